@@ -1,0 +1,131 @@
+"""Substitution, and the opening and closing of binders. Nothing here captures a variable or the outcome."""
+
+import itertools
+from collections.abc import Callable, Mapping
+
+from .errors import CaptureError, SortError, require
+from .terms import OPERATORS, Sort, Term, make, node, variable
+
+_serial = itertools.count()
+
+
+def fresh(sort: Sort) -> Term:
+    """A variable that no term has yet. Names that start with `#` are kept for these."""
+    return variable(f"#{next(_serial)}", sort)
+
+
+def transform(term: Term, visit: Callable[[Term, int, bool], Term | None], sizes: Mapping[Term, Term] = {}) -> Term:
+    """Replace each outermost subterm for which `visit(subterm, lambdas above it, is it frozen)` gives a term."""
+    done: dict[tuple[int, int, bool], Term] = {}
+
+    def walk(part: Term, level: int, frozen: bool) -> Term:
+        key = (id(part), level, frozen)
+        if key not in done:
+            found = visit(part, level, frozen)
+            done[key] = rebuild(part, level, frozen) if found is None else found
+        return done[key]
+
+    def rebuild(part: Term, level: int, frozen: bool) -> Term:
+        inside = level + (part.op == "lambda"), frozen or OPERATORS[part.op].freezes
+        args = tuple([walk(arg, *inside) for arg in part.args])
+        if part.op == "apply" and part.args[0].op != "lambda":
+            return apply(*args)
+        return make(part.op, args, _resized(part.data, sizes) if sizes else part.data, part.hint)
+
+    return walk(term, 0, False)
+
+
+def _resized(data: object, sizes: Mapping[Term, Term]) -> object:
+    if isinstance(data, Sort):
+        return resize(data, sizes)
+    return tuple(_resized(item, sizes) for item in data) if isinstance(data, tuple) else data
+
+
+def resize(sort: Sort, values: Mapping[Term, Term]) -> Sort:
+    """The sort with values put for the variables in its sizes."""
+    shape = tuple(substitute(size, values) for size in sort.shape)
+    return Sort(sort.kind, shape, tuple(resize(part, values) for part in sort.parts))
+
+
+def _placed(value: Term, frozen: bool) -> Term:
+    if frozen and value.random:
+        raise CaptureError(f"{value} is random, and cannot take the place of a constant inside an expectation")
+    return value
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Put values for free variables, all at once. A lambda that is put for a function is applied."""
+    for name, value in values.items():
+        require(name.op == "var" and not value.loose, "only a variable is substituted, and only by a whole term")
+        if not value.sort.fits(resize(name.sort, values)):
+            raise SortError(f"{name} is a {name.sort}, and cannot stand for {value}, a {value.sort}")
+
+    def visit(part: Term, level: int, frozen: bool) -> Term | None:
+        if part in values:
+            return _placed(values[part], frozen and not part.random)
+        return part if part.free.isdisjoint(values) else None
+
+    return transform(term, visit, values)
+
+
+def _shift(term: Term, by: int) -> Term:
+    def visit(part: Term, level: int, frozen: bool) -> Term | None:
+        if part.loose <= level:
+            return part
+        return make("bound", data=(part.data[0] + by, part.sort)) if part.op == "bound" else None
+
+    return transform(term, visit) if by and term.loose else term
+
+
+def open_with(function: Term, argument: Term) -> Term:
+    """The body of a lambda, with the argument put for its variable."""
+    require(function.op == "lambda", f"{function} is not a lambda")
+    if not argument.sort.fits(function.data):
+        raise SortError(f"the bound variable is a {function.data}, but {argument} is a {argument.sort}")
+
+    def visit(part: Term, level: int, frozen: bool) -> Term | None:
+        if part.loose <= level:
+            return part
+        if part.op != "bound":
+            return None
+        if part.data[0] > level:
+            return make("bound", data=(part.data[0] - 1, part.sort))
+        require(part.sort == function.data, "a bound variable must have the sort that its binder gives")
+        return _placed(_shift(argument, level), frozen)
+
+    return transform(function.args[0], visit)
+
+
+def apply(function: Term, *arguments: Term) -> Term:
+    """f(a), worked out if f is a lambda and a is not captured. So the risk of a random hypothesis stays R(ĥ)."""
+    for argument in arguments:
+        try:
+            function = open_with(function, argument) if function.op == "lambda" else node("apply", function, argument)
+        except CaptureError:
+            function = node("apply", function, argument)
+    return function
+
+
+def bind(name: Term, body: Term, hint: str | None = None) -> Term:
+    """The lambda that takes this variable to the body."""
+    require(name.op == "var" and not name.random, f"only a variable that is not random can be bound, not {name}")
+    require(not body.loose, "only a whole term can be put under a binder")
+
+    def visit(part: Term, level: int, frozen: bool) -> Term | None:
+        if name not in part.free:
+            return part
+        require(name not in part.sort.free, f"{name} is the size of a matrix, and cannot be bound")
+        return make("bound", data=(level, name.sort)) if part == name else None
+
+    return make("lambda", (transform(body, visit),), name.sort, name.data[0] if hint is None else hint)
+
+
+def lam(sort: Sort, body: Callable[[Term], Term], hint: str = "") -> Term:
+    """The lambda for a Python function on terms."""
+    name = fresh(sort)
+    return bind(name, body(name), hint)
+
+
+def map_body(function: Term, change: Callable[[Term], Term]) -> Term:
+    """λx. change(f(x))."""
+    return lam(function.data, lambda x: change(open_with(function, x)), function.hint)

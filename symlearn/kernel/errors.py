@@ -1,0 +1,63 @@
+"""What the kernel raises, and the clock that stops long work."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+
+class SymlearnError(Exception):
+    """The base of every error that symlearn raises on purpose."""
+
+
+class RuleError(SymlearnError):
+    """A rule was asked for something that it does not warrant."""
+
+
+class SortError(RuleError, TypeError):
+    """The parts of a term do not fit together."""
+
+
+class ShapeError(SortError, ValueError):
+    """Two matrices have shapes that do not fit together."""
+
+
+class CaptureError(RuleError):
+    """A random term would land inside an expectation that took it for a constant."""
+
+
+class TooLarge(RuleError):
+    """A term or a computation is past a stated limit."""
+
+
+class OutOfTime(SymlearnError):
+    """The time limit has passed."""
+
+
+_deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Within the block, `check_time` raises after `seconds`, or sooner if an outer limit says so."""
+    token = _deadline.set(min(_deadline.get(), time.monotonic() + seconds))
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+def time_left() -> float:
+    return _deadline.get() - time.monotonic()
+
+
+def check_time() -> None:
+    if time_left() <= 0:
+        raise OutOfTime("the time limit was reached")
+
+
+def require(condition: object, complaint: str) -> None:
+    """Test a rule's side condition."""
+    if not condition:
+        raise RuleError(complaint)

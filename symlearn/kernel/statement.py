@@ -1,0 +1,38 @@
+"""What a user's claim and hypotheses mean as a sequent."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from .build import TRUE, all_of, surely
+from .definedness import defined, finite
+from .errors import SortError
+from .terms import BOOL, Term
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Wherever the hypotheses are defined and true, so is the claim. What is random holds almost surely."""
+
+    claim: Term
+    given: tuple[Term, ...] = ()
+
+    def __post_init__(self) -> None:
+        for formula in (self.claim, *self.given):
+            if formula.sort != BOOL or formula.loose:
+                raise SortError(f"a claim or hypothesis must be a condition, but {formula} is a {formula.sort}")
+
+    @cached_property
+    def variables(self) -> tuple[Term, ...]:
+        free = self.claim.free.union(*(hypothesis.free for hypothesis in self.given))
+        return tuple(sorted(free, key=lambda name: name.order))
+
+    @cached_property
+    def assumptions(self) -> tuple[Term, ...]:
+        """All that a proof may assume: the hypotheses, that they are defined, and that written means are finite."""
+        parts = [*self.given, *map(defined, self.given), *map(finite, (*self.given, self.claim))]
+        return tuple(dict.fromkeys(surely(part) for part in parts if part != TRUE))
+
+    @cached_property
+    def goal(self) -> Term:
+        """What a proof must conclude."""
+        return surely(all_of([defined(self.claim), self.claim]))

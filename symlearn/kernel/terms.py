@@ -1,0 +1,264 @@
+"""Immutable, sorted terms.
+
+The only binder is `lambda`, and bound variables are nameless (de Bruijn indices), so terms that differ only in the
+names of their bound variables are equal. A random term depends on the outcome. An expectation binds the outcome as
+a lambda binds its variable, and so is not random.
+"""
+
+from __future__ import annotations
+
+import threading
+import weakref
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NoReturn, TypeAlias
+
+from .errors import SortError, TooLarge
+
+MAX_DEPTH = 120
+
+
+@dataclass(frozen=True)
+class Sort:
+    kind: str  # bool, int, real, matrix, function or tuple
+    shape: tuple[Term, ...] = ()  # a matrix's rows and columns
+    parts: tuple[Sort, ...] = ()  # a function's argument and result; a tuple's components
+
+    def __post_init__(self) -> None:
+        if any(size.sort != INT or size.random or size.loose for size in self.shape):
+            raise SortError("the size of a matrix must be an integer that is neither random nor bound")
+
+    @property
+    def scalar(self) -> bool:
+        return self.kind in ("int", "real")
+
+    @property
+    def free(self) -> frozenset[Term]:
+        """The variables in the sizes."""
+        return frozenset().union(*(size.free for size in self.shape), *(part.free for part in self.parts))
+
+    def fits(self, wanted: Sort) -> bool:
+        """Whether every value of this sort is one of the wanted sort."""
+        if self.kind == wanted.kind == "function":
+            return self.parts[0] == wanted.parts[0] and self.parts[1].fits(wanted.parts[1])
+        if self.kind == wanted.kind == "tuple" and len(self.parts) == len(wanted.parts):
+            return all(map(Sort.fits, self.parts, wanted.parts))
+        return self == wanted or (self.kind, wanted.kind) == ("int", "real")
+
+    def __repr__(self) -> str:
+        if self.kind == "matrix":
+            return "{}×{} matrix".format(*self.shape)
+        return f"{self.kind}{list(self.parts)}" if self.parts else self.kind
+
+
+BOOL, INT, REAL = Sort("bool"), Sort("int"), Sort("real")
+
+
+def matrix_sort(rows: Operand, columns: Operand) -> Sort:
+    return Sort("matrix", shape=(lift(rows), lift(columns)))
+
+
+def function_sort(argument: Sort, result: Sort) -> Sort:
+    return Sort("function", parts=(argument, result))
+
+
+@dataclass(frozen=True)
+class Operator:
+    infer: Callable[..., Sort]  # (data, *args) to the term's sort; raises SortError
+    freezes: bool = False  # whether it binds the outcome
+
+
+OPERATORS: dict[str, Operator] = {}
+
+
+class Term:
+    """An operator with its arguments. `==` compares structure; arithmetic, `<`, `&`, `|`, `~` and `>>` build terms."""
+
+    op: str
+    args: tuple[Term, ...]
+    data: Any  # what the operator needs besides its arguments; signature.py lists it
+    hint: str  # the letter that a lambda's variable prints as; no part of the term's identity
+    sort: Sort
+    random: bool
+    free: frozenset[Term]  # the free variables, those in sizes included
+    loose: int  # how many enclosing lambdas the term refers to
+    depth: int
+    order: tuple[Any, ...]  # a sort key that is the same in every process
+    _class: Term  # one representative of the terms equal to this one
+    _hash: int
+
+    def __init__(self) -> None:
+        raise TypeError("terms are built by make()")
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("terms are immutable")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Term) and self._class is other._class
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a term has no truth value until it is proved")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return make, (self.op, self.args, self.data, self.hint)
+
+    def __repr__(self) -> str:
+        if self.op in ("var", "bound"):
+            return f"{'#' * (self.op == 'bound')}{self.data[0]}"
+        if self.op == "num":
+            return str(self.data)
+        if self.op in _INFIX and len(self.args) > 1:
+            return "(" + _INFIX[self.op].join(map(repr, self.args)) + ")"
+        return f"{self.op}({', '.join(map(repr, self.args))})"
+
+    def with_args(self, *args: Term) -> Term:
+        return make(self.op, args, self.data, self.hint)
+
+    def subterms(self, enter: Callable[[Term], bool] = lambda _: True) -> Iterator[Term]:
+        """Each distinct subterm once, outermost first, looking inside those that `enter` accepts."""
+        seen, stack = set(), [self]
+        while stack:
+            term = stack.pop()
+            if term not in seen:
+                seen.add(term)
+                yield term
+                if enter(term):
+                    stack.extend(reversed(term.args))
+
+    def __add__(self, other: Operand) -> Term:
+        return node("add", self, other)
+
+    def __radd__(self, other: Operand) -> Term:
+        return node("add", other, self)
+
+    def __neg__(self) -> Term:
+        return num(-self.data) if self.op == "num" else -1 * self
+
+    def __sub__(self, other: Operand) -> Term:
+        return self + -lift(other)
+
+    def __rsub__(self, other: Operand) -> Term:
+        return other + -self
+
+    def __mul__(self, other: Operand) -> Term:
+        left, right = (lift(other), self) if self.sort.kind == "matrix" else (self, lift(other))
+        return node("scale" if right.sort.kind == "matrix" else "mul", left, right)
+
+    def __rmul__(self, other: Operand) -> Term:
+        return lift(other) * self
+
+    def __truediv__(self, other: Operand) -> Term:
+        return self * lift(other) ** -1
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return lift(other) / self
+
+    def __pow__(self, other: Operand) -> Term:
+        return node("pow", self, other)
+
+    def __matmul__(self, other: Term) -> Term:
+        return node("matmul", self, other)
+
+    @property
+    def T(self) -> Term:
+        return node("transpose", self)
+
+    def __lt__(self, other: Operand) -> Term:
+        return node("lt", self, other)
+
+    def __le__(self, other: Operand) -> Term:
+        return node("le", self, other)
+
+    def __gt__(self, other: Operand) -> Term:
+        return node("lt", other, self)
+
+    def __ge__(self, other: Operand) -> Term:
+        return node("le", other, self)
+
+    def __and__(self, other: Term) -> Term:
+        return node("and", self, other)
+
+    def __or__(self, other: Term) -> Term:
+        return node("or", self, other)
+
+    def __invert__(self) -> Term:
+        return node("not", self)
+
+    def __rshift__(self, other: Term) -> Term:
+        return node("implies", self, other)
+
+
+Operand: TypeAlias = Term | int | Fraction
+
+_INFIX = {"add": " + ", "mul": "*", "scale": "*", "matmul": "@", "pow": "^", "eq": " = ", "lt": " < ", "le": " <= "}
+_INFIX |= {"and": " & ", "or": " | ", "implies": " >> "}
+_classes: weakref.WeakValueDictionary[tuple[Any, ...], Term] = weakref.WeakValueDictionary()
+_classes_lock = threading.RLock()
+
+
+def make(op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = "") -> Term:
+    """The term, if its parts fit the operator."""
+    key = (op, args, data)
+    known = _classes.get(key)
+    if known is not None and known.hint == hint and all(a is b for a, b in zip(known.args, args, strict=True)):
+        return known
+    term = object.__new__(Term)
+    vars(term).update(_describe(op, args, data), hint=hint, _class=term)
+    if op == "var":
+        vars(term)["free"] |= {term}
+    with _classes_lock:
+        vars(term)["_class"] = _classes.setdefault(key, term)
+    return term
+
+
+def _describe(op: str, args: tuple[Term, ...], data: Any) -> dict[str, Any]:
+    if op not in OPERATORS:
+        raise SortError(f"there is no operator {op!r}")
+    sort = OPERATORS[op].infer(data, *args)
+    depth = 1 + max((arg.depth for arg in args), default=0)
+    if depth > MAX_DEPTH:
+        raise TooLarge(f"the expression is nested more than {MAX_DEPTH} deep")
+    if op == "var":
+        random = data[2]
+    elif OPERATORS[op].freezes:
+        random = op == "cond"
+    else:
+        random = any(arg.random for arg in (args[:1] if op == "named" else args))
+    loose = data[0] + 1 if op == "bound" else max((arg.loose for arg in args), default=0)
+    label = data if op == "num" else "" if data is None else repr(data)
+    return {
+        "op": op,
+        "args": args,
+        "data": data,
+        "sort": sort,
+        "random": random,
+        "free": frozenset().union(*(arg.free for arg in args), sort.free if sort.shape or sort.parts else ()),
+        "loose": max(loose - 1, 0) if op == "lambda" else loose,
+        "depth": depth,
+        "order": (depth, op, label, *(arg.order for arg in args)),
+        "_hash": hash((zlib.crc32(op.encode()), label if op == "num" else zlib.crc32(label.encode()), *args)),
+    }
+
+
+def node(op: str, *args: Operand, data: Any = None) -> Term:
+    return make(op, tuple(map(lift, args)), data)
+
+
+def num(value: int | Fraction) -> Term:
+    if type(value) not in (int, Fraction):
+        raise SortError(f"a number in a term is an int or a Fraction, not {value!r}")
+    return make("num", data=Fraction(value))
+
+
+def lift(value: Operand) -> Term:
+    return value if isinstance(value, Term) else num(value)
+
+
+def variable(name: str, sort: Sort = REAL, *, random: bool = False) -> Term:
+    """A variable is its name, sort and randomness together."""
+    return make("var", data=(name, sort, random))

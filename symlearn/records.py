@@ -1,0 +1,54 @@
+"""Checked derivations as plain data: what is printed and simulated."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .kernel.statement import Statement
+from .kernel.terms import Term
+from .status import Status
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A named theorem that a step rests on."""
+
+    name: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of a chain."""
+
+    relation: str  # eq, le, lt, ge or gt between values; iff or implies between conditions; holds for a bare claim
+    side: Term  # what stands to the right of the relation; for `holds`, the claim
+    statement: Statement  # this line alone, under the hypotheses in force there
+    status: Status
+    why: str = ""  # the author's reason, else one drawn from the proof; prose in which $...$ marks mathematics
+    cites: tuple[Citation | Chain, ...] = ()
+    chosen: tuple[tuple[Term, Term], ...] = ()  # parameters that the step computed, with their values
+    failure: str = ""  # for a step that is not proved: why, with the counterexample or the unmet hypothesis
+
+
+@dataclass(frozen=True)
+class Chain:
+    """A derivation, checked."""
+
+    statement: Statement  # from the first side to the last
+    start: Term
+    steps: tuple[Step, ...]
+    status: Status
+    lemmas: tuple[Chain, ...] = ()  # the unnamed derivations that its steps cite, each once, earlier ones first
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A named theorem, checked. Each part is a statement with its own hypotheses."""
+
+    name: str
+    title: str
+    description: str  # prose in which $...$ marks mathematics
+    parts: tuple[Chain, ...]
+    status: Status
+    rules: tuple[str, ...] = ()  # the kernel rules that it rests on
