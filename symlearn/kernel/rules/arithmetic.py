@@ -1,0 +1,90 @@
+"""Polynomial arithmetic, and what is taken as given of the scalar functions."""
+
+from functools import lru_cache
+
+from .. import solver
+from ..binding import map_body
+from ..build import all_of, eq, exp, ne, provided, times
+from ..errors import RuleError, require
+from ..functions import FUNCTIONS, power_facts
+from ..polynomials import expand, normal_form
+from ..quotients import Field
+from ..smt import Script
+from ..terms import Term, node
+from ..theorem import Theorem, parts, rule
+
+_TACTICS = {
+    "linearise": "(then simplify propagate-values solve-eqs smt)",
+    "cells": "(then simplify propagate-values solve-eqs elim-term-ite simplify tseitin-cnf simplify nlsat)",
+    "integers": "smt",
+}
+# Z3's own count of work makes the answer the same on every machine. The seconds only stop a run that ignores it.
+_EFFORTS = ((6_000, 0.3), (60_000, 0.4), (600_000, 1.0))
+
+
+class Unproved(RuleError):
+    """Z3 did not show the goal. `satisfiable` says that it never could from these premises."""
+
+    def __init__(self, satisfiable: bool) -> None:
+        super().__init__("the goal does not follow by arithmetic" if satisfiable else "Z3 gave up")
+        self.satisfiable = satisfiable
+
+
+@lru_cache(maxsize=4096)
+def _decide(assertions: str, tactic: str, effort: int) -> str:
+    work, seconds = _EFFORTS[effort]
+    script = f"(set-option :rlimit {work}){assertions}(check-sat-using {_TACTICS[tactic]})"
+    return (solver.run(script, seconds, isolated=effort > 1) or "unknown").strip()
+
+
+@rule
+def arithmetic(goal: Term, tactic: str, effort: int, *premises: Theorem) -> Term:
+    """What follows from the premises in the ordered field of reals, whatever the atoms mean. Z3 decides it."""
+    script = Script([~goal, *(premise.conclusion for premise in premises)], integers=tactic == "integers")
+    answer = _decide(script.text, tactic, effort)
+    if answer != "unsat":
+        raise Unproved(satisfiable=answer == "sat")
+    return goal
+
+
+@rule
+def expansion(term: Term) -> Term:
+    """A scalar or matrix equals its normal form as a polynomial."""
+    require(term.sort.scalar or term.sort.shape, "only a scalar or a matrix has a normal form")
+    return eq(term, normal_form(term))
+
+
+@rule
+def ring(left: Term, right: Term) -> Term:
+    """Scalars or matrices that are the same polynomial are equal."""
+    require(left.sort.scalar or left.sort.shape, "only a scalar or a matrix has a normal form")
+    require(expand(left) == expand(right), "the sides are different polynomials")
+    return eq(left, right)
+
+
+@rule
+def field(left: Term, right: Term) -> Term:
+    """Scalars that are the same rational function are equal where no divisor is 0."""
+    functions = Field(left, right)
+    require(functions.quotient(left - right)[0].is_zero(), "the sides are different rational functions")
+    return provided(all_of(ne(divisor, 0) for divisor in functions.divisors), eq(left, right))
+
+
+@rule
+def function_facts(term: Term) -> Term:
+    """The defining facts of a scalar function or a power, on its domain."""
+    if term.op == "pow":
+        return all_of(power_facts(*term.args))
+    function = FUNCTIONS[term.op] if term.op in FUNCTIONS else None
+    if function is None:
+        raise RuleError(f"{term} is not the value of a scalar function")
+    return provided(function.domain(*term.args), all_of(function.facts(*term.args)))
+
+
+@rule
+def exp_of_sum(term: Term) -> Term:
+    """exp takes a finite sum to a product."""
+    summands = parts(term, "add", "sum")
+    if term.op == "add":
+        return eq(exp(term), times(map(exp, summands)))
+    return eq(exp(term), node("product", map_body(summands[0], exp), *summands[1:]))

@@ -1,0 +1,58 @@
+"""The process that runs Z3. It reads one JSON request a line and answers each with one line.
+
+It is run as a script, and imports nothing of symlearn, so that it starts quickly.
+"""
+
+import json
+import os
+import queue
+import signal
+import sys
+import threading
+from typing import Any
+
+from z3 import z3core
+from z3.z3types import Z3Exception
+
+
+def _new_context() -> Any:
+    config = z3core.Z3_mk_config()
+    context = z3core.Z3_mk_context(config)
+    z3core.Z3_del_config(config)
+    _handlers[context.value] = z3core.Z3_set_error_handler(context, lambda *_: None)
+    return context
+
+
+_handlers: dict[int, Any] = {}  # ctypes would free a callback that nothing refers to
+
+
+def _run(context: Any, script: str) -> str:
+    try:
+        return str(z3core.Z3_eval_smtlib2_string(context, "(reset)" + script))
+    except Z3Exception as error:
+        return error.value.decode() if isinstance(error.value, bytes) else str(error.value)
+
+
+def _listen(requests: "queue.SimpleQueue[str]") -> None:
+    for line in sys.stdin:
+        requests.put(line)
+    os._exit(0)  # the parent is gone: stop, even in the middle of a query
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    requests: queue.SimpleQueue[str] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    shared = _new_context()
+    print(json.dumps("ready"), flush=True)
+    while True:
+        script, isolated = json.loads(requests.get())
+        context = _new_context() if isolated else shared
+        print(json.dumps(_run(context, script)), flush=True)
+        if isolated:
+            z3core.Z3_del_context(context)
+            del _handlers[context.value]
+
+
+if __name__ == "__main__":
+    main()

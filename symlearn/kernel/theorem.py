@@ -1,0 +1,92 @@
+"""Theorems, and the decorator that makes a function a rule."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn, ParamSpec
+
+from .errors import check_time, require
+from .terms import BOOL, Term
+
+Sequent = tuple[frozenset[Term], Term]
+Arguments = ParamSpec("Arguments")
+
+
+class Theorem:
+    """On every probability space, for all values of the variables and at every outcome, the hypotheses imply the
+    conclusion. Only a rule makes one."""
+
+    __slots__ = ("arguments", "conclusion", "hypotheses", "rule")
+    hypotheses: frozenset[Term]
+    conclusion: Term
+    rule: str
+    arguments: tuple[Any, ...]  # what the rule was given, premises included
+
+    def __new__(cls, *_: object) -> Theorem:
+        raise TypeError("only a rule makes a Theorem")
+
+    def __init_subclass__(cls) -> None:
+        raise TypeError("only a rule makes a Theorem")
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("theorems are immutable")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("theorems are immutable")
+
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        raise TypeError("a Theorem cannot be pickled or copied: prove it again where it is needed")
+
+    def __repr__(self) -> str:
+        return f"{', '.join(sorted(map(repr, self.hypotheses)))} ⊢ {self.conclusion}"
+
+    def steps(self) -> Iterator[Theorem]:
+        """This theorem and all that it rests on, each once."""
+        seen, stack = {self}, [self]
+        while stack:
+            step = stack.pop()
+            yield step
+            premises = [item for item in step.arguments if isinstance(item, Theorem) and item not in seen]
+            seen.update(premises)
+            stack.extend(dict.fromkeys(premises))
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        """The names of the rules that it rests on."""
+        return tuple(sorted({step.rule for step in self.steps()}))
+
+
+RULES: dict[str, Callable[..., Theorem]] = {}
+
+
+def rule(derive: Callable[Arguments, Term | Sequent]) -> Callable[Arguments, Theorem]:
+    """A rule gives a conclusion, which inherits the hypotheses of the premises, or else a whole sequent."""
+    require(derive.__module__.startswith(f"{__package__}.rules."), "rules are declared in the kernel")
+
+    @functools.wraps(derive)
+    def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Theorem:
+        check_time()
+        require(not keywords, "a rule takes its arguments by position, so that a proof can be replayed")
+        for item in arguments:
+            whole = type(item) is Term and not item.loose
+            require(whole or type(item) in (Theorem, int, str), "a rule takes theorems, whole terms, ints and names")
+        result = derive(*arguments, **keywords)
+        if isinstance(result, Term):
+            inherited = (item.hypotheses for item in arguments if isinstance(item, Theorem))
+            result = frozenset().union(*inherited), result
+        require(result[1].sort == BOOL, "a theorem states a condition, not a value")
+        theorem = object.__new__(Theorem)
+        for name, value in zip(Theorem.__slots__, (arguments, result[1], result[0], derive.__name__), strict=True):
+            object.__setattr__(theorem, name, value)
+        return theorem
+
+    RULES[derive.__name__] = checked
+    return checked
+
+
+def parts(term: Term, *ops: str) -> tuple[Term, ...]:
+    """The arguments of a term, which a rule needs to have one of these operators."""
+    if term.op not in ops:
+        require(False, f"expected {' or '.join(ops)}, but got {term}")
+    return term.args
