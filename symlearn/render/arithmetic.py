@@ -1,0 +1,206 @@
+"""Sums, products, quotients, powers and roots, as a textbook sets them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from ..kernel.build import times
+from ..kernel.terms import INT, Term, num
+from .boxes import (
+    TIMES,
+    Box,
+    Glyph,
+    Level,
+    Marked,
+    Row,
+    Script,
+    Stack,
+    at_least,
+    call,
+    children,
+    descendants,
+    height,
+    level,
+    number,
+    parens,
+    row,
+    superscript,
+)
+from .printer import Printer, Rule
+
+_HALF = Fraction(1, 2)
+_LARGE = ("sum", "product", "series", "integral", "limit", "inf", "sup", "derivative", "gradient")
+_SHORT_EXPONENT = 7  # glyphs; a longer one is set as exp(...)
+_PLUS, _MINUS = Glyph("+", "binary"), Glyph("−", "binary")
+
+
+def flattened(term: Term, *ops: str) -> Iterator[Term]:
+    """The operands of a nest of these operators."""
+    if term.op in ops:
+        for arg in term.args:
+            yield from flattened(arg, *ops)
+    else:
+        yield term
+
+
+def shifted(index: Term, by: int) -> Term:
+    """index + by, with the numbers added up."""
+    parts = list(flattened(index, "add"))
+    constant = by + sum(part.data for part in parts if part.op == "num")
+    rest = [part for part in parts if part.op != "num"]
+    rest += [num(constant)] if constant or not rest else []
+    return sum(rest[1:], rest[0])
+
+
+@dataclass
+class _Product:
+    negative: bool = False
+    top: list[Term] = field(default_factory=list)
+    bottom: list[Term] = field(default_factory=list)
+    matrices: list[Term] = field(default_factory=list)
+
+
+def _exponent(term: Term) -> Fraction | None:
+    return term.args[1].data if term.op == "pow" and term.args[1].op == "num" else None
+
+
+def _split(factors: list[Term]) -> _Product:
+    product = _Product()
+    for factor in factors:
+        exponent = _exponent(factor)
+        if factor.op == "num":
+            product.negative ^= factor.data < 0
+            top, bottom = abs(factor.data).as_integer_ratio()
+            product.top += [num(top)] * (top != 1)
+            product.bottom += [num(bottom)] * (bottom != 1)
+        elif exponent is not None and exponent < 0:
+            product.bottom.append(factor.args[0] if exponent == -1 else factor.args[0] ** -exponent)
+        else:
+            (product.top if factor.sort.scalar else product.matrices).append(factor)
+    return product
+
+
+def _one_root(p: Printer, factors: list[Term]) -> list[Term]:
+    """Put back together a root that SymPy split: √2·√x/(2√n) is √(x/(2n))."""
+    roots = [factor for factor in factors if _exponent(factor) in (_HALF, -_HALF)]
+    numeric = [root for root in roots if root.args[0].op == "num" and root.args[0].data > 0]
+    symbolic = [root for root in roots if root not in numeric]
+    unsigned = [root for root in symbolic if root.args[0].sort != INT and root.args[0] not in p.positive]
+    if len(roots) < 2 or not symbolic or len(unsigned) > 1:
+        return factors
+    radicand = math.prod((root.args[0].data ** int(2 * root.args[1].data) for root in numeric), start=Fraction(1))
+    coefficient = math.prod((factor.data for factor in factors if factor.op == "num"), start=Fraction(1))
+    shared = math.gcd(radicand.numerator, coefficient.denominator)
+    radicand /= shared**2
+    side = -1 if radicand.numerator == 1 and all(root.args[1].data < 0 for root in symbolic) else 1
+    inside = [root.args[0] if root.args[1].data * side > 0 else root.args[0] ** -1 for root in symbolic]
+    others = [factor for factor in factors if factor.op != "num" and factor not in roots]
+    return [num(coefficient * shared), *others, times([num(radicand**side), *inside]) ** (side * _HALF)]
+
+
+def _rank(factor: Term) -> int:
+    """Numbers come first, then constants, and last what would take in the factors after it."""
+    base = factor.args[0] if _exponent(factor) is not None else factor
+    if factor.op == "num":
+        return 0
+    if base.op in ("var", "pi") and not base.random and _exponent(factor) != _HALF:
+        return 1
+    return 4 if factor.op in _LARGE else 3 if factor.op in ("log", "exp", "indicator") else 2
+
+
+def _starts_with_number(box: Box) -> bool:
+    if isinstance(box, Glyph):
+        return box.kind == "number"
+    return _starts_with_number(children(box)[0]) if isinstance(box, Row | Script) else isinstance(box, Stack)
+
+
+def _side_by_side(boxes: list[Box]) -> Box:
+    if len(boxes) < 2:
+        return boxes[0] if boxes else number(1)
+    last = boxes[-1] if level(boxes[-1]) == Level.OPEN else at_least(Level.PRODUCT, boxes[-1])
+    first, *rest = *(at_least(Level.PRODUCT, box) for box in boxes[:-1]), last
+    items = [item for box in rest for item in (Glyph("·", "binary") if _starts_with_number(box) else TIMES, box)]
+    return Row((first, *items), min(Level.PRODUCT, level(last)))
+
+
+def quotient(p: Printer, top: Box, bottom: Box) -> Box:
+    if not p.flat:
+        return Stack(top, bottom)
+    return row(at_least(Level.PRODUCT, top), Glyph("/"), at_least(Level.FACTOR, bottom), level=Level.QUOTIENT)
+
+
+def _unsigned(p: Printer, product: _Product) -> Box:
+    top, bottom = sorted(product.top, key=_rank), sorted(product.bottom, key=_rank)
+    if not bottom:
+        return _side_by_side([*map(p, top), *map(p, product.matrices)])
+    below = _side_by_side([*map(p.small, bottom)])
+    # What is tall stands beside a short fraction, not on top of it.
+    short = all(_rank(factor) < 2 for factor in bottom)
+    beside = [factor for factor in top if short and _stands_beside(factor)]
+    above = _side_by_side([p.small(factor) for factor in top if factor not in beside])
+    return _side_by_side([quotient(p, above, below), *map(p, beside), *map(p, product.matrices)])
+
+
+def _stands_beside(factor: Term) -> bool:
+    base = factor.args[0] if factor.op == "pow" else factor
+    return base.op == "norm" or any(part.op in _LARGE for part in base.subterms(lambda part: part.op != "named"))
+
+
+def _signed(p: Printer, term: Term) -> tuple[bool, Box]:
+    """Whether the term has a minus sign, and what follows that sign."""
+    if term.op not in ("mul", "scale", "matmul", "num") and not (_exponent(term) or 0) < 0:
+        return False, p(term)
+    product = _split(_one_root(p, list(flattened(term, "mul", "scale", "matmul"))))
+    return product.negative, _unsigned(p, product)
+
+
+def _sum(p: Printer, term: Term) -> Box:
+    summands = list(flattened(term, "add"))
+    if term.sort == INT:
+        summands.sort(key=lambda summand: summand.op == "num" and summand.data != 0)
+    parts = [_signed(p, summand) for summand in summands]
+    if len(parts) == 1 and not parts[0][0]:
+        return parts[0][1]
+    lead = next((index for index, (negative, _) in enumerate(parts) if not negative), 0)
+    parts.insert(0, parts.pop(lead))
+    items = [item for negative, box in parts for item in (_MINUS if negative else _PLUS, at_least(Level.OPEN, box))]
+    return Row((Glyph("−"), *items[1:]) if parts[0][0] else tuple(items[1:]), Level.SUM)
+
+
+def _number(p: Printer, term: Term) -> Box:
+    return number(term.data.numerator) if term.sort == INT and term.data >= 0 else _sum(p, term)
+
+
+def _power(p: Printer, term: Term) -> Box:
+    exponent = _exponent(term)
+    if exponent is not None and exponent < 0:
+        return _sum(p, term)
+    if exponent == _HALF:
+        return Marked("sqrt", p(term.args[0]))
+    return superscript(p(term.args[0]), p.small(term.args[1]))
+
+
+def _exp(p: Printer, term: Term) -> Box:
+    exponent = p(term.args[0])
+    glyphs = [box for box in descendants(exponent) if isinstance(box, Glyph) and box.text]
+    tall = height(exponent) > 1 or any(glyph.text == "/" for glyph in glyphs)
+    if p.plain or tall or len(glyphs) > _SHORT_EXPONENT or "e" in p.names:
+        return call("exp", exponent)
+    return superscript(Glyph("e", "letter"), exponent)
+
+
+def _elementary(p: Printer, term: Term) -> Box:
+    argument = p(term.args[0])
+    if not p.plain and term.args[0].op in ("var", "num") and level(argument) == Level.ATOM:
+        return row(Glyph(term.op, "function"), TIMES, argument, level=Level.OPEN)
+    return row(Glyph(term.op, "function"), parens(argument), level=Level.FACTOR)
+
+
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(("add", "mul", "scale", "matmul"), _sum),
+    **dict.fromkeys(("log", "sin", "cos", "sinh", "cosh", "tanh"), _elementary),
+    "num": _number,
+    "pow": _power,
+    "exp": _exp,
+}

@@ -1,0 +1,128 @@
+"""Operators that bind a variable: sums, infima, derivatives, limits and integrals."""
+
+from ..kernel.binding import apply
+from ..kernel.build import TRUE, ZERO
+from ..kernel.terms import Term
+from .arithmetic import quotient, shifted
+from .boxes import TIMES, Box, Fence, Glyph, Level, Script, at_least, related, row, subscript, words
+from .logic import counted, member, ranging
+from .printer import Printer, Rule
+
+INFINITY = Glyph("∞")
+_D = Glyph("d", "name")
+
+
+def governing(operator: Box, body: Box) -> Box:
+    return row(operator, TIMES, at_least(Level.OPEN, body), level=Level.OPEN)
+
+
+def _over_range(p: Printer, term: Term) -> Box:
+    function, low, *high = term.args
+    inner, index, _ = p.enter(function)
+    shift = counted(p, function, low)
+    start = related(inner(index), "=", p.small(shifted(low, shift)))
+    end = p.small(shifted(high[0], shift)) if high else INFINITY
+    operator = Script(Glyph("Π" if term.op == "product" else "Σ"), start, end)
+    return governing(operator, inner(apply(function, shifted(index, -shift))))
+
+
+def extremum(p: Printer, name: Box, value: Term, among: Term) -> Box:
+    inner, bound, body = p.enter(value)
+    return governing(
+        Script(name, ranging(inner.small, bound, apply(among, bound), Glyph(":", "relation"))), inner(body)
+    )
+
+
+def _differentiated(p: Printer, term: Term) -> tuple[Printer, Term, Term]:
+    """As `enter`, but where the point is a variable, it serves as the variable of differentiation."""
+    function, point = term.args
+    if point.op == "var" and point not in function.free and not point.random:
+        return p, point, apply(function, point)
+    return p.enter(function)
+
+
+def _derivative(p: Printer, term: Term) -> Box:
+    inner, bound, body = _differentiated(p, term)
+    if term.op == "gradient":
+        operator = subscript(Glyph("∇"), inner(bound))
+    else:
+        operator = quotient(p, _D, row(_D, inner(bound)))
+    slope = governing(operator, inner(body))
+    if bound == term.args[1]:
+        return slope
+    return Script(Fence("[", slope, "]"), related(inner(bound), "=", p.small(term.args[1])))
+
+
+def _differentiable(p: Printer, term: Term) -> Box:
+    inner, bound, body = _differentiated(p, term)
+    if bound == term.args[1]:
+        return row(inner(body, Level.SUM), words("is differentiable in"), p(bound), level=Level.RELATION)
+    point = related(inner(bound), "=", p(term.args[1]))
+    return row(inner(body, Level.SUM), words("is differentiable at"), point, level=Level.RELATION)
+
+
+def _approach(p: Printer, term: Term) -> tuple[Printer, Box, Term]:
+    inner, bound, body = p.enter(term.args[0])
+    if term.data in ("oo", "-oo"):
+        target = INFINITY if term.data == "oo" else row(Glyph("−"), INFINITY)
+        return inner, related(inner(bound), "→", target), body
+    return inner, related(inner(bound), {"+": "↓", "-": "↑", "+-": "→"}[term.data], p.small(term.args[1])), body
+
+
+def _limit(p: Printer, term: Term) -> Box:
+    inner, approach, body = _approach(p, term)
+    return governing(Script(Glyph("lim", "function"), approach), inner(body))
+
+
+def _eventually(p: Printer, term: Term) -> Box:
+    inner, approach, body = _approach(p, term)
+    return row(inner(body, Level.RELATION), words("eventually as"), approach, level=Level.QUANTIFIED)
+
+
+def _integral(p: Printer, term: Term) -> Box:
+    function, low, high = term.args
+    inner, bound, body = p.enter(function)
+    sign = Script(Glyph("∫"), p.small(low), p.small(high))
+    return row(sign, TIMES, inner(body, Level.QUOTIENT), TIMES, row(_D, inner(bound)), level=Level.OPEN)
+
+
+def _lambda(p: Printer, term: Term) -> Box:
+    inner, bound, body = p.enter(term)
+    if body.sort.kind == "bool":
+        condition = [] if body == TRUE else [Glyph(":", "relation"), inner(body)]
+        return Fence("{", row(member(inner, bound), *condition), "}")
+    return row(inner(bound), Glyph("↦", "relation"), inner(body), level=Level.QUANTIFIED)
+
+
+def _comprehension(p: Printer, term: Term) -> Box:
+    shift = counted(p, None, ZERO)
+    outer, i, _ = p.enter(term.args[0])
+    columns = apply(term.args[0], shifted(i, -shift))
+    inner, j, _ = outer.enter(columns)
+    entries = Fence("[", inner(apply(columns, shifted(j, -shift))), "]")
+    sizes = [
+        related(inner(index), "≤" if shift else "<", p.small(size))
+        for index, size in zip((i, j), term.sort.shape, strict=True)
+    ]
+    return subscript(subscript(entries, sizes[0]), sizes[1])
+
+
+def _exists(rule: Rule) -> Rule:
+    return lambda p, term: row(rule(p, term), words("exists"), level=Level.RELATION)
+
+
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(("sum", "product", "series"), _over_range),
+    **dict.fromkeys(("inf", "sup"), lambda p, term: extremum(p, Glyph(term.op, "function"), *term.args)),
+    **dict.fromkeys(("derivative", "gradient"), _derivative),
+    "differentiable": _differentiable,
+    "limit": _limit,
+    "converges": _exists(_limit),
+    "grows": lambda p, term: related(_limit(p, term), "=", INFINITY),
+    "falls": lambda p, term: related(_limit(p, term), "=", row(Glyph("−"), INFINITY)),
+    "eventually": _eventually,
+    "integral": _integral,
+    "has_integral": _exists(_integral),
+    "lambda": _lambda,
+    "matrix": _comprehension,
+}

@@ -1,0 +1,185 @@
+"""A formula laid out, in no particular format. Its characters are Unicode; a writer turns it into text or LaTeX."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Level(IntEnum):
+    """How tightly a formula holds together. One that stands where a higher level is wanted gets brackets."""
+
+    QUANTIFIED = 0
+    IMPLICATION = 1
+    OR = 2
+    AND = 3
+    RELATION = 4
+    SUM = 5
+    OPEN = 6  # takes in any factor that follows it, as Σ does
+    QUOTIENT = 7  # a/b
+    PRODUCT = 8
+    FACTOR = 9  # may be multiplied, but not raised to a power
+    APPLIED = 10
+    ATOM = 11
+
+
+@dataclass(frozen=True)
+class Glyph:
+    """Kinds: letter, number, name (upright), function, symbol, binary, relation, comma, words."""
+
+    text: str
+    kind: str = "symbol"
+
+
+@dataclass(frozen=True)
+class Row:
+    items: tuple[Box, ...]
+    level: Level = Level.APPLIED
+
+
+@dataclass(frozen=True)
+class Fence:
+    opening: str
+    inner: Box
+    closing: str
+
+
+@dataclass(frozen=True)
+class Stack:
+    """A fraction, or with no bar the two halves of a binomial coefficient."""
+
+    top: Box
+    bottom: Box
+    bar: bool = True
+
+
+@dataclass(frozen=True)
+class Script:
+    base: Box
+    below: Box | None = None
+    above: Box | None = None
+
+
+@dataclass(frozen=True)
+class Marked:
+    mark: str  # hat, bar, tilde or sqrt
+    inner: Box
+
+
+@dataclass(frozen=True)
+class Brace:
+    inner: Box
+    label: str  # prose
+
+
+@dataclass(frozen=True)
+class Grid:
+    kind: str  # matrix or cases
+    rows: tuple[tuple[Box, ...], ...]
+
+
+Box = Glyph | Row | Fence | Stack | Script | Marked | Brace | Grid
+
+TIMES = Glyph("", "times")  # between two factors that stand side by side
+COMMA, DOTS, GIVEN = Glyph(",", "comma"), Glyph("…"), Glyph("∣", "relation")
+LARGE = ("Σ", "Π", "∫")  # as symbols, not letters
+
+
+def level(box: Box) -> Level:
+    match box:
+        case Row():
+            return box.level
+        case Stack(bar=True) | Marked(mark="sqrt") | Brace():
+            return Level.FACTOR
+        case Script(above=above) if above is not None:
+            return Level.FACTOR
+        case Grid(kind="cases"):
+            return Level.OPEN
+    return Level.ATOM
+
+
+def children(box: Box) -> tuple[Box, ...]:
+    match box:
+        case Row():
+            return box.items
+        case Fence() | Marked() | Brace():
+            return (box.inner,)
+        case Stack():
+            return box.top, box.bottom
+        case Script():
+            return tuple(part for part in (box.base, box.below, box.above) if part is not None)
+        case Grid():
+            return tuple(cell for cells in box.rows for cell in cells)
+    return ()
+
+
+def descendants(box: Box) -> Iterator[Box]:
+    stack = [box]
+    while stack:
+        yield (part := stack.pop())
+        stack.extend(reversed(children(part)))
+
+
+def height(box: Box) -> int:
+    """0 for a plain line, 1 with brackets, 2 with a fraction or a large operator, 3 for anything taller."""
+    match box:
+        case Glyph():
+            return 2 * (box.kind == "symbol" and box.text in LARGE)
+        case Script():
+            return height(box.base)
+        case Grid():
+            return 3
+        case Stack():
+            return 2 + (max(height(box.top), height(box.bottom)) > 1)
+    return max([isinstance(box, Fence), *map(height, children(box))])
+
+
+def row(*items: Box, level: Level = Level.APPLIED) -> Row:
+    return Row(items, level)
+
+
+def words(text: str) -> Glyph:
+    return Glyph(text, "words")
+
+
+def number(value: int) -> Glyph:
+    return Glyph(str(value), "number")
+
+
+def parens(inner: Box) -> Fence:
+    return Fence("(", inner, ")")
+
+
+def at_least(wanted: Level, box: Box) -> Box:
+    return box if level(box) >= wanted else parens(box)
+
+
+def joined(separator: Box, parts: Iterable[Box], level: Level = Level.QUANTIFIED) -> Box:
+    items = [item for part in parts for item in (separator, part)][1:]
+    return items[0] if len(items) == 1 else Row(tuple(items), level)
+
+
+def listed(*parts: Box) -> Box:
+    return joined(COMMA, parts)
+
+
+def related(left: Box, sign: str, right: Box) -> Row:
+    return row(left, Glyph(sign, "relation"), right, level=Level.RELATION)
+
+
+def call(head: Box | str, *arguments: Box) -> Row:
+    return row(Glyph(head, "function") if isinstance(head, str) else head, parens(listed(*arguments)))
+
+
+def subscript(base: Box, index: Box) -> Box:
+    if isinstance(base, Script):
+        return Script(base.base, index if base.below is None else listed(base.below, index), base.above)
+    return Script(at_least(Level.ATOM, base), index)
+
+
+def superscript(base: Box, exponent: Box) -> Box:
+    base = at_least(Level.APPLIED, base)
+    if isinstance(base, Script):
+        return Script(base.base, base.below, exponent)
+    return Script(base, None, exponent)

@@ -1,0 +1,215 @@
+"""Relations, connectives, quantifiers, and what is said of random variables."""
+
+from collections.abc import Iterable
+
+from ..kernel.binding import apply
+from ..kernel.build import ONE, TRUE, ZERO, all_of
+from ..kernel.terms import BOOL, INT, Sort, Term, node, num
+from .arithmetic import flattened, shifted
+from .boxes import COMMA, DOTS, Box, Fence, Glyph, Level, Row, joined, listed, related, row, superscript, words
+from .printer import Printer, Rule
+
+SIGNS = {"eq": "=", "ne": "≠", "lt": "<", "le": "≤", "gt": ">", "ge": "≥", "iff": "⟺", "implies": "⟹"}
+_REVERSED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+_PROPERTIES = ("invertible", "symmetric", "orthogonal", "positive_definite", "positive_semidefinite", "integrable")
+_QUANTIFIERS = ("forall", "exists")
+
+
+def space(p: Printer, sort: Sort) -> Box:
+    """The set of all the values of a sort."""
+    if sort.kind == "matrix":
+        sizes = sort.shape[:1] if sort.shape[1] == ONE else sort.shape
+        wanted = Level.OPEN if len(sizes) > 1 else Level.SUM
+        return superscript(Glyph("ℝ"), joined(Glyph("×", "binary"), [p.small(size, wanted) for size in sizes]))
+    if sort.kind == "function":
+        return row(_factor(p, sort.parts[0]), Glyph("→", "relation"), space(p, sort.parts[1]), level=Level.RELATION)
+    if sort.kind == "tuple":
+        return joined(Glyph("×", "binary"), [_factor(p, part) for part in sort.parts], Level.SUM)
+    if sort == BOOL:
+        return Fence("{", listed(Glyph("true", "name"), Glyph("false", "name")), "}")
+    return Glyph("ℤ" if sort == INT else "ℝ")
+
+
+def _factor(p: Printer, sort: Sort) -> Box:
+    return Fence("(", space(p, sort), ")") if sort.kind == "function" else space(p, sort)
+
+
+def member(p: Printer, name: Term) -> Box:
+    """`w ∈ ℝ^d`, or `f : ℝ → ℝ`."""
+    return related(p(name), ":" if name.sort.kind == "function" else "∈", space(p, name.sort))
+
+
+def counted(p: Printer, function: Term | None, low: Term) -> int:
+    """1 where a range of entries that starts at 0 is to be printed from 1, else 0."""
+    if p.plain or low != ZERO:
+        return 0
+    entries = [] if function is None else [part for part in function.subterms() if part.op == "entry"]
+    return int(function is None or any(index.loose for entry in entries for index in entry.args[1:]))
+
+
+def ascending(formula: Term) -> Term:
+    """An inequality with its smaller side first."""
+    return node(_REVERSED[formula.op], *reversed(formula.args)) if formula.op in ("gt", "ge") else formula
+
+
+def _relation(p: Printer, term: Term) -> Box:
+    op, (left, right) = term.op, term.args
+    if left.sort == BOOL:
+        sides = p(left, Level.OR), p(right if op == "eq" else ~right, Level.OR)
+        return joined(Glyph("⟺", "relation"), sides, Level.IMPLICATION)
+    if op in ("lt", "le") and left.op == "num" and right.op != "num":
+        op, left, right = _REVERSED[op], right, left
+    return related(p(left, Level.SUM), SIGNS[op], p(right, Level.SUM))
+
+
+def _between(p: Printer, first: Term, second: Term) -> Box | None:
+    """a ≤ x ≤ b."""
+    first, second = ascending(first), ascending(second)
+    if not {first.op, second.op} <= {"lt", "le"}:
+        return None
+    for low, high in ((first, second), (second, first)):
+        if low.args[1] == high.args[0] and high.args[0].op != "num":
+            left = related(p(low.args[0], Level.SUM), SIGNS[low.op], p(low.args[1], Level.SUM))
+            return related(left, SIGNS[high.op], p(high.args[1], Level.SUM))
+    return None
+
+
+def _sequence(p: Printer, function: Term, said: str) -> Box:
+    first = [p(apply(function, num(index)), Level.SUM) for index in (1, 2)]
+    return row(listed(*first, DOTS), words(said), level=Level.RELATION)
+
+
+def _identical(formula: Term) -> Term | None:
+    """The sequence, if the formula says that all its members have one law."""
+    if formula.op != "forall" or formula.args[0].data != INT or formula.args[0].args[0].op != "same_law":
+        return None
+    function = formula.args[0]
+    for varying, fixed in (function.args[0].args, reversed(function.args[0].args)):
+        sequence = function.with_args(varying)
+        if varying.loose and fixed in (apply(sequence, ONE), apply(sequence, ZERO)):
+            return sequence
+    return None
+
+
+def conjuncts(p: Printer, formulas: Iterable[Term]) -> list[Box]:
+    """A phrase for each formula, or one for two that are said together."""
+    waiting, phrases = list(dict.fromkeys(formulas)), []
+    while waiting:
+        first = waiting.pop(0)
+        pairs = ((other, _together(p, first, other)) for other in waiting)
+        other, phrase = next((pair for pair in pairs if pair[1]), (None, None))
+        waiting = [formula for formula in waiting if formula is not other]
+        phrases.append(phrase or p(first))
+    return phrases
+
+
+def _together(p: Printer, first: Term, second: Term) -> Box | None:
+    for independent, identical in ((first, second), (second, first)):
+        if independent.op == "mutual" and independent.args[0] == _identical(identical):
+            return _sequence(p, independent.args[0], "are i.i.d.")
+    return _between(p, first, second)
+
+
+def _connective(p: Printer, term: Term) -> Box:
+    parts = list(flattened(term, term.op))
+    phrases = conjuncts(p, parts) if term.op == "and" else [*map(p, parts)]
+    if len(phrases) == 1:
+        return phrases[0]
+    # "and" within "or" gets brackets too: prose has no rule of precedence.
+    closed = [Fence("(", box, ")") if isinstance(box, Row) and box.level <= Level.AND else box for box in phrases]
+    return joined(words(term.op), closed, Level.AND if term.op == "and" else Level.OR)
+
+
+def _not(p: Printer, term: Term) -> Box:
+    (inner,) = term.args
+    if inner.op == "eq":
+        return p(node("ne", *inner.args)) if inner.args[0].sort != BOOL else _negated(p(inner))
+    if inner.op in _PROPERTIES:
+        return _property(p, inner, "is not")
+    return _negated(p(inner))
+
+
+def _negated(box: Box) -> Box:
+    return row(words("not"), Fence("(", box, ")"), level=Level.RELATION)
+
+
+def _property(p: Printer, term: Term, verb: str = "is") -> Box:
+    return row(p(term.args[0], Level.SUM), words(f"{verb} {term.op.replace('_', ' ')}"), level=Level.RELATION)
+
+
+def _range(index: Term, condition: Term) -> tuple[Term, Term] | None:
+    """low and high, if the condition is low ≤ index ≤ high."""
+    bounds = [ascending(part) for part in flattened(condition, "and")]
+    if index.sort != INT or [part.op for part in bounds] != ["le", "le"]:
+        return None
+    for (low, middle), (same, high) in ((bounds[0].args, bounds[1].args), (bounds[1].args, bounds[0].args)):
+        if middle == same == index and index not in low.free | high.free:
+            return low, high
+    return None
+
+
+def _counting(p: Printer, index: Term, low: Term, high: Term) -> Box:
+    return related(p(index), "=", listed(p(low), DOTS, p(high)))
+
+
+def ranging(p: Printer, bound: Term, condition: Term, such_that: Box) -> Box:
+    """The values that a bound variable takes: `i = 1, …, n`, `h ∈ H`, `t > 0` or `w ∈ ℝ^d with ‖w‖ ≤ 1`."""
+    if ends := _range(bound, condition):
+        return _counting(p, bound, *ends)
+    if condition == TRUE:
+        return p(bound) if bound.sort.kind == "function" else member(p, bound)
+    phrase = p(condition)
+    alone = isinstance(phrase, Row) and phrase.level == Level.RELATION and phrase.items[0] == p(bound)
+    if alone and bound.sort != INT and isinstance(phrase, Row) and getattr(phrase.items[1], "kind", "") == "relation":
+        return phrase
+    return row(member(p, bound), such_that, p(condition, Level.OR), level=Level.RELATION)
+
+
+def _restriction(op: str, bound: Term, body: Term) -> tuple[Term, Term]:
+    """What a quantifier ranges over, and what it claims there."""
+    if op == "forall" and body.op == "implies" and bound in body.args[0].free:
+        return body.args[0], body.args[1]
+    parts = list(flattened(body, "and"))
+    if op == "exists" and len(parts) > 2 and _range(bound, all_of(parts[:2])):
+        return all_of(parts[:2]), all_of(parts[2:])
+    if op == "exists" and len(parts) > 1 and parts[0].op == "apply" and parts[0].args[1] == bound:
+        return parts[0], all_of(parts[1:])
+    return TRUE, body
+
+
+def _quantified(p: Printer, term: Term) -> Box:
+    if (sequence := _identical(term)) is not None:
+        return _sequence(p, sequence, "are identically distributed")
+    inner, bound, body = p.enter(term.args[0])
+    condition, claim = _restriction(term.op, bound, body)
+    values = ranging(inner, bound, condition, words("with"))
+    if (ends := _range(bound, condition)) and counted(p, term.args[0], ends[0]):
+        _, claim = _restriction(term.op, bound, apply(term.args[0], shifted(bound, -1)))
+        values = _counting(inner, bound, ONE, shifted(ends[1], 1))
+    quantifier = words("for all" if term.op == "forall" else "for some")
+    if claim.op in _QUANTIFIERS:  # said first, so that the order of the quantifiers is plain
+        return row(quantifier, values, COMMA, inner(claim), level=Level.QUANTIFIED)
+    return row(inner(claim, Level.IMPLICATION), quantifier, values, level=Level.QUANTIFIED)
+
+
+def _pair(said: str) -> Rule:
+    def rule(p: Printer, term: Term) -> Box:
+        left, right = (p(arg, Level.SUM) for arg in term.args)
+        return row(left, words("and"), right, words(said), level=Level.AND)
+
+    return rule
+
+
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(("eq", "ne", *_REVERSED), _relation),
+    **dict.fromkeys(("and", "or"), _connective),
+    **dict.fromkeys(_QUANTIFIERS, _quantified),
+    **dict.fromkeys(_PROPERTIES, _property),
+    **dict.fromkeys(("true", "false"), lambda p, term: Glyph(term.op, "name")),
+    "not": _not,
+    "implies": lambda p, t: joined(Glyph("⟹", "relation"), [p(arg, Level.OR) for arg in t.args], Level.IMPLICATION),
+    "almost_surely": lambda p, t: row(p(t.args[0], Level.RELATION), words("almost surely"), level=Level.AND),
+    "independent": _pair("are independent"),
+    "same_law": _pair("have the same law"),
+    "mutual": lambda p, term: _sequence(p, term.args[0], "are independent"),
+}

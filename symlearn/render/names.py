@@ -1,0 +1,69 @@
+"""How the name of a symbol is set: `eps` is ε, `w_star` is w*, `hhat` is ĥ, and anything strange stays text."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from .boxes import Box, Glyph, Marked, Script, listed, subscript
+
+_SPELLED = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi"
+GREEK = dict(zip([*_SPELLED.split(), "psi", "omega"], "αβγδεζηθικλμνξπρστυφχψω", strict=True))
+GREEK |= {name.title(): letter.upper() for name, letter in GREEK.items() if letter in "γδθλξπσυφψω"}
+_LETTERS = GREEK | {"eps": "ε", "varepsilon": "ε", "lam": "λ", "lamda": "λ", "lmbda": "λ", "Lam": "Λ", "ell": "ℓ"}
+_LETTERS |= {"varphi": "φ", "Lamda": "Λ"}
+_RAISED = {"star": "*", "*": "*", "prime": "′", "'": "′", "′": "′"}
+_SUFFIX = re.compile(r"(.+?)(?:_?(hat|bar|tilde|star|prime)|\^?(\*)|(['′]))")
+_COMMAND = re.compile(r"\\([A-Za-z]+)")
+_ACCENT = re.compile(r"\\(?:wide)?(hat|bar|tilde)\{(.+)\}")
+_COMBINING = {"\u0302": "hat", "\u0304": "bar", "\u0303": "tilde"}
+_LONGEST = 40  # a longer name is not taken apart
+
+
+@lru_cache(maxsize=1024)
+def symbol(name: str) -> Box:
+    return (_parse(name) if len(name) <= _LONGEST else None) or Glyph(name, "name")
+
+
+def _parse(name: str) -> Box | None:
+    if letter := _letter(name):
+        return letter
+    if (found := _SUFFIX.fullmatch(name)) and (base := _parse(found[1])):
+        return _decorated(base, found[2] or found[3] or found[4])
+    if (found := _ACCENT.fullmatch(name)) and (base := _parse(found[2])):
+        return _decorated(base, found[1])
+    if found := re.fullmatch(r"(.+?)_(?:\{([\w,]+)\}|(\w+))", name) or re.fullmatch(r"(\D+)(\d+)()", name):
+        return _indexed(found[1], found[2] or found[3])
+    return None
+
+
+def _letter(name: str) -> Box | None:
+    if found := _COMMAND.fullmatch(name):
+        name = found[1] if found[1] in _LETTERS else name
+    plain, *marks = unicodedata.normalize("NFD", name) or " "
+    if len(marks) == 1 and marks[0] in _COMBINING and plain.isalpha():
+        return Marked(_COMBINING[marks[0]], Glyph(plain, "letter"))
+    letter = _LETTERS.get(name, name)
+    return Glyph(letter, "letter") if len(letter) == 1 and letter.isalpha() else None
+
+
+def _decorated(base: Box, mark: str) -> Box:
+    script = base if isinstance(base, Script) else Script(base)
+    if mark not in _RAISED:
+        marked = Marked(mark, script.base)
+        return Script(marked, script.below, script.above) if script is base else marked
+    earlier = script.above.text if isinstance(script.above, Glyph) else ""
+    return Script(script.base, script.below, Glyph(earlier + _RAISED[mark]))
+
+
+def _indexed(stem: str, indices: str) -> Box | None:
+    base = _parse(stem) or (Glyph(stem, "name") if stem.isalpha() else None)
+    parts = re.split("[_,]", indices)
+    if base is None or not all(parts):
+        return None
+    return subscript(base, listed(*map(_index, parts)))
+
+
+def _index(name: str) -> Box:
+    if name.isascii() and name.isdigit():
+        return Glyph(name, "number")
+    return _letter(name) or Glyph(name, "name")

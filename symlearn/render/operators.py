@@ -1,0 +1,119 @@
+"""Variables, functions, matrices and expectations."""
+
+from ..kernel.build import ONE
+from ..kernel.terms import BOOL, INT, Term
+from .arithmetic import flattened, shifted
+from .boxes import (
+    GIVEN,
+    Box,
+    Fence,
+    Glyph,
+    Grid,
+    Level,
+    Stack,
+    call,
+    listed,
+    number,
+    parens,
+    related,
+    row,
+    subscript,
+    superscript,
+    words,
+)
+from .names import symbol
+from .printer import Printer, Rule
+
+_CALLED = {"trace": "tr", "det": "det", "rank": "rank", "sign": "sign", "variance": "Var", "covariance": "Cov"}
+_FENCED = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceiling": "⌈⌉", "dot": "⟨⟩", "tuple": "()"}
+_RAISED: dict[str, Box] = {"transpose": Glyph("⊤"), "pinv": Glyph("†"), "inverse": row(Glyph("−"), number(1))}
+
+
+def arguments(p: Printer, *terms: Term) -> list[Box]:
+    """A tuple of arguments needs no brackets of its own."""
+    return [p(part) for term in terms for part in (term.args if term.op == "tuple" else (term,))]
+
+
+def _apply(p: Printer, term: Term) -> Box:
+    head, given = term, list[Term]()
+    while head.op == "apply":
+        head, given = head.args[0], [head.args[1], *given]
+    if term.sort == BOOL and len(given) == 1 and given[0].sort != INT:
+        return related(p(given[0], Level.SUM), "∈", p(head, Level.SUM))
+    box, sort = p(head, Level.FACTOR), head.sort
+    while head.op == "var" and given and all(part == INT for part in sort.parts[0].parts or sort.parts[:1]):
+        box, sort = subscript(box, listed(*arguments(p.small, given.pop(0)))), sort.parts[1]
+    return call(box, *arguments(p, *given)) if given else box
+
+
+def _entry(p: Printer, term: Term) -> Box:
+    matrix, *indices = term.args
+    if matrix.sort.shape[1] == ONE and indices[1].op == "num" and indices[1].data == 0:
+        indices.pop()
+    if p.plain:
+        return row(p(matrix, Level.APPLIED), Fence("[", listed(*map(p, indices)), "]"))
+    bare = matrix.op == "var" and isinstance(p(matrix), Glyph)
+    return subscript(p(matrix) if bare else parens(p(matrix)), listed(*(p.small(shifted(i, 1)) for i in indices)))
+
+
+def _table(p: Printer, term: Term) -> Box:
+    columns = int(term.sort.shape[1].data)
+    cells = [*map(p.small, term.args)]
+    return Grid("matrix", tuple(tuple(cells[start : start + columns]) for start in range(0, len(cells), columns)))
+
+
+def _cases(p: Printer, term: Term) -> Box:
+    branches: list[tuple[Box, Box]] = []
+    while term.op == "ite":
+        branches.append((p.small(term.args[1]), row(words("if"), p.small(term.args[0]))))
+        term = term.args[2]
+    return Grid("cases", (*branches, (p.small(term), words("otherwise"))))
+
+
+def _expectation(p: Printer, term: Term) -> Box:
+    value, *known = term.args
+    probability = term.op == "prob" or (bool(known) and value.op == "indicator")
+    inner = p(value.args[0] if probability and known else value)
+    if known:
+        inner = row(inner, GIVEN, listed(*arguments(p, *known)))
+    if probability:
+        return row(Glyph("ℙ"), parens(inner))
+    return row(Glyph("𝔼"), Fence("[", inner, "]"), level=Level.FACTOR)
+
+
+def _fenced(p: Printer, term: Term) -> Box:
+    opening, closing = _FENCED[term.op]
+    return Fence(opening, listed(*map(p, term.args)), closing)
+
+
+def _binomial(p: Printer, term: Term) -> Box:
+    top, bottom = map(p, term.args)
+    return call("binomial", top, bottom) if p.plain else Stack(top, bottom, bar=False)
+
+
+def _named(p: Printer, term: Term) -> Box:
+    rule = p.notation.get(term.data[0]) if term.data else None
+    return p(term.args[0]) if rule is None else rule(p, term)
+
+
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(_CALLED, lambda p, term: call(_CALLED[term.op], *map(p, term.args))),
+    **dict.fromkeys(_FENCED, _fenced),
+    **dict.fromkeys(_RAISED, lambda p, term: superscript(p(term.args[0]), _RAISED[term.op])),
+    **dict.fromkeys(("max", "min"), lambda p, term: call(term.op, *map(p, flattened(term, term.op)))),
+    **dict.fromkeys(("expect", "expect_given", "cond", "prob"), _expectation),
+    "var": lambda p, term: p.names.get(term.data[0]) or symbol(term.data[0]),
+    "bound": lambda p, term: Glyph(f"#{term.data[0]}", "name"),  # only in a piece cut out of a binder
+    "apply": _apply,
+    "named": _named,
+    "ite": _cases,
+    "pi": lambda p, term: Glyph("π", "letter"),
+    "indicator": lambda p, term: row(Glyph("𝟙"), Fence("{", p.small(term.args[0]), "}")),
+    "factorial": lambda p, term: row(p(term.args[0], Level.ATOM), Glyph("!"), level=Level.FACTOR),
+    "binomial": _binomial,
+    "zero": lambda p, term: number(0),
+    "identity": lambda p, term: subscript(Glyph("I", "letter"), p.small(term.sort.shape[0])),
+    "entry": _entry,
+    "table": _table,
+    "opnorm": lambda p, term: subscript(Fence("‖", p(term.args[0]), "‖"), Glyph("op", "name")),
+}
