@@ -14,12 +14,11 @@ from .boxes import (
     Level,
     Marked,
     Row,
-    Script,
     Stack,
     at_least,
     call,
-    children,
     descendants,
+    edge,
     height,
     level,
     number,
@@ -75,7 +74,7 @@ def _split(factors: list[Term]) -> _Product:
             product.top += [num(top)] * (top != 1)
             product.bottom += [num(bottom)] * (bottom != 1)
         elif exponent is not None and exponent < 0:
-            product.bottom.append(factor.args[0] if exponent == -1 else factor.args[0] ** -exponent)
+            product.bottom += flattened(factor.args[0] if exponent == -1 else factor.args[0] ** -exponent, "mul")
         else:
             (product.top if factor.sort.scalar else product.matrices).append(factor)
     return product
@@ -110,9 +109,8 @@ def _rank(factor: Term) -> int:
 
 
 def _starts_with_number(box: Box) -> bool:
-    if isinstance(box, Glyph):
-        return box.kind == "number"
-    return _starts_with_number(children(box)[0]) if isinstance(box, Row | Script) else isinstance(box, Stack)
+    first = edge(box, 0)
+    return isinstance(first, Stack) or (isinstance(first, Glyph) and first.kind == "number")
 
 
 def _side_by_side(boxes: list[Box]) -> Box:

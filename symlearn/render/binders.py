@@ -43,14 +43,12 @@ def _differentiated(p: Printer, term: Term) -> tuple[Printer, Term, Term]:
 
 def _derivative(p: Printer, term: Term) -> Box:
     inner, bound, body = _differentiated(p, term)
-    if term.op == "gradient":
-        operator = subscript(Glyph("∇"), inner(bound))
-    else:
-        operator = quotient(p, _D, row(_D, inner(bound)))
+    name = inner(bound)
+    operator = subscript(Glyph("∇"), name) if term.op == "gradient" else quotient(p, _D, row(_D, name))
     slope = governing(operator, inner(body))
     if bound == term.args[1]:
         return slope
-    return Script(Fence("[", slope, "]"), related(inner(bound), "=", p.small(term.args[1])))
+    return Script(Fence("[", slope, "]"), related(name, "=", p.small(term.args[1])))
 
 
 def _differentiable(p: Printer, term: Term) -> Box:

@@ -26,7 +26,7 @@ class Level(IntEnum):
 
 @dataclass(frozen=True)
 class Glyph:
-    """Kinds: letter, number, name (upright), function, symbol, binary, relation, comma, words."""
+    """Kinds: letter, number, name (upright), function, symbol, binary, relation, comma, words (spaced), text."""
 
     text: str
     kind: str = "symbol"
@@ -63,7 +63,7 @@ class Script:
 
 @dataclass(frozen=True)
 class Marked:
-    mark: str  # hat, bar, tilde or sqrt
+    mark: str  # sqrt, or the LaTeX name of an accent or an alphabet
     inner: Box
 
 
@@ -119,6 +119,13 @@ def descendants(box: Box) -> Iterator[Box]:
     while stack:
         yield (part := stack.pop())
         stack.extend(reversed(children(part)))
+
+
+def edge(box: Box, end: int) -> Box:
+    """What the box starts (0) or ends (-1) with, scripts aside."""
+    while isinstance(box, Script) or (isinstance(box, Row) and box.items):
+        box = box.base if isinstance(box, Script) else box.items[end]
+    return box
 
 
 def height(box: Box) -> int:

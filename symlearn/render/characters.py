@@ -14,11 +14,13 @@ MATH = {letter: "\\" + name for name, letter in GREEK.items()} | {e[0]: "\\" + e
 MATH |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 MATH |= {"ε": r"\varepsilon", "φ": r"\varphi", "−": "-", "′": r"\prime", "𝟙": r"\mathbf{1}", "°": r"{}^\circ"}
 MATH |= {"ᵀ": r"{}^\top", "½": r"\tfrac{1}{2}", "¼": r"\tfrac{1}{4}", "¾": r"\tfrac{3}{4}", "⅓": r"\tfrac{1}{3}"}
+MATH |= {"{": r"\{", "}": r"\}"}
 _ALPHABETS = {"DOUBLE-STRUCK CAPITAL": "mathbb", "SCRIPT CAPITAL": "mathcal", "MATHEMATICAL BOLD": "mathbf"}
 _POSITIONS = {"<super>": "^", "<sub>": "_"}
 
 # The default font encoding has no proper glyph for several of these.
-_TEXT = {sign: "\\" + sign for sign in "#$%&_{}"} | {
+_TEXT = {sign: "\\" + sign for sign in "#%&_{}"} | {
+    "$": r"\ensuremath{\$}",
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
@@ -34,7 +36,7 @@ _TEXT = {sign: "\\" + sign for sign in "#$%&_{}"} | {
     "”": "''",
     "\u00a0": "~",
     "…": r"\dots{}",
-    "§": r"\S{}",
+    "§": r"\ensuremath{\mathsection}",
 }
 _NAMED = ["ss", "o", "O", "l", "L", "ae", "AE", "oe", "OE", "i"]
 _TEXT |= {letter: f"{{\\{name}}}" for letter, name in zip("ßøØłŁæÆœŒı", _NAMED, strict=True)}
@@ -90,4 +92,4 @@ def _in_text(cluster: str) -> str:
         return letter
     if spelled := in_math(cluster) or MATH.get(base):
         return rf"\ensuremath{{{spelled}}}"
-    return "".join(f"{{[}}U+{ord(character):04X}]" for character in unicodedata.normalize("NFC", cluster))
+    return "".join(f"{{[}}U+{ord(character):04X}{{]}}" for character in unicodedata.normalize("NFC", cluster))

@@ -17,17 +17,19 @@ from .boxes import (
     Row,
     Script,
     Stack,
-    children,
+    edge,
     height,
     level,
 )
 from .characters import clusters, escape, in_math
 from .layout import printer
 
-_BUILT_IN = {"exp", "log", "sin", "cos", "sinh", "cosh", "tanh", "max", "min", "inf", "sup", "lim", "det"}
-_SYMBOLS = {"Σ": r"\sum", "Π": r"\prod"}
+BUILT_IN = {"exp", "log", "ln", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det", "dim", "ker", "arg", "Pr"}
+BUILT_IN |= {"max", "min", "inf", "sup", "lim", "liminf", "limsup"}
+_SYMBOLS = {"Σ": r"\sum", "Π": r"\prod", " ": r"\,", "\u2003": r"\quad"}
 _OPENING = {"{": r"\{", "|": r"\lvert", "‖": r"\lVert"}
 _CLOSING = {"}": r"\}", "|": r"\rvert", "‖": r"\rVert"}
+_RUNS_ON = re.compile(r"(\\[A-Za-z]+|[_^][A-Za-z0-9])$")
 
 
 def latex(term: Term, given: Iterable[Term] = ()) -> str:
@@ -36,79 +38,57 @@ def latex(term: Term, given: Iterable[Term] = ()) -> str:
 
 
 def concatenate(pieces: Iterable[str]) -> str:
-    """Join, with a space only where a command would run into a letter."""
+    """Join, with a space only where a command or a script would run into a letter."""
     done: list[str] = []
     for piece in filter(None, pieces):
-        runs_on = done and piece[0].isalnum() and re.search(r"\\[A-Za-z]+$", done[-1][-20:])
-        done.append(" " + piece if runs_on else piece)
+        done.append(" " + piece if done and piece[0].isalnum() and _RUNS_ON.search(done[-1][-20:]) else piece)
     return "".join(done)
 
 
 def write(box: Box, small: bool = False) -> str:
-    """`small` is for a script or a line of prose, where brackets do not grow."""
+    """`small` is for a script, a fraction or a line of prose, where brackets do not grow."""
     match box:
         case Glyph():
             return _glyph(box)
         case Row():
-            return concatenate(spelled_items(box, small))
+            return concatenate([gap(box, n) if x == TIMES else write(x, small) for n, x in enumerate(box.items)])
         case Fence():
             opening, closing = delimiters(box, small)
             return concatenate([opening, write(box.inner, small), closing])
         case Stack():
             return rf"\{'frac' if box.bar else 'binom'}{{{write(box.top, True)}}}{{{write(box.bottom, True)}}}"
         case Script():
-            return write(box.base, small) + scripts(box)
+            base = write(box.base, small)
+            return (f"{{{base}}}" if isinstance(box.base, Row | Script | Brace) else base or "{}") + scripts(box)
         case Marked():
             return rf"\{box.mark}{{{write(box.inner, small)}}}"
         case Brace():
             return rf"\underbrace{{{write(box.inner, small)}}}_{{\text{{{escape(box.label)}}}}}"
         case Grid():
-            name = "cases" if box.kind == "cases" else "pmatrix"
-            rows = (
-                " & ".join(write(cell, True) for cell in cells).replace(r"& \text{ ", r"& \text{") for cells in box.rows
-            )
-            return (
-                rf"\begin{{{name}}} "
-                + r" \\ ".join("{}" * cells.startswith("[") + cells for cells in rows)
-                + rf" \end{{{name}}}"
-            )
+            return _grid(box)
 
 
-def spelled_items(box: Row, small: bool) -> list[str]:
-    return [
-        gap(box.items[place - 1], box.items[place + 1]) if item == TIMES else write(item, small)
-        for place, item in enumerate(box.items)
-    ]
-
-
-def _edge(box: Box, end: int) -> Box:
-    while isinstance(box, Row | Script):
-        box = box.base if isinstance(box, Script) else box.items[end]
-    return box
-
-
-def gap(left: Box, right: Box) -> str:
-    """A thin space keeps a word, or an expectation, apart from the factor beside it."""
-    before, after = _edge(left, -1), _edge(right, 0)
-    if isinstance(before, Glyph) and (before.kind == "function" or (before.kind == "symbol" and before.text in LARGE)):
+def gap(box: Row, place: int) -> str:
+    """Between two factors: a thin space keeps a word, or an expectation, apart from its neighbour."""
+    before, after = edge(box.items[place - 1], -1), edge(box.items[place + 1], 0)
+    kinds = [end.kind if isinstance(end, Glyph) else "" for end in (before, after)]
+    if "function" in kinds or before in [*map(Glyph, LARGE)]:
         return ""
-    if isinstance(after, Glyph) and after.kind == "symbol" and after.text in "𝔼ℙ𝟙":
-        return r"\,"
-    return r"\," if any(isinstance(edge, Glyph) and edge.kind == "name" for edge in (before, after)) else ""
+    return r"\," if "name" in kinds or after in [*map(Glyph, "𝔼ℙ𝟙")] else ""
 
 
 def _glyph(glyph: Glyph) -> str:
     text, kind = glyph.text, glyph.kind
-    if kind == "words":
-        return rf"\text{{ {escape(text)} }}"
-    if kind == "function":
-        return "\\" + text if text in _BUILT_IN else rf"\operatorname{{{text}}}"
+    if kind in ("words", "text"):
+        return rf"\text{{{escape(f' {text} ' if kind == 'words' else text)}}}"
     if kind == "symbol" and text in _SYMBOLS:
         return _SYMBOLS[text]
-    if kind == "name" and text.isascii() and text.isalnum():
-        return rf"\mathrm{{{text}}}"
+    if kind == "function" and text in BUILT_IN:
+        return "\\" + text
+    if kind in ("function", "name") and text.isascii() and text.isalnum():
+        return rf"\{'mathrm' if kind == 'name' else 'operatorname'}{{{text}}}"
     signs = [in_math(cluster) for cluster in clusters(text)]
-    if kind == "name" or None in signs:
+    if kind in ("function", "name") or None in signs:
         return rf"\textup{{{escape(text)}}}"
     spelled = concatenate(sign or "" for sign in signs)
     return f" {spelled} " if kind in ("binary", "relation") else spelled + " " * (kind == "comma")
@@ -123,7 +103,9 @@ def scripts(box: Script) -> str:
 def _script(sign: str, box: Box | None) -> str:
     if box is None:
         return ""
-    spelled = re.sub(r" ([-+=]) ", r"\1", write(box, True)) if r"\text" not in write(box, True) else write(box, True)
+    spelled = write(box, True)
+    if r"\text" not in spelled:
+        spelled = re.sub(r" ([-+=]) |(,) ", r"\1\2", spelled)
     return sign + (spelled if re.fullmatch(r"[A-Za-z0-9*]|\\top|\\dagger", spelled) else f"{{{spelled}}}")
 
 
@@ -134,11 +116,16 @@ def delimiters(fence: Fence, small: bool) -> tuple[str, str]:
     tall = height(fence.inner)
     if tall > 2:
         return rf"\left{opening}", rf"\right{closing}"
-    size = "bigg" if tall == 2 and not small else "big" if tall and not small and _crowded(fence) else ""
+    crowded = tall and (isinstance(fence.inner, Fence) or level(fence.inner) < Level.FACTOR)
+    size = "" if small else "bigg" if tall == 2 else "big" if crowded else ""
     return (rf"\{size}l{opening}", rf"\{size}r{closing}") if size else (f"{opening}", f"{closing}")
 
 
-def _crowded(fence: Fence) -> bool:
-    """Whether brackets of the ordinary size would be hard to pair up."""
-    inner = fence.inner
-    return isinstance(inner, Fence) or (level(inner) < Level.FACTOR and bool(children(inner)))
+def _grid(grid: Grid) -> str:
+    name = "cases" if grid.kind == "cases" else "pmatrix"
+    rows = [" & ".join(write(cell, True) for cell in cells) for cells in grid.rows]
+    if len(grid.rows[0]) > 10:  # more than pmatrix holds
+        opening, closing = rf"\left(\begin{{array}}{{{'c' * len(grid.rows[0])}}}", r"\end{array}\right)"
+    else:
+        opening, closing = rf"\begin{{{name}}}", rf"\end{{{name}}}"
+    return " ".join([opening, r" \\ ".join(rows), closing])

@@ -79,7 +79,7 @@ def _sequence(p: Printer, function: Term, said: str) -> Box:
     return row(listed(*first, DOTS), words(said), level=Level.RELATION)
 
 
-def _identical(formula: Term) -> Term | None:
+def identical(formula: Term) -> Term | None:
     """The sequence, if the formula says that all its members have one law."""
     if formula.op != "forall" or formula.args[0].data != INT or formula.args[0].args[0].op != "same_law":
         return None
@@ -104,8 +104,8 @@ def conjuncts(p: Printer, formulas: Iterable[Term]) -> list[Box]:
 
 
 def _together(p: Printer, first: Term, second: Term) -> Box | None:
-    for independent, identical in ((first, second), (second, first)):
-        if independent.op == "mutual" and independent.args[0] == _identical(identical):
+    for independent, alike in ((first, second), (second, first)):
+        if independent.op == "mutual" and independent.args[0] == identical(alike):
             return _sequence(p, independent.args[0], "are i.i.d.")
     return _between(p, first, second)
 
@@ -178,7 +178,7 @@ def _restriction(op: str, bound: Term, body: Term) -> tuple[Term, Term]:
 
 
 def _quantified(p: Printer, term: Term) -> Box:
-    if (sequence := _identical(term)) is not None:
+    if (sequence := identical(term)) is not None:
         return _sequence(p, sequence, "are identically distributed")
     inner, bound, body = p.enter(term.args[0])
     condition, claim = _restriction(term.op, bound, body)

@@ -39,9 +39,9 @@ def _parse(name: str) -> Box | None:
 def _letter(name: str) -> Box | None:
     if found := _COMMAND.fullmatch(name):
         name = found[1] if found[1] in _LETTERS else name
-    plain, *marks = unicodedata.normalize("NFD", name) or " "
-    if len(marks) == 1 and marks[0] in _COMBINING and plain.isalpha():
-        return Marked(_COMBINING[marks[0]], Glyph(plain, "letter"))
+    parts = unicodedata.normalize("NFD", name)
+    if parts[1:] in _COMBINING and parts[0].isalpha():
+        return Marked(_COMBINING[parts[1:]], Glyph(parts[0], "letter"))
     letter = _LETTERS.get(name, name)
     return Glyph(letter, "letter") if len(letter) == 1 and letter.isalpha() else None
 

@@ -19,7 +19,6 @@ from .boxes import (
     row,
     subscript,
     superscript,
-    words,
 )
 from .names import symbol
 from .printer import Printer, Rule
@@ -65,9 +64,9 @@ def _table(p: Printer, term: Term) -> Box:
 def _cases(p: Printer, term: Term) -> Box:
     branches: list[tuple[Box, Box]] = []
     while term.op == "ite":
-        branches.append((p.small(term.args[1]), row(words("if"), p.small(term.args[0]))))
+        branches.append((p.small(term.args[1]), row(Glyph("if ", "text"), p.small(term.args[0]))))
         term = term.args[2]
-    return Grid("cases", (*branches, (p.small(term), words("otherwise"))))
+    return Grid("cases", (*branches, (p.small(term), Glyph("otherwise", "text"))))
 
 
 def _expectation(p: Printer, term: Term) -> Box:
@@ -82,8 +81,7 @@ def _expectation(p: Printer, term: Term) -> Box:
 
 
 def _fenced(p: Printer, term: Term) -> Box:
-    opening, closing = _FENCED[term.op]
-    return Fence(opening, listed(*map(p, term.args)), closing)
+    return Fence(_FENCED[term.op][0], listed(*map(p, term.args)), _FENCED[term.op][1])
 
 
 def _binomial(p: Printer, term: Term) -> Box:

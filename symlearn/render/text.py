@@ -3,7 +3,7 @@
 import unicodedata
 
 from ..kernel.terms import Term
-from .boxes import TIMES, Box, Brace, Fence, Glyph, Grid, Level, Marked, Row, Script, Stack, at_least, children, level
+from .boxes import TIMES, Box, Brace, Fence, Glyph, Grid, Level, Marked, Row, Script, Stack, at_least, edge, level
 from .layout import printer
 
 _SPELLED = {"𝔼": "E", "ℙ": "P", "𝟙": "1", "∣": "|"}
@@ -23,6 +23,7 @@ def printable(prose: str) -> str:
 
 
 def write(box: Box, tight: bool = False) -> str:
+    """`tight` is for a script, where signs have no space round them."""
     return " ".join(_write(box, tight).split())
 
 
@@ -31,20 +32,18 @@ def _write(box: Box, tight: bool) -> str:
         case Glyph():
             return _glyph(box, tight)
         case Row():
-            return "".join(
-                _gap(box.items[place - 1], box.items[place + 1]) if item == TIMES else _write(item, tight)
-                for place, item in enumerate(box.items)
-            )
+            return _row(box, tight)
         case Fence():
             return box.opening + write(box.inner, tight) + box.closing
         case Stack():
-            return f"({write(box.top)})/({write(box.bottom)})"
+            top, bottom = (write(at_least(Level.ATOM, half)) for half in (box.top, box.bottom))
+            return f"({top}/{bottom})" if box.bar else f"binomial({top}, {bottom})"
         case Script():
             return _write(box.base, tight) + _script("_", box.below, _BELOW) + _script("^", box.above, _ABOVE)
         case Marked(mark="sqrt"):
             return "√" + write(at_least(Level.ATOM, box.inner), tight)
         case Marked():
-            return unicodedata.normalize("NFC", write(box.inner) + _COMBINING[box.mark])
+            return unicodedata.normalize("NFC", write(box.inner) + _COMBINING.get(box.mark, ""))
         case Brace():
             return f"[{printable(box.label)}: {write(box.inner)}]"
         case Grid():
@@ -67,27 +66,22 @@ def _script(sign: str, box: Box | None, small: dict[str, str]) -> str:
     return sign + (spelled if level(box) == Level.ATOM and not isinstance(box, Script) else f"{{{spelled}}}")
 
 
-def _gap(left: Box, right: Box) -> str:
+def _row(box: Row, tight: bool) -> str:
+    spelled = [_write(item, tight) for item in box.items]
+    for place, item in enumerate(box.items):
+        if item == TIMES and not _may_touch(box.items[place - 1], spelled[place - 1], box.items[place + 1]):
+            spelled[place] = " "
+    return "".join(spelled)
+
+
+def _may_touch(left: Box, spelled: str, right: Box) -> bool:
     """Factors touch only where each is plainly one thing."""
-    return "" if _closed(left, -1) and _closed(right, 0) else " "
-
-
-def _closed(box: Box, end: int) -> bool:
-    match box:
-        case Glyph():
-            return box.kind in ("letter", "number")
-        case Script() if end:
-            scripts = _script("_", box.below, _BELOW) + _script("^", box.above, _ABOVE)
-            return (
-                "_" not in scripts
-                and "^" not in scripts
-                and not (isinstance(box.base, Glyph) and box.base.kind == "symbol")
-            )
-        case Marked(mark="sqrt"):
-            return not end
-        case Row() | Script() | Marked():
-            return _closed(children(box)[end], end)
-    return True
+    before, after = edge(left, -1), edge(right, 0)
+    if any(isinstance(end, Glyph) and end.kind not in ("letter", "number") for end in (before, after)):
+        return False
+    if isinstance(before, Marked) and before.mark == "sqrt":
+        return False
+    return not {"_", "^"} & set(spelled) or (isinstance(before, Fence) and spelled[-1] == before.closing != "}")
 
 
 def _grid(grid: Grid) -> str:

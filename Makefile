@@ -1,0 +1,46 @@
+# Each target sets up .venv by itself. To pick an interpreter: make notes PYTHON=python3.12
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable
+
+.PHONY: notes test lint clean
+
+notes: $(VENV)/installed  ## derive, simulate, and write build/notes.tex (and the PDF, if TeX is installed)
+	@"$(BIN)/python" -m symlearn build --out build
+
+test: $(VENV)/installed-test
+	"$(BIN)/python" -m pytest
+
+lint: $(VENV)/installed-lint
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/python" -m pytest --quiet tests/kernel/test_imports.py
+
+clean:
+	rm -rf build/notes.tex build/notes.pdf .mypy_cache .pytest_cache .ruff_cache
+
+$(VENV)/created:
+	@command -v "$(PYTHON)" >/dev/null || { \
+	  echo "There is no $(PYTHON). Install Python 3.11 or later, or name it: make PYTHON=/path/to/python" >&2; exit 2; }
+	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+	  echo "symlearn needs Python 3.11 or later, but $(PYTHON) is $$("$(PYTHON)" -V 2>&1)." \
+	       "Name a newer one: make PYTHON=python3.11" >&2; exit 2; }
+	@echo "Creating $(VENV)"
+	@"$(PYTHON)" -m venv "$(VENV)" || { \
+	  echo "Python could not create $(VENV). On Debian and Ubuntu: apt install python3-venv" >&2; exit 2; }
+	@touch "$@"
+
+$(VENV)/installed: pyproject.toml $(VENV)/created
+	@echo "Installing symlearn and its dependencies into $(VENV)"
+	@$(INSTALL) .
+	@touch "$@"
+
+$(VENV)/installed-test: $(VENV)/installed
+	@$(INSTALL) ".[test]"
+	@touch "$@"
+
+$(VENV)/installed-lint: $(VENV)/installed-test
+	@$(INSTALL) ".[lint]"
+	@touch "$@"

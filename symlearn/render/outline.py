@@ -1,0 +1,126 @@
+"""What is said where: which hypotheses a theorem states once, and which of its parts make one statement."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from ..kernel.statement import Statement
+from ..kernel.terms import Term
+from ..records import Chain, Step
+from .boxes import Box, Level, related, row, words
+from .layout import printer
+from .logic import SIGNS
+from .printer import Printer
+from .prose import Prose, parse
+from .wording import asserted, enumerated, separate, setting
+
+_RISING, _FALLING = {"eq", "le", "lt"}, {"eq", "ge", "gt"}
+
+
+@dataclass(frozen=True)
+class Part:
+    label: str  # "(a)", or nothing if the theorem has one part
+    setting: Prose
+    claim: Box
+    places: tuple[int, ...]  # of the statements that it joins
+
+
+@dataclass(frozen=True)
+class Outline:
+    setting: Prose
+    parts: tuple[Part, ...]
+
+
+def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
+    runs = _runs(statements)
+    given = [separate(statements[run[0]].given) for run in runs]
+    shared = [formula for formula in (given[0] if runs else []) if all(formula in others for others in given)]
+    variables = [frozenset().union(*(statements[place].variables for place in run)) for run in runs]
+    uses = Counter(name for names in variables for name in names)
+    spellings = Counter(name.data[0] for name in uses)
+    common = {name for name in uses if uses[name] == len(runs) or (uses[name] > 1 and spellings[name.data[0]] == 1)}
+    parts = [
+        Part(
+            f"({_letters(count)})" if len(runs) > 1 else "",
+            setting(p, names - common, [formula for formula in own if formula not in shared]),
+            _claim(p, [statements[place].claim for place in run]),
+            tuple(run),
+        )
+        for count, (run, own, names) in enumerate(zip(runs, given, variables, strict=True))
+    ]
+    return Outline(setting(p, common, shared), tuple(parts))
+
+
+def _letters(count: int) -> str:
+    return (_letters(count // 26 - 1) if count >= 26 else "") + chr(ord("a") + count % 26)
+
+
+def _runs(statements: Sequence[Statement]) -> list[list[int]]:
+    """Consecutive statements a ≤ b, b ≤ c under the same hypotheses go together."""
+    runs: list[list[int]] = []
+    for place, statement in enumerate(statements):
+        if runs and _continues([statements[earlier] for earlier in runs[-1]], statement):
+            runs[-1].append(place)
+        else:
+            runs.append([place])
+    return runs
+
+
+def _continues(run: list[Statement], following: Statement) -> bool:
+    claims = [statement.claim for statement in (*run, following)]
+    signs = {claim.op for claim in claims}
+    return (
+        (signs <= _RISING or signs <= _FALLING)
+        and claims[-1].args[0].sort.kind != "bool"
+        and claims[-2].args[1] == claims[-1].args[0]
+        and set(separate(run[0].given)) == set(separate(following.given))
+    )
+
+
+def _claim(p: Printer, claims: list[Term]) -> Box:
+    if len(claims) == 1:
+        return asserted(p, claims[0])
+    chain = p(claims[0].args[0], Level.SUM)
+    for claim in claims:
+        chain = related(chain, SIGNS[claim.op], p(claim.args[1], Level.SUM))
+    return row(chain, words("almost surely"), level=Level.AND) if any(claim.random for claim in claims) else chain
+
+
+def lemmas(chains: Iterable[Chain]) -> list[Chain]:
+    """The unnamed derivations that the chains rest on, each once, and after those that it rests on itself."""
+    found: list[Chain] = []
+    for chain in chains:
+        cited = [cite for step in chain.steps for cite in step.cites if isinstance(cite, Chain)]
+        for lemma in (*chain.lemmas, *cited):
+            if lemma not in found:
+                found += [earlier for earlier in lemmas([lemma]) if earlier not in found] + [lemma]
+    return found
+
+
+def _terms(chain: Chain) -> Iterator[Term]:
+    yield from (chain.start, chain.statement.claim, *chain.statement.given)
+    for step in chain.steps:
+        yield from (step.side, *(term for choice in step.chosen for term in choice))
+
+
+def chain_printer(chains: Sequence[Chain], *, plain: bool = False) -> Printer:
+    """One printer for chains that are read together, so that a letter means one thing throughout."""
+    given = [separate(chain.statement.given) for chain in chains]
+    shared = [formula for formula in (given[0] if given else []) if all(formula in others for others in given)]
+    return printer([term for chain in chains for term in _terms(chain)], shared, plain=plain)
+
+
+def side(p: Printer, term: Term) -> Box:
+    """One side of a line of a chain."""
+    return p(term, Level.QUANTIFIED if term.sort.kind == "bool" else Level.SUM)
+
+
+def reason(p: Printer, step: Step, references: Sequence[Prose]) -> Prose:
+    """The step's reason, what it cites, and the values that it computed."""
+    choices: list[Prose] = [[related(p.small(name), "=", p.small(value))] for name, value in step.chosen]
+    clauses = [
+        parse(step.why.strip().removesuffix(".")),
+        ["by ", *enumerated(references)] if references else [],
+        ["with ", *enumerated(choices)] if choices else [],
+    ]
+    return [piece for clause in clauses if clause for piece in (", ", *clause)][1:]

@@ -1,0 +1,75 @@
+"""LaTeX to PDF, through whichever engine is installed, and never with shell escape."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from .files import SIGNATURE, OutputError
+
+NO_TEX = (
+    "TeX is not installed. For a PDF, install TeX Live, MacTeX or MiKTeX "
+    "(on Debian and Ubuntu: apt install texlive-latex-recommended latexmk)."
+)
+_ENGINES = ("pdflatex", "lualatex", "xelatex")
+_OPTIONS = ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error")
+_PASSES = 3  # the contents move the pages that they list
+_SECONDS = 300
+_UNDATED = {"SOURCE_DATE_EPOCH": "0", "FORCE_SOURCE_DATE": "1"}
+
+
+@dataclass(frozen=True)
+class Compiled:
+    pdf: bytes
+    log: str
+
+
+def commands() -> list[list[str]]:
+    """What to run on a source file, in order. Empty if TeX is not installed."""
+    engine = next(filter(shutil.which, _ENGINES), None)
+    if engine == "pdflatex" and shutil.which("latexmk") and shutil.which("perl"):
+        return [["latexmk", "-norc", "-pdf", *_OPTIONS]]
+    return [[engine, *_OPTIONS]] * _PASSES if engine else []
+
+
+def compile_pdf(source: str) -> Compiled:
+    """Compile in a folder of its own, so that a failure leaves nothing behind."""
+    if not (runs := commands()):
+        raise OutputError(NO_TEX)
+    with tempfile.TemporaryDirectory(prefix="symlearn-") as name:
+        tex = Path(name, "notes.tex")
+        tex.write_text(source, encoding="utf-8")
+        for command in runs:
+            _run(command, tex)
+        # A comment here moves nothing that the PDF's index points to.
+        body, keyword, end = tex.with_suffix(".pdf").read_bytes().rpartition(b"startxref")
+        return Compiled(body + f"% {SIGNATURE}\n".encode() + keyword + end, _log(tex))
+
+
+def _log(tex: Path) -> str:
+    log = tex.with_suffix(".log")
+    return log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+
+
+def _run(command: list[str], tex: Path) -> None:
+    advice = "Use --format tex to get the source alone."
+    try:
+        done = subprocess.run(
+            [*command, tex.name],
+            cwd=tex.parent,
+            env=os.environ | _UNDATED,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise OutputError(f"{command[0]} did not finish in {_SECONDS} s. {advice}") from None
+    except OSError as error:
+        raise OutputError(f"{command[0]} could not be run: {error.strerror}. {advice}") from error
+    if done.returncode or not tex.with_suffix(".pdf").exists():
+        complaint = re.search(r"^! (.*)", _log(tex), re.MULTILINE)
+        cause = complaint[1].rstrip(".") if complaint else f"it wrote no PDF (exit status {done.returncode})"
+        raise OutputError(f"{command[0]} failed: {cause}. {advice}")
