@@ -1,0 +1,187 @@
+"""Arithmetic on numbers that may move with a small ε > 0. Derivatives, limits and quantifiers are read off these."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from flint import fmpq
+
+from . import reals
+from .reals import ONE, ZERO, Arithmetic, fraction
+from .signals import Undecided, Undefined, Value, charge
+
+Exponent: TypeAlias = Any  # an int or a Fraction; math.inf for no error at all
+
+ORDER, MAX_TERMS = 5, 40
+ages = itertools.count()
+
+
+class Probe:
+    """An ε, smaller than any power of an older one. It notes each germ whose sign was asked."""
+
+    def __init__(self) -> None:
+        self.age = next(ages)
+        self.asked: list[Germ] = []
+
+    def power(self, exponent: Exponent) -> Germ:
+        return Germ(self, [(exponent, ONE)])
+
+
+class Germ(Arithmetic):
+    """Σ c ε^e + O(ε^error), as ε falls to 0. A coefficient may be a germ of an older probe."""
+
+    __slots__ = ("error", "probe", "terms")
+
+    def __init__(self, probe: Probe, terms: Iterable[tuple[Exponent, Value]], error: Exponent = math.inf) -> None:
+        totals: dict[Exponent, Value] = {}
+        for exponent, amount in terms:
+            if exponent < error:
+                totals[exponent] = totals[exponent] + amount if exponent in totals else amount
+        self.probe, self.error = probe, error
+        self.terms = {e: totals[e] for e in sorted(totals) if type(totals[e]) is not fmpq or totals[e]}
+        charge(2 + 2 * len(totals))
+        if len(self.terms) > MAX_TERMS:
+            raise Undecided("an expansion is too long")
+
+    @property
+    def order(self) -> Exponent:
+        return next(iter(self.terms), self.error)
+
+    def __add__(self, other: Value) -> Value:
+        x, y = _together(self, other)
+        return Germ(x.probe, [*x.terms.items(), *y.terms.items()], min(x.error, y.error))
+
+    def __mul__(self, other: Value) -> Value:
+        x, y = _together(self, other)
+        products = [(e + f, a * b) for e, a in x.terms.items() for f, b in y.terms.items()]
+        return Germ(x.probe, products, min(x.error + y.order, y.error + x.order))
+
+    def coefficient(self, exponent: Exponent) -> Value:
+        if self.error <= exponent:
+            raise Undecided("an expansion is too short")
+        return self.terms.get(exponent, ZERO)
+
+    def leading(self) -> tuple[Exponent, Value]:
+        """The first term that is not zero."""
+        self.probe.asked.append(self)
+        for exponent, amount in self.terms.items():
+            if sign(amount):
+                return exponent, amount
+        if self.error < math.inf:
+            raise Undecided("an expansion is too short")
+        return math.inf, ZERO
+
+    def after(self, exponent: Exponent) -> Germ:
+        return Germ(self.probe, [term for term in self.terms.items() if term[0] > exponent], self.error)
+
+    def escape(self) -> int:
+        """1 or −1 if it tends to ∞ or −∞, and 0 if it converges."""
+        direction = next((way for e, amount in self.terms.items() if e < 0 and (way := sign(amount))), 0)
+        if not direction:
+            self.coefficient(0)
+        return direction
+
+
+def germ(x: Value, probe: Probe) -> Germ:
+    """The number as a germ of the newest probe."""
+    return x if type(x) is Germ and x.probe is probe else Germ(probe, [(0, x)])
+
+
+def _together(x: Germ, y: Value) -> tuple[Germ, Germ]:
+    probe = y.probe if type(y) is Germ and y.probe.age > x.probe.age else x.probe
+    return germ(x, probe), germ(y, probe)
+
+
+def sign(x: Value) -> int:
+    return sign(x.leading()[1]) if type(x) is Germ else reals.sign(x)
+
+
+def compare(x: Value, y: Value) -> int:
+    return 0 if x is y else sign(x - y)
+
+
+def integer(x: Value) -> int:
+    if type(x) is not fmpq or x.q != 1:
+        raise Undecided("an index or a size is not known exactly")
+    return int(x.p)
+
+
+def total(parts: Sequence[Value]) -> Value:
+    """The sum of one or more, by halves so that the record of how it was computed stays shallow."""
+    half = len(parts) // 2
+    return sum(parts[1:], parts[0]) if half < 8 else total(parts[:half]) + total(parts[half:])
+
+
+def _taylor(derivatives: Sequence[Value], small: Germ) -> Value:
+    """An analytic function a small step away from where it has these derivatives."""
+    result = Germ(small.probe, [], ORDER * small.order)
+    step = germ(ONE, small.probe)
+    for k in range(ORDER):
+        result += step * derivatives[k]
+        step = Germ(small.probe, step.terms.items(), min(step.error, result.error)) * small * fmpq(1, k + 1)
+    return result
+
+
+def power(base: Value, exponent: Value) -> Value:
+    natural = type(exponent) is fmpq and exponent.q == 1 and exponent >= ZERO
+    if natural and (type(base) is not Germ or exponent < MAX_TERMS):
+        if type(base) is Germ:
+            return math.prod([base] * int(exponent.p), start=ONE)
+        return reals.power(base, exponent) if exponent and (type(base) is not fmpq or base) else ZERO**exponent.p
+    side = sign(base)
+    if side == 0:
+        if sign(exponent) < 0:
+            raise Undefined
+        return ZERO if sign(exponent) else ONE
+    if side < 0:
+        if type(exponent) is Germ:
+            raise Undecided("a negative number is raised to a moving power")
+        whole = floor(exponent)
+        if compare(whole, exponent):
+            raise Undefined
+        exponent = whole
+    if type(exponent) is not fmpq:
+        return elementary("exp", exponent * elementary("log", base))
+    if type(base) is not Germ:
+        return reals.power(base, exponent)
+    order, lead = base.leading()
+    rest = base.after(order) * base.probe.power(-order) * power(lead, -ONE)
+    falling = [math.prod((exponent - j for j in range(k)), start=ONE) for k in range(ORDER)]
+    return _taylor(falling, rest) * base.probe.power(order * Fraction(fraction(exponent))) * power(lead, exponent)
+
+
+def _derivatives(name: str, x: Value) -> list[Value]:
+    if name == "exp":
+        return [elementary("exp", x)] * ORDER
+    if name == "log":
+        return [elementary("log", x), *(power(-x, fmpq(-k)) * fmpq(-math.factorial(k - 1)) for k in range(1, ORDER))]
+    if name not in ("sin", "cos"):
+        raise Undecided(f"{name} has no expansion")
+    sin, cos = elementary("sin", x), elementary("cos", x)
+    return [[sin, cos, -sin, -cos][(k + (name == "cos")) % 4] for k in range(ORDER)]
+
+
+def elementary(name: str, *args: Value) -> Value:
+    """A function of the kernel's table, inside its domain."""
+    if not any(type(arg) is Germ for arg in args):
+        return reals.elementary(name, *args)
+    x = args[0]
+    if name == "exp" and x.escape() < 0:
+        return Germ(x.probe, [], ORDER)
+    if len(args) > 1 or x.escape() or (name == "log" and not sign(x.coefficient(0))):
+        raise Undecided(f"{name} has no expansion here")
+    return _taylor(_derivatives(name, x.coefficient(0)), x.after(0))
+
+
+def floor(x: Value) -> Value:
+    if type(x) is not Germ:
+        return reals.floor(x)
+    if x.escape():
+        raise Undecided("a growing number is rounded")
+    whole = floor(x.coefficient(0))
+    # Both ends are compared, so that the probe learns how far the answer holds.
+    return next(n for n in (whole, whole - 1) if compare(n, x) <= 0 and compare(x, n + 1) < 0)

@@ -1,0 +1,157 @@
+"""What a statement comes to at one instance."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache, partial
+
+from ..binding import open_with, substitute
+from ..errors import SortError
+from ..statement import Statement
+from ..terms import INT, Term, variable
+from ..theorem import Theorem
+from . import calculus as calculus
+from . import chance as chance
+from .instance import Instance
+from .machine import MAX_STEPS, Machine, Outcome, conjunction, outcomes
+from .ranges import range_of, truths
+from .signals import Bindings, Undecided, Undefined, Value, meter
+
+# Asked for a theorem with no hypotheses that concludes the statement's goal.
+Prover = Callable[[Statement], Theorem | None]
+
+
+class Ruling(Enum):
+    INADMISSIBLE = auto()  # a hypothesis is false or has no value
+    HOLDS = auto()
+    FAILS = auto()
+    UNDEFINED = auto()
+    UNDECIDED = auto()
+
+
+@dataclass(frozen=True)
+class Judgement:
+    ruling: Ruling
+    admissible: bool = True  # whether the hypotheses are known to hold
+    term: Term | None = None  # the part that is false, or the innermost term with no value
+    bindings: Bindings = ()  # the values of that term's bound variables
+    whole: Term | None = None  # the smallest term round one with no value that has no loose bound variable
+    sides: tuple[Value, ...] = ()  # of a relation that is false
+    reason: str = ""  # why it is undecided
+
+
+class Judge(Machine):
+    """Evaluates hypotheses and claims. One that is false in one place and undefined in another is false."""
+
+    last: tuple[Term, Bindings, Outcome]  # the latest part found false
+    prove: Prover | None = None
+
+    def rule_on(self, statement: Statement) -> Judgement:
+        admissible, outer = False, meter.set(self.spend)
+        try:
+            admissible = conjunction(partial(self.admits, hypothesis) for hypothesis in statement.given)
+            if not admissible:
+                return Judgement(Ruling.INADMISSIBLE, admissible, *self.last[:2])
+            if self.holds(statement.claim, ()):
+                return Judgement(Ruling.HOLDS)
+            term, bindings, _ = self.last
+            return Judgement(Ruling.FAILS, admissible, term, bindings, sides=self.sides(*self.last))
+        except Undefined as error:
+            ruling = Ruling.UNDEFINED if admissible else Ruling.INADMISSIBLE
+            return Judgement(ruling, admissible, error.term, error.bindings, error.whole)
+        except (Undecided, RecursionError) as error:
+            return Judgement(Ruling.UNDECIDED, admissible, reason=str(error))
+        finally:
+            meter.reset(outer)
+
+    def admits(self, hypothesis: Term) -> bool:
+        """What cannot be evaluated, such as that a function is convex, may yet be proved of the instance's terms."""
+        try:
+            return self.holds(hypothesis, ())
+        except Undecided:
+            if self.prove is None or any(name.random for name in hypothesis.free) or not self._proved(hypothesis):
+                raise
+        return True
+
+    def _proved(self, formula: Term) -> bool:
+        assert self.prove
+        try:
+            for _ in self.values:  # a value may mention other variables
+                formula = substitute(formula, {name: self.values[name] for name in formula.free & self.values.keys()})
+        except SortError:
+            return False
+        wanted = Statement(formula)
+        theorem = None if formula.free else self.prove(wanted)
+        return type(theorem) is Theorem and not theorem.hypotheses and theorem.conclusion == wanted.goal
+
+    def holds(self, formula: Term, bindings: Bindings) -> bool:
+        """Almost surely. That commutes with ∧ and with ∀ over the integers, which keeps each part small."""
+        op, args = formula.op, formula.args
+        if op in ("named", "almost_surely"):
+            return self.holds(args[0], bindings)
+        if op == "and":
+            return conjunction(partial(self.holds, part, bindings) for part in args)
+        if op == "implies" and not args[0].random:
+            applies = partial(self.value, args[0], bindings, self.nowhere)
+            return not conjunction([applies, lambda: not self.holds(args[1], bindings)])
+        if op == "forall" and _splits(formula):
+            listed = range_of(self, formula, bindings, self.nowhere)
+            body = args[0].args[0]
+            return conjunction(truths(self, args[0].data, lambda x: self.holds(body, (x, *bindings)), listed))
+        if not formula.random:
+            return self.holds_at(formula, bindings, self.nowhere)
+        return conjunction(self._counted(formula, bindings, outcome) for outcome in outcomes())
+
+    def _counted(self, formula: Term, bindings: Bindings, outcome: Outcome) -> partial[bool]:
+        self.spend(2)
+        return partial(self.holds_at, formula, bindings, outcome)
+
+    def holds_at(self, formula: Term, bindings: Bindings, outcome: Outcome) -> bool:
+        if self.value(formula, bindings, outcome):
+            return True
+        self.last = formula, bindings, outcome
+        return False
+
+    def sides(self, formula: Term, bindings: Bindings, outcome: Outcome) -> tuple[Value, ...]:
+        if formula.op not in ("eq", "ne", "lt", "le", "gt", "ge"):
+            return ()
+        return tuple([self.value(side, bindings, outcome) for side in formula.args])
+
+
+def _splits(quantifier: Term) -> bool:
+    body = quantifier.args[0].args[0]
+    fixed_range = not (body.args[0] if body.op == "implies" else body).random
+    return fixed_range or (quantifier.args[0].data == INT and body.op != "implies")
+
+
+@lru_cache(maxsize=256)
+def exposed(statement: Statement) -> Statement:
+    """The statement with the claim's leading ∀s over other sorts than the integers made free variables.
+
+    An instance gives these values too. Where the result fails, so does the statement.
+    """
+    taken = {name.data[0] for name in statement.variables}
+
+    def expose(claim: Term) -> Term:
+        if claim.op == "forall" and claim.args[0].data != INT:
+            name = claim.args[0].hint.lstrip("#0123456789") or "x"
+            while name in taken:
+                name += "'"
+            taken.add(name)
+            return expose(open_with(claim.args[0], variable(name, claim.args[0].data)))
+        if claim.op == "named":
+            return expose(claim.args[0])
+        if claim.op in ("and", "almost_surely"):
+            return claim.with_args(*map(expose, claim.args))
+        return claim.args[0] >> expose(claim.args[1]) if claim.op == "implies" else claim
+
+    return Statement(expose(statement.claim), statement.given)
+
+
+def judge(
+    statement: Statement, instance: Instance, *, prove: Prover | None = None, steps: int = MAX_STEPS
+) -> Judgement:
+    """Whether the hypotheses hold at the instance, and if so whether the claim does."""
+    machine = Judge(instance, steps)
+    machine.prove = prove
+    return machine.rule_on(statement)

@@ -1,0 +1,185 @@
+"""Variables given as terms in the others: to meet a hypothesis by construction, or to land on a boundary."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+
+from ..kernel.binding import lam
+from ..kernel.build import ONE, ZERO, exp, identity, ite, log, times, total
+from ..kernel.terms import INT, REAL, Sort, Term, matrix_sort, node, variable
+from .survey import RELATIONS, Fact, Survey, bare, in_order
+
+Definition = tuple[Term, Term]
+
+
+def helper(name: Term, letter: str, sort: Sort = REAL) -> Term:
+    """A new variable for use in this one's definition."""
+    return variable(f"{letter}({name.data[0]})", sort)
+
+
+def is_helper(name: Term) -> bool:
+    return bool(name.data[0].endswith(")"))
+
+
+def extended(definitions: Mapping[Term, Term], name: Term, term: Term) -> Mapping[Term, Term]:
+    """With one more, unless that makes a cycle or does not fit."""
+    reached = list(term.free)
+    for other in reached:
+        reached += definitions[other].free.difference(reached) if other in definitions else ()
+    fits = term.sort.fits(name.sort) and name.random >= term.random and not term.loose
+    return {**definitions, name: term} if fits and name not in reached else definitions
+
+
+def solved(side: Term, target: Term, name: Term) -> Iterator[Term]:
+    """Values of a variable that make one side equal the target, if it occurs there once."""
+    side = bare(side)
+    if side == name:
+        yield target
+        return
+    inside = [arg for arg in side.args if name in arg.free]
+    if len(inside) == 1 and side.op in _INVERSES:
+        others = [arg for arg in side.args if name not in arg.free]
+        for value in _INVERSES[side.op](side, target, others):
+            yield from solved(inside[0], value, name)
+
+
+def _unpowered(power: Term, target: Term, others: list[Term]) -> list[Term]:
+    (other,) = others
+    if other is power.args[0]:
+        return [log(target) / log(other)]
+    if other.op != "num":
+        return [target ** (1 / other)]
+    if target == ZERO or other.data == 0:
+        return [ZERO]
+    root = target ** (1 / other.data)
+    return [root, -root] if other.data.numerator % 2 == 0 else [root]
+
+
+def _rescaled(norm: Term, target: Term, _: list[Term]) -> list[Term]:
+    direction = variable(f"u({min(name.data[0] for name in norm.free)})", norm.args[0].sort)
+    return [(target / norm.with_args(direction)) * direction]
+
+
+_INVERSES: dict[str, Callable[[Term, Term, list[Term]], list[Term]]] = {
+    "add": lambda side, target, others: [total([target, *(-other for other in others)], side.sort)],
+    "mul": lambda _, target, others: [target if target == ZERO else target / times(others)],
+    "scale": lambda _, target, others: [target / others[0]] if others[0].sort.scalar else [],
+    "pow": _unpowered,
+    "exp": lambda _, target, __: [log(target)],
+    "log": lambda _, target, __: [exp(target)],
+    "abs": lambda _, target, __: [target, -target],
+    "sin": lambda _, target, __: [node("pi"), node("pi") / 2, -node("pi") / 2],
+    "cos": lambda _, target, __: [node("pi"), node("pi") / 2, 2 * node("pi")],
+    **dict.fromkeys(("max", "min", "floor", "ceiling"), lambda _, target, __: [target]),
+    **dict.fromkeys(("norm", "opnorm"), _rescaled),
+}
+
+
+def _solutions(left: Term, right: Term) -> Iterator[Definition]:
+    """Ways to make two sides equal, the plainest first."""
+    pairs = sorted([(left, right), (right, left)], key=lambda pair: pair[0].depth)
+    for side, target in pairs:
+        for name in in_order(side.free - target.free):
+            for value in solved(side, target, name):
+                yield name, value
+
+
+def _reflection(name: Term, letter: str) -> Term:
+    size = name.sort.shape[0]
+    normal = helper(name, letter, matrix_sort(size, 1))
+    return identity(size) - 2 * (normal @ node("pinv", normal))
+
+
+def _matrix_forms(name: Term) -> dict[str, Term]:
+    rows, columns = name.sort.shape
+    left, right = helper(name, "u", matrix_sort(rows, 1)), helper(name, "v", matrix_sort(columns, 1))
+    free, orthogonal = helper(name, "B", name.sort), _reflection(name, "u") @ _reflection(name, "v")
+    if rows != columns:
+        corner = lam(INT, lambda i: lam(INT, lambda j: node("indicator", node("eq", i, j))))
+        return {"rank one": left @ right.T, "orthonormal": orthogonal @ node("matrix", corner, data=name.sort)}
+    return {
+        "rank one": left @ right.T,
+        "symmetric": free + free.T,
+        "skew": free - free.T,
+        "positive_semidefinite": free @ free.T,
+        "positive_definite": free @ free.T + helper(name, "c") ** 2 * identity(rows),
+        "orthogonal": orthogonal,
+        "projection": free @ node("pinv", free),
+        "oblique projection": left @ node("pinv", right.T @ left) @ right.T,
+    }
+
+
+def _function_forms(name: Term) -> list[Term]:
+    domain, result = name.sort.parts
+    a, b, c = (helper(name, letter) for letter in "abc")
+    forms: list[Callable[[Term], Term]] = []
+    if result == REAL and domain == INT:
+        forms = [lambda i: a, lambda i: a * i + b, lambda i: a * b**i, lambda i: a / i]
+    elif result == REAL and domain == REAL:
+        forms = [lambda x: a * x + b, lambda x: a * x**2, lambda x: a * x**2 + b * x + c, lambda x: a * x**3]
+        forms += [lambda x: a * node("abs", x - b), lambda x: ite(x >= a, b, c), lambda x: a * exp(b * x)]
+    elif result == REAL and domain.kind == "matrix":
+        forms = [lambda x: node("dot", helper(name, "v", domain), x) + b, lambda x: a * node("norm", x) ** 2]
+    return [lam(domain, form, "i" if domain == INT else "x") for form in forms]
+
+
+def _meeting(fact: Fact) -> Iterator[Definition]:
+    """Definitions under which a hypothesis holds."""
+    formula = fact.formula
+    if formula.op == "eq" and not fact.binders:
+        yield from _solutions(*formula.args)
+    elif formula.op == "eq" and fact.binders == 1:
+        for side, target in (formula.args, formula.args[::-1]):
+            if side.op == "apply" and side.args[0].op == "var" and side.args[1].op == "bound":
+                yield side.args[0], node("lambda", target, data=side.args[1].sort)
+    elif formula.op in ("positive_definite", "positive_semidefinite", "orthogonal") and formula.args[0].op == "var":
+        if not formula.random:
+            yield formula.args[0], _matrix_forms(formula.args[0])[formula.op]
+
+
+def required(survey: Survey) -> Mapping[Term, Term]:
+    """One definition for each hypothesis that a drawn value would almost never meet."""
+    definitions: Mapping[Term, Term] = {}
+    for fact in survey.facts:
+        for name, term in _meeting(fact):
+            if name not in definitions and name not in survey.repeated:
+                definitions, before = extended(definitions, name, term), definitions
+                if definitions is not before:
+                    break
+    return definitions
+
+
+def _edges(part: Term) -> list[tuple[Term, Term]]:
+    """Pairs of terms at whose meeting the part ties, bends or loses its value."""
+    if part.op in (*RELATIONS, "max", "min") and part.args[0].sort.scalar:
+        return [(part.args[0], part.args[1])]
+    if part.op in ("pow", "log", "abs", "sign"):
+        return [(part.args[0], ZERO)]
+    if part.op in ("norm", "inverse"):
+        return [(part.args[0], node("zero", data=part.args[0].sort))]
+    return []
+
+
+def _on_edges(survey: Survey) -> Iterator[Definition]:
+    for part in survey.subterms:
+        for left, right in [] if part.loose else _edges(part):
+            for name, value in _solutions(left, right):
+                if name.sort == INT:
+                    yield from ((name, node("floor", value) + step) for step in (0, 1))
+                elif value.op != "num" or name not in survey.limits:
+                    yield name, value
+                    if name.sort == REAL and part.op in RELATIONS:
+                        yield name, value * (1 + helper(name, "s") * Fraction(1, 100))
+
+
+def optional(survey: Survey) -> list[Definition]:
+    """Special values worth trying now and then: boundaries, ties, structured matrices and smooth functions."""
+    found = [*_on_edges(survey), *(definition for fact in survey.facts for definition in _meeting(fact))]
+    fixed = [name for name in survey.statement.variables if not name.random]
+    for name in fixed:
+        if name.sort.kind == "matrix" and ONE not in name.sort.shape:
+            found += [(name, form) for form in _matrix_forms(name).values()]
+        if name.sort.kind == "function":
+            found += [(name, form) for form in _function_forms(name)]
+        if not name.sort.scalar:
+            found += [(name, other) for other in fixed if other.sort == name.sort and other != name]
+    return list(dict.fromkeys(found))

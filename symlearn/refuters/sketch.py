@@ -1,0 +1,274 @@
+"""A candidate instance as a flat table of rational cells, each chosen when the evaluator first reads it.
+
+Drawing, repairing, optimising and shrinking all work on cells, whatever the sorts of the variables.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from flint import fmpq
+
+from ..kernel.binding import lam
+from ..kernel.build import FALSE, TRUE, eq, ite
+from ..kernel.evaluation import Instance, Law
+from ..kernel.evaluation.germs import Germ, compare
+from ..kernel.evaluation.judgement import Judge
+from ..kernel.evaluation.machine import Die, Outcome
+from ..kernel.evaluation.matrices import Matrix
+from ..kernel.evaluation.reals import ONE, ZERO, Real, fraction, rational
+from ..kernel.evaluation.signals import Undecided, Undefined, Value
+from ..kernel.terms import INT, Sort, Term, matrix_sort, node, num
+from .draws import Range, Style, rounded
+from .survey import Limit, Survey, in_order
+
+# A variable, then the atom (0 if it is not random), then arguments and the place in a matrix.
+# A die's cells are (variable, "atoms") and (variable, "weight", atom).
+Cell: TypeAlias = tuple[Any, ...]
+ELSEWHERE = "elsewhere"  # stands for every argument that a table does not list
+MAX_ATOMS, CELL_COST = 6, 8
+_EMPTY = Instance()
+
+
+@dataclass(frozen=True)
+class Candidate:
+    definitions: Mapping[Term, Term]  # variables that are terms in the others
+    cells: Mapping[Cell, Value] = field(default_factory=dict)
+
+    def changed(self, cells: Mapping[Cell, Value]) -> Candidate:
+        return Candidate(self.definitions, {**self.cells, **cells})
+
+
+class _Circular(Undecided):
+    """A bound on a cell depends on that cell."""
+
+
+def simplified(value: Value) -> Value:
+    """With each number that is secretly a short rational, such as exp(log 2), made one."""
+    if type(value) is Matrix:
+        return value.map(simplified)
+    if type(value) is Real and math.isfinite(near := approximately(value)):
+        guess = rational(Fraction(near).limit_denominator(10_000))
+        with suppress(Undecided):
+            return value if compare(value, guess) else guess
+    return value
+
+
+def literal(value: Value) -> Term | None:
+    """The term for a rational number or matrix."""
+    if type(value) is fmpq:
+        return num(fraction(value))
+    if type(value) is Matrix and all(type(entry) is fmpq for entry in value.entries):
+        return node("table", *(num(fraction(entry)) for entry in value.entries), data=matrix_sort(*value.shape))
+    return None
+
+
+def approximately(x: Value) -> float:
+    if type(x) is Germ:
+        return math.nan
+    try:
+        return float(x.ball if type(x) is Real else x)
+    except OverflowError:
+        return math.inf if x > 0 else -math.inf
+
+
+class Table:
+    """A function that is constant but for the arguments at which it is read."""
+
+    def __init__(self, sketch: Sketch, name: Term, sort: Sort, cell: Cell, *, constant: bool = False) -> None:
+        self.sketch, self.name, self.sort, self.cell, self.constant = sketch, name, sort, cell, constant
+        self.rows: dict[object, tuple[Value, Value]] = {}
+
+    def __call__(self, argument: Value) -> Value:
+        key = _key(argument)
+        if self.constant or key not in self.rows:
+            if self.constant and self.rows:
+                return self.rows[ELSEWHERE][1]
+            key, cell = (ELSEWHERE, self.cell) if self.constant else (key, (*self.cell, key))
+            self.rows[key] = argument, self.sketch.build(self.name, self.sort.parts[1], cell, argument)
+        return self.rows[key][1]
+
+
+def _key(argument: Value) -> object:
+    if type(argument) is fmpq:
+        return int(argument.p) if argument.q == 1 else str(argument)
+    if type(argument) in (Matrix, tuple):
+        keys = tuple(map(_key, argument.entries if type(argument) is Matrix else argument))
+        return ELSEWHERE if ELSEWHERE in keys else keys
+    return argument.cell if type(argument) is Table else argument if type(argument) is bool else ELSEWHERE
+
+
+class Sketch(Judge):
+    """The kernel's evaluator, reading cells. One that the candidate lacks is drawn, or without a style is simplest."""
+
+    def __init__(self, survey: Survey, candidate: Candidate, style: Style | None, steps: int, *, free: bool = False):
+        super().__init__(_EMPTY, steps)
+        self.survey, self.values, self.proposed, self.style = survey, candidate.definitions, candidate.cells, style
+        self.free = free  # whether a proposed value is kept even outside its bounds
+        self.cells: dict[Cell, Value] = {}
+        self.integers: set[Cell] = set()
+        self._built: dict[tuple[Term, int], Value] = {}
+        self._open: set[Cell] = set()
+
+    @property
+    def candidate(self) -> Candidate:
+        return Candidate(self.values, self.cells)
+
+    def die(self, name: Term) -> Die:
+        first = self.survey.blocks[name]
+        if first not in self.dice:
+            owner, style = self.survey.weight_owner(name), self.style
+            count = self._count((owner, "atoms"), fmpq(style.atoms if style else 1), MAX_ATOMS)
+            shares = [self._count((owner, "weight", k), style.weight() if style else ONE) for k in range(int(count))]
+            self.dice[first] = Die([share / sum(shares) for share in shares], name in self.survey.repeated)
+        return self.dice[first]
+
+    def _count(self, cell: Cell, drawn: Value, most: int = 10**9) -> Value:
+        self.integers.add(cell)
+        return self.cells.setdefault(cell, min(max(self.proposed.get(cell, drawn), ONE), fmpq(most)))
+
+    def atom(self, name: Term, face: int) -> Value:
+        if (name, face) not in self._built:
+            cell = (self.survey.original(name), face)
+            if name in self.survey.identical and name.sort.kind == "function":
+                self._built[name, face] = Table(self, name, name.sort, cell, constant=True)
+            else:
+                self._built[name, face] = self.build(name, name.sort, cell, None)
+        return self._built[name, face]
+
+    def build(self, name: Term, sort: Sort, cell: Cell, index: Value) -> Value:
+        if sort.scalar:
+            return self._read(name, cell, index, sort.kind == "int")
+        if sort.kind == "bool":
+            return bool(self._read(name, cell, index, False) > 0)
+        if sort.kind == "function":
+            return Table(self, name, sort, cell)
+        if sort.kind == "tuple":
+            return tuple(self.build(name, part, (*cell, k), index) for k, part in enumerate(sort.parts))
+        place = sorted if name in self.survey.symmetric else list
+        rows, columns = self.shape(sort)
+        self.spend(rows * columns)
+        return Matrix.of(rows, columns, lambda *at: self._read(name, (*cell, *place(at)), index, False))
+
+    def _read(self, name: Term, cell: Cell, index: Value, whole: bool) -> Value:
+        if cell in self.cells:
+            return self.cells[cell]
+        self.spend(CELL_COST)
+        value = self.proposed.get(cell)
+        if value is None or not self.free:
+            room = self._room(name, cell, index)
+            room = room.whole() if whole else room
+            if value is None and self.style:
+                value = self.style.integer(room) if whole else self.style.real(room)
+            else:
+                value = room.nearest(value or ZERO)
+        if whole:
+            self.integers.add(cell)
+        return self.cells.setdefault(cell, value)
+
+    def _room(self, name: Term, cell: Cell, index: Value) -> Range:
+        room, limits = Range(), self.survey.limits.get(name) or self.survey.limits.get(cell[0])
+        if not limits:
+            return room
+        if cell in self._open:
+            raise _Circular
+        self._open.add(cell)
+        try:
+            for limit in limits:
+                if values := self._limiting(limit, name, cell[1], index):
+                    _narrow(room, limit, values)
+        finally:
+            self._open.remove(cell)
+        return room
+
+    def _limiting(self, limit: Limit, name: Term, face: int, index: Value) -> list[Value]:
+        """The values of a limit's terms; none if it does not apply or cannot be worked out yet."""
+        if limit.shift is not None and type(index) is not fmpq:
+            if any(term.loose for term in limit.terms):
+                return []
+            limit, index = limit._replace(guards=()), ZERO
+        bindings = () if limit.shift is None else (index - limit.shift,)
+        outcome = self.nowhere
+        if name.random:
+            outcome = Outcome({(self.die(name), _key(index) if name in self.survey.repeated else 1): face})
+        try:
+            applies = name in self.survey.identical or all(self.value(g, bindings, outcome) for g in limit.guards)
+            return [self.value(term, bindings, outcome) for term in limit.terms] if applies else []
+        except (Undefined, Undecided):
+            return []
+
+    def instance(self) -> Instance:
+        """The candidate as terms, for the kernel."""
+        values: dict[Term, Term] = {}
+        chance: dict[Term, list[Term]] = {}
+        waiting = list(self.survey.statement.variables)
+        for name in waiting:
+            if name in self.values:
+                plain = not name.random and name.sort.kind != "function"
+                exact = literal(simplified(self.variable(name, self.nowhere))) if plain else None
+                values[name] = self.values[name] if exact is None else exact
+                waiting += [other for other in in_order(values[name].free) if other not in waiting]
+            elif name.random:
+                chance.setdefault(self.survey.blocks[name], []).append(name)
+            else:
+                values[name] = self._term(name.sort, self.atom(name, 0))
+        return Instance(values, tuple(map(self._law, chance.values())))
+
+    def _law(self, names: list[Term]) -> Law:
+        die, weights = self.die(names[0]), dict[tuple[Term, ...], Fraction]()
+        for face, weight in enumerate(die.weights):
+            atom = tuple(self._term(name.sort, self.atom(name, face)) for name in names)
+            weights[atom] = weights.get(atom, 0) + fraction(weight)
+        return Law(tuple(names), tuple(weights.values()), tuple(weights), die.repeated)
+
+    def _term(self, sort: Sort, value: Value) -> Term:
+        if sort.kind == "bool":
+            return TRUE if value else FALSE
+        if sort.kind == "tuple":
+            return node("tuple", *map(self._term, sort.parts, value))
+        if type(value) is Table:
+            return self._tabulated(value)
+        term = literal(value)
+        assert term is not None
+        return term
+
+    def _tabulated(self, table: Table) -> Term:
+        domain, result = table.sort.parts
+        if not table.rows:
+            table(None)
+        rows = {key: (argument, self._term(result, value)) for key, (argument, value) in list(table.rows.items())}
+        usual = rows[ELSEWHERE][1] if ELSEWHERE in rows else Counter(v for _, v in rows.values()).most_common(1)[0][0]
+        listed = [(self._term(domain, argument), value) for argument, value in rows.values() if value != usual]
+        listed.sort(key=lambda row: row[0].order, reverse=True)
+
+        def body(x: Term) -> Term:
+            term = usual
+            for argument, value in listed:
+                term = ite(eq(x, argument), value, term)
+            return term
+
+        return lam(self._concrete(domain), body, "i" if domain == INT else "x")
+
+    def _concrete(self, sort: Sort) -> Sort:
+        return Sort(sort.kind, tuple(map(num, self.shape(sort))), tuple(map(self._concrete, sort.parts)))
+
+
+def _narrow(room: Range, limit: Limit, values: list[Value]) -> None:
+    end = values[0]
+    if limit.kind == "among":
+        room.among = [value for value in values if type(value) is fmpq] or room.among
+        return
+    if type(end) is not fmpq:
+        if not math.isfinite(near := approximately(end)):
+            return
+        end = rounded(near + abs(near) * (1e-3 if limit.kind == "low" else -1e-3), 4)
+    if limit.kind == "low" and (room.low is None or (end, limit.strict) > (room.low, room.open_low)):
+        room.low, room.open_low = end, limit.strict
+    if limit.kind == "high" and (room.high is None or (-end, limit.strict) > (-room.high, room.open_high)):
+        room.high, room.open_high = end, limit.strict

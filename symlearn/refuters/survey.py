@@ -1,0 +1,176 @@
+"""What can be read off the hypotheses before any value is tried: bounds, independence and shared laws."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from ..kernel.statement import Statement
+from ..kernel.terms import INT, Term
+
+ORDERS = ("lt", "le", "gt", "ge")
+RELATIONS = (*ORDERS, "eq", "ne")
+
+
+class Fact(NamedTuple):
+    """A conjunct of a hypothesis, inside some ∀s and antecedents."""
+
+    formula: Term
+    binders: int = 0
+    guards: tuple[Term, ...] = ()
+
+
+class Limit(NamedTuple):
+    """What a hypothesis asks of a variable's values: to be above, below, or one of some terms."""
+
+    kind: str  # low, high or among
+    terms: tuple[Term, ...]
+    strict: bool = False
+    guards: tuple[Term, ...] = ()
+    shift: int | None = None  # the terms' bound variable is the sequence's index less this
+
+
+def facts(formula: Term, binders: int = 0, guards: tuple[Term, ...] = ()) -> Iterator[Fact]:
+    if formula.op in ("named", "almost_surely", "and"):
+        for part in formula.args if formula.op == "and" else formula.args[:1]:
+            yield from facts(part, binders, guards)
+    elif formula.op == "forall":
+        yield from facts(formula.args[0].args[0], binders + 1, guards)
+    elif formula.op == "implies" and binders:
+        yield from facts(formula.args[1], binders, (*guards, formula.args[0]))
+    else:
+        yield Fact(formula, binders, guards)
+
+
+def bare(term: Term) -> Term:
+    return bare(term.args[0]) if term.op == "named" else term
+
+
+def head(term: Term) -> Term:
+    """f, of f(x)(y)."""
+    return head(term.args[0]) if term.op in ("apply", "named") else term
+
+
+def ascending(relation: Term) -> tuple[Term, ...]:
+    """The sides of an inequality, the smaller first."""
+    return relation.args[::-1] if relation.op in ("gt", "ge") else relation.args
+
+
+def in_order(names: frozenset[Term]) -> list[Term]:
+    return sorted(names, key=lambda name: name.order)
+
+
+def _shift(index: Term) -> int | None:
+    parts = index.args if index.op == "add" else (index,)
+    moving = [part for part in parts if part.op != "num"]
+    if len(moving) != 1 or moving[0].op != "bound" or index.sort != INT:
+        return None
+    return int(sum(part.data for part in parts if part.op == "num"))
+
+
+class Survey:
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        self.facts = [fact for hypothesis in statement.given for fact in facts(hypothesis)]
+        self.limits: dict[Term, list[Limit]] = defaultdict(list)
+        self.symmetric = {fact.formula.args[0] for fact in self.facts if fact.formula.op == "symmetric"}
+        self.copies: dict[Term, Term] = {}  # a random variable, and the one whose values it takes
+        self.identical: set[Term] = set()  # sequences whose terms all have one law
+        self.repeated: set[Term] = set()
+        self._apart: list[tuple[frozenset[Term], frozenset[Term]]] = []
+        for fact in self.facts:
+            self._read_limits(fact)
+            self._read_law(fact)
+        self._chain_limits()
+        self.blocks = self._group()
+
+    def _read_limits(self, fact: Fact) -> None:
+        formula = fact.formula
+        if formula.op in ORDERS:
+            low, high = map(bare, ascending(formula))
+            strict = formula.op in ("lt", "gt")
+            self._limit(fact, high, Limit("low", (low,), strict))
+            if low.op == "abs":
+                self._limit(fact, low.args[0], Limit("low", (-high,), strict))
+            self._limit(fact, low.args[0] if low.op == "abs" else low, Limit("high", (high,), strict))
+        options = formula.args if formula.op == "or" else (formula,)
+        if all(option.op == "eq" for option in options) and (fact.binders or formula.op == "or"):
+            for side in (0, 1):
+                if len({option.args[side] for option in options}) == 1:
+                    values = tuple(option.args[1 - side] for option in options)
+                    self._limit(fact, bare(options[0].args[side]), Limit("among", values))
+
+    def _limit(self, fact: Fact, target: Term, limit: Limit) -> None:
+        name = head(target)
+        if name.op != "var" or not target.sort.scalar or any(term.random > name.random for term in limit.terms):
+            return
+        indexed = fact.binders == 1 and target.op == "apply" and target.args[0] == name
+        shift = _shift(target.args[1]) if indexed else None
+        if shift is not None:
+            self.limits[name].append(limit._replace(guards=fact.guards, shift=shift))
+        elif not any(term.loose for term in limit.terms) and (target == name or target.loose):
+            self.limits[name].append(limit)
+
+    def _chain_limits(self) -> None:
+        """From a ≤ x ≤ b, that a ≤ b: else a and b, drawn first, may leave x no room."""
+        for limits in [list(limits) for limits in self.limits.values()]:
+            for low in (limit for limit in limits if limit.kind == "low"):
+                for high in (limit for limit in limits if limit.kind == "high"):
+                    (small,), (large,) = low.terms, high.terms
+                    fact = Fact(small <= large, max(small.loose, large.loose))
+                    self._limit(fact, small, Limit("high", (large,), low.strict or high.strict))
+                    self._limit(fact, large, Limit("low", (small,), low.strict or high.strict))
+
+    def _read_law(self, fact: Fact) -> None:
+        formula = fact.formula
+        if formula.op == "independent":
+            self._apart.append((formula.args[0].free, formula.args[1].free))
+        elif formula.op == "mutual":
+            sequences = (name for name in formula.free if name.random and name.sort.kind == "function")
+            self.repeated.update(name for name in sequences if name.sort.parts[0] == INT)
+        elif formula.op == "same_law":
+            left, right = (side.args if side.op == "tuple" else (side,) for side in map(bare, formula.args))
+            for first, second in zip(left, right, strict=False):
+                names = [head(first), head(second)]
+                if all(name.op == "var" and name.random for name in names):
+                    self.identical.update(
+                        name for name, side in zip(names, (first, second), strict=True) if side != name
+                    )
+                    if self.original(names[0]) != self.original(names[1]):
+                        self.copies[self.original(names[0])] = self.original(names[1])
+
+    def original(self, name: Term) -> Term:
+        return self.original(self.copies[name]) if name in self.copies else name
+
+    def _group(self) -> dict[Term, Term]:
+        """For each random variable, the first of those that share its die. As few as allowed are kept apart."""
+
+        def clash(x: Term, y: Term) -> bool:
+            apart = any((x in one and y in other) or (y in one and x in other) for one, other in self._apart)
+            return apart or (x in self.repeated) != (y in self.repeated) or self.original(x) == self.original(y)
+
+        groups: list[list[Term]] = []
+        for name in (name for name in self.statement.variables if name.random):
+            home = next((group for group in groups if not any(clash(name, other) for other in group)), None)
+            if home is None:
+                groups.append([name])
+            else:
+                home.append(name)
+        return {name: group[0] for group in groups for name in group}
+
+    def weight_owner(self, name: Term) -> Term:
+        """The variable under which the weights of this one's die are kept. Dice with a shared law share them."""
+        group = [other for other, first in self.blocks.items() if first == self.blocks[name]]
+        return self.blocks[next((self.original(other) for other in group if other in self.copies), name)]
+
+    @cached_property
+    def subterms(self) -> list[Term]:
+        formulas = (self.statement.claim, *self.statement.given)
+        return list(dict.fromkeys(part for formula in formulas for part in formula.subterms()))
+
+    @cached_property
+    def constants(self) -> list[Fraction]:
+        return sorted({abs(part.data) for part in self.subterms if part.op == "num"} | {Fraction(1)})
