@@ -1,0 +1,241 @@
+"""The nodes that bind a variable. The arguments of each are a body and a tuple (variable, *what lies outside)."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+from sympy.core.function import AppliedUndef, UndefinedFunction
+
+from ..kernel.binding import bind
+from ..kernel.build import TRUE, all_of
+from ..kernel.errors import ShapeError
+from ..kernel.terms import INT, Term, node
+from .errors import InvalidExpression
+from .kinds import REALS, TRUTHS, Expression, Kind, describe, functions, kind_of, tag, widened
+from .node import Call, Node, condition, expression
+from .variables import Assumed, Head, Variable, arguments_of, is_random, unused_name
+
+if TYPE_CHECKING:
+    from .forward import Forward
+
+
+def require_bindable(symbol: Expression) -> None:
+    if not isinstance(symbol, sp.Symbol | sp.MatrixSymbol | Variable):
+        raise InvalidExpression(f"only a symbol can be a bound variable, not {symbol}")
+    if is_random(symbol):
+        raise InvalidExpression(f"{symbol} is random, and cannot be a bound variable: use an ordinary symbol")
+
+
+def _renamed(symbol: Expression, *expressions: Expression) -> Expression:
+    name = unused_name(symbol.name, *expressions)
+    return sp.Symbol(name, **symbol.assumptions0) if symbol.is_Symbol else symbol.func(name, *symbol.args[1:])
+
+
+def _first_class(body: Expression, symbol: Expression) -> tuple[Expression, Expression]:
+    """The body and its variable, with a Variable in place of a Function or an IndexedBase."""
+    if not isinstance(symbol, UndefinedFunction | sp.IndexedBase):
+        return body, expression(symbol)
+
+    def is_use(part: Expression) -> bool:
+        return isinstance(part, AppliedUndef | sp.Indexed) and Head(part).symbol == symbol
+
+    heads = {Head(use) for use in body.find(is_use)}
+    if len(heads) != 1:
+        raise InvalidExpression(f"{symbol} is bound, so {body} must use it, and always with arguments of one kind")
+    head = heads.pop()
+    variable = Variable(head.name, kind_of(head), is_random(head), Assumed(*sorted(head.assumed.items())))
+    return body.replace(is_use, lambda use: Call(variable, *arguments_of(use))), variable
+
+
+class Binder(Node):
+    @classmethod
+    def bind(cls, kind: Kind, body: Expression, variable: Expression, *outside: object) -> Any:
+        body, variable = _first_class(body, variable)
+        require_bindable(variable)
+        return cls.build(kind, body, sp.Tuple(variable, *map(expression, outside)))
+
+    @property
+    def body(self) -> Expression:
+        return self.args[0]
+
+    @property
+    def variable(self) -> Expression:
+        return self.args[1][0]
+
+    @property
+    def outside(self) -> tuple[Expression, ...]:
+        return tuple(self.args[1][1:])
+
+    @property
+    def free_symbols(self) -> set[Expression]:
+        inside = set(self.body.free_symbols) - {self.variable}
+        return inside.union(*(part.free_symbols for part in self.outside))
+
+    def _eval_subs(self, old: Expression, new: Expression) -> Expression:
+        body, variable = self.body, self.variable
+        if not (isinstance(old, sp.Basic) and variable in old.free_symbols):
+            if isinstance(new, sp.Basic) and variable in new.free_symbols and body.has(old):
+                variable = _renamed(variable, body, new)
+                body = body._subs(self.variable, variable)
+            body, variable = body._subs(old, new), variable if variable.is_Symbol else variable._subs(old, new)
+        return self.func(body, sp.Tuple(variable, *(part._subs(old, new) for part in self.outside)))
+
+
+class Abstraction(Binder):
+    """The function that takes the variable to the body. Its argument's kind is stated, or is that of the variable."""
+
+    def __new__(cls, body: object, variable: Expression) -> Any:
+        symbol, kind = variable if isinstance(variable, tuple | sp.Tuple) else (variable, kind_of(variable))
+        value = expression(body)
+        return cls.bind(functions(kind, widened(kind_of(value))), value, symbol, kind)
+
+    def to_term(self, forward: Forward) -> Term:
+        return forward.function(self.variable, forward.sort(self.outside[0]), self.body)
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"({printer._print(self.variable)} -> {printer._print(self.body)})"
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\left({printer._print(self.variable)} \mapsto {printer._print(self.body)}\right)"
+
+
+def _in_range(index: Term, low: Expression, high: Expression, forward: Forward) -> Term:
+    above = [] if low == -sp.oo else [forward.integer(low) <= index]
+    return all_of(above if high == sp.oo else [*above, index <= forward.integer(high)])
+
+
+class _OverSet(Binder):
+    """The variable ranges over everything, over the integers (i, low, high), or over a set or class (h, H)."""
+
+    @classmethod
+    def over(cls, kind: Kind, body: Expression, domain: Expression) -> Any:
+        limits = tuple(domain) if isinstance(domain, tuple | list | sp.Tuple) else (domain,)
+        if not 1 <= len(limits) <= 3:
+            raise InvalidExpression(f"{cls.__name__} ranges over x, (i, low, high) or (h, H), not over {domain}")
+        return cls.bind(kind, body, *limits)
+
+    def integer_parts(self) -> tuple[Expression, ...]:
+        return self.outside if len(self.outside) == 2 else ()
+
+    def opened(self, forward: Forward) -> tuple[Term, Term, Term]:
+        """A variable, the condition that it is in the set, and the body at it."""
+        ranged = len(self.outside) == 2
+        sort = forward.bound_sort(self.variable, self.body)
+        if ranged and sort != INT and (not self.variable.is_Symbol or self.variable.is_real):
+            raise InvalidExpression(
+                f"{self.args[1]} ranges over integers, but {self.variable} is not declared one: declare it "
+                f"integer=True, or write ({self.variable}, Interval(low, high))"
+            )
+        with forward.binding(self.variable, INT if ranged else sort) as x:
+            body = forward.term(self.body) if kind_of(self) == TRUTHS else forward.scalar(self.body)
+            assumed = [] if ranged else forward.hypotheses(self.variable, x)
+        if ranged:
+            return x, _in_range(x, self.outside[0], self.outside[1], forward), body
+        return x, all_of([*assumed, *(forward.member(x, domain) for domain in self.outside)]), body
+
+    def written(self) -> tuple[Expression, ...]:
+        return self.body, self.args[1] if self.outside else self.variable
+
+    def _latex(self, printer: Any) -> str:
+        body, variable, *outside = map(printer._print, (self.body, *self.args[1]))
+        domain = ("%s", r"%s \in %s", r"%s = %s, \dots, %s")[len(outside)] % (variable, *outside)
+        return self.template % (domain, body)
+
+
+class ForAll(_OverSet):
+    """That the condition holds throughout. Outside a range, the variable's assumptions restrict it."""
+
+    template = r"\left(\forall %s:\ %s\right)"
+
+    def __new__(cls, claim: object, domain: Expression) -> Any:
+        return cls.over(TRUTHS, condition(claim, "ForAll"), domain)
+
+    def to_term(self, forward: Forward) -> Term:
+        x, inside, body = self.opened(forward)
+        return node("forall", bind(x, body if inside == TRUE else inside >> body, self.variable.name))
+
+
+class Exists(_OverSet):
+    """That the condition holds somewhere."""
+
+    template = r"\left(\exists %s:\ %s\right)"
+
+    def __new__(cls, claim: object, domain: Expression) -> Any:
+        return cls.over(TRUTHS, condition(claim, "Exists"), domain)
+
+    def to_term(self, forward: Forward) -> Term:
+        x, inside, body = self.opened(forward)
+        return node("exists", bind(x, body if inside == TRUE else inside & body, self.variable.name))
+
+
+class _Extremum(_OverSet):
+    def __new__(cls, expr: object, domain: Expression, *, where: object = None) -> Any:
+        if where is not None:
+            if isinstance(domain, tuple | list | sp.Tuple):
+                raise InvalidExpression(f"with where=, give the variable alone, not {domain}")
+            domain = domain, Abstraction(condition(where, "where="), domain)
+        return cls.over(REALS, expression(expr), domain)
+
+    def to_term(self, forward: Forward) -> Term:
+        x, inside, body = self.opened(forward)
+        return node(self.op, bind(x, body, self.variable.name), bind(x, inside, self.variable.name))
+
+
+class Inf(_Extremum):
+    """The infimum, which need not be attained. It has no value on a set that is empty or unbounded below."""
+
+    op, template = "inf", r"\left(\inf_{%s} %s\right)"
+
+
+class Sup(_Extremum):
+    """The supremum, which need not be attained. It has no value on a set that is empty or unbounded above."""
+
+    op, template = "sup", r"\left(\sup_{%s} %s\right)"
+
+
+class MatrixSum(Binder):
+    """A finite sum of vectors or matrices that, unlike SymPy's Sum, is itself a matrix expression."""
+
+    def __new__(cls, expr: object, limits: Expression) -> Any:
+        body = expression(expr)
+        if tag(kind_of(body)) != "matrix":
+            raise ShapeError(f"MatrixSum adds vectors or matrices, but {body} is a scalar: use Sum")
+        if not isinstance(limits, tuple | list | sp.Tuple) or len(limits) != 3:
+            raise InvalidExpression(f"MatrixSum runs over (i, low, high), not over {limits}")
+        return cls.bind(kind_of(body), body, *limits)
+
+    def integer_parts(self) -> tuple[Expression, ...]:
+        return self.outside
+
+    def to_term(self, forward: Forward) -> Term:
+        return node("sum", forward.function(self.variable, INT, self.body), *map(forward.integer, self.outside))
+
+    def _latex(self, printer: Any) -> str:
+        body, index, low, high = map(printer._print, (self.body, *self.args[1]))
+        return rf"\left(\sum_{{{index}={low}}}^{{{high}}} \left({body}\right)\right)"
+
+
+class Grad(Binder):
+    """The gradient of a scalar in a vector or matrix, with the shape of that variable, at it or at the point `at`."""
+
+    def __new__(cls, expr: object, variable: Expression, *, at: object = None) -> Any:
+        symbol, point = variable if isinstance(variable, sp.Tuple) else (variable, variable if at is None else at)
+        kind, body = kind_of(symbol), expression(expr)
+        if tag(kind) != "matrix":
+            raise ShapeError(f"Grad needs a vector or matrix variable, but {symbol} is a scalar: use Derivative")
+        if body.is_Matrix and body.shape != (1, 1):
+            raise ShapeError(f"Grad needs a scalar, but {body} is a {describe(kind_of(body))}")
+        return cls.bind(kind, body, symbol, point)
+
+    def to_term(self, forward: Forward) -> Term:
+        return forward.gradient(self.body, self.variable, *self.outside)
+
+    def _sympystr(self, printer: Any) -> str:
+        body, variable, point = map(printer._print, (self.body, *self.args[1]))
+        return f"Grad({body}, {variable}{'' if point == variable else f', at={point}'})"
+
+    def _latex(self, printer: Any) -> str:
+        body, variable, point = map(printer._print, (self.body, *self.args[1]))
+        gradient = rf"\nabla_{{{variable}}} \left({body}\right)"
+        return gradient if point == variable else rf"\left. {gradient} \right|_{{{variable} = {point}}}"

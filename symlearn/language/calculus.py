@@ -1,0 +1,114 @@
+"""SymPy's sums, products, integrals, limits and derivatives as terms.
+
+The range or the point says where the bound variable goes, so its assumptions say nothing here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import sympy as sp
+
+from ..kernel.binding import apply, bind, lam
+from ..kernel.build import ZERO
+from ..kernel.errors import TooLarge
+from ..kernel.terms import INT, MAX_DEPTH, REAL, Term, node
+from .errors import Unsupported
+from .kinds import Expression
+
+if TYPE_CHECKING:
+    from .forward import Forward
+
+INFINITIES = {sp.oo: "oo", -sp.oo: "-oo"}
+
+
+def iterated(forward: Forward, expr: Expression) -> Term:
+    """A sum, product or integral. The last of its limits is the outermost."""
+    integral = isinstance(expr, sp.Integral)
+
+    def nest(limits: Sequence[Expression]) -> Term:
+        if not limits:
+            return forward.term(expr.function) if isinstance(expr, sp.Sum) else forward.scalar(expr.function)
+        if len(limits[-1]) != 3:
+            raise Unsupported(f"{expr} needs both ends, as in (x, low, high)")
+        symbol, low, high = limits[-1]
+        with forward.binding(symbol, REAL if integral else INT) as x:
+            function = bind(x, nest(limits[:-1]), symbol.name)
+        if integral:
+            return _integral(function, *(INFINITIES.get(end) or forward.scalar(end) for end in (low, high)))
+        return _discrete("sum" if isinstance(expr, sp.Sum) else "product", function, low, high, forward)
+
+    return nest(expr.limits)
+
+
+def _discrete(op: str, function: Term, low: Expression, high: Expression, forward: Forward) -> Term:
+    start = forward.integer(low)
+    if high != sp.oo:
+        return node(op, function, start, forward.integer(high))
+    if op == "sum":
+        return node("series", function, start)
+    return node("limit", lam(INT, lambda n: node(op, function, start, n), "N"), ZERO, data="oo")
+
+
+def _integral(function: Term, low: Term | str, high: Term | str) -> Term:
+    """An end that is text is an infinity."""
+
+    def towards(side: str, partial: Callable[[Term], Term]) -> Term:
+        return node("limit", lam(REAL, partial, "b"), ZERO, data=side)
+
+    if isinstance(low, str) and isinstance(high, str):
+        return _integral(function, low, ZERO) + _integral(function, ZERO, high)
+    if isinstance(low, str):
+        return towards(low, lambda end: _integral(function, end, high))
+    if isinstance(high, str):
+        return towards(high, lambda end: _integral(function, low, end))
+    return node("integral", function, low, high)
+
+
+def limit(forward: Forward, expr: Expression) -> Term:
+    body, symbol, point, direction = expr.args
+    sort = forward.bound_sort(symbol, body)
+    if sort == INT and point != sp.oo:
+        raise Unsupported(f"the integer {symbol} can only tend to oo, not to {point}: use a real symbol")
+    function = forward.function(symbol, sort, body, scalar=True)
+    if point in INFINITIES:
+        return node("limit", function, ZERO, data=INFINITIES[point])
+    return node("limit", function, forward.scalar(point), data=str(direction))
+
+
+def derivative(forward: Forward, expr: Expression) -> Term:
+    for symbol, order in expr.variable_count:
+        if not order.is_Integer or not isinstance(symbol, sp.Symbol | sp.MatrixSymbol):
+            raise Unsupported(f"{expr} is not supported: differentiate in a symbol, a fixed number of times")
+        if order > MAX_DEPTH:
+            raise TooLarge(f"a derivative of order {order} is nested more than {MAX_DEPTH} deep")
+
+    def nest(symbols: Sequence[Expression]) -> Term:
+        if not symbols:
+            return forward.term(expr.expr)
+        symbol = symbols[-1]
+        point = forward.term(symbol)
+        with forward.binding(symbol, point.sort if symbol.is_Matrix else REAL) as x:
+            inner = forward.scalar(expr.expr) if symbol.is_Matrix and len(symbols) == 1 else nest(symbols[:-1])
+            return node("gradient" if symbol.is_Matrix else "derivative", bind(x, inner, symbol.name), point)
+
+    return nest(expr.variables)
+
+
+def curried(forward: Forward, expr: Expression) -> Term:
+    return _curried(forward, expr.variables, expr.expr)
+
+
+def _curried(forward: Forward, symbols: Sequence[Expression], body: Expression) -> Term:
+    if not symbols:
+        return forward.term(body)
+    with forward.binding(symbols[0], forward.bound_sort(symbols[0], body)) as x:
+        return bind(x, _curried(forward, symbols[1:], body), symbols[0].name)
+
+
+def substitution(forward: Forward, expr: Expression) -> Term:
+    result = _curried(forward, expr.variables, expr.expr)
+    for value in expr.point:
+        result = apply(result, forward.of_sort(value, result.sort.parts[0]))
+    return result

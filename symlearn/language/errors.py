@@ -1,0 +1,33 @@
+"""What the language raises, besides the kernel's SortError and ShapeError."""
+
+from ..kernel.errors import SymlearnError
+
+
+class Unsupported(SymlearnError):
+    """The expression holds a function or a construct that has no term."""
+
+
+class Collapsed(SymlearnError):
+    """A condition became True or False before symlearn saw it."""
+
+
+class ContradictoryHypotheses(SymlearnError):
+    """The hypotheses cannot all hold."""
+
+
+class InvalidExpression(SymlearnError, ValueError):
+    """The expression has no meaning as it is written."""
+
+
+def collapsed(value: object, what: str = "the claim") -> Collapsed:
+    """The error for a Python bool, or for SymPy's true or false."""
+    unevaluated = "write Eq(a, b, evaluate=False), or wrap a part in Hold, as in Eq(Hold(x)/x, 1) or Hold(a) > b"
+    if isinstance(value, bool):
+        return Collapsed(
+            f"{what} is the Python bool {value}: `==` and `!=` compare how expressions are written, so use Eq(a, b) "
+            f"and Ne(a, b). If SymPy then decides it, {unevaluated}"
+        )
+    return Collapsed(
+        f"SymPy turned {what} into {value} before symlearn saw it (as it does an equation between different shapes). "
+        f"To keep it unevaluated, {unevaluated}"
+    )

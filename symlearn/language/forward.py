@@ -1,0 +1,156 @@
+"""From SymPy expressions to terms."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import sympy as sp
+
+from ..kernel.binding import apply, bind
+from ..kernel.build import TRUE, all_of, any_of, eq, ite, zero
+from ..kernel.errors import ShapeError, SortError, check_time
+from ..kernel.terms import BOOL, INT, REAL, Sort, Term, node, num
+from . import roles
+from .assumptions import CONDITIONS, facts
+from .errors import Unsupported
+from .kinds import Expression, Kind, kind_of, positive_size, tag
+from .node import Node
+from .readings import read
+from .symbols import SymbolTable, integer_symbols
+from .variables import Head, Variable
+
+NO_VALUE = roles.named((roles.NO_VALUE,), num(0) ** -1)
+
+
+class Forward:
+    """The conversion of one job's expressions, and what the nodes' own conversions are made from."""
+
+    def __init__(self) -> None:
+        self.table = SymbolTable()
+        self.sizes: dict[Expression, Term] = {}
+        self._done: dict[
+            int, tuple[Expression, Term]
+        ] = {}  # by identity, since 0.1 can equal a Float that prints otherwise
+
+    def term(self, expr: Expression) -> Term:
+        if id(expr) not in self._done:
+            check_time()
+            self._done[id(expr)] = expr, expr.to_term(self) if isinstance(expr, Node) else read(self, expr)
+        return self._done[id(expr)][1]
+
+    def scalar(self, expr: Expression) -> Term:
+        """The term, with a 1×1 matrix taken for its entry."""
+        term = self.term(expr)
+        return node("trace", term) if term.sort.shape == (num(1), num(1)) else term
+
+    def integer(self, expr: Expression) -> Term:
+        term = self.term(expr)
+        if term.sort == INT:
+            return term
+        if term.sort == REAL and expr.is_integer:  # such as 2**n: SymPy's word is checked, not taken
+            return ite(CONDITIONS["integer"](term), node("floor", term), node("floor", NO_VALUE))
+        raise SortError(
+            f"{expr} is used as an index, a limit or a size: declare its symbols integer=True, or use floor"
+        )
+
+    def of_sort(self, expr: Expression, sort: Sort) -> Term:
+        """The term for an argument that must have this sort."""
+        term = self.integer(expr) if sort == INT else self.scalar(expr) if sort == REAL else self.term(expr)
+        if not term.sort.fits(sort):
+            error = ShapeError if "matrix" in (sort.kind, term.sort.kind) else SortError
+            raise error(f"{expr} is a {term.sort}, but a {sort} is needed there")
+        return term
+
+    def size(self, expr: Expression) -> Term:
+        """A size, expanded so that equal polynomials are equal terms."""
+        self._require_unbound(expr.free_symbols, "the size of a matrix")
+        expanded = positive_size(sp.expand(expr))
+        if expanded not in self.sizes:
+            self.sizes[expanded] = self.integer(expanded)
+        return self.sizes[expanded]
+
+    def sort(self, kind: Kind) -> Sort:
+        if tag(kind) == "matrix":
+            return Sort("matrix", shape=tuple(map(self.size, kind[1:])))
+        return Sort(tag(kind), parts=tuple(map(self.sort, kind[1:])))
+
+    def data(self, op: str, data: Expression) -> object:
+        """An operator's data, from the tuple that an Operation keeps it in."""
+        if op == "named":
+            return tuple(label.name for label in data)
+        if not data:
+            return None
+        return self.sort(data[0]) if isinstance(data[0], sp.Tuple) else data[0].name
+
+    def variable(self, symbol: Expression) -> Term:
+        sort = INT if symbol in self.table.integers else self.sort(kind_of(symbol))
+        for origin in symbol.origins if isinstance(symbol, Variable) else ():
+            self._require_unbound(origin.parameters(), f"a parameter of {symbol}")
+        known = self.table.lookup(symbol)
+        return self.table.declare(symbol, sort) if known is None else known
+
+    def _require_unbound(self, symbols: set[Expression], what: str) -> None:
+        for symbol, _ in self.table.scope.values():
+            if symbol in symbols:
+                raise Unsupported(f"{symbol} is {what}, and cannot also be a bound variable: leave it free")
+
+    def hypotheses(self, symbol: Expression, term: Term) -> list[Term]:
+        """What the symbol's declaration says of its variable."""
+        if isinstance(symbol, Variable):
+            return [fact for origin in symbol.origins for fact in origin.hypotheses(term, self)]
+        if isinstance(symbol, Head):
+            return facts(term, symbol.assumed)
+        return facts(term, symbol.assumptions0) if symbol.is_Symbol else []
+
+    def bound_sort(self, symbol: Expression, body: Expression) -> Sort:
+        used_as_integer = symbol in self.table.integers or symbol in integer_symbols(body)
+        return INT if used_as_integer else self.sort(kind_of(symbol))
+
+    @contextmanager
+    def binding(self, symbol: Expression, sort: Sort) -> Iterator[Term]:
+        """Within the block the symbol stands for a fresh variable, of which nothing is assumed."""
+        outer, self._done = self._done, {}
+        try:
+            with self.table.binding(symbol, sort) as term:
+                yield term
+        finally:
+            self._done = outer
+
+    def function(self, symbol: Expression, sort: Sort, body: Expression, *, scalar: bool = False) -> Term:
+        with self.binding(symbol, sort) as x:
+            return bind(x, self.scalar(body) if scalar else self.term(body), symbol.name)
+
+    def gradient(self, body: Expression, symbol: Expression, point: Expression) -> Term:
+        sort = self.sort(kind_of(symbol))
+        return node("gradient", self.function(symbol, sort, body, scalar=True), self.of_sort(point, sort))
+
+    def cases(self, expr: Expression) -> Term:
+        """A Piecewise, which has no value where no branch applies."""
+        values = [None if value is sp.nan else self.term(value) for value, _ in expr.args]
+        sort = next((value.sort for value in values if value is not None), REAL)
+        result = missing = NO_VALUE * zero(sort) if sort.kind == "matrix" else NO_VALUE
+        for value, (_, when) in zip(reversed(values), reversed(expr.args), strict=True):
+            chosen = missing if value is None else value
+            result = chosen if when is sp.true else ite(self.of_sort(when, BOOL), chosen, result)
+        return result
+
+    def member(self, x: Term, domain: Expression) -> Term:
+        """That x is in a class of hypotheses or in one of SymPy's sets of numbers."""
+        if tag(kind_of(domain)) == "function":
+            return apply(self.term(domain), x)
+        if isinstance(domain, sp.Interval):
+            ends = []
+            if domain.start != -sp.oo:
+                ends.append(node("lt" if domain.left_open else "le", self.scalar(domain.start), x))
+            if domain.end != sp.oo:
+                ends.append(node("lt" if domain.right_open else "le", x, self.scalar(domain.end)))
+            return all_of(ends)
+        if isinstance(domain, sp.FiniteSet):
+            return any_of(eq(x, self.term(element)) for element in domain)
+        if domain in _INTEGERS_FROM:
+            least = _INTEGERS_FROM[domain]
+            whole = TRUE if x.sort == INT else CONDITIONS["integer"](x)
+            return whole if least is None else all_of([whole, num(least) <= x])
+        raise Unsupported(f"{domain} is not a set that symlearn knows: use an Interval, a FiniteSet or a class")
+
+
+_INTEGERS_FROM: dict[Expression, int | None] = {sp.S.Integers: None, sp.S.Naturals0: 0, sp.S.Naturals: 1}

@@ -1,0 +1,245 @@
+"""The base of symlearn's inert SymPy nodes.
+
+A node is a scalar, a matrix, a condition or a function according to its arguments: `E(X)` is an `Expr` and
+`E(x*x.T)` a `MatrixExpr`. Each constructor accepts the node's own `args`, which is how SymPy rebuilds it.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+
+import sympy as sp
+from sympy.core.relational import _eval_is_eq
+from sympy.core.symbol import Str
+from sympy.logic.boolalg import Boolean
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from ..kernel.binding import apply
+from ..kernel.errors import ShapeError, SortError
+from ..kernel.terms import Term, node
+from .errors import InvalidExpression, collapsed
+from .kinds import INTEGERS, TRUTHS, Expression, Kind, describe, kind_of, tag, widened
+
+if TYPE_CHECKING:
+    from .forward import Forward
+
+
+def expression(value: object) -> Expression:
+    """The value as a SymPy object. Text is never parsed."""
+    if isinstance(value, bool):
+        raise collapsed(value, "a condition")
+    if isinstance(value, tuple | list):
+        return sp.Tuple(*map(expression, value))
+    try:
+        result = sp.sympify(value, strict=True)
+    except sp.SympifyError:
+        result = None
+    if not isinstance(result, sp.Basic):
+        raise InvalidExpression(f"expected a SymPy expression or a number, not {value!r}")
+    return result
+
+
+def text(value: object) -> Expression:
+    if not isinstance(value, str | Str) or not str(value):
+        raise InvalidExpression(f"a name or label must be a nonempty string, not {value!r}")
+    return Str(str(value))
+
+
+def condition(value: object, user: str) -> Expression:
+    result = expression(value)
+    if kind_of(result) != TRUTHS:
+        raise SortError(f"{user} needs a condition such as X > 0, but {result} is a {describe(kind_of(result))}")
+    return result
+
+
+class Node(sp.Basic):
+    """An inert node. By default its term is the kernel operator `op` on its arguments."""
+
+    op: ClassVar[str] = ""
+    template: ClassVar[str] = ""  # LaTeX, with %s for the arguments
+    family: ClassVar[type[Node] | None] = None
+    value_kind: Kind
+    is_number = False
+
+    @classmethod
+    def build(cls, kind: Kind, *args: Expression) -> Any:
+        built = sp.Basic.__new__(_flavoured(cls.family or cls, tag(kind)), *map(_shielded, args))
+        built.value_kind = kind
+        return built
+
+    def to_term(self, forward: Forward) -> Term:
+        return node(self.op, *map(forward.term, self.args))
+
+    def integer_parts(self) -> tuple[Expression, ...]:
+        """The arguments that have a meaning only as integers."""
+        return ()
+
+    def written(self) -> tuple[Expression, ...]:
+        """The arguments that are printed."""
+        return tuple(self.args)
+
+    def doit(self, **hints: object) -> Expression:
+        # Matrix arithmetic calls doit, which would let SymPy evaluate the sums and limits inside.
+        return self
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return self.family, self.args
+
+    def _eval_simplify(self, **options: object) -> Expression:
+        return self
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"{type(self).__name__}({', '.join(map(printer._print, self.written()))})"
+
+    def _pretty(self, printer: Any) -> Any:
+        return printer.emptyPrinter(self)
+
+    def _latex(self, printer: Any) -> str:
+        return self.latex(*map(printer._print, self.written()))
+
+    def latex(self, *parts: str) -> str:
+        template = self.template or rf"\operatorname{{{type(self).__name__}}}\left(%s\right)"
+        return template % ", ".join(parts)
+
+
+class _Scalar(Node, sp.Expr):
+    is_real = True
+    is_commutative = True
+
+    def _eval_Eq(self, other: Expression) -> Expression:
+        if not isinstance(other, sp.MatrixExpr):
+            return None
+        _require_comparable(other, self)
+        return sp.Eq(self, sp.Trace(other), evaluate=False)
+
+    def _eval_derivative_matrix_lines(self, x: Expression) -> NoReturn:
+        raise InvalidExpression(f"SymPy cannot differentiate {self} in {x}: use Grad")
+
+
+class _Matrix(Node, sp.MatrixExpr):
+    @property
+    def shape(self) -> tuple[Expression, ...]:
+        return tuple(self.value_kind[1:])
+
+    def _entry(self, i: Expression, j: Expression, **options: object) -> Expression:
+        return MatrixElement(self, i, j)
+
+    def _eval_Eq(self, other: Expression) -> None:
+        _require_comparable(self, other)
+
+    # SymPy subtracts the sides of an equation, so these make Eq(Grad(f, w), 0) possible.
+    def __sub__(self, other: Expression) -> Expression:
+        if tag(kind_of(other)) == "matrix":
+            return sp.MatrixExpr.__sub__(self, other)
+        _require_comparable(self, other)
+        return self if other == 0 else sp.Trace(self) - other
+
+    def __rsub__(self, other: Expression) -> Expression:
+        return sp.MatrixExpr.__rsub__(self, other) if tag(kind_of(other)) == "matrix" else -(self - other)
+
+
+def _require_comparable(matrix: Expression, other: Expression) -> None:
+    kind = kind_of(other)
+    if tag(kind) == "matrix":
+        fits = tuple(kind[1:]) == matrix.shape
+    else:
+        fits = other == 0 or matrix.shape == (1, 1)
+    if not fits:
+        raise ShapeError(f"{matrix} is a {describe(kind_of(matrix))}, but {other} is a {describe(kind)}")
+
+
+@_eval_is_eq.register(_Matrix, sp.Expr)  # type: ignore[untyped-decorator]
+@_eval_is_eq.register(_Matrix, sp.MatrixExpr)  # type: ignore[untyped-decorator]
+def _undecided(left: Expression, right: Expression) -> None:
+    """SymPy's own rule calls any equation between a matrix and a scalar false."""
+
+
+class _Condition(Node, Boolean):
+    @property
+    def binary_symbols(self) -> set[Expression]:
+        return set()
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(f"{self} has no truth value until it is checked; combine conditions with &, | and ~")
+
+
+class _Function(Node):
+    # Without these, Python and SymPy would iterate through __getitem__ for ever.
+    _iterable = False
+    __iter__ = None
+
+    def __call__(self, *arguments: object) -> Expression:
+        return Call(self, *arguments)
+
+    def __getitem__(self, index: object) -> Expression:
+        return Call(self, *index) if isinstance(index, tuple) else Call(self, index)
+
+
+_FLAVOURS = {"real": _Scalar, "int": _Scalar, "matrix": _Matrix, "bool": _Condition, "function": _Function}
+
+
+@cache
+def _flavour_class(family: type[Node], flavour: type[Node] | None) -> type[Node]:
+    bases = (family,) if flavour is None else (family, flavour)
+    return type(family.__name__, bases, {"family": family, "__module__": family.__module__})
+
+
+def _flavoured(family: type[Node], kind: str) -> type[Node]:
+    return _flavour_class(family, _FLAVOURS.get(kind))
+
+
+def _shielded(argument: Expression) -> Expression:
+    """Sum and Integral hoist each Piecewise to the top, even out of an expectation or a binder, so none is kept."""
+    if not argument.has(sp.Piecewise):
+        return argument
+    return argument.replace(sp.Piecewise, lambda *branches: Cases(*(branch.args for branch in branches)))
+
+
+class Cases(Node):
+    """A Piecewise that SymPy leaves alone. Its arguments are pairs (value, condition)."""
+
+    def __new__(cls, *branches: Expression) -> Any:
+        pairs = [sp.Tuple(value, sp.true if when is True else condition(when, "Cases")) for value, when in branches]
+        return cls.build(widened(kind_of(pairs[0][0])), *pairs)
+
+    def to_term(self, forward: Forward) -> Term:
+        return forward.cases(self)
+
+    def _latex(self, printer: Any) -> str:
+        return str(printer._print(sp.Piecewise(*self.args, evaluate=False)))
+
+
+class Call(Node):
+    """A function or a sequence at its arguments."""
+
+    def __new__(cls, function: Expression, *arguments: object) -> Any:
+        if isinstance(function, Call):
+            function, arguments = function.args[0], (*function.args[1:], *arguments)
+        values, kind = expression(arguments), kind_of(function)
+        for value in values:
+            if tag(kind) != "function":
+                raise SortError(f"{function} is a {describe(kind_of(function))}, and cannot also take {value}")
+            kind = kind[2]
+        return cls.build(kind, function, *values)
+
+    def integer_parts(self) -> tuple[Expression, ...]:
+        kind, found = kind_of(self.args[0]), []
+        for value in self.args[1:]:
+            found += [value] * (kind[1] == INTEGERS)
+            kind = kind[2]
+        return tuple(found)
+
+    def to_term(self, forward: Forward) -> Term:
+        result = forward.term(self.args[0])
+        for value in self.args[1:]:
+            result = apply(result, forward.of_sort(value, result.sort.parts[0]))
+        return result
+
+    def _sympystr(self, printer: Any) -> str:
+        head, *values = map(printer._print, self.args)
+        return head + ("[%s]" if self.integer_parts() == self.args[1:] else "(%s)") % ", ".join(values)
+
+    def latex(self, *parts: str) -> str:
+        template = "{%s}_{%s}" if self.integer_parts() == self.args[1:] else r"%s\left(%s\right)"
+        return template % (parts[0], ", ".join(parts[1:]))

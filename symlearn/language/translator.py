@@ -1,0 +1,120 @@
+"""The converter between SymPy expressions and terms."""
+
+import math
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+import sympy as sp
+from sympy.logic.boolalg import BooleanAtom
+
+from ..kernel.errors import SortError, TooLarge
+from ..kernel.statement import Statement
+from ..kernel.terms import BOOL, MAX_DEPTH, Sort, Term, node, num
+from .backward import Backward
+from .binders import Exists, ForAll
+from .errors import ContradictoryHypotheses, collapsed
+from .forward import Forward
+from .kinds import Expression
+from .node import expression
+
+
+class Translator:
+    """Converts the expressions of one job, so that a symbol means the same in all of them.
+
+    Give it them all at the start: a symbol that any of them uses as an integer is one everywhere.
+    """
+
+    def __init__(self, expressions: Iterable[object] = ()) -> None:
+        self._forward = Forward()
+        self._scan(expressions)
+
+    def _scan(self, expressions: Iterable[object]) -> None:
+        for expr in expressions:
+            if isinstance(expr, sp.Basic | sp.MatrixBase):
+                _require_shallow(expression(expr))
+                self._forward.table.scan(expression(expr))
+
+    def term(self, expr: object) -> Term:
+        """The term for an expression or a number. A float is the decimal that it prints as."""
+        if isinstance(expr, Term):
+            return expr
+        if isinstance(expr, float) and math.isfinite(expr):
+            return num(Fraction(str(expr)))
+        converted = expression(expr)
+        self._scan([converted])
+        return self._forward.term(converted)
+
+    def condition(self, expr: object) -> Term:
+        """The term for a condition that SymPy has not already decided."""
+        body = expr
+        while isinstance(body, ForAll | Exists):
+            body = body.body
+        if isinstance(body, bool | BooleanAtom):
+            raise collapsed(body, "the claim" if body is expr else f"the condition in {expr}")
+        return self._condition(expr)
+
+    def _condition(self, expr: object) -> Term:
+        term = self.term(expr)
+        if term.sort != BOOL:
+            raise SortError(f"{expr} is a {term.sort}, not a condition: write a relation, such as Eq(a, b) or a <= b")
+        return term
+
+    def implicit(self, *terms: Term) -> tuple[Term, ...]:
+        """The hypotheses that come with the variables and sizes of these terms, and with theirs in turn."""
+        found: dict[Term, None] = {}
+        seen: set[Term] = set()
+        waiting = list(terms)
+        while waiting:
+            variables = frozenset().union(*(term.free for term in waiting)) - seen
+            seen |= variables
+            declared = [fact for free in sorted(variables, key=lambda free: free.order) for fact in self._facts(free)]
+            sizes = {size for term in waiting for part in term.subterms() for size in _sizes(part.sort)}
+            positive = [node("ge", size, 1) for size in sorted(sizes, key=lambda size: size.order) if size.op != "num"]
+            waiting = [fact for fact in dict.fromkeys([*declared, *positive]) if fact not in found]
+            found.update(dict.fromkeys(waiting))
+        return tuple(found)
+
+    def _facts(self, variable: Term) -> list[Term]:
+        symbol = self._forward.table.symbols.get(variable)
+        return [] if symbol is None else self._forward.hypotheses(symbol, variable)
+
+    def statement(self, claim: object, given: object = ()) -> Statement:
+        """The claim under the implicit hypotheses and then the written ones, of which there may be one or several."""
+        several = isinstance(given, Iterable) and not isinstance(given, str | sp.MatrixBase)
+        written = list(given) if several and isinstance(given, Iterable) else [given]
+        self._scan([claim, *written])
+        for place, hypothesis in enumerate(written, 1):
+            if hypothesis is False or hypothesis is sp.false:
+                raise ContradictoryHypotheses(f"a hypothesis is false: {collapsed(hypothesis, f'hypothesis {place}')}")
+        hypotheses = [self._condition(part) for part in written if part is not True and part is not sp.true]
+        goal = self.condition(claim)
+        return Statement(goal, tuple(dict.fromkeys([*self.implicit(goal, *hypotheses), *hypotheses])))
+
+    def sympy(self, term: Term) -> Expression:
+        """An expression that means the term and has a value where it does, in the symbols met so far."""
+        return Backward(self._forward).expression(term)
+
+
+def _sizes(sort: Sort) -> Iterator[Term]:
+    yield from sort.shape
+    for part in sort.parts:
+        yield from _sizes(part)
+
+
+def _require_shallow(expr: Expression) -> None:
+    level = {id(expr): expr}
+    for _ in range(MAX_DEPTH):
+        level = {id(arg): arg for part in level.values() for arg in part.args if isinstance(arg, sp.Basic)}
+        if not level:
+            return
+    raise TooLarge(f"the expression is nested more than {MAX_DEPTH} deep")
+
+
+def to_term(expr: object) -> Term:
+    """The term for one expression, without the hypotheses that its symbols carry."""
+    return Translator().term(expr)
+
+
+def to_sympy(term: Term) -> Expression:
+    """The expression for one term, in new symbols."""
+    return Translator().sympy(term)
