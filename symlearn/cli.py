@@ -56,7 +56,7 @@ class Format(StrEnum):
     PDF = "pdf"
 
 
-Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Theorems; all of them if none is named.")]
+Names = Annotated[list[str] | None, typer.Argument(metavar="NAME", help="Theorems; all of them if none is named.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 Seed = Annotated[int, typer.Option(min=0, help="The seed of the sampled data.")]
 

@@ -30,6 +30,7 @@ from .printer import Printer, Rule
 
 _HALF = Fraction(1, 2)
 _LARGE = ("sum", "product", "series", "integral", "limit", "inf", "sup", "derivative", "gradient")
+_LATE = {"exp": 3, "indicator": 4, "expect": 4, "cond": 4, "prob": 4, "log": 5}
 _SHORT_EXPONENT = 7  # glyphs; a longer one is set as exp(...)
 _PLUS, _MINUS = Glyph("+", "binary"), Glyph("−", "binary")
 
@@ -105,7 +106,7 @@ def _rank(factor: Term) -> int:
         return 0
     if base.op in ("var", "pi") and not base.random and _exponent(factor) != _HALF:
         return 1
-    return 4 if factor.op in _LARGE else 3 if factor.op in ("log", "exp", "indicator") else 2
+    return 6 if factor.op in _LARGE else _LATE.get(factor.op, 2)
 
 
 def _starts_with_number(box: Box) -> bool:

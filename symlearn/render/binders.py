@@ -45,7 +45,7 @@ def _derivative(p: Printer, term: Term) -> Box:
     inner, bound, body = _differentiated(p, term)
     name = inner(bound)
     operator = subscript(Glyph("∇"), name) if term.op == "gradient" else quotient(p, _D, row(_D, name))
-    slope = governing(operator, inner(body))
+    slope = governing(at_least(Level.FACTOR, operator), inner(body))
     if bound == term.args[1]:
         return slope
     return Script(Fence("[", slope, "]"), related(name, "=", p.small(term.args[1])))

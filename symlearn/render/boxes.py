@@ -138,7 +138,7 @@ def height(box: Box) -> int:
         case Grid():
             return 3
         case Stack():
-            return 2 + (max(height(box.top), height(box.bottom)) > 1)
+            return 2 + any(isinstance(part, Stack | Grid | Brace) for part in descendants(box) if part is not box)
     return max([isinstance(box, Fence), *map(height, children(box))])
 
 

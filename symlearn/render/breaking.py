@@ -21,7 +21,7 @@ from .boxes import (
     parens,
     row,
 )
-from .latex import concatenate, delimiters, gap, scripts, write
+from .latex import concatenate, delimiters, item, scripts, write
 
 INDENT = 2.0  # of a continued line: \qquad
 _WIDTHS = dict.fromkeys("ijlft,.:;!'′|[]ℓ ", 0.36) | dict.fromkeys("()rI⟨⟩⌊⌋⌈⌉", 0.44)
@@ -29,6 +29,7 @@ _WIDTHS |= dict.fromkeys("mMW∞→↦⇒⇔", 1.05) | dict.fromkeys("⟺⟹", 2
 _SPACING = {"relation": 0.56, "binary": 0.45, "comma": 0.17, "function": 0.25, "words": 0.67, "times": 0.1}
 _LIMITS = {*map(Glyph, "ΣΠ"), *(Glyph(name, "function") for name in ("inf", "sup", "lim", "min", "max"))}
 _PENALTIES = {"words": 1, "relation": 2, "binary": 3, "times": 8, "after comma": 5}
+_RESTARTS = {"times": r"\cdot ", "binary": "{}"}
 _PER_LINE, _PER_DEPTH = 12, 5
 
 
@@ -45,7 +46,7 @@ def width(box: Box, script: bool = False) -> float:
         case Glyph():
             return _glyph_width(box) + (0 if script and box.kind != "words" else _SPACING.get(box.kind, 0))
         case Row():
-            return sum(width(item, script) for item in box.items)
+            return sum(width(part, script) for part in box.items)
         case Fence():
             return width(box.inner, script) + 2 * _bracket_width(box)
         case Stack():
@@ -115,19 +116,16 @@ def _opened(box: Box, room: float) -> Box:
 
 
 def _row_pieces(box: Row, room: float, depth: int) -> Iterator[_Piece]:
-    for place, item in enumerate(box.items):
-        kind = item.kind if isinstance(item, Glyph) else ""
-        penalty = _PENALTIES.get(kind, math.inf) + _PER_DEPTH * depth if place else math.inf
-        if item == TIMES:
-            # An operator is never parted from its argument.
-            operator = place == 1 and box.level.name == "OPEN" and not _is_factor(box.items[0])
-            yield _Piece(gap(box, place), width(item), math.inf if operator else penalty, r"\cdot ")
-        elif kind:
-            yield _Piece(write(item), width(item), penalty, "{}" * (kind == "binary"))
-            if kind == "comma":
-                yield _Piece("", 0, _PENALTIES["after comma"] + _PER_DEPTH * depth)
-        else:
-            yield from _pieces(item, room, depth + (isinstance(item, Row) and item.level != box.level))
+    for place, part in enumerate(box.items):
+        if not isinstance(part, Glyph):
+            yield from _pieces(part, room, depth + (isinstance(part, Row) and part.level != box.level))
+            continue
+        # An operator is never parted from its argument.
+        bound = not place or (part == TIMES and not _is_factor(box.items[place - 1]))
+        penalty = math.inf if bound else _PENALTIES.get(part.kind, math.inf) + _PER_DEPTH * depth
+        yield _Piece(item(box, place, False), width(part), penalty, _RESTARTS.get(part.kind, ""))
+        if part.kind == "comma":
+            yield _Piece("", 0, _PENALTIES["after comma"] + _PER_DEPTH * depth)
 
 
 def _is_factor(box: Box) -> bool:

@@ -23,7 +23,7 @@ _TEXT = {sign: "\\" + sign for sign in "#%&_{}"} | {
     "$": r"\ensuremath{\$}",
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
+    "~": r"\ensuremath{\sim}",
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",

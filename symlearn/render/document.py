@@ -23,6 +23,7 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \newtheorem{lemma}[theorem]{Lemma}
 \newtheorem{claim}[theorem]{Claim}
 \allowdisplaybreaks[1]
+\relpenalty=9000 \binoppenalty=9500
 \setlength{\emergencystretch}{6em}
 \ifdefined\pdftrailerid\pdftrailerid{}\fi"""
 _CONTENTS_FROM = 4  # theorems
@@ -47,6 +48,7 @@ class _Article(Page):
     def proof(self, heading: str, body: str, complete: bool) -> str:
         if not complete:
             return super().proof(heading, body, complete)
+        body = re.sub(r"\n(\\end\{align\*\}|\\\])\Z", r" \\qedhere\n\1", body)
         return "\\begin{proof}" + f"[{heading}]" * (heading != "Proof") + f"\n{body}\n\\end{{proof}}"
 
 

@@ -84,7 +84,7 @@ def _stated(plan: Outline, room: float) -> str:
         blocks.append(" ".join(filter(None, [part.label and rf"\item[\textup{{{part.label}}}]", words])) + f"\n{claim}")
     if len(blocks) < 2:
         return "".join(blocks).strip()
-    opening_words = paragraph([*plan.setting, "The following hold."], room)
+    opening_words = paragraph([*plan.setting, "Then:"], room) if plan.setting else r"\leavevmode"
     return "\n".join([opening_words, r"\begin{enumerate}", *blocks, r"\end{enumerate}"])
 
 
@@ -108,7 +108,7 @@ class _Writer:
         remark = "; ".join(filter(None, [paragraph(title, room), "" if proved else rf"\textbf{{{MARKS[status]}}}"]))
         statement = self.page.result(kind if proved or kind == "lemma" else "claim", label, remark, _stated(plan, room))
         blocks = [
-            f"{part.label} " * bool(part.label) + self._argument(p, [parts[place] for place in part.places])
+            rf"\noindent {part.label} " * bool(part.label) + self._argument(p, [parts[place] for place in part.places])
             for part in plan.parts
         ]
         heading = "Proof" if proved else "Attempted proof"

@@ -51,7 +51,7 @@ def write(box: Box, small: bool = False) -> str:
         case Glyph():
             return _glyph(box)
         case Row():
-            return concatenate([gap(box, n) if x == TIMES else write(x, small) for n, x in enumerate(box.items)])
+            return concatenate([item(box, place, small) for place in range(len(box.items))])
         case Fence():
             opening, closing = delimiters(box, small)
             return concatenate([opening, write(box.inner, small), closing])
@@ -59,7 +59,7 @@ def write(box: Box, small: bool = False) -> str:
             return rf"\{'frac' if box.bar else 'binom'}{{{write(box.top, True)}}}{{{write(box.bottom, True)}}}"
         case Script():
             base = write(box.base, small)
-            return (f"{{{base}}}" if isinstance(box.base, Row | Script | Brace) else base or "{}") + scripts(box)
+            return (base if _takes_scripts(box.base, base) else f"{{{base}}}") + scripts(box)
         case Marked():
             return rf"\{box.mark}{{{write(box.inner, small)}}}"
         case Brace():
@@ -68,7 +68,15 @@ def write(box: Box, small: bool = False) -> str:
             return _grid(box)
 
 
-def gap(box: Row, place: int) -> str:
+def item(box: Row, place: int, small: bool) -> str:
+    """One item of a row, spaced for its neighbours."""
+    part = box.items[place]
+    if isinstance(part, Glyph) and part.kind == "words":
+        return _glyph(Glyph(" " * (place > 0) + part.text + " " * (place < len(box.items) - 1), "text"))
+    return _gap(box, place) if part == TIMES else write(part, small)
+
+
+def _gap(box: Row, place: int) -> str:
     """Between two factors: a thin space keeps a word, or an expectation, apart from its neighbour."""
     before, after = edge(box.items[place - 1], -1), edge(box.items[place + 1], 0)
     kinds = [end.kind if isinstance(end, Glyph) else "" for end in (before, after)]
@@ -80,7 +88,7 @@ def gap(box: Row, place: int) -> str:
 def _glyph(glyph: Glyph) -> str:
     text, kind = glyph.text, glyph.kind
     if kind in ("words", "text"):
-        return rf"\text{{{escape(f' {text} ' if kind == 'words' else text)}}}"
+        return rf"\text{{{escape(text)}}}"
     if kind == "symbol" and text in _SYMBOLS:
         return _SYMBOLS[text]
     if kind == "function" and text in BUILT_IN:
@@ -92,6 +100,15 @@ def _glyph(glyph: Glyph) -> str:
         return rf"\textup{{{escape(text)}}}"
     spelled = concatenate(sign or "" for sign in signs)
     return f" {spelled} " if kind in ("binary", "relation") else spelled + " " * (kind == "comma")
+
+
+def _takes_scripts(box: Box, source: str) -> bool:
+    """Whether TeX would attach a script to all of the box, which has none of its own."""
+    if isinstance(box, Row):
+        return bool(box.items) and isinstance(box.items[-1], Fence)
+    if isinstance(box, Glyph):
+        return source.strip() not in ("", r"\,") and not source.startswith("{}")
+    return not isinstance(box, Script | Brace)
 
 
 def scripts(box: Script) -> str:

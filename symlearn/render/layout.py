@@ -1,20 +1,37 @@
 """The one printer of terms. It decides order, brackets and names; `text` and `latex` only spell the result."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
+from ..kernel.errors import TooLarge
 from ..kernel.terms import Term
 from . import arithmetic, binders, logic, notation, operators
 from .printer import Printer
 
 RULES = arithmetic.RULES | binders.RULES | logic.RULES | operators.RULES
+MAX_SIZE = 100_000  # operators, a repeated subterm counted each time
+
+
+def _require_printable(terms: Iterable[Term]) -> None:
+    sizes: dict[Term, int] = {}
+    for term in terms:
+        for part in sorted(term.subterms(lambda part: part not in sizes), key=lambda part: part.depth):
+            sizes[part] = 1 + sum(sizes[arg] for arg in part.args)
+        if sizes[term] > MAX_SIZE:
+            raise TooLarge(f"a formula of more than {MAX_SIZE:,} operations is too long to print")
 
 
 def printer(terms: Iterable[Term], given: Iterable[Term] = (), *, plain: bool = False) -> Printer:
     """A printer for terms that are read together, under these hypotheses."""
     given = list(given)
+    terms = [*terms, *given]
+    _require_printable(terms)
     facts = [logic.ascending(part) for formula in given for part in arithmetic.flattened(formula, "and")]
-    positive = [
-        fact.args[1] for fact in facts if fact.op == "lt" and fact.args[0].op == "num" and fact.args[0].data >= 0
-    ]
-    start = Printer(RULES, notation.DEFAULT, plain=plain, flat=plain, positive=frozenset(positive))
-    return start.knowing(name for term in (*terms, *given) for name in term.free)
+    bounds = [fact.args for fact in facts if fact.op == "lt"]
+    positive = frozenset(value for low, value in bounds if low.op == "num" and low.data >= 0)
+    named = tuple(dict.fromkeys(part for term in terms for part in term.subterms() if part.op == "named" and part.data))
+    start = Printer(RULES, notation.DEFAULT, plain=plain, flat=plain, positive=positive, named=named)
+    known = start.knowing(name for term in terms for name in term.free)
+    # A variable that has a role, such as the ERM, looks the same wherever it stands.
+    aliases = {term.args[0]: term for term in named if term.args[0].op == "var" and term.data[0] != "group"}
+    return replace(known, aliases=aliases)

@@ -6,7 +6,22 @@ from ..kernel.binding import apply
 from ..kernel.build import ONE, TRUE, ZERO, all_of
 from ..kernel.terms import BOOL, INT, Sort, Term, node, num
 from .arithmetic import flattened, shifted
-from .boxes import COMMA, DOTS, Box, Fence, Glyph, Level, Row, joined, listed, related, row, superscript, words
+from .boxes import (
+    COMMA,
+    DOTS,
+    Box,
+    Fence,
+    Glyph,
+    Level,
+    Row,
+    at_least,
+    joined,
+    listed,
+    related,
+    row,
+    superscript,
+    words,
+)
 from .printer import Printer, Rule
 
 SIGNS = {"eq": "=", "ne": "≠", "lt": "<", "le": "≤", "gt": ">", "ge": "≥", "iff": "⟺", "implies": "⟹"}
@@ -75,7 +90,10 @@ def _between(p: Printer, first: Term, second: Term) -> Box | None:
 
 
 def _sequence(p: Printer, function: Term, said: str) -> Box:
-    first = [p(apply(function, num(index)), Level.SUM) for index in (1, 2)]
+    inner, index, body = p.enter(function)
+    if any(index in part.args and part.op != "apply" for part in body.subterms()):  # no pattern shows in two terms
+        return row(inner(body, Level.SUM), words("for"), member(inner, index), words(said), level=Level.AND)
+    first = [p(apply(function, num(place)), Level.SUM) for place in (1, 2)]
     return row(listed(*first, DOTS), words(said), level=Level.RELATION)
 
 
@@ -159,10 +177,10 @@ def ranging(p: Printer, bound: Term, condition: Term, such_that: Box) -> Box:
     if condition == TRUE:
         return p(bound) if bound.sort.kind == "function" else member(p, bound)
     phrase = p(condition)
-    alone = isinstance(phrase, Row) and phrase.level == Level.RELATION and phrase.items[0] == p(bound)
-    if alone and bound.sort != INT and isinstance(phrase, Row) and getattr(phrase.items[1], "kind", "") == "relation":
-        return phrase
-    return row(member(p, bound), such_that, p(condition, Level.OR), level=Level.RELATION)
+    match phrase:
+        case Row(items=(first, Glyph(sign, "relation"), _)) if first == p(bound) and (sign == "∈" or bound.sort != INT):
+            return phrase
+    return row(member(p, bound), such_that, at_least(Level.OR, phrase), level=Level.RELATION)
 
 
 def _restriction(op: str, bound: Term, body: Term) -> tuple[Term, Term]:

@@ -24,6 +24,16 @@ def symbol(name: str) -> Box:
     return (_parse(name) if len(name) <= _LONGEST else None) or Glyph(name, "name")
 
 
+def calligraphic(name: str) -> Box:
+    """As `symbol`, with a Latin capital in script."""
+    box = symbol(name)
+    base = box.base if isinstance(box, Script) else box
+    if not (isinstance(base, Glyph) and base.kind == "letter" and base.text.isascii() and base.text.isupper()):
+        return box
+    script = Marked("mathcal", base)
+    return Script(script, box.below, box.above) if isinstance(box, Script) else script
+
+
 def _parse(name: str) -> Box | None:
     if letter := _letter(name):
         return letter

@@ -1,5 +1,6 @@
 """Variables, functions, matrices and expectations."""
 
+from ..kernel.binding import apply
 from ..kernel.build import ONE
 from ..kernel.terms import BOOL, INT, Term
 from .arithmetic import flattened, shifted
@@ -34,15 +35,27 @@ def arguments(p: Printer, *terms: Term) -> list[Box]:
 
 
 def _apply(p: Printer, term: Term) -> Box:
+    """A variable or a named term, with the arguments that it is applied to, if any."""
     head, given = term, list[Term]()
     while head.op == "apply":
         head, given = head.args[0], [head.args[1], *given]
+    named = p.aliases.get(head, head)
+    if named.op == "named":
+        layout = p.notation.get(named.data[0]) if named.data else None
+        if layout and (box := layout(p, named, given)):
+            return box
+    if head.op == "named":
+        return p(apply(head.args[0], *given))
     if term.sort == BOOL and len(given) == 1 and given[0].sort != INT:
-        return related(p(given[0], Level.SUM), "∈", p(head, Level.SUM))
-    box, sort = p(head, Level.FACTOR), head.sort
+        return related(p(given[0], Level.SUM), "∈", _head(p, head))
+    box, sort = _head(p, head), head.sort
     while head.op == "var" and given and all(part == INT for part in sort.parts[0].parts or sort.parts[:1]):
         box, sort = subscript(box, listed(*arguments(p.small, given.pop(0)))), sort.parts[1]
     return call(box, *arguments(p, *given)) if given else box
+
+
+def _head(p: Printer, head: Term) -> Box:
+    return p.names.get(head.data[0]) or symbol(head.data[0]) if head.op == "var" else p(head, Level.FACTOR)
 
 
 def _entry(p: Printer, term: Term) -> Box:
@@ -89,21 +102,14 @@ def _binomial(p: Printer, term: Term) -> Box:
     return call("binomial", top, bottom) if p.plain else Stack(top, bottom, bar=False)
 
 
-def _named(p: Printer, term: Term) -> Box:
-    rule = p.notation.get(term.data[0]) if term.data else None
-    return p(term.args[0]) if rule is None else rule(p, term)
-
-
 RULES: dict[str, Rule] = {
     **dict.fromkeys(_CALLED, lambda p, term: call(_CALLED[term.op], *map(p, term.args))),
     **dict.fromkeys(_FENCED, _fenced),
     **dict.fromkeys(_RAISED, lambda p, term: superscript(p(term.args[0]), _RAISED[term.op])),
     **dict.fromkeys(("max", "min"), lambda p, term: call(term.op, *map(p, flattened(term, term.op)))),
     **dict.fromkeys(("expect", "expect_given", "cond", "prob"), _expectation),
-    "var": lambda p, term: p.names.get(term.data[0]) or symbol(term.data[0]),
+    **dict.fromkeys(("var", "apply", "named"), _apply),
     "bound": lambda p, term: Glyph(f"#{term.data[0]}", "name"),  # only in a piece cut out of a binder
-    "apply": _apply,
-    "named": _named,
     "ite": _cases,
     "pi": lambda p, term: Glyph("π", "letter"),
     "indicator": lambda p, term: row(Glyph("𝟙"), Fence("{", p.small(term.args[0]), "}")),

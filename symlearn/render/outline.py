@@ -12,7 +12,7 @@ from .layout import printer
 from .logic import SIGNS
 from .printer import Printer
 from .prose import Prose, parse
-from .wording import asserted, enumerated, separate, setting
+from .wording import abbreviations, asserted, enumerated, separate, setting
 
 _RISING, _FALLING = {"eq", "le", "lt"}, {"eq", "ge", "gt"}
 
@@ -34,11 +34,13 @@ class Outline:
 def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
     runs = _runs(statements)
     given = [separate(statements[run[0]].given) for run in runs]
-    shared = [formula for formula in (given[0] if runs else []) if all(formula in others for others in given)]
+    shared = _shared(statements)
     variables = [frozenset().union(*(statements[place].variables for place in run)) for run in runs]
     uses = Counter(name for names in variables for name in names)
     spellings = Counter(name.data[0] for name in uses)
     common = {name for name in uses if uses[name] == len(runs) or (uses[name] > 1 and spellings[name.data[0]] == 1)}
+    defined = [term for term in abbreviations(p) if term.free <= uses.keys()]
+    common = common.union(*(term.free for term in defined))
     parts = [
         Part(
             f"({_letters(count)})" if len(runs) > 1 else "",
@@ -48,7 +50,12 @@ def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
         )
         for count, (run, own, names) in enumerate(zip(runs, given, variables, strict=True))
     ]
-    return Outline(setting(p, common, shared), tuple(parts))
+    return Outline(setting(p, common, shared, defined), tuple(parts))
+
+
+def _shared(statements: Sequence[Statement]) -> list[Term]:
+    given = [separate(statement.given) for statement in statements]
+    return [formula for formula in (given[0] if given else []) if all(formula in others for others in given)]
 
 
 def _letters(count: int) -> str:
@@ -105,8 +112,7 @@ def _terms(chain: Chain) -> Iterator[Term]:
 
 def chain_printer(chains: Sequence[Chain], *, plain: bool = False) -> Printer:
     """One printer for chains that are read together, so that a letter means one thing throughout."""
-    given = [separate(chain.statement.given) for chain in chains]
-    shared = [formula for formula in (given[0] if given else []) if all(formula in others for others in given)]
+    shared = _shared([chain.statement for chain in chains])
     return printer([term for chain in chains for term in _terms(chain)], shared, plain=plain)
 
 

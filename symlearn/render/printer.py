@@ -12,8 +12,9 @@ from .boxes import Box, Glyph, Level, at_least
 from .names import symbol
 
 Rule = Callable[["Printer", Term], Box]
+Layout = Callable[["Printer", Term, list[Term]], Box | None]
 
-_LETTERS = {"int": "i", "function": "f", "matrix": "v", "tuple": "z"}
+_LETTERS = {"int": "i", "function": "h", "matrix": "v", "tuple": "z"}
 
 
 @dataclass(frozen=True)
@@ -21,14 +22,19 @@ class Printer:
     """Call it on a term to lay the term out."""
 
     rules: Mapping[str, Rule]  # by operator
-    notation: Mapping[str, Rule]  # by the role of a `named` term
+    notation: Mapping[str, Layout]  # by the role of a `named` term
     plain: bool = False  # for a terminal: one line, and entries counted from 0 as Python counts them
     flat: bool = False  # fractions take a slash
     names: Mapping[str, Box] = field(default_factory=dict)
     positive: frozenset[Term] = frozenset()  # what the hypotheses say is positive
+    named: tuple[Term, ...] = ()  # the `named` terms in sight
+    aliases: Mapping[Term, Term] = field(default_factory=dict)  # those that mean a variable, by that variable
 
     def __call__(self, term: Term, wanted: Level = Level.QUANTIFIED) -> Box:
         return at_least(wanted, self.rules[term.op](self, term))
+
+    def having(self, role: str) -> list[Term]:
+        return [term for term in self.named if term.data[0] == role]
 
     @property
     def small(self) -> Printer:

@@ -15,7 +15,11 @@ Prose = list[str | Box]
 _FORMULA = re.compile(r"\\\$|\$(?=\S)((?:[^$\\]|\\.)+?)(?<=\S)\$(?!\d)", re.DOTALL)
 _TOKEN = re.compile(r"\\(?:text(?:up|rm)?|mathrm|operatorname\*?)\{[^{}\\]*\}|\\[A-Za-z]+|\\.|\S", re.DOTALL)
 _WORDS = {"text": "text", "textup": "text", "textrm": "text", "mathrm": "name", "operatorname": "function"}
-_SIGNS = {command: sign for sign, command in reversed(MATH.items())} | {"-": "−", r"\|": "‖", r"\%": "%"}
+_SIGNS = {command: sign for sign, command in reversed(MATH.items()) if command[0] == "\\"} | {
+    "-": "−",
+    r"\|": "‖",
+    r"\%": "%",
+}
 _ALIASES = "≤leq ≥geq ≠neq →rightarrow …ldots …cdots ‖lVert ‖rVert |lvert |rvert |vert *star *ast ⊤intercal :colon"
 _SIGNS |= {"\\" + entry[1:]: entry[0] for entry in _ALIASES.split()}
 _SIGNS |= dict.fromkeys((r"\,", r"\;", r"\:", "\\ ", "~", r"\quad", r"\qquad"), " ")
@@ -59,6 +63,9 @@ def _group(tokens: list[str], depth: int) -> Box:
         if tokens[-1] in ("_", "^"):
             sign, base = tokens.pop(), items.pop() if items else Glyph("")
             items.append(_scripted(base, sign, _atom(tokens, depth + 1)))
+        elif tokens[-1] in ("'", "′"):
+            tokens.pop()
+            items.append(_scripted(items.pop() if items else Glyph(""), "^", Glyph("′")))
         else:
             items.append(_unary(_atom(tokens, depth + 1), items))
     return items[0] if len(items) == 1 else Row(tuple(items), Level.SUM)
@@ -70,16 +77,13 @@ def _unary(box: Box, before: list[Box]) -> Box:
 
 
 def _scripted(base: Box, sign: str, script: Box) -> Box:
-    if isinstance(base, Glyph) and base.text in ("'", " ", *_KINDS):
-        base = Row((base,))
-    box = base if isinstance(base, Script) else Script(base)
-    if (box.below if sign == "_" else box.above) is not None:
-        raise _Unreadable
+    free = isinstance(base, Script) and (base.below if sign == "_" else base.above) is None
+    box = base if isinstance(base, Script) and free else Script(base)
     return Script(box.base, script, box.above) if sign == "_" else Script(box.base, box.below, script)
 
 
 def _atom(tokens: list[str], depth: int) -> Box:
-    if not tokens or depth > _DEEPEST or tokens[-1] in ("}", "_", "^"):
+    if not tokens or depth > _DEEPEST or tokens[-1] in ("}", "_", "^", "'"):
         raise _Unreadable
     token = tokens.pop()
     if token == "{":

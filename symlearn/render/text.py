@@ -2,6 +2,7 @@
 
 import unicodedata
 
+from ..kernel.errors import TooLarge
 from ..kernel.terms import Term
 from .boxes import TIMES, Box, Brace, Fence, Glyph, Grid, Level, Marked, Row, Script, Stack, at_least, edge, level
 from .layout import printer
@@ -14,7 +15,10 @@ _COMBINING = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 
 def text(term: Term) -> str:
     """The term on one line. Entries of matrices are counted from 0, as in Python."""
-    return write(printer([term], plain=True)(term))
+    try:
+        return write(printer([term], plain=True)(term))
+    except TooLarge as error:  # a message about the term must still get through
+        return f"<{error}>"
 
 
 def printable(prose: str) -> str:

@@ -13,6 +13,7 @@ _REASON_SCALE = 0.92  # \small
 _COLUMN_GAP = 2.5
 _NARROWEST_REASON = 10
 _MARKER_WIDTH = 2.0
+_ROWS_KEPT_TOGETHER = 15
 
 
 class Source(str):
@@ -114,7 +115,8 @@ def _spaced(box: Box) -> Box:
 
 
 def _align(rows: Sequence[str], stop: str = "") -> str:
-    return "\\begin{align*}\n  " + " \\\\\n  ".join(rows) + stop + "\n\\end{align*}"
+    source = "\\begin{align*}\n  " + " \\\\\n  ".join(rows) + stop + "\n\\end{align*}"
+    return f"\\begingroup\\allowdisplaybreaks\n{source}\n\\endgroup" if len(rows) > _ROWS_KEPT_TOGETHER else source
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..kernel.binding import apply
+from ..kernel.binding import apply, lam
 from ..kernel.build import ONE, ZERO, surely
-from ..kernel.terms import BOOL, INT, REAL, Sort, Term, num
+from ..kernel.terms import BOOL, INT, Sort, Term, node, num
 from .arithmetic import flattened
 from .boxes import DOTS, Box, Level, listed, related, row, words
 from .logic import ascending, conjuncts, identical, space
+from .notation import ABBREVIATIONS
 from .printer import Printer
 from .prose import Prose
 
-_NOUNS = {"int": "integer", "real": "number", "bool": "condition", "function": "function", "tuple": "tuple"}
+_NOUNS = {"int": "integer", "real": "real number", "bool": "condition", "function": "function", "tuple": "tuple"}
 _RANDOM_NOUNS = {"real": "random variable", "bool": "event"}
 
 
@@ -25,7 +26,7 @@ def asserted(p: Printer, formula: Term) -> Box:
     return p(surely(formula))
 
 
-def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term]) -> Prose:
+def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], defined: Iterable[Term] = ()) -> Prose:
     """The sentences that introduce the variables and state the hypotheses. Each ends with a space."""
     p, left = p.small, separate(given)
     nouns: dict[tuple[str, Box | None], list[Term]] = {}
@@ -37,7 +38,14 @@ def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term]) -> Pro
             formulas.setdefault(_typed(p, name, left), []).append(p(name))
     clauses = [_described(p, names, *phrase, place == 0) for place, (phrase, names) in enumerate(nouns.items())]
     typed: list[Prose] = [[related(listed(*names), *bound)] for bound, names in formulas.items()]
-    sentences = [_sentence("Let ", clauses), _sentence("Let ", typed), _sentence("Suppose that ", _facts(p, left))]
+    if len(clauses) == 1 and typed:
+        clauses, typed = [[*clauses[0], ", and let ", *enumerated(typed)]], []
+    sentences = [
+        _sentence("Let ", clauses),
+        _sentence("Let ", typed),
+        _sentence("Write ", [_definition(p, term) for term in defined]),
+        _sentence("Suppose that ", _facts(p, left)),
+    ]
     return [piece for sentence in sentences for piece in sentence]
 
 
@@ -55,8 +63,8 @@ def _sentence(opening: str, clauses: list[Prose]) -> Prose:
 def _facts(p: Printer, formulas: list[Term]) -> list[Prose]:
     """Hypotheses are set apart by "that" where one of them could be taken to govern the next."""
     certain, random = ([formula for formula in formulas if formula.random == flag] for flag in (False, True))
-    surely_ = [row(box, words("almost surely"), level=Level.AND) for box in conjuncts(p, random)]
-    phrases = [*conjuncts(p, certain), *surely_]
+    sure = [row(box, words("almost surely"), level=Level.AND) for box in conjuncts(p, random)]
+    phrases = [*conjuncts(p, certain), *sure]
     loose = any(getattr(box, "level", Level.ATOM) < Level.RELATION for box in phrases)
     return [["that ", box] if loose and place else [box] for place, box in enumerate(phrases)]
 
@@ -69,6 +77,10 @@ def _take(hypotheses: list[Term], *wanted: Term) -> bool:
 
 
 def _sign(name: Term, hypotheses: list[Term]) -> str:
+    """The word for the variable's sign, unless the bound reads better with its partner, as in 0 < δ < 1."""
+    uppers = [h.args for h in map(ascending, hypotheses) if h.op in ("lt", "le") and h.args[0] == name]
+    if not name.sort.scalar or any(upper.op == "num" for _, upper in uppers):
+        return ""
     positive = [name > ZERO, *([name >= ONE] if name.sort == INT else [])]
     return "positive" if _take(hypotheses, *positive) else "nonnegative" if _take(hypotheses, name >= ZERO) else ""
 
@@ -78,17 +90,10 @@ def _is_sequence(sort: Sort) -> bool:
 
 
 def _dependence(name: Term, hypotheses: list[Term]) -> str:
-    def is_this(function: Term | None) -> bool:
-        return (
-            function is not None
-            and function.args[0].op == "apply"
-            and function.args[0].args[0] == name
-            and function.args[0].args[1].op == "bound"
-        )
-
-    if not _take(hypotheses, *(h for h in hypotheses if h.op == "mutual" and is_this(h.args[0]))):
+    itself = lam(INT, lambda i: apply(name, i))
+    if not _take(hypotheses, node("mutual", itself)):
         return ""
-    return "i.i.d." if _take(hypotheses, *(h for h in hypotheses if is_this(identical(h)))) else "independent"
+    return "i.i.d." if _take(hypotheses, *(h for h in hypotheses if identical(h) == itself)) else "independent"
 
 
 def _noun(p: Printer, name: Term, hypotheses: list[Term]) -> tuple[str, Box | None] | None:
@@ -96,42 +101,47 @@ def _noun(p: Printer, name: Term, hypotheses: list[Term]) -> tuple[str, Box | No
     sequence = _is_sequence(name.sort)
     sort = name.sort.parts[1] if sequence else name.sort
     if sort.kind == "function" and sort.parts[1] == BOOL:
-        return "random subset" if name.random else "subset", space(p, sort.parts[0])
+        noun = "set of functions" if sort.parts[0].kind == "function" else "subset"
+        return "random " * name.random + noun, space(p, sort.parts[0])
     if not (name.random or sequence or sort in (INT, BOOL)):
         return None
     noun = _NOUNS.get(sort.kind) or ("vector" if sort.shape[1] == ONE else "matrix")
     if name.random:
         noun = _RANDOM_NOUNS.get(sort.kind, f"random {noun}")
-    elif sort == REAL:
-        noun = "real number"
-    adjective = (
-        _dependence(name, hypotheses)
-        if sequence
-        else _sign(name, hypotheses)
-        if sort == INT and not name.random
-        else ""
-    )
+    adjective = _dependence(name, hypotheses) if sequence else _sign(name, hypotheses)
     return f"{adjective} {noun}".strip(), None if sort.scalar or sort == BOOL else space(p, sort)
 
 
 def _typed(p: Printer, name: Term, hypotheses: list[Term]) -> tuple[str, Box]:
     """What follows the name in `t > 0` or `w ∈ ℝ^d`."""
-    bounded_above = any(
-        h.op in ("lt", "le") and h.args[0] == name and h.args[1].op == "num" for h in map(ascending, hypotheses)
-    )
-    if name.sort == REAL and not bounded_above and (sign := _sign(name, hypotheses)):
+    if sign := _sign(name, hypotheses):
         return ">" if sign == "positive" else "≥", p(ZERO)
     return ":" if name.sort.kind == "function" else "∈", space(p, name.sort)
 
 
 def _described(p: Printer, names: list[Term], noun: str, within: Box | None, first: bool) -> Prose:
+    link = " of " if "subset" in noun else " " if "function" in noun else " in "
     if len(names) > 1 or _is_sequence(names[0].sort):
-        phrase = noun.removesuffix("x") + "ces" if noun.endswith("matrix") else noun + "s"
+        head, of, rest = noun.partition(" of ")
+        phrase = (head.removesuffix("x") + "ces" if head.endswith("matrix") else head + "s") + of + rest
     else:
         phrase = f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
-    link = " of " if noun.endswith("subset") else " " if noun.endswith("function") else " in "
     subjects = enumerated([[_subject(p, name)] for name in names])
     return [*subjects, f" be {phrase}" if first else f" {phrase}", *([link, within] if within else [])]
+
+
+def abbreviations(p: Printer) -> list[Term]:
+    """The named terms whose symbol hides a formula, each after those that its formula uses."""
+    found = [term for role in ABBREVIATIONS for term in p.having(role)]
+    return [term for term in found if not term.loose and term.args[0].op != "var" and p(term) != p(term.args[0])]
+
+
+def _definition(p: Printer, term: Term) -> Prose:
+    meaning = term.args[0]
+    if meaning.op != "lambda" or term.sort.parts[1] == BOOL:
+        return [related(p(term), "=", p(meaning, Level.SUM))]
+    inner, bound, body = p.enter(meaning)
+    return [related(inner(apply(term, bound)), "=", inner(body, Level.SUM))]
 
 
 def _subject(p: Printer, name: Term) -> Box:

@@ -1,0 +1,183 @@
+import os
+import random
+import re
+from dataclasses import replace
+
+import pytest
+
+from symlearn.kernel.binding import apply, lam
+from symlearn.kernel.statement import Statement
+from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, variable
+from symlearn.render import files, pdf
+from symlearn.render.document import document
+from symlearn.render.fragments import chain_latex, entry_latex, statement_latex
+from symlearn.render.prose import parse
+from symlearn.render.terminal import chain_text, entry_text, prose_text, statement_text
+from symlearn.render.typeset import paragraph
+from symlearn.sampling.report import Outcome, Report, Row
+
+REPORT = Report(
+    (
+        Row(
+            "part 1",
+            "t = 2; X ~ Exponential(1) & 50%",
+            Outcome.HOLDS,
+            "le",
+            0.13534,
+            0.5,
+            (0.13, 0.14),
+            None,
+            0.3,
+            20000,
+        ),
+        Row(
+            "part 2", "[a setting] " * 12, Outcome.VIOLATED, "eq", -1.2353e-120, -12345.6, (0, 1e-9), None, -1, 2000000
+        ),
+        Row("part 3", "no law was found", Outcome.TOO_SMALL),
+    ),
+    0,
+    1e-6,
+)
+
+
+def article(*blocks):
+    body = "\n\n".join(blocks)
+    return (
+        f"\\documentclass{{article}}\\usepackage{{amsmath,amssymb}}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+    )
+
+
+def test_the_document_compiles_cleanly_and_the_same_each_time(entries, typeset):
+    source = document(list(entries.values()), {"markov": REPORT})
+    assert source.isascii()
+    assert source == document(list(entries.values()), {"markov": REPORT})
+    assert typeset(source).pdf.startswith(b"%PDF")
+    short = document([entries["markov"]])
+    assert typeset(short).pdf == typeset(short).pdf
+
+
+def test_fragments_need_only_amsmath_and_amssymb(entries, typeset):
+    chains = [part for entry in entries.values() for part in entry.parts]
+    blocks = [*map(entry_latex, entries.values()), *map(chain_latex, chains)]
+    typeset(article(r"\sloppy", *blocks, *(statement_latex(chain.statement) for chain in chains)))
+
+
+def test_consecutive_parts_are_one_chain_and_hypotheses_are_said_once(entries):
+    assert entry_text(entries["markov"]).split("\n\n")[2:] == [
+        "Let X be a nonnegative random variable, and let t > 0. Then\n    P(X > t) ≤ P(X ≥ t) ≤ E[X]/t",
+        "Proof:\n"
+        "    P(X > t)\n"
+        "      ≤ P(X ≥ t)      a larger event\n"
+        "      = E[1{X ≥ t}]   definition of probability\n"
+        "      ≤ E[X/t]        the indicator is at most X/t\n"
+        "      = E[X]/t        linearity",
+    ]
+
+
+def test_parts_under_different_hypotheses_stay_apart(entries):
+    first, second = entries["markov"].parts
+    more = replace(second.statement, given=(*second.statement.given, variable("t") < 5))
+    printed = entry_text(replace(entries["markov"], parts=(first, replace(second, statement=more))))
+    assert "(a) P(X > t) ≤ P(X ≥ t)\n(b) Suppose that t < 5. Then\n    P(X ≥ t) ≤ E[X]/t" in printed
+
+
+def test_types_and_sizes_come_from_the_sorts():
+    d, delta, f = variable("d", INT), variable("delta"), variable("f", function_sort(REAL, REAL))
+    v = variable("v", function_sort(INT, matrix_sort(d, 1)), random=True)
+    given = (d >= 1, delta > 0, delta < 1, node("mutual", lam(INT, lambda i: apply(v, i))))
+    assert " ".join(statement_text(Statement(apply(f, delta) > 0, given)).split()) == (
+        "Let d be a positive integer and v₁, v₂, … independent random vectors in ℝ^d. Let δ ∈ ℝ and f : ℝ → ℝ. "
+        "Suppose that 0 < δ < 1. Then f(δ) > 0"
+    )
+
+
+def test_independence_of_some_terms_is_not_said_of_all():
+    z = variable("Z", function_sort(INT, REAL), random=True)
+    even = node("mutual", lam(INT, lambda i: apply(z, 2 * i)))
+    printed = statement_text(Statement(even, (even,)))
+    assert "independent random" not in printed
+    assert "Z_{2i} for i ∈ ℤ are independent" in printed
+
+
+def test_citations_lemmas_and_computed_values(entries):
+    source = document([entries["markov"], entries["hoeffding"]])
+    assert r"by Theorem~\ref{thm:markov}" in source
+    assert "by Hoeffding's lemma" in source  # not in this document
+    assert r"\label{lem:hoeffding:1}" in source and r"Lemma~\ref{lem:hoeffding:1}" in source
+    assert r"with $t = 4n\varepsilon/" in source
+
+
+def test_what_is_not_proved_is_not_dressed_as_proved(entries):
+    source = document([entries["slip"]])
+    assert r"\begin{theorem}" not in source and r"\begin{proof}" not in source
+    for wanted in (r"\overset{?}{=}", r"\textbf{Refuted}", r"\textbf{Only tested}", "the left side is 4"):
+        assert wanted in source
+    assert re.search(r"= x² \+ 1 +\[refuted\]", chain_text(entries["slip"].parts[0]))
+
+
+def test_the_table_shows_both_sides_and_the_error(entries):
+    source = document([entries["markov"]], {"markov": REPORT})
+    assert r"$0.1353$ & $\le$ & $0.5$ & $\pm 0.005$ & 20,000 & holds" in source
+    assert r"\textbf{violated}" in source
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain", "typeset"),
+    [
+        (r"as $\eta_i^2 \leq \frac12$ here", "as η_i² ≤ (1/2) here", r"as $\eta_i^2 \le \frac{1}{2}$ here"),
+        (r"$\mathbb{E} e^{-tX}$", "Ee^{−tX}", r"$\mathbb{E}e^{-tX}$"),
+        ("from $5 to $6", "from $5 to $6", r"from \ensuremath{\$}5 to \ensuremath{\$}6"),
+        ("5% & a_b", "5% & a_b", r"5\% \& a\_b"),
+        (r"$\input{x}$", r"$\input{x}$", r"\ensuremath{\$}\textbackslash{}input\{x\}\ensuremath{\$}"),
+        ("Rényi's α", "Rényi's α", r"R\'{e}nyi's \ensuremath{\alpha}"),
+    ],
+)
+def test_prose(typed, plain, typeset):
+    assert (prose_text(parse(typed)), paragraph(parse(typed), 40)) == (plain, typeset)
+
+
+def test_any_prose_or_name_compiles(typeset):
+    rng = random.Random(1)
+    parts = [
+        *"$$$$\\{}{}^_^_'%#&~[]x2 é̂ε≤²ℝ漢",
+        r"\frac",
+        r"\sqrt",
+        r"\hat",
+        r"\text{a}",
+        r"\log",
+        r"\sum",
+        r"\par",
+        r"\,",
+    ]
+    samples = ["".join(rng.choices(parts, k=rng.randint(1, 7))) for _ in range(1500)]
+    blocks = [paragraph(parse(form), 40) for sample in samples for form in (sample, f"${sample}$")]
+    blocks += [statement_latex(Statement(variable(sample) ** 2 > 1)) for sample in samples[:400]]
+    assert r"\par" not in "".join(blocks)
+    typeset(article(*blocks), overfull=True)
+
+
+def test_a_compile_error_names_its_cause(typeset):
+    with pytest.raises(files.OutputError, match="Undefined control sequence"):
+        typeset(article(r"\nosuchcommand"))
+
+
+def test_an_engine_alone_will_do_and_has_no_shell_escape(typeset, monkeypatch):
+    monkeypatch.setattr(pdf.shutil, "which", lambda name: name == "pdflatex")
+    assert "ESCAPE=0" in typeset(article(r"\typeout{ESCAPE=\the\pdfshellescape}x")).log
+
+
+def test_a_failed_write_leaves_every_earlier_file_whole(tmp_path, monkeypatch):
+    signed = files.SIGNATURE.encode()
+    paths = [tmp_path / "notes.tex", tmp_path / "notes.pdf"]
+    files.save(dict.fromkeys(paths, signed + b"old"))
+    written = []
+
+    def fill_the_disk(descriptor):
+        written.append(descriptor)
+        if len(written) == 2:
+            raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fill_the_disk)
+    with pytest.raises(files.OutputError, match="No space left"):
+        files.save(dict.fromkeys(paths, signed + b"new"))
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == dict.fromkeys(paths, signed + b"old")

@@ -1,0 +1,155 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass, field
+
+import pytest
+
+import symlearn
+from symlearn.cli import main
+from symlearn.kernel.errors import SymlearnError
+from symlearn.kernel.statement import Statement
+from symlearn.kernel.terms import variable
+from symlearn.records import Chain, Entry, Step
+from symlearn.render import pdf
+from symlearn.sampling.report import Outcome, Report, Row
+from symlearn.status import Status
+
+
+@dataclass
+class Theorem:
+    """Stands in for a result of the catalogue, with any status and any sampled outcome."""
+
+    name: str
+    status: Status = Status.PROVED
+    outcome: Outcome = Outcome.HOLDS
+    error: Exception | None = None
+    seeds: list = field(default_factory=list)
+
+    @property
+    def entry(self):
+        if self.error:
+            raise self.error
+        x = variable("x")
+        statement = Statement(x <= x + 1, (x > 0,))
+        step = Step("le", x + 1, statement, self.status, "adding 1", failure="fails at x = 3" * self.status.is_fault)
+        return Entry(self.name, "A [bold]title", "", (Chain(statement, x, (step,), self.status),), self.status)
+
+    def simulate(self, seed=0):
+        self.seeds.append(seed)
+        return Report((Row(self.name, "x = 1", self.outcome, "le", 1.0, 2.0),), seed, 1e-6)
+
+
+@pytest.fixture
+def catalogue(monkeypatch):
+    theorems = {name: Theorem(name) for name in ("second", "first")}
+    monkeypatch.setattr(symlearn, "catalogue", theorems, raising=False)
+    return theorems
+
+
+@pytest.fixture
+def run(capsys):
+    def command(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return stop.value.code, *capsys.readouterr()
+
+    return command
+
+
+@pytest.fixture
+def no_tex(monkeypatch):
+    monkeypatch.setattr(pdf, "commands", list)
+
+
+@pytest.fixture
+def tex():
+    if not pdf.commands():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("TeX is not installed")
+
+
+def test_help_and_version(run):
+    status, out, _ = run("--help")
+    assert status == 0 and all(command in out for command in ("list", "build", "simulate"))
+    done = subprocess.run([sys.executable, "-m", "symlearn", "--version"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout.split()[0]) == (0, "symlearn")
+
+
+@pytest.mark.parametrize("arguments", [["frobnicate"], ["build", "--format", "doc"], ["simulate", "--seed"]])
+def test_misuse(run, arguments):
+    status, _, err = run(*arguments)
+    assert status == 2 and arguments[-1] in err
+
+
+def test_list(run, catalogue):
+    status, out, err = run("list", "--json")
+    rows = json.loads(out)
+    assert (status, err) == (0, "")
+    assert [(row["name"], row["status"]) for row in rows] == [("second", "proved"), ("first", "proved")]
+    assert "$x > 0$" in rows[0]["statement"] and r"x \le x + 1" in rows[0]["statement"]
+    assert "A [bold]title" in run("list")[1]
+
+
+def test_simulate(run, catalogue):
+    status, out, _ = run("simulate", "first", "--json", "--seed", 7)
+    assert (status, [(row["name"], row["consistent"]) for row in json.loads(out)]) == (0, [("first", True)])
+    assert (catalogue["first"].seeds, catalogue["second"].seeds) == ([7], [])
+    catalogue["second"].outcome = Outcome.VIOLATED
+    status, out, err = run("simulate")
+    assert status == 1 and "inconsistent" in out and "second: sampled data: violated" in err
+
+
+@pytest.mark.parametrize("status", list(Status))
+def test_only_a_fault_gives_status_1(run, catalogue, tmp_path, status):
+    catalogue["first"].status = status
+    code, out, err = run("build", "--out", tmp_path, "--format", "tex")
+    assert code == run("list")[0] == int(status.is_fault)
+    assert status in out
+    assert ("first: step 1" in err) == (status != "proved")
+
+
+def test_build_without_tex(run, catalogue, no_tex, tmp_path):
+    out = tmp_path / "new földer" / "deep"
+    status, printed, progress = run("build", "--out", out)
+    assert status == 0 and "TeX is not installed" in printed and "[2/2] first" in progress
+    assert [path.name for path in out.iterdir()] == ["notes.tex"]
+    assert "Sampled data" in (out / "notes.tex").read_text()
+    assert run("build", "--out", out, "--no-simulate")[0] == 0
+    assert "Sampled data" not in (out / "notes.tex").read_text()
+    status, _, err = run("build", "--out", out, "--format", "pdf")
+    assert status == 2 and "texlive-latex-recommended" in err
+
+
+def test_build_replaces_its_own_pdf(run, catalogue, tex, tmp_path):
+    assert run("build", "--out", tmp_path)[0] == run("build", "first", "--out", tmp_path, "--format", "pdf")[0] == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["notes.pdf", "notes.tex"]
+    assert (tmp_path / "notes.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_foreign_file_needs_force(run, catalogue, no_tex, tmp_path):
+    (notes := tmp_path / "notes.tex").write_text("my own notes")
+    status, _, err = run("build", "--out", tmp_path)
+    assert (status, notes.read_text(), catalogue["first"].seeds) == (2, "my own notes", [])
+    assert "--force" in err
+    assert run("build", "--out", tmp_path, "--force")[0] == 0
+    assert "Theorem" in notes.read_text()
+
+
+@pytest.mark.parametrize("out", ["file", "file/below", "folder"])
+def test_an_unwritable_folder(run, catalogue, no_tex, tmp_path, out):
+    (tmp_path / "file").touch()
+    (tmp_path / "folder" / "notes.tex").mkdir(parents=True)
+    status, _, err = run("build", "--out", tmp_path / out, "--force")
+    assert status == 2 and "--out" in err and len(err.splitlines()) == 1
+
+
+def test_a_failed_build_leaves_the_earlier_output(run, catalogue, no_tex, tmp_path, monkeypatch):
+    run("build", "first", "--out", tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    monkeypatch.setattr(pdf, "commands", lambda: [[sys.executable, "-c", "raise SystemExit(1)"]])
+    assert run("build", "--out", tmp_path)[0] == 2
+    catalogue["second"].error = SymlearnError("the hypotheses contradict each other")
+    status, _, err = run("build", "--out", tmp_path)
+    assert status == 2 and "in the theorem second: the hypotheses contradict" in err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
