@@ -18,13 +18,14 @@ from ..status import Status
 from . import constructions
 from .draws import PALETTES, Style, rounded
 from .finding import Finding
+from .models import model, questions
 from .shrinking import shrink
 from .sketch import Candidate, Cell, approximately
 from .survey import ORDERS, Survey, facts
 from .trials import Bench, Trial
 
 # For each effort: the work done by its end, the most for one evaluation, and how many passing instances to confirm.
-EFFORTS = ((900, 1_500, 1), (16_000, 4_000, 8), (220_000, 25_000, 50), (1_300_000, 150_000, 100))
+EFFORTS = ((900, 1_500, 1), (16_000, 4_000, 8), (400_000, 25_000, 50), (2_200_000, 150_000, 100))
 MAX_CONFIRMATION_FAILURES = 40
 
 _OPENING = (("generic", (2,)), ("small", (1, 2)), ("generic", (2, 3)), ("zero", (1,)), ("fine", (1, 2)), ("one", (2,)))
@@ -38,6 +39,8 @@ class Search:
     Work is counted in steps of the evaluator, never by the clock, so a seed always gives the same answer.
     `prove` is asked about hypotheses that cannot be evaluated, such as that a function is convex.
     """
+
+    thorough = True  # whether to shrink a fault, and to look past an undefined point for a false one
 
     def __init__(self, statement: Statement, seed: int = 0, *, prove: Prover | None = None) -> None:
         self.statement = exposed(statement)
@@ -68,7 +71,7 @@ class Search:
         """
         if effort not in range(len(EFFORTS)):
             raise ValueError(f"effort must be from 0 to {len(EFFORTS) - 1}, not {effort!r}")
-        while self._effort <= max(effort, 2 if self.finding else 0) and not self._refuted:
+        while self._effort <= max(effort, 2 if self.finding else 0) and not self._finished:
             budget, self._bench.steps, _ = EFFORTS[self._effort]
             if self._bench.work < budget and (self.statement.variables or self._trials <= self._effort):
                 self._explore()
@@ -77,12 +80,16 @@ class Search:
         return self.finding
 
     @property
-    def _refuted(self) -> bool:
-        return self.finding is not None and self.finding.status is Status.REFUTED
+    def _finished(self) -> bool:
+        return self.finding is not None and (self.finding.status is Status.REFUTED or not self.thorough)
 
     def _explore(self) -> None:
         self._trials += 1
         style = self._style()
+        if self._effort >= 2 and self._questions:
+            if (candidate := model(self._survey, self._questions.pop())) is not None:
+                self._consider(self._bench.run(candidate, None))
+            return
         trial = self._bench.run(Candidate(self._definitions()), style)
         for _ in range(3 * self._effort):
             if trial.ruling is not Ruling.INADMISSIBLE:
@@ -103,6 +110,10 @@ class Search:
     @cached_property
     def _optional(self) -> list[constructions.Definition]:
         return constructions.optional(self._survey)
+
+    @cached_property
+    def _questions(self) -> list[Term]:
+        return questions(self._survey)
 
     @cached_property
     def _is_inequality(self) -> bool:
@@ -138,7 +149,7 @@ class Search:
             trial = bench.run(best.candidate.changed(changes), style, measure)
             if trial.ruling in (Ruling.FAILS, Ruling.UNDEFINED):
                 self._consider(trial)
-                if self._refuted:
+                if self._finished:
                     return
             if trial.ruling is Ruling.HOLDS and trial.sketch.slack < best.sketch.slack:
                 idle = 0 if trial.sketch.slack < 0.99 * best.sketch.slack else idle + 1
@@ -159,7 +170,7 @@ class Search:
         """Have the kernel confirm what a trial seems to show."""
         ruling = trial.ruling
         if ruling is Ruling.FAILS or (ruling is Ruling.UNDEFINED and self.finding is None):
-            if self._rejected < MAX_CONFIRMATION_FAILURES and self._report(trial):
+            if self._rejected < MAX_CONFIRMATION_FAILURES and self._report(trial) and self.thorough:
                 smaller = shrink(self._bench, trial, self._required, min(10 + 2 * self._trials, 200))
                 any(map(self._report, smaller[:0:-1]))
         elif trial.judgement.admissible and self._rejected < MAX_CONFIRMATION_FAILURES:

@@ -22,7 +22,7 @@ from ..kernel.evaluation.germs import Germ, compare
 from ..kernel.evaluation.judgement import Judge
 from ..kernel.evaluation.machine import Die, Outcome
 from ..kernel.evaluation.matrices import Matrix
-from ..kernel.evaluation.reals import ONE, ZERO, Real, fraction, rational
+from ..kernel.evaluation.reals import ONE, ZERO, Real, fraction, guess
 from ..kernel.evaluation.signals import Undecided, Undefined, Value
 from ..kernel.terms import INT, Sort, Term, matrix_sort, node, num
 from .draws import Range, Style, rounded
@@ -53,10 +53,9 @@ def simplified(value: Value) -> Value:
     """With each number that is secretly a short rational, such as exp(log 2), made one."""
     if type(value) is Matrix:
         return value.map(simplified)
-    if type(value) is Real and math.isfinite(near := approximately(value)):
-        guess = rational(Fraction(near).limit_denominator(10_000))
+    if type(value) is Real:
         with suppress(Undecided):
-            return value if compare(value, guess) else guess
+            return value if compare(value, guess(value)) else guess(value)
     return value
 
 

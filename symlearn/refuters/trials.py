@@ -155,9 +155,11 @@ class Bench:
         others = [cell for cell in cells if cell[0] != chosen] if len(self.equations) > 1 else []
         self.rng.shuffle(own)
         moves: list[dict[Cell, Value]] = [{cell: ONE} for cell in own + others][:MAX_UNKNOWNS]
-        if len(base.gaps) == 1:
-            # Scaling them all keeps signs, as when weights are normalised.
-            moves = [{cell: base.cells[cell] for cell in own}] * (self.rng.random() < 0.6) + moves[:2]
+        moves = moves[:2] if len(base.gaps) == 1 else moves
+        if len(base.gaps) <= len(self.equations) and self.rng.random() < 0.6:
+            # Scaling all of a variable's cells keeps their signs and zeros, as when weights are normalised.
+            scaled = [chosen, *(name for name in names if name != chosen and others)]
+            moves = [{cell: base.cells[cell] for cell in cells if cell[0] == name} for name in scaled] + moves
         columns = [self._residuals(_moved(candidate, [(move, ONE)]), style).gaps for move in moves]
         if any(len(column) != len(base.gaps) for column in columns):
             return None

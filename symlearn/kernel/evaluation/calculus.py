@@ -7,7 +7,7 @@ from functools import partial
 from flint import fmpq
 
 from ..terms import Term
-from .germs import Germ, Probe, compare, elementary, germ, integer, power, sign, total
+from .germs import Germ, Probe, compare, elementary, germ, integer, power, sign, tendency, total
 from .machine import Closure, Machine, Outcome, entries, rule
 from .matrices import Matrix
 from .ranges import at, coefficients, pieces
@@ -28,10 +28,10 @@ def _like(model: Value, numbers: list[Value]) -> Value:
     return Matrix.of(rows, columns, lambda i, j: numbers[i * columns + j])
 
 
-def _limit(sides: list[Germ]) -> Value:
-    if any(side.escape() for side in sides) or compare(sides[0].coefficient(0), sides[-1].coefficient(0)):
+def _limit(sides: list[tuple[int, Value]]) -> Value:
+    if any(way for way, _ in sides) or compare(sides[0][1], sides[-1][1]):
         raise _Lacking
-    return sides[0].coefficient(0)
+    return sides[0][1]
 
 
 def _moved(function: Closure, point: Value, axis: int, step: Germ) -> Value:
@@ -48,7 +48,9 @@ def _slope(function: Closure, point: Value, axis: int) -> tuple[Value, bool]:
         return _like(ahead, [germ(x, probe).coefficient(1) for x in entries(ahead)]), True
     behind = _moved(function, point, axis, -probe.power(1))
     values = zip(entries(function(point)), entries(ahead), entries(behind), strict=True)
-    slopes = [_limit([probe.power(-1) * (right - x), probe.power(-1) * (x - left)]) for x, right, left in values]
+    slopes = [
+        _limit([tendency(probe.power(-1) * rise, probe) for rise in (right - x, x - left)]) for x, right, left in values
+    ]
     return _like(ahead, slopes), False
 
 
@@ -61,15 +63,15 @@ def _derivative(machine: Machine, term: Term, bindings: Bindings, outcome: Outco
 
 
 def _approaches(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> list[Value]:
-    """The function's value as the point is approached from each side."""
+    """From each side, what the function tends to; or whether a condition comes to hold."""
     function, point = (machine.value(arg, bindings, outcome) for arg in term.args)
     if type(point) is Matrix:
         raise Undecided("a matrix can be approached from every direction")
-    probe = Probe()
+    probe = Probe.of_limit()
     near, far = probe.power(1), probe.power(-1)
     ways = {"+": [near + point], "-": [point - near], "+-": [near + point, point - near], "oo": [far], "-oo": [-far]}
     values = [function(x) for x in ways[term.data]]
-    return values if term.op == "eventually" else [germ(value, probe) for value in values]
+    return values if term.op == "eventually" else [tendency(value, probe) for value in values]
 
 
 @rule("derivative", "gradient", "limit", "differentiable", "converges")
@@ -92,7 +94,7 @@ def _tends(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -
     sides = _approaches(machine, term, bindings, outcome)
     if term.op == "eventually":
         return all(sides)
-    return all(side.escape() == (1 if term.op == "grows" else -1) for side in sides)
+    return all(way == (1 if term.op == "grows" else -1) for way, _ in sides)
 
 
 @rule("integral", "has_integral")

@@ -5,13 +5,12 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from typing import Any, TypeAlias
 
 from flint import fmpq
 
 from . import reals
-from .reals import ONE, ZERO, Arithmetic, fraction
+from .reals import ONE, ZERO, Arithmetic, fraction, rational
 from .signals import Undecided, Undefined, Value, charge
 
 Exponent: TypeAlias = Any  # an int or a Fraction; math.inf for no error at all
@@ -21,18 +20,39 @@ ages = itertools.count()
 
 
 class Probe:
-    """An ε, smaller than any power of an older one. It notes each germ whose sign was asked."""
+    """An ε, smaller than any power of an older one. It notes each germ whose sign was asked.
 
-    def __init__(self) -> None:
-        self.age = next(ages)
+    The ε of a limit has a `scale`: a list, oldest first, that grows by −1/log ε and by exponentially small numbers.
+    """
+
+    logarithm: Value = None  # of ε, as a germ of the probe before it in the scale
+
+    def __init__(self, age: tuple[int, int] | None = None, scale: list[Probe] | None = None) -> None:
+        self.age, self.scale = age or (next(ages), 0), scale
         self.asked: list[Germ] = []
+
+    @staticmethod
+    def of_limit() -> Probe:
+        probe = Probe()
+        probe.scale = [probe]
+        return probe
+
+    def neighbour(self, way: int) -> Probe:
+        """The next in the scale: older for −1, younger for 1."""
+        if self.scale is None:
+            raise Undecided("exp or log has no expansion here")
+        if self is self.scale[0 if way < 0 else -1]:
+            self.scale.insert(0 if way < 0 else len(self.scale), Probe((self.age[0], self.age[1] + way), self.scale))
+            if way < 0:
+                self.logarithm = -self.scale[0].power(-1)
+        return self.scale[self.scale.index(self) + way]
 
     def power(self, exponent: Exponent) -> Germ:
         return Germ(self, [(exponent, ONE)])
 
 
 class Germ(Arithmetic):
-    """Σ c ε^e + O(ε^error), as ε falls to 0. A coefficient may be a germ of an older probe."""
+    """Σ c ε^e + O(ε^e') for each e' below `error`, as ε falls to 0. A coefficient may be a germ of an older probe."""
 
     __slots__ = ("error", "probe", "terms")
 
@@ -151,18 +171,33 @@ def power(base: Value, exponent: Value) -> Value:
     order, lead = base.leading()
     rest = base.after(order) * base.probe.power(-order) * power(lead, -ONE)
     falling = [math.prod((exponent - j for j in range(k)), start=ONE) for k in range(ORDER)]
-    return _taylor(falling, rest) * base.probe.power(order * Fraction(fraction(exponent))) * power(lead, exponent)
+    return _taylor(falling, rest) * base.probe.power(order * fraction(exponent)) * power(lead, exponent)
 
 
-def _derivatives(name: str, x: Value) -> list[Value]:
-    if name == "exp":
-        return [elementary("exp", x)] * ORDER
-    if name == "log":
-        return [elementary("log", x), *(power(-x, fmpq(-k)) * fmpq(-math.factorial(k - 1)) for k in range(1, ORDER))]
-    if name not in ("sin", "cos"):
-        raise Undecided(f"{name} has no expansion")
-    sin, cos = elementary("sin", x), elementary("cos", x)
-    return [[sin, cos, -sin, -cos][(k + (name == "cos")) % 4] for k in range(ORDER)]
+def _log(x: Germ) -> Value:
+    order, lead = x.leading()
+    rest = x.after(order) * x.probe.power(-order) * power(lead, -ONE)
+    result = _taylor([ZERO, *(fmpq((-1) ** k * math.factorial(k)) for k in range(ORDER))], rest)
+    if order:
+        x.probe.neighbour(-1)
+        result += x.probe.logarithm * rational(order)
+    return result + elementary("log", lead)
+
+
+def _exp(x: Germ) -> Value:
+    way = x.escape()
+    if way < 0 and (x.probe.scale is None or x.error <= 0):
+        return Germ(x.probe, [], ORDER)
+    result = _taylor([ONE] * ORDER, x.after(0)) * elementary("exp", x.coefficient(0))
+    if not way:
+        return result
+    large, tiny = Germ(x.probe, [term for term in x.terms.items() if term[0] < 0]), x.probe.neighbour(1)
+    if tiny.logarithm is None:
+        tiny.logarithm = large * fmpq(-way)
+    ratio = reals.guess(large.leading()[1] * power(tiny.logarithm.leading()[1], -ONE))
+    if compare(large, tiny.logarithm * ratio):
+        raise Undecided("two exponentials cannot be compared")
+    return tiny.power(fraction(ratio)) * result
 
 
 def elementary(name: str, *args: Value) -> Value:
@@ -170,11 +205,22 @@ def elementary(name: str, *args: Value) -> Value:
     if not any(type(arg) is Germ for arg in args):
         return reals.elementary(name, *args)
     x = args[0]
-    if name == "exp" and x.escape() < 0:
-        return Germ(x.probe, [], ORDER)
-    if len(args) > 1 or x.escape() or (name == "log" and not sign(x.coefficient(0))):
+    if name in ("exp", "log"):
+        return _exp(x) if name == "exp" else _log(x)
+    if name not in ("sin", "cos") or x.escape():
         raise Undecided(f"{name} has no expansion here")
-    return _taylor(_derivatives(name, x.coefficient(0)), x.after(0))
+    sin, cos = elementary("sin", x.coefficient(0)), elementary("cos", x.coefficient(0))
+    return _taylor([[sin, cos, -sin, -cos][(k + (name == "cos")) % 4] for k in range(ORDER)], x.after(0))
+
+
+def tendency(x: Value, probe: Probe) -> tuple[int, Value]:
+    """As ε falls to 0: (0, the limit), or (±1, None) if that is ±∞."""
+    for level in reversed(probe.scale or [probe]):
+        x = germ(x, level)
+        if way := x.escape():
+            return way, None
+        x = x.coefficient(0)
+    return 0, x
 
 
 def floor(x: Value) -> Value:

@@ -42,7 +42,7 @@ class Outcome:
     """The faces of the dice that have been read. One that is read for the first time shows face 0."""
 
     def __init__(self, faces: dict[tuple[Die, Value], int]) -> None:
-        self.faces, self.age = faces, next(ages)
+        self.faces, self.age = faces, (next(ages), 0)
         self.known: dict[Term, Value] = {}
 
     def roll(self, die: Die, index: Value) -> int:

@@ -160,6 +160,13 @@ def elementary(name: str, *args: Value) -> Value:
     return Real(name, *args)
 
 
+def guess(x: Value) -> Value:
+    """A short rational that the number may equal. The caller must check."""
+    if type(x) is not Real or not abs(x.ball) < 1e300:
+        return x if type(x) is fmpq else ZERO
+    return rational(Fraction(float(x.ball)).limit_denominator(10_000))
+
+
 def floor(x: Value) -> Value:
     if type(x) is fmpq:
         return fmpq(x.floor())

@@ -1,0 +1,195 @@
+"""Small changes that might make a refuted claim true. They are guesses, for a prover to try."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import chain, combinations, islice
+
+from flint import fmpq
+
+from ..kernel.build import ONE, eq, for_range
+from ..kernel.errors import RuleError
+from ..kernel.evaluation import Ruling, judge
+from ..kernel.evaluation.machine import entries
+from ..kernel.evaluation.reals import fraction
+from ..kernel.statement import Statement
+from ..kernel.terms import INT, Term, node, num
+from ..render.text import text
+from .search import Search
+from .sketch import simplified
+from .survey import RELATIONS, bare
+
+Edit = tuple[str, Statement]
+MAX_EDITS, STEPS = 400, 20_000
+
+_SIGNS = {"eq": "=", "le": "≤", "ge": "≥", "lt": "<", "gt": ">"}
+_OTHER_RELATIONS = {"lt": ("le", "gt", "ge"), "gt": ("ge", "lt", "le"), "le": ("ge",), "ge": ("le",)}
+
+
+class _Screening(Search):
+    thorough = False
+
+
+def small_edits(statement: Statement, search: Search | None = None) -> Iterator[Edit]:
+    """Repairs, each with its description, likeliest first. Each survives the known counterexample and a quick search.
+
+    Pass the search that found the fault, if there is one, so that it is not run again.
+    """
+    search = search or Search(statement)
+    finding = search.finding or search.run(2)
+    if finding is None:
+        return
+    faults, seen = [finding.instance], {statement}
+    candidates = chain(_mending(statement, search), _rewordings(statement, search), _hypotheses(statement))
+    for description, edited in islice(candidates, MAX_EDITS):
+        if edited in seen:
+            continue
+        seen.add(edited)
+        trial = _Screening(edited)
+        if trial.statement.variables == search.statement.variables:
+            rulings = (judge(trial.statement, instance, steps=STEPS).ruling for instance in faults)
+            if any(ruling in (Ruling.FAILS, Ruling.UNDEFINED) for ruling in rulings):
+                continue
+        if (fault := trial.run(1)) is None and trial.passed:
+            yield description, edited
+        elif fault is not None and trial.statement.variables == search.statement.variables:
+            faults.append(fault.instance)
+
+
+def _mending(statement: Statement, search: Search) -> Iterator[Edit]:
+    missing = search.finding and search.finding.missing
+    if missing is not None and missing.free <= set(statement.variables):
+        yield _assuming(statement, missing)
+
+
+def _assuming(statement: Statement, hypothesis: Term) -> Edit:
+    return f"assume that {text(hypothesis)}", Statement(statement.claim, (*statement.given, hypothesis))
+
+
+def _rewordings(statement: Statement, search: Search) -> Iterator[Edit]:
+    claim = bare(statement.claim)
+
+    def claiming(description: str, edited: Term) -> Edit:
+        return description, Statement(edited, statement.given)
+
+    def related(op: str) -> Edit:
+        return claiming(f"write {_SIGNS[op]} for {_SIGNS[claim.op]}", node(op, *claim.args))
+
+    yield from map(related, _OTHER_RELATIONS.get(claim.op, ()))
+    for change in (_signs, _transposes, _constants):
+        for before, after, edited in _replacements(claim, change):
+            yield claiming(f"write {text(after)} for {text(before)}", edited)
+    for factor in _factors(statement, search) if claim.op in RELATIONS and _operands(claim) else ():
+        left, right = claim.args
+        yield claiming(f"multiply the right side by {text(factor)}", claim.with_args(left, factor * right))
+    for before, after, edited in _replacements(claim, _terms):
+        yield claiming(f"write {text(after)} for {text(before)}", edited)
+    if claim.op == "eq" and claim.args[0].sort.scalar:
+        yield from map(related, ("le", "ge"))
+
+
+def _factors(statement: Statement, search: Search) -> Iterator[Term]:
+    """The ratio of the sides at the counterexample, and the usual suspects."""
+    sides = search.finding.judgement.sides if search.finding else ()
+    for left, right in zip(*(entries(simplified(side)) for side in sides), strict=True):
+        if type(left) is type(right) is fmpq and left and right and (left / right).height_bits() <= 4:
+            yield num(fraction(left / right))
+    yield from map(num, (2, Fraction(1, 2)))
+    for size in (name for name in statement.variables if name.sort == INT):
+        yield from (size, size**-1)
+
+
+def _replacements(term: Term, change: Callable[[Term], Iterator[Term]]) -> Iterator[tuple[Term, Term, Term]]:
+    """(a part, what it becomes, the whole after that), for one occurrence at a time; right sides first.
+
+    The part reported is the smallest that can be printed alone and shows where the change is.
+    """
+    for changed in change(term):
+        yield term, changed, changed
+    for position in reversed(range(1 if term.op == "named" else len(term.args))):
+        for before, after, arg in _replacements(term.args[position], change):
+            try:
+                whole = arg if term.op == "named" else _with(term, position, arg)
+            except RuleError:  # the shapes no longer fit
+                continue
+            vague = before.loose or before.op == "lambda" or (not before.args and term.op not in RELATIONS)
+            yield (term, whole, whole) if vague else (before, after, whole)
+
+
+def _with(term: Term, position: int, arg: Term) -> Term:
+    return term.with_args(*term.args[:position], arg, *term.args[position + 1 :])
+
+
+def _times(factor: Fraction, term: Term) -> Term:
+    """With the factor merged into the term's coefficient."""
+    if term.op == "num":
+        return num(factor * term.data)
+    if term.op not in ("mul", "scale") or term.args[0].op != "num":
+        return factor * term
+    coefficient, rest = factor * term.args[0].data, term.args[1:]
+    if coefficient != 1:
+        return term.with_args(num(coefficient), *rest)
+    return rest[0] if len(rest) == 1 else term.with_args(*rest)
+
+
+def _operands(term: Term) -> list[int]:
+    """The places of the terms of a sum, the argument of exp, and the right side of a relation."""
+    if term.op in ("add", "exp"):
+        return list(range(len(term.args)))
+    return [1] if term.op in RELATIONS and term.args[1].sort.kind in ("int", "real", "matrix") else []
+
+
+def _signs(term: Term) -> Iterator[Term]:
+    yield from (_with(term, k, _times(Fraction(-1), term.args[k])) for k in _operands(term))
+    if term.op == "log":
+        yield -term
+
+
+def _transposes(term: Term) -> Iterator[Term]:
+    if term.sort.kind == "matrix" and term.op in ("var", "transpose", "matmul", "inverse"):
+        yield term.args[0] if term.op == "transpose" else term.T
+    if term.op == "matmul":
+        for k in range(len(term.args) - 1):
+            first, second = term.args[k : k + 2]
+            if first.sort == second.sort:
+                yield term.with_args(*term.args[:k], second, first, *term.args[k + 2 :])
+
+
+def _constants(term: Term) -> Iterator[Term]:
+    for factor in (Fraction(2), Fraction(1, 2)):
+        if term.op == "num" and abs(term.data) not in (0, 1):
+            yield num(term.data * factor)
+        yield from (_with(term, k, _times(factor, term.args[k])) for k in _operands(term))
+
+
+def _terms(term: Term) -> Iterator[Term]:
+    """A square, an inverse or an off-by-one."""
+    if term.op == "pow" and term.args[1].op == "num":
+        yield from (term.args[0] ** k if k != 1 else term.args[0] for k in (term.args[1].data + j for j in (1, -1)) if k)
+    elif term.sort.scalar and term.op in ("var", "norm", "opnorm", "expect", "abs"):
+        yield from (term**2, *((term + 1, term - 1) if term.sort == INT else ()))
+    elif term.op == "var" and term.sort.kind == "matrix" and len(set(term.sort.shape)) == 1:
+        yield node("inverse", term)
+
+
+def _nonnegative(sequence: Term, length: Term) -> Term:
+    return for_range(1, length, lambda i: node("apply", sequence, i) >= 0)
+
+
+def _hypotheses(statement: Statement) -> Iterator[Edit]:
+    names = [name for name in statement.variables if name in statement.claim.free]
+    sizes = [name for name in names if name.sort == INT]
+    scalars = [name for name in names if name.sort.scalar]
+    chance = [name for name in names if name.random and name.sort.kind != "function"]
+    options = [node("independent", *pair) for pair in combinations(chance, 2)]
+    for name in names:
+        if name.sort.kind == "matrix" and name.sort.shape[1] != ONE:
+            square = name.sort.shape[0] == name.sort.shape[1]
+            options += [node(op, name) for op in ("symmetric", "invertible", "positive_definite") if square]
+            options.append(node("invertible", name.T @ name))
+        elif name.sort.kind == "function" and name.sort.parts[0] == INT and name.sort.parts[1].scalar:
+            options += [_nonnegative(name, size) for size in sizes]
+    for name in scalars:
+        options += [name >= 2] if name.sort == INT else [name >= 0, name > 0, name <= 1, name < 1, name >= 1]
+        options += [eq(node("expect", name), 0)] * name.random
+    options += [order for x, y in combinations(scalars, 2) if x.sort == y.sort for order in (x <= y, y <= x)]
+    yield from (_assuming(statement, option) for option in options)
