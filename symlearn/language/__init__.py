@@ -1,7 +1,10 @@
 """The language: inert SymPy nodes, and the converter to and from the kernel's terms."""
 
 from .binders import Exists, ForAll, Grad, Inf, MatrixSum, Sup
+from .classes import Hypothesis, HypothesisClass
+from .data import Distribution, Sample
 from .errors import Collapsed, ContradictoryHypotheses, InvalidExpression, Unsupported
+from .losses import Loss
 from .nodes import (
     AlmostSurely,
     Cov,
@@ -21,6 +24,21 @@ from .nodes import (
     SameLaw,
     Var,
 )
+from .risks import (
+    ERM,
+    ApproximationError,
+    BayesPredictor,
+    BayesRisk,
+    BestRisk,
+    EmpiricalRisk,
+    EstimationError,
+    ExcessRisk,
+    GeneralizationGap,
+    Learned,
+    RegressionFunction,
+    Risk,
+    WithHighProbability,
+)
 from .translator import Translator, to_sympy, to_term
 from .variables import (
     Event,
@@ -36,17 +54,29 @@ from .variables import (
 
 __all__ = [
     "AlmostSurely",
+    "ApproximationError",
+    "BayesPredictor",
+    "BayesRisk",
+    "BestRisk",
     "Collapsed",
     "ContradictoryHypotheses",
     "Cov",
+    "Distribution",
     "Dot",
     "E",
+    "ERM",
+    "EmpiricalRisk",
+    "EstimationError",
     "Event",
     "EventSequence",
+    "ExcessRisk",
     "Exists",
     "ForAll",
+    "GeneralizationGap",
     "Grad",
     "Hold",
+    "Hypothesis",
+    "HypothesisClass",
     "IIDSequence",
     "Independent",
     "IndependentSequence",
@@ -54,6 +84,8 @@ __all__ = [
     "Inf",
     "Integrable",
     "InvalidExpression",
+    "Learned",
+    "Loss",
     "MatrixSum",
     "Named",
     "Norm",
@@ -66,12 +98,16 @@ __all__ = [
     "RandomVariable",
     "RandomVector",
     "Rank",
+    "RegressionFunction",
+    "Risk",
     "SameLaw",
+    "Sample",
     "Sup",
     "Translator",
     "Unsupported",
     "Var",
     "VectorSequence",
+    "WithHighProbability",
     "to_sympy",
     "to_term",
 ]

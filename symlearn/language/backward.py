@@ -16,9 +16,10 @@ from .binders import Abstraction
 from .forward import Forward
 from .kinds import INTEGERS, REALS, Expression, Kind, compound, functions
 from .likeness import alike
+from .node import Cases
 from .nodes import Operation
 from .spellings import SPELLINGS
-from .variables import Head, symbol_of
+from .variables import Head, parameters_of, symbol_of
 
 _REFUSALS = (SymlearnError, TypeError, ValueError, AttributeError, IndexError, NotImplementedError, ArithmeticError)
 
@@ -31,7 +32,16 @@ class Backward:
     def expression(self, term: Term) -> Expression:
         for variable in sorted(term.free, key=lambda free: free.order):
             self._symbol(variable)
-        return self._written(term)
+        written = self._written(term)
+        return self._with_piecewise(written, term) if written.has(Cases) else written
+
+    def _with_piecewise(self, written: Expression, term: Term) -> Expression:
+        """The expression with SymPy's own Piecewise, wherever that changes nothing."""
+        try:
+            plain = written.replace(Cases, lambda *branches: sp.Piecewise(*map(tuple, branches), evaluate=False))
+        except _REFUSALS:
+            return written
+        return plain if self._means(plain, term) else written
 
     def _written(self, term: Term) -> Expression:
         if term.op == "num":
@@ -46,6 +56,9 @@ class Backward:
 
     def _compound(self, term: Term) -> Expression:
         check_time()
+        original = self._forward.originals.get(term)
+        if original is not None and self._means(original, term):
+            return original
         args, kind = [self._written(arg) for arg in term.args], self._kind(term.sort)
         for proposal in self._proposals(term, kind, args):
             if self._means(proposal, term):
@@ -93,7 +106,7 @@ class Backward:
     def _abstraction(self, function: Term) -> Expression:
         kind, name = self._kind(function.data), function.hint.lstrip("#") or "x"
         used = [self._symbol(variable) for variable in function.free]
-        taken = {symbol.name for whole in used for symbol in (whole, *whole.free_symbols)}
+        taken = {symbol.name for whole in used for symbol in (whole, *parameters_of(whole))}
         name = name if name[0].isalpha() else "x"
         while name in taken:
             name += "'"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import inspect
+import itertools
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -14,10 +16,12 @@ from ..kernel.terms import INT, Term, node
 from .errors import InvalidExpression
 from .kinds import REALS, TRUTHS, Expression, Kind, describe, functions, kind_of, tag, widened
 from .node import Call, Node, condition, expression
-from .variables import Assumed, Head, Variable, arguments_of, is_random, unused_name
+from .variables import Assumed, Head, Variable, arguments_of, is_random, symbol_of, unused, unused_name
 
 if TYPE_CHECKING:
     from .forward import Forward
+
+_serial = itertools.count()
 
 
 def require_bindable(symbol: Expression) -> None:
@@ -86,8 +90,9 @@ class Abstraction(Binder):
     """The function that takes the variable to the body. Its argument's kind is stated, or is that of the variable."""
 
     def __new__(cls, body: object, variable: Expression) -> Any:
-        symbol, kind = variable if isinstance(variable, tuple | sp.Tuple) else (variable, kind_of(variable))
-        value = expression(body)
+        symbol, *stated = variable if isinstance(variable, tuple | sp.Tuple) else (variable,)
+        value, symbol = _first_class(expression(body), symbol)
+        kind = stated[0] if stated else kind_of(symbol)
         return cls.bind(functions(kind, widened(kind_of(value))), value, symbol, kind)
 
     def to_term(self, forward: Forward) -> Term:
@@ -98,6 +103,30 @@ class Abstraction(Binder):
 
     def _latex(self, printer: Any) -> str:
         return rf"\left({printer._print(self.variable)} \mapsto {printer._print(self.body)}\right)"
+
+
+def abstracted(function: object, takes: dict[str, Kind]) -> Expression:
+    """A Python or SymPy function as a curried Abstraction, given a letter and a kind for each argument."""
+    if not callable(function) or isinstance(function, sp.Symbol):
+        raise InvalidExpression(f"expected a function of {', '.join(takes)}, not {function!r}")
+    places = [symbol_of(f"#{next(_serial)}", kind) for kind in takes.values()]
+    try:
+        if inspect.isfunction(function):
+            inspect.signature(function).bind(*places)
+    except TypeError:
+        raise InvalidExpression(f"the function must take {len(takes)} argument(s): {', '.join(takes)}") from None
+    result = expression(function(*places))
+    for (letter, kind), place in reversed([*zip(takes.items(), places, strict=True)]):
+        symbol = unused(letter, kind, result)
+        result = Abstraction(result.xreplace({place: symbol}), (symbol, kind))
+    return result
+
+
+def as_hypothesis(hypothesis: object, kind: Kind) -> Expression:
+    """The hypothesis as a SymPy object. A predictor may be given as a Python function or a SymPy Function."""
+    if tag(kind) == "function" and callable(hypothesis) and not isinstance(hypothesis, sp.Basic):
+        return abstracted(hypothesis, {"x": kind[1]})
+    return expression(hypothesis)
 
 
 def _in_range(index: Term, low: Expression, high: Expression, forward: Forward) -> Term:

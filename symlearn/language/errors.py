@@ -28,6 +28,7 @@ def collapsed(value: object, what: str = "the claim") -> Collapsed:
             f"and Ne(a, b). If SymPy then decides it, {unevaluated}"
         )
     return Collapsed(
-        f"SymPy turned {what} into {value} before symlearn saw it (as it does an equation between different shapes). "
+        f"SymPy turned {what} into {value} before symlearn saw it (as it does an equation between different shapes, "
+        "or between a matrix and 0). "
         f"To keep it unevaluated, {unevaluated}"
     )

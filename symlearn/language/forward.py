@@ -15,8 +15,8 @@ from .errors import Unsupported
 from .kinds import Expression, Kind, kind_of, positive_size, tag
 from .node import Node
 from .readings import read
-from .symbols import SymbolTable, integer_symbols
-from .variables import Head, Variable
+from .symbols import SymbolTable, integer_symbols, name_of
+from .variables import Head, Origin, Variable, parameters_of
 
 NO_VALUE = roles.named((roles.NO_VALUE,), num(0) ** -1)
 
@@ -27,14 +27,16 @@ class Forward:
     def __init__(self) -> None:
         self.table = SymbolTable()
         self.sizes: dict[Expression, Term] = {}
-        self._done: dict[
-            int, tuple[Expression, Term]
-        ] = {}  # by identity, since 0.1 can equal a Float that prints otherwise
+        self.originals: dict[Term, Expression] = {}  # what `named` terms and binders round them came from
+        self._done: dict[int, tuple[Expression, Term]] = {}  # by identity: equal Floats can print differently
 
     def term(self, expr: Expression) -> Term:
         if id(expr) not in self._done:
             check_time()
-            self._done[id(expr)] = expr, expr.to_term(self) if isinstance(expr, Node) else read(self, expr)
+            term = expr.to_term(self) if isinstance(expr, Node) else read(self, expr)
+            self._done[id(expr)] = expr, term
+            if term.op == "named" or (term.args and term.args[0].op == "lambda" and expr.has(Origin)):
+                self.originals.setdefault(term, expr)
         return self._done[id(expr)][1]
 
     def scalar(self, expr: Expression) -> Term:
@@ -48,9 +50,7 @@ class Forward:
             return term
         if term.sort == REAL and expr.is_integer:  # such as 2**n: SymPy's word is checked, not taken
             return ite(CONDITIONS["integer"](term), node("floor", term), node("floor", NO_VALUE))
-        raise SortError(
-            f"{expr} is used as an index, a limit or a size: declare its symbols integer=True, or use floor"
-        )
+        raise SortError(f"{expr} is an index, a limit or a size: declare its symbols integer=True, or use floor")
 
     def of_sort(self, expr: Expression, sort: Sort) -> Term:
         """The term for an argument that must have this sort."""
@@ -68,6 +68,9 @@ class Forward:
             self.sizes[expanded] = self.integer(expanded)
         return self.sizes[expanded]
 
+    def at_least_one(self, count: Expression) -> list[Term]:
+        return [] if count.is_Integer else [node("ge", self.integer(count), 1)]
+
     def sort(self, kind: Kind) -> Sort:
         if tag(kind) == "matrix":
             return Sort("matrix", shape=tuple(map(self.size, kind[1:])))
@@ -83,8 +86,7 @@ class Forward:
 
     def variable(self, symbol: Expression) -> Term:
         sort = INT if symbol in self.table.integers else self.sort(kind_of(symbol))
-        for origin in symbol.origins if isinstance(symbol, Variable) else ():
-            self._require_unbound(origin.parameters(), f"a parameter of {symbol}")
+        self._require_unbound(parameters_of(symbol), f"a parameter of {name_of(symbol)}")
         known = self.table.lookup(symbol)
         return self.table.declare(symbol, sort) if known is None else known
 

@@ -93,7 +93,8 @@ def _factored(term: Term) -> tuple[_Monomial, Fraction]:
 def _product(term: Term) -> _Form:
     above: Counter[Hashable] = Counter()
     below: Counter[Hashable] = Counter()
-    matrices, scale = [], Fraction(1)
+    matrices: list[Hashable] = []
+    scale = Fraction(1)
     for monomial, coefficient in map(_factored, term.args):
         above.update(dict(monomial.above))
         below.update(dict(monomial.below))

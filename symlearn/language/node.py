@@ -7,7 +7,7 @@ A node is a scalar, a matrix, a condition or a function according to its argumen
 from __future__ import annotations
 
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
 
 import sympy as sp
 from sympy.core.relational import _eval_is_eq
@@ -24,6 +24,8 @@ from .kinds import INTEGERS, TRUTHS, Expression, Kind, describe, kind_of, tag, w
 if TYPE_CHECKING:
     from .forward import Forward
 
+_Wanted = TypeVar("_Wanted")
+
 
 def expression(value: object) -> Expression:
     """The value as a SymPy object. Text is never parsed."""
@@ -38,6 +40,12 @@ def expression(value: object) -> Expression:
     if not isinstance(result, sp.Basic):
         raise InvalidExpression(f"expected a SymPy expression or a number, not {value!r}")
     return result
+
+
+def require(value: object, wanted: type[_Wanted]) -> _Wanted:
+    if not isinstance(value, wanted):
+        raise InvalidExpression(f"expected a symlearn {wanted.__name__}, not {value!r}")
+    return value
 
 
 def text(value: object) -> Expression:
@@ -141,11 +149,8 @@ class _Matrix(Node, sp.MatrixExpr):
 
 def _require_comparable(matrix: Expression, other: Expression) -> None:
     kind = kind_of(other)
-    if tag(kind) == "matrix":
-        fits = tuple(kind[1:]) == matrix.shape
-    else:
-        fits = other == 0 or matrix.shape == (1, 1)
-    if not fits:
+    shape = tuple(kind[1:]) if tag(kind) == "matrix" else matrix.shape if other == 0 else (1, 1)
+    if any(sp.expand(size - wanted) != 0 for size, wanted in zip(shape, matrix.shape, strict=True)):
         raise ShapeError(f"{matrix} is a {describe(kind_of(matrix))}, but {other} is a {describe(kind)}")
 
 
@@ -180,7 +185,7 @@ _FLAVOURS = {"real": _Scalar, "int": _Scalar, "matrix": _Matrix, "bool": _Condit
 
 
 @cache
-def _flavour_class(family: type[Node], flavour: type[Node] | None) -> type[Node]:
+def _flavour_class(family: Any, flavour: Any) -> type[Node]:
     bases = (family,) if flavour is None else (family, flavour)
     return type(family.__name__, bases, {"family": family, "__module__": family.__module__})
 
@@ -193,7 +198,9 @@ def _shielded(argument: Expression) -> Expression:
     """Sum and Integral hoist each Piecewise to the top, even out of an expectation or a binder, so none is kept."""
     if not argument.has(sp.Piecewise):
         return argument
-    return argument.replace(sp.Piecewise, lambda *branches: Cases(*(branch.args for branch in branches)))
+    if isinstance(argument, sp.Piecewise):
+        return Cases(*(branch.args for branch in argument.args))
+    return argument.func(*map(_shielded, argument.args), **({"evaluate": False} if argument.is_Relational else {}))
 
 
 class Cases(Node):
@@ -238,7 +245,7 @@ class Call(Node):
 
     def _sympystr(self, printer: Any) -> str:
         head, *values = map(printer._print, self.args)
-        return head + ("[%s]" if self.integer_parts() == self.args[1:] else "(%s)") % ", ".join(values)
+        return ("%s[%s]" if self.integer_parts() == self.args[1:] else "%s(%s)") % (head, ", ".join(values))
 
     def latex(self, *parts: str) -> str:
         template = "{%s}_{%s}" if self.integer_parts() == self.args[1:] else r"%s\left(%s\right)"

@@ -8,8 +8,8 @@
 | no_value | | | 0⁻¹, where a Piecewise has no branch |
 | slice | | matrix, first row, end row, first column, end column (ends left out) | a `matrix` comprehension |
 | blocks | block rows, block columns | the blocks, row by row | a `matrix` comprehension |
-| distribution | name | | tuple(X, Y), or tuple(X) without labels |
-| sample | name | size, distribution, the inputs' sequence, the labels' if any | λi. the i-th example, for i in 1..size |
+| distribution | name | | tuple(X, Y), or X alone without labels |
+| sample | name | size, distribution, the inputs' sequence, the labels' if any | λi. the i-th example |
 | loss | name, form | | λŷ λy. l(ŷ, y) if the form is "prediction"; λh λx λy or λh λz if "hypothesis" |
 | class | name, kind | by kind, see below | λh. whether h is in the class |
 | risk | | loss, distribution | λh. the expected loss; it is the head of an `apply` |
@@ -29,10 +29,12 @@ half_squared, zero_one, logistic, hinge, absolute or cross_entropy; the meaning 
 |---|---|
 | arbitrary | none; the meaning is a variable |
 | finite | the size N, the sequence k ↦ h_k for k in 1..N |
+| listed | the members |
 | linear, thresholds, all, custom | none |
 | norm_bounded | the bound |
 | polynomials | the degree |
 
+The class of all predictors is `named` only as a part: membership of it is plain `true`.
 The excess risk, estimation error, approximation error and generalization gap are groups with those words as label.
 """
 

@@ -60,15 +60,14 @@ def _held(build: Callable[..., Expression]) -> Callable[..., Expression]:
 
 
 def _branches(when: Expression, then: Expression, otherwise: Expression) -> list[tuple[Expression, Expression]]:
-    if isinstance(otherwise, sp.Piecewise | Cases):
+    if isinstance(otherwise, Cases):
         return [(then, when), *(tuple(branch) for branch in otherwise.args)]
     return [(then, when)] if otherwise is sp.nan else [(then, when), (otherwise, sp.true)]
 
 
-def _piecewise(term: Term, kind: Expression, *args: Expression) -> Expression:
+def _cases(term: Term, kind: Expression, *args: Expression) -> Expression:
     missing = roles.role_of(term.args[2]) == roles.NO_VALUE
-    branches = _branches(args[0], args[1], sp.nan if missing else args[2])
-    return sp.Piecewise(*branches, evaluate=False) if term.sort.scalar else Cases(*branches)
+    return Cases(*_branches(args[0], args[1], sp.nan if missing else args[2]))
 
 
 def _apply(function: Expression, argument: Expression) -> Expression:
@@ -177,7 +176,7 @@ SPELLINGS: dict[str, list[Spelling]] = {
     "pow": _arithmetic(sp.Pow, _unevaluated(sp.Pow)),
     "scale": _MATRIX_PRODUCT,
     "matmul": _MATRIX_PRODUCT,
-    "ite": [_piecewise, *_of_args(lambda when, then, otherwise: Cases((then, when), (otherwise, True)))],
+    "ite": [_cases, *_of_args(lambda when, then, otherwise: Cases((then, when), (otherwise, True)))],
     "apply": _of_args(_apply),
     "tuple": _of_args(sp.Tuple),
     "sum": _of_args(_iterated(MatrixSum), _iterated(sp.Sum)),

@@ -19,7 +19,7 @@ from .variables import Head, Independence, Variable, is_random
 
 
 def _integer_parts(expr: Expression) -> list[Expression]:
-    parts = list(expr.shape) if isinstance(expr, sp.MatrixExpr) else []
+    parts = list(kind_of(expr)[1:]) if isinstance(expr, sp.MatrixExpr) else []
     if isinstance(expr, Node):
         kinds = [kind for kind in kind_of(expr).atoms(sp.Tuple) if tag(kind) == "matrix"]
         return [*expr.integer_parts(), *(size for kind in kinds for size in kind[1:])]
@@ -73,9 +73,8 @@ def _declaration(symbol: Expression) -> str:
             ("i.i.d." if origin.args[0] else "independent") if isinstance(origin, Independence) else repr(origin)
             for origin in symbol.origins
         ]
-        return (
-            f"the {'random ' * symbol.random}{describe(kind_of(symbol))} {symbol} ({', '.join(origins) or 'arbitrary'})"
-        )
+        kind = "random " * symbol.random + describe(kind_of(symbol))
+        return f"the {kind} {symbol} ({', '.join(origins) or 'arbitrary'})"
     return f"MatrixSymbol{(symbol.name, *symbol.shape)}" if symbol.is_Matrix else str(sp.srepr(symbol))
 
 

@@ -16,6 +16,7 @@ from .errors import ContradictoryHypotheses, collapsed
 from .forward import Forward
 from .kinds import Expression
 from .node import expression
+from .nodes import AlmostSurely, Hold, Named
 
 
 class Translator:
@@ -46,11 +47,11 @@ class Translator:
 
     def condition(self, expr: object) -> Term:
         """The term for a condition that SymPy has not already decided."""
-        body = expr
-        while isinstance(body, ForAll | Exists):
-            body = body.body
+        whole = body = expr if isinstance(expr, bool | Term) else expression(expr)
+        while isinstance(body, ForAll | Exists | AlmostSurely | Hold | Named):
+            body = body.expr if isinstance(body, Named) else body.args[0]
         if isinstance(body, bool | BooleanAtom):
-            raise collapsed(body, "the claim" if body is expr else f"the condition in {expr}")
+            raise collapsed(body, "the claim" if body is whole else f"the condition in {expr}")
         return self._condition(expr)
 
     def _condition(self, expr: object) -> Term:

@@ -32,6 +32,16 @@ class RandomVariable(sp.Symbol):
         return self  # a Dummy would not be random
 
 
+class NamedObject(Node):
+    """A node that prints as its `name`."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(self.name)
+
+    def _latex(self, printer: Any) -> str:
+        return str(printer._print(sp.Symbol(self.name)))
+
+
 class Origin(Node):
     """What a variable comes from, and so what is known of it."""
 
@@ -65,7 +75,7 @@ class Independence(Origin):
         return [mutual, alike] if self.args[0] else [mutual]
 
 
-class Variable(Node):
+class Variable(NamedObject):
     """A variable of any kind, with its origins."""
 
     is_symbol = True
@@ -92,14 +102,8 @@ class Variable(Node):
     def to_term(self, forward: Forward) -> Term:
         return forward.variable(self)
 
-    def _sympystr(self, printer: Any) -> str:
-        return self.name
 
-    def _latex(self, printer: Any) -> str:
-        return str(printer._print(sp.Symbol(self.name)))
-
-
-class Head(Node):
+class Head(NamedObject):
     """A SymPy Function or IndexedBase by itself. It is kept applied to zeros, which show what it takes."""
 
     def __new__(cls, applied: Expression) -> Any:
@@ -130,12 +134,6 @@ class Head(Node):
     def to_term(self, forward: Forward) -> Term:
         return forward.variable(self)
 
-    def _sympystr(self, printer: Any) -> str:
-        return self.name
-
-    def _latex(self, printer: Any) -> str:
-        return str(printer._print(sp.Symbol(self.name)))
-
 
 def _blank_matrix(applied: Expression, kind: Kind) -> Expression:
     if kind[0] != Str("matrix"):
@@ -151,6 +149,11 @@ def is_random(symbol: Expression) -> bool:
     if isinstance(symbol, Head):
         return isinstance(getattr(symbol.symbol, "label", None), RandomVariable)
     return symbol.random if isinstance(symbol, Variable) else isinstance(symbol, RandomVariable)
+
+
+def parameters_of(symbol: Expression) -> set[Expression]:
+    """The other symbols on which a symbol's value depends."""
+    return set().union(*(origin.parameters() for origin in symbol.origins)) if isinstance(symbol, Variable) else set()
 
 
 def symbol_of(name: str, kind: Kind, random: bool = False) -> Expression:

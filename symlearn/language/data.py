@@ -1,0 +1,162 @@
+"""Data distributions and samples."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from ..kernel.binding import apply, lam
+from ..kernel.build import TRUE, between, forall, ite
+from ..kernel.terms import INT, Term, node, num
+from . import roles
+from .errors import InvalidExpression
+from .kinds import INTEGERS, REALS, Expression, Kind, functions, positive_size, shaped
+from .node import expression, require, text
+from .variables import OBJECT, NamedObject, Origin, RandomVariable, Variable
+
+if TYPE_CHECKING:
+    from .forward import Forward
+
+
+def label_set(labels: object) -> Expression:
+    """A set of numbers, or a count k that stands for the integers from 0 to k − 1."""
+    if isinstance(labels, tuple | list | set | frozenset):
+        if not labels:
+            raise InvalidExpression("there must be at least one label")
+        return sp.FiniteSet(*map(expression, labels))
+    found = expression(labels)
+    return found if isinstance(found, sp.Set) else positive_size(found, "the number of classes")
+
+
+def _together(parts: list[Term]) -> Term:
+    return parts[0] if len(parts) == 1 else node("tuple", *parts)
+
+
+class Distribution(NamedObject, Origin):
+    """An arbitrary law of examples (D.X, D.Y).
+
+    The inputs are scalars, or vectors of size `inputs`. The labels are any reals, those of a tuple or an Interval,
+    the integers from 0 to k − 1 for a number k, or absent for None.
+    """
+
+    def __new__(cls, name: object = "D", inputs: Expression = None, labels: object = sp.Reals) -> Any:
+        shape = sp.Tuple() if inputs is None or inputs == sp.Tuple() else shaped(inputs)[1:]
+        return cls.build(OBJECT, text(name), shape, sp.EmptySet if labels is None else label_set(labels))
+
+    @property
+    def name(self) -> str:
+        return str(self.args[0].name)
+
+    @property
+    def labels(self) -> Expression:
+        return None if self.args[2] is sp.EmptySet else self.args[2]
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        """Those of the input and, if there is one, the label."""
+        label = () if self.labels is None else (REALS if isinstance(self.labels, sp.Set) else INTEGERS,)
+        return shaped(self.args[1] or None), *label
+
+    @property
+    def example(self) -> tuple[Expression, ...]:
+        suffix = "" if self.name == "D" else f"_{self.name}"
+        return tuple(
+            Variable(letter + suffix, kind, True, self) for letter, kind in zip("XY", self.kinds, strict=False)
+        )
+
+    @property
+    def X(self) -> Expression:
+        return self.example[0]
+
+    @property
+    def Y(self) -> Expression:
+        self.require_labels()
+        return self.example[1]
+
+    def require_labels(self) -> None:
+        if self.labels is None:
+            raise InvalidExpression(f"{self} has no labels: give it some, or use a loss from Loss.of_hypothesis")
+
+    def is_label(self, y: Term, forward: Forward) -> Term:
+        if isinstance(self.labels, sp.Set):
+            return forward.member(y, self.labels)
+        return between(0, y, forward.integer(self.labels - 1))
+
+    def integer_parts(self) -> tuple[Expression, ...]:
+        return *self.args[1], *(() if isinstance(self.args[2], sp.Set) else self.args[2:])
+
+    def hypotheses(self, variable: Term, forward: Forward) -> list[Term]:
+        labelled = self.labels not in (None, sp.Reals) and variable == forward.term(self.Y)
+        return [self.is_label(variable, forward)] if labelled else []
+
+    def to_term(self, forward: Forward) -> Term:
+        return roles.named((roles.DISTRIBUTION, self.name), _together([forward.term(part) for part in self.example]))
+
+    def _latex(self, printer: Any) -> str:
+        return r"\mathcal{D}" if self.name == "D" else super()._latex(printer)
+
+
+class Sample(NamedObject, Origin):
+    """Independent examples (S.X[i], S.Y[i]), for i from 1 to the size, each drawn from the distribution."""
+
+    def __new__(cls, distribution: Distribution, size: Expression, name: object = "S") -> Any:
+        size = positive_size(size, "the size of a sample")
+        if size.has(RandomVariable, Variable):
+            raise InvalidExpression(f"the size of a sample cannot be random, as {size} is")
+        return cls.build(OBJECT, require(distribution, Distribution), size, text(name))
+
+    @property
+    def distribution(self) -> Distribution:
+        return require(self.args[0], Distribution)
+
+    @property
+    def size(self) -> Expression:
+        return self.args[1]
+
+    @property
+    def name(self) -> str:
+        return str(self.args[2].name)
+
+    @property
+    def columns(self) -> tuple[Expression, ...]:
+        kinds = zip("XY", self.distribution.kinds, strict=False)
+        return tuple(Variable(f"{letter}_{self.name}", functions(INTEGERS, kind), True, self) for letter, kind in kinds)
+
+    @property
+    def X(self) -> Expression:
+        return self.columns[0]
+
+    @property
+    def Y(self) -> Expression:
+        self.distribution.require_labels()
+        return self.columns[1]
+
+    def example(self, index: Term, forward: Forward) -> list[Term]:
+        return [apply(forward.term(column), index) for column in self.columns]
+
+    def integer_parts(self) -> tuple[Expression, ...]:
+        return (self.size,)
+
+    def parameters(self) -> set[Expression]:
+        # The examples go on for ever, and the size only says how many are read.
+        return self.distribution.parameters()
+
+    def hypotheses(self, variable: Term, forward: Forward) -> list[Term]:
+        source = self.distribution
+        drawn = forward.term(source).args[0]
+        found = [
+            *forward.at_least_one(self.size),
+            node("mutual", lam(INT, lambda i: _together(self.example(i, forward)), "i")),
+            forall(INT, lambda i: node("same_law", _together(self.example(i, forward)), drawn), "i"),
+        ]
+        if source.labels is not None:
+            found.append(forall(INT, lambda i: source.is_label(self.example(i, forward)[1], forward), "i"))
+        return [fact for fact in found if fact != TRUE]
+
+    def to_term(self, forward: Forward) -> Term:
+        size = forward.integer(self.size)
+        # Outside 1..size it repeats the first example, so that given=S reveals nothing of the later ones.
+        meaning = lam(INT, lambda i: _together(self.example(ite(between(1, i, size), i, num(1)), forward)), "i")
+        parts = map(forward.term, (self.distribution, *self.columns))
+        return roles.named((roles.SAMPLE, self.name), meaning, size, *parts)
