@@ -126,7 +126,7 @@ def build(
     force: Annotated[bool, typer.Option("--force", help="Replace a file that symlearn did not generate.")] = False,
 ) -> None:
     """Prove the theorems, test them on sampled data, and write them as notes."""
-    chosen, has_tex = _chosen(names), bool(pdf.commands())
+    chosen, has_tex = _chosen(names), bool(pdf.engine())
     if form == Format.PDF and not has_tex:
         raise files.OutputError(pdf.NO_TEX)
     paths = {each: out / f"notes.{each}" for each in ([form] if form else [Format.TEX] + [Format.PDF] * has_tex)}

@@ -60,12 +60,12 @@ def run(capsys):
 
 @pytest.fixture
 def no_tex(monkeypatch):
-    monkeypatch.setattr(pdf, "commands", list)
+    monkeypatch.setattr(pdf, "engine", list)
 
 
 @pytest.fixture
 def tex():
-    if not pdf.commands():
+    if not pdf.engine():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("TeX is not installed")
 
 
@@ -147,7 +147,7 @@ def test_an_unwritable_folder(run, catalogue, no_tex, tmp_path, out):
 def test_a_failed_build_leaves_the_earlier_output(run, catalogue, no_tex, tmp_path, monkeypatch):
     run("build", "first", "--out", tmp_path)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    monkeypatch.setattr(pdf, "commands", lambda: [[sys.executable, "-c", "raise SystemExit(1)"]])
+    monkeypatch.setattr(pdf, "engine", lambda: [sys.executable, "-c", "raise SystemExit(1)"])
     assert run("build", "--out", tmp_path)[0] == 2
     catalogue["second"].error = SymlearnError("the hypotheses contradict each other")
     status, _, err = run("build", "--out", tmp_path)

@@ -5,7 +5,7 @@ from ..kernel.build import TRUE, ZERO
 from ..kernel.terms import Term
 from .arithmetic import quotient, shifted
 from .boxes import TIMES, Box, Fence, Glyph, Level, Script, at_least, related, row, subscript, words
-from .logic import counted, member, ranging
+from .logic import counted, member, ranging, space
 from .printer import Printer, Rule
 
 INFINITY = Glyph("∞")
@@ -87,8 +87,10 @@ def _integral(p: Printer, term: Term) -> Box:
 def _lambda(p: Printer, term: Term) -> Box:
     inner, bound, body = p.enter(term)
     if body.sort.kind == "bool":
-        condition = [] if body == TRUE else [Glyph(":", "relation"), inner(body)]
-        return Fence("{", row(member(inner, bound), *condition), "}")
+        if body == TRUE:
+            return space(p, bound.sort)
+        name = inner(bound) if bound.sort.kind == "function" else member(inner, bound)
+        return Fence("{", related(name, ":", inner(body)), "}")
     return row(inner(bound), Glyph("↦", "relation"), inner(body), level=Level.QUANTIFIED)
 
 

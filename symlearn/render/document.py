@@ -23,7 +23,7 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \newtheorem{lemma}[theorem]{Lemma}
 \newtheorem{claim}[theorem]{Claim}
 \allowdisplaybreaks[1]
-\relpenalty=9000 \binoppenalty=9500
+\relpenalty=9000 \binoppenalty=9500 \pretolerance=-1 \tolerance=2000
 \setlength{\emergencystretch}{6em}
 \ifdefined\pdftrailerid\pdftrailerid{}\fi"""
 _CONTENTS_FROM = 4  # theorems

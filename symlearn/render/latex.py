@@ -17,6 +17,7 @@ from .boxes import (
     Row,
     Script,
     Stack,
+    descendants,
     edge,
     height,
     level,
@@ -133,9 +134,14 @@ def delimiters(fence: Fence, small: bool) -> tuple[str, str]:
     tall = height(fence.inner)
     if tall > 2:
         return rf"\left{opening}", rf"\right{closing}"
-    crowded = tall and (isinstance(fence.inner, Fence) or level(fence.inner) < Level.FACTOR)
+    crowded = any(isinstance(part, Fence) and _crowded(part.inner) for part in descendants(fence))
     size = "" if small else "bigg" if tall == 2 else "big" if crowded else ""
     return (rf"\{size}l{opening}", rf"\{size}r{closing}") if size else (f"{opening}", f"{closing}")
+
+
+def _crowded(inner: Box) -> bool:
+    """Whether brackets of the ordinary size round this would be hard to pair up."""
+    return isinstance(inner, Fence) or (level(inner) < Level.FACTOR and height(inner) > 0)
 
 
 def _grid(grid: Grid) -> str:

@@ -31,7 +31,8 @@ def printer(terms: Iterable[Term], given: Iterable[Term] = (), *, plain: bool = 
     positive = frozenset(value for low, value in bounds if low.op == "num" and low.data >= 0)
     named = tuple(dict.fromkeys(part for term in terms for part in term.subterms() if part.op == "named" and part.data))
     start = Printer(RULES, notation.DEFAULT, plain=plain, flat=plain, positive=positive, named=named)
-    known = start.knowing(name for term in terms for name in term.free)
+    variables = {name for term in terms for name in term.free}
+    known = start.knowing(variables)
     # A variable that has a role, such as the ERM, looks the same wherever it stands.
     aliases = {term.args[0]: term for term in named if term.args[0].op == "var" and term.data[0] != "group"}
-    return replace(known, aliases=aliases)
+    return replace(known, aliases=aliases, names={**known.names, **notation.short_names(known, variables)})

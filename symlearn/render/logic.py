@@ -37,7 +37,11 @@ def space(p: Printer, sort: Sort) -> Box:
         wanted = Level.OPEN if len(sizes) > 1 else Level.SUM
         return superscript(Glyph("ℝ"), joined(Glyph("×", "binary"), [p.small(size, wanted) for size in sizes]))
     if sort.kind == "function":
-        return row(_factor(p, sort.parts[0]), Glyph("→", "relation"), space(p, sort.parts[1]), level=Level.RELATION)
+        takes = []
+        while sort.kind == "function":
+            takes.append(_factor(p, sort.parts[0]))
+            sort = sort.parts[1]
+        return related(joined(Glyph("×", "binary"), takes, Level.SUM), "→", space(p, sort))
     if sort.kind == "tuple":
         return joined(Glyph("×", "binary"), [_factor(p, part) for part in sort.parts], Level.SUM)
     if sort == BOOL:
@@ -89,24 +93,27 @@ def _between(p: Printer, first: Term, second: Term) -> Box | None:
     return None
 
 
-def _sequence(p: Printer, function: Term, said: str) -> Box:
+def _sequence(p: Printer, function: Term, *said: Box) -> Box:
     inner, index, body = p.enter(function)
     if any(index in part.args and part.op != "apply" for part in body.subterms()):  # no pattern shows in two terms
-        return row(inner(body, Level.SUM), words("for"), member(inner, index), words(said), level=Level.AND)
+        return row(inner(body, Level.SUM), words("for"), member(inner, index), *said, level=Level.AND)
     first = [p(apply(function, num(place)), Level.SUM) for place in (1, 2)]
-    return row(listed(*first, DOTS), words(said), level=Level.RELATION)
+    return row(listed(*first, DOTS), *said, level=Level.RELATION)
 
 
-def identical(formula: Term) -> Term | None:
-    """The sequence, if the formula says that all its members have one law."""
+def _one_law(formula: Term) -> tuple[Term, Term] | None:
+    """A sequence and a variable, if the formula says that every member of the first has the law of the second."""
     if formula.op != "forall" or formula.args[0].data != INT or formula.args[0].args[0].op != "same_law":
         return None
     function = formula.args[0]
-    for varying, fixed in (function.args[0].args, reversed(function.args[0].args)):
-        sequence = function.with_args(varying)
-        if varying.loose and fixed in (apply(sequence, ONE), apply(sequence, ZERO)):
-            return sequence
-    return None
+    varying, fixed = sorted(function.args[0].args, key=lambda side: not side.loose)
+    return (function.with_args(varying), fixed) if varying.loose and not fixed.loose else None
+
+
+def identical(formula: Term) -> Term | None:
+    """The sequence, if the formula says that its members have one law, and no more."""
+    found = _one_law(formula)
+    return found[0] if found and found[1] in (apply(found[0], ONE), apply(found[0], ZERO)) else None
 
 
 def conjuncts(p: Printer, formulas: Iterable[Term]) -> list[Box]:
@@ -123,13 +130,21 @@ def conjuncts(p: Printer, formulas: Iterable[Term]) -> list[Box]:
 
 def _together(p: Printer, first: Term, second: Term) -> Box | None:
     for independent, alike in ((first, second), (second, first)):
-        if independent.op == "mutual" and independent.args[0] == identical(alike):
-            return _sequence(p, independent.args[0], "are i.i.d.")
+        if independent.op == "mutual" and (found := _one_law(alike)) and independent.args[0] == found[0]:
+            copies = words("are independent copies of"), p(found[1], Level.SUM)
+            return _sequence(p, found[0], *(copies if identical(alike) is None else [words("are i.i.d.")]))
     return _between(p, first, second)
+
+
+def _lists_values(parts: list[Term]) -> bool:
+    return all(part.op == "eq" and part.args[0] == parts[0].args[0] and part.args[0].sort != BOOL for part in parts)
 
 
 def _connective(p: Printer, term: Term) -> Box:
     parts = list(flattened(term, term.op))
+    if term.op == "or" and len(parts) > 1 and _lists_values(parts):
+        values = listed(*(p(part.args[1]) for part in parts))
+        return related(p(parts[0].args[0], Level.SUM), "∈", Fence("{", values, "}"))
     phrases = conjuncts(p, parts) if term.op == "and" else [*map(p, parts)]
     if len(phrases) == 1:
         return phrases[0]
@@ -171,7 +186,7 @@ def _counting(p: Printer, index: Term, low: Term, high: Term) -> Box:
 
 
 def ranging(p: Printer, bound: Term, condition: Term, such_that: Box) -> Box:
-    """The values that a bound variable takes: `i = 1, …, n`, `h ∈ H`, `t > 0` or `w ∈ ℝ^d with ‖w‖ ≤ 1`."""
+    """The values that a bound variable takes: `i = 1, …, n`, `h ∈ H`, `t > 0` or `w ∈ ℝ^d : ‖w‖ ≤ 1`."""
     if ends := _range(bound, condition):
         return _counting(p, bound, *ends)
     if condition == TRUE:
@@ -180,7 +195,8 @@ def ranging(p: Printer, bound: Term, condition: Term, such_that: Box) -> Box:
     match phrase:
         case Row(items=(first, Glyph(sign, "relation"), _)) if first == p(bound) and (sign == "∈" or bound.sort != INT):
             return phrase
-    return row(member(p, bound), such_that, at_least(Level.OR, phrase), level=Level.RELATION)
+    name = p(bound) if bound.sort.kind == "function" else member(p, bound)
+    return row(name, such_that, at_least(Level.OR, phrase), level=Level.RELATION)
 
 
 def _restriction(op: str, bound: Term, body: Term) -> tuple[Term, Term]:
@@ -197,14 +213,20 @@ def _restriction(op: str, bound: Term, body: Term) -> tuple[Term, Term]:
 
 def _quantified(p: Printer, term: Term) -> Box:
     if (sequence := identical(term)) is not None:
-        return _sequence(p, sequence, "are identically distributed")
+        return _sequence(p, sequence, words("are identically distributed"))
     inner, bound, body = p.enter(term.args[0])
     condition, claim = _restriction(term.op, bound, body)
-    values = ranging(inner, bound, condition, words("with"))
+    values = ranging(inner, bound, condition, words("such that"))
     if (ends := _range(bound, condition)) and counted(p, term.args[0], ends[0]):
         _, claim = _restriction(term.op, bound, apply(term.args[0], shifted(bound, -1)))
         values = _counting(inner, bound, ONE, shifted(ends[1], 1))
     quantifier = words("for all" if term.op == "forall" else "for some")
+    if claim.op == term.op and condition == TRUE:
+        match inner(claim):
+            case Row(items=(said, Glyph() as word, others)) if word == quantifier:
+                return row(said, quantifier, row(values, words("and"), others, level=Level.AND), level=Level.QUANTIFIED)
+            case box:
+                return row(quantifier, values, COMMA, box, level=Level.QUANTIFIED)
     if claim.op in _QUANTIFIERS:  # said first, so that the order of the quantifiers is plain
         return row(quantifier, values, COMMA, inner(claim), level=Level.QUANTIFIED)
     return row(inner(claim, Level.IMPLICATION), quantifier, values, level=Level.QUANTIFIED)
@@ -229,5 +251,5 @@ RULES: dict[str, Rule] = {
     "almost_surely": lambda p, t: row(p(t.args[0], Level.RELATION), words("almost surely"), level=Level.AND),
     "independent": _pair("are independent"),
     "same_law": _pair("have the same law"),
-    "mutual": lambda p, term: _sequence(p, term.args[0], "are independent"),
+    "mutual": lambda p, term: _sequence(p, term.args[0], words("are independent")),
 }

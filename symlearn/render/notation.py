@@ -5,8 +5,11 @@ the term's meaning is printed.
 """
 
 from collections.abc import Callable
+from functools import partial
+from itertools import count, islice
 
-from ..kernel.terms import Term
+from ..kernel.build import ZERO
+from ..kernel.terms import INT, Term
 from .arithmetic import shifted
 from .boxes import (
     Box,
@@ -16,8 +19,10 @@ from .boxes import (
     Grid,
     Level,
     Marked,
+    Script,
     call,
     listed,
+    number,
     parens,
     related,
     row,
@@ -34,24 +39,52 @@ ABBREVIATIONS = ("class", "risk", "empirical_risk", "bayes_risk")
 _H, _L, _BAYES = Glyph("h", "letter"), Glyph("L", "letter"), Glyph("bayes", "name")
 
 
-def _name(term: Term) -> Box:
-    """Of a sample, loss, class or distribution."""
-    return (calligraphic if term.data[0] in ("class", "distribution") else symbol)(term.data[1])
+def _name(p: Printer, term: Term) -> Box:
+    """Of a sample, loss, class or distribution. Namesakes are numbered."""
+    role, name = term.data[:2]
+    box = (calligraphic if role in ("class", "distribution") else symbol)(name)
+    if role == "loss" and term.args[0].op != "var" and len(name.partition("_")[0]) > 3:
+        box = Glyph(name.replace("_", "-"), "name")
+    namesakes = [other for other in p.having(role) if other.data[1] == name]
+    return subscript(box, number(namesakes.index(term) + 1)) if len(namesakes) > 1 and term in namesakes else box
 
 
 def _applied(p: Printer, head: Box, given: list[Term]) -> Box:
     return call(head, *arguments(p, *given)) if given else head
 
 
-def _only(name: Callable[[Term], Box]) -> Layout:
-    """A fixed symbol, which will do only while nothing else in sight has the role or the symbol."""
+def _fixed(name: Callable[[Printer, Term], Box]) -> Layout:
+    """A symbol of the notation's own. It is numbered if something else in sight has the role or the symbol."""
 
-    def layout(p: Printer, term: Term, given: list[Term]) -> Box | None:
-        own = term.args[0].data[0] if term.args[0].op == "var" else None
-        taken = name(term) in [box for other, box in p.names.items() if other != own]
-        return None if taken or len(p.having(term.data[0])) > 1 else _applied(p, name(term), given)
+    def layout(p: Printer, term: Term, given: list[Term]) -> Box:
+        own, box = term.args[0].data[0] if term.args[0].op == "var" else None, name(p, term)
+        taken = [used for other, used in p.names.items() if other != own]
+        rivals = [other for other in dict.fromkeys([*p.having(term.data[0]), term]) if name(p, other) == box]
+        if box in taken or len(rivals) > 1:
+            free = (numbered for n in count(1) if (numbered := subscript(box, number(n))) not in taken)
+            box = next(islice(free, rivals.index(term), None))
+        return _applied(p, box, given)
 
     return layout
+
+
+def short_names(p: Printer, variables: set[Term]) -> dict[str, Box]:
+    """The sequences of the only sample in sight are X_i and Y_i, and the members of the only finite class are h_k."""
+    samples, finite = p.having("sample"), [term for term in p.having("class") if term.data[2:] == ("finite",)]
+    sequences = [*(samples[0].args[3:] if len(samples) == 1 else ()), *(finite[0].args[2:] if len(finite) == 1 else ())]
+    found: dict[str, Box] = {}
+    for name in (sequence.data[0] for sequence in sequences if sequence.op == "var"):
+        short = symbol(name.partition("_")[0])
+        if not any(_could_be_member(short, other) for other in variables if other.data[0] != name):
+            found[name] = short
+    return found
+
+
+def _could_be_member(sequence: Box, other: Term) -> bool:
+    box = symbol(other.data[0])
+    if isinstance(box, Script):
+        return box.base == sequence and box.below is not None
+    return box == sequence and other.sort.kind == "function" and other.sort.parts[0] == INT
 
 
 def _group(p: Printer, term: Term, given: list[Term]) -> Box | None:
@@ -61,12 +94,16 @@ def _group(p: Printer, term: Term, given: list[Term]) -> Box | None:
 
 
 def _slice(p: Printer, term: Term, given: list[Term]) -> Box:
-    _, matrix, top, bottom, left, right = term.args
-    start = 0 if p.plain else 1
-    spans = [row(p.small(shifted(low, start)), Glyph(":"), p.small(end)) for low, end in ((top, bottom), (left, right))]
-    if p.plain:
-        return row(p(matrix, Level.APPLIED), Fence("[", listed(*spans), "]"))
-    return subscript(p(matrix), listed(*spans))
+    _, matrix, *ends = term.args
+    spans = listed(*map(partial(_span, p.small), ends[::2], ends[1::2], matrix.sort.shape))
+    return row(p(matrix, Level.APPLIED), Fence("[", spans, "]")) if p.plain else subscript(p(matrix), spans)
+
+
+def _span(p: Printer, low: Term, end: Term, size: Term) -> Box:
+    first, last = shifted(low, int(not p.plain)), shifted(end, 0)
+    if low == ZERO and end == size:
+        return Glyph(":")
+    return p(first) if shifted(low, 1) == last else row(p(first), Glyph(":"), p(last))
 
 
 def _blocks(p: Printer, term: Term, given: list[Term]) -> Box:
@@ -78,19 +115,19 @@ def _loss(p: Printer, term: Term, given: list[Term]) -> Box | None:
     if term.args[0].op != "var":
         return None
     if term.data[2] == "prediction" and len(given) == 2:
-        return call(subscript(_name(term), p.small(given[1])), p(given[0]))
-    return _applied(p, _name(term), given)
+        return call(subscript(_name(p, term), p.small(given[1])), p(given[0]))
+    return _applied(p, _name(p, term), given)
 
 
 def _class(p: Printer, term: Term, given: list[Term]) -> Box:
-    return related(p(given[0], Level.SUM), "∈", _name(term)) if given else _name(term)
+    return related(p(given[0], Level.SUM), "∈", _name(p, term)) if given else _name(p, term)
 
 
 def _risk(p: Printer, term: Term, given: list[Term]) -> Box:
     _, loss, over = term.args
     losses = {other.args[1] for role in ("risk", "empirical_risk") for other in p.having(role)}
-    head = subscript(_L, _name(over))
-    return _applied(p, superscript(head, _name(loss)) if len(losses) > 1 else head, given)
+    head = subscript(_L, _name(p, over))
+    return _applied(p, superscript(head, _name(p, loss)) if len(losses) > 1 else head, given)
 
 
 DEFAULT: dict[str, Layout] = {
@@ -98,14 +135,14 @@ DEFAULT: dict[str, Layout] = {
     "no_value": lambda p, term, given: Glyph("undefined", "name"),
     "slice": _slice,
     "blocks": _blocks,
-    "sample": lambda p, term, given: None if given else _name(term),
+    "sample": lambda p, term, given: None if given else _name(p, term),
     "loss": _loss,
     "class": _class,
     "risk": _risk,
     "empirical_risk": _risk,
-    "erm": _only(lambda term: subscript(Marked("hat", _H), _name(term.args[3]))),
+    "erm": _fixed(lambda p, term: subscript(Marked("hat", _H), _name(p, term.args[3]))),
     "learned": lambda p, term, given: _applied(p, symbol(term.data[1]), given),
-    "bayes_risk": _only(lambda term: subscript(_L, _BAYES)),
-    "bayes_predictor": _only(lambda term: subscript(_H, _BAYES)),
-    "regression_function": _only(lambda term: Glyph("η", "letter")),
+    "bayes_risk": _fixed(lambda p, term: subscript(_L, _BAYES)),
+    "bayes_predictor": _fixed(lambda p, term: subscript(_H, _BAYES)),
+    "regression_function": _fixed(lambda p, term: Glyph("η", "letter")),
 }

@@ -12,11 +12,11 @@ from .files import SIGNATURE, OutputError
 
 NO_TEX = (
     "TeX is not installed. For a PDF, install TeX Live, MacTeX or MiKTeX "
-    "(on Debian and Ubuntu: apt install texlive-latex-recommended latexmk)."
+    "(on Debian and Ubuntu: apt install texlive-latex-recommended)."
 )
 _ENGINES = ("pdflatex", "lualatex", "xelatex")
 _OPTIONS = ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error")
-_PASSES = 3  # the contents move the pages that they list
+_MOST_PASSES = 5
 _SECONDS = 300
 _UNDATED = {"SOURCE_DATE_EPOCH": "0", "FORCE_SOURCE_DATE": "1"}
 
@@ -27,23 +27,24 @@ class Compiled:
     log: str
 
 
-def commands() -> list[list[str]]:
-    """What to run on a source file, in order. Empty if TeX is not installed."""
-    engine = next(filter(shutil.which, _ENGINES), None)
-    if engine == "pdflatex" and shutil.which("latexmk") and shutil.which("perl"):
-        return [["latexmk", "-norc", "-pdf", *_OPTIONS]]
-    return [[engine, *_OPTIONS]] * _PASSES if engine else []
+def engine() -> list[str]:
+    """What to run on a source file. Empty if TeX is not installed."""
+    return next(([name, *_OPTIONS] for name in _ENGINES if shutil.which(name)), [])
 
 
 def compile_pdf(source: str) -> Compiled:
     """Compile in a folder of its own, so that a failure leaves nothing behind."""
-    if not (runs := commands()):
+    if not (command := engine()):
         raise OutputError(NO_TEX)
     with tempfile.TemporaryDirectory(prefix="symlearn-") as name:
-        tex = Path(name, "notes.tex")
+        tex, references = Path(name, "notes.tex"), b""
         tex.write_text(source, encoding="utf-8")
-        for command in runs:
+        # Not latexmk, which has been seen to stop before the references settle.
+        for _ in range(_MOST_PASSES):
             _run(command, tex)
+            earlier, references = references, tex.with_suffix(".aux").read_bytes()
+            if earlier == references:
+                break
         # A comment here moves nothing that the PDF's index points to.
         body, keyword, end = tex.with_suffix(".pdf").read_bytes().rpartition(b"startxref")
         return Compiled(body + f"% {SIGNATURE}\n".encode() + keyword + end, _log(tex))

@@ -45,12 +45,12 @@ class Printer:
         """With these variables in scope. Of two names that would look alike, the second is spelled out."""
         names = dict(self.names)
         for name in sorted({term.data[0] for term in variables} - names.keys(), key=lambda name: (len(name), name)):
-            names[name] = Glyph(name, "name") if symbol(name) in names.values() else symbol(name)
+            names[name] = Glyph(name, "name") if symbol(name) in map(symbol, names) else symbol(name)
         return replace(self, names=names)
 
     def fresh(self, sort: Sort, hint: str = "") -> tuple[Printer, Term]:
         """A variable that looks like none in scope, and the printer that has it in scope."""
-        taken = set(self.names.values())
+        taken = set(map(symbol, self.names))
         name = next(name for name in _candidates(sort, hint) if name not in self.names and symbol(name) not in taken)
         return self.knowing([bound := variable(name, sort)]), bound
 

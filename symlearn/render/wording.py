@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from ..kernel.binding import apply, lam
-from ..kernel.build import ONE, ZERO, surely
+from ..kernel.build import ONE, TRUE, ZERO, exists, forall, surely
 from ..kernel.terms import BOOL, INT, Sort, Term, node, num
 from .arithmetic import flattened
-from .boxes import DOTS, Box, Level, listed, related, row, words
+from .boxes import DOTS, Box, Level, level, listed, related
 from .logic import ascending, conjuncts, identical, space
 from .notation import ABBREVIATIONS
 from .printer import Printer
@@ -62,11 +62,14 @@ def _sentence(opening: str, clauses: list[Prose]) -> Prose:
 
 def _facts(p: Printer, formulas: list[Term]) -> list[Prose]:
     """Hypotheses are set apart by "that" where one of them could be taken to govern the next."""
-    certain, random = ([formula for formula in formulas if formula.random == flag] for flag in (False, True))
-    sure = [row(box, words("almost surely"), level=Level.AND) for box in conjuncts(p, random)]
-    phrases = [*conjuncts(p, certain), *sure]
-    loose = any(getattr(box, "level", Level.ATOM) < Level.RELATION for box in phrases)
-    return [["that ", box] if loose and place else [box] for place, box in enumerate(phrases)]
+    certain, random = (conjuncts(p, [h for h in formulas if h.random == flag]) for flag in (False, True))
+    facts: list[Prose] = [[box] for box in certain]
+    if len(random) == 1 and level(random[0]) >= Level.RELATION:
+        facts.append([random[0], " almost surely"])
+    elif random:
+        facts.append(["almost surely ", *enumerated([[box] for box in random])])
+    loose = bool(random) or any(level(box) < Level.RELATION for box in certain)
+    return [["that ", *fact] if loose and place else fact for place, fact in enumerate(facts)]
 
 
 def _take(hypotheses: list[Term], *wanted: Term) -> bool:
@@ -77,12 +80,20 @@ def _take(hypotheses: list[Term], *wanted: Term) -> bool:
 
 
 def _sign(name: Term, hypotheses: list[Term]) -> str:
-    """The word for the variable's sign, unless the bound reads better with its partner, as in 0 < δ < 1."""
+    """The word for the sign of the variable's values, unless the bound reads better as half of 0 < δ < 1."""
     uppers = [h.args for h in map(ascending, hypotheses) if h.op in ("lt", "le") and h.args[0] == name]
-    if not name.sort.scalar or any(upper.op == "num" for _, upper in uppers):
+    if any(upper.op == "num" for _, upper in uppers):
         return ""
-    positive = [name > ZERO, *([name >= ONE] if name.sort == INT else [])]
-    return "positive" if _take(hypotheses, *positive) else "nonnegative" if _take(hypotheses, name >= ZERO) else ""
+    for word, op, bound in (("positive", "gt", 0), ("positive", "ge", 1), ("nonnegative", "ge", 0)):
+        if (bound == 0 or name.sort == INT) and _take(hypotheses, ascending(_everywhere(name, op, bound))):
+            return word
+    return ""
+
+
+def _everywhere(value: Term, op: str, bound: int) -> Term:
+    if value.sort.kind == "function":
+        return forall(value.sort.parts[0], lambda x: _everywhere(apply(value, x), op, bound))
+    return node(op, value, bound) if value.sort.scalar else TRUE
 
 
 def _is_sequence(sort: Sort) -> bool:
@@ -102,21 +113,22 @@ def _noun(p: Printer, name: Term, hypotheses: list[Term]) -> tuple[str, Box | No
     sort = name.sort.parts[1] if sequence else name.sort
     if sort.kind == "function" and sort.parts[1] == BOOL:
         noun = "set of functions" if sort.parts[0].kind == "function" else "subset"
-        return "random " * name.random + noun, space(p, sort.parts[0])
-    if not (name.random or sequence or sort in (INT, BOOL)):
+        nonempty = _take(hypotheses, exists(sort.parts[0], lambda x: apply(name, x))) if not sequence else False
+        return "nonempty " * nonempty + "random " * name.random + noun, space(p, sort.parts[0])
+    if not (name.random or sequence or sort in (INT, BOOL) or sort.kind == "function"):
         return None
     noun = _NOUNS.get(sort.kind) or ("vector" if sort.shape[1] == ONE else "matrix")
     if name.random:
         noun = _RANDOM_NOUNS.get(sort.kind, f"random {noun}")
-    adjective = _dependence(name, hypotheses) if sequence else _sign(name, hypotheses)
-    return f"{adjective} {noun}".strip(), None if sort.scalar or sort == BOOL else space(p, sort)
+    adjectives = [_dependence(name, hypotheses) if sequence else "", _sign(name, hypotheses)]
+    return " ".join(filter(None, [*adjectives, noun])), None if sort.scalar or sort == BOOL else space(p, sort)
 
 
 def _typed(p: Printer, name: Term, hypotheses: list[Term]) -> tuple[str, Box]:
     """What follows the name in `t > 0` or `w ∈ ℝ^d`."""
     if sign := _sign(name, hypotheses):
         return ">" if sign == "positive" else "≥", p(ZERO)
-    return ":" if name.sort.kind == "function" else "∈", space(p, name.sort)
+    return "∈", space(p, name.sort)
 
 
 def _described(p: Printer, names: list[Term], noun: str, within: Box | None, first: bool) -> Prose:

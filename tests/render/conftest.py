@@ -176,14 +176,27 @@ def entries():
 
 
 @pytest.fixture
+def entry_of():
+    """An entry from its sides, and a reason for each step."""
+
+    def build(name, sides, reasons):
+        steps = [step("le", side, why) for side, why in zip(sides[1:], reasons, strict=False)]
+        return theorem(name, name, derive(sides[0], [], *steps))
+
+    return build
+
+
+@pytest.fixture
 def typeset():
     """Compile LaTeX, and insist on a clean log."""
-    if not pdf.commands():
+    if not pdf.engine():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("TeX is not installed")
 
     def run(source, overfull=False):
         compiled = pdf.compile_pdf(source)
-        faults = "Missing character|undefined|multiply defined|Token not allowed" + "|Overfull" * (not overfull)
+        faults = "Missing character|undefined|Rerun to get|multiply defined|Token not allowed" + "|Overfull" * (
+            not overfull
+        )
         assert re.findall(f".*(?:{faults}).*", compiled.log) == []
         return compiled
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 
 from symlearn.kernel.binding import apply, lam
+from symlearn.kernel.functions import HALF
 from symlearn.kernel.statement import Statement
-from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, variable
-from symlearn.render import files, pdf
+from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
+from symlearn.render import files
 from symlearn.render.document import document
 from symlearn.render.fragments import chain_latex, entry_latex, statement_latex
 from symlearn.render.prose import parse
@@ -62,6 +63,28 @@ def test_fragments_need_only_amsmath_and_amssymb(entries, typeset):
     typeset(article(r"\sloppy", *blocks, *(statement_latex(chain.statement) for chain in chains)))
 
 
+def _random_side(rng, depth):
+    if not depth:
+        return rng.choice([variable(name) for name in ("x", "W", "m", "eps", "sigma_1", "w_star", "cost")] + [num(12)])
+    a, b = _random_side(rng, depth - 1), _random_side(rng, rng.randrange(depth))
+    shapes = [a + b, a - b, a * b, a / b, a**2 + b, node("abs", a - b), node("exp", a) * b, node("expect", a + b)]
+    shapes += [node("sum", lam(INT, lambda i: a), 1, variable("n", INT)) - b, node("prob", a <= b), (a + b) ** HALF]
+    return rng.choice([*shapes, node("named", a - b, data=("group", "estimation error")) + b])
+
+
+def test_no_chain_is_overfull(entry_of, typeset):
+    rng, words = random.Random(2), "by the Markov inequality with $W_m>0$ summing MINIMUM width"
+    made = [
+        entry_of(
+            f"random {count}",
+            [_random_side(rng, rng.randint(1, 6)) for _ in range(4)],
+            [" ".join(rng.choices(words.split(), k=rng.randint(0, 12))) for _ in range(3)],
+        )
+        for count in range(40)
+    ]
+    typeset(document(made))
+
+
 def test_consecutive_parts_are_one_chain_and_hypotheses_are_said_once(entries):
     assert entry_text(entries["markov"]).split("\n\n")[2:] == [
         "Let X be a nonnegative random variable, and let t > 0. Then\n    P(X > t) ≤ P(X ≥ t) ≤ E[X]/t",
@@ -86,8 +109,8 @@ def test_types_and_sizes_come_from_the_sorts():
     v = variable("v", function_sort(INT, matrix_sort(d, 1)), random=True)
     given = (d >= 1, delta > 0, delta < 1, node("mutual", lam(INT, lambda i: apply(v, i))))
     assert " ".join(statement_text(Statement(apply(f, delta) > 0, given)).split()) == (
-        "Let d be a positive integer and v₁, v₂, … independent random vectors in ℝ^d. Let δ ∈ ℝ and f : ℝ → ℝ. "
-        "Suppose that 0 < δ < 1. Then f(δ) > 0"
+        "Let d be a positive integer, f a function ℝ → ℝ, and v₁, v₂, … independent random vectors in ℝ^d. "
+        "Let δ ∈ ℝ. Suppose that 0 < δ < 1. Then f(δ) > 0"
     )
 
 
@@ -161,8 +184,7 @@ def test_a_compile_error_names_its_cause(typeset):
         typeset(article(r"\nosuchcommand"))
 
 
-def test_an_engine_alone_will_do_and_has_no_shell_escape(typeset, monkeypatch):
-    monkeypatch.setattr(pdf.shutil, "which", lambda name: name == "pdflatex")
+def test_there_is_no_shell_escape(typeset):
     assert "ESCAPE=0" in typeset(article(r"\typeout{ESCAPE=\the\pdfshellescape}x")).log
 
 

@@ -112,7 +112,7 @@ def test_textbook_forms(term, plain, typeset):
 def test_the_order_of_quantifiers_is_plain():
     formula = forall(REAL, lambda u: exists(INT, lambda k: u < k, "k"), "u")
     assert text(formula) == "for all u ∈ ℝ, u < k for some k ∈ ℤ"
-    assert text(forall(INT, lambda k: (k > 0) >> (k >= 1), "k")) == "k ≥ 1 for all k ∈ ℤ with k > 0"
+    assert text(forall(INT, lambda k: (k > 0) >> (k >= 1), "k")) == "k ≥ 1 for all k ∈ ℤ such that k > 0"
 
 
 def test_a_root_that_sympy_split_is_one_piece():
