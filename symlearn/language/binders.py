@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import itertools
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import sympy as sp
 from sympy.core.function import AppliedUndef, UndefinedFunction
@@ -172,30 +172,28 @@ class _OverSet(Binder):
         return self.template % (domain, body)
 
 
-class ForAll(_OverSet):
-    """That the condition holds throughout. Outside a range, the variable's assumptions restrict it."""
-
-    template = r"\left(\forall %s:\ %s\right)"
+class _Quantifier(_OverSet):
+    connective: ClassVar[str]  # between being in the set and the condition
 
     def __new__(cls, claim: object, domain: Expression) -> Any:
-        return cls.over(TRUTHS, condition(claim, "ForAll"), domain)
+        return cls.over(TRUTHS, condition(claim, cls.__name__), domain)
 
     def to_term(self, forward: Forward) -> Term:
         x, inside, body = self.opened(forward)
-        return node("forall", bind(x, body if inside == TRUE else inside >> body, self.variable.name))
+        restricted = body if inside == TRUE else node(self.connective, inside, body)
+        return node(self.op, bind(x, restricted, self.variable.name))
 
 
-class Exists(_OverSet):
+class ForAll(_Quantifier):
+    """That the condition holds throughout. Unless a range is given, the variable's assumptions restrict it."""
+
+    op, connective, template = "forall", "implies", r"\left(\forall %s:\ %s\right)"
+
+
+class Exists(_Quantifier):
     """That the condition holds somewhere."""
 
-    template = r"\left(\exists %s:\ %s\right)"
-
-    def __new__(cls, claim: object, domain: Expression) -> Any:
-        return cls.over(TRUTHS, condition(claim, "Exists"), domain)
-
-    def to_term(self, forward: Forward) -> Term:
-        x, inside, body = self.opened(forward)
-        return node("exists", bind(x, body if inside == TRUE else inside & body, self.variable.name))
+    op, connective, template = "exists", "and", r"\left(\exists %s:\ %s\right)"
 
 
 class _Extremum(_OverSet):

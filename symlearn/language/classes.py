@@ -73,6 +73,10 @@ def Hypothesis(
     return Variable(name, _predictors(of, outputs))
 
 
+def _listed(h: Term, *listed: Term) -> Term:
+    return any_of(eq(h, member) for member in listed)
+
+
 def _numbered(h: Term, size: Term, listed: Term) -> Term:
     return exists(INT, lambda k: between(1, k, size) & eq(h, apply(listed, k)), "k")
 
@@ -101,12 +105,12 @@ def _polynomial(h: Term, degree: Term) -> Term:
 # Whether h is in the class, from its parts.
 _MEMBERSHIP: dict[str, Callable[..., Term]] = {
     "finite": _numbered,
-    "listed": lambda h, *listed: any_of(eq(h, member) for member in listed),
+    "listed": _listed,
     "linear": _linear,
     "norm_bounded": _linear,
     "polynomials": _polynomial,
     "thresholds": _threshold,
-    "all": lambda h: TRUE,
+    "all": lambda *_: TRUE,
 }
 
 

@@ -69,6 +69,7 @@ class Forward:
         return self.sizes[expanded]
 
     def at_least_one(self, count: Expression) -> list[Term]:
+        self.table.take_as_integer(count)  # the count may so far have been met only as a bound variable
         return [] if count.is_Integer else [node("ge", self.integer(count), 1)]
 
     def sort(self, kind: Kind) -> Sort:

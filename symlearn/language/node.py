@@ -72,7 +72,8 @@ class Node(sp.Basic):
 
     @classmethod
     def build(cls, kind: Kind, *args: Expression) -> Any:
-        built = sp.Basic.__new__(_flavoured(cls.family or cls, tag(kind)), *map(_shielded, args))
+        family: Any = cls.family or cls
+        built = sp.Basic.__new__(_flavoured(family, _FLAVOURS.get(tag(kind))), *map(_shielded, args))
         built.value_kind = kind
         return built
 
@@ -185,13 +186,9 @@ _FLAVOURS = {"real": _Scalar, "int": _Scalar, "matrix": _Matrix, "bool": _Condit
 
 
 @cache
-def _flavour_class(family: Any, flavour: Any) -> type[Node]:
+def _flavoured(family: Any, flavour: Any) -> type[Node]:
     bases = (family,) if flavour is None else (family, flavour)
     return type(family.__name__, bases, {"family": family, "__module__": family.__module__})
-
-
-def _flavoured(family: type[Node], kind: str) -> type[Node]:
-    return _flavour_class(family, _FLAVOURS.get(kind))
 
 
 def _shielded(argument: Expression) -> Expression:

@@ -97,7 +97,12 @@ class SymbolTable:
         self.once_bound: dict[tuple[str, Sort], Expression] = {}
 
     def scan(self, expr: Expression) -> None:
-        found = integer_symbols(expr)
+        self._add_integers(integer_symbols(expr), expr)
+
+    def take_as_integer(self, expr: Expression) -> None:
+        self._add_integers(frozenset(_polynomial_symbols(expr)), expr)
+
+    def _add_integers(self, found: frozenset[Expression], expr: Expression) -> None:
         for symbol in found - self.integers:
             if self.free.get(name_of(symbol), (None,))[0] == symbol:
                 raise InvalidExpression(
