@@ -163,7 +163,7 @@ SPELLINGS: dict[str, list[Spelling]] = {
     **{name: _arithmetic(build, _unevaluated(build)) for name in FUNCTIONS if callable(build := sympy_function(name))},
     **{build.op: _of_args(build) for build in _SAME_ARGUMENTS},
     **{op: _of_args(_unevaluated(build), _held(build)) for op, build in (RELATIONS | _CONNECTIVES).items()},
-    **{name: _of_args(getattr(sp.Q, name)) for name in MATRIX_PREDICATES},
+    **dict.fromkeys(MATRIX_PREDICATES, [lambda term, kind, matrix: getattr(sp.Q, term.op)(matrix)]),
     "eq": [
         lambda term, kind, a, b: sp.Equivalent(a, b) if term.args[0].sort == BOOL else sp.Eq(a, b, evaluate=False),
         *_of_args(lambda a, b: sp.Equivalent(Hold(a), b)),
