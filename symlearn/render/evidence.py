@@ -1,7 +1,7 @@
 """The table of a check against sampled data."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 from .characters import escape, in_math
@@ -42,13 +42,13 @@ _COLUMNS = r"@{}>{\raggedright\arraybackslash}p{0.42\linewidth}r@{\;}c@{\;}lrr>{
 _HEAD = r"Setting & Left & & Right & Error & Trials & Outcome \\"
 
 
-def table(report: Evidence, labels: Mapping[str, str] = {}) -> str:
+def table(report: Evidence) -> str:
     """Needs array, booktabs and longtable."""
     rows, body = report.highlights(), list[str]()
     several = len({row.label for row in rows}) > 1
     for place, row in enumerate(rows):
         if several and (not place or row.label != rows[place - 1].label):
-            heading = paragraph([labels.get(row.label, row.label)], math.inf)
+            heading = paragraph([row.label], math.inf)
             body.append(
                 r"\addlinespace " * bool(place)
                 + rf"\multicolumn{{7}}{{@{{}}p{{0.95\linewidth}}}}{{\itshape {heading}}} \\*"

@@ -22,11 +22,9 @@ from .boxes import (
     height,
     level,
 )
-from .characters import clusters, escape, in_math
+from .characters import BUILT_IN, clusters, escape, in_math
 from .layout import printer
 
-BUILT_IN = {"exp", "log", "ln", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det", "dim", "ker", "arg", "Pr"}
-BUILT_IN |= {"max", "min", "inf", "sup", "lim", "liminf", "limsup"}
 _SYMBOLS = {"Σ": r"\sum", "Π": r"\prod", " ": r"\,", "\u2003": r"\quad"}
 _OPENING = {"{": r"\{", "|": r"\lvert", "‖": r"\lVert"}
 _CLOSING = {"}": r"\}", "|": r"\rvert", "‖": r"\rVert"}

@@ -5,22 +5,21 @@ import unicodedata
 from functools import lru_cache
 
 from .boxes import Box, Glyph, Marked, Script, listed, subscript
+from .characters import GREEK
+from .formulas import formula
 
-_SPELLED = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi"
-GREEK = dict(zip([*_SPELLED.split(), "psi", "omega"], "αβγδεζηθικλμνξπρστυφχψω", strict=True))
-GREEK |= {name.title(): letter.upper() for name, letter in GREEK.items() if letter in "γδθλξπσυφψω"}
 _LETTERS = GREEK | {"eps": "ε", "varepsilon": "ε", "lam": "λ", "lamda": "λ", "lmbda": "λ", "Lam": "Λ", "ell": "ℓ"}
 _LETTERS |= {"varphi": "φ", "Lamda": "Λ"}
 _RAISED = {"star": "*", "*": "*", "prime": "′", "'": "′", "′": "′"}
 _SUFFIX = re.compile(r"(.+?)(?:_?(hat|bar|tilde|star|prime)|\^?(\*)|(['′]))")
-_COMMAND = re.compile(r"\\([A-Za-z]+)")
-_ACCENT = re.compile(r"\\(?:wide)?(hat|bar|tilde)\{(.+)\}")
 _COMBINING = {"\u0302": "hat", "\u0304": "bar", "\u0303": "tilde"}
 _LONGEST = 40  # a longer name is not taken apart
 
 
 @lru_cache(maxsize=1024)
 def symbol(name: str) -> Box:
+    if "\\" in name or "{" in name:  # the symbol's own LaTeX, as SymPy takes it
+        return formula(name) or Glyph(name, "name")
     return (_parse(name) if len(name) <= _LONGEST else None) or Glyph(name, "name")
 
 
@@ -39,16 +38,12 @@ def _parse(name: str) -> Box | None:
         return letter
     if (found := _SUFFIX.fullmatch(name)) and (base := _parse(found[1])):
         return _decorated(base, found[2] or found[3] or found[4])
-    if (found := _ACCENT.fullmatch(name)) and (base := _parse(found[2])):
-        return _decorated(base, found[1])
-    if found := re.fullmatch(r"(.+?)_(?:\{([\w,]+)\}|(\w+))", name) or re.fullmatch(r"(\D+)(\d+)()", name):
-        return _indexed(found[1], found[2] or found[3])
+    if found := re.fullmatch(r"(.+?)_(\w+)", name) or re.fullmatch(r"(\D+)(\d+)", name):
+        return _indexed(found[1], found[2])
     return None
 
 
 def _letter(name: str) -> Box | None:
-    if found := _COMMAND.fullmatch(name):
-        name = found[1] if found[1] in _LETTERS else name
     parts = unicodedata.normalize("NFD", name)
     if parts[1:] in _COMBINING and parts[0].isalpha():
         return Marked(_COMBINING[parts[1:]], Glyph(parts[0], "letter"))
@@ -67,7 +62,7 @@ def _decorated(base: Box, mark: str) -> Box:
 
 def _indexed(stem: str, indices: str) -> Box | None:
     base = _parse(stem) or (Glyph(stem, "name") if stem.isalpha() else None)
-    parts = re.split("[_,]", indices)
+    parts = indices.split("_")
     if base is None or not all(parts):
         return None
     return subscript(base, listed(*map(_index, parts)))

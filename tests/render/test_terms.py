@@ -137,6 +137,8 @@ def test_a_root_that_sympy_split_is_one_piece():
         ("x_1_hat", "x̂₁", r"\hat{x}_1"),
         ("h_bayes", "h_bayes", r"h_{\mathrm{bayes}}"),
         (r"\theta", "θ", r"\theta"),
+        (r"\mathcal{L}_{\mathrm{reg}}", "L_reg", r"\mathcal{L}_{\mathrm{reg}}"),
+        ("w^{(t)}", "w^{(t)}", "w^{(t)}"),
         ("cost", "cost", r"\mathrm{cost}"),
         (r"\input{x}", r"\input{x}", r"\textup{\textbackslash{}input\{x\}}"),
         ("a\x1b[2J", r"a\x1b[2J", r"\textup{a{[}U+001B{]}[2J}"),
