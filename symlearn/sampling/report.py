@@ -29,7 +29,7 @@ class Row:
     label: str
     setting: str  # the values and laws, in words
     outcome: Outcome
-    relation: str = ""  # eq, ne, le, lt, ge or gt between numbers; iff between conditions, shown as 0 and 1
+    relation: str = ""  # eq, ne, le, lt, ge or gt; empty if the claim compares no numbers
     left: float | None = None  # of matrices, sequences and outcomes: where the two sides come closest to failing
     right: float | None = None
     left_interval: tuple[float, float] | None = None  # None if the side was computed without sampling error
@@ -66,9 +66,10 @@ class Report:
 
     @property
     def untested(self) -> tuple[str, ...]:
-        """The labels of the statements that no setting put to a test."""
-        tested = {row.label for row in self.rows if row.outcome in (Outcome.HOLDS, Outcome.VIOLATED)}
-        return tuple(dict.fromkeys(row.label for row in self.rows if row.label not in tested))
+        """The labels of the statements that have a part which no setting put to a test."""
+        tested = {(row.label, row.claim) for row in self.rows if row.outcome in (Outcome.HOLDS, Outcome.VIOLATED)}
+        missed = (row for row in self.rows if row.outcome == Outcome.UNTESTED or (row.label, row.claim) not in tested)
+        return tuple(dict.fromkeys(row.label for row in missed))
 
     @property
     def consistent(self) -> bool:
@@ -122,18 +123,20 @@ class Report:
     __repr__ = __str__
 
 
-_SIGNS = {"eq": "=", "ne": "≠", "le": "≤", "lt": "<", "ge": "≥", "gt": ">", "iff": "⇔"}
-_RANKS = (Outcome.VIOLATED, Outcome.HOLDS, Outcome.TOO_SMALL, Outcome.VACUOUS, Outcome.UNTESTED)
+_SIGNS = {"eq": "=", "ne": "≠", "le": "≤", "lt": "<", "ge": "≥", "gt": ">"}
+_RANKS = (Outcome.VIOLATED, Outcome.UNTESTED, Outcome.HOLDS, Outcome.TOO_SMALL, Outcome.VACUOUS)
 
 
 def _side(value: float, interval: tuple[float, float] | None) -> str:
     return f"{value:.6g}" if interval is None else f"{value:.4g} [{interval[0]:.4g}, {interval[1]:.4g}]"
 
 
-def _interest(row: Row) -> tuple[int, bool, float]:
-    """Graver outcomes first; then the least slack for the size of the sides, with 0 against 0 last."""
+def _interest(row: Row) -> tuple[int, bool, float, int]:
+    """Graver outcomes first; then close calls before loose ones and 0 against 0; then settings that are easy to read."""
     size = abs(row.left or 0) + abs(row.right or 0)
-    return _RANKS.index(row.outcome), size < 1e-6, round((row.slack or 0) / (size or 1), 6)
+    degenerate = size < 1e-6 or (row.left == row.right == 1 and row.relation != "eq")
+    closeness = round((row.slack or 0) / (size or 1), 1)
+    return _RANKS.index(row.outcome), degenerate, closeness, abs(len(row.setting) - 60)
 
 
 def _plain(value: Any) -> Any:

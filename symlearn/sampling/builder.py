@@ -1,0 +1,235 @@
+"""Settings that meet a case's hypotheses: draw everything, then mend whichever hypothesis fails."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..kernel.binding import bind, fresh, substitute
+from ..kernel.build import ONE, ZERO, all_of, surely
+from ..kernel.errors import check_time
+from ..kernel.terms import Sort, Term
+from ..render.text import text
+from . import draws
+from .arithmetic import Value
+from .cases import Case
+from .dependence import STRUCTURAL, dependence, facts, is_drawn, is_sequence
+from .equations import equation, fitted_function, minimiser, solved
+from .errors import BadValue, MissingMoment, NotComputable, TooManyOutcomes
+from .laws import Family, Law, Space
+from .probability import Chooser
+from .scope import Meter, Scope
+from .setting import Setting
+from .supports import Support, constraints
+
+_REPAIRS = 60
+_LARGE = (20, 50, 100)
+
+
+class Builder:
+    def __init__(
+        self, case: Case, values: Mapping[Term, Value], laws: Mapping[Family, Law], rng: np.random.Generator
+    ) -> None:
+        self.case, self.fixed, self.rng, self.meter = case, dict(values), rng, Meter()
+        self.structure = dependence(case.variables, case.given, list(laws))
+        self.laws = dict(self._placed(names, law) for names, law in laws.items())
+        self.free = [name for name in case.variables if not name.random and name not in values]
+        self.chosen = [name for name in case.variables if name.random and not is_drawn(name)]
+        parts = [part for whole in (case.claim, case.guard, *case.given) for part in whole.subterms()]
+        self.sizes = frozenset().union(*(part.sort.free for part in parts))
+        self.pooled = _pooled_sorts(parts)
+        self.given = sorted(case.given, key=_stage)
+        self.obstacle: Term | None = None  # the hypothesis that the last failed attempt could not meet
+        self.setting, self.period, self.large = Setting({}), 1, False
+
+    def _placed(self, names: Family, law: Law) -> tuple[Family, Law]:
+        places = [self.structure.places[name] for name in names]
+        family = places[0].family
+        if sorted(place.column for place in places) != list(range(len(family))):
+            raise BadValue(f"give one joint law for ({', '.join(map(str, family))}), keyed by that tuple")
+        if len(names) > 1:
+            order = np.argsort([place.column for place in places])
+            law = replace(law.table(), columns=tuple(law.table().columns[k] for k in order))
+        return family, law
+
+    def is_free(self, name: Term) -> bool:
+        """Whether the variable's value or law is ours to choose."""
+        place = self.structure.places.get(name)
+        return name not in self.fixed if place is None else place.family not in self.laws
+
+    def build(self, large: bool) -> Setting | None:
+        """With `large`, sequences are long and laws have densities where they can."""
+        self.large, self.period = large, draws.pick(self.rng, (1, 1, 2, 3, 5))
+        self.setting = Setting(dict(self.fixed), meter=self.meter)
+        for name in self.free:
+            if name.sort.kind == "int":
+                self._draw(name)
+        counts = [int(value) for name, value in self.setting.values.items() if name.sort.kind == "int"]
+        self.period = max(min(self.period, max(counts, default=4) + 1), 1)
+        self._draw_shaped()
+        met: set[Term] = set()
+        for attempt in range(_REPAIRS):
+            check_time()
+            failed = self._first_failure(met)
+            if failed is None:
+                return self.setting
+            self.obstacle = failed
+            changed = self._mend(failed, attempt)
+            if changed is None:
+                return None
+            met = {part for part in met if part.free.isdisjoint(changed) and part.free.isdisjoint(self.chosen)}
+        return None
+
+    def _first_failure(self, met: set[Term]) -> Term | None:
+        scope = self.setting.scope()
+        for hypothesis in self.given:
+            if _stage(hypothesis) > 0 and not self.setting.space.places:
+                if (blocking := self._draw_laws()) is not None:
+                    return blocking
+                scope = self.setting.scope()
+            if hypothesis not in met:
+                if not self.holds(hypothesis, scope):
+                    return hypothesis
+                met.add(hypothesis)
+        return None if self.setting.space.places else self._draw_laws()
+
+    def holds(self, hypothesis: Term, scope: Scope) -> bool:
+        try:
+            return bool(np.all(scope(surely(hypothesis)) == 1))
+        except TooManyOutcomes:
+            return False
+        except MissingMoment:
+            if self.laws:
+                raise
+            return False
+
+    def _draw(self, name: Term, reach: int = 5) -> None:
+        if name in self.sizes:
+            value = np.float64(self.rng.integers(1, 5 + (reach > 5) * 4))
+        elif name.sort.kind == "int" and self.large and name in self._lengths:
+            value = np.float64(draws.pick(self.rng, self._lengths[name]))
+        else:
+            value = draws.value(self.rng, name.sort, self.setting.scope(), self.period, reach)
+        self.setting.values[name] = value
+
+    @cached_property
+    def _lengths(self) -> dict[Term, tuple[int, ...]]:
+        """For the integers that say how many draws are added up, the large values that they may take."""
+        sums = [part for part in self.case.claim.subterms() if part.op == "sum" and part.random]
+        nested = any(inner.op == "sum" and inner.loose for outer in sums for inner in outer.args[0].subterms())
+        return {name: (12,) if nested else _LARGE for part in sums for name in part.args[2].free}
+
+    def _draw_shaped(self) -> None:
+        """Everything but the integers, on which shapes depend."""
+        self.setting = replace(self.setting, space=Space(), pools={})
+        for sort in self.pooled:
+            pool = [draws.value(self.rng, sort, self.setting.scope(), self.period) for _ in range(draws.POOL)]
+            self.setting.pools[sort] = pool
+        for name in self.free:
+            if name.sort.kind != "int":
+                self._draw(name)
+
+    def _draw_laws(self) -> Term | None:
+        """Give every family its laws, or else return a hypothesis that leaves one of them no value to take."""
+        laws: dict[Family, list[Law]] = {}
+        for family in self.structure.families:
+            drawn = [self.laws[family]] if family in self.laws else self._laws_for(family)
+            if not drawn:
+                return draws.pick(self.rng, constraints(family, self.structure, self.given))
+            laws[family] = drawn
+        copied = frozenset(group for group in sorted(self.structure.dependent) if self.rng.random() < 0.5)
+        choosers = {name: self._chooser(name) for name in self.chosen}
+        self.setting = replace(self.setting, space=Space(self.structure.places, laws, copied, choosers))
+        return None
+
+    def _laws_for(self, family: Family) -> list[Law]:
+        varied = family not in self.structure.identical and any(map(is_sequence, family))
+        smooth = self.large and self.rng.random() < 0.6
+        laws = []
+        for index in range(1, 1 + (self.period if varied else 1)):
+            law = Support.of(family, self.structure, self.given, self.setting, index).law(self.rng, smooth)
+            if law is None:
+                return []
+            laws.append(law)
+        return laws
+
+    def _chooser(self, name: Term) -> Chooser:
+        """A minimiser minimises. Any other random function is picked to make some part of the claim extreme."""
+        stand_in, options = fresh(name.sort), self.setting.pools[name.sort]
+        others = set(self.chosen) - {name}
+        about = [part for part in self.given if name in part.free and part.free.isdisjoint(others)]
+        best = [found for found in map(minimiser, about) if found and found[0] == name]
+        pointwise = [part for part in about if part.random and minimiser(part) is None]
+        allowed = bind(stand_in, substitute(all_of(pointwise), {name: stand_in}))
+        if best:
+            return Chooser(options, allowed, bind(best[0][1], best[0][3]), "the minimiser in each outcome")
+        parts = [part for whole in (self.case.claim, self.case.guard) for part in whole.subterms()]
+        uses = [part for part in parts if name in part.free and part.sort.scalar and not part.loose and part.random]
+        uses = [part for part in uses if part.free.isdisjoint(others) and substitute(part, {name: stand_in}).random]
+        if not uses:
+            return Chooser(options, allowed, bind(stand_in, ZERO), "the first member of its class")
+        use, sign = draws.pick(self.rng, uses), draws.pick(self.rng, (1, -1))
+        words = f"picked to make {text(use)} {'least' if sign > 0 else 'greatest'}"
+        return Chooser(options, allowed, bind(stand_in, sign * substitute(use, {name: stand_in})), words)
+
+    def _mend(self, hypothesis: Term, attempt: int) -> frozenset[Term] | None:
+        """Change something that the hypothesis depends on. The variables changed, or None if none may be."""
+        names = [name for name in self.case.variables if name in hypothesis.free and self.is_free(name)]
+        if not names:
+            return None
+        if (self.setting.space.places or not _stage(hypothesis)) and (
+            name := self._solve(hypothesis, names)
+        ) is not None:
+            return self._sharing(name)
+        odds = np.array([0.25 if name in self.sizes else 1.0 for name in names])
+        name = names[self.rng.choice(len(names), p=odds / odds.sum())]
+        if name.random:
+            self.setting = replace(self.setting, space=Space())
+            return frozenset(name for name in self.case.variables if name.random)
+        if name.sort in self.pooled and self.rng.random() < 0.15:
+            self._draw_shaped()
+            return frozenset(self.case.variables)
+        self._draw(name, 5 if attempt < 12 else 120)
+        if name in self.sizes:
+            self._draw_shaped()
+            return frozenset(self.case.variables)
+        return frozenset([name])
+
+    def _sharing(self, name: Term) -> frozenset[Term]:
+        place = self.structure.places.get(name)
+        return frozenset([name] if place is None else self.structure.members(place.family))
+
+    def _solve(self, hypothesis: Term, names: list[Term]) -> Term | None:
+        with suppress(NotComputable):
+            if (fitted := fitted_function(hypothesis, self.setting)) and fitted[0] in names:
+                self.setting.values[fitted[0]] = fitted[1]
+                return fitted[0]
+        if equation(hypothesis) is None:
+            return None
+        # Vectors come first: they tend to enter linearly, and a matrix that is solved for may be barely singular.
+        ranked = sorted(names, key=lambda name: self.rng.random() + (name.sort.shape[1:] not in ((), (ONE,))))
+        for name in ranked[:3]:
+            ready = (part for part in self.given if self.setting.space.places or not _stage(part))
+            related = [part for part in ready if not part.free.isdisjoint(self._sharing(name))]
+            if (setting := solved(name, related, self.setting)) is not None:
+                self.setting = setting
+                return name
+        return None
+
+
+@lru_cache(maxsize=1024)
+def _stage(hypothesis: Term) -> int:
+    """0 if it needs no law; then the hypotheses that can fail, before those that hold by construction."""
+    if not any(name.random for name in hypothesis.free):
+        return 0
+    return 2 if all(fact.op in STRUCTURAL for fact in facts(hypothesis)) else 1
+
+
+def _pooled_sorts(parts: list[Term]) -> list[Sort]:
+    """The sorts that classes and quantifiers range over, for which a setting needs a stock of values."""
+    classes = [part.sort.parts[0] for part in parts if part.op == "var" and draws.is_class(part.sort)]
+    ranged = [part.args[0].data for part in parts if part.op in ("forall", "exists", "inf", "sup")]
+    ranged += [part.sort for part in parts if part.op == "var" and part.random and not is_drawn(part)]
+    return sorted(dict.fromkeys([*classes, *(sort for sort in ranged if sort.kind == "function")]), key=repr)

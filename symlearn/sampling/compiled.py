@@ -1,0 +1,107 @@
+"""Expressions as functions of numbers and arrays."""
+
+from dataclasses import replace
+from typing import Any
+
+import mpmath
+import numpy as np
+
+from ..kernel.terms import Term
+from ..language.translator import Translator
+from ..render.text import text
+from .arithmetic import Floats, Precise, Value, missing
+from .engine import Scope, World
+from .errors import BadValue, NoValue
+from .inputs import Data, ReadsIndexZero, by_name, read_values
+
+MAX_DIGITS = 1000
+_GUARD_DIGITS = (25, 60, 200, 800)
+
+
+class Compiled:
+    """An expression, converted once, to be called with a mapping, a data frame or keywords."""
+
+    def __init__(self, expr: object) -> None:
+        self._term = Translator([expr]).term(expr)
+        self._variables = sorted(self._term.free, key=str)
+        if self._term.sort.parts:
+            raise BadValue(f"{text(self._term)} is a {self._term.sort.kind}, not a number, a matrix or a condition")
+
+    def __repr__(self) -> str:
+        return f"Compiled({text(self._term)})"
+
+    def __call__(self, values: Any = None, /, **named: Any) -> Any:
+        """The value in double precision: a float, a bool or an array."""
+        return self._plain(self._run(by_name(values, "values") | named, Floats()))
+
+    def precise(self, values: Any, digits: int) -> Any:
+        """The value as an mpmath number, or an array of them. Precision is raised until that many digits settle."""
+        if not isinstance(digits, int | np.integer) or isinstance(digits, bool) or not 1 <= digits <= MAX_DIGITS:
+            raise BadValue(f"digits must be a whole number from 1 to {MAX_DIGITS}, not {digits!r}")
+        given, earlier = by_name(values, "values"), None
+        for guard in _GUARD_DIGITS:
+            with mpmath.workdps(digits + guard):
+                result = self._run(given, Precise())
+                if earlier is not None and np.all(_settled(result, earlier, digits)):
+                    break
+            earlier = result
+        return np.asarray(result)[()]
+
+    def _plain(self, result: Value) -> Any:
+        array = np.array(result, float).astype(bool if self._term.sort.kind == "bool" else float, copy=False)
+        return array if array.ndim else array.item()
+
+    def _run(self, given: dict[str, Any], numbers: Floats) -> Value:
+        values = read_values(self._variables, given, numbers)
+        if lacking := [str(name) for name in self._variables if name not in values and not name.random]:
+            raise BadValue(f"no value for {', '.join(lacking)}: add {'them' if lacking[1:] else 'it'} to the values")
+        batch = _batch(values)
+        while True:
+            scope = Scope(World(values, numbers), len(batch))
+            try:
+                with np.errstate(all="ignore"):
+                    return self._value(scope, batch)
+            except ReadsIndexZero as signal:
+                values[signal.name] = replace(values[signal.name], first=0)
+
+    def _value(self, scope: Scope, batch: tuple[int, ...]) -> Value:
+        result = np.asarray(scope(self._term))
+        if np.any(missing(result)):
+            raise NoValue(_blame(self._term, scope))
+        shape = batch + result.shape[result.ndim - len(self._term.sort.shape) :]
+        return np.broadcast_to(result.reshape(result.shape[max(result.ndim - len(shape), 0) :]), shape)
+
+
+def _settled(result: Value, earlier: Value, digits: int) -> Value:
+    return abs(result - earlier) <= abs(result) * mpmath.mpf(10) ** -digits
+
+
+def _batch(values: dict[Term, Value]) -> tuple[int, ...]:
+    """The shape over which the arrays broadcast."""
+    arrays = {name: np.shape(value) for name, value in values.items() if not name.sort.parts}
+    shapes = {name: shape[: len(shape) - len(name.sort.shape)] for name, shape in arrays.items()}
+    try:
+        return np.broadcast_shapes(*shapes.values())
+    except ValueError:
+        listed = ", ".join(f"{name} has {arrays[name]}" for name, shape in shapes.items() if shape)
+        raise BadValue(f"the shapes of the values do not broadcast together: {listed}") from None
+
+
+def _blame(term: Term, scope: Scope) -> str:
+    """Name the smallest part that has no value."""
+    for part in term.args:
+        if not (part.sort.parts or part.random) and term.op != "ite" and np.any(missing(np.asarray(scope(part)))):
+            return _blame(part, scope)
+    short = [f"{f.name} has {len(f.terms)} terms" for name, f in scope.world.values.items() if _is_data(f, name, term)]
+    cause = f" ({', '.join(short)})" if short else ""
+    return f"{text(term)} has no value at these numbers{cause}. If rounding or overflow is the cause, pass digits="
+
+
+def _is_data(value: Value, name: Term, term: Term) -> bool:
+    return isinstance(value, Data) and name in term.free
+
+
+def evaluate(expr: object, values: Any = None, digits: int | None = None) -> Any:
+    """The value of an expression, as a float or an array. With `digits`, mpmath computes it and it is then rounded."""
+    compiled = Compiled(expr)
+    return compiled(values) if digits is None else compiled._plain(compiled.precise(values, digits))

@@ -1,0 +1,156 @@
+"""What a user fixes in a simulation: values, and laws as distributions, finite tables or arrays to resample."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from ..kernel.statement import Statement
+from ..kernel.terms import Term
+from .arithmetic import Floats, Value
+from .cases import Case
+from .dependence import is_drawn, value_sort
+from .errors import BadValue
+from .inputs import by_name, name_of, read_array, read_values, real_array, require_shapes
+from .laws import Continuous, Family, Law, Table
+
+_MAX_VALUES = 10**6  # of a discrete law
+_TAIL = 1e-13  # the mass that is cut off a discrete law with infinitely many values
+
+
+class Given:
+    def __init__(self, statements: list[Statement], values: Any, laws: Any) -> None:
+        by_name(laws, "laws")
+        pairs = [] if laws is None else laws.items()
+        keyed = {tuple(map(name_of, key if isinstance(key, tuple) else [key])): law for key, law in pairs}
+        self.values = by_name(values, "values")
+        self.names = {*self.values, *(name for names in keyed for name in names)}
+        known = {str(name): name for statement in statements for name in statement.variables}
+        for name in sorted(self.names):
+            if name not in known:
+                raise BadValue(f"{name} is not in the claim, whose variables are {', '.join(sorted(known)) or 'none'}")
+            if known[name].random == (name in self.values):
+                kind, option = ("random", "laws") if known[name].random else ("not random", "values")
+                raise BadValue(f"{name} is {kind}: pass it in {option}=")
+            if known[name].random and not is_drawn(known[name]):
+                raise BadValue(f"{name} is a random function, and takes no law")
+        families = {tuple(known[name] for name in names): law for names, law in keyed.items()}
+        self.laws = {family: _read_law(family, law) for family, law in families.items()}
+
+    def of(self, case: Case) -> tuple[dict[Term, Value], dict[Family, Law]]:
+        """The values and laws of the variables that the case has."""
+        values, laws = read_values(case.variables, self.values, Floats()), {}
+        for name, value in values.items():
+            if np.ndim(value) > len(name.sort.shape):
+                raise BadValue(f"a simulation takes one value for {name}, not an array of shape {np.shape(value)}")
+        for family, law in self.laws.items():
+            if kept := [k for k, name in enumerate(family) if name in case.variables]:
+                part = (
+                    law
+                    if len(family) == 1
+                    else replace(law.table(), columns=tuple(law.table().columns[k] for k in kept))
+                )
+                laws[tuple(family[k] for k in kept)] = part
+        shapes = [
+            (name, value_sort(name), column.shape[1:])
+            for family, law in laws.items()
+            for name, column in zip(family, law.table().columns, strict=True)
+            if value_sort(name).shape
+        ]
+        require_shapes(shapes, values)
+        return values, laws
+
+
+def _read_law(names: Family, given: Any) -> Law:
+    label = ", ".join(map(str, names))
+    if isinstance(given, Mapping):
+        return _table(names, list(given), real_array(f"the law of {label}", list(given.values()), Floats()))
+    if not (isinstance(given, sp.Basic) or hasattr(given, "cdf")) or isinstance(given, sp.MatrixBase):
+        rows = given if isinstance(given, list | tuple) else np.asarray(given)
+        if isinstance(rows, np.ndarray) and not rows.ndim:
+            raise BadValue(f"the law of {label} must be a distribution, a table of probabilities or an array of data")
+        return replace(_table(names, rows, np.ones(len(rows)) / max(len(rows), 1)), name=f"{len(rows):,} data points")
+    if len(names) > 1 or not value_sort(names[0]).scalar:
+        raise BadValue(f"the law of {label} must be a table or an array: a distribution serves for one scalar only")
+    law = _from_sympy(label, given) if isinstance(given, sp.Basic) else _from_scipy(label, given)
+    read_array(names[0], value_sort(names[0]), law.table().columns[0], Floats(), 1)
+    return law
+
+
+def _table(names: Family, rows: Any, weights: Value) -> Table:
+    label = ", ".join(map(str, names))
+    if weights.ndim != 1 or np.any(weights < 0) or abs(weights.sum() - 1) > 1e-9:
+        raise BadValue(
+            f"the law of {label} needs probabilities that are nonnegative and add up to 1, not {weights.sum()}"
+        )
+    if len(names) > 1 and not all(hasattr(row, "__len__") and len(row) == len(names) for row in rows):
+        raise BadValue(f"each outcome in the law of ({label}) needs {len(names)} parts")
+    parts = [rows] if len(names) == 1 else [[row[k] for row in rows] for k in range(len(names))]
+    columns = [read_array(name, value_sort(name), part, Floats(), 1) for name, part in zip(names, parts, strict=True)]
+    for name, column in zip(names, columns, strict=True):
+        if column.ndim != 1 + len(value_sort(name).shape):
+            raise BadValue(f"{name} is a {value_sort(name)}, but each outcome has the shape {column.shape[1:]}")
+    return Table(tuple(column[weights > 0] for column in columns), weights[weights > 0] / weights.sum())
+
+
+def _from_scipy(label: str, law: Any) -> Law:
+    quantile = getattr(law, "ppf", None) or getattr(law, "icdf", None)
+    try:
+        low, high = real_array(f"the law of {label}", quantile([_TAIL, 1 - _TAIL]), Floats())  # type: ignore[misc]
+    except TypeError:
+        raise BadValue(f"the law of {label} must be a distribution of one scalar, with its parameters given") from None
+    name = getattr(law, "name", None) or str(law)
+    if hasattr(law, "dist"):
+        name = f"{law.dist.name}({', '.join([*map(str, law.args), *(f'{k}={v}' for k, v in law.kwds.items())])})"
+    if hasattr(law, "pmf") and law.pmf(quantile(0.5)) > 0:  # type: ignore[misc]
+        listed = getattr(law, "xk", None)
+        if listed is None and high - low > _MAX_VALUES:
+            raise BadValue(f"the law of {label} spreads over more than {_MAX_VALUES:,} values: pass a sample of it")
+        values = np.arange(low, high + 1) if listed is None else np.asarray(listed, float)
+        masses = law.pmf(values)
+        return Table((values[masses > 0],), masses[masses > 0] / masses.sum(), name)
+    sampler = (lambda rng, count: law.rvs(size=count, random_state=rng)) if hasattr(law, "rvs") else None
+    return Continuous(quantile, name, sampler)  # type: ignore[arg-type]
+
+
+def _from_sympy(label: str, law: Any) -> Law:
+    from sympy.stats import density
+    from sympy.stats.rv import RandomSymbol
+
+    if not isinstance(law, RandomSymbol) or law.pspace.distribution.free_symbols:
+        raise BadValue(f"the law of {label} must be one sympy.stats variable with numbers for its parameters")
+    distribution = law.pspace.distribution
+    name = f"{type(distribution).__name__.removesuffix('Distribution')}({', '.join(map(str, distribution.args))})"
+    if law.pspace.is_Finite:
+        masses = density(law).dict if hasattr(density(law), "dict") else density(law)
+        values, weights = np.array([(x, p) for x, p in masses.items() if p], float).T
+        return Table((values,), weights, name)
+    x = sp.Dummy("x", real=True)
+    pdf = np.vectorize(sp.lambdify(x, distribution.pdf(x), "mpmath"), otypes=[float])
+    low, high = float(distribution.set.inf), float(distribution.set.sup)
+    if law.pspace.is_Discrete:
+        values = np.arange(max(low, -2000), min(high, 4000) + 1)
+        weights = pdf(values)
+        if abs(weights.sum() - 1) > 1e-9:
+            raise BadValue(f"the law of {label} spreads too far: pass it as a scipy.stats distribution")
+        return Table((values[weights > 1e-18],), weights[weights > 1e-18] / weights.sum(), name)
+    return Continuous(_inverted(label, pdf, low, high), name)
+
+
+def _inverted(label: str, pdf: Any, low: float, high: float) -> Any:
+    """The quantile function of a density."""
+    from scipy.stats.sampling import NumericalInversePolynomial, UNURANError
+
+    levels = np.linspace(0.001, 0.999, 401)
+    spread = np.concatenate([-np.geomspace(1e-3, 1e6, 400), np.geomspace(1e-3, 1e6, 400), [0]])
+    points = low + (high - low) * levels if np.isfinite(high - low) else spread + np.clip(0, low, high)
+    points = points[(low < points) & (points < high)]
+    shape = SimpleNamespace(pdf=lambda x: float(pdf(x)) if low < x < high else 0.0)
+    try:
+        centre = points[np.argmax(pdf(points))]
+        return NumericalInversePolynomial(shape, center=centre, domain=(low, high), u_resolution=1e-13).ppf
+    except UNURANError:
+        raise BadValue(f"the law of {label} could not be inverted: pass it as a scipy.stats distribution") from None

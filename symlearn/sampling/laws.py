@@ -1,0 +1,157 @@
+"""Laws, and the probability space that independent draws from them make."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..kernel.terms import Term
+from .arithmetic import Value
+from .errors import TooManyOutcomes
+
+MAX_OUTCOMES = 5000  # of several draws together; one draw is always enumerated
+NODES = 2048  # of the quadrature for one continuous law
+
+Family: TypeAlias = tuple[Term, ...]  # the variables that one law is a joint law of
+Block: TypeAlias = tuple[int, int | None]  # one independent draw: a group of variables, and an index if they have one
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A law with finitely many values: for each variable of its family, an array with a row for each outcome."""
+
+    columns: tuple[Value, ...]
+    weights: Value
+    name: str = ""
+    edges: Value = None  # if it stands for a continuous law: which outcomes lie in the farthest tails
+
+    def table(self, nodes: int = NODES) -> Table:
+        return self
+
+    @cached_property
+    def _cuts(self) -> Value:
+        return np.cumsum(self.weights)[:-1]
+
+    def draw(self, rng: np.random.Generator, count: int) -> tuple[Value, ...]:
+        uniform = rng.random(count)
+        if 0 < len(self._cuts) < 16:  # comparing beats bisecting
+            rows = (uniform >= self._cuts[0]).view(np.uint8)
+            for cut in self._cuts[1:]:
+                rows += uniform >= cut
+        else:
+            rows = np.searchsorted(self._cuts, uniform, side="right")
+        return tuple(column.take(rows, axis=0, mode="clip") for column in self.columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Continuous:
+    """The law of one scalar, by its quantile function."""
+
+    quantile: Callable[[Value], Value]
+    name: str
+    sampler: Callable[[np.random.Generator, int], Value] | None = None
+    _tables: dict[int, Table] = field(default_factory=dict)
+
+    def table(self, nodes: int = NODES) -> Table:
+        if nodes not in self._tables:
+            levels, weights = _quadrature(nodes)
+            edges = np.minimum(levels, 1 - levels) < 1e-11
+            self._tables[nodes] = Table((np.asarray(self.quantile(levels), float),), weights, self.name, edges)
+        return self._tables[nodes]
+
+    def draw(self, rng: np.random.Generator, count: int) -> tuple[Value, ...]:
+        return (self.sampler(rng, count) if self.sampler else self.quantile(rng.random(count)),)
+
+
+Law: TypeAlias = Table | Continuous
+
+
+@lru_cache
+def _quadrature(nodes: int) -> tuple[Value, Value]:
+    """The tanh-sinh rule on (0, 1), which reaches far into both tails."""
+    steps = np.linspace(-2.95, 2.95, nodes)
+    levels = 1 / (1 + np.exp(-math.pi * np.sinh(steps)))
+    weights = np.cosh(steps) / np.cosh(math.pi / 2 * np.sinh(steps)) ** 2
+    return levels, weights / weights.sum()
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a random variable's value is found."""
+
+    group: int  # variables of one group are drawn together
+    family: Family
+    column: int
+
+
+@dataclass(frozen=True)
+class Space:
+    """The laws of a setting. A sequence takes its family's laws in turn."""
+
+    places: Mapping[Term, Place] = field(default_factory=dict)
+    laws: Mapping[Family, Sequence[Law]] = field(default_factory=dict)
+    copied: frozenset[int] = frozenset()  # the groups of sequences whose terms are all one draw
+    chosen: Mapping[Term, Any] = field(default_factory=dict)  # random functions, each picked by a rule
+
+    def block(self, name: Term, index: int | None = None) -> Block:
+        group = self.places[name].group
+        return group, None if group in self.copied else index
+
+    @cached_property
+    def _families(self) -> dict[int, Family]:
+        return {place.group: place.family for place in self.places.values()}
+
+    def law(self, block: Block) -> Law:
+        laws = self.laws[self._families[block[0]]]
+        return laws[((block[1] or 0) - 1) % len(laws)]
+
+
+class Outcomes:
+    """Weighted outcomes, laid along one axis."""
+
+    def __init__(self, source: Callable[[Block], tuple[Value, ...]], axis: int, weights: Value) -> None:
+        self.source, self.axis, self.weights = source, axis, weights
+        self.edges: Value = None
+        self.rows: dict[Block, tuple[Value, ...]] = {}
+        self.memo: dict[Hashable, Value] = {}
+
+    def of(self, block: Block) -> tuple[Value, ...]:
+        if block not in self.rows:
+            self.rows[block] = self.source(block)
+        return self.rows[block]
+
+
+def probe(space: Space, axis: int) -> Outcomes:
+    """One outcome, whose `rows` then tell which draws an evaluation read."""
+    return Outcomes(lambda block: tuple(column[:1] for column in space.law(block).table().columns), axis, np.ones(1))
+
+
+def sampled(space: Space, axis: int, rng: np.random.Generator, count: int) -> Outcomes:
+    return Outcomes(lambda block: space.law(block).draw(rng, count), axis, np.broadcast_to(1 / count, count))
+
+
+def enumerated(space: Space, axis: int, blocks: Sequence[Block]) -> tuple[Outcomes, float]:
+    """Every outcome of these draws, and the relative error that quadrature brings."""
+    laws = [space.law(block) for block in blocks]
+    smooth = sum(isinstance(law, Continuous) for law in laws)
+    nodes = NODES if smooth < 2 else 256
+    count = math.prod(len(law.weights) if isinstance(law, Table) else nodes for law in laws)
+    if len(laws) > 1 and count > (70_000 if smooth else MAX_OUTCOMES):
+        raise TooManyOutcomes(f"an expectation over {len(laws)} draws has too many outcomes to enumerate")
+    tables = [law.table(nodes) for law in laws]
+    rows = np.indices([len(table.weights) for table in tables]).reshape(len(tables), count)
+    picks = dict(zip(blocks, zip(tables, rows, strict=True), strict=True))
+
+    def source(block: Block) -> tuple[Value, ...]:
+        table, at = picks[block]
+        return tuple(column[at] for column in table.columns)
+
+    outcomes = Outcomes(source, axis, math.prod((table.weights[at] for table, at in picks.values()), start=np.ones(1)))
+    edges = [table.edges[at] for table, at in picks.values() if table.edges is not None]
+    outcomes.edges = np.any(edges, axis=0) if edges else None
+    return outcomes, 6 / nodes if smooth else 0.0

@@ -1,0 +1,237 @@
+"""Random variables, expectations by enumeration or quadrature, and statements about laws."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ..kernel.binding import apply, map_body
+from ..kernel.build import expect, magnitude, surely, total
+from ..kernel.terms import Sort, Term, num
+from .arithmetic import Value, missing, only_where
+from .errors import BadValue, MissingMoment, NotComputable, TooManyOutcomes
+from .laws import Block, Outcomes, enumerated, probe, sampled
+from .scalars import conjunction, equal, select
+from .scope import Scope, along, bare, opened, rule, tail, widened
+
+_MAX_PAIRS = 2 * 10**7  # outcomes matched against outcomes, for a conditional expectation
+
+
+@dataclass(frozen=True, eq=False)
+class Chooser:
+    """How a random function is picked: in each outcome, the allowed option at which a random number is least."""
+
+    options: list[Value]
+    allowed: Term  # a lambda on functions
+    objective: Term  # likewise
+    description: str
+
+    def pick(self, scope: Scope) -> Value:
+        (name, cost), (member, inside) = opened(self.objective), opened(self.allowed)
+        costs = [np.where(scope.let(member, f)(inside) == 1, scope.let(name, f)(cost), np.inf) for f in self.options]
+        return select(np.argmin(np.broadcast_arrays(*costs), axis=0), self.options, name.sort)
+
+
+@dataclass(frozen=True, eq=False)
+class _Sequence:
+    name: Term
+    outcomes: Outcomes
+
+    def __call__(self, scope: Scope, index: Value) -> Value:
+        indices, picks = np.unique(index, return_inverse=True) if np.ndim(index) else ([index], 0)
+        if any(map(missing, indices)):
+            raise NotComputable(f"an index of {self.name} has no value")
+        sort = self.name.sort.parts[1]
+        draws = [_drawn(self.name, int(i), self.outcomes, scope, sort) for i in indices]
+        return select(np.reshape(picks, np.shape(index)), draws, sort) if np.ndim(index) else draws[0]
+
+
+def _drawn(name: Term, index: int | None, outcomes: Outcomes, scope: Scope, sort: Sort) -> Value:
+    space = scope.world.space
+    return along(outcomes.of(space.block(name, index))[space.places[name].column], outcomes.axis, tail(sort))
+
+
+@rule("random", remember=True)
+def _random(term: Term, scope: Scope) -> Value:
+    space = scope.world.space
+    if scope.outcomes is None or not (term in space.places or term in space.chosen):
+        raise BadValue(f"{term} is random and has no value here: give it one, or simulate the claim")
+    if term in space.chosen:
+        return space.chosen[term].pick(scope)
+    if term.sort.kind == "function":
+        return _Sequence(term, scope.outcomes)
+    return _drawn(term, None, scope.outcomes, scope, term.sort)
+
+
+def within(scope: Scope, outcomes: Outcomes) -> Scope:
+    """The scope in which random variables run over these outcomes, along a new axis."""
+    return scope._replace(rank=scope.rank + 1, outcomes=outcomes)
+
+
+def blocks_read(terms: Sequence[Term], scope: Scope) -> list[Block]:
+    """The independent draws on which the terms depend."""
+    space = scope.world.space
+    names = {name for term in terms for name in term.free if name.random}
+    if not names <= {*space.places, *space.chosen}:
+        name = min(names - {*space.places, *space.chosen}, key=repr)
+        raise BadValue(f"an expectation needs a law for {name}: pass it in laws= to simulate")
+    if all(name.sort.kind != "function" for name in names):
+        return sorted({space.block(name) for name in names})
+    spy = probe(space, scope.rank)
+    for term in terms:
+        within(scope, spy)(term)
+    return list(spy.rows)
+
+
+def over_outcomes(terms: Sequence[Term], scope: Scope) -> tuple[Scope, Outcomes]:
+    """A scope that runs over every outcome that matters to the terms."""
+    world = scope.world
+    try:
+        outcomes, error = enumerated(world.space, scope.rank, blocks_read(terms, scope))
+    except TooManyOutcomes:
+        if not world.pilot:
+            raise
+        outcomes, error = sampled(world.space, scope.rank, np.random.default_rng(0), world.pilot), 0.0
+    world.roughen(error)
+    world.meter.used += len(outcomes.weights) // 50
+    return within(scope, outcomes), outcomes
+
+
+@lru_cache(maxsize=8192)
+def _by_linearity(x: Term) -> Term | None:
+    """E x as a combination of expectations that each read fewer draws."""
+    x = bare(x)
+    if not x.random:
+        return x
+    if not any(name.random and name.sort.kind == "function" for name in x.free):
+        return None
+    if x.op == "add":
+        return total(map(expect, x.args))
+    if x.op == "sum" and not any(end.random for end in x.args[1:]):
+        return x.with_args(map_body(x.args[0], expect), *x.args[1:])
+    if x.op in ("mul", "scale") and sum(part.random for part in x.args) == 1:
+        return x.with_args(*(expect(part) if part.random else part for part in x.args))
+    return None
+
+
+@rule("expect", remember=True)
+def _expect(term: Term, scope: Scope) -> Value:
+    if (simpler := _by_linearity(term.args[0])) is not None:
+        return scope(simpler)
+    inner, outcomes = over_outcomes(term.args, scope)
+    parts = scope.gather(inner(term.args[0]), len(outcomes.weights), term.sort)
+    parts = parts * outcomes.weights.reshape((-1,) + (1,) * (parts.ndim - 1))
+    size = abs(parts).sum(axis=0)
+    if outcomes.edges is not None:
+        heavy = (abs(parts[outcomes.edges]).sum(axis=0) > 0.02 * size) & (size > 1e-6) | np.isinf(size)
+        if np.size(heavy) == 1 and heavy:
+            raise MissingMoment(term)
+        return only_where(~heavy, parts.sum(axis=0))
+    return scope.rounded(parts.sum(axis=0), size)
+
+
+@rule("cond", remember=True)
+def _conditional(term: Term, scope: Scope) -> Value:
+    x, given = term.args
+    if given.sort.kind == "function":
+        raise NotComputable("conditioning on a whole sequence has no numerical method")
+    known = scope(given)
+    inner, outcomes = over_outcomes(term.args, scope)
+    count = len(outcomes.weights)
+    if outcomes.edges is not None or count * (len(scope.outcomes.weights) if scope.outcomes else 1) > _MAX_PAIRS:
+        raise NotComputable("a conditional expectation is computed for laws with few values only")
+    weights = equal(inner(given), known, given.sort, inner, False) * along(outcomes.weights, scope.rank)
+    mass = scope.gather(weights, count).sum(axis=0)
+    parts = scope.gather(widened(weights, term.sort) * inner(x), count, term.sort)
+    return parts.sum(axis=0) / widened(mass, term.sort)
+
+
+@lru_cache(maxsize=8192)
+def _distributed(claim: Term) -> Term | None:
+    """That the claim holds almost surely, said of parts that each read fewer draws."""
+    claim = bare(claim)
+    if claim.op == "and":
+        return claim.with_args(*map(surely, claim.args))
+    if claim.op == "forall" and claim.args[0].data.kind == "int":
+        return claim.with_args(map_body(claim.args[0], _surely))
+    if claim.op == "implies" and not claim.args[0].random:
+        return claim.args[0] >> surely(claim.args[1])
+    return None
+
+
+def _surely(claim: Term) -> Term:
+    simpler = _distributed(claim)
+    return surely(claim) if simpler is None else simpler
+
+
+@rule("almost_surely", remember=True)
+def _almost_surely(term: Term, scope: Scope) -> Value:
+    if (simpler := _distributed(term.args[0])) is not None:
+        return scope(simpler)
+    inner, outcomes = over_outcomes(term.args, scope)
+    return conjunction(scope.gather(inner(term.args[0]), len(outcomes.weights)))
+
+
+@rule("integrable")
+def _integrable(term: Term, scope: Scope) -> Value:
+    try:
+        size = scope(expect(magnitude(term.args[0])))
+    except MissingMoment:
+        return np.float64(0)
+    return only_where(np.isfinite(size), np.float64(1))
+
+
+def fingerprint(value: Value, sort: Sort, scope: Scope) -> Value:
+    """One number that tells values apart."""
+    if sort.kind == "tuple":
+        parts = (fingerprint(part, kind, scope) for part, kind in zip(value, sort.parts, strict=True))
+        return sum(part * np.sqrt(k + 1.1) for k, part in enumerate(parts))
+    if sort.kind == "function":
+        if sort.parts[0].kind != "int":
+            raise NotComputable("the law of a random function cannot be compared")
+        return sum(fingerprint(value(scope, np.float64(i)), sort.parts[1], scope) * np.sqrt(i + 0.7) for i in (1, 2))
+    if sort.shape:
+        return (value * np.sqrt(np.arange(value.shape[-2] * value.shape[-1]) + 1.3).reshape(value.shape[-2:])).sum(
+            axis=(-2, -1)
+        )
+    return value
+
+
+def _transform(pairs: Sequence[tuple[Term, float]], scope: Scope) -> Value:
+    """The joint characteristic function of the terms, at these frequencies."""
+    inner, outcomes = over_outcomes([term for term, _ in pairs], scope)
+    phase = sum(fingerprint(inner(term), term.sort, inner) * frequency for term, frequency in pairs)
+    return scope.gather(np.exp(1j * phase) * along(outcomes.weights, scope.rank), len(outcomes.weights)).sum(axis=0)
+
+
+def _vanishes(gap: Value) -> Value:
+    return only_where(~missing(gap), (abs(gap) < 1e-9) * 1.0)
+
+
+@rule("same_law", remember=True)
+def _same_law(term: Term, scope: Scope) -> Value:
+    x, y = term.args
+    return _vanishes(_transform([(x, 0.737)], scope) - _transform([(y, 0.737)], scope))
+
+
+def _draws_behind(term: Term, scope: Scope) -> set[Block]:
+    if term.sort.kind == "function" and term.sort.parts[0].kind == "int":
+        return set(blocks_read([apply(term, num(i)) for i in range(1, 4)], scope))
+    return set(blocks_read([term], scope))
+
+
+@rule("independent", remember=True)
+def _independent(term: Term, scope: Scope) -> Value:
+    x, y = term.args
+    if _draws_behind(x, scope).isdisjoint(_draws_behind(y, scope)):
+        return np.float64(1)
+    first, second = (x, 0.737), (y, 1.193)
+    return _vanishes(_transform([first, second], scope) - _transform([first], scope) * _transform([second], scope))
+
+
+@rule("mutual", remember=True)
+def _mutual(term: Term, scope: Scope) -> Value:
+    draws = [_draws_behind(apply(term.args[0], num(i)), scope) for i in range(1, 4)]
+    return only_where(all(a.isdisjoint(b) for a, b in itertools.combinations(draws, 2)), np.float64(1))

@@ -1,0 +1,83 @@
+"""Values and laws for a statement's variables, and how they read in words."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..kernel.terms import Sort, Term
+from ..render.text import text
+from .arithmetic import Floats, Value
+from .dependence import is_sequence
+from .engine import Scope, World
+from .functions import Cycle, Lookup, Members
+from .inputs import Data, Foreign
+from .laws import Law, Space, Table
+from .scope import Meter
+
+TOLERANCE = 1e-10  # within which numbers count as equal in a condition
+_SHOWN = 12  # entries of an array or outcomes of a law
+
+
+@dataclass
+class Setting:
+    values: dict[Term, Value]
+    space: Space = field(default_factory=Space)
+    pools: dict[Sort, list[Value]] = field(default_factory=dict)
+    meter: Meter = field(default_factory=Meter)
+
+    def scope(self, **options: Any) -> Scope:
+        return Scope(World(self.values, Floats(TOLERANCE), self.space, self.pools, self.meter, **options))
+
+    def __str__(self) -> str:
+        parts = [f"{text(name)} = {_value(self.values[name])}" for name in sorted(self.values, key=str)]
+        groups: dict[int, list[Term]] = {}
+        for name, place in self.space.places.items():
+            groups.setdefault(place.group, []).append(name)
+        parts += [self._laws(group, names) for group, names in groups.items()]
+        parts += [f"{text(name)} is {chooser.description}" for name, chooser in self.space.chosen.items()]
+        return "; ".join(parts) or "no variables"
+
+    def _laws(self, group: int, names: list[Term]) -> str:
+        places = [self.space.places[name] for name in names]
+        laws = self.space.laws[places[0].family]
+        subject = _tupled([text(name) + "[i]" * is_sequence(name) for name in names])
+        described = ", then ".join(_law(law, [place.column for place in places]) for law in laws)
+        copies = ", one draw for all i" * (group in self.space.copied)
+        return f"{subject} ~ {described}{', in turn' * (len(laws) > 1)}{copies}"
+
+
+def _tupled(parts: list[str]) -> str:
+    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
+
+
+def _law(law: Law, columns: list[int]) -> str:
+    if law.name or not isinstance(law, Table):
+        return law.name
+    if len(law.weights) > _SHOWN:
+        return f"a law on {len(law.weights):,} points"
+    outcomes = (_tupled([_value(law.columns[k][row]) for k in columns]) for row in range(len(law.weights)))
+    return "{" + ", ".join(f"{x}: {p:.3g}" for x, p in zip(outcomes, law.weights, strict=True)) + "}"
+
+
+def _value(value: Value) -> str:
+    if isinstance(value, Cycle):
+        return f"({', '.join(map(_value, value.terms))}, repeating)"
+    if isinstance(value, Members):
+        return "{" + "; ".join(map(_value, value.members)) + "}"
+    if isinstance(value, Lookup):
+        changed = (f"{_value(x)} ↦ {_value(y)}" for x, y in zip(value.points, value.values, strict=True))
+        return f"({', '.join(changed)}, otherwise {_value(value.elsewhere)})"
+    if isinstance(value, Data | Foreign):
+        return "as given"
+    if isinstance(value, tuple):
+        return _tupled([_value(part) for part in value])
+    if callable(value):
+        return f"({value})"
+    if np.size(value) > 2 * _SHOWN + 1:
+        return "a {}×{} matrix".format(*np.shape(value))
+    if np.ndim(value) == 2 and np.shape(value)[1] == 1:
+        return _value(value[:, 0])
+    return f"[{', '.join(map(_value, value))}]" if np.ndim(value) else f"{value + 0.0:.6g}"

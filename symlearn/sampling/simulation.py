@@ -1,0 +1,177 @@
+"""Statements checked against sampled data."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ..kernel.statement import Statement
+from ..kernel.terms import Term
+from ..render.text import text
+from .adversary import sharpened
+from .builder import Builder
+from .cases import cases
+from .comparison import Comparison
+from .errors import BadValue, MissingMoment, NotComputable, NoValue, TooManyOutcomes
+from .estimates import Sampler
+from .given import Given
+from .report import Outcome, Report, Row
+
+MAX_TRIALS = 10**10
+_SETTINGS = 48  # for a case by itself; many cases share three times as many
+_LEAST_SETTINGS = 12
+_WORK = 2500  # operations allowed for each setting asked for
+_LONG = 5 * 10**6  # trials, from which a terminal shows progress
+
+
+def simulate_statement(statement: Statement, **options: Any) -> Report:
+    """Compare the sides of one statement. The options are those of `simulate_statements`."""
+    return simulate_statements([("", statement)], **options)
+
+
+def simulate_statements(
+    statements: Iterable[tuple[str, Statement]] | Mapping[str, Statement],
+    *,
+    laws: Mapping[Any, Any] | None = None,
+    values: Mapping[Any, Any] | None = None,
+    seed: int = 0,
+    trials: int = 20_000,
+    settings: int | None = None,
+    false_alarm_rate: float = 1e-4,
+    workers: int = 1,
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
+    """Compare the sides of labelled statements, in settings that meet their hypotheses, at one false-alarm rate.
+
+    Laws and values that are not given are chosen. `progress` is told the trials done and the trials in all.
+    """
+    _require_options(seed, trials, settings, false_alarm_rate, workers)
+    labelled = list(statements.items() if isinstance(statements, Mapping) else statements)
+    given = Given([statement for _, statement in labelled], values, laws)
+    work = [(label, case) for label, statement in labelled for case in cases(statement, given.names)]
+    count = settings or max(min(_SETTINGS, 3 * _SETTINGS // max(len(work), 1)), _LEAST_SETTINGS)
+    rngs = np.random.default_rng(seed).spawn(len(work))
+    with np.errstate(all="ignore"):
+        tests = [
+            _Test(label, Builder(case, *given.of(case), rng)) for (label, case), rng in zip(work, rngs, strict=True)
+        ]
+        for test in tests:
+            test.plan(count)
+        waiting = [comparison for test in tests for comparison in test.waiting]
+        level = false_alarm_rate / max(sum(len(comparison.estimated) for comparison in waiting), 1)
+        with _advancing(trials * len(waiting), progress) as advance:
+            for test in tests:
+                test.sample(Sampler(int(trials), int(workers), advance), level)
+    return Report(tuple(row for test in tests for row in test.results()), int(seed), false_alarm_rate)
+
+
+def _require_options(seed: int, trials: int, settings: int | None, rate: float, workers: int) -> None:
+    whole = {
+        "seed": (seed, 0, 2**128),
+        "trials": (trials, 10, MAX_TRIALS),
+        "settings": (1 if settings is None else settings, 1, 10**5),
+        "workers": (1 if workers == -1 else workers, 1, 10**4),
+    }
+    for name, (value, low, high) in whole.items():
+        if not isinstance(value, int | np.integer) or isinstance(value, bool) or not low <= value <= high:
+            raise BadValue(f"{name} must be a whole number from {low} to {high:.0e}, not {value!r}")
+    if not isinstance(rate, float) or not 0 < rate < 1:
+        raise BadValue(f"false_alarm_rate must be a number between 0 and 1, not {rate!r}")
+
+
+@dataclass
+class _Test:
+    """One case, in many settings."""
+
+    label: str
+    builder: Builder
+    rows: list[Row] = field(default_factory=list)
+    waiting: list[Comparison] = field(default_factory=list)
+    excuse: str = ""  # why the latest setting gave no row
+
+    def plan(self, count: int) -> None:
+        """Make the rows that need no sampling, and find the settings for those that do."""
+        builder = self.builder
+        varied = any(map(builder.is_free, builder.case.variables))
+        samples = max(count // 12, 1) if builder.structure.places else 0
+        for attempt in range(3 * count if varied else 1):
+            made = len(self.rows) + len(self.waiting)
+            if made >= count or builder.meter.used > _WORK * count * (1 if self._telling() else 3):
+                break
+            with self._excused():
+                self._attempt(varied and attempt % 4 == 3 and len(self.waiting) < samples, samples)
+        if builder.obstacle is not None and not (self.rows or self.waiting or self.excuse):
+            self._blame(builder.obstacle)
+
+    def _telling(self) -> bool:
+        return any(row.outcome in (Outcome.HOLDS, Outcome.VIOLATED) for row in self.rows)
+
+    def _attempt(self, large: bool, samples: int) -> None:
+        builder = self.builder
+        setting = builder.build(large)
+        if setting is None:
+            return
+        comparison = Comparison(builder.case, sharpened(builder, setting), int(builder.rng.integers(2**63)), large)
+        if not comparison.estimated:
+            try:
+                self.rows.append(comparison.exact())
+                return
+            except TooManyOutcomes:
+                if not builder.case.random:
+                    raise
+        if len(self.waiting) < 2 * samples:
+            self.waiting.append(comparison)
+
+    def _blame(self, hypothesis: Term) -> None:
+        builder = self.builder
+        theirs = [str(name) for name in builder.case.variables if name in hypothesis.free and not builder.is_free(name)]
+        if theirs and not any(map(builder.is_free, hypothesis.free)):
+            raise BadValue(f"what was given for {', '.join(theirs)} breaks the hypothesis {text(hypothesis)}")
+        self.excuse = f"no setting was found that meets {text(hypothesis)}"
+
+    def sample(self, sampler: Sampler, level: float) -> None:
+        for comparison in self.waiting:
+            with self._excused():
+                self.rows.append(comparison.sampled(sampler, level))
+
+    @contextmanager
+    def _excused(self) -> Iterator[None]:
+        try:
+            yield
+        except MissingMoment as error:
+            mean = error.args[0]
+            theirs = sorted(str(name) for name in mean.free if name.random and not self.builder.is_free(name))
+            self.excuse = f"{text(mean)} is not finite"
+            if theirs and not any(map(self.builder.is_free, mean.free & {*self.builder.case.variables})):
+                raise MissingMoment(f"{self.excuse} under the law of {', '.join(theirs)}: the claim needs it") from None
+        except (NotComputable, NoValue) as error:
+            self.excuse = str(error)
+
+    def results(self) -> list[Row]:
+        rows = list(dict.fromkeys(self.rows)) or [Row("", self.excuse or "no setting was found", Outcome.UNTESTED)]
+        claim = text(self.builder.case.claim)
+        return [replace(row, label=self.label, claim=claim) for row in rows]
+
+
+@contextmanager
+def _advancing(total: int, progress: Callable[[int, int], None] | None) -> Iterator[Callable[[int], None]]:
+    if progress is None and total >= _LONG and sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task("Sampling", total=total)
+            yield lambda count: bar.advance(task, count)
+        return
+    done = 0
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        if progress is not None:
+            progress(done, total)
+
+    yield advance
