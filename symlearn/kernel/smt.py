@@ -14,8 +14,9 @@ _RELATIONS = {"eq": "=", "lt": "<", "le": "<="}
 class Script:
     """The assertion of some formulas. Each model of them, in any meaning of the atoms, is a model of the script."""
 
-    def __init__(self, formulas: Iterable[Term], *, integers: bool = False) -> None:
+    def __init__(self, formulas: Iterable[Term], opaque: Iterable[Term] = (), *, integers: bool = False) -> None:
         """Unless `integers`, integer atoms are relaxed to reals, of which Z3 can decide much more."""
+        self.opaque = frozenset(opaque)  # more terms to take as atoms
         self.integers = integers
         self.atoms: dict[Term, str] = {}
         self._names: dict[Term, str] = {}
@@ -43,6 +44,8 @@ class Script:
             return _number(term.data)
         if op in ("true", "false"):
             return op
+        if term in self.opaque:
+            return self._atom(term)
         if op in _SYMBOLS:
             return f"({_SYMBOLS[op]} {' '.join(map(self._name, args))})"
         if op in _RELATIONS and (args[0].sort.scalar or args[0].sort == BOOL):

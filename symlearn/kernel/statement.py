@@ -29,8 +29,8 @@ class Statement:
     @cached_property
     def assumptions(self) -> tuple[Term, ...]:
         """All that a proof may assume: the hypotheses, that they are defined, and that written means are finite."""
-        parts = [*self.given, *map(defined, self.given), *map(finite, (*self.given, self.claim))]
-        return tuple(dict.fromkeys(surely(part) for part in parts if part != TRUE))
+        whole = all_of([*self.given, *map(defined, self.given), *map(finite, (*self.given, self.claim))])
+        return tuple(map(surely, whole.args if whole.op == "and" else () if whole == TRUE else (whole,)))
 
     @cached_property
     def goal(self) -> Term:

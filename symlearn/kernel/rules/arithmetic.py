@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from .. import solver
 from ..binding import map_body
-from ..build import all_of, eq, exp, ne, provided, times
+from ..build import all_of, between, eq, exp, ne, provided, times
+from ..enclosures import enclosure
 from ..errors import RuleError, require
 from ..functions import FUNCTIONS, power_facts
 from ..polynomials import expand, normal_form
@@ -38,9 +39,14 @@ def _decide(assertions: str, tactic: str, effort: int) -> str:
 
 
 @rule
-def arithmetic(goal: Term, tactic: str, effort: int, *premises: Theorem) -> Term:
-    """What follows from the premises in the ordered field of reals, whatever the atoms mean. Z3 decides it."""
-    script = Script([~goal, *(premise.conclusion for premise in premises)], integers=tactic == "integers")
+def arithmetic(goal: Term, tactic: str, effort: int, *support: Theorem | Term) -> Term:
+    """What follows from the premises in the ordered field of reals, whatever the atoms mean. Z3 decides it.
+
+    The support is the premises, and any terms that Z3 need not look inside.
+    """
+    premises = [item.conclusion for item in support if isinstance(item, Theorem)]
+    opaque = [item for item in support if isinstance(item, Term)]
+    script = Script([~goal, *premises], opaque, integers=tactic == "integers")
     answer = _decide(script.text, tactic, effort)
     if answer != "unsat":
         raise Unproved(satisfiable=answer == "sat")
@@ -75,9 +81,8 @@ def function_facts(term: Term) -> Term:
     """The defining facts of a scalar function or a power, on its domain."""
     if term.op == "pow":
         return all_of(power_facts(*term.args))
-    function = FUNCTIONS[term.op] if term.op in FUNCTIONS else None
-    if function is None:
-        raise RuleError(f"{term} is not the value of a scalar function")
+    parts(term, *FUNCTIONS)
+    function = FUNCTIONS[term.op]
     return provided(function.domain(*term.args), all_of(function.facts(*term.args)))
 
 
@@ -88,3 +93,10 @@ def exp_of_sum(term: Term) -> Term:
     if term.op == "add":
         return eq(exp(term), times(map(exp, summands)))
     return eq(exp(term), node("product", map_body(summands[0], exp), *summands[1:]))
+
+
+@rule
+def enclose(term: Term, bits: int) -> Term:
+    """A constant lies in the interval that Arb computes for it."""
+    low, high = enclosure(term, bits)
+    return between(low, term, high)

@@ -75,4 +75,13 @@ def same_law(identical: Theorem, template: Term, *names: Term) -> Term:
     require(len(sides[0]) == len(sides[1]) == len(set(names)) == len(names), "give one name for each component")
     left, right = (substitute(template, dict(zip(names, side, strict=True))) for side in sides)
     ops = ("almost_surely",) if template.sort.kind == "bool" else ("expect", "integrable")
-    return all_of(eq(node(op, left), node(op, right)) for op in ops)
+    laws = [] if template.sort.kind == "bool" else [node("same_law", left, right)]
+    return all_of([*(eq(node(op, left), node(op, right)) for op in ops), *laws])
+
+
+@rule
+def same_law_as(first: Theorem, second: Theorem) -> Term:
+    """Variables that have the law of a third have the same law."""
+    (a, third), (b, other) = parts(first.conclusion, "same_law"), parts(second.conclusion, "same_law")
+    require(third == other, "the variables are not compared with the same one")
+    return node("same_law", a, b) & node("same_law", third, a)

@@ -1,0 +1,80 @@
+"""What is routinely known of one atom: its sign, its range, its defining property."""
+
+from collections.abc import Callable, Iterable
+
+from ..kernel.build import ZERO
+from ..kernel.functions import FUNCTIONS
+from ..kernel.rules import arithmetic
+from ..kernel.terms import Term
+from ..kernel.theorem import Theorem
+from . import exponentials
+from .algebra import root_degree
+from .bounds import bound, limit_of
+from .context import Context
+from .derived import attempt, conjuncts, follows
+from .functionals import Functional
+from .knowledge import arithmetic_instances
+from .matrices import atoms as matrix_atoms
+from .simplify.polynomials import root_facts
+
+Facts = Iterable[Theorem | None]
+CONSTANT_BITS = 24
+
+
+def atom_facts(context: Context, atom: Term) -> list[Theorem]:
+    def gather() -> list[Theorem]:
+        facts = list(_FACTS.get(atom.op, _of_function)(context, atom))
+        if not atom.free and atom.sort.scalar:
+            facts.append(attempt(arithmetic.enclose, atom, CONSTANT_BITS))
+        return [fact for fact in facts if fact]
+
+    general = context.facts_of("forall")
+    reads = general and atom.op != "var"
+    key = ("instances", atom, *(fact.conclusion for fact in general))
+    found = attempt(context.remember, key, lambda: arithmetic_instances(context, general, atom)) if reads else None
+    return (attempt(context.remember, ("facts", atom), gather) or []) + (found or [])
+
+
+def _of_function(context: Context, atom: Term) -> Facts:
+    if atom.op in FUNCTIONS:
+        yield arithmetic.function_facts(atom)
+
+
+def _of_factorial(context: Context, atom: Term) -> Facts:
+    if facts := attempt(context.use, arithmetic.function_facts(atom)):
+        yield from list(conjuncts(facts))[:2]
+
+
+def _of_binomial(context: Context, atom: Term) -> Facts:
+    if facts := attempt(context.use, arithmetic.function_facts(atom)):
+        yield context.simplified(facts)
+
+
+def _of_power(context: Context, atom: Term) -> Facts:
+    if root_degree(atom):
+        yield root_facts(atom)
+    else:
+        yield from list(conjuncts(arithmetic.function_facts(atom)))[:3]
+
+
+def _of_functional(context: Context, atom: Term) -> Facts:
+    functional = Functional.of(context, atom)
+    body = functional.body(atom)
+    yield attempt(functional.sign, body)
+    if atom.op == "product":
+        return
+    for upper in (False, True):
+        known = attempt(bound, functional.inner, body, upper, functional.index)
+        if known and (upper or limit_of(known, upper) != ZERO):
+            low, high = known.conclusion.args
+            lifted = attempt(functional.lift, follows(high - low >= 0, known))
+            yield lifted and attempt(context.simplified, lifted)
+
+
+_FACTS: dict[str, Callable[[Context, Term], Facts]] = {
+    "exp": lambda _, atom: exponentials.facts_at(atom.args[0]),
+    "pow": _of_power,
+    "factorial": _of_factorial,
+    "binomial": _of_binomial,
+    **matrix_atoms.FACTS,
+} | dict.fromkeys(("sum", "product", "expect", "cond"), _of_functional)

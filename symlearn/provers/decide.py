@@ -1,0 +1,94 @@
+"""Arithmetic: gather the facts that bear on a goal in normal form, and put it to the solver."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from ..kernel.rules import arithmetic
+from ..kernel.terms import INT, Term
+from ..kernel.theorem import Theorem
+from . import exponentials
+from .algebra import atoms, is_comparison
+from .atom_facts import atom_facts
+from .context import Context
+from .derived import attempt, congruence, follows, forwards, need
+from .knowledge import ground, instances
+
+MAX_ATOMS = 60
+
+
+class Problem:
+    """A goal, with the facts that share atoms with it or with one another."""
+
+    def __init__(self, context: Context, goal: Term, extra: Iterable[Theorem] = (), *, everything: bool = False) -> None:
+        self.context, self.goal = context, goal
+        self.facts: dict[Term, Theorem] = {}
+        self.atoms: list[Term] = []
+        self._waiting = list(ground(context))
+        self.include(goal)
+        self.add([*extra, *(self._waiting if everything else ())])
+
+    def add(self, facts: Iterable[Theorem]) -> None:
+        for fact in facts:
+            if fact.conclusion not in self.facts:
+                self.facts[fact.conclusion] = fact
+                self.include(fact.conclusion)
+
+    def include(self, formula: Term) -> None:
+        for atom in atoms(formula):
+            if atom not in self.atoms and len(self.atoms) < MAX_ATOMS:
+                self.atoms.append(atom)
+                self.add(atom_facts(self.context, atom))
+                self.add([fact for fact in self._waiting if atom in atoms(fact.conclusion)])
+                for argument in atom.args if atom.op == "apply" else ():
+                    if argument.sort.scalar:
+                        self.include(argument)
+
+    def solve(self, effort: int, *more: Theorem) -> Theorem:
+        return follows(self.goal, *self.facts.values(), *more, effort=effort)
+
+    def relate(self) -> None:
+        """Add what the atoms say of each other."""
+        self.add(self._at_range_ends())
+        self.add(self._logarithms_of_facts())
+        self.add(exponentials.product_facts(self.context, self.atoms))
+        self.add(exponentials.order_facts(self.atoms))
+        self.add(self._congruences())
+
+    def _congruences(self) -> Iterator[Theorem]:
+        functions = [atom for atom in self.atoms if atom.op in ("apply", "entry", "pow", "factorial", "sin", "cos")]
+        for a, b in combinations(functions, 2):
+            pairs = list(zip(a.args, b.args, strict=True)) if a.op == b.op else []
+            if pairs and all(x == y or (x.sort.scalar and y.sort.scalar) for x, y in pairs):
+                if fact := attempt(congruence, a, b):
+                    yield fact
+
+    def _at_range_ends(self) -> list[Theorem]:
+        """A fact about each index in a range says something of the constants in it."""
+        general = [fact for fact in self.context.facts_of("forall") if fact.conclusion.args[0].data == INT]
+        reals = {atom for atom in self.atoms if atom.op == "var" and atom.sort != INT}
+        found = [i for fact in general if reals & fact.conclusion.free for i in instances(self.context, fact, [], ends=True)]
+        return [simple for fact in found if (simple := attempt(self.context.simplified, fact))]
+
+    def _logarithms_of_facts(self) -> list[Theorem]:
+        if not any(atom.op == "log" for atom in self.atoms):
+            return []
+        relations = [fact for fact in ground(self.context) if is_comparison(fact.conclusion)]
+        relations = [fact for fact in relations if any(atom.op == "exp" for atom in atoms(fact.conclusion))]
+        same = [(attempt(self.context.use, exponentials.logarithms(fact.conclusion)), fact) for fact in relations]
+        return [self.context.simplified(forwards(equivalence, fact)) for equivalence, fact in same if equivalence]
+
+
+def routine(context: Context, goal: Term) -> Theorem:
+    return Problem(context, goal).solve(0)
+
+
+def decide(context: Context, goal: Term, extra: Iterable[Theorem] = (), effort: int = 1) -> Theorem:
+    """The goal, from the facts, what relates their atoms, and these extra theorems."""
+    problem = Problem(context, goal, extra, everything=True)
+    problem.relate()
+    if theorem := attempt(problem.solve, effort):
+        return theorem
+    if any(atom.op == "floor" for atom in problem.atoms):
+        return arithmetic.arithmetic(goal, "integers", effort, *problem.facts.values())
+    need(exponentials.points(problem.atoms))
+    return problem.solve(effort, *exponentials.tangent_facts(problem.atoms))

@@ -1,0 +1,143 @@
+"""The facts of a context in normal form, and the instances of its general facts that bear on some terms."""
+
+from collections.abc import Iterable, Iterator
+
+from ..kernel.binding import open_with
+from ..kernel.polynomials import normal_form
+from ..kernel.rules import logic
+from ..kernel.terms import INT, Term
+from ..kernel.theorem import Theorem
+from .algebra import CONNECTIVES, is_comparison, whole_subterms
+from .context import Context, defines
+from .derived import attempt, conjuncts, in_order
+
+MAX_INSTANCES = 8
+_NOT_ARITHMETIC = ("forall", "exists", "integrable", "mutual", "same_law", "independent", "eventually")
+
+
+def ground(context: Context) -> list[Theorem]:
+    """The facts without quantifiers, in normal form. Each is simplified with the help of the others."""
+    if context.ground is None:
+        inherits = context.parent is not None and not context.afresh
+        outer = list(ground(context.parent)) if context.parent and inherits else []
+        own = [fact for fact in (context.own if inherits else context.facts) if fact.conclusion.op not in _NOT_ARITHMETIC]
+        own.sort(key=lambda fact: fact.conclusion.depth)
+        context.ground = outer + [fact for fact in own if fact.conclusion.depth <= 2]
+        try:
+            _simplify_all(context, context.ground, own)
+        except BaseException:
+            context.ground = None
+            raise
+    return context.ground
+
+
+def _simplify_all(context: Context, found: list[Theorem], facts: list[Theorem]) -> None:
+    for _ in range(2):
+        failures = context.session.failures
+        for fact in facts:
+            seen = {known.conclusion for known in found}
+            simpler = [fact] if defines(fact.conclusion) else []
+            new = [part for part in [*simpler, *conjuncts(attempt(context.simplified, fact) or fact)]]
+            if new := [part for part in new if part.conclusion not in seen]:
+                found.extend(new)
+                context.forget_failures()
+        if failures == context.session.failures or len(facts) < 2:
+            return
+
+
+def is_arithmetic(formula: Term) -> bool:
+    if formula.op in CONNECTIVES or (formula.op == "eq" and formula.args[0].sort.kind == "bool"):
+        return all(map(is_arithmetic, formula.args))
+    return is_comparison(formula) or formula.op in ("ge", "gt", "invertible") or (formula.op == "ne" and formula.args[0].sort.scalar)
+
+
+def range_of(fact: Term) -> tuple[Term, Term] | None:
+    """The ends, if the formula is about all integers in a range."""
+    if fact.op != "forall" or fact.args[0].data != INT or fact.args[0].args[0].op != "implies":
+        return None
+    guard = fact.args[0].args[0].args[0]
+    if guard.op != "and" or [part.op for part in guard.args] != ["le", "le"]:
+        return None
+    low, high = guard.args[0].args[0], guard.args[1].args[1]
+    return None if low.loose or high.loose else (low, high)
+
+
+def _values_for(context: Context, claim: Term, terms: list[Term]) -> Iterator[Term]:
+    """Values of the bound variable at which the claim speaks of these terms."""
+    (function,) = claim.args
+    x, _ = context.fresh(function.data)
+    reads = [part for part in open_with(function, x).subterms() if part.op in ("apply", "entry") and x in part.free]
+    for read in reads:
+        for term in terms:
+            if term.op == read.op and term.args[0].sort == read.args[0].sort and _alike(read.args[0], term.args[0], x):
+                yield from _solving(x, read, term)
+    if function.data.kind == "function" or not reads:
+        names = in_order(frozenset().union(*(term.free for term in terms)))
+        yield from (name for name in names if name.sort == function.data)
+
+
+def _alike(pattern: Term, term: Term, x: Term) -> bool:
+    while pattern.op == term.op == "apply":
+        pattern, term = pattern.args[0], term.args[0]
+    return pattern in (term, x)
+
+
+def _solving(x: Term, pattern: Term, term: Term) -> Iterator[Term]:
+    for index, value in zip(pattern.args, term.args, strict=True):
+        if value.loose or x not in index.free:
+            continue
+        if index == x and value.sort.fits(x.sort):
+            yield value
+        elif index.op == value.op == "apply":
+            yield from _solving(x, index, value)
+        elif x.sort == index.sort == value.sort == INT and not index.loose:
+            offset = normal_form(index - x)
+            if x not in offset.free:
+                yield normal_form(value - offset)
+
+
+def instances(context: Context, fact: Theorem, terms: list[Term], *, ends: bool = False) -> Iterator[Theorem]:
+    """The fact's instances that mention the terms. A guard is proved if that is routine, and else kept."""
+    claim = fact.conclusion
+    if claim.op == "forall":
+        values = list(dict.fromkeys(_values_for(context, claim, terms)))[:MAX_INSTANCES]
+        if ends and (limits := range_of(claim)) and limits[0] not in values:
+            values.append(limits[0])
+        for value in values:
+            if instance := attempt(logic.specialise, fact, value):
+                yield from instances(context, instance, terms, ends=ends)
+    elif claim.op == "implies" and (consequence := attempt(context.use, fact)):
+        yield from instances(context, consequence, terms, ends=ends)
+    elif claim.op == "and":
+        for part in conjuncts(fact):
+            yield from instances(context, part, terms, ends=ends)
+    elif claim.op == "almost_surely":
+        if inside := attempt(context.pointwise, fact):
+            yield from instances(context, inside, terms, ends=ends)
+    else:
+        yield fact
+
+
+def concludes(formula: Term, *ops: str) -> bool:
+    """Whether some consequence of the formula has one of the operators."""
+    if formula.op in ("forall", "lambda", "implies", "almost_surely"):
+        return concludes(formula.args[-1], *ops)
+    return any(concludes(part, *ops) for part in formula.args) if formula.op == "and" else formula.op in ops
+
+
+def facts_about(context: Context, op: str, term: Term) -> Iterator[Theorem]:
+    """The facts with this operator, general ones at the indices that the term reads."""
+    terms = [part for part in term.subterms() if not part.loose]
+    for fact in list(context.facts):
+        if concludes(fact.conclusion, op):
+            yield from (found for found in instances(context, fact, terms, ends=True) if found.conclusion.op == op)
+
+
+def arithmetic_instances(context: Context, general: Iterable[Theorem], atom: Term) -> list[Theorem]:
+    """The instances of general facts that mention an atom, in normal form."""
+    terms = [part for part in atom.subterms() if not part.loose] if atom.op == "expect" else whole_subterms(atom)
+    found = []
+    for fact in general:
+        if concludes(fact.conclusion, "le", "lt", "ge", "gt", "eq", "ne", "or", "not", "apply", "named"):
+            found += [attempt(context.simplified, instance) for instance in instances(context, fact, terms)]
+    return [part for fact in found if fact for part in conjuncts(fact)]

@@ -1,0 +1,159 @@
+"""Comparing sums and expectations by comparing what stands under them."""
+
+from collections.abc import Iterator
+
+from ..kernel.binding import bind
+from ..kernel.build import TRUE, ZERO, eq, expect, integrable, total
+from ..kernel.measurability import determined_by
+from ..kernel.polynomials import normal_form
+from ..kernel.rules import linearity, logic, probability, sums
+from ..kernel.terms import Term, node
+from ..kernel.theorem import Theorem
+from .algebra import atoms, gap, is_random, monomials, product, replace, split
+from .context import Context
+from .decide import decide
+from .derived import attempt, chain, first_of, follows, forwards, need, right
+from .functionals import Functional
+from .integrands import under
+from .knowledge import ground
+
+
+def functionals_in(context: Context, terms: list[Term] | tuple[Term, ...]) -> list[Functional]:
+    found = {(atom.op, atom.args[1:]): atom for atom in terms if atom.op in ("sum", "expect", "cond") and atom.sort.scalar}
+    return [Functional.of(context, atom) for atom in found.values()]
+
+
+def linear_parts(functional: Functional, term: Term) -> tuple[dict[Term, Term], Term]:
+    """The term as Σ cₖ L(fₖ) + c: the coefficients by atom, and c."""
+    parts: dict[Term, Term] = {}
+    rest = []
+    for coefficient, powers in monomials(term):
+        covered = [atom for atom, _ in powers if functional.covers(atom)]
+        if not covered or (functional.op == "expect" and dict(powers)[covered[-1]] > 1):
+            rest.append(coefficient * product(powers))
+            continue
+        others = product((atom, k - (atom == covered[-1])) for atom, k in powers if (atom, k) != (covered[-1], 1))
+        parts[covered[-1]] = normal_form(parts.get(covered[-1], ZERO) + coefficient * others)
+    return parts, normal_form(total(rest))
+
+
+def lift(context: Context, goal: Term, depth: int) -> Theorem:
+    """A relation that is linear in sums over one range, or in means, from the same relation between their terms."""
+    difference = gap(goal)
+    return first_of(lambda functional: _lift(functional, goal, difference, depth), functionals_in(context, atoms(difference)))
+
+
+def _lift(functional: Functional, goal: Term, difference: Term, depth: int) -> Theorem:
+    parts, rest = linear_parts(functional, difference)
+    need(parts and not any(functional.moving(c) for c in (rest, *parts.values())))
+    bodies = [functional.body(atom) for atom in parts]
+    combined = [c * body for c, body in zip(parts.values(), bodies, strict=True)]
+
+    def sharing(share: Term) -> Theorem:
+        whole = node("add", *combined, share)
+        facts = [*_lifted(functional, whole, goal.op, depth), spread(functional, whole, bodies)]
+        if theorem := attempt(follows, goal, *facts):
+            return theorem
+        normal = functional.outer.simplify(goal)
+        return forwards(logic.symmetric(normal), decide(functional.outer, right(normal), map(functional.outer.simplified, facts)))
+
+    return first_of(sharing, _shares(functional, rest))
+
+
+def _shares(functional: Functional, constant: Term) -> Iterator[Term]:
+    """Ways to spread a constant over the terms: evenly, by weights of known total, or not at all."""
+    if functional.op != "sum" or constant == ZERO:
+        yield constant
+        return
+    low, high = functional.setting
+    for fact in ground(functional.outer):
+        for weights, amount in (fact.conclusion.args, fact.conclusion.args[::-1]) if fact.conclusion.op in ("eq", "le") else ():
+            if functional.covers(weights):
+                yield constant * functional.body(weights) / amount
+    yield constant / normal_form(high - low + 1)
+    yield ZERO
+
+
+def spread(functional: Functional, whole: Term, bodies: list[Term]) -> Theorem:
+    """L(Σ cₖ fₖ) = Σ cₖ L(fₖ), with the fₖ left whole."""
+    context = functional.outer
+    if functional.op == "sum":
+        marked = [linearity.sum_linear(functional(body)) for body in (whole, *bodies)]
+        return logic.conjoin(*marked)
+    equation = logic.conjunct(functional.inner.use(linearity.expectation_linear(functional(whole), *bodies)), 1)
+    return context.pointwise(equation) if functional.op == "cond" else equation
+
+
+def _lifted(functional: Functional, whole: Term, op: str, depth: int) -> list[Theorem]:
+    """L(g) has the sign that g has."""
+    inner = functional.inner
+    if functional.op == "expect" and (corrected := attempt(_without_noise, functional, whole, op, depth)):
+        return corrected
+    if op == "eq":
+        vanishes = inner.prove(eq(whole, 0), depth)
+        if functional.index is None:
+            return [chain(under(functional.outer, functional(whole), vanishes), functional.outer.simplify(functional(ZERO)))]
+        rule = sums.termwise_equal(functional(whole), bind(functional.index, ZERO))
+        equal = logic.modus_ponens(rule, functional.everywhere(vanishes))
+        return [chain(equal, functional.outer.simplify(right(equal)))]
+    strict = op == "lt" and (positive := inner.holds(whole > 0, depth)) and attempt(functional.lift, positive)
+    return [strict or functional.lift(inner.prove(whole >= 0, depth))]
+
+
+def _without_noise(functional: Functional, whole: Term, op: str, depth: int) -> list[Theorem]:
+    """Take out of g a term c·(Y − E[Y | X]) with c known from X, whose mean is 0."""
+    inner = functional.inner
+    normal = inner.normal(whole)
+    means = [part for part in normal.subterms(is_random) if part.op == "cond" and part.sort.scalar and not part.loose]
+    slopes = ((mean, slope) for mean in means for slope in _slopes(inner, normal, mean))
+    mean, slope = next(slopes, (whole, ZERO))
+    need(slope != ZERO)
+    target, given = mean.args
+    noise = slope * (target - mean)
+    rest = inner.normal(whole - noise)
+    same = inner.prove(eq(whole, rest + noise), 1)
+    finite = _both_integrable(inner, whole, rest, noise, same)
+    spread = logic.conjunct(finite.use(linearity.expectation_linear(expect(rest + noise), rest, noise)), 1)
+    joined = node("cond", noise, given)
+    taken = chain(finite.pointwise(finite.use(probability.take_out_known(joined))))
+    vanishes = chain(taken, finite.simplify(right(taken)))
+    need(right(vanishes) == ZERO)
+    silent = [logic.conjunct(finite.use(probability.tower(joined)), 1), under(finite, expect(joined), vanishes)]
+    lifted = _lifted(Functional.of(finite, expect(rest)), rest, op, depth)
+    return [*lifted, under(inner, expect(whole), same), spread, *silent, inner.simplify(expect(ZERO))]
+
+
+def _both_integrable(context: Context, whole: Term, rest: Term, noise: Term, same: Theorem) -> Context:
+    """Of two parts of an integrable variable, one is integrable if the other is."""
+    context = context.having(context.prove(integrable(whole)))
+    one, other = (noise, rest) if context.holds(integrable(noise)) else (rest, noise)
+    context = context.having(context.prove(integrable(one)))
+    remainder = logic.conjunct(context.use(linearity.expectation_linear(expect(whole - one), whole, one)), 0)
+    equation = follows(eq(whole - one, other), same, whole, rest, noise)
+    return context.having(forwards(under(context, remainder.conclusion, equation), remainder))
+
+
+def _slopes(context: Context, body: Term, mean: Term) -> Iterator[Term]:
+    """A c, known from X, for which body − c·Y is known too."""
+    target, given = mean.args
+
+    def unknown(term: Term) -> bool:
+        return determined_by(term, given) != TRUE
+
+    groups = split(body, unknown)
+    if target in groups:
+        yield groups[target]
+    for fact in ground(context):
+        options = fact.conclusion.args if fact.conclusion.op == "or" else ()
+        if len(options) == 2 and all(o.op == "eq" and o.args[0] == options[0].args[0] for o in options):
+            label = options[0].args[0]
+            rise, run = (
+                context.normal(_outside(term, label, options[1].args[1]) - _outside(term, label, options[0].args[1]))
+                for term in (body, target)
+            )
+            if ZERO not in (rise, run) and not unknown(rise):
+                yield context.normal(rise / run)
+
+
+def _outside(term: Term, label: Term, value: Term) -> Term:
+    return replace(term, {label: value})

@@ -1,0 +1,1 @@
+"""Reasoning about matrices of symbolic size."""

@@ -1,0 +1,81 @@
+"""What is routinely known of a trace, a determinant or an operator norm."""
+
+from collections.abc import Iterable, Iterator
+
+from ...kernel.build import ONE, eq, identity, zero
+from ...kernel.polynomials import normal_form, transposed, word_term
+from ...kernel.rules import logic, matrices
+from ...kernel.terms import Term, node
+from ...kernel.theorem import Theorem
+from ..context import Context
+from ..derived import attempt, chain, follows, forwards, need, right
+from ..gradients import vanishing
+
+Facts = Iterable[Theorem | None]
+
+
+def halves(atom: Term) -> Iterator[tuple[Term, Term]]:
+    """The ways to read a trace as an inner product ⟨P, Q⟩."""
+    word = atom.args[0].args if atom.args[0].op == "matmul" else atom.args
+    for start in range(1 if atom.args[0].sort.shape[0] == ONE else len(word)):
+        turned = word[start:] + word[:start]
+        for k in range(1, len(word)):
+            yield word_term(transposed(turned[:k])), word_term(turned[k:])
+
+
+def square(context: Context, matrix: Term) -> Theorem:
+    """0 ≤ ‖A‖², in normal form."""
+    return context.simplified(logic.conjunct(matrices.sum_of_squares(matrix), 0))
+
+
+def _of_trace(context: Context, atom: Term) -> Facts:
+    if atom.args[0].op == "identity":
+        as_sum = matrices.trace_as_sum(atom)
+        yield chain(as_sum, context.simplify(right(as_sum)))
+    for p, q in halves(atom):
+        if p == q:
+            yield square(context, p)
+            yield from (attempt(_nonzero, context, fact, p) for fact in context.facts_of("not"))
+    for p, q in halves(atom):
+        if q.op == "matmul" and normal_form(node("matmul", *q.args[1:])) == p:
+            yield from definite_form(context, q.args[0], p)
+
+
+def _nonzero(context: Context, fact: Theorem, matrix: Term) -> Theorem:
+    equation = fact.conclusion.args[0]
+    need(equation.op == "eq" and equation.args[0].sort == matrix.sort)
+    a, b = equation.args
+    vanishes = logic.assume(eq(node("trace", (a - b).T @ (a - b)), 0))
+    apart = follows(~vanishes.conclusion, fact, logic.discharge(vanishing(a, b, vanishes), vanishes.conclusion))
+    return context.simplified(apart)
+
+
+def definite_form(context: Context, matrix: Term, vector: Term) -> Iterator[Theorem]:
+    """What facts of definiteness say about vᵀAv, and about vᵀA⁻¹v."""
+    for fact in context.facts_of("positive_definite", "positive_semidefinite"):
+        own = context.normal(fact.conclusion.args[0])
+        if matrix in (own, own.T, node("inverse", own)) and vector.sort.shape == (own.sort.shape[0], ONE):
+            yield form_at(context, fact, matrix @ vector if matrix.op == "inverse" and matrix != own else vector)
+
+
+def form_at(context: Context, definite: Theorem, vector: Term) -> Theorem:
+    """vᵀAv ≥ 0, and for a definite A it is positive if ‖v‖ is."""
+    at_vector = logic.specialise(logic.conjunct(forwards(logic.unfold(definite.conclusion), definite), 1), vector)
+    if at_vector.conclusion.op != "implies":
+        return context.simplified(at_vector)
+    form, size = at_vector.conclusion.args[1].args[1], node("trace", vector.T @ vector)
+    is_zero = logic.assume(eq(vector, zero(vector.sort)))
+    vanish = [logic.rewrite(part, is_zero) for part in (form, size)]
+    vanish = [logic.discharge(chain(e, context.simplify(right(e))), is_zero.conclusion) for e in vanish]
+    return context.simplified(follows((form >= 0) & ((size > 0) >> (form > 0)), at_vector, *vanish, form, size))
+
+
+def _of_determinant(context: Context, atom: Term) -> Facts:
+    yield attempt(context.use, logic.conjunct(matrices.determinant_of(atom), 2), 1)
+
+
+def _of_operator_norm(context: Context, atom: Term) -> Facts:
+    yield logic.conjunct(matrices.operator_norm(atom, identity(atom.args[0].sort.shape[1])), 0)
+
+
+FACTS = {"trace": _of_trace, "det": _of_determinant, "opnorm": _of_operator_norm}

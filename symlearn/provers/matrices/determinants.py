@@ -1,0 +1,69 @@
+"""Invertibility, and what relates determinants."""
+
+from collections.abc import Iterator
+
+from ...kernel.binding import open_with
+from ...kernel.build import FALSE, eq, zero
+from ...kernel.polynomials import normal_form, word_term
+from ...kernel.rules import logic, matrices
+from ...kernel.terms import Term, node
+from ...kernel.theorem import Theorem
+from ..context import Context
+from ..derived import attempt, backwards, chain, conjuncts, first, follows, left, need, right
+from ..knowledge import ground
+from .relations import by_word
+
+
+def prove_invertible(context: Context, goal: Term, depth: int) -> Theorem:
+    """By its determinant, or because it takes no vector but 0 to 0."""
+    unfolded = logic.unfold(goal)
+    if theorem := context.holds(right(unfolded)):
+        return backwards(unfolded, theorem)
+    need(depth > 0)
+    (matrix,) = goal.args
+    singular = logic.assume(right(unfolded).args[0])
+    somewhere = logic.modus_ponens(matrices.null_vector(matrix), singular)
+    v, scope = context.fresh(somewhere.conclusion.args[0].data)
+    length, lost = conjuncts(logic.assume(open_with(somewhere.conclusion.args[0], v)))
+
+    def by_its_form() -> Theorem:
+        form = logic.rewrite(node("trace", v.T @ left(lost)), lost)
+        positive = scope.having(length).prove(left(form) > 0, depth)
+        return follows(FALSE, positive, chain(form, scope.simplify(right(form))))
+
+    def by_cancelling() -> Theorem:
+        size = logic.rewrite(length.conclusion.args[1], scope.having(lost).prove(eq(v, zero(v.sort)), depth))
+        return follows(FALSE, length, chain(size, scope.simplify(right(size))))
+
+    absurd = logic.choose(somewhere, v, first(by_its_form, by_cancelling))
+    return follows(goal, logic.discharge(absurd, singular.conclusion))
+
+
+def facts(context: Context, parts: list[Term]) -> Iterator[Theorem | None]:
+    matrices_ = [part.args[0] for part in parts if part.op == "det"]
+    equations = [fact for fact in ground(context) if fact.conclusion.op == "eq" and left(fact).sort.shape]
+    for matrix in matrices_:
+        if invertible := context.holds(node("invertible", matrix), 1):
+            yield invertible
+        if matrix.op == "inverse" and (both := attempt(context.use, matrices.inverse_cancels(matrix), 1)):
+            equations.append(logic.conjunct(both, 0))
+        yield from _of_update(context, matrix)
+    for equation in equations if matrices_ else ():
+        if len(set(left(equation).sort.shape)) == 1:
+            yield logic.rewrite(node("det", left(equation)), equation)
+
+
+def _of_update(context: Context, matrix: Term) -> Iterator[Theorem | None]:
+    """det(A + UV) = det A · det(I + V A⁻¹U)."""
+    for word, coefficient in by_word(matrix).items():
+        base = normal_form(matrix - coefficient * word_term(word)) if word else matrix
+        for k in range(1, len(word)) if base.op != "zero" else ():
+            yield attempt(_exchange, context, matrix, base, coefficient * word_term(word[:k]), word_term(word[k:]))
+
+
+def _exchange(context: Context, matrix: Term, base: Term, u: Term, v: Term) -> Theorem:
+    scaled = u if base.op == "identity" else node("inverse", base) @ u
+    exchanged = next(conjuncts(matrices.determinant_laws(scaled, v)))
+    inner = left(exchanged).args[0]
+    factored = logic.rewrite(node("det", matrix), context.prove(eq(matrix, base @ inner), 1))
+    return logic.conjoin(chain(factored, logic.conjunct(matrices.determinant_laws(base, inner), 1)), exchanged)

@@ -1,0 +1,108 @@
+"""The search for a proof that two matrices are equal."""
+
+from ...kernel.build import eq, identity, total, zero
+from ...kernel.polynomials import word_term
+from ...kernel.rules import arithmetic, logic, matrices
+from ...kernel.terms import REAL, Term, node
+from ...kernel.theorem import Theorem
+from ..algebra import gap, whole_subterms
+from ..context import Context
+from ..decide import decide
+from ..derived import (
+    attempt,
+    backwards,
+    chain,
+    first,
+    first_of,
+    follows,
+    in_order,
+    left,
+    need,
+    right,
+    then_rewrite,
+)
+from ..functionals import discriminant
+from ..gradients import from_difference, vanishing
+from .relations import Relations, by_word
+
+
+def prove_equal(context: Context, goal: Term, depth: int) -> Theorem:
+    normal = context.simplify(goal)
+    a, b = right(normal).args
+    if a == b:
+        return backwards(normal, logic.rewrite(a))
+    if known := context.known.get(right(normal)):
+        return backwards(normal, known)
+    methods = [_coefficients] if depth == 0 else [_reduction, _variation, _no_length, _entries]
+    return backwards(normal, first_of(lambda method: method(context, a, b, depth), methods))
+
+
+def _coefficients(context: Context, a: Term, b: Term, depth: int) -> Theorem:
+    return from_difference(a, b, _all_zero(context, arithmetic.expansion(a - b), depth))
+
+
+def _all_zero(context: Context, equation: Theorem, depth: int) -> Theorem:
+    """M = 0, from M = N where the coefficient of each word of N is 0."""
+    matrix = right(equation)
+    groups = by_word(matrix)
+    zeros = [context.prove(eq(coefficient, 0), depth) for coefficient in groups.values()]
+    words = [word_term(word) if word else identity(matrix.sort.shape[0]) for word in groups]
+    spelled = total((c * word for c, word in zip(groups.values(), words, strict=True)), matrix.sort)
+    replaced = then_rewrite(arithmetic.ring(matrix, spelled), *zeros, *map(logic.rewrite, words))
+    return chain(equation, replaced, arithmetic.ring(right(replaced), zero(matrix.sort)))
+
+
+def _reduction(context: Context, a: Term, b: Term, depth: int) -> Theorem:
+    """Reduce the difference modulo the facts, also after multiplying by an invertible matrix that has an inverse in it."""
+    relations = Relations(context, a, b)
+    inverses = [part for part in whole_subterms(a, b) if part.op == "inverse" and part.sort.shape[0] == a.sort.shape[0]]
+
+    def vanishes(matrix: Term) -> Theorem:
+        reduced = relations.reduce(matrix)
+        need(all(coefficient.op != "num" for coefficient in by_word(right(reduced)).values()))
+        return _all_zero(context, reduced, 1)
+
+    def cancelling(inverse: Term) -> Theorem:
+        multiplied = vanishes(inverse.args[0] @ (a - b))
+        unit = logic.conjunct(context.use(matrices.inverse_cancels(inverse), 1), 1)
+        restored = logic.rewrite(left(unit) @ (a - b), unit, logic.rewrite(a - b))
+        regrouped = then_rewrite(arithmetic.ring(left(restored), inverse @ left(multiplied)), multiplied)
+        whole = chain(arithmetic.ring(a - b, right(restored)), logic.symmetric(restored), regrouped)
+        return chain(whole, arithmetic.ring(right(whole), zero(a.sort)))
+
+    found = attempt(first, lambda: vanishes(a - b), lambda: first_of(cancelling, inverses))
+    while found is None and relations.grow():
+        found = attempt(vanishes, a - b)
+    return from_difference(a, b, found or first_of(cancelling, inverses))
+
+
+def _squared_length(a: Term, b: Term) -> Term:
+    return node("trace", (a - b).T @ (a - b))
+
+
+def _no_length(context: Context, a: Term, b: Term, depth: int) -> Theorem:
+    return vanishing(a, b, context.prove(eq(_squared_length(a, b), 0), depth))
+
+
+def _variation(context: Context, a: Term, b: Term, depth: int) -> Theorem:
+    """An inequality that holds for all vectors, and is tight at one, has no slope there along A − B."""
+    general = [fact for fact in context.facts_of("forall") if fact.conclusion.args[0].data == a.sort]
+    x, scope = context.fresh(REAL)
+    goal = context.simplify(eq(_squared_length(a, b), 0))
+
+    def at(choice: tuple[Theorem, Term]) -> Theorem:
+        fact, point = choice
+        moved = scope.simplified(logic.specialise(fact, point + x * (a - b)))
+        need(moved.conclusion.op == "le")
+        sides = [side for side in moved.conclusion.args if side.op != "num"]
+        difference = arithmetic.ring(moved.conclusion.args[1] - moved.conclusion.args[0], gap(moved.conclusion))
+        quadratic = follows(gap(moved.conclusion) >= 0, moved, difference, *sides, gap(moved.conclusion))
+        return vanishing(a, b, backwards(goal, decide(context, right(goal), [discriminant(context, quadratic, x)])))
+
+    return first_of(at, [(fact, v) for fact in general for v in in_order(fact.conclusion.free) if v.sort == a.sort])
+
+
+def _entries(context: Context, a: Term, b: Term, depth: int) -> Theorem:
+    sources = [a, b, *context.known]
+    need(any(part.op in ("matrix", "entry", "sum") for term in sources for part in term.subterms()))
+    return context.use(matrices.entrywise_equal(eq(a, b)), depth)

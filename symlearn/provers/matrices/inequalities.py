@@ -1,0 +1,181 @@
+"""Comparing traces, norms and determinants: squares, Cauchy–Schwarz, definite forms and operator norms."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import combinations
+
+from ...kernel.binding import open_with
+from ...kernel.build import ONE
+from ...kernel.rules import logic, matrices
+from ...kernel.terms import REAL, Term, node
+from ...kernel.theorem import Theorem
+from ..algebra import is_comparison, root_degree, whole_subterms
+from ..context import Context
+from ..decide import decide
+from ..derived import Stuck, attempt, backwards, chain, conjuncts, first, first_of, follows, forwards, need, right
+from ..functionals import discriminant
+from ..knowledge import ground
+from ..simplify.polynomials import root_facts
+from ..views import views
+from . import determinants, entries
+from .atoms import form_at, halves, square
+from .relations import Relations
+
+MAX_VECTORS = 10
+Facts = Iterable[Theorem | None]
+
+
+def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
+    geometry = context.remember(("geometry", written), lambda: Geometry(context, written, goal), inherit=False)
+    if depth == 1:
+        return first(
+            lambda: geometry.conclude([geometry.squares, geometry.determinants]),
+            lambda: entries.prove(context, goal, depth),
+        )
+    return first(
+        lambda: geometry.conclude([geometry.angles, geometry.differences]),
+        lambda: entries.prove(context, goal, depth),
+        lambda: first_of(lambda atom: _where_attained(context, written, goal, atom), geometry.operator_norms),
+    )
+
+
+def _where_attained(context: Context, written: Term, goal: Term, norm: Term) -> Theorem:
+    """Name a unit vector at which the operator norm is attained."""
+    need(norm in whole_subterms(goal) and not any(name.data[0].startswith("\uffff") for name in norm.free))
+    need(sum(name.sort.kind == "matrix" and name.data[0].startswith("\uffff") for f in context.known for name in f.free) == 0)
+    somewhere = context.use(logic.conjunct(matrices.operator_norm(norm, norm.args[0].T), 2))
+    v, scope = context.fresh(somewhere.conclusion.args[0].data)
+    inner = scope.assuming(open_with(somewhere.conclusion.args[0], v))
+    geometry = Geometry(inner, written, goal)
+    return logic.choose(somewhere, v, geometry.conclude([geometry.squares, geometry.angles]))
+
+
+class Geometry:
+    """The vectors that a goal is about, and facts about their lengths and angles, all reduced by the known equations."""
+
+    def __init__(self, context: Context, written: Term, goal: Term) -> None:
+        self.context, self.goal = context, goal
+        self.stated = [fact for fact in ground(context) if any(a.op in ("trace", "det", "opnorm") for a in whole_subterms(fact.conclusion))]
+        sources = [goal, *(fact.conclusion for fact in self.stated)]
+        self.relations = Relations(context, *sources)
+        for _ in range(20):
+            if not self.relations.grow():
+                break
+        self.reduced = self._reduce(goal)
+        self.parts = whole_subterms(*sources, right(self.reduced))
+        self.operator_norms = [part for part in self.parts if part.op == "opnorm"]
+        self.written = [part for part in whole_subterms(written, *context.known) if part.op in ("norm", "dot")]
+        self.facts = [*self.relations.scalar_facts, *map(self._reduced, self.stated)]
+        self.tried = False
+
+    def _reduce(self, formula: Term) -> Theorem:
+        if not self.relations.rules:
+            return logic.rewrite(formula)
+        traces = [self.relations.reduce(part) for part in whole_subterms(formula) if part.op == "trace"]
+        replaced = logic.rewrite(formula, *traces)
+        return chain(replaced, self.context.simplify(right(replaced)))
+
+    def _reduced(self, fact: Theorem) -> Theorem:
+        simple = self.context.simplified(fact)
+        return forwards(self._reduce(simple.conclusion), simple)
+
+    def conclude(self, kinds: list) -> Theorem:  # type: ignore[type-arg]
+        for kind in kinds:
+            new = [self._reduced(fact) for fact in kind() if fact]
+            self.facts += new
+            if new or not self.tried:
+                self.tried = True
+                forms = views(self.context, right(self.reduced)) if is_comparison(self.goal) else ()
+                if theorem := attempt(first_of, lambda view: view.conclude(decide(self.context, view.claim, self.facts)), forms):
+                    return backwards(self.reduced, theorem)
+        raise Stuck
+
+    @property
+    def pairs(self) -> list[tuple[Term, Term]]:
+        """The inner products in the goal: those written, then those of its normal form."""
+        written = [(self.context.normal(p.args[0]), self.context.normal(p.args[-1])) for p in self.written]
+        return list(dict.fromkeys([*written, *(pair for p in self.parts if p.op == "trace" for pair in halves(p))]))
+
+    @property
+    def measured(self) -> list[Term]:
+        """The vectors whose length is in the goal."""
+        return [p for p, q in self.pairs if p == q][:MAX_VECTORS]
+
+    @property
+    def vectors(self) -> list[Term]:
+        return list(dict.fromkeys([*self.measured, *(v for pair in self.pairs for v in pair)]))[: 2 * MAX_VECTORS]
+
+    def _definite(self, vector: Term) -> Iterator[Theorem]:
+        for fact in self.context.facts_of("positive_definite", "positive_semidefinite"):
+            if vector.sort.shape == (fact.conclusion.args[0].sort.shape[0], ONE):
+                yield fact
+
+    def squares(self) -> Facts:
+        for atom in whole_subterms(right(self.reduced)):
+            yield from self.relations.trace_equations(atom) if atom.op == "trace" else ()
+        yield from (square(self.context, vector) for vector in self.measured)
+        for vector in self.vectors:
+            yield from (form_at(self.context, fact, vector) for fact in self._definite(vector))
+        yield from self._stretches(self.measured)
+
+    def _stretches(self, vectors: list[Term]) -> Facts:
+        for norm in self.operator_norms:
+            for form in (norm, norm.with_args(norm.args[0].T)):
+                for vector in [*vectors, *(p.args[0] @ v for p in self.operator_norms if p != norm for v in vectors if p.args[0].sort.shape[1] == v.sort.shape[0])]:
+                    if form.args[0].sort.shape[1] == vector.sort.shape[0]:
+                        facts = list(conjuncts(matrices.operator_norm(form, vector)))
+                        same = logic.conjunct(matrices.operator_norm(norm, norm.args[0].T), 3)
+                        bound = facts[1] if form == norm else forwards(logic.rewrite(facts[1].conclusion, same), facts[1])
+                        yield logic.conjoin(bound, square(self.context, vector), square(self.context, form.args[0] @ vector))
+
+    def determinants(self) -> Facts:
+        return determinants.facts(self.context, self.parts)
+
+    def differences(self) -> Facts:
+        """‖P ± Q‖² ≥ 0, also in the norms that definite matrices give."""
+        vectors = self.vectors + [self.context.normal(p @ v) for p in self.parts if p.op in ("inverse", "pinv") for v in self._short if p.sort.shape[1] == v.sort.shape[0]]
+        for p, q in [(p, q) for p, q in combinations(dict.fromkeys(vectors), 2) if p.sort == q.sort][:40]:
+            for vector in (p - q, p + q):
+                yield square(self.context, vector)
+                yield from (form_at(self.context, fact, vector) for fact in self._definite(vector))
+
+    @property
+    def _short(self) -> list[Term]:
+        names = [part for part in self.parts if part.op == "var" and part.sort.shape]
+        return [*names, *(name.T for name in names if name.sort.shape[1] != ONE)]
+
+    def angles(self) -> Facts:
+        """Cauchy–Schwarz, for the inner products in the goal and between the vectors whose length it has."""
+        measured = self.measured
+        lengths = [p.args[0] for p in self.written if p.op == "norm"]
+        pairs = [(p, q) for p, q in combinations(dict.fromkeys(map(self.context.normal, lengths)), 2) if p.sort == q.sort]
+        pairs += [(p, q) for p, q in self.pairs if p != q and (p in measured or q in measured)]
+        pairs = list({frozenset(pair): pair for pair in pairs}.values())[:6]
+        for p, q in pairs:
+            yield attempt(self._cauchy_schwarz, p, q, None)
+        yield from self._stretches([v for pair in pairs for v in pair if v not in measured][:2])
+        inverses = [part for part in self.parts if part.op == "inverse"]
+        for p, q in [pair for pair in self.pairs if pair[0] != pair[1]][:4]:
+            for fact in self._definite(p):
+                inverse = node("inverse", self.context.normal(fact.conclusion.args[0]))
+                options = [(p, inverse @ q), (q, inverse @ p)] if inverse in inverses else [(p, q)]
+                yield from (attempt(self._cauchy_schwarz, u, v, fact) for u, v in options)
+        if len(plain := [name for name in self._short if any(self._definite(name))]) == 2:
+            yield from (attempt(self._cauchy_schwarz, *plain, fact) for fact in self._definite(plain[0]))
+
+    def _cauchy_schwarz(self, p: Term, q: Term, definite: Theorem | None) -> Theorem:
+        x, scope = self.context.fresh(REAL)
+
+        def length(context: Context, vector: Term) -> Theorem:
+            return square(context, vector) if definite is None else next(conjuncts(form_at(context, definite, vector)))
+
+        fact = discriminant(self.context, length(scope, p + x * q), x)
+        signs = [length(self.context, vector) for vector in (p, q)]
+        a, c = (sign.conclusion.args[1] for sign in signs)
+        b = fact.conclusion.args[0].args[0].args[0]
+        roots = [side ** Fraction(1, 2) for side in (a, c)]
+        if not any(root_degree(part) for part in self.parts):
+            return logic.conjoin(fact, *signs)
+        opaque = [side for side in (a, b, c) if side.op != "num"]
+        limit = 2 * roots[0] * roots[1]
+        return logic.conjoin(follows((b <= limit) & (-limit <= b), fact, *signs, *map(root_facts, roots), *opaque, effort=2), *signs)

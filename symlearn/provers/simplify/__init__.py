@@ -1,0 +1,62 @@
+"""Normal forms, with proofs: equal things come to look the same, so that arithmetic sees one atom."""
+
+from collections.abc import Callable
+
+from ...kernel.definitions import definition
+from ...kernel.rules import logic
+from ...kernel.terms import OPERATORS, Term
+from ...kernel.theorem import Theorem
+from ..algebra import PIECEWISE, is_ring_operation
+from ..context import Context, defines
+from ..derived import attempt, chain, left, reflexive, right
+from . import derivatives, expectations, matrices, piecewise, polynomials, powers, sums
+
+Method = Callable[[Context, Term], Theorem]
+
+_KEPT = (*PIECEWISE, "invertible", "positive_definite", "positive_semidefinite")
+# These take a term whose arguments are in normal form, and give a simpler one or are stuck.
+_STEPS: dict[str, Method] = {**powers.STEPS, **piecewise.STEPS, **matrices.STEPS}
+# These see to their own arguments.
+_BINDERS: dict[str, Method] = {**sums.BINDERS, **expectations.BINDERS, **derivatives.BINDERS}
+
+
+def simplify(context: Context, term: Term) -> Theorem:
+    if term.op == "var":
+        value = _definitions(context).get(term)
+        return reflexive(term) if value is None else chain(value, context.simplify(right(value)))
+    if is_ring_operation(term):
+        return polynomials.simplify(context, term)
+    if term.op not in _KEPT and definition(term) is not None:
+        unfolded = logic.unfold(term)
+        return chain(unfolded, context.simplify(right(unfolded)))
+    if term.op in _BINDERS:
+        return attempt(_BINDERS[term.op], context, term) or reflexive(term)
+    if OPERATORS[term.op].freezes or term.op in ("lambda", "forall", "exists"):
+        return reflexive(term)
+    inside = logic.rewrite(term, *map(context.simplify, term.args))
+    if is_ring_operation(right(inside)):
+        return chain(inside, context.simplify(right(inside)))
+    step = attempt(_STEPS[term.op], context, right(inside)) if term.op in _STEPS else None
+    if step is None or left(step) == right(step):
+        return inside
+    return chain(inside, step, attempt(context.simplify, right(step)) or reflexive(right(step)))
+
+
+def _definitions(context: Context) -> dict[Term, Theorem]:
+    """The variables that equations among the facts eliminate."""
+
+    def find() -> dict[Term, Theorem]:
+        found: dict[Term, Theorem] = {}
+        sizes = frozenset().union(*(name.sort.free for fact in context.facts for name in fact.conclusion.free))
+        for fact in context.facts:
+            if (pair := defines(fact.conclusion)) and pair[0] not in found and pair[0] not in sizes:
+                name, value = pair
+                if name not in _reached(value, found):
+                    found[name] = fact if left(fact) == name else logic.symmetric(fact)
+        return found
+
+    return context.remember("definitions", find)
+
+
+def _reached(term: Term, definitions: dict[Term, Theorem]) -> frozenset[Term]:
+    return term.free.union(*(_reached(right(definitions[name]), definitions) for name in term.free & definitions.keys()))

@@ -1,0 +1,112 @@
+"""Expectations are split into means of monomials, as far as those are integrable, and factorised by independence."""
+
+from itertools import combinations
+
+from ...kernel.build import TRUE, eq, integrable, times, total
+from ...kernel.measurability import determined_by
+from ...kernel.polynomials import normal_form
+from ...kernel.rules import arithmetic, independence, linearity, logic, probability
+from ...kernel.terms import Term, node
+from ...kernel.theorem import Theorem
+from .. import laws
+from ..algebra import is_random, split
+from ..context import Context
+from ..derived import Stuck, attempt, chain, follows, left, need, reflexive, right
+from ..integrands import absorbed, independent_factors, under, unwrapped
+from .separation import separated
+
+
+def _mean(context: Context, term: Term) -> Theorem:
+    outcome = context.any_outcome()
+    if outcome is not context:
+        return outcome.simplify(term)
+    inside = under(context, term, separated(context, term.args[0], is_random))
+    for method in (_spread, *(_CONDITIONAL if term.op == "cond" else _PLAIN)):
+        step = attempt(method, context, right(inside))
+        if step and left(step) != right(step):
+            return chain(inside, step, attempt(context.simplify, right(step)) or reflexive(right(step)))
+    return inside
+
+
+def _spread(context: Context, term: Term) -> Theorem:
+    """Linearity. The monomials that are not known to be integrable stay together."""
+    body = term.args[0]
+    whole = linearity.expectation_linear(term)
+    need(body.op in ("add", "mul", "scale", "matmul", "transpose", "trace", "entry") or not body.random)
+    if spread := attempt(context.use, whole):
+        return unwrapped(context, spread)
+    need(body.op == "add" and body.sort.scalar)
+    groups = split(body, is_random)
+    good = {key: c for key, c in groups.items() if context.holds(integrable(key))}
+    need(good)
+    rest = normal_form(total(c * key for key, c in groups.items() if key not in good))
+    regrouped = under(context, term, arithmetic.ring(body, total([*(c * key for key, c in good.items()), rest])))
+    return chain(regrouped, unwrapped(context, context.use(linearity.expectation_linear(right(regrouped), rest))))
+
+
+def _of_sum(context: Context, term: Term) -> Theorem:
+    inside = under(context, term, absorbed(context, term.args[0], is_random))
+    return chain(inside, unwrapped(context, context.use(linearity.expectation_of_sum(right(inside)))))
+
+
+def _tower(context: Context, term: Term) -> Theorem:
+    """E(c E[Y | X]) = E(c Y), for a c that X determines."""
+    (body,) = term.args
+    if body.op == "cond":
+        return logic.conjunct(context.use(probability.tower(body)), 1)
+    need(body.op == "mul")
+    conditional = [factor for factor in body.args if any(part.op == "cond" for part in factor.subterms(is_random))]
+    need(len(conditional) == 1 and conditional[0].op == "cond")
+    target, given = conditional[0].args
+    known = times(factor for factor in body.args if factor != conditional[0])
+    joined = node("cond", known * target, given)
+    taken = context.pointwise(context.use(probability.take_out_known(joined)))
+    inside = under(context, term, chain(arithmetic.ring(body, right(taken)), logic.symmetric(taken)))
+    return chain(inside, logic.conjunct(context.use(probability.tower(joined)), 1))
+
+
+def _factorise(context: Context, term: Term) -> Theorem:
+    inside = under(context, term, independent_factors(context, term.args[0]))
+    return chain(inside, logic.conjunct(context.use(independence.factorise(right(inside))), 1))
+
+
+def _same_or_different(context: Context, term: Term) -> Theorem:
+    """E(Zᵢ Zⱼ) depends on whether i = j."""
+    for fact in context.facts_of("mutual"):
+        indices = laws.members_read(fact.conclusion.args[0], term.args[0])
+        for i, j in combinations(sorted(indices, key=lambda index: index.order), 2):
+            if j.op == "var" and not context.holds(~eq(i, j)) and not context.holds(eq(i, j)):
+                return _split_on(context, term, eq(j, i))
+    raise Stuck
+
+
+def _split_on(context: Context, term: Term, same: Term) -> Theorem:
+    values = {case: context.assuming(case).simplify(term) for case in (same, ~same)}
+    then, otherwise = map(right, values.values())
+    need(term not in (then, otherwise))
+    either = otherwise + node("indicator", same) * (then - otherwise)
+    return follows(eq(term, either), *(logic.discharge(value, case) for case, value in values.items()))
+
+
+def _known_factors(context: Context, term: Term) -> Theorem:
+    body, given = term.args
+    need(body.sort.scalar)
+    factors = body.args if body.op == "mul" else (body,)
+    known = [factor for factor in factors if determined_by(factor, given) == TRUE]
+    need(known)
+    regrouped = times(known) * times(factor for factor in factors if factor not in known)
+    inside = under(context, term, arithmetic.ring(body, regrouped))
+    return chain(inside, context.pointwise(context.use(probability.take_out_known(right(inside)))))
+
+
+def _coarser(context: Context, term: Term) -> Theorem:
+    return context.pointwise(context.use(probability.coarser_tower(term)))
+
+
+def _irrelevant(context: Context, term: Term) -> Theorem:
+    return context.pointwise(context.use(independence.irrelevant_condition(term)))
+
+
+_PLAIN = (laws.standardised, _of_sum, _tower, _factorise, _same_or_different)
+_CONDITIONAL = (_known_factors, _of_sum, _coarser, _irrelevant)
+BINDERS = {"expect": _mean, "cond": _mean}

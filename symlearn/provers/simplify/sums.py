@@ -1,0 +1,102 @@
+"""Sums are split into sums of monomials that hold only what depends on the index. Products become sums of logs."""
+
+from ...kernel.binding import bind, open_with
+from ...kernel.build import ZERO, log
+from ...kernel.polynomials import expand, normal_form
+from ...kernel.rules import arithmetic, linearity, logic, sums
+from ...kernel.terms import INT, Term, node, num
+from ...kernel.theorem import Theorem
+from ..algebra import gap, mentions, monomials, solve_linear
+from ..context import Context
+from ..derived import attempt, chain, first_of, need, right, then_rewrite
+from ..ranges import termwise
+from .separation import separated
+
+MAX_UNROLLED = 12
+
+
+def _finite(context: Context, term: Term) -> Theorem:
+    function, low, high = term.args
+    ends = logic.rewrite(term, logic.rewrite(function), context.simplify(low), context.simplify(high))
+    term = right(ends)
+    if step := attempt(_shorten, context, term):
+        return chain(ends, step, context.simplify(right(step)))
+    inside = termwise(context, term, lambda inner, body, i: separated(inner, body, mentions(i)))
+    return chain(ends, inside, (_sum if term.op == "sum" else _product)(context, right(inside)))
+
+
+def _shorten(context: Context, term: Term) -> Theorem:
+    """Write out a short range, and take off what lies beyond a symbolic end: Σ to n + 1 is Σ to n, and one term."""
+    _, low, high = term.args
+    count = normal_form(high - low + 1)
+    if count.op == "num" and count.data <= 0:
+        return context.use(sums.empty_range(term))
+    beyond = expand(high).get((frozenset(), ()), 0) if high.op != "num" else 0
+    need(count.data <= MAX_UNROLLED if count.op == "num" else 0 < beyond <= 3)
+    return peel(context, term, last=True)
+
+
+def peel(context: Context, term: Term, *, last: bool) -> Theorem:
+    """Take off the last term, or the first."""
+    pieces = context.use(sums.split_at(term, term.args[2 if last else 1]))
+    return then_rewrite(pieces, context.use(sums.empty_range(right(pieces).args[2 if last else 0])))
+
+
+def _sum(context: Context, term: Term) -> Theorem:
+    spread = linearity.sum_linear(term)
+    if right(spread) != term:
+        return chain(spread, context.simplify(right(spread)))
+    step = attempt(_one_index, context, term) or attempt(_unshift, context, term)
+    return spread if step is None else chain(step, context.simplify(right(step)))
+
+
+def _one_index(context: Context, term: Term) -> Theorem:
+    """Σⱼ 1{j = k} f(j) = f(k), for k in the range."""
+    i, _ = context.fresh(INT)
+    body = open_with(term.args[0], i)
+    events = [atom.args[0] for _, powers in monomials(body) for atom, _ in powers if atom.op == "indicator"]
+
+    def only(event: Term) -> Theorem:
+        need(event.op == "eq" and event.args[0].sort == event.args[1].sort == INT)
+        pieces = context.use(sums.split_at(term, solve_linear(gap(event), i)))
+        before, _, after = right(pieces).args
+        vanish = [termwise(context, part, lambda inner, f, _: inner.simplify(f)) for part in (before, after)]
+        need(all(right(equation).args[0].args[0] == ZERO for equation in vanish))
+        return then_rewrite(pieces, *vanish)
+
+    need(body.sort.scalar)
+    return first_of(only, events)
+
+
+def _unshift(context: Context, term: Term) -> Theorem:
+    """Σ a(i + 1) becomes a sum of a(i), so that sums which telescope cancel."""
+    i, _ = context.fresh(INT)
+    body = open_with(term.args[0], i)
+    indices = {part.args[1] for part in body.subterms() if part.op == "apply" and i in part.args[1].free}
+    offsets = {normal_form(index - i) for index in indices if index.sort == INT and not index.loose}
+    need(offsets and all(offset.op == "num" for offset in offsets))
+    least = min(offset.data for offset in offsets)
+    need(least != 0)
+    return sums.shift_index(term, num(-least))
+
+
+def _product(context: Context, term: Term) -> Theorem:
+    function = term.args[0]
+    if not function.args[0].loose:
+        step = context.use(sums.constant_product(term))
+    elif function.args[0].op == "mul":
+        step = sums.product_of_products(term)
+    else:
+        step = attempt(_as_exp, context, term) or logic.rewrite(term)
+    return step if right(step) == term else chain(step, context.simplify(right(step)))
+
+
+def _as_exp(context: Context, term: Term) -> Theorem:
+    logs = termwise(context, term, lambda inner, f, _: logic.symmetric(inner.use(arithmetic.function_facts(log(f)))))
+    function, low, high = right(logs).args
+    i, _ = context.fresh(INT)
+    summand = bind(i, open_with(function, i).args[0], function.hint)
+    return chain(logs, logic.symmetric(arithmetic.exp_of_sum(node("sum", summand, low, high))))
+
+
+BINDERS = {"sum": _finite, "product": _finite}
