@@ -6,9 +6,11 @@ from fractions import Fraction
 from ..kernel.binding import lam
 from ..kernel.build import ONE, ZERO, exp, identity, ite, log, times, total
 from ..kernel.terms import INT, REAL, Sort, Term, matrix_sort, node, variable
+from .classes import choices
 from .survey import RELATIONS, Fact, Survey, bare, in_order
 
 Definition = tuple[Term, Term]
+_STRUCTURES = ("positive_definite", "positive_semidefinite", "orthogonal")
 
 
 def helper(name: Term, letter: str, sort: Sort = REAL) -> Term:
@@ -131,14 +133,15 @@ def _meeting(fact: Fact) -> Iterator[Definition]:
         for side, target in (formula.args, formula.args[::-1]):
             if side.op == "apply" and side.args[0].op == "var" and side.args[1].op == "bound":
                 yield side.args[0], node("lambda", target, data=side.args[1].sort)
-    elif formula.op in ("positive_definite", "positive_semidefinite", "orthogonal") and formula.args[0].op == "var":
-        if not formula.random:
-            yield formula.args[0], _matrix_forms(formula.args[0])[formula.op]
+    elif formula.op in _STRUCTURES and formula.args[0].op == "var" and not formula.random:
+        yield formula.args[0], _matrix_forms(formula.args[0])[formula.op]
 
 
 def required(survey: Survey) -> Mapping[Term, Term]:
     """One definition for each hypothesis that a drawn value would almost never meet."""
     definitions: Mapping[Term, Term] = {}
+    for name, term in choices(survey):
+        definitions = definitions if name in definitions else extended(definitions, name, term)
     for fact in survey.facts:
         for name, term in _meeting(fact):
             if name not in definitions and name not in survey.repeated:
@@ -173,7 +176,8 @@ def _on_edges(survey: Survey) -> Iterator[Definition]:
 
 def optional(survey: Survey) -> list[Definition]:
     """Special values worth trying now and then: boundaries, ties, structured matrices and smooth functions."""
-    found = [*_on_edges(survey), *(definition for fact in survey.facts for definition in _meeting(fact))]
+    found = [*choices(survey), *_on_edges(survey)]
+    found += [definition for fact in survey.facts for definition in _meeting(fact)]
     fixed = [name for name in survey.statement.variables if not name.random]
     for name in fixed:
         if name.sort.kind == "matrix" and ONE not in name.sort.shape:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from flint import fmpq
 
 from ..kernel.evaluation.reals import HALF, ONE, ZERO, rational
 from ..kernel.evaluation.signals import Value
+from ..kernel.terms import Term
 from .survey import Survey
 
 
@@ -91,6 +92,7 @@ PALETTES: dict[str, Callable[[Random, Survey], Value]] = {
     "one": lambda rng, _: ONE,
     "signs": lambda rng, _: fmpq(rng.randrange(-1, 2)),
     "positive": lambda rng, _: abs(rng.choice(_GENERIC)),
+    "shares": lambda rng, _: rng.choice(_SHARES),
     "fine": lambda rng, _: _signed(rng, fmpq(rng.randrange(1, 40), 20)),
     "slight": lambda rng, _: _signed(rng, fmpq(rng.randrange(1, 30), 100)),
     "wide": lambda rng, _: _signed(rng, rounded(10 ** rng.uniform(-2.5, 2.5), 1)),
@@ -106,6 +108,23 @@ class Style:
     palette: str
     sizes: tuple[int, ...]  # what an integer is drawn from, counted from 1 at its lower bound
     atoms: int = 2
+    two_valued: bool = False  # whether random variables and functions keep to two values, the ends of any range
+    level: bool = False  # whether a sequence or matrix mostly repeats one value
+    _usual: dict[object, Value] = field(default_factory=dict)
+
+    def entry(self, room: Range, name: Term, face: int) -> Value:
+        """One of the numbers that make up a variable's value at an atom."""
+        if self.level and (name, face) in self._usual and self._usual[name, face] in room and self.rng.random() < 0.9:
+            return self._usual[name, face]
+        if self.two_valued and not room.among and (name.random or name.sort.kind == "function"):
+            high = face % 2 if name.random and self.rng.random() < 0.7 else self.rng.randrange(2)
+            x = room.nearest(fmpq(high))
+            if room.low is not None and room.high is not None:
+                x = room.nearest(room.high if high else room.low)
+        else:
+            x = self.real(room)
+        self._usual.setdefault((name, face), x)
+        return x
 
     def real(self, room: Range) -> Value:
         rng = self.rng

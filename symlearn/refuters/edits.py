@@ -6,7 +6,7 @@ from itertools import chain, combinations, islice
 
 from flint import fmpq
 
-from ..kernel.build import ONE, eq, for_range
+from ..kernel.build import ONE, all_of, eq, for_range
 from ..kernel.errors import RuleError
 from ..kernel.evaluation import Ruling, judge
 from ..kernel.evaluation.machine import entries
@@ -14,12 +14,13 @@ from ..kernel.evaluation.reals import fraction
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, Term, node, num
 from ..render.text import text
+from .finding import Finding
 from .search import Search
 from .sketch import simplified
 from .survey import RELATIONS, bare
 
 Edit = tuple[str, Statement]
-MAX_EDITS, STEPS = 400, 20_000
+MAX_EDITS, MAX_ADDED, STEPS = 400, 4, 20_000
 
 _SIGNS = {"eq": "=", "le": "≤", "ge": "≥", "lt": "<", "gt": ">"}
 _OTHER_RELATIONS = {"lt": ("le", "gt", "ge"), "gt": ("ge", "lt", "le"), "le": ("ge",), "ge": ("le",)}
@@ -39,7 +40,7 @@ def small_edits(statement: Statement, search: Search | None = None) -> Iterator[
     if finding is None:
         return
     faults, seen = [finding.instance], {statement}
-    candidates = chain(_mending(statement, search), _rewordings(statement, search), _hypotheses(statement))
+    candidates = chain(_mending(statement, finding), _rewordings(statement, search), _hypotheses(statement))
     for description, edited in islice(candidates, MAX_EDITS):
         if edited in seen:
             continue
@@ -55,10 +56,16 @@ def small_edits(statement: Statement, search: Search | None = None) -> Iterator[
             faults.append(fault.instance)
 
 
-def _mending(statement: Statement, search: Search) -> Iterator[Edit]:
-    missing = search.finding and search.finding.missing
-    if missing is not None and missing.free <= set(statement.variables):
-        yield _assuming(statement, missing)
+def _mending(statement: Statement, finding: Finding | None) -> Iterator[Edit]:
+    """Add what an undefined term lacks, and then what the next one does."""
+    added: list[Term] = []
+    for _ in range(MAX_ADDED):
+        if finding is None or finding.missing is None or not finding.missing.free <= set(statement.variables):
+            return
+        added.append(finding.missing)
+        description, mended = _assuming(statement, all_of(added))
+        yield description, mended
+        finding = _Screening(mended).run(1)
 
 
 def _assuming(statement: Statement, hypothesis: Term) -> Edit:
@@ -75,14 +82,18 @@ def _rewordings(statement: Statement, search: Search) -> Iterator[Edit]:
         return claiming(f"write {_SIGNS[op]} for {_SIGNS[claim.op]}", node(op, *claim.args))
 
     yield from map(related, _OTHER_RELATIONS.get(claim.op, ()))
-    for change in (_signs, _transposes, _constants):
-        for before, after, edited in _replacements(claim, change):
+
+    def replacing(*changes: Callable[[Term], Iterator[Term]]) -> Iterator[Edit]:
+        for before, after, edited in (found for change in changes for found in _replacements(claim, change)):
             yield claiming(f"write {text(after)} for {text(before)}", edited)
-    for factor in _factors(statement, search) if claim.op in RELATIONS and _operands(claim) else ():
-        left, right = claim.args
-        yield claiming(f"multiply the right side by {text(factor)}", claim.with_args(left, factor * right))
-    for before, after, edited in _replacements(claim, _terms):
-        yield claiming(f"write {text(after)} for {text(before)}", edited)
+
+    yield from replacing(_transposes, _signs, _constants)
+    if claim.op in RELATIONS and claim.args[1].sort.kind in ("int", "real", "matrix"):
+        for factor in _factors(statement, search):
+            if claim.op == "eq" or factor.op != "num" or factor.data > 0:
+                edited = claim.with_args(claim.args[0], factor * claim.args[1])
+                yield claiming(f"multiply the right side by {text(factor)}", edited)
+    yield from replacing(_terms)
     if claim.op == "eq" and claim.args[0].sort.scalar:
         yield from map(related, ("le", "ge"))
 
@@ -93,7 +104,7 @@ def _factors(statement: Statement, search: Search) -> Iterator[Term]:
     for left, right in zip(*(entries(simplified(side)) for side in sides), strict=True):
         if type(left) is type(right) is fmpq and left and right and (left / right).height_bits() <= 4:
             yield num(fraction(left / right))
-    yield from map(num, (2, Fraction(1, 2)))
+    yield from (num(2), num(Fraction(1, 2)))
     for size in (name for name in statement.variables if name.sort == INT):
         yield from (size, size**-1)
 
@@ -110,6 +121,8 @@ def _replacements(term: Term, change: Callable[[Term], Iterator[Term]]) -> Itera
             try:
                 whole = arg if term.op == "named" else _with(term, position, arg)
             except RuleError:  # the shapes no longer fit
+                continue
+            if whole.op == arg.op == "transpose" or (whole.op == "pow" and whole.args[1] == ONE):
                 continue
             vague = before.loose or before.op == "lambda" or (not before.args and term.op not in RELATIONS)
             yield (term, whole, whole) if vague else (before, after, whole)
@@ -131,11 +144,9 @@ def _times(factor: Fraction, term: Term) -> Term:
     return rest[0] if len(rest) == 1 else term.with_args(*rest)
 
 
-def _operands(term: Term) -> list[int]:
-    """The places of the terms of a sum, the argument of exp, and the right side of a relation."""
-    if term.op in ("add", "exp"):
-        return list(range(len(term.args)))
-    return [1] if term.op in RELATIONS and term.args[1].sort.kind in ("int", "real", "matrix") else []
+def _operands(term: Term) -> range:
+    """The places of the terms of a sum, and of the argument of exp."""
+    return range(len(term.args) if term.op in ("add", "exp") else 0)
 
 
 def _signs(term: Term) -> Iterator[Term]:
@@ -164,7 +175,8 @@ def _constants(term: Term) -> Iterator[Term]:
 def _terms(term: Term) -> Iterator[Term]:
     """A square, an inverse or an off-by-one."""
     if term.op == "pow" and term.args[1].op == "num":
-        yield from (term.args[0] ** k if k != 1 else term.args[0] for k in (term.args[1].data + j for j in (1, -1)) if k)
+        base, exponent = term.args[0], term.args[1].data
+        yield from (base if k == 1 else base**k for k in (exponent + 1, exponent - 1) if k)
     elif term.sort.scalar and term.op in ("var", "norm", "opnorm", "expect", "abs"):
         yield from (term**2, *((term + 1, term - 1) if term.sort == INT else ()))
     elif term.op == "var" and term.sort.kind == "matrix" and len(set(term.sort.shape)) == 1:
@@ -192,4 +204,4 @@ def _hypotheses(statement: Statement) -> Iterator[Edit]:
         options += [name >= 2] if name.sort == INT else [name >= 0, name > 0, name <= 1, name < 1, name >= 1]
         options += [eq(node("expect", name), 0)] * name.random
     options += [order for x, y in combinations(scalars, 2) if x.sort == y.sort for order in (x <= y, y <= x)]
-    yield from (_assuming(statement, option) for option in options)
+    yield from (_assuming(statement, option) for option in options if option != statement.claim)

@@ -102,10 +102,12 @@ class Search:
     def _style(self) -> Style:
         rng = self._rng
         if self._trials <= len(_OPENING):
-            return Style(rng, self._survey, *_OPENING[self._trials - 1], atoms=3 if self._trials == 3 else 2)
+            opening, first_sizes = _OPENING[self._trials - 1]
+            return Style(rng, self._survey, opening, first_sizes, max(2, *first_sizes))
         palette = rng.choice(_PALETTES if rng.random() < 0.95 else ("zero", "one"))
         sizes = rng.choice(_SIZES[: rng.choice((4, 6, 6 + 2 * self._effort))])
-        return Style(rng, self._survey, palette, sizes, rng.choice((1, 2, 2, 2, 2, 3, 3, 4)))
+        atoms = rng.choice((1, 2, 2, 2, 2, 3, 3, 4))
+        return Style(rng, self._survey, palette, sizes, atoms, rng.random() < 0.4, rng.random() < 0.2)
 
     @cached_property
     def _optional(self) -> list[constructions.Definition]:

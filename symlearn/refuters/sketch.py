@@ -5,6 +5,7 @@ Drawing, repairing, optimising and shrinking all work on cells, whatever the sor
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Mapping
@@ -24,7 +25,7 @@ from ..kernel.evaluation.machine import Die, Outcome
 from ..kernel.evaluation.matrices import Matrix
 from ..kernel.evaluation.reals import ONE, ZERO, Real, fraction, guess
 from ..kernel.evaluation.signals import Undecided, Undefined, Value
-from ..kernel.terms import INT, Sort, Term, matrix_sort, node, num
+from ..kernel.terms import Sort, Term, matrix_sort, node, num
 from .draws import Range, Style, rounded
 from .survey import Limit, Survey, in_order
 
@@ -86,6 +87,10 @@ class Table:
 
     def __call__(self, argument: Value) -> Value:
         key = _key(argument)
+        if type(argument) is Germ and not self.constant:  # so that a sweep learns where the table is not constant
+            for listed, _ in list(self.rows.values()):
+                if type(listed) is fmpq and not compare(argument, listed):
+                    return self(listed)
         if self.constant or key not in self.rows:
             if self.constant and self.rows:
                 return self.rows[ELSEWHERE][1]
@@ -114,6 +119,7 @@ class Sketch(Judge):
         self.integers: set[Cell] = set()
         self._built: dict[tuple[Term, int], Value] = {}
         self._open: set[Cell] = set()
+        self._spare = itertools.count()
 
     @property
     def candidate(self) -> Candidate:
@@ -141,6 +147,9 @@ class Sketch(Judge):
                 self._built[name, face] = self.build(name, name.sort, cell, None)
         return self._built[name, face]
 
+    def tells_apart(self, f: Value, g: Value) -> bool:
+        return type(f) is type(g) is Table  # if they turn out alike, the kernel will say so
+
     def build(self, name: Term, sort: Sort, cell: Cell, index: Value) -> Value:
         if sort.scalar:
             return self._read(name, cell, index, sort.kind == "int")
@@ -164,7 +173,7 @@ class Sketch(Judge):
             room = self._room(name, cell, index)
             room = room.whole() if whole else room
             if value is None and self.style:
-                value = self.style.integer(room) if whole else self.style.real(room)
+                value = self.style.integer(room) if whole else self.style.entry(room, name, cell[1])
             else:
                 value = room.nearest(value or ZERO)
         if whole:
@@ -172,7 +181,8 @@ class Sketch(Judge):
         return self.cells.setdefault(cell, value)
 
     def _room(self, name: Term, cell: Cell, index: Value) -> Range:
-        room, limits = Range(), self.survey.limits.get(name) or self.survey.limits.get(cell[0])
+        room = Range()
+        limits = [limit for x in dict.fromkeys((name, cell[0])) for limit in self.survey.limits.get(x, ())]
         if not limits:
             return room
         if cell in self._open:
@@ -239,11 +249,13 @@ class Sketch(Judge):
 
     def _tabulated(self, table: Table) -> Term:
         domain, result = table.sort.parts
+        if not table.rows and result.scalar and table.name not in self.survey.statement.variables:
+            table.rows[ELSEWHERE] = None, fmpq(next(self._spare))  # members of a class must still differ
         if not table.rows:
             table(None)
         rows = {key: (argument, self._term(result, value)) for key, (argument, value) in list(table.rows.items())}
         usual = rows[ELSEWHERE][1] if ELSEWHERE in rows else Counter(v for _, v in rows.values()).most_common(1)[0][0]
-        listed = [(self._term(domain, argument), value) for argument, value in rows.values() if value != usual]
+        listed = [(self._argument(domain, argument), value) for argument, value in rows.values() if value != usual]
         listed.sort(key=lambda row: row[0].order, reverse=True)
 
         def body(x: Term) -> Term:
@@ -252,7 +264,12 @@ class Sketch(Judge):
                 term = ite(eq(x, argument), value, term)
             return term
 
-        return lam(self._concrete(domain), body, "i" if domain == INT else "x")
+        sort = domain if domain.kind == "function" else self._concrete(domain)
+        return lam(sort, body, {"int": "i", "function": "h"}.get(domain.kind, "x"))
+
+    def _argument(self, sort: Sort, value: Value) -> Term:
+        by_name = type(value) is Table and value.sort == value.name.sort and not value.name.random
+        return value.name if by_name else self._term(sort, value)
 
     def _concrete(self, sort: Sort) -> Sort:
         return Sort(sort.kind, tuple(map(num, self.shape(sort))), tuple(map(self._concrete, sort.parts)))

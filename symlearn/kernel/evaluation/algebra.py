@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Callable
 from functools import cache, lru_cache, partial, reduce
+from typing import NoReturn
 
 from flint import fmpq
 
@@ -18,17 +19,43 @@ from .matrices import Matrix, dot
 from .reals import HALF, ONE, ZERO, rational
 from .signals import Bindings, Undecided, Undefined, Value
 
+_POINTS = [fmpq(x) for x in (0, 1, -1, 2, 101)]
 ORDERS = {"lt": operator.lt, "le": operator.le, "gt": operator.gt, "ge": operator.ge}
+
+
+class Stranger(Matrix):
+    """Any matrix or function other than those it is compared with. Nothing else can be done with it."""
+
+    def __init__(self) -> None:
+        self.met: list[Value] = []
+
+    def __call__(self, *_: Value) -> NoReturn:
+        raise Undecided("a quantifier ranges over infinitely many values")
+
+    rows = property(__call__)
+
+    def meet(self, other: Value) -> bool:
+        moves = isinstance(other, Matrix) and any(type(entry) is not fmpq for entry in other.entries)
+        if moves or (type(other) is Closure and (other.term.loose or other.term.random or not _is_total(other))):
+            self()
+        self.met.append(other)
+        return False
 
 
 def equal(machine: Machine, sort: Sort, x: Value, y: Value) -> bool:
     if sort.scalar:
         return bool(x == y) if type(x) is type(y) is fmpq else not compare(x, y)
+    if Stranger in (type(x), type(y)):
+        return bool(x.meet(y) if type(x) is Stranger else y.meet(x))
     if sort.kind == "matrix":
         return _same(x, y)
     if sort.kind == "tuple":
         return conjunction(partial(equal, machine, *parts) for parts in zip(sort.parts, x, y, strict=True))
     return _same_function(machine, sort, x, y) if sort.kind == "function" else x is y
+
+
+def _is_total(function: Closure) -> bool:
+    return function.supplied or (not function.term.loose and defined(function.term) == TRUE)
 
 
 def _same(x: Matrix, y: Matrix) -> bool:
@@ -39,16 +66,22 @@ def _same(x: Matrix, y: Matrix) -> bool:
 def _same_function(machine: Machine, sort: Sort, f: Value, g: Value) -> bool:
     """Total functions are equal if they are written alike, and unequal if they differ at a point."""
     closures = [h for h in (f, g) if type(h) is Closure]
-    if not all(h.supplied or (not h.term.loose and defined(h.term) == TRUE) for h in closures):
+    if not all(map(_is_total, closures)):
         raise Undecided("a function may not be total")
     if f is g or (len(closures) == 2 and f.term == g.term and not f.term.loose and not f.term.random):
         return True
+    if machine.tells_apart(f, g):
+        return False
     domain, result = sort.parts
-    if domain.scalar or domain.kind == "matrix":
-        for number in map(fmpq, (0, 1, 2, -1, 3)):
-            point = number if domain.scalar else _filled(machine, domain, number)
-            if not equal(machine, result, f(point), g(point)):
-                return False
+    written = [part for h in closures for part in h.term.subterms() if part.op in ("num", "table") and not part.loose]
+    points = [machine.value(part, (), machine.nowhere) for part in written if not part.free]
+    if domain.scalar:
+        points = [x for x in points if type(x) is fmpq and (x.q == 1 or domain.kind == "real")] + _POINTS
+    elif domain.kind == "matrix":
+        points = [x for x in points if type(x) is Matrix and list(x.shape) == machine.shape(domain)]
+        points += [_filled(machine, domain, x) for x in _POINTS]
+    if (domain.scalar or domain.kind == "matrix") and not all(equal(machine, result, f(x), g(x)) for x in points):
+        return False
     raise Undecided("two functions cannot be compared")
 
 

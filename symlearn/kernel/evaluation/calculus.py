@@ -6,7 +6,7 @@ from functools import partial
 
 from flint import fmpq
 
-from ..terms import Term
+from ..terms import INT, Term
 from .germs import Germ, Probe, compare, elementary, germ, integer, power, sign, tendency, total
 from .machine import Closure, Machine, Outcome, entries, rule
 from .matrices import Matrix
@@ -65,12 +65,13 @@ def _derivative(machine: Machine, term: Term, bindings: Bindings, outcome: Outco
 def _approaches(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> list[Value]:
     """From each side, what the function tends to; or whether a condition comes to hold."""
     function, point = (machine.value(arg, bindings, outcome) for arg in term.args)
-    if type(point) is Matrix:
+    if isinstance(point, Matrix):
         raise Undecided("a matrix can be approached from every direction")
     probe = Probe.of_limit()
     near, far = probe.power(1), probe.power(-1)
     ways = {"+": [near + point], "-": [point - near], "+-": [near + point, point - near], "oo": [far], "-oo": [-far]}
-    values = [function(x) for x in ways[term.data]]
+    probe.whole = term.args[0].data == INT  # then the even and the odd integers are the two sides
+    values = [function(x) for x in ([far * fmpq(2), far * fmpq(2) + ONE] if probe.whole else ways[term.data])]
     return values if term.op == "eventually" else [tendency(value, probe) for value in values]
 
 

@@ -25,6 +25,7 @@ class Probe:
     The ε of a limit has a `scale`: a list, oldest first, that grows by −1/log ε and by exponentially small numbers.
     """
 
+    whole = False  # whether 1/ε is an integer
     logarithm: Value = None  # of ε, as a germ of the probe before it in the scale
 
     def __init__(self, age: tuple[int, int] | None = None, scale: list[Probe] | None = None) -> None:
@@ -146,6 +147,15 @@ def _taylor(derivatives: Sequence[Value], small: Germ) -> Value:
     return result
 
 
+def _alternation(exponent: Germ) -> Value:
+    """(−1)^exponent, where that is an even multiple of an integer that grows, plus a constant."""
+    growing = [(e, amount) for e, amount in exponent.terms.items() if e]
+    even = all(e < 0 and e % 1 == 0 and integer(amount) % 2 == 0 for e, amount in growing)
+    if not (exponent.probe.whole and exponent.error == math.inf and even):
+        raise Undecided("a negative number is raised to a moving power")
+    return -ONE if integer(exponent.coefficient(0)) % 2 else ONE
+
+
 def power(base: Value, exponent: Value) -> Value:
     natural = type(exponent) is fmpq and exponent.q == 1 and exponent >= ZERO
     if natural and (type(base) is not Germ or exponent < MAX_TERMS):
@@ -159,7 +169,7 @@ def power(base: Value, exponent: Value) -> Value:
         return ZERO if sign(exponent) else ONE
     if side < 0:
         if type(exponent) is Germ:
-            raise Undecided("a negative number is raised to a moving power")
+            return power(-base, exponent) * _alternation(exponent)
         whole = floor(exponent)
         if compare(whole, exponent):
             raise Undefined

@@ -12,7 +12,7 @@ from ..terms import INT, Term, variable
 from ..theorem import Theorem
 from . import calculus as calculus
 from . import chance as chance
-from .instance import Instance
+from .instance import Instance, Law
 from .machine import MAX_STEPS, Machine, Outcome, conjunction, outcomes
 from .ranges import range_of, truths
 from .signals import Bindings, Undecided, Undefined, Value, meter
@@ -37,6 +37,7 @@ class Judgement:
     bindings: Bindings = ()  # the values of that term's bound variables
     whole: Term | None = None  # the smallest term round one with no value that has no loose bound variable
     sides: tuple[Value, ...] = ()  # of a relation that is false
+    rolls: tuple[tuple[Law, int, int], ...] = ()  # where a random part is false: each law read, its index and atom
     reason: str = ""  # why it is undecided
 
 
@@ -54,8 +55,9 @@ class Judge(Machine):
                 return Judgement(Ruling.INADMISSIBLE, admissible, *self.last[:2])
             if self.holds(statement.claim, ()):
                 return Judgement(Ruling.HOLDS)
-            term, bindings, _ = self.last
-            return Judgement(Ruling.FAILS, admissible, term, bindings, sides=self.sides(*self.last))
+            term, bindings, outcome = self.last
+            rolls = [(die.law, i, face) for (die, i), face in outcome.faces.items() if die.law and type(i) is int]
+            return Judgement(Ruling.FAILS, admissible, term, bindings, None, self.sides(*self.last), tuple(rolls))
         except Undefined as error:
             ruling = Ruling.UNDEFINED if admissible else Ruling.INADMISSIBLE
             return Judgement(ruling, admissible, error.term, error.bindings, error.whole)

@@ -12,7 +12,7 @@ from flint import fmpq
 from ..errors import check_time, require
 from ..terms import OPERATORS, Sort, Term
 from .germs import Germ, ages, compare, integer
-from .instance import Instance
+from .instance import Instance, Law
 from .matrices import Matrix
 from .reals import ONE, rational
 from .signals import Bindings, Undecided, Undefined, Value
@@ -36,6 +36,7 @@ class Die:
 
     weights: Sequence[Value]
     repeated: bool
+    law: Law | None = None
 
 
 class Outcome:
@@ -96,7 +97,7 @@ class Machine:
         self.dice: dict[Term, Die] = {}
         self._atoms: dict[Term, list[Term]] = {}
         for law in instance.laws:
-            die = Die([rational(weight) for weight in law.weights], law.repeated)
+            die = Die([rational(weight) for weight in law.weights], law.repeated, law)
             for position, name in enumerate(law.variables):
                 self.dice[name], self._atoms[name] = die, [atom[position] for atom in law.atoms]
         self.nowhere = Outcome({})  # for terms that are not random
@@ -177,6 +178,10 @@ class Machine:
         alike = len(sort.parts) == len(wanted.parts) and all(map(self._fits, sort.parts, wanted.parts))
         return alike and self.shape(sort) == self.shape(wanted)
 
+    def tells_apart(self, f: Value, g: Value) -> bool:
+        """Whether two functions are known to differ without being evaluated. The kernel never knows this."""
+        return False
+
     def shape(self, sort: Sort) -> list[int]:
         sizes = [integer(self.supplied(size, (), self.nowhere)) for size in sort.shape]
         if not all(1 <= size <= MAX_SIZE for size in sizes):
@@ -185,7 +190,7 @@ class Machine:
 
 
 def entries(value: Value) -> list[Value]:
-    return value.entries if type(value) is Matrix else [value]
+    return value.entries if isinstance(value, Matrix) else [value]
 
 
 def conjunction(parts: Iterable[Callable[[], bool]]) -> bool:

@@ -123,7 +123,7 @@ def semidefinite(matrix: Matrix) -> bool:
 
 def real_roots(polynomial: Value) -> list[Value]:
     """Of a nonzero fmpq_poly. They are exact where a factor's degree is at most 2."""
-    roots = []
+    roots: list[Value] = []
     for factor, _ in polynomial.factor()[1]:
         c, b, *higher = map(fmpq, factor.coeffs())
         if not higher:

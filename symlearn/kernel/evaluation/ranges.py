@@ -2,12 +2,17 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import cmp_to_key, partial
+from functools import cmp_to_key, lru_cache, partial
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from ..terms import INT, Sort, Term
+from ..binding import bind, fresh, lam, open_with, transform
+from ..build import TRUE, eq, expect, integrable, ite
+from ..definitions import definition
+from ..terms import INT, REAL, Sort, Term
+from .algebra import Stranger, equal
+from .chance import joint
 from .germs import Germ, Probe, compare, floor, germ, integer, power, sign, total
 from .machine import Closure, Machine, Outcome, rule
 from .matrices import real_roots
@@ -18,40 +23,40 @@ MAX_PIECES = 200
 by_size = cmp_to_key(compare)
 
 
-def _is_variable(term: Term) -> bool:
-    return term.op == "bound" and term.data[0] == 0
+def _is_bound(term: Term, position: int) -> bool:
+    return term.op == "bound" and term.data[0] == position
 
 
-def members(machine: Machine, guard: Term, bindings: Bindings, outcome: Outcome) -> list[Value] | None:
-    """Finitely many values of the innermost bound variable, outside which the guard is false."""
-    value = partial(machine.value, bindings=(None, *bindings), outcome=outcome)
+def members(machine: Machine, guard: Term, bindings: Bindings, outcome: Outcome, sought: int = 0) -> list[Value] | None:
+    """Finitely many values of a bound variable, outside which the guard is false. Its binding is None."""
+    value = partial(machine.value, bindings=bindings, outcome=outcome)
     op, args = guard.op, guard.args
+    parts: list[list[Value] | None] = [None]
     try:
-        if op == "named":
-            return members(machine, args[0], bindings, outcome)
-        if op == "false":
-            return []
-        if op == "eq" and any(map(_is_variable, args)) and args[0].sort == args[1].sort:
-            return [value(args[1] if _is_variable(args[0]) else args[0])]
-        if op == "apply" and _is_variable(args[1]) and type(test := value(args[0])) is Closure:
+        if op == "eq" and any(_is_bound(arg, sought) for arg in args) and args[0].sort == args[1].sort:
+            return [value(args[1] if _is_bound(args[0], sought) else args[0])]
+        if op == "apply" and _is_bound(args[1], sought) and type(test := value(args[0])) is Closure:
             exact = test.term.data.kind == args[1].sort.kind
-            return members(machine, test.term.args[0], test.bindings, test.outcome) if exact else None
-        if op == "and" and (span := _span(machine, guard, value)) is not None:
+            return members(machine, test.term.args[0], (None, *test.bindings), test.outcome) if exact else None
+        if op == "and" and (span := _span(machine, guard, value, sought)) is not None:
             return span
     except (Undefined, Undecided):
         return None
-    parts = [members(machine, arg, bindings, outcome) for arg in args] if op in ("and", "or") else [None]
+    if op in ("named", "false", "and", "or"):
+        parts = [members(machine, arg, bindings, outcome, sought) for arg in (args[:1] if op == "named" else args)]
+    elif op == "exists" and (witnesses := range_of(machine, guard, bindings, outcome)) is not None:
+        parts = [members(machine, args[0].args[0], (x, *bindings), outcome, sought + 1) for x in witnesses]
     found = [part for part in parts if part is not None]
     if op == "and" and found:
         return found[0]
     return [member for part in found for member in part] if len(found) == len(parts) else None
 
 
-def _span(machine: Machine, guard: Term, value: Callable[[Term], Value]) -> list[Value] | None:
-    orders = [part.args for part in guard.args if part.op in ("le", "lt")]
-    orders += [part.args[::-1] for part in guard.args if part.op in ("ge", "gt")]
-    lows = [low for low, high in orders if _is_variable(high) and high.sort == INT]
-    highs = [high for low, high in orders if _is_variable(low) and low.sort == INT]
+def _span(machine: Machine, guard: Term, value: Callable[[Term], Value], sought: int) -> list[Value] | None:
+    parts = [part for part in guard.subterms(lambda part: part.op == "and") if part.op in ("le", "lt", "ge", "gt")]
+    orders = [part.args if part.op in ("le", "lt") else part.args[::-1] for part in parts]
+    lows = [low for low, high in orders if _is_bound(high, sought) and high.sort == INT]
+    highs = [high for low, high in orders if _is_bound(low, sought) and low.sort == INT]
     if not lows or not highs:
         return None
     first, last = integer(floor(value(lows[0]))), integer(floor(value(highs[0])))
@@ -111,6 +116,11 @@ def truths(
     if listed is not None:
         yield from (partial(test, member) for member in listed)
         return
+    if sort.kind == "matrix" or (sort.kind == "function" and sort.parts[1].scalar):
+        stranger = Stranger()
+        yield partial(bool, test(stranger))
+        yield from (partial(test, value) for value in stranger.met)
+        return
     if not sort.scalar:
         raise Undecided("a quantifier ranges over infinitely many values")
     yield partial(test, ZERO)
@@ -130,7 +140,7 @@ def range_of(machine: Machine, quantifier: Term, bindings: Bindings, outcome: Ou
     body = quantifier.args[0].args[0]
     if quantifier.op == "forall" and body.op != "implies":
         return None
-    return members(machine, body.args[0] if quantifier.op == "forall" else body, bindings, outcome)
+    return members(machine, body.args[0] if quantifier.op == "forall" else body, (None, *bindings), outcome)
 
 
 @rule("forall", "exists")
@@ -145,16 +155,51 @@ def _quantifier(machine: Machine, term: Term, bindings: Bindings, outcome: Outco
 @rule("inf", "sup")
 def _extremum(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> Value:
     function, member = (Closure(machine, part, bindings, outcome) for part in term.args)
-    listed = members(machine, term.args[1].args[0], bindings, outcome)
+    listed = members(machine, term.args[1].args[0], (None, *bindings), outcome)
     if listed is not None:
         values = [function(x) for x in listed if member(x)]
     elif term.args[0].data.kind == "real":
         values = list(_ends(function, member, -1 if term.op == "inf" else 1))
     else:
-        raise Undecided("an infimum or supremum ranges over infinitely many values")
+        return _pointwise(machine, term)
     if not values:
         raise Undefined
     return (min if term.op == "inf" else max)(values, key=by_size)
+
+
+def _pointwise(machine: Machine, extremum: Term) -> Value:
+    """Over all functions h, the extremum of E g(h(X)) is found separately at each value of X."""
+    if (separated := _separated(extremum)) is None:
+        raise Undecided("an infimum or supremum ranges over infinitely many values")
+    source, share = separated
+    points: list[Value] = []
+    for _, point in joint(machine, [source], ()):
+        points += [] if any(equal(machine, source.sort, point, seen) for seen in points) else [point]
+    return total([machine.value(share.args[0], (point,), machine.nowhere) for point in points])
+
+
+@lru_cache(maxsize=64)
+def _separated(extremum: Term) -> tuple[Term, Term] | None:
+    """X, and the function from x to the extremum over the reals a of E[g(a) 1{X = x}]."""
+    sort = extremum.args[0].data
+    if extremum.loose or extremum.random or sort.kind != "function" or sort.parts[1] != REAL:
+        return None
+    h = fresh(sort)
+    mean, member = (open_with(part, h) for part in extremum.args)
+    while mean.op in ("named", "apply") and (meaning := definition(mean)) is not None:
+        mean = meaning
+    calls = [part for part in mean.subterms() if part.op == "apply" and part.args[0] == h]
+    if mean.op != "expect" or member not in (TRUE, integrable(mean.args[0])) or len(calls) != 1 or calls[0].loose:
+        return None
+    a, source = fresh(REAL), calls[0].args[1]
+    integrand = transform(mean.args[0], lambda part, _, frozen: a if part == calls[0] and not frozen else None)
+    if h in integrand.free:
+        return None
+
+    def share(x: Term) -> Term:
+        return extremum.with_args(bind(a, expect(ite(eq(source, x), integrand, 0))), bind(a, TRUE))
+
+    return source, lam(source.sort, share)
 
 
 def _ends(function: Closure, member: Closure, sought: int) -> Iterator[Value]:

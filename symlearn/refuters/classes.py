@@ -1,0 +1,83 @@
+"""Small finite learning problems: a class gets a few members, and a hypothesis in it is chosen among them."""
+
+from collections.abc import Iterator
+
+from ..kernel.binding import apply, fresh, lam, open_with
+from ..kernel.build import TRUE, all_of, any_of, eq, ite
+from ..kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, node, num, variable
+from .survey import Survey, bare
+
+Member = tuple[Term, Term]  # with a condition under which it is in the class
+MAX_MEMBERS = 3
+CHOSEN = "chosen"  # the label of a member picked by a score
+
+
+def listed(predicate: Term) -> list[Member]:
+    """The first members of a class that is written as a list: h = a or h = b, or h = f(k) for some k in a range."""
+    if predicate.op != "lambda" or predicate.sort.parts[1] != BOOL:
+        return []
+    h = fresh(predicate.data)
+
+    def members(condition: Term) -> list[Member]:
+        parts = condition.args if condition.op == "and" else (condition,)
+        for part in parts:
+            if part.op == "eq" and part.args[0] == h:
+                return [(part.args[1], all_of(other for other in parts if other != part))]
+        if condition.op == "exists" and condition.args[0].data == INT:
+            return [found for k in range(MAX_MEMBERS) for found in members(open_with(condition.args[0], num(k + 1)))]
+        return [found for part in condition.args for found in members(part)] if condition.op == "or" else []
+
+    return [] if predicate.data.scalar else members(open_with(predicate, h))
+
+
+def _is_class(name: Term) -> bool:
+    sort = name.sort
+    return sort.kind == "function" and sort.parts[1] == BOOL and sort.parts[0] != INT and not name.random
+
+
+def _stock(survey: Survey, sort: Sort) -> list[Term]:
+    """New variables for the members of arbitrary classes. Classes share them, so one may lie within another."""
+    taken = {name.data[0] for name in survey.statement.variables}
+    letter = next((letter for letter in "hgfe" if not any(name.startswith(f"{letter}_1") for name in taken)), "member")
+    return [variable(f"{letter}_{k + 1}", sort) for k in range(MAX_MEMBERS)]
+
+
+def _best(members: list[Member], score: Term, *, least: bool) -> Term:
+    chosen = members[0][0]
+    for member, present in members[1:]:
+        scores = apply(score, member), apply(score, chosen)
+        chosen = ite(all_of([present, scores[0] < scores[1] if least else scores[0] > scores[1]]), member, chosen)
+    return node("named", chosen, score, data=(CHOSEN, "least" if least else "greatest"))
+
+
+def choices(survey: Survey) -> Iterator[tuple[Term, Term]]:
+    """Definitions of each class and of each hypothesis said to be in one. The first for a variable is the usual one."""
+    for name in filter(_is_class, survey.statement.variables):
+        stock = _stock(survey, name.sort.parts[0])
+        for size in (2, 1, 3):
+            yield name, _class_of(stock[:size])
+    for fact in survey.facts:
+        if fact.formula.op == "apply" and not fact.formula.loose and (name := bare(fact.formula.args[1])).op == "var":
+            yield from ((name, member) for member in _within(survey, name, bare(fact.formula.args[0])))
+
+
+def _class_of(members: list[Term]) -> Term:
+    return lam(members[0].sort, lambda h: any_of(eq(h, member) for member in members), "h")
+
+
+def _within(survey: Survey, name: Term, predicate: Term) -> Iterator[Term]:
+    if predicate.op == "var" and _is_class(predicate):
+        members = [(h, TRUE if k == 0 else apply(predicate, h)) for k, h in enumerate(_stock(survey, name.sort))]
+    else:
+        members = listed(predicate)
+    if not members:
+        return
+    if name.random and len(members) > 1:
+        wanted = function_sort(name.sort, REAL)
+        scores = [part for part in survey.subterms if part.sort == wanted and part.random and not part.loose]
+        scores = [score for score in scores if name not in score.free and score.op != "lambda"] or scores
+        # The empirical risk that its own hypotheses apply to it comes first.
+        own = {part for given in survey.statement.given if name in given.free for part in given.subterms()}
+        for score in sorted(scores, key=lambda score: score not in own):
+            yield from (_best(members, score, least=least) for least in (True, False))
+    yield from (member for member, _ in members)

@@ -1,0 +1,164 @@
+"""Numbers, functions, laws and instances in plain words."""
+
+from collections.abc import Iterator
+
+from flint import ctx, fmpq
+
+from ..kernel.binding import apply, open_with, substitute
+from ..kernel.evaluation import Instance, Law
+from ..kernel.evaluation.matrices import Matrix
+from ..kernel.evaluation.reals import HALF, PRECISIONS, ZERO, rational, refined
+from ..kernel.evaluation.signals import Value
+from ..kernel.statement import Statement
+from ..kernel.terms import INT, Term, num, variable
+from ..render.text import text
+from .classes import CHOSEN, listed
+from .constructions import is_helper
+
+
+def _exactly(x: Value) -> str:
+    """A rational, with a long run of zeros as a power of ten."""
+    if x.height_bits() > 24:
+        for whole in (ZERO, fmpq((x + HALF).floor())):
+            if rest := x - whole:
+                top, bottom = str(abs(rest.p)), str(rest.q)
+                digits = top.rstrip("0"), bottom.rstrip("0")
+                exponent = len(top) - len(digits[0]) - len(bottom) + len(digits[1])
+                if abs(exponent) >= 6 and max(map(len, digits)) <= 6:
+                    factor = fmpq(*map(int, digits))
+                    start = f"{whole} {'−' if rest < 0 else '+'} " if whole else "-" * (rest < 0)
+                    return f"{start}{f'{factor}·' * (factor != 1)}10^{exponent}"
+    return str(x)
+
+
+def shown(value: Value, digits: int | None = None) -> str:
+    """Exactly, or else to so many digits."""
+    if type(value) is Matrix:
+        rows = [", ".join(shown(entry, digits) for entry in row) for row in value.rows]
+        return f"({', '.join(rows)})" if value.shape[1] == 1 else "[[" + "], [".join(rows) + "]]"
+    if type(value) is fmpq and (digits is None or len(_exactly(value)) <= 2 * digits):
+        return _exactly(value)
+    with ctx.workprec(PRECISIONS[-1]):
+        ball = refined(value, {})
+        if ball.rel_accuracy_bits() < 20:
+            return f"between {float(ball.lower()):.4g} and {float(ball.upper()):.4g}"
+        mantissa, e, exponent = ball.str(digits, radius=False).partition("e")
+        return f"≈ {mantissa.rstrip('0').rstrip('.') if '.' in mantissa else mantissa}{e}{exponent}"
+
+
+def _cases(function: Term) -> tuple[list[tuple[Term, Term]], Term]:
+    """The listed arguments and values of a table, and its value elsewhere."""
+    rows, body = [], function.args[0]
+    while body.op == "ite" and body.args[0].op == "eq" and body.args[0].args[0].op == "bound":
+        if body.args[0].args[1].loose or body.args[1].loose:
+            break
+        rows.append((body.args[0].args[1], body.args[1]))
+        body = body.args[2]
+    return rows, body
+
+
+def _rows(value: Term) -> Iterator[tuple[str, str]]:
+    """A function's arguments, each in its brackets, with the result. The first row that fits applies."""
+    if value.op != "lambda":
+        yield "", _written(value)
+        return
+    rows, usual = _cases(value)
+    x = variable(value.hint or "x", value.data)
+    brackets = "[{}]" if value.data == INT else "({})"
+    for argument, result in rows:
+        yield from ((brackets.format(_written(argument)) + rest, found) for rest, found in _rows(result))
+    anything = text(x) if usual.loose or value.data == INT else "·"
+    for rest, found in _rows(open_with(value.with_args(usual), x)):
+        yield brackets.format(anything) + rest, found
+
+
+def _written(value: Term) -> str:
+    if value.op == "num":
+        return shown(rational(value.data))
+    if value.op == "table" and all(entry.op == "num" for entry in value.args):
+        rows, columns = (int(size.data) for size in value.sort.shape)
+        return shown(Matrix.of(rows, columns, lambda i, j: rational(value.args[i * columns + j].data)))
+    if value.op == "lambda" and not (cases := _cases(value))[1].loose:
+        known = [f"{_written(result)} at {_written(argument)}" for argument, result in cases[0]]
+        return f"({', '.join(known)}, else {_written(cases[1])})" if known else _written(cases[1])
+    return text(value)
+
+
+def _is_chosen(value: Term) -> bool:
+    return value.op == "named" and value.data[0] == CHOSEN
+
+
+def _assignment(name: str, value: Term) -> str:
+    if _is_chosen(value):
+        return f"{name} is the first member with the {value.data[1]} {text(value.args[1])}"
+    if members := listed(value):
+        return f"{name} = {{{', '.join(text(member) for member, _ in members)}}}"
+    *rows, last = (f"{name}{arguments.replace(')(', ', ')} = {result}" for arguments, result in _rows(value))
+    return ", ".join([*rows, f"otherwise {last}" if rows else last])
+
+
+def _assignments(instance: Instance, statement: Statement) -> Iterator[str]:
+    values = instance.values
+    numbers = {name: value for name, value in values.items() if is_helper(name) and value.op == "num"}
+    parts = [part for formula in (statement.claim, *statement.given) for part in formula.subterms()]
+    labels = {part.args[0]: part for part in parts if part.op == "named" and part.sort.kind == "function"}
+    # A spare hypothesis that no class holds plays no part.
+    needed = set(statement.variables).union(*(value.free for value in values.values() if not _is_chosen(value)))
+    for name in sorted(values, key=lambda name: (name.random, name.sort != INT, not name.sort.scalar)):
+        if name in needed and name not in numbers:
+            yield _assignment(text(labels.get(name, name)), substitute(values[name], numbers))
+
+
+def _bracketed(parts: list[str]) -> str:
+    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
+
+
+def _is_sequence(name: Term) -> bool:
+    return name.sort.kind == "function" and name.sort.parts[0] == INT
+
+
+def _subject(law: Law, index: object = "i") -> str:
+    return _bracketed([text(name) + f"[{index}]" * _is_sequence(name) for name in law.variables])
+
+
+def _options(law: Law) -> str:
+    atoms = [_bracketed([_written(value) for value in atom]) for atom in law.atoms]
+    if len(atoms) == 1:
+        return f"always {atoms[0]}"
+    even = len(set(law.weights)) == 1
+    weighted = [f"{atom} with probability {weight}" for atom, weight in zip(atoms, law.weights, strict=True)]
+    *others, last = sorted(atoms if even else weighted)
+    return f"{', '.join(others)} or {last}" + f", each with probability {law.weights[0]}" * even
+
+
+def _laws(laws: tuple[Law, ...]) -> Iterator[str]:
+    first: dict[str, Law] = {}
+    for law in sorted(laws, key=lambda law: law.repeated):
+        model = first.setdefault(_options(law), law)
+        if law.repeated and not model.repeated:
+            yield f"the {_subject(law)} are independent copies of {_subject(model)}"
+        else:
+            how = "independently for each i, " if law.repeated else "for all i at once, "
+            varies = len(law.atoms) > 1 and any(map(_is_sequence, law.variables))
+            yield f"{how * varies}{_subject(law)} is {_options(law)}"
+    varied = [law for law in laws if len(law.atoms) > 1 and (first[_options(law)].repeated or not law.repeated)]
+    if len(varied) > 1:
+        yield f"{' and '.join(map(_subject, varied))} are independent"
+
+
+def roll(law: Law, index: int, face: int) -> str:
+    """What a law's variables are at one atom, and one index if it is repeated."""
+
+    def at_index(value: Term) -> Term:
+        if not law.repeated or value.op != "lambda":
+            return value
+        rows, usual = _cases(value)
+        return dict(rows).get(num(index), apply(value, num(index)) if usual.loose else usual)
+
+    values = _bracketed([_written(at_index(value)) for value in law.atoms[face]])
+    return f"{_subject(law, index if law.repeated else 'i')} = {values}"
+
+
+def describe(instance: Instance, statement: Statement) -> str:
+    """The values and laws of an instance of the statement."""
+    return "; ".join([*_assignments(instance, statement), *_laws(instance.laws)])
