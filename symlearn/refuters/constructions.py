@@ -57,7 +57,8 @@ def _unpowered(power: Term, target: Term, others: list[Term]) -> list[Term]:
 
 
 def _rescaled(norm: Term, target: Term, _: list[Term]) -> list[Term]:
-    direction = variable(f"u({min(name.data[0] for name in norm.free)})", norm.args[0].sort)
+    name = max(in_order(norm.free), key=lambda name: name.sort.kind == "matrix")
+    direction = helper(name, "a", norm.args[0].sort)
     return [(target / norm.with_args(direction)) * direction]
 
 

@@ -72,18 +72,31 @@ def mul(x: Form, y: Form) -> Form:
     return _times(x[0], y[0]), _times(x[1], y[1])
 
 
+def _plainly_positive(polynomial: Polynomial) -> bool:
+    atoms = (atom for monomial, _ in polynomial for atom, _ in monomial)
+    kinds = all(isinstance(atom, int) or atom[0] in ("exp", "base", "quotient") for atom in atoms)
+    return kinds and all(coefficient > 0 for _, coefficient in polynomial)
+
+
 def _positive_factors(x: Form) -> list[tuple[Any, Fraction]]:
     """A positive number as a product of powers of positive atoms."""
-    if x[1] != _UNIT:
-        return [(("quotient", x), _ONE)]
-    if len(x[0]) == 1:
-        ((monomial, coefficient),) = x[0]
-        top, bottom = coefficient.as_integer_ratio()
-        positive = all(isinstance(atom, int) or atom[0] in ("exp", "base", "quotient") for atom, _ in monomial)
-        if positive and (top * bottom).bit_length() <= MAX_BITS:
-            parts = [(fmpz(top).factor_smooth(12), _ONE), (fmpz(bottom).factor_smooth(12), -_ONE)]
-            return [*monomial, *((int(p), side * int(k)) for factors, side in parts for p, k in factors)]
-    return [(("base", x[0]), _ONE)]
+    top, bottom = x
+    if bottom != _UNIT:
+        if not _plainly_positive(bottom):
+            return [(("quotient", x), _ONE)]
+        return [*_positive_factors((top, _UNIT)), *((atom, -k) for atom, k in _positive_factors((bottom, _UNIT)))]
+    size = max(abs(coefficient) for _, coefficient in top)
+    if (size.numerator * size.denominator).bit_length() > MAX_BITS:
+        return [(("base", top), _ONE)]
+    parts = [(size.numerator, _ONE), (size.denominator, -_ONE)]
+    primes = [(int(p), side * int(k)) for whole, side in parts for p, k in fmpz(whole).factor_smooth(12)]
+    if len(top) == 1 and _plainly_positive(top):
+        return [*next(iter(top))[0], *primes]
+    # With the size and the least power of each exponential taken out, 1 + eˣ and 1 + e⁻ˣ have one base.
+    rows = [dict(monomial) for monomial, _ in top]
+    exponentials = {atom for row in rows for atom in row if isinstance(atom, tuple) and atom[0] == "exp"}
+    common = [(atom, min(row.get(atom, 0 * _ONE) for row in rows)) for atom in exponentials]
+    return [*primes, *common, (("base", _times(top, _term(1 / size, [(atom, -k) for atom, k in common]))), _ONE)]
 
 
 def power(x: Form, exponent: Fraction) -> Form:
