@@ -30,7 +30,7 @@ def sharpened(builder: Builder, setting: Setting) -> Setting:
     names = [
         name for name in names if name.sort.kind in ("real", "matrix", "function") and not draws.is_class(name.sort)
     ]
-    tighten = builder.large or rng.random() < 0.5
+    tighten = builder.longest > 0 or rng.random() < 0.5
     for k in rng.permutation(len(names))[:3]:
         name, scope = names[k], setting.scope(pilot=_PILOT)
         about = all_of(surely(part) for part in case.given if name in part.free)
@@ -69,6 +69,8 @@ def _swept(name: Term, about: Term, case: Case, scope: Scope, rng: draws.Random,
         return current
     if margins.min() < -100 * ROUNDING:
         return tried[np.argmin(margins)]
+    if case.claim.op in ("lt", "gt") and (margins == 0).any():
+        return tried[np.argmax(margins == 0)]
     telling = [k for k in np.argsort(margins, kind="stable") if margins[k] < 0.99]
     if not (tighten and telling and case.claim.op in ("lt", "le", "gt", "ge")):
         return current

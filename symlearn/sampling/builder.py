@@ -18,6 +18,7 @@ from .cases import Case
 from .dependence import STRUCTURAL, dependence, facts, is_drawn, is_sequence
 from .equations import equation, fitted_function, minimiser, solved
 from .errors import BadValue, MissingMoment, NotComputable, TooManyOutcomes
+from .functions import Written
 from .laws import Family, Law, Space
 from .probability import Chooser
 from .scope import Meter, Scope
@@ -25,7 +26,8 @@ from .setting import Setting
 from .supports import Support, constraints
 
 _REPAIRS = 60
-_LARGE = (20, 50, 100)
+_SPOT_CHECKS = 300
+_LENGTHS = (6, 12, 20, 50, 100)
 
 
 class Builder:
@@ -40,9 +42,11 @@ class Builder:
         parts = [part for whole in (case.claim, case.guard, *case.given) for part in whole.subterms()]
         self.sizes = frozenset().union(*(part.sort.free for part in parts))
         self.pooled = _pooled_sorts(parts)
+        sides = (side for part in parts if part.op == "eq" for side in part.args)
+        self.listed = list(dict.fromkeys(f for f in sides if f.op == "lambda" and not (f.loose or f.random)))
         self.given = sorted(case.given, key=_stage)
         self.obstacle: Term | None = None  # the hypothesis that the last failed attempt could not meet
-        self.setting, self.period, self.large = Setting({}), 1, False
+        self.setting, self.period, self.longest = Setting({}), 1, 0
 
     def _placed(self, names: Family, law: Law) -> tuple[Family, Law]:
         places = [self.structure.places[name] for name in names]
@@ -59,10 +63,10 @@ class Builder:
         place = self.structure.places.get(name)
         return name not in self.fixed if place is None else place.family not in self.laws
 
-    def build(self, large: bool) -> Setting | None:
-        """With `large`, sequences are long and laws have densities where they can."""
-        self.large, self.period = large, draws.pick(self.rng, (1, 1, 2, 3, 5))
-        self.setting = Setting(dict(self.fixed), meter=self.meter)
+    def build(self, longest: int = 0) -> Setting | None:
+        """With a length, the setting suits sampling: sums are up to that long, and laws have densities if they can."""
+        self.longest, self.period = longest, draws.pick(self.rng, (1, 1, 2, 3, 5))
+        self.setting = Setting(dict(self.fixed), meter=self.meter, aliases=self.case.aliases)
         for name in self.free:
             if name.sort.kind == "int":
                 self._draw(name)
@@ -96,6 +100,8 @@ class Builder:
         return None if self.setting.space.places else self._draw_laws()
 
     def holds(self, hypothesis: Term, scope: Scope) -> bool:
+        if not hypothesis.free.isdisjoint(self.chosen):  # it holds by construction, or else plainly fails
+            scope = Scope(replace(scope.world, pilot=_SPOT_CHECKS, memo={}))
         try:
             return bool(np.all(scope(surely(hypothesis)) == 1))
         except TooManyOutcomes:
@@ -108,25 +114,27 @@ class Builder:
     def _draw(self, name: Term, reach: int = 5) -> None:
         if name in self.sizes:
             value = np.float64(self.rng.integers(1, 5 + (reach > 5) * 4))
-        elif name.sort.kind == "int" and self.large and name in self._lengths:
-            value = np.float64(draws.pick(self.rng, self._lengths[name]))
+        elif name.sort.kind == "int" and name in self._lengths and (self.longest or reach > 5):
+            longest = min(self.longest or _LENGTHS[2], self._lengths[name])
+            value = np.float64(draws.pick(self.rng, [n for n in _LENGTHS if n <= longest][-3:]))
         else:
             value = draws.value(self.rng, name.sort, self.setting.scope(), self.period, reach)
         self.setting.values[name] = value
 
     @cached_property
-    def _lengths(self) -> dict[Term, tuple[int, ...]]:
-        """For the integers that say how many draws are added up, the large values that they may take."""
-        sums = [part for part in self.case.claim.subterms() if part.op == "sum" and part.random]
+    def _lengths(self) -> dict[Term, int]:
+        """For the integers that say how many draws are added up, the most that they may be."""
+        parts = (part for whole in (self.case.claim, *self.given) for part in whole.subterms())
+        sums = [part for part in parts if part.op == "sum" and part.random]
         nested = any(inner.op == "sum" and inner.loose for outer in sums for inner in outer.args[0].subterms())
-        return {name: (12,) if nested else _LARGE for part in sums for name in part.args[2].free}
+        return {name: 12 if nested else _LENGTHS[-1] for part in sums for name in part.args[2].free}
 
     def _draw_shaped(self) -> None:
         """Everything but the integers, on which shapes depend."""
         self.setting = replace(self.setting, space=Space(), pools={})
         for sort in self.pooled:
             pool = [draws.value(self.rng, sort, self.setting.scope(), self.period) for _ in range(draws.POOL)]
-            self.setting.pools[sort] = pool
+            self.setting.pools[sort] = pool + [Written(term) for term in self.listed if term.sort.fits(sort)]
         for name in self.free:
             if name.sort.kind != "int":
                 self._draw(name)
@@ -146,7 +154,7 @@ class Builder:
 
     def _laws_for(self, family: Family) -> list[Law]:
         varied = family not in self.structure.identical and any(map(is_sequence, family))
-        smooth = self.large and self.rng.random() < 0.6
+        smooth = self.longest > 0 and self.rng.random() < 0.6
         laws = []
         for index in range(1, 1 + (self.period if varied else 1)):
             law = Support.of(family, self.structure, self.given, self.setting, index).law(self.rng, smooth)
@@ -191,7 +199,7 @@ class Builder:
         if name.sort in self.pooled and self.rng.random() < 0.15:
             self._draw_shaped()
             return frozenset(self.case.variables)
-        self._draw(name, 5 if attempt < 12 else 120)
+        self._draw(name, 5 if attempt < 20 else 120)
         if name in self.sizes:
             self._draw_shaped()
             return frozenset(self.case.variables)
@@ -232,4 +240,5 @@ def _pooled_sorts(parts: list[Term]) -> list[Sort]:
     classes = [part.sort.parts[0] for part in parts if part.op == "var" and draws.is_class(part.sort)]
     ranged = [part.args[0].data for part in parts if part.op in ("forall", "exists", "inf", "sup")]
     ranged += [part.sort for part in parts if part.op == "var" and part.random and not is_drawn(part)]
+    ranged += [side.sort for part in parts if part.op == "eq" for side in part.args if side.op == "var"]
     return sorted(dict.fromkeys([*classes, *(sort for sort in ranged if sort.kind == "function")]), key=repr)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..kernel.binding import open_with, substitute
-from ..kernel.build import TRUE, all_of
+from ..kernel.build import ONE, TRUE, ZERO, all_of
 from ..kernel.statement import Statement
-from ..kernel.terms import Term, variable
+from ..kernel.terms import Term, node, variable
 from .scalars import RELATIONS
-from .scope import bare
+from .scope import bare, plain
 from .search import conjuncts, ordered
 
 
@@ -17,6 +17,8 @@ from .search import conjuncts, ordered
 class Case:
     claim: Term
     given: tuple[Term, ...]
+    written: Term = TRUE  # the claim as it is printed
+    aliases: tuple[Term, ...] = ()  # the variables that are printed under another name, with those names
     guard: Term = TRUE  # the claim is made only of the outcomes in which this holds
 
     @cached_property
@@ -52,7 +54,13 @@ class Case:
 def cases(statement: Statement, fixed: Collection[str]) -> list[Case]:
     """All must hold for the statement to. The variables with these names are not eliminated."""
     found = _split(Case(statement.claim, statement.given))
-    return list(dict.fromkeys(_simplified(case, fixed) for case in found))
+    return list(dict.fromkeys(_simplified(_unnamed(case), fixed) for case in found))
+
+
+def _unnamed(case: Case) -> Case:
+    parts = (part for whole in (case.claim, *case.given) for part in whole.subterms())
+    aliases = tuple(part for part in parts if part.op == "named" and part.args[0].op == "var" and not part.loose)
+    return Case(plain(case.claim), tuple(map(plain, case.given)), case.claim, aliases, plain(case.guard))
 
 
 def _split(case: Case) -> Iterator[Case]:
@@ -72,7 +80,7 @@ def _split(case: Case) -> Iterator[Case]:
             yield from _split(replace(case, claim=p >> q))
         yield replace(case, claim=claim)
     else:
-        yield replace(case, claim=claim)
+        yield case
 
 
 def _simplified(case: Case, fixed: Collection[str]) -> Case:
@@ -81,14 +89,26 @@ def _simplified(case: Case, fixed: Collection[str]) -> Case:
     case = replace(case, given=given)
     for hypothesis in given:
         rest = tuple(part for part in given if part != hypothesis)
-        if hypothesis.op == "almost_surely":
-            return _simplified(replace(case, given=(*rest, *hypothesis.args)), fixed)
+        if (pointwise := _pointwise(hypothesis)) is not None:
+            return _simplified(replace(case, given=(*rest, pointwise)), fixed)
         if hypothesis.op == "exists" and not hypothesis.random:
             return _simplified(replace(case, given=(*rest, case.witness(hypothesis.args[0]))), fixed)
         if defined := _definition(hypothesis, fixed):
             claim, guard, *others = (substitute(part, defined) for part in (case.claim, case.guard, *rest))
-            return _simplified(Case(claim, tuple(others), guard), fixed)
+            return _simplified(replace(case, claim=claim, given=tuple(others), guard=guard), fixed)
     return case
+
+
+def _pointwise(hypothesis: Term) -> Term | None:
+    """What a hypothesis says of every outcome, if it says that an event is sure or impossible."""
+    if hypothesis.op == "almost_surely":
+        return hypothesis.args[0]
+    for side, chance in (hypothesis.args, hypothesis.args[::-1]) if hypothesis.op == "eq" else ():
+        if side.op == "expect" and side.args[0].op == "indicator":
+            side = node("prob", *side.args[0].args)
+        if side.op == "prob" and chance in (ZERO, ONE):
+            return side.args[0] if chance == ONE else ~side.args[0]
+    return None
 
 
 def _definition(hypothesis: Term, fixed: Collection[str]) -> dict[Term, Term]:

@@ -8,14 +8,17 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from ..kernel.build import surely
 from ..kernel.definitions import definition
 from ..kernel.terms import Term
+from ..render.text import text
 from .cases import Case
 from .errors import NotComputable, NoValue, TooManyOutcomes
 from .estimates import Sampler, clopper_pearson
 from .probability import over_outcomes
 from .report import Outcome, Row
 from .scope import Scope, bare
+from .search import is_searched
 from .setting import Setting
 from .sides import ROUNDING, Sides, room, sides, slack
 
@@ -78,7 +81,7 @@ class Comparison:
 
     def _require_robust(self, found: Sides) -> None:
         for seed in range(2):
-            again = self._enumerated(self.setting.scope(jitter=np.random.default_rng(seed)))
+            again = self._enumerated(self.setting.scope(jitter=np.random.default_rng(seed), thorough=True))
             if found.slack < -ROUNDING * found.size and not abs(again.slack - found.slack) < abs(found.slack) / 4:
                 raise NoValue("rounding error hides the answer")
 
@@ -104,7 +107,7 @@ class Comparison:
     def _estimates(self, sampler: Sampler, level: float) -> dict[Term, tuple[float, ...]]:
         """For each expectation that the sample can tell: its mean and the ends of its interval."""
         tallies = sampler.tallies([mean.args[0] for mean in self.estimated], self.setting, self.seed)
-        estimates = {}
+        estimates: dict[Term, tuple[float, ...]] = {}
         for mean, tally in zip(self.estimated, tallies, strict=True):
             event = bare(mean.args[0]).op == "indicator"
             interval = tally.probability_interval(level) if event else tally.mean_interval(level)
@@ -128,7 +131,7 @@ class Comparison:
     def _judged(self, found: Sides, gap: float) -> Outcome:
         """The outcome, if the slack is at most `gap`."""
         if np.isnan(gap):
-            raise NoValue("the claim has no value, or overflows")
+            return Outcome.NO_VALUE
         if gap == np.inf:
             raise NoValue("no outcome meets the claim's condition")
         if gap < -(ROUNDING + self._scope.world.coarseness) * found.size or (gap == 0 and self._tie_fails()):
@@ -142,9 +145,18 @@ class Comparison:
         sure = not (blurred or self.estimated or self._scope.world.coarseness)
         return sure and self.case.claim.op in ("lt", "gt", "ne")
 
+    def _require_hypotheses(self) -> None:
+        """Before an alarm, search harder for a point that breaks a hypothesis about all points."""
+        scope = self.setting.scope(thorough=True)
+        for hypothesis in self.case.given:
+            if any(is_searched(hypothesis, name) for name in hypothesis.free) and scope(surely(hypothesis)) == 0:
+                raise NoValue(f"no setting was found that meets {text(hypothesis)}")
+
     def _row(self, found: Sides, outcome: Outcome) -> Row:
+        if outcome == Outcome.VIOLATED:
+            self._require_hypotheses()
         row = Row("", str(self.setting), outcome)
-        if not self.case.compares:
+        if not self.case.compares or outcome == Outcome.NO_VALUE:
             return row
         left, right, gap, _ = map(float, found)
         return replace(row, relation=self.case.claim.op, left=left, right=right, slack=gap)

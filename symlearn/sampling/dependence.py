@@ -78,7 +78,7 @@ def dependence(variables: Sequence[Term], given: Sequence[Term], apart: Iterable
     ]
     columns = {name: alike[0] for name, alike in _merged(names, pairs).items()}
     splits = [_random_in(side) for fact in stated if fact.op == "independent" for side in fact.args]
-    splits += [_random_in(fact.args[0]) for fact in stated if fact.op == "same_law" and _between_plain(fact)]
+    splits += [_random_in(fact.args[0]) for fact in stated if fact.op == "same_law" and _names_plain(fact)]
     splits += [{name for name in names if columns[name] in map(columns.get, family)} for family in apart]
     keys = {name: (is_sequence(name), *(name in side for side in splits)) for name in names}
     groups = {name: list(keys.values()).index(key) for name, key in keys.items()}
@@ -99,5 +99,5 @@ def _random_in(term: Term) -> set[Term]:
     return {name for name in bare(term).free if name.random}
 
 
-def _between_plain(fact: Term) -> bool:
-    return not any(map(is_sequence, _random_in(fact)))
+def _names_plain(fact: Term) -> bool:
+    return not all(map(is_sequence, _random_in(fact)))

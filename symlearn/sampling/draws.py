@@ -9,7 +9,7 @@ from ..kernel.terms import Sort
 from .arithmetic import Value
 from .errors import NotComputable
 from .functions import SHAPES, Cycle, Formula, Members, arity
-from .laws import Continuous, Table
+from .laws import Continuous
 from .scope import Scope
 
 Item = TypeVar("Item")
@@ -124,10 +124,16 @@ def _normal_quantile(levels: Value) -> Value:
     return ndtri(levels)
 
 
+_BOUNDED: dict[str, Callable[[Value], Value]] = {
+    "uniform": lambda u: u,
+    "arcsine": lambda u: np.sin(u * np.pi / 2) ** 2,
+}
+
+
 def continuous(rng: Random, low: float, high: float) -> Continuous:
     """A law with a density, between ends that may be infinite."""
     if np.isfinite(low) and np.isfinite(high):
-        name, shape = pick(rng, [("uniform", lambda u: u), ("arcsine", lambda u: np.sin(u * np.pi / 2) ** 2)])
+        name, shape = pick(rng, list(_BOUNDED.items()))
         inside = np.nextafter([low, high], [high, low]) + (high - low) * np.array([1e-9, -1e-9])
         return Continuous(lambda u: np.clip(low + (high - low) * shape(u), *inside), f"{name} on [{low:g}, {high:g}]")
     if np.isfinite(low) or np.isfinite(high):
@@ -136,7 +142,3 @@ def continuous(rng: Random, low: float, high: float) -> Continuous:
         return Continuous(lambda u: end + sign * (1e-9 - np.log1p(-u)), name)
     mean, deviation = pick(rng, (0, 0, 1, -0.5)), pick(rng, (1, 0.5))
     return Continuous(lambda u: mean + deviation * _normal_quantile(u), f"normal({mean:g}, {deviation:g}²)")
-
-
-def rows_of(columns: Sequence[Value], at: Value) -> Table:
-    return Table(tuple(column[at] for column in columns), np.full(len(at), 1 / max(len(at), 1)))

@@ -91,7 +91,7 @@ class Sampler:
     def _map(self, work: Callable[..., Result], jobs: Iterable[tuple[int, ...]], many: bool) -> Iterable[Result]:
         if self.workers == 1 or not many:
             return (work(*job) for job in jobs)
-        from joblib import Parallel, delayed
+        from joblib import Parallel, delayed  # type: ignore[import-untyped]
 
         pool = Parallel(self.workers, prefer="threads", return_as="generator")
         results: Iterable[Result] = pool(delayed(work)(*job) for job in jobs)

@@ -9,7 +9,7 @@ from functools import reduce
 
 import numpy as np
 
-from ..kernel.terms import Sort
+from ..kernel.terms import Sort, Term
 from .arithmetic import Value, missing, only_where
 from .errors import NotComputable
 from .scalars import equal, select
@@ -105,6 +105,17 @@ class Cycle:
         if isinstance(self.terms, list):
             return select(at, self.terms, self.sort)
         return only_where(widened(~missing(index), self.sort), self.terms[at])
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    """A function that the statement spells out."""
+
+    function: Term
+    spelled_out = True
+
+    def __call__(self, scope: Scope, argument: Value) -> Value:
+        return scope(self.function)(scope, argument)
 
 
 @dataclass(frozen=True, eq=False)

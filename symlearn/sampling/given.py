@@ -5,6 +5,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
+import mpmath
 import numpy as np
 import sympy as sp
 
@@ -129,7 +130,8 @@ def _from_sympy(label: str, law: Any) -> Law:
         values, weights = np.array([(x, p) for x, p in masses.items() if p], float).T
         return Table((values,), weights, name)
     x = sp.Dummy("x", real=True)
-    pdf = np.vectorize(sp.lambdify(x, distribution.pdf(x), "mpmath"), otypes=[float])
+    formula = sp.lambdify(x, distribution.pdf(x), "mpmath")
+    pdf = np.vectorize(lambda point: float(formula(mpmath.mpf(float(point)))), otypes=[float])
     low, high = float(distribution.set.inf), float(distribution.set.sup)
     if law.pspace.is_Discrete:
         values = np.arange(max(low, -2000), min(high, 4000) + 1)

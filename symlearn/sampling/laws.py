@@ -144,7 +144,8 @@ def enumerated(space: Space, axis: int, blocks: Sequence[Block]) -> tuple[Outcom
     if len(laws) > 1 and count > (70_000 if smooth else MAX_OUTCOMES):
         raise TooManyOutcomes(f"an expectation over {len(laws)} draws has too many outcomes to enumerate")
     tables = [law.table(nodes) for law in laws]
-    rows = np.indices([len(table.weights) for table in tables]).reshape(len(tables), count)
+    lengths = [len(table.weights) for table in tables]
+    rows = [np.arange(count) // math.prod(lengths[:k]) % length for k, length in enumerate(lengths)]
     picks = dict(zip(blocks, zip(tables, rows, strict=True), strict=True))
 
     def source(block: Block) -> tuple[Value, ...]:

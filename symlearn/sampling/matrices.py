@@ -12,7 +12,7 @@ from .scope import Scope, bare, opened, padded, rule, widened
 rule("scale")(lambda term, scope: widened(scope(term.args[0]), term.sort) * scope(term.args[1]))
 rule("transpose")(lambda term, scope: np.swapaxes(scope(term.args[0]), -1, -2))
 rule("zero")(lambda term, scope: scope.numbers.convert(np.zeros(scope.shape(term.sort))))
-rule("identity")(lambda term, scope: scope.numbers.convert(np.eye(*scope.shape(term.sort))))
+rule("identity")(lambda term, scope: scope.numbers.convert(np.eye(scope.shape(term.sort)[0])))
 rule("trace")(lambda term, scope: np.trace(scope(term.args[0]), axis1=-2, axis2=-1))
 rule("dot")(lambda term, scope: (scope(term.args[0]) * scope(term.args[1])).sum(axis=(-2, -1)))
 rule("opnorm")(lambda term, scope: scope.numbers.spectrum(scope(term.args[0]))[..., 0])
@@ -87,7 +87,7 @@ def _design(gram: Term, following: Term) -> Term | None:
 
 @rule("table")
 def _table(term: Term, scope: Scope) -> Value:
-    entries = np.stack(np.broadcast_arrays(*map(scope, term.args)), axis=-1)
+    entries = np.stack(np.broadcast_arrays(*scope.each(term.args)), axis=-1)
     return entries.reshape(entries.shape[:-1] + scope.shape(term.sort))
 
 

@@ -16,6 +16,7 @@ class Outcome(StrEnum):
     VIOLATED = "violated"  # by more than sampling error and rounding explain
     VACUOUS = "vacuous"  # a bound that every probability meets
     TOO_SMALL = "too small to test"  # a bound below what these trials can resolve
+    NO_VALUE = "no value"  # a side is undefined here, overflows, or was not decided; the setting is not counted
     UNTESTED = "untested"  # the row's setting says why
 
     def __repr__(self) -> str:
@@ -124,7 +125,7 @@ class Report:
 
 
 _SIGNS = {"eq": "=", "ne": "≠", "le": "≤", "lt": "<", "ge": "≥", "gt": ">"}
-_RANKS = (Outcome.VIOLATED, Outcome.UNTESTED, Outcome.HOLDS, Outcome.TOO_SMALL, Outcome.VACUOUS)
+_RANKS = (Outcome.VIOLATED, Outcome.UNTESTED, Outcome.HOLDS, Outcome.NO_VALUE, Outcome.TOO_SMALL, Outcome.VACUOUS)
 
 
 def _side(value: float, interval: tuple[float, float] | None) -> str:
@@ -132,7 +133,7 @@ def _side(value: float, interval: tuple[float, float] | None) -> str:
 
 
 def _interest(row: Row) -> tuple[int, bool, float, int]:
-    """Graver outcomes first; then close calls before loose ones and 0 against 0; then settings that are easy to read."""
+    """Graver outcomes first; then close calls before loose ones and 0 against 0; then settings that are short."""
     size = abs(row.left or 0) + abs(row.right or 0)
     degenerate = size < 1e-6 or (row.left == row.right == 1 and row.relation != "eq")
     closeness = round((row.slack or 0) / (size or 1), 1)

@@ -13,12 +13,12 @@ from .errors import NotComputable
 from .scope import Scope, along, opened, rule, widened
 
 RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
-_PROBES = np.array([0, 1, -1, 2, 3, -2, 0.5, -0.5, 0.25, 0.75, 1.5, -1.5, 0.31, 7])
+_PROBES = np.append(np.arange(-128, 129) / 32, [-30, -7, 0.01, -0.01, 7, 30])
 
 rule("num")(lambda term, scope: scope.numbers.number(term.data))
 rule("true false")(lambda term, scope: np.float64(term.op == "true"))
 rule("named")(lambda term, scope: scope(term.args[0]))
-rule("tuple")(lambda term, scope: tuple(map(scope, term.args)))
+rule("tuple")(lambda term, scope: tuple(scope.each(term.args)))
 rule("not")(lambda term, scope: 1 - scope(term.args[0]))
 rule("indicator")(lambda term, scope: scope.numbers.convert(scope(term.args[0])))
 rule("abs")(lambda term, scope: abs(scope(term.args[0])))
@@ -26,7 +26,7 @@ rule("abs")(lambda term, scope: abs(scope(term.args[0])))
 
 @rule("exp sinh cosh tanh sin cos max min factorial binomial pi")
 def _function(term: Term, scope: Scope) -> Value:
-    return scope.numbers.call(term.op, *map(scope, term.args))
+    return scope.numbers.call(term.op, *scope.each(term.args))
 
 
 @rule("floor sign")
@@ -59,7 +59,7 @@ def _add(term: Term, scope: Scope) -> Value:
 
 @rule("mul")
 def _multiply(term: Term, scope: Scope) -> Value:
-    return stable.rescued(term, scope, reduce(operator.mul, map(scope, term.args)))
+    return stable.rescued(term, scope, reduce(operator.mul, scope.each(term.args)))
 
 
 def conjunction(truths: Value) -> Value:
@@ -71,7 +71,7 @@ def both(p: Value, q: Value) -> Value:
     return np.where((p == 0) | (q == 0), 0.0, p * q)
 
 
-rule("and")(lambda term, scope: reduce(both, map(scope, term.args)))
+rule("and")(lambda term, scope: reduce(both, scope.each(term.args)))
 rule("or")(lambda term, scope: 1 - reduce(both, (1 - scope(part) for part in term.args)))
 rule("implies")(lambda term, scope: 1 - both(scope(term.args[0]), 1 - scope(term.args[1])))
 
@@ -120,6 +120,7 @@ def _compare(term: Term, scope: Scope) -> Value:
 class Closure:
     function: Term
     home: Scope
+    spelled_out = True
 
     def __call__(self, scope: Scope, argument: Value) -> Value:
         name, body = opened(self.function)
@@ -158,7 +159,8 @@ def same_function(f: Value, g: Value, sort: Sort, scope: Scope) -> Value:
             return select(one.picks, [same_function(h, other, sort, scope) for h in one.options], Sort("bool"))
     if f is g:
         return np.float64(1)
-    if isinstance(f, Closure) or isinstance(g, Closure):
+    # Functions that were drawn are told apart by identity, which keeps a drawn class exactly its listed members.
+    if hasattr(f, "spelled_out") or hasattr(g, "spelled_out"):
         points, inner = _probes(sort.parts[0], scope), scope._replace(rank=scope.rank + 1)
         return conjunction(scope.gather(equal(f(inner, points), g(inner, points), sort.parts[1], inner), len(_PROBES)))
     return np.float64(0)
@@ -167,10 +169,10 @@ def same_function(f: Value, g: Value, sort: Sort, scope: Scope) -> Value:
 def _probes(sort: Sort, scope: Scope, shift: int = 0) -> Value:
     """Arguments at which to tell functions apart."""
     if sort.kind == "tuple":
-        return tuple(_probes(part, scope, 3 * k) for k, part in enumerate(sort.parts))
+        return tuple(_probes(part, scope, 37 * k) for k, part in enumerate(sort.parts))
     if not (sort.scalar or sort.shape):
         raise NotComputable(f"functions of a {sort} cannot be compared")
-    points = np.resize(np.roll(_PROBES, shift), (*scope.shape(sort), len(_PROBES) + 1))[..., 1:]
+    points = np.resize(np.roll(_PROBES, shift), (*scope.shape(sort), len(_PROBES) + 50))[..., 50:]
     return along(np.moveaxis(np.rint(points) if sort.kind == "int" else points, -1, 0), scope.rank, len(sort.shape))
 
 

@@ -7,14 +7,14 @@ undefined or was not decided.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..kernel.binding import fresh, open_with
+from ..kernel.binding import fresh, open_with, transform
 from ..kernel.definitions import definition
 from ..kernel.errors import check_time
 from ..kernel.terms import Sort, Term
@@ -45,6 +45,7 @@ class World:
     meter: Meter = field(default_factory=Meter)
     pilot: int = 0  # if not 0, this many draws stand in for outcomes that are too many to enumerate
     jitter: np.random.Generator | None = None  # exaggerates rounding, to show how much it matters
+    thorough: bool = False  # whether searches try many more points
     coarseness: float = 0.0  # the relative error of the roughest numerical method used so far
     memo: dict[Hashable, Value] = field(default_factory=dict)
 
@@ -62,6 +63,9 @@ class Scope(NamedTuple):
     def __call__(self, term: Term) -> Value:
         self.world.meter.used += 1
         return RULES.get(term.op, by_definition)(term, self)
+
+    def each(self, terms: Iterable[Term]) -> list[Value]:
+        return [self(term) for term in terms]
 
     @property
     def numbers(self) -> Floats:
@@ -133,6 +137,11 @@ def bare(term: Term) -> Term:
     while term.op in ("named", "apply") and (meaning := _definition(term)) is not None:
         term = meaning
     return term
+
+
+def plain(term: Term) -> Term:
+    """The term without any of the names that its parts were given."""
+    return transform(term, lambda part, *_: plain(part.args[0]) if part.op == "named" else None)
 
 
 _definition = lru_cache(maxsize=8192)(definition)

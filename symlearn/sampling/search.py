@@ -20,7 +20,8 @@ from .sums import MAX_RANDOM_TERMS, one_at_a_time
 
 _SIZES = np.array([1, 0.5, 2, 0.25, 0.75, 3, 0.1, 0.9, 1.5, 0.37, 0.62, 5, 0.01, 0.99, 10, 30])
 GRID = np.concatenate([[0], np.stack([_SIZES, -_SIZES], axis=1).ravel()])
-_MAX_CASES = 40_000  # that nested searches try together
+_ZOOM = np.linspace(-1, 1, 200)
+_MAX_CASES = 60_000  # that nested searches try together
 _MAX_POINTS = 40  # at which a function is optimised
 
 
@@ -77,9 +78,19 @@ def candidates(name: Term, body: Term, scope: Scope) -> Value:
     near = [padded(scope(part), scope.rank + 1 + axes) for part in _landmarks(name, body)]
     pieces = [*near, *(along(values, scope.rank, axes) for values in (*atoms(name.sort, scope), spread))]
     pieces += [centre + along(steps, scope.rank, axes) for centre in near]
+    if scope.world.thorough:
+        pieces.append(along(_crowd(shape), scope.rank, axes))
     rest = np.broadcast_shapes(*(piece.shape[1:] for piece in pieces))
     tried = np.concatenate([np.broadcast_to(piece, (len(piece), *rest)) for piece in pieces])
-    return tried[: max(_MAX_CASES // scope.cases, 12)]
+    allowed = _MAX_CASES * (25 if scope.world.thorough else 1) / scope.cases
+    return tried[: max(int(allowed ** (1 / (1 + _searches_inside(body)))), 12)]
+
+
+@lru_cache(maxsize=1024)
+def _searches_inside(term: Term) -> int:
+    """How deeply quantifiers over a continuum nest in the term."""
+    searches = term.op in ("forall", "exists") and term.args[0].data.kind in ("real", "matrix")
+    return searches + max(map(_searches_inside, term.args), default=0)
 
 
 @lru_cache(maxsize=1024)
@@ -95,6 +106,14 @@ def is_searched(term: Term, name: Term) -> bool:
 
 
 @lru_cache
+def _crowd(shape: tuple[int, ...]) -> Value:
+    """Many points, of all sizes."""
+    rng, count = np.random.default_rng(1), 600
+    sizes = np.where(np.arange(count) % 2, 10 ** rng.uniform(-7, 3, count), 2)
+    return rng.standard_normal((count, *shape)) * sizes.reshape((count,) + (1,) * len(shape))
+
+
+@lru_cache
 def _directions(shape: tuple[int, ...], fine: bool) -> tuple[Value, Value]:
     """Small steps along each axis, and points spread over the whole space."""
     count = math.prod(shape)
@@ -102,7 +121,7 @@ def _directions(shape: tuple[int, ...], fine: bool) -> tuple[Value, Value]:
         np.outer([0.01, 0.3, 1e-3, 1e-4, 1e-6][: 5 if fine else 2], [1, -1]), np.eye(count)
     ).reshape(-1, *shape)
     if not shape:
-        return steps, GRID
+        return steps, np.append(GRID, [1e-3, -1e-3, 1e-5, -1e-5] if fine else [])
     return steps, np.random.default_rng(0).integers(-8, 9, (len(GRID), *shape)) / 4 * GRID[:, None, None]
 
 
@@ -117,7 +136,7 @@ def _each(name: Term, guard: Term, body: Term, scope: Scope) -> tuple[Value, boo
         if not options:
             raise NotComputable("a quantifier over functions or over a class is computed only in a simulation")
         if kind == "function" and not finite:
-            options += map(scope, _landmarks(name, body))
+            options += scope.each(_landmarks(name, body))
     elif kind == "bool":
         options, finite = [np.float64(0), np.float64(1)], True
     elif kind == "tuple":
@@ -135,9 +154,12 @@ def _each(name: Term, guard: Term, body: Term, scope: Scope) -> tuple[Value, boo
 def _is_membership(term: Term, name: Term) -> bool:
     """Whether it says that the variable is in a class. Every class that sampling draws is finite."""
     if term.op == "exists" and term.args[0].data.kind == "int":
-        return any(_is_membership(part, name) for part in conjuncts(opened(term.args[0])[1]))
-    if term.op == "eq" and name.sort.kind == "function" and name in term.args:
-        return all(bare(side).op != "lambda" for side in term.args)
+        parts = conjuncts(opened(term.args[0])[1])
+        return any(_is_membership(part, name) and all(side.op != "lambda" for side in part.args) for part in parts)
+    if term.op == "or":
+        return all(_is_membership(part, name) for part in term.args)
+    if term.op == "eq":
+        return name.sort.kind == "function" and name in term.args
     return term.op == "apply" and term.args[0].op == "var" and term.args[1] == name
 
 
@@ -247,7 +269,7 @@ def least_function(name: Term, guard: Term, cost: Term, scope: Scope) -> Value:
         raise NotComputable(f"there is no numerical search among the functions for which {guard}")
     barred, pool = ite(guard, cost, _BARRED), scope.world.pools[name.sort]
     start = min(pool, key=lambda f: np.nan_to_num(scope.let(name, f)(barred), nan=np.inf).item())
-    return best_function(name, start, cost, lambda inner: inner(barred), scope, zooms=9)
+    return best_function(name, start, cost, lambda inner: inner(barred), scope, zooms=5)
 
 
 def is_pointwise(condition: Term, name: Term) -> bool:
@@ -276,12 +298,23 @@ def best_function(
         raise NotComputable(f"a function is optimised only if it is read at 1 to {_MAX_POINTS} points")
     values = list(np.broadcast_to(start(scope, points), len(points)))
     grid = np.concatenate([GRID, *atoms(result, scope), [1e7, -1e7] if zooms else []])
+    rivals = np.array(
+        [np.broadcast_to(f(scope, points), len(points)) for f in scope.world.pools.get(name.sort, [start])]
+    )
+
+    def improve(k: int, others: Value) -> float:
+        """Move the value at one point to the best of these, and return the gain."""
+        tried = np.append(values[k], np.rint(others) if result.kind == "int" else others)
+        trial = Lookup(points, [*values[:k], along(tried, scope.rank), *values[k + 1 :]], start, domain)
+        costs = scope.gather(cost(scope.let(name, trial)._replace(rank=scope.rank + 1)), len(tried)).ravel()
+        costs = np.nan_to_num(costs, nan=np.inf)
+        values[k] = tried[np.argmin(costs)]
+        return float(costs[0] - costs.min())
+
     for k in range(len(points)):
-        tried, width = np.append(values[k], grid), 8.0
-        for _ in range(zooms + 1):
-            tried = np.rint(tried) if result.kind == "int" else tried
-            trial = Lookup(points, [*values[:k], along(tried, scope.rank), *values[k + 1 :]], start, domain)
-            costs = scope.gather(cost(scope.let(name, trial)._replace(rank=scope.rank + 1)), len(tried)).ravel()
-            values[k] = tried[np.argmin(np.nan_to_num(costs, nan=np.inf))]
-            tried, width = np.append(values[k], values[k] + np.linspace(-width, width, 41)), width / 15
+        improve(k, np.append(grid, rivals[:, k]))
+        for zoom in range(zooms):
+            improve(k, values[k] + _ZOOM * 8 / 80**zoom)
+    if zooms and any(improve(k, values[k] + np.outer([1, 1e-2], GRID)) > 1e-7 for k in range(len(points))):
+        raise NotComputable("an optimum over functions is found only where each of their values counts by itself")
     return Lookup(points, values, start, domain)

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..kernel.terms import Sort, Term
+from ..language.roles import GROUP
 from ..render.text import text
 from .arithmetic import Floats, Value
 from .dependence import is_sequence
 from .engine import Scope, World
-from .functions import Cycle, Lookup, Members
+from .functions import Cycle, Lookup, Members, Written
 from .inputs import Data, Foreign
 from .laws import Law, Space, Table
 from .scope import Meter
@@ -27,23 +28,27 @@ class Setting:
     space: Space = field(default_factory=Space)
     pools: dict[Sort, list[Value]] = field(default_factory=dict)
     meter: Meter = field(default_factory=Meter)
+    aliases: tuple[Term, ...] = ()
 
     def scope(self, **options: Any) -> Scope:
         return Scope(World(self.values, Floats(TOLERANCE), self.space, self.pools, self.meter, **options))
 
     def __str__(self) -> str:
-        parts = [f"{text(name)} = {_value(self.values[name])}" for name in sorted(self.values, key=str)]
+        parts = [f"{self._name(name)} = {_value(self.values[name])}" for name in sorted(self.values, key=str)]
         groups: dict[int, list[Term]] = {}
         for name, place in self.space.places.items():
             groups.setdefault(place.group, []).append(name)
         parts += [self._laws(group, names) for group, names in groups.items()]
-        parts += [f"{text(name)} is {chooser.description}" for name, chooser in self.space.chosen.items()]
+        parts += [f"{self._name(name)} is {chooser.description}" for name, chooser in self.space.chosen.items()]
         return "; ".join(parts) or "no variables"
+
+    def _name(self, name: Term) -> str:
+        return text(next((alias for alias in self.aliases if alias.args[0] == name and alias.data[0] != GROUP), name))
 
     def _laws(self, group: int, names: list[Term]) -> str:
         places = [self.space.places[name] for name in names]
         laws = self.space.laws[places[0].family]
-        subject = _tupled([text(name) + "[i]" * is_sequence(name) for name in names])
+        subject = _tupled([self._name(name) + "[i]" * is_sequence(name) for name in names])
         described = ", then ".join(_law(law, [place.column for place in places]) for law in laws)
         copies = ", one draw for all i" * (group in self.space.copied)
         return f"{subject} ~ {described}{', in turn' * (len(laws) > 1)}{copies}"
@@ -70,6 +75,8 @@ def _value(value: Value) -> str:
     if isinstance(value, Lookup):
         changed = (f"{_value(x)} ↦ {_value(y)}" for x, y in zip(value.points, value.values, strict=True))
         return f"({', '.join(changed)}, otherwise {_value(value.elsewhere)})"
+    if isinstance(value, Written):
+        return f"({text(value.function)})"
     if isinstance(value, Data | Foreign):
         return "as given"
     if isinstance(value, tuple):

@@ -28,8 +28,10 @@ def slack(relation: str, left: Value, right: Value) -> Value:
 
 def sides(case: Case, scope: Scope) -> Sides:
     """Of matrices, the entries that decide. A claim that is no comparison has the slack 1 or −1."""
+    left: Value
+    right: Value
     if case.compares:
-        left, right = np.broadcast_arrays(*map(scope, case.claim.args))
+        left, right = np.broadcast_arrays(*scope.each(case.claim.args))
         size = abs(left) + abs(right) + any(map(cancels, case.claim.args))
         if case.claim.args[0].sort.shape:
             left, right, size = (part.reshape(*part.shape[:-2], -1) for part in (left, right, size))

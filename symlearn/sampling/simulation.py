@@ -19,6 +19,7 @@ from .errors import BadValue, MissingMoment, NotComputable, NoValue, TooManyOutc
 from .estimates import Sampler
 from .given import Given
 from .report import Outcome, Report, Row
+from .setting import Setting
 
 MAX_TRIALS = 10**10
 _SETTINGS = 48  # for a case by itself; many cases share three times as many
@@ -97,24 +98,36 @@ class _Test:
         builder = self.builder
         varied = any(map(builder.is_free, builder.case.variables))
         samples = max(count // 12, 1) if builder.structure.places else 0
-        for attempt in range(3 * count if varied else 1):
-            made = len(self.rows) + len(self.waiting)
-            if made >= count or builder.meter.used > _WORK * count * (1 if self._telling() else 3):
-                break
-            with self._excused():
-                self._attempt(varied and attempt % 4 == 3 and len(self.waiting) < samples, samples)
+        self._fill(max(count - samples, 1) if varied else 1, 0, samples)
+        if varied and samples and (made := len(self.rows) + len(self.waiting)):
+            # The work grows with the length of the sums, which has so far been about 3.
+            self._fill(samples, max(_WORK * count * made // max(builder.meter.used, 1) * 3 // samples // 2, 6), samples)
         if builder.obstacle is not None and not (self.rows or self.waiting or self.excuse):
             self._blame(builder.obstacle)
 
-    def _telling(self) -> bool:
-        return any(row.outcome in (Outcome.HOLDS, Outcome.VIOLATED) for row in self.rows)
+    def _fill(self, count: int, longest: int, samples: int) -> None:
+        """Add comparisons until there are `count` more, or the work allowed for them is spent."""
+        meter, before = self.builder.meter, len(self.rows) + len(self.waiting)
+        start, allowed = meter.used, _WORK * max(count, _LEAST_SETTINGS)
+        for _ in range(3 * count):
+            made = len(self.rows) + len(self.waiting) - before
+            patience = 1 if longest or made >= _LEAST_SETTINGS // 2 else 4
+            if made >= count or meter.used - start > allowed * patience:
+                break
+            with self._excused():
+                self._attempt(longest, samples)
 
-    def _attempt(self, large: bool, samples: int) -> None:
+    def _attempt(self, longest: int, samples: int) -> None:
+        setting = self.builder.build(longest)
+        if setting is not None:
+            try:
+                self._compare(sharpened(self.builder, setting), longest > 0, samples)
+            except NoValue:  # sharpening may have chased rounding error
+                self._compare(setting, longest > 0, samples)
+
+    def _compare(self, setting: Setting, large: bool, samples: int) -> None:
         builder = self.builder
-        setting = builder.build(large)
-        if setting is None:
-            return
-        comparison = Comparison(builder.case, sharpened(builder, setting), int(builder.rng.integers(2**63)), large)
+        comparison = Comparison(builder.case, setting, int(builder.rng.integers(2**63)), large)
         if not comparison.estimated:
             try:
                 self.rows.append(comparison.exact())
@@ -122,7 +135,7 @@ class _Test:
             except TooManyOutcomes:
                 if not builder.case.random:
                     raise
-        if len(self.waiting) < 2 * samples:
+        if large or len(self.waiting) < samples:
             self.waiting.append(comparison)
 
     def _blame(self, hypothesis: Term) -> None:
@@ -152,7 +165,7 @@ class _Test:
 
     def results(self) -> list[Row]:
         rows = list(dict.fromkeys(self.rows)) or [Row("", self.excuse or "no setting was found", Outcome.UNTESTED)]
-        claim = text(self.builder.case.claim)
+        claim = text(self.builder.case.written)
         return [replace(row, label=self.label, claim=claim) for row in rows]
 
 

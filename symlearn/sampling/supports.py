@@ -14,6 +14,7 @@ from .laws import Continuous, Family, Law, Outcomes, Space, Table
 from .probability import within
 from .scalars import RELATIONS
 from .scope import Scope, opened
+from .search import conjuncts, guarded
 from .setting import Setting
 
 _TRIED = 240  # candidate outcomes
@@ -32,12 +33,25 @@ def constraints(family: Family, structure: Dependence, given: Sequence[Term]) ->
     ]
 
 
+def _prescribed_means(hypothesis: Term, family: Family, structure: Dependence) -> dict[int, Term]:
+    means = {}
+    for fact in (part for part in conjuncts(guarded(hypothesis)[1]) if part.op == "eq"):
+        for side, mean in (fact.args, fact.args[::-1]):
+            if side.op == "expect" and side.sort.scalar and not any(name.random for name in mean.free):
+                x = side.args[0]
+                place = structure.places.get(x.args[0] if x.op == "apply" else x)
+                if place is not None and place.family == family:
+                    means[place.column] = mean
+    return means
+
+
 @dataclass
 class Support:
     """The outcomes that a family may take, at one index if it has a law for each."""
 
     family: Family
     conditions: list[Term]
+    means: dict[int, Term]  # that hypotheses prescribe, by column
     scope: Scope
 
     @classmethod
@@ -45,12 +59,15 @@ class Support:
         cls, family: Family, structure: Dependence, given: Sequence[Term], setting: Setting, index: int
     ) -> "Support":
         scope, conditions = replace(setting, space=Space(structure.places)).scope(), []
-        for condition in constraints(family, structure, given):
+        means: dict[int, Term] = {}
+        for condition in given:
+            wanted = bool(constraints(family, structure, [condition]))
             if condition.op == "forall" and condition.args[0].data.kind == "int":
                 name, condition = opened(condition.args[0])
                 scope = scope.let(name, np.float64(index))
-            conditions.append(condition)
-        return cls(family, conditions, scope)
+            conditions += [condition] * wanted
+            means |= _prescribed_means(condition, family, structure)
+        return cls(family, conditions, means, scope)
 
     def allows(self, columns: Sequence[Value]) -> Value:
         count = len(columns[0])
@@ -72,10 +89,28 @@ class Support:
         if not allowed.any():
             return None
         columns = [column[allowed] for column in columns]
-        if smooth and [value_sort(name).kind for name in self.family] == ["real"] and (law := self._density(rng, ends)):
+        single = [value_sort(name).kind for name in self.family] == ["real"]
+        if smooth and single and not self.means and (law := self._density(rng, ends)):
             return law
-        kept = self._crossed(rng, columns) if len(columns) > 1 else [_some(rng, columns[0])]
-        return Table(tuple(kept), draws.weights(rng, len(kept[0]), not smooth))
+        for _ in range(6):
+            order = rng.permutation(len(columns[0]))
+            columns = [column[order] for column in columns]
+            kept = self._crossed(rng, columns) if len(columns) > 1 else [_some(rng, columns[0])]
+            table = Table(tuple(kept), draws.weights(rng, len(kept[0]), not smooth))
+            if (centred := self._centred(table)) is not None:
+                return centred
+        return table
+
+    def _centred(self, table: Table) -> Table | None:
+        """The table with weight moved across each prescribed mean until it is the mean."""
+        for column, mean in self.means.items():
+            gaps = table.columns[column] - self.scope(mean)
+            above, below = (table.weights @ np.maximum(sign * gaps, 0) for sign in (1, -1))
+            if not above * below > 0:
+                return None
+            weights = table.weights * np.where(gaps > 0, below / above, 1)
+            table = replace(table, weights=weights / weights.sum())
+        return table
 
     def _density(self, rng: draws.Random, ends: Value) -> Continuous | None:
         cuts = sorted({-np.inf, np.inf, *ends, *-ends})
