@@ -1,6 +1,7 @@
 """The table of a check against sampled data."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -38,47 +39,52 @@ class Evidence(Protocol):
     def highlights(self) -> Sequence[Comparison]: ...
 
 
-_COLUMNS = r"@{}>{\raggedright\arraybackslash}p{0.42\linewidth}r@{\;}c@{\;}lrr>{\raggedright\arraybackslash}p{4.2em}@{}"
-_HEAD = r"Setting & Left & & Right & Error & Trials & Outcome \\"
+_HEAD = ["Setting", "Left", "", "Right", "Error", "Trials", "Outcome"]
+_RAGGED = r">{\raggedright\arraybackslash}p"
+_OUTCOME_WIDTH = 4.2  # em
 
 
 def table(report: Evidence) -> str:
     """Needs array, booktabs and longtable."""
-    rows, body = report.highlights(), list[str]()
-    several = len({row.label for row in rows}) > 1
-    for place, row in enumerate(rows):
-        if several and (not place or row.label != rows[place - 1].label):
-            heading = paragraph([row.label], math.inf)
-            body.append(
-                r"\addlinespace " * bool(place)
-                + rf"\multicolumn{{7}}{{@{{}}p{{0.95\linewidth}}}}{{\itshape {heading}}} \\*"
-            )
-        body.append(_row(row))
-    caption = rf"\noindent\textbf{{Sampled data:}} {escape(report.summary)}."
+    rows, caption = report.highlights(), rf"\noindent\textbf{{Sampled data:}} {escape(report.summary)}."
     if not rows:
         return caption
-    opening = [rf"{{\footnotesize\setlength{{\tabcolsep}}{{4pt}}\begin{{longtable}}{{{_COLUMNS}}}"]
-    heading = rf"\multicolumn{{7}}{{@{{}}p{{0.95\linewidth}}}}{{{caption}}} \\*[2pt]"
-    ruled = [r"\toprule", _HEAD, r"\midrule"]
-    return "\n".join(
-        [*opening, heading, *ruled, r"\endfirsthead", *ruled, r"\endhead", *body, r"\bottomrule", r"\end{longtable}}"]
-    )
+    cells, body = [_cells(row) for row in rows], list[str]()
+    several = len({row.label for row in rows}) > 1
+    for place, row in enumerate(rows):
+        body += [r"\addlinespace[3pt]"] * bool(place)
+        if several and (not place or row.label != rows[place - 1].label):
+            body.append(_across(rf"\itshape {paragraph([row.label], math.inf)}"))
+        body.append(" & ".join(cells[place]) + r" \\")
+    head = [r"\toprule", " & ".join(_HEAD) + r" \\", r"\midrule"]
+    opening = rf"{{\footnotesize\setlength{{\tabcolsep}}{{0.5em}}\begin{{longtable}}{{{_columns(cells)}}}"
+    closing = [r"\bottomrule", r"\end{longtable}}"]
+    return "\n".join([opening, _across(caption), *head, r"\endfirsthead", *head, r"\endhead", *body, *closing])
 
 
-def _row(row: Comparison) -> str:
-    numbers = ["", "", "", "", ""]
+def _across(source: str) -> str:
+    return rf"\multicolumn{{{len(_HEAD)}}}{{@{{}}p{{0.9\linewidth}}@{{}}}}{{{source}}} \\*"
+
+
+def _columns(cells: list[list[str]]) -> str:
+    """The setting takes the width that the numbers leave."""
+    shown = [[re.sub(r"\\[a-z]+", "xx", cell).strip("$") for cell in row[1:-1]] for row in (_HEAD, *cells)]
+    numbers = sum(0.55 * max(len(re.sub("[{}^]", "", cell)) for cell in column) for column in zip(*shown, strict=True))
+    rest = numbers + _OUTCOME_WIDTH + 5.5  # and the space between the columns
+    setting = rf"{_RAGGED}{{\dimexpr\linewidth-{rest:.1f}em\relax}}"
+    return rf"@{{}}{setting}r@{{\;}}c@{{\;}}lrr{_RAGGED}{{{_OUTCOME_WIDTH}em}}@{{}}"
+
+
+def _cells(row: Comparison) -> list[str]:
+    numbers = [""] * 5
     if row.left is not None and row.right is not None:
         sign = in_math("⇔" if row.relation == "iff" else SIGNS[row.relation])
-        error = rf"$\pm {_number(row.error, 1)}$" if row.error else ""
-        numbers = [
-            f"${_number(row.left)}$",
-            f"${sign}$",
-            f"${_number(row.right)}$",
-            error,
-            f"{row.trials:,}" if row.trials else "--",
-        ]
+        error = rf"$\pm {_number(row.error, 1)}$" if row.error else "--"
+        trials = f"{row.trials:,}" if row.trials else "--"
+        numbers = [f"${_number(row.left)}$", f"${sign}$", f"${_number(row.right)}$", error, trials]
     outcome = rf"\textbf{{{escape(row.outcome)}}}" if row.outcome == "violated" else escape(row.outcome)
-    return " & ".join([r"\relax " + paragraph([row.setting], math.inf), *numbers, outcome]) + r" \\"
+    setting = re.sub(r"(?<!\w)-(?=\d)", "−", re.sub(r" ([=~]) ", "\u00a0\\1 ", row.setting))
+    return [r"\relax " + paragraph([setting], math.inf), *numbers, outcome]
 
 
 def _number(value: float, digits: int = 4) -> str:
