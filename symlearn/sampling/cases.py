@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..kernel.binding import open_with, substitute
-from ..kernel.build import ONE, TRUE, ZERO, all_of
+from ..kernel.binding import bind, open_with, substitute
+from ..kernel.build import ONE, TRUE, ZERO, all_of, provided
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, node, variable
 from .scalars import RELATIONS
-from .scope import bare, plain
-from .search import conjuncts, ordered
+from .scope import bare, opened, plain
+from .search import conjuncts, guarded, ordered
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def _split(case: Case) -> Iterator[Case]:
 
 def _simplified(case: Case, fixed: Collection[str]) -> Case:
     """With hypotheses in their smallest parts, and without the functions and random variables that these define."""
-    given = tuple(dict.fromkeys(part for whole in case.given for part in conjuncts(whole) if part != TRUE))
+    given = tuple(dict.fromkeys(part for whole in case.given for part in _parts(whole) if part != TRUE))
     case = replace(case, given=given)
     for hypothesis in given:
         rest = tuple(part for part in given if part != hypothesis)
@@ -97,6 +97,18 @@ def _simplified(case: Case, fixed: Collection[str]) -> Case:
             claim, guard, *others = (substitute(part, defined) for part in (case.claim, case.guard, *rest))
             return _simplified(replace(case, claim=claim, given=tuple(others), guard=guard), fixed)
     return case
+
+
+def _parts(hypothesis: Term) -> Iterator[Term]:
+    """The conjuncts, those under a universal quantifier too."""
+    for part in conjuncts(hypothesis):
+        if part.op != "forall":
+            yield part
+            continue
+        name, body = opened(part.args[0])
+        guard, claim = guarded(body)
+        for inner in _parts(claim):
+            yield part.with_args(bind(name, provided(guard, inner), part.args[0].hint))
 
 
 def _pointwise(hypothesis: Term) -> Term | None:

@@ -19,7 +19,7 @@ from .scope import Meter, Scope
 from .setting import Setting
 
 Result = TypeVar("Result")
-_DRAWS_AT_ONCE = 4_000_000
+_DRAWS_AT_ONCE = 7_000_000
 _MAX_CHUNK = 2**16
 _HEAVY = 0.1  # if one draw makes more than this share of the variance, the variance is not known
 
@@ -107,8 +107,11 @@ class Sampler:
 def _chunk(measure: Callable[[Scope, int], Result], scope: Scope, seed: int, k: int, count: int) -> tuple[int, Result]:
     rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(k,)))
     own = Scope(replace(scope.world, meter=Meter(), memo=dict(scope.world.memo)))
+    outcomes = sampled(own.world.space, 0, rng, count)
     with np.errstate(all="ignore"):
-        return count, measure(within(own, sampled(own.world.space, 0, rng, count)), count)
+        result = measure(within(own, outcomes), count)
+    outcomes.memo.clear()  # it may refer back to the outcomes, which would then wait for the garbage collector
+    return count, result
 
 
 def _tallied(integrands: Sequence[Term], scope: Scope, count: int) -> list[Tally]:

@@ -1,6 +1,6 @@
 """What a user fixes in a simulation: values, and laws as distributions, finite tables or arrays to resample."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
@@ -20,6 +20,12 @@ from .laws import Continuous, Family, Law, Table
 
 _MAX_VALUES = 10**6  # of a discrete law
 _TAIL = 1e-13  # the mass that is cut off a discrete law with infinitely many values
+# NumPy draws these twice as fast as SciPy's general method does.
+_DIRECT: dict[str, Callable[[np.random.Generator, int], Value]] = {
+    "uniform": np.random.Generator.random,
+    "norm": np.random.Generator.standard_normal,
+    "expon": np.random.Generator.standard_exponential,
+}
 
 
 class Given:
@@ -113,8 +119,16 @@ def _from_scipy(label: str, law: Any) -> Law:
         values = np.arange(low, high + 1) if listed is None else np.asarray(listed, float)
         masses = law.pmf(values)
         return Table((values[masses > 0],), masses[masses > 0] / masses.sum(), name)
-    sampler = (lambda rng, count: law.rvs(size=count, random_state=rng)) if hasattr(law, "rvs") else None
-    return Continuous(quantile, name, sampler)  # type: ignore[arg-type]
+    return Continuous(quantile, name, _sampler(law))  # type: ignore[arg-type]
+
+
+def _sampler(law: Any) -> Callable[[np.random.Generator, int], Value] | None:
+    family = getattr(law, "dist", None)
+    if family is None or family.name not in _DIRECT:
+        return (lambda rng, count: law.rvs(size=count, random_state=rng)) if hasattr(law, "rvs") else None
+    draw, scale = _DIRECT[family.name], law.std() / family.std()
+    shift = law.mean() - scale * family.mean()
+    return draw if (shift, scale) == (0, 1) else lambda rng, count: shift + scale * draw(rng, count)
 
 
 def _from_sympy(label: str, law: Any) -> Law:

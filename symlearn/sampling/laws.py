@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -115,24 +115,38 @@ class Outcomes:
     """Weighted outcomes, laid along one axis."""
 
     def __init__(self, source: Callable[[Block], tuple[Value, ...]], axis: int, weights: Value) -> None:
-        self.source, self.axis, self.weights = source, axis, weights
+        self.of, self.axis, self.weights = source, axis, weights
         self.edges: Value = None
-        self.rows: dict[Block, tuple[Value, ...]] = {}
         self.memo: dict[Hashable, Value] = {}
 
-    def of(self, block: Block) -> tuple[Value, ...]:
-        if block not in self.rows:
-            self.rows[block] = self.source(block)
-        return self.rows[block]
 
+def probe(space: Space, axis: int, read: dict[Block, None]) -> Outcomes:
+    """One outcome, which notes the draws that an evaluation reads."""
 
-def probe(space: Space, axis: int) -> Outcomes:
-    """One outcome, whose `rows` then tell which draws an evaluation read."""
-    return Outcomes(lambda block: tuple(column[:1] for column in space.law(block).table().columns), axis, np.ones(1))
+    def source(block: Block) -> tuple[Value, ...]:
+        read[block] = None
+        return tuple(column[:1] for column in space.law(block).table().columns)
+
+    return Outcomes(source, axis, np.ones(1))
 
 
 def sampled(space: Space, axis: int, rng: np.random.Generator, count: int) -> Outcomes:
-    return Outcomes(lambda block: space.law(block).draw(rng, count), axis, np.broadcast_to(1 / count, count))
+    states: dict[Block, Any] = {}
+
+    @cache
+    def again(block: Block) -> tuple[Value, ...]:
+        replay = np.random.default_rng(0)
+        replay.bit_generator.state = states[block]
+        return space.law(block).draw(replay, count)
+
+    def source(block: Block) -> tuple[Value, ...]:
+        # Most draws are read once, and keeping them would push the work out of the processor's cache.
+        if block in states:
+            return again(block)
+        states[block] = rng.bit_generator.state
+        return space.law(block).draw(rng, count)
+
+    return Outcomes(source, axis, np.broadcast_to(1 / count, count))
 
 
 def enumerated(space: Space, axis: int, blocks: Sequence[Block]) -> tuple[Outcomes, float]:
@@ -148,6 +162,7 @@ def enumerated(space: Space, axis: int, blocks: Sequence[Block]) -> tuple[Outcom
     rows = [np.arange(count) // math.prod(lengths[:k]) % length for k, length in enumerate(lengths)]
     picks = dict(zip(blocks, zip(tables, rows, strict=True), strict=True))
 
+    @cache
     def source(block: Block) -> tuple[Value, ...]:
         table, at = picks[block]
         return tuple(column[at] for column in table.columns)

@@ -53,13 +53,15 @@ def _drawn(name: Term, index: int | None, outcomes: Outcomes, scope: Scope, sort
     return along(outcomes.of(space.block(name, index))[space.places[name].column], outcomes.axis, tail(sort))
 
 
-@rule("random", remember=True)
+@rule("random")
 def _random(term: Term, scope: Scope) -> Value:
     space = scope.world.space
     if scope.outcomes is None or not (term in space.places or term in space.chosen):
         raise BadValue(f"{term} is random and has no value here: give it one, or simulate the claim")
     if term in space.chosen:
-        return space.chosen[term].pick(scope)
+        if term not in scope.outcomes.memo:
+            scope.outcomes.memo[term] = space.chosen[term].pick(scope)
+        return scope.outcomes.memo[term]
     if term.sort.kind == "function":
         return _Sequence(term, scope.outcomes)
     return _drawn(term, None, scope.outcomes, scope, term.sort)
@@ -79,10 +81,11 @@ def blocks_read(terms: Sequence[Term], scope: Scope) -> list[Block]:
         raise BadValue(f"an expectation needs a law for {name}: pass it in laws= to simulate")
     if all(name.sort.kind != "function" for name in names):
         return sorted({space.block(name) for name in names})
-    spy = probe(space, scope.rank)
+    read: dict[Block, None] = {}
+    spy = probe(space, scope.rank, read)
     for term in terms:
         within(scope, spy)(term)
-    return list(spy.rows)
+    return list(read)
 
 
 def over_outcomes(terms: Sequence[Term], scope: Scope) -> tuple[Scope, Outcomes]:

@@ -47,7 +47,7 @@ class Setting:
 
     def _laws(self, group: int, names: list[Term]) -> str:
         places = [self.space.places[name] for name in names]
-        laws = self.space.laws[places[0].family]
+        laws = [self.space.law((group, None))] if group in self.space.copied else self.space.laws[places[0].family]
         subject = _tupled([self._name(name) + "[i]" * is_sequence(name) for name in names])
         described = ", then ".join(_law(law, [place.column for place in places]) for law in laws)
         copies = ", one draw for all i" * (group in self.space.copied)

@@ -75,6 +75,7 @@ TRUE = {
     "lemma": lemma(8),
     "hoeffding": hoeffding(2),
     "centred": (sp.Eq(Var(X + Y), E(X**2) + Var(Y)), [sp.Eq(E(X), 0), sl.Independent(X, Y)]),
+    "centred and bounded": (Var(average) <= 1 / n, [ForAll(sp.Eq(E(W[i]), 0) & (abs(W[i]) <= 1), (i, 1, n))]),
     "pointwise": (sp.Implies(t <= X, Indicator(t <= X) <= X / t), []),
     "rare heavy terms": (sp.Eq(E(sp.exp(s * n * average)), E(sp.exp(s * W[1])) ** n), []),
     "cancellation": (sp.Eq((sp.exp(x) + 1) ** 2 - sp.exp(2 * x) - 2 * sp.exp(x), 1), []),
@@ -186,6 +187,15 @@ def test_laws_of_every_kind(law, second_moment):
     assert report.consistent
     assert report.rows[0].left == pytest.approx(second_moment, rel=1e-4)
     assert simulate(sp.Eq(E(X**2), a), laws={"X": law}, values={"a": 1.05 * second_moment}).violations
+
+
+@pytest.mark.parametrize("law", [stats.uniform(1, 3), stats.norm(1, 2), stats.expon(1, 2), stats.gamma(2)])
+def test_draws_follow_the_law_however_often_they_are_read(law):
+    options = {"laws": {W: law}, "values": {n: 4}}
+    (row,) = simulate(sp.Eq(E(average**2), law.mean() ** 2 + law.var() / 4), **options).rows
+    assert (row.outcome, row.trials) == ("holds", 20_000)
+    assert row.error < 0.06 * row.right
+    assert simulate(sp.Sum(W[i] ** 2, (i, 1, n)) / n >= average**2, **options).consistent
 
 
 def test_a_joint_law():
