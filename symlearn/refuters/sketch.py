@@ -33,7 +33,7 @@ from .survey import Limit, Survey, in_order
 # A die's cells are (variable, "atoms") and (variable, "weight", atom).
 Cell: TypeAlias = tuple[Any, ...]
 ELSEWHERE = "elsewhere"  # stands for every argument that a table does not list
-MAX_ATOMS, CELL_COST = 6, 8
+MAX_ATOMS, MAX_BITS, CELL_COST = 6, 10_000, 8
 _EMPTY = Instance()
 
 
@@ -61,12 +61,12 @@ def simplified(value: Value) -> Value:
 
 
 def literal(value: Value) -> Term | None:
-    """The term for a rational number or matrix."""
-    if type(value) is fmpq:
-        return num(fraction(value))
-    if type(value) is Matrix and all(type(entry) is fmpq for entry in value.entries):
-        return node("table", *(num(fraction(entry)) for entry in value.entries), data=matrix_sort(*value.shape))
-    return None
+    """The term for a rational number or matrix, unless it is too long to print."""
+    numbers = value.entries if type(value) is Matrix else [value]
+    if not all(type(x) is fmpq and x.height_bits() <= MAX_BITS for x in numbers):
+        return None
+    terms = [num(fraction(x)) for x in numbers]
+    return node("table", *terms, data=matrix_sort(*value.shape)) if type(value) is Matrix else terms[0]
 
 
 def approximately(x: Value) -> float:
@@ -243,8 +243,8 @@ class Sketch(Judge):
             return node("tuple", *map(self._term, sort.parts, value))
         if type(value) is Table:
             return self._tabulated(value)
-        term = literal(value)
-        assert term is not None
+        if (term := literal(value)) is None:
+            raise Undecided("a value is too long to write")
         return term
 
     def _tabulated(self, table: Table) -> Term:

@@ -134,6 +134,10 @@ def test_values_are_never_rounded_and_sides_never_look_alike():
     assert left != right
 
 
+def test_a_value_too_long_to_print_stays_a_formula():
+    assert found(y <= 0, Eq(y, x**1400), x >= 1500, x <= 1500).describe().startswith("x = 1500; y = x")
+
+
 def test_a_seed_gives_one_witness_however_the_efforts_are_called():
     claim = statement(*FALSE["a unit vector"])
     stepwise = Search(claim, seed=5)
