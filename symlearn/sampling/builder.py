@@ -176,8 +176,10 @@ class Builder:
         parts = [part for whole in (self.case.claim, self.case.guard) for part in whole.subterms()]
         uses = [part for part in parts if name in part.free and part.sort.scalar and not part.loose and part.random]
         uses = [part for part in uses if part.free.isdisjoint(others) and substitute(part, {name: stand_in}).random]
+        if any(map(is_sequence, self.structure.places)):  # a learner sees the sample, and not the test point
+            uses = [part for part in uses if all(is_sequence(other) for other in part.free if is_drawn(other))]
         if not uses:
-            return Chooser(options, allowed, bind(stand_in, ZERO), "the first member of its class")
+            return Chooser(options, allowed, bind(stand_in, ZERO), "one fixed member of its class")
         use, sign = draws.pick(self.rng, uses), draws.pick(self.rng, (1, -1))
         words = f"picked to make {text(use)} {'least' if sign > 0 else 'greatest'}"
         return Chooser(options, allowed, bind(stand_in, sign * substitute(use, {name: stand_in})), words)

@@ -9,14 +9,14 @@ import numpy as np
 
 from ..kernel.binding import apply, map_body
 from ..kernel.build import expect, magnitude, surely, total
-from ..kernel.terms import Sort, Term, num
+from ..kernel.terms import Sort, Term, node, num
 from .arithmetic import Value, missing, only_where
 from .errors import BadValue, MissingMoment, NotComputable, TooManyOutcomes
 from .laws import Block, Outcomes, enumerated, probe, sampled
 from .scalars import conjunction, equal, select
 from .scope import Scope, along, bare, opened, rule, tail, widened
 
-_MAX_PAIRS = 2 * 10**7  # outcomes matched against outcomes, for a conditional expectation
+_MAX_PAIRS = 10**6  # outcomes matched against outcomes, for a conditional expectation
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,12 +139,18 @@ def _expect(term: Term, scope: Scope) -> Value:
 def _conditional(term: Term, scope: Scope) -> Value:
     x, given = term.args
     if given.sort.kind == "function":
-        raise NotComputable("conditioning on a whole sequence has no numerical method")
+        if given.sort.parts[0].kind != "int":
+            raise NotComputable("conditioning on a random function has no numerical method")
+        # Draws at other indices are independent of these, and tell nothing.
+        indices = sorted({i for _, i in blocks_read([x], scope) if i is not None} | {1})
+        given = node("tuple", *(apply(given, num(i)) for i in indices))
     known = scope(given)
-    inner, outcomes = over_outcomes(term.args, scope)
+    inner, outcomes = over_outcomes([x, given], scope)
     count = len(outcomes.weights)
-    if outcomes.edges is not None or count * (len(scope.outcomes.weights) if scope.outcomes else 1) > _MAX_PAIRS:
+    pairs = count * (len(scope.outcomes.weights) if scope.outcomes else 1)
+    if outcomes.edges is not None or pairs > _MAX_PAIRS:
         raise NotComputable("a conditional expectation is computed for laws with few values only")
+    scope.world.meter.used += pairs * len(given.sort.parts or [given]) // 500
     weights = equal(inner(given), known, given.sort, inner, False) * along(outcomes.weights, scope.rank)
     mass = scope.gather(weights, count).sum(axis=0)
     parts = scope.gather(widened(weights, term.sort) * inner(x), count, term.sort)

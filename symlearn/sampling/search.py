@@ -266,7 +266,7 @@ def _over_functions(name: Term, guard: Term, cost: Term, scope: Scope) -> Value:
 def least_function(name: Term, guard: Term, cost: Term, scope: Scope) -> Value:
     """The function that costs least, among all that meet a condition on their single values."""
     if not is_pointwise(guard, name):
-        raise NotComputable(f"there is no numerical search among the functions for which {guard}")
+        raise NotComputable("there is no numerical search among functions whose values constrain each other")
     barred, pool = ite(guard, cost, _BARRED), scope.world.pools[name.sort]
     start = min(pool, key=lambda f: np.nan_to_num(scope.let(name, f)(barred), nan=np.inf).item())
     return best_function(name, start, cost, lambda inner: inner(barred), scope, zooms=5)
@@ -274,7 +274,7 @@ def least_function(name: Term, guard: Term, cost: Term, scope: Scope) -> Value:
 
 def is_pointwise(condition: Term, name: Term) -> bool:
     """Whether each part of the condition reads the function at one point at a time."""
-    for part in conjuncts(condition):
+    for part in (part for part in conjuncts(condition) if part.op != "integrable"):
         uses = [term for term in part.subterms() if name in term.args]
         if len(uses) > 1 or any(use.op != "apply" or use.args[0] != name for use in uses):
             return False

@@ -71,6 +71,8 @@ TRUE = {
     "bayes classifier": bayes(sp.S.Half),
     "bayes risk": (sp.Eq(sl.BayesRisk(squared), E((D.Y - E(D.Y, given=D.X)) ** 2)), []),
     "erm": (training(erm) <= training(member), []),
+    "loss of a hypothesis": (sl.ApproximationError(H, sl.Risk(sl.Loss.of_hypothesis(D), D)) >= 0, []),
+    "given the sample": (sp.Eq(E(training(member), given=training.sample), training(member)), []),
     "markov": (P(t <= X) <= E(X) / t, [X >= 0]),
     "lemma": lemma(8),
     "hoeffding": hoeffding(2),
