@@ -1,0 +1,1 @@
+"""Checking claims and derivations, and keeping the theorems that come of them."""

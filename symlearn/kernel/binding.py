@@ -43,7 +43,7 @@ def _resized(data: object, sizes: Mapping[Term, Term]) -> object:
 
 def resize(sort: Sort, values: Mapping[Term, Term]) -> Sort:
     """The sort with values put for the variables in its sizes."""
-    shape = tuple(substitute(size, values) for size in sort.shape)
+    shape = tuple(_substitute(size, values) for size in sort.shape)
     return Sort(sort.kind, shape, tuple(resize(part, values) for part in sort.parts))
 
 
@@ -59,7 +59,10 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         require(name.op == "var" and not value.loose, "only a variable is substituted, and only by a whole term")
         if not value.sort.fits(resize(name.sort, values)):
             raise SortError(f"{name} is a {name.sort}, and cannot stand for {value}, a {value.sort}")
+    return _substitute(term, values)
 
+
+def _substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     def visit(part: Term, level: int, frozen: bool) -> Term | None:
         if part in values:
             return _placed(values[part], frozen and not part.random)

@@ -33,9 +33,7 @@ def defined(term: Term) -> Term:
 def _connective(term: Term) -> Term:
     """One part that is defined and settles the answer guards the rest."""
     parts = term.args
-    settles = [
-        ~part if term.op == "and" or (term.op == "implies" and k == 0) else part for k, part in enumerate(parts)
-    ]
+    settles = [~part if term.op == "and" or (term.op == "implies" and k == 0) else part for k, part in enumerate(parts)]
     guards = [all_of([defined(part), outcome]) for part, outcome in zip(parts, settles, strict=True)]
     return any_of([all_of(map(defined, parts)), *guards])
 

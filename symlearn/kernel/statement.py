@@ -7,6 +7,7 @@ from .build import TRUE, all_of, surely
 from .definedness import defined, finite
 from .errors import SortError
 from .terms import BOOL, Term
+from .theorem import Theorem
 
 
 @dataclass(frozen=True)
@@ -36,3 +37,8 @@ class Statement:
     def goal(self) -> Term:
         """What a proof must conclude."""
         return surely(all_of([defined(self.claim), self.claim]))
+
+    def is_proved_by(self, theorem: Theorem) -> bool:
+        """The one test behind the word `proved`."""
+        within = type(theorem) is Theorem and theorem.hypotheses.issubset(self.assumptions)
+        return within and theorem.conclusion == self.goal

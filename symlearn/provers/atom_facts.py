@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 
 from ..kernel.build import ZERO
 from ..kernel.functions import FUNCTIONS
-from ..kernel.rules import arithmetic
+from ..kernel.rules import arithmetic, logic, matrices
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from . import exponentials
 from .algebra import root_degree
 from .bounds import bound, limit_of
 from .context import Context
-from .derived import attempt, conjuncts, follows
-from .functionals import Functional
+from .derived import attempt, chain, conjuncts, follows, need
+from .functionals import Functional, as_mean
 from .knowledge import arithmetic_instances
 from .matrices import atoms as matrix_atoms
 from .simplify.polynomials import root_facts
@@ -22,8 +22,10 @@ CONSTANT_BITS = 24
 
 
 def atom_facts(context: Context, atom: Term) -> list[Theorem]:
+    home = context.home(atom)
+
     def gather() -> list[Theorem]:
-        facts = list(_FACTS.get(atom.op, _of_function)(context, atom))
+        facts = list(_FACTS.get(atom.op, _of_function)(home, atom))
         if not atom.free and atom.sort.scalar:
             facts.append(attempt(arithmetic.enclose, atom, CONSTANT_BITS))
         return [fact for fact in facts if fact]
@@ -32,7 +34,8 @@ def atom_facts(context: Context, atom: Term) -> list[Theorem]:
     reads = general and atom.op != "var"
     key = ("instances", atom, *(fact.conclusion for fact in general))
     found = attempt(context.remember, key, lambda: arithmetic_instances(context, general, atom)) if reads else None
-    return (attempt(context.remember, ("facts", atom), gather) or []) + (found or [])
+    own = attempt(context.once, ("facts", atom), lambda: home.remember(("facts", atom), gather))
+    return (own or []) + (found or [])
 
 
 def _of_function(context: Context, atom: Term) -> Facts:
@@ -53,8 +56,25 @@ def _of_binomial(context: Context, atom: Term) -> Facts:
 def _of_power(context: Context, atom: Term) -> Facts:
     if root_degree(atom):
         yield root_facts(atom)
+        yield attempt(evident_sign, context, atom.args[0])
     else:
         yield from list(conjuncts(arithmetic.function_facts(atom)))[:3]
+
+
+def evident_sign(context: Context, term: Term) -> Theorem:
+    """0 ≤ term, where that was plain before it was expanded: a squared norm, a variance, a sum of squares."""
+    written = context.session.radicands.get(term, term)
+    mean = as_mean(written)
+    if written.op == "trace" and written.args[0].op == "matmul" and len(written.args[0].args) == 2:
+        sign = logic.conjunct(matrices.sum_of_squares(written.args[0].args[1]), 0)
+    else:
+        need(mean.op in ("sum", "expect") and context.normal(mean).op != mean.op)
+        functional = Functional.of(context, mean)
+        sign = functional.lift(functional.inner.prove(functional.body(mean) >= 0))
+    found = sign.conclusion.args[1]
+    return follows(
+        term >= 0, sign, chain(context.simplify(found), logic.symmetric(context.simplify(term))), term, found
+    )
 
 
 def _of_functional(context: Context, atom: Term) -> Facts:

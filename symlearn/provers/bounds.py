@@ -17,7 +17,8 @@ from .knowledge import arithmetic_instances, ground
 
 def bound(context: Context, term: Term, upper: bool, index: Term | None = None) -> Theorem:
     """term ≤ B, or B ≤ term, for a term in normal form. B is not random; or, given an index, does not depend on it."""
-    return context.remember(("bound", term, upper, index), lambda: _Bounds(context, index).find(term, upper))
+    key = ("bound", term, upper, index)
+    return context.remember(key, lambda: _Bounds(context, index).find(term, upper))
 
 
 def limit_of(theorem: Theorem, upper: bool) -> Term:
@@ -56,7 +57,10 @@ class _Bounds:
         """A bound that some fact gives for the term itself."""
         general = self.context.facts_of("forall")
         parts = [atom for atom in atoms(term) if self.moving(atom)]
-        facts = [*ground(self.context), *(f for atom in parts for f in arithmetic_instances(self.context, general, atom))]
+        facts = [
+            *ground(self.context),
+            *(f for atom in parts for f in arithmetic_instances(self.context, general, atom)),
+        ]
         limits = [limit for fact in facts for limit in self._limits(fact.conclusion, term)]
         if term.op in ("indicator", "sign", "sin", "cos"):
             limits += [ZERO, ONE, -ONE]
@@ -95,7 +99,9 @@ class _Bounds:
         for sign, side in ((coefficient >= 0, upper), (coefficient <= 0, not upper)):
             if fact := self.context.holds(sign):
                 known = self.of(key, side)
-                return follows(_claim(coefficient * key, coefficient * limit_of(known, side), upper), fact, known, *opaque)
+                return follows(
+                    _claim(coefficient * key, coefficient * limit_of(known, side), upper), fact, known, *opaque
+                )
         return self._corners(coefficient, key, upper)
 
     def multiplied(self, term: Term, upper: bool) -> Theorem:
@@ -117,7 +123,9 @@ class _Bounds:
         limit = node(op, *(node(op, x * ends[2], x * ends[3]) for x in ends[:2]))
         opaque = [part for part in (a, b, *ends) if part.op != "num"]
         theorem = follows(_claim(a * b, limit, upper), *facts, *opaque, effort=2)
-        return logic.modus_ponens(logic.rewrite(theorem.conclusion, self.context.simplify(limit), logic.rewrite(a * b)), theorem)
+        return logic.modus_ponens(
+            logic.rewrite(theorem.conclusion, self.context.simplify(limit), logic.rewrite(a * b)), theorem
+        )
 
     def through_function(self, term: Term, upper: bool) -> Theorem:
         """The function's value at one end of its arguments' ranges, or the worse of both ends."""

@@ -8,12 +8,13 @@ from ..kernel.differentials import Differentials
 from ..kernel.rules import arithmetic, calculus, logic
 from ..kernel.terms import REAL, Term, node
 from ..kernel.theorem import Theorem
-from .algebra import atoms, factorise, gap, is_comparison, solve_linear, whole_subterms
+from .algebra import atoms, factorise, gap, is_comparison, whole_subterms
 from .context import Context
 from .decide import decide
 from .derived import attempt, backwards, by_cases, first, first_of, follows, need, right
 from .knowledge import ground
 from .plausibility import plausible, points, unknowns, value_at
+from .proposals import roots
 from .views import views
 
 MAX_ORDER = 4
@@ -37,7 +38,9 @@ def by_slope(context: Context, goal: Term, order: int = MAX_ORDER, variable: Ter
         lambda: first_of(lambda curve: first_of(curve.away_from, curve.anchors), curves),
         lambda: first_of(lambda curve: curve.piece_by_piece(), curves if order == MAX_ORDER else []),
     )
-    return follows(goal, theorem, arithmetic.ring(goal.args[1] - goal.args[0], difference), *_opaque(*goal.args, difference))
+    return follows(
+        goal, theorem, arithmetic.ring(goal.args[1] - goal.args[0], difference), *_opaque(*goal.args, difference)
+    )
 
 
 def _opaque(*terms: Term) -> list[Term]:
@@ -84,13 +87,7 @@ class _Curve:
         yield from (root for term in (*inner, *ends) for root in self._roots(term))
 
     def _roots(self, term: Term) -> Iterator[Term]:
-        """Solve for the unknown, through one exp or log if need be."""
-        holders = [atom for atom in atoms(term) if self.x in unknowns(atom)]
-        root = attempt(solve_linear, term, holders[0]) if len(holders) == 1 else None
-        if root is not None and holders[0] == self.x:
-            yield self.context.normal(root)
-        elif root is not None and holders[0].op in ("exp", "log") and root != ZERO:
-            yield from self._roots(holders[0].args[0] - node("log" if holders[0].op == "exp" else "exp", root))
+        return map(self.context.normal, roots(term, self.x))
 
     def claim(self, value: Term) -> Term:
         return node(self.op, ZERO, value)

@@ -9,6 +9,7 @@ from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from . import calculus, extrema, monotonicity
 from .algebra import PIECEWISE, atoms, gap, whole_exponent, whole_subterms
+from .atom_facts import evident_sign
 from .context import Context
 from .decide import Problem, decide, routine
 from .derived import Stuck, attempt, backwards, by_cases, first_of, follows, need, right
@@ -16,6 +17,7 @@ from .induction import by_induction
 from .inequalities import Family, families
 from .lifting import lift
 from .matrices import inequalities as matrix_inequalities
+from .nested_sums import reordered
 from .plausibility import plausible
 from .views import views
 
@@ -39,12 +41,14 @@ class Comparison:
         return self.done(first_of(lambda view: view.conclude(method(self.context, view.claim)), forms))
 
     def has(self, *ops: str) -> bool:
-        return any(part.op in ops for part in whole_subterms(self.goal))
+        return any(part.op in ops and part not in self.context.used for part in whole_subterms(self.goal))
 
     @property
     def may_be_arithmetic(self) -> bool:
         """False if the routine facts about its atoms are clearly not enough."""
-        return self.context.remember(("plausible", self.goal), lambda: plausible(self.context, self.goal), inherit=False)
+        return self.context.remember(
+            ("plausible", self.goal), lambda: plausible(self.context, self.goal), inherit=False
+        )
 
 
 def prove_comparison(context: Context, goal: Term, depth: int) -> Theorem:
@@ -53,6 +57,8 @@ def prove_comparison(context: Context, goal: Term, depth: int) -> Theorem:
         equal = arithmetic.ring(*task.goal.args)
         return task.done(follows(task.goal, equal, *(side for side in task.goal.args if side.op != "num")))
     if depth == 0:
+        if goal.op == "le" and goal.args[0] == ZERO and (sign := attempt(evident_sign, context, goal.args[1])):
+            return sign
         return task.done(context.known.get(task.goal) or routine(context, task.goal))
     if shallower := context.holds(goal, depth - 1):
         return shallower
@@ -65,7 +71,12 @@ def _arithmetic(task: Comparison) -> Theorem:
 
 
 def _lifted(task: Comparison) -> Theorem:
-    need(task.has("sum", "expect", "cond") or task.written != task.goal)
+    need(
+        any(
+            part.op in ("sum", "expect", "cond", "prob", "variance", "covariance")
+            for part in whole_subterms(task.written, task.goal)
+        )
+    )
     means = [logic.unfold(part) for part in atoms(task.written) if part.op in ("prob", "variance", "covariance")]
     as_written = logic.rewrite(task.written, *means)
     if right(as_written) != task.goal and (theorem := attempt(lift, task.context, right(as_written), task.depth)):
@@ -78,9 +89,13 @@ def _with_facts(*kinds: Callable[[Family], Iterable[Theorem | None]]) -> Callabl
 
     def method(task: Comparison) -> Theorem:
         need(task.has("sum", "expect", "cond"))
-        found = families(task.context, task.written, Problem(task.context, task.goal))
         facts: list[Theorem] = []
         for kind in kinds:
+            found = families(
+                task.context,
+                task.written,
+                Problem(task.context, task.goal, facts if kind is Family.closed_forms else ()),
+            )
             new = [fact for family in found for fact in kind(family) if fact]
             facts += new
             if new and (theorem := attempt(task.in_some_view, lambda context, claim: decide(context, claim, facts))):
@@ -102,26 +117,58 @@ def _by_slope(task: Comparison) -> Theorem:
     return task.in_some_view(calculus.by_slope)
 
 
+def _branching(part: Term) -> Term:
+    a, *rest = part.args
+    return a if a.sort.kind == "bool" else a <= rest[0] if rest else a > 0 if part.op == "sign" else a >= 0
+
+
+def _split_on(task: Comparison, conditions: Iterable[Term]) -> Theorem:
+    context = task.context
+    condition = next((c for c in conditions if not context.holds(c) and not context.holds(~c)), None)
+    if condition is None:
+        raise Stuck
+    return by_cases(condition, lambda case: context.having(case).prove(task.written, task.depth))
+
+
+def _uncovered(task: Comparison) -> Theorem:
+    """Split abs and max where they hide a sum or a mean."""
+    hiding = (part for part in whole_subterms(task.goal) if part.op in ("abs", "max", "min"))
+    return _split_on(
+        task,
+        (
+            _branching(p)
+            for p in hiding
+            if any(a.op in ("sum", "expect", "cond") and a not in task.context.used for a in atoms(p))
+        ),
+    )
+
+
 def _splits(task: Comparison) -> Iterator[Term]:
     """Conditions on which the goal takes simpler forms."""
     context = task.context
     for part in whole_subterms(task.goal):
         if part.op == "pow" and whole_exponent(part) is None and part.args[1].op != "num":
             yield part.args[0] > 0
-        elif part.op in PIECEWISE:
-            a, *rest = part.args
-            yield a if a.sort.kind == "bool" else a <= rest[0] if rest else a > 0 if part.op == "sign" else a >= 0
+        elif part.op in PIECEWISE and task.has("exp", "log", "trace"):
+            yield _branching(part)
     if task.has("exp") and task.goal.op != "eq" and context.holds(task.goal.args[0] >= 0):
         yield task.goal.args[0] > 0
 
 
 def _by_cases(task: Comparison) -> Theorem:
-    context = task.context
-    need(task.has("sum", "expect", "trace") or (task.may_be_arithmetic and task.has("exp", "log", "pow")))
-    condition = next((c for c in _splits(task) if not context.holds(c) and not context.holds(~c)), None)
-    if condition is None:
-        raise Stuck
-    return by_cases(condition, lambda case: context.having(case).prove(task.written, task.depth))
+    need(task.has("trace") or (task.may_be_arithmetic and task.has("exp", "log", "pow")))
+    return _split_on(task, _splits(task))
+
+
+def _reordered(task: Comparison) -> Theorem:
+    need(task.has("sum"))
+    standard = reordered(task.context, task.goal)
+    return task.done(backwards(standard, decide(task.context, right(standard))))
+
+
+def _quick_induction(task: Comparison) -> Theorem:
+    need(task.has("sum", "product", "factorial"))
+    return task.done(by_induction(task.context, task.goal, 1))
 
 
 def _induction(task: Comparison) -> Theorem:
@@ -143,15 +190,17 @@ def _extrema(task: Comparison) -> Theorem:
     return task.done(extrema.prove(task.context, task.goal, task.depth))
 
 
-_SIMPLE_FACTS = (Family.signs, Family.single_terms, Family.comparisons, Family.hypotheses)
+_SIMPLE_FACTS = (Family.signs, Family.single_terms, Family.comparisons, Family.hypotheses, Family.closed_forms)
 METHODS: tuple[tuple[Callable[[Comparison], Theorem], ...], ...] = (
-    (_arithmetic, _matrices, _lifted, _extrema, _with_facts(*_SIMPLE_FACTS)),
+    (_arithmetic, _matrices, _reordered, _uncovered, _lifted, _extrema, _with_facts(*_SIMPLE_FACTS)),
     (
         _matrices,
         _with_facts(Family.cauchy_schwarz, Family.signs),
+        _quick_induction,
         _by_slope,
         _lifted,
         _by_cases,
+        _uncovered,
         _with_facts(Family.jensen, Family.signs),
         _induction,
         _same_shape,

@@ -14,6 +14,7 @@ from ..kernel.theorem import Theorem
 from .derived import Stuck, attempt, by_cases, conjuncts, cut, follows, forwards, in_order, unconditional
 
 Result = TypeVar("Result")
+LOCAL = "\uffff"  # starts the name of each variable that a proof introduces
 _PENDING = object()
 
 
@@ -24,6 +25,8 @@ class Session:
     simplify: Callable[[Context, Term], Theorem]
     prove: Callable[[Context, Term, int], Theorem]
     opened: dict[Term, Theorem] = field(default_factory=dict)  # φ, assumed pointwise, to the theorem AS φ
+    asked: set[object] = field(default_factory=set)
+    radicands: dict[Term, Term] = field(default_factory=dict)  # normal forms under a root, to how they were written
     failures: int = 0  # how many questions have gone unanswered
     cycles: int = 0  # how many were met again while they were being answered
     missing: dict[Term, None] = field(default_factory=dict)  # side conditions that would have helped
@@ -43,7 +46,6 @@ class Context:
         self.afresh = afresh or any(defines(fact.conclusion) for fact in self.own)
         self.ground: list[Theorem] | None = None  # filled in by knowledge.ground
         self.used: frozenset[Term] = parent.used if parent else frozenset()  # facts already taken apart
-        self.inducting: bool = parent.inducting if parent else False
         self._answers: dict[object, Any] = {}
         self._settled: set[object] = set()
 
@@ -80,7 +82,7 @@ class Context:
             inner.scopes += 1
             return inner
 
-        return variable(f"\uffff{self.scopes:03}", sort), self.remember("scope", scope, inherit=False)
+        return variable(f"{LOCAL}{self.scopes:03}", sort), self.remember("scope", scope, inherit=False)
 
     def index(self, low: Term, high: Term) -> tuple[Term, Context]:
         """A new integer in the range."""
@@ -116,6 +118,32 @@ class Context:
             session.failures += 1
             raise Stuck
         return answer
+
+    def once(self, key: object, compute: Callable[[], Result]) -> Result:
+        """Compute, unless this very question is being answered in some context further out."""
+        if key in self.session.asked:
+            self.session.failures += 1
+            raise Stuck
+        self.session.asked.add(key)
+        try:
+            return compute()
+        finally:
+            self.session.asked.remove(key)
+
+    def home(self, term: Term) -> Context:
+        """The outermost context that knows as much about the term as this one."""
+        context = self
+        while context.parent and not any(_bears_on(fact.conclusion, term) for fact in context.own):
+            if context.scopes > context.parent.scopes and any(is_local(name) for name in term.free):
+                break
+            context = context.parent
+        return context
+
+    def setting_aside(self, *terms: Term) -> Context:
+        """The same facts, with a note that these facts or atoms have been taken apart and are not to be again."""
+        inner = self.having()
+        inner.used |= frozenset(terms)
+        return inner
 
     def forget_failures(self) -> None:
         """Drop what was worked out while less was known."""
@@ -212,6 +240,14 @@ class Context:
         if not theorem.conclusion.random and any(h.random and name in h.free for h in theorem.hypotheses):
             theorem = self.closed(theorem)
         return logic.generalise(theorem, name)
+
+
+def is_local(name: Term) -> bool:
+    return str(name.data[0]).startswith(LOCAL)
+
+
+def _bears_on(fact: Term, term: Term) -> bool:
+    return not fact.free.isdisjoint(term.free) and not any(map(is_local, fact.free - term.free))
 
 
 def defines(formula: Term) -> tuple[Term, Term] | None:

@@ -19,7 +19,9 @@ MAX_ATOMS = 60
 class Problem:
     """A goal, with the facts that share atoms with it or with one another."""
 
-    def __init__(self, context: Context, goal: Term, extra: Iterable[Theorem] = (), *, everything: bool = False) -> None:
+    def __init__(
+        self, context: Context, goal: Term, extra: Iterable[Theorem] = (), *, everything: bool = False
+    ) -> None:
         self.context, self.goal = context, goal
         self.facts: dict[Term, Theorem] = {}
         self.atoms: list[Term] = []
@@ -66,7 +68,9 @@ class Problem:
         """A fact about each index in a range says something of the constants in it."""
         general = [fact for fact in self.context.facts_of("forall") if fact.conclusion.args[0].data == INT]
         reals = {atom for atom in self.atoms if atom.op == "var" and atom.sort != INT}
-        found = [i for fact in general if reals & fact.conclusion.free for i in instances(self.context, fact, [], ends=True)]
+        found = [
+            i for fact in general if reals & fact.conclusion.free for i in instances(self.context, fact, [], ends=True)
+        ]
         return [simple for fact in found if (simple := attempt(self.context.simplified, fact))]
 
     def _logarithms_of_facts(self) -> list[Theorem]:

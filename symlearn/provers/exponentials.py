@@ -87,7 +87,10 @@ def product_facts(context: Context, atoms: list[Term]) -> Iterator[Theorem]:
         weights = [int(kernel[row, column]) for row in range(len(found))]
         weights = [weight // math.gcd(*weights) for weight in weights]
         if sum(map(abs, weights)) <= 12:
-            a, b = (product((exp(u), sign * k) for u, k in zip(found, weights, strict=True) if sign * k > 0) for sign in (1, -1))
+            a, b = (
+                product((exp(u), sign * k) for u, k in zip(found, weights, strict=True) if sign * k > 0)
+                for sign in (1, -1)
+            )
             simpler = context.simplify(a), context.simplify(b)
             if simpler[0].conclusion.args[1] == simpler[1].conclusion.args[1]:
                 yield chain(simpler[0], logic.symmetric(simpler[1]))

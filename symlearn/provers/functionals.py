@@ -57,7 +57,11 @@ class Functional:
         whole = self(body)
         if self.index is not None:
             rule = sums.termwise_positive(whole) if strict else sums.termwise_nonnegative(whole)
-            return self.outer.having(self.everywhere(pointwise)).use(rule) if strict and self.op == "sum" else logic.modus_ponens(rule, self.everywhere(pointwise))
+            return (
+                self.outer.having(self.everywhere(pointwise)).use(rule)
+                if strict and self.op == "sum"
+                else logic.modus_ponens(rule, self.everywhere(pointwise))
+            )
         weak = follows(body >= 0, pointwise, *([] if body.op == "num" else [body]))
         conditions = logic.conjoin(self.inner.prove(node("integrable", body)), self.everywhere(weak))
         sign, vanishes = conjuncts(logic.modus_ponens(probability.expectation_nonnegative(whole), conditions))
@@ -68,7 +72,9 @@ class Functional:
         zero = logic.assume(eq(body, 0))
         absurd = probability.almost_surely(follows(node("false"), zero, pointwise, body))
         absurd = cut(absurd, *(self.outer.session.opened[h] for h in pointwise.hypotheses if h.random))
-        return follows(whole > 0, sign, vanishes, logic.discharge(probability.certain(absurd), vanishes.conclusion.args[1]))
+        return follows(
+            whole > 0, sign, vanishes, logic.discharge(probability.certain(absurd), vanishes.conclusion.args[1])
+        )
 
     def order(self, low: Term, high: Term, depth: int = 0) -> Theorem:
         """L(low) ≤ L(high), as 0 ≤ the normal form of their difference."""

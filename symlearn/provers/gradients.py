@@ -15,7 +15,8 @@ def gradient_from(context: Context, along: Theorem, direction: Term) -> Theorem:
     """∇f = G, from ⟨∇f, V⟩ = a term that is linear in an arbitrary V."""
     gradient = left(along).args[0]
     candidate = context.normal(_dual(context, right(along), direction))
-    paired = context.prove(eq(right(along), node("dot", candidate, direction)), 1)
+    product = node("dot", candidate, direction)
+    paired = context.holds(eq(right(along), product)) or context.prove(eq(right(along), product), 1)
     difference = gradient - candidate
     at_difference = instantiate(chain(along, paired), {direction: difference})
     unfolded = [logic.unfold(side) for side in at_difference.conclusion.args]

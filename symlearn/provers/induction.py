@@ -1,12 +1,12 @@
 """Induction on the length of a sum, or on an exponent."""
 
 from ..kernel.binding import bind, open_with
-from ..kernel.build import ZERO, all_of
+from ..kernel.build import ZERO, all_of, eq
 from ..kernel.rules import logic
 from ..kernel.terms import INT, Term
 from ..kernel.theorem import Theorem
-from .algebra import gap, is_comparison, whole_subterms
-from .context import Context, defines
+from .algebra import gap, is_comparison, lowest_terms, whole_subterms
+from .context import Context, defines, is_local
 from .derived import first, first_of, follows, in_order, need
 
 
@@ -16,11 +16,10 @@ def lengths(context: Context, goal: Term) -> list[Term]:
     places += [part.args[1] for part in whole_subterms(goal) if part.op == "apply"]
     sizes = frozenset().union(*(name.sort.free for name in goal.free))
     found = (name for place in places for name in in_order(place.free) if name.sort == INT and not name.random)
-    return [name for name in dict.fromkeys(found) if name not in sizes]
+    return [name for name in dict.fromkeys(found) if name not in sizes | context.used and not is_local(name)]
 
 
 def by_induction(context: Context, goal: Term, depth: int) -> Theorem:
-    need(not context.inducting)
     choices = [(n, start) for n in lengths(context, goal)[:2] for start in _starts(context, n)]
     return first_of(lambda choice: _induct(context, goal, *choice, depth), choices)
 
@@ -38,8 +37,7 @@ def _induct(context: Context, goal: Term, n: Term, start: Term, depth: int) -> T
     given = all_of(carried)
     claim = bind(n, given >> goal)
     k, scope = context.fresh(INT)
-    scope = scope.having()
-    scope.inducting = True
+    scope = scope.setting_aside(*context.used, *lengths(context, goal))
     base = scope.prove(open_with(claim, start), depth)
     so_far = (start <= k) & open_with(claim, k)
     assumed = logic.assume(so_far)
@@ -58,10 +56,18 @@ def _step(context: Context, before: Theorem, goal: Term, depth: int) -> Theorem:
         increase = context.prove(gap(before.conclusion) <= gap(goal), depth)
         return follows(goal, before, increase, effort=2)
 
-    def in_logarithms() -> Theorem:
+    def scaled() -> Theorem:
+        """Each side is multiplied by a factor, and the smaller side by the smaller one."""
         need(is_comparison(goal))
         (a, b), (c, d) = before.conclusion.args, goal.args
-        signs = [context.prove(side > 0) for side in (a, b, d)]
-        return follows(goal, before, *signs, context.prove(c * b <= d * a, depth), *(s for s in (a, b, c, d) if s.op != "num"))
+        f, g = (_ratio(context, new, old) for new, old in ((c, a), (d, b)))
+        same = [context.prove(claim, 1) for claim in (eq(c, a * f), eq(d, b * g), f >= 0, b >= 0)]
+        opaque = [side for side in (a, b, c, d, f, g) if side.op != "num"]
+        return follows(goal, before, *same, context.prove(goal.with_args(f, g), depth), *opaque)
 
-    return first(lambda: context.having(before).prove(goal, 1), growing, in_logarithms)
+    return first(lambda: context.having(before).prove(goal, 1), growing, scaled)
+
+
+def _ratio(context: Context, new: Term, old: Term) -> Term:
+    top, bottom = lowest_terms(context.normal(new) / context.normal(old))
+    return top / bottom

@@ -11,6 +11,7 @@ from ..kernel.rules import logic, sums
 from ..kernel.terms import INT, REAL, Term, node
 from ..kernel.theorem import Theorem
 from .algebra import atoms, gap, is_comparison, replace, whole_subterms
+from .closed_forms import closed_form
 from .context import Context
 from .decide import Problem
 from .derived import attempt, first_of, follows, need
@@ -80,6 +81,10 @@ class Family:
             if pieces := attempt(self.context.use, sums.split_at(self.functional(body), index)):
                 yield self.context.simplified(pieces)
 
+    def closed_forms(self) -> Facts:
+        if self.functional.op == "sum":
+            yield from (attempt(closed_form, self.context, self.functional(body)) for body in self.bodies)
+
     def cauchy_schwarz(self) -> Facts:
         """L(B)² ≤ L(A) L(C) wherever A − 2xB + x²C is never negative."""
         bodies = list(dict.fromkeys([*self.written, *self.bodies]))
@@ -114,11 +119,23 @@ class Family:
             if value.op == "log":
                 yield weight, node("log", value.args[0] ** -1), value.args[0] ** -1
             inside = value
-            while (inside.op in _SCALAR_FUNCTIONS) and len(moving := [a for a in inside.args if self.functional.moving(a)]) == 1:
+            while (inside.op in _SCALAR_FUNCTIONS) and len(
+                moving := [a for a in inside.args if self.functional.moving(a)]
+            ) == 1:
                 inside = moving[0]
                 if inside.op not in ("add", "mul") or len([a for a in inside.args if self.functional.moving(a)]) > 1:
                     yield weight, value, inside
-        if body.op == "mul" and len(leaves := [a for a in body.subterms(lambda t: t.op in _SCALAR_FUNCTIONS) if a.op in ("var", "apply") and self.functional.moving(a)]) == 1:
+        if (
+            body.op == "mul"
+            and len(
+                leaves := [
+                    a
+                    for a in body.subterms(lambda t: t.op in _SCALAR_FUNCTIONS)
+                    if a.op in ("var", "apply") and self.functional.moving(a)
+                ]
+            )
+            == 1
+        ):
             yield ONE, body, leaves[0]
 
     def _tangent(self, weight: Term, value: Term, argument: Term) -> Theorem:

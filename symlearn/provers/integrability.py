@@ -1,12 +1,11 @@
 """Showing that an expectation exists."""
 
-
 from ..kernel.build import ONE, expect, integrable, magnitude, times, total
 from ..kernel.rules import arithmetic, independence, linearity, logic, probability
 from ..kernel.terms import Term, node
 from ..kernel.theorem import Theorem
 from . import laws
-from .algebra import atoms, is_random, split
+from .algebra import atoms, is_random, monomials, split
 from .bounds import size_bound
 from .context import Context
 from .decide import decide
@@ -62,16 +61,24 @@ def _known(context: Context, term: Term) -> list[Theorem]:
     return [fact for fact in found if any(name.random for name in fact.conclusion.free & term.free)]
 
 
+def _degree(term: Term) -> int:
+    return max((sum(k for atom, k in powers if atom.random) for _, powers in monomials(term)), default=0)
+
+
 def _by_difference(context: Context, term: Term) -> Theorem:
     """If c·X + Y and Y are integrable and c ≠ 0, so is X."""
     need(term.sort.scalar)
     wanted = split(term, is_random)
-    key = next(key for key in wanted if key != ONE)
+    key = max(wanted, key=_degree)
 
     def from_fact(fact: Theorem) -> Theorem:
         (known,) = fact.conclusion.args
         groups = split(known, is_random)
-        need(key in groups)
+        need(
+            key in groups
+            and _degree(known) == _degree(key)
+            and (len(wanted) == 1 or set(wanted) - {ONE} == set(groups) - {ONE})
+        )
         ratio = context.normal(wanted[key] / groups[key])
         rest = context.normal(term - ratio * known)
         need(key not in split(rest, is_random))
@@ -124,8 +131,12 @@ def _by_sizes(context: Context, term: Term, parts: list[Theorem], *opaque: Term)
         (known,) = part.conclusion.args
         same = follows(magnitude(magnitude(known)) <= magnitude(known), known)
         sizes.append(_dominated(context, magnitude(known), known, same, part))
-    fixed = {atom for part in (term, *(size.conclusion.args[0] for size in sizes)) for atom in atoms(part) if not atom.random}
-    bound = 8 * total([ONE, *(size.conclusion.args[0] for size in sizes), *(a**2 for a in in_order(fixed) if not opaque)])
+    fixed = {
+        atom for part in (term, *(size.conclusion.args[0] for size in sizes)) for atom in atoms(part) if not atom.random
+    }
+    bound = 8 * total(
+        [ONE, *(size.conclusion.args[0] for size in sizes), *(a**2 for a in in_order(fixed) if not opaque)]
+    )
     claim = magnitude(term) <= magnitude(bound)
     smaller = follows(claim, *opaque) if opaque else decide(context, claim)
     return _dominated(context, term, bound, smaller, _linear(context.having(*sizes), bound))
@@ -141,9 +152,11 @@ def _piecewise(context: Context, term: Term) -> Theorem:
 def _product_of_squares(context: Context, term: Term) -> Theorem:
     """|X Y| ≤ X² + Y²."""
     need(term.op == "mul")
+    highest = max((_degree(fact.conclusion.args[0]) for fact in _known(context, term)), default=0)
 
     def apart(k: int) -> Theorem:
         a, b = times(term.args[:k]), times(term.args[k:])
+        need(a.random and 2 * max(_degree(a), _degree(b)) <= highest)
         return _by_sizes(context, term, [context.prove(integrable(part**2)) for part in (a, b)], *term.args)
 
     return first_of(apart, range(1, len(term.args)))

@@ -57,7 +57,9 @@ def independent_factors(context: Context, monomial: Term) -> Theorem:
         candidates = [normal_form(a) @ normal_form(b) for a, b in pairs]
     else:
         need(monomial.sort.scalar and monomial.op in ("mul", "exp"))
-        pieces = [piece for factor in (monomial.args if monomial.op == "mul" else [monomial]) for piece in _pieces(factor)]
+        pieces = [
+            piece for factor in (monomial.args if monomial.op == "mul" else [monomial]) for piece in _pieces(factor)
+        ]
         need(len(pieces) <= MAX_FACTORS)
         groups = [group for size in range(1, len(pieces) // 2 + 1) for group in combinations(pieces, size)]
         candidates = [times(group) * times(piece for piece in pieces if piece not in group) for group in groups]

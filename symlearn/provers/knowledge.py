@@ -20,7 +20,9 @@ def ground(context: Context) -> list[Theorem]:
     if context.ground is None:
         inherits = context.parent is not None and not context.afresh
         outer = list(ground(context.parent)) if context.parent and inherits else []
-        own = [fact for fact in (context.own if inherits else context.facts) if fact.conclusion.op not in _NOT_ARITHMETIC]
+        own = [
+            fact for fact in (context.own if inherits else context.facts) if fact.conclusion.op not in _NOT_ARITHMETIC
+        ]
         own.sort(key=lambda fact: fact.conclusion.depth)
         context.ground = outer + [fact for fact in own if fact.conclusion.depth <= 2]
         try:
@@ -48,7 +50,11 @@ def _simplify_all(context: Context, found: list[Theorem], facts: list[Theorem]) 
 def is_arithmetic(formula: Term) -> bool:
     if formula.op in CONNECTIVES or (formula.op == "eq" and formula.args[0].sort.kind == "bool"):
         return all(map(is_arithmetic, formula.args))
-    return is_comparison(formula) or formula.op in ("ge", "gt", "invertible") or (formula.op == "ne" and formula.args[0].sort.scalar)
+    return (
+        is_comparison(formula)
+        or formula.op in ("ge", "gt", "invertible")
+        or (formula.op == "ne" and formula.args[0].sort.scalar)
+    )
 
 
 def range_of(fact: Term) -> tuple[Term, Term] | None:

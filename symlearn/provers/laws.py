@@ -72,7 +72,9 @@ def _spread(context: Context, fact: Theorem, identical: Theorem, family: Term, s
     if indices and open_with(family, indices[0]) != standard:
         sure = forwards(_transfer(logic.specialise(identical, indices[0]), fact.conclusion, 0), sure)
     i, _ = context.fresh(INT)
-    each = logic.modus_ponens(logic.symmetric(_transfer(logic.specialise(identical, i), sure.conclusion.args[0], 1)), sure)
+    each = logic.modus_ponens(
+        logic.symmetric(_transfer(logic.specialise(identical, i), sure.conclusion.args[0], 1)), sure
+    )
     everywhere = node("forall", bind(i, each.conclusion.args[0], "i"))
     every = logic.modus_ponens(probability.countably_many(everywhere), logic.generalise(each, i))
     return logic.conjoin(sure, every)
@@ -106,7 +108,9 @@ def _block(family: Term, term: Term) -> Term:
 
 def prove_mutual(context: Context, goal: Term) -> Theorem:
     (family,) = goal.args
-    return first_of(lambda fact: context.use(independence.memberwise_functions(fact, family)), context.facts_of("mutual"))
+    return first_of(
+        lambda fact: context.use(independence.memberwise_functions(fact, family)), context.facts_of("mutual")
+    )
 
 
 def prove_same_law(context: Context, goal: Term) -> Theorem:

@@ -1,5 +1,6 @@
 """Comparing sums and expectations by comparing what stands under them."""
 
+import dataclasses
 from collections.abc import Iterator
 
 from ..kernel.binding import bind
@@ -9,17 +10,18 @@ from ..kernel.polynomials import normal_form
 from ..kernel.rules import linearity, logic, probability, sums
 from ..kernel.terms import Term, node
 from ..kernel.theorem import Theorem
-from .algebra import atoms, gap, is_random, monomials, product, replace, split
+from .algebra import atoms, gap, is_random, monomials, product, replace, split, whole_subterms
 from .context import Context
 from .decide import decide
-from .derived import attempt, chain, first_of, follows, forwards, need, right
+from .derived import Stuck, attempt, chain, first_of, follows, forwards, need, right
 from .functionals import Functional
 from .integrands import under
 from .knowledge import ground
 
 
 def functionals_in(context: Context, terms: list[Term] | tuple[Term, ...]) -> list[Functional]:
-    found = {(atom.op, atom.args[1:]): atom for atom in terms if atom.op in ("sum", "expect", "cond") and atom.sort.scalar}
+    usable = [atom for atom in terms if atom.op in ("sum", "expect", "cond") and atom not in context.used]
+    found = {(atom.op, atom.args[1:]): atom for atom in usable if atom.sort.scalar}
     return [Functional.of(context, atom) for atom in found.values()]
 
 
@@ -40,13 +42,24 @@ def linear_parts(functional: Functional, term: Term) -> tuple[dict[Term, Term], 
 def lift(context: Context, goal: Term, depth: int) -> Theorem:
     """A relation that is linear in sums over one range, or in means, from the same relation between their terms."""
     difference = gap(goal)
-    return first_of(lambda functional: _lift(functional, goal, difference, depth), functionals_in(context, atoms(difference)))
+    return first_of(
+        lambda functional: _lift(functional, goal, difference, depth), functionals_in(context, atoms(difference))
+    )
 
 
 def _lift(functional: Functional, goal: Term, difference: Term, depth: int) -> Theorem:
     parts, rest = linear_parts(functional, difference)
     need(parts and not any(functional.moving(c) for c in (rest, *parts.values())))
+    need(not any(functional.covers(a) for p in whole_subterms(rest) if p.op in ("abs", "max", "min") for a in atoms(p)))
     bodies = [functional.body(atom) for atom in parts]
+    fixed = [
+        p
+        for p in whole_subterms(functional.outer.normal(difference), *map(functional.inner.normal, bodies))
+        if not functional.moving(p)
+    ]
+    functional = dataclasses.replace(
+        functional, inner=functional.inner.setting_aside(*(p for p in fixed if p.op in ("sum", "expect")))
+    )
     combined = [c * body for c, body in zip(parts.values(), bodies, strict=True)]
 
     def sharing(share: Term) -> Theorem:
@@ -55,7 +68,9 @@ def _lift(functional: Functional, goal: Term, difference: Term, depth: int) -> T
         if theorem := attempt(follows, goal, *facts):
             return theorem
         normal = functional.outer.simplify(goal)
-        return forwards(logic.symmetric(normal), decide(functional.outer, right(normal), map(functional.outer.simplified, facts)))
+        return forwards(
+            logic.symmetric(normal), decide(functional.outer, right(normal), map(functional.outer.simplified, facts))
+        )
 
     return first_of(sharing, _shares(functional, rest))
 
@@ -67,7 +82,9 @@ def _shares(functional: Functional, constant: Term) -> Iterator[Term]:
         return
     low, high = functional.setting
     for fact in ground(functional.outer):
-        for weights, amount in (fact.conclusion.args, fact.conclusion.args[::-1]) if fact.conclusion.op in ("eq", "le") else ():
+        for weights, amount in (
+            (fact.conclusion.args, fact.conclusion.args[::-1]) if fact.conclusion.op in ("eq", "le") else ()
+        ):
             if functional.covers(weights):
                 yield constant * functional.body(weights) / amount
     yield constant / normal_form(high - low + 1)
@@ -92,7 +109,9 @@ def _lifted(functional: Functional, whole: Term, op: str, depth: int) -> list[Th
     if op == "eq":
         vanishes = inner.prove(eq(whole, 0), depth)
         if functional.index is None:
-            return [chain(under(functional.outer, functional(whole), vanishes), functional.outer.simplify(functional(ZERO)))]
+            return [
+                chain(under(functional.outer, functional(whole), vanishes), functional.outer.simplify(functional(ZERO)))
+            ]
         rule = sums.termwise_equal(functional(whole), bind(functional.index, ZERO))
         equal = logic.modus_ponens(rule, functional.everywhere(vanishes))
         return [chain(equal, functional.outer.simplify(right(equal)))]
@@ -105,12 +124,12 @@ def _without_noise(functional: Functional, whole: Term, op: str, depth: int) -> 
     inner = functional.inner
     normal = inner.normal(whole)
     means = [part for part in normal.subterms(is_random) if part.op == "cond" and part.sort.scalar and not part.loose]
-    slopes = ((mean, slope) for mean in means for slope in _slopes(inner, normal, mean))
-    mean, slope = next(slopes, (whole, ZERO))
-    need(slope != ZERO)
+    found = next(((mean, *pair) for mean in means for pair in _slopes(inner, normal, mean)), None)
+    if found is None:
+        raise Stuck
+    mean, slope, intercept = found
     target, given = mean.args
-    noise = slope * (target - mean)
-    rest = inner.normal(whole - noise)
+    noise, rest = slope * (target - mean), inner.normal(intercept + slope * mean)
     same = inner.prove(eq(whole, rest + noise), 1)
     finite = _both_integrable(inner, whole, rest, noise, same)
     spread = logic.conjunct(finite.use(linearity.expectation_linear(expect(rest + noise), rest, noise)), 1)
@@ -119,41 +138,34 @@ def _without_noise(functional: Functional, whole: Term, op: str, depth: int) -> 
     vanishes = chain(taken, finite.simplify(right(taken)))
     need(right(vanishes) == ZERO)
     silent = [logic.conjunct(finite.use(probability.tower(joined)), 1), under(finite, expect(joined), vanishes)]
-    lifted = _lifted(Functional.of(finite, expect(rest)), rest, op, depth)
+    lifted = _lifted(dataclasses.replace(functional, inner=finite), rest, op, depth)
     return [*lifted, under(inner, expect(whole), same), spread, *silent, inner.simplify(expect(ZERO))]
 
 
 def _both_integrable(context: Context, whole: Term, rest: Term, noise: Term, same: Theorem) -> Context:
     """Of two parts of an integrable variable, one is integrable if the other is."""
     context = context.having(context.prove(integrable(whole)))
-    one, other = (noise, rest) if context.holds(integrable(noise)) else (rest, noise)
+    one, other = (rest, noise) if context.holds(integrable(rest)) else (noise, rest)
     context = context.having(context.prove(integrable(one)))
     remainder = logic.conjunct(context.use(linearity.expectation_linear(expect(whole - one), whole, one)), 0)
     equation = follows(eq(whole - one, other), same, whole, rest, noise)
     return context.having(forwards(under(context, remainder.conclusion, equation), remainder))
 
 
-def _slopes(context: Context, body: Term, mean: Term) -> Iterator[Term]:
-    """A c, known from X, for which body − c·Y is known too."""
+def _slopes(context: Context, body: Term, mean: Term) -> Iterator[tuple[Term, Term]]:
+    """c and d with body = c·Y + d, where X determines c. Any function of a two-valued label has this form."""
     target, given = mean.args
 
     def unknown(term: Term) -> bool:
         return determined_by(term, given) != TRUE
 
-    groups = split(body, unknown)
-    if target in groups:
-        yield groups[target]
     for fact in ground(context):
         options = fact.conclusion.args if fact.conclusion.op == "or" else ()
         if len(options) == 2 and all(o.op == "eq" and o.args[0] == options[0].args[0] for o in options):
-            label = options[0].args[0]
-            rise, run = (
-                context.normal(_outside(term, label, options[1].args[1]) - _outside(term, label, options[0].args[1]))
-                for term in (body, target)
-            )
+            (g0, g1), (y0, y1) = ([replace(term, dict([o.args])) for o in options] for term in (body, target))
+            rise, run = context.normal(g1 - g0), context.normal(y1 - y0)
             if ZERO not in (rise, run) and not unknown(rise):
-                yield context.normal(rise / run)
-
-
-def _outside(term: Term, label: Term, value: Term) -> Term:
-    return replace(term, {label: value})
+                yield context.normal(rise / run), g0 - rise / run * y0
+    groups = split(body, unknown)
+    if target in groups:
+        yield groups[target], body - groups[target] * target

@@ -22,7 +22,10 @@ def strip(context: Context, goal: Term, inner: Inner) -> Theorem:
     """The goal, from what `inner` proves of the parts in which its sides differ."""
     a, b = goal.args
     if a.op in ("add", "mul") or b.op in ("add", "mul"):
-        return first_of(lambda op: _shared_operands(context, goal, op, inner), dict.fromkeys(s.op for s in (a, b) if s.op in ("add", "mul")))
+        return first_of(
+            lambda op: _shared_operands(context, goal, op, inner),
+            dict.fromkeys(s.op for s in (a, b) if s.op in ("add", "mul")),
+        )
     if a.op == "named" or b.op == "named" or as_mean(a) != a or as_mean(b) != b:
         unfolded = logic.rewrite(goal, *(logic.unfold(s) for s in (a, b) if s.op == "named" or as_mean(s) != s))
         return backwards(unfolded, strip(context, right(unfolded), inner))
@@ -31,7 +34,9 @@ def strip(context: Context, goal: Term, inner: Inner) -> Theorem:
         return _under_functional(context, goal, inner)
     differing = [(x, y) for x, y in zip(a.args, b.args, strict=True) if x != y]
     if goal.op == "eq":
-        return logic.rewrite(a, *(inner(context, eq(x, y)) for x, y in differing), *(logic.rewrite(x) for x in a.args if x in b.args))
+        return logic.rewrite(
+            a, *(inner(context, eq(x, y)) for x, y in differing), *(logic.rewrite(x) for x in a.args if x in b.args)
+        )
     need(len(differing) == 1 and differing[0][0].sort.scalar)
     decreasing = a.op == "pow" and a.args[1].op == "num" and a.args[1].data < 0
     x, y = differing[0][::-1] if decreasing else differing[0]

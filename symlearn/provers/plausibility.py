@@ -92,7 +92,9 @@ def _draw(generator: random.Random, unknown: Term, point: Point) -> Any:
         return a + (b - a) * generator.uniform(0.01, 0.99) if a != b else generator.random()
     if kind < 0.5:
         return generator.choice(ends)
-    return generator.choice((1, 1, -1)) * (generator.uniform(0, 2) if kind < 0.75 else math.exp(generator.uniform(-4, 3)))
+    return generator.choice((1, 1, -1)) * (
+        generator.uniform(0, 2) if kind < 0.75 else math.exp(generator.uniform(-4, 3))
+    )
 
 
 def points(context: Context, term: Term) -> list[Point]:
@@ -105,7 +107,9 @@ def _sample(context: Context, wanted: tuple[Term, ...]) -> Iterator[Point]:
     problem = Problem(context, TRUE, everything=True)
     for unknown in wanted:
         problem.include(unknown)
-    facts = [fact for fact, theorem in problem.facts.items() if theorem.hypotheses or any(u.args for u in unknowns(fact))]
+    facts = [
+        fact for fact, theorem in problem.facts.items() if theorem.hypotheses or any(u.args for u in unknowns(fact))
+    ]
     order = sorted({*wanted, *(part for fact in facts for part in unknowns(fact))}, key=lambda part: part.order)
     checks: dict[Term, list[Term]] = {unknown: [] for unknown in order}
     for fact in facts:

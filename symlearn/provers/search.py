@@ -119,7 +119,9 @@ def _universal(context: Context, goal: Term, depth: int) -> Theorem:
 def _existential(context: Context, goal: Term, depth: int) -> Theorem:
     (function,) = goal.args
     names = in_order(goal.free.union(*(formula.free for formula in context.known)))
-    candidates = [name for name in names if name.sort.fits(function.data) and not (name.random and function.data.scalar)]
+    candidates = [
+        name for name in names if name.sort.fits(function.data) and not (name.random and function.data.scalar)
+    ]
     candidates = [ZERO, ONE, *candidates] if function.data.scalar else candidates
     return first_of(lambda value: context.use(logic.witness(goal, value), depth), candidates[:8])
 
@@ -148,7 +150,7 @@ _BY_OPERATOR: dict[str, Method] = {
     "forall": _universal,
     "exists": _existential,
     "almost_surely": _almost_surely,
-    "invertible": prove_invertible,
+    "invertible": lambda context, goal, depth: context.once(goal, lambda: prove_invertible(context, goal, depth)),
     "differentiable": prove_differentiable,
     "eventually": prove_eventually,
     "integrable": _at_any_depth(prove_integrable),
@@ -173,8 +175,7 @@ def _named_witness(context: Context, goal: Term, depth: int) -> Theorem:
     if fact is None:
         raise Stuck
     x, scope = context.fresh(fact.conclusion.args[0].data)
-    inner = scope.having(logic.assume(open_with(fact.conclusion.args[0], x)))
-    inner.used |= {fact.conclusion}
+    inner = scope.setting_aside(fact.conclusion).assuming(open_with(fact.conclusion.args[0], x))
     return logic.choose(fact, x, inner.prove(goal, depth))
 
 
@@ -184,9 +185,8 @@ def _consequences(context: Context, goal: Term, depth: int) -> Theorem:
     def follow(fact: Theorem) -> Theorem:
         need(not is_arithmetic(fact.conclusion.args[1]) and fact.conclusion.args[1] not in context.known)
         need(fact.conclusion not in context.used)
-        inner = context.having(logic.modus_ponens(fact, context.prove(fact.conclusion.args[0], 1)))
-        inner.used |= {fact.conclusion}
-        return inner.prove(goal, depth)
+        inner = context.setting_aside(fact.conclusion)
+        return inner.having(logic.modus_ponens(fact, inner.prove(fact.conclusion.args[0], 1))).prove(goal, depth)
 
     equivalences = [fact for fact in context.facts_of("eq") if fact.conclusion.args[0].sort == BOOL]
     return first_of(follow, [*context.facts_of("implies"), *equivalences, *map(logic.symmetric, equivalences)])
@@ -197,11 +197,8 @@ def _alternatives(context: Context, goal: Term, depth: int) -> Theorem:
     fact = next((f for f in context.facts_of("or") if f.conclusion not in context.used), None)
     if fact is None or depth < 2:
         raise Stuck
-    proofs = []
-    for case in fact.conclusion.args:
-        inner = context.having(logic.assume(case))
-        inner.used |= {fact.conclusion}
-        proofs.append(logic.discharge(inner.prove(goal, depth), case))
+    inner = context.setting_aside(fact.conclusion)
+    proofs = [logic.discharge(inner.assuming(case).prove(goal, depth), case) for case in fact.conclusion.args]
     return follows(goal, fact, *proofs, goal, *fact.conclusion.args)
 
 

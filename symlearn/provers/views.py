@@ -93,7 +93,9 @@ def in_logarithms(context: Context, goal: Term) -> View:
 
 def exponentiated(context: Context, goal: Term) -> View:
     """Divide by the coefficient of a logarithm, and exponentiate."""
-    logs = [(c, powers) for c, powers in monomials(gap(goal)) if any(atom.op == "log" and atom.free for atom, _ in powers)]
+    logs = [
+        (c, powers) for c, powers in monomials(gap(goal)) if any(atom.op == "log" and atom.free for atom, _ in powers)
+    ]
     need(logs)
     scale = product((atom, k) for atom, k in logs[0][1] if atom.op != "log") * abs(logs[0][0])
     relation = goal.with_args(ZERO, gap(goal) / scale)

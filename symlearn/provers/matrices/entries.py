@@ -14,7 +14,11 @@ def prove(context: Context, goal: Term, depth: int) -> Theorem:
     need(any(part.op in ("entry", "matrix", "sum") for term in (goal, *context.known) for part in term.subterms()))
     as_sums = _as_sums(context, goal)
     need(right(as_sums) != goal)
-    facts = [logic.modus_ponens(e, fact) for fact in ground(context) if right(e := _as_sums(context, fact.conclusion)) != fact.conclusion]
+    facts = [
+        logic.modus_ponens(e, fact)
+        for fact in ground(context)
+        if right(e := _as_sums(context, fact.conclusion)) != fact.conclusion
+    ]
     return backwards(as_sums, (context.having(*facts) if facts else context).prove(right(as_sums), depth))
 
 

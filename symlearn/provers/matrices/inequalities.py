@@ -42,7 +42,10 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
 def _where_attained(context: Context, written: Term, goal: Term, norm: Term) -> Theorem:
     """Name a unit vector at which the operator norm is attained."""
     need(norm in whole_subterms(goal) and not any(name.data[0].startswith("\uffff") for name in norm.free))
-    need(sum(name.sort.kind == "matrix" and name.data[0].startswith("\uffff") for f in context.known for name in f.free) == 0)
+    need(
+        sum(name.sort.kind == "matrix" and name.data[0].startswith("\uffff") for f in context.known for name in f.free)
+        == 0
+    )
     somewhere = context.use(logic.conjunct(matrices.operator_norm(norm, norm.args[0].T), 2))
     v, scope = context.fresh(somewhere.conclusion.args[0].data)
     inner = scope.assuming(open_with(somewhere.conclusion.args[0], v))
@@ -55,7 +58,11 @@ class Geometry:
 
     def __init__(self, context: Context, written: Term, goal: Term) -> None:
         self.context, self.goal = context, goal
-        self.stated = [fact for fact in ground(context) if any(a.op in ("trace", "det", "opnorm") for a in whole_subterms(fact.conclusion))]
+        self.stated = [
+            fact
+            for fact in ground(context)
+            if any(a.op in ("trace", "det", "opnorm") for a in whole_subterms(fact.conclusion))
+        ]
         sources = [goal, *(fact.conclusion for fact in self.stated)]
         self.relations = Relations(context, *sources)
         for _ in range(20):
@@ -86,7 +93,9 @@ class Geometry:
             if new or not self.tried:
                 self.tried = True
                 forms = views(self.context, right(self.reduced)) if is_comparison(self.goal) else ()
-                if theorem := attempt(first_of, lambda view: view.conclude(decide(self.context, view.claim, self.facts)), forms):
+                if theorem := attempt(
+                    first_of, lambda view: view.conclude(decide(self.context, view.claim, self.facts)), forms
+                ):
                     return backwards(self.reduced, theorem)
         raise Stuck
 
@@ -121,19 +130,38 @@ class Geometry:
     def _stretches(self, vectors: list[Term]) -> Facts:
         for norm in self.operator_norms:
             for form in (norm, norm.with_args(norm.args[0].T)):
-                for vector in [*vectors, *(p.args[0] @ v for p in self.operator_norms if p != norm for v in vectors if p.args[0].sort.shape[1] == v.sort.shape[0])]:
+                for vector in [
+                    *vectors,
+                    *(
+                        p.args[0] @ v
+                        for p in self.operator_norms
+                        if p != norm
+                        for v in vectors
+                        if p.args[0].sort.shape[1] == v.sort.shape[0]
+                    ),
+                ]:
                     if form.args[0].sort.shape[1] == vector.sort.shape[0]:
                         facts = list(conjuncts(matrices.operator_norm(form, vector)))
                         same = logic.conjunct(matrices.operator_norm(norm, norm.args[0].T), 3)
-                        bound = facts[1] if form == norm else forwards(logic.rewrite(facts[1].conclusion, same), facts[1])
-                        yield logic.conjoin(bound, square(self.context, vector), square(self.context, form.args[0] @ vector))
+                        bound = (
+                            facts[1] if form == norm else forwards(logic.rewrite(facts[1].conclusion, same), facts[1])
+                        )
+                        yield logic.conjoin(
+                            bound, square(self.context, vector), square(self.context, form.args[0] @ vector)
+                        )
 
     def determinants(self) -> Facts:
         return determinants.facts(self.context, self.parts)
 
     def differences(self) -> Facts:
         """‖P ± Q‖² ≥ 0, also in the norms that definite matrices give."""
-        vectors = self.vectors + [self.context.normal(p @ v) for p in self.parts if p.op in ("inverse", "pinv") for v in self._short if p.sort.shape[1] == v.sort.shape[0]]
+        vectors = self.vectors + [
+            self.context.normal(p @ v)
+            for p in self.parts
+            if p.op in ("inverse", "pinv")
+            for v in self._short
+            if p.sort.shape[1] == v.sort.shape[0]
+        ]
         for p, q in [(p, q) for p, q in combinations(dict.fromkeys(vectors), 2) if p.sort == q.sort][:40]:
             for vector in (p - q, p + q):
                 yield square(self.context, vector)
@@ -148,7 +176,9 @@ class Geometry:
         """Cauchy–Schwarz, for the inner products in the goal and between the vectors whose length it has."""
         measured = self.measured
         lengths = [p.args[0] for p in self.written if p.op == "norm"]
-        pairs = [(p, q) for p, q in combinations(dict.fromkeys(map(self.context.normal, lengths)), 2) if p.sort == q.sort]
+        pairs = [
+            (p, q) for p, q in combinations(dict.fromkeys(map(self.context.normal, lengths)), 2) if p.sort == q.sort
+        ]
         pairs += [(p, q) for p, q in self.pairs if p != q and (p in measured or q in measured)]
         pairs = list({frozenset(pair): pair for pair in pairs}.values())[:6]
         for p, q in pairs:
@@ -178,4 +208,6 @@ class Geometry:
             return logic.conjoin(fact, *signs)
         opaque = [side for side in (a, b, c) if side.op != "num"]
         limit = 2 * roots[0] * roots[1]
-        return logic.conjoin(follows((b <= limit) & (-limit <= b), fact, *signs, *map(root_facts, roots), *opaque, effort=2), *signs)
+        return logic.conjoin(
+            follows((b <= limit) & (-limit <= b), fact, *signs, *map(root_facts, roots), *opaque, effort=2), *signs
+        )

@@ -30,10 +30,14 @@ def simplify(context: Context, term: Term) -> Theorem:
         unfolded = logic.unfold(term)
         return chain(unfolded, context.simplify(right(unfolded)))
     if term.op in _BINDERS:
+        if (home := context.home(term)) is not context:
+            return home.simplify(term)
         return attempt(_BINDERS[term.op], context, term) or reflexive(term)
     if OPERATORS[term.op].freezes or term.op in ("lambda", "forall", "exists"):
         return reflexive(term)
     inside = logic.rewrite(term, *map(context.simplify, term.args))
+    if term.op == "pow" and term.args[1].op == "num" and term.args[0] != right(inside).args[0]:
+        context.session.radicands.setdefault(right(inside).args[0], term.args[0])
     if is_ring_operation(right(inside)):
         return chain(inside, context.simplify(right(inside)))
     step = attempt(_STEPS[term.op], context, right(inside)) if term.op in _STEPS else None
@@ -59,4 +63,6 @@ def _definitions(context: Context) -> dict[Term, Theorem]:
 
 
 def _reached(term: Term, definitions: dict[Term, Theorem]) -> frozenset[Term]:
-    return term.free.union(*(_reached(right(definitions[name]), definitions) for name in term.free & definitions.keys()))
+    return term.free.union(
+        *(_reached(right(definitions[name]), definitions) for name in term.free & definitions.keys())
+    )

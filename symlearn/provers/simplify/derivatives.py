@@ -1,6 +1,5 @@
 """Derivatives and gradients are worked out."""
 
-
 from ...kernel.build import ONE
 from ...kernel.rules import calculus, logic
 from ...kernel.terms import REAL, Term

@@ -13,7 +13,7 @@ from ...kernel.terms import INT, Term, node, num
 from ...kernel.theorem import Theorem
 from ..algebra import Factors, factorise, monomials, product, root_degree, whole_exponent
 from ..context import Context
-from ..derived import Stuck, chain, conjuncts, follows, need, reflexive, right, then_rewrite
+from ..derived import Stuck, attempt, chain, conjuncts, follows, need, reflexive, right, then_rewrite
 from .polynomials import root_facts
 
 MAX_ROOT = 4  # a higher root is written with exp and log
@@ -149,7 +149,9 @@ def _log(context: Context, term: Term) -> Theorem:
     need(content)
     positive = _positive_factors(context, content, powers)
     need(positive != [(argument, 1)])
-    raised = then_rewrite(_exp_of_logs(context, [(b, Fraction(k)) for b, k in positive], ZERO), context.simplify(exp(0)))
+    raised = then_rewrite(
+        _exp_of_logs(context, [(b, Fraction(k)) for b, k in positive], ZERO), context.simplify(exp(0))
+    )
     same = context.use(arithmetic.field(right(equation), right(raised)))
     as_exp = chain(equation, same, logic.symmetric(raised))
     return chain(logic.rewrite(term, as_exp), _log_of_exp(right(as_exp).args[0]))
@@ -186,4 +188,16 @@ def _exact(context: Context, term: Term) -> Theorem:
     return follows(eq(term, num(value)), facts, *known)
 
 
-STEPS = {"pow": _power, "exp": _exp, "log": _log} | dict.fromkeys(("floor", "factorial", "binomial", "sin", "cos"), _exact)
+def _factorial(context: Context, term: Term) -> Theorem:
+    """(n + 1)! is (n + 1) n!."""
+    (n,) = term.args
+    need(0 < expand(n).get((frozenset(), ()), 0) <= MAX_ROOT and n.op != "num")
+    return context.use(logic.conjunct(context.use(arithmetic.function_facts(term)), 2))
+
+
+STEPS = {
+    "pow": _power,
+    "exp": _exp,
+    "log": _log,
+    "factorial": lambda context, term: attempt(_factorial, context, term) or _exact(context, term),
+} | dict.fromkeys(("floor", "binomial", "sin", "cos"), _exact)

@@ -1,0 +1,130 @@
+"""Checking a derivation line by line, and joining the lines into one proof."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..kernel.build import TRUE
+from ..kernel.definedness import defined
+from ..kernel.rules import logic
+from ..kernel.statement import Statement
+from ..kernel.terms import Term
+from ..kernel.theorem import Theorem
+from ..provers.derived import attempt, conjuncts, cut, follows, in_order, instantiate
+from ..provers.search import start
+from ..records import Chain, Step
+from ..render.text import text
+from ..status import Status, weakest
+from .inquiry import Inquiry, conclude
+from .lines import Script
+from .reasons import reason_from
+from .registry import library
+from .sources import lemmas
+from .verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Checked:
+    chain: Chain
+    verdict: Verdict
+
+
+def check_script(script: Script, timeout: float) -> Checked:
+    """Only the means in the statement are assumed finite: a line between must show that its own are."""
+    statement = script.statement
+    whole = Inquiry(statement)
+    whole.require_consistent(1.0)
+    steps, inquiries = [], []
+    for place, line in enumerate(script.lines):
+        step = Statement(script.claim_at(place), script.in_force(place))
+        if place == 0 or step.given != steps[-1].statement.given:
+            parameters = Statement(TRUE, tuple(h for h in step.given if h not in statement.given))
+            context = (
+                start(dict.fromkeys([*statement.assumptions, *parameters.assumptions]))
+                if parameters.given
+                else whole.context
+            )
+        inquiry = Inquiry(step, using=lemmas(line.using, script.translator), library=library, context=context)
+        inquiry.run(timeout, expect_proof=True)
+        inquiries.append(inquiry)
+        steps.append(_step(script, place, inquiry))
+    status = weakest([step.status for step in steps] or [Status.PROVED])
+    proof = attempt(_joined, script, inquiries, whole) if status is Status.PROVED else None
+    verdict = _verdict(script, steps, inquiries, whole, proof, timeout)
+    cites = [cite for step in steps for cite in step.cites if isinstance(cite, Chain)]
+    earlier = tuple(dict.fromkeys(chain for cite in cites for chain in (*cite.lemmas, cite)))
+    return Checked(Chain(statement, script.sides[0], tuple(steps), verdict.status, earlier), verdict)
+
+
+def _step(script: Script, place: int, inquiry: Inquiry) -> Step:
+    line = script.lines[place]
+    failure = None if inquiry.proved else inquiry.verdict()
+    sources = [lemma.source for lemma in inquiry.citing.used] or [instance.source for instance in line.using]
+    cites = tuple(dict.fromkeys(source._citation() for source in sources))
+    return Step(
+        line.relation,
+        script.sides[place + 1],
+        inquiry.statement,
+        Status.PROVED if failure is None else failure.status,
+        line.why or (reason_from(inquiry.claim) if inquiry.claim and not cites else ""),
+        cites,
+        (line.chosen,) if line.chosen else (),
+        "" if failure is None else failure.explanation,
+    )
+
+
+def _verdict(
+    script: Script, steps: list[Step], inquiries: list[Inquiry], whole: Inquiry, proof: Theorem | None, timeout: float
+) -> Verdict:
+    statement = script.statement
+    if not steps:
+        whole.run(timeout)
+        return whole.verdict()
+    if proof:
+        cites = tuple(dict.fromkeys(lemma.source for inquiry in inquiries for lemma in inquiry.citing.used))
+        return whole.certified(proof, cites)
+    status = weakest(step.status for step in steps)
+    if status is Status.PROVED:
+        return Verdict(Status.UNKNOWN, "each step is proved, but they could not be joined", statement)
+    place = [step.status for step in steps].index(status)
+    search = inquiries[place].search
+    reason = f"step {place + 1}, {text(steps[place].statement.claim)}: {steps[place].failure}"
+    return Verdict(status, reason, statement, counterexample=search.finding, instances=search.passed)
+
+
+def _joined(script: Script, inquiries: list[Inquiry], whole: Inquiry) -> Theorem:
+    so_far: Theorem | None = None
+    for place, (line, inquiry) in enumerate(zip(script.lines, inquiries, strict=True)):
+        assert inquiry.claim
+        link = inquiry.claim
+        if line.chosen:
+            so_far, link = _chosen(script, place, inquiry, so_far)
+        so_far = link if so_far is None else _transitive(script.statement_to(place + 1).claim, so_far, link)
+    assert so_far
+    context = whole.context
+    for inquiry in inquiries:
+        context.session.opened |= inquiry.context.session.opened
+    has_value = context.holds(defined(script.statement.claim)) or context.prove(defined(script.statement.claim), 2)
+    return conclude(context, script.statement, has_value, so_far)
+
+
+def _transitive(goal: Term, first: Theorem, second: Theorem) -> Theorem:
+    if goal.op == "eq":
+        return logic.transitive(first, second)
+    sides = [side for link in (first, second) for side in link.conclusion.args if side.op != "num"]
+    return follows(goal, first, second, *sides)
+
+
+def _chosen(script: Script, place: int, inquiry: Inquiry, so_far: Theorem | None) -> tuple[Theorem, Theorem]:
+    """The chain so far, and the value of its last side, at the chosen value of the parameter."""
+    line, context = script.lines[place], inquiry.context
+    assert line.chosen and so_far and inquiry.claim
+    values = dict([line.chosen])
+    outer = start(Statement(script.statement.claim, script.in_force(place + 1)).assumptions)
+    outer.session.opened = context.session.opened
+
+    def at_value(theorem: Theorem) -> Theorem:
+        there = instantiate(context.closed(theorem), values)
+        return cut(there, *(outer.prove(hypothesis, 2) for hypothesis in in_order(there.hypotheses)))
+
+    return at_value(so_far), at_value(next(conjuncts(inquiry.claim)))

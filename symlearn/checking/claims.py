@@ -1,0 +1,60 @@
+"""Checking one claim."""
+
+import math
+import time
+from collections.abc import Iterable
+from numbers import Real
+
+import sympy as sp
+
+from ..kernel.errors import TooLarge
+from ..language.errors import Collapsed, InvalidExpression, Unsupported
+from ..language.translator import Translator
+from ..status import Status
+from .registry import library
+from .sources import Using, cited, lemmas
+from .verdict import Verdict
+
+TIMEOUT = 10.0
+UNREADABLE = (Collapsed, Unsupported, TooLarge)
+
+
+def listed(given: object) -> tuple[object, ...]:
+    """One hypothesis or several, as a tuple."""
+    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str | sp.MatrixBase) else (given,)
+
+
+def require_timeout(timeout: object) -> None:
+    if not isinstance(timeout, Real) or not 0 < float(timeout) < math.inf:
+        raise InvalidExpression(f"timeout must be a positive number of seconds, not {timeout!r}")
+
+
+def check(claim: object, given: object = (), *, using: Using = (), timeout: float = TIMEOUT, seed: int = 0) -> Verdict:
+    """Prove or refute a claim under the hypotheses given, and those that its symbols carry.
+
+    Theorems that fit are found without `using`. The same seed gives the same counterexample.
+    """
+    began = time.monotonic()
+    from .inquiry import Inquiry
+
+    require_timeout(timeout)
+    instances, given = cited(using), listed(given)
+    try:
+        translator = Translator([claim, *given])
+        statement = translator.statement(claim, given)
+        inquiry = Inquiry(statement, using=lemmas(instances, translator), library=library, seed=seed)
+        inquiry.run(timeout - (time.monotonic() - began))
+        inquiry.require_consistent(min(1.0, max(0.3, timeout - (time.monotonic() - began))))
+        return inquiry.verdict()
+    except UNREADABLE as error:
+        return Verdict(Status.UNKNOWN, str(error))
+
+
+def assert_proved(
+    claim: object, given: object = (), *, using: Using = (), timeout: float = TIMEOUT, seed: int = 0
+) -> None:
+    """Raise AssertionError, with the verdict as its argument, unless the claim is proved."""
+    __tracebackhide__ = True
+    verdict = check(claim, given, using=using, timeout=timeout, seed=seed)
+    if not verdict:
+        raise AssertionError(verdict)

@@ -1,0 +1,89 @@
+"""The lines that a derivation works out for itself."""
+
+from ..kernel.binding import substitute
+from ..kernel.build import all_of, eq
+from ..kernel.definedness import defined
+from ..kernel.statement import Statement
+from ..kernel.terms import BOOL, Term
+from ..provers import proposals
+from ..provers.context import Context
+from ..provers.derived import attempt
+from ..provers.search import start
+from ..render.text import text
+from .errors import CannotCompute
+from .lines import Line, Script
+
+
+def _context(script: Script) -> Context:
+    return start(Statement(script.statement.claim, script.in_force(len(script.lines))).assumptions)
+
+
+def _variable(script: Script, symbol: object) -> Term:
+    name = script.translator.term(symbol)
+    if name.op != "var" or name not in script.sides[-1].free:
+        raise CannotCompute(f"{symbol} is not a variable of {text(script.sides[-1])}")
+    return name
+
+
+def _confirmed(context: Context, claim: Term) -> bool:
+    return all(context.holds(part) or context.holds(part, 2) for part in (defined(claim), claim))
+
+
+def _same(script: Script, side: Term, why: str) -> Line:
+    return Line("iff" if side.sort == BOOL else "eq", side, why)
+
+
+def differentiated(script: Script, why: str) -> Line:
+    last = script.sides[-1]
+    result = attempt(proposals.differentiated, _context(script), last)
+    if result is None:
+        raise CannotCompute(
+            f"cannot differentiate in {text(last)}: add hypotheses that keep it away from kinks and poles"
+        )
+    if result == last:
+        raise CannotCompute(f"{text(last)} has no Derivative or Grad to work out")
+    return _same(script, result, why)
+
+
+def simplified(script: Script, why: str) -> Line:
+    return _same(script, proposals.tidy(_context(script).normal(script.sides[-1])), why)
+
+
+def rearranged(script: Script, symbol: object, why: str) -> Line:
+    last, x = script.sides[-1], _variable(script, symbol)
+    is_system = last.op == "eq" and x.sort.shape and last.args[0].sort.shape
+    system = attempt(proposals.linear_system, _context(script), last, x) if is_system else None
+    if system is None:
+        raise CannotCompute(f"{text(last)} is not a linear equation in a vector or matrix {text(x)}")
+    return _same(script, eq(x if system[0].op == "identity" else system[0] @ x, system[1]), why)
+
+
+def solved(script: Script, symbol: object, why: str) -> Line:
+    last, x, context = script.sides[-1], _variable(script, symbol), _context(script)
+    candidates = list(proposals.solutions(context, last, x))
+    for candidate in candidates:
+        if _confirmed(context, eq(last, candidate)):
+            return _same(script, candidate, why)
+    raise CannotCompute(f"cannot solve {text(last)} for {text(x)}{_lacking(context, candidates)}")
+
+
+def _lacking(context: Context, candidates: list[Term]) -> str:
+    if not candidates:
+        return ": it must be linear or quadratic in it, or in one exp, log or root of it"
+    conditions = defined(candidates[0])
+    if not context.holds(conditions, 2):
+        return f": the answer would need the hypothesis {text(conditions)}"
+    return f": {text(candidates[0])} could not be confirmed; a hypothesis that fixes a sign may be missing"
+
+
+def minimised(script: Script, symbol: object, why: str) -> Line:
+    last, x, context = script.sides[-1], _variable(script, symbol), _context(script)
+    candidates = list(dict.fromkeys(proposals.stationary_points(context, last, x)))
+    about_x = [hypothesis for hypothesis in script.in_force(len(script.lines)) if x in hypothesis.free]
+    for value in candidates:
+        least = proposals.tidy(substitute(last, {x: value}))
+        allowed = all_of(substitute(hypothesis, {x: value}) for hypothesis in about_x)
+        if _confirmed(context, allowed) and _confirmed(context, least <= last):
+            return Line("eq", least, why, chosen=(x, value))
+    lacking = _lacking(context, [eq(x, value) for value in candidates]).replace(": it must", ": its slope must")
+    raise CannotCompute(f"cannot minimise {text(last)} over {text(x)}{lacking}")

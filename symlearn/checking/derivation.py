@@ -1,0 +1,205 @@
+"""Derivations: chains of steps, each of which is checked."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ..kernel.errors import OutOfTime, check_time, time_limit
+from ..kernel.statement import Statement
+from ..language.errors import InvalidExpression
+from ..records import Chain, Step
+from ..status import Status
+from .claims import TIMEOUT, UNREADABLE, listed, require_timeout
+from .errors import CannotCompute
+from .lines import Line, Script
+from .sources import Citable, Using, cited
+from .verdict import Verdict
+
+if TYPE_CHECKING:
+    from ..provers.citations import Lemma
+    from ..sampling.report import Report
+    from .chains import Checked
+
+
+class Derivation(Citable):
+    """A chain from an expression or a condition. Each method gives a new, longer chain and leaves this one as it is.
+
+    The steps are checked when a result is first asked for. A false step is recorded, not raised.
+    """
+
+    def __init__(self, start: object, given: object = (), *, timeout: float = TIMEOUT) -> None:
+        """`timeout` is the number of seconds for each step."""
+        require_timeout(timeout)
+        self._script, self._timeout = Script(start, listed(given)), timeout
+
+    def _extended(self, line: Line) -> Derivation:
+        longer = Derivation(self._script.start, timeout=self._timeout)
+        longer._script = replace(self._script, lines=(*self._script.lines, line))
+        longer._script.relation(len(longer._script.lines))
+        return longer
+
+    def _then(self, relation: str, side: object, why: str, using: Using) -> Derivation:
+        return self._extended(Line(relation, side, why, cited(using)))
+
+    def eq(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
+        """The last side equals this. `why` is the reason to print; `using` cites theorems or other derivations."""
+        return self._then("eq", expr, why, using)
+
+    def le(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
+        """The last side is at most this."""
+        return self._then("le", expr, why, using)
+
+    def lt(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
+        """The last side is less than this."""
+        return self._then("lt", expr, why, using)
+
+    def ge(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
+        """The last side is at least this."""
+        return self._then("ge", expr, why, using)
+
+    def gt(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
+        """The last side is greater than this."""
+        return self._then("gt", expr, why, using)
+
+    def iff(self, condition: object, *, why: str = "", using: Using = ()) -> Derivation:
+        """The last condition is equivalent to this."""
+        return self._then("iff", condition, why, using)
+
+    def implies(self, condition: object, *, why: str = "", using: Using = ()) -> Derivation:
+        """The last condition implies this."""
+        return self._then("implies", condition, why, using)
+
+    def holds(self, *, why: str = "", using: Using = ()) -> Derivation:
+        """The start is a claim, and this one step proves it."""
+        return self._then("holds", self._script.start, why, using)
+
+    def differentiate(self, *, why: str = "differentiating") -> Derivation:
+        """Work out each Derivative and Grad in the last side."""
+        return self._computed(lambda steps: steps.differentiated(self._script, why))
+
+    def simplify(self, *, why: str = "") -> Derivation:
+        """Put the last side in normal form."""
+        return self._computed(lambda steps: steps.simplified(self._script, why))
+
+    def rearrange(self, unknown: object, *, why: str = "rearranging") -> Derivation:
+        """Bring the last condition, a linear equation in a vector or matrix, to the form A·unknown = b."""
+        return self._computed(lambda steps: steps.rearranged(self._script, unknown, why))
+
+    def solve(self, unknown: object, *, why: str = "solving") -> Derivation:
+        """Find the equivalent of the last condition that has the unknown alone on its left."""
+        return self._computed(lambda steps: steps.solved(self._script, unknown, why))
+
+    def minimise(self, parameter: object, *, why: str = "minimising") -> Derivation:
+        """Choose the parameter so that the last side, an upper bound, is least. Its hypotheses are then discharged."""
+        script = self._script
+        if script.translator.term(parameter) in script.sides[0].free or script.relation(len(script.lines)) not in (
+            "le",
+            "lt",
+            "eq",
+        ):
+            raise InvalidExpression(
+                f"a chain can minimise over {parameter} only an upper bound on a start that is free of it; "
+                "for the minimiser of an expression, call symlearn.minimise"
+            )
+        return self._computed(lambda steps: steps.minimised(script, parameter, why))
+
+    def _computed(self, compute: Callable[[Any], Line]) -> Derivation:
+        return self._extended(computed(compute, self._timeout))
+
+    @property
+    def end(self) -> Any:
+        """The last side, as a SymPy expression."""
+        return self._script.translator.sympy(self._script.sides[-1])
+
+    @property
+    def chosen(self) -> dict[Any, Any]:
+        """The parameters that were minimised over, with their values."""
+        back = self._script.translator.sympy
+        return {back(line.chosen[0]): back(line.chosen[1]) for line in self._script.lines if line.chosen}
+
+    @property
+    def claim(self) -> Any:
+        """What the chain says of its ends, as a SymPy condition."""
+        return self._script.translator.sympy(self._script.statement.claim)
+
+    @property
+    def given(self) -> tuple[Any, ...]:
+        """Its hypotheses, those that the symbols carry included."""
+        return tuple(map(self._script.translator.sympy, self._script.statement.given))
+
+    @cached_property
+    def _checked(self) -> Checked:
+        from .chains import check_script
+
+        return check_script(self._script, self._timeout)
+
+    @property
+    def verdict(self) -> Verdict:
+        """That of the weakest step, which it names."""
+        try:
+            return self._checked.verdict
+        except UNREADABLE as error:
+            return Verdict(Status.UNKNOWN, str(error))
+
+    @property
+    def status(self) -> Status:
+        return self.verdict.status
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """Each line with its own status, reason and failure."""
+        return self._checked.chain.steps
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        """The kernel rules that the proof rests on."""
+        return self.verdict.rules
+
+    def simulate(self, **options: Any) -> Report:
+        """Check each step against sampled data. The options are those of `symlearn.simulate`."""
+        from ..sampling.simulation import simulate_statements
+
+        script = self._script
+        steps = (Statement(script.claim_at(k), script.in_force(k)) for k in range(len(script.lines)))
+        return simulate_statements([(f"step {k}", step) for k, step in enumerate(steps, 1)], **options)
+
+    def latex(self) -> str:
+        """The hypotheses and the chain, as a LaTeX fragment that needs amsmath and amssymb."""
+        from ..render.fragments import chain_latex
+
+        return chain_latex(self._checked.chain)
+
+    def __bool__(self) -> bool:
+        return bool(self.verdict)
+
+    def __str__(self) -> str:
+        from ..render.terminal import chain_text
+
+        return chain_text(self._checked.chain) if self.verdict.statement else str(self.verdict)
+
+    def _lemmas(self) -> list[Lemma]:
+        from ..provers.citations import Lemma
+
+        return [Lemma(self._script.statement, lambda: self.verdict.proof, self, self._label, local=True)]
+
+    @property
+    def _label(self) -> str:
+        from ..render.text import text
+
+        return f"the derivation of {text(self._script.statement.claim)}"
+
+    def _citation(self) -> Chain:
+        return self._checked.chain
+
+
+def computed(compute: Callable[[Any], Line], timeout: float) -> Line:
+    from . import computing
+
+    with contextlib.suppress(OutOfTime), time_limit(timeout):
+        return compute(computing)
+    check_time()
+    raise CannotCompute(f"no answer was found within {timeout:g} seconds; try a longer timeout")

@@ -1,0 +1,233 @@
+"""Taking turns between the provers and the refuters, within a time limit."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import islice
+
+from ..kernel import solver
+from ..kernel.build import FALSE, all_of
+from ..kernel.definedness import defined
+from ..kernel.errors import OutOfTime, check_time, time_left, time_limit
+from ..kernel.rules import logic
+from ..kernel.statement import Statement
+from ..kernel.terms import Term
+from ..kernel.theorem import Theorem
+from ..language.errors import ContradictoryHypotheses
+from ..provers.citations import Citing, Lemma
+from ..provers.context import Context
+from ..provers.derived import attempt, conjuncts
+from ..provers.search import start
+from ..refuters import Search, small_edits
+from ..render.text import text
+from ..status import Status
+from .verdict import Verdict
+
+Library = Callable[[], Sequence[Lemma]]
+SUGGESTION_SECONDS = 3
+MAX_SUGGESTIONS = 6
+
+
+@contextlib.contextmanager
+def share_of_time(share: float) -> Iterator[None]:
+    """Give up on the block after this share of the time that is left."""
+    with contextlib.suppress(OutOfTime, RecursionError), time_limit(share * time_left()):
+        yield
+    check_time()
+
+
+def conclude(context: Context, statement: Statement, *parts: Theorem) -> Theorem:
+    """The statement's goal, from proofs at an outcome that its claim is defined and true."""
+    known = {part.conclusion: part for whole in parts for part in (whole, *conjuncts(whole))}
+    goal = statement.goal.args[0] if statement.goal.op == "almost_surely" and statement.claim.random else statement.goal
+    theorem = context.having(*known.values()).prove(goal) if goal not in known else known[goal]
+    return context.almost_surely(theorem) if goal.random else context.closed(theorem)
+
+
+class Inquiry:
+    """The search for a verdict on one statement."""
+
+    def __init__(
+        self,
+        statement: Statement,
+        *,
+        using: Sequence[Lemma] = (),
+        library: Library = tuple,
+        seed: int = 0,
+        context: Context | None = None,
+    ) -> None:
+        """A context, if given, takes the place of the statement's own assumptions."""
+        solver.warm_up()
+        self.statement, self.library, self.seed, self._context = statement, library, seed, context
+        self.citing = Citing(using, chosen=True)
+        self.claim: Theorem | None = None
+        self.defined: Theorem | None = None
+        self.interrupted = False
+
+    @cached_property
+    def context(self) -> Context:
+        return self._context or start(self.statement.assumptions)
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.statement, self.seed, prove=_side_proof)
+
+    @property
+    def proved(self) -> bool:
+        return bool(self.claim and self.defined)
+
+    def run(self, timeout: float, *, expect_proof: bool = False) -> None:
+        """Cheap methods of both kinds come first. Each long proof attempt leaves time for the refuters."""
+        refute = [partial(self._refute, effort) for effort in range(4)]
+        prove = [partial(self._prove, depth) for depth in range(4)]
+        turns: list[tuple[Callable[[], None], float]]
+        if self.citing.lemmas:
+            turns = [(self._cite, 0.7), (refute[1], 1), (prove[2], 0.4)]
+        elif expect_proof:
+            turns = [(prove[0], 0.3), (prove[1], 0.4), (refute[1], 1), (prove[2], 0.5), (self._look_up, 0.5)]
+        else:
+            turns = [
+                (refute[0], 1),
+                (prove[0], 0.3),
+                (refute[1], 1),
+                (prove[1], 0.2),
+                (self._look_up, 0.5),
+                (prove[2], 0.6),
+            ]
+        with contextlib.suppress(OutOfTime), time_limit(timeout):
+            for turn, share in [*turns, (refute[2], 0.7), (prove[3], 0.5), (refute[3], 1)]:
+                if self.proved or ("search" in vars(self) and self.search.finding):
+                    break
+                finished = False
+                with share_of_time(share):
+                    turn()
+                    finished = True
+                self.interrupted |= not finished
+        check_time()
+
+    def _refute(self, effort: int) -> None:
+        self.search.run(effort)
+
+    def _prove(self, depth: int) -> None:
+        self.defined = self.defined or self.context.holds(defined(self.statement.claim), depth)
+        if self.defined and not self.claim:
+            self.claim = self._knowing_defined.holds(self.statement.claim, depth)
+
+    @cached_property
+    def _knowing_defined(self) -> Context:
+        """Side conditions that took work are kept as facts."""
+        assert self.defined
+        hard = [part for part in conjuncts(self.defined) if not self.context.holds(part.conclusion)]
+        return self.context.having(*hard) if hard else self.context
+
+    def _cite(self) -> None:
+        for depth in range(3):
+            self.defined = self.defined or self.context.holds(defined(self.statement.claim), depth)
+        if self.defined and not self.claim:
+            self.claim = attempt(self.citing.prove, self._knowing_defined, self.statement.claim)
+
+    def _look_up(self) -> None:
+        self.citing = Citing(self.library(), chosen=False)
+        self._cite()
+
+    def require_consistent(self, timeout: float) -> None:
+        """Raise if the hypotheses can be shown to contradict each other."""
+        absurd = None
+        with contextlib.suppress(OutOfTime, RecursionError), time_limit(timeout):
+            for effort in range(2):
+                if self.search.example is None and not absurd and self.statement.given:
+                    self.search.run(effort)
+                    absurd = self.search.example is None and self._absurdity(effort + 1)
+        check_time()
+        if absurd:
+            listed = "; ".join(map(text, self.statement.given))
+            raise ContradictoryHypotheses(
+                f"the hypotheses contradict each other, so drop or mend one of them: {listed}"
+            )
+
+    def _absurdity(self, depth: int) -> Theorem | None:
+        goals = [FALSE] if depth == 1 else [~hypothesis for hypothesis in self.statement.given]
+        return next(filter(None, (self.context.holds(goal, 1) for goal in goals)), None)
+
+    def proof(self) -> Theorem | None:
+        if self.claim is None or self.defined is None:
+            return None
+        return attempt(conclude, self.context, self.statement, self.defined, self.claim)
+
+    def verdict(self) -> Verdict:
+        statement, search = self.statement, self.search
+        if search.finding:
+            finding = search.finding
+            suggest = partial(_suggestion, statement, search)
+            return Verdict(finding.status, finding.describe(), statement, counterexample=finding, _suggest=suggest)
+        if proof := self.proof():
+            return self.certified(proof, tuple(dict.fromkeys(lemma.source for lemma in self.citing.used)))
+        return self.unproved()
+
+    def certified(self, proof: Theorem, cites: tuple[object, ...]) -> Verdict:
+        found = self.search.example is not None or not self.statement.given
+        reason = "" if found else "no instance of the hypotheses was found, so they may never hold"
+        instances = max(self.search.passed, int(found))
+        return Verdict(Status.PROVED, reason, self.statement, proof, instances=instances, cites=cites)
+
+    def unproved(self) -> Verdict:
+        passed = self.search.passed
+        tried = f"it holds in {passed} instance{'s' * (passed != 1)}" if passed else "no instance could be evaluated"
+        status = Status.TESTED if passed else Status.UNKNOWN
+        return Verdict(status, f"{self._obstacle()}; {tried}", self.statement, instances=passed)
+
+    def _obstacle(self) -> str:
+        citing = self.citing
+        if citing.chosen and citing.unproved:
+            return f"only a proved theorem can be cited, and {citing.unproved[0].label} is not proved"
+        if citing.chosen and citing.unmet:
+            hypothesis, lemma = next(iter(citing.unmet.items()))
+            return f"{lemma.label} needs the hypothesis {text(hypothesis)}, which could not be shown"
+        if (
+            citing.chosen
+            and self.defined
+            and (unused := [lemma for lemma in citing.lemmas if lemma not in citing.matched])
+        ):
+            return f"no instance of {unused[0].label} fits here; name one with .at(...)"
+        if sufficient := self._sufficient():
+            return f"no proof was found that an expectation exists; it would suffice to assume {text(sufficient[0])}"
+        limit = " within the time limit" if self.interrupted else ""
+        return f"no proof was found{limit}" + ("" if self.defined else " that each term has a value")
+
+    def _sufficient(self) -> list[Term]:
+        """The expectation, if there is one, whose existence is all that the proof lacks."""
+        missing = [goal for goal in self.context.session.missing if goal.free <= set(self.statement.variables)]
+        found: list[Term] = []
+        with contextlib.suppress(OutOfTime, RecursionError), time_limit(0.4):
+            written = [
+                part for part in defined(self.statement.claim).subterms() if part.op == "integrable" and not part.loose
+            ]
+            lacking = [goal for goal in written if not self.context.holds(goal)]
+            for goals in [lacking] if lacking else [*([goal] for goal in missing[:3]), missing[:4]]:
+                inner = self.context.having(*map(logic.assume, goals), afresh=True)
+                if goals and not found and inner.holds(self.statement.claim, 1):
+                    found = [all_of(goals)]
+        return found
+
+
+def _side_proof(statement: Statement) -> Theorem | None:
+    """A proof of something that the evaluator needs and cannot compute."""
+    inquiry = Inquiry(statement)
+    with contextlib.suppress(RecursionError):
+        inquiry._prove(2)
+    return inquiry.proof()
+
+
+def _suggestion(statement: Statement, search: Search) -> str | None:
+    with contextlib.suppress(OutOfTime), time_limit(SUGGESTION_SECONDS):
+        for description, edited in islice(small_edits(statement, search), MAX_SUGGESTIONS):
+            inquiry = Inquiry(edited)
+            with share_of_time(0.4):
+                inquiry._prove(1)
+                inquiry._prove(2)
+                inquiry.search.run(0)
+            if inquiry.proof() and inquiry.search.example is not None:
+                return description
+    return None

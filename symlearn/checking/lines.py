@@ -1,0 +1,111 @@
+"""A derivation as it was written, and what it states."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+from ..kernel.binding import substitute
+from ..kernel.build import ONE, TRUE, all_of, eq
+from ..kernel.statement import Statement
+from ..kernel.terms import BOOL, Term, node
+from ..language.errors import InvalidExpression
+from ..language.translator import Translator
+from .sources import Instance
+
+_FAMILIES = (("eq", "le", "lt"), ("eq", "ge", "gt"), ("iff", "implies"))  # in each, a later relation absorbs an earlier
+_SIGNS = {"eq": "=", "le": "≤", "lt": "<", "ge": "≥", "gt": ">", "iff": "⟺", "implies": "⟹", "holds": "holds()"}
+
+
+@dataclass(frozen=True)
+class Line:
+    relation: str
+    side: object  # an expression, or the term that was computed
+    why: str = ""
+    using: tuple[Instance, ...] = ()
+    chosen: tuple[Term, Term] | None = None  # a parameter that the line minimises over, and its value
+
+
+def composed(first: str, second: str) -> str:
+    """The relation between the ends of two steps."""
+    for family in _FAMILIES:
+        if first in family and second in family:
+            return max(first, second, key=family.index)
+    raise InvalidExpression(
+        f"a chain with both {_SIGNS[first]} and {_SIGNS[second]} says nothing about its ends: start a new Derivation"
+    )
+
+
+def related(relation: str, left: Term, right: Term) -> Term:
+    if relation == "holds":
+        return right
+    if (left.sort == BOOL) != (relation in ("iff", "implies")):
+        advice = (
+            "conditions are joined by iff and implies" if left.sort == BOOL else "values are joined by eq, le and so on"
+        )
+        raise InvalidExpression(f"{_SIGNS[relation]} cannot follow a {left.sort}: {advice}")
+    if right.op == "num" and right.data == 0 and left.sort.shape:
+        right = node("zero", data=left.sort)
+    left, right = (
+        node("trace", a) if a.sort.shape == (ONE, ONE) and b.sort.scalar else a
+        for a, b in ((left, right), (right, left))
+    )
+    return eq(left, right) if relation == "iff" else node(relation, left, right)
+
+
+@dataclass(frozen=True)
+class Script:
+    """The expressions of a derivation, and their terms."""
+
+    start: object
+    given: tuple[object, ...]
+    lines: tuple[Line, ...] = ()
+
+    @property
+    def expressions(self) -> list[object]:
+        values = [value for line in self.lines for instance in line.using for value in instance.values.values()]
+        return [self.start, *self.given, *(line.side for line in self.lines), *values]
+
+    @cached_property
+    def translator(self) -> Translator:
+        return Translator(self.expressions)
+
+    @cached_property
+    def sides(self) -> list[Term]:
+        written = [self.start, *(line.side for line in self.lines)]
+        conditions = any(line.relation in ("iff", "implies", "holds") for line in self.lines) or isinstance(
+            self.start, bool
+        )
+        return [self.translator.condition(side) if conditions else self.translator.term(side) for side in written]
+
+    @cached_property
+    def hypotheses(self) -> tuple[Term, ...]:
+        """Those written and those that the symbols carry, the parameters' included."""
+        written = self.translator.statement(TRUE, self.given).given
+        implicit = self.translator.implicit(*self.sides, *written)
+        return tuple(dict.fromkeys([*implicit, *written]))
+
+    def in_force(self, place: int) -> tuple[Term, ...]:
+        """The hypotheses at a line: those about a parameter end once it has been chosen."""
+        gone = [line.chosen[0] for line in self.lines[:place] if line.chosen]
+        return tuple(hypothesis for hypothesis in self.hypotheses if hypothesis.free.isdisjoint(gone))
+
+    def claim_at(self, place: int) -> Term:
+        line, before, after = self.lines[place], self.sides[place], self.sides[place + 1]
+        if line.chosen is None:
+            return related(line.relation, before, after)
+        name, value = line.chosen
+        allowed = [substitute(h, {name: value}) for h in self.in_force(place) if name in h.free]
+        return all_of([eq(substitute(before, {name: value}), after), after <= before, *allowed])
+
+    def relation(self, count: int) -> str:
+        """What the first lines say of the start and the side after them."""
+        relations = [line.relation for line in self.lines[:count]]
+        return reduce(composed, relations) if relations else "iff" if self.sides[0].sort == BOOL else "eq"
+
+    def statement_to(self, count: int) -> Statement:
+        return Statement(related(self.relation(count), self.sides[0], self.sides[count]), self.in_force(count))
+
+    @cached_property
+    def statement(self) -> Statement:
+        return self.statement_to(len(self.lines))

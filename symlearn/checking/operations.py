@@ -1,0 +1,37 @@
+"""Computing a derivative, a solution or a minimiser. Each answer is returned only once the kernel has checked it."""
+
+from typing import Any
+
+import sympy as sp
+
+from ..language import Grad
+from .claims import TIMEOUT, listed, require_timeout
+from .derivation import Derivation, computed
+from .errors import CannotCompute
+from .lines import Script
+
+
+def _end_of(derivation: Derivation) -> Any:
+    if not derivation:
+        raise CannotCompute(f"the answer {derivation.end} is {derivation.verdict}")
+    return derivation.end
+
+
+def differentiate(expr: object, variable: object, given: object = (), *, timeout: float = TIMEOUT) -> Any:
+    """The derivative in a scalar, or the gradient in a vector or matrix."""
+    slope = Grad(expr, variable) if isinstance(variable, sp.MatrixExpr) else sp.Derivative(expr, variable)
+    return _end_of(Derivation(slope, given, timeout=timeout).differentiate())
+
+
+def solve(condition: object, unknown: object, given: object = (), *, timeout: float = TIMEOUT) -> Any:
+    """The equivalent equation or inequality that has the unknown alone on its left."""
+    return _end_of(Derivation(condition, given, timeout=timeout).solve(unknown))
+
+
+def minimise(expr: object, variable: object, given: object = (), *, timeout: float = TIMEOUT) -> Any:
+    """A value of the variable, among those that the hypotheses allow, at which the expression is least."""
+    require_timeout(timeout)
+    script = Script(expr, listed(given))
+    line = computed(lambda steps: steps.minimised(script, variable, ""), timeout)
+    assert line.chosen
+    return script.translator.sympy(line.chosen[1])

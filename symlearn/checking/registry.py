@@ -1,0 +1,73 @@
+"""The catalogue, which packages fill through an entry point, and the theorems that a user has defined."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from .errors import UnknownTheorem
+
+if TYPE_CHECKING:
+    from ..provers.citations import Lemma
+    from .theorem import Result
+
+ENTRY_POINT = "symlearn.theorems"
+
+defined: dict[tuple[str, str], Result] = {}  # by module and name, in the order of definition
+_proving: ContextVar[Result | None] = ContextVar("proving", default=None)
+
+
+class Catalogue(Mapping[str, "Result"]):
+    """The installed theorems by name, in teaching order. Each is proved when it is first used."""
+
+    @cached_property
+    def _results(self) -> dict[str, Result]:
+        from importlib.metadata import entry_points
+
+        points = sorted(entry_points(group=ENTRY_POINT), key=lambda point: (point.name != "symlearn", point.name))
+        found: dict[str, Result] = {}
+        for result in (result for point in points for result in point.load().THEOREMS):
+            found.setdefault(result.name, result)
+        return found
+
+    def __getitem__(self, name: str) -> Result:
+        if name not in self._results:
+            close = difflib.get_close_matches(str(name), self._results)
+            hint = f"did you mean {' or '.join(close)}? " if close else ""
+            raise UnknownTheorem(f"there is no theorem named {name!r}: {hint}`symlearn list` shows them all")
+        return self._results[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._results)
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    def __repr__(self) -> str:
+        return f"<catalogue of {', '.join(self)}>"
+
+
+catalogue = Catalogue()
+
+
+@contextmanager
+def proving(result: Result) -> Iterator[None]:
+    """Within the block only the theorems before this one are searched, so that no proof is circular."""
+    token = _proving.set(result)
+    try:
+        yield
+    finally:
+        _proving.reset(token)
+
+
+def library() -> list[Lemma]:
+    """What a proof may use without naming it."""
+    results = list(dict.fromkeys([*catalogue.values(), *defined.values()]))
+    current = _proving.get()
+    if current is not None:
+        results = results[: results.index(current)] if current in results else list(catalogue.values())
+    return [lemma for result in results for lemma in result._searchable()]

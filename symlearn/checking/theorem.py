@@ -1,0 +1,165 @@
+"""Named theorems."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, overload
+
+from ..kernel.build import all_of, provided, surely
+from ..kernel.errors import OutOfTime
+from ..kernel.terms import Term
+from ..language.errors import InvalidExpression
+from ..language.translator import Translator
+from ..records import Citation, Entry
+from ..status import Status, weakest
+from . import registry
+from .derivation import Derivation
+from .sources import Citable
+
+if TYPE_CHECKING:
+    from ..provers.citations import Lemma
+    from ..sampling.report import Report
+
+Body = Callable[[], Derivation | Sequence[Derivation]]
+
+
+class Result(Citable):
+    """A theorem of one or more parts, each a derivation. It is built and proved when first used."""
+
+    def __init__(self, body: Body, name: str, title: str) -> None:
+        self._body, self.name, self.title = body, name, title
+        self.description = inspect.cleandoc(body.__doc__ or "")
+
+    @cached_property
+    def parts(self) -> tuple[Derivation, ...]:
+        with registry.proving(self):
+            built = self._body()
+        parts = tuple(built) if isinstance(built, Sequence) else (built,)
+        if not parts or not all(isinstance(part, Derivation) for part in parts):
+            raise InvalidExpression(
+                f"the theorem {self.name} must return a Derivation or a list of them, not {built!r}"
+            )
+        return parts
+
+    @property
+    def status(self) -> Status:
+        """That of its weakest step."""
+        with registry.proving(self):
+            return weakest([part.status for part in self.parts])
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        """The kernel rules that it rests on, through the theorems that it cites too."""
+        with registry.proving(self):
+            return tuple(sorted({rule for part in self.parts for rule in part.rules}))
+
+    @cached_property
+    def entry(self) -> Entry:
+        """The checked theorem as plain data, for printing."""
+        status = self.status
+        chains = tuple(part._checked.chain for part in self.parts)
+        return Entry(self.name, self.title, self.description, chains, status, self.rules)
+
+    @cached_property
+    def _translator(self) -> Translator:
+        translator = Translator([expr for part in self.parts for expr in part._script.expressions])
+        for part in self.parts:
+            for expr in part._script.expressions:
+                translator.term(expr)
+        return translator
+
+    @cached_property
+    def _shared(self) -> list[Term]:
+        first, *others = (part._script.statement.given for part in self.parts)
+        return [hypothesis for hypothesis in first if all(hypothesis in given for given in others)]
+
+    @property
+    def given(self) -> tuple[Any, ...]:
+        """The hypotheses that all parts share, as SymPy conditions."""
+        return tuple(map(self._translator.sympy, self._shared))
+
+    @property
+    def claim(self) -> Any:
+        """The claims of all parts as one SymPy condition, each under the hypotheses that only it has."""
+        claims = []
+        for statement in (part._script.statement for part in self.parts):
+            own = all_of(surely(hypothesis) for hypothesis in statement.given if hypothesis not in self._shared)
+            claims.append(provided(own, statement.claim))
+        return self._translator.sympy(all_of(claims))
+
+    def simulate(self, **options: Any) -> Report:
+        """Check each part's statement against sampled data. The options are those of `symlearn.simulate`."""
+        from ..sampling.simulation import simulate_statements
+
+        labels = [f"({chr(ord('a') + k)})" if len(self.parts) > 1 else "" for k in range(len(self.parts))]
+        statements = (part._script.statement for part in self.parts)
+        return simulate_statements(list(zip(labels, statements, strict=True)), **options)
+
+    def latex(self) -> str:
+        """The statement and its proof, as a LaTeX fragment that needs amsmath and amssymb."""
+        from ..render.fragments import entry_latex
+
+        return entry_latex(self.entry)
+
+    def __bool__(self) -> bool:
+        return self.status is Status.PROVED
+
+    def __str__(self) -> str:
+        from ..render.terminal import entry_text
+
+        return entry_text(self.entry)
+
+    def __repr__(self) -> str:
+        return f"<theorem {self.name}>"
+
+    def _lemmas(self) -> list[Lemma]:
+        from ..provers.citations import Lemma
+
+        def lemma(part: Derivation) -> Lemma:
+            def proof() -> Any:
+                with registry.proving(self):
+                    return part.verdict.proof
+
+            return Lemma(part._script.statement, proof, self, self.name)
+
+        return [lemma(part) for part in self.parts]
+
+    def _searchable(self) -> list[Lemma]:
+        """A user's broken theorem must not break the checking of other claims."""
+        try:
+            return self._lemmas()
+        except OutOfTime:
+            raise
+        except Exception:
+            return []
+
+    @property
+    def _label(self) -> str:
+        return self.name
+
+    def _citation(self) -> Citation:
+        return Citation(self.name, self.title)
+
+
+@overload
+def theorem(body: Body, /) -> Result: ...
+@overload
+def theorem(*, name: str = "", title: str = "") -> Callable[[Body], Result]: ...
+
+
+def theorem(body: Body | None = None, /, *, name: str = "", title: str = "") -> Result | Callable[[Body], Result]:
+    """Make a theorem of a function that returns a Derivation, or a list of them for a theorem in parts.
+
+    Its docstring is the description. The name is the function's, with hyphens for underscores.
+    """
+
+    def define(function: Body) -> Result:
+        own = name or function.__name__.replace("_", "-")
+        result = Result(function, own, title or own.replace("-", " ").capitalize())
+        registry.defined.pop((function.__module__, own), None)
+        registry.defined[function.__module__, own] = result
+        return result
+
+    return define if body is None else define(body)

@@ -1,0 +1,226 @@
+"""Finding values for a theorem's variables that make it speak of a goal, up to rearrangement.
+
+A match is only a guess: the instance's hypotheses, and what it gives for the goal, are proved afterwards.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ..kernel.binding import bind, open_with, resize, substitute
+from ..kernel.build import ONE, ZERO, total
+from ..kernel.definitions import definition
+from ..kernel.polynomials import normal_form
+from ..kernel.terms import INT, Sort, Term, variable
+from . import algebra
+from .algebra import atoms, gap, is_comparison, is_ring_operation, solve_linear, split, whole_subterms
+from .bounds import bound, limit_of
+from .context import Context
+from .derived import attempt, in_order
+from .knowledge import range_of
+
+_MARK = "\ufffe"
+
+
+def unknowns_for(names: Sequence[Term]) -> dict[Term, Term]:
+    """For each of a theorem's variables, one that no goal has."""
+    plain = {
+        name: variable(_MARK + name.data[0], name.sort, random=name.random) for name in names if not name.sort.free
+    }
+    sized = {n: variable(_MARK + n.data[0], resize(n.sort, plain), random=n.random) for n in names if n not in plain}
+    return plain | sized
+
+
+def open_in(term: Term) -> list[Term]:
+    return in_order(name for name in term.free if name.data[0].startswith(_MARK))
+
+
+@dataclass(frozen=True)
+class Match:
+    context: Context
+    values: tuple[tuple[Term, Term], ...] = ()
+    equations: tuple[Term, ...] = ()  # scalars that should be 0, to be solved when one unknown is left
+    indices: tuple[Term, ...] = ()  # the bound variables that are open
+
+    def apply(self, term: Term) -> Term:
+        for name, value in self.values:
+            term = substitute(term, {name: value}) if name in term.free else term
+        return term
+
+    def assign(self, name: Term, value: Term) -> Iterator[Match]:
+        if open_in(value) or not value.free.isdisjoint(self.indices) or (value.random and not name.random):
+            return
+        for sized in self._sorts(name.sort, value.sort):
+            if value.sort.fits(sized.apply(name).sort):
+                yield replace(sized, values=(*sized.values, (sized.apply(name), value)))
+
+    def _sorts(self, pattern: Sort, sort: Sort) -> Iterator[Match]:
+        if pattern.scalar or not pattern.free:
+            yield self
+        elif pattern.kind == sort.kind and len(pattern.parts) == len(sort.parts):
+            matches = list(self.each(pattern.shape, sort.shape))
+            for ours, theirs in zip(pattern.parts, sort.parts, strict=True):
+                matches = [deeper for match in matches for deeper in match._sorts(ours, theirs)]
+            yield from matches
+
+    def each(self, patterns: Sequence[Term], terms: Sequence[Term]) -> Iterator[Match]:
+        if not patterns:
+            yield self
+        elif len(patterns) == len(terms):
+            for match in self.unify(patterns[0], terms[0]):
+                yield from match.each(patterns[1:], terms[1:])
+
+    def unify(self, pattern: Term, term: Term) -> Iterator[Match]:
+        applied = attempt(self.apply, pattern)
+        if applied is None:
+            return
+        pattern = applied
+        if not open_in(pattern):
+            if pattern == term or (pattern.sort.scalar and term.sort.scalar and normal_form(pattern - term) == ZERO):
+                yield self
+        elif pattern.op == "var":
+            yield from self.assign(pattern, term)
+        elif pattern.op == "apply" and pattern.args[0].op == "var" and not open_in(pattern.args[1]):
+            yield from self._function(*pattern.args, term)
+        else:
+            yield from self._structure(pattern, term)
+            yield from self._rearranged(pattern, term)
+
+    def _function(self, name: Term, argument: Term, term: Term) -> Iterator[Match]:
+        if term.op == "apply" and term.args[1] == argument:
+            yield from self.unify(name, term.args[0])
+        if name in open_in(name):
+            x = variable(f"{_MARK}{_MARK}", name.sort.parts[0])
+            body = attempt(algebra.replace, term, {argument: x}) if argument.sort.fits(x.sort) else None
+            yield from self.assign(name, bind(x, body, "i")) if body is not None else ()
+
+    def _structure(self, pattern: Term, term: Term) -> Iterator[Match]:
+        if pattern.op == term.op == "lambda":
+            for match in self._sorts(pattern.data, term.data):
+                x, inner = match.context.fresh(term.data)
+                inside = replace(match, context=inner, indices=(*match.indices, x))
+                for found in inside.unify(open_with(match.apply(pattern), x), open_with(term, x)):
+                    yield replace(found, context=match.context, indices=match.indices)
+        elif pattern.op == term.op == "named" and pattern.data[0] == term.data[0] and pattern.args[0].op != "var":
+            yield from self.each(pattern.args[::-1], term.args[::-1])
+        elif pattern.op == term.op and pattern.op != "named":
+            for match in self._sorts(pattern.sort, term.sort) if not pattern.args else [self]:
+                yield from match.each(pattern.args, term.args)
+                if pattern.op in ("add", "mul", "eq") and len(pattern.args) == 2:
+                    yield from match.each(pattern.args[::-1], term.args)
+        elif (meaning := definition(pattern)) is not None and pattern.op not in algebra.PIECEWISE:
+            yield from self.unify(meaning, term)
+        elif (meaning := definition(term)) is not None and term.op not in algebra.PIECEWISE:
+            yield from self.unify(pattern, meaning)
+
+    def _moving(self, term: Term) -> bool:
+        return term.random or not term.free.isdisjoint(self.indices)
+
+    def _rearranged(self, pattern: Term, term: Term) -> Iterator[Match]:
+        """Match the parts that are random or indexed; what is left gives an equation."""
+        ordered = [t for t in (pattern, term) if t.op in ("le", "lt")]
+        if len(ordered) == 2:
+            pattern, term = gap(pattern), gap(term)
+        elif not (is_ring_operation(pattern) or pattern.op == "sum") or not (pattern.sort.scalar and term.sort.scalar):
+            return
+        ours, theirs = split(pattern, self._moving), split(term, self._moving)
+        rests = ours.pop(ONE, ZERO), theirs.pop(ONE, ZERO)
+        if not ours and not theirs:
+            yield self._requiring(rests[0] - rests[1])
+        elif len(ours) == 1 and theirs:
+            ((key, coefficient),) = ours.items()
+            for match, scale in self._moving_part(key, coefficient, theirs):
+                yield match._requiring(rests[0] - (scale if len(ordered) == 2 else ONE) * rests[1])
+
+    def _moving_part(self, key: Term, coefficient: Term, theirs: dict[Term, Term]) -> Iterator[tuple[Match, Term]]:
+        """Make coefficient · key a multiple of their sum, and say which."""
+        first_key, first_coefficient = next(iter(theirs.items()))
+        if key.op == "sum" and all(other.op == "sum" and other.args[1:] == first_key.args[1:] for other in theirs):
+            for match in self.each(key.args[1:], first_key.args[1:]):
+                i, _ = match.context.fresh(INT)
+                body = total(c * open_with(other.args[0], i) for other, c in theirs.items())
+                for fixed, divisor in match._settled(coefficient, first_coefficient):
+                    merged = bind(i, match.context.normal(body / divisor), "i")
+                    yield from ((found, ONE) for found in fixed.unify(key.args[0], merged))
+        elif key.op in ("var", "apply"):
+            whole = total(c * other for other, c in theirs.items())
+            for fixed, divisor in self._settled(coefficient, first_coefficient if len(theirs) == 1 else ONE):
+                quotient = normal_form(whole) if divisor == ONE else self.context.normal(whole / divisor)
+                yield from ((found, ONE) for found in fixed.unify(key, quotient))
+        elif len(theirs) == 1 and not is_ring_operation(key):
+            yield from ((found, coefficient / first_coefficient) for found in self._structure(key, first_key))
+
+    def _settled(self, coefficient: Term, wanted: Term) -> Iterator[tuple[Match, Term]]:
+        """A coefficient with no unknown in it: one that has an unknown is made the wanted one."""
+        match = self._requiring(self.apply(coefficient) - wanted) if open_in(self.apply(coefficient)) else self
+        if not open_in(match.apply(coefficient)):
+            yield match, match.apply(coefficient)
+
+    def _requiring(self, vanishing: Term) -> Match:
+        return replace(self, equations=(*self.equations, vanishing)).solved()
+
+    def solved(self) -> Match:
+        for equation in self.equations:
+            applied = attempt(self.apply, equation)
+            unknown = [] if applied is None else open_in(applied)
+            if applied is not None and len(unknown) == 1 and unknown[0].sort.scalar:
+                value = attempt(solve_linear, applied, unknown[0])
+                for match in () if value is None else self.assign(unknown[0], self.context.normal(value)):
+                    return match.solved()
+        return self
+
+    def through_hypothesis(self, hypothesis: Term) -> Iterator[Match]:
+        """Values for the unknowns of a hypothesis: from bounds that can be found, or from a fact like it."""
+        hypothesis = self.apply(hypothesis)
+        if (limits := range_of(hypothesis)) and not any(map(open_in, limits)):
+            i, inner = self.context.index(*limits)
+            inside = replace(self, context=inner, indices=(*self.indices, i))
+            for found in inside.through_hypothesis(open_with(hypothesis.args[0], i).args[1]):
+                yield replace(found, context=self.context, indices=self.indices)
+        elif hypothesis.op == "and":
+            match = self
+            for part in hypothesis.args:
+                match = next(match.through_hypothesis(part), match) if open_in(match.apply(part)) else match
+            yield match
+        elif hypothesis.op in ("ge", "le"):
+            for upper, (known, unknown) in enumerate((hypothesis.args[::-1], hypothesis.args)):
+                side = bool(upper) == (hypothesis.op == "le")
+                if known.random and not open_in(known):
+                    limit = attempt(bound, self.context, self.context.normal(known), side)
+                    yield from self.unify(unknown, limit_of(limit, side)) if limit else ()
+        for fact in self.context.known if open_in(hypothesis) else ():
+            if not is_comparison(fact) or any(part.op != "var" and open_in(part) for part in atoms(hypothesis)):
+                yield from self._structure(hypothesis, fact)
+
+
+def matches(start: Match, claim: Term, hypotheses: Sequence[Term], goal: Term) -> Iterator[Match]:
+    """Matches that leave no unknown open: first of whole sides, then of the claim's larger parts."""
+    parts = [
+        p for p in whole_subterms(claim) if p.op not in ("var", "lambda") and open_in(p) and p.sort.kind != "function"
+    ]
+    triggers = sorted((p for p in parts if not is_ring_operation(p) or p.op == "trace"), key=lambda p: -p.depth)
+    targets = [part for part in whole_subterms(goal) if part.args]
+    for begun in _beginnings(start, claim, triggers, goal, targets):
+        match = begun.solved()
+        for hypothesis in sorted(hypotheses, key=lambda h: not h.random):
+            if open_in(match.apply(hypothesis)):
+                match = next(match.through_hypothesis(hypothesis), match).solved()
+        for trigger in triggers:
+            if open_in(match.apply(trigger)):
+                match = next((m for t in targets if t.op == trigger.op for m in match.unify(trigger, t)), match)
+        yield match.solved()
+
+
+def _beginnings(start: Match, claim: Term, triggers: list[Term], goal: Term, targets: list[Term]) -> Iterator[Match]:
+    yield from start._structure(claim, goal)
+    principal = [part for part in triggers if part.sort.kind != "bool" or claim.args[0].sort.kind == "bool"]
+    outermost = [part for part in principal if not any(part in whole_subterms(*other.args) for other in principal)]
+    means = [part for part in outermost if part.op in _MEANS]
+    for trigger in (means or outermost)[:2] if claim.args else ():
+        for target in targets:
+            if target.op == trigger.op or {target.op, trigger.op} in ({"prob", "expect"}, {"le", "ge"}, {"lt", "gt"}):
+                yield from start.unify(trigger, target)
+
+
+_MEANS = ("prob", "expect")

@@ -1,0 +1,167 @@
+"""Computing answers: derivatives, solutions and minimisers. Each is only a proposal until a step checks it."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from ..kernel.binding import bind, transform
+from ..kernel.build import ONE, ZERO, eq, identity, times, total, zero
+from ..kernel.differentials import Differentials
+from ..kernel.polynomials import Word, normal_form, word_term
+from ..kernel.terms import Term, matrix_sort, node, num
+from .algebra import atoms, factorise, is_ring_operation, product, split, whole_subterms
+from .context import Context
+from .derived import attempt, need
+from .matrices.relations import by_word
+
+_REVERSED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le", "eq": "eq"}
+
+
+def _size(term: Term) -> int:
+    return 1 + sum(map(_size, term.args))
+
+
+def tidy(term: Term) -> Term:
+    """A form that a person would write: common factors taken out, inside functions too."""
+    if term.sort.shape:
+        return _tidy_matrix(term) if is_ring_operation(term) else term
+    if not term.sort.scalar or (term.op not in ("exp", "log", "pow") and not is_ring_operation(term)):
+        return term
+    if term.op in ("exp", "log") or (term.op == "pow" and term.args[1].sort.kind != "int"):
+        return term.with_args(*map(tidy, term.args))
+    content, powers = attempt(factorise, term) or (Fraction(1), [(term, 1)])
+    forms = [times([num(content), product(powers)]), normal_form(term), term]
+    best = min(forms, key=_size) if content else ZERO
+    return transform(
+        best,
+        lambda part, *_: (
+            tidy(part)
+            if part.op in ("exp", "log")
+            else None
+            if part.sort.scalar and part.op in ("add", "mul", "pow")
+            else part
+        ),
+    )
+
+
+def _common_factor(coefficients: list[Term]) -> Term:
+    factored = [factorise(coefficient) for coefficient in coefficients]
+    shared = [pair for pair in factored[0][1] if all(pair in powers for _, powers in factored)]
+    return times([num(min(abs(content) for content, _ in factored)), product(shared)])
+
+
+def _spelled(groups: dict[Word, Term], like: Term) -> Term:
+    words = [(word_term(word) if word else identity(like.sort.shape[-1]), c) for word, c in groups.items()]
+    return total((matrix if c == ONE else c * matrix for matrix, c in reversed(words)), like.sort)
+
+
+def _divided(groups: dict[Word, Term], divisor: Term) -> dict[Word, Term]:
+    return {word: tidy(coefficient / divisor) for word, coefficient in groups.items()}
+
+
+def _tidy_matrix(term: Term) -> Term:
+    groups = by_word(normal_form(term))
+    if not groups:
+        return zero(term.sort)
+    scale = _common_factor(list(groups.values()))
+    groups = _divided(groups, scale)
+    words = list(groups)
+    length = 0
+    while len(words) > 1 and all(len(word) > length + 1 and word[length] == words[0][length] for word in words):
+        length += 1
+    if length:
+        inner = {word[length:]: c for word, c in groups.items()}
+        body = node("matmul", *words[0][:length], _spelled(inner, word_term(words[0][length:])))
+    else:
+        body = _spelled(groups, term)
+    return body if scale == ONE else scale * body
+
+
+def differentiated(context: Context, term: Term) -> Term:
+    """The term with each derivative and gradient worked out."""
+
+    def visit(part: Term, *_: object) -> Term | None:
+        if part.op not in ("derivative", "gradient") or part.loose:
+            return None
+        value = context.normal(part)
+        need(value != part)
+        return tidy(value)
+
+    return transform(term, visit)
+
+
+def linear_system(context: Context, equation: Term, x: Term) -> tuple[Term, Term]:
+    """A and b, for an equation between matrices that says A x = b."""
+    groups = by_word(context.normal(equation.args[0] - equation.args[1]))
+    need(groups and not any(x in c.free for c in groups.values()))
+    linear = {word[:-1]: c for word, c in groups.items() if word[-1:] == (x,)}
+    rest = {word: -c for word, c in groups.items() if word[-1:] != (x,)}
+    need(linear and not any(x in letter.free for word in (*linear, *rest) for letter in word))
+    lead = list(linear.values())[-1]
+    scale = lead if context.holds(~eq(lead, 0)) else ONE
+    square = node("zero", data=matrix_sort(equation.args[0].sort.shape[0], x.sort.shape[0]))
+    return _spelled(_divided(linear, scale), square), _spelled(_divided(rest, scale), equation.args[0])
+
+
+def roots(term: Term, x: Term) -> Iterator[Term]:
+    """Values of x that may make the scalar 0: of its linear and quadratic factors, and through exp, log and roots."""
+    for factor, multiplicity in (attempt(factorise, term) or (0, []))[1]:
+        holders = [
+            atom
+            for atom in atoms(factor)
+            if atom == x or (atom.op in ("exp", "log", "pow") and x in whole_subterms(atom))
+        ]
+        if multiplicity > 0 and len(holders) == 1:
+            for value in _polynomial_roots(factor, holders[0]):
+                yield from _inverted(holders[0], value, x)
+
+
+def _polynomial_roots(polynomial: Term, atom: Term) -> Iterator[Term]:
+    groups = split(polynomial, lambda part: part == atom)
+    c, b, a = (groups.pop(key, ZERO) for key in (ONE, atom, atom**2))
+    if groups:
+        return
+    if a == ZERO:
+        yield tidy(-c / b)
+    else:
+        root = tidy(-c / a if b == ZERO else b**2 - 4 * a * c) ** Fraction(1, 2)
+        yield from (root, -root) if b == ZERO else ((root - b) / (2 * a), (-root - b) / (2 * a))
+
+
+def _inverted(holder: Term, value: Term, x: Term) -> Iterator[Term]:
+    if holder == x:
+        yield value
+    elif holder.op == "log":
+        yield from roots(holder.args[0] - node("exp", value), x)
+    elif holder.op == "exp" and value != ZERO:
+        yield from roots(holder.args[0] - node("log", value), x)
+    elif holder.op == "pow" and holder.args[1].op == "num":
+        yield from roots(holder.args[0] - value ** (1 / holder.args[1].data), x)
+    elif holder.op == "pow" and x not in holder.args[0].free:
+        yield from roots(holder.args[1] * node("log", holder.args[0]) - node("log", value), x)
+
+
+def solutions(context: Context, condition: Term, x: Term) -> Iterator[Term]:
+    """Conditions with x alone on the left that may be equivalent to this one."""
+    if condition.op not in _REVERSED or x not in condition.free:
+        return
+    if x.sort.shape and condition.op == "eq" and (system := attempt(linear_system, context, condition, x)):
+        a, b = system
+        if a.op == "identity" or len(set(a.sort.shape)) == 1:
+            yield eq(x, b if a.op == "identity" else node("inverse", a) @ b)
+    elif x.sort.scalar and condition.args[0].sort.scalar:
+        found = list(dict.fromkeys(roots(condition.args[1] - condition.args[0], x)))
+        yield from (
+            node(op, x, root) for root in found for op in dict.fromkeys((condition.op, _REVERSED[condition.op]))
+        )
+        if condition.op == "eq" and len(found) > 1:
+            yield node("or", *(eq(x, root) for root in found))
+
+
+def stationary_points(context: Context, objective: Term, x: Term) -> Iterator[Term]:
+    """Where the objective's slope in x may vanish."""
+    if x.sort.shape:
+        gradient = node("gradient", bind(x, objective), x)
+        yield from (solved.args[1] for solved in solutions(context, eq(gradient, zero(x.sort)), x))
+    elif slope := attempt(Differentials(x, ONE).of, objective):
+        yield from roots(slope[1], x)
+        yield from roots(context.normal(slope[1]), x)
