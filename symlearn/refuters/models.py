@@ -15,7 +15,7 @@ from ..kernel.definedness import defined
 from ..kernel.evaluation.germs import compare
 from ..kernel.evaluation.matrices import real_roots
 from ..kernel.evaluation.reals import fraction, rational
-from ..kernel.evaluation.signals import Value
+from ..kernel.evaluation.signals import Undecided, Value
 from ..kernel.functions import FUNCTIONS, power_facts
 from ..kernel.smt import Script
 from ..kernel.terms import Term, num
@@ -68,7 +68,10 @@ def model(survey: Survey, condition: Term) -> Candidate | None:
             cells[name, 0] = _polynomial(value)[0]
             continue
         polynomial = _polynomial(value[1])
-        root = sorted(real_roots(polynomial), key=cmp_to_key(compare))[int(value[2]) - 1]
+        try:
+            root = sorted(real_roots(polynomial), key=cmp_to_key(compare))[int(value[2]) - 1]
+        except Undecided:
+            return None
         if (term := _by_radicals(polynomial, approximately(root))) is None:
             cells[name, 0] = rounded(approximately(root), 12)
         else:

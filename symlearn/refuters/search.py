@@ -90,9 +90,10 @@ class Search:
             if (candidate := model(self._survey, self._questions.pop())) is not None:
                 self._consider(self._bench.run(candidate, None))
             return
+        enough = self._bench.work + self._bench.steps // 2
         trial = self._bench.run(Candidate(self._definitions()), style)
         for _ in range(3 * self._effort):
-            if trial.ruling is not Ruling.INADMISSIBLE:
+            if trial.ruling is not Ruling.INADMISSIBLE or self._bench.work > enough:
                 break
             trial = self._bench.run(self._redrawn(trial), style)
         self._consider(trial)

@@ -12,6 +12,7 @@ from ..kernel.build import TRUE
 from ..kernel.errors import check_time
 from ..kernel.evaluation import Judgement, Ruling
 from ..kernel.evaluation.machine import Outcome, entries
+from ..kernel.evaluation.matrices import Matrix
 from ..kernel.evaluation.reals import ONE, ZERO
 from ..kernel.evaluation.signals import Bindings, Undecided, Value
 from ..kernel.statement import Statement
@@ -21,6 +22,7 @@ from .sketch import Candidate, Cell, Sketch, approximately
 from .survey import ORDERS, Survey, ascending, facts, head
 
 TRIAL_COST, MAX_UNKNOWNS = 25, 16
+MAX_SYSTEM = 600  # in entries of ordinary length; the solution of a larger system is too long to be of use
 
 
 @dataclass
@@ -148,7 +150,7 @@ class Bench:
         candidate = candidate.changed(base.cells)
         cells = [cell for cell in base.cells if cell not in base.integers]
         names = list(dict.fromkeys(cell[0] for cell in cells))
-        if not cells:
+        if not cells or (self.steps - base.steps) * min(len(cells), MAX_UNKNOWNS) > 2 * self.steps:
             return None
         chosen = self.rng.choice([name for name in names if name in failed.free] or names)
         own = [cell for cell in cells if cell[0] == chosen]
@@ -164,6 +166,9 @@ class Bench:
         if any(len(column) != len(base.gaps) for column in columns):
             return None
         rows = [[column[i] - gap for column in columns] + [-gap] for i, gap in enumerate(base.gaps)]
+        if not rows or (size := Matrix(rows).bulk) > MAX_SYSTEM:
+            return None
+        self.work += size
         reduced, rank = fmpq_mat(rows).rref()
         pivots = [(next(j for j, x in enumerate(row) if x), row[-1]) for row in reduced.tolist()[:rank]]
         if any(j == len(moves) for j, _ in pivots):

@@ -16,7 +16,7 @@ from . import germs, matrices
 from .germs import compare, integer, power, total
 from .machine import RULES, Closure, Machine, Outcome, conjunction, rule
 from .matrices import Matrix, dot
-from .reals import HALF, ONE, ZERO, rational
+from .reals import HALF, ONE, ZERO, effort, rational
 from .signals import Bindings, Undecided, Undefined, Value
 
 _POINTS = [fmpq(x) for x in (0, 1, -1, 2, 101)]
@@ -145,8 +145,8 @@ def _strict(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) 
     args = [machine.value(arg, bindings, outcome) for arg in term.args]
     result = _STRICT[term.op](*args)
     if type(result) is fmpq:
-        if (bits := result.height_bits()) > 256:
-            machine.spend(bits // 128)
+        if result.height_bits() > 256:
+            machine.spend(effort(result))
     elif type(result) is Matrix:
         machine.spend(2 + result.bulk // 2)
     return result

@@ -26,7 +26,9 @@ _UNIT: Polynomial = frozenset({(frozenset(), _ONE)})
 def _collect(pairs: Iterable[tuple[Any, Fraction]]) -> frozenset[tuple[Any, Fraction]]:
     totals: dict[Any, Fraction] = {}
     for key, amount in pairs:
-        totals[key] = totals[key] + amount if key in totals else amount
+        amount = totals[key] = totals[key] + amount if key in totals else amount
+        if amount.numerator.bit_length() + amount.denominator.bit_length() > 4 * MAX_BITS:
+            raise Undecided("a coefficient is too long")
     return frozenset(pair for pair in totals.items() if pair[1])
 
 
@@ -63,6 +65,7 @@ def opaque(*key: Hashable) -> Form:
 
 
 def add(x: Form, y: Form) -> Form:
+    charge(len(x[0]) + len(y[0]))
     if x[1] == y[1]:
         return _collect([*x[0], *y[0]]), x[1]
     return _collect([*_times(x[0], y[1]), *_times(y[0], x[1])]), _times(x[1], y[1])

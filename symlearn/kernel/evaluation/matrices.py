@@ -10,8 +10,10 @@ from functools import cmp_to_key
 from flint import fmpq, fmpq_mat
 
 from .germs import compare, power, sign
-from .reals import HALF, ONE, ZERO, Real
+from .reals import HALF, ONE, ZERO, Real, effort
 from .signals import Undecided, Undefined, Value, charge
+
+MAX_POLYNOMIAL = 1500  # degree times the bits of a coefficient
 
 
 class Matrix:
@@ -37,7 +39,7 @@ class Matrix:
     @property
     def bulk(self) -> int:
         """Roughly, the steps that one operation on each entry takes."""
-        return sum([1 + x.height_bits() // 100 if type(x) is fmpq else 4 for row in self.rows for x in row])
+        return sum([effort(x) for row in self.rows for x in row])
 
     @property
     def T(self) -> Matrix:
@@ -53,7 +55,7 @@ class Matrix:
         return Matrix([[entry * factor for entry in row] for row in self.rows])
 
     def __matmul__(self, other: Matrix) -> Matrix:
-        charge(self.bulk * other.shape[1] // 4)
+        charge((self.bulk * other.shape[1] + other.bulk * self.shape[0]) // 6)
         columns = list(zip(*other.rows, strict=True))
         return Matrix([[sum(map(operator.mul, row, column), ZERO) for column in columns] for row in self.rows])
 
@@ -123,6 +125,10 @@ def semidefinite(matrix: Matrix) -> bool:
 
 def real_roots(polynomial: Value) -> list[Value]:
     """Of a nonzero fmpq_poly. They are exact where a factor's degree is at most 2."""
+    size = polynomial.degree() * polynomial.numer().height_bits()
+    if polynomial.degree() > 2 and size > MAX_POLYNOMIAL:  # isolating close roots can take minutes, uninterrupted
+        raise Undecided("a polynomial is too large to solve")
+    charge(10 + size // 4)
     roots: list[Value] = []
     for factor, _ in polynomial.factor()[1]:
         c, b, *higher = map(fmpq, factor.coeffs())

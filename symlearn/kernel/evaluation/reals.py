@@ -87,6 +87,14 @@ class Real(Arithmetic):
         return Real("mul", self, other, ball=self.ball * other.ball) if type(other) is Real else NotImplemented
 
 
+def effort(x: Value) -> int:
+    """Roughly, the steps that one operation on a number takes. Reducing a long fraction is worse than linear."""
+    if type(x) is not fmpq:
+        return 4
+    length: int = x.height_bits() >> 7
+    return 1 + length + length * length // 32
+
+
 def enclosure(x: Value) -> Any:
     return x.ball if type(x) is Real else arb(x)
 

@@ -349,6 +349,15 @@ def test_a_malformed_instance_is_refused(build):
         build()
 
 
+def test_long_numbers_count_as_more_work():
+    def cube(entry):
+        a = table([entry, 1], [1, entry])
+        return node("symmetric", a @ a @ a)
+
+    assert ruling(cube(F(2, 3)), steps=1000) is HOLDS
+    assert ruling(cube(F(2, 3) ** 2000), steps=1000) is UNDECIDED
+
+
 def test_evaluation_heeds_the_time_limit():
     with time_limit(0), pytest.raises(OutOfTime):
         ruling(total(lambda i: 1 / i, 5000) > 0)
