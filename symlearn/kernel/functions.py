@@ -55,6 +55,7 @@ def power_facts(base: Term, exponent: Term) -> list[Term]:
         facts.append(power_domain(base, exponent) >> ((power >= 0) & eq(power**bottom, base**top)))
     else:
         step = eq(base ** (exponent + 1), base * power)
+        facts.append(provided(power_domain(base, exponent), eq(node("abs", power), node("abs", base) ** exponent)))
         facts.append(provided(all_of([is_integer(exponent), ne(base, 0) | (exponent >= 0)]), step))
     return facts
 
