@@ -354,8 +354,8 @@ def test_long_numbers_count_as_more_work():
         a = table([entry, 1], [1, entry])
         return node("symmetric", a @ a @ a)
 
-    assert ruling(cube(F(2, 3)), steps=1000) is HOLDS
-    assert ruling(cube(F(2, 3) ** 2000), steps=1000) is UNDECIDED
+    assert ruling(cube(F(2, 3)), steps=200) is HOLDS
+    assert ruling(cube(F(2, 3) ** 2000), steps=200) is UNDECIDED
 
 
 def test_evaluation_heeds_the_time_limit():
