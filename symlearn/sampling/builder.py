@@ -10,16 +10,16 @@ import numpy as np
 from ..kernel.binding import bind, fresh, substitute
 from ..kernel.build import ONE, ZERO, all_of, surely
 from ..kernel.errors import check_time
-from ..kernel.terms import Sort, Term
+from ..kernel.terms import REAL, Sort, Term
 from ..render.text import text
 from . import draws
 from .arithmetic import Value
 from .cases import Case
-from .dependence import STRUCTURAL, dependence, facts, is_drawn, is_sequence
+from .dependence import STRUCTURAL, dependence, facts, is_drawn, is_sequence, value_sort
 from .equations import equation, fitted_function, minimiser, solved
 from .errors import BadValue, MissingMoment, NotComputable, TooManyOutcomes
-from .functions import Written
-from .laws import Family, Law, Space
+from .functions import Cycle, Written
+from .laws import Family, Law, Space, Table
 from .probability import Chooser
 from .scope import Meter, Scope
 from .setting import Setting
@@ -129,6 +129,13 @@ class Builder:
         nested = any(inner.op == "sum" and inner.loose for outer in sums for inner in outer.args[0].subterms())
         return {name: 12 if nested else _LENGTHS[-1] for part in sums for name in part.args[2].free}
 
+    @cached_property
+    def _ends(self) -> list[float]:
+        """The extremes of the user's bounded laws, which a bound in a hypothesis may have to reach."""
+        laws = [law for law in self.laws.values() if isinstance(law, Table) or law.bounded.all()]
+        columns = [column for law in laws for column in law.table().columns]
+        return [end for c in columns for end in (np.floor(c.min()), np.ceil(c.max()), np.ceil(abs(c).max()))]
+
     def _draw_shaped(self) -> None:
         """Everything but the integers, on which shapes depend."""
         self.setting = replace(self.setting, space=Space(), pools={})
@@ -202,6 +209,10 @@ class Builder:
             self._draw_shaped()
             return frozenset(self.case.variables)
         self._draw(name, 5 if attempt < 20 else 120)
+        if self._ends and _stage(hypothesis) and value_sort(name).kind == "real" and self.rng.random() < 0.5:
+            end = np.float64(draws.pick(self.rng, self._ends))
+            if name.sort.scalar or is_sequence(name):
+                self.setting.values[name] = end if name.sort.scalar else Cycle(np.array([end]), REAL)
         if name in self.sizes:
             self._draw_shaped()
             return frozenset(self.case.variables)

@@ -78,7 +78,8 @@ def _split(case: Case) -> Iterator[Case]:
         # Each direction steers the samples to where its antecedent holds; the whole is tried anywhere.
         for p, q in (claim.args, claim.args[::-1]):
             yield from _split(replace(case, claim=p >> q))
-        yield replace(case, claim=claim)
+        if not any(part.op == "exists" for part in claim.subterms()):  # a search cannot show that there is none
+            yield replace(case, claim=claim)
     else:
         yield case
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from typing import Any, TypeAlias
 
@@ -16,6 +16,7 @@ from .errors import TooManyOutcomes
 
 MAX_OUTCOMES = 5000  # of several draws together; one draw is always enumerated
 NODES = 2048  # of the quadrature for one continuous law
+_FAR = 500  # beyond any bound that is drawn, while exp of it is still a float
 
 Family: TypeAlias = tuple[Term, ...]  # the variables that one law is a joint law of
 Block: TypeAlias = tuple[int, int | None]  # one independent draw: a group of variables, and an index if they have one
@@ -37,8 +38,23 @@ class Table:
     def _cuts(self) -> Value:
         return np.cumsum(self.weights)[:-1]
 
+    @cached_property
+    def _gap(self) -> float | None:
+        """For two values of one scalar: the step from the first to the second, if floats make it exactly."""
+        if [column.shape for column in self.columns] != [(2,)]:
+            return None
+        first, second = map(float, self.columns[0])
+        return second - first if first + (second - first) == second else None
+
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Value, ...]:
         uniform = rng.random(count)
+        if self._gap is not None:  # the commonest law, in place
+            np.greater_equal(uniform, self._cuts[0], out=uniform, casting="unsafe")
+            if self._gap != 1:
+                uniform *= self._gap
+            if self.columns[0][0]:
+                uniform += self.columns[0][0]
+            return (uniform,)
         if 0 < len(self._cuts) < 16:  # comparing beats bisecting
             rows = (uniform >= self._cuts[0]).view(np.uint8)
             for cut in self._cuts[1:]:
@@ -63,6 +79,17 @@ class Continuous:
             edges = np.minimum(levels, 1 - levels) < 1e-11
             self._tables[nodes] = Table((np.asarray(self.quantile(levels), float),), weights, self.name, edges)
         return self._tables[nodes]
+
+    @cached_property
+    def bounded(self) -> Value:
+        """Whether it is so below, and whether above."""
+        return np.isfinite(self.quantile(np.array([0.0, 1.0])))
+
+    def stretched(self, nodes: int) -> Table:
+        """The table with its outermost values far out where the law has no end, so that no bound is met by chance."""
+        values = self.table(nodes).columns[0].copy()
+        values[[0, -1]] += np.where(self.bounded, 0, [-_FAR, _FAR] * np.sign(values[-1:] - values[:1]))
+        return replace(self.table(nodes), columns=(values,))
 
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Value, ...]:
         return (self.sampler(rng, count) if self.sampler else self.quantile(rng.random(count)),)
@@ -149,7 +176,7 @@ def sampled(space: Space, axis: int, rng: np.random.Generator, count: int) -> Ou
     return Outcomes(source, axis, np.broadcast_to(1 / count, count))
 
 
-def enumerated(space: Space, axis: int, blocks: Sequence[Block]) -> tuple[Outcomes, float]:
+def enumerated(space: Space, axis: int, blocks: Sequence[Block], stretch: bool = False) -> tuple[Outcomes, float]:
     """Every outcome of these draws, and the relative error that quadrature brings."""
     laws = [space.law(block) for block in blocks]
     smooth = sum(isinstance(law, Continuous) for law in laws)
@@ -157,7 +184,7 @@ def enumerated(space: Space, axis: int, blocks: Sequence[Block]) -> tuple[Outcom
     count = math.prod(len(law.weights) if isinstance(law, Table) else nodes for law in laws)
     if len(laws) > 1 and count > (70_000 if smooth else MAX_OUTCOMES):
         raise TooManyOutcomes(f"an expectation over {len(laws)} draws has too many outcomes to enumerate")
-    tables = [law.table(nodes) for law in laws]
+    tables = [law.stretched(nodes) if stretch and isinstance(law, Continuous) else law.table(nodes) for law in laws]
     lengths = [len(table.weights) for table in tables]
     rows = [np.arange(count) // math.prod(lengths[:k]) % length for k, length in enumerate(lengths)]
     picks = dict(zip(blocks, zip(tables, rows, strict=True), strict=True))

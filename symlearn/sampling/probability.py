@@ -88,11 +88,11 @@ def blocks_read(terms: Sequence[Term], scope: Scope) -> list[Block]:
     return list(read)
 
 
-def over_outcomes(terms: Sequence[Term], scope: Scope) -> tuple[Scope, Outcomes]:
+def over_outcomes(terms: Sequence[Term], scope: Scope, stretch: bool = False) -> tuple[Scope, Outcomes]:
     """A scope that runs over every outcome that matters to the terms."""
     world = scope.world
     try:
-        outcomes, error = enumerated(world.space, scope.rank, blocks_read(terms, scope))
+        outcomes, error = enumerated(world.space, scope.rank, blocks_read(terms, scope), stretch)
     except TooManyOutcomes:
         if not world.pilot:
             raise
@@ -179,7 +179,7 @@ def _surely(claim: Term) -> Term:
 def _almost_surely(term: Term, scope: Scope) -> Value:
     if (simpler := _distributed(term.args[0])) is not None:
         return scope(simpler)
-    inner, outcomes = over_outcomes(term.args, scope)
+    inner, outcomes = over_outcomes(term.args, scope, stretch=True)
     return conjunction(scope.gather(inner(term.args[0]), len(outcomes.weights)))
 
 

@@ -92,6 +92,7 @@ class _Test:
     rows: list[Row] = field(default_factory=list)
     waiting: list[Comparison] = field(default_factory=list)
     excuse: str = ""  # why the latest setting gave no row
+    lacking: MissingMoment | None = None
 
     def plan(self, count: int) -> None:
         """Make the rows that need no sampling, and find the settings for those that do."""
@@ -102,6 +103,8 @@ class _Test:
         if varied and samples and (made := len(self.rows) + len(self.waiting)):
             # The work grows with the length of the sums, which has so far been about 3.
             self._fill(samples, max(_WORK * count * made // max(builder.meter.used, 1) * 3 // samples // 2, 6), samples)
+        if self.lacking is not None and not (self.rows or self.waiting):
+            raise self.lacking
         if builder.obstacle is not None and not (self.rows or self.waiting or self.excuse):
             self._blame(builder.obstacle)
 
@@ -139,11 +142,18 @@ class _Test:
             self.waiting.append(comparison)
 
     def _blame(self, hypothesis: Term) -> None:
-        builder = self.builder
-        theirs = [str(name) for name in builder.case.variables if name in hypothesis.free and not builder.is_free(name)]
-        if theirs and not any(map(builder.is_free, hypothesis.free)):
-            raise BadValue(f"what was given for {', '.join(theirs)} breaks the hypothesis {text(hypothesis)}")
+        theirs, ours = self._owners(hypothesis)
+        laws = any(name.random and not self.builder.is_free(name) for name in hypothesis.free)
+        if theirs and (laws or not ours):
+            tried = f", for every {ours} that was tried" if ours else ""
+            raise BadValue(f"what was given for {theirs} breaks the hypothesis {text(hypothesis)}{tried}")
         self.excuse = f"no setting was found that meets {text(hypothesis)}"
+
+    def _owners(self, term: Term) -> tuple[str, str]:
+        """The term's variables that the user fixed, and those that are chosen here."""
+        names = [name for name in self.builder.case.variables if name in term.free]
+        theirs, ours = (", ".join(str(x) for x in names if self.builder.is_free(x) == free) for free in (False, True))
+        return theirs, ours
 
     def sample(self, sampler: Sampler, level: float) -> None:
         for comparison in self.waiting:
@@ -155,11 +165,12 @@ class _Test:
         try:
             yield
         except MissingMoment as error:
-            mean = error.args[0]
-            theirs = sorted(str(name) for name in mean.free if name.random and not self.builder.is_free(name))
-            self.excuse = f"{text(mean)} is not finite"
-            if theirs and not any(map(self.builder.is_free, mean.free & {*self.builder.case.variables})):
-                raise MissingMoment(f"{self.excuse} under the law of {', '.join(theirs)}: the claim needs it") from None
+            theirs, ours = self._owners(error.args[0])
+            self.excuse = f"{text(error.args[0])} is not finite"
+            if theirs:
+                self.lacking = MissingMoment(f"{self.excuse} under the law of {theirs}, and the claim needs it")
+                if not ours:
+                    raise self.lacking from None
         except (NotComputable, NoValue) as error:
             self.excuse = str(error)
 

@@ -200,6 +200,14 @@ def test_draws_follow_the_law_however_often_they_are_read(law):
     assert simulate(sp.Sum(W[i] ** 2, (i, 1, n)) / n >= average**2, **options).consistent
 
 
+@pytest.mark.parametrize("values", [(0, 1), (3, -2), (1e17, 0.1), (1, 2, 3), tuple(range(20))])
+def test_a_table_is_drawn_exactly(values):
+    law = dict(zip(values, np.arange(1, len(values) + 1) / sum(range(len(values) + 1)), strict=True))
+    claim = P(sp.Eq(W[1], a) & (heads >= -(10**20))) <= 1
+    (row,) = simulate(claim, laws={W: law}, values={a: values[-1]}).rows
+    assert row.left_interval[0] < law[values[-1]] < row.left_interval[1]
+
+
 def test_a_joint_law():
     (row,) = simulate(E(X * Y**2) >= E(X), laws={(Y, X): {(2, 1): 0.5, (0, 3): 0.5}}).rows
     assert (row.left, row.right, row.slack, row.error) == (2, 2, 0, 0)
@@ -230,6 +238,17 @@ def test_a_joint_law():
 def test_bad_input_is_named(options, error, words):
     with pytest.raises(error, match=words):
         simulate(*TRUE["markov"], **options)
+
+
+def test_bounds_are_fitted_to_a_law_and_an_unbounded_law_has_none():
+    assert simulate(*lemma(8), laws={X: stats.uniform(100, 50)}, settings=8).consistent
+    assert simulate(*hoeffding(2), laws={"Z": [1000, 2000]}, settings=8).consistent
+    with pytest.raises(BadValue, match="X breaks the hypothesis"):
+        simulate(*lemma(8), laws={X: stats.norm()}, settings=4)
+    with pytest.raises(BadValue, match="W breaks the hypothesis"):
+        simulate(average <= 1, [ForAll(W[i] <= 1, (i, 1, n))], laws={W: stats.expon()}, settings=4)
+    with pytest.raises(MissingMoment, match="law of X"):
+        simulate(P(t <= X) <= E(sp.exp(t * X)), laws={X: stats.cauchy()}, settings=4)
 
 
 def test_the_seed_fixes_the_report_for_any_number_of_workers():
