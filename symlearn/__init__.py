@@ -142,3 +142,9 @@ __all__ = [
     "solve",
     "theorem",
 ]
+
+from .fitting import *  # noqa
+from .learning import *  # noqa
+from .publishing import *  # noqa
+from .reader import *  # noqa
+from .testing import *  # noqa

@@ -167,14 +167,19 @@ class Derivation(Citable):
         steps = (Statement(script.claim_at(k), script.in_force(k)) for k in range(len(script.lines)))
         return simulate_statements([(f"step {k}", step) for k, step in enumerate(steps, 1)], **options)
 
-    def latex(self) -> str:
+    def latex(self, **options: Any) -> str:
         """The hypotheses and the chain, as a LaTeX fragment that needs amsmath and amssymb."""
         from ..render.fragments import chain_latex
 
-        return chain_latex(self._checked.chain)
+        return chain_latex(self._checked.chain, **options)
 
     def __bool__(self) -> bool:
         return bool(self.verdict)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from ..render.notebook import bundle
+
+        return bundle(self._checked.chain)
 
     def __str__(self) -> str:
         from ..render.terminal import chain_text

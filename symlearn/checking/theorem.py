@@ -97,14 +97,19 @@ class Result(Citable):
         statements = (part._script.statement for part in self.parts)
         return simulate_statements(list(zip(labels, statements, strict=True)), **options)
 
-    def latex(self) -> str:
+    def latex(self, **options: Any) -> str:
         """The statement and its proof, as a LaTeX fragment that needs amsmath and amssymb."""
         from ..render.fragments import entry_latex
 
-        return entry_latex(self.entry)
+        return entry_latex(self.entry, **options)
 
     def __bool__(self) -> bool:
         return self.status is Status.PROVED
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from ..render.notebook import bundle
+
+        return bundle(self.entry)
 
     def __str__(self) -> str:
         from ..render.terminal import entry_text

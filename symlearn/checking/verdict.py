@@ -51,6 +51,11 @@ class Verdict:
         advice = f"It is proved if you {self.suggestion}." if self.suggestion else ""
         return " ".join(filter(None, [self.reason and f"{self.reason.rstrip('.')}.", advice]))
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from ..render.notebook import bundle
+
+        return bundle(self)
+
     def __str__(self) -> str:
         from ..render.terminal import statement_text
 

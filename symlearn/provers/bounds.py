@@ -106,7 +106,8 @@ class _Bounds:
 
     def multiplied(self, term: Term, upper: bool) -> Theorem:
         need(term.op in ("mul", "pow"))
-        ((_, powers),) = monomials(term)
+        (coefficient, powers), *others = monomials(term)
+        need(coefficient == 1 and not others)
         (atom, k), *rest = powers
         need(rest or k > 1)
         other = product([*([(atom, k - 1)] if k > 1 else []), *rest])

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from ..kernel.binding import bind, open_with, transform
-from ..kernel.build import ONE, ZERO, eq
+from ..kernel.build import ONE, ZERO, eq, exp
 from ..kernel.differentials import Differentials
 from ..kernel.rules import arithmetic, calculus, logic
 from ..kernel.terms import REAL, Term, node
 from ..kernel.theorem import Theorem
-from .algebra import atoms, factorise, gap, is_comparison, whole_subterms
+from .algebra import atoms, factorise, gap, is_comparison, monomials, whole_subterms
 from .context import Context
 from .decide import decide
 from .derived import attempt, backwards, by_cases, first, first_of, follows, need, right
@@ -87,7 +87,9 @@ class _Curve:
         yield from (root for term in (*inner, *ends) for root in self._roots(term))
 
     def _roots(self, term: Term) -> Iterator[Term]:
-        return map(self.context.normal, roots(term, self.x))
+        logs = [c for c, powers in monomials(term) if any(a.op == "log" and self.x in unknowns(a) for a, _ in powers)]
+        solvable = self.context.normal(exp(term / abs(logs[0])) - 1) if len(logs) > 1 else term
+        return map(self.context.normal, roots(solvable, self.x))
 
     def claim(self, value: Term) -> Term:
         return node(self.op, ZERO, value)

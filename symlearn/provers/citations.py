@@ -122,7 +122,7 @@ def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, 
     statement = lemma.statement
     present = goal.free.union(*(formula.free for formula in context.known))
     seen = []
-    if lemma.local and not lemma.fixed and present >= set(statement.variables):
+    if (lemma.local or statement.claim == goal) and not lemma.fixed and present >= set(statement.variables):
         seen.append({name: name for name in statement.variables})
         yield seen[0]
     unknowns = unknowns_for(statement.variables)

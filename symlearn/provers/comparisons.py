@@ -114,7 +114,8 @@ def _both_ways(task: Comparison) -> Theorem:
 
 def _by_slope(task: Comparison) -> Theorem:
     need(task.goal.op != "eq" and task.may_be_arithmetic)
-    return task.in_some_view(calculus.by_slope)
+    forms = sorted(views(task.context, task.goal), key=lambda view: sum(a.op == "exp" for a in atoms(view.claim)))
+    return task.done(first_of(lambda view: view.conclude(calculus.by_slope(task.context, view.claim)), forms))
 
 
 def _branching(part: Term) -> Term:

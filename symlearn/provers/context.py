@@ -27,6 +27,7 @@ class Session:
     opened: dict[Term, Theorem] = field(default_factory=dict)  # φ, assumed pointwise, to the theorem AS φ
     asked: set[object] = field(default_factory=set)
     radicands: dict[Term, Term] = field(default_factory=dict)  # normal forms under a root, to how they were written
+    undecided: dict[Term, None] = field(default_factory=dict)  # numbers on whose sign a limit depends
     failures: int = 0  # how many questions have gone unanswered
     cycles: int = 0  # how many were met again while they were being answered
     missing: dict[Term, None] = field(default_factory=dict)  # side conditions that would have helped

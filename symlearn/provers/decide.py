@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
+from ..kernel.build import ONE
+from ..kernel.polynomials import normal_form
 from ..kernel.rules import arithmetic
 from ..kernel.terms import INT, Term
 from ..kernel.theorem import Theorem
@@ -55,6 +57,12 @@ class Problem:
         self.add(exponentials.product_facts(self.context, self.atoms))
         self.add(exponentials.order_facts(self.atoms))
         self.add(self._congruences())
+        self.add(self._recurrences())
+
+    def _recurrences(self) -> list[Theorem]:
+        factorials = [atom for atom in self.atoms if atom.op == "factorial"]
+        later = [a for a in factorials if any(normal_form(a.args[0] - b.args[0]) == ONE for b in factorials)]
+        return [self.context.simplified(arithmetic.function_facts(atom)) for atom in later]
 
     def _congruences(self) -> Iterator[Theorem]:
         functions = [atom for atom in self.atoms if atom.op in ("apply", "entry", "pow", "factorial", "sin", "cos")]

@@ -97,12 +97,13 @@ def as_mean(term: Term) -> Term:
 def _discriminant() -> Theorem:
     a, b, c, x = map(variable, "abcx")
     always = logic.assume(node("forall", bind(x, 0 <= a + b * x + c * x**2)))
-    tries = [logic.specialise(always, value) for value in (-b / (2 * c), -(a + 1) / b, ZERO)]
-    return logic.discharge(follows((b**2 <= 4 * a * c) | (c < 0), *tries, effort=2), always.conclusion)
+    tries = [logic.specialise(always, value) for value in (ZERO, -b / (2 * c), -(a + 1) / b, 1 - a / c, a / c - 1)]
+    upwards = follows(c >= 0, tries[0], *tries[3:], effort=2)
+    return logic.discharge(follows(b**2 <= 4 * a * c, upwards, *tries[:3], effort=2), always.conclusion)
 
 
 def discriminant(context: Context, quadratic: Theorem, x: Term) -> Theorem:
-    """b² ≤ 4ac (or c < 0), from 0 ≤ a + bx + cx² for an arbitrary x. The polynomial may be written in any way."""
+    """b² ≤ 4ac, from 0 ≤ a + bx + cx² for an arbitrary x. The polynomial may be written in any way."""
     polynomial = quadratic.conclusion.args[1]
     groups = split(polynomial, mentions(x))
     need(set(groups) <= {ONE, x, x**2})

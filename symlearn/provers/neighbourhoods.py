@@ -1,15 +1,19 @@
 """What holds near a point, or far out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..kernel.binding import bind, open_with, substitute
 from ..kernel.build import all_of, for_range, ne
 from ..kernel.definitions import definition
-from ..kernel.rules import calculus, logic
-from ..kernel.terms import INT, Term, node
+from ..kernel.functions import HALF
+from ..kernel.rules import calculus, limits, logic
+from ..kernel.terms import INT, REAL, Term, node, num, variable
 from ..kernel.theorem import Theorem
-from .context import Context
-from .derived import attempt, first, left, need, right
+from .algebra import factorise, gap, is_comparison, replace, solve_linear
+from .context import LOCAL, Context
+from .derived import attempt, first, instantiate, left, need, right
+
+Change = Callable[[Context, Term], Theorem]  # proves something at a point x, in a context that says where x is
 
 
 def _open_conditions(context: Context, term: Term, x: Term) -> Iterator[Term]:
@@ -36,53 +40,94 @@ def _open_conditions(context: Context, term: Term, x: Term) -> Iterator[Term]:
                 yield from (args[0] > 0, ne(args[0], 0))
         elif op in ("le", "lt"):
             yield from (args[0] < args[1], args[1] < args[0])
+        elif op == "eq" and args[0].sort.scalar:
+            yield ne(*args)
 
 
-def nearby(context: Context, function: Term, point: Term, side: str) -> tuple[Term, Context, Term, Theorem]:
-    """A point x close to the given one: x, its context, what is assumed of it there, and that this holds eventually."""
+def _region(context: Context, like: Term) -> list[Theorem]:
+    """Facts that hold eventually on the approach, and that may help to simplify the function."""
+    function, point = like.args
+    side = like.data or "+-"
     x, scope = context.fresh(function.data)
+    conditions = dict.fromkeys(_open_conditions(scope, open_with(function, x), x))
+    if side in ("oo", "-oo"):
+        sign = 1 if side == "oo" else -1
+        roots = [root for c in conditions for root in _thresholds(c, x) if root.sort.scalar and x not in root.free]
+        return [limits.approach(like, bound) for bound in dict.fromkeys([num(2 * sign), *roots])]
+    goals = [node("eventually", bind(x, condition), point, data=side) for condition in conditions]
+    found = [theorem for goal in goals if (theorem := attempt(_persists, context, goal))]
+    if like.data is None or x.sort != REAL:
+        return found
+    close = node("eventually", bind(x, (point - HALF < x) & (x < point + HALF)), point, data=side)
+    return [*found, limits.approach(like, point), _persists(context, close)]
 
-    def eventually(condition: Term) -> Term:
-        return node("eventually", bind(x, condition), point, data=side)
 
-    candidates = dict.fromkeys(_open_conditions(scope, open_with(function, x), x))
-    found = [theorem for c in candidates if (theorem := attempt(_persists, context, eventually(c)))]
-    region = all_of(open_with(theorem.conclusion.args[0], x) for theorem in found)
-    together = calculus.eventually_follows(eventually(region), *(theorem.conclusion for theorem in found))
-    return x, scope.assuming(region), region, context.having(*found).use(together)
+def _thresholds(condition: Term, x: Term) -> Iterator[Term]:
+    relation = condition.args[0] if condition.op == "not" else condition
+    for factor, _ in (attempt(factorise, gap(relation)) or (0, []))[1] if is_comparison(relation) else []:
+        if (root := attempt(solve_linear, factor, x)) is not None:
+            yield root
 
 
 def _persists(context: Context, goal: Term) -> Theorem:
     return context.use(calculus.persists(goal))
 
 
-def from_region(context: Context, goal: Term, x: Term, region: Term, holds: Theorem, inside: Theorem) -> Theorem:
-    """That something holds eventually, from a proof of it at any x in a region that is eventually reached."""
-    rule = calculus.eventually_follows(goal, holds.conclusion)
-    return logic.modus_ponens(rule, logic.conjoin(context.for_all(inside, x, [region]), holds))
+def _from_facts(context: Context, like: Term, facts: list[Theorem], method: Change) -> Theorem:
+    """That something holds eventually, from a proof of it at any x where these eventual facts hold."""
+    function, point = like.args
+    x, scope = context.fresh(function.data)
+    region = all_of(open_with(fact.conclusion.args[0], x) for fact in facts)
+    inside = method(scope.assuming(region), x)
+    goal = node("eventually", bind(x, inside.conclusion, function.hint), point, data=like.data or "+-")
+    rule = calculus.eventually_follows(goal, *(fact.conclusion for fact in facts))
+    return context.having(context.for_all(inside, x, [region]), *facts).use(rule)
+
+
+def eventually(context: Context, goal: Term, facts: list[Theorem], opaque: list[Term]) -> Theorem:
+    """The goal, from eventual facts, by reasoning that need not look inside these functions."""
+
+    def at(inner: Context, x: Term) -> Theorem:
+        hidden = [part for function in opaque if (part := open_with(function, x)).args]
+        names = {part: variable(f"{LOCAL} hidden {k}") for k, part in enumerate(hidden)}
+        region = all_of(open_with(fact.conclusion.args[0], x) for fact in facts)
+        scope = context.fresh(x.sort)[1]
+        general = scope.prove(replace(region >> open_with(goal.args[0], x), names), 1)
+        return logic.modus_ponens(
+            instantiate(general, {name: part for part, name in names.items()}), logic.assume(region)
+        )
+
+    return _from_facts(context, goal, facts, at)
 
 
 def prove_eventually(context: Context, goal: Term, depth: int) -> Theorem:
-    function, point = goal.args
+    function = goal.args[0]
 
     def throughout() -> Theorem:
-        x, inner, region, holds = nearby(context, function, point, goal.data)
-        return from_region(context, goal, x, region, holds, inner.prove(open_with(function, x), depth))
+        return _from_facts(
+            context, goal, _region(context, goal), lambda inner, x: inner.prove(open_with(function, x), depth)
+        )
 
     return first(lambda: _persists(context, goal), throughout)
 
 
-def simplified_nearby(context: Context, term: Term) -> Theorem:
-    """A derivative or limit equals that of the function's normal form near the point."""
+def agreement(context: Context, like: Term, change: Change, *facts: Theorem) -> Theorem:
+    """Eventually f(x) = g(x), where `change` proves that at each x near the point. g must differ from f."""
+
+    def changed(inner: Context, x: Term) -> Theorem:
+        equation = change(inner, x)
+        need(left(equation) != right(equation))
+        return equation
+
+    return _from_facts(context, like, [*_region(context, like), *facts], changed)
+
+
+def changed_nearby(context: Context, term: Term, change: Change) -> Theorem:
+    """A derivative equals that of a function which agrees with it at the point and near it."""
     function, point = term.args
-    side = term.data or "+-"
-    x, inner, region, holds = nearby(context, function, point, side)
-    equation = inner.simplify(open_with(function, x))
-    need(left(equation) != right(equation))
-    rule = calculus.agree_nearby(term, bind(x, right(equation), function.hint))
-    goal = node("eventually", bind(x, equation.conclusion), point, data=side)
-    agree = from_region(context, goal, x, region, holds, equation)
-    if term.data is None:
-        at_point = context.use(logic.specialise(context.for_all(equation, x, [region]), point))
-        agree = logic.conjoin(agree, at_point)
-    return logic.modus_ponens(rule, agree)
+    agree = agreement(context, term, change)
+    x, _ = context.fresh(function.data)
+    other = bind(x, open_with(agree.conclusion.args[0], x).args[1], function.hint)
+    there = open_with(agree.conclusion.args[0], point)
+    at_point = context.holds(there) or context.prove(there, 1)
+    return logic.modus_ponens(calculus.agree_nearby(term, other), logic.conjoin(agree, at_point))

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 
 from ..kernel.binding import open_with
-from ..kernel.build import FALSE, ONE, ZERO
+from ..kernel.build import FALSE, ONE, ZERO, eq
 from ..kernel.rules import logic
-from ..kernel.terms import BOOL, Term, node
+from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
 from . import laws
-from .algebra import is_comparison
+from .algebra import atoms, gap, is_comparison, solve_linear, whole_subterms
 from .comparisons import prove_comparison
-from .context import Context, Session
+from .context import Context, Session, defines
 from .decide import decide, routine
 from .derived import Stuck, attempt, backwards, chain, first, first_of, follows, in_order, left, need, right
 from .integrability import prove_integrable
@@ -20,6 +20,7 @@ from .matrices.equations import prove_equal
 from .neighbourhoods import prove_eventually
 from .simplify import simplify
 from .simplify.derivatives import prove_differentiable
+from .simplify.limits import prove_limit
 
 Method = Callable[[Context, Term, int], Theorem]
 
@@ -153,6 +154,7 @@ _BY_OPERATOR: dict[str, Method] = {
     "invertible": lambda context, goal, depth: context.once(goal, lambda: prove_invertible(context, goal, depth)),
     "differentiable": prove_differentiable,
     "eventually": prove_eventually,
+    **dict.fromkeys(("converges", "grows", "falls"), prove_limit),
     "integrable": _at_any_depth(prove_integrable),
     "independent": _at_any_depth(laws.prove_independent),
     "mutual": _at_any_depth(laws.prove_mutual),
@@ -202,4 +204,30 @@ def _alternatives(context: Context, goal: Term, depth: int) -> Theorem:
     return follows(goal, fact, *proofs, goal, *fact.conclusion.args)
 
 
-_FROM_FACTS: tuple[Method, ...] = (_instance, _named_witness, _consequences, _alternatives)
+def _signs(context: Context, goal: Term, depth: int) -> Theorem:
+    """Go through the signs of a number on which a limit depends."""
+    need(any(part.op in ("limit", "converges", "grows", "falls", "series") for part in whole_subterms(goal)))
+    numbers = [x for x in context.session.undecided if x not in context.used and x.free <= goal.free]
+    need(numbers)
+    x, inner = numbers[0], context.setting_aside(numbers[0])
+    solved = [eq(name, value) for name in in_order(x.free) if (value := attempt(solve_linear, x, name)) is not None]
+    cases = [x > 0, x < 0, [*solved, eq(x, 0)][0]]
+    return follows(goal, *(logic.discharge(inner.assuming(case).prove(goal, depth), case) for case in cases), goal)
+
+
+def _eliminating(context: Context, goal: Term, depth: int) -> Theorem:
+    """Solve an equation among the facts for a variable."""
+    need(depth > 1 and is_comparison(goal))
+
+    def without(choice: tuple[Theorem, Term]) -> Theorem:
+        fact, name = choice
+        value = context.prove(eq(name, solve_linear(gap(fact.conclusion), name)), 1)
+        return context.setting_aside(*equations).having(value).prove(goal, depth)
+
+    facts = [f for f in context.facts_of("eq") if is_comparison(f.conclusion) and not defines(f.conclusion)]
+    equations = [fact.conclusion for fact in facts]
+    choices = [(f, a) for f in facts if f.conclusion not in context.used for a in atoms(f.conclusion)[::-1]]
+    return first_of(without, [(f, a) for f, a in choices if a.op == "var" and a.sort == REAL and a in goal.free][:1])
+
+
+_FROM_FACTS: tuple[Method, ...] = (_instance, _named_witness, _consequences, _signs, _eliminating, _alternatives)

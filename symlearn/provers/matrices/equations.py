@@ -33,7 +33,7 @@ def prove_equal(context: Context, goal: Term, depth: int) -> Theorem:
         return backwards(normal, logic.rewrite(a))
     if known := context.known.get(right(normal)):
         return backwards(normal, known)
-    methods = [_coefficients] if depth == 0 else [_reduction, _variation, _no_length, _entries]
+    methods = [_coefficients] if depth == 0 else [reduces_to, _variation, _no_length, _entries]
     return backwards(normal, first_of(lambda method: method(context, a, b, depth), methods))
 
 
@@ -52,7 +52,7 @@ def _all_zero(context: Context, equation: Theorem, depth: int) -> Theorem:
     return chain(equation, replaced, arithmetic.ring(right(replaced), zero(matrix.sort)))
 
 
-def _reduction(context: Context, a: Term, b: Term, depth: int) -> Theorem:
+def reduces_to(context: Context, a: Term, b: Term, depth: int = 1) -> Theorem:
     """Reduce the difference modulo the facts, also after multiplying by an invertible matrix that has an inverse in it."""
     relations = Relations(context, a, b)
     inverses = [part for part in whole_subterms(a, b) if part.op == "inverse" and part.sort.shape[0] == a.sort.shape[0]]

@@ -5,7 +5,8 @@ from fractions import Fraction
 from itertools import combinations
 
 from ...kernel.binding import open_with
-from ...kernel.build import ONE
+from ...kernel.build import ONE, zero
+from ...kernel.polynomials import word_term
 from ...kernel.rules import logic, matrices
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
@@ -19,6 +20,7 @@ from ..simplify.polynomials import root_facts
 from ..views import views
 from . import determinants, entries
 from .atoms import form_at, halves, square
+from .equations import reduces_to
 from .relations import Relations
 
 MAX_VECTORS = 10
@@ -126,6 +128,24 @@ class Geometry:
         for vector in self.vectors:
             yield from (form_at(self.context, fact, vector) for fact in self._definite(vector))
         yield from self._stretches(self.measured)
+        if self.goal.op == "lt":
+            yield from (attempt(self._injective, vector) for vector in self._images())
+
+    def _images(self) -> list[Term]:
+        """The vectors M v whose length, plain or in a definite norm, the goal may need to be positive."""
+        found = [v for v in self.vectors if v.op == "matmul" and (v in self.measured or any(self._definite(v)))]
+        return [vector for vector in found if vector.args[-1].op == "var"][:3]
+
+    def _injective(self, image: Term) -> Theorem:
+        """If M v has no length, neither has v."""
+        v, no_length = image.args[-1], matrices.sum_of_squares(image)
+        vanishes = logic.conjunct(no_length, 1)
+        condition = vanishes.conclusion.args[0]
+        inner = self.context.having(logic.modus_ponens(vanishes, logic.assume(condition)))
+        size = logic.rewrite(node("trace", v.T @ v), reduces_to(inner, v, zero(v.sort)))
+        return logic.conjoin(
+            logic.discharge(chain(size, inner.simplify(right(size))), condition), logic.conjunct(no_length, 0)
+        )
 
     def _stretches(self, vectors: list[Term]) -> Facts:
         for norm in self.operator_norms:
@@ -180,6 +200,12 @@ class Geometry:
             (p, q) for p, q in combinations(dict.fromkeys(map(self.context.normal, lengths)), 2) if p.sort == q.sort
         ]
         pairs += [(p, q) for p, q in self.pairs if p != q and (p in measured or q in measured)]
+        pairs += [
+            (word_term(p.args[:k]), p @ word_term(p.args[k:]).T)
+            for p in measured
+            for k in range(1, len(p.args) if p.op == "matmul" else 0)
+            if word_term(p.args[:k]) in measured
+        ]
         pairs = list({frozenset(pair): pair for pair in pairs}.values())[:6]
         for p, q in pairs:
             yield attempt(self._cauchy_schwarz, p, q, None)
@@ -202,7 +228,7 @@ class Geometry:
         fact = discriminant(self.context, length(scope, p + x * q), x)
         signs = [length(self.context, vector) for vector in (p, q)]
         a, c = (sign.conclusion.args[1] for sign in signs)
-        b = fact.conclusion.args[0].args[0].args[0]
+        b = fact.conclusion.args[0].args[0]
         roots = [side ** Fraction(1, 2) for side in (a, c)]
         if not any(root_degree(part) for part in self.parts):
             return logic.conjoin(fact, *signs)

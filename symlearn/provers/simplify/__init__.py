@@ -9,7 +9,7 @@ from ...kernel.theorem import Theorem
 from ..algebra import PIECEWISE, is_ring_operation
 from ..context import Context, defines
 from ..derived import attempt, chain, left, reflexive, right
-from . import derivatives, expectations, matrices, piecewise, polynomials, powers, sums
+from . import derivatives, expectations, limits, matrices, piecewise, polynomials, powers, sums
 
 Method = Callable[[Context, Term], Theorem]
 
@@ -17,7 +17,7 @@ _KEPT = (*PIECEWISE, "invertible", "positive_definite", "positive_semidefinite")
 # These take a term whose arguments are in normal form, and give a simpler one or are stuck.
 _STEPS: dict[str, Method] = {**powers.STEPS, **piecewise.STEPS, **matrices.STEPS}
 # These see to their own arguments.
-_BINDERS: dict[str, Method] = {**sums.BINDERS, **expectations.BINDERS, **derivatives.BINDERS}
+_BINDERS: dict[str, Method] = {**sums.BINDERS, **expectations.BINDERS, **derivatives.BINDERS, **limits.BINDERS}
 
 
 def simplify(context: Context, term: Term) -> Theorem:

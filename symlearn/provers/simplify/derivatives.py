@@ -1,13 +1,18 @@
 """Derivatives and gradients are worked out."""
 
-from ...kernel.build import ONE
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ...kernel.binding import open_with
+from ...kernel.build import ONE, eq, ite
 from ...kernel.rules import calculus, logic
 from ...kernel.terms import REAL, Term
 from ...kernel.theorem import Theorem
+from ..algebra import PIECEWISE, replace, whole_subterms
 from ..context import Context
-from ..derived import backwards, chain, first, right
+from ..derived import attempt, backwards, chain, first_of, follows, reflexive, right
 from ..gradients import gradient_from
-from ..neighbourhoods import simplified_nearby
+from ..neighbourhoods import changed_nearby
 
 
 def _slope(context: Context, term: Term) -> Theorem:
@@ -20,25 +25,43 @@ def _slope(context: Context, term: Term) -> Theorem:
     return gradient_from(inner, chain(along, inner.simplify(right(along))), direction)
 
 
-def _derivative(context: Context, term: Term) -> Theorem:
-    def after_simplifying() -> Theorem:
-        nearby = simplified_nearby(context, term)
-        return chain(nearby, _slope(context, right(nearby)))
+def _cases_outermost(context: Context, term: Term) -> Theorem:
+    """f(max(a, b)) is f(a) or f(b) by cases, so that a kink which f smooths away is seen to be none."""
+    equation = context.simplify(term)
+    kinked = next((part for part in whole_subterms(right(equation)) if part.op in PIECEWISE), None)
+    if kinked is None:
+        return equation
+    distinction = kinked if kinked.op == "ite" else right(logic.unfold(kinked))
+    condition = distinction.args[0]
+    then, otherwise = (_cases_outermost(context, replace(right(equation), {kinked: b})) for b in distinction.args[1:])
+    return chain(equation, follows(eq(right(equation), ite(condition, right(then), right(otherwise))), then, otherwise))
 
-    return first(lambda: _slope(context, term), after_simplifying)
+
+def _forms(context: Context, term: Term) -> Iterator[Theorem]:
+    """The derivative, or the claim that there is one, for other spellings of the function."""
+    yield reflexive(term)
+    for change in (Context.simplify, _cases_outermost):
+        if equation := attempt(changed_nearby, context, term, partial(_at, change, term.args[0])):
+            yield equation
+
+
+def _at(change: Callable[[Context, Term], Theorem], function: Term, context: Context, x: Term) -> Theorem:
+    return change(context, open_with(function, x))
+
+
+def _derivative(context: Context, term: Term) -> Theorem:
+    return first_of(lambda same: chain(same, _slope(context, right(same))), _forms(context, term))
 
 
 def prove_differentiable(context: Context, goal: Term, depth: int) -> Theorem:
-    def directly(claim: Term) -> Theorem:
-        function, point = claim.args
+    def directly(same: Theorem) -> Theorem:
+        function, point = right(same).args
         direction = ONE if function.data == REAL else point
-        return logic.conjunct(context.use(calculus.differentiate(function, point, direction), depth), 0)
+        return backwards(
+            same, logic.conjunct(context.use(calculus.differentiate(function, point, direction), depth), 0)
+        )
 
-    def after_simplifying() -> Theorem:
-        nearby = simplified_nearby(context, goal)
-        return backwards(nearby, directly(right(nearby)))
-
-    return first(lambda: directly(goal), after_simplifying)
+    return first_of(directly, _forms(context, goal))
 
 
 BINDERS = {"derivative": _derivative, "gradient": _derivative}

@@ -121,10 +121,10 @@ def _exp(context: Context, term: Term) -> Theorem:
     if argument == ZERO:
         return follows(eq(term, 1), arithmetic.function_facts(term))
     powers = [
-        (atoms[0][0].args[0], k)
+        (atoms[0][0].args[0], k if k.denominator <= MAX_ROOT else Fraction(k // 1))
         for k, atoms in monomials(argument)
         if len(atoms) == 1 and atoms[0][0].op == "log" and atoms[0][1] == 1
-        if k.denominator <= MAX_ROOT and abs(k) <= 64 and context.holds(atoms[0][0].args[0] > 0)
+        if (k.denominator <= MAX_ROOT or k // 1) and abs(k) <= 64 and context.holds(atoms[0][0].args[0] > 0)
     ]
     need(powers)
     rest = normal_form(argument - total(num(k) * log(base) for base, k in powers))

@@ -1,0 +1,3 @@
+"""Empirical risk minimisation on data."""
+
+__all__: list[str] = []

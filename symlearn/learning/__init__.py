@@ -1,0 +1,3 @@
+"""Answers about learning problems, computed on request."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Notations and exercises."""
+
+__all__: list[str] = []

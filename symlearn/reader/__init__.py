@@ -1,0 +1,3 @@
+"""LaTeX and Markdown, read as terms."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Assertions for users' own tests."""
+
+__all__: list[str] = []
