@@ -1,0 +1,58 @@
+"""The `symlearn` command. Exit status: 0 nothing wrong found, 1 a mathematical fault, 2 a usage or file error."""
+
+from __future__ import annotations
+
+import io
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from ..kernel.errors import SymlearnError
+from ..render.text import printable
+from . import build, listing, simulate
+from .common import MISUSE, message
+
+app = typer.Typer(
+    name="symlearn",
+    help="Checked derivations in learning theory: list them, test them on sampled data, print them.",
+    epilog="Exit status: 0 nothing wrong found, 1 a mathematical fault, 2 a usage or file error.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"symlearn {version('symlearn-proofs')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+app.command("list")(listing.list_theorems)
+app.command()(simulate.simulate)
+app.command()(build.build)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a terminal that has no ≤
+    try:
+        app(arguments, prog_name="symlearn")
+    except SymlearnError as error:
+        print("symlearn:", *map(printable, message(error).splitlines()), file=sys.stderr)
+        sys.exit(MISUSE)
