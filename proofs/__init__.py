@@ -9,6 +9,7 @@ THEOREMS = (
     risk.excess_risk_decomposition,
     classification.bayes_classifier,
     concentration.markov,
+    concentration.chebyshev,
     concentration.hoeffding_lemma,
     concentration.hoeffding,
 )

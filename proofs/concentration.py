@@ -20,6 +20,17 @@ def markov() -> list[Derivation]:
     ]
 
 
+@sl.theorem(title="Chebyshev's inequality")
+def chebyshev() -> Derivation:
+    """A variable is rarely many standard deviations from its mean. This is Markov's inequality for the squared distance."""
+    X, eps = sl.RandomVariable("X"), sp.Symbol("epsilon", positive=True)
+    return (
+        Derivation(P(abs(X - E(X)) >= eps))
+        .eq(P((X - E(X)) ** 2 >= eps**2), why="squaring keeps the order of nonnegative numbers")
+        .le(sl.Var(X) / eps**2, using=markov)
+    )
+
+
 @sl.theorem(title="Hoeffding's lemma")
 def hoeffding_lemma() -> Derivation:
     """A bounded variable has a moment generating function no larger than a Gaussian's of the same width."""

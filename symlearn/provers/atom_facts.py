@@ -8,7 +8,7 @@ from ..kernel.rules import arithmetic, logic, matrices
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from . import exponentials
-from .algebra import root_degree
+from .algebra import root_degree, whole_subterms
 from .bounds import bound, limit_of
 from .context import Context
 from .derived import attempt, chain, conjuncts, follows, need
@@ -81,8 +81,13 @@ def _of_functional(context: Context, atom: Term) -> Facts:
     functional = Functional.of(context, atom)
     body = functional.body(atom)
     yield attempt(functional.sign, body)
-    if atom.op == "product":
-        return
+    if atom.op != "product" and not any(part.op in ("exp", "log", "pow") for part in whole_subterms(body)):
+        yield from lifted_bounds(functional, body)
+
+
+def lifted_bounds(functional: Functional, body: Term) -> Facts:
+    """A total lies between those of the bounds on its terms."""
+    context = functional.outer
     for upper in (False, True):
         known = attempt(bound, functional.inner, body, upper, functional.index)
         if known and (upper or limit_of(known, upper) != ZERO):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..kernel.build import ONE, ZERO, total
+from ..kernel.definedness import domain
 from ..kernel.polynomials import normal_form
 from ..kernel.rules import logic
 from ..kernel.terms import Term, node
@@ -141,9 +142,10 @@ class _Bounds:
             values = [term.with_args(*(limit_of(f, side) for f in row)) for row, side in zip(facts, sides, strict=True)]
             limit = values[0] if len(sides) == 1 else node("max", *values)
             claim = _claim(term, limit, upper)
+            self.context.prove(domain(values[0]))
             if term.op == "exp":
                 return follows(claim, facts[0][0], monotone(*term.args, *limit.args), *term.args, *limit.args)
-            return self.context.having(*(fact for row in facts for fact in row)).prove(claim, term.op in ("log", "pow"))
+            return self.context.having(*(fact for row in facts for fact in row)).prove(claim, int(term.op == "log"))
 
         if term.op == "abs":
             return at((False, True)) if upper else self.signed(term, upper)

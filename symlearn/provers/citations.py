@@ -7,20 +7,22 @@ from itertools import chain, islice
 from typing import Any
 
 from ..kernel.binding import open_with, substitute
+from ..kernel.build import ONE, expect
 from ..kernel.errors import RuleError
 from ..kernel.rules import logic
 from ..kernel.statement import Statement
-from ..kernel.terms import Term
+from ..kernel.terms import Term, node, variable
 from ..kernel.theorem import Theorem
-from .algebra import is_comparison
-from .context import Context
-from .derived import Stuck, attempt, backwards, conjuncts, cut, first, instantiate, need, right
+from .algebra import is_comparison, replace, whole_subterms
+from .context import LOCAL, Context
+from .derived import Stuck, attempt, backwards, conjuncts, cut, first, first_of, follows, instantiate, need, right
+from .functionals import Functional
 from .knowledge import is_arithmetic
+from .lifting import spread
 from .matching import Match, matches, open_in, unknowns_for
 from .monotonicity import strip
 
 MAX_GUESSES = 6
-MAX_INSTANCES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,9 @@ class Citing:
     """One attempt to prove a goal from some lemmas, with a record of what was used and what stood in the way."""
 
     def __init__(self, lemmas: Sequence[Lemma], *, chosen: bool) -> None:
-        self.lemmas, self.chosen = lemmas, chosen
+        # Among theorems that nobody chose, the one that asks most is the likeliest to give most.
+        self.lemmas = lemmas if chosen else sorted(lemmas, key=lambda lemma: -len(lemma.statement.assumptions))
+        self.chosen = chosen
         self.used: list[Lemma] = []
         self.unmet: dict[Term, Lemma] = {}
         self.unproved: list[Lemma] = []
@@ -59,33 +63,43 @@ class Citing:
         if goal.op == "forall":
             x, inner = context.fresh(goal.args[0].data)
             return context.for_all(self.prove(inner, open_with(goal.args[0], x)), x)
-        need(is_comparison(goal))
+        need(is_comparison(goal) and (self.chosen or all(side.op != "prob" for side in goal.args)))
         return strip(context, goal, lambda inner, part: inner.holds(part) or self.prove(inner, part))
 
     def _here(self, context: Context, goal: Term) -> Theorem:
-        found = ((lemma, facts) for lemma in self.lemmas if (facts := self._instances(context, goal, lemma)))
-        for group in [list(found)] if self.chosen else ([pair] for pair in found):
-            facts = [fact for _, instances in group for fact in instances]
-            if facts and (theorem := attempt(_with_instances, context, goal, facts)):
-                self.used += [lemma for lemma, _ in group]
-                return theorem
-        raise Stuck
+        """Use each instance as it is found. Those of lemmas that the author chose are also tried together."""
+        gathered: dict[Theorem, Lemma] = {}
+        for lemma in self.lemmas:
+            for values in islice(_guesses(context, goal, lemma), MAX_GUESSES):
+                if fact := attempt(self._instance, context, lemma, values):
+                    gathered[fact] = lemma
+                    related = [known for known, source in gathered.items() if self.chosen or source is lemma]
+                    if theorem := attempt(_with_instances, context, goal, related, _as_written):
+                        self.used += [gathered[known] for known in related]
+                        return theorem
+        need(gathered)
+        depth = 2 if self.chosen else 1
+        theorem = _with_instances(context, goal, list(gathered), lambda c, g, facts: c.having(*facts).prove(g, depth))
+        steps = set(theorem.steps())
+        self.used += [lemma for fact, lemma in gathered.items() if self.chosen or fact in steps]
+        return theorem
 
-    def _instances(self, context: Context, goal: Term, lemma: Lemma) -> list[Theorem]:
-        guesses = islice(_guesses(context, goal, lemma), MAX_GUESSES)
-        facts = (attempt(self._instance, context, lemma, values) for values in guesses)
-        return list(islice(filter(None, facts), 1 if lemma.local and lemma.statement.claim == goal else MAX_INSTANCES))
+    def _worth_effort(self, hypothesis: Term) -> bool:
+        return self.chosen or hypothesis.op != "almost_surely"
 
     def _instance(self, context: Context, lemma: Lemma, values: dict[Term, Term]) -> Theorem:
         """The lemma's claim at these values. A hypothesis that may hold in only some cases stays as a condition."""
         self.matched.add(lemma)
-        proofs, conditions = [], []
+        proofs, conditions = [], list[Term]()
         for hypothesis in (substitute(assumption, values) for assumption in lemma.statement.assumptions):
-            if proof := context.holds(hypothesis) or context.holds(hypothesis, 2 if self.chosen else 1):
+            if proof := context.holds(hypothesis) or (
+                self._worth_effort(hypothesis) and context.holds(hypothesis, 1 + self.chosen)
+            ):
                 proofs.append(proof)
                 continue
             self.unmet.setdefault(hypothesis, lemma)
-            need(is_arithmetic(hypothesis) and len(conditions) < 2 and not context.holds(~hypothesis))
+            need(is_arithmetic(hypothesis) and not hypothesis.random and len(conditions) < 2)
+            need(not context.holds(~hypothesis))
             conditions.append(hypothesis)
             context = context.assuming(hypothesis)
         theorem = lemma.proof()
@@ -103,18 +117,54 @@ class Citing:
         return theorem
 
 
-def _with_instances(context: Context, goal: Term, facts: list[Theorem]) -> Theorem:
+Finish = Callable[[Context, Term, list[Theorem]], Theorem]
+
+
+def _with_instances(context: Context, goal: Term, facts: list[Theorem], finish: Finish) -> Theorem:
     """Where an instance's condition fails, the goal must be proved without it."""
     sure = [fact for fact in facts if fact.conclusion.op != "implies"]
-    conditional = next((fact for fact in facts if fact not in sure), None)
-    if sure and (theorem := context.having(*sure).holds(goal, 1 if conditional else 2)):
+    if sure and (theorem := attempt(finish, context, goal, sure)):
         return theorem
-    if conditional is None:
-        raise Stuck
-    condition = conditional.conclusion.args[0]
-    without = context.having(*sure).assuming(~condition).prove(goal, 2)
-    consequence = logic.modus_ponens(conditional, logic.assume(condition))
-    return logic.cases(condition, _with_instances(context.assuming(condition), goal, [*sure, consequence]), without)
+
+    def by_its_condition(conditional: Theorem) -> Theorem:
+        condition = conditional.conclusion.args[0]
+        consequence = logic.modus_ponens(conditional, logic.assume(condition))
+        if_so = _with_instances(context.assuming(condition), goal, [*sure, consequence], finish)
+        return logic.cases(condition, if_so, context.assuming(~condition).prove(goal, 2))
+
+    return first_of(by_its_condition, [fact for fact in facts if fact not in sure][-1:])
+
+
+def _as_written(context: Context, goal: Term, facts: list[Theorem]) -> Theorem:
+    """The goal from the facts, without working out the probabilities and means that they share."""
+    parts = [part for fact in facts for part in conjuncts(fact)]
+    if same := next((part for part in parts if part.conclusion == goal), None):
+        return same
+    need(is_comparison(goal))
+    ours, theirs = whole_subterms(goal), whole_subterms(*(part.conclusion for part in parts))
+    events = [[term for term in side if term.op == "prob"] for side in (ours, theirs)]
+    parts += [link for a in events[0] for b in events[1] if a not in events[1] for link in _links(context, a, b)]
+    shared = [term for term in ours if term.op in ("expect", "sum", "product") and not term.random and term in theirs]
+    hidden = dict.fromkeys([*events[0], *events[1], *(term for term in shared if term.op != "sum")])
+    need(hidden and all(any(event in whole_subterms(part.conclusion) for part in parts) for event in events[0]))
+    names = {term: variable(f"{LOCAL} cited {k}", term.sort) for k, term in enumerate(hidden)}
+    known = logic.conjoin(*parts)
+    general = context.prove(replace(known.conclusion >> goal, names), 1)
+    return logic.modus_ponens(instantiate(general, {name: term for term, name in names.items()}), known)
+
+
+def _links(context: Context, a: Term, b: Term) -> Iterator[Theorem]:
+    """How two probabilities compare, if one event implies the other or its opposite."""
+    outcome = context.any_outcome()
+    p, q = a.args[0], b.args[0]
+    means = Functional.of(context, expect(ONE))
+    x, y = node("indicator", p), node("indicator", q)
+    for claim, body in ((p >> q, y - x), (~p >> q, x + y - 1), (q >> p, x - y)):
+        if implied := outcome.holds(claim) or outcome.holds(claim, 1):
+            lifted = means.lift(follows(body >= 0, implied, p, q))
+            facts = lifted, spread(means, body, [x, y]), logic.unfold(a), logic.unfold(b)
+            yield follows(replace(body, {x: a, y: b}) >= 0, *facts)
+            return
 
 
 def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, Term]]:
@@ -122,7 +172,8 @@ def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, 
     statement = lemma.statement
     present = goal.free.union(*(formula.free for formula in context.known))
     seen = []
-    if (lemma.local or statement.claim == goal) and not lemma.fixed and present >= set(statement.variables):
+    in_place = lemma.local and not lemma.fixed and not set(whole_subterms(goal)).isdisjoint(statement.claim.args[:1])
+    if (in_place or statement.claim == goal) and present >= set(statement.variables):
         seen.append({name: name for name in statement.variables})
         yield seen[0]
     unknowns = unknowns_for(statement.variables)
@@ -142,6 +193,8 @@ def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, 
         if values not in seen and not any(map(open_in, values.values())):
             seen.append(values)
             yield values
+    if lemma.local and not seen and present >= set(statement.variables):
+        yield {name: name for name in statement.variables}
 
 
 def _until_refused(found: Iterator[Match]) -> Iterator[Match]:

@@ -191,7 +191,14 @@ def _extrema(task: Comparison) -> Theorem:
     return task.done(extrema.prove(task.context, task.goal, task.depth))
 
 
-_SIMPLE_FACTS = (Family.signs, Family.single_terms, Family.comparisons, Family.hypotheses, Family.closed_forms)
+_SIMPLE_FACTS = (
+    Family.signs,
+    Family.bounds,
+    Family.single_terms,
+    Family.comparisons,
+    Family.hypotheses,
+    Family.closed_forms,
+)
 METHODS: tuple[tuple[Callable[[Comparison], Theorem], ...], ...] = (
     (_arithmetic, _matrices, _reordered, _uncovered, _lifted, _extrema, _with_facts(*_SIMPLE_FACTS)),
     (

@@ -11,6 +11,7 @@ from ..kernel.rules import logic, sums
 from ..kernel.terms import INT, REAL, Term, node
 from ..kernel.theorem import Theorem
 from .algebra import atoms, gap, is_comparison, replace, whole_subterms
+from .atom_facts import lifted_bounds
 from .closed_forms import closed_form
 from .context import Context
 from .decide import Problem
@@ -42,6 +43,10 @@ class Family:
         for body in self.written:
             if body not in self.bodies and (sign := attempt(self.functional.sign, body)):
                 yield self.context.simplified(sign)
+
+    def bounds(self) -> Facts:
+        for body in self.wanted:
+            yield from lifted_bounds(self.functional, body)
 
     def comparisons(self) -> Facts:
         pairs = [(a, b) for a in self.wanted for b in self.bodies if a != b][:MAX_FACTS]

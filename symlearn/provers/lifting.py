@@ -4,13 +4,14 @@ import dataclasses
 from collections.abc import Iterator
 
 from ..kernel.binding import bind
-from ..kernel.build import TRUE, ZERO, eq, expect, integrable, total
+from ..kernel.build import ONE, TRUE, ZERO, eq, expect, integrable, total
+from ..kernel.differentials import Differentials
 from ..kernel.measurability import determined_by
 from ..kernel.polynomials import normal_form
 from ..kernel.rules import linearity, logic, probability, sums
-from ..kernel.terms import Term, node
+from ..kernel.terms import REAL, Term, node
 from ..kernel.theorem import Theorem
-from .algebra import atoms, gap, is_random, monomials, product, replace, split, whole_subterms
+from .algebra import atoms, gap, is_random, monomials, product, replace, whole_subterms
 from .context import Context
 from .decide import decide
 from .derived import Stuck, attempt, chain, first_of, follows, forwards, need, right
@@ -124,7 +125,9 @@ def _without_noise(functional: Functional, whole: Term, op: str, depth: int) -> 
     inner = functional.inner
     normal = inner.normal(whole)
     means = [part for part in normal.subterms(is_random) if part.op == "cond" and part.sort.scalar and not part.loose]
-    found = next(((mean, *pair) for mean in means for pair in _slopes(inner, normal, mean)), None)
+    found = next(
+        ((mean, *pair) for mean in means if mean not in inner.used for pair in _slopes(inner, normal, mean)), None
+    )
     if found is None:
         raise Stuck
     mean, slope, intercept = found
@@ -138,7 +141,7 @@ def _without_noise(functional: Functional, whole: Term, op: str, depth: int) -> 
     vanishes = chain(taken, finite.simplify(right(taken)))
     need(right(vanishes) == ZERO)
     silent = [logic.conjunct(finite.use(probability.tower(joined)), 1), under(finite, expect(joined), vanishes)]
-    lifted = _lifted(dataclasses.replace(functional, inner=finite), rest, op, depth)
+    lifted = _lifted(dataclasses.replace(functional, inner=finite.setting_aside(mean)), rest, op, depth)
     return [*lifted, under(inner, expect(whole), same), spread, *silent, inner.simplify(expect(ZERO))]
 
 
@@ -166,6 +169,10 @@ def _slopes(context: Context, body: Term, mean: Term) -> Iterator[tuple[Term, Te
             rise, run = context.normal(g1 - g0), context.normal(y1 - y0)
             if ZERO not in (rise, run) and not unknown(rise):
                 yield context.normal(rise / run), g0 - rise / run * y0
-    groups = split(body, unknown)
-    if target in groups:
-        yield groups[target], body - groups[target] * target
+    # Otherwise take the slope at the conditional mean, as in Jensen's inequality.
+    y, _ = context.fresh(REAL)
+    curve = replace(body, {target: y})
+    if y in curve.free and (rate := attempt(Differentials(y, ONE).of, curve)):
+        slope = context.normal(replace(rate[1], {y: mean}))
+        if slope != ZERO and not unknown(slope):
+            yield slope, body - slope * target

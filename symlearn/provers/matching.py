@@ -12,9 +12,9 @@ from ..kernel.binding import bind, open_with, resize, substitute
 from ..kernel.build import ONE, ZERO, total
 from ..kernel.definitions import definition
 from ..kernel.polynomials import normal_form
-from ..kernel.terms import INT, Sort, Term, variable
+from ..kernel.terms import INT, Sort, Term, node, variable
 from . import algebra
-from .algebra import atoms, gap, is_comparison, is_ring_operation, solve_linear, split, whole_subterms
+from .algebra import atoms, gap, is_comparison, is_random, is_ring_operation, solve_linear, split, whole_subterms
 from .bounds import bound, limit_of
 from .context import Context
 from .derived import attempt, in_order
@@ -82,7 +82,7 @@ class Match:
         elif pattern.op == "var":
             yield from self.assign(pattern, term)
         elif pattern.op == "apply" and pattern.args[0].op == "var" and not open_in(pattern.args[1]):
-            yield from self._function(*pattern.args, term)
+            yield from self._function(pattern.args[0], pattern.args[1], term)
         else:
             yield from self._structure(pattern, term)
             yield from self._rearranged(pattern, term)
@@ -114,9 +114,6 @@ class Match:
         elif (meaning := definition(term)) is not None and term.op not in algebra.PIECEWISE:
             yield from self.unify(pattern, meaning)
 
-    def _moving(self, term: Term) -> bool:
-        return term.random or not term.free.isdisjoint(self.indices)
-
     def _rearranged(self, pattern: Term, term: Term) -> Iterator[Match]:
         """Match the parts that are random or indexed; what is left gives an equation."""
         ordered = [t for t in (pattern, term) if t.op in ("le", "lt")]
@@ -124,14 +121,16 @@ class Match:
             pattern, term = gap(pattern), gap(term)
         elif not (is_ring_operation(pattern) or pattern.op == "sum") or not (pattern.sort.scalar and term.sort.scalar):
             return
-        ours, theirs = split(pattern, self._moving), split(term, self._moving)
+        moving = is_random if pattern.random else lambda part: not part.free.isdisjoint(self.indices)
+        ours, theirs = split(pattern, moving), split(term, moving)
         rests = ours.pop(ONE, ZERO), theirs.pop(ONE, ZERO)
         if not ours and not theirs:
             yield self._requiring(rests[0] - rests[1])
         elif len(ours) == 1 and theirs:
             ((key, coefficient),) = ours.items()
             for match, scale in self._moving_part(key, coefficient, theirs):
-                yield match._requiring(rests[0] - (scale if len(ordered) == 2 else ONE) * rests[1])
+                scale = scale if len(ordered) == 2 else ONE
+                yield match._requiring(pattern - term if key.op == "sum" else rests[0] - scale * rests[1])
 
     def _moving_part(self, key: Term, coefficient: Term, theirs: dict[Term, Term]) -> Iterator[tuple[Match, Term]]:
         """Make coefficient · key a multiple of their sum, and say which."""
@@ -165,7 +164,7 @@ class Match:
             applied = attempt(self.apply, equation)
             unknown = [] if applied is None else open_in(applied)
             if applied is not None and len(unknown) == 1 and unknown[0].sort.scalar:
-                value = attempt(solve_linear, applied, unknown[0])
+                value = attempt(solve_linear, self.context.normal(applied), unknown[0])
                 for match in () if value is None else self.assign(unknown[0], self.context.normal(value)):
                     return match.solved()
         return self
@@ -201,6 +200,9 @@ def matches(start: Match, claim: Term, hypotheses: Sequence[Term], goal: Term) -
     ]
     triggers = sorted((p for p in parts if not is_ring_operation(p) or p.op == "trace"), key=lambda p: -p.depth)
     targets = [part for part in whole_subterms(goal) if part.args]
+    opposite = [part.with_args(_opposite(part.args[0])) for part in targets if part.op == "prob"]
+    # A lower bound on a probability is an upper bound on its opposite's.
+    targets = [*opposite, *targets] if goal.args[-1:] and goal.args[-1].op == "prob" else [*targets, *opposite]
     for begun in _beginnings(start, claim, triggers, goal, targets):
         match = begun.solved()
         for hypothesis in sorted(hypotheses, key=lambda h: not h.random):
@@ -224,3 +226,10 @@ def _beginnings(start: Match, claim: Term, triggers: list[Term], goal: Term, tar
 
 
 _MEANS = ("prob", "expect")
+_OPPOSITES = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le"}
+
+
+def _opposite(event: Term) -> Term:
+    if event.op in _OPPOSITES:
+        return node(_OPPOSITES[event.op], *event.args)
+    return event.args[0] if event.op == "not" else ~event

@@ -16,7 +16,7 @@ from .context import Context
 from .decide import Problem
 
 Point = dict[Term, Any]
-POINTS = 80
+POINTS = 50
 _TRIES = 12
 _TOLERANCE = 1e-9
 _FAILURES = (ArithmeticError, ValueError, TypeError)

@@ -44,12 +44,30 @@ def _abs(context: Context, term: Term) -> Theorem:
     return follows(eq(term, times([num(abs(content)), *sizes])))
 
 
+def _of_extremes(low: Term, high: Term) -> Term | None:
+    """The indicator of low ≤ high by those of simpler events, if a side is a max or a min."""
+    if low.op in ("max", "min"):
+        events, both = [part <= high for part in low.args], low.op == "max"
+    elif high.op in ("max", "min"):
+        events, both = [low <= part for part in high.args], high.op == "min"
+    else:
+        return None
+    a, b = (node("indicator", event) for event in events)
+    return a * b if both else a + b - a * b
+
+
 def _indicator(context: Context, term: Term) -> Theorem:
     (event,) = term.args
     if event.op == "not":
         return follows(eq(term, 1 - node("indicator", *event.args)), *event.args)
     if event.op == "and":
         return follows(eq(term, times(node("indicator", part) for part in event.args)), *event.args)
+    if event.op == "lt":
+        return follows(
+            eq(term, 1 - node("indicator", event.args[1] <= event.args[0])), *(s for s in event.args if s.op != "num")
+        )
+    if event.op == "le" and (both := _of_extremes(*event.args)) is not None:
+        return follows(eq(term, both))
     if is_comparison(event):
         content, difference = primitive(gap(event))
         standard = node(event.op, *((difference, ZERO) if content < 0 and event.op != "eq" else (ZERO, difference)))
