@@ -3,15 +3,16 @@
 import itertools
 from collections.abc import Callable, Mapping
 
-from .errors import CaptureError, SortError, require
-from .terms import OPERATORS, Sort, Term, make, node, variable
+from .errors import CaptureError, RuleError, SortError, require
+from .terms import OPERATORS, Sort, Term, in_use, make, node, variable
 
 _serial = itertools.count()
 
 
 def fresh(sort: Sort) -> Term:
-    """A variable that no term has yet. Names that start with `#` are kept for these."""
-    return variable(f"#{next(_serial)}", sort)
+    """A variable that no term has yet. Its name starts with `#`, as may one from a user or another process."""
+    names = (f"#{serial}" for serial in _serial)
+    return variable(next(name for name in names if not in_use(name, sort)), sort)
 
 
 def transform(term: Term, visit: Callable[[Term, int, bool], Term | None], sizes: Mapping[Term, Term] = {}) -> Term:
@@ -82,7 +83,8 @@ def _shift(term: Term, by: int) -> Term:
 
 def open_with(function: Term, argument: Term) -> Term:
     """The body of a lambda, with the argument put for its variable."""
-    require(function.op == "lambda", f"{function} is not a lambda")
+    if function.op != "lambda":
+        raise RuleError(f"{function} is not a lambda")
     if not argument.sort.fits(function.data):
         raise SortError(f"the bound variable is a {function.data}, but {argument} is a {argument.sort}")
 
@@ -117,7 +119,8 @@ def bind(name: Term, body: Term, hint: str | None = None) -> Term:
     def visit(part: Term, level: int, frozen: bool) -> Term | None:
         if name not in part.free:
             return part
-        require(name not in part.sort.free, f"{name} is the size of a matrix, and cannot be bound")
+        if name in part.sort.free:
+            raise RuleError(f"{name} is the size of a matrix, and cannot be bound")
         return make("bound", data=(level, name.sort)) if part == name else None
 
     return make("lambda", (transform(body, visit),), name.sort, name.data[0] if hint is None else hint)

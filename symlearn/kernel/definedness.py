@@ -1,9 +1,9 @@
 """Where a term has a value. The kernel's functions are total, so this is a formula, proved beside the claim."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from .binding import apply, lam, map_body, open_with
+from .binding import apply, fresh, lam, map_body, open_with
 from .build import TRUE, all_of, any_of, between, exists, for_range, forall, integrable, provided, surely
 from .definitions import definition
 from .functions import FUNCTIONS, power_domain
@@ -11,15 +11,16 @@ from .terms import OPERATORS, REAL, Term, node
 
 _THROUGH_DEFINITION = ("named", "apply", "series", "expect_given")
 _APPROACHING = ("limit", "converges", "grows", "falls", "eventually")
+_ALL_CASES = {"forall": True, "almost_surely": True, "exists": False}  # the truth value that takes every case to show
 
 
 @lru_cache(maxsize=4096)
 def defined(term: Term) -> Term:
-    """The condition under which the term has a value."""
+    """A condition under which the term has a value. It asks a quantifier's body to have one everywhere."""
     op, args = term.op, term.args
     if op in _THROUGH_DEFINITION and (meaning := definition(term)) is not None:
-        unused = [defined(args[1])] if op == "apply" and args[1].op != "lambda" else []
-        return all_of([*unused, defined(meaning)])
+        arguments = _arguments(term) if op == "apply" else ()  # the meaning may have dropped them
+        return all_of([*map(defined, arguments), defined(meaning)])
     if op in ("and", "or", "implies"):
         return _connective(term)
     if op == "apply" and args[0].op == "lambda":
@@ -30,12 +31,46 @@ def defined(term: Term) -> Term:
     return all_of([inside, domain(term)])
 
 
+def _arguments(call: Term) -> Iterator[Term]:
+    """The a and b of f(a)(b). A lambda need have a value only where it is applied."""
+    while call.op in ("apply", "named"):
+        if call.op == "apply" and call.args[1].op != "lambda":
+            yield call.args[1]
+        call = call.args[0]
+
+
 def _connective(term: Term) -> Term:
     """One part that is defined and settles the answer guards the rest."""
     parts = term.args
     settles = [~part if term.op == "and" or (term.op == "implies" and k == 0) else part for k, part in enumerate(parts)]
     guards = [all_of([defined(part), outcome]) for part, outcome in zip(parts, settles, strict=True)]
     return any_of([all_of(map(defined, parts)), *guards])
+
+
+def presupposed(hypothesis: Term) -> Term:
+    """What may be assumed of the terms in a hypothesis that is true: `defined`, unless that asks too much."""
+    return TRUE if _asks_too_much(hypothesis, True) else defined(hypothesis)
+
+
+@lru_cache(maxsize=4096)
+def _asks_too_much(term: Term, truth: bool | None) -> bool:
+    """Whether the term may have this truth value (None: any value) where `defined` of it is false.
+
+    One case makes an ∃ true, or a ∀ or an almost-sure claim false, even if other cases have no value.
+    """
+    op, args = term.op, term.args
+    if defined(term) == TRUE:
+        return False
+    if op in _THROUGH_DEFINITION and (meaning := definition(term)) is not None:
+        return _asks_too_much(meaning, truth) or any(_asks_too_much(arg, None) for arg in _arguments(term))
+    if op == "lambda":
+        return _asks_too_much(open_with(term, fresh(term.data)), truth)
+    if _ranges_over_all_functions(term) or _ALL_CASES.get(op, truth) != truth:
+        return True
+    if op in ("not", "implies"):
+        opposite = None if truth is None else not truth
+        return _asks_too_much(args[0], opposite) or any(_asks_too_much(arg, truth) for arg in args[1:])
+    return any(_asks_too_much(arg, truth if op in ("and", "or", *_ALL_CASES) else None) for arg in args)
 
 
 def domain(term: Term) -> Term:
@@ -94,6 +129,16 @@ def _everywhere_inside(term: Term, claim: Callable[[Term], Term]) -> Term:
     return all_of([*map(claim, args[1:]), _PLACES[op](term, lambda *x: claim(apply(args[0], *x)))])
 
 
+def _in_range(term: Term, claim: Callable[[Term], Term]) -> Term:
+    function, low, high = term.args
+    return for_range(low, high, claim, function.hint)
+
+
+def _on_members(term: Term, claim: Callable[[Term], Term]) -> Term:
+    value, member = term.args
+    return forall(value.data, lambda x: provided(apply(member, x), claim(x)), value.hint)
+
+
 def _near(term: Term, claim: Callable[[Term], Term]) -> Term:
     function, point = term.args
     nearby = lam(function.data, claim, function.hint)
@@ -115,13 +160,10 @@ def _on_entries(term: Term, claim: Callable[..., Term]) -> Term:
 
 
 _PLACES: dict[str, Callable[..., Term]] = {
-    **dict.fromkeys(("sum", "product"), lambda t, claim: for_range(t.args[1], t.args[2], claim, t.args[0].hint)),
+    **dict.fromkeys(("sum", "product"), _in_range),
     **dict.fromkeys((*_APPROACHING, "derivative", "gradient", "differentiable"), _near),
     **dict.fromkeys(("integral", "has_integral"), _on_interval),
-    **dict.fromkeys(
-        ("inf", "sup"),
-        lambda t, claim: forall(t.args[0].data, lambda x: provided(apply(t.args[1], x), claim(x)), t.args[0].hint),
-    ),
+    **dict.fromkeys(("inf", "sup"), _on_members),
     "matrix": _on_entries,
 }
 
@@ -143,6 +185,9 @@ def finite(term: Term) -> Term:
         return apply(map_body(args[0], finite), args[1])
     if op == "implies":
         return all_of([finite(args[0]), provided(args[0], finite(args[1]))])
+    if op in ("and", "or"):
+        guards = (part if op == "and" else ~part for part in args if not part.random and finite(part) == TRUE)
+        return provided(all_of(guards), all_of(map(finite, args)))
     if _ranges_over_all_functions(term):
         return TRUE  # only a law with finitely many values has a finite mean under every function
     inside = _everywhere_inside(term, finite)

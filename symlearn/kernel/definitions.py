@@ -45,7 +45,8 @@ _DEFINITIONS: dict[str, Callable[..., Term]] = {
     "variance": lambda x: expect((x - expect(x)) ** 2),
     "covariance": lambda x, y: expect((x - expect(x)) * (y - expect(y))),
     "expect_given": lambda x, event: expect(node("indicator", event) * x) / node("prob", event),
-} | {name: function.definition for name, function in FUNCTIONS.items() if function.definition}
+    **{name: function.definition for name, function in FUNCTIONS.items() if function.definition},
+}
 
 
 def definition(term: Term) -> Term | None:

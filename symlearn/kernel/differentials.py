@@ -75,7 +75,7 @@ class Differentials:
         i = fresh(INT)
         if term.op == "sum":
             condition, rate = self.of(open_with(function, i))
-            everywhere = for_range(*term.args[1:], lambda k: open_with(bind(i, condition), k))
+            everywhere = for_range(term.args[1], term.args[2], lambda k: open_with(bind(i, condition), k))
             return everywhere, term.with_args(bind(i, rate, function.hint), *term.args[1:])
         j = fresh(INT)
         condition, rate = self.of(open_with(open_with(function, i), j))

@@ -5,7 +5,7 @@ import threading
 from fractions import Fraction
 from typing import Any
 
-from .errors import RuleError, require
+from .errors import RuleError, check_time, require
 from .functions import FUNCTIONS
 from .terms import INT, Term
 
@@ -35,7 +35,9 @@ def _ball(term: Term) -> Any:
     """Arb gives a ball that is not finite wherever an argument may leave a function's domain."""
     from flint import arb, fmpq
 
+    check_time()
     args = [_ball(arg) for arg in term.args]
+    ball: Any
     if term.op == "num":
         ball = arb(fmpq(*term.data.as_integer_ratio()))
     elif term.op in ("add", "mul"):

@@ -113,7 +113,7 @@ def _matmul(*factors: Term) -> Sort:
 
 
 def _of_sort(sort: Sort, *_: Term) -> Sort:
-    return _sorted_as(sort, sort.kind == "matrix", f"a {sort} is no matrix")
+    return _sorted_as(sort, type(sort) is Sort and sort.kind == "matrix", f"a {sort} is no matrix")
 
 
 def _comprehension(sort: Sort, rows: Term) -> Sort:
@@ -158,18 +158,36 @@ def _extremum(value: Term, member: Term) -> Sort:
     return _sorted_as(REAL, value.data == member.data, "the value and the set must bind variables of one sort")
 
 
+def _exactly(data: Any, *types: type) -> Any:
+    """The data, which must have these very types: Python takes 1 and True for equal, but a term's hash does not."""
+    if type(data) is not tuple or tuple(map(type, data)) != types:
+        raise SortError(f"the data must be ({', '.join(kind.__name__ for kind in types)}), not {data!r}")
+    return data
+
+
 def _number(value: Fraction) -> Sort:
-    return _sorted_as(INT if value.denominator == 1 else REAL, type(value) is Fraction, "a number is a Fraction")
+    _exactly((value,), Fraction)
+    return INT if value.denominator == 1 else REAL
 
 
-declare("var", "data", lambda data: data[1])  # (name, sort, random)
-declare("bound", "data", lambda data: data[1])  # (de Bruijn index, sort)
+def _bound(data: Any) -> Sort:
+    index, sort = _exactly(data, int, Sort)
+    return _sorted_as(sort, index >= 0, "a de Bruijn index is not negative")
+
+
+def _named(labels: Any, meaning: Term, *_: Term) -> Sort:
+    _exactly(labels, *[str] * len(labels))
+    return meaning.sort
+
+
+declare("var", "data", lambda data: _exactly(data, str, Sort, bool)[1])  # (name, sort, random)
+declare("bound", "data", _bound)  # (de Bruijn index, sort)
 declare("num", "data", _number)
-declare("lambda", "data any", lambda sort, body: function_sort(sort, body.sort))  # the variable's sort
+declare("lambda", "data any", lambda sort, body: function_sort(_exactly((sort,), Sort)[0], body.sort))
 declare("apply", "function any", _apply)
 declare("tuple", "any...", lambda *parts: Sort("tuple", parts=tuple(part.sort for part in parts)))
 # It means its first argument. The data (a tuple of strings) and the other arguments say how it was written.
-declare("named", "data any...", lambda _, meaning, *parts: meaning.sort)
+declare("named", "data any...", _named)
 
 declare("true false", "", BOOL)
 declare("not", "bool", BOOL)

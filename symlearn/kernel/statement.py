@@ -4,10 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .build import TRUE, all_of, surely
-from .definedness import defined, finite
+from .definedness import defined, finite, presupposed
 from .errors import SortError
 from .terms import BOOL, Term
 from .theorem import Theorem
+
+
+def _conjuncts(formula: Term) -> tuple[Term, ...]:
+    return tuple(part for arg in formula.args for part in _conjuncts(arg)) if formula.op == "and" else (formula,)
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,8 @@ class Statement:
     @cached_property
     def assumptions(self) -> tuple[Term, ...]:
         """All that a proof may assume: the hypotheses, that they are defined, and that written means are finite."""
-        whole = all_of([*self.given, *map(defined, self.given), *map(finite, (*self.given, self.claim))])
+        written = (part for formula in (*self.given, self.claim) for part in _conjuncts(formula))
+        whole = all_of([*self.given, *map(presupposed, self.given), *map(finite, written)])
         return tuple(map(surely, whole.args if whole.op == "and" else () if whole == TRUE else (whole,)))
 
     @cached_property

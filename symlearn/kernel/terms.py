@@ -18,15 +18,19 @@ from typing import Any, NoReturn, TypeAlias
 from .errors import SortError, TooLarge
 
 MAX_DEPTH = 120
+_KINDS = ("bool", "int", "real", "matrix", "function", "tuple")
 
 
 @dataclass(frozen=True)
 class Sort:
-    kind: str  # bool, int, real, matrix, function or tuple
+    kind: str  # one of _KINDS
     shape: tuple[Term, ...] = ()  # a matrix's rows and columns
     parts: tuple[Sort, ...] = ()  # a function's argument and result; a tuple's components
 
     def __post_init__(self) -> None:
+        parts = {"function": 2, "tuple": len(self.parts)}.get(self.kind, 0)
+        if self.kind not in _KINDS or (len(self.shape), len(self.parts)) != (2 * (self.kind == "matrix"), parts):
+            raise SortError(f"there is no sort {self.kind!r} with {len(self.shape)} sizes and {len(self.parts)} parts")
         if any(size.sort != INT or size.random or size.loose for size in self.shape):
             raise SortError("the size of a matrix must be an integer that is neither random nor bound")
 
@@ -261,4 +265,9 @@ def lift(value: Operand) -> Term:
 
 def variable(name: str, sort: Sort = REAL, *, random: bool = False) -> Term:
     """A variable is its name, sort and randomness together."""
-    return make("var", data=(name, sort, random))
+    return make("var", data=(name, sort, bool(random)))
+
+
+def in_use(name: str, sort: Sort) -> bool:
+    """Whether any term in this process has such a variable, not random."""
+    return ("var", (), (name, sort, False)) in _classes

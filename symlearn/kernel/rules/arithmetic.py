@@ -44,6 +44,7 @@ def arithmetic(goal: Term, tactic: str, effort: int, *support: Theorem | Term) -
 
     The support is the premises, and any terms that Z3 need not look inside.
     """
+    require(tactic in _TACTICS and effort in range(len(_EFFORTS)), "there is no such tactic or effort")
     premises = [item.conclusion for item in support if isinstance(item, Theorem)]
     opaque = [item for item in support if isinstance(item, Term)]
     script = Script([~goal, *premises], opaque, integers=tactic == "integers")

@@ -37,7 +37,9 @@ def conjoin(*theorems: Theorem) -> Term:
 @rule
 def conjunct(theorem: Theorem, position: int) -> Term:
     """From φ ∧ ψ infer either."""
-    return parts(theorem.conclusion, "and")[position]
+    conjuncts = parts(theorem.conclusion, "and")
+    require(position in range(-len(conjuncts), len(conjuncts)), "there is no conjunct at that position")
+    return conjuncts[position]
 
 
 @rule
@@ -84,6 +86,7 @@ def choose(existence: Theorem, name: Term, theorem: Theorem) -> Sequent:
 @rule
 def instantiate(theorem: Theorem, *names_and_values: Term) -> Sequent:
     """Put terms for variables, in the hypotheses too. A random term must not replace a constant in an expectation."""
+    require(len(names_and_values) % 2 == 0, "each variable needs a value")
     values = dict(zip(names_and_values[::2], names_and_values[1::2], strict=True))
     hypotheses = frozenset(substitute(hypothesis, values) for hypothesis in theorem.hypotheses)
     return hypotheses, substitute(theorem.conclusion, values)
