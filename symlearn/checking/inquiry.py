@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
@@ -10,7 +11,7 @@ from itertools import islice
 from ..kernel import solver
 from ..kernel.build import FALSE, all_of
 from ..kernel.definedness import defined
-from ..kernel.errors import OutOfTime, check_time, time_left, time_limit
+from ..kernel.errors import OutOfTime, check_time, time_limit
 from ..kernel.rules import logic
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
@@ -31,9 +32,9 @@ MAX_SUGGESTIONS = 6
 
 
 @contextlib.contextmanager
-def share_of_time(share: float) -> Iterator[None]:
-    """Give up on the block after this share of the time that is left."""
-    with contextlib.suppress(OutOfTime, RecursionError), time_limit(share * time_left()):
+def giving_up_after(seconds: float) -> Iterator[None]:
+    """Leave the block quietly when its own time is up. A limit further out still raises."""
+    with contextlib.suppress(OutOfTime, RecursionError), time_limit(seconds):
         yield
     check_time()
 
@@ -88,24 +89,26 @@ class Inquiry:
         elif expect_proof:
             turns = [(prove[0], 0.3), (prove[1], 0.4), (refute[1], 1), (prove[2], 0.5), (self._look_up, 0.5)]
         else:
-            turns = [
-                (refute[0], 1),
-                (prove[0], 0.3),
-                (refute[1], 1),
-                (prove[1], 0.2),
-                (self._look_up, 0.5),
-                (prove[2], 0.6),
-            ]
-        with contextlib.suppress(OutOfTime), time_limit(timeout):
-            for turn, share in [*turns, (refute[2], 0.7), (prove[3], 0.5), (refute[3], 1)]:
-                if self.proved or ("search" in vars(self) and self.search.finding):
-                    break
-                finished = False
-                with share_of_time(share):
-                    turn()
-                    finished = True
-                self.interrupted |= not finished
-        check_time()
+            turns = [(refute[0], 1), (prove[0], 0.3), (refute[1], 1), (prove[1], 0.3)]
+            turns += [(self._look_up, 0.8), (prove[2], 0.7)][:: 1 if self._is_tail_bound else -1]
+        turns += [(refute[2], 0.7), (prove[3], 0.5), (refute[3], 1)]
+        deadline = time.monotonic() + timeout
+        for turn, share in turns:
+            if self.proved or ("search" in vars(self) and self.search.finding):
+                break
+            finished = False
+            with giving_up_after(share * (deadline - time.monotonic())):
+                turn()
+                finished = True
+            self.interrupted |= not finished
+
+    @property
+    def _is_tail_bound(self) -> bool:
+        """Such a claim is more often an instance of a theorem than a routine step."""
+        return any(
+            part.op == "prob" or (part.op == "expect" and part.args[0].op == "exp")
+            for part in self.statement.claim.subterms()
+        )
 
     def _refute(self, effort: int) -> None:
         self.search.run(effort)
@@ -135,12 +138,11 @@ class Inquiry:
     def require_consistent(self, timeout: float) -> None:
         """Raise if the hypotheses can be shown to contradict each other."""
         absurd = None
-        with contextlib.suppress(OutOfTime, RecursionError), time_limit(timeout):
+        with giving_up_after(timeout):
             for effort in range(2):
                 if self.search.example is None and not absurd and self.statement.given:
                     self.search.run(effort)
                     absurd = self.search.example is None and self._absurdity(effort + 1)
-        check_time()
         if absurd:
             listed = "; ".join(map(text, self.statement.given))
             raise ContradictoryHypotheses(
@@ -200,7 +202,7 @@ class Inquiry:
         """The expectation, if there is one, whose existence is all that the proof lacks."""
         missing = [goal for goal in self.context.session.missing if goal.free <= set(self.statement.variables)]
         found: list[Term] = []
-        with contextlib.suppress(OutOfTime, RecursionError), time_limit(0.4):
+        with giving_up_after(0.4):
             written = [
                 part for part in defined(self.statement.claim).subterms() if part.op == "integrable" and not part.loose
             ]
@@ -221,10 +223,10 @@ def _side_proof(statement: Statement) -> Theorem | None:
 
 
 def _suggestion(statement: Statement, search: Search) -> str | None:
-    with contextlib.suppress(OutOfTime), time_limit(SUGGESTION_SECONDS):
+    with giving_up_after(SUGGESTION_SECONDS):
         for description, edited in islice(small_edits(statement, search), MAX_SUGGESTIONS):
             inquiry = Inquiry(edited)
-            with share_of_time(0.4):
+            with giving_up_after(SUGGESTION_SECONDS / 3):
                 inquiry._prove(1)
                 inquiry._prove(2)
                 inquiry.search.run(0)

@@ -15,6 +15,7 @@ from ..kernel.terms import Term, node, variable
 from ..kernel.theorem import Theorem
 from .algebra import is_comparison, replace, whole_subterms
 from .context import LOCAL, Context
+from .decide import decide
 from .derived import Stuck, attempt, backwards, conjuncts, cut, first, first_of, follows, instantiate, need, right
 from .functionals import Functional
 from .knowledge import is_arithmetic
@@ -22,7 +23,8 @@ from .lifting import spread
 from .matching import Match, matches, open_in, unknowns_for
 from .monotonicity import strip
 
-MAX_GUESSES = 6
+MAX_GUESSES = 10
+MAX_TOGETHER = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,20 +71,35 @@ class Citing:
     def _here(self, context: Context, goal: Term) -> Theorem:
         """Use each instance as it is found. Those of lemmas that the author chose are also tried together."""
         gathered: dict[Theorem, Lemma] = {}
-        for lemma in self.lemmas:
-            for values in islice(_guesses(context, goal, lemma), MAX_GUESSES):
-                if fact := attempt(self._instance, context, lemma, values):
-                    gathered[fact] = lemma
-                    related = [known for known, source in gathered.items() if self.chosen or source is lemma]
-                    if theorem := attempt(_with_instances, context, goal, related, _as_written):
-                        self.used += [gathered[known] for known in related]
-                        return theorem
+        for lemma, values in self._ranked(context, goal):
+            if fact := attempt(self._instance, context, lemma, values):
+                gathered[fact] = lemma
+                related = [known for known, other in gathered.items() if self.chosen or other.source is lemma.source]
+                if theorem := attempt(_with_instances, context, goal, related[-MAX_TOGETHER:], _as_written):
+                    self.used += [gathered[known] for known in related]
+                    return theorem
+                if len(gathered) > MAX_TOGETHER:
+                    break
         need(gathered)
         depth = 2 if self.chosen else 1
         theorem = _with_instances(context, goal, list(gathered), lambda c, g, facts: c.having(*facts).prove(g, depth))
         steps = set(theorem.steps())
         self.used += [lemma for fact, lemma in gathered.items() if self.chosen or fact in steps]
         return theorem
+
+    def _ranked(self, context: Context, goal: Term) -> Iterator[tuple[Lemma, dict[Term, Term]]]:
+        """Theorem by theorem, first the instances that bring in the least that the goal does not speak of."""
+        present = set(whole_subterms(goal))
+
+        def novelty(guess: tuple[Lemma, dict[Term, Term]]) -> int:
+            claim = attempt(substitute, guess[0].statement.claim, guess[1])
+            parts = [] if claim is None else whole_subterms(claim)
+            return sum(part not in present for part in parts if part.op in ("prob", "expect", "abs"))
+
+        for source in dict.fromkeys(lemma.source for lemma in self.lemmas):
+            parts = [lemma for lemma in self.lemmas if lemma.source is source]
+            guesses = [(part, v) for part in parts for v in islice(_guesses(context, goal, part), MAX_GUESSES)]
+            yield from sorted(guesses, key=novelty)
 
     def _worth_effort(self, hypothesis: Term) -> bool:
         return self.chosen or hypothesis.op != "almost_surely"
@@ -160,7 +177,9 @@ def _links(context: Context, a: Term, b: Term) -> Iterator[Theorem]:
     means = Functional.of(context, expect(ONE))
     x, y = node("indicator", p), node("indicator", q)
     for claim, body in ((p >> q, y - x), (~p >> q, x + y - 1), (q >> p, x - y)):
-        if implied := outcome.holds(claim) or outcome.holds(claim, 1):
+        normal = outcome.simplify(claim)
+        if implied := attempt(decide, outcome, right(normal), (), 0 if claim.args[0] == q else 1):
+            implied = backwards(normal, implied)
             lifted = means.lift(follows(body >= 0, implied, p, q))
             facts = lifted, spread(means, body, [x, y]), logic.unfold(a), logic.unfold(b)
             yield follows(replace(body, {x: a, y: b}) >= 0, *facts)

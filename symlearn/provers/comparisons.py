@@ -40,6 +40,12 @@ class Comparison:
         forms = views(self.context, self.goal)
         return self.done(first_of(lambda view: view.conclude(method(self.context, view.claim)), forms))
 
+    @property
+    def totals(self) -> list[Term]:
+        """The sums and means that are still to be taken apart, but for those that only an indicator reads."""
+        parts = self.goal.subterms(lambda part: part.op not in ("indicator", "lambda", "expect", "cond"))
+        return [part for part in parts if part.op in ("sum", "expect", "cond") and part not in self.context.used]
+
     def has(self, *ops: str) -> bool:
         return any(part.op in ops and part not in self.context.used for part in whole_subterms(self.goal))
 
@@ -71,12 +77,7 @@ def _arithmetic(task: Comparison) -> Theorem:
 
 
 def _lifted(task: Comparison) -> Theorem:
-    need(
-        any(
-            part.op in ("sum", "expect", "cond", "prob", "variance", "covariance")
-            for part in whole_subterms(task.written, task.goal)
-        )
-    )
+    need(task.totals or (not task.context.used and any(part.op == "sum" for part in atoms(task.written))))
     means = [logic.unfold(part) for part in atoms(task.written) if part.op in ("prob", "variance", "covariance")]
     as_written = logic.rewrite(task.written, *means)
     if right(as_written) != task.goal and (theorem := attempt(lift, task.context, right(as_written), task.depth)):
@@ -88,7 +89,7 @@ def _with_facts(*kinds: Callable[[Family], Iterable[Theorem | None]]) -> Callabl
     """Add each kind of fact about sums and means in turn, until arithmetic can finish."""
 
     def method(task: Comparison) -> Theorem:
-        need(task.has("sum", "expect", "cond"))
+        need(task.totals)
         facts: list[Theorem] = []
         for kind in kinds:
             found = families(
@@ -136,11 +137,7 @@ def _uncovered(task: Comparison) -> Theorem:
     hiding = (part for part in whole_subterms(task.goal) if part.op in ("abs", "max", "min"))
     return _split_on(
         task,
-        (
-            _branching(p)
-            for p in hiding
-            if any(a.op in ("sum", "expect", "cond") and a not in task.context.used for a in atoms(p))
-        ),
+        (_branching(p) for p in hiding if set(atoms(p)) & set(task.totals)),
     )
 
 

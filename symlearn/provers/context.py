@@ -24,6 +24,7 @@ class Session:
 
     simplify: Callable[[Context, Term], Theorem]
     prove: Callable[[Context, Term, int], Theorem]
+    digest: Callable[[Context], object]  # puts the facts in normal form, which must come before any question
     opened: dict[Term, Theorem] = field(default_factory=dict)  # φ, assumed pointwise, to the theorem AS φ
     asked: set[object] = field(default_factory=set)
     radicands: dict[Term, Term] = field(default_factory=dict)  # normal forms under a root, to how they were written
@@ -153,6 +154,7 @@ class Context:
 
     def simplify(self, term: Term) -> Theorem:
         """term = its normal form."""
+        self.session.digest(self)
         return self.remember(term, lambda: self.session.simplify(self, term))
 
     def normal(self, term: Term) -> Term:
@@ -165,6 +167,7 @@ class Context:
         """The goal, by methods nested at most `depth` deep. Depth 0 is for routine side conditions."""
         if goal in self.known:
             return self.known[goal]
+        self.session.digest(self)
         failures = self.session.failures
 
         def search() -> Theorem:

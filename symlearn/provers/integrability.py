@@ -112,7 +112,7 @@ def _bounded_factors(context: Context, term: Term) -> Theorem:
     if size is None:
         raise Stuck
     rest, limit = times(other for other in factors if other != factor), size.conclusion.args[1]
-    opaque = [part for part in (term, factor, rest, limit) if part.op != "num"]
+    opaque = [part for part in (term, factor, rest, limit) if part.op != "num" and part != factor * rest]
     whole = arithmetic.ring(term, factor * rest)
     smaller = follows(magnitude(term) <= magnitude(limit * rest), size, whole, *opaque)
     return _dominated(context, term, limit * rest, smaller, _linear(context, limit * rest, rest))

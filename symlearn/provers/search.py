@@ -14,7 +14,7 @@ from .context import Context, Session, defines
 from .decide import decide, routine
 from .derived import Stuck, attempt, backwards, chain, first, first_of, follows, in_order, left, need, right
 from .integrability import prove_integrable
-from .knowledge import facts_about, is_arithmetic
+from .knowledge import facts_about, ground, is_arithmetic
 from .matrices.determinants import prove_invertible
 from .matrices.equations import prove_equal
 from .neighbourhoods import prove_eventually
@@ -27,7 +27,7 @@ Method = Callable[[Context, Term, int], Theorem]
 
 def start(assumptions: Iterable[Term]) -> Context:
     """The context in which these formulas are assumed."""
-    context = Context(Session(simplify, prove), map(logic.assume, assumptions))
+    context = Context(Session(simplify, prove, ground), map(logic.assume, assumptions))
     spread = list(laws.spread(context))
     return context.having(*spread) if spread else context
 
