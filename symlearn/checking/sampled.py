@@ -23,3 +23,23 @@ def evaluate(expr: object, values: Any = None, digits: int | None = None) -> Any
     from ..sampling import compiled
 
     return compiled.evaluate(expr, values, digits)
+
+
+class Compiled:
+    """An expression, converted once, to be called many times with a mapping, a data frame or keywords."""
+
+    def __init__(self, expr: object) -> None:
+        from ..sampling.compiled import Evaluator
+
+        self._evaluator = Evaluator(expr)
+
+    def __repr__(self) -> str:
+        return f"Compiled({self._evaluator})"
+
+    def __call__(self, values: Any = None, /, **named: Any) -> Any:
+        """The value in double precision: a float, a bool or an array."""
+        return self._evaluator(values, **named)
+
+    def precise(self, values: Any, digits: int) -> Any:
+        """The value as an mpmath number, or an array of them, right to that many digits."""
+        return self._evaluator.precise(values, digits)

@@ -18,17 +18,18 @@ MAX_DIGITS = 1000
 _GUARD_DIGITS = (25, 60, 200, 800)
 
 
-class Compiled:
-    """An expression, converted once, to be called with a mapping, a data frame or keywords."""
+class Evaluator:
+    """What `symlearn.Compiled` runs."""
 
     def __init__(self, expr: object) -> None:
         self._term = Translator([expr]).term(expr)
         self._variables = sorted(self._term.free, key=str)
+        self.names = frozenset(map(str, self._variables))
         if self._term.sort.parts:
             raise BadValue(f"{text(self._term)} is a {self._term.sort.kind}, not a number, a matrix or a condition")
 
-    def __repr__(self) -> str:
-        return f"Compiled({text(self._term)})"
+    def __str__(self) -> str:
+        return text(self._term)
 
     def __call__(self, values: Any = None, /, **named: Any) -> Any:
         """The value in double precision: a float, a bool or an array."""
@@ -103,5 +104,5 @@ def _is_data(value: Value, name: Term, term: Term) -> bool:
 
 def evaluate(expr: object, values: Any = None, digits: int | None = None) -> Any:
     """The value of an expression, as a float or an array. With `digits`, mpmath computes it and it is then rounded."""
-    compiled = Compiled(expr)
+    compiled = Evaluator(expr)
     return compiled(values) if digits is None else compiled._plain(compiled.precise(values, digits))

@@ -25,6 +25,18 @@ class ReadsIndexZero(BadValue):
         self.name = name
 
 
+def require_whole(options: Mapping[str, tuple[object, int, int]]) -> None:
+    """Each option has its value, and the least and greatest that it may be."""
+    for name, (value, low, high) in options.items():
+        if not isinstance(value, int | np.integer) or isinstance(value, bool) or not low <= value <= high:
+            raise BadValue(f"{name} must be a whole number from {low} to {high:.0e}, not {value!r}")
+
+
+def require_chance(name: str, value: object) -> None:
+    if not isinstance(value, float) or not 0 < value < 1:
+        raise BadValue(f"{name} must be a number between 0 and 1, not {value!r}")
+
+
 def name_of(key: object) -> str:
     if isinstance(key, Term | str):
         return str(key)

@@ -18,6 +18,7 @@ from .comparison import Comparison
 from .errors import BadValue, MissingMoment, NotComputable, NoValue, TooManyOutcomes
 from .estimates import Sampler
 from .given import Given
+from .inputs import require_chance, require_whole
 from .report import Outcome, Report, Row
 from .setting import Setting
 
@@ -76,11 +77,8 @@ def _require_options(seed: int, trials: int, settings: int | None, rate: float, 
         "settings": (1 if settings is None else settings, 1, 10**5),
         "workers": (1 if workers == -1 else workers, 1, 10**4),
     }
-    for name, (value, low, high) in whole.items():
-        if not isinstance(value, int | np.integer) or isinstance(value, bool) or not low <= value <= high:
-            raise BadValue(f"{name} must be a whole number from {low} to {high:.0e}, not {value!r}")
-    if not isinstance(rate, float) or not 0 < rate < 1:
-        raise BadValue(f"false_alarm_rate must be a number between 0 and 1, not {rate!r}")
+    require_whole(whole)
+    require_chance("false_alarm_rate", rate)
 
 
 @dataclass

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 import sympy as sp
 
+from symlearn import Compiled, evaluate
 from symlearn.language import Dot, E, Grad, Indicator, Inf, Norm, OpNorm, Pinv, RandomVariable, Rank
-from symlearn.sampling.compiled import Compiled, evaluate
 from symlearn.sampling.errors import BadValue, NotComputable, NoValue
 
 x, t = sp.symbols("x t", real=True)

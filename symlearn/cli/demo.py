@@ -1,0 +1,57 @@
+"""`symlearn demo`."""
+
+from __future__ import annotations
+
+import io
+from enum import StrEnum
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..kernel.errors import SymlearnError
+from ..render import files
+from ..render.text import printable
+
+
+class Format(StrEnum):
+    PNG = "png"
+    PDF = "pdf"
+    SVG = "svg"
+
+
+def demo(
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A demo; without one, list them.")] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the pictures.")] = Path("build"),
+    form: Annotated[Format, typer.Option("--format", help="The pictures' format.")] = Format.PNG,
+    source: Annotated[bool, typer.Option("--source", help="Print the script instead of running it.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that symlearn did not generate.")] = False,
+) -> None:
+    """Draw the pictures of a teaching script."""
+    demos = import_module("symlearn.demos").DEMOS
+    if name is None:
+        print(*(f"{each.name:{max(map(len, demos))}}  {each.title}" for each in demos.values()), sep="\n")
+    elif name not in demos:
+        raise SymlearnError(f"there is no demo named {name!r}: choose from {', '.join(demos)}")
+    elif source:
+        print(demos[name].source, end="")
+    else:
+        files.check_writable([out / f"{name}-1.{form}"], force=force)
+        figures = {out / f"{name}-{k}.{form}": figure for k, figure in enumerate(demos[name].figures(), 1)}
+        files.save({path: _picture(figure, form) for path, figure in figures.items()}, force=force)
+        for path, figure in figures.items():
+            print(printable(f"Wrote {path}: {figure.get_suptitle()}"))
+
+
+def _picture(figure: Any, form: Format) -> bytes:
+    """Signed, so that the next run may replace it."""
+    buffer = io.BytesIO()
+    if form == Format.PNG:
+        figure.savefig(buffer, format="png", dpi=120, metadata={"Software": files.SIGNATURE})
+        return buffer.getvalue()
+    figure.savefig(buffer, format=form.value)
+    return (
+        buffer.getvalue()
+        + (f"%{files.SIGNATURE}\n" if form == Format.PDF else f"<!-- {files.SIGNATURE} -->\n").encode()
+    )

@@ -1,0 +1,183 @@
+"""The errors of an ERM, measured over many samples, beside their formulas and bounds."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy as sp
+
+from .. import language as sl
+from ..kernel.errors import check_time
+from ..language.translator import to_term
+from ..render.text import text
+from ..sampling.arithmetic import Value
+from ..sampling.compiled import evaluate
+from ..sampling.errors import BadValue
+from ..sampling.inputs import require_chance, require_whole
+from .erm import Learner
+from .examples import Examples
+from .families import Enumerable, Linear
+from .linear import SQUARED
+
+_m, _d, _N = sp.symbols("m d N", integer=True, positive=True)
+_delta, _sigma, _B = sp.symbols("delta sigma B", positive=True)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    name: str
+    formula: Any  # a SymPy expression
+    value: float  # if it depends on the sample: its mean
+    error: float = 0.0  # the standard error of that mean
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Errors:
+    """What the ERM loses against the Bayes predictor, and why."""
+
+    excess: Quantity
+    estimation: Quantity
+    approximation: Quantity
+    training: Quantity
+    bayes: Quantity
+    bounds: tuple[Quantity, ...]  # what theory says of the estimation error
+    estimation_errors: Value  # one for each sample
+    m: int
+    seed: int
+
+    def __str__(self) -> str:
+        measured = self.excess, self.estimation, self.approximation, self.training, self.bayes
+        width = max(len(quantity.name) for quantity in (*measured, *self.bounds))
+
+        def line(q: Quantity) -> str:
+            value = f"{q.value:.4g}" + f" ± {q.error:.2g}" * (q.error > 0)
+            formula = text(to_term(q.formula.expr if isinstance(q.formula, sl.Named) else q.formula))
+            return f"  {q.name:{width}}  {value:18}  {formula}" + f"; {q.note}" * bool(q.note)
+
+        heading = (
+            f"Means over {len(self.estimation_errors):,} samples of {self.m:,} (± standard error; seed {self.seed})"
+        )
+        return "\n".join([heading, *map(line, measured), "Beside the estimation error", *map(line, self.bounds)])
+
+    __repr__ = __str__
+
+
+class _Trials(NamedTuple):
+    """For each sample."""
+
+    risk: Value
+    training: Value
+    training_of_best: Value
+    deviation: Value  # sup |L_D − L_S|, for a class that can be enumerated
+
+
+class _Symbols(NamedTuple):
+    H: Any
+    R: Any
+    L: Any
+    h: Any
+
+
+def decompose(
+    learner: Learner, population: Examples, m: int, bayes: Any, repeats: int, delta: float, seed: int
+) -> Errors:
+    require_whole({"m": (m, 1, 10**12), "repeats": (repeats, 2, 10**6), "seed": (seed, 0, 2**128)})
+    require_chance("delta", delta)
+    population = population.present()
+    best_costs = learner.costs(learner.family.minimiser(population, 0), population)
+    best = float(population.mean(best_costs))
+    least, note = _bayes_risk(learner, population, bayes, best)
+    trials = _trials(learner, population, best_costs, np.random.default_rng(seed), m, repeats)
+    H, R, L, h = symbols = _symbols(learner)
+    estimation = np.maximum(trials.risk - best, 0)
+    return Errors(
+        _mean("excess error", sl.ExcessRisk(h, R), estimation + (best - least)),
+        _mean("estimation error", sl.EstimationError(h, H, R), estimation),
+        Quantity("approximation error", sl.ApproximationError(H, R), best - least),
+        _mean("training error", L(h), trials.training),
+        Quantity("Bayes risk", sl.BayesRisk(R), least, note=note),
+        (_two_gaps(learner, symbols, trials, best), *_by_size(learner, population, symbols, trials, best, m, delta)),
+        estimation,
+        int(m),
+        int(seed),
+    )
+
+
+def _symbols(learner: Learner) -> _Symbols:
+    H, D, loss = learner.family.hypotheses, learner.family.distribution, learner.losses.loss
+    L = sl.EmpiricalRisk(loss, S := sl.Sample(D, _m))
+    return _Symbols(H, sl.Risk(loss, D), L, sl.Learned(H, S) if learner.ridge else sl.ERM(H, L))
+
+
+def _bayes_risk(learner: Learner, population: Examples, bayes: Any, best: float) -> tuple[float, str]:
+    if bayes is None:
+        distinct = len(np.unique(population.X, axis=0)) == len(population.X)
+        note = "no input repeats, so noise counts as approximation error: pass bayes=" * distinct
+        return min(learner.losses.least(population), best), note
+    if not callable(bayes):
+        raise BadValue(f"bayes must be a function from the inputs to their predictions, not {bayes!r:.60}")
+    predict = learner.family.predictor(bayes) if isinstance(bayes, sp.Basic) else bayes
+    predictions = np.asarray(predict(population.X))
+    if predictions.shape not in ((), population.y.shape):
+        raise BadValue(f"bayes must give the shape {population.y.shape} for these inputs, not {predictions.shape}")
+    risk = float(population.mean(learner.losses(predictions, population.y)))
+    return risk, "on these rows, a member of the class beats the predictor given" * (risk > best * (1 + 1e-9))
+
+
+def _trials(
+    learner: Learner, population: Examples, best_costs: Value, rng: np.random.Generator, m: int, repeats: int
+) -> _Trials:
+    family, chances, rows = learner.family, population.weights / population.weights.sum(), []
+    risks = family.risks(population) if isinstance(family, Enumerable) else None
+    for _ in range(repeats):
+        check_time()
+        sample = population.reweighted(rng.multinomial(m, chances) * 1.0)
+        costs = learner.costs(learner.minimiser(sample), population)
+        deviation = abs(risks - family.risks(sample)).max() if isinstance(family, Enumerable) else math.nan
+        rows.append((population.mean(costs), sample.mean(costs), sample.mean(best_costs), deviation))
+    return _Trials(*np.transpose(rows))
+
+
+def _mean(name: str, formula: Any, values: Value, note: str = "") -> Quantity:
+    return Quantity(name, formula, float(values.mean()), float(values.std(ddof=1) / math.sqrt(len(values))), note)
+
+
+def _two_gaps(learner: Learner, symbols: _Symbols, trials: _Trials, best: float) -> Quantity:
+    """The three-term decomposition without its middle term, which is positive only under a penalty."""
+    H, R, L, h = symbols
+    star = sl.Hypothesis("h", H)
+    formula = sl.Hold(R(h) - L(h)) + sl.Hold(L(star) - R(star))
+    values = (trials.risk - trials.training) + (trials.training_of_best - best)
+    if learner.ridge:
+        formula += sp.Max(0, L(h) - L(star))
+        values += np.maximum(trials.training - trials.training_of_best, 0)
+    return _mean("generalization gaps", formula, values, "a bound on every sample, with h the best in the class")
+
+
+def _by_size(
+    learner: Learner, population: Examples, symbols: _Symbols, trials: _Trials, best: float, m: int, delta: float
+) -> list[Quantity]:
+    """What the size of the class implies."""
+    family, (H, R, L, _) = learner.family, symbols
+    if isinstance(family, Enumerable):
+        h, values = sl.Hypothesis("h", family.distribution), {_m: m, _delta: delta}
+        values |= {_N: len(family.risks(population)), _B: family.spread(population)}
+        bound = _B * sp.sqrt(2 * sp.log(2 * _N / _delta) / _m)
+        value = evaluate(bound, values)
+        exceeded = np.count_nonzero(trials.risk - best > value + 1e-12 * best)
+        note = f"N = {values[_N]:,}, losses within B = {values[_B]:.3g}, δ = {delta:g}; exceeded on {exceeded} samples"
+        uniform = 2 * sl.Sup(abs(sl.Hold(R(h) - L(h))), (h, H))
+        return [
+            _mean("uniform deviation", uniform, 2 * trials.deviation, "a bound on every sample"),
+            Quantity("agnostic PAC bound", bound, value, note=note + ", and vacuous" * (value >= values[_B])),
+        ]
+    if isinstance(family, Linear) and learner.losses.loss in SQUARED and not learner.ridge:
+        formula, rank = _sigma**2 * _d / _m, family.dimension(population)
+        note = f"d = {rank}, σ² = {best:.3g}; exact for a fixed design and a linear truth, else a guide for m ≫ d"
+        value = evaluate(formula, {_sigma: math.sqrt(best), _d: rank, _m: m})
+        return [Quantity("least-squares rate", formula, value, note=note)]
+    return []
