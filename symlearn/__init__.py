@@ -1,150 +1,21 @@
-"""Checked derivations in learning theory."""
+"""Checked derivations in learning theory.
 
-from .checking.claims import assert_proved, check
-from .checking.derivation import Derivation
-from .checking.errors import CannotCompute, UnknownTheorem
-from .checking.operations import differentiate, minimise, solve
-from .checking.registry import catalogue
-from .checking.sampled import evaluate, simulate
-from .checking.theorem import Result, theorem
-from .checking.verdict import Verdict
-from .kernel.errors import ShapeError, SortError, SymlearnError, TooLarge
-from .language import (
-    ERM,
-    AlmostSurely,
-    ApproximationError,
-    BayesPredictor,
-    BayesRisk,
-    BestRisk,
-    Collapsed,
-    ContradictoryHypotheses,
-    Cov,
-    Distribution,
-    Dot,
-    E,
-    EmpiricalRisk,
-    EstimationError,
-    Event,
-    EventSequence,
-    ExcessRisk,
-    Exists,
-    ForAll,
-    GeneralizationGap,
-    Grad,
-    Hold,
-    Hypothesis,
-    HypothesisClass,
-    IIDSequence,
-    Independent,
-    IndependentSequence,
-    Indicator,
-    Inf,
-    Integrable,
-    InvalidExpression,
-    Learned,
-    Loss,
-    MatrixSum,
-    Named,
-    Norm,
-    OpNorm,
-    P,
-    Pinv,
-    PositiveSemidefinite,
-    RandomMatrix,
-    RandomSequence,
-    RandomVariable,
-    RandomVector,
-    Rank,
-    RegressionFunction,
-    Risk,
-    SameLaw,
-    Sample,
-    Sup,
-    Unsupported,
-    Var,
-    VectorSequence,
-    WithHighProbability,
-)
-from .status import Status
+The public names are in `api`, which is loaded on first use, so that replaying a certificate needs no SymPy.
+"""
 
-__all__ = [
-    "AlmostSurely",
-    "ApproximationError",
-    "BayesPredictor",
-    "BayesRisk",
-    "BestRisk",
-    "CannotCompute",
-    "Collapsed",
-    "ContradictoryHypotheses",
-    "Cov",
-    "Derivation",
-    "Distribution",
-    "Dot",
-    "E",
-    "ERM",
-    "EmpiricalRisk",
-    "EstimationError",
-    "Event",
-    "EventSequence",
-    "ExcessRisk",
-    "Exists",
-    "ForAll",
-    "GeneralizationGap",
-    "Grad",
-    "Hold",
-    "Hypothesis",
-    "HypothesisClass",
-    "IIDSequence",
-    "Independent",
-    "IndependentSequence",
-    "Indicator",
-    "Inf",
-    "Integrable",
-    "InvalidExpression",
-    "Learned",
-    "Loss",
-    "MatrixSum",
-    "Named",
-    "Norm",
-    "OpNorm",
-    "P",
-    "Pinv",
-    "PositiveSemidefinite",
-    "RandomMatrix",
-    "RandomSequence",
-    "RandomVariable",
-    "RandomVector",
-    "Rank",
-    "RegressionFunction",
-    "Result",
-    "Risk",
-    "SameLaw",
-    "Sample",
-    "ShapeError",
-    "SortError",
-    "Status",
-    "Sup",
-    "SymlearnError",
-    "TooLarge",
-    "UnknownTheorem",
-    "Unsupported",
-    "Var",
-    "VectorSequence",
-    "Verdict",
-    "WithHighProbability",
-    "assert_proved",
-    "catalogue",
-    "check",
-    "differentiate",
-    "evaluate",
-    "minimise",
-    "simulate",
-    "solve",
-    "theorem",
-]
+import importlib.util
+from typing import TYPE_CHECKING
 
-from .fitting import *  # noqa
-from .learning import *  # noqa
-from .publishing import *  # noqa
-from .reader import *  # noqa
-from .testing import *  # noqa
+if TYPE_CHECKING:
+    from .api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        # `from . import kernel` asks here first, and must not load the rest.
+        is_module = name.isidentifier() and importlib.util.find_spec(f".{name}", __name__)
+        if name != "__all__" and (is_module or name.startswith("_") or name not in __dir__()):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals().setdefault(name, getattr(importlib.import_module(".api", __name__), name))
+
+    def __dir__() -> list[str]:
+        return list(importlib.import_module(".api", __name__).__all__)

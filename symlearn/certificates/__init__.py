@@ -1,0 +1,3 @@
+"""Proofs as files."""
+
+__all__: list[str] = []
