@@ -1,7 +1,6 @@
 """Sums, products, quotients, powers and roots, as a textbook sets them."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -26,22 +25,12 @@ from .boxes import (
     row,
     superscript,
 )
+from .order import LARGE, flattened, in_order, rank, summands
 from .printer import Printer, Rule
 
 _HALF = Fraction(1, 2)
-_LARGE = ("sum", "product", "series", "integral", "limit", "inf", "sup", "derivative", "gradient")
-_LATE = {"exp": 3, "indicator": 4, "expect": 4, "cond": 4, "prob": 4, "log": 5}
 _SHORT_EXPONENT = 7  # glyphs; a longer one is set as exp(...)
 _PLUS, _MINUS = Glyph("+", "binary"), Glyph("−", "binary")
-
-
-def flattened(term: Term, *ops: str) -> Iterator[Term]:
-    """The operands of a nest of these operators."""
-    if term.op in ops:
-        for arg in term.args:
-            yield from flattened(arg, *ops)
-    else:
-        yield term
 
 
 def shifted(index: Term, by: int) -> Term:
@@ -99,16 +88,6 @@ def _one_root(p: Printer, factors: list[Term]) -> list[Term]:
     return [num(coefficient * shared), *others, times([num(radicand**side), *inside]) ** (side * _HALF)]
 
 
-def _rank(factor: Term) -> int:
-    """Numbers come first, then constants, and last what would take in the factors after it."""
-    base = factor.args[0] if _exponent(factor) is not None else factor
-    if factor.op == "num":
-        return 0
-    if base.op in ("var", "pi") and not base.random and _exponent(factor) != _HALF:
-        return 1
-    return 6 if factor.op in _LARGE else _LATE.get(factor.op, 2)
-
-
 def _starts_with_number(box: Box) -> bool:
     first = edge(box, 0)
     return isinstance(first, Stack) or (isinstance(first, Glyph) and first.kind == "number")
@@ -130,20 +109,22 @@ def quotient(p: Printer, top: Box, bottom: Box) -> Box:
 
 
 def _unsigned(p: Printer, product: _Product) -> Box:
-    top, bottom = sorted(product.top, key=_rank), sorted(product.bottom, key=_rank)
+    top, bottom = in_order(product.top), in_order(product.bottom)
     if not bottom:
         return _side_by_side([*map(p, top), *map(p, product.matrices)])
     below = _side_by_side([*map(p.small, bottom)])
     # What is tall stands beside a short fraction, not on top of it.
-    short = all(_rank(factor) < 2 for factor in bottom)
+    short = all(rank(factor) < 2 for factor in bottom)
     beside = [factor for factor in top if short and _stands_beside(factor)]
+    if sum(factor.op != "num" for factor in top) > 1 and all(factor.op == "add" for factor in bottom):
+        beside += [factor for factor in top[1:] if factor.op == "exp"]  # a weight, and what it weighs
     above = _side_by_side([p.small(factor) for factor in top if factor not in beside])
     return _side_by_side([quotient(p, above, below), *map(p, beside), *map(p, product.matrices)])
 
 
 def _stands_beside(factor: Term) -> bool:
     base = factor.args[0] if factor.op == "pow" else factor
-    return base.op == "norm" or any(part.op in _LARGE for part in base.subterms(lambda part: part.op != "named"))
+    return base.op == "norm" or any(part.op in LARGE for part in base.subterms(lambda part: part.op != "named"))
 
 
 def _signed(p: Printer, term: Term) -> tuple[bool, Box]:
@@ -155,10 +136,7 @@ def _signed(p: Printer, term: Term) -> tuple[bool, Box]:
 
 
 def _sum(p: Printer, term: Term) -> Box:
-    summands = list(flattened(term, "add"))
-    if term.sort == INT:
-        summands.sort(key=lambda summand: summand.op == "num" and summand.data != 0)
-    parts = [_signed(p, summand) for summand in summands]
+    parts = [_signed(p, summand) for summand in summands(term)]
     if len(parts) == 1 and not parts[0][0]:
         return parts[0][1]
     lead = next((index for index, (negative, _) in enumerate(parts) if not negative), 0)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 
@@ -36,6 +36,14 @@ class Glyph:
 class Row:
     items: tuple[Box, ...]
     level: Level = Level.APPLIED
+
+
+@dataclass(frozen=True)
+class Macro(Row):
+    """A user's LaTeX command. To any other format it is the row that it expands to."""
+
+    command: str = ""
+    arguments: tuple[Box, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -112,6 +120,35 @@ def children(box: Box) -> tuple[Box, ...]:
         case Grid():
             return tuple(cell for cells in box.rows for cell in cells)
     return ()
+
+
+def with_children(box: Box, change: Callable[[Box], Box]) -> Box:
+    match box:
+        case Row():
+            return Row(tuple(map(change, box.items)), box.level)
+        case Fence() | Marked() | Brace():
+            return replace(box, inner=change(box.inner))
+        case Stack():
+            return Stack(change(box.top), change(box.bottom), box.bar)
+        case Script():
+            return Script(change(box.base), box.below and change(box.below), box.above and change(box.above))
+        case Grid():
+            return Grid(box.kind, tuple(tuple(map(change, cells)) for cells in box.rows))
+    return box
+
+
+def stem(name: Box) -> str:
+    """The letter under a name's accents and scripts."""
+    while isinstance(name, Script | Marked | Macro):
+        name = children(name)[0]
+    return name.text if isinstance(name, Glyph) else ""
+
+
+def with_stem(name: Box, letter: Box) -> Box:
+    """The name with its accents and scripts on another letter."""
+    if isinstance(name, Script):
+        return Script(with_stem(name.base, letter), name.below, name.above)
+    return Marked(name.mark, with_stem(name.inner, letter)) if isinstance(name, Marked) else letter
 
 
 def descendants(box: Box) -> Iterator[Box]:

@@ -12,6 +12,7 @@ from .boxes import (
     Fence,
     Glyph,
     Grid,
+    Macro,
     Marked,
     Row,
     Script,
@@ -89,7 +90,7 @@ class _Piece:
 def _pieces(box: Box, room: float, depth: int) -> Iterator[_Piece]:
     box = _opened(box, room)
     base = box.base if isinstance(box, Script) else box
-    if isinstance(box, Row):
+    if isinstance(box, Row) and not isinstance(box, Macro):
         yield from _row_pieces(box, room, depth)
     elif isinstance(base, Fence) and (height(base.inner) < 3 or width(box) > room):
         opening, closing = delimiters(base, False)

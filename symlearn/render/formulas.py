@@ -1,11 +1,13 @@
 """LaTeX that an author typed, rebuilt from a fixed list of commands so that none of it reaches TeX as code."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
-from .boxes import Box, Glyph, Level, Marked, Row, Script, Stack
+from .boxes import Box, Fence, Glyph, Level, Macro, Marked, Row, Script, Stack, at_least, level
 from .characters import BUILT_IN, MATH
 
-_TOKEN = re.compile(r"\\(?:text(?:up|rm)?|mathrm|operatorname\*?)\{[^{}\\]*\}|\\[A-Za-z]+|\\.|\S", re.DOTALL)
+_TOKEN = re.compile(r"\\(?:text(?:up|rm)?|mathrm|operatorname\*?)\{[^{}\\]*\}|\\[A-Za-z]+|\\.|#\w|\S", re.DOTALL)
 _WORDS = {"text": "text", "textup": "text", "textrm": "text", "mathrm": "name", "operatorname": "function"}
 _SIGNS = {command: sign for sign, command in reversed(MATH.items()) if command[0] == "\\"} | {
     "-": "−",
@@ -21,6 +23,8 @@ _MARKS |= {"widehat": "hat", "overline": "bar", "widetilde": "tilde"}
 _STACKS = {r"\frac": True, r"\tfrac": True, r"\dfrac": True, r"\binom": False}
 _SIZES = re.compile(r"\\(left|right|[bB]igg?[lr]?|!|limits)")
 _DEEPEST = 20
+_MOST_EXPANSIONS = 200
+_OPENERS = {")": "(", "]": "["}
 
 
 class _Unreadable(Exception):
@@ -29,26 +33,105 @@ class _Unreadable(Exception):
 
 def formula(source: str) -> Box | None:
     """None if the source is malformed, or has a command that is not on the list."""
-    tokens = [token for token in reversed(_TOKEN.findall(source)) if not _SIZES.fullmatch(token)]
+    return _read(source, {}, {}, False)
+
+
+def template(source: str, slots: Mapping[str, Box], macros: Mapping[str, str], *, keep: bool = False) -> Box | None:
+    """As `formula`, with boxes put for placeholders such as #h. `keep` leaves the macros in the LaTeX."""
+    box = _read(source, slots, macros, keep)
+    return box and _tightened(box)
+
+
+def arity(definition: str) -> int:
+    return max(map(int, re.findall(r"#([1-9])", definition)), default=0)
+
+
+def _read(source: str, slots: Mapping[str, Box], macros: Mapping[str, str], keep: bool) -> Box | None:
     try:
-        box = _group(tokens, 0)
+        return _Reader(_tokens(source), slots, macros, keep, []).whole(0)
     except _Unreadable:
         return None
-    return None if tokens or box == Row((), Level.SUM) else box
 
 
-def _group(tokens: list[str], depth: int) -> Box:
-    """Take tokens, which are in reverse order, up to a closing brace."""
-    items: list[Box] = []
-    while tokens and tokens[-1] != "}":
-        if tokens[-1] in ("_", "^"):
-            sign, base = tokens.pop(), items.pop() if items else Glyph("")
-            items.append(_scripted(base, sign, _atom(tokens, depth + 1)))
-        elif tokens[-1] in ("'", "′"):
+def _tokens(source: str) -> list[str]:
+    return [token for token in reversed(_TOKEN.findall(source)) if not _SIZES.fullmatch(token)]
+
+
+def _tightened(box: Box) -> Box:
+    """A row without an operation or a relation, such as R(h), needs no brackets round it."""
+    if type(box) is not Row or any(isinstance(item, Glyph) and item.text in _KINDS for item in box.items):
+        return box
+    return Row(box.items, Level.APPLIED if box.items and isinstance(box.items[-1], Fence) else Level.PRODUCT)
+
+
+@dataclass(frozen=True)
+class _Reader:
+    tokens: list[str]  # in reverse order
+    slots: Mapping[str, Box]
+    macros: Mapping[str, str]
+    keep: bool
+    expanded: list[str]
+
+    def whole(self, depth: int) -> Box:
+        box = self.group(depth)
+        if self.tokens or box == Row((), Level.SUM):
+            raise _Unreadable
+        return box
+
+    def group(self, depth: int) -> Box:
+        """Take tokens up to a closing brace."""
+        tokens, items = self.tokens, list[Box]()
+        while tokens and (token := tokens[-1]) != "}":
+            if token in ("_", "^"):
+                sign, base = tokens.pop(), items.pop() if items else Glyph("")
+                items.append(_scripted(base, sign, self.atom(depth + 1)))
+            elif token in ("'", "′"):
+                tokens.pop()
+                items.append(_scripted(items.pop() if items else Glyph(""), "^", Glyph("′")))
+            elif token in _OPENERS and (opener := Glyph(_OPENERS[token])) in items:
+                start = len(items) - items[::-1].index(opener)
+                items[start - 1 :] = [Fence(opener.text, _joined(items[start:]), tokens.pop())]
+            else:
+                box = _unary(self.atom(depth + 1), items)
+                items.append(at_least(Level.APPLIED, box) if token[0] == "#" and not self._enclosed(items) else box)
+        return _joined(items)
+
+    def _enclosed(self, before: list[Box]) -> bool:
+        """Whether what was just read has a bracket or a comma on each side."""
+        opens = not before or before[-1] in (Glyph("("), Glyph("["), Glyph(",", "comma"))
+        return opens and (not self.tokens or self.tokens[-1] in (")", "]", ",", "}"))
+
+    def atom(self, depth: int) -> Box:
+        tokens = self.tokens
+        if not tokens or depth > _DEEPEST or tokens[-1] in ("}", "_", "^", "'"):
+            raise _Unreadable
+        token = tokens.pop()
+        if token == "{":
+            inner = self.group(depth)
+            if not tokens:
+                raise _Unreadable
             tokens.pop()
-            items.append(_scripted(items.pop() if items else Glyph(""), "^", Glyph("′")))
-        else:
-            items.append(_unary(_atom(tokens, depth + 1), items))
+            return inner
+        if token[0] == "#" and token[1:] in self.slots:
+            return self.slots[token[1:]]
+        if token[0] == "\\" and token[1:] in self.macros:
+            return self._macro(token[1:], depth + 1)
+        if token in _STACKS:
+            return Stack(self.atom(depth + 1), self.atom(depth + 1), _STACKS[token])
+        if token[1:] in _MARKS and tokens[-1:] != ["["]:
+            return Marked(_MARKS[token[1:]], self.atom(depth + 1))
+        return _sign(token)
+
+    def _macro(self, name: str, depth: int) -> Box:
+        self.expanded.append(name)
+        if len(self.expanded) > _MOST_EXPANSIONS:
+            raise _Unreadable
+        arguments = {str(place + 1): self.atom(depth) for place in range(arity(self.macros[name]))}
+        meaning = _tightened(replace(self, tokens=_tokens(self.macros[name]), slots=arguments).whole(depth))
+        return Macro((meaning,), level(meaning), name, tuple(arguments.values())) if self.keep else meaning
+
+
+def _joined(items: list[Box]) -> Box:
     return items[0] if len(items) == 1 else Row(tuple(items), Level.SUM)
 
 
@@ -61,23 +144,6 @@ def _scripted(base: Box, sign: str, script: Box) -> Box:
     free = isinstance(base, Script) and (base.below if sign == "_" else base.above) is None
     box = base if isinstance(base, Script) and free else Script(base)
     return Script(box.base, script, box.above) if sign == "_" else Script(box.base, box.below, script)
-
-
-def _atom(tokens: list[str], depth: int) -> Box:
-    if not tokens or depth > _DEEPEST or tokens[-1] in ("}", "_", "^", "'"):
-        raise _Unreadable
-    token = tokens.pop()
-    if token == "{":
-        inner = _group(tokens, depth)
-        if not tokens:
-            raise _Unreadable
-        tokens.pop()
-        return inner
-    if token in _STACKS:
-        return Stack(_atom(tokens, depth + 1), _atom(tokens, depth + 1), _STACKS[token])
-    if token[1:] in _MARKS and tokens[-1:] != ["["]:
-        return Marked(_MARKS[token[1:]], _atom(tokens, depth + 1))
-    return _sign(token)
 
 
 def _sign(token: str) -> Glyph:

@@ -67,7 +67,7 @@ def chain_latex(chain: Chain) -> str:
 
 def entry_latex(entry: Entry, page: Page | None = None) -> str:
     """The description, the theorem, its lemmas and its proof."""
-    writer = _Writer(page or Page(), entry.name, lemmas(entry.parts))
+    writer = _Writer(page or Page(), entry.name, [c for c in lemmas(entry.parts) if c not in entry.parts], entry.parts)
     description = [paragraph(prose, writer.page.room) for prose in paragraphs(entry.description)]
     statement, proof = writer.result("theorem", entry.name, parse(entry.title), entry.parts, entry.status)
     return "\n\n".join([*description, statement, *writer.lemmas(), proof])
@@ -93,6 +93,7 @@ class _Writer:
     page: Page
     name: str
     cited: list[Chain]
+    parts: Sequence[Chain] = ()
 
     def lemmas(self) -> list[str]:
         return [
@@ -144,6 +145,8 @@ class _Writer:
         return f"{self.name}:{self.cited.index(lemma) + 1}"
 
     def _reference(self, cite: Citation | Chain) -> Prose:
+        if cite in self.parts:
+            return [f"({chr(97 + self.parts.index(cite))})"]
         if isinstance(cite, Chain):
             return [self.page.reference(self._label(cite))]
         return [self.page.theorems[cite.name]] if cite.name in self.page.theorems else parse(cite.title or cite.name)

@@ -13,6 +13,7 @@ from .boxes import (
     Glyph,
     Grid,
     Level,
+    Macro,
     Marked,
     Row,
     Script,
@@ -23,7 +24,9 @@ from .boxes import (
     level,
 )
 from .characters import BUILT_IN, clusters, escape, in_math
+from .formulas import arity
 from .layout import printer
+from .notations import DEFAULT, Notation
 
 _SYMBOLS = {"Σ": r"\sum", "Π": r"\prod", " ": r"\,", "\u2003": r"\quad"}
 _OPENING = {"{": r"\{", "|": r"\lvert", "‖": r"\lVert"}
@@ -31,9 +34,20 @@ _CLOSING = {"}": r"\}", "|": r"\rvert", "‖": r"\rVert"}
 _RUNS_ON = re.compile(r"(\\[A-Za-z]+|[_^][A-Za-z0-9])$")
 
 
-def latex(term: Term, given: Iterable[Term] = ()) -> str:
+def latex(term: Term, given: Iterable[Term] = (), notation: Notation = DEFAULT) -> str:
     """The term in math mode, for a display. Entries of matrices are counted from 1."""
-    return write(printer([term], given)(term))
+    return write(printer([term], given, notation=notation)(term))
+
+
+def definitions(notation: Notation, *, overriding: bool = False) -> list[str]:
+    """The notation's macros. Unless they override, a definition that the document already has stands."""
+    slots = {str(count): Glyph(f"#{count}", "placeholder") for count in range(1, 10)}
+    lines = []
+    for name, body in notation.macros.items():
+        definition = rf"{{\{name}}}" + f"[{arity(body)}]" * bool(arity(body))
+        definition += f"{{{write(notation._filled(body, slots), True).strip()}}}"
+        lines.append(r"\providecommand" + rf"{{\{name}}}{{}}\renewcommand" * overriding + definition)
+    return lines
 
 
 def concatenate(pieces: Iterable[str]) -> str:
@@ -49,6 +63,8 @@ def write(box: Box, small: bool = False) -> str:
     match box:
         case Glyph():
             return _glyph(box)
+        case Macro():
+            return f"\\{box.command}" + "".join(f"{{{write(argument, small)}}}" for argument in box.arguments)
         case Row():
             return concatenate([item(box, place, small) for place in range(len(box.items))])
         case Fence():
@@ -86,6 +102,8 @@ def _gap(box: Row, place: int) -> str:
 
 def _glyph(glyph: Glyph) -> str:
     text, kind = glyph.text, glyph.kind
+    if kind == "placeholder":
+        return text
     if kind in ("words", "text"):
         return rf"\text{{{escape(text)}}}"
     if kind == "symbol" and text in _SYMBOLS:

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from ..kernel.errors import TooLarge
 from ..kernel.terms import Term
-from . import arithmetic, binders, logic, notation, operators
+from . import arithmetic, binders, logic, operators, roles
+from .notations import DEFAULT, Notation
+from .order import flattened
 from .printer import Printer
 
 RULES = arithmetic.RULES | binders.RULES | logic.RULES | operators.RULES
@@ -21,18 +23,21 @@ def _require_printable(terms: Iterable[Term]) -> None:
             raise TooLarge(f"a formula of more than {MAX_SIZE:,} operations is too long to print")
 
 
-def printer(terms: Iterable[Term], given: Iterable[Term] = (), *, plain: bool = False) -> Printer:
+def printer(
+    terms: Iterable[Term], given: Iterable[Term] = (), *, plain: bool = False, notation: Notation = DEFAULT
+) -> Printer:
     """A printer for terms that are read together, under these hypotheses."""
     given = list(given)
     terms = [*terms, *given]
     _require_printable(terms)
-    facts = [logic.ascending(part) for formula in given for part in arithmetic.flattened(formula, "and")]
+    facts = [logic.ascending(part) for formula in given for part in flattened(formula, "and")]
     bounds = [fact.args for fact in facts if fact.op == "lt"]
     positive = frozenset(value for low, value in bounds if low.op == "num" and low.data >= 0)
     named = tuple(dict.fromkeys(part for term in terms for part in term.subterms() if part.op == "named" and part.data))
-    start = Printer(RULES, notation.DEFAULT, plain=plain, flat=plain, positive=positive, named=named)
     variables = {name for term in terms for name in term.free}
+    unused = roles.ambiguous(notation, variables, named)
+    start = Printer(RULES, roles.LAYOUTS, notation, unused, plain=plain, flat=plain, positive=positive, named=named)
     known = start.knowing(variables)
     # A variable that has a role, such as the ERM, looks the same wherever it stands.
     aliases = {term.args[0]: term for term in named if term.args[0].op == "var" and term.data[0] != "group"}
-    return replace(known, aliases=aliases, names={**known.names, **notation.short_names(known, variables)})
+    return replace(known, aliases=aliases, names={**known.names, **roles.short_names(known, variables)})

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..kernel.binding import apply
 from ..kernel.build import ONE, TRUE, ZERO, all_of
 from ..kernel.terms import BOOL, INT, Sort, Term, node, num
-from .arithmetic import flattened, shifted
+from .arithmetic import shifted
 from .boxes import (
     COMMA,
     DOTS,
@@ -22,6 +22,7 @@ from .boxes import (
     superscript,
     words,
 )
+from .order import flattened
 from .printer import Printer, Rule
 
 SIGNS = {"eq": "=", "ne": "≠", "lt": "<", "le": "≤", "gt": ">", "ge": "≥", "iff": "⟺", "implies": "⟹"}

@@ -3,7 +3,7 @@
 from ..kernel.binding import apply
 from ..kernel.build import ONE
 from ..kernel.terms import BOOL, INT, Term
-from .arithmetic import flattened, shifted
+from .arithmetic import shifted
 from .boxes import (
     GIVEN,
     Box,
@@ -18,10 +18,12 @@ from .boxes import (
     parens,
     related,
     row,
+    stem,
     subscript,
     superscript,
 )
 from .names import symbol
+from .order import flattened
 from .printer import Printer, Rule
 
 _CALLED = {"trace": "tr", "det": "det", "rank": "rank", "sign": "sign", "variance": "Var", "covariance": "Cov"}
@@ -41,7 +43,7 @@ def _apply(p: Printer, term: Term) -> Box:
         head, given = head.args[0], [head.args[1], *given]
     named = p.aliases.get(head, head)
     if named.op == "named":
-        layout = p.notation.get(named.data[0]) if named.data else None
+        layout = p.layouts.get(named.data[0]) if named.data else None
         if layout and (box := layout(p, named, given)):
             return box
     if head.op == "named":
@@ -51,7 +53,20 @@ def _apply(p: Printer, term: Term) -> Box:
     box, sort = _head(p, head), head.sort
     while head.op == "var" and given and all(part == INT for part in sort.parts[0].parts or sort.parts[:1]):
         box, sort = subscript(box, listed(*arguments(p.small, given.pop(0)))), sort.parts[1]
-    return call(box, *arguments(p, *given)) if given else box
+    return predicted(p, box, given) if head.op == "var" and is_hypothesis(head) else applied(p, box, given)
+
+
+def is_hypothesis(name: Term) -> bool:
+    return name.sort.kind == "function" and stem(symbol(name.data[0])) == "h"
+
+
+def applied(p: Printer, head: Box, given: list[Term]) -> Box:
+    return call(head, *arguments(p, *given)) if given else head
+
+
+def predicted(p: Printer, hypothesis: Box, given: list[Term]) -> Box:
+    written = p.written("prediction", h=hypothesis, x=listed(*arguments(p, *given))) if given else None
+    return written or applied(p, hypothesis, given)
 
 
 def _head(p: Printer, head: Term) -> Box:
@@ -89,8 +104,8 @@ def _expectation(p: Printer, term: Term) -> Box:
     if known:
         inner = row(inner, GIVEN, listed(*arguments(p, *known)))
     if probability:
-        return row(Glyph("ℙ"), parens(inner))
-    return row(Glyph("𝔼"), Fence("[", inner, "]"), level=Level.FACTOR)
+        return row(p.written("probability") or Glyph("ℙ"), parens(inner))
+    return row(p.written("expectation") or Glyph("𝔼"), Fence("[", inner, "]"), level=Level.FACTOR)
 
 
 def _fenced(p: Printer, term: Term) -> Box:
@@ -103,16 +118,16 @@ def _binomial(p: Printer, term: Term) -> Box:
 
 
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(_CALLED, lambda p, term: call(_CALLED[term.op], *map(p, term.args))),
+    **dict.fromkeys(_CALLED, lambda p, term: call(p.written(term.op) or _CALLED[term.op], *map(p, term.args))),
     **dict.fromkeys(_FENCED, _fenced),
-    **dict.fromkeys(_RAISED, lambda p, term: superscript(p(term.args[0]), _RAISED[term.op])),
+    **dict.fromkeys(_RAISED, lambda p, term: superscript(p(term.args[0]), p.written(term.op) or _RAISED[term.op])),
     **dict.fromkeys(("max", "min"), lambda p, term: call(term.op, *map(p, flattened(term, term.op)))),
     **dict.fromkeys(("expect", "expect_given", "cond", "prob"), _expectation),
     **dict.fromkeys(("var", "apply", "named"), _apply),
     "bound": lambda p, term: Glyph(f"#{term.data[0]}", "name"),  # only in a piece cut out of a binder
     "ite": _cases,
     "pi": lambda p, term: Glyph("π", "letter"),
-    "indicator": lambda p, term: row(Glyph("𝟙"), Fence("{", p.small(term.args[0]), "}")),
+    "indicator": lambda p, term: row(p.written("indicator") or Glyph("𝟙"), Fence("{", p.small(term.args[0]), "}")),
     "factorial": lambda p, term: row(p(term.args[0], Level.ATOM), Glyph("!"), level=Level.FACTOR),
     "binomial": _binomial,
     "zero": lambda p, term: number(0),

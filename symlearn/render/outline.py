@@ -10,6 +10,7 @@ from ..records import Chain, Step
 from .boxes import Box, Level, related, row, words
 from .layout import printer
 from .logic import SIGNS
+from .notations import DEFAULT, Notation
 from .printer import Printer
 from .prose import Prose, parse
 from .wording import abbreviations, asserted, enumerated, separate, setting
@@ -34,13 +35,20 @@ class Outline:
 def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
     runs = _runs(statements)
     given = [separate(statements[run[0]].given) for run in runs]
-    shared = _shared(statements)
     variables = [frozenset().union(*(statements[place].variables for place in run)) for run in runs]
     uses = Counter(name for names in variables for name in names)
     spellings = Counter(name.data[0] for name in uses)
     common = {name for name in uses if uses[name] == len(runs) or (uses[name] > 1 and spellings[name.data[0]] == 1)}
     defined = [term for term in abbreviations(p) if term.free <= uses.keys()]
     common = common.union(*(term.free for term in defined))
+    # What the richest part assumes is said once, unless another part speaks of the same things without assuming it.
+    shared = [
+        formula
+        for formula in max(given, key=len, default=[])
+        if formula.free <= common
+        and all(formula in own or not formula.free <= names for own, names in zip(given, variables, strict=True))
+        and sum(formula in own for own in given) > (len(runs) > 1 and not _declares(p, formula))
+    ]
     parts = [
         Part(
             f"({_letters(count)})" if len(runs) > 1 else "",
@@ -51,6 +59,11 @@ def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
         for count, (run, own, names) in enumerate(zip(runs, given, variables, strict=True))
     ]
     return Outline(setting(p, common, shared, defined), tuple(parts))
+
+
+def _declares(p: Printer, formula: Term) -> bool:
+    """Whether it is about a sample, which a definition that all parts share may mention."""
+    return any(not formula.free.isdisjoint([*sample.args[1].free, *sample.args[3:]]) for sample in p.having("sample"))
 
 
 def _shared(statements: Sequence[Statement]) -> list[Term]:
@@ -110,10 +123,10 @@ def _terms(chain: Chain) -> Iterator[Term]:
         yield from (step.side, *(term for choice in step.chosen for term in choice))
 
 
-def chain_printer(chains: Sequence[Chain], *, plain: bool = False) -> Printer:
+def chain_printer(chains: Sequence[Chain], *, plain: bool = False, notation: Notation = DEFAULT) -> Printer:
     """One printer for chains that are read together, so that a letter means one thing throughout."""
     shared = _shared([chain.statement for chain in chains])
-    return printer([term for chain in chains for term in _terms(chain)], shared, plain=plain)
+    return printer([term for chain in chains for term in _terms(chain)], shared, plain=plain, notation=notation)
 
 
 def side(p: Printer, term: Term) -> Box:

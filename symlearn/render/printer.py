@@ -8,12 +8,15 @@ from dataclasses import dataclass, field, replace
 
 from ..kernel.binding import apply
 from ..kernel.terms import INT, Sort, Term, variable
-from .boxes import Box, Glyph, Level, at_least
+from .boxes import Box, Glyph, Level, at_least, stem, with_stem
 from .names import symbol
+from .notations import DEFAULT, Notation
 
 Rule = Callable[["Printer", Term], Box]
 Layout = Callable[["Printer", Term, list[Term]], Box | None]
 
+# The letters that a notation may replace: for which kinds of variable, and by which of its entries.
+RENAMED = {"m": (("int",), "sample_size"), "h": (("function", "matrix"), "hypothesis")}
 _LETTERS = {"int": "i", "function": "h", "matrix": "v", "tuple": "z"}
 
 
@@ -22,7 +25,9 @@ class Printer:
     """Call it on a term to lay the term out."""
 
     rules: Mapping[str, Rule]  # by operator
-    notation: Mapping[str, Layout]  # by the role of a `named` term
+    layouts: Mapping[str, Layout]  # by the role of a `named` term
+    notation: Notation = DEFAULT
+    unused: frozenset[str] = frozenset()  # the entries of the notation that would be ambiguous here
     plain: bool = False  # for a terminal: one line, and entries counted from 0 as Python counts them
     flat: bool = False  # fractions take a slash
     names: Mapping[str, Box] = field(default_factory=dict)
@@ -36,6 +41,19 @@ class Printer:
     def having(self, role: str) -> list[Term]:
         return [term for term in self.named if term.data[0] == role]
 
+    def written(self, key: str, **slots: Box) -> Box | None:
+        """What the notation says in place of the default, if anything."""
+        source = None if key in self.unused else self.notation.templates.get(key)
+        return None if source is None else self.notation._filled(source, slots)
+
+    def look(self, name: str, kind: str) -> Box:
+        """A variable's name in the notation."""
+        if name in self.notation.symbols:
+            return self.notation._filled(self.notation.symbols[name])
+        kinds, key = RENAMED.get(stem(symbol(name)), ((), ""))
+        letter = self.written(key) if kind in kinds else None
+        return symbol(name) if letter is None else with_stem(symbol(name), letter)
+
     @property
     def small(self) -> Printer:
         """For a subscript, an exponent or a line of prose."""
@@ -44,14 +62,19 @@ class Printer:
     def knowing(self, variables: Iterable[Term]) -> Printer:
         """With these variables in scope. Of two names that would look alike, the second is spelled out."""
         names = dict(self.names)
-        for name in sorted({term.data[0] for term in variables} - names.keys(), key=lambda name: (len(name), name)):
-            names[name] = Glyph(name, "name") if symbol(name) in map(symbol, names) else symbol(name)
+        kinds = {term.data[0]: term.sort.kind for term in sorted(variables, key=lambda term: term.order)}
+        for name in sorted(
+            kinds.keys() - names.keys(), key=lambda name: (name in self.notation.symbols, len(name), name)
+        ):
+            looks = self.look(name, kinds[name]), symbol(name)
+            names[name] = next((look for look in looks if look not in names.values()), Glyph(name, "name"))
         return replace(self, names=names)
 
     def fresh(self, sort: Sort, hint: str = "") -> tuple[Printer, Term]:
         """A variable that looks like none in scope, and the printer that has it in scope."""
-        taken = set(map(symbol, self.names))
-        name = next(name for name in _candidates(sort, hint) if name not in self.names and symbol(name) not in taken)
+        taken = {*map(symbol, self.names), *self.names.values()}
+        unseen = (name for name in _candidates(sort, hint) if name not in self.names)
+        name = next(name for name in unseen if taken.isdisjoint([symbol(name), self.look(name, sort.kind)]))
         return self.knowing([bound := variable(name, sort)]), bound
 
     def enter(self, function: Term) -> tuple[Printer, Term, Term]:

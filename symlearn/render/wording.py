@@ -1,16 +1,18 @@
 """Hypotheses in words: "Let n be a positive integer, and let w ∈ ℝ^d. Suppose that …"."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
-from ..kernel.binding import apply, lam
+from ..kernel.binding import apply, lam, substitute
 from ..kernel.build import ONE, TRUE, ZERO, exists, forall, surely
 from ..kernel.terms import BOOL, INT, Sort, Term, node, num
-from .arithmetic import flattened
-from .boxes import DOTS, Box, Level, level, listed, related
+from .binders import governing
+from .boxes import DOTS, Box, Fence, Glyph, Level, level, listed, parens, related, subscript
 from .logic import ascending, conjuncts, identical, space
-from .notation import ABBREVIATIONS
+from .order import flattened
 from .printer import Printer
 from .prose import Prose
+from .roles import ABBREVIATIONS
 
 _NOUNS = {"int": "integer", "real": "real number", "bool": "condition", "function": "function", "tuple": "tuple"}
 _RANDOM_NOUNS = {"real": "random variable", "bool": "event"}
@@ -26,9 +28,11 @@ def asserted(p: Printer, formula: Term) -> Box:
     return p(surely(formula))
 
 
-def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], defined: Iterable[Term] = ()) -> Prose:
+def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], defined: Sequence[Term] = ()) -> Prose:
     """The sentences that introduce the variables and state the hypotheses. Each ends with a space."""
-    p, left = p.small, separate(given)
+    p, left, variables = p.small, separate(given), set(variables)
+    data = [*_examples(p, variables), *_samples(p, variables, left)]
+    members = _members(p, variables, left)
     nouns: dict[tuple[str, Box | None], list[Term]] = {}
     formulas: dict[tuple[str, Box], list[Box]] = {}
     for name in sorted(variables, key=lambda name: (name.sort != INT, name.random, name.data[0].lower(), name.order)):
@@ -43,10 +47,73 @@ def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], define
     sentences = [
         _sentence("Let ", clauses),
         _sentence("Let ", typed),
-        _sentence("Write ", [_definition(p, term) for term in defined]),
+        *data,
+        _sentence("Write ", [*_predictions(p, defined), *(_definition(p, term) for term in defined)]),
+        _sentence("Let ", members),
         _sentence("Suppose that ", _facts(p, left)),
     ]
     return [piece for sentence in sentences for piece in sentence]
+
+
+def _columns(term: Term) -> tuple[Term, ...]:
+    return term.args if term.op == "tuple" else (term,)
+
+
+def _examples(p: Printer, variables: set[Term]) -> Iterator[Prose]:
+    """Introduce the example that a distribution is the law of, and remove its variables."""
+    for law in p.having("distribution"):
+        example = law.args[0]
+        if variables.issuperset(_columns(example)):
+            variables.difference_update(_columns(example))
+            yield ["Let ", related(p(example), "∼", p(law)), " be a random example in ", space(p, example.sort), ". "]
+
+
+def _samples(p: Printer, variables: set[Term], hypotheses: list[Term]) -> Iterator[Prose]:
+    """Introduce each sample, and remove its variables and the hypotheses that make it one."""
+    for sample in p.having("sample"):
+        _, size, law, *columns = sample.args
+        drawn, row = law.args[0], partial(_row, columns)
+        iid = [node("mutual", lam(INT, row)), _copies(columns, drawn, None)]
+        if not variables.issuperset(columns) or not set(iid) <= set(hypotheses):
+            continue
+        variables.difference_update(columns)
+        own = [h for h in hypotheses if h.random and {name for name in h.free if name.random} <= set(_columns(drawn))]
+        _take(hypotheses, *iid, *(_copies(columns, drawn, fact) for fact in own))
+        rows = parens(listed(p(row(ONE)), DOTS, p(row(size))))
+        yield ["Let ", related(p(sample), "=", rows), " consist of independent copies of ", p(drawn), ". "]
+
+
+def _row(columns: list[Term], index: Term) -> Term:
+    cells = [apply(column, index) for column in columns]
+    return node("tuple", *cells) if len(cells) > 1 else cells[0]
+
+
+def _copies(columns: list[Term], drawn: Term, fact: Term | None) -> Term:
+    """That each example of a sample has the law of the one drawn, or else a fact about it, which follows."""
+    if fact is None:
+        return forall(INT, lambda i: node("same_law", _row(columns, i), drawn))
+    return forall(INT, lambda i: substitute(fact, dict(zip(_columns(drawn), _columns(_row(columns, i)), strict=True))))
+
+
+def _members(p: Printer, variables: set[Term], hypotheses: list[Term]) -> list[Prose]:
+    """Introduce the members of classes, and remove them and the hypotheses that say so."""
+    found: list[Prose] = []
+    for fact in [h for h in hypotheses if h.op == "apply" and h.args[0] in p.having("class")]:
+        among, member = fact.args
+        name = member.args[0] if member.op == "named" else member
+        if name in variables and not any(name in other.free for other in p.having("class")):
+            variables.remove(name)
+            _take(hypotheses, fact)
+            said = f" {'' if found else 'be '}a {'random' if name.random else 'fixed'} member of "
+            found.append([p(member), said, p(among)])
+    return found
+
+
+def _predictions(p: Printer, defined: Sequence[Term]) -> list[Prose]:
+    """Where the notation sets a hypothesis apart from the function that it stands for."""
+    h, x = p.written("hypothesis") or Glyph("h", "letter"), Glyph("x", "letter")
+    written = p.written("prediction", h=h, x=x) if defined else None
+    return [[written, " for the prediction of ", h, " at ", x]] if written else []
 
 
 def enumerated(items: Sequence[Prose]) -> Prose:
@@ -128,7 +195,13 @@ def _typed(p: Printer, name: Term, hypotheses: list[Term]) -> tuple[str, Box]:
     """What follows the name in `t > 0` or `w ∈ ℝ^d`."""
     if sign := _sign(name, hypotheses):
         return ">" if sign == "positive" else "≥", p(ZERO)
-    return "∈", space(p, name.sort)
+    bounds = [h for h in map(ascending, hypotheses) if h.op in ("lt", "le")]
+    low = next((h for h in bounds if h.args[1] == name and h.args[0].op == "num"), None)
+    high = next((h for h in bounds if h.args[0] == name and h.args[1].op == "num"), None)
+    if low is None or high is None:
+        return "∈", space(p, name.sort)
+    _take(hypotheses, low, high)
+    return "∈", Fence("(["[low.op == "le"], listed(p(low.args[0]), p(high.args[1])), ")]"[high.op == "le"])
 
 
 def _described(p: Printer, names: list[Term], noun: str, within: Box | None, first: bool) -> Prose:
@@ -150,6 +223,14 @@ def abbreviations(p: Printer) -> list[Term]:
 
 def _definition(p: Printer, term: Term) -> Prose:
     meaning = term.args[0]
+    if term.data[0] == "class" and term.data[2] in ("finite", "listed"):
+        listing = term.data[2] == "listed"
+        members = map(p, term.args[1:]) if listing else (p(apply(term.args[2], ONE)), DOTS, p(apply(*term.args[:0:-1])))
+        return [related(p(term), "=", Fence("{", listed(*members), "}"))]
+    if term.data[0] == "bayes_risk":
+        inner, bound, risk = p.enter(meaning.args[0])
+        least = governing(subscript(Glyph("inf", "function"), inner(bound)), inner(risk))
+        return [related(p(term), "=", least), " (over all ", inner(bound), " whose loss is integrable)"]
     if meaning.op != "lambda" or term.sort.parts[1] == BOOL:
         return [related(p(term), "=", p(meaning, Level.SUM))]
     inner, bound, body = p.enter(meaning)

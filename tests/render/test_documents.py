@@ -110,7 +110,7 @@ def test_types_and_sizes_come_from_the_sorts():
     given = (d >= 1, delta > 0, delta < 1, node("mutual", lam(INT, lambda i: apply(v, i))))
     assert " ".join(statement_text(Statement(apply(f, delta) > 0, given)).split()) == (
         "Let d be a positive integer, f a function ℝ → ℝ, and v₁, v₂, … independent random vectors in ℝ^d. "
-        "Let δ ∈ ℝ. Suppose that 0 < δ < 1. Then f(δ) > 0"
+        "Let δ ∈ (0, 1). Then f(δ) > 0"
     )
 
 

@@ -138,7 +138,7 @@ def test_a_root_that_sympy_split_is_one_piece():
         ("h_bayes", "h_bayes", r"h_{\mathrm{bayes}}"),
         (r"\theta", "θ", r"\theta"),
         (r"\mathcal{L}_{\mathrm{reg}}", "L_reg", r"\mathcal{L}_{\mathrm{reg}}"),
-        ("w^{(t)}", "w^{(t)}", "w^{(t)}"),
+        ("w^{(t)}", "w^(t)", "w^{(t)}"),
         ("cost", "cost", r"\mathrm{cost}"),
         (r"\input{x}", r"\input{x}", r"\textup{\textbackslash{}input\{x\}}"),
         ("a\x1b[2J", r"a\x1b[2J", r"\textup{a{[}U+001B{]}[2J}"),

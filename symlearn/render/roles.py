@@ -1,10 +1,10 @@
-"""How the notions of learning theory are written. A notation maps the role of a `named` term to its layout.
+"""How the notions of learning theory are written. The role of a `named` term has a layout, which a notation may alter.
 
 A layout gets the term and the arguments that it is applied to. Where there is none for a role, or it gives None,
 the term's meaning is printed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count, islice
 
@@ -21,17 +21,22 @@ from .boxes import (
     Marked,
     Script,
     call,
+    descendants,
+    edge,
     listed,
     number,
     parens,
     related,
     row,
+    stem,
     subscript,
     superscript,
+    with_stem,
 )
 from .names import calligraphic, symbol
-from .operators import arguments
-from .printer import Layout, Printer
+from .notations import FIELDS, Notation
+from .operators import applied, arguments, predicted
+from .printer import RENAMED, Layout, Printer
 
 # These stand for a formula, which a theorem gives once in its hypotheses.
 ABBREVIATIONS = ("class", "risk", "empirical_risk", "bayes_risk")
@@ -39,21 +44,64 @@ ABBREVIATIONS = ("class", "risk", "empirical_risk", "bayes_risk")
 _H, _L, _BAYES = Glyph("h", "letter"), Glyph("L", "letter"), Glyph("bayes", "name")
 
 
+_BLANK = Glyph("·")
+_USUAL = {"class": ("H", "hypothesis_class"), "distribution": ("D", "distribution"), "sample": ("S", "sample")}
+_LOSSES = {("l", "prediction"): "loss", ("ell", "hypothesis"): "hypothesis_loss"}
+_INTRODUCING = (
+    "sample_size",
+    "hypothesis",
+    "hypothesis_class",
+    "prediction",
+    "risk",
+    "empirical_risk",
+    *_LOSSES.values(),
+)
+
+
+def ambiguous(notation: Notation, variables: set[Term], named: Sequence[Term]) -> frozenset[str]:
+    """The entries of a notation that would take a variable's letter, or give two things one symbol."""
+    if not notation.templates:
+        return frozenset()
+    own = {term.args[0] for term in named if term.data[0] == "loss" and term.data[1:] in _LOSSES}
+    letters = {stem(symbol(name.data[0])) for name in variables - own}
+    found = set()
+    for key in notation.templates.keys() & _INTRODUCING:
+        box = notation._filled(notation.templates[key], dict.fromkeys("".join(FIELDS[key]), _BLANK))
+        if letters & {part.text for part in descendants(box) if isinstance(part, Glyph) and part.kind == "letter"}:
+            found.add(key)
+    for name in variables:
+        kinds, key = RENAMED.get(stem(symbol(name.data[0])), ((name.sort.kind,), ""))
+        found |= {key} if name.sort.kind not in kinds else set()
+    for key, slot in (("risk", "#D"), ("empirical_risk", "#S")):
+        sources = {term.args[2] for term in named if term.data[0] == key}
+        found |= {key} if len(sources) > 1 and slot not in notation.templates.get(key, slot) else set()
+    return frozenset(found)
+
+
+def _usual(p: Printer, term: Term, box: Box) -> Box:
+    """What the notation calls a sample, loss, class or distribution that has the usual name."""
+    role, name = term.data[:2]
+    if key := _LOSSES.get(term.data[1:]):
+        written = p.written(key, **dict.fromkeys(FIELDS[key][0], _BLANK))
+        return box if written is None else edge(written, 0)
+    letter, key = _USUAL.get(role, ("", ""))
+    if role == "sample":
+        return (p.written(key, m=p.small(term.args[1])) if name == letter else None) or box
+    written = p.written(key) if stem(symbol(name)) == letter else None
+    return box if written is None else with_stem(symbol(name), written)
+
+
 def _name(p: Printer, term: Term) -> Box:
     """Of a sample, loss, class or distribution. Namesakes are numbered."""
     role, name = term.data[:2]
-    box = (calligraphic if role in ("class", "distribution") else symbol)(name)
+    box = _usual(p, term, (calligraphic if role in ("class", "distribution") else symbol)(name))
     if role == "loss" and term.args[0].op != "var" and len(name.partition("_")[0]) > 3:
         box = Glyph(name.replace("_", "-"), "name")
     namesakes = [other for other in p.having(role) if other.data[1] == name]
     return subscript(box, number(namesakes.index(term) + 1)) if len(namesakes) > 1 and term in namesakes else box
 
 
-def _applied(p: Printer, head: Box, given: list[Term]) -> Box:
-    return call(head, *arguments(p, *given)) if given else head
-
-
-def _fixed(name: Callable[[Printer, Term], Box]) -> Layout:
+def _fixed(name: Callable[[Printer, Term], Box], at: Callable[[Printer, Box, list[Term]], Box] = applied) -> Layout:
     """A symbol of the notation's own. It is numbered if something else in sight has the role or the symbol."""
 
     def layout(p: Printer, term: Term, given: list[Term]) -> Box:
@@ -63,7 +111,7 @@ def _fixed(name: Callable[[Printer, Term], Box]) -> Layout:
         if box in taken or len(rivals) > 1:
             free = (numbered for n in count(1) if (numbered := subscript(box, number(n))) not in taken)
             box = next(islice(free, rivals.index(term), None))
-        return _applied(p, box, given)
+        return at(p, box, given)
 
     return layout
 
@@ -74,9 +122,9 @@ def short_names(p: Printer, variables: set[Term]) -> dict[str, Box]:
     sequences = [*(samples[0].args[3:] if len(samples) == 1 else ()), *(finite[0].args[2:] if len(finite) == 1 else ())]
     found: dict[str, Box] = {}
     for name in (sequence.data[0] for sequence in sequences if sequence.op == "var"):
-        short = symbol(name.partition("_")[0])
-        if not any(_could_be_member(short, other) for other in variables if other.data[0] != name):
-            found[name] = short
+        short = name.partition("_")[0]
+        if not any(_could_be_member(symbol(short), other) for other in variables if other.data[0] != name):
+            found[name] = p.look(short, "function")
     return found
 
 
@@ -114,9 +162,13 @@ def _blocks(p: Printer, term: Term, given: list[Term]) -> Box:
 def _loss(p: Printer, term: Term, given: list[Term]) -> Box | None:
     if term.args[0].op != "var":
         return None
+    key = _LOSSES.get(term.data[1:], "")
     if term.data[2] == "prediction" and len(given) == 2:
-        return call(subscript(_name(p, term), p.small(given[1])), p(given[0]))
-    return _applied(p, _name(p, term), given)
+        written = p.written(key, p=p(given[0]), y=p.small(given[1]))
+        return written or call(subscript(_name(p, term), p.small(given[1])), p(given[0]))
+    whole = term.data[2] == "hypothesis" and len(given) > 1
+    written = p.written(key, h=p(given[0]), z=listed(*arguments(p, *given[1:]))) if whole else None
+    return written or applied(p, _name(p, term), given)
 
 
 def _class(p: Printer, term: Term, given: list[Term]) -> Box:
@@ -127,10 +179,27 @@ def _risk(p: Printer, term: Term, given: list[Term]) -> Box:
     _, loss, over = term.args
     losses = {other.args[1] for role in ("risk", "empirical_risk") for other in p.having(role)}
     head = subscript(_L, _name(p, over))
-    return _applied(p, superscript(head, _name(p, loss)) if len(losses) > 1 else head, given)
+    if len(losses) > 1:
+        return applied(p, superscript(head, _name(p, loss)), given)
+    slots = {"D": _name(p, over)} if term.data[0] == "risk" else _of_sample(p, over)
+    return p.written(term.data[0], h=p(given[0]) if given else _BLANK, **slots) or applied(p, head, given)
 
 
-DEFAULT: dict[str, Layout] = {
+def _of_sample(p: Printer, sample: Term) -> dict[str, Box]:
+    return {"S": _name(p, sample), "m": p.small(sample.args[1])}
+
+
+def _erm(p: Printer, term: Term) -> Box:
+    h, slots = p.written("hypothesis") or _H, _of_sample(p, term.args[3])
+    return p.written("erm", h=h, **slots) or subscript(Marked("hat", h), slots["S"])
+
+
+def _bayes_predictor(p: Printer, term: Term) -> Box:
+    h = p.written("hypothesis") or _H
+    return p.written("bayes_predictor", h=h) or subscript(h, _BAYES)
+
+
+LAYOUTS: dict[str, Layout] = {
     "group": _group,
     "no_value": lambda p, term, given: Glyph("undefined", "name"),
     "slice": _slice,
@@ -140,9 +209,10 @@ DEFAULT: dict[str, Layout] = {
     "class": _class,
     "risk": _risk,
     "empirical_risk": _risk,
-    "erm": _fixed(lambda p, term: subscript(Marked("hat", _H), _name(p, term.args[3]))),
-    "learned": lambda p, term, given: _applied(p, symbol(term.data[1]), given),
-    "bayes_risk": _fixed(lambda p, term: subscript(_L, _BAYES)),
-    "bayes_predictor": _fixed(lambda p, term: subscript(_H, _BAYES)),
+    "distribution": lambda p, term, given: _name(p, term),
+    "erm": _fixed(_erm, predicted),
+    "learned": lambda p, term, given: predicted(p, p.look(term.data[1], "function"), given),
+    "bayes_risk": _fixed(lambda p, term: p.written("bayes_risk") or subscript(_L, _BAYES)),
+    "bayes_predictor": _fixed(_bayes_predictor, predicted),
     "regression_function": _fixed(lambda p, term: Glyph("η", "letter")),
 }

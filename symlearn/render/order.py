@@ -1,0 +1,91 @@
+"""The order of factors and of summands. SymPy's is alphabetical, and a blackboard's is not."""
+
+from collections.abc import Iterator
+
+from ..kernel.terms import INT, Term
+from .boxes import stem
+from .names import symbol
+
+LARGE = ("sum", "product", "series", "integral", "limit", "inf", "sup", "derivative", "gradient")
+_LATE = {"exp": 3, "indicator": 4, "expect": 4, "cond": 4, "prob": 4, "log": 5}
+_COEFFICIENTS = ("α", "β", "γ", "η", "λ", "σ")
+
+
+def flattened(term: Term, *ops: str) -> Iterator[Term]:
+    """The operands of a nest of these operators."""
+    if term.op in ops:
+        for arg in term.args:
+            yield from flattened(arg, *ops)
+    else:
+        yield term
+
+
+def _base(factor: Term) -> Term:
+    return factor.args[0] if factor.op == "pow" and factor.args[1].op == "num" else factor
+
+
+def _letter(term: Term) -> str:
+    return stem(symbol(term.data[0])) if term.op == "var" else ""
+
+
+def rank(factor: Term) -> int:
+    """Numbers come first, then constants, and last what would take in the factors after it."""
+    base = _base(factor)
+    if factor.op == "num":
+        return 0
+    if base.op in ("var", "pi") and not base.random and (base is factor or abs(factor.args[1].data) * 2 != 1):
+        return 1
+    return 6 if factor.op in LARGE else _LATE.get(factor.op, 2)
+
+
+def _place(factor: Term) -> tuple[int, bool, bool, bool]:
+    base = _base(factor)
+    if rank(factor) != 1 or base.op == "pi":
+        return rank(factor), False, False, False
+    return 1, _letter(base) not in _COEFFICIENTS, base.sort != INT, not _letter(base).isascii()
+
+
+def in_order(parts: list[Term]) -> list[Term]:
+    """Among constants: coefficients such as λ and σ, then sizes, then Latin letters, then Greek ones, as in 2nε²."""
+    return sorted(parts, key=_place)
+
+
+def _is_addendum(summand: Term, others: list[Term]) -> bool:
+    """Whether it is an offset or a penalty, as in w·x + b, XᵀX + λI and ‖Xw − y‖² + λ‖w‖²."""
+    parts = list(flattened(summand, "mul", "scale"))
+    if len(parts) > 1:
+        weighted = any(_letter(part) == "λ" for part in parts)
+        return parts[-1].op == "identity" or (weighted and any(_base(part).op in ("norm", "dot") for part in parts))
+    return summand.op == "var" and any(other.op in ("dot", "matmul") for other in others)
+
+
+def _ends(group: Term) -> tuple[Term, Term] | None:
+    """a and b, for a named group a − b."""
+    parts = list(flattened(group.args[0], "add")) if group.op == "named" and group.data[:1] == ("group",) else []
+    for first, second in (parts, parts[::-1]) if len(parts) == 2 else ():
+        if second.op in ("mul", "scale") and len(second.args) == 2 and second == -second.args[1]:
+            return first, second.args[1]
+    return None
+
+
+def _telescoped(parts: list[Term]) -> list[Term]:
+    """Named differences that cancel stand as (a − b) + (b − c)."""
+    ends = {part: found for part in parts if (found := _ends(part))}
+    starting = {first: part for part, (first, _) in ends.items()}
+    heads = starting.keys() - {last for _, last in ends.values()}
+    chain: list[Term] = []
+    link = heads.pop() if len(heads) == 1 else None
+    while link is not None and link in starting:
+        chain.append(starting.pop(link))
+        link = ends[chain[-1]][1]
+    if len(chain) != sum(part in ends for part in parts):
+        return parts
+    return [chain.pop(0) if part in ends else part for part in parts]
+
+
+def summands(term: Term) -> list[Term]:
+    parts = list(flattened(term, "add"))
+    if term.sort == INT:
+        return sorted(parts, key=lambda part: part.op == "num" and part.data != 0)
+    products = [part for part in parts if part.op in ("dot", "matmul")][:1]
+    return sorted(_telescoped(parts), key=lambda part: _is_addendum(part, products))
