@@ -48,6 +48,10 @@ class Evaluator:
             earlier = result
         return np.asarray(result)[()]
 
+    def rounded(self, values: Any, digits: int | None) -> Any:
+        """The value in floats. With `digits`, mpmath computes it first."""
+        return self(values) if digits is None else self._plain(self.precise(values, digits))
+
     def _plain(self, result: Value) -> Any:
         array = np.array(result, float).astype(bool if self._term.sort.kind == "bool" else float, copy=False)
         return array if array.ndim else array.item()
@@ -104,5 +108,4 @@ def _is_data(value: Value, name: Term, term: Term) -> bool:
 
 def evaluate(expr: object, values: Any = None, digits: int | None = None) -> Any:
     """The value of an expression, as a float or an array. With `digits`, mpmath computes it and it is then rounded."""
-    compiled = Evaluator(expr)
-    return compiled(values) if digits is None else compiled._plain(compiled.precise(values, digits))
+    return Evaluator(expr).rounded(values, digits)

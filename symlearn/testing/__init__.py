@@ -1,3 +1,5 @@
 """Assertions for users' own tests."""
 
-__all__: list[str] = []
+from .assertions import assert_consistent, assert_matches, assert_proved, assert_refuted
+
+__all__ = ["assert_consistent", "assert_matches", "assert_proved", "assert_refuted"]

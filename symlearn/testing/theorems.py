@@ -1,23 +1,28 @@
-"""What the pytest plugin says of a theorem."""
+"""What a failed test says of a theorem or a derivation."""
 
+from ..checking.derivation import Derivation
 from ..checking.theorem import Result
 from ..status import Status
 from .seeds import chosen_seed
 
 
 def failure(result: Result, *, simulate: bool = False) -> str:
-    """Why the theorem fails as a test: the steps at fault, with their counterexamples. Empty if it passes."""
-    if result:
-        report = result.simulate(seed=chosen_seed(None)) if simulate else None
-        return (
-            f"{result.name} is proved, but sampled data are {report}"
-            if report is not None and report.violations
-            else ""
-        )
-    blocks = [f"{result.name} is {result.status}, not proved"]
-    for number, part in enumerate(result.parts, 1):
+    """Why the theorem fails as a test. Empty if it passes."""
+    seed = chosen_seed(None)
+    if not result:
+        return unproved(result, seed)
+    if simulate and (report := result.simulate(seed=seed)).violations:
+        return f"{result.name} is proved, but sampled data are {report}"
+    return ""
+
+
+def unproved(subject: Result | Derivation, seed: int) -> str:
+    """The steps at fault with their counterexamples, or else with what sampled data say of them."""
+    name, parts = (subject.name, subject.parts) if isinstance(subject, Result) else ("the derivation", (subject,))
+    blocks = [f"{name} is {subject.status}, not proved"]
+    for number, part in enumerate(parts, 1):
         if not part:
-            blocks.append(f"Part {number}:\n" * (len(result.parts) > 1) + str(part))
+            blocks.append(f"Part {number}:\n" * (len(parts) > 1) + str(part))
         if part.status in (Status.TESTED, Status.UNKNOWN) and part.verdict.statement:
-            blocks.append(f"Sampled data: {part.simulate(seed=chosen_seed(None))}")
+            blocks.append(f"Sampled data: {part.simulate(seed=seed)}")
     return "\n\n".join(blocks)

@@ -1,0 +1,77 @@
+"""The pytest plugin: each `@symlearn.theorem` in a test file is a test.
+
+Every pytest run loads this module, so it imports nothing of symlearn until there is a theorem to test.
+"""
+
+from __future__ import annotations
+
+import argparse
+import inspect
+import os
+import sys
+from typing import Any
+
+import pytest
+
+SEED = "SYMLEARN_SEED"  # the assertions read it
+
+
+def _seed(text: str) -> int:
+    if not (text.isascii() and text.isdigit()):
+        raise argparse.ArgumentTypeError(f"a seed is a whole number from 0, not {text!r}")
+    return int(text)
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("symlearn")
+    group.addoption("--symlearn-seed", type=_seed, metavar="N", help=f"seed of sampled data (default: ${SEED}, or 0)")
+    group.addoption("--symlearn-simulate", action="store_true", help="check proved theorems against sampled data too")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "theorem: a symlearn theorem, which passes if it is proved")
+    if (seed := config.getoption("symlearn_seed")) is not None:
+        patch = pytest.MonkeyPatch()
+        patch.setenv(SEED, str(seed))
+        config.add_cleanup(patch.undo)
+
+
+def pytest_report_header() -> list[str]:
+    return [f"symlearn seed: {os.environ[SEED]}"] if SEED in os.environ else []
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pycollect_makeitem(collector: pytest.Module | pytest.Class, name: str, obj: object) -> Theorem | None:
+    """A file's own theorems, and those that it imports under a test's name."""
+    result_type = getattr(sys.modules.get("symlearn.checking.theorem"), "Result", None)
+    if result_type is None or not issubclass(type(obj), result_type) or name.startswith("_"):
+        return None
+    result: Any = obj
+    own = result._body.__module__ == collector.module.__name__
+    return Theorem.from_parent(collector, name=name, result=result) if own or collector.funcnamefilter(name) else None
+
+
+class Theorem(pytest.Item):
+    def __init__(self, *, result: Any, **options: Any) -> None:
+        super().__init__(**options)
+        self.result = result
+        self.add_marker("theorem")
+        for mark in getattr(result._body, "pytestmark", ()):
+            self.add_marker(pytest.MarkDecorator(mark, _ispytest=True))
+
+    def runtest(self) -> None:
+        from .testing.theorems import failure
+
+        if message := failure(self.result, simulate=self.config.getoption("symlearn_simulate")):
+            pytest.fail(message, pytrace=False)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        """An error in the theorem's own code shows that code's frames alone."""
+        if not self.config.getoption("fulltrace"):
+            source = self.result._body.__code__.co_filename
+            excinfo.traceback = excinfo.traceback.filter(lambda entry: str(entry.path) == source) or excinfo.traceback
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[os.PathLike[str] | str, int, str]:
+        code = inspect.unwrap(self.result._body).__code__
+        return code.co_filename, code.co_firstlineno - 1, f"theorem {self.result.name}"

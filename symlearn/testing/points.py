@@ -1,0 +1,216 @@
+"""Inputs for an expression that meet its hypotheses: varied ones to try, and simpler ones to report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..kernel.binding import substitute
+from ..kernel.build import all_of, eq
+from ..kernel.terms import OPERATORS, Term, variable
+from ..language.translator import Translator
+from ..render.text import text
+from ..sampling import draws
+from ..sampling.arithmetic import Floats, Value
+from ..sampling.builder import Builder
+from ..sampling.cases import Case
+from ..sampling.compiled import Evaluator
+from ..sampling.dependence import is_sequence, value_sort
+from ..sampling.errors import BadValue, NotComputable, NoValue
+from ..sampling.functions import Cycle, Spy
+from ..sampling.inputs import by_name, read_values
+from ..sampling.scope import Scope, World, plain
+from ..sampling.search import conjuncts
+from ..sampling.setting import Setting
+
+Point: TypeAlias = dict[str, Value]  # for each variable that is not fixed, an array
+_EXTREMES = (0, 0, 1e-9, 1e-4, 0.999999, 1, 20, 40, 100, 1000)
+_ENDS = {"int": (-1000, 1000), "bool": (0, 1)}
+_CONDITION = 1e3  # of a regular matrix; beyond it, sound methods differ in the digits that are compared
+
+
+@dataclass(frozen=True, eq=False)
+class _Unbounded:
+    """A sequence with a term at every index."""
+
+    term: Value
+
+    def __call__(self, scope: Scope, index: Value) -> Value:
+        return np.broadcast_to(self.term, np.shape(index) + np.shape(self.term))
+
+
+class Domain:
+    """Where an expression is to be compared. A random variable is an input like any other."""
+
+    def __init__(self, expr: object, given: Sequence[object], values: Any) -> None:
+        translator = Translator([expr, *given])
+        written = translator.term(expr)
+        if written.sort.parts:
+            raise BadValue(f"{text(written)} is a {written.sort.kind}: apply it to symbols, as in loss(yhat, y)")
+        facts = [
+            part for fact in translator.statement(eq(written, written), given).given for part in conjuncts(plain(fact))
+        ]
+        if lawful := [part for part in plain(written).subterms() if OPERATORS[part.op].freezes]:
+            raise BadValue(f"{text(lawful[0])} needs a law, and has no value at one input: use assert_consistent")
+        self.written, self._term = written, _realised(plain(written))
+        facts = [_realised(fact) for fact in facts if not any(OPERATORS[part.op].freezes for part in fact.subterms())]
+        self._case = Case(eq(self._term, self._term), _bearing_on(self._term, facts))
+        self.variables = {str(name): name for name in self._case.variables}
+        self.fixed = by_name(values, "values")
+        self._require_variables()
+        self._read = read_values(self._case.variables, self.fixed, Floats())
+        sizes = {str(name): int(value) for name, value in self._read.items() if name.sort.kind == "int"}
+        self.given = self.fixed | sizes  # with the sizes that their shapes tell
+        self._value, self._hypotheses = Evaluator(self._term), all_of(self._case.given)
+        self._first: dict[Term, int] = {}  # the index of each sequence's first term
+
+    def _require_variables(self) -> None:
+        for name in self.fixed.keys() - self.variables.keys():
+            raise BadValue(f"{name} is not in the expression, whose variables are {', '.join(self.variables)}")
+        for name, term in self.variables.items():
+            if term.sort.parts and not is_sequence(term) and name not in self.fixed:
+                raise BadValue(f"{name} is a function, and cannot be drawn: pass a Python function for it in values=")
+
+    def value(self, point: Point, digits: int | None = None) -> Value | None:
+        """None if the point breaks a hypothesis, or the expression has no value there."""
+        with suppress(NoValue):
+            if self._allows(point):
+                found = self._value.rounded(self.fixed | point, digits)
+                return np.asarray(found, float) if np.all(np.isfinite(found)) else None
+        return None
+
+    def _allows(self, point: Point) -> bool:
+        """Sequences repeat here, as a hypothesis may speak of terms that the expression does not read."""
+        values = self._read | {self.variables[name]: value for name, value in point.items()}
+        for name, first in self._first.items():
+            values[name] = Cycle(np.roll(values[name], first - 1, axis=0), value_sort(name))
+        return bool(Setting(values).scope()(self._hypotheses) == 1)
+
+    def points(self, rng: draws.Random, count: int) -> Iterator[Point]:
+        """Short binary fractions, with ties and singular matrices; then generic numbers, and extreme ones."""
+        builder, found = Builder(self._case, self._read, {}, rng), False
+        for attempt in range(count):
+            setting = builder.build()
+            if setting is not None:
+                found, values = True, {name: setting.values[name] for name in builder.free}
+                yield self._varied(self._listed(values, setting.scope()), rng, attempt % 4)
+            elif attempt >= 20 and builder.obstacle is not None and not found:
+                raise BadValue(f"no input was found that meets {text(builder.obstacle)}")
+
+    def _listed(self, values: dict[Term, Value], scope: Scope) -> Point:
+        shapes = self._shapes({name: value for name, value in values.items() if not is_sequence(name)})
+        for name in filter(is_sequence, values):
+            values[name] = values[name](scope, np.arange(shapes[name][0]) + self._first[name])
+        return {str(name): np.array(value) for name, value in values.items()}
+
+    def _shapes(self, values: dict[Term, Value]) -> dict[Term, tuple[int, ...]]:
+        """The shapes that the integers among these values give. A sequence has the terms that are read."""
+        values = self._read | {name: value for name, value in values.items() if name.sort.kind == "int"}
+        scope, free = Scope(World(values, Floats())), [name for name in self._case.variables if name not in values]
+        shapes = {name: scope.shape(value_sort(name)) for name in free}
+        spies = {name: Spy(_Unbounded(np.ones(shapes[name])), name.sort.parts[0]) for name in filter(is_sequence, free)}
+        if spies:
+            Scope(World(values | {name: np.ones(shapes[name]) for name in free} | spies, Floats()))(self._term)
+        for name, spy in spies.items():
+            first = self._first[name] = min(self._first.get(name, 1), int(0 not in spy.points()))
+            shapes[name] = (int(max([first, *spy.points()])) + 1 - first, *shapes[name])
+        return shapes
+
+    def _varied(self, point: Point, rng: draws.Random, boldness: int) -> Point:
+        for name in rng.permutation(list(point)) if boldness else ():
+            sort, value = value_sort(self.variables[name]), point[name]
+            if sort.kind == "int" and not value.ndim:
+                continue
+            for change in range(6):
+                other = _changed(value, rng, extreme=boldness > 1 and change < 3 and rng.random() < 0.6)
+                other = other if sort.kind in ("real", "matrix") else np.rint(other).clip(*_ENDS[sort.kind])
+                if _well_conditioned(other) and self.value(point | {name: other}) is not None:
+                    point = point | {str(name): other}
+                    break
+        return point
+
+    def simpler(self, point: Point) -> Iterator[Point]:
+        """Points that are a step simpler: fewer rows and terms first, then plainer numbers."""
+        integers = [name for name in point if self.variables[name].sort.kind == "int"]
+        for name in integers:
+            for size in filter(float.is_integer, _plainer(float(point[name]))):
+                yield from self._resized(point | {name: np.array(size)})
+        for name, value in ((name, value) for name, value in point.items() if name not in integers):
+            whole = [np.zeros(value.shape), np.sign(value), np.rint(value)] if value.size > 1 else []
+            yield from (point | {name: other} for other in whole if _complexity(other) < _complexity(value))
+            for at in np.ndindex(value.shape):
+                for number in _plainer(float(value[at])):
+                    if value_sort(self.variables[name]).kind in _ENDS and not number.is_integer():
+                        continue
+                    other = value.copy()
+                    other[at] = number
+                    if _well_conditioned(other):
+                        yield point | {name: other}
+
+    def _resized(self, point: Point) -> Iterator[Point]:
+        """The arrays cut to the sizes that the point now has, from each place at which they can be."""
+        try:
+            shapes = self._shapes({self.variables[name]: value for name, value in point.items()})
+        except NotComputable:
+            return
+        spare = {str(name): np.subtract(point[str(name)].shape, shape) for name, shape in shapes.items()}
+        gaps = [int(gap) for gaps in spare.values() for gap in gaps]
+        if min(gaps, default=0) < 0:
+            return
+        for start in range(max(gaps, default=0) + 1):
+            cuts = {
+                name: tuple(
+                    slice(min(start, gap), min(start, gap) + n - gap)
+                    for n, gap in zip(point[name].shape, gaps, strict=True)
+                )
+                for name, gaps in spare.items()
+            }
+            yield point | {name: np.array(point[name][cut]) for name, cut in cuts.items()}
+
+
+def _realised(term: Term) -> Term:
+    return substitute(term, {name: variable(str(name), name.sort) for name in term.free if name.random})
+
+
+def _bearing_on(term: Term, facts: list[Term]) -> tuple[Term, ...]:
+    """Without the facts about other variables, such as the labels of the distribution that a sample is from."""
+    names = term.free
+    while (more := names.union(*(fact.free for fact in facts if fact.free & names))) != names:
+        names = more
+    return tuple(fact for fact in facts if fact.free <= names)
+
+
+def _changed(value: Value, rng: draws.Random, extreme: bool) -> Value:
+    if not extreme:
+        generic = value + rng.normal(size=value.shape) * draws.pick(rng, (1, 0.1))
+        return np.array(draws.pick(rng, (generic, generic, rng.permuted(value) if value.ndim else -value)))
+    if rng.random() < 0.5:
+        return np.array(value * draws.pick(rng, (1e-4, 30, 1000)))
+    other = value.copy()
+    other.flat[rng.integers(value.size)] = draws.pick(rng, _EXTREMES) * draws.pick(rng, (1, -1))
+    return other
+
+
+def _well_conditioned(value: Value) -> bool:
+    """Whether a matrix is clearly singular or clearly not."""
+    if value.ndim < 2 or not value.any():
+        return True
+    sizes = np.linalg.svd(value.reshape(-1, value.shape[-1] if value.ndim == 2 else value[0].size), compute_uv=False)
+    return bool(np.all((sizes * _CONDITION > sizes[0]) | (sizes < 1e-16 * sizes[0])))
+
+
+def _complexity(value: Value) -> list[tuple[int, float, bool]]:
+    """Smaller is plainer: few decimals, then small, then positive."""
+    decimals = (next((k for k in range(18) if round(x, k) == x), 18) for x in map(float, np.ravel(value)))
+    return sorted(((k, abs(x), x < 0) for k, x in zip(decimals, np.ravel(value), strict=True)), reverse=True)
+
+
+def _plainer(x: float) -> list[float]:
+    nearer = [float(np.trunc(x * (1 - 0.5**k))) for k in range(1, 22)]
+    tried = {0.0, 1.0, -1.0, 2.0, 0.5, 0.1, -x, float(np.floor(x)), float(np.ceil(x)), *nearer}
+    tried |= {round(x, k) for k in range(1, 12)}
+    return sorted((y + 0.0 for y in tried if _complexity(y) < _complexity(x)), key=_complexity)
