@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Mapping
 
-from .errors import CaptureError, RuleError, SortError, require
+from .errors import CaptureError, SortError, require
 from .terms import OPERATORS, Sort, Term, in_use, make, node, variable
 
 _serial = itertools.count()
@@ -50,7 +50,7 @@ def resize(sort: Sort, values: Mapping[Term, Term]) -> Sort:
 
 def _placed(value: Term, frozen: bool) -> Term:
     if frozen and value.random:
-        raise CaptureError(f"{value} is random, and cannot take the place of a constant inside an expectation")
+        raise CaptureError("{} is random, and cannot take the place of a constant inside an expectation", value)
     return value
 
 
@@ -59,7 +59,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     for name, value in values.items():
         require(name.op == "var" and not value.loose, "only a variable is substituted, and only by a whole term")
         if not value.sort.fits(resize(name.sort, values)):
-            raise SortError(f"{name} is a {name.sort}, and cannot stand for {value}, a {value.sort}")
+            raise SortError("{} is a {}, and cannot stand for {}, a {}", name, name.sort, value, value.sort)
     return _substitute(term, values)
 
 
@@ -83,10 +83,9 @@ def _shift(term: Term, by: int) -> Term:
 
 def open_with(function: Term, argument: Term) -> Term:
     """The body of a lambda, with the argument put for its variable."""
-    if function.op != "lambda":
-        raise RuleError(f"{function} is not a lambda")
+    require(function.op == "lambda", "{} is not a lambda", function)
     if not argument.sort.fits(function.data):
-        raise SortError(f"the bound variable is a {function.data}, but {argument} is a {argument.sort}")
+        raise SortError("the bound variable is a {}, but {} is a {}", function.data, argument, argument.sort)
 
     def visit(part: Term, level: int, frozen: bool) -> Term | None:
         if part.loose <= level:
@@ -113,14 +112,13 @@ def apply(function: Term, *arguments: Term) -> Term:
 
 def bind(name: Term, body: Term, hint: str | None = None) -> Term:
     """The lambda that takes this variable to the body."""
-    require(name.op == "var" and not name.random, f"only a variable that is not random can be bound, not {name}")
+    require(name.op == "var" and not name.random, "only a variable that is not random can be bound, not {}", name)
     require(not body.loose, "only a whole term can be put under a binder")
 
     def visit(part: Term, level: int, frozen: bool) -> Term | None:
         if name not in part.free:
             return part
-        if name in part.sort.free:
-            raise RuleError(f"{name} is the size of a matrix, and cannot be bound")
+        require(name not in part.sort.free, "{} is the size of a matrix, and cannot be bound", name)
         return make("bound", data=(level, name.sort)) if part == name else None
 
     return make("lambda", (transform(body, visit),), name.sort, name.data[0] if hint is None else hint)

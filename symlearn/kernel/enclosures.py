@@ -47,6 +47,6 @@ def _ball(term: Term) -> Any:
     elif term.op in FUNCTIONS and (enclose := FUNCTIONS[term.op].enclose):
         ball = enclose(*args)
     else:
-        raise RuleError(f"Arb cannot enclose {term}")
+        raise RuleError("Arb cannot enclose {}", term)
     require(ball.is_finite(), "the constant may have no value")
     return ball

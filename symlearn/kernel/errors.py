@@ -12,7 +12,13 @@ class SymlearnError(Exception):
 
 
 class RuleError(SymlearnError):
-    """A rule was asked for something that it does not warrant."""
+    """A rule was asked for something that it does not warrant.
+
+    Arguments after the first fill its `{}`s when the message is read: a proof search reads few of them.
+    """
+
+    def __str__(self) -> str:
+        return str(self.args[0]).format(*self.args[1:]) if len(self.args) > 1 else super().__str__()
 
 
 class SortError(RuleError, TypeError):
@@ -57,7 +63,7 @@ def check_time() -> None:
         raise OutOfTime("the time limit was reached")
 
 
-def require(condition: object, complaint: str) -> None:
+def require(condition: object, complaint: str, *details: object) -> None:
     """Test a rule's side condition."""
     if not condition:
-        raise RuleError(complaint)
+        raise RuleError(complaint, *details)

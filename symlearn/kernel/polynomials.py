@@ -12,7 +12,7 @@ from itertools import product
 
 from .build import ONE, identity, times, total
 from .errors import TooLarge, check_time
-from .terms import INT, Sort, Term, node, num
+from .terms import INT, MAX_BITS, Sort, Term, bits, node, num
 
 Monomial = frozenset[tuple[Term, int]]
 Word = tuple[Term, ...]
@@ -20,7 +20,6 @@ Polynomial = dict[tuple[Monomial, Word], Fraction]
 
 MAX_PRODUCTS = 40_000
 MAX_EXPONENT = 1000  # a higher power is an atom
-MAX_BITS = 100_000
 UNIT: Monomial = frozenset()
 
 
@@ -40,6 +39,8 @@ def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
     check_time()
     if len(left) * len(right) > MAX_PRODUCTS:
         raise TooLarge("the expression has too many terms once expanded")
+    if sum(max(map(bits, factor.values()), default=0) for factor in (left, right)) > MAX_BITS:
+        raise TooLarge("a product has too many digits")
     result = []
     for ((m1, w1), c1), ((m2, w2), c2) in product(left.items(), right.items()):
         scalars, word = _reduced(w1 + w2) if w1 and w2 else (UNIT, w1 + w2)
@@ -114,8 +115,6 @@ def _power(base: Term, exponent: int) -> Polynomial:
         factor = constant(1 / base.data)
     else:
         factor = {(frozenset({(base**-1, 1)}), ()): Fraction(1)}
-    if any((c.numerator * c.denominator).bit_length() * abs(exponent) > MAX_BITS for c in factor.values()):
-        raise TooLarge("a power has too many digits")
     return reduce(multiply, [factor] * abs(exponent), constant(1))
 
 

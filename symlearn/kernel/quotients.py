@@ -4,7 +4,7 @@ from functools import reduce
 from typing import Any
 
 from .errors import TooLarge, check_time, require
-from .terms import INT, Term
+from .terms import INT, MAX_BITS, Term
 
 MAX_EXPONENT = 64  # a higher power is an atom
 MAX_TERMS = 3000
@@ -66,5 +66,7 @@ def _lowest(top: Any, bottom: Any) -> Quotient:
     check_time()
     if max(len(top), len(bottom)) > MAX_TERMS or bottom.total_degree() + top.total_degree() > 8 * MAX_EXPONENT:
         raise TooLarge("the expression has too many terms over a common denominator")
+    if any(coefficient.height_bits() > MAX_BITS for coefficient in (*top.coeffs(), *bottom.coeffs())):
+        raise TooLarge("a product has too many digits")
     common = top.gcd(bottom) * bottom.leading_coefficient()
     return top / common, bottom / common

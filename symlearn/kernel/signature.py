@@ -27,7 +27,7 @@ def expect_kind(op: str, kind: str, term: Term) -> None:
     wanted, test = _KINDS[kind]
     if not test(term):
         error = ShapeError if term.sort.kind == "matrix" else SortError
-        raise error(f"{op} needs {wanted}, but {term} is a {term.sort}")
+        raise error("{} needs {}, but {} is a {}", op, wanted, term, term.sort)
 
 
 def declare(names: str, kinds: str, result: Sort | Callable[..., Sort], *, freezes: bool = False) -> None:
@@ -50,9 +50,9 @@ def declare(names: str, kinds: str, result: Sort | Callable[..., Sort], *, freez
     OPERATORS.update({op: operator(op) for op in names.split()})
 
 
-def _sorted_as(sort: Sort, fits: bool, complaint: str) -> Sort:
+def _sorted_as(sort: Sort, fits: bool, complaint: str, *details: object) -> Sort:
     if not fits:
-        raise SortError(complaint)
+        raise SortError(complaint, *details)
     return sort
 
 
@@ -64,7 +64,7 @@ def common_sort(*terms: Term) -> Sort:
             sort = term.sort
         elif not term.sort.fits(sort):
             error = ShapeError if "matrix" in (sort.kind, term.sort.kind) else SortError
-            raise error(f"{terms[0]} is a {terms[0].sort}, but {term} is a {term.sort}")
+            raise error("{} is a {}, but {} is a {}", terms[0], terms[0].sort, term, term.sort)
     return sort
 
 
@@ -98,7 +98,7 @@ def _binder(result: Sort, kind: str, *domains: str) -> Callable[..., Sort]:
 
 def _apply(function: Term, argument: Term) -> Sort:
     domain, result = function.sort.parts
-    return _sorted_as(result, argument.sort.fits(domain), f"the argument must be a {domain}, not a {argument.sort}")
+    return _sorted_as(result, argument.sort.fits(domain), "the argument must be a {}, not a {}", domain, argument.sort)
 
 
 def _power(base: Term, exponent: Term) -> Sort:
@@ -108,12 +108,12 @@ def _power(base: Term, exponent: Term) -> Sort:
 def _matmul(*factors: Term) -> Sort:
     for left, right in pairwise(factors):
         if left.sort.shape[1] != right.sort.shape[0]:
-            raise ShapeError(f"cannot multiply {left}, a {left.sort}, by {right}, a {right.sort}")
+            raise ShapeError("cannot multiply {}, a {}, by {}, a {}", left, left.sort, right, right.sort)
     return matrix_sort(factors[0].sort.shape[0], factors[-1].sort.shape[1])
 
 
 def _of_sort(sort: Sort, *_: Term) -> Sort:
-    return _sorted_as(sort, type(sort) is Sort and sort.kind == "matrix", f"a {sort} is no matrix")
+    return _sorted_as(sort, type(sort) is Sort and sort.kind == "matrix", "a {} is no matrix", sort)
 
 
 def _comprehension(sort: Sort, rows: Term) -> Sort:
@@ -124,7 +124,7 @@ def _comprehension(sort: Sort, rows: Term) -> Sort:
 def _table(sort: Sort, *entries: Term) -> Sort:
     rows, columns = _of_sort(sort).shape
     full = rows.op == columns.op == "num" and rows.data > 0 and rows.data * columns.data == len(entries)
-    return _sorted_as(sort, full, f"{len(entries)} entries do not fill a {sort}")
+    return _sorted_as(sort, full, "{} entries do not fill a {}", len(entries), sort)
 
 
 def _at_point(function: Term, point: Term, kind: str, *domains: str) -> Term:
@@ -147,7 +147,7 @@ def _approach(result: Sort, kind: str) -> Callable[..., Sort]:
         # An integer can only go to infinity, and a matrix has no sides.
         domains = {"oo": "real int", "+-": "real matrix"}.get(side, "real").split()
         _at_point(function, point, kind, *domains)
-        return _sorted_as(result, side in APPROACHES, f"{side!r} is none of {APPROACHES}")
+        return _sorted_as(result, side in APPROACHES, "{!r} is none of {}", side, APPROACHES)
 
     return infer
 

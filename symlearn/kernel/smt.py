@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from .definitions import definition
-from .terms import BOOL, INT, Term
+from .terms import BOOL, INT, Term, bits
 
 MAX_EXPONENT = 24  # a higher power is an atom
 MAX_BITS = 14_000  # so is a longer number, which Python will not print
@@ -42,7 +42,7 @@ class Script:
     def _translate(self, term: Term) -> str:
         op, args = term.op, term.args
         if op == "num":
-            return self._atom(term) if _too_long(term.data) else _number(term.data)
+            return self._atom(term) if bits(term.data) > MAX_BITS else _number(term.data)
         if op in ("true", "false"):
             return op
         if term in self.opaque:
@@ -61,7 +61,7 @@ class Script:
 
     def _power(self, term: Term, base: Term, exponent: int) -> str:
         if exponent == -1:
-            if base.op == "num" and base.data and not _too_long(base.data):
+            if base.op == "num" and base.data and bits(base.data) <= MAX_BITS:
                 return _number(1 / base.data)
             x, reciprocal = self._name(base), self._atom(term)
             self._assert(f"(or (= {x} 0.0) (= (* {x} {reciprocal}) 1.0))")
@@ -74,10 +74,6 @@ class Script:
         sort = "Bool" if term.sort == BOOL else "Int" if self.integers and term.sort == INT else "Real"
         self._lines.append(f"(declare-const {name} {sort})")
         return f"(to_real {name})" if sort == "Int" else name
-
-
-def _too_long(value: Fraction) -> bool:
-    return max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS
 
 
 def _number(value: Fraction) -> str:

@@ -11,13 +11,17 @@ import threading
 import weakref
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import islice
 from typing import Any, NoReturn, TypeAlias
 
 from .errors import SortError, TooLarge
 
 MAX_DEPTH = 120
+MAX_WEIGHT, MAX_SORT_WEIGHT = 10_000_000, 2_000  # of symbols, counting a shared part each time that it occurs
+MAX_BITS = 200_000  # of a number
+_PRINTED_PIECES, _PRINTED_BITS = 2_000, 1_000  # a longer repr is cut short
 _KINDS = ("bool", "int", "real", "matrix", "function", "tuple")
 
 
@@ -26,6 +30,8 @@ class Sort:
     kind: str  # one of _KINDS
     shape: tuple[Term, ...] = ()  # a matrix's rows and columns
     parts: tuple[Sort, ...] = ()  # a function's argument and result; a tuple's components
+    free: frozenset[Term] = field(init=False, compare=False)  # the variables in the sizes
+    weight: int = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
         parts = {"function": 2, "tuple": len(self.parts)}.get(self.kind, 0)
@@ -33,15 +39,15 @@ class Sort:
             raise SortError(f"there is no sort {self.kind!r} with {len(self.shape)} sizes and {len(self.parts)} parts")
         if any(size.sort != INT or size.random or size.loose for size in self.shape):
             raise SortError("the size of a matrix must be an integer that is neither random nor bound")
+        inner: tuple[Term | Sort, ...] = (*self.shape, *self.parts)
+        vars(self)["free"] = frozenset().union(*(part.free for part in inner))
+        vars(self)["weight"] = len(inner) + sum(part.weight for part in inner)
+        if self.weight > MAX_SORT_WEIGHT:
+            raise TooLarge(f"the type of an expression takes more than {MAX_SORT_WEIGHT:,} symbols to write")
 
     @property
     def scalar(self) -> bool:
         return self.kind in ("int", "real")
-
-    @property
-    def free(self) -> frozenset[Term]:
-        """The variables in the sizes."""
-        return frozenset().union(*(size.free for size in self.shape), *(part.free for part in self.parts))
 
     def fits(self, wanted: Sort) -> bool:
         """Whether every value of this sort is one of the wanted sort."""
@@ -89,8 +95,9 @@ class Term:
     free: frozenset[Term]  # the free variables, those in sizes included
     loose: int  # how many enclosing lambdas the term refers to
     depth: int
+    weight: int  # how many symbols it takes to write out
     order: tuple[Any, ...]  # a sort key that is the same in every process
-    _class: Term  # one representative of the terms equal to this one
+    _class: object  # shared by equal terms. Not one of them: that cycle would keep dead terms for the collector
     _hash: int
 
     def __init__(self) -> None:
@@ -112,13 +119,21 @@ class Term:
         return make, (self.op, self.args, self.data, self.hint)
 
     def __repr__(self) -> str:
+        pieces = self._pieces()
+        return "".join(islice(pieces, _PRINTED_PIECES)) + "…" * any(pieces)
+
+    def _pieces(self) -> Iterator[str]:
         if self.op in ("var", "bound"):
-            return f"{'#' * (self.op == 'bound')}{self.data[0]}"
-        if self.op == "num":
-            return str(self.data)
-        if self.op in _INFIX and len(self.args) > 1:
-            return "(" + _INFIX[self.op].join(map(repr, self.args)) + ")"
-        return f"{self.op}({', '.join(map(repr, self.args))})"
+            yield f"{'#' * (self.op == 'bound')}{self.data[0]}"
+        elif self.op == "num":
+            yield str(self.data) if bits(self.data) <= _PRINTED_BITS else f"<a number of {bits(self.data):,} bits>"
+        else:
+            infix = _INFIX.get(self.op) if len(self.args) > 1 else None
+            yield "(" if infix else f"{self.op}("
+            for position, arg in enumerate(self.args):
+                yield (infix or ", ") if position else ""
+                yield from arg._pieces()
+            yield ")"
 
     def with_args(self, *args: Term) -> Term:
         return make(self.op, args, self.data, self.hint)
@@ -212,11 +227,13 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = "")
     if known is not None and known.hint == hint and all(a is b for a, b in zip(known.args, args, strict=True)):
         return known
     term = object.__new__(Term)
-    vars(term).update(_describe(op, args, data), hint=hint, _class=term)
+    vars(term).update(_describe(op, args, data), hint=hint, _class=object())
     if op == "var":
         vars(term)["free"] |= {term}
     with _classes_lock:
-        vars(term)["_class"] = _classes.setdefault(key, term)
+        first = _classes.setdefault(key, term)
+    if first is not term:
+        vars(term).update(_class=first._class, _keeps_alive=first)
     return term
 
 
@@ -227,6 +244,11 @@ def _describe(op: str, args: tuple[Term, ...], data: Any) -> dict[str, Any]:
     depth = 1 + max((arg.depth for arg in args), default=0)
     if depth > MAX_DEPTH:
         raise TooLarge(f"the expression is nested more than {MAX_DEPTH} deep")
+    weight = 1 + sum(arg.weight for arg in args) + (0 if data is None else sort.weight)
+    if weight > MAX_WEIGHT:
+        raise TooLarge(f"the expression takes more than {MAX_WEIGHT:,} symbols to write out")
+    if op == "num" and bits(data) > MAX_BITS:
+        raise TooLarge(f"a number has more than {MAX_BITS:,} binary digits")
     if op == "var":
         random = data[2]
     elif OPERATORS[op].freezes:
@@ -241,9 +263,10 @@ def _describe(op: str, args: tuple[Term, ...], data: Any) -> dict[str, Any]:
         "data": data,
         "sort": sort,
         "random": random,
-        "free": frozenset().union(*(arg.free for arg in args), sort.free if sort.shape or sort.parts else ()),
+        "free": frozenset().union(*(arg.free for arg in args), sort.free),
         "loose": max(loose - 1, 0) if op == "lambda" else loose,
         "depth": depth,
+        "weight": weight,
         "order": (depth, op, label, *(arg.order for arg in args)),
         "_hash": hash((zlib.crc32(op.encode()), label if op == "num" else zlib.crc32(label.encode()), *args)),
     }
@@ -257,6 +280,10 @@ def num(value: int | Fraction) -> Term:
     if type(value) not in (int, Fraction):
         raise SortError(f"a number in a term is an int or a Fraction, not {value!r}")
     return make("num", data=Fraction(value))
+
+
+def bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
 def lift(value: Operand) -> Term:

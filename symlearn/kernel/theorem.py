@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn, ParamSpec
 
-from .errors import check_time, require
+from .errors import RuleError, check_time, require
 from .terms import BOOL, Term
 
 Sequent = tuple[frozenset[Term], Term]
@@ -88,5 +88,5 @@ def rule(derive: Callable[Arguments, Term | Sequent]) -> Callable[Arguments, The
 def parts(term: Term, *ops: str) -> tuple[Term, ...]:
     """The arguments of a term, which a rule needs to have one of these operators."""
     if term.op not in ops:
-        require(False, f"expected {' or '.join(ops)}, but got {term}")
+        raise RuleError("expected {}, but got {}", " or ".join(ops), term)
     return term.args

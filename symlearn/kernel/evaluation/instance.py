@@ -44,4 +44,4 @@ class Instance:
         require(len(set(names)) == len(names), "an instance gives each variable one value or one law")
         for name, value in self.values.items():
             require(name.op == "var" and not value.loose, "an instance gives whole terms to variables")
-            require(name.random or not value.random, f"{name} is not random, but its value is")
+            require(name.random or not value.random, "{} is not random, but its value is", name)

@@ -158,16 +158,15 @@ class Machine:
         return self.atom(name, outcome.roll(die, ONE))
 
     def die(self, name: Term) -> Die:
-        require(name in self.dice, f"the instance has no law for {name}")
+        require(name in self.dice, "the instance has no law for {}", name)
         return self.dice[name]
 
     def atom(self, name: Term, face: int) -> Value:
-        require(name in self._atoms, f"the instance has no value for {name}")
+        require(name in self._atoms, "the instance has no value for {}", name)
         return self._checked(name, self._atoms[name][face], self.nowhere)
 
     def _checked(self, name: Term, value: Term, outcome: Outcome) -> Value:
-        if not self._fits(value.sort, name.sort):
-            require(False, f"{name} is a {name.sort}, and cannot be {value}, a {value.sort}")
+        require(self._fits(value.sort, name.sort), "{} is a {}, and cannot be a {}", name, name.sort, value.sort)
         return self.supplied(value, (), outcome)
 
     def _fits(self, sort: Sort, wanted: Sort) -> bool:

@@ -20,7 +20,8 @@ _TACTICS = {
     "integers": "smt",
 }
 # Z3's own count of work makes the answer the same on every machine. The seconds only stop a run that ignores it.
-_EFFORTS = ((6_000, 0.3), (60_000, 0.4), (600_000, 1.0))
+# The last is for replaying a proof on a slow or busy machine.
+_EFFORTS = ((6_000, 0.3), (60_000, 0.4), (600_000, 1.0), (6_000_000, 30.0))
 
 
 class Unproved(RuleError):

@@ -71,6 +71,8 @@ def same_law(identical: Theorem, template: Term, *names: Term) -> Term:
     The template is that function, with the names for its arguments.
     """
     require(not template.random and not any(name.random for name in names), "the function itself is random")
+    sizes = frozenset().union(*(part.sort.free for part in template.subterms()))
+    require(sizes.isdisjoint(names), "a matrix of another size is another variable, so the function is not fixed")
     sides = [components(side) for side in parts(identical.conclusion, "same_law")]
     require(len(sides[0]) == len(sides[1]) == len(set(names)) == len(names), "give one name for each component")
     left, right = (substitute(template, dict(zip(names, side, strict=True))) for side in sides)

@@ -50,8 +50,7 @@ def cases(formula: Term, if_so: Theorem, if_not: Theorem) -> Sequent:
 
 
 def _require_arbitrary(name: Term, *formulas: Term) -> None:
-    if any(name in formula.free for formula in formulas):
-        raise RuleError(f"{name} is not arbitrary: something is assumed of it")
+    require(all(name not in formula.free for formula in formulas), "{} is not arbitrary: it occurs elsewhere", name)
 
 
 @rule
@@ -135,7 +134,7 @@ def unfold(term: Term) -> Term:
     """A term equals what it abbreviates."""
     meaning = definition(term)
     if meaning is None:
-        raise RuleError(f"{term} abbreviates nothing")
+        raise RuleError("{} abbreviates nothing", term)
     return eq(term, meaning)
 
 

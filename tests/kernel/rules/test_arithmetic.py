@@ -1,0 +1,115 @@
+from fractions import Fraction
+
+import pytest
+
+from symlearn.kernel.binding import bind
+from symlearn.kernel.build import ONE, ZERO, all_of, between, eq, exp, identity, log, ne
+from symlearn.kernel.evaluation import Ruling
+from symlearn.kernel.functions import FUNCTIONS, HALF
+from symlearn.kernel.rules import arithmetic
+from symlearn.kernel.rules.logic import assume
+from symlearn.kernel.terms import INT, matrix_sort, node, num, variable
+
+x, y, n, k = variable("x"), variable("y"), variable("n", INT), variable("k", INT)
+A, B = (variable(name, matrix_sort(n, n)) for name in "AB")
+u, v = (variable(name, matrix_sort(n, 1)) for name in "uv")
+NOT_ARITHMETIC = [
+    x * x > 0,
+    eq(x / x, 1),
+    eq(ZERO**-1, 0),
+    eq(x**-2 * x * x, 1),
+    eq((x**HALF) ** 2, x),
+    (x > 0) >> (x >= 1),
+    (n > x) >> (n >= x + 1),
+    eq(n / 2, node("floor", n / 2)),
+    eq(x**25, x**24),
+    eq(num(10**5000), num(10**5000 + 1)),
+    eq(variable("x"), variable("x", INT)),
+    variable("x 0.0)) (assert false) (assert (< 0.0") > 0,
+]
+
+
+def test_arithmetic(concludes, refuses):
+    concludes(arithmetic.arithmetic(x * y > 0, "cells", 2, assume(x > 0), assume(y > 0)), x * y > 0, x > 0, y > 0)
+    concludes(arithmetic.arithmetic(n >= 1, "linearise", 2, assume(n > 0)), n >= 1, n > 0)
+    concludes(arithmetic.arithmetic(eq(x / x, 1), "cells", 2, assume(ne(x, 0))), eq(x / x, 1), ne(x, 0))
+    refuses(arithmetic.arithmetic, x > 0, "cells", 2, x > 0)  # a term is no premise
+    refuses(arithmetic.arithmetic, x * x >= 0, "cells", 2, x * x)
+    refuses(arithmetic.arithmetic, x * x >= 0, "fail", 2)
+    refuses(arithmetic.arithmetic, x * x >= 0, "cells", -1)
+
+
+@pytest.mark.parametrize("tactic", ["linearise", "cells", "integers"])
+@pytest.mark.parametrize("case", range(len(NOT_ARITHMETIC)))
+def test_arithmetic_does_not_prove(refuses, case, tactic):
+    refuses(arithmetic.arithmetic, NOT_ARITHMETIC[case], tactic, 1)
+
+
+@pytest.mark.parametrize("output", [None, "", "sat\n", "unknown\n", '(error "unsat")\n', '(error "bad")\nunsat\n'])
+def test_only_a_clean_unsat_is_a_proof(monkeypatch, refuses, output):
+    monkeypatch.setattr(arithmetic.solver, "run", lambda *_, **__: output)
+    monkeypatch.setattr(arithmetic, "_decide", arithmetic._decide.__wrapped__)
+    refuses(arithmetic.arithmetic, eq(x, x), "cells", 0)
+
+
+def test_expansion(concludes, refuses):
+    concludes(arithmetic.expansion(x * (y + 1) - x), eq(x * (y + 1) - x, x * y))
+    refuses(arithmetic.expansion, x > 0)
+
+
+def test_ring(concludes, refuses):
+    for left, right in [((A @ B).T, B.T @ A.T), (u.T @ v, v.T @ u), (x**-2, (x**-1) ** 2), (ZERO**0, ONE)]:
+        concludes(arithmetic.ring(left, right), eq(left, right))
+    traces = node("trace", A @ B), node("trace", A.T @ B)
+    sizes = [(node("trace", identity(n)), n), (node("trace", identity(n)), ONE), (identity(1), ONE)]
+    for left, right in [(A @ B, B @ A), (u @ v.T, v @ u.T), traces, (x / x, ONE), (x > 0, x > 0), *sizes]:
+        refuses(arithmetic.ring, left, right)
+
+
+def test_field(concludes, refuses):
+    concludes(arithmetic.field(x / x, ONE), ne(x, 0) >> eq(x / x, 1))
+    concludes(arithmetic.field(1 / x**-1, x), (ne(x**-1, 0) & ne(x, 0)) >> eq(1 / x**-1, x))
+    refuses(arithmetic.field, 1 / x + 1 / y, 1 / (x + y))
+    refuses(arithmetic.field, (x - x) ** -1, (x - x) ** -1)
+    refuses(arithmetic.field, A, A)
+
+
+def test_function_facts(concludes, refuses):
+    concludes(arithmetic.function_facts(log(x)), (x > 0) >> eq(exp(log(x)), x))
+    root = x**HALF
+    common = [(x > 0) >> eq(root, exp(HALF * log(x))), (eq(x, 0) & (HALF > 0)) >> eq(root, 0)]
+    own = [eq(HALF, 0) >> eq(root, 1), (x >= 0) >> ((root >= 0) & eq(root**2, x**1))]
+    concludes(arithmetic.function_facts(root), all_of(common + own))
+    for term in (node("factorial", n), node("binomial", n, k)):
+        assert arithmetic.function_facts(term).conclusion.args[0] == (n >= 0)
+    refuses(arithmetic.function_facts, x + y)
+
+
+@pytest.mark.parametrize(
+    "term",
+    [node(op, *[n, k][: len(f.takes.split())]) for op, f in FUNCTIONS.items() if not f.definition]
+    + [x**y, x**n, x**2, x**-1, x**-HALF, x ** num(Fraction(2, 3))],
+    ids=repr,
+)
+def test_facts_have_a_value_and_hold(rulings, term):
+    found = rulings(arithmetic.function_facts(term).conclusion, 40)
+    assert not found[Ruling.FAILS] and not found[Ruling.UNDEFINED]
+
+
+def test_exp_of_sum(concludes, refuses):
+    concludes(arithmetic.exp_of_sum(x + y), eq(exp(x + y), exp(x) * exp(y)))
+    total = node("sum", bind(k, k * x), 1, n)
+    concludes(arithmetic.exp_of_sum(total), eq(exp(total), node("product", bind(k, exp(k * x)), 1, n)))
+    refuses(arithmetic.exp_of_sum, x * y)
+    refuses(arithmetic.exp_of_sum, A + B)
+
+
+def test_enclose(concludes, refuses):
+    theorem = arithmetic.enclose(exp(1), 30)
+    low, high = theorem.conclusion.args[0].args[0], theorem.conclusion.args[1].args[1]
+    concludes(theorem, between(low, exp(1), high))
+    assert Fraction("2.7182817") < low.data < Fraction("2.718281828459") < high.data < Fraction("2.7182819")
+    for term in (x, log(0), log(-1), ZERO**-1, num(-8) ** num(Fraction(1, 3)), (exp(1) - exp(1)) ** -1, exp(10**6)):
+        refuses(arithmetic.enclose, term, 30)
+    refuses(arithmetic.enclose, exp(1), 1)
+    refuses(arithmetic.enclose, exp(1), 10**6)
