@@ -2,53 +2,65 @@
 
 from __future__ import annotations
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from ..render import files, pdf
-from ..render.document import document
-from ..render.text import printable
-from .common import Names, Seed
-from .results import check_all, chosen_theorems, finish, print_table
-
-if TYPE_CHECKING:
-    pass
-
-
-class Format(StrEnum):
-    TEX = "tex"
-    PDF = "pdf"
+from ..render.options import NARROWEST, SLIDE, WIDEST, Detail, Format
+from .common import DetailOption, Force, Formats, Names, NotationOption, Out, Seed, report_written
 
 
 def build(
     names: Names = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for notes.tex or notes.pdf.")] = Path("build"),
-    form: Annotated[
-        Format | None, typer.Option("--format", help="Without this: tex, and pdf too if TeX is installed.")
-    ] = None,
-    sampled: Annotated[bool, typer.Option("--simulate/--no-simulate", help="Add the sampled-data tables.")] = True,
+    out: Out = Path("build"),
+    forms: Formats = None,
+    notation: NotationOption = "default",
+    detail: DetailOption = Detail.REASONS,
+    fragments: Annotated[
+        bool, typer.Option("--fragments", help="Write NAME.tex for each theorem, to \\input in notes or slides.")
+    ] = False,
+    width: Annotated[
+        float, typer.Option(min=NARROWEST, max=WIDEST, help="The width of the fragments' text, in em.")
+    ] = SLIDE,
+    sampled: Annotated[bool, typer.Option("--simulate/--no-simulate", help="Add sampled data and figures.")] = True,
     seed: Seed = 0,
     title: Annotated[str, typer.Option(help="The document's title.")] = "Derivations in learning theory",
-    force: Annotated[bool, typer.Option("--force", help="Replace a file that symlearn did not generate.")] = False,
+    force: Force = False,
 ) -> None:
     """Prove the theorems, test them on sampled data, and write them as notes."""
-    chosen, has_tex = chosen_theorems(names), bool(pdf.engine())
-    if form == Format.PDF and not has_tex:
-        raise files.OutputError(pdf.NO_TEX)
-    paths = {each: out / f"notes.{each}" for each in ([form] if form else [Format.TEX] + [Format.PDF] * has_tex)}
-    files.check_writable(paths.values(), force=force)
-    results = check_all(chosen, seed=seed if sampled else None)
+    from ..publishing import textbook
+    from ..publishing.book import Book, Section
+    from ..render import files
+    from ..render.blocks import key
+    from ..render.formats import chosen_formats, rendered
+    from ..render.fragments import entry_latex
+    from ..render.notations import Notation
+    from ..render.tex.pdf import NO_TEX
+    from .results import check_all, chosen_theorems, finish, print_table, working
+
+    course, written = chosen_theorems(names), Notation.load(notation)
+    if fragments and set(forms or ()) - {Format.TEX}:
+        raise files.OutputError("--fragments writes LaTeX only: leave out --format")
+    chosen = [] if fragments else chosen_formats(forms)
+    paths = {name: out / f"{key(name)}.tex" for name in course.theorems if fragments}
+    files.check_writable([*paths.values(), *(out / f"notes.{form}" for form in chosen)], force=force)
+    results = check_all(course, seed=seed if sampled and not fragments else None)
     print_table(results)
-    reports = {result.entry.name: result.report for result in results if result.report is not None}
-    source = document([result.entry for result in results], reports, title)
-    contents = {
-        path: source.encode() if each == Format.TEX else pdf.compile_pdf(source).pdf for each, path in paths.items()
-    }
+    if fragments:
+        sources = {paths[r.name]: entry_latex(r.entry, notation=written, detail=detail, width=width) for r in results}
+        contents = {path: f"% {files.SIGNATURE}\n{source}\n".encode() for path, source in sources.items()}
+    else:
+        with working("writing the notes"):
+            pictures = {r.name: textbook.pictures(r.theorem) if sampled else [] for r in results}
+            sections = [Section(r.entry, course.chapters.get(r.name, ""), r.report, pictures[r.name]) for r in results]
+            book = Book(title, sections)
+            if not names and any(textbook.is_ours(result.theorem) for result in results):
+                book = textbook.completed(book)
+            made = rendered(lambda notation: book.document(notation, detail), written, "notes", chosen)
+        contents = {out / path: content for path, content in made.items()}
     files.save(contents, force=force)
-    print("Wrote", " and ".join(printable(str(path)) for path in contents))
-    if not form and not has_tex:
-        print(pdf.NO_TEX)
+    report_written([path for path in contents if path.parent == out])
+    if not forms and not fragments and Format.PDF not in chosen:
+        print(NO_TEX)
     finish(results)

@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
-
-from ..records import Entry
-from ..render.fragments import claims_latex
-from .common import AsJson, Names, print_json
-from .results import check_all, chosen_theorems, finish, print_table
-
-if TYPE_CHECKING:
-    pass
+from ..render.notations import Notation
+from .common import AsJson, Names, NotationOption, print_json
 
 
-def list_theorems(names: Names = None, as_json: AsJson = False) -> None:
+def list_theorems(names: Names = None, as_json: AsJson = False, notation: NotationOption = "default") -> None:
     """Prove the theorems, and list them in teaching order."""
+    from ..render.fragments import claims_latex
+    from .results import check_all, chosen_theorems, finish, print_table
+
+    written = Notation.load(notation)._expanded()
     results = check_all(chosen_theorems(names), seed=None, quiet=as_json)
     if as_json:
-        print_json([_described(result.entry) for result in results])
+        print_json(
+            [
+                {"name": entry.name, "status": entry.status, "statement": claims_latex(entry, notation=written)}
+                | {"title": entry.title, "description": entry.description, "rules": entry.rules}
+                for entry in (result.entry for result in results)
+            ]
+        )
     else:
         print_table(results, titles=True)
     finish(results)
-
-
-def _described(entry: Entry) -> dict[str, Any]:
-    prose = {"title": entry.title, "description": entry.description}
-    return {"name": entry.name, "status": entry.status, "statement": claims_latex(entry), **prose, "rules": entry.rules}

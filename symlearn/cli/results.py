@@ -5,9 +5,9 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import typer
 from rich import box
@@ -17,13 +17,14 @@ from rich.text import Text
 
 import symlearn
 
-from ..kernel.errors import SymlearnError
+from ..checking.theorem import Result
+from ..publishing import courses
+from ..publishing.courses import Course, explained
 from ..records import Entry
 from ..render.prose import parse
-from ..render.terminal import prose_text
-from ..render.text import printable
+from ..render.text import printable, prose_text
 from ..status import Status
-from .common import FAULT, coloured, message, terminal
+from .common import FAULT, coloured, terminal
 
 if TYPE_CHECKING:
     from ..sampling.report import Report
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Checked:
     name: str
+    theorem: Result
     entry: Entry
     report: Report | None
     seconds: float
@@ -41,14 +43,14 @@ class Checked:
         return self.entry.status.is_fault or (self.report is not None and bool(self.report.violations))
 
 
-def chosen_theorems(names: Sequence[str] | None) -> dict[str, Any]:
+def chosen_theorems(names: Sequence[str] | None) -> Course:
     """Every name is looked up before any work starts."""
-    return {name: symlearn.catalogue[name] for name in names or symlearn.catalogue}
+    return courses.course(names or (), symlearn.catalogue)
 
 
-def check_all(chosen: dict[str, Any], *, seed: int | None, quiet: bool = False) -> list[Checked]:
+def check_all(course: Course, *, seed: int | None, quiet: bool = False) -> list[Checked]:
     """Prove each theorem, and simulate it unless the seed is None. Progress goes to standard error."""
-    console, results = terminal(stderr=True), []
+    console, chosen, results = terminal(stderr=True), course.theorems, []
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task("", total=len(chosen))
@@ -56,21 +58,19 @@ def check_all(chosen: dict[str, Any], *, seed: int | None, quiet: bool = False) 
             if not console.is_terminal and not quiet:
                 console.print(f"[{count + 1}/{len(chosen)}] {printable(name)}")
             started = time.perf_counter()
-            with _naming(name):
+            with explained(f"in the theorem {name}", course.files):
                 progress.update(task, completed=count, description=f"proving {printable(name)}")
                 entry = theorem.entry
                 progress.update(task, description=f"sampling {printable(name)}")
                 report = None if seed is None else theorem.simulate(seed=seed)
-            results.append(Checked(name, entry, report, time.perf_counter() - started))
+            results.append(Checked(name, theorem, entry, report, time.perf_counter() - started))
     return results
 
 
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except SymlearnError as error:
-        raise SymlearnError(f"in the theorem {name}: {message(error)}") from error
+def working(task: str) -> AbstractContextManager[object]:
+    """A spinner, on a terminal."""
+    console = terminal(stderr=True)
+    return console.status(task) if console.is_terminal else nullcontext()
 
 
 def print_table(results: Sequence[Checked], *, titles: bool = False) -> None:

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ..render.text import printable
 from .common import AsJson, Names, Seed, print_json
-from .results import check_all, chosen_theorems, finish, print_table
-
-if TYPE_CHECKING:
-    pass
 
 
 def simulate(names: Names = None, as_json: AsJson = False, seed: Seed = 0) -> None:
     """Compare the two sides of each theorem on sampled data."""
+    from .results import check_all, chosen_theorems, finish, print_table
+
     results = check_all(chosen_theorems(names), seed=seed, quiet=as_json)
     reports = [(result, result.report) for result in results if result.report is not None]
     if as_json:

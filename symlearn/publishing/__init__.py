@@ -1,3 +1,7 @@
-"""Notations and exercises."""
+"""Notations, documents and exercises. The printers are imported only when one of these is used."""
 
-__all__: list[str] = []
+from ..render.notations import Notation
+from .display import latex, show
+from .exercise import Exercise, exercises
+
+__all__ = ["Exercise", "Notation", "exercises", "latex", "show"]

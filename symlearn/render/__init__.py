@@ -1,5 +1,6 @@
 """Printing.
 
-`layout` turns a term into `boxes`, which `text` and `latex` spell. `outline` and `wording` arrange a theorem, which
-`terminal`, `fragments` and `document` write out. A new format is a new writer of boxes; a new notation is a new table.
+`layout` turns a term into `boxes`, which `text`, `latex` and `web.mathml` spell. `exposition` turns a theorem into
+`blocks`, which `terminal`, `markdown`, `tex` and `web` write out. A new format is a new writer of boxes and of blocks;
+a new notation is a new table in `notations`.
 """

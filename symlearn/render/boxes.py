@@ -26,7 +26,7 @@ class Level(IntEnum):
 
 @dataclass(frozen=True)
 class Glyph:
-    """Kinds: letter, number, name (upright), function, symbol, binary, relation, comma, words (spaced), text."""
+    """Kinds: letter, number, name (upright), function, symbol, binary, relation, comma, words (spaced), text, blank."""
 
     text: str
     kind: str = "symbol"
@@ -78,7 +78,7 @@ class Marked:
 @dataclass(frozen=True)
 class Brace:
     inner: Box
-    label: str  # prose
+    label: tuple[str | Box, ...]  # prose
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,7 @@ Box = Glyph | Row | Fence | Stack | Script | Marked | Brace | Grid
 
 TIMES = Glyph("", "times")  # between two factors that stand side by side
 COMMA, DOTS, GIVEN = Glyph(",", "comma"), Glyph("…"), Glyph("∣", "relation")
+BLANK = Glyph("?", "blank")  # a gap to fill in
 LARGE = ("Σ", "Π", "∫")  # as symbols, not letters
 
 
@@ -227,3 +228,13 @@ def superscript(base: Box, exponent: Box) -> Box:
     if isinstance(base, Script):
         return Script(base.base, base.below, exponent)
     return Script(base, None, exponent)
+
+
+def spaced(box: Box) -> Box:
+    """In a display, a closing "for all …" or "almost surely" stands a little apart."""
+    if not isinstance(box, Row) or box.level > Level.AND or len(box.items) < 2:
+        return box
+    first, second, *rest = box.items
+    if isinstance(second, Glyph) and second.text in ("for all", "for some", "almost surely"):
+        return Row((spaced(first), Glyph("\u2003"), second, *rest), box.level)
+    return box

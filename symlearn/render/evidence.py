@@ -1,13 +1,13 @@
-"""The table of a check against sampled data."""
+"""What the printers read of a check against sampled data, and the cells of its table."""
 
 import math
 import re
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
-from .characters import escape, in_math
-from .logic import SIGNS
-from .typeset import paragraph
+from .boxes import Box, Glyph, row, superscript
+from .layout.logic import SIGNS
+from .prose import Prose, Strong
 
 
 class Comparison(Protocol):
@@ -31,66 +31,61 @@ class Comparison(Protocol):
     def trials(self) -> int: ...
 
 
+@runtime_checkable
 class Evidence(Protocol):
     """A sampling report."""
 
     @property
     def summary(self) -> str: ...
-    def highlights(self) -> Sequence[Comparison]: ...
+    @property
+    def rows(self) -> Sequence[Comparison]: ...
+    @property
+    def violations(self) -> Sequence[Comparison]: ...
+    def highlights(self, each: int = 3) -> Sequence[Comparison]: ...
 
 
-_HEAD = ["Setting", "Left", "", "Right", "Error", "Trials", "Outcome"]
-_RAGGED = r">{\raggedright\arraybackslash}p"
-_OUTCOME_WIDTH = 4.2  # em
+LEGEND = (
+    "Both sides of each statement were evaluated in seeded random settings that meet its hypotheses. "
+    "The closest calls are shown. The error is that of sampling; a dash means that the sides were computed without it. "
+    "Sampling can expose a false claim, and never proves a true one."
+)
+HEAD = ("Setting", "Sides", "Error", "Trials", "Outcome")
 
 
-def table(report: Evidence) -> str:
-    """Needs array, booktabs and longtable."""
-    rows, caption = report.highlights(), rf"\noindent\textbf{{Sampled data:}} {escape(report.summary)}."
-    if not rows:
-        return caption
-    cells, body = [_cells(row) for row in rows], list[str]()
-    several = len({row.label for row in rows}) > 1
-    for place, row in enumerate(rows):
-        body += [r"\addlinespace[3pt]"] * bool(place)
-        if several and (not place or row.label != rows[place - 1].label):
-            body.append(_across(rf"\itshape {paragraph([row.label], math.inf)}"))
-        body.append(" & ".join(cells[place]) + r" \\")
-    head = [r"\toprule", " & ".join(_HEAD) + r" \\", r"\midrule"]
-    opening = rf"{{\footnotesize\setlength{{\tabcolsep}}{{0.5em}}\begin{{longtable}}{{{_columns(cells)}}}"
-    closing = [r"\bottomrule", r"\end{longtable}}"]
-    return "\n".join([opening, _across(caption), *head, r"\endfirsthead", *head, r"\endhead", *body, *closing])
+def shown(report: Evidence, each: int) -> list[Comparison]:
+    """At most so many rows for each statement. One without numbers is shown only for want of another."""
+    rows = report.highlights(each + 1)
+    found: list[Comparison] = []
+    for label in dict.fromkeys(one.label for one in rows):
+        own = [one for one in rows if one.label == label]
+        found += sorted(own, key=lambda one: one.left is None and one.outcome == "holds")[:each]
+    return found
 
 
-def _across(source: str) -> str:
-    return rf"\multicolumn{{{len(_HEAD)}}}{{@{{}}p{{0.9\linewidth}}@{{}}}}{{{source}}} \\*"
+def cells(comparison: Comparison) -> list[Prose]:
+    """One for each of `HEAD`."""
+    setting = re.sub(r"(?<![A-Za-z]{2})-(?![A-Za-z]{2})", "−", re.sub(r" ([=~]) ", "\u00a0\\1 ", comparison.setting))
+    numbers: list[Prose] = [[], [], []]
+    if comparison.left is not None and comparison.right is not None:
+        left, right = comparison.left, comparison.right
+        sign = Glyph("⇔" if comparison.relation == "iff" else SIGNS[comparison.relation], "relation")
+        numbers = [
+            [row(figure(left), sign, figure(right))],
+            [row(Glyph("±"), figure(comparison.error, 1))] if comparison.error else ["–"],
+            [f"{comparison.trials:,}" if comparison.trials else "–"],
+        ]
+    outcome = Strong(comparison.outcome) if comparison.outcome == "violated" else str(comparison.outcome)
+    return [[f"{comparison.label} {setting}".strip()], *numbers, [outcome]]
 
 
-def _columns(cells: list[list[str]]) -> str:
-    """The setting takes the width that the numbers leave."""
-    shown = [[re.sub(r"\\[a-z]+", "xx", cell).strip("$") for cell in row[1:-1]] for row in (_HEAD, *cells)]
-    numbers = sum(0.55 * max(len(re.sub("[{}^]", "", cell)) for cell in column) for column in zip(*shown, strict=True))
-    rest = numbers + _OUTCOME_WIDTH + 5.5  # and the space between the columns
-    setting = rf"{_RAGGED}{{\dimexpr\linewidth-{rest:.1f}em\relax}}"
-    return rf"@{{}}{setting}r@{{\;}}c@{{\;}}lrr{_RAGGED}{{{_OUTCOME_WIDTH}em}}@{{}}"
-
-
-def _cells(row: Comparison) -> list[str]:
-    numbers = [""] * 5
-    if row.left is not None and row.right is not None:
-        sign = in_math("⇔" if row.relation == "iff" else SIGNS[row.relation])
-        error = rf"$\pm {_number(row.error, 1)}$" if row.error else "--"
-        trials = f"{row.trials:,}" if row.trials else "--"
-        numbers = [f"${_number(row.left)}$", f"${sign}$", f"${_number(row.right)}$", error, trials]
-    outcome = rf"\textbf{{{escape(row.outcome)}}}" if row.outcome == "violated" else escape(row.outcome)
-    setting = re.sub(r"(?<!\w)-(?=\d)", "−", re.sub(r" ([=~]) ", "\u00a0\\1 ", row.setting))
-    return [r"\relax " + paragraph([setting], math.inf), *numbers, outcome]
-
-
-def _number(value: float, digits: int = 4) -> str:
-    if not math.isfinite(value):
-        return r"\mathrm{NaN}" if math.isnan(value) else "-" * (value < 0) + r"\infty"
-    if "e" not in (plain := f"{value + 0.0:.{digits}g}"):
-        return plain
+def figure(value: float, digits: int = 4) -> Box:
+    if math.isnan(value):
+        return Glyph("NaN", "name")
+    if value < 0:
+        return row(Glyph("−"), figure(-value, digits))
+    if math.isinf(value):
+        return Glyph("∞")
+    if "e" not in (plain := f"{abs(value):.{digits}g}"):
+        return Glyph(plain, "number")
     mantissa, exponent = f"{value:.{min(digits, 2) - 1}e}".split("e")
-    return rf"{mantissa}{{\cdot}}10^{{{int(exponent)}}}"
+    return row(Glyph(mantissa, "number"), Glyph("·"), superscript(Glyph("10", "number"), figure(int(exponent))))

@@ -41,13 +41,18 @@ def latex(term: Term, given: Iterable[Term] = (), notation: Notation = DEFAULT) 
 
 def definitions(notation: Notation, *, overriding: bool = False) -> list[str]:
     """The notation's macros. Unless they override, a definition that the document already has stands."""
-    slots = {str(count): Glyph(f"#{count}", "placeholder") for count in range(1, 10)}
+    slots = {str(count): Glyph(f"#{count}", "verbatim") for count in range(1, 10)}
     lines = []
     for name, body in notation.macros.items():
         definition = rf"{{\{name}}}" + f"[{arity(body)}]" * bool(arity(body))
         definition += f"{{{write(notation._filled(body, slots), True).strip()}}}"
         lines.append(r"\providecommand" + rf"{{\{name}}}{{}}\renewcommand" * overriding + definition)
     return lines
+
+
+def relation(sign: str, doubtful: bool) -> str:
+    spelled = _glyph(Glyph(sign, "relation")).strip()
+    return rf"\overset{{?}}{{{spelled}}}" if doubtful and spelled else spelled
 
 
 def concatenate(pieces: Iterable[str]) -> str:
@@ -78,7 +83,8 @@ def write(box: Box, small: bool = False) -> str:
         case Marked():
             return rf"\{box.mark}{{{write(box.inner, small)}}}"
         case Brace():
-            return rf"\underbrace{{{write(box.inner, small)}}}_{{\text{{{escape(box.label)}}}}}"
+            label = Row(tuple(Glyph(piece, "text") if isinstance(piece, str) else piece for piece in box.label))
+            return rf"\underbrace{{{write(box.inner, small)}}}_{{{write(label, True)}}}"
         case Grid():
             return _grid(box)
 
@@ -102,8 +108,10 @@ def _gap(box: Row, place: int) -> str:
 
 def _glyph(glyph: Glyph) -> str:
     text, kind = glyph.text, glyph.kind
-    if kind == "placeholder":
+    if kind == "verbatim":
         return text
+    if kind == "blank":
+        return r"\underline{\hspace{8em}}"
     if kind in ("words", "text"):
         return rf"\text{{{escape(text)}}}"
     if kind == "symbol" and text in _SYMBOLS:

@@ -116,7 +116,7 @@ class Notation:
             )
 
     @classmethod
-    def load(cls, source: Notation | str | os.PathLike[str]) -> Notation:
+    def load(cls, source: Choice) -> Notation:
         """The built-in notation of this name, or the one in a TOML file."""
         if isinstance(source, Notation):
             return source
@@ -157,4 +157,4 @@ def _table(what: str, table: Mapping[str, str]) -> dict[str, str]:
 
 
 DEFAULT = Notation()
-Named = Notation | str | os.PathLike[str]
+Choice = Notation | str | os.PathLike[str]

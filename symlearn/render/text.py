@@ -1,6 +1,7 @@
 """Terms as one line of Unicode, for terminals and messages."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from ..kernel.errors import TooLarge
 from ..kernel.terms import Term
@@ -26,6 +27,10 @@ def printable(prose: str) -> str:
     return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in prose)
 
 
+def prose_text(prose: Iterable[str | Box]) -> str:
+    return "".join(printable(piece) if isinstance(piece, str) else write(piece) for piece in prose).strip()
+
+
 def write(box: Box, tight: bool = False) -> str:
     """`tight` is for a script, where signs have no space round them."""
     return " ".join(_write(box, tight).split())
@@ -49,7 +54,7 @@ def _write(box: Box, tight: bool) -> str:
         case Marked():
             return unicodedata.normalize("NFC", write(box.inner) + _COMBINING.get(box.mark, ""))
         case Brace():
-            return f"[{printable(box.label)}: {write(box.inner)}]"
+            return f"[{prose_text(box.label)}: {write(box.inner)}]"
         case Grid():
             return _grid(box)
 

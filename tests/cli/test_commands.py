@@ -12,7 +12,7 @@ from symlearn.kernel.errors import SymlearnError
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import variable
 from symlearn.records import Chain, Entry, Step
-from symlearn.render import pdf
+from symlearn.render.tex import pdf
 from symlearn.sampling.report import Outcome, Report, Row
 from symlearn.status import Status
 
@@ -113,7 +113,7 @@ def test_build_without_tex(run, catalogue, no_tex, tmp_path):
     out = tmp_path / "new földer" / "deep"
     status, printed, progress = run("build", "--out", out)
     assert status == 0 and "TeX is not installed" in printed and "[2/2] first" in progress
-    assert [path.name for path in out.iterdir()] == ["notes.tex"]
+    assert sorted(path.name for path in out.iterdir()) == ["notes.html", "notes.tex"]
     assert "Sampled data" in (out / "notes.tex").read_text()
     assert run("build", "--out", out, "--no-simulate")[0] == 0
     assert "Sampled data" not in (out / "notes.tex").read_text()
@@ -123,7 +123,7 @@ def test_build_without_tex(run, catalogue, no_tex, tmp_path):
 
 def test_build_replaces_its_own_pdf(run, catalogue, tex, tmp_path):
     assert run("build", "--out", tmp_path)[0] == run("build", "first", "--out", tmp_path, "--format", "pdf")[0] == 0
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["notes.pdf", "notes.tex"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["notes.html", "notes.pdf", "notes.tex"]
     assert (tmp_path / "notes.pdf").read_bytes().startswith(b"%PDF")
 
 

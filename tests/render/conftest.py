@@ -13,7 +13,7 @@ from symlearn.kernel.build import ONE, between, eq, exp, expect, for_range, fora
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
 from symlearn.records import Chain, Citation, Entry, Step
-from symlearn.render import pdf
+from symlearn.render.tex import pdf
 from symlearn.status import Status, weakest
 
 

@@ -9,12 +9,14 @@ from symlearn.kernel.binding import apply, lam
 from symlearn.kernel.functions import HALF
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
+from symlearn.publishing.book import Book, Section
 from symlearn.render import files
-from symlearn.render.document import document
 from symlearn.render.fragments import chain_latex, entry_latex, statement_latex
 from symlearn.render.prose import parse
-from symlearn.render.terminal import chain_text, entry_text, prose_text, statement_text
-from symlearn.render.typeset import paragraph
+from symlearn.render.terminal import chain_text, entry_text, statement_text
+from symlearn.render.tex.document import source as tex_source
+from symlearn.render.tex.typeset import paragraph
+from symlearn.render.text import prose_text
 from symlearn.sampling.report import Outcome, Report, Row
 
 REPORT = Report(
@@ -39,6 +41,11 @@ REPORT = Report(
     0,
     1e-6,
 )
+
+
+def document(entries, reports=None):
+    sections = [Section(entry, report=(reports or {}).get(entry.name)) for entry in entries]
+    return tex_source(Book("Derivations", sections).document())
 
 
 def article(*blocks):
@@ -88,7 +95,7 @@ def test_no_chain_is_overfull(entry_of, typeset):
 def test_consecutive_parts_are_one_chain_and_hypotheses_are_said_once(entries):
     assert entry_text(entries["markov"]).split("\n\n")[2:] == [
         "Let X be a nonnegative random variable, and let t > 0. Then\n    P(X > t) ≤ P(X ≥ t) ≤ E[X]/t",
-        "Proof:\n"
+        "Proof:\nWe have\n"
         "    P(X > t)\n"
         "      ≤ P(X ≥ t)      a larger event\n"
         "      = E[1{X ≥ t}]   definition of probability\n"
@@ -126,7 +133,7 @@ def test_citations_lemmas_and_computed_values(entries):
     source = document([entries["markov"], entries["hoeffding"]])
     assert r"by Theorem~\ref{thm:markov}" in source
     assert "by Hoeffding's lemma" in source  # not in this document
-    assert r"\label{lem:hoeffding:1}" in source and r"Lemma~\ref{lem:hoeffding:1}" in source
+    assert r"\label{lem:2.1}" in source and r"Lemma~\ref{lem:2.1}" in source
     assert r"with $t = 4n\varepsilon/" in source
 
 
@@ -140,7 +147,7 @@ def test_what_is_not_proved_is_not_dressed_as_proved(entries):
 
 def test_the_table_shows_both_sides_and_the_error(entries):
     source = document([entries["markov"]], {"markov": REPORT})
-    assert r"$0.1353$ & $\le$ & $0.5$ & $\pm 0.005$ & 20,000 & holds" in source
+    assert r"$0.1353 \le 0.5$ & $\pm 0.005$ & 20,000 & holds" in source
     assert r"\textbf{violated}" in source
 
 

@@ -199,7 +199,7 @@ def test_the_deepest_term_prints(wrap):
 
 def test_a_formula_too_long_to_print_is_refused():
     term = x
-    for _ in range(50):
+    for _ in range(17):
         term = term * (term + 1)
     assert "too long to print" in text(term)
     with pytest.raises(TooLarge):

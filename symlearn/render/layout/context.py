@@ -6,11 +6,11 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from ..kernel.binding import apply
-from ..kernel.terms import INT, Sort, Term, variable
-from .boxes import Box, Glyph, Level, at_least, stem, with_stem
+from ...kernel.binding import apply
+from ...kernel.terms import INT, Sort, Term, variable
+from ..boxes import Box, Glyph, Level, at_least, stem, with_stem
+from ..notations import DEFAULT, Notation
 from .names import symbol
-from .notations import DEFAULT, Notation
 
 Rule = Callable[["Printer", Term], Box]
 Layout = Callable[["Printer", Term, list[Term]], Box | None]

@@ -1,10 +1,9 @@
 """Variables, functions, matrices and expectations."""
 
-from ..kernel.binding import apply
-from ..kernel.build import ONE
-from ..kernel.terms import BOOL, INT, Term
-from .arithmetic import shifted
-from .boxes import (
+from ...kernel.binding import apply
+from ...kernel.build import ONE
+from ...kernel.terms import BOOL, INT, Term
+from ..boxes import (
     GIVEN,
     Box,
     Fence,
@@ -22,9 +21,10 @@ from .boxes import (
     subscript,
     superscript,
 )
+from .arithmetic import shifted
+from .context import Printer, Rule
 from .names import symbol
 from .order import flattened
-from .printer import Printer, Rule
 
 _CALLED = {"trace": "tr", "det": "det", "rank": "rank", "sign": "sign", "variance": "Var", "covariance": "Cov"}
 _FENCED = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceiling": "⌈⌉", "dot": "⟨⟩", "tuple": "()"}

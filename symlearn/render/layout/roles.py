@@ -8,10 +8,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count, islice
 
-from ..kernel.build import ZERO
-from ..kernel.terms import INT, Term
-from .arithmetic import shifted
-from .boxes import (
+from ...kernel.build import ZERO
+from ...kernel.terms import INT, Term
+from ..boxes import (
     Box,
     Brace,
     Fence,
@@ -33,10 +32,13 @@ from .boxes import (
     superscript,
     with_stem,
 )
+from ..notations import FIELDS, Notation
+from ..prose import parse
+from . import shorthand
+from .arithmetic import shifted
+from .context import RENAMED, Layout, Printer
 from .names import calligraphic, symbol
-from .notations import FIELDS, Notation
 from .operators import applied, arguments, predicted
-from .printer import RENAMED, Layout, Printer
 
 # These stand for a formula, which a theorem gives once in its hypotheses.
 ABBREVIATIONS = ("class", "risk", "empirical_risk", "bayes_risk")
@@ -138,7 +140,9 @@ def _could_be_member(sequence: Box, other: Term) -> bool:
 def _group(p: Printer, term: Term, given: list[Term]) -> Box | None:
     if given:
         return None
-    return Brace(p(term.args[0]), term.data[1]) if term.data[1] else parens(p(term.args[0]))
+    if shorthand.is_symbol(term):
+        return shorthand.written(p, term) or p(term.args[0])
+    return Brace(p(term.args[0]), tuple(parse(term.data[1]))) if term.data[1] else parens(p(term.args[0]))
 
 
 def _slice(p: Printer, term: Term, given: list[Term]) -> Box:

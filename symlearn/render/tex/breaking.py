@@ -1,17 +1,15 @@
-"""The widths of formulas, estimated in em and on the generous side, and where a long one breaks."""
+"""Where a long formula breaks."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .boxes import (
-    LARGE,
+from ..boxes import (
     TIMES,
     Box,
     Brace,
     Fence,
     Glyph,
-    Grid,
     Macro,
     Marked,
     Row,
@@ -22,61 +20,13 @@ from .boxes import (
     parens,
     row,
 )
-from .latex import concatenate, delimiters, item, scripts, write
+from ..latex import concatenate, delimiters, item, scripts, write
+from ..widths import bracket_width, scripts_width, width
 
 INDENT = 2.0  # of a continued line: \qquad
-_WIDTHS = dict.fromkeys("ijlft,.:;!'′|[]ℓ ", 0.36) | dict.fromkeys("()rI⟨⟩⌊⌋⌈⌉", 0.44)
-_WIDTHS |= dict.fromkeys("mMW∞→↦⇒⇔", 1.05) | dict.fromkeys("⟺⟹", 2.45) | {"…": 1.4, "w": 0.75, "∣": 0.3, "·": 0.3}
-_SPACING = {"relation": 0.56, "binary": 0.45, "comma": 0.17, "function": 0.25, "words": 0.67, "times": 0.1}
-_LIMITS = {*map(Glyph, "ΣΠ"), *(Glyph(name, "function") for name in ("inf", "sup", "lim", "min", "max"))}
 _PENALTIES = {"words": 1, "relation": 2, "binary": 3, "times": 8, "after comma": 5}
 _RESTARTS = {"times": r"\cdot ", "binary": "{}"}
 _PER_LINE, _PER_DEPTH = 12, 5
-
-
-def text_width(text: str) -> float:
-    """Of upright prose."""
-    narrow = sum(character in "ijlftr,.:;!' ()" for character in text)
-    wide = sum(character in "mw%&" or character.isupper() or not character.isascii() for character in text)
-    return 0.52 * len(text) - 0.18 * narrow + 0.3 * wide
-
-
-def width(box: Box, script: bool = False) -> float:
-    """`script` is for the inside of a script, where signs have no space round them."""
-    match box:
-        case Glyph():
-            return _glyph_width(box) + (0 if script and box.kind != "words" else _SPACING.get(box.kind, 0))
-        case Row():
-            return sum(width(part, script) for part in box.items)
-        case Fence():
-            return width(box.inner, script) + 2 * _bracket_width(box)
-        case Stack():
-            return max(width(box.top, script), width(box.bottom, script)) + (0.3 if box.bar else 1.6)
-        case Script():
-            base, small = width(box.base, script), _scripts_width(box)
-            return max(base, small + 0.3) if box.base in _LIMITS and not script else base + small
-        case Marked():
-            return width(box.inner, script) + (1.05 if box.mark == "sqrt" else 0.05)
-        case Brace():
-            return max(width(box.inner, script), 0.8 * text_width(box.label), 1.8) + 0.35
-        case Grid():
-            return sum(max(map(width, column)) + 1 for column in zip(*box.rows, strict=True)) + 0.9
-
-
-def _glyph_width(glyph: Glyph) -> float:
-    if glyph.kind in ("words", "text", "name", "function", "number"):
-        return text_width(glyph.text)
-    if glyph.kind == "symbol" and glyph.text in LARGE:
-        return 1.75
-    return sum(_WIDTHS.get(c, 0.56 if c.islower() or c in "/‖{}*" else 0.82) for c in glyph.text)
-
-
-def _bracket_width(fence: Fence) -> float:
-    return (0.43 + 0.1 * (fence.opening in "{‖"), 0.55, 0.78, 1.0)[min(height(fence.inner), 3)]
-
-
-def _scripts_width(box: Script) -> float:
-    return 0.05 + 0.8 * max((width(part, True) for part in (box.below, box.above) if part is not None), default=0)
 
 
 @dataclass(frozen=True)
@@ -94,11 +44,11 @@ def _pieces(box: Box, room: float, depth: int) -> Iterator[_Piece]:
         yield from _row_pieces(box, room, depth)
     elif isinstance(base, Fence) and (height(base.inner) < 3 or width(box) > room):
         opening, closing = delimiters(base, False)
-        yield _Piece(opening.replace(r"\left", r"\Biggl"), _bracket_width(base))
+        yield _Piece(opening.replace(r"\left", r"\Biggl"), bracket_width(base))
         yield from _pieces(base.inner, room, depth + 2)
-        yield _Piece(closing.replace(r"\right", r"\Biggr"), _bracket_width(base))
+        yield _Piece(closing.replace(r"\right", r"\Biggr"), bracket_width(base))
         if isinstance(box, Script):
-            yield _Piece(scripts(box), _scripts_width(box))
+            yield _Piece(scripts(box), scripts_width(box))
     else:
         yield _Piece(write(box), width(box))
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..kernel.terms import INT, Term
-from .boxes import stem
+from ...kernel.terms import INT, Term
+from ..boxes import stem
 from .names import symbol
 
 LARGE = ("sum", "product", "series", "integral", "limit", "inf", "sup", "derivative", "gradient")

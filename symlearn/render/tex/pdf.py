@@ -5,10 +5,11 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from .files import SIGNATURE, OutputError
+from ..files import SIGNATURE, OutputError
 
 NO_TEX = (
     "TeX is not installed. For a PDF, install TeX Live, MacTeX or MiKTeX "
@@ -32,13 +33,16 @@ def engine() -> list[str]:
     return next(([name, *_OPTIONS] for name in _ENGINES if shutil.which(name)), [])
 
 
-def compile_pdf(source: str) -> Compiled:
+def compile_pdf(source: str, inputs: Mapping[str, bytes] = {}) -> Compiled:
     """Compile in a folder of its own, so that a failure leaves nothing behind."""
     if not (command := engine()):
         raise OutputError(NO_TEX)
     with tempfile.TemporaryDirectory(prefix="symlearn-") as name:
         tex, references = Path(name, "notes.tex"), b""
         tex.write_text(source, encoding="utf-8")
+        for path, content in inputs.items():
+            Path(name, path).parent.mkdir(exist_ok=True)
+            Path(name, path).write_bytes(content)
         # Not latexmk, which has been seen to stop before the references settle.
         for _ in range(_MOST_PASSES):
             _run(command, tex)

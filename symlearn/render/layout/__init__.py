@@ -3,24 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..kernel.errors import TooLarge
-from ..kernel.terms import Term
+from ...kernel.errors import TooLarge
+from ...kernel.terms import Term
+from ..notations import DEFAULT, Notation
 from . import arithmetic, binders, logic, operators, roles
-from .notations import DEFAULT, Notation
+from .context import Printer
 from .order import flattened
-from .printer import Printer
 
 RULES = arithmetic.RULES | binders.RULES | logic.RULES | operators.RULES
 MAX_SIZE = 100_000  # operators, a repeated subterm counted each time
-
-
-def _require_printable(terms: Iterable[Term]) -> None:
-    sizes: dict[Term, int] = {}
-    for term in terms:
-        for part in sorted(term.subterms(lambda part: part not in sizes), key=lambda part: part.depth):
-            sizes[part] = 1 + sum(sizes[arg] for arg in part.args)
-        if sizes[term] > MAX_SIZE:
-            raise TooLarge(f"a formula of more than {MAX_SIZE:,} operations is too long to print")
 
 
 def printer(
@@ -29,7 +20,8 @@ def printer(
     """A printer for terms that are read together, under these hypotheses."""
     given = list(given)
     terms = [*terms, *given]
-    _require_printable(terms)
+    if any(term.weight > MAX_SIZE for term in terms):
+        raise TooLarge(f"a formula of more than {MAX_SIZE:,} operations is too long to print")
     facts = [logic.ascending(part) for formula in given for part in flattened(formula, "and")]
     bounds = [fact.args for fact in facts if fact.op == "lt"]
     positive = frozenset(value for low, value in bounds if low.op == "num" and low.data >= 0)

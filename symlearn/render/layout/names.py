@@ -4,9 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from .boxes import Box, Glyph, Marked, Script, listed, subscript
-from .characters import GREEK
-from .formulas import formula
+from ..boxes import Box, Glyph, Marked, Script, listed, subscript
+from ..characters import GREEK
+from ..formulas import formula
 
 _LETTERS = GREEK | {"eps": "ε", "varepsilon": "ε", "lam": "λ", "lamda": "λ", "lmbda": "λ", "Lam": "Λ", "ell": "ℓ"}
 _LETTERS |= {"varphi": "φ", "Lamda": "Λ"}

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from ..kernel.binding import apply, lam, substitute
-from ..kernel.build import ONE, TRUE, ZERO, exists, forall, surely
-from ..kernel.terms import BOOL, INT, Sort, Term, node, num
-from .binders import governing
-from .boxes import DOTS, Box, Fence, Glyph, Level, level, listed, parens, related, subscript
-from .logic import ascending, conjuncts, identical, space
-from .order import flattened
-from .printer import Printer
-from .prose import Prose
-from .roles import ABBREVIATIONS
+from ...kernel.binding import apply, lam, substitute
+from ...kernel.build import ONE, TRUE, ZERO, exists, forall, surely
+from ...kernel.terms import BOOL, INT, Sort, Term, node, num
+from ..boxes import DOTS, Box, Fence, Glyph, Level, level, listed, parens, related, subscript
+from ..layout.binders import governing
+from ..layout.context import Printer
+from ..layout.logic import ascending, conjuncts, identical, space
+from ..layout.order import flattened
+from ..layout.roles import ABBREVIATIONS
+from ..prose import Prose
 
 _NOUNS = {"int": "integer", "real": "real number", "bool": "condition", "function": "function", "tuple": "tuple"}
 _RANDOM_NOUNS = {"real": "random variable", "bool": "event"}
@@ -112,7 +112,7 @@ def _members(p: Printer, variables: set[Term], hypotheses: list[Term]) -> list[P
 def _predictions(p: Printer, defined: Sequence[Term]) -> list[Prose]:
     """Where the notation sets a hypothesis apart from the function that it stands for."""
     h, x = p.written("hypothesis") or Glyph("h", "letter"), Glyph("x", "letter")
-    written = p.written("prediction", h=h, x=x) if defined else None
+    written = p.written("prediction", h=h, x=x) if any(term.data[0] != "group" for term in defined) else None
     return [[written, " for the prediction of ", h, " at ", x]] if written else []
 
 
@@ -223,6 +223,8 @@ def abbreviations(p: Printer) -> list[Term]:
 
 def _definition(p: Printer, term: Term) -> Prose:
     meaning = term.args[0]
+    if term.data[0] == "group":
+        return [related(p(term), "=", p(meaning, Level.SUM))]
     if term.data[0] == "class" and term.data[2] in ("finite", "listed"):
         listing = term.data[2] == "listed"
         members = map(p, term.args[1:]) if listing else (p(apply(term.args[2], ONE)), DOTS, p(apply(*term.args[:0:-1])))

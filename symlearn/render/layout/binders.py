@@ -1,12 +1,28 @@
 """Operators that bind a variable: sums, infima, derivatives, limits and integrals."""
 
-from ..kernel.binding import apply
-from ..kernel.build import TRUE, ZERO
-from ..kernel.terms import Term
+from ...kernel.binding import apply
+from ...kernel.build import TRUE, ZERO
+from ...kernel.terms import Term
+from ..boxes import (
+    TIMES,
+    Box,
+    Fence,
+    Glyph,
+    Level,
+    Row,
+    Script,
+    Stack,
+    at_least,
+    edge,
+    parens,
+    related,
+    row,
+    subscript,
+    words,
+)
 from .arithmetic import quotient, shifted
-from .boxes import TIMES, Box, Fence, Glyph, Level, Script, at_least, related, row, subscript, words
+from .context import Printer, Rule
 from .logic import counted, member, ranging, space
-from .printer import Printer, Rule
 
 INFINITY = Glyph("∞")
 _D = Glyph("d", "name")
@@ -41,11 +57,17 @@ def _differentiated(p: Printer, term: Term) -> tuple[Printer, Term, Term]:
     return p.enter(function)
 
 
+def _is_scaled(box: Box) -> bool:
+    """Whether it is a fraction times something, of which a derivative might seem to take the fraction alone."""
+    return isinstance(box, Row) and box.level >= Level.OPEN and isinstance(edge(box, 0), Stack)
+
+
 def _derivative(p: Printer, term: Term) -> Box:
     inner, bound, body = _differentiated(p, term)
     name = inner(bound)
     operator = subscript(Glyph("∇"), name) if term.op == "gradient" else quotient(p, _D, row(_D, name))
-    slope = governing(at_least(Level.FACTOR, operator), inner(body))
+    function = inner(body)
+    slope = governing(at_least(Level.FACTOR, operator), parens(function) if _is_scaled(function) else function)
     if bound == term.args[1]:
         return slope
     return Script(Fence("[", slope, "]"), related(name, "=", p.small(term.args[1])))

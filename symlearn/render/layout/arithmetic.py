@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ..kernel.build import times
-from ..kernel.terms import INT, Term, num
-from .boxes import (
+from ...kernel.build import times
+from ...kernel.terms import INT, Term, num
+from ..boxes import (
     TIMES,
     Box,
     Glyph,
@@ -25,8 +25,8 @@ from .boxes import (
     row,
     superscript,
 )
+from .context import Printer, Rule
 from .order import LARGE, flattened, in_order, rank, summands
-from .printer import Printer, Rule
 
 _HALF = Fraction(1, 2)
 _SHORT_EXPONENT = 7  # glyphs; a longer one is set as exp(...)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from ..kernel.binding import apply
-from ..kernel.build import ONE, TRUE, ZERO, all_of
-from ..kernel.terms import BOOL, INT, Sort, Term, node, num
-from .arithmetic import shifted
-from .boxes import (
+from ...kernel.binding import apply
+from ...kernel.build import ONE, TRUE, ZERO, all_of
+from ...kernel.terms import BOOL, INT, Sort, Term, node, num
+from ..boxes import (
     COMMA,
     DOTS,
     Box,
@@ -22,8 +21,9 @@ from .boxes import (
     superscript,
     words,
 )
+from .arithmetic import shifted
+from .context import Printer, Rule
 from .order import flattened
-from .printer import Printer, Rule
 
 SIGNS = {"eq": "=", "ne": "≠", "lt": "<", "le": "≤", "gt": ">", "ge": "≥", "iff": "⟺", "implies": "⟹"}
 _REVERSED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}

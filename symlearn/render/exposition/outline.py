@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..kernel.statement import Statement
-from ..kernel.terms import Term
-from ..records import Chain, Step
-from .boxes import Box, Level, related, row, words
-from .layout import printer
-from .logic import SIGNS
-from .notations import DEFAULT, Notation
-from .printer import Printer
-from .prose import Prose, parse
-from .wording import abbreviations, asserted, enumerated, separate, setting
+from ...kernel.statement import Statement
+from ...kernel.terms import Term
+from ...records import Chain
+from ..boxes import Box, Level, related, row, words
+from ..layout import printer, shorthand
+from ..layout.context import Printer
+from ..layout.logic import SIGNS
+from ..notations import DEFAULT, Notation
+from ..prose import Prose
+from .wording import abbreviations, asserted, separate, setting
 
 _RISING, _FALLING = {"eq", "le", "lt"}, {"eq", "ge", "gt"}
 
@@ -30,6 +30,8 @@ class Part:
 class Outline:
     setting: Prose
     parts: tuple[Part, ...]
+    variables: frozenset[Term]  # those that the setting introduces
+    given: tuple[Term, ...]  # the hypotheses that it states
 
 
 def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
@@ -40,6 +42,7 @@ def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
     spellings = Counter(name.data[0] for name in uses)
     common = {name for name in uses if uses[name] == len(runs) or (uses[name] > 1 and spellings[name.data[0]] == 1)}
     defined = [term for term in abbreviations(p) if term.free <= uses.keys()]
+    symbols = [term for term in shorthand.definitions(p) if term.free <= uses.keys()]
     common = common.union(*(term.free for term in defined))
     # What the richest part assumes is said once, unless another part speaks of the same things without assuming it.
     shared = [
@@ -52,13 +55,19 @@ def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
     parts = [
         Part(
             f"({_letters(count)})" if len(runs) > 1 else "",
-            setting(p, names - common, [formula for formula in own if formula not in shared]),
+            setting(
+                p,
+                names - common,
+                [formula for formula in own if formula not in shared],
+                [term for term in symbols if term.free <= names and not term.free <= common],
+            ),
             _claim(p, [statements[place].claim for place in run]),
             tuple(run),
         )
         for count, (run, own, names) in enumerate(zip(runs, given, variables, strict=True))
     ]
-    return Outline(setting(p, common, shared, defined), tuple(parts))
+    defined += [term for term in symbols if term.free <= common]
+    return Outline(setting(p, common, shared, defined), tuple(parts), frozenset(common), tuple(shared))
 
 
 def _declares(p: Printer, formula: Term) -> bool:
@@ -132,14 +141,3 @@ def chain_printer(chains: Sequence[Chain], *, plain: bool = False, notation: Not
 def side(p: Printer, term: Term) -> Box:
     """One side of a line of a chain."""
     return p(term, Level.QUANTIFIED if term.sort.kind == "bool" else Level.SUM)
-
-
-def reason(p: Printer, step: Step, references: Sequence[Prose]) -> Prose:
-    """The step's reason, what it cites, and the values that it computed."""
-    choices: list[Prose] = [[related(p.small(name), "=", p.small(value))] for name, value in step.chosen]
-    clauses = [
-        parse(step.why.strip().removesuffix(".")),
-        ["by ", *enumerated(references)] if references else [],
-        ["with ", *enumerated(choices)] if choices else [],
-    ]
-    return [piece for clause in clauses if clause for piece in (", ", *clause)][1:]

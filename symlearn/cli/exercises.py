@@ -1,0 +1,47 @@
+"""`symlearn exercises`."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from ..kernel.errors import SymlearnError
+from ..render import files
+from ..render.notations import Notation
+from ..status import Status
+from .common import Force, Formats, Names, NotationOption, Out, Seed, report_written
+
+_SHEETS = {"exercises": False, "solutions": True}
+
+
+def exercises(
+    names: Names = None,
+    out: Out = Path("build"),
+    forms: Formats = None,
+    notation: NotationOption = "default",
+    seed: Seed = 0,
+    force: Force = False,
+) -> None:
+    """Write a sheet of exercises on the proved theorems, and a sheet of solutions."""
+    from ..publishing.exercise import exercises as drawn
+    from ..publishing.sheets import sheet
+    from ..render.formats import chosen_formats, rendered
+    from .results import check_all, chosen_theorems, finish, working
+
+    course, written, chosen = chosen_theorems(names), Notation.load(notation), chosen_formats(forms)
+    files.check_writable([out / f"{name}.{form}" for name in _SHEETS for form in chosen], force=force)
+    results = check_all(course, seed=None)
+    with working("drawing the exercises"):
+        proved = [result for result in results if result.entry.status is Status.PROVED]
+        titled = [(result.entry.title, exercise) for result in proved for exercise in drawn(result.theorem, seed=seed)]
+        contents = {
+            out / path: content
+            for name, solved in (_SHEETS.items() if titled else ())
+            for path, content in rendered(partial(sheet, titled, solved=solved), written, name, chosen).items()
+        }
+    if contents:
+        files.save(contents, force=force)
+        report_written(list(contents))
+    elif not any(result.faulty for result in results):
+        raise SymlearnError("no exercise could be made: that takes a proved derivation with at least one step")
+    finish(results)

@@ -1,0 +1,109 @@
+"""Where theorems come from: the catalogue by name, or a Python file of your own."""
+
+from __future__ import annotations
+
+import sys
+import traceback
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib import import_module, util
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+
+from ..checking.registry import ENTRY_POINT
+from ..checking.theorem import Result
+from ..kernel.errors import SymlearnError
+
+
+@dataclass(frozen=True)
+class Course:
+    theorems: dict[str, Result] = field(default_factory=dict)  # by name, in order
+    chapters: dict[str, str] = field(default_factory=dict)  # the title of each theorem's chapter, by its name
+    files: list[Path] = field(default_factory=list)
+
+    def add(self, result: Result) -> None:
+        if self.theorems.setdefault(result.name, result) is not result:
+            raise SymlearnError(f"two of these theorems are named {result.name}: rename one with @theorem(name=...)")
+
+    def divide(self, module: ModuleType) -> None:
+        """Take the chapters from the module's CHAPTERS, if it has them."""
+        for title, results in getattr(module, "CHAPTERS", {}).items():
+            self.chapters.update({result.name: str(title) for result in results})
+
+
+def course(names: Sequence[str], catalogue: Mapping[str, Result]) -> Course:
+    """Each name is a theorem of the catalogue, FILE.py, or FILE.py:NAME. No name at all means the whole catalogue."""
+    if not names:
+        whole = Course(dict(catalogue))
+        for point in entry_points(group=ENTRY_POINT):
+            whole.divide(import_module(point.module))
+        return whole
+    found = Course()
+    for name in names:
+        file, _, wanted = name.rpartition(".py:")
+        if name.endswith(".py") or file:
+            _add_file(found, Path(f"{file}.py" if file else name), wanted if file else "")
+        else:
+            found.add(catalogue[name])
+    return found
+
+
+def _add_file(found: Course, path: Path, wanted: str) -> None:
+    found.files.append(path.resolve())
+    with explained(f"in {path}", found.files):
+        module = _imported(path)
+        results = _theorems(module)
+        if not wanted:
+            found.divide(module)
+    if not results:
+        raise SymlearnError(f"{path} has no theorem: put @sl.theorem on a function that returns a Derivation")
+    chosen = [result for result in results if wanted in ("", result.name)]
+    if not chosen:
+        raise SymlearnError(f"{path} has no theorem named {wanted!r}; it has {', '.join(r.name for r in results)}")
+    for result in chosen:
+        found.add(result)
+
+
+def _theorems(module: ModuleType) -> list[Result]:
+    """Its THEOREMS, else those of its CHAPTERS, else those that it defines."""
+    in_chapters = [result for results in getattr(module, "CHAPTERS", {}).values() for result in results]
+    own = [value for value in vars(module).values() if isinstance(value, Result) and value.module == module.__name__]
+    results = list(getattr(module, "THEOREMS", in_chapters or own))
+    if strangers := [result for result in results if not isinstance(result, Result)]:
+        raise SymlearnError(f"THEOREMS and CHAPTERS must list functions marked @sl.theorem, not {strangers[0]!r}")
+    return results
+
+
+def _imported(path: Path) -> ModuleType:
+    """Run the file once, with its folder on the path as Python would have it."""
+    if not path.is_file():
+        raise SymlearnError("there is no such file")
+    name = f"<{path.resolve()}>".replace(".", "·")
+    if name not in sys.modules:
+        spec = util.spec_from_file_location(name, path.resolve())
+        assert spec
+        module = sys.modules[name] = util.module_from_spec(spec)
+        sys.path.append(str(path.resolve().parent))
+        try:
+            exec(compile(path.read_bytes(), path.resolve(), "exec"), vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+@contextmanager
+def explained(place: str, files: Sequence[Path]) -> Iterator[None]:
+    """Say in which theorem or file an error arose. One in the user's own code gets its line, and no traceback."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) in files]
+        if not files and not isinstance(error, SymlearnError):
+            raise
+        line = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+        cause = error.args[0] if isinstance(error, KeyError) and error.args else error  # a KeyError adds quotes
+        kind = "" if isinstance(error, SymlearnError) else f"{type(error).__name__}: "
+        raise SymlearnError(f"{place}{line}: {kind}{cause}") from error

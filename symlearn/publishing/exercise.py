@@ -1,0 +1,166 @@
+"""Exercises drawn from derivations: supply a line or a reason, or find a slip."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from ..checking.derivation import Derivation
+from ..checking.lines import related
+from ..checking.theorem import Result
+from ..checking.verdict import Verdict
+from ..kernel.binding import substitute
+from ..kernel.errors import RuleError, SymlearnError
+from ..kernel.statement import Statement
+from ..kernel.terms import Term
+from ..language.errors import InvalidExpression
+from ..language.translator import Translator
+from ..records import Chain
+from ..render.notations import Choice, Notation
+from ..status import Status
+from .display import Shown
+
+if TYPE_CHECKING:
+    from ..refuters import Finding
+
+KINDS = ("step", "reason", "slip")
+_SLIPS_TRIED = 12
+
+
+@dataclass(frozen=True, repr=False)
+class Exercise:
+    """A derivation with something to do at one step. It displays as its question."""
+
+    kind: str  # one of KINDS
+    step: int  # from 1
+    _derivation: Derivation
+    _notation: Notation
+    _slip: tuple[Term, Finding] | None = None  # the miscopied side, and the counterexample to the step that it ends
+
+    @property
+    def _chain(self) -> Chain:
+        return self._derivation._checked.chain
+
+    @property
+    def question(self) -> Shown:
+        from .sheets import question
+
+        return Shown(lambda author: question(self, author), self._notation)
+
+    @property
+    def solution(self) -> Shown:
+        from .sheets import solution
+
+        return Shown(lambda author: solution(self, author), self._notation)
+
+    @cached_property
+    def _variables(self) -> dict[str, Term]:
+        names = {name for step in self._chain.steps for name in step.statement.variables}
+        return {name.data[0]: name for name in sorted(names, key=lambda name: name.order)}
+
+    @property
+    def symbols(self) -> dict[str, Any]:
+        """The derivation's SymPy symbols by name, to write an answer with."""
+        return {name: self._derivation._script.translator.sympy(term) for name, term in self._variables.items()}
+
+    def check(self, answer: object) -> Verdict:
+        """Judge an answer for the missing line: the step to it and the step from it must both be proved."""
+        if self.kind != "step":
+            raise SymlearnError(f"only a missing line can be checked, and this exercise asks for a {self.kind}")
+        script, place = self._derivation._script, self.step - 1
+        before, _, after = script.sides[place : place + 3]
+        side = self._read(answer)
+        if side in (before, after):
+            return Verdict(Status.UNKNOWN, "the answer only repeats the line next to the gap")
+        attempt = Derivation(before, script.in_force(place), timeout=self._derivation._timeout)
+        for line, end in zip(script.lines[place : place + 2], (side, after), strict=True):
+            attempt = attempt._extended(replace(line, side=end, why=""))
+        return attempt.verdict
+
+    def _read(self, answer: object) -> Term:
+        """A symbol is known by its name alone: an answer cannot bring hypotheses of its own."""
+        term = Translator([answer]).term(answer)
+        if strangers := sorted({name.data[0] for name in term.free} - self._variables.keys()):
+            raise InvalidExpression(f"the exercise has no symbol {strangers[0]}; it has {', '.join(self._variables)}")
+        try:
+            return substitute(term, {n: own for n in term.free if (own := self._variables[n.data[0]]) != n})
+        except RuleError as error:
+            raise InvalidExpression(f"{error}: take the symbols from the exercise's `symbols`") from error
+
+    def __repr__(self) -> str:
+        return repr(self.question)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.question._repr_mimebundle_()
+
+
+def exercises(source: Derivation | Result, *, seed: int = 0, notation: Choice = "default") -> list[Exercise]:
+    """One exercise of each kind that a proved derivation or theorem allows. The same seed gives the same ones."""
+    if not isinstance(source, Derivation | Result):
+        raise InvalidExpression(f"exercises are made from a Derivation or a theorem, not from {source!r}")
+    if type(seed) is not int:
+        raise InvalidExpression(f"seed must be an integer, not {seed!r}")
+    if not source:
+        raise SymlearnError(f"exercises are made only from what is proved, and this is {source.status}")
+    rng, chosen = Random(seed), Notation.load(notation)
+    places = [(each, step) for each in _derivations(source) for step in range(1, len(each.steps) + 1)]
+    found = []
+    for kind in KINDS:
+        rng.shuffle(places)
+        # A longer derivation makes a better exercise.
+        drawn = (_made(kind, *place, chosen, rng) for place in sorted(places, key=lambda p: len(p[0].steps) < 2))
+        found += [exercise] if (exercise := next(filter(None, drawn), None)) else []
+    return found
+
+
+def _derivations(source: Derivation | Result) -> Iterator[Derivation]:
+    """The parts, and the unnamed derivations that they cite."""
+    waiting = list(source.parts) if isinstance(source, Result) else [source]
+    for derivation in waiting:
+        yield derivation
+        cited = (instance.source for line in derivation._script.lines for instance in line.using)
+        waiting += [
+            each for each in dict.fromkeys(cited) if isinstance(each, Derivation) and each and each not in waiting
+        ]
+
+
+def _made(kind: str, derivation: Derivation, step: int, notation: Notation, rng: Random) -> Exercise | None:
+    script = derivation._script
+    exercise = Exercise(kind, step, derivation, notation)
+    if kind == "reason":
+        return exercise if derivation.steps[step - 1].why != "algebra" else None
+    if script.lines[step - 1].chosen:
+        return None
+    if kind == "step":
+        inner = step < len(script.lines) and not script.lines[step].chosen and script.lines[0].relation != "holds"
+        return exercise if inner and len(set(script.sides[step - 1 : step + 2])) == 3 else None
+    slip = _slip(derivation, step, rng)
+    return slip and replace(exercise, _slip=slip)
+
+
+def _slip(derivation: Derivation, step: int, rng: Random) -> tuple[Term, Finding] | None:
+    """A small change to the step's right side, at which the kernel finds the step false."""
+    from ..refuters import Search
+    from ..refuters.edits import _constants, _replacements, _signs, _terms, _transposes
+
+    def names(term: Term) -> int:
+        return sum(part.op == "named" for part in term.subterms())
+
+    script = derivation._script
+    before, right = script.sides[step - 1 : step + 1]
+    changes = (_signs, _constants, _terms, _transposes)
+    sides = list(dict.fromkeys(whole for change in changes for *_, whole in _replacements(right, change)))
+    rng.shuffle(sides)
+    # A change inside the definition of a risk would spell the definition out, and give itself away.
+    for side in sorted(
+        (side for side in sides if side.sort.fits(right.sort) or side.sort.scalar),
+        key=lambda side: names(side) < names(right),
+    )[:_SLIPS_TRIED]:
+        claim = related(script.lines[step - 1].relation, before, side)
+        finding = Search(Statement(claim, script.in_force(step - 1))).run(1)
+        if finding and finding.status is Status.REFUTED:
+            return side, finding
+    return None

@@ -1,0 +1,1 @@
+"""What a document says, in no particular format: hypotheses in words, statements, proofs and reasons."""

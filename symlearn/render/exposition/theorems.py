@@ -1,0 +1,190 @@
+"""Statements, derivations and theorems as blocks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ...kernel.definedness import defined
+from ...kernel.statement import Statement
+from ...kernel.terms import Term
+from ...records import Chain, Citation, Entry, Step
+from ...status import Status
+from ..blocks import MARKS, Assertion, Block, Calculation, Display, Item, Line, Paragraph, Parts, Proof, Remark, key
+from ..boxes import Box, related
+from ..layout import printer
+from ..layout.context import Printer
+from ..layout.logic import SIGNS
+from ..notations import DEFAULT, Notation
+from ..options import Detail
+from ..prose import Link, Prose, Strong, paragraphs, parse, sentence, strung
+from ..widths import prose_width
+from .outline import Outline, chain_printer, lemmas, outline, side
+from .wording import asserted, enumerated, separate, setting
+
+_CONTINUES = re.compile(r"(applied|with|for|at|since|as|because|and|to|on|in|where|which|when|[a-z]+ing)\b")
+_SHORT_TITLE, _SHORT_SETTING = 12, 60  # em
+_SENTENCE = 5  # words; a shorter reason reads as a note beside a formula, not as a proof
+
+
+@dataclass(frozen=True)
+class Author:
+    """Writes up the results of one document, and remembers how to refer to each."""
+
+    notation: Notation = DEFAULT
+    detail: Detail = Detail.REASONS
+    plain: bool = False  # for a terminal
+    references: dict[str | Chain, Prose] = field(default_factory=dict)  # by a theorem's name, or by a derivation
+
+    def printer(self, chains: Sequence[Chain]) -> Printer:
+        return chain_printer(chains, plain=self.plain, notation=self.notation)
+
+    def statement(self, statement: Statement) -> list[Block]:
+        """The hypotheses in words, then the claim."""
+        p = printer([statement.claim], statement.given, plain=self.plain, notation=self.notation)
+        return _stated(outline(p, [statement]))
+
+    def claims(self, entry: Entry) -> list[Block]:
+        p, statements = self.printer(entry.parts), [part.statement for part in entry.parts]
+        return _stated(outline(p, statements))
+
+    def derivation(self, chain: Chain) -> list[Block]:
+        """The lemmas, the hypotheses, and the steps with their reasons."""
+        p = self.printer([chain])
+        plan, proved = outline(p, [chain.statement]), chain.status is Status.PROVED
+        if self.detail is Detail.STATEMENT or not chain.steps:
+            blocks, marked = _stated(plan), False
+        else:
+            earlier = [block for n, lemma in enumerate(lemmas([chain]), 1) for block in self._lemma(lemma, str(n))]
+            lead = [*plan.setting, "Then"] if plan.setting else []
+            calculation = self.calculation(p, [chain], lead)
+            blocks = [*earlier, calculation]
+            marked = any(line.doubtful for line in calculation.lines)
+        return blocks if proved or marked else [*blocks, Paragraph([Strong(f"This is {MARKS[chain.status]}.")])]
+
+    def theorem(self, entry: Entry, number: str = "") -> list[Block]:
+        """The description, the theorem, its lemmas and its proof. With a number, it stands under its own heading."""
+        p, statements = self.printer(entry.parts), [part.statement for part in entry.parts]
+        plan, proved = outline(p, statements), entry.status is Status.PROVED
+        title = [] if number else parse(entry.title)
+        kind, label = "Theorem" if proved else "Claim", f"thm:{key(entry.name)}"
+        stated = Assertion(kind, number, label, title, entry.status, _stated(plan))
+        blocks: list[Block] = [*map(Paragraph, paragraphs(entry.description)), stated]
+        if self.detail is Detail.STATEMENT:
+            return blocks
+        parts = {entry.parts[place]: part.label for part in plan.parts for place in part.places}
+        own = [lemma for lemma in lemmas(entry.parts) if lemma not in parts and lemma not in self.references]
+        self.references.update({chain: [f"part\u00a0{mark}" if mark else "the above"] for chain, mark in parts.items()})
+        for count, lemma in enumerate(own, 1):
+            blocks += self._lemma(lemma, f"{number}.{count}".lstrip("."), entry, plan)
+        body = [
+            block
+            for part in plan.parts
+            for block in self._argument(p, [entry.parts[place] for place in part.places], part.label)
+        ]
+        heading = _heading(proved) + (f" of {stated.name if number else 'the ' + kind.lower()}" if own else "")
+        whole = _reference(stated) if number else _called(entry.title or entry.name)
+        self.references.update({chain: [*whole, mark] if number else whole for chain, mark in parts.items()})
+        return [*blocks, Proof(heading, proved, body)]
+
+    def expect(self, entry: Entry, number: str) -> None:
+        """Note that the document will have this theorem, so that a citation of it is a link."""
+        kind = "Theorem" if entry.status is Status.PROVED else "Claim"
+        self.references[entry.name] = [Link(f"{kind}\u00a0{number}", f"thm:{key(entry.name)}")]
+
+    def _lemma(
+        self, lemma: Chain, number: str, entry: Entry | None = None, outer: Outline | None = None
+    ) -> list[Block]:
+        statement = lemma.statement
+        given = separate(statement.given)
+        if entry and outer and set(outer.given) <= set(given) and prose_width(outer.setting) > _SHORT_SETTING:
+            p = self.printer([*entry.parts, lemma])
+            own = setting(p, set(statement.variables) - outer.variables, [h for h in given if h not in outer.given])
+            lead = ["Keep the setting of the theorem. ", *own, "Then"]
+            body: list[Block] = [Display(lead, asserted(p, statement.claim))]
+        else:
+            p = self.printer([lemma])
+            body = _stated(outline(p, [statement]))
+        stated = Assertion("Lemma", number, f"lem:{number}", [], lemma.status, body)
+        self.references[lemma] = _reference(stated) if "." in number else [stated.name.replace(" ", "\u00a0")]
+        proved = lemma.status is Status.PROVED
+        return [stated, Proof(_heading(proved), proved, self._argument(p, [lemma], ""))]
+
+    def _argument(self, p: Printer, chains: Sequence[Chain], label: str) -> list[Block]:
+        steps = [step for chain in chains for step in chain.steps]
+        lead: Prose = [label] if label else []
+        if not steps:
+            return [Remark(lead, Line("", p(chains[0].start), ["the two sides are the same"], chains[0].status))]
+        calculation = self.calculation(p, chains, strung(" ", [lead, ["We have"]]))
+        line, step = calculation.lines[0], steps[0]
+        if len(steps) == 1 and line.reason and (step.cites or len(step.why.split()) >= _SENTENCE):
+            return [Remark(lead, line)]
+        return [calculation]
+
+    def calculation(self, p: Printer, chains: Sequence[Chain], lead: Prose) -> Calculation:
+        steps = [step for chain in chains for step in chain.steps]
+        said = set(separate(chains[0].statement.given))
+        start = None if steps[0].relation == "holds" else side(p, chains[0].start)
+        return Calculation(lead, start, [self._line(p, step, said) for step in steps])
+
+    def _line(self, p: Printer, step: Step, said: set[Term]) -> Line:
+        """`said` has the conditions that need no mention, and gains those of this step."""
+        new = [condition for condition in _conditions(step) if condition not in said]
+        said.update(new)
+        conditions: Prose = ["Also proved: ", *strung("; ", [[p.small(c)] for c in new]), "."] if new else []
+        return Line(
+            SIGNS.get(step.relation, ""),
+            asserted(p, step.side) if step.relation == "holds" else side(p, step.side),
+            [] if self.detail is Detail.STEPS else self.reason(p, step),
+            step.status,
+            sentence(parse(step.failure)) or (conditions if self.detail is Detail.CONDITIONS else []),
+            [] if self.detail is Detail.CONDITIONS else conditions,
+            step.rules,
+        )
+
+    def reason(self, p: Printer, step: Step) -> Prose:
+        """What the step cites, the author's words, and the values that it computed."""
+        why = step.why.strip().removesuffix(".")
+        cited: Prose = ["by ", *enumerated([self._cited(cite, why) for cite in step.cites])] if step.cites else []
+        choices: list[Prose] = [[related(p.small(name), "=", p.small(value))] for name, value in step.chosen]
+        words = strung(", " if _CONTINUES.match(why) else "; ", [cited, parse(why)])
+        return strung(", ", [words, ["with ", *enumerated(choices)] if choices else []])
+
+    def _cited(self, cite: Citation | Chain, why: str) -> Prose:
+        if isinstance(cite, Chain):
+            return self.references.get(cite, ["an earlier derivation"])
+        title = _called(cite.title or cite.name)
+        if cite.name not in self.references:
+            return title
+        helpful = prose_width(title) < _SHORT_TITLE and cite.title.lower() not in why.lower()
+        return [*self.references[cite.name], *([" (", *title, ")"] if helpful else [])]
+
+
+def _heading(proved: bool) -> str:
+    return "Proof" if proved else "Attempted proof"
+
+
+def _reference(stated: Assertion) -> Prose:
+    return [Link(stated.name.replace(" ", "\u00a0"), stated.label)]
+
+
+def _called(title: str) -> Prose:
+    """A title within a sentence."""
+    return parse(re.sub(r"^(The|An?) ", lambda article: article[0].lower(), title))
+
+
+def _conditions(step: Step) -> Iterator[Term]:
+    """What had to be proved besides the step, for its terms to have values."""
+    if step.status is Status.PROVED:
+        yield from (condition for condition in separate([defined(step.statement.claim)]) if condition.free)
+
+
+def _stated(plan: Outline) -> list[Block]:
+    def display(words: Prose, claim: Box) -> Display:
+        return Display([*words, "Then"] if words else [], claim)
+
+    if len(plan.parts) == 1:
+        return [display([*plan.setting, *plan.parts[0].setting], plan.parts[0].claim)]
+    items = [Item(part.label, display(part.setting, part.claim)) for part in plan.parts]
+    return [Parts([*plan.setting, "Then:"] if plan.setting else [], items)]

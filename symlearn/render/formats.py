@@ -1,0 +1,46 @@
+"""A document as the files of each format."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from . import markdown
+from .blocks import Document, Picture
+from .files import OutputError
+from .notations import Notation
+from .options import Format
+from .pictures import picture
+from .tex import document as tex
+from .tex import pdf
+from .web import page
+
+
+def chosen_formats(asked: Sequence[Format] | None) -> list[Format]:
+    if asked and Format.PDF in asked and not pdf.engine():
+        raise OutputError(pdf.NO_TEX)
+    return list(asked or [Format.TEX, Format.HTML, *[Format.PDF] * bool(pdf.engine())])
+
+
+def rendered(
+    compose: Callable[[Notation], Document], notation: Notation, name: str, forms: Iterable[Format]
+) -> dict[str, bytes]:
+    """The contents of each file, by its path within the output folder."""
+    forms, files = set(forms), dict[str, bytes]()
+    if forms & {Format.TEX, Format.PDF}:
+        document = compose(notation)
+        source = tex.source(document)
+        figures = {tex.picture_path(block): picture(block.figure, "pdf") for block in _pictures(document)}
+        if Format.TEX in forms:
+            files |= {f"{name}.tex": source.encode(), **figures}
+        if Format.PDF in forms:
+            files[f"{name}.pdf"] = pdf.compile_pdf(source, figures).pdf
+    if forms & {Format.HTML, Format.MD}:
+        document = compose(notation._expanded())
+        if Format.HTML in forms:
+            files[f"{name}.html"] = page.source(document).encode()
+        if Format.MD in forms:
+            files[f"{name}.md"] = markdown.source(document).encode()
+            files |= {markdown.picture_path(block): picture(block.figure, "png") for block in _pictures(document)}
+    return files
+
+
+def _pictures(document: Document) -> list[Picture]:
+    return [block for block in document.blocks if isinstance(block, Picture)]

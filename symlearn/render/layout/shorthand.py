@@ -1,0 +1,64 @@
+"""Groups that are labelled with a formula, such as $V$ or $J(w)$. The label is printed in their place."""
+
+from ...kernel.terms import Term
+from ..boxes import Box, Fence, Glyph, Row, call, descendants
+from ..prose import parse
+from .context import Printer
+from .names import symbol
+
+
+def _label(group: Term) -> Box | None:
+    pieces = parse(group.data[1])
+    return pieces[0] if len(pieces) == 1 and not isinstance(pieces[0], str) else None
+
+
+def is_symbol(group: Term) -> bool:
+    return _label(group) is not None
+
+
+def _signature(group: Term) -> tuple[Box, list[Term]] | None:
+    """J and [w] for the label J(w), if the group has such a variable."""
+    match label := _label(group):
+        case Row(items=(head, Fence(opening="(", inner=inner))):
+            written = [
+                item for item in (inner.items if isinstance(inner, Row) else [inner]) if item != Glyph(",", "comma")
+            ]
+            variables = {symbol(name.data[0]): name for name in sorted(group.free, key=lambda name: name.order)}
+            return (head, [variables[item] for item in written]) if all(map(variables.__contains__, written)) else None
+    return None if label is None else (label, [])
+
+
+def definitions(p: Printer) -> list[Term]:
+    """For each label, the group that gives it its meaning, inner ones first. A variable's letter is not taken."""
+    found: dict[str, Term] = {}
+    for group in p.having("group"):
+        if not group.loose and (signature := _signature(group)) and signature[0] not in p.names.values():
+            found.setdefault(group.data[1], group)
+    return sorted(found.values(), key=lambda group: group.depth)
+
+
+def written(p: Printer, group: Term) -> Box | None:
+    """The label, with what now stands for its arguments. None if the group has been changed in any other way."""
+    model = next((other for other in definitions(p) if other.data == group.data), None)
+    if model is None or (signature := _signature(model)) is None:
+        return None
+    head, parameters = signature
+    values: dict[Term, Term] = {}
+    if not _matches(model.args[0], group.args[0], parameters, values):
+        return None
+    return call(head, *(p(values.get(name, name)) for name in parameters)) if parameters else _tight(head)
+
+
+def _tight(label: Box) -> Box:
+    """A label such as a + b needs brackets where a sum does, and one such as 2x does not."""
+    loose = any(isinstance(part, Glyph) and part.kind in ("binary", "relation") for part in descendants(label))
+    return Row(label.items) if isinstance(label, Row) and not loose else label
+
+
+def _matches(model: Term, term: Term, parameters: list[Term], values: dict[Term, Term]) -> bool:
+    if model in parameters:
+        return not term.loose and values.setdefault(model, term) == term
+    if model.free.isdisjoint(parameters):
+        return model == term
+    alike = (model.op, model.data, len(model.args)) == (term.op, term.data, len(term.args))
+    return alike and all(_matches(a, b, parameters, values) for a, b in zip(model.args, term.args, strict=True))

@@ -1,0 +1,18 @@
+"""Matplotlib figures as files. The same figure gives the same bytes."""
+
+import io
+from typing import Any
+
+from .files import SIGNATURE
+
+_UNDATED: dict[str, dict[str, str | None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+
+def picture(figure: Any, form: str, dpi: int = 120) -> bytes:
+    """A png, pdf or svg file, signed so that the next run may replace it."""
+    import matplotlib
+
+    buffer = io.BytesIO()
+    with matplotlib.rc_context({"svg.hashsalt": "symlearn"}):
+        figure.savefig(buffer, format=form, dpi=dpi, metadata=_UNDATED.get(form, {"Software": SIGNATURE}))
+    return buffer.getvalue() + {"pdf": f"%{SIGNATURE}\n", "svg": f"<!-- {SIGNATURE} -->\n"}.get(form, "").encode()
