@@ -6,6 +6,7 @@ from functools import lru_cache
 from .binding import apply, fresh, lam, map_body, open_with
 from .build import TRUE, all_of, any_of, between, exists, for_range, forall, integrable, provided, surely
 from .definitions import definition
+from .errors import check_time
 from .functions import FUNCTIONS, power_domain
 from .terms import OPERATORS, REAL, Term, node
 
@@ -118,6 +119,7 @@ def _integrands(term: Term) -> list[Term]:
 
 def _everywhere_inside(term: Term, claim: Callable[[Term], Term]) -> Term:
     """The claim of each argument, at just the places where the term's value depends on that argument."""
+    check_time()
     op, args = term.op, term.args
     if op == "ite":
         condition, then, otherwise = args

@@ -10,6 +10,7 @@ from ..build import TRUE
 from ..definedness import defined
 from ..terms import Sort, Term
 from .algebra import equal, indices
+from .families import listed_out
 from .germs import power, total
 from .machine import Die, Machine, Outcome, outcomes, rule
 from .reals import ONE, ZERO
@@ -114,8 +115,9 @@ def _expect(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) 
 
 @rule("cond")
 def _conditional(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> Value:
-    rows = machine.shared(term, bindings, lambda: joint(machine, term.args, bindings))
-    return _mean(_where(machine, rows, 2, term.args[1].sort, machine.value(term.args[1], bindings, outcome)))
+    given = listed_out(machine, term.args[1])
+    rows = machine.shared(term, bindings, lambda: joint(machine, (term.args[0], given), bindings))
+    return _mean(_where(machine, rows, 2, given.sort, machine.value(given, bindings, outcome)))
 
 
 @rule("variance", "covariance")

@@ -12,9 +12,10 @@ from ..terms import INT, Term, variable
 from ..theorem import Theorem
 from . import calculus as calculus
 from . import chance as chance
+from .families import over_parameter
 from .instance import Instance, Law
 from .machine import MAX_STEPS, Machine, Outcome, conjunction, outcomes
-from .ranges import range_of, truths
+from .ranges import is_about_every_risk, range_of, truths
 from .signals import Bindings, Undecided, Undefined, Value, meter
 
 # Asked for a theorem with no hypotheses that concludes the statement's goal.
@@ -96,7 +97,9 @@ class Judge(Machine):
         if op == "implies" and not args[0].random:
             applies = partial(self.value, args[0], bindings, self.nowhere)
             return not conjunction([applies, lambda: not self.holds(args[1], bindings)])
-        if op == "forall" and _splits(formula):
+        if op == "forall" and (restated := over_parameter(self, formula)) is not None:
+            return self.holds(restated, ())
+        if op == "forall" and _splits(formula) and not is_about_every_risk(formula):
             listed = range_of(self, formula, bindings, self.nowhere)
             body = args[0].args[0]
             return conjunction(truths(self, args[0].data, lambda x: self.holds(body, (x, *bindings)), listed))

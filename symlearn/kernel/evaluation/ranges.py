@@ -13,6 +13,7 @@ from ..definitions import definition
 from ..terms import INT, REAL, Sort, Term
 from .algebra import Stranger, equal
 from .chance import joint
+from .families import as_infimum, is_member, over_parameter
 from .germs import Germ, Probe, compare, floor, germ, integer, power, sign, total
 from .machine import Closure, Machine, Outcome, rule
 from .matrices import real_roots
@@ -146,14 +147,36 @@ def range_of(machine: Machine, quantifier: Term, bindings: Bindings, outcome: Ou
 @rule("forall", "exists")
 def _quantifier(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> bool:
     """It has a value only if its body has one everywhere, so no case cuts the others short."""
+    if (known := _over_functions(machine, term, bindings, outcome)) is not None:
+        return known
     test = Closure(machine, term.args[0], bindings, outcome)
     listed = range_of(machine, term, bindings, outcome)
     results = [case() for case in truths(machine, term.args[0].data, test, listed)]
     return all(results) if term.op == "forall" else any(results)
 
 
+def _over_functions(machine: Machine, quantifier: Term, bindings: Bindings, outcome: Outcome) -> bool | None:
+    """Its truth, if it is about a family of functions, or says that a number is at most every risk."""
+    if (restated := over_parameter(machine, quantifier)) is not None:
+        return bool(machine.value(restated, (), outcome))
+    if is_about_every_risk(quantifier) and (parts := as_infimum(quantifier)):
+        try:
+            least = machine.value(parts[1], (), outcome)
+        except Undefined:
+            raise Undecided("a risk has no infimum") from None
+        return compare(machine.value(parts[0], (), outcome), least) <= 0
+    return is_member(machine, quantifier, bindings, outcome)
+
+
+def is_about_every_risk(quantifier: Term) -> bool:
+    parts = as_infimum(quantifier)
+    return parts is not None and _separated(parts[1]) is not None
+
+
 @rule("inf", "sup")
 def _extremum(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> Value:
+    if (restated := over_parameter(machine, term)) is not None:
+        return machine.value(restated, (), outcome)
     function, member = (Closure(machine, part, bindings, outcome) for part in term.args)
     listed = members(machine, term.args[1].args[0], (None, *bindings), outcome)
     if listed is not None:

@@ -14,14 +14,14 @@ from ..smt import Script
 from ..terms import Term, node
 from ..theorem import Theorem, parts, rule
 
-_TACTICS = {
+TACTICS = {
     "linearise": "(then simplify propagate-values solve-eqs smt)",
     "cells": "(then simplify propagate-values solve-eqs elim-term-ite simplify tseitin-cnf simplify nlsat)",
     "integers": "smt",
 }
 # Z3's own count of work makes the answer the same on every machine. The seconds only stop a run that ignores it.
-# The last is for replaying a proof on a slow or busy machine.
 _EFFORTS = ((6_000, 0.3), (60_000, 0.4), (600_000, 1.0), (6_000_000, 30.0))
+PATIENT = 3  # the effort for replaying a proof on a slow or busy machine
 
 
 class Unproved(RuleError):
@@ -35,8 +35,15 @@ class Unproved(RuleError):
 @lru_cache(maxsize=4096)
 def _decide(assertions: str, tactic: str, effort: int) -> str:
     work, seconds = _EFFORTS[effort]
-    script = f"(set-option :rlimit {work}){assertions}(check-sat-using {_TACTICS[tactic]})"
+    script = f"(set-option :rlimit {work}){assertions}(check-sat-using {TACTICS[tactic]})"
     return (solver.run(script, seconds, isolated=effort > 1) or "unknown").strip()
+
+
+def query(goal: Term, tactic: str, *support: Theorem | Term) -> str:
+    """The SMT-LIB assertions that are unsatisfiable if the goal follows."""
+    premises = [item.conclusion for item in support if isinstance(item, Theorem)]
+    opaque = [item for item in support if isinstance(item, Term)]
+    return Script([~goal, *premises], opaque, integers=tactic == "integers").text
 
 
 @rule
@@ -45,11 +52,8 @@ def arithmetic(goal: Term, tactic: str, effort: int, *support: Theorem | Term) -
 
     The support is the premises, and any terms that Z3 need not look inside.
     """
-    require(tactic in _TACTICS and effort in range(len(_EFFORTS)), "there is no such tactic or effort")
-    premises = [item.conclusion for item in support if isinstance(item, Theorem)]
-    opaque = [item for item in support if isinstance(item, Term)]
-    script = Script([~goal, *premises], opaque, integers=tactic == "integers")
-    answer = _decide(script.text, tactic, effort)
+    require(tactic in TACTICS and effort in range(len(_EFFORTS)), "there is no such tactic or effort")
+    answer = _decide(query(goal, tactic, *support), tactic, effort)
     if answer != "unsat":
         raise Unproved(satisfiable=answer == "sat")
     return goal

@@ -1,0 +1,188 @@
+"""Sets of functions that have a parameter, such as {x ↦ w·x}, restated as what the evaluator can go through."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..binding import apply, bind, fresh, lam, open_with, transform
+from ..build import TRUE, all_of, between, eq, provided
+from ..definedness import defined
+from ..definitions import definition
+from ..terms import INT, OPERATORS, REAL, Term, node, num
+from .germs import integer
+from .machine import Closure, Machine, Outcome
+from .signals import Bindings, Undecided
+
+_POINTS = (1, 0, -1, 2)
+
+
+class Family(NamedTuple):
+    """The functions member(w), for the parameters w with allowed(w). Both are lambdas."""
+
+    allowed: Term
+    member: Term
+
+
+def unfolded(term: Term) -> Term:
+    while term.op in ("named", "apply") and (meaning := definition(term)) is not None:
+        term = meaning
+    return term
+
+
+def _conjuncts(formula: Term) -> tuple[Term, ...]:
+    return formula.args if formula.op == "and" else (formula,)
+
+
+@lru_cache(maxsize=256)
+def membership(formula: Term) -> tuple[Term, Family] | None:
+    """The h and the family of a formula ∃w. allowed(w) ∧ h = member(w). The h may be a variable bound further out."""
+    if formula.op != "exists":
+        return None
+    function = formula.args[0]
+    *others, last = _conjuncts(function.args[0])
+    if last.op != "eq" or last.args[1].op != "lambda":
+        return None
+    h, family = last.args[0], Family(function.with_args(all_of(others)), function.with_args(last.args[1]))
+    apart = not h.loose or (h.op == "bound" and h.data[0] > 0)
+    plain = not any(inner.random or OPERATORS[inner.op].freezes for part in family for inner in part.subterms())
+    return (h, family) if apart and plain and not any(part.loose for part in family) else None
+
+
+def _filled(function: Term, entry: Term) -> Term:
+    """The scalar, or the matrix whose entries are all that scalar, that a lambda takes."""
+    if function.data.kind != "matrix":
+        return entry
+    return node("matrix", lam(INT, lambda _: lam(INT, lambda _: entry)), data=function.data)
+
+
+def _along_a_line(machine: Machine, family: Family) -> Family:
+    """The same family with a real parameter."""
+    sort = family.member.data
+    one_number = sort == REAL or (sort.kind == "matrix" and machine.shape(sort) == [1, 1])
+    if not one_number or any(defined(part) != TRUE for part in family):
+        raise Undecided("a class has more than one parameter, or members that may have no value")
+    return _with_real_parameter(family)
+
+
+@lru_cache(maxsize=256)
+def _with_real_parameter(family: Family) -> Family:
+    w = fresh(REAL)
+    parameter = _filled(family.member, w)
+
+    def without_root(part: Term, *_: object) -> Term | None:
+        return node("abs", w) if part.op == "norm" and part.args[0] == parameter else None
+
+    return Family(*(bind(w, transform(apply(part, parameter), without_root), "w") for part in family))
+
+
+@lru_cache(maxsize=256)
+def _ranging(term: Term) -> tuple[Family, Term] | None:
+    """For a whole ∀, ∃, inf or sup over a family: that, and the lambda that is asked of its members."""
+    if term.loose or term.args[0].data.kind != "function":
+        return None
+    h = fresh(term.args[0].data)
+    body = open_with(term.args[0], h)
+    if term.op in ("inf", "sup"):
+        guard = open_with(term.args[1], h)
+    elif body.op == ("implies" if term.op == "forall" else "and"):
+        guard, body = body.args[0], all_of(body.args[1:])
+    else:
+        return None
+    found = membership(unfolded(guard))
+    if found is None or found[0] != h or any(h in part.free for part in found[1]):
+        return None
+    return found[1], bind(h, body)
+
+
+@lru_cache(maxsize=256)
+def _over_parameter(op: str, family: Family, asked: Term) -> Term:
+    w = fresh(REAL)
+    allowed, body = apply(family.allowed, w), apply(asked, apply(family.member, w))
+    if op in ("inf", "sup"):
+        return node(op, bind(w, body, "w"), family.allowed)
+    return node(op, bind(w, provided(allowed, body) if op == "forall" else all_of([allowed, body]), "w"))
+
+
+def over_parameter(machine: Machine, term: Term) -> Term | None:
+    """A ∀, ∃, inf or sup over the members of a family, as one over its parameter."""
+    found = _ranging(term)
+    return None if found is None else _over_parameter(term.op, _along_a_line(machine, found[0]), found[1])
+
+
+def _parameter(pattern: Term, term: Term, level: int, found: set[Term]) -> bool:
+    """Whether the term is the pattern with whole terms for its parameter, the variable bound `level` lambdas up."""
+    if pattern.op == "bound" and pattern.data[0] == level:
+        found.add(term)
+        return not term.loose and term.sort.fits(pattern.sort)
+    if (pattern.op, pattern.data, len(pattern.args)) != (term.op, term.data, len(term.args)):
+        return False
+    inside = level + (pattern.op == "lambda")
+    return all(_parameter(*pair, inside, found) for pair in zip(pattern.args, term.args, strict=True))
+
+
+def is_member(machine: Machine, formula: Term, bindings: Bindings, outcome: Outcome) -> bool | None:
+    """It is if it is written as a member, and is not if it differs from each at a few points. None for another ∃."""
+    if (found := membership(formula)) is None:
+        return None
+    (h, family), parameters = found, set[Term]()
+    function = machine.value(h, (None, *bindings), outcome)
+    total = (
+        type(function) is Closure and not function.term.loose and (function.supplied or defined(function.term) == TRUE)
+    )
+    if total and _parameter(family.member.args[0], function.term, 0, parameters) and len(parameters) == 1:
+        w = machine.supplied(parameters.pop(), (), function.outcome)
+        if machine.value(family.allowed.args[0], (w,), outcome):
+            return True
+    if machine.value(_agrees_somewhere(_along_a_line(machine, family)), (function,), outcome):
+        raise Undecided("a function is not written as a member of its class, but may be one")
+    return False
+
+
+@lru_cache(maxsize=256)
+def _agrees_somewhere(family: Family) -> Term:
+    """That some member equals the innermost bound variable at a few points."""
+    w = fresh(REAL)
+    member = apply(family.member, w)
+    if member.data.kind not in ("real", "matrix"):
+        raise Undecided("two functions cannot be compared")
+    h, points = fresh(member.sort), [_filled(member, num(x)) for x in _POINTS]
+    agrees = [eq(apply(h, x), apply(member, x)) for x in points]
+    return bind(h, node("exists", bind(w, all_of([apply(family.allowed, w), *agrees])))).args[0]
+
+
+@lru_cache(maxsize=256)
+def as_infimum(formula: Term) -> tuple[Term, Term] | None:
+    """c and the infimum of f, for a whole formula that says c ≤ f(h) of all the functions h in a set."""
+    if formula.op != "forall" or formula.loose or formula.random or formula.args[0].data.kind != "function":
+        return None
+    h = fresh(formula.args[0].data)
+    body = open_with(formula.args[0], h)
+    guard, claim = body.args if body.op == "implies" else (TRUE, body)
+    if claim.op != "le" or h in claim.args[0].free:
+        return None
+    return claim.args[0], node("inf", bind(h, claim.args[1]), bind(h, guard))
+
+
+def listed_out(machine: Machine, given: Term) -> Term:
+    """What is conditioned on, with each sequence that has only finitely many different terms as a tuple of them."""
+    sequence = unfolded(given)
+    if sequence.op == "tuple":
+        return sequence.with_args(*(listed_out(machine, part) for part in sequence.args))
+    if sequence.op != "lambda" or sequence.loose or sequence.data != INT or (ends := _window(sequence)) is None:
+        return given
+    low, high = (integer(machine.value(end, (), machine.nowhere)) for end in ends)
+    machine.spend(max(high - low, 0))
+    return node("tuple", *(apply(sequence, num(i)) for i in range(low - 1, max(high, low) + 1)))
+
+
+@lru_cache(maxsize=64)
+def _window(sequence: Term) -> tuple[Term, Term] | None:
+    """The ends of a range, if the index i is read only as `i if it is in the range else a constant`."""
+    i = fresh(INT)
+    body = open_with(sequence, i)
+    clamp = next((part for part in body.subterms() if part.op == "ite" and part.args[1] == i), None)
+    if clamp is None or [part.op for part in clamp.args[0].args] != ["le", "le"]:
+        return None
+    low, high = clamp.args[0].args[0].args[0], clamp.args[0].args[1].args[1]
+    outside = transform(body, lambda part, *_: clamp.args[2] if part == clamp else None)
+    fixed = all(end.sort == INT and not end.random and not end.loose and i not in end.free for end in (low, high))
+    return (low, high) if fixed and clamp.args[0] == between(low, i, high) and i not in outside.free else None
