@@ -1,11 +1,13 @@
 """Small finite learning problems: a class gets a few members, and a hypothesis in it is chosen among them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..kernel.binding import apply, fresh, lam, open_with
 from ..kernel.build import TRUE, all_of, any_of, eq, ite
+from ..kernel.evaluation.families import membership
 from ..kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, node, num, variable
-from .survey import Survey, bare
+from ..language import roles
+from .survey import Survey, bare, facts, helper
 
 Member = tuple[Term, Term]  # with a condition under which it is in the class
 MAX_MEMBERS = 3
@@ -30,12 +32,12 @@ def listed(predicate: Term) -> list[Member]:
     return [] if predicate.data.scalar else members(open_with(predicate, h))
 
 
-def _is_class(name: Term) -> bool:
+def is_class(name: Term) -> bool:
     sort = name.sort
     return sort.kind == "function" and sort.parts[1] == BOOL and sort.parts[0] != INT and not name.random
 
 
-def _stock(survey: Survey, sort: Sort) -> list[Term]:
+def stock(survey: Survey, sort: Sort) -> list[Term]:
     """New variables for the members of arbitrary classes. Classes share them, so one may lie within another."""
     taken = {name.data[0] for name in survey.statement.variables}
     letter = next((letter for letter in "hgfe" if not any(name.startswith(f"{letter}_1") for name in taken)), "member")
@@ -47,29 +49,64 @@ def _best(members: list[Member], score: Term, *, least: bool) -> Term:
     for member, present in members[1:]:
         scores = apply(score, member), apply(score, chosen)
         chosen = ite(all_of([present, scores[0] < scores[1] if least else scores[0] > scores[1]]), member, chosen)
-    return node("named", chosen, score, data=(CHOSEN, "least" if least else "greatest"))
+    unnamed = [member for member, _ in members if member.op == "lambda"]
+    return node("named", chosen, score, *unnamed, data=(CHOSEN, "least" if least else "greatest"))
 
 
 def choices(survey: Survey) -> Iterator[tuple[Term, Term]]:
     """Definitions of each class and of each hypothesis said to be in one. The first for a variable is the usual one."""
-    for name in filter(_is_class, survey.statement.variables):
-        stock = _stock(survey, name.sort.parts[0])
+    for name in filter(is_class, survey.statement.variables):
+        members = stock(survey, name.sort.parts[0])
         for size in (2, 1, 3):
-            yield name, _class_of(stock[:size])
-    for fact in survey.facts:
-        if fact.formula.op == "apply" and not fact.formula.loose and (name := bare(fact.formula.args[1])).op == "var":
-            yield from ((name, member) for member in _within(survey, name, bare(fact.formula.args[0])))
+            yield name, class_of(members[:size])
+    for formula in (*(fact.formula for fact in survey.facts), *_antecedents(survey.statement.claim)):
+        if formula.op == "apply" and not formula.loose and (name := bare(formula.args[1])).op == "var":
+            yield from ((name, member) for member in _within(survey, name, bare(formula.args[0])))
 
 
-def _class_of(members: list[Term]) -> Term:
+def _antecedents(claim: Term) -> list[Term]:
+    return [fact.formula for fact in facts(claim.args[0])] if claim.op == "implies" else []
+
+
+def _parametrised(survey: Survey, name: Term, predicate: Term) -> list[Member]:
+    """Members of a class such as {x ↦ w·x}: those that fit the sample for an ERM, and others with new parameters."""
+    found = membership(apply(predicate, name)) if predicate.op == "lambda" else None
+    if found is None:
+        return []
+    allowed, member = found[1]
+    fitted = [w for erm in survey.with_role(roles.ERM) if erm.args[0] == name for w in _fitted(erm)]
+    free = [helper(name, letter, member.data) for letter in ("wvu" if name.random else "w")]
+    return [(apply(member, w), apply(allowed, w)) for w in fitted or free]
+
+
+def _fitted(erm: Term) -> list[Term]:
+    """Parameters among which the best on the sample often is."""
+    variety, (_, size, _, *columns) = erm.args[1].data[2], erm.args[3].args
+    if variety == "thresholds":
+        first, last = apply(columns[0], num(1)), apply(columns[0], size)
+        return [first, last, node("min", first, last) - 1]
+    if variety != "linear" or len(columns) != 2:
+        return []
+
+    def over_sample(term: Callable[[Term, Term], Term]) -> Term:
+        return node("sum", lam(INT, lambda i: term(*(apply(column, i) for column in columns)), "i"), 1, size)
+
+    products = over_sample(lambda x, y: y * x)
+    if products.sort.shape:
+        return [node("pinv", over_sample(lambda x, _: x @ x.T)) @ products]
+    squares = over_sample(lambda x, _: x**2)
+    return [ite(squares > 0, products / squares, 0)]
+
+
+def class_of(members: list[Term]) -> Term:
     return lam(members[0].sort, lambda h: any_of(eq(h, member) for member in members), "h")
 
 
 def _within(survey: Survey, name: Term, predicate: Term) -> Iterator[Term]:
-    if predicate.op == "var" and _is_class(predicate):
-        members = [(h, TRUE if k == 0 else apply(predicate, h)) for k, h in enumerate(_stock(survey, name.sort))]
+    if predicate.op == "var" and is_class(predicate):
+        members = [(h, TRUE if k == 0 else apply(predicate, h)) for k, h in enumerate(stock(survey, name.sort))]
     else:
-        members = listed(predicate)
+        members = listed(predicate) or _parametrised(survey, name, predicate)
     if not members:
         return
     if name.random and len(members) > 1:

@@ -5,21 +5,12 @@ from fractions import Fraction
 
 from ..kernel.binding import lam
 from ..kernel.build import ONE, ZERO, exp, identity, ite, log, times, total
-from ..kernel.terms import INT, REAL, Sort, Term, matrix_sort, node, variable
+from ..kernel.terms import INT, REAL, Term, matrix_sort, node
 from .classes import choices
-from .survey import RELATIONS, Fact, Survey, bare, in_order
+from .survey import RELATIONS, Fact, Survey, bare, helper, in_order
 
 Definition = tuple[Term, Term]
 _STRUCTURES = ("positive_definite", "positive_semidefinite", "orthogonal")
-
-
-def helper(name: Term, letter: str, sort: Sort = REAL) -> Term:
-    """A new variable for use in this one's definition."""
-    return variable(f"{letter}({name.data[0]})", sort)
-
-
-def is_helper(name: Term) -> bool:
-    return bool(name.data[0].endswith(")"))
 
 
 def extended(definitions: Mapping[Term, Term], name: Term, term: Term) -> Mapping[Term, Term]:

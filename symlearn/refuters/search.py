@@ -19,6 +19,7 @@ from . import constructions
 from .draws import PALETTES, Style, rounded
 from .finding import Finding
 from .models import model, questions
+from .problems import Problems
 from .shrinking import shrink
 from .sketch import Candidate, Cell, approximately
 from .survey import ORDERS, Survey, facts
@@ -51,6 +52,7 @@ class Search:
         self._survey = Survey(self.statement)
         self._bench = Bench(self._survey, self._rng, can_prove=prove is not None)
         self._required = constructions.required(self._survey)
+        self._problems = Problems.of(self._survey, self._required)
         self._passed: dict[object, Instance] = {}
         self._effort = self._trials = self._rejected = 0
 
@@ -91,11 +93,17 @@ class Search:
                 self._consider(self._bench.run(candidate, None))
             return
         enough = self._bench.work + self._bench.steps // 2
-        trial = self._bench.run(Candidate(self._definitions()), style)
+        start = Candidate(self._definitions())
+        if self._effort and self._problems and self._trials % 3:
+            start, style = self._problems.draw(start.definitions, style)
+        trial = self._bench.run(start, style)
         for _ in range(3 * self._effort):
             if trial.ruling is not Ruling.INADMISSIBLE or self._bench.work > enough:
                 break
             trial = self._bench.run(self._redrawn(trial), style)
+        if trial.ruling is Ruling.HOLDS and self._effort:
+            moved = (self._bench.run(candidate, style) for candidate in self._bench.at_the_jumps(trial))
+            trial = next((other for other in moved if other.ruling is Ruling.FAILS), trial)
         self._consider(trial)
         if trial.ruling is Ruling.HOLDS and self._effort >= 2 and self._is_inequality and self._rng.random() < 0.02:
             self._descend(trial, style)

@@ -10,9 +10,9 @@ from ..kernel.evaluation.matrices import Matrix
 from ..kernel.evaluation.reals import HALF, ONE, ZERO
 from ..kernel.evaluation.signals import Undecided, Value
 from ..kernel.terms import BOOL, Term
-from .constructions import is_helper
 from .draws import Style
 from .sketch import ELSEWHERE, Candidate, Cell, simplified
+from .survey import is_helper
 from .trials import Bench, Trial
 
 WORK = 12_000

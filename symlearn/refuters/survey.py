@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..kernel.statement import Statement
-from ..kernel.terms import INT, Term
+from ..kernel.terms import INT, REAL, Sort, Term, variable
+from ..language.roles import role_of
 
 ORDERS = ("lt", "le", "gt", "ge")
 RELATIONS = (*ORDERS, "eq", "ne")
@@ -61,6 +62,15 @@ def ascending(relation: Term) -> tuple[Term, ...]:
 
 def in_order(names: frozenset[Term]) -> list[Term]:
     return sorted(names, key=lambda name: name.order)
+
+
+def helper(name: Term, letter: str, sort: Sort = REAL) -> Term:
+    """A new variable for use in this one's definition."""
+    return variable(f"{letter}({name.data[0]})", sort)
+
+
+def is_helper(name: Term) -> bool:
+    return bool(name.data[0].endswith(")"))
 
 
 def _shift(index: Term) -> int | None:
@@ -170,6 +180,9 @@ class Survey:
     def subterms(self) -> list[Term]:
         formulas = (self.statement.claim, *self.statement.given)
         return list(dict.fromkeys(part for formula in formulas for part in formula.subterms()))
+
+    def with_role(self, role: str) -> list[Term]:
+        return [part for part in self.subterms if role_of(part) == role]
 
     @cached_property
     def constants(self) -> list[Fraction]:

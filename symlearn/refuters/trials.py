@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
@@ -11,15 +12,16 @@ from flint import fmpq, fmpq_mat
 from ..kernel.build import TRUE
 from ..kernel.errors import check_time
 from ..kernel.evaluation import Judgement, Ruling
+from ..kernel.evaluation.chance import joint
 from ..kernel.evaluation.machine import Outcome, entries
 from ..kernel.evaluation.matrices import Matrix
 from ..kernel.evaluation.reals import ONE, ZERO
-from ..kernel.evaluation.signals import Bindings, Undecided, Value
+from ..kernel.evaluation.signals import Bindings, Undecided, Undefined, Value
 from ..kernel.statement import Statement
-from ..kernel.terms import Term
+from ..kernel.terms import REAL, Term
 from .draws import Style
 from .sketch import Candidate, Cell, Sketch, approximately
-from .survey import ORDERS, Survey, ascending, facts, head
+from .survey import ORDERS, Survey, ascending, bare, facts, head
 
 TRIAL_COST, MAX_UNKNOWNS = 25, 16
 MAX_SYSTEM = 600  # in entries of ordinary length; the solution of a larger system is too long to be of use
@@ -103,6 +105,14 @@ def _by_construction(hypothesis: Term) -> bool:
     return all(plain(fact.formula) for fact in facts(hypothesis))
 
 
+def _tails(claim: Term) -> Iterator[tuple[Term, Term, bool]]:
+    """The t and the Z of each P(Z ≥ t) or P(Z < t), and whether it is rather P(Z > t) or P(Z ≤ t)."""
+    for event in (bare(part.args[0]) for part in claim.subterms() if part.op == "prob" and not part.loose):
+        for place, level in enumerate(ascending(event) if event.op in ORDERS else ()):
+            if level.op == "var" and level.sort == REAL and not level.random:
+                yield level, ascending(event)[1 - place], (event.op in ("lt", "gt")) == (place == 0)
+
+
 class Bench:
     """Runs trials on one statement, and counts the work in steps of the evaluator."""
 
@@ -111,6 +121,7 @@ class Bench:
         given = tuple(part for part in survey.statement.given if not _by_construction(part))
         self.statement = Statement(survey.statement.claim, given)
         self.equations = tuple(part for part in given if any(_is_equation(fact.formula) for fact in facts(part)))
+        self.tails = list(_tails(self.statement.claim))
         self.work = 0
         self.steps = 0  # the most that one evaluation may take
 
@@ -134,6 +145,21 @@ class Bench:
                 return trial
             return self.evaluate(mended, style, measure) if mended else trial
         return trial
+
+    def at_the_jumps(self, trial: Trial) -> Iterator[Candidate]:
+        """With the t of a P(Z ≥ t) in the claim moved to one of the largest values of Z, where a bound is tightest."""
+        sketch = trial.sketch
+        for level, other, strict in self.tails:
+            if (level, 0) in sketch.cells:
+                sketch.steps = self.steps
+                try:
+                    values = {x for _, x in joint(sketch, [other], ()) if type(x) is fmpq and x > 0}
+                except (Undecided, Undefined):
+                    values = set()
+                self.work += self.steps - max(sketch.steps, 0)
+                if values:
+                    jump = self.rng.choice(sorted(values)[-1:] + sorted(values)[-3:])
+                    yield trial.candidate.changed({(level, 0): jump * fmpq(99, 100) if strict else jump})
 
     def _residuals(self, candidate: Candidate, style: Style | None) -> _Residuals:
         sketch = _Residuals(self.survey, candidate, style, self.steps, free=True)

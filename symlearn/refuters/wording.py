@@ -11,9 +11,10 @@ from ..kernel.evaluation.reals import HALF, PRECISIONS, ZERO, rational, refined
 from ..kernel.evaluation.signals import Value
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, Term, num, variable
+from ..language.roles import CLASS, role_of
 from ..render.text import text
-from .classes import CHOSEN, listed
-from .constructions import is_helper
+from .classes import CHOSEN, MAX_MEMBERS, listed
+from .survey import is_helper
 
 
 def _exactly(x: Value) -> str:
@@ -90,11 +91,26 @@ def _is_chosen(value: Term) -> bool:
 
 def _assignment(name: str, value: Term) -> str:
     if _is_chosen(value):
-        return f"{name} is the first member with the {value.data[1]} {text(value.args[1])}"
+        among = f"of {', '.join(map(text, value.args[2:]))}" if value.args[2:] else "member"
+        return f"{name} is the first {among} with the {value.data[1]} {text(value.args[1])}"
     if members := listed(value):
         return f"{name} = {{{', '.join(text(member) for member, _ in members)}}}"
     *rows, last = (f"{name}{arguments.replace(')(', ', ')} = {result}" for arguments, result in _rows(value))
     return ", ".join([*rows, f"otherwise {last}" if rows else last])
+
+
+def _members(name: Term, value: Term, count: int) -> Iterator[str]:
+    """Those of a finite class, one by one."""
+    if value.op != "lambda" or count > 2 * MAX_MEMBERS:
+        yield _assignment(text(name), value)
+        return
+    for k in map(num, range(1, count + 1)):
+        yield _assignment(text(apply(name, k)), _at(value, k))
+
+
+def _at(sequence: Term, index: Term) -> Term:
+    rows, usual = _cases(sequence)
+    return dict(rows).get(index, apply(sequence, index) if usual.loose else usual)
 
 
 def _assignments(instance: Instance, statement: Statement) -> Iterator[str]:
@@ -103,9 +119,13 @@ def _assignments(instance: Instance, statement: Statement) -> Iterator[str]:
     parts = [part for formula in (statement.claim, *statement.given) for part in formula.subterms()]
     labels = {part.args[0]: part for part in parts if part.op == "named" and part.sort.kind == "function"}
     # A spare hypothesis that no class holds plays no part.
-    needed = set(statement.variables).union(*(value.free for value in values.values() if not _is_chosen(value)))
+    written = [part for value in values.values() for part in (value.args[2:] if _is_chosen(value) else [value])]
+    needed = set(statement.variables).union(*(part.free for part in written))
+    counts = {part.args[2]: part.args[1] for part in parts if role_of(part) == CLASS and part.data[2] == "finite"}
     for name in sorted(values, key=lambda name: (name.random, name.sort != INT, not name.sort.scalar)):
-        if name in needed and name not in numbers:
+        if name in counts and (count := values.get(counts[name], counts[name])).op == "num":
+            yield from _members(name, substitute(values[name], numbers), int(count.data))
+        elif name in needed and name not in numbers:
             yield _assignment(text(labels.get(name, name)), substitute(values[name], numbers))
 
 
@@ -148,14 +168,8 @@ def _laws(laws: tuple[Law, ...]) -> Iterator[str]:
 
 def roll(law: Law, index: int, face: int) -> str:
     """What a law's variables are at one atom, and one index if it is repeated."""
-
-    def at_index(value: Term) -> Term:
-        if not law.repeated or value.op != "lambda":
-            return value
-        rows, usual = _cases(value)
-        return dict(rows).get(num(index), apply(value, num(index)) if usual.loose else usual)
-
-    values = _bracketed([_written(at_index(value)) for value in law.atoms[face]])
+    read = [_at(value, num(index)) if law.repeated and value.op == "lambda" else value for value in law.atoms[face]]
+    values = _bracketed(list(map(_written, read)))
     return f"{_subject(law, index if law.repeated else 'i')} = {values}"
 
 

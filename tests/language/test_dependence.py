@@ -17,7 +17,7 @@ tail = sp.exp(-2 * m * eps**2)
 HOEFFDING = P(sp.Sum(Z[i] - E(Z[i]), (i, 1, m)) / m >= eps) <= tail
 FIXED = P(R(h) - L(h) >= eps) <= tail
 UNIFORM = P(sl.Exists(R(h) - L(h) >= eps, (h, H))) <= N * tail
-MARKOV = P(X >= eps) <= E(X) / eps
+MARKOV = P(eps <= X) <= E(X) / eps
 FITTED = P(R(erm) - L(erm) >= eps) <= tail
 
 

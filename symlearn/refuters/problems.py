@@ -1,0 +1,125 @@
+"""The small learning problems on which claims about samples fail, as starting points for the search.
+
+Values that are drawn one by one seldom make a class overfit.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ..kernel.evaluation.signals import Value
+from ..kernel.terms import INT, REAL, Term, function_sort
+from ..language import roles
+from .classes import MAX_MEMBERS, class_of, is_class, stock
+from .draws import Style
+from .sketch import Candidate, Cell
+from .survey import Survey
+
+
+class Problem(NamedTuple):
+    """With 0 and 1 for the labels."""
+
+    examples: tuple[tuple[int, int], ...]  # equally likely pairs (x, y)
+    members: tuple[tuple[int, ...], ...]  # the predictions of each at x = 0, 1, ...
+
+
+_THREE_INPUTS = ((0, 0), (1, 0), (2, 0))
+CLASSICS = (
+    Problem(((0, 0), (0, 1)), ((0,), (1,))),  # the label is a coin toss
+    Problem(_THREE_INPUTS, ((0, 1, 1), (1, 0, 1), (1, 1, 0))),  # whatever is drawn, some bad member gets it right
+    Problem(((0, 0), (1, 0)), ((0, 1), (0, 0))),  # a perfect member can lose a tie
+    Problem(((0, 0), (0, 1), (0, 1)), ((0,), (1,))),  # a sample can favour the worse member
+    Problem(_THREE_INPUTS, ((0, 1, 1), (1, 0, 1), (0, 0, 0))),
+    Problem(((0, 0), (1, 0)), ((0, 1),)),
+)
+
+
+def _random_problem(rng: Random) -> Problem:
+    inputs = rng.randint(1, 3)
+    examples = tuple((x % inputs, rng.randrange(2)) for x in range(rng.randint(max(inputs, 2), inputs + 1)))
+    members = tuple(tuple(rng.choices((0, 1), k=inputs)) for _ in range(rng.randint(1, MAX_MEMBERS)))
+    return Problem(examples, members)
+
+
+class Problems:
+    """Puts problems in the variables of a statement that has a distribution of labelled examples."""
+
+    def __init__(self, survey: Survey, required: Mapping[Term, Term], x: Term, y: Term) -> None:
+        self.survey, self.required, self.x, self.y = survey, required, x, y
+        self.predictors = function_sort(x.sort, REAL)
+        among = [limit.terms for limit in survey.limits.get(y, ()) if limit.kind == "among"]
+        listed = [fmpq(*term.data.as_integer_ratio()) for terms in among for term in terms if term.op == "num"]
+        self.labels = (listed[0], listed[-1]) if listed else (fmpq(0), fmpq(1))
+        self._drawn = 0
+
+    @classmethod
+    def of(cls, survey: Survey, required: Mapping[Term, Term]) -> Problems | None:
+        for law in survey.with_role(roles.DISTRIBUTION):
+            if law.args[0].op == "tuple" and all(part.op == "var" for part in law.args[0].args):
+                return cls(survey, required, *law.args[0].args)
+        return None
+
+    def draw(self, definitions: Mapping[Term, Term], style: Style) -> tuple[Candidate, Style]:
+        """First each classic problem with one example; then any problem, with any size and now and then any loss."""
+        rng, opening = style.rng, self._drawn < len(CLASSICS)
+        problem = CLASSICS[self._drawn] if opening else rng.choice([*CLASSICS, *[_random_problem(rng)] * 3])
+        self._drawn += 1
+        definitions, cells = dict(self.required if opening else definitions), self._law(problem)
+        for name in filter(is_class, self.survey.statement.variables):
+            if name.sort.parts[0] == self.predictors:
+                definitions[name] = class_of(stock(self.survey, self.predictors)[: len(problem.members)])
+        cells |= self._members(problem) | self._best_guesses(problem, rng)
+        if opening or rng.random() < 0.7:
+            cells |= self._losses(fmpq(1 if opening else rng.choice((1, 1, 10))))
+        size = 1 if opening else rng.choice((1, 1, 1, 2, 2, 3, max(style.sizes)))
+        cells |= {(sample.args[1], 0): fmpq(size) for sample in self.survey.with_role(roles.SAMPLE)}
+        shares = opening or rng.random() < 0.6
+        return Candidate(definitions, cells), replace(style, palette="shares") if shares else style
+
+    def _law(self, problem: Problem) -> dict[Cell, Value]:
+        owner = self.survey.weight_owner(self.x)
+        cells: dict[Cell, Value] = {(size, 0): fmpq(1) for size in self.x.sort.shape}
+        cells[owner, "atoms"] = fmpq(len(problem.examples))
+        for face, (x, y) in enumerate(problem.examples):
+            cells[owner, "weight", face] = fmpq(1)
+            cells[self.survey.original(self.x), face, *[0] * len(self.x.sort.shape)] = fmpq(x)
+            cells[self.survey.original(self.y), face] = self.labels[y]
+        return cells
+
+    def _members(self, problem: Problem) -> dict[Cell, Value]:
+        cells: dict[Cell, Value] = {}
+        places: list[list[Cell]] = [[(member, 0)] for member in stock(self.survey, self.predictors)]
+        for finite in (found for found in self.survey.with_role(roles.CLASS) if found.data[2] == "finite"):
+            cells[finite.args[1], 0] = fmpq(len(problem.members))
+            for k, own in enumerate(places, 1):
+                own.append((finite.args[2], 0, k))
+        for own, predictions in zip(places, problem.members, strict=False):
+            for place, (x, y) in itertools.product(own, enumerate(predictions)):
+                cells[*place, self._input(x)] = self.labels[y]
+        return cells
+
+    def _best_guesses(self, problem: Problem, rng: Random) -> dict[Cell, Value]:
+        """At each input, the Bayes predictor gives the mean label or the commonest."""
+        cells: dict[Cell, Value] = {}
+        for bayes, (x, _) in itertools.product(self.survey.with_role(roles.BAYES_PREDICTOR), problem.examples):
+            seen = [self.labels[y] for at, y in problem.examples if at == x]
+            cells[bayes.args[0], 0, self._input(x)] = rng.choice(
+                (sum(seen) / fmpq(len(seen)), max(seen, key=seen.count))
+            )
+        return cells
+
+    def _input(self, x: int) -> object:
+        return (x,) if self.x.sort.shape else x
+
+    def _losses(self, mistake: Value) -> dict[Cell, Value]:
+        """An arbitrary loss of predictions charges this much for a mistake."""
+        losses = [loss.args[0] for loss in self.survey.with_role(roles.LOSS) if loss.args[0].op == "var"]
+        scalar = [loss for loss in losses if loss.sort.parts[0] in (REAL, INT)]
+        pairs = list(itertools.product([int(label) for label in self.labels if label.q == 1], repeat=2))
+        return {(loss, 0, a, b): mistake * (a != b) for loss in scalar for a, b in pairs}

@@ -1,0 +1,82 @@
+from fractions import Fraction
+
+import pytest
+import sympy as sp
+from sympy import Eq, Rational
+
+from symlearn import language as sl
+from symlearn.kernel.binding import lam
+from symlearn.kernel.evaluation import Instance, Law, Ruling, judge
+from symlearn.kernel.terms import INT, REAL, node, num
+
+Class = sl.HypothesisClass
+D, V = sl.Distribution(), sl.Distribution("V", inputs=2)
+S = sl.Sample(D, 2)
+R = sl.Risk(sl.Loss.squared(), D)
+ERRORS = sl.Risk(sl.Loss.zero_one(), D)
+h = sl.Hypothesis("h", D)
+EXAMPLES = [(1, 1), (2, 0), (2, 1), (3, 1)]  # each with probability 1/4
+
+
+def ruling(claim, values=()):
+    translator = sl.Translator([claim])
+    statement, weights = translator.statement(claim), (Fraction(1, 4),) * 4
+    names, columns = (tuple(map(translator.term, parts)) for parts in (D.example, S.columns))
+    drawn = tuple(tuple(lam(INT, lambda _, x=x: num(x)) for x in example) for example in EXAMPLES)
+    laws = Law(names, weights, tuple(tuple(map(num, row)) for row in EXAMPLES)), Law(columns, weights, drawn, True)
+    fixed = {translator.term(name).args[0]: value for name, value in values}
+    return judge(statement, Instance(fixed, laws)).ruling
+
+
+@pytest.mark.parametrize(
+    ("quantity", "value"),
+    [
+        (sl.BestRisk(Class.linear(D), R), Rational(1, 4)),  # at w = 1/3
+        (sl.BestRisk(Class.norm_bounded(Rational(1, 6), D), R), Rational(3, 8)),
+        (sl.BestRisk(Class.thresholds(), ERRORS), Rational(1, 4)),
+        (sl.Sup(ERRORS(h), (h, Class.thresholds())), Rational(3, 4)),
+    ],
+)
+def test_an_extremum_over_a_class_is_one_over_its_parameter(quantity, value):
+    assert ruling(Eq(quantity, value)) is Ruling.HOLDS
+    assert ruling(quantity < value) is Ruling.FAILS
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        (sl.ForAll(R(h) >= Rational(1, 4), (h, Class.linear(D))), Ruling.HOLDS),
+        (sl.ForAll(R(h) > Rational(1, 4), (h, Class.linear(D))), Ruling.FAILS),
+        (sl.Exists(R(h) <= Rational(1, 4), (h, Class.linear(D))), Ruling.HOLDS),
+        (sl.Exists(R(h) < Rational(1, 4), (h, Class.linear(D))), Ruling.FAILS),
+        (sl.Sup(R(h), (h, Class.linear(D))) >= 0, Ruling.UNDEFINED),
+        (sl.BestRisk(Class.polynomials(2), R) >= 0, Ruling.UNDECIDED),
+        (Class.linear(D).contains(lambda x: 2 * x), Ruling.HOLDS),
+        (Class.linear(D).contains(lambda x: x + 1), Ruling.FAILS),
+        (Class.linear(D).contains(lambda x: x * (1 + (x + 1) * (x - 1) * (x - 2))), Ruling.UNDECIDED),
+        (Class.linear(D).contains(lambda x: x * sl.Hold(x)), Ruling.FAILS),
+        (Class.norm_bounded(1, D).contains(lambda x: 2 * x), Ruling.FAILS),
+        (Class.thresholds().contains(lambda x: sl.Indicator(x > 3)), Ruling.HOLDS),
+        (Class.thresholds().contains(lambda x: sl.Indicator(x >= 1)), Ruling.UNDECIDED),
+        (Class.linear(V).contains(lambda x: sl.Dot(sp.ImmutableMatrix([1, 2]), x)), Ruling.HOLDS),
+        (
+            sl.ForAll(
+                Eq(sl.Hypothesis("f", V)(sp.ImmutableMatrix([1, -1])), 0), (sl.Hypothesis("f", V), Class.linear(V))
+            ),
+            Ruling.UNDECIDED,
+        ),
+        (Eq(sl.E(S.Y[2], given=S), S.Y[2]), Ruling.HOLDS),
+        (Eq(sl.E(S.Y[3], given=S), Rational(3, 4)), Ruling.HOLDS),
+        (Eq(sl.E(S.Y[2], given=S), Rational(3, 4)), Ruling.FAILS),
+    ],
+    ids=str,
+)
+def test_rulings(claim, expected):
+    assert ruling(claim) is expected
+
+
+def test_only_the_conditional_mean_is_admitted_as_the_bayes_predictor_of_the_squared_loss():
+    bayes = sl.BayesPredictor(R)
+    mean = lam(REAL, lambda x: 1 - node("indicator", node("eq", x, 2)) / 2)
+    assert ruling(Eq(R(bayes), Rational(1, 8)), [(bayes, mean)]) is Ruling.HOLDS
+    assert ruling(Eq(R(bayes), Rational(1, 8)), [(bayes, lam(REAL, lambda x: num(1)))]) is Ruling.INADMISSIBLE
