@@ -1,113 +1,18 @@
-"""The language: inert SymPy nodes, and the converter to and from the kernel's terms."""
+"""The language: inert SymPy nodes, and the converter to and from the kernel's terms.
 
-from .binders import Exists, ForAll, Grad, Inf, MatrixSum, Sup
-from .classes import Hypothesis, HypothesisClass
-from .data import Distribution, Sample
-from .errors import Collapsed, ContradictoryHypotheses, InvalidExpression, Unsupported
-from .losses import Loss
-from .nodes import (
-    AlmostSurely,
-    Cov,
-    Dot,
-    E,
-    Hold,
-    Independent,
-    Indicator,
-    Integrable,
-    Named,
-    Norm,
-    OpNorm,
-    P,
-    Pinv,
-    PositiveSemidefinite,
-    Rank,
-    SameLaw,
-    Var,
-)
-from .risks import (
-    ERM,
-    ApproximationError,
-    BayesPredictor,
-    BayesRisk,
-    BestRisk,
-    EmpiricalRisk,
-    EstimationError,
-    ExcessRisk,
-    GeneralizationGap,
-    Learned,
-    RegressionFunction,
-    Risk,
-    WithHighProbability,
-)
-from .translator import Translator, to_sympy, to_term
-from .variables import (
-    Event,
-    EventSequence,
-    IIDSequence,
-    IndependentSequence,
-    RandomMatrix,
-    RandomSequence,
-    RandomVariable,
-    RandomVector,
-    VectorSequence,
-)
+The names are loaded on first use, so that `roles`, `errors` and `dependence` can be imported without SymPy.
+"""
 
-__all__ = [
-    "AlmostSurely",
-    "ApproximationError",
-    "BayesPredictor",
-    "BayesRisk",
-    "BestRisk",
-    "Collapsed",
-    "ContradictoryHypotheses",
-    "Cov",
-    "Distribution",
-    "Dot",
-    "E",
-    "ERM",
-    "EmpiricalRisk",
-    "EstimationError",
-    "Event",
-    "EventSequence",
-    "ExcessRisk",
-    "Exists",
-    "ForAll",
-    "GeneralizationGap",
-    "Grad",
-    "Hold",
-    "Hypothesis",
-    "HypothesisClass",
-    "IIDSequence",
-    "Independent",
-    "IndependentSequence",
-    "Indicator",
-    "Inf",
-    "Integrable",
-    "InvalidExpression",
-    "Learned",
-    "Loss",
-    "MatrixSum",
-    "Named",
-    "Norm",
-    "OpNorm",
-    "P",
-    "Pinv",
-    "PositiveSemidefinite",
-    "RandomMatrix",
-    "RandomSequence",
-    "RandomVariable",
-    "RandomVector",
-    "Rank",
-    "RegressionFunction",
-    "Risk",
-    "SameLaw",
-    "Sample",
-    "Sup",
-    "Translator",
-    "Unsupported",
-    "Var",
-    "VectorSequence",
-    "WithHighProbability",
-    "to_sympy",
-    "to_term",
-]
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .public import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if find_spec(f"{__name__}.{name}"):  # `from . import roles` asks here first
+            raise AttributeError(name)
+        globals()[name] = getattr(import_module(f"{__name__}.public"), name)
+        return globals()[name]

@@ -42,6 +42,11 @@ def expression(value: object) -> Expression:
     return result
 
 
+def exact(expr: Expression) -> Expression:
+    """With each float as the decimal that it prints as, so that SymPy's arithmetic does not round."""
+    return expr.xreplace({number: sp.Rational(str(number)) for number in expr.atoms(sp.Float)})
+
+
 def require(value: object, wanted: type[_Wanted]) -> _Wanted:
     if not isinstance(value, wanted):
         raise InvalidExpression(f"expected a symlearn {wanted.__name__}, not {value!r}")
@@ -79,6 +84,11 @@ class Node(sp.Basic):
 
     def to_term(self, forward: Forward) -> Term:
         return node(self.op, *map(forward.term, self.args))
+
+    @property
+    def bare(self) -> Expression:
+        """What to call it in a message."""
+        return self
 
     def integer_parts(self) -> tuple[Expression, ...]:
         """The arguments that have a meaning only as integers."""
@@ -143,6 +153,10 @@ class _Matrix(Node, sp.MatrixExpr):
             return sp.MatrixExpr.__sub__(self, other)
         _require_comparable(self, other)
         return self if other == 0 else sp.Trace(self) - other
+
+    def __rtruediv__(self, other: Expression) -> NoReturn:
+        what = "a vector" if 1 in self.shape else "a matrix"
+        raise ShapeError(f"{other}/{self.bare} is ill-typed: {self.bare} is {what}, and only a scalar can divide")
 
     def __rsub__(self, other: Expression) -> Expression:
         return sp.MatrixExpr.__rsub__(self, other) if tag(kind_of(other)) == "matrix" else -(self - other)

@@ -226,6 +226,10 @@ class Hold(Node):
     def to_term(self, forward: Forward) -> Term:
         return forward.term(self.args[0])
 
+    @property
+    def bare(self) -> Expression:
+        return self.args[0]
+
 
 class Named(Node):
     """A group that stays together and prints with its label, which is plain text, under a brace."""

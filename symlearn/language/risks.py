@@ -17,7 +17,7 @@ from .data import Distribution, Sample
 from .errors import InvalidExpression
 from .kinds import REALS, Expression, Kind, functions, kind_of
 from .losses import Loss
-from .node import Call, Node, expression, require, text
+from .node import Call, Node, exact, expression, require, text
 from .nodes import Named, P
 from .variables import Origin, Variable
 
@@ -270,11 +270,16 @@ def GeneralizationGap(hypothesis: object, risk: Risk, empirical_risk: EmpiricalR
     return Named("generalization gap", risk(hypothesis) - empirical_risk(hypothesis))
 
 
-def WithHighProbability(event: object, delta: object) -> Expression:
-    """That the event has probability at least 1 − δ."""
-    failure = expression(delta)
-    if failure.is_positive is False or (1 - failure).is_positive is False:
+def failure_probability(delta: object) -> Expression:
+    """δ, with a float as the decimal that it prints as."""
+    failure = exact(expression(delta))
+    if not isinstance(failure, sp.Expr) or failure.is_positive is False or (1 - failure).is_positive is False:
         raise InvalidExpression(
             f"δ is the probability of failure, and must lie strictly between 0 and 1, not at {delta}"
         )
-    return sp.Ge(P(event), 1 - failure, evaluate=False)
+    return failure
+
+
+def WithHighProbability(event: object, delta: object) -> Expression:
+    """That the event has probability at least 1 − δ."""
+    return sp.Ge(P(event), 1 - failure_probability(delta), evaluate=False)

@@ -69,9 +69,7 @@ class Translator:
             variables = frozenset().union(*(term.free for term in waiting)) - seen
             seen |= variables
             declared = [fact for free in sorted(variables, key=lambda free: free.order) for fact in self._facts(free)]
-            sizes = {size for term in waiting for part in term.subterms() for size in _sizes(part.sort)}
-            positive = [node("ge", size, 1) for size in sorted(sizes, key=lambda size: size.order) if size.op != "num"]
-            waiting = [fact for fact in dict.fromkeys([*declared, *positive]) if fact not in found]
+            waiting = [fact for fact in dict.fromkeys([*declared, *size_conventions(*waiting)]) if fact not in found]
             found.update(dict.fromkeys(waiting))
         return tuple(found)
 
@@ -94,6 +92,12 @@ class Translator:
     def sympy(self, term: Term) -> Expression:
         """An expression that means the term and has a value where it does, in the symbols met so far."""
         return Backward(self._forward).expression(term)
+
+
+def size_conventions(*terms: Term) -> list[Term]:
+    """That each size of a matrix in the terms is at least 1."""
+    sizes = {size for term in terms for part in term.subterms() for size in _sizes(part.sort)}
+    return [node("ge", size, 1) for size in sorted(sizes, key=lambda size: size.order) if size.op != "num"]
 
 
 def _sizes(sort: Sort) -> Iterator[Term]:
