@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import io
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ..kernel.errors import SymlearnError
 from ..render import files
+from ..render.pictures import picture
 from ..render.text import printable
 
 
@@ -39,19 +39,6 @@ def demo(
     else:
         files.check_writable([out / f"{name}-1.{form}"], force=force)
         figures = {out / f"{name}-{k}.{form}": figure for k, figure in enumerate(demos[name].figures(), 1)}
-        files.save({path: _picture(figure, form) for path, figure in figures.items()}, force=force)
+        files.save({path: picture(figure, form.value) for path, figure in figures.items()}, force=force)
         for path, figure in figures.items():
             print(printable(f"Wrote {path}: {figure.get_suptitle()}"))
-
-
-def _picture(figure: Any, form: Format) -> bytes:
-    """Signed, so that the next run may replace it."""
-    buffer = io.BytesIO()
-    if form == Format.PNG:
-        figure.savefig(buffer, format="png", dpi=120, metadata={"Software": files.SIGNATURE})
-        return buffer.getvalue()
-    figure.savefig(buffer, format=form.value)
-    return (
-        buffer.getvalue()
-        + (f"%{files.SIGNATURE}\n" if form == Format.PDF else f"<!-- {files.SIGNATURE} -->\n").encode()
-    )

@@ -14,6 +14,7 @@ from ..language.binders import as_hypothesis
 from ..language.kinds import REALS
 from ..sampling.arithmetic import Floats, Value
 from ..sampling.errors import BadValue, NoValue
+from ..sampling.examples import require_labels
 from ..sampling.inputs import real_array
 from .examples import Examples, Losses, read_column, read_inputs, read_weights
 from .families import FAMILIES, Linear, Member
@@ -47,7 +48,7 @@ class Learner:
     def read(self, X: Any, y: Any, weights: Any) -> Examples:
         inputs = self.inputs(X)
         labels = read_column("y", y, len(inputs))
-        self.losses.require_labels(labels)
+        require_labels("y", labels, self.losses.labels, f"the {self.losses.loss} loss")
         return Examples(inputs, labels, read_weights(weights, len(inputs)))
 
     def minimiser(self, examples: Examples) -> Member:

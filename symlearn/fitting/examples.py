@@ -11,6 +11,7 @@ import sympy as sp
 from ..language import Distribution, Loss
 from ..language.kinds import REALS, kind_of
 from ..language.losses import PREDICTION
+from ..language.translator import to_term
 from ..sampling.arithmetic import Floats, Value
 from ..sampling.compiled import Evaluator
 from ..sampling.errors import BadValue
@@ -69,19 +70,12 @@ class Losses:
         self.loss, self.labels = loss, loss.args[2]
         label = Distribution(labels=self.labels).Y
         formula = loss(sp.Symbol("#prediction", real=True), label)
-        self._evaluate = Evaluator(formula)
+        self._evaluate = Evaluator(to_term(formula))  # as a term, so that labels are not checked at every call
         if unknown := sorted(self._evaluate.names - {"#prediction", "Y"}):
             raise BadValue(f"the loss {loss} needs a formula without unknowns, but it has {', '.join(unknown)}")
 
     def __call__(self, predictions: Value, y: Value) -> Value:
         return self._evaluate({"#prediction": predictions, "Y": y})
-
-    def require_labels(self, y: Value) -> None:
-        labels = self.labels if isinstance(self.labels, sp.Set) else sp.Range(self.labels)
-        tried = (y.min(), y.max()) if isinstance(labels, sp.Interval) else np.unique(y)
-        for label in tried:
-            if labels.contains(sp.Rational(str(label))) is sp.false:
-                raise BadValue(f"the labels of the {self.loss} loss are {labels}, but y holds {label:g}: recode them")
 
     def least(self, examples: Examples) -> float:
         """The least mean loss of any predictor: at each input, that of the best prediction for its labels."""

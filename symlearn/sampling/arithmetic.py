@@ -15,8 +15,12 @@ def missing(x: Value) -> Value:
     return x != x
 
 
+def everywhere(condition: Value) -> bool:
+    return bool(condition.all() if isinstance(condition, np.ndarray) else condition)
+
+
 def only_where(condition: Value, x: Value) -> Value:
-    return x if np.all(condition) else np.where(condition, x, np.nan)
+    return x if everywhere(condition) else np.where(condition, x, np.nan)
 
 
 def each_matrix(function: Callable[..., Value], *stacks: Value) -> Value:

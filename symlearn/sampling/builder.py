@@ -1,5 +1,6 @@
 """Settings that meet a case's hypotheses: draw everything, then mend whichever hypothesis fails."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -7,26 +8,25 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..kernel.binding import bind, fresh, substitute
-from ..kernel.build import ONE, ZERO, all_of, surely
+from ..kernel.build import ONE, all_of, surely
 from ..kernel.errors import check_time
-from ..kernel.terms import REAL, Sort, Term
-from ..render.text import text
+from ..kernel.terms import INT, REAL, Sort, Term, function_sort
 from . import draws
 from .arithmetic import Value
 from .cases import Case
+from .choosers import chooser
 from .dependence import STRUCTURAL, dependence, facts, is_drawn, is_sequence, value_sort
-from .equations import equation, fitted_function, minimiser, solved
+from .equations import assigned, at_boundary, equation, fitted_function, solved, standardised
 from .errors import BadValue, MissingMoment, NotComputable, TooManyOutcomes
 from .functions import Cycle, Written
 from .laws import Family, Law, Space, Table
-from .probability import Chooser
+from .problems import Problem
 from .scope import Meter, Scope
 from .setting import Setting
 from .supports import Support, constraints
 
 _REPAIRS = 60
-_SPOT_CHECKS = 300
+_SPOT_CHECKS = 60
 _LENGTHS = (6, 12, 20, 50, 100)
 
 
@@ -47,6 +47,9 @@ class Builder:
         self.given = sorted(case.given, key=_stage)
         self.obstacle: Term | None = None  # the hypothesis that the last failed attempt could not meet
         self.setting, self.period, self.longest = Setting({}), 1, 0
+        self._problem: Problem | None = None
+        self._failures: Counter[Term] = Counter()
+        self._granted: set[Term] = set()  # the hypotheses that hold by the way in which random functions are picked
 
     def _placed(self, names: Family, law: Law) -> tuple[Family, Law]:
         places = [self.structure.places[name] for name in names]
@@ -67,6 +70,10 @@ class Builder:
         """With a length, the setting suits sampling: sums are up to that long, and laws have densities if they can."""
         self.longest, self.period = longest, draws.pick(self.rng, (1, 1, 2, 3, 5))
         self.setting = Setting(dict(self.fixed), meter=self.meter, aliases=self.case.aliases)
+        self._failures.clear()
+        self._problem = None
+        if self._predictors is not None and self.rng.random() < (0.7 if self.case.bounded_probability else 0.3):
+            self._problem = Problem.drawn(self.rng, self._predictors, self.case.given)
         for name in self.free:
             if name.sort.kind == "int":
                 self._draw(name)
@@ -80,6 +87,8 @@ class Builder:
             if failed is None:
                 return self.setting
             self.obstacle = failed
+            self._failures[failed] += 1
+            self.meter.used += 15
             changed = self._mend(failed, attempt)
             if changed is None:
                 return None
@@ -93,7 +102,7 @@ class Builder:
                 if (blocking := self._draw_laws()) is not None:
                     return blocking
                 scope = self.setting.scope()
-            if hypothesis not in met:
+            if hypothesis not in met and hypothesis not in self._granted:
                 if not self.holds(hypothesis, scope):
                     return hypothesis
                 met.add(hypothesis)
@@ -117,9 +126,18 @@ class Builder:
         elif name.sort.kind == "int" and name in self._lengths and (self.longest or reach > 5):
             longest = min(self.longest or _LENGTHS[2], self._lengths[name])
             value = np.float64(draws.pick(self.rng, [n for n in _LENGTHS if n <= longest][-3:]))
+        elif self._problem and reach <= 5 and (typical := self._problem.value(self.rng, name.sort)) is not None:
+            value = typical
         else:
             value = draws.value(self.rng, name.sort, self.setting.scope(), self.period, reach)
         self.setting.values[name] = value
+
+    @cached_property
+    def _predictors(self) -> Sort | None:
+        """Their sort, if the case is about learning from labelled examples that are ours to choose."""
+        sorts = [*self.pooled, *(name.sort for name in self.free)]
+        ours = any(len(family) == 2 and family not in self.laws for family in self.structure.families)
+        return next(filter(Problem.suits, sorts), None) if ours else None
 
     @cached_property
     def _lengths(self) -> dict[Term, int]:
@@ -141,6 +159,7 @@ class Builder:
         self.setting = replace(self.setting, space=Space(), pools={})
         for sort in self.pooled:
             pool = [draws.value(self.rng, sort, self.setting.scope(), self.period) for _ in range(draws.POOL)]
+            pool = self._problem.predictors if self._problem and self._problem.sort == sort else pool
             self.setting.pools[sort] = pool + [Written(term) for term in self.listed if term.sort.fits(sort)]
         for name in self.free:
             if name.sort.kind != "int":
@@ -155,7 +174,9 @@ class Builder:
                 return draws.pick(self.rng, constraints(family, self.structure, self.given))
             laws[family] = drawn
         copied = frozenset(group for group in sorted(self.structure.dependent) if self.rng.random() < 0.5)
-        choosers = {name: self._chooser(name) for name in self.chosen}
+        found = {name: chooser(name, self.case, self.setting, self.rng) for name in self.chosen}
+        self._granted = {part for _, granted in found.values() for part in granted}
+        choosers = {name: rule for name, (rule, _) in found.items()}
         self.setting = replace(self.setting, space=Space(self.structure.places, laws, copied, choosers))
         return None
 
@@ -164,32 +185,15 @@ class Builder:
         smooth = self.longest > 0 and self.rng.random() < 0.6
         laws = []
         for index in range(1, 1 + (self.period if varied else 1)):
-            law = Support.of(family, self.structure, self.given, self.setting, index).law(self.rng, smooth)
+            self.meter.used += 80
+            support = Support.of(family, self.structure, self.given, self.setting, index)
+            law: Law | None = self._problem.law(self.rng, family, support.scope) if self._problem else None
+            if law is None or not support.allows(law.table().columns).all():
+                law = support.law(self.rng, smooth)
             if law is None:
                 return []
             laws.append(law)
         return laws
-
-    def _chooser(self, name: Term) -> Chooser:
-        """A minimiser minimises. Any other random function is picked to make some part of the claim extreme."""
-        stand_in, options = fresh(name.sort), self.setting.pools[name.sort]
-        others = set(self.chosen) - {name}
-        about = [part for part in self.given if name in part.free and part.free.isdisjoint(others)]
-        best = [found for found in map(minimiser, about) if found and found[0] == name]
-        pointwise = [part for part in about if part.random and minimiser(part) is None]
-        allowed = bind(stand_in, substitute(all_of(pointwise), {name: stand_in}))
-        if best:
-            return Chooser(options, allowed, bind(best[0][1], best[0][3]), "the minimiser in each outcome")
-        parts = [part for whole in (self.case.claim, self.case.guard) for part in whole.subterms()]
-        uses = [part for part in parts if name in part.free and part.sort.scalar and not part.loose and part.random]
-        uses = [part for part in uses if part.free.isdisjoint(others) and substitute(part, {name: stand_in}).random]
-        if any(map(is_sequence, self.structure.places)):  # a learner sees the sample, and not the test point
-            uses = [part for part in uses if all(is_sequence(other) for other in part.free if is_drawn(other))]
-        if not uses:
-            return Chooser(options, allowed, bind(stand_in, ZERO), "one fixed member of its class")
-        use, sign = draws.pick(self.rng, uses), draws.pick(self.rng, (1, -1))
-        words = f"picked to make {text(use)} {'least' if sign > 0 else 'greatest'}"
-        return Chooser(options, allowed, bind(stand_in, sign * substitute(use, {name: stand_in})), words)
 
     def _mend(self, hypothesis: Term, attempt: int) -> frozenset[Term] | None:
         """Change something that the hypothesis depends on. The variables changed, or None if none may be."""
@@ -223,19 +227,48 @@ class Builder:
         return frozenset([name] if place is None else self.structure.members(place.family))
 
     def _solve(self, hypothesis: Term, names: list[Term]) -> Term | None:
+        """Move one variable so that the hypothesis holds, and return it."""
         with suppress(NotComputable):
             if (fitted := fitted_function(hypothesis, self.setting)) and fitted[0] in names:
                 self.setting.values[fitted[0]] = fitted[1]
                 return fitted[0]
         if equation(hypothesis) is None:
-            return None
+            return self._push(hypothesis, names)
+        if self._failures[hypothesis] < 3 and (found := assigned(hypothesis, names, self.setting)):
+            self.setting = found[1]
+            return found[0]
         # Vectors come first: they tend to enter linearly, and a matrix that is solved for may be barely singular.
+        names = [name for name in names if value_sort(name).kind in ("real", "matrix")]
         ranked = sorted(names, key=lambda name: self.rng.random() + (name.sort.shape[1:] not in ((), (ONE,))))
+        for name in names:
+            for setting in standardised(name, hypothesis, self.setting):
+                if self.holds(hypothesis, setting.scope()):
+                    self.setting = setting
+                    return name
         for name in ranked[:3]:
-            ready = (part for part in self.given if self.setting.space.places or not _stage(part))
-            related = [part for part in ready if not part.free.isdisjoint(self._sharing(name))]
-            if (setting := solved(name, related, self.setting)) is not None:
-                self.setting = setting
+            if (moved := solved(name, self._related(name), self.setting)) is not None:
+                self.setting = moved
+                return name
+        return None
+
+    def _related(self, name: Term) -> list[Term]:
+        ready = (part for part in self.given if self.setting.space.places or not _stage(part))
+        return [part for part in ready if not part.free.isdisjoint(self._sharing(name))]
+
+    def _push(self, hypothesis: Term, names: list[Term]) -> Term | None:
+        """Take a number to the edge of an inequality that chance is slow to meet, such as a bound on a moment."""
+        names = [name for name in names if not name.random and name.sort in (REAL, function_sort(INT, REAL))]
+        if (
+            not names
+            or hypothesis.random
+            or self._failures[hypothesis] not in ((1, 3, 6) if _stage(hypothesis) else (3,))
+        ):
+            return None
+        name = draws.pick(self.rng, names)
+        related = [part for part in self._related(name) if part.free.isdisjoint(self.chosen) and equation(part) is None]
+        with suppress(NotComputable, MissingMoment):
+            if (value := at_boundary(name, all_of(map(surely, related)), self.setting.scope(), self.rng)) is not None:
+                self.setting.values[name] = value
                 return name
         return None
 

@@ -4,13 +4,15 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..kernel.binding import bind, open_with, substitute
+from ..kernel.binding import bind, lam, open_with, substitute, transform
 from ..kernel.build import ONE, TRUE, ZERO, all_of, provided
 from ..kernel.statement import Statement
-from ..kernel.terms import Term, node, variable
+from ..kernel.terms import INT, Term, node, num, variable
 from .scalars import RELATIONS
 from .scope import bare, opened, plain
 from .search import conjuncts, guarded, ordered
+
+FAR = 500  # draws, at which a limit is looked at
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Case:
     written: Term = TRUE  # the claim as it is printed
     aliases: tuple[Term, ...] = ()  # the variables that are printed under another name, with those names
     guard: Term = TRUE  # the claim is made only of the outcomes in which this holds
+    asymptotic: bool = False  # whether the claim is a limit's equation at one large index, which cannot refute it
 
     @cached_property
     def variables(self) -> list[Term]:
@@ -43,6 +46,13 @@ class Case:
             return None
         return sides if all(side.free for side in sides) else None
 
+    def shown(self, term: Term) -> Term:
+        """A part of the claim, with the names that it was written with."""
+        named = [part for part in self.written.subterms() if part.op == "named" and not part.loose]
+        calls = [part for part in self.written.subterms() if part.op == "apply" and part.args[0] in named]
+        originals = {plain(part): part for part in (*calls, *reversed(named)) if not part.loose}
+        return transform(term, lambda part, *_: originals.get(part))
+
     def witness(self, function: Term) -> Term:
         """The lambda's body at a new variable."""
         name, taken = function.hint or "x", {str(name) for name in self.variables}
@@ -60,7 +70,8 @@ def cases(statement: Statement, fixed: Collection[str]) -> list[Case]:
 def _unnamed(case: Case) -> Case:
     parts = (part for whole in (case.claim, *case.given) for part in whole.subterms())
     aliases = tuple(part for part in parts if part.op == "named" and part.args[0].op == "var" and not part.loose)
-    return Case(plain(case.claim), tuple(map(plain, case.given)), case.claim, aliases, plain(case.guard))
+    written = case.written if case.asymptotic else case.claim
+    return Case(plain(case.claim), tuple(map(plain, case.given)), written, aliases, plain(case.guard), case.asymptotic)
 
 
 def _split(case: Case) -> Iterator[Case]:
@@ -74,14 +85,27 @@ def _split(case: Case) -> Iterator[Case]:
         yield from _split(replace(case, claim=claim.args[1], guard=all_of([case.guard, claim.args[0]])))
     elif claim.op == "implies":
         yield from _split(replace(case, claim=claim.args[1], given=(*case.given, claim.args[0])))
-    elif claim.op == "eq" and claim.args[0].sort.kind == "bool" and not claim.random:
+    elif claim.op == "eq" and claim.args[0].sort.kind == "bool":
         # Each direction steers the samples to where its antecedent holds; the whole is tried anywhere.
         for p, q in (claim.args, claim.args[::-1]):
             yield from _split(replace(case, claim=p >> q))
         if not any(part.op == "exists" for part in claim.subterms()):  # a search cannot show that there is none
             yield replace(case, claim=claim)
+    elif (far_out := _far_out(claim)) is not None:
+        yield replace(case, claim=far_out, asymptotic=True, written=claim)
     else:
         yield case
+
+
+def _far_out(claim: Term) -> Term | None:
+    """For the limit of a probability or a mean as draws are added: the equation at one large number of them."""
+    for k, side in enumerate(map(bare, claim.args)) if claim.op == "eq" else ():
+        if side.op == "limit" and side.data == "oo":
+            name, body = opened(side.args[0])
+            sums = (part for part in body.subterms() if part.op in ("sum", "product") and part.random)
+            if any(name in part.args[2].free for part in sums):
+                return claim.with_args(*claim.args[:k], open_with(side.args[0], num(FAR)), *claim.args[k + 1 :])
+    return None
 
 
 def _simplified(case: Case, fixed: Collection[str]) -> Case:
@@ -94,8 +118,9 @@ def _simplified(case: Case, fixed: Collection[str]) -> Case:
             return _simplified(replace(case, given=(*rest, pointwise)), fixed)
         if hypothesis.op == "exists" and not hypothesis.random:
             return _simplified(replace(case, given=(*rest, case.witness(hypothesis.args[0]))), fixed)
-        if defined := _definition(hypothesis, fixed):
-            claim, guard, *others = (substitute(part, defined) for part in (case.claim, case.guard, *rest))
+        if (guessed := _by_entries(hypothesis, fixed)) or (defined := _definition(hypothesis, fixed)):
+            kept = (case.claim, case.guard, *(given if guessed else rest))
+            claim, guard, *others = (substitute(part, guessed or defined) for part in kept)
             return _simplified(replace(case, claim=claim, given=tuple(others), guard=guard), fixed)
     return case
 
@@ -130,4 +155,26 @@ def _definition(hypothesis: Term, fixed: Collection[str]) -> dict[Term, Term]:
         free = name.op == "var" and str(name) not in fixed and name not in value.free and value.sort.fits(name.sort)
         if free and (name.random or (name.sort.kind == "function" and not value.random)):
             return {name: value}
+    return {}
+
+
+def _by_entries(hypothesis: Term, fixed: Collection[str]) -> dict[Term, Term]:
+    """The random matrix whose i-th row or column a hypothesis spells out for each i. The hypothesis checks it."""
+    if hypothesis.op != "forall" or hypothesis.args[0].data != INT:
+        return {}
+    index, body = opened(hypothesis.args[0])
+    claim = guarded(body)[1]
+    for part, value in (claim.args, claim.args[::-1]) if claim.op == "eq" else ():
+        entries = [e for e in part.subterms() if e.op == "entry" and e.args[0].op == "var" and e.args[0].random]
+        if len(entries) != 1 or str(name := entries[0].args[0]) in fixed or name in value.free or value.sort.parts:
+            continue
+        by_rows = index in entries[0].args[1].free
+
+        def entry(row: Term, column: Term, value: Term = value, by_rows: bool = by_rows) -> Term:
+            line, at = substitute(value, {index: row if by_rows else column}), column if by_rows else row
+            if line.sort.scalar:
+                return line
+            return node("entry", line, *((at, ZERO) if line.sort.shape[1] == ONE else (ZERO, at)))
+
+        return {name: node("matrix", lam(INT, lambda i: lam(INT, lambda j: entry(i, j))), data=name.sort)}
     return {}

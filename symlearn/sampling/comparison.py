@@ -12,7 +12,7 @@ from ..kernel.build import surely
 from ..kernel.definitions import definition
 from ..kernel.terms import Term
 from ..render.text import text
-from .cases import Case
+from .cases import FAR, Case
 from .errors import NotComputable, NoValue, TooManyOutcomes
 from .estimates import Sampler, clopper_pearson
 from .probability import over_outcomes
@@ -23,6 +23,7 @@ from .setting import Setting
 from .sides import ROUNDING, Sides, room, sides, slack
 
 _MAX_ESTIMATES = 6
+_NEAR = 0.03  # to its limit, for the size of the sides, that a sequence must have come
 _ABBREVIATIONS = ("prob", "variance", "covariance", "expect_given")
 _SATURATING = ("exp", "tanh", "sinh", "cosh", "product", "factorial", "binomial")
 Interval = tuple[float, float]
@@ -134,6 +135,8 @@ class Comparison:
             return Outcome.NO_VALUE
         if gap == np.inf:
             raise NoValue("no outcome meets the claim's condition")
+        if self.case.asymptotic:
+            return Outcome.HOLDS if gap >= -_NEAR * found.size else Outcome.NO_VALUE
         if gap < -(ROUNDING + self._scope.world.coarseness) * found.size or (gap == 0 and self._tie_fails()):
             return Outcome.VIOLATED
         return Outcome.VACUOUS if room(self.case, found) >= 1 else Outcome.HOLDS
@@ -155,7 +158,7 @@ class Comparison:
     def _row(self, found: Sides, outcome: Outcome) -> Row:
         if outcome == Outcome.VIOLATED:
             self._require_hypotheses()
-        row = Row("", str(self.setting), outcome)
+        row = Row("", f"{self.setting}{f'; the limit is read at {FAR}' * self.case.asymptotic}", outcome)
         if not self.case.compares or outcome == Outcome.NO_VALUE:
             return row
         left, right, gap, _ = map(float, found)

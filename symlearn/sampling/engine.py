@@ -1,6 +1,17 @@
 """Importing this registers the rule for every operator that has a numerical method."""
 
-from . import calculus, matrices, probability, scalars, search, stable, sums
+from . import calculus, matrices, optima, probability, quantifiers, scalars, stable, sums
 from .scope import Scope, World
 
-__all__ = ["Scope", "World", "calculus", "matrices", "probability", "scalars", "search", "stable", "sums"]
+__all__ = [
+    "Scope",
+    "World",
+    "calculus",
+    "matrices",
+    "optima",
+    "probability",
+    "quantifiers",
+    "scalars",
+    "stable",
+    "sums",
+]

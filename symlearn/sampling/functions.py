@@ -4,28 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import reduce
 
 import numpy as np
 
 from ..kernel.terms import Sort, Term
-from .arithmetic import Value, missing, only_where
+from .arithmetic import Value, only_where
 from .errors import NotComputable
 from .scalars import equal, select
-from .scope import Scope, tail, widened
+from .scope import Scope, along, tail, widened
 
 
 def _scrambled(x: Value) -> Value:
     """A number in [0, 1) that looks unrelated to its neighbours'."""
-    return np.sin(np.round(x, 6) * 129.898 + 7.8) * 437.585 % 1
+    return np.modf(np.square(np.rint(x * 1e6) * 1.29898e-5 + 0.78) * 43.7585)[0]
 
 
+SCRAMBLES = {0: "a 0-1 scramble of {}", -1: "a ±1 scramble of {}"}  # by their lower value
+MISMATCH = "1[{} ≠ 0]"
 SHAPES: dict[str, Callable[[Value], Value]] = {
     "{}": lambda x: x,
     "|{}|": abs,
     "({})²": np.square,
-    "1[{} ≠ 0]": lambda x: (abs(x) > 1e-9) * 1.0,
+    MISMATCH: lambda x: (abs(x) > 1e-9) * 1.0,
     "1[{} > 0]": lambda x: (x > 1e-9) * 1.0,
     "±1 as {} > 0 or not": lambda x: (x > 1e-9) * 2.0 - 1,
     "min(|{}|, 1)": lambda x: np.minimum(abs(x), 1),
@@ -33,7 +35,8 @@ SHAPES: dict[str, Callable[[Value], Value]] = {
     "1/(1 + exp({}))": lambda x: 1 / (1 + np.exp(x)),
     "exp({})": np.exp,
     "sin({})": np.sin,
-    "a 0-1 scramble of {}": lambda x: (_scrambled(x) < 0.5) * 1.0,
+    SCRAMBLES[0]: lambda x: (_scrambled(x) < 0.5) * 1.0,
+    SCRAMBLES[-1]: lambda x: (_scrambled(x) < 0.5) * 2.0 - 1,
 }
 
 
@@ -50,11 +53,13 @@ class Formula:
     def __call__(self, scope: Scope, argument: Value) -> Value:
         domain, result = self.sort.parts
         keys = _keys(argument, domain, scope)
-        x = self.offset + sum(slope * key for slope, key in zip(self.slopes, keys, strict=False))
+        x = self.offset
+        for slope, key in zip(self.slopes, keys, strict=False):
+            x = x + slope * key
         if result.kind == "function":
-            return replace(self, sort=result, slopes=self.slopes[len(keys) :], offset=x)
+            return Formula(result, self.shape, self.slopes[len(keys) :], x, self.direction)
         x = np.asarray(x, float)
-        y = only_where(~missing(x), SHAPES[self.shape](x))
+        y = only_where(x == x, SHAPES[self.shape](x))
         if result.kind in ("int", "bool"):
             return np.rint(y) if result.kind == "int" else np.sign(abs(np.rint(y)))
         return widened(y, result) * self.direction if result.shape else y
@@ -101,10 +106,21 @@ class Cycle:
 
     def __call__(self, scope: Scope, index: Value) -> Value:
         index = np.asarray(index, float)
-        at = (np.nan_to_num(index).astype(int) - 1) % len(self.terms)
+        at = (index.astype(int) - 1) % len(self.terms)
         if isinstance(self.terms, list):
             return select(at, self.terms, self.sort)
-        return only_where(widened(~missing(index), self.sort), self.terms[at])
+        return only_where(widened(index == index, self.sort), self.terms[at])
+
+
+@dataclass(frozen=True, eq=False)
+class Constant:
+    """A sequence whose terms are all the same."""
+
+    term: Value
+    sort: Sort
+
+    def __call__(self, scope: Scope, index: Value) -> Value:
+        return self.term + widened(0 * index, self.sort)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,12 +152,13 @@ class Lookup:
     points: Value
     values: Sequence[Value]
     elsewhere: Value
-    domain: Sort
+    sort: Sort
 
     def __call__(self, scope: Scope, argument: Value) -> Value:
-        result = self.elsewhere(scope, argument)
-        for point, value in zip(self.points, self.values, strict=True):
-            result = np.where(equal(argument, point, self.domain, scope) == 1, value, result)
+        (domain, sort), result = self.sort.parts, self.elsewhere(scope, argument)
+        points = along(self.points, max(np.ndim(argument) - tail(domain), 0), tail(domain))
+        for here, value in zip(equal(argument, points, domain, scope) == 1, self.values, strict=True):
+            result = np.where(widened(here, sort), value, result)
         return result
 
 

@@ -10,6 +10,7 @@ import mpmath
 import numpy as np
 import sympy as sp
 
+from ..kernel.build import ONE
 from ..kernel.terms import Sort, Term
 from .arithmetic import Floats, Value, only_where
 from .engine import Scope, World
@@ -115,17 +116,24 @@ class Data:
 
 @dataclass(frozen=True, eq=False)
 class Foreign:
-    """A user's function of arrays. It is called once all its arguments have come."""
+    """A user's function of arrays, with vectors along the last axis. It is called once all its arguments have come."""
 
     function: Callable[..., Any]
     sort: Sort
     earlier: tuple[Value, ...] = ()
 
     def __call__(self, scope: Scope, argument: Value) -> Value:
-        arguments = (*self.earlier, *(argument if isinstance(argument, tuple) else [argument]))
-        if self.sort.parts[1].kind == "function":
-            return replace(self, sort=self.sort.parts[1], earlier=arguments)
-        return np.asarray(self.function(*arguments), object if scope.numbers.precise else float)[()]
+        domain, result = self.sort.parts
+        parts = zip(argument, domain.parts, strict=True) if domain.kind == "tuple" else [(argument, domain)]
+        arguments = (*self.earlier, *(x[..., 0] if is_vector(sort) else x for x, sort in parts))
+        if result.kind == "function":
+            return replace(self, sort=result, earlier=arguments)
+        found = np.asarray(self.function(*arguments), object if scope.numbers.precise else float)
+        return found[..., None] if is_vector(result) else found[()]
+
+
+def is_vector(sort: Sort) -> bool:
+    return sort.shape[1:] == (ONE,)
 
 
 def read_values(variables: Iterable[Term], given: Mapping[str, Any], numbers: Floats) -> dict[Term, Value]:

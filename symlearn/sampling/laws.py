@@ -16,6 +16,7 @@ from .errors import TooManyOutcomes
 
 MAX_OUTCOMES = 5000  # of several draws together; one draw is always enumerated
 NODES = 2048  # of the quadrature for one continuous law
+_FEW = 2000  # draws, which are cheaper to keep than to draw again
 _FAR = 500  # beyond any bound that is drawn, while exp of it is still a float
 
 Family: TypeAlias = tuple[Term, ...]  # the variables that one law is a joint law of
@@ -159,32 +160,37 @@ def probe(space: Space, axis: int, read: dict[Block, None]) -> Outcomes:
 
 def sampled(space: Space, axis: int, rng: np.random.Generator, count: int) -> Outcomes:
     states: dict[Block, Any] = {}
-
-    @cache
-    def again(block: Block) -> tuple[Value, ...]:
-        replay = np.random.default_rng(0)
-        replay.bit_generator.state = states[block]
-        return space.law(block).draw(replay, count)
+    kept: dict[Block, tuple[Value, ...]] = {}
 
     def source(block: Block) -> tuple[Value, ...]:
         # Most draws are read once, and keeping them would push the work out of the processor's cache.
-        if block in states:
-            return again(block)
-        states[block] = rng.bit_generator.state
-        return space.law(block).draw(rng, count)
+        if block in states and block not in kept:
+            replay = np.random.default_rng(0)
+            replay.bit_generator.state = states[block]
+            kept[block] = space.law(block).draw(replay, count)
+        if block in kept:
+            return kept[block]
+        states[block], drawn = rng.bit_generator.state, space.law(block).draw(rng, count)
+        if kept or len(drawn) > 1 or count < _FEW:
+            kept[block] = drawn
+        return drawn
 
     return Outcomes(source, axis, np.broadcast_to(1 / count, count))
 
 
-def enumerated(space: Space, axis: int, blocks: Sequence[Block], stretch: bool = False) -> tuple[Outcomes, float]:
-    """Every outcome of these draws, and the relative error that quadrature brings."""
+def enumerated(space: Space, axis: int, blocks: Sequence[Block], stretch: bool, most: int) -> tuple[Outcomes, float]:
+    """Every outcome of these draws, and the relative error that quadrature brings. `most` may lower the limit."""
     laws = [space.law(block) for block in blocks]
     smooth = sum(isinstance(law, Continuous) for law in laws)
     nodes = NODES if smooth < 2 else 256
     count = math.prod(len(law.weights) if isinstance(law, Table) else nodes for law in laws)
-    if len(laws) > 1 and count > (70_000 if smooth else MAX_OUTCOMES):
+    if len(laws) > 1 and count > (most or (70_000 if smooth else MAX_OUTCOMES)):
         raise TooManyOutcomes(f"an expectation over {len(laws)} draws has too many outcomes to enumerate")
     tables = [law.stretched(nodes) if stretch and isinstance(law, Continuous) else law.table(nodes) for law in laws]
+    if len(tables) == 1:
+        outcomes = Outcomes(lambda _: tables[0].columns, axis, tables[0].weights)
+        outcomes.edges = tables[0].edges
+        return outcomes, 6 / nodes * smooth
     lengths = [len(table.weights) for table in tables]
     rows = [np.arange(count) // math.prod(lengths[:k]) % length for k, length in enumerate(lengths)]
     picks = dict(zip(blocks, zip(tables, rows, strict=True), strict=True))

@@ -10,28 +10,13 @@ import numpy as np
 from ..kernel.binding import apply, map_body
 from ..kernel.build import expect, magnitude, surely, total
 from ..kernel.terms import Sort, Term, node, num
-from .arithmetic import Value, missing, only_where
+from .arithmetic import Value, everywhere, missing, only_where
 from .errors import BadValue, MissingMoment, NotComputable, TooManyOutcomes
-from .laws import Block, Outcomes, enumerated, probe, sampled
-from .scalars import conjunction, equal, select
-from .scope import Scope, along, bare, opened, rule, tail, widened
+from .laws import Block, Law, Outcomes, enumerated, probe, sampled
+from .scalars import conjunction, equal
+from .scope import Scope, along, bare, rule, tail, widened
 
 _MAX_PAIRS = 10**6  # outcomes matched against outcomes, for a conditional expectation
-
-
-@dataclass(frozen=True, eq=False)
-class Chooser:
-    """How a random function is picked: in each outcome, the allowed option at which a random number is least."""
-
-    options: list[Value]
-    allowed: Term  # a lambda on functions
-    objective: Term  # likewise
-    description: str
-
-    def pick(self, scope: Scope) -> Value:
-        (name, cost), (member, inside) = opened(self.objective), opened(self.allowed)
-        costs = [np.where(scope.let(member, f)(inside) == 1, scope.let(name, f)(cost), np.inf) for f in self.options]
-        return select(np.argmin(np.broadcast_arrays(*costs), axis=0), self.options, name.sort)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +25,24 @@ class _Sequence:
     outcomes: Outcomes
 
     def __call__(self, scope: Scope, index: Value) -> Value:
-        indices, picks = np.unique(index, return_inverse=True) if np.ndim(index) else ([index], 0)
-        if any(map(missing, indices)):
+        if not everywhere(index == index):
             raise NotComputable(f"an index of {self.name} has no value")
-        sort = self.name.sort.parts[1]
-        draws = [_drawn(self.name, int(i), self.outcomes, scope, sort) for i in indices]
-        return select(np.reshape(picks, np.shape(index)), draws, sort) if np.ndim(index) else draws[0]
+        outcomes, axis = self.outcomes, self.outcomes.axis
+        if not np.ndim(index):
+            return along(_drawn(self.name, int(index), outcomes, scope), axis, tail(self.name.sort.parts[1]))
+        key = (self.name, index.shape, index.tobytes())
+        if key not in outcomes.memo:
+            indices, picks = np.unique(index, return_inverse=True)
+            draws = np.array([_drawn(self.name, int(i), outcomes, scope) for i in indices])
+            outcomes.memo[key] = draws[picks.reshape(index.shape), along(np.arange(draws.shape[1]), axis)]
+            scope.world.meter.used += len(indices)
+        scope.world.meter.used += outcomes.memo[key].size // 300
+        return outcomes.memo[key]
 
 
-def _drawn(name: Term, index: int | None, outcomes: Outcomes, scope: Scope, sort: Sort) -> Value:
+def _drawn(name: Term, index: int | None, outcomes: Outcomes, scope: Scope) -> Value:
     space = scope.world.space
-    return along(outcomes.of(space.block(name, index))[space.places[name].column], outcomes.axis, tail(sort))
+    return outcomes.of(space.block(name, index))[space.places[name].column]
 
 
 @rule("random")
@@ -60,11 +52,13 @@ def _random(term: Term, scope: Scope) -> Value:
         raise BadValue(f"{term} is random and has no value here: give it one, or simulate the claim")
     if term in space.chosen:
         if term not in scope.outcomes.memo:
-            scope.outcomes.memo[term] = space.chosen[term].pick(scope)
+            scope.outcomes.memo[term] = space.chosen[term].pick(
+                Scope(scope.world, scope.outcomes.axis + 1, {}, scope.outcomes)
+            )
         return scope.outcomes.memo[term]
     if term.sort.kind == "function":
         return _Sequence(term, scope.outcomes)
-    return _drawn(term, None, scope.outcomes, scope, term.sort)
+    return along(_drawn(term, None, scope.outcomes, scope), scope.outcomes.axis, tail(term.sort))
 
 
 def within(scope: Scope, outcomes: Outcomes) -> Scope:
@@ -78,21 +72,32 @@ def blocks_read(terms: Sequence[Term], scope: Scope) -> list[Block]:
     names = {name for term in terms for name in term.free if name.random}
     if not names <= {*space.places, *space.chosen}:
         name = min(names - {*space.places, *space.chosen}, key=repr)
-        raise BadValue(f"an expectation needs a law for {name}: pass it in laws= to simulate")
+        raise BadValue(f"an expectation needs a law for {name}: give it rows of data, or simulate the claim")
     if all(name.sort.kind != "function" for name in names):
         return sorted({space.block(name) for name in names})
-    read: dict[Block, None] = {}
-    spy = probe(space, scope.rank, read)
-    for term in terms:
-        within(scope, spy)(term)
-    return list(read)
+    inputs = [(name, x) for name, x in scope.bound.items() if any(name in _steering(term) for term in terms)]
+    key = None if any(np.ndim(x) or name.sort.parts for name, x in inputs) else ("blocks", *terms, *inputs)
+    if key is None or key not in scope.world.memo:
+        read: dict[Block, None] = {}
+        within(scope, probe(space, scope.rank, read)).each(terms)
+        scope.world.memo[key] = list(read)
+    return list(scope.world.memo[key])
+
+
+@lru_cache(maxsize=8192)
+def _steering(term: Term) -> frozenset[Term]:
+    """The variables that may decide which terms of a sequence are read."""
+    indices = [part.args[1] for part in term.subterms() if part.op == "apply" and part.args[1].sort.kind == "int"]
+    ends = [end for part in term.subterms() if part.op in ("sum", "product") for end in part.args[1:]]
+    integers = {name for name in term.free if name.sort.kind == "int"}
+    return frozenset(integers.union(*(part.free for part in (*indices, *ends))))
 
 
 def over_outcomes(terms: Sequence[Term], scope: Scope, stretch: bool = False) -> tuple[Scope, Outcomes]:
     """A scope that runs over every outcome that matters to the terms."""
     world = scope.world
     try:
-        outcomes, error = enumerated(world.space, scope.rank, blocks_read(terms, scope), stretch)
+        outcomes, error = enumerated(world.space, scope.rank, blocks_read(terms, scope), stretch, world.pilot)
     except TooManyOutcomes:
         if not world.pilot:
             raise
@@ -108,7 +113,8 @@ def _by_linearity(x: Term) -> Term | None:
     x = bare(x)
     if not x.random:
         return x
-    if not any(name.random and name.sort.kind == "function" for name in x.free):
+    functions = [name for name in x.free if name.random and name.sort.kind == "function"]
+    if not functions or any(name.sort.parts[0].kind != "int" for name in functions):  # a learner reads every draw
         return None
     if x.op == "add":
         return total(map(expect, x.args))
@@ -128,7 +134,7 @@ def _expect(term: Term, scope: Scope) -> Value:
     parts = parts * outcomes.weights.reshape((-1,) + (1,) * (parts.ndim - 1))
     size = abs(parts).sum(axis=0)
     if outcomes.edges is not None:
-        heavy = (abs(parts[outcomes.edges]).sum(axis=0) > 0.02 * size) & (size > 1e-6) | np.isinf(size)
+        heavy = (abs(parts[outcomes.edges]).sum(axis=0) > 0.02 * size) & (size > 1e-6) | (size == np.inf)
         if np.size(heavy) == 1 and heavy:
             raise MissingMoment(term)
         return only_where(~heavy, parts.sum(axis=0))
@@ -219,9 +225,23 @@ def _vanishes(gap: Value) -> Value:
     return only_where(~missing(gap), (abs(gap) < 1e-9) * 1.0)
 
 
+def _source(term: Term, scope: Scope) -> tuple[Law, list[int]] | None:
+    """The law and its columns, if the term is one draw as it comes."""
+    space, blocks, columns = scope.world.space, set(), []
+    for part in term.args if term.op == "tuple" else [term]:
+        name = part.args[0] if part.op == "apply" else part
+        if name not in space.places or part.sort.parts or (name != part and part.args[1].random):
+            return None
+        blocks.add(space.block(name, None if name == part else scope.integer(part.args[1])))
+        columns.append(space.places[name].column)
+    return (space.law(blocks.pop()), columns) if len(blocks) == 1 else None
+
+
 @rule("same_law", remember=True)
 def _same_law(term: Term, scope: Scope) -> Value:
     x, y = term.args
+    if (source := _source(x, scope)) is not None and source == _source(y, scope):
+        return np.float64(1)
     return _vanishes(_transform([(x, 0.737)], scope) - _transform([(y, 0.737)], scope))
 
 

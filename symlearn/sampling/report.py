@@ -108,6 +108,11 @@ class Report:
             "rows": rows,
         }
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from ..render.notebook import bundle
+
+        return bundle(self)
+
     def __bool__(self) -> bool:
         return self.consistent
 
@@ -135,7 +140,7 @@ def _side(value: float, interval: tuple[float, float] | None) -> str:
 def _interest(row: Row) -> tuple[int, bool, float, int]:
     """Graver outcomes first; then close calls before loose ones and 0 against 0; then settings that are short."""
     size = abs(row.left or 0) + abs(row.right or 0)
-    degenerate = size < 1e-6 or (row.left == row.right == 1 and row.relation != "eq")
+    degenerate = size < 1e-6 or (row.left in (0, 1) and row.relation != "eq")
     closeness = round((row.slack or 0) / (size or 1), 1)
     return _RANKS.index(row.outcome), degenerate, closeness, abs(len(row.setting) - 60)
 

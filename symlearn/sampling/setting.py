@@ -38,7 +38,11 @@ class Setting:
         groups: dict[int, list[Term]] = {}
         for name, place in self.space.places.items():
             groups.setdefault(place.group, []).append(name)
-        parts += [self._laws(group, names) for group, names in groups.items()]
+        subjects: dict[str, list[str]] = {}
+        for group, names in groups.items():
+            subject = _tupled([self._name(name) + "[i]" * is_sequence(name) for name in names])
+            subjects.setdefault(self._laws(group, names), []).append(subject)
+        parts += [f"{' and '.join(alike)} ~ {law}" for law, alike in subjects.items()]
         parts += [f"{self._name(name)} is {chooser.description}" for name, chooser in self.space.chosen.items()]
         return "; ".join(parts) or "no variables"
 
@@ -48,10 +52,9 @@ class Setting:
     def _laws(self, group: int, names: list[Term]) -> str:
         places = [self.space.places[name] for name in names]
         laws = [self.space.law((group, None))] if group in self.space.copied else self.space.laws[places[0].family]
-        subject = _tupled([self._name(name) + "[i]" * is_sequence(name) for name in names])
         described = ", then ".join(_law(law, [place.column for place in places]) for law in laws)
         copies = ", one draw for all i" * (group in self.space.copied)
-        return f"{subject} ~ {described}{', in turn' * (len(laws) > 1)}{copies}"
+        return f"{described}{', in turn' * (len(laws) > 1)}{copies}"
 
 
 def _tupled(parts: list[str]) -> str:

@@ -25,7 +25,7 @@ from .setting import Setting
 MAX_TRIALS = 10**10
 _SETTINGS = 48  # for a case by itself; many cases share three times as many
 _LEAST_SETTINGS = 12
-_WORK = 2500  # operations allowed for each setting asked for
+_WORK = 1500  # operations allowed for each setting asked for; cases share them
 _LONG = 5 * 10**6  # trials, from which a terminal shows progress
 
 
@@ -61,7 +61,7 @@ def simulate_statements(
             _Test(label, Builder(case, *given.of(case), rng)) for (label, case), rng in zip(work, rngs, strict=True)
         ]
         for test in tests:
-            test.plan(count)
+            test.plan(count, _WORK if settings else _WORK // min(len(tests), 2))
         waiting = [comparison for test in tests for comparison in test.waiting]
         level = false_alarm_rate / max(sum(len(comparison.estimated) for comparison in waiting), 1)
         with _advancing(trials * len(waiting), progress) as advance:
@@ -92,24 +92,25 @@ class _Test:
     excuse: str = ""  # why the latest setting gave no row
     lacking: MissingMoment | None = None
 
-    def plan(self, count: int) -> None:
+    def plan(self, count: int, work: int) -> None:
         """Make the rows that need no sampling, and find the settings for those that do."""
         builder = self.builder
         varied = any(map(builder.is_free, builder.case.variables))
         samples = max(count // 12, 1) if builder.structure.places else 0
-        self._fill(max(count - samples, 1) if varied else 1, 0, samples)
+        self._fill(max(count - samples, 1) if varied else 1, 0, samples, work)
         if varied and samples and (made := len(self.rows) + len(self.waiting)):
             # The work grows with the length of the sums, which has so far been about 3.
-            self._fill(samples, max(_WORK * count * made // max(builder.meter.used, 1) * 3 // samples // 2, 6), samples)
+            longest = max(2 * work * count * made // max(builder.meter.used, 1) // samples, 6)
+            self._fill(samples, longest, samples, work)
         if self.lacking is not None and not (self.rows or self.waiting):
             raise self.lacking
         if builder.obstacle is not None and not (self.rows or self.waiting or self.excuse):
             self._blame(builder.obstacle)
 
-    def _fill(self, count: int, longest: int, samples: int) -> None:
+    def _fill(self, count: int, longest: int, samples: int, work: int) -> None:
         """Add comparisons until there are `count` more, or the work allowed for them is spent."""
         meter, before = self.builder.meter, len(self.rows) + len(self.waiting)
-        start, allowed = meter.used, _WORK * max(count, _LEAST_SETTINGS)
+        start, allowed = meter.used, work * max(count, _LEAST_SETTINGS)
         for _ in range(3 * count):
             made = len(self.rows) + len(self.waiting) - before
             patience = 1 if longest or made >= _LEAST_SETTINGS // 2 else 4

@@ -14,20 +14,27 @@ from .scope import Scope, opened, rule, widened
 MAX_TERMS = 10**8
 MAX_RANDOM_TERMS = 10**5
 _STRIDE = 2**16
+_AT_ONCE = 100_000
 
 
 @lru_cache(maxsize=8192)
-def one_at_a_time(body: Term) -> bool:
-    """Whether a binder's variable must take single values, because it may pick out a draw."""
-    return body.random or any(OPERATORS[part.op].freezes for part in body.subterms())
+def _selects_draws(name: Term, body: Term) -> bool:
+    """Whether the variable decides which draws an expectation runs over."""
+    return any(OPERATORS[part.op].freezes and name in part.free for part in body.subterms())
+
+
+def one_at_a_time(name: Term, body: Term, count: float, scope: Scope) -> bool:
+    """Whether a binder's variable takes single values: it must, or all at once would not fit the processor's cache."""
+    outcomes = len(scope.outcomes.weights) if body.random and scope.outcomes else 0
+    return _selects_draws(name, body) or count * outcomes * scope.cases > _AT_ONCE
 
 
 def terms_of(term: Term, scope: Scope) -> Iterator[tuple[Scope, Value, int]]:
     """A sum's range in pieces: the scope, where the index is in range, and the length of the new axis or else 0."""
     name, body = opened(term.args[0])
     low, high = (np.asarray(scope(end), float) for end in term.args[1:])
-    looped = one_at_a_time(body)
-    if not high.max() - low.min() < (MAX_RANDOM_TERMS if looped else MAX_TERMS):
+    looped = one_at_a_time(name, body, high.max() - low.min() + 1, scope)
+    if not high.max() - low.min() < (MAX_RANDOM_TERMS if looped or body.random else MAX_TERMS):
         limit = f"{MAX_TERMS:,} terms, or {MAX_RANDOM_TERMS:,} if they involve random variables"
         raise NotComputable(f"a {term.op} needs defined ends, and at most {limit}")
     ragged, stop = low.size > 1 or high.size > 1, int(high.max()) + 1

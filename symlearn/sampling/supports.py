@@ -10,6 +10,7 @@ from ..kernel.terms import OPERATORS, Term
 from . import draws
 from .arithmetic import Value
 from .dependence import Dependence, value_sort
+from .functions import Members
 from .laws import Continuous, Family, Law, Outcomes, Space, Table
 from .probability import within
 from .scalars import RELATIONS
@@ -75,11 +76,13 @@ class Support:
         return np.all([np.ones(count), *(self.scope.gather(inner(part), count) == 1 for part in self.conditions)], 0)
 
     def ends(self) -> Value:
-        """The numbers that the conditions compare random values with."""
+        """The numbers that the conditions compare random values with, or list for them."""
         comparisons = (part for whole in self.conditions for part in whole.subterms() if part.op in RELATIONS)
         sides = (side for part in comparisons if part.random for side in part.args)
         ends = np.array([self.scope(side) for side in sides if side.sort.scalar and not (side.random or side.loose)])
-        return ends[np.isfinite(ends)]
+        classes = (self.scope.world.values.get(name) for whole in self.conditions for name in whole.free)
+        members = [x for value in classes if isinstance(value, Members) and value.sort.scalar for x in value.members]
+        return np.append(ends[np.isfinite(ends)], members)
 
     def law(self, rng: draws.Random, smooth: bool) -> Law | None:
         """A law on this support. With `smooth`, one that suits sampling: a density, or no very rare outcome."""

@@ -12,13 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel.build import ONE
 from ..kernel.terms import Sort
 from ..render.text import text
 from ..sampling.arithmetic import Value
 from ..sampling.dependence import value_sort
 from ..sampling.errors import BadValue, NotComputable
-from ..sampling.inputs import name_of, require_whole
+from ..sampling.inputs import is_vector, name_of, require_whole
 from .points import Domain, Point
 
 _SIMPLIFICATIONS = 5000  # inputs tried in the search for a smaller one
@@ -159,7 +158,7 @@ class _Comparison:
 def _native(value: Value, sort: Sort) -> Any:
     """Vectors are flat, and integers are integers."""
     array = np.array(value, {"int": int, "bool": bool}.get(sort.kind, float))
-    if sort.shape and sort.shape[1] == ONE:
+    if is_vector(sort):
         return array[..., 0]
     return array if array.ndim else array.item() if sort.kind == "int" else array[()]
 

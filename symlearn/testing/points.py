@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,7 +20,7 @@ from ..sampling.cases import Case
 from ..sampling.compiled import Evaluator
 from ..sampling.dependence import is_sequence, value_sort
 from ..sampling.errors import BadValue, NotComputable, NoValue
-from ..sampling.functions import Cycle, Spy
+from ..sampling.functions import Constant, Cycle, Spy
 from ..sampling.inputs import by_name, read_values
 from ..sampling.scope import Scope, World, plain
 from ..sampling.search import conjuncts
@@ -31,16 +30,6 @@ Point: TypeAlias = dict[str, Value]  # for each variable that is not fixed, an a
 _EXTREMES = (0, 0, 1e-9, 1e-4, 0.999999, 1, 20, 40, 100, 1000)
 _ENDS = {"int": (-1000, 1000), "bool": (0, 1)}
 _CONDITION = 1e3  # of a regular matrix; beyond it, sound methods differ in the digits that are compared
-
-
-@dataclass(frozen=True, eq=False)
-class _Unbounded:
-    """A sequence with a term at every index."""
-
-    term: Value
-
-    def __call__(self, scope: Scope, index: Value) -> Value:
-        return np.broadcast_to(self.term, np.shape(index) + np.shape(self.term))
 
 
 class Domain:
@@ -112,7 +101,10 @@ class Domain:
         values = self._read | {name: value for name, value in values.items() if name.sort.kind == "int"}
         scope, free = Scope(World(values, Floats())), [name for name in self._case.variables if name not in values]
         shapes = {name: scope.shape(value_sort(name)) for name in free}
-        spies = {name: Spy(_Unbounded(np.ones(shapes[name])), name.sort.parts[0]) for name in filter(is_sequence, free)}
+        spies = {
+            name: Spy(Constant(np.ones(shapes[name]), value_sort(name)), name.sort.parts[0])
+            for name in filter(is_sequence, free)
+        }
         if spies:
             Scope(World(values | {name: np.ones(shapes[name]) for name in free} | spies, Floats()))(self._term)
         for name, spy in spies.items():

@@ -2,9 +2,11 @@ from fractions import Fraction
 
 import mpmath
 import numpy as np
+import pandas
 import pytest
 import sympy as sp
 
+import symlearn as sl
 from symlearn import Compiled, evaluate
 from symlearn.language import Dot, E, Grad, Indicator, Inf, Norm, OpNorm, Pinv, RandomVariable, Rank
 from symlearn.sampling.errors import BadValue, NotComputable, NoValue
@@ -70,6 +72,33 @@ def test_a_compiled_expression_takes_keywords_and_ignores_other_columns():
     assert loss(x=3, t=1) == 4
     assert list(loss({"x": [1, 2], "city": ["a", "b"]}, t=0)) == [1, 4]
     assert Compiled(x > t)(x=1, t=0) is True
+
+
+@pytest.mark.parametrize("digits", [None, 20])
+def test_expectations_are_means_over_the_rows_of_a_data_frame(digits):
+    U, V = RandomVariable("U"), RandomVariable("V")
+    frame = pandas.DataFrame({"U": [1, 1, 4], "V": [0, 3, 3], "city": list("abc")})
+    assert evaluate(sl.Cov(U, V), frame, digits) == pytest.approx(1)
+    assert evaluate(sl.P(U > t), {U: frame.U, t: [0, 2]}, digits) == pytest.approx([1, 1 / 3])
+    assert evaluate(U - E(U), frame, digits) == pytest.approx([-1, -1, 2])
+    assert evaluate(E(V, given=U), frame, digits) == pytest.approx([1.5, 1.5, 3])
+    with pytest.raises(BadValue, match=r"U has the shape \(3,\), V has the shape \(2,\)"):
+        evaluate(E(U * V), {U: [1, 2, 3], V: [1, 2]})
+
+
+def test_risks_are_evaluated_on_examples():
+    D, loss = sl.Distribution(inputs=d), sl.Loss.hinge()
+    S, h, inputs, labels = sl.Sample(D, m), sl.Hypothesis("h", D), [[1, 0], [0, 2], [3, 3]], [1, 1, -1]
+    R, L, first = sl.Risk(loss, D), sl.EmpiricalRisk(loss, S), {h: lambda points: points @ [1, 0]}
+    assert evaluate(L(h), {S.X: inputs, S.Y: labels} | first) == pytest.approx(5 / 3)
+    assert evaluate(R(h), {D.X: inputs, D.Y: labels} | first) == pytest.approx(5 / 3)
+    assert evaluate(R(lambda point: Dot(w, point)), {D.X: inputs, D.Y: labels, w: [1, 0]}) == pytest.approx(5 / 3)
+    with pytest.raises(BadValue, match="S has 3 inputs but 2 labels"):
+        evaluate(L(h), {S.X: inputs, S.Y: labels[:2]} | first)
+    with pytest.raises(BadValue, match="labels of the hinge loss are {-1, 1}, but Y_S holds 0"):
+        evaluate(L(h), {S.X: inputs, S.Y: [1, 0, 1]} | first)
+    with pytest.raises(BadValue, match="t holds 0"):
+        evaluate(loss(x, t), {x: 1, t: 0})
 
 
 def test_precise_values_keep_their_digits():
