@@ -10,13 +10,20 @@ from ..checking.derivation import Derivation
 from ..kernel.errors import SymlearnError
 from ..kernel.statement import Statement
 from ..records import Entry
-from ..render.blocks import MARKS, Assertion, Block, Document, Heading, Paragraph, Picture, Samples, Unchecked, key
+from ..render.blocks import Assertion, Block, Document, Heading, Paragraph, Picture, Samples, Unchecked, key
 from ..render.evidence import Evidence
 from ..render.exposition.theorems import Author
+from ..render.layout import printer
+from ..render.messages import message
 from ..render.notations import DEFAULT, Notation
 from ..render.options import Detail
-from ..render.prose import Strong, paragraphs, parse, sentence
+from ..render.prose import Strong, parse, sentence
 from ..status import Status
+
+_CONVENTIONS = (
+    "Throughout, functions are measurable, a relation between random variables holds almost surely, "
+    "and the expectations that are written in a statement are assumed finite."
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,7 @@ class Book:
         author, numbers = Author(notation, detail), list(self._numbers())
         for section, number in zip(self.sections, numbers, strict=True):
             author.expect(section.entry, number)
-        blocks: list[Block] = []
+        blocks: list[Block] = [Paragraph([_CONVENTIONS])] if any(map(_is_random, self.sections)) else []
         for section, number in zip(self.sections, numbers, strict=True):
             chapter, _, place = number.partition(".")
             if place == "1":
@@ -94,6 +101,10 @@ class Book:
             yield f"{chapter}.{place}" if chapters else str(count + 1)
 
 
+def _is_random(section: Section) -> bool:
+    return any(name.random for part in section.entry.parts for name in part.statement.variables)
+
+
 def _slips(slips: Sequence[Caught], author: Author, chapter: int) -> Iterator[Block]:
     yield Paragraph(
         ["Each of these occurs in lecture notes or homework. Under each claim stands what checking it gives."]
@@ -104,6 +115,7 @@ def _slips(slips: Sequence[Caught], author: Author, chapter: int) -> Iterator[Bl
         if slip.statement:
             body = author.statement(slip.statement)
             yield Assertion("Claim", number, f"slip:{key(slip.name)}", [], slip.status, body)
-        verdict = MARKS[slip.status].capitalize() if slip.statement else "Refused"
-        yield Paragraph([Strong(f"{verdict}:"), " ", *sentence([" ", *parse(slip.reason)])[1:]])
-        yield from map(Paragraph, paragraphs(slip.description))
+        verdict = "Refused" if not slip.statement else "Counterexample" if slip.status.is_fault else "Not proved"
+        yield Paragraph(sentence([Strong(f"{verdict}:"), " ", *message(slip.reason)]))
+        p = printer([slip.statement.claim] if slip.statement else [], notation=author.notation)
+        yield Paragraph(p.renamed(parse(slip.description)))

@@ -6,12 +6,13 @@ from dataclasses import replace
 from ..records import Chain
 from ..render.blocks import Block, Calculation, Display, Document, Heading, Line, Paragraph, Unchecked
 from ..render.boxes import BLANK
-from ..render.exposition.outline import lemmas, outline, side
+from ..render.exposition.outline import lemmas, outline, side, then
 from ..render.exposition.theorems import Author
 from ..render.exposition.wording import setting
 from ..render.layout.context import Printer
+from ..render.messages import message
 from ..render.notations import Notation
-from ..render.prose import Prose, parse, sentence, strung
+from ..render.prose import Prose, parse, strung
 from .exercise import Exercise
 
 _TASKS = {
@@ -33,7 +34,9 @@ def _citing(chain: Chain, author: Author) -> tuple[Author, list[Block]]:
         author.references[lemma] = [name := f"Fact\u00a0{count}"]
         p = author.printer([lemma])
         plan = outline(p, [lemma.statement])
-        blocks.append(Display([f"{name}, which you may use. ", *plan.setting, "Then"], plan.parts[0].claim))
+        blocks.append(
+            Display([f"{name}, which you may use. ", *plan.setting, then(plan.parts[0].random)], plan.parts[0].claim)
+        )
     return author, blocks
 
 
@@ -69,8 +72,9 @@ def solution(exercise: Exercise, author: Author) -> list[Block]:
         return [Paragraph([f"Step {exercise.step}: ", *reason, "."])]
     lead: Prose = [f"The line after step {exercise.step} can be filled in as follows. Other answers may be right too."]
     if exercise._slip:
-        lead = [f"Step {exercise.step} is false. ", *sentence(parse(f"counterexample: {exercise._slip[1].describe()}"))]
-        lead.append(" The derivation should read")
+        lead = [f"Step {exercise.step} is false. ", "Counterexample: "]
+        found = exercise._slip[1].describe()
+        lead += [*([found] if author.plain else message(found)), ". The derivation should read"]
     return [Unchecked([_calculation(exercise, author, lead, solved=True)])]
 
 

@@ -5,8 +5,8 @@ from importlib import import_module
 
 from ..checking.theorem import Result
 from ..render.blocks import Paragraph, Picture
+from ..render.messages import message
 from ..render.notations import BUILT_IN, Notation
-from ..render.prose import parse
 from .book import Book, Caught
 from .comparison import comparison
 
@@ -18,11 +18,13 @@ def is_ours(theorem: Result) -> bool:
 def pictures(theorem: Result) -> list[Picture]:
     """The figures of the teaching scripts that illustrate this theorem above all."""
     demos = [demo for demo in import_module("symlearn.demos").DEMOS.values() if demo.theorems[0] == theorem.name]
-    return [
-        Picture(f"{demo.name}-{count}", parse(demo.description if count == 1 else figure.get_suptitle()), figure)
-        for demo in demos * is_ours(theorem)
-        for count, figure in enumerate(demo.figures(), 1)
-    ]
+    found = []
+    for demo in demos * is_ours(theorem):
+        for count, figure in enumerate(demo.figures(), 1):
+            caption = message(f"{figure.get_suptitle()}. {demo.description if count == 1 else ''}")
+            figure.suptitle("")
+            found.append(Picture(f"{demo.name}-{count}", caption, figure))
+    return found
 
 
 def completed(book: Book) -> Book:

@@ -93,13 +93,16 @@ TIMES = Glyph("", "times")  # between two factors that stand side by side
 COMMA, DOTS, GIVEN = Glyph(",", "comma"), Glyph("…"), Glyph("∣", "relation")
 BLANK = Glyph("?", "blank")  # a gap to fill in
 LARGE = ("Σ", "Π", "∫")  # as symbols, not letters
+WITH_LIMITS = {*map(Glyph, "ΣΠ"), *(Glyph(name, "function") for name in ("inf", "sup", "lim", "min", "max"))}
 
 
 def level(box: Box) -> Level:
     match box:
         case Row():
             return box.level
-        case Stack(bar=True) | Marked(mark="sqrt") | Brace():
+        case Brace():
+            return min(level(box.inner), Level.FACTOR)
+        case Stack(bar=True) | Marked(mark="sqrt"):
             return Level.FACTOR
         case Script(above=above) if above is not None:
             return Level.FACTOR
@@ -167,17 +170,24 @@ def edge(box: Box, end: int) -> Box:
 
 
 def height(box: Box) -> int:
-    """0 for a plain line, 1 with brackets, 2 with a fraction or a large operator, 3 for anything taller."""
+    """0 for a plain line, 1 with brackets or an inf, 2 with a fraction or a large operator, 3 for anything taller."""
     match box:
         case Glyph():
             return 2 * (box.kind == "symbol" and box.text in LARGE)
         case Script():
-            return height(box.base)
+            return max(height(box.base), box.base in WITH_LIMITS)
         case Grid():
             return 3
         case Stack():
             return 2 + any(isinstance(part, Stack | Grid | Brace) for part in descendants(box) if part is not box)
     return max([isinstance(box, Fence), *map(height, children(box))])
+
+
+def has_limits(box: Box) -> bool:
+    """Whether something is set below an operator, as in an infimum."""
+    if isinstance(box, Script):
+        return box.base in WITH_LIMITS or has_limits(box.base)
+    return any(map(has_limits, children(box)))
 
 
 def row(*items: Box, level: Level = Level.APPLIED) -> Row:
@@ -197,7 +207,9 @@ def parens(inner: Box) -> Fence:
 
 
 def at_least(wanted: Level, box: Box) -> Box:
-    return box if level(box) >= wanted else parens(box)
+    if level(box) >= wanted:
+        return box
+    return Brace(parens(box.inner), box.label) if isinstance(box, Brace) and wanted <= Level.FACTOR else parens(box)
 
 
 def joined(separator: Box, parts: Iterable[Box], level: Level = Level.QUANTIFIED) -> Box:

@@ -1,13 +1,13 @@
 """What the printers read of a check against sampled data, and the cells of its table."""
 
 import math
-import re
 from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
 from .boxes import Box, Glyph, row, superscript
 from .layout.logic import SIGNS
-from .prose import Prose, Strong
+from .messages import message
+from .prose import Prose, Strong, strung
 
 
 class Comparison(Protocol):
@@ -49,6 +49,7 @@ LEGEND = (
     "The closest calls are shown. The error is that of sampling; a dash means that the sides were computed without it. "
     "Sampling can expose a false claim, and never proves a true one."
 )
+_LONG_SETTING = 140  # characters
 HEAD = ("Setting", "Sides", "Error", "Trials", "Outcome")
 
 
@@ -58,13 +59,13 @@ def shown(report: Evidence, each: int) -> list[Comparison]:
     found: list[Comparison] = []
     for label in dict.fromkeys(one.label for one in rows):
         own = [one for one in rows if one.label == label]
-        found += sorted(own, key=lambda one: one.left is None and one.outcome == "holds")[:each]
+        first, *others = sorted(own, key=lambda one: one.left is None and one.outcome == "holds")[:each]
+        found += [first, *(one for one in others if one.outcome != "holds" or len(one.setting) < _LONG_SETTING)]
     return found
 
 
 def cells(comparison: Comparison) -> list[Prose]:
     """One for each of `HEAD`."""
-    setting = re.sub(r"(?<![A-Za-z]{2})-(?![A-Za-z]{2})", "−", re.sub(r" ([=~]) ", "\u00a0\\1 ", comparison.setting))
     numbers: list[Prose] = [[], [], []]
     if comparison.left is not None and comparison.right is not None:
         left, right = comparison.left, comparison.right
@@ -75,7 +76,11 @@ def cells(comparison: Comparison) -> list[Prose]:
             [f"{comparison.trials:,}" if comparison.trials else "–"],
         ]
     outcome = Strong(comparison.outcome) if comparison.outcome == "violated" else str(comparison.outcome)
-    return [[f"{comparison.label} {setting}".strip()], *numbers, [outcome]]
+    return [
+        strung(" ", [[comparison.label] * bool(comparison.label), message(comparison.setting)]),
+        *numbers,
+        [outcome],
+    ]
 
 
 def figure(value: float, digits: int = 4) -> Box:

@@ -20,6 +20,7 @@ from .boxes import (
     Stack,
     descendants,
     edge,
+    has_limits,
     height,
     level,
 )
@@ -159,7 +160,7 @@ def delimiters(fence: Fence, small: bool) -> tuple[str, str]:
     if tall > 2:
         return rf"\left{opening}", rf"\right{closing}"
     crowded = any(isinstance(part, Fence) and _crowded(part.inner) for part in descendants(fence))
-    size = "" if small else "bigg" if tall == 2 else "big" if crowded else ""
+    size = "" if small else "bigg" if tall == 2 else "Big" if has_limits(fence.inner) else "big" * crowded
     return (rf"\{size}l{opening}", rf"\{size}r{closing}") if size else (f"{opening}", f"{closing}")
 
 

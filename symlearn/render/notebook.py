@@ -10,7 +10,8 @@ from . import markdown
 from .blocks import MARKS, Block, Paragraph, Samples
 from .evidence import Evidence
 from .exposition.theorems import Author
-from .prose import Strong, parse
+from .messages import message
+from .prose import Prose, Strong
 from .terminal import blocks_text
 
 
@@ -35,7 +36,8 @@ def blocks_of(shown: Shown, author: Author) -> Sequence[Block]:
         return author.derivation(shown)
     if isinstance(shown, Evidence):
         return [Samples([], shown)]
-    answer = Paragraph([Strong(f"{MARKS[shown.status].capitalize()}."), " ", *parse(shown.explanation)])
+    said: Prose = [shown.explanation] if author.plain else message(shown.explanation)
+    answer = Paragraph([Strong(f"{MARKS[shown.status].capitalize()}."), " ", *said])
     return [answer, *(author.statement(shown.statement) if shown.statement else [])]
 
 

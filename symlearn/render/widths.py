@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
-from .boxes import LARGE, Box, Brace, Fence, Glyph, Grid, Marked, Row, Script, Stack, height
+from .boxes import LARGE, WITH_LIMITS, Box, Brace, Fence, Glyph, Grid, Marked, Row, Script, Stack, has_limits, height
 
-_WIDTHS = dict.fromkeys("ijlft,.:;!'′|[]ℓ ", 0.36) | dict.fromkeys("()rI⟨⟩⌊⌋⌈⌉", 0.44)
-_WIDTHS |= dict.fromkeys("mMW∞→↦⇒⇔", 1.05) | dict.fromkeys("⟺⟹", 2.45) | {"…": 1.4, "w": 0.75, "∣": 0.3, "·": 0.3}
+# Computer Modern's, rounded up. Any other letter or sign counts as 0.82.
+_BY_WIDTH = {0.3: "[]|,.:;!·∣'′ ", 0.35: "ilι", 0.42: "t()⟨⟩", 0.46: "bcℓ†⌊⌋⌈⌉", 0.51: "ejopqrszδεθξ/‖{}*"}
+_BY_WIDTH |= {0.56: "adgkvyIζηνρτ", 0.61: "fhnuxγκλμπσυ", 0.66: "JαβφχωΓ", 0.7: "LSψΛΞ∈", 0.76: "wATZΠΣΦΩ"}
+_BY_WIDTH |= {0.92: "DΔ∇mX", 0.96: "HKN", 1.02: "∞→↦⇒⇔\u2003", 1.1: "MW", 1.36: "…", 2.45: "⟺⟹"}
+_WIDTHS = {character: size for size, characters in _BY_WIDTH.items() for character in characters}
 _SPACING = {"relation": 0.56, "binary": 0.45, "comma": 0.17, "function": 0.25, "words": 0.67, "times": 0.1}
-_LIMITS = {*map(Glyph, "ΣΠ"), *(Glyph(name, "function") for name in ("inf", "sup", "lim", "min", "max"))}
 
 
 def text_width(text: str) -> float:
@@ -30,7 +32,7 @@ def width(box: Box, script: bool = False) -> float:
             return max(width(box.top, script), width(box.bottom, script)) + (0.3 if box.bar else 1.6)
         case Script():
             base, small = width(box.base, script), scripts_width(box)
-            return max(base, small + 0.3) if box.base in _LIMITS and not script else base + small
+            return max(base, small + 0.3) if box.base in WITH_LIMITS and not script else base + small
         case Marked():
             return width(box.inner, script) + (1.05 if box.mark == "sqrt" else 0.05)
         case Brace():
@@ -46,11 +48,13 @@ def _glyph_width(glyph: Glyph) -> float:
         return text_width(glyph.text)
     if glyph.kind == "symbol" and glyph.text in LARGE:
         return 1.75
-    return sum(_WIDTHS.get(c, 0.56 if c.islower() or c in "/‖{}*" else 0.82) for c in glyph.text)
+    return sum(_WIDTHS.get(c, 0.82) for c in glyph.text)
 
 
 def bracket_width(fence: Fence) -> float:
-    return (0.43 + 0.1 * (fence.opening in "{‖"), 0.55, 0.78, 1.0)[min(height(fence.inner), 3)]
+    return (0.42 + 0.1 * (fence.opening in "{‖"), 0.52 + 0.15 * has_limits(fence.inner), 0.78, 1.0)[
+        min(height(fence.inner), 3)
+    ]
 
 
 def scripts_width(box: Script) -> float:

@@ -49,7 +49,7 @@ def test_a_statement_says_what_its_symbols_stand_for(typeset):
     for phrase in (
         "H a nonempty set of functions ℝ^d → ℝ",
         "l a nonnegative function ℝ × ℝ → ℝ",
-        "Write L_S(h′) = (1/m) Σ_{i=1}^m l_{Y_i}(h′(X_i))",
+        "Write L_S(h) = (1/m) Σ_{i=1}^m l_{Y_i}(h(X_i))",
         "S = ((X₁, Y₁), …, (X_m, Y_m)) consist of independent copies of (X, Y)",
         "Y ∈ {0, 1}",
         "L_S(ĥ_S) ≤ L_S(h′) for all h′ ∈ H",

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from ...kernel.statement import Statement
 from ...kernel.terms import Term
 from ...records import Chain
-from ..boxes import Box, Level, related, row, words
+from ..boxes import Box, Level, related
 from ..layout import printer, shorthand
 from ..layout.context import Printer
 from ..layout.logic import SIGNS
 from ..notations import DEFAULT, Notation
 from ..prose import Prose
-from .wording import abbreviations, asserted, separate, setting
+from .wording import abbreviations, separate, setting
 
 _RISING, _FALLING = {"eq", "le", "lt"}, {"eq", "ge", "gt"}
 
@@ -24,6 +24,12 @@ class Part:
     setting: Prose
     claim: Box
     places: tuple[int, ...]  # of the statements that it joins
+    random: bool  # so that it holds almost surely
+
+
+def then(random: bool) -> str:
+    """The words between the hypotheses and the claim."""
+    return "Then almost surely" if random else "Then"
 
 
 @dataclass(frozen=True)
@@ -50,29 +56,32 @@ def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
         for formula in max(given, key=len, default=[])
         if formula.free <= common
         and all(formula in own or not formula.free <= names for own, names in zip(given, variables, strict=True))
-        and sum(formula in own for own in given) > (len(runs) > 1 and not _declares(p, formula))
+        and (all(formula in own for own in given) or _declares(p, formula, sum(formula in own for own in given)))
     ]
     parts = [
         Part(
             f"({_letters(count)})" if len(runs) > 1 else "",
             setting(
-                p,
+                p.seeing(names | common),
                 names - common,
                 [formula for formula in own if formula not in shared],
                 [term for term in symbols if term.free <= names and not term.free <= common],
             ),
-            _claim(p, [statements[place].claim for place in run]),
+            _claim(p.seeing(names | common), [statements[place].claim for place in run]),
             tuple(run),
+            any(statements[place].claim.random for place in run),
         )
         for count, (run, own, names) in enumerate(zip(runs, given, variables, strict=True))
     ]
     defined += [term for term in symbols if term.free <= common]
-    return Outline(setting(p, common, shared, defined), tuple(parts), frozenset(common), tuple(shared))
+    return Outline(setting(p.seeing(common), common, shared, defined), tuple(parts), frozenset(common), tuple(shared))
 
 
-def _declares(p: Printer, formula: Term) -> bool:
-    """Whether it is about a sample, which a definition that all parts share may mention."""
-    return any(not formula.free.isdisjoint([*sample.args[1].free, *sample.args[3:]]) for sample in p.having("sample"))
+def _declares(p: Printer, formula: Term, uses: int) -> bool:
+    """Whether it only says what something is, so that a part which does not need it loses nothing by assuming it."""
+    data = frozenset().union(*(sample.free for sample in p.having("sample")))
+    chosen = {term.args[0] for role in ("erm", "learned") for term in p.having(role)}
+    return formula.free <= data or (uses > 1 and (len(formula.free) == 1 or not chosen.isdisjoint(formula.free)))
 
 
 def _shared(statements: Sequence[Statement]) -> list[Term]:
@@ -108,11 +117,11 @@ def _continues(run: list[Statement], following: Statement) -> bool:
 
 def _claim(p: Printer, claims: list[Term]) -> Box:
     if len(claims) == 1:
-        return asserted(p, claims[0])
+        return p(claims[0])
     chain = p(claims[0].args[0], Level.SUM)
     for claim in claims:
         chain = related(chain, SIGNS[claim.op], p(claim.args[1], Level.SUM))
-    return row(chain, words("almost surely"), level=Level.AND) if any(claim.random for claim in claims) else chain
+    return chain
 
 
 def lemmas(chains: Iterable[Chain]) -> list[Chain]:

@@ -3,29 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-from ...kernel.definedness import defined
+from ...kernel.definedness import defined, finite
 from ...kernel.statement import Statement
 from ...kernel.terms import Term
 from ...records import Chain, Citation, Entry, Step
 from ...status import Status
 from ..blocks import MARKS, Assertion, Block, Calculation, Display, Item, Line, Paragraph, Parts, Proof, Remark, key
-from ..boxes import Box, related
+from ..boxes import related
 from ..layout import printer
 from ..layout.context import Printer
 from ..layout.logic import SIGNS
+from ..messages import message
 from ..notations import DEFAULT, Notation
 from ..options import Detail
 from ..prose import Link, Prose, Strong, paragraphs, parse, sentence, strung
 from ..widths import prose_width
-from .outline import Outline, chain_printer, lemmas, outline, side
+from .outline import Outline, Part, chain_printer, lemmas, outline, side, then
 from .wording import asserted, enumerated, separate, setting
 
 _CONTINUES = re.compile(r"(applied|with|for|at|since|as|because|and|to|on|in|where|which|when|[a-z]+ing)\b")
 _SHORT_TITLE, _SHORT_SETTING = 12, 60  # em
-_SENTENCE = 5  # words; a shorter reason reads as a note beside a formula, not as a proof
+_RULES = "(rule|equations|bound|inequality|laws? of \\S+|sign of the derivative)"
+_NAMES_A_RULE = re.compile(r"(?!by |.* (is|are|has|have) )(\S+|\S+ing\b.*|\S+ of \S+|\S+'s \S+|the .*" + _RULES + ")")
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Author:
             blocks, marked = _stated(plan), False
         else:
             earlier = [block for n, lemma in enumerate(lemmas([chain]), 1) for block in self._lemma(lemma, str(n))]
-            lead = [*plan.setting, "Then"] if plan.setting else []
+            lead = [*plan.setting, then(plan.parts[0].random)] if plan.setting else []
             calculation = self.calculation(p, [chain], lead)
             blocks = [*earlier, calculation]
             marked = any(line.doubtful for line in calculation.lines)
@@ -70,9 +72,10 @@ class Author:
         title = [] if number else parse(entry.title)
         kind, label = "Theorem" if proved else "Claim", f"thm:{key(entry.name)}"
         stated = Assertion(kind, number, label, title, entry.status, _stated(plan))
-        blocks: list[Block] = [*map(Paragraph, paragraphs(entry.description)), stated]
+        blocks: list[Block] = [*(Paragraph(p.renamed(prose)) for prose in paragraphs(entry.description)), stated]
         if self.detail is Detail.STATEMENT:
             return blocks
+        blocks += _finite(p, statements) if self.detail is Detail.CONDITIONS else []
         parts = {entry.parts[place]: part.label for part in plan.parts for place in part.places}
         own = [lemma for lemma in lemmas(entry.parts) if lemma not in parts and lemma not in self.references]
         self.references.update({chain: [f"part\u00a0{mark}" if mark else "the above"] for chain, mark in parts.items()})
@@ -81,7 +84,9 @@ class Author:
         body = [
             block
             for part in plan.parts
-            for block in self._argument(p, [entry.parts[place] for place in part.places], part.label)
+            for block in self._argument(
+                p, [entry.parts[place] for place in part.places], part.label, whole=not part.label
+            )
         ]
         heading = _heading(proved) + (f" of {stated.name if number else 'the ' + kind.lower()}" if own else "")
         whole = _reference(stated) if number else _called(entry.title or entry.name)
@@ -99,10 +104,10 @@ class Author:
         statement = lemma.statement
         given = separate(statement.given)
         if entry and outer and set(outer.given) <= set(given) and prose_width(outer.setting) > _SHORT_SETTING:
-            p = self.printer([*entry.parts, lemma])
+            p = self.printer([*entry.parts, lemma]).seeing([*outer.variables, *statement.variables])
             own = setting(p, set(statement.variables) - outer.variables, [h for h in given if h not in outer.given])
-            lead = ["Keep the setting of the theorem. ", *own, "Then"]
-            body: list[Block] = [Display(lead, asserted(p, statement.claim))]
+            lead = ["Keep the setting of the theorem. ", *own, then(statement.claim.random)]
+            body: list[Block] = [Display(lead, p(statement.claim))]
         else:
             p = self.printer([lemma])
             body = _stated(outline(p, [statement]))
@@ -111,16 +116,19 @@ class Author:
         proved = lemma.status is Status.PROVED
         return [stated, Proof(_heading(proved), proved, self._argument(p, [lemma], ""))]
 
-    def _argument(self, p: Printer, chains: Sequence[Chain], label: str) -> list[Block]:
+    def _argument(self, p: Printer, chains: Sequence[Chain], label: str, *, whole: bool = False) -> list[Block]:
+        """A single step is given in words, unless it is the whole of a theorem's proof and they would be too few."""
         steps = [step for chain in chains for step in chain.steps]
         lead: Prose = [label] if label else []
         if not steps:
             return [Remark(lead, Line("", p(chains[0].start), ["the two sides are the same"], chains[0].status))]
+        p = p.seeing(name for step in steps for name in step.statement.variables)
         calculation = self.calculation(p, chains, strung(" ", [lead, ["We have"]]))
         line, step = calculation.lines[0], steps[0]
-        if len(steps) == 1 and line.reason and (step.cites or len(step.why.split()) >= _SENTENCE):
-            return [Remark(lead, line)]
-        return [calculation]
+        named = not step.cites and _NAMES_A_RULE.fullmatch(step.why)
+        if len(steps) > 1 or not line.reason or (named and whole):
+            return [calculation]
+        return [Remark(lead, replace(line, reason=["by ", *line.reason]) if named else line)]
 
     def calculation(self, p: Printer, chains: Sequence[Chain], lead: Prose) -> Calculation:
         steps = [step for chain in chains for step in chain.steps]
@@ -132,13 +140,14 @@ class Author:
         """`said` has the conditions that need no mention, and gains those of this step."""
         new = [condition for condition in _conditions(step) if condition not in said]
         said.update(new)
-        conditions: Prose = ["Also proved: ", *strung("; ", [[p.small(c)] for c in new]), "."] if new else []
+        conditions: Prose = ["Side conditions: ", *strung("; ", [[p.small(c)] for c in new]), "."] if new else []
         return Line(
             SIGNS.get(step.relation, ""),
             asserted(p, step.side) if step.relation == "holds" else side(p, step.side),
             [] if self.detail is Detail.STEPS else self.reason(p, step),
             step.status,
-            sentence(parse(step.failure)) or (conditions if self.detail is Detail.CONDITIONS else []),
+            sentence(parse(step.failure) if self.plain else message(step.failure))
+            or (conditions if self.detail is Detail.CONDITIONS else []),
             [] if self.detail is Detail.CONDITIONS else conditions,
             step.rules,
         )
@@ -148,7 +157,7 @@ class Author:
         why = step.why.strip().removesuffix(".")
         cited: Prose = ["by ", *enumerated([self._cited(cite, why) for cite in step.cites])] if step.cites else []
         choices: list[Prose] = [[related(p.small(name), "=", p.small(value))] for name, value in step.chosen]
-        words = strung(", " if _CONTINUES.match(why) else "; ", [cited, parse(why)])
+        words = strung(", " if _CONTINUES.match(why) else "; ", [cited, p.renamed(parse(why))])
         return strung(", ", [words, ["with ", *enumerated(choices)] if choices else []])
 
     def _cited(self, cite: Citation | Chain, why: str) -> Prose:
@@ -174,17 +183,25 @@ def _called(title: str) -> Prose:
     return parse(re.sub(r"^(The|An?) ", lambda article: article[0].lower(), title))
 
 
-def _conditions(step: Step) -> Iterator[Term]:
-    """What had to be proved besides the step, for its terms to have values."""
-    if step.status is Status.PROVED:
-        yield from (condition for condition in separate([defined(step.statement.claim)]) if condition.free)
+def _conditions(step: Step) -> list[Term]:
+    """What a proved step needs for its terms to have values."""
+    claims = separate([step.statement.claim]) if step.status is Status.PROVED else []
+    return [condition for condition in separate(map(defined, claims)) if condition.free]
+
+
+def _finite(p: Printer, statements: Sequence[Statement]) -> list[Block]:
+    """The hypothesis that otherwise goes without saying."""
+    written = separate(formula for statement in statements for formula in (*statement.given, statement.claim))
+    assumed: list[Prose] = [[p.small(formula)] for formula in separate(map(finite, written))]
+    return [Paragraph(["Its expectations are assumed to exist: ", *strung("; ", assumed), "."])] * bool(assumed)
 
 
 def _stated(plan: Outline) -> list[Block]:
-    def display(words: Prose, claim: Box) -> Display:
-        return Display([*words, "Then"] if words else [], claim)
+    def display(words: Prose, part: Part, random: bool) -> Display:
+        return Display([*words, then(random)] if words else [], part.claim)
 
     if len(plan.parts) == 1:
-        return [display([*plan.setting, *plan.parts[0].setting], plan.parts[0].claim)]
-    items = [Item(part.label, display(part.setting, part.claim)) for part in plan.parts]
-    return [Parts([*plan.setting, "Then:"] if plan.setting else [], items)]
+        return [display([*plan.setting, *plan.parts[0].setting], plan.parts[0], plan.parts[0].random)]
+    surely = any(part.random and not part.setting for part in plan.parts)
+    items = [Item(part.label, display(part.setting, part, part.random and not surely)) for part in plan.parts]
+    return [Parts([*plan.setting, then(surely) + ":"] if plan.setting else [], items)]

@@ -9,7 +9,7 @@ from ...kernel.terms import BOOL, INT, Sort, Term, node, num
 from ..boxes import DOTS, Box, Fence, Glyph, Level, level, listed, parens, related, subscript
 from ..layout.binders import governing
 from ..layout.context import Printer
-from ..layout.logic import ascending, conjuncts, identical, space
+from ..layout.logic import ascending, conjuncts, identical, interval, space
 from ..layout.order import flattened
 from ..layout.roles import ABBREVIATIONS
 from ..prose import Prose
@@ -48,7 +48,7 @@ def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], define
         _sentence("Let ", clauses),
         _sentence("Let ", typed),
         *data,
-        _sentence("Write ", [*_predictions(p, defined), *(_definition(p, term) for term in defined)]),
+        _sentence("Write ", [*_predictions(p, defined), *(_definition(p.seeing(term.free), term) for term in defined)]),
         _sentence("Let ", members),
         _sentence("Suppose that ", _facts(p, left)),
     ]
@@ -195,13 +195,10 @@ def _typed(p: Printer, name: Term, hypotheses: list[Term]) -> tuple[str, Box]:
     """What follows the name in `t > 0` or `w ∈ ℝ^d`."""
     if sign := _sign(name, hypotheses):
         return ">" if sign == "positive" else "≥", p(ZERO)
-    bounds = [h for h in map(ascending, hypotheses) if h.op in ("lt", "le")]
-    low = next((h for h in bounds if h.args[1] == name and h.args[0].op == "num"), None)
-    high = next((h for h in bounds if h.args[0] == name and h.args[1].op == "num"), None)
-    if low is None or high is None:
+    if (found := interval(p, name, hypotheses)) is None:
         return "∈", space(p, name.sort)
-    _take(hypotheses, low, high)
-    return "∈", Fence("(["[low.op == "le"], listed(p(low.args[0]), p(high.args[1])), ")]"[high.op == "le"])
+    _take(hypotheses, *found[1])
+    return "∈", found[0]
 
 
 def _described(p: Printer, names: list[Term], noun: str, within: Box | None, first: bool) -> Prose:
@@ -218,6 +215,7 @@ def _described(p: Printer, names: list[Term], noun: str, within: Box | None, fir
 def abbreviations(p: Printer) -> list[Term]:
     """The named terms whose symbol hides a formula, each after those that its formula uses."""
     found = [term for role in ABBREVIATIONS for term in p.having(role)]
+    found = [term for term in found if term.data[2:] != ("all",)]
     return [term for term in found if not term.loose and term.args[0].op != "var" and p(term) != p(term.args[0])]
 
 

@@ -3,12 +3,15 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import pairwise
 
+from ...kernel.binding import apply, transform
 from ...kernel.build import times
 from ...kernel.terms import INT, Term, num
 from ..boxes import (
     TIMES,
     Box,
+    Brace,
     Glyph,
     Level,
     Marked,
@@ -29,6 +32,7 @@ from .context import Printer, Rule
 from .order import LARGE, flattened, in_order, rank, summands
 
 _HALF = Fraction(1, 2)
+_MOST_DECIMALS = 8
 _SHORT_EXPONENT = 7  # glyphs; a longer one is set as exp(...)
 _PLUS, _MINUS = Glyph("+", "binary"), Glyph("−", "binary")
 
@@ -40,6 +44,16 @@ def shifted(index: Term, by: int) -> Term:
     rest = [part for part in parts if part.op != "num"]
     rest += [num(constant)] if constant or not rest else []
     return sum(rest[1:], rest[0])
+
+
+def reindexed(function: Term, index: Term, shift: int) -> Term:
+    """The function's value at index − shift, in which (i − 1) + 1 has become i."""
+    moved = shifted(index, -shift)
+
+    def fold(part: Term, *_: object) -> Term | None:
+        return shifted(part, 0) if part.op == "add" and moved in part.args and not part.loose else None
+
+    return transform(apply(function, moved), fold) if shift else apply(function, index)
 
 
 @dataclass
@@ -54,13 +68,25 @@ def _exponent(term: Term) -> Fraction | None:
     return term.args[1].data if term.op == "pow" and term.args[1].op == "num" else None
 
 
-def _split(factors: list[Term]) -> _Product:
+def _decimal(value: Fraction) -> str | None:
+    """For a number that was surely typed as a decimal, such as 0.0254."""
+    if value.denominator % 25 or 10**_MOST_DECIMALS % value.denominator:
+        return None
+    whole, digits = divmod(int(value * 10**_MOST_DECIMALS), 10**_MOST_DECIMALS)
+    return f"{whole}.{digits:0{_MOST_DECIMALS}}".rstrip("0")
+
+
+def _split(p: Printer, factors: list[Term]) -> _Product:
     product = _Product()
     for factor in factors:
         exponent = _exponent(factor)
         if factor.op == "num":
             product.negative ^= factor.data < 0
-            top, bottom = abs(factor.data).as_integer_ratio()
+            top, bottom = (size := abs(factor.data)).as_integer_ratio()
+            if not p.plain and _decimal(size):
+                top, bottom = size, 1
+            elif not p.plain and top >= 1000 and bottom > 1 and _decimal(1 / size):
+                top, bottom = 1, 1 / size
             product.top += [num(top)] * (top != 1)
             product.bottom += [num(bottom)] * (bottom != 1)
         elif exponent is not None and exponent < 0:
@@ -93,13 +119,20 @@ def _starts_with_number(box: Box) -> bool:
     return isinstance(first, Stack) or (isinstance(first, Glyph) and first.kind == "number")
 
 
+def _times(left: Box, right: Box) -> Glyph:
+    """A dot, where the factors would otherwise read as one number."""
+    after_number = isinstance(left, Glyph) and left.kind == "number"
+    needed = _starts_with_number(right) or left == number(0) or (after_number and edge(right, 0) == Glyph("𝟙"))
+    return Glyph("·", "binary") if needed else TIMES
+
+
 def _side_by_side(boxes: list[Box]) -> Box:
     if len(boxes) < 2:
         return boxes[0] if boxes else number(1)
     last = boxes[-1] if level(boxes[-1]) == Level.OPEN else at_least(Level.PRODUCT, boxes[-1])
-    first, *rest = *(at_least(Level.PRODUCT, box) for box in boxes[:-1]), last
-    items = [item for box in rest for item in (Glyph("·", "binary") if _starts_with_number(box) else TIMES, box)]
-    return Row((first, *items), min(Level.PRODUCT, level(last)))
+    factors = [*(at_least(Level.PRODUCT, box) for box in boxes[:-1]), last]
+    items = [item for left, right in pairwise(factors) for item in (_times(left, right), right)]
+    return Row((factors[0], *items), min(Level.PRODUCT, level(last)))
 
 
 def quotient(p: Printer, top: Box, bottom: Box) -> Box:
@@ -119,11 +152,14 @@ def _unsigned(p: Printer, product: _Product) -> Box:
     if sum(factor.op != "num" for factor in top) > 1 and all(factor.op == "add" for factor in bottom):
         beside += [factor for factor in top[1:] if factor.op == "exp"]  # a weight, and what it weighs
     above = _side_by_side([p.small(factor) for factor in top if factor not in beside])
-    return _side_by_side([quotient(p, above, below), *map(p, beside), *map(p, product.matrices)])
+    coefficient = Stack(above, below) if (beside or product.matrices) and not p.plain else quotient(p, above, below)
+    return _side_by_side([coefficient, *map(p, beside), *map(p, product.matrices)])
 
 
 def _stands_beside(factor: Term) -> bool:
     base = factor.args[0] if factor.op == "pow" else factor
+    if base.op in ("expect", "trace") and any(part.op == "matmul" for part in base.subterms()):
+        return True
     return base.op == "norm" or any(part.op in LARGE for part in base.subterms(lambda part: part.op != "named"))
 
 
@@ -131,7 +167,7 @@ def _signed(p: Printer, term: Term) -> tuple[bool, Box]:
     """Whether the term has a minus sign, and what follows that sign."""
     if term.op not in ("mul", "scale", "matmul", "num") and not (_exponent(term) or 0) < 0:
         return False, p(term)
-    product = _split(_one_root(p, list(flattened(term, "mul", "scale", "matmul"))))
+    product = _split(p, _one_root(p, list(flattened(term, "mul", "scale", "matmul"))))
     return product.negative, _unsigned(p, product)
 
 
@@ -141,11 +177,16 @@ def _sum(p: Printer, term: Term) -> Box:
         return parts[0][1]
     lead = next((index for index, (negative, _) in enumerate(parts) if not negative), 0)
     parts.insert(0, parts.pop(lead))
-    items = [item for negative, box in parts for item in (_MINUS if negative else _PLUS, at_least(Level.OPEN, box))]
+    items: list[Box] = []
+    for negative, box in parts:
+        added = isinstance(box, Brace) and not negative  # the brace holds it together
+        items += [_MINUS if negative else _PLUS, box if added else at_least(Level.OPEN, box)]
     return Row((Glyph("−"), *items[1:]) if parts[0][0] else tuple(items[1:]), Level.SUM)
 
 
 def _number(p: Printer, term: Term) -> Box:
+    if not p.plain and term.data > 0 and (decimal := _decimal(term.data)):
+        return Glyph(decimal, "number")
     return number(term.data.numerator) if term.sort == INT and term.data >= 0 else _sum(p, term)
 
 

@@ -2,7 +2,7 @@
 
 from ...kernel.binding import apply
 from ...kernel.build import TRUE, ZERO
-from ...kernel.terms import Term
+from ...kernel.terms import INT, Term
 from ..boxes import (
     TIMES,
     Box,
@@ -20,9 +20,9 @@ from ..boxes import (
     subscript,
     words,
 )
-from .arithmetic import quotient, shifted
+from .arithmetic import quotient, reindexed, shifted
 from .context import Printer, Rule
-from .logic import counted, member, ranging, space
+from .logic import counted, index_range, member, ranging, space
 
 INFINITY = Glyph("∞")
 _D = Glyph("d", "name")
@@ -39,14 +39,15 @@ def _over_range(p: Printer, term: Term) -> Box:
     start = related(inner(index), "=", p.small(shifted(low, shift)))
     end = p.small(shifted(high[0], shift)) if high else INFINITY
     operator = Script(Glyph("Π" if term.op == "product" else "Σ"), start, end)
-    return governing(operator, inner(apply(function, shifted(index, -shift))))
+    return governing(operator, inner(reindexed(function, index, shift)))
 
 
-def extremum(p: Printer, name: Box, value: Term, among: Term) -> Box:
-    inner, bound, body = p.enter(value)
-    return governing(
-        Script(name, ranging(inner.small, bound, apply(among, bound), Glyph(":", "relation"))), inner(body)
-    )
+def _extremum(p: Printer, term: Term) -> Box:
+    inner, bound, body = p.enter(term.args[0])
+    among = apply(term.args[1], bound)
+    name = {"inf": "min", "sup": "max"}[term.op] if index_range(bound, among) else term.op
+    values = ranging(inner.small, bound, among, Glyph(":", "relation"))
+    return governing(Script(Glyph(name, "function"), values), inner(body))
 
 
 def _differentiated(p: Printer, term: Term) -> tuple[Printer, Term, Term]:
@@ -111,6 +112,10 @@ def _lambda(p: Printer, term: Term) -> Box:
     if body.sort.kind == "bool":
         if body == TRUE:
             return space(p, bound.sort)
+        if body.op == "exists" and body.args[0].data != INT:  # the values of a formula
+            within, parameter, said = inner.enter(body.args[0])
+            if said.op == "eq" and said.args[0] == bound and bound not in said.args[1].free:
+                return Fence("{", related(within(said.args[1]), ":", member(within, parameter)), "}")
         name = inner(bound) if bound.sort.kind == "function" else member(inner, bound)
         return Fence("{", related(name, ":", inner(body)), "}")
     return row(inner(bound), Glyph("↦", "relation"), inner(body), level=Level.QUANTIFIED)
@@ -135,7 +140,7 @@ def _exists(rule: Rule) -> Rule:
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(("sum", "product", "series"), _over_range),
-    **dict.fromkeys(("inf", "sup"), lambda p, term: extremum(p, Glyph(term.op, "function"), *term.args)),
+    **dict.fromkeys(("inf", "sup"), _extremum),
     **dict.fromkeys(("derivative", "gradient"), _derivative),
     "differentiable": _differentiable,
     "limit": _limit,

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 
 from ...kernel.binding import apply
 from ...kernel.terms import INT, Sort, Term, variable
-from ..boxes import Box, Glyph, Level, at_least, stem, with_stem
+from ..boxes import Box, Fence, Glyph, Level, Macro, Row, at_least, stem, with_children, with_stem
 from ..notations import DEFAULT, Notation
+from ..prose import Prose
 from .names import symbol
 
 Rule = Callable[["Printer", Term], Box]
@@ -31,6 +32,7 @@ class Printer:
     plain: bool = False  # for a terminal: one line, and entries counted from 0 as Python counts them
     flat: bool = False  # fractions take a slash
     names: Mapping[str, Box] = field(default_factory=dict)
+    idle: frozenset[str] = frozenset()  # the names that are out of sight, which a bound variable may take
     positive: frozenset[Term] = frozenset()  # what the hypotheses say is positive
     named: tuple[Term, ...] = ()  # the `named` terms in sight
     aliases: Mapping[Term, Term] = field(default_factory=dict)  # those that mean a variable, by that variable
@@ -70,12 +72,37 @@ class Printer:
             names[name] = next((look for look in looks if look not in names.values()), Glyph(name, "name"))
         return replace(self, names=names)
 
+    def seeing(self, variables: Iterable[Term]) -> Printer:
+        """With only these variables in sight."""
+        return replace(self, idle=frozenset(self.names) - {name.data[0] for name in variables})
+
+    def renamed(self, prose: Prose) -> Prose:
+        """The author's words, with each variable that they mention as the notation writes it."""
+        looks = {symbol(name): look for name, look in self.names.items() if name.isalpha()}
+        looks[Glyph("ϵ", "letter")] = looks.get(Glyph("ε", "letter"), Glyph("ϵ", "letter"))
+
+        def rename(box: Box) -> Box:
+            if isinstance(box, Row) and not isinstance(box, Macro):
+                items = [*map(rename, box.items)]
+                for place in reversed(range(1, len(items))):
+                    head, given = items[place - 1], items[place]
+                    if stem(box.items[place - 1]) == "h" and isinstance(given, Fence) and given.opening == "(":
+                        written = self.written("prediction", h=head, x=given.inner)
+                        items[place - 1 : place + 1] = [written] if written else [head, given]
+                return Row(tuple(items), box.level)
+            return looks.get(box) or with_children(box, rename)
+
+        return [piece if isinstance(piece, str) else rename(piece) for piece in prose]
+
     def fresh(self, sort: Sort, hint: str = "") -> tuple[Printer, Term]:
         """A variable that looks like none in scope, and the printer that has it in scope."""
-        taken = {*map(symbol, self.names), *self.names.values()}
-        unseen = (name for name in _candidates(sort, hint) if name not in self.names)
+        seen = {name: look for name, look in self.names.items() if name not in self.idle}
+        taken = {*map(symbol, seen), *seen.values()}
+        unseen = (name for name in _candidates(sort, hint) if name not in seen)
         name = next(name for name in unseen if taken.isdisjoint([symbol(name), self.look(name, sort.kind)]))
-        return self.knowing([bound := variable(name, sort)]), bound
+        kept = {n: look for n, look in self.names.items() if n != name and look != self.look(name, sort.kind)}
+        inner = replace(self, names=kept, idle=self.idle - {name})
+        return inner.knowing([bound := variable(name, sort)]), bound
 
     def enter(self, function: Term) -> tuple[Printer, Term, Term]:
         """The printer for a lambda's body, its variable and its body."""

@@ -21,7 +21,7 @@ from ..boxes import (
     superscript,
     words,
 )
-from .arithmetic import shifted
+from .arithmetic import reindexed, shifted
 from .context import Printer, Rule
 from .order import flattened
 
@@ -63,8 +63,14 @@ def counted(p: Printer, function: Term | None, low: Term) -> int:
     """1 where a range of entries that starts at 0 is to be printed from 1, else 0."""
     if p.plain or low != ZERO:
         return 0
-    entries = [] if function is None else [part for part in function.subterms() if part.op == "entry"]
-    return int(function is None or any(index.loose for entry in entries for index in entry.args[1:]))
+    return int(function is None or any(index.loose for part in function.subterms() for index in _from_zero(part)))
+
+
+def _from_zero(term: Term) -> tuple[Term, ...]:
+    """The indices that the term counts from 0: those of entries, rows and columns, and the i of X[i + 1]."""
+    if term.op == "apply" and term.args[1].op == "add" and ONE in term.args[1].args and term.random:
+        return term.args[1:]
+    return term.args[1:] if term.op == "entry" else term.args[2:] if term.data == ("slice",) else ()
 
 
 def ascending(formula: Term) -> Term:
@@ -171,7 +177,7 @@ def _property(p: Printer, term: Term, verb: str = "is") -> Box:
     return row(p(term.args[0], Level.SUM), words(f"{verb} {term.op.replace('_', ' ')}"), level=Level.RELATION)
 
 
-def _range(index: Term, condition: Term) -> tuple[Term, Term] | None:
+def index_range(index: Term, condition: Term) -> tuple[Term, Term] | None:
     """low and high, if the condition is low ≤ index ≤ high."""
     bounds = [ascending(part) for part in flattened(condition, "and")]
     if index.sort != INT or [part.op for part in bounds] != ["le", "le"]:
@@ -186,12 +192,32 @@ def _counting(p: Printer, index: Term, low: Term, high: Term) -> Box:
     return related(p(index), "=", listed(p(low), DOTS, p(high)))
 
 
+def interval(p: Printer, name: Term, formulas: list[Term]) -> tuple[Box, list[Term]] | None:
+    """The interval between two numbers that the formulas put the variable in, and the two that do so."""
+    bounds = [formula for formula in map(ascending, formulas) if formula.op in ("lt", "le")]
+    low = next((bound for bound in bounds if bound.args[1] == name and bound.args[0].op == "num"), None)
+    high = next((bound for bound in bounds if bound.args[0] == name and bound.args[1].op == "num"), None)
+    if low is None or high is None:
+        return None
+    return Fence("(["[low.op == "le"], listed(p(low.args[0]), p(high.args[1])), ")]"[high.op == "le"]), [low, high]
+
+
+def _is_membership(formula: Term, name: Term) -> bool:
+    return formula.op == "apply" and formula.args[1] == name and name.sort != INT
+
+
 def ranging(p: Printer, bound: Term, condition: Term, such_that: Box) -> Box:
     """The values that a bound variable takes: `i = 1, …, n`, `h ∈ H`, `t > 0` or `w ∈ ℝ^d : ‖w‖ ≤ 1`."""
-    if ends := _range(bound, condition):
+    if ends := index_range(bound, condition):
         return _counting(p, bound, *ends)
     if condition == TRUE:
         return p(bound) if bound.sort.kind == "function" else member(p, bound)
+    parts = list(flattened(condition, "and"))
+    if values := interval(p, bound, parts) if len(parts) == 2 and bound.sort != INT else None:
+        return related(p(bound), "∈", values[0])
+    if len(parts) > 1 and (among := next((part for part in parts if _is_membership(part, bound)), None)) is not None:
+        rest = p(all_of(part for part in parts if part != among), Level.OR)
+        return row(p(among), such_that, rest, level=Level.RELATION)
     phrase = p(condition)
     match phrase:
         case Row(items=(first, Glyph(sign, "relation"), _)) if first == p(bound) and (sign == "∈" or bound.sort != INT):
@@ -205,7 +231,7 @@ def _restriction(op: str, bound: Term, body: Term) -> tuple[Term, Term]:
     if op == "forall" and body.op == "implies" and bound in body.args[0].free:
         return body.args[0], body.args[1]
     parts = list(flattened(body, "and"))
-    if op == "exists" and len(parts) > 2 and _range(bound, all_of(parts[:2])):
+    if op == "exists" and len(parts) > 2 and index_range(bound, all_of(parts[:2])):
         return all_of(parts[:2]), all_of(parts[2:])
     if op == "exists" and len(parts) > 1 and parts[0].op == "apply" and parts[0].args[1] == bound:
         return parts[0], all_of(parts[1:])
@@ -215,22 +241,32 @@ def _restriction(op: str, bound: Term, body: Term) -> tuple[Term, Term]:
 def _quantified(p: Printer, term: Term) -> Box:
     if (sequence := identical(term)) is not None:
         return _sequence(p, sequence, words("are identically distributed"))
+    quantifier, ranges, claim = words("for all" if term.op == "forall" else "for some"), list[Box](), term
+    while claim.op == term.op and (claim is term or identical(claim) is None):
+        p, values, claim = _bound(p, claim)
+        ranges[-1:] = _merged(ranges[-1], values) if ranges else [values]
+    values = joined(words("and"), ranges, Level.AND)
+    if claim.op in _QUANTIFIERS:  # said first, so that the order of the quantifiers is plain
+        return row(quantifier, values, COMMA, p(claim), level=Level.QUANTIFIED)
+    return row(p(claim, Level.IMPLICATION), quantifier, values, level=Level.QUANTIFIED)
+
+
+def _bound(p: Printer, term: Term) -> tuple[Printer, Box, Term]:
+    """The printer inside a quantifier, the values of its variable, and what it claims of them."""
     inner, bound, body = p.enter(term.args[0])
     condition, claim = _restriction(term.op, bound, body)
-    values = ranging(inner, bound, condition, words("such that"))
-    if (ends := _range(bound, condition)) and counted(p, term.args[0], ends[0]):
-        _, claim = _restriction(term.op, bound, apply(term.args[0], shifted(bound, -1)))
-        values = _counting(inner, bound, ONE, shifted(ends[1], 1))
-    quantifier = words("for all" if term.op == "forall" else "for some")
-    if claim.op == term.op and condition == TRUE:
-        match inner(claim):
-            case Row(items=(said, Glyph() as word, others)) if word == quantifier:
-                return row(said, quantifier, row(values, words("and"), others, level=Level.AND), level=Level.QUANTIFIED)
-            case box:
-                return row(quantifier, values, COMMA, box, level=Level.QUANTIFIED)
-    if claim.op in _QUANTIFIERS:  # said first, so that the order of the quantifiers is plain
-        return row(quantifier, values, COMMA, inner(claim), level=Level.QUANTIFIED)
-    return row(inner(claim, Level.IMPLICATION), quantifier, values, level=Level.QUANTIFIED)
+    if (ends := index_range(bound, condition)) and counted(p, term.args[0], ends[0]):
+        _, claim = _restriction(term.op, bound, reindexed(term.args[0], bound, 1))
+        return inner, _counting(inner, bound, ONE, shifted(ends[1], 1)), claim
+    return inner, ranging(inner, bound, condition, words("such that")), claim
+
+
+def _merged(first: Box, second: Box) -> list[Box]:
+    """u ∈ I and v ∈ I become u, v ∈ I."""
+    match first, second:
+        case Row(items=(names, Glyph("∈"), within)), Row(items=(name, Glyph("∈"), same)) if within == same:
+            return [related(listed(names, name), "∈", within)]
+    return [first, second]
 
 
 def _pair(said: str) -> Rule:

@@ -10,6 +10,7 @@ from ..boxes import (
     Glyph,
     Grid,
     Level,
+    Marked,
     Stack,
     call,
     listed,
@@ -24,7 +25,7 @@ from ..boxes import (
 from .arithmetic import shifted
 from .context import Printer, Rule
 from .names import symbol
-from .order import flattened
+from .order import deviation, flattened
 
 _CALLED = {"trace": "tr", "det": "det", "rank": "rank", "sign": "sign", "variance": "Var", "covariance": "Cov"}
 _FENCED = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceiling": "⌈⌉", "dot": "⟨⟩", "tuple": "()"}
@@ -79,7 +80,7 @@ def _entry(p: Printer, term: Term) -> Box:
         indices.pop()
     if p.plain:
         return row(p(matrix, Level.APPLIED), Fence("[", listed(*map(p, indices)), "]"))
-    bare = matrix.op == "var" and isinstance(p(matrix), Glyph)
+    bare = matrix.op == "var" and isinstance(p(matrix), Glyph | Marked)
     return subscript(p(matrix) if bare else parens(p(matrix)), listed(*(p.small(shifted(i, 1)) for i in indices)))
 
 
@@ -109,7 +110,8 @@ def _expectation(p: Printer, term: Term) -> Box:
 
 
 def _fenced(p: Printer, term: Term) -> Box:
-    return Fence(_FENCED[term.op][0], listed(*map(p, term.args)), _FENCED[term.op][1])
+    parts = [deviation(term.args[0])] if term.op == "abs" else term.args
+    return Fence(_FENCED[term.op][0], listed(*map(p, parts)), _FENCED[term.op][1])
 
 
 def _binomial(p: Printer, term: Term) -> Box:

@@ -1,8 +1,10 @@
 """The order of factors and of summands. SymPy's is alphabetical, and a blackboard's is not."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
-from ...kernel.terms import INT, Term
+from ...kernel.functions import HALF
+from ...kernel.terms import INT, REAL, Term
 from ..boxes import stem
 from .names import symbol
 
@@ -35,7 +37,7 @@ def rank(factor: Term) -> int:
         return 0
     if base.op in ("var", "pi") and not base.random and (base is factor or abs(factor.args[1].data) * 2 != 1):
         return 1
-    return 6 if factor.op in LARGE else _LATE.get(factor.op, 2)
+    return 6 if factor.op in LARGE else 3 if base.op == "norm" else _LATE.get(factor.op, 2)
 
 
 def _place(factor: Term) -> tuple[int, bool, bool, bool]:
@@ -47,12 +49,46 @@ def _place(factor: Term) -> tuple[int, bool, bool, bool]:
 
 def in_order(parts: list[Term]) -> list[Term]:
     """Among constants: coefficients such as λ and σ, then sizes, then Latin letters, then Greek ones, as in 2nε²."""
-    return sorted(parts, key=_place)
+    ordered = sorted(parts, key=_place)
+    for weight in filter(_is_weight, parts):  # (1 − t)v, as in a convex combination, but p(1 − p)
+        own = [part for part in ordered if part.op == "num" or (rank(part) == 1 and not _is_weighed(part, weight))]
+        ordered.remove(weight)
+        ordered.insert(max((ordered.index(part) + 1 for part in own), default=0), weight)
+    return ordered
+
+
+def _is_weight(factor: Term) -> bool:
+    return factor.op == "add" and len(factor.free) == 1 and any(factor in (1 - x, -x + 1) for x in _scalars(factor))
+
+
+def _scalars(term: Term) -> list[Term]:
+    return [name for name in term.free if name.sort == REAL and not name.random]
+
+
+def _is_weighed(factor: Term, weight: Term) -> bool:
+    return (
+        factor.op == "var"
+        and factor.sort == REAL
+        and factor not in weight.free
+        and _letter(factor) not in _COEFFICIENTS
+    )
+
+
+def deviation(term: Term) -> Term:
+    """X − c, for the c − X between absolute-value bars that SymPy may have made of it."""
+    parts = term.args if term.op == "add" and len(term.args) == 2 else ()
+    for constant, other in permutations(parts, 2):
+        signed = other.op == "mul" and other.args[0].op == "num" and other.args[0].data < 0
+        if signed and other.random and constant.op == "expect":
+            return other.with_args(-other.args[0], *other.args[1:]) - constant
+    return term
 
 
 def _is_addendum(summand: Term, others: list[Term]) -> bool:
-    """Whether it is an offset or a penalty, as in w·x + b, XᵀX + λI and ‖Xw − y‖² + λ‖w‖²."""
+    """Whether it is an offset or a penalty, as in w·x + b, XᵀX + λI, ‖Xw − y‖² + λ‖w‖² and L(h) + √(…)."""
     parts = list(flattened(summand, "mul", "scale"))
+    if any(other.op == "apply" for other in others):
+        return summand.op == "var" or any(part.op == "pow" and part.args[1] == HALF for part in parts)
     if len(parts) > 1:
         weighted = any(_letter(part) == "λ" for part in parts)
         return parts[-1].op == "identity" or (weighted and any(_base(part).op in ("norm", "dot") for part in parts))
@@ -87,5 +123,9 @@ def summands(term: Term) -> list[Term]:
     parts = list(flattened(term, "add"))
     if term.sort == INT:
         return sorted(parts, key=lambda part: part.op == "num" and part.data != 0)
-    products = [part for part in parts if part.op in ("dot", "matmul")][:1]
-    return sorted(_telescoped(parts), key=lambda part: _is_addendum(part, products))
+    main = [part for part in parts if part.op in ("dot", "matmul") or (part.op == "apply" and _is_risk(part.args[0]))]
+    return sorted(_telescoped(parts), key=lambda part: _is_addendum(part, main[:1]))
+
+
+def _is_risk(head: Term) -> bool:
+    return head.op == "named" and head.data in (("risk",), ("empirical_risk",))

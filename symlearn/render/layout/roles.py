@@ -148,7 +148,9 @@ def _group(p: Printer, term: Term, given: list[Term]) -> Box | None:
 def _slice(p: Printer, term: Term, given: list[Term]) -> Box:
     _, matrix, *ends = term.args
     spans = listed(*map(partial(_span, p.small), ends[::2], ends[1::2], matrix.sort.shape))
-    return row(p(matrix, Level.APPLIED), Fence("[", spans, "]")) if p.plain else subscript(p(matrix), spans)
+    if p.plain:
+        return row(p(matrix, Level.APPLIED), Fence("[", spans, "]"))
+    return subscript(parens(name) if isinstance(name := p(matrix), Script) else name, spans)
 
 
 def _span(p: Printer, low: Term, end: Term, size: Term) -> Box:

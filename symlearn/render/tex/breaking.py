@@ -25,7 +25,8 @@ from ..widths import bracket_width, scripts_width, width
 
 INDENT = 2.0  # of a continued line: \qquad
 _PENALTIES = {"words": 1, "relation": 2, "binary": 3, "times": 8, "after comma": 5}
-_RESTARTS = {"times": r"\cdot ", "binary": "{}"}
+_RESTARTS = {"times": r"\qquad \cdot ", "binary": r"\qquad {}", "relation": r"\quad "}
+_INDENTED = r"\qquad "
 _PER_LINE, _PER_DEPTH = 12, 5
 
 
@@ -34,7 +35,7 @@ class _Piece:
     source: str
     width: float
     penalty: float = math.inf  # for a break before it
-    restart: str = ""  # what a line that starts with it puts first
+    restart: str = _INDENTED  # what a line that starts with it puts first
 
 
 def _pieces(box: Box, room: float, depth: int) -> Iterator[_Piece]:
@@ -74,7 +75,7 @@ def _row_pieces(box: Row, room: float, depth: int) -> Iterator[_Piece]:
         # An operator is never parted from its argument.
         bound = not place or (part == TIMES and not _is_factor(box.items[place - 1]))
         penalty = math.inf if bound else _PENALTIES.get(part.kind, math.inf) + _PER_DEPTH * depth
-        yield _Piece(item(box, place, False), width(part), penalty, _RESTARTS.get(part.kind, ""))
+        yield _Piece(item(box, place, False), width(part), penalty, _RESTARTS.get(part.kind, _INDENTED))
         if part.kind == "comma":
             yield _Piece("", 0, _PENALTIES["after comma"] + _PER_DEPTH * depth)
 
@@ -110,6 +111,6 @@ def lines(box: Box, room: float) -> list[tuple[str, float]]:
     while end:
         start = best[end][1]
         source = concatenate(piece.source for piece in pieces[start:end]).strip()
-        found.append((rf"\qquad {pieces[start].restart}{source}" if start else source, extent(start, end)))
+        found.append((f"{pieces[start].restart}{source}" if start else source, extent(start, end)))
         end = start
     return found[::-1]

@@ -23,9 +23,10 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \newtheorem{lemma}{Lemma}[theorem]
 \renewcommand{\thetheorem}{\ifnum\value{subsection}=0 \thesection\else\thesubsection\fi}
 \allowdisplaybreaks[1]
+\makeatletter\def\thm@space@setup{\thm@preskip=\medskipamount\thm@postskip=0pt}\makeatother
 \relpenalty=9000 \binoppenalty=9500 \pretolerance=-1 \tolerance=2000
 \clubpenalty=9000 \widowpenalty=9000 \raggedbottom
-\setlength{\emergencystretch}{6em}
+\setlength{\emergencystretch}{6em}\setlength{\parindent}{0pt}\setlength{\parskip}{0.35\baselineskip}
 \renewcommand{\topfraction}{0.85}\renewcommand{\textfraction}{0.1}\renewcommand{\floatpagefraction}{0.8}
 \newcommand{\keepspace}[1]{\par\vskip 0pt plus #1\penalty-100\vskip 0pt plus -#1\relax}
 \ifdefined\pdftrailerid\pdftrailerid{}\pdfsuppressptexinfo=-1 \fi"""
@@ -45,7 +46,7 @@ class _Article(Writer):
                 return _heading(block)
             case Picture():
                 path = picture_path(block)
-                picture = rf"\includegraphics[width=0.85\linewidth]{{{path}}}"
+                picture = rf"\includegraphics[width=0.8\linewidth]{{{path}}}"
                 figure = (
                     rf"\begin{{figure}}[htbp]\centering{picture}\caption{{{paragraph(block.caption)}}}\end{{figure}}"
                 )
@@ -61,7 +62,7 @@ class _Article(Writer):
     def proof(self, block: Proof) -> str:
         if not block.complete:
             return super().proof(block)
-        body = self.blocks(block.body, r" \qedhere").replace("\n\n(", "\n\n\\noindent (")
+        body = self.blocks(block.body, r" \qedhere")
         return "\\begin{proof}" + f"[{block.heading}]" * (block.heading != "Proof") + f"\n{body}\n\\end{{proof}}"
 
 
@@ -79,7 +80,9 @@ def source(document: Document) -> str:
     pieces = [
         "\n".join([f"% {SIGNATURE}", _PREAMBLE, *definitions(document.notation, overriding=True)]),
         f"\\title{{{paragraph(document.title)}}}\n\\author{{}}\n\\date{{}}",
-        "\\begin{document}\n\\maketitle" + "\n\\tableofcontents" * bool(document.contents) + "\n\\clearpage" * chapters,
+        "\\begin{document}\n\\maketitle"
+        + "\n{\\setlength{\\parskip}{0pt}\\tableofcontents}" * bool(document.contents)
+        + "\n\\clearpage" * chapters,
         writer.blocks(document.blocks),
     ]
     if checks := [block for block in document.blocks if isinstance(block, Samples)]:

@@ -102,8 +102,8 @@ def chain(calculation: Calculation, room: float, ending: str = "") -> str:
     beside = start is not None and (first < 4 or first + sides + _COLUMN_GAP + wanted < room)
     margin = first if beside else 1.0
     limit = room - margin - 1
-    broken = [lines(step.side, limit - _sign_width(step)) for step in steps]
-    opening = lines(start, limit) if start and not beside else []
+    broken = [lines(spaced(step.side), limit - _sign_width(step)) for step in steps]
+    opening = lines(spaced(start), limit) if start and not beside else []
     extents = [margin + _sign_width(step) + w for step, part in zip(steps, broken, strict=True) for _, w in part]
     column = room - max([*extents, *(extent for _, extent in opening)]) - _COLUMN_GAP
     in_column = all(_fits(reason, column) for reason in reasons)
@@ -131,7 +131,8 @@ def _cell(reason: Prose, room: float, ending: str) -> str:
     source = paragraph(reason)
     if source and _reason_width(reason) > room:
         return rf" && \parbox[t]{{{room:.1f}em}}{{\raggedright\small {source}\strut}}{ending}"
-    return rf" && \text{{\small {source}}}{ending}" if source else ending
+    tall = any(not isinstance(piece, str) and height(piece) > 1 for piece in reason)  # \text would set it as a display
+    return rf" && \{'mbox' if tall else 'text'}{{\small {source}}}{ending}" if source else ending
 
 
 def _tag(reason: Prose, room: float, ending: str) -> str:
@@ -143,5 +144,9 @@ def _tag(reason: Prose, room: float, ending: str) -> str:
     return rf" \tag*{{\small {source}}}"
 
 
-def fits_inline(box: Box, room: float) -> bool:
-    return width(box) < room and height(box) < 3
+def run_in(box: Box, room: float) -> str:
+    """A formula in display style that starts where the line does, as after the label of an item."""
+    broken = [source for source, _ in lines(spaced(box), room - 1)]
+    if len(broken) == 1:
+        return rf"$\displaystyle {broken[0]}$."
+    return "$\\begin{aligned}[t]\n  &" + " \\\\\n  &".join(broken) + ".\n\\end{aligned}$"

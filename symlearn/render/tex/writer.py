@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..blocks import Assertion, Block, Calculation, Display, Item, Paragraph, Parts, Proof, Remark, Table, Unchecked
-from ..boxes import spaced
-from ..latex import write
 from ..prose import Prose
 from . import tables, typeset
 
@@ -47,10 +45,7 @@ class Writer:
 
     def _item(self, item: Item) -> str:
         inner, claim = Writer(self.room - _ITEM_INDENT), item.display.formula
-        if not item.display.lead and typeset.fits_inline(claim, inner.room - 2):
-            body = rf"$\displaystyle {write(spaced(claim)).strip()}$."
-        else:
-            body = inner.block(item.display)
+        body = inner.block(item.display) if item.display.lead else typeset.run_in(claim, inner.room)
         return f"\\item[\\textup{{{item.label}}}] {body}"
 
     def assertion(self, block: Assertion) -> str:

@@ -4,14 +4,13 @@ import unicodedata
 from collections.abc import Iterator
 from html import escape
 
-from ..boxes import TIMES, Box, Brace, Fence, Glyph, Grid, Marked, Row, Script, Stack, edge, height
+from ..boxes import TIMES, WITH_LIMITS, Box, Brace, Fence, Glyph, Grid, Marked, Row, Script, Stack, edge, height
 from ..text import printable
 from ..widths import width
 
 _ACCENTS = {"hat": "ˆ", "bar": "¯", "tilde": "˜", "vec": "→"}
 _ALPHABETS = {"mathbb": "DOUBLE-STRUCK", "mathcal": "SCRIPT", "mathbf": "BOLD", "boldsymbol": "BOLD ITALIC"}
 _LARGE = {"Σ": "∑", "Π": "∏", "∫": "∫"}
-_LIMITS = {*map(Glyph, "ΣΠ"), *(Glyph(name, "function") for name in ("inf", "sup", "lim", "min", "max"))}
 _SPACES = {"relation": 0.278, "binary": 0.222}
 _SPELLED = {"𝟙": "𝟏", "*": "∗", "·": "⋅"}
 _THIN = '<mspace width="0.167em"/>'
@@ -69,9 +68,9 @@ def _marked(box: Marked, tight: bool) -> str:
 
 def _scripted(box: Script, base: str) -> str:
     below, above = (part and write(part, True) for part in (box.below, box.above))
-    names = ("munder", "mover", "munderover") if box.base in _LIMITS else ("msub", "msup", "msubsup")
+    names = ("munder", "mover", "munderover") if box.base in WITH_LIMITS else ("msub", "msup", "msubsup")
     tag = names[2 if below and above else bool(above)]
-    if box.base in _LIMITS and isinstance(box.base, Glyph):
+    if box.base in WITH_LIMITS and isinstance(box.base, Glyph):
         base = _operator(_LARGE.get(box.base.text, box.base.text), attributes='movablelimits="true"')
     if box.above in (Glyph("′"), Glyph("′′")) and isinstance(box.above, Glyph):  # the character is raised already
         primed = f"<mrow>{base}{_operator(box.above.text)}</mrow>"
@@ -90,6 +89,10 @@ def _brackets(fence: Fence, small: bool, apart: bool = False) -> list[str]:
 
 
 def _gap(box: Row, place: int) -> str:
+    """The space that an item brings: between two factors, or after the name of a function."""
+    if box.items[place] != TIMES:
+        named = place and isinstance(before := box.items[place - 1], Glyph) and before.kind == "function"
+        return _THIN * bool(named and not isinstance(box.items[place], Fence))
     ends = edge(box.items[place - 1], -1), edge(box.items[place + 1], 0)
     apart = any(isinstance(end, Glyph) and (end.kind in ("function", "name") or end.text in "𝔼ℙ𝟙ΣΠ∫") for end in ends)
     return _THIN * apart
@@ -102,7 +105,9 @@ def write(box: Box, tight: bool = False, small: bool = False) -> str:
         case Glyph():
             return _glyph(box, tight) or "<mrow></mrow>"
         case Row():
-            items = (_gap(box, n) if item == TIMES else write(item, tight, small) for n, item in enumerate(box.items))
+            items = (
+                _gap(box, n) + (write(item, tight, small) if item != TIMES else "") for n, item in enumerate(box.items)
+            )
             return f"<mrow>{''.join(items)}</mrow>"
         case Fence():
             return f"<mrow>{write(box.inner, tight, small).join(_brackets(box, small))}</mrow>"

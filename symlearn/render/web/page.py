@@ -122,8 +122,11 @@ def _block(block: Block, heading: str = "") -> str:
             why = _why(block.line, strung(" ", [block.lead, sentence(block.line.reason)]))
             return f'<div class="remark">{heading}{why}</div>{_paragraph(block.line.note)}'
         case Parts():
-            items = "".join(_block(item.display, f"{item.label} ") for item in block.items)
-            return f'{_paragraph(block.lead, heading)}<div class="parts">{items}</div>'
+            items = "".join(
+                f'<div class="item"><span>{item.label}</span><div>{_block(item.display)}</div></div>'
+                for item in block.items
+            )
+            return f"{_paragraph(block.lead, heading)}{items}"
         case Assertion():
             title = f" ({_prose(block.title)})" * bool(block.title)
             body = _blocks(block.body, f"<strong>{block.name}</strong>{title} {_badge(block.status)} ")
@@ -133,7 +136,7 @@ def _block(block: Block, heading: str = "") -> str:
             return f'<div class="proof">{_blocks(block.body, f"<em>{block.heading}.</em> ")}{end}</div>'
         case Picture():
             data = base64.b64encode(picture(block.figure, "png", dpi=100)).decode()
-            image = f'<img alt="{escape(block.figure.get_suptitle())}" src="data:image/png;base64,{data}">'
+            image = f'<img alt="{escape(prose_text(block.caption))}" src="data:image/png;base64,{data}">'
             return f"<figure>{image}<figcaption>{_prose(block.caption)}</figcaption></figure>"
         case Table():
             return _table(block.rows)
