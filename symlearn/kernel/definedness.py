@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from .binding import apply, fresh, lam, map_body, open_with
+from .binding import apply, bind, fresh, map_body, open_with
 from .build import TRUE, all_of, any_of, between, exists, for_range, forall, integrable, provided, surely
 from .definitions import definition
 from .errors import check_time
@@ -142,13 +142,16 @@ def _on_members(term: Term, claim: Callable[[Term], Term]) -> Term:
 
 
 def _near(term: Term, claim: Callable[[Term], Term]) -> Term:
+    """There are always points nearby, so what does not mention the variable is said outright."""
     function, point = term.args
-    nearby = lam(function.data, claim, function.hint)
-    if nearby.args[0] == TRUE:
-        return TRUE
-    if term.op in _APPROACHING:
-        return node("eventually", nearby, point, data=term.data)
-    return all_of([claim(point), node("eventually", nearby, point, data="+-")])
+    x = fresh(function.data)
+    whole = claim(x)
+    parts = whole.args if whole.op == "and" else (whole,)
+    fixed, moving = (all_of(part for part in parts if (x in part.free) == moves) for moves in (False, True))
+    if moving == TRUE:
+        return fixed
+    nearby = node("eventually", bind(x, moving, function.hint), point, data=term.data or "+-")
+    return all_of([fixed if term.op in _APPROACHING else claim(point), nearby])
 
 
 def _on_interval(term: Term, claim: Callable[[Term], Term]) -> Term:

@@ -1,8 +1,9 @@
 """When one random term is a function of others."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
-from .binding import fresh, open_with, substitute
+from .binding import fresh, open_with, substitute, transform
 from .build import FALSE, TRUE, all_of, for_range, forall
 from .terms import INT, Term
 
@@ -34,8 +35,13 @@ def function_of(term: Term, source: Callable[[Term], Term | None]) -> Term:
 
 def determined_by(term: Term, given: Term) -> Term:
     """A condition under which the term is a function of the given variable, or tuple of them."""
-    sources = components(given)
-    return function_of(term, lambda part: TRUE if part in sources else None)
+    sources = components(_unnamed(given))
+    return function_of(term, lambda part: TRUE if _unnamed(part) in sources else None)
+
+
+@lru_cache(maxsize=1024)
+def _unnamed(term: Term) -> Term:
+    return transform(term, lambda part, *_: _unnamed(part.args[0]) if part.op == "named" else None)
 
 
 def index_in(family: Term, term: Term) -> Term | None:

@@ -111,6 +111,13 @@ def test_an_expectation_is_assumed_finite_only_where_it_is_read():
     assert finite(node("prob", X > 0) <= 1) == TRUE
 
 
+def test_what_a_limit_needs_everywhere_is_said_outright():
+    moving = near("eventually", integrable(x * Y), "+")
+    assert finite(near("limit", E(X) + E(x * Y), "+")) == integrable(X) & moving
+    assert finite(near("limit", E(X) / x, "oo")) == integrable(X)
+    assert defined(near("limit", log(y), "-")) == (y > 0) & near("converges", log(y), "-")
+
+
 def test_the_goal_holds_the_claim_and_that_it_has_a_value():
     statement = Statement(log(X) > y, (X > 1, log(y) > 0))
     assert statement.goal == AS((X > 0) & (log(X) > y))

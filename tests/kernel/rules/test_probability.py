@@ -1,5 +1,5 @@
 from symlearn.kernel.binding import apply, bind
-from symlearn.kernel.build import FALSE, ONE, all_of, eq, exists, exp, for_range, forall, integrable
+from symlearn.kernel.build import FALSE, ONE, TRUE, all_of, eq, exists, exp, for_range, forall, integrable, provided
 from symlearn.kernel.build import expect as E
 from symlearn.kernel.rules import independence, linearity, logic, probability
 from symlearn.kernel.rules.logic import assume
@@ -130,6 +130,16 @@ def test_independent_functions(concludes, refuses):
     for left, right in [(X + Y, W), (X, X + Y)]:
         concludes(independence.independent_functions(assume(given), left, right), FALSE >> both(left, right), given)
     refuses(independence.independent_functions, assume(alike(X, Y)), X, Y)
+
+
+def test_a_name_does_not_change_what_a_variable_determines(concludes):
+    def named(meaning, *written):
+        return node("named", meaning, *written, data=("group",))
+
+    given = independent(apply(named(SEQUENCE, W), i), named(Y))
+    for left, condition in [(Z(i), TRUE), (named(Z(named(i)), X), TRUE), (W, FALSE), (Z(j), FALSE), (named(X, Z(i)), FALSE)]:
+        both = independent(left, Y) & independent(Y, left)
+        concludes(independence.independent_functions(assume(given), left, Y), provided(condition, both), given)
 
 
 def test_disjoint_blocks(concludes, refuses):
