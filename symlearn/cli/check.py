@@ -1,0 +1,137 @@
+"""`symlearn check`: the mathematics in LaTeX and Markdown notes."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import math
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .common import FAULT, MISUSE
+
+if TYPE_CHECKING:
+    from ..reader.findings.checking import Options, Report
+
+_COLOURS = {"proved": "green", "refuted": "red", "ill-typed": "red", "undefined": "yellow", "warning": "yellow"}
+_POLL_SECONDS = 0.3
+
+
+def check(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help=".tex, .md, .qmd or .ipynb files; folders; - for standard input."),
+    ],
+    preamble: Annotated[list[Path] | None, typer.Option(help="A file whose macros and comments come first.")] = None,
+    root: Annotated[list[Path] | None, typer.Option(help="A further folder from which \\input may read.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on anything short of proved.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show every step, and how its sides were read.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    github: Annotated[bool, typer.Option("--github", help="Print annotations for GitHub Actions.")] = False,
+    html: Annotated[Path | None, typer.Option(help="Also write the annotated source to this page.")] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
+    timeout: Annotated[float, typer.Option(help="Seconds for one step.")] = 10.0,
+    jobs: Annotated[int | None, typer.Option(min=1, help="How many processes; one for each core if not given.")] = None,
+    cache: Annotated[bool, typer.Option(help="Keep and reuse the outcome of each step.")] = True,
+) -> None:
+    """Check the mathematics in LaTeX and Markdown notes."""
+    from ..reader.findings import checking, judging
+    from ..reader.findings.cache import default_folder
+    from ..reader.source.files import MAX_BYTES, decode
+
+    is_piped = Path("-") in paths
+    if not 0 < timeout < math.inf:
+        raise typer.BadParameter("it must be a positive number of seconds", param_hint="--timeout")
+    if as_json and github or watch and is_piped:
+        raise typer.BadParameter("give --json or --github, not both" if as_json and github else "--watch needs files")
+    piped = decode(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input") if is_piped else ""
+    paths = [Path(checking.STANDARD_INPUT) if path == Path("-") else path for path in paths]
+    folder = default_folder() if cache else None
+    options = checking.Options(preamble or (), root or (), timeout, jobs or judging.cores(), folder)
+    while True:
+        began = time.time_ns()
+        report = _checked(paths, options, piped)
+        _print(report, explain=explain, as_json=as_json, github=github, strict=strict)
+        if html:
+            _write_page(html, report, piped)
+        if not watch:
+            raise typer.Exit(MISUSE if report.errors else FAULT * report.fails(strict=strict))
+        try:
+            _wait_for_change([*paths, *report.files], began)
+        except KeyboardInterrupt:
+            raise typer.Exit from None
+
+
+def _checked(paths: list[Path], options: Options, piped: str) -> Report:
+    from ..reader.findings.checking import check_steps, read_all
+
+    report = read_all(paths, options, piped)
+    with _progress() as progress:
+        check_steps(report.steps, options, progress)
+    return report
+
+
+@contextlib.contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns()[:2], MofNCompleteColumn()
+    # No thread refreshes it, since the workers are forked.
+    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task = bar.add_task("Checking", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+
+
+def _print(report: Report, *, explain: bool, as_json: bool, github: bool, strict: bool) -> None:
+    from ..reader.findings import reports
+    from ..render.text import printable
+
+    for error in report.errors:
+        print("symlearn:", printable(error), file=sys.stderr)
+    if as_json:
+        print(json.dumps(reports.as_json(report, explain=explain), indent=2), flush=True)
+        return
+    if github:
+        print(*reports.annotations(report, strict=strict), sep="\n")
+    for place, status, rest in () if github else reports.lines(report, explain=explain):
+        typer.echo(place + (typer.style(status, fg=_COLOURS[status]) if status in _COLOURS else status) + rest)
+    if report.steps or not report.errors:
+        print(reports.summary(report), flush=True)
+
+
+def _write_page(path: Path, report: Report, piped: str) -> None:
+    from ..reader.errors import DocumentError
+    from ..reader.findings.page import MARK, page
+
+    try:
+        if path.is_file() and path.stat().st_size and MARK.encode() not in path.read_bytes()[:200]:
+            raise DocumentError(f"{path} is not a report of symlearn's, so it is not replaced: choose another name")
+        path.write_text(page(report, piped), encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise DocumentError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _wait_for_change(paths: list[Path], since: int) -> None:
+    from ..reader.source.files import documents_in
+
+    def stamps() -> dict[Path, int]:
+        found = {}
+        for file in (file for path in paths for file in (documents_in(path) if path.is_dir() else [path])):
+            with contextlib.suppress(OSError):
+                found[file] = file.stat().st_mtime_ns
+        return found
+
+    print("Watching for changes; Ctrl-C ends it.", file=sys.stderr, flush=True)
+    before = stamps()
+    if not any(since < stamp <= time.time_ns() for stamp in before.values()):  # saved while it was being checked
+        while stamps() == before:
+            time.sleep(_POLL_SECONDS)

@@ -1,0 +1,104 @@
+"""The `% symlearn:` comments. Later releases must go on reading all that this file reads."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ..errors import Unreadable
+from ..meaning.facts import Fact
+from ..source.tokens import Token, written
+from ..syntax.atoms import atoms_of
+from ..syntax.conditions import FOR_ALL, FOR_SOME, SURELY, is_condition, parse_statements
+from ..syntax.properties import properties
+from ..syntax.tree import NOTHING, Node
+from .declarations import facts_of, is_head
+
+DIRECTIVE = re.compile(r"(?:(off|on|reset)|(skip|waive|forget)\b[ :,]*(.*?))[ .]*", re.IGNORECASE | re.DOTALL)
+_PHRASES = {*FOR_ALL, *FOR_SOME, *SURELY, "and", "or", "not", "such that", "if", "otherwise"}
+_PAIR = re.compile(r"(is |are )?(independent|uncorrelated) (of|from|with)")
+_OPENING, _CLOSING = ("(", "[", "{", "\\{", "\\langle"), (")", "]", "}", "\\}", "\\rangle")
+
+
+def _is_phrase(words: str) -> bool:
+    found, rest = properties(words)
+    return words in _PHRASES or bool(_PAIR.fullmatch(words)) or bool(found and not rest and not words.endswith("and"))
+
+
+def _with_text(tokens: Sequence[Token]) -> list[Token]:
+    """With `\\text` round the words that are known, and without dollar signs."""
+    rest, result = [token for token in tokens if token.text != "$"], list[Token]()
+    while rest:
+        run = next((at for at, token in enumerate(rest[:24]) if not re.fullmatch(r"[A-Za-z]+|[ .-]", token.text)), 24)
+        starts = len(rest[0].text) > 1 or rest[1:2] and rest[1].text == "."
+        ends = (end for end in range(min(run, len(rest)), 0, -1) if rest[end - 1].text not in (" ", "a"))
+        end = next((end for end in ends if _is_phrase(written(rest[:end]))), 0) if starts else 0
+        if end and (not result or result[-1].text != "{"):
+            opening, closing = (Token(text, rest[0].place) for text in "{}")
+            result += [Token("\\text", opening.place), opening, *rest[:end], closing]
+        else:
+            result.append(rest[0])
+            end = 1
+        rest = rest[end:]
+    return result
+
+
+def _items(tokens: Sequence[Token]) -> list[list[Token]]:
+    items: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token.text in _OPENING) - (token.text in _CLOSING)
+        if token.text in (",", ";") and depth <= 0:
+            items.append([])
+        else:
+            items[-1].append(token)
+    return [item for item in items if written(item)]
+
+
+def _groups(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    """The statements. A comma also joins subjects, as in `a, b > 0`, and counts, as in `i = 1, ..., n`."""
+    items, group = _items(tokens), list[Token]()
+    dotted = [bool(re.fullmatch(r"\\\w?dots\w?|\.\.\.|…", written(item))) for item in items]
+    for at, item in enumerate(items):
+        group += [Token(",", item[0].place)] * bool(group) + item
+        counts = "=" in (token.text for token in group) and (any(dotted[at : at + 2]) or _counts_on(items, dotted, at))
+        if at == len(items) - 1 or not counts and not _is_subject(group):
+            yield group
+            group = []
+
+
+def _counts_on(items: list[list[Token]], dotted: list[bool], at: int) -> bool:
+    return any(dotted[at + 2 : at + 3]) and written(items[at + 1]).isdigit()
+
+
+def _is_subject(group: list[Token]) -> bool:
+    try:
+        return not any(map(is_condition, parse_statements(atoms_of(_with_text(group)))))
+    except Unreadable:
+        return False
+
+
+def names_in(tokens: Sequence[Token]) -> set[str]:
+    """Each letter, also as a sequence."""
+    letters = (atom.text for atom in atoms_of(tokens) if atom.kind == "letter")
+    return {letter + mark for letter in letters for mark in ("", "_", "^")}
+
+
+def read_comment(tokens: Sequence[Token]) -> Iterator[Fact | tuple[str, set[str]]]:
+    """The facts, and for each statement that cannot be read, why not and which letters it has."""
+    for group in _groups(tokens):
+        said = Fact("", NOTHING, text=written(group).rstrip("."), place=group[0].place)
+        try:
+            atoms = atoms_of(_with_text(group))
+            statements = parse_statements(atoms[:-1] if atoms and atoms[-1].text == "." else atoms)
+            if not all(map(is_condition, statements)):
+                raise Unreadable("it is no relation, and no property that symlearn knows")
+            yield from [fact for statement in statements for fact in _facts(statement, said)]
+        except Unreadable as error:
+            yield f"the comment's '{said.text}' is not read: {error}", names_in(group[:200])
+
+
+def _facts(statement: Node, said: Fact) -> Iterator[Fact]:
+    if statement.op == "chain" and statement.text.startswith(":=") and not is_head(statement.args[0]):
+        statement = statement._replace(text=statement.text.replace(":=", "="))
+    return facts_of(statement, said)

@@ -1,0 +1,129 @@
+"""The facts that a statement makes, wherever it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..meaning.facts import Fact, index_letters, name_of
+from ..meaning.sets import INTEGERS, NATURALS, REALS
+from ..meaning.usage import usage_of
+from ..syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, symbol, tree
+
+DEFINING = (":=", "=:")
+_TYPES = {"real": REALS, "integer": INTEGERS, "natural": NATURALS}
+_KINDS = ("random", "constant", "function", "event", "vector", "matrix", "class")
+_OF_RANDOM = ("iid", "independent", "identical", "uncorrelated", "copies")
+_NORMAL = ("\\mathcal{N}", "N", "\\mathrm{Normal}")
+_BERNOULLI = ("\\mathrm{Bernoulli}", "\\mathrm{Bern}", "\\mathrm{Ber}")
+
+
+def is_head(node: Node) -> bool:
+    """Whether a definition may have this as its left side."""
+    if node.op == "power":  # a variance
+        return node.args[1] == number(2) and any(name in key(node.args[0]) for name in ("sigma", "s", "S"))
+    if node.op != "call":
+        return bool(key(node)) and node.op != "prime" and not key(node).startswith("\\mathbb")
+    arguments = node.args[1].args
+    is_moment = key(node.args[0]) in ("E", "P", "\\mathbf{P}", "\\mathbf{E}")
+    named = all(key(part) or part.op == "call" for part in arguments) and len(set(arguments)) == len(arguments)
+    return node.args[1].op == "bracket" and is_head(node.args[0]) and named and not is_moment
+
+
+def members(subject: Node) -> list[Node]:
+    """A pair has two."""
+    return [name for part in subject.args for name in members(part)] if subject.op == "bracket" else [subject]
+
+
+def is_declaration(statement: Node) -> bool:
+    """Whether it gives a letter a set, a law, a signature or a plain bound."""
+    if statement.op == "is":
+        return all(name_of(name) for subject in statement.args for name in members(subject))
+    if statement.op != "chain":
+        return False
+    signs, subject = statement.text.split(), statement.args[0]
+    if signs[0] in ("\\in", "\\sim", "iid", ":", "\\subseteq", "\\notin"):
+        return all(name_of(name) for name in members(subject))
+    named = [side for side in statement.args if free_keys(side)]
+    return (
+        "=" not in signs
+        and 0 < len(named) <= max(1, len(signs)) + 1
+        and all(map(name_of, named))
+        and all(side.op != "call" for side in named)
+    )
+
+
+def facts_of(statement: Node, said: Fact) -> Iterator[Fact]:
+    """`said` gives the text, the place and the origin."""
+    if statement.op in ("and", "list", "surely"):
+        for part in statement.args:
+            yield from facts_of(part, said)
+    elif statement.op == "is":
+        yield from _of_property(statement, said)
+    elif statement.op == "chain":
+        yield from _of_chain(statement, said)
+    else:
+        yield replace(said, kind="condition", tree=statement)
+
+
+def _of_property(statement: Node, said: Fact) -> Iterator[Fact]:
+    name, subject = statement.text, statement.args[0]
+    if name in _OF_RANDOM:
+        letters = (part for whole in statement.args for part in members(whole) if key(part))
+        yield from (replace(said, kind="random", subject=part) for part in letters)
+    if name in _KINDS or name in _TYPES:
+        for part in (part.args[0] if part.op == "call" else part for part in members(subject)):
+            if key(part):
+                kind = name if name in _KINDS else "type"
+                yield replace(said, kind=kind, subject=part, tree=_TYPES.get(name) or (*statement.args[1:], NOTHING)[0])
+    else:
+        yield replace(said, kind="condition", tree=statement)
+
+
+def _of_chain(statement: Node, said: Fact) -> Iterator[Fact]:
+    signs, (subject, other, *_) = statement.text.split(), statement.args
+    if signs[0] == "=:" or signs == ["="] and subject.op == "number" and key(other):
+        subject, other = other, subject
+    if signs[0] in DEFINING and is_head(subject):
+        yield replace(said, kind="definition", subject=subject, tree=other)
+    elif signs == [":"] and key(subject):
+        yield replace(said, kind="function", subject=subject, tree=other)
+    elif signs[0] == "\\in" and all(map(key, members(subject))):
+        sets = [part for part in other.args if part.op != "times"] if other.op == "product" else [other]
+        if len(sets) == len(members(subject)):
+            for name, among in zip(members(subject), sets, strict=True):
+                yield replace(said, kind="type", subject=name, tree=among)
+        else:
+            yield replace(said, kind="condition", tree=chain(subject, "\\in", other))
+    elif signs[0] in ("\\sim", "iid"):
+        yield from _of_law(subject, signs[0], other, said)
+    elif signs == ["\\perp"]:
+        yield from _of_property(tree("is", subject, other, text="independent"), said)
+    else:
+        yield replace(said, kind="condition", tree=statement)
+
+
+def _of_law(subject: Node, sign: str, law: Node, said: Fact) -> Iterator[Fact]:
+    """Of a law only the first two moments and the values are read, so it never makes a step false."""
+    for name in filter(key, members(subject)):
+        yield replace(said, kind="random", subject=name)
+        if law.op != "symbol" or "\\mathcal" not in law.text:  # which is any law
+            yield replace(said, kind="obscure", subject=name)
+    if sign == "iid" and index_letters(subject):
+        yield replace(said, kind="condition", tree=tree("is", subject, text="iid"))
+    name, given = (key(law.args[0]), called(law).args) if law.op == "call" and key(subject) else ("", ())
+    mean, variance = (tree("moment", tree("bracket", subject, text="[]"), text=f"{m} -") for m in ("E", "Var"))
+    known = []
+    if name in _NORMAL and len(given) == 2 and "\\mathbf" not in key(subject) and not usage_of(law).transposed:
+        is_square = given[1].op == "power" and given[1].args[1] == number(2) or given[1] == number(1)
+        known = [chain(mean, "=", given[0]), *[chain(variance, "=", given[1])] * is_square]
+    elif name in _BERNOULLI and len(given) == 1:
+        known = [
+            chain(mean, "=", given[0]),
+            chain(subject, "\\in", tree("bracket", *map(number, (0, 1)), text="\\{,\\}")),
+        ]
+    yield from (replace(said, kind="condition", tree=condition) for condition in known)
+
+
+def obscured(names: set[str], said: Fact, kind: str = "obscure") -> Iterator[Fact]:
+    return (replace(said, kind=kind, subject=symbol(name)) for name in sorted(names))

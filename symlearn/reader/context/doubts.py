@@ -1,0 +1,133 @@
+"""The evidence that a relation which fails is not a slip, and the faults of scope that need no proof."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ...kernel.terms import Term
+from ..meaning.facts import Fact, Knowledge, index_letters
+from ..meaning.reading import Doubt, Trace
+from ..syntax.tree import Node, bound_names, free_keys, key, spelled
+
+CHANCE = re.compile(
+    r"independen\w+|uncorrelated|i\.?i\.?d\b|identically|unbiased|zero.mean|mean zero|cent(?:e?red)|gaussian|normally"
+    r"|bernoulli|disjoint|exclusive|uniform\w*",
+    re.IGNORECASE,
+)
+MATRICES = re.compile(
+    r"symmetr\w+|orthogonal\w*|orthonormal|idempotent|commut\w+|definite|diagonal|eigen\w+|unit\b", re.I
+)
+_DISOWNED = re.compile(
+    r"\b(?:wrong\w*|false|incorrect\w*|mistake\w*|tempting|erroneous\w*|fallacy|up to (?:an? )?\w* ?constants?|ignor\w+"
+    r"|neglect\w*|approximately|(?:not|n't|never) (?:\w+ )?(?:true|hold|have|equal|the case))\b",
+    re.IGNORECASE,
+)
+_CONDITIONAL = re.compile(
+    r"\b(?:assum\w+|suppos\w+|hypothesis|if|iff|when|whenever|case|constraints?|conditions?|must|need|want|requir\w+"
+    r"|solv\w+|at the (?:optim|minim|maxim)\w+|large|small|called|says? that|definition|defined|centred|centered"
+    r"|normali[sz]ed|standardi[sz]ed|find|such that|satisf\w+)\b",
+    re.IGNORECASE,
+)
+_RELYING = re.compile(r"\(reference\)|\b(?:plug\w*|substitut\w+|insert\w*|equations?|combining|by induction)\b", re.I)
+_DECORATED = re.compile(r"\\(?:hat|bar|tilde|dot|ddot)\b|\*|_\{\\mathrm")
+_SIZES = ("n", "m", "N", "M")
+
+
+def is_settled(known: Knowledge, name: str) -> bool:
+    return any(fact.origin == "comment" and fact.kind != "obscure" for fact in known.about(name))
+
+
+def about_letters(known: Knowledge, trace: Trace, one_sided: set[str]) -> Iterator[Doubt]:
+    for name in sorted(trace.names):
+        shown = spelled(name)
+        relatives = {name, name.rstrip("_^")} if not known.about(name, "type", "definition") else {name}
+        for fact in (fact for other in relatives for fact in known.about(other, "described", "obscure", "lapsed")):
+            if fact.kind == "obscure" or not is_settled(known, name):
+                yield Doubt(_unread(shown, fact), "" if fact.kind == "obscure" else _advice(known, name))
+        if name in one_sided and not known.about(name, "definition", "condition") and not is_settled(known, name):
+            if _DECORATED.search(name) or name.startswith("\\mathrm"):
+                yield Doubt(f"{shown} has no definition", f"{shown} := ...")
+        if name in ("e", "\\pi") and not is_settled(known, name):
+            yield Doubt(f"{name} is read as a variable", f"{name} \\in \\mathbb{{R}}")
+
+
+def _unread(shown: str, fact: Fact) -> str:
+    if fact.kind == "lapsed":
+        return f"what line {fact.place.line} says of {shown} is out of scope here"
+    how = "in words" if fact.kind == "described" else f"by {fact.text}"
+    return f"{shown} is described {how} at line {fact.place.line}, which symlearn cannot use"
+
+
+def _advice(known: Knowledge, name: str) -> str:
+    stated = known.latest(name, "type", "random", "function")
+    usual = "\\in \\mathbb{R}" if stated is None else stated.kind if stated.kind != "type" else ""
+    return f"{spelled(name)} {usual}" if usual or stated is None else stated.text
+
+
+def about_words(
+    known: Knowledge, trace: Trace, claim: Term, near: str, far: str, *, annotated: bool
+) -> Iterator[Doubt]:
+    """`near` are the words that lead up to the step, and `far` the telling ones of its section."""
+    if found := _DISOWNED.search(near) or not annotated and _CONDITIONAL.search(near):
+        yield Doubt(f"the words before it say '{found[0]}'")
+    unsettled = any(not is_settled(known, name) for name in trace.names if name not in "ijklnmd")
+    stated = " ".join(fact.text for fact in trace.facts).lower()
+    has_chance = any(part.random for part in claim.subterms())
+    has_matrices = any(name.sort.kind == "matrix" for name in claim.free)
+    for pattern, applies in ((CHANCE, has_chance), (MATRICES, has_matrices)):
+        words = [word for word in pattern.findall(f"{near} {far}") if word.lower()[:6] not in stated]
+        if words and applies and (unsettled or not annotated):
+            yield Doubt(f"the text says '{words[0]}', which symlearn could not attach to a symbol")
+
+
+def likeness(
+    known: Knowledge, sides: tuple[Node, Node], trace: Trace, near: str, *, alone: bool, annotated: bool
+) -> str:
+    """Why a step looks more like a condition, or the use of one, than like an identity."""
+    left, right = (known.unfolded(side) for side in sides)
+    if found := _RELYING.search(near):
+        return f"it relies on something earlier ('{found[0].strip('()')}')"
+    if left - right and right - left and (alone or not annotated):
+        return "each side has a letter that the other lacks"
+    is_closed = any(part.op == "infinity" or part.text in ("lim", "int") for side in sides for part in side.walk())
+    is_derived = any(
+        fact.origin == "comment" and (fact.kind == "definition" or "=" in fact.text) for fact in trace.facts
+    )
+    short = any(not free_keys(side) or key(side) for side in sides) and bool(left | right)
+    if short and (alone or not annotated) and not is_derived and not (is_closed and annotated):
+        return "one side is a constant or a single letter"
+    return ""
+
+
+def escaped_index(side: Node, others: list[Node]) -> str:
+    """A letter that a sum binds, and that is free in this side of a chain alone."""
+    sums = [
+        part
+        for whole in (side, *others)
+        for part in whole.walk()
+        if part.op == "binder" and part.text in ("sum", "prod")
+    ]
+    indices = {name.text for part in sums for name in bound_names(part) if part.args[1].text in ("=", "")}
+    loose = indices & free_keys(side) & _indices_outside(side)
+    return min(loose.difference(*map(free_keys, others)), default="")
+
+
+def _indices_outside(node: Node) -> set[str]:
+    """Under an expectation, X_i often stands for any one of the terms."""
+    if node.op == "moment" or node.op == "call" and key(node.args[0]) in ("E", "P"):
+        return set()
+    if key(node):
+        return free_keys(node) if node.op == "symbol" else index_letters(node)
+    return set[str]().union(*map(_indices_outside, node.args))
+
+
+def stray_size(known: Knowledge, sides: tuple[Node, Node], seen: set[str]) -> tuple[str, str] | None:
+    """A size that nothing has introduced, on one side only, and the size that was introduced."""
+    left, right = (known.unfolded(side) & set(_SIZES) for side in sides)
+    new = [name for name in left ^ right if name not in seen and not known.about(name)]
+    sums = (part for side in sides for part in side.walk() if part.op == "binder" and part.text in ("sum", "prod"))
+    limits = {key(part.args[2]) for part in sums}
+    old = [name for name in _SIZES if name not in new and (known.about(name, "type") or name in seen)]
+    old = [name for name in old if name in left | right or new and new[0] in limits]
+    return (new[0], old[0]) if len(new) == 1 and old and (limits or not left & right) else None

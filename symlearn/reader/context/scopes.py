@@ -1,0 +1,176 @@
+"""How long a fact lasts, and what a newer fact does to it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from ..meaning.facts import Fact, Knowledge
+from ..meaning.symbols import is_particular
+from ..syntax.tree import Node, free_keys, key, symbol
+
+THEOREMS = {"theorem", "thm", "lemma", "lem", "proposition", "prop", "corollary", "cor", "claim", "fact"}
+THEOREMS |= {"exercise", "problem", "question"}
+PROOFS = {"proof", "solution", "answer"}
+ENVIRONMENTS = THEOREMS | PROOFS | {"example"}
+_SORTS = ("type", "function", "class", "event", "vector", "matrix")
+
+
+@dataclass
+class Frame:
+    kind: str  # document, section, an environment, part (of a theorem), paragraph, sentence or formula
+    level: int = 0
+    facts: list[Fact] = field(default_factory=list)
+    hidden: list[Fact] = field(default_factory=list)  # outer facts that come back when it ends
+    parts: dict[str, list[Fact]] = field(default_factory=dict)  # the facts of (a), (b) and so on
+
+
+class Scopes:
+    def __init__(self, known: Knowledge | None = None) -> None:
+        self.known = known or Knowledge()
+        self.frames = [Frame("document")]
+        self._unproved: list[Frame] = []
+        self._home: dict[Fact, Frame] = {}
+
+    @property
+    def annotated(self) -> bool:
+        return any(fact.origin == "comment" for frame in self.frames for fact in frame.facts)
+
+    def open(self, kind: str, level: int = 0) -> None:
+        self.frames.append(Frame(kind, level))
+
+    def close(self, kind: str) -> Frame | None:
+        """End the innermost frame of a kind, if there is one, and those within it."""
+        frame = next((frame for frame in self.frames[:0:-1] if frame.kind == kind), None)
+        while frame and any(frame is other for other in self.frames):
+            self._end(self.frames.pop())
+        return frame
+
+    def _end(self, frame: Frame) -> None:
+        frame.facts = [fact for fact in frame.facts if self.known.holds(fact)]
+        for fact in frame.facts:
+            self.known.remove(fact)
+        for fact in frame.hidden:
+            self.known.add(fact)
+        # An author may well rely on what was said in words, in a place that symlearn takes to have ended.
+        for fact in frame.facts if frame.kind != "formula" else []:
+            for name in fact.names if fact.origin != "comment" else ():
+                if not self.known.about(name, "lapsed", "definition", *_SORTS):
+                    self._file(replace(fact, kind="lapsed", subject=symbol(name)), self.frames[0])
+
+    def section(self, level: int) -> None:
+        while len(self.frames) > 1 and (self.frames[-1].kind != "section" or self.frames[-1].level >= level):
+            self._end(self.frames.pop())
+        self._unproved.clear()
+        self.known.called.clear()
+        self.known.transposed.clear()
+        self.open("section", level)
+
+    def begin(self, name: str) -> None:
+        """A proof has the facts of the latest theorem that has had none."""
+        self.close("paragraph")
+        self.open(name)
+        if name in PROOFS and self._unproved:
+            theorem = self._unproved.pop()
+            self.frames[-1].parts = theorem.parts
+            self.restore(theorem.facts)
+
+    def end(self, name: str) -> None:
+        self.part("")
+        frame = self.close(name)
+        if frame and name in THEOREMS:
+            self._unproved.append(frame)
+
+    def part(self, label: str) -> None:
+        """Start a labelled part of a theorem or of its proof. An empty label only ends the last one."""
+        whole = next((frame for frame in self.frames[::-1] if frame.kind in THEOREMS | PROOFS), None)
+        if whole is None:
+            return
+        ended = self.close("part")
+        if ended and whole.kind in THEOREMS:
+            whole.parts[ended.parts and next(iter(ended.parts)) or ""] = ended.facts
+        if label:
+            self.close("paragraph")
+            self.open("part")
+            self.frames[-1].parts[label] = []
+            self.restore(whole.parts.get(label, []))
+
+    def restore(self, facts: list[Fact]) -> None:
+        for fact in facts:
+            self.add(replace(fact))
+
+    def add(self, fact: Fact, life: str = "") -> None:
+        """`life` is paragraph, sentence or formula, for a fact that ends with that."""
+        brief = ("paragraph", "sentence", "formula")
+        wanted = brief[brief.index(life) + 1 :] if life else brief
+        if life == "paragraph" and all(frame.kind != life for frame in self.frames):
+            at = next((at for at, frame in enumerate(self.frames) if frame.kind in brief), len(self.frames))
+            self.frames.insert(at, Frame(life))
+        frame = next(frame for frame in self.frames[::-1] if frame.kind not in wanted)
+        if self._is_settled(fact):
+            return
+        for old in dict.fromkeys(old for name in fact.names for old in self.known.about(name)):
+            if _gives_way(old, fact, self.known):
+                self.forget(old, frame)
+        self._file(fact, frame)
+
+    def _file(self, fact: Fact, frame: Frame) -> None:
+        frame.facts.append(fact)
+        self._home[fact] = frame
+        self.known.add(fact)
+
+    def forget(self, fact: Fact, frame: Frame) -> None:
+        if self.known.holds(fact):
+            self.known.remove(fact)
+            frame.hidden += [fact] * (self._home.get(fact) is not frame and fact.kind != "lapsed")
+
+    def _is_settled(self, fact: Fact) -> bool:
+        """A comment's word stands over what the prose seems to say."""
+        if fact.origin == "comment" or fact.kind not in (*_SORTS, "constant", "described"):
+            return False
+        rivals = self.known.about(fact.name, *(() if fact.kind == "described" else (*_SORTS, "definition")))
+        is_space = fact.kind != "type" or fact.tree.op in ("symbol", "power")
+        return is_space and any(rival.origin == "comment" for rival in rivals)
+
+
+def _bound(fact: Fact) -> tuple[Node, set[str]] | None:
+    """The letter and the sides from which a condition such as 0 < p < 1 bounds it by numbers."""
+    sides = [side for side in fact.tree.args if free_keys(side)] if fact.tree.op == "chain" else []
+    if fact.kind != "condition" or len(sides) != 1 or not key(sides[0]):
+        return None
+    at, signs = fact.tree.args.index(sides[0]), fact.tree.text.split()
+    rising = {"<": "below", "\\le": "below", ">": "above", "\\ge": "above"}
+    falling = {"<": "above", "\\le": "above", ">": "below", "\\ge": "below"}
+    before = [falling.get(sign, sign) for sign in signs[max(0, at - 1) : at]]
+    return sides[0], {*before, *(rising.get(sign, sign) for sign in signs[at : at + 1])}
+
+
+def _gives_way(old: Fact, new: Fact, known: Knowledge) -> bool:
+    if old.kind == "lapsed":
+        return new.kind not in ("described", "obscure") or False
+    if old.kind == "described":
+        return new.origin == "comment" or new.kind == "definition"
+    if new.kind == "definition":
+        same = old.subject == new.subject or not (new.subject.op == "lower" and new.subject.args[1].op == "number")
+        return old.kind == "obscure" or old.kind in ("definition", "function") and same
+    if new.kind in _SORTS and old.kind in (*_SORTS, "definition"):
+        if old.kind == "definition":  # a type may also be said of what is defined
+            return new.kind == "function" and new.origin == "comment" and not old.parameters
+        if is_particular(old) and old.subject != new.subject:
+            return False
+        return new.kind in ("type", "class", "event") or old.kind == new.kind and new.tree.op != "nothing"
+    if new.kind == "type" and old.kind == "condition" and old.place != new.place and old.origin != "comment":
+        return any(rival.kind == "type" and rival.tree != new.tree for rival in known.about(new.name))
+    if new.kind in ("random", "constant") and old.kind in ("random", "constant"):
+        return True
+    earlier, later = _bound(old), _bound(new)
+    if earlier and later and old.place != new.place and earlier[0] == later[0]:
+        # x > 0 and then x < 0 is a new case; x > 0 and then x < 1 says more.
+        numbers = [side for fact in (old, new) for side in fact.tree.args if not key(side)]
+        return (
+            bool(earlier[1] & later[1])
+            and old.origin != "comment"
+            or len(set(numbers)) == 1
+            and earlier[1] != later[1]
+            and "\\ne" not in earlier[1] | later[1]
+        )
+    return old.kind == new.kind == "condition" and old.tree == new.tree

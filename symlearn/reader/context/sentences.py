@@ -1,0 +1,133 @@
+"""Sentences, with the formulas in them, and what their words say about each formula."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from ..source.passages import Passage
+from ..source.tokens import written
+from ..syntax.atoms import FORMULA
+
+_ABBREVIATIONS = re.compile(r"(?:\b\w\.\w|\b(?:cf|eq|eqs|vs|resp|fig|thm|sec|etc|approx|emp|prob))$", re.IGNORECASE)
+_TRANSPARENT = re.compile(r"small|footnotesize|scriptsize|center|subequations|document|minipage")
+
+
+@dataclass
+class Sentence:
+    """The words before each part and after the last, where a part is a formula or a comment."""
+
+    words: list[str] = field(default_factory=lambda: [""])
+    parts: list[Passage] = field(default_factory=list)
+
+    def add(self, part: Passage) -> None:
+        self.parts.append(part)
+        self.words.append("")
+
+    def before(self, at: int) -> str:
+        """All that precedes a part, with a mark for each formula."""
+        start = max(0, at - 30)
+        marks = [FORMULA * (part.kind != "comment") for part in self.parts[start:at]]
+        pairs = zip(self.words[start : at + 1], [*marks, ""], strict=True)
+        return " ".join("".join(words + mark for words, mark in pairs).split())[-600:]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.parts and not self.words[0].strip()
+
+
+def sentences(passages: Iterable[Passage]) -> Iterator[Sentence | Passage]:
+    """A blank line beside a display need not end a sentence, since Markdown asks for one."""
+    sentence, held, stop = Sentence(), list[Passage](), False
+    for passage in passages:
+        kind, text = passage.kind, passage.text
+        if kind == "words" and not text.strip():
+            sentence.words[-1] += " "
+            continue
+        if kind == "paragraph" or kind in ("begin", "end") and _TRANSPARENT.fullmatch(text):
+            held = [passage] if kind == "paragraph" else held
+            continue
+        if kind == "warning":
+            yield passage
+            continue
+        shown = next((part for part in sentence.parts[::-1] if part.kind != "comment"), None)
+        after_display = bool(shown and shown.kind == "display" and not sentence.words[-1].strip())
+        if kind in ("display", "comment"):
+            ends = stop
+        elif kind in ("words", "inline"):
+            goes_on = kind == "words" and not text[0].isupper()
+            ends = (stop and (not goes_on or bool(held))) or (
+                (after_display or bool(held)) and not (goes_on and after_display)
+            )
+        else:
+            ends = True
+        if ends:
+            yield from [sentence] * (not sentence.is_empty)
+            sentence, stop = Sentence(), False
+            if held and kind not in ("display", "comment"):
+                yield held[0]
+        held = held if kind == "comment" else []
+        if kind == "words":
+            stop = text in ".!?" and not _ABBREVIATIONS.search(sentence.words[-1][-8:]) or stop and text in ")'"
+            sentence.words[-1] = sentence.words[-1][-2000:] + text
+        elif kind in ("inline", "display", "comment"):
+            sentence.add(passage)
+            stop = (
+                bool(re.search(r"(?<![t.])\.\s*(\\\w+(\{.*\})?|\\\\|\s)*$", written(passage.tokens[-12:])))
+                and kind != "comment"
+            )
+        else:
+            yield passage
+    yield sentence
+
+
+_CUE = re.compile(
+    r"""\b(?:(?P<claim>then|hence|thus|therefore|so|implies|implying|gives?|yields?|follows|becomes?|holds|equals
+        |(?:we|one|you)\ (?:\w+\ )?(?:have|has|gets?|obtains?|see|finds?|used?|know|arrive|write\ it)|let\ us|let's
+        |(?:shows?|proves?|note|notice|recall|observe|states?|says?|check|verify|means)\ that|rewritten|simplif\w+)
+    |(?P<assume>suppos\w+|assum\w+|such\ that|subject\ to|s\.t\.|satisf\w+|requir\w+|provided|solve|impose)
+    |(?P<define>let|define[sd]?|defining|denote[sd]?|write|writing|set|setting|put|choose|choosing|take|fix|consider|given
+        |where|here|with)
+    |(?P<case>if|when|whenever|unless|iff|in\ case)
+    |(?P<each>for|since|because|as))(?!\w)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_TO_ZERO = re.compile(
+    r"\b(?:set|setting|sets|equat\w+|put\w*)\b.{0,80}\b(?:to|equal to|with) (?:zero|0|\ufffc)|vanish|first.order cond"
+    r"|stationar\w+ (?:point|cond)|critical point",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Mood:
+    """What the words before a formula make of it."""
+
+    cue: str = ""  # claim, assume, define, case, each, or nothing
+    assumed: bool = False  # whether a relation that defines nothing is a hypothesis
+    to_zero: bool = False  # whether something is being set to zero
+    words: str = ""
+
+    @property
+    def life(self) -> str:
+        return {"case": "sentence", "each": "paragraph"}.get(self.cue, "")
+
+
+def mood_of(before: str, *, display: bool) -> Mood:
+    found = [*_CUE.finditer(before)]
+    cue = found[-1].lastgroup or "" if found else ""
+    since = before[found[-1].end() :] if found else ""
+    if (
+        cue == "each"
+        and re.search(r"for (all|any|every|each|some) *$", before, re.IGNORECASE) is None
+        and len(found) > 1
+    ):
+        cue = found[-2].lastgroup or "" if found[-2].lastgroup == "assume" else cue
+    earlier, _, last = since.rpartition(FORMULA)
+    listed = FORMULA not in since or re.fullmatch(r"[\w ,]*\b(and|or|that|surely)[ ,:]*|[ ,]*" + "$^" * display, last)
+    near = len(last.split()) <= (12 if cue == "assume" else 2 if display else 6) and not re.search(r", \w+ \w", last)
+    is_reason = bool(found) and found[-1][0].lower() in ("since", "because", "as", "here", "write", "writing")
+    strong = cue in ("assume", "case") or bool(found) and found[-1][0].lower() in ("let", "where")
+    assumed = bool(listed and near) and (strong or not display and cue in ("define", "each") and not is_reason)
+    return Mood(cue, assumed, bool(_TO_ZERO.search(before)), before)

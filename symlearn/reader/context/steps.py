@@ -1,0 +1,39 @@
+"""A relation of a document, as it was read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ...kernel.statement import Statement
+from ...kernel.terms import Term
+from ..meaning.facts import Fact
+from ..meaning.reading import Doubt
+from ..source.tokens import Place
+
+
+@dataclass
+class Step:
+    place: Place  # of the relation's sign
+    written: str
+    status: str = ""  # empty until a claim is checked
+    message: str = ""
+    statement: Statement | None = None
+    sides: tuple[Term, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    assumed: tuple[str, ...] = ()  # what was taken for granted besides the facts
+    doubts: list[Doubt] = field(default_factory=list)  # any of these makes a failing step `unknown`
+    likeness: str = (
+        ""  # why it may be a condition and no claim; a failure is then an alarm only if a small edit mends it
+    )
+    names: frozenset[str] = frozenset()
+    formula: tuple[Place, int] = (Place("", 0), 0)  # where its formula starts, and the line on which that ends
+    section: int = 0
+    display: bool = True
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning that is about no step."""
+
+    place: Place
+    message: str

@@ -1,0 +1,1 @@
+"""Checking the steps of a document, and reporting on them."""

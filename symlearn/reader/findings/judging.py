@@ -1,0 +1,81 @@
+"""Checking statements, on as many cores as there are."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...kernel.errors import SymlearnError
+from ...kernel.statement import Statement
+
+if TYPE_CHECKING:
+    from ...provers.citations import Lemma
+
+_PARALLEL_FROM = 3  # statements
+
+
+class Outcome(NamedTuple):
+    status: str
+    reason: str = ""
+    suggestion: str = ""
+
+
+class Task(NamedTuple):
+    statement: Statement
+    doubted: bool  # if so a failure is no alarm, and no repair is looked for
+    timeout: float
+
+
+def _library() -> Sequence[Lemma]:
+    from ...checking.registry import library
+
+    return library()
+
+
+def judge(task: Task) -> Outcome:
+    from ...checking.inquiry import Inquiry
+
+    try:
+        inquiry = Inquiry(task.statement, library=_library)
+        inquiry.run(task.timeout)
+        if inquiry.proved:
+            inquiry.require_consistent(1.0)
+        verdict = inquiry.verdict()
+        suggestion = verdict.suggestion if verdict.status == "refuted" and not task.doubted else ""
+        return Outcome(str(verdict.status), verdict.reason, suggestion or "")
+    except (SymlearnError, RecursionError, MemoryError) as error:
+        return Outcome("unknown", str(error) or "the step is too large to check")
+    except Exception as error:  # one step must not stop the rest
+        return Outcome("unknown", f"symlearn failed on this step, which is a bug: {error!r}")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def judge_all(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[Task, Outcome]]:
+    """In the order in which they finish."""
+    if jobs < 2 or len(tasks) < _PARALLEL_FROM:
+        yield from ((task, judge(task)) for task in tasks)
+        return
+    from ...checking import inquiry  # noqa: F401  A forked worker then has it too.
+
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(min(jobs, len(tasks)), mp_context=context)
+    try:
+        futures = {pool.submit(judge, task): task for task in tasks}
+        for future in as_completed(futures):
+            try:
+                yield futures[future], future.result()
+            except BrokenProcessPool:
+                yield (
+                    futures[future],
+                    Outcome("unknown", "the process that checked it was ended, perhaps for its memory"),
+                )
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

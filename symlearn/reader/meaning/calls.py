@@ -1,0 +1,230 @@
+"""A letter before a bracket: a function at its arguments, or else a factor."""
+
+from __future__ import annotations
+
+from ...kernel.binding import apply, bind
+from ...kernel.terms import INT, REAL, Sort, Term, function_sort, node, variable
+from ...render.text import text
+from ..errors import IllTyped, Unreadable
+from ..syntax.tree import Node, called, free_keys, key, spelled, symbol, tree
+from . import sets
+from .facts import Fact, name_of
+from .reading import RULES, Reading, Revised, described
+from .symbols import (
+    definition_of,
+    guessed_sort,
+    indices_of,
+    is_declared,
+    label_arguments,
+    sort_of,
+    unfolding,
+    uninterpreted,
+    want_matrix,
+)
+
+_MOMENTS = {"E": "E", "P": "P", "\\mathbf{E}": "E", "\\mathbf{P}": "P"}
+_USUAL = {"f", "g", "\\ell", "\\Gamma", "\\Phi", "\\mathcal{L}", "\\mathcal{O}", "O", "o"}
+_EVENTS = ("chain", "and", "or", "not", "union", "intersection", "without", "binder")
+
+
+def _moment(r: Reading, call: Node) -> str:
+    """The label of the moment that a bare E or P stands for, if it does."""
+    head = call.args[0].args[0] if call.args[0].op == "power" else call.args[0]
+    root, bracket = head.args[0] if head.args else head, called(call)
+    name = _MOMENTS.get(root.text, "")
+    is_event = any(part.op in _EVENTS for part in bracket.args[:1])
+    if not name or (is_declared(r, key(head)) or key(head) in r.usage.bare or head in r.bound) and not is_event:
+        return ""
+    if name == "P" and not is_event and head is not root:
+        return ""
+    return f"{name} - {'subscript' * (head is not root)}".strip()
+
+
+def is_function(r: Reading, head: Node, bracket: Node) -> bool:
+    name = key(head)
+    if head in r.bound:
+        value = r.bound[head]
+        return value.sort.kind == "function" or value in r.open and name in r.usage.called - r.usage.bare
+    if name in r.known.variables:
+        return r.known.variables[name].sort.parts[:1] not in ((), (INT,))
+    if fact := r.known.latest(name, "function", "definition", "type"):
+        if fact.kind == "definition" and not fact.parameters:  # L = ..., and then L(w)
+            return name not in r.usage.bare and all(key(part) in free_keys(fact.tree) for part in bracket.args)
+        sort = sort_of(r, name) if fact.kind == "type" else None
+        if fact.kind != "type" or sort:
+            return sort is None or sort.kind == "function" or len(bracket.args) > 1
+    if head.op == "prime" and is_function(r, head.args[0], bracket):
+        return True
+    if len(bracket.args) > 1 or name.startswith("\\mathrm"):
+        return True
+    if name in r.usage.bare or r.known.about(name, "constant", "vector", "matrix", "random"):
+        return False
+    has_bound = any(fact.tree.op == "chain" and head in fact.tree.args for fact in r.known.about(name, "condition"))
+    return not has_bound and (name in r.usage.called or name in r.known.called or name.rstrip("'") in _USUAL)
+
+
+def as_factors(r: Reading, call: Node) -> list[Node] | None:
+    if call.op != "call" or call.text == "function" or call in r.bound or _moment(r, call):
+        return None
+    head = call.args[0]
+    name = head.args[0] if head.op == "power" else head
+    if is_function(r, name, called(call)):
+        return None
+    if call.text == "tight":
+        raise Unreadable(f"it is not plain whether the bracket after {key(name)} belongs with it: add brackets")
+    if not r.known.about(key(name)) and key(name) not in r.usage.bare and name not in r.bound:
+        if not r.known.facts or key(name) in ("h", "\\phi", "\\psi", "F", "G", "H", "L", "J"):
+            r.doubt(f"{key(name)} is read as a factor, and may be a function", f"{key(name)} \\in \\mathbb{{R}}")
+    return list(call.args)
+
+
+def _call(r: Reading, call: Node) -> Term:
+    if factors := as_factors(r, call):
+        return r.term(tree("product", *factors))
+    head, tail = call.args
+    if tail.op != "bracket":
+        if _moment(r, call)[:1] == "E" and tail.op == "power" and tail.args[0].args[0].op == "add":
+            r.doubt("E(x - y)^2 is read as the mean of the square")
+            return r.term(tree("moment", tree("bracket", tail, text="[]"), text=_moment(r, call)))
+        return r.term(tail._replace(args=(tree("call", head, tail.args[0], text="function"), *tail.args[1:])))
+    if head.op == "power":
+        if head.args[1].op != "number":
+            return _unknown(r, symbol(key(head.args[0]) + "^{-1}"), tail) if _is_inverse(head) else _refuse_power()
+        return r.term(head._replace(args=(tree("call", head.args[0], tail, text="function"), head.args[1])))
+    if label := _moment(r, call):
+        return r.term(tree("moment", tail, text=label))
+    return applied(r, head, tail)
+
+
+def _is_inverse(head: Node) -> bool:
+    return head.args[1] == tree("minus", Node("number", "1"))
+
+
+def _refuse_power() -> Term:
+    raise Unreadable("a superscript on a function may be a power, a derivative or a name")
+
+
+def argument(r: Reading, written: Node) -> Term:
+    """A defined function may be handed to another."""
+    found = definition_of(r, written) if key(written) and written not in r.bound else None
+    if found is None or not found[0].parameters:
+        return r.term(written)
+    fact, values = found
+    names = [parameter_variable(r, parameter) for parameter in fact.parameters]
+    with unfolding(r, fact, values | dict(zip(fact.parameters, names, strict=True))):
+        body = r.term(fact.tree)
+    for name, parameter in zip(names[::-1], fact.parameters[::-1], strict=True):
+        body = bind(name, body, name_of(parameter))
+    return body
+
+
+def parameter_variable(r: Reading, name: Node) -> Term:
+    """A variable to bind, of the sort that the letter would have."""
+    signature = r.known.latest(name_of(name), "function") if name.op == "symbol" else None
+    declared = sets.function_variable(r, signature).sort if signature else sort_of(r, name_of(name), name)
+    sort = declared or (REAL if name.op == "call" else guessed_sort(r, name_of(name)))
+    return r.fresh(name, sort, guessed=declared is None and name.op != "call")
+
+
+def applied(r: Reading, head: Node, bracket: Node) -> Term:
+    if head not in r.bound and (found := definition_of(r, head)):
+        return _by_definition(r, *found, bracket)
+    if head.op == "prime" and not is_declared(r, key(head)) and head not in r.bound:
+        if len(bracket.args) != 1:
+            raise Unreadable("a prime on a function of several arguments is not read")
+        slot = symbol("prime of " + key(head))
+        point, x = r.scalar(bracket.args[0], f"the argument of {key(head)}"), r.fresh(slot, REAL)
+        with r.binding({slot: x}):
+            body = applied(r, head.args[0], bracket._replace(args=(slot,)))
+        return node("derivative", bind(x, body, "x"), point)
+    return _unknown(r, head, bracket)
+
+
+def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], bracket: Node) -> Term:
+    if not fact.parameters:
+        with unfolding(r, fact, values):
+            return r.term(fact.tree)
+    if len(bracket.args) != len(fact.parameters):
+        if fact.origin != "comment" and set(bracket.text + called(fact.subject).text) & set("|;"):
+            return _unknown(r, fact.subject.args[0], bracket)
+        r.use(fact)
+        raise IllTyped(f"{fact.name} takes {_counted(len(fact.parameters))}, but is given {len(bracket.args)}")
+    given = dict(zip(fact.parameters, (argument(r, part) for part in bracket.args), strict=True))
+    for slot, term in given.items():
+        if slot.op == "call" and slot not in bracket.args or key(slot)[-1:] in ("_", "^") and slot not in bracket.args:
+            r.doubt(f"{fact.text} is taken to hold for any argument")
+    # A predictor that depends on the data is held fixed under the expectation that defines its risk.
+    held = {slot: r.fresh(slot, t.sort) for slot, t in given.items() if t.random and t.sort.kind == "function"}
+    with unfolding(r, fact, values | given | held):
+        body = r.term(fact.tree)
+    for slot, name in held.items():
+        body = apply(bind(name, body, key(slot)), given[slot])
+    return body
+
+
+def _counted(count: int) -> str:
+    return f"{count} argument{'s' * (count != 1)}"
+
+
+def _arity(sort: Sort) -> int:
+    return 1 + _arity(sort.parts[1]) if sort.kind == "function" else 0
+
+
+def _unknown(r: Reading, head: Node, bracket: Node) -> Term:
+    """A function that has no definition."""
+    name, given = key(head), [argument(r, part) for part in bracket.args]
+    fact = None if head in r.bound else r.known.latest(name, "function")
+    is_variable = head in r.bound or name in r.known.variables or (head.op == "symbol" and bool(sort_of(r, name)))
+    if is_variable or fact and sets.is_typed(r, fact):
+        return _apply_checked(r, name, r.term(head), given)
+    r.trace.names.add(name)
+    if fact is None:
+        r.doubt(f"nothing is known of the function {spelled(name)}", f"{spelled(name)} function")
+    indices = [r.integer(index, "an index") for index in indices_of(head)]
+    if labels := label_arguments(r, head):
+        return uninterpreted(r, head.args[0].text + "_\\cdot", [*labels, *given])
+    result = REAL if fact is None or not fact.tree.args else sets.element_sort(r, fact.tree.args[1]) or REAL
+    sort = _curried(given, result)
+    for _ in indices:
+        sort = function_sort(INT, sort)
+    marks = "".join(mark for mark in bracket.text[1:-1] if mark != ",")
+    if not indices and not marks and r.guesses.functions.setdefault(name, sort) == sort:
+        if fact:
+            return apply(sets.function_variable(r, fact), *given)
+        if any(origin == name and term.sort != sort for term, origin in r.origins.items()):
+            raise Revised
+    function = variable(name.rstrip("^_") + marks, sort, random=bool(r.known.about(name, "random")))
+    return apply(function, *indices, *given)
+
+
+def _curried(given: list[Term], result: Sort) -> Sort:
+    for term in reversed(given):
+        result = function_sort(REAL if term.sort == INT else term.sort, result)
+    return result
+
+
+def _apply_checked(r: Reading, name: str, function: Term, given: list[Term]) -> Term:
+    if function in r.open and function.sort.kind != "function" and r.origins[function] not in r.guesses.functions:
+        r.guesses.functions[r.origins[function]] = _curried(given, REAL)
+        raise Revised
+    if function.sort.kind != "function":
+        raise Unreadable(f"{name} is {described(function)}, but is written as a function")
+    domain = function.sort.parts[0]
+    if domain.kind == "tuple" and len(given) > 1:
+        given = [node("tuple", *given)]
+    elif domain.kind == "matrix" and domain.shape[0].op == "num" and len(given) == domain.shape[0].data > 1:
+        given = [node("table", *given, data=domain)]
+    if len(given) != _arity(function.sort):
+        raise IllTyped(f"{name} takes {_counted(_arity(function.sort))}, but is given {len(given)}")
+    for term in given:
+        if not term.sort.fits(function.sort.parts[0]):
+            want_matrix(r, term) if function.sort.parts[0].kind == "matrix" else None
+            for mine, wanted in zip(term.sort.shape, function.sort.parts[0].shape, strict=False):
+                r.match_sizes(mine, wanted)
+            wrong = IllTyped if function.sort.parts[0].kind == "matrix" else Unreadable
+            raise wrong(f"{name} is given {text(term)}, {described(term)}, which is not what it takes")
+        function = apply(function, term)
+    return function
+
+
+RULES.update(call=_call)

@@ -1,0 +1,82 @@
+"""What is known of the letters at one place in a document."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ...kernel.terms import Term
+from ..source.tokens import NOWHERE, Place
+from ..syntax.tree import NOTHING, Node, called, free_keys, key
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    # type (the tree is a set), function (any signature), class, random, constant, event, vector, matrix, definition,
+    # condition; or described (in words that could not be read), obscure (in such a formula), lapsed (out of scope)
+    kind: str
+    subject: Node  # of a definition, the whole left side
+    tree: Node = NOTHING
+    text: str = ""  # as the author wrote it
+    place: Place = NOWHERE
+    origin: str = "comment"  # or prose, or display
+
+    @cached_property
+    def name(self) -> str:
+        """The key of the subject."""
+        return name_of(self.subject)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The keys that it is filed under."""
+        return frozenset(free_keys(self.tree) - index_letters(self.tree) if self.kind == "condition" else [self.name])
+
+    @property
+    def parameters(self) -> tuple[Node, ...]:
+        return called(self.subject).args if self.subject.op == "call" else ()
+
+
+def name_of(subject: Node) -> str:
+    return key(subject.args[0] if subject.op in ("call", "power") else subject)
+
+
+def index_letters(node: Node) -> set[str]:
+    indices = (index for part in node.walk() if part.op in ("lower", "upper") for index in part.args[1:])
+    return {name for index in indices for name in free_keys(index)}
+
+
+@dataclass
+class Knowledge:
+    facts: dict[str, list[Fact]] = field(default_factory=dict)
+    variables: dict[str, Term] = field(default_factory=dict)  # letters that already stand for a kernel variable
+    called: set[str] = field(default_factory=set)  # letters that have been written as functions
+    transposed: set[str] = field(default_factory=set)  # letters that have been written as vectors or matrices
+
+    def about(self, name: str, *kinds: str) -> list[Fact]:
+        """The newest first."""
+        return [fact for fact in reversed(self.facts.get(name, ())) if not kinds or fact.kind in kinds]
+
+    def latest(self, name: str, *kinds: str) -> Fact | None:
+        return next(iter(self.about(name, *kinds)), None) if name in self.facts else None
+
+    def add(self, fact: Fact) -> None:
+        for name in fact.names:
+            self.facts.setdefault(name, []).append(fact)
+
+    def holds(self, fact: Fact) -> bool:
+        return any(fact in self.facts.get(name, ()) for name in fact.names)
+
+    def remove(self, fact: Fact) -> None:
+        for name in fact.names:
+            self.facts[name] = [other for other in self.facts.get(name, ()) if other is not fact]
+
+    def unfolded(self, node: Node) -> set[str]:
+        """The free keys of a tree, with those of the definitions that it uses."""
+        found, waiting = set[str](), free_keys(node)
+        while waiting:
+            name = waiting.pop()
+            found.add(name)
+            for fact in self.about(name, "definition"):
+                own = {name_of(parameter) for parameter in (*fact.parameters, *fact.subject.args[1:])}
+                waiting |= free_keys(fact.tree) - own - found
+        return found

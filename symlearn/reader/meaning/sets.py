@@ -1,0 +1,227 @@
+"""Sets, as far as they give a letter its sort or a condition."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...kernel.binding import apply
+from ...kernel.build import TRUE, all_of, any_of, between, eq, for_range, forall
+from ...kernel.functions import is_integer
+from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, node, variable
+from ..errors import Unreadable
+from ..syntax.tree import NOTHING, Node, key, number
+from .facts import Fact
+from .reading import Reading
+
+REALS, NATURALS, INTEGERS = (Node("symbol", f"\\mathbb{{{name}}}") for name in "RNZ")
+_SIGNED = {
+    "+": "ge",
+    "++": "gt",
+    ">0": "gt",
+    "\\ge0": "ge",
+    "0": "ge",
+    ">1": "above",
+    "0+": "ge",
+    "*": "ne",
+    "+*": "gt",
+}
+
+
+def resolved(r: Reading, among: Node) -> Node:
+    """Through the definitions of its name."""
+    for _ in range(10):
+        fact = r.known.latest(among.text, "definition") if among.op == "symbol" else None
+        if fact is None or fact.subject != among:
+            break
+        among = r.use(fact).tree
+    return among
+
+
+def _numbers(among: Node) -> tuple[str, str]:
+    """R, N or Z and its decoration, or else nothing."""
+    if among.op == "lower" and among.args[1:] == (number(0),):
+        return _numbers(among.args[0])[0], "0"
+    name, _, rest = among.text.partition("}") if among.op == "symbol" else ("", "", "")
+    if name not in ("\\mathbb{R", "\\mathbb{N", "\\mathbb{Z", "\\mathbf{R"):
+        return "", ""
+    return name[-1], "".join(mark for mark in rest if mark not in "_^{} ")
+
+
+def _factors(product: Node) -> list[Node]:
+    return [part for part in product.args if part.op != "times"] if product.op == "product" else [product]
+
+
+def _counting(among: Node) -> tuple[Node, Node | None] | None:
+    """The ends of {1, ..., n} or [n]."""
+    if among.op != "bracket":
+        return None
+    if among.text == "[]":
+        return number(1), among.args[0]
+    dots = next((at for at, item in enumerate(among.args) if item.op == "dots"), None)
+    if not dots or among.text[:2] != "\\{" or key(among.args[0])[-1:] in ("_", "^"):
+        return None
+    first = [int(item.text) for item in among.args[:dots] if item.op == "number" and item.text.isdigit()]
+    if dots > 1 and (len(first) < dots or first != list(range(first[0], first[0] + dots))):
+        raise Unreadable("a list with … is read only if it counts in ones")
+    return among.args[0], among.args[-1] if among.args[-1].op != "dots" else None
+
+
+def ends(r: Reading, among: Node) -> tuple[Node, Node | None] | None:
+    among = resolved(r, among)
+    return (number(1), None) if among == NATURALS else _counting(among)
+
+
+def listed(among: Node) -> tuple[Node, ...]:
+    is_list = among.op == "bracket" and among.text[:2] == "\\{" and not set(among.text) & set(":|")
+    return among.args if is_list and all(item.op != "dots" for item in among.args) else ()
+
+
+def element_sort(r: Reading, among: Node) -> Sort | None:
+    """None for a set of which nothing is known."""
+    among = resolved(r, among)
+    kind = _numbers(among)[0]
+    if kind:
+        return REAL if kind == "R" else INT
+    if among.op == "transpose" and among.text == "T":
+        among = Node("power", "", (among.args[0], Node("symbol", "T")))
+    if among.op == "power" and (inner := element_sort(r, among.args[0])) and inner.scalar:
+        signed = among.args[1].op == "product" and any(part.op == "times" for part in among.args[1].args)
+        sizes = [r.integer(size, "a dimension") for size in _dimensions(among.args[1], signed)]
+        if len(sizes) > 2:
+            raise Unreadable("an array with more than two indices is not read")
+        return matrix_sort(sizes[0], sizes[1] if sizes[1:] else 1)
+    if _counting(among):
+        return INT
+    if items := listed(among):
+        return INT if all(r.value(item).sort == INT for item in items) else REAL
+    if among.op == "bracket" and among.text[1:-1] == ",":
+        return REAL
+    if among.op == "without":
+        return element_sort(r, among.args[0])
+    if among.op == "product" and all(sorts := [element_sort(r, factor) for factor in _factors(among)]):
+        return Sort("tuple", parts=tuple(filter(None, sorts)))
+    members = r.known.latest(key(among), "class")
+    return members and _mapping(r, r.use(members).tree)[1]
+
+
+def _dimensions(exponent: Node, signed: bool) -> list[Node]:
+    if not signed:
+        return [exponent]
+    groups: list[list[Node]] = [[]]
+    for part in exponent.args:
+        if part == Node("times", "\\times"):
+            groups.append([])
+        else:
+            groups[-1].append(part)
+    return [group[0] if len(group) == 1 else Node("product", "", tuple(group)) for group in groups]
+
+
+def _mapping(r: Reading, signature: Node) -> tuple[list[Sort], Sort]:
+    """The sorts of the arguments, and of the function. A set of which nothing is known is taken as the reals."""
+    if signature == NOTHING:
+        return [REAL], function_sort(REAL, REAL)
+    if signature.text != "\\to":
+        raise Unreadable("the sets between which a function maps are not read")
+    takes = [element_sort(r, among) or REAL for among in _factors(signature.args[0])]
+    sort = element_sort(r, signature.args[1]) or REAL
+    for argument in reversed(takes):
+        sort = function_sort(argument, sort)
+    return takes, sort
+
+
+def is_typed(r: Reading, fact: Fact) -> bool:
+    """Whether a function's fact gives the sorts of its arguments."""
+    return fact.tree != NOTHING and all(element_sort(r, among) for among in _factors(fact.tree.args[0]))
+
+
+def function_variable(r: Reading, fact: Fact) -> Term:
+    r.trace.names.add(r.use(fact).name)
+    takes, sort = _mapping(r, fact.tree)
+    if not is_typed(r, fact):
+        sort = r.guesses.functions.get(fact.name, sort)
+    term = variable(fact.name, sort, random=bool(r.known.about(fact.name, "random")))
+    r.origins[term] = fact.name
+    if fact.tree != NOTHING and element_sort(r, fact.tree.args[1]):
+        values = everywhere(term, lambda value: member(r, value, fact.tree.args[1]))
+        r.trace.assumed |= {values: ""} if values != TRUE else {}
+    return term
+
+
+def everywhere(term: Term, claim: Callable[[Term], Term]) -> Term:
+    """The claim for a value, or for each value of a function."""
+    if term.sort.kind != "function":
+        return claim(term)
+    return forall(term.sort.parts[0], lambda x: everywhere(apply(term, x), claim), "x")
+
+
+def member(r: Reading, term: Term, among: Node) -> Term:
+    among = resolved(r, among)
+    kind, decoration = _numbers(among)
+    if kind:
+        return _number_in(r, term, kind, decoration)
+    if among.op in ("union", "intersection", "without"):
+        first, second = (member(r, term, part) for part in among.args)
+        return first | second if among.op == "union" else all_of([first, second if among.op != "without" else ~second])
+    if among.op in ("power", "transpose") and (sort := element_sort(r, among)):
+        if term.sort != sort:
+            raise Unreadable("the shape of a term is not that of the set that it is said to be in")
+        rows, columns = sort.shape
+        inside = lambda i: for_range(0, columns - 1, lambda j: member(r, node("entry", term, i, j), among.args[0]), "j")  # noqa: E731
+        if columns.op == "num" and columns.data == 1:
+            inside = lambda i: member(r, node("entry", term, i, 0), among.args[0])  # noqa: E731
+        return for_range(0, rows - 1, inside)
+    if counting := _counting(among):
+        low = r.integer(counting[0], "the start of a range")
+        high = counting[1] and r.integer(counting[1], "the end of a range")
+        return all_of([is_integer(term), low <= term if high is None else between(low, term, high)])
+    if items := listed(among):
+        return any_of(eq(term, r.term(item)) for item in items)
+    if among.op == "bracket" and among.text[1:-1] == ",":
+        return _in_interval(r, term, among)
+    if among.op == "bracket" and among.text[2:-2] in (":", "|"):
+        name = among.args[0].args[0] if among.args[0].text == "\\in" else among.args[0]
+        with r.binding({name: term}):
+            return all_of(r.condition(part) for part in among.args if part is not name)
+    return apply(predicate(r, among, term.sort), term)
+
+
+def predicate(r: Reading, among: Node, sort: Sort) -> Term:
+    """A set of which nothing is known but its name."""
+    if among.op == "call" and key(among.args[0]):
+        among = Node("symbol", f"{key(among.args[0])}_{{{','.join(sorted(map(key, among.args[1].args)))}}}")
+    if among.op != "symbol" or any(part in r.bound for part in among.walk()):
+        raise Unreadable("this set is not read")
+    r.trace.names.add(among.text)
+    if not r.known.about(among.text, "class"):
+        r.doubt(f"nothing is known of the set {among.text}")
+    return variable(among.text, function_sort(REAL if sort == INT else sort, BOOL))
+
+
+def _number_in(r: Reading, term: Term, kind: str, decoration: str) -> Term:
+    if not term.sort.scalar or (decoration and decoration not in _SIGNED):
+        raise Unreadable("this set of numbers is not read")
+    sign = _SIGNED.get(decoration, "")
+    if kind != "R" and decoration in ("+", "*") or (kind, decoration) == ("N", ""):
+        sign = "gt"
+    elif decoration == "+":  # which authors write for both
+        r.doubt("ℝ₊ is read as holding 0")
+    if sign in ("gt", "above") and kind != "R":
+        return all_of([is_integer(term), node("ge", term, 1 + (sign == "above"))])
+    bound = TRUE if not sign else node("gt", term, 1) if sign == "above" else node(sign, term, 0)
+    return all_of([TRUE if kind == "R" else is_integer(term), bound])
+
+
+def _in_interval(r: Reading, term: Term, interval: Node) -> Term:
+    low, high = interval.args
+    parts = []
+    if low != Node("minus", "", (Node("infinity"),)):
+        parts.append(node("le" if interval.text[0] == "[" else "lt", r.scalar(low, "an end of an interval"), term))
+    if high.op != "infinity":
+        parts.append(node("le" if interval.text[-1] == "]" else "lt", term, r.scalar(high, "an end of an interval")))
+    return all_of(parts)
+
+
+def is_space(r: Reading, among: Node) -> bool:
+    """Whether a set says no more than its sort."""
+    among = resolved(r, among)
+    return among in (REALS, INTEGERS) or among.op in ("power", "transpose") and resolved(r, among.args[0]) == REALS

@@ -1,0 +1,104 @@
+"""Reading formulas together, and gathering the facts that bear on each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import TypeVar
+
+from ...kernel.build import ONE, TRUE, between
+from ...kernel.errors import RuleError
+from ...kernel.statement import Statement
+from ...kernel.terms import Sort, Term, node
+from ..errors import Unreadable
+from ..syntax.tree import Node, chain, spelled
+from . import analysis, chance, conditions, sets  # noqa: F401  Each adds its rules.
+from .facts import Fact, Knowledge
+from .reading import Guesses, Reading, Revised, Trace
+from .symbols import unfolding
+from .usage import Usage, usage_of
+
+MAX_REVISIONS, MAX_FACTS = 80, 60
+T = TypeVar("T")
+
+
+def settled(known: Knowledge, trees: Sequence[Node], read: Callable[[Reading], T], guesses: Guesses | None = None) -> T:
+    """What `read` gives once it no longer changes a guess."""
+    usage, guesses = reduce(Usage.__or__, map(usage_of, trees), Usage()), guesses or Guesses()
+    for _ in range(MAX_REVISIONS):
+        try:
+            return read(Reading(known, usage, guesses))
+        except Revised:
+            continue
+    raise Unreadable("too much is undeclared to tell what the letters stand for")
+
+
+@dataclass
+class Read:
+    """The terms for some trees, or why there are none."""
+
+    terms: list[Term] = field(default_factory=list)
+    trace: Trace = field(default_factory=Trace)
+    error: Unreadable | None = None
+    statement: Statement | None = None
+
+
+def attempt(r: Reading, make: Callable[[], list[Term]]) -> Read:
+    read = Read()
+    r.trace, r.bound = read.trace, {}
+    try:
+        read.terms = make()
+    except Unreadable as error:
+        read.error = error
+    except RuleError as error:
+        read.error = Unreadable(str(error))
+    except RecursionError:
+        read.error = Unreadable("the formula is nested too deeply")
+    return read
+
+
+def hypothesis(r: Reading, fact: Fact) -> Term:
+    """What a type or a condition says."""
+    r.use(fact)
+    if fact.kind == "type" and sets.is_space(r, fact.tree):
+        return TRUE
+    written = chain(fact.subject, "\\in", fact.tree) if fact.kind == "type" else fact.tree
+    usage, r.usage = r.usage, r.usage | usage_of(written)
+    try:
+        return conditions.generalised(r, written)
+    finally:
+        r.usage = usage
+
+
+def _sizes(sort: Sort) -> Iterator[Term]:
+    yield from sort.shape
+    for part in sort.parts:
+        yield from _sizes(part)
+
+
+def state(r: Reading, read: Read, cache: dict[Fact, Read]) -> None:
+    """Give a claim its statement: under each fact that shares a letter with it, or with another such fact."""
+    trace, given, done = read.trace, dict[Term, None](), set[str]()
+    while names := sorted(trace.names - done):
+        done |= set(names)
+        for fact in dict.fromkeys(fact for name in names for fact in r.known.about(name, "type", "condition")):
+            if fact not in cache:
+                cache[fact] = attempt(r, lambda fact=fact: [hypothesis(r, fact)])  # type: ignore[misc]
+            found = cache[fact]
+            if found.error or len(given) >= MAX_FACTS:
+                r.trace = trace
+                r.doubt(f"{fact.text} (line {fact.place.line}) could not be used: {found.error or 'too many facts'}")
+            else:
+                trace.absorb(found.trace)
+                given |= dict.fromkeys(term for term in found.terms if term != TRUE)
+    free = frozenset[Term]().union(*(term.free for term in (*read.terms, *given)))
+    for index, size in trace.extents:
+        if index.op != "num" and index.free <= free:
+            trace.assumed[between(ONE, index, size)] = ""
+        elif index.op == "num" and size.op != "num" and index != ONE:
+            trace.assumed[node("ge", size, index)] = ""
+    given |= dict.fromkeys(term for term in trace.assumed if term.free & free)
+    sizes = {size for term in (*read.terms, *given) for part in term.subterms() for size in _sizes(part.sort)}
+    positive = [node("ge", size, 1) for size in sorted(sizes, key=lambda size: size.order) if size.op != "num"]
+    read.statement = Statement(read.terms[-1], tuple(dict.fromkeys([*positive, *given])))

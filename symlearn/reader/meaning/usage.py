@@ -1,0 +1,62 @@
+"""What the way in which letters are written suggests about them, where nothing declares them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from ..syntax.tree import Node, called, free_keys, key, unbracketed
+
+
+@dataclass(frozen=True)
+class Usage:
+    bare: frozenset[str] = field(default_factory=frozenset)  # as a value
+    called: frozenset[str] = field(default_factory=frozenset)  # before a bracket that no factor would have
+    transposed: frozenset[str] = field(default_factory=frozenset)
+    outside: frozenset[str] = field(default_factory=frozenset)  # not under an expectation or a probability
+    free: frozenset[str] = field(default_factory=frozenset)  # outside every sum
+
+    def __or__(self, other: Usage) -> Usage:
+        return Usage(*(mine | theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+
+def _is_argument(bracket: Node) -> bool:
+    """Nobody writes a(x) or a(x, y) for a product."""
+    inner = bracket.args[0]
+    return len(bracket.args) > 1 or bool(key(inner)) or inner.op in ("number", "call", "chain", "union", "intersection")
+
+
+@lru_cache(maxsize=2048)
+def usage_of(root: Node) -> Usage:
+    bare, calls, transposed, outside = set[str](), set[str](), set[str](), set[str]()
+    waiting = [(root, False)]
+    while waiting:
+        node, inside = waiting.pop()
+        parts = node.args
+        if node.op == "call":
+            head, bracket = node.args[0], called(node)
+            name = key(head.args[0] if head.op == "power" else head)
+            if _is_argument(bracket):
+                calls.update({name, name.rstrip("'")})
+            inside |= name in ("E", "P", "\\mathbf{E}", "\\mathbf{P}")
+            outside.update([name] * (not inside))
+            passed = [part for part in bracket.args if key(part)]  # a function may be an argument
+            outside.update(map(key, passed) if not inside else ())
+            parts = tuple(part for part in bracket.args if not key(part))
+        elif key(node):
+            bare.add(key(node))
+            outside.update(free_keys(node) if not inside else ())
+            parts = ()
+        elif node.op == "transpose":
+            inner = unbracketed(node.args[0])
+            transposed.update([key(inner)] * bool(key(inner)) * (node.text != "T" or "T" not in free_keys(root)))
+        elif node.op in ("derivative", "gradient", "binder") and key(node.args[0]):
+            parts = node.args[1:] if node.op != "binder" else parts
+        waiting += [(part, inside or node.op == "moment") for part in parts]
+    return Usage(*map(frozenset, (bare, calls, transposed, outside, _outside_sums(root))))
+
+
+def _outside_sums(node: Node) -> set[str]:
+    if node.op == "binder":
+        return set()
+    return free_keys(node) if key(node) else set[str]().union(*map(_outside_sums, node.args))

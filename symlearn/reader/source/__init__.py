@@ -1,0 +1,1 @@
+"""From files to a stream of words, formulas and comments, each with its file and line."""

@@ -1,0 +1,78 @@
+"""Opening documents, and the files that they ask for, within their project."""
+
+import codecs
+import os
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..errors import DocumentError
+
+SUFFIXES = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
+MAX_BYTES = 20_000_000
+MAX_NOTEBOOK_BYTES = 200_000_000  # its pictures count
+
+_MARKS = ((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+
+
+def decode(data: bytes, name: str, limit: int = MAX_BYTES) -> str:
+    """UTF-8, UTF-16 or Latin-1, with any kind of line end."""
+    if len(data) > limit:
+        raise DocumentError(f"{name} is larger than {limit // 10**6} MB, the limit for one file: split it")
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8-sig")
+    if encoding == "utf-8-sig" and data[:200].count(0) > len(data[:200]) / 3:
+        encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    start = text[:4000]
+    if (
+        "\0" in text
+        or start.startswith("%PDF")
+        or sum(c < " " and not c.isspace() for c in start) > 2 + len(start) / 50
+    ):
+        raise DocumentError(f"{name} is a binary file: give the LaTeX or Markdown source")
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    limit = MAX_NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else MAX_BYTES
+    try:
+        with path.open("rb") as file:
+            return decode(file.read(limit + 1), str(path), limit)
+    except OSError as error:
+        raise DocumentError(f"cannot read {path}: {error.strerror}") from error
+
+
+def documents_in(folder: Path) -> Iterator[Path]:
+    """Hidden files and folders are left out, and so are links that lead out of the folder."""
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
+        for path in (Path(parent, name) for name in sorted(files) if not name.startswith(".")):
+            if path.suffix.lower() in SUFFIXES and path.is_file() and path.resolve().is_relative_to(folder.resolve()):
+                yield path
+
+
+def project_of(folder: Path) -> Path:
+    """The Git repository that holds a folder, or else the folder."""
+    whole = folder.resolve()
+    return next((parent for parent in (whole, *whole.parents) if (parent / ".git").exists()), whole)
+
+
+def locate(name: str, folders: list[Path], roots: list[Path], suffix: str) -> Path:
+    """The file that `\\input{name}` means. Whether a file exists outside the roots is not given away."""
+    outside = False
+    for path in (Path(os.path.normpath(folder / (name + end))) for folder in folders for end in (suffix, "")):
+        try:
+            real = path.resolve()
+            inside = [real.relative_to(root) for root in roots if real.is_relative_to(root)]
+            if not any(all(part[0] != "." for part in relative.parts) for relative in inside):
+                outside = True
+            elif real.is_file():
+                return path
+        except (OSError, RuntimeError, ValueError):  # too long a name, or a loop of links
+            continue
+    if outside:
+        raise DocumentError(f"{name} is hidden or outside the project, and was not read; --root FOLDER allows a folder")
+    raise DocumentError(f"{name} was not found, so its macros and facts are missing")

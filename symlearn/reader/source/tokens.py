@@ -1,0 +1,136 @@
+"""TeX's tokens, each with its place. A run of letters is one token until something takes a single letter of it."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    def seen_from(self, other: "Place") -> str:
+        return f"line {self.line}" if self.file == other.file else str(self)
+
+
+class Token(NamedTuple):
+    text: str
+    place: Place
+
+
+NOWHERE = Place("", 1)
+PARAGRAPH = "\n\n"
+COMMENT = "%"  # starts a token that holds what follows `symlearn:` in a comment
+FAULT = "\0"  # starts a token that says why the text at its place could not be expanded
+
+_VERBATIM = "verbatim|Verbatim|BVerbatim|lstlisting|minted|comment|filecontents|alltt|tikzpicture|Sinput|Soutput|pycode"
+_TOKEN = re.compile(
+    rf"""(?P<plain>[A-Za-z]+|[!-$&-\[\]-~])
+    |(?P<space>\s+)
+    |(?P<comment>%[^\n]*)
+    |(?P<skipped>\\begin\s*\{{(?P<name>(?:{_VERBATIM})\*?)\}}.*?(?:\\end\s*\{{(?P=name)\}}|\Z)
+        |\\(?:verb\*?|lstinline(?:\[[^\]\n]{{0,200}}\])?|mintinline\{{\w+\}})
+            (?:\{{[^}}\n]{{0,2000}}\}}|(?P<mark>[^A-Za-z\s{{])[^\n]{{0,2000}}?(?P=mark))
+        |\\(?:url|href)\{{[^}}\n]{{0,2000}}\}}|[\u200b-\u200d\u2060-\u2064\ufeff\u00ad\0])
+    |(?P<other>\\[A-Za-z@]+|\\[^\n]|[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱ]+|[₀-₎ᵢⱼₖₗₘₙₜ]+|.[\u0300-\u036f]*)""",
+    re.VERBOSE | re.DOTALL,
+)
+_OURS = re.compile(r"[%\s]*symlearn\s*:(.*)", re.DOTALL | re.IGNORECASE)
+
+
+def tokenise(text: str, start: Place = NOWHERE) -> list[Token]:
+    """Without verbatim text, and without comments other than those for symlearn."""
+    tokens, place = [], start
+    for found in _TOKEN.finditer(text):
+        kind, written = found.lastgroup, found[0]
+        if kind in ("plain", "other"):
+            tokens.append(Token(written, place))
+        elif kind == "comment":
+            tokens += comment(written, place)
+        else:
+            breaks = written.count("\n")
+            if kind == "space":
+                tokens.append(Token(PARAGRAPH if breaks > 1 else " ", place))
+            if breaks:
+                place = Place(place.file, place.line + breaks)
+    return tokens
+
+
+def comment(text: str, place: Place) -> list[Token]:
+    """The token for a comment, if it is one for symlearn."""
+    found = _OURS.match(text)
+    return [Token(COMMENT + found[1].strip(), place)] if found else []
+
+
+def is_command(text: str) -> bool:
+    return text[0] == "\\" and text[1:2].isalpha()
+
+
+def written(tokens: Iterable[Token]) -> str:
+    """The tokens as LaTeX on one line."""
+    parts = [""]
+    for text, _ in tokens:
+        if text[0] not in (COMMENT, FAULT):
+            parts.append(" " + text if text[0].isalpha() and parts[-1] and is_command(parts[-1]) else text)
+    return " ".join("".join(parts).split())
+
+
+class Stream:
+    """Tokens to be taken one at a time, or as the arguments of a command."""
+
+    def __init__(self, tokens: Iterable[Token] = ()) -> None:
+        self.waiting = list(tokens)[::-1]
+
+    def push(self, tokens: list[Token]) -> None:
+        self.waiting += tokens[::-1]
+
+    def peek(self) -> str:
+        """The next token that is not a space, or the empty string."""
+        while self.waiting and self.waiting[-1].text == " ":
+            self.waiting.pop()
+        return self.waiting[-1].text if self.waiting else ""
+
+    def take(self, text: str) -> bool:
+        """Drop this token if it is next. If it is not, the spaces before it stay."""
+        ahead = next((at for at in range(len(self.waiting) - 1, -1, -1) if self.waiting[at].text != " "), None)
+        if ahead is None or self.waiting[ahead].text != text:
+            return False
+        del self.waiting[ahead:]
+        return True
+
+    def single(self) -> Token:
+        """One token as TeX counts them. There must be one."""
+        token = self.waiting.pop()
+        if len(token.text) > 1 and token.text.isascii() and token.text.isalpha():
+            self.waiting.append(Token(token.text[1:], token.place))
+            return Token(token.text[0], token.place)
+        return token
+
+    def argument(self) -> list[Token] | None:
+        """What a pair of braces holds, or else one token. None if it is missing or never closed."""
+        if self.peek() in ("", "}", PARAGRAPH):
+            return None
+        return self.until("}") if self.take("{") else [self.single()]
+
+    def optional(self) -> list[Token] | None:
+        return self.until("]") if self.take("[") else None
+
+    def until(self, closing: str) -> list[Token] | None:
+        """The tokens before the next `closing` outside braces, which is dropped. None, and nothing taken, if none."""
+        depth, waiting = 0, self.waiting
+        for at in range(len(waiting) - 1, max(-1, len(waiting) - LONGEST_ARGUMENT), -1):
+            text = waiting[at].text
+            if text == closing and depth == 0:
+                inside = waiting[:at:-1]
+                del waiting[at:]
+                return inside
+            depth += (text == "{") - (text == "}")
+            if depth < 0:
+                break
+        return None
+
+
+LONGEST_ARGUMENT = 50_000  # tokens

@@ -1,0 +1,209 @@
+"""Relations, and the words and signs that join them."""
+
+from __future__ import annotations
+
+import re
+
+from ..errors import Unreadable
+from .atoms import Atoms
+from .expressions import Expressions
+from .properties import properties
+from .tree import Node, chain, key, symbol, tree
+
+FOR_ALL = ("\\forall", "for all", "for every", "for each", "for any", "for")
+FOR_SOME = ("\\exists", "for some")
+SURELY = ("almost surely", "a.s.", "a.s")
+CONDITIONS = ("chain", "is", "and", "or", "not", "implies", "iff", "surely")
+_PAIRS = re.compile(r"(?:is |are )?(independent|uncorrelated) (?:of|from|with)")
+
+
+class Parser(Expressions):
+    def statements(self) -> Node:
+        """A list in which `a, b > 0` says something of both."""
+        found: list[Node] = []
+        subjects: list[Node] = []
+        while True:
+            item = self.condition()
+            if is_condition(item):
+                found += _distributed(subjects, item)
+                subjects = []
+            else:
+                subjects.append(item)
+            if not self.take(",", ";"):
+                return tree("list", *found, *subjects)
+
+    def ranges(self) -> Node:
+        """What stands under a sum, or after "for all"."""
+        listed = self.statements()
+        node = listed.args[0] if len(listed.args) == 1 else listed
+        return tree("such", node, tree("and", *self.statements().args)) if self.take(":", "such that") else node
+
+    def condition(self) -> Node:
+        """Or else an expression."""
+        if self.sees(*FOR_ALL[:-1], *FOR_SOME) and (said_first := self.attempt(self._quantifier_first)):
+            return said_first
+        node = self._implication()
+        while self.sees(*FOR_ALL, *FOR_SOME, *SURELY):
+            word = self.pop().text
+            if word in SURELY:
+                node = tree("surely", node)
+                continue
+            ranges = [self._range()]
+            while self.take("and"):
+                ranges.append(self._range())
+            for among in ranges:
+                node = _quantified(word, node, among)
+        return node
+
+    def _quantifier_first(self) -> Node:
+        word, among = self.pop().text, self._range()
+        if not self.take(",", ":"):
+            self.refuse()
+        return _quantified(word, self.nested(self.condition), among)
+
+    def _range(self) -> Node:
+        start, names = self.at, self.attempt(self.expressions)
+        if names and len(names.args) > 1 and all(map(key, names.args)) and self.take("\\in"):
+            among = self.expression()
+            return tree("list", *(chain(name, "\\in", among) for name in names.args))
+        self.at = start
+        node = self._comparison()
+        return tree("such", node, self._joined("or", "\\vee")) if self.take("such that") else node
+
+    def _implication(self) -> Node:
+        node = self._joined("or", "\\vee")
+        if self.peek().kind != "arrow":
+            return node
+        arrow = self.pop().text
+        return linked(arrow, node, self.nested(self._implication))
+
+    def _joined(self, word: str, sign: str) -> Node:
+        parts: list[Node] = []
+        while not parts or self.take(word, sign):
+            parts.append(self._joined("and", "\\wedge") if word == "or" else self._said())
+        if len(parts) > 1 and word == "and" and not is_condition(parts[0]) and is_condition(parts[-1]):
+            parts = _distributed(parts[:-1], parts[-1])
+        return parts[0] if len(parts) == 1 else tree(word, *parts)
+
+    def _said(self) -> Node:
+        if self.take("not", "\\neg"):
+            return tree("not", self.nested(self._said))
+        node = self._comparison()
+        words = self.peek().text if self.peek().kind == "text" and not is_condition(node) else ""
+        if pair := _PAIRS.fullmatch(words):
+            self.at += 1
+            return tree("is", node, self.expression(), text=pair[1])
+        if words in ("exists", "is differentiable in"):
+            self.at += 1
+            return tree("is", node, *[self.expression()] if words != "exists" else [], text=words.split()[:2][-1])
+        found, rest = properties(words.replace("is not ", "is "))
+        if not found or rest:
+            return node
+        self.at += 1
+        said = [tree("is", node, text=name) for name in found]
+        whole = said[0] if len(said) == 1 else tree("and", *said)
+        return tree("not", whole) if words.startswith("is not ") else whole
+
+    def _comparison(self) -> Node:
+        sides, signs = [self.expression()], []
+        while self.peek().kind == "relation":
+            if self.peek().scripted:
+                raise Unreadable(f"a script on {self.peek().text} is not read")
+            atom = self.pop()
+            identical = atom.text == "\\sim" and "iid" in "".join(a.text for a in sum(atom.parts, ())).replace(".", "")
+            signs.append("iid" if identical else atom.text)
+            sides.append(self._target() if atom.text == "\\to" else self.expression())
+        if signs == ["="] and self.sees(",") and (counting := self.attempt(lambda: self._counting(sides[1]))):
+            return chain(sides[0], "\\in", counting)
+        return tree("chain", *sides, text=" ".join(signs)) if signs else sides[0]
+
+    def _target(self) -> Node:
+        """Of a limit, where 0^+ has a side."""
+        above = self.peek().above or ()
+        if [atom.text for atom in above] in (["+"], ["-"]) and self.peek().kind in ("number", "letter"):
+            atom = self.pop()
+            return tree("side", Node("number" if atom.kind == "number" else "symbol", atom.text), text=above[0].text)
+        return self.expression()
+
+    def _counting(self, first: Node) -> Node:
+        """The rest of `i = 1, \\dots, n`."""
+        items = [first]
+        while len(items) < 4 and items[-1].op != "dots" and self.take(","):
+            items.append(Node("dots") if self.take("\\dots") else self.expression())
+        if items[-1].op != "dots":
+            self.refuse()
+        start = self.at
+        self.take(",")
+        last = self.attempt(self.expression)
+        if last is None or self.peek().kind == "relation":
+            self.at, last = start, None
+        return tree("bracket", *items, *filter(None, [last]), text="\\{,\\}")
+
+
+def is_condition(node: Node) -> bool:
+    return node.op in CONDITIONS or node.op == "binder" and node.text in ("forall", "exists")
+
+
+def linked(arrow: str, left: Node, right: Node) -> Node:
+    return tree("implies", right, left) if arrow == "\\impliedby" else tree(arrow[1:], left, right)
+
+
+def _quantified(word: str, claim: Node, among: Node) -> Node:
+    return tree("binder", claim, among, Node("nothing"), text="exists" if word in FOR_SOME else "forall")
+
+
+def families(subjects: list[Node]) -> list[Node]:
+    """`X_1, \\dots, X_n` stands for `X_i`."""
+    if all(subject.op != "dots" for subject in subjects):
+        return subjects
+    return list(dict.fromkeys(_general(subject) for subject in subjects if subject.op != "dots"))
+
+
+def _general(node: Node) -> Node:
+    if node.op in ("lower", "upper") and len(node.args) == 2:
+        return node._replace(args=(node.args[0], symbol("i")))
+    return node._replace(args=tuple(map(_general, node.args))) if node.op == "bracket" else node
+
+
+def _distributed(subjects: list[Node], said: Node) -> list[Node]:
+    if not subjects:
+        return [said]
+    if said.op == "and" and all(part.op == "is" for part in said.args):
+        return [found for part in said.args for found in _distributed(subjects, part)]
+    if said.op == "is":
+        return attributed(families([*subjects, said.args[0]]), said.text, *said.args[1:])
+    if said.op != "chain" or said.text == "=":
+        return [*subjects, said]
+    return [said._replace(args=(name, *said.args[1:])) for name in families([*subjects, said.args[0]])]
+
+
+def attributed(subjects: list[Node], name: str, *others: Node) -> list[Node]:
+    """Independence is said of all the subjects together, anything else of each."""
+    if name in ("independent", "uncorrelated", "identical", "iid") and not others:
+        return [tree("is", *subjects, text=name)]
+    return [tree("is", subject, *others, text=name) for subject in subjects]
+
+
+def parse_condition(atoms: Atoms) -> Node:
+    """Or an expression."""
+    return Parser(atoms).whole(Parser.condition)
+
+
+def parse_expression(atoms: Atoms) -> Node:
+    return Parser(atoms).whole(Parser.expression)
+
+
+def parse_statements(atoms: Atoms) -> tuple[Node, ...]:
+    """Conditions, then any expressions of which nothing is said. `f: A \\to B` is one."""
+    parser = Parser(atoms)
+    if any(atom.text == "\\to" for atom in atoms) and (signature := parser.attempt(lambda: _signature(parser))):
+        return signature.args
+    return parser.whole(Parser.statements).args
+
+
+def _signature(parser: Parser) -> Node:
+    names = parser.expressions()
+    if not parser.take(":"):
+        parser.refuse()
+    mapping = parser.whole(Parser.condition)
+    return tree("list", *(chain(name, ":", mapping) for name in names.args))

@@ -1,0 +1,207 @@
+"""Cutting a formula into chains of relations, the words between them, and the notes in its margin."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .atoms import Atom, Atoms
+from .conditions import FOR_ALL, FOR_SOME, SURELY
+from .properties import properties
+
+_BLANK = ("tab", "gap", "space", "row")
+_JOINING = ("relation", "arrow")
+_PUNCTUATION = (",", ".", ";")
+_OPERATORS = ("+", "-", "\\cdot", "\\times", "/", "*", "\\cup", "\\cap", "\\pm")
+_CONNECTIVES = {"and", "or", "where", "with", "for", "if", "since", "so", "then", "s.t.", "such", "subject", "as", "by"}
+_CONNECTIVES |= {"when", "iff", "i.e.", "because", "hence", "thus", "whenever", "using", "given", "provided", "is"}
+
+
+@dataclass
+class Clause:
+    """Sides with the relations or arrows between them."""
+
+    atoms: list[Atom] = field(default_factory=list)
+    lead: str = ""  # the words before it
+    notes: list[tuple[int, Atom]] = field(default_factory=list)  # words in the margin, after how many atoms
+
+    def has(self, *kinds: str) -> bool:
+        return any(atom.kind in kinds for atom in outermost(self.atoms))
+
+    def cut(self, kind: str) -> tuple[list[Atoms], list[Atom]]:
+        """The pieces between the outermost atoms of a kind, and those atoms."""
+        cuts = [at for at, depth in enumerate(depths(self.atoms)) if not depth and self.atoms[at].kind == kind]
+        ends = zip([-1, *cuts], [*cuts, len(self.atoms)], strict=True)
+        return [trimmed(self.atoms[start + 1 : end]) for start, end in ends], [self.atoms[at] for at in cuts]
+
+
+def depths(atoms: list[Atom]) -> list[int]:
+    """How deep in brackets each atom is. A bracket that is never closed does not count."""
+    opened: list[int] = []
+    changes = [0] * (len(atoms) + 1)
+    for at, atom in enumerate(atoms):
+        if atom.kind == "open":
+            opened.append(at)
+        elif atom.kind == "close" and opened:
+            changes[opened.pop() + 1] += 1
+            changes[at] -= 1
+        elif atom.kind == "relation" and at and atoms[at - 1].kind in ("tab", "row"):
+            opened.clear()
+    for at in range(1, len(changes)):
+        changes[at] += changes[at - 1]
+    return changes[:-1]
+
+
+def outermost(atoms: list[Atom]) -> list[Atom]:
+    return [atom for atom, depth in zip(atoms, depths(atoms), strict=True) if not depth]
+
+
+def trimmed(atoms: list[Atom] | Atoms) -> Atoms:
+    start, end = 0, len(atoms)
+    while end and (
+        atoms[end - 1].kind in _BLANK or atoms[end - 1].text in _PUNCTUATION and atoms[end - 1].kind == "sign"
+    ):
+        end -= 1
+    while start < end and atoms[start].kind in _BLANK:
+        start += 1
+    return tuple(atoms[start:end])
+
+
+@dataclass
+class _Piece:
+    """A stretch between two places at which a formula might be cut."""
+
+    atoms: list[Atom]
+    before: list[Atom]  # the blanks, punctuation and words that come first
+
+    def after(self, *marks: str) -> bool:
+        return any(atom.kind in marks or (atom.kind == "sign" and atom.text in marks) for atom in self.before)
+
+    @property
+    def words(self) -> list[Atom]:
+        return [atom for atom in self.before if atom.kind in ("text", "note")]
+
+    @property
+    def relates(self) -> bool:
+        return any(atom.kind in _JOINING for atom in outermost(self.atoms))
+
+
+def _dangles(atom: Atom) -> bool:
+    return atom.kind in _JOINING or (atom.kind == "sign" and atom.text in _OPERATORS)
+
+
+def _is_prose(atoms: list[Atom], at: int) -> bool:
+    """Words may also name a quantity, as in `bias = error + noise`."""
+    atom = atoms[at]
+    before = next((a for a in reversed(atoms[max(0, at - 9) : at]) if a.kind not in _BLANK), None)
+    after = next((a for a in atoms[at + 1 : at + 10] if a.kind not in _BLANK), None)
+    if atom.text.split()[0].lower().strip(",:") in _CONNECTIVES or atom.parts or atom.text[0] == "(":
+        return atom.kind == "text" and not atom.scripted
+    if atom.scripted or (at + 1 < len(atoms) and atoms[at + 1].text in ("(", "[") and atom.text.isalnum()):
+        return False
+    starts = before is None or any(a.kind == "row" for a in atoms[max(0, at - 2) : at])
+    return not (before and _dangles(before) or starts and after and _dangles(after))
+
+
+def _pieces(atoms: list[Atom]) -> list[_Piece]:
+    pieces = [_Piece([], [])]
+    for at, (atom, depth) in enumerate(zip(atoms, depths(atoms), strict=True)):
+        separates = atom.kind in ("tab", "gap", "row") or (atom.kind == "sign" and atom.text in _PUNCTUATION)
+        if atom.kind == "note" or not depth and (separates or atom.kind == "text" and _is_prose(atoms, at)):
+            pieces += [_Piece([], [])] * bool(pieces[-1].atoms)
+            pieces[-1].before.append(atom)
+        elif (atom.kind, atom.text) == ("sign", "\\forall") and not depth:
+            pieces.append(_Piece([], [Atom("text", "for all", atom.place)]))
+        elif pieces[-1].atoms or atom.kind != "space":
+            pieces[-1].atoms.append(atom)
+    return pieces
+
+
+def _is_remark(piece: _Piece) -> bool:
+    """A bracket set apart in the margin, such as (1) or (since x > 0)."""
+    atoms = trimmed(piece.atoms)
+    if not atoms or atoms[0].text not in ("(", "[") or not all(depths(list(atoms))[1:-1]) or atoms[-1].scripted:
+        return False
+    told = any(atom.kind in ("text", "relation", "name") for atom in atoms) or len(atoms) == 3
+    return told and piece.after("gap", "tab") and not piece.after("row")
+
+
+def _within_condition(atom: Atom) -> bool:
+    """Whether the words are part of a condition, as "is invertible" is."""
+    found, rest = properties(atom.text.replace("is not ", "is "))
+    known = (*FOR_ALL, *FOR_SOME, *SURELY, "and", "or", "not", "such that", "exists", "is differentiable in")
+    return atom.kind == "text" and (atom.text in known or bool(found and not rest and atom.text[:2] in ("is", "ar")))
+
+
+def clauses(formula: Atoms, *, one_line: bool = False) -> list[Clause]:
+    """`one_line` is for a multline, whose rows are all one."""
+    pieces = _pieces(list(formula))
+    arrows = any(atom.kind == "arrow" for piece in pieces for atom in outermost(piece.atoms))
+    logical = arrows or any(word.text in (*FOR_SOME, "or") and not p.after("gap") for p in pieces for word in p.words)
+    found, aside = [Clause()], list[Clause]()
+    for at, piece in enumerate(pieces):
+        if piece.after("row") and aside:
+            found[-1:-1], aside = aside, []
+        current = aside[-1] if aside else found[-1]
+        margin = piece.after("tab", "gap") and not piece.after("row")
+        words = piece.words
+        if words and logical and not (margin and piece.after("tab")) and all(map(_within_condition, words)):
+            current.atoms += [*piece.before, *piece.atoms]
+            continue
+        said = [word for word in words if _within_condition(word) and word.text[:2] in ("is", "ar", "ex")]
+        current.atoms += said
+        words = [word for word in words if word not in said]
+        current.notes += [(len(current.atoms), word) for word in words]
+        if current.atoms and not _dangles(current.atoms[-1]) and _is_remark(piece):
+            current.notes.append((len(current.atoms), Atom("note", "\ufffc", parts=(trimmed(piece.atoms)[1:-1],))))
+        elif not current.atoms or _continues(current, pieces[at : at + 12], one_line):
+            current.lead = current.lead if current.atoms else " ".join(word.text for word in words)
+            current.atoms += [atom for atom in piece.before if atom.kind not in ("text", "note")] * bool(current.atoms)
+            current.atoms += piece.atoms
+        elif piece.atoms:
+            row_start = max((k for k, atom in enumerate(piece.before) if atom.kind == "row"), default=0)
+            lead = [word for word in words if word in piece.before[row_start:] or word.text in _CONNECTIVES]
+            clause = Clause(list(piece.atoms), " ".join(word.text for word in lead))
+            interrupts = not piece.after("row") and _resumes(pieces[at + 1 :])
+            (aside if interrupts or aside else found).append(clause)
+    found[-1:-1] = aside
+    return [clause for clause in found if clause.atoms]
+
+
+def _resumes(pieces: list[_Piece]) -> bool:
+    """Whether the next row starts with a relation, and so goes on with the chain that this row began with."""
+    following = next((piece for piece in pieces if piece.after("row")), None)
+    return bool(following and following.atoms and following.atoms[0].kind in _JOINING)
+
+
+def _continues(clause: Clause, pieces: list[_Piece], one_line: bool) -> bool:
+    piece, last = pieces[0], trimmed(clause.atoms)[-1:]
+    if not piece.atoms or not last:
+        return False
+    if piece.atoms[0].kind in _JOINING or _dangles(last[0]) and not piece.words:
+        return True
+    if piece.words and not piece.after("row"):
+        return False
+    if not clause.has(*_JOINING):
+        return True
+    stretch = [piece]
+    for later in pieces[1:]:
+        if later.after("row") or later.words or (later.after(",", ";", "gap") and not piece.after(",")):
+            break
+        stretch.append(later)
+    relates = any(part.relates for part in stretch)
+    if piece.after(",", ";", "."):
+        dotted = any(atom.text == "\\dots" for part in stretch[:3] for atom in part.atoms[:1])
+        counting = clause.atoms[-1].text == "\\dots" and not piece.relates
+        simple = [atom.kind for atom in clause.atoms[:3]] == ["letter", "relation", "number"]
+        return not piece.after("row") and (counting or dotted and simple or not relates)
+    if not relates:
+        return True
+    if piece.after("row"):
+        indented = any(atom.kind in ("tab", "gap") for atom in piece.before)
+        aligned = any(atom.kind == "tab" for atom in clause.atoms)
+        return (
+            one_line
+            or _dangles(piece.atoms[0])
+            and (piece.atoms[0].text != "-" or indented and aligned and piece.relates)
+        )
+    return _dangles(piece.atoms[0]) or clause.atoms[-1].kind == "arrow"

@@ -1,0 +1,257 @@
+"""Sums, products and brackets. What has two readings in print is refused."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+from ..errors import Unreadable
+from . import operators
+from .atoms import FORMULA, Atom, Atoms
+from .cursor import Cursor
+from .scripts import scripted
+from .tree import NOTHING, Node, bound_names, free_keys, key, multiplied, symbol, tight, tree
+
+_CLOSERS = {"(": ")]", "[": "])", "\\{": ("\\}",), "\\langle": ("\\rangle",), "\\lfloor": ("\\rfloor",)}
+_CLOSERS |= {"\\lceil": ("\\rceil",)}
+_STARTS = ("letter", "number", "word", "name", "open", "frac", "binom", "sqrt", "group", "grid", "cases")
+_PREFIXES = ("\\nabla", "\\partial", "\\infty", "\\dots", "\\emptyset")
+_CONSTANTS = {"\\infty": "infinity", "\\dots": "dots", "\\emptyset": "empty"}
+_TIMES = ("\\cdot", "\\times", "*")
+_SET_SIGNS = {"\\cup": "union", "\\cap": "intersection", "\\setminus": "without"}
+_WIDE = ("max", "min", "sup", "inf", "argmin", "argmax", "arginf", "lim")
+MAX_DIGITS = 1000
+
+
+class Expressions(Cursor, ABC):
+    @abstractmethod
+    def condition(self) -> Node: ...
+
+    @abstractmethod
+    def ranges(self) -> Node: ...
+
+    def expressions(self) -> Node:
+        found = [self.expression()]
+        while self.take(","):
+            found.append(self.expression())
+        return tree("list", *found)
+
+    def expression(self) -> Node:
+        node = self._sum()
+        while self.sees(*_SET_SIGNS):
+            node = tree(_SET_SIGNS[self.pop().text], node, self._sum())
+        return node
+
+    def _sum(self) -> Node:
+        terms = [self.signed()]
+        while self.sees("+", "-"):
+            terms.append(self.signed())
+        return _added(terms)
+
+    def signed(self) -> Node:
+        if self.take("-"):
+            return tree("minus", self.nested(self.signed))
+        return self.nested(self.signed) if self.take("+") else self.product()
+
+    def starts_factor(self) -> bool:
+        atom = self.peek()
+        if atom.kind == "bar":
+            return not self._closes_bar() and self._looks_ahead_to_bars()
+        if self.integrals and operators.at_differential(self):
+            return False
+        return atom.kind in _STARTS or (atom.kind == "sign" and atom.text in _PREFIXES) or self._is_named_by_text()
+
+    def _is_named_by_text(self) -> bool:
+        atom = self.peek()
+        called = self.peek(1).text in ("(", "[") and id(self.peek(1)) not in self.spaced
+        return atom.kind == "text" and (atom.scripted or called) and atom.text.isalnum() and atom.text not in _SAID
+
+    def _closes_bar(self) -> bool:
+        doubled = self.peek().text == self.peek(1).text == "|"
+        return bool(self.bars) and (self.bars[-1] == self.peek().text or (self.bars[-1] == "||" and doubled))
+
+    def _looks_ahead_to_bars(self) -> bool:
+        """A bar after an operand either opens an absolute value or means "given"."""
+        start = self.at
+        opens = self.attempt(self._barred) is not None
+        self.at = start
+        return opens
+
+    def product(self) -> Node:
+        factors = [self.factor()]
+        while True:
+            if self.sees(*_TIMES):
+                factors.append(Node("times", self.pop().text))
+                self.take(*_TIMES)  # repeated across a line break
+                factors.append(tree("minus", self.factor()) if self.take("-") else self.factor())
+            elif self.take("/"):
+                factors = [tree("fraction", multiplied(factors), self._denominator())]
+            elif not self.starts_factor():
+                return multiplied(factors)
+            elif self.peek().kind == "number" and factors[-1].op == "number":
+                raise Unreadable(f"two numbers stand side by side after {factors[-1].text}")
+            elif factors[-1].op == "number" and _is_proper_fraction(self.peek()):
+                raise Unreadable(f"{factors[-1].text} before a fraction may be a mixed number or a factor")
+            else:
+                factors.append(self.factor())
+
+    def _denominator(self) -> Node:
+        below = tight(tree("minus", self.factor()) if self.take("-") else self.factor())
+        apart = id(self.peek()) in self.spaced or self.peek().text in ("sum", "prod", "int")
+        if self.starts_factor() and not apart:
+            raise Unreadable("in a/bc it is not plain whether c divides or multiplies: add brackets, or use \\frac")
+        return below
+
+    def factor(self) -> Node:
+        node = self.nested(self._factor)
+        while self.sees("!"):
+            node = self._postfix(node, lambda inner: scripted(self, tree("factorial", inner), self.pop()))
+            if self.sees("!"):
+                raise Unreadable("the double factorial is not read")
+        return node
+
+    def _postfix(self, node: Node, change: "operators.Change") -> Node:
+        """In a(b)!, the sign is on the bracket if a turns out to be a factor."""
+        return node._replace(args=(node.args[0], change(node.args[1]))) if node.op == "call" else change(node)
+
+    def _factor(self) -> Node:
+        atom = self.peek()
+        if special := operators.operator(self):
+            return special
+        if atom.kind in ("letter", "name") or (atom.kind == "text" and self._is_quantity(atom)):
+            name = atom.text if atom.kind == "letter" else f"\\mathrm{{{atom.text}}}"
+            return self.call(scripted(self, symbol(name), self.pop()), square=atom.kind != "letter")
+        if atom.kind == "bar" or (atom.kind == "open" and atom.text in ("|", "\\|")):
+            return self._barred()
+        if atom.kind == "open":
+            return self.bracket()
+        node = scripted(self, self._primary(), self.pop())
+        return self.call(node) if atom.kind == "group" and key(node) else node
+
+    def _is_quantity(self, atom: Atom) -> bool:
+        return FORMULA not in atom.text and atom.text.split()[0].lower() not in _SAID and len(atom.text.split()) <= 4
+
+    def _primary(self) -> Node:
+        atom = self.peek()
+        if atom.kind == "number":
+            if len(atom.text) > MAX_DIGITS:
+                raise Unreadable(f"a number has more than {MAX_DIGITS} digits")
+            return Node("number", atom.text)
+        if atom.kind == "sign" and atom.text in _CONSTANTS:
+            return Node(_CONSTANTS[atom.text])
+        if atom.kind in ("frac", "binom", "sqrt"):
+            return tree(
+                {"frac": "fraction", "binom": "binomial", "sqrt": "root"}[atom.kind], *map(self.part, atom.parts)
+            )
+        if atom.kind == "group":
+            return self.over(atom.parts[0]).whole(Expressions.factor)
+        if atom.kind == "grid":
+            return tree("grid", *(tree("list", *map(self.part, row)) for row in cells(atom.parts[0])))
+        if atom.kind == "cases":
+            return tree("cases", *(self._case(row) for row in cells(atom.parts[0])))
+        self.refuse("a value")
+
+    def part(self, atoms: Atoms) -> Node:
+        return self.over(atoms).whole(Expressions.expression)
+
+    def _case(self, row: list[Atoms]) -> Node:
+        inner = self.over(tuple(atom for cell in row for atom in (*_opened(cell), Atom("sign", ";"))))
+        value = inner.expression()
+        while inner.take(",", ";", ":", "if", "for", "when"):
+            pass
+        otherwise = inner.peek().kind == "text" and inner.peek().text.strip(".,") in ("otherwise", "else", "elsewhere")
+        inner.at += otherwise
+        when = NOTHING if otherwise else inner.condition()
+        while inner.take(",", ";", "."):
+            pass
+        return inner.whole(lambda _: tree("list", value, when))
+
+    def call(self, head: Node, *, square: bool = False) -> Node:
+        """Whether a letter before a bracket is a function or a factor is decided once its facts are known."""
+        name = head.args[0] if head.op == "power" else head
+        follows = self.sees("(") or (square and self.sees("["))
+        if not (follows and key(name) and self.peek().kind == "open"):
+            return head
+        return tree("call", head, self.bracket())
+
+    def bracket(self) -> Node:
+        node, closing = self.fenced()
+        return scripted(self, node, closing)
+
+    def fenced(self) -> tuple[Node, Atom]:
+        """A bracket, and its closing atom, whose scripts are not yet read."""
+        opening, outer = self.pop(), (self.bars, self.integrals)
+        self.bars, self.integrals = (), 0
+        items, marks = [self._item()], ""
+        while self.sees(",", ";", ":", "\\mid") or self.peek().kind == "bar":
+            mark = self.pop().text
+            marks += mark if mark in ",;:" else "|"
+            items.append(self._item())
+        if self.peek().kind != "close" or self.peek().text not in _CLOSERS.get(opening.text, ()):
+            self.refuse(f"the bracket that closes {opening.text}")
+        self.bars, self.integrals = outer
+        return tree("bracket", *items, text=opening.text + marks + self.peek().text), self.pop()
+
+    def _item(self) -> Node:
+        return symbol("*") if self.peek(1).text == ")" and self.take("*") else self.nested(self.condition)
+
+    def _barred(self) -> Node:
+        if self.peek().text == self.peek(1).text == "|" and self.peek(1).kind == "bar":
+            if norm := self.attempt(lambda: self._between("||")):
+                return norm
+        return self._between(self.peek().text)
+
+    def _between(self, bar: str) -> Node:
+        self.at += 1 + (bar == "||")
+        outer, self.bars = self.bars, (*self.bars, bar)
+        inner = self.nested(self.expression)
+        for _ in range(1 + (bar == "||")):
+            if self.peek().kind not in ("bar", "close") or self.peek().text != bar.replace("||", "|"):
+                self.refuse(f"the closing {bar}")
+            closing = self.pop()
+        self.bars = outer
+        return operators.barred(self, "|" if bar == "|" else "\\|", inner, closing)
+
+
+_SAID = {"if", "for", "and", "or", "where", "with", "is", "are", "not", "by", "since", "so", "then", "otherwise", "as"}
+_SAID |= {"s.t.", "such", "subject", "almost", "exists", "when", "iff", "else", "i.e.", "(reference)", "because"}
+
+
+def _added(terms: list[Node]) -> Node:
+    """A minimum or a limit governs the later terms that hold its variable. A sum never does."""
+    for at in range(len(terms) - 2, -1, -1):
+        term = terms[at]
+        if term.op == "binder" and term.text in _WIDE:
+            names = {name.text or key(name) for name in bound_names(term)}
+            last = max((k for k in range(at + 1, len(terms)) if names & free_keys(terms[k])), default=at)
+            if last > at:
+                body = tree("add", term.args[0], *terms[at + 1 : last + 1])
+                terms[at : last + 1] = [term._replace(args=(body, *term.args[1:]))]
+    return terms[0] if len(terms) == 1 else tree("add", *terms)
+
+
+def _is_proper_fraction(atom: Atom) -> bool:
+    return atom.kind == "frac" and all([inner.kind for inner in part] == ["number"] for part in atom.parts)
+
+
+def _opened(atoms: Atoms) -> Atoms:
+    """With the formulas that a text holds taken out of it."""
+    found: list[Atom] = []
+    for atom in atoms:
+        if atom.kind != "text" or not atom.parts:
+            found.append(atom)
+            continue
+        for words, formula in zip(atom.text.split(FORMULA), (*atom.parts, ()), strict=False):
+            found += [*([Atom("text", words.strip())] if words.strip(" .,") else []), *formula]
+    return tuple(found)
+
+
+def cells(atoms: Atoms) -> list[list[Atoms]]:
+    rows: list[list[list[Atom]]] = [[[]]]
+    for atom in atoms:
+        if atom.kind == "row":
+            rows.append([[]])
+        elif atom.kind == "tab":
+            rows[-1].append([])
+        else:
+            rows[-1][-1].append(atom)
+    return [[tuple(cell) for cell in row] for row in rows if any(row)]

@@ -1,0 +1,242 @@
+"""Functions, expectations, sums, limits and derivatives: how far each reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..errors import Unreadable
+from . import vocabulary as v
+from .atoms import Atom, Atoms, spell
+from .scripts import raised, scripted
+from .tree import NOTHING, Node, bound_names, free_keys, key, multiplied, number, symbol, tight, tree
+
+if TYPE_CHECKING:
+    from .expressions import Expressions
+
+Change = Callable[[Node], Node]
+_INDICATORS = {"\\mathbf{1}", "\\mathbb{1}", "\\mathbb{I}", "\\mathbf{I}", "I", "1", "\\chi"}
+_NORMS = {"2": "2", "F": "F", "1": "1", "\\infty": "inf", "\\mathrm{op}": "op", "op": "op", "\\mathrm{F}": "F"}
+
+
+def operator(p: Expressions) -> Node | None:
+    """The factor that starts here, if it starts with an operator."""
+    atom = p.peek()
+    if atom.kind == "word":
+        if atom.text == "arg" and p.peek(1).text in ("min", "max", "inf"):
+            p.at += 1
+            return _binder(p, replace(p.pop(), text="arg" + p.atoms[p.at - 1].text))
+        if atom.text in v.BINDERS:
+            return _binder(p, p.pop())
+        if atom.text in v.FUNCTIONS:
+            return _function(p, p.pop())
+        if atom.text in v.MOMENTS and (atom.text not in "PV" or p.peek(1).kind == "open"):
+            return _moment(p, p.pop())
+        return p.call(scripted(p, symbol(f"\\mathbb{{{atom.text}}}"), p.pop()))
+    if atom.kind == "letter" and atom.text in ("E", "\\mathbf{E}", "\\mathbf{P}", "P") and p.sees_after("[", "\\{"):
+        return _moment(p, replace(p.pop(), text=atom.text.strip("}")[-1]), bare=atom.text)
+    if atom.text in _INDICATORS and atom.kind in ("letter", "number"):
+        return p.attempt(lambda: _indicator(p))
+    if atom.kind == "frac":
+        return _derivative(p)
+    return _gradient(p) if p.sees("\\nabla", "\\partial") else None
+
+
+def _indicator(p: Expressions) -> Node:
+    atom = p.pop()
+    if atom.below is not None:
+        event = p.over(atom.below).whole(type(p).condition)
+    elif p.peek().kind == "open":
+        event, atom = p.fenced()
+    else:
+        p.refuse()
+    parts = event.args if event.op == "bracket" else (event,)
+    plain_sign = p.atoms[p.at - 1].text in ("\\mathbb{1}", "\\mathbb{I}") or (
+        event.op == "bracket" and "{" in event.text
+    )
+    is_event = len(parts) == 1 and parts[0].op == "symbol" and parts[0].text in "ABCEF"
+    if not (
+        any(part.op in ("chain", "and", "or", "not") for part in parts) or is_event or plain_sign and key(parts[0])
+    ):
+        p.refuse()
+    if atom.below is not None and key(event) and p.sees("("):  # of a set, at a point
+        parts = (Node("chain", "\\in", (p.fenced()[0].args[0], event)),)
+    return raised(p, tree("indicator", *parts), atom.above or ())
+
+
+def _function(p: Expressions, atom: Atom) -> Node:
+    base = [p.part(atom.below)] if atom.below is not None else []
+    if base and atom.text != "log":
+        raise Unreadable(f"a subscript on {atom.text} is not read")
+    if p.peek().kind == "open" and p.peek().text in ("(", "[", "\\{"):
+        argument, closing = p.fenced()
+        if len(argument.args) > 1:
+            raise Unreadable(f"{atom.text} takes one argument")
+        if closing.scripted and atom.text in ("log", "sin", "cos", "tan") and p.atoms[p.at - 1].below is None:
+            if argument.args[0].op != "symbol" or atom.text == "log" and spell(closing.above or ()) != "2":
+                raise Unreadable(f"in {atom.text}(x)^k it is not plain what is raised: add brackets")
+        node = scripted(p, tree("function", argument.args[0], *base, text=atom.text), closing)
+    else:
+        node = tree("function", _bare_argument(p, atom.text), *base, text=atom.text)
+    if atom.above and atom.above[0].text == "-":
+        raise Unreadable(f"{atom.text} to a negative power may be the inverse function")
+    return raised(p, node, atom.above or ())
+
+
+def _bare_argument(p: Expressions, name: str) -> Node:
+    """Of \\log x or \\log 2\\pi. In \\log x y it is not plain where the argument ends."""
+    factors = [tree("minus", p.factor()) if p.take("-") else p.factor()]
+    while p.starts_factor() and p.peek().kind in ("letter", "number") and id(p.peek()) not in p.spaced:
+        if factors[0].op != "number" and name not in ("tr", "det", "E"):
+            raise Unreadable(f"it is not plain where the argument of {name} ends: put it in brackets")
+        factors.append(p.factor())
+    if p.sees("/") and p.peek(1).kind != "word":
+        if factors != [number(1)]:
+            raise Unreadable(f"in {name} a/b it is not plain what is divided: add brackets")
+        p.at += 1
+        return tree("fraction", factors[0], tight(p.factor()))
+    if p.sees("(") and factors[-1].op == "number" and id(p.peek()) not in p.spaced:
+        raise Unreadable(f"it is not plain where the argument of {name} ends: put it in brackets")
+    return multiplied([tight(factor) for factor in factors])
+
+
+def _moment(p: Expressions, atom: Atom, bare: str = "") -> Node:
+    label = " ".join([atom.text, bare or "-", spell(atom.below or ())]).strip()
+    if p.peek().kind == "open" and p.peek().text in ("(", "[", "\\{"):
+        argument, closing = p.fenced()
+        inner = argument.args[0]
+        if atom.text == "E" and closing.scripted and argument.text == "()" and inner.op == "add":
+            node = tree("moment", tree("bracket", scripted(p, argument, closing), text="[]"), text=label)
+            node = tree("guess", node, text="E(x - y)^2 is read as the mean of the square")
+        else:
+            node = scripted(p, tree("moment", argument, text=label), closing)
+    else:
+        node = tree("moment", tree("bracket", _bare_argument(p, atom.text), text="[]"), text=label)
+    return raised(p, node, atom.above or ())
+
+
+def _binder(p: Expressions, atom: Atom) -> Node:
+    if atom.text in ("max", "min") and atom.below is None and p.peek().kind == "open":
+        listed, closing = p.fenced()
+        if set(listed.text) & set(":|"):
+            raise Unreadable(f"the {atom.text} of a set is not read: write it as \\{atom.text}_{{x}} f(x)")
+        return scripted(p, tree("function", *listed.args, text=atom.text), closing)
+    below = NOTHING if atom.below is None else p.over(_stacked(atom.below)).whole(type(p).ranges)
+    above = NOTHING if atom.above is None else p.part(atom.above)
+    if atom.text == "int":
+        return _integral(p, below, above)
+    return _reaching(tree("binder", p.signed(), below, above, text=atom.text))
+
+
+def _stacked(atoms: Atoms) -> Atoms:
+    return tuple(Atom("sign", ",") if atom.kind == "row" else atom for atom in atoms)
+
+
+def _reaching(binder: Node) -> Node:
+    """In a product of products, the second is a factor of its own unless it holds the first one's variable."""
+    body, names = binder.args[0], {key(name) for name in bound_names(binder)}
+    if body.op != "product" or body.args[-1].op != "binder" or names & free_keys(body.args[-1]):
+        return binder
+    *inside, later = body.args
+    inside = inside[:-1] if inside[-1].op == "times" else inside
+    if not any(names & free_keys(factor) for factor in inside):
+        return binder
+    return tree("product", binder._replace(args=(multiplied(inside), *binder.args[1:])), later)
+
+
+def at_differential(p: Expressions) -> bool:
+    return p.peek().kind == p.peek(1).kind == "letter" and p.peek().text == "d" and not p.peek().scripted
+
+
+def _integral(p: Expressions, below: Node, above: Node) -> Node:
+    p.integrals += 1
+    body = number(1) if at_differential(p) else p.expression()
+    p.integrals -= 1
+    if not at_differential(p):
+        raise Unreadable("an integral has no dx")
+    p.at += 1
+    name = scripted(p, symbol(p.peek().text), p.pop())
+    if p.sees("("):
+        raise Unreadable("an integral against a measure is not read")
+    return tree("binder", body, name, tree("list", below, above), text="int")
+
+
+def _differentials(p: Expressions, atoms: Atoms) -> list[Node]:
+    """The variables of `\\partial x^2` or `dx dy`, each as often as it counts."""
+    inner, found = p.over(atoms), []
+    while inner.peek().text in ("d", "\\partial") and not inner.peek().scripted:
+        inner.at += 1
+        name = inner.factor()
+        order = name.args[1].text if name.op == "power" and name.args[1].text in tuple("234") else ""
+        found += [name.args[0]] * int(order) if order else [name]
+    inner.whole(lambda _: NOTHING)
+    return found
+
+
+def _derivative(p: Expressions) -> Node | None:
+    top, bottom = ([atom for atom in part if atom.kind != "space"] for part in p.peek().parts)
+    if not (top and bottom[1:] and top[0].text == bottom[0].text in ("d", "\\partial") and top[0].below is None):
+        return None
+    if bottom[0].text == "d" and (bottom[0].scripted or bottom[1].kind not in ("letter", "group", "open")):
+        return None
+    atom, names = p.pop(), _differentials(p, tuple(bottom))
+    order = spell(top[0].above or ()) or "1"
+    if order == "2" and len(names) == 1:
+        raise Unreadable("the orders of a derivative differ above and below the line")
+    if order == "1" and bottom[-1].above and spell(bottom[-1].above) == "2" and len(names) == 2:
+        names = [tree("power", names[0], number(2))]  # with respect to a square, such as a variance
+    if order != str(len(names)):
+        raise Unreadable("the orders of a derivative differ above and below the line")
+    if top[1:]:
+        return scripted(p, tree("derivative", p.part(tuple(top[1:])), *names), atom)
+    if atom.scripted:
+        raise Unreadable("a script on a differential operator is not read")
+    return _governing(p, lambda body: tree("derivative", body, *names))
+
+
+def _gradient(p: Expressions) -> Node:
+    atom = p.pop()
+    order = spell(atom.above or ()) or "1"
+    names = [] if atom.below is None else [p.part(atom.below)]
+    if order not in ("1", "2") or (atom.text == "\\partial" and not names):
+        raise Unreadable(f"{spell([atom])} is not read")
+    if atom.text == "\\partial":
+        return _governing(p, lambda body: tree("derivative", body, *names * int(order)))
+    if names:
+        return _governing(p, lambda body: tree("gradient", body, *names, text=order))
+    return _on_call(p.factor(), lambda body: tree("gradient", body, text=order))
+
+
+def _on_call(factor: Node, change: Change) -> Node:
+    """In ∇f(x)^T, the gradient is what is transposed."""
+    if factor.op == "call" and factor.args[1].op == "transpose":
+        transposed = factor.args[1]
+        return transposed._replace(args=(change(factor._replace(args=(factor.args[0], transposed.args[0]))),))
+    return change(factor)
+
+
+def _governing(p: Expressions, change: Change) -> Node:
+    """A derivative governs the product after it, as far as the next derivative."""
+    body = p.signed()
+    factors = list(body.args) if body.op == "product" else [body]
+    end = next((at for at, factor in enumerate(factors) if at and factor.op in ("derivative", "gradient")), None)
+    if factors[0].op == "call" and factors[0].args[1].op == "transpose":
+        return multiplied([_on_call(factors[0], change), *factors[1:]])
+    if end is None:
+        node = change(body)
+        signed = len(factors) > 2 and factors[1].op == "times" and factors[0].op in ("bracket", "call", "function")
+        return tree("guess", node, text="a derivative is read as that of the whole product") if signed else node
+    end -= factors[end - 1].op == "times"
+    return multiplied([change(multiplied(factors[:end])), *factors[end:]])
+
+
+def barred(p: Expressions, bar: str, inner: Node, closing: Atom) -> Node:
+    label = spell(closing.below or ())
+    if label and (bar == "|" or label not in _NORMS):
+        node = tree("call", symbol(f"{bar}\\cdot{bar}_{{{label}}}"), tree("bracket", inner, text="()"), text="function")
+        if bar == "|" or any(atom.kind == "bad" for atom in closing.below or ()):
+            raise Unreadable(f"the subscript {label} on a bar is not read")
+    else:
+        node = tree("bars", inner, text=bar + _NORMS.get(label, ""))
+    return raised(p, node, closing.above or ())

@@ -1,0 +1,59 @@
+"""The words that can be said of a symbol."""
+
+import re
+
+# The longer phrases come first. A phrase with no property says nothing that matters.
+_PHRASES = (
+    (r"independent(?:ly)?,? (?:and )?identically distributed|i\.? ?i\.? ?d\b\.?", "iid"),
+    (r"identically distributed|(?:have|has) the same (?:law|distribution)", "identical"),
+    (r"(?:mutually |jointly )?independent", "independent"),
+    (r"uncorrelated", "uncorrelated"),
+    (r"positive[ -]?semi[ -]?definite|p\.?s\.?d\b\.?|non-?negative[ -]definite", "positive_semidefinite"),
+    (r"positive[ -]definite|s\.?p\.?d\b\.?", "positive_definite"),
+    (r"symmetric", "symmetric"),
+    (r"invertible|non-?singular", "invertible"),
+    (r"(?:of |with |has )?full column rank", "full_column_rank"),
+    (r"orthogonal", "orthogonal"),
+    (r"idempotent", "idempotent"),
+    (r"integrable", "integrable"),
+    (r"differentiable", "differentiable"),
+    (r"convex", "convex"),
+    (r"concave", "concave"),
+    (r"(?:strictly )?positive", "positive"),
+    (r"non[ -]?negative", "nonnegative"),
+    (r"(?:strictly )?negative", "negative"),
+    (r"non[ -]?zero", "nonzero"),
+    (r"non[ -]?empty", "nonempty"),
+    (r"natural numbers?", "natural"),
+    (r"integers?", "integer"),
+    (r"random(?: variables?)?", "random"),
+    (r"sets? of functions", "class"),
+    (r"functions?", "function"),
+    (r"events?", "event"),
+    (r"(?:column )?vectors?", "vector"),
+    (r"matri(?:x|ces)", "matrix"),
+    (r"square", "square"),
+    (r"(?:deterministic|non-?random|constants?)", "constant"),
+    (r"real(?:[ -]valued)?(?: numbers?)?|reals|scalars?|numbers?", "real"),
+    (r"an?|the|any|every|all|each|some|two|three|both|and|also|arbitrary|fixed|given|is|are|be|variables?", ""),
+    (r"(?:a )?sequences?(?: of)?|measurable|(?:with|having|has|have) (?:a )?finite (?:means?|variances?)|finite", ""),
+)
+_PHRASE = re.compile(r"[ ,]*(?:" + "|".join(f"({pattern})" for pattern, _ in _PHRASES) + r")(?![\w-])", re.IGNORECASE)
+
+
+def properties(words: str) -> tuple[list[str], str]:
+    """What the start of the words says, and the words after that."""
+    found, at = [], 0
+    while match := _PHRASE.match(words, at):
+        found.append(_PHRASES[(match.lastindex or 1) - 1][1])
+        at = match.end()
+    return [name for name in found if name], words[at:].strip(" ,.")
+
+
+def closing_properties(words: str) -> tuple[str, list[str]]:
+    """The words before the longest ending that can be read, and what that ending says."""
+    for word in list(re.finditer(r"\S+", words))[-12:]:
+        found, rest = properties(words[word.start() :])
+        if not rest:
+            return words[: word.start()].strip(), found
+    return words.strip(), []

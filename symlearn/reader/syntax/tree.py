@@ -1,0 +1,122 @@
+r"""The untyped tree of a formula.
+
+| Operator | Text | Arguments |
+|---|---|---|
+| number, infinity, dots | the digits | |
+| symbol | its LaTeX | if it has a label such as `_\theta`: the symbol without it, and what the label names |
+| lower, upper | | `x_{i,j}` and `x^{(i)}`: the base and the indices |
+| power, transpose, prime, dagger, factorial | `T` for a transpose that may be a power | the base, the exponent |
+| add, minus, product, fraction, root, binomial | | a product holds `times` where a sign was written |
+| call | `tight` if reading it as a product would be ambiguous | the symbol, and the bracket with its scripts |
+| bracket | the brackets and the separators within, as in `(,\|)` | |
+| bars | `\|` or `\\|`, then any subscript | |
+| function, moment | the name, then for a moment any subscript | |
+| binder | the name | the body, what stands below, what stands above |
+| derivative | | the body, then each variable |
+| gradient | the order | the body, any variable |
+| chain | the relations, with spaces between | the sides |
+| is | the property | what has it |
+| and, or, not, implies, iff, list, such | | `such` holds a range and the condition after its colon |
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Node(NamedTuple):
+    op: str
+    text: str = ""
+    args: tuple[Node, ...] = ()
+
+    def walk(self) -> Iterator[Node]:
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting += node.args[::-1]
+
+
+NOTHING = Node("nothing")
+POSTFIX = ("power", "transpose", "prime", "dagger", "factorial")
+
+
+def tree(op: str, *args: Node, text: str = "") -> Node:
+    return Node(op, text, args)
+
+
+def symbol(name: str) -> Node:
+    return Node("symbol", name)
+
+
+def number(value: int) -> Node:
+    return Node("number", str(value))
+
+
+def chain(left: Node, relation: str, right: Node) -> Node:
+    return Node("chain", relation, (left, right))
+
+
+def key(node: Node) -> str:
+    """What facts are filed under: `x`, `x_` for all of x_i, `x^` for all of x^{(i)}. Empty for what is no name."""
+    if node.op == "symbol":
+        return node.text
+    base = key(node.args[0]) if node.op in ("lower", "upper", "prime") else ""
+    return base and base + {"lower": "_", "upper": "^", "prime": "'"}[node.op]
+
+
+def spelled(name: str) -> str:
+    """A key as the author might write it."""
+    return name.replace("^_", "^{(i)}_j").removesuffix("^") + {"_": "i", "^": "^{(i)}"}.get(name[-1], "")
+
+
+def keys(node: Node) -> set[str]:
+    """Of every name in the tree, bound ones too."""
+    return {name for part in node.walk() if (name := key(part))}
+
+
+def unbracketed(node: Node) -> Node:
+    while node.op == "bracket" and node.text in ("()", "[]"):
+        node = node.args[0]
+    return node
+
+
+def called(call: Node) -> Node:
+    """The bracket of a call, under its scripts."""
+    tail = call.args[1]
+    while tail.op != "bracket":
+        tail = tail.args[0]
+    return tail
+
+
+def bound_names(binder: Node) -> list[Node]:
+    """The variables that what stands under a sum or the like introduces."""
+    below = binder.args[1].args[0] if binder.args[1].op == "such" else binder.args[1]
+    parts = below.args if below.op == "list" else (below,)
+    names = []
+    for part in parts:
+        sides = part.args if part.op == "chain" else (part,)
+        inner = [side for side in sides[1:-1] if key(side)] if len(sides) > 2 else []
+        first = inner or [next((side for side in sides if side.op != "number"), sides[0])]
+        names += [name for side in first for name in (side.args if side.op == "bracket" else (side,)) if key(name)]
+    return list(dict.fromkeys(names))
+
+
+def free_keys(node: Node) -> set[str]:
+    """Of the names that no sum or the like binds. Of x_i they are x_ and i."""
+    if node.op in ("lower", "upper") and key(node):
+        base = node.args[0]
+        return {key(node)}.union(*map(free_keys, (*node.args[1:], *(base.args[1:] if base.op == "upper" else ()))))
+    if key(node):
+        return {key(node)}
+    found = set[str]().union(*map(free_keys, node.args))
+    return found - {name.text for name in bound_names(node)} if node.op == "binder" else found
+
+
+def multiplied(factors: list[Node] | tuple[Node, ...]) -> Node:
+    return factors[0] if len(factors) == 1 else tree("product", *factors)
+
+
+def tight(node: Node) -> Node:
+    return node._replace(text="tight") if node.op == "call" else node
