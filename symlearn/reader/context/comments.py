@@ -95,7 +95,7 @@ def read_comment(tokens: Sequence[Token]) -> Iterator[Fact | tuple[str, set[str]
                 raise Unreadable("it is no relation, and no property that symlearn knows")
             yield from [fact for statement in statements for fact in _facts(statement, said)]
         except Unreadable as error:
-            yield f"the comment's '{said.text}' is not read: {error}", names_in(group[:200])
+            yield f"the fact '{said.text}' is not read: {error}", names_in(group[:200])
 
 
 def _facts(statement: Node, said: Fact) -> Iterator[Fact]:

@@ -8,7 +8,7 @@ from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, called, free_keys, key, spelled, symbol, tree
 from . import sets
-from .facts import Fact, name_of
+from .facts import Fact, name_of, variable_name
 from .reading import RULES, Reading, Revised, described
 from .symbols import (
     definition_of,
@@ -193,7 +193,7 @@ def _unknown(r: Reading, head: Node, bracket: Node) -> Term:
             return apply(sets.function_variable(r, fact), *given)
         if any(origin == name and term.sort != sort for term, origin in r.origins.items()):
             raise Revised
-    function = variable(name.rstrip("^_") + marks, sort, random=bool(r.known.about(name, "random")))
+    function = variable(variable_name(name) + marks, sort, random=bool(r.known.about(name, "random")))
     return apply(function, *indices, *given)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -40,6 +41,12 @@ def name_of(subject: Node) -> str:
     return key(subject.args[0] if subject.op in ("call", "power") else subject)
 
 
+def variable_name(name: str) -> str:
+    """As SymPy would have it."""
+    name = name.rstrip("_^")
+    return name[1:] if re.fullmatch(r"\\[A-Za-z]+", name) else name
+
+
 def index_letters(node: Node) -> set[str]:
     indices = (index for part in node.walk() if part.op in ("lower", "upper") for index in part.args[1:])
     return {name for index in indices for name in free_keys(index)}
@@ -49,6 +56,7 @@ def index_letters(node: Node) -> set[str]:
 class Knowledge:
     facts: dict[str, list[Fact]] = field(default_factory=dict)
     variables: dict[str, Term] = field(default_factory=dict)  # letters that already stand for a kernel variable
+    members: dict[Node, Term] = field(default_factory=dict)  # such variables with names like x_1
     called: set[str] = field(default_factory=set)  # letters that have been written as functions
     transposed: set[str] = field(default_factory=set)  # letters that have been written as vectors or matrices
 

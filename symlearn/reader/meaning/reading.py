@@ -44,6 +44,7 @@ class Guesses:
     random: set[str] = field(default_factory=set)
     events: set[str] = field(default_factory=set)
     parametric: set[str] = field(default_factory=set)  # names whose label is an argument, as in f_\theta
+    apart: set[str] = field(default_factory=set)  # sequences that share their letter with another
     shapes: dict[str, str] = field(default_factory=dict)  # vector or matrix
     functions: dict[str, Sort] = field(default_factory=dict)
     sizes: dict[Term, Term] = field(default_factory=dict)  # a guessed size, and the size that it must equal

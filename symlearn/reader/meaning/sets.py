@@ -10,7 +10,7 @@ from ...kernel.functions import is_integer
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, node, variable
 from ..errors import Unreadable
 from ..syntax.tree import NOTHING, Node, key, number
-from .facts import Fact
+from .facts import Fact, variable_name
 from .reading import Reading
 
 REALS, NATURALS, INTEGERS = (Node("symbol", f"\\mathbb{{{name}}}") for name in "RNZ")
@@ -139,7 +139,7 @@ def function_variable(r: Reading, fact: Fact) -> Term:
     takes, sort = _mapping(r, fact.tree)
     if not is_typed(r, fact):
         sort = r.guesses.functions.get(fact.name, sort)
-    term = variable(fact.name, sort, random=bool(r.known.about(fact.name, "random")))
+    term = variable(variable_name(fact.name), sort, random=bool(r.known.about(fact.name, "random")))
     r.origins[term] = fact.name
     if fact.tree != NOTHING and element_sort(r, fact.tree.args[1]):
         values = everywhere(term, lambda value: member(r, value, fact.tree.args[1]))

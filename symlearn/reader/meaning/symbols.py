@@ -14,7 +14,7 @@ from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, free_keys, key, number, spelled, tree
 from . import sets
-from .facts import Fact
+from .facts import Fact, variable_name
 from .reading import RULES, Reading, Revised, described
 from .usage import usage_of
 
@@ -105,7 +105,10 @@ def free_variable(r: Reading, name: str, indices: int = 0, subject: Node | None 
     elif name in r.guesses.random:
         r.doubt(f"{spelled(name)} is taken to be random", f"{spelled(name)} random")
     is_random = bool(random) or name in r.guesses.random or name in r.guesses.events
-    term = variable(name.rstrip("^_"), sort, random=is_random)
+    term = variable(name if name in r.guesses.apart else variable_name(name), sort, random=is_random)
+    if r.origins.get(term, name) != name:  # x_i beside x^{(i)}
+        r.guesses.apart.add(max(name, r.origins[term], key=lambda either: "^" in either[-2:]))
+        raise Revised
     r.origins[term] = name
     if declared is None:
         r.open.add(term)
@@ -216,6 +219,8 @@ def ones(size: Term) -> Term:
 
 
 def _indexed(r: Reading, name: Node) -> Term:
+    if name in r.known.members:
+        return r.known.members[name]
     base, family = name.args[0], key(name)
     if family and (meaning := defined(r, name)) is not None:
         return meaning
