@@ -7,7 +7,7 @@ other threshold has a larger risk. The zero-one loss that this risk counts is sh
 import numpy as np
 import sympy as sp
 from matplotlib.figure import Figure
-from symlearn.demos.drawing import BLUE, GREEN, GREY, ORANGE, RED, panels, tex
+from symlearn.demos.drawing import BLUE, GREEN, GREY, ORANGE, RED, panels, save, tex
 
 import symlearn as sl
 
@@ -24,12 +24,12 @@ def threshold() -> Figure:
 
     figure, (left, right) = panels(f"The Bayes classifier predicts 1 where η exceeds {rule.rhs}", 1, 2)
     left.plot(grid, eta, color=BLUE, label=rf"$\eta(x)$ = {tex(ETA)}")
-    left.fill_between(grid, np.minimum(eta, 1 - eta), color=ORANGE, label=f"its error {tex(sp.Min(p, 1 - p))}")
+    left.fill_between(grid, np.minimum(eta, 1 - eta), color=ORANGE, label=f"the least error {tex(sp.Min(p, 1 - p))}")
     left.axhline(best, color=GREY, linestyle=":")
     left.axvline(boundary := grid[np.argmax(eta > best)], color=GREY, linestyle=":")
-    left.text(boundary - 0.2, 0.9, "predict 0", ha="right")
-    left.text(boundary + 1.0, 0.6, "predict 1")
-    left.set(xlabel="$x$", ylabel="chance of the label 1", yticks=[0, best, 1], ylim=(0, 1.02))
+    left.text(boundary - 0.2, 1.04, "predict 0", ha="right")
+    left.text(boundary + 0.2, 1.04, "predict 1")
+    left.set(xlabel="$x$", ylabel="chance of the label 1", yticks=[0, best, 1], ylim=(0, 1.12))
     right.plot(cuts, risks, color=RED, label=f"risk of {tex(sl.Indicator(p > c))}")
     right.axhline(np.minimum(eta, 1 - eta).mean(), color=ORANGE, linestyle="--", label="Bayes risk")
     right.plot(best, np.interp(best, cuts, risks), "o", color="black", markersize=11)
@@ -56,3 +56,7 @@ def losses() -> Figure:
 
 def figures() -> list[Figure]:
     return [threshold(), losses()]
+
+
+if __name__ == "__main__":
+    save("bayes-threshold", figures)

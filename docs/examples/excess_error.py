@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from symlearn.demos.drawing import BLUE, ORANGE, panels, tex
+from symlearn.demos.drawing import BLUE, ORANGE, panels, save, tex
 
 import symlearn as sl
 
@@ -42,3 +42,7 @@ def _split(ax: Any, places: Any, errors: list[Any]) -> None:
     ax.plot(places, excess, "o-", color="black", label=label(errors[0].excess))
     ax.fill_between(places, floor, excess, color=ORANGE, label=label(errors[0].estimation))
     ax.fill_between(places, floor, color=BLUE, label=label(errors[0].approximation)).sticky_edges.y[:] = [0]
+
+
+if __name__ == "__main__":
+    save("excess-error", figures)

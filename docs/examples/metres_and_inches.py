@@ -7,7 +7,7 @@ and no sample can tell them apart. They part as soon as the inches are rounded, 
 import numpy as np
 import sympy as sp
 from matplotlib.figure import Figure
-from symlearn.demos.drawing import BLUE, GREY, ORANGE, RED, panels, tex
+from symlearn.demos.drawing import BLUE, GREY, ORANGE, RED, panels, save, tex
 
 import symlearn as sl
 
@@ -44,3 +44,7 @@ def figures() -> list[Figure]:
     same.set_ylabel(f"prediction {tex(prediction)}")
     figure.legend(loc="outside lower center", ncols=2)
     return [figure]
+
+
+if __name__ == "__main__":
+    save("metres-and-inches", figures)

@@ -7,13 +7,13 @@ that. The one chosen for its training error looks far better than it is, and onl
 import numpy as np
 import sympy as sp
 from matplotlib.figure import Figure
-from symlearn.demos.drawing import BLUE, GREY, RED, panels, tex
+from symlearn.demos.drawing import BLUE, GREY, RED, panels, save, tex
 
 import symlearn as sl
 
 M, SIZE, DELTA, SAMPLES = 100, 1000, 0.05, 2000
 m, N = sp.symbols("m N", integer=True, positive=True)
-delta = sp.Symbol("delta", positive=True)
+eps, delta = sp.symbols("epsilon delta", positive=True)
 
 
 def figures() -> list[Figure]:
@@ -29,10 +29,15 @@ def figures() -> list[Figure]:
     ax.hist(errors[0], bins, color=BLUE, label=f"a fixed classifier, {tex(L(fixed))}")
     ax.hist(errors.min(axis=0), bins, color=RED, alpha=0.85, label=f"the chosen one, {tex(L(chosen))}")
     ax.axvline(0.5, color="black", label=f"every true risk, {tex(R(fixed))}")
+    radius = sl.solve(N * sp.exp(-2 * m * eps**2) <= delta, eps, delta < 1).rhs  # Hoeffding, for each of N members
     for size, name, colour, dashes in ((1, "one classifier", GREY, ":"), (N, "the class", "black", "--")):
-        margin = sp.sqrt(sp.log(size / delta) / (2 * m))
+        margin = radius.subs(N, size)
         edge = 0.5 - sl.evaluate(margin, {m: M, N: SIZE, delta: DELTA})
         ax.axvline(edge, color=colour, linestyle=dashes, label=f"bound for {name}: ½ − {tex(margin)}")
     ax.set(xlabel=f"training error ($m$ = {M}, $N$ = {SIZE:,}, δ = {DELTA})", ylabel="samples", xlim=(0.24, 0.68))
     figure.legend(loc="outside lower center", ncols=2)
     return [figure]
+
+
+if __name__ == "__main__":
+    save("optimism", figures)

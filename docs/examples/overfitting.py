@@ -7,18 +7,18 @@ falls. The test error is least near the true degree, and then grows as the fit f
 import numpy as np
 import sympy as sp
 from matplotlib.figure import Figure
-from symlearn.demos.drawing import BLUE, GREY, RED, panels, tex
+from symlearn.demos.drawing import BLUE, GREY, RED, panels, save, tex
 
 import symlearn as sl
 
-M, SIGMA, DEGREES = 22, 0.3, range(16)
+M, SIGMA, DEGREES = 24, 0.3, range(16)
 x = sp.Symbol("x", real=True)
 CUBIC = 4 * x**3 - 3 * x
 
 
 def figures() -> list[Figure]:
-    rng, loss, D = np.random.default_rng(0), sl.Loss.squared(), sl.Distribution()
-    X, grid = np.linspace(-1, 1, M), np.linspace(-1, 1, 20_000)
+    rng, loss, D = np.random.default_rng(1), sl.Loss.squared(), sl.Distribution()
+    X, grid = rng.uniform(-1, 1, M), np.linspace(-1, 1, 20_000)
     y, y_test = (sl.evaluate(CUBIC, {x: at}) + rng.normal(0, SIGMA, len(at)) for at in (X, grid))
     fits = [sl.fit(sl.HypothesisClass.polynomials(degree), loss, X, y) for degree in DEGREES]
 
@@ -39,6 +39,11 @@ def figures() -> list[Figure]:
     ax.plot(DEGREES, [fit.risk(grid, y_test) for fit in fits], "o-", color=RED, label=f"test error {tex(R(erm))}")
     ax.plot(DEGREES, [fit.training_error for fit in fits], "s-", color=BLUE, label=f"training error {tex(L(erm))}")
     ax.axhline(SIGMA**2, linestyle="--", color=GREY, label=rf"noise {tex(sl.BayesRisk(R))} = $\sigma^2$")
-    ax.set(xlabel="degree", ylabel="mean squared error", xticks=DEGREES, ylim=(0, None))
-    ax.legend(loc="upper center")
+    ax.set(xlabel="degree", ylabel="mean squared error", xticks=DEGREES, yscale="log")
+    ax.yaxis.set_major_formatter("{x:,g}")
+    ax.legend(loc="upper left")
     return [curves, errors]
+
+
+if __name__ == "__main__":
+    save("overfitting", figures)

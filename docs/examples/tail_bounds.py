@@ -8,22 +8,25 @@ import numpy as np
 import sympy as sp
 from matplotlib.figure import Figure
 from scipy import stats
-from symlearn.demos.drawing import BLUE, GREEN, ORANGE, PURPLE, RED, panels, tex
+from symlearn.demos.drawing import BLUE, GREEN, ORANGE, PURPLE, RED, panels, save, tex
+from symlearn.proofs.concentration import bernstein, hoeffding, hoeffding_lemma
+from symlearn.proofs.probability import markov, weak_law_of_large_numbers
 
 import symlearn as sl
 
 FLIPS = 100
-n, eps, mu, sigma, s = sp.symbols("n epsilon mu sigma s", positive=True)
-a, b, t = sp.symbols("a b t", real=True)
+n, (eps, mu, M, level) = sp.Symbol("n", integer=True, positive=True), sp.symbols("epsilon mu M t", positive=True)
+a, b, t, sigma = sp.symbols("a b t sigma", real=True)
 
 
 def tails() -> Figure:
-    chernoff = s**2 * n / 8 - s * n * eps
+    # The catalogue's bounds, for a mean of flips: each flip has the range 1 and the variance σ².
+    of_sum = bernstein.parts[0].end.replace(sp.Sum, lambda *_: n * sigma**2)
     bounds = {
-        "Markov": (mu / (mu + eps), PURPLE, ":"),
-        "Chebyshev": (sigma**2 / (n * eps**2), ORANGE, "-."),
-        "Hoeffding": (sp.exp(chernoff.subs(s, sl.minimise(chernoff, s))), BLUE, "-"),
-        "Bernstein": (sp.exp(-n * eps**2 / (2 * sigma**2 + 2 * eps / 3)), GREEN, "--"),
+        "Markov": (markov.parts[-1].end.replace(sl.E, lambda *_: mu).subs(level, mu + eps), PURPLE, ":"),
+        "Chebyshev": (weak_law_of_large_numbers.parts[0].end, ORANGE, "-."),
+        "Hoeffding": (hoeffding.parts[0].end.replace(sp.Sum, lambda *_: n), BLUE, "-"),
+        "Bernstein": (sp.exp(sp.factor(of_sum.args[0].subs({eps: n * eps, M: 1}))), GREEN, "--"),
     }
     figure, axes = panels(f"The chance that the mean of n = {FLIPS} flips reaches μ + ε", 1, 2, 8, sharey=True)
     for ax, p, coin in zip(axes, (0.5, 0.05), ("A fair coin", "A rare event"), strict=True):
@@ -41,21 +44,25 @@ def tails() -> Figure:
 
 def lemma() -> Figure:
     X, grid = sl.RandomVariable("X"), np.linspace(-3.5, 3.5, 200)
-    bound = sl.catalogue["hoeffding-lemma"].parts[0].end
+    mgf, bound = sl.E(sp.exp(t * (X - sl.E(X)))), hoeffding_lemma.parts[0].end
     figure, ax = panels("Hoeffding's lemma is tight for a fair coin, near t = 0")
     ax.plot(grid, sl.evaluate(bound, {t: grid, a: 0, b: 1}), color="black", label=f"the bound {tex(bound)}")
     laws = {
-        "a fair coin on 0 and 1": ([0, 1], [0.5, 0.5], RED, "--"),
-        "a coin that is 1 with chance 0.1": ([0, 1], [0.9, 0.1], BLUE, "-."),
-        "uniform on [0, 1]": (np.linspace(0.001, 0.999, 500), np.full(500, 1 / 500), GREEN, ":"),
+        "a fair coin on 0 and 1": ([0, 1], RED, "--"),
+        "a coin that is 1 with chance 0.1": ([0] * 9 + [1], BLUE, "-."),
+        "uniform on [0, 1]": (np.linspace(0.001, 0.999, 500), GREEN, ":"),
     }
-    for name, (points, chances, colour, dashes) in laws.items():
-        centred = np.subtract(points, np.dot(points, chances))
-        ax.plot(grid, np.exp(np.outer(grid, centred)) @ chances, dashes, color=colour, label=name)
-    ax.set(xlabel="$t$", ylabel=tex(sl.E(sp.exp(t * (X - sl.E(X))))))
+    for name, (rows, colour, dashes) in laws.items():
+        ax.plot(grid, sl.evaluate(mgf, {X: rows, t: grid}), dashes, color=colour, label=name)
+    ax.set(xlabel="$t$")
+    ax.set_ylabel(tex(mgf), fontsize=24)
     ax.legend(loc="upper center")
     return figure
 
 
 def figures() -> list[Figure]:
     return [tails(), lemma()]
+
+
+if __name__ == "__main__":
+    save("tail-bounds", figures)

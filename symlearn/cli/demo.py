@@ -10,9 +10,6 @@ from typing import Annotated
 import typer
 
 from ..kernel.errors import SymlearnError
-from ..render import files
-from ..render.pictures import picture
-from ..render.text import printable
 
 
 class Format(StrEnum):
@@ -37,8 +34,4 @@ def demo(
     elif source:
         print(demos[name].source, end="")
     else:
-        files.check_writable([out / f"{name}-1.{form}"], force=force)
-        figures = {out / f"{name}-{k}.{form}": figure for k, figure in enumerate(demos[name].figures(), 1)}
-        files.save({path: picture(figure, form.value) for path, figure in figures.items()}, force=force)
-        for path, figure in figures.items():
-            print(printable(f"Wrote {path}: {figure.get_suptitle()}"))
+        import_module("symlearn.demos.drawing").save(name, demos[name].figures, out, form.value, force)

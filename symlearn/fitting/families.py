@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ..language import Distribution, Dot, HypothesisClass, Indicator
+from ..language import Distribution, Dot, HypothesisClass, Indicator, Loss
 from ..language.binders import as_hypothesis
 from ..language.node import Call
 from ..sampling.arithmetic import Value
@@ -84,6 +84,8 @@ class Polynomials(Linear):
         self.degree = int(degree)
 
     def features(self, X: Value) -> Value:
+        if self.degree and abs(X).max() > 1e150 ** (1 / self.degree):
+            raise BadValue(f"X holds {abs(X).max():g}, too large for powers up to {self.degree}: rescale it")
         return np.vander(X, self.degree + 1, increasing=True)
 
     def dimension(self, examples: Examples) -> int:
@@ -121,6 +123,8 @@ class Enumerable(Family):
 
 class Thresholds(Enumerable):
     def _costs(self, examples: Examples) -> Value:
+        if self.losses.loss == Loss.zero_one() and len(others := np.setdiff1d(examples.y, (0, 1))):
+            raise BadValue(f"thresholds predict 0 and 1, but y holds {others[0]:g}: recode the labels")
         return self.losses(np.array([[0.0], [1.0]]), examples.y)
 
     def risks(self, examples: Examples) -> Value:

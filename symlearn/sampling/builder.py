@@ -49,7 +49,6 @@ class Builder:
         self.setting, self.period, self.longest = Setting({}), 1, 0
         self._problem: Problem | None = None
         self._failures: Counter[Term] = Counter()
-        self._granted: set[Term] = set()  # the hypotheses that hold by the way in which random functions are picked
 
     def _placed(self, names: Family, law: Law) -> tuple[Family, Law]:
         places = [self.structure.places[name] for name in names]
@@ -102,7 +101,7 @@ class Builder:
                 if (blocking := self._draw_laws()) is not None:
                     return blocking
                 scope = self.setting.scope()
-            if hypothesis not in met and hypothesis not in self._granted:
+            if hypothesis not in met and hypothesis not in self.setting.space.granted:
                 if not self.holds(hypothesis, scope):
                     return hypothesis
                 met.add(hypothesis)
@@ -175,9 +174,11 @@ class Builder:
             laws[family] = drawn
         copied = frozenset(group for group in sorted(self.structure.dependent) if self.rng.random() < 0.5)
         found = {name: chooser(name, self.case, self.setting, self.rng) for name in self.chosen}
-        self._granted = {part for _, granted in found.values() for part in granted}
+        granted = frozenset(part for _, met in found.values() for part in met)
         choosers = {name: rule for name, (rule, _) in found.items()}
-        self.setting = replace(self.setting, space=Space(self.structure.places, laws, copied, choosers))
+        mirrored = bool(copied) and not self.laws and self.rng.random() < 0.5
+        space = Space(self.structure.places, laws, copied, choosers, granted, mirrored)
+        self.setting = replace(self.setting, space=space)
         return None
 
     def _laws_for(self, family: Family) -> list[Law]:

@@ -15,7 +15,7 @@ from ..render.text import text
 from . import draws
 from .arithmetic import Value
 from .cases import Case
-from .dependence import is_drawn, is_sequence
+from .dependence import STRUCTURAL, facts, is_drawn, is_sequence
 from .equations import minimiser
 from .errors import NotComputable
 from .parameters import exact_minimiser
@@ -99,16 +99,17 @@ def chooser(name: Term, case: Case, setting: Setting, rng: draws.Random) -> tupl
             if gap and rival in gap[1].free and substitute(guard, {rival: name}) in granted and contest is None:
                 contest, granted = (gap[0], substitute(gap[1], {rival: stand_in})), [*granted, part]
     data = [apply(other, ONE) for other in case.variables if is_drawn(other) and is_sequence(other)]
+    tied = {other for part in case.given for fact in facts(part) if fact.op in STRUCTURAL for other in fact.free}
+    unrelated = [other for other in case.variables if is_drawn(other) and not is_sequence(other) and other not in tied]
     aims = [aim for aim in _aims(name, case, rng) if aim.free.isdisjoint(others) and (not data or _sees_no_test(aim))]
     aim, sign = (draws.pick(rng, aims), draws.pick(rng, (1, -1))) if aims and rng.random() < 0.8 else (ZERO, 1)
     words = f"picked to make {text(case.shown(aim))} {'least' if sign > 0 else 'greatest'}"
     if aim == ZERO:
-        words = "picked by the first example" if data else "one fixed member of its class"
+        words = "picked by a scramble of the draws" if data or unrelated else "one fixed member of its class"
     allowed = all_of(condition for part, condition in conditions.items() if part not in granted)
     objective = sign * substitute(aim, {name: stand_in})
-    return Extreme(
-        stand_in, options, allowed, contest, objective, data, "a minimiser, " * bool(contest) + words
-    ), granted
+    words = "a minimiser, " * bool(contest) + words
+    return Extreme(stand_in, options, allowed, contest, objective, data + unrelated, words), granted
 
 
 @lru_cache(maxsize=256)

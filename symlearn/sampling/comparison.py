@@ -152,7 +152,8 @@ class Comparison:
         """Before an alarm, search harder for a point that breaks a hypothesis about all points."""
         scope = self.setting.scope(thorough=True)
         for hypothesis in self.case.given:
-            if any(is_searched(hypothesis, name) for name in hypothesis.free) and scope(surely(hypothesis)) == 0:
+            searched = any(is_searched(hypothesis, name) for name in hypothesis.free)
+            if searched and hypothesis not in self.setting.space.granted and scope(surely(hypothesis)) == 0:
                 raise NoValue(f"no setting was found that meets {text(hypothesis)}")
 
     def _row(self, found: Sides, outcome: Outcome) -> Row:

@@ -21,7 +21,7 @@ from .search import conjuncts, guarded, index_range, ordered, parametrised
 from .setting import Setting
 
 _MAX_UNKNOWNS = 60
-SCALES = np.array([float(f"{x:.2g}") for x in np.geomspace(0.02, 6, 48)])
+SCALES = np.unique([*(float(f"{x:.2g}") for x in np.geomspace(0.02, 6, 48)), 0.5, 1, 2, 3])
 
 
 @lru_cache(maxsize=1024)

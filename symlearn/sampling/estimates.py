@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
@@ -83,19 +85,28 @@ class Sampler:
         draws = len(blocks_read(terms, scope))  # this also works out the expectations inside the terms, once
         size = max(min(_MAX_CHUNK, _DRAWS_AT_ONCE // max(draws, 1)), 16)
         jobs = ((seed, k, min(size, self.trials - start)) for k, start in enumerate(range(0, self.trials, size)))
-        for count, result in self._map(partial(_chunk, measure, scope), jobs, self.trials > 2 * size):
-            check_time()
-            self.advance(count)
-            yield result
+        with self._mapped(partial(_chunk, measure, scope), jobs, self.trials > 2 * size) as results:
+            for count, result in results:
+                check_time()
+                self.advance(count)
+                yield result
 
-    def _map(self, work: Callable[..., Result], jobs: Iterable[tuple[int, ...]], many: bool) -> Iterable[Result]:
+    @contextmanager
+    def _mapped(
+        self, work: Callable[..., Result], jobs: Iterable[tuple[int, ...]], many: bool
+    ) -> Iterator[Iterable[Result]]:
+        """The results in order. If the block is left early, as on Ctrl-C, the jobs that wait are dropped."""
         if self.workers == 1 or not many:
-            return (work(*job) for job in jobs)
+            yield (work(*job) for job in jobs)
+            return
         from joblib import Parallel, delayed  # type: ignore[import-untyped]
 
-        pool = Parallel(self.workers, prefer="threads", return_as="generator")
-        results: Iterable[Result] = pool(delayed(work)(*job) for job in jobs)
-        return results
+        results = Parallel(self.workers, prefer="threads", return_as="generator")(delayed(work)(*job) for job in jobs)
+        try:
+            yield results
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # joblib warns of the jobs that it drops
+                results.close()
 
     def tallies(self, integrands: Sequence[Term], setting: Setting, seed: int) -> list[Tally]:
         totals: list[Tally] = []

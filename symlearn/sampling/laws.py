@@ -125,6 +125,8 @@ class Space:
     laws: Mapping[Family, Sequence[Law]] = field(default_factory=dict)
     copied: frozenset[int] = frozenset()  # the groups of sequences whose terms are all one draw
     chosen: Mapping[Term, Any] = field(default_factory=dict)  # random functions, each picked by a rule
+    granted: frozenset[Term] = frozenset()  # the hypotheses that those rules meet by construction
+    mirrored: bool = False  # whether every second term of a copied sequence is reflected within its range
 
     def block(self, name: Term, index: int | None = None) -> Block:
         group = self.places[name].group

@@ -42,7 +42,11 @@ class _Sequence:
 
 def _drawn(name: Term, index: int | None, outcomes: Outcomes, scope: Scope) -> Value:
     space = scope.world.space
-    return outcomes.of(space.block(name, index))[space.places[name].column]
+    block, column = space.block(name, index), space.places[name].column
+    if space.mirrored and block[1] != index and index is not None and index % 2 == 0:
+        values = space.law(block).table().columns[column]
+        return values.min(axis=0) + values.max(axis=0) - outcomes.of(block)[column]
+    return outcomes.of(block)[column]
 
 
 @rule("random")
@@ -230,7 +234,7 @@ def _source(term: Term, scope: Scope) -> tuple[Law, list[int]] | None:
     space, blocks, columns = scope.world.space, set(), []
     for part in term.args if term.op == "tuple" else [term]:
         name = part.args[0] if part.op == "apply" else part
-        if name not in space.places or part.sort.parts or (name != part and part.args[1].random):
+        if space.mirrored or name not in space.places or part.sort.parts or (name != part and part.args[1].random):
             return None
         blocks.add(space.block(name, None if name == part else scope.integer(part.args[1])))
         columns.append(space.places[name].column)

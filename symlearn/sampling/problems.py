@@ -28,7 +28,7 @@ class Problem:
         low = -any(side.op == "num" and side.data == -1 for part in equations for side in part.args)
         offsets = rng.choice(400, draws.POOL, replace=False) / 4
         predictors = [Formula(sort, SCRAMBLES[low], (1,), offset) for offset in offsets]
-        return cls(sort, predictors, low, draws.pick(rng, (0.5, 0.5, 0.5, 0.4, 0.25, 0, 0, 0)))
+        return cls(sort, predictors, low, draws.pick(rng, (0.5, 0.5, 0.5, 0.25, 0.25, 0.1, 0, 0, 0)))
 
     @staticmethod
     def suits(sort: Sort) -> bool:
@@ -51,7 +51,7 @@ class Problem:
         inputs, *labels = map(value_sort, family)
         if inputs != self.sort.parts[0] or [label.scalar for label in labels] != [True]:
             return None
-        count = draws.pick(rng, (1, 2, 3, 4, 6) if self.noise else (2, 4, 6, 8, 12))
+        count = draws.pick(rng, {0: (2, 4, 6, 8, 12), 0.5: (1, 2, 3, 4, 6)}.get(self.noise, (1, 1, 2)))
         x = np.multiply.outer(np.arange(count) + 1.0, np.ones(scope.shape(inputs)))
         y = self.predictors[0](scope, x)
         columns = np.concatenate([x, x]), np.concatenate([y, 1 + self.low - y])

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ..kernel.build import provided
+from ..kernel.build import all_of, provided
 from ..kernel.terms import Term
 from .arithmetic import Value, only_where
 from .optima import least_function
-from .scalars import conjunction
+from .scalars import both, conjunction
 from .scope import Scope, along, bare, opened, rule, tail
 from .search import at_points, conjuncts, guarded, ordered, parametrised
 
@@ -33,7 +33,10 @@ def _quantifier(term: Term, scope: Scope) -> Value:
     if term.op == "exists":
         truths, finite = at_points(name, body, body, scope)
         found = 1 - conjunction(1 - truths)
-        return found if finite or np.all(found == 1) else np.where(found == 1, 1.0, _by_equations(name, body, scope))
+        if finite or np.all(found == 1):
+            return found
+        apart = scope(all_of(part for part in conjuncts(body) if name not in part.free))
+        return np.where(found == 1, 1.0, both(apart, _by_equations(name, body, scope)))
     name, guard, claim = parametrised(name, *guarded(body))
     body = provided(guard, claim)
     truths, finite = at_points(name, guard, body, scope)

@@ -18,6 +18,7 @@ from .sums import MAX_RANDOM_TERMS, one_at_a_time
 _SIZES = np.array([1, 0.5, 2, 0.25, 0.75, 3, 0.1, 0.9, 1.5, 0.37, 0.62, 5, 0.01, 0.99, 10, 30])
 GRID = np.concatenate([[0], np.stack([_SIZES, -_SIZES], axis=1).ravel()])
 _MAX_CASES = 60_000  # that nested searches try together
+_MAX_ENTRIES = 10**6  # of those, in all outcomes
 
 
 def conjuncts(term: Term) -> list[Term]:
@@ -78,6 +79,8 @@ def candidates(name: Term, body: Term, scope: Scope) -> Value:
     rest = np.broadcast_shapes(*(piece.shape[1:] for piece in pieces))
     tried = np.concatenate([np.broadcast_to(piece, (len(piece), *rest)) for piece in pieces])
     allowed = _MAX_CASES * (25 if scope.world.thorough else 1) / scope.cases
+    if body.random and scope.outcomes:
+        allowed = min(allowed, _MAX_ENTRIES / scope.cases / len(scope.outcomes.weights))
     return tried[: max(int(allowed ** (1 / (1 + _searches_inside(body)))), 12)]
 
 

@@ -53,7 +53,7 @@ class Setting:
         places = [self.space.places[name] for name in names]
         laws = [self.space.law((group, None))] if group in self.space.copied else self.space.laws[places[0].family]
         described = ", then ".join(_law(law, [place.column for place in places]) for law in laws)
-        copies = ", one draw for all i" * (group in self.space.copied)
+        copies = (", one draw for all i" + ", reflected at even i" * self.space.mirrored) * (group in self.space.copied)
         return f"{described}{', in turn' * (len(laws) > 1)}{copies}"
 
 

@@ -96,7 +96,8 @@ class _Test:
         """Make the rows that need no sampling, and find the settings for those that do."""
         builder = self.builder
         varied = any(map(builder.is_free, builder.case.variables))
-        samples = max(count // 12, 1) if builder.structure.places else 0
+        share = 6 if builder.chosen and builder.case.bounded_probability else 12  # few examples teach a learner little
+        samples = max(count // share, 1) if builder.structure.places else 0
         self._fill(max(count - samples, 1) if varied else 1, 0, samples, work)
         if varied and samples and (made := len(self.rows) + len(self.waiting)):
             # The work grows with the length of the sums, which has so far been about 3.

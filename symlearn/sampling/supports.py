@@ -99,10 +99,18 @@ class Support:
             order = rng.permutation(len(columns[0]))
             columns = [column[order] for column in columns]
             kept = self._crossed(rng, columns) if len(columns) > 1 else [_some(rng, columns[0])]
+            if single and self.means and rng.random() < 0.3:
+                kept = self._skewed(rng, columns[0]) or kept
             table = Table(tuple(kept), draws.weights(rng, len(kept[0]), not smooth))
             if (centred := self._centred(table)) is not None:
                 return centred
         return table
+
+    def _skewed(self, rng: draws.Random, column: Value) -> list[Value]:
+        """One value far from the prescribed mean, which will be rare, and one just across it."""
+        mean, far = self.scope(self.means[0]), draws.pick(rng, (column.min(), column.max(), column.max()))
+        values = np.sort([far, mean - (far - mean) / draws.pick(rng, (4, 16, 64))])
+        return [values] if self.allows([values]).all() else []
 
     def _centred(self, table: Table) -> Table | None:
         """The table with weight moved across each prescribed mean until it is the mean."""

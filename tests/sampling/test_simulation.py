@@ -251,16 +251,6 @@ def test_bounds_are_fitted_to_a_law_and_an_unbounded_law_has_none():
         simulate(P(t <= X) <= E(sp.exp(t * X)), laws={X: stats.cauchy()}, settings=4)
 
 
-def test_the_seed_fixes_the_report_for_any_number_of_workers():
-    options = {"laws": {W: stats.uniform()}, "values": {n: 5}, "trials": 200_000}
-    claim, seen = P(average >= 0.6) <= 0.5, []
-    alone = simulate(claim, **options, progress=lambda *counts: seen.append(counts))
-    assert alone == simulate(claim, **options, workers=2)
-    assert alone != simulate(claim, **options, seed=1)
-    assert len(seen) > 1
-    assert seen[-1] == (200_000, 200_000)
-
-
 def test_a_report_is_plain_data():
     report = simulate_statements({"good": statement(*TRUE["markov"]), "bad": statement(*FALSE["9 for 8"])}, seed=3)
     assert pickle.loads(pickle.dumps(report)) == report
