@@ -5,17 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ...kernel.build import eq
-from ...kernel.terms import Term, node
+from ...kernel.terms import Term
 from ..errors import IllTyped, Unreadable
 from ..meaning.conditions import CHECKED, relation
 from ..meaning.facts import Fact, Knowledge, index_letters, name_of
 from ..meaning.reading import Doubt, Guesses, Reading
+from ..meaning.sets import REALS
 from ..meaning.statements import Read, attempt, settled, state
 from ..meaning.usage import usage_of
 from ..syntax.atoms import Atom, Atoms, spell
 from ..syntax.conditions import linked
-from ..syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, unbracketed
+from ..syntax.tree import NOTHING, Node, called, chain, free_keys, key, number
 from . import doubts
 from .declarations import facts_of, is_head, obscured
 from .scopes import Scopes
@@ -100,7 +100,7 @@ def _definition(known: Knowledge, link: Link, head: Node, body: Node, earlier: l
         for fact in known.about(name, "definition")
         if head.op != "lower" or index_letters(head) or fact.subject == head or index_letters(fact.subject)
     ]
-    if old:
+    if old and body.text[:2] != "\\{":
         return "restatement" if old[0].origin != "comment" and (head.op == "call") == bool(old[0].parameters) else ""
     is_solved_for = any("=" in fact.tree.text.split() for fact in known.about(name, "condition"))
     return "" if is_solved_for or head.text in ("e", "\\pi") and not free_keys(body) else "definition"
@@ -124,6 +124,8 @@ def _classify(links: list[Link], at: int, setting: Setting) -> None:
         link.role = "declaration"
     elif "!" in link.mark or "set" in link.mark or sign in (":=", "=:"):
         link.role = "hypothesis"
+    elif sign == "=" and not at and (column := _column(left, right)):
+        link.role, link.definition = "definition", replace(said, kind="type", tree=column)
     elif sign in ("=", "\\equiv") and not at and (role := _definition(known, link, left, right, [])):
         link.role, link.definition = role, said
     elif sign in ("=", "\\equiv") and _is_named_last(links, at, setting, earlier):
@@ -134,6 +136,14 @@ def _classify(links: list[Link], at: int, setting: Setting) -> None:
         link.role = "hypothesis"
     elif sign == "=" and not at and _is_recurrence(left, right):
         link.role = "hypothesis"
+
+
+def _column(name: Node, listed: Node) -> Node | None:
+    """The set of x in x = (x_1, ..., x_d)^T."""
+    items = (listed.args[0] if listed.op == "transpose" else listed).args
+    if name.op != "symbol" or len(items) < 3 or items[-2].op != "dots" or key(items[-1]) != name.text + "_":
+        return None
+    return Node("power", "", (REALS, items[-1].args[1])) if items[0].args[1:] == (number(1),) else None
 
 
 def _is_named_last(links: list[Link], at: int, setting: Setting, earlier: list[Node]) -> bool:
@@ -166,7 +176,11 @@ def _meaning(r: Reading, link: Link) -> list[Term]:
     """The sides as far as they are values, and then the relation if it can be checked."""
     left, right = link.trees
     if link.role == "definition" and link.definition:
-        return [r.term(link.definition.tree)] if link.definition.tree.text[:2] != "\\{" else []
+        return (
+            [r.term(link.definition.tree)]
+            if link.definition.tree.text[:2] != "\\{" and link.definition.kind != "type"
+            else []
+        )
     if link.role == "declaration":
         return []
     if link.sign.kind != "relation":
@@ -229,8 +243,14 @@ def read_chain(links: list[Link], setting: Setting) -> list[Step]:
     for link in links:
         for usage in map(usage_of, link.trees):
             known.called |= usage.called - usage.bare
-            known.transposed |= usage.transposed
+            known.transposed |= usage.with_transposes(
+                is_power="T" in setting.seen and bool(known.about("T"))
+            ).transposed
     return steps
+
+
+def _is_claimed(setting: Setting) -> bool:
+    return setting.mood.cue == "claim" or setting.scopes.in_theorem and not setting.mood.cue
 
 
 def _life(link: Link, setting: Setting) -> str:
@@ -255,7 +275,8 @@ def _put_in_force(link: Link, read: Read, first: Link, setting: Setting) -> None
         for fact in obscured({name_of(head)} if name_of(head) else letters, said):
             scopes.add(fact, life)
     elif link.role == "restatement" and link.definition:
-        scopes.add(link.definition, life)
+        if not _is_claimed(setting):
+            scopes.add(link.definition, life)
     elif link.role in ("hypothesis", "declaration"):
         written = link.tree if link.role == "hypothesis" else link.tree._replace(args=(subject, link.right.tree))
         for fact in facts_of(written._replace(text=written.text.replace(":=", "=").replace("=:", "=")), said):
@@ -267,6 +288,7 @@ def _step(link: Link, read: Read, links: list[Link], setting: Setting) -> Step:
     step = Step(link.sign.place, link.written, display=setting.display, sides=tuple(read.terms[:2]))
     step.facts = tuple(fact for fact in trace.facts if fact is not link.definition)
     step.assumed, step.names = tuple(filter(None, trace.assumed.values())), frozenset(trace.names)
+    step.opaque = trace.opaque
     left, right = (known.unfolded(tree) for tree in link.trees)
     step.doubts = [*trace.doubts, *link.doubts, *setting.doubts, *doubts.about_letters(known, trace, left ^ right)]
     if read.error:
@@ -313,14 +335,16 @@ def _weigh(step: Step, link: Link, read: Read, alone: bool, setting: Setting) ->
     known, annotated = setting.scopes.known, setting.scopes.annotated
     near = f"{setting.near} {link.notes} {link.mark}"
     step.doubts += doubts.about_words(known, read.trace, read.terms[-1], near, setting.far, annotated=annotated)
-    step.likeness = doubts.likeness(known, link.trees, read.trace, near, alone=alone, annotated=annotated)
+    step.likeness = doubts.likeness(link.trees, read, near, alone=alone, annotated=annotated)
     if not setting.display or link.sign.kind != "relation" and not annotated:
         step.likeness = step.likeness or "it is stated in passing"
+    if step.likeness and link.sign.text != "=" and not annotated:
+        step.doubts.append(Doubt(f"it may be a condition and no claim: {step.likeness}"))
     if link.sign.text in ("\\ne", "\\notin"):
         step.doubts.append(Doubt("≠ often means only that the sides are not always equal"))
     if "?" in link.mark or link.mark.strip(".") in ("d", "c", "+c", "p"):
         step.doubts.append(Doubt(f"its sign is marked '{link.mark}'"))
-    if link.role == "restatement" and setting.mood.cue != "claim":
+    if link.role == "restatement" and not _is_claimed(setting):
         step.doubts.append(Doubt(f"it may define {spell(link.left.atoms)} anew: write := if so"))
     if link.sign.text in ("\\in", ":=", "=:") or any(
         fact.origin == "display" and fact.kind == "condition" for fact in step.facts

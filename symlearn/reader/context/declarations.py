@@ -44,6 +44,8 @@ def is_declaration(statement: Node) -> bool:
     signs, subject = statement.text.split(), statement.args[0]
     if signs[0] in ("\\in", "\\sim", "iid", ":", "\\subseteq", "\\notin"):
         return all(name_of(name) for name in members(subject))
+    if "\\to" in signs:
+        return False
     named = [side for side in statement.args if free_keys(side)]
     return (
         "=" not in signs
@@ -71,6 +73,9 @@ def _of_property(statement: Node, said: Fact) -> Iterator[Fact]:
     if name in _OF_RANDOM:
         letters = (part for whole in statement.args for part in members(whole) if key(part))
         yield from (replace(said, kind="random", subject=part) for part in letters)
+    if name == "copies":
+        for copy, model in zip(members(subject), members(statement.args[1]), strict=False):
+            yield replace(said, kind="type", subject=copy, tree=tree("like", model))
     if name in _KINDS or name in _TYPES:
         for part in (part.args[0] if part.op == "call" else part for part in members(subject)):
             if key(part):
@@ -86,6 +91,10 @@ def _of_chain(statement: Node, said: Fact) -> Iterator[Fact]:
         subject, other = other, subject
     if signs[0] in DEFINING and is_head(subject):
         yield replace(said, kind="definition", subject=subject, tree=other)
+    elif signs == [":"] and other.args[:1] == (symbol("\\Omega"),):
+        yield replace(said, kind="random", subject=subject)
+    elif signs == ["\\subseteq"] and key(subject) and key(other).startswith("\\mathbb"):
+        yield replace(said, kind="class", subject=subject, tree=other)
     elif signs == [":"] and key(subject):
         yield replace(said, kind="function", subject=subject, tree=other)
     elif signs[0] == "\\in" and all(map(key, members(subject))):

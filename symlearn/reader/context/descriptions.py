@@ -90,6 +90,8 @@ def _completed(subjects: list[Node], names: list[str], rest: str, following: Nod
         return [*attributed(subjects, kind, following), *_statements(subjects, others)]
     if rest in ("of", "from", "with") and names[-1:] in (["independent"], ["uncorrelated"]):
         return [*_statements(subjects, names[:-1]), *attributed(subjects, names[-1], following)]
+    if rest == "subset of":
+        return [*attributed(subjects, "class", following), *_statements(subjects, others)]
     if rest == "copies of" and names[-1:] in (["independent"], ["iid"]):
         return attributed(subjects, "copies", following)
     is_set = following.op in ("power", "product", "bracket") or key(following).startswith(("\\mathbb", "\\mathcal"))

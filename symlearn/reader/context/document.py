@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from ..errors import Unreadable
-from ..meaning.facts import Fact, index_letters, name_of
+from ..meaning.facts import Fact, name_of
 from ..meaning.reading import Doubt
 from ..meaning.usage import usage_of
 from ..source.passages import LEVELS, Passage
@@ -15,19 +15,20 @@ from ..source.tokens import Place, written
 from ..syntax.atoms import FORMULA, Atom, Atoms, atoms_of, spell
 from ..syntax.conditions import FOR_ALL, families, is_condition, parse_condition, parse_expression, parse_statements
 from ..syntax.displays import Clause, clauses, outermost, trimmed
-from ..syntax.tree import NOTHING, Node, free_keys, key, keys, tree
+from ..syntax.tree import NOTHING, Node, free_keys, key, keys
 from . import doubts
 from .chains import Link, Setting, Side, read_chain
 from .comments import DIRECTIVE, names_in, read_comment
-from .declarations import facts_of, is_declaration, members, obscured
+from .declarations import facts_of, is_declaration, obscured
 from .descriptions import described, moment_named
 from .scopes import ENVIRONMENTS, Scopes
-from .sentences import Mood, Sentence, mood_of, sentences
+from .sentences import Mood, Sentence, mood_of, sentences, with_quantifiers
 from .steps import Notice, Step
 
 _AFTERWORD = re.compile(
     r"[\s,]*(?:where|with|for|whenever|provided|if|when|since|because|as long|assuming|here)\b", re.I
 )
+_SAME_SETTING = re.compile(r"(Keep|In|Under|With) the (setting|assumptions|hypotheses|conditions) of (the t|T)heorem")
 _PART = re.compile(r"\s*(?:\\\w+\{)?\(([a-z]|[ivx]+|\d)\)")
 
 
@@ -108,6 +109,11 @@ class _Reader:
         said = sentence.before(len(sentence.parts))
         if label := _PART.match(sentence.words[0]):
             self.scopes.part(label[1])
+        if _SAME_SETTING.match(said):
+            self.scopes.keep_setting()
+        self.scopes.known.speaks_of_matrices |= "matri" in said.lower()
+        self.scopes.known.speaks_of_matrices &= not self.scopes.annotated
+        sentence = with_quantifiers(sentence)
         self.scopes.open("sentence")
         mentions = {at: _mention(_atoms(part)) for at, part in enumerate(sentence.parts) if part.kind == "inline"}
         for at in _in_order(sentence):
@@ -138,6 +144,7 @@ class _Reader:
             for found in read_comment(comment.tokens):
                 if isinstance(found, Fact):
                     self.scopes.add(found)
+                    self.scopes.known.speaks_of_matrices = False
                     self.seen |= keys(found.tree) | keys(found.subject)
                     continue
                 self.document.notices.append(Notice(comment.place, found[0]))
@@ -166,33 +173,25 @@ class _Reader:
 
     def _declare(self, sentence: Sentence, at: int, mentions: dict[int, _Mention], mood: Mood) -> bool:
         """Take an inline formula as facts, if that is all it is."""
-        statements, place = mentions[at].statements, sentence.parts[at].place
+        statements = mentions[at].statements
         conditions = [statement for statement in statements if is_condition(statement)]
+        if mood.assumed and statements and all(s.op in ("binder", "and") and is_condition(s) for s in statements):
+            self._assume(statements, sentence.parts[at], mood)
+            return True
         if not statements or any(s.text == "\\to" for s in conditions) or len(conditions) < len(statements):
             return bool(statements)
-        said = Fact("", NOTHING, text=written(sentence.parts[at].tokens).rstrip(".,"), place=place, origin="prose")
-        ranges = mentions.get(at + 1, _Mention()).statements
-        word = " ".join(sentence.words[at + 1].split()).strip(", ")
-        if (
-            mood.assumed
-            and word in FOR_ALL
-            and len(ranges) == 1
-            and ranges[0].op == "chain"
-            and conditions[0].text != "="
-        ):
-            if free_keys(ranges[0].args[0]) <= free_keys(tree("list", *conditions)):
-                conditions = [tree("binder", tree("and", *conditions), ranges[0], NOTHING, text="forall")]
-                said = replace(said, text=f"{said.text} {word} {written(sentence.parts[at + 1].tokens)}")
-                mentions[at + 1] = _Mention()
-        elif mentions[at].subjects and conditions[0].text == "=":
+        if mentions[at].subjects and conditions[0].text == "=":
             conditions = []
         elif not all(map(is_declaration, conditions)) or mood.cue == "claim" and "\\in" not in conditions[0].text:
             return False
-        for condition in conditions:
-            for fact in facts_of(condition, said):
-                lasting = fact.kind != "condition" and (fact.kind != "type" or fact.tree.op in ("symbol", "power"))
-                self.scopes.add(fact, "" if lasting else mood.life)
+        self._assume(conditions, sentence.parts[at], mood)
         return True
+
+    def _assume(self, conditions: Iterable[Node], formula: Passage, mood: Mood) -> None:
+        said = Fact("", NOTHING, text=written(formula.tokens).rstrip(".,"), place=formula.place, origin="prose")
+        for fact in (fact for condition in conditions for fact in facts_of(condition, said)):
+            lasting = fact.kind != "condition" and (fact.kind != "type" or fact.tree.op in ("symbol", "power"))
+            self.scopes.add(fact, "" if lasting else mood.life)
 
     def _describe(self, sentence: Sentence, at: int, mentions: dict[int, _Mention]) -> None:
         joins = lambda k: k in mentions and k + 1 in mentions and sentence.words[k + 1].strip(" ,") in ("and", "")  # noqa: E731

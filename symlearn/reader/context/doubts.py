@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...kernel.terms import Term
+from ...kernel.terms import INT, Term
 from ..meaning.facts import Fact, Knowledge, index_letters
 from ..meaning.reading import Doubt, Trace
+from ..meaning.statements import Read
 from ..syntax.tree import Node, bound_names, free_keys, key, spelled
 
 CHANCE = re.compile(
@@ -81,11 +82,10 @@ def about_words(
             yield Doubt(f"the text says '{words[0]}', which symlearn could not attach to a symbol")
 
 
-def likeness(
-    known: Knowledge, sides: tuple[Node, Node], trace: Trace, near: str, *, alone: bool, annotated: bool
-) -> str:
+def likeness(sides: tuple[Node, Node], read: Read, near: str, *, alone: bool, annotated: bool) -> str:
     """Why a step looks more like a condition, or the use of one, than like an identity."""
-    left, right = (known.unfolded(side) for side in sides)
+    trace, terms = read.trace, read.terms if len(read.terms) == 3 else read.terms[-1:] * 2
+    left, right = ({name for name in term.free if name.sort != INT} for term in terms[:2])
     if found := _RELYING.search(near):
         return f"it relies on something earlier ('{found[0].strip('()')}')"
     if left - right and right - left and (alone or not annotated):

@@ -54,7 +54,7 @@ class Scopes:
         # An author may well rely on what was said in words, in a place that symlearn takes to have ended.
         for fact in frame.facts if frame.kind != "formula" else []:
             for name in fact.names if fact.origin != "comment" else ():
-                if not self.known.about(name, "lapsed", "definition", *_SORTS):
+                if not self.known.about(name, "lapsed", "definition", *(_SORTS if fact.kind != "condition" else ())):
                     self._file(replace(fact, kind="lapsed", subject=symbol(name)), self.frames[0])
 
     def section(self, level: int) -> None:
@@ -63,6 +63,7 @@ class Scopes:
         self._unproved.clear()
         self.known.called.clear()
         self.known.transposed.clear()
+        self.known.speaks_of_matrices = False
         self.open("section", level)
 
     def begin(self, name: str) -> None:
@@ -73,6 +74,14 @@ class Scopes:
             theorem = self._unproved.pop()
             self.frames[-1].parts = theorem.parts
             self.restore(theorem.facts)
+
+    def keep_setting(self) -> None:
+        """Take over the facts of the theorem that is being proved."""
+        self.restore(self._unproved[-1].facts if self._unproved else [])
+
+    @property
+    def in_theorem(self) -> bool:
+        return any(frame.kind in THEOREMS | PROOFS for frame in self.frames)
 
     def end(self, name: str) -> None:
         self.part("")
@@ -146,7 +155,7 @@ def _bound(fact: Fact) -> tuple[Node, set[str]] | None:
 
 def _gives_way(old: Fact, new: Fact, known: Knowledge) -> bool:
     if old.kind == "lapsed":
-        return new.kind not in ("described", "obscure") or False
+        return new.kind not in ("described", "obscure")
     if old.kind == "described":
         return new.origin == "comment" or new.kind == "definition"
     if new.kind == "definition":

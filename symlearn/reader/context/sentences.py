@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..source.passages import Passage
-from ..source.tokens import written
+from ..source.tokens import tokenise, written
 from ..syntax.atoms import FORMULA
+from ..syntax.conditions import FOR_ALL, FOR_SOME
 
 _ABBREVIATIONS = re.compile(r"(?:\b\w\.\w|\b(?:cf|eq|eqs|vs|resp|fig|thm|sec|etc|approx|emp|prob))$", re.IGNORECASE)
 _TRANSPARENT = re.compile(r"small|footnotesize|scriptsize|center|subequations|document|minipage")
@@ -80,6 +81,34 @@ def sentences(passages: Iterable[Passage]) -> Iterator[Sentence | Passage]:
         else:
             yield passage
     yield sentence
+
+
+def with_quantifiers(sentence: Sentence) -> Sentence:
+    """With a hypothesis such as "$a_i > 0$ for all $i = 1, \\dots, n$" made one formula."""
+    merged, quantified = Sentence(sentence.words[:1]), False
+    for part, words in zip(sentence.parts, sentence.words[1:], strict=True):
+        link = " ".join(merged.words[-1].split()).strip(", ")
+        last = merged.parts[-1] if merged.parts and merged.parts[-1].kind == part.kind == "inline" else None
+        letters = [token.text for token in part.tokens if token.text.lstrip("\\").isalpha() and "hat" not in token.text]
+        ranges = bool(last and letters and letters[0] in written(last.tokens))
+        is_open = bool(last and written(last.tokens).count("(") > written(last.tokens).count(")"))
+        quantified = ranges and (link in (*FOR_ALL, *FOR_SOME) or quantified and link == "and" and _is_range(part))
+        if (
+            last
+            and (quantified or is_open and link in ("and", "or"))
+            and mood_of(merged.before(len(merged.parts) - 1), display=False).assumed
+        ):
+            tokens = (*last.tokens, *tokenise(f" \\text{{{link}}} ", part.place), *part.tokens)
+            merged.parts[-1], merged.words[-1] = replace(last, tokens=tokens), words
+        else:
+            quantified = False
+            merged.add(part)
+            merged.words[-1] = words
+    return merged
+
+
+def _is_range(formula: Passage) -> bool:
+    return bool(re.match(r"\\?\w+'? ?(,.*)?(\\in|=.*dots)", written(formula.tokens)))
 
 
 _CUE = re.compile(

@@ -25,6 +25,7 @@ class Step:
     likeness: str = (
         ""  # why it may be a condition and no claim; a failure is then an alarm only if a small edit mends it
     )
+    opaque: bool = False  # whether it holds an operator of which nothing is known, so that tests say little
     names: frozenset[str] = frozenset()
     formula: tuple[Place, int] = (Place("", 0), 0)  # where its formula starts, and the line on which that ends
     section: int = 0

@@ -50,7 +50,7 @@ class Cache:
     def _name(self, task: Task) -> str:
         done: dict[int, str] = {}
         terms = [_digest(term, done) for term in (task.statement.claim, *task.statement.given)]
-        return hashlib.sha256(repr((version(), terms, task.doubted, task.timeout)).encode()).hexdigest()
+        return hashlib.sha256(repr((version(), terms, task[1:])).encode()).hexdigest()
 
     def get(self, task: Task) -> Outcome | None:
         if self.folder is not None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...kernel.statement import Statement
 from ..context.document import Document, read_document
 from ..context.steps import Notice, Step
 from ..errors import DocumentError
@@ -95,12 +96,18 @@ def read_all(paths: Sequence[Path], options: Options, piped: str = "") -> Report
     return report
 
 
+def _task(step: Step, statement: Statement, timeout: float) -> Task:
+    """What cannot end in an alarm, and seldom in a long proof, gets less time."""
+    share = 0.1 if step.opaque else 1
+    return Task(statement, bool(step.doubts), timeout * share, bool(step.likeness))
+
+
 def check_steps(
     steps: Sequence[Step], options: Options, progress: Callable[[int, int], None] = lambda *_: None
 ) -> None:
     """Give each claim its status."""
     cache = Cache(options.cache)
-    tasks = {id(step): Task(step.statement, bool(step.doubts), options.timeout) for step in steps if step.statement}
+    tasks = {id(step): _task(step, step.statement, options.timeout) for step in steps if step.statement}
     outcomes = {task: cache.get(task) for task in dict.fromkeys(tasks.values())}
     waiting = [task for task, outcome in outcomes.items() if outcome is None]
     for done, (task, outcome) in enumerate(judge_all(waiting, options.jobs), 1):
@@ -116,13 +123,14 @@ def check_steps(
 def _conclude(step: Step, outcome: Outcome, conditions: dict[tuple[str, int, str], Step]) -> None:
     """`conditions` holds, by letter, the earlier steps that were perhaps hypotheses."""
     step.status, step.message = outcome.status, outcome.reason
+    if step.opaque and outcome.status == "tested":
+        step.status, step.message = "unknown", f"no proof was found, and {step.doubts[0].reason}"
     if outcome.status not in ("refuted", "undefined"):
         return
     homes = [(step.place.file, step.section, name) for name in sorted(step.names)]
     for earlier in dict.fromkeys(conditions[home].place.line for home in homes if home in conditions):
         step.doubts.append(Doubt(f"line {earlier} may be a hypothesis that it relies on"))
-    is_near_miss = bool(outcome.suggestion) and not re.match(r"assume|add the hyp", outcome.suggestion)
-    if step.likeness and not is_near_miss and outcome.status == "refuted":
+    if step.likeness and not outcome.near_miss and outcome.status == "refuted":
         step.doubts.append(Doubt(f"it may be a condition and no claim: {step.likeness}"))
         conditions |= dict.fromkeys(homes, step)
     if not step.doubts:

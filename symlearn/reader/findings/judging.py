@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...kernel.errors import SymlearnError
 from ...kernel.statement import Statement
+from ...render.text import text
 
 if TYPE_CHECKING:
+    from ...checking.inquiry import Inquiry
     from ...provers.citations import Lemma
 
 _PARALLEL_FROM = 3  # statements
@@ -23,12 +25,14 @@ class Outcome(NamedTuple):
     status: str
     reason: str = ""
     suggestion: str = ""
+    near_miss: bool = False  # whether a small edit makes it an identity that says something
 
 
 class Task(NamedTuple):
     statement: Statement
     doubted: bool  # if so a failure is no alarm, and no repair is looked for
     timeout: float
+    suspected: bool = False  # whether it may be a condition, so that it matters if it is a near miss
 
 
 def _library() -> Sequence[Lemma]:
@@ -37,17 +41,34 @@ def _library() -> Sequence[Lemma]:
     return library()
 
 
+def _is_near_miss(inquiry: Inquiry, timeout: float) -> bool:
+    from ...checking.inquiry import giving_up_after
+    from ...refuters import small_edits
+
+    with giving_up_after(timeout):
+        for _, edited in small_edits(inquiry.statement, inquiry.search):
+            sides = {text(side) for side in edited.claim.args}
+            if edited.given == inquiry.statement.given and len(sides) > 1:
+                return True
+    return False
+
+
 def judge(task: Task) -> Outcome:
     from ...checking.inquiry import Inquiry
 
     try:
         inquiry = Inquiry(task.statement, library=_library)
+        inquiry.search.thorough = not task.doubted
         inquiry.run(task.timeout)
         if inquiry.proved:
             inquiry.require_consistent(1.0)
         verdict = inquiry.verdict()
-        suggestion = verdict.suggestion if verdict.status == "refuted" and not task.doubted else ""
-        return Outcome(str(verdict.status), verdict.reason, suggestion or "")
+        if verdict.status != "refuted" or task.doubted:
+            return Outcome(str(verdict.status), verdict.reason)
+        near_miss = task.suspected and _is_near_miss(inquiry, task.timeout)
+        return Outcome(
+            "refuted", verdict.reason, (near_miss or not task.suspected) and verdict.suggestion or "", near_miss
+        )
     except (SymlearnError, RecursionError, MemoryError) as error:
         return Outcome("unknown", str(error) or "the step is too large to check")
     except Exception as error:  # one step must not stop the rest

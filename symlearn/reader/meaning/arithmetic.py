@@ -6,13 +6,12 @@ import math
 from fractions import Fraction
 from functools import reduce
 
-from ...kernel.binding import apply, lam
-from ...kernel.build import ONE, TRUE, ZERO, exp, identity, log, zero
-from ...kernel.functions import HALF
-from ...kernel.terms import INT, Term, matrix_sort, node, num, variable
+from ...kernel.binding import lam
+from ...kernel.build import ONE, ZERO, exp, identity, log, zero
+from ...kernel.terms import INT, Term, node, num, variable
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
-from ..syntax.tree import NOTHING, Node, key, symbol, tree, unbracketed
+from ..syntax.tree import NOTHING, Node, key, symbol, tree
 from . import calls
 from .reading import RULES, Reading, Revised, described
 from .symbols import is_declared, letter, unfolding, want_matrix
@@ -292,15 +291,6 @@ def _bracket(r: Reading, bracket: Node) -> Term:
     raise Unreadable("a set or a list is not a value")
 
 
-def _grid(r: Reading, grid: Node) -> Term:
-    if len({len(row.args) for row in grid.args}) != 1:
-        raise Unreadable("the rows of a matrix differ in length")
-    cells = [r.value(cell) for row in grid.args for cell in row.args]
-    if not all(cell.sort.scalar for cell in cells):
-        raise Unreadable("a matrix of blocks is not read")
-    return collapsed(node("table", *cells, data=matrix_sort(len(grid.args), len(grid.args[0].args))))
-
-
 def _cases(r: Reading, cases: Node) -> Term:
     if not cases.args:
         raise Unreadable("there are no cases")
@@ -337,7 +327,6 @@ RULES.update(
     function=_function,
     bars=_bars,
     bracket=_bracket,
-    grid=_grid,
     cases=_cases,
     guess=_guess,
 )

@@ -53,7 +53,7 @@ def is_function(r: Reading, head: Node, bracket: Node) -> bool:
         sort = sort_of(r, name) if fact.kind == "type" else None
         if fact.kind != "type" or sort:
             return sort is None or sort.kind == "function" or len(bracket.args) > 1
-    if head.op == "prime" and is_function(r, head.args[0], bracket):
+    if head.op == "prime" and is_function(r, head.args[0], bracket) or _is_subscripted(r, head, bracket):
         return True
     if len(bracket.args) > 1 or name.startswith("\\mathrm"):
         return True
@@ -137,7 +137,15 @@ def applied(r: Reading, head: Node, bracket: Node) -> Term:
         with r.binding({slot: x}):
             body = applied(r, head.args[0], bracket._replace(args=(slot,)))
         return node("derivative", bind(x, body, "x"), point)
+    if _is_subscripted(r, head, bracket):
+        return _unknown(r, head.args[0], bracket._replace(args=(*bracket.args, *head.args[1:])))
     return _unknown(r, head, bracket)
+
+
+def _is_subscripted(r: Reading, head: Node, bracket: Node) -> bool:
+    """Whether it is l_y(p), for a function l that is declared with both arguments."""
+    fact = r.known.latest(key(head.args[0]), "function") if head.args[1:] and not is_declared(r, key(head)) else None
+    return bool(fact and _arity(sets.function_variable(r, fact).sort) == len(bracket.args) + len(head.args) - 1)
 
 
 def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], bracket: Node) -> Term:
@@ -145,7 +153,8 @@ def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], bracket: No
         with unfolding(r, fact, values):
             return r.term(fact.tree)
     if len(bracket.args) != len(fact.parameters):
-        if fact.origin != "comment" and set(bracket.text + called(fact.subject).text) & set("|;"):
+        is_loose = set(bracket.text + called(fact.subject).text) & set("|;") or not all(map(key, fact.parameters))
+        if fact.origin != "comment" and is_loose:
             return _unknown(r, fact.subject.args[0], bracket)
         r.use(fact)
         raise IllTyped(f"{fact.name} takes {_counted(len(fact.parameters))}, but is given {len(bracket.args)}")

@@ -43,18 +43,18 @@ def event(r: Reading, written: Node) -> Term:
         return event(r, written.args[0])
     if written.op == "power" and written.args[1] in (symbol("c"), symbol("C")):
         return ~event(r, written.args[0])
+    if written == symbol("\\Omega"):
+        return TRUE
     if written.op == "symbol" and not is_declared(r, written.text):
         if written.text.endswith("^{\\mathrm{c}}") or written.text.startswith("\\bar{"):
             raise Unreadable("write the complement of an event as A^c")
-        if written.text == "\\Omega":
-            return TRUE
     if written.op == "binder" and written.text in ("bigcup", "bigcap"):
         low, high = written.args[1], written.args[2]
         if low.text == "=" and high.op != "nothing":
             among = tree("bracket", low.args[1], Node("dots"), high, text="\\{,\\}")
             written = written._replace(args=(written.args[0], tree("chain", low.args[0], among, text="\\in"), high))
         return r.term(written._replace(text="exists" if written.text == "bigcup" else "forall"))
-    return FALSE if written.op == "empty" else r.condition(written)
+    return r.condition(written)
 
 
 def _is_event(r: Reading, written: Node) -> bool:
@@ -140,6 +140,8 @@ def _combined(name: str, values: list[Term], known: list[Term]) -> Term:
 RULES.update(
     moment=_moment,
     indicator=lambda r, of: node("indicator", all_of(event(r, part) for part in of.args)),
+    empty=lambda r, _: FALSE,
+    without=event,
     union=event,
     intersection=event,
 )

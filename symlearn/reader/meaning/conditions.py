@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from ...kernel.binding import apply, bind
 from ...kernel.build import ONE, TRUE, ZERO, all_of, between, eq, exists, forall, provided, surely
-from ...kernel.terms import BOOL, INT, REAL, Term, node
+from ...kernel.terms import INT, REAL, Term, node
 from ...render.text import text
-from ..errors import IllTyped, Unreadable
+from ..errors import Unreadable
 from ..syntax.tree import Node, free_keys, key, symbol, tree, unbracketed
 from . import sets
 from .analysis import limit_parts

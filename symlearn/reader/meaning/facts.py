@@ -59,6 +59,7 @@ class Knowledge:
     members: dict[Node, Term] = field(default_factory=dict)  # such variables with names like x_1
     called: set[str] = field(default_factory=set)  # letters that have been written as functions
     transposed: set[str] = field(default_factory=set)  # letters that have been written as vectors or matrices
+    speaks_of_matrices: bool = False  # so that a capital letter may well be one
 
     def about(self, name: str, *kinds: str) -> list[Fact]:
         """The newest first."""

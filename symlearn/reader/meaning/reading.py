@@ -59,6 +59,7 @@ class Trace:
     doubts: dict[Doubt, None] = field(default_factory=dict)
     assumed: dict[Term, str] = field(default_factory=dict)  # conditions that go without saying, and why
     extents: list[tuple[Term, Term]] = field(default_factory=list)  # an index, and the size of what it indexes
+    opaque: bool = False  # whether an operator was read as one of which nothing is known
     loosely_shaped: bool = False  # whether it has a prime on a vector, or d/dw: conventions differ on both
 
     def absorb(self, other: Trace) -> None:
@@ -67,12 +68,14 @@ class Trace:
         self.doubts |= other.doubts
         self.assumed |= other.assumed
         self.extents += other.extents
+        self.opaque |= other.opaque
         self.loosely_shaped |= other.loosely_shaped
 
 
 class Reading:
     def __init__(self, known: Knowledge, usage: Usage, guesses: Guesses) -> None:
-        self.known, self.usage, self.guesses = known, usage, guesses
+        self.known, self.usage, self.guesses = known, Usage(), guesses
+        self.notice(usage)
         self.trace = Trace()
         self.bound: dict[Node, Term] = {}
         self.ranges: dict[Term, tuple[Term, Term]] = {}  # of the indices of the enclosing sums
@@ -82,6 +85,9 @@ class Reading:
         self.subscript = ""  # the first one met on an expectation, which is read as the whole expectation
         self._work = self._depth = self._unnamed = 0
 
+    def notice(self, usage: Usage) -> None:
+        self.usage = (self.usage | usage).with_transposes(is_power=bool(self.known.about("T", "type", "condition")))
+
     def term(self, node: Node) -> Term:
         self._work += 1
         if self._work > MAX_WORK or self._depth > MAX_DEPTH:
@@ -89,7 +95,7 @@ class Reading:
         if self.bound and node.op in ("symbol", "lower", "upper", "call", "power", "prime") and node in self.bound:
             return self.bound[node]
         if node.op not in RULES:
-            raise Unreadable(_REFUSALS.get(node.op, f"a {node.op} is not read here"))
+            raise Unreadable(_REFUSALS.get(node.op, "a part of it is not read"))
         self._depth += 1
         try:
             return RULES[node.op](self, node)

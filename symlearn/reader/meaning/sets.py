@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...kernel.binding import apply
+from ...kernel.binding import apply, bind
 from ...kernel.build import TRUE, all_of, any_of, between, eq, for_range, forall
 from ...kernel.functions import is_integer
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, node, variable
+from ...render.text import text
 from ..errors import Unreadable
-from ..syntax.tree import NOTHING, Node, key, number
+from ..syntax.tree import NOTHING, Node, chain, key, number, symbol, tree
 from .facts import Fact, variable_name
 from .reading import Reading
 
@@ -82,6 +83,8 @@ def element_sort(r: Reading, among: Node) -> Sort | None:
     kind = _numbers(among)[0]
     if kind:
         return REAL if kind == "R" else INT
+    if among.op == "like":  # whatever another letter is in
+        return r.term(among.args[0]).sort
     if among.op == "transpose" and among.text == "T":
         among = Node("power", "", (among.args[0], Node("symbol", "T")))
     if among.op == "power" and (inner := element_sort(r, among.args[0])) and inner.scalar:
@@ -96,11 +99,15 @@ def element_sort(r: Reading, among: Node) -> Sort | None:
         return INT if all(r.value(item).sort == INT for item in items) else REAL
     if among.op == "bracket" and among.text[1:-1] == ",":
         return REAL
+    if built := _image(among):
+        return _some(r, built, lambda value: value)[1]
     if among.op == "without":
         return element_sort(r, among.args[0])
     if among.op == "product" and all(sorts := [element_sort(r, factor) for factor in _factors(among)]):
         return Sort("tuple", parts=tuple(filter(None, sorts)))
     members = r.known.latest(key(among), "class")
+    if members and members.tree != NOTHING and members.tree.op != "chain":  # a subset
+        return element_sort(r, r.use(members).tree)
     return members and _mapping(r, r.use(members).tree)[1]
 
 
@@ -134,11 +141,13 @@ def is_typed(r: Reading, fact: Fact) -> bool:
     return fact.tree != NOTHING and all(element_sort(r, among) for among in _factors(fact.tree.args[0]))
 
 
-def function_variable(r: Reading, fact: Fact) -> Term:
+def function_variable(r: Reading, fact: Fact, indices: int = 0) -> Term:
     r.trace.names.add(r.use(fact).name)
     takes, sort = _mapping(r, fact.tree)
     if not is_typed(r, fact):
         sort = r.guesses.functions.get(fact.name, sort)
+    for _ in range(indices):
+        sort = function_sort(INT, sort)
     term = variable(variable_name(fact.name), sort, random=bool(r.known.about(fact.name, "random")))
     r.origins[term] = fact.name
     if fact.tree != NOTHING and element_sort(r, fact.tree.args[1]):
@@ -178,18 +187,55 @@ def member(r: Reading, term: Term, among: Node) -> Term:
         return any_of(eq(term, r.term(item)) for item in items)
     if among.op == "bracket" and among.text[1:-1] == ",":
         return _in_interval(r, term, among)
+    if built := _image(among):
+        return _some(r, built, lambda value: eq(term, value))[0]
     if among.op == "bracket" and among.text[2:-2] in (":", "|"):
         name = among.args[0].args[0] if among.args[0].text == "\\in" else among.args[0]
         with r.binding({name: term}):
             return all_of(r.condition(part) for part in among.args if part is not name)
-    return apply(predicate(r, among, term.sort), term)
+    inside = apply(predicate(r, among, term.sort), term)
+    whole = r.known.latest(key(among), "class")
+    return (
+        all_of([inside, member(r, term, whole.tree)]) if whole and whole.tree.op not in ("chain", "nothing") else inside
+    )
+
+
+def _image(among: Node) -> Node | None:
+    """`{f(w) : w ∈ W}` or `{h_1, ..., h_N}`, as the value and its range."""
+    if among.op != "bracket" or among.text[:2] != "\\{":
+        return None
+    first, last = among.args[0], among.args[-1]
+    if among.text[2:-2] in (":", "|") and not key(first) and first.op != "chain":
+        return tree("list", first, last)
+    if first.op == last.op == "lower" and key(first) == key(last) and any(item.op == "dots" for item in among.args):
+        counting = tree("bracket", first.args[1], Node("dots"), last.args[1], text="\\{,\\}")
+        index = symbol("k'")
+        return tree("list", first._replace(args=(first.args[0], index)), chain(index, "\\in", counting))
+    return None
+
+
+def _some(r: Reading, image: Node, claim: Callable[[Term], Term]) -> tuple[Term, Sort]:
+    """That the claim holds of some value in an image, and the sort of the values."""
+    value, within = image.args
+    sort = element_sort(r, within.args[1]) if within.text == "\\in" else None
+    if sort is None:
+        raise Unreadable("this set is not read")
+    x = r.fresh(within.args[0], sort)
+    with r.binding({within.args[0]: x}):
+        term, allowed = r.term(value), r.condition(within)
+    said = claim(term)
+    return node("exists", bind(x, all_of([allowed, said]) if said.sort == BOOL else TRUE, "k")), term.sort
 
 
 def predicate(r: Reading, among: Node, sort: Sort) -> Term:
     """A set of which nothing is known but its name."""
     if among.op == "call" and key(among.args[0]):
         among = Node("symbol", f"{key(among.args[0])}_{{{','.join(sorted(map(key, among.args[1].args)))}}}")
-    if among.op != "symbol" or any(part in r.bound for part in among.walk()):
+    if among in r.bound and not any(name.data[0][0] == "#" for name in r.bound[among].free):
+        among = symbol(r.origins.get(r.bound[among]) or text(r.bound[among]))  # the argument of a definition
+    elif among.op == "lower" and all(index.op == "number" for index in among.args[1:]):
+        among = symbol(key(among) + among.args[1].text)
+    elif among.op != "symbol" or any(part in r.bound for part in among.walk()):
         raise Unreadable("this set is not read")
     r.trace.names.add(among.text)
     if not r.known.about(among.text, "class"):
@@ -224,4 +270,9 @@ def _in_interval(r: Reading, term: Term, interval: Node) -> Term:
 def is_space(r: Reading, among: Node) -> bool:
     """Whether a set says no more than its sort."""
     among = resolved(r, among)
-    return among in (REALS, INTEGERS) or among.op in ("power", "transpose") and resolved(r, among.args[0]) == REALS
+    return (
+        among in (REALS, INTEGERS)
+        or among.op == "like"
+        or among.op in ("power", "transpose")
+        and resolved(r, among.args[0]) == REALS
+    )

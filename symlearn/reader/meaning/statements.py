@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
@@ -12,11 +13,10 @@ from ...kernel.errors import RuleError
 from ...kernel.statement import Statement
 from ...kernel.terms import Sort, Term, node
 from ..errors import Unreadable
-from ..syntax.tree import Node, chain, spelled
-from . import analysis, chance, conditions, sets  # noqa: F401  Each adds its rules.
-from .facts import Fact, Knowledge
+from ..syntax.tree import Node, chain
+from . import analysis, blocks, chance, conditions, sets  # noqa: F401  Each adds its rules.
+from .facts import Fact, Knowledge, variable_name
 from .reading import Guesses, Reading, Revised, Trace
-from .symbols import unfolding
 from .usage import Usage, usage_of
 
 MAX_REVISIONS, MAX_FACTS = 80, 60
@@ -50,7 +50,8 @@ def attempt(r: Reading, make: Callable[[], list[Term]]) -> Read:
     try:
         read.terms = make()
     except Unreadable as error:
-        read.error = error
+        names = {name.data[0]: variable_name(origin) for name, origin in r.origins.items()}
+        read.error = type(error)(re.sub(r"#\d+", lambda found: names.get(found[0], "x"), str(error)))
     except RuleError as error:
         read.error = Unreadable(str(error))
     except RecursionError:
@@ -64,7 +65,8 @@ def hypothesis(r: Reading, fact: Fact) -> Term:
     if fact.kind == "type" and sets.is_space(r, fact.tree):
         return TRUE
     written = chain(fact.subject, "\\in", fact.tree) if fact.kind == "type" else fact.tree
-    usage, r.usage = r.usage, r.usage | usage_of(written)
+    usage = r.usage
+    r.notice(usage_of(written))
     try:
         return conditions.generalised(r, written)
     finally:

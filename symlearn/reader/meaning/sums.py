@@ -8,7 +8,7 @@ from ...kernel.binding import apply, bind
 from ...kernel.build import ONE, all_of, ite, zero
 from ...kernel.terms import INT, Term, function_sort, node, variable
 from ..errors import Unreadable
-from ..syntax.tree import NOTHING, Node, bound_names, chain, free_keys, key, number, tree
+from ..syntax.tree import NOTHING, Node, bound_names, chain, free_keys, key, tree
 from . import sets
 from .arithmetic import cardinality
 from .calls import parameter_variable

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ...kernel.binding import apply, lam
-from ...kernel.build import ONE, identity
+from ...kernel.build import ONE, identity, total
 from ...kernel.functions import HALF
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, node, num, variable
 from ...render.text import text
@@ -44,12 +44,19 @@ def suspected_shape(r: Reading, name: str) -> str | None:
     if said := r.known.latest(name, "vector", "matrix"):
         return r.use(said).kind
     shape = "matrix" if is_capital(name) else "vector"
+    if any(
+        {"<", ">", "\\le", "\\ge"} & set(fact.tree.text.split()) and name in map(key, fact.tree.args)
+        for fact in r.known.about(name, "condition")
+    ):
+        return None
     if name in r.usage.transposed:
         return shape
     if r.guesses.shapes.get("") == "":  # the reading with the looser signs has failed
         return None
     bold = "\\mathbf" in name.partition("_")[0] and name[-1] != "_"
-    among_matrices = is_capital(name) and bool(r.usage.transposed) and letter(name) not in "NTK"
+    among_matrices = (
+        is_capital(name) and bool(r.usage.transposed or r.known.speaks_of_matrices) and letter(name) not in "NTK"
+    )
     return shape if bold or name in r.known.transposed or among_matrices and name[-1] != "_" else None
 
 
@@ -123,7 +130,8 @@ def unfolding(r: Reading, fact: Fact, values: dict[Node, Term]) -> Iterator[None
     if fact in r.unfolding:
         raise Unreadable(f"{spelled(fact.name)} is defined by means of itself")
     r.trace.names.add(r.use(fact).name)
-    usage, r.usage = r.usage, r.usage | usage_of(fact.tree)
+    usage = r.usage
+    r.notice(usage_of(fact.tree))
     r.unfolding.append(fact)
     try:
         with r.binding(values):
@@ -172,7 +180,7 @@ def label_arguments(r: Reading, name: Node) -> list[Term]:
 
 def uninterpreted(r: Reading, name: str, arguments: list[Term], result: Sort = REAL) -> Term:
     """A function of which nothing is known, at these arguments."""
-    sort = result
+    sort, r.trace.opaque = result, True
     for argument in reversed(arguments):
         sort = function_sort(REAL if argument.sort == INT else argument.sort, sort)
     return apply(variable(name, sort), *arguments)
@@ -188,8 +196,18 @@ def _symbol(r: Reading, name: Node) -> Term:
             r.doubt(f"only the square of {name.text} is defined")
             with unfolding(r, fact, {}):
                 return r.term(fact.tree) ** HALF
+    if name.text.endswith("^{+}") and not is_declared(r, name.text):
+        base = Node("symbol", name.text.removesuffix("^{+}"))
+        if r.term(base).sort.shape[1:] not in ((), (ONE,)):
+            return r.term(tree("dagger", base))
+        r.doubt(f"{name.text} is read as a symbol of its own")
     if signature := r.known.latest(name.text, "function"):
         return sets.function_variable(r, signature)
+    if name.args[1:] and not is_declared(r, name.text) and is_declared(r, key(name.args[0]) + "_"):
+        return r.term(tree("lower", *name.args))
+    if len(name.args) > 1 and all(r.known.about(key(part), "type") or part in r.bound for part in name.args):
+        if r.value(name.args[0]).sort.kind == "matrix" and all(r.term(part).sort == INT for part in name.args[1:]):
+            return r.term(tree("lower", *name.args))
     if arguments := label_arguments(r, name):
         r.trace.names.add(name.text)
         r.doubt(f"nothing is known of how {name.text} depends on its subscript")
@@ -214,8 +232,19 @@ def _constant(r: Reading, name: Node) -> Term | None:
     return ones(r.size()) if name.text in _ONES else None
 
 
+def comprehension(rows: Term, columns: Term, entry: Callable[[Term, Term], Term]) -> Term:
+    entries = lam(INT, lambda i: lam(INT, lambda j: entry(i, j), "j"), "i")
+    return node("matrix", entries, data=matrix_sort(rows, columns))
+
+
 def ones(size: Term) -> Term:
-    return node("matrix", lam(INT, lambda _: lam(INT, lambda _: ONE, "j"), "i"), data=matrix_sort(size, 1))
+    return comprehension(size, ONE, lambda *_: ONE)
+
+
+def counted_from_zero(index: Term) -> Term:
+    if index.op == "add" and index.args[-1] == ONE:
+        return total(index.args[:-1])
+    return num(index.data - 1) if index.op == "num" else index - 1
 
 
 def _indexed(r: Reading, name: Node) -> Term:
@@ -241,6 +270,8 @@ def _indexed(r: Reading, name: Node) -> Term:
         r.doubt(f"only some members of {spelled(family)} are defined")
     if name.op == "upper" and r.known.latest(root.text, "function", "definition"):
         r.doubt(f"{spelled(family)} may be a derivative")
+    if signature := r.known.latest(family, "function"):
+        return apply(sets.function_variable(r, signature, len(indices)), *indices)
     sequence = free_variable(r, family, len(indices), name)
     if sequence.sort.kind != "function":
         raise Unreadable(f"{root.text} is {described(sequence)}, and has no index")
@@ -292,7 +323,7 @@ def entry_of(r: Reading, whole: Term, written: tuple[Node, ...]) -> Term:
         if index in r.ranges and r.ranges[index][1] != size:
             r.match_sizes(size, r.ranges[index][1])
         r.trace.extents += [(index, size)] * (size != ONE)
-    return node("entry", whole, *(num(index.data - 1) if index.op == "num" else index - 1 for index in indices))
+    return node("entry", whole, *map(counted_from_zero, indices))
 
 
 def want_matrix(r: Reading, term: Term) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ..syntax.tree import Node, called, free_keys, key, unbracketed
@@ -13,8 +13,13 @@ class Usage:
     bare: frozenset[str] = field(default_factory=frozenset)  # as a value
     called: frozenset[str] = field(default_factory=frozenset)  # before a bracket that no factor would have
     transposed: frozenset[str] = field(default_factory=frozenset)
+    raised: frozenset[str] = field(default_factory=frozenset)  # to a T that may be a power
     outside: frozenset[str] = field(default_factory=frozenset)  # not under an expectation or a probability
     free: frozenset[str] = field(default_factory=frozenset)  # outside every sum
+
+    def with_transposes(self, *, is_power: bool) -> Usage:
+        """Once it is known whether T is a letter."""
+        return self if is_power or "T" in self.bare else replace(self, transposed=self.transposed | self.raised)
 
     def __or__(self, other: Usage) -> Usage:
         return Usage(*(mine | theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
@@ -28,7 +33,7 @@ def _is_argument(bracket: Node) -> bool:
 
 @lru_cache(maxsize=2048)
 def usage_of(root: Node) -> Usage:
-    bare, calls, transposed, outside = set[str](), set[str](), set[str](), set[str]()
+    bare, calls, transposed, raised, outside = (set[str]() for _ in range(5))
     waiting = [(root, False)]
     while waiting:
         node, inside = waiting.pop()
@@ -49,11 +54,11 @@ def usage_of(root: Node) -> Usage:
             parts = ()
         elif node.op == "transpose":
             inner = unbracketed(node.args[0])
-            transposed.update([key(inner)] * bool(key(inner)) * (node.text != "T" or "T" not in free_keys(root)))
+            (raised if node.text == "T" else transposed).update(filter(None, [key(inner)]))
         elif node.op in ("derivative", "gradient", "binder") and key(node.args[0]):
             parts = node.args[1:] if node.op != "binder" else parts
         waiting += [(part, inside or node.op == "moment") for part in parts]
-    return Usage(*map(frozenset, (bare, calls, transposed, outside, _outside_sums(root))))
+    return Usage(*map(frozenset, (bare, calls, transposed, raised, outside, _outside_sums(root))))
 
 
 def _outside_sums(node: Node) -> set[str]:

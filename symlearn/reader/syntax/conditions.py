@@ -113,6 +113,8 @@ class Parser(Expressions):
             identical = atom.text == "\\sim" and "iid" in "".join(a.text for a in sum(atom.parts, ())).replace(".", "")
             signs.append("iid" if identical else atom.text)
             sides.append(self._target() if atom.text == "\\to" else self.expression())
+        if signs == ["\\mapsto"] and key(sides[0]):
+            return tree("binder", sides[1], sides[0], Node("nothing"), text="map")
         if signs == ["="] and self.sees(",") and (counting := self.attempt(lambda: self._counting(sides[1]))):
             return chain(sides[0], "\\in", counting)
         return tree("chain", *sides, text=" ".join(signs)) if signs else sides[0]

@@ -8,6 +8,7 @@ from ..errors import Unreadable
 from . import operators
 from .atoms import FORMULA, Atom, Atoms
 from .cursor import Cursor
+from .progressions import progression
 from .scripts import scripted
 from .tree import NOTHING, Node, bound_names, free_keys, key, multiplied, symbol, tight, tree
 
@@ -45,7 +46,7 @@ class Expressions(Cursor, ABC):
         terms = [self.signed()]
         while self.sees("+", "-"):
             terms.append(self.signed())
-        return _added(terms)
+        return progression("sum", terms) or _added(terms)
 
     def signed(self) -> Node:
         if self.take("-"):
@@ -86,7 +87,7 @@ class Expressions(Cursor, ABC):
             elif self.take("/"):
                 factors = [tree("fraction", multiplied(factors), self._denominator())]
             elif not self.starts_factor():
-                return multiplied(factors)
+                return progression("prod", factors) or multiplied(factors)
             elif self.peek().kind == "number" and factors[-1].op == "number":
                 raise Unreadable(f"two numbers stand side by side after {factors[-1].text}")
             elif factors[-1].op == "number" and _is_proper_fraction(self.peek()):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import Unreadable
 from .atoms import Atom, Atoms, spell
-from .tree import Node, key, tree
+from .tree import NOTHING, Node, key, tree
 
 if TYPE_CHECKING:
     from .expressions import Expressions
@@ -30,7 +30,10 @@ def scripted(p: Expressions, base: Node, atom: Atom) -> Node:
 def _named(p: Expressions, base: Node, above: Atoms) -> tuple[Node, Atoms]:
     if not above:
         return base, above
-    first, alone = above[0], len(above) == 1 or above[1].text in ("\\top", "T", "2")
+    first, alone = (
+        above[0],
+        len(above) == 1 or (above[0].text == "*" and [a.text for a in above[1:]] in (["\\top"], ["T"], ["2"])),
+    )
     if first.text in _MARKS and alone or (first.kind in ("name", "text") and len(above) == 1):
         return Node("symbol", f"{base.text}^{{{spell(above[:1])}}}".replace("{*}", "*")), above[1:]
     closing = next((at for at, part in enumerate(above) if part.kind == "close"), 0)
@@ -61,6 +64,11 @@ def _indices(p: Expressions, atoms: Atoms) -> list[Node]:
 
 
 def _lowered(p: Expressions, base: Node, below: Atoms) -> Node:
+    texts = [atom.text for atom in below]
+    if texts[1:2] == [","] and texts[0] in (":", "\\cdot") and texts[2:]:
+        return tree("slice", base, NOTHING, p.part(below[2:]))
+    if texts[-2:-1] == [","] and texts[-1] in (":", "\\cdot") and texts[2:]:
+        return tree("slice", base, p.part(below[:-2]), NOTHING)
     indices = _indices(p, below)
     if indices:
         return tree("lower", base, *indices)
