@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from ..kernel.errors import SymlearnError
 from ..render import files
 from ..render.notations import Notation
+from ..render.options import Task
 from ..status import Status
 from .common import Force, Formats, Names, NotationOption, Out, Seed, report_written
 
@@ -19,11 +23,12 @@ def exercises(
     out: Out = Path("build"),
     forms: Formats = None,
     notation: NotationOption = "default",
+    kind: Annotated[Task | None, typer.Option(help="Only this kind of exercise.")] = None,
     seed: Seed = 0,
     force: Force = False,
 ) -> None:
-    """Write a sheet of exercises on the proved theorems, and a sheet of solutions."""
-    from ..publishing.exercise import exercises as drawn
+    """Write a sheet with an exercise on each proved theorem, and a sheet of solutions."""
+    from ..publishing.exercise import one_each
     from ..publishing.sheets import sheet
     from ..render.formats import chosen_formats, rendered
     from .results import check_all, chosen_theorems, finish, working
@@ -32,8 +37,7 @@ def exercises(
     files.check_writable([out / f"{name}.{form}" for name in _SHEETS for form in chosen], force=force)
     results = check_all(course, seed=None)
     with working("drawing the exercises"):
-        proved = [result for result in results if result.entry.status is Status.PROVED]
-        titled = [(result.entry.title, exercise) for result in proved for exercise in drawn(result.theorem, seed=seed)]
+        titled = one_each([result.theorem for result in results if result.entry.status is Status.PROVED], kind, seed)
         contents = {
             out / path: content
             for name, solved in (_SHEETS.items() if titled else ())
@@ -43,5 +47,5 @@ def exercises(
         files.save(contents, force=force)
         report_written(list(contents))
     elif not any(result.faulty for result in results):
-        raise SymlearnError("no exercise could be made: that takes a proved derivation with at least one step")
+        raise SymlearnError("no exercise could be made: that takes a proved derivation, of two steps for --kind step")
     finish(results)

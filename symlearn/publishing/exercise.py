@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -20,13 +21,13 @@ from ..language.errors import InvalidExpression
 from ..language.translator import Translator
 from ..records import Chain
 from ..render.notations import Choice, Notation
+from ..render.options import Task
 from ..status import Status
 from .display import Shown
 
 if TYPE_CHECKING:
     from ..refuters import Finding
 
-KINDS = ("step", "reason", "slip")
 _SLIPS_TRIED = 12
 
 
@@ -34,7 +35,7 @@ _SLIPS_TRIED = 12
 class Exercise:
     """A derivation with something to do at one step. It displays as its question."""
 
-    kind: str  # one of KINDS
+    kind: Task
     step: int  # from 1
     _derivation: Derivation
     _notation: Notation
@@ -67,7 +68,7 @@ class Exercise:
         return {name: self._derivation._script.translator.sympy(term) for name, term in self._variables.items()}
 
     def check(self, answer: object) -> Verdict:
-        """Judge an answer for the missing line: the step to it and the step from it must both be proved."""
+        """Judge an expression or a LaTeX string for the missing line. The steps to it and from it must be proved."""
         if self.kind != "step":
             raise SymlearnError(f"only a missing line can be checked, and this exercise asks for a {self.kind}")
         script, place = self._derivation._script, self.step - 1
@@ -82,7 +83,12 @@ class Exercise:
 
     def _read(self, answer: object) -> Term:
         """A symbol is known by its name alone: an answer cannot bring hypotheses of its own."""
-        term = Translator([answer]).term(answer)
+        if isinstance(answer, str):
+            from ..reader.strings import terms_of
+
+            (term,), _ = terms_of([answer], others=self._variables.values())
+        else:
+            term = Translator([answer]).term(answer)
         if strangers := sorted({name.data[0] for name in term.free} - self._variables.keys()):
             raise InvalidExpression(f"the exercise has no symbol {strangers[0]}; it has {', '.join(self._variables)}")
         try:
@@ -97,22 +103,38 @@ class Exercise:
         return self.question._repr_mimebundle_()
 
 
-def exercises(source: Derivation | Result, *, seed: int = 0, notation: Choice = "default") -> list[Exercise]:
-    """One exercise of each kind that a proved derivation or theorem allows. The same seed gives the same ones."""
+def exercises(
+    source: Derivation | Result, *, kind: str | None = None, seed: int = 0, notation: Choice = "default"
+) -> list[Exercise]:
+    """One exercise of each kind that a proved derivation or theorem allows, or only of this kind.
+
+    The kinds are "step", "reason" and "slip". The same seed gives the same exercises.
+    """
     if not isinstance(source, Derivation | Result):
         raise InvalidExpression(f"exercises are made from a Derivation or a theorem, not from {source!r}")
     if type(seed) is not int:
         raise InvalidExpression(f"seed must be an integer, not {seed!r}")
     if not source:
         raise SymlearnError(f"exercises are made only from what is proved, and this is {source.status}")
-    rng, chosen = Random(seed), Notation.load(notation)
-    places = [(each, step) for each in _derivations(source) for step in range(1, len(each.steps) + 1)]
-    found = []
-    for kind in KINDS:
+    chosen, found = Notation.load(notation), []
+    for task in Task if kind is None else [Task(kind)]:
+        rng = Random(f"{task} {seed}")
+        places = [(each, step) for each in _derivations(source) for step in range(1, len(each.steps) + 1)]
         rng.shuffle(places)
         # A longer derivation makes a better exercise.
-        drawn = (_made(kind, *place, chosen, rng) for place in sorted(places, key=lambda p: len(p[0].steps) < 2))
+        drawn = (_made(task, *place, chosen, rng) for place in sorted(places, key=lambda p: len(p[0].steps) < 2))
         found += [exercise] if (exercise := next(filter(None, drawn), None)) else []
+    return found
+
+
+def one_each(theorems: Sequence[Result], kind: Task | None, seed: int) -> list[tuple[str, Exercise]]:
+    """An exercise for each theorem, with its title. A second would give away the answer to the first."""
+    found = []
+    for count, theorem in enumerate(theorems):
+        turn = (count + seed) % len(Task)
+        tasks = [kind] if kind else [*list(Task)[turn:], *list(Task)[:turn]]
+        drawn = (exercise for task in tasks for exercise in exercises(theorem, kind=task, seed=seed))
+        found += [(theorem.title, exercise) for exercise in islice(drawn, 1)]
     return found
 
 
@@ -127,7 +149,7 @@ def _derivations(source: Derivation | Result) -> Iterator[Derivation]:
         ]
 
 
-def _made(kind: str, derivation: Derivation, step: int, notation: Notation, rng: Random) -> Exercise | None:
+def _made(kind: Task, derivation: Derivation, step: int, notation: Notation, rng: Random) -> Exercise | None:
     script = derivation._script
     exercise = Exercise(kind, step, derivation, notation)
     if kind == "reason":
@@ -155,10 +177,8 @@ def _slip(derivation: Derivation, step: int, rng: Random) -> tuple[Term, Finding
     sides = list(dict.fromkeys(whole for change in changes for *_, whole in _replacements(right, change)))
     rng.shuffle(sides)
     # A change inside the definition of a risk would spell the definition out, and give itself away.
-    for side in sorted(
-        (side for side in sides if side.sort.fits(right.sort) or side.sort.scalar),
-        key=lambda side: names(side) < names(right),
-    )[:_SLIPS_TRIED]:
+    sides.sort(key=lambda side: names(side) < names(right))
+    for side in [side for side in sides if side.sort.fits(right.sort) or side.sort.scalar][:_SLIPS_TRIED]:
         claim = related(script.lines[step - 1].relation, before, side)
         finding = Search(Statement(claim, script.in_force(step - 1))).run(1)
         if finding and finding.status is Status.REFUTED:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from enum import IntEnum
 
 
@@ -199,7 +200,7 @@ def words(text: str) -> Glyph:
 
 
 def number(value: int) -> Glyph:
-    return Glyph(str(value), "number")
+    return Glyph(str(Decimal(value)), "number")  # str() refuses a very long int
 
 
 def parens(inner: Box) -> Fence:

@@ -46,6 +46,7 @@ _TEXT |= {letter: f"{{\\{name}}}" for letter, name in zip("ßøØłŁæÆœŒı"
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
 )
+TEXT_COMMANDS = {*_NAMED, *_ACCENTS.values(), "j"}  # that prose needs, whatever a notation makes of them
 _MATH_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0307": "dot"}
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from . import markdown
 from .blocks import Document, Picture
+from .characters import TEXT_COMMANDS
 from .files import OutputError
 from .notations import Notation
 from .options import Format
@@ -25,7 +26,7 @@ def rendered(
     """The contents of each file, by its path within the output folder."""
     forms, files = set(forms), dict[str, bytes]()
     if forms & {Format.TEX, Format.PDF}:
-        document = compose(notation)
+        document = compose(notation._expanded(TEXT_COMMANDS))
         source = tex.source(document)
         figures = {tex.picture_path(block): picture(block.figure, "pdf") for block in _pictures(document)}
         if Format.TEX in forms:

@@ -1,7 +1,7 @@
 """LaTeX that an author typed, rebuilt from a fixed list of commands so that none of it reaches TeX as code."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
 from .boxes import Box, Fence, Glyph, Level, Macro, Marked, Row, Script, Stack, at_least, level
@@ -33,11 +33,13 @@ class _Unreadable(Exception):
 
 def formula(source: str) -> Box | None:
     """None if the source is malformed, or has a command that is not on the list."""
-    return _read(source, {}, {}, False)
+    return _read(source, {}, {}, ())
 
 
-def template(source: str, slots: Mapping[str, Box], macros: Mapping[str, str], *, keep: bool = False) -> Box | None:
-    """As `formula`, with boxes put for placeholders such as #h. `keep` leaves the macros in the LaTeX."""
+def template(
+    source: str, slots: Mapping[str, Box], macros: Mapping[str, str], *, keep: Container[str] = ()
+) -> Box | None:
+    """As `formula`, with boxes put for placeholders such as #h. The macros in `keep` stay in the LaTeX."""
     box = _read(source, slots, macros, keep)
     return box and _tightened(box)
 
@@ -46,7 +48,7 @@ def arity(definition: str) -> int:
     return max(map(int, re.findall(r"#([1-9])", definition)), default=0)
 
 
-def _read(source: str, slots: Mapping[str, Box], macros: Mapping[str, str], keep: bool) -> Box | None:
+def _read(source: str, slots: Mapping[str, Box], macros: Mapping[str, str], keep: Container[str]) -> Box | None:
     try:
         return _Reader(_tokens(source), slots, macros, keep, []).whole(0)
     except _Unreadable:
@@ -69,7 +71,7 @@ class _Reader:
     tokens: list[str]  # in reverse order
     slots: Mapping[str, Box]
     macros: Mapping[str, str]
-    keep: bool
+    keep: Container[str]
     expanded: list[str]
 
     def whole(self, depth: int) -> Box:
@@ -128,7 +130,7 @@ class _Reader:
             raise _Unreadable
         arguments = {str(place + 1): self.atom(depth) for place in range(arity(self.macros[name]))}
         meaning = _tightened(replace(self, tokens=_tokens(self.macros[name]), slots=arguments).whole(depth))
-        return Macro((meaning,), level(meaning), name, tuple(arguments.values())) if self.keep else meaning
+        return Macro((meaning,), level(meaning), name, tuple(arguments.values())) if name in self.keep else meaning
 
 
 def _joined(items: list[Box]) -> Box:

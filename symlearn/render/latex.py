@@ -44,7 +44,7 @@ def definitions(notation: Notation, *, overriding: bool = False) -> list[str]:
     """The notation's macros. Unless they override, a definition that the document already has stands."""
     slots = {str(count): Glyph(f"#{count}", "verbatim") for count in range(1, 10)}
     lines = []
-    for name, body in notation.macros.items():
+    for name, body in ((name, body) for name, body in notation.macros.items() if name in notation._kept):
         definition = rf"{{\{name}}}" + f"[{arity(body)}]" * bool(arity(body))
         definition += f"{{{write(notation._filled(body, slots), True).strip()}}}"
         lines.append(r"\providecommand" + rf"{{\{name}}}{{}}\renewcommand" * overriding + definition)

@@ -5,6 +5,7 @@ The mathematics must get past a Markdown parser and then MathJax or KaTeX, which
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from .blocks import (
     Assertion,
@@ -13,6 +14,7 @@ from .blocks import (
     Display,
     Document,
     Heading,
+    Item,
     Paragraph,
     Parts,
     Picture,
@@ -22,7 +24,7 @@ from .blocks import (
     Table,
     Unchecked,
 )
-from .boxes import Box, Brace, Glyph, Row, spaced, with_children
+from .boxes import Box, Brace, Glyph, Row, spaced, stem, with_children
 from .characters import clusters, in_math
 from .evidence import HEAD, cells, shown
 from .files import SIGNATURE
@@ -32,11 +34,11 @@ from .text import printable
 from .widths import prose_width, width
 
 _ROOM = 42  # em
+_FULL_WIDTH = 0xFEE0  # from an ASCII sign to its wide form
 _PLAIN = re.compile(r"[A-Za-z0-9 ,.:;'()/+=?!-]+")
 _RESPELLED = {r"\{": r"\lbrace ", r"\}": r"\rbrace ", r"\,": r"\thinspace ", "<": r"\lt ", ">": r"\gt ", "*": r"\ast "}
-_RESPELLED |= {"|": r"\vert ", r"\textup": r"\text", "\\\\": "\\\\"}
+_RESPELLED |= {"|": r"\vert ", r"\textup": r"\text", "\\\\": r"\cr "}
 _RESPELLING = re.compile("|".join(map(re.escape, _RESPELLED)))
-_SIGNS = {"%": r"\%", "#": r"\#", "&": r"\&", "_": r"\_", "\\": r"\backslash ", "~": r"\sim ", "^": r"\hat{\ }"}
 
 
 def picture_path(picture: Picture) -> str:
@@ -59,14 +61,18 @@ def _harmless(box: Box) -> Box:
 def _piece(text: str) -> Glyph:
     if _PLAIN.fullmatch(text):
         return Glyph(text, "text")
-    if text in _SIGNS or all(map(in_math, clusters(text))):
-        return Glyph(_SIGNS[text], "verbatim") if text in _SIGNS else Glyph(text, "letter")
-    shown = text if not text.isascii() and text.isprintable() else "'" if text in '"`' else f"U+{ord(text[0]):04X}"
-    return Glyph(rf"\text{{{shown}}}", "verbatim")
+    if all(map(in_math, clusters(text))):
+        return Glyph(text, "letter")
+    wide = chr(ord(text[0]) + _FULL_WIDTH) if text.isascii() else text  # which nothing takes for markup
+    return Glyph(rf"\text{{{wide if text.isprintable() else f'U+{ord(text[0]):04X}'}}}", "verbatim")
 
 
 def _in_formula(prose: Iterable[str | Box]) -> Box:
-    return Row(tuple(Glyph(str(piece), "text") if isinstance(piece, str) else piece for piece in prose))
+    items: list[Box] = []
+    for is_text, group in groupby(prose, lambda piece: isinstance(piece, str)):
+        pieces = [Glyph(piece, "text") if isinstance(piece, str) else piece for piece in group]
+        items += [Glyph("".join(map(stem, pieces)), "text")] if is_text else pieces
+    return Row(tuple(items))
 
 
 def _math(box: Box, small: bool = False) -> str:
@@ -75,8 +81,8 @@ def _math(box: Box, small: bool = False) -> str:
 
 
 def _words(text: str) -> str:
-    escaped = re.sub(r"[\\`*_{}\[\]#|~^@]", r"\\\g<0>", printable(text))
-    escaped = re.sub(r"[&<>]", lambda found: f"&#{ord(found[0])};", escaped).replace("$", r"<span>\$</span>")
+    escaped = re.sub(r"[\\`*_{}#|~^@]", r"\\\g<0>", printable(text))
+    escaped = re.sub(r"[][&<>]", lambda found: f"&#{ord(found[0])};", escaped).replace("$", r"<span>\$</span>")
     if isinstance(text, Link):
         return f"[{escaped}](#{text.label.replace(':', '-')})"
     return f"**{escaped}**" if isinstance(text, Strong) else escaped
@@ -104,6 +110,12 @@ def _calculation(block: Calculation) -> list[str]:
         rows.append(f"{left}&{sign} {side}" + f" && {_math(_in_formula(reason), True)}" * bool(reason))
     aligned = "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
     return [line(block.lead), _display(aligned), *map(line, notes)]
+
+
+def _item(item: Item) -> list[str]:
+    if item.display.lead or width(item.display.formula) > _ROOM:
+        return _block(item.labelled)
+    return [rf"{item.label} $\displaystyle {_math(spaced(item.display.formula))}$."]
 
 
 def _table(rows: Sequence[Sequence[Prose]]) -> str:
@@ -134,7 +146,7 @@ def _block(block: Block) -> list[str]:
         case Unchecked():
             return ["<!-- symlearn: off -->", *_blocks(block.body), "<!-- symlearn: on -->"]
         case Parts():
-            return [line(block.lead), *_blocks(item.labelled for item in block.items)]
+            return [line(block.lead), *(piece for item in block.items for piece in _item(item))]
         case Assertion():
             heading = f"**{block.name}** ({line(block.remark)})." if block.remark else f"**{block.name}.**"
             return _headed(_anchor(block.label) * bool(block.number) + heading, block.body)

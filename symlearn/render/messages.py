@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from .boxes import Box, Glyph, listed, subscript
+from .boxes import Box, Fence, Glyph, listed, row, subscript
 from .layout.names import symbol
 from .prose import Prose
 
@@ -11,7 +11,7 @@ _LETTER = "[A-Za-zΑ-Ωα-ωℓ][\u0302-\u0304]?"
 _WORD = r"[^\W\d_²³¹⁰-₉ᵀ]|['’_\\\u0300-\u036f]"
 _SYMBOL = re.compile(
     rf"(?<![^\W\d])(?<!['’\\\u0300-\u036f])(?<![a-z]\.)(?!a [\w±]|e[-+]\d|i\.i\.d)"
-    rf"({_LETTER})(?:_\{{([\w,]+)\}}|_([^\W_]+)|([₀-₉]+))?(?!{_WORD}|-[a-z]{{2}})"
+    rf"({_LETTER})(?:_\{{(\w+(?:,\w+)*)\}}|_([^\W_]+)|([₀-₉]+))?(?!{_WORD}|-[a-z]{{2}})(?:\[(\w)\])?"
 )
 _MINUS = re.compile(r"(?<![A-Za-z]{2})(?<!\de)(?<!\b0(?=-1\b))-(?![A-Za-z]{2})")
 
@@ -31,5 +31,9 @@ def _signed(words: str) -> str:
 
 def _typeset(found: re.Match[str]) -> Box:
     indices = unicodedata.normalize("NFKC", found[2] or found[3] or found[4] or "").split(",")
-    boxes = [Glyph(index, "number") if index.isdigit() else symbol(index) for index in indices if index]
-    return subscript(symbol(found[1]), listed(*boxes)) if boxes else symbol(found[1])
+    name = subscript(symbol(found[1]), listed(*map(_index, indices))) if all(indices) else symbol(found[1])
+    return row(name, Fence("[", _index(found[5]), "]")) if found[5] else name
+
+
+def _index(text: str) -> Box:
+    return Glyph(text, "number") if text.isdigit() else symbol(text)

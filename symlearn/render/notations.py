@@ -6,12 +6,13 @@ import copy
 import difflib
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ..kernel.errors import SymlearnError
-from .boxes import Box, Glyph
+from .boxes import Box, Glyph, descendants
 from .formulas import arity, formula, template
 
 # What a notation can set, with the placeholders that each template must have, and those that it may have.
@@ -65,6 +66,13 @@ BUILT_IN: dict[str, dict[str, str]] = {
         "bayes_risk": "R^*",
     },
 }
+_LONGEST, _MOST_SIGNS = 300, 1000  # of a template: characters as typed, and signs once its macros are written out
+# What the printed LaTeX relies on, and what would let a fragment read, write or redefine anything.
+_RESERVED = re.compile(
+    "begin|end.*|text.*|math.*|operatorname|over.*|under.*|.*box|.*space|.*style|.*skip|.*penalty|small|strut|item|par|"
+    "label|ref|tag|qed.*|relax|(sub)?section|caption|theorem|lemma|claim|proof|input|include.*|open.*|read.*|write.*|"
+    "immediate|special|.?def|let|.*code|csname|.*command|pdf.*|.*lua|expandafter|if.*|else|fi|the|[lr][vV]ert"
+)
 
 
 class NotationError(SymlearnError, ValueError):
@@ -79,6 +87,7 @@ class Notation:
 
     def __init__(
         self,
+        /,
         base: str = "default",
         *,
         macros: Mapping[str, str] = {},
@@ -90,9 +99,9 @@ class Notation:
         self.templates = BUILT_IN[base] | templates
         self.symbols = _table("symbols", symbols)
         self.macros = {name.removeprefix("\\"): body for name, body in _table("macros", macros).items()}
-        self._keeps_macros = True
+        self._kept = frozenset(self.macros)  # the macros that stay in the LaTeX
         for name, body in self.macros.items():
-            if not re.fullmatch("[A-Za-z]+", name) or formula(f"\\{name} xx") is not None:
+            if not re.fullmatch("[A-Za-z]+", name) or _RESERVED.fullmatch(name) or formula(f"\\{name} xx"):
                 raise NotationError(f"{name!r} cannot name a macro: use letters only, and no standard command")
             self._require_readable(f"the macro {name}", body, "", "123456789"[: arity(body)])
         for name, source in self.symbols.items():
@@ -106,21 +115,31 @@ class Notation:
     def _require_readable(self, what: str, source: object, needed: str, optional: str) -> None:
         if not isinstance(source, str):
             raise NotationError(f"{what} must be LaTeX in a string, not {source!r}")
+        if any(not character.isprintable() and character != "\u00a0" for character in source):
+            raise NotationError(
+                f"{what} is {source!r}, in which a backslash has been taken for an escape: "
+                "put LaTeX on one line, between single quotes in TOML and in a raw string in Python"
+            )
+        if len(source) > _LONGEST:
+            raise NotationError(f"{what} is longer than {_LONGEST} characters")
         if not set(needed) <= set(re.findall(r"#(\w)", source)) <= set(needed + optional):
             takes = [f"#{slot}" for slot in needed] + [f"optionally #{slot}" for slot in optional]
             raise NotationError(f"{what} takes {', '.join(takes) or 'no placeholder'}, but is {source}")
-        if template(source, dict.fromkeys(needed + optional, Glyph("x")), self.macros) is None:
+        box = template(source, dict.fromkeys(needed + optional, Glyph("x")), self.macros)
+        if box is None:
             raise NotationError(
                 f"{what}, {source}, is malformed or has a command that symlearn does not know: "
                 "define it under macros, in terms of standard commands"
             )
+        if any(islice(descendants(box), _MOST_SIGNS, None)):
+            raise NotationError(f"{what} has more than {_MOST_SIGNS} signs once its macros are written out")
 
     @classmethod
     def load(cls, source: Choice) -> Notation:
         """The built-in notation of this name, or the one in a TOML file."""
         if isinstance(source, Notation):
             return source
-        if not isinstance(source, os.PathLike) and not (isinstance(source, str) and source.endswith(".toml")):
+        if not isinstance(source, os.PathLike) and not (isinstance(source, str) and source.lower().endswith(".toml")):
             return cls(source)
         import tomllib
 
@@ -129,20 +148,22 @@ class Notation:
             return cls(**entries)
         except OSError as error:
             raise NotationError(f"cannot read the notation {source}: {error.strerror}") from error
-        except tomllib.TOMLDecodeError as error:
+        except UnicodeDecodeError as error:
+            raise NotationError(f"{source} is not in UTF-8, as TOML must be: save it in that encoding") from error
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise NotationError(f"{source} is not TOML: {error}. Put LaTeX between single quotes") from error
-        except (ValueError, TypeError) as error:
+        except ValueError as error:
             raise NotationError(f"in {source}: {error}") from error
 
     def _filled(self, source: str, slots: Mapping[str, Box] = {}) -> Box:
-        box = template(source, slots, self.macros, keep=self._keeps_macros)
+        box = template(source, slots, self.macros, keep=self._kept)
         assert box is not None
         return box
 
-    def _expanded(self) -> Notation:
-        """For a format that has no macros."""
+    def _expanded(self, names: Iterable[str] | None = None) -> Notation:
+        """With these macros written out, or with all of them for a format that has none."""
         other = copy.copy(self)
-        other._keeps_macros = False
+        other._kept = frozenset() if names is None else self._kept.difference(names)
         return other
 
     def __repr__(self) -> str:

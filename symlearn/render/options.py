@@ -27,3 +27,15 @@ class Detail(StrEnum):
     @classmethod
     def _missing_(cls, value: object) -> NoReturn:
         raise SymlearnError(f"detail must be one of {', '.join(cls)}, not {value!r}")
+
+
+class Task(StrEnum):
+    """What an exercise asks for."""
+
+    STEP = "step"
+    REASON = "reason"
+    SLIP = "slip"
+
+    @classmethod
+    def _missing_(cls, value: object) -> NoReturn:
+        raise SymlearnError(f"kind must be one of {', '.join(cls)}, not {value!r}")

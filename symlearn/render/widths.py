@@ -2,7 +2,24 @@
 
 from collections.abc import Iterable
 
-from .boxes import LARGE, WITH_LIMITS, Box, Brace, Fence, Glyph, Grid, Marked, Row, Script, Stack, has_limits, height
+from .boxes import (
+    LARGE,
+    WITH_LIMITS,
+    Box,
+    Brace,
+    Fence,
+    Glyph,
+    Grid,
+    Marked,
+    Row,
+    Script,
+    Stack,
+    has_limits,
+    height,
+    number,
+    parens,
+    row,
+)
 
 # Computer Modern's, rounded up. Any other letter or sign counts as 0.82.
 _BY_WIDTH = {0.3: "[]|,.:;!·∣'′ ", 0.35: "ilι", 0.42: "t()⟨⟩", 0.46: "bcℓ†⌊⌋⌈⌉", 0.51: "ejopqrszδεθξ/‖{}*"}
@@ -63,3 +80,16 @@ def scripts_width(box: Script) -> float:
 
 def prose_width(prose: Iterable[str | Box]) -> float:
     return sum(text_width(piece) if isinstance(piece, str) else width(piece) for piece in prose)
+
+
+def opened(box: Box, room: float) -> Box:
+    """A form that can break, for a fraction, root or brace that no line would hold."""
+    if isinstance(box, Stack | Marked | Brace) and width(box) > room:
+        match box:
+            case Stack(bar=True):
+                return Fence("[", row(parens(box.top), Glyph("/", "binary"), parens(box.bottom)), "]")
+            case Marked(mark="sqrt"):
+                return Script(parens(box.inner), None, row(number(1), Glyph("/"), number(2)))
+            case Brace():
+                return parens(box.inner)
+    return box

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import pytest
 
 import symlearn
+from symlearn.checking import registry
 from symlearn.cli import main
 from symlearn.kernel.errors import SymlearnError
 from symlearn.kernel.statement import Statement
@@ -153,3 +154,129 @@ def test_a_failed_build_leaves_the_earlier_output(run, catalogue, no_tex, tmp_pa
     status, _, err = run("build", "--out", tmp_path)
     assert status == 2 and "in the theorem second: the hypotheses contradict" in err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+HEADER = "import sympy as sp\nimport symlearn as sl\nx = sp.Symbol('x', real=True)\n"
+COURSE = (
+    HEADER
+    + '''
+@sl.theorem(title="Erdős's 100% square")
+def square():
+    """Never below $2$."""
+    return sl.Derivation(x**2 + 2 * x + 3).eq((x + 1) ** 2 + 2, why="completing the square").ge(2)
+
+@sl.theorem
+def shifted():
+    return sl.Derivation(x**2 + 2 * x + 4).ge(3, using=square)
+
+CHAPTERS = {"Squares": [square, shifted]}
+'''
+)
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """Write a file of theorems, which are forgotten again after the test."""
+    monkeypatch.setattr(registry, "defined", {})
+    monkeypatch.setattr(sys, "path", [*sys.path])
+
+    def write(source=COURSE):
+        (path := tmp_path / "my course.py").write_text(source, encoding="utf-8-sig", newline="\r\n")
+        return path
+
+    return write
+
+
+def test_build_a_file_of_ones_own(run, course, tmp_path):
+    formats = ["--format=tex", "--format=md", "--format=html"]
+    assert run("build", course(), "--out", tmp_path / "a", "--no-simulate", *formats)[0] == 0
+    tex = (tmp_path / "a" / "notes.tex").read_text()
+    assert r"\section{Squares}" in tex and r"{Erd\H{o}s's 100\% square}" in tex
+    assert r"Theorem~\ref{thm:square}" in tex and "Common slips" not in tex
+    again = [sys.executable, "-m", "symlearn", "build", course(), "--out", tmp_path / "b", "--no-simulate", *formats]
+    subprocess.run(again, env=os.environ | {"PYTHONHASHSEED": "7"}, check=True, capture_output=True)
+    assert all(path.read_bytes() == (tmp_path / "b" / path.name).read_bytes() for path in (tmp_path / "a").iterdir())
+
+
+def test_a_macro_may_have_the_name_of_an_accent(run, course, tmp_path):
+    (notation := tmp_path / "mine.toml").write_text("macros.H = '\\mathcal{H}'\nmacros.P = 'p'\nsymbols.x = '\\H\\P'")
+    run("build", course(), "--out", tmp_path, "--no-simulate", "--format=tex", "--notation", notation)
+    tex = (tmp_path / "notes.tex").read_text()
+    assert r"\renewcommand{\P}{p}" in tex and r"command{\H}" not in tex and r"\mathcal{H}\P" in tex
+
+
+def test_fragments_and_detail(run, course, tmp_path):
+    printed = {}
+    for detail in ("statement", "steps", "reasons"):
+        assert run("build", f"{course()}:square", "--fragments", "--detail", detail, "--out", tmp_path / "f")[0] == 0
+        (path,) = (tmp_path / "f").iterdir()
+        printed[detail] = ["align*" in path.read_text(), "completing" in path.read_text()]
+    assert printed == {"statement": [False, False], "steps": [True, False], "reasons": [True, True]}
+    assert path.name == "square.tex" and "documentclass" not in path.read_text()
+
+
+def test_show(run, course, monkeypatch):
+    status, out, _ = run("show", "markov", "--detail", "conditions")
+    assert status == 0 and "≤ E[X/t]" in out and "t ≠ 0" in out and "X is integrable" in out and "\x1b" not in out
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setattr(os, "environ", {"TERM": "xterm"})
+    status, out, _ = run("show", course(COURSE.replace(".ge(2)", ".ge(3)")))
+    assert status == 1 and "\x1b[31m[refuted]" in out
+
+
+def test_exercises(run, course, tex, tmp_path):
+    assert run("exercises", course(), "--out", tmp_path, "--kind=slip", "--format=pdf", "--format=md")[0] == 0
+    questions, solutions = ((tmp_path / f"{name}.md").read_text() for name in ("exercises", "solutions"))
+    assert questions.count("miscopied") == solutions.count("Counterexample") == 2
+    assert (tmp_path / "solutions.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_notations(run):
+    rows = {line[:22].strip(): line[22:].split() for line in run("notations", "default", "bach")[1].splitlines()}
+    assert (rows["risk"], rows["prediction"]) == (["L_D(h)", "R(θ)"], ["h(x)", "f_θ(x)"])
+    assert r"$\phi(w, S_n)$" in run("notations", "--format", "tex")[1]
+
+
+def _theorem(body):
+    return f"{HEADER}@sl.theorem\ndef mine():\n    return {body}\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "complaint"),
+    [
+        (_theorem("sl.Derivation(sp.MatrixSymbol('A', 2, 3)).eq(sp.MatrixSymbol('B', 3, 2))"), "2×3"),
+        (_theorem("sl.Derivation(sp.MatrixSymbol('A', 2, 3) + sp.MatrixSymbol('B', 3, 2))"), "line 6): ShapeError"),
+        (_theorem("sl.Derivation(x == x + 0).holds()"), "Eq"),
+        (_theorem("sl.Derivation(x**2 >= 0).holds()"), "Hold"),
+        (_theorem("sl.Derivation(x, [x > 1, x < 0]).le(5)"), "contradict"),
+        (_theorem("sl.Derivation(sp.besselj(0, x)).le(1)"), "besselj"),
+        (_theorem("sl.Derivation(x).le(x + 1, using='markof')"), "did you mean markov"),
+        (_theorem("None"), "must return a Derivation"),
+        (_theorem("y"), "line 6): NameError"),
+        (HEADER + "def broken(:", "line 4"),
+        (HEADER + "raise SystemExit", "line 4"),
+        (HEADER + "THEOREMS = [len]", "must list functions marked"),
+        (HEADER, "has no theorem"),
+    ],
+    ids=range(13),
+)
+def test_a_bad_file_gets_one_message(run, course, tmp_path, source, complaint):
+    status, out, err = run("build", course(source), "--out", tmp_path / "out", "--no-simulate")
+    (said,) = (line for line in err.splitlines() if not line.startswith("[1/1]"))
+    assert (status, out, list((tmp_path / "out").glob("*"))) == (2, "", []) and complaint in said
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["build", "markof"], "did you mean markov"),
+        (["show", "missing.py"], "no such file"),
+        (["build", "--notation", "vapnik"], "mohri"),
+        (["build", "--notation", "missing.toml"], "cannot read"),
+        (["build", "--fragments", "--format", "html"], "LaTeX only"),
+    ],
+)
+def test_a_bad_argument_gets_one_message(run, tmp_path, monkeypatch, arguments, complaint):
+    monkeypatch.chdir(tmp_path)
+    status, _, err = run(*arguments)
+    assert (status, len(err.splitlines()), list(tmp_path.iterdir())) == (2, 1, []) and complaint in err

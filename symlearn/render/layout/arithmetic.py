@@ -73,7 +73,7 @@ def _decimal(value: Fraction) -> str | None:
     if value.denominator % 25 or 10**_MOST_DECIMALS % value.denominator:
         return None
     whole, digits = divmod(int(value * 10**_MOST_DECIMALS), 10**_MOST_DECIMALS)
-    return f"{whole}.{digits:0{_MOST_DECIMALS}}".rstrip("0")
+    return f"{number(whole).text}.{digits:0{_MOST_DECIMALS}}".rstrip("0")
 
 
 def _split(p: Printer, factors: list[Term]) -> _Product:
@@ -102,7 +102,7 @@ def _one_root(p: Printer, factors: list[Term]) -> list[Term]:
     numeric = [root for root in roots if root.args[0].op == "num" and root.args[0].data > 0]
     symbolic = [root for root in roots if root not in numeric]
     unsigned = [root for root in symbolic if root.args[0].sort != INT and root.args[0] not in p.positive]
-    if len(roots) < 2 or not symbolic or len(unsigned) > 1:
+    if p.as_written or len(roots) < 2 or not symbolic or len(unsigned) > 1:
         return factors
     radicand = math.prod((root.args[0].data ** int(2 * root.args[1].data) for root in numeric), start=Fraction(1))
     coefficient = math.prod((factor.data for factor in factors if factor.op == "num"), start=Fraction(1))
@@ -142,7 +142,7 @@ def quotient(p: Printer, top: Box, bottom: Box) -> Box:
 
 
 def _unsigned(p: Printer, product: _Product) -> Box:
-    top, bottom = in_order(product.top), in_order(product.bottom)
+    top, bottom = (factors if p.as_written else in_order(factors) for factors in (product.top, product.bottom))
     if not bottom:
         return _side_by_side([*map(p, top), *map(p, product.matrices)])
     below = _side_by_side([*map(p.small, bottom)])
@@ -151,6 +151,7 @@ def _unsigned(p: Printer, product: _Product) -> Box:
     beside = [factor for factor in top if short and _stands_beside(factor)]
     if sum(factor.op != "num" for factor in top) > 1 and all(factor.op == "add" for factor in bottom):
         beside += [factor for factor in top[1:] if factor.op == "exp"]  # a weight, and what it weighs
+    beside = [] if p.as_written and top[len(top) - len(beside) :] != beside else beside
     above = _side_by_side([p.small(factor) for factor in top if factor not in beside])
     coefficient = Stack(above, below) if (beside or product.matrices) and not p.plain else quotient(p, above, below)
     return _side_by_side([coefficient, *map(p, beside), *map(p, product.matrices)])
@@ -172,10 +173,10 @@ def _signed(p: Printer, term: Term) -> tuple[bool, Box]:
 
 
 def _sum(p: Printer, term: Term) -> Box:
-    parts = [_signed(p, summand) for summand in summands(term)]
+    parts = [_signed(p, summand) for summand in (flattened(term, "add") if p.as_written else summands(term))]
     if len(parts) == 1 and not parts[0][0]:
         return parts[0][1]
-    lead = next((index for index, (negative, _) in enumerate(parts) if not negative), 0)
+    lead = next((index for index, (negative, _) in enumerate(parts) if not negative or p.as_written), 0)
     parts.insert(0, parts.pop(lead))
     items: list[Box] = []
     for negative, box in parts:

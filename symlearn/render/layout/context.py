@@ -31,6 +31,7 @@ class Printer:
     unused: frozenset[str] = frozenset()  # the entries of the notation that would be ambiguous here
     plain: bool = False  # for a terminal: one line, and entries counted from 0 as Python counts them
     flat: bool = False  # fractions take a slash
+    as_written: bool = False  # the order is the author's, and stays
     names: Mapping[str, Box] = field(default_factory=dict)
     idle: frozenset[str] = frozenset()  # the names that are out of sight, which a bound variable may take
     positive: frozenset[Term] = frozenset()  # what the hypotheses say is positive

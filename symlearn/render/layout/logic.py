@@ -83,7 +83,7 @@ def _relation(p: Printer, term: Term) -> Box:
     if left.sort == BOOL:
         sides = p(left, Level.OR), p(right if op == "eq" else ~right, Level.OR)
         return joined(Glyph("⟺", "relation"), sides, Level.IMPLICATION)
-    if op in ("lt", "le") and left.op == "num" and right.op != "num":
+    if op in ("lt", "le") and left.op == "num" and right.op != "num" and not p.as_written:
         op, left, right = _REVERSED[op], right, left
     return related(p(left, Level.SUM), SIGNS[op], p(right, Level.SUM))
 

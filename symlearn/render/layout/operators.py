@@ -110,7 +110,7 @@ def _expectation(p: Printer, term: Term) -> Box:
 
 
 def _fenced(p: Printer, term: Term) -> Box:
-    parts = [deviation(term.args[0])] if term.op == "abs" else term.args
+    parts = [deviation(term.args[0])] if term.op == "abs" and not p.as_written else term.args
     return Fence(_FENCED[term.op][0], listed(*map(p, parts)), _FENCED[term.op][1])
 
 

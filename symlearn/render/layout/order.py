@@ -1,5 +1,6 @@
 """The order of factors and of summands. SymPy's is alphabetical, and a blackboard's is not."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import permutations
 
@@ -119,10 +120,36 @@ def _telescoped(parts: list[Term]) -> list[Term]:
     return [chain.pop(0) if part in ends else part for part in parts]
 
 
+def _powers(summand: Term) -> Counter[str] | None:
+    """The power of each variable, if the summand is a monomial."""
+    found = Counter[str]()
+    for factor in flattened(summand, "mul"):
+        exponent = factor.args[1].data if _base(factor) is not factor else 1
+        if _base(factor).op == "var" and exponent > 0 and exponent == int(exponent):
+            found[_base(factor).data[0]] += int(exponent)
+        elif factor.op != "num":
+            return None
+    return found
+
+
+def _polynomial(parts: list[Term]) -> list[Term]:
+    """By falling degree, as in a² + 2ab + b², but by rising degree in a series such as 1 + x + x²/2."""
+    powers = {part: _powers(part) or Counter[str]() for part in parts}
+    names = sorted(set().union(*powers.values()))
+    if len(parts) == 2 and not all(powers.values()):
+        return parts
+    series = len(parts) > 2 and any(f.op == "num" and f.sort != INT for part in parts for f in flattened(part, "mul"))
+    sign = 1 if series else -1
+    return sorted(parts, key=lambda part: (sign * powers[part].total(), [-powers[part][name] for name in names]))
+
+
 def summands(term: Term) -> list[Term]:
     parts = list(flattened(term, "add"))
-    if term.sort == INT:
-        return sorted(parts, key=lambda part: part.op == "num" and part.data != 0)
+    constants = [part for part in parts if part.op == "num" and part.data != 0]
+    if len(constants) < len(parts) and all(_powers(part) is not None for part in parts):
+        parts = _polynomial(parts)
+    if term.sort == INT or [constant.data for constant in constants] != [1]:  # 1 + x keeps its order
+        parts.sort(key=lambda part: part in constants)
     main = [part for part in parts if part.op in ("dot", "matmul") or (part.op == "apply" and _is_risk(part.args[0]))]
     return sorted(_telescoped(parts), key=lambda part: _is_addendum(part, main[:1]))
 

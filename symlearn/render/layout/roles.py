@@ -5,6 +5,7 @@ the term's meaning is printed.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import count, islice
 
@@ -207,6 +208,7 @@ def _bayes_predictor(p: Printer, term: Term) -> Box:
 
 LAYOUTS: dict[str, Layout] = {
     "group": _group,
+    "written": lambda p, term, given: None if given else replace(p, as_written=True)(term.args[0]),
     "no_value": lambda p, term, given: Glyph("undefined", "name"),
     "slice": _slice,
     "blocks": _blocks,

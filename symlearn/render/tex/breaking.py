@@ -7,27 +7,21 @@ from dataclasses import dataclass
 from ..boxes import (
     TIMES,
     Box,
-    Brace,
     Fence,
     Glyph,
     Macro,
-    Marked,
     Row,
     Script,
-    Stack,
     height,
-    number,
-    parens,
-    row,
 )
 from ..latex import concatenate, delimiters, item, scripts, write
-from ..widths import bracket_width, scripts_width, width
+from ..widths import bracket_width, opened, scripts_width, width
 
 INDENT = 2.0  # of a continued line: \qquad
 _PENALTIES = {"words": 1, "relation": 2, "binary": 3, "times": 8, "after comma": 5}
 _RESTARTS = {"times": r"\qquad \cdot ", "binary": r"\qquad {}", "relation": r"\quad "}
 _INDENTED = r"\qquad "
-_PER_LINE, _PER_DEPTH = 12, 5
+_PER_LINE, _PER_DEPTH = 12, 8
 
 
 @dataclass(frozen=True)
@@ -39,7 +33,7 @@ class _Piece:
 
 
 def _pieces(box: Box, room: float, depth: int) -> Iterator[_Piece]:
-    box = _opened(box, room)
+    box = opened(box, room)
     base = box.base if isinstance(box, Script) else box
     if isinstance(box, Row) and not isinstance(box, Macro):
         yield from _row_pieces(box, room, depth)
@@ -52,19 +46,6 @@ def _pieces(box: Box, room: float, depth: int) -> Iterator[_Piece]:
             yield _Piece(scripts(box), scripts_width(box))
     else:
         yield _Piece(write(box), width(box))
-
-
-def _opened(box: Box, room: float) -> Box:
-    """A form that can break, for a fraction, root or brace that no line would hold."""
-    if isinstance(box, Stack | Marked | Brace) and width(box) > room:
-        match box:
-            case Stack(bar=True):
-                return Fence("[", row(parens(box.top), Glyph("/", "binary"), parens(box.bottom)), "]")
-            case Marked(mark="sqrt"):
-                return Script(parens(box.inner), None, row(number(1), Glyph("/"), number(2)))
-            case Brace():
-                return parens(box.inner)
-    return box
 
 
 def _row_pieces(box: Row, room: float, depth: int) -> Iterator[_Piece]:

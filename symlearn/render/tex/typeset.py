@@ -14,7 +14,8 @@ from .breaking import lines
 _REASON_SCALE = 0.92  # \small
 _COLUMN_GAP = 2.5
 _NARROWEST_REASON = 10
-_ROWS_KEPT_TOGETHER = 15
+_SLIDE_ROOM = 30
+_ROWS_ON_A_SLIDE, _ROWS_ON_A_PAGE = 3, 15  # that are kept together
 
 
 def _words(text: str) -> str:
@@ -75,12 +76,13 @@ def display(box: Box, room: float, stop: str = "") -> str:
     broken = [source for source, _ in lines(spaced(box), room - 1)]
     if len(broken) == 1:
         return f"\\[\n  {broken[0]}{stop}\n\\]"
-    return _align([f"&{source}" for source in broken], stop)
+    return _align([f"&{source}" for source in broken], room, stop)
 
 
-def _align(rows: Sequence[str], stop: str = "") -> str:
+def _align(rows: Sequence[str], room: float, stop: str = "") -> str:
     source = "\\begin{align*}\n  " + " \\\\\n  ".join(rows) + stop + "\n\\end{align*}"
-    return f"\\begingroup\\allowdisplaybreaks\n{source}\n\\endgroup" if len(rows) > _ROWS_KEPT_TOGETHER else source
+    tall = len(rows) > (_ROWS_ON_A_SLIDE if room < _SLIDE_ROOM else _ROWS_ON_A_PAGE)
+    return f"\\begingroup\\allowdisplaybreaks\n{source}\n\\endgroup" if tall else source
 
 
 def _reason_width(prose: Prose) -> float:
@@ -117,7 +119,7 @@ def chain(calculation: Calculation, room: float, ending: str = "") -> str:
         closing = ending if last and not notes else ""
         rows[-1] += "." * last + (_cell(reason, column, closing) if in_column else _tag(reason, room, closing))
     below = [paragraph(note, room) for note in notes]
-    return "\n".join([_align(rows), *["\n\n\\noindent ".join(below)] * bool(notes)])
+    return "\n".join([_align(rows, room), *["\n\n\\noindent ".join(below)] * bool(notes)])
 
 
 def _fits(reason: Prose, room: float) -> bool:

@@ -50,7 +50,7 @@ class Writer:
 
     def assertion(self, block: Assertion) -> str:
         remark = f" ({typeset.paragraph(block.remark)})" if block.remark else ""
-        return rf"\noindent\textbf{{{block.name}}}{remark}\textbf{{.}}" + f"\n{self.blocks(block.body)}"
+        return rf"\medskip\noindent\textbf{{{block.name}}}{remark}\textbf{{.}}" + f"\n{self.blocks(block.body)}"
 
     def proof(self, block: Proof) -> str:
-        return rf"\noindent\textit{{{block.heading}.}}" + f"\n{self.blocks(block.body)}"
+        return rf"\smallskip\noindent\textit{{{block.heading}.}}" + f"\n{self.blocks(block.body)}"

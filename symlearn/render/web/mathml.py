@@ -6,7 +6,7 @@ from html import escape
 
 from ..boxes import TIMES, WITH_LIMITS, Box, Brace, Fence, Glyph, Grid, Marked, Row, Script, Stack, edge, height
 from ..text import printable
-from ..widths import width
+from ..widths import opened, width
 
 _ACCENTS = {"hat": "ˆ", "bar": "¯", "tilde": "˜", "vec": "→"}
 _ALPHABETS = {"mathbb": "DOUBLE-STRUCK", "mathcal": "SCRIPT", "mathbf": "BOLD", "boldsymbol": "BOLD ITALIC"}
@@ -14,6 +14,7 @@ _LARGE = {"Σ": "∑", "Π": "∏", "∫": "∫"}
 _SPACES = {"relation": 0.278, "binary": 0.222}
 _SPELLED = {"𝟙": "𝟏", "*": "∗", "·": "⋅"}
 _THIN = '<mspace width="0.167em"/>'
+_PAPER = 36  # em
 _PHONE = 15  # em; a wider formula is cut into pieces, between which a line can break
 
 
@@ -136,6 +137,7 @@ def write(box: Box, tight: bool = False, small: bool = False) -> str:
 
 def _pieces(box: Box, small: bool) -> Iterator[str | None]:
     """Elements, with None wherever a line may break."""
+    box = opened(box, _PAPER)
     base = box.base if isinstance(box, Script) else box
     if width(box) < _PHONE or not isinstance(base, Row | Fence) or (base is not box and isinstance(base, Row)):
         yield write(box, small=small)

@@ -1,0 +1,40 @@
+"""Printing the proved catalogue, against one pass of pdflatex over what was printed. Both in CPU seconds."""
+
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import symlearn as sl
+from symlearn.publishing import courses
+from symlearn.publishing.book import Book, Section
+from symlearn.render import markdown
+from symlearn.render.tex import document
+from symlearn.render.web import page
+
+
+def compiling(source):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "notes.tex").write_text(source)
+        before = sum(os.times()[2:4])
+        subprocess.run(["pdflatex", "-interaction=batchmode", "notes.tex"], cwd=folder, check=True, capture_output=True)
+        return sum(os.times()[2:4]) - before
+
+
+def main():
+    chapters = courses.course([], sl.catalogue).chapters
+    book = Book("Notes", [Section(result.entry, chapters.get(name, "")) for name, result in sl.catalogue.items()])
+    seconds, sources = {}, {}
+    for name, write in {"tex": document.source, "html": page.source, "md": markdown.source}.items():
+        started = time.process_time()
+        sources[name] = write(book.document())
+        seconds[name] = time.process_time() - started
+    one_pass = min(compiling(sources["tex"]) for _ in range(3))
+    print(f"{len(book.sections)} theorems; one pass of pdflatex takes {one_pass:.2f} s")
+    for name, spent in seconds.items():
+        print(f"{name:5}{spent:.2f} s, {spent / one_pass:.2f} of that")
+
+
+if __name__ == "__main__":
+    main()
