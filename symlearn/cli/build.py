@@ -54,10 +54,10 @@ def build(
         with working("writing the notes"):
             pictures = {r.name: textbook.pictures(r.theorem) if sampled else [] for r in results}
             sections = [Section(r.entry, course.chapters.get(r.name, ""), r.report, pictures[r.name]) for r in results]
-            book = Book(title, sections)
+            book = Book(title, sections, detail)
             if not names and any(textbook.is_ours(result.theorem) for result in results):
                 book = textbook.completed(book)
-            made = rendered(lambda notation: book.document(notation, detail), written, "notes", chosen)
+            made = rendered(book.document, written, "notes", chosen)
         contents = {out / path: content for path, content in made.items()}
     files.save(contents, force=force)
     report_written([path for path in contents if path.parent == out])

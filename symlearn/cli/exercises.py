@@ -41,7 +41,7 @@ def exercises(
         contents = {
             out / path: content
             for name, solved in (_SHEETS.items() if titled else ())
-            for path, content in rendered(partial(sheet, titled, solved=solved), written, name, chosen).items()
+            for path, content in rendered(partial(sheet, titled, solved), written, name, chosen).items()
         }
     if contents:
         files.save(contents, force=force)

@@ -62,11 +62,12 @@ class Caught:
 class Book:
     title: str
     sections: Sequence[Section]
+    detail: Detail = Detail.REASONS
     slips: Sequence[Caught] = ()
     closing: Mapping[str, Sequence[Block]] = field(default_factory=dict)  # further chapters, by title
 
-    def document(self, notation: Notation = DEFAULT, detail: Detail = Detail.REASONS) -> Document:
-        author, numbers = Author(notation, detail), list(self._numbers())
+    def document(self, notation: Notation = DEFAULT, on_demand: bool = False) -> Document:
+        author, numbers = Author(notation, self.detail, on_demand=on_demand), list(self._numbers())
         for section, number in zip(self.sections, numbers, strict=True):
             author.expect(section.entry, number)
         blocks: list[Block] = [Paragraph([_CONVENTIONS])] if any(map(_is_random, self.sections)) else []

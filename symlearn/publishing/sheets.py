@@ -78,9 +78,9 @@ def solution(exercise: Exercise, author: Author) -> list[Block]:
     return [Unchecked([_calculation(exercise, author, lead, solved=True)])]
 
 
-def sheet(titled: Sequence[tuple[str, Exercise]], notation: Notation, *, solved: bool) -> Document:
+def sheet(titled: Sequence[tuple[str, Exercise]], solved: bool, notation: Notation, on_demand: bool) -> Document:
     """The exercises or their solutions, numbered alike, each under the title of its theorem."""
-    author, blocks = Author(notation), list[Block]()
+    author, blocks = Author(notation, on_demand=on_demand), list[Block]()
     for number, (title, exercise) in enumerate(titled, 1):
         blocks.append(Heading(1, str(number), parse(title), f"exercise-{number}"))
         blocks += (solution if solved else question)(exercise, author)

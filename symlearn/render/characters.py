@@ -1,6 +1,7 @@
 """Unicode characters in LaTeX that needs only amsmath and amssymb. Text passed through here is never obeyed."""
 
 import unicodedata
+from functools import lru_cache
 
 _SPELLED = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi"
 GREEK = dict(zip([*_SPELLED.split(), "psi", "omega"], "αβγδεζηθικλμνξπρστυφχψω", strict=True))
@@ -78,6 +79,7 @@ def in_math(cluster: str) -> str | None:
     return rf"\{alphabet}{{{inner}}}" if alphabet else inner
 
 
+@lru_cache(maxsize=4096)
 def escape(text: str) -> str:
     """Text for LaTeX's text mode. A character that the standard fonts lack is shown by its code point."""
     return "".join(map(_in_text, clusters(text)))

@@ -21,12 +21,15 @@ def chosen_formats(asked: Sequence[Format] | None) -> list[Format]:
 
 
 def rendered(
-    compose: Callable[[Notation], Document], notation: Notation, name: str, forms: Iterable[Format]
+    compose: Callable[[Notation, bool], Document], notation: Notation, name: str, forms: Iterable[Format]
 ) -> dict[str, bytes]:
-    """The contents of each file, by its path within the output folder."""
+    """The contents of each file, by its path within the output folder.
+
+    `compose` gets the notation, and whether the format can show details on demand.
+    """
     forms, files = set(forms), dict[str, bytes]()
     if forms & {Format.TEX, Format.PDF}:
-        document = compose(notation._expanded(TEXT_COMMANDS))
+        document = compose(notation._expanded(TEXT_COMMANDS), False)
         source = tex.source(document)
         figures = {tex.picture_path(block): picture(block.figure, "pdf") for block in _pictures(document)}
         if Format.TEX in forms:
@@ -34,7 +37,7 @@ def rendered(
         if Format.PDF in forms:
             files[f"{name}.pdf"] = pdf.compile_pdf(source, figures).pdf
     if forms & {Format.HTML, Format.MD}:
-        document = compose(notation._expanded())
+        document = compose(notation._expanded(), Format.HTML in forms)
         if Format.HTML in forms:
             files[f"{name}.html"] = page.source(document).encode()
         if Format.MD in forms:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ..kernel.terms import Term
 from .boxes import (
@@ -107,6 +108,7 @@ def _gap(box: Row, place: int) -> str:
     return r"\," if "name" in kinds or after in [*map(Glyph, "𝔼ℙ𝟙")] else ""
 
 
+@lru_cache(maxsize=4096)
 def _glyph(glyph: Glyph) -> str:
     text, kind = glyph.text, glyph.kind
     if kind == "verbatim":

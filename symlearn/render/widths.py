@@ -1,6 +1,7 @@
 """The widths of formulas and words, estimated in em and on the generous side."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from .boxes import (
     LARGE,
@@ -58,6 +59,7 @@ def width(box: Box, script: bool = False) -> float:
             return sum(max(map(width, column)) + 1 for column in zip(*box.rows, strict=True)) + 0.9
 
 
+@lru_cache(maxsize=4096)
 def _glyph_width(glyph: Glyph) -> float:
     if glyph.kind == "blank":
         return 8

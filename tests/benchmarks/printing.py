@@ -1,4 +1,4 @@
-"""Printing the proved catalogue, against one pass of pdflatex over what was printed. Both in CPU seconds."""
+"""Printing the proved catalogue, against compiling what was printed with pdflatex. Both in CPU seconds."""
 
 import os
 import subprocess
@@ -10,7 +10,7 @@ import symlearn as sl
 from symlearn.publishing import courses
 from symlearn.publishing.book import Book, Section
 from symlearn.render import markdown
-from symlearn.render.tex import document
+from symlearn.render.tex import document, pdf
 from symlearn.render.web import page
 
 
@@ -28,12 +28,15 @@ def main():
     seconds, sources = {}, {}
     for name, write in {"tex": document.source, "html": page.source, "md": markdown.source}.items():
         started = time.process_time()
-        sources[name] = write(book.document())
+        sources[name] = write(book.document(on_demand=name == "html"))
         seconds[name] = time.process_time() - started
     one_pass = min(compiling(sources["tex"]) for _ in range(3))
-    print(f"{len(book.sections)} theorems; one pass of pdflatex takes {one_pass:.2f} s")
+    before = sum(os.times()[2:4])
+    pdf.compile_pdf(sources["tex"])
+    whole = sum(os.times()[2:4]) - before
+    print(f"{len(book.sections)} theorems; pdflatex takes {whole:.2f} s, and {one_pass:.2f} s for its first pass")
     for name, spent in seconds.items():
-        print(f"{name:5}{spent:.2f} s, {spent / one_pass:.2f} of that")
+        print(f"{name:5}{spent:.2f} s, {spent / whole:.2f} of the compilation, {spent / one_pass:.2f} of one pass")
 
 
 if __name__ == "__main__":

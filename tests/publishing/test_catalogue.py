@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -43,7 +44,7 @@ def complaints(tex, folder):
 def test_no_line_is_overfull_in_any_notation(book, notation, tmp_path):
     # The default is tried at the fullest detail; ssbd prints the same at the usual one.
     detail = Detail.CONDITIONS if notation == "default" else Detail.REASONS
-    tex = source(book.document(sl.Notation(notation), detail))
+    tex = source(replace(book, detail=detail).document(sl.Notation(notation)))
     assert complaints(tex, tmp_path) == []
     labels = re.findall(r"\\label\{(.*?)\}", tex)
     assert len(labels) == len(set(labels)) and set(re.findall(r"\\ref\{(.*?)\}", tex)) <= set(labels)
@@ -59,7 +60,7 @@ def test_the_fragments_fit_in_beamer(book, tmp_path):
 
 
 def test_it_is_a_textbook(book):
-    document = book.document()
+    document = book.document(on_demand=True)
     chapters = [heading.title for heading in document.contents if heading.level == 1]
     assert chapters[0] == ["Least squares"] and chapters[-2:] == [["Common slips"], ["Notations"]]
     tex = source(document)

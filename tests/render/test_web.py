@@ -31,7 +31,9 @@ def browser(entries, tmp_path_factory):
     sections = [Section(replace(entries["markov"], parts=(first, second)), "", REPORT, [picture])]
     sections += [Section(entry) for name, entry in entries.items() if name != "markov"]
     path = tmp_path_factory.mktemp("web") / "notes.html"
-    path.write_text(page.source(Book("</title><script>document.title=1</script>", sections).document()), "utf-8")
+    path.write_text(
+        page.source(Book("</title><script>document.title=1</script>", sections).document(on_demand=True)), "utf-8"
+    )
     options = webdriver.ChromeOptions()
     options.binary_location = programs[0]
     for flag in FLAGS.split() + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):

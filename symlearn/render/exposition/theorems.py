@@ -37,6 +37,7 @@ class Author:
     notation: Notation = DEFAULT
     detail: Detail = Detail.REASONS
     plain: bool = False  # for a terminal
+    on_demand: bool = False  # for a format that can keep the side conditions out of sight
     references: dict[str | Chain, Prose] = field(default_factory=dict)  # by a theorem's name, or by a derivation
 
     def printer(self, chains: Sequence[Chain]) -> Printer:
@@ -138,7 +139,8 @@ class Author:
 
     def _line(self, p: Printer, step: Step, said: set[Term]) -> Line:
         """`said` has the conditions that need no mention, and gains those of this step."""
-        new = [condition for condition in _conditions(step) if condition not in said]
+        wanted = self.on_demand or self.detail is Detail.CONDITIONS
+        new = [condition for condition in _conditions(step) if condition not in said] if wanted else []
         said.update(new)
         conditions: Prose = ["Side conditions: ", *strung("; ", [[p.small(c)] for c in new]), "."] if new else []
         return Line(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ...kernel.binding import apply
 from ...kernel.terms import INT, Sort, Term, variable
@@ -39,7 +40,14 @@ class Printer:
     aliases: Mapping[Term, Term] = field(default_factory=dict)  # those that mean a variable, by that variable
 
     def __call__(self, term: Term, wanted: Level = Level.QUANTIFIED) -> Box:
-        return at_least(wanted, self.rules[term.op](self, term))
+        # Equal terms may differ in the letters of their bound variables, so this goes by identity.
+        if id(term) not in self._done:
+            self._done[id(term)] = term, self.rules[term.op](self, term)
+        return at_least(wanted, self._done[id(term)][1])
+
+    @cached_property
+    def _done(self) -> dict[int, tuple[Term, Box]]:
+        return {}
 
     def having(self, role: str) -> list[Term]:
         return [term for term in self.named if term.data[0] == role]
@@ -57,7 +65,7 @@ class Printer:
         letter = self.written(key) if kind in kinds else None
         return symbol(name) if letter is None else with_stem(symbol(name), letter)
 
-    @property
+    @cached_property
     def small(self) -> Printer:
         """For a subscript, an exponent or a line of prose."""
         return self if self.flat else replace(self, flat=True)

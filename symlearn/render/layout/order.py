@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import permutations
 
+from ...kernel.build import ONE
 from ...kernel.functions import HALF
 from ...kernel.terms import INT, REAL, Term
 from ..boxes import stem
@@ -59,11 +60,9 @@ def in_order(parts: list[Term]) -> list[Term]:
 
 
 def _is_weight(factor: Term) -> bool:
-    return factor.op == "add" and len(factor.free) == 1 and any(factor in (1 - x, -x + 1) for x in _scalars(factor))
-
-
-def _scalars(term: Term) -> list[Term]:
-    return [name for name in term.free if name.sort == REAL and not name.random]
+    if factor.op != "add" or len(factor.free) != 1 or ONE not in factor.args:
+        return False
+    return any(factor in (1 - x, -x + 1) for x in factor.free if x.sort == REAL and not x.random)
 
 
 def _is_weighed(factor: Term, weight: Term) -> bool:
@@ -148,7 +147,8 @@ def summands(term: Term) -> list[Term]:
     constants = [part for part in parts if part.op == "num" and part.data != 0]
     if len(constants) < len(parts) and all(_powers(part) is not None for part in parts):
         parts = _polynomial(parts)
-    if term.sort == INT or [constant.data for constant in constants] != [1]:  # 1 + x keeps its order
+    completed = any(part.op == "pow" and part.args[0].op == "add" for part in parts)  # (x − 2)² + 1, but 1 + x
+    if term.sort == INT or completed or [constant.data for constant in constants] != [1]:
         parts.sort(key=lambda part: part in constants)
     main = [part for part in parts if part.op in ("dot", "matmul") or (part.op == "apply" and _is_risk(part.args[0]))]
     return sorted(_telescoped(parts), key=lambda part: _is_addendum(part, main[:1]))
