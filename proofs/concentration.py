@@ -1,40 +1,20 @@
 """Concentration: how unlikely a variable, or a mean of many, is to be far from its expectation."""
 
 import sympy as sp
-from sympy import exp
+from sympy import exp, log
 
 import symlearn as sl
-from symlearn import Derivation, E, ForAll, Indicator, P
+from symlearn import Derivation, E, ForAll, P, Var
 
+from .probability import chernoff, each, eps, i, n
 
-@sl.theorem(title="Markov's inequality")
-def markov() -> list[Derivation]:
-    """A nonnegative variable is rarely far above its mean."""
-    X, t = sl.RandomVariable("X"), sp.Symbol("t", positive=True)
-    return [
-        Derivation(P(X > t), given=[X >= 0]).le(P(X >= t), why="the first event implies the second"),
-        Derivation(P(X >= t), given=[X >= 0])
-        .eq(E(Indicator(X >= t)), why="a probability is the mean of an indicator")
-        .le(E(X / t), why="the indicator is at most $X/t$")
-        .eq(E(X) / t),
-    ]
-
-
-@sl.theorem(title="Chebyshev's inequality")
-def chebyshev() -> Derivation:
-    """A variable is rarely many standard deviations from its mean. This is Markov's inequality for the squared distance."""
-    X, eps = sl.RandomVariable("X"), sp.Symbol("epsilon", positive=True)
-    return (
-        Derivation(P(abs(X - E(X)) >= eps))
-        .eq(P((X - E(X)) ** 2 >= eps**2), why="squaring keeps the order of nonnegative numbers")
-        .le(sl.Var(X) / eps**2, using=markov)
-    )
+s, t = sp.Symbol("s", positive=True), sp.Symbol("t", real=True)
 
 
 @sl.theorem(title="Hoeffding's lemma")
 def hoeffding_lemma() -> Derivation:
     """A bounded variable has a moment generating function no larger than a Gaussian's of the same width."""
-    X, (a, b, t, p, u) = sl.RandomVariable("X"), sp.symbols("a b t p u", real=True)
+    X, (a, b, p, u) = sl.RandomVariable("X"), sp.symbols("a b p u", real=True)
     mgf, bounded = E(exp(t * (X - E(X)))), [X >= a, X <= b]
 
     two_point = Derivation((1 - p) * exp(-p * u) + p * exp((1 - p) * u), given=[p >= 0, p <= 1]).le(
@@ -57,17 +37,14 @@ def hoeffding_lemma() -> Derivation:
 @sl.theorem(title="Hoeffding's inequality")
 def hoeffding() -> list[Derivation]:
     """The mean of independent bounded variables is close to its expectation, except with exponentially small chance."""
-    n, i = sp.Symbol("n", integer=True, positive=True), sp.Symbol("i", integer=True)
     Z, a, b = sl.IndependentSequence("Z"), sp.IndexedBase("a", real=True), sp.IndexedBase("b", real=True)
-    eps, s = sp.symbols("epsilon s", positive=True)
-    each = (i, 1, n)
-    total, width = sp.Sum(Z[i] - E(Z[i]), each), sp.Sum((b[i] - a[i]) ** 2, each)
+    total, width = sp.Sum(Z[i] - E(Z[i]), each), sl.Named("$V$", sp.Sum((b[i] - a[i]) ** 2, each))
     given, deviation = [ForAll((a[i] <= Z[i]) & (Z[i] <= b[i]), each), width > 0], total / n
 
     upper = (
         Derivation(P(deviation >= eps), given)
-        .eq(P(exp(s * total) >= exp(s * n * eps)), why="for any $s > 0$")
-        .le(exp(-s * n * eps) * E(exp(s * total)), using=markov)
+        .eq(P(total >= n * eps))
+        .le(exp(-s * n * eps) * E(exp(s * total)), using=chernoff, why="for any $s > 0$")
         .eq(exp(-s * n * eps) * sp.Product(E(exp(s * (Z[i] - E(Z[i])))), each))
         .le(exp(-s * n * eps) * sp.Product(exp(s**2 * (b[i] - a[i]) ** 2 / 8), each), using=hoeffding_lemma)
         .eq(exp(s**2 * width / 8 - s * n * eps))
@@ -80,3 +57,82 @@ def hoeffding() -> list[Derivation]:
         .le(2 * upper.end, using=[upper, lower])
     )
     return [upper, lower, both]
+
+
+def sub_gaussian(variable: sp.Expr, sigma: sp.Expr) -> sp.Basic:
+    return sp.Eq(E(variable), 0) & ForAll(E(exp(t * variable)) <= exp(sigma**2 * t**2 / 2), t)
+
+
+@sl.theorem(title="Sums of sub-Gaussian variables")
+def sub_gaussian_sum() -> list[Derivation]:
+    """A variable is sub-Gaussian if its moment generating function is at most a Gaussian's. Independent ones add as
+    Gaussians do, and the sum has a Gaussian tail."""
+    Z, sigma = sl.IndependentSequence("Z"), sp.IndexedBase("sigma", real=True)
+    total, V = sp.Sum(Z[i], each), sl.Named("$V$", sp.Sum(sigma[i] ** 2, each))
+    given = [ForAll(sub_gaussian(Z[i], sigma[i]), each), V > 0]
+    mgf = (
+        Derivation(E(exp(t * total)), given)
+        .eq(sp.Product(E(exp(t * Z[i])), each))
+        .le(sp.Product(exp(sigma[i] ** 2 * t**2 / 2), each), why="each term is sub-Gaussian")
+        .eq(exp(V * t**2 / 2))
+    )
+    tail = (
+        Derivation(P(total >= eps), given)
+        .le(exp(-s * eps) * E(exp(s * total)), using=chernoff, why="for any $s > 0$")
+        .le(exp(V * s**2 / 2 - s * eps), using=mgf)
+        .minimise(s)
+    )
+    return [Derivation(E(total), given).eq(0), mgf, tail]
+
+
+@sl.theorem(title="The maximal inequality")
+def maximal_inequality() -> Derivation:
+    """The largest of many sub-Gaussian variables grows only as the root of the logarithm of their number, however
+    they depend on each other. Inside an exponential, a sum costs little more than a maximum."""
+    Z, sigma, N = sl.RandomSequence("Z"), sp.Symbol("sigma", positive=True), sp.Symbol("N", integer=True, positive=True)
+    given, largest = ForAll(sub_gaussian(Z[i], sigma), (i, 1, N)), sl.Sup(Z[i], (i, 1, N))
+    total = sp.Sum(exp(s * Z[i]), (i, 1, N))
+
+    soft = Derivation(largest).le(log(total) / s, why="each term is at most the sum")
+    several = (
+        Derivation(E(largest), [given, N > 1])
+        .le(E(log(total)) / s, using=soft, why="for any $s > 0$")
+        .le(log(E(total)) / s, why="Jensen's inequality")
+        .le(log(N * exp(sigma**2 * s**2 / 2)) / s, why="each term is sub-Gaussian")
+        .eq(log(N) / s + sigma**2 * s / 2)
+        .minimise(s)
+        .eq(sigma * sp.sqrt(2 * log(N)))
+    )
+    single = Derivation(E(largest), [given, sp.Eq(N, 1)]).le(E(Z[1])).eq(0)
+    return Derivation(E(largest), given).le(several.end, using=[several, single])
+
+
+@sl.theorem(title="Bernstein's inequality")
+def bernstein() -> Derivation:
+    """Where Hoeffding's inequality sees only the range, this one sees the variance too. The tail is Gaussian for
+    small deviations, and exponential for large ones."""
+    Z, X, M = sl.IndependentSequence("Z"), sl.RandomVariable("X"), sp.Symbol("M", positive=True)
+    total, V, room = sp.Sum(Z[i], each), sl.Named("$V$", sp.Sum(Var(Z[i]), each)), 1 - s * M / 3
+    given = ForAll(sp.Eq(E(Z[i]), 0) & (abs(Z[i]) <= M), each)
+
+    series = Derivation(exp(t), t < 3).le(1 + t + t**2 / (2 * (1 - t / 3)), why="compare derivatives at $t = 0$")
+    mgf = (
+        Derivation(E(exp(s * X)), [sp.Eq(E(X), 0), abs(X) <= M, room > 0])
+        .le(E(1 + s * X + (s * X) ** 2 / (2 * room)), using=series)
+        .eq(1 + s**2 * Var(X) / (2 * room))
+        .le(exp(s**2 * Var(X) / (2 * room)), why="$1 + u \\le e^u$")
+    )
+    v = sp.Symbol("v", nonnegative=True)
+    tail = (
+        Derivation(P(total >= eps), [given, V <= v, room > 0])
+        .le(exp(-s * eps) * E(exp(s * total)), using=chernoff)
+        .eq(exp(-s * eps) * sp.Product(E(exp(s * Z[i])), each))
+        .le(exp(-s * eps) * sp.Product(exp(s**2 * Var(Z[i]) / (2 * room)), each), using=mgf)
+        .le(exp(s**2 * v / (2 * room) - s * eps))
+    )
+    chosen = Derivation(P(total >= eps), [given, V <= v]).le(
+        exp(-(eps**2) / (2 * v + 2 * M * eps / 3)),
+        using=[tail.at(s=eps / (v + M * eps / 3)), tail.at(s=3 / (2 * M))],
+        why="at $s = \\epsilon/(v + M\\epsilon/3)$ if $v > 0$, and else at $s = 3/(2M)$",
+    )
+    return Derivation(P(total >= eps), given).le(chosen.end.subs(v, V), using=chosen.at(v=V))

@@ -3,7 +3,7 @@
 import sympy as sp
 
 import symlearn as sl
-from symlearn import Derivation, ForAll, Grad, Norm, Pinv
+from symlearn import Derivation, Dot, Exists, ForAll, Grad, Norm, Pinv, Rank
 
 m, d = sp.symbols("m d", integer=True, positive=True)
 X, y = sp.MatrixSymbol("X", m, d), sp.MatrixSymbol("y", m, 1)
@@ -11,6 +11,35 @@ w, v = sp.MatrixSymbol("w", d, 1), sp.MatrixSymbol("v", d, 1)
 
 objective = Norm(X * w - y) ** 2 / (2 * m)
 w_minimises = ForAll(objective <= objective.subs(w, v), v)
+
+
+@sl.theorem(title="The offset as a feature")
+def offset_as_feature() -> Derivation:
+    """An affine predictor is a linear one on inputs that end in a constant 1, so offsets need no theory of their own."""
+    x, b = sp.MatrixSymbol("x", d, 1), sp.Symbol("b", real=True)
+    longer_w, longer_x = sp.BlockMatrix([[w], [sp.Matrix([b])]]), sp.BlockMatrix([[x], [sp.Matrix([1])]])
+    return Derivation(Dot(w, x) + b).eq(Dot(longer_w, longer_x), why="the last entries contribute $b \\cdot 1$")
+
+
+@sl.theorem(title="Least squares in matrix form")
+def least_squares_matrix_form() -> Derivation:
+    """With the inputs as the rows of $X$, the residuals are the entries of one vector, and their squares sum to its
+    squared norm."""
+    i = sp.Symbol("i", integer=True)
+    by_example = sp.Sum((Dot(w, X[i, :].T) - y[i, 0]) ** 2, (i, 0, m - 1)) / (2 * m)
+    return Derivation(by_example).eq(objective, why="entry by entry")
+
+
+@sl.theorem(title="Least squares is convex")
+def least_squares_convex() -> Derivation:
+    """Between two weight vectors the objective lies below its chord, so it has no minimum that is only local."""
+    t = sp.Symbol("t", real=True)
+    chord = t * objective + (1 - t) * objective.subs(w, v)
+    return (
+        Derivation(objective.subs(w, t * w + (1 - t) * v), given=[t >= 0, t <= 1])
+        .eq(chord - t * (1 - t) * Norm(X * (w - v)) ** 2 / (2 * m), why="expanding the squares")
+        .le(chord, why="squares are nonnegative")
+    )
 
 
 @sl.theorem(title="The least-squares gradient")
@@ -37,3 +66,76 @@ def ols_closed_form() -> list[Derivation]:
     (equations,) = normal_equations.parts
     only = Derivation(w_minimises, full_rank).iff(equations.end, using=normal_equations).solve(w)
     return [only, Derivation(only.end.rhs, full_rank).eq(Pinv(X) * y)]
+
+
+@sl.theorem(title="The rank of the Gram matrix")
+def gram_rank() -> list[Derivation]:
+    """The closed form needs an invertible Gram matrix. There is none if features outnumber examples, or if one feature
+    is a multiple of another.
+
+    The rank of $X$ is the trace of the projection $X^\\dagger X$.
+    """
+    singular = sp.Not(sp.Q.invertible(X.T * X))
+    gram, rows_of_X = X.T * X, Pinv(X) * X
+    keeps = Derivation(X * Pinv(gram) * gram).eq(Pinv(X).T * gram * Pinv(gram) * gram).eq(X)
+    same = (
+        Derivation(Pinv(gram) * gram)
+        .eq(rows_of_X * gram * Pinv(gram).T)
+        .eq(rows_of_X * Pinv(gram) * gram)
+        .eq(rows_of_X, using=keeps)
+    )
+    columns = Derivation(Rank(X)).eq(d - Norm(sp.Identity(d) - Pinv(X) * X) ** 2).le(d)
+    rows = Derivation(Rank(X)).eq(m - Norm(sp.Identity(m) - X * Pinv(X)) ** 2).le(m)
+    small = Derivation(Rank(X.T * X)).eq(Rank(X), using=same).le(sp.Min(m, d), using=[columns, rows])
+    wide = Derivation(d > m).implies(Rank(X.T * X) < d, using=small).implies(singular)
+
+    (j, k), c = sp.symbols("j k", integer=True, positive=True), sp.Symbol("c", real=True)
+    lost = sp.Identity(d)[:, j - 1] - c * sp.Identity(d)[:, k - 1]
+    blind = Derivation(sp.Eq(X * v, sp.ZeroMatrix(m, 1)), given=Norm(v) > 0).implies(singular)
+    collinear = (
+        Derivation(sp.Eq(X[:, j - 1], c * X[:, k - 1]), given=[j <= d, k <= d, sp.Ne(j, k)])
+        .implies(sp.Eq(X * lost, sp.ZeroMatrix(m, 1)), why="a unit vector picks out a column")
+        .implies(singular, using=blind.at(v=lost))
+    )
+    return [small, wide, collinear]
+
+
+@sl.theorem(title="All least-squares solutions")
+def ols_all_minimisers() -> list[Derivation]:
+    """The pseudoinverse always gives a minimiser. The others differ from it by weights that the data cannot see, so
+    on the data they all predict the same."""
+    z, nothing, least = sp.MatrixSymbol("z", d, 1), sp.ZeroMatrix(m, 1), Pinv(X) * y
+    (equations,) = normal_equations.parts
+    same_predictions = (
+        Derivation(w_minimises)
+        .iff(equations.end, using=normal_equations)
+        .iff(sp.Eq(X * w, X * least), why="the Penrose equations")
+    )
+    exactly = same_predictions.iff(Exists(sp.Eq(w, least + z) & sp.Eq(X * z, nothing), z), why="$z = w - X^\\dagger y$")
+    return [exactly, Derivation(X * w, given=w_minimises).eq(X * least, using=same_predictions)]
+
+
+@sl.theorem(title="Collinear features")
+def collinear_features() -> list[Derivation]:
+    """Record one height twice, in metres and in inches. A whole line of weights then predicts it, so the size of a
+    weight says nothing about how much its feature matters."""
+    x1, x2, w1, w2, B = sp.symbols("x_1 x_2 w_1 w_2 B", real=True)
+    inch = sp.Rational("0.0254")
+    on_the_line = sp.Eq(w1 + w2 / inch, 1)
+    predicts = Derivation(w1 * x1 + w2 * x2, given=[sp.Eq(x2, x1 / inch), on_the_line]).eq(x1)
+
+    far = on_the_line & (sp.sqrt((w1 - 1) ** 2 + w2**2) > B)
+    return [predicts, Derivation(Exists(Exists(far, w2), w1)).holds(why="take $w_1$ large, and solve for $w_2$")]
+
+
+@sl.theorem(title="Ridge regression in closed form")
+def ridge_closed_form() -> Derivation:
+    """A penalty on the norm of the weights makes the minimiser unique, whatever the rank of $X$."""
+    ridge = Norm(X * w - y) ** 2 + sp.Symbol("lambda", positive=True) * Norm(w) ** 2
+    return (
+        Derivation(ForAll(ridge <= ridge.subs(w, v), v))
+        .iff(sp.Eq(Grad(ridge, w), 0), why="the objective is a convex quadratic")
+        .differentiate()
+        .rearrange(w)
+        .solve(w)
+    )

@@ -1,6 +1,6 @@
 """The public names."""
 
-from .checking.claims import assert_proved, check
+from .checking.claims import check
 from .checking.derivation import Derivation
 from .checking.errors import CannotCompute, UnknownTheorem
 from .checking.operations import differentiate, minimise, solve
@@ -132,7 +132,6 @@ __all__ = [
     "VectorSequence",
     "Verdict",
     "WithHighProbability",
-    "assert_proved",
     "catalogue",
     "check",
     "differentiate",

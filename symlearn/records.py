@@ -29,6 +29,7 @@ class Step:
     cites: tuple[Citation | Chain, ...] = ()
     chosen: tuple[tuple[Term, Term], ...] = ()  # parameters that the step computed, with their values
     failure: str = ""  # for a step that is not proved: why, with the counterexample or the unmet hypothesis
+    rules: tuple[str, ...] = ()  # the kernel rules that it rests on
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ def figures() -> list[Figure]:
     y = 0.5 * np.sin(3 * X + 0.9) + np.repeat([-SIGMA, SIGMA], 100)
 
     def measured(degree: int, m: int) -> Any:
-        return sl.measure_errors(sl.HypothesisClass.polynomials(degree), sl.Loss.squared(), X, y, m, repeats=100)
+        return sl.measure_errors(sl.HypothesisClass.polynomials(degree), sl.Loss.squared(), (X, y), m, repeats=100)
 
     figure, (left, right) = panels("Excess error = estimation error + approximation error", 1, 2, 7, sharey=True)
     degrees, sizes = range(13), [20, 30, 50, 100, 200, 400, 1000]

@@ -52,7 +52,7 @@ class _Plain:
 
     def __init__(self) -> None:
         self._done: dict[Term, Term] = {}
-        self._taken = {"π", "e"}
+        self._taken: set[str] = set()
 
     def term(self, term: Term) -> Term:
         if term not in self._done:
@@ -71,7 +71,7 @@ class _Plain:
         return tuple(map(self._data, data)) if isinstance(data, tuple) else data
 
     def _name(self, wanted: str) -> str:
-        names = itertools.chain([wanted], (f"v{serial}" for serial in itertools.count(len(self._taken) - 1)))
+        names = itertools.chain([wanted], (f"v{serial}" for serial in itertools.count(len(self._taken) + 1)))
         name = next(name for name in names if _is_honest(name) and _shown(name) not in self._taken)
         self._taken.add(_shown(name))
         return name
@@ -82,4 +82,4 @@ def _shown(name: str) -> str:
 
 
 def _is_honest(name: str) -> bool:
-    return 0 < len(name) <= 40 and bool(_HONEST.fullmatch(_shown(name)))
+    return 0 < len(name) <= 40 and _shown(name) not in ("π", "e") and bool(_HONEST.fullmatch(_shown(name)))

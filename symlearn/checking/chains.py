@@ -44,7 +44,12 @@ def check_script(script: Script, timeout: float) -> Checked:
                 if parameters.given
                 else whole.context
             )
-        inquiry = Inquiry(step, using=lemmas(line.using, script.translator), library=library, context=context)
+        elif means := _means_shown(inquiries[-1]):
+            context = context.having(*means)
+        using = lemmas(line.using, script.translator)
+        for lemma in using:
+            lemma.proof()  # not on this step's clock
+        inquiry = Inquiry(step, using=using, library=library, context=context)
         inquiry.run(timeout, expect_proof=True)
         inquiries.append(inquiry)
         steps.append(_step(script, place, inquiry))
@@ -56,10 +61,17 @@ def check_script(script: Script, timeout: float) -> Checked:
     return Checked(Chain(statement, script.sides[0], tuple(steps), verdict.status, earlier), verdict)
 
 
+def _means_shown(inquiry: Inquiry) -> list[Theorem]:
+    """The means whose existence it took a citation to show. The next line starts from them."""
+    parts = conjuncts(inquiry.defined) if inquiry.defined and inquiry.citing.used else ()
+    return [part for part in parts if part.conclusion.op == "integrable" and not inquiry.context.holds(part.conclusion)]
+
+
 def _step(script: Script, place: int, inquiry: Inquiry) -> Step:
     line = script.lines[place]
     failure = None if inquiry.proved else inquiry.verdict()
-    sources = [lemma.source for lemma in inquiry.citing.used] or [instance.source for instance in line.using]
+    sources = [lemma.source for lemma in inquiry.citing.used]
+    sources = sources or [instance.source for instance in line.using if failure is not None or instance.source]
     cites = tuple(dict.fromkeys(source._citation() for source in sources))
     return Step(
         line.relation,
@@ -70,6 +82,7 @@ def _step(script: Script, place: int, inquiry: Inquiry) -> Step:
         cites,
         (line.chosen,) if line.chosen else (),
         "" if failure is None else failure.explanation,
+        inquiry.claim.rules if inquiry.claim else (),
     )
 
 
@@ -104,7 +117,9 @@ def _joined(script: Script, inquiries: list[Inquiry], whole: Inquiry) -> Theorem
     context = whole.context
     for inquiry in inquiries:
         context.session.opened |= inquiry.context.session.opened
-    has_value = context.holds(defined(script.statement.claim)) or context.prove(defined(script.statement.claim), 2)
+    shown = [inquiry.defined for inquiry in (inquiries[0], inquiries[-1]) if inquiry.defined]
+    knowing = context.having(*(part for part in shown if inquiries[0].statement.given == script.statement.given))
+    has_value = knowing.holds(defined(script.statement.claim)) or knowing.prove(defined(script.statement.claim), 2)
     return conclude(context, script.statement, has_value, so_far)
 
 

@@ -11,6 +11,7 @@ from ..kernel.errors import TooLarge
 from ..language.errors import Collapsed, InvalidExpression, Unsupported
 from ..language.translator import Translator
 from ..status import Status
+from .lines import read_strings
 from .registry import library
 from .sources import Using, cited, lemmas
 from .verdict import Verdict
@@ -41,6 +42,7 @@ def check(claim: object, given: object = (), *, using: Using = (), timeout: floa
     instances, given = cited(using), listed(given)
     try:
         translator = Translator([claim, *given])
+        (claim,), given = read_strings([claim], given, translator)
         statement = translator.statement(claim, given)
         inquiry = Inquiry(statement, using=lemmas(instances, translator), library=library, seed=seed)
         inquiry.run(timeout - (time.monotonic() - began))
@@ -48,13 +50,3 @@ def check(claim: object, given: object = (), *, using: Using = (), timeout: floa
         return inquiry.verdict()
     except UNREADABLE as error:
         return Verdict(Status.UNKNOWN, str(error))
-
-
-def assert_proved(
-    claim: object, given: object = (), *, using: Using = (), timeout: float = TIMEOUT, seed: int = 0
-) -> None:
-    """Raise AssertionError, with the verdict as its argument, unless the claim is proved."""
-    __tracebackhide__ = True
-    verdict = check(claim, given, using=using, timeout=timeout, seed=seed)
-    if not verdict:
-        raise AssertionError(verdict)

@@ -179,7 +179,7 @@ class Derivation(Citable):
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         from ..render.notebook import bundle
 
-        return bundle(self._checked.chain)
+        return bundle(self._checked.chain if self.verdict.statement else self.verdict)
 
     def __str__(self) -> str:
         from ..render.terminal import chain_text

@@ -16,6 +16,7 @@ from ..kernel.rules import logic
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
+from ..language.dependence import refusal
 from ..language.errors import ContradictoryHypotheses
 from ..provers.citations import Citing, Lemma
 from ..provers.context import Context
@@ -126,8 +127,11 @@ class Inquiry:
         return self.context.having(*hard) if hard else self.context
 
     def _cite(self) -> None:
+        claim = self.statement.claim
         for depth in range(3):
-            self.defined = self.defined or self.context.holds(defined(self.statement.claim), depth)
+            self.defined = self.defined or self.context.holds(defined(claim), depth)
+            if depth == 1 and not self.defined:
+                self.defined = attempt(self.citing.in_general, self.context, defined(claim), claim)
         if self.defined and not self.claim:
             self.claim = attempt(self.citing.prove, self._knowing_defined, self.statement.claim)
 
@@ -163,7 +167,8 @@ class Inquiry:
         if search.finding:
             finding = search.finding
             suggest = partial(_suggestion, statement, search)
-            return Verdict(finding.status, finding.describe(), statement, counterexample=finding, _suggest=suggest)
+            reason = ". ".join(filter(None, [self._dependence(), finding.describe()]))
+            return Verdict(finding.status, reason, statement, counterexample=finding, _suggest=suggest)
         if proof := self.proof():
             return self.certified(proof, tuple(dict.fromkeys(lemma.source for lemma in self.citing.used)))
         return self.unproved()
@@ -180,8 +185,15 @@ class Inquiry:
         status = Status.TESTED if passed else Status.UNKNOWN
         return Verdict(status, f"{self._obstacle()}; {tried}", self.statement, instances=passed)
 
+    def _dependence(self) -> str | None:
+        """What to tell someone who treats a hypothesis that depends on the sample as a fixed one."""
+        sources = [lemma.statement for lemma in self.citing.lemmas] if self.citing.chosen else [self.statement]
+        return next(filter(None, (refusal(source, self.statement.claim) for source in sources)), None)
+
     def _obstacle(self) -> str:
         citing = self.citing
+        if dependence := self._dependence():
+            return dependence
         if citing.chosen and citing.unproved:
             return f"only a proved theorem can be cited, and {citing.unproved[0].label} is not proved"
         if citing.chosen and citing.unmet:

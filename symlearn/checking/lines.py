@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -53,6 +54,17 @@ def related(relation: str, left: Term, right: Term) -> Term:
     return eq(left, right) if relation == "iff" else node(relation, left, right)
 
 
+def read_strings(
+    expressions: Sequence[object], given: Sequence[object], translator: Translator
+) -> tuple[list[object], tuple[object, ...]]:
+    """With terms in place of LaTeX strings."""
+    if not any(isinstance(part, str) for part in (*expressions, *given)):
+        return list(expressions), tuple(given)
+    from ..reader.strings import without_strings
+
+    return without_strings(expressions, given, translator)
+
+
 @dataclass(frozen=True)
 class Script:
     """The expressions of a derivation, and their terms."""
@@ -71,8 +83,12 @@ class Script:
         return Translator(self.expressions)
 
     @cached_property
+    def _read(self) -> tuple[list[object], tuple[object, ...]]:
+        return read_strings([self.start, *(line.side for line in self.lines)], self.given, self.translator)
+
+    @cached_property
     def sides(self) -> list[Term]:
-        written = [self.start, *(line.side for line in self.lines)]
+        written = self._read[0]
         conditions = any(line.relation in ("iff", "implies", "holds") for line in self.lines) or isinstance(
             self.start, bool
         )
@@ -81,7 +97,7 @@ class Script:
     @cached_property
     def hypotheses(self) -> tuple[Term, ...]:
         """Those written and those that the symbols carry, the parameters' included."""
-        written = self.translator.statement(TRUE, self.given).given
+        written = self.translator.statement(TRUE, self._read[1]).given
         implicit = self.translator.implicit(*self.sides, *written)
         return tuple(dict.fromkeys([*implicit, *written]))
 

@@ -18,9 +18,9 @@ _REASONS = {
     "penrose": "the Penrose equations",
     "inverse_cancels": "cancelling the inverse",
     "sum_of_squares": "squares are nonnegative",
+    "exp_of_sum": "the laws of exponents",
     "termwise_nonnegative": "term by term",
     "sum_linear": "linearity of sums",
-    "exp_of_sum": "the laws of exponents",
 }
 
 

@@ -29,7 +29,7 @@ class Result(Citable):
     """A theorem of one or more parts, each a derivation. It is built and proved when first used."""
 
     def __init__(self, body: Body, name: str, title: str) -> None:
-        self._body, self.name, self.title = body, name, title
+        self._body, self.name, self.title, self.module = body, name, title, body.__module__
         self.description = inspect.cleandoc(body.__doc__ or "")
 
     @cached_property

@@ -12,7 +12,7 @@ import typer
 
 from ..kernel.errors import SymlearnError
 from ..render.text import printable
-from . import build, listing, simulate
+from . import build, demo, listing, simulate
 from .common import MISUSE, message
 
 app = typer.Typer(
@@ -45,6 +45,10 @@ def _options(
 app.command("list")(listing.list_theorems)
 app.command()(simulate.simulate)
 app.command()(build.build)
+app.command()(demo.demo)
+for _name in ("show", "exercises", "notations", "check", "certify", "verify"):
+    if __import__("os").path.exists(f"{__path__[0]}/{_name}.py"):
+        app.command()(getattr(__import__("importlib").import_module(f"{__name__}.{_name}"), _name))
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

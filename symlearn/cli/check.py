@@ -101,7 +101,7 @@ def _print(report: Report, *, explain: bool, as_json: bool, github: bool, strict
         print(json.dumps(reports.as_json(report, explain=explain), indent=2), flush=True)
         return
     if github:
-        print(*reports.annotations(report, strict=strict), sep="\n")
+        print(*reports.for_github(report, strict=strict), sep="\n")
     for place, status, rest in () if github else reports.lines(report, explain=explain):
         typer.echo(place + (typer.style(status, fg=_COLOURS[status]) if status in _COLOURS else status) + rest)
     if report.steps or not report.errors:

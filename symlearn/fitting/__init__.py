@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..checking.sampled import Compiled
 
 if TYPE_CHECKING:
-    from ..language import HypothesisClass, Loss
+    from ..language import Distribution, HypothesisClass, Loss
     from .decomposition import Errors
     from .erm import Fit
 
@@ -28,8 +28,7 @@ def fit(hypotheses: HypothesisClass, loss: Loss, X: Any, y: Any, *, weights: Any
 def measure_errors(
     hypotheses: HypothesisClass,
     loss: Loss,
-    X: Any,
-    y: Any,
+    source: Distribution | tuple[Any, Any],
     m: int,
     *,
     weights: Any = None,
@@ -39,12 +38,16 @@ def measure_errors(
     delta: float = 0.05,
     seed: int = 0,
 ) -> Errors:
-    """The excess, estimation and approximation errors of the ERM on m examples drawn from the rows of (X, y).
+    """The excess, estimation and approximation errors of the ERM on m examples drawn from a source.
 
-    The rows, with their weights, are the distribution. `bayes` is the Bayes predictor, if it is known.
+    That is a named distribution, or a pair (X, y) whose rows, with their weights, are the distribution. `bayes` is the
+    Bayes predictor, if it is known.
     """
     from .decomposition import decompose
     from .erm import Learner
+    from .populations import rows_of, with_closed_forms
 
+    X, y, weights = rows_of(source, weights)
     learner = Learner(hypotheses, loss, X, ridge)
-    return decompose(learner, learner.read(X, y, weights), m, bayes, repeats, delta, seed)
+    errors = decompose(learner, learner.read(X, y, weights), m, bayes, repeats, delta, seed, isinstance(source, tuple))
+    return errors if isinstance(source, tuple) else with_closed_forms(errors, hypotheses, loss, source)

@@ -33,6 +33,7 @@ class Quantity:
     value: float  # if it depends on the sample: its mean
     error: float = 0.0  # the standard error of that mean
     note: str = ""
+    exact: Any = None  # under a named distribution: its closed form, as a SymPy expression, if one was found
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,7 @@ class Errors:
         def line(q: Quantity) -> str:
             value = f"{q.value:.4g}" + f" ± {q.error:.2g}" * (q.error > 0)
             formula = text(to_term(q.formula.expr if isinstance(q.formula, sl.Named) else q.formula))
+            formula += "" if q.exact is None else f" = {q.exact}"
             return f"  {q.name:{width}}  {value:18}  {formula}" + f"; {q.note}" * bool(q.note)
 
         heading = (
@@ -83,14 +85,15 @@ class _Symbols(NamedTuple):
 
 
 def decompose(
-    learner: Learner, population: Examples, m: int, bayes: Any, repeats: int, delta: float, seed: int
+    learner: Learner, population: Examples, m: int, bayes: Any, repeats: int, delta: float, seed: int, data: bool
 ) -> Errors:
+    """`data` says that the population is someone's rows, in which noise may not show."""
     require_whole({"m": (m, 1, 10**12), "repeats": (repeats, 2, 10**6), "seed": (seed, 0, 2**128)})
     require_chance("delta", delta)
     population = population.present()
     best_costs = learner.costs(learner.family.minimiser(population, 0), population)
     best = float(population.mean(best_costs))
-    least, note = _bayes_risk(learner, population, bayes, best)
+    least, note = _bayes_risk(learner, population, bayes, best, data)
     trials = _trials(learner, population, best_costs, np.random.default_rng(seed), m, repeats)
     H, R, L, h = symbols = _symbols(learner)
     estimation = np.maximum(trials.risk - best, 0)
@@ -113,9 +116,9 @@ def _symbols(learner: Learner) -> _Symbols:
     return _Symbols(H, sl.Risk(loss, D), L, sl.Learned(H, S) if learner.ridge else sl.ERM(H, L))
 
 
-def _bayes_risk(learner: Learner, population: Examples, bayes: Any, best: float) -> tuple[float, str]:
+def _bayes_risk(learner: Learner, population: Examples, bayes: Any, best: float, data: bool) -> tuple[float, str]:
     if bayes is None:
-        distinct = len(np.unique(population.X, axis=0)) == len(population.X)
+        distinct = data and len(np.unique(population.X, axis=0)) == len(population.X)
         note = "no input repeats, so noise counts as approximation error: pass bayes=" * distinct
         return min(learner.losses.least(population), best), note
     if not callable(bayes):

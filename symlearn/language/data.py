@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -9,7 +10,7 @@ import sympy as sp
 from ..kernel.binding import apply, lam
 from ..kernel.build import TRUE, between, forall, ite
 from ..kernel.terms import INT, Term, node, num
-from . import roles
+from . import laws, roles
 from .errors import InvalidExpression
 from .kinds import INTEGERS, REALS, Expression, Kind, functions, positive_size, shaped
 from .node import expression, require, text
@@ -40,9 +41,33 @@ class Distribution(NamedObject, Origin):
     the integers from 0 to k − 1 for a number k, or absent for None.
     """
 
-    def __new__(cls, name: object = "D", inputs: Expression = None, labels: object = sp.Reals) -> Any:
+    def __new__(cls, name: object = "D", inputs: Expression = None, labels: object = sp.Reals, *law: laws.Law) -> Any:
         shape = sp.Tuple() if inputs is None or inputs == sp.Tuple() else shaped(inputs)[1:]
-        return cls.build(OBJECT, text(name), shape, sp.EmptySet if labels is None else label_set(labels))
+        return cls.build(OBJECT, text(name), shape, sp.EmptySet if labels is None else label_set(labels), *law)
+
+    @classmethod
+    def table(cls, probabilities: Mapping[Any, object], name: str = "D") -> Distribution:
+        """Finitely many examples: a dict from pairs of numbers (x, y) to their probabilities."""
+        return cls._named(name, laws.table(probabilities))
+
+    @classmethod
+    def mixture(cls, classes: Mapping[Any, object], priors: Mapping[Any, object], name: str = "D") -> Distribution:
+        """For each label, the law of the input (a `sympy.stats` variable or a dict), and the label's probability."""
+        return cls._named(name, laws.mixture(classes, priors))
+
+    @classmethod
+    def regression(cls, function: object, inputs: object, noise: object = 0, name: str = "D") -> Distribution:
+        """Y = function(X) plus any independent noise that has mean 0 and this standard deviation."""
+        return cls._named(name, laws.regression(function, inputs, noise))
+
+    @classmethod
+    def _named(cls, name: str, law: laws.Law) -> Distribution:
+        return require(cls(name, None, law.labels, law), Distribution)
+
+    @property
+    def law(self) -> laws.Law | None:
+        """None if it is arbitrary."""
+        return require(self.args[3], laws.Law) if self.args[3:] else None
 
     @property
     def name(self) -> str:
@@ -84,11 +109,12 @@ class Distribution(NamedObject, Origin):
         return between(0, y, forward.integer(self.labels - 1))
 
     def integer_parts(self) -> tuple[Expression, ...]:
-        return *self.args[1], *(() if isinstance(self.args[2], sp.Set) else self.args[2:])
+        return *self.args[1], *(() if isinstance(self.args[2], sp.Set) else self.args[2:3])
 
     def hypotheses(self, variable: Term, forward: Forward) -> list[Term]:
         labelled = self.labels not in (None, sp.Reals) and variable == forward.term(self.Y)
-        return [self.is_label(variable, forward)] if labelled else []
+        stated = [] if self.law is None else self.law.facts(forward.term(self.X), forward.term(self.Y), forward)
+        return [self.is_label(variable, forward), *stated] if labelled else stated
 
     def to_term(self, forward: Forward) -> Term:
         return roles.named((roles.DISTRIBUTION, self.name), _together([forward.term(part) for part in self.example]))

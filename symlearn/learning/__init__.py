@@ -1,3 +1,18 @@
 """Answers about learning problems, computed on request."""
 
-__all__: list[str] = []
+from ..checking.claims import listed
+from .answer import ClosedForm
+from .hypotheses import drop, drop_each
+from .tails import TailBound
+
+__all__ = ["ClosedForm", "TailBound", "closed_form", "drop", "drop_each"]
+
+
+def closed_form(quantity: object, given: object = ()) -> ClosedForm:
+    """A risk, an error, a mean or the Bayes predictor, worked out under a named distribution.
+
+    `given` holds hypotheses on the distribution's parameters.
+    """
+    from .closed_forms import answers
+
+    return answers.closed_form(quantity, listed(given))

@@ -3,23 +3,22 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from functools import cached_property, partial, reduce
+from itertools import chain, islice, zip_longest
 from typing import Any
 
-from ..kernel.binding import open_with, substitute
-from ..kernel.build import ONE, expect
+from ..kernel.binding import bind, open_with, substitute
+from ..kernel.build import surely
 from ..kernel.errors import RuleError
 from ..kernel.rules import logic
 from ..kernel.statement import Statement
-from ..kernel.terms import Term, node, variable
+from ..kernel.terms import Term, node
 from ..kernel.theorem import Theorem
-from .algebra import is_comparison, replace, whole_subterms
-from .context import LOCAL, Context
-from .decide import decide
-from .derived import Stuck, attempt, backwards, conjuncts, cut, first, first_of, follows, instantiate, need, right
-from .functionals import Functional
+from .algebra import is_comparison, plain, whole_subterms
+from .consequences import Finish, as_written, with_facts
+from .context import Context
+from .derived import Stuck, attempt, backwards, cut, in_order, instantiate, need, right
 from .knowledge import is_arithmetic
-from .lifting import spread
 from .matching import Match, matches, open_in, unknowns_for
 from .monotonicity import strip
 
@@ -39,12 +38,41 @@ class Lemma:
     local: bool = False  # whether it was written in the letters of the goal
 
 
+Guess = tuple[Lemma, dict[Term, Term]]
+
+
+@dataclass(frozen=True)
+class _Instance:
+    """A lemma at some values. Its claim is assumed while it is tried, and proved only if it turns out to help."""
+
+    lemma: Lemma
+    values: dict[Term, Term]
+    hypotheses: list[Theorem]
+    conditions: list[Term]  # hypotheses that may hold in only some cases
+    general: Sequence[Term] = ()  # the variables for all of whose values it is stated
+
+    @cached_property
+    def claim(self) -> Term:
+        claim = surely(substitute(self.lemma.statement.claim, self.values))
+        claim = reduce(lambda consequence, condition: condition >> consequence, self.conditions[::-1], claim)
+        return reduce(lambda body, name: node("forall", bind(name, body)), self.general, claim)
+
+    def proof(self, context: Context) -> Theorem:
+        general = self.lemma.proof()
+        if general is None:
+            raise Stuck
+        theorem = cut(instantiate(general, self.values), *self.hypotheses)
+        claim = surely(substitute(self.lemma.statement.claim, self.values))
+        theorem = context.having(theorem).prove(claim)
+        return reduce(logic.generalise, self.general, reduce(logic.discharge, self.conditions[::-1], theorem))
+
+
 class Citing:
     """One attempt to prove a goal from some lemmas, with a record of what was used and what stood in the way."""
 
     def __init__(self, lemmas: Sequence[Lemma], *, chosen: bool) -> None:
-        # Among theorems that nobody chose, the one that asks most is the likeliest to give most.
-        self.lemmas = lemmas if chosen else sorted(lemmas, key=lambda lemma: -len(lemma.statement.assumptions))
+        # Among theorems that nobody chose, the most particular is the likeliest to give most.
+        self.lemmas = lemmas if chosen else sorted(lemmas, key=lambda lemma: -lemma.statement.claim.depth)
         self.chosen = chosen
         self.used: list[Lemma] = []
         self.unmet: dict[Term, Lemma] = {}
@@ -52,138 +80,117 @@ class Citing:
         self.matched: set[Lemma] = set()
 
     def prove(self, context: Context, goal: Term) -> Theorem:
+        return attempt(self._matching, context, goal) or self.in_general(context, goal, goal)
+
+    def _matching(self, context: Context, goal: Term) -> Theorem:
         if goal.op in ("ge", "gt", "named"):
             unfolded = logic.unfold(goal)
-            return backwards(unfolded, self.prove(context, right(unfolded)))
-        if goal.op == "and":
-            return logic.conjoin(*(context.holds(part, 1) or self.prove(context, part) for part in goal.args))
-        return first(lambda: self._here(context, goal), lambda: self._inside(context, goal))
+            return backwards(unfolded, self._matching(context, right(unfolded)))
+        whole = attempt(self._here, context, goal) if goal.op != "and" or self.chosen else None
+        return whole or self._inside(context, goal)
+
+    def in_general(self, context: Context, goal: Term, about: Term) -> Theorem:
+        """The goal, with each chosen derivation as a fact for all values of the letters that are not in `about`."""
+        facts = self._general_facts(context, self.lemmas, about)
+        need(facts)
+        return self._using(context, goal, facts, partial(_knowing, 2))
+
+    def _general_facts(self, context: Context, lemmas: Sequence[Lemma], about: Term) -> list[_Instance]:
+        found = (attempt(self._generalised, context, lemma, about) for lemma in lemmas if lemma.local)
+        return [instance for instance in found if instance]
+
+    def _generalised(self, context: Context, lemma: Lemma, about: Term) -> _Instance:
+        statement = lemma.statement
+        sizes = frozenset().union(*(name.sort.free for name in statement.variables))
+        names = [name for name in in_order(statement.claim.free - about.free - sizes) if not name.random]
+        need(not lemma.fixed)
+        guards = [hypothesis for hypothesis in statement.assumptions if not hypothesis.free.isdisjoint(names)]
+        proofs = [context.prove(hypothesis, 1) for hypothesis in statement.assumptions if hypothesis not in guards]
+        self.matched.add(lemma)
+        return _Instance(lemma, {}, proofs, guards, names)
 
     def _inside(self, context: Context, goal: Term) -> Theorem:
+        if goal.op == "and":
+            return logic.conjoin(*(context.holds(part, 1) or self._matching(context, part) for part in goal.args))
         if goal.op == "implies":
-            return logic.discharge(self.prove(context.assuming(goal.args[0]), goal.args[1]), goal.args[0])
+            return logic.discharge(self._matching(context.assuming(goal.args[0]), goal.args[1]), goal.args[0])
         if goal.op == "forall":
             x, inner = context.fresh(goal.args[0].data)
-            return context.for_all(self.prove(inner, open_with(goal.args[0], x)), x)
+            return context.for_all(self._matching(inner, open_with(goal.args[0], x)), x)
         need(is_comparison(goal) and (self.chosen or all(side.op != "prob" for side in goal.args)))
-        return strip(context, goal, lambda inner, part: inner.holds(part) or self.prove(inner, part))
+        return strip(context, goal, lambda inner, part: inner.holds(part) or self._matching(inner, part))
 
     def _here(self, context: Context, goal: Term) -> Theorem:
-        """Use each instance as it is found. Those of lemmas that the author chose are also tried together."""
-        gathered: dict[Theorem, Lemma] = {}
-        for lemma, values in self._ranked(context, goal):
-            if fact := attempt(self._instance, context, lemma, values):
-                gathered[fact] = lemma
-                related = [known for known, other in gathered.items() if self.chosen or other.source is lemma.source]
-                if theorem := attempt(_with_instances, context, goal, related[-MAX_TOGETHER:], _as_written):
-                    self.used += [gathered[known] for known in related]
+        """Try each instance as it is found, with the earlier ones of its theorem, or of all that the author chose."""
+        found: list[_Instance] = []
+        for guesses in self._rounds(context, goal):
+            new = [attempt(self._instance, context, lemma, values) for lemma, values in guesses]
+            new = [instance for instance in new if instance and all(instance.claim != old.claim for old in found)]
+            found += filter(None, new)
+            if new:
+                related = [other for other in found if self.chosen or other.lemma.source is found[-1].lemma.source]
+                if theorem := attempt(self._using, context, goal, related[-MAX_TOGETHER:], as_written):
                     return theorem
-                if len(gathered) > MAX_TOGETHER:
-                    break
-        need(gathered)
-        depth = 2 if self.chosen else 1
-        theorem = _with_instances(context, goal, list(gathered), lambda c, g, facts: c.having(*facts).prove(g, depth))
-        steps = set(theorem.steps())
-        self.used += [lemma for fact, lemma in gathered.items() if self.chosen or fact in steps]
+            if len(found) > MAX_TOGETHER or (new and all(lemma.local or lemma.fixed for lemma in self.lemmas)):
+                break
+        need(found)
+        idle = [lemma for lemma in self.lemmas if all(lemma is not instance.lemma for instance in found)]
+        found += self._general_facts(context, idle, goal)
+        return self._using(context, goal, found, partial(_knowing, 2 if self.chosen else 1))
+
+    def _rounds(self, context: Context, goal: Term) -> Iterator[list[Guess]]:
+        """The best guesses for all that the author chose go together. Other theorems are tried one by one."""
+        by_source: dict[object, list[Lemma]] = {}
+        for lemma in self.lemmas:
+            by_source.setdefault((lemma.source, *lemma.fixed.values()), []).append(lemma)
+        ranked = (_ranked(context, goal, parts) for parts in by_source.values())
+        if self.chosen:
+            return (list(filter(None, guesses)) for guesses in zip_longest(*ranked))
+        return ([guess] for guesses in ranked for guess in guesses)
+
+    def _using(self, context: Context, goal: Term, instances: list[_Instance], finish: Finish) -> Theorem:
+        theorem = with_facts(context, goal, [logic.assume(instance.claim) for instance in instances], finish)
+        if not goal.random and any(hypothesis.random for hypothesis in theorem.hypotheses):
+            theorem = attempt(context.closed, theorem) or theorem
+        needed = [instance for instance in instances if instance.claim in theorem.hypotheses]
+        self.unproved += [instance.lemma for instance in needed if instance.lemma.proof() is None]
+        theorem = cut(theorem, *(instance.proof(context) for instance in needed))
+        self.used += [instance.lemma for instance in needed]
         return theorem
 
-    def _ranked(self, context: Context, goal: Term) -> Iterator[tuple[Lemma, dict[Term, Term]]]:
-        """Theorem by theorem, first the instances that bring in the least that the goal does not speak of."""
-        present = set(whole_subterms(goal))
-
-        def novelty(guess: tuple[Lemma, dict[Term, Term]]) -> int:
-            claim = attempt(substitute, guess[0].statement.claim, guess[1])
-            parts = [] if claim is None else whole_subterms(claim)
-            return sum(part not in present for part in parts if part.op in ("prob", "expect", "abs"))
-
-        for source in dict.fromkeys(lemma.source for lemma in self.lemmas):
-            parts = [lemma for lemma in self.lemmas if lemma.source is source]
-            guesses = [(part, v) for part in parts for v in islice(_guesses(context, goal, part), MAX_GUESSES)]
-            yield from sorted(guesses, key=novelty)
-
-    def _worth_effort(self, hypothesis: Term) -> bool:
-        return self.chosen or hypothesis.op != "almost_surely"
-
-    def _instance(self, context: Context, lemma: Lemma, values: dict[Term, Term]) -> Theorem:
-        """The lemma's claim at these values. A hypothesis that may hold in only some cases stays as a condition."""
+    def _instance(self, context: Context, lemma: Lemma, values: dict[Term, Term]) -> _Instance:
         self.matched.add(lemma)
         proofs, conditions = [], list[Term]()
         for hypothesis in (substitute(assumption, values) for assumption in lemma.statement.assumptions):
-            if proof := context.holds(hypothesis) or (
-                self._worth_effort(hypothesis) and context.holds(hypothesis, 1 + self.chosen)
-            ):
+            optional = (is_arithmetic(hypothesis) or hypothesis.op == "exists") and not hypothesis.random
+            depth = 1 if optional else 2 if self.chosen else int(hypothesis.op != "almost_surely")
+            if proof := context.holds(hypothesis) or context.holds(hypothesis, depth):
                 proofs.append(proof)
                 continue
             self.unmet.setdefault(hypothesis, lemma)
-            need(is_arithmetic(hypothesis) and not hypothesis.random and len(conditions) < 2)
+            need(optional and len(conditions) < 2)
             need(not context.holds(~hypothesis))
             conditions.append(hypothesis)
             context = context.assuming(hypothesis)
-        theorem = lemma.proof()
-        if theorem is None:
-            self.unproved.append(lemma)
-            raise Stuck
-        theorem = cut(instantiate(theorem, values), *proofs)
-        if theorem.conclusion.op == "almost_surely":
-            theorem = context.pointwise(theorem)
-        claim = substitute(lemma.statement.claim, values)
-        wanted = claim.args if claim.op == "and" else (claim,)
-        theorem = logic.conjoin(*(part for part in conjuncts(theorem) if part.conclusion in wanted))
-        for condition in reversed(conditions):
-            theorem = logic.discharge(theorem, condition)
-        return theorem
+        return _Instance(lemma, values, proofs, conditions)
 
 
-Finish = Callable[[Context, Term, list[Theorem]], Theorem]
+def _knowing(depth: int, context: Context, goal: Term, facts: list[Theorem]) -> Theorem:
+    return context.having(*facts).prove(goal, depth)
 
 
-def _with_instances(context: Context, goal: Term, facts: list[Theorem], finish: Finish) -> Theorem:
-    """Where an instance's condition fails, the goal must be proved without it."""
-    sure = [fact for fact in facts if fact.conclusion.op != "implies"]
-    if sure and (theorem := attempt(finish, context, goal, sure)):
-        return theorem
+def _ranked(context: Context, goal: Term, parts: list[Lemma]) -> list[Guess]:
+    """First the instances that bring in the least that the goal does not speak of."""
+    present = set(whole_subterms(goal, plain(goal)))
 
-    def by_its_condition(conditional: Theorem) -> Theorem:
-        condition = conditional.conclusion.args[0]
-        consequence = logic.modus_ponens(conditional, logic.assume(condition))
-        if_so = _with_instances(context.assuming(condition), goal, [*sure, consequence], finish)
-        return logic.cases(condition, if_so, context.assuming(~condition).prove(goal, 2))
+    def novelty(guess: Guess) -> int:
+        claim = attempt(substitute, guess[0].statement.claim, guess[1])
+        found = [] if claim is None else whole_subterms(claim)
+        return sum(part not in present for part in found if part.op in ("prob", "expect", "abs"))
 
-    return first_of(by_its_condition, [fact for fact in facts if fact not in sure][-1:])
-
-
-def _as_written(context: Context, goal: Term, facts: list[Theorem]) -> Theorem:
-    """The goal from the facts, without working out the probabilities and means that they share."""
-    parts = [part for fact in facts for part in conjuncts(fact)]
-    if same := next((part for part in parts if part.conclusion == goal), None):
-        return same
-    need(is_comparison(goal))
-    ours, theirs = whole_subterms(goal), whole_subterms(*(part.conclusion for part in parts))
-    events = [[term for term in side if term.op == "prob"] for side in (ours, theirs)]
-    parts += [link for a in events[0] for b in events[1] if a not in events[1] for link in _links(context, a, b)]
-    shared = [term for term in ours if term.op in ("expect", "sum", "product") and not term.random and term in theirs]
-    hidden = dict.fromkeys([*events[0], *events[1], *(term for term in shared if term.op != "sum")])
-    need(hidden and all(any(event in whole_subterms(part.conclusion) for part in parts) for event in events[0]))
-    names = {term: variable(f"{LOCAL} cited {k}", term.sort) for k, term in enumerate(hidden)}
-    known = logic.conjoin(*parts)
-    general = context.prove(replace(known.conclusion >> goal, names), 1)
-    return logic.modus_ponens(instantiate(general, {name: term for term, name in names.items()}), known)
-
-
-def _links(context: Context, a: Term, b: Term) -> Iterator[Theorem]:
-    """How two probabilities compare, if one event implies the other or its opposite."""
-    outcome = context.any_outcome()
-    p, q = a.args[0], b.args[0]
-    means = Functional.of(context, expect(ONE))
-    x, y = node("indicator", p), node("indicator", q)
-    for claim, body in ((p >> q, y - x), (~p >> q, x + y - 1), (q >> p, x - y)):
-        normal = outcome.simplify(claim)
-        if implied := attempt(decide, outcome, right(normal), (), 0 if claim.args[0] == q else 1):
-            implied = backwards(normal, implied)
-            lifted = means.lift(follows(body >= 0, implied, p, q))
-            facts = lifted, spread(means, body, [x, y]), logic.unfold(a), logic.unfold(b)
-            yield follows(replace(body, {x: a, y: b}) >= 0, *facts)
-            return
+    return sorted(
+        ((part, v) for part in parts for v in islice(_guesses(context, goal, part), MAX_GUESSES)), key=novelty
+    )
 
 
 def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, Term]]:
@@ -196,13 +203,21 @@ def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, 
         seen.append({name: name for name in statement.variables})
         yield seen[0]
     unknowns = unknowns_for(statement.variables)
-    start = next(Match(context).each([unknowns[name] for name in lemma.fixed], list(lemma.fixed.values())), None)
+    fixed = frozenset(
+        u.data[0]
+        for n, u in unknowns.items()
+        if not n.random and n not in lemma.fixed and (n.sort.scalar or not goal.random)
+    )
+    start = next(
+        Match(context, constants=fixed).each([unknowns[name] for name in lemma.fixed], list(lemma.fixed.values())), None
+    )
     if start is None:
         return
     given = [substitute(hypothesis, unknowns) for hypothesis in statement.given]
     claim = substitute(statement.claim, unknowns)
     claims = [_oriented(part) for part in (claim.args if claim.op == "and" else (claim,))]
-    found = (match for part in claims for match in matches(start, part, given, goal))
+    forms = dict.fromkeys((goal, plain(goal)))
+    found = (match for form in forms for part in claims for match in matches(start, part, given, form))
     for match in chain([start] if lemma.fixed else [], _until_refused(found)):
         for name, unknown in unknowns.items():
             if open_in(match.apply(unknown)):

@@ -1,21 +1,24 @@
 """The search for a proof that two scalars are equal or in order."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from ..kernel.build import ZERO
-from ..kernel.rules import arithmetic, logic
+from ..kernel.rules import arithmetic
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
-from . import calculus, extrema, monotonicity
-from .algebra import PIECEWISE, atoms, gap, whole_exponent, whole_subterms
+from . import calculus, events, extrema, monotonicity
+from .algebra import PIECEWISE, atoms, gap, replace, root_degree, whole_exponent, whole_subterms
 from .atom_facts import evident_sign
 from .context import Context
 from .decide import Problem, decide, routine
-from .derived import Stuck, attempt, backwards, by_cases, first_of, follows, need, right
+from .derived import Stuck, attempt, backwards, by_cases, first_of, follows, instantiate, need, right
 from .induction import by_induction
 from .inequalities import Family, families
-from .lifting import lift
+from .instantiation import by_rewriting, function_instances
+from .knowledge import ground
+from .lifting import as_means, lift
 from .matrices import inequalities as matrix_inequalities
 from .nested_sums import reordered
 from .plausibility import plausible
@@ -78,8 +81,7 @@ def _arithmetic(task: Comparison) -> Theorem:
 
 def _lifted(task: Comparison) -> Theorem:
     need(task.totals or (not task.context.used and any(part.op == "sum" for part in atoms(task.written))))
-    means = [logic.unfold(part) for part in atoms(task.written) if part.op in ("prob", "variance", "covariance")]
-    as_written = logic.rewrite(task.written, *means)
+    as_written = as_means(task.context, task.written)
     if right(as_written) != task.goal and (theorem := attempt(lift, task.context, right(as_written), task.depth)):
         return backwards(as_written, theorem)
     return task.in_some_view(lambda context, claim: lift(context, claim, task.depth))
@@ -104,6 +106,16 @@ def _with_facts(*kinds: Callable[[Family], Iterable[Theorem | None]]) -> Callabl
         raise Stuck
 
     return method
+
+
+def _one_term(task: Comparison) -> Theorem:
+    """What a fact about a sum says of one of its terms."""
+    need(task.has("apply") and not task.totals)
+    need(any(atom.op == "sum" for fact in ground(task.context) for atom in atoms(fact.conclusion)))
+    found = families(task.context, task.written, Problem(task.context, task.goal, everything=True))
+    facts = [fact for family in found for fact in family.single_terms() if fact]
+    need(facts)
+    return task.done(decide(task.context, task.goal, facts))
 
 
 def _both_ways(task: Comparison) -> Theorem:
@@ -174,8 +186,12 @@ def _induction(task: Comparison) -> Theorem:
     return task.done(by_induction(task.context, task.goal, 2))
 
 
+def _knows_norms(context: Context) -> bool:
+    return any(part.op in ("norm", "dot") for part in whole_subterms(*context.known))
+
+
 def _matrices(task: Comparison) -> Theorem:
-    need(task.has("trace", "det", "opnorm", "entry"))
+    need(task.has("trace", "det", "opnorm", "entry") or (task.has("sum") and _knows_norms(task.context)))
     return task.done(matrix_inequalities.prove(task.context, task.written, task.goal, task.depth))
 
 
@@ -185,7 +201,74 @@ def _same_shape(task: Comparison) -> Theorem:
 
 def _extrema(task: Comparison) -> Theorem:
     need(task.has("inf", "sup"))
-    return task.done(extrema.prove(task.context, task.goal, task.depth))
+    return task.done(extrema.prove(task.context, task.written, task.goal, task.depth))
+
+
+def _convexity(task: Comparison) -> Theorem:
+    """Jensen's inequality comes first where a function stands both outside a total and inside one."""
+    inside = {part.op for total in task.totals for part in total.subterms() if _is_curved(part)}
+    outside = [part for part in whole_subterms(task.goal) if _is_curved(part) and part.op in inside]
+    need(task.goal.op == "le" and any(total in part.subterms() for part in outside for total in task.totals))
+    need(not task.context.used)
+    return _jensen(task)
+
+
+def _jensen(task: Comparison) -> Theorem:
+    need(task.totals)
+    found = families(task.context, task.written, Problem(task.context, task.goal))
+    facts = [sign for family in found for sign in family.signs() if sign]
+    for tangent in (tangent for family in found for tangent in family.jensen() if tangent):
+        facts.append(tangent)
+        if theorem := attempt(task.in_some_view, lambda context, claim: decide(context, claim, facts)):
+            return theorem
+    raise Stuck
+
+
+def _is_curved(term: Term) -> bool:
+    return term.op in ("exp", "log") or root_degree(term) is not None
+
+
+def _rewritten(task: Comparison) -> Theorem:
+    need(any(part.sort.shape for part in whole_subterms(task.written)))
+    return by_rewriting(task.context, task.written)
+
+
+def _of_functions(task: Comparison) -> Theorem:
+    facts = function_instances(task.context, task.written)
+    need(facts)
+    return task.done(decide(task.context, task.goal, facts))
+
+
+def _events(task: Comparison) -> Theorem:
+    return events.by_implication(task.context, task.written, task.depth)
+
+
+def _by_event(task: Comparison) -> Theorem:
+    """Split on an event that arithmetic cannot look inside."""
+    inside = (part.args[0] for part in whole_subterms(task.goal) if part.op == "indicator")
+    return _split_on(task, (event for event in inside if event.op in ("exists", "forall")))
+
+
+def _degenerate(task: Comparison) -> Theorem:
+    need(any(name.random for name in task.written.free))
+    return events.degenerate(task.context, task.written, task.depth)
+
+
+def _no_mean(task: Comparison) -> Theorem:
+    need(task.written.random and ZERO in task.written.args and events.vanishing_means(task.context))
+    return _degenerate(task)
+
+
+def _in_general(task: Comparison) -> Theorem:
+    """Put variables for the sums of matrices that stand twice, which expanding would only scatter."""
+    uses = Counter(arg for part in whole_subterms(task.written) for arg in part.args)
+    repeated = [part for part, count in uses.items() if count > 1 and part.op == "add" and part.sort.shape]
+    need(repeated and not any(part.random for part in repeated))
+    context, names = task.context, {}
+    for part in repeated:
+        names[part], context = context.fresh(part.sort)
+    general = context.prove(replace(task.written, names), task.depth)
+    return instantiate(general, {name: part for part, name in names.items()})
 
 
 _SIMPLE_FACTS = (
@@ -197,19 +280,38 @@ _SIMPLE_FACTS = (
     Family.closed_forms,
 )
 METHODS: tuple[tuple[Callable[[Comparison], Theorem], ...], ...] = (
-    (_arithmetic, _matrices, _reordered, _uncovered, _lifted, _extrema, _with_facts(*_SIMPLE_FACTS)),
     (
+        _arithmetic,
+        _rewritten,
+        _of_functions,
+        _matrices,
+        _reordered,
+        _uncovered,
+        _by_event,
+        _events,
+        _no_mean,
+        _extrema,
+        _convexity,
+        _lifted,
+        _with_facts(*_SIMPLE_FACTS),
+        _one_term,
+    ),
+    (
+        _by_event,
+        _events,
+        _extrema,
+        _in_general,
         _matrices,
         _with_facts(Family.cauchy_schwarz, Family.signs),
         _quick_induction,
+        _jensen,
         _by_slope,
         _lifted,
         _by_cases,
         _uncovered,
-        _with_facts(Family.jensen, Family.signs),
         _induction,
         _same_shape,
-        _extrema,
+        _degenerate,
         _both_ways,
     ),
     (_arithmetic,),

@@ -12,6 +12,7 @@ from ..kernel.rules import logic, probability
 from ..kernel.terms import INT, Sort, Term, variable
 from ..kernel.theorem import Theorem
 from .derived import Stuck, attempt, by_cases, conjuncts, cut, follows, forwards, in_order, unconditional
+from .facts import defines, restated
 
 Result = TypeVar("Result")
 LOCAL = "\uffff"  # starts the name of each variable that a proof introduces
@@ -56,10 +57,9 @@ class Context:
             claim = part.conclusion
             if claim.op == "almost_surely":
                 yield from self._parts(self.pointwise(part))
-            elif claim.op in ("named", "ge", "gt", "ne", "orthogonal", "symmetric", "apply") and (
-                unfolded := attempt(logic.unfold, claim)
-            ):
-                yield from self._parts(forwards(unfolded, part))
+            elif usable := attempt(restated, part):
+                yield from [part] * (claim.op == "not")
+                yield from self._parts(usable)
             elif claim != TRUE:
                 yield part
 
@@ -149,6 +149,7 @@ class Context:
 
     def forget_failures(self) -> None:
         """Drop what was worked out while less was known."""
+        self._settled -= {key for key, value in self._answers.items() if isinstance(value, Context)}
         kept = self._settled
         self._answers = {key: value for key, value in self._answers.items() if key in kept or value is _PENDING}
 
@@ -251,15 +252,5 @@ def is_local(name: Term) -> bool:
 
 
 def _bears_on(fact: Term, term: Term) -> bool:
-    return not fact.free.isdisjoint(term.free) and not any(map(is_local, fact.free - term.free))
-
-
-def defines(formula: Term) -> tuple[Term, Term] | None:
-    """The variable and its value, if the formula is an equation that can eliminate a variable."""
-    if formula.op != "eq":
-        return None
-    for name, value in (formula.args, formula.args[::-1]):
-        usable = name.op == "var" and name not in value.free and value.sort.fits(name.sort)
-        if usable and (name.random or not value.random) and (name.sort.scalar or name.sort.shape):
-            return name, value
-    return None
+    eliminates = (pair := defines(fact)) and pair[0] in term.free
+    return not fact.free.isdisjoint(term.free) and (eliminates or not any(map(is_local, fact.free - term.free)))

@@ -13,9 +13,10 @@ from .algebra import atoms, is_comparison
 from .atom_facts import atom_facts
 from .context import Context
 from .derived import attempt, congruence, follows, forwards, need
-from .knowledge import ground, instances
+from .knowledge import ground, instances, is_arithmetic
 
 MAX_ATOMS = 60
+MAX_POINTS = 4
 
 
 class Problem:
@@ -53,6 +54,7 @@ class Problem:
     def relate(self) -> None:
         """Add what the atoms say of each other."""
         self.add(self._at_range_ends())
+        self.add(self._at_several_points())
         self.add(self._logarithms_of_facts())
         self.add(exponentials.product_facts(self.context, self.atoms))
         self.add(exponentials.order_facts(self.atoms))
@@ -81,6 +83,13 @@ class Problem:
         ]
         return [simple for fact in found if (simple := attempt(self.context.simplified, fact))]
 
+    def _at_several_points(self) -> list[Theorem]:
+        """A fact about any two points, such as convexity, at the points that the goal and the facts speak of."""
+        general = [fact for fact in self.context.facts_of("forall") if _has_several_points(fact.conclusion)]
+        calls = [atom for atom in self.atoms if atom.op == "apply"][:MAX_POINTS]
+        found = [i for fact in general for i in instances(self.context, fact, calls) if is_arithmetic(i.conclusion)]
+        return [simple for fact in found if (simple := attempt(self.context.simplified, fact))]
+
     def _logarithms_of_facts(self) -> list[Theorem]:
         if not any(atom.op == "log" for atom in self.atoms):
             return []
@@ -88,6 +97,12 @@ class Problem:
         relations = [fact for fact in relations if any(atom.op == "exp" for atom in atoms(fact.conclusion))]
         same = [(attempt(self.context.use, exponentials.logarithms(fact.conclusion)), fact) for fact in relations]
         return [self.context.simplified(forwards(equivalence, fact)) for equivalence, fact in same if equivalence]
+
+
+def _has_several_points(claim: Term) -> bool:
+    """Whether it has two quantifiers, and reads one function at two places."""
+    heads = [part.args[0] for part in claim.subterms() if part.op == "apply" and part.sort.scalar and part.loose]
+    return len(set(heads)) < len(heads) and sum(part.op == "forall" for part in claim.subterms()) > 1
 
 
 def routine(context: Context, goal: Term) -> Theorem:

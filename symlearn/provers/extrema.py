@@ -3,27 +3,34 @@
 from ..kernel.rules import extrema
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
-from .algebra import gap, linear_in, solve_linear, whole_subterms
+from .algebra import gap, linear_in, opaque, solve_linear, whole_subterms
 from .context import Context
 from .decide import decide
-from .derived import attempt, first, first_of
+from .derived import attempt, by_cases, first, first_of, follows, in_order, need
+from .instantiation import function_instances
 from .knowledge import instances
 
 
-def prove(context: Context, goal: Term, depth: int) -> Theorem:
+def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
     found = [atom for atom in whole_subterms(goal) if atom.op in ("inf", "sup")]
 
     def as_bounds() -> Theorem:
-        names = [part for fact in (goal, *context.known) for part in fact.free if part.sort.kind != "bool"]
-        terms = [*whole_subterms(goal), *sorted(set(names), key=lambda name: name.order)]
+        terms = [*whole_subterms(goal, written, *context.known), *in_order(goal.free)]
         bounds = [fact for atom in found if (fact := attempt(context.use, extrema.extremum_bounds(atom), 1))]
         at_terms = [instance for fact in bounds for instance in instances(context, fact, terms)]
-        return decide(context, goal, map(context.simplified, at_terms))
+        return decide(context, goal, [*map(context.simplified, at_terms), *function_instances(context, written)])
 
     def as_best(atom: Term) -> Theorem:
         slope, _ = linear_in(gap(goal), atom)
-        context.prove(slope > 0 if atom.op == "inf" else slope < 0)
+        favourable = slope > 0 if atom.op == "inf" else slope < 0
+        if not context.holds(favourable):
+            need(not context.holds(~favourable))
+            return by_cases(favourable, lambda case: prove(context.having(case), written, goal, depth))
         best = context.use(extrema.best_bound(atom, solve_linear(gap(goal), atom)), depth)
         return decide(context, goal, [context.simplified(best)])
 
+    if goal.op == "eq":
+        a, b = written.args
+        both = context.prove(a <= b, depth), context.prove(b <= a, depth)
+        return context.simplified(follows(written, *both, *opaque(a, b)))
     return first(as_bounds, lambda: first_of(as_best, found if goal.op == "le" else []))

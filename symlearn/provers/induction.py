@@ -6,8 +6,9 @@ from ..kernel.rules import logic
 from ..kernel.terms import INT, Term
 from ..kernel.theorem import Theorem
 from .algebra import gap, is_comparison, lowest_terms, whole_subterms
-from .context import Context, defines, is_local
+from .context import Context, is_local
 from .derived import first, first_of, follows, in_order, need
+from .facts import defines
 
 
 def lengths(context: Context, goal: Term) -> list[Term]:

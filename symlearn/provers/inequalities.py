@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
 from ..kernel.binding import substitute
-from ..kernel.build import ONE, eq, times
+from ..kernel.build import ONE, TRUE, all_of, eq, integrable, times
 from ..kernel.differentials import Differentials
 from ..kernel.polynomials import normal_form
 from ..kernel.rules import logic, sums
@@ -13,9 +13,9 @@ from ..kernel.theorem import Theorem
 from .algebra import atoms, gap, is_comparison, replace, whole_subterms
 from .atom_facts import lifted_bounds
 from .closed_forms import closed_form
-from .context import Context
+from .context import Context, is_local
 from .decide import Problem
-from .derived import attempt, first_of, follows, need
+from .derived import attempt, first_of, follows, in_order, instantiate, need
 from .functionals import Functional, as_mean, discriminant
 from .knowledge import ground, instances
 from .lifting import functionals_in
@@ -81,7 +81,13 @@ class Family:
         reads = [part.args[1] for part in whole_subterms(*self.problem.atoms) if part.op == "apply"]
         others = [end for atom in self.problem.atoms if atom.op == "sum" for end in atom.args[1:]]
         ends = [normal_form(end + step) for end in others if end not in self.functional.setting for step in (0, -1, 1)]
-        indices = [index for index in dict.fromkeys([*reads, *ends]) if index.sort == INT][:4]
+        named = [
+            n
+            for claim in self.context.known
+            for n in in_order(claim.free)
+            if is_local(n) and n != self.functional.index
+        ]
+        indices = [index for index in dict.fromkeys([*reads, *named, *ends]) if index.sort == INT][:4]
         for body, index in product(self.bodies, indices):
             if pieces := attempt(self.context.use, sums.split_at(self.functional(body), index)):
                 yield self.context.simplified(pieces)
@@ -122,6 +128,7 @@ class Family:
         for value in factors:
             weight = times(factor for factor in factors if factor != value)
             if value.op == "log":
+                yield weight, value, value.args[0]
                 yield weight, node("log", value.args[0] ** -1), value.args[0] ** -1
             inside = value
             while (inside.op in _SCALAR_FUNCTIONS) and len(
@@ -145,22 +152,36 @@ class Family:
 
     def _tangent(self, weight: Term, value: Term, argument: Term) -> Theorem:
         self.inner.prove(weight >= 0)
-        x, _ = self.inner.fresh(REAL)
+        x, scope = self.inner.fresh(REAL)
         curve = replace(value, {argument: x})
         need(x in curve.free and not self.functional.moving(substitute(curve, {x: ONE})))
         mass = self.context.normal(self.functional(weight))
         mass = ONE if self.context.holds(eq(mass, 1)) else mass
         self.context.prove(mass > 0)
         centre = self.context.normal(self.functional(weight * argument) / mass)
-        slope = Differentials(x, ONE).of(curve)[1]
-        excess = value - substitute(curve + slope * (replace(argument, {}) - x), {x: centre})
+        if self.functional.index is None:
+            self.inner.prove(integrable(weight * argument))
+        c, scope = scope.fresh(REAL)
+        excess = curve - substitute(curve, {x: c}) - substitute(Differentials(x, ONE).of(curve)[1], {x: c}) * (x - c)
+        values = {x: argument, c: centre}
+        ranges = all_of(self._range(name, place) for name, place in values.items())
 
         def side(sign: int) -> Theorem:
-            curved = self.inner.prove(sign * excess >= 0, 2)
-            weighted = follows(weight * (sign * excess) >= 0, curved, self.inner.prove(weight >= 0), excess)
+            general = instantiate(scope.prove(ranges >> (sign * excess >= 0), 2), values)
+            curved = self.inner.use(general)
+            above = curved.conclusion.args[1]
+            weighted = follows(weight * above >= 0, curved, self.inner.prove(weight >= 0), above)
             return self.context.simplified(self.functional.lift(weighted))
 
         return first_of(side, (1, -1))
+
+    def _range(self, name: Term, value: Term) -> Term:
+        """Where the value is known to lie, said of a variable."""
+        lower = next(
+            (c for c in (name > 0, name >= 0, name > -1) if self.inner.holds(substitute(c, {name: value}))), TRUE
+        )
+        upper = next((c for c in (name < 1, name <= 1) if self.inner.holds(substitute(c, {name: value}))), TRUE)
+        return all_of([lower, upper])
 
 
 _SCALAR_FUNCTIONS = ("exp", "log", "pow", "abs", "max", "min", "add", "mul", "cosh", "sinh")

@@ -1,17 +1,18 @@
 """Showing that an expectation exists."""
 
-from ..kernel.build import ONE, expect, integrable, magnitude, times, total
+from ..kernel.build import ONE, ZERO, expect, integrable, magnitude, times, total
 from ..kernel.rules import arithmetic, independence, linearity, logic, probability
 from ..kernel.terms import Term, node
 from ..kernel.theorem import Theorem
 from . import laws
-from .algebra import atoms, is_random, monomials, split
+from .algebra import atoms, gap, is_comparison, is_random, monomials, opaque, solve_linear, split
 from .bounds import size_bound
 from .context import Context
 from .decide import decide
 from .derived import Stuck, attempt, backwards, first_of, follows, forwards, in_order, left, need, right
-from .integrands import absorbed, independent_factors, under
-from .knowledge import facts_about
+from .integrands import absorbed, as_outer_product, independent_factors, under
+from .knowledge import facts_about, ground
+from .matrices.relations import by_word
 from .simplify.separation import separated
 
 
@@ -24,13 +25,19 @@ def prove_integrable(context: Context, goal: Term) -> Theorem:
     if stated := next((fact for fact in facts_about(context, "integrable", term) if fact.conclusion == goal), None):
         return stated
     simpler = separated(context, term, is_random)
+    if stated := next((fact for fact in _known(context, term) if fact.conclusion.args[0] == right(simpler)), None):
+        return backwards(under(context, goal, simpler), stated)
     if right(simpler) != term:
         return attempt(_linear, context, term) or _through(context, simpler)
-    found = attempt(first_of, lambda method: method(context, term), _METHODS)
+    found = attempt(_directly, context, term) or attempt(_by_difference, context, term)
     if found is None:
         context.session.missing[goal] = None
         raise Stuck
     return found
+
+
+def _directly(context: Context, term: Term) -> Theorem:
+    return context.remember(("integrable", term), lambda: first_of(lambda method: method(context, term), _METHODS))
 
 
 def _through(context: Context, equation: Theorem) -> Theorem:
@@ -51,6 +58,10 @@ def _standard_member(context: Context, term: Term) -> Theorem:
 
 def _known(context: Context, term: Term) -> list[Theorem]:
     """The facts of integrability that share a random variable with the term, in normal form."""
+    return context.remember(("known to be integrable", term), lambda: _gathered(context, term), inherit=False)
+
+
+def _gathered(context: Context, term: Term) -> list[Theorem]:
     found = []
     for fact in facts_about(context, "integrable", term):
         (known,) = fact.conclusion.args
@@ -81,13 +92,66 @@ def _by_difference(context: Context, term: Term) -> Theorem:
         )
         ratio = context.normal(wanted[key] / groups[key])
         rest = context.normal(term - ratio * known)
-        need(key not in split(rest, is_random))
+        others = split(rest, is_random)
+        need(key not in others)
+        need(all(attempt(_directly, context, other) for other in others if _degree(other) >= _degree(key)))
         combination = ratio * known + rest
         inner = context.having(fact, context.prove(integrable(rest)))
         equation = context.prove(node("eq", term, combination))
         return backwards(under(context, integrable(term), equation), _linear(inner, combination, known, rest))
 
     return first_of(from_fact, _known(context, term))
+
+
+def _matrix_by_difference(context: Context, term: Term) -> Theorem:
+    """If X + Y and Y are integrable, so is X."""
+    need(term.sort.shape and term.op == "matmul")
+
+    def from_fact(fact: Theorem) -> Theorem:
+        (known,) = fact.conclusion.args
+        need(known.sort == term.sort and by_word(context.normal(known)).get(term.args) == ONE)
+        rest = context.normal(term - known)
+        inner = context.having(fact, context.prove(integrable(rest)))
+        equation = logic.symmetric(context.simplify(known + rest))
+        return backwards(under(context, integrable(term), equation), _linear(inner, known + rest, known, rest))
+
+    return first_of(from_fact, list(facts_about(context, "integrable", term)))
+
+
+def _bilinear(context: Context, term: Term) -> Theorem:
+    need(term.sort.scalar)
+    equation, outer = as_outer_product(term)
+    return backwards(under(context, integrable(term), equation), _linear(context, right(equation), outer))
+
+
+def _between_known(context: Context, term: Term) -> Theorem:
+    """What the facts put between two integrable variables is integrable."""
+    need(term.op in ("exp", "log", "sup", "inf", "apply"))
+    relations = [f.conclusion for f in ground(context) if is_comparison(f.conclusion) and term in atoms(f.conclusion)]
+    limits = [limit for relation in relations if (limit := attempt(solve_linear, gap(relation), term)) is not None]
+    need(limits)
+    limits += [ZERO, *(term.args if term.op == "log" else ())]
+
+    def bounding(upper: bool) -> tuple[Theorem, Theorem]:
+        for limit in limits:
+            order = context.holds(term <= limit if upper else limit <= term, 1)
+            if order and (finite := context.holds(integrable(limit))):
+                return order, finite
+        raise Stuck
+
+    (below, low), (above, high) = bounding(False), bounding(True)
+    ends = [finite.conclusion.args[0] for finite in (low, high)]
+    sizes = [_size(context, finite) for finite in (low, high)]
+    bound = magnitude(ends[0]) + magnitude(ends[1])
+    smaller = follows(magnitude(term) <= magnitude(bound), below, above, *opaque(term, *ends))
+    return _dominated(context, term, bound, smaller, _linear(context.having(*sizes), bound))
+
+
+def _size(context: Context, finite: Theorem) -> Theorem:
+    """|X| is integrable, if X is."""
+    (known,) = finite.conclusion.args
+    same = follows(magnitude(magnitude(known)) <= magnitude(known), known)
+    return _dominated(context, magnitude(known), known, same, finite)
 
 
 def _conditional_mean(context: Context, term: Term) -> Theorem:
@@ -112,9 +176,9 @@ def _bounded_factors(context: Context, term: Term) -> Theorem:
     if size is None:
         raise Stuck
     rest, limit = times(other for other in factors if other != factor), size.conclusion.args[1]
-    opaque = [part for part in (term, factor, rest, limit) if part.op != "num" and part != factor * rest]
+    parts = [part for part in opaque(term, factor, rest, limit) if part != factor * rest]
     whole = arithmetic.ring(term, factor * rest)
-    smaller = follows(magnitude(term) <= magnitude(limit * rest), size, whole, *opaque)
+    smaller = follows(magnitude(term) <= magnitude(limit * rest), size, whole, *parts)
     return _dominated(context, term, limit * rest, smaller, _linear(context, limit * rest, rest))
 
 
@@ -124,29 +188,24 @@ def _independent_product(context: Context, term: Term) -> Theorem:
     return backwards(under(context, integrable(term), equation), finite)
 
 
-def _by_sizes(context: Context, term: Term, parts: list[Theorem], *opaque: Term) -> Theorem:
+def _by_sizes(context: Context, term: Term, parts: list[Theorem], *whole: Term) -> Theorem:
     """The term is no larger than a multiple of the sizes of these integrable variables, and a constant."""
-    sizes = []
-    for part in parts:
-        (known,) = part.conclusion.args
-        same = follows(magnitude(magnitude(known)) <= magnitude(known), known)
-        sizes.append(_dominated(context, magnitude(known), known, same, part))
+    sizes = [_size(context, part) for part in parts]
     fixed = {
         atom for part in (term, *(size.conclusion.args[0] for size in sizes)) for atom in atoms(part) if not atom.random
     }
     bound = 8 * total(
-        [ONE, *(size.conclusion.args[0] for size in sizes), *(a**2 for a in in_order(fixed) if not opaque)]
+        [ONE, *(size.conclusion.args[0] for size in sizes), *(a**2 for a in in_order(fixed) if not whole)]
     )
     claim = magnitude(term) <= magnitude(bound)
-    smaller = follows(claim, *opaque) if opaque else decide(context, claim)
+    smaller = follows(claim, *whole) if whole else decide(context, claim)
     return _dominated(context, term, bound, smaller, _linear(context.having(*sizes), bound))
 
 
 def _piecewise(context: Context, term: Term) -> Theorem:
     need(term.op in ("abs", "max", "min", "ite"))
     branches = [arg for arg in term.args if arg.sort.scalar]
-    opaque = [arg for arg in term.args if arg.op != "num"]
-    return _by_sizes(context, term, [context.prove(integrable(branch)) for branch in branches], *opaque)
+    return _by_sizes(context, term, [context.prove(integrable(branch)) for branch in branches], *opaque(*term.args))
 
 
 def _product_of_squares(context: Context, term: Term) -> Theorem:
@@ -175,10 +234,12 @@ _METHODS = (
     _standard_member,
     _conditional_mean,
     _bounded_factors,
-    _by_difference,
+    _matrix_by_difference,
+    _bilinear,
     _of_sum,
     _independent_product,
     _piecewise,
     _product_of_squares,
+    _between_known,
     _below_known,
 )

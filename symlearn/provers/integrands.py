@@ -3,14 +3,15 @@
 from itertools import combinations
 
 from ..kernel.binding import bind, map_body, open_with
-from ..kernel.build import exp, times, total
-from ..kernel.polynomials import normal_form
-from ..kernel.rules import arithmetic, linearity, logic, probability
+from ..kernel.build import ONE, eq, exp, ne, times, total
+from ..kernel.polynomials import normal_form, transposed
+from ..kernel.rules import arithmetic, linearity, logic, probability, sums
 from ..kernel.terms import INT, Term, node
 from ..kernel.theorem import Theorem
 from .algebra import Moving, is_random, monomials, product, split
 from .context import Context
-from .derived import Stuck, chain, left, need, reflexive, right
+from .derived import Stuck, chain, follows, left, need, reflexive, right
+from .knowledge import range_of
 
 MAX_FACTORS = 6
 
@@ -49,6 +50,8 @@ def independent_factors(context: Context, monomial: Term) -> Theorem:
     need(context.facts_of("independent", "mutual"))
     if monomial.op == "product":
         return reflexive(monomial)
+    if monomial.op == "indicator":
+        return all_happen(context, monomial)
     if monomial.op == "exp" and (ranged := _exp_as_product(context, monomial)):
         return ranged
     if monomial.op == "matmul":
@@ -87,3 +90,37 @@ def _exp_as_product(context: Context, term: Term) -> Theorem | None:
     spread = linearity.sum_linear(whole)
     joined = chain(arithmetic.ring(term.args[0], right(spread)), logic.symmetric(spread))
     return chain(logic.rewrite(term, joined), arithmetic.exp_of_sum(whole))
+
+
+def as_outer_product(monomial: Term) -> tuple[Theorem, Term]:
+    """A scalar that is bilinear in two random vectors as tr(A · x yᵀ), and that product x yᵀ."""
+    (coefficient, powers), *others = monomials(monomial)
+    need(coefficient == 1 and not others and all(atom.op == "trace" for atom, _ in powers))
+    words = [atom.args[0].args if atom.args[0].op == "matmul" else atom.args for atom, k in powers for _ in range(k)]
+    need(len(words) <= 2 and sum(letter.random for word in words for letter in word) == 2)
+    ending = [word if word[-1].random else transposed(word) for word in words]
+    need(all(word[-1].random and word[-1].sort.shape[1] == ONE for word in ending))
+    ending.sort(key=lambda word: word[-1].order)
+    cycle = (*ending[0], *transposed(ending[1])) if len(ending) == 2 else (*ending[0][1:], ending[0][0])
+    k = next(k for k, letter in enumerate(cycle) if letter.random)
+    outer = cycle[k] @ cycle[k + 1]
+    need(cycle[k + 1].random)
+    return arithmetic.ring(monomial, node("trace", node("matmul", *cycle[:k], outer, *cycle[k + 2 :]))), outer
+
+
+def all_happen(context: Context, indicator: Term) -> Theorem:
+    """That the events of a range all happen has the product of their indicators for its own."""
+    (every,) = indicator.args
+    ends = range_of(every) if indicator.op == "indicator" else None
+    if ends is None:
+        raise Stuck
+    i, inside = context.index(*ends)
+    guard, event = open_with(every.args[0], i).args
+    whole = node("product", bind(i, node("indicator", event), "i"), *ends)
+    happens = logic.modus_ponens(logic.specialise(logic.assume(every), i), logic.assume(guard))
+    each = context.for_all(follows(eq(node("indicator", event), 1), happens, event), i, [guard])
+    ones = logic.modus_ponens(sums.termwise_equal(whole, bind(i, ONE)), each)
+    if_so = logic.discharge(chain(ones, context.simplify(right(ones))), every)
+    factor = follows(event, inside.use(sums.split_at(whole, i)), logic.assume(ne(whole, 0)), event)
+    only_if = logic.discharge(context.for_all(factor, i, [guard]), ne(whole, 0))
+    return follows(eq(indicator, whole), if_so, only_if)

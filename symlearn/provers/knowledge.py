@@ -1,17 +1,20 @@
 """The facts of a context in normal form, and the instances of its general facts that bear on some terms."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from ..kernel.binding import open_with
 from ..kernel.polynomials import normal_form
 from ..kernel.rules import logic
-from ..kernel.terms import INT, Term
+from ..kernel.terms import INT, REAL, Term
 from ..kernel.theorem import Theorem
-from .algebra import CONNECTIVES, is_comparison, whole_subterms
-from .context import Context, defines
+from .algebra import CONNECTIVES, is_comparison, plain, solve_linear, whole_subterms
+from .context import Context
 from .derived import attempt, conjuncts, in_order
+from .facts import defines
 
 MAX_INSTANCES = 8
+_ARITHMETIC = ("le", "lt", "ge", "gt", "eq", "ne", "or", "not", "apply", "named")
 _NOT_ARITHMETIC = ("forall", "exists", "integrable", "mutual", "same_law", "independent", "eventually")
 
 
@@ -72,12 +75,17 @@ def _values_for(context: Context, claim: Term, terms: list[Term]) -> Iterator[Te
     """Values of the bound variable at which the claim speaks of these terms."""
     (function,) = claim.args
     x, _ = context.fresh(function.data)
-    reads = [part for part in open_with(function, x).subterms() if part.op in ("apply", "entry") and x in part.free]
+    reads = [
+        part for part in plain(open_with(function, x)).subterms() if part.op in ("apply", "entry") and x in part.free
+    ]
     for read in reads:
         for term in terms:
             if term.op == read.op and term.args[0].sort == read.args[0].sort and _alike(read.args[0], term.args[0], x):
                 yield from _solving(x, read, term)
-    if function.data.kind == "function" or not reads:
+    if function.data.kind == "function":
+        parts = (part for term in terms for part in plain(term).subterms() if part.sort.fits(x.sort) and not part.loose)
+        yield from parts
+    elif not reads:
         names = in_order(frozenset().union(*(term.free for term in terms)))
         yield from (name for name in names if name.sort == function.data)
 
@@ -100,6 +108,9 @@ def _solving(x: Term, pattern: Term, term: Term) -> Iterator[Term]:
             offset = normal_form(index - x)
             if x not in offset.free:
                 yield normal_form(value - offset)
+        elif x.sort == REAL and value.sort.scalar and not index.loose:
+            solution = attempt(solve_linear, index - value, x)
+            yield from [] if solution is None else [solution]
 
 
 def instances(context: Context, fact: Theorem, terms: list[Term], *, ends: bool = False) -> Iterator[Theorem]:
@@ -112,7 +123,7 @@ def instances(context: Context, fact: Theorem, terms: list[Term], *, ends: bool 
         for value in values:
             if instance := attempt(logic.specialise, fact, value):
                 yield from instances(context, instance, terms, ends=ends)
-    elif claim.op == "implies" and (consequence := attempt(context.use, fact)):
+    elif claim.op == "implies" and (consequence := attempt(_consequence, context, fact)):
         yield from instances(context, consequence, terms, ends=ends)
     elif claim.op == "and":
         for part in conjuncts(fact):
@@ -124,10 +135,19 @@ def instances(context: Context, fact: Theorem, terms: list[Term], *, ends: bool 
         yield fact
 
 
+def _consequence(context: Context, fact: Theorem) -> Theorem:
+    """A quantified condition opens a scope, in which the same fact must not be tried again."""
+    if is_arithmetic(fact.conclusion.args[0]):
+        return context.use(fact)
+    return context.once(fact.conclusion, partial(context.use, fact))
+
+
 def concludes(formula: Term, *ops: str) -> bool:
     """Whether some consequence of the formula has one of the operators."""
     if formula.op in ("forall", "lambda", "implies", "almost_surely"):
         return concludes(formula.args[-1], *ops)
+    if formula.op == "or" and not is_arithmetic(formula):
+        return False
     return any(concludes(part, *ops) for part in formula.args) if formula.op == "and" else formula.op in ops
 
 
@@ -142,8 +162,15 @@ def facts_about(context: Context, op: str, term: Term) -> Iterator[Theorem]:
 def arithmetic_instances(context: Context, general: Iterable[Theorem], atom: Term) -> list[Theorem]:
     """The instances of general facts that mention an atom, in normal form."""
     terms = [part for part in atom.subterms() if not part.loose] if atom.op == "expect" else whole_subterms(atom)
-    found = []
-    for fact in general:
-        if concludes(fact.conclusion, "le", "lt", "ge", "gt", "eq", "ne", "or", "not", "apply", "named"):
-            found += [attempt(context.simplified, instance) for instance in instances(context, fact, terms)]
-    return [part for fact in found if fact for part in conjuncts(fact)]
+
+    usable = [f for f in general if concludes(f.conclusion, *_ARITHMETIC) and not f.conclusion.args[0].data.parts]
+    found = (_simplified(context, instance) for fact in usable for instance in instances(context, fact, terms))
+    return [part for instance in found if instance for part in conjuncts(instance)]
+
+
+def _simplified(context: Context, instance: Theorem) -> Theorem | None:
+    """The terms of a sum in an instance must not ask for that instance again, in one scope after another."""
+    claim = instance.conclusion
+    if any(part.op == "lambda" for part in claim.subterms()):
+        return attempt(context.once, ("instance", claim), partial(context.simplified, instance))
+    return attempt(context.simplified, instance) or instance

@@ -14,16 +14,34 @@ from ..kernel.theorem import Theorem
 from .algebra import atoms, gap, is_random, monomials, product, replace, whole_subterms
 from .context import Context
 from .decide import decide
-from .derived import Stuck, attempt, chain, first_of, follows, forwards, need, right
-from .functionals import Functional
+from .derived import Stuck, attempt, chain, first_of, follows, forwards, need, reflexive, right
+from .functionals import Functional, as_mean
 from .integrands import under
 from .knowledge import ground
+from .ranges import termwise
 
 
 def functionals_in(context: Context, terms: list[Term] | tuple[Term, ...]) -> list[Functional]:
     usable = [atom for atom in terms if atom.op in ("sum", "expect", "cond") and atom not in context.used]
     found = {(atom.op, atom.args[1:]): atom for atom in usable if atom.sort.scalar}
     return [Functional.of(context, atom) for atom in found.values()]
+
+
+def as_means(context: Context, formula: Term) -> Theorem:
+    """Write probabilities and variances as means; beside those, a sum of means as the mean of a sum."""
+    plain = [part for part in atoms(formula) if as_mean(part).op == "expect"]
+    totals = [attempt(_mean_of_sum, context, part) for part in atoms(formula) if plain and part.op == "sum"]
+    return logic.rewrite(formula, *(logic.unfold(part) for part in plain if part.op != "expect"), *filter(None, totals))
+
+
+def _mean_of_sum(context: Context, term: Term) -> Theorem:
+    unfolded = termwise(
+        context, term, lambda _, body, __: reflexive(body) if body.op == "expect" else logic.unfold(body)
+    )
+    function, low, high = right(unfolded).args
+    need(function.args[0].op == "expect")
+    whole = expect(node("sum", function.with_args(*function.args[0].args), low, high))
+    return chain(unfolded, logic.symmetric(logic.conjunct(context.use(linearity.expectation_of_sum(whole)), 1)))
 
 
 def linear_parts(functional: Functional, term: Term) -> tuple[dict[Term, Term], Term]:

@@ -42,6 +42,7 @@ class Match:
     values: tuple[tuple[Term, Term], ...] = ()
     equations: tuple[Term, ...] = ()  # scalars that should be 0, to be solved when one unknown is left
     indices: tuple[Term, ...] = ()  # the bound variables that are open
+    constants: frozenset[str] = frozenset()  # the names of the unknowns that must not be given a random value
 
     def apply(self, term: Term) -> Term:
         for name, value in self.values:
@@ -49,7 +50,11 @@ class Match:
         return term
 
     def assign(self, name: Term, value: Term) -> Iterator[Match]:
-        if open_in(value) or not value.free.isdisjoint(self.indices) or (value.random and not name.random):
+        if (
+            open_in(value)
+            or not value.free.isdisjoint(self.indices)
+            or (value.random and name.data[0] in self.constants)
+        ):
             return
         for sized in self._sorts(name.sort, value.sort):
             if value.sort.fits(sized.apply(name).sort):
@@ -84,13 +89,17 @@ class Match:
         elif pattern.op == "apply" and pattern.args[0].op == "var" and not open_in(pattern.args[1]):
             yield from self._function(pattern.args[0], pattern.args[1], term)
         else:
-            yield from self._structure(pattern, term)
-            yield from self._rearranged(pattern, term)
+            exact = False
+            for match in self._structure(pattern, term):
+                exact |= len(match.equations) == len(self.equations) and match.apply(pattern) == term
+                yield match
+            if not exact:
+                yield from self._rearranged(pattern, term)
 
     def _function(self, name: Term, argument: Term, term: Term) -> Iterator[Match]:
-        if term.op == "apply" and term.args[1] == argument:
-            yield from self.unify(name, term.args[0])
-        if name in open_in(name):
+        if term.op == "apply" and term.args[1] == argument and (same := list(self.unify(name, term.args[0]))):
+            yield from same
+        elif name in open_in(name):
             x = variable(f"{_MARK}{_MARK}", name.sort.parts[0])
             body = attempt(algebra.replace, term, {argument: x}) if argument.sort.fits(x.sort) else None
             yield from self.assign(name, bind(x, body, "i")) if body is not None else ()
@@ -204,14 +213,18 @@ def matches(start: Match, claim: Term, hypotheses: Sequence[Term], goal: Term) -
     # A lower bound on a probability is an upper bound on its opposite's.
     targets = [*opposite, *targets] if goal.args[-1:] and goal.args[-1].op == "prob" else [*targets, *opposite]
     for begun in _beginnings(start, claim, triggers, goal, targets):
-        match = begun.solved()
+        match = _extended(begun.solved(), [trigger for trigger in triggers if trigger.op in _MEANS], targets).solved()
         for hypothesis in sorted(hypotheses, key=lambda h: not h.random):
             if open_in(match.apply(hypothesis)):
                 match = next(match.through_hypothesis(hypothesis), match).solved()
-        for trigger in triggers:
-            if open_in(match.apply(trigger)):
-                match = next((m for t in targets if t.op == trigger.op for m in match.unify(trigger, t)), match)
-        yield match.solved()
+        yield _extended(match, triggers, targets).solved()
+
+
+def _extended(match: Match, triggers: list[Term], targets: list[Term]) -> Match:
+    for trigger in triggers:
+        if open_in(match.apply(trigger)):
+            match = next((m for t in targets if t.op == trigger.op for m in match.unify(trigger, t)), match)
+    return match
 
 
 def _beginnings(start: Match, claim: Term, triggers: list[Term], goal: Term, targets: list[Term]) -> Iterator[Match]:
@@ -219,9 +232,14 @@ def _beginnings(start: Match, claim: Term, triggers: list[Term], goal: Term, tar
     principal = [part for part in triggers if part.sort.kind != "bool" or claim.args[0].sort.kind == "bool"]
     outermost = [part for part in principal if not any(part in whole_subterms(*other.args) for other in principal)]
     means = [part for part in outermost if part.op in _MEANS]
-    for trigger in (means or outermost)[:2] if claim.args else ():
+    chances = [part for part in means if part.op == "prob"]
+    for trigger in (chances or means or outermost)[:2] if claim.args else ():
         for target in targets:
-            if target.op == trigger.op or {target.op, trigger.op} in ({"prob", "expect"}, {"le", "ge"}, {"lt", "gt"}):
+            if target.op == trigger.op or {target.op, trigger.op} in (
+                {"prob", "expect"} if trigger.op == "prob" else None,
+                {"le", "ge"},
+                {"lt", "gt"},
+            ):
                 yield from start.unify(trigger, target)
 
 

@@ -6,6 +6,7 @@ from ..kernel.build import ZERO, eq, times, total
 from ..kernel.rules import arithmetic, logic, sums
 from ..kernel.terms import Term, node
 from ..kernel.theorem import Theorem
+from .algebra import opaque
 from .atom_facts import atom_facts
 from .context import Context
 from .decide import Problem
@@ -73,8 +74,8 @@ def _shared_operands(context: Context, goal: Term, op: str, inner: Inner) -> The
         positive = context.holds(goal.with_args(ZERO, common), 1)
         facts.append(positive or context.prove(goal.with_args(common, ZERO), 1))
         x, y = (x, y) if positive else (y, x)
-    opaque = [part for part in (*goal.args, common, x, y) if part.op != "num"]
-    return follows(goal, inner(context, goal.with_args(x, y)), *facts, *opaque)
+    rearranged = [fact.conclusion.args[0] for fact in facts[:2] if len(set(fact.conclusion.args)) == 2]
+    return follows(goal, inner(context, goal.with_args(x, y)), *facts, *opaque(*rearranged, common, x, y))
 
 
 def _in_pairs(context: Context, goal: Term, op: str, ours: list[Term], theirs: list[Term], inner: Inner) -> Theorem:

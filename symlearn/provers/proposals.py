@@ -29,6 +29,10 @@ def tidy(term: Term) -> Term:
     if term.op in ("exp", "log") or (term.op == "pow" and term.args[1].sort.kind != "int"):
         return term.with_args(*map(tidy, term.args))
     content, powers = attempt(factorise, term) or (Fraction(1), [(term, 1)])
+    flipped = next((f for f, k in powers if f.op == "log" and k == 1 and f.args[0].op == "mul"), None)
+    if content < 0 and flipped is not None:
+        content, powers = -content, [(node("log", f.args[0] ** -1) if f == flipped else f, k) for f, k in powers]
+        term = times([num(content), product(powers)])
     forms = [times([num(content), product(powers)]), normal_form(term), term]
     best = min(forms, key=_size) if content else ZERO
     return transform(

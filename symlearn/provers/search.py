@@ -1,18 +1,34 @@
 """Taking a goal apart by its logical form, and handing each piece to the prover for its kind."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from ..kernel.binding import open_with
-from ..kernel.build import FALSE, ONE, ZERO, eq
+from ..kernel.build import FALSE, eq
 from ..kernel.rules import logic
 from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
 from . import laws
-from .algebra import atoms, gap, is_comparison, solve_linear, whole_subterms
+from .algebra import atoms, gap, is_comparison, plain, replace, solve_linear, whole_subterms
 from .comparisons import prove_comparison
-from .context import Context, Session, defines
+from .context import Context, Session
 from .decide import decide, routine
-from .derived import Stuck, attempt, backwards, chain, first, first_of, follows, in_order, left, need, right
+from .derived import (
+    Stuck,
+    attempt,
+    backwards,
+    chain,
+    first,
+    first_of,
+    follows,
+    in_order,
+    instantiate,
+    left,
+    need,
+    right,
+)
+from .existence import prove_exists
+from .facts import defines
 from .integrability import prove_integrable
 from .knowledge import facts_about, ground, is_arithmetic
 from .matrices.determinants import prove_invertible
@@ -23,6 +39,7 @@ from .simplify.derivatives import prove_differentiable
 from .simplify.limits import prove_limit
 
 Method = Callable[[Context, Term, int], Theorem]
+_STRUCTURAL = ("and", "implies", "forall", "almost_surely")
 
 
 def start(assumptions: Iterable[Term]) -> Context:
@@ -33,9 +50,11 @@ def start(assumptions: Iterable[Term]) -> Context:
 
 
 def prove(context: Context, goal: Term, depth: int) -> Theorem:
+    if depth and goal.op not in _STRUCTURAL and (fact := _unnamed(context, goal)):
+        return _named_witness(context, goal, depth, fact)
     if theorem := attempt(_by_form, context, goal, depth):
         return theorem
-    need(goal.op not in ("and", "implies", "forall", "almost_surely"))
+    need(goal.op not in _STRUCTURAL)
     return first_of(lambda method: method(context, goal, depth), _FROM_FACTS if depth else _FROM_FACTS[:1])
 
 
@@ -44,6 +63,10 @@ def _by_form(context: Context, goal: Term, depth: int) -> Theorem:
         return prove_comparison(context, goal, depth)
     if goal.op in _BY_OPERATOR:
         return _BY_OPERATOR[goal.op](context, goal, depth)
+    return _unfolded(context, goal, depth)
+
+
+def _unfolded(context: Context, goal: Term, depth: int) -> Theorem:
     unfolded = logic.unfold(goal)
     return backwards(unfolded, context.prove(right(unfolded), depth))
 
@@ -75,11 +98,22 @@ def _disjunction(context: Context, goal: Term, depth: int) -> Theorem:
         rest = rest.args[0] if len(rest.args) == 1 else rest
         return follows(goal, context.prove(~part >> rest, depth), *goal.args)
 
+    def guarded(part: Term) -> Theorem:
+        """The form of the condition for a term to have a value, where one part of it guards the others."""
+        guard = (part.args[-1] if part.op == "and" else part).args[0]
+        whole = [other for other in goal.args if other != ~guard]
+        cases = (guard >> goal.args[0], ~guard >> part)
+        return follows(goal, *(context.prove(case, depth) for case in cases), *whole, guard)
+
     if is_arithmetic(goal) and (theorem := attempt(_arithmetic, context, goal, 0)):
         return theorem
     need(depth or not is_arithmetic(goal))
+    guards = [part for part in goal.args[1:] if (part.args[-1] if part.op == "and" else part).op == "not"]
+    ways = [partial(one, goal.args[0]), partial(first_of, guarded, guards[:1])]
+    if theorem := attempt(first, *ways[:: -1 if guards and guards[0].op == "not" else 1]):
+        return theorem
     splits = [part for part in goal.args if is_arithmetic(part) and len(goal.args) > 1]
-    return first(lambda: first_of(one, goal.args), lambda: first_of(otherwise, splits[:2] if depth else []))
+    return first(lambda: first_of(one, goal.args[1:]), lambda: first_of(otherwise, splits[:2] if depth else []))
 
 
 def _negation(context: Context, goal: Term, depth: int) -> Theorem:
@@ -109,6 +143,10 @@ def _equality(context: Context, goal: Term, depth: int) -> Theorem:
     need(a.sort == BOOL)
     if theorem := attempt(_arithmetic, context, goal, 0):
         return theorem
+    if a.op == b.op and a.op in ("forall", "exists") and a.args[0].data == b.args[0].data:
+        x, inner = context.fresh(a.args[0].data)
+        if depth and (same := inner.holds(eq(open_with(a.args[0], x), open_with(b.args[0], x)), 1)):
+            return logic.rewrite(a, logic.abstract(same, x, a.args[0].hint))
     return follows(goal, context.prove(a >> b, depth), context.prove(b >> a, depth), a, b)
 
 
@@ -117,23 +155,23 @@ def _universal(context: Context, goal: Term, depth: int) -> Theorem:
     return context.for_all(inner.prove(open_with(goal.args[0], x), depth), x)
 
 
-def _existential(context: Context, goal: Term, depth: int) -> Theorem:
-    (function,) = goal.args
-    names = in_order(goal.free.union(*(formula.free for formula in context.known)))
-    candidates = [
-        name for name in names if name.sort.fits(function.data) and not (name.random and function.data.scalar)
-    ]
-    candidates = [ZERO, ONE, *candidates] if function.data.scalar else candidates
-    return first_of(lambda value: context.use(logic.witness(goal, value), depth), candidates[:8])
-
-
 def _almost_surely(context: Context, goal: Term, depth: int) -> Theorem:
     outcome = context.any_outcome()
     return outcome.almost_surely(outcome.prove(goal.args[0], depth))
 
 
 def _absurdity(context: Context, goal: Term, depth: int) -> Theorem:
-    return decide(context, goal, effort=min(depth, 1))
+    """By arithmetic, or by disproving a comparison among the facts with the help of the others."""
+
+    def disproving(fact: Theorem) -> Theorem:
+        claim = fact.conclusion
+        return follows(goal, fact, context.setting_aside(goal).prove(~claim, depth), claim)
+
+    if theorem := attempt(decide, context, goal, effort=min(depth, 1)):
+        return theorem
+    need(depth and goal not in context.used)
+    deep = [f for f in context.facts if is_comparison(f.conclusion) and any(a.args for a in atoms(f.conclusion))]
+    return first_of(disproving, deep[:-3:-1])
 
 
 def _at_any_depth(method: Callable[[Context, Term], Theorem]) -> Method:
@@ -149,8 +187,9 @@ _BY_OPERATOR: dict[str, Method] = {
     "implies": _implication,
     "eq": _equality,
     "forall": _universal,
-    "exists": _existential,
+    "exists": prove_exists,
     "almost_surely": _almost_surely,
+    "apply": lambda context, goal, depth: _whatever_it_is(context, goal, depth),
     "invertible": lambda context, goal, depth: context.once(goal, lambda: prove_invertible(context, goal, depth)),
     "differentiable": prove_differentiable,
     "eventually": prove_eventually,
@@ -171,14 +210,36 @@ def _instance(context: Context, goal: Term, depth: int) -> Theorem:
     return found
 
 
-def _named_witness(context: Context, goal: Term, depth: int) -> Theorem:
-    """Give a name to something that a fact says exists."""
-    fact = next((fact for fact in context.facts_of("exists") if fact.conclusion not in context.used), None)
-    if fact is None:
-        raise Stuck
+def _unnamed(context: Context, goal: Term) -> Theorem | None:
+    """A fact that something exists, which may bear on the goal and has not been given a name."""
+    facts = (fact for fact in context.facts_of("exists") if fact.conclusion not in context.used)
+    bearing = (
+        fact for fact in facts if not fact.conclusion.free.isdisjoint(goal.free) or goal.op in ("false", "exists")
+    )
+    return next((fact for fact in bearing if goal.random or goal == FALSE or not fact.conclusion.random), None)
+
+
+def _named_witness(context: Context, goal: Term, depth: int, fact: Theorem) -> Theorem:
     x, scope = context.fresh(fact.conclusion.args[0].data)
     inner = scope.setting_aside(fact.conclusion).assuming(open_with(fact.conclusion.args[0], x))
-    return logic.choose(fact, x, inner.prove(goal, depth))
+    theorem = inner.prove(goal, depth)
+    if fact.conclusion.random or not any(h.random and x in h.free for h in theorem.hypotheses):
+        return logic.choose(fact, x, theorem)
+    return context.pointwise(logic.choose(fact, x, inner.almost_surely(theorem)))
+
+
+def _whatever_it_is(context: Context, goal: Term, depth: int) -> Theorem:
+    """A property of a random hypothesis that every member of its class has."""
+    if goal.args[0].op != "lambda" or not goal.args[1].random:
+        return _unfolded(context, goal, depth)
+    property_, chosen = goal.args
+    x, scope = context.fresh(property_.data)
+    forms = (chosen, plain(chosen))
+    membership = [f for f in context.facts_of("apply", "exists") if not set(forms).isdisjoint(f.conclusion.subterms())]
+    member = replace(logic.conjoin(*membership).conclusion, dict.fromkeys(forms, x))
+    redex = logic.unfold(node("apply", property_, x))
+    general = logic.discharge(backwards(redex, scope.assuming(member).prove(right(redex), max(depth, 1))), member)
+    return context.use(instantiate(context.closed(general), {x: chosen}))
 
 
 def _consequences(context: Context, goal: Term, depth: int) -> Theorem:
@@ -230,4 +291,4 @@ def _eliminating(context: Context, goal: Term, depth: int) -> Theorem:
     return first_of(without, [(f, a) for f, a in choices if a.op == "var" and a.sort == REAL and a in goal.free][:1])
 
 
-_FROM_FACTS: tuple[Method, ...] = (_instance, _named_witness, _consequences, _signs, _eliminating, _alternatives)
+_FROM_FACTS: tuple[Method, ...] = (_instance, _consequences, _signs, _eliminating, _alternatives)

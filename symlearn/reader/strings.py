@@ -16,10 +16,10 @@ from .meaning.reading import Reading
 from .meaning.statements import Read, attempt, hypothesis, settled, state
 from .source.macros import Expander
 from .source.tokens import Token, tokenise
-from .syntax.atoms import atoms_of
 from .syntax.conditions import parse_condition, parse_expression
 from .syntax.displays import trimmed
 from .syntax.tree import Node, key
+from .syntax.typesetting import atoms_of
 
 if TYPE_CHECKING:
     from ..language.translator import Translator

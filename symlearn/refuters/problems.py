@@ -6,6 +6,7 @@ Values that are drawn one by one seldom make a class overfit.
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from random import Random
@@ -13,13 +14,14 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from ..kernel.evaluation.reals import rational
 from ..kernel.evaluation.signals import Value
 from ..kernel.terms import INT, REAL, Term, function_sort
 from ..language import roles
 from .classes import MAX_MEMBERS, class_of, is_class, stock
 from .draws import Style
 from .sketch import Candidate, Cell
-from .survey import Survey
+from .survey import Survey, facts
 
 
 class Problem(NamedTuple):
@@ -40,6 +42,25 @@ CLASSICS = (
 )
 
 
+def stated_law(survey: Survey) -> dict[Cell, Value]:
+    """The law that hypotheses such as P(X = 0 and Y = 1) = 1/4 spell out, if their probabilities add up to 1."""
+    rows = []
+    for formula in (fact.formula for fact in survey.facts if not fact.binders):
+        if formula.op == "eq" and [side.op for side in formula.args] == ["prob", "num"]:
+            equations = [fact.formula for fact in facts(formula.args[0].args[0])]
+            if all(part.op == "eq" and [side.op for side in part.args] == ["var", "num"] for part in equations):
+                rows.append((formula.args[1].data, {part.args[0]: rational(part.args[1].data) for part in equations}))
+    rows = [(chance, values) for chance, values in rows if chance > 0 and all(name.random for name in values)]
+    if sum(chance for chance, _ in rows) != 1:
+        return {}
+    owner, unit = survey.weight_owner(next(iter(rows[0][1]))), math.lcm(*(chance.denominator for chance, _ in rows))
+    cells: dict[Cell, Value] = {(owner, "atoms"): fmpq(len(rows))}
+    for face, (chance, values) in enumerate(rows):
+        cells[owner, "weight", face] = rational(chance * unit)
+        cells |= {(survey.original(name), face): value for name, value in values.items()}
+    return cells
+
+
 def _random_problem(rng: Random) -> Problem:
     inputs = rng.randint(1, 3)
     examples = tuple((x % inputs, rng.randrange(2)) for x in range(rng.randint(max(inputs, 2), inputs + 1)))
@@ -54,7 +75,7 @@ class Problems:
         self.survey, self.required, self.x, self.y = survey, required, x, y
         self.predictors = function_sort(x.sort, REAL)
         among = [limit.terms for limit in survey.limits.get(y, ()) if limit.kind == "among"]
-        listed = [fmpq(*term.data.as_integer_ratio()) for terms in among for term in terms if term.op == "num"]
+        listed = [rational(term.data) for terms in among for term in terms if term.op == "num"]
         self.labels = (listed[0], listed[-1]) if listed else (fmpq(0), fmpq(1))
         self._drawn = 0
 

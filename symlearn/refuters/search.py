@@ -19,7 +19,7 @@ from . import constructions
 from .draws import PALETTES, Style, rounded
 from .finding import Finding
 from .models import model, questions
-from .problems import Problems
+from .problems import Problems, stated_law
 from .shrinking import shrink
 from .sketch import Candidate, Cell, approximately
 from .survey import ORDERS, Survey, facts
@@ -53,6 +53,7 @@ class Search:
         self._bench = Bench(self._survey, self._rng, can_prove=prove is not None)
         self._required = constructions.required(self._survey)
         self._problems = Problems.of(self._survey, self._required)
+        self._law = stated_law(self._survey)
         self._passed: dict[object, Instance] = {}
         self._effort = self._trials = self._rejected = 0
 
@@ -96,7 +97,7 @@ class Search:
         start = Candidate(self._definitions())
         if self._effort and self._problems and self._trials % 3:
             start, style = self._problems.draw(start.definitions, style)
-        trial = self._bench.run(start, style)
+        trial = self._bench.run(start.changed(self._law), style)
         for _ in range(3 * self._effort):
             if trial.ruling is not Ruling.INADMISSIBLE or self._bench.work > enough:
                 break

@@ -33,7 +33,7 @@ from .survey import Limit, Survey, in_order
 # A die's cells are (variable, "atoms") and (variable, "weight", atom).
 Cell: TypeAlias = tuple[Any, ...]
 ELSEWHERE = "elsewhere"  # stands for every argument that a table does not list
-MAX_ATOMS, MAX_BITS, CELL_COST = 6, 10_000, 8
+MAX_ATOMS, MAX_BITS, CELL_COST = 16, 10_000, 8
 _EMPTY = Instance()
 
 

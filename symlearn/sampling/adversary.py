@@ -28,7 +28,7 @@ _PAIRED = np.array([float(f"{x:.2g}") for x in (*np.geomspace(0.02, 0.4, 14), *n
 def sharpened(builder: Builder, setting: Setting) -> Setting:
     """Vary a few of the claim's variables, one at a time. Two numbers that a hypothesis ties move together."""
     case, rng = builder.case, builder.rng
-    steering = {name for rule in setting.space.chosen.values() for name in rule.free}
+    steering = {name for rule in setting.space.chosen.values() for name in rule.free} | setting.space.parameters
     names = [name for name in builder.free if name in case.claim.free and name not in steering]
     names = [
         name for name in names if name.sort.kind in ("real", "matrix", "function") and not draws.is_class(name.sort)
@@ -57,7 +57,7 @@ def sharpened(builder: Builder, setting: Setting) -> Setting:
 def _guard_met(builder: Builder, setting: Setting) -> Setting:
     """If the claim is made only of outcomes that solve an equation, have one outcome solve it."""
     guard = builder.case.guard
-    for name in (name for name in builder.free if name in guard.free):
+    for name in (name for name in builder.free if name in guard.free - setting.space.parameters):
         with suppress(NotComputable, MissingMoment):
             moved = solved(name, conjuncts(guard), setting, outcome=int(builder.rng.integers(2**32)))
             about = all_of(part for part in builder.case.given if name in part.free)

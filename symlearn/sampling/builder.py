@@ -16,6 +16,7 @@ from .arithmetic import Value
 from .cases import Case
 from .choosers import chooser
 from .dependence import STRUCTURAL, dependence, facts, is_drawn, is_sequence, value_sort
+from .described import Description, description
 from .equations import assigned, at_boundary, equation, fitted_function, solved, standardised
 from .errors import BadValue, MissingMoment, NotComputable, TooManyOutcomes
 from .functions import Cycle, Written
@@ -91,6 +92,8 @@ class Builder:
             changed = self._mend(failed, attempt)
             if changed is None:
                 return None
+            if not changed.isdisjoint(self.setting.space.parameters):
+                self.setting, changed = replace(self.setting, space=Space()), frozenset(self.case.variables)
             met = {part for part in met if part.free.isdisjoint(changed) and part.free.isdisjoint(self.chosen)}
         return None
 
@@ -135,7 +138,8 @@ class Builder:
     def _predictors(self) -> Sort | None:
         """Their sort, if the case is about learning from labelled examples that are ours to choose."""
         sorts = [*self.pooled, *(name.sort for name in self.free)]
-        ours = any(len(family) == 2 and family not in self.laws for family in self.structure.families)
+        pairs = (family for family in self.structure.families if len(family) == 2 and family not in self.laws)
+        ours = any(self._description(family) is None for family in pairs)
         return next(filter(Problem.suits, sorts), None) if ours else None
 
     @cached_property
@@ -167,19 +171,35 @@ class Builder:
     def _draw_laws(self) -> Term | None:
         """Give every family its laws, or else return a hypothesis that leaves one of them no value to take."""
         laws: dict[Family, list[Law]] = {}
+        described: set[Term] = set()
         for family in self.structure.families:
-            drawn = [self.laws[family]] if family in self.laws else self._laws_for(family)
+            spelled = None if family in self.laws else self._description(family)
+            law = self.laws.get(family)
+            if spelled is not None:
+                law = spelled.law(self._examples(family), self.setting.scope(), self.rng)
+            described |= spelled.facts if spelled and law else set()
+            drawn = [law] if law else self._laws_for(family)
             if not drawn:
                 return draws.pick(self.rng, constraints(family, self.structure, self.given))
             laws[family] = drawn
         copied = frozenset(group for group in sorted(self.structure.dependent) if self.rng.random() < 0.5)
         found = {name: chooser(name, self.case, self.setting, self.rng) for name in self.chosen}
-        granted = frozenset(part for _, met in found.values() for part in met)
+        granted = frozenset(part for _, met in found.values() for part in met) | described
+        parameters = frozenset(name for fact in described for name in fact.free if not name.random)
         choosers = {name: rule for name, (rule, _) in found.items()}
         mirrored = bool(copied) and not self.laws and self.rng.random() < 0.5
-        space = Space(self.structure.places, laws, copied, choosers, granted, mirrored)
+        space = Space(self.structure.places, laws, copied, choosers, granted, mirrored, parameters)
         self.setting = replace(self.setting, space=space)
         return None
+
+    def _examples(self, family: Family) -> Family:
+        """The family, with a single variable in place of each sequence that has its law."""
+        singles = [name for name in self.structure.members(family) if not is_sequence(name)]
+        by_column = {self.structure.places[name].column: name for name in singles}
+        return tuple(by_column.get(column, name) for column, name in enumerate(family))
+
+    def _description(self, family: Family) -> Description | None:
+        return description(self.case.given, self._examples(family))
 
     def _laws_for(self, family: Family) -> list[Law]:
         varied = family not in self.structure.identical and any(map(is_sequence, family))

@@ -112,6 +112,7 @@ def _simplified(case: Case, fixed: Collection[str]) -> Case:
     """With hypotheses in their smallest parts, and without the functions and random variables that these define."""
     given = tuple(dict.fromkeys(part for whole in case.given for part in _parts(whole) if part != TRUE))
     case = replace(case, given=given)
+    fixed = {*fixed, *(str(name) for whole in given for name in _lawful(whole))}
     for hypothesis in given:
         rest = tuple(part for part in given if part != hypothesis)
         if (pointwise := _pointwise(hypothesis)) is not None:
@@ -123,6 +124,15 @@ def _simplified(case: Case, fixed: Collection[str]) -> Case:
             claim, guard, *others = (substitute(part, guessed or defined) for part in kept)
             return _simplified(replace(case, claim=claim, given=tuple(others), guard=guard), fixed)
     return case
+
+
+def _lawful(hypothesis: Term) -> Iterator[Term]:
+    """The variables whose law it describes, or gives to a sample. They must stay variables."""
+    for part in hypothesis.subterms():
+        if part.op == "same_law":
+            yield from part.free
+        elif part.op == "prob":
+            yield from (event.args[0] for event in conjuncts(part.args[0]) if event.op == "eq")
 
 
 def _parts(hypothesis: Term) -> Iterator[Term]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
@@ -22,7 +22,7 @@ from .parameters import exact_minimiser
 from .probability import fingerprint
 from .scalars import select
 from .scope import Scope
-from .search import conjuncts, guarded, is_membership, ordered, parametrised
+from .search import conjuncts, guarded, is_membership, ordered, parametrised, summands
 from .setting import Setting
 
 
@@ -79,7 +79,7 @@ class Fitted:
         return scope.let(self.parameter, best)(self.member)
 
 
-_UNSOLVED = "a minimiser over an infinite class is found only for a quadratic loss, or for thresholds on a finite law"
+_UNSOLVED = "a minimiser over an infinite class is found only for a quadratic loss, or for thresholds"
 
 
 def chooser(name: Term, case: Case, setting: Setting, rng: draws.Random) -> tuple[Extreme | Fitted, list[Term]]:
@@ -154,17 +154,10 @@ def _aims(name: Term, case: Case, rng: draws.Random) -> list[Term]:
     parts = [part for whole in (case.claim, case.guard) for part in whole.subterms()]
     parts = [part for part in parts if name in part.free and part.random and not part.loose]
     gaps = [
-        total([*_summands(sides[0], name), *(-part for part in _summands(sides[1], name))])
+        total([*summands(sides[0], name), *(-part for part in summands(sides[1], name))])
         for sides in filter(None, map(ordered, parts))
     ]
     return gaps if gaps and rng.random() < 0.8 else [part for part in parts if part.sort.scalar]
-
-
-def _summands(term: Term, name: Term) -> Iterator[Term]:
-    if term.op == "add":
-        yield from (inner for part in term.args for inner in _summands(part, name))
-    elif name in term.free:
-        yield term
 
 
 def _sees_no_test(aim: Term) -> bool:

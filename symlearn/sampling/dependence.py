@@ -77,7 +77,8 @@ def dependence(variables: Sequence[Term], given: Sequence[Term], apart: Iterable
         if x is not None and y is not None
     ]
     columns = {name: alike[0] for name, alike in _merged(names, pairs).items()}
-    splits = [_random_in(side) for fact in stated if fact.op == "independent" for side in fact.args]
+    sides = [tuple(map(_random_in, fact.args)) for fact in stated if fact.op == "independent"]
+    splits = [side for pair in sides if not (pair[0] & pair[1]) or any(map(is_sequence, pair[0])) for side in pair]
     splits += [_random_in(fact.args[0]) for fact in stated if fact.op == "same_law" and _names_plain(fact)]
     splits += [{name for name in names if columns[name] in map(columns.get, family)} for family in apart]
     keys = {name: (is_sequence(name), *(name in side for side in splits)) for name in names}

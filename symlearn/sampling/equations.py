@@ -209,7 +209,7 @@ def fitted_function(hypothesis: Term, setting: Setting) -> tuple[Term, Value] | 
             domain, point = name.sort.parts[0], side.args[1]
             inner, outcomes = over_outcomes([point, other], scope)
             count = len(outcomes.weights)
-            if count < 100 and not domain.parts:
+            if (count < 100 and not domain.parts) or domain.scalar:
                 points, first = np.unique(scope.gather(inner(point), count, domain), axis=0, return_index=True)
                 return name, Lookup(points, scope.gather(inner(other), count)[first], setting.values[name], name.sort)
     return None

@@ -149,13 +149,16 @@ class Members:
 class Lookup:
     """A function, changed at a few points."""
 
-    points: Value
-    values: Sequence[Value]
+    points: Value  # in increasing order
+    values: Value  # one for each point
     elsewhere: Value
     sort: Sort
 
     def __call__(self, scope: Scope, argument: Value) -> Value:
         (domain, sort), result = self.sort.parts, self.elsewhere(scope, argument)
+        if isinstance(self.values, np.ndarray) and self.values.ndim == self.points.ndim == 1:
+            upper = np.searchsorted((self.points[1:] + self.points[:-1]) / 2, argument)
+            return np.where(equal(argument, self.points[upper], domain, scope) == 1, self.values[upper], result)
         points = along(self.points, max(np.ndim(argument) - tail(domain), 0), tail(domain))
         for here, value in zip(equal(argument, points, domain, scope) == 1, self.values, strict=True):
             result = np.where(widened(here, sort), value, result)

@@ -31,6 +31,7 @@ class Table:
     weights: Value
     name: str = ""
     edges: Value = None  # if it stands for a continuous law: which outcomes lie in the farthest tails
+    error: float = 0.0  # and the relative error that this may bring
 
     def table(self, nodes: int = NODES) -> Table:
         return self
@@ -76,7 +77,7 @@ class Continuous:
 
     def table(self, nodes: int = NODES) -> Table:
         if nodes not in self._tables:
-            levels, weights = _quadrature(nodes)
+            levels, weights = quadrature(nodes)
             edges = np.minimum(levels, 1 - levels) < 1e-11
             self._tables[nodes] = Table((np.asarray(self.quantile(levels), float),), weights, self.name, edges)
         return self._tables[nodes]
@@ -100,7 +101,7 @@ Law: TypeAlias = Table | Continuous
 
 
 @lru_cache
-def _quadrature(nodes: int) -> tuple[Value, Value]:
+def quadrature(nodes: int) -> tuple[Value, Value]:
     """The tanh-sinh rule on (0, 1), which reaches far into both tails."""
     steps = np.linspace(-2.95, 2.95, nodes)
     levels = 1 / (1 + np.exp(-math.pi * np.sinh(steps)))
@@ -125,8 +126,13 @@ class Space:
     laws: Mapping[Family, Sequence[Law]] = field(default_factory=dict)
     copied: frozenset[int] = frozenset()  # the groups of sequences whose terms are all one draw
     chosen: Mapping[Term, Any] = field(default_factory=dict)  # random functions, each picked by a rule
-    granted: frozenset[Term] = frozenset()  # the hypotheses that those rules meet by construction
+    granted: frozenset[Term] = frozenset()  # the hypotheses that the laws and rules meet by construction
     mirrored: bool = False  # whether every second term of a copied sequence is reflected within its range
+    parameters: frozenset[Term] = frozenset()  # the variables from whose values the laws were worked out
+
+    @cached_property
+    def error(self) -> float:
+        return max((law.error for laws in self.laws.values() for law in laws if isinstance(law, Table)), default=0.0)
 
     def block(self, name: Term, index: int | None = None) -> Block:
         group = self.places[name].group

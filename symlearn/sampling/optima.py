@@ -5,18 +5,20 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..kernel.binding import apply
-from ..kernel.build import ite
+from ..kernel.binding import apply, lam, substitute
+from ..kernel.build import ZERO, ite
 from ..kernel.errors import check_time
-from ..kernel.terms import Term
+from ..kernel.terms import REAL, Term
 from .arithmetic import Value, only_where
 from .errors import NotComputable
-from .functions import Lookup, Spy
+from .functions import Constant, Lookup, Spy
 from .parameters import exact_minimiser
+from .probability import over_outcomes
 from .scope import Scope, along, bare, opened, rule
-from .search import GRID, at_points, atoms, candidates, conjuncts, parametrised
+from .search import GRID, at_points, atoms, candidates, conjuncts, parametrised, summands
 
 _ZOOM = np.linspace(-1, 1, 60)
+_ZOOMS = 6
 _MAX_POINTS = 40  # at which a function is optimised
 _BARRED = 10**300  # the cost of a point outside the set
 
@@ -73,7 +75,18 @@ def least_function(name: Term, guard: Term, cost: Term, scope: Scope) -> Value:
     start = min(pool, key=lambda f: np.nan_to_num(scope.let(name, f)(barred), nan=np.inf).item())
     if name.sort.parts[1].shape:
         return _descended(name, start, cost, barred, scope)
-    return best_function(name, start, cost, lambda inner: inner(barred), scope, zooms=6)
+    varying = summands(cost, name)
+    mean, free = (varying or [cost])[0], all(part.op in ("integrable", "true") for part in conjuncts(guard))
+    if (
+        free
+        and len(varying) == 1
+        and mean.op == "expect"
+        and name.sort.parts == (REAL, REAL)
+        and is_pointwise(mean, name)
+    ):
+        for use in (part for part in mean.subterms() if name in part.args and not part.loose):
+            return _input_by_input(name, start, mean.args[0], use.args[1], scope)
+    return best_function(name, start, cost, lambda inner: inner(barred), scope, _ZOOMS)
 
 
 def _points_read(name: Term, start: Value, user: Term, scope: Scope) -> Value:
@@ -126,29 +139,55 @@ def best_function(
 
     One pass finds the optimum when the cost is a sum over those points, as a risk is.
     """
-    result = name.sort.parts[1]
-    if not result.scalar:
+    if not name.sort.parts[1].scalar:
         raise NotComputable("only numbers are optimised one at a time")
     points = _points_read(name, start, user, scope)
     count = len(points)
+
+    def costs(values: Value, tried: Value) -> Value:
+        moved = np.where(np.eye(count, dtype=bool), tried[:, None], values).reshape(-1, count)
+        trial = Lookup(points, [along(column, scope.rank) for column in moved.T], start, name.sort)
+        inner = scope.let(name, trial)._replace(rank=scope.rank + 1, cases=scope.cases * len(moved))
+        scope.world.meter.used += moved.size // 100
+        return scope.gather(cost(inner), len(moved)).reshape(tried.shape)
+
+    return _pointwise(name, start, points, costs, scope, zooms)
+
+
+def _input_by_input(name: Term, start: Value, loss: Term, point: Term, scope: Scope) -> Value:
+    """The function with the least mean loss, where the loss reads it at one random point."""
+    inner, outcomes = over_outcomes([point, substitute(loss, {name: lam(REAL, lambda _: ZERO)})], scope)
+    inputs = scope.gather(inner(point), len(outcomes.weights)).ravel()
+    points, groups = np.unique(inputs, return_inverse=True)
+
+    def costs(values: Value, tried: Value) -> Value:
+        trial = Constant(tried[:, groups].reshape(len(tried), -1, *[1] * scope.rank), REAL)
+        losses = inner.gather(inner.let(name, trial)._replace(rank=inner.rank + 1)(loss), len(tried))
+        scope.world.meter.used += losses.size // 300
+        return np.array([np.bincount(groups, row.ravel() * outcomes.weights) for row in losses])
+
+    return _pointwise(name, start, points, costs, scope, _ZOOMS)
+
+
+def _pointwise(
+    name: Term, start: Value, points: Value, costs: Callable[[Value, Value], Value], scope: Scope, zooms: int
+) -> Value:
+    """`costs` takes the current values and a column of others for each point, and tells what each would cost there."""
+    count, result = len(points), name.sort.parts[1]
     values = np.array(np.broadcast_to(start(scope, points), count), float)
     grid = np.concatenate([GRID, *atoms(result, scope), [1e7, -1e7] if zooms else []])
     rivals = np.array([np.broadcast_to(f(scope, points), count) for f in scope.world.pools.get(name.sort, [start])])
 
     def improve(others: Value) -> float:
-        """Move the value at each point to the best in its column of these, and return the greatest gain."""
+        """Move the value at each point to the best in its column, and return the greatest gain."""
         tried = np.concatenate([[values], np.rint(others) if result.kind == "int" else others])
-        moved = np.where(np.eye(count, dtype=bool), tried[:, None], values).reshape(-1, count)
-        trial = Lookup(points, [along(column, scope.rank) for column in moved.T], start, name.sort)
-        inner = scope.let(name, trial)._replace(rank=scope.rank + 1, cases=scope.cases * len(moved))
-        scope.world.meter.used += moved.size // 100
-        costs = np.fmin(scope.gather(cost(inner), len(moved)).reshape(tried.shape), 1e308)
-        values[:] = tried[np.argmin(costs, axis=0), np.arange(count)]
-        return float(np.max(costs[0] - costs.min(axis=0)))
+        found = np.fmin(costs(values, tried), 1e308)
+        values[:] = tried[np.argmin(found, axis=0), np.arange(count)]
+        return float(np.max(found[0] - found.min(axis=0)))
 
     improve(np.concatenate([np.outer(grid, np.ones(count)), rivals]))
     for zoom in range(zooms):
-        improve(values + _ZOOM[:, None] * 8 / 25**zoom)
+        improve(values + _ZOOM[:, None] * (8 + abs(values)) / 25**zoom)
     if zooms and improve(values + np.outer([1, 1e-2], GRID).reshape(-1, 1)) > 1e-7:
         raise NotComputable("an optimum over functions is found only where each of their values counts by itself")
-    return Lookup(points, list(values), start, name.sort)
+    return Lookup(points, values, start, name.sort)

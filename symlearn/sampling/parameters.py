@@ -5,16 +5,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..kernel.build import TRUE
-from ..kernel.terms import Term
+from ..kernel.binding import substitute
+from ..kernel.build import TRUE, ZERO
+from ..kernel.terms import OPERATORS, Term
 from .arithmetic import Value
-from .laws import Table
+from .laws import Block, Space
+from .probability import blocks_read
 from .scalars import RELATIONS
-from .scope import Scope, bare, opened
+from .scope import Scope, along, bare, opened, padded
 from .search import ordered
 
 _MAX_WEIGHTS = 12
-_MAX_STEPS = 200
+_STRIDE = 32  # thresholds tried at once
+_MAX_STEPS = 10**6  # thresholds to try, in all outcomes
 
 
 def exact_minimiser(name: Term, guard: Term, cost: Term, scope: Scope) -> Value | None:
@@ -22,8 +25,12 @@ def exact_minimiser(name: Term, guard: Term, cost: Term, scope: Scope) -> Value 
     if name.sort.kind not in ("real", "matrix") or scope.numbers.precise:
         return None
     if guard == TRUE and name.sort.scalar and (cuts := _cuts(name, cost, scope)) is not None:
-        tried = np.concatenate([cuts, (cuts[1:] + cuts[:-1]) / 2, [cuts[0] - 1, cuts[-1] + 1]])
-        return tried[np.argmin(scope.gather(scope.across(name, tried)(cost), len(tried)), axis=0)]
+        tried = np.concatenate([cuts, cuts.min(axis=0, keepdims=True) - 1, cuts + 1e-8 * (1 + abs(cuts))])
+        pieces = [tried[start : start + _STRIDE] for start in range(0, len(tried), _STRIDE)]
+        inner = scope._replace(rank=scope.rank + 1, cases=scope.cases * len(pieces[0]))
+        costs = np.concatenate([scope.gather(inner.let(name, piece)(cost), len(piece)) for piece in pieces])
+        scope.world.meter.used += costs.size // 50
+        return np.take_along_axis(tried, np.argmin(costs, axis=0, keepdims=True), axis=0)[0]
     radius = np.inf if guard == TRUE else _radius(name, guard, scope)
     return None if radius is None or _degree(name, cost) > 2 else _of_quadratic(name, cost, radius, scope)
 
@@ -40,12 +47,24 @@ def _is_threshold(name: Term, term: Term) -> bool:
 
 
 def _cuts(name: Term, cost: Term, scope: Scope) -> Value | None:
-    """The points between which the cost is constant."""
-    laws = [law for family in scope.world.space.laws.values() for law in family]
-    if not (laws and _is_threshold(name, cost) and all(isinstance(law, Table) for law in laws)):
+    """The points between which the cost is constant, along a new axis: the draws, or else all that they can be."""
+    space = scope.world.space
+    if not (space.laws and _is_threshold(name, cost)):
         return None
+    if scope.outcomes and cost.random and not any(OPERATORS[part.op].freezes for part in cost.subterms()):
+        blocks = blocks_read([substitute(cost, {name: ZERO})], scope)
+        draws = [column for block in blocks for column in _compared(name, cost, scope.outcomes.of(block), block, space)]
+        return np.array([padded(along(column, scope.outcomes.axis), scope.rank) for column in draws])
+    laws = [law for family in space.laws.values() for law in family]
     cuts = np.unique(np.concatenate([column.ravel() for law in laws for column in law.table().columns]))
-    return cuts if len(cuts) <= _MAX_STEPS else None
+    outcomes = len(scope.outcomes.weights) if scope.outcomes and cost.random else 1
+    return along(cuts, scope.rank) if len(cuts) * outcomes <= _MAX_STEPS else None
+
+
+def _compared(name: Term, cost: Term, columns: tuple[Value, ...], block: Block, space: Space) -> list[Value]:
+    """The columns of a draw that the variable meets."""
+    others = {other for part in cost.subterms() if name in part.args for other in part.free if other in space.places}
+    return [columns[k] for k in sorted({space.places[x].column for x in others if space.places[x].group == block[0]})]
 
 
 def _radius(name: Term, guard: Term, scope: Scope) -> Value | None:

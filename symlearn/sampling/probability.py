@@ -18,6 +18,8 @@ from .scope import Scope, along, bare, rule, tail, widened
 
 _MAX_PAIRS = 10**6  # outcomes matched against outcomes, for a conditional expectation
 
+_FEW_VALUES = 30
+
 
 @dataclass(frozen=True, eq=False)
 class _Sequence:
@@ -159,12 +161,27 @@ def _conditional(term: Term, scope: Scope) -> Value:
     count = len(outcomes.weights)
     pairs = count * (len(scope.outcomes.weights) if scope.outcomes else 1)
     if outcomes.edges is not None or pairs > _MAX_PAIRS:
-        raise NotComputable("a conditional expectation is computed for laws with few values only")
+        return _by_groups(term, given, known, inner, scope)
     scope.world.meter.used += pairs * len(given.sort.parts or [given]) // 500
     weights = equal(inner(given), known, given.sort, inner, False) * along(outcomes.weights, scope.rank)
     mass = scope.gather(weights, count).sum(axis=0)
     parts = scope.gather(widened(weights, term.sort) * inner(x), count, term.sort)
     return parts.sum(axis=0) / widened(mass, term.sort)
+
+
+def _by_groups(term: Term, given: Term, known: Value, inner: Scope, scope: Scope) -> Value:
+    """A conditional expectation under a law with many values. On a grid, only the ties that it keeps are real."""
+    weights = inner.outcomes.weights if inner.outcomes else np.ones(1)
+    keys = scope.gather(fingerprint(inner(given), given.sort, inner), len(weights)).ravel()
+    parts = scope.gather(inner(term.args[0]), len(weights), term.sort).ravel()
+    values, groups = np.unique(keys, return_inverse=True)
+    exact = not scope.world.coarseness or given.op == "var" or len(values) < _FEW_VALUES
+    if not (exact and len(keys) == len(parts) == len(weights) and term.sort.scalar):
+        raise NotComputable("under a law with many values, only the mean of a number given a variable is computed")
+    means = np.bincount(groups, parts * weights) / np.bincount(groups, weights)
+    wanted = fingerprint(known, given.sort, scope)
+    at = np.searchsorted(values, wanted).clip(max=len(values) - 1)
+    return only_where(values[at] == wanted, means[at])
 
 
 @lru_cache(maxsize=8192)

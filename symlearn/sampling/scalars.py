@@ -81,6 +81,8 @@ def cancels(term: Term) -> bool:
     """Whether rounding can leave a small number where the true value is 0."""
     if term.op in ("var", "num", "exp", "indicator", "prob"):
         return False
+    if term.op == "log" and (rest := stable.less_one(term.args[0])) is not None:
+        return cancels(rest)
     if term.op in ("mul", "pow", "abs", "named", "max", "min"):
         return any(map(cancels, term.args))
     return True

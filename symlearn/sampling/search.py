@@ -26,6 +26,14 @@ def conjuncts(term: Term) -> list[Term]:
     return [inner for part in term.args for inner in conjuncts(part)] if term.op == "and" else [term]
 
 
+def summands(term: Term, name: Term) -> list[Term]:
+    """Those that depend on the variable."""
+    term = bare(term)
+    if term.op == "add":
+        return [inner for part in term.args for inner in summands(part, name)]
+    return [term] * (name in term.free)
+
+
 def ordered(term: Term) -> tuple[Term, Term] | None:
     """The smaller and the larger side of an inequality."""
     if term.op in ("lt", "le", "gt", "ge"):

@@ -31,7 +31,9 @@ class Setting:
     aliases: tuple[Term, ...] = ()
 
     def scope(self, **options: Any) -> Scope:
-        return Scope(World(self.values, Floats(TOLERANCE), self.space, self.pools, self.meter, **options))
+        world = World(self.values, Floats(TOLERANCE), self.space, self.pools, self.meter, **options)
+        world.roughen(self.space.error)
+        return Scope(world)
 
     def __str__(self) -> str:
         parts = [f"{self._name(name)} = {_value(self.values[name])}" for name in sorted(self.values, key=str)]
@@ -75,6 +77,8 @@ def _value(value: Value) -> str:
         return f"({', '.join(map(_value, value.terms))}, repeating)"
     if isinstance(value, Members):
         return "{" + "; ".join(map(_value, value.members)) + "}"
+    if isinstance(value, Lookup) and len(value.points) > _SHOWN:
+        return f"a table of {len(value.points):,} values"
     if isinstance(value, Lookup):
         changed = (f"{_value(x)} ↦ {_value(y)}" for x, y in zip(value.points, value.values, strict=True))
         return f"({', '.join(changed)}, otherwise {_value(value.elsewhere)})"

@@ -20,7 +20,7 @@ def _exponential(term: Term) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _less_one(term: Term) -> Term | None:
+def less_one(term: Term) -> Term | None:
     """The x of a term that is 1 + x."""
     if term.op != "add" or ONE not in term.args:
         return None
@@ -58,7 +58,7 @@ def rescued(term: Term, scope: Scope, plain: Value) -> Value:
 @rule("log")
 def _log(term: Term, scope: Scope) -> Value:
     x = bare(term.args[0])
-    rest = _less_one(x)
+    rest = less_one(x)
     plain = scope.numbers.call("log", scope(x)) if rest is None else scope.numbers.call("log1p", scope(rest))
     if scope.numbers.precise or not _exponential(x):
         return plain

@@ -3,10 +3,10 @@ from functools import cache
 
 import numpy as np
 import pytest
+from symlearn.demos import DEMOS
 
 import symlearn as sl
 from symlearn.cli import main
-from symlearn.demos import DEMOS
 
 
 @cache

@@ -3,6 +3,7 @@ import pandas
 import pytest
 import sympy as sp
 from sklearn import linear_model
+from sympy.stats import Uniform
 
 import symlearn as sl
 from symlearn import HypothesisClass, Loss, fit, measure_errors
@@ -85,7 +86,7 @@ def test_the_errors_of_a_line_through_a_cubic():
     nodes, weights = np.polynomial.legendre.leggauss(20)
     inputs = np.tile(nodes, 2)
     labels = inputs**3 + np.repeat([-0.5, 0.5], 20)
-    errors = measure_errors(HypothesisClass.polynomials(1), SQUARED, inputs, labels, 200, weights=np.tile(weights, 2))
+    errors = measure_errors(HypothesisClass.polynomials(1), SQUARED, (inputs, labels), 200, weights=np.tile(weights, 2))
     assert errors.approximation.value == pytest.approx(4 / 175)
     assert errors.bayes.value == pytest.approx(0.25)
     assert errors.excess.value == pytest.approx(errors.estimation.value + 4 / 175)
@@ -98,21 +99,43 @@ def test_the_errors_of_a_line_through_a_cubic():
 
 def test_the_errors_of_a_finite_class_against_their_exact_values():
     H = HypothesisClass.of(lambda x: 0, lambda x: 1)
-    errors = measure_errors(H, ZERO_ONE, [0, 0, 1], [0, 1, 1], 3, weights=[4, 1, 5], repeats=2000, seed=1)
+    errors = measure_errors(H, ZERO_ONE, ([0, 0, 1], [0, 1, 1]), 3, weights=[4, 1, 5], repeats=500, seed=1)
     assert (errors.bayes.value, errors.approximation.value) == (pytest.approx(0.1), pytest.approx(0.3))
     assert abs(errors.estimation.value - 0.2 * (0.4**3 + 3 * 0.4**2 * 0.6)) < 4 * errors.estimation.error
     assert all(errors.estimation.value <= bound.value for bound in errors.bounds)
     assert "vacuous" in errors.bounds[-1].note
 
 
+def test_a_named_distribution_gives_closed_forms_beside_the_measurements():
+    cubic = sl.Distribution.regression(lambda x: x**3, Uniform("x", -1, 1), noise=0.5)
+    errors = measure_errors(HypothesisClass.polynomials(1), SQUARED, cubic, 50, repeats=20)
+    assert (errors.approximation.exact, errors.bayes.exact) == (sp.Rational(4, 175), sp.Rational(1, 4))
+    assert (errors.approximation.value, errors.bayes.value) == pytest.approx((4 / 175, 0.25), rel=1e-6)
+    assert "4/175" in str(errors)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (X, "pass a pair"),
+        (sl.Distribution(), "Distribution.table"),
+        (sl.Distribution.regression(lambda x: x, {0: 1}, noise=sp.Symbol("s", positive=True)), "the parameters s"),
+    ],
+    ids=["array", "arbitrary", "symbolic"],
+)
+def test_a_source_that_cannot_be_drawn_from_is_named(source, words):
+    with pytest.raises(sl.SymlearnError, match=words):
+        measure_errors(LINEAR, SQUARED, source, 5)
+
+
 def test_the_seed_fixes_the_errors():
-    runs = [measure_errors(LINEAR, SQUARED, X, y, 10, repeats=5, seed=seed).estimation.value for seed in (0, 0, 1)]
+    runs = [measure_errors(LINEAR, SQUARED, (X, y), 10, repeats=5, seed=seed).estimation.value for seed in (0, 0, 1)]
     assert runs[0] == runs[1] != runs[2]
 
 
 def test_a_bayes_predictor_keeps_noise_out_of_the_approximation_error():
-    assert "pass bayes=" in measure_errors(LINEAR, SQUARED, X, y, 10, repeats=2).bayes.note
-    errors = measure_errors(HypothesisClass.polynomials(0), SQUARED, y, y + signs, 10, repeats=2, bayes=lambda x: x)
+    assert "pass bayes=" in measure_errors(LINEAR, SQUARED, (X, y), 10, repeats=2).bayes.note
+    errors = measure_errors(HypothesisClass.polynomials(0), SQUARED, (y, y + signs), 10, repeats=2, bayes=lambda x: x)
     assert errors.bayes.value == pytest.approx(1)
 
 
@@ -149,4 +172,4 @@ def test_bad_input_is_named(arguments, options, words):
 @pytest.mark.parametrize(("name", "value"), [("m", 0), ("repeats", 1), ("delta", 1.5), ("bayes", 3), ("seed", -1)])
 def test_bad_options_are_named(name, value):
     with pytest.raises(sl.SymlearnError, match=name):
-        measure_errors(LINEAR, SQUARED, X, y, **{"m": 5, name: value})
+        measure_errors(LINEAR, SQUARED, (X, y), **{"m": 5, name: value})

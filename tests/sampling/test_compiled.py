@@ -79,7 +79,7 @@ def test_expectations_are_means_over_the_rows_of_a_data_frame(digits):
     U, V = RandomVariable("U"), RandomVariable("V")
     frame = pandas.DataFrame({"U": [1, 1, 4], "V": [0, 3, 3], "city": list("abc")})
     assert evaluate(sl.Cov(U, V), frame, digits) == pytest.approx(1)
-    assert evaluate(sl.P(U > t), {U: frame.U, t: [0, 2]}, digits) == pytest.approx([1, 1 / 3])
+    assert evaluate(sl.P(t < U), {U: frame.U, t: [0, 2]}, digits) == pytest.approx([1, 1 / 3])
     assert evaluate(U - E(U), frame, digits) == pytest.approx([-1, -1, 2])
     assert evaluate(E(V, given=U), frame, digits) == pytest.approx([1.5, 1.5, 3])
     with pytest.raises(BadValue, match=r"U has the shape \(3,\), V has the shape \(2,\)"):

@@ -1,12 +1,34 @@
 """Passing from traces to sums of entries."""
 
-from ...kernel.rules import logic, matrices
+from ...kernel.rules import logic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
-from ..algebra import whole_subterms
+from ..algebra import is_comparison, whole_subterms
 from ..context import Context
-from ..derived import backwards, chain, need, right
+from ..derived import backwards, chain, forwards, need, right, then_rewrite
 from ..knowledge import ground
+from ..simplify.matrices import by_entries
+
+
+def as_written(context: Context, goal: Term, depth: int) -> Theorem:
+    """Write each norm and inner product as one sum over entries, before it is expanded."""
+    need(any(part.op in ("entry", "matrix") for term in (goal, *context.known) for part in term.subterms()))
+    stated = [fact for fact in context.facts if is_comparison(fact.conclusion)]
+    written = whole_subterms(goal, *(fact.conclusion for fact in stated))
+    measures = [part for part in written if part.op in ("norm", "dot") and part not in context.used]
+    need(measures)
+    products = [_over_entries(context, part) for part in measures]
+    as_sums = logic.rewrite(goal, *products)
+    facts = [forwards(logic.rewrite(fact.conclusion, *products), fact) for fact in stated]
+    inner = context.setting_aside(*measures).having(*(fact for fact in facts if fact not in stated))
+    return backwards(as_sums, inner.prove(right(as_sums), depth))
+
+
+def _over_entries(context: Context, term: Term) -> Theorem:
+    unfolded = logic.unfold(term)
+    return then_rewrite(
+        unfolded, by_entries(context, right(unfolded).args[0] if term.op == "norm" else right(unfolded))
+    )
 
 
 def prove(context: Context, goal: Term, depth: int) -> Theorem:
@@ -23,6 +45,6 @@ def prove(context: Context, goal: Term, depth: int) -> Theorem:
 
 
 def _as_sums(context: Context, formula: Term) -> Theorem:
-    traces = [matrices.trace_as_sum(part) for part in whole_subterms(formula) if part.op == "trace"]
+    traces = [by_entries(context, part) for part in whole_subterms(formula) if part.op == "trace"]
     replaced = logic.rewrite(formula, *traces)
     return chain(replaced, context.simplify(right(replaced)))

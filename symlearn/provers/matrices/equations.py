@@ -1,6 +1,6 @@
 """The search for a proof that two matrices are equal."""
 
-from ...kernel.build import eq, identity, total, zero
+from ...kernel.build import ZERO, between, eq, identity, total, zero
 from ...kernel.polynomials import word_term
 from ...kernel.rules import arithmetic, logic, matrices
 from ...kernel.terms import REAL, Term, node
@@ -24,6 +24,7 @@ from ..derived import (
 from ..functionals import discriminant
 from ..gradients import from_difference, vanishing
 from .relations import Relations, by_word
+from .words import connect
 
 
 def prove_equal(context: Context, goal: Term, depth: int) -> Theorem:
@@ -33,7 +34,7 @@ def prove_equal(context: Context, goal: Term, depth: int) -> Theorem:
         return backwards(normal, logic.rewrite(a))
     if known := context.known.get(right(normal)):
         return backwards(normal, known)
-    methods = [_coefficients] if depth == 0 else [reduces_to, _variation, _no_length, _entries]
+    methods = [_coefficients] if depth == 0 else [_traded, reduces_to, _variation, _entries, _no_length]
     return backwards(normal, first_of(lambda method: method(context, a, b, depth), methods))
 
 
@@ -76,6 +77,11 @@ def reduces_to(context: Context, a: Term, b: Term, depth: int = 1) -> Theorem:
     return from_difference(a, b, found or first_of(cancelling, inverses))
 
 
+def _traded(context: Context, a: Term, b: Term, depth: int) -> Theorem:
+    need(any(part.op == "pinv" for part in whole_subterms(a, b)))
+    return connect(context, a, b)
+
+
 def _squared_length(a: Term, b: Term) -> Term:
     return node("trace", (a - b).T @ (a - b))
 
@@ -105,4 +111,11 @@ def _variation(context: Context, a: Term, b: Term, depth: int) -> Theorem:
 def _entries(context: Context, a: Term, b: Term, depth: int) -> Theorem:
     sources = [a, b, *context.known]
     need(any(part.op in ("matrix", "entry", "sum") for term in sources for part in term.subterms()))
-    return context.use(matrices.entrywise_equal(eq(a, b)), depth)
+    last_row, last_column = (size - 1 for size in a.sort.shape)
+    i, row = context.index(ZERO, last_row)
+    j, cell = row.index(ZERO, last_column)
+    alike = [fact for fact in context.facts_of("eq") if left(fact).sort == a.sort]
+    cell = cell.having(*(logic.rewrite(node("entry", left(fact), i, j), fact) for fact in alike))
+    same = cell.prove(eq(node("entry", a, i, j), node("entry", b, i, j)), depth)
+    everywhere = context.for_all(row.for_all(same, j, [between(0, j, last_column)]), i, [between(0, i, last_row)])
+    return logic.modus_ponens(matrices.entrywise_equal(eq(a, b)), everywhere)

@@ -7,10 +7,10 @@ from itertools import combinations
 from ...kernel.binding import open_with
 from ...kernel.build import ONE, zero
 from ...kernel.polynomials import word_term
-from ...kernel.rules import logic, matrices
+from ...kernel.rules import arithmetic, logic, matrices
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import is_comparison, root_degree, whole_subterms
+from ..algebra import gap, is_comparison, opaque, root_degree, whole_subterms
 from ..context import Context
 from ..decide import decide
 from ..derived import Stuck, attempt, backwards, chain, conjuncts, first, first_of, follows, forwards, need, right
@@ -22,16 +22,21 @@ from . import determinants, entries
 from .atoms import form_at, halves, square
 from .equations import reduces_to
 from .relations import Relations
+from .squares import Squares
+from .words import trace_equations
 
 MAX_VECTORS = 10
 Facts = Iterable[Theorem | None]
 
 
 def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
+    if depth == 1 and (theorem := attempt(_directly, context, written, goal)):
+        return theorem
     geometry = context.remember(("geometry", written), lambda: Geometry(context, written, goal), inherit=False)
     if depth == 1:
         return first(
             lambda: geometry.conclude([geometry.squares, geometry.determinants]),
+            geometry.by_completing_squares,
             lambda: entries.prove(context, goal, depth),
         )
     return first(
@@ -39,6 +44,15 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
         lambda: entries.prove(context, goal, depth),
         lambda: first_of(lambda atom: _where_attained(context, written, goal, atom), geometry.operator_norms),
     )
+
+
+def _directly(context: Context, written: Term, goal: Term) -> Theorem:
+    """What needs no completed set of equations."""
+    if theorem := attempt(entries.as_written, context, written, 1):
+        return forwards(context.simplify(written), theorem)
+    parts = whole_subterms(goal)
+    need(any(part.op == "pinv" for part in parts))
+    return decide(context, goal, list(trace_equations(context, [part for part in parts if part.op == "trace"])))
 
 
 def _where_attained(context: Context, written: Term, goal: Term, norm: Term) -> Theorem:
@@ -169,6 +183,20 @@ class Geometry:
                         yield logic.conjoin(
                             bound, square(self.context, vector), square(self.context, form.args[0] @ vector)
                         )
+
+    def by_completing_squares(self) -> Theorem:
+        goal = right(self.reduced)
+        need(goal.op == "le")
+        squares = Squares(self.context, self._reduced, self.measured)
+        return backwards(
+            self.reduced,
+            follows(
+                goal,
+                squares.nonnegative(gap(goal)),
+                arithmetic.ring(goal.args[1] - goal.args[0], gap(goal)),
+                *opaque(*goal.args, gap(goal)),
+            ),
+        )
 
     def determinants(self) -> Facts:
         return determinants.facts(self.context, self.parts)

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...kernel.build import ONE, ne, total, zero
+from ...kernel.build import ONE, expect, ne, total, zero
 from ...kernel.polynomials import Word, collect, expand, normal_form, transposed, word_order
-from ...kernel.rules import arithmetic, logic, matrices
+from ...kernel.rules import arithmetic, linearity, logic, matrices
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import is_ring_operation, whole_subterms
 from ..context import Context
-from ..derived import attempt, chain, conjuncts, forwards, left, reflexive, right, then_rewrite
+from ..derived import attempt, chain, conjuncts, forwards, left, need, reflexive, right, then_rewrite
+from ..integrands import under
 from ..knowledge import ground
 
 MAX_RULES = 50
@@ -47,6 +48,23 @@ def _vanishing(term: Term, *zeros: Theorem) -> Theorem:
     return chain(replaced, arithmetic.ring(right(replaced), zero(term.sort)))
 
 
+def equations_about(context: Context, terms: tuple[Term, ...]) -> Iterator[Theorem]:
+    """The equations that the facts give, and those of the inverses in the terms."""
+    stated = [fact for fact in ground(context) if fact.conclusion.op == "eq" and left(fact).sort.shape]
+    for fact in context.facts_of("positive_definite", "positive_semidefinite"):
+        stated.append(context.simplified(logic.conjunct(forwards(logic.unfold(fact.conclusion), fact), 0)))
+    yield from stated
+    parts = whole_subterms(*terms, *(fact.conclusion for fact in stated))
+    known = [fact.conclusion.args[0] for fact in context.facts_of("invertible", "positive_definite")]
+    for part in dict.fromkeys([*parts, *(node("inverse", context.normal(matrix)) for matrix in known)]):
+        if part.op == "pinv":
+            yield from conjuncts(matrices.penrose(part))
+        elif part.op == "expect" and (symmetry := attempt(_symmetric_mean, context, part)):
+            yield symmetry
+        elif part.op == "inverse" and (both := attempt(context.use, matrices.inverse_cancels(part), 1)):
+            yield from conjuncts(both)
+
+
 class Relations:
     """The equations that the facts and the inverses in some terms give."""
 
@@ -56,24 +74,10 @@ class Relations:
         self.scalar_facts: list[Theorem] = []
         self._overlaps: list[tuple[int, int, Term, Rule, Rule]] = []
         self._examined = 0
-        for equation in sorted(self._equations(terms), key=lambda theorem: theorem.conclusion.order):
+        for equation in sorted(equations_about(context, terms), key=lambda theorem: theorem.conclusion.order):
             difference = _vanishing_difference(equation)
             self._add(difference)
             self._add(_vanishing(left(difference).T, difference))
-
-    def _equations(self, terms: tuple[Term, ...]) -> Iterator[Theorem]:
-        context = self.context
-        stated = [fact for fact in ground(context) if fact.conclusion.op == "eq" and left(fact).sort.shape]
-        for fact in context.facts_of("positive_definite", "positive_semidefinite"):
-            stated.append(context.simplified(logic.conjunct(forwards(logic.unfold(fact.conclusion), fact), 0)))
-        yield from stated
-        parts = whole_subterms(*terms, *(fact.conclusion for fact in stated))
-        known = [fact.conclusion.args[0] for fact in context.facts_of("invertible", "positive_definite")]
-        for part in dict.fromkeys([*parts, *(node("inverse", context.normal(matrix)) for matrix in known)]):
-            if part.op == "pinv":
-                yield from conjuncts(matrices.penrose(part))
-            elif part.op == "inverse" and (both := attempt(context.use, matrices.inverse_cancels(part), 1)):
-                yield from conjuncts(both)
 
     def _add(self, zero_theorem: Theorem) -> bool:
         """Make a rule of P = 0, unless the rules already give it."""
@@ -151,6 +155,13 @@ class Relations:
             others = [part for part in right(equation).subterms(is_ring_operation) if part.op == "trace"]
             if all(word_order(letters(other)) < size or other.args[0].op == "identity" for other in others):
                 yield equation
+
+
+def _symmetric_mean(context: Context, mean: Term) -> Theorem:
+    (body,) = mean.args
+    need(body.sort.shape and normal_form(body.T) == body)
+    linear = logic.conjunct(context.use(linearity.expectation_linear(expect(body.T), body)), 1)
+    return chain(under(context, mean, arithmetic.ring(body, body.T)), linear)
 
 
 def _subtracting(term: Term, multiple: Term, is_zero: Theorem) -> Theorem:

@@ -7,8 +7,9 @@ from ...kernel.rules import logic
 from ...kernel.terms import OPERATORS, Term
 from ...kernel.theorem import Theorem
 from ..algebra import PIECEWISE, is_ring_operation
-from ..context import Context, defines
+from ..context import Context
 from ..derived import attempt, chain, left, reflexive, right
+from ..facts import defines
 from . import derivatives, expectations, limits, matrices, piecewise, polynomials, powers, sums
 
 Method = Callable[[Context, Term], Theorem]
@@ -21,9 +22,10 @@ _BINDERS: dict[str, Method] = {**sums.BINDERS, **expectations.BINDERS, **derivat
 
 
 def simplify(context: Context, term: Term) -> Theorem:
+    if term.op in ("var", "apply") and (value := _definitions(context).get(term)):
+        return chain(value, context.simplify(right(value)))
     if term.op == "var":
-        value = _definitions(context).get(term)
-        return reflexive(term) if value is None else chain(value, context.simplify(right(value)))
+        return reflexive(term)
     if is_ring_operation(term):
         return polynomials.simplify(context, term)
     if term.op not in _KEPT and definition(term) is not None:
@@ -38,7 +40,7 @@ def simplify(context: Context, term: Term) -> Theorem:
     inside = logic.rewrite(term, *map(context.simplify, term.args))
     if term.op == "pow" and term.args[1].op == "num" and term.args[0] != right(inside).args[0]:
         context.session.radicands.setdefault(right(inside).args[0], term.args[0])
-    if is_ring_operation(right(inside)):
+    if is_ring_operation(right(inside)) or (term.op == "apply" and right(inside) != term):
         return chain(inside, context.simplify(right(inside)))
     step = attempt(_STEPS[term.op], context, right(inside)) if term.op in _STEPS else None
     if step is None or left(step) == right(step):

@@ -12,7 +12,7 @@ from .. import laws
 from ..algebra import is_random, split
 from ..context import Context
 from ..derived import Stuck, attempt, chain, follows, left, need, reflexive, right
-from ..integrands import absorbed, independent_factors, under, unwrapped
+from ..integrands import absorbed, as_outer_product, independent_factors, under, unwrapped
 from .separation import separated
 
 
@@ -70,6 +70,14 @@ def _factorise(context: Context, term: Term) -> Theorem:
     return chain(inside, logic.conjunct(context.use(independence.factorise(right(inside))), 1))
 
 
+def _second_moment(context: Context, term: Term) -> Theorem:
+    """E(xᵀA y) = tr(A E[y xᵀ])."""
+    need(term.sort.scalar)
+    equation, outer = as_outer_product(term.args[0])
+    inside = under(context, term, equation)
+    return chain(inside, unwrapped(context, context.use(linearity.expectation_linear(right(inside), outer))))
+
+
 def _same_or_different(context: Context, term: Term) -> Theorem:
     """E(Zᵢ Zⱼ) depends on whether i = j."""
     for fact in context.facts_of("mutual"):
@@ -107,6 +115,6 @@ def _irrelevant(context: Context, term: Term) -> Theorem:
     return context.pointwise(context.use(independence.irrelevant_condition(term)))
 
 
-_PLAIN = (laws.standardised, _of_sum, _tower, _factorise, _same_or_different)
+_PLAIN = (laws.standardised, _of_sum, _tower, _factorise, _second_moment, _same_or_different)
 _CONDITIONAL = (_known_factors, _of_sum, _coarser, _irrelevant)
 BINDERS = {"expect": _mean, "cond": _mean}

@@ -4,11 +4,20 @@ from ...kernel.rules import arithmetic, logic, matrices
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..context import Context
-from ..derived import chain, need
+from ..derived import chain, need, right
+from ..ranges import termwise
 
 
 def _entry(context: Context, term: Term) -> Theorem:
     return context.use(matrices.entry_of(term))
+
+
+def by_entries(context: Context, trace: Term) -> Theorem:
+    """The trace as a sum over entries of its factors."""
+    diagonal = matrices.trace_as_sum(trace)
+    if trace.args[0].op != "matmul":
+        return diagonal
+    return chain(diagonal, termwise(context, right(diagonal), lambda inner, entry, _: _entry(inner, entry)))
 
 
 def _determinant(context: Context, term: Term) -> Theorem:

@@ -6,7 +6,7 @@ from ...kernel.terms import Term, node, num
 from ...kernel.theorem import Theorem
 from ..algebra import gap, is_comparison, monomials, primitive
 from ..context import Context
-from ..derived import Stuck, chain, follows, need, right
+from ..derived import Stuck, attempt, chain, follows, need, right
 
 
 def _branch(context: Context, term: Term) -> Theorem:
@@ -16,6 +16,13 @@ def _branch(context: Context, term: Term) -> Theorem:
         if condition := context.holds(case.conclusion.args[0]):
             return logic.modus_ponens(case, condition)
     raise Stuck
+
+
+def _distinction(context: Context, term: Term) -> Theorem:
+    condition, then, otherwise = term.args
+    if (known := attempt(_branch, context, term)) or then.op != "num" or otherwise.op != "num":
+        return known or logic.rewrite(term)
+    return follows(eq(term, otherwise + (then - otherwise) * node("indicator", condition)), condition)
 
 
 def _unfolded(context: Context, term: Term) -> Theorem:
@@ -76,4 +83,4 @@ def _indicator(context: Context, term: Term) -> Theorem:
     return _unfolded(context, term)
 
 
-STEPS = {"ite": _branch, "sign": _unfolded, "max": _extreme, "min": _extreme, "abs": _abs, "indicator": _indicator}
+STEPS = {"ite": _distinction, "sign": _unfolded, "max": _extreme, "min": _extreme, "abs": _abs, "indicator": _indicator}

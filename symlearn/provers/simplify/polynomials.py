@@ -16,6 +16,7 @@ from ..algebra import (
 )
 from ..context import Context
 from ..derived import Stuck, attempt, chain, follows, left, need, reflexive, right, then_rewrite
+from .matrices import by_entries
 
 
 def simplify(context: Context, term: Term) -> Theorem:
@@ -55,6 +56,8 @@ def _merger(context: Context, monomial: Monomial) -> tuple[dict[Term, int], Theo
         if is_reciprocal(atom) and atom.args[0] in powers:
             if equation := attempt(context.use, arithmetic.field(atom.args[0] * atom, ONE)):
                 return {atom: 1, atom.args[0]: 1}, equation
+        elif atom.op == "trace" and any(part.op == "matrix" for part in atom.subterms(is_ring_operation)):
+            return {atom: 1}, by_entries(context, atom)
         elif exponent > 1 and (found := attempt(_lower_power, context, atom, exponent)):
             return {atom: found[0]}, found[1]
     exponentials = {atom: exponent for atom, exponent in powers.items() if atom.op == "exp"}

@@ -6,7 +6,7 @@ from ...kernel.polynomials import expand, normal_form
 from ...kernel.rules import arithmetic, linearity, logic, sums
 from ...kernel.terms import INT, Term, node, num
 from ...kernel.theorem import Theorem
-from ..algebra import gap, mentions, monomials, solve_linear
+from ..algebra import gap, mentions, monomials, solve_linear, whole_subterms
 from ..context import Context
 from ..derived import attempt, chain, first_of, need, right, then_rewrite
 from ..ranges import termwise
@@ -46,7 +46,7 @@ def _sum(context: Context, term: Term) -> Theorem:
     spread = linearity.sum_linear(term)
     if right(spread) != term:
         return chain(spread, context.simplify(right(spread)))
-    step = attempt(_one_index, context, term) or attempt(_unshift, context, term)
+    step = attempt(_one_index, context, term) or attempt(_at_a_break, context, term) or attempt(_unshift, context, term)
     return spread if step is None else chain(step, context.simplify(right(step)))
 
 
@@ -66,6 +66,14 @@ def _one_index(context: Context, term: Term) -> Theorem:
 
     need(body.sort.scalar)
     return first_of(only, events)
+
+
+def _at_a_break(context: Context, term: Term) -> Theorem:
+    """Split the range where a case distinction on the index changes its branch."""
+    i, _ = context.fresh(INT)
+    cases = [part.args[0] for part in whole_subterms(open_with(term.args[0], i)) if part.op == "ite"]
+    orders = [case for case in cases if case.op in ("lt", "le") and i in case.args]
+    return first_of(lambda order: context.use(sums.split_at(term, solve_linear(gap(order), i))), orders)
 
 
 def _unshift(context: Context, term: Term) -> Theorem:

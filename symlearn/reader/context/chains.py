@@ -1,175 +1,26 @@
-"""Telling, in a chain of relations, the definitions and the hypotheses from the claims."""
+"""The steps of a chain of relations, each with its statement and its doubts."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 
 from ...kernel.terms import Term
 from ..errors import IllTyped, Unreadable
 from ..meaning.conditions import CHECKED, relation
-from ..meaning.facts import Fact, Knowledge, index_letters, name_of
+from ..meaning.facts import Fact, Knowledge, name_of
 from ..meaning.reading import Doubt, Guesses, Reading
-from ..meaning.sets import REALS
 from ..meaning.statements import Read, attempt, settled, state
 from ..meaning.usage import usage_of
-from ..syntax.atoms import Atom, Atoms, spell
-from ..syntax.conditions import linked
-from ..syntax.tree import NOTHING, Node, called, chain, free_keys, key, number
+from ..syntax.atoms import spell
+from ..syntax.tree import NOTHING, free_keys
 from . import doubts
-from .declarations import facts_of, is_head, obscured
-from .scopes import Scopes
-from .sentences import Mood
+from .declarations import facts_of, obscured
+from .links import Link, Setting, Side
+from .roles import classify
 from .steps import Step
 
 _UNCHECKED = {"\\approx": "an approximation", "\\propto": "a proportionality", "\\to": "a convergence"}
-
-
-@dataclass
-class Side:
-    atoms: Atoms
-    tree: Node = NOTHING
-    error: Unreadable | None = None
-
-
-@dataclass
-class Link:
-    left: Side
-    sign: Atom
-    right: Side
-    notes: str = ""  # the words in its margin
-    role: str = "claim"  # or definition, restatement, hypothesis or declaration
-    definition: Fact | None = None
-    doubts: list[Doubt] = field(default_factory=list)
-    local: list[Fact] = field(default_factory=list)  # the facts in its margin
-
-    @property
-    def written(self) -> str:
-        return spell((*self.left.atoms, self.sign, *self.right.atoms))
-
-    @property
-    def mark(self) -> str:
-        """What stands over the sign."""
-        return "".join(atom.text for part in self.sign.parts for atom in part).lower()
-
-    @property
-    def trees(self) -> tuple[Node, Node]:
-        return self.left.tree, self.right.tree
-
-    @property
-    def tree(self) -> Node:
-        if self.sign.kind == "arrow":
-            return linked(self.sign.text, *self.trees)
-        identical = self.sign.text == "\\sim" and "iid" in self.mark.replace(".", "")
-        return (
-            self.left.tree
-            if self.sign.kind == "said"
-            else chain(self.left.tree, "iid" if identical else self.sign.text, self.right.tree)
-        )
-
-
-@dataclass
-class Setting:
-    """Where a chain stands."""
-
-    scopes: Scopes
-    mood: Mood
-    display: bool
-    near: str  # the words that lead up to it
-    far: str  # the telling words of its section
-    seen: set[str]  # the letters met before its formula
-    doubts: list[Doubt] = field(default_factory=list)
-
-
-def _definition(known: Knowledge, link: Link, head: Node, body: Node, earlier: list[Node]) -> str:
-    """definition, restatement or nothing, for `head = body`."""
-    name = name_of(head)
-    if not is_head(head) or name in known.unfolded(body) or any(name in known.unfolded(side) for side in earlier):
-        return ""
-    if head.op == "call":
-        parameters = [name_of(part) for part in called(head).args]
-        used = {name_of(part) for part in body.walk()} | known.unfolded(body)
-        special = any("*" in part for part in parameters)
-        is_factor = name in usage_of(body).bare or known.about(name, "type", "random", "constant")
-        if special or is_factor or not used & set(parameters) and body != NOTHING and not free_keys(body):
-            return ""
-    if head.op == "lower" and known.about(key(head.args[0]), "type", "definition") and not known.about(name, "type"):
-        return ""  # an entry
-    old = [
-        fact
-        for fact in known.about(name, "definition")
-        if head.op != "lower" or index_letters(head) or fact.subject == head or index_letters(fact.subject)
-    ]
-    if old and body.text[:2] != "\\{":
-        return "restatement" if old[0].origin != "comment" and (head.op == "call") == bool(old[0].parameters) else ""
-    is_solved_for = any("=" in fact.tree.text.split() for fact in known.about(name, "condition"))
-    return "" if is_solved_for or head.text in ("e", "\\pi") and not free_keys(body) else "definition"
-
-
-def _classify(links: list[Link], at: int, setting: Setting) -> None:
-    link, known, mood = links[at], setting.scopes.known, setting.mood
-    sign, (left, right) = link.sign.text, link.trees
-    earlier = [other.left.tree for other in links[:at]]
-    said = Fact("definition", left, right, link.written, link.sign.place, "display" if setting.display else "prose")
-    marked = sign in (":=", "\\gets") or any(word in link.mark for word in ("def", "delta", "triangle")) and not at
-    if sign == "=:" and is_head(right):
-        link.role, link.definition = "definition", replace(said, subject=right, tree=left)
-    elif marked and is_head(left) and name_of(left) not in free_keys(right) and sign != "\\gets":
-        link.role, link.definition = "definition", said
-    elif (
-        sign == "\\gets"
-        or (sign in ("\\in", "\\sim", "\\subseteq") and (not at or links[0].definition))
-        and (at or name_of(left) or sign != "\\in")
-    ):
-        link.role = "declaration"
-    elif "!" in link.mark or "set" in link.mark or sign in (":=", "=:"):
-        link.role = "hypothesis"
-    elif sign == "=" and not at and (column := _column(left, right)):
-        link.role, link.definition = "definition", replace(said, kind="type", tree=column)
-    elif sign in ("=", "\\equiv") and not at and (role := _definition(known, link, left, right, [])):
-        link.role, link.definition = role, said
-    elif sign in ("=", "\\equiv") and _is_named_last(links, at, setting, earlier):
-        link.role, link.definition = "definition", replace(said, subject=right, tree=left)
-    elif mood.to_zero and sign == "=" and number(0) in (left, right) and not _has_zero_hypothesis(setting, link):
-        link.role = "hypothesis"
-    elif mood.assumed and (not at or sign != "=" and links[0].role == "hypothesis" and links[0].sign.text != "="):
-        link.role = "hypothesis"
-    elif sign == "=" and not at and _is_recurrence(left, right):
-        link.role = "hypothesis"
-
-
-def _column(name: Node, listed: Node) -> Node | None:
-    """The set of x in x = (x_1, ..., x_d)^T."""
-    items = (listed.args[0] if listed.op == "transpose" else listed).args
-    if name.op != "symbol" or len(items) < 3 or items[-2].op != "dots" or key(items[-1]) != name.text + "_":
-        return None
-    return Node("power", "", (REALS, items[-1].args[1])) if items[0].args[1:] == (number(1),) else None
-
-
-def _is_named_last(links: list[Link], at: int, setting: Setting, earlier: list[Node]) -> bool:
-    link, known = links[at], setting.scopes.known
-    left, right = link.trees
-    is_new = name_of(right) not in setting.seen or setting.mood.assumed or known.about(name_of(right), "described")
-    if (
-        not is_new
-        or doubts.is_settled(known, name_of(right))
-        or index_letters(left) & free_keys(left) - free_keys(right)
-    ):
-        return False
-    return right.op != "call" and _definition(known, link, right, left, earlier) == "definition"
-
-
-def _has_zero_hypothesis(setting: Setting, link: Link) -> bool:
-    """Whether an earlier row of the same formula was the one set to zero, so that this one follows from it."""
-    facts = (fact for name in free_keys(link.tree) for fact in setting.scopes.known.about(name, "condition"))
-    return any(
-        fact.origin == "display" and 0 <= link.sign.place.line - fact.place.line < 6 and "derivative" in str(fact.tree)
-        for fact in facts
-    )
-
-
-def _is_recurrence(left: Node, right: Node) -> bool:
-    return left.op in ("lower", "upper") and key(left) in free_keys(right) and left not in right.walk()
 
 
 def _meaning(r: Reading, link: Link) -> list[Term]:
@@ -230,7 +81,7 @@ def read_chain(links: list[Link], setting: Setting) -> list[Step]:
     scopes, known = setting.scopes, setting.scopes.known
     for at, link in enumerate(links):
         if link.sign.kind == "relation":
-            _classify(links, at, setting)
+            classify(links, at, setting)
         elif setting.mood.assumed:
             link.role = "hypothesis"
     for link in links:
@@ -332,7 +183,7 @@ def _scope_fault(link: Link, links: list[Link], setting: Setting) -> str:
 
 
 def _weigh(step: Step, link: Link, read: Read, alone: bool, setting: Setting) -> None:
-    known, annotated = setting.scopes.known, setting.scopes.annotated
+    known, annotated = setting.scopes.known, setting.scopes.known.annotated
     near = f"{setting.near} {link.notes} {link.mark}"
     step.doubts += doubts.about_words(known, read.trace, read.terms[-1], near, setting.far, annotated=annotated)
     step.likeness = doubts.likeness(link.trees, read, near, alone=alone, annotated=annotated)

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from ..errors import Unreadable
 from ..meaning.facts import Fact
 from ..source.tokens import Token, written
-from ..syntax.atoms import atoms_of
 from ..syntax.conditions import FOR_ALL, FOR_SOME, SURELY, is_condition, parse_statements
 from ..syntax.properties import properties
 from ..syntax.tree import NOTHING, Node
+from ..syntax.typesetting import atoms_of
 from .declarations import facts_of, is_head
 
 DIRECTIVE = re.compile(r"(?:(off|on|reset)|(skip|waive|forget)\b[ :,]*(.*?))[ .]*", re.IGNORECASE | re.DOTALL)

@@ -120,13 +120,13 @@ def _of_law(subject: Node, sign: str, law: Node, said: Fact) -> Iterator[Fact]:
             yield replace(said, kind="obscure", subject=name)
     if sign == "iid" and index_letters(subject):
         yield replace(said, kind="condition", tree=tree("is", subject, text="iid"))
-    name, given = (key(law.args[0]), called(law).args) if law.op == "call" and key(subject) else ("", ())
+    family, given = (key(law.args[0]), called(law).args) if law.op == "call" and key(subject) else ("", ())
     mean, variance = (tree("moment", tree("bracket", subject, text="[]"), text=f"{m} -") for m in ("E", "Var"))
     known = []
-    if name in _NORMAL and len(given) == 2 and "\\mathbf" not in key(subject) and not usage_of(law).transposed:
+    if family in _NORMAL and len(given) == 2 and "\\mathbf" not in key(subject) and not usage_of(law).transposed:
         is_square = given[1].op == "power" and given[1].args[1] == number(2) or given[1] == number(1)
         known = [chain(mean, "=", given[0]), *[chain(variance, "=", given[1])] * is_square]
-    elif name in _BERNOULLI and len(given) == 1:
+    elif family in _BERNOULLI and len(given) == 1:
         known = [
             chain(mean, "=", given[0]),
             chain(subject, "\\in", tree("bracket", *map(number, (0, 1)), text="\\{,\\}")),

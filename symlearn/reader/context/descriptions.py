@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..meaning.facts import Fact, name_of
+from ..meaning.facts import Fact, index_letters, name_of
 from ..syntax.conditions import attributed
 from ..syntax.properties import closing_properties, properties
-from ..syntax.tree import Node, chain, key, number, tree
-from .declarations import facts_of, members
+from ..syntax.tree import Node, chain, free_keys, key, number, tree
+from .declarations import facts_of, members, obscured
 
 _LINKING = """and or of in on at to by for from with without over under onto into than that then if when where let as
     is are be so but not only between about around near via per since because while whose which we us it its this these
@@ -26,6 +26,9 @@ _NEUTRAL = """argument parameter point value weight coefficient input output fea
 _PLAIN = {*_LINKING.split(), *_VERBS.split(), *_NEUTRAL.split(), ""}
 _COPULA = re.compile(r"(?:be|is|are|denotes?|represents?|stands? for|ha(?:s|ve)|consists? of|satisf\w+|follows?)\b")
 _ENDS = re.compile(r"[.,;:()]|\b(?:and|then|so|such|where|with|satisfying|for|if|we)\b|$")
+_CLAUSE_START = re.compile(r"[,;]|\band\b(?! identically)")
+_HEDGE = re.compile(r"(?:not|or|if|only|when|whenever|iff|unless|with (?:high )?probability|everywhere|except)\b")
+_RELATIVE = re.compile(r"with (?!(a )?(finite )?(mean|expected value|expectation|variance)\b)\w")
 _TOWARDS = re.compile(r"(?:(?:members?|elements?|examples?|points?|values?|taking values) )?(?:of|in)")
 _MOMENTS = {"mean": "E", "value": "E", "expectation": "E", "variance": "Var"}
 
@@ -33,36 +36,49 @@ _MOMENTS = {"mean": "E", "value": "E", "expectation": "E", "variance": "Var"}
 def _says_more(words: str) -> bool:
     """Whether words that could not be read may restrict what they describe."""
     rest = properties(words)[1].lower().split()
-    while (
-        rest and (rest[0] in _PLAIN or rest[0].removesuffix("s") in _PLAIN) and rest[0] not in ("of", "that", "which")
-    ):
+    while rest and _is_plain(rest[0]) and rest[0] not in ("of", "that", "which"):
         rest = properties(" ".join(rest[1:]))[1].split()
     return bool(rest)
 
 
-def described(
-    subjects: list[Node], before: str, after: str, following: Node | None, said: Fact, *, in_list: bool
-) -> Iterator[Fact]:
-    """`following` is the next formula, which may complete the description. In a list after "let", "be" is left out."""
-    head, found = closing_properties(before[-200:])
-    noun = re.split(r"[^\w.'-]", head.lower())[-1].strip(".")
-    unread = noun not in _PLAIN and noun.removesuffix("s") not in _PLAIN and not head.endswith((".", ",", ":"))
-    after = " ".join(after.split())
-    later, rest = properties(after.removeprefix("consist of").removeprefix("consists of"))
-    is_said = bool(_COPULA.match(after)) or bool(later and in_list and after[:1] != ",")
-    if not is_said or after.startswith(("is not", "are not")):
-        later, rest = [], "not" * is_said
-    names = [*found, *later]
-    if following is not None and (completed := _completed(subjects, names, rest, following)) is not None:
-        yield from (fact for statement in completed for fact in facts_of(statement, said))
-        rest = ""
-    else:
-        yield from (fact for statement in _statements(subjects, names) for fact in facts_of(statement, said))
-    ending = _ENDS.search(rest)
-    relative = re.match(r"with (?!(a )?(finite )?(mean|expected value|expectation|variance)\b)\w", rest)
-    if unread or relative or (ending and _says_more(rest[: ending.start()])):
-        for subject in (name for whole in subjects for name in members(whole) if name_of(name)):
-            yield replace(said, kind="described", subject=subject)
+class Description:
+    """The words before and after some symbols. The formula that follows may complete them."""
+
+    def __init__(self, subjects: list[Node], before: str, after: str, following: Node | None, *, in_list: bool) -> None:
+        """In a list after "let", "be" may be left out."""
+        head, found = closing_properties(_CLAUSE_START.split(before[-200:])[-1])
+        noun = re.split(r"[^\w.'-]", head.lower())[-1].strip(".")
+        later, rest = properties(after.removeprefix("consist of").removeprefix("consists of"))
+        is_said = bool(_COPULA.match(after)) or bool(later and in_list and after[:1] != ",")
+        if not is_said or _HEDGE.match(rest):
+            later, rest = [], "hedged" * is_said
+        if noun in ("not", "no", "non", "non-"):
+            found = []
+        names = [*found, *later]
+        completed = _completed(subjects, names, rest, following) if following else None
+        ending = _ENDS.search(rest)
+        goes_on = _RELATIVE.match(rest) or (ending and _says_more(rest[: ending.start()]))
+        self.subjects, self.takes_following = subjects, completed is not None
+        self.statements = _statements(subjects, names) if completed is None else completed
+        self.unread = not _is_plain(noun) and not head.endswith((".", ":")) or (completed is None and bool(goes_on))
+
+    def facts(self, said: Fact, *, concluded: bool) -> Iterator[Fact]:
+        """What the text concludes in words is not assumed, but neither is it ignored."""
+        facts = [fact for statement in self.statements for fact in facts_of(statement, said)]
+        kept = [fact for fact in facts if fact.kind != "condition" or not concluded]
+        yield from kept
+        if self.unread or len(kept) < len(facts):
+            names = {name for subject in self.subjects for name in _described(subject)}
+            yield from obscured(names, said, "described")
+
+
+def _described(subject: Node) -> set[str]:
+    """Words about an expression, such as "X^T X is small", bear on all its letters."""
+    return {name_of(subject)} if name_of(subject) else free_keys(subject) - index_letters(subject)
+
+
+def _is_plain(word: str) -> bool:
+    return word in _PLAIN or word.removesuffix("s") in _PLAIN
 
 
 def _statements(subjects: list[Node], names: list[str]) -> list[Node]:
@@ -102,7 +118,7 @@ def _completed(subjects: list[Node], names: list[str], rest: str, following: Nod
 
 def moment_named(subject: Node, before: str, variable: Node, said: Fact) -> Fact | None:
     """The definition in "with mean μ", said of a random variable."""
-    found = re.search(r"\b(?:with|and|has|have) (?:(?:a|finite|unknown|common) )*(?:expected )?(\w+) *$", before)
+    found = re.search(r"\b(?:with|and|has|have) (?:(?:a|finite|unknown|common) )*(?:expected )?(\w+)$", before)
     if not found or found[1] not in _MOMENTS or (subject.op == "power") != (found[1] == "variance"):
         return None
     first = variable._replace(args=(variable.args[0], number(1))) if variable.op in ("lower", "upper") else variable

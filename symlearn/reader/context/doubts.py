@@ -46,9 +46,9 @@ def about_letters(known: Knowledge, trace: Trace, one_sided: set[str]) -> Iterat
         for fact in (fact for other in relatives for fact in known.about(other, "described", "obscure", "lapsed")):
             if fact.kind == "obscure" or not is_settled(known, name):
                 yield Doubt(_unread(shown, fact), "" if fact.kind == "obscure" else _advice(known, name))
-        if name in one_sided and not known.about(name, "definition", "condition") and not is_settled(known, name):
-            if _DECORATED.search(name) or name.startswith("\\mathrm"):
-                yield Doubt(f"{shown} has no definition", f"{shown} := ...")
+        is_open = not known.about(name, "definition", "condition") and not is_settled(known, name)
+        if name in one_sided and is_open and (_DECORATED.search(name) or name.startswith("\\mathrm")):
+            yield Doubt(f"{shown} has no definition", f"{shown} := ...")
         if name in ("e", "\\pi") and not is_settled(known, name):
             yield Doubt(f"{name} is read as a variable", f"{name} \\in \\mathbb{{R}}")
 

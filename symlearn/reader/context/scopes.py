@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from ..meaning.facts import Fact, Knowledge
-from ..meaning.symbols import is_particular
+from ..meaning.sorts import is_particular
 from ..syntax.tree import Node, free_keys, key, symbol
 
 THEOREMS = {"theorem", "thm", "lemma", "lem", "proposition", "prop", "corollary", "cor", "claim", "fact"}
 THEOREMS |= {"exercise", "problem", "question"}
 PROOFS = {"proof", "solution", "answer"}
 ENVIRONMENTS = THEOREMS | PROOFS | {"example"}
+_BRIEF = ("paragraph", "sentence", "formula")
 _SORTS = ("type", "function", "class", "event", "vector", "matrix")
 
 
@@ -30,10 +31,6 @@ class Scopes:
         self.frames = [Frame("document")]
         self._unproved: list[Frame] = []
         self._home: dict[Fact, Frame] = {}
-
-    @property
-    def annotated(self) -> bool:
-        return any(fact.origin == "comment" for frame in self.frames for fact in frame.facts)
 
     def open(self, kind: str, level: int = 0) -> None:
         self.frames.append(Frame(kind, level))
@@ -109,17 +106,16 @@ class Scopes:
 
     def add(self, fact: Fact, life: str = "") -> None:
         """`life` is paragraph, sentence or formula, for a fact that ends with that."""
-        brief = ("paragraph", "sentence", "formula")
-        wanted = brief[brief.index(life) + 1 :] if life else brief
+        wanted = _BRIEF[_BRIEF.index(life) + 1 :] if life else _BRIEF
         if life == "paragraph" and all(frame.kind != life for frame in self.frames):
-            at = next((at for at, frame in enumerate(self.frames) if frame.kind in brief), len(self.frames))
+            at = next((at for at, frame in enumerate(self.frames) if frame.kind in _BRIEF), len(self.frames))
             self.frames.insert(at, Frame(life))
         frame = next(frame for frame in self.frames[::-1] if frame.kind not in wanted)
         if self._is_settled(fact):
             return
         for old in dict.fromkeys(old for name in fact.names for old in self.known.about(name)):
             if _gives_way(old, fact, self.known):
-                self.forget(old, frame)
+                self._hide(old, frame)
         self._file(fact, frame)
 
     def _file(self, fact: Fact, frame: Frame) -> None:
@@ -127,7 +123,13 @@ class Scopes:
         self._home[fact] = frame
         self.known.add(fact)
 
-    def forget(self, fact: Fact, frame: Frame) -> None:
+    def forget(self, names: set[str]) -> None:
+        """Until the section or environment ends."""
+        frame = next(frame for frame in self.frames[::-1] if frame.kind not in _BRIEF)
+        for fact in [fact for name in names for fact in self.known.about(name)]:
+            self._hide(fact, frame)
+
+    def _hide(self, fact: Fact, frame: Frame) -> None:
         if self.known.holds(fact):
             self.known.remove(fact)
             frame.hidden += [fact] * (self._home.get(fact) is not frame and fact.kind != "lapsed")

@@ -12,6 +12,9 @@ from ..syntax.atoms import FORMULA
 from ..syntax.conditions import FOR_ALL, FOR_SOME
 
 _ABBREVIATIONS = re.compile(r"(?:\b\w\.\w|\b(?:cf|eq|eqs|vs|resp|fig|thm|sec|etc|approx|emp|prob))$", re.IGNORECASE)
+_AFTERWORD = re.compile(
+    r"[\s,]*(?:where|with|for|whenever|provided|if|when|since|because|as long|assuming|here)\b", re.I
+)
 _TRANSPARENT = re.compile(r"small|footnotesize|scriptsize|center|subequations|document|minipage")
 
 
@@ -122,6 +125,8 @@ _CUE = re.compile(
     |(?P<each>for|since|because|as))(?!\w)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_NEXT_IN_LIST = re.compile(r"[\w ,.-]*\b(and|or|that|surely)[ ,:]*")
+_NEW_CLAUSE = re.compile(r", (?!and |or |that )\w+ \w")
 _TO_ZERO = re.compile(
     r"\b(?:set|setting|sets|equat\w+|put\w*)\b.{0,80}\b(?:to|equal to|with) (?:zero|0|\ufffc)|vanish|first.order cond"
     r"|stationar\w+ (?:point|cond)|critical point",
@@ -145,18 +150,31 @@ class Mood:
 
 def mood_of(before: str, *, display: bool) -> Mood:
     found = [*_CUE.finditer(before)]
-    cue = found[-1].lastgroup or "" if found else ""
-    since = before[found[-1].end() :] if found else ""
-    if (
-        cue == "each"
-        and re.search(r"for (all|any|every|each|some) *$", before, re.IGNORECASE) is None
-        and len(found) > 1
-    ):
-        cue = found[-2].lastgroup or "" if found[-2].lastgroup == "assume" else cue
-    earlier, _, last = since.rpartition(FORMULA)
-    listed = FORMULA not in since or re.fullmatch(r"[\w ,]*\b(and|or|that|surely)[ ,:]*|[ ,]*" + "$^" * display, last)
-    near = len(last.split()) <= (12 if cue == "assume" else 2 if display else 6) and not re.search(r", \w+ \w", last)
-    is_reason = bool(found) and found[-1][0].lower() in ("since", "because", "as", "here", "write", "writing")
-    strong = cue in ("assume", "case") or bool(found) and found[-1][0].lower() in ("let", "where")
-    assumed = bool(listed and near) and (strong or not display and cue in ("define", "each") and not is_reason)
-    return Mood(cue, assumed, bool(_TO_ZERO.search(before)), before)
+    while found[1:] and found[-1].lastgroup == "each" and FORMULA in before[found[-1].end() :]:
+        if all(earlier.lastgroup != "assume" for earlier in found[-4:]):
+            break
+        found.pop()  # suppose that A for all x, and that B
+    if not found:
+        return Mood(to_zero=bool(_TO_ZERO.search(before)), words=before)
+    cue, word, since = found[-1].lastgroup or "", found[-1][0].lower(), before[found[-1].end() :]
+    last = since.rpartition(FORMULA)[2]
+    listed = FORMULA not in since or _NEXT_IN_LIST.fullmatch(last) or (not display and not last.strip(" ,"))
+    near = len(last.split()) <= (12 if cue == "assume" else 2 if display else 6) and not _NEW_CLAUSE.search(last)
+    strong = cue in ("assume", "case") or word in ("let", "where")
+    weak = cue in ("define", "each") and word not in ("since", "because", "as", "here", "write", "writing")
+    return Mood(cue, bool(listed and near) and (strong or weak and not display), bool(_TO_ZERO.search(before)), before)
+
+
+def in_order(sentence: Sentence) -> list[int]:
+    """What follows a formula under "where" or "for" is read before it."""
+    order = list(range(len(sentence.parts)))
+    for at, part in enumerate(sentence.parts):
+        if part.kind != "comment" and at + 1 < len(order) and _AFTERWORD.match(sentence.words[at + 1]):
+            if part.kind == "inline" and mood_of(sentence.before(at), display=False).assumed:
+                continue
+            end = next((k for k in range(at + 2, len(order)) if sentence.parts[k].kind == "display"), len(order))
+            end = next((k for k in range(at + 2, end) if mood_of(sentence.words[k], display=False).cue == "claim"), end)
+            if sentence.parts[at + 1].kind == "inline":
+                order.remove(at)
+                order.insert(max(order.index(k) for k in range(at + 1, end)) + 1, at)
+    return order

@@ -8,7 +8,7 @@ from ...kernel.statement import Statement
 from ...kernel.terms import Term
 from ..meaning.facts import Fact
 from ..meaning.reading import Doubt
-from ..source.tokens import Place
+from ..source.tokens import NOWHERE, Place
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Step:
     )
     opaque: bool = False  # whether it holds an operator of which nothing is known, so that tests say little
     names: frozenset[str] = frozenset()
-    formula: tuple[Place, int] = (Place("", 0), 0)  # where its formula starts, and the line on which that ends
+    formula: Place = NOWHERE  # where its formula starts
     section: int = 0
     display: bool = True
 

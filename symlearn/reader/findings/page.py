@@ -14,11 +14,11 @@ from .reports import finding, readings, summary
 
 MARK = "<!-- Written by symlearn check. -->"
 _STYLE = """
-body { font: 16px/1.45 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em; color: #1c1c1c }
+body { font: 15px/1.45 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em; color: #1c1c1c }
 h2 { font-size: 1.1em; margin-top: 2em; overflow-wrap: anywhere }
 .line { display: flex; font: 13.5px/1.5 ui-monospace, monospace; white-space: pre-wrap; overflow-wrap: anywhere }
 .line a { flex: 0 0 4em; padding-right: 1em; text-align: right; color: #767676; text-decoration: none }
-.note { margin: .2em 0 .4em 4.2em; padding: .25em .7em; border-left: 4px solid #b58900; background: #fdf6e3; font-size: 14px }
+.note { margin: .2em 0 .4em 4.2em; padding: .25em .7em; border-left: 4px solid #b58900; background: #fdf6e3 }
 .refuted, .ill-typed { border-color: #c0262d; background: #fdecec }
 .proved { border-color: #1a7f37; background: #ecf8ef }
 .definition, .waived, .unread { border-color: #8c8c8c; background: #f3f3f3 }
@@ -63,6 +63,6 @@ def _parts(report: Report, piped: str) -> Iterator[str]:
 
 
 def page(report: Report, piped: str = "") -> str:
-    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>symlearn check</title>'
-    body = "\n".join(_parts(report, piped))
-    return f'<!doctype html>\n{MARK}\n<html lang="en"><head>{head}<style>{_STYLE}</style></head><body>\n{body}\n</body></html>\n'
+    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>symlearn check</title>'
+    lines = ["<!doctype html>", MARK, f'<html lang="en"><head>{head}<style>{_STYLE}</style></head><body>']
+    return "\n".join([*lines, *_parts(report, piped), "</body></html>\n"])

@@ -80,7 +80,7 @@ def _escaped(value: str, also: str = "") -> str:
     return "".join(f"%{ord(c):02X}" if c in "%\r\n" + also else c for c in value)
 
 
-def annotations(report: Report, *, strict: bool) -> Iterator[str]:
+def for_github(report: Report, *, strict: bool) -> Iterator[str]:
     found = [(notice.place, "warning", notice.message) for notice in report.notices]
     found += [(step.place, step.status, finding(step)) for step in report.steps if step.status not in _QUIET]
     for place, status, message in found:

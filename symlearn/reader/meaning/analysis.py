@@ -15,8 +15,9 @@ from . import sets
 from .calls import applied, as_factors, parameter_variable
 from .facts import index_letters, name_of, variable_name
 from .reading import RULES, Reading
+from .sorts import is_declared, uninterpreted, want_matrix
 from .sums import summation
-from .symbols import comprehension, definition_of, is_declared, uninterpreted, want_matrix
+from .symbols import comprehension, definition_of
 
 _MINUS_INFINITY = tree("minus", Node("infinity"))
 
@@ -56,10 +57,9 @@ def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Ter
     inner = _as_member(point, x, inner)
     if x not in inner.free and any(r.origins.get(other, "") and other in r.open for other in inner.free):
         r.doubt(f"nothing says how {text(inner)} depends on {spelled(name_of(name))}")
-        slope = uninterpreted(
+        return uninterpreted(
             r, f"\\partial_{{{name_of(name)}}}", [inner, point], point.sort if inner.sort.scalar else inner.sort
         )
-        return slope
     if (
         name.op == "call"
         or name.op != "power"
@@ -87,7 +87,7 @@ def _as_member(point: Term, x: Term, body: Term) -> Term:
         def entry(i: Term, j: Term) -> Term:
             return ite(eq(i, point.args[1]) & eq(j, point.args[2]), x, node("entry", whole, i, j))
 
-        return substitute(body, {whole: comprehension(*whole.sort.shape, entry)})
+        return substitute(body, {whole: comprehension(whole.sort.shape[0], whole.sort.shape[1], entry)})
     if point.args[1].sort != INT or _distinct_numbers(whole, point, body):
         return body
     return substitute(body, {whole: lam(INT, lambda i: ite(eq(i, point.args[1]), x, apply(whole, i)), "i")})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ...kernel.build import ONE, ZERO, ite, total
 from ...kernel.terms import Term, matrix_sort, node, num
@@ -10,7 +10,8 @@ from ..errors import IllTyped, Unreadable
 from ..syntax.tree import NOTHING, Node
 from .arithmetic import collapsed
 from .reading import RULES, Reading
-from .symbols import comprehension, counted_from_zero, want_matrix
+from .sorts import want_matrix
+from .symbols import comprehension, counted_from_zero
 
 
 def _sum(sizes: list[Term]) -> Term:
@@ -52,7 +53,7 @@ def _grid(r: Reading, grid: Node) -> Term:
     return node("named", whole, *cells, data=("blocks", str(len(rows)), str(len(widths))))
 
 
-def _common(r: Reading, blocks: list[Term] | tuple[Term, ...], axis: int) -> Term:
+def _common(r: Reading, blocks: Sequence[Term], axis: int) -> Term:
     """The height of a row of blocks, or the width of a column. A 0 fits any."""
     sizes = [ONE if block.sort.scalar else block.sort.shape[axis] for block in blocks if block != ZERO] or [ONE]
     for size in sizes:
@@ -74,7 +75,9 @@ def _slice(r: Reading, sliced: Node) -> Term:
         starts.append(ZERO if written is None else counted_from_zero(written))
         sizes.append(size if written is None else ONE)
         ends += [starts[-1], size if written is None else written]
-    part = comprehension(*sizes, lambda i, j: node("entry", whole, total([starts[0], i]), total([starts[1], j])))
+    part = comprehension(
+        sizes[0], sizes[1], lambda i, j: node("entry", whole, total([starts[0], i]), total([starts[1], j]))
+    )
     return node("named", part, whole, *ends, data=("slice",))
 
 

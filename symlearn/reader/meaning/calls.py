@@ -10,17 +10,8 @@ from ..syntax.tree import Node, called, free_keys, key, spelled, symbol, tree
 from . import sets
 from .facts import Fact, name_of, variable_name
 from .reading import RULES, Reading, Revised, described
-from .symbols import (
-    definition_of,
-    guessed_sort,
-    indices_of,
-    is_declared,
-    label_arguments,
-    sort_of,
-    unfolding,
-    uninterpreted,
-    want_matrix,
-)
+from .sorts import guessed_sort, is_declared, sort_of, unfolding, uninterpreted, want_matrix
+from .symbols import definition_of, indices_of, label_arguments
 
 _MOMENTS = {"E": "E", "P": "P", "\\mathbf{E}": "E", "\\mathbf{P}": "P"}
 _USUAL = {"f", "g", "\\ell", "\\Gamma", "\\Phi", "\\mathcal{L}", "\\mathcal{O}", "O", "o"}
@@ -72,9 +63,9 @@ def as_factors(r: Reading, call: Node) -> list[Node] | None:
         return None
     if call.text == "tight":
         raise Unreadable(f"it is not plain whether the bracket after {key(name)} belongs with it: add brackets")
-    if not r.known.about(key(name)) and key(name) not in r.usage.bare and name not in r.bound:
-        if not r.known.facts or key(name) in ("h", "\\phi", "\\psi", "F", "G", "H", "L", "J"):
-            r.doubt(f"{key(name)} is read as a factor, and may be a function", f"{key(name)} \\in \\mathbb{{R}}")
+    is_unknown = not r.known.about(key(name)) and key(name) not in r.usage.bare and name not in r.bound
+    if is_unknown and not r.known.annotated:
+        r.doubt(f"{key(name)} is read as a factor, and may be a function", f"{key(name)} \\in \\mathbb{{R}}")
     return list(call.args)
 
 
@@ -159,7 +150,7 @@ def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], bracket: No
         r.use(fact)
         raise IllTyped(f"{fact.name} takes {_counted(len(fact.parameters))}, but is given {len(bracket.args)}")
     given = dict(zip(fact.parameters, (argument(r, part) for part in bracket.args), strict=True))
-    for slot, term in given.items():
+    for slot in given:
         if slot.op == "call" and slot not in bracket.args or key(slot)[-1:] in ("_", "^") and slot not in bracket.args:
             r.doubt(f"{fact.text} is taken to hold for any argument")
     # A predictor that depends on the data is held fixed under the expectation that defines its risk.

@@ -9,7 +9,7 @@ from ..errors import Unreadable
 from ..syntax.tree import Node, key, symbol, tree
 from .calls import applied
 from .reading import RULES, Reading
-from .symbols import is_capital, is_declared, letter, uninterpreted
+from .sorts import is_capital, is_declared, letter, uninterpreted
 
 
 def _randomised(r: Reading, *terms: Term) -> None:
@@ -21,7 +21,7 @@ def _randomised(r: Reading, *terms: Term) -> None:
         if name in r.origins and not name.random and name.data[0][0] != "#"
         if not r.known.about(r.origins[name], "constant", "function", "class")
         if name.sort.kind != "function" or name.sort.parts[0] == INT
-        if name.sort != INT or name not in r.open and not name.data[0] in "nmNdkij"
+        if name.sort != INT or name not in r.open and name.data[0] not in "nmNdkij"
     ]
     inside = [name for name in candidates if r.origins[name] not in r.usage.outside]
     capitals = [name for name in candidates if name in r.open and is_capital(r.origins[name])]
@@ -45,9 +45,8 @@ def event(r: Reading, written: Node) -> Term:
         return ~event(r, written.args[0])
     if written == symbol("\\Omega"):
         return TRUE
-    if written.op == "symbol" and not is_declared(r, written.text):
-        if written.text.endswith("^{\\mathrm{c}}") or written.text.startswith("\\bar{"):
-            raise Unreadable("write the complement of an event as A^c")
+    if written.op == "symbol" and written.text.startswith("\\bar{") and not is_declared(r, written.text):
+        return ~event(r, symbol(written.text[5:-1]))
     if written.op == "binder" and written.text in ("bigcup", "bigcap"):
         low, high = written.args[1], written.args[2]
         if low.text == "=" and high.op != "nothing":

@@ -73,7 +73,12 @@ def _chain(r: Reading, chain: Node) -> Term:
 def generalised(r: Reading, condition: Node) -> Term:
     """A fact about Z_i holds for every i."""
     letters = sorted(name for name in index_letters(condition) & free_keys(condition) if _is_dummy(r, name))
-    if not letters or condition.op == "is" and len(condition.args) == 1 and condition.text in _OF_SEQUENCES:
+    if (
+        not letters
+        or condition.op == "is"
+        and condition.text in _OF_SEQUENCES
+        and (len(condition.args) == 1 or condition.text == "copies")
+    ):
         return r.condition(condition)
     indices = {symbol(name): r.fresh(symbol(name), INT) for name in letters}
     with r.binding(indices):
@@ -134,7 +139,10 @@ def _copies(r: Reading, subjects: list[Node]) -> Term:
 def _uncorrelated(r: Reading, subjects: list[Node]) -> Term:
     if len(subjects) == 1:
         z = _sequence(r, subjects[0])
-        unrelated = lambda i, j: node("ne", i, j) >> eq(node("covariance", apply(z, i), apply(z, j)), 0)  # noqa: E731
+
+        def unrelated(i: Term, j: Term) -> Term:
+            return node("ne", i, j) >> eq(node("covariance", apply(z, i), apply(z, j)), 0)
+
         return forall(INT, lambda i: forall(INT, lambda j: unrelated(i, j), "j"), "i")
     terms = [r.scalar(subject, "what is uncorrelated") for subject in subjects]
     return all_of(eq(node("covariance", one, other), 0) for at, one in enumerate(terms) for other in terms[:at])

@@ -61,6 +61,11 @@ class Knowledge:
     transposed: set[str] = field(default_factory=set)  # letters that have been written as vectors or matrices
     speaks_of_matrices: bool = False  # so that a capital letter may well be one
 
+    @property
+    def annotated(self) -> bool:
+        """Whether any comment is in force."""
+        return any(fact.origin == "comment" for facts in self.facts.values() for fact in facts)
+
     def about(self, name: str, *kinds: str) -> list[Fact]:
         """The newest first."""
         return [fact for fact in reversed(self.facts.get(name, ())) if not kinds or fact.kind in kinds]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...kernel.binding import apply, bind
-from ...kernel.build import TRUE, all_of, any_of, between, eq, for_range, forall
+from ...kernel.build import ONE, TRUE, all_of, any_of, between, eq, for_range, forall
 from ...kernel.functions import is_integer
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, node, variable
 from ...render.text import text
@@ -108,7 +108,7 @@ def element_sort(r: Reading, among: Node) -> Sort | None:
     members = r.known.latest(key(among), "class")
     if members and members.tree != NOTHING and members.tree.op != "chain":  # a subset
         return element_sort(r, r.use(members).tree)
-    return members and _mapping(r, r.use(members).tree)[1]
+    return _mapping(r, r.use(members).tree)[1] if members else None
 
 
 def _dimensions(exponent: Node, signed: bool) -> list[Node]:
@@ -174,11 +174,7 @@ def member(r: Reading, term: Term, among: Node) -> Term:
     if among.op in ("power", "transpose") and (sort := element_sort(r, among)):
         if term.sort != sort:
             raise Unreadable("the shape of a term is not that of the set that it is said to be in")
-        rows, columns = sort.shape
-        inside = lambda i: for_range(0, columns - 1, lambda j: member(r, node("entry", term, i, j), among.args[0]), "j")  # noqa: E731
-        if columns.op == "num" and columns.data == 1:
-            inside = lambda i: member(r, node("entry", term, i, 0), among.args[0])  # noqa: E731
-        return for_range(0, rows - 1, inside)
+        return _entries_in(r, term, among.args[0])
     if counting := _counting(among):
         low = r.integer(counting[0], "the start of a range")
         high = counting[1] and r.integer(counting[1], "the end of a range")
@@ -198,6 +194,17 @@ def member(r: Reading, term: Term, among: Node) -> Term:
     return (
         all_of([inside, member(r, term, whole.tree)]) if whole and whole.tree.op not in ("chain", "nothing") else inside
     )
+
+
+def _entries_in(r: Reading, matrix: Term, among: Node) -> Term:
+    rows, columns = matrix.sort.shape
+
+    def row(i: Term) -> Term:
+        if columns == ONE:
+            return member(r, node("entry", matrix, i, 0), among)
+        return for_range(0, columns - 1, lambda j: member(r, node("entry", matrix, i, j), among), "j")
+
+    return for_range(0, rows - 1, row)
 
 
 def _image(among: Node) -> Node | None:

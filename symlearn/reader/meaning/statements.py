@@ -14,7 +14,7 @@ from ...kernel.statement import Statement
 from ...kernel.terms import Sort, Term, node
 from ..errors import Unreadable
 from ..syntax.tree import Node, chain
-from . import analysis, blocks, chance, conditions, sets  # noqa: F401  Each adds its rules.
+from . import analysis, blocks, chance, conditions, functions, sets  # noqa: F401  Each adds its rules.
 from .facts import Fact, Knowledge, variable_name
 from .reading import Guesses, Reading, Revised, Trace
 from .usage import Usage, usage_of

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from ...kernel.binding import apply, bind
-from ...kernel.build import ONE, all_of, ite, zero
+from ...kernel.binding import apply, bind, fresh, transform
+from ...kernel.build import ONE, ZERO, all_of, ite, zero
 from ...kernel.terms import INT, Term, function_sort, node, variable
 from ..errors import Unreadable
 from ..syntax.tree import NOTHING, Node, bound_names, chain, free_keys, key, tree
 from . import sets
-from .arithmetic import cardinality
 from .calls import parameter_variable
 from .facts import index_letters
+from .functions import cardinality
 from .reading import Reading
+from .symbols import counted_from_zero
 
 _INDICES = ("i", "j", "k", "l", "\\ell")
 _REVERSED = {"\\ge": "\\le", ">": "<"}
@@ -73,6 +74,8 @@ def _nested(r: Reading, binder: Node, names: list[Node], links: list[Node]) -> T
         r.ranges[index] = low, high
     with r.binding({name: index}):
         body = _nested(r, binder, names[1:], links)
+    if high is not None and low is not None:
+        index, body, low, high = from_zero(index, body, low, high)
     function, op = bind(index, body, key(name)), "sum" if binder.text == "sum" else "product"
     if high is None and (binder.args[2].op == "infinity" or low is not None):
         if op == "product":
@@ -80,6 +83,16 @@ def _nested(r: Reading, binder: Node, names: list[Node], links: list[Node]) -> T
         return node("series", function, ONE if low is None else low)
     high = _unstated_end(r, name, index) if high is None else high
     return node(op, function, ONE if low is None else low, high)
+
+
+def from_zero(index: Term, body: Term, low: Term, high: Term) -> tuple[Term, Term, Term, Term]:
+    """Count from 0 where the index only picks entries, which the kernel counts from 0."""
+    earlier = fresh(INT)
+    shifted = transform(body, lambda part, *_: earlier if part == index - 1 else None if index in part.free else part)
+    has_entries = any(part.op == "entry" and earlier in part.free for part in shifted.subterms())
+    if low != ONE or index in shifted.free or not has_entries:
+        return index, body, low, high
+    return earlier, shifted, ZERO, counted_from_zero(high)
 
 
 def _ends(

@@ -119,7 +119,7 @@ def notebook_tokens(text: str, file: str) -> Iterator[Token]:
     breaks = [found.start() for found in re.finditer("\n", text)]
     try:
         sources = [cell["source"] for cell in _located_json(text)["cells"] if cell["cell_type"] == "markdown"]
-        cells = [[source] if isinstance(source, str) else source for source in sources]
+        cells: list[list[Any]] = [[source] if isinstance(source, str) else source for source in sources]
         offsets = [[part.offset for part in cell for _ in part.removesuffix("\n").split("\n")] for cell in cells]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise DocumentError(f"{file} is not a Jupyter notebook of format 4: open and save it in Jupyter") from error

@@ -134,9 +134,12 @@ class Source:
                 if name.rstrip("*") == closing:
                     break
                 tokens += tokenise(f"\\end{{{name}}}", token.place)
-            elif text == "$" and (closing == "$" and not (depth > 0 and _within_text(tokens)) or self._second(closing)):
-                break
-            elif text == closing and text[0] == "\\":
+            elif (
+                text == closing
+                and text[0] == "\\"
+                or text == "$"
+                and (closing == "$" and not (depth > 0 and _within_text(tokens)) or self._second(closing))
+            ):
                 break
             elif text[0] == COMMENT:
                 yield self._plain(token)

@@ -209,3 +209,11 @@ def _signature(parser: Parser) -> Node:
         parser.refuse()
     mapping = parser.whole(Parser.condition)
     return tree("list", *(chain(name, ":", mapping) for name in names.args))
+
+
+def statements_in(atoms: Atoms) -> tuple[Node, ...]:
+    """None, if they cannot be parsed."""
+    try:
+        return parse_statements(atoms)
+    except Unreadable:
+        return ()

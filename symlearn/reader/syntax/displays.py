@@ -10,6 +10,7 @@ from .properties import properties
 
 _BLANK = ("tab", "gap", "space", "row")
 _JOINING = ("relation", "arrow")
+_QUANTIFIERS = (*FOR_ALL, *FOR_SOME)
 _PUNCTUATION = (",", ".", ";")
 _OPERATORS = ("+", "-", "\\cdot", "\\times", "/", "*", "\\cup", "\\cap", "\\pm")
 _CONNECTIVES = {"and", "or", "where", "with", "for", "if", "since", "so", "then", "s.t.", "such", "subject", "as", "by"}
@@ -145,6 +146,9 @@ def clauses(formula: Atoms, *, one_line: bool = False) -> list[Clause]:
         margin = piece.after("tab", "gap") and not piece.after("row")
         words = piece.words
         if words and logical and not (margin and piece.after("tab")) and all(map(_within_condition, words)):
+            current.atoms += [*piece.before, *piece.atoms]
+            continue
+        if logical and piece.after(",") and not words and any(atom.text in _QUANTIFIERS for atom in current.atoms):
             current.atoms += [*piece.before, *piece.atoms]
             continue
         said = [word for word in words if _within_condition(word) and word.text[:2] in ("is", "ar", "ex")]

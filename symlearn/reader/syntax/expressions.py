@@ -110,7 +110,7 @@ class Expressions(Cursor, ABC):
                 raise Unreadable("the double factorial is not read")
         return node
 
-    def _postfix(self, node: Node, change: "operators.Change") -> Node:
+    def _postfix(self, node: Node, change: operators.Change) -> Node:
         """In a(b)!, the sign is on the bracket if a turns out to be a factor."""
         return node._replace(args=(node.args[0], change(node.args[1]))) if node.op == "call" else change(node)
 
@@ -149,7 +149,7 @@ class Expressions(Cursor, ABC):
             return tree("grid", *(tree("list", *map(self.part, row)) for row in cells(atom.parts[0])))
         if atom.kind == "cases":
             return tree("cases", *(self._case(row) for row in cells(atom.parts[0])))
-        self.refuse("a value")
+        return self.refuse("a value")
 
     def part(self, atoms: Atoms) -> Node:
         return self.over(atoms).whole(Expressions.expression)
@@ -196,10 +196,8 @@ class Expressions(Cursor, ABC):
         return symbol("*") if self.peek(1).text == ")" and self.take("*") else self.nested(self.condition)
 
     def _barred(self) -> Node:
-        if self.peek().text == self.peek(1).text == "|" and self.peek(1).kind == "bar":
-            if norm := self.attempt(lambda: self._between("||")):
-                return norm
-        return self._between(self.peek().text)
+        is_doubled = self.peek().text == self.peek(1).text == "|" and self.peek(1).kind == "bar"
+        return is_doubled and self.attempt(lambda: self._between("||")) or self._between(self.peek().text)
 
     def _between(self, bar: str) -> Node:
         self.at += 1 + (bar == "||")

@@ -73,9 +73,9 @@ def _function(p: Expressions, atom: Atom) -> Node:
         argument, closing = p.fenced()
         if len(argument.args) > 1:
             raise Unreadable(f"{atom.text} takes one argument")
-        if closing.scripted and atom.text in ("log", "sin", "cos", "tan") and p.atoms[p.at - 1].below is None:
-            if argument.args[0].op != "symbol" or atom.text == "log" and spell(closing.above or ()) != "2":
-                raise Unreadable(f"in {atom.text}(x)^k it is not plain what is raised: add brackets")
+        is_plain = argument.args[0].op == "symbol" and spell(closing.above or ()) == "2"
+        if closing.above and atom.text in ("log", "sin", "cos", "tan") and not is_plain:
+            raise Unreadable(f"in {atom.text}(x)^k it is not plain what is raised: add brackets")
         node = scripted(p, tree("function", argument.args[0], *base, text=atom.text), closing)
     else:
         node = tree("function", _bare_argument(p, atom.text), *base, text=atom.text)

@@ -28,8 +28,8 @@ ARROWS = _spellings(
     r" | \impliedby \Leftarrow \Longleftarrow"
 )
 SIGNS = _spellings(
-    r"+ | - | \cdot \cdotp \bullet | * \ast \star | \times | / \div \slash | , | ; | : \colon | ! | . | \pm | \mp | \mid"
-    r" | \cup | \cap | \setminus \backslash | \top \intercal | \dagger \dag | \circ | \infty | \nabla | \partial"
+    r"+ | - | \cdot \cdotp \bullet | * \ast \star | \times | / \div \slash | , | ; | : \colon | ! | . | \pm | \mp"
+    r" | \mid | \cup | \cap | \setminus \backslash | \top \intercal | \dagger \dag | \circ | \infty | \nabla | \partial"
     r" | \dots \ldots \cdots \dotsc \dotsb \dotsm \hdots \vdots \ddots | \forall | \exists | \prime | \odot"
     r" | \emptyset \varnothing | \neg \lnot | \wedge \land | \vee \lor | \# | \otimes"
 )

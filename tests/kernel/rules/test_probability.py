@@ -137,7 +137,13 @@ def test_a_name_does_not_change_what_a_variable_determines(concludes):
         return node("named", meaning, *written, data=("group",))
 
     given = independent(apply(named(SEQUENCE, W), i), named(Y))
-    for left, condition in [(Z(i), TRUE), (named(Z(named(i)), X), TRUE), (W, FALSE), (Z(j), FALSE), (named(X, Z(i)), FALSE)]:
+    for left, condition in [
+        (Z(i), TRUE),
+        (named(Z(named(i)), X), TRUE),
+        (W, FALSE),
+        (Z(j), FALSE),
+        (named(X, Z(i)), FALSE),
+    ]:
         both = independent(left, Y) & independent(Y, left)
         concludes(independence.independent_functions(assume(given), left, Y), provided(condition, both), given)
 

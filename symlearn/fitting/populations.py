@@ -1,0 +1,49 @@
+"""What samples are drawn from: rows of data, or a named distribution."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..kernel.errors import SymlearnError
+from ..language import ApproximationError, BayesRisk, Distribution, HypothesisClass, Loss, Risk, Translator
+from ..learning import closed_form
+from ..sampling.described import description
+from ..sampling.errors import BadValue
+from ..sampling.scope import plain
+from ..sampling.setting import Setting
+from .decomposition import Errors
+
+
+def rows_of(source: object, weights: Any) -> tuple[Any, Any, Any]:
+    """The inputs, labels and weights. A density becomes a fine grid, and noise two equally likely values."""
+    if isinstance(source, tuple) and len(source) == 2:
+        return source[0], source[1], weights
+    if not isinstance(source, Distribution) or source.law is None:
+        raise BadValue(
+            f"examples cannot be drawn from {source!r:.60}: pass a pair (X, y), "
+            "or use Distribution.table, .mixture or .regression"
+        )
+    if weights is not None:
+        raise BadValue(f"{source} has its own probabilities: leave out weights=")
+    translator = Translator()
+    family = tuple(map(translator.term, source.example))
+    facts = tuple(map(plain, translator.implicit(*family)))
+    if unknown := sorted({str(name) for fact in facts for name in fact.free if not name.random}):
+        raise BadValue(f"{source} has the parameters {', '.join(unknown)}: make it with numbers for them")
+    with np.errstate(all="ignore"):
+        law = (spelled := description(facts, family)) and spelled.law(family, Setting({}).scope())
+    if law is None:
+        raise BadValue(f"the law of {source} could not be tabulated: pass a sample of it, as a pair (X, y)")
+    return law.columns[0], law.columns[1], law.weights
+
+
+def with_closed_forms(errors: Errors, hypotheses: HypothesisClass, loss: Loss, source: Distribution) -> Errors:
+    risk = Risk(loss, source)
+    for name, quantity in (("bayes", BayesRisk(risk)), ("approximation", ApproximationError(hypotheses, risk))):
+        with suppress(SymlearnError):
+            errors = replace(errors, **{name: replace(getattr(errors, name), exact=closed_form(quantity).value)})
+    return errors

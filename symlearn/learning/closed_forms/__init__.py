@@ -1,0 +1,1 @@
+"""Risks and best predictors under a named distribution. SymPy proposes them, and mpmath must agree."""

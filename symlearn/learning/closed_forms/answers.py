@@ -1,0 +1,108 @@
+"""A closed form, in each case of the parameters, with how far it was checked."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+from mpmath import mp
+
+from ... import language as sl
+from ...checking.errors import CannotCompute
+from ...language.kinds import REALS, Expression, kind_of, tag
+from ...language.node import exact, expression
+from ...language.variables import unused
+from ...status import Status
+from ..answer import ClosedForm
+from .forms import tidy
+from .parameters import Parameters
+from .population import x, y
+from .quadrature import DIGITS, Numbers
+from .working import Working
+
+SETTINGS = 3  # of the parameters, for each case
+
+
+def _distribution(expr: Expression) -> sl.Distribution:
+    found = expr.atoms(sl.Distribution)
+    if len(found) != 1:
+        raise sl.InvalidExpression(f"a closed form is under one distribution, but {expr} has {len(found)}")
+    distribution: sl.Distribution = found.pop()
+    if distribution.law is None:
+        raise sl.InvalidExpression(
+            f"{distribution} is arbitrary, so nothing under it has a closed form: make it with Distribution.table, "
+            ".mixture or .regression"
+        )
+    return distribution
+
+
+def _by_case(cases: Sequence[Parameters], values: Sequence[Expression]) -> Expression:
+    """None if no case has a value. Otherwise a case without one has no branch."""
+    branches: dict[Expression, list[Expression]] = {}
+    for case, value in zip(cases, values, strict=True):
+        branches.setdefault(value, []).append(_condition(case.case))
+    if len(branches) == 1:
+        return values[0]
+    return sp.Piecewise(*((value, sp.Or(*when)) for value, when in branches.items() if value is not None))
+
+
+def _condition(relations: list[Expression]) -> Expression:
+    """With a ≤ b and a < b as the latter, and a ≤ b and a ≥ b as a = b."""
+    return sp.And(*relations).simplify() if len(relations) > 1 else sp.And(*relations)
+
+
+def _settings(case: Parameters, working: Working, value: Expression) -> int:
+    """At how many settings of the parameters the numbers agree. They must at all that are tried."""
+    instances = case.instances(SETTINGS)
+    for values in instances:
+        with mp.workdps(DIGITS):
+            numbers = Numbers(working.population, values)
+            try:
+                agrees = all(check(numbers) for check in working.checks)
+            except (ZeroDivisionError, TypeError, ValueError):  # an integrand has no real value somewhere
+                agrees = False
+        if not agrees:
+            place = " at " + ", ".join(f"{symbol} = {number}" for symbol, number in values.items()) if values else ""
+            raise CannotCompute(
+                f"SymPy proposes {value}, but the numbers do not bear it out{place}: a mean may be infinite, or a "
+                "hypothesis on the parameters may be missing from given="
+            )
+    return len(instances)
+
+
+def closed_form(quantity: object, given: Sequence[object]) -> ClosedForm:
+    expr = expression(quantity)
+    distribution, is_function = _distribution(expr), tag(kind_of(expr)) == "function"
+    assert distribution.law is not None
+    facts = [*distribution.law.conditions, *(exact(expression(fact)) for fact in given if fact is not sp.true)]
+    if sp.false in facts:
+        raise sl.ContradictoryHypotheses("a hypothesis is false, so drop or mend it")
+    symbols = {s for part in (expr, *facts) for s in part.free_symbols if type(s) in (sp.Symbol, sp.Dummy)}
+
+    def work(known: Parameters) -> tuple[Working, Expression]:
+        working = Working(distribution, known)
+        value = working.applied(expr, x) if is_function else tidy(working.plain(expr))
+        if y in value.free_symbols or value.has(sl.RandomVariable) or (x in value.free_symbols and not is_function):
+            raise sl.InvalidExpression(f"{expr} is random, and has no closed form: take its mean with E")
+        return working, value
+
+    cases, results = zip(*Parameters(facts, symbols).by_cases(work), strict=True)
+    counts = [_settings(case, *result) for case, result in zip(cases, results, strict=True)]
+    optima = [working.optimum for working, _ in results]
+    letter = unused("x", REALS, *symbols)
+
+    def function(body: Expression) -> Expression:
+        return None if body is None or body.has(sp.oo, -sp.oo) else sp.Lambda(letter, body.xreplace({x: letter}))
+
+    value = _by_case(cases, [value for _, value in results])
+    method = "mpmath's " + ("sums" if results[0][0].population.finite else "quadrature")
+    where = f" at {sum(counts)} settings of the parameters" if symbols else ""
+    status, reason = Status.TESTED, f"SymPy worked it out, the kernel did not check it, and it agrees with {method}{where}"
+    if not all(counts):
+        lacking = sp.And(*cases[counts.index(0)].facts)
+        status, reason = Status.UNKNOWN, f"SymPy worked it out, and no values with {lacking} were found to test it at"
+    return ClosedForm(
+        function(value) if is_function else value.xreplace({x: letter}),
+        status,
+        reason,
+        function(_by_case(cases, [best and best.predictor for best in optima])),
+        _by_case(cases, [best and best.threshold for best in optima]),
+    )

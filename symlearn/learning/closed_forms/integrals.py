@@ -1,0 +1,75 @@
+"""SymPy's integrals, within a limit on its work."""
+
+import contextlib
+import itertools
+import sys
+from collections.abc import Iterator
+
+import sympy as sp
+
+from ...language.kinds import Expression
+from .forms import in_lowest_terms
+
+MAX_EVENTS = 3_000_000  # calls and returns: a few seconds' worth
+
+
+class _Spent(BaseException):
+    """Not an Exception, which SymPy would catch."""
+
+
+@contextlib.contextmanager
+def bounded_work() -> Iterator[None]:
+    """Leave the block quietly after so many calls, since SymPy has no time limit. A profiler switches this off."""
+    if sys.getprofile() is not None:
+        yield
+        return
+    events = itertools.count()
+
+    def count(*_: object) -> None:
+        if next(events) > MAX_EVENTS:
+            raise _Spent
+
+    with contextlib.suppress(_Spent):
+        sys.setprofile(count)
+        try:
+            yield
+        finally:
+            sys.setprofile(None)
+
+
+def bell(density: Expression, x: Expression) -> tuple[Expression, Expression] | None:
+    """The mean and standard deviation, if the density is a multiple of a normal one."""
+    shape = density.as_independent(x, as_Add=False)[1]
+    exponent = shape.args[0].as_poly(x) if isinstance(shape, sp.exp) else None
+    if exponent is None or exponent.degree() != 2:
+        return None
+    a, b, _ = exponent.all_coeffs()
+    return sp.cancel(-b / (2 * a)), sp.powdenest(sp.sqrt(sp.factor(-1 / (2 * a))), force=True)
+
+
+def integral(value: Expression, density: Expression, x: Expression, low: Expression, high: Expression) -> Expression:
+    """Of value · density. Where SymPy finds nothing, it stays an Integral."""
+    product, normal = value * density, bell(density, x)
+    if product.is_polynomial(x):
+        antiderivative = sp.Poly(product, x).integrate().as_expr()
+        return antiderivative.subs(x, high) - antiderivative.subs(x, low)
+    if normal and value.is_polynomial(x):
+        return _against_bell(value, density, x, (low, high), *normal)
+    with bounded_work(), contextlib.suppress(NotImplementedError, sp.PolynomialError):
+        if not (found := sp.integrate(product, (x, low, high))).has(sp.Integral, sp.Piecewise, sp.nan, sp.I):
+            return found
+    return sp.Integral(product, (x, low, high))
+
+
+def _against_bell(
+    value: Expression, density: Expression, x: Expression, ends: tuple[Expression, ...], mean: Expression, scale: Expression
+) -> Expression:
+    """In standard units, in which SymPy is quick."""
+    z = sp.Dummy("z", real=True)
+    height, total = sp.simplify(density.subs(x, mean) * scale), sp.S.Zero
+    low, high = (end if end.is_infinite else in_lowest_terms((end - mean) / scale) for end in ends)
+    for (k,), coefficient in sp.Poly(value.subs(x, mean + scale * z), z).terms():
+        antiderivative = sp.integrate(z**k * sp.exp(-(z**2) / 2), z)
+        left, right = (sp.limit(antiderivative, z, end) if end.is_infinite else antiderivative.subs(z, end) for end in (low, high))
+        total += coefficient * sp.expand_mul(height * (right - left), deep=False)
+    return total

@@ -1,0 +1,193 @@
+"""Why each hypothesis is there: drop it, and look for a counterexample."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, overload
+
+from ..checking.claims import TIMEOUT, require_timeout
+from ..checking.derivation import Derivation
+from ..checking.registry import catalogue, library
+from ..checking.theorem import Result
+from ..checking.verdict import Verdict
+from ..kernel.binding import bind, fresh, open_with, transform
+from ..kernel.statement import Statement
+from ..kernel.terms import Term, node
+from ..language.errors import InvalidExpression
+from ..language.translator import Translator, size_conventions
+from ..status import Status
+
+if TYPE_CHECKING:
+    from ..provers.citations import Lemma
+
+_REVERSED = {"ge": "le", "gt": "lt"}
+
+
+def _pieces(hypothesis: Term) -> list[Term]:
+    """Its conjuncts, also those under a ∀."""
+    if hypothesis.op == "and":
+        return [piece for part in hypothesis.args for piece in _pieces(part)]
+    if hypothesis.op == "implies":
+        return [hypothesis.args[0] >> piece for piece in _pieces(hypothesis.args[1])]
+    if hypothesis.op == "forall":
+        function = hypothesis.args[0]
+        x = fresh(function.data)
+        return [node("forall", bind(x, piece, function.hint)) for piece in _pieces(open_with(function, x))]
+    return [hypothesis]
+
+
+def _ascending(formula: Term) -> Term:
+    """So that X ≥ 0 and 0 ≤ X are one hypothesis."""
+
+    def turned(part: Term, *_: object) -> Term | None:
+        return node(_REVERSED[part.op], *map(_ascending, part.args[::-1])) if part.op in _REVERSED else None
+
+    return transform(formula, turned)
+
+
+def _text(formula: Term) -> str:
+    from ..render.text import text
+
+    return text(formula)
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """What becomes of a theorem without one hypothesis."""
+
+    hypothesis: Any  # a SymPy condition
+    text: str
+    verdict: Verdict
+
+    @property
+    def needed(self) -> bool | None:
+        """True if there is a counterexample without it, False if there is a proof, and None if neither was found."""
+        return True if self.verdict.status.is_fault else False if self.verdict else None
+
+    def __str__(self) -> str:
+        verdict = self.verdict
+        if verdict or verdict.statement is None:
+            return f"Without {self.text}: proved all the same"
+        return f"Without {self.text}: {_text(verdict.statement.claim)} is {verdict.status}\n    {verdict.reason}"
+
+
+class DropReport(Sequence[Dropped]):
+    """One entry for each hypothesis."""
+
+    def __init__(self, entries: Sequence[Dropped]) -> None:
+        self._entries = tuple(entries)
+
+    @overload
+    def __getitem__(self, place: int) -> Dropped: ...
+    @overload
+    def __getitem__(self, place: slice) -> Sequence[Dropped]: ...
+
+    def __getitem__(self, place: int | slice) -> Dropped | Sequence[Dropped]:
+        return self._entries[place]
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __repr__(self) -> str:
+        return "\n".join(map(str, self)) or "There is no hypothesis to drop."
+
+
+class _Subject:
+    """A theorem or a derivation, by its parts."""
+
+    def __init__(self, source: object, timeout: float, seed: int) -> None:
+        require_timeout(timeout)
+        found = catalogue[source] if isinstance(source, str) else source
+        if not isinstance(found, Result | Derivation):
+            raise InvalidExpression(
+                f"expected a theorem, its name or a Derivation, not {source!r}: "
+                "for a single claim, write Derivation(claim, given).holds()"
+            )
+        self.parts = found.parts if isinstance(found, Result) else (found,)
+        self.timeout, self.seed = timeout, seed
+
+    @cached_property
+    def hypotheses(self) -> dict[Term, tuple[Term, Translator]]:
+        """Each as it is written, with the translator of its part."""
+        found: dict[Term, tuple[Term, Translator]] = {}
+        for script in (part._script for part in self.parts):
+            statement = script.statement
+            fixed = size_conventions(statement.claim, *statement.given)
+            for piece in (piece for given in statement.given if given not in fixed for piece in _pieces(given)):
+                found.setdefault(_ascending(piece), (piece, script.translator))
+        return found
+
+    def named(self, hypothesis: object) -> list[Term]:
+        """The pieces that a condition is made of, or the one whose text has these words."""
+        texts = {key: _text(piece) for key, (piece, _) in self.hypotheses.items()}
+        if isinstance(hypothesis, str):
+            exact = [key for key, text in texts.items() if text == hypothesis]
+            keys = exact or [key for key, text in texts.items() if hypothesis in text]
+            if len(keys) > 1:
+                raise InvalidExpression(f"{hypothesis!r} could mean any of: {'; '.join(texts[key] for key in keys)}")
+        else:
+            expressions = [expr for part in self.parts for expr in part._script.expressions]
+            keys = list(map(_ascending, _pieces(Translator([*expressions, hypothesis]).condition(hypothesis))))
+        if not keys or not texts.keys() >= set(keys):
+            listed = "; ".join(texts.values()) or "none"
+            raise InvalidExpression(f"{hypothesis} is not a hypothesis that can be dropped here; those are: {listed}")
+        return keys
+
+    def without(self, keys: list[Term]) -> Verdict:
+        """The weakest verdict on the parts that had these hypotheses."""
+        from ..checking.inquiry import Inquiry, giving_up_after
+
+        deadline = time.monotonic() + self.timeout
+
+        def left() -> float:
+            return deadline - time.monotonic()
+
+        inquiries = [
+            Inquiry(weaker, library=partial(_knowing, part), seed=self.seed)
+            for part in self.parts
+            if (weaker := _weakened(part._script.statement, keys)) != part._script.statement
+        ]
+        for effort in (1, 2):
+            for inquiry in inquiries:
+                with giving_up_after(left() * 0.7 / len(inquiries)):
+                    inquiry.search.run(effort)
+                if inquiry.search.finding and inquiry.search.finding.status is Status.REFUTED:
+                    return inquiry.verdict()
+        if not any(inquiry.search.finding for inquiry in inquiries):
+            for done, inquiry in enumerate(inquiries):
+                inquiry.run(left() / (len(inquiries) - done))
+        faulty = [inquiry for inquiry in inquiries if inquiry.search.finding]
+        verdicts = (inquiry.verdict() for inquiry in faulty or inquiries)
+        return min(verdicts, key=lambda verdict: list(Status).index(verdict.status))
+
+    def each(self) -> Iterator[Dropped]:
+        for key, (piece, translator) in self.hypotheses.items():
+            yield Dropped(translator.sympy(piece), _text(piece), self.without([key]))
+
+
+def _knowing(part: Derivation) -> list[Lemma]:
+    """With the part itself, which settles the matter if its other hypotheses imply the one dropped."""
+    return [*part._lemmas(), *library()]
+
+
+def _weakened(statement: Statement, keys: list[Term]) -> Statement:
+    given = []
+    for hypothesis in statement.given:
+        pieces = _pieces(hypothesis)
+        kept = [piece for piece in pieces if _ascending(piece) not in keys]
+        given += [hypothesis] if kept == pieces else kept
+    return Statement(statement.claim, tuple(given))
+
+
+def drop(theorem: object, hypothesis: object, *, timeout: float = TIMEOUT, seed: int = 0) -> Verdict:
+    """The verdict on a theorem or derivation without one hypothesis, named by a condition or by words of its text."""
+    subject = _Subject(theorem, timeout, seed)
+    return subject.without(subject.named(hypothesis))
+
+
+def drop_each(theorem: object, *, timeout: float = TIMEOUT, seed: int = 0) -> DropReport:
+    """Drop the hypotheses one at a time, those that the symbols carry included. `timeout` is for each."""
+    return DropReport(list(_Subject(theorem, timeout, seed).each()))

@@ -1,0 +1,89 @@
+"""Reaching a goal from instances of theorems, with the least work on what the two share."""
+
+from collections.abc import Callable
+
+from ..kernel.rules import logic
+from ..kernel.terms import Term, variable
+from ..kernel.theorem import Theorem
+from .algebra import is_comparison, opaque, replace, whole_subterms
+from .context import LOCAL, Context
+from .decide import decide
+from .derived import attempt, backwards, first_of, follows, instantiate, need, right
+from .events import no_likelier
+
+Finish = Callable[[Context, Term, list[Theorem]], Theorem]
+
+
+def with_facts(context: Context, goal: Term, facts: list[Theorem], finish: Finish) -> Theorem:
+    """Where a fact's condition fails, the goal must be proved without it."""
+    sure = [fact for fact in facts if fact.conclusion.op != "implies" or fact.conclusion == goal]
+    if sure and (theorem := attempt(finish, context, goal, sure)):
+        return theorem
+
+    conditionals = [fact for fact in facts if fact not in sure]
+
+    def by_its_condition(conditional: Theorem) -> Theorem:
+        condition = conditional.conclusion.args[0]
+        consequence = logic.modus_ponens(conditional, logic.assume(condition))
+        if_so = with_facts(context.assuming(condition), goal, [*sure, consequence], finish)
+        otherwise, others = context.assuming(~condition), [fact for fact in facts if fact is not conditional]
+        applicable = [attempt(otherwise.use, fact) or fact for fact in others]
+        if_not = attempt(with_facts, otherwise, goal, applicable, finish) or otherwise.prove(goal, 2)
+        return logic.cases(condition, if_so, if_not)
+
+    return first_of(by_its_condition, conditionals[-1:])
+
+
+def as_written(context: Context, goal: Term, facts: list[Theorem]) -> Theorem:
+    """The goal from the facts, without working out the probabilities and means that they share."""
+    parts = list(context.having(*facts).own)
+    parts += [used for part in parts if part.conclusion != goal and (used := _detached(context, part))]
+    if same := next((part for part in (*facts, *parts) if part.conclusion == goal), None):
+        return same
+    need(is_comparison(goal))
+    ours, theirs = whole_subterms(goal), whole_subterms(*(part.conclusion for part in parts))
+    chances = [term for term in ours if term.op == "prob"]
+    tails = [part for part in parts if part.conclusion.op in ("le", "lt") and part.conclusion.args[0].op == "prob"]
+    if chances and tails and (theorem := attempt(_by_tail_bounds, context, goal, chances, tails)):
+        return theorem
+    hidden = [term for term in ours if term.op in ("prob", "expect", "product") and term in theirs]
+    need(hidden and set(chances) <= set(hidden))
+    names = {term: variable(f"{LOCAL} cited {k}", term.sort) for k, term in enumerate(hidden) if not term.random}
+    known = logic.conjoin(*parts)
+    general = context.prove(replace(known.conclusion >> goal, names), 1)
+    return logic.modus_ponens(instantiate(general, {name: term for term, name in names.items()}), known)
+
+
+def _detached(context: Context, fact: Theorem) -> Theorem | None:
+    """What an implication gives, once its left side is shown."""
+    return attempt(context.use, fact, 1) if fact.conclusion.op == "implies" else None
+
+
+def _by_tail_bounds(context: Context, goal: Term, chances: list[Term], tails: list[Theorem]) -> Theorem:
+    """Put a bound for each probability in the goal."""
+    bounds = [first_of(lambda tail, p=p: _bounded(context, p, tail), tails[::-1]) for p in chances]  # type: ignore[misc]
+    limits = {p: bound.conclusion.args[bound.conclusion.args[0] == p] for p, bound in zip(chances, bounds, strict=True)}
+    need(not any(part.op == "prob" and part in chances for part in whole_subterms(*limits.values())))
+    rest = replace(goal, limits)
+    proof = context.holds(rest) or context.prove(rest, 2)
+    return follows(goal, proof, *bounds, *(limit for limit in limits.values() if limit.op != "num"))
+
+
+def _bounded(context: Context, chance: Term, tail: Theorem) -> Theorem:
+    """P(A) ≤ c or 1 − c ≤ P(A), from P(B) ≤ c, if A or its opposite implies B."""
+    other, limit = tail.conclusion.args
+    if other == chance:
+        return tail
+    a, b = chance.args[0], other.args[0]
+
+    def through(choice: tuple[Term, Term]) -> Theorem:
+        event, claim = choice
+        normal = outcome.simplify(event >> b)
+        implied = backwards(normal, decide(outcome, right(normal)))
+        return follows(claim, tail, no_likelier(context, implied, a, b), chance, other, *opaque(limit))
+
+    outcome = context.any_outcome()
+    return first_of(
+        through,
+        [(a, chance <= limit), (~a, 1 - limit <= chance)],
+    )

@@ -1,0 +1,84 @@
+"""Finding a witness."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from ..kernel.binding import bind, open_with
+from ..kernel.build import ONE, ZERO, magnitude, total
+from ..kernel.polynomials import normal_form
+from ..kernel.rules import logic
+from ..kernel.terms import INT, REAL, Term, node
+from ..kernel.theorem import Theorem
+from .algebra import gap, is_comparison, plain, solve_linear, whole_subterms
+from .context import Context
+from .derived import attempt, first_of, in_order
+from .knowledge import instances, range_of
+from .matrices.relations import by_word
+
+MAX_WITNESSES = 10
+
+
+def prove_exists(context: Context, goal: Term, depth: int) -> Theorem:
+    x, scope = context.fresh(goal.args[0].data)
+    body = open_with(goal.args[0], x)
+    sources = (_solutions(body, x), _bounds(scope, body, x) if depth else (), _at_hand(context, goal, x, depth))
+    found = (value for value in chain(*sources) if value.sort.fits(x.sort) and x not in value.free)
+    candidates = list(dict.fromkeys(islice(found, MAX_WITNESSES)))
+
+    def at(level: int) -> Theorem:
+        return first_of(lambda value: context.use(logic.witness(goal, value), level), candidates)
+
+    return first_of(at, range(depth + 1))
+
+
+def _solutions(body: Term, x: Term) -> Iterator[Term]:
+    """Where an equation among the conditions holds."""
+    for part in plain(body).subterms(lambda part: part.op == "and"):
+        if part.op != "eq" or x not in part.free:
+            continue
+        if x.sort.scalar and is_comparison(part) and (value := attempt(solve_linear, gap(part), x)) is not None:
+            yield value
+        elif x.sort == part.args[0].sort and x.sort.shape and (slope := by_word(gap(part)).get((x,))) is not None:
+            yield normal_form(x - slope**-1 * gap(part))
+        elif part.args[0].op == part.args[1].op:
+            yield from _opposite(x, *part.args)
+
+
+def _opposite(x: Term, a: Term, b: Term) -> Iterator[Term]:
+    """What stands in one term where x stands in the other."""
+    if x in (a, b):
+        yield from (side for side in (a, b) if not side.loose)
+    elif a.op == b.op:
+        for ours, theirs in zip(a.args, b.args, strict=False):
+            yield from _opposite(x, ours, theirs) if x in ours.free | theirs.free else ()
+
+
+def _bounds(context: Context, body: Term, x: Term) -> Iterator[Term]:
+    """For x that bounds the values on a set: the sum of their sizes if it is a range, and what general facts give."""
+    if body.op != "forall" or body.args[0].args[0].op != "implies":
+        return
+    member, scope = context.fresh(body.args[0].data)
+    guard, order = open_with(body.args[0], member).args
+    if order.op != "le" or x not in order.args:
+        return
+    value = order.args[order.args[0] == x]
+    if ends := range_of(body):
+        yield (-1 if order.args[0] == x else 1) * node("sum", bind(member, magnitude(value), "i"), *ends)
+    inner = scope.assuming(guard)
+    terms = whole_subterms(value, *inner.known)
+    for fact in inner.facts_of("forall") if x.sort == REAL and member.sort.scalar else ():
+        for instance in instances(inner, fact, terms):
+            sides = instance.conclusion.args if is_comparison(instance.conclusion) else ()
+            if inner.normal(value) in map(inner.normal, sides):
+                yield from (side for side in sides if member not in side.free)
+
+
+def _at_hand(context: Context, goal: Term, x: Term, depth: int) -> Iterator[Term]:
+    """0, 1, the variables about, and numbers larger than them all."""
+    names = in_order(goal.free.union(*(formula.free for formula in context.known)))
+    fitting = [name for name in names if name.sort.fits(x.sort) and not (name.random and x.sort.scalar)]
+    yield from [ZERO, ONE] if x.sort.scalar else []
+    yield from sorted(fitting, key=lambda name: name.sort != x.sort)[:6]
+    if depth and x.sort in (INT, REAL):
+        large = total([2 * ONE, *(magnitude(name) for name in fitting if name in goal.free)])
+        yield from (large, -large)

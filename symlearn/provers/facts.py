@@ -1,0 +1,58 @@
+"""The forms in which a context keeps its facts."""
+
+from ..kernel.binding import fresh, open_with
+from ..kernel.build import all_of
+from ..kernel.definitions import definition
+from ..kernel.rules import logic
+from ..kernel.terms import Term, node
+from ..kernel.theorem import Theorem
+from .derived import follows, forwards, need
+
+_ABBREVIATIONS = ("named", "ge", "gt", "ne", "orthogonal", "symmetric", "apply")
+
+
+def restated(fact: Theorem) -> Theorem:
+    """The fact one step nearer to the form that the provers look for. Stuck if it is there."""
+    claim = fact.conclusion
+    if claim.op in _ABBREVIATIONS:
+        return forwards(logic.unfold(claim), fact)
+    if claim.op == "eq":
+        named = [side for side in claim.args if side.op in ("named", "apply") and _names_a_variable(side)]
+        need(named)
+        return forwards(logic.rewrite(claim, *map(logic.unfold, named)), fact)
+    need(claim.op == "not")
+    (denied,) = claim.args
+    if denied.op == "exists":
+        return _never(fact)
+    need(denied.op == "not")
+    return follows(denied.args[0], fact, denied.args[0])
+
+
+def _names_a_variable(term: Term) -> bool:
+    meaning = definition(term)
+    return meaning is not None and (meaning.args[0] if term.op == meaning.op == "apply" else meaning).op == "var"
+
+
+def _never(denial: Theorem) -> Theorem:
+    """∀x. φ → ¬ψ, from ¬∃x. φ ∧ ψ."""
+    (existence,) = denial.conclusion.args
+    x = fresh(existence.args[0].data)
+    body = open_with(existence.args[0], x)
+    *guards, last = body.args if body.op == "and" else (body,)
+    ranged = len(guards) > 2 and guards[0].op == guards[1].op == "le"
+    guard, rest = (guards[:2], all_of([*guards[2:], last])) if ranged else (guards, last)
+    claim = all_of(guard) >> ~rest if guard else node("not", rest)
+    return logic.generalise(follows(claim, denial, logic.witness(existence, x), *guards, last), x)
+
+
+def defines(formula: Term) -> tuple[Term, Term] | None:
+    """What the formula eliminates, and its value: a variable, or a function's value that is a conditional mean."""
+    if formula.op != "eq":
+        return None
+    for name, value in (formula.args, formula.args[::-1]):
+        if name.op == "apply" and value.op == "cond" and name.random and name.args[0].free.isdisjoint(value.free):
+            return name, value
+        usable = name.op == "var" and name not in value.free and value.sort.fits(name.sort)
+        if usable and (name.random or not value.random) and name.sort.kind not in ("bool", "tuple"):
+            return name, value
+    return None

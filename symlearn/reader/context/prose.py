@@ -1,0 +1,101 @@
+"""The inline formulas of one sentence, as far as they declare or describe symbols."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from ..errors import Unreadable
+from ..meaning.facts import Fact, name_of
+from ..meaning.usage import usage_of
+from ..source.passages import Passage
+from ..source.tokens import written
+from ..syntax.atoms import Atom, Atoms
+from ..syntax.conditions import families, is_condition, statements_in
+from ..syntax.displays import trimmed
+from ..syntax.tree import NOTHING, Node, free_keys
+from ..syntax.typesetting import atoms_of
+from .declarations import facts_of, is_declaration
+from .descriptions import Description, moment_named
+from .scopes import Scopes
+from .sentences import Mood, Sentence, mood_of
+
+_LONGEST_LIST = 12  # subjects of one description
+
+
+def atoms_in(formula: Passage) -> Atoms:
+    try:
+        return atoms_of(formula.tokens)
+    except Unreadable as error:
+        return (Atom("bad", str(error), formula.place),)
+
+
+def _subjects(statements: Iterable[Node]) -> list[Node]:
+    """What the words round a formula may be about."""
+    found: list[Node] = []
+    for statement in statements:
+        if not is_condition(statement):
+            found.append(statement)
+        elif statement.text == "=" and any(part.op == "dots" for part in statement.args[1].args):
+            found += statement.args[1].args  # S = (Z_1, ..., Z_m)
+        elif is_declaration(statement):
+            found += [side for side in statement.args[: 1 + (statement.args[0].op == "number")] if free_keys(side)]
+    return found
+
+
+class Prose:
+    def __init__(self, sentence: Sentence, scopes: Scopes) -> None:
+        self.sentence, self.scopes = sentence, scopes
+        self.atoms = {at: atoms_in(part) for at, part in enumerate(sentence.parts) if part.kind == "inline"}
+        self.statements = {at: statements_in(trimmed(atoms)) for at, atoms in self.atoms.items()}
+        self.subjects = {at: _subjects(statements) for at, statements in self.statements.items()}
+        self.variables: list[Node] = []  # those that the sentence has called random
+
+    def declare(self, at: int, mood: Mood) -> bool:
+        """Take a formula as facts, if that is all it is. True if nothing in it is left to check."""
+        statements, formula = self.statements[at], self.sentence.parts[at]
+        if not statements or not all(map(is_condition, statements)) or statements[0].text == "\\to":
+            return bool(statements)
+        is_list = statements[0].text == "=" and bool(self.subjects[at])
+        is_compound = mood.assumed and all(statement.op in ("binder", "and") for statement in statements)
+        is_concluded = mood.cue == "claim" and statements[0].text.split()[:1] not in (["\\in"], ["\\sim"], [":"])
+        if not (is_list or is_compound or all(map(is_declaration, statements)) and not is_concluded):
+            return False
+        said = Fact("", NOTHING, text=written(formula.tokens).rstrip(".,"), place=formula.place, origin="prose")
+        for fact in (fact for statement in statements if not is_list for fact in facts_of(statement, said)):
+            lasting = fact.kind != "condition" and (fact.kind != "type" or fact.tree.op in ("symbol", "power"))
+            self.scopes.add(fact, "" if lasting else mood.life)
+        return True
+
+    def _joins(self, at: int) -> bool:
+        """Whether a formula and the next are described together."""
+        both = self.subjects.get(at) and self.subjects.get(at + 1)
+        return bool(both) and self.sentence.words[at + 1].strip(" ,") in ("and", "")
+
+    def describe(self, at: int) -> None:
+        if not self.subjects[at] or self._joins(at):
+            return
+        sentence, first = self.sentence, at
+        while first > at - _LONGEST_LIST and self._joins(first - 1):
+            first -= 1
+        subjects = families([subject for k in range(first, at + 1) for subject in self.subjects[k]])
+        for subject in subjects:
+            self.scopes.known.called |= usage_of(subject).called
+        before, after = (" ".join(sentence.words[k].split()) for k in (first, at + 1))
+        shown = ", ".join(written(part.tokens) for part in sentence.parts[first : at + 1])
+        text = " ".join([*before.split()[-3:], shown, *re.split(r"[.,;:] ", after)[0].split()[:8]]).strip(" .,")
+        said = Fact("", NOTHING, text=text, place=sentence.parts[at].place, origin="prose")
+        if len(subjects) == len(self.variables) == 1 and name_of(subjects[0]):
+            named = moment_named(subjects[0], before, self.variables[0], said)
+            if named and not self.scopes.known.about(named.name, "definition"):
+                self.scopes.add(named)
+                return
+        following = next(iter(self.statements.get(at + 1, ())), None)
+        in_list = bool(re.search(r"\b[Ll]et\b", sentence.before(first)))
+        description = Description(subjects, before, after, following, in_list=in_list)
+        if description.takes_following:
+            self.subjects[at + 1] = []
+        mood = mood_of(sentence.before(first), display=False)
+        for fact in description.facts(said, concluded=mood.cue == "claim"):
+            self.variables += [fact.subject] * (fact.kind == "random" and fact.subject not in self.variables)
+            self.scopes.add(fact, mood.life * (fact.kind == "condition"))

@@ -1,0 +1,168 @@
+"""Powers, roots, norms and the named functions."""
+
+from __future__ import annotations
+
+import math
+from functools import reduce
+
+from ...kernel.binding import lam
+from ...kernel.build import ONE, exp, identity, log
+from ...kernel.terms import INT, Term, node, num, variable
+from ...render.text import text
+from ..errors import Unreadable
+from ..syntax.tree import Node, key, symbol, tree
+from .arithmetic import matrix_product, square
+from .reading import RULES, Reading
+from .sorts import is_declared, unfolding, want_matrix
+
+MAX_DIGITS = 10_000  # of a power or a factorial of numbers
+_MAX_MATRIX_POWER = 8
+
+
+def _size(term: Term) -> float:
+    """About how many digits a term made of numbers has. 0 for any other."""
+    if term.free or term.loose:
+        return 0
+    if term.op == "num":
+        return math.log10(max(abs(term.data.numerator), term.data.denominator))
+    if term.op in ("pow", "exp", "factorial"):
+        exponent = 10 ** min(_size(term.args[-1]), 20)
+        return exponent * (0.43 if term.op == "exp" else _size(term.args[0]))
+    return sum(map(_size, term.args))
+
+
+def _bounded(term: Term) -> Term:
+    if _size(term) > MAX_DIGITS or term.op == "pow" and _size(term.args[1]) > math.log10(MAX_DIGITS) + 2:
+        raise Unreadable(f"a power or factorial is too large: the limit is a number of {MAX_DIGITS:,} digits")
+    return term
+
+
+def _power(r: Reading, power: Node) -> Term:
+    base, above = power.args
+    if key(base) and any(fact.subject == power for fact in r.known.about(key(base), "definition")):
+        fact = next(fact for fact in r.known.about(key(base), "definition") if fact.subject == power)
+        with unfolding(r, fact, {}):
+            return r.term(fact.tree)
+    lower, exponent = r.value(base), r.scalar(above, "an exponent")
+    if lower == exp(1) and base.op == "symbol":
+        return _bounded(exp(exponent))
+    if lower.sort.scalar:
+        return _bounded(lower**exponent)
+    if exponent.op != "num" or exponent.sort != INT or abs(exponent.data) > _MAX_MATRIX_POWER:
+        raise Unreadable(f"a matrix is raised only to an integer from -{_MAX_MATRIX_POWER} to {_MAX_MATRIX_POWER}")
+    if lower.sort.shape[1] == ONE and exponent.data == 2:
+        raise Unreadable(f"the square of the vector {text(lower)} is not read: write its norm")
+    square(r, lower, "a power is taken of")
+    factor = node("inverse", lower) if exponent.data < 0 else lower
+    return matrix_product([factor] * int(abs(exponent.data))) if exponent.data else identity(lower.sort.shape[0])
+
+
+def _transpose(r: Reading, transposed: Node) -> Term:
+    term = r.value(transposed.args[0])
+    is_letter = symbol("T") in r.bound or is_declared(r, "T") or "T" in r.usage.bare
+    if term.sort.scalar and transposed.text == "T" and (is_letter or transposed.args[0] == symbol("e")):
+        return _power(r, tree("power", transposed.args[0], symbol("T")))
+    if term.sort.scalar:
+        want_matrix(r, term)
+        if transposed.text == "T" and not any(part.sort.kind == "matrix" for part in term.subterms()):
+            raise Unreadable(f"the T on the number {text(term)} may be a power or a transpose: declare T")
+        return term
+    return term.T
+
+
+def _dagger(r: Reading, daggered: Node) -> Term:
+    term = r.value(daggered.args[0])
+    if term.sort.scalar and daggered.text == "+":
+        return node("max", term, 0)
+    if term.sort.scalar:
+        want_matrix(r, term)
+    return node("pinv", term)
+
+
+def _root(r: Reading, root: Node) -> Term:
+    radicand = r.value(root.args[0])
+    if not radicand.sort.scalar:
+        raise Unreadable("the root of a vector or matrix is not read")
+    degree = r.scalar(root.args[1], "the degree of a root") if root.args[1:] else num(2)
+    if degree != num(2):
+        r.doubt("a root of a negative number is taken to have no value")
+    return radicand ** (num(1 / degree.data) if degree.op == "num" and degree.data else degree**-1)
+
+
+def _function(r: Reading, function: Node) -> Term:
+    name = function.text
+    if name in ("tr", "det", "rank"):
+        term = r.value(function.args[0])
+        if term.sort.scalar:
+            want_matrix(r, term)
+        if term.sort.scalar and name != "rank":
+            return term
+        return node(name.replace("tr", "trace"), term if name == "rank" else square(r, term, f"{name} is taken of"))
+    terms = [r.value(argument) for argument in function.args]
+    if not all(term.sort.scalar for term in terms):
+        raise Unreadable(f"{name} of a vector or matrix is not read")
+    if name in ("max", "min"):
+        if len(terms) == 1:
+            raise Unreadable(f"{name} has one argument and no range")
+        return reduce(lambda first, second: node(name, first, second), terms)
+    if name == "tan":
+        return node("sin", terms[0]) / node("cos", terms[0])
+    if terms[1:] and terms[1] != exp(1):
+        return log(terms[0]) / log(terms[1])
+    return _bounded(node(name, terms[0])) if name == "exp" else node(name, terms[0])
+
+
+def _bars(r: Reading, bars: Node) -> Term:
+    inner = bars.args[0]
+    if bars.text == "|" and inner.op == "symbol" and is_set(r, inner.text):
+        return cardinality(r, inner)
+    term = r.value(inner)
+    if term.sort.scalar:
+        if bars.text != "|":
+            want_matrix(r, term)
+        return node("abs", term)
+    is_vector, which = ONE in term.sort.shape, bars.text.removeprefix("\\|")
+    if bars.text == "|":
+        return node("norm", term) if is_vector else node("det", square(r, term, "the determinant is taken of"))
+    if which in ("op", "2") and not is_vector:
+        return node("opnorm", term)
+    if which in ("1", "inf"):
+        if not is_vector or term.sort.shape[1] != ONE:
+            raise Unreadable("the 1-norm and the ∞-norm are read only of a column")
+        entries = lam(INT, lambda i: node("abs", node("entry", term, i, 0)), "i")
+        last = term.sort.shape[0] - 1
+        if which == "1":
+            return node("sum", entries, 0, last)
+        return node("sup", entries, lam(INT, lambda i: (i >= 0) & (i <= last), "i"))
+    if not which and not is_vector:
+        r.doubt(f"the norm of the matrix {text(term)} is read as Frobenius's: write _F or _2")
+    return node("opnorm" if which == "op" else "norm", term)
+
+
+def is_set(r: Reading, name: str) -> bool:
+    return bool(r.known.about(name, "class")) or name.startswith("\\mathcal") and not is_declared(r, name)
+
+
+def cardinality(r: Reading, among: Node) -> Term:
+    size = variable(f"|{among.text}|", INT)
+    r.trace.names.add(among.text)
+    r.trace.assumed[node("ge", size, 1)] = f"{among.text} is finite and not empty"
+    return size
+
+
+def _binomial(r: Reading, binomial: Node) -> Term:
+    top, bottom = (r.integer(part, "an argument of a binomial coefficient") for part in binomial.args)
+    _bounded(node("factorial", top))
+    return node("binomial", top, bottom)
+
+
+RULES.update(
+    factorial=lambda r, of: _bounded(node("factorial", r.integer(of.args[0], "the argument of a factorial"))),
+    power=_power,
+    transpose=_transpose,
+    dagger=_dagger,
+    root=_root,
+    binomial=_binomial,
+    function=_function,
+    bars=_bars,
+)

@@ -1,0 +1,159 @@
+"""The sort of a letter: as declared, or else as its use suggests."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ...kernel.binding import apply
+from ...kernel.build import ONE
+from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, node, num, variable
+from ..errors import IllTyped, Unreadable
+from ..syntax.tree import Node, key, spelled
+from . import sets
+from .facts import Fact, variable_name
+from .reading import Reading, Revised
+from .usage import usage_of
+
+DECLARING = ("type", "function", "class", "event", "definition")
+
+
+def letter(name: str) -> str:
+    """Without its fonts, accents and scripts."""
+    found = re.match(r"(?:\\\w+\{)*(\\?[^\W_]+)", name)
+    return found[1] if found else name
+
+
+def is_capital(name: str) -> bool:
+    return letter(name).lstrip("\\").istitle() and ("\\mathrm" not in name[:8] and "\\mathcal" not in name[:9])
+
+
+def is_declared(r: Reading, name: str) -> bool:
+    return name in r.known.variables or r.known.latest(name, *DECLARING) is not None
+
+
+def suspected_shape(r: Reading, name: str) -> str | None:
+    """vector or matrix, for a letter that has no declaration."""
+    if name in r.guesses.shapes:
+        return r.guesses.shapes[name] or None
+    if said := r.known.latest(name, "vector", "matrix"):
+        return r.use(said).kind
+    shape = "matrix" if is_capital(name) else "vector"
+    if any(
+        {"<", ">", "\\le", "\\ge"} & set(fact.tree.text.split()) and name in map(key, fact.tree.args)
+        for fact in r.known.about(name, "condition")
+    ):
+        return None
+    if name in r.usage.transposed:
+        return shape
+    if r.guesses.shapes.get("") == "":  # the reading with the looser signs has failed
+        return None
+    bold = "\\mathbf" in name.partition("_")[0] and name[-1] != "_"
+    among_matrices = (
+        is_capital(name) and bool(r.usage.transposed or r.known.speaks_of_matrices) and letter(name) not in "NTK"
+    )
+    return shape if bold or name in r.known.transposed or among_matrices and name[-1] != "_" else None
+
+
+def sort_of(r: Reading, name: str, subject: Node | None = None) -> Sort | None:
+    """Of the values of a letter or a sequence, if a fact gives it."""
+    for fact in r.known.about(name, "type", "event"):
+        if fact.kind == "event":
+            r.use(fact)
+            return BOOL
+        if is_particular(fact) and fact.subject != subject:
+            continue
+        with unfolding(r, fact, {}):
+            sort = sets.element_sort(r, fact.tree)
+        if sort is not None:
+            return sort
+    return None
+
+
+def is_particular(fact: Fact) -> bool:
+    """W_1 and W_2 may have shapes of their own."""
+    indices = fact.subject.args[1:] if fact.subject.op in ("lower", "upper") else ()
+    return bool(indices) and all(index.op == "number" for index in indices) and fact.tree.op == "power"
+
+
+def guessed_sort(r: Reading, name: str) -> Sort:
+    if name in r.guesses.events:
+        return BOOL
+    if name in r.guesses.integers:
+        return INT
+    if name in r.guesses.functions:
+        return r.guesses.functions[name]
+    shape = suspected_shape(r, name)
+    if shape is None:
+        return REAL
+    sizes = "d" if shape == "vector" else "m \\times d"
+    r.doubt(f"the shape of {spelled(name)} is not stated", f"{spelled(name)} \\in \\mathbb{{R}}^{{{sizes}}}")
+    label = re.sub(r"[^A-Za-z0-9]+", "", name.replace("\\mathbf", "b").replace("_", "i").replace("^", "k"))
+    rows = r.size(f"rows{label}")
+    return matrix_sort(rows, ONE if shape == "vector" else r.size(f"cols{label}"))
+
+
+def free_variable(r: Reading, name: str, indices: int = 0, subject: Node | None = None) -> Term:
+    """The variable for a letter, or for a sequence with so many indices."""
+    r.trace.names.add(name)
+    if name in r.known.variables:
+        return r.known.variables[name]
+    declared = sort_of(r, name, subject)
+    sort = declared or guessed_sort(r, name)
+    for _ in range(indices):
+        sort = function_sort(INT, sort)
+    random = r.known.latest(name, "random", "event")
+    if random:
+        r.use(random)
+    elif name in r.guesses.random:
+        r.doubt(f"{spelled(name)} is taken to be random", f"{spelled(name)} random")
+    is_random = bool(random) or name in r.guesses.random or name in r.guesses.events
+    term = variable(name if name in r.guesses.apart else variable_name(name), sort, random=is_random)
+    if r.origins.get(term, name) != name:  # x_i beside x^{(i)}
+        r.guesses.apart.add(max(name, r.origins[term], key=lambda either: "^" in either[-2:]))
+        raise Revised
+    r.origins[term] = name
+    if declared is None:
+        r.open.add(term)
+        if sort == INT:
+            r.trace.assumed[node("ge", term, 1)] = f"{name} is a positive integer, by its use"
+    return term
+
+
+@contextmanager
+def unfolding(r: Reading, fact: Fact, values: dict[Node, Term]) -> Iterator[None]:
+    """Read the tree of a fact in place of its subject."""
+    if fact in r.unfolding:
+        raise Unreadable(f"{spelled(fact.name)} is defined by means of itself")
+    r.trace.names.add(r.use(fact).name)
+    usage = r.usage
+    r.notice(usage_of(fact.tree))
+    r.unfolding.append(fact)
+    try:
+        with r.binding(values):
+            yield
+    except IllTyped as error:
+        raise Unreadable(f"{fact.text} (line {fact.place.line}) is ill-typed: {error}") from error
+    finally:
+        r.usage = usage
+        r.unfolding.pop()
+
+
+def uninterpreted(r: Reading, name: str, arguments: list[Term], result: Sort = REAL) -> Term:
+    """A function of which nothing is known, at these arguments."""
+    sort, r.trace.opaque = result, True
+    for argument in reversed(arguments):
+        sort = function_sort(REAL if argument.sort == INT else argument.sort, sort)
+    return apply(variable(name, sort), *arguments)
+
+
+def want_matrix(r: Reading, term: Term) -> None:
+    """Take the undeclared letter that can make a scalar term a vector or matrix for one, if there is such a letter."""
+    if term.op in ("add", "mul", "expect", "apply", "sum", "lambda") or term.op == "pow" and term.args[1] == num(-1):
+        parts = term.args[::-1] if term.op == "mul" else term.args if term.op == "add" else term.args[:1]
+        for part in parts:
+            want_matrix(r, part)
+    elif term in r.open and term.sort in (REAL, function_sort(INT, REAL)) and r.origins[term] not in r.guesses.shapes:
+        r.guesses.shapes[r.origins[term]] = "matrix" if is_capital(r.origins[term]) else "vector"
+        raise Revised

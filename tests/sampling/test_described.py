@@ -1,0 +1,61 @@
+import pytest
+import sympy as sp
+from scipy import stats
+from sympy.stats import Cauchy, Exponential, Normal, Uniform
+
+import symlearn as sl
+from symlearn import Distribution, E, HypothesisClass, Loss, P, Risk
+
+half, p, mu = sp.S.Half, sp.Symbol("p", positive=True), sp.Symbol("mu", positive=True)
+table = Distribution.table({(0, 0): 0.4, (0, 1): 0.1, (1, 1): 0.5})
+biased = Distribution.table({(0, 0): p / 2, (0, 1): (1 - p) / 2, (1, 1): half})
+gaussians = Distribution.mixture({0: Normal("a", 99, 1), 1: Normal("b", 101, 1)}, {0: half, 1: half})
+shifted = Distribution.mixture({0: Normal("a", 0, 1), 1: Normal("b", mu, 1)}, {0: half, 1: half})
+cubic = Distribution.regression(lambda x: x**3, Uniform("x", -1, 1), noise=half)
+noiseless = Distribution.regression(lambda x: 2 * x, Exponential("x", 1))
+X, overlap = sl.RandomVariable("X"), stats.norm.cdf(-1)
+
+
+def zero_one(D):
+    return Risk(Loss.zero_one(), D)
+
+
+def squared(D):
+    return Risk(Loss.squared(), D)
+
+
+@pytest.mark.parametrize(
+    ("quantity", "value"),
+    [
+        (sl.BayesRisk(zero_one(table)), 0.1),
+        (sl.BayesRisk(zero_one(biased)), sp.Min(p, 1 - p) / 2),
+        (sl.BayesRisk(zero_one(gaussians)), overlap),
+        (sl.BestRisk(HypothesisClass.thresholds(), zero_one(gaussians)), overlap),
+        (zero_one(gaussians)(sl.BayesPredictor(zero_one(gaussians))), overlap),
+        (E(shifted.X), mu / 2),
+        (sl.ApproximationError(HypothesisClass.linear(), squared(cubic)), sp.Rational(4, 175)),
+        (squared(cubic)(sl.RegressionFunction(cubic)), 0.25),
+        (E(sl.EmpiricalRisk(Loss.squared(), sl.Sample(noiseless, 3))(lambda x: x)), 2),
+    ],
+    ids=lambda part: str(part)[:24],
+)
+def test_a_named_distribution_is_sampled_as_it_is_described(quantity, value):
+    sl.assert_consistent(sp.Eq(quantity, value), settings=2, trials=500)
+    assert sl.simulate(sp.Eq(quantity, 1.4 * value), settings=4, trials=500).violations
+
+
+def test_an_erm_learns_from_a_named_distribution():
+    L = sl.EmpiricalRisk(Loss.zero_one(), sl.Sample(gaussians, 20))
+    erm = sl.ERM(HypothesisClass.thresholds(), L)
+    (row,) = sl.assert_consistent(E(L(erm)) <= overlap, settings=1, trials=1000).rows[:1]
+    assert 0.08 < row.left < 0.13
+
+
+def test_probabilities_in_the_hypotheses_are_met():
+    given = [sp.Eq(P(sp.Eq(X, 3)), p), sp.Eq(P(sp.Eq(X, 0)), 1 - p)]
+    sl.assert_consistent(sp.Eq(sl.Var(X), 9 * p * (1 - p)), given, settings=4)
+
+
+def test_a_moment_that_the_distribution_lacks_is_named():
+    heavy = Distribution.regression(lambda x: x, Cauchy("x", 0, 1))
+    assert "is not finite" in str(sl.simulate(E(heavy.X**2) >= 0, settings=1))

@@ -1,0 +1,81 @@
+"""The quick part of the hunt for a false theorem, and proof that the hunt can find one."""
+
+import ast
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from symlearn.kernel import binding, measurability
+from symlearn.kernel.build import TRUE
+from symlearn.kernel.definedness import defined
+from symlearn.kernel.rules import independence, logic, probability, sums
+from symlearn.kernel.terms import OPERATORS
+from symlearn.kernel.theorem import RULES
+
+from . import reference
+from .grammar import Grammar
+from .hunt import chain, try_rule
+from .reference import COINS, MEANINGS, Model, Unknown
+from .uses import USES
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_no_model_refutes_a_rule(name):
+    counts = Counter()
+    for seed in range(200):
+        counts += try_rule(name, seed, models=3)
+        if counts["confirmed"] >= 20:
+            return
+    pytest.fail(f"only {counts['confirmed']} uses of {name} could be evaluated")
+
+
+def test_no_chain_of_rules_reaches_a_falsehood():
+    counts = sum(map(chain, range(4)), Counter())
+    assert counts["confirmed"] > 200 and counts["chained"] > 10
+
+
+FAULTS = {
+    "instantiate": (binding, "_placed", lambda value, frozen: value),
+    "generalise": (logic, "_require_arbitrary", lambda *_: None),
+    "certain": (probability, "require", lambda *_: None),
+    "take_out_known": (probability, "determined_by", lambda *_: TRUE),
+    "disjoint_blocks": (independence, "_reads_only", lambda *_: TRUE),
+    "independent_functions": (measurability, "function_of", lambda *_: TRUE),
+    "same_law": (independence, "require", lambda *_: None),
+    "split_at": (sums, "between", lambda *_: TRUE),
+    "swap_sums": (sums, "require", lambda *_: None),
+}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_planted_fault_is_found(monkeypatch, name):
+    monkeypatch.setattr(*FAULTS[name])
+    with pytest.raises(AssertionError, match="false in the models"):
+        for seed in range(300):
+            try_rule(name, seed)
+
+
+def test_a_formula_that_is_defined_does_not_depend_on_values_off_a_domain():
+    seen = Counter()
+    for seed in range(250):
+        grammar = Grammar(seed)
+        formula = grammar.formula() if seed % 2 else grammar.smooth(depth=3) > 0
+        models = [Model(seed, junk=junk) for junk in (-3, 0, 5)]
+        try:
+            has_value = models[0].value(defined(formula), (), COINS[0])
+            truths = {model.value(formula, (), COINS[0]) for model in models}
+        except Unknown:
+            continue
+        assert not has_value or len(truths) == 1, formula
+        seen[has_value, len(truths)] += 1
+    assert seen[True, 1] > 100 and seen[False, 2] > 5
+
+
+def test_the_reference_knows_every_operator_and_rule_but_no_kernel_code():
+    assert [op for op in OPERATORS if op not in MEANINGS and not hasattr(Model, f"_{op}")] == []
+    assert USES.keys() == RULES.keys()
+    imports = (
+        n for n in ast.walk(ast.parse(Path(reference.__file__).read_text("utf-8"))) if "Import" in type(n).__name__
+    )
+    assert not any("symlearn" in ast.unparse(statement) for statement in imports)
