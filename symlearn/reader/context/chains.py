@@ -16,6 +16,7 @@ from ..syntax.atoms import spell
 from ..syntax.tree import NOTHING, free_keys
 from . import doubts
 from .declarations import facts_of, obscured
+from .leniency import conventional, rounded
 from .links import Link, Setting, Side
 from .roles import classify
 from .steps import Step
@@ -69,7 +70,7 @@ def _read(links: list[Link], known: Knowledge) -> list[Read]:
     try:
         reads = settled(known, trees, partial(_read_all, links=links))
         if any(read.error and read.trace.doubts for read in reads):  # perhaps the bold letters were numbers
-            plainer = settled(known, trees, partial(_read_all, links=links), Guesses(shapes={"": ""}))
+            plainer = settled(known, trees, partial(_read_all, links=links), Guesses(plain=True))
             reads = min(reads, plainer, key=lambda found: sum(read.error is not None for read in found))
     except Unreadable as error:
         return [Read(error=error) for _ in links]
@@ -152,11 +153,20 @@ def _step(link: Link, read: Read, links: list[Link], setting: Setting) -> Step:
             known.add(replace(link.definition, kind="obscure"))
     elif link.role not in ("claim", "restatement"):
         step.status = "definition"
-        step.message = f"defines {spell(_head(link).atoms)}" if link.definition else f"a {link.role}, taken as given"
+        step.message = (
+            f"defines {spell(_head(link).atoms)}"
+            if link.definition
+            else "an assignment"
+            if link.sign.text == "\\gets"
+            else f"a {link.role}, taken as given"
+        )
     elif read.statement is None:
         step.status, step.message = "unknown", f"{_UNCHECKED.get(link.sign.text, link.sign.text)} is not checked"
     else:
         step.statement = read.statement
+        step.lenient = rounded(read.statement, link.trees) or (
+            None if known.annotated else conventional(read.statement)
+        )
         _weigh(step, link, read, len(links) == 1, setting)
     return step
 
@@ -187,6 +197,11 @@ def _weigh(step: Step, link: Link, read: Read, alone: bool, setting: Setting) ->
     near = f"{setting.near} {link.notes} {link.mark}"
     step.doubts += doubts.about_words(known, read.trace, read.terms[-1], near, setting.far, annotated=annotated)
     step.likeness = doubts.likeness(link.trees, read, near, alone=alone, annotated=annotated)
+    if not annotated:
+        new = {name for name in free_keys(link.right.tree) - known.unfolded(link.left.tree) if not known.about(name)}
+        step.likeness = step.likeness or doubts.unannotated_likeness(link, read.terms[-1], near, new, alone=alone)
+    if link.left.tree.op == "symbol" and link.right.tree.op == "add" and link.right.tree.args[0] == link.left.tree:
+        step.doubts += [Doubt("it may be an assignment: write \\gets")] * (link.sign.text == "=")
     if not setting.display or link.sign.kind != "relation" and not annotated:
         step.likeness = step.likeness or "it is stated in passing"
     if step.likeness and link.sign.text != "=" and not annotated:

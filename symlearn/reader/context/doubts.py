@@ -10,6 +10,7 @@ from ..meaning.facts import Fact, Knowledge, index_letters
 from ..meaning.reading import Doubt, Trace
 from ..meaning.statements import Read
 from ..syntax.tree import Node, bound_names, free_keys, key, spelled
+from .links import Link
 
 CHANCE = re.compile(
     r"independen\w+|uncorrelated|i\.?i\.?d\b|identically|unbiased|zero.mean|mean zero|cent(?:e?red)|gaussian|normally"
@@ -31,6 +32,11 @@ _CONDITIONAL = re.compile(
     re.IGNORECASE,
 )
 _RELYING = re.compile(r"\(reference\)|\b(?:plug\w*|substitut\w+|insert\w*|equations?|combining|by induction)\b", re.I)
+_EXPLAINING = re.compile(
+    r"\b(?:since|because|equat\w+|relation|property|us(?:e|es|ed|ing)|(?:is|are) (?!an? |the |\ufffc)\w+|by \w+)\b",
+    re.I,
+)
+_FLAT = ("symbol", "number", "lower", "upper", "add", "minus", "product", "times", "power")
 _DECORATED = re.compile(r"\\(?:hat|bar|tilde|dot|ddot)\b|\*|_\{\\mathrm")
 _SIZES = ("n", "m", "N", "M")
 
@@ -97,6 +103,25 @@ def likeness(sides: tuple[Node, Node], read: Read, near: str, *, alone: bool, an
     short = any(not free_keys(side) or key(side) for side in sides) and bool(left | right)
     if short and (alone or not annotated) and not is_derived and not (is_closed and annotated):
         return "one side is a constant or a single letter"
+    return ""
+
+
+def unannotated_likeness(link: Link, claim: Term, near: str, new: set[str], *, alone: bool) -> str:
+    """Where no comment says what holds, more is taken for a sign that something unsaid does."""
+    if found := _EXPLAINING.search(near):
+        return f"it may rest on what the words say ('{found[0].strip()}')"
+    if new and link.sign.kind == "relation":
+        return f"{spelled(min(new))} is new on its right side"
+    if not claim.free and any(part.op == "log" for part in claim.subterms()):
+        return "its logarithm may have another base"
+    parts = [part for side in link.trees for part in side.walk()]
+    if alone and link.notes.strip():
+        return f"its margin says '{link.notes.strip()}'"
+    if alone and claim.free and all(part.op in _FLAT for part in parts):
+        return "it has nothing in it to work out"
+    members = [{part for part in side.walk() if part.op in ("lower", "upper")} for side in link.trees]
+    if alone and members[0] - members[1] and members[1] - members[0] and all(part.op != "binder" for part in parts):
+        return "each side has a letter that the other lacks"
     return ""
 
 

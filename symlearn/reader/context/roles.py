@@ -45,7 +45,9 @@ def classify(links: list[Link], at: int, setting: Setting) -> None:
     earlier = [other.left.tree for other in links[:at]]
     said = Fact("definition", left, right, link.written, link.sign.place, "display" if setting.display else "prose")
     marked = sign in (":=", "\\gets") or any(word in link.mark for word in ("def", "delta", "triangle")) and not at
-    if sign == "=:" and is_head(right):
+    if sign == ":=" and key(left) and left in right.walk():
+        link.role, link.sign = "declaration", replace(link.sign, text="\\gets")
+    elif sign == "=:" and is_head(right):
         link.role, link.definition = "definition", replace(said, subject=right, tree=left)
     elif marked and is_head(left) and name_of(left) not in free_keys(right) and sign != "\\gets":
         link.role, link.definition = "definition", said
@@ -93,7 +95,11 @@ def _is_named_last(links: list[Link], at: int, setting: Setting, earlier: list[N
         or index_letters(left) & free_keys(left) - free_keys(right)
     ):
         return False
-    return right.op != "call" and _definition(known, right, left, earlier) == "definition"
+    return (
+        right.op != "call"
+        and name_of(right).rstrip("_") not in ("I", "\\mathbf{I}")
+        and _definition(known, right, left, earlier) == "definition"
+    )
 
 
 def _has_zero_hypothesis(setting: Setting, link: Link) -> bool:

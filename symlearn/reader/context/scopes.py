@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from ..meaning.facts import Fact, Knowledge
+from ..meaning.sets import REALS
 from ..meaning.sorts import is_particular
 from ..syntax.tree import Node, free_keys, key, symbol
+from .declarations import is_declaration
 
 THEOREMS = {"theorem", "thm", "lemma", "lem", "proposition", "prop", "corollary", "cor", "claim", "fact"}
 THEOREMS |= {"exercise", "problem", "question"}
@@ -50,7 +52,8 @@ class Scopes:
             self.known.add(fact)
         # An author may well rely on what was said in words, in a place that symlearn takes to have ended.
         for fact in frame.facts if frame.kind != "formula" else []:
-            for name in fact.names if fact.origin != "comment" else ():
+            is_passing = frame.kind == "section" and fact.kind == "condition" and not is_declaration(fact.tree)
+            for name in fact.names if fact.origin != "comment" and not is_passing and fact.tree != REALS else ():
                 if not self.known.about(name, "lapsed", "definition", *(_SORTS if fact.kind != "condition" else ())):
                     self._file(replace(fact, kind="lapsed", subject=symbol(name)), self.frames[0])
 

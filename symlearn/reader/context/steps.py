@@ -9,6 +9,7 @@ from ...kernel.terms import Term
 from ..meaning.facts import Fact
 from ..meaning.reading import Doubt
 from ..source.tokens import NOWHERE, Place
+from .leniency import Lenient
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Step:
     likeness: str = (
         ""  # why it may be a condition and no claim; a failure is then an alarm only if a small edit mends it
     )
+    lenient: Lenient | None = None
     opaque: bool = False  # whether it holds an operator of which nothing is known, so that tests say little
     names: frozenset[str] = frozenset()
     formula: Place = NOWHERE  # where its formula starts

@@ -49,8 +49,9 @@ class Cache:
 
     def _name(self, task: Task) -> str:
         done: dict[int, str] = {}
-        terms = [_digest(term, done) for term in (task.statement.claim, *task.statement.given)]
-        return hashlib.sha256(repr((version(), terms, task[1:])).encode()).hexdigest()
+        statements = filter(None, (task.statement, task.lenient))
+        terms = [[_digest(term, done) for term in (part.claim, *part.given)] for part in statements]
+        return hashlib.sha256(repr((version(), terms, task.doubted, task.timeout, task.suspected)).encode()).hexdigest()
 
     def get(self, task: Task) -> Outcome | None:
         if self.folder is not None:

@@ -99,7 +99,13 @@ def read_all(paths: Sequence[Path], options: Options, piped: str = "") -> Report
 def _task(step: Step, statement: Statement, timeout: float) -> Task:
     """What cannot end in an alarm, and seldom in a long proof, gets less time."""
     share = 0.1 if step.opaque else 1
-    return Task(statement, bool(step.doubts), timeout * share, bool(step.likeness))
+    return Task(
+        statement,
+        bool(step.doubts),
+        timeout * share,
+        bool(step.likeness),
+        step.lenient.statement if step.lenient else None,
+    )
 
 
 def check_steps(
@@ -130,7 +136,9 @@ def _conclude(step: Step, outcome: Outcome, conditions: dict[tuple[str, int, str
     homes = [(step.place.file, step.section, name) for name in sorted(step.names)]
     for earlier in dict.fromkeys(conditions[home].place.line for home in homes if home in conditions):
         step.doubts.append(Doubt(f"line {earlier} may be a hypothesis that it relies on"))
-    if step.likeness and not outcome.near_miss and outcome.status == "refuted":
+    if outcome.excused and step.lenient:
+        step.doubts.append(Doubt(step.lenient.reason))
+    elif step.likeness and not outcome.near_miss and outcome.status == "refuted":
         step.doubts.append(Doubt(f"it may be a condition and no claim: {step.likeness}"))
         conditions |= dict.fromkeys(homes, step)
     if not step.doubts:

@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     reason: str = ""
     suggestion: str = ""
     near_miss: bool = False  # whether a small edit makes it an identity that says something
+    excused: bool = False  # whether the lenient statement does not fail
 
 
 class Task(NamedTuple):
@@ -33,6 +34,7 @@ class Task(NamedTuple):
     doubted: bool  # if so a failure is no alarm, and no repair is looked for
     timeout: float
     suspected: bool = False  # whether it may be a condition, so that it matters if it is a near miss
+    lenient: Statement | None = None  # what the author may have meant
 
 
 def _library() -> Sequence[Lemma]:
@@ -45,30 +47,41 @@ def _is_near_miss(inquiry: Inquiry, timeout: float) -> bool:
     from ...checking.inquiry import giving_up_after
     from ...refuters import small_edits
 
+    stated = inquiry.statement
     with giving_up_after(timeout):
-        for _, edited in small_edits(inquiry.statement, inquiry.search):
-            sides = {text(side) for side in edited.claim.args}
-            if edited.given == inquiry.statement.given and len(sides) > 1:
+        for _, edited in small_edits(stated, inquiry.search):
+            says_something = len({text(side) for side in edited.claim.args}) > 1
+            if edited.given == stated.given and edited.claim.op == stated.claim.op and says_something:
                 return True
     return False
 
 
-def judge(task: Task) -> Outcome:
+def _inquire(statement: Statement, task: Task) -> Inquiry:
     from ...checking.inquiry import Inquiry
 
+    inquiry = Inquiry(statement, library=_library)
+    inquiry.search.thorough = not task.doubted
+    inquiry.run(task.timeout)
+    if inquiry.proved:
+        inquiry.require_consistent(1.0)
+    return inquiry
+
+
+def _outcome(task: Task) -> Outcome:
+    inquiry = _inquire(task.statement, task)
+    verdict = inquiry.verdict()
+    if verdict.status != "refuted" or task.doubted:
+        return Outcome(str(verdict.status), verdict.reason)
+    if task.lenient and _inquire(task.lenient, task._replace(doubted=True)).verdict().status != "refuted":
+        return Outcome("refuted", verdict.reason, excused=True)
+    if task.suspected and not _is_near_miss(inquiry, task.timeout):
+        return Outcome("refuted", verdict.reason)
+    return Outcome("refuted", verdict.reason, verdict.suggestion or "", near_miss=task.suspected)
+
+
+def judge(task: Task) -> Outcome:
     try:
-        inquiry = Inquiry(task.statement, library=_library)
-        inquiry.search.thorough = not task.doubted
-        inquiry.run(task.timeout)
-        if inquiry.proved:
-            inquiry.require_consistent(1.0)
-        verdict = inquiry.verdict()
-        if verdict.status != "refuted" or task.doubted:
-            return Outcome(str(verdict.status), verdict.reason)
-        near_miss = task.suspected and _is_near_miss(inquiry, task.timeout)
-        return Outcome(
-            "refuted", verdict.reason, (near_miss or not task.suspected) and verdict.suggestion or "", near_miss
-        )
+        return _outcome(task)
     except (SymlearnError, RecursionError, MemoryError) as error:
         return Outcome("unknown", str(error) or "the step is too large to check")
     except Exception as error:  # one step must not stop the rest

@@ -65,7 +65,10 @@ def as_factors(r: Reading, call: Node) -> list[Node] | None:
         raise Unreadable(f"it is not plain whether the bracket after {key(name)} belongs with it: add brackets")
     is_unknown = not r.known.about(key(name)) and key(name) not in r.usage.bare and name not in r.bound
     if is_unknown and not r.known.annotated:
-        r.doubt(f"{key(name)} is read as a factor, and may be a function", f"{key(name)} \\in \\mathbb{{R}}")
+        r.doubt(
+            f"{spelled(key(name))} is read as a factor, and may be a function",
+            f"{spelled(key(name))} \\in \\mathbb{{R}}",
+        )
     return list(call.args)
 
 

@@ -40,6 +40,7 @@ class Doubt(NamedTuple):
 
 @dataclass
 class Guesses:
+    plain: bool = False  # whether to pass over the weaker signs that a letter is a matrix
     integers: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
     events: set[str] = field(default_factory=set)

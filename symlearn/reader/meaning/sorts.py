@@ -47,9 +47,9 @@ def suspected_shape(r: Reading, name: str) -> str | None:
         return None
     if name in r.usage.transposed:
         return shape
-    if r.guesses.shapes.get("") == "":  # the reading with the looser signs has failed
-        return None
     bold = "\\mathbf" in name.partition("_")[0] and name[-1] != "_"
+    if r.guesses.plain:
+        return shape if bold and r.usage.transposed else None
     among_matrices = (
         is_capital(name) and bool(r.usage.transposed or r.known.speaks_of_matrices) and letter(name) not in "NTK"
     )

@@ -42,6 +42,8 @@ def spell(atoms: Sequence[Atom]) -> str:
         inner = "".join(f"{{{spell(part)}}}" for part in atom.parts)
         if atom.kind in ("relation", "arrow"):
             body = f" {atom.text} "
+        elif atom.kind == "bad":
+            body = atom.text.split()[0] if atom.text[0] == "\\" else " ? "
         elif atom.kind in ("frac", "binom", "sqrt", "grid", "cases"):
             body = f"\\{atom.kind}{inner}"
         elif atom.kind == "word" and atom.text in v.FUNCTIONS.keys() | v.BINDERS.keys():

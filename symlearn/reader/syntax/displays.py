@@ -171,6 +171,12 @@ def clauses(formula: Atoms, *, one_line: bool = False) -> list[Clause]:
     return [clause for clause in found if clause.atoms]
 
 
+def _is_led(piece: _Piece) -> bool:
+    """Whether words stand before it in its own row."""
+    kinds = [atom.kind for atom in piece.before]
+    return "text" in kinds[len(kinds) - kinds[::-1].index("row") :]
+
+
 def _resumes(pieces: list[_Piece]) -> bool:
     """Whether the next row starts with a relation, and so goes on with the chain that this row began with."""
     following = next((piece for piece in pieces if piece.after("row")), None)
@@ -183,7 +189,7 @@ def _continues(clause: Clause, pieces: list[_Piece], one_line: bool) -> bool:
         return False
     if piece.atoms[0].kind in _JOINING or _dangles(last[0]) and not piece.words:
         return True
-    if piece.words and not piece.after("row"):
+    if piece.words and not (piece.after("row") and not _is_led(piece) and clause.has(*_JOINING)):
         return False
     if not clause.has(*_JOINING):
         return True

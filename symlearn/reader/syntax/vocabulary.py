@@ -76,4 +76,4 @@ WRAPPERS = commands("mathop mathrel mathbin mathord ensuremath boxed smash mathc
 WRAPPERS |= commands("cancel bcancel mathnormal shoveleft shoveright substack mathopen mathclose Aboxed")
 
 # What sites and packages define so often that a missing preamble need not hide it.
-COMMON = {f"\\{letter}": f"\\mathbb{{{letter}}}" for letter in "ERNZ"} | {"\\Re": "\\mathbb{R}"}
+COMMON = {f"\\{letter}": f"\\mathbb{{{letter}}}" for letter in "ERNZ"} | {"\\Re": "\\mathbb{R}", "\\%": "/100 \\,"}

@@ -1,0 +1,49 @@
+"""What an author may have meant by a step that fails as it is written."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from ...kernel.build import magnitude
+from ...kernel.statement import Statement
+from ...kernel.terms import REAL, Term
+from ...render.text import text
+from ..syntax.tree import Node
+
+_COUNTS = ("n", "m", "d", "k", "N", "K", "T")
+_FRACTIONS = ("p", "q", "epsilon", "delta", "gamma", "rho")
+_SCALES = ("sigma", "eta", "lambda", "alpha", "tau", "L", "M", "B", "G", "R")
+
+
+class Lenient(NamedTuple):
+    statement: Statement
+    reason: str  # to be given if this statement does not fail
+
+
+def rounded(statement: Statement, sides: tuple[Node, Node]) -> Lenient | None:
+    """For an equation between numbers, one of which has decimals."""
+    decimals = [
+        len(part.text.partition(".")[2]) for part in sides[1].walk() if part.op == "number" and "." in part.text
+    ]
+    decimals = decimals or [len(sides[0].text.partition(".")[2])] * (sides[0].op == "number" and "." in sides[0].text)
+    if not decimals or statement.claim.op != "eq" or not statement.claim.args[0].sort.scalar:
+        return None
+    left, right = statement.claim.args
+    close = magnitude(left - right) < Fraction(1, 10 ** max(decimals))
+    return Lenient(Statement(close, statement.given), "it holds to the decimals shown: write \\approx")
+
+
+def conventional(statement: Statement) -> Lenient | None:
+    """With the letters of which nothing is said in the ranges that they usually have."""
+    stated = frozenset[Term]().union(*(hypothesis.free for hypothesis in statement.given))
+    usual: list[Term] = []
+    for name in sorted(statement.claim.free - stated, key=lambda name: name.order):
+        if name.sort == REAL and not name.random:
+            letter = name.data[0]
+            usual += [name >= 1] * (letter in _COUNTS) + [name > 0] * (letter in _SCALES + _FRACTIONS)
+            usual += [name < 1] * (letter in _FRACTIONS)
+    if not usual:
+        return None
+    listed = ", ".join(map(text, usual))
+    return Lenient(Statement(statement.claim, (*statement.given, *usual)), f"not where {listed}, as is usual")
