@@ -6,7 +6,19 @@ import pytest
 
 from symlearn.kernel.binding import bind
 from symlearn.kernel.errors import ShapeError, SortError
-from symlearn.kernel.terms import BOOL, INT, OPERATORS, REAL, Sort, function_sort, make, matrix_sort, node, num, variable
+from symlearn.kernel.terms import (
+    BOOL,
+    INT,
+    OPERATORS,
+    REAL,
+    Sort,
+    function_sort,
+    make,
+    matrix_sort,
+    node,
+    num,
+    variable,
+)
 
 x, i, n, p = variable("x"), variable("i", INT), variable("n", INT), variable("p", BOOL)
 A, S, v = (variable(name, matrix_sort(n, columns)) for name, columns in [("A", 2), ("S", n), ("v", 1)])

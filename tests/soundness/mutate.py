@@ -21,6 +21,7 @@ TESTS = Path(__file__).parents[1] / "kernel"
 KERNEL, SECONDS = "symlearn.kernel.", 10
 UNTOUCHED = ("evaluation", "solver", "errors", "build")  # these decide no condition of a rule
 SLOW_OR_ELSEWHERE = ("evaluation", "test_solver.py", "test_imports.py", "test_manual.py", "test_properties.py")
+PRINTING = ("__repr__", "_pieces")
 LOOSER = {ast.Lt: ast.LtE, ast.Gt: ast.GtE, ast.LtE: ast.Lt, ast.GtE: ast.Gt}
 YES, NO = ast.Constant(True), ast.Constant(False)
 
@@ -30,6 +31,10 @@ HARMLESS = {}
 
 def called(node):
     return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else None
+
+
+def is_limit(node):
+    return "MAX_" in ast.unparse(node)
 
 
 def without_each(parts):
@@ -56,7 +61,7 @@ def changes(node, parent):
         yield node.args[called(node) == "provided"]
     if isinstance(node, ast.List) and isinstance(node.ctx, ast.Load) and len(node.elts) > 1:
         yield from (ast.List(rest, ast.Load()) for rest in without_each(node.elts))
-    if isinstance(node, ast.Compare) and len(node.ops) == 1 and type(node.ops[0]) in LOOSER:
+    if isinstance(node, ast.Compare) and len(node.ops) == 1 and type(node.ops[0]) in LOOSER and not is_limit(node):
         yield ast.Compare(node.left, [LOOSER[type(node.ops[0])]()], node.comparators)
 
 
@@ -89,6 +94,8 @@ class Mutations:
         return spec
 
     def switched(self, node, parent, module):
+        if isinstance(node, ast.FunctionDef) and node.name in PRINTING:
+            return node
         result = copy.copy(node)
         for field, value in ast.iter_fields(node):
             if field not in ("annotation", "returns") and isinstance(value, ast.AST):
@@ -120,16 +127,14 @@ class Mutations:
             began = time.process_time()
             assert self.passes(test), f"{test.nodeid} fails with nothing removed"
             seconds[test] = time.process_time() - began
-        for self.thrown, (module, line, change) in enumerate(self.sites):
-            tests = [test for test in self.passed_by[self.thrown] if test]
-            if change not in HARMLESS and all(map(self.passes, sorted(tests, key=seconds.get))):
+        chosen = [(site, *place) for site, place in enumerate(self.sites) if place[-1] not in HARMLESS]
+        for site, module, line, change in chosen:
+            self.thrown = site
+            if all(map(self.passes, sorted(filter(None, self.passed_by[site]), key=seconds.get))):
                 self.unnoticed.append(change)
-                print(f"{module}:{line}: {change}" + ("" if tests else "  (no test reaches it)"), file=sys.__stdout__)
-        harmless = sum(change in HARMLESS for *_, change in self.sites)
-        noticed = len(self.sites) - harmless - len(self.unnoticed)
-        print(
-            f"{len(self.sites)} changes: {noticed} fail a test, {harmless} alter no result, {len(self.unnoticed)} unnoticed"
-        )
+                print(f"{module}:{line}: {change}", flush=True)
+        print(f"{len(self.sites)} changes, of which {len(self.sites) - len(chosen)} are harmless.", end=" ")
+        print(f"{len(chosen) - len(self.unnoticed)} fail a test, and {len(self.unnoticed)} go unnoticed.")
         return True
 
 

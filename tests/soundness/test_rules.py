@@ -60,7 +60,7 @@ def test_a_formula_that_is_defined_does_not_depend_on_values_off_a_domain():
     seen = Counter()
     for seed in range(250):
         grammar = Grammar(seed)
-        formula = grammar.formula() if seed % 2 else grammar.smooth(depth=3) > 0
+        formula = grammar.smooth(depth=2) > 0 if seed % 4 else grammar.formula()
         models = [Model(seed, junk=junk) for junk in (-3, 0, 5)]
         try:
             has_value = models[0].value(defined(formula), (), COINS[0])

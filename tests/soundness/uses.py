@@ -59,6 +59,12 @@ def value_for(g, sort):
     return g.one({"bool": lambda: g.formula(0), "int": g.integer, "real": g.scalar}[sort.kind])
 
 
+def instantiated(g):
+    general = theorem(g)
+    name = g.one(n, *sorted(general.conclusion.free & {a, x, X, k, N, f, p}, key=lambda name: name.order))
+    return general, name, g.one(value_for(g, name.sort), value_for(g, name.sort), X)
+
+
 def with_value(g, quantifier):
     return value_for(g, quantifier.args[0].data)
 
@@ -185,7 +191,7 @@ USES = {
     "specialise": lambda g: [t := g.premise(g.quantified("forall")), with_value(g, t.conclusion)],
     "witness": lambda g: [term := g.like(g.quantified("exists")), with_value(g, term)],
     "choose": chosen,
-    "instantiate": lambda g: [theorem(g), name := g.one(a, a, x, X, k, n, N, f, p), value_for(g, name.sort)],
+    "instantiate": instantiated,
     "rewrite": lambda g: [g.one(g.scalar, g.formula), *(equation(g) for _ in range(g.randint(1, 2)))],
     "symmetric": lambda g: [g.one(equation(g), theorem(g))],
     "transitive": lambda g: [t := equation(g), equation(g, g.one(t.conclusion.args[1], t.conclusion.args[1], x))],
