@@ -13,7 +13,7 @@ from ..kernel.terms import REAL, Term, node
 from .binders import abstracted
 from .errors import InvalidExpression
 from .kinds import REALS, Expression
-from .node import Node, exact, expression
+from .node import Node, exact, expression, require
 from .variables import OBJECT, RandomVariable, Variable, unused
 
 if TYPE_CHECKING:
@@ -35,8 +35,8 @@ class Part(NamedTuple):
 class Law(Node):
     """Its arguments are the noise's standard deviation, conditions on the parameters, and the parts."""
 
-    def __new__(cls, noise: Expression, conditions: Expression, *parts: Expression) -> Any:
-        return cls.build(OBJECT, noise, sp.Tuple(*conditions), *(sp.Tuple(*part) for part in parts))
+    def __new__(cls, noise: Expression, conditions: Expression, *parts: Expression) -> Law:
+        return require(cls.build(OBJECT, noise, sp.Tuple(*conditions), *(sp.Tuple(*part) for part in parts)), Law)
 
     @property
     def noise(self) -> Expression:
@@ -135,7 +135,7 @@ Spread = list[tuple[Expression, Callable[[Expression], Expression]]]  # where th
 
 def _spread(law: Any) -> tuple[Spread, list[Expression]]:
     """Of a dict from values to probabilities, or of a sympy.stats variable; with conditions on its parameters."""
-    space = getattr(law, "pspace", None)
+    space: Any = getattr(law, "pspace", None)
     if getattr(space, "is_Continuous", False) and law.is_symbol:
         distribution = space.distribution
         ends = distribution.set.inf, distribution.set.sup
@@ -158,9 +158,7 @@ def _spread(law: Any) -> tuple[Spread, list[Expression]]:
 
 def _weighted(spread: Spread, weight: Expression, label: Expression) -> list[Part]:
     """The weight and the label are functions of the input."""
-    return [
-        Part(where, _function(lambda x, mass=mass: _at(weight, x) * _at(mass, x)), label) for where, mass in spread
-    ]
+    return [Part(where, _function(lambda x, mass=mass: _at(weight, x) * _at(mass, x)), label) for where, mass in spread]
 
 
 def _at(function: Any, x: Expression) -> Expression:

@@ -74,6 +74,10 @@ class Loss(NamedObject):
         if isinstance(definition, str):
             definition, name = None, definition
         domain = label_set(labels)
+        if isinstance(definition, sp.Expr) and not isinstance(definition, sp.Lambda):
+            raise InvalidExpression(
+                f"say which symbols of {definition} are the prediction and the label: Loss(Lambda((yhat, y), ...))"
+            )
         if not isinstance(form, Str):
             takes = {"yhat": shaped(outputs), "y": REALS if isinstance(domain, sp.Set) else INTEGERS}
             definition, form = _function(definition, text(name).name, takes), Str(PREDICTION)

@@ -34,7 +34,9 @@ def _opposite(event: Any) -> Any:
 def _require_symbol(symbol: Any, expr: Any) -> None:
     if not isinstance(symbol, sp.Symbol) or symbol not in expr.free_symbols:
         names = ", ".join(sorted(map(str, expr.free_symbols)))
-        raise InvalidExpression(f"{symbol} is not a symbol of {expr}, which has {names}; its assumptions must agree too")
+        raise InvalidExpression(
+            f"{symbol} is not a symbol of {expr}, which has {names}; its assumptions must agree too"
+        )
 
 
 def _tidied(expr: Any) -> Any:
@@ -54,7 +56,9 @@ class TailBound:
     def __init__(self, derivation: Derivation, epsilon: sp.Symbol, *, timeout: float = TIMEOUT) -> None:
         self.event, self.bound, upper = _oriented(derivation, "P(deviation >= epsilon) <= bound")
         if not upper:
-            raise InvalidExpression(f"{derivation.claim} bounds a probability from below: use TailBound.from_confidence")
+            raise InvalidExpression(
+                f"{derivation.claim} bounds a probability from below: use TailBound.from_confidence"
+            )
         _require_symbol(epsilon, self.bound)
         self.status = derivation.status  # proved now, in its own time, and not within a step that cites it
         self.derivation, self.epsilon, self._timeout = derivation, epsilon, timeout
@@ -80,9 +84,7 @@ class TailBound:
         # The radius is known only for δ < 1, and a bound of 1 or more needs no proof.
         allowed = [*derivation.given, delta >= chance]
         within = Derivation(radius, allowed, timeout=timeout).le(epsilon, why="solving")
-        useful = (
-            Derivation(beyond, allowed, timeout=timeout).le(at_radius, using=within).le(delta, using=derivation)
-        )
+        useful = Derivation(beyond, allowed, timeout=timeout).le(at_radius, using=within).le(delta, using=derivation)
         bool(within), bool(useful)
         tail = Derivation(beyond, given, timeout=timeout).le(
             chance, using=useful.at(**{delta.name: chance}), why="no probability exceeds 1"

@@ -5,11 +5,13 @@ from fractions import Fraction
 
 from ..kernel.binding import lam
 from ..kernel.build import ONE, ZERO, exp, identity, ite, log, times, total
+from ..kernel.errors import check_time
 from ..kernel.terms import INT, REAL, Term, matrix_sort, node
 from .classes import choices
 from .survey import RELATIONS, Fact, Survey, bare, helper, in_order
 
 Definition = tuple[Term, Term]
+MAX_UNKNOWNS = 16  # to solve one equation for
 _STRUCTURES = ("positive_definite", "positive_semidefinite", "orthogonal")
 
 
@@ -72,7 +74,8 @@ def _solutions(left: Term, right: Term) -> Iterator[Definition]:
     """Ways to make two sides equal, the plainest first."""
     pairs = sorted([(left, right), (right, left)], key=lambda pair: pair[0].depth)
     for side, target in pairs:
-        for name in in_order(side.free - target.free):
+        for name in in_order(side.free - target.free)[:MAX_UNKNOWNS]:
+            check_time()
             for value in solved(side, target, name):
                 yield name, value
 

@@ -55,7 +55,7 @@ class Search:
         self._problems = Problems.of(self._survey, self._required)
         self._law = stated_law(self._survey)
         self._passed: dict[object, Instance] = {}
-        self._effort = self._trials = self._rejected = 0
+        self._effort = self._trials = self._opened = self._rejected = 0
 
     @property
     def passed(self) -> int:
@@ -80,6 +80,7 @@ class Search:
                 self._explore()
             else:
                 self._effort += 1
+                self._opened *= self.example is not None  # perhaps those trials were too large for the last effort
         return self.finding
 
     @property
@@ -111,8 +112,9 @@ class Search:
 
     def _style(self) -> Style:
         rng = self._rng
-        if self._trials <= len(_OPENING):
-            opening, first_sizes = _OPENING[self._trials - 1]
+        if self._opened < len(_OPENING):
+            opening, first_sizes = _OPENING[self._opened]
+            self._opened += 1
             return Style(rng, self._survey, opening, first_sizes, max(2, *first_sizes))
         palette = rng.choice(_PALETTES if rng.random() < 0.95 else ("zero", "one"))
         sizes = rng.choice(_SIZES[: rng.choice((4, 6, 6 + 2 * self._effort))])

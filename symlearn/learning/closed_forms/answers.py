@@ -95,7 +95,10 @@ def closed_form(quantity: object, given: Sequence[object]) -> ClosedForm:
     value = _by_case(cases, [value for _, value in results])
     method = "mpmath's " + ("sums" if results[0][0].population.finite else "quadrature")
     where = f" at {sum(counts)} settings of the parameters" if symbols else ""
-    status, reason = Status.TESTED, f"SymPy worked it out, the kernel did not check it, and it agrees with {method}{where}"
+    status, reason = (
+        Status.TESTED,
+        f"SymPy worked it out, the kernel did not check it, and it agrees with {method}{where}",
+    )
     if not all(counts):
         lacking = sp.And(*cases[counts.index(0)].facts)
         status, reason = Status.UNKNOWN, f"SymPy worked it out, and no values with {lacking} were found to test it at"

@@ -18,7 +18,9 @@ def tidy(value: Expression) -> Expression:
     value = sp.S(value)
     hidden, reveal = hiding(value, sp.Function, sp.Integral)
     expanded = sp.expand(hidden)
-    collected = sp.collect(expanded, sorted(hidden.free_symbols - value.free_symbols, key=lambda s: s.dummy_index), sp.factor)
+    collected = sp.collect(
+        expanded, sorted(hidden.free_symbols - value.free_symbols, key=lambda s: s.dummy_index), sp.factor
+    )
     forms = list(map(reveal, (expanded, sp.factor_terms(hidden), sp.factor(hidden), collected, hidden)))
     if value.has(sp.log) and not value.has(sp.Integral, sp.erf):
         forms.append(sp.expand(value))
@@ -36,6 +38,8 @@ def without_positive_factors(relation: Expression) -> Expression:
     gap, reveal = hiding(relation.lhs - relation.rhs, sp.log)
     gap = reveal(sp.factor_terms(sp.together(gap)))
     core = sp.Mul(*(factor for factor in sp.Mul.make_args(gap) if not factor.is_positive))
-    terms = sp.Add.make_args(sp.expand_mul(core, deep=False) if len(sp.Mul.make_args(core)) == 2 and -1 in core.args else core)
+    terms = sp.Add.make_args(
+        sp.expand_mul(core, deep=False) if len(sp.Mul.make_args(core)) == 2 and -1 in core.args else core
+    )
     right = -sp.Add(*(term for term in terms if term.could_extract_minus_sign()))
     return relation.func(sp.Add(*terms) + right, right)

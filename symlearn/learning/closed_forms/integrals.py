@@ -10,7 +10,7 @@ import sympy as sp
 from ...language.kinds import Expression
 from .forms import in_lowest_terms
 
-MAX_EVENTS = 3_000_000  # calls and returns: a few seconds' worth
+MAX_EVENTS = 1_500_000  # calls and returns: a few seconds' worth
 
 
 class _Spent(BaseException):
@@ -62,7 +62,12 @@ def integral(value: Expression, density: Expression, x: Expression, low: Express
 
 
 def _against_bell(
-    value: Expression, density: Expression, x: Expression, ends: tuple[Expression, ...], mean: Expression, scale: Expression
+    value: Expression,
+    density: Expression,
+    x: Expression,
+    ends: tuple[Expression, ...],
+    mean: Expression,
+    scale: Expression,
 ) -> Expression:
     """In standard units, in which SymPy is quick."""
     z = sp.Dummy("z", real=True)
@@ -70,6 +75,8 @@ def _against_bell(
     low, high = (end if end.is_infinite else in_lowest_terms((end - mean) / scale) for end in ends)
     for (k,), coefficient in sp.Poly(value.subs(x, mean + scale * z), z).terms():
         antiderivative = sp.integrate(z**k * sp.exp(-(z**2) / 2), z)
-        left, right = (sp.limit(antiderivative, z, end) if end.is_infinite else antiderivative.subs(z, end) for end in (low, high))
+        left, right = (
+            sp.limit(antiderivative, z, end) if end.is_infinite else antiderivative.subs(z, end) for end in (low, high)
+        )
         total += coefficient * sp.expand_mul(height * (right - left), deep=False)
     return total

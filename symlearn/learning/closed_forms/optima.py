@@ -45,7 +45,7 @@ def _present(population: Population) -> Iterator[tuple[Expression, Expression, l
 def _stationary(losses: list[Expression], masses: list[Expression]) -> list[Expression]:
     """The predictions at which a weighted sum of smooth losses has slope 0."""
     weights = [sp.Dummy(positive=True) for _ in masses]
-    slope = sum(weight * loss for weight, loss in zip(weights, losses, strict=True)).diff(a)
+    slope = sum(weight * loss.diff(a) for weight, loss in zip(weights, losses, strict=True))
     with bounded_work(), contextlib.suppress(NotImplementedError):
         roots = [sp.factor(root) for root in sp.solve(sp.together(slope), a) if not root.has(sp.I)]
         return [root.xreplace(dict(zip(weights, masses, strict=True))) for root in roots]
@@ -125,7 +125,9 @@ def risk_of(population: Population, loss: Expression, predictor: Expression) -> 
     return population.mean(loss.subs(a, predictor))
 
 
-def best_combination(population: Population, loss: Expression, features: list[Expression], bound: Expression = None) -> Optimum:
+def best_combination(
+    population: Population, loss: Expression, features: list[Expression], bound: Expression = None
+) -> Optimum:
     """By the normal equations. A bound is on the size of the weight of a lone feature."""
     if not loss.is_polynomial(a) or sp.degree(loss, a) != 2:
         raise CannotCompute("the best linear or polynomial predictor has a closed form only for a quadratic loss")
@@ -137,10 +139,15 @@ def best_combination(population: Population, loss: Expression, features: list[Ex
     kept: list[int] = []
     for k in range(len(features)):  # a feature that the earlier ones span on these inputs is left out
         kept += [k] if population.known.holds(sp.Ne(sp.factor(gram.extract([*kept, k], [*kept, k]).det()), 0)) else []
-    for k, weight in zip(kept, gram.extract(kept, kept).LUsolve(target.extract(kept, [0])) if kept else [], strict=True):
+    for k, weight in zip(
+        kept, gram.extract(kept, kept).LUsolve(target.extract(kept, [0])) if kept else [], strict=True
+    ):
         weights[k] = tidy(weight)
     if bound is not None:
-        weights[0] = settled(sp.Piecewise((bound, weights[0] > bound), (-bound, weights[0] < -bound), (weights[0], True)), population.known)
+        weights[0] = settled(
+            sp.Piecewise((bound, weights[0] > bound), (-bound, weights[0] < -bound), (weights[0], True)),
+            population.known,
+        )
     risk = population.mean(constant) + (weights.T * (gram * weights - 2 * target))[0]
     return Optimum(tidy(risk), weights.dot(features), weights=tuple(weights))
 

@@ -13,6 +13,7 @@ import sympy as sp
 
 from ...checking.errors import CannotCompute
 from ...kernel.build import TRUE
+from ...kernel.terms import Term
 from ...language import Translator, Unsupported
 from ...language.kinds import Expression
 from ...provers.context import Context
@@ -20,7 +21,7 @@ from ...provers.search import start
 from .forms import without_positive_factors
 
 MAX_CASES, DRAWS = 32, 3000
-_VALUES = [sp.Rational(value) for value in "1/2 1 2 1/3 -1 3/2 1/4 3/4 0 3 -2 2/3 1/10 -1/2 9/10 1/5 5".split()]
+_VALUES = [sp.Rational(k, 2) for k in range(-2, 7)] + [sp.Rational(k, 12) for k in (1, 3, 4, 8, 9, 11)]
 _Answer = TypeVar("_Answer")
 
 
@@ -43,7 +44,7 @@ class Parameters:
 
     @cached_property
     def _context(self) -> Context:
-        given = []
+        given: list[Term] = []
         for fact in [*self.facts, *(sp.Eq(symbol, symbol, evaluate=False) for symbol in self.symbols)]:
             with contextlib.suppress(Unsupported):  # such as erf
                 statement = self._translator.statement(TRUE, fact)
@@ -104,7 +105,9 @@ class Parameters:
         pools = [[v for v in _VALUES + near if sp.check_assumptions(v, against=symbol)] for symbol in symbols]
         for _ in range(DRAWS if all(pools) else 0):
             values = {symbol: rng.choice(pool) for symbol, pool in zip(symbols, pools, strict=True)}
-            for symbol, value in self._solved[::-1] if rng.random() < 0.5 else ():  # a draw would seldom meet an equation
+            for symbol, value in (
+                self._solved[::-1] if rng.random() < 0.5 else ()
+            ):  # a draw would seldom meet an equation
                 values[symbol] = value.xreplace(values)
             with contextlib.suppress(TypeError):  # a comparison that is not between reals
                 meant = all(sp.check_assumptions(values[symbol], against=symbol) for symbol in symbols)

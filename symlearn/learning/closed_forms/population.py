@@ -51,7 +51,7 @@ class Population:
         total = sp.S.Zero
         for piece in pieces(sp.Tuple(value, part.mass), x, part.low, part.high, self.known):
             self.cuts |= {piece.low, piece.high}
-            total += integral(*piece.formula, x, piece.low, piece.high)
+            total += integral(piece.formula[0], piece.formula[1], x, piece.low, piece.high)
         if total.is_infinite or total is sp.nan:
             raise CannotCompute(f"the mean of {value.xreplace({x: sp.Symbol('X')})} is not finite")
         return total

@@ -32,7 +32,10 @@ class Numbers:
 
     def number(self, expr: Expression) -> Any:
         """A TypeError if it is not real."""
-        value = sp.S(expr).xreplace(self.values).evalf(DIGITS)
+        value = sp.S(expr).xreplace(self.values)
+        if value.has(sp.Integral):  # SymPy's own quadrature is far slower
+            return mp.mpf(sp.lambdify((), value, "mpmath")())
+        value = value.evalf(DIGITS)
         return mp.mpf(value if value.is_Float else float(value))
 
     def function(self, expr: Expression, *arguments: Expression) -> Callable[..., Any]:
@@ -74,7 +77,9 @@ class Numbers:
             def mean_loss(guess: Any, here: Any = here) -> Any:
                 return sum(mass * self.over_noise(lambda seen: cost(guess, seen), label) for mass, label in here)
 
-            rivals = [near + nudge for near in (predict(at), 0, *(label for _, label in here)) for nudge in (0, *_NUDGES)]
+            rivals = [
+                near + nudge for near in (predict(at), 0, *(label for _, label in here)) for nudge in (0, *_NUDGES)
+            ]
             real = [value for value in map(mean_loss, rivals) if not mp.im(value)]
             if not at_most(mean_loss(predict(at)), min(real), sum(mass for mass, _ in here)):
                 return False

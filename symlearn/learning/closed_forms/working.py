@@ -131,7 +131,9 @@ class Working:
             return self._attained(loss, best, [])
         if variety == "norm_bounded":
             best = optima.best_combination(population, loss, [x], bound := exact(parts[0]))
-            return self._attained(loss, best, [best.predictor + _NUDGE * (end * x - best.predictor) for end in (bound, -bound)])
+            return self._attained(
+                loss, best, [best.predictor + _NUDGE * (end * x - best.predictor) for end in (bound, -bound)]
+            )
         if variety == "linear" or (variety == "polynomials" and parts[0].is_Integer):
             features = [x] if variety == "linear" else [x**k for k in range(parts[0] + 1)]
             best = optima.best_combination(population, loss, features)
