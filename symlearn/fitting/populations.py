@@ -35,7 +35,8 @@ def rows_of(source: object, weights: Any) -> tuple[Any, Any, Any]:
     if unknown := sorted({str(name) for fact in facts for name in fact.free if not name.random}):
         raise BadValue(f"{source} has the parameters {', '.join(unknown)}: make it with numbers for them")
     with np.errstate(all="ignore"):
-        law = (spelled := description(facts, family)) and spelled.law(family, Setting({}).scope())
+        spelled = description(facts, family)
+        law = spelled.law(family, Setting({}).scope()) if spelled else None
     if law is None:
         raise BadValue(f"the law of {source} could not be tabulated: pass a sample of it, as a pair (X, y)")
     return law.columns[0], law.columns[1], law.weights

@@ -129,10 +129,8 @@ def _simplified(case: Case, fixed: Collection[str]) -> Case:
 def _lawful(hypothesis: Term) -> Iterator[Term]:
     """The variables whose law it describes, or gives to a sample. They must stay variables."""
     for part in hypothesis.subterms():
-        if part.op == "same_law":
+        if part.op == "same_law" or (part.op == "prob" and any(event.op == "eq" for event in conjuncts(part.args[0]))):
             yield from part.free
-        elif part.op == "prob":
-            yield from (event.args[0] for event in conjuncts(part.args[0]) if event.op == "eq")
 
 
 def _parts(hypothesis: Term) -> Iterator[Term]:

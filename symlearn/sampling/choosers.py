@@ -129,7 +129,8 @@ def _options(
     name: Term, conditions: dict[Term, Term], setting: Setting, rng: draws.Random
 ) -> tuple[list[Value], list[Term]]:
     """Functions that meet those of the conditions which no outcome enters, and the hypotheses that these came from."""
-    scope, options, granted = setting.scope(), setting.pools[name.sort], []
+    scope, options = setting.scope(), setting.pools[name.sort]
+    granted: list[Term] = []
     for hypothesis, condition in conditions.items():
         if any(other.random for other in condition.free):
             continue

@@ -106,7 +106,7 @@ def _descended(name: Term, start: Value, user: Term, cost: Term, scope: Scope) -
 
     points = _points_read(name, start, user, scope)
     shape = (len(points), *scope.shape(name.sort.parts[1]))
-    steps = np.eye(np.prod(shape)) * 1e-5
+    steps = np.eye(int(np.prod(shape))) * 1e-5
 
     def cost_and_slope(x: Value) -> tuple[float, Value]:
         check_time()

@@ -119,7 +119,8 @@ def _of_quadratic(name: Term, cost: Term, radius: Value, scope: Scope) -> Value 
 
 def _penalty(sizes: Value, slopes: Value, radius: Value) -> Value:
     """The least multiple of the squared norm that brings the minimiser into the ball, by bisecting its logarithm."""
-    low, high = np.float64(-40), np.float64(40)
+    low: Value = -40.0
+    high: Value = 40.0
     for _ in range(55):
         middle = (low + high) / 2
         inside = np.linalg.norm(slopes / (sizes + np.exp(middle)), axis=-1, keepdims=True) <= radius

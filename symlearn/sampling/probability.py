@@ -219,20 +219,20 @@ def _integrable(term: Term, scope: Scope) -> Value:
     return only_where(np.isfinite(size), np.float64(1))
 
 
-def fingerprint(value: Value, sort: Sort, scope: Scope) -> Value:
-    """One number that tells values apart."""
+def _scalars(value: Value, sort: Sort, scope: Scope) -> list[Value]:
+    """The numbers that make up a value. Two terms stand for a sequence."""
     if sort.kind == "tuple":
-        parts = (fingerprint(part, kind, scope) for part, kind in zip(value, sort.parts, strict=True))
-        return sum(part * np.sqrt(k + 1.1) for k, part in enumerate(parts))
+        return [x for part, kind in zip(value, sort.parts, strict=True) for x in _scalars(part, kind, scope)]
     if sort.kind == "function":
         if sort.parts[0].kind != "int":
             raise NotComputable("the law of a random function cannot be compared")
-        return sum(fingerprint(value(scope, np.float64(i)), sort.parts[1], scope) * np.sqrt(i + 0.7) for i in (1, 2))
-    if sort.shape:
-        return (value * np.sqrt(np.arange(value.shape[-2] * value.shape[-1]) + 1.3).reshape(value.shape[-2:])).sum(
-            axis=(-2, -1)
-        )
-    return value
+        return [x for i in (1, 2) for x in _scalars(value(scope, np.float64(i)), sort.parts[1], scope)]
+    return [value[..., i, j] for i, j in np.ndindex(value.shape[-2:])] if sort.shape else [value]
+
+
+def fingerprint(value: Value, sort: Sort, scope: Scope) -> Value:
+    """One number that tells values apart: no simple numbers make two such sums equal."""
+    return sum(x * (k + np.pi) ** 0.37 for k, x in enumerate(_scalars(value, sort, scope)))
 
 
 def _transform(pairs: Sequence[tuple[Term, float]], scope: Scope) -> Value:

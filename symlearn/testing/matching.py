@@ -157,7 +157,7 @@ class _Comparison:
 
 def _native(value: Value, sort: Sort) -> Any:
     """Vectors are flat, and integers are integers."""
-    array = np.array(value, {"int": int, "bool": bool}.get(sort.kind, float))
+    array: Value = np.array(value, {"int": int, "bool": bool}.get(sort.kind, float))
     if is_vector(sort):
         return array[..., 0]
     return array if array.ndim else array.item() if sort.kind == "int" else array[()]

@@ -95,7 +95,7 @@ PAIRS = {
     "an approximate ERM": (nearly_best(1), nearly_best(sp.S.Half)),
     "the Bayes risk of vectors": (entropy(1), entropy(1.01)),
     "a prescribed covariance": (white_noise(d), white_noise(3)),
-    "sub-Gaussian laws": (maximum(2), maximum(1)),
+    "sub-Gaussian laws": (maximum(2), maximum(sp.S.Half)),
     "any learner": (learner_varies(1), learner_varies(0)),
     "linear equations": (solvable(True), solvable(False)),
 }

@@ -208,6 +208,11 @@ def test_a_table_is_drawn_exactly(values):
     assert row.left_interval[0] < law[values[-1]] < row.left_interval[1]
 
 
+def test_conditioning_tells_apart_samples_that_hold_the_same_numbers():
+    law = {(first, label): 1 / 6 for first in (1, 2, 3) for label in (0, 1)}
+    assert simulate(*TRUE["given the sample"], laws={(D.X, D.Y): law}, values={m: 4}, settings=4).consistent
+
+
 def test_a_joint_law():
     (row,) = simulate(E(X * Y**2) >= E(X), laws={(Y, X): {(2, 1): 0.5, (0, 3): 0.5}}).rows
     assert (row.left, row.right, row.slack, row.error) == (2, 2, 0, 0)
