@@ -1,12 +1,13 @@
-"""All that is taken as given of the scalar functions."""
+"""All that is taken as given of the scalar functions, and the operators that abbreviate others."""
 
 import pytest
 
-from symlearn.kernel.build import TRUE, ZERO, all_of, between, eq, exp, ite, log, ne
+from symlearn.kernel.binding import bind
+from symlearn.kernel.build import TRUE, ZERO, all_of, between, eq, exp, identity, ite, log, ne, zero
 from symlearn.kernel.definedness import defined
 from symlearn.kernel.functions import FUNCTIONS, HALF
 from symlearn.kernel.rules import arithmetic, logic
-from symlearn.kernel.terms import INT, node, num, variable
+from symlearn.kernel.terms import INT, matrix_sort, node, num, variable
 
 x, y, n, k = variable("x"), variable("y"), variable("n", INT), variable("k", INT)
 floor, sin, cos, binomial = node("floor", x), node("sin", x), node("cos", x), node("binomial", n, k)
@@ -27,6 +28,8 @@ def powers(exponent, domain, whole):
     ]
 
 
+A, v = variable("A", matrix_sort(n, n)), variable("v", matrix_sort(n, 1))
+FORM = node("dot", v, A @ v)
 WHOLE = eq(node("floor", y), y)
 ANY_POWER = node("or", x > 0, eq(x, 0) & (y >= 0), (x < 0) & WHOLE)
 INSIDE = between(0, k, n)
@@ -70,10 +73,24 @@ def test_the_domain_of_a_power(term, domain):
         (node("max", x, y), ite(x >= y, x, y)),
         (node("min", x, y), ite(x <= y, x, y)),
         (node("sign", x), ite(x > 0, 1, ite(x < 0, -1, 0))),
+        (node("gt", x, y), y < x),
+        (node("ge", x, y), y <= x),
+        (node("orthogonal", A), eq(A.T @ A, identity(n)) & eq(A @ A.T, identity(n))),
+        (node("positive_semidefinite", A), eq(A.T, A) & node("forall", bind(v, FORM >= 0))),
+        (node("positive_definite", A), eq(A.T, A) & node("forall", bind(v, ne(v, zero(v.sort)) >> (FORM > 0)))),
+        (
+            node("table", x, y, data=matrix_sort(1, 2)),
+            node(
+                "matrix",
+                bind(n, bind(k, ite(eq(n, 0) & eq(k, 0), x, 0) + ite(eq(n, 0) & eq(k, 1), y, 0))),
+                data=matrix_sort(1, 2),
+            ),
+        ),
+        (node("apply", node("named", bind(x, x + 1), data=("group",)), y), y + 1),
     ],
     ids=repr,
 )
-def test_a_function_that_abbreviates_cases(term, meaning):
+def test_what_an_operator_abbreviates(term, meaning):
     assert logic.unfold(term).conclusion == eq(term, meaning)
 
 

@@ -19,12 +19,12 @@ from symlearn.kernel.build import (
     ne,
 )
 from symlearn.kernel.build import expect as E
-from symlearn.kernel.definedness import defined, finite, presupposed
+from symlearn.kernel.definedness import defined, domain, finite, presupposed
 from symlearn.kernel.errors import SortError
 from symlearn.kernel.functions import HALF
 from symlearn.kernel.rules import logic
 from symlearn.kernel.statement import Statement
-from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, variable
+from symlearn.kernel.terms import BOOL, INT, REAL, function_sort, matrix_sort, node, variable
 
 x, y, i, n = variable("x"), variable("y"), variable("i", INT), variable("n", INT)
 X, Y = variable("X", random=True), variable("Y", random=True)
@@ -33,6 +33,14 @@ A, FUNCTIONS = variable("A", matrix_sort(n, n)), function_sort(REAL, REAL)
 
 def AS(claim):
     return node("almost_surely", claim)
+
+
+def named(meaning, *written):
+    return node("named", meaning, *written, data=("group",))
+
+
+F, BIG, SMALL, BOTH = variable("f", FUNCTIONS), log(x) > 1, y**-1 < 1, (x > 0) & ne(y, 0)
+INFIMUM = node("inf", bind(x, log(x)), bind(x, x > y))
 
 
 def near(op, body, side):
@@ -62,6 +70,20 @@ def near(op, body, side):
             all_of([y > 0, near("eventually", x > 0, "+-"), node("differentiable", bind(x, log(x)), y)]),
         ),
         (node("apply", node("apply", bind(x, bind(y, y)), log(x)), 1), x > 0),
+        (node("apply", named(bind(x, y), log(y)), log(x)), x > 0),
+        (node("apply", bind(F, apply(F, 2 + x * x)), bind(y, log(y))), 2 + x * x > 0),
+        (named(node("apply", bind(x, y), ZERO), log(y)), TRUE),
+        (apply(bind(x, E(x * Y)), log(X)), (X > 0) & apply(bind(x, integrable(x * Y)), log(X))),
+        (BIG & SMALL, node("or", BOTH, (x > 0) & ~BIG, ne(y, 0) & ~SMALL)),
+        (BIG | SMALL, node("or", BOTH, (x > 0) & BIG, ne(y, 0) & SMALL)),
+        (BIG >> SMALL, node("or", BOTH, (x > 0) & ~BIG, ne(y, 0) & SMALL)),
+        (node("sum", bind(i, i), 1, node("factorial", n)), n >= 0),
+        (INFIMUM, all_of([node("forall", bind(x, (x > y) >> (x > 0))), domain(INFIMUM)])),
+        (
+            node("integral", bind(x, log(x)), y, 1),
+            node("forall", bind(x, (((y < x) & (x < 1)) | ((x > 1) & (x < y))) >> (x > 0)))
+            & node("has_integral", bind(x, log(x)), y, 1),
+        ),
         (apply(bind(x, E(log(x) + Y)), X), apply(bind(x, (x > 0) & integrable(log(x) + Y)), X)),
     ],
     ids=repr,
@@ -82,6 +104,9 @@ ALL_POSITIVE = for_range(1, n, lambda k: log(x + k) > 0)
         (y > 0) | ~ALL_POSITIVE,
         eq(ite(ALL_POSITIVE, x, y), 0),
         ~AS(log(X) > 0),
+        (y > 0) >> ~ALL_POSITIVE,
+        eq(ite(~ALL_POSITIVE, x, y), 0),
+        node("apply", bind(x, y > 0), node("indicator", ALL_POSITIVE)),
         node("named", ~ALL_POSITIVE, data=("group",)),
         forall(REAL, lambda s: exists(REAL, lambda t: eq(log(t), s))),
         forall(FUNCTIONS, lambda f: eq(E(apply(f, X)), E(apply(f, Y)))),
@@ -95,7 +120,14 @@ def test_a_hypothesis_that_one_case_settles_does_not_define_the_other_cases(hypo
 
 @pytest.mark.parametrize(
     "hypothesis",
-    [log(x) > 0, ALL_POSITIVE, (y > 0) >> ALL_POSITIVE, ~~ALL_POSITIVE, ~exists(REAL, lambda t: log(t * t + x) < 0)],
+    [
+        log(x) > 0,
+        (y > 0) & ALL_POSITIVE,
+        ALL_POSITIVE,
+        (y > 0) >> ALL_POSITIVE,
+        ~~ALL_POSITIVE,
+        ~exists(REAL, lambda t: log(t * t + x) < 0),
+    ],
     ids=repr,
 )
 def test_a_hypothesis_that_takes_every_case_defines_them_all(hypothesis):
@@ -109,6 +141,22 @@ def test_an_expectation_is_assumed_finite_only_where_it_is_read():
     assert finite(node("exists", bind(x, (x < 1) & mean))) == node("forall", bind(x, (x < 1) >> integrable(small)))
     assert Statement((x < 1) & mean).assumptions == (integrable(small),)
     assert finite(node("prob", X > 0) <= 1) == TRUE
+    assert finite(mean >> (x < 1)) == finite(mean & (X < 1)) == finite(apply(F, E(small)) > 0) == integrable(small)
+    assert finite(node("prob", (X < 1) >> mean) > 0) == AS((X < 1) >> integrable(small))
+
+
+def test_nothing_is_assumed_finite_of_all_functions():
+    mean = E(apply(F, X))
+    risk, every = bind(F, mean), bind(F, TRUE)
+    for term in (
+        node("inf", risk, every),
+        node("exists", bind(F, (x > 0) >> (mean > 0))),
+        node("forall", bind(F, mean > 0)),
+    ):
+        assert finite(term) == TRUE
+    member = variable("H", function_sort(FUNCTIONS, BOOL))
+    members = node("forall", bind(F, apply(member, F) >> integrable(apply(F, X))))
+    assert finite(node("inf", risk, bind(F, apply(member, F)))) == members
 
 
 def test_what_a_limit_needs_everywhere_is_said_outright():
@@ -132,3 +180,6 @@ def test_only_a_theorem_of_the_goal_from_the_assumptions_is_a_proof():
     assert not Statement(x > 0).is_proved_by(SimpleNamespace(hypotheses=frozenset(), conclusion=x > 0))
     with pytest.raises(SortError):
         Statement(x > 0, (x,))
+    with pytest.raises(SortError):
+        Statement(bind(x, x > 0).args[0])
+    assert Statement(x > 0).assumptions == ()

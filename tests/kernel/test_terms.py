@@ -8,7 +8,19 @@ from symlearn.kernel.binding import apply, bind, fresh, lam, open_with, substitu
 from symlearn.kernel.build import expect, identity
 from symlearn.kernel.errors import CaptureError, RuleError, ShapeError, SortError, TooLarge
 from symlearn.kernel.rules import arithmetic
-from symlearn.kernel.terms import INT, MAX_BITS, MAX_DEPTH, REAL, Sort, make, matrix_sort, node, num, variable
+from symlearn.kernel.terms import (
+    INT,
+    MAX_BITS,
+    MAX_DEPTH,
+    REAL,
+    Sort,
+    function_sort,
+    make,
+    matrix_sort,
+    node,
+    num,
+    variable,
+)
 
 x, y, n, X = variable("x"), variable("y"), variable("n", INT), variable("X", random=True)
 A = variable("A", matrix_sort(n, 2))
@@ -27,6 +39,27 @@ def test_a_variable_is_its_name_sort_and_randomness():
 def test_substitution_does_not_capture():
     assert substitute(bind(y, x + y), {x: y}) == lam(REAL, lambda t: y + t)
     assert apply(bind(x, bind(y, x - y)), y, x) == y - x
+
+
+def test_a_function_that_is_put_under_binders_does_not_capture_their_variables():
+    f, g = (variable(name, function_sort(REAL, REAL)) for name in "fg")
+    value = bind(x, node("derivative", bind(y, x * y), 0))
+    for argument in (x, x + 1, node("derivative", bind(y, x - y), x), y):
+        assert substitute(bind(x, apply(f, argument)), {f: value}) == bind(x, apply(value, argument))
+    assert substitute(node("apply", bind(x, apply(g, x)), y), {g: f}) == node("apply", bind(x, apply(f, x)), y)
+
+
+def test_a_loose_variable_is_not_captured():
+    loose = make("bound", data=(0, REAL))
+    for misuse in (lambda: substitute(bind(y, x), {x: loose}), lambda: bind(x, x + loose)):
+        with pytest.raises(RuleError, match="whole term"):
+            misuse()
+
+
+def test_a_term_keeps_the_letters_of_its_binders():
+    sums = [node("sum", bind(n, n, hint), 1, 2) for hint in "ij"]
+    assert [term.args[0].hint for term in sums] == ["i", "j"]
+    assert x != "x" and num(9).order < num(10).order
 
 
 def test_substitution_reaches_sizes():
@@ -110,6 +143,7 @@ def squared_often(start, step):
         lambda: squared_often(x, lambda t: node("tuple", t, t)),
         lambda: squared_often(n, lambda t: node("floor", node("trace", identity(t + t)))),
         lambda: num(2**MAX_BITS),
+        lambda: node("tuple", *[x] * 3000),
         lambda: arithmetic.expansion(((num(3) ** 1000) ** 1000) ** 1000),
         lambda: arithmetic.expansion(node("add", *(x**k for k in range(1001, 1300))) ** 2),
         lambda: arithmetic.field((((num(3) ** 64) ** 64) ** 64) ** 64, x),

@@ -1,7 +1,8 @@
 """Hunt for a false theorem: python -m tests.soundness.hunt [ROUNDS [FIRST_SEED]]
 
 Each round uses every rule once on random arguments, then chains rules at random and asks Z3 for 0 = 1.
-Every theorem is evaluated in finite models. It exits with 1 at the first that is false.
+Every theorem is evaluated in finite models, and so are some rulings of the kernel's evaluator. It exits with 1 at the
+first that is false.
 """
 
 import contextlib
@@ -14,6 +15,7 @@ from symlearn.kernel.rules import arithmetic, logic
 from symlearn.kernel.theorem import RULES
 
 from .grammar import Grammar
+from .judging import try_judge
 from .reference import Model
 from .uses import DENSE, USES
 
@@ -77,8 +79,9 @@ def main(rounds=1000, first=0):
     counts = Counter()
     for seed in range(first, first + rounds):
         print(f"\rseed {seed}", end="", file=sys.stderr)
-        counts += sum((try_rule(name, seed) for name in USES), chain(seed))
+        counts += sum((try_rule(name, seed) + try_judge(name, seed) for name in USES), chain(seed))
     print(f"\n{counts['theorems']:,} theorems, true in {counts['confirmed']:,} evaluations and false in none")
+    print(f"{counts['judged']:,} rulings of the kernel's evaluator, all as the reference has them")
 
 
 if __name__ == "__main__":

@@ -25,8 +25,7 @@ PRINTING = ("__repr__", "_pieces")
 LOOSER = {ast.Lt: ast.LtE, ast.Gt: ast.GtE, ast.LtE: ast.Lt, ast.GtE: ast.Gt}
 YES, NO = ast.Constant(True), ast.Constant(False)
 
-# Changes that alter no result, with the reason.
-HARMLESS = {}
+HARMLESS = Path(__file__).with_name("harmless.txt").read_text("utf-8").splitlines()
 
 
 def called(node):
@@ -111,7 +110,7 @@ class Mutations:
     def passes(self, test):
         for name, module in list(sys.modules.items()):
             for value in vars(module).values() if name.startswith(KERNEL) else ():
-                if hasattr(value, "cache_clear") and value.__name__ != "_decide":
+                if hasattr(value, "cache_clear"):
                     value.cache_clear()
         self.test = test
         signal.setitimer(signal.ITIMER_PROF, SECONDS)

@@ -9,6 +9,7 @@ import pytest
 from symlearn.kernel import binding, measurability
 from symlearn.kernel.build import TRUE
 from symlearn.kernel.definedness import defined
+from symlearn.kernel.evaluation import Ruling
 from symlearn.kernel.rules import independence, logic, probability, sums
 from symlearn.kernel.terms import OPERATORS
 from symlearn.kernel.theorem import RULES
@@ -16,6 +17,7 @@ from symlearn.kernel.theorem import RULES
 from . import reference
 from .grammar import Grammar
 from .hunt import chain, try_rule
+from .judging import try_judge
 from .reference import COINS, MEANINGS, Model, Unknown
 from .uses import USES
 
@@ -33,6 +35,11 @@ def test_no_model_refutes_a_rule(name):
 def test_no_chain_of_rules_reaches_a_falsehood():
     counts = sum(map(chain, range(4)), Counter())
     assert counts["confirmed"] > 200 and counts["chained"] > 10
+
+
+def test_the_kernels_evaluator_agrees_with_the_reference():
+    counts = sum((try_judge(name, seed) for name in USES for seed in range(5)), Counter())
+    assert counts[Ruling.HOLDS] > 50 and counts[Ruling.FAILS] > 50 and counts[Ruling.UNDEFINED] > 2
 
 
 FAULTS = {

@@ -16,7 +16,7 @@ from .chance import joint
 from .families import as_infimum, is_member, over_parameter
 from .germs import Germ, Probe, compare, floor, germ, integer, power, sign, total
 from .machine import Closure, Machine, Outcome, rule
-from .matrices import real_roots
+from .matrices import Matrix, real_roots
 from .reals import ONE, ZERO
 from .signals import Bindings, Undecided, Undefined, Value
 
@@ -119,7 +119,14 @@ def truths(
         return
     if sort.kind == "matrix" or (sort.kind == "function" and sort.parts[1].scalar):
         stranger = Stranger()
-        yield partial(bool, test(stranger))
+        try:
+            elsewhere = test(stranger)
+        except Undecided:
+            if sort.kind != "matrix" or machine.shape(sort) != [1, 1]:
+                raise
+            yield from truths(machine, REAL, lambda x: test(Matrix([[x]])), None)
+            return
+        yield partial(bool, elsewhere)
         yield from (partial(test, value) for value in stranger.met)
         return
     if not sort.scalar:

@@ -75,6 +75,12 @@ def test_rulings(claim, expected):
     assert ruling(claim) is expected
 
 
+@pytest.mark.parametrize(("least", "expected"), [(-1, Ruling.HOLDS), (Rational(-99, 100), Ruling.FAILS)])
+def test_a_vector_of_one_entry_is_swept_like_a_number(least, expected):
+    v = sp.MatrixSymbol("v", 1, 1)
+    assert ruling(sl.ForAll(sl.Norm(v) ** 2 - 2 * v[0, 0] >= least, v)) is expected
+
+
 def test_only_the_conditional_mean_is_admitted_as_the_bayes_predictor_of_the_squared_loss():
     bayes = sl.BayesPredictor(R)
     mean = lam(REAL, lambda x: 1 - node("indicator", node("eq", x, 2)) / 2)

@@ -57,6 +57,24 @@ def test_expansion(concludes, refuses):
     refuses(arithmetic.expansion, x > 0)
 
 
+@pytest.mark.parametrize(
+    ("term", "form"),
+    [
+        (x * x * 3 + x - x, node("mul", 3, x**2)),
+        (A + A, 2 * A),
+        (A @ identity(n) @ B, A @ B),
+        (x * identity(n), x * identity(n)),
+        (node("trace", B @ A) - node("trace", A @ B), ZERO),
+        (node("trace", identity(1)), ONE),
+        (x**0 + 0, ONE),
+        *[(atom, atom) for atom in (x**n, x**HALF, x**1001, ZERO**-1)],
+    ],
+    ids=repr,
+)
+def test_a_normal_form(term, form):
+    assert arithmetic.expansion(term).conclusion == eq(term, form)
+
+
 def test_ring(concludes, refuses):
     for left, right in [((A @ B).T, B.T @ A.T), (u.T @ v, v.T @ u), (x**-2, (x**-1) ** 2), (ZERO**0, ONE)]:
         concludes(arithmetic.ring(left, right), eq(left, right))
@@ -72,6 +90,14 @@ def test_field(concludes, refuses):
     refuses(arithmetic.field, 1 / x + 1 / y, 1 / (x + y))
     refuses(arithmetic.field, (x - x) ** -1, (x - x) ** -1)
     refuses(arithmetic.field, A, A)
+    for atom in (x**n, x**HALF, x**65, x**-65, x**-HALF):
+        concludes(arithmetic.field(atom + 0, atom), eq(atom + 0, atom))
+        refuses(arithmetic.field, atom, ONE)
+    refuses(arithmetic.field, x**65, x**64 * x)
+    concludes(
+        arithmetic.field((x - x) ** 0 + (x - x) ** 2 + x**2, 1 + x * x),
+        eq((x - x) ** 0 + (x - x) ** 2 + x**2, 1 + x * x),
+    )
 
 
 def test_function_facts(concludes, refuses):
@@ -101,6 +127,7 @@ def test_exp_of_sum(concludes, refuses):
     total = node("sum", bind(k, k * x), 1, n)
     concludes(arithmetic.exp_of_sum(total), eq(exp(total), node("product", bind(k, exp(k * x)), 1, n)))
     refuses(arithmetic.exp_of_sum, x * y)
+    refuses(arithmetic.exp_of_sum, node("product", *total.args))
     refuses(arithmetic.exp_of_sum, A + B)
 
 
@@ -110,6 +137,10 @@ def test_enclose(concludes, refuses):
     concludes(theorem, between(low, exp(1), high))
     assert Fraction("2.7182817") < low.data < Fraction("2.718281828459") < high.data < Fraction("2.7182819")
     for term in (x, log(0), log(-1), ZERO**-1, num(-8) ** num(Fraction(1, 3)), (exp(1) - exp(1)) ** -1, exp(10**6)):
+        refuses(arithmetic.enclose, term, 30)
+    for power, value in [(num(-2) ** 3, -8), (num(4) ** HALF, 2)]:
+        concludes(arithmetic.enclose(power, 30), between(value, power, value))
+    for term in (ZERO**HALF, ZERO**2, num(-2) ** (HALF * 4), num(2) ** 10**4):
         refuses(arithmetic.enclose, term, 30)
     refuses(arithmetic.enclose, exp(1), 1)
     refuses(arithmetic.enclose, exp(1), 10**6)
