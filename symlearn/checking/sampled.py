@@ -3,18 +3,26 @@
 from typing import Any
 
 from ..language.translator import Translator
+from ..sampling.errors import BadValue
 from ..sampling.report import Report
 from .claims import listed
+from .derivation import Derivation
+from .theorem import Result
 
 
 def simulate(claim: object, given: object = (), **options: Any) -> Report:
     """Evaluate the claim's own two sides on seeded samples, in settings that meet its hypotheses.
 
+    A derivation is checked step by step, and a theorem part by part.
     The options are `laws`, `values`, `seed`, `trials`, `settings`, `false_alarm_rate`, `workers` and `progress`.
     """
     from ..sampling.simulation import simulate_statement
 
     hypotheses = listed(given)
+    if isinstance(claim, Derivation | Result):
+        if hypotheses:
+            raise BadValue("a derivation or theorem has its own hypotheses: leave out given=")
+        return claim.simulate(**options)
     return simulate_statement(Translator([claim, *hypotheses]).statement(claim, hypotheses), **options)
 
 

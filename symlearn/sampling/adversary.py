@@ -22,6 +22,8 @@ from .setting import Setting
 from .sides import ROUNDING, room, sides
 
 _PILOT = 400  # draws that guide the choice; the comparison itself uses others
+_LOOSE = 0.99  # a margin that tells little, though more than a bound too small to test
+_TESTABLE = 0.005
 _PAIRED = np.array([float(f"{x:.2g}") for x in (*np.geomspace(0.02, 0.4, 14), *np.linspace(0.49, 0.99, 6), 1.5, 3)])
 
 
@@ -78,7 +80,11 @@ def _margin(case: Case, scope: Scope, noise: float) -> Value:
     inner, outcomes = over_outcomes([case.claim, case.guard], scope) if case.random else (scope, None)
     found = sides(case, inner)
     allowed = room(case, found)
-    margin = np.where(allowed > 1e-6, (found.slack + noise) / allowed, found.slack / found.size)
+    share = (found.slack + noise) / np.maximum(allowed, 1e-6)
+    share = np.where(
+        allowed > _TESTABLE, np.minimum(share, _LOOSE), np.where(found.slack < 0, share, np.maximum(share, 1))
+    )
+    margin = np.where(np.isnan(allowed), found.slack / found.size, share)
     margin = np.where(np.isnan(found.slack) | (allowed >= 1), np.inf, margin)
     return margin if outcomes is None else scope.gather(margin, len(outcomes.weights)).min(axis=0)
 
@@ -105,7 +111,8 @@ def _telling(margins: Value, relation: str, rng: draws.Random, tighten: bool) ->
         return int(np.argmin(margins))
     if relation in ("lt", "gt") and (margins == 0).any():
         return int(np.argmax(margins == 0))
-    close = [int(k) for k in np.argsort(margins, kind="stable") if margins[k] < 0.99]
+    ranked = list(map(int, np.argsort(margins, kind="stable")))
+    close = [k for k in ranked if margins[k] < _LOOSE] or [k for k in ranked if margins[k] == _LOOSE]
     if not (tighten and close and relation in ("lt", "le", "gt", "ge")):
         return 0
     return draws.pick(rng, close[: max(len(close) // 2, 1)])

@@ -27,6 +27,7 @@ from .setting import Setting
 from .supports import Support, constraints
 
 _REPAIRS = 60
+_SKEWS = (0.5, 0.5, 0.2, 0.9)
 _SPOT_CHECKS = 60
 _LENGTHS = (6, 12, 20, 50, 100)
 
@@ -176,7 +177,7 @@ class Builder:
             spelled = None if family in self.laws else self._description(family)
             law = self.laws.get(family)
             if spelled is not None:
-                law = spelled.law(self._examples(family), self.setting.scope(), self.rng)
+                law = spelled.law(self._examples(family), self.setting.scope(), draws.pick(self.rng, _SKEWS))
             described |= spelled.facts if spelled and law else set()
             drawn = [law] if law else self._laws_for(family)
             if not drawn:

@@ -6,16 +6,17 @@ from typing import Any
 import mpmath
 import numpy as np
 
-from ..kernel.terms import OPERATORS, Term
+from ..kernel.terms import Term
+from ..language import roles
 from ..language.translator import Translator
 from ..render.text import text
 from .arithmetic import Floats, Precise, Value, missing
 from .engine import Scope, World
 from .errors import BadValue, NoValue
 from .examples import Objects
-from .inputs import Data, ReadsIndexZero, by_name, read_array, read_values, require_shapes
-from .laws import Outcomes, Place, Space, Table
-from .scope import plain
+from .inputs import Data, ReadsIndexZero, by_name, read_values
+from .laws import Outcomes, Table
+from .population import Population
 
 MAX_DIGITS = 1000
 _GUARD_DIGITS = (25, 60, 200, 800)
@@ -25,12 +26,16 @@ class Evaluator:
     """What `symlearn.Compiled` runs."""
 
     def __init__(self, expr: object) -> None:
-        self._term = Translator([expr]).term(expr)
-        self._variables = sorted(self._term.free, key=str)
-        self.names = frozenset(map(str, self._variables))
-        self._objects, self._averaged = Objects(expr), _averaged(plain(self._term))
+        translator = Translator([expr])
+        self._term = translator.term(expr)
         if self._term.sort.parts:
             raise BadValue(f"{text(self._term)} is a {self._term.sort.kind}, not a number, a matrix or a condition")
+        for part in self._term.subterms():
+            if roles.role_of(part) in (roles.ERM, roles.LEARNED):
+                raise BadValue(f"{text(part)} is learned from a sample: put the `hypothesis` of symlearn.fit for it")
+        self._objects, self._population = Objects(expr), Population(self._term, translator)
+        self._variables = sorted(self._term.free | self._population.parameters, key=str)
+        self.names = frozenset(map(str, self._variables))
 
     def __str__(self) -> str:
         return text(self._term)
@@ -61,21 +66,30 @@ class Evaluator:
         return array if array.ndim else array.item()
 
     def _run(self, given: dict[str, Any], numbers: Floats) -> Value:
-        given = self._objects.completed(given)
-        rows = [name for name in self._averaged if str(name) in given]
-        values = read_values((name for name in self._variables if name not in rows), given, numbers)
-        space = _empirical(rows, given, values, numbers)
+        given, population = self._objects.completed(given), self._population
+        values = read_values((name for name in self._variables if name not in population.family), given, numbers)
+        rows = population.rows(given, values, numbers)
         if lacking := [str(name) for name in self._variables if name not in values and not name.random]:
             raise BadValue(f"no value for {', '.join(lacking)}: add {'them' if lacking[1:] else 'it'} to the values")
-        law, outcomes = space.law((0, None)).table() if rows else None, None
+        if rows is not None or not population.family:
+            return self._under(rows, values, numbers)
+        first, *others = (self._under(law, values, numbers) for law in population.named_laws(values, numbers))
+        if not all(np.allclose(first, other, rtol=1e-6, atol=1e-12) for other in others):
+            raise NoValue(f"{self} depends on the law of the noise, of which only the variance is given")
+        return first
+
+    def _under(self, law: Table | None, values: dict[Term, Value], numbers: Floats) -> Value:
+        """What is random has a value for each row."""
+        arrays, outcomes, population = values, None, self._population
         if law is not None and self._term.random:
             outcomes = Outcomes(lambda _: law.columns, 0, law.weights)
-        batch = _batch(values | dict(zip(rows, outcomes.of((0, None)), strict=True)) if outcomes else values)
+            arrays = values | dict(zip(population.family, law.columns, strict=True))
+        batch = _batch(arrays)
         while True:
-            scope = Scope(World(values, numbers, space), len(batch), outcomes=outcomes)
+            world = World(values, numbers, population.space(law), population.pools)
             try:
                 with np.errstate(all="ignore"):
-                    return self._value(scope, batch)
+                    return self._value(Scope(world, len(batch), outcomes=outcomes), batch)
             except ReadsIndexZero as signal:
                 values[signal.name] = replace(values[signal.name], first=0)
 
@@ -85,27 +99,6 @@ class Evaluator:
             raise NoValue(_blame(self._term, scope))
         shape = batch + result.shape[result.ndim - len(self._term.sort.shape) :]
         return np.broadcast_to(result.reshape(result.shape[max(result.ndim - len(shape), 0) :]), shape)
-
-
-def _averaged(term: Term) -> list[Term]:
-    """The random variables that expectations run over."""
-    inside = {name for part in term.subterms() if OPERATORS[part.op].freezes for name in part.free}
-    return sorted((name for name in inside if name.random and not name.sort.parts), key=str)
-
-
-def _empirical(names: list[Term], given: dict[str, Any], values: dict[Term, Value], numbers: Floats) -> Space:
-    """The joint law that makes each row of their data as likely as any other."""
-    if not names:
-        return Space()
-    columns = tuple(read_array(name, name.sort, given[str(name)], numbers, leading=1) for name in names)
-    shapes = {name: np.shape(column) for name, column in zip(names, columns, strict=True)}
-    rows = {shape[: len(shape) - len(name.sort.shape)] for name, shape in shapes.items()}
-    if len(rows) > 1 or len(count := rows.pop()) != 1 or not count[0]:
-        listed = ", ".join(f"{name} has the shape {np.shape(given[str(name)])}" for name in names)
-        raise BadValue(f"an expectation is the mean over rows of data, as many for each variable, but {listed}")
-    require_shapes([(name, name.sort, shape[1:]) for name, shape in shapes.items() if name.sort.shape], values)
-    family, weights = tuple(names), numbers.convert(np.ones(count)) / count[0]
-    return Space({name: Place(0, family, k) for k, name in enumerate(names)}, {family: [Table(columns, weights)]})
 
 
 def _settled(result: Value, earlier: Value, digits: int) -> Value:

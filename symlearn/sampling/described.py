@@ -15,7 +15,6 @@ import numpy as np
 from ..kernel.binding import fresh, substitute
 from ..kernel.build import ZERO, eq, expect
 from ..kernel.terms import REAL, Term
-from . import draws
 from .arithmetic import Value
 from .errors import NotComputable
 from .laws import Family, Table, quadrature
@@ -49,8 +48,8 @@ class Description:
     noise: tuple[Term, Term] | None  # the label's mean, in `_INPUT`, and its variance
     facts: frozenset[Term]  # the hypotheses that say all this
 
-    def law(self, family: Family, scope: Scope, rng: draws.Random | None = None) -> Table | None:
-        """Densities become a fine grid. The noise has two values, equally likely unless drawn. None if it is no law."""
+    def law(self, family: Family, scope: Scope, p: float = 0.5) -> Table | None:
+        """Densities become a fine grid. The noise has two values, the greater with chance p. None if it is no law."""
         dense = [part for part in self.parts if not part.is_point]
         cuts = np.unique(np.concatenate([[], *(_cuts(part, scope) for part in dense)]))
         grid, widths = (cuts[:-1, None] + np.outer(np.diff(cuts), _GAUSS)).ravel(), np.repeat(np.diff(cuts) / 2, 2)
@@ -66,7 +65,7 @@ class Description:
             return None
         name = f"as described, on a grid of {len(grid):,} inputs" * bool(dense)
         if self.noise:
-            p, deviation = 0.5 if rng is None else draws.pick(rng, (0.5, 0.5, 0.2, 0.9)), np.sqrt(scope(self.noise[1]))
+            deviation = np.sqrt(scope(self.noise[1]))
             errors = deviation * np.array([np.sqrt((1 - p) / p), -np.sqrt(p / (1 - p))])
             x, y, weights = np.tile(x, 2), np.add.outer(errors, y).ravel(), np.outer([p, 1 - p], weights).ravel()
             name += f", with the noise {{{errors[0]:.3g}: {p:g}, {errors[1]:.3g}: {1 - p:.2g}}}" * bool(dense)

@@ -15,7 +15,7 @@ import numpy as np
 from ..kernel.errors import check_time
 from ..kernel.terms import Term
 from .arithmetic import Value
-from .laws import sampled
+from .laws import Space, sampled
 from .probability import blocks_read, within
 from .scope import Meter, Scope
 from .setting import Setting
@@ -83,7 +83,7 @@ class Sampler:
         """What `measure` finds on each chunk of outcomes."""
         scope = setting.scope()
         draws = len(blocks_read(terms, scope))  # this also works out the expectations inside the terms, once
-        size = max(min(_MAX_CHUNK, _DRAWS_AT_ONCE // max(draws, 1)), 16)
+        size = max(min(_MAX_CHUNK, _DRAWS_AT_ONCE // max(draws, 1, _width(setting.space, draws))), 16)
         jobs = ((seed, k, min(size, self.trials - start)) for k, start in enumerate(range(0, self.trials, size)))
         with self._mapped(partial(_chunk, measure, scope), jobs, self.trials > 2 * size) as results:
             for count, result in results:
@@ -113,6 +113,12 @@ class Sampler:
         for parts in self.chunks(partial(_tallied, integrands), integrands, setting, seed):
             totals = [total + part for total, part in zip(totals, parts, strict=True)] if totals else parts
         return totals
+
+
+def _width(space: Space, draws: int) -> int:
+    """How many numbers a trial holds at once, if a learner keeps its sample and is then tested on every outcome."""
+    outcomes = (len(law.table().weights) for laws in space.laws.values() for law in laws)
+    return 10 * max([draws, *outcomes]) if space.chosen else 0
 
 
 def _chunk(measure: Callable[[Scope, int], Result], scope: Scope, seed: int, k: int, count: int) -> tuple[int, Result]:

@@ -11,6 +11,7 @@ import sympy as sp
 
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
+from ..language import Distribution, Sample
 from .arithmetic import Floats, Value
 from .cases import Case
 from .dependence import is_drawn, value_sort
@@ -31,14 +32,15 @@ _DIRECT: dict[str, Callable[[np.random.Generator, int], Value]] = {
 class Given:
     def __init__(self, statements: list[Statement], values: Any, laws: Any) -> None:
         by_name(laws, "laws")
-        pairs = [] if laws is None else laws.items()
-        keyed = {tuple(map(name_of, key if isinstance(key, tuple) else [key])): law for key, law in pairs}
+        pairs = [(_variables_of(key), law) for key, law in (() if laws is None else laws.items())]
+        keyed = {tuple(map(name_of, key)): law for key, law in pairs}
         self.values = by_name(values, "values")
         self.names = {*self.values, *(name for names in keyed for name in names)}
         known = {str(name): name for statement in statements for name in statement.variables}
         for name in sorted(self.names):
             if name not in known:
-                raise BadValue(f"{name} is not in the claim, whose variables are {', '.join(sorted(known)) or 'none'}")
+                names = sorted(key for key, term in known.items() if is_drawn(term) or not term.random)
+                raise BadValue(f"{name} is not in the claim, whose variables are {', '.join(names) or 'none'}")
             if known[name].random == (name in self.values):
                 kind, option = ("random", "laws") if known[name].random else ("not random", "values")
                 raise BadValue(f"{name} is {kind}: pass it in {option}=")
@@ -71,8 +73,20 @@ class Given:
         return values, laws
 
 
+def _variables_of(key: object) -> tuple[object, ...]:
+    if isinstance(key, Distribution | Sample):
+        return key.example if isinstance(key, Distribution) else key.columns
+    return key if isinstance(key, tuple) else (key,)
+
+
 def _read_law(names: Family, given: Any) -> Law:
     label = ", ".join(map(str, names))
+    if set(map(str, names)) <= set(getattr(given, "columns", ())):
+        given = tuple(given[str(name)] for name in names) if names[1:] else given[str(names[0])]
+    if isinstance(given, tuple) and len(given) == len(names) > 1 and all(hasattr(part, "shape") for part in given):
+        if len(set(counts := [len(np.atleast_1d(part)) for part in given])) > 1:
+            raise BadValue(f"the arrays for ({label}) need as many rows each, but have {counts}")
+        given = list(zip(*map(np.atleast_1d, given), strict=True))
     if isinstance(given, Mapping):
         return _table(names, list(given), real_array(f"the law of {label}", list(given.values()), Floats()))
     if not (isinstance(given, sp.Basic) or hasattr(given, "cdf")) or isinstance(given, sp.MatrixBase):
@@ -81,7 +95,7 @@ def _read_law(names: Family, given: Any) -> Law:
             raise BadValue(f"the law of {label} must be a distribution, a table of probabilities or an array of data")
         return replace(_table(names, rows, np.ones(len(rows)) / max(len(rows), 1)), name=f"{len(rows):,} data points")
     if len(names) > 1 or not value_sort(names[0]).scalar:
-        raise BadValue(f"the law of {label} must be a table or an array: a distribution serves for one scalar only")
+        raise BadValue(f"the law of {label} must be a table or an array, not being of one scalar: pass a sample")
     law = _from_sympy(label, given) if isinstance(given, sp.Basic) else _from_scipy(label, given)
     read_array(names[0], value_sort(names[0]), law.table().columns[0], Floats(), 1)
     return law

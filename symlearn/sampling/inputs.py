@@ -64,6 +64,8 @@ def real_array(name: object, given: Any, numbers: Floats) -> Value:
     """Finite real numbers. Floats in an array are the binary numbers that they are."""
     try:
         array = np.asarray(given.tolist() if isinstance(given, sp.MatrixBase) else given)
+        if hasattr(given, "filled") and np.ma.is_masked(given):
+            array = given.astype(float).filled(np.nan)
         if array.dtype.kind not in "biufO":
             raise TypeError
         plain = array.astype(float, copy=False)

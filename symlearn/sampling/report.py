@@ -49,6 +49,7 @@ class Row:
         if self.left is not None and self.right is not None:
             left, right = _side(self.left, self.left_interval), _side(self.right, self.right_interval)
             sides = f": {left} {_SIGNS[self.relation]} {right}"
+            sides += f", slack {self.slack:.3g}" if self.slack is not None and self.relation != "eq" else ""
         method = f" ({self.trials:,} trials)" if self.trials else ""
         return f"{self.outcome}{sides}{method}; {self.setting}"
 

@@ -184,5 +184,8 @@ rule("ite")(lambda t, scope: select(scope(t.args[0]), [scope(t.args[2]), scope(t
 
 @rule("apply")
 def _apply(term: Term, scope: Scope) -> Value:
-    result = scope(term.args[0])(scope, scope(term.args[1]))
+    function, argument = scope.each(term.args)
+    if isinstance(argument, Choice) and term.sort.scalar and not term.args[0].random:  # a risk, once for each option
+        return select(argument.picks, [function(scope, option) for option in argument.options], term.sort)
+    result = function(scope, argument)
     return result if term.sort.parts or term.sort.kind == "bool" else scope.numbers.convert(result)

@@ -15,6 +15,7 @@ from .adversary import sharpened
 from .builder import Builder
 from .cases import cases
 from .comparison import Comparison
+from .equations import minimiser
 from .errors import BadValue, MissingMoment, NotComputable, NoValue, TooManyOutcomes
 from .estimates import Sampler
 from .given import Given
@@ -95,7 +96,8 @@ class _Test:
     def plan(self, count: int, work: int) -> None:
         """Make the rows that need no sampling, and find the settings for those that do."""
         builder = self.builder
-        varied = any(map(builder.is_free, builder.case.variables))
+        minimisers = {found[0] for found in map(minimiser, builder.case.given) if found and found[0].random}
+        varied = any(builder.is_free(name) and name not in minimisers for name in builder.case.variables)
         share = 6 if builder.chosen and builder.case.bounded_probability else 12  # few examples teach a learner little
         samples = max(count // share, 1) if builder.structure.places else 0
         self._fill(max(count - samples, 1) if varied else 1, 0, samples, work)

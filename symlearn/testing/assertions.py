@@ -56,11 +56,7 @@ def assert_consistent(claim: object, given: object = (), *, seed: int | None = N
     The options are those of `symlearn.simulate`. Return the report.
     """
     __tracebackhide__ = True
-    if isinstance(claim, Derivation | Result):
-        _require_whole(given)
-        report = claim.simulate(seed=chosen_seed(seed), **options)
-    else:
-        report = simulate(claim, given, seed=chosen_seed(seed), **options)
+    report = simulate(claim, given, seed=chosen_seed(seed), **options)
     if not report.consistent:
         raise AssertionError(report)
     return report

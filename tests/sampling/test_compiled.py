@@ -137,6 +137,7 @@ def test_random_expressions_agree_with_sympy():
     [
         (x + t, {x: 1}, BadValue, "no value for t"),
         (x, {x: [1, np.nan]}, BadValue, "x holds nan at position 1"),
+        (x, {x: np.ma.array([1, 2], mask=[0, 1])}, BadValue, "x holds nan at position 1"),
         (x, {x: np.inf}, BadValue, "x holds inf"),
         (x, {x: "1"}, BadValue, "x must be a real number"),
         (x, {x: 1j}, BadValue, "x must be a real number"),

@@ -44,6 +44,30 @@ def test_a_named_distribution_is_sampled_as_it_is_described(quantity, value):
     assert sl.simulate(sp.Eq(quantity, 1.4 * value), settings=4, trials=500).violations
 
 
+def test_a_named_distribution_is_evaluated():
+    assert sl.evaluate(zero_one(biased)(lambda x: x), {p: 0.8}) == pytest.approx(0.1)
+    assert sl.evaluate(sl.BestRisk(HypothesisClass.of(lambda x: 0, lambda x: 1), zero_one(table))) == pytest.approx(0.4)
+    assert sl.evaluate(sl.ApproximationError(HypothesisClass.linear(), squared(cubic))) == pytest.approx(4 / 175)
+    assert sl.evaluate(sl.BayesRisk(zero_one(shifted)), {mu: 2}) == pytest.approx(overlap, abs=1e-4)
+    assert sl.evaluate(E(table.Y), {table.X: [0, 0], table.Y: [0, 1]}) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ((Risk(Loss.absolute(), cubic)(lambda x: x),), "depends on the law of the noise"),
+        ((E(biased.Y), {p: 2}), "negative"),
+        ((E(biased.Y),), "no value for p"),
+        ((E(table.Y), {}, 20), "closed_form"),
+        ((squared(cubic)(sl.Learned(HypothesisClass.all(), sl.Sample(cubic, 3))),), "symlearn.fit"),
+    ],
+    ids=lambda part: part if isinstance(part, str) else "",
+)
+def test_what_cannot_be_evaluated_is_named(arguments, words):
+    with pytest.raises(sl.SymlearnError, match=words):
+        sl.evaluate(*arguments)
+
+
 def test_an_erm_learns_from_a_named_distribution():
     L = sl.EmpiricalRisk(Loss.zero_one(), sl.Sample(gaussians, 20))
     erm = sl.ERM(HypothesisClass.thresholds(), L)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas
 import pytest
 import sympy as sp
 import sympy.stats
@@ -211,6 +212,20 @@ def test_a_table_is_drawn_exactly(values):
 def test_conditioning_tells_apart_samples_that_hold_the_same_numbers():
     law = {(first, label): 1 / 6 for first in (1, 2, 3) for label in (0, 1)}
     assert simulate(*TRUE["given the sample"], laws={(D.X, D.Y): law}, values={m: 4}, settings=4).consistent
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [[(1, 0), (3, 1)], (np.array([1, 3]), np.array([0, 1])), pandas.DataFrame({"Y": [0, 1], "id": "ab", "X": [1, 3]})],
+    ids=["rows", "columns", "frame"],
+)
+def test_a_distribution_takes_data_as_its_law(rows):
+    (row,) = simulate(E(D.X) >= E(D.Y), laws={D: rows}).rows
+    assert (row.left, row.right) == (2, 0.5)
+
+
+def test_a_loose_bound_is_tested_where_it_can_be():
+    assert simulate(*hoeffding(2), laws={"Z": stats.beta(2, 5)}, values={n: 50}, settings=2, trials=2000).consistent
 
 
 def test_a_joint_law():
