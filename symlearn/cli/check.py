@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import json
 import math
 import sys
@@ -70,6 +71,7 @@ def check(
 def _checked(paths: list[Path], options: Options, piped: str) -> Report:
     from ..reader.findings.checking import check_steps, read_all
 
+    gc.set_threshold(50_000)  # terms are many and long-lived, and looking them over is a fifth of the time
     report = read_all(paths, options, piped)
     with _progress() as progress:
         check_steps(report.steps, options, progress)

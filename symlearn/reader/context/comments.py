@@ -11,10 +11,11 @@ from ..source.tokens import Token, written
 from ..syntax.conditions import FOR_ALL, FOR_SOME, SURELY, is_condition, parse_statements
 from ..syntax.properties import properties
 from ..syntax.tree import NOTHING, Node
-from ..syntax.typesetting import atoms_of
+from ..syntax.typesetting import atoms_in, atoms_of
 from .declarations import facts_of, is_head
 
 DIRECTIVE = re.compile(r"(?:(off|on|reset)|(skip|waive|forget)\b[ :,]*(.*?))[ .]*", re.IGNORECASE | re.DOTALL)
+MAX_TOKENS = 2000
 _PHRASES = {*FOR_ALL, *FOR_SOME, *SURELY, "and", "or", "not", "such that", "if", "otherwise"}
 _PAIR = re.compile(r"(is |are )?(independent|uncorrelated) (of|from|with)")
 _OPENING, _CLOSING = ("(", "[", "{", "\\{", "\\langle"), (")", "]", "}", "\\}", "\\rangle")
@@ -62,7 +63,7 @@ def _groups(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     for at, item in enumerate(items):
         group += [Token(",", item[0].place)] * bool(group) + item
         counts = "=" in (token.text for token in group) and (any(dotted[at : at + 2]) or _counts_on(items, dotted, at))
-        if at == len(items) - 1 or not counts and not _is_subject(group):
+        if at == len(items) - 1 or not counts and not _is_subject(item):
             yield group
             group = []
 
@@ -80,12 +81,14 @@ def _is_subject(group: list[Token]) -> bool:
 
 def names_in(tokens: Sequence[Token]) -> set[str]:
     """Each letter, also as a sequence."""
-    letters = (atom.text for atom in atoms_of(tokens) if atom.kind == "letter")
+    letters = (atom.text for atom in atoms_in(tokens) if atom.kind == "letter")
     return {letter + mark for letter in letters for mark in ("", "_", "^")}
 
 
 def read_comment(tokens: Sequence[Token]) -> Iterator[Fact | tuple[str, set[str]]]:
     """The facts, and for each statement that cannot be read, why not and which letters it has."""
+    if len(tokens) > MAX_TOKENS:
+        raise Unreadable(f"a list of facts is longer than {MAX_TOKENS:,} tokens: split it")
     for group in _groups(tokens):
         said = Fact("", NOTHING, text=written(group).rstrip("."), place=group[0].place)
         try:

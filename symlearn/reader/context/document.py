@@ -6,17 +6,19 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ...kernel.errors import SymlearnError
 from ..meaning.facts import Fact
 from ..source.passages import LEVELS, Passage
-from ..source.tokens import Place
+from ..source.tokens import Place, written
 from ..syntax.atoms import FORMULA, Atom, Atoms
 from ..syntax.tree import NOTHING, keys
+from ..syntax.typesetting import atoms_in
 from . import doubts
 from .comments import DIRECTIVE, names_in, read_comment
 from .declarations import obscured
 from .formulas import Formulas
 from .links import Setting
-from .prose import Prose, atoms_in
+from .prose import Prose
 from .scopes import ENVIRONMENTS, Scopes
 from .sentences import Sentence, in_order, mood_of, sentences, with_quantifiers
 from .steps import Notice, Step
@@ -67,13 +69,24 @@ class _Reader:
         prose = Prose(with_quantifiers(sentence), scopes)
         scopes.open("sentence")
         for at in in_order(prose.sentence):
-            if prose.sentence.parts[at].kind == "comment":
-                self._comment(prose.sentence.parts[at])
-            elif not self.off:
-                self._formula(prose, at)
+            self._part(prose, at)
         scopes.close("sentence")
         self.telling.update(*(pattern.findall(said) for pattern in (doubts.CHANCE, doubts.MATRICES)))
         self.previous = "." if FORMULA in said else said
+
+    def _part(self, prose: Prose, at: int) -> None:
+        part = prose.sentence.parts[at]
+        try:
+            if part.kind == "comment":
+                self._comment(part)
+            elif not self.off:
+                self._formula(prose, at)
+        except Exception as error:  # one formula must not stop the rest
+            self.scopes.close("formula")
+            usual = "it is nested too deeply" if isinstance(error, RecursionError) else ""
+            usual = str(error) if isinstance(error, SymlearnError) else usual
+            message = usual or f"symlearn failed on this formula, which is a bug: {error!r}"
+            self.document.steps.append(Step(part.place, written(part.tokens[:200]), "unread", message))
 
     def _comment(self, comment: Passage) -> None:
         directive = DIRECTIVE.fullmatch(comment.text)
@@ -104,7 +117,7 @@ class _Reader:
         display = part.kind == "display"
         mood = mood_of(before, display=display)
         near = f"{self.previous} {before} {sentence.words[at + 1][:200] * (len(sentence.parts) == at + 1)}"
-        atoms = atoms_in(part) if display else prose.atoms[at]
+        atoms = atoms_in(part.tokens) if display else prose.atoms[at]
         if display or not prose.declare(at, mood):
             setting = Setting(self.scopes, mood, display, near, " ".join(sorted(self.telling)), self.seen)
             self.formulas.read(atoms, setting, part)

@@ -45,14 +45,18 @@ class Formulas:
             mood = setting.mood if clause.lead in ("and", "or") else mood
             self._clause(clause, replace(setting, mood=mood, near=f"{setting.near} {clause.lead}"))
         bad = [atom for clause in found if clause not in related for atom in clause.atoms if atom.kind == "bad"]
-        if bad and not related and (setting.display or "known" not in bad[0].text):
-            self.steps.append(Step(formula.place, written(formula.tokens)[:200], "unread", bad[0].text))
+        if bad and not related and (setting.display or not re.search("not known|a script|not read", bad[0].text)):
+            self.steps.append(
+                Step(formula.place, written(formula.tokens)[:200], "unread", bad[0].text, display=setting.display)
+            )
         elif setting.display and len(found) == 1 and not related:
             self.last_side = _side(trimmed(found[0].atoms))
         self.scopes.close("formula")
 
     def _qualifies(self, clause: Clause, at: int, related: list[Clause], setting: Setting) -> bool:
         """Put a clause such as `for all x > 0` in force for the length of its formula."""
+        if len(related) == 1 and all(atom.text != ":" for atom in clause.atoms):
+            return False
         statements = statements_in(trimmed(clause.atoms))
         is_case = bool(re.match(r"(for|if|when|whenever|provided)\b", clause.lead))
         is_plain = bool(statements) and all(map(is_declaration, statements))

@@ -23,10 +23,8 @@ class Lenient(NamedTuple):
 
 def rounded(statement: Statement, sides: tuple[Node, Node]) -> Lenient | None:
     """For an equation between numbers, one of which has decimals."""
-    decimals = [
-        len(part.text.partition(".")[2]) for part in sides[1].walk() if part.op == "number" and "." in part.text
-    ]
-    decimals = decimals or [len(sides[0].text.partition(".")[2])] * (sides[0].op == "number" and "." in sides[0].text)
+    numbers = [part.text for part in (sides[0], *sides[1].walk()) if part.op == "number"]
+    decimals = [len(number.partition(".")[2]) for number in numbers if "." in number]
     if not decimals or statement.claim.op != "eq" or not statement.claim.args[0].sort.scalar:
         return None
     left, right = statement.claim.args

@@ -5,29 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from ..errors import Unreadable
 from ..meaning.facts import Fact, name_of
 from ..meaning.usage import usage_of
-from ..source.passages import Passage
 from ..source.tokens import written
-from ..syntax.atoms import Atom, Atoms
 from ..syntax.conditions import families, is_condition, statements_in
 from ..syntax.displays import trimmed
 from ..syntax.tree import NOTHING, Node, free_keys
-from ..syntax.typesetting import atoms_of
+from ..syntax.typesetting import atoms_in
 from .declarations import facts_of, is_declaration
 from .descriptions import Description, moment_named
 from .scopes import Scopes
 from .sentences import Mood, Sentence, mood_of
 
 _LONGEST_LIST = 12  # subjects of one description
-
-
-def atoms_in(formula: Passage) -> Atoms:
-    try:
-        return atoms_of(formula.tokens)
-    except Unreadable as error:
-        return (Atom("bad", str(error), formula.place),)
 
 
 def _subjects(statements: Iterable[Node]) -> list[Node]:
@@ -46,7 +36,7 @@ def _subjects(statements: Iterable[Node]) -> list[Node]:
 class Prose:
     def __init__(self, sentence: Sentence, scopes: Scopes) -> None:
         self.sentence, self.scopes = sentence, scopes
-        self.atoms = {at: atoms_in(part) for at, part in enumerate(sentence.parts) if part.kind == "inline"}
+        self.atoms = {at: atoms_in(part.tokens) for at, part in enumerate(sentence.parts) if part.kind == "inline"}
         self.statements = {at: statements_in(trimmed(atoms)) for at, atoms in self.atoms.items()}
         self.subjects = {at: _subjects(statements) for at, statements in self.statements.items()}
         self.variables: list[Node] = []  # those that the sentence has called random

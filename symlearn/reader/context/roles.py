@@ -13,10 +13,19 @@ from .declarations import is_head
 from .links import Link, Setting
 
 
+def _occurs(known: Knowledge, head: Node, side: Node) -> bool:
+    """Also through definitions. a_1 does not occur in a_0 + 1."""
+    names = known.unfolded(side)
+    if name_of(head) not in names or head.op != "lower" or index_letters(head):
+        return name_of(head) in names
+    trees = [side, *(fact.tree for name in names for fact in known.about(name, "definition"))]
+    return any(part == head or key(part) == key(head) and index_letters(part) for tree in trees for part in tree.walk())
+
+
 def _definition(known: Knowledge, head: Node, body: Node, earlier: list[Node]) -> str:
     """definition, restatement or nothing, for `head = body`."""
     name = name_of(head)
-    if not is_head(head) or name in known.unfolded(body) or any(name in known.unfolded(side) for side in earlier):
+    if not is_head(head) or any(_occurs(known, head, side) for side in (body, *earlier)):
         return ""
     if head.op == "call":
         parameters = [name_of(part) for part in called(head).args]
@@ -49,7 +58,12 @@ def classify(links: list[Link], at: int, setting: Setting) -> None:
         link.role, link.sign = "declaration", replace(link.sign, text="\\gets")
     elif sign == "=:" and is_head(right):
         link.role, link.definition = "definition", replace(said, subject=right, tree=left)
-    elif marked and is_head(left) and name_of(left) not in free_keys(right) and sign != "\\gets":
+    elif (
+        marked
+        and is_head(left)
+        and (name_of(left) not in free_keys(right) or _is_recurrence(left, right))
+        and sign != "\\gets"
+    ):
         link.role, link.definition = "definition", said
     elif (
         sign == "\\gets"
@@ -65,7 +79,9 @@ def classify(links: list[Link], at: int, setting: Setting) -> None:
         link.role, link.definition = role, said
     elif sign in ("=", "\\equiv") and _is_named_last(links, at, setting, earlier):
         link.role, link.definition = "definition", replace(said, subject=right, tree=left)
-    elif _is_assumed(links, at, setting) or sign == "=" and not at and _is_recurrence(left, right):
+    elif sign == "=" and not at and _is_recurrence(left, right) and not known.about(key(left), "definition"):
+        link.role, link.definition = "definition", said
+    elif _is_assumed(links, at, setting):
         link.role = "hypothesis"
 
 
@@ -112,4 +128,9 @@ def _has_zero_hypothesis(setting: Setting, link: Link) -> bool:
 
 
 def _is_recurrence(left: Node, right: Node) -> bool:
-    return left.op in ("lower", "upper") and key(left) in free_keys(right) and left not in right.walk()
+    return (
+        left.op in ("lower", "upper")
+        and bool(index_letters(left))
+        and key(left) in free_keys(right)
+        and left not in right.walk()
+    )

@@ -15,6 +15,7 @@ _ABBREVIATIONS = re.compile(r"(?:\b\w\.\w|\b(?:cf|eq|eqs|vs|resp|fig|thm|sec|etc
 _AFTERWORD = re.compile(
     r"[\s,]*(?:where|with|for|whenever|provided|if|when|since|because|as long|assuming|here)\b", re.I
 )
+_MOST_PARTS = 100
 _TRANSPARENT = re.compile(r"small|footnotesize|scriptsize|center|subequations|document|minipage")
 
 
@@ -66,7 +67,7 @@ def sentences(passages: Iterable[Passage]) -> Iterator[Sentence | Passage]:
             )
         else:
             ends = True
-        if ends:
+        if ends or len(sentence.parts) >= _MOST_PARTS:
             yield from [sentence] * (not sentence.is_empty)
             sentence, stop = Sentence(), False
             if held and kind not in ("display", "comment"):

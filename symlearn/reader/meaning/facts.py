@@ -86,7 +86,7 @@ class Knowledge:
 
     def unfolded(self, node: Node) -> set[str]:
         """The free keys of a tree, with those of the definitions that it uses."""
-        found, waiting = set[str](), free_keys(node)
+        found, waiting = set[str](), set(free_keys(node))
         while waiting:
             name = waiting.pop()
             found.add(name)

@@ -82,6 +82,7 @@ class Reading:
         self.ranges: dict[Term, tuple[Term, Term]] = {}  # of the indices of the enclosing sums
         self.origins: dict[Term, str] = {}  # the key of each variable made
         self.open: set[Term] = set()  # the variables whose sort nothing declares
+        self.sorts: dict[Fact, tuple[Sort | None, Trace]] = {}  # of the sets read so far
         self.unfolding: list[Fact] = []
         self.subscript = ""  # the first one met on an expectation, which is read as the whole expectation
         self._work = self._depth = self._unnamed = 0
@@ -118,6 +119,10 @@ class Reading:
         return term
 
     def integer(self, node: Node, role: str) -> Term:
+        if (
+            node.op == "symbol" and node not in self.bound and node.text not in self.origins.values()
+        ):  # in time to spare a second reading
+            self.guesses.integers.add(node.text)
         term = self.scalar(node, role)
         if term.sort != INT:
             self.guess(self.guesses.integers, [name for name in term.free if name in self.open and name.sort == REAL])

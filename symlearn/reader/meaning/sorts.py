@@ -13,7 +13,7 @@ from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, key, spelled
 from . import sets
 from .facts import Fact, variable_name
-from .reading import Reading, Revised
+from .reading import Reading, Revised, Trace
 from .usage import usage_of
 
 DECLARING = ("type", "function", "class", "event", "definition")
@@ -64,8 +64,15 @@ def sort_of(r: Reading, name: str, subject: Node | None = None) -> Sort | None:
             return BOOL
         if is_particular(fact) and fact.subject != subject:
             continue
-        with unfolding(r, fact, {}):
-            sort = sets.element_sort(r, fact.tree)
+        if fact not in r.sorts:
+            outer, r.trace = r.trace, Trace()
+            try:
+                with unfolding(r, fact, {}):
+                    r.sorts[fact] = sets.element_sort(r, fact.tree), r.trace
+            finally:
+                r.trace = outer
+        sort, trace = r.sorts[fact]
+        r.trace.absorb(trace)
         if sort is not None:
             return sort
     return None

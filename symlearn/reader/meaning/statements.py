@@ -14,7 +14,7 @@ from ...kernel.statement import Statement
 from ...kernel.terms import Sort, Term, node
 from ..errors import Unreadable
 from ..syntax.tree import Node, chain
-from . import analysis, blocks, chance, conditions, functions, sets  # noqa: F401  Each adds its rules.
+from . import analysis, blocks, chance, conditions, derivatives, functions, sets  # noqa: F401  Each adds its rules.
 from .facts import Fact, Knowledge, variable_name
 from .reading import Guesses, Reading, Revised, Trace
 from .usage import Usage, usage_of
@@ -85,12 +85,16 @@ def state(r: Reading, read: Read, cache: dict[Fact, Read]) -> None:
     while names := sorted(trace.names - done):
         done |= set(names)
         for fact in dict.fromkeys(fact for name in names for fact in r.known.about(name, "type", "condition")):
+            if len(given) >= MAX_FACTS:
+                r.trace = trace
+                r.doubt(f"only {MAX_FACTS} of the facts about its letters were used")
+                break
             if fact not in cache:
                 cache[fact] = attempt(r, lambda fact=fact: [hypothesis(r, fact)])  # type: ignore[misc]
             found = cache[fact]
-            if found.error or len(given) >= MAX_FACTS:
+            if found.error:
                 r.trace = trace
-                r.doubt(f"{fact.text} (line {fact.place.line}) could not be used: {found.error or 'too many facts'}")
+                r.doubt(f"{fact.text} (line {fact.place.line}) could not be used: {found.error}")
             else:
                 trace.absorb(found.trace)
                 given |= dict.fromkeys(term for term in found.terms if term != TRUE)

@@ -87,10 +87,11 @@ def _nested(r: Reading, binder: Node, names: list[Node], links: list[Node]) -> T
 
 def from_zero(index: Term, body: Term, low: Term, high: Term) -> tuple[Term, Term, Term, Term]:
     """Count from 0 where the index only picks entries, which the kernel counts from 0."""
+    if all(part.op != "entry" for part in body.subterms()):
+        return index, body, low, high
     earlier = fresh(INT)
     shifted = transform(body, lambda part, *_: earlier if part == index - 1 else None if index in part.free else part)
-    has_entries = any(part.op == "entry" and earlier in part.free for part in shifted.subterms())
-    if low != ONE or index in shifted.free or not has_entries:
+    if low != ONE or index in shifted.free or earlier not in shifted.free:
         return index, body, low, high
     return earlier, shifted, ZERO, counted_from_zero(high)
 

@@ -12,7 +12,7 @@ from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, free_keys, key, number, spelled, tree
 from . import sets
-from .facts import Fact
+from .facts import Fact, index_letters
 from .reading import RULES, Reading, Revised, described
 from .sorts import (
     free_variable,
@@ -39,7 +39,12 @@ def definition_of(r: Reading, name: Node) -> tuple[Fact, dict[Node, Term]] | Non
             return fact, {}
         pattern, given = indices_of(head), indices_of(name)
         general = all(index.op == "symbol" and index.text in free_keys(fact.tree) for index in pattern)
-        if pattern and len(pattern) == len(given) == len(set(pattern)) and general:
+        if (
+            pattern
+            and fact.name not in free_keys(fact.tree)
+            and len(pattern) == len(given) == len(set(pattern))
+            and general
+        ):
             return fact, {slot: r.integer(index, "an index") for slot, index in zip(pattern, given, strict=True)}
     return None
 
@@ -89,7 +94,7 @@ def _symbol(r: Reading, name: Node) -> Term:
         r.trace.names.add(name.text)
         r.doubt(f"nothing is known of how {name.text} depends on its subscript")
         return uninterpreted(r, name.args[0].text + "_\\cdot", arguments)
-    if name.args and name.args[0].text in _IDENTITIES and key(name.args[-1]) and not is_declared(r, name.text):
+    if len(name.args) == 2 and name.args[0].text in _IDENTITIES and key(name.args[1]) and not is_declared(r, name.text):
         return identity(r.integer(name.args[1], "the size of I"))
     has_relative = name.args[1:] and any(is_declared(r, name.args[0].text + mark) for mark in ("", "_"))
     if has_relative and not is_declared(r, name.text):
@@ -143,7 +148,8 @@ def _indexed(r: Reading, name: Node) -> Term:
     if arguments := label_arguments(r, root):
         r.doubt(f"nothing is known of how {root.text} depends on its subscript")
         return uninterpreted(r, root.args[0].text + "_\\cdot", [*arguments, *indices])
-    if r.known.about(family, "definition"):
+    others = [fact for fact in r.known.about(family, "definition") if fact not in r.unfolding]
+    if any(name not in fact.tree.walk() and (index_letters(name) or index_letters(fact.subject)) for fact in others):
         r.doubt(f"only some members of {spelled(family)} are defined")
     if name.op == "upper" and r.known.latest(root.text, "function", "definition"):
         r.doubt(f"{spelled(family)} may be a derivative")

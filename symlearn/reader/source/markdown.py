@@ -9,8 +9,9 @@ from typing import Any
 
 from ..errors import DocumentError
 from .macros import DEFINERS
-from .tokens import PARAGRAPH, Place, Token, comment, tokenise
+from .tokens import FAULT, PARAGRAPH, Place, Token, comment, tokenise
 
+MAX_UNCLOSED = 200
 _SECTIONS = ("\\chapter", "\\section", "\\subsection", "\\subsubsection")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n\s*[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _WITHIN = r"(?:[^\n]|\n(?![ \t]*\n))"  # a character of the same paragraph
@@ -27,7 +28,7 @@ _PIECE = re.compile(
     |^[ ]{{0,3}}(?P<heading>\#{{1,6}})[ \t]
     |(?P<item>^[ \t]*(?:[-*+]|\d+[.)])[ \t])
     |(?P<blank>\n[ \t>]*(?=\n))
-    |(?P<stray>\$\$)
+    |(?P<stray>\$\$|\\[\[(]|\\begin\{{|`+)
     |(?P<word>[^\W_]+|[.,:;!?()'-]|[ \t\n])""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
@@ -59,9 +60,12 @@ def markdown_tokens(source: str, file: str) -> list[Token]:
     text = _without_code(source)
     breaks = [found.start() for found in re.finditer("\n", text)]
     tokens: list[Token] = []
-    heading = False
+    heading, unclosed = False, 0
     for found in _PIECE.finditer(text):
         place = Place(file, bisect.bisect_left(breaks, found.start()) + 1)
+        unclosed += bool(found["stray"])
+        if unclosed > MAX_UNCLOSED:
+            raise DocumentError(f"{place}: more than {MAX_UNCLOSED} formulas or code spans are never closed")
         ends_heading = heading and found[0][0] == "\n"
         heading = bool(found["heading"]) or (heading and not ends_heading)
         tokens += [Token(PARAGRAPH, place)] if ends_heading else _tokens(found, place)
@@ -86,7 +90,11 @@ def _tokens(found: re.Match[str], place: Place) -> list[Token]:
         return [Token(opening, place), *(token for token in inside if token.text != PARAGRAPH), Token(closing, place)]
     if kind == "heading":
         return tokenise(_SECTIONS[min(len(found[kind]), len(_SECTIONS)) - 1] + "{}", place)
-    text = {"item": "\\item", "blank": PARAGRAPH, "stray": "\0a $$ is never closed"}.get(kind or "")
+    text = {
+        "item": "\\item",
+        "blank": PARAGRAPH,
+        "stray": f"{FAULT}this {found[0]} is never closed" * (found[0][0] != "`"),
+    }.get(kind or "")
     return [Token(text, place)] if text else []
 
 

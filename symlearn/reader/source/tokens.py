@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..errors import DocumentError
+
 
 class Place(NamedTuple):
     file: str
@@ -22,6 +24,7 @@ class Token(NamedTuple):
 
 
 NOWHERE = Place("", 1)
+LONGEST_ARGUMENT = 50_000  # tokens
 PARAGRAPH = "\n\n"
 COMMENT = "%"  # starts a token that holds what follows `symlearn:` in a comment
 FAULT = "\0"  # starts a token that says why the text at its place could not be expanded
@@ -83,6 +86,7 @@ class Stream:
 
     def __init__(self, tokens: Iterable[Token] = ()) -> None:
         self.waiting = list(tokens)[::-1]
+        self._searched = 0  # tokens looked through in vain
 
     def push(self, tokens: list[Token]) -> None:
         self.waiting += tokens[::-1]
@@ -130,7 +134,7 @@ class Stream:
             depth += (text == "{") - (text == "}")
             if depth < 0:
                 break
+        self._searched += len(waiting[-LONGEST_ARGUMENT:]) if depth >= 0 else 0
+        if self._searched > 100 * LONGEST_ARGUMENT:
+            raise DocumentError(f"{waiting[-1].place}: too many braces or brackets are never closed to read on")
         return None
-
-
-LONGEST_ARGUMENT = 50_000  # tokens

@@ -27,7 +27,10 @@ class Cursor:
         return type(self)(atoms, self.depth + 1)
 
     def peek(self, ahead: int = 0) -> Atom:
-        return self.atoms[self.at + ahead] if self.at + ahead < len(self.atoms) else END
+        try:
+            return self.atoms[self.at + ahead]
+        except IndexError:
+            return END
 
     def pop(self) -> Atom:
         atom = self.peek()
@@ -35,7 +38,8 @@ class Cursor:
         return atom
 
     def sees(self, *texts: str) -> bool:
-        return self.peek().text in texts and self.peek().kind not in ("letter", "number")
+        atom = self.peek()
+        return atom.text in texts and atom.kind not in ("letter", "number")
 
     def sees_after(self, *texts: str) -> bool:
         return self.peek(1).kind == "open" and self.peek(1).text in texts

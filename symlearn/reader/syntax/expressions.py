@@ -9,7 +9,7 @@ from . import operators
 from .atoms import FORMULA, Atom, Atoms
 from .cursor import Cursor
 from .progressions import progression
-from .scripts import scripted
+from .scripts import evaluated, scripted
 from .tree import NOTHING, Node, bound_names, free_keys, key, multiplied, symbol, tight, tree
 
 _CLOSERS = {"(": ")]", "[": "])", "\\{": ("\\}",), "\\langle": ("\\rangle",), "\\lfloor": ("\\rfloor",)}
@@ -46,7 +46,14 @@ class Expressions(Cursor, ABC):
         terms = [self.signed()]
         while self.sees("+", "-"):
             terms.append(self.signed())
+        if self._at_evaluation():
+            if terms[1:]:
+                raise Unreadable("it is not plain how much the bar evaluates: add brackets")
+            return evaluated(self, terms[0], self.pop())
         return progression("sum", terms) or _added(terms)
+
+    def _at_evaluation(self) -> bool:
+        return self.sees("|") and any(atom.text == "=" for atom in self.peek().below or ())
 
     def signed(self) -> Node:
         if self.take("-"):

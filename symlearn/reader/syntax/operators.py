@@ -38,6 +38,9 @@ def operator(p: Expressions) -> Node | None:
         return _moment(p, replace(p.pop(), text=atom.text.strip("}")[-1]), bare=atom.text)
     if atom.text in _INDICATORS and atom.kind in ("letter", "number"):
         return p.attempt(lambda: _indicator(p))
+    if atom.text == "(" and [p.peek(at).text for at in (0, 1, 2, 3, 5)] == ["(", "d", "/", "d", ")"]:
+        name, p.at = p.part((p.peek(4),)), p.at + 6
+        return _governing(p, lambda body: tree("derivative", body, name))
     if atom.kind == "frac":
         return _derivative(p)
     return _gradient(p) if p.sees("\\nabla", "\\partial") else None

@@ -20,11 +20,31 @@ _TRANSPOSES = {"\\top": "", "T": "T"}
 def scripted(p: Expressions, base: Node, atom: Atom) -> Node:
     """Marks and `^{(i)}` belong to the name, then comes the subscript, and then whatever is done to the result."""
     above = tuple(part for part in atom.above or () if part.kind != "space")
+    is_evaluated = base.op == "bracket" and atom.below and (above or any(part.text == "=" for part in atom.below))
+    if is_evaluated and (
+        base.text == "[]" and above and above[0].text not in ("2", "\\top", "T") or "=" in spell(atom.below or ())
+    ):
+        return evaluated(p, base, atom)
     if base.op == "symbol":
         base, above = _named(p, base, above)
     if atom.below is not None:
         base = _lowered(p, base, atom.below)
     return raised(p, base, above)
+
+
+def evaluated(p: Expressions, body: Node, atom: Atom) -> Node:
+    """`[f]_{x=a}` or `f|_{x=a}`. With a superscript, it is a difference or a power."""
+    point = p.over(atom.below or ()).whole(type(p).condition)
+    if point.text != "=" or not key(point.args[0]):
+        raise Unreadable("a value between limits is read only with its variable, as in [F(x)]_{x=a}^{x=b}")
+    at = tree("binder", body, point, NOTHING, text="at")
+    if not atom.above or all(part.text != "=" for part in atom.above):
+        return (
+            raised(p, at, atom.above or ())
+            if body.op == "bracket" and spell(atom.above or ()) in ("", "2", "3")
+            else p.refuse()
+        )
+    return tree("add", evaluated(p, body, Atom("bar", below=atom.above)), tree("minus", at))
 
 
 def _named(p: Expressions, base: Node, above: Atoms) -> tuple[Node, Atoms]:

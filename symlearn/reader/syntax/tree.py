@@ -22,6 +22,7 @@ r"""The untyped tree of a formula.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -103,15 +104,18 @@ def bound_names(binder: Node) -> list[Node]:
     return list(dict.fromkeys(names))
 
 
-def free_keys(node: Node) -> set[str]:
+@lru_cache(maxsize=4096)
+def free_keys(node: Node) -> frozenset[str]:
     """Of the names that no sum or the like binds. Of x_i they are x_ and i."""
-    if node.op in ("lower", "upper") and key(node):
+    name = key(node)
+    if name and node.op in ("lower", "upper"):
         base = node.args[0]
-        return {key(node)}.union(*map(free_keys, (*node.args[1:], *(base.args[1:] if base.op == "upper" else ()))))
-    if key(node):
-        return {key(node)}
-    found = set[str]().union(*map(free_keys, node.args))
-    return found - {name.text for name in bound_names(node)} if node.op == "binder" else found
+        indices = (*node.args[1:], *(base.args[1:] if base.op == "upper" else ()))
+        return frozenset([name]).union(*map(free_keys, indices))
+    if name:
+        return frozenset([name])
+    found = frozenset[str]().union(*map(free_keys, node.args))
+    return found - {key(name) for name in bound_names(node)} if node.op == "binder" else found
 
 
 def multiplied(factors: list[Node] | tuple[Node, ...]) -> Node:

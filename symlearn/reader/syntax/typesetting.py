@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
-from ..errors import Unreadable
+from ..errors import DocumentError, Unreadable
 from ..source.tokens import FAULT, PARAGRAPH, Place, Stream, Token, tokenise, written
 from . import vocabulary as v
 from .atoms import FORMULA, MAX_NESTING, Atom, Atoms
@@ -31,9 +32,24 @@ _FENCED = {"pmatrix": "()", "bmatrix": "[]", "vmatrix": "||", "matrix": "", "sma
 def atoms_of(tokens: Sequence[Token]) -> Atoms:
     if len(tokens) > MAX_TOKENS:
         raise Unreadable(f"the formula is longer than {MAX_TOKENS:,} tokens: split it")
+    levels = [0, *accumulate((token.text == "{") - (token.text == "}") for token in tokens)]
+    if min(levels) < 0 or levels[-1]:
+        raise Unreadable(
+            "its braces are unbalanced: " + ("a } closes nothing" if min(levels) < 0 else "a { is never closed")
+        )
+    if max(levels) > MAX_NESTING:
+        raise Unreadable(f"the formula is nested more than {MAX_NESTING} deep")
     used = {token.text for token in tokens}
     apart = {name: name for name in ("\\varepsilon", "\\varphi") if {name, v.LETTERS[name]} <= used}
     return _Setter(list(tokens), v.LETTERS | apart if apart else v.LETTERS, 0).all()
+
+
+def atoms_in(tokens: Sequence[Token]) -> Atoms:
+    """Or else one bad atom."""
+    try:
+        return atoms_of(tokens)
+    except (Unreadable, DocumentError) as error:
+        return (Atom("bad", str(error), tokens[0].place),)
 
 
 class _Setter:

@@ -1,0 +1,144 @@
+"""Derivatives, gradients and Hessians."""
+
+from __future__ import annotations
+
+from ...kernel.binding import apply, bind, lam, substitute
+from ...kernel.build import ONE, eq, ite
+from ...kernel.functions import HALF
+from ...kernel.terms import INT, REAL, Term, node
+from ...render.text import text
+from ..errors import Unreadable
+from ..syntax.tree import Node, called, key, spelled, symbol, tree, unbracketed
+from .calls import applied, as_factors
+from .facts import name_of, variable_name
+from .reading import RULES, Reading
+from .sorts import is_declared, uninterpreted, want_matrix
+from .symbols import comprehension, definition_of
+
+
+def _derivative(r: Reading, derivative: Node) -> Term:
+    body, *names = derivative.args
+    if names[1:]:
+        body = tree("derivative", body, *names[1:])
+    name = names[0].args[0] if names[0].op == "transpose" else names[0]
+    return _slope(r, body, name)
+
+
+def _point(r: Reading, body: Node, name: Node) -> tuple[Node, Term, bool]:
+    """The body, the point, and whether the point is the variable itself. ∇_w L(v) is the gradient of L, at v."""
+    found = definition_of(r, body.args[0]) if body.op == "call" and body.args[1].op == "bracket" else None
+    slots, given = (found[0].parameters, body.args[1].args) if found else ((), ())
+    if name not in slots or len(slots) != len(given) or key(name) in r.known.unfolded(body.args[1]):
+        return body, r.value(name), name not in r.bound
+    at = slots.index(name)
+    bracket = body.args[1]._replace(args=(*given[:at], name, *given[at + 1 :]))
+    return body._replace(args=(body.args[0], bracket)), r.value(given[at]), False
+
+
+def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Term:
+    if not name_of(name):
+        raise Unreadable("a derivative is taken with respect to what is no variable")
+    body, point, is_free = _point(r, body, name)
+    if gradient and point.sort.scalar and key(name) and not is_declared(r, key(name)):
+        want_matrix(r, point)
+    x = r.fresh(name, REAL if point.sort.scalar else point.sort)
+    with r.binding({name: x}):
+        inner = r.value(body)
+    if is_free and name.op == "lower" and point.op == "entry" and point.args[0].op == "var" and _is_smooth(inner):
+        whole = substitute(inner, {x: point})  # one entry of the gradient
+        if point.args[0] in whole.free and not point.random and whole.sort.scalar:
+            return point.with_args(node("gradient", bind(point.args[0], whole), point.args[0]), *point.args[1:])
+    if is_free:
+        inner = _through(r, name, point, x, inner)
+    if x not in inner.free and _may_depend(r, body, inner):
+        r.doubt(f"nothing says how {text(inner)} depends on {spelled(name_of(name))}")
+        sort = point.sort if inner.sort.scalar else inner.sort
+        return uninterpreted(r, f"\\partial_{{{name_of(name)}}}", [inner, point], sort)
+    r.trace.loosely_shaped |= not gradient and not point.sort.scalar
+    if not point.sort.scalar and not inner.sort.scalar:
+        raise Unreadable("the derivative of a vector with respect to a vector is not read")
+    return node("derivative" if point.sort.scalar else "gradient", bind(x, inner, variable_name(name_of(name))), point)
+
+
+def _may_depend(r: Reading, body: Node, inner: Term) -> bool:
+    """Whether letters may hide a dependence on the variable, as in dy/dx."""
+    names = [r.origins[name] for name in inner.free if name in r.origins and name.sort != INT]
+    names = [name for name in names if not r.known.about(name, "constant")]
+    is_suggestive = key(unbracketed(body)) or body.op == "call" or any("hat" in name for name in names)
+    return bool(names and (is_suggestive or not r.known.annotated))
+
+
+def _through(r: Reading, name: Node, point: Term, x: Term, body: Term) -> Term:
+    """The body with x also where the variable is written in another way: σ for σ², or w_i for w_j."""
+    if name.op == "power" and point.op == "pow" and point.args[0].op == "var":
+        if point.args[0] in body.free and not r.known.about(name_of(name), "condition"):
+            r.doubt(f"{name_of(name)} is taken to be the root of its square", f"{name_of(name)} > 0")
+        return substitute(body, {point.args[0]: x**HALF})
+    if name.op in ("lower", "upper") and not definition_of(r, name):
+        return _as_member(point, x, body)
+    if name.op == "call" or point.op != "var" and point.free & body.free:
+        r.doubt("a derivative with respect to an expression is read as one with respect to a new variable")
+    return body
+
+
+def _is_smooth(term: Term) -> bool:
+    return all(part.op not in ("abs", "max", "min", "ite", "sign", "indicator", "floor") for part in term.subterms())
+
+
+def _as_member(point: Term, x: Term, body: Term) -> Term:
+    """With x also for w_j where the body has w itself or w_i."""
+    whole = point.args[0] if point.op in ("apply", "entry") else point
+    if whole is point or whole.op != "var" or whole not in body.free or x.sort != REAL:
+        return body
+    if point.op == "entry":
+
+        def entry(i: Term, j: Term) -> Term:
+            return ite(eq(i, point.args[1]) & eq(j, point.args[2]), x, node("entry", whole, i, j))
+
+        return substitute(body, {whole: comprehension(whole.sort.shape[0], whole.sort.shape[1], entry)})
+    if point.args[1].sort != INT or _distinct_numbers(whole, point, body):
+        return body
+    return substitute(body, {whole: lam(INT, lambda i: ite(eq(i, point.args[1]), x, apply(whole, i)), "i")})
+
+
+def _distinct_numbers(sequence: Term, point: Term, body: Term) -> bool:
+    indices = [part.args[1] for part in body.subterms() if part.op == "apply" and part.args[0] == sequence]
+    return all(index.op == "num" and index != point.args[1] for index in indices) and point.args[1].op == "num"
+
+
+def _gradient(r: Reading, gradient: Node) -> Term:
+    body, *names = gradient.args
+    if gradient.text != "1":
+        return _hessian(r.term(gradient._replace(text="1")))
+    is_call = body.op == "call" and body.args[1].op == "bracket" and not as_factors(r, body)
+    if names:
+        return _slope(r, body, names[0], gradient=True)
+    found = definition_of(r, body) if key(body) else None
+    if found and len(found[0].parameters) == 1:
+        return _slope(r, body, found[0].parameters[0], gradient=True)
+    if not is_call or len(called(body).args) != 1:
+        raise Unreadable("a gradient names no variable: write \\nabla_w")
+    slot, point = symbol("point of a gradient"), r.value(called(body).args[0])
+    if point.sort.scalar:
+        want_matrix(r, point)
+    x = r.fresh(slot, REAL if point.sort.scalar else point.sort)
+    with r.binding({slot: x}):
+        inner = applied(r, body.args[0], called(body)._replace(args=(slot,)))
+    return node("derivative" if point.sort.scalar else "gradient", bind(x, inner, "x"), point)
+
+
+def _hessian(slope: Term) -> Term:
+    if slope.op not in ("derivative", "gradient") or slope.sort.shape[1:] not in ((), (ONE,)):
+        raise Unreadable("this Hessian is not read")
+    function, point = slope.args
+    if slope.op == "derivative":
+        return node("derivative", lam(REAL, lambda x: node("derivative", function, x), function.hint), point)
+
+    def entry(i: Term, j: Term) -> Term:
+        partial = lam(point.sort, lambda x: node("entry", node("gradient", function, x), i, 0), function.hint)
+        return node("entry", node("gradient", partial, point), j, 0)
+
+    return comprehension(point.sort.shape[0], point.sort.shape[0], entry)
+
+
+RULES.update(derivative=_derivative, gradient=_gradient)
