@@ -25,6 +25,7 @@ class Link(str):
         return link
 
 
+_WORD = re.compile(r"a [a-z]{3}|[a-z]{2,}(?![\w(\[]| ?[=<>≤≥])")  # and no symbol, which a capital would change
 _FORMULA = re.compile(r"\\\$|\$(?=\S)((?:[^$\\]|\\.)+?)(?<=\S)\$(?!\d)", re.DOTALL)
 
 
@@ -44,7 +45,7 @@ def sentence(prose: Prose) -> Prose:
     """With a capital and a full stop."""
     if not prose:
         return []
-    first = prose[0][0].upper() + prose[0][1:] if type(prose[0]) is str and prose[0][0].isascii() else prose[0]
+    first = prose[0][0].upper() + prose[0][1:] if type(prose[0]) is str and _WORD.match(prose[0]) else prose[0]
     return [first, *prose[1:], *([] if isinstance(prose[-1], str) and prose[-1][-1:] in ".?!" else ["."])]
 
 

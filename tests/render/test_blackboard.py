@@ -10,6 +10,7 @@ from symlearn import Named
 from symlearn.kernel.terms import node, variable
 from symlearn.render.latex import latex
 from symlearn.render.messages import message
+from symlearn.render.prose import sentence
 from symlearn.render.tex.typeset import paragraph
 
 a, b, p, t, u, v, x = sp.symbols("a b p t u v x", real=True)
@@ -99,3 +100,8 @@ def test_what_was_typed_in_latex_keeps_its_order():
     assert latex(node("named", typed, data=("written",))) == "-a + cb + 2 + a^2"
     assert latex(node("named", first, data=("written",)) + first) == "a + a"
     assert latex(typed) == "a^2 + cb - a + 2"
+
+
+@pytest.mark.parametrize("said", ["x = -1", "a is 0", "eps = 1", "log(x) has no value", "w_1 < 0"])
+def test_a_symbol_that_starts_a_sentence_keeps_its_case(said):
+    assert (sentence([said]), sentence(["a square"])) == ([said, "."], ["A square", "."])
