@@ -20,12 +20,12 @@ a, b, t, sigma = sp.symbols("a b t sigma", real=True)
 
 
 def tails() -> Figure:
-    # The catalogue's bounds, for a mean of flips: each flip has the range 1 and the variance σ².
-    of_sum = bernstein.parts[0].end.replace(sp.Sum, lambda *_: n * sigma**2)
+    # The catalogue's bounds, for a mean of flips: V adds up n ranges of 1, or n variances σ².
+    of_sum = bernstein.parts[0].end.replace(sl.Named, lambda *_: n * sigma**2)
     bounds = {
         "Markov": (markov.parts[-1].end.replace(sl.E, lambda *_: mu).subs(level, mu + eps), PURPLE, ":"),
         "Chebyshev": (weak_law_of_large_numbers.parts[0].end, ORANGE, "-."),
-        "Hoeffding": (hoeffding.parts[0].end.replace(sp.Sum, lambda *_: n), BLUE, "-"),
+        "Hoeffding": (hoeffding.parts[0].end.replace(sl.Named, lambda *_: n), BLUE, "-"),
         "Bernstein": (sp.exp(sp.factor(of_sum.args[0].subs({eps: n * eps, M: 1}))), GREEN, "--"),
     }
     figure, axes = panels(f"The chance that the mean of n = {FLIPS} flips reaches μ + ε", 1, 2, 8, sharey=True)

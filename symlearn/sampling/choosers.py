@@ -19,8 +19,7 @@ from .dependence import STRUCTURAL, facts, is_drawn, is_sequence
 from .equations import minimiser
 from .errors import NotComputable
 from .parameters import exact_minimiser
-from .probability import fingerprint
-from .scalars import select
+from .scalars import fingerprint, select
 from .scope import Scope
 from .search import conjuncts, guarded, is_membership, ordered, parametrised, summands
 from .setting import Setting

@@ -128,7 +128,11 @@ class Space:
     chosen: Mapping[Term, Any] = field(default_factory=dict)  # random functions, each picked by a rule
     granted: frozenset[Term] = frozenset()  # the hypotheses that the laws and rules meet by construction
     mirrored: bool = False  # whether every second term of a copied sequence is reflected within its range
-    parameters: frozenset[Term] = frozenset()  # the variables from whose values the laws were worked out
+
+    @cached_property
+    def parameters(self) -> frozenset[Term]:
+        """The variables from whose values the laws and rules were worked out."""
+        return frozenset(name for fact in self.granted for name in fact.free if not name.random)
 
     @cached_property
     def error(self) -> float:

@@ -1,6 +1,5 @@
 """Random variables, expectations by enumeration or quadrature, and statements about laws."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,11 +8,11 @@ import numpy as np
 
 from ..kernel.binding import apply, map_body
 from ..kernel.build import expect, magnitude, surely, total
-from ..kernel.terms import Sort, Term, node, num
-from .arithmetic import Value, everywhere, missing, only_where
+from ..kernel.terms import Term, node, num
+from .arithmetic import Value, everywhere, only_where
 from .errors import BadValue, MissingMoment, NotComputable, TooManyOutcomes
-from .laws import Block, Law, Outcomes, enumerated, probe, sampled
-from .scalars import conjunction, equal
+from .laws import Block, Outcomes, enumerated, probe, sampled
+from .scalars import conjunction, equal, fingerprint
 from .scope import Scope, along, bare, rule, tail, widened
 
 _MAX_PAIRS = 10**6  # outcomes matched against outcomes, for a conditional expectation
@@ -217,71 +216,3 @@ def _integrable(term: Term, scope: Scope) -> Value:
     except MissingMoment:
         return np.float64(0)
     return only_where(np.isfinite(size), np.float64(1))
-
-
-def _scalars(value: Value, sort: Sort, scope: Scope) -> list[Value]:
-    """The numbers that make up a value. Two terms stand for a sequence."""
-    if sort.kind == "tuple":
-        return [x for part, kind in zip(value, sort.parts, strict=True) for x in _scalars(part, kind, scope)]
-    if sort.kind == "function":
-        if sort.parts[0].kind != "int":
-            raise NotComputable("the law of a random function cannot be compared")
-        return [x for i in (1, 2) for x in _scalars(value(scope, np.float64(i)), sort.parts[1], scope)]
-    return [value[..., i, j] for i, j in np.ndindex(value.shape[-2:])] if sort.shape else [value]
-
-
-def fingerprint(value: Value, sort: Sort, scope: Scope) -> Value:
-    """One number that tells values apart: no simple numbers make two such sums equal."""
-    return sum(x * (k + np.pi) ** 0.37 for k, x in enumerate(_scalars(value, sort, scope)))
-
-
-def _transform(pairs: Sequence[tuple[Term, float]], scope: Scope) -> Value:
-    """The joint characteristic function of the terms, at these frequencies."""
-    inner, outcomes = over_outcomes([term for term, _ in pairs], scope)
-    phase = sum(fingerprint(inner(term), term.sort, inner) * frequency for term, frequency in pairs)
-    return scope.gather(np.exp(1j * phase) * along(outcomes.weights, scope.rank), len(outcomes.weights)).sum(axis=0)
-
-
-def _vanishes(gap: Value) -> Value:
-    return only_where(~missing(gap), (abs(gap) < 1e-9) * 1.0)
-
-
-def _source(term: Term, scope: Scope) -> tuple[Law, list[int]] | None:
-    """The law and its columns, if the term is one draw as it comes."""
-    space, blocks, columns = scope.world.space, set(), []
-    for part in term.args if term.op == "tuple" else [term]:
-        name = part.args[0] if part.op == "apply" else part
-        if space.mirrored or name not in space.places or part.sort.parts or (name != part and part.args[1].random):
-            return None
-        blocks.add(space.block(name, None if name == part else scope.integer(part.args[1])))
-        columns.append(space.places[name].column)
-    return (space.law(blocks.pop()), columns) if len(blocks) == 1 else None
-
-
-@rule("same_law", remember=True)
-def _same_law(term: Term, scope: Scope) -> Value:
-    x, y = term.args
-    if (source := _source(x, scope)) is not None and source == _source(y, scope):
-        return np.float64(1)
-    return _vanishes(_transform([(x, 0.737)], scope) - _transform([(y, 0.737)], scope))
-
-
-def _draws_behind(term: Term, scope: Scope) -> set[Block]:
-    if term.sort.kind == "function" and term.sort.parts[0].kind == "int":
-        return set(blocks_read([apply(term, num(i)) for i in range(1, 4)], scope))
-    return set(blocks_read([term], scope))
-
-
-@rule("independent", remember=True)
-def _independent(term: Term, scope: Scope) -> Value:
-    x, y = term.args
-    if _draws_behind(x, scope).isdisjoint(_draws_behind(y, scope)):
-        return np.float64(1)
-    first, second = (x, 0.737), (y, 1.193)
-    return _vanishes(_transform([first, second], scope) - _transform([first], scope) * _transform([second], scope))
-
-
-@rule("mutual", remember=True)
-def _mutual(term: Term, scope: Scope) -> Value:
-    draws = [_draws_behind(apply(term.args[0], num(i)), scope) for i in range(1, 4)]
-    return only_where(all(a.isdisjoint(b) for a, b in itertools.combinations(draws, 2)), np.float64(1))

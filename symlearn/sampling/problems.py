@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,7 +29,7 @@ class Problem:
         low = -any(side.op == "num" and side.data == -1 for part in equations for side in part.args)
         offsets = rng.choice(400, draws.POOL, replace=False) / 4
         predictors = [Formula(sort, SCRAMBLES[low], (1,), offset) for offset in offsets]
-        return cls(sort, predictors, low, draws.pick(rng, (0.5, 0.5, 0.5, 0.25, 0.25, 0.1, 0, 0, 0)))
+        return cls(sort, predictors, low, draws.pick(rng, (0.5, 0.5, 0.5, 0.25, 0.25, 0.1, 0)))
 
     @staticmethod
     def suits(sort: Sort) -> bool:
@@ -46,14 +47,15 @@ class Problem:
             return Cycle(self.predictors[::-1] if rng.random() < 0.3 else self.predictors, self.sort)
         return Formula(sort, MISMATCH, (1, -1), 0.0) if arity(sort) == 2 and sort.parts[0].kind == "real" else None
 
-    def law(self, rng: draws.Random, family: Family, scope: Scope) -> Table | None:
-        """For an input and its label."""
+    def laws(self, rng: draws.Random, family: Family, scope: Scope) -> Iterator[Table]:
+        """For an input and its label. In case the hypotheses want a perfect predictor, each is then made one."""
         inputs, *labels = map(value_sort, family)
         if inputs != self.sort.parts[0] or [label.scalar for label in labels] != [True]:
-            return None
-        count = draws.pick(rng, {0: (2, 4, 6, 8, 12), 0.5: (1, 2, 3, 4, 6)}.get(self.noise, (1, 1, 2)))
-        x = np.multiply.outer(np.arange(count) + 1.0, np.ones(scope.shape(inputs)))
-        y = self.predictors[0](scope, x)
-        columns = np.concatenate([x, x]), np.concatenate([y, 1 + self.low - y])
-        weights = np.repeat([1 - self.noise, self.noise], count) / count
-        return Table(tuple(column[weights > 0] for column in columns), weights[weights > 0])
+            return
+        for noise, truth in [(self.noise, self.predictors[0]), *((0, other) for other in self.predictors)]:
+            count = draws.pick(rng, {0: (2, 3, 4, 6, 8), 0.5: (1, 2, 3, 4, 6)}.get(noise, (1, 1, 2)))
+            x = np.multiply.outer(np.arange(count) + 1.0, np.ones(scope.shape(inputs)))
+            y = truth(scope, x)
+            columns = np.concatenate([x, x]), np.concatenate([y, 1 + self.low - y])
+            weights = np.repeat([1 - noise, noise], count) / count
+            yield Table(tuple(column[weights > 0] for column in columns), weights[weights > 0])

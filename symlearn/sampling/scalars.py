@@ -189,3 +189,19 @@ def _apply(term: Term, scope: Scope) -> Value:
         return select(argument.picks, [function(scope, option) for option in argument.options], term.sort)
     result = function(scope, argument)
     return result if term.sort.parts or term.sort.kind == "bool" else scope.numbers.convert(result)
+
+
+def _scalars(value: Value, sort: Sort, scope: Scope) -> list[Value]:
+    """The numbers that make up a value. Two terms stand for a sequence."""
+    if sort.kind == "tuple":
+        return [x for part, kind in zip(value, sort.parts, strict=True) for x in _scalars(part, kind, scope)]
+    if sort.kind == "function":
+        if sort.parts[0].kind != "int":
+            raise NotComputable("the law of a random function cannot be compared")
+        return [x for i in (1, 2) for x in _scalars(value(scope, np.float64(i)), sort.parts[1], scope)]
+    return [value[..., i, j] for i, j in np.ndindex(value.shape[-2:])] if sort.shape else [value]
+
+
+def fingerprint(value: Value, sort: Sort, scope: Scope) -> Value:
+    """One number that tells values apart: no simple numbers make two such sums equal."""
+    return sum(x * (k + np.pi) ** 0.37 for k, x in enumerate(_scalars(value, sort, scope)))

@@ -65,6 +65,7 @@ def test_tail_bounds():
         assert all((coin["the"] <= coin[name]).all() for name in ("Markov", "Chebyshev", "Hoeffding", "Bernstein"))
     assert fair["Hoeffding"][9] == pytest.approx(np.exp(-2))
     assert rare["Bernstein"][9] == pytest.approx(np.exp(-1 / (2 * 0.05 * 0.95 + 0.2 / 3)))
+    assert not any("V" in label.get_text() for label in tails.legends[0].get_texts())
     bound, coin, *others = (line.get_ydata() for line in lemma.axes[0].get_lines())
     assert all((law <= bound).all() for law in (coin, *others))
     assert np.log(coin[100]) == pytest.approx(np.log(bound[100]), rel=1e-3)
