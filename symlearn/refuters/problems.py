@@ -9,16 +9,19 @@ import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
 from flint import fmpq
 
-from ..kernel.evaluation.reals import rational
+from ..kernel.binding import apply, lam
+from ..kernel.build import eq, ite
+from ..kernel.evaluation.reals import fraction, rational
 from ..kernel.evaluation.signals import Value
-from ..kernel.terms import INT, REAL, Term, function_sort
+from ..kernel.terms import INT, REAL, Term, function_sort, num
 from ..language import roles
-from .classes import MAX_MEMBERS, class_of, is_class, stock
+from .classes import MAX_MEMBERS, choices, class_of, is_class, stock
 from .draws import Style
 from .sketch import Candidate, Cell
 from .survey import Survey, facts
@@ -40,6 +43,15 @@ CLASSICS = (
     Problem(_THREE_INPUTS, ((0, 1, 1), (1, 0, 1), (0, 0, 0))),
     Problem(((0, 0), (1, 0)), ((0, 1),)),
 )
+
+
+def _mirrored(problem: Problem) -> Problem:
+    """With the labels swapped."""
+    members = tuple(tuple(1 - y for y in member) for member in problem.members)
+    return Problem(tuple((x, 1 - y) for x, y in problem.examples), members)
+
+
+_OPENING = (*CLASSICS, *map(_mirrored, CLASSICS[1:3]))
 
 
 def stated_law(survey: Survey) -> dict[Cell, Value]:
@@ -87,11 +99,12 @@ class Problems:
         return None
 
     def draw(self, definitions: Mapping[Term, Term], style: Style) -> tuple[Candidate, Style]:
-        """First each classic problem with one example; then any problem, with any size and now and then any loss."""
-        rng, opening = style.rng, self._drawn < len(CLASSICS)
-        problem = CLASSICS[self._drawn] if opening else rng.choice([*CLASSICS, *[_random_problem(rng)] * 3])
+        """First each classic problem and its mirror image, with one example; then any problem, size and loss."""
+        rng, opening = style.rng, self._drawn < len(_OPENING)
+        problem = _OPENING[self._drawn] if opening else rng.choice([*_OPENING, *[_random_problem(rng)] * 6])
         self._drawn += 1
         definitions, cells = dict(self.required if opening else definitions), self._law(problem)
+        definitions |= {name: rng.choice(rules) for name, rules in self._learners.items()}
         for name in filter(is_class, self.survey.statement.variables):
             if name.sort.parts[0] == self.predictors:
                 definitions[name] = class_of(stock(self.survey, self.predictors)[: len(problem.members)])
@@ -102,6 +115,23 @@ class Problems:
         cells |= {(sample.args[1], 0): fmpq(size) for sample in self.survey.with_role(roles.SAMPLE)}
         shares = opening or rng.random() < 0.6
         return Candidate(definitions, cells), replace(style, palette="shares") if shares else style
+
+    @cached_property
+    def _learners(self) -> dict[Term, list[Term]]:
+        """For each random hypothesis that need not minimise anything: ways to choose it by looking at the sample."""
+        found: dict[Term, list[Term]] = {}
+        for learned in (*self.survey.with_role(roles.ERM), *self.survey.with_role(roles.LEARNED)):
+            name, sample = learned.args[0], next(part for part in learned.args if roles.role_of(part) == roles.SAMPLE)
+            rules = [term for other, term in choices(self.survey) if other == name]
+            if rules and not any(fact.binders and name in fact.formula.free for fact in self.survey.facts):
+                found[name] = rules[:2]
+            elif not rules and name.sort == self.predictors and len(sample.args) == 5:
+                found[name] = [self._memoriser(*(apply(column, num(1)) for column in sample.args[3:]))]
+        return found
+
+    def _memoriser(self, x: Term, y: Term) -> Term:
+        """It is right on one example, and gives the other label everywhere else."""
+        return lam(x.sort, lambda at: ite(eq(at, x), y, num(fraction(sum(self.labels))) - y), "x")
 
     def _law(self, problem: Problem) -> dict[Cell, Value]:
         owner = self.survey.weight_owner(self.x)

@@ -10,7 +10,7 @@ import sympy as sp
 from ...language.kinds import Expression
 from .forms import in_lowest_terms
 
-MAX_EVENTS = 1_500_000  # calls and returns: a few seconds' worth
+MAX_EVENTS = 3_000_000  # calls and returns: a few seconds' worth
 
 
 class _Spent(BaseException):
@@ -56,7 +56,9 @@ def integral(value: Expression, density: Expression, x: Expression, low: Express
     if normal and value.is_polynomial(x):
         return _against_bell(value, density, x, (low, high), *normal)
     with bounded_work(), contextlib.suppress(NotImplementedError, sp.PolynomialError):
-        if not (found := sp.integrate(product, (x, low, high))).has(sp.Integral, sp.Piecewise, sp.nan, sp.I):
+        if not (found := sp.integrate(product, (x, low, high), meijerg=False)).has(
+            sp.Integral, sp.Piecewise, sp.nan, sp.I
+        ):
             return found
     return sp.Integral(product, (x, low, high))
 

@@ -54,7 +54,7 @@ class Numbers:
                 return mass(at) * self.over_noise(lambda seen: function(at, seen), label(at))
 
             inside = sorted(cut for cut in {*self.cuts, *jumps} if low <= cut <= high)
-            total += weighted(low) if self.finite else mp.quad(weighted, inside)
+            total += weighted(low) if self.finite else _quadrature(weighted, inside)
         return total
 
     def inputs(self) -> Iterator[Any]:
@@ -87,6 +87,12 @@ class Numbers:
 
     def risk(self, loss: Expression, predictor: Expression, *jumps: Any) -> Any:
         return self.mean(loss.subs(a, predictor.xreplace(_FAR)), *jumps)
+
+
+def _quadrature(function: Callable[[Any], Any], points: list[Any]) -> Any:
+    """Not a number, unless it settles."""
+    value, error = mp.quad(function, points, error=True)
+    return value if error <= TOLERANCE else mp.nan
 
 
 def at_most(value: Any, other: Any, scale: Any = 1) -> bool:
