@@ -150,8 +150,9 @@ def at_points(name: Term, guard: Term, body: Term, scope: Scope) -> tuple[Value,
     if options is None:
         tried = candidates(name, body, scope)
         inner = scope.let(name, tried)._replace(rank=scope.rank + 1, cases=scope.cases * len(tried))
-        scope.world.meter.used += inner.cases // 100
-        return scope.gather(inner(body), len(tried)), False
+        found = scope.gather(inner(body), len(tried))
+        scope.world.meter.used += max(inner.cases // 100, found.size // 20 * body.random)
+        return found, False
     if len(options) == 0 or (kind == "int" and not one_at_a_time(name, body, len(options), scope)):
         return scope.gather(scope.across(name, options)(body) if len(options) else 1.0, len(options)), finite
     return np.stack(np.broadcast_arrays(*(scope.let(name, option)(body) for option in options))), finite
