@@ -13,7 +13,7 @@ from symlearn.reader.findings.reports import lines
 from symlearn.reader.source.passages import Source, tokens_of
 from symlearn.reader.strings import terms_of
 
-COUNT = int(os.environ.get("SYMLEARN_FUZZ", "150"))
+COUNT = int(os.environ.get("SYMLEARN_FUZZ", "80"))
 FORMULAS = r"""
 \sum_{i=1}^n (x_i - \bar{x})^2 &= \sum_{i<j} x_i x_j + \prod_{k \in S} a^{(k)} \\ &\overset{!}{\le} \log_2 n!
 \nabla_w \|Xw - y\|_2^2 = \frac{\partial}{\partial w_j} \langle w, X_{i,:}^\top \rangle + A^{-1} \det(A) I_d

@@ -140,7 +140,7 @@ def _step(link: Link, read: Read, links: list[Link], setting: Setting) -> Step:
     step = Step(link.sign.place, link.written, display=setting.display, sides=tuple(read.terms[:2]))
     step.facts = tuple(fact for fact in trace.facts if fact is not link.definition)
     step.assumed, step.names = tuple(filter(None, trace.assumed.values())), frozenset(trace.names)
-    step.opaque = trace.opaque
+    step.opaque, step.annotated = trace.opaque, known.annotated
     left, right = (known.unfolded(tree) for tree in link.trees)
     step.doubts = [*trace.doubts, *link.doubts, *setting.doubts, *doubts.about_letters(known, trace, left ^ right)]
     if read.error:

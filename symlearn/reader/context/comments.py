@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from ..errors import Unreadable
 from ..meaning.facts import Fact
 from ..source.tokens import Token, written
-from ..syntax.conditions import FOR_ALL, FOR_SOME, SURELY, is_condition, parse_statements
+from ..syntax.conditions import FOR_ALL, FOR_SOME, SURELY, is_condition, is_subject, parse_statements
 from ..syntax.properties import properties
 from ..syntax.tree import NOTHING, Node
 from ..syntax.typesetting import atoms_in, atoms_of
@@ -74,7 +74,7 @@ def _counts_on(items: list[list[Token]], dotted: list[bool], at: int) -> bool:
 
 def _is_subject(group: list[Token]) -> bool:
     try:
-        return not any(map(is_condition, parse_statements(atoms_of(_with_text(group)))))
+        return all(map(is_subject, parse_statements(atoms_of(_with_text(group)))))
     except Unreadable:
         return False
 

@@ -124,7 +124,7 @@ class _Reader:
         if not display:
             prose.describe(at)
         for step in self.document.steps[start:]:
-            step.formula, step.section = part.place, self.section
+            step.formula, step.section = (part.place, start), self.section
         self.seen |= {atom.text for atom in _letters(atoms)}
 
     def waive(self) -> None:
@@ -136,7 +136,7 @@ class _Reader:
             chosen = [step for step in near if step.place == place]
             if not chosen and later:
                 first = min(later, key=lambda step: step.place.line)
-                inside = first.formula.line < place.line
+                inside = first.formula[0].line < place.line
                 chosen = [s for s in later if (s.place == first.place if inside else s.formula == first.formula)]
             if not chosen or not reason:
                 problem = "gives no reason, so it is ignored" if chosen else "has no step after it"

@@ -36,7 +36,7 @@ _EXPLAINING = re.compile(
     r"\b(?:since|because|equat\w+|relation|property|us(?:e|es|ed|ing)|(?:is|are) (?!an? |the |\ufffc)\w+|by \w+)\b",
     re.I,
 )
-_FLAT = ("symbol", "number", "lower", "upper", "add", "minus", "product", "times", "power")
+_FLAT = ("symbol", "number", "lower", "upper", "add", "minus", "product", "times", "power", "transpose")
 _DECORATED = re.compile(r"\\(?:hat|bar|tilde|dot|ddot)\b|\*|_\{\\mathrm")
 _SIZES = ("n", "m", "N", "M")
 
@@ -97,11 +97,10 @@ def likeness(sides: tuple[Node, Node], read: Read, near: str, *, alone: bool, an
     if left - right and right - left and (alone or not annotated):
         return "each side has a letter that the other lacks"
     is_closed = any(part.op == "infinity" or part.text in ("lim", "int") for side in sides for part in side.walk())
-    is_derived = any(
-        fact.origin == "comment" and (fact.kind == "definition" or "=" in fact.text) for fact in trace.facts
-    )
-    short = any(not free_keys(side) or key(side) for side in sides) and bool(left | right)
-    if short and (alone or not annotated) and not is_derived and not (is_closed and annotated):
+    is_derived = any(fact.origin == "comment" and fact.kind in ("definition", "condition") for fact in trace.facts)
+    is_flat = all(part.op in _FLAT for side in sides for part in side.walk())
+    short = any(not free_keys(side) or key(side) and (is_flat or left != right) for side in sides)
+    if short and left | right and (alone or not annotated) and not is_derived and not (is_closed and annotated):
         return "one side is a constant or a single letter"
     return ""
 

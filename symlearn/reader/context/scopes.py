@@ -177,7 +177,7 @@ def _gives_way(old: Fact, new: Fact, known: Knowledge) -> bool:
     if new.kind in ("random", "constant") and old.kind in ("random", "constant"):
         return True
     earlier, later = _bound(old), _bound(new)
-    if earlier and later and old.place != new.place and earlier[0] == later[0]:
+    if earlier and later and (old.place != new.place or new.origin != "comment") and earlier[0] == later[0]:
         # x > 0 and then x < 0 is a new case; x > 0 and then x < 1 says more.
         numbers = [side for fact in (old, new) for side in fact.tree.args if not key(side)]
         return (

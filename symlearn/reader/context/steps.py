@@ -26,10 +26,11 @@ class Step:
     likeness: str = (
         ""  # why it may be a condition and no claim; a failure is then an alarm only if a small edit mends it
     )
+    annotated: bool = False  # whether a comment is in force
     lenient: Lenient | None = None
     opaque: bool = False  # whether it holds an operator of which nothing is known, so that tests say little
     names: frozenset[str] = frozenset()
-    formula: Place = NOWHERE  # where its formula starts
+    formula: tuple[Place, int] = (NOWHERE, 0)  # where its formula starts, and how many steps came before that
     section: int = 0
     display: bool = True
 

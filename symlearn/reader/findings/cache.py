@@ -51,7 +51,9 @@ class Cache:
         done: dict[int, str] = {}
         statements = filter(None, (task.statement, task.lenient))
         terms = [[_digest(term, done) for term in (part.claim, *part.given)] for part in statements]
-        return hashlib.sha256(repr((version(), terms, task.doubted, task.timeout, task.suspected)).encode()).hexdigest()
+        return hashlib.sha256(
+            repr((version(), terms, task.doubted, task.timeout, task.suspected, task.any_sign)).encode()
+        ).hexdigest()
 
     def get(self, task: Task) -> Outcome | None:
         if self.folder is not None:

@@ -104,6 +104,7 @@ def _task(step: Step, statement: Statement, timeout: float) -> Task:
         bool(step.doubts),
         timeout * share,
         bool(step.likeness),
+        step.annotated,
         step.lenient.statement if step.lenient else None,
     )
 

@@ -34,6 +34,7 @@ class Task(NamedTuple):
     doubted: bool  # if so a failure is no alarm, and no repair is looked for
     timeout: float
     suspected: bool = False  # whether it may be a condition, so that it matters if it is a near miss
+    any_sign: bool = False  # whether a near miss may have another relation
     lenient: Statement | None = None  # what the author may have meant
 
 
@@ -43,15 +44,19 @@ def _library() -> Sequence[Lemma]:
     return library()
 
 
-def _is_near_miss(inquiry: Inquiry, timeout: float) -> bool:
+def _is_near_miss(inquiry: Inquiry, task: Task) -> bool:
     from ...checking.inquiry import giving_up_after
     from ...refuters import small_edits
 
     stated = inquiry.statement
-    with giving_up_after(timeout):
+    with giving_up_after(task.timeout):
         for _, edited in small_edits(stated, inquiry.search):
             says_something = len({text(side) for side in edited.claim.args}) > 1
-            if edited.given == stated.given and edited.claim.op == stated.claim.op and says_something:
+            if (
+                edited.given == stated.given
+                and (task.any_sign or edited.claim.op == stated.claim.op)
+                and says_something
+            ):
                 return True
     return False
 
@@ -74,7 +79,7 @@ def _outcome(task: Task) -> Outcome:
         return Outcome(str(verdict.status), verdict.reason)
     if task.lenient and _inquire(task.lenient, task._replace(doubted=True)).verdict().status != "refuted":
         return Outcome("refuted", verdict.reason, excused=True)
-    if task.suspected and not _is_near_miss(inquiry, task.timeout):
+    if task.suspected and not _is_near_miss(inquiry, task):
         return Outcome("refuted", verdict.reason)
     return Outcome("refuted", verdict.reason, verdict.suggestion or "", near_miss=task.suspected)
 

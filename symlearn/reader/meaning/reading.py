@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ...kernel.binding import fresh
 from ...kernel.build import ONE
@@ -21,8 +21,9 @@ from ..syntax.tree import Node
 from .facts import Fact, Knowledge, name_of
 from .usage import Usage
 
-MAX_WORK = 200_000  # nodes read for one formula, with its definitions
+MAX_WORK = 50_000  # nodes read for one formula, with its definitions
 MAX_DEPTH = 100
+T = TypeVar("T")
 Rule = Callable[["Reading", Node], Term]
 RULES: dict[str, Rule] = {}
 
@@ -68,7 +69,7 @@ class Trace:
         self.names |= other.names
         self.doubts |= other.doubts
         self.assumed |= other.assumed
-        self.extents += other.extents
+        self.extents = list(dict.fromkeys([*self.extents, *other.extents]))
         self.opaque |= other.opaque
         self.loosely_shaped |= other.loosely_shaped
 
@@ -82,7 +83,7 @@ class Reading:
         self.ranges: dict[Term, tuple[Term, Term]] = {}  # of the indices of the enclosing sums
         self.origins: dict[Term, str] = {}  # the key of each variable made
         self.open: set[Term] = set()  # the variables whose sort nothing declares
-        self.sorts: dict[Fact, tuple[Sort | None, Trace]] = {}  # of the sets read so far
+        self._done: dict[Fact, tuple[Any, Trace]] = {}
         self.unfolding: list[Fact] = []
         self.subscript = ""  # the first one met on an expectation, which is read as the whole expectation
         self._work = self._depth = self._unnamed = 0
@@ -138,6 +139,18 @@ class Reading:
             self.guess(self.guesses.events, [base] * (base in self.open))
             raise Unreadable(f"{text(term)} is {described(term)}, where a condition is needed")
         return term
+
+    def once(self, fact: Fact, read: Callable[[], T]) -> T:
+        """What is read from a fact, which must not depend on what is bound."""
+        if fact not in self._done:
+            outer, self.trace = self.trace, Trace()
+            try:
+                self._done[fact] = read(), self.trace
+            finally:
+                outer.absorb(self.trace)
+                self.trace = outer
+        self.trace.absorb(self._done[fact][1])
+        return cast(T, self._done[fact][0])
 
     def guess(self, guessed: set[str], variables: list[Term]) -> None:
         new = {self.origins[name] for name in variables} - guessed

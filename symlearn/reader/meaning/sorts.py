@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from ...kernel.binding import apply
 from ...kernel.build import ONE
@@ -13,7 +14,7 @@ from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, key, spelled
 from . import sets
 from .facts import Fact, variable_name
-from .reading import Reading, Revised, Trace
+from .reading import Reading, Revised
 from .usage import usage_of
 
 DECLARING = ("type", "function", "class", "event", "definition")
@@ -64,18 +65,15 @@ def sort_of(r: Reading, name: str, subject: Node | None = None) -> Sort | None:
             return BOOL
         if is_particular(fact) and fact.subject != subject:
             continue
-        if fact not in r.sorts:
-            outer, r.trace = r.trace, Trace()
-            try:
-                with unfolding(r, fact, {}):
-                    r.sorts[fact] = sets.element_sort(r, fact.tree), r.trace
-            finally:
-                r.trace = outer
-        sort, trace = r.sorts[fact]
-        r.trace.absorb(trace)
+        sort = r.once(fact, partial(_element_sort, r, fact))
         if sort is not None:
             return sort
     return None
+
+
+def _element_sort(r: Reading, fact: Fact) -> Sort | None:
+    with unfolding(r, fact, {}):
+        return sets.element_sort(r, fact.tree)
 
 
 def is_particular(fact: Fact) -> bool:

@@ -53,8 +53,12 @@ def defined(r: Reading, name: Node) -> Term | None:
     found = definition_of(r, name)
     if found is None:
         return None
-    with unfolding(r, *found):
-        return r.term(found[0].tree)
+
+    def read() -> Term:
+        with unfolding(r, *found):
+            return r.term(found[0].tree)
+
+    return read() if r.bound or found[1] else r.once(found[0], read)
 
 
 def label_arguments(r: Reading, name: Node) -> list[Term]:

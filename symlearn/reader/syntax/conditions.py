@@ -146,6 +146,11 @@ def is_condition(node: Node) -> bool:
     return node.op in CONDITIONS or node.op == "binder" and node.text in ("forall", "exists")
 
 
+def is_subject(node: Node) -> bool:
+    """Whether it may stand in a list such as `a, b_1, ..., b_n > 0`."""
+    return bool(key(node.args[0] if node.op in ("call", "power") else node)) or node.op in ("dots", "bracket")
+
+
 def linked(arrow: str, left: Node, right: Node) -> Node:
     return tree("implies", right, left) if arrow == "\\impliedby" else tree(arrow[1:], left, right)
 
@@ -174,7 +179,7 @@ def _distributed(subjects: list[Node], said: Node) -> list[Node]:
         return [found for part in said.args for found in _distributed(subjects, part)]
     if said.op == "is":
         return attributed(families([*subjects, said.args[0]]), said.text, *said.args[1:])
-    if said.op != "chain" or said.text == "=":
+    if said.op != "chain" or said.text == "=" or not all(map(is_subject, subjects)):
         return [*subjects, said]
     return [said._replace(args=(name, *said.args[1:])) for name in families([*subjects, said.args[0]])]
 

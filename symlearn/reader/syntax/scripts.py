@@ -38,7 +38,9 @@ def evaluated(p: Expressions, body: Node, atom: Atom) -> Node:
     if point.text != "=" or not key(point.args[0]):
         raise Unreadable("a value between limits is read only with its variable, as in [F(x)]_{x=a}^{x=b}")
     at = tree("binder", body, point, NOTHING, text="at")
-    if not atom.above or all(part.text != "=" for part in atom.above):
+    if not atom.above:
+        return at
+    if all(part.text != "=" for part in atom.above):
         return (
             raised(p, at, atom.above or ())
             if body.op == "bracket" and spell(atom.above or ()) in ("", "2", "3")

@@ -1,0 +1,7 @@
+- id: symlearn-check
+  name: symlearn check
+  description: Check the mathematics in LaTeX and Markdown notes.
+  entry: symlearn check
+  language: python
+  files: \.(tex|md|qmd|ipynb)$
+  require_serial: true  # it uses every core itself

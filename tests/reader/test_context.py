@@ -1,0 +1,97 @@
+"""Facts, their scopes, and the difference between a claim and a definition."""
+
+import pytest
+
+from symlearn.render.text import text
+
+
+def given(step):
+    return sorted(map(text, step.statement.given))
+
+
+@pytest.mark.parametrize(
+    ("comment", "formula", "hypotheses"),
+    [
+        (r"a, b > 0; c \in (0, 1]", "a + b > c", ["0 < c ≤ 1", "a > 0", "b > 0"]),
+        (r"$n \in \mathbb{N}$, k \in \mathbb{Z}.", "n + k > 0", ["n ≥ 1"]),
+        (r"A \in \mathbb{R}^{2 \times 2}, A is symmetric", "A^T A = A A", ["A is symmetric"]),
+        (r"A \in \mathbb{R}^{2 \times 2}, A^\top A invertible", "A^T A = A A", ["AᵀA is invertible"]),
+        (r"U independent of W", "E[UW] > 0", ["U and W are independent"]),
+        (r"Z_1, \dots, Z_n i.i.d., Z_i \ge 0", "E[Z_1] > 0", ["Z_i ≥ 0 for all i ∈ ℤ", "Z₁, Z₂, … are i.i.d."]),
+        (r"a_i < 1 for all i = 1, \dots, 3", "a_1 + a_2 < 2", ["a_i < 1 for all i = 1, …, 3"]),
+        (r"y \in \{-1, 1\}, t > 0", "y^2 > 0", ["y ∈ {−1, 1}"]),
+    ],
+)
+def test_comments(read, comment, formula, hypotheses):
+    report = read(f"% symlearn: {comment}\n$${formula}$$")
+    assert given(report.steps[0]) == hypotheses and not report.notices
+
+
+def test_a_comment_that_cannot_be_read_is_a_warning_and_spares_its_letters(read):
+    report = read("% symlearn: x smallish, y > 0\n$$(x + y)^2 < 1 + y$$")
+    assert "x smallish" in report.notices[0].message
+    assert given(report.steps[0]) == ["y > 0"] and report.steps[0].doubts
+
+
+@pytest.mark.parametrize(
+    ("prose", "hypotheses"),
+    [
+        (r"Let $t > 0$.", ["t > 0"]),
+        (r"Let $n$ be a positive integer and $t$ a real number.", []),
+        (r"Let $s$ and $t$ be nonnegative.", ["t ≥ 0"]),
+        (r"Suppose that $s > 1$, that $t^2 < s$, and that $u < 0$.", ["s > 1", "t² < s"]),
+        (r"If $t > 0$, all is well. Anyway,", []),
+        (r"The number $t$ is positive or zero.", []),
+        (r"Let $t > 0$. Now let $t < 0$.", ["t < 0"]),
+        (r"\begin{theorem} Let $t > 0$. \end{theorem}", []),
+        (r"\begin{theorem} Let $t > 0$. \end{theorem} \begin{proof}", ["t > 0"]),
+        (r"\section{A} Let $t > 0$. \subsection{B}", ["t > 0"]),
+        (r"\section{A} Let $t > 0$. \section{B}", []),
+        ("% symlearn: t > 0\n\\section{A}\\section{B}", ["t > 0"]),
+        ("% symlearn: t > 0\n\\section{A}\n% symlearn: forget t\n", []),
+        ("% symlearn: t > 0\n% symlearn: reset\n", []),
+    ],
+)
+def test_prose_and_scopes(read, prose, hypotheses):
+    assert given(read(prose + r" $$|t| + t = 2t$$").steps[-1]) == hypotheses
+
+
+@pytest.mark.parametrize("after", [r"$$ for all $t > 0$.", r"\quad \text{for } t > 0 $$", r", \qquad \forall t > 0 $$"])
+def test_a_condition_may_follow_its_formula(read, after):
+    assert given(read(r"$$|t| + t = 2t " + after).steps[0]) == ["t > 0"]
+
+
+@pytest.mark.parametrize(
+    ("document", "statuses"),
+    [
+        (r"$$L = (a + b)^2 = a^2 + 2ab + b^2$$", ["definition", ""]),
+        (r"$$f(x) = x^2$$ Then $$f(x) = x \cdot x$$", ["definition", ""]),
+        (r"$$x^2 + 1 =: y$$ $$z \overset{\text{def}}{=} 2y$$", ["definition", "definition"]),
+        (r"$$a_0 = 1$$ $$a_1 = a_0 + x$$ $$w_{t+1} = w_t - g_t$$", ["definition"] * 3),
+        (r"Suppose that $$x^2 + y^2 = 1.$$", ["definition"]),
+        (r"Solve $$x^2 - 1 = 3.$$", ["definition"]),
+        (r"Set the slope to zero: $$\frac{d}{dx} x^2 = 2x = 0$$", ["", "definition"]),
+        (r"$$2x - 1 \overset{!}{=} 0$$", ["definition"]),
+        (r"If $x > 0$, then $$\log x^2 = 2 \log x$$", [""]),
+        (r"Let us expand: $$(x + 1)^2 = x^2 + 1$$", [""]),
+        (r"$$x \approx x + 1$$", ["unknown"]),
+        (r"Let $w \in \mathbb{R}^d$. $$\frac{1}{w} = 1$$", ["ill-typed"]),
+        (r"$$\sum_{i=1}^n a_i b_i = a_i \sum_{i=1}^n b_i$$", ["ill-typed"]),
+        (r"Let $m \in \mathbb{N}$. $$\sum_{i=1}^m c = n c$$", ["ill-typed"]),
+        (r"$$g(x) = x^2$$ $$g(1, 2) > 0$$", ["definition", "ill-typed"]),
+        (r"$$\frac{e^{z_i}}{\sum_{i=1}^n e^{z_i}} \le \frac{e^{z_i}}{e^{z_1}}$$", [""]),
+        ("% symlearn: skip: by Stirling\n$$1 = 2 = 3$$ $$1 = 4$$", ["waived", "waived", ""]),
+        ("\\begin{align} 1 &= 1 \\\\\n &= 2 % symlearn: skip: on purpose\n\\\\ &= 2 \\end{align}", ["", "waived", ""]),
+        ("% symlearn: skip\n$$1 = 2$$", [""]),
+        ("% symlearn: off\n$$1 = 2$$\n% symlearn: on\n$$1 = 1$$", [""]),
+    ],
+)
+def test_roles(read, document, statuses):
+    """The status of a claim is empty until it is checked."""
+    assert [step.status for step in read(document).steps] == statuses
+
+
+def test_a_definition_is_used_and_listed(read):
+    *_, step = read("Let $s = a + b$.\n\n$$s^2 \\ge 0$$").steps
+    assert text(step.sides[0]) == "(a + b)²"
+    assert [(fact.text, fact.place.line) for fact in step.facts] == [("s = a+b", 1)]

@@ -1,0 +1,155 @@
+"""Files, macros and the places of steps."""
+
+import json
+
+import pytest
+
+from symlearn.reader.findings.checking import Options, read_all
+
+
+def written(report):
+    return [(step.place.line, step.written) for step in report.steps]
+
+
+def test_each_kind_of_display_with_the_line_of_its_sign(read):
+    report = read(
+        r"""\[ 1 = 1 \] $$ 2
+        = 2 $$ \begin{equation*} 3 = 3 \label{a} \end{equation*}
+        \begin{align} 4 &= 2 + 2 && \text{by counting} \\[2pt]
+          &\quad + 0 \nonumber \\
+          &\overset{(a)}{\le} 5. \end{align}
+        \begin{eqnarray} 6 &=& 6 \\ 7 &=& 7 \end{eqnarray}
+        \begin{gather} 8 = 8, \qquad 9 = 9 \end{gather} \begin{alignat}{2} 1 &< 2 & 3 &< 4 \end{alignat}
+        \begin{multline} 1 + 1 \\ 1 + 1 = 3 \end{multline} and so \(2 + 2 = 4\)."""
+    )
+    assert [line for line, _ in written(report)] == [1, 2, 2, 3, 5, 6, 6, 7, 7, 7, 7, 8, 8]
+    assert written(report)[4] == (5, r"2+2+0 \le 5")
+
+
+def test_comments_verbatim_and_dead_branches_are_skipped(read):
+    text = (
+        "% $$1=2$$\n\\verb|$1=3$| \\begin{verbatim}\n$$1=4$$\\end{verbatim} \\iffalse $$1=5$$ \\else $$1=1$$\\fi 5\\%"
+    )
+    assert written(read(text + " $$2=2$$\\end{document} $$1=6$$")) == [(3, "1 = 1"), (3, "2 = 2")]
+
+
+def test_macros(read):
+    report = read(
+        r"""\newcommand{\zi}[1][i]{z^{(#1)}} \def\sq#1{#1^2} \let\oldxi\xi \renewcommand{\xi}{\oldxi_0}
+        \DeclareMathOperator{\Tr}{tr} \DeclarePairedDelimiter\abs{\lvert}{\rvert} \providecommand{\sq}{no}
+        \newcommand{\eq}[1]{\begin{align}#1\end{align}} \newenvironment{show}{\[}{\]}
+        \eq{\zi + \zi[2] &\le \sq\xi \\
+          &\le \abs*{x}} \begin{show} 1 = 1 \end{show}"""
+    )
+    assert written(report) == [(4, r"z^{(i)}+z^{(2)} \le \xi_0^2"), (5, r"\xi_0^2 \le |x|"), (5, "1 = 1")]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (r"\def\a{\a\a} $$\a = 1$$", "recurs"),
+        (r"$$\frac{a}{b = c$$", "unbalanced"),
+        ("$x + 1 = \n\n", "never closed"),
+        (r"$$10^{10^{10}} > 1$$", "too large"),
+        (r"$$\what{x} = 1$$", r"\what is not known"),
+    ],
+)
+def test_a_bad_formula_is_counted_and_stops_nothing(read, text, said):
+    bad, good = read(text + "\n$$1 + 1 = 2$$").steps
+    assert bad.status == "unread" and said in bad.message
+    assert good.statement is not None
+
+
+def test_input(read, tmp_path):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub" / "é 1.tex").write_text(
+        "\\newcommand{\\two}{2}\n\n$$1 < \\two$$ \\input{sub/é 1}", encoding="utf-8"
+    )
+    report = read("\\include{sub/é 1}\\input missing\n$$\\two > 1$$")
+    places = [(tmp_path / "sub" / "é 1.tex", 3), (tmp_path / "notes.tex", 2)]
+    assert [step.place for step in report.steps] == [(str(path), line) for path, line in places]
+    assert ["recurs" in report.notices[0].message, "not found" in report.notices[1].message] == [True, True]
+    assert len(read_all([tmp_path], Options()).steps) == 2  # the part is not checked a second time
+
+
+def test_input_stays_within_the_project(read, tmp_path):
+    (tmp_path / "secret.tex").write_text("$$1 = 2$$")
+    (tmp_path / "project").mkdir()
+    (tmp_path / "project" / "link.tex").symlink_to(tmp_path / "secret.tex")
+    (tmp_path / "project" / ".hidden").write_text("$$1 = 3$$")
+    text = f"\\input{{../secret}} \\input{{{tmp_path}/secret}} \\input{{link}} \\input{{.hidden}}"
+    report = read(text, "project/notes.tex")
+    assert not report.steps and ["outside the project" in notice.message for notice in report.notices] == [True] * 4
+    assert len(read(text, "project/notes.tex", roots=[tmp_path]).steps) == 3
+
+
+def test_preamble(read, tmp_path):
+    main = tmp_path / "main.tex"
+    main.write_text("\\def\\w{w}\n% symlearn: w \\in \\mathbb{R}^d\n\\begin{document}$$1 = 2$$\\end{document}")
+    assert [step.status for step in read(r"$$1/\w = 1$$", preambles=[main]).steps] == ["ill-typed"]
+
+
+MARKDOWN = r"""---
+title: "$1 = 2$"
+---
+It costs $5 and $6, or `$1 = 3$`. <!-- $$1 = 4$$ -->
+<!-- symlearn: w \in \mathbb{R}^d -->
+
+```python
+"$$1 = 5$$"
+```
+
+    $$1 = 6$$
+
+$$
+\begin{aligned} w^\top w
+    &= \|w\|^2 \end{aligned}
+$$ {#eq-norm}
+
+> Thus $$2 + 2 = 4$$ too.
+
+```math
+1 < 2
+```
+"""
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.qmd"])
+def test_markdown(read, name):
+    report = read(MARKDOWN, name)
+    assert [(step.place.line, step.display) for step in report.steps] == [(15, True), (18, False), (21, True)]
+    assert report.steps[0].facts[0].place.line == 5 and not report.notices
+
+
+def test_notebook_lines_are_those_of_its_file(read):
+    cells = [("code", ["'$$1 = 2$$'"]), ("markdown", ["Words\n", "$$\n", "3 < 4\n", "$$"]), ("markdown", "$$5 < 6$$")]
+    text = json.dumps({"cells": [{"cell_type": kind, "source": source} for kind, source in cells]}, indent=1)
+    found = written(read(text, "a.ipynb"))
+    assert len(found) == 2 and all(latex in text.split("\n")[line - 1] for line, latex in found)
+    assert "not a Jupyter notebook" in read("{}", "b.ipynb").errors[0]
+
+
+CLEAN = "Soit é.\n% symlearn: \\epsilon > 0\n\\[\n  1 - \\epsilon \\le 1\n\\]\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("\n", "\r").encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("latin-1"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-16-be"),
+        CLEAN.replace(" ", "\t").encode(),
+        CLEAN.replace(" ", "\u00a0").encode(),
+        CLEAN.replace("-", "−").replace("\\le", "≤").replace("\\epsilon", "ε").encode(),
+    ],
+)
+def test_files_as_people_save_them(read, saved):
+    (clean,), (other,) = read(CLEAN).steps, read(saved).steps
+    assert (other.place, other.statement) == (clean.place, clean.statement) and clean.statement.given
+
+
+def test_a_binary_file(read):
+    assert "binary" in read(bytes(range(256)) * 9).errors[0]

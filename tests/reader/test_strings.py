@@ -1,0 +1,42 @@
+"""LaTeX in Python."""
+
+import pytest
+import sympy as sp
+
+import symlearn as sl
+from symlearn.render.latex import latex
+
+
+def test_parse_gives_sympy_in_the_symbols_given():
+    t, w, Z = sp.Symbol("t", positive=True), sp.MatrixSymbol("w_hat", 3, 1), sl.IIDSequence("Z")
+    alpha = sp.Symbol("alpha", real=True)
+    parsed = sl.parse(r"\alpha t + \E[Z_1] + \nrm{\hat w}", [t, w, Z], preamble=r"\def\nrm#1{\|#1\|}")
+    assert parsed == alpha * t + sl.E(Z[1]) + sl.Norm(w)
+
+
+def test_parse_cancels_nothing():
+    assert sl.check(sl.parse(r"x^2/x = x")).status == "undefined"
+    commutator = sl.parse("AB - BA", facts=r"A, B \in \mathbb{R}^{n \times n}")
+    assert commutator.is_Matrix and not commutator.is_ZeroMatrix
+
+
+@pytest.mark.parametrize(
+    ("source", "said"), [("\frac12", "control character"), (r"w^\top x", r"w \in"), (3, "strings")]
+)
+def test_parse_says_what_is_wrong(source, said):
+    with pytest.raises(sl.Unreadable) as error:
+        sl.parse(source)
+    assert said in str(error.value)
+
+
+def test_check_takes_strings_beside_expressions():
+    x = sp.Symbol("x", real=True)
+    assert sl.check(r"\sqrt{x^2} = x", timeout=60).status == "refuted"
+    assert sl.check(r"\sqrt{x^2} = x", given=[x > 0], timeout=60)
+    assert sl.check(sp.Eq(sp.Abs(x), x), given=["x > 0"], timeout=60)
+
+
+def test_a_derivation_prints_in_the_order_written():
+    steps = sl.Derivation(r"-a + (z + b) c", timeout=60).eq(r"-a + z c + b c")
+    assert steps.status == "proved"
+    assert latex(steps._script.sides[1]) == "-a + zc + bc"
