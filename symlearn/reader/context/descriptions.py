@@ -49,7 +49,7 @@ class Description:
         head, found = closing_properties(_CLAUSE_START.split(before[-200:])[-1])
         noun = re.split(r"[^\w.'-]", head.lower())[-1].strip(".")
         later, rest = properties(after.removeprefix("consist of").removeprefix("consists of"))
-        is_said = bool(_COPULA.match(after)) or bool(later and in_list and after[:1] != ",")
+        is_said = bool(_COPULA.match(after)) or in_list and bool(later and after[:1] != "," or re.match("an? ", after))
         if not is_said or _HEDGE.match(rest):
             later, rest = [], "hedged" * is_said
         if noun in ("not", "no", "non", "non-"):
@@ -60,7 +60,12 @@ class Description:
         goes_on = _RELATIVE.match(rest) or (ending and _says_more(rest[: ending.start()]))
         self.subjects, self.takes_following = subjects, completed is not None
         self.statements = _statements(subjects, names) if completed is None else completed
-        self.unread = not _is_plain(noun) and not head.endswith((".", ":")) or (completed is None and bool(goes_on))
+        self.unread = (
+            all(map(name_of, subjects))
+            and not _is_plain(noun)
+            and not head.endswith((".", ":"))
+            or (completed is None and bool(goes_on))
+        )
 
     def facts(self, said: Fact, *, concluded: bool) -> Iterator[Fact]:
         """What the text concludes in words is not assumed, but neither is it ignored."""

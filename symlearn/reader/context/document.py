@@ -23,7 +23,9 @@ from .scopes import ENVIRONMENTS, Scopes
 from .sentences import Sentence, in_order, mood_of, sentences, with_quantifiers
 from .steps import Notice, Step
 
-_SAME_SETTING = re.compile(r"(Keep|In|Under|With) the (setting|assumptions|hypotheses|conditions) of (the t|T)heorem")
+_SAME_SETTING = re.compile(
+    r"(Keep|In|Under|With) the (setting|assumptions|hypotheses|conditions) of (the t|T)heorem|(Attempted p|P)roof[.:]"
+)
 _PART = re.compile(r"\s*(?:\\\w+\{)?\(([a-z]|[ivx]+|\d)\)")
 
 

@@ -44,7 +44,7 @@ def _definition(known: Knowledge, head: Node, body: Node, earlier: list[Node]) -
     ]
     if old and body.text[:2] != "\\{":
         return "restatement" if old[0].origin != "comment" and (head.op == "call") == bool(old[0].parameters) else ""
-    is_solved_for = any("=" in fact.tree.text.split() for fact in known.about(name, "condition"))
+    is_solved_for = any("=" in fact.tree.text.split() for fact in known.about(name, "condition") if name in fact.names)
     return "" if is_solved_for or head.text in ("e", "\\pi") and not free_keys(body) else "definition"
 
 
@@ -76,7 +76,7 @@ def classify(links: list[Link], at: int, setting: Setting) -> None:
     elif sign == "=" and not at and (column := _column(left, right)):
         link.role, link.definition = "definition", replace(said, kind="type", tree=column)
     elif sign in ("=", "\\equiv") and not at and (role := _definition(known, left, right, [])):
-        link.role, link.definition = role, said
+        link.role, link.definition = "definition" if setting.mood.assumed else role, said
     elif sign in ("=", "\\equiv") and _is_named_last(links, at, setting, earlier):
         link.role, link.definition = "definition", replace(said, subject=right, tree=left)
     elif sign == "=" and not at and _is_recurrence(left, right) and not known.about(key(left), "definition"):

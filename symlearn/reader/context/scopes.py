@@ -162,7 +162,7 @@ def _gives_way(old: Fact, new: Fact, known: Knowledge) -> bool:
     if old.kind == "lapsed":
         return new.kind not in ("described", "obscure")
     if old.kind == "described":
-        return new.origin == "comment" or new.kind == "definition"
+        return new.origin == "comment" or new.kind == "definition" or new.kind == "type" and new.place != old.place
     if new.kind == "definition":
         same = old.subject == new.subject or not (new.subject.op == "lower" and new.subject.args[1].op == "number")
         return old.kind == "obscure" or old.kind in ("definition", "function") and same

@@ -122,7 +122,7 @@ _CUE = re.compile(
     |(?P<assume>suppos\w+|assum\w+|such\ that|subject\ to|s\.t\.|satisf\w+|requir\w+|provided|solve|impose)
     |(?P<define>let|define[sd]?|defining|denote[sd]?|write|writing|set|setting|put|choose|choosing|take|fix|consider|given
         |where|here|with)
-    |(?P<case>if|when|whenever|unless|iff|in\ case)
+    |(?P<case>if|when|whenever|unless|iff|in\ case|at(?=\ *$))
     |(?P<each>for|since|because|as))(?!\w)""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -159,7 +159,7 @@ def mood_of(before: str, *, display: bool) -> Mood:
         return Mood(to_zero=bool(_TO_ZERO.search(before)), words=before)
     cue, word, since = found[-1].lastgroup or "", found[-1][0].lower(), before[found[-1].end() :]
     last = since.rpartition(FORMULA)[2]
-    listed = FORMULA not in since or _NEXT_IN_LIST.fullmatch(last) or (not display and not last.strip(" ,"))
+    listed = FORMULA not in since or _NEXT_IN_LIST.fullmatch(last) or (not display and last.strip()[-1:] in ",")
     near = len(last.split()) <= (12 if cue == "assume" else 2 if display else 6) and not _NEW_CLAUSE.search(last)
     strong = cue in ("assume", "case") or word in ("let", "where")
     weak = cue in ("define", "each") and word not in ("since", "because", "as", "here", "write", "writing")

@@ -38,10 +38,10 @@ class Task(NamedTuple):
     lenient: Statement | None = None  # what the author may have meant
 
 
-def _library() -> Sequence[Lemma]:
+def _library(rest: bool) -> Sequence[Lemma]:
     from ...checking.registry import library
 
-    return library()
+    return library(rest)
 
 
 def _is_near_miss(inquiry: Inquiry, task: Task) -> bool:

@@ -30,7 +30,11 @@ class Fact:
     @cached_property
     def names(self) -> frozenset[str]:
         """The keys that it is filed under."""
-        return frozenset(free_keys(self.tree) - index_letters(self.tree) if self.kind == "condition" else [self.name])
+        if self.kind != "condition":
+            return frozenset([self.name])
+        heads = (part.args[0] for part in self.tree.walk() if part.op == "call")
+        labelled = {key(head.args[0]) for head in heads if head.op == "symbol" and head.args}  # l, of l_y(p)
+        return free_keys(self.tree) - index_letters(self.tree) | labelled
 
     @property
     def parameters(self) -> tuple[Node, ...]:
@@ -59,12 +63,13 @@ class Knowledge:
     members: dict[Node, Term] = field(default_factory=dict)  # such variables with names like x_1
     called: set[str] = field(default_factory=set)  # letters that have been written as functions
     transposed: set[str] = field(default_factory=set)  # letters that have been written as vectors or matrices
+    _filed: dict[Fact, frozenset[str]] = field(default_factory=dict)
     speaks_of_matrices: bool = False  # so that a capital letter may well be one
 
     @property
     def annotated(self) -> bool:
         """Whether any comment is in force."""
-        return any(fact.origin == "comment" for facts in self.facts.values() for fact in facts)
+        return any(fact.origin == "comment" for fact in self._filed)
 
     def about(self, name: str, *kinds: str) -> list[Fact]:
         """The newest first."""
@@ -74,15 +79,19 @@ class Knowledge:
         return next(iter(self.about(name, *kinds)), None) if name in self.facts else None
 
     def add(self, fact: Fact) -> None:
-        for name in fact.names:
-            self.facts.setdefault(name, []).append(fact)
+        """A condition also bears on the letters of the definitions that it uses."""
+        if fact not in self._filed:
+            through = self.unfolded(fact.tree) - index_letters(fact.tree) if fact.kind == "condition" else set()
+            self._filed[fact] = fact.names | through
+            for name in self._filed[fact]:
+                self.facts.setdefault(name, []).append(fact)
 
     def holds(self, fact: Fact) -> bool:
-        return any(fact in self.facts.get(name, ()) for name in fact.names)
+        return fact in self._filed
 
     def remove(self, fact: Fact) -> None:
-        for name in fact.names:
-            self.facts[name] = [other for other in self.facts.get(name, ()) if other is not fact]
+        for name in self._filed.pop(fact, ()):
+            self.facts[name].remove(fact)
 
     def unfolded(self, node: Node) -> set[str]:
         """The free keys of a tree, with those of the definitions that it uses."""

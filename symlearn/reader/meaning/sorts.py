@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 
 from ...kernel.binding import apply
@@ -133,7 +134,9 @@ def unfolding(r: Reading, fact: Fact, values: dict[Node, Term]) -> Iterator[None
         raise Unreadable(f"{spelled(fact.name)} is defined by means of itself")
     r.trace.names.add(r.use(fact).name)
     usage = r.usage
-    r.notice(usage_of(fact.tree))
+    own = usage_of(fact.tree)
+    r.usage = replace(r.usage, bare=r.usage.bare - own.called)
+    r.notice(own)
     r.unfolding.append(fact)
     try:
         with r.binding(values):

@@ -55,8 +55,10 @@ def usage_of(root: Node) -> Usage:
         elif node.op == "transpose":
             inner = unbracketed(node.args[0])
             (raised if node.text == "T" else transposed).update(filter(None, [key(inner)]))
-        elif node.op in ("derivative", "gradient", "binder") and key(node.args[0]):
-            parts = node.args[1:] if node.op != "binder" else parts
+        elif node.op in ("derivative", "gradient") and key(node.args[0]):
+            parts = node.args[1:]
+        elif node.op == "binder" and node.text not in ("sum", "prod", "int", "lim"):
+            parts = (node.args[0], node.args[2])  # what it ranges over may be a function
         waiting += [(part, inside or node.op == "moment") for part in parts]
     return Usage(*map(frozenset, (bare, calls, transposed, raised, outside, _outside_sums(root))))
 

@@ -137,7 +137,9 @@ def clauses(formula: Atoms, *, one_line: bool = False) -> list[Clause]:
     """`one_line` is for a multline, whose rows are all one."""
     pieces = _pieces(list(formula))
     arrows = any(atom.kind == "arrow" for piece in pieces for atom in outermost(piece.atoms))
-    logical = arrows or any(word.text in (*FOR_SOME, "or") and not p.after("gap") for p in pieces for word in p.words)
+    logical = arrows or any(
+        word.text in FOR_SOME or word.text == "or" and not p.after("gap") for p in pieces for word in p.words
+    )
     found, aside = [Clause()], list[Clause]()
     for at, piece in enumerate(pieces):
         if piece.after("row") and aside:
