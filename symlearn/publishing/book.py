@@ -50,10 +50,8 @@ class Caught:
         try:
             result = slip.check()
             verdict = result.verdict if isinstance(result, Derivation) else result
-        except (SymlearnError, NotImplementedError) as error:
-            return cls(
-                slip.name, slip.title, slip.description, None, Status.UNKNOWN, str(error) or "SymPy cannot build it"
-            )
+        except SymlearnError as error:
+            return cls(slip.name, slip.title, slip.description, None, Status.UNKNOWN, str(error))
         reason = result.steps[-1].failure if isinstance(result, Derivation) and verdict.statement else verdict.reason
         return cls(slip.name, slip.title, slip.description, verdict.statement, verdict.status, reason)
 
@@ -71,6 +69,8 @@ class Book:
         for section, number in zip(self.sections, numbers, strict=True):
             author.expect(section.entry, number)
         blocks: list[Block] = [Paragraph([_CONVENTIONS])] if any(map(_is_random, self.sections)) else []
+        if notation.templates and (self.slips or any(section.report is not None for section in self.sections)):
+            blocks.append(Paragraph(["Figures, counterexamples and sampled settings are in the default notation."]))
         for section, number in zip(self.sections, numbers, strict=True):
             chapter, _, place = number.partition(".")
             if place == "1":
@@ -107,16 +107,14 @@ def _is_random(section: Section) -> bool:
 
 
 def _slips(slips: Sequence[Caught], author: Author, chapter: int) -> Iterator[Block]:
-    yield Paragraph(
-        ["Each of these occurs in lecture notes or homework. Under each claim stands what checking it gives."]
-    )
+    yield Paragraph(["Each of these occurs in lecture notes or homework, and each is caught when it is checked."])
     for place, slip in enumerate(slips, 1):
         number = f"{chapter}.{place}"
         yield Heading(2, number, parse(slip.title), f"sec:slip:{key(slip.name)}")
         if slip.statement:
             body = author.statement(slip.statement)
             yield Assertion("Claim", number, f"slip:{key(slip.name)}", [], slip.status, body)
-        verdict = "Refused" if not slip.statement else "Counterexample" if slip.status.is_fault else "Not proved"
+        verdict = "What goes wrong" if slip.statement else "Refused"
         yield Paragraph(sentence([Strong(f"{verdict}:"), " ", *message(slip.reason)]))
         p = printer([slip.statement.claim] if slip.statement else [], notation=author.notation)
         yield Paragraph(p.renamed(parse(slip.description)))

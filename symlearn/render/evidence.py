@@ -90,7 +90,8 @@ def figure(value: float, digits: int = 4) -> Box:
         return row(Glyph("−"), figure(-value, digits))
     if math.isinf(value):
         return Glyph("∞")
-    if "e" not in (plain := f"{abs(value):.{digits}g}"):
+    value = float(f"{abs(value):.12g}")  # or two equal sides might round differently
+    if "e" not in (plain := f"{value:.{digits}g}"):
         return Glyph(plain, "number")
     mantissa, exponent = f"{value:.{min(digits, 2) - 1}e}".split("e")
     return row(Glyph(mantissa, "number"), Glyph("·"), superscript(Glyph("10", "number"), figure(int(exponent))))

@@ -3,16 +3,18 @@
 import re
 import unicodedata
 
-from .boxes import Box, Fence, Glyph, listed, row, subscript
+from .boxes import Box, Fence, Glyph, row, subscript, superscript
+from .characters import BUILT_IN
+from .formulas import formula
 from .layout.names import symbol
 from .prose import Prose
 
-_LETTER = "[A-Za-zΑ-Ωα-ωℓ][\u0302-\u0304]?"
-_WORD = r"[^\W\d_²³¹⁰-₉ᵀ]|['’_\\\u0300-\u036f]"
-_SYMBOL = re.compile(
-    rf"(?<![^\W\d])(?<!['’\\\u0300-\u036f])(?<![a-z]\.)(?!a [\w±]|e[-+]\d|i\.i\.d)"
-    rf"({_LETTER})(?:_\{{(\w+(?:,\w+)*)\}}|_([^\W_]+)|([₀-₉]+))?(?!{_WORD}|-[a-z]{{2}})(?:\[(\w)\])?"
-)
+_NAME = "inf(?=_)|sup(?=_)|lim(?=_)|min(?=_)|max(?=_)|[A-Za-zΑ-Ωα-ωℓ][\u0302-\u0304]?′*"
+_BEFORE = r"(?<![^\W\d])(?<!['’\\\u0300-\u036f])(?<![a-z]\.)"
+_NO_SYMBOL = r"(?!a [\w±]|A (?!and|has|are)[a-z]{3}|e[-+]\d|i\.i\.d)"
+_SCRIPTS = r"(?:_(\{[^{}]+\}|[^\W_]+)|([₀-₉]+))?(?:\^(\{[^{}]+\}|[^\W_]))?"
+_AFTER = r"(?![^\W\d_²³¹⁰-₉ᵀ]|['’_\\\u0300-\u036f]|-[a-z]{2})"
+_SYMBOL = re.compile(rf"{_BEFORE}{_NO_SYMBOL}({_NAME}){_SCRIPTS}{_AFTER}(?:\[(\w)\])?")
 _MINUS = re.compile(r"(?<![A-Za-z]{2})(?<!\de)(?<!\b0(?=-1\b))-(?![A-Za-z]{2})")
 
 
@@ -30,10 +32,14 @@ def _signed(words: str) -> str:
 
 
 def _typeset(found: re.Match[str]) -> Box:
-    indices = unicodedata.normalize("NFKC", found[2] or found[3] or found[4] or "").split(",")
-    name = subscript(symbol(found[1]), listed(*map(_index, indices))) if all(indices) else symbol(found[1])
-    return row(name, Fence("[", _index(found[5]), "]")) if found[5] else name
+    letter, below, digits, above, place = found.groups()
+    name = Glyph(letter, "function") if letter in BUILT_IN else symbol(letter)
+    if below or digits:
+        name = subscript(name, _script(below or digits))
+    name = superscript(name, _script(above)) if above else name
+    return row(name, Fence("[", _script(place), "]")) if place else name
 
 
-def _index(text: str) -> Box:
-    return Glyph(text, "number") if text.isdigit() else symbol(text)
+def _script(text: str) -> Box:
+    text = unicodedata.normalize("NFKC", text.strip("{}"))
+    return symbol(text) if text.isalpha() else formula(text) or Glyph(text, "name")

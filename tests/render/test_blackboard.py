@@ -70,6 +70,12 @@ def test_a_symbol_for_a_group_is_defined_and_never_stands_for_two_things():
     assert sl.latex(Named("$x$", a + b) * x) == "x(a + b)"
 
 
+def test_a_block_vector_and_its_size():
+    longer = sp.BlockMatrix([[w], [sp.Matrix([[b]])]])
+    printed = sl.latex(sl.check(sl.Dot(longer, longer) >= -1))
+    assert r"\begin{pmatrix} w \\ b \end{pmatrix}" in printed and "Suppose" not in printed
+
+
 def test_a_hypothesis_of_one_part_is_not_put_on_the_others():
     D = sl.Distribution()
     L, h = sl.EmpiricalRisk(sl.Loss(), sl.Sample(D, m)), sl.Hypothesis("h", D)
@@ -87,6 +93,7 @@ def test_a_hypothesis_of_one_part_is_not_put_on_the_others():
     [
         ("h_{H,1}(0) = -1 is a value", r"$h_{H,1}$(0)~= \ensuremath{-}1 is a value"),
         ("ĥ_S is Markov's, i.i.d. at 1e-09", r"$\hat{h}_S$ is Markov's, i.i.d.\ at 1e-09"),
+        ("A least inf_{h′∈H} Σ_{i=1}^m A", r"A least $\inf_{h' \in H}$ $\Sigma_{i=1}^m$ $A$"),
         ("x₁ and Z[i] are sub-Gaussian", r"$x_1$ and $Z[i]$ are sub-Gaussian"),
     ],
 )

@@ -43,6 +43,7 @@ def test_a_notation_never_gives_two_things_one_letter():
 def test_reasons_follow_the_notation():
     steps = sl.Derivation(h(x) * m).eq(m * sl.Hold(h(x)), why="$h(x)$ and $m$ commute")
     assert r"$f_{\theta}(x)$ and $n$ commute" in steps.latex(notation="bach")
+    assert r"Write $f_{\theta}(x)$ for the prediction of $\theta$" in steps.latex(notation="bach")
 
 
 def test_the_stored_file_still_means_the_same():

@@ -10,6 +10,7 @@ from ..boxes import DOTS, Box, Fence, Glyph, Level, level, listed, parens, relat
 from ..layout.binders import governing
 from ..layout.context import Printer
 from ..layout.logic import ascending, conjuncts, identical, interval, space
+from ..layout.operators import is_hypothesis
 from ..layout.order import flattened
 from ..layout.roles import ABBREVIATIONS
 from ..prose import Prose
@@ -31,6 +32,7 @@ def asserted(p: Printer, formula: Term) -> Box:
 def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], defined: Sequence[Term] = ()) -> Prose:
     """The sentences that introduce the variables and state the hypotheses. Each ends with a space."""
     p, left, variables = p.small, separate(given), set(variables)
+    left = [formula for formula in left if not _goes_without_saying(formula, left)]
     data = [*_examples(p, variables), *_samples(p, variables, left)]
     members = _members(p, variables, left)
     nouns: dict[tuple[str, Box | None], list[Term]] = {}
@@ -48,11 +50,21 @@ def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], define
         _sentence("Let ", clauses),
         _sentence("Let ", typed),
         *data,
-        _sentence("Write ", [*_predictions(p, defined), *(_definition(p.seeing(term.free), term) for term in defined)]),
+        _sentence(
+            "Write ",
+            [*_predictions(p, variables, defined), *(_definition(p.seeing(term.free), term) for term in defined)],
+        ),
         _sentence("Let ", members),
         _sentence("Suppose that ", _facts(p, left)),
     ]
     return [piece for sentence in sentences for piece in sentence]
+
+
+def _goes_without_saying(formula: Term, others: list[Term]) -> bool:
+    """That a size such as d + 1 is positive, where d is."""
+    if formula.op != "ge" or formula.args[1] != ONE or (formula.args[0].op, formula.args[0].sort) != ("add", INT):
+        return False
+    return all(node("ge", part, 1) in others or (part > 0) in others or part == ONE for part in formula.args[0].args)
 
 
 def _columns(term: Term) -> tuple[Term, ...]:
@@ -109,10 +121,13 @@ def _members(p: Printer, variables: set[Term], hypotheses: list[Term]) -> list[P
     return found
 
 
-def _predictions(p: Printer, defined: Sequence[Term]) -> list[Prose]:
+def _predictions(p: Printer, variables: set[Term], defined: Sequence[Term]) -> list[Prose]:
     """Where the notation sets a hypothesis apart from the function that it stands for."""
     h, x = p.written("hypothesis") or Glyph("h", "letter"), Glyph("x", "letter")
-    written = p.written("prediction", h=h, x=x) if any(term.data[0] != "group" for term in defined) else None
+    needed = (
+        any(term.data[0] != "group" for term in defined) if abbreviations(p) else any(map(is_hypothesis, variables))
+    )
+    written = p.written("prediction", h=h, x=x) if needed else None
     return [[written, " for the prediction of ", h, " at ", x]] if written else []
 
 

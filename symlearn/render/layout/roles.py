@@ -162,7 +162,10 @@ def _span(p: Printer, low: Term, end: Term, size: Term) -> Box:
 
 
 def _blocks(p: Printer, term: Term, given: list[Term]) -> Box:
-    columns, cells = int(term.data[2]), [*map(p.small, term.args[1:])]
+    columns, cells = (
+        int(term.data[2]),
+        [p.small(b.args[0] if b.op == "table" and len(b.args) == 1 else b) for b in term.args[1:]],
+    )
     return Grid("matrix", tuple(tuple(cells[start : start + columns]) for start in range(0, len(cells), columns)))
 
 

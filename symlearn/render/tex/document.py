@@ -13,6 +13,7 @@ from .typeset import paragraph
 from .writer import Writer
 
 _ROOM = 40.5  # em: 16 cm at 11 pt, less a margin of safety
+_LINES_UNDER = {1: 14, 2: 9}  # the room that a heading of each level needs on its page
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[textwidth=16cm,vmargin=2.6cm]{geometry}
 \usepackage{amsmath,amssymb,amsthm}
@@ -28,7 +29,7 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \clubpenalty=9000 \widowpenalty=9000 \raggedbottom
 \setlength{\emergencystretch}{6em}\setlength{\parindent}{0pt}\setlength{\parskip}{0.35\baselineskip}
 \renewcommand{\topfraction}{0.85}\renewcommand{\textfraction}{0.1}\renewcommand{\floatpagefraction}{0.8}
-\newcommand{\keepspace}[1]{\par\vskip 0pt plus #1\penalty-100\vskip 0pt plus -#1\relax}
+\newcommand{\keepspace}[1]{\par\penalty0 \ifdim\dimexpr\pagegoal-\pagetotal\relax<#1\newpage\fi}
 \ifdefined\pdftrailerid\pdftrailerid{}\pdfsuppressptexinfo=-1 \fi"""
 
 
@@ -71,7 +72,8 @@ def _heading(heading: Heading) -> str:
     if "\\" in title or "$" in title:  # a bookmark cannot hold these
         bookmark = re.sub(r"[^\w ,.'()-]|_", "", prose_text(heading.title), flags=re.ASCII)
         title = rf"\texorpdfstring{{{title}}}{{{bookmark}}}"
-    return rf"\keepspace{{9\baselineskip}}\{'sub' * (heading.level - 1)}section{'*' * (not heading.number)}{{{title}}}"
+    space = rf"\keepspace{{{_LINES_UNDER[heading.level]}\baselineskip}}"
+    return rf"{space}\{'sub' * (heading.level - 1)}section{'*' * (not heading.number)}{{{title}}}"
 
 
 def source(document: Document) -> str:
