@@ -42,20 +42,22 @@ def by_symlearn(law, trials, workers):
 
 
 def seconds(function):
-    start = time.perf_counter()
+    """By the clock, and of CPU time."""
+    start = time.perf_counter(), time.process_time()
     function()
-    return time.perf_counter() - start
+    return time.perf_counter() - start[0], time.process_time() - start[1]
 
 
 def speed(trials=10**6):
     """Prints the table of docs/simulate.md. The contenders take turns, and each one's best round counts."""
-    print("| Law | Chunked NumPy loop | symlearn | With 2 workers | `sympy.stats.sample`, scaled from 10⁴ trials |")
-    print("|---|---|---|---|---|")
+    print("| Law | Time | Chunked NumPy loop | symlearn | With 2 workers | `sympy.stats.sample`, from 10⁴ trials |")
+    print("|---|---|---|---|---|---|")
     for name, (law, draw, variable) in LAWS.items():
         runs = [partial(by_hand, draw, trials), *(partial(by_symlearn, law, trials, workers) for workers in (1, 2))]
         runs.append(partial(by_hand, lambda _, shape, x=variable: sympy.stats.sample(x, size=shape), CHUNK))
-        hand, *others = np.min([list(map(seconds, runs)) for _ in range(ROUNDS)], axis=0) * [1, 1, 1, trials / CHUNK]
-        print(f"| {name} | {hand:.2f} s |", *(f"{took:.2f} s, {took / hand:.2f}× |" for took in others))
+        best = np.min([list(map(seconds, runs)) for _ in range(ROUNDS)], axis=0).T * [1, 1, 1, trials / CHUNK]
+        for clock, (hand, *others) in zip(("clock", "CPU"), best, strict=True):
+            print(f"| {name} | {clock} | {hand:.2f} s |", *(f"{took:.2f} s, {took / hand:.2f}× |" for took in others))
 
 
 def memory():
