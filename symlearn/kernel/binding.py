@@ -1,6 +1,7 @@
 """Substitution, and the opening and closing of binders. Nothing here captures a variable or the outcome."""
 
 import itertools
+import operator
 from collections.abc import Callable, Mapping
 
 from .errors import CaptureError, SortError, require
@@ -21,17 +22,20 @@ def transform(term: Term, visit: Callable[[Term, int, bool], Term | None], sizes
 
     def walk(part: Term, level: int, frozen: bool) -> Term:
         key = (id(part), level, frozen)
-        if key not in done:
+        if (found := done.get(key)) is None:
             found = visit(part, level, frozen)
-            done[key] = rebuild(part, level, frozen) if found is None else found
-        return done[key]
+            found = done[key] = rebuild(part, level, frozen) if found is None else found
+        return found
 
     def rebuild(part: Term, level: int, frozen: bool) -> Term:
         inside = level + (part.op == "lambda"), frozen or OPERATORS[part.op].freezes
         args = tuple([walk(arg, *inside) for arg in part.args])
+        resized = bool(part.sort.free) and not part.sort.free.isdisjoint(sizes)
+        if not resized and all(map(operator.is_, args, part.args)):
+            return part
         if part.op == "apply" and part.args[0].op != "lambda":
             return apply(*args)
-        return make(part.op, args, _resized(part.data, sizes) if sizes else part.data, part.hint)
+        return make(part.op, args, _resized(part.data, sizes) if resized else part.data, part.hint)
 
     return walk(term, 0, False)
 

@@ -50,7 +50,7 @@ class Field:
         top, bottom = self.quotient(term.args[0])
         exponent = int(term.args[1].data)
         require(exponent >= 0 or not top.is_zero(), "a divisor is identically 0")
-        factor = (top, bottom) if exponent >= 0 else (bottom, top)
+        factor = (bottom, top) if exponent < 0 else (top, bottom)
         return reduce(_product, [factor] * abs(exponent), (self._one, self._one))
 
 

@@ -33,13 +33,14 @@ def expect_kind(op: str, kind: str, term: Term) -> None:
 def declare(names: str, kinds: str, result: Sort | Callable[..., Sort], *, freezes: bool = False) -> None:
     """Add operators. A last kind `x...` repeats. A callable result takes the data, if the kinds start with `data`."""
     wanted = kinds.removeprefix("data").removesuffix("...").split()
+    has_data, repeated = kinds.startswith("data"), wanted[-1:] * kinds.endswith("...")
 
     def operator(op: str) -> Operator:
         def infer(data: Any, *args: Term) -> Sort:
-            repeats = wanted[-1:] * (len(args) - len(wanted)) if kinds.endswith("...") else []
-            if len(args) != len(wanted + repeats) or (data is not None) != kinds.startswith("data"):
+            each = wanted + repeated * (len(args) - len(wanted))
+            if len(args) != len(each) or (data is not None) != has_data:
                 raise SortError(f"{op} takes: {kinds}")
-            for kind, arg in zip(wanted + repeats, args, strict=True):
+            for kind, arg in zip(each, args, strict=False):
                 expect_kind(op, kind, arg)
             if isinstance(result, Sort):
                 return result
@@ -60,7 +61,7 @@ def common_sort(*terms: Term) -> Sort:
     """The least sort that holds all the terms."""
     sort = terms[0].sort
     for term in terms:
-        if sort.fits(term.sort):
+        if term.sort is sort or sort.fits(term.sort):
             sort = term.sort
         elif not term.sort.fits(sort):
             error = ShapeError if "matrix" in (sort.kind, term.sort.kind) else SortError

@@ -5,6 +5,7 @@ import contextlib
 import json
 import os
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -13,6 +14,8 @@ from pathlib import Path
 from .errors import SymlearnError, check_time, time_left
 
 _START_SECONDS = 60
+# Where it can, the worker ends itself after so much CPU time, so that a busy machine gets the same answers.
+_PATIENCE = 30 if hasattr(signal, "setitimer") else 1
 
 
 class SolverError(SymlearnError):
@@ -50,10 +53,10 @@ class _Worker:
             if not self.ready and self.answers.get(timeout=max(0, min(_START_SECONDS, time_left()))) is None:
                 raise SolverError("Z3 did not start; reinstall the z3-solver package")
             self.ready = True
-            request = memoryview(json.dumps([script, isolated]).encode() + b"\n")
+            request = memoryview(json.dumps([script, seconds, isolated]).encode() + b"\n")
             while request:
                 request = request[self.process.stdin.write(request) :]
-            return self.answers.get(timeout=max(0, min(seconds, time_left())))
+            return self.answers.get(timeout=max(0, min(seconds * _PATIENCE, time_left())))
         return None
 
     def stop(self) -> None:
@@ -73,7 +76,7 @@ def warm_up() -> None:
 
 
 def run(script: str, seconds: float, *, isolated: bool = False) -> str | None:
-    """What Z3 prints for an SMT-LIB script, or None after `seconds`.
+    """What Z3 prints for an SMT-LIB script, or None after `seconds` of work.
 
     An isolated script gets a new Z3 context: slower by milliseconds, but not steered by the queries before it.
     """

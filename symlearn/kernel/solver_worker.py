@@ -33,6 +33,12 @@ def _run(context: Any, script: str) -> str:
         return error.value.decode() if isinstance(error.value, bytes) else str(error.value)
 
 
+def _end_after(seconds: float) -> None:
+    """Of CPU time; 0 is never. The signal's default action stops Z3 wherever it is."""
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
 def _listen(requests: "queue.SimpleQueue[str]") -> None:
     for line in sys.stdin:
         requests.put(line)
@@ -47,9 +53,12 @@ def main() -> None:
     shared = _new_context()
     print(json.dumps("ready"), flush=True)
     while True:
-        script, isolated = json.loads(requests.get())
+        script, seconds, isolated = json.loads(requests.get())
         context = _new_context() if isolated else shared
-        print(json.dumps(_run(context, script)), flush=True)
+        _end_after(seconds)
+        output = _run(context, script)
+        _end_after(0)
+        print(json.dumps(output), flush=True)
         if isolated:
             z3core.Z3_del_context(context)
             del _handlers[context.value]

@@ -7,12 +7,14 @@ a lambda binds its variable, and so is not random.
 
 from __future__ import annotations
 
+import operator
 import threading
 import weakref
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NoReturn, TypeAlias
 
@@ -25,13 +27,15 @@ _PRINTED_PIECES, _PRINTED_BITS = 2_000, 1_000  # a longer repr is cut short
 _KINDS = ("bool", "int", "real", "matrix", "function", "tuple")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sort:
     kind: str  # one of _KINDS
     shape: tuple[Term, ...] = ()  # a matrix's rows and columns
     parts: tuple[Sort, ...] = ()  # a function's argument and result; a tuple's components
-    free: frozenset[Term] = field(init=False, compare=False)  # the variables in the sizes
-    weight: int = field(init=False, compare=False)
+    scalar: bool = field(init=False)
+    free: frozenset[Term] = field(init=False)  # the variables in the sizes
+    weight: int = field(init=False)
+    _hash: int = field(init=False)
 
     def __post_init__(self) -> None:
         parts = {"function": 2, "tuple": len(self.parts)}.get(self.kind, 0)
@@ -40,14 +44,22 @@ class Sort:
         if any(size.sort != INT or size.random or size.loose for size in self.shape):
             raise SortError("the size of a matrix must be an integer that is neither random nor bound")
         inner: tuple[Term | Sort, ...] = (*self.shape, *self.parts)
+        vars(self).update(scalar=self.kind in ("int", "real"), _hash=hash((self.kind, *inner)))
         vars(self)["free"] = frozenset().union(*(part.free for part in inner))
         vars(self)["weight"] = len(inner) + sum(part.weight for part in inner)
         if self.weight > MAX_SORT_WEIGHT:
             raise TooLarge(f"the type of an expression takes more than {MAX_SORT_WEIGHT:,} symbols to write")
 
-    @property
-    def scalar(self) -> bool:
-        return self.kind in ("int", "real")
+    def __eq__(self, other: object) -> bool:
+        if self is other or type(other) is not Sort or self._hash != other._hash:
+            return self is other
+        return (self.kind, self.shape, self.parts) == (other.kind, other.shape, other.parts)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Sort, (self.kind, self.shape, self.parts)
 
     def fits(self, wanted: Sort) -> bool:
         """Whether every value of this sort is one of the wanted sort."""
@@ -143,8 +155,8 @@ class Term:
         seen, stack = set(), [self]
         while stack:
             term = stack.pop()
-            if term not in seen:
-                seen.add(term)
+            if term._class not in seen:
+                seen.add(term._class)
                 yield term
                 if enter(term):
                     stack.extend(reversed(term.args))
@@ -218,33 +230,35 @@ _INFIX = {"add": " + ", "mul": "*", "scale": "*", "matmul": "@", "pow": "^", "eq
 _INFIX |= {"and": " & ", "or": " | ", "implies": " >> "}
 _classes: weakref.WeakValueDictionary[tuple[Any, ...], Term] = weakref.WeakValueDictionary()
 _classes_lock = threading.RLock()
+_class_of, _free_of, _order_of = map(operator.attrgetter, ("_class", "free", "order"))
 
 
 def make(op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = "") -> Term:
     """The term, if its parts fit the operator."""
-    key = (op, args, data)
-    known = _classes.get(key)
-    if known is not None and known.hint == hint and all(a is b for a, b in zip(known.args, args, strict=True)):
-        return known
+    key = (op, data, *map(_class_of, args))
+    first = _classes.get(key)
+    if first is None:
+        term = _new(op, args, data, hint)
+        with _classes_lock:
+            first = _classes.setdefault(key, term)
+    if first.hint == hint and all(map(operator.is_, first.args, args)):
+        return first
     term = object.__new__(Term)
-    vars(term).update(_describe(op, args, data), hint=hint, _class=object())
-    if op == "var":
-        vars(term)["free"] |= {term}
-    with _classes_lock:
-        first = _classes.setdefault(key, term)
-    if first is not term:
-        vars(term).update(_class=first._class, _keeps_alive=first)
+    vars(term).update(vars(first), args=args, hint=hint, _keeps_alive=first)
     return term
 
 
-def _describe(op: str, args: tuple[Term, ...], data: Any) -> dict[str, Any]:
+def _new(op: str, args: tuple[Term, ...], data: Any, hint: str) -> Term:
     if op not in OPERATORS:
         raise SortError(f"there is no operator {op!r}")
     sort = OPERATORS[op].infer(data, *args)
-    depth = 1 + max((arg.depth for arg in args), default=0)
+    depth, weight, loose, random = 1, 1 + (0 if data is None else sort.weight), 0, False
+    for arg in args:
+        depth, loose = max(depth, arg.depth + 1), max(loose, arg.loose)
+        weight, random = weight + arg.weight, random or arg.random
+    free = frozenset().union(*map(_free_of, args), sort.free)
     if depth > MAX_DEPTH:
         raise TooLarge(f"the expression is nested more than {MAX_DEPTH} deep")
-    weight = 1 + sum(arg.weight for arg in args) + (0 if data is None else sort.weight)
     if weight > MAX_WEIGHT:
         raise TooLarge(f"the expression takes more than {MAX_WEIGHT:,} symbols to write out")
     if op == "num" and bits(data) > MAX_BITS:
@@ -253,32 +267,31 @@ def _describe(op: str, args: tuple[Term, ...], data: Any) -> dict[str, Any]:
         random = data[2]
     elif OPERATORS[op].freezes:
         random = op == "cond"
-    else:
-        random = any(arg.random for arg in (args[:1] if op == "named" else args))
-    loose = data[0] + 1 if op == "bound" else max((arg.loose for arg in args), default=0)
+    elif op == "named":
+        random = args[0].random
+    loose = data[0] + 1 if op == "bound" else max(loose - 1, 0) if op == "lambda" else loose
     label = data if op == "num" else "" if data is None else repr(data)
-    return {
-        "op": op,
-        "args": args,
-        "data": data,
-        "sort": sort,
-        "random": random,
-        "free": frozenset().union(*(arg.free for arg in args), sort.free),
-        "loose": max(loose - 1, 0) if op == "lambda" else loose,
-        "depth": depth,
-        "weight": weight,
-        "order": (depth, op, label, *(arg.order for arg in args)),
-        "_hash": hash((zlib.crc32(op.encode()), label if op == "num" else zlib.crc32(label.encode()), *args)),
-    }
+    term = object.__new__(Term)
+    fields = vars(term)
+    fields.update(op=op, args=args, data=data, hint=hint, sort=sort, random=random, loose=loose, _class=object())
+    fields.update(depth=depth, weight=weight, order=(depth, op, label, *map(_order_of, args)))
+    fields["_hash"] = hash((zlib.crc32(op.encode()), label if op == "num" else zlib.crc32(label.encode()), *args))
+    fields["free"] = free | {term} if op == "var" else free
+    return term
 
 
 def node(op: str, *args: Operand, data: Any = None) -> Term:
-    return make(op, tuple(map(lift, args)), data)
+    return make(op, tuple([arg if isinstance(arg, Term) else num(arg) for arg in args]), data)
 
 
 def num(value: int | Fraction) -> Term:
     if type(value) not in (int, Fraction):
         raise SortError(f"a number in a term is an int or a Fraction, not {value!r}")
+    return _num(value)
+
+
+@lru_cache(maxsize=1024)
+def _num(value: int | Fraction) -> Term:
     return make("num", data=Fraction(value))
 
 
@@ -297,4 +310,4 @@ def variable(name: str, sort: Sort = REAL, *, random: bool = False) -> Term:
 
 def in_use(name: str, sort: Sort) -> bool:
     """Whether any term in this process has such a variable, not random."""
-    return ("var", (), (name, sort, False)) in _classes
+    return ("var", (name, sort, False)) in _classes

@@ -69,8 +69,8 @@ def rule(derive: Callable[Arguments, Term | Sequent]) -> Callable[Arguments, The
         check_time()
         require(not keywords, "a rule takes its arguments by position, so that a proof can be replayed")
         for item in arguments:
-            whole = type(item) is Term and not item.loose
-            require(whole or type(item) in (Theorem, int, str), "a rule takes theorems, whole terms, ints and names")
+            if item.loose if type(item) is Term else type(item) not in (Theorem, int, str):
+                raise RuleError("a rule takes theorems, whole terms, ints and names")
         result = derive(*arguments, **keywords)
         if isinstance(result, Term):
             inherited = (item.hypotheses for item in arguments if isinstance(item, Theorem))

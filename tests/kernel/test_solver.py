@@ -1,6 +1,8 @@
 import itertools
+import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -60,6 +62,12 @@ def test_the_callers_limit_stops_a_query(worker, call):
     assert worker.poll() is not None
 
 
+def test_time_spent_waiting_for_a_core_does_not_count(worker):
+    worker.send_signal(signal.SIGSTOP)
+    threading.Timer(0.7, worker.send_signal, [signal.SIGCONT]).start()
+    assert solver.run(FALSE, 0.5) == "unsat\n"
+
+
 def test_a_query_does_not_inherit_the_assertions_or_output_of_another(worker):
     assert "error" in solver.run("(assert false)(assert undeclared)(check-sat)", 60)
     assert solver.run("(check-sat)", 60) == "sat\n"
@@ -81,7 +89,8 @@ def test_threads_get_their_own_answers():
 
 def test_a_busy_worker_stops_when_its_parent_is_gone(worker):
     busy = solver._idle.pop()
-    assert busy.ask(HARD, 0.1, False) is None and worker.poll() is None
+    with time_limit(0.1):
+        assert busy.ask(HARD, 600, False) is None and worker.poll() is None
     worker.stdin.close()  # as the death of the parent does
     try:
         assert worker.wait(60) == 0

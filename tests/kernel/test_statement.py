@@ -122,6 +122,7 @@ def test_a_hypothesis_that_one_case_settles_does_not_define_the_other_cases(hypo
     "hypothesis",
     [
         log(x) > 0,
+        ~node("positive_definite", log(x) * A),
         (y > 0) & ALL_POSITIVE,
         ALL_POSITIVE,
         (y > 0) >> ALL_POSITIVE,

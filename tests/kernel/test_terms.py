@@ -56,10 +56,19 @@ def test_a_loose_variable_is_not_captured():
             misuse()
 
 
+def test_data_that_python_takes_for_equal_make_the_same_term():
+    other = make("var", data=("x", REAL, 0), hint="another")
+    assert other == x and hash(other) == hash(x) and other.random is False
+
+
+def test_sorts_with_one_hash_may_differ():
+    assert matrix_sort(-1, 1) != matrix_sort(-2, 1) and matrix_sort(n, 2) == A.sort != "matrix"
+
+
 def test_a_term_keeps_the_letters_of_its_binders():
     sums = [node("sum", bind(n, n, hint), 1, 2) for hint in "ij"]
     assert [term.args[0].hint for term in sums] == ["i", "j"]
-    assert x != "x" and num(9).order < num(10).order
+    assert A * x == x * A and x != "x" and num(9).order < num(10).order
 
 
 def test_substitution_reaches_sizes():
@@ -84,10 +93,10 @@ def test_a_fresh_variable_avoids_names_that_were_made_elsewhere():
 @pytest.mark.parametrize(
     "build",
     [
-        lambda: make("var", data=("x", REAL, 0), hint="equal to x, but with another hash"),
+        lambda: make("var", data=("a new name", REAL, 0)),
         lambda: make("var", data=("x", "real", False)),
         lambda: make("bound", data=(-1, REAL)),
-        lambda: make("bound", data=(False, REAL), hint="i"),
+        lambda: make("bound", data=(False, function_sort(INT, A.sort))),
         lambda: make("num", data=0.123),
         lambda: make("lambda", (x,), "real"),
         lambda: make("add", (x, y), 1),
@@ -178,7 +187,7 @@ def test_equal_terms_stay_equal_when_the_first_of_them_is_dropped():
 
 
 def test_a_term_survives_pickling():
-    term = node("sum", bind(n, n * expect(X)), 1, 3)
+    term = node("sum", bind(n, n * expect(X)), 1, 3) * A
     assert pickle.loads(pickle.dumps(term)) == term
 
 

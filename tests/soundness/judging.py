@@ -38,7 +38,9 @@ def instance_of(model, names):
 def formula_like(name, grammar):
     """A condition on a term of the kind that the rule takes, which may well be false."""
     terms = [item for item in USES[name](grammar) if hasattr(item, "op")]
-    parts = [part for term in terms for part in term.subterms() if not part.loose and (part.sort.scalar or part.sort == BOOL)]
+    parts = [
+        part for term in terms for part in term.subterms() if not part.loose and (part.sort.scalar or part.sort == BOOL)
+    ]
     part = grammar.choice(parts[:2] or [grammar.formula()])
     return part if part.sort == BOOL else node(grammar.choice(["le", "gt", "eq"]), part, grammar.number())
 

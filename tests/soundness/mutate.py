@@ -79,7 +79,7 @@ class Mutations:
 
     def find_spec(self, name, path, target=None):
         module = name.removeprefix(KERNEL)
-        if module == name or module.startswith(UNTOUCHED) or module not in (self.modules or [module]):
+        if module in (name, "rules") or module.startswith(UNTOUCHED) or module not in (self.modules or [module]):
             return None
         spec, mutations = PathFinder.find_spec(name, path), self
 
@@ -126,7 +126,7 @@ class Mutations:
             began = time.process_time()
             assert self.passes(test), f"{test.nodeid} fails with nothing removed"
             seconds[test] = time.process_time() - began
-        chosen = [(site, *place) for site, place in enumerate(self.sites) if place[-1] not in HARMLESS]
+        chosen = [(site, *place) for site, place in enumerate(self.sites) if f"{place[0]}: {place[2]}" not in HARMLESS]
         for site, module, line, change in chosen:
             self.thrown = site
             if all(map(self.passes, sorted(filter(None, self.passed_by[site]), key=seconds.get))):

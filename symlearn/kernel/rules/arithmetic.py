@@ -32,7 +32,7 @@ class Unproved(RuleError):
         self.satisfiable = satisfiable
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _decide(assertions: str, tactic: str, effort: int) -> str:
     work, seconds = _EFFORTS[effort]
     script = f"(set-option :rlimit {work}){assertions}(check-sat-using {TACTICS[tactic]})"

@@ -98,11 +98,12 @@ def rewrite(term: Term, *equations: Theorem) -> Term:
     An equation between random terms holds at one outcome only, and so says nothing inside an expectation.
     """
     by_left = {parts(equation.conclusion, "eq")[0]: equation.conclusion for equation in equations}
+    shallowest = min((left.depth for left in by_left), default=term.depth)
 
     def visit(part: Term, level: int, frozen: bool) -> Term | None:
         equation = by_left.get(part)
         if equation is None or (frozen and equation.random):
-            return None if part.args and by_left else part
+            return None if part.depth > shallowest else part
         return equation.args[1]
 
     return eq(term, transform(term, visit))

@@ -46,10 +46,11 @@ def test_arithmetic_does_not_prove(refuses, case, tactic):
 
 
 @pytest.mark.parametrize("output", [None, "", "sat\n", "unknown\n", '(error "unsat")\n', '(error "bad")\nunsat\n'])
-def test_only_a_clean_unsat_is_a_proof(monkeypatch, refuses, output):
+def test_only_a_clean_unsat_is_a_proof(monkeypatch, output):
     monkeypatch.setattr(arithmetic.solver, "run", lambda *_, **__: output)
     monkeypatch.setattr(arithmetic, "_decide", arithmetic._decide.__wrapped__)
-    refuses(arithmetic.arithmetic, eq(x, x), "cells", 0)
+    with pytest.raises(arithmetic.Unproved, match="does not follow" if output == "sat\n" else "gave up"):
+        arithmetic.arithmetic(eq(x, x), "cells", 0)
 
 
 def test_expansion(concludes, refuses):
@@ -67,7 +68,8 @@ def test_expansion(concludes, refuses):
         (node("trace", B @ A) - node("trace", A @ B), ZERO),
         (node("trace", identity(1)), ONE),
         (x**0 + 0, ONE),
-        *[(atom, atom) for atom in (x**n, x**HALF, x**1001, ZERO**-1)],
+        (node("trace", u @ v.T), node("trace", u.T @ v)),
+        *[(atom, atom) for atom in (x**n, x**HALF, (2 * x) ** 1001, ZERO**-1)],
     ],
     ids=repr,
 )
@@ -76,7 +78,13 @@ def test_a_normal_form(term, form):
 
 
 def test_ring(concludes, refuses):
-    for left, right in [((A @ B).T, B.T @ A.T), (u.T @ v, v.T @ u), (x**-2, (x**-1) ** 2), (ZERO**0, ONE)]:
+    for left, right in [
+        ((A @ B).T, B.T @ A.T),
+        (u.T @ v, v.T @ u),
+        (x**-2, (x**-1) ** 2),
+        (ZERO**0, ONE),
+        (x - x, ZERO),
+    ]:
         concludes(arithmetic.ring(left, right), eq(left, right))
     traces = node("trace", A @ B), node("trace", A.T @ B)
     sizes = [(node("trace", identity(n)), n), (node("trace", identity(n)), ONE), (identity(1), ONE)]

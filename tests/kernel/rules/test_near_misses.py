@@ -143,6 +143,10 @@ def test_what_persists(claim, needed):
     assert condition(calculus.persists(near("eventually", claim))) == needed
 
 
+def test_branches_that_touch_are_compared_in_a_direction_that_is_not_zero():
+    assert eq(1, -1 * ONE) in set(condition(calculus.persists(near("eventually", node("abs", x) < b))).subterms())
+
+
 def test_what_persists_near_a_matrix():
     assert condition(calculus.persists(near("eventually", node("trace", M) > 0, name=M))) == (node("trace", A) > 0)
 
@@ -210,7 +214,17 @@ def test_what_z3_is_shown(goal, tactic):
 
 
 @pytest.mark.parametrize(
-    "goal", [eq(x**HALF, 1), eq(x**25, x**24 * x), eq(x**-1, x), eq(x**2, 1), num(-2) > 0], ids=repr
+    "goal",
+    [
+        eq(x**HALF, 1),
+        eq(x**25, x**24 * x),
+        eq(x**-1, x),
+        eq(x**2, 1),
+        num(-2) > 0,
+        eq(A + B, B + A),
+        ne(2 * n, 2 * i + 1),
+    ],
+    ids=repr,
 )
 def test_what_z3_is_not_shown(goal):
     with pytest.raises(arithmetic.Unproved) as refusal:
