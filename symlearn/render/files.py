@@ -26,6 +26,12 @@ def _explained(folder: Path) -> Iterator[None]:
         raise OutputError(f"cannot write to the folder {folder}: {cause}. Choose another with --out.") from error
 
 
+def signed_pdf(pdf: bytes) -> bytes:
+    """A comment here moves nothing that the PDF's index points to, and leaves the ending that readers look for."""
+    body, keyword, end = pdf.rpartition(b"startxref")
+    return body + f"% {SIGNATURE}\n".encode() + keyword + end
+
+
 def _is_generated(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(_ENDS)

@@ -3,7 +3,7 @@
 import io
 from typing import Any
 
-from .files import SIGNATURE
+from .files import SIGNATURE, signed_pdf
 
 _UNDATED: dict[str, dict[str, str | None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
@@ -15,4 +15,5 @@ def picture(figure: Any, form: str, dpi: int = 120) -> bytes:
     buffer = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "symlearn"}):
         figure.savefig(buffer, format=form, dpi=dpi, metadata=_UNDATED.get(form, {"Software": SIGNATURE}))
-    return buffer.getvalue() + {"pdf": f"%{SIGNATURE}\n", "svg": f"<!-- {SIGNATURE} -->\n"}.get(form, "").encode()
+    content = buffer.getvalue()
+    return signed_pdf(content) if form == "pdf" else content + f"<!-- {SIGNATURE} -->\n".encode() * (form == "svg")

@@ -1,9 +1,11 @@
 import os
 import random
 import re
+import shutil
 from dataclasses import replace
 
 import pytest
+from matplotlib.figure import Figure
 
 from symlearn.kernel.binding import apply, lam
 from symlearn.kernel.functions import HALF
@@ -11,9 +13,12 @@ from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
 from symlearn.publishing.book import Book, Section
 from symlearn.render import files
+from symlearn.render.blocks import Document, Picture
 from symlearn.render.fragments import chain_latex, entry_latex, statement_latex
+from symlearn.render.pictures import picture
 from symlearn.render.prose import parse
 from symlearn.render.terminal import chain_text, entry_text, statement_text
+from symlearn.render.tex import pdf
 from symlearn.render.tex.document import source as tex_source
 from symlearn.render.tex.typeset import paragraph
 from symlearn.render.text import prose_text
@@ -210,3 +215,14 @@ def test_a_failed_write_leaves_every_earlier_file_whole(tmp_path, monkeypatch):
     with pytest.raises(files.OutputError, match="No space left"):
         files.save(dict.fromkeys(paths, signed + b"new"))
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == dict.fromkeys(paths, signed + b"old")
+
+
+@pytest.mark.parametrize("engine", ["pdflatex", "lualatex"])
+def test_a_figure_is_the_same_each_time_and_tex_can_include_it(engine, monkeypatch):
+    if not shutil.which(engine):
+        pytest.skip(f"{engine} is not installed")
+    monkeypatch.setattr(pdf, "_ENGINES", [engine])
+    figure = Figure(figsize=(2, 1))
+    assert (drawn := picture(figure, "pdf")) == picture(figure, "pdf")
+    source = tex_source(Document(["Title"], [Picture("line", ["A line"], figure)]))
+    assert "figures/line.pdf" in pdf.compile_pdf(source, {"figures/line.pdf": drawn}).log

@@ -33,6 +33,7 @@ def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], define
     """The sentences that introduce the variables and state the hypotheses. Each ends with a space."""
     p, left, variables = p.small, separate(given), set(variables)
     left = [formula for formula in left if not _goes_without_saying(formula, left)]
+    predictions = _predictions(p, variables, defined)
     data = [*_examples(p, variables), *_samples(p, variables, left)]
     members = _members(p, variables, left)
     nouns: dict[tuple[str, Box | None], list[Term]] = {}
@@ -52,7 +53,7 @@ def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], define
         *data,
         _sentence(
             "Write ",
-            [*_predictions(p, variables, defined), *(_definition(p.seeing(term.free), term) for term in defined)],
+            [*predictions, *(_definition(p.seeing(term.free), term) for term in defined)],
         ),
         _sentence("Let ", members),
         _sentence("Suppose that ", _facts(p, left)),

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..files import SIGNATURE, OutputError
+from ..files import OutputError, signed_pdf
 
 NO_TEX = (
     "TeX is not installed. For a PDF, install TeX Live, MacTeX or MiKTeX "
@@ -49,9 +49,7 @@ def compile_pdf(source: str, inputs: Mapping[str, bytes] = {}) -> Compiled:
             earlier, references = references, tex.with_suffix(".aux").read_bytes()
             if earlier == references:
                 break
-        # A comment here moves nothing that the PDF's index points to.
-        body, keyword, end = tex.with_suffix(".pdf").read_bytes().rpartition(b"startxref")
-        return Compiled(body + f"% {SIGNATURE}\n".encode() + keyword + end, _log(tex))
+        return Compiled(signed_pdf(tex.with_suffix(".pdf").read_bytes()), _log(tex))
 
 
 def _log(tex: Path) -> str:
