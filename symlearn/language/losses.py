@@ -15,7 +15,7 @@ from .binders import abstracted, as_hypothesis
 from .data import Distribution, label_set
 from .errors import InvalidExpression
 from .kinds import INTEGERS, REALS, Expression, Kind, describe, functions, kind_of, shaped, widened
-from .node import Call, expression, require, text
+from .node import Call, exact, expression, require, text
 from .nodes import Hold, Indicator
 from .variables import Assumed, NamedObject, Variable, unused
 
@@ -37,7 +37,7 @@ def _function(definition: object, name: str, takes: dict[str, Kind]) -> Expressi
 
 def _may_hold(domain: Expression, label: Expression) -> bool:
     if isinstance(domain, sp.Set):
-        return domain.contains(sp.Rational(str(label)) if label.is_Float else label) is not sp.false
+        return domain.contains(exact(label)) is not sp.false
     return bool(label.is_Integer and label >= 0) and (domain - label).is_positive is not False
 
 

@@ -6,6 +6,8 @@ A node is a scalar, a matrix, a condition or a function according to its argumen
 
 from __future__ import annotations
 
+import sys
+from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
 
@@ -42,9 +44,15 @@ def expression(value: object) -> Expression:
     return result
 
 
+def decimal(number: Expression) -> Fraction:
+    """The decimal that a float prints as in Python. SymPy would print a double with 15 digits, and so round it."""
+    is_double = number._prec == sys.float_info.mant_dig and sp.Float(float(number))._mpf_ == number._mpf_
+    return Fraction(repr(float(number)) if is_double else str(number))
+
+
 def exact(expr: Expression) -> Expression:
     """With each float as the decimal that it prints as, so that SymPy's arithmetic does not round."""
-    return expr.xreplace({number: sp.Rational(str(number)) for number in expr.atoms(sp.Float)})
+    return expr.xreplace({number: sp.Rational(decimal(number)) for number in expr.atoms(sp.Float)})
 
 
 def require(value: object, wanted: type[_Wanted]) -> _Wanted:

@@ -25,6 +25,7 @@ from . import calculus, matrices
 from .assumptions import CONDITIONS
 from .errors import Unsupported
 from .kinds import Expression, kind_of
+from .node import decimal
 from .variables import Head, arguments_of
 
 if TYPE_CHECKING:
@@ -43,6 +44,11 @@ def sympy_function(name: str) -> Any:
 
 
 def read(forward: Forward, expr: Expression) -> Term:
+    if type(expr).__module__.startswith("sympy.stats"):  # some of these pass for symbols that are not random
+        raise Unsupported(
+            f"{expr} is from sympy.stats, whose variables are not read in a claim: use RandomVariable, RandomVector "
+            "or RandomMatrix, and give the law to simulate in laws="
+        )
     name = type(expr).__name__.lower()
     if name in FUNCTIONS and sympy_function(name) is type(expr):
         return _function(name, forward, expr)
@@ -73,7 +79,7 @@ def _function(name: str, forward: Forward, expr: Expression) -> Term:
 def _float(forward: Forward, expr: Expression) -> Term:
     if abs(expr._mpf_[2]) > MAX_FLOAT_EXPONENT:
         raise TooLarge(f"a float must lie between 2**-{MAX_FLOAT_EXPONENT} and 2**{MAX_FLOAT_EXPONENT} in size")
-    return num(Fraction(str(expr)))
+    return num(decimal(expr))
 
 
 def _applied(forward: Forward, expr: Expression) -> Term:

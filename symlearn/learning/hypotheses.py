@@ -168,9 +168,9 @@ class _Subject:
             yield Dropped(translator.sympy(piece), _text(piece), self.without([key]))
 
 
-def _knowing(part: Derivation) -> list[Lemma]:
+def _knowing(part: Derivation, rest: bool) -> list[Lemma]:
     """With the part itself, which settles the matter if its other hypotheses imply the one dropped."""
-    return [*part._lemmas(), *library()]
+    return library(rest) if rest else [*part._lemmas(), *library(rest)]
 
 
 def _weakened(statement: Statement, keys: list[Term]) -> Statement:

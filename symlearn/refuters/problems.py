@@ -98,9 +98,14 @@ class Problems:
                 return cls(survey, required, *law.args[0].args)
         return None
 
+    @property
+    def opening(self) -> bool:
+        """Whether some classic problem has yet to be tried."""
+        return self._drawn < len(_OPENING)
+
     def draw(self, definitions: Mapping[Term, Term], style: Style) -> tuple[Candidate, Style]:
         """First each classic problem and its mirror image, with one example; then any problem, size and loss."""
-        rng, opening = style.rng, self._drawn < len(_OPENING)
+        rng, opening = style.rng, self.opening
         problem = _OPENING[self._drawn] if opening else rng.choice([*_OPENING, *[_random_problem(rng)] * 6])
         self._drawn += 1
         definitions, cells = dict(self.required if opening else definitions), self._law(problem)
@@ -111,8 +116,10 @@ class Problems:
         cells |= self._members(problem) | self._best_guesses(problem, rng)
         if opening or rng.random() < 0.7:
             cells |= self._losses(fmpq(1 if opening else rng.choice((1, 1, 10))))
-        size = 1 if opening else rng.choice((1, 1, 1, 2, 2, 3, max(style.sizes)))
-        cells |= {(sample.args[1], 0): fmpq(size) for sample in self.survey.with_role(roles.SAMPLE)}
+        for sample in self.survey.with_role(roles.SAMPLE):
+            # Independent examples have too many outcomes, and dependent ones fail to concentrate only if they are many.
+            sizes = (1, 1, 1, 2, 2, 3, max(style.sizes)) if sample.args[3] in self.survey.repeated else (6, 2, 12, 40)
+            cells[sample.args[1], 0] = fmpq(sizes[0] if opening else rng.choice(sizes))
         shares = opening or rng.random() < 0.6
         return Candidate(definitions, cells), replace(style, palette="shares") if shares else style
 

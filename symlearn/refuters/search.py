@@ -76,7 +76,10 @@ class Search:
             raise ValueError(f"effort must be from 0 to {len(EFFORTS) - 1}, not {effort!r}")
         while self._effort <= max(effort, 2 if self.finding else 0) and not self._finished:
             budget, self._bench.steps, _ = EFFORTS[self._effort]
-            if self._bench.work < budget and (self.statement.variables or self._trials <= self._effort):
+            classics_left = self._effort == 1 and self._problems is not None and self._problems.opening
+            if (self._bench.work < budget or classics_left) and (
+                self.statement.variables or self._trials <= self._effort
+            ):
                 self._explore()
             else:
                 self._effort += 1
@@ -96,7 +99,7 @@ class Search:
             return
         enough = self._bench.work + self._bench.steps // 2
         start = Candidate(self._definitions())
-        if self._effort and self._problems and self._trials % 3:
+        if self._effort and self._problems and (self._problems.opening or self._trials % 3):
             start, style = self._problems.draw(start.definitions, style)
         trial = self._bench.run(start.changed(self._law), style)
         for _ in range(3 * self._effort):

@@ -247,3 +247,16 @@ def test_bad_claims(claim, error, message):
 def test_a_false_hypothesis():
     with pytest.raises(sl.ContradictoryHypotheses, match="hypothesis 2"):
         Translator().statement(x > 0, [x > 1, p < 0])
+
+
+@pytest.mark.parametrize("number", [1.0000000000000002, 0.1 + 0.2, 0.1, 1 / 3, 1e-300])
+def test_no_digit_of_a_float_is_lost(number):
+    assert to_term(sp.Float(number)).data == to_term(number).data == Fraction(repr(number))
+
+
+def test_the_variables_of_sympy_stats_are_not_taken_for_constants():
+    from sympy.stats import MatrixNormal, Normal
+
+    for random in (Normal("X", 0, 1), MatrixNormal("R", [[0, 0]], [[1]], [[1, 0], [0, 1]])):
+        with pytest.raises(sl.Unsupported, match="sympy.stats"):
+            to_term(E(random))

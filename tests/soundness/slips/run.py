@@ -143,7 +143,7 @@ def main():
             tally.update(filter(None, ["claims", trial.outcome, trial.witness, trial.fault and "FAULTS"]))
         if trial.fault:
             print(f"FAULT in claim {number}, {label}: {written(statement)}\n  {trial.fault}", flush=True)
-        if number % 1000 == 0 and number < options.claims:
+        if number % 200 == 0 and number < options.claims:
             print(f"after {number}: {dict(counts['all'])}", flush=True)
     report(counts)
     return bool(counts["all"]["FAULTS"])
