@@ -10,7 +10,8 @@ from symlearn.refuters import Search
 from symlearn.render.text import text
 
 FACTS = [
-    r"A, B \in \mathbb{R}^{d \times d}, M \in \mathbb{R}^{m \times d}, u, v \in \mathbb{R}^d, \mathbf{w} \in \mathbb{R}^d",
+    r"A, B \in \mathbb{R}^{d \times d}, M \in \mathbb{R}^{m \times d}, u, v \in \mathbb{R}^d",
+    r"\mathbf{w} \in \mathbb{R}^d",
     r"X, Y random, f function, g(z) := z^3, h(y, z) := y - z, n \in \mathbb{N}",
 ]
 

@@ -24,9 +24,11 @@ g(x) := \begin{cases} \sqrt[3]{x} & \text{if } x \ge 0 \\ \binom{n}{2} & \text{o
 X \in \mathbb{R}^{m \times d}, w \in \mathbb{R}^d, n \in \mathbb{N}, A symmetric, f: \mathbb{R}^d \to [0, 1]
 Z_i iid, U independent of W, (X, Y) \sim \mathcal{N}(0, 1), h function, \mathcal{H} = \{h_1, \dots, h_n\}, p_i > 0
 """.strip().split("\n")
-STRUCTURE = r"""$ $$ \[ \] { } \begin{align} \end{align} \begin{proof} \end{proof} \begin{theorem} \end{theorem} \item[(a)]
-\section{s} \newcommand{\m}[2][a]{#1#2} \def\r#1{\r{#1#1}} \def \let \m \r \iffalse \else \fi \input{x} \verb # & \\ ` <!-- -->
-\DeclarePairedDelimiter \newenvironment Let Suppose be where and for random ≤ ² ε ᵀ é 10^{10^{10}} \text{ \left \right."""
+STRUCTURE = r"""
+$ $$ \[ \] { } \begin{align} \end{align} \begin{proof} \end{proof} \begin{theorem} \end{theorem} \item[(a)] \section{s}
+\newcommand{\m}[2][a]{#1#2} \def\r#1{\r{#1#1}} \def \let \m \r \iffalse \else \fi \input{x} \verb # & \\ ` <!-- -->
+\DeclarePairedDelimiter \newenvironment Let Suppose be where and for random ≤ ² ε ᵀ é 10^{10^{10}} \text{ \left \right.
+"""
 PIECES = [re.findall(r"\\[A-Za-z]+|\\.|[A-Za-z]{3,}|.", formula) for formula in FORMULAS]
 
 

@@ -79,7 +79,7 @@ class Description:
 
 def _described(subject: Node) -> set[str]:
     """Words about an expression, such as "X^T X is small", bear on all its letters."""
-    return {name_of(subject)} if name_of(subject) else free_keys(subject) - index_letters(subject)
+    return {name_of(subject)} if name_of(subject) else set(free_keys(subject)) - index_letters(subject)
 
 
 def _is_plain(word: str) -> bool:

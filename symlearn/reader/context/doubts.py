@@ -142,7 +142,7 @@ def _indices_outside(node: Node) -> set[str]:
     if node.op == "moment" or node.op == "call" and key(node.args[0]) in ("E", "P"):
         return set()
     if key(node):
-        return free_keys(node) if node.op == "symbol" else index_letters(node)
+        return {node.text} if node.op == "symbol" else index_letters(node)
     return set[str]().union(*map(_indices_outside, node.args))
 
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from ..errors import Unreadable
-from ..meaning.facts import Fact
+from ..meaning.facts import Fact, name_of
 from ..meaning.reading import Doubt
 from ..source.passages import Passage
 from ..source.tokens import written
@@ -15,7 +15,7 @@ from ..syntax.conditions import FOR_ALL, is_condition, parse_condition, parse_ex
 from ..syntax.displays import Clause, clauses, outermost, trimmed
 from ..syntax.tree import NOTHING, key
 from .chains import read_chain
-from .declarations import facts_of, is_declaration
+from .declarations import facts_of, is_declaration, is_head, obscured
 from .links import Link, Setting, Side
 from .scopes import Scopes
 from .sentences import Mood, mood_of
@@ -82,6 +82,10 @@ class Formulas:
             links = [Link(*link) for link in zip(sides, arrows, sides[1:], strict=False)]
             marked = any("!" in atom.text for sign in outermost(list(pieces[0])) for atom in sum(sign.parts, ()))
             self._chain(links, clause, replace(setting, mood=Mood()) if len(links) > 1 or marked else setting)
+            heads = [side.tree.args[0] for side in sides if side.tree.text == "=" and not setting.display]
+            said = Fact("", NOTHING, text=spell(clause.atoms), place=arrows[0].place, origin="prose")
+            for fact in obscured({name_of(head) for head in heads if is_head(head)}, said):  # it may define them too
+                self.scopes.add(fact)
             if marked or setting.mood.to_zero:
                 self._clause(Clause(list(pieces[0])), setting)
             return

@@ -60,7 +60,8 @@ class Prose:
     def _joins(self, at: int) -> bool:
         """Whether a formula and the next are described together."""
         both = self.subjects.get(at) and self.subjects.get(at + 1)
-        return bool(both) and self.sentence.words[at + 1].strip(" ,") in ("and", "")
+        is_singular = bool(both) and self.sentence.words[at + 2].split()[:1] == ["is"]
+        return bool(both) and not is_singular and self.sentence.words[at + 1].strip(" ,") in ("and", "")
 
     def describe(self, at: int) -> None:
         if not self.subjects[at] or self._joins(at):

@@ -16,7 +16,7 @@ from ..meaning.reading import Doubt
 from ..source.files import SUFFIXES, documents_in, project_of, read_text
 from ..source.passages import Source, tokens_of
 from .cache import Cache
-from .judging import Outcome, Task, judge_all
+from .judging import LOST, Outcome, Task, judge_all
 
 TIMEOUT = 10.0  # seconds for one step
 STANDARD_INPUT = "<stdin>"
@@ -119,7 +119,8 @@ def check_steps(
     waiting = [task for task, outcome in outcomes.items() if outcome is None]
     for done, (task, outcome) in enumerate(judge_all(waiting, options.jobs), 1):
         outcomes[task] = outcome
-        cache.put(task, outcome)
+        if outcome is not LOST:
+            cache.put(task, outcome)
         progress(done, len(waiting))
     conditions: dict[tuple[str, int, str], Step] = {}
     for step in steps:

@@ -29,6 +29,9 @@ class Outcome(NamedTuple):
     excused: bool = False  # whether the lenient statement does not fail
 
 
+LOST = Outcome("unknown", "the process that checked it was ended, perhaps for its memory")
+
+
 class Task(NamedTuple):
     statement: Statement
     doubted: bool  # if so a failure is no alarm, and no repair is looked for
@@ -112,9 +115,6 @@ def judge_all(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[Task, Outcome]
             try:
                 yield futures[future], future.result()
             except BrokenProcessPool:
-                yield (
-                    futures[future],
-                    Outcome("unknown", "the process that checked it was ended, perhaps for its memory"),
-                )
+                yield futures[future], LOST
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

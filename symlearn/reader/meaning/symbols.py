@@ -139,7 +139,7 @@ def _indexed(r: Reading, name: Node) -> Term:
     base, family = name.args[0], key(name)
     if family and (meaning := defined(r, name)) is not None:
         return meaning
-    if not is_declared(r, family) and name.op == "lower":
+    if name.op == "lower" and (not is_declared(r, family) or base in r.bound and r.bound[base].sort.shape):
         if base.text in (*_IDENTITIES, *_ONES, "1") and not is_declared(r, base.text) and len(name.args) == 2:
             size = r.integer(name.args[1], "a size")
             return identity(size) if base.text in _IDENTITIES else ones(size)

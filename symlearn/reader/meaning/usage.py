@@ -66,4 +66,4 @@ def usage_of(root: Node) -> Usage:
 def _outside_sums(node: Node) -> set[str]:
     if node.op == "binder":
         return set()
-    return free_keys(node) if key(node) else set[str]().union(*map(_outside_sums, node.args))
+    return set(free_keys(node)) if key(node) else set[str]().union(*map(_outside_sums, node.args))

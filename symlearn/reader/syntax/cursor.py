@@ -53,6 +53,8 @@ class Cursor:
         atom = self.peek()
         if atom is END:
             raise Unreadable(f"{expected or 'something'} is missing at the end")
+        if atom.kind == "close" and not expected:
+            raise Unreadable(f"its brackets are unbalanced: a {atom.text} closes nothing")
         found = f"the words '{atom.text}'" if atom.kind == "text" else spell([atom]) or atom.kind
         raise Unreadable(f"expected {expected}, not {found}" if expected else f"cannot read {found} here")
 
