@@ -44,7 +44,7 @@ def sympy_function(name: str) -> Any:
 
 
 def read(forward: Forward, expr: Expression) -> Term:
-    if type(expr).__module__.startswith("sympy.stats"):  # some of these pass for symbols that are not random
+    if str(type(expr).__module__).startswith("sympy.stats"):  # some pass for symbols that are not random
         raise Unsupported(
             f"{expr} is from sympy.stats, whose variables are not read in a claim: use RandomVariable, RandomVector "
             "or RandomMatrix, and give the law to simulate in laws="
