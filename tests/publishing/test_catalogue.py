@@ -52,7 +52,7 @@ def test_no_line_is_overfull_in_any_notation(book, notation, tmp_path):
 
 def test_the_fragments_fit_in_beamer(book, tmp_path):
     frames = [
-        f"\\begin{{frame}}[allowframebreaks]{{Title}}\n{entry_latex(section.entry, width=SLIDE)}\n\\end{{frame}}"
+        f"\\begin{{frame}}[allowframebreaks=0.85]{{Title}}\n{entry_latex(section.entry, width=SLIDE)}\n\\end{{frame}}"
         for section in book.sections
     ]
     slides = "\n".join([r"\documentclass{beamer}\begin{document}", *frames, r"\end{document}"])
