@@ -22,3 +22,5 @@ CHAPTERS = {
     "Generalization": _theorems(generalization),
 }
 THEOREMS = tuple(result for chapter in CHAPTERS.values() for result in chapter)
+# A claim is matched against these before the others are even built.
+TOOLS = _theorems(probability, concentration)

@@ -1,5 +1,6 @@
 """The public names."""
 
+from .certificates import CertificateError, save_certificate, verify_certificate
 from .checking.claims import check
 from .checking.derivation import Derivation
 from .checking.errors import CannotCompute, UnknownTheorem
@@ -8,6 +9,7 @@ from .checking.registry import catalogue
 from .checking.sampled import evaluate, simulate
 from .checking.theorem import Result, theorem
 from .checking.verdict import Verdict
+from .fitting import Compiled, fit, measure_errors
 from .kernel.errors import ShapeError, SortError, SymlearnError, TooLarge
 from .language import (
     ERM,
@@ -65,7 +67,11 @@ from .language import (
     VectorSequence,
     WithHighProbability,
 )
+from .learning import ClosedForm, TailBound, closed_form, drop, drop_each
+from .publishing import Exercise, Notation, exercises, latex, show
+from .reader import Unreadable, parse
 from .status import Status
+from .testing import assert_consistent, assert_matches, assert_proved, assert_refuted
 
 __all__ = [
     "AlmostSurely",
@@ -74,7 +80,10 @@ __all__ = [
     "BayesRisk",
     "BestRisk",
     "CannotCompute",
+    "CertificateError",
+    "ClosedForm",
     "Collapsed",
+    "Compiled",
     "ContradictoryHypotheses",
     "Cov",
     "Derivation",
@@ -87,6 +96,7 @@ __all__ = [
     "Event",
     "EventSequence",
     "ExcessRisk",
+    "Exercise",
     "Exists",
     "ForAll",
     "GeneralizationGap",
@@ -106,6 +116,7 @@ __all__ = [
     "MatrixSum",
     "Named",
     "Norm",
+    "Notation",
     "OpNorm",
     "P",
     "Pinv",
@@ -125,27 +136,36 @@ __all__ = [
     "Status",
     "Sup",
     "SymlearnError",
+    "TailBound",
     "TooLarge",
     "UnknownTheorem",
+    "Unreadable",
     "Unsupported",
     "Var",
     "VectorSequence",
     "Verdict",
     "WithHighProbability",
+    "assert_consistent",
+    "assert_matches",
+    "assert_proved",
+    "assert_refuted",
     "catalogue",
     "check",
+    "closed_form",
     "differentiate",
+    "drop",
+    "drop_each",
     "evaluate",
+    "exercises",
+    "fit",
+    "latex",
+    "measure_errors",
     "minimise",
+    "parse",
+    "save_certificate",
+    "show",
     "simulate",
     "solve",
     "theorem",
+    "verify_certificate",
 ]
-
-for _package in ("fitting", "learning", "publishing", "reader", "testing", "certificates"):
-    try:
-        _module = __import__("importlib").import_module(f"symlearn.{_package}")
-        globals().update({_name: getattr(_module, _name) for _name in _module.__all__})
-        __all__ += _module.__all__
-    except Exception as _error:
-        print("symlearn.api:", _package, repr(_error), file=__import__("sys").stderr)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from ..kernel.build import TRUE
 from ..kernel.definedness import defined
@@ -19,26 +21,28 @@ from .inquiry import Inquiry, conclude
 from .lines import Script
 from .reasons import reason_from
 from .registry import library
-from .sources import lemmas
+from .sources import Instance, lemmas
 from .verdict import Verdict
 
 
 @dataclass(frozen=True)
 class Checked:
+    """A citation needs only the proof. The search for an instance of the hypotheses waits until a user asks."""
+
     chain: Chain
-    verdict: Verdict
+    proof: Theorem | None
+    judge: Callable[[], Verdict]
 
 
 def check_script(script: Script, timeout: float) -> Checked:
     """Only the means in the statement are assumed finite: a line between must show that its own are."""
     statement = script.statement
     whole = Inquiry(statement)
-    whole.require_consistent(1.0)
     steps, inquiries = [], []
     for place, line in enumerate(script.lines):
         step = Statement(script.claim_at(place), script.in_force(place))
         if place == 0 or step.given != steps[-1].statement.given:
-            parameters = Statement(TRUE, tuple(h for h in step.given if h not in statement.given))
+            parameters = _parameters(script, step)
             context = (
                 start(dict.fromkeys([*statement.assumptions, *parameters.assumptions]))
                 if parameters.given
@@ -46,19 +50,35 @@ def check_script(script: Script, timeout: float) -> Checked:
             )
         elif means := _means_shown(inquiries[-1]):
             context = context.having(*means)
-        using = lemmas(line.using, script.translator)
+        using = lemmas(line.using, script.translator, script.expressions)
         for lemma in using:
             lemma.proof()  # not on this step's clock
-        inquiry = Inquiry(step, using=using, library=library, context=context)
+        inquiry = Inquiry(step, using=using, library=partial(library, about=script.expressions), context=context)
         inquiry.run(timeout, expect_proof=True)
         inquiries.append(inquiry)
         steps.append(_step(script, place, inquiry))
     status = weakest([step.status for step in steps] or [Status.PROVED])
-    proof = attempt(_joined, script, inquiries, whole) if status is Status.PROVED else None
-    verdict = _verdict(script, steps, inquiries, whole, proof, timeout)
+    proof = attempt(_joined, script, inquiries, whole) if steps and status is Status.PROVED else None
+    proof = proof if proof and statement.is_proved_by(proof) else None
+    if not steps:
+        whole.run(timeout)
+        proof = whole.verdict().proof
+    failure = None if proof else _failure(statement, steps, inquiries) if steps else whole.failure()
+    used = tuple(dict.fromkeys(lemma.source for inquiry in inquiries or [whole] for lemma in inquiry.citing.used))
     cites = [cite for step in steps for cite in step.cites if isinstance(cite, Chain)]
     earlier = tuple(dict.fromkeys(chain for cite in cites for chain in (*cite.lemmas, cite)))
-    return Checked(Chain(statement, script.sides[0], tuple(steps), verdict.status, earlier), verdict)
+    status = Status.PROVED if failure is None else failure.status
+    chain = Chain(statement, script.sides[0], tuple(steps), status, earlier)
+    return Checked(chain, proof, partial(_verdict, statement, proof, used, failure))
+
+
+def _verdict(statement: Statement, proof: Theorem | None, used: tuple[object, ...], failure: Verdict | None) -> Verdict:
+    inquiry = Inquiry(statement)
+    inquiry.require_consistent(1.0)
+    if failure is not None:
+        return failure
+    assert proof
+    return inquiry.certified(proof, used)
 
 
 def _means_shown(inquiry: Inquiry) -> list[Theorem]:
@@ -67,11 +87,25 @@ def _means_shown(inquiry: Inquiry) -> list[Theorem]:
     return [part for part in parts if part.conclusion.op == "integrable" and not inquiry.context.holds(part.conclusion)]
 
 
+def _is_certified(script: Script, inquiry: Inquiry) -> bool:
+    """Whether the kernel has proved this very line, from no more than the whole chain may assume."""
+    step, proof = inquiry.statement, inquiry.proof()
+    allowed = {*script.statement.assumptions, *_parameters(script, step).assumptions}
+    return proof is not None and proof.conclusion == step.goal and proof.hypotheses <= allowed
+
+
+def _parameters(script: Script, step: Statement) -> Statement:
+    """The hypotheses of a line that are about parameters yet to be chosen."""
+    return Statement(TRUE, tuple(h for h in step.given if h not in script.statement.given))
+
+
 def _step(script: Script, place: int, inquiry: Inquiry) -> Step:
     line = script.lines[place]
-    failure = None if inquiry.proved else inquiry.verdict()
+    failure = None if _is_certified(script, inquiry) else inquiry.failure()
     sources = [lemma.source for lemma in inquiry.citing.used]
-    sources = sources or [instance.source for instance in line.using if failure is not None or instance.source]
+    sources = sources or [
+        instance.source for instance in line.using if failure is not None or _is_proved(instance, script)
+    ]
     cites = tuple(dict.fromkeys(source._citation() for source in sources))
     return Step(
         line.relation,
@@ -86,16 +120,11 @@ def _step(script: Script, place: int, inquiry: Inquiry) -> Step:
     )
 
 
-def _verdict(
-    script: Script, steps: list[Step], inquiries: list[Inquiry], whole: Inquiry, proof: Theorem | None, timeout: float
-) -> Verdict:
-    statement = script.statement
-    if not steps:
-        whole.run(timeout)
-        return whole.verdict()
-    if proof:
-        cites = tuple(dict.fromkeys(lemma.source for inquiry in inquiries for lemma in inquiry.citing.used))
-        return whole.certified(proof, cites)
+def _is_proved(instance: Instance, script: Script) -> bool:
+    return all(lemma.proof() for lemma in instance.source._for(script.expressions)._lemmas())
+
+
+def _failure(statement: Statement, steps: list[Step], inquiries: list[Inquiry]) -> Verdict:
     status = weakest(step.status for step in steps)
     if status is Status.PROVED:
         return Verdict(Status.UNKNOWN, "each step is proved, but they could not be joined", statement)

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterable
+from functools import partial
 from numbers import Real
 
 import sympy as sp
@@ -41,10 +42,12 @@ def check(claim: object, given: object = (), *, using: Using = (), timeout: floa
     require_timeout(timeout)
     instances, given = cited(using), listed(given)
     try:
-        translator = Translator([claim, *given])
+        written = [claim, *given]
+        translator = Translator(written)
         (claim,), given = read_strings([claim], given, translator)
         statement = translator.statement(claim, given)
-        inquiry = Inquiry(statement, using=lemmas(instances, translator), library=library, seed=seed)
+        chosen = lemmas(instances, translator, written)
+        inquiry = Inquiry(statement, using=chosen, library=partial(library, about=written), seed=seed)
         inquiry.run(timeout - (time.monotonic() - began))
         inquiry.require_consistent(min(1.0, max(0.3, timeout - (time.monotonic() - began))))
         return inquiry.verdict()

@@ -20,6 +20,7 @@ from .sources import Citable, Using, cited
 from .verdict import Verdict
 
 if TYPE_CHECKING:
+    from ..kernel.theorem import Theorem
     from ..provers.citations import Lemma
     from ..sampling.report import Report
     from .chains import Checked
@@ -132,16 +133,26 @@ class Derivation(Citable):
         return tuple(map(self._script.translator.sympy, self._script.statement.given))
 
     @cached_property
-    def _checked(self) -> Checked:
+    def _attempted(self) -> Checked:
         from .chains import check_script
 
         return check_script(self._script, self._timeout)
+
+    @cached_property
+    def _judged(self) -> Verdict:
+        return self._attempted.judge()
+
+    @property
+    def _checked(self) -> Checked:
+        """Unless the hypotheses contradict each other."""
+        _ = self._judged
+        return self._attempted
 
     @property
     def verdict(self) -> Verdict:
         """That of the weakest step, which it names."""
         try:
-            return self._checked.verdict
+            return self._judged
         except UNREADABLE as error:
             return Verdict(Status.UNKNOWN, str(error))
 
@@ -186,10 +197,16 @@ class Derivation(Citable):
 
         return chain_text(self._checked.chain) if self.verdict.statement else str(self.verdict)
 
+    def _proof(self) -> Theorem | None:
+        try:
+            return self._attempted.proof
+        except UNREADABLE:
+            return None
+
     def _lemmas(self) -> list[Lemma]:
         from ..provers.citations import Lemma
 
-        return [Lemma(self._script.statement, lambda: self.verdict.proof, self, self._label, local=True)]
+        return [Lemma(self._script.statement, self._proof, self, self._label, local=True)]
 
     @property
     def _label(self) -> str:
@@ -198,7 +215,7 @@ class Derivation(Citable):
         return f"the derivation of {text(self._script.statement.claim)}"
 
     def _citation(self) -> Chain:
-        return self._checked.chain
+        return self._attempted.chain
 
 
 def computed(compute: Callable[[Any], Line], timeout: float) -> Line:

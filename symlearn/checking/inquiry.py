@@ -18,6 +18,7 @@ from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from ..language.dependence import refusal
 from ..language.errors import ContradictoryHypotheses
+from ..language.roles import SAMPLE, role_of
 from ..provers.citations import Citing, Lemma
 from ..provers.context import Context
 from ..provers.derived import attempt, conjuncts
@@ -27,7 +28,7 @@ from ..render.text import text
 from ..status import Status
 from .verdict import Verdict
 
-Library = Callable[[], Sequence[Lemma]]
+Library = Callable[[bool], Sequence[Lemma]]
 SUGGESTION_SECONDS = 3
 MAX_SUGGESTIONS = 6
 
@@ -56,7 +57,7 @@ class Inquiry:
         statement: Statement,
         *,
         using: Sequence[Lemma] = (),
-        library: Library = tuple,
+        library: Library = lambda _: (),
         seed: int = 0,
         context: Context | None = None,
     ) -> None:
@@ -70,7 +71,9 @@ class Inquiry:
 
     @cached_property
     def context(self) -> Context:
-        return self._context or start(self.statement.assumptions)
+        context = self._context or start(self.statement.assumptions)
+        context.session.claim = self.statement.claim
+        return context
 
     @cached_property
     def search(self) -> Search:
@@ -88,11 +91,23 @@ class Inquiry:
         if self.citing.lemmas:
             turns = [(self._cite, 0.7), (refute[1], 1), (prove[2], 0.4)]
         elif expect_proof:
-            turns = [(prove[0], 0.3), (prove[1], 0.4), (refute[1], 1), (prove[2], 0.5), (self._look_up, 0.5)]
+            turns = [
+                (prove[0], 0.3),
+                (prove[1], 0.5),
+                (refute[0], 1),
+                (prove[2], 0.6),
+                (refute[1], 1),
+                (self._look_up, 0.7),
+            ]
         else:
             turns = [(refute[0], 1), (prove[0], 0.3), (refute[1], 1), (prove[1], 0.3)]
             turns += [(self._look_up, 0.8), (prove[2], 0.7)][:: 1 if self._is_tail_bound else -1]
         turns += [(refute[2], 0.7), (prove[3], 0.5), (refute[3], 1)]
+        if not self.citing.lemmas:
+            turns.insert(
+                -1 if not self._is_about_learning else 3 if self._is_tail_bound else 4,
+                (partial(self._look_up, True), 0.7),
+            )
         deadline = time.monotonic() + timeout
         for turn, share in turns:
             if self.proved or ("search" in vars(self) and self.search.finding):
@@ -110,6 +125,10 @@ class Inquiry:
             part.op == "prob" or (part.op == "expect" and part.args[0].op == "exp")
             for part in self.statement.claim.subterms()
         )
+
+    @property
+    def _is_about_learning(self) -> bool:
+        return any(role_of(part) == SAMPLE for part in self.statement.claim.subterms())
 
     def _refute(self, effort: int) -> None:
         self.search.run(effort)
@@ -135,8 +154,8 @@ class Inquiry:
         if self.defined and not self.claim:
             self.claim = attempt(self.citing.prove, self._knowing_defined, self.statement.claim)
 
-    def _look_up(self) -> None:
-        self.citing = Citing(self.library(), chosen=False)
+    def _look_up(self, rest: bool = False) -> None:
+        self.citing = Citing(self.library(rest), chosen=False)
         self._cite()
 
     def require_consistent(self, timeout: float) -> None:
@@ -163,15 +182,19 @@ class Inquiry:
         return attempt(conclude, self.context, self.statement, self.defined, self.claim)
 
     def verdict(self) -> Verdict:
-        statement, search = self.statement, self.search
-        if search.finding:
-            finding = search.finding
-            suggest = partial(_suggestion, statement, search)
-            reason = ". ".join(filter(None, [self._dependence(), finding.describe()]))
-            return Verdict(finding.status, reason, statement, counterexample=finding, _suggest=suggest)
-        if proof := self.proof():
+        proof = None if self.search.finding else self.proof()
+        if proof and self.statement.is_proved_by(proof):
             return self.certified(proof, tuple(dict.fromkeys(lemma.source for lemma in self.citing.used)))
-        return self.unproved()
+        return self.failure()
+
+    def failure(self) -> Verdict:
+        """The verdict, for want of a proof."""
+        statement, search = self.statement, self.search
+        if not search.finding:
+            return self._unproved()
+        reason = ". ".join(filter(None, [self._dependence(), search.finding.describe()]))
+        suggest = partial(_suggestion, statement, search)
+        return Verdict(search.finding.status, reason, statement, counterexample=search.finding, _suggest=suggest)
 
     def certified(self, proof: Theorem, cites: tuple[object, ...]) -> Verdict:
         found = self.search.example is not None or not self.statement.given
@@ -179,7 +202,7 @@ class Inquiry:
         instances = max(self.search.passed, int(found))
         return Verdict(Status.PROVED, reason, self.statement, proof, instances=instances, cites=cites)
 
-    def unproved(self) -> Verdict:
+    def _unproved(self) -> Verdict:
         passed = self.search.passed
         tried = f"it holds in {passed} instance{'s' * (passed != 1)}" if passed else "no instance could be evaluated"
         status = Status.TESTED if passed else Status.UNKNOWN

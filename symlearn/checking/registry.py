@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from .errors import UnknownTheorem
@@ -25,12 +26,16 @@ class Catalogue(Mapping[str, "Result"]):
     """The installed theorems by name, in teaching order. Each is proved when it is first used."""
 
     @cached_property
-    def _results(self) -> dict[str, Result]:
+    def _courses(self) -> list[ModuleType]:
         from importlib.metadata import entry_points
 
         points = sorted(entry_points(group=ENTRY_POINT), key=lambda point: (point.name != "symlearn", point.name))
+        return [point.load() for point in points]
+
+    @cached_property
+    def _results(self) -> dict[str, Result]:
         found: dict[str, Result] = {}
-        for result in (result for point in points for result in point.load().THEOREMS):
+        for result in (result for course in self._courses for result in course.THEOREMS):
             found.setdefault(result.name, result)
         return found
 
@@ -64,10 +69,11 @@ def proving(result: Result) -> Iterator[None]:
         _proving.reset(token)
 
 
-def library() -> list[Lemma]:
-    """What a proof may use without naming it."""
+def library(rest: bool, about: Sequence[object] = ()) -> list[Lemma]:
+    """What a proof may use without naming it: a user's theorems and each course's TOOLS, or else the rest."""
     results = list(dict.fromkeys([*catalogue.values(), *defined.values()]))
     current = _proving.get()
     if current is not None:
         results = results[: results.index(current)] if current in results else list(catalogue.values())
-    return [lemma for result in results for lemma in result._searchable()]
+    others = {r for course in catalogue._courses for r in course.THEOREMS if r not in getattr(course, "TOOLS", ())}
+    return [lemma for result in results if (result in others) == rest for lemma in result._for(about)._searchable()]

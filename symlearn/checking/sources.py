@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -21,6 +21,9 @@ class Citable(ABC):
 
     @abstractmethod
     def _lemmas(self) -> list[Lemma]: ...
+
+    def _for(self, expressions: Sequence[object]) -> Citable:
+        return self
 
     def at(self, **values: object) -> Instance:
         """This result with expressions put for the variables of these names, for when matching does not find them."""
@@ -57,10 +60,10 @@ def cited(using: Using) -> tuple[Instance, ...]:
     return tuple(found)
 
 
-def lemmas(instances: Iterable[Instance], translator: Translator) -> list[Lemma]:
+def lemmas(instances: Iterable[Instance], translator: Translator, about: Sequence[object]) -> list[Lemma]:
     found = []
     for instance in instances:
-        for lemma in instance.source._lemmas():
+        for lemma in instance.source._for(about)._lemmas():
             names = [name for name in lemma.statement.variables if name.data[0] in instance.values]
             found.append(replace(lemma, fixed={name: translator.term(instance.values[name.data[0]]) for name in names}))
     return found

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
 
+import sympy as sp
+
 from ..kernel.build import all_of, provided, surely
 from ..kernel.errors import OutOfTime
 from ..kernel.terms import Term
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
     from ..provers.citations import Lemma
     from ..sampling.report import Report
 
-Body = Callable[[], Derivation | Sequence[Derivation]]
+Body = Callable[..., Derivation | Sequence[Derivation]]
 
 
 class Result(Citable):
@@ -31,11 +33,14 @@ class Result(Citable):
     def __init__(self, body: Body, name: str, title: str) -> None:
         self._body, self.name, self.title, self.module = body, name, title, body.__module__
         self.description = inspect.cleandoc(body.__doc__ or "")
+        self._arguments: dict[str, object] = {}
+        self._variants: dict[tuple[object, ...], Result] = {}
+        self._original = self
 
     @cached_property
     def parts(self) -> tuple[Derivation, ...]:
-        with registry.proving(self):
-            built = self._body()
+        with registry.proving(self._original):
+            built = self._body(**self._arguments)
         parts = tuple(built) if isinstance(built, Sequence) else (built,)
         if not parts or not all(isinstance(part, Derivation) for part in parts):
             raise InvalidExpression(
@@ -46,13 +51,13 @@ class Result(Citable):
     @property
     def status(self) -> Status:
         """That of its weakest step."""
-        with registry.proving(self):
+        with registry.proving(self._original):
             return weakest([part.status for part in self.parts])
 
     @property
     def rules(self) -> tuple[str, ...]:
         """The kernel rules that it rests on, through the theorems that it cites too."""
-        with registry.proving(self):
+        with registry.proving(self._original):
             return tuple(sorted({rule for part in self.parts for rule in part.rules}))
 
     @cached_property
@@ -119,13 +124,27 @@ class Result(Citable):
     def __repr__(self) -> str:
         return f"<theorem {self.name}>"
 
+    def _for(self, expressions: Sequence[object]) -> Result:
+        """The theorem for the objects that the expressions speak of, if its function has parameters for such."""
+        written = [expr for expr in expressions if isinstance(expr, sp.Basic)]
+        arguments = {}
+        for name, parameter in inspect.signature(self._body).parameters.items():
+            alike = sp.ordered({found for expr in written for found in expr.atoms(type(parameter.default))})
+            if (found := next(alike, parameter.default)) != parameter.default:
+                arguments[name] = found
+        key = tuple(arguments.items())
+        if arguments and key not in self._variants:
+            self._variants[key] = variant = Result(self._body, self.name, self.title)
+            variant._arguments, variant._original = arguments, self
+        return self._variants.get(key, self)
+
     def _lemmas(self) -> list[Lemma]:
         from ..provers.citations import Lemma
 
         def lemma(part: Derivation) -> Lemma:
             def proof() -> Any:
-                with registry.proving(self):
-                    return part.verdict.proof
+                with registry.proving(self._original):
+                    return part._proof()
 
             return Lemma(part._script.statement, proof, self, self.name)
 
@@ -157,7 +176,8 @@ def theorem(*, name: str = "", title: str = "") -> Callable[[Body], Result]: ...
 def theorem(body: Body | None = None, /, *, name: str = "", title: str = "") -> Result | Callable[[Body], Result]:
     """Make a theorem of a function that returns a Derivation, or a list of them for a theorem in parts.
 
-    Its docstring is the description. The name is the function's, with hyphens for underscores.
+    Its docstring is the description. The name is the function's, with hyphens for underscores. A parameter whose
+    default is a learning object, such as a Distribution, takes the one of the claim for which the theorem is cited.
     """
 
     def define(function: Body) -> Result:

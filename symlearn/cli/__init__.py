@@ -12,12 +12,12 @@ import typer
 
 from ..kernel.errors import SymlearnError
 from ..render.text import printable
-from . import build, demo, listing, simulate
+from . import build, certify, check, demo, exercises, listing, notations, show, simulate, verify
 from .common import MISUSE, message
 
 app = typer.Typer(
     name="symlearn",
-    help="Checked derivations in learning theory: list them, test them on sampled data, print them.",
+    help="Checked derivations in learning theory: prove them, test them on sampled data, print them, check your own notes.",
     epilog="Exit status: 0 nothing wrong found, 1 a mathematical fault, 2 a usage or file error.",
     add_completion=False,
     no_args_is_help=True,
@@ -43,12 +43,15 @@ def _options(
 
 
 app.command("list")(listing.list_theorems)
+app.command()(show.show)
 app.command()(simulate.simulate)
 app.command()(build.build)
+app.command()(exercises.exercises)
+app.command()(notations.notations)
+app.command()(check.check)
 app.command()(demo.demo)
-for _name in ("show", "exercises", "notations", "check", "certify", "verify"):
-    if __import__("os").path.exists(f"{__path__[0]}/{_name}.py"):
-        app.command()(getattr(__import__("importlib").import_module(f"{__name__}.{_name}"), _name))
+app.command()(certify.certify)
+app.command()(verify.verify)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

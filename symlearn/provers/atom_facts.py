@@ -8,7 +8,7 @@ from ..kernel.rules import arithmetic, logic, matrices
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from . import exponentials
-from .algebra import root_degree, whole_subterms
+from .algebra import plain, root_degree, whole_subterms
 from .bounds import bound, limit_of
 from .context import Context
 from .derived import attempt, chain, conjuncts, follows, need
@@ -30,12 +30,16 @@ def atom_facts(context: Context, atom: Term) -> list[Theorem]:
             facts.append(attempt(arithmetic.enclose, atom, CONSTANT_BITS))
         return [fact for fact in facts if fact]
 
+    return attempt(context.once, ("facts", atom), lambda: home.remember(("facts", atom), gather)) or []
+
+
+def stated_facts(context: Context, atom: Term) -> list[Theorem]:
+    """The instances of the general facts that speak of the atom."""
     general = context.facts_of("forall")
-    reads = general and atom.op != "var"
+    if not general or atom.op == "var":
+        return []
     key = ("instances", atom, *(fact.conclusion for fact in general))
-    found = attempt(context.remember, key, lambda: arithmetic_instances(context, general, atom)) if reads else None
-    own = attempt(context.once, ("facts", atom), lambda: home.remember(("facts", atom), gather))
-    return (own or []) + (found or [])
+    return attempt(context.remember, key, lambda: arithmetic_instances(context, general, atom)) or []
 
 
 def _of_function(context: Context, atom: Term) -> Facts:
@@ -64,7 +68,7 @@ def _of_power(context: Context, atom: Term) -> Facts:
 def evident_sign(context: Context, term: Term) -> Theorem:
     """0 ≤ term, where that was plain before it was expanded: a squared norm, a variance, a sum of squares."""
     written = context.session.radicands.get(term, term)
-    mean = as_mean(written)
+    mean = as_mean(plain(written))
     if written.op == "trace" and written.args[0].op == "matmul" and len(written.args[0].args) == 2:
         sign = logic.conjunct(matrices.sum_of_squares(written.args[0].args[1]), 0)
     else:

@@ -21,6 +21,7 @@ from .derived import Stuck, attempt, backwards, cut, in_order, instantiate, need
 from .knowledge import is_arithmetic
 from .matching import Match, matches, open_in, unknowns_for
 from .monotonicity import strip
+from .names import renamed
 
 MAX_GUESSES = 10
 MAX_TOGETHER = 4
@@ -149,7 +150,9 @@ class Citing:
         return ([guess] for guesses in ranked for guess in guesses)
 
     def _using(self, context: Context, goal: Term, instances: list[_Instance], finish: Finish) -> Theorem:
-        theorem = with_facts(context, goal, [logic.assume(instance.claim) for instance in instances], finish)
+        theorem = with_facts(
+            context, goal, [renamed(logic.assume(instance.claim), goal) for instance in instances], finish
+        )
         if not goal.random and any(hypothesis.random for hypothesis in theorem.hypotheses):
             theorem = attempt(context.closed, theorem) or theorem
         needed = [instance for instance in instances if instance.claim in theorem.hypotheses]

@@ -9,7 +9,7 @@ from ..kernel.rules import arithmetic
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from . import calculus, events, extrema, monotonicity
-from .algebra import PIECEWISE, atoms, gap, replace, root_degree, whole_exponent, whole_subterms
+from .algebra import PIECEWISE, atoms, gap, replace, whole_exponent, whole_subterms
 from .atom_facts import evident_sign
 from .context import Context
 from .decide import Problem, decide, routine
@@ -205,12 +205,17 @@ def _extrema(task: Comparison) -> Theorem:
 
 
 def _convexity(task: Comparison) -> Theorem:
-    """Jensen's inequality comes first where a function stands both outside a total and inside one."""
-    inside = {part.op for total in task.totals for part in total.subterms() if _is_curved(part)}
-    outside = [part for part in whole_subterms(task.goal) if _is_curved(part) and part.op in inside]
-    need(task.goal.op == "le" and any(total in part.subterms() for part in outside for total in task.totals))
-    need(not task.context.used)
+    """Jensen's inequality comes first where functions are written both outside a total and inside one."""
+    outside = [
+        part for part in whole_subterms(task.written) if _is_curved(part) and any(map(_is_total, part.subterms()))
+    ]
+    need(outside and task.goal.op == "le" and not task.context.used)
+    need(any(_is_curved(part) for total in task.totals for part in total.subterms()))
     return _jensen(task)
+
+
+def _is_total(term: Term) -> bool:
+    return term.op in ("sum", "product", "expect")
 
 
 def _jensen(task: Comparison) -> Theorem:
@@ -225,7 +230,7 @@ def _jensen(task: Comparison) -> Theorem:
 
 
 def _is_curved(term: Term) -> bool:
-    return term.op in ("exp", "log") or root_degree(term) is not None
+    return term.op in ("exp", "log") or (term.op == "pow" and whole_exponent(term) is None)
 
 
 def _rewritten(task: Comparison) -> Theorem:
@@ -240,7 +245,8 @@ def _of_functions(task: Comparison) -> Theorem:
 
 
 def _events(task: Comparison) -> Theorem:
-    return events.by_implication(task.context, task.written, task.depth)
+    ways = events.by_implication, events.by_inclusion
+    return first_of(lambda way: way(task.context, task.written, task.depth), ways)
 
 
 def _by_event(task: Comparison) -> Theorem:
@@ -255,7 +261,7 @@ def _degenerate(task: Comparison) -> Theorem:
 
 
 def _no_mean(task: Comparison) -> Theorem:
-    need(task.written.random and ZERO in task.written.args and events.vanishing_means(task.context))
+    need(task.written.random and events.says_vanishes(task.written) and events.vanishing_means(task.context))
     return _degenerate(task)
 
 
@@ -303,6 +309,7 @@ METHODS: tuple[tuple[Callable[[Comparison], Theorem], ...], ...] = (
         _in_general,
         _matrices,
         _with_facts(Family.cauchy_schwarz, Family.signs),
+        _with_facts(Family.taylor),
         _quick_induction,
         _jensen,
         _by_slope,

@@ -9,7 +9,7 @@ from .algebra import is_comparison, opaque, replace, whole_subterms
 from .context import LOCAL, Context
 from .decide import decide
 from .derived import attempt, backwards, first_of, follows, instantiate, need, right
-from .events import no_likelier
+from .events import by_inclusion, no_likelier
 
 Finish = Callable[[Context, Term, list[Theorem]], Theorem]
 
@@ -45,6 +45,8 @@ def as_written(context: Context, goal: Term, facts: list[Theorem]) -> Theorem:
     chances = [term for term in ours if term.op == "prob"]
     tails = [part for part in parts if part.conclusion.op in ("le", "lt") and part.conclusion.args[0].op == "prob"]
     if chances and tails and (theorem := attempt(_by_tail_bounds, context, goal, chances, tails)):
+        return theorem
+    if chances and not tails and (theorem := attempt(by_inclusion, context.having(*facts), goal, 1)):
         return theorem
     hidden = [term for term in ours if term.op in ("prob", "expect", "product") and term in theirs]
     need(hidden and set(chances) <= set(hidden))

@@ -27,6 +27,7 @@ class Session:
     prove: Callable[[Context, Term, int], Theorem]
     digest: Callable[[Context], object]  # puts the facts in normal form, which must come before any question
     opened: dict[Term, Theorem] = field(default_factory=dict)  # φ, assumed pointwise, to the theorem AS φ
+    claim: Term = TRUE  # what the proof is for, which may hint at a side condition's proof
     asked: set[object] = field(default_factory=set)
     radicands: dict[Term, Term] = field(default_factory=dict)  # normal forms under a root, to how they were written
     undecided: dict[Term, None] = field(default_factory=dict)  # numbers on whose sign a limit depends
@@ -58,7 +59,7 @@ class Context:
             if claim.op == "almost_surely":
                 yield from self._parts(self.pointwise(part))
             elif usable := attempt(restated, part):
-                yield from [part] * (claim.op == "not")
+                yield from [part] * (claim.op == "not" or usable.conclusion.op == claim.op == "apply")
                 yield from self._parts(usable)
             elif claim != TRUE:
                 yield part
@@ -230,7 +231,7 @@ class Context:
             if outer is self.parent and len(kept) == len(self.own):
                 return self
             context = Context(self.session, kept, outer)
-            context.scopes = self.scopes
+            context.scopes, context.used = self.scopes, self.used
             return context
 
         return self.remember("any outcome", without, inherit=False)

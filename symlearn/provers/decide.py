@@ -1,6 +1,7 @@
 """Arithmetic: gather the facts that bear on a goal in normal form, and put it to the solver."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import combinations
 
 from ..kernel.build import ONE
@@ -9,14 +10,15 @@ from ..kernel.rules import arithmetic
 from ..kernel.terms import INT, Term
 from ..kernel.theorem import Theorem
 from . import exponentials
-from .algebra import atoms, is_comparison
-from .atom_facts import atom_facts
+from .algebra import atoms, is_comparison, root_degree
+from .atom_facts import atom_facts, stated_facts
 from .context import Context
 from .derived import attempt, congruence, follows, forwards, need
 from .knowledge import ground, instances, is_arithmetic
 
 MAX_ATOMS = 60
 MAX_POINTS = 4
+MAX_GENERATIONS = 2
 
 
 class Problem:
@@ -32,21 +34,23 @@ class Problem:
         self.include(goal)
         self.add([*extra, *(self._waiting if everything else ())])
 
-    def add(self, facts: Iterable[Theorem]) -> None:
+    def add(self, facts: Iterable[Theorem], generation: int = 0) -> None:
         for fact in facts:
             if fact.conclusion not in self.facts:
                 self.facts[fact.conclusion] = fact
-                self.include(fact.conclusion)
+                self.include(fact.conclusion, generation)
 
-    def include(self, formula: Term) -> None:
-        for atom in atoms(formula):
-            if atom not in self.atoms and len(self.atoms) < MAX_ATOMS:
-                self.atoms.append(atom)
-                self.add(atom_facts(self.context, atom))
-                self.add([fact for fact in self._waiting if atom in atoms(fact.conclusion)])
-                for argument in atom.args if atom.op == "apply" else ():
-                    if argument.sort.scalar:
-                        self.include(argument)
+    def include(self, formula: Term, generation: int = 0) -> None:
+        """The generation counts the instances of general facts that led to the formula: a recurrence has no end."""
+        new = [atom for atom in atoms(formula) if atom not in self.atoms][: MAX_ATOMS - len(self.atoms)]
+        self.atoms += new
+        for atom in new:
+            self.add(atom_facts(self.context, atom), generation)
+            self.add([fact for fact in self._waiting if atom in _subjects(fact.conclusion)], generation)
+            self.add(stated_facts(self.context, atom) if generation < MAX_GENERATIONS else (), generation + 1)
+            for argument in atom.args if atom.op == "apply" else ():
+                if argument.sort.scalar:
+                    self.include(argument, generation)
 
     def solve(self, effort: int, *more: Theorem) -> Theorem:
         return follows(self.goal, *self.facts.values(), *more, effort=effort)
@@ -97,6 +101,13 @@ class Problem:
         relations = [fact for fact in relations if any(atom.op == "exp" for atom in atoms(fact.conclusion))]
         same = [(attempt(self.context.use, exponentials.logarithms(fact.conclusion)), fact) for fact in relations]
         return [self.context.simplified(forwards(equivalence, fact)) for equivalence, fact in same if equivalence]
+
+
+@lru_cache(maxsize=4096)
+def _subjects(fact: Term) -> frozenset[Term]:
+    """The atoms of a fact, and those under its roots."""
+    under_roots = (inner for atom in atoms(fact) if root_degree(atom) for inner in atoms(atom.args[0]))
+    return frozenset([*atoms(fact), *under_roots])
 
 
 def _has_several_points(claim: Term) -> bool:

@@ -1,13 +1,14 @@
 """Finding a witness."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 
-from ..kernel.binding import bind, open_with
-from ..kernel.build import ONE, ZERO, magnitude, total
+from ..kernel.binding import bind, lam, open_with
+from ..kernel.build import ONE, ZERO, magnitude, total, zero
 from ..kernel.polynomials import normal_form
 from ..kernel.rules import logic
-from ..kernel.terms import INT, REAL, Term, node
+from ..kernel.terms import INT, REAL, Sort, Term, node
 from ..kernel.theorem import Theorem
 from .algebra import gap, is_comparison, plain, solve_linear, whole_subterms
 from .context import Context
@@ -34,14 +35,27 @@ def prove_exists(context: Context, goal: Term, depth: int) -> Theorem:
 def _solutions(body: Term, x: Term) -> Iterator[Term]:
     """Where an equation among the conditions holds."""
     for part in plain(body).subterms(lambda part: part.op == "and"):
+        if part.op == "exists" and x in part.free:
+            for value in _simplest(part.args[0].data):
+                yield from _solutions(open_with(part.args[0], value), x)
         if part.op != "eq" or x not in part.free:
             continue
         if x.sort.scalar and is_comparison(part) and (value := attempt(solve_linear, gap(part), x)) is not None:
             yield value
         elif x.sort == part.args[0].sort and x.sort.shape and (slope := by_word(gap(part)).get((x,))) is not None:
             yield normal_form(x - slope**-1 * gap(part))
-        elif part.args[0].op == part.args[1].op:
+        else:
             yield from _opposite(x, *part.args)
+
+
+def _simplest(sort: Sort) -> list[Term]:
+    if sort.kind == "function":
+        return [lam(sort.parts[0], partial(_constant, value)) for value in _simplest(sort.parts[1])]
+    return [ZERO, ONE] if sort.scalar else [zero(sort)] if sort.shape else []
+
+
+def _constant(value: Term, _: Term) -> Term:
+    return value
 
 
 def _opposite(x: Term, a: Term, b: Term) -> Iterator[Term]:
@@ -77,7 +91,7 @@ def _at_hand(context: Context, goal: Term, x: Term, depth: int) -> Iterator[Term
     """0, 1, the variables about, and numbers larger than them all."""
     names = in_order(goal.free.union(*(formula.free for formula in context.known)))
     fitting = [name for name in names if name.sort.fits(x.sort) and not (name.random and x.sort.scalar)]
-    yield from [ZERO, ONE] if x.sort.scalar else []
+    yield from _simplest(x.sort)[: 2 if x.sort.scalar else 1]
     yield from sorted(fitting, key=lambda name: name.sort != x.sort)[:6]
     if depth and x.sort in (INT, REAL):
         large = total([2 * ONE, *(magnitude(name) for name in fitting if name in goal.free)])

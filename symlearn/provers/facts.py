@@ -14,6 +14,8 @@ _ABBREVIATIONS = ("named", "ge", "gt", "ne", "orthogonal", "symmetric", "apply")
 def restated(fact: Theorem) -> Theorem:
     """The fact one step nearer to the form that the provers look for. Stuck if it is there."""
     claim = fact.conclusion
+    if claim.op == "apply" and claim.args[1].op == "named" and definition(claim) is None:
+        return forwards(logic.rewrite(claim, logic.unfold(claim.args[1])), fact)
     if claim.op in _ABBREVIATIONS:
         return forwards(logic.unfold(claim), fact)
     if claim.op == "eq":

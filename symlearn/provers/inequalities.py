@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
 from ..kernel.binding import substitute
-from ..kernel.build import ONE, TRUE, all_of, eq, integrable, times
+from ..kernel.build import ONE, TRUE, all_of, eq, exp, integrable, times
 from ..kernel.differentials import Differentials
 from ..kernel.polynomials import normal_form
 from ..kernel.rules import logic, sums
 from ..kernel.terms import INT, REAL, Term, node
 from ..kernel.theorem import Theorem
-from .algebra import atoms, gap, is_comparison, replace, whole_subterms
+from .algebra import atoms, gap, is_comparison, plain, replace, whole_exponent, whole_subterms
 from .atom_facts import lifted_bounds
 from .closed_forms import closed_form
 from .context import Context, is_local
@@ -31,7 +31,7 @@ class Family:
         self.functional, self.problem = functional, problem
         self.context, self.inner = functional.outer, functional.inner
         sources = [written, *(fact.conclusion for fact in self.context.facts if is_comparison(fact.conclusion))]
-        raw = [as_mean(part) for part in whole_subterms(*sources)]
+        raw = [as_mean(part) for part in whole_subterms(*map(plain, sources))]
         self.written = [functional.body(part) for part in raw if functional.covers(part)][:MAX_FACTS]
         self.bodies = [functional.body(atom) for atom in problem.atoms if functional.covers(atom)][:MAX_FACTS]
         self.wanted = [functional.body(atom) for atom in whole_subterms(problem.goal) if functional.covers(atom)]
@@ -65,6 +65,9 @@ class Family:
 
     def _gaps(self) -> Iterator[Term]:
         terms = whole_subterms(*self.bodies)
+        yield from (
+            1 - part for body in self.wanted if body.op == "mul" for part in body.args if part.op == "indicator"
+        )
         general = [i for fact in self.inner.facts_of("forall") for i in instances(self.inner, fact, terms)]
         for fact in [*ground(self.inner), *map(self.inner.simplified, general)]:
             claim = fact.conclusion
@@ -78,7 +81,7 @@ class Family:
         """A sum of nonnegative terms is at least any one of them, and at least any part of it."""
         if self.functional.op != "sum":
             return
-        reads = [part.args[1] for part in whole_subterms(*self.problem.atoms) if part.op == "apply"]
+        reads = [part.args[1] for part in whole_subterms(*self.problem.atoms) if part.op in ("apply", "entry")]
         others = [end for atom in self.problem.atoms if atom.op == "sum" for end in atom.args[1:]]
         ends = [normal_form(end + step) for end in others if end not in self.functional.setting for step in (0, -1, 1)]
         named = [
@@ -105,6 +108,21 @@ class Family:
             for b in [ONE, *bodies]:
                 if b not in (a, c) and self.inner.normal(b**2) == square:
                     yield attempt(self._quadratic, a, b, c)
+        squares = [body for body in dict.fromkeys(self.written) if whole_exponent(body) == 2][:3]
+        for a, c in combinations(squares, 2):
+            yield attempt(self._quadratic, a, a.args[0] * c.args[0], c)
+        for size in (body for body in dict.fromkeys(self.written) if body.op == "abs"):
+            yield attempt(self._quadratic, ONE, size, size.args[0] ** 2)
+
+    def taylor(self) -> Facts:
+        """exp u lies below 1 + u + u²/2 for u ≤ 0, and below 1 + u + u² for u ≤ 1."""
+        x, scope = self.inner.fresh(REAL)
+        for u in (body.args[0] for body in self.wanted if body.op == "exp"):
+            end = next((end for end in (0, 1) if self.inner.holds(u <= end, 1)), None)
+            if end is not None:
+                general = scope.prove((x <= end) >> (1 + x + x**2 / (2 - end) - exp(x) >= 0), 2)
+                pointwise = self.inner.use(instantiate(general, {x: u}), 1)
+                yield (lifted := attempt(self.functional.lift, pointwise)) and self.context.simplified(lifted)
 
     def _quadratic(self, a: Term, b: Term, c: Term) -> Theorem:
         x, scope = self.inner.fresh(REAL)

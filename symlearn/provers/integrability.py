@@ -10,7 +10,7 @@ from .bounds import size_bound
 from .context import Context
 from .decide import decide
 from .derived import Stuck, attempt, backwards, first_of, follows, forwards, in_order, left, need, right
-from .integrands import absorbed, as_outer_product, independent_factors, under
+from .integrands import absorbed, as_outer_product, independent_factors, merged, under
 from .knowledge import facts_about, ground
 from .matrices.relations import by_word
 from .simplify.separation import separated
@@ -159,7 +159,7 @@ def _conditional_mean(context: Context, term: Term) -> Theorem:
 
 
 def _of_sum(context: Context, term: Term) -> Theorem:
-    equation = absorbed(context, term, is_random) if term.op != "sum" else logic.rewrite(term)
+    equation = merged(context, term) if term.op == "add" else absorbed(context, term, is_random)
     each = logic.conjunct(context.use(linearity.expectation_of_sum(expect(right(equation)))), 0)
     return backwards(under(context, integrable(term), equation), each)
 

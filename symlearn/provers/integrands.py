@@ -10,7 +10,7 @@ from ..kernel.terms import INT, Term, node
 from ..kernel.theorem import Theorem
 from .algebra import Moving, is_random, monomials, product, split
 from .context import Context
-from .derived import Stuck, chain, follows, left, need, reflexive, right
+from .derived import Stuck, attempt, chain, follows, left, need, reflexive, right
 from .knowledge import range_of
 
 MAX_FACTORS = 6
@@ -52,8 +52,8 @@ def independent_factors(context: Context, monomial: Term) -> Theorem:
         return reflexive(monomial)
     if monomial.op == "indicator":
         return all_happen(context, monomial)
-    if monomial.op == "exp" and (ranged := _exp_as_product(context, monomial)):
-        return ranged
+    if monomial.op == "exp" and (one_sum := attempt(merged, context, monomial.args[0])):
+        return chain(logic.rewrite(monomial, one_sum), arithmetic.exp_of_sum(right(one_sum)))
     if monomial.op == "matmul":
         halves = [(monomial.args[:k], monomial.args[k:]) for k in range(1, len(monomial.args))]
         pairs = [(node("matmul", *a), node("matmul", *b)) for a, b in halves]
@@ -78,18 +78,17 @@ def _pieces(factor: Term) -> list[Term]:
     return [exp(coefficient * key) for key, coefficient in split(factor.args[0], is_random).items()]
 
 
-def _exp_as_product(context: Context, term: Term) -> Theorem | None:
-    groups = split(term.args[0], is_random)
+def merged(context: Context, term: Term) -> Theorem:
+    """a Σ f + b Σ g = Σ (a f + b g), for random sums over one range."""
+    groups = split(term, is_random)
     ranges = {key.args[1:] if key.op == "sum" else None for key in groups}
     ends = ranges.pop()
     if ranges or ends is None:
-        return None
+        raise Stuck
     i, _ = context.fresh(INT)
     summand = total(coefficient * open_with(key.args[0], i) for key, coefficient in groups.items())
-    whole = node("sum", bind(i, summand, "i"), *ends)
-    spread = linearity.sum_linear(whole)
-    joined = chain(arithmetic.ring(term.args[0], right(spread)), logic.symmetric(spread))
-    return chain(logic.rewrite(term, joined), arithmetic.exp_of_sum(whole))
+    spread = linearity.sum_linear(node("sum", bind(i, summand, "i"), *ends))
+    return chain(arithmetic.ring(term, right(spread)), logic.symmetric(spread))
 
 
 def as_outer_product(monomial: Term) -> tuple[Theorem, Term]:

@@ -95,7 +95,7 @@ def _lift(functional: Functional, goal: Term, difference: Term, depth: int) -> T
 
 
 def _shares(functional: Functional, constant: Term) -> Iterator[Term]:
-    """Ways to spread a constant over the terms: evenly, by weights of known total, or not at all."""
+    """Ways to spread a constant over the terms: by weights of known total, as a telescoping sum, evenly or not."""
     if functional.op != "sum" or constant == ZERO:
         yield constant
         return
@@ -106,6 +106,10 @@ def _shares(functional: Functional, constant: Term) -> Iterator[Term]:
         ):
             if functional.covers(weights):
                 yield constant * functional.body(weights) / amount
+    first = [part for part in whole_subterms(constant) if part.op == "apply" and part.args[1] == low]
+    if first and (i := functional.index) is not None:
+        here, after = (replace(constant, {a: a.with_args(a.args[0], k) for a in first}) for k in (i, i + 1))
+        yield here - after
     yield constant / normal_form(high - low + 1)
     yield ZERO
 

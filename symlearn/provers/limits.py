@@ -12,7 +12,7 @@ from ..kernel.build import ONE, ZERO, eq, exp, log, ne, times, total
 from ..kernel.rules import calculus, limits, logic
 from ..kernel.terms import INT, REAL, Term, node, num
 from ..kernel.theorem import Theorem
-from .algebra import factorise, replace, whole_exponent
+from .algebra import factorise, product, replace, whole_exponent
 from .context import Context
 from .derived import Stuck, attempt, backwards, chain, forwards, need, right
 from .neighbourhoods import Change, agreement, eventually
@@ -238,6 +238,12 @@ class Approach:
 
     def _forms_of_product(self, f: Term) -> Iterator[Callable[[], Tendency]]:
         factors = [part for arg in f.args for part in (arg.args if arg.op == "mul" else (arg,))]
+        poles = [factor for factor in factors if (whole_exponent(factor) or 0) < 0 and not attempt(self.of, factor)]
+        if poles:  # they have no limit from both sides
+            yield partial(
+                self._by_lhopital, f, times(g for g in factors if g not in poles), times(map(_inverse, poles))
+            )
+            return
         tendencies = [self.of(factor) for factor in factors]
         large = [factor for factor, t in zip(factors, tendencies, strict=True) if t.sign]
         small = [factor for factor, t in zip(factors, tendencies, strict=True) if not t.sign and t.value == ZERO]
@@ -288,7 +294,8 @@ def _size_of(factor: Term) -> Term:
 def _inverse(factor: Term) -> Term:
     if factor.op == "exp":
         return exp(-factor.args[0])
-    return factor.args[0] if whole_exponent(factor) == -1 else factor**-1
+    exponent = whole_exponent(factor) or 0
+    return product([(factor.args[0], -exponent)]) if exponent < 0 else factor**-1
 
 
 def _logarithms(factors: list[Term]) -> int:

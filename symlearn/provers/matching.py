@@ -14,7 +14,7 @@ from ..kernel.definitions import definition
 from ..kernel.polynomials import normal_form
 from ..kernel.terms import INT, Sort, Term, node, variable
 from . import algebra
-from .algebra import atoms, gap, is_comparison, is_random, is_ring_operation, solve_linear, split, whole_subterms
+from .algebra import atoms, gap, is_comparison, is_random, is_ring_operation, plain, solve_linear, split, whole_subterms
 from .bounds import bound, limit_of
 from .context import Context
 from .derived import attempt, in_order
@@ -82,7 +82,8 @@ class Match:
             return
         pattern = applied
         if not open_in(pattern):
-            if pattern == term or (pattern.sort.scalar and term.sort.scalar and normal_form(pattern - term) == ZERO):
+            a, b = plain(pattern), plain(term)
+            if a == b or (a.sort.scalar and b.sort.scalar and normal_form(a - b) == ZERO):
                 yield self
         elif pattern.op == "var":
             yield from self.assign(pattern, term)
@@ -91,7 +92,7 @@ class Match:
         else:
             exact = False
             for match in self._structure(pattern, term):
-                exact |= len(match.equations) == len(self.equations) and match.apply(pattern) == term
+                exact |= len(match.equations) == len(self.equations) and plain(match.apply(pattern)) == plain(term)
                 yield match
             if not exact:
                 yield from self._rearranged(pattern, term)
@@ -113,15 +114,34 @@ class Match:
                     yield replace(found, context=match.context, indices=match.indices)
         elif pattern.op == term.op == "named" and pattern.data[0] == term.data[0] and pattern.args[0].op != "var":
             yield from self.each(pattern.args[::-1], term.args[::-1])
+        elif pattern.op == term.op == "named" and pattern.args[0].op == "var":
+            alike = [
+                (p, t)
+                for p in pattern.args[1:]
+                for t in term.args[1:]
+                if p.op == t.op == "named" and p.data[0] == t.data[0]
+            ]
+            yield from self.each(*zip((pattern.args[0], term.args[0]), *alike, strict=True))
+        elif pattern.op == term.op and pattern.op in ("add", "mul", "eq"):
+            yield from self._in_any_order(pattern.args, term.args) if len(pattern.args) == len(term.args) else ()
         elif pattern.op == term.op and pattern.op != "named":
             for match in self._sorts(pattern.sort, term.sort) if not pattern.args else [self]:
                 yield from match.each(pattern.args, term.args)
-                if pattern.op in ("add", "mul", "eq") and len(pattern.args) == 2:
-                    yield from match.each(pattern.args[::-1], term.args)
         elif (meaning := definition(pattern)) is not None and pattern.op not in algebra.PIECEWISE:
             yield from self.unify(meaning, term)
         elif (meaning := definition(term)) is not None and term.op not in algebra.PIECEWISE:
             yield from self.unify(pattern, meaning)
+
+    def _in_any_order(self, patterns: Sequence[Term], terms: Sequence[Term]) -> Iterator[Match]:
+        """Beyond two operands, only those of one form are paired."""
+        if len(patterns) <= 2:
+            for order in dict.fromkeys((tuple(terms), tuple(terms[::-1]))):
+                yield from self.each(patterns, order)
+            return
+        first, *rest = sorted(patterns, key=lambda pattern: pattern.op == "var")
+        for k, term in enumerate(terms):
+            for match in self.unify(first, term) if first.op in ("var", term.op) else ():
+                yield from match._in_any_order(rest, [*terms[:k], *terms[k + 1 :]])
 
     def _rearranged(self, pattern: Term, term: Term) -> Iterator[Match]:
         """Match the parts that are random or indexed; what is left gives an equation."""
@@ -197,8 +217,10 @@ class Match:
                 if known.random and not open_in(known):
                     limit = attempt(bound, self.context, self.context.normal(known), side)
                     yield from self.unify(unknown, limit_of(limit, side)) if limit else ()
+        sides = hypothesis.args if hypothesis.op in ("ge", "gt") else (hypothesis,)
+        telling = any(part.op != "var" and open_in(part) for side in sides for part in atoms(side))
         for fact in self.context.known if open_in(hypothesis) else ():
-            if not is_comparison(fact) or any(part.op != "var" and open_in(part) for part in atoms(hypothesis)):
+            if telling or not is_comparison(fact):
                 yield from self._structure(hypothesis, fact)
 
 

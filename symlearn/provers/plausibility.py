@@ -40,7 +40,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "false": lambda: False,
     "pi": lambda: math.pi,
     "factorial": lambda n: math.gamma(n + 1),
-    "binomial": lambda n, k: math.comb(round(n), round(k)),
+    "binomial": lambda n, k: math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1) if 0 <= k <= n else 0,
 } | {name: getattr(math, name) for name in ("exp", "log", "sin", "cos", "floor")}
 
 

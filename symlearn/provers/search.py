@@ -9,7 +9,7 @@ from ..kernel.rules import logic
 from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
 from . import laws
-from .algebra import atoms, gap, is_comparison, plain, replace, solve_linear, whole_subterms
+from .algebra import atoms, gap, is_comparison, replace, solve_linear, whole_subterms
 from .comparisons import prove_comparison
 from .context import Context, Session
 from .decide import decide, routine
@@ -140,7 +140,8 @@ def _equality(context: Context, goal: Term, depth: int) -> Theorem:
         return logic.rewrite(a)
     if a.sort.shape:
         return prove_equal(context, goal, depth)
-    need(a.sort == BOOL)
+    if a.sort != BOOL:
+        return chain(context.simplify(a), logic.symmetric(context.simplify(b)))
     if theorem := attempt(_arithmetic, context, goal, 0):
         return theorem
     if a.op == b.op and a.op in ("forall", "exists") and a.args[0].data == b.args[0].data:
@@ -233,10 +234,12 @@ def _whatever_it_is(context: Context, goal: Term, depth: int) -> Theorem:
     if goal.args[0].op != "lambda" or not goal.args[1].random:
         return _unfolded(context, goal, depth)
     property_, chosen = goal.args
+    if chosen.op == "named":
+        unnamed = logic.rewrite(goal, logic.unfold(chosen))
+        return backwards(unnamed, context.prove(right(unnamed), depth))
     x, scope = context.fresh(property_.data)
-    forms = (chosen, plain(chosen))
-    membership = [f for f in context.facts_of("apply", "exists") if not set(forms).isdisjoint(f.conclusion.subterms())]
-    member = replace(logic.conjoin(*membership).conclusion, dict.fromkeys(forms, x))
+    membership = [fact for fact in context.facts_of("apply", "exists") if chosen in fact.conclusion.subterms()]
+    member = replace(logic.conjoin(*membership).conclusion, {chosen: x})
     redex = logic.unfold(node("apply", property_, x))
     general = logic.discharge(backwards(redex, scope.assuming(member).prove(right(redex), max(depth, 1))), member)
     return context.use(instantiate(context.closed(general), {x: chosen}))

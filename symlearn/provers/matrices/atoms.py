@@ -10,6 +10,7 @@ from ...kernel.theorem import Theorem
 from ..context import Context
 from ..derived import attempt, chain, follows, forwards, need, right
 from ..gradients import vanishing
+from ..knowledge import ground
 
 Facts = Iterable[Theorem | None]
 
@@ -71,7 +72,10 @@ def form_at(context: Context, definite: Theorem, vector: Term) -> Theorem:
 
 
 def _of_determinant(context: Context, atom: Term) -> Facts:
-    yield attempt(context.use, logic.conjunct(matrices.determinant_of(atom), 2), 1)
+    (matrix,) = atom.args
+    yield from (fact for fact in ground(context) if fact.conclusion == node("invertible", matrix))
+    if normal_form(matrix.T) == matrix or context.facts_of("positive_definite", "positive_semidefinite"):
+        yield attempt(context.use, logic.conjunct(matrices.determinant_of(atom), 2), 1)
 
 
 def _of_operator_norm(context: Context, atom: Term) -> Facts:

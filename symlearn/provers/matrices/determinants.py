@@ -1,26 +1,33 @@
 """Invertibility, and what relates determinants."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ...kernel.binding import open_with
-from ...kernel.build import FALSE, eq, zero
+from ...kernel.build import FALSE, eq, identity, zero
 from ...kernel.polynomials import normal_form, word_term
 from ...kernel.rules import logic, matrices
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ..algebra import whole_subterms
 from ..context import Context
-from ..derived import attempt, backwards, chain, conjuncts, first, follows, left, need, right
+from ..derived import attempt, backwards, chain, conjuncts, first, first_of, follows, left, need, right
 from ..knowledge import ground
 from .relations import by_word
 
 
 def prove_invertible(context: Context, goal: Term, depth: int) -> Theorem:
     """By its determinant, or because it takes no vector but 0 to 0."""
+    normal = context.simplify(goal)
+    if stated := next((fact for fact in ground(context) if fact.conclusion == right(normal)), None):
+        return backwards(normal, stated)
     unfolded = logic.unfold(goal)
     if theorem := context.holds(right(unfolded)):
         return backwards(unfolded, theorem)
     need(depth > 0)
     (matrix,) = goal.args
+    if theorem := attempt(first_of, partial(_by_its_inverse, context, goal), _said_inverses(context, matrix)):
+        return theorem
     singular = logic.assume(right(unfolded).args[0])
     somewhere = logic.modus_ponens(matrices.null_vector(matrix), singular)
     v, scope = context.fresh(somewhere.conclusion.args[0].data)
@@ -37,6 +44,21 @@ def prove_invertible(context: Context, goal: Term, depth: int) -> Theorem:
 
     absurd = logic.choose(somewhere, v, first(by_its_form, by_cancelling))
     return follows(goal, logic.discharge(absurd, singular.conclusion))
+
+
+def _said_inverses(context: Context, matrix: Term) -> Iterator[Term]:
+    """What the claim says that the inverse is."""
+    inverse = node("inverse", matrix)
+    for part in whole_subterms(context.session.claim):
+        if part.op == "eq" and inverse in part.args:
+            yield from (side for side in part.args if inverse not in side.subterms())
+
+
+def _by_its_inverse(context: Context, goal: Term, inverse: Term) -> Theorem:
+    (matrix,) = goal.args
+    unit = identity(matrix.sort.shape[0])
+    product = logic.rewrite(node("det", matrix @ inverse), context.prove(eq(matrix @ inverse, unit), 1))
+    return follows(goal, product, matrices.determinant_laws(matrix, inverse), context.simplify(node("det", unit)))
 
 
 def facts(context: Context, parts: list[Term]) -> Iterator[Theorem | None]:

@@ -86,7 +86,13 @@ def _squared_length(a: Term, b: Term) -> Term:
     return node("trace", (a - b).T @ (a - b))
 
 
+def _is_geometric(term: Term) -> bool:
+    is_equation = term.op == "eq" and bool(term.args[0].sort.shape)
+    return is_equation or term.op in ("norm", "dot", "trace", "pinv", "opnorm", "positive_semidefinite")
+
+
 def _no_length(context: Context, a: Term, b: Term, depth: int) -> Theorem:
+    need(len(by_word(gap(eq(a, b)))) <= 4 and any(_is_geometric(part) for part in whole_subterms(a, b, *context.known)))
     return vanishing(a, b, context.prove(eq(_squared_length(a, b), 0), depth))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 
 from ...kernel.binding import open_with
 from ...kernel.build import ONE, zero
@@ -21,7 +21,7 @@ from ..views import views
 from . import determinants, entries
 from .atoms import form_at, halves, square
 from .equations import reduces_to
-from .relations import Relations
+from .relations import Relations, by_word, letters
 from .squares import Squares
 from .words import trace_equations
 
@@ -162,27 +162,22 @@ class Geometry:
         )
 
     def _stretches(self, vectors: list[Term]) -> Facts:
-        for norm in self.operator_norms:
-            for form in (norm, norm.with_args(norm.args[0].T)):
-                for vector in [
-                    *vectors,
-                    *(
-                        p.args[0] @ v
-                        for p in self.operator_norms
-                        if p != norm
-                        for v in vectors
-                        if p.args[0].sort.shape[1] == v.sort.shape[0]
-                    ),
-                ]:
-                    if form.args[0].sort.shape[1] == vector.sort.shape[0]:
-                        facts = list(conjuncts(matrices.operator_norm(form, vector)))
-                        same = logic.conjunct(matrices.operator_norm(norm, norm.args[0].T), 3)
-                        bound = (
-                            facts[1] if form == norm else forwards(logic.rewrite(facts[1].conclusion, same), facts[1])
-                        )
-                        yield logic.conjoin(
-                            bound, square(self.context, vector), square(self.context, form.args[0] @ vector)
-                        )
+        """‖A v‖ ≤ ‖A‖ₒₚ ‖v‖ for A and Aᵀ, at the vectors and at their images."""
+        operators = [norm.args[0] for norm in self.operator_norms]
+        images = [a @ v for a in operators for v in vectors if a.sort.shape[1] == v.sort.shape[0]]
+        for norm, vector in product(self.operator_norms, [*vectors, *images]):
+            same = logic.conjunct(matrices.operator_norm(norm, norm.args[0].T), 3)
+            for form in (norm, same.conclusion.args[0]):
+                image = attempt(node, "matmul", form.args[0], vector)
+                if image is not None and (vector in vectors or self._is_measured(image)):
+                    bound = logic.conjunct(matrices.operator_norm(form, vector), 1)
+                    bound = forwards(logic.rewrite(bound.conclusion, same), bound)
+                    yield logic.conjoin(bound, square(self.context, vector), square(self.context, image))
+
+    def _is_measured(self, vector: Term) -> bool:
+        """Whether the goal may speak of its length: a longer word than any there is of no use."""
+        longest = max((len(letters(part)) for part in self.parts if part.op == "trace"), default=0)
+        return 2 * max(map(len, by_word(self.context.normal(vector))), default=0) <= max(longest, 6)
 
     def by_completing_squares(self) -> Theorem:
         goal = right(self.reduced)

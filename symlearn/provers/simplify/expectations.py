@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from ...kernel.build import TRUE, eq, integrable, times, total
+from ...kernel.build import ONE, TRUE, eq, integrable, times, total
 from ...kernel.measurability import determined_by
 from ...kernel.polynomials import normal_form
 from ...kernel.rules import arithmetic, independence, linearity, logic, probability
@@ -12,7 +12,7 @@ from .. import laws
 from ..algebra import is_random, split
 from ..context import Context
 from ..derived import Stuck, attempt, chain, follows, left, need, reflexive, right
-from ..integrands import absorbed, as_outer_product, independent_factors, under, unwrapped
+from ..integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
 from .separation import separated
 
 
@@ -47,6 +47,25 @@ def _spread(context: Context, term: Term) -> Theorem:
 def _of_sum(context: Context, term: Term) -> Theorem:
     inside = under(context, term, absorbed(context, term.args[0], is_random))
     return chain(inside, unwrapped(context, context.use(linearity.expectation_of_sum(right(inside)))))
+
+
+def _of_sums(context: Context, term: Term) -> Theorem:
+    """Sums over one range that are integrable only together become one sum."""
+    (body,) = term.args
+    need(body.op == "add" and body.sort.scalar)
+    inside = under(context, term, merged(context, body))
+    return chain(inside, unwrapped(context, context.use(linearity.expectation_of_sum(right(inside)))))
+
+
+def _common_factor(context: Context, term: Term) -> Theorem:
+    """A sum that cannot be split is scaled so that its last coefficient is 1."""
+    (body,) = term.args
+    need(body.op == "add" and body.sort.scalar)
+    scale = [c for key, c in split(body, is_random).items() if key != ONE][-1]
+    need(scale != ONE)
+    scaled = context.normal(body / scale)
+    inside = under(context, term, logic.symmetric(context.simplify(scale * scaled)))
+    return chain(inside, unwrapped(context, context.use(linearity.expectation_linear(right(inside), scaled))))
 
 
 def _tower(context: Context, term: Term) -> Theorem:
@@ -115,6 +134,6 @@ def _irrelevant(context: Context, term: Term) -> Theorem:
     return context.pointwise(context.use(independence.irrelevant_condition(term)))
 
 
-_PLAIN = (laws.standardised, _of_sum, _tower, _factorise, _second_moment, _same_or_different)
+_PLAIN = (laws.standardised, _of_sum, _of_sums, _common_factor, _tower, _factorise, _second_moment, _same_or_different)
 _CONDITIONAL = (_known_factors, _of_sum, _coarser, _irrelevant)
 BINDERS = {"expect": _mean, "cond": _mean}

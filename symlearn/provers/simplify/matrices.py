@@ -1,10 +1,14 @@
 """Entries of compound matrices are written in terms of their parts."""
 
-from ...kernel.rules import arithmetic, logic, matrices
-from ...kernel.terms import Term
+from ...kernel.binding import map_body
+from ...kernel.build import ONE, eq
+from ...kernel.polynomials import transposed
+from ...kernel.rules import arithmetic, linearity, logic, matrices
+from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ..algebra import is_ring_operation
 from ..context import Context
-from ..derived import chain, need, right
+from ..derived import Stuck, chain, follows, left, need, right
 from ..ranges import termwise
 
 
@@ -20,11 +24,32 @@ def by_entries(context: Context, trace: Term) -> Theorem:
     return chain(diagonal, termwise(context, right(diagonal), lambda inner, entry, _: _entry(inner, entry)))
 
 
+def through_sum(trace: Term) -> Theorem:
+    """tr(A (Σ Mₖ) B) = Σ tr(A Mₖ B)."""
+    (matrix,) = trace.args
+    inner = next((part for part in matrix.subterms(is_ring_operation) if part.op == "sum"), None)
+    if inner is None:
+        raise Stuck
+    word = matrix.args if matrix.op == "matmul" else (matrix,)
+    word = word if inner in word else transposed(word)
+    k = word.index(inner)
+    each = map_body(inner.args[0], lambda body: node("trace", node("matmul", *word[:k], body, *word[k + 1 :])))
+    spread = linearity.sum_linear(inner.with_args(each, *inner.args[1:]))
+    return chain(arithmetic.ring(trace, right(spread)), logic.symmetric(spread))
+
+
 def _determinant(context: Context, term: Term) -> Theorem:
     (matrix,) = term.args
     facts = matrices.determinant_of(term)
+    if matrix.sort.shape[0] == ONE:
+        return context.use(logic.conjunct(facts, 3))
     if matrix.op == "identity":
         return logic.conjunct(facts, 1)
+    if matrix.op == "inverse":
+        unit = logic.conjunct(context.use(matrices.inverse_cancels(matrix), 1), 0)
+        product = logic.rewrite(term.with_args(left(unit)), unit)
+        laws = matrices.determinant_laws(*left(unit).args), logic.conjunct(facts, 1)
+        return follows(eq(term, term.with_args(*matrix.args) ** -1), product, *laws)
     if matrix.op == "transpose":
         return logic.conjunct(matrices.determinant_of(term.with_args(*matrix.args)), 0)
     if matrix.op == "scale":

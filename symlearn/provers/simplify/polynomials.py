@@ -16,7 +16,7 @@ from ..algebra import (
 )
 from ..context import Context
 from ..derived import Stuck, attempt, chain, follows, left, need, reflexive, right, then_rewrite
-from .matrices import by_entries
+from .matrices import by_entries, through_sum
 
 
 def simplify(context: Context, term: Term) -> Theorem:
@@ -58,6 +58,8 @@ def _merger(context: Context, monomial: Monomial) -> tuple[dict[Term, int], Theo
                 return {atom: 1, atom.args[0]: 1}, equation
         elif atom.op == "trace" and any(part.op == "matrix" for part in atom.subterms(is_ring_operation)):
             return {atom: 1}, by_entries(context, atom)
+        elif atom.op == "trace" and (spread := attempt(through_sum, atom)):
+            return {atom: 1}, spread
         elif exponent > 1 and (found := attempt(_lower_power, context, atom, exponent)):
             return {atom: found[0]}, found[1]
     exponentials = {atom: exponent for atom, exponent in powers.items() if atom.op == "exp"}

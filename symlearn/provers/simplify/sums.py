@@ -1,14 +1,14 @@
 """Sums are split into sums of monomials that hold only what depends on the index. Products become sums of logs."""
 
 from ...kernel.binding import bind, open_with
-from ...kernel.build import ZERO, log
+from ...kernel.build import ONE, ZERO, eq, log
 from ...kernel.polynomials import expand, normal_form
 from ...kernel.rules import arithmetic, linearity, logic, sums
 from ...kernel.terms import INT, Term, node, num
 from ...kernel.theorem import Theorem
-from ..algebra import gap, mentions, monomials, solve_linear, whole_subterms
+from ..algebra import gap, mentions, monomials, opaque, solve_linear, whole_subterms
 from ..context import Context
-from ..derived import attempt, chain, first_of, need, right, then_rewrite
+from ..derived import attempt, chain, first_of, follows, left, need, right, then_rewrite
 from ..ranges import termwise
 from .separation import separated
 
@@ -80,12 +80,19 @@ def _unshift(context: Context, term: Term) -> Theorem:
     """Σ a(i + 1) becomes a sum of a(i), so that sums which telescope cancel."""
     i, _ = context.fresh(INT)
     body = open_with(term.args[0], i)
-    indices = {part.args[1] for part in body.subterms() if part.op == "apply" and i in part.args[1].free}
+    reads = (part.args[1:] for part in body.subterms() if part.op in ("apply", "entry"))
+    indices = {index for places in reads for index in places if i in index.free}
     offsets = {normal_form(index - i) for index in indices if index.sort == INT and not index.loose}
     need(offsets and all(offset.op == "num" for offset in offsets))
     least = min(offset.data for offset in offsets)
     need(least != 0)
-    return sums.shift_index(term, num(-least))
+    shifted = sums.shift_index(term, num(-least))
+    if least != 1 or term.args[1] != ONE:
+        return shifted
+    function, _, high = right(shifted).args
+    longer = peel(context, node("sum", function, ONE, high), last=False)
+    first = open_with(function, ONE)
+    return chain(shifted, follows(eq(right(shifted), left(longer) - first), longer, *opaque(first), right(shifted)))
 
 
 def _product(context: Context, term: Term) -> Theorem:

@@ -1,0 +1,69 @@
+import ast
+import inspect
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import sympy as sp
+
+import symlearn as sl
+from symlearn import proofs
+from symlearn.kernel.theorem import RULES
+
+
+@pytest.mark.parametrize("name", sl.catalogue)
+def test_it_is_proved_and_explained(name):
+    result = sl.catalogue[name]
+    assert result.status == "proved", [str(part.verdict) for part in result.parts if not part]
+    assert result.description.endswith(".") and result.rules and set(result.rules) <= set(RULES)
+
+
+@pytest.mark.parametrize("name", sl.catalogue)
+def test_its_statement_is_sympy(name):
+    result = sl.catalogue[name]
+    assert all(isinstance(part, sp.Basic) for part in (result.claim, *result.given))
+    assert result.claim not in (sp.true, sp.false)
+
+
+def test_the_chapters_hold_every_theorem_once():
+    assert [result.name for chapter in proofs.CHAPTERS.values() for result in chapter] == list(sl.catalogue)
+    assert len(sl.catalogue) == 43
+
+
+def test_a_theorem_cites_only_earlier_ones():
+    order = list(sl.catalogue)
+    cited = {
+        (name, source.name)
+        for name, result in sl.catalogue.items()
+        for part in result.parts
+        for source in part.verdict.cites
+        if isinstance(source, sl.Result)
+    }
+    assert ("hoeffding", "hoeffding-lemma") in cited and ("agnostic-pac", "test-set-bound") in cited
+    assert all(order.index(source) < order.index(name) for name, source in cited)
+
+
+def test_the_proofs_use_the_public_api_alone():
+    for path in Path(proofs.__file__).parent.glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and not node.level:
+                assert not node.module.startswith("symlearn."), path
+            if isinstance(node, ast.Attribute):
+                assert not node.attr.startswith("_") or node.attr.endswith("__"), (path, node.attr)
+
+
+@pytest.mark.parametrize(("name", "most"), [("markov", 12), ("hoeffding-lemma", 32)])
+def test_it_fits_on_a_blackboard(name, most):
+    assert len(inspect.getsourcelines(sl.catalogue[name]._body)[0]) <= most
+
+
+def test_using_one_theorem_proves_only_what_it_needs():
+    code = """if True:
+        import symlearn as sl
+        assert sl.catalogue["chebyshev"]
+        built = {name: vars(result).get("parts", ()) for name, result in sl.catalogue.items()}
+        print(*(name for name, parts in built.items() if any("_attempted" in vars(part) for part in parts)))
+    """
+    proved = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert proved.split() == ["markov", "chebyshev"]

@@ -1,0 +1,56 @@
+"""The layers hold, and what is installed is the whole."""
+
+import ast
+import graphlib
+import subprocess
+import sys
+import tomllib
+from importlib.util import resolve_name
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+LAYERS = [
+    "kernel",
+    "status records",
+    "language render",
+    "provers refuters sampling",
+    "checking",
+    "certificates fitting learning publishing reader testing",
+    "api cli pytest_plugin __main__ __init__",
+]
+LAYER = {name: level for level, row in enumerate(LAYERS) for name in row.split()}
+MODULES = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in (ROOT / "symlearn").rglob("*.py")}
+
+
+def loaded_with(module):
+    """The project's modules that this one imports as it is loaded."""
+    for node in ast.parse(MODULES[module].read_text("utf-8")).body:
+        if isinstance(node, ast.ImportFrom) and node.level:
+            base = resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
+            for alias in node.names:
+                candidates = (f"{base}.{alias.name}", f"{base}.{alias.name}.__init__", base, f"{base}.__init__")
+                yield next(name for name in candidates if name in MODULES)
+
+
+def test_no_package_imports_a_higher_one():
+    pairs = [(module, other) for module in MODULES for other in loaded_with(module)]
+    assert len(pairs) > 500
+    assert [(a, b) for a, b in pairs if LAYER[a.split(".")[1]] < LAYER[b.split(".")[1]]] == []
+
+
+def test_there_is_no_import_cycle():
+    graph = {module: set(loaded_with(module)) for module in MODULES}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(MODULES)
+
+
+def test_every_package_is_installed():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
+    found = {module.rpartition(".")[0] for module in MODULES}
+    assert set(listed) == found | {"symlearn.proofs", "symlearn.demos"}
+
+
+def test_the_public_names_load_no_heavy_library():
+    code = "import sys; from symlearn import *; print(*sorted({name.split('.')[0] for name in sys.modules}))"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "sympy" in loaded
+    assert not {"numpy", "scipy", "z3", "matplotlib", "typer", "joblib"} & set(loaded)
