@@ -16,7 +16,7 @@ from ..syntax.atoms import spell
 from ..syntax.tree import NOTHING, free_keys
 from . import doubts
 from .declarations import facts_of, obscured
-from .leniency import conventional, rounded
+from .leniency import rounded, usual
 from .links import Link, Setting, Side
 from .roles import classify
 from .steps import Step
@@ -153,20 +153,13 @@ def _step(link: Link, read: Read, links: list[Link], setting: Setting) -> Step:
             known.add(replace(link.definition, kind="obscure"))
     elif link.role not in ("claim", "restatement"):
         step.status = "definition"
-        step.message = (
-            f"defines {spell(_head(link).atoms)}"
-            if link.definition
-            else "an assignment"
-            if link.sign.text == "\\gets"
-            else f"a {link.role}, taken as given"
-        )
+        given = "an assignment" if link.sign.text == "\\gets" else f"a {link.role}, taken as given"
+        step.message = f"defines {spell(_head(link).atoms)}" if link.definition else given
     elif read.statement is None:
         step.status, step.message = "unknown", f"{_UNCHECKED.get(link.sign.text, link.sign.text)} is not checked"
     else:
         step.statement = read.statement
-        step.lenient = rounded(read.statement, link.trees) or (
-            None if known.annotated else conventional(read.statement)
-        )
+        step.lenient = rounded(read.statement, link.trees) or usual(read.statement, read.former, not known.annotated)
         _weigh(step, link, read, len(links) == 1, setting)
     return step
 

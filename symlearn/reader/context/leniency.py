@@ -32,16 +32,16 @@ def rounded(statement: Statement, sides: tuple[Node, Node]) -> Lenient | None:
     return Lenient(Statement(close, statement.given), "it holds to the decimals shown: write \\approx")
 
 
-def conventional(statement: Statement) -> Lenient | None:
-    """With the letters of which nothing is said in the ranges that they usually have."""
-    stated = frozenset[Term]().union(*(hypothesis.free for hypothesis in statement.given))
-    usual: list[Term] = []
-    for name in sorted(statement.claim.free - stated, key=lambda name: name.order):
-        if name.sort == REAL and not name.random:
-            letter = name.data[0]
-            usual += [name >= 1] * (letter in _COUNTS) + [name > 0] * (letter in _SCALES + _FRACTIONS)
-            usual += [name < 1] * (letter in _FRACTIONS)
-    if not usual:
-        return None
-    listed = ", ".join(map(text, usual))
-    return Lenient(Statement(statement.claim, (*statement.given, *usual)), f"not where {listed}, as is usual")
+def _conventions(name: Term) -> list[Term]:
+    letter = name.data[0] if name.sort == REAL and not name.random else ""
+    positive = [name > 0] if letter in _SCALES + _FRACTIONS else []
+    return [name >= 1] if letter in _COUNTS else [*positive, name < 1] if letter in _FRACTIONS else positive
+
+
+def usual(statement: Statement, former: list[Term], conventional: bool) -> Lenient | None:
+    """Under bounds that are out of scope, and perhaps with the other letters in the ranges that they usually have."""
+    stated = frozenset[Term]().union(*(hypothesis.free for hypothesis in (*statement.given, *former)))
+    names = sorted(statement.claim.free - stated, key=lambda name: name.order) if conventional else []
+    more = [*former, *(bound for name in names for bound in _conventions(name))]
+    reason = f"not where {', '.join(map(text, more))}, as is {'said elsewhere' if former else 'usual'}"
+    return Lenient(Statement(statement.claim, (*statement.given, *more)), reason) if more else None

@@ -89,6 +89,9 @@ def _is_assumed(links: list[Link], at: int, setting: Setting) -> bool:
     link, mood = links[at], setting.mood
     if mood.to_zero and link.sign.text == "=" and number(0) in link.trees:
         return not _has_zero_hypothesis(setting, link)
+    is_worked_out = any(part.op in ("derivative", "gradient") for part in link.tree.walk())
+    if mood.to_zero and len(links) == 1 and not is_worked_out and not setting.scopes.known.annotated:
+        return not any(setting.scopes.known.about(name, "condition") for name in free_keys(link.tree))
     is_bound = "=" not in (link.sign.text, links[0].sign.text) and links[0].role == "hypothesis"  # 0 < p < 1
     return mood.assumed and (not at or is_bound)
 

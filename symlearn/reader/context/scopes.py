@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from ..meaning.facts import Fact, Knowledge
-from ..meaning.sets import REALS
-from ..meaning.sorts import is_particular
-from ..syntax.tree import Node, free_keys, key, symbol
+from ..meaning.sets import INTEGERS, REALS
+from ..meaning.sorts import is_capital, is_particular
+from ..syntax.tree import Node, chain, free_keys, key, symbol
 from .declarations import is_declaration
 
 THEOREMS = {"theorem", "thm", "lemma", "lem", "proposition", "prop", "corollary", "cor", "claim", "fact"}
@@ -50,12 +50,29 @@ class Scopes:
             self.known.remove(fact)
         for fact in frame.hidden:
             self.known.add(fact)
-        # An author may well rely on what was said in words, in a place that symlearn takes to have ended.
         for fact in frame.facts if frame.kind != "formula" else []:
-            is_passing = frame.kind == "section" and fact.kind == "condition" and not is_declaration(fact.tree)
-            for name in fact.names if fact.origin != "comment" and not is_passing and fact.tree != REALS else ():
-                if not self.known.about(name, "lapsed", "definition", *(_SORTS if fact.kind != "condition" else ())):
-                    self._file(replace(fact, kind="lapsed", subject=symbol(name)), self.frames[0])
+            if fact.origin != "comment":
+                self._lapse(fact, in_section=frame.kind != "section")
+
+    def _lapse(self, fact: Fact, *, in_section: bool) -> None:
+        """An author may well rely on what was said in words, in a place that symlearn takes to have ended."""
+        is_space = fact.kind == "type" and (fact.tree in (REALS, INTEGERS) or fact.tree.args[:1] == (REALS,))
+        if is_space and fact.tree.args and is_capital(fact.name):
+            self.known.once_matrices.add(fact.name)
+        is_passing = not in_section and fact.kind == "condition" and not is_declaration(fact.tree)
+        if is_space or is_passing or fact.kind in ("random", "constant", "function", "vector", "matrix"):
+            return
+        if fact.kind == "type" and fact.tree.op != "power" or _bound(fact):
+            condition = fact.tree if fact.kind == "condition" else chain(fact.subject, "\\in", fact.tree)
+            fact = replace(fact, kind="former", subject=symbol(min(fact.names)), tree=condition)
+            if not self.known.about(fact.name, "condition", "definition", "type"):
+                for older in self.known.about(fact.name, "former")[1:]:
+                    self.known.remove(older)
+                self._file(fact, self.frames[0])
+            return
+        for name in fact.names:
+            if not self.known.about(name, "lapsed", "definition", *(_SORTS if fact.kind != "condition" else ())):
+                self._file(replace(fact, kind="lapsed", subject=symbol(name)), self.frames[0])
 
     def section(self, level: int) -> None:
         while len(self.frames) > 1 and (self.frames[-1].kind != "section" or self.frames[-1].level >= level):
@@ -135,7 +152,7 @@ class Scopes:
     def _hide(self, fact: Fact, frame: Frame) -> None:
         if self.known.holds(fact):
             self.known.remove(fact)
-            frame.hidden += [fact] * (self._home.get(fact) is not frame and fact.kind != "lapsed")
+            frame.hidden += [fact] * (self._home.get(fact) is not frame and fact.kind not in ("lapsed", "former"))
 
     def _is_settled(self, fact: Fact) -> bool:
         """A comment's word stands over what the prose seems to say."""
@@ -159,7 +176,7 @@ def _bound(fact: Fact) -> tuple[Node, set[str]] | None:
 
 
 def _gives_way(old: Fact, new: Fact, known: Knowledge) -> bool:
-    if old.kind == "lapsed":
+    if old.kind in ("lapsed", "former"):
         return new.kind not in ("described", "obscure")
     if old.kind == "described":
         return new.origin == "comment" or new.kind == "definition" or new.kind == "type" and new.place != old.place

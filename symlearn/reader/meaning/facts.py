@@ -14,7 +14,8 @@ from ..syntax.tree import NOTHING, Node, called, free_keys, key
 @dataclass(frozen=True, eq=False)
 class Fact:
     # type (the tree is a set), function (any signature), class, random, constant, event, vector, matrix, definition,
-    # condition; or described (in words that could not be read), obscure (in such a formula), lapsed (out of scope)
+    # condition; or described (in words that could not be read), obscure (in such a formula), lapsed (out of scope),
+    # former (a bound that is out of scope)
     kind: str
     subject: Node  # of a definition, the whole left side
     tree: Node = NOTHING
@@ -63,6 +64,7 @@ class Knowledge:
     members: dict[Node, Term] = field(default_factory=dict)  # such variables with names like x_1
     called: set[str] = field(default_factory=set)  # letters that have been written as functions
     transposed: set[str] = field(default_factory=set)  # letters that have been written as vectors or matrices
+    once_matrices: set[str] = field(default_factory=set)  # by prose that is out of scope
     _filed: dict[Fact, frozenset[str]] = field(default_factory=dict)
     speaks_of_matrices: bool = False  # so that a capital letter may well be one
 

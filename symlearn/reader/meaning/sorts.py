@@ -55,7 +55,11 @@ def suspected_shape(r: Reading, name: str) -> str | None:
     among_matrices = (
         is_capital(name) and bool(r.usage.transposed or r.known.speaks_of_matrices) and letter(name) not in "NTK"
     )
-    return shape if bold or name in r.known.transposed or among_matrices and name[-1] != "_" else None
+    return (
+        shape
+        if bold or name in r.known.transposed or name in r.known.once_matrices or among_matrices and name[-1] != "_"
+        else None
+    )
 
 
 def sort_of(r: Reading, name: str, subject: Node | None = None) -> Sort | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import partial, reduce
 from typing import TypeVar
 
 from ...kernel.build import ONE, TRUE, between
@@ -42,6 +42,7 @@ class Read:
     trace: Trace = field(default_factory=Trace)
     error: Unreadable | None = None
     statement: Statement | None = None
+    former: list[Term] = field(default_factory=list)  # bounds on its letters that are out of scope
 
 
 def attempt(r: Reading, make: Callable[[], list[Term]]) -> Read:
@@ -73,6 +74,10 @@ def hypothesis(r: Reading, fact: Fact) -> Term:
         r.usage = usage
 
 
+def _as_list(r: Reading, fact: Fact) -> list[Term]:
+    return [hypothesis(r, fact)]
+
+
 def _sizes(sort: Sort) -> Iterator[Term]:
     yield from sort.shape
     for part in sort.parts:
@@ -90,7 +95,7 @@ def state(r: Reading, read: Read, cache: dict[Fact, Read]) -> None:
                 r.doubt(f"only {MAX_FACTS} of the facts about its letters were used")
                 break
             if fact not in cache:
-                cache[fact] = attempt(r, lambda fact=fact: [hypothesis(r, fact)])  # type: ignore[misc]
+                cache[fact] = attempt(r, partial(_as_list, r, fact))
             found = cache[fact]
             if found.error:
                 r.trace = trace
@@ -98,6 +103,8 @@ def state(r: Reading, read: Read, cache: dict[Fact, Read]) -> None:
             else:
                 trace.absorb(found.trace)
                 given |= dict.fromkeys(term for term in found.terms if term != TRUE)
+    for fact in (fact for name in sorted(done) for fact in r.known.about(name, "former")):
+        read.former += attempt(r, partial(_as_list, r, fact)).terms
     free = frozenset[Term]().union(*(term.free for term in (*read.terms, *given)))
     for index, size in trace.extents:
         if index.op != "num" and index.free <= free:
