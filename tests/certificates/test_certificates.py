@@ -7,6 +7,7 @@ import pytest
 import sympy as sp
 
 import symlearn as sl
+from symlearn.certificates.echo import echo
 from symlearn.certificates.envelope import sealed
 from symlearn.certificates.writing import tabulated
 from symlearn.cli import main
@@ -15,6 +16,10 @@ from symlearn.kernel.build import TRUE, eq
 from symlearn.kernel.rules import arithmetic, logic
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, matrix_sort, node, num, variable
+
+from ..soundness.grammar import Grammar
+from ..soundness.hunt import use
+from ..soundness.uses import USES
 
 STORED = Path(__file__).with_name("version-1")
 x, t = sp.Symbol("x", real=True), sp.Symbol("t", positive=True)
@@ -34,14 +39,14 @@ def run(capsys):
 def echoed(tmp_path):
     """What is printed for a theorem of the kernel."""
 
-    def echo(theorem):
+    def printed(theorem):
         statement = Statement(theorem.conclusion, tuple(theorem.hypotheses))
         (tmp_path / "made.json").write_bytes(sealed(tabulated("", [(statement, theorem)])))
         verified = sl.verify_certificate(tmp_path / "made.json")
         assert verified.statements == (statement,)
         return str(verified)
 
-    return echo
+    return printed
 
 
 def test_a_verdict_and_a_derivation_are_saved_and_replayed(tmp_path):
@@ -162,6 +167,12 @@ def test_variables_that_look_alike_are_told_apart(echoed):
     for pair in [(variable("eps"), variable("epsilon")), (variable("x"), variable("x", INT)), matrices]:
         left, right = echoed(logic.assume(eq(*pair))).split("Then")[1].split(",")[0].split(" = ")
         assert left.strip() != right
+
+
+def test_any_theorem_can_be_printed(seeds=range(2)):
+    theorems = filter(None, (use(name, Grammar(f"{name} {seed}")) for name in USES for seed in seeds))
+    printed = [echo(Statement(theorem.conclusion, tuple(theorem.hypotheses))) for theorem in theorems]
+    assert len(printed) > 100 and all("Then" in statement for statement in printed)
 
 
 def test_long_numbers_and_deep_proofs_survive(echoed):

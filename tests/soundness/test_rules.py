@@ -1,7 +1,7 @@
 """The quick part of the hunt for a false theorem, and proof that the hunt can find one."""
 
-import ast
-from collections import Counter
+import contextlib
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
@@ -9,16 +9,17 @@ import pytest
 from symlearn.kernel import binding, measurability
 from symlearn.kernel.build import TRUE
 from symlearn.kernel.definedness import defined
+from symlearn.kernel.errors import RuleError
 from symlearn.kernel.evaluation import Ruling
 from symlearn.kernel.rules import independence, logic, probability, sums
-from symlearn.kernel.terms import OPERATORS
-from symlearn.kernel.theorem import RULES
+from symlearn.kernel.terms import BOOL, OPERATORS, Term
+from symlearn.kernel.theorem import RULES, Theorem
 
 from . import reference
 from .grammar import Grammar
-from .hunt import chain, try_rule
+from .hunt import chain, confirmations, try_rule
 from .judging import try_judge
-from .reference import COINS, MEANINGS, Model, Unknown
+from .reference import COINS, Model, Unknown
 from .uses import USES
 
 
@@ -80,9 +81,24 @@ def test_a_formula_that_is_defined_does_not_depend_on_values_off_a_domain():
 
 
 def test_the_reference_knows_every_operator_and_rule_but_no_kernel_code():
-    assert [op for op in OPERATORS if op not in MEANINGS and not hasattr(Model, f"_{op}")] == []
+    assert [op for op in OPERATORS if op not in Model.meanings and not hasattr(Model, f"_{op}")] == []
     assert USES.keys() == RULES.keys()
-    imports = (
-        n for n in ast.walk(ast.parse(Path(reference.__file__).read_text("utf-8"))) if "Import" in type(n).__name__
-    )
-    assert not any("symlearn" in ast.unparse(statement) for statement in imports)
+    assert not any("symlearn" in path.read_text("utf-8") for path in Path(reference.__file__).parent.glob("*.py"))
+
+
+def test_a_rule_that_is_given_anything_refuses_it_or_is_right(rounds=8):
+    """A certificate may hand any rule any term."""
+    grammar, by_operator, accepted = Grammar(0), defaultdict(list), 0
+    for name in list(USES) * rounds:
+        with contextlib.suppress(RuleError):
+            given = list(USES[name](grammar))
+            for place, item in enumerate(given):
+                for part in item.subterms() if type(item) is Term else ():
+                    by_operator[part.op] += [part] * (not part.loose)
+                stray = grammar.choice(grammar.choice([*filter(None, by_operator.values()), [TRUE]]))
+                if type(item) is Term and grammar.random() < 0.7:
+                    given[place] = stray
+                elif type(item) is Theorem and stray.sort == BOOL:
+                    given[place] = logic.assume(stray)
+            accepted += confirmations(RULES[name](*given), [0])
+    assert accepted > 5 * rounds

@@ -234,7 +234,6 @@ USES = {
     "empty_range": lambda g: [g.one(g.fold, lambda: g.over(g.matrix()))],
     "split_at": lambda g: [g.fold(), g.integer()],
     "shift_index": lambda g: [g.fold(), g.integer()],
-    "reverse_index": lambda g: [g.fold()],
     "swap_sums": lambda g: [g.over(node("sum", bind(j, g.summand() * j + j), g.integer(), g.integer()))],
     "entry_of": lambda g: [g.like(entry(g))],
     "entrywise_equal": lambda g: [eq(t := g.matrix(depth=1), g.matrix(*t.sort.shape, 1))],

@@ -69,9 +69,10 @@ def expansion(term: Term) -> Term:
 @rule
 def ring(left: Term, right: Term) -> Term:
     """Scalars or matrices that are the same polynomial are equal."""
+    equation = eq(left, right)
     require(left.sort.scalar or left.sort.shape, "only a scalar or a matrix has a normal form")
     require(expand(left) == expand(right), "the sides are different polynomials")
-    return eq(left, right)
+    return equation
 
 
 @rule

@@ -81,13 +81,6 @@ def shift_index(term: Term, offset: Term) -> Term:
 
 
 @rule
-def reverse_index(term: Term) -> Term:
-    """Take the terms in the opposite order."""
-    function, low, high = parts(term, "sum", "product")
-    return eq(term, node(term.op, lam(INT, lambda i: open_with(function, low + high - i), function.hint), low, high))
-
-
-@rule
 def swap_sums(term: Term) -> Term:
     """Σᵢ Σⱼ = Σⱼ Σᵢ, if the inner range does not depend on i."""
     function, low, high = parts(term, "sum")

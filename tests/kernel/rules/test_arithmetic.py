@@ -88,7 +88,7 @@ def test_ring(concludes, refuses):
         concludes(arithmetic.ring(left, right), eq(left, right))
     traces = node("trace", A @ B), node("trace", A.T @ B)
     sizes = [(node("trace", identity(n)), n), (node("trace", identity(n)), ONE), (identity(1), ONE)]
-    for left, right in [(A @ B, B @ A), (u @ v.T, v @ u.T), traces, (x / x, ONE), (x > 0, x > 0), *sizes]:
+    for left, right in [(A @ B, B @ A), (u @ v.T, v @ u.T), traces, (x / x, ONE), (x > 0, x > 0), (x, x > 0), *sizes]:
         refuses(arithmetic.ring, left, right)
 
 

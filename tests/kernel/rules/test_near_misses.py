@@ -45,7 +45,6 @@ LOOK_ALIKES = [
     ("take_out_known", node("expect_given", X * Y, Y > 0)),
     ("termwise_equal", node("integral", bind(x, x), 0, 1), bind(x, x)),
     *[(name, node("integral", bind(x, x), 0, 1), n) for name in ("split_at", "shift_index")],
-    ("reverse_index", node("integral", bind(x, x), 0, 1)),
 ]
 
 

@@ -86,11 +86,6 @@ def test_shift_index(concludes, refuses):
     refuses(sums.shift_index, total(expect(i * X)), N)
 
 
-def test_reverse_index(concludes, refuses):
-    concludes(sums.reverse_index(total(f)), eq(total(f), total(apply(F, a + b - i))))
-    refuses(sums.reverse_index, total(expect(i * X), 1, N))
-
-
 def test_swap_sums(concludes, refuses):
     term = total(total(f * j, 1, k, j))
     concludes(sums.swap_sums(term), eq(term, total(total(f * j), 1, k, j)))
