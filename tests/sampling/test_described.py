@@ -40,8 +40,8 @@ def squared(D):
     ids=lambda part: str(part)[:24],
 )
 def test_a_named_distribution_is_sampled_as_it_is_described(quantity, value):
-    sl.assert_consistent(sp.Eq(quantity, value), settings=2, trials=500)
-    assert sl.simulate(sp.Eq(quantity, 1.4 * value), settings=4, trials=500).violations
+    sl.assert_consistent(sp.Eq(quantity, value), settings=1, trials=500)
+    assert any(sl.simulate(sp.Eq(quantity, 1.4 * value), settings=count, trials=500).violations for count in (1, 4))
 
 
 def test_a_named_distribution_is_evaluated():

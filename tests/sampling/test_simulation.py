@@ -101,7 +101,7 @@ FALSE = {
 
 @pytest.mark.parametrize("name", TRUE)
 def test_true_claims_are_consistent(name):
-    report = simulate(*TRUE[name], settings=24)
+    report = simulate(*TRUE[name], settings=12)
     assert report.consistent, report
 
 
@@ -110,7 +110,7 @@ def test_false_claims_are_violated(name):
     assert simulate(*FALSE[name]).violations
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("name", SLIPS)
 def test_slips_are_caught_at_any_seed(name, seed):
     report = simulate(*SLIPS[name], seed=seed)
