@@ -43,7 +43,7 @@ def hoeffding() -> list[Derivation]:
 
     upper = (
         Derivation(P(deviation >= eps), given)
-        .eq(P(total >= n * eps))
+        .eq(P(total >= n * eps), why="multiplying by $n$")
         .le(exp(-s * n * eps) * E(exp(s * total)), using=chernoff, why="for any $s > 0$")
         .eq(exp(-s * n * eps) * sp.Product(E(exp(s * (Z[i] - E(Z[i])))), each))
         .le(exp(-s * n * eps) * sp.Product(exp(s**2 * (b[i] - a[i]) ** 2 / 8), each), using=hoeffding_lemma)

@@ -15,7 +15,7 @@ w_minimises = ForAll(objective <= objective.subs(w, v), v)
 
 @sl.theorem(title="The offset as a feature")
 def offset_as_feature() -> Derivation:
-    """An affine predictor is a linear one on inputs that end in a constant 1, so offsets need no theory of their own."""
+    """An affine predictor is a linear one on inputs that end in a constant 1, so offsets need no new theory."""
     x, b = sp.MatrixSymbol("x", d, 1), sp.Symbol("b", real=True)
     longer_w, longer_x = sp.BlockMatrix([[w], [sp.Matrix([b])]]), sp.BlockMatrix([[x], [sp.Matrix([1])]])
     return Derivation(Dot(w, x) + b).eq(Dot(longer_w, longer_x), why="the last entries contribute $b \\cdot 1$")

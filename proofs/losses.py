@@ -38,7 +38,7 @@ def logistic_loss_limits() -> list[Derivation]:
 def softmax_cross_entropy() -> list[Derivation]:
     """The loss is the log-sum-exp of all scores, less the score of the true class. With two classes only the
     difference of the scores matters, and this is the logistic loss. Classes are counted from 0."""
-    k, j, y = sp.Symbol("k", integer=True, positive=True), *sp.symbols("j y", integer=True)
+    k, (j, y) = sp.Symbol("k", integer=True, positive=True), sp.symbols("j y", integer=True)
     scores, two = sp.MatrixSymbol("yhat", k, 1), sp.MatrixSymbol("s", 2, 1)
     total = sp.Sum(exp(scores[j, 0]), (j, 0, k - 1))
     many = Derivation(-log(exp(scores[y, 0]) / total), given=[y >= 0, y < k]).eq(-scores[y, 0] + log(total))

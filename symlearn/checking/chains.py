@@ -38,7 +38,8 @@ def check_script(script: Script, timeout: float) -> Checked:
     """Only the means in the statement are assumed finite: a line between must show that its own are."""
     statement = script.statement
     whole = Inquiry(statement)
-    steps, inquiries = [], []
+    steps: list[Step] = []
+    inquiries: list[Inquiry] = []
     for place, line in enumerate(script.lines):
         step = Statement(script.claim_at(place), script.in_force(place))
         if place == 0 or step.given != steps[-1].statement.given:

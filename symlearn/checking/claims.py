@@ -18,6 +18,7 @@ from .sources import Using, cited, lemmas
 from .verdict import Verdict
 
 TIMEOUT = 10.0
+STEP_TIMEOUT = 20.0
 UNREADABLE = (Collapsed, Unsupported, TooLarge)
 
 

@@ -13,7 +13,7 @@ from ..kernel.statement import Statement
 from ..language.errors import InvalidExpression
 from ..records import Chain, Step
 from ..status import Status
-from .claims import TIMEOUT, UNREADABLE, listed, require_timeout
+from .claims import STEP_TIMEOUT, UNREADABLE, listed, require_timeout
 from .errors import CannotCompute
 from .lines import Line, Script
 from .sources import Citable, Using, cited
@@ -32,7 +32,7 @@ class Derivation(Citable):
     The steps are checked when a result is first asked for. A false step is recorded, not raised.
     """
 
-    def __init__(self, start: object, given: object = (), *, timeout: float = TIMEOUT) -> None:
+    def __init__(self, start: object, given: object = (), *, timeout: float = STEP_TIMEOUT) -> None:
         """`timeout` is the number of seconds for each step."""
         require_timeout(timeout)
         self._script, self._timeout = Script(start, listed(given)), timeout

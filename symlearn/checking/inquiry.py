@@ -89,7 +89,7 @@ class Inquiry:
         prove = [partial(self._prove, depth) for depth in range(4)]
         turns: list[tuple[Callable[[], None], float]]
         if self.citing.lemmas:
-            turns = [(self._cite, 0.7), (refute[1], 1), (prove[2], 0.4)]
+            turns = [(self._cite, 0.85), (refute[1], 1), (prove[2], 0.4)]
         elif expect_proof:
             turns = [
                 (prove[0], 0.3),
@@ -101,7 +101,8 @@ class Inquiry:
             ]
         else:
             turns = [(refute[0], 1), (prove[0], 0.3), (refute[1], 1), (prove[1], 0.3)]
-            turns += [(self._look_up, 0.8), (prove[2], 0.7)][:: 1 if self._is_tail_bound else -1]
+            turns.append((prove[2], 0.7))
+            turns.insert(-1 if self._is_tail_bound else len(turns), (self._look_up, 0.9))
         turns += [(refute[2], 0.7), (prove[3], 0.5), (refute[3], 1)]
         if not self.citing.lemmas:
             turns.insert(
@@ -210,7 +211,7 @@ class Inquiry:
 
     def _dependence(self) -> str | None:
         """What to tell someone who treats a hypothesis that depends on the sample as a fixed one."""
-        sources = [lemma.statement for lemma in self.citing.lemmas] if self.citing.chosen else [self.statement]
+        sources = [lemma.statement for lemma in self.citing.lemmas if self.citing.chosen] or [self.statement]
         return next(filter(None, (refusal(source, self.statement.claim) for source in sources)), None)
 
     def _obstacle(self) -> str:

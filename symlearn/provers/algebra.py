@@ -63,7 +63,7 @@ def _seen_through(term: Term) -> bool:
     return transparent or (exponent is not None and abs(exponent) <= MAX_SOLVER_EXPONENT)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def atoms(term: Term) -> tuple[Term, ...]:
     """The subterms that arithmetic takes as unknowns."""
     return tuple(part for part in term.subterms(_seen_through) if not _seen_through(part))
@@ -73,7 +73,7 @@ def whole_subterms(*terms: Term) -> list[Term]:
     """The subterms outside all binders and expectations."""
 
     def enter(part: Term) -> bool:
-        return part.op != "lambda" and not (part.op in _FROZEN)
+        return part.op != "lambda" and part.op not in _FROZEN
 
     return list(dict.fromkeys(part for term in terms for part in term.subterms(enter)))
 
@@ -147,7 +147,7 @@ def primitive(term: Term) -> tuple[Fraction, Term]:
     return content, normal_form(num(1 / content) * term)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def factorise(term: Term) -> tuple[Fraction, Factors]:
     """A scalar as a rational times powers of irreducible polynomials in its atoms."""
     field = Field(term)
@@ -162,7 +162,7 @@ def factorise(term: Term) -> tuple[Fraction, Factors]:
     return content, sorted(powers, key=lambda pair: pair[0].order)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def lowest_terms(term: Term) -> tuple[Term, Term]:
     """Numerator and denominator."""
     field = Field(term)
@@ -177,7 +177,7 @@ def solve_linear(term: Term, atom: Term) -> Term:
     return top if bottom == ONE else top / bottom
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def plain(term: Term) -> Term:
     """The term with its names unfolded and its functions applied, as far as no random term is captured."""
 

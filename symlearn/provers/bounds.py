@@ -8,7 +8,7 @@ from ..kernel.polynomials import normal_form
 from ..kernel.rules import logic
 from ..kernel.terms import Term, node
 from ..kernel.theorem import Theorem
-from .algebra import atoms, gap, is_comparison, monomials, product, replace, split
+from .algebra import atoms, gap, is_comparison, monomials, opaque, product, replace, split
 from .context import Context
 from .derived import first_of, follows, need
 from .exponentials import monotone
@@ -30,8 +30,8 @@ def size_bound(context: Context, term: Term) -> Theorem:
     """|term| ≤ B, for a B that is not random."""
     low, high = (bound(context, term, upper) for upper in (False, True))
     a, b = limit_of(low, False), limit_of(high, True)
-    opaque = [part for part in (term, a, b) if part.op != "num"]
-    return follows(node("abs", term) <= node("abs", a) + node("abs", b), low, high, *opaque)
+    whole = opaque(term, a, b)
+    return follows(node("abs", term) <= node("abs", a) + node("abs", b), low, high, *whole)
 
 
 def _claim(term: Term, limit: Term, upper: bool) -> Term:
@@ -96,12 +96,12 @@ class _Bounds:
         return follows(_claim(term, limit, upper), *parts, *keys)
 
     def _scaled(self, coefficient: Term, key: Term, upper: bool) -> Theorem:
-        opaque = [part for part in (coefficient, key) if part.op != "num"]
+        whole = opaque(coefficient, key)
         for sign, side in ((coefficient >= 0, upper), (coefficient <= 0, not upper)):
             if fact := self.context.holds(sign):
                 known = self.of(key, side)
                 return follows(
-                    _claim(coefficient * key, coefficient * limit_of(known, side), upper), fact, known, *opaque
+                    _claim(coefficient * key, coefficient * limit_of(known, side), upper), fact, known, *whole
                 )
         return self._corners(coefficient, key, upper)
 
@@ -123,8 +123,8 @@ class _Bounds:
         ends = [limit_of(fact, bool(k % 2)) for k, fact in enumerate(facts)]
         op = "max" if upper else "min"
         limit = node(op, *(node(op, x * ends[2], x * ends[3]) for x in ends[:2]))
-        opaque = [part for part in (a, b, *ends) if part.op != "num"]
-        theorem = follows(_claim(a * b, limit, upper), *facts, *opaque, effort=2)
+        whole = opaque(a, b, *ends)
+        theorem = follows(_claim(a * b, limit, upper), *facts, *whole, effort=2)
         return logic.modus_ponens(
             logic.rewrite(theorem.conclusion, self.context.simplify(limit), logic.rewrite(a * b)), theorem
         )

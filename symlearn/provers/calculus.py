@@ -8,7 +8,7 @@ from ..kernel.differentials import Differentials
 from ..kernel.rules import arithmetic, calculus, logic
 from ..kernel.terms import REAL, Term, node
 from ..kernel.theorem import Theorem
-from .algebra import atoms, factorise, gap, is_comparison, monomials, whole_subterms
+from .algebra import atoms, factorise, gap, is_comparison, monomials, opaque, whole_subterms
 from .context import Context
 from .decide import decide
 from .derived import attempt, backwards, by_cases, first, first_of, follows, need, right
@@ -39,12 +39,8 @@ def by_slope(context: Context, goal: Term, order: int = MAX_ORDER, variable: Ter
         lambda: first_of(lambda curve: curve.piece_by_piece(), curves if order == MAX_ORDER else []),
     )
     return follows(
-        goal, theorem, arithmetic.ring(goal.args[1] - goal.args[0], difference), *_opaque(*goal.args, difference)
+        goal, theorem, arithmetic.ring(goal.args[1] - goal.args[0], difference), *opaque(*goal.args, difference)
     )
-
-
-def _opaque(*terms: Term) -> list[Term]:
-    return [term for term in terms if term.op != "num"]
 
 
 def establish(context: Context, claim: Term, order: int, variable: Term | None) -> Theorem:
@@ -69,8 +65,8 @@ class _Curve:
     def __init__(self, context: Context, value: Term, x: Term, op: str, order: int) -> None:
         self.context, self.value, self.x, self.op, self.order = context, value, x, op, order
         y, _ = context.fresh(REAL)
-        opaque = set(unknowns(value))
-        body = transform(value, lambda part, *_: y if part == x else part if part in opaque else None)
+        held = set(unknowns(value))
+        body = transform(value, lambda part, *_: y if part == x else part if part in held else None)
         self.function = bind(y, body)
         self.slope = context.normal(open_with(bind(y, Differentials(y, ONE).of(body)[1]), x))
         self.anchors = [a for a in dict.fromkeys(self._candidates()) if x not in unknowns(a) and self._fine_at(a)]
@@ -111,9 +107,9 @@ class _Curve:
         equal = eq(self.x, anchor)
         moved = logic.rewrite(node("apply", self.function, self.x), logic.rewrite(self.function), logic.assume(equal))
         ends = [logic.unfold(side) for side in moved.conclusion.args]
-        facts.append(logic.discharge(follows(eq(self.value, there), moved, *ends, *_opaque(self.value, there)), equal))
+        facts.append(logic.discharge(follows(eq(self.value, there), moved, *ends, *opaque(self.value, there)), equal))
         facts += [context.prove(~equal)] if strictly else []
-        return follows(self.claim(self.value), start, *facts, *_opaque(self.value, there, anchor))
+        return follows(self.claim(self.value), start, *facts, *opaque(self.value, there, anchor))
 
     def _side(self, context: Context, anchor: Term, upwards: bool, strictly: bool) -> Theorem:
         """If x lies on this side of the anchor, F is higher at x."""
@@ -130,7 +126,7 @@ class _Curve:
         sign = rises.with_args(ZERO, slope if upwards else -slope)
         between = scope.having(above, below)
         signed = establish(between, sign, self.order - 1, c)
-        ends = _opaque(*rises.args, anchor)
+        ends = opaque(*rises.args, anchor)
         result = follows(rises, signed, rise, logic.assume(low < high), *ends)
         return logic.discharge(logic.choose(somewhere, c, result), low < high)
 

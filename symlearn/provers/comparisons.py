@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from ..kernel.build import ZERO
 from ..kernel.rules import arithmetic
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from . import calculus, events, extrema, monotonicity
-from .algebra import PIECEWISE, atoms, gap, replace, whole_exponent, whole_subterms
+from .algebra import PIECEWISE, atoms, gap, opaque, replace, whole_exponent, whole_subterms
 from .atom_facts import evident_sign
 from .context import Context
 from .decide import Problem, decide, routine
@@ -64,7 +65,7 @@ def prove_comparison(context: Context, goal: Term, depth: int) -> Theorem:
     task = Comparison(context, goal, context.simplify(goal), depth)
     if task.goal.op != "lt" and gap(task.goal) == ZERO:
         equal = arithmetic.ring(*task.goal.args)
-        return task.done(follows(task.goal, equal, *(side for side in task.goal.args if side.op != "num")))
+        return task.done(follows(task.goal, equal, *opaque(*task.goal.args)))
     if depth == 0:
         if goal.op == "le" and goal.args[0] == ZERO and (sign := attempt(evident_sign, context, goal.args[1])):
             return sign
@@ -101,7 +102,7 @@ def _with_facts(*kinds: Callable[[Family], Iterable[Theorem | None]]) -> Callabl
             )
             new = [fact for family in found for fact in kind(family) if fact]
             facts += new
-            if new and (theorem := attempt(task.in_some_view, lambda context, claim: decide(context, claim, facts))):
+            if new and (theorem := attempt(task.in_some_view, partial(decide, extra=facts))):
                 return theorem
         raise Stuck
 
@@ -122,7 +123,7 @@ def _both_ways(task: Comparison) -> Theorem:
     need(task.goal.op == "eq")
     a, b = task.written.args
     both = task.context.prove(a <= b, task.depth), task.context.prove(b <= a, task.depth)
-    return follows(task.written, *both, *(side for side in (a, b) if side.op != "num"))
+    return follows(task.written, *both, *opaque(a, b))
 
 
 def _by_slope(task: Comparison) -> Theorem:
@@ -224,7 +225,7 @@ def _jensen(task: Comparison) -> Theorem:
     facts = [sign for family in found for sign in family.signs() if sign]
     for tangent in (tangent for family in found for tangent in family.jensen() if tangent):
         facts.append(tangent)
-        if theorem := attempt(task.in_some_view, lambda context, claim: decide(context, claim, facts)):
+        if theorem := attempt(task.in_some_view, partial(decide, extra=facts)):
             return theorem
     raise Stuck
 

@@ -1,6 +1,7 @@
 """Reaching a goal from instances of theorems, with the least work on what the two share."""
 
 from collections.abc import Callable
+from functools import partial
 
 from ..kernel.rules import logic
 from ..kernel.terms import Term, variable
@@ -63,12 +64,12 @@ def _detached(context: Context, fact: Theorem) -> Theorem | None:
 
 def _by_tail_bounds(context: Context, goal: Term, chances: list[Term], tails: list[Theorem]) -> Theorem:
     """Put a bound for each probability in the goal."""
-    bounds = [first_of(lambda tail, p=p: _bounded(context, p, tail), tails[::-1]) for p in chances]  # type: ignore[misc]
+    bounds = [first_of(partial(_bounded, context, p), tails[::-1]) for p in chances]
     limits = {p: bound.conclusion.args[bound.conclusion.args[0] == p] for p, bound in zip(chances, bounds, strict=True)}
     need(not any(part.op == "prob" and part in chances for part in whole_subterms(*limits.values())))
     rest = replace(goal, limits)
     proof = context.holds(rest) or context.prove(rest, 2)
-    return follows(goal, proof, *bounds, *(limit for limit in limits.values() if limit.op != "num"))
+    return follows(goal, proof, *bounds, *opaque(*limits.values()))
 
 
 def _bounded(context: Context, chance: Term, tail: Theorem) -> Theorem:

@@ -74,9 +74,9 @@ class Problem:
         functions = [atom for atom in self.atoms if atom.op in ("apply", "entry", "pow", "factorial", "sin", "cos")]
         for a, b in combinations(functions, 2):
             pairs = list(zip(a.args, b.args, strict=True)) if a.op == b.op else []
-            if pairs and all(x == y or (x.sort.scalar and y.sort.scalar) for x, y in pairs):
-                if fact := attempt(congruence, a, b):
-                    yield fact
+            comparable = pairs and all(x == y or (x.sort.scalar and y.sort.scalar) for x, y in pairs)
+            if comparable and (fact := attempt(congruence, a, b)):
+                yield fact
 
     def _at_range_ends(self) -> list[Theorem]:
         """A fact about each index in a range says something of the constants in it."""

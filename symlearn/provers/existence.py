@@ -36,8 +36,8 @@ def _solutions(body: Term, x: Term) -> Iterator[Term]:
     """Where an equation among the conditions holds."""
     for part in plain(body).subterms(lambda part: part.op == "and"):
         if part.op == "exists" and x in part.free:
-            for value in _simplest(part.args[0].data):
-                yield from _solutions(open_with(part.args[0], value), x)
+            for simple in _simplest(part.args[0].data):
+                yield from _solutions(open_with(part.args[0], simple), x)
         if part.op != "eq" or x not in part.free:
             continue
         if x.sort.scalar and is_comparison(part) and (value := attempt(solve_linear, gap(part), x)) is not None:

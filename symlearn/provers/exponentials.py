@@ -1,4 +1,4 @@
-"""What the values of exp and log at different points say of each other. A logarithm is a point at which exp is known."""
+"""What the values of exp at different points say of each other. A logarithm is a point at which exp is known."""
 
 import math
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from ..kernel.polynomials import expand
 from ..kernel.rules import arithmetic, logic
 from ..kernel.terms import Term, variable
 from ..kernel.theorem import Theorem
-from .algebra import product
+from .algebra import opaque, product
 from .context import Context
 from .derived import chain, conjuncts, follows, instantiate
 
@@ -101,7 +101,7 @@ def logarithms(relation: Term) -> Theorem:
     a, b = relation.args
     back = [arithmetic.function_facts(log(side)) for side in (a, b)]
     claim = ((a > 0) & (b > 0)) >> eq(relation, relation.with_args(log(a), log(b)))
-    return follows(claim, monotone(log(a), log(b)), *back, *(side for side in (a, b) if side.op != "num"))
+    return follows(claim, monotone(log(a), log(b)), *back, *opaque(a, b))
 
 
 def exponentials(relation: Term) -> Theorem:

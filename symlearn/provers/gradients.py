@@ -22,8 +22,10 @@ def gradient_from(context: Context, along: Theorem, direction: Term) -> Theorem:
     unfolded = [logic.unfold(side) for side in at_difference.conclusion.args]
     square = node("trace", difference.T @ difference)
     expanded = arithmetic.ring(square, right(unfolded[0]) - right(unfolded[1]))
-    opaque = [square, *map(right, unfolded), *map(left, unfolded)]
-    return vanishing(gradient, candidate, follows(eq(square, 0), expanded, at_difference, *unfolded, *opaque[:3]))
+
+    return vanishing(
+        gradient, candidate, follows(eq(square, 0), expanded, at_difference, *unfolded, square, *map(right, unfolded))
+    )
 
 
 def vanishing(a: Term, b: Term, square_is_zero: Theorem) -> Theorem:

@@ -5,7 +5,7 @@ from ..kernel.build import ZERO, all_of, eq
 from ..kernel.rules import logic
 from ..kernel.terms import INT, Term
 from ..kernel.theorem import Theorem
-from .algebra import gap, is_comparison, lowest_terms, whole_subterms
+from .algebra import gap, is_comparison, lowest_terms, opaque, whole_subterms
 from .context import Context, is_local
 from .derived import first, first_of, follows, in_order, need
 from .facts import defines
@@ -63,8 +63,8 @@ def _step(context: Context, before: Theorem, goal: Term, depth: int) -> Theorem:
         (a, b), (c, d) = before.conclusion.args, goal.args
         f, g = (_ratio(context, new, old) for new, old in ((c, a), (d, b)))
         same = [context.prove(claim, 1) for claim in (eq(c, a * f), eq(d, b * g), f >= 0, b >= 0)]
-        opaque = [side for side in (a, b, c, d, f, g) if side.op != "num"]
-        return follows(goal, before, *same, context.prove(goal.with_args(f, g), depth), *opaque)
+        whole = opaque(a, b, c, d, f, g)
+        return follows(goal, before, *same, context.prove(goal.with_args(f, g), depth), *whole)
 
     return first(lambda: context.having(before).prove(goal, 1), growing, scaled)
 

@@ -10,7 +10,7 @@ from ..kernel.polynomials import normal_form
 from ..kernel.rules import logic, sums
 from ..kernel.terms import INT, REAL, Term, node
 from ..kernel.theorem import Theorem
-from .algebra import atoms, gap, is_comparison, plain, replace, whole_exponent, whole_subterms
+from .algebra import atoms, gap, is_comparison, opaque, plain, replace, whole_exponent, whole_subterms
 from .atom_facts import lifted_bounds
 from .closed_forms import closed_form
 from .context import Context, is_local
@@ -127,8 +127,8 @@ class Family:
     def _quadratic(self, a: Term, b: Term, c: Term) -> Theorem:
         x, scope = self.inner.fresh(REAL)
         facts = [self.inner.prove(claim) for claim in (a >= 0, c >= 0, eq(b**2, a * c))]
-        opaque = [part for part in (a, b, c) if part.op != "num"]
-        pointwise = follows(a + 2 * x * b + x**2 * c >= 0, *facts, *opaque, effort=2)
+        whole = opaque(a, b, c)
+        pointwise = follows(a + 2 * x * b + x**2 * c >= 0, *facts, *whole, effort=2)
         lifted = self.context.simplified(self.functional.lift(pointwise))
         return logic.conjoin(discriminant(self.context, lifted, x), self.lifted(c), self.lifted(a))
 

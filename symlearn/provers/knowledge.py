@@ -42,7 +42,7 @@ def _simplify_all(context: Context, found: list[Theorem], facts: list[Theorem]) 
         for fact in facts:
             seen = {known.conclusion for known in found}
             simpler = [fact] if defines(fact.conclusion) else []
-            new = [part for part in [*simpler, *conjuncts(attempt(context.simplified, fact) or fact)]]
+            new = [*simpler, *conjuncts(attempt(context.simplified, fact) or fact)]
             if new := [part for part in new if part.conclusion not in seen]:
                 found.extend(new)
                 context.forget_failures()

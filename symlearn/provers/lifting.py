@@ -187,7 +187,7 @@ def _slopes(context: Context, body: Term, mean: Term) -> Iterator[tuple[Term, Te
     for fact in ground(context):
         options = fact.conclusion.args if fact.conclusion.op == "or" else ()
         if len(options) == 2 and all(o.op == "eq" and o.args[0] == options[0].args[0] for o in options):
-            (g0, g1), (y0, y1) = ([replace(term, dict([o.args])) for o in options] for term in (body, target))
+            (g0, g1), (y0, y1) = ([replace(term, {o.args[0]: o.args[1]}) for o in options] for term in (body, target))
             rise, run = context.normal(g1 - g0), context.normal(y1 - y0)
             if ZERO not in (rise, run) and not unknown(rise):
                 yield context.normal(rise / run), g0 - rise / run * y0

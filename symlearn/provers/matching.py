@@ -145,9 +145,9 @@ class Match:
 
     def _rearranged(self, pattern: Term, term: Term) -> Iterator[Match]:
         """Match the parts that are random or indexed; what is left gives an equation."""
-        ordered = [t for t in (pattern, term) if t.op in ("le", "lt")]
+        ordered = [t for t in (pattern, term) if t.op in _OPPOSITES]
         if len(ordered) == 2:
-            pattern, term = gap(pattern), gap(term)
+            pattern, term = (gap(t if t.op in ("le", "lt") else t.with_args(*t.args[::-1])) for t in ordered)
         elif not (is_ring_operation(pattern) or pattern.op == "sum") or not (pattern.sort.scalar and term.sort.scalar):
             return
         moving = is_random if pattern.random else lambda part: not part.free.isdisjoint(self.indices)

@@ -46,7 +46,7 @@ def strip(context: Context, goal: Term, inner: Inner) -> Theorem:
 
 def _from_part(context: Context, goal: Term, part: Theorem) -> Theorem:
     """The goal follows from the part by the monotonicity of one function, which arithmetic knows."""
-    sides = [side for side in part.conclusion.args if side.op != "num"]
+    sides = opaque(*part.conclusion.args)
     signs = [fact for side in sides for claim in (side > 0, side >= 0) if (fact := context.holds(claim))]
     problem = Problem(context, node("true"), [fact for side in goal.args for fact in atom_facts(context, side)])
     problem.atoms += [side for side in goal.args if side not in problem.atoms]
@@ -81,7 +81,7 @@ def _shared_operands(context: Context, goal: Term, op: str, inner: Inner) -> The
 def _in_pairs(context: Context, goal: Term, op: str, ours: list[Term], theirs: list[Term], inner: Inner) -> Theorem:
     signs = [context.prove(part >= 0) for part in ours if op == "mul" and goal.op != "eq"]
     parts = [inner(context, goal.with_args(x, y)) for x, y in zip(ours, theirs, strict=True)]
-    return follows(goal, *signs, *parts, *(part for part in (*ours, *theirs) if part.op != "num"))
+    return follows(goal, *signs, *parts, *opaque(*ours, *theirs))
 
 
 def _under_functional(context: Context, goal: Term, inner: Inner) -> Theorem:

@@ -24,9 +24,13 @@ def _unnamed(term: Term) -> Theorem:
     return rewritten if right(rewritten) == term else chain(rewritten, _unnamed(right(rewritten)))
 
 
+def _same(a: Term, b: Term) -> Theorem:
+    return chain(_unnamed(a), logic.symmetric(_unnamed(b)))
+
+
 def renamed(fact: Theorem, goal: Term) -> Theorem:
     """The fact in the goal's names."""
     ours = {plain(name): name for name in _names(goal)}
     pairs = [(name, ours[plain(name)]) for name in _names(fact.conclusion) if ours.get(plain(name), name) != name]
-    same = (attempt(lambda a, b: chain(_unnamed(a), logic.symmetric(_unnamed(b))), *pair) for pair in pairs)
+    same = (attempt(_same, theirs, own) for theirs, own in pairs)
     return forwards(logic.rewrite(fact.conclusion, *filter(None, same)), fact)

@@ -22,14 +22,10 @@ _TOLERANCE = 1e-9
 _FAILURES = (ArithmeticError, ValueError, TypeError)
 
 
-def _power(base: float, exponent: float) -> float:
-    return math.pow(base, exponent)
-
-
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": lambda *parts: math.fsum(parts),
     "mul": lambda *parts: math.prod(parts),
-    "pow": _power,
+    "pow": math.pow,
     "and": lambda *parts: all(parts),
     "or": lambda *parts: any(parts),
     "not": operator.not_,
@@ -41,7 +37,8 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "pi": lambda: math.pi,
     "factorial": lambda n: math.gamma(n + 1),
     "binomial": lambda n, k: math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1) if 0 <= k <= n else 0,
-} | {name: getattr(math, name) for name in ("exp", "log", "sin", "cos", "floor")}
+    **{name: getattr(math, name) for name in ("exp", "log", "sin", "cos", "floor")},
+}
 
 
 def _computed(term: Term) -> bool:
@@ -136,7 +133,7 @@ def plausible(context: Context, relation: Term) -> bool:
     parts = [part for side in relation.args for part in (side.args if side.op == "add" else (side,))]
     for point in points(context, relation):
         value = value_at(difference, point)
-        if value is not None and (value < 0 or (value > 0 and relation.op == "eq")):
-            if abs(value) > _TOLERANCE * (1 + sum(abs(value_at(part, point) or 0) for part in parts)):
-                return False
+        wrong = value is not None and (value < 0 or (value > 0 and relation.op == "eq"))
+        if wrong and abs(value) > _TOLERANCE * (1 + sum(abs(value_at(part, point) or 0) for part in parts)):
+            return False
     return True

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from ..kernel.build import ZERO, ne, total
 from ..kernel.polynomials import normal_form
@@ -9,7 +10,7 @@ from ..kernel.rules import arithmetic, logic
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from . import exponentials
-from .algebra import atoms, gap, monomials, product, root_degree, whole_subterms
+from .algebra import atoms, gap, monomials, opaque, product, root_degree, whole_subterms
 from .context import Context
 from .derived import attempt, backwards, chain, follows, left, need, right
 from .simplify.powers import factored
@@ -54,8 +55,8 @@ def cleared(context: Context, goal: Term) -> View:
     core = sign * product(kept)
     reduced = goal.with_args(ZERO, core)
     difference = arithmetic.ring(goal.args[1] - goal.args[0], left(equation))
-    opaque = [part for part in (*goal.args, left(equation), *(factor for factor, _ in powers)) if part.op != "num"]
-    implication = follows(reduced >> goal, difference, equation, *signs, *opaque, effort=2)
+    whole = opaque(*goal.args, left(equation), *(factor for factor, _ in powers))
+    implication = follows(reduced >> goal, difference, equation, *signs, *whole, effort=2)
     return View(implication).then(_equivalent(context, logic.rewrite(reduced)))
 
 
@@ -80,7 +81,7 @@ def _sides(goal: Term) -> Term:
 
 def _rearranged(goal: Term, relation: Term) -> View:
     same = arithmetic.ring(goal.args[1] - goal.args[0], relation.args[1] - relation.args[0])
-    return View(follows(relation >> goal, same, *(side for side in (*goal.args, *relation.args) if side.op != "num")))
+    return View(follows(relation >> goal, same, *opaque(*goal.args, *relation.args)))
 
 
 def in_logarithms(context: Context, goal: Term) -> View:
@@ -112,7 +113,7 @@ def squared(context: Context, goal: Term) -> View:
     a, b = relation.args
     signs = [context.prove(side >= 0) for side in ((a, b) if goal.op == "eq" else (b,))]
     squares = relation.with_args(a**2, b**2)
-    weaker = View(follows(squares >> relation, *signs, *(side for side in (a, b) if side.op != "num")))
+    weaker = View(follows(squares >> relation, *signs, *opaque(a, b)))
     return _rearranged(goal, relation).then(weaker).then(_equivalent(context, logic.rewrite(squares)))
 
 
@@ -120,11 +121,10 @@ def views(context: Context, goal: Term) -> Iterator[View]:
     """The goal itself, then its other forms, each once."""
     seen = set()
     for change in (_itself, in_logarithms, exponentiated, squared):
-        view = attempt(context.remember, (change, goal), lambda change=change: change(context, goal))  # type: ignore[misc]
+        view = attempt(context.remember, (change, goal), partial(change, context, goal))
         if view is None:
             continue
-        claim = view.claim
-        without = attempt(context.remember, (cleared, claim), lambda claim=claim: cleared(context, claim))  # type: ignore[misc]
+        without = attempt(context.remember, (cleared, view.claim), partial(cleared, context, view.claim))
         for form in (view, *([view.then(without)] if without else [])):
             if form.claim not in seen:
                 seen.add(form.claim)

@@ -5,7 +5,7 @@ from ...kernel.polynomials import word_term
 from ...kernel.rules import arithmetic, logic, matrices
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import gap, whole_subterms
+from ..algebra import gap, opaque, whole_subterms
 from ..context import Context
 from ..decide import decide
 from ..derived import (
@@ -54,7 +54,7 @@ def _all_zero(context: Context, equation: Theorem, depth: int) -> Theorem:
 
 
 def reduces_to(context: Context, a: Term, b: Term, depth: int = 1) -> Theorem:
-    """Reduce the difference modulo the facts, also after multiplying by an invertible matrix that has an inverse in it."""
+    """Reduce the difference modulo the facts, also after multiplying by a matrix whose inverse is in it."""
     relations = Relations(context, a, b)
     inverses = [part for part in whole_subterms(a, b) if part.op == "inverse" and part.sort.shape[0] == a.sort.shape[0]]
 
@@ -106,7 +106,7 @@ def _variation(context: Context, a: Term, b: Term, depth: int) -> Theorem:
         fact, point = choice
         moved = scope.simplified(logic.specialise(fact, point + x * (a - b)))
         need(moved.conclusion.op == "le")
-        sides = [side for side in moved.conclusion.args if side.op != "num"]
+        sides = opaque(*moved.conclusion.args)
         difference = arithmetic.ring(moved.conclusion.args[1] - moved.conclusion.args[0], gap(moved.conclusion))
         quadratic = follows(gap(moved.conclusion) >= 0, moved, difference, *sides, gap(moved.conclusion))
         return vanishing(a, b, backwards(goal, decide(context, right(goal), [discriminant(context, quadratic, x)])))

@@ -1,6 +1,6 @@
 """Comparing traces, norms and determinants: squares, Cauchy–Schwarz, definite forms and operator norms."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations, product
 
@@ -70,7 +70,7 @@ def _where_attained(context: Context, written: Term, goal: Term, norm: Term) -> 
 
 
 class Geometry:
-    """The vectors that a goal is about, and facts about their lengths and angles, all reduced by the known equations."""
+    """The vectors that a goal is about, and facts about their lengths and angles, modulo the known equations."""
 
     def __init__(self, context: Context, written: Term, goal: Term) -> None:
         self.context, self.goal = context, goal
@@ -102,7 +102,7 @@ class Geometry:
         simple = self.context.simplified(fact)
         return forwards(self._reduce(simple.conclusion), simple)
 
-    def conclude(self, kinds: list) -> Theorem:  # type: ignore[type-arg]
+    def conclude(self, kinds: list[Callable[[], Facts]]) -> Theorem:
         for kind in kinds:
             new = [self._reduced(fact) for fact in kind() if fact]
             self.facts += new
@@ -240,7 +240,7 @@ class Geometry:
                 options = [(p, inverse @ q), (q, inverse @ p)] if inverse in inverses else [(p, q)]
                 yield from (attempt(self._cauchy_schwarz, u, v, fact) for u, v in options)
         if len(plain := [name for name in self._short if any(self._definite(name))]) == 2:
-            yield from (attempt(self._cauchy_schwarz, *plain, fact) for fact in self._definite(plain[0]))
+            yield from (attempt(self._cauchy_schwarz, plain[0], plain[1], fact) for fact in self._definite(plain[0]))
 
     def _cauchy_schwarz(self, p: Term, q: Term, definite: Theorem | None) -> Theorem:
         x, scope = self.context.fresh(REAL)
@@ -255,8 +255,8 @@ class Geometry:
         roots = [side ** Fraction(1, 2) for side in (a, c)]
         if not any(root_degree(part) for part in self.parts):
             return logic.conjoin(fact, *signs)
-        opaque = [side for side in (a, b, c) if side.op != "num"]
+        whole = opaque(a, b, c)
         limit = 2 * roots[0] * roots[1]
         return logic.conjoin(
-            follows((b <= limit) & (-limit <= b), fact, *signs, *map(root_facts, roots), *opaque, effort=2), *signs
+            follows((b <= limit) & (-limit <= b), fact, *signs, *map(root_facts, roots), *whole, effort=2), *signs
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...kernel.build import ONE, expect, ne, total, zero
-from ...kernel.polynomials import Word, collect, expand, normal_form, transposed, word_order
+from ...kernel.polynomials import Polynomial, Word, collect, expand, normal_form, transposed, word_order
 from ...kernel.rules import arithmetic, linearity, logic, matrices
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
@@ -28,7 +28,7 @@ class Rule:
 
 def by_word(matrix: Term) -> dict[Word, Term]:
     """A matrix in normal form as its words and their scalar coefficients."""
-    groups: dict[Word, dict] = {}  # type: ignore[type-arg]
+    groups: dict[Word, Polynomial] = {}
     for (monomial, word), coefficient in expand(matrix).items():
         groups.setdefault(word, {})[monomial, ()] = coefficient
     return {word: collect(group) for word, group in groups.items()}

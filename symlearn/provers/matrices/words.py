@@ -96,7 +96,7 @@ def connect(context: Context, a: Term, b: Term) -> Theorem:
         raise Stuck
     trades = Trades(context, a, b)
     ours = trades.reach(first, {second: None}, cyclic)
-    theirs = trades.reach(second, ours, cyclic) if second else {second: None}
+    theirs: Trail = trades.reach(second, ours, cyclic) if second else {second: None}
     shared = [word for word in theirs if word in ours]
     need(shared)
     there, back = _followed(a, ours, shared[0]), _followed(b, theirs, shared[0])

@@ -4,7 +4,7 @@ from ...kernel.build import ZERO, eq, times
 from ...kernel.rules import logic
 from ...kernel.terms import Term, node, num
 from ...kernel.theorem import Theorem
-from ..algebra import gap, is_comparison, monomials, primitive
+from ..algebra import gap, is_comparison, monomials, opaque, primitive
 from ..context import Context
 from ..derived import Stuck, attempt, chain, follows, need, right
 
@@ -70,9 +70,7 @@ def _indicator(context: Context, term: Term) -> Theorem:
     if event.op == "and":
         return follows(eq(term, times(node("indicator", part) for part in event.args)), *event.args)
     if event.op == "lt":
-        return follows(
-            eq(term, 1 - node("indicator", event.args[1] <= event.args[0])), *(s for s in event.args if s.op != "num")
-        )
+        return follows(eq(term, 1 - node("indicator", event.args[1] <= event.args[0])), *opaque(*event.args))
     if event.op == "le" and (both := _of_extremes(*event.args)) is not None:
         return follows(eq(term, both))
     if is_comparison(event):

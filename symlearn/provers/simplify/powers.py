@@ -11,7 +11,7 @@ from ...kernel.polynomials import expand, normal_form
 from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import INT, Term, node, num
 from ...kernel.theorem import Theorem
-from ..algebra import Factors, factorise, monomials, product, root_degree, whole_exponent
+from ..algebra import Factors, factorise, monomials, opaque, product, root_degree, whole_exponent
 from ..context import Context
 from ..derived import Stuck, attempt, chain, conjuncts, follows, need, reflexive, right, then_rewrite
 from .polynomials import root_facts
@@ -70,7 +70,7 @@ def _reciprocal(context: Context, base: Term) -> Theorem:
         return follows(eq(base**-1, exp(-u)), inverse)
     need(base.op in ("add", "mul") or whole_exponent(base) is not None)
     equation, content, powers = factored(context, base)
-    need(content and (content, powers) != (1, [(base, 1)]))
+    need(content and (content != 1 or powers != [(base, 1)]))
     inverted = times([num(1 / content), product((factor, -k) for factor, k in powers)])
     restated = logic.rewrite(base**-1, equation)
     return chain(restated, context.use(arithmetic.field(right(restated), inverted)))
@@ -95,8 +95,8 @@ def _root(context: Context, term: Term) -> Theorem:
     need(context.normal(outside**degree * inside) == base)
     remaining = inside ** Fraction(1, degree)
     facts = [context.simplify(outside**degree * inside), context.prove(outside >= 0), context.prove(inside >= 0)]
-    opaque = [part for part in (base, outside, inside) if part.op != "num"]
-    return follows(eq(term, outside * remaining), *facts, sign, root_facts(term), root_facts(remaining), *opaque)
+    whole = opaque(base, outside, inside)
+    return follows(eq(term, outside * remaining), *facts, sign, root_facts(term), root_facts(remaining), *whole)
 
 
 def _primes(value: Fraction) -> list[tuple[int, int]]:
