@@ -110,6 +110,7 @@ class Problems:
         self._drawn += 1
         definitions, cells = dict(self.required if opening else definitions), self._law(problem)
         definitions |= {name: rng.choice(rules) for name, rules in self._learners.items()}
+        definitions |= {name: listed[: len(problem.members)][-1] for name, listed in self._singled_out.items()}
         for name in filter(is_class, self.survey.statement.variables):
             if name.sort.parts[0] == self.predictors:
                 definitions[name] = class_of(stock(self.survey, self.predictors)[: len(problem.members)])
@@ -134,6 +135,16 @@ class Problems:
                 found[name] = rules[:2]
             elif not rules and name.sort == self.predictors and len(sample.args) == 5:
                 found[name] = [self._memoriser(*(apply(column, num(1)) for column in sample.args[3:]))]
+        return found
+
+    @cached_property
+    def _singled_out(self) -> dict[Term, list[Term]]:
+        """The members, for each fixed one of which an equation speaks. In a classic problem the perfect one is last."""
+        equations = [fact.formula for fact in self.survey.facts if fact.formula.op == "eq"]
+        found: dict[Term, list[Term]] = {}
+        for name, member in choices(self.survey):
+            if name.sort == self.predictors and not name.random and any(name in part.free for part in equations):
+                found.setdefault(name, []).append(member)
         return found
 
     def _memoriser(self, x: Term, y: Term) -> Term:

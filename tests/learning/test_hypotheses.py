@@ -35,6 +35,7 @@ def test_a_hypothesis_is_named_by_a_condition_or_by_its_words(hypothesis):
         ("finite-class-generalization", "≤ 1"),
         ("agnostic-pac", "log"),
         ("realizable-pac", "= 0"),
+        ("realizable-pac", "log"),
     ],
 )
 def test_the_catalogue_needs_what_it_assumes(theorem, words):
