@@ -23,9 +23,8 @@ from .scopes import ENVIRONMENTS, Scopes
 from .sentences import Sentence, in_order, mood_of, sentences, with_quantifiers
 from .steps import Notice, Step
 
-_SAME_SETTING = re.compile(
-    r"(Keep|In|Under|With) the (setting|assumptions|hypotheses|conditions) of (the t|T)heorem|(Attempted p|P)roof[.:]"
-)
+_SAME_SETTING = re.compile(r"(Keep|In|Under|With) the (setting|assumptions|hypotheses|conditions) of (the t|T)heorem")
+_PROOF = re.compile(r"(Attempted p|P)roof( of [\w .()]+)?[.:]")
 _PART = re.compile(r"\s*(?:\\\w+\{)?\(([a-z]|[ivx]+|\d)\)")
 
 
@@ -63,6 +62,8 @@ class _Reader:
 
     def sentence(self, sentence: Sentence) -> None:
         said, scopes = sentence.before(len(sentence.parts)), self.scopes
+        if _PROOF.match(said):
+            scopes.start_proof()
         if label := _PART.match(sentence.words[0]):
             scopes.part(label[1])
         if _SAME_SETTING.match(said):

@@ -46,7 +46,7 @@ class Prose:
         statements, formula = self.statements[at], self.sentence.parts[at]
         if not statements or not all(map(is_condition, statements)) or statements[0].text == "\\to":
             return bool(statements)
-        is_list = statements[0].text == "=" and bool(self.subjects[at])
+        is_list = statements[0].text == "=" and bool(self.subjects[at]) and "mathcal" not in statements[0].args[0].text
         is_compound = mood.assumed and all(statement.op in ("binder", "and") for statement in statements)
         is_concluded = mood.cue == "claim" and statements[0].text.split()[:1] not in (["\\in"], ["\\sim"], [":"])
         if not (is_list or is_compound or all(map(is_declaration, statements)) and not is_concluded):

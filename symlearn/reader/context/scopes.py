@@ -32,6 +32,7 @@ class Scopes:
         self.known = known or Knowledge()
         self.frames = [Frame("document")]
         self._unproved: list[Frame] = []
+        self._bare_proof = False  # which lasts until the next environment
         self._home: dict[Fact, Frame] = {}
 
     def open(self, kind: str, level: int = 0) -> None:
@@ -85,6 +86,8 @@ class Scopes:
 
     def begin(self, name: str) -> None:
         """A proof has the facts of the latest theorem that has had none."""
+        if self._bare_proof:
+            self.end("proof")
         self.close("paragraph")
         self.open(name)
         if name in PROOFS and self._unproved:
@@ -93,8 +96,15 @@ class Scopes:
             self.restore(theorem.facts)
 
     def keep_setting(self) -> None:
-        """Take over the facts of the theorem that is being proved."""
-        self.restore(self._unproved[-1].facts if self._unproved else [])
+        """Take over the facts of the latest theorem that is no lemma."""
+        main = next((frame for frame in self._unproved[::-1] if frame.kind not in ("lemma", "lem")), None)
+        self.restore(main.facts if main else [])
+
+    def start_proof(self) -> None:
+        """For a proof that has no environment of its own."""
+        if self._unproved and not self.in_theorem:
+            self.begin("proof")
+            self._bare_proof = True
 
     @property
     def in_theorem(self) -> bool:
@@ -102,6 +112,7 @@ class Scopes:
 
     def end(self, name: str) -> None:
         self.part("")
+        self._bare_proof = False
         frame = self.close(name)
         if frame and name in THEOREMS:
             self._unproved.append(frame)

@@ -12,7 +12,7 @@ from ..errors import Unreadable
 from ..syntax.tree import NOTHING, Node, bound_names, key, tree
 from . import sets
 from .calls import parameter_variable
-from .facts import index_letters
+from .facts import index_letters, variable_name
 from .reading import RULES, Reading
 from .sorts import uninterpreted
 from .sums import summation
@@ -92,7 +92,7 @@ def _ranging(r: Reading, binder: Node) -> tuple[dict[Node, Term], list[Node]]:
     """The variables of an extremum or a quantifier, and the conditions on them."""
     below = binder.args[1]
     names = bound_names(binder)
-    if not names or not all(name.op in ("symbol", "prime") or binder.text.startswith("arg") for name in names):
+    if not names or not all(map(key, names)):
         raise Unreadable(f"{binder.text} names no variable")
     outer = below.args if below.op == "such" else (below,)
     conditions = [part for whole in outer for part in (whole.args if whole.op == "list" else (whole,)) if not key(part)]
@@ -119,6 +119,9 @@ def _extremum(r: Reading, binder: Node) -> Term:
     for name, x in reversed(values.items()):
         extent = r.extent(x)
         within = between(ONE, x, extent) if allowed == TRUE and extent is not None else allowed
+        if within == TRUE and x.sort.kind == "function":  # over the functions that have a risk
+            means = [part for part in body.subterms() if part.op == "expect" and x in part.free and not part.loose]
+            within = all_of(node("integrable", *part.args) for part in means)
         if within == TRUE and x.sort == INT:
             r.doubt(f"the range of {key(name)} is not stated")
         parts = bind(x, body, key(name)), bind(x, within, key(name))
@@ -134,14 +137,15 @@ def _extremum(r: Reading, binder: Node) -> Term:
 def _quantifier(r: Reading, binder: Node) -> Term:
     values, conditions = _ranging(r, binder)
     with r.binding(values):
-        allowed = all_of(r.condition(part) for part in conditions)
-        claim = r.condition(binder.args[0])
-    body = provided(allowed, claim) if binder.text == "forall" else all_of([allowed, claim])
-    for name, x in reversed(values.items()):
-        extent = r.extent(x)
-        if allowed == TRUE and extent is not None:
-            body = between(ONE, x, extent) >> body if binder.text == "forall" else between(ONE, x, extent) & body
-        body = node(binder.text, bind(x, body, key(name)))
+        waiting = [r.condition(part) for part in conditions]
+        body = r.condition(binder.args[0])
+    for at, (name, x) in reversed(list(enumerate(values.items()))):
+        allowed = all_of(part for part in waiting if x in part.free or not at)
+        waiting = [part for part in waiting if x not in part.free]
+        if allowed == TRUE and (extent := r.extent(x)) is not None:
+            allowed = between(ONE, x, extent)
+        body = provided(allowed, body) if binder.text == "forall" else all_of([allowed, body])
+        body = node(binder.text, bind(x, body, variable_name(key(name))))
     return body
 
 

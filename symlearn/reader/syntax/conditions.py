@@ -51,7 +51,7 @@ class Parser(Expressions):
             ranges = [self._range()]
             while self.take("and"):
                 ranges.append(self._range())
-            for among in ranges:
+            for among in reversed(ranges):
                 node = _quantified(word, node, among)
         return node
 
