@@ -9,8 +9,8 @@ from ..meaning.facts import Fact, name_of
 from ..meaning.usage import usage_of
 from ..source.tokens import written
 from ..syntax.conditions import families, is_condition, statements_in
-from ..syntax.displays import trimmed
-from ..syntax.tree import NOTHING, Node, free_keys
+from ..syntax.displays import Clause, trimmed
+from ..syntax.tree import NOTHING, Node, chain, free_keys
 from ..syntax.typesetting import atoms_in
 from .declarations import facts_of, is_declaration
 from .descriptions import Description, moment_named
@@ -33,11 +33,19 @@ def _subjects(statements: Iterable[Node]) -> list[Node]:
     return found
 
 
+def _named_list(atoms: Atoms) -> tuple[Node, ...]:
+    """`... = (Z_1, ..., Z_n)`, whatever the name on the left."""
+    pieces, signs = Clause(list(atoms)).cut("relation")
+    listed = statements_in(pieces[-1]) if [sign.text for sign in signs] == ["="] else ()
+    is_list = listed and listed[0].text[:1] == "(" and any(part.op == "dots" for part in listed[0].args)
+    return (chain(NOTHING, "=", listed[0]),) if is_list else ()
+
+
 class Prose:
     def __init__(self, sentence: Sentence, scopes: Scopes) -> None:
         self.sentence, self.scopes = sentence, scopes
         self.atoms = {at: atoms_in(part.tokens) for at, part in enumerate(sentence.parts) if part.kind == "inline"}
-        self.statements = {at: statements_in(trimmed(atoms)) for at, atoms in self.atoms.items()}
+        self.statements = {at: statements_in(trimmed(atoms)) or _named_list(atoms) for at, atoms in self.atoms.items()}
         self.subjects = {at: _subjects(statements) for at, statements in self.statements.items()}
         self.variables: list[Node] = []  # those that the sentence has called random
 

@@ -101,6 +101,8 @@ class Source:
             if text == "\\begin" and (name in DISPLAYS or name == "math"):
                 yield from self._formula(place, "inline" if name == "math" else "display", name)
             else:
+                if text == "\\begin":
+                    stream.optional()  # a title
                 yield Passage(text[1:], place, name)
         elif text == "\\ensuremath":
             yield Passage("inline", place, "", tuple(stream.expanded(stream.argument() or [])))
