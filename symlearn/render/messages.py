@@ -9,7 +9,7 @@ from .formulas import formula
 from .layout.names import symbol
 from .prose import Prose
 
-_NAME = "inf(?=_)|sup(?=_)|lim(?=_)|min(?=_)|max(?=_)|[A-Za-zΑ-Ωα-ωℓ][\u0302-\u0304]?′*"
+_NAME = "(?:inf|sup|lim|min|max|∇)(?=_)|[A-Za-zΑ-Ωα-ωℓ][\u0302-\u0304]?′*"
 _BEFORE = r"(?<![^\W\d])(?<!['’\\\u0300-\u036f])(?<![a-z]\.)"
 _NO_SYMBOL = r"(?!a [\w±]|A (?!and|has|are)[a-z]{3}|e[-+]\d|i\.i\.d)"
 _SCRIPTS = r"(?:_(\{[^{}]+\}|[^\W_]+)|([₀-₉]+))?(?:\^(\{[^{}]+\}|[^\W_]))?"
@@ -33,7 +33,7 @@ def _signed(words: str) -> str:
 
 def _typeset(found: re.Match[str]) -> Box:
     letter, below, digits, above, place = found.groups()
-    name = Glyph(letter, "function") if letter in BUILT_IN else symbol(letter)
+    name = Glyph(letter, "function") if letter in BUILT_IN else Glyph(letter) if letter == "∇" else symbol(letter)
     if below or digits:
         name = subscript(name, _script(below or digits))
     name = superscript(name, _script(above)) if above else name
