@@ -6,11 +6,11 @@ INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check --
 
 .PHONY: notes test lint clean
 
-notes: $(VENV)/installed  ## derive, simulate, and write build/notes.tex (and the PDF, if TeX is installed)
+notes: $(VENV)/installed  ## derive, simulate, and write build/notes.tex and .html (and the PDF, if TeX is installed)
 	@"$(BIN)/python" -m symlearn build --out build
 
 test: $(VENV)/installed-test
-	"$(BIN)/python" -m pytest
+	"$(BIN)/python" -m pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/installed-lint
 	"$(BIN)/ruff" check .
@@ -19,7 +19,7 @@ lint: $(VENV)/installed-lint
 	"$(BIN)/python" -m pytest --quiet tests/kernel/test_imports.py
 
 clean:
-	rm -rf build/notes.tex build/notes.pdf .mypy_cache .pytest_cache .ruff_cache
+	rm -rf build/notes.* .mypy_cache .pytest_cache .ruff_cache
 
 $(VENV)/created:
 	@command -v "$(PYTHON)" >/dev/null || { \

@@ -21,7 +21,7 @@ from ..language.errors import ContradictoryHypotheses
 from ..language.roles import SAMPLE, role_of
 from ..provers.citations import Citing, Lemma
 from ..provers.context import Context
-from ..provers.derived import attempt, conjuncts
+from ..provers.derived import attempt, conjuncts, need
 from ..provers.search import start
 from ..refuters import Search, small_edits
 from ..render.text import text
@@ -45,7 +45,12 @@ def conclude(context: Context, statement: Statement, *parts: Theorem) -> Theorem
     """The statement's goal, from proofs at an outcome that its claim is defined and true."""
     known = {part.conclusion: part for whole in parts for part in (whole, *conjuncts(whole))}
     goal = statement.goal.args[0] if statement.goal.op == "almost_surely" and statement.claim.random else statement.goal
-    theorem = context.having(*known.values()).prove(goal) if goal not in known else known[goal]
+
+    def assembled(formula: Term) -> Theorem:
+        need(formula in known or formula.op in ("and", "true"))
+        return known.get(formula) or logic.conjoin(*map(assembled, formula.args))
+
+    theorem = assembled(goal)
     return context.almost_surely(theorem) if goal.random else context.closed(theorem)
 
 

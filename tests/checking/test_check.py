@@ -17,7 +17,6 @@ OUT_OF_REACH = {
     "mean-as-tail-integral",
     "paley-zygmund",
     "pinv-through-gram",
-    "ridge-inverse-opnorm",
     "sauer-sum-bound",
 }
 
