@@ -1,14 +1,20 @@
 """Infima and suprema: each is a bound, and the best one."""
 
 from ..kernel.rules import extrema
-from ..kernel.terms import Term
+from ..kernel.terms import INT, Term
 from ..kernel.theorem import Theorem
-from .algebra import gap, linear_in, opaque, solve_linear, whole_subterms
+from .algebra import gap, is_comparison, linear_in, opaque, solve_linear, whole_subterms
 from .context import Context
 from .decide import decide
 from .derived import attempt, by_cases, first, first_of, follows, in_order, need
 from .instantiation import function_instances
-from .knowledge import instances
+from .knowledge import ground, instances
+
+
+def stated(context: Context) -> list[Term]:
+    """The minima and maxima over integers that facts compare with something."""
+    facts = (fact.conclusion for fact in ground(context) if is_comparison(fact.conclusion))
+    return [part for part in whole_subterms(*facts) if part.op in ("inf", "sup") and part.args[0].data == INT]
 
 
 def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
@@ -16,7 +22,8 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
 
     def as_bounds() -> Theorem:
         terms = [*whole_subterms(goal, written, *context.known), *in_order(goal.free)]
-        bounds = [fact for atom in found if (fact := attempt(context.use, extrema.extremum_bounds(atom), 1))]
+        every = dict.fromkeys([*found, *stated(context)])
+        bounds = [fact for atom in every if (fact := attempt(context.use, extrema.extremum_bounds(atom), 1))]
         at_terms = [instance for fact in bounds for instance in instances(context, fact, terms)]
         return decide(context, goal, [*map(context.simplified, at_terms), *function_instances(context, written)])
 
@@ -29,7 +36,7 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
         best = context.use(extrema.best_bound(atom, solve_linear(gap(goal), atom)), depth)
         return decide(context, goal, [context.simplified(best)])
 
-    if goal.op == "eq":
+    if goal.op == "eq" and found:
         a, b = written.args
         both = context.prove(a <= b, depth), context.prove(b <= a, depth)
         return context.simplified(follows(written, *both, *opaque(a, b)))

@@ -1,16 +1,18 @@
 """Rearranging what stands under an expectation, for means and for integrability alike."""
 
+from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 
 from ..kernel.binding import bind, map_body, open_with
-from ..kernel.build import ONE, eq, exp, ne, times, total
+from ..kernel.build import ONE, ZERO, eq, exp, for_range, forall, ne, times, total
 from ..kernel.polynomials import normal_form, transposed
 from ..kernel.rules import arithmetic, linearity, logic, probability, sums
 from ..kernel.terms import INT, Term, node
 from ..kernel.theorem import Theorem
-from .algebra import Moving, is_random, monomials, product, split
+from .algebra import Moving, atoms, is_comparison, is_random, monomials, product, replace, split
 from .context import Context
-from .derived import Stuck, attempt, chain, follows, left, need, reflexive, right
+from .derived import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
 from .knowledge import range_of
 
 MAX_FACTORS = 6
@@ -51,7 +53,7 @@ def independent_factors(context: Context, monomial: Term) -> Theorem:
     if monomial.op == "product":
         return reflexive(monomial)
     if monomial.op == "indicator":
-        return all_happen(context, monomial)
+        return context.once(monomial, partial(all_happen, context, monomial))
     if monomial.op == "exp" and (one_sum := attempt(merged, context, monomial.args[0])):
         return chain(logic.rewrite(monomial, one_sum), arithmetic.exp_of_sum(right(one_sum)))
     if monomial.op == "matmul":
@@ -110,9 +112,12 @@ def as_outer_product(monomial: Term) -> tuple[Theorem, Term]:
 def all_happen(context: Context, indicator: Term) -> Theorem:
     """That the events of a range all happen has the product of their indicators for its own."""
     (every,) = indicator.args
-    ends = range_of(every) if indicator.op == "indicator" else None
+    ends = range_of(every)
     if ends is None:
-        raise Stuck
+        restated = logic.rewrite(
+            indicator, first_of(lambda each: context.prove(eq(every, each), 1), filter(range_of, _termwise(every)))
+        )
+        return chain(restated, all_happen(context, right(restated)))
     i, inside = context.index(*ends)
     guard, event = open_with(every.args[0], i).args
     whole = node("product", bind(i, node("indicator", event), "i"), *ends)
@@ -123,3 +128,18 @@ def all_happen(context: Context, indicator: Term) -> Theorem:
     factor = follows(event, inside.use(sums.split_at(whole, i)), logic.assume(ne(whole, 0)), event)
     only_if = logic.discharge(context.for_all(factor, i, [guard]), ne(whole, 0))
     return follows(eq(indicator, whole), if_so, only_if)
+
+
+def _termwise(event: Term) -> Iterator[Term]:
+    """What may be the same event, said of each term: a count that is none or all, a bound on a maximum."""
+    totals = [atom for atom in atoms(event) if atom.random] if is_comparison(event) else []
+    if len(totals) == 1 and totals[0].op == "sum" and event.op == "eq" and totals[0].sort == INT:
+        function, low, high = totals[0].args
+        yield from (for_range(low, high, partial(_has_value, function, value)) for value in (ZERO, ONE))
+    elif len(totals) == 1 and totals[0].op in ("sup", "inf") and totals[0].args[0].data == INT:
+        value, member = totals[0].args
+        yield forall(INT, lambda i: open_with(member, i) >> replace(event, {totals[0]: open_with(value, i)}))
+
+
+def _has_value(function: Term, value: Term, i: Term) -> Term:
+    return eq(open_with(function, i), value)

@@ -104,7 +104,7 @@ def _shares(functional: Functional, constant: Term) -> Iterator[Term]:
         for weights, amount in (
             (fact.conclusion.args, fact.conclusion.args[::-1]) if fact.conclusion.op in ("eq", "le") else ()
         ):
-            if functional.covers(weights):
+            if functional.covers(weights) and amount != ZERO:
                 yield constant * functional.body(weights) / amount
     first = [part for part in whole_subterms(constant) if part.op == "apply" and part.args[1] == low]
     if first and (i := functional.index) is not None:

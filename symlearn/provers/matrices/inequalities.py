@@ -142,8 +142,19 @@ class Geometry:
         for vector in self.vectors:
             yield from (form_at(self.context, fact, vector) for fact in self._definite(vector))
         yield from self._stretches(self.measured)
+        yield from self._solutions()
         if self.goal.op == "lt":
             yield from (attempt(self._injective, vector) for vector in self._images())
+
+    def _solutions(self) -> Facts:
+        """For u = M⁻¹v, what each summand of M gives: its length at u, and its form if it is definite or some GᵀG."""
+        inverses = [part for part in self.parts if part.op == "inverse" and part.args[0].op == "add"]
+        for inverse, v in product(inverses[:2], self._short):
+            if v.sort.shape == (inverse.sort.shape[1], ONE):
+                u = inverse @ v
+                yield from (form_at(self.context, fact, u) for fact in self._definite(u))
+                for word in by_word(inverse.args[0]):
+                    yield from (square(self.context, node("matmul", *word[k:], u)) for k in range(len(word) + 1))
 
     def _images(self) -> list[Term]:
         """The vectors M v whose length, plain or in a definite norm, the goal may need to be positive."""

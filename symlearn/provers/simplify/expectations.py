@@ -2,18 +2,20 @@
 
 from itertools import combinations
 
-from ...kernel.build import ONE, TRUE, eq, integrable, times, total
+from ...kernel.build import ONE, TRUE, ZERO, eq, integrable, times, total
 from ...kernel.measurability import determined_by
 from ...kernel.polynomials import normal_form
 from ...kernel.rules import arithmetic, independence, linearity, logic, probability
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from .. import laws
-from ..algebra import is_random, split
+from ..algebra import PIECEWISE, is_random, opaque, split
 from ..context import Context
-from ..derived import Stuck, attempt, chain, follows, left, need, reflexive, right
+from ..derived import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
 from ..integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
 from .separation import separated
+
+_OF_SCALARS = ("add", "mul", "pow", "exp", "log", "le", "lt", "eq", "not", *PIECEWISE)
 
 
 def _mean(context: Context, term: Term) -> Theorem:
@@ -89,6 +91,28 @@ def _factorise(context: Context, term: Term) -> Theorem:
     return chain(inside, logic.conjunct(context.use(independence.factorise(right(inside))), 1))
 
 
+def _two_valued(context: Context, term: Term) -> Theorem:
+    """Any function of a variable with two values is a linear one."""
+    (body,) = term.args
+    sources = [part for part in body.subterms(lambda t: t.random and t.op in _OF_SCALARS) if part.random]
+    sources = [part for part in sources if part.op not in _OF_SCALARS]
+    need(body.sort.scalar and len(sources) == 1 and sources[0].sort.scalar and body != sources[0])
+    (x,) = sources
+    alternatives = [fact.conclusion.args for fact in context.facts_of("or") if len(fact.conclusion.args) == 2]
+    stated = [[case.args[1] for case in both] for both in alternatives if all(case.args[:1] == (x,) for case in both)]
+
+    def between(values: list[Term]) -> Theorem:
+        a, b = values
+        either, apart = context.prove(eq(x, a) | eq(x, b)), context.prove(~eq(a, b))
+        cases = [logic.rewrite(body, logic.assume(eq(x, value))) for value in values]
+        line = (right(cases[0]) * (b - x) + right(cases[1]) * (x - a)) / (b - a)
+        need(not any(value.random for value in map(right, cases)))
+        facts = (logic.discharge(case, eq(x, value)) for case, value in zip(cases, values, strict=True))
+        return under(context, term, follows(eq(body, line), either, apart, *facts, body, *opaque(*map(right, cases))))
+
+    return first_of(between, [*stated, [ZERO, ONE], [-ONE, ONE]])
+
+
 def _second_moment(context: Context, term: Term) -> Theorem:
     """E(xᵀA y) = tr(A E[y xᵀ])."""
     need(term.sort.scalar)
@@ -134,6 +158,16 @@ def _irrelevant(context: Context, term: Term) -> Theorem:
     return context.pointwise(context.use(independence.irrelevant_condition(term)))
 
 
-_PLAIN = (laws.standardised, _of_sum, _of_sums, _common_factor, _tower, _factorise, _second_moment, _same_or_different)
+_PLAIN = (
+    laws.standardised,
+    _of_sum,
+    _of_sums,
+    _common_factor,
+    _tower,
+    _factorise,
+    _two_valued,
+    _second_moment,
+    _same_or_different,
+)
 _CONDITIONAL = (_known_factors, _of_sum, _coarser, _irrelevant)
 BINDERS = {"expect": _mean, "cond": _mean}

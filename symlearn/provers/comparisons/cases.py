@@ -1,0 +1,61 @@
+"""Methods that split a comparison into cases."""
+
+from collections.abc import Iterable, Iterator
+
+from ...kernel.terms import Term
+from ...kernel.theorem import Theorem
+from ..algebra import PIECEWISE, atoms, opaque, whole_exponent, whole_subterms
+from ..derived import Stuck, by_cases, follows, need
+from .task import Comparison
+
+
+def _branching(part: Term) -> Term:
+    a, *rest = part.args
+    return a if a.sort.kind == "bool" else a <= rest[0] if rest else a > 0 if part.op == "sign" else a >= 0
+
+
+def _split_on(task: Comparison, conditions: Iterable[Term]) -> Theorem:
+    context = task.context
+    condition = next((c for c in conditions if not context.holds(c) and not context.holds(~c)), None)
+    if condition is None:
+        raise Stuck
+    return by_cases(condition, lambda case: context.having(case).prove(task.written, task.depth))
+
+
+def uncovered(task: Comparison) -> Theorem:
+    """Split abs and max where they hide a sum or a mean."""
+    hiding = (part for part in whole_subterms(task.goal) if part.op in ("abs", "max", "min"))
+    return _split_on(
+        task,
+        (_branching(p) for p in hiding if set(atoms(p)) & set(task.totals)),
+    )
+
+
+def _splits(task: Comparison) -> Iterator[Term]:
+    """Conditions on which the goal takes simpler forms."""
+    context = task.context
+    for part in whole_subterms(task.goal):
+        if part.op == "pow" and whole_exponent(part) is None and part.args[1].op != "num":
+            yield part.args[0] > 0
+        elif part.op in PIECEWISE and task.has("exp", "log", "trace"):
+            yield _branching(part)
+    if task.has("exp") and task.goal.op != "eq" and context.holds(task.goal.args[0] >= 0):
+        yield task.goal.args[0] > 0
+
+
+def simpler_forms(task: Comparison) -> Theorem:
+    need(task.has("trace") or (task.may_be_arithmetic and task.has("exp", "log", "pow")))
+    return _split_on(task, _splits(task))
+
+
+def quantified_events(task: Comparison) -> Theorem:
+    """Split on an event that arithmetic cannot look inside."""
+    inside = (part.args[0] for part in whole_subterms(task.goal) if part.op == "indicator")
+    return _split_on(task, (event for event in inside if event.op in ("exists", "forall")))
+
+
+def both_ways(task: Comparison) -> Theorem:
+    need(task.goal.op == "eq")
+    a, b = task.written.args
+    both = task.context.prove(a <= b, task.depth), task.context.prove(b <= a, task.depth)
+    return follows(task.written, *both, *opaque(a, b))

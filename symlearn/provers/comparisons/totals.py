@@ -1,0 +1,105 @@
+"""Methods for comparisons of sums and means."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from ...kernel.terms import Term
+from ...kernel.theorem import Theorem
+from .. import events
+from ..algebra import atoms, whole_exponent, whole_subterms
+from ..decide import Problem, decide
+from ..derived import Stuck, attempt, backwards, first_of, need, right
+from ..inequalities import Family, families
+from ..knowledge import ground
+from ..lifting import as_means, lift
+from ..nested_sums import reordered
+from .task import Comparison
+
+
+def lifted(task: Comparison) -> Theorem:
+    need(task.totals or (not task.context.used and any(part.op == "sum" for part in atoms(task.written))))
+    as_written = as_means(task.context, task.written)
+    if right(as_written) != task.goal and (theorem := attempt(lift, task.context, right(as_written), task.depth)):
+        return backwards(as_written, theorem)
+    return task.in_some_view(lambda context, claim: lift(context, claim, task.depth))
+
+
+def with_facts(*kinds: Callable[[Family], Iterable[Theorem | None]]) -> Callable[[Comparison], Theorem]:
+    """Add each kind of fact about sums and means in turn, until arithmetic can finish."""
+
+    def method(task: Comparison) -> Theorem:
+        need(task.totals)
+        facts: list[Theorem] = []
+        for kind in kinds:
+            found = families(
+                task.context,
+                task.written,
+                Problem(task.context, task.goal, facts if kind is Family.closed_forms else ()),
+            )
+            new = [fact for family in found for fact in kind(family) if fact]
+            facts += new
+            if new and (theorem := attempt(task.in_some_view, partial(decide, extra=facts))):
+                return theorem
+        raise Stuck
+
+    return method
+
+
+def one_term(task: Comparison) -> Theorem:
+    """What a fact about a sum says of one of its terms."""
+    need(task.has("apply") and not task.totals)
+    need(any(atom.op == "sum" for fact in ground(task.context) for atom in atoms(fact.conclusion)))
+    found = families(task.context, task.written, Problem(task.context, task.goal, everything=True))
+    facts = [fact for family in found for fact in family.single_terms() if fact]
+    need(facts)
+    return task.done(decide(task.context, task.goal, facts))
+
+
+def in_standard_order(task: Comparison) -> Theorem:
+    need(task.has("sum"))
+    standard = reordered(task.context, task.goal)
+    return task.done(backwards(standard, decide(task.context, right(standard))))
+
+
+def convexity(task: Comparison) -> Theorem:
+    """Jensen's inequality comes first where functions are written both outside a total and inside one."""
+    outside = [
+        part for part in whole_subterms(task.written) if _is_curved(part) and any(map(_is_total, part.subterms()))
+    ]
+    need(outside and task.goal.op == "le" and not task.context.used)
+    need(any(_is_curved(part) for total in task.totals for part in total.subterms()))
+    return jensen(task)
+
+
+def _is_total(term: Term) -> bool:
+    return term.op in ("sum", "product", "expect")
+
+
+def jensen(task: Comparison) -> Theorem:
+    need(task.totals)
+    found = families(task.context, task.written, Problem(task.context, task.goal))
+    facts = [sign for family in found for sign in family.signs() if sign]
+    for tangent in (tangent for family in found for tangent in family.jensen() if tangent):
+        facts.append(tangent)
+        if theorem := attempt(task.in_some_view, partial(decide, extra=facts)):
+            return theorem
+    raise Stuck
+
+
+def _is_curved(term: Term) -> bool:
+    return term.op in ("exp", "log") or (term.op == "pow" and whole_exponent(term) is None)
+
+
+def by_events(task: Comparison) -> Theorem:
+    ways = events.by_implication, events.by_inclusion
+    return first_of(lambda way: way(task.context, task.written, task.depth), ways)
+
+
+def degenerate(task: Comparison) -> Theorem:
+    need(any(name.random for name in task.written.free))
+    return events.degenerate(task.context, task.written, task.depth)
+
+
+def no_mean(task: Comparison) -> Theorem:
+    need(task.written.random and events.says_vanishes(task.written) and events.vanishing_means(task.context))
+    return degenerate(task)
