@@ -93,6 +93,11 @@ def test_roles(read, document, statuses):
     assert [step.status for step in read(document).steps] == statuses
 
 
+def test_an_argument_that_is_only_a_tag_tells_two_definitions_apart(read):
+    *_, step = read(r"Write $R(w, D) = w^2$ and $R(w, S) = w^3$. Then $$R(v, D) \le R(v, S)$$").steps
+    assert [*map(text, step.sides)] == ["v²", "v³"]
+
+
 def test_a_definition_is_used_and_listed(read):
     *_, step = read("Let $s = a + b$.\n\n$$s^2 \\ge 0$$").steps
     assert text(step.sides[0]) == "(a + b)²"

@@ -110,6 +110,8 @@ def _life(link: Link, setting: Setting) -> str:
     is_value = (
         link.definition is not None and not free_keys(link.definition.tree) and link.definition.tree.op != "bracket"
     )
+    if link.definition and link.definition.parameters and setting.mood.cue != "case":
+        return ""
     return setting.mood.life if setting.mood.assumed else "paragraph" * is_value
 
 

@@ -42,6 +42,7 @@ def _definition(known: Knowledge, head: Node, body: Node, earlier: list[Node]) -
         for fact in known.about(name, "definition")
         if head.op != "lower" or index_letters(head) or fact.subject == head or index_letters(fact.subject)
     ]
+    old = [fact for fact in old if fact.is_for(head)]
     if old and body.text[:2] != "\\{":
         return "restatement" if old[0].origin != "comment" and (head.op == "call") == bool(old[0].parameters) else ""
     is_solved_for = any("=" in fact.tree.text.split() for fact in known.about(name, "condition") if name in fact.names)

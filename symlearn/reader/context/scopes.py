@@ -193,7 +193,7 @@ def _gives_way(old: Fact, new: Fact, known: Knowledge) -> bool:
         return new.origin == "comment" or new.kind == "definition" or new.kind == "type" and new.place != old.place
     if new.kind == "definition":
         same = old.subject == new.subject or not (new.subject.op == "lower" and new.subject.args[1].op == "number")
-        return old.kind == "obscure" or old.kind in ("definition", "function") and same
+        return old.kind == "obscure" or old.kind in ("definition", "function") and same and old.is_for(new.subject)
     if new.kind in _SORTS and old.kind in (*_SORTS, "definition"):
         if old.kind == "definition":  # a type may also be said of what is defined
             return new.kind == "function" and new.origin == "comment" and not old.parameters

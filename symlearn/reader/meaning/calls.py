@@ -121,7 +121,7 @@ def parameter_variable(r: Reading, name: Node) -> Term:
 
 
 def applied(r: Reading, head: Node, bracket: Node) -> Term:
-    if head not in r.bound and (found := definition_of(r, head)):
+    if head not in r.bound and (found := definition_of(r, head, tree("call", head, bracket))):
         return _by_definition(r, *found, bracket)
     if head.op == "prime" and not is_declared(r, key(head)) and head not in r.bound:
         if len(bracket.args) != 1:

@@ -10,6 +10,8 @@ from ...kernel.terms import Term
 from ..source.tokens import NOWHERE, Place
 from ..syntax.tree import NOTHING, Node, called, free_keys, key
 
+_TAG = re.compile(r"[A-Z]|\\mathcal")
+
 
 @dataclass(frozen=True, eq=False)
 class Fact:
@@ -40,6 +42,15 @@ class Fact:
     @property
     def parameters(self) -> tuple[Node, ...]:
         return called(self.subject).args if self.subject.op == "call" else ()
+
+    def is_for(self, call: Node) -> bool:
+        """A capital that a definition takes and never uses is part of its name, as D is in φ(w, D)."""
+        given = called(call).args if call.op == "call" else ()
+        used = {name_of(part) for part in self.tree.walk()}
+        tags = [
+            at for at, slot in enumerate(self.parameters) if name_of(slot) not in used and _TAG.match(name_of(slot))
+        ]
+        return len(given) != len(self.parameters) or all(given[at] == self.parameters[at] for at in tags)
 
 
 def name_of(subject: Node) -> str:

@@ -10,7 +10,7 @@ from ...kernel.functions import HALF
 from ...kernel.terms import INT, Term, matrix_sort, node, num
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
-from ..syntax.tree import Node, free_keys, key, number, spelled, tree
+from ..syntax.tree import NOTHING, Node, free_keys, key, number, spelled, tree
 from . import sets
 from .facts import Fact, index_letters
 from .reading import RULES, Reading, Revised, described
@@ -31,9 +31,11 @@ def indices_of(name: Node) -> tuple[Node, ...]:
     return (*indices_of(name.args[0]), *name.args[1:]) if name.op in ("lower", "upper") else ()
 
 
-def definition_of(r: Reading, name: Node) -> tuple[Fact, dict[Node, Term]] | None:
+def definition_of(r: Reading, name: Node, call: Node = NOTHING) -> tuple[Fact, dict[Node, Term]] | None:
     """The definition of a letter, a member of a sequence or a function, with the values of the indices in it."""
     for fact in r.known.about(key(name), "definition"):
+        if not fact.is_for(call):
+            continue
         head = fact.subject.args[0] if fact.subject.op == "call" else fact.subject
         if head == name:
             return fact, {}
