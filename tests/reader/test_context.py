@@ -98,6 +98,12 @@ def test_an_argument_that_is_only_a_tag_tells_two_definitions_apart(read):
     assert [*map(text, step.sides)] == ["v²", "v³"]
 
 
+def test_the_risk_of_a_random_weight_is_random(read):
+    facts = "% symlearn: X, Y, W random, R(w) := E[(w X - Y)^2], V(Z) := E[Z^2]\n"
+    (step,) = read(facts + "$$R(W) \\ge V(W)$$").steps
+    assert [side.random for side in step.sides] == [True, False]
+
+
 def test_a_definition_is_used_and_listed(read):
     *_, step = read("Let $s = a + b$.\n\n$$s^2 \\ge 0$$").steps
     assert text(step.sides[0]) == "(a + b)²"

@@ -115,7 +115,9 @@ def _completed(subjects: list[Node], names: list[str], rest: str, following: Nod
         return [*attributed(subjects, "class", following), *_statements(subjects, others)]
     if rest == "copies of" and names[-1:] in (["independent"], ["iid"]):
         return attributed(subjects, "copies", following)
-    is_set = following.op in ("power", "product", "bracket") or key(following).startswith(("\\mathbb", "\\mathcal"))
+    is_set = following.op in ("power", "product", "bracket") or key(following).startswith(
+        ("\\mathbb", "\\mathcal", "\\Theta", "\\Omega")
+    )
     if _TOWARDS.fullmatch(rest) and rest != "of" and is_set:
         return [*_statements(subjects, others), *(chain(subject, "\\in", following) for subject in subjects)]
     return None

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from ..meaning.facts import Fact, name_of
 from ..meaning.usage import usage_of
 from ..source.tokens import written
+from ..syntax.atoms import Atoms
 from ..syntax.conditions import families, is_condition, statements_in
 from ..syntax.displays import Clause, trimmed
 from ..syntax.tree import NOTHING, Node, chain, free_keys

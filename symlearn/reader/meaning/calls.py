@@ -10,7 +10,7 @@ from ..syntax.tree import Node, called, free_keys, key, spelled, symbol, tree
 from . import sets
 from .facts import Fact, name_of, variable_name
 from .reading import RULES, Reading, Revised, described
-from .sorts import guessed_sort, is_declared, sort_of, unfolding, uninterpreted, want_matrix
+from .sorts import guessed_sort, is_capital, is_declared, sort_of, unfolding, uninterpreted, want_matrix
 from .symbols import definition_of, indices_of, label_arguments
 
 _MOMENTS = {"E": "E", "P": "P", "\\mathbf{E}": "E", "\\mathbf{P}": "P"}
@@ -157,12 +157,18 @@ def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], bracket: No
         if slot.op == "call" and slot not in bracket.args or key(slot)[-1:] in ("_", "^") and slot not in bracket.args:
             r.doubt(f"{fact.text} is taken to hold for any argument")
     # A predictor that depends on the data is held fixed under the expectation that defines its risk.
-    held = {slot: r.fresh(slot, t.sort) for slot, t in given.items() if t.random and t.sort.kind == "function"}
+    held = {slot: r.fresh(slot, t.sort) for slot, t in given.items() if t.random and not _is_for_random(r, slot)}
     with unfolding(r, fact, values | given | held):
         body = r.term(fact.tree)
     for slot, name in held.items():
         body = apply(bind(name, body, key(slot)), given[slot])
     return body
+
+
+def _is_for_random(r: Reading, parameter: Node) -> bool:
+    """Whether a definition takes a random variable as such, as V(Z) = E[Z²] does."""
+    name = name_of(parameter)
+    return is_capital(name) or "hat" in name or name in r.guesses.random or bool(r.known.about(name, "random"))
 
 
 def _counted(count: int) -> str:
