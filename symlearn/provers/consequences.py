@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
+from ..kernel.build import eq
 from ..kernel.rules import logic
-from ..kernel.terms import Term, variable
+from ..kernel.terms import BOOL, Term, variable
 from ..kernel.theorem import Theorem
 from .algebra import is_comparison, opaque, replace, whole_subterms
 from .context import LOCAL, Context
@@ -41,7 +42,8 @@ def as_written(context: Context, goal: Term, facts: list[Theorem]) -> Theorem:
     parts += [used for part in parts if part.conclusion != goal and (used := _detached(context, part))]
     if same := next((part for part in (*facts, *parts) if part.conclusion == goal), None):
         return same
-    need(is_comparison(goal))
+    if not is_comparison(goal):
+        return first_of(partial(_side_by_side, context, goal), parts)
     ours, theirs = whole_subterms(goal), whole_subterms(*(part.conclusion for part in parts))
     chances = [term for term in ours if term.op == "prob"]
     tails = [part for part in parts if part.conclusion.op in ("le", "lt") and part.conclusion.args[0].op == "prob"]
@@ -55,6 +57,15 @@ def as_written(context: Context, goal: Term, facts: list[Theorem]) -> Theorem:
     known = logic.conjoin(*parts)
     general = context.prove(replace(known.conclusion >> goal, names), 1)
     return logic.modus_ponens(instantiate(general, {name: term for term, name in names.items()}), known)
+
+
+def _side_by_side(context: Context, goal: Term, fact: Theorem) -> Theorem:
+    """An equivalence or an implication, from one whose sides say the same in other words."""
+    claim = fact.conclusion
+    need(claim.op == goal.op and goal.op in ("eq", "implies") and claim.args[0].sort == goal.args[0].sort == BOOL)
+    sides = sorted(goal.args, key=lambda side: side.op != claim.args[0].op) if goal.op == "eq" else goal.args
+    same = [context.prove(eq(ours, theirs), 1) for ours, theirs in zip(sides, claim.args, strict=True)]
+    return follows(goal, fact, *same, *goal.args, *claim.args)
 
 
 def _detached(context: Context, fact: Theorem) -> Theorem | None:

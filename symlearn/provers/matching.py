@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ..kernel.binding import bind, open_with, resize, substitute
 from ..kernel.build import ONE, ZERO, total
@@ -82,7 +83,7 @@ class Match:
             return
         pattern = applied
         if not open_in(pattern):
-            a, b = plain(pattern), plain(term)
+            a, b = _in_standard_order(plain(pattern)), _in_standard_order(plain(term))
             if a == b or (a.sort.scalar and b.sort.scalar and normal_form(a - b) == ZERO):
                 yield self
         elif pattern.op == "var":
@@ -122,6 +123,8 @@ class Match:
                 if p.op == t.op == "named" and p.data[0] == t.data[0]
             ]
             yield from self.each(*zip((pattern.args[0], term.args[0]), *alike, strict=True))
+        elif pattern.op == term.op == "matmul":
+            yield from self.each(_factors(pattern), _factors(term))
         elif pattern.op == term.op and pattern.op in ("add", "mul", "eq"):
             yield from self._in_any_order(pattern.args, term.args) if len(pattern.args) == len(term.args) else ()
         elif pattern.op == term.op and pattern.op != "named":
@@ -222,6 +225,16 @@ class Match:
         for fact in self.context.known if open_in(hypothesis) else ():
             if telling or not is_comparison(fact):
                 yield from self._structure(hypothesis, fact)
+
+
+def _factors(product: Term) -> list[Term]:
+    return [factor for part in product.args for factor in _factors(part)] if product.op == "matmul" else [product]
+
+
+@lru_cache(maxsize=1024)
+def _in_standard_order(term: Term) -> Term:
+    args = [_in_standard_order(arg) for arg in (_factors(term) if term.op == "matmul" else term.args)]
+    return term.with_args(*(in_order(args) if term.op in ("add", "mul", "eq", "and", "or") else args))
 
 
 def matches(start: Match, claim: Term, hypotheses: Sequence[Term], goal: Term) -> Iterator[Match]:

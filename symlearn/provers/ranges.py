@@ -25,8 +25,3 @@ def termwise(context: Context, term: Term, change: Callable[[Context, Term, Term
 def restated(context: Context, term: Term, body: Callable[[Term, Term], Term]) -> Theorem:
     """Σf = Σg, where g(i) = `body(f(i), i)` is the same polynomial."""
     return termwise(context, term, lambda _, old, i: arithmetic.ring(old, body(old, i)))
-
-
-def at_index(fact: Theorem, index: Term, context: Context) -> Theorem:
-    """A fact about all indices in a range, at one of them."""
-    return context.use(logic.specialise(fact, index))

@@ -26,6 +26,12 @@ def test_its_statement_is_sympy(name):
     assert result.claim not in (sp.true, sp.false)
 
 
+@pytest.mark.parametrize("name", ["normal-equations", "ols-closed-form", "ridge-closed-form", "markov", "hoeffding"])
+def test_its_statement_is_recognised(name):
+    result = sl.catalogue[name]
+    assert sl.check(result.claim, result.given, timeout=60)
+
+
 def test_the_chapters_hold_every_theorem_once():
     assert [result.name for chapter in proofs.CHAPTERS.values() for result in chapter] == list(sl.catalogue)
     assert len(sl.catalogue) == 43
