@@ -49,6 +49,7 @@ J = Named("$J(w)$", sl.Norm(A * w - y) ** 2)
         (sl.Sup(Z[i], (i, 1, n)), r"\max_{i=1,\dots,n}Z_i"),
         (x - Named("gap", a - b), r"x - \underbrace{(a - b)}_{\text{gap}}"),
         (2 * Named("of $a$", a - b), r"2\underbrace{(a - b)}_{\text{of }a}"),
+        (Named("gap", a - b) / 2, r"\frac{1}{2}\underbrace{(a - b)}_{\text{gap}}"),
         (x + Named("gap", a - b), r"x + \underbrace{a - b}_{\text{gap}}"),
         (sl.ForAll(sl.ForAll(f(u) <= f(v), v), u), r"f(u) \le f(v)\text{ for all }u, v \in \mathbb{R}"),
         (sl.ForAll(sp.Eq(y[i, 0], Z[i + 1]), (i, 0, m - 1)), r"y_i = Z_i\text{ for all }i = 1, \dots, m"),

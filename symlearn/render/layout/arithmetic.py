@@ -148,13 +148,17 @@ def _unsigned(p: Printer, product: _Product) -> Box:
     below = _side_by_side([*map(p.small, bottom)])
     # What is tall stands beside a short fraction, not on top of it.
     short = all(rank(factor) < 2 for factor in bottom)
-    beside = [factor for factor in top if short and _stands_beside(factor)]
+    beside = [factor for factor in top if short and (_stands_beside(factor) or _is_braced(p, factor))]
     if sum(factor.op != "num" for factor in top) > 1 and all(factor.op == "add" for factor in bottom):
         beside += [factor for factor in top[1:] if factor.op == "exp"]  # a weight, and what it weighs
     beside = [] if p.as_written and top[len(top) - len(beside) :] != beside else beside
     above = _side_by_side([p.small(factor) for factor in top if factor not in beside])
     coefficient = Stack(above, below) if (beside or product.matrices) and not p.plain else quotient(p, above, below)
     return _side_by_side([coefficient, *map(p, beside), *map(p, product.matrices)])
+
+
+def _is_braced(p: Printer, factor: Term) -> bool:
+    return factor.op == "named" and not p.plain and isinstance(p(factor), Brace)
 
 
 def _stands_beside(factor: Term) -> bool:
