@@ -41,7 +41,7 @@ CLASSICS = (
     Problem(((0, 0), (1, 0)), ((0, 1), (0, 0))),  # a perfect member can lose a tie
     Problem(((0, 0), (0, 1), (0, 1)), ((0,), (1,))),  # a sample can favour the worse member
     Problem(_THREE_INPUTS, ((0, 1, 1), (1, 0, 1), (0, 0, 0))),
-    Problem(((0, 0), (1, 0)), ((0, 1),)),
+    Problem(tuple((x, 0) for x in range(5)), ((0, 1, 1, 1, 1),)),  # a lone bad member can be lucky
 )
 
 
@@ -51,7 +51,7 @@ def _mirrored(problem: Problem) -> Problem:
     return Problem(tuple((x, 1 - y) for x, y in problem.examples), members)
 
 
-_OPENING = (*CLASSICS, *map(_mirrored, CLASSICS[1:3]))
+_OPENING = (*CLASSICS, *map(_mirrored, (*CLASSICS[1:3], CLASSICS[-1])))
 
 
 def stated_law(survey: Survey) -> dict[Cell, Value]:
@@ -115,14 +115,21 @@ class Problems:
             if name.sort.parts[0] == self.predictors:
                 definitions[name] = class_of(stock(self.survey, self.predictors)[: len(problem.members)])
         cells |= self._members(problem) | self._best_guesses(problem, rng)
+        mistake = 1 if opening or self._bounded_loss else rng.choice((1, 20, 20))
         if opening or rng.random() < 0.7:
-            cells |= self._losses(fmpq(1 if opening else rng.choice((1, 1, 10))))
+            cells |= self._losses(fmpq(mistake))
         for sample in self.survey.with_role(roles.SAMPLE):
             # Independent examples have too many outcomes, and dependent ones fail to concentrate only if they are many.
             sizes = (1, 1, 1, 2, 2, 3, max(style.sizes)) if sample.args[3] in self.survey.repeated else (6, 2, 12, 40)
             cells[sample.args[1], 0] = fmpq(sizes[0] if opening else rng.choice(sizes))
-        shares = opening or rng.random() < 0.6
-        return Candidate(definitions, cells), replace(style, palette="shares") if shares else style
+        palette = "positive" if mistake > 1 else "shares" if opening or rng.random() < 0.6 else style.palette
+        return Candidate(definitions, cells), replace(style, palette=palette)
+
+    @cached_property
+    def _bounded_loss(self) -> bool:
+        """Whether a mistake cannot be made as costly as one likes."""
+        losses = [loss.args[0] for loss in self.survey.with_role(roles.LOSS) if loss.args[0].op == "var"]
+        return all(any(limit.kind == "high" for limit in self.survey.limits.get(loss, ())) for loss in losses)
 
     @cached_property
     def _learners(self) -> dict[Term, list[Term]]:

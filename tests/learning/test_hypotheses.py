@@ -6,22 +6,21 @@ from symlearn import Derivation, drop, drop_each
 
 x, y = sp.symbols("x y", real=True)
 X = sl.RandomVariable("X")
-AMPLE = 40  # seconds, so that a loaded machine reaches the same verdicts
 
 
 def test_each_hypothesis_is_needed_or_not():
-    report = drop_each(Derivation(x**2, [(x >= 0) & (x <= 1), y > 2]).le(x), timeout=AMPLE)
+    report = drop_each(Derivation(x**2, [(x >= 0) & (x <= 1), y > 2]).le(x))
     assert {entry.hypothesis: entry.needed for entry in report} == {x >= 0: True, x <= 1: True, y > 2: False}
     assert "Without y > 2: proved all the same" in str(report)
 
 
 def test_a_term_may_lose_its_value():
-    assert drop(Derivation(sp.log(x), [x > 0]).le(x), x > 0, timeout=AMPLE).status == "undefined"
+    assert drop(Derivation(sp.log(x), [x > 0]).le(x), x > 0).status == "undefined"
 
 
 @pytest.mark.parametrize("hypothesis", [X >= 0, sp.Le(0, X), "X ≥ 0", sp.Gt(sp.Symbol("t", real=True), 0)], ids=str)
 def test_a_hypothesis_is_named_by_a_condition_or_by_its_words(hypothesis):
-    assert drop("markov", hypothesis, timeout=AMPLE).status == "refuted"
+    assert drop("markov", hypothesis).status == "refuted"
 
 
 @pytest.mark.parametrize(
@@ -39,7 +38,7 @@ def test_a_hypothesis_is_named_by_a_condition_or_by_its_words(hypothesis):
     ],
 )
 def test_the_catalogue_needs_what_it_assumes(theorem, words):
-    assert drop(theorem, words, timeout=AMPLE).status.is_fault
+    assert drop(theorem, words).status.is_fault
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,11 @@ from symlearn import Derivation, P, TailBound
 X = sl.RandomVariable("X")
 m = sp.Symbol("m", integer=True, positive=True)
 eps, delta, t = sp.symbols("epsilon delta t", positive=True)
-AMPLE = 40  # seconds, so that a loaded machine reaches the same verdicts
 
 
 def assumed(bound):
     known = sl.ForAll(P(X >= t) <= bound.subs(eps, t), t)
-    return TailBound(Derivation(P(X >= eps), [known], timeout=AMPLE).le(bound), eps, timeout=AMPLE)
+    return TailBound(Derivation(P(X >= eps), [known]).le(bound), eps)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +29,7 @@ def test_a_tail_bound_a_radius_and_a_sample_size_say_the_same(bound, radius, siz
     confidence, guarantee = tail.confidence(delta), tail.guarantee(m, delta)
     assert (confidence.status, confidence.claim) == ("proved", sl.WithHighProbability(X < radius, delta))
     assert (guarantee.status, guarantee.claim) == ("proved", sl.WithHighProbability(X < eps, delta))
-    back = TailBound.from_confidence(confidence, delta, eps, timeout=AMPLE)
+    back = TailBound.from_confidence(confidence, delta, eps)
     assert (back.status, back.bound) == ("proved", bound)
 
 
