@@ -104,6 +104,11 @@ def test_the_risk_of_a_random_weight_is_random(read):
     assert [side.random for side in step.sides] == [True, False]
 
 
+def test_an_equation_in_passing_defines_nothing_for_long(read):
+    *_, step = read("The event $X = x$ is rare.\n\n$$P(X > t) \\le 1$$").steps
+    assert text(step.sides[0]) == "P(X > t)"
+
+
 def test_a_definition_is_used_and_listed(read):
     *_, step = read("Let $s = a + b$.\n\n$$s^2 \\ge 0$$").steps
     assert text(step.sides[0]) == "(a + b)²"

@@ -110,6 +110,10 @@ def _life(link: Link, setting: Setting) -> str:
     is_value = (
         link.definition is not None and not free_keys(link.definition.tree) and link.definition.tree.op != "bracket"
     )
+    if link.definition and not setting.display and not setting.mood.assumed:
+        is_random = setting.scopes.known.about(link.definition.name, "random")
+        if is_random or link.definition.tree.op == "symbol":  # "the event X = x"
+            return "sentence"
     if link.definition and link.definition.parameters and setting.mood.cue != "case":
         return ""
     return setting.mood.life if setting.mood.assumed else "paragraph" * is_value
