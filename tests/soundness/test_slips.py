@@ -55,3 +55,10 @@ def test_a_false_witness_is_reported():
 def test_a_false_proof_is_reported(monkeypatch):
     monkeypatch.setattr(run, "proved", lambda *_: True)
     assert "proved, and yet refuted" in run.examine(Translator().statement(x**2 < x), seconds=60).fault
+
+
+def test_the_second_evaluator_is_precise_enough_for_a_very_long_number():
+    A = sp.ImmutableMatrix([[x**2 + 1000, x], [x, 1001]])
+    statement = Translator().statement(sp.Q.positive_definite(sl.Hold(A)))
+    *_, (found, _) = second_opinion(statement, Instance({statement.variables[0]: num(10**1100)}))
+    assert found == "holds"

@@ -24,7 +24,9 @@ class Unrolled(Exception):
 
 def second_opinion(statement, instance):
     """At each precision: inadmissible, holds, refuted, undefined or cannot tell; and whether it rests on a grid."""
-    for digits in DIGITS:
+    numbers = [part.data for value in instance.values.values() for part in value.subterms() if part.op == "num"]
+    longest = max((max(abs(x.numerator), x.denominator).bit_length() for x in numbers), default=0)
+    for digits in (DIGITS[0], max(DIGITS[1], 3 * longest)):  # room for the fourth power of the longest number
         with mp.workdps(digits):
             model = Model(instance)
             opinion = model.rule_on(statement)
