@@ -90,8 +90,7 @@ def _is_assumed(links: list[Link], at: int, setting: Setting) -> bool:
     link, mood = links[at], setting.mood
     if mood.to_zero and link.sign.text == "=" and number(0) in link.trees:
         return not _has_zero_hypothesis(setting, link)
-    is_worked_out = any(part.op in ("derivative", "gradient") for part in link.tree.walk())
-    if mood.to_zero and len(links) == 1 and not is_worked_out and not setting.scopes.known.annotated:
+    if mood.to_zero and len(links) == 1 and not _has_slope(link.tree) and not setting.scopes.known.annotated:
         return not any(setting.scopes.known.about(name, "condition") for name in free_keys(link.tree))
     is_bound = "=" not in (link.sign.text, links[0].sign.text) and links[0].role == "hypothesis"  # 0 < p < 1
     return mood.assumed and (not at or is_bound)
@@ -122,11 +121,15 @@ def _is_named_last(links: list[Link], at: int, setting: Setting, earlier: list[N
     )
 
 
+def _has_slope(tree: Node) -> bool:
+    return any(part.op in ("derivative", "gradient") for part in tree.walk())
+
+
 def _has_zero_hypothesis(setting: Setting, link: Link) -> bool:
     """Whether an earlier row of the same formula was the one set to zero, so that this one follows from it."""
     facts = (fact for name in free_keys(link.tree) for fact in setting.scopes.known.about(name, "condition"))
     return any(
-        fact.origin == "display" and 0 <= link.sign.place.line - fact.place.line < 6 and "derivative" in str(fact.tree)
+        fact.origin == "display" and 0 <= link.sign.place.line - fact.place.line < 6 and _has_slope(fact.tree)
         for fact in facts
     )
 

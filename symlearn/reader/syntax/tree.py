@@ -40,7 +40,6 @@ class Node(NamedTuple):
 
 
 NOTHING = Node("nothing")
-POSTFIX = ("power", "transpose", "prime", "dagger", "factorial")
 
 
 def tree(op: str, *args: Node, text: str = "") -> Node:
