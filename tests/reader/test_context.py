@@ -47,6 +47,7 @@ def test_a_comment_that_cannot_be_read_is_a_warning_and_spares_its_letters(read)
         (r"\begin{theorem} Let $t > 0$. \end{theorem} \begin{proof}", ["t > 0"]),
         (r"\begin{thm} Let $t > 0$. \end{thm} \begin{lemma}[L] Keep the setting of the theorem. Then", ["t > 0"]),
         (r"\begin{lemma} Let $t > 0$. \end{lemma} \emph{Proof.} We have", ["t > 0"]),
+        ("\\begin{thm}\\item[(b)] Let $t > 0$.\\end{thm} \\begin{proof} (a) $$1 < 2$$\n\n(b) We have", ["t > 0"]),
         (r"\section{A} Let $t > 0$. \subsection{B}", ["t > 0"]),
         (r"\section{A} Let $t > 0$. \section{B}", []),
         ("% symlearn: t > 0\n\\section{A}\\section{B}", ["t > 0"]),

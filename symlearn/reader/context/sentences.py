@@ -61,7 +61,7 @@ def sentences(passages: Iterable[Passage]) -> Iterator[Sentence | Passage]:
         if kind in ("display", "comment"):
             ends = stop
         elif kind in ("words", "inline"):
-            goes_on = kind == "words" and not text[0].isupper()
+            goes_on = kind == "words" and not text[0].isupper() and not (held and text == "(")
             ends = (stop and (not goes_on or bool(held))) or (
                 (after_display or bool(held)) and not (goes_on and after_display)
             )
