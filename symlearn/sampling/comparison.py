@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..kernel.build import surely
 from ..kernel.definitions import definition
@@ -172,7 +173,7 @@ def _worst(case: Case, scope: Scope, count: int = 0) -> Sides:
     return Sides(*(np.ravel(part)[at] for part in found))
 
 
-def _spread(values: np.typing.NDArray[np.float64], side: Term) -> Interval | None:
+def _spread(values: NDArray[np.float64], side: Term) -> Interval | None:
     """An interval round the first value. It is symmetric unless the side is the estimate itself, to cover a dip."""
     reach = float(abs(values - values[0]).max())
     if not reach:
