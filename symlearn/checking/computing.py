@@ -81,7 +81,8 @@ def minimised(script: Script, symbol: object, why: str) -> Line:
     candidates = list(dict.fromkeys(proposals.stationary_points(context, last, x)))
     about_x = [hypothesis for hypothesis in script.in_force(len(script.lines)) if x in hypothesis.free]
     for value in candidates:
-        least = proposals.tidy(substitute(last, {x: value}))
+        there = substitute(last, {x: value})
+        least = proposals.shortest(map(proposals.tidy, (there, context.normal(there))))
         allowed = all_of(substitute(hypothesis, {x: value}) for hypothesis in about_x)
         if _confirmed(context, allowed) and _confirmed(context, least <= last):
             return Line("eq", least, why, chosen=(x, value))

@@ -1,6 +1,6 @@
 """Computing answers: derivatives, solutions and minimisers. Each is only a proposal until a step checks it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from ..kernel.binding import bind, transform
@@ -20,6 +20,10 @@ def _size(term: Term) -> int:
     return 1 + sum(map(_size, term.args))
 
 
+def shortest(forms: Iterable[Term]) -> Term:
+    return min(forms, key=_size)
+
+
 def tidy(term: Term) -> Term:
     """A form that a person would write: common factors taken out, inside functions too."""
     if term.sort.shape:
@@ -34,7 +38,7 @@ def tidy(term: Term) -> Term:
         content, powers = -content, [(node("log", f.args[0] ** -1) if f == flipped else f, k) for f, k in powers]
         term = times([num(content), product(powers)])
     forms = [times([num(content), product(powers)]), normal_form(term), term]
-    best = min(forms, key=_size) if content else ZERO
+    best = shortest(forms) if content else ZERO
     return transform(
         best,
         lambda part, *_: (

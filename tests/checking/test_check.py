@@ -28,14 +28,14 @@ def test_a_textbook_step_gets_its_verdict(case):
 
 
 def test_only_a_proved_verdict_is_true():
-    verdicts = [sl.check(claim, timeout=1) for claim in (x**2 >= 0, x**2 > 0, 1 / x**2 > 0, True)]
+    verdicts = [sl.check(claim) for claim in (x**2 >= 2 * x - 1, x**2 > 0, 1 / x**2 > 0, True)]
     assert [verdict.status for verdict in verdicts] == ["proved", "refuted", "undefined", "unknown"]
     assert [bool(verdict) for verdict in verdicts] == [True, False, False, False]
     assert verdicts[0].rules and not verdicts[1].rules
 
 
 def test_a_verdict_cannot_claim_a_proof_that_it_lacks():
-    proved, other = sl.check(x**2 >= 0), sl.check(x**2 > 0)
+    proved, other = sl.check(x**2 >= 2 * x - 1), sl.check(x**2 > 0)
     with pytest.raises(ValueError, match="kernel's proof"):
         sl.Verdict(sl.Status.PROVED, "", other.statement, proved.proof)
 
@@ -82,7 +82,7 @@ def test_mismatched_shapes_are_both_named():
 @pytest.mark.parametrize("timeout", [0, -1, float("nan"), float("inf"), "5"])
 def test_a_bad_timeout_is_refused(timeout):
     with pytest.raises(sl.InvalidExpression, match="positive number of seconds"):
-        sl.check(x**2 >= 0, timeout=timeout)
+        sl.check(x**2 > 0, timeout=timeout)
 
 
 def test_the_time_limit_ends_a_search_in_a_thread():
