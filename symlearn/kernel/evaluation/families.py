@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..binding import apply, bind, fresh, lam, open_with, transform
-from ..build import TRUE, all_of, between, eq, provided
+from ..build import TRUE, all_of, between, eq, ite, provided
 from ..definedness import defined
 from ..definitions import definition
 from ..terms import INT, OPERATORS, REAL, Term, node, num
@@ -13,6 +13,7 @@ from .machine import Closure, Machine, Outcome
 from .signals import Bindings, Undecided
 
 _POINTS = (1, 0, -1, 2)
+_MAY_SKIP = ("ite", "and", "or", "implies", "lambda", "named")  # these need not read all their arguments
 
 
 class Family(NamedTuple):
@@ -93,10 +94,18 @@ def _ranging(term: Term) -> tuple[Family, Term] | None:
     return found[1], bind(h, body)
 
 
+def _strict(function: Term) -> Term:
+    """The same function, written so that applying it cannot drop an argument that has no value."""
+    read = function.args[0].subterms(lambda part: part.op not in _MAY_SKIP)
+    if any(part.op == "bound" for part in read):
+        return function
+    return lam(function.data, lambda x: ite(eq(x, x), apply(function, x), apply(function, x)), function.hint)
+
+
 @lru_cache(maxsize=256)
 def _over_parameter(op: str, family: Family, asked: Term) -> Term:
     w = fresh(REAL)
-    allowed, body = apply(family.allowed, w), apply(asked, apply(family.member, w))
+    allowed, body = apply(family.allowed, w), apply(asked, _strict(apply(family.member, w)))
     if op in ("inf", "sup"):
         return node(op, bind(w, body, "w"), family.allowed)
     return node(op, bind(w, provided(allowed, body) if op == "forall" else all_of([allowed, body]), "w"))

@@ -202,8 +202,12 @@ def _pointwise(machine: Machine, extremum: Term) -> Value:
     if (separated := _separated(extremum)) is None:
         raise Undecided("an infimum or supremum ranges over infinitely many values")
     source, share = separated
+    try:
+        law = joint(machine, [source], ())
+    except Undefined:
+        raise Undecided("an input has no value where a guard may keep it from being read") from None
     points: list[Value] = []
-    for _, point in joint(machine, [source], ()):
+    for _, point in law:
         points += [] if any(equal(machine, source.sort, point, seen) for seen in points) else [point]
     return total([machine.value(share.args[0], (point,), machine.nowhere) for point in points])
 

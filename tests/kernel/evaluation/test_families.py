@@ -5,9 +5,11 @@ import sympy as sp
 from sympy import Eq, Rational
 
 from symlearn import language as sl
-from symlearn.kernel.binding import lam
+from symlearn.kernel.binding import apply, lam
+from symlearn.kernel.build import TRUE, eq, exists, expect, forall, ite, ne
 from symlearn.kernel.evaluation import Instance, Law, Ruling, judge
-from symlearn.kernel.terms import INT, REAL, node, num
+from symlearn.kernel.statement import Statement
+from symlearn.kernel.terms import INT, REAL, function_sort, node, num, variable
 
 Class = sl.HypothesisClass
 D, V = sl.Distribution(), sl.Distribution("V", inputs=2)
@@ -86,3 +88,23 @@ def test_only_the_conditional_mean_is_admitted_as_the_bayes_predictor_of_the_squ
     mean = lam(REAL, lambda x: 1 - node("indicator", node("eq", x, 2)) / 2)
     assert ruling(Eq(R(bayes), Rational(1, 8)), [(bayes, mean)]) is Ruling.HOLDS
     assert ruling(Eq(R(bayes), Rational(1, 8)), [(bayes, lam(REAL, lambda x: num(1)))]) is Ruling.INADMISSIBLE
+
+
+@pytest.mark.parametrize("member", [lambda w, x: w * x, lambda w, x: w, lambda w, x: ite(w > 0, w, x)])
+def test_a_member_that_ignores_its_argument_still_needs_it_to_have_a_value(member):
+    def is_member(f):
+        return exists(REAL, lambda w: (w >= 1) & eq(f, lam(REAL, lambda x: member(w, x))))
+
+    a = variable("a")
+    positive = forall(function_sort(REAL, REAL), lambda f: is_member(f) >> (apply(f, 1 / a) > 0))
+    assert judge(Statement(positive), Instance({a: num(1)}, ())).ruling is Ruling.HOLDS
+    assert judge(Statement(positive), Instance({a: num(0)}, ())).ruling is Ruling.UNDEFINED
+    assert judge(Statement(ne(a, 0), (positive,)), Instance({a: num(0)}, ())).ruling is Ruling.INADMISSIBLE
+
+
+def test_a_guarded_input_with_no_value_does_not_make_the_least_risk_undefined():
+    x, predictors = variable("X", random=True), function_sort(REAL, REAL)
+    risk = lam(predictors, lambda f: expect(ite(x > 0, apply(f, 1 / x) ** 2, 0)))
+    least = node("inf", risk, lam(predictors, lambda _: TRUE))
+    coin = Law((x,), (Fraction(1, 2),) * 2, ((num(0),), (num(1),)))
+    assert judge(Statement(eq(least, 0)), Instance({}, (coin,))).ruling is Ruling.UNDECIDED
