@@ -73,7 +73,7 @@ class Script:
     given: tuple[object, ...]
     lines: tuple[Line, ...] = ()
 
-    @property
+    @cached_property
     def expressions(self) -> list[object]:
         values = [value for line in self.lines for instance in line.using for value in instance.values.values()]
         return [self.start, *self.given, *(line.side for line in self.lines), *values]
@@ -116,8 +116,9 @@ class Script:
 
     def relation(self, count: int) -> str:
         """What the first lines say of the start and the side after them."""
-        relations = [line.relation for line in self.lines[:count]]
-        return reduce(composed, relations) if relations else "iff" if self.sides[0].sort == BOOL else "eq"
+        if not (lines := self.lines[:count]):
+            return "iff" if self.sides[0].sort == BOOL else "eq"
+        return reduce(composed, dict.fromkeys(line.relation for line in lines[1:]), lines[0].relation)
 
     def statement_to(self, count: int) -> Statement:
         return Statement(related(self.relation(count), self.sides[0], self.sides[count]), self.in_force(count))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from itertools import islice
 
 from ..kernel.binding import lam
 from ..kernel.build import ONE, ZERO, exp, identity, ite, log, times, total
@@ -12,14 +13,17 @@ from .survey import RELATIONS, Fact, Survey, bare, helper, in_order
 
 Definition = tuple[Term, Term]
 MAX_UNKNOWNS = 16  # to solve one equation for
+MAX_TWINS = 16  # variables that one may be set equal to
 _STRUCTURES = ("positive_definite", "positive_semidefinite", "orthogonal")
 
 
 def extended(definitions: Mapping[Term, Term], name: Term, term: Term) -> Mapping[Term, Term]:
     """With one more, unless that makes a cycle or does not fit."""
-    reached = list(term.free)
-    for other in reached:
-        reached += definitions[other].free.difference(reached) if other in definitions else ()
+    reached, waiting = set(term.free), list(term.free)
+    while waiting:
+        if (other := waiting.pop()) in definitions:
+            waiting += definitions[other].free - reached
+            reached |= definitions[other].free
     fits = term.sort.fits(name.sort) and name.random >= term.random and not term.loose
     return {**definitions, name: term} if fits and name not in reached else definitions
 
@@ -175,10 +179,12 @@ def optional(survey: Survey) -> list[Definition]:
     found += [definition for fact in survey.facts for definition in _meeting(fact)]
     fixed = [name for name in survey.statement.variables if not name.random]
     for name in fixed:
+        check_time()
         if name.sort.kind == "matrix" and ONE not in name.sort.shape:
             found += [(name, form) for form in _matrix_forms(name).values()]
         if name.sort.kind == "function":
             found += [(name, form) for form in _function_forms(name)]
         if not name.sort.scalar:
-            found += [(name, other) for other in fixed if other.sort == name.sort and other != name]
+            twins = (other for other in fixed if other.sort == name.sort and other != name)
+            found += [(name, other) for other in islice(twins, MAX_TWINS)]
     return list(dict.fromkeys(found))

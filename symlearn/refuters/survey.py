@@ -14,6 +14,7 @@ from ..language.roles import role_of
 
 ORDERS = ("lt", "le", "gt", "ge")
 RELATIONS = (*ORDERS, "eq", "ne")
+MAX_CHAINED = 16  # of a variable's lower bounds, and of its upper ones, to compare with each other
 
 
 class Fact(NamedTuple):
@@ -90,7 +91,7 @@ class Survey:
         self.copies: dict[Term, Term] = {}  # a random variable, and the one whose values it takes
         self.identical: set[Term] = set()  # sequences whose terms all have one law
         self.repeated: set[Term] = set()
-        self._apart: list[tuple[frozenset[Term], frozenset[Term]]] = []
+        self._apart: dict[Term, set[Term]] = defaultdict(set)
         for fact in self.facts:
             self._read_limits(fact)
             self._read_law(fact)
@@ -127,8 +128,9 @@ class Survey:
     def _chain_limits(self) -> None:
         """From a ≤ x ≤ b, that a ≤ b: else a and b, drawn first, may leave x no room."""
         for limits in [list(limits) for limits in self.limits.values()]:
-            for low in (limit for limit in limits if limit.kind == "low"):
-                for high in (limit for limit in limits if limit.kind == "high"):
+            lows, highs = ([limit for limit in limits if limit.kind == kind][:MAX_CHAINED] for kind in ("low", "high"))
+            for low in lows:
+                for high in highs:
                     (small,), (large,) = low.terms, high.terms
                     fact = Fact(small <= large, max(small.loose, large.loose))
                     self._limit(fact, small, Limit("high", (large,), low.strict or high.strict))
@@ -137,7 +139,9 @@ class Survey:
     def _read_law(self, fact: Fact) -> None:
         formula = fact.formula
         if formula.op == "independent":
-            self._apart.append((formula.args[0].free, formula.args[1].free))
+            for one, other in (formula.args, formula.args[::-1]):
+                for name in one.free:
+                    self._apart[name] |= other.free
         elif formula.op == "mutual":
             sequences = (name for name in formula.free if name.random and name.sort.kind == "function")
             self.repeated.update(name for name in sequences if name.sort.parts[0] == INT)
@@ -157,19 +161,17 @@ class Survey:
 
     def _group(self) -> dict[Term, Term]:
         """For each random variable, the first of those that share its die. As few as allowed are kept apart."""
-
-        def clash(x: Term, y: Term) -> bool:
-            apart = any((x in one and y in other) or (y in one and x in other) for one, other in self._apart)
-            return apart or (x in self.repeated) != (y in self.repeated) or self.original(x) == self.original(y)
-
-        groups: list[list[Term]] = []
+        groups: dict[Term, list[Term]] = {}
+        homes: dict[Term, Term] = {}
+        taken: dict[Term, set[Term]] = defaultdict(set)  # the dice that an original and its copies are on
         for name in (name for name in self.statement.variables if name.random):
-            home = next((group for group in groups if not any(clash(name, other) for other in group)), None)
-            if home is None:
-                groups.append([name])
-            else:
-                home.append(name)
-        return {name: group[0] for group in groups for name in group}
+            kindred = taken[self.original(name)]
+            barred = kindred | {homes[other] for other in self._apart[name] if other in homes}
+            free = (first for first in groups if first not in barred)
+            homes[name] = next((first for first in free if (first in self.repeated) == (name in self.repeated)), name)
+            groups.setdefault(homes[name], []).append(name)
+            kindred.add(homes[name])
+        return {name: first for first, group in groups.items() for name in group}
 
     def weight_owner(self, name: Term) -> Term:
         """The variable under which the weights of this one's die are kept. Dice with a shared law share them."""
