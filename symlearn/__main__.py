@@ -1,3 +1,18 @@
-from .cli import main
+"""The entry point of the `symlearn` command."""
 
-main()
+import sys
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    try:
+        from . import cli
+
+        cli.main()
+    except KeyboardInterrupt:  # while the commands are still loading
+        sys.exit(INTERRUPTED)
+
+
+if __name__ == "__main__":
+    main()

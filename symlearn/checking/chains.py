@@ -17,6 +17,7 @@ from ..provers.search import start
 from ..records import Chain, Step
 from ..render.text import text
 from ..status import Status, weakest
+from .collector import collecting_seldom
 from .inquiry import Inquiry, conclude
 from .lines import Script
 from .reasons import reason_from
@@ -34,6 +35,7 @@ class Checked:
     judge: Callable[[], Verdict]
 
 
+@collecting_seldom()
 def check_script(script: Script, timeout: float) -> Checked:
     """Only the means in the statement are assumed finite: a line between must show that its own are."""
     statement = script.statement

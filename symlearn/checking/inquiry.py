@@ -22,10 +22,12 @@ from ..language.roles import SAMPLE, role_of
 from ..provers.citations import Citing, Lemma
 from ..provers.context import Context
 from ..provers.derived import attempt, conjuncts, need
+from ..provers.knowledge import is_arithmetic, range_of
 from ..provers.search import start
 from ..refuters import Search, small_edits
 from ..render.text import text
 from ..status import Status
+from .collector import collecting_seldom
 from .verdict import Verdict
 
 Library = Callable[[bool], Sequence[Lemma]]
@@ -88,6 +90,7 @@ class Inquiry:
     def proved(self) -> bool:
         return bool(self.claim and self.defined)
 
+    @collecting_seldom()
     def run(self, timeout: float, *, expect_proof: bool = False) -> None:
         """Cheap methods of both kinds come first. Each long proof attempt leaves time for the refuters."""
         refute = [partial(self._refute, effort) for effort in range(4)]
@@ -164,6 +167,7 @@ class Inquiry:
         self.citing = Citing(self.library(rest), chosen=False)
         self._cite()
 
+    @collecting_seldom()
     def require_consistent(self, timeout: float) -> None:
         """Raise if the hypotheses can be shown to contradict each other."""
         absurd = None
@@ -179,7 +183,7 @@ class Inquiry:
             )
 
     def _absurdity(self, depth: int) -> Theorem | None:
-        goals = [FALSE] if depth == 1 else [~hypothesis for hypothesis in self.statement.given]
+        goals = [FALSE] if depth == 1 else [~h for h in self.statement.given if is_arithmetic(h) or range_of(h)]
         return next(filter(None, (self.context.holds(goal, 1) for goal in goals)), None)
 
     def proof(self) -> Theorem | None:

@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -104,3 +105,9 @@ def test_the_counterexample_does_not_depend_on_what_ran_before():
     fresh = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     Y = sl.RandomVariable("Y")
     assert ascii(sl.check(sl.Var(X + Y) <= sl.Var(X) + sl.Var(Y), seed=3).reason) == fresh.strip()
+
+
+def test_the_collector_is_left_as_it_was():
+    before = gc.get_threshold()
+    assert sl.check(x**2 >= 2 * x - 1)
+    assert gc.get_threshold() == before
