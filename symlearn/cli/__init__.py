@@ -17,7 +17,7 @@ from .common import MISUSE, message
 
 app = typer.Typer(
     name="symlearn",
-    help="Checked derivations in learning theory: prove them, test them on sampled data, print them, check your own notes.",
+    help="Checked derivations in learning theory: prove them, test them on data, print them, check your notes.",
     epilog="Exit status: 0 nothing wrong found, 1 a mathematical fault, 2 a usage or file error.",
     add_completion=False,
     no_args_is_help=True,

@@ -3,9 +3,11 @@
 python tests/benchmarks/catalogue.py
 """
 
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 
 CORE = """least-squares-gradient normal-equations ols-closed-form excess-risk-decomposition bayes-classifier markov
@@ -37,6 +39,8 @@ def seconds(code, *arguments):
 
 
 def main():
+    seconds("import sympy; from symlearn import *")
+    seconds(PROVE, "hoeffding")
     pairs = [(seconds("import sympy")[0], seconds("from symlearn import *")[0]) for _ in range(9)]
     unit, ours = map(statistics.median, zip(*pairs, strict=True))
     print(f"import sympy: {unit:.2f} s")
@@ -47,4 +51,7 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as bytecode:  # as after an installation, which main() first fills
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = bytecode
+        main()
