@@ -166,15 +166,15 @@ def _made(kind: Task, derivation: Derivation, step: int, notation: Notation, rng
 def _slip(derivation: Derivation, step: int, rng: Random) -> tuple[Term, Finding] | None:
     """A small change to the step's right side, at which the kernel finds the step false."""
     from ..refuters import Search
-    from ..refuters.edits import _constants, _replacements, _signs, _terms, _transposes
+    from ..refuters.edits import other_constants, other_signs, other_terms, other_transposes, replacements
 
     def names(term: Term) -> int:
         return sum(part.op == "named" for part in term.subterms())
 
     script = derivation._script
     before, right = script.sides[step - 1 : step + 1]
-    changes = (_signs, _constants, _terms, _transposes)
-    sides = list(dict.fromkeys(whole for change in changes for *_, whole in _replacements(right, change)))
+    changes = (other_signs, other_constants, other_terms, other_transposes)
+    sides = list(dict.fromkeys(whole for change in changes for *_, whole in replacements(right, change)))
     rng.shuffle(sides)
     # A change inside the definition of a risk would spell the definition out, and give itself away.
     sides.sort(key=lambda side: names(side) < names(right))

@@ -84,16 +84,16 @@ def _rewordings(statement: Statement, search: Search) -> Iterator[Edit]:
     yield from map(related, _OTHER_RELATIONS.get(claim.op, ()))
 
     def replacing(*changes: Callable[[Term], Iterator[Term]]) -> Iterator[Edit]:
-        for before, after, edited in (found for change in changes for found in _replacements(claim, change)):
+        for before, after, edited in (found for change in changes for found in replacements(claim, change)):
             yield claiming(f"write {text(after)} for {text(before)}", edited)
 
-    yield from replacing(_transposes, _signs, _constants)
+    yield from replacing(other_transposes, other_signs, other_constants)
     if claim.op in RELATIONS and claim.args[1].sort.kind in ("int", "real", "matrix"):
         for factor in _factors(statement, search):
             if claim.op == "eq" or factor.op != "num" or factor.data > 0:
                 edited = claim.with_args(claim.args[0], factor * claim.args[1])
                 yield claiming(f"multiply the right side by {text(factor)}", edited)
-    yield from replacing(_terms)
+    yield from replacing(other_terms)
     if claim.op == "eq" and claim.args[0].sort.scalar:
         yield from map(related, ("le", "ge"))
 
@@ -109,7 +109,7 @@ def _factors(statement: Statement, search: Search) -> Iterator[Term]:
         yield from (size, size**-1)
 
 
-def _replacements(term: Term, change: Callable[[Term], Iterator[Term]]) -> Iterator[tuple[Term, Term, Term]]:
+def replacements(term: Term, change: Callable[[Term], Iterator[Term]]) -> Iterator[tuple[Term, Term, Term]]:
     """(a part, what it becomes, the whole after that), for one occurrence at a time; right sides first.
 
     The part reported is the smallest that can be printed alone and shows where the change is.
@@ -117,7 +117,7 @@ def _replacements(term: Term, change: Callable[[Term], Iterator[Term]]) -> Itera
     for changed in change(term):
         yield term, changed, changed
     for position in reversed(range(1 if term.op == "named" else len(term.args))):
-        for before, after, arg in _replacements(term.args[position], change):
+        for before, after, arg in replacements(term.args[position], change):
             try:
                 whole = arg if term.op == "named" else _with(term, position, arg)
             except RuleError:  # the shapes no longer fit
@@ -149,13 +149,13 @@ def _operands(term: Term) -> range:
     return range(len(term.args) if term.op in ("add", "exp") else 0)
 
 
-def _signs(term: Term) -> Iterator[Term]:
+def other_signs(term: Term) -> Iterator[Term]:
     yield from (_with(term, k, _times(Fraction(-1), term.args[k])) for k in _operands(term))
     if term.op == "log":
         yield -term
 
 
-def _transposes(term: Term) -> Iterator[Term]:
+def other_transposes(term: Term) -> Iterator[Term]:
     if term.sort.kind == "matrix" and term.op in ("var", "transpose", "matmul", "inverse"):
         yield term.args[0] if term.op == "transpose" else term.T
     if term.op == "matmul":
@@ -165,14 +165,14 @@ def _transposes(term: Term) -> Iterator[Term]:
                 yield term.with_args(*term.args[:k], second, first, *term.args[k + 2 :])
 
 
-def _constants(term: Term) -> Iterator[Term]:
+def other_constants(term: Term) -> Iterator[Term]:
     for factor in (Fraction(2), Fraction(1, 2)):
         if term.op == "num" and abs(term.data) not in (0, 1):
             yield num(term.data * factor)
         yield from (_with(term, k, _times(factor, term.args[k])) for k in _operands(term))
 
 
-def _terms(term: Term) -> Iterator[Term]:
+def other_terms(term: Term) -> Iterator[Term]:
     """A square, an inverse or an off-by-one."""
     if term.op == "pow" and term.args[1].op == "num":
         base, exponent = term.args[0], term.args[1].data

@@ -54,7 +54,6 @@ partition = sp.Sum(sp.exp(a[j]), (j, 1, n))
         (Grad(Norm(X * w - y) ** 2, w), {X: [[1, 2]], w: [1, 1], y: [3]}, [[0], [0]]),
         (sp.Function("f")(x + 1), {"f": lambda u: u * u, x: [1, 2]}, [4, 9]),
     ],
-    ids=str,
 )
 def test_values(expr, values, expected, digits):
     found = evaluate(expr, values, digits)
