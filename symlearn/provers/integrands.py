@@ -10,7 +10,7 @@ from ..kernel.polynomials import normal_form, transposed
 from ..kernel.rules import arithmetic, linearity, logic, probability, sums
 from ..kernel.terms import INT, Term, node
 from ..kernel.theorem import Theorem
-from .algebra import Moving, atoms, is_comparison, is_random, monomials, product, replace, split
+from .algebra import Moving, atoms, gap, is_comparison, is_random, monomials, product, replace, split
 from .context import Context
 from .derived import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
 from .knowledge import range_of
@@ -135,11 +135,8 @@ def _termwise(event: Term) -> Iterator[Term]:
     totals = [atom for atom in atoms(event) if atom.random] if is_comparison(event) else []
     if len(totals) == 1 and totals[0].op == "sum" and event.op == "eq" and totals[0].sort == INT:
         function, low, high = totals[0].args
-        yield from (for_range(low, high, partial(_has_value, function, value)) for value in (ZERO, ONE))
+        value = ONE if ONE in split(gap(event), is_random) else ZERO
+        yield for_range(low, high, lambda i: eq(open_with(function, i), value))
     elif len(totals) == 1 and totals[0].op in ("sup", "inf") and totals[0].args[0].data == INT:
-        value, member = totals[0].args
-        yield forall(INT, lambda i: open_with(member, i) >> replace(event, {totals[0]: open_with(value, i)}))
-
-
-def _has_value(function: Term, value: Term, i: Term) -> Term:
-    return eq(open_with(function, i), value)
+        each, member = totals[0].args
+        yield forall(INT, lambda i: open_with(member, i) >> replace(event, {totals[0]: open_with(each, i)}))
