@@ -49,6 +49,13 @@ def test_every_package_is_installed():
     assert set(listed) == found | {"symlearn.proofs", "symlearn.demos"}
 
 
+def test_every_data_file_is_installed():
+    patterns = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["package-data"]
+    listed = {path for name, own in patterns.items() for p in own for path in ROOT.joinpath(*name.split(".")).glob(p)}
+    present = (path for path in (ROOT / "symlearn").rglob("[!.]*") if path.is_file())
+    assert listed == {path for path in present if path.suffix not in (".py", ".pyc")}
+
+
 def test_the_public_names_load_no_heavy_library():
     code = "import sys; from symlearn import *; print(*sorted({name.split('.')[0] for name in sys.modules}))"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
