@@ -109,6 +109,7 @@ def judge_all(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[Task, Outcome]
 
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     pool = ProcessPoolExecutor(min(jobs, len(tasks)), mp_context=context)
+    finished = False
     try:
         futures = {pool.submit(judge, task): task for task in tasks}
         for future in as_completed(futures):
@@ -116,5 +117,7 @@ def judge_all(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[Task, Outcome]
                 yield futures[future], future.result()
             except BrokenProcessPool:
                 yield futures[future], LOST
+        finished = True
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        # A pool that is still closing races with the interpreter's exit, but an interrupted run must not wait.
+        pool.shutdown(wait=finished, cancel_futures=True)
