@@ -3,10 +3,10 @@
 from ..kernel.rules import extrema
 from ..kernel.terms import INT, Term
 from ..kernel.theorem import Theorem
-from .algebra import gap, is_comparison, linear_in, opaque, solve_linear, whole_subterms
+from .algebra import gap, is_comparison, linear_in, solve_linear, whole_subterms
 from .context import Context
 from .decide import decide
-from .derived import attempt, by_cases, first, first_of, follows, in_order, need
+from .derived import attempt, by_cases, first, first_of, in_order, need
 from .instantiation import function_instances
 from .knowledge import ground, instances
 
@@ -36,8 +36,4 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
         best = context.use(extrema.best_bound(atom, solve_linear(gap(goal), atom)), depth)
         return decide(context, goal, [context.simplified(best)])
 
-    if goal.op == "eq" and found:
-        a, b = written.args
-        both = context.prove(a <= b, depth), context.prove(b <= a, depth)
-        return context.simplified(follows(written, *both, *opaque(a, b)))
     return first(as_bounds, lambda: first_of(as_best, found if goal.op == "le" else []))
