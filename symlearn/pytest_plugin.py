@@ -47,16 +47,18 @@ def pytest_pycollect_makeitem(collector: pytest.Module | pytest.Class, name: str
     if result_type is None or not issubclass(type(obj), result_type) or name.startswith("_"):
         return None
     result: Any = obj
-    own = result._body.__module__ == collector.module.__name__
+    own = result.module == collector.module.__name__
     return Theorem.from_parent(collector, name=name, result=result) if own or collector.funcnamefilter(name) else None
 
 
 class Theorem(pytest.Item):
     def __init__(self, *, result: Any, **options: Any) -> None:
+        from .checking.inner import body_of
+
         super().__init__(**options)
-        self.result = result
+        self.result, self.body = result, body_of(result)
         self.add_marker("theorem")
-        for mark in getattr(result._body, "pytestmark", ()):
+        for mark in getattr(self.body, "pytestmark", ()):
             self.add_marker(pytest.MarkDecorator(mark, _ispytest=True))
 
     def runtest(self) -> None:
@@ -68,10 +70,10 @@ class Theorem(pytest.Item):
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         """An error in the theorem's own code shows that code's frames alone."""
         if not self.config.getoption("fulltrace"):
-            source = self.result._body.__code__.co_filename
+            source = self.body.__code__.co_filename
             excinfo.traceback = excinfo.traceback.filter(lambda entry: str(entry.path) == source) or excinfo.traceback
         return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[os.PathLike[str] | str, int, str]:
-        code = inspect.unwrap(self.result._body).__code__
+        code = inspect.unwrap(self.body).__code__
         return code.co_filename, code.co_firstlineno - 1, f"theorem {self.result.name}"

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 from ..checking.sampled import Compiled
 
 if TYPE_CHECKING:
-    from ..language import Distribution, HypothesisClass, Loss
+    from ..language.classes import HypothesisClass
+    from ..language.data import Distribution
+    from ..language.losses import Loss
     from .decomposition import Errors
     from .erm import Fit
 

@@ -13,10 +13,10 @@ from .. import language as sl
 from ..kernel.errors import check_time
 from ..language.translator import to_term
 from ..render.text import text
-from ..sampling.arithmetic import Value
+from ..sampling.arrays.arithmetic import Value
 from ..sampling.compiled import evaluate
 from ..sampling.errors import BadValue
-from ..sampling.inputs import require_chance, require_whole
+from ..sampling.options import chance, whole
 from .erm import Learner
 from .examples import Examples
 from .families import Enumerable, Linear
@@ -88,8 +88,8 @@ def decompose(
     learner: Learner, population: Examples, m: int, bayes: Any, repeats: int, delta: float, seed: int, data: bool
 ) -> Errors:
     """`data` says that the population is someone's rows, in which noise may not show."""
-    require_whole({"m": (m, 1, 10**12), "repeats": (repeats, 2, 10**6), "seed": (seed, 0, 2**128)})
-    require_chance("delta", delta)
+    m, repeats = whole("m", m, 1, 10**12), whole("repeats", repeats, 2, 10**6)
+    delta, seed = chance("delta", delta), whole("seed", seed, 0)
     population = population.present()
     best_costs = learner.costs(learner.family.minimiser(population, 0), population)
     best = float(population.mean(best_costs))
@@ -105,8 +105,8 @@ def decompose(
         Quantity("Bayes risk", sl.BayesRisk(R), least, note=note),
         (_two_gaps(learner, symbols, trials, best), *_by_size(learner, population, symbols, trials, best, m, delta)),
         estimation,
-        int(m),
-        int(seed),
+        m,
+        seed,
     )
 
 

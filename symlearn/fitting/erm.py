@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from ..language import Distribution, HypothesisClass, Loss
 from ..language.binders import as_hypothesis
+from ..language.classes import HypothesisClass
+from ..language.data import Distribution
 from ..language.kinds import REALS
-from ..sampling.arithmetic import Floats, Value
+from ..language.losses import Loss
+from ..sampling.arrays.arithmetic import Floats, Value
 from ..sampling.errors import BadValue, NoValue
-from ..sampling.examples import require_labels
-from ..sampling.inputs import real_array
+from ..sampling.inputs.objects import require_labels
+from ..sampling.inputs.values import real_array
+from ..sampling.options import nonnegative
 from .examples import Examples, Losses, read_column, read_inputs, read_weights
 from .families import FAMILIES, Linear, Member
 
@@ -32,11 +33,9 @@ class Learner:
             hypotheses = HypothesisClass.linear(Distribution(inputs=self._shape[0]), hypotheses.name)
         self.losses = Losses(loss)
         self.family = FAMILIES[hypotheses.variety](hypotheses, self.losses)
-        if not isinstance(ridge, Real) or not 0 <= float(ridge) < math.inf:
-            raise BadValue(f"ridge must be a nonnegative number, not {ridge!r}")
-        if ridge and not isinstance(self.family, Linear):
+        self.ridge = nonnegative("ridge", ridge)
+        if self.ridge and not isinstance(self.family, Linear):
             raise BadValue("ridge= penalises weights, which only linear and polynomial classes have")
-        self.ridge = float(ridge)
 
     def inputs(self, X: Any) -> Value:
         sizes = self.family.hypotheses.members[1][1:]

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ..language import Distribution, Loss
+from ..language.data import Distribution
 from ..language.kinds import REALS, kind_of
-from ..language.losses import PREDICTION
+from ..language.losses import PREDICTION, Loss
 from ..language.translator import to_term
-from ..sampling.arithmetic import Floats, Value
+from ..sampling.arrays.arithmetic import Floats, Value
 from ..sampling.compiled import Evaluator
 from ..sampling.errors import BadValue
-from ..sampling.inputs import real_array
+from ..sampling.inputs.values import real_array
 
 
 @dataclass(frozen=True)

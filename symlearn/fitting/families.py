@@ -10,10 +10,13 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ..language import Distribution, Dot, HypothesisClass, Indicator, Loss
 from ..language.binders import as_hypothesis
+from ..language.classes import HypothesisClass
+from ..language.data import Distribution
+from ..language.losses import Loss
 from ..language.node import Call
-from ..sampling.arithmetic import Value
+from ..language.nodes import Dot, Indicator
+from ..sampling.arrays.arithmetic import Value
 from ..sampling.compiled import Evaluator
 from ..sampling.errors import BadValue
 from .examples import Examples, Losses

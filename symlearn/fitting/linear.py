@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernel.errors import check_time
-from ..language import Loss
-from ..sampling.arithmetic import Value
+from ..language.losses import Loss
+from ..sampling.arrays.arithmetic import Value
 from .examples import Examples
 
 _NEWTON_STEPS = 200

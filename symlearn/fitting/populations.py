@@ -9,12 +9,16 @@ from typing import Any
 import numpy as np
 
 from ..kernel.errors import SymlearnError
-from ..language import ApproximationError, BayesRisk, Distribution, HypothesisClass, Loss, Risk, Translator
+from ..language.classes import HypothesisClass
+from ..language.data import Distribution
+from ..language.losses import Loss
+from ..language.risks import ApproximationError, BayesRisk, Risk
+from ..language.translator import Translator
 from ..learning import closed_form
-from ..sampling.described import description
 from ..sampling.errors import BadValue
-from ..sampling.scope import plain
-from ..sampling.setting import Setting
+from ..sampling.formulas import plain
+from ..sampling.inputs.described import description
+from ..sampling.settings.setting import Setting
 from .decomposition import Errors
 
 

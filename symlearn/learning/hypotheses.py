@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from ..checking.claims import TIMEOUT, require_timeout
 from ..checking.derivation import Derivation
+from ..checking.inner import decision_of, lemmas_of, script_of
 from ..checking.registry import catalogue, library
 from ..checking.theorem import Result
 from ..checking.verdict import Verdict
@@ -68,10 +69,10 @@ class Dropped:
         return True if self.verdict.status.is_fault else False if self.verdict else None
 
     def __str__(self) -> str:
-        verdict = self.verdict
-        if verdict or verdict.statement is None:
+        verdict, statement = self.verdict, decision_of(self.verdict).statement
+        if verdict or statement is None:
             return f"Without {self.text}: proved all the same"
-        return f"Without {self.text}: {_text(verdict.statement.claim)} is {verdict.status}\n    {verdict.reason}"
+        return f"Without {self.text}: {_text(statement.claim)} is {verdict.status}\n    {verdict.reason}"
 
 
 class DropReport(Sequence[Dropped]):
@@ -113,7 +114,7 @@ class _Subject:
     def hypotheses(self) -> dict[Term, tuple[Term, Translator]]:
         """Each as it is written, with the translator of its part."""
         found: dict[Term, tuple[Term, Translator]] = {}
-        for script in (part._script for part in self.parts):
+        for script in (script_of(part) for part in self.parts):
             statement = script.statement
             fixed = size_conventions(statement.claim, *statement.given)
             for piece in (piece for given in statement.given if given not in fixed for piece in _pieces(given)):
@@ -129,7 +130,7 @@ class _Subject:
             if len(keys) > 1:
                 raise InvalidExpression(f"{hypothesis!r} could mean any of: {'; '.join(texts[key] for key in keys)}")
         else:
-            expressions = [expr for part in self.parts for expr in part._script.expressions]
+            expressions = [expr for part in self.parts for expr in script_of(part).expressions]
             keys = list(map(_ascending, _pieces(Translator([*expressions, hypothesis]).condition(hypothesis))))
         if not keys or not texts.keys() >= set(keys):
             listed = "; ".join(texts.values()) or "none"
@@ -145,22 +146,22 @@ class _Subject:
         def left() -> float:
             return deadline - time.monotonic()
 
-        inquiries = [
-            Inquiry(weaker, library=partial(_knowing, part), seed=self.seed)
+        inquiries = {
+            Inquiry(weaker, library=partial(_knowing, part), seed=self.seed): script_of(part).translator
             for part in self.parts
-            if (weaker := _weakened(part._script.statement, keys)) != part._script.statement
-        ]
+            if (weaker := _weakened(script_of(part).statement, keys)) != script_of(part).statement
+        }
         for effort in (1, 2):
             for inquiry in inquiries:
                 with giving_up_after(left() * 0.7 / len(inquiries)):
                     inquiry.search.run(effort)
                 if inquiry.search.finding and inquiry.search.finding.status is Status.REFUTED:
-                    return inquiry.verdict()
+                    return Verdict(inquiry.decision(), inquiries[inquiry])
         if not any(inquiry.search.finding for inquiry in inquiries):
             for done, inquiry in enumerate(inquiries):
                 inquiry.run(left() / (len(inquiries) - done))
         faulty = [inquiry for inquiry in inquiries if inquiry.search.finding]
-        verdicts = (inquiry.verdict() for inquiry in faulty or inquiries)
+        verdicts = (Verdict(inquiry.decision(), inquiries[inquiry]) for inquiry in faulty or inquiries)
         return min(verdicts, key=lambda verdict: list(Status).index(verdict.status))
 
     def each(self) -> Iterator[Dropped]:
@@ -170,7 +171,7 @@ class _Subject:
 
 def _knowing(part: Derivation, rest: bool) -> list[Lemma]:
     """With the part itself, which settles the matter if its other hypotheses imply the one dropped."""
-    return library(rest) if rest else [*part._lemmas(), *library(rest)]
+    return library(rest) if rest else [*lemmas_of(part), *library(rest)]
 
 
 def _weakened(statement: Statement, keys: list[Term]) -> Statement:

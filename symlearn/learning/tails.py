@@ -10,8 +10,8 @@ from ..checking.claims import TIMEOUT, check
 from ..checking.derivation import Derivation
 from ..checking.errors import CannotCompute
 from ..checking.operations import solve
-from ..language import Hold, P
 from ..language.errors import InvalidExpression
+from ..language.nodes import Hold, P
 from ..language.risks import failure_probability
 
 

@@ -13,15 +13,16 @@ from ..kernel.build import surely
 from ..kernel.definitions import definition
 from ..kernel.terms import Term
 from ..render.text import text
-from .cases import FAR, Case
+from .arrays.probability import over_outcomes
+from .arrays.scope import Scope
+from .arrays.search import is_searched
 from .errors import NotComputable, NoValue, TooManyOutcomes
 from .estimates import Sampler, clopper_pearson
-from .probability import over_outcomes
+from .formulas import bare
 from .report import Outcome, Row
-from .scope import Scope, bare
-from .search import is_searched
-from .setting import Setting
-from .sides import ROUNDING, Sides, room, sides, slack
+from .settings.cases import FAR, Case
+from .settings.setting import Setting
+from .settings.sides import ROUNDING, Sides, room, sides, slack
 
 _MAX_ESTIMATES = 6
 _NEAR = 0.03  # to its limit, for the size of the sides, that a sequence must have come

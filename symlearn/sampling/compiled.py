@@ -10,13 +10,14 @@ from ..kernel.terms import Term
 from ..language import roles
 from ..language.translator import Translator
 from ..render.text import text
-from .arithmetic import Floats, Precise, Value, missing
-from .engine import Scope, World
+from .arrays.arithmetic import Floats, Precise, Value, missing
+from .arrays.laws import Outcomes, Table
+from .arrays.scope import Scope, World
 from .errors import BadValue, NoValue
-from .examples import Objects
-from .inputs import Data, ReadsIndexZero, by_name, read_values
-from .laws import Outcomes, Table
-from .population import Population
+from .inputs.objects import Objects
+from .inputs.population import Population
+from .inputs.values import Data, ReadsIndexZero, by_name, read_values
+from .options import whole
 
 MAX_DIGITS = 1000
 _GUARD_DIGITS = (25, 60, 200, 800)
@@ -46,8 +47,7 @@ class Evaluator:
 
     def precise(self, values: Any, digits: int) -> Any:
         """The value as an mpmath number, or an array of them. Precision is raised until that many digits settle."""
-        if not isinstance(digits, int | np.integer) or isinstance(digits, bool) or not 1 <= digits <= MAX_DIGITS:
-            raise BadValue(f"digits must be a whole number from 1 to {MAX_DIGITS}, not {digits!r}")
+        digits = whole("digits", digits, 1, MAX_DIGITS)
         given, earlier = by_name(values, "values"), None
         for guard in _GUARD_DIGITS:
             with mpmath.workdps(digits + guard):

@@ -14,11 +14,11 @@ import numpy as np
 
 from ..kernel.errors import check_time
 from ..kernel.terms import Term
-from .arithmetic import Value
-from .laws import Space, sampled
-from .probability import blocks_read, within
-from .scope import Meter, Scope
-from .setting import Setting
+from .arrays.arithmetic import Value
+from .arrays.laws import Space, sampled
+from .arrays.probability import blocks_read, within
+from .arrays.scope import Meter, Scope
+from .settings.setting import Setting
 
 Result = TypeVar("Result")
 _DRAWS_AT_ONCE = 7_000_000

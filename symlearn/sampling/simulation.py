@@ -11,17 +11,17 @@ import numpy as np
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..render.text import text
-from .adversary import sharpened
-from .builder import Builder
-from .cases import cases
 from .comparison import Comparison
-from .equations import minimiser
 from .errors import BadValue, MissingMoment, NotComputable, NoValue, TooManyOutcomes
 from .estimates import Sampler
-from .given import Given
-from .inputs import require_chance, require_whole
+from .options import chance, whole
 from .report import Outcome, Report, Row
-from .setting import Setting
+from .settings.adversary import sharpened
+from .settings.builder import Builder
+from .settings.cases import cases
+from .settings.equations import minimiser
+from .settings.given import Given
+from .settings.setting import Setting
 
 MAX_TRIALS = 10**10
 _SETTINGS = 48  # for a case by itself; many cases share three times as many
@@ -51,7 +51,12 @@ def simulate_statements(
 
     Laws and values that are not given are chosen. `progress` is told the trials done and the trials in all.
     """
-    _require_options(seed, trials, settings, false_alarm_rate, workers)
+    seed, trials = whole("seed", seed, 0), whole("trials", trials, 10, MAX_TRIALS)
+    settings = None if settings is None else whole("settings", settings, 1, 10**5)
+    workers = -1 if workers == -1 else whole("workers", workers, 1, 10**4)
+    false_alarm_rate = chance("false_alarm_rate", false_alarm_rate)
+    if progress is not None and not callable(progress):
+        raise BadValue(f"progress must be a function of the trials done and the trials in all, not {progress!r}")
     labelled = list(statements.items() if isinstance(statements, Mapping) else statements)
     given = Given([statement for _, statement in labelled], values, laws)
     work = [(label, case) for label, statement in labelled for case in cases(statement, given.names)]
@@ -67,19 +72,8 @@ def simulate_statements(
         level = false_alarm_rate / max(sum(len(comparison.estimated) for comparison in waiting), 1)
         with _advancing(trials * len(waiting), progress) as advance:
             for test in tests:
-                test.sample(Sampler(int(trials), int(workers), advance), level)
-    return Report(tuple(row for test in tests for row in test.results()), int(seed), false_alarm_rate)
-
-
-def _require_options(seed: int, trials: int, settings: int | None, rate: float, workers: int) -> None:
-    whole = {
-        "seed": (seed, 0, 2**128),
-        "trials": (trials, 10, MAX_TRIALS),
-        "settings": (1 if settings is None else settings, 1, 10**5),
-        "workers": (1 if workers == -1 else workers, 1, 10**4),
-    }
-    require_whole(whole)
-    require_chance("false_alarm_rate", rate)
+                test.sample(Sampler(trials, workers, advance), level)
+    return Report(tuple(row for test in tests for row in test.results()), seed, false_alarm_rate)
 
 
 @dataclass

@@ -15,6 +15,7 @@ from ..checking.sources import Using
 from ..checking.theorem import Result
 from ..checking.verdict import Verdict
 from ..sampling.errors import BadValue
+from ..sampling.options import nonnegative
 from ..status import Status
 from .seeds import chosen_seed
 from .theorems import unproved
@@ -82,7 +83,7 @@ def assert_matches(
     __tracebackhide__ = True
     from .matching import Tolerance, smallest_difference
 
-    tolerance = Tolerance(rtol, atol)
+    tolerance = Tolerance(nonnegative("rtol", rtol), nonnegative("atol", atol))
     found = smallest_difference(expr, function, listed(given), arguments, values, tolerance, inputs, chosen_seed(seed))
     if found is not None:
         raise AssertionError(found)

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import inspect
-import math
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from ..kernel.terms import Sort
 from ..render.text import text
-from ..sampling.arithmetic import Value
-from ..sampling.dependence import value_sort
+from ..sampling.arrays.arithmetic import Value
 from ..sampling.errors import BadValue, NotComputable
-from ..sampling.inputs import is_vector, name_of, require_whole
+from ..sampling.formulas import is_vector, value_sort
+from ..sampling.inputs.values import name_of
+from ..sampling.options import whole
 from .points import Domain, Point
 
 _SIMPLIFICATIONS = 5000  # inputs tried in the search for a smaller one
@@ -27,11 +26,6 @@ _SIMPLIFICATIONS = 5000  # inputs tried in the search for a smaller one
 class Tolerance:
     rtol: float
     atol: float
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-                raise BadValue(f"{name} must be a nonnegative number, not {value!r}")
 
     def accepts(self, found: Value, expected: Value, share: float = 1) -> bool:
         """An entry of a matrix is measured against the largest."""
@@ -173,7 +167,7 @@ def smallest_difference(
     count: int,
     seed: int,
 ) -> Difference | None:
-    require_whole({"inputs": (count, 1, 10**6), "seed": (seed, 0, 2**128)})
+    count, seed = whole("inputs", count, 1, 10**6), whole("seed", seed, 0)
     domain, compared = Domain(expr, given, values), 0
     comparison = _Comparison(domain, function, arguments, tolerance)
     with np.errstate(all="ignore"):

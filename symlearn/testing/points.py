@@ -13,18 +13,17 @@ from ..kernel.build import all_of, eq
 from ..kernel.terms import OPERATORS, Term, variable
 from ..language.translator import Translator
 from ..render.text import text
-from ..sampling import draws
-from ..sampling.arithmetic import Floats, Value
-from ..sampling.builder import Builder
-from ..sampling.cases import Case
+from ..sampling.arrays.arithmetic import Floats, Value
+from ..sampling.arrays.functions import Constant, Cycle, Spy
+from ..sampling.arrays.scope import Scope, World
 from ..sampling.compiled import Evaluator
-from ..sampling.dependence import is_sequence, value_sort
 from ..sampling.errors import BadValue, NotComputable, NoValue
-from ..sampling.functions import Constant, Cycle, Spy
-from ..sampling.inputs import by_name, read_values
-from ..sampling.scope import Scope, World, plain
-from ..sampling.search import conjuncts
-from ..sampling.setting import Setting
+from ..sampling.formulas import conjuncts, is_sequence, plain, value_sort
+from ..sampling.inputs.values import by_name, read_values
+from ..sampling.settings import draws
+from ..sampling.settings.builder import Builder
+from ..sampling.settings.cases import Case
+from ..sampling.settings.setting import Setting
 
 Point: TypeAlias = dict[str, Value]  # for each variable that is not fixed, an array
 _EXTREMES = (0, 0, 1e-9, 1e-4, 0.999999, 1, 20, 40, 100, 1000)

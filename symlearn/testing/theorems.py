@@ -1,6 +1,7 @@
 """What a failed test says of a theorem or a derivation."""
 
 from ..checking.derivation import Derivation
+from ..checking.inner import decision_of
 from ..checking.theorem import Result
 from ..status import Status
 from .seeds import chosen_seed
@@ -23,6 +24,6 @@ def unproved(subject: Result | Derivation, seed: int) -> str:
     for number, part in enumerate(parts, 1):
         if not part:
             blocks.append(f"Part {number}:\n" * (len(parts) > 1) + str(part))
-        if part.status in (Status.TESTED, Status.UNKNOWN) and part.verdict.statement:
+        if part.status in (Status.TESTED, Status.UNKNOWN) and decision_of(part).statement:
             blocks.append(f"Sampled data: {part.simulate(seed=seed)}")
     return "\n\n".join(blocks)

@@ -20,6 +20,7 @@ import sympy.stats
 from scipy import stats
 
 import symlearn as sl
+from symlearn.checking.inner import script_of
 from symlearn.sampling.simulation import simulate_statements
 
 N, DEVIATION, CHUNK, ROUNDS = 100, 0.05, 10_000, 7
@@ -93,7 +94,7 @@ def catalogue(seeds=1):
         start = time.process_time()
         count = sum(theorem.simulate(seed=seed).consistent for seed in range(seeds))
         times[name], consistent = (time.process_time() - start) / seeds, consistent + count
-        faults += (own := [caught(part._script.statement) for part in theorem.parts])
+        faults += (own := [caught(script_of(part).statement) for part in theorem.parts])
         print(f"{name:32} {times[name]:.1f} s, consistent at {count} seeds of {seeds}, faults caught {own}", flush=True)
     print(f"a planted fault was caught in {sum(faults)} parts of {len(faults)}")
     print(f"{len(times)} theorems, consistent in {consistent} runs of {len(times) * seeds}", end="; ")

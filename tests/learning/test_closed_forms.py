@@ -91,7 +91,7 @@ def test_the_numbers_catch_a_predictor_that_is_not_best(monkeypatch):
 
 
 def test_a_claim_is_judged_under_the_named_law_and_no_other():
-    from symlearn.language import Translator
+    from symlearn.language.translator import Translator
     from symlearn.refuters import Search
 
     def search(claim):

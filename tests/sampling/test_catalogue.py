@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 import symlearn as sl
+from symlearn.checking.inner import script_of
 from symlearn.kernel.build import ONE, ZERO, eq, magnitude
-from symlearn.sampling.scope import bare
-from symlearn.sampling.search import ordered
+from symlearn.sampling.formulas import bare, ordered
 from symlearn.sampling.simulation import simulate_statement
 
 
@@ -47,4 +47,4 @@ def test_a_theorem_is_consistent(name):
 
 @pytest.mark.parametrize("name", sl.catalogue)
 def test_a_fault_in_a_theorem_is_caught(name):
-    assert caught(sl.catalogue[name].parts[-1]._script.statement)
+    assert caught(script_of(sl.catalogue[name].parts[-1]).statement)

@@ -7,8 +7,7 @@ import pytest
 import sympy as sp
 
 import symlearn as sl
-from symlearn import Compiled, evaluate
-from symlearn.language import Dot, E, Grad, Indicator, Inf, Norm, OpNorm, Pinv, RandomVariable, Rank
+from symlearn import Compiled, Dot, E, Grad, Indicator, Inf, Norm, OpNorm, Pinv, RandomVariable, Rank, evaluate
 from symlearn.sampling.errors import BadValue, NotComputable, NoValue
 
 x, t = sp.symbols("x t", real=True)

@@ -11,7 +11,8 @@ import sympy.stats
 from scipy import stats
 
 import symlearn.language as sl
-from symlearn.language import E, ForAll, Indicator, Norm, P, Translator, Var
+from symlearn import E, ForAll, Indicator, Norm, P, Var
+from symlearn.language.translator import Translator
 from symlearn.sampling.errors import BadValue, MissingMoment
 from symlearn.sampling.simulation import simulate_statement, simulate_statements
 

@@ -14,8 +14,9 @@ import sympy as sp
 from ...checking.errors import CannotCompute
 from ...kernel.build import TRUE
 from ...kernel.terms import Term
-from ...language import Translator, Unsupported
+from ...language.errors import Unsupported
 from ...language.kinds import Expression
+from ...language.translator import Translator
 from ...provers.context import Context
 from ...provers.search import start
 from .forms import without_positive_factors

@@ -1,0 +1,9 @@
+"""The value of any term, on NumPy arrays.
+
+`scope` walks a term, and applies the `@rule` of each operator. An operator without one is evaluated by its definition.
+The files that are imported below hold the rules. They compute with `arithmetic` (floats, or mpmath), `laws` (the
+probability space), `functions` (values for function variables), `search` (the points that a binder tries), `minimisers`
+and `differential`.
+"""
+
+from . import calculus, independence, matrices, optima, probability, quantifiers, scalars, stable, sums  # noqa: F401

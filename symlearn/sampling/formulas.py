@@ -1,0 +1,121 @@
+"""Reading the form of a term. No number is computed here."""
+
+from functools import lru_cache
+
+from ..kernel.binding import fresh, lam, open_with, substitute, transform
+from ..kernel.build import ONE, TRUE, all_of
+from ..kernel.definitions import definition
+from ..kernel.terms import INT, REAL, Sort, Term, function_sort, matrix_sort, node
+
+RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
+
+
+STRUCTURAL = ("independent", "mutual", "same_law")
+
+
+meaning_of = lru_cache(maxsize=8192)(definition)
+
+
+@lru_cache(maxsize=8192)
+def opened(function: Term) -> tuple[Term, Term]:
+    """A lambda's variable, given a name, and its body."""
+    name = fresh(function.data)
+    return name, open_with(function, name)
+
+
+def bare(term: Term) -> Term:
+    """The term without the names that its outside was given."""
+    while term.op in ("named", "apply") and (meaning := meaning_of(term)) is not None:
+        term = meaning
+    return term
+
+
+def plain(term: Term) -> Term:
+    """The term without any of the names that its parts were given."""
+    return transform(term, lambda part, *_: plain(part.args[0]) if part.op == "named" else None)
+
+
+def conjuncts(term: Term) -> list[Term]:
+    term = bare(term)
+    return [inner for part in term.args for inner in conjuncts(part)] if term.op == "and" else [term]
+
+
+def summands(term: Term, name: Term) -> list[Term]:
+    """Those that depend on the variable."""
+    term = bare(term)
+    if term.op == "add":
+        return [inner for part in term.args for inner in summands(part, name)]
+    return [term] * (name in term.free)
+
+
+def ordered(term: Term) -> tuple[Term, Term] | None:
+    """The smaller and the larger side of an inequality."""
+    if term.op in ("lt", "le", "gt", "ge"):
+        return (term.args[0], term.args[1]) if term.op[0] == "l" else (term.args[1], term.args[0])
+    return None
+
+
+def guarded(body: Term) -> tuple[Term, Term]:
+    """What a quantifier's body supposes, and what it then claims."""
+    body = bare(body)
+    return (bare(body.args[0]), bare(body.args[1])) if body.op == "implies" else (TRUE, body)
+
+
+def facts(hypothesis: Term) -> list[Term]:
+    """What a hypothesis says, for whichever indices and under whichever conditions."""
+    if hypothesis.op == "forall":
+        return [fact for part in conjuncts(guarded(opened(hypothesis.args[0])[1])[1]) for fact in facts(part)]
+    return [hypothesis]
+
+
+def is_membership(term: Term, name: Term) -> bool:
+    """Whether it says that the variable is in a class. Every class that sampling draws is finite."""
+    if term.op == "exists" and term.args[0].data.kind == "int":
+        parts = conjuncts(opened(term.args[0])[1])
+        return any(is_membership(part, name) and all(side.op != "lambda" for side in part.args) for part in parts)
+    if term.op == "or":
+        return all(is_membership(part, name) for part in term.args)
+    if term.op == "eq":
+        return name.sort.kind == "function" and name in term.args
+    return term.op == "apply" and term.args[0].op == "var" and term.args[1] == name
+
+
+@lru_cache(maxsize=1024)
+def parametrised(name: Term, guard: Term, body: Term) -> tuple[Term, Term, Term]:
+    """Over the functions h for which some w has h = g(w), range over w."""
+    for part in conjuncts(guard):
+        if name.sort.kind != "function" or part.op != "exists" or part.args[0].data.kind == "int":
+            continue
+        parameter, inside = _as_vector(*opened(part.args[0]))
+        for equation in (fact for fact in conjuncts(inside) if fact.op == "eq" and name in fact.args):
+            member = {name: equation.args[equation.args[0] == name]}
+            rest = [fact for fact in (*conjuncts(guard), *conjuncts(inside)) if fact not in (part, equation)]
+            return parameter, substitute(all_of(rest), member), substitute(body, member)
+    return name, guard, body
+
+
+def _as_vector(parameter: Term, condition: Term) -> tuple[Term, Term]:
+    """Coefficients c(0), ..., c(k) that one sum reads, as the entries of a vector."""
+    sums = [part for part in condition.subterms() if part.op == "sum" and parameter in part.free]
+    if parameter.sort != function_sort(INT, REAL) or len(sums) != 1 or any(end.loose for end in sums[0].args[1:]):
+        return parameter, condition
+    low, high = sums[0].args[1:]
+    vector = fresh(matrix_sort(high - low + 1, 1))
+    return vector, substitute(condition, {parameter: lam(INT, lambda j: node("entry", vector, j - low, 0))})
+
+
+def is_sequence(name: Term) -> bool:
+    return name.sort.kind == "function" and name.sort.parts[0].kind == "int" and not name.sort.parts[1].parts
+
+
+def is_drawn(name: Term) -> bool:
+    """Whether a random variable has a law. Other random functions are picked by a rule."""
+    return name.random and (is_sequence(name) or not name.sort.parts)
+
+
+def value_sort(name: Term) -> Sort:
+    return name.sort.parts[1] if name.sort.kind == "function" else name.sort
+
+
+def is_vector(sort: Sort) -> bool:
+    return sort.shape[1:] == (ONE,)

@@ -1,0 +1,132 @@
+"""Users' laws: distributions of SciPy or SymPy, finite tables, and arrays to resample."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
+
+import mpmath
+import numpy as np
+import sympy as sp
+
+from ..arrays.arithmetic import Floats, Value
+from ..arrays.laws import Continuous, Family, Law, Table
+from ..errors import BadValue
+from ..formulas import value_sort
+from .values import read_array, real_array
+
+_MAX_VALUES = 10**6  # of a discrete law
+_TAIL = 1e-13  # the mass that is cut off a discrete law with infinitely many values
+# NumPy draws these twice as fast as SciPy's general method does.
+_DIRECT: dict[str, Callable[[np.random.Generator, int], Value]] = {
+    "uniform": np.random.Generator.random,
+    "norm": np.random.Generator.standard_normal,
+    "expon": np.random.Generator.standard_exponential,
+}
+
+
+def read_law(names: Family, given: Any) -> Law:
+    label = ", ".join(map(str, names))
+    if set(map(str, names)) <= set(getattr(given, "columns", ())):
+        given = tuple(given[str(name)] for name in names) if names[1:] else given[str(names[0])]
+    if isinstance(given, tuple) and len(given) == len(names) > 1 and all(hasattr(part, "shape") for part in given):
+        if len(set(counts := [len(np.atleast_1d(part)) for part in given])) > 1:
+            raise BadValue(f"the arrays for ({label}) need as many rows each, but have {counts}")
+        given = list(zip(*map(np.atleast_1d, given), strict=True))
+    if isinstance(given, Mapping):
+        return _table(names, list(given), real_array(f"the law of {label}", list(given.values()), Floats()))
+    if not (isinstance(given, sp.Basic) or hasattr(given, "cdf")) or isinstance(given, sp.MatrixBase):
+        rows = given if isinstance(given, list | tuple) else np.asarray(given)
+        if isinstance(rows, np.ndarray) and not rows.ndim:
+            raise BadValue(f"the law of {label} must be a distribution, a table of probabilities or an array of data")
+        return replace(_table(names, rows, np.ones(len(rows)) / max(len(rows), 1)), name=f"{len(rows):,} data points")
+    if len(names) > 1 or not value_sort(names[0]).scalar:
+        raise BadValue(f"the law of {label} must be a table or an array, not being of one scalar: pass a sample")
+    law = _from_sympy(label, given) if isinstance(given, sp.Basic) else _from_scipy(label, given)
+    read_array(names[0], value_sort(names[0]), law.table().columns[0], Floats(), 1)
+    return law
+
+
+def _table(names: Family, rows: Any, weights: Value) -> Table:
+    label = ", ".join(map(str, names))
+    if weights.ndim != 1 or np.any(weights < 0) or abs(weights.sum() - 1) > 1e-9:
+        raise BadValue(
+            f"the law of {label} needs probabilities that are nonnegative and add up to 1, not {weights.sum()}"
+        )
+    if len(names) > 1 and not all(hasattr(row, "__len__") and len(row) == len(names) for row in rows):
+        raise BadValue(f"each outcome in the law of ({label}) needs {len(names)} parts")
+    parts = [rows] if len(names) == 1 else [[row[k] for row in rows] for k in range(len(names))]
+    columns = [read_array(name, value_sort(name), part, Floats(), 1) for name, part in zip(names, parts, strict=True)]
+    for name, column in zip(names, columns, strict=True):
+        if column.ndim != 1 + len(value_sort(name).shape):
+            raise BadValue(f"{name} is a {value_sort(name)}, but each outcome has the shape {column.shape[1:]}")
+    return Table(tuple(column[weights > 0] for column in columns), weights[weights > 0] / weights.sum())
+
+
+def _from_scipy(label: str, law: Any) -> Law:
+    quantile = getattr(law, "ppf", None) or getattr(law, "icdf", None)
+    try:
+        low, high = real_array(f"the law of {label}", quantile([_TAIL, 1 - _TAIL]), Floats())  # type: ignore[misc]
+    except TypeError:
+        raise BadValue(f"the law of {label} must be a distribution of one scalar, with its parameters given") from None
+    name = getattr(law, "name", None) or str(law)
+    if hasattr(law, "dist"):
+        name = f"{law.dist.name}({', '.join([*map(str, law.args), *(f'{k}={v}' for k, v in law.kwds.items())])})"
+    if hasattr(law, "pmf") and law.pmf(quantile(0.5)) > 0:  # type: ignore[misc]
+        listed = getattr(law, "xk", None)
+        if listed is None and high - low > _MAX_VALUES:
+            raise BadValue(f"the law of {label} spreads over more than {_MAX_VALUES:,} values: pass a sample of it")
+        values = np.arange(low, high + 1) if listed is None else np.asarray(listed, float)
+        masses = law.pmf(values)
+        return Table((values[masses > 0],), masses[masses > 0] / masses.sum(), name)
+    return Continuous(quantile, name, _sampler(law))  # type: ignore[arg-type]
+
+
+def _sampler(law: Any) -> Callable[[np.random.Generator, int], Value] | None:
+    family = getattr(law, "dist", None)
+    if family is None or family.name not in _DIRECT:
+        return (lambda rng, count: law.rvs(size=count, random_state=rng)) if hasattr(law, "rvs") else None
+    draw, scale = _DIRECT[family.name], law.std() / family.std()
+    shift = law.mean() - scale * family.mean()
+    return draw if (shift, scale) == (0, 1) else lambda rng, count: shift + scale * draw(rng, count)
+
+
+def _from_sympy(label: str, law: Any) -> Law:
+    from sympy.stats import density
+    from sympy.stats.rv import RandomSymbol
+
+    if not isinstance(law, RandomSymbol) or law.pspace.distribution.free_symbols:
+        raise BadValue(f"the law of {label} must be one sympy.stats variable with numbers for its parameters")
+    distribution = law.pspace.distribution
+    name = f"{type(distribution).__name__.removesuffix('Distribution')}({', '.join(map(str, distribution.args))})"
+    if law.pspace.is_Finite:
+        masses = density(law).dict if hasattr(density(law), "dict") else density(law)
+        values, weights = np.array([(x, p) for x, p in masses.items() if p], float).T
+        return Table((values,), weights, name)
+    x = sp.Dummy("x", real=True)
+    formula = sp.lambdify(x, distribution.pdf(x), "mpmath")
+    pdf = np.vectorize(lambda point: float(formula(mpmath.mpf(float(point)))), otypes=[float])
+    low, high = float(distribution.set.inf), float(distribution.set.sup)
+    if law.pspace.is_Discrete:
+        values = np.arange(max(low, -2000), min(high, 4000) + 1)
+        weights = pdf(values)
+        if abs(weights.sum() - 1) > 1e-9:
+            raise BadValue(f"the law of {label} spreads too far: pass it as a scipy.stats distribution")
+        return Table((values[weights > 1e-18],), weights[weights > 1e-18] / weights.sum(), name)
+    return Continuous(_inverted(label, pdf, low, high), name)
+
+
+def _inverted(label: str, pdf: Any, low: float, high: float) -> Any:
+    """The quantile function of a density."""
+    from scipy.stats.sampling import NumericalInversePolynomial, UNURANError
+
+    levels = np.linspace(0.001, 0.999, 401)
+    spread = np.concatenate([-np.geomspace(1e-3, 1e6, 400), np.geomspace(1e-3, 1e6, 400), [0]])
+    points = low + (high - low) * levels if np.isfinite(high - low) else spread + np.clip(0, low, high)
+    points = points[(low < points) & (points < high)]
+    shape = SimpleNamespace(pdf=lambda x: float(pdf(x)) if low < x < high else 0.0)
+    try:
+        centre = points[np.argmax(pdf(points))]
+        return NumericalInversePolynomial(shape, center=centre, domain=(low, high), u_resolution=1e-13).ppf
+    except UNURANError:
+        raise BadValue(f"the law of {label} could not be inverted: pass it as a scipy.stats distribution") from None
