@@ -11,61 +11,55 @@ from .checking.theorem import Result, theorem
 from .checking.verdict import Verdict
 from .fitting import Compiled, fit, measure_errors
 from .kernel.errors import ShapeError, SortError, SymlearnError, TooLarge
-from .language import (
-    ERM,
+from .language.binders import Exists, ForAll, Grad, Inf, MatrixSum, Sup
+from .language.classes import Hypothesis, HypothesisClass
+from .language.data import Distribution, Sample
+from .language.errors import Collapsed, ContradictoryHypotheses, InvalidExpression, Unsupported
+from .language.losses import Loss
+from .language.nodes import (
     AlmostSurely,
-    ApproximationError,
-    BayesPredictor,
-    BayesRisk,
-    BestRisk,
-    Collapsed,
-    ContradictoryHypotheses,
     Cov,
-    Distribution,
     Dot,
     E,
-    EmpiricalRisk,
-    EstimationError,
-    Event,
-    EventSequence,
-    ExcessRisk,
-    Exists,
-    ForAll,
-    GeneralizationGap,
-    Grad,
     Hold,
-    Hypothesis,
-    HypothesisClass,
-    IIDSequence,
     Independent,
-    IndependentSequence,
     Indicator,
-    Inf,
     Integrable,
-    InvalidExpression,
-    Learned,
-    Loss,
-    MatrixSum,
     Named,
     Norm,
     OpNorm,
     P,
     Pinv,
     PositiveSemidefinite,
+    Rank,
+    SameLaw,
+    Var,
+)
+from .language.risks import (
+    ERM,
+    ApproximationError,
+    BayesPredictor,
+    BayesRisk,
+    BestRisk,
+    EmpiricalRisk,
+    EstimationError,
+    ExcessRisk,
+    GeneralizationGap,
+    Learned,
+    RegressionFunction,
+    Risk,
+    WithHighProbability,
+)
+from .language.variables import (
+    Event,
+    EventSequence,
+    IIDSequence,
+    IndependentSequence,
     RandomMatrix,
     RandomSequence,
     RandomVariable,
     RandomVector,
-    Rank,
-    RegressionFunction,
-    Risk,
-    SameLaw,
-    Sample,
-    Sup,
-    Unsupported,
-    Var,
     VectorSequence,
-    WithHighProbability,
 )
 from .learning import ClosedForm, TailBound, closed_form, drop, drop_each
 from .publishing import Exercise, Notation, exercises, latex, show

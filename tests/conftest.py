@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 import sympy as sp
 
-from symlearn import language
+import symlearn as sl
 
-NAMES = {name: getattr(module, name) for module in (sp, language) for name in module.__all__}
+NAMES = {name: getattr(module, name) for module in (sp, sl) for name in module.__all__}
 DECLARATIONS = {
     "real": partial(sp.Symbol, real=True),
     "integer": partial(sp.Symbol, integer=True),
@@ -22,9 +22,9 @@ DECLARATIONS = {
     "size": partial(sp.Symbol, integer=True, positive=True),
     "sequence": partial(sp.IndexedBase, real=True),
     "function": partial(sp.Function, real=True),
-    "random": language.RandomVariable,
-    "iid": language.IIDSequence,
-    "independent": language.IndependentSequence,
+    "random": sl.RandomVariable,
+    "iid": sl.IIDSequence,
+    "independent": sl.IndependentSequence,
 }
 
 

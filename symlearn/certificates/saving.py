@@ -21,12 +21,14 @@ def exportable(result: object) -> bool:
 
 def certificate(result: Any, name: str = "") -> bytes:
     """The file for a proved result. It is replayed first, so that none is written which cannot be read."""
+    from ..checking.inner import decision_of
+
     expect(exportable(result), f"a certificate is of a verdict, derivation or theorem, not a {type(result).__name__}")
     name = name or getattr(result, "name", "")
     if not result:
         raise InvalidProof(f"only what is proved has a certificate, and {name or 'this'} is {result.status}")
-    verdicts = [getattr(part, "verdict", part) for part in getattr(result, "parts", [result])]
-    raw = sealed(tabulated(name, [(verdict.statement, verdict.proof) for verdict in verdicts]))
+    decisions = [decision_of(part) for part in getattr(result, "parts", [result])]
+    raw = sealed(tabulated(name, [(d.statement, d.proof) for d in decisions if d.statement and d.proof]))
     replay(unsealed(raw))
     return raw
 

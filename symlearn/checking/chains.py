@@ -18,12 +18,12 @@ from ..records import Chain, Step
 from ..render.text import text
 from ..status import Status, weakest
 from .collector import collecting_seldom
+from .decision import Decision
 from .inquiry import Inquiry, conclude
 from .lines import Script
 from .reasons import reason_from
 from .registry import library
 from .sources import Instance, lemmas
-from .verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Checked:
 
     chain: Chain
     proof: Theorem | None
-    judge: Callable[[], Verdict]
+    judge: Callable[[], Decision]
 
 
 @collecting_seldom()
@@ -65,17 +65,19 @@ def check_script(script: Script, timeout: float) -> Checked:
     proof = proof if proof and statement.is_proved_by(proof) else None
     if not steps:
         whole.run(timeout)
-        proof = whole.verdict().proof
+        proof = whole.decision().proof
     failure = None if proof else _failure(statement, steps, inquiries) if steps else whole.failure()
     used = tuple(dict.fromkeys(lemma.source for inquiry in inquiries or [whole] for lemma in inquiry.citing.used))
     cites = [cite for step in steps for cite in step.cites if isinstance(cite, Chain)]
     earlier = tuple(dict.fromkeys(chain for cite in cites for chain in (*cite.lemmas, cite)))
     status = Status.PROVED if failure is None else failure.status
     chain = Chain(statement, script.sides[0], tuple(steps), status, earlier)
-    return Checked(chain, proof, partial(_verdict, statement, proof, used, failure))
+    return Checked(chain, proof, partial(_decide, statement, proof, used, failure))
 
 
-def _verdict(statement: Statement, proof: Theorem | None, used: tuple[object, ...], failure: Verdict | None) -> Verdict:
+def _decide(
+    statement: Statement, proof: Theorem | None, used: tuple[object, ...], failure: Decision | None
+) -> Decision:
     inquiry = Inquiry(statement)
     inquiry.require_consistent(1.0)
     if failure is not None:
@@ -127,14 +129,14 @@ def _is_proved(instance: Instance, script: Script) -> bool:
     return all(lemma.proof() for lemma in instance.source._for(script.expressions)._lemmas())
 
 
-def _failure(statement: Statement, steps: list[Step], inquiries: list[Inquiry]) -> Verdict:
+def _failure(statement: Statement, steps: list[Step], inquiries: list[Inquiry]) -> Decision:
     status = weakest(step.status for step in steps)
     if status is Status.PROVED:
-        return Verdict(Status.UNKNOWN, "each step is proved, but they could not be joined", statement)
+        return Decision(Status.UNKNOWN, "each step is proved, but they could not be joined", statement)
     place = [step.status for step in steps].index(status)
     search = inquiries[place].search
     reason = f"step {place + 1}, {text(steps[place].statement.claim)}: {steps[place].failure}"
-    return Verdict(status, reason, statement, counterexample=search.finding, instances=search.passed)
+    return Decision(status, reason, statement, finding=search.finding, instances=search.passed)
 
 
 def _joined(script: Script, inquiries: list[Inquiry], whole: Inquiry) -> Theorem:

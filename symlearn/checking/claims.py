@@ -12,6 +12,7 @@ from ..kernel.errors import TooLarge
 from ..language.errors import Collapsed, InvalidExpression, Unsupported
 from ..language.translator import Translator
 from ..status import Status
+from .decision import Decision
 from .lines import read_strings
 from .registry import library
 from .sources import Using, cited, lemmas
@@ -51,6 +52,6 @@ def check(claim: object, given: object = (), *, using: Using = (), timeout: floa
         inquiry = Inquiry(statement, using=chosen, library=partial(library, about=written), seed=seed)
         inquiry.run(timeout - (time.monotonic() - began))
         inquiry.require_consistent(min(1.0, max(0.3, timeout - (time.monotonic() - began))))
-        return inquiry.verdict()
+        return Verdict(inquiry.decision(), translator)
     except UNREADABLE as error:
-        return Verdict(Status.UNKNOWN, str(error))
+        return Verdict(Decision(Status.UNKNOWN, str(error)))

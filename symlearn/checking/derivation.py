@@ -11,12 +11,15 @@ from typing import TYPE_CHECKING, Any
 from ..kernel.errors import OutOfTime, check_time, time_limit
 from ..kernel.statement import Statement
 from ..language.errors import InvalidExpression
-from ..records import Chain, Step
+from ..records import Chain
 from ..status import Status
+from . import registry
 from .claims import STEP_TIMEOUT, UNREADABLE, listed, require_timeout
+from .decision import Decision
 from .errors import CannotCompute
 from .lines import Line, Script
 from .sources import Citable, Using, cited
+from .steps import Step
 from .verdict import Verdict
 
 if TYPE_CHECKING:
@@ -36,12 +39,16 @@ class Derivation(Citable):
         """`timeout` is the number of seconds for each step."""
         require_timeout(timeout)
         self._script, self._timeout = Script(start, listed(given)), timeout
+        self._within = registry.being_proved()  # the theorem that it is part of, which it must not cite
+
+    def _with(self, script: Script) -> Derivation:
+        script.relation(len(script.lines))  # a chain that goes both up and down is refused at once
+        other = Derivation(script.start, timeout=self._timeout)
+        other._script = script
+        return other
 
     def _extended(self, line: Line) -> Derivation:
-        longer = Derivation(self._script.start, timeout=self._timeout)
-        longer._script = replace(self._script, lines=(*self._script.lines, line))
-        longer._script.relation(len(longer._script.lines))
-        return longer
+        return self._with(replace(self._script, lines=(*self._script.lines, line)))
 
     def _then(self, relation: str, side: object, why: str, using: Using) -> Derivation:
         return self._extended(Line(relation, side, why, cited(using)))
@@ -97,11 +104,8 @@ class Derivation(Citable):
     def minimise(self, parameter: object, *, why: str = "minimising") -> Derivation:
         """Choose the parameter so that the last side, an upper bound, is least. Its hypotheses are then discharged."""
         script = self._script
-        if script.translator.term(parameter) in script.sides[0].free or script.relation(len(script.lines)) not in (
-            "le",
-            "lt",
-            "eq",
-        ):
+        is_upper_bound = script.relation(len(script.lines)) in ("le", "lt", "eq")
+        if not is_upper_bound or script.translator.term(parameter) in script.sides[0].free:
             raise InvalidExpression(
                 f"a chain can minimise over {parameter} only an upper bound on a start that is free of it; "
                 "for the minimiser of an expression, call symlearn.minimise"
@@ -136,34 +140,42 @@ class Derivation(Citable):
     def _attempted(self) -> Checked:
         from .chains import check_script
 
-        return check_script(self._script, self._timeout)
+        with registry.proving(registry.being_proved() if self._within is None else self._within):
+            return check_script(self._script, self._timeout)
 
     @cached_property
-    def _judged(self) -> Verdict:
+    def _decision(self) -> Decision:
         return self._attempted.judge()
 
     @property
-    def _checked(self) -> Checked:
+    def _chain(self) -> Chain:
         """Unless the hypotheses contradict each other."""
-        _ = self._judged
-        return self._attempted
+        _ = self._decision
+        return self._attempted.chain
 
     @property
+    def _record(self) -> Chain | Decision:
+        """The chain, or why it cannot be read."""
+        decision = self.verdict._decision
+        return self._chain if decision.statement else decision
+
+    @cached_property
     def verdict(self) -> Verdict:
         """That of the weakest step, which it names."""
         try:
-            return self._judged
+            return Verdict(self._decision, self._script.translator)
         except UNREADABLE as error:
-            return Verdict(Status.UNKNOWN, str(error))
+            return Verdict(Decision(Status.UNKNOWN, str(error)))
 
     @property
     def status(self) -> Status:
+        """That of the weakest step."""
         return self.verdict.status
 
     @property
     def steps(self) -> tuple[Step, ...]:
         """Each line with its own status, reason and failure."""
-        return self._checked.chain.steps
+        return tuple(Step(record, self._script.translator) for record in self._chain.steps)
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -182,7 +194,7 @@ class Derivation(Citable):
         """The hypotheses and the chain, as a LaTeX fragment that needs amsmath and amssymb."""
         from ..render.fragments import chain_latex
 
-        return chain_latex(self._checked.chain, **options)
+        return chain_latex(self._chain, **options)
 
     def __bool__(self) -> bool:
         return bool(self.verdict)
@@ -190,12 +202,12 @@ class Derivation(Citable):
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         from ..render.notebook import bundle
 
-        return bundle(self._checked.chain if self.verdict.statement else self.verdict)
+        return bundle(self._record)
 
     def __str__(self) -> str:
         from ..render.terminal import chain_text
 
-        return chain_text(self._checked.chain) if self.verdict.statement else str(self.verdict)
+        return chain_text(record) if isinstance(record := self._record, Chain) else str(self.verdict)
 
     def _proof(self) -> Theorem | None:
         try:

@@ -28,7 +28,7 @@ from ..refuters import Search, small_edits
 from ..render.text import text
 from ..status import Status
 from .collector import collecting_seldom
-from .verdict import Verdict
+from .decision import Decision
 
 Library = Callable[[bool], Sequence[Lemma]]
 SUGGESTION_SECONDS = 3
@@ -191,32 +191,32 @@ class Inquiry:
             return None
         return attempt(conclude, self.context, self.statement, self.defined, self.claim)
 
-    def verdict(self) -> Verdict:
+    def decision(self) -> Decision:
         proof = None if self.search.finding else self.proof()
         if proof and self.statement.is_proved_by(proof):
             return self.certified(proof, tuple(dict.fromkeys(lemma.source for lemma in self.citing.used)))
         return self.failure()
 
-    def failure(self) -> Verdict:
-        """The verdict, for want of a proof."""
+    def failure(self) -> Decision:
+        """The decision, for want of a proof."""
         statement, search = self.statement, self.search
         if not search.finding:
             return self._unproved()
         reason = ". ".join(filter(None, [self._dependence(), search.finding.describe()]))
         suggest = partial(_suggestion, statement, search)
-        return Verdict(search.finding.status, reason, statement, counterexample=search.finding, _suggest=suggest)
+        return Decision(search.finding.status, reason, statement, finding=search.finding, suggest=suggest)
 
-    def certified(self, proof: Theorem, cites: tuple[object, ...]) -> Verdict:
+    def certified(self, proof: Theorem, cites: tuple[object, ...]) -> Decision:
         found = self.search.example is not None or not self.statement.given
         reason = "" if found else "no instance of the hypotheses was found, so they may never hold"
         instances = max(self.search.passed, int(found))
-        return Verdict(Status.PROVED, reason, self.statement, proof, instances=instances, cites=cites)
+        return Decision(Status.PROVED, reason, self.statement, proof, instances=instances, cites=cites)
 
-    def _unproved(self) -> Verdict:
+    def _unproved(self) -> Decision:
         passed = self.search.passed
         tried = f"it holds in {passed} instance{'s' * (passed != 1)}" if passed else "no instance could be evaluated"
         status = Status.TESTED if passed else Status.UNKNOWN
-        return Verdict(status, f"{self._obstacle()}; {tried}", self.statement, instances=passed)
+        return Decision(status, f"{self._obstacle()}; {tried}", self.statement, instances=passed)
 
     def _dependence(self) -> str | None:
         """What to tell someone who treats a hypothesis that depends on the sample as a fixed one."""

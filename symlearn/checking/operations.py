@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy as sp
 
-from ..language import Grad
+from ..language.binders import Grad
 from .claims import TIMEOUT, listed, require_timeout
 from .derivation import Derivation, computed
 from .errors import CannotCompute

@@ -59,8 +59,12 @@ class Catalogue(Mapping[str, "Result"]):
 catalogue = Catalogue()
 
 
+def being_proved() -> Result | None:
+    return _proving.get()
+
+
 @contextmanager
-def proving(result: Result) -> Iterator[None]:
+def proving(result: Result | None) -> Iterator[None]:
     """Within the block only the theorems before this one are searched, so that no proof is circular."""
     token = _proving.set(result)
     try:
@@ -72,7 +76,7 @@ def proving(result: Result) -> Iterator[None]:
 def library(rest: bool, about: Sequence[object] = ()) -> list[Lemma]:
     """What a proof may use without naming it: a user's theorems and each course's TOOLS, or else the rest."""
     results = list(dict.fromkeys([*catalogue.values(), *defined.values()]))
-    current = _proving.get()
+    current = being_proved()
     if current is not None:
         results = results[: results.index(current)] if current in results else list(catalogue.values())
     others = {r for course in catalogue._courses for r in course.THEOREMS if r not in getattr(course, "TOOLS", ())}

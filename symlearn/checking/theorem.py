@@ -39,6 +39,7 @@ class Result(Citable):
 
     @cached_property
     def parts(self) -> tuple[Derivation, ...]:
+        """Its derivations."""
         with registry.proving(self._original):
             built = self._body(**self._arguments)
         parts = tuple(built) if isinstance(built, Sequence) else (built,)
@@ -61,10 +62,10 @@ class Result(Citable):
             return tuple(sorted({rule for part in self.parts for rule in part.rules}))
 
     @cached_property
-    def entry(self) -> Entry:
+    def _record(self) -> Entry:
         """The checked theorem as plain data, for printing."""
         status = self.status
-        chains = tuple(part._checked.chain for part in self.parts)
+        chains = tuple(part._chain for part in self.parts)
         return Entry(self.name, self.title, self.description, chains, status, self.rules)
 
     @cached_property
@@ -106,7 +107,7 @@ class Result(Citable):
         """The statement and its proof, as a LaTeX fragment that needs amsmath and amssymb."""
         from ..render.fragments import entry_latex
 
-        return entry_latex(self.entry, **options)
+        return entry_latex(self._record, **options)
 
     def __bool__(self) -> bool:
         return self.status is Status.PROVED
@@ -114,12 +115,12 @@ class Result(Citable):
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         from ..render.notebook import bundle
 
-        return bundle(self.entry)
+        return bundle(self._record)
 
     def __str__(self) -> str:
         from ..render.terminal import entry_text
 
-        return entry_text(self.entry)
+        return entry_text(self._record)
 
     def __repr__(self) -> str:
         return f"<theorem {self.name}>"

@@ -2,65 +2,83 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
-from ..kernel.statement import Statement
-from ..kernel.theorem import Theorem
+from ..language.translator import Translator
 from ..status import Status
+from .counterexample import Counterexample
+from .decision import Decision
 
-if TYPE_CHECKING:
-    from ..refuters import Finding
 
-
-@dataclass(frozen=True, eq=False)
 class Verdict:
     """What was found out about a claim. It is true only if the claim is proved."""
 
-    status: Status
-    reason: str = ""  # the counterexample, the term without a value, or why there is no proof
-    statement: Statement | None = None  # the claim as it reached symlearn; None if it could not be read
-    proof: Theorem | None = None
-    counterexample: Finding | None = None
-    instances: int = 0  # how many instances of the hypotheses were found at which the claim holds
-    cites: tuple[object, ...] = ()  # the theorems and derivations that the proof uses
-    _suggest: Callable[[], str | None] = field(default=lambda: None, repr=False)
+    def __init__(self, decision: Decision, translator: Translator | None = None) -> None:
+        self._decision, self._translator = decision, translator or Translator()
 
-    def __post_init__(self) -> None:
-        certified = self.statement is not None and self.proof is not None and self.statement.is_proved_by(self.proof)
-        if certified != (self.status is Status.PROVED):
-            raise ValueError("a verdict is `proved` exactly when it holds the kernel's proof of its statement")
+    @property
+    def status(self) -> Status:
+        """One of the five statuses."""
+        return self._decision.status
 
-    def __bool__(self) -> bool:
-        return self.status is Status.PROVED
+    @property
+    def reason(self) -> str:
+        """The counterexample, the term without a value, or why there is no proof."""
+        return self._decision.reason
+
+    @property
+    def suggestion(self) -> str | None:
+        """A small edit after which a refuted or undefined claim is proved. It is looked for when first asked."""
+        return self._decision.suggestion
+
+    @property
+    def claim(self) -> Any:
+        """The claim as it reached symlearn, as a SymPy condition. None if it could not be read."""
+        statement = self._decision.statement
+        return statement and self._translator.sympy(statement.claim)
+
+    @property
+    def given(self) -> tuple[Any, ...]:
+        """The hypotheses, those that the symbols carry included."""
+        statement = self._decision.statement
+        return tuple(map(self._translator.sympy, statement.given)) if statement else ()
+
+    @cached_property
+    def counterexample(self) -> Counterexample | None:
+        """The instance at which the claim is false or has no value."""
+        finding = self._decision.finding
+        return Counterexample(finding, self._translator) if finding else None
+
+    @property
+    def instances(self) -> int:
+        """How many instances of the hypotheses were found at which the claim holds."""
+        return self._decision.instances
 
     @property
     def rules(self) -> tuple[str, ...]:
         """The kernel rules that the proof rests on."""
-        return self.proof.rules if self.proof else ()
-
-    @cached_property
-    def suggestion(self) -> str | None:
-        """A small edit after which a refuted or undefined claim is proved. It is looked for when first asked."""
-        return self._suggest()
+        return self._decision.proof.rules if self._decision.proof else ()
 
     @property
-    def explanation(self) -> str:
-        advice = f"It is proved if you {self.suggestion}." if self.suggestion else ""
-        return " ".join(filter(None, [self.reason and f"{self.reason.rstrip('.')}.", advice]))
+    def cites(self) -> tuple[object, ...]:
+        """The theorems and derivations that the proof uses."""
+        return self._decision.cites
+
+    def __bool__(self) -> bool:
+        return bool(self._decision)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         from ..render.notebook import bundle
 
-        return bundle(self)
+        return bundle(self._decision)
 
     def __str__(self) -> str:
         from ..render.terminal import statement_text
 
-        echo = f"\n{statement_text(self.statement)}" if self.statement else ""
-        return f"{self.status}{': ' if self.explanation else ''}{self.explanation}{echo}"
+        statement, explanation = self._decision.statement, self._decision.explanation
+        echo = f"\n{statement_text(statement)}" if statement else ""
+        return f"{self.status}{': ' if explanation else ''}{explanation}{echo}"
 
     def __repr__(self) -> str:
         return f"<Verdict {self.status}{': ' if self.reason else ''}{self.reason}>"

@@ -35,11 +35,11 @@ def build(
     from ..render.blocks import key
     from ..render.formats import chosen_formats, rendered
     from ..render.fragments import entry_latex
-    from ..render.notations import Notation
+    from ..render.notations import lexicon_of
     from ..render.tex.pdf import NO_TEX
     from .results import check_all, chosen_theorems, finish, print_table, working
 
-    course, written = chosen_theorems(names), Notation.load(notation)
+    course, written = chosen_theorems(names), lexicon_of(notation)
     if fragments and set(forms or ()) - {Format.TEX}:
         raise files.OutputError("--fragments writes LaTeX only: leave out --format")
     chosen = [] if fragments else chosen_formats(forms)
@@ -48,7 +48,7 @@ def build(
     results = check_all(course, seed=seed if sampled and not fragments else None)
     print_table(results)
     if fragments:
-        sources = {paths[r.name]: entry_latex(r.entry, notation=written, detail=detail, width=width) for r in results}
+        sources = {paths[r.name]: entry_latex(r.entry, notation=notation, detail=detail, width=width) for r in results}
         contents = {path: f"% {files.SIGNATURE}\n{source}\n".encode() for path, source in sources.items()}
     else:
         with working("writing the notes"):

@@ -10,7 +10,7 @@ import typer
 
 from ..kernel.errors import SymlearnError
 from ..render import files
-from ..render.notations import Notation
+from ..render.notations import lexicon_of
 from ..render.options import Task
 from ..status import Status
 from .common import Force, Formats, Names, NotationOption, Out, Seed, report_written
@@ -33,7 +33,7 @@ def exercises(
     from ..render.formats import chosen_formats, rendered
     from .results import check_all, chosen_theorems, finish, working
 
-    course, written, chosen = chosen_theorems(names), Notation.load(notation), chosen_formats(forms)
+    course, written, chosen = chosen_theorems(names), lexicon_of(notation), chosen_formats(forms)
     files.check_writable([out / f"{name}.{form}" for name in _SHEETS for form in chosen], force=force)
     results = check_all(course, seed=None)
     with working("drawing the exercises"):

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ..render.notations import BUILT_IN, Notation
+from ..render.notations import BUILT_IN, lexicon_of
 
 
 class Format(StrEnum):
@@ -29,7 +29,7 @@ def notations(
     from ..render.fragments import fragment
     from ..render.terminal import blocks_text
 
-    chosen = {Path(name).name: Notation.load(name)._expanded() for name in names or BUILT_IN}
+    chosen = {Path(name).name: lexicon_of(name).expanded() for name in names or BUILT_IN}
     table = comparison(chosen, plain=form is Format.TEXT)
     print(
         blocks_text([table])

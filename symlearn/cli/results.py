@@ -17,6 +17,7 @@ from rich.text import Text
 
 import symlearn
 
+from ..checking.inner import entry_of
 from ..checking.theorem import Result
 from ..publishing import courses
 from ..publishing.courses import Course, explained
@@ -60,7 +61,7 @@ def check_all(course: Course, *, seed: int | None, quiet: bool = False) -> list[
             started = time.perf_counter()
             with explained(f"in the theorem {name}", course.files):
                 progress.update(task, completed=count, description=f"proving {printable(name)}")
-                entry = theorem.entry
+                entry = entry_of(theorem)
                 progress.update(task, description=f"sampling {printable(name)}")
                 report = None if seed is None else theorem.simulate(seed=seed)
             results.append(Checked(name, theorem, entry, report, time.perf_counter() - started))

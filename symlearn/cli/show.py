@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from ..render.notations import Notation
+from ..render.notations import lexicon_of
 from ..render.options import Detail
 from ..status import Status
 from .common import DetailOption, NotationOption, colour_of, terminal
@@ -22,7 +22,7 @@ def show(
     from ..render.terminal import COLUMNS, entry_text
     from .results import check_all, chosen_theorems, finish
 
-    written, console = Notation.load(notation), terminal()
+    written, console = lexicon_of(notation), terminal()
     results = check_all(chosen_theorems(names), seed=None, quiet=True)
     columns = min(console.width, COLUMNS) if console.is_terminal else COLUMNS
     text = Text("\n\n\n".join(entry_text(result.entry, written, detail, columns) for result in results))

@@ -9,8 +9,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy as sp
 
-from .. import language as sl
 from ..kernel.errors import check_time
+from ..language.binders import Sup
+from ..language.classes import Hypothesis
+from ..language.data import Sample
+from ..language.nodes import Hold, Named
+from ..language.risks import (
+    ERM,
+    ApproximationError,
+    BayesRisk,
+    EmpiricalRisk,
+    EstimationError,
+    ExcessRisk,
+    Learned,
+    Risk,
+)
 from ..language.translator import to_term
 from ..render.text import text
 from ..sampling.arrays.arithmetic import Value
@@ -56,7 +69,7 @@ class Errors:
 
         def line(q: Quantity) -> str:
             value = f"{q.value:.4g}" + f" ± {q.error:.2g}" * (q.error > 0)
-            formula = text(to_term(q.formula.expr if isinstance(q.formula, sl.Named) else q.formula))
+            formula = text(to_term(q.formula.expr if isinstance(q.formula, Named) else q.formula))
             formula += "" if q.exact is None else f" = {q.exact}"
             return f"  {q.name:{width}}  {value:18}  {formula}" + f"; {q.note}" * bool(q.note)
 
@@ -98,11 +111,11 @@ def decompose(
     H, R, L, h = symbols = _symbols(learner)
     estimation = np.maximum(trials.risk - best, 0)
     return Errors(
-        _mean("excess error", sl.ExcessRisk(h, R), estimation + (best - least)),
-        _mean("estimation error", sl.EstimationError(h, H, R), estimation),
-        Quantity("approximation error", sl.ApproximationError(H, R), best - least),
+        _mean("excess error", ExcessRisk(h, R), estimation + (best - least)),
+        _mean("estimation error", EstimationError(h, H, R), estimation),
+        Quantity("approximation error", ApproximationError(H, R), best - least),
         _mean("training error", L(h), trials.training),
-        Quantity("Bayes risk", sl.BayesRisk(R), least, note=note),
+        Quantity("Bayes risk", BayesRisk(R), least, note=note),
         (_two_gaps(learner, symbols, trials, best), *_by_size(learner, population, symbols, trials, best, m, delta)),
         estimation,
         m,
@@ -112,8 +125,8 @@ def decompose(
 
 def _symbols(learner: Learner) -> _Symbols:
     H, D, loss = learner.family.hypotheses, learner.family.distribution, learner.losses.loss
-    L = sl.EmpiricalRisk(loss, S := sl.Sample(D, _m))
-    return _Symbols(H, sl.Risk(loss, D), L, sl.Learned(H, S) if learner.ridge else sl.ERM(H, L))
+    L = EmpiricalRisk(loss, S := Sample(D, _m))
+    return _Symbols(H, Risk(loss, D), L, Learned(H, S) if learner.ridge else ERM(H, L))
 
 
 def _bayes_risk(learner: Learner, population: Examples, bayes: Any, best: float, data: bool) -> tuple[float, str]:
@@ -152,8 +165,8 @@ def _mean(name: str, formula: Any, values: Value, note: str = "") -> Quantity:
 def _two_gaps(learner: Learner, symbols: _Symbols, trials: _Trials, best: float) -> Quantity:
     """The three-term decomposition without its middle term, which is positive only under a penalty."""
     H, R, L, h = symbols
-    star = sl.Hypothesis("h", H)
-    formula = sl.Hold(R(h) - L(h)) + sl.Hold(L(star) - R(star))
+    star = Hypothesis("h", H)
+    formula = Hold(R(h) - L(h)) + Hold(L(star) - R(star))
     values = (trials.risk - trials.training) + (trials.training_of_best - best)
     if learner.ridge:
         formula += sp.Max(0, L(h) - L(star))
@@ -167,13 +180,13 @@ def _by_size(
     """What the size of the class implies."""
     family, (H, R, L, _) = learner.family, symbols
     if isinstance(family, Enumerable):
-        h, values = sl.Hypothesis("h", family.distribution), {_m: m, _delta: delta}
+        h, values = Hypothesis("h", family.distribution), {_m: m, _delta: delta}
         values |= {_N: len(family.risks(population)), _B: family.spread(population)}
         bound = _B * sp.sqrt(2 * sp.log(2 * _N / _delta) / _m)
         value = evaluate(bound, values)
         exceeded = np.count_nonzero(trials.risk - best > value + 1e-12 * best)
         note = f"N = {values[_N]:,}, losses within B = {values[_B]:.3g}, δ = {delta:g}; exceeded on {exceeded} samples"
-        uniform = 2 * sl.Sup(abs(sl.Hold(R(h) - L(h))), (h, H))
+        uniform = 2 * Sup(abs(Hold(R(h) - L(h))), (h, H))
         return [
             _mean("uniform deviation", uniform, 2 * trials.deviation, "a bound on every sample"),
             Quantity("agnostic PAC bound", bound, value, note=note + ", and vacuous" * (value >= values[_B])),

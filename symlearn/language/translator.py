@@ -11,12 +11,13 @@ from ..kernel.errors import SortError, TooLarge
 from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, MAX_DEPTH, Sort, Term, node, num
 from .backward import Backward
-from .binders import Exists, ForAll
+from .binders import Abstraction, Exists, ForAll
 from .errors import ContradictoryHypotheses, collapsed
 from .forward import Forward
 from .kinds import Expression
-from .node import expression
+from .node import Cases, expression
 from .nodes import AlmostSurely, Hold, Named
+from .variables import Head
 
 
 class Translator:
@@ -93,6 +94,20 @@ class Translator:
         """An expression that means the term and has a value where it does, in the symbols met so far."""
         return Backward(self._forward).expression(term)
 
+    def symbol(self, variable: Term) -> Expression:
+        """What the user wrote for a variable: for a function, the Function or IndexedBase itself."""
+        written = self.sympy(variable)
+        return written.symbol if isinstance(written, Head) else written
+
+    def value(self, term: Term) -> Expression:
+        """The expression for a term, ready to compute with: SymPy's own Lambda and Piecewise."""
+        written, variables = self.sympy(term), []
+        while isinstance(written, Abstraction):
+            variables.append(written.variable)
+            written = written.body
+        written = written.replace(Cases, lambda *branches: sp.Piecewise(*map(tuple, branches)))
+        return sp.Lambda(tuple(variables), written) if variables else written
+
 
 def size_conventions(*terms: Term) -> list[Term]:
     """That each size of a matrix in the terms is at least 1."""
@@ -118,8 +133,3 @@ def _require_shallow(expr: Expression) -> None:
 def to_term(expr: object) -> Term:
     """The term for one expression, without the hypotheses that its symbols carry."""
     return Translator().term(expr)
-
-
-def to_sympy(term: Term) -> Expression:
-    """The expression for one term, in new symbols."""
-    return Translator().sympy(term)

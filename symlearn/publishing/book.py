@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..checking.derivation import Derivation
+from ..checking.inner import decision_of
 from ..kernel.errors import SymlearnError
 from ..kernel.statement import Statement
 from ..records import Entry
@@ -14,8 +15,8 @@ from ..render.blocks import Assertion, Block, Document, Heading, Paragraph, Pict
 from ..render.evidence import Evidence
 from ..render.exposition.theorems import Author
 from ..render.layout import printer
+from ..render.lexicon import DEFAULT, Lexicon
 from ..render.messages import message
-from ..render.notations import DEFAULT, Notation
 from ..render.options import Detail
 from ..render.prose import Strong, parse, sentence
 from ..status import Status
@@ -49,7 +50,7 @@ class Caught:
     def of(cls, slip: Any) -> Caught:
         try:
             result = slip.check()
-            verdict = result.verdict if isinstance(result, Derivation) else result
+            verdict = decision_of(result)
         except SymlearnError as error:
             return cls(slip.name, slip.title, slip.description, None, Status.UNKNOWN, str(error))
         reason = result.steps[-1].failure if isinstance(result, Derivation) and verdict.statement else verdict.reason
@@ -64,7 +65,7 @@ class Book:
     slips: Sequence[Caught] = ()
     closing: Mapping[str, Sequence[Block]] = field(default_factory=dict)  # further chapters, by title
 
-    def document(self, notation: Notation = DEFAULT, on_demand: bool = False) -> Document:
+    def document(self, notation: Lexicon = DEFAULT, on_demand: bool = False) -> Document:
         author, numbers = Author(notation, self.detail, on_demand=on_demand), list(self._numbers())
         for section, number in zip(self.sections, numbers, strict=True):
             author.expect(section.entry, number)

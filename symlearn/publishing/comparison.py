@@ -4,39 +4,43 @@ from collections.abc import Mapping
 
 import sympy as sp
 
-from .. import language as sl
+from ..language.classes import Hypothesis, HypothesisClass
+from ..language.data import Distribution, Sample
+from ..language.losses import Loss
+from ..language.risks import ERM, BayesPredictor, BayesRisk, EmpiricalRisk, Risk
+from ..language.translator import to_term
 from ..render.blocks import Table
 from ..render.boxes import listed
 from ..render.layout import printer
-from ..render.notations import Notation
+from ..render.lexicon import Lexicon
 from ..render.prose import Prose
 
 
 def _notions() -> dict[str, list[object]]:
     m = sp.Symbol("m", integer=True, positive=True)
     x, y, z, guess = sp.symbols("x y z y_hat", real=True)
-    data, loss = sl.Distribution(), sl.Loss()
-    sample, hypotheses = sl.Sample(data, m), sl.HypothesisClass("H", data)
-    h, risk, empirical = sl.Hypothesis("h", hypotheses), sl.Risk(loss, data), sl.EmpiricalRisk(loss, sample)
+    data, loss = Distribution(), Loss()
+    sample, hypotheses = Sample(data, m), HypothesisClass("H", data)
+    h, risk, empirical = Hypothesis("h", hypotheses), Risk(loss, data), EmpiricalRisk(loss, sample)
     return {
         "sample size": [m],
         "sample": [sample],
         "hypothesis": [hypotheses.contains(h)],
         "prediction": [h(x)],
-        "loss of a hypothesis": [sl.Loss.of_hypothesis(sl.Distribution(labels=None))(h, z)],
+        "loss of a hypothesis": [Loss.of_hypothesis(Distribution(labels=None))(h, z)],
         "loss of a prediction": [loss(guess, y)],
         "empirical risk": [empirical(h)],
         "risk": [risk(h)],
-        "ERM": [sl.ERM(hypotheses, empirical)],
-        "Bayes predictor": [sl.BayesPredictor(risk)],
-        "Bayes risk": [sl.BayesRisk(risk)],
+        "ERM": [ERM(hypotheses, empirical)],
+        "Bayes predictor": [BayesPredictor(risk)],
+        "Bayes risk": [BayesRisk(risk)],
     }
 
 
-def comparison(notations: Mapping[str, Notation], *, plain: bool = False) -> Table:
+def comparison(notations: Mapping[str, Lexicon], *, plain: bool = False) -> Table:
     rows: list[list[Prose]] = [[[name] for name in ("", *notations)]]
     for notion, expressions in _notions().items():
-        terms = [sl.to_term(expr) for expr in expressions]
+        terms = [to_term(expr) for expr in expressions]
         printers = (printer(terms, plain=plain, notation=notation).small for notation in notations.values())
         cells: list[Prose] = [[listed(*map(p, terms))] for p in printers]
         rows.append([[notion], *cells])

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..checking.derivation import Derivation
+from ..checking.inner import record_of
 from ..checking.theorem import Result
 from ..checking.verdict import Verdict
 from ..language.translator import Translator
-from ..render.notations import Choice, Notation
+from ..render.lexicon import Lexicon
+from ..render.notations import Choice, lexicon_of
 from ..render.options import ARTICLE, Detail
 
 if TYPE_CHECKING:
@@ -25,10 +27,10 @@ class Shown:
     """Typeset in a notebook, and plain text elsewhere."""
 
     _writing: Writing
-    _notation: Notation
+    _notation: Lexicon
     _detail: str = "reasons"
 
-    def _blocks(self, notation: Notation, *, plain: bool = False) -> Sequence[Block]:
+    def _blocks(self, notation: Lexicon, *, plain: bool = False) -> Sequence[Block]:
         from ..render.exposition.theorems import Author
 
         return self._writing(Author(notation, Detail(self._detail), plain))
@@ -43,7 +45,7 @@ class Shown:
         """With mathematics between dollar signs."""
         from ..render.markdown import fragment
 
-        return fragment(self._blocks(self._notation._expanded()))
+        return fragment(self._blocks(self._notation.expanded()))
 
     def __repr__(self) -> str:
         from ..render.terminal import blocks_text
@@ -60,15 +62,12 @@ def show(what: object, *, notation: Choice = "default", detail: str = "reasons")
     from ..render.layout import printer
     from ..render.notebook import blocks_of
 
-    chosen, detail = Notation.load(notation), Detail(detail)
-    if isinstance(what, Derivation):
-        what = what._checked.chain if what.verdict.statement else what.verdict
-    elif isinstance(what, Result):
-        what = what.entry
-    elif not isinstance(what, Verdict):
+    chosen, detail = lexicon_of(notation), Detail(detail)
+    if not isinstance(what, Derivation | Result | Verdict):
         term = Translator([what]).term(what)
         return Shown(lambda by: [Display([], printer([term], plain=by.plain, notation=by.notation)(term), "")], chosen)
-    return Shown(lambda by: blocks_of(what, by), chosen, detail)
+    record = record_of(what)
+    return Shown(lambda by: blocks_of(record, by), chosen, detail)
 
 
 def latex(what: object, *, notation: Choice = "default") -> str:
@@ -77,4 +76,4 @@ def latex(what: object, *, notation: Choice = "default") -> str:
 
     if isinstance(what, Derivation | Result | Verdict):
         return show(what, notation=notation).latex()
-    return spelled(Translator([what]).term(what), notation=Notation.load(notation)).strip()
+    return spelled(Translator([what]).term(what), notation=notation).strip()

@@ -9,8 +9,10 @@ from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from ..checking.decision import Decision
 from ..checking.derivation import Derivation
-from ..checking.lines import related
+from ..checking.inner import chain_of, script_of, with_script
+from ..checking.lines import Script, related
 from ..checking.theorem import Result
 from ..checking.verdict import Verdict
 from ..kernel.binding import substitute
@@ -20,7 +22,8 @@ from ..kernel.terms import Term
 from ..language.errors import InvalidExpression
 from ..language.translator import Translator
 from ..records import Chain
-from ..render.notations import Choice, Notation
+from ..render.lexicon import Lexicon
+from ..render.notations import Choice, lexicon_of
 from ..render.options import Task
 from ..status import Status
 from .display import Shown
@@ -38,12 +41,12 @@ class Exercise:
     kind: Task
     step: int  # from 1
     _derivation: Derivation
-    _notation: Notation
+    _notation: Lexicon
     _slip: tuple[Term, Finding] | None = None  # the miscopied side, and the counterexample to the step that it ends
 
     @property
     def _chain(self) -> Chain:
-        return self._derivation._checked.chain
+        return chain_of(self._derivation)
 
     @property
     def question(self) -> Shown:
@@ -65,21 +68,20 @@ class Exercise:
     @property
     def symbols(self) -> dict[str, Any]:
         """The derivation's SymPy symbols by name, to write an answer with."""
-        return {name: self._derivation._script.translator.sympy(term) for name, term in self._variables.items()}
+        return {name: script_of(self._derivation).translator.sympy(term) for name, term in self._variables.items()}
 
     def check(self, answer: object) -> Verdict:
         """Judge an expression or a LaTeX string for the missing line. The steps to it and from it must be proved."""
         if self.kind != "step":
             raise SymlearnError(f"only a missing line can be checked, and this exercise asks for a {self.kind}")
-        script, place = self._derivation._script, self.step - 1
+        script, place = script_of(self._derivation), self.step - 1
         before, _, after = script.sides[place : place + 3]
         side = self._read(answer)
         if side in (before, after):
-            return Verdict(Status.UNKNOWN, "the answer only repeats the line next to the gap")
-        attempt = Derivation(before, script.in_force(place), timeout=self._derivation._timeout)
-        for line, end in zip(script.lines[place : place + 2], (side, after), strict=True):
-            attempt = attempt._extended(replace(line, side=end, why=""))
-        return attempt.verdict
+            return Verdict(Decision(Status.UNKNOWN, "the answer only repeats the line next to the gap"))
+        ends = zip(script.lines[place : place + 2], (side, after), strict=True)
+        lines = tuple(replace(line, side=end, why="") for line, end in ends)
+        return with_script(self._derivation, Script(before, script.in_force(place), lines)).verdict
 
     def _read(self, answer: object) -> Term:
         """A symbol is known by its name alone: an answer cannot bring hypotheses of its own."""
@@ -116,7 +118,7 @@ def exercises(
         raise InvalidExpression(f"seed must be an integer, not {seed!r}")
     if not source:
         raise SymlearnError(f"exercises are made only from what is proved, and this is {source.status}")
-    chosen, found = Notation.load(notation), []
+    chosen, found = lexicon_of(notation), []
     for task in Task if kind is None else [Task(kind)]:
         rng = Random(f"{task} {seed}")
         places = [(each, step) for each in _derivations(source) for step in range(1, len(each.steps) + 1)]
@@ -143,14 +145,14 @@ def _derivations(source: Derivation | Result) -> Iterator[Derivation]:
     waiting = list(source.parts) if isinstance(source, Result) else [source]
     for derivation in waiting:
         yield derivation
-        cited = (instance.source for line in derivation._script.lines for instance in line.using)
+        cited = (instance.source for line in script_of(derivation).lines for instance in line.using)
         waiting += [
             each for each in dict.fromkeys(cited) if isinstance(each, Derivation) and each and each not in waiting
         ]
 
 
-def _made(kind: Task, derivation: Derivation, step: int, notation: Notation, rng: Random) -> Exercise | None:
-    script = derivation._script
+def _made(kind: Task, derivation: Derivation, step: int, notation: Lexicon, rng: Random) -> Exercise | None:
+    script = script_of(derivation)
     exercise = Exercise(kind, step, derivation, notation)
     if kind == "reason":
         return exercise if derivation.steps[step - 1].why != "algebra" else None
@@ -171,7 +173,7 @@ def _slip(derivation: Derivation, step: int, rng: Random) -> tuple[Term, Finding
     def names(term: Term) -> int:
         return sum(part.op == "named" for part in term.subterms())
 
-    script = derivation._script
+    script = script_of(derivation)
     before, right = script.sides[step - 1 : step + 1]
     changes = (other_signs, other_constants, other_terms, other_transposes)
     sides = list(dict.fromkeys(whole for change in changes for *_, whole in replacements(right, change)))

@@ -10,8 +10,8 @@ from ..render.exposition.outline import lemmas, outline, side, then
 from ..render.exposition.theorems import Author
 from ..render.exposition.wording import setting
 from ..render.layout.context import Printer
+from ..render.lexicon import Lexicon
 from ..render.messages import message
-from ..render.notations import Notation
 from ..render.prose import Prose, parse, strung
 from .exercise import Exercise
 
@@ -78,7 +78,7 @@ def solution(exercise: Exercise, author: Author) -> list[Block]:
     return [Unchecked([_calculation(exercise, author, lead, solved=True)])]
 
 
-def sheet(titled: Sequence[tuple[str, Exercise]], solved: bool, notation: Notation, on_demand: bool) -> Document:
+def sheet(titled: Sequence[tuple[str, Exercise]], solved: bool, notation: Lexicon, on_demand: bool) -> Document:
     """The exercises or their solutions, numbered alike, each under the title of its theorem."""
     author, blocks = Author(notation, on_demand=on_demand), list[Block]()
     for number, (title, exercise) in enumerate(titled, 1):

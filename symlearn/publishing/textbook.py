@@ -6,7 +6,7 @@ from importlib import import_module
 from ..checking.theorem import Result
 from ..render.blocks import Paragraph, Picture
 from ..render.messages import message
-from ..render.notations import BUILT_IN, Notation
+from ..render.notations import BUILT_IN, lexicon_of
 from .book import Book, Caught
 from .comparison import comparison
 
@@ -30,5 +30,5 @@ def pictures(theorem: Result) -> list[Picture]:
 def completed(book: Book) -> Book:
     slips = [Caught.of(slip) for slip in import_module("symlearn.proofs.slips").SLIPS]
     words = Paragraph(["These notes can be printed in any of the following notations, or in one of your own."])
-    table = comparison({name: Notation(name) for name in BUILT_IN})
+    table = comparison({name: lexicon_of(name) for name in BUILT_IN})
     return replace(book, slips=slips, closing={"Notations": [words, table]})

@@ -10,7 +10,7 @@ from typing import Any
 from ..status import Status
 from .boxes import Box
 from .evidence import Evidence
-from .notations import DEFAULT, Notation
+from .lexicon import DEFAULT, Lexicon
 from .prose import Prose, Strong, sentence, strung
 
 MARKS = {
@@ -190,7 +190,7 @@ Block = (
 class Document:
     title: Prose
     blocks: Sequence[Block]
-    notation: Notation = DEFAULT
+    notation: Lexicon = DEFAULT
 
     @property
     def contents(self) -> list[Heading]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import IntEnum
@@ -228,6 +228,14 @@ def related(left: Box, sign: str, right: Box) -> Row:
 
 def call(head: Box | str, *arguments: Box) -> Row:
     return row(Glyph(head, "function") if isinstance(head, str) else head, parens(listed(*arguments)))
+
+
+def matrix_of(cells: Sequence[Box], columns: int) -> Grid:
+    return Grid("matrix", tuple(tuple(cells[start : start + columns]) for start in range(0, len(cells), columns)))
+
+
+def as_formula(prose: Iterable[str | Box]) -> Row:
+    return Row(tuple(Glyph(piece, "text") if isinstance(piece, str) else piece for piece in prose))
 
 
 def subscript(base: Box, index: Box) -> Box:

@@ -6,8 +6,9 @@ from functools import lru_cache
 _SPELLED = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi"
 GREEK = dict(zip([*_SPELLED.split(), "psi", "omega"], "αβγδεζηθικλμνξπρστυφχψω", strict=True))
 GREEK |= {name.title(): letter.upper() for name, letter in GREEK.items() if letter in "γδθλξπσυφψω"}
-BUILT_IN = {"exp", "log", "ln", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det", "dim", "ker", "arg", "Pr"}
-BUILT_IN |= {"max", "min", "inf", "sup", "lim", "liminf", "limsup"}
+# Those that LaTeX has a command for.
+FUNCTION_NAMES = {"exp", "log", "ln", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det", "dim", "ker", "arg", "Pr"}
+FUNCTION_NAMES |= {"max", "min", "inf", "sup", "lim", "liminf", "limsup"}
 _COMMANDS = (
     "≤le ≥ge ≠ne ∈in ∉notin ⊆subseteq ⊂subset ∪cup ∩cap →to ←leftarrow ↦mapsto ↓downarrow ↑uparrow ⟺iff ⟹implies "
     "⇒Rightarrow ⇔Leftrightarrow ×times ·cdot ⋅cdot ±pm ∓mp ∞infty ∇nabla ∂partial ∫int ∑sum ∏prod √surd ⊤top ᵀtop "

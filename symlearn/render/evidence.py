@@ -69,7 +69,7 @@ def cells(comparison: Comparison) -> list[Prose]:
     numbers: list[Prose] = [[], [], []]
     if comparison.left is not None and comparison.right is not None:
         left, right = comparison.left, comparison.right
-        sign = Glyph("⇔" if comparison.relation == "iff" else SIGNS[comparison.relation], "relation")
+        sign = Glyph(SIGNS[comparison.relation], "relation")
         numbers = [
             [row(figure(left), sign, figure(right))],
             [row(Glyph("±"), figure(comparison.error, 1))] if comparison.error else ["–"],

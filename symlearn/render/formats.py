@@ -6,7 +6,7 @@ from . import markdown
 from .blocks import Document, Picture
 from .characters import TEXT_COMMANDS
 from .files import OutputError
-from .notations import Notation
+from .lexicon import Lexicon
 from .options import Format
 from .pictures import picture
 from .tex import document as tex
@@ -21,7 +21,7 @@ def chosen_formats(asked: Sequence[Format] | None) -> list[Format]:
 
 
 def rendered(
-    compose: Callable[[Notation, bool], Document], notation: Notation, name: str, forms: Iterable[Format]
+    compose: Callable[[Lexicon, bool], Document], notation: Lexicon, name: str, forms: Iterable[Format]
 ) -> dict[str, bytes]:
     """The contents of each file, by its path within the output folder.
 
@@ -29,7 +29,7 @@ def rendered(
     """
     forms, files = set(forms), dict[str, bytes]()
     if forms & {Format.TEX, Format.PDF}:
-        document = compose(notation._expanded(TEXT_COMMANDS), False)
+        document = compose(notation.expanded(TEXT_COMMANDS), False)
         source = tex.source(document)
         figures = {tex.picture_path(block): picture(block.figure, "pdf") for block in _pictures(document)}
         if Format.TEX in forms:
@@ -37,7 +37,7 @@ def rendered(
         if Format.PDF in forms:
             files[f"{name}.pdf"] = pdf.compile_pdf(source, figures).pdf
     if forms & {Format.HTML, Format.MD}:
-        document = compose(notation._expanded(), Format.HTML in forms)
+        document = compose(notation.expanded(), Format.HTML in forms)
         if Format.HTML in forms:
             files[f"{name}.html"] = page.source(document).encode()
         if Format.MD in forms:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
-from .boxes import Box, Fence, Glyph, Level, Macro, Marked, Row, Script, Stack, at_least, level
-from .characters import BUILT_IN, MATH
+from .boxes import Box, Fence, Glyph, Level, Macro, Marked, Row, Script, Stack, at_least, level, stem
+from .characters import FUNCTION_NAMES, MATH
 
 _TOKEN = re.compile(r"\\(?:text(?:up|rm)?|mathrm|operatorname\*?)\{[^{}\\]*\}|\\[A-Za-z]+|\\.|#\w|\S", re.DOTALL)
 _WORDS = {"text": "text", "textup": "text", "textrm": "text", "mathrm": "name", "operatorname": "function"}
@@ -41,7 +41,7 @@ def template(
 ) -> Box | None:
     """As `formula`, with boxes put for placeholders such as #h. The macros in `keep` stay in the LaTeX."""
     box = _read(source, slots, macros, keep)
-    return box and _tightened(box)
+    return box and tightened(box)
 
 
 def arity(definition: str) -> int:
@@ -59,11 +59,12 @@ def _tokens(source: str) -> list[str]:
     return [token for token in reversed(_TOKEN.findall(source)) if not _SIZES.fullmatch(token)]
 
 
-def _tightened(box: Box) -> Box:
+def tightened(box: Box) -> Box:
     """A row without an operation or a relation, such as R(h), needs no brackets round it."""
-    if type(box) is not Row or any(isinstance(item, Glyph) and item.text in _KINDS for item in box.items):
+    if type(box) is not Row or any(isinstance(item, Glyph) and item.text in (*_KINDS, "/") for item in box.items):
         return box
-    return Row(box.items, Level.APPLIED if box.items and isinstance(box.items[-1], Fence) else Level.PRODUCT)
+    is_call = len(box.items) == 2 and isinstance(box.items[1], Fence) and not stem(box.items[0]).isdigit()
+    return Row(box.items, Level.APPLIED if is_call else Level.PRODUCT)
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,7 @@ class _Reader:
         if len(self.expanded) > _MOST_EXPANSIONS:
             raise _Unreadable
         arguments = {str(place + 1): self.atom(depth) for place in range(arity(self.macros[name]))}
-        meaning = _tightened(replace(self, tokens=_tokens(self.macros[name]), slots=arguments).whole(depth))
+        meaning = tightened(replace(self, tokens=_tokens(self.macros[name]), slots=arguments).whole(depth))
         return Macro((meaning,), level(meaning), name, tuple(arguments.values())) if name in self.keep else meaning
 
 
@@ -152,7 +153,7 @@ def _sign(token: str) -> Glyph:
     command, brace, argument = token[1:].partition("{")
     if brace and command:
         return Glyph(argument[:-1], _WORDS[command.rstrip("*")])
-    if command in BUILT_IN:
+    if command in FUNCTION_NAMES:
         return Glyph(command, "function")
     sign = _SIGNS.get(token, token)
     if len(sign) > 1 or sign == "\\":

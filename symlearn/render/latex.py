@@ -19,16 +19,18 @@ from .boxes import (
     Row,
     Script,
     Stack,
+    as_formula,
     descendants,
     edge,
     has_limits,
     height,
     level,
 )
-from .characters import BUILT_IN, clusters, escape, in_math
+from .characters import FUNCTION_NAMES, clusters, escape, in_math
 from .formulas import arity
 from .layout import printer
-from .notations import DEFAULT, Notation
+from .lexicon import Lexicon
+from .notations import Choice, lexicon_of
 
 _SYMBOLS = {"Σ": r"\sum", "Π": r"\prod", " ": r"\,", "\u2003": r"\quad"}
 _OPENING = {"{": r"\{", "|": r"\lvert", "‖": r"\lVert"}
@@ -36,18 +38,18 @@ _CLOSING = {"}": r"\}", "|": r"\rvert", "‖": r"\rVert"}
 _RUNS_ON = re.compile(r"(\\[A-Za-z]+|[_^][A-Za-z0-9])$")
 
 
-def latex(term: Term, given: Iterable[Term] = (), notation: Notation = DEFAULT) -> str:
+def latex(term: Term, given: Iterable[Term] = (), notation: Choice = "default") -> str:
     """The term in math mode, for a display. Entries of matrices are counted from 1."""
-    return write(printer([term], given, notation=notation)(term))
+    return write(printer([term], given, notation=lexicon_of(notation))(term))
 
 
-def definitions(notation: Notation, *, overriding: bool = False) -> list[str]:
+def definitions(notation: Lexicon, *, overriding: bool = False) -> list[str]:
     """The notation's macros. Unless they override, a definition that the document already has stands."""
     slots = {str(count): Glyph(f"#{count}", "verbatim") for count in range(1, 10)}
     lines = []
-    for name, body in ((name, body) for name, body in notation.macros.items() if name in notation._kept):
+    for name, body in ((name, body) for name, body in notation.macros.items() if name in notation.kept):
         definition = rf"{{\{name}}}" + f"[{arity(body)}]" * bool(arity(body))
-        definition += f"{{{write(notation._filled(body, slots), True).strip()}}}"
+        definition += f"{{{write(notation.filled(body, slots), True).strip()}}}"
         lines.append(r"\providecommand" + rf"{{\{name}}}{{}}\renewcommand" * overriding + definition)
     return lines
 
@@ -85,8 +87,7 @@ def write(box: Box, small: bool = False) -> str:
         case Marked():
             return rf"\{box.mark}{{{write(box.inner, small)}}}"
         case Brace():
-            label = Row(tuple(Glyph(piece, "text") if isinstance(piece, str) else piece for piece in box.label))
-            return rf"\underbrace{{{write(box.inner, small)}}}_{{{write(label, True)}}}"
+            return rf"\underbrace{{{write(box.inner, small)}}}_{{{write(as_formula(box.label), True)}}}"
         case Grid():
             return _grid(box)
 
@@ -119,7 +120,7 @@ def _glyph(glyph: Glyph) -> str:
         return rf"\text{{{escape(text)}}}"
     if kind == "symbol" and text in _SYMBOLS:
         return _SYMBOLS[text]
-    if kind == "function" and text in BUILT_IN:
+    if kind == "function" and text in FUNCTION_NAMES:
         return "\\" + text
     if kind in ("function", "name") and text.isascii() and text.isalnum():
         return rf"\{'mathrm' if kind == 'name' else 'operatorname'}{{{text}}}"

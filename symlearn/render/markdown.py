@@ -29,7 +29,7 @@ from .characters import clusters, in_math
 from .evidence import HEAD, cells, shown
 from .files import SIGNATURE
 from .latex import relation, write
-from .prose import Link, Prose, Strong, runs
+from .prose import Link, Prose, Strong, unfolded
 from .text import printable
 from .widths import prose_width, width
 
@@ -80,16 +80,20 @@ def _math(box: Box, small: bool = False) -> str:
     return " ".join(re.sub(r"(?<![A-Za-z0-9\\])_", "_ ", source).split())  # such an underscore could open emphasis
 
 
+def _id(label: str) -> str:
+    return label.replace(":", "-")
+
+
 def _words(text: str) -> str:
     escaped = re.sub(r"[\\`*_{}#|~^@]", r"\\\g<0>", printable(text))
     escaped = re.sub(r"[][&<>]", lambda found: f"&#{ord(found[0])};", escaped).replace("$", r"<span>\$</span>")
     if isinstance(text, Link):
-        return f"[{escaped}](#{text.label.replace(':', '-')})"
+        return f"[{escaped}](#{_id(text.label)})"
     return f"**{escaped}**" if isinstance(text, Strong) else escaped
 
 
 def line(prose: Prose) -> str:
-    pieces = (run for piece in prose for run in ([piece] if isinstance(piece, str) else runs(piece)))
+    pieces = unfolded(prose)
     source = "".join(_words(piece) if isinstance(piece, str) else f"${_math(piece, True)}$" for piece in pieces).strip()
     return re.sub(r"^(\d*)([-+=:]|(?<=\d)[.)])", r"\1\\\2", source)  # or it would start a list
 
@@ -124,7 +128,7 @@ def _table(rows: Sequence[Sequence[Prose]]) -> str:
 
 
 def _anchor(label: str) -> str:
-    return f'<a id="{label.replace(":", "-")}"></a>'
+    return f'<a id="{_id(label)}"></a>'
 
 
 def _headed(heading: str, body: Sequence[Block]) -> list[str]:
@@ -175,7 +179,7 @@ def fragment(blocks: Iterable[Block]) -> str:
 
 def source(document: Document) -> str:
     contents = "\n".join(
-        f"{'  ' * (heading.level - 1)}- [{heading.number} {line(heading.title)}](#{heading.label.replace(':', '-')})"
+        f"{'  ' * (heading.level - 1)}- [{heading.number} {line(heading.title)}](#{_id(heading.label)})"
         for heading in document.contents
     )
     pieces = [f"<!-- {SIGNATURE} -->", f"# {line(document.title)}", contents, *_blocks(document.blocks)]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from .boxes import Box, Fence, Glyph, row, subscript, superscript
-from .characters import BUILT_IN
+from .characters import FUNCTION_NAMES
 from .formulas import formula
 from .layout.names import symbol
 from .prose import Prose
@@ -33,7 +33,7 @@ def _signed(words: str) -> str:
 
 def _typeset(found: re.Match[str]) -> Box:
     letter, below, digits, above, place = found.groups()
-    name = Glyph(letter, "function") if letter in BUILT_IN else Glyph(letter) if letter == "∇" else symbol(letter)
+    name = Glyph(letter, "function") if letter in FUNCTION_NAMES else Glyph(letter) if letter == "∇" else symbol(letter)
     if below or digits:
         name = subscript(name, _script(below or digits))
     name = superscript(name, _script(above)) if above else name

@@ -1,33 +1,19 @@
-"""Notations as data: the built-in ones, and a user's own."""
+"""Notations as a user names or writes them: the built-in ones, and a user's own."""
 
 from __future__ import annotations
 
-import copy
 import difflib
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ..kernel.errors import SymlearnError
-from .boxes import Box, Glyph, descendants
+from .boxes import Glyph, descendants
 from .formulas import arity, formula, template
-
-# What a notation can set, with the placeholders that each template must have, and those that it may have.
-FIELDS = {
-    **dict.fromkeys(("sample_size", "hypothesis", "hypothesis_class", "distribution", "bayes_risk"), ("", "")),
-    **dict.fromkeys(("expectation", "probability", "indicator", "variance", "transpose"), ("", "")),
-    "sample": ("", "m"),
-    "prediction": ("hx", ""),
-    "hypothesis_loss": ("hz", ""),
-    "loss": ("py", ""),
-    "risk": ("h", "D"),
-    "empirical_risk": ("h", "Sm"),
-    "erm": ("", "hSm"),
-    "bayes_predictor": ("", "h"),
-}
+from .lexicon import FIELDS, Lexicon
 
 BUILT_IN: dict[str, dict[str, str]] = {
     "default": {},
@@ -95,52 +81,33 @@ class Notation:
         **templates: str,
     ) -> None:
         if not isinstance(base, str) or base not in BUILT_IN:
-            raise NotationError(f"there is no notation {base!r}: choose one of {', '.join(BUILT_IN)}, or a .toml file")
-        self.templates = BUILT_IN[base] | templates
-        self.symbols = _table("symbols", symbols)
-        self.macros = {name.removeprefix("\\"): body for name, body in _table("macros", macros).items()}
-        self._kept = frozenset(self.macros)  # the macros that stay in the LaTeX
-        for name, body in self.macros.items():
+            raise NotationError(f"there is no built-in notation {base!r}: choose one of {', '.join(BUILT_IN)}")
+        macros = {name.removeprefix("\\"): body for name, body in _table("macros", macros).items()}
+        symbols = _table("symbols", symbols)
+        for name, body in macros.items():
             if not re.fullmatch("[A-Za-z]+", name) or _RESERVED.fullmatch(name) or formula(f"\\{name} xx"):
                 raise NotationError(f"{name!r} cannot name a macro: use letters only, and no standard command")
-            self._require_readable(f"the macro {name}", body, "", "123456789"[: arity(body)])
-        for name, source in self.symbols.items():
-            self._require_readable(f"the symbol {name}", source, "", "")
+            _require_readable(f"the macro {name}", body, macros, optional="123456789"[: arity(body)])
+        for name, source in symbols.items():
+            _require_readable(f"the symbol {name}", source, macros)
         for key, source in templates.items():
             if key not in FIELDS:
-                choices = difflib.get_close_matches(key, FIELDS) or FIELDS
+                keys = [*FIELDS, "base", "symbols", "macros"]
+                choices = difflib.get_close_matches(key, keys) or keys
                 raise NotationError(f"a notation has no entry {key!r}; it has {', '.join(choices)}")
-            self._require_readable(key, source, *FIELDS[key])
-
-    def _require_readable(self, what: str, source: object, needed: str, optional: str) -> None:
-        if not isinstance(source, str):
-            raise NotationError(f"{what} must be LaTeX in a string, not {source!r}")
-        if any(not character.isprintable() and character != "\u00a0" for character in source):
-            raise NotationError(
-                f"{what} is {source!r}, in which a backslash has been taken for an escape: "
-                "put LaTeX on one line, between single quotes in TOML and in a raw string in Python"
-            )
-        if len(source) > _LONGEST:
-            raise NotationError(f"{what} is longer than {_LONGEST} characters")
-        if not set(needed) <= set(re.findall(r"#(\w)", source)) <= set(needed + optional):
-            takes = [f"#{slot}" for slot in needed] + [f"optionally #{slot}" for slot in optional]
-            raise NotationError(f"{what} takes {', '.join(takes) or 'no placeholder'}, but is {source}")
-        box = template(source, dict.fromkeys(needed + optional, Glyph("x")), self.macros)
-        if box is None:
-            raise NotationError(
-                f"{what}, {source}, is malformed or has a command that symlearn does not know: "
-                "define it under macros, in terms of standard commands"
-            )
-        if any(islice(descendants(box), _MOST_SIGNS, None)):
-            raise NotationError(f"{what} has more than {_MOST_SIGNS} signs once its macros are written out")
+            _require_readable(key, source, macros, *FIELDS[key])
+        self._lexicon = Lexicon(BUILT_IN[base] | templates, symbols, macros, frozenset(macros))
 
     @classmethod
-    def load(cls, source: Choice) -> Notation:
+    def load(cls, source: Choice, /) -> Notation:
         """The built-in notation of this name, or the one in a TOML file."""
         if isinstance(source, Notation):
             return source
         if not isinstance(source, os.PathLike) and not (isinstance(source, str) and source.lower().endswith(".toml")):
-            return cls(source)
+            try:
+                return cls(source)
+            except NotationError as error:
+                raise NotationError(f"{error}, or name a .toml file") from None
         import tomllib
 
         try:
@@ -155,27 +122,45 @@ class Notation:
         except ValueError as error:
             raise NotationError(f"in {source}: {error}") from error
 
-    def _filled(self, source: str, slots: Mapping[str, Box] = {}) -> Box:
-        box = template(source, slots, self.macros, keep=self._kept)
-        assert box is not None
-        return box
-
-    def _expanded(self, names: Iterable[str] | None = None) -> Notation:
-        """With these macros written out, or with all of them for a format that has none."""
-        other = copy.copy(self)
-        other._kept = frozenset() if names is None else self._kept.difference(names)
-        return other
-
     def __repr__(self) -> str:
-        entries = self.templates | {key: table for key in ("macros", "symbols") if (table := getattr(self, key))}
-        return f"Notation({', '.join(f'{key}={value!r}' for key, value in entries.items())})"
+        own = self._lexicon
+        entries = {**own.templates, "macros": own.macros, "symbols": own.symbols}
+        return f"Notation({', '.join(f'{key}={value!r}' for key, value in entries.items() if value)})"
+
+
+Choice = Notation | str | os.PathLike[str]
+
+
+def lexicon_of(choice: Choice) -> Lexicon:
+    return Notation.load(choice)._lexicon
+
+
+def _require_readable(
+    what: str, source: object, macros: Mapping[str, str], needed: str = "", optional: str = ""
+) -> None:
+    if not isinstance(source, str):
+        raise NotationError(f"{what} must be LaTeX in a string, not {source!r}")
+    if any(not character.isprintable() and character != "\u00a0" for character in source):
+        raise NotationError(
+            f"{what} is {source!r}, in which a backslash has been taken for an escape: "
+            "put LaTeX on one line, between single quotes in TOML and in a raw string in Python"
+        )
+    if len(source) > _LONGEST:
+        raise NotationError(f"{what} is longer than {_LONGEST} characters")
+    if not set(needed) <= set(re.findall(r"#(\w)", source)) <= set(needed + optional):
+        takes = [f"#{slot}" for slot in needed] + [f"optionally #{slot}" for slot in optional]
+        raise NotationError(f"{what} takes {', '.join(takes) or 'no placeholder'}, but is {source}")
+    box = template(source, dict.fromkeys(needed + optional, Glyph("x")), macros)
+    if box is None:
+        raise NotationError(
+            f"{what}, {source}, is malformed or has a command that symlearn does not know: "
+            "define it under macros, in terms of standard commands"
+        )
+    if any(islice(descendants(box), _MOST_SIGNS, None)):
+        raise NotationError(f"{what} has more than {_MOST_SIGNS} signs once its macros are written out")
 
 
 def _table(what: str, table: Mapping[str, str]) -> dict[str, str]:
     if not isinstance(table, Mapping) or not all(isinstance(part, str) for item in table.items() for part in item):
         raise NotationError(f"{what} must map names to LaTeX, both in strings, not be {table!r}")
     return dict(table)
-
-
-DEFAULT = Notation()
-Choice = Notation | str | os.PathLike[str]

@@ -10,8 +10,7 @@ from . import markdown
 from .blocks import MARKS, Block, Paragraph, Samples
 from .evidence import Evidence
 from .exposition.theorems import Author
-from .messages import message
-from .prose import Prose, Strong
+from .prose import Strong
 from .terminal import blocks_text
 
 
@@ -26,21 +25,21 @@ class Answer(Protocol):
     def explanation(self) -> str: ...
 
 
-Shown = Answer | Chain | Entry | Evidence
+Record = Answer | Chain | Entry | Evidence
 
 
-def blocks_of(shown: Shown, author: Author) -> Sequence[Block]:
-    if isinstance(shown, Entry):
-        return author.theorem(shown)
-    if isinstance(shown, Chain):
-        return author.derivation(shown)
-    if isinstance(shown, Evidence):
-        return [Samples([], shown)]
-    said: Prose = [shown.explanation] if author.plain else message(shown.explanation)
-    answer = Paragraph([Strong(f"{MARKS[shown.status].capitalize()}."), " ", *said])
-    return [answer, *(author.statement(shown.statement) if shown.statement else [])]
+def blocks_of(record: Record, author: Author) -> Sequence[Block]:
+    if isinstance(record, Entry):
+        return author.theorem(record)
+    if isinstance(record, Chain):
+        return author.derivation(record)
+    if isinstance(record, Evidence):
+        return [Samples([], record)]
+    said = author.failure(record.explanation, record.statement)
+    answer = Paragraph([Strong(f"{MARKS[record.status].capitalize()}."), " ", *said])
+    return [answer, *(author.statement(record.statement) if record.statement else [])]
 
 
-def bundle(shown: Shown) -> dict[str, str]:
-    plain = str(shown) if isinstance(shown, Evidence) else blocks_text(blocks_of(shown, Author(plain=True)))
-    return {"text/markdown": markdown.fragment(blocks_of(shown, Author())), "text/plain": plain}
+def bundle(record: Record) -> dict[str, str]:
+    plain = str(record) if isinstance(record, Evidence) else blocks_text(blocks_of(record, Author(plain=True)))
+    return {"text/markdown": markdown.fragment(blocks_of(record, Author())), "text/plain": plain}

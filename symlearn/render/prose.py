@@ -63,6 +63,11 @@ def runs(box: Box) -> Prose:
     return strung(" ", found)
 
 
+def unfolded(prose: Prose) -> Prose:
+    """The prose with each formula taken apart into its runs."""
+    return [run for piece in prose for run in ([piece] if isinstance(piece, str) else runs(piece))]
+
+
 def _split(box: Box) -> Iterator[Box]:
     if type(box) is Row and box.level <= Level.RELATION:
         for item in box.items:

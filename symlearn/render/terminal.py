@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from ..kernel.statement import Statement
 from ..records import Chain, Entry
+from ..status import Status
 from .blocks import (
     Assertion,
     Block,
@@ -21,7 +22,7 @@ from .blocks import (
     Unchecked,
 )
 from .exposition.theorems import Author
-from .notations import DEFAULT, Notation
+from .lexicon import DEFAULT, Lexicon
 from .options import Detail
 from .prose import Prose, parse
 from .text import printable, prose_text, write
@@ -41,7 +42,7 @@ def chain_text(chain: Chain) -> str:
 
 
 def entry_text(
-    entry: Entry, notation: Notation = DEFAULT, detail: Detail = Detail.REASONS, columns: int = COLUMNS
+    entry: Entry, notation: Lexicon = DEFAULT, detail: Detail = Detail.REASONS, columns: int = COLUMNS
 ) -> str:
     """The title and status, the description, the theorem, its lemmas and its proof."""
     title = f"{prose_text(parse(entry.title))} ({printable(entry.name)}): {entry.status}"
@@ -69,7 +70,8 @@ def _block(block: Block, columns: int) -> str:
             ]
             return "\n".join(filter(None, [_wrapped(block.lead, columns), *items]))
         case Assertion():
-            return f"{block.name} ({block.status}):\n" * bool(block.number) + blocks_text(block.body, columns)
+            headed = block.number or block.status is not Status.PROVED
+            return (f"{block.name} ({block.status}):\n" if headed else "") + blocks_text(block.body, columns)
         case Proof():
             return f"{block.heading}:\n{blocks_text(block.body, columns)}"
         case Unchecked():

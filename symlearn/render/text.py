@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from ..kernel.errors import TooLarge
-from ..kernel.terms import Term
+from ..kernel.terms import INT, Term
 from .boxes import TIMES, Box, Brace, Fence, Glyph, Grid, Level, Marked, Row, Script, Stack, at_least, edge, level
 from .layout import printer
 
@@ -16,8 +16,10 @@ _COMBINING = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 
 def text(term: Term) -> str:
     """The term on one line. Entries of matrices are counted from 0, as in Python."""
+    # A message comes without hypotheses. Taking integers for sizes decides only that √2·√n is set as √(2n).
+    sizes = [name > 0 for name in term.free if name.sort == INT]
     try:
-        return write(printer([term], plain=True)(term))
+        return write(printer([term], sizes, plain=True)(term))
     except TooLarge as error:  # a message about the term must still get through
         return f"<{error}>"
 

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import symlearn as sl
+from symlearn.checking.inner import entry_of
 from symlearn.publishing import courses
 from symlearn.publishing.book import Book, Section
 from symlearn.render import markdown
@@ -24,7 +25,7 @@ def compiling(source):
 
 def main():
     chapters = courses.course([], sl.catalogue).chapters
-    book = Book("Notes", [Section(result.entry, chapters.get(name, "")) for name, result in sl.catalogue.items()])
+    book = Book("Notes", [Section(entry_of(result), chapters.get(name, "")) for name, result in sl.catalogue.items()])
     seconds, sources = {}, {}
     for name, write in {"tex": document.source, "html": page.source, "md": markdown.source}.items():
         started = time.process_time()

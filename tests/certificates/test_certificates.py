@@ -10,6 +10,7 @@ import symlearn as sl
 from symlearn.certificates.echo import echo
 from symlearn.certificates.envelope import sealed
 from symlearn.certificates.writing import tabulated
+from symlearn.checking.inner import decision_of
 from symlearn.cli import main
 from symlearn.kernel.binding import bind
 from symlearn.kernel.build import TRUE, eq
@@ -52,7 +53,7 @@ def echoed(tmp_path):
 def test_a_verdict_and_a_derivation_are_saved_and_replayed(tmp_path):
     verdict = sl.check(x**2 + t > 2 * x - 1)
     derivation = sl.Derivation(2 * x).le(x**2 + 1).lt(x**2 + 1 + t)
-    for result, statement in [(verdict, verdict.statement), (derivation, derivation.verdict.statement)]:
+    for result, statement in [(each, decision_of(each).statement) for each in (verdict, derivation)]:
         sl.save_certificate(result, tmp_path / "new folder" / "proof.json")
         verified = sl.verify_certificate(str(tmp_path / "new folder" / "proof.json"))
         assert (verified.statements, verified.rules) == ((statement,), result.rules)
@@ -65,7 +66,7 @@ def test_each_theorem_of_the_catalogue_is_saved_and_replayed(tmp_path, name):
     sl.save_certificate(theorem, tmp_path / "proof.json")
     verified = sl.verify_certificate(tmp_path / "proof.json")
     assert verified.name == name
-    assert verified.statements == tuple(part.verdict.statement for part in theorem.parts)
+    assert verified.statements == tuple(decision_of(part).statement for part in theorem.parts)
     assert str(verified).count("Then") == len(theorem.parts)
 
 

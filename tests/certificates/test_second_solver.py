@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import symlearn as sl
+from symlearn.checking.inner import decision_of
 from symlearn.kernel.rules.arithmetic import query
 from symlearn.kernel.terms import variable
 
@@ -26,7 +27,7 @@ def test_cvc5_can_disagree():
 
 
 def test_cvc5_disputes_no_query_of_the_catalogue(capsys):
-    proofs = [part.verdict.proof for theorem in sl.catalogue.values() if theorem for part in theorem.parts]
+    proofs = [decision_of(part).proof for theorem in sl.catalogue.values() if theorem for part in theorem.parts]
     uses = (step.arguments for proof in proofs for step in proof.steps() if step.rule == "arithmetic")
     queries = sorted({query(goal, tactic, *support) for goal, tactic, _, *support in uses})
     answers = second_opinions(queries)

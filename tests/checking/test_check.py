@@ -8,6 +8,8 @@ import sympy as sp
 
 import symlearn as sl
 from symlearn import E, P
+from symlearn.checking.decision import Decision
+from symlearn.checking.inner import decision_of
 
 x, y = sp.symbols("x y", real=True)
 n, i = sp.Symbol("n", integer=True, positive=True), sp.Symbol("i", integer=True)
@@ -38,7 +40,7 @@ def test_only_a_proved_verdict_is_true():
 def test_a_verdict_cannot_claim_a_proof_that_it_lacks():
     proved, other = sl.check(x**2 >= 2 * x - 1), sl.check(x**2 > 0)
     with pytest.raises(ValueError, match="kernel's proof"):
-        sl.Verdict(sl.Status.PROVED, "", other.statement, proved.proof)
+        Decision(sl.Status.PROVED, "", decision_of(other).statement, decision_of(proved).proof)
 
 
 def test_tested_says_how_often():
@@ -111,3 +113,28 @@ def test_the_collector_is_left_as_it_was():
     before = gc.get_threshold()
     assert sl.check(x**2 >= 2 * x - 1)
     assert gc.get_threshold() == before
+
+
+def test_a_verdict_gives_its_statement_and_counterexample_as_sympy_objects():
+    u, v = sp.Symbol("u", positive=True), sp.Symbol("v", real=True)
+    claim = (u + v) ** 2 >= u**2
+    verdict = sl.check(claim, given=v < 1)
+    assert (verdict.claim, verdict.given) == (claim, (sp.Gt(u, 0, evaluate=False), v < 1))
+    values = verdict.counterexample.values
+    assert values.keys() == {u, v} and values[u] > 0 and values[v] < 1 and not claim.subs(values)
+    assert sl.check(u**2 + v**2 >= 2 * u * v).counterexample is None
+
+
+def test_a_counterexample_gives_functions_matrices_and_laws():
+    f, a, size = sp.Function("f"), sp.IndexedBase("a"), sp.Symbol("size", integer=True, positive=True)
+    values = sl.check(f(a[1] + a[2]) <= f(a[1]) + f(a[2])).counterexample.values
+    first, second = values[a](1), values[a](2)
+    assert values[f](first + second) > values[f](first) + values[f](second)
+
+    M, N = sp.MatrixSymbol("M", size, size), sp.MatrixSymbol("N", size, size)
+    values = sl.check(sp.Eq(M * N, N * M)).counterexample.values
+    assert values[size] == 2 and values[M] * values[N] != values[N] * values[M]
+
+    Y = sl.RandomVariable("Y")
+    (law,) = sl.check(sp.Eq(sl.E(Y**2), sl.E(Y) ** 2)).counterexample.laws
+    assert law.variables == (Y,) and sum(law.table.values()) == 1 and len(law.table) > 1 and not law.repeated

@@ -135,3 +135,19 @@ def test_a_pac_bound_is_cited_for_vector_inputs_under_other_names():
 def test_a_bad_citation_is_named(cite, error, message):
     with pytest.raises(error, match=message):
         cite()
+
+
+def test_each_step_is_available_as_sympy_objects():
+    first, second = Derivation((x + 1) ** 2).eq(x**2 + 2 * x + 1).ge(2 * x).steps
+    assert (first.relation, first.side) == ("eq", x**2 + 2 * x + 1)
+    assert second.claim == sp.Ge(first.side, 2 * x, evaluate=False)
+
+
+def test_a_part_that_is_asked_first_does_not_cite_its_own_theorem():
+    @sl.theorem
+    def far_out():
+        Y = sl.RandomVariable("Y")
+        return Derivation(sl.P(Y**2 >= 9)).le(sl.E(Y**2) / 9)
+
+    verdict = far_out.parts[0].verdict
+    assert verdict and far_out not in verdict.cites

@@ -1,9 +1,10 @@
 import pytest
 import sympy as sp
 
-from symlearn import language as sl
-from symlearn.language import E, P, Translator
+import symlearn as sl
+from symlearn import E, P
 from symlearn.language.dependence import refusal
+from symlearn.language.translator import Translator
 
 m, N = sp.symbols("m N", integer=True, positive=True)
 i, eps = sp.Symbol("i", integer=True), sp.Symbol("epsilon", positive=True)

@@ -3,15 +3,16 @@ import pickle
 import pytest
 import sympy as sp
 
-import symlearn.language as sl
+import symlearn as sl
+from symlearn import HypothesisClass, Loss
 from symlearn.kernel.binding import apply, lam, transform
 from symlearn.kernel.build import TRUE, between, eq, exists, expect, forall, integrable
 from symlearn.kernel.definedness import finite
 from symlearn.kernel.definitions import definition
 from symlearn.kernel.errors import SortError
 from symlearn.kernel.terms import INT, REAL, function_sort, node, num, variable
-from symlearn.language import HypothesisClass, Loss, to_term
 from symlearn.language.likeness import alike
+from symlearn.language.translator import Translator, to_term
 
 m, N, d, k = sp.symbols("m N d k")
 a, y, B = sp.symbols("a y B", real=True)
@@ -40,7 +41,7 @@ def unfolded(term):
 
 
 def given(expr):
-    translator = sl.Translator()
+    translator = Translator()
     return {unfolded(fact) for fact in translator.implicit(translator.term(expr))}
 
 
@@ -70,13 +71,13 @@ EXPRESSIONS = [
 
 @pytest.mark.parametrize("build", EXPRESSIONS)
 def test_objects_are_sympy_expressions_that_round_trip(build):
-    expr, translator = build(), sl.Translator()
+    expr, translator = build(), Translator()
     term = translator.term(expr)
     assert translator.sympy(term) == expr == pickle.loads(pickle.dumps(expr))
     assert expr.func(*expr.args) == expr == expr.subs(m, sp.Symbol("n")).subs(sp.Symbol("n"), m)
     assert "Str(" not in str(expr) + sp.latex(expr)
     for part in (term, *translator.implicit(term)):
-        stranger = sl.Translator()
+        stranger = Translator()
         assert alike(stranger.term(stranger.sympy(part)), part)
 
 
@@ -118,7 +119,7 @@ def test_erms_of_different_problems_are_different_variables():
     risks = [L, sl.EmpiricalRisk(Loss(), sl.Sample(D, m, "T"))]
     risks += [sl.EmpiricalRisk(Loss(lambda p, y, n=n: (p - y) ** n), S) for n in (2, 4)]
     erms = [*(sl.ERM(H, risk) for risk in risks), sl.ERM(HypothesisClass("G", D), L), sl.ERM(H, L, a)]
-    translator = sl.Translator()
+    translator = Translator()
     assert len({translator.term(chosen).args[0] for chosen in erms}) == len(erms)
     assert to_term(sl.ERM(H, L)) == to_term(erm)
 

@@ -9,8 +9,8 @@ import sympy as sp
 from symlearn.kernel.binding import apply, lam
 from symlearn.kernel.build import eq, forall, ite, log
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
-from symlearn.language import Translator, to_sympy
 from symlearn.language.likeness import alike
+from symlearn.language.translator import Translator
 
 x, y, n, X = variable("x"), variable("y"), variable("n", INT), variable("X", random=True)
 f, M = variable("f", function_sort(REAL, REAL)), variable("M", matrix_sort(n, n))
@@ -119,10 +119,10 @@ def test_a_condition_for_having_a_value_is_kept(term, simpler):
 
 def test_results_are_written_as_a_user_would():
     a, b = sp.symbols("x y", real=True)
-    assert to_sympy((x + x - 2 * (y + 1)) / (2 * y)) == (2 * a - 2 * b - 2) / (2 * b)
+    assert Translator().sympy((x + x - 2 * (y + 1)) / (2 * y)) == (2 * a - 2 * b - 2) / (2 * b)
 
 
 def test_variables_of_one_name_stay_apart():
     term = x + variable("x", INT) + variable("x", random=True)
-    assert len(to_sympy(term).free_symbols) == 3
+    assert len(Translator().sympy(term).free_symbols) == 3
     assert alike(round_trip(term), term)

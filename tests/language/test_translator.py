@@ -5,15 +5,16 @@ import pytest
 import sympy as sp
 from sympy import Eq, oo
 
-import symlearn.language as sl
+import symlearn as sl
+from symlearn import E, ForAll, Hold, P
 from symlearn.kernel.binding import apply, lam
 from symlearn.kernel.build import between, eq, exists, exp, expect, for_range, forall, ite, log, zero
 from symlearn.kernel.definedness import defined
 from symlearn.kernel.errors import ShapeError, SortError, TooLarge
 from symlearn.kernel.functions import FUNCTIONS
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
-from symlearn.language import E, ForAll, Hold, P, Translator, to_term
 from symlearn.language.likeness import alike
+from symlearn.language.translator import Translator, to_term
 
 x, y = sp.symbols("x y", real=True)
 i, j, n, d = sp.symbols("i j n d")
@@ -112,8 +113,8 @@ def test_nodes_print_pickle_and_round_trip(expr):
 @pytest.mark.parametrize("name", [name for name in FUNCTIONS if name not in ("indicator", "pi")])
 def test_each_kernel_function_is_known_by_its_name(name):
     term = node(name, *[n_, d_][: len(FUNCTIONS[name].takes.split())])
-    assert type(sl.to_sympy(term)).__name__.lower() == name
-    assert alike(to_term(sl.to_sympy(term)), term)
+    assert type(Translator().sympy(term)).__name__.lower() == name
+    assert alike(to_term(Translator().sympy(term)), term)
 
 
 def test_a_users_function_is_not_the_kernels_of_that_name():

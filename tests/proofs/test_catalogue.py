@@ -9,6 +9,7 @@ import sympy as sp
 
 import symlearn as sl
 from symlearn import proofs
+from symlearn.checking.inner import body_of
 from symlearn.kernel.theorem import RULES
 
 
@@ -61,7 +62,7 @@ def test_the_proofs_use_the_public_api_alone():
 
 @pytest.mark.parametrize(("name", "most"), [("markov", 12), ("hoeffding-lemma", 32)])
 def test_it_fits_on_a_blackboard(name, most):
-    assert len(inspect.getsourcelines(sl.catalogue[name]._body)[0]) <= most
+    assert len(inspect.getsourcelines(body_of(sl.catalogue[name]))[0]) <= most
 
 
 def test_using_one_theorem_proves_only_what_it_needs():

@@ -7,7 +7,7 @@ from sympy import Eq, Q, Sum, exp, log, sqrt
 import symlearn as sl
 from symlearn import Dot, E, Exists, ForAll, Norm, P, Var
 from symlearn.kernel.definedness import defined
-from symlearn.language import Translator
+from symlearn.language.translator import Translator
 from symlearn.provers.search import start
 
 m, d, n = sp.symbols("m d n", integer=True, positive=True)

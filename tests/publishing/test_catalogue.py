@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 import symlearn as sl
+from symlearn.checking.inner import entry_of
 from symlearn.publishing import courses, textbook
 from symlearn.publishing.book import Book, Section
 from symlearn.render.fragments import entry_latex
@@ -23,7 +24,7 @@ from symlearn.render.web import page
 def book():
     chapters = courses.course([], sl.catalogue).chapters
     return textbook.completed(
-        Book("Notes", [Section(r.entry, chapters.get(r.name, "")) for r in sl.catalogue.values()])
+        Book("Notes", [Section(entry_of(r), chapters.get(r.name, "")) for r in sl.catalogue.values()])
     )
 
 

@@ -3,6 +3,7 @@ import sympy as sp
 
 import symlearn as sl
 from symlearn import Derivation, E, Indicator, P
+from symlearn.checking.inner import script_of
 from symlearn.kernel.evaluation import Ruling, judge
 
 X, t, x = sl.RandomVariable("X"), sp.Symbol("t", positive=True), sp.Symbol("x", real=True)
@@ -64,7 +65,7 @@ def test_a_planted_slip_is_false_by_the_kernel(seed):
     for derivation in (MARKOV, SQUARE):
         (slip,) = sl.exercises(derivation, kind="slip", seed=seed)
         side, finding = slip._slip
-        assert side != derivation.steps[slip.step - 1].side
+        assert side != script_of(derivation).sides[slip.step]
         assert judge(finding.statement, finding.instance).ruling is Ruling.FAILS
         assert f"Step {slip.step} is false. Counterexample:" in repr(slip.solution)
         assert "ounterexample:" not in repr(slip)

@@ -4,6 +4,7 @@ import pytest
 import sympy as sp
 
 import symlearn as sl
+from symlearn.checking.inner import script_of
 from symlearn.render.latex import latex
 
 
@@ -39,4 +40,4 @@ def test_check_takes_strings_beside_expressions():
 def test_a_derivation_prints_in_the_order_written():
     steps = sl.Derivation(r"-a + (z + b) c", timeout=60).eq(r"-a + z c + b c")
     assert steps.status == "proved"
-    assert latex(steps._script.sides[1]) == "-a + zc + bc"
+    assert latex(script_of(steps).sides[1]) == "-a + zc + bc"

@@ -3,8 +3,8 @@
 import pytest
 import sympy as sp
 
-from symlearn import language as sl
 from symlearn.kernel.errors import OutOfTime, time_limit
+from symlearn.language.translator import Translator
 from symlearn.refuters import constructions
 from symlearn.refuters.survey import MAX_CHAINED, Survey
 
@@ -12,7 +12,7 @@ x = sp.Symbol("x", real=True)
 
 
 def survey(claim, *given):
-    return Survey(sl.Translator([claim, *given]).statement(claim, given))
+    return Survey(Translator([claim, *given]).statement(claim, given))
 
 
 def matrices(count):

@@ -2,8 +2,9 @@ import pytest
 import sympy as sp
 from sympy import Eq, exp
 
-from symlearn import language as sl
-from symlearn.language import E, P
+import symlearn as sl
+from symlearn import E, P
+from symlearn.language.translator import Translator
 from symlearn.refuters import Search
 
 m, N, d = sp.symbols("m N d", integer=True, positive=True)
@@ -52,15 +53,15 @@ TRUE = {
 
 @pytest.mark.parametrize("name", FALSE)
 def test_a_false_claim_about_learning_is_refuted(name):
-    assert Search(sl.Translator().statement(FALSE[name])).run(2).status == "refuted"
+    assert Search(Translator().statement(FALSE[name])).run(2).status == "refuted"
 
 
 @pytest.mark.parametrize("name", TRUE)
 def test_a_true_one_has_instances_and_survives(name):
-    search = Search(sl.Translator().statement(TRUE[name]))
+    search = Search(Translator().statement(TRUE[name]))
     assert search.run(2) is None and search.passed
 
 
 def test_a_claim_too_wide_for_the_first_efforts_is_still_tried_at_zero():
     claim = sp.Ne(sp.Add(*sp.symbols("q:500", real=True)), 0)
-    assert Search(sl.Translator().statement(claim)).run(2).status == "refuted"
+    assert Search(Translator().statement(claim)).run(2).status == "refuted"

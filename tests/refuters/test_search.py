@@ -6,7 +6,8 @@ import pytest
 import sympy as sp
 from sympy import Abs, Eq, Q, Rational, Sum, exp, log, sqrt
 
-from symlearn import language as sl
+import symlearn as sl
+from symlearn import E, ForAll, Norm, P, Var
 from symlearn.kernel.binding import apply, lam, open_with
 from symlearn.kernel.build import forall
 from symlearn.kernel.errors import OutOfTime, RuleError, time_limit
@@ -15,7 +16,7 @@ from symlearn.kernel.rules.arithmetic import arithmetic
 from symlearn.kernel.rules.logic import generalise
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import REAL, function_sort, num, variable
-from symlearn.language import E, ForAll, Norm, P, Var
+from symlearn.language.translator import Translator
 from symlearn.refuters import Search, small_edits
 from symlearn.render.text import text
 from symlearn.status import Status
@@ -31,7 +32,7 @@ RANGE = (i, 1, n)
 
 
 def statement(claim, *given):
-    return sl.Translator([claim, *given]).statement(claim, given)
+    return Translator([claim, *given]).statement(claim, given)
 
 
 def found(claim, *given):

@@ -1,6 +1,6 @@
 import sympy as sp
 
-from symlearn.language import Indicator, Translator, to_term
+from symlearn import Indicator
 from symlearn.language.classes import Hypothesis, HypothesisClass
 from symlearn.language.data import Distribution, Sample
 from symlearn.language.losses import Loss
@@ -13,6 +13,7 @@ from symlearn.language.risks import (
     RegressionFunction,
     Risk,
 )
+from symlearn.language.translator import Translator, to_term
 from symlearn.render.fragments import statement_latex
 from symlearn.render.latex import latex
 from symlearn.render.terminal import statement_text

@@ -10,7 +10,7 @@ import sympy as sp
 import symlearn as sl
 from symlearn.kernel.evaluation import Instance, Law
 from symlearn.kernel.terms import num
-from symlearn.language import Translator
+from symlearn.language.translator import Translator
 from symlearn.refuters import Search
 
 from .slips import run

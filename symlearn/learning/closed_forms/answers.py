@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import sympy as sp
 from mpmath import mp
 
-from ... import language as sl
 from ...checking.errors import CannotCompute
+from ...language.data import Distribution
+from ...language.errors import ContradictoryHypotheses, InvalidExpression
 from ...language.kinds import REALS, Expression, kind_of, tag
 from ...language.node import exact, expression
-from ...language.variables import unused
+from ...language.variables import RandomVariable, unused
 from ...status import Status
 from ..answer import ClosedForm
 from .forms import tidy
@@ -21,13 +22,13 @@ from .working import Working
 SETTINGS = 3  # of the parameters, for each case
 
 
-def _distribution(expr: Expression) -> sl.Distribution:
-    found = expr.atoms(sl.Distribution)
+def _distribution(expr: Expression) -> Distribution:
+    found = expr.atoms(Distribution)
     if len(found) != 1:
-        raise sl.InvalidExpression(f"a closed form is under one distribution, but {expr} has {len(found)}")
-    distribution: sl.Distribution = found.pop()
+        raise InvalidExpression(f"a closed form is under one distribution, but {expr} has {len(found)}")
+    distribution: Distribution = found.pop()
     if distribution.law is None:
-        raise sl.InvalidExpression(
+        raise InvalidExpression(
             f"{distribution} is arbitrary, so nothing under it has a closed form: make it with Distribution.table, "
             ".mixture or .regression"
         )
@@ -74,14 +75,14 @@ def closed_form(quantity: object, given: Sequence[object]) -> ClosedForm:
     assert distribution.law is not None
     facts = [*distribution.law.conditions, *(exact(expression(fact)) for fact in given if fact is not sp.true)]
     if sp.false in facts:
-        raise sl.ContradictoryHypotheses("a hypothesis is false, so drop or mend it")
+        raise ContradictoryHypotheses("a hypothesis is false, so drop or mend it")
     symbols = {s for part in (expr, *facts) for s in part.free_symbols if type(s) in (sp.Symbol, sp.Dummy)}
 
     def work(known: Parameters) -> tuple[Working, Expression]:
         working = Working(distribution, known)
         value = working.applied(expr, x) if is_function else tidy(working.plain(expr))
-        if y in value.free_symbols or value.has(sl.RandomVariable) or (x in value.free_symbols and not is_function):
-            raise sl.InvalidExpression(f"{expr} is random, and has no closed form: take its mean with E")
+        if y in value.free_symbols or value.has(RandomVariable) or (x in value.free_symbols and not is_function):
+            raise InvalidExpression(f"{expr} is random, and has no closed form: take its mean with E")
         return working, value
 
     cases, results = zip(*Parameters(facts, symbols).by_cases(work), strict=True)

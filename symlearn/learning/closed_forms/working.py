@@ -5,12 +5,15 @@ from functools import cache
 
 import sympy as sp
 
-from ... import language as sl
 from ...checking.errors import CannotCompute
 from ...language.binders import Abstraction
+from ...language.classes import HypothesisClass
+from ...language.data import Distribution
 from ...language.kinds import Expression
-from ...language.losses import HYPOTHESIS
+from ...language.losses import HYPOTHESIS, Loss
 from ...language.node import Call, Cases, Node, exact
+from ...language.nodes import Cov, E, Hold, Indicator, Named, P, Var
+from ...language.risks import BayesPredictor, BayesRisk, BestRisk, RegressionFunction, Risk
 from . import optima
 from .optima import Optimum
 from .parameters import Parameters
@@ -24,7 +27,7 @@ _NUDGE = sp.Rational(1, 50)
 class Working:
     """The work on one expression, in one case of the parameters."""
 
-    def __init__(self, distribution: sl.Distribution, known: Parameters) -> None:
+    def __init__(self, distribution: Distribution, known: Parameters) -> None:
         law = distribution.law
         assert law is not None
         self.example = {distribution.X: x, distribution.Y: y}
@@ -56,47 +59,47 @@ class Working:
         return built.rewrite(sp.Piecewise) if isinstance(built, sp.Max | sp.Min) else built
 
     def _of_node(self, node: Expression) -> Expression:
-        if isinstance(node, sl.Hold | sl.Named):
+        if isinstance(node, Hold | Named):
             return self.plain(node.args[-1])
-        if isinstance(node, sl.Indicator):
+        if isinstance(node, Indicator):
             return sp.Piecewise((1, self.plain(node.args[0])), (0, True))
         if isinstance(node, Cases):
             return sp.Piecewise(*((self.plain(value), self.plain(when)) for value, when in node.args))
         if isinstance(node, Call):
             return self.applied(*node.args)
-        if isinstance(node, sl.BayesRisk):
+        if isinstance(node, BayesRisk):
             loss = self._loss(node.args[0])
             best = self._bayes(loss)._replace(risk=optima.bayes_risk(self.population, loss))
             return self._attained(loss, best, []).risk
-        if isinstance(node, sl.BestRisk):
+        if isinstance(node, BestRisk):
             self.optimum = self._least_in(node.args[0], self._loss(node.args[1]))
             return self.optimum.risk
-        if isinstance(node, sl.P):
-            return self.plain(sl.E(sl.Indicator(node.args[0]), *node.args[1:]))
-        if isinstance(node, sl.Var | sl.Cov):
+        if isinstance(node, P):
+            return self.plain(E(Indicator(node.args[0]), *node.args[1:]))
+        if isinstance(node, Var | Cov):
             first, second = node.args[0], node.args[-1]
-            return self.plain(sl.E(first * second) - sl.E(first) * sl.E(second))
-        if isinstance(node, sl.E) and len(node.args) == 1:
+            return self.plain(E(first * second) - E(first) * E(second))
+        if isinstance(node, E) and len(node.args) == 1:
             return self._mean(self.plain(node.args[0]))
-        if isinstance(node, sl.E) and isinstance(node.args[1], sp.logic.boolalg.Boolean) and not node.args[1].is_Symbol:
-            if not self.population.known.holds(sp.Ne(chance := self.plain(sl.P(node.args[1])), 0)):
+        if isinstance(node, E) and isinstance(node.args[1], sp.logic.boolalg.Boolean) and not node.args[1].is_Symbol:
+            if not self.population.known.holds(sp.Ne(chance := self.plain(P(node.args[1])), 0)):
                 raise CannotCompute(f"{node} has no value, since {node.args[1]} has probability 0")
-            return self.plain(sl.E(node.args[0] * sl.Indicator(node.args[1]))) / chance
+            return self.plain(E(node.args[0] * Indicator(node.args[1]))) / chance
         raise CannotCompute(
             f"{node} has no closed form here: ask for risks of explicit predictors, the Bayes predictor or risk, the "
             "regression function, the best risk in a class, or means and probabilities of the example"
         )
 
     def applied(self, function: Expression, *arguments: Expression) -> Expression:
-        if isinstance(function, sl.Risk):
+        if isinstance(function, Risk):
             return self._mean(self._loss(function).subs(a, self.applied(arguments[0], x)))
-        if isinstance(function, sl.BayesPredictor | sl.RegressionFunction):
-            loss = (a - y) ** 2 if isinstance(function, sl.RegressionFunction) else self._loss(function.args[0])
+        if isinstance(function, BayesPredictor | RegressionFunction):
+            loss = (a - y) ** 2 if isinstance(function, RegressionFunction) else self._loss(function.args[0])
             predictor = self._bayes(loss).predictor
             if predictor.has(sp.oo, -sp.oo):
                 raise CannotCompute("there is no Bayes predictor: at some input the least loss is only approached")
             return predictor.subs(x, self.plain(arguments[0]))
-        function = function.args[0] if isinstance(function, sl.Loss) else function
+        function = function.args[0] if isinstance(function, Loss) else function
         for argument in arguments:
             if not isinstance(function, Abstraction | sp.Lambda):
                 raise CannotCompute(f"{function} is arbitrary, so there is no closed form: give a formula for it")
@@ -104,7 +107,7 @@ class Working:
             function = function(argument) if is_lambda else function.body.subs(function.variable, argument)
         return self.plain(function)
 
-    def _loss(self, risk: sl.Risk) -> Expression:
+    def _loss(self, risk: Risk) -> Expression:
         if risk.loss.form == HYPOTHESIS or risk.hypothesis_kind[2] != risk.hypothesis_kind[1]:
             raise CannotCompute(f"closed forms are for a loss l(ŷ, y) of scalar predictions, which {risk.loss} is not")
         return self.applied(risk.loss, a, y)
@@ -120,7 +123,7 @@ class Working:
         self.optimum = self.optimum or best
         return best
 
-    def _least_in(self, hypotheses: sl.HypothesisClass, loss: Expression) -> Optimum:
+    def _least_in(self, hypotheses: HypothesisClass, loss: Expression) -> Optimum:
         variety, parts, population = hypotheses.variety, hypotheses.args[3:], self.population
         if variety == "listed":
             members = [self.applied(member, x) for member in parts]

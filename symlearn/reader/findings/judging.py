@@ -77,10 +77,10 @@ def _inquire(statement: Statement, task: Task) -> Inquiry:
 
 def _outcome(task: Task) -> Outcome:
     inquiry = _inquire(task.statement, task)
-    verdict = inquiry.verdict()
+    verdict = inquiry.decision()
     if verdict.status != "refuted" or task.doubted:
         return Outcome(str(verdict.status), verdict.reason)
-    if task.lenient and _inquire(task.lenient, task._replace(doubted=True)).verdict().status != "refuted":
+    if task.lenient and _inquire(task.lenient, task._replace(doubted=True)).decision().status != "refuted":
         return Outcome("refuted", verdict.reason, excused=True)
     if task.suspected and not _is_near_miss(inquiry, task):
         return Outcome("refuted", verdict.reason)

@@ -1,1 +1,5 @@
-"""What a document says, in no particular format: hypotheses in words, statements, proofs and reasons."""
+"""What a document says, in no particular format.
+
+`theorems.Author` turns statements, derivations and theorems into blocks. It asks `outline` what is said where,
+`wording` for the hypotheses in words, and `failures` for why something is not proved.
+"""

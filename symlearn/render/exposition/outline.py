@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from ...kernel.statement import Statement
 from ...kernel.terms import Term
 from ...records import Chain
-from ..boxes import Box, Level, related
+from ..boxes import Box, Level, Row, parens, related, stem
 from ..layout import printer, shorthand
 from ..layout.context import Printer
 from ..layout.logic import SIGNS
-from ..notations import DEFAULT, Notation
+from ..lexicon import DEFAULT, Lexicon
 from ..prose import Prose
 from .wording import abbreviations, separate, setting
 
@@ -141,12 +141,18 @@ def _terms(chain: Chain) -> Iterator[Term]:
         yield from (step.side, *(term for choice in step.chosen for term in choice))
 
 
-def chain_printer(chains: Sequence[Chain], *, plain: bool = False, notation: Notation = DEFAULT) -> Printer:
+def chain_printer(chains: Sequence[Chain], *, plain: bool = False, notation: Lexicon = DEFAULT) -> Printer:
     """One printer for chains that are read together, so that a letter means one thing throughout."""
     shared = _shared([chain.statement for chain in chains])
     return printer([term for chain in chains for term in _terms(chain)], shared, plain=plain, notation=notation)
 
 
 def side(p: Printer, term: Term) -> Box:
-    """One side of a line of a chain."""
-    return p(term, Level.QUANTIFIED if term.sort.kind == "bool" else Level.SUM)
+    """One side of a line of a chain. An arrow of its own gets brackets, or it would read as a step."""
+    if term.sort.kind != "bool":
+        return p(term, Level.SUM)
+    return parens(box) if _has_arrow(box := p(term)) else box
+
+
+def _has_arrow(box: Box) -> bool:
+    return any(map(_has_arrow, box.items)) if isinstance(box, Row) else stem(box) in (SIGNS["iff"], SIGNS["implies"])

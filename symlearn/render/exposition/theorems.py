@@ -16,11 +16,11 @@ from ..boxes import related
 from ..layout import printer
 from ..layout.context import Printer
 from ..layout.logic import SIGNS
-from ..messages import message
-from ..notations import DEFAULT, Notation
+from ..lexicon import DEFAULT, Lexicon
 from ..options import Detail
-from ..prose import Link, Prose, Strong, paragraphs, parse, sentence, strung
+from ..prose import Link, Prose, Strong, paragraphs, parse, strung
 from ..widths import prose_width
+from .failures import explained
 from .outline import Outline, Part, chain_printer, lemmas, outline, side, then
 from .wording import asserted, enumerated, separate, setting
 
@@ -34,7 +34,7 @@ _NAMES_A_RULE = re.compile(r"(?!by |.* (is|are|has|have) )(\S+|\S+ing\b.*|\S+ of
 class Author:
     """Writes up the results of one document, and remembers how to refer to each."""
 
-    notation: Notation = DEFAULT
+    notation: Lexicon = DEFAULT
     detail: Detail = Detail.REASONS
     plain: bool = False  # for a terminal
     on_demand: bool = False  # for a format that can keep the side conditions out of sight
@@ -43,10 +43,17 @@ class Author:
     def printer(self, chains: Sequence[Chain]) -> Printer:
         return chain_printer(chains, plain=self.plain, notation=self.notation)
 
+    def statement_printer(self, statement: Statement | None) -> Printer:
+        claims, given = ([statement.claim], statement.given) if statement else ([], ())
+        return printer(claims, given, plain=self.plain, notation=self.notation)
+
     def statement(self, statement: Statement) -> list[Block]:
         """The hypotheses in words, then the claim."""
-        p = printer([statement.claim], statement.given, plain=self.plain, notation=self.notation)
-        return _stated(outline(p, [statement]))
+        return _stated(outline(self.statement_printer(statement), [statement]))
+
+    def failure(self, words: str, statement: Statement | None) -> Prose:
+        """Why the statement is not proved."""
+        return explained(self.statement_printer(statement), words, statement)
 
     def claims(self, entry: Entry) -> list[Block]:
         p, statements = self.printer(entry.parts), [part.statement for part in entry.parts]
@@ -60,7 +67,8 @@ class Author:
             blocks, marked = _stated(plan), False
         else:
             earlier = [block for n, lemma in enumerate(lemmas([chain]), 1) for block in self._lemma(lemma, str(n))]
-            lead = [*plan.setting, then(plan.parts[0].random)] if plan.setting else []
+            words = [*plan.setting, *_parameters(p, [chain])]
+            lead = [*words, then(plan.parts[0].random)] if words else []
             calculation = self.calculation(p, [chain], lead)
             blocks = [*earlier, calculation]
             marked = any(line.doubtful for line in calculation.lines)
@@ -124,7 +132,7 @@ class Author:
         if not steps:
             return [Remark(lead, Line("", p(chains[0].start), ["the two sides are the same"], chains[0].status))]
         p = p.seeing(name for step in steps for name in step.statement.variables)
-        calculation = self.calculation(p, chains, strung(" ", [lead, ["We have"]]))
+        calculation = self.calculation(p, chains, strung(" ", [lead, [*_parameters(p, chains), "We have"]]))
         line, step = calculation.lines[0], steps[0]
         named = not step.cites and _NAMES_A_RULE.fullmatch(step.why)
         if len(steps) > 1 or not line.reason or (named and whole):
@@ -148,8 +156,7 @@ class Author:
             asserted(p, step.side) if step.relation == "holds" else side(p, step.side),
             [] if self.detail is Detail.STEPS else self.reason(p, step),
             step.status,
-            sentence(parse(step.failure) if self.plain else message(step.failure))
-            or (conditions if self.detail is Detail.CONDITIONS else []),
+            explained(p, step.failure, step.statement) or (conditions if self.detail is Detail.CONDITIONS else []),
             [] if self.detail is Detail.CONDITIONS else conditions,
             step.rules,
         )
@@ -183,6 +190,18 @@ def _reference(stated: Assertion) -> Prose:
 def _called(title: str) -> Prose:
     """A title within a sentence."""
     return parse(re.sub(r"^(The|An?) ", lambda article: article[0].lower(), title))
+
+
+def _parameters(p: Printer, chains: Sequence[Chain]) -> Prose:
+    """Introduce what a chain minimises over. The steps need its hypotheses, which the statement no longer has."""
+    names, given = set[Term](), list[Term]()
+    for chain in chains:
+        stated = separate(chain.statement.given)
+        own = [h for step in chain.steps for h in separate(step.statement.given) if h not in stated]
+        chosen = {name for step in chain.steps for name, _ in step.chosen}
+        names |= chosen.union(*(h.free for h in own)) - set(chain.statement.variables)
+        given += own
+    return setting(p, names, given) if names or given else []
 
 
 def _conditions(step: Step) -> list[Term]:

@@ -36,14 +36,16 @@ def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], define
     predictions = _predictions(p, variables, defined)
     data = [*_examples(p, variables), *_samples(p, variables, left)]
     members = _members(p, variables, left)
-    nouns: dict[tuple[str, Box | None], list[Term]] = {}
+    nouns: dict[tuple[str, Box | None, Term | None], list[Term]] = {}
     formulas: dict[tuple[str, Box], list[Box]] = {}
     for name in sorted(variables, key=lambda name: (name.sort != INT, name.random, name.data[0].lower(), name.order)):
         if phrase := _noun(p, name, left):
-            nouns.setdefault(phrase, []).append(name)
+            # Two sequences that were called independent in one breath would be independent of each other.
+            apart = name if phrase[0].startswith(("i.i.d.", "independent")) else None
+            nouns.setdefault((*phrase, apart), []).append(name)
         else:
             formulas.setdefault(_typed(p, name, left), []).append(p(name))
-    clauses = [_described(p, names, *phrase, place == 0) for place, (phrase, names) in enumerate(nouns.items())]
+    clauses = [_described(p, names, *key[:2], place == 0) for place, (key, names) in enumerate(nouns.items())]
     typed: list[Prose] = [[related(listed(*names), *bound)] for bound, names in formulas.items()]
     if len(clauses) == 1 and typed:
         clauses, typed = [[*clauses[0], ", and let ", *enumerated(typed)]], []
@@ -51,10 +53,7 @@ def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], define
         _sentence("Let ", clauses),
         _sentence("Let ", typed),
         *data,
-        _sentence(
-            "Write ",
-            [*predictions, *(_definition(p.seeing(term.free), term) for term in defined)],
-        ),
+        _sentence("Write ", [*predictions, *(_definition(p.seeing(term.free), term) for term in defined)]),
         _sentence("Let ", members),
         _sentence("Suppose that ", _facts(p, left)),
     ]

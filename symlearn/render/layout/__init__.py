@@ -1,12 +1,18 @@
-"""The one printer of terms. It decides order, brackets and names; `text` and `latex` only spell the result."""
+"""The one printer of terms. It decides order, brackets and names; `text` and `latex` only spell the result.
 
-from collections.abc import Iterable
+A `context.Printer` looks up a term's operator in `RULES`, to which `arithmetic`, `binders`, `logic` and `operators`
+each bring theirs. A scalar function without a rule is set as a call. `roles` and `shorthand` lay out `named` terms,
+`order` sorts sums and products, and `names` sets the name of a symbol.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ...kernel.binding import apply
 from ...kernel.errors import TooLarge
+from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import Term
-from ..notations import DEFAULT, Notation
+from ..lexicon import DEFAULT, Lexicon
 from . import arithmetic, binders, logic, operators, roles
 from .context import Printer
 from .order import flattened
@@ -16,23 +22,31 @@ MAX_SIZE = 100_000  # operators, a repeated subterm counted each time
 
 
 def printer(
-    terms: Iterable[Term], given: Iterable[Term] = (), *, plain: bool = False, notation: Notation = DEFAULT
+    terms: Iterable[Term], given: Iterable[Term] = (), *, plain: bool = False, notation: Lexicon = DEFAULT
 ) -> Printer:
     """A printer for terms that are read together, under these hypotheses."""
     given = list(given)
     terms = [*terms, *given]
     if any(term.weight > MAX_SIZE for term in terms):
         raise TooLarge(f"a formula of more than {MAX_SIZE:,} operations is too long to print")
-    facts = [logic.ascending(part) for formula in given for part in flattened(formula, "and")]
-    bounds = [fact.args for fact in facts if fact.op == "lt"]
-    positive = frozenset(value for low, value in bounds if low.op == "num" and low.data >= 0)
+    positive = frozenset(_positive(given))
     slopes = (part for term in terms for part in term.subterms() if part.op in ("derivative", "gradient"))
     seen = [*terms, *(apply(*slope.args) for slope in slopes if not slope.loose and slope.args[1].op == "var")]
     named = tuple(dict.fromkeys(part for term in seen for part in term.subterms() if part.op == "named" and part.data))
     variables = {name for term in terms for name in term.free}
     unused = roles.ambiguous(notation, variables, named)
-    start = Printer(RULES, roles.LAYOUTS, notation, unused, plain=plain, flat=plain, positive=positive, named=named)
+    rules = dict.fromkeys(FUNCTIONS, arithmetic.function) | RULES
+    start = Printer(rules, roles.LAYOUTS, notation, unused, plain=plain, flat=plain, positive=positive, named=named)
     known = start.knowing(variables)
     # A variable that has a role, such as the ERM, looks the same wherever it stands.
     aliases = {t.args[0]: t for t in named if t.args[0].op == "var" and t.data[0] not in ("group", "written")}
     return replace(known, aliases=aliases, names={**known.names, **roles.short_names(known, variables)})
+
+
+def _positive(given: list[Term]) -> Iterator[Term]:
+    """What the hypotheses plainly say is positive."""
+    for fact in (logic.ascending(part) for formula in given for part in flattened(formula, "and")):
+        if fact.op in ("lt", "le") and fact.args[0].op == "num":
+            low, value = fact.args
+            if low.data > 0 or (low.data == 0 and fact.op == "lt"):
+                yield value

@@ -23,11 +23,13 @@ from ..boxes import (
     edge,
     height,
     level,
+    listed,
     number,
     parens,
     row,
     superscript,
 )
+from ..characters import FUNCTION_NAMES
 from .context import Printer, Rule
 from .order import LARGE, flattened, in_order, rank, summands
 
@@ -35,6 +37,7 @@ _HALF = Fraction(1, 2)
 _MOST_DECIMALS = 8
 _SHORT_EXPONENT = 7  # glyphs; a longer one is set as exp(...)
 _PLUS, _MINUS = Glyph("+", "binary"), Glyph("−", "binary")
+_E, _PI = Glyph("e", "letter"), Glyph("π", "letter")
 
 
 def shifted(index: Term, by: int) -> Term:
@@ -96,12 +99,21 @@ def _split(p: Printer, factors: list[Term]) -> _Product:
     return product
 
 
+def _is_positive(p: Printer, term: Term) -> bool:
+    if term.op in ("add", "mul") and all(_is_positive(p, part) for part in term.args):
+        return True
+    return term.data > 0 if term.op == "num" else term.op == "pi" or term in p.positive
+
+
 def _one_root(p: Printer, factors: list[Term]) -> list[Term]:
-    """Put back together a root that SymPy split: √2·√x/(2√n) is √(x/(2n))."""
+    """Put back together a root that SymPy split: √2·√x/(2√n) is √(x/(2n)).
+
+    All but one must be of positive numbers, or the joined root would have a value where the product has none.
+    """
     roots = [factor for factor in factors if _exponent(factor) in (_HALF, -_HALF)]
     numeric = [root for root in roots if root.args[0].op == "num" and root.args[0].data > 0]
     symbolic = [root for root in roots if root not in numeric]
-    unsigned = [root for root in symbolic if root.args[0].sort != INT and root.args[0] not in p.positive]
+    unsigned = [root for root in symbolic if not _is_positive(p, root.args[0])]
     if p.as_written or len(roots) < 2 or not symbolic or len(unsigned) > 1:
         return factors
     radicand = math.prod((root.args[0].data ** int(2 * root.args[1].data) for root in numeric), start=Fraction(1))
@@ -119,19 +131,19 @@ def _starts_with_number(box: Box) -> bool:
     return isinstance(first, Stack) or (isinstance(first, Glyph) and first.kind == "number")
 
 
-def _times(left: Box, right: Box) -> Glyph:
-    """A dot, where the factors would otherwise read as one number."""
+def _times(p: Printer, left: Box, right: Box) -> Glyph:
+    """A dot, where the factors would otherwise read as one number or one name."""
     after_number = isinstance(left, Glyph) and left.kind == "number"
     needed = _starts_with_number(right) or left == number(0) or (after_number and edge(right, 0) == Glyph("𝟙"))
-    return Glyph("·", "binary") if needed else TIMES
+    return Glyph("·", "binary") if needed or p.letters_spell_a_name else TIMES
 
 
-def _side_by_side(boxes: list[Box]) -> Box:
+def _side_by_side(p: Printer, boxes: list[Box]) -> Box:
     if len(boxes) < 2:
         return boxes[0] if boxes else number(1)
     last = boxes[-1] if level(boxes[-1]) == Level.OPEN else at_least(Level.PRODUCT, boxes[-1])
     factors = [*(at_least(Level.PRODUCT, box) for box in boxes[:-1]), last]
-    items = [item for left, right in pairwise(factors) for item in (_times(left, right), right)]
+    items = [item for left, right in pairwise(factors) for item in (_times(p, left, right), right)]
     return Row((factors[0], *items), min(Level.PRODUCT, level(last)))
 
 
@@ -144,17 +156,17 @@ def quotient(p: Printer, top: Box, bottom: Box) -> Box:
 def _unsigned(p: Printer, product: _Product) -> Box:
     top, bottom = (factors if p.as_written else in_order(factors) for factors in (product.top, product.bottom))
     if not bottom:
-        return _side_by_side([*map(p, top), *map(p, product.matrices)])
-    below = _side_by_side([*map(p.small, bottom)])
+        return _side_by_side(p, [*map(p, top), *map(p, product.matrices)])
+    below = _side_by_side(p, [*map(p.small, bottom)])
     # What is tall stands beside a short fraction, not on top of it.
     short = all(rank(factor) < 2 for factor in bottom)
     beside = [factor for factor in top if short and (_stands_beside(factor) or _is_braced(p, factor))]
     if sum(factor.op != "num" for factor in top) > 1 and all(factor.op == "add" for factor in bottom):
         beside += [factor for factor in top[1:] if factor.op == "exp"]  # a weight, and what it weighs
     beside = [] if p.as_written and top[len(top) - len(beside) :] != beside else beside
-    above = _side_by_side([p.small(factor) for factor in top if factor not in beside])
+    above = _side_by_side(p, [p.small(factor) for factor in top if factor not in beside])
     coefficient = Stack(above, below) if (beside or product.matrices) and not p.plain else quotient(p, above, below)
-    return _side_by_side([coefficient, *map(p, beside), *map(p, product.matrices)])
+    return _side_by_side(p, [coefficient, *map(p, beside), *map(p, product.matrices)])
 
 
 def _is_braced(p: Printer, factor: Term) -> bool:
@@ -208,22 +220,31 @@ def _exp(p: Printer, term: Term) -> Box:
     exponent = p(term.args[0])
     glyphs = [box for box in descendants(exponent) if isinstance(box, Glyph) and box.text]
     tall = height(exponent) > 1 or any(glyph.text == "/" for glyph in glyphs)
-    if p.plain or tall or len(glyphs) > _SHORT_EXPONENT or "e" in p.names:
+    if p.plain or tall or len(glyphs) > _SHORT_EXPONENT or _E in p.names.values():
         return call("exp", exponent)
-    return superscript(Glyph("e", "letter"), exponent)
+    return superscript(_E, exponent)
 
 
-def _elementary(p: Printer, term: Term) -> Box:
-    argument = p(term.args[0])
-    if not p.plain and term.args[0].op in ("var", "num") and level(argument) == Level.ATOM:
-        return row(Glyph(term.op, "function"), TIMES, argument, level=Level.OPEN)
-    return row(Glyph(term.op, "function"), parens(argument), level=Level.FACTOR)
+def _pi(p: Printer, term: Term) -> Box:
+    """A variable, such as a prior, may have taken the letter."""
+    return call("arccos", p(num(-1))) if _PI in p.names.values() else _PI
+
+
+def function(p: Printer, term: Term) -> Box:
+    """Any scalar function, by its name. One that LaTeX knows needs no brackets round a letter."""
+    if not term.args:
+        return Glyph(term.op, "name")
+    name, arguments = Glyph(term.op, "function"), listed(*map(p, term.args))
+    simple = term.args[0].op in ("var", "num") and level(arguments) == Level.ATOM
+    if simple and term.op in FUNCTION_NAMES and not p.plain:
+        return row(name, TIMES, arguments, level=Level.OPEN)
+    return row(name, parens(arguments), level=Level.FACTOR)
 
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(("add", "mul", "scale", "matmul"), _sum),
-    **dict.fromkeys(("log", "sin", "cos", "sinh", "cosh", "tanh"), _elementary),
     "num": _number,
     "pow": _power,
     "exp": _exp,
+    "pi": _pi,
 }

@@ -71,7 +71,8 @@ def _derivative(p: Printer, term: Term) -> Box:
     slope = governing(at_least(Level.FACTOR, operator), parens(function) if _is_scaled(function) else function)
     if bound == term.args[1]:
         return slope
-    return Script(Fence("[", slope, "]"), related(name, "=", p.small(term.args[1])))
+    # A power on the bracket itself would read as an upper limit.
+    return row(Script(Fence("[", slope, "]"), related(name, "=", p.small(term.args[1]))), level=Level.FACTOR)
 
 
 def _differentiable(p: Printer, term: Term) -> Box:

@@ -9,8 +9,22 @@ from functools import cached_property
 
 from ...kernel.binding import apply
 from ...kernel.terms import INT, Sort, Term, variable
-from ..boxes import Box, Fence, Glyph, Level, Macro, Row, at_least, stem, with_children, with_stem
-from ..notations import DEFAULT, Notation
+from ..boxes import (
+    Box,
+    Fence,
+    Glyph,
+    Level,
+    Macro,
+    Marked,
+    Row,
+    Script,
+    at_least,
+    children,
+    stem,
+    with_children,
+    with_stem,
+)
+from ..lexicon import DEFAULT, Lexicon
 from ..prose import Prose
 from .names import symbol
 
@@ -19,6 +33,7 @@ Layout = Callable[["Printer", Term, list[Term]], Box | None]
 
 # The letters that a notation may replace: for which kinds of variable, and by which of its entries.
 RENAMED = {"m": (("int",), "sample_size"), "h": (("function", "matrix"), "hypothesis")}
+_IN_A_TERMINAL = ("sqrt", "hat", "bar", "tilde")  # the marks that it shows
 _LETTERS = {"int": "i", "function": "h", "matrix": "v", "tuple": "z"}
 
 
@@ -28,7 +43,7 @@ class Printer:
 
     rules: Mapping[str, Rule]  # by operator
     layouts: Mapping[str, Layout]  # by the role of a `named` term
-    notation: Notation = DEFAULT
+    notation: Lexicon = DEFAULT
     unused: frozenset[str] = frozenset()  # the entries of the notation that would be ambiguous here
     plain: bool = False  # for a terminal: one line, and entries counted from 0 as Python counts them
     flat: bool = False  # fractions take a slash
@@ -55,12 +70,12 @@ class Printer:
     def written(self, key: str, **slots: Box) -> Box | None:
         """What the notation says in place of the default, if anything."""
         source = None if key in self.unused else self.notation.templates.get(key)
-        return None if source is None else self.notation._filled(source, slots)
+        return None if source is None else self.notation.filled(source, slots)
 
     def look(self, name: str, kind: str) -> Box:
         """A variable's name in the notation."""
         if name in self.notation.symbols:
-            return self.notation._filled(self.notation.symbols[name])
+            return self.notation.filled(self.notation.symbols[name])
         kinds, key = RENAMED.get(stem(symbol(name)), ((), ""))
         letter = self.written(key) if kind in kinds else None
         return symbol(name) if letter is None else with_stem(symbol(name), letter)
@@ -77,9 +92,33 @@ class Printer:
         for name in sorted(
             kinds.keys() - names.keys(), key=lambda name: (name in self.notation.symbols, len(name), name)
         ):
-            looks = self.look(name, kinds[name]), symbol(name)
-            names[name] = next((look for look in looks if look not in names.values()), Glyph(name, "name"))
+            looks, taken = (self.look(name, kinds[name]), symbol(name)), {*map(self._seen, names.values())}
+            names[name] = next((look for look in looks if self._seen(look) not in taken), Glyph(name, "name"))
         return replace(self, names=names)
+
+    def _seen(self, name: Box) -> Box:
+        """What a reader sees of a name: a macro's meaning, and in a terminal no bold or script letters."""
+        if isinstance(name, Macro) or (self.plain and isinstance(name, Marked) and name.mark not in _IN_A_TERMINAL):
+            return self._seen(children(name)[0])
+        return with_children(name, self._seen)
+
+    def has_subscripted(self, name: Box) -> bool:
+        """Whether another variable looks like this one with an index, as a number w₁ does beside a vector w."""
+        own = name if isinstance(name, Script) else Script(name)
+        for other in self.names.values():
+            if isinstance(other, Script) and (other.base, other.above) == (own.base, own.above):
+                indices = other.below.items if isinstance(other.below, Row) else (other.below,)
+                is_word = isinstance(indices[-1], Glyph) and indices[-1].kind == "name"
+                if other.below and not is_word and (own.below is None or own.below in indices[:-1]):
+                    return True
+        return False
+
+    @cached_property
+    def letters_spell_a_name(self) -> bool:
+        """Whether a product such as ab would read as a variable of that name, in a terminal, which has no italics."""
+        letters = {name for name in self.names if len(name) == 1}
+        words = (name for name, look in self.names.items() if len(name) > 1 and look == Glyph(name, "name"))
+        return self.plain and any(map(letters.issuperset, words))
 
     def seeing(self, variables: Iterable[Term]) -> Printer:
         """With only these variables in sight."""
@@ -106,9 +145,10 @@ class Printer:
     def fresh(self, sort: Sort, hint: str = "") -> tuple[Printer, Term]:
         """A variable that looks like none in scope, and the printer that has it in scope."""
         seen = {name: look for name, look in self.names.items() if name not in self.idle}
-        taken = {*map(symbol, seen), *seen.values()}
-        unseen = (name for name in _candidates(sort, hint) if name not in seen)
-        name = next(name for name in unseen if taken.isdisjoint([symbol(name), self.look(name, sort.kind)]))
+        taken = {*map(self._seen, [*map(symbol, seen), *seen.values()])}
+        for name in _candidates(sort, hint):
+            if name not in seen and taken.isdisjoint(map(self._seen, [symbol(name), self.look(name, sort.kind)])):
+                break
         kept = {n: look for n, look in self.names.items() if n != name and look != self.look(name, sort.kind)}
         inner = replace(self, names=kept, idle=self.idle - {name})
         return inner.knowing([bound := variable(name, sort)]), bound

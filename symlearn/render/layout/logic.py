@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ...kernel.binding import apply
+from ...kernel.binding import apply, bind
 from ...kernel.build import ONE, TRUE, ZERO, all_of
 from ...kernel.terms import BOOL, INT, Sort, Term, node, num
 from ..boxes import (
@@ -178,12 +178,12 @@ def _property(p: Printer, term: Term, verb: str = "is") -> Box:
 
 
 def index_range(index: Term, condition: Term) -> tuple[Term, Term] | None:
-    """low and high, if the condition is low ≤ index ≤ high."""
+    """low and high, if the condition is low ≤ index ≤ high and all three are integers."""
     bounds = [ascending(part) for part in flattened(condition, "and")]
     if index.sort != INT or [part.op for part in bounds] != ["le", "le"]:
         return None
     for (low, middle), (same, high) in ((bounds[0].args, bounds[1].args), (bounds[1].args, bounds[0].args)):
-        if middle == same == index and index not in low.free | high.free:
+        if middle == same == index and index not in low.free | high.free and low.sort == high.sort == INT:
             return low, high
     return None
 
@@ -213,15 +213,17 @@ def ranging(p: Printer, bound: Term, condition: Term, such_that: Box) -> Box:
     if condition == TRUE:
         return p(bound) if bound.sort.kind == "function" else member(p, bound)
     parts = list(flattened(condition, "and"))
-    if values := interval(p, bound, parts) if len(parts) == 2 and bound.sort != INT else None:
-        return related(p(bound), "∈", values[0])
+    if len(parts) == 2 and bound.sort != INT and (found := interval(p, bound, parts)):
+        return related(p(bound), "∈", found[0])
     if len(parts) > 1 and (among := next((part for part in parts if _is_membership(part, bound)), None)) is not None:
         rest = p(all_of(part for part in parts if part != among), Level.OR)
         return row(p(among), such_that, rest, level=Level.RELATION)
-    phrase = p(condition)
-    match phrase:
-        case Row(items=(first, Glyph(sign, "relation"), _)) if first == p(bound) and (sign == "∈" or bound.sort != INT):
-            return phrase
+    phrase, cases = p(condition), list(flattened(condition, "or"))
+    lists_integers = len(cases) > 1 and _lists_values(cases) and all(case.args[1].sort == INT for case in cases)
+    if bound.sort != INT or lists_integers:  # else the phrase would not say that the variable is an integer
+        match phrase:
+            case Row(items=(first, Glyph(kind="relation"), _)) if first == p(bound):
+                return phrase
     name = p(bound) if bound.sort.kind == "function" else member(p, bound)
     return row(name, such_that, at_least(Level.OR, phrase), level=Level.RELATION)
 
@@ -256,8 +258,7 @@ def _bound(p: Printer, term: Term) -> tuple[Printer, Box, Term]:
     inner, bound, body = p.enter(term.args[0])
     condition, claim = _restriction(term.op, bound, body)
     if (ends := index_range(bound, condition)) and counted(p, term.args[0], ends[0]):
-        _, claim = _restriction(term.op, bound, reindexed(term.args[0], bound, 1))
-        return inner, _counting(inner, bound, ONE, shifted(ends[1], 1)), claim
+        return inner, _counting(inner, bound, ONE, shifted(ends[1], 1)), reindexed(bind(bound, claim), bound, 1)
     return inner, ranging(inner, bound, condition, words("such that")), claim
 
 

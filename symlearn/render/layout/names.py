@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from ..boxes import Box, Glyph, Marked, Script, listed, subscript
+from ..boxes import Box, Glyph, Level, Marked, Script, listed, row, subscript
 from ..characters import GREEK
 from ..formulas import formula
 
@@ -19,8 +19,13 @@ _LONGEST = 40  # a longer name is not taken apart
 @lru_cache(maxsize=1024)
 def symbol(name: str) -> Box:
     if "\\" in name or "{" in name:  # the symbol's own LaTeX, as SymPy takes it
-        return formula(name) or Glyph(name, "name")
-    return (_parse(name) if len(name) <= _LONGEST else None) or Glyph(name, "name")
+        return formula(name) or _as_typed(name)
+    return (_parse(name) if len(name) <= _LONGEST else None) or _as_typed(name)
+
+
+def _as_typed(name: str) -> Box:
+    """A name such as a+b gets brackets where a sum would."""
+    return row(Glyph(name, "name"), level=Level.SUM) if re.search("[-+−/]", name) else Glyph(name, "name")
 
 
 def calligraphic(name: str) -> Box:

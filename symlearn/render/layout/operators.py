@@ -14,6 +14,7 @@ from ..boxes import (
     Stack,
     call,
     listed,
+    matrix_of,
     number,
     parens,
     related,
@@ -53,8 +54,12 @@ def _apply(p: Printer, term: Term) -> Box:
         return related(p(given[0], Level.SUM), "∈", _head(p, head))
     box, sort = _head(p, head), head.sort
     while head.op == "var" and given and all(part == INT for part in sort.parts[0].parts or sort.parts[:1]):
-        box, sort = subscript(box, listed(*arguments(p.small, given.pop(0)))), sort.parts[1]
+        box, sort = _member(p, box, listed(*arguments(p.small, given.pop(0)))), sort.parts[1]
     return predicted(p, box, given) if head.op == "var" and is_hypothesis(head) else applied(p, box, given)
+
+
+def _member(p: Printer, sequence: Box, index: Box) -> Box:
+    return row(sequence, Fence("[", index, "]")) if p.has_subscripted(sequence) else subscript(sequence, index)
 
 
 def is_hypothesis(name: Term) -> bool:
@@ -80,14 +85,17 @@ def _entry(p: Printer, term: Term) -> Box:
         indices.pop()
     if p.plain:
         return row(p(matrix, Level.APPLIED), Fence("[", listed(*map(p, indices)), "]"))
-    bare = matrix.op == "var" and isinstance(p(matrix), Glyph | Marked)
+    bare = matrix.op == "var" and isinstance(p(matrix), Glyph | Marked) and not p.has_subscripted(p(matrix))
     return subscript(p(matrix) if bare else parens(p(matrix)), listed(*(p.small(shifted(i, 1)) for i in indices)))
 
 
 def _table(p: Printer, term: Term) -> Box:
-    columns = int(term.sort.shape[1].data)
-    cells = [*map(p.small, term.args)]
-    return Grid("matrix", tuple(tuple(cells[start : start + columns]) for start in range(0, len(cells), columns)))
+    return matrix_of([*map(p.small, term.args)], int(term.sort.shape[1].data))
+
+
+def _identity(p: Printer, term: Term) -> Box:
+    letter = Glyph("I", "letter")
+    return subscript(Glyph("Id", "name") if p.has_subscripted(letter) else letter, p.small(term.sort.shape[0]))
 
 
 def _cases(p: Printer, term: Term) -> Box:
@@ -128,12 +136,11 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("var", "apply", "named"), _apply),
     "bound": lambda p, term: Glyph(f"#{term.data[0]}", "name"),  # only in a piece cut out of a binder
     "ite": _cases,
-    "pi": lambda p, term: Glyph("π", "letter"),
     "indicator": lambda p, term: row(p.written("indicator") or Glyph("𝟙"), Fence("{", p.small(term.args[0]), "}")),
     "factorial": lambda p, term: row(p(term.args[0], Level.ATOM), Glyph("!"), level=Level.FACTOR),
     "binomial": _binomial,
     "zero": lambda p, term: number(0),
-    "identity": lambda p, term: subscript(Glyph("I", "letter"), p.small(term.sort.shape[0])),
+    "identity": _identity,
     "entry": _entry,
     "table": _table,
     "opnorm": lambda p, term: subscript(Fence("‖", p(term.args[0]), "‖"), Glyph("op", "name")),

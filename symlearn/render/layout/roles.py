@@ -16,7 +16,6 @@ from ..boxes import (
     Brace,
     Fence,
     Glyph,
-    Grid,
     Level,
     Marked,
     Script,
@@ -24,6 +23,7 @@ from ..boxes import (
     descendants,
     edge,
     listed,
+    matrix_of,
     number,
     parens,
     related,
@@ -33,7 +33,7 @@ from ..boxes import (
     superscript,
     with_stem,
 )
-from ..notations import FIELDS, Notation
+from ..lexicon import FIELDS, Lexicon
 from ..prose import parse
 from . import shorthand
 from .arithmetic import shifted
@@ -45,8 +45,6 @@ from .operators import applied, arguments, predicted
 ABBREVIATIONS = ("class", "risk", "empirical_risk", "bayes_risk")
 
 _H, _L, _BAYES = Glyph("h", "letter"), Glyph("L", "letter"), Glyph("bayes", "name")
-
-
 _BLANK = Glyph("·")
 _USUAL = {"class": ("H", "hypothesis_class"), "distribution": ("D", "distribution"), "sample": ("S", "sample")}
 _LOSSES = {("l", "prediction"): "loss", ("ell", "hypothesis"): "hypothesis_loss"}
@@ -61,15 +59,17 @@ _INTRODUCING = (
 )
 
 
-def ambiguous(notation: Notation, variables: set[Term], named: Sequence[Term]) -> frozenset[str]:
+def ambiguous(notation: Lexicon, variables: set[Term], named: Sequence[Term]) -> frozenset[str]:
     """The entries of a notation that would take a variable's letter, or give two things one symbol."""
     if not notation.templates:
         return frozenset()
     own = {term.args[0] for term in named if term.data[0] == "loss" and term.data[1:] in _LOSSES}
-    letters = {stem(symbol(name.data[0])) for name in variables - own}
+    names = [name.data[0] for name in variables - own]
+    letters = {stem(symbol(name)) for name in names}
+    letters |= {stem(notation.filled(notation.symbols[name])) for name in names if name in notation.symbols}
     found = set()
     for key in notation.templates.keys() & _INTRODUCING:
-        box = notation._filled(notation.templates[key], dict.fromkeys("".join(FIELDS[key]), _BLANK))
+        box = notation.filled(notation.templates[key], dict.fromkeys("".join(FIELDS[key]), _BLANK))
         if letters & {part.text for part in descendants(box) if isinstance(part, Glyph) and part.kind == "letter"}:
             found.add(key)
     for name in variables:
@@ -151,7 +151,8 @@ def _slice(p: Printer, term: Term, given: list[Term]) -> Box:
     spans = listed(*map(partial(_span, p.small), ends[::2], ends[1::2], matrix.sort.shape))
     if p.plain:
         return row(p(matrix, Level.APPLIED), Fence("[", spans, "]"))
-    return subscript(parens(name) if isinstance(name := p(matrix), Script) else name, spans)
+    name = p(matrix)
+    return subscript(parens(name) if isinstance(name, Script) or p.has_subscripted(name) else name, spans)
 
 
 def _span(p: Printer, low: Term, end: Term, size: Term) -> Box:
@@ -162,11 +163,8 @@ def _span(p: Printer, low: Term, end: Term, size: Term) -> Box:
 
 
 def _blocks(p: Printer, term: Term, given: list[Term]) -> Box:
-    columns, cells = (
-        int(term.data[2]),
-        [p.small(b.args[0] if b.op == "table" and len(b.args) == 1 else b) for b in term.args[1:]],
-    )
-    return Grid("matrix", tuple(tuple(cells[start : start + columns]) for start in range(0, len(cells), columns)))
+    blocks = [block.args[0] if block.op == "table" and len(block.args) == 1 else block for block in term.args[1:]]
+    return matrix_of([*map(p.small, blocks)], int(term.data[2]))
 
 
 def _loss(p: Printer, term: Term, given: list[Term]) -> Box | None:

@@ -1,7 +1,8 @@
 """Groups that are labelled with a formula, such as $V$ or $J(w)$. The label is printed in their place."""
 
 from ...kernel.terms import Term
-from ..boxes import Box, Fence, Glyph, Row, call, descendants
+from ..boxes import Box, Fence, Glyph, Row, call
+from ..formulas import tightened
 from ..prose import parse
 from .context import Printer
 from .names import symbol
@@ -14,6 +15,14 @@ def _label(group: Term) -> Box | None:
 
 def is_symbol(group: Term) -> bool:
     return _label(group) is not None
+
+
+def _head(group: Term) -> Box | None:
+    """J for the label J(w), and V for V."""
+    match label := _label(group):
+        case Row(items=(head, Fence(opening="("))):
+            return head
+    return label
 
 
 def _signature(group: Term) -> tuple[Box, list[Term]] | None:
@@ -29,30 +38,24 @@ def _signature(group: Term) -> tuple[Box, list[Term]] | None:
 
 
 def definitions(p: Printer) -> list[Term]:
-    """For each label, the group that gives it its meaning, inner ones first. A variable's letter is not taken."""
-    found: dict[str, Term] = {}
+    """For each symbol, the group that gives it its meaning, inner ones first. A variable's letter is not taken."""
+    found: dict[Box, Term] = {}
     for group in p.having("group"):
         if not group.loose and (signature := _signature(group)) and signature[0] not in p.names.values():
-            found.setdefault(group.data[1], group)
+            found.setdefault(signature[0], group)
     return sorted(found.values(), key=lambda group: group.depth)
 
 
 def written(p: Printer, group: Term) -> Box | None:
     """The label, with what now stands for its arguments. None if the group has been changed in any other way."""
-    model = next((other for other in definitions(p) if other.data == group.data), None)
+    model = next((other for other in definitions(p) if _head(other) == _head(group)), None)
     if model is None or (signature := _signature(model)) is None:
         return None
     head, parameters = signature
     values: dict[Term, Term] = {}
     if not _matches(model.args[0], group.args[0], parameters, values):
         return None
-    return call(head, *(p(values.get(name, name)) for name in parameters)) if parameters else _tight(head)
-
-
-def _tight(label: Box) -> Box:
-    """A label such as a + b needs brackets where a sum does, and one such as 2x does not."""
-    loose = any(isinstance(part, Glyph) and part.kind in ("binary", "relation") for part in descendants(label))
-    return Row(label.items) if isinstance(label, Row) and not loose else label
+    return call(head, *(p(values.get(name, name)) for name in parameters)) if parameters else tightened(head)
 
 
 def _matches(model: Term, term: Term, parameters: list[Term], values: dict[Term, Term]) -> bool:

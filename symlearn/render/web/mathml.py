@@ -4,7 +4,22 @@ import unicodedata
 from collections.abc import Iterator
 from html import escape
 
-from ..boxes import TIMES, WITH_LIMITS, Box, Brace, Fence, Glyph, Grid, Marked, Row, Script, Stack, edge, height
+from ..boxes import (
+    TIMES,
+    WITH_LIMITS,
+    Box,
+    Brace,
+    Fence,
+    Glyph,
+    Grid,
+    Marked,
+    Row,
+    Script,
+    Stack,
+    as_formula,
+    edge,
+    height,
+)
 from ..text import printable
 from ..widths import opened, width
 
@@ -122,9 +137,8 @@ def write(box: Box, tight: bool = False, small: bool = False) -> str:
         case Marked():
             return _marked(box, tight)
         case Brace():
-            label = Row(tuple(Glyph(piece, "text") if isinstance(piece, str) else piece for piece in box.label))
             brace = f'<munder>{write(box.inner, tight, small)}<mo stretchy="true">⏟</mo></munder>'
-            return f"<munder>{brace}{write(label, True)}</munder>"
+            return f"<munder>{brace}{write(as_formula(box.label), True)}</munder>"
         case Grid():
             rows = ("".join(f"<mtd>{write(cell, small=True)}</mtd>" for cell in cells) for cells in box.rows)
             table = f'<mtable class="{box.kind}">{"".join(f"<mtr>{cells}</mtr>" for cells in rows)}</mtable>'

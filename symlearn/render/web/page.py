@@ -28,7 +28,7 @@ from ..boxes import Glyph, spaced
 from ..evidence import HEAD, LEGEND, cells, shown
 from ..files import SIGNATURE
 from ..pictures import picture
-from ..prose import Link, Prose, Strong, runs, sentence, strung
+from ..prose import Link, Prose, Strong, sentence, strung, unfolded
 from ..text import printable, prose_text
 from . import mathml
 from .plots import scatter
@@ -46,7 +46,7 @@ def _words(text: str) -> str:
 
 def _prose(prose: Prose) -> str:
     """Punctuation goes into the formula before it, so that it never starts a line."""
-    pieces = [run for piece in prose for run in ([piece] if isinstance(piece, str) else runs(piece))]
+    pieces = unfolded(prose)
     done: list[str] = []
     for place, piece in enumerate(pieces):
         following = pieces[place + 1] if place + 1 < len(pieces) else ""

@@ -4,12 +4,13 @@ import pytest
 import sympy as sp
 from sympy import Eq, Rational
 
-from symlearn import language as sl
+import symlearn as sl
 from symlearn.kernel.binding import apply, lam
 from symlearn.kernel.build import TRUE, eq, exists, expect, forall, ite, ne
 from symlearn.kernel.evaluation import Instance, Law, Ruling, judge
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, node, num, variable
+from symlearn.language.translator import Translator
 
 Class = sl.HypothesisClass
 D, V = sl.Distribution(), sl.Distribution("V", inputs=2)
@@ -21,7 +22,7 @@ EXAMPLES = [(1, 1), (2, 0), (2, 1), (3, 1)]  # each with probability 1/4
 
 
 def ruling(claim, values=()):
-    translator = sl.Translator([claim])
+    translator = Translator([claim])
     statement, weights = translator.statement(claim), (Fraction(1, 4),) * 4
     names, columns = (tuple(map(translator.term, parts)) for parts in (D.example, S.columns))
     drawn = tuple(tuple(lam(INT, lambda _, x=x: num(x)) for x in example) for example in EXAMPLES)

@@ -15,10 +15,11 @@ from random import Random
 from unittest import mock
 
 import symlearn as sl
+from symlearn.checking.inner import lemmas_of
 from symlearn.checking.inquiry import Inquiry
 from symlearn.checking.registry import library
 from symlearn.kernel import errors
-from symlearn.language import Translator
+from symlearn.language.translator import Translator
 from symlearn.render.text import text
 
 from ...conftest import load_cases
@@ -42,7 +43,7 @@ def processor_seconds(seconds):
 @cache
 def originals(source):
     if source == "catalogue":
-        return [(lemma.label, lemma.statement) for result in sl.catalogue.values() for lemma in result._lemmas()]
+        return [(lemma.label, lemma.statement) for result in sl.catalogue.values() for lemma in lemmas_of(result)]
     built = [(case.id, *case.build()) for case in load_cases() if case.truth == "true"]
     found = []
     for name, claim, given in built:
