@@ -60,14 +60,11 @@ def check_script(script: Script, timeout: float) -> Checked:
         inquiry.run(timeout, expect_proof=True)
         inquiries.append(inquiry)
         steps.append(_step(script, place, inquiry))
-    status = weakest([step.status for step in steps] or [Status.PROVED])
-    proof = attempt(_joined, script, inquiries, whole) if steps and status is Status.PROVED else None
+    each_is_proved = bool(steps) and all(step.status is Status.PROVED for step in steps)
+    proof = attempt(_joined, script, inquiries, whole) if each_is_proved else None
     proof = proof if proof and statement.is_proved_by(proof) else None
-    if not steps:
-        whole.run(timeout)
-        proof = whole.decision().proof
-    failure = None if proof else _failure(statement, steps, inquiries) if steps else whole.failure()
-    used = tuple(dict.fromkeys(lemma.source for inquiry in inquiries or [whole] for lemma in inquiry.citing.used))
+    failure = None if proof else _failure(statement, steps, inquiries)
+    used = tuple(dict.fromkeys(lemma.source for inquiry in inquiries for lemma in inquiry.citing.used))
     cites = [cite for step in steps for cite in step.cites if isinstance(cite, Chain)]
     earlier = tuple(dict.fromkeys(chain for cite in cites for chain in (*cite.lemmas, cite)))
     status = Status.PROVED if failure is None else failure.status
@@ -130,6 +127,8 @@ def _is_proved(instance: Instance, script: Script) -> bool:
 
 
 def _failure(statement: Statement, steps: list[Step], inquiries: list[Inquiry]) -> Decision:
+    if not steps:
+        return Decision(Status.UNKNOWN, "there is no step yet; to check the start as a claim, add .holds()", statement)
     status = weakest(step.status for step in steps)
     if status is Status.PROVED:
         return Decision(Status.UNKNOWN, "each step is proved, but they could not be joined", statement)

@@ -150,13 +150,13 @@ class _OverSet(Binder):
     def opened(self, forward: Forward) -> tuple[Term, Term, Term]:
         """A variable, the condition that it is in the set, and the body at it."""
         ranged = len(self.outside) == 2
-        sort = forward.bound_sort(self.variable, self.body)
-        if ranged and sort != INT and (not self.variable.is_Symbol or self.variable.is_real):
+        declared_otherwise = not self.variable.is_Symbol or (self.variable.is_real and not self.variable.is_integer)
+        if ranged and declared_otherwise and self.variable not in forward.integers_in(self.body):
             raise InvalidExpression(
                 f"{self.args[1]} ranges over integers, but {self.variable} is not declared one: declare it "
                 f"integer=True, or write ({self.variable}, Interval(low, high))"
             )
-        with forward.binding(self.variable, INT if ranged else sort) as x:
+        with forward.binding(self.variable, INT if ranged else forward.bound_sort(self.variable, self.body)) as x:
             body = forward.term(self.body) if kind_of(self) == TRUTHS else forward.scalar(self.body)
             assumed = [] if ranged else forward.hypotheses(self.variable, x)
         if ranged:

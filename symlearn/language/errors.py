@@ -32,3 +32,10 @@ def collapsed(value: object, what: str = "the claim") -> Collapsed:
         "or between a matrix and 0). "
         f"To keep it unevaluated, {unevaluated}"
     )
+
+
+def taken_for_scalar(expr: object) -> Unsupported:
+    return Unsupported(
+        f"{expr} is a matrix that SymPy takes for a scalar, and may have moved in a product: write it with matrix "
+        "expressions alone, such as MatrixSum for Sum"
+    )

@@ -11,7 +11,7 @@ from ..kernel.errors import ShapeError, SortError, check_time
 from ..kernel.terms import BOOL, INT, REAL, Sort, Term, node, num
 from . import roles
 from .assumptions import CONDITIONS, facts
-from .errors import Unsupported
+from .errors import InvalidExpression, Unsupported, taken_for_scalar
 from .kinds import Expression, Kind, kind_of, positive_size, tag
 from .node import Node
 from .readings import read
@@ -34,6 +34,8 @@ class Forward:
         if id(expr) not in self._done:
             check_time()
             term = expr.to_term(self) if isinstance(expr, Node) else read(self, expr)
+            if isinstance(expr, Node) and term.sort.shape and expr.is_commutative:
+                raise taken_for_scalar(expr)
             self._done[id(expr)] = expr, term
             if term.op == "named" or (term.args and term.args[0].op == "lambda" and expr.has(Origin)):
                 self.originals.setdefault(term, expr)
@@ -104,9 +106,18 @@ class Forward:
             return facts(term, symbol.assumed)
         return facts(term, symbol.assumptions0) if symbol.is_Symbol else []
 
+    def integers_in(self, body: Expression) -> set[Expression]:
+        return self.table.integers | integer_symbols(body)
+
     def bound_sort(self, symbol: Expression, body: Expression) -> Sort:
-        used_as_integer = symbol in self.table.integers or symbol in integer_symbols(body)
-        return INT if used_as_integer else self.sort(kind_of(symbol))
+        if symbol in integer_symbols(body):
+            return INT
+        if symbol in self.table.integers:
+            raise InvalidExpression(
+                f"{symbol} is used as an integer elsewhere, so it is unclear what it ranges over where it is bound in "
+                f"{body}: declare it integer=True, or use another symbol there"
+            )
+        return self.sort(kind_of(symbol))
 
     @contextmanager
     def binding(self, symbol: Expression, sort: Sort) -> Iterator[Term]:

@@ -66,7 +66,12 @@ def kind_of(expression: Expression) -> Kind:
         return compound("tuple", *map(kind_of, expression))
     if isinstance(expression, sp.Lambda):
         return functions(*map(kind_of, expression.variables), kind_of(expression.expr))
-    if isinstance(expression, sp.Sum | sp.Derivative | sp.Subs):
+    if isinstance(expression, sp.Add | sp.Mul) and not expression.is_commutative:  # SymPy's Sum of matrices is in it
+        shaped = [kind for kind in map(kind_of, expression.args) if tag(kind) == "matrix"]
+        return compound("matrix", shaped[0][1], shaped[-1][2]) if shaped else REALS
+    if isinstance(expression, sp.Derivative) and expression.variables[0].is_Matrix:
+        return kind_of(expression.variables[0])
+    if isinstance(expression, sp.Sum | sp.Derivative | sp.Subs | sp.UnevaluatedExpr):
         return widened(kind_of(expression.args[0]))
     if isinstance(expression, sp.Piecewise):
         return widened(kind_of(expression.args[0][0]))

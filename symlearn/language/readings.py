@@ -23,7 +23,7 @@ from ..kernel.functions import FUNCTIONS
 from ..kernel.terms import BOOL, Term, node, num
 from . import calculus, matrices
 from .assumptions import CONDITIONS
-from .errors import Unsupported
+from .errors import Unsupported, taken_for_scalar
 from .kinds import Expression, kind_of
 from .node import decimal
 from .variables import Head, arguments_of
@@ -103,6 +103,9 @@ def _alike(forward: Forward, parts: tuple[Expression, ...]) -> list[Term]:
 def _product(forward: Forward, expr: Expression) -> Term:
     factors = [forward.term(factor) for factor in expr.args]
     scalars = [factor for factor in factors if factor.sort.kind != "matrix"]
+    for written, factor in zip(expr.args, factors, strict=True):
+        if factor.sort.shape and written.is_commutative and len(scalars) < len(factors) - 1:
+            raise taken_for_scalar(written)
     shaped = [factor for factor in factors if factor.sort.kind == "matrix"]
     groups = [(op, parts) for op, parts in (("mul", scalars), ("matmul", shaped)) if parts]
     products = [parts[0] if len(parts) == 1 else node(op, *parts) for op, parts in groups]
@@ -153,6 +156,12 @@ def _operator(op: str) -> Reading:
     return lambda forward, expr: node(op, *map(forward.term, expr.args))
 
 
+def _kronecker(forward: Forward, expr: Expression) -> Term:
+    if len(expr.args) > 2:
+        raise Unsupported(f"a KroneckerDelta with a range, {expr}, is not supported: write it as an Indicator")
+    return node("indicator", eq(*map(forward.scalar, expr.args)))
+
+
 def _remainder(forward: Forward, expr: Expression) -> Term:
     a, b = map(forward.scalar, expr.args)
     return a - b * node("floor", a / b)
@@ -175,7 +184,7 @@ _READINGS: dict[type, Reading] = {
     sp.im: lambda forward, expr: 0 * forward.scalar(expr.args[0]),
     sp.conjugate: lambda forward, expr: forward.term(expr.args[0]),
     sp.UnevaluatedExpr: lambda forward, expr: forward.term(expr.args[0]),
-    sp.KroneckerDelta: lambda forward, expr: node("indicator", eq(*map(forward.scalar, expr.args[:2]))),
+    sp.KroneckerDelta: _kronecker,
     sp.Piecewise: lambda forward, expr: forward.cases(expr),
     sp.Tuple: _operator("tuple"),
     BooleanTrue: lambda forward, expr: TRUE,

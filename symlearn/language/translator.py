@@ -12,12 +12,14 @@ from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, MAX_DEPTH, Sort, Term, node, num
 from .backward import Backward
 from .binders import Abstraction, Exists, ForAll
-from .errors import ContradictoryHypotheses, collapsed
+from .errors import ContradictoryHypotheses, Unsupported, collapsed
 from .forward import Forward
 from .kinds import Expression
 from .node import Cases, expression
 from .nodes import AlmostSurely, Hold, Named
 from .variables import Head
+
+_LOGICAL = ("and", "or", "not", "implies", "forall", "exists", "lambda")
 
 
 class Translator:
@@ -59,6 +61,11 @@ class Translator:
         term = self.term(expr)
         if term.sort != BOOL:
             raise SortError(f"{expr} is a {term.sort}, not a condition: write a relation, such as Eq(a, b) or a <= b")
+        if any(map(_may_mean_a_constant, term.subterms(lambda part: part.op in _LOGICAL))):
+            raise Unsupported(
+                f"{expr} does not say whether what exists may depend on the outcome: write AlmostSurely(Exists(...)) "
+                "if it may, and Exists(AlmostSurely(...), ...) if it is a constant"
+            )
         return term
 
     def implicit(self, *terms: Term) -> tuple[Term, ...]:
@@ -86,7 +93,9 @@ class Translator:
         for place, hypothesis in enumerate(written, 1):
             if hypothesis is False or hypothesis is sp.false:
                 raise ContradictoryHypotheses(f"a hypothesis is false: {collapsed(hypothesis, f'hypothesis {place}')}")
-        hypotheses = [self._condition(part) for part in written if part is not True and part is not sp.true]
+            if hypothesis is True:
+                raise collapsed(hypothesis, f"hypothesis {place}")
+        hypotheses = [self._condition(part) for part in written if part is not sp.true]
         goal = self.condition(claim)
         return Statement(goal, tuple(dict.fromkeys([*self.implicit(goal, *hypotheses), *hypotheses])))
 
@@ -107,6 +116,11 @@ class Translator:
             written = written.body
         written = written.replace(Cases, lambda *branches: sp.Piecewise(*map(tuple, branches)))
         return sp.Lambda(tuple(variables), written) if variables else written
+
+
+def _may_mean_a_constant(term: Term) -> bool:
+    """As in "|X| ≤ M for some M", which is true of every X at each outcome. An index or a predictor is not so taken."""
+    return term.op == "exists" and term.random and term.args[0].data.kind in ("real", "matrix")
 
 
 def size_conventions(*terms: Term) -> list[Term]:

@@ -151,3 +151,8 @@ def test_a_part_that_is_asked_first_does_not_cite_its_own_theorem():
 
     verdict = far_out.parts[0].verdict
     assert verdict and far_out not in verdict.cites
+
+
+@pytest.mark.parametrize("start", [x > 5, x])
+def test_a_derivation_without_a_step_proves_nothing(start):
+    assert Derivation(start).status == "unknown" and ".holds()" in str(Derivation(start).verdict)
