@@ -2,7 +2,8 @@
 
 import itertools
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 
 from .errors import CaptureError, SortError, require
 from .terms import OPERATORS, Sort, Term, in_use, make, node, variable
@@ -137,3 +138,20 @@ def lam(sort: Sort, body: Callable[[Term], Term], hint: str = "") -> Term:
 def map_body(function: Term, change: Callable[[Term], Term]) -> Term:
     """λx. change(f(x))."""
     return lam(function.data, lambda x: change(open_with(function, x)), function.hint)
+
+
+@lru_cache(maxsize=1024)
+def unnamed(term: Term) -> Term:
+    """The term with its meaning in place of each `named` part."""
+    return transform(term, lambda part, *_: unnamed(part.args[0]) if part.op == "named" else None)
+
+
+def counterparts(name: Term, left: Term, right: Term) -> Iterator[Term]:
+    """Each whole term that stands on one side where the variable stands on the other. These are only guesses."""
+    if name in (left, right):
+        other = right if left == name else left
+        if not other.loose:
+            yield other
+    elif left.op == right.op and name in left.free | right.free:
+        for ours, theirs in zip(left.args, right.args, strict=False):
+            yield from counterparts(name, ours, theirs)

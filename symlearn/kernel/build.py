@@ -15,6 +15,16 @@ def _joined(op: str, unit: Term, parts: Iterable[Term]) -> Term:
     return unit if not kept else kept[0] if len(kept) == 1 else node(op, *kept)
 
 
+def flattened(term: Term, *ops: str) -> tuple[Term, ...]:
+    """The operands of a nest of these operators: a, b and c of (a & b) & c."""
+    return tuple(part for arg in term.args for part in flattened(arg, *ops)) if term.op in ops else (term,)
+
+
+def in_order(terms: Iterable[Term]) -> list[Term]:
+    """Sorted in the same way in every process."""
+    return sorted(terms, key=lambda term: term.order)
+
+
 def all_of(parts: Iterable[Term]) -> Term:
     flat = dict.fromkeys(inner for part in parts for inner in (part.args if part.op == "and" else (part,)))
     return FALSE if FALSE in flat else _joined("and", TRUE, flat)

@@ -2,6 +2,8 @@
 
 import math
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
@@ -10,19 +12,24 @@ from .functions import FUNCTIONS
 from .terms import INT, Term
 
 MAX_BITS = 4096
+_precision = threading.RLock()
+
+
+@contextmanager
+def working_precision(bits: int) -> Iterator[None]:
+    """Arb's precision is one setting for all threads, so they take turns."""
+    from flint import ctx
+
+    with _precision, ctx.workprec(bits):
+        yield
 
 
 def enclosure(term: Term, bits: int) -> tuple[Fraction, Fraction]:
     """Rationals below and above a term without variables, about `bits` binary digits apart."""
-    from flint import ctx
-
     require(2 <= bits <= MAX_BITS, "the precision is out of range")
-    with _precision, ctx.workprec(bits):
+    with working_precision(bits):
         ball = _ball(term)
         return _exact(ball.lower()), _exact(ball.upper())
-
-
-_precision = threading.Lock()  # Arb's precision is one setting for all threads
 
 
 def _exact(point: Any) -> Fraction:

@@ -3,6 +3,7 @@
 from functools import reduce
 from typing import Any
 
+from .build import in_order
 from .errors import TooLarge, check_time, require
 from .terms import INT, MAX_BITS, Term
 
@@ -26,7 +27,7 @@ class Field:
 
         require(all(term.sort.scalar for term in terms), "a quotient is of scalars")
         found = dict.fromkeys(part for term in terms for part in term.subterms(is_rational_operation))
-        self.atoms = sorted((part for part in found if not is_rational_operation(part)), key=lambda part: part.order)
+        self.atoms = in_order(part for part in found if not is_rational_operation(part))
         powers = (part.args for part in found if part.op == "pow" and is_rational_operation(part))
         self.divisors = list(dict.fromkeys(base for base, exponent in powers if exponent.data < 0))
         self._ring = flint.fmpq_mpoly_ctx.get(("x", max(len(self.atoms), 1)), "deglex")

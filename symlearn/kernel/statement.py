@@ -3,15 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from .build import TRUE, all_of, surely
+from .build import TRUE, all_of, flattened, in_order, surely
 from .definedness import defined, finite, presupposed
 from .errors import SortError
 from .terms import BOOL, Term
 from .theorem import Theorem
-
-
-def _conjuncts(formula: Term) -> tuple[Term, ...]:
-    return tuple(part for arg in formula.args for part in _conjuncts(arg)) if formula.op == "and" else (formula,)
 
 
 @dataclass(frozen=True)
@@ -29,12 +25,12 @@ class Statement:
     @cached_property
     def variables(self) -> tuple[Term, ...]:
         free = self.claim.free.union(*(hypothesis.free for hypothesis in self.given))
-        return tuple(sorted(free, key=lambda name: name.order))
+        return tuple(in_order(free))
 
     @cached_property
     def assumptions(self) -> tuple[Term, ...]:
         """All that a proof may assume: the hypotheses, that they are defined, and that written means are finite."""
-        written = (part for formula in (*self.given, self.claim) for part in _conjuncts(formula))
+        written = (part for formula in (*self.given, self.claim) for part in flattened(formula, "and"))
         whole = all_of([*self.given, *map(presupposed, self.given), *map(finite, written)])
         return tuple(map(surely, whole.args if whole.op == "and" else () if whole == TRUE else (whole,)))
 

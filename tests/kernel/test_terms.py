@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from symlearn.kernel.binding import apply, bind, fresh, lam, open_with, substitute
+from symlearn.kernel.binding import apply, bind, counterparts, fresh, lam, open_with, substitute
 from symlearn.kernel.build import expect, identity
 from symlearn.kernel.errors import CaptureError, RuleError, ShapeError, SortError, TooLarge
 from symlearn.kernel.rules import arithmetic
@@ -198,3 +198,10 @@ def test_threads_build_the_same_terms():
     with ThreadPoolExecutor(4) as pool:
         first, *others = pool.map(build, range(8))
     assert len(set(first)) == 200 and all(other == first for other in others)
+
+
+def test_counterparts_are_whole_terms_from_either_side():
+    a, b, c = map(variable, "abc")
+    assert [*counterparts(a, a * b + 2, (c + 1) * b + a)] == [c + 1, num(2)]
+    assert [*counterparts(a, a * b, c + b)] == []
+    assert [*counterparts(a, bind(b, a + 1), bind(b, b + 1))] == []

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ..binding import apply, lam, map_body
 from ..build import ONE, ZERO, all_of, between, eq, exists, for_range, identity, ite, zero
+from ..signature import expect_kind
 from ..terms import INT, Term, matrix_sort, node
 from ..theorem import parts, rule
 
@@ -50,7 +51,8 @@ def entry_of(term: Term) -> Term:
 def entrywise_equal(equation: Term) -> Term:
     """Matrices with the same entries are equal."""
     a, b = parts(equation, "eq")
-    rows, columns = node("transpose", a).sort.shape[::-1]
+    expect_kind("an entry", "matrix", a)
+    rows, columns = a.sort.shape
     agree = for_range(0, rows - 1, lambda i: for_range(0, columns - 1, lambda j: eq(_entry(a, i, j), _entry(b, i, j))))
     return agree >> equation
 
