@@ -24,7 +24,7 @@ from .verdict import Verdict
 
 if TYPE_CHECKING:
     from ..kernel.theorem import Theorem
-    from ..provers.citations import Lemma
+    from ..provers.citing.citations import Lemma
     from ..sampling.report import Report
     from .chains import Checked
 
@@ -216,7 +216,7 @@ class Derivation(Citable):
             return None
 
     def _lemmas(self) -> list[Lemma]:
-        from ..provers.citations import Lemma
+        from ..provers.citing.citations import Lemma
 
         return [Lemma(self._script.statement, self._proof, self, self._label, local=True)]
 

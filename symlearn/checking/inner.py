@@ -13,7 +13,7 @@ from .theorem import Body, Result
 from .verdict import Verdict
 
 if TYPE_CHECKING:
-    from ..provers.citations import Lemma
+    from ..provers.citing.citations import Lemma
 
 
 def decision_of(subject: Verdict | Derivation) -> Decision:

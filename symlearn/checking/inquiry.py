@@ -19,7 +19,7 @@ from ..kernel.theorem import Theorem
 from ..language.dependence import refusal
 from ..language.errors import ContradictoryHypotheses
 from ..language.roles import SAMPLE, role_of
-from ..provers.citations import Citing, Lemma
+from ..provers.citing.citations import Citing, Lemma
 from ..provers.context import Context
 from ..provers.derived import attempt, conjuncts, need
 from ..provers.knowledge import is_arithmetic, range_of

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from .errors import UnknownTheorem
 
 if TYPE_CHECKING:
-    from ..provers.citations import Lemma
+    from ..provers.citing.citations import Lemma
     from .theorem import Result
 
 ENTRY_POINT = "symlearn.theorems"

@@ -13,7 +13,7 @@ from ..records import Chain, Citation
 from .registry import catalogue
 
 if TYPE_CHECKING:
-    from ..provers.citations import Lemma
+    from ..provers.citing.citations import Lemma
 
 
 class Citable(ABC):

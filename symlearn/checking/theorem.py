@@ -21,7 +21,7 @@ from .derivation import Derivation
 from .sources import Citable
 
 if TYPE_CHECKING:
-    from ..provers.citations import Lemma
+    from ..provers.citing.citations import Lemma
     from ..sampling.report import Report
 
 Body = Callable[..., Derivation | Sequence[Derivation]]
@@ -140,7 +140,7 @@ class Result(Citable):
         return self._variants.get(key, self)
 
     def _lemmas(self) -> list[Lemma]:
-        from ..provers.citations import Lemma
+        from ..provers.citing.citations import Lemma
 
         def lemma(part: Derivation) -> Lemma:
             def proof() -> Any:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any
 
 from ..checking.claims import TIMEOUT, require_timeout
 from ..checking.derivation import Derivation
@@ -14,30 +14,19 @@ from ..checking.inner import decision_of, lemmas_of, script_of
 from ..checking.registry import catalogue, library
 from ..checking.theorem import Result
 from ..checking.verdict import Verdict
-from ..kernel.binding import bind, fresh, open_with, transform
+from ..kernel.binding import transform
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, node
 from ..language.errors import InvalidExpression
 from ..language.translator import Translator, size_conventions
+from ..sampling.formulas import pieces
+from ..sampling.options import whole
 from ..status import Status
 
 if TYPE_CHECKING:
-    from ..provers.citations import Lemma
+    from ..provers.citing.citations import Lemma
 
 _REVERSED = {"ge": "le", "gt": "lt"}
-
-
-def _pieces(hypothesis: Term) -> list[Term]:
-    """Its conjuncts, also those under a ∀."""
-    if hypothesis.op == "and":
-        return [piece for part in hypothesis.args for piece in _pieces(part)]
-    if hypothesis.op == "implies":
-        return [hypothesis.args[0] >> piece for piece in _pieces(hypothesis.args[1])]
-    if hypothesis.op == "forall":
-        function = hypothesis.args[0]
-        x = fresh(function.data)
-        return [node("forall", bind(x, piece, function.hint)) for piece in _pieces(open_with(function, x))]
-    return [hypothesis]
 
 
 def _ascending(formula: Term) -> Term:
@@ -60,37 +49,26 @@ class Dropped:
     """What becomes of a theorem without one hypothesis."""
 
     hypothesis: Any  # a SymPy condition
-    text: str
+    text: str  # the same in words, by which `drop` can name it
     verdict: Verdict
 
     @property
     def needed(self) -> bool | None:
         """True if there is a counterexample without it, False if there is a proof, and None if neither was found."""
-        return True if self.verdict.status.is_fault else False if self.verdict else None
+        if self.verdict.status.is_fault:
+            return True
+        return False if self.verdict else None
 
     def __str__(self) -> str:
         verdict, statement = self.verdict, decision_of(self.verdict).statement
-        if verdict or statement is None:
+        if verdict:
             return f"Without {self.text}: proved all the same"
-        return f"Without {self.text}: {_text(statement.claim)} is {verdict.status}\n    {verdict.reason}"
+        claim = "the claim" if statement is None else _text(statement.claim)
+        return f"Without {self.text}: {claim} is {verdict.status}\n    {verdict.reason}"
 
 
-class DropReport(Sequence[Dropped]):
+class DropReport(tuple[Dropped, ...]):
     """One entry for each hypothesis."""
-
-    def __init__(self, entries: Sequence[Dropped]) -> None:
-        self._entries = tuple(entries)
-
-    @overload
-    def __getitem__(self, place: int) -> Dropped: ...
-    @overload
-    def __getitem__(self, place: slice) -> Sequence[Dropped]: ...
-
-    def __getitem__(self, place: int | slice) -> Dropped | Sequence[Dropped]:
-        return self._entries[place]
-
-    def __len__(self) -> int:
-        return len(self._entries)
 
     def __repr__(self) -> str:
         return "\n".join(map(str, self)) or "There is no hypothesis to drop."
@@ -108,7 +86,7 @@ class _Subject:
                 "for a single claim, write Derivation(claim, given).holds()"
             )
         self.parts = found.parts if isinstance(found, Result) else (found,)
-        self.timeout, self.seed = timeout, seed
+        self.timeout, self.seed = timeout, whole("seed", seed, 0)
 
     @cached_property
     def hypotheses(self) -> dict[Term, tuple[Term, Translator]]:
@@ -117,7 +95,7 @@ class _Subject:
         for script in (script_of(part) for part in self.parts):
             statement = script.statement
             fixed = size_conventions(statement.claim, *statement.given)
-            for piece in (piece for given in statement.given if given not in fixed for piece in _pieces(given)):
+            for piece in (piece for given in statement.given if given not in fixed for piece in pieces(given)):
                 found.setdefault(_ascending(piece), (piece, script.translator))
         return found
 
@@ -131,7 +109,7 @@ class _Subject:
                 raise InvalidExpression(f"{hypothesis!r} could mean any of: {'; '.join(texts[key] for key in keys)}")
         else:
             expressions = [expr for part in self.parts for expr in script_of(part).expressions]
-            keys = list(map(_ascending, _pieces(Translator([*expressions, hypothesis]).condition(hypothesis))))
+            keys = list(map(_ascending, pieces(Translator([*expressions, hypothesis]).condition(hypothesis))))
         if not keys or not texts.keys() >= set(keys):
             listed = "; ".join(texts.values()) or "none"
             raise InvalidExpression(f"{hypothesis} is not a hypothesis that can be dropped here; those are: {listed}")
@@ -177,9 +155,9 @@ def _knowing(part: Derivation, rest: bool) -> list[Lemma]:
 def _weakened(statement: Statement, keys: list[Term]) -> Statement:
     given = []
     for hypothesis in statement.given:
-        pieces = _pieces(hypothesis)
-        kept = [piece for piece in pieces if _ascending(piece) not in keys]
-        given += [hypothesis] if kept == pieces else kept
+        parts = pieces(hypothesis)
+        kept = [piece for piece in parts if _ascending(piece) not in keys]
+        given += [hypothesis] if kept == parts else kept
     return Statement(statement.claim, tuple(given))
 
 
@@ -191,4 +169,4 @@ def drop(theorem: object, hypothesis: object, *, timeout: float = TIMEOUT, seed:
 
 def drop_each(theorem: object, *, timeout: float = TIMEOUT, seed: int = 0) -> DropReport:
     """Drop the hypotheses one at a time, those that the symbols carry included. `timeout` is for each."""
-    return DropReport(list(_Subject(theorem, timeout, seed).each()))
+    return DropReport(_Subject(theorem, timeout, seed).each())

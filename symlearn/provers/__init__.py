@@ -1,1 +1,6 @@
-"""Proof search. Nothing here is trusted: it can only ask the kernel."""
+"""Proof search. Nothing here is trusted: it can only ask the kernel.
+
+A `context` holds the `facts`, with what follows from them in `knowledge`. `search` takes a goal apart by its logical
+form, `simplify/` gives normal forms, and `comparisons/` lists the methods for a comparison. The other folders hold the
+methods, by area. `derived` combines rules, `algebra` looks at terms, and `proposals` computes answers to be checked.
+"""

@@ -8,11 +8,12 @@ from ..kernel.build import FALSE, eq
 from ..kernel.rules import logic
 from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
-from . import laws
 from .algebra import atoms, gap, is_comparison, replace, solve_linear, whole_subterms
+from .analysis.neighbourhoods import prove_eventually
+from .chance import laws
+from .chance.integrability import prove_integrable
 from .comparisons import prove_comparison
 from .context import Context, Session
-from .decide import decide, routine
 from .derived import (
     Stuck,
     attempt,
@@ -29,11 +30,10 @@ from .derived import (
 )
 from .existence import prove_exists
 from .facts import defines
-from .integrability import prove_integrable
 from .knowledge import facts_about, ground, is_arithmetic
 from .matrices.determinants import prove_invertible
 from .matrices.equations import prove_equal
-from .neighbourhoods import prove_eventually
+from .scalars.decide import decide, routine
 from .simplify import simplify
 from .simplify.derivatives import prove_differentiable
 from .simplify.limits import prove_limit

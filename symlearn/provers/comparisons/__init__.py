@@ -7,18 +7,18 @@ from ...kernel.build import ZERO
 from ...kernel.rules import arithmetic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
-from .. import calculus, extrema, monotonicity
 from ..algebra import atoms, gap, opaque, replace, whole_subterms
-from ..atom_facts import evident_sign
+from ..analysis import calculus
 from ..context import Context
-from ..decide import decide, routine
 from ..derived import attempt, first_of, follows, instantiate, need
-from ..induction import by_induction
-from ..inequalities import Family
-from ..instantiation import by_rewriting, function_instances
 from ..matrices import inequalities as matrix_inequalities
-from ..views import views
-from . import cases, totals
+from ..scalars.atom_facts import evident_sign
+from ..scalars.decide import decide, routine
+from ..scalars.views import views
+from ..totals.induction import by_induction
+from ..totals.inequalities import Family
+from . import cases, extrema, monotonicity, totals
+from .instantiation import by_rewriting, function_instances
 from .task import Comparison
 
 

@@ -8,8 +8,8 @@ from ...kernel.theorem import Theorem
 from ..algebra import whole_subterms
 from ..context import Context
 from ..derived import backwards, first_of, right
-from ..plausibility import plausible
-from ..views import views
+from ..scalars.plausibility import plausible
+from ..scalars.views import views
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from functools import partial
 
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
-from .. import events
 from ..algebra import atoms, whole_exponent, whole_subterms
-from ..decide import Problem, decide
+from ..chance import events
 from ..derived import Stuck, attempt, backwards, first_of, need, right
-from ..inequalities import Family, families
 from ..knowledge import ground
-from ..lifting import as_means, lift
-from ..nested_sums import reordered
+from ..scalars.decide import Problem, decide
+from ..totals.inequalities import Family, families
+from ..totals.lifting import as_means, lift
+from ..totals.nested_sums import reordered
 from .task import Comparison
 
 

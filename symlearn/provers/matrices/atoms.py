@@ -7,9 +7,9 @@ from ...kernel.polynomials import normal_form, transposed, word_term
 from ...kernel.rules import logic, matrices
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ..analysis.gradients import vanishing
 from ..context import Context
 from ..derived import attempt, chain, follows, forwards, need, right
-from ..gradients import vanishing
 from ..knowledge import ground
 
 Facts = Iterable[Theorem | None]

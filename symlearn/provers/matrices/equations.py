@@ -6,8 +6,8 @@ from ...kernel.rules import arithmetic, logic, matrices
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import gap, opaque, whole_subterms
+from ..analysis.gradients import from_difference, vanishing
 from ..context import Context
-from ..decide import decide
 from ..derived import (
     attempt,
     backwards,
@@ -21,8 +21,8 @@ from ..derived import (
     right,
     then_rewrite,
 )
-from ..functionals import discriminant
-from ..gradients import from_difference, vanishing
+from ..scalars.decide import decide
+from ..totals.functionals import discriminant
 from .relations import Relations, by_word
 from .words import connect
 

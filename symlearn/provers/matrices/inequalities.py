@@ -12,12 +12,12 @@ from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import gap, is_comparison, opaque, root_degree, whole_subterms
 from ..context import Context
-from ..decide import decide
 from ..derived import Stuck, attempt, backwards, chain, conjuncts, first, first_of, follows, forwards, need, right
-from ..functionals import discriminant
 from ..knowledge import ground
+from ..scalars.decide import decide
+from ..scalars.views import views
 from ..simplify.polynomials import root_facts
-from ..views import views
+from ..totals.functionals import discriminant
 from . import determinants, entries
 from .atoms import form_at, halves, square
 from .equations import reduces_to

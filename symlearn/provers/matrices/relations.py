@@ -9,9 +9,9 @@ from ...kernel.rules import arithmetic, linearity, logic, matrices
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import is_ring_operation, whole_subterms
+from ..chance.integrands import under
 from ..context import Context
 from ..derived import attempt, chain, conjuncts, forwards, left, need, reflexive, right, then_rewrite
-from ..integrands import under
 from ..knowledge import ground
 
 MAX_RULES = 50

@@ -9,10 +9,10 @@ from ...kernel.rules import calculus, logic
 from ...kernel.terms import REAL, Term
 from ...kernel.theorem import Theorem
 from ..algebra import PIECEWISE, replace, whole_subterms
+from ..analysis.gradients import gradient_from
+from ..analysis.neighbourhoods import changed_nearby
 from ..context import Context
 from ..derived import attempt, backwards, chain, first_of, follows, reflexive, right
-from ..gradients import gradient_from
-from ..neighbourhoods import changed_nearby
 
 
 def _slope(context: Context, term: Term) -> Theorem:

@@ -8,11 +8,11 @@ from ...kernel.polynomials import normal_form
 from ...kernel.rules import arithmetic, independence, linearity, logic, probability
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
-from .. import laws
 from ..algebra import PIECEWISE, is_random, opaque, split
+from ..chance import laws
+from ..chance.integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
 from ..context import Context
 from ..derived import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
-from ..integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
 from .separation import separated
 
 _OF_SCALARS = ("add", "mul", "pow", "exp", "log", "le", "lt", "eq", "not", *PIECEWISE)

@@ -4,10 +4,10 @@ from ...kernel.binding import open_with
 from ...kernel.rules import logic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
+from ..analysis.limits import Approach, Tendency
+from ..analysis.series import is_series, series_tendency
 from ..context import Context
 from ..derived import need
-from ..limits import Approach, Tendency
-from ..series import is_series, series_tendency
 
 
 def _tendency(context: Context, term: Term) -> Tendency:

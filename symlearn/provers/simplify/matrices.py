@@ -9,7 +9,7 @@ from ...kernel.theorem import Theorem
 from ..algebra import is_ring_operation
 from ..context import Context
 from ..derived import Stuck, chain, follows, left, need, right
-from ..ranges import termwise
+from ..totals.ranges import termwise
 
 
 def _entry(context: Context, term: Term) -> Theorem:

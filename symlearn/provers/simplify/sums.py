@@ -9,7 +9,7 @@ from ...kernel.theorem import Theorem
 from ..algebra import gap, mentions, monomials, opaque, solve_linear, whole_subterms
 from ..context import Context
 from ..derived import attempt, chain, first_of, follows, left, need, right, then_rewrite
-from ..ranges import termwise
+from ..totals.ranges import termwise
 from .separation import separated
 
 MAX_UNROLLED = 12

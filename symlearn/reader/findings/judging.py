@@ -16,7 +16,7 @@ from ...render.text import text
 
 if TYPE_CHECKING:
     from ...checking.inquiry import Inquiry
-    from ...provers.citations import Lemma
+    from ...provers.citing.citations import Lemma
 
 _PARALLEL_FROM = 3  # statements
 

@@ -1,0 +1,1 @@
+"""What is peculiar to probability: integrability, laws and independence, events."""

@@ -1,0 +1,243 @@
+"""Proving a goal with the help of theorems that are already proved."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial, reduce
+from itertools import chain, islice, zip_longest
+from typing import Any
+
+from ...kernel.binding import bind, open_with, substitute
+from ...kernel.build import surely
+from ...kernel.errors import RuleError
+from ...kernel.rules import logic
+from ...kernel.statement import Statement
+from ...kernel.terms import Term, node
+from ...kernel.theorem import Theorem
+from ..algebra import is_comparison, plain, whole_subterms
+from ..comparisons.monotonicity import strip
+from ..context import Context
+from ..derived import Stuck, attempt, backwards, cut, in_order, instantiate, need, right
+from ..knowledge import is_arithmetic
+from .consequences import Finish, as_written, with_facts
+from .matching import Match, matches, open_in, unknowns_for
+from .names import renamed
+
+MAX_GUESSES = 10
+MAX_TOGETHER = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Lemma:
+    """A statement that may be cited. Its proof is asked for only once an instance's hypotheses hold."""
+
+    statement: Statement
+    proof: Callable[[], Theorem | None]
+    source: Any  # what to credit
+    label: str  # what to call it in a message
+    fixed: Mapping[Term, Term] = field(default_factory=dict)  # values that the author chose for its variables
+    local: bool = False  # whether it was written in the letters of the goal
+
+
+Guess = tuple[Lemma, dict[Term, Term]]
+
+
+@dataclass(frozen=True)
+class _Instance:
+    """A lemma at some values. Its claim is assumed while it is tried, and proved only if it turns out to help."""
+
+    lemma: Lemma
+    values: dict[Term, Term]
+    hypotheses: list[Theorem]
+    conditions: list[Term]  # hypotheses that may hold in only some cases
+    general: Sequence[Term] = ()  # the variables for all of whose values it is stated
+
+    @cached_property
+    def claim(self) -> Term:
+        claim = surely(substitute(self.lemma.statement.claim, self.values))
+        claim = reduce(lambda consequence, condition: condition >> consequence, self.conditions[::-1], claim)
+        return reduce(lambda body, name: node("forall", bind(name, body)), self.general, claim)
+
+    def proof(self, context: Context) -> Theorem:
+        general = self.lemma.proof()
+        if general is None:
+            raise Stuck
+        theorem = cut(instantiate(general, self.values), *self.hypotheses)
+        claim = surely(substitute(self.lemma.statement.claim, self.values))
+        theorem = context.having(theorem).prove(claim)
+        return reduce(logic.generalise, self.general, reduce(logic.discharge, self.conditions[::-1], theorem))
+
+
+class Citing:
+    """One attempt to prove a goal from some lemmas, with a record of what was used and what stood in the way."""
+
+    def __init__(self, lemmas: Sequence[Lemma], *, chosen: bool) -> None:
+        # Among theorems that nobody chose, the most particular is the likeliest to give most.
+        self.lemmas = lemmas if chosen else sorted(lemmas, key=lambda lemma: -lemma.statement.claim.depth)
+        self.chosen = chosen
+        self.used: list[Lemma] = []
+        self.unmet: dict[Term, Lemma] = {}
+        self.unproved: list[Lemma] = []
+        self.matched: set[Lemma] = set()
+
+    def prove(self, context: Context, goal: Term) -> Theorem:
+        return attempt(self._matching, context, goal) or self.in_general(context, goal, goal)
+
+    def _matching(self, context: Context, goal: Term) -> Theorem:
+        if goal.op in ("ge", "gt", "named"):
+            unfolded = logic.unfold(goal)
+            return backwards(unfolded, self._matching(context, right(unfolded)))
+        whole = attempt(self._here, context, goal) if goal.op != "and" or self.chosen else None
+        return whole or self._inside(context, goal)
+
+    def in_general(self, context: Context, goal: Term, about: Term) -> Theorem:
+        """The goal, with each chosen derivation as a fact for all values of the letters that are not in `about`."""
+        facts = self._general_facts(context, self.lemmas, about)
+        need(facts)
+        return self._using(context, goal, facts, partial(_knowing, 2))
+
+    def _general_facts(self, context: Context, lemmas: Sequence[Lemma], about: Term) -> list[_Instance]:
+        found = (attempt(self._generalised, context, lemma, about) for lemma in lemmas if lemma.local)
+        return [instance for instance in found if instance]
+
+    def _generalised(self, context: Context, lemma: Lemma, about: Term) -> _Instance:
+        statement = lemma.statement
+        sizes = frozenset().union(*(name.sort.free for name in statement.variables))
+        names = [name for name in in_order(statement.claim.free - about.free - sizes) if not name.random]
+        need(not lemma.fixed)
+        guards = [hypothesis for hypothesis in statement.assumptions if not hypothesis.free.isdisjoint(names)]
+        proofs = [context.prove(hypothesis, 1) for hypothesis in statement.assumptions if hypothesis not in guards]
+        self.matched.add(lemma)
+        return _Instance(lemma, {}, proofs, guards, names)
+
+    def _inside(self, context: Context, goal: Term) -> Theorem:
+        if goal.op == "and":
+            return logic.conjoin(*(context.holds(part, 1) or self._matching(context, part) for part in goal.args))
+        if goal.op == "implies":
+            return logic.discharge(self._matching(context.assuming(goal.args[0]), goal.args[1]), goal.args[0])
+        if goal.op == "forall":
+            x, inner = context.fresh(goal.args[0].data)
+            return context.for_all(self._matching(inner, open_with(goal.args[0], x)), x)
+        need(is_comparison(goal) and (self.chosen or all(side.op != "prob" for side in goal.args)))
+        return strip(context, goal, lambda inner, part: inner.holds(part) or self._matching(inner, part))
+
+    def _here(self, context: Context, goal: Term) -> Theorem:
+        """Try each instance as it is found, with the earlier ones of its theorem, or of all that the author chose."""
+        found: list[_Instance] = []
+        for guesses in self._rounds(context, goal):
+            new = [attempt(self._instance, context, lemma, values) for lemma, values in guesses]
+            new = [instance for instance in new if instance and all(instance.claim != old.claim for old in found)]
+            found += filter(None, new)
+            if new:
+                related = [other for other in found if self.chosen or other.lemma.source is found[-1].lemma.source]
+                if theorem := attempt(self._using, context, goal, related[-MAX_TOGETHER:], as_written):
+                    return theorem
+            if len(found) > MAX_TOGETHER or (new and all(lemma.local or lemma.fixed for lemma in self.lemmas)):
+                break
+        need(found)
+        idle = [lemma for lemma in self.lemmas if all(lemma is not instance.lemma for instance in found)]
+        found += self._general_facts(context, idle, goal)
+        return self._using(context, goal, found, partial(_knowing, 2 if self.chosen else 1))
+
+    def _rounds(self, context: Context, goal: Term) -> Iterator[list[Guess]]:
+        """The best guesses for all that the author chose go together. Other theorems are tried one by one."""
+        by_source: dict[object, list[Lemma]] = {}
+        for lemma in self.lemmas:
+            by_source.setdefault((lemma.source, *lemma.fixed.values()), []).append(lemma)
+        ranked = (_ranked(context, goal, parts) for parts in by_source.values())
+        if self.chosen:
+            return (list(filter(None, guesses)) for guesses in zip_longest(*ranked))
+        return ([guess] for guesses in ranked for guess in guesses)
+
+    def _using(self, context: Context, goal: Term, instances: list[_Instance], finish: Finish) -> Theorem:
+        theorem = with_facts(
+            context, goal, [renamed(logic.assume(instance.claim), goal) for instance in instances], finish
+        )
+        if not goal.random and any(hypothesis.random for hypothesis in theorem.hypotheses):
+            theorem = attempt(context.closed, theorem) or theorem
+        needed = [instance for instance in instances if instance.claim in theorem.hypotheses]
+        self.unproved += [instance.lemma for instance in needed if instance.lemma.proof() is None]
+        theorem = cut(theorem, *(instance.proof(context) for instance in needed))
+        self.used += [instance.lemma for instance in needed]
+        return theorem
+
+    def _instance(self, context: Context, lemma: Lemma, values: dict[Term, Term]) -> _Instance:
+        self.matched.add(lemma)
+        proofs, conditions = [], list[Term]()
+        for hypothesis in (substitute(assumption, values) for assumption in lemma.statement.assumptions):
+            optional = (is_arithmetic(hypothesis) or hypothesis.op == "exists") and not hypothesis.random
+            depth = 1 if optional else 2 if self.chosen else int(hypothesis.op != "almost_surely")
+            if proof := context.holds(hypothesis) or context.holds(hypothesis, depth):
+                proofs.append(proof)
+                continue
+            self.unmet.setdefault(hypothesis, lemma)
+            need(optional and len(conditions) < 2)
+            need(not context.holds(~hypothesis))
+            conditions.append(hypothesis)
+            context = context.assuming(hypothesis)
+        return _Instance(lemma, values, proofs, conditions)
+
+
+def _knowing(depth: int, context: Context, goal: Term, facts: list[Theorem]) -> Theorem:
+    return context.having(*facts).prove(goal, depth)
+
+
+def _ranked(context: Context, goal: Term, parts: list[Lemma]) -> list[Guess]:
+    """First the instances that bring in the least that the goal does not speak of."""
+    present = set(whole_subterms(goal, plain(goal)))
+
+    def novelty(guess: Guess) -> int:
+        claim = attempt(substitute, guess[0].statement.claim, guess[1])
+        found = [] if claim is None else whole_subterms(claim)
+        return sum(part not in present for part in found if part.op in ("prob", "expect", "abs"))
+
+    return sorted(
+        ((part, v) for part in parts for v in islice(_guesses(context, goal, part), MAX_GUESSES)), key=novelty
+    )
+
+
+def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, Term]]:
+    """Values for all of the lemma's variables. One that nothing determines is the goal's variable of its name."""
+    statement = lemma.statement
+    present = goal.free.union(*(formula.free for formula in context.known))
+    seen = []
+    in_place = lemma.local and not lemma.fixed and not set(whole_subterms(goal)).isdisjoint(statement.claim.args[:1])
+    if (in_place or statement.claim == goal) and present >= set(statement.variables):
+        seen.append({name: name for name in statement.variables})
+        yield seen[0]
+    unknowns = unknowns_for(statement.variables)
+    fixed = frozenset(
+        u.data[0]
+        for n, u in unknowns.items()
+        if not n.random and n not in lemma.fixed and (n.sort.scalar or not goal.random)
+    )
+    start = next(
+        Match(context, constants=fixed).each([unknowns[name] for name in lemma.fixed], list(lemma.fixed.values())), None
+    )
+    if start is None:
+        return
+    given = [substitute(hypothesis, unknowns) for hypothesis in statement.given]
+    claim = substitute(statement.claim, unknowns)
+    claims = [_oriented(part) for part in (claim.args if claim.op == "and" else (claim,))]
+    forms = dict.fromkeys((goal, plain(goal)))
+    found = (match for form in forms for part in claims for match in matches(start, part, given, form))
+    for match in chain([start] if lemma.fixed else [], _until_refused(found)):
+        for name, unknown in unknowns.items():
+            if open_in(match.apply(unknown)):
+                namesakes = [other for other in present if other.data[0] == name.data[0]]
+                match = next((m for other in namesakes for m in match.unify(unknown, other)), match)
+        values = {name: match.apply(unknown) for name, unknown in unknowns.items()}
+        if values not in seen and not any(map(open_in, values.values())):
+            seen.append(values)
+            yield values
+    if lemma.local and not seen and present >= set(statement.variables):
+        yield {name: name for name in statement.variables}
+
+
+def _until_refused(found: Iterator[Match]) -> Iterator[Match]:
+    with contextlib.suppress(RuleError):
+        yield from islice(found, 4 * MAX_GUESSES)
+
+
+def _oriented(claim: Term) -> Term:
+    return right(logic.unfold(claim)) if claim.op in ("ge", "gt") else claim

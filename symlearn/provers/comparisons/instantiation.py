@@ -1,0 +1,37 @@
+"""Using facts on the goal as it was written, where its normal form no longer shows what they speak of."""
+
+from ...kernel.rules import logic
+from ...kernel.terms import Term
+from ...kernel.theorem import Theorem
+from ..algebra import is_comparison, whole_subterms
+from ..context import Context
+from ..derived import backwards, first_of, in_order, left
+from ..facts import defines
+from ..knowledge import concludes, instances, is_arithmetic
+
+
+def by_rewriting(context: Context, goal: Term) -> Theorem:
+    """Replace one side of an equation between matrices by the other."""
+    parts = whole_subterms(goal)
+    general = (found for fact in context.facts_of("forall") for found in instances(context, fact, parts))
+    equations = [f for f in (*context.facts_of("eq"), *general) if f.conclusion.op == "eq" and left(f).sort.shape]
+    both_ways = (way for f in equations if not defines(f.conclusion) for way in (f, logic.symmetric(f)))
+
+    def through(equation: Theorem) -> Theorem:
+        rewritten = logic.rewrite(goal, equation)
+        return backwards(rewritten, context.prove(rewritten.conclusion.args[1]))
+
+    return first_of(through, [equation for equation in both_ways if left(equation) in parts])
+
+
+def function_instances(context: Context, goal: Term) -> list[Theorem]:
+    """What the facts about all functions say of those that the goal names."""
+    general = [fact for fact in context.facts_of("forall") if fact.conclusion.args[0].data.kind == "function"]
+    general = [fact for fact in general if concludes(fact.conclusion, "le", "lt", "ge", "gt", "eq", "not")]
+    if not general:
+        return []
+    written = whole_subterms(goal, *(claim for claim in context.known if is_comparison(claim)))
+    named = [part.args[1] for part in written if part.op == "apply" and part.args[1].sort.parts]
+    terms = [*named, *(name for name in in_order(goal.free) if name.sort.parts)]
+    found = [i for fact in general for i in instances(context, fact, terms) if is_arithmetic(i.conclusion)]
+    return [context.simplified(instance) for instance in found]

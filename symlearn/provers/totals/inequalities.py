@@ -1,0 +1,215 @@
+"""Facts about sums and means that come from facts about their terms: order, Cauchy–Schwarz, Jensen."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations, product
+
+from ...kernel.binding import substitute
+from ...kernel.build import ONE, TRUE, all_of, eq, exp, integrable, times
+from ...kernel.differentials import Differentials
+from ...kernel.polynomials import normal_form
+from ...kernel.rules import logic, sums
+from ...kernel.terms import INT, REAL, Term, node
+from ...kernel.theorem import Theorem
+from ..algebra import atoms, gap, is_comparison, opaque, plain, replace, whole_exponent, whole_subterms
+from ..context import Context, is_local
+from ..derived import attempt, first_of, follows, in_order, instantiate, need
+from ..knowledge import ground, instances
+from ..scalars.atom_facts import lifted_bounds
+from ..scalars.decide import Problem
+from .closed_forms import closed_form
+from .functionals import Functional, as_mean, discriminant
+from .lifting import functionals_in
+
+MAX_FACTS = 12
+Facts = Iterable[Theorem | None]
+
+
+class Family:
+    """The atoms of one functional in a problem: as they were written, and in normal form."""
+
+    def __init__(self, functional: Functional, written: Term, problem: Problem) -> None:
+        self.functional, self.problem = functional, problem
+        self.context, self.inner = functional.outer, functional.inner
+        sources = [written, *(fact.conclusion for fact in self.context.facts if is_comparison(fact.conclusion))]
+        raw = [as_mean(part) for part in whole_subterms(*map(plain, sources))]
+        self.written = [functional.body(part) for part in raw if functional.covers(part)][:MAX_FACTS]
+        self.bodies = [functional.body(atom) for atom in problem.atoms if functional.covers(atom)][:MAX_FACTS]
+        self.wanted = [functional.body(atom) for atom in whole_subterms(problem.goal) if functional.covers(atom)]
+
+    def lifted(self, body: Term, depth: int = 0) -> Theorem:
+        return self.context.simplified(self.functional.lift(self.inner.prove(body >= 0, depth)))
+
+    def signs(self) -> Facts:
+        for body in self.written:
+            if body not in self.bodies and (sign := attempt(self.functional.sign, body)):
+                yield self.context.simplified(sign)
+
+    def bounds(self) -> Facts:
+        for body in self.wanted:
+            yield from lifted_bounds(self.functional, body)
+
+    def comparisons(self) -> Facts:
+        pairs = [(a, b) for a in self.wanted for b in self.bodies if a != b][:MAX_FACTS]
+        for a, b in dict.fromkeys(pair for both in pairs for pair in (both, both[::-1])):
+            yield attempt(self.lifted, b - a)
+            if b.op == "abs":
+                yield attempt(self.lifted, b + a)
+
+    def hypotheses(self) -> Facts:
+        """What holds of each term holds of the total: so do products of such facts, and weighted ones."""
+        gaps = list(dict.fromkeys(self._gaps()))[:6]
+        weights = {w for body in self.bodies for w in _cofactors(body) if self.inner.holds(w >= 0)}
+        weighted = [g * w for g in gaps for w in sorted(weights, key=lambda w: w.order)]
+        for body in [*gaps, *(a * b for a, b in combinations(gaps, 2)), *weighted][: 2 * MAX_FACTS]:
+            yield attempt(self.lifted, body)
+
+    def _gaps(self) -> Iterator[Term]:
+        terms = whole_subterms(*self.bodies)
+        yield from (
+            1 - part for body in self.wanted if body.op == "mul" for part in body.args if part.op == "indicator"
+        )
+        general = [i for fact in self.inner.facts_of("forall") for i in instances(self.inner, fact, terms)]
+        for fact in [*ground(self.inner), *map(self.inner.simplified, general)]:
+            claim = fact.conclusion
+            if is_comparison(claim) and any(self.functional.moving(a) and a.sort != INT for a in atoms(claim)):
+                difference = gap(claim)
+                sizes = [part for part in whole_subterms(difference) if part.op == "abs"][:1]
+                yield from (normal_form(replace(difference, {a: s * a.args[0]})) for a in sizes for s in (1, -1))
+                yield from (difference, normal_form(-difference)) if claim.op == "eq" else (difference,)
+
+    def single_terms(self) -> Facts:
+        """A sum of nonnegative terms is at least any one of them, and at least any part of it."""
+        if self.functional.op != "sum":
+            return
+        reads = [part.args[1] for part in whole_subterms(*self.problem.atoms) if part.op in ("apply", "entry")]
+        others = [end for atom in self.problem.atoms if atom.op == "sum" for end in atom.args[1:]]
+        ends = [normal_form(end + step) for end in others if end not in self.functional.setting for step in (0, -1, 1)]
+        named = [
+            n
+            for claim in self.context.known
+            for n in in_order(claim.free)
+            if is_local(n) and n != self.functional.index
+        ]
+        indices = [index for index in dict.fromkeys([*reads, *named, *ends]) if index.sort == INT][:4]
+        for body, index in product(self.bodies, indices):
+            if pieces := attempt(self.context.use, sums.split_at(self.functional(body), index)):
+                yield self.context.simplified(pieces)
+
+    def closed_forms(self) -> Facts:
+        if self.functional.op == "sum":
+            yield from (attempt(closed_form, self.context, self.functional(body)) for body in self.bodies)
+
+    def cauchy_schwarz(self) -> Facts:
+        """L(B)² ≤ L(A) L(C) wherever A − 2xB + x²C is never negative."""
+        bodies = list(dict.fromkeys([*self.written, *self.bodies]))
+        signed = [body for body in [ONE, *bodies] if self.inner.holds(body >= 0)]
+        for a, c in combinations(signed, 2):
+            square = self.inner.normal(a * c)
+            for b in [ONE, *bodies]:
+                if b not in (a, c) and self.inner.normal(b**2) == square:
+                    yield attempt(self._quadratic, a, b, c)
+        squares = [body for body in dict.fromkeys(self.written) if whole_exponent(body) == 2][:3]
+        for a, c in combinations(squares, 2):
+            yield attempt(self._quadratic, a, a.args[0] * c.args[0], c)
+        for size in (body for body in dict.fromkeys(self.written) if body.op == "abs"):
+            yield attempt(self._quadratic, ONE, size, size.args[0] ** 2)
+
+    def taylor(self) -> Facts:
+        """exp u lies below 1 + u + u²/2 for u ≤ 0, and below 1 + u + u² for u ≤ 1."""
+        x, scope = self.inner.fresh(REAL)
+        for u in (body.args[0] for body in self.wanted if body.op == "exp"):
+            end = next((end for end in (0, 1) if self.inner.holds(u <= end, 1)), None)
+            if end is not None:
+                general = scope.prove((x <= end) >> (1 + x + x**2 / (2 - end) - exp(x) >= 0), 2)
+                pointwise = self.inner.use(instantiate(general, {x: u}), 1)
+                yield (lifted := attempt(self.functional.lift, pointwise)) and self.context.simplified(lifted)
+
+    def _quadratic(self, a: Term, b: Term, c: Term) -> Theorem:
+        x, scope = self.inner.fresh(REAL)
+        facts = [self.inner.prove(claim) for claim in (a >= 0, c >= 0, eq(b**2, a * c))]
+        whole = opaque(a, b, c)
+        pointwise = follows(a + 2 * x * b + x**2 * c >= 0, *facts, *whole, effort=2)
+        lifted = self.context.simplified(self.functional.lift(pointwise))
+        return logic.conjoin(discriminant(self.context, lifted, x), self.lifted(c), self.lifted(a))
+
+    def jensen(self) -> Facts:
+        """A convex function lies above its tangent at the mean of its argument; a concave one, below."""
+        shapes = (shape for body in dict.fromkeys([*self.written, *self.wanted]) for shape in self._shapes(body))
+        for weight, value, argument in list(dict.fromkeys(shapes))[:MAX_FACTS]:
+            yield attempt(self._tangent, weight, value, argument)
+
+    def _shapes(self, body: Term) -> Iterator[tuple[Term, Term, Term]]:
+        """The body as w · φ(u), with φ(u) whole and u the part that moves."""
+        if body.op == "add":
+            yield from (shape for part in body.args for shape in self._shapes(part))
+        factors = [f for f in (body.args if body.op == "mul" else (body,)) if self.functional.moving(f)]
+        for value in factors:
+            weight = times(factor for factor in factors if factor != value)
+            if value.op == "log":
+                yield weight, value, value.args[0]
+                yield weight, node("log", value.args[0] ** -1), value.args[0] ** -1
+            inside = value
+            while (inside.op in _SCALAR_FUNCTIONS) and len(
+                moving := [a for a in inside.args if self.functional.moving(a)]
+            ) == 1:
+                inside = moving[0]
+                if inside.op not in ("add", "mul") or len([a for a in inside.args if self.functional.moving(a)]) > 1:
+                    yield weight, value, inside
+        if (
+            body.op == "mul"
+            and len(
+                leaves := [
+                    a
+                    for a in body.subterms(lambda t: t.op in _SCALAR_FUNCTIONS)
+                    if a.op in ("var", "apply") and self.functional.moving(a)
+                ]
+            )
+            == 1
+        ):
+            yield ONE, body, leaves[0]
+
+    def _tangent(self, weight: Term, value: Term, argument: Term) -> Theorem:
+        self.inner.prove(weight >= 0)
+        x, scope = self.inner.fresh(REAL)
+        curve = replace(value, {argument: x})
+        need(x in curve.free and not self.functional.moving(substitute(curve, {x: ONE})))
+        mass = self.context.normal(self.functional(weight))
+        mass = ONE if self.context.holds(eq(mass, 1)) else mass
+        self.context.prove(mass > 0)
+        centre = self.context.normal(self.functional(weight * argument) / mass)
+        if self.functional.index is None:
+            self.inner.prove(integrable(weight * argument))
+        c, scope = scope.fresh(REAL)
+        excess = curve - substitute(curve, {x: c}) - substitute(Differentials(x, ONE).of(curve)[1], {x: c}) * (x - c)
+        values = {x: argument, c: centre}
+        ranges = all_of(self._range(name, place) for name, place in values.items())
+
+        def side(sign: int) -> Theorem:
+            general = instantiate(scope.prove(ranges >> (sign * excess >= 0), 2), values)
+            curved = self.inner.use(general)
+            above = curved.conclusion.args[1]
+            weighted = follows(weight * above >= 0, curved, self.inner.prove(weight >= 0), above)
+            return self.context.simplified(self.functional.lift(weighted))
+
+        return first_of(side, (1, -1))
+
+    def _range(self, name: Term, value: Term) -> Term:
+        """Where the value is known to lie, said of a variable."""
+        lower = next(
+            (c for c in (name > 0, name >= 0, name > -1) if self.inner.holds(substitute(c, {name: value}))), TRUE
+        )
+        upper = next((c for c in (name < 1, name <= 1) if self.inner.holds(substitute(c, {name: value}))), TRUE)
+        return all_of([lower, upper])
+
+
+_SCALAR_FUNCTIONS = ("exp", "log", "pow", "abs", "max", "min", "add", "mul", "cosh", "sinh")
+
+
+def _cofactors(body: Term) -> Iterator[Term]:
+    """A monomial with one factor taken out."""
+    for k in range(len(body.args)) if body.op == "mul" else ():
+        yield times(body.args[:k] + body.args[k + 1 :])
+
+
+def families(context: Context, written: Term, problem: Problem) -> list[Family]:
+    return [Family(functional, written, problem) for functional in functionals_in(context, problem.atoms)[:3]]
