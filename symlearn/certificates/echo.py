@@ -2,40 +2,76 @@
 
 import itertools
 import re
+from functools import cache
 from typing import Any
 
-from ..kernel.binding import apply
+from ..kernel.binding import apply, lam
+from ..kernel.build import TRUE, flattened, surely
+from ..kernel.errors import check_time
 from ..kernel.statement import Statement
-from ..kernel.terms import Sort, Term, make, variable
+from ..kernel.terms import BOOL, INT, REAL, Sort, Term, make, node, variable
 from ..render.text import text
 
 _HONEST = re.compile(r"[^\W\d_][\w\u0302-\u0304′*{},]{0,30}")  # how a name may print: never as a number or a formula
 _NOUNS = {"bool": "condition", "int": "integer", "real": "real"}
+_SHOW_INTEGERS = ("sum", "product", "series", "matrix", "forall", "exists", "inf", "sup")
 
 
 def echo(statement: Statement) -> str:
+    """All that the proof may assume is listed, since a label or an unused argument can hide where it comes from."""
     plain = _Plain()
-    claim, *given = map(plain.term, (statement.claim, *statement.given))
+    claim, *given = map(plain.term, (surely(statement.claim), *statement.assumptions))
     kinds: dict[str, list[str]] = {}
     for name in Statement(claim, tuple(given)).variables:
         kinds.setdefault("random " * name.random + _described(name.sort), []).append(text(name))
     sections = {
         "For all": [f"{', '.join(names)}: {kind}" for kind, names in kinds.items()],
-        "Given": [*map(_formula, given)],
-        "Then": [_formula(claim)],
+        "Given": [text(_explicit(formula)) for formula in dict.fromkeys(given)],
+        "Then": [text(_explicit(claim))],
     }
     lines = ((heading * (not k), line) for heading, section in sections.items() for k, line in enumerate(section))
-    finite = any(
-        part.op == "integrable"
-        for formula in set(statement.assumptions) - set(statement.given)
-        for part in formula.subterms()
-    )
-    note = ["The expectations written here are assumed finite."] * finite
-    return "\n".join([*(f"{heading:9}{line}" for heading, line in lines), *note])
+    return "\n".join(f"{heading:9}{line}" for heading, line in lines)
 
 
-def _formula(formula: Term) -> str:
-    return text(formula) + ", almost surely" * formula.random
+def _explicit(formula: Term) -> Term:
+    """With a label wherever the usual notation leaves out something that the meaning depends on."""
+
+    @cache
+    def rebuilt(term: Term) -> Term:
+        check_time()
+        args = [*map(rebuilt, term.args)]
+        if term.op not in ("eq", "ne"):  # det 0 is 1 if the matrix is empty
+            args = [_labelled(arg, f"in {_space(arg.sort)}") if arg.op == "zero" else arg for arg in args]
+        if term.op == "cond":  # an event would read as E[Y 1_A]/P(A)
+            given = [node("indicator", part) if part.sort == BOOL else part for part in flattened(args[1], "tuple")]
+            args[1] = given[0] if len(given) == 1 else node("tuple", *given)
+        return _labelled(term.with_args(*args), _hidden_ranges(term))
+
+    return rebuilt(formula)
+
+
+def _hidden_ranges(term: Term) -> str:
+    """What the operator's bound variables range over, unless they are real or the notation shows it."""
+    if term.op in ("lambda", "gradient", "differentiable") or (term.op == "apply" and term.sort.kind != "function"):
+        return ""
+    shown = (REAL, INT) if term.op in _SHOW_INTEGERS else (REAL,)
+    ranges = dict.fromkeys(filter(None, map(_bound_sorts, term.args)))
+    if all(sort in shown for sorts in ranges for sort in sorts):
+        return ""
+    return "; ".join("over " + " and ".join(map(_space, sorts)) for sorts in ranges)
+
+
+def _bound_sorts(term: Term) -> tuple[Sort, ...]:
+    return (term.data, *_bound_sorts(term.args[0])) if term.op == "lambda" else ()
+
+
+def _space(sort: Sort) -> str:
+    """ℤ, ℝ → ℝ and the like: how the set of everything of a sort prints."""
+    return text(lam(sort, lambda _: TRUE))
+
+
+def _labelled(term: Term, label: str) -> Term:
+    return node("named", term, data=("group", label)) if label else term
 
 
 def _described(sort: Sort) -> str:

@@ -73,8 +73,8 @@ class Terms:
         raise CertificateError("a statement has a claim, a list of what is given, and a proof")
 
 
-def use_of_rule(row: Any, terms: Sequence[Term], steps: Sequence[Theorem]) -> tuple[str, list[Any]]:
-    """A rule's name, and arguments of the kinds that it takes."""
+def use_of_rule(row: Any, terms: Sequence[Term], steps: Sequence[Theorem]) -> tuple[str, list[Any], Term]:
+    """A rule's name, arguments of the kinds that it takes, and what is said to follow."""
 
     def argument(item: Any) -> Any:
         match item:
@@ -84,13 +84,14 @@ def use_of_rule(row: Any, terms: Sequence[Term], steps: Sequence[Theorem]) -> tu
                 return earlier(steps, place)
         return item
 
-    expect(type(row) is list and row and type(row[0]) is str, "a step is the name of a rule, then its arguments")
-    name, arguments = row[0], [*map(argument, row[1:])]
+    shaped = type(row) is list and [*map(type, row)] == [str, list, int]
+    expect(shaped, "a step is the name of a rule, a list of arguments, and a conclusion")
+    name, arguments = row[0], [*map(argument, row[1])]
     expect(name in RULES, _UNKNOWN.format("rule", name))
     fixed, repeated = _kinds(name)
     kinds = fixed + repeated * (len(arguments) - len(fixed))
     expect(len(kinds) == len(arguments) and all(map(isinstance, arguments, kinds)), f"{name} takes other arguments")
-    return name, arguments
+    return name, arguments, earlier(terms, row[2])
 
 
 @cache

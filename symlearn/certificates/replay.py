@@ -1,63 +1,31 @@
-"""Verifying a certificate: each step is put to the kernel again."""
+"""Putting each step of a certificate to the kernel again."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from ..kernel.errors import OutOfTime, RuleError, TooLarge, check_time, time_limit
+from ..kernel import enclosures
+from ..kernel.errors import RuleError, TooLarge, check_time
+from ..kernel.rules.arithmetic import PATIENT, TACTICS, Unproved, arithmetic
 from ..kernel.statement import Statement
-from ..kernel.theorem import Theorem
-from .envelope import Contents, read, unsealed
+from ..kernel.terms import Term
+from ..kernel.theorem import RULES, Theorem
+from .envelope import Contents
 from .errors import CertificateError, InvalidProof, expect
+from .reading import Terms, use_of_rule
 
-TIMEOUT = 120.0
 MAX_HELD = 5_000_000  # the free variables of all terms and the hypotheses of all steps, which can grow as a square
 
 
-@dataclass(frozen=True)
-class Verified:
-    """What a certificate proves. Its name is only a label: read the statements."""
-
-    name: str
-    statements: tuple[Statement, ...]
-    steps: int
-    rules: tuple[str, ...]
-
-    def __str__(self) -> str:
-        from .echo import echo
-
-        return "\n\n".join(map(echo, self.statements))
-
-
-def verify_certificate(path: str | os.PathLike[str], *, timeout: float = TIMEOUT) -> Verified:
-    """Replay a saved proof with the kernel alone. The result prints as what was proved.
-
-    Raises CertificateError if the file is damaged, or its proof is refused or takes more than `timeout` seconds.
-    """
-    expect(isinstance(path, str | os.PathLike), f"give the path of a certificate, not a {type(path).__name__}")
-    expect(isinstance(timeout, int | float) and timeout > 0, f"timeout must be a positive number, not {timeout!r}")
-    try:
-        with time_limit(timeout):
-            return replay(unsealed(read(Path(path))))
-    except CertificateError as error:
-        raise type(error)(f"{path}: {error}") from None
-    except OutOfTime:
-        raise CertificateError(f"{path}: it was not replayed in {timeout:g} seconds; allow a longer timeout") from None
-
-
-def replay(contents: Contents) -> Verified:
-    from .reading import Terms, use_of_rule
-
-    terms, steps, statements, held = Terms(), list[Theorem](), [], 0
+def replay(contents: Contents) -> list[tuple[Statement, Theorem]]:
+    """Each statement, with the theorem that proves it."""
+    terms, steps, proved, held = Terms(), list[Theorem](), [], 0
     for place, row in enumerate(contents["terms"]):
         with _blaming(f"term {place}", CertificateError):
             held = _bounded(held + len(terms.add(row).free))
     for place, row in enumerate(contents["steps"]):
         with _blaming(f"step {place}", InvalidProof):
-            steps.append(_derived(*use_of_rule(row, terms.rows, steps)))
+            steps.append(_step(*use_of_rule(row, terms.rows, steps)))
             held = _bounded(held + len(steps[-1].hypotheses))
     expect(contents["statements"], "it states nothing")
     for place, row in enumerate(contents["statements"], 1):
@@ -65,8 +33,8 @@ def replay(contents: Contents) -> Verified:
             statement, proof = terms.statement(row, steps)
             if not statement.is_proved_by(proof):
                 raise RuleError("its proof shows something else, or assumes more")
-            statements.append(statement)
-    return Verified(contents["name"], tuple(statements), len(steps), tuple(sorted({step.rule for step in steps})))
+            proved.append((statement, proof))
+    return proved
 
 
 def _bounded(held: int) -> int:
@@ -87,11 +55,22 @@ def _blaming(row: str, refusal: type[CertificateError]) -> Iterator[None]:
         raise refusal(f"the kernel refuses {row}: {error!s:.300}") from None
 
 
+def _step(name: str, arguments: list[Any], conclusion: Term) -> Theorem:
+    """The stated conclusion. The rule may say more today: a function gains facts, and Arb's intervals vary."""
+    theorem = _derived(name, arguments)
+    if theorem.conclusion == conclusion:
+        return theorem
+    if name == "enclose":
+        constant, bits = arguments
+        theorem = _derived(name, [constant, min(2 * bits + 32, enclosures.MAX_BITS)])
+    try:
+        return _derived("arithmetic", [conclusion, "linearise", 0, theorem])
+    except Unproved:
+        raise RuleError(f"{name} does not give its conclusion") from None
+
+
 def _derived(name: str, arguments: list[Any]) -> Theorem:
     """Z3's luck varies with its version and the machine, so a query on which it gives up gets more work."""
-    from ..kernel.rules.arithmetic import PATIENT, TACTICS, Unproved, arithmetic
-    from ..kernel.theorem import RULES
-
     try:
         return RULES[name](*arguments)
     except Unproved as failure:

@@ -7,7 +7,6 @@ from typing import Any
 from ..render.files import save
 from .envelope import sealed, unsealed
 from .errors import InvalidProof, expect
-from .replay import replay
 from .writing import tabulated
 
 
@@ -22,6 +21,7 @@ def exportable(result: object) -> bool:
 def certificate(result: Any, name: str = "") -> bytes:
     """The file for a proved result. It is replayed first, so that none is written which cannot be read."""
     from ..checking.inner import decision_of
+    from .replay import replay
 
     expect(exportable(result), f"a certificate is of a verdict, derivation or theorem, not a {type(result).__name__}")
     name = name or getattr(result, "name", "")

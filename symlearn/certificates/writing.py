@@ -56,7 +56,7 @@ class _Tables:
             if premises := [item for item in top.arguments if isinstance(item, Theorem) and item not in self._places]:
                 waiting += reversed(premises)
                 continue
-            row = [top.rule, *map(self._argument, waiting.pop().arguments)]
+            row = [top.rule, [*map(self._argument, waiting.pop().arguments)], self.term(top.conclusion)]
             self._places[top] = self._places.setdefault(json.dumps(row), len(self.steps))
             if self._places[top] == len(self.steps):
                 self.steps.append(row)

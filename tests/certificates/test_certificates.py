@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,15 +9,18 @@ import sympy as sp
 
 import symlearn as sl
 from symlearn.certificates.echo import echo
-from symlearn.certificates.envelope import sealed
+from symlearn.certificates.envelope import sealed, unsealed
+from symlearn.certificates.replay import replay
 from symlearn.certificates.writing import tabulated
 from symlearn.checking.inner import decision_of
 from symlearn.cli import main
-from symlearn.kernel.binding import bind
-from symlearn.kernel.build import TRUE, eq
+from symlearn.kernel.binding import apply, bind, lam
+from symlearn.kernel.build import TRUE, eq, exists, exp, expect, forall, log, surely, zero
+from symlearn.kernel.enclosures import enclosure
+from symlearn.kernel.functions import FUNCTIONS
 from symlearn.kernel.rules import arithmetic, logic
 from symlearn.kernel.statement import Statement
-from symlearn.kernel.terms import INT, matrix_sort, node, num, variable
+from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
 
 from ..soundness.grammar import Grammar
 from ..soundness.hunt import use
@@ -24,6 +28,10 @@ from ..soundness.uses import USES
 
 STORED = Path(__file__).with_name("version-1")
 x, t = sp.Symbol("x", real=True), sp.Symbol("t", positive=True)
+
+
+def replayed(path):
+    return [statement for statement, _ in replay(unsealed(path.read_bytes()))]
 
 
 @pytest.fixture
@@ -43,9 +51,8 @@ def echoed(tmp_path):
     def printed(theorem):
         statement = Statement(theorem.conclusion, tuple(theorem.hypotheses))
         (tmp_path / "made.json").write_bytes(sealed(tabulated("", [(statement, theorem)])))
-        verified = sl.verify_certificate(tmp_path / "made.json")
-        assert verified.statements == (statement,)
-        return str(verified)
+        assert replayed(tmp_path / "made.json") == [statement]
+        return str(sl.verify_certificate(tmp_path / "made.json"))
 
     return printed
 
@@ -56,7 +63,8 @@ def test_a_verdict_and_a_derivation_are_saved_and_replayed(tmp_path):
     for result, statement in [(each, decision_of(each).statement) for each in (verdict, derivation)]:
         sl.save_certificate(result, tmp_path / "new folder" / "proof.json")
         verified = sl.verify_certificate(str(tmp_path / "new folder" / "proof.json"))
-        assert (verified.statements, verified.rules) == ((statement,), result.rules)
+        assert (verified.statements, verified.rules) == ((echo(statement),), result.rules)
+        assert replayed(tmp_path / "new folder" / "proof.json") == [statement]
 
 
 @pytest.mark.parametrize("name", sl.catalogue)
@@ -66,8 +74,8 @@ def test_each_theorem_of_the_catalogue_is_saved_and_replayed(tmp_path, name):
     sl.save_certificate(theorem, tmp_path / "proof.json")
     verified = sl.verify_certificate(tmp_path / "proof.json")
     assert verified.name == name
-    assert verified.statements == tuple(decision_of(part).statement for part in theorem.parts)
-    assert str(verified).count("Then") == len(theorem.parts)
+    assert verified.statements == tuple(echo(decision_of(part).statement) for part in theorem.parts)
+    assert all("Then" in statement for statement in verified.statements)
 
 
 @pytest.mark.parametrize(
@@ -99,6 +107,25 @@ def test_a_certificate_of_version_1_is_still_read(path):
     assert len(sl.verify_certificate(path).statements) == len(json.loads(path.read_bytes())["statements"])
 
 
+def test_a_function_may_gain_a_fact(monkeypatch):
+    for name, fact in [("exp", lambda x: exp(x) * exp(-x) > 0), ("log", lambda x: log(x) <= x - 1)]:
+        more = replace(old := FUNCTIONS[name], facts=lambda x, old=old, fact=fact: [fact(x), *old.facts(x)])
+        monkeypatch.setitem(FUNCTIONS, name, more)
+    assert len(arithmetic.function_facts(exp(1)).conclusion.args) == 5
+    assert "function_facts" in sl.verify_certificate(STORED / "hoeffding.json").rules
+
+
+def test_another_version_of_arb_may_round_another_way(monkeypatch, tmp_path):
+    def wider(term, bits):
+        low, high = enclosure(term, bits)
+        return 2 * low - high, high
+
+    bounds = arithmetic.enclose(exp(1), 30)
+    (tmp_path / "e.json").write_bytes(sealed(tabulated("", [(Statement(bounds.conclusion), bounds)])))
+    monkeypatch.setattr(arithmetic, "enclosure", wider)
+    assert replayed(tmp_path / "e.json") == [Statement(bounds.conclusion)]
+
+
 def test_verify_prints_the_statement_without_loading_sympy_or_the_provers():
     program = (
         "import atexit, sys; from symlearn.cli import main\n"
@@ -107,7 +134,7 @@ def test_verify_prints_the_statement_without_loading_sympy_or_the_provers():
     command = [sys.executable, "-X", "utf8", "-c", program, "verify", STORED / "markov.json"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert done.returncode == 0
-    assert "X ≥ 0, almost surely\n  Then     P(X ≥ t) ≤ E[X]/t\n" in done.stdout
+    assert "X ≥ 0 almost surely\n           X is integrable\n  Then     P(X ≥ t) ≤ E[X]/t\n" in done.stdout
     loaded = {name.removeprefix("symlearn.").split(".")[0] for name in done.stderr.split()}
     assert "kernel" in loaded and not loaded & {"sympy", "provers", "language", "checking", "refuters", "proofs"}
 
@@ -168,6 +195,34 @@ def test_variables_that_look_alike_are_told_apart(echoed):
     for pair in [(variable("eps"), variable("epsilon")), (variable("x"), variable("x", INT)), matrices]:
         left, right = echoed(logic.assume(eq(*pair))).split("Then")[1].split(",")[0].split(" = ")
         assert left.strip() != right
+
+
+def test_what_an_unused_argument_lets_a_proof_assume_is_printed():
+    a, b = variable("a"), variable("b")
+    statement = Statement(a > 0, (node("apply", bind(variable("u"), b > 0), log(a)),))
+    assert statement.is_proved_by(logic.assume(a > 0))
+    assert echo(statement).splitlines()[1:] == ["Given    b > 0", "         a > 0", "Then     a > 0"]
+
+
+def _vanishing(sort):
+    return lam(sort, lambda u: u - node("floor", u), "u")
+
+
+RANDOM = variable("X", random=True)
+LOOKING_ALIKE = {
+    "limit": [eq(node("limit", _vanishing(sort), 0, data="oo"), 0) for sort in (INT, REAL)],
+    "function": [eq(_vanishing(sort), lam(sort, lambda _: num(0), "u")) for sort in (INT, REAL)],
+    "all functions": [forall(function_sort(REAL, sort), lambda f: apply(f, num(0)) ** 2 >= 1) for sort in (INT, REAL)],
+    "empty matrix": [eq(node("det", zero(matrix_sort(size, size))), 1) for size in (0, 1)],
+    "conditioning": [eq(expect(node(op, RANDOM, RANDOM > 0)), expect(RANDOM)) for op in ("cond", "expect_given")],
+    "scope of almost surely": [exists(REAL, lambda c, of=of: of(eq(RANDOM, c))) for of in (surely, lambda same: same)],
+}
+
+
+@pytest.mark.parametrize("case", LOOKING_ALIKE)
+def test_claims_that_differ_in_meaning_differ_in_print(case):
+    first, second = (echo(Statement(claim)).split("Then")[1] for claim in LOOKING_ALIKE[case])
+    assert first != second
 
 
 def test_any_theorem_can_be_printed(seeds=range(2)):

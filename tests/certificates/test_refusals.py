@@ -30,9 +30,11 @@ def verify(tmp_path):
     return of
 
 
-def forged(terms=(), steps=(["conjoin"],), claim=0):
-    statements = [{"claim": claim, "given": [], "proof": len(steps) - 1}]
-    return sealed({"name": "", "statements": statements, "terms": list(terms), "steps": list(steps)})
+def forged(terms, step=None, claim=0):
+    """The one step, a rule and its arguments, is said to give the claim. By default it gives truth."""
+    row = [step[0], step[1:], claim] if step else ["conjoin", [], len(terms)]
+    statements = [{"claim": claim, "given": [], "proof": 0}]
+    return sealed({"name": "", "statements": statements, "terms": [*terms, ["true", []]], "steps": [row]})
 
 
 def number(top, bottom="1"):
@@ -66,17 +68,24 @@ REFUSED = {
     "edited": (RAW.replace(b'"markov"', b'"riemann"'), "changed after it was written"),
     "no statement": (sealed(unsealed(RAW) | {"statements": []}), "states nothing"),
     "false claim": (forged([["false", []]]), "shows something else"),
-    "assumed claim": (forged([["false", []]], [["assume", {"term": 0}]]), "assumes more"),
-    "false step": (forged([["false", []]], [["arithmetic", {"term": 0}, "cells", 0]]), "refuses step 0"),
+    "assumed claim": (forged([["false", []]], ["assume", {"term": 0}]), "assumes more"),
+    "false step": (forged([["false", []]], ["arithmetic", {"term": 0}, "cells", 0]), "refuses step 0"),
+    "false conclusion": (forged([["false", []]], ["conjoin"]), "conjoin does not give its conclusion"),
+    "value for a conclusion": (forged([X], ["conjoin"]), "refuses step 0"),
+    "narrowed interval": (
+        forged([["pi", []], number("3"), ["le", [0, 1]]], ["enclose", {"term": 0}, 4], claim=2),
+        "enclose does not give",
+    ),
+    "no conclusion": (sealed(unsealed(RAW) | {"steps": [["conjoin", []]]}), "and a conclusion"),
     "injected tactic": (
-        forged([["false", []]], [["arithmetic", {"term": 0}, 'skip)(echo "unsat"', 0]]),
+        forged([["false", []]], ["arithmetic", {"term": 0}, 'skip)(echo "unsat"', 0]),
         "no such tactic",
     ),
-    "circular": (forged([["false", []]], [["symmetric", {"step": 0}]]), "step 0: 0 is not the number of an earlier"),
+    "circular": (forged([["false", []]], ["symmetric", {"step": 0}]), "step 0: 0 is not the number of an earlier"),
     "from the end": (forged([["true", []]], claim=-1), "-1 is not the number"),
-    "unknown rule": (forged([["false", []]], [["axiom", {"term": 0}]]), "no rule 'axiom'"),
+    "unknown rule": (forged([["false", []]], ["axiom", {"term": 0}]), "no rule 'axiom'"),
     "unknown operator": (forged([["zeta", []]]), "no operator 'zeta'"),
-    "term for a step": (forged([["false", []]], [["symmetric", {"term": 0}]]), "takes other arguments"),
+    "term for a step": (forged([["false", []]], ["symmetric", {"term": 0}]), "takes other arguments"),
     "ill-sorted": (forged([X, ["not", [0]]]), "refuses term 1"),
     "binder of another sort": (forged([["bound", [], [0, INT]], ["lambda", [0], REAL, ""]]), "binder's sort"),
     "division by 0": (forged([number("1", "0")]), "two whole numbers"),
@@ -86,7 +95,7 @@ REFUSED = {
     "doubling sort": (forged([X, *(["tuple", [k, k]] for k in range(100))]), "symbols to write"),
     "deep term": (forged([X, *(["exp", [k]] for k in range(500))]), "120 deep"),
     "tower of powers": (
-        forged([number("1000"), *(["pow", [k, 0]] for k in range(9))], [["expansion", {"term": 9}]]),
+        forged([number("1000"), *(["pow", [k, 0]] for k in range(9))], ["expansion", {"term": 9}]),
         "too many digits",
     ),
 }
@@ -144,11 +153,11 @@ def test_a_mangled_proof_is_refused_or_proves_a_truth(verify, seeds=range(120)):
     contents, outcomes = unsealed(RAW), Counter()
     for seed in seeds:
         try:
-            verified = verify(mangled(contents, random.Random(seed)))
+            verified = verify(raw := mangled(contents, random.Random(seed)))
         except CertificateError as error:
             outcomes[type(error).__name__] += 1
             continue
         outcomes["verified"] += "Then" in str(verified)
-        for statement in verified.statements:
+        for statement, _ in replay.replay(unsealed(raw)):
             assert all(Model(k).satisfies(statement.assumptions, statement.goal) is not False for k in range(5))
     assert len(outcomes) == 3, outcomes
