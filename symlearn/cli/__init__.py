@@ -1,19 +1,21 @@
-"""The `symlearn` command. Exit status: 0 nothing wrong found, 1 a mathematical fault, 2 a usage or file error."""
+"""The `symlearn` command. Exit status: 0 nothing wrong found, 1 a mathematical fault, 2 a usage or file error.
+
+Each command has a file, which imports what is heavy only when it runs. `common` has the options that several share,
+and `results` the proving, the progress bar and the tables of those that take theorems.
+"""
 
 from __future__ import annotations
 
 import io
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
 from ..kernel.errors import SymlearnError
-from ..render.text import printable
 from . import build, certify, check, demo, exercises, listing, notations, show, simulate, verify
-from .common import MISUSE, message
+from .common import MISUSE, complain
 
 app = typer.Typer(
     name="symlearn",
@@ -29,6 +31,8 @@ app = typer.Typer(
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         print(f"symlearn {version('symlearn-proofs')}")
         raise typer.Exit
 
@@ -61,5 +65,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         app(arguments, prog_name="symlearn")
     except SymlearnError as error:
-        print("symlearn:", *map(printable, message(error).splitlines()), file=sys.stderr)
+        complain(error)
         sys.exit(MISUSE)

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..kernel.errors import SymlearnError
 from ..render.options import NARROWEST, SLIDE, WIDEST, Detail, Format
-from .common import DetailOption, Force, Formats, Names, NotationOption, Out, Seed, report_written
+from .common import DetailOption, Force, Formats, Names, NotationOption, Out, Seed, Trials, Workers, report_written
+
+if TYPE_CHECKING:
+    from ..publishing.book import Book
+    from ..publishing.courses import Course
+    from .results import Checked
 
 
 def build(
@@ -21,46 +28,68 @@ def build(
         bool, typer.Option("--fragments", help="Write NAME.tex for each theorem, to \\input in notes or slides.")
     ] = False,
     width: Annotated[
-        float, typer.Option(min=NARROWEST, max=WIDEST, help="The width of the fragments' text, in em.")
-    ] = SLIDE,
+        float | None,
+        typer.Option(min=NARROWEST, max=WIDEST, metavar="EM", help=f"The width of the fragments' text; else {SLIDE}."),
+    ] = None,
     sampled: Annotated[bool, typer.Option("--simulate/--no-simulate", help="Add sampled data and figures.")] = True,
     seed: Seed = 0,
+    trials: Trials = None,
+    workers: Workers = 1,
     title: Annotated[str, typer.Option(help="The document's title.")] = "Derivations in learning theory",
     force: Force = False,
 ) -> None:
     """Prove the theorems, test them on sampled data, and write them as notes."""
-    from ..publishing import textbook
-    from ..publishing.book import Book, Section
     from ..render import files
     from ..render.blocks import key
     from ..render.formats import chosen_formats, rendered
     from ..render.fragments import entry_latex
-    from ..render.notations import lexicon_of
+    from ..render.notations import Notation, lexicon_of
     from ..render.tex.pdf import NO_TEX
-    from .results import check_all, chosen_theorems, finish, print_table, working
+    from .results import check_all, chosen_theorems, finish, print_table, sampler, working
 
-    course, written = chosen_theorems(names), lexicon_of(notation)
     if fragments and set(forms or ()) - {Format.TEX}:
-        raise files.OutputError("--fragments writes LaTeX only: leave out --format")
+        raise SymlearnError("--fragments writes LaTeX only: leave out --format")
+    if width is not None and not fragments:
+        raise SymlearnError("--width is that of fragments: add --fragments, or leave it out")
+    course, written = chosen_theorems(names), Notation.load(notation)
     chosen = [] if fragments else chosen_formats(forms)
-    paths = {name: out / f"{key(name)}.tex" for name in course.theorems if fragments}
-    files.check_writable([*paths.values(), *(out / f"notes.{form}" for form in chosen)], force=force)
-    results = check_all(course, seed=seed if sampled and not fragments else None)
-    print_table(results)
+    paths = [out / f"{key(name)}.tex" for name in course.theorems] if fragments else []
+    files.check_writable([*paths, *(out / f"notes.{form}" for form in chosen)], force=force)
+    results = check_all(course, sampler(seed, trials, workers) if sampled and not fragments else None)
+    print_table([*map(_row, results)])
     if fragments:
-        sources = {paths[r.name]: entry_latex(r.entry, notation=notation, detail=detail, width=width) for r in results}
-        contents = {path: f"% {files.SIGNATURE}\n{source}\n".encode() for path, source in sources.items()}
+        sources = (entry_latex(r.entry, notation=written, detail=detail, width=width or SLIDE) for r in results)
+        signed = (f"% {files.SIGNATURE}\n{source}\n".encode() for source in sources)
+        contents = dict(zip(paths, signed, strict=True))
     else:
         with working("writing the notes"):
-            pictures = {r.name: textbook.pictures(r.theorem) if sampled else [] for r in results}
-            sections = [Section(r.entry, course.chapters.get(r.name, ""), r.report, pictures[r.name]) for r in results]
-            book = Book(title, sections, detail)
-            if not names and any(textbook.is_ours(result.theorem) for result in results):
-                book = textbook.completed(book)
-            made = rendered(book.document, written, "notes", chosen)
+            book = _book(title, detail, course, results, whole=not names)
+            made = rendered(book.document, lexicon_of(written), "notes", chosen)
         contents = {out / path: content for path, content in made.items()}
     files.save(contents, force=force)
     report_written([path for path in contents if path.parent == out])
     if not forms and not fragments and Format.PDF not in chosen:
         print(NO_TEX)
     finish(results)
+
+
+def _row(result: Checked) -> dict[str, str]:
+    from .results import consistency
+
+    entry, steps = result.entry, sum(len(part.steps) for part in result.entry.parts)
+    sampled = {} if result.report is None else {"Sampled data": consistency(result.report)}
+    proved = {"Theorem": entry.name, "Status": entry.status, "Steps": str(steps)}
+    return proved | sampled | {"Seconds": f"{result.seconds:.1f}"}
+
+
+def _book(title: str, detail: Detail, course: Course, results: Sequence[Checked], *, whole: bool) -> Book:
+    """Figures come with the sampled data, and the whole catalogue with its closing chapters."""
+    from ..publishing import textbook
+    from ..publishing.book import Book, Section
+
+    sections = []
+    for result in results:
+        pictures = [] if result.report is None else textbook.pictures(result.theorem)
+        sections.append(Section(result.entry, course.chapters.get(result.entry.name, ""), result.report, pictures))
+    book = Book(title, sections, detail)
+    return textbook.completed(book) if whole and any(textbook.is_ours(result.theorem) for result in results) else book

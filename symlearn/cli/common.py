@@ -3,28 +3,32 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.text import Text
 
 from ..kernel.errors import SymlearnError
 from ..render.notations import BUILT_IN
 from ..render.options import Detail, Format
 from ..render.text import printable
 
+if TYPE_CHECKING:
+    from rich.console import Console
+
 FAULT, MISUSE = 1, 2
 _COLOURS = {"proved": "green", "consistent": "green", "refuted": "red", "undefined": "red", "inconsistent": "red"}
 
 Names = Annotated[
     list[str] | None,
-    typer.Argument(metavar="NAME", help="Theorems, FILE.py or FILE.py:NAME; by default the whole catalogue."),
+    typer.Argument(metavar="[NAME]...", help="Theorems, FILE.py or FILE.py:NAME; by default the whole catalogue."),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
-Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same output.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same output.")]
+Trials = Annotated[int | None, typer.Option(metavar="N", help="How many samples to draw for each estimate.")]
+Workers = Annotated[int, typer.Option(metavar="N", help="How many jobs draw samples; -1 is one for each core.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that symlearn did not generate.")]
 Formats = Annotated[
@@ -36,6 +40,8 @@ DetailOption = Annotated[Detail, typer.Option(help="How much of each proof to pr
 
 
 def terminal(*, stderr: bool = False) -> Console:
+    from rich.console import Console
+
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
@@ -47,14 +53,10 @@ def colour_of(word: str) -> str:
     return _COLOURS.get(word, "yellow")
 
 
-def coloured(word: str) -> Text:
-    return Text(str(word), style=colour_of(word))
-
-
 def report_written(paths: Sequence[Path]) -> None:
     named = ", ".join(map(str, paths)) if 0 < len(paths) <= 8 else f"{len(paths)} files"
     print(printable(f"Wrote {named}"))
 
 
-def message(error: SymlearnError) -> str:
-    return str(error.args[0]) if isinstance(error, KeyError) and error.args else str(error)  # a KeyError adds quotes
+def complain(error: SymlearnError) -> None:
+    print("symlearn:", printable(str(error)), file=sys.stderr)

@@ -10,20 +10,21 @@ from typing import Annotated
 import typer
 
 from ..kernel.errors import SymlearnError
+from .common import Force, Out
 
 
-class Format(StrEnum):
+class PictureFormat(StrEnum):
     PNG = "png"
     PDF = "pdf"
     SVG = "svg"
 
 
 def demo(
-    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A demo; without one, list them.")] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the pictures.")] = Path("build"),
-    form: Annotated[Format, typer.Option("--format", help="The pictures' format.")] = Format.PNG,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="A demo; without one, list them.")] = None,
+    out: Out = Path("build"),
+    form: Annotated[PictureFormat, typer.Option("--format", help="The pictures' format.")] = PictureFormat.PNG,
     source: Annotated[bool, typer.Option("--source", help="Print the script instead of running it.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace a file that symlearn did not generate.")] = False,
+    force: Force = False,
 ) -> None:
     """Draw the pictures of a teaching script."""
     demos = import_module("symlearn.demos").DEMOS

@@ -28,14 +28,14 @@ def exercises(
     force: Force = False,
 ) -> None:
     """Write a sheet with an exercise on each proved theorem, and a sheet of solutions."""
-    from ..publishing.exercise import one_each
+    from ..publishing.problems import one_each
     from ..publishing.sheets import sheet
     from ..render.formats import chosen_formats, rendered
     from .results import check_all, chosen_theorems, finish, working
 
     course, written, chosen = chosen_theorems(names), lexicon_of(notation), chosen_formats(forms)
     files.check_writable([out / f"{name}.{form}" for name in _SHEETS for form in chosen], force=force)
-    results = check_all(course, seed=None)
+    results = check_all(course)
     with working("drawing the exercises"):
         titled = one_each([result.theorem for result in results if result.entry.status is Status.PROVED], kind, seed)
         contents = {

@@ -9,18 +9,21 @@ from .common import AsJson, Names, NotationOption, print_json
 def list_theorems(names: Names = None, as_json: AsJson = False, notation: NotationOption = "default") -> None:
     """Prove the theorems, and list them in teaching order."""
     from ..render.fragments import claims_latex
+    from ..render.prose import parse
+    from ..render.text import prose_text
     from .results import check_all, chosen_theorems, finish, print_table
 
     written = lexicon_of(notation).expanded()
-    results = check_all(chosen_theorems(names), seed=None, quiet=as_json)
+    results = check_all(chosen_theorems(names), quiet=as_json)
+    entries = [result.entry for result in results]
     if as_json:
         print_json(
             [
                 {"name": entry.name, "status": entry.status, "statement": claims_latex(entry, written)}
                 | {"title": entry.title, "description": entry.description, "rules": entry.rules}
-                for entry in (result.entry for result in results)
+                for entry in entries
             ]
         )
     else:
-        print_table(results, titles=True)
+        print_table([{"Theorem": e.name, "Status": e.status, "Title": prose_text(parse(e.title))} for e in entries])
     finish(results)

@@ -11,7 +11,7 @@ import typer
 from ..render.notations import BUILT_IN, lexicon_of
 
 
-class Format(StrEnum):
+class TableFormat(StrEnum):
     TEXT = "text"
     TEX = "tex"
     MD = "md"
@@ -19,9 +19,12 @@ class Format(StrEnum):
 
 def notations(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="NOTATION", help="Names or TOML files; by default the built-in ones.")
+        list[str] | None,
+        typer.Argument(metavar="[NOTATION]...", help="Names or TOML files; else those built in."),
     ] = None,
-    form: Annotated[Format, typer.Option("--format", help="For the terminal, or to paste into notes.")] = Format.TEXT,
+    form: Annotated[
+        TableFormat, typer.Option("--format", help="For the terminal, or to paste into notes.")
+    ] = TableFormat.TEXT,
 ) -> None:
     """Print a table that compares notations."""
     from ..publishing.comparison import comparison
@@ -29,12 +32,9 @@ def notations(
     from ..render.fragments import fragment
     from ..render.terminal import blocks_text
 
-    chosen = {Path(name).name: lexicon_of(name).expanded() for name in names or BUILT_IN}
-    table = comparison(chosen, plain=form is Format.TEXT)
-    print(
-        blocks_text([table])
-        if form is Format.TEXT
-        else fragment([table])
-        if form is Format.TEX
-        else markdown.fragment([table])
-    )
+    chosen = [(Path(name).name, lexicon_of(name).expanded()) for name in names or BUILT_IN]
+    table = comparison(chosen, plain=form is TableFormat.TEXT)
+    if form is TableFormat.TEXT:
+        print(blocks_text([table]))
+    else:
+        print(fragment([table]) if form is TableFormat.TEX else markdown.fragment([table]))

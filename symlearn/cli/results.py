@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 import typer
 from rich import box
@@ -22,18 +22,19 @@ from ..checking.theorem import Result
 from ..publishing import courses
 from ..publishing.courses import Course, explained
 from ..records import Entry
-from ..render.prose import parse
-from ..render.text import printable, prose_text
+from ..render.text import printable
 from ..status import Status
-from .common import FAULT, coloured, terminal
+from .common import FAULT, colour_of, terminal
 
 if TYPE_CHECKING:
     from ..sampling.report import Report
 
+T = TypeVar("T")
+Sampler = Callable[[Result], "Report"]
+
 
 @dataclass(frozen=True)
 class Checked:
-    name: str
     theorem: Result
     entry: Entry
     report: Report | None
@@ -49,23 +50,32 @@ def chosen_theorems(names: Sequence[str] | None) -> Course:
     return courses.course(names or (), symlearn.catalogue)
 
 
-def check_all(course: Course, *, seed: int | None, quiet: bool = False) -> list[Checked]:
-    """Prove each theorem, and simulate it unless the seed is None. Progress goes to standard error."""
-    console, chosen, results = terminal(stderr=True), course.theorems, []
+def sampler(seed: int, trials: int | None, workers: int) -> Sampler:
+    options = {"seed": seed, "workers": workers} | ({} if trials is None else {"trials": trials})
+    return lambda theorem: theorem.simulate(**options)
+
+
+def in_turn(course: Course, work: Callable[[Result], T], *, quiet: bool) -> list[tuple[Result, T, float]]:
+    """Each theorem, what the work gives for it, and the seconds taken. Progress goes to standard error."""
+    console, total, done = terminal(stderr=True), len(course.theorems), []
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("", total=len(chosen))
-        for count, (name, theorem) in enumerate(chosen.items()):
+        task = progress.add_task("", total=total)
+        for count, (name, theorem) in enumerate(course.theorems.items()):
+            progress.update(task, completed=count, description=printable(name))
             if not console.is_terminal and not quiet:
-                console.print(f"[{count + 1}/{len(chosen)}] {printable(name)}")
+                console.print(f"[{count + 1}/{total}] {printable(name)}")
             started = time.perf_counter()
             with explained(f"in the theorem {name}", course.files):
-                progress.update(task, completed=count, description=f"proving {printable(name)}")
-                entry = entry_of(theorem)
-                progress.update(task, description=f"sampling {printable(name)}")
-                report = None if seed is None else theorem.simulate(seed=seed)
-            results.append(Checked(name, theorem, entry, report, time.perf_counter() - started))
-    return results
+                outcome = work(theorem)
+            done.append((theorem, outcome, time.perf_counter() - started))
+    return done
+
+
+def check_all(course: Course, sample: Sampler | None = None, *, quiet: bool = False) -> list[Checked]:
+    """Prove each theorem, and test it on sampled data if there is a sampler."""
+    done = in_turn(course, lambda theorem: (entry_of(theorem), sample(theorem) if sample else None), quiet=quiet)
+    return [Checked(theorem, entry, report, seconds) for theorem, (entry, report), seconds in done]
 
 
 def working(task: str) -> AbstractContextManager[object]:
@@ -74,38 +84,27 @@ def working(task: str) -> AbstractContextManager[object]:
     return console.status(task) if console.is_terminal else nullcontext()
 
 
-def print_table(results: Sequence[Checked], *, titles: bool = False) -> None:
+def print_table(rows: Sequence[Mapping[str, str]]) -> None:
+    """Each row has its cells by their heading."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    rows = [_cells(result, titles) for result in results]
     for heading in rows[0] if rows else ():
-        table.add_column(
-            heading,
-            justify="right" if heading in ("Steps", "Seconds") else "left",
-            overflow="fold",
-            no_wrap=heading == "Theorem",
-        )
-    for cells in rows:
-        table.add_row(*cells.values())
+        justify: Literal["left", "right"] = "right" if heading in ("Steps", "Seconds") else "left"
+        table.add_column(heading, justify=justify, overflow="fold", no_wrap=heading == "Theorem")
+    for row in rows:
+        styles = [colour_of(cell) if heading in ("Status", "Sampled data") else "" for heading, cell in row.items()]
+        table.add_row(*map(Text, map(printable, row.values()), styles))
     terminal().print(table)
 
 
-def _cells(result: Checked, titles: bool) -> dict[str, Text]:
-    entry, report = result.entry, result.report
-    cells = {"Theorem": Text(printable(result.name)), "Status": coloured(entry.status)}
-    if titles:
-        return cells | {"Title": Text(prose_text(parse(entry.title)))}
-    cells["Steps"] = Text(str(sum(len(part.steps) for part in entry.parts)))
-    if report is not None:
-        verdict = "consistent" if report.consistent else "inconsistent" if report.violations else "not tested"
-        cells["Sampled data"] = coloured(verdict)
-    return cells | {"Seconds": Text(f"{result.seconds:.1f}")}
+def consistency(report: Report) -> str:
+    return "consistent" if report.consistent else "inconsistent" if report.violations else "not tested"
 
 
 def finish(results: Sequence[Checked], *, details: bool = True) -> None:
     """Say on standard error what failed, and exit accordingly."""
     for result in results if details else ():
         for line in _failures(result):
-            print(printable(f"{result.name}: {line}"), file=sys.stderr)
+            print(printable(f"{result.entry.name}: {line}"), file=sys.stderr)
     raise typer.Exit(FAULT if any(result.faulty for result in results) else 0)
 
 
@@ -115,6 +114,6 @@ def _failures(result: Checked) -> Iterator[str]:
         for place, step in enumerate(part.steps, 1):
             if step.status != Status.PROVED:
                 where = f"part {number}, step {place}" if len(parts) > 1 else f"step {place}"
-                yield ": ".join(filter(None, [where, step.status, prose_text(parse(step.failure))]))
+                yield ": ".join(filter(None, [where, step.status, step.failure]))
     if result.report is not None and result.report.violations:
         yield f"sampled data: {result.report.violations[0]}"

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Annotated
 
 import typer
-from rich.text import Text
 
 from ..render.notations import lexicon_of
 from ..render.options import Detail
@@ -14,16 +13,18 @@ from .common import DetailOption, NotationOption, colour_of, terminal
 
 
 def show(
-    names: Annotated[list[str], typer.Argument(metavar="NAME", help="Theorems, or Python files of them.")],
+    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="Theorems, FILE.py or FILE.py:NAME.")],
     notation: NotationOption = "default",
     detail: DetailOption = Detail.REASONS,
 ) -> None:
     """Print theorems with their proofs in the terminal."""
+    from rich.text import Text
+
     from ..render.terminal import COLUMNS, entry_text
     from .results import check_all, chosen_theorems, finish
 
     written, console = lexicon_of(notation), terminal()
-    results = check_all(chosen_theorems(names), seed=None, quiet=True)
+    results = check_all(chosen_theorems(names), quiet=True)
     columns = min(console.width, COLUMNS) if console.is_terminal else COLUMNS
     text = Text("\n\n\n".join(entry_text(result.entry, written, detail, columns) for result in results))
     text.highlight_regex(r"(?m)^(.*\(\S+\)(?=: \w+$)|Lemma \d+|(Attempted p|P)roof.*:$)", "bold")

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import typer
+
 from ..render.text import printable
-from .common import AsJson, Names, Seed, print_json
+from .common import FAULT, AsJson, Names, Seed, Trials, Workers, print_json
 
 
-def simulate(names: Names = None, as_json: AsJson = False, seed: Seed = 0) -> None:
-    """Compare the two sides of each theorem on sampled data."""
-    from .results import check_all, chosen_theorems, finish, print_table
+def simulate(
+    names: Names = None, as_json: AsJson = False, seed: Seed = 0, trials: Trials = None, workers: Workers = 1
+) -> None:
+    """Compare the two sides of each theorem on sampled data, without proving it."""
+    from .results import chosen_theorems, consistency, in_turn, print_table, sampler
 
-    results = check_all(chosen_theorems(names), seed=seed, quiet=as_json)
-    reports = [(result, result.report) for result in results if result.report is not None]
+    done = in_turn(chosen_theorems(names), sampler(seed, trials, workers), quiet=as_json)
     if as_json:
-        print_json([{"name": result.name, "status": result.entry.status, **r.as_json()} for result, r in reports])
+        print_json([{"name": theorem.name, **report.as_json()} for theorem, report, _ in done])
     else:
-        for result, report in reports:
-            print(*map(printable, f"{result.name}: {report}\n".split("\n")), sep="\n")
-        print_table(results)
-    finish(results, details=not as_json)
+        rows = []
+        for theorem, report, seconds in done:
+            print(*map(printable, f"{theorem.name}: {report}\n".split("\n")), sep="\n")
+            rows.append({"Theorem": theorem.name, "Sampled data": consistency(report), "Seconds": f"{seconds:.1f}"})
+        print_table(rows)
+    raise typer.Exit(FAULT if any(report.violations for _, report, _ in done) else 0)

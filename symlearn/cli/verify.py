@@ -1,6 +1,5 @@
 """`symlearn verify`."""
 
-import sys
 from pathlib import Path
 from textwrap import indent
 from typing import Annotated
@@ -8,14 +7,14 @@ from typing import Annotated
 import typer
 
 from ..certificates.errors import CertificateError, InvalidProof
-from ..certificates.replay import TIMEOUT, verify_certificate
+from ..certificates.verifying import TIMEOUT, verify_certificate
 from ..render.text import printable
-from .common import FAULT, MISUSE
+from .common import FAULT, MISUSE, complain
 
 
 def verify(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Certificates, as `symlearn certify` writes.")],
-    timeout: Annotated[float, typer.Option(help="The seconds allowed for each file.")] = TIMEOUT,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time allowed for each file.")] = TIMEOUT,
 ) -> None:
     """Replay saved proofs with the kernel alone, and print what they prove."""
     status = 0
@@ -24,6 +23,6 @@ def verify(
             verified = verify_certificate(path, timeout=timeout)
             print(printable(f"{path}: proved, in {verified.steps:,} steps"), indent(str(verified), "  "), sep="\n")
         except CertificateError as error:
-            print("symlearn:", printable(str(error)), file=sys.stderr)
+            complain(error)
             status = max(status, FAULT if isinstance(error, InvalidProof) else MISUSE)
     raise typer.Exit(status)

@@ -14,11 +14,9 @@ from ..records import Entry
 from ..render.blocks import Assertion, Block, Document, Heading, Paragraph, Picture, Samples, Unchecked, key
 from ..render.evidence import Evidence
 from ..render.exposition.theorems import Author
-from ..render.layout import printer
 from ..render.lexicon import DEFAULT, Lexicon
-from ..render.messages import message
 from ..render.options import Detail
-from ..render.prose import Strong, parse, sentence
+from ..render.prose import Strong, parse
 from ..status import Status
 
 _CONVENTIONS = (
@@ -70,22 +68,17 @@ class Book:
         for section, number in zip(self.sections, numbers, strict=True):
             author.expect(section.entry, number)
         blocks: list[Block] = [Paragraph([_CONVENTIONS])] if any(map(_is_random, self.sections)) else []
-        if notation.templates and (self.slips or any(section.report is not None for section in self.sections)):
-            blocks.append(Paragraph(["Figures, counterexamples and sampled settings are in the default notation."]))
+        if not notation.is_default and any(each.report is not None or each.pictures for each in self.sections):
+            blocks.append(Paragraph(["Figures and the settings of sampled data are in the default notation."]))
         for section, number in zip(self.sections, numbers, strict=True):
             chapter, _, place = number.partition(".")
             if place == "1":
                 blocks.append(Heading(1, chapter, parse(section.chapter or "Further results"), f"chapter-{chapter}"))
             entry, title = section.entry, parse(section.entry.title or section.entry.name)
-            blocks += [
-                Heading(2 if place else 1, number, title, f"sec:{key(entry.name)}"),
-                *author.theorem(entry, number),
-            ]
-            blocks += (
-                [Samples([*author.references[entry.name], ", ", *title], section.report)]
-                if section.report is not None
-                else []
-            )
+            blocks.append(Heading(2 if place else 1, number, title, f"sec:{key(entry.name)}"))
+            blocks += author.theorem(entry, number)
+            if section.report is not None:
+                blocks.append(Samples([*author.references[entry.name], ", ", *title], section.report))
             blocks += section.pictures
         last = int(numbers[-1].partition(".")[0]) if numbers else 0
         slips = {"Common slips": list(_slips(self.slips, author, last + 1))} if self.slips else {}
@@ -116,6 +109,5 @@ def _slips(slips: Sequence[Caught], author: Author, chapter: int) -> Iterator[Bl
             body = author.statement(slip.statement)
             yield Assertion("Claim", number, f"slip:{key(slip.name)}", [], slip.status, body)
         verdict = "What goes wrong" if slip.statement else "Refused"
-        yield Paragraph(sentence([Strong(f"{verdict}:"), " ", *message(slip.reason)]))
-        p = printer([slip.statement.claim] if slip.statement else [], notation=author.notation)
-        yield Paragraph(p.renamed(parse(slip.description)))
+        yield Paragraph([Strong(f"{verdict}:"), " ", *author.failure(slip.reason, slip.statement)])
+        yield Paragraph(author.statement_printer(slip.statement).renamed(parse(slip.description)))

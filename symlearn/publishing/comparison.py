@@ -1,6 +1,6 @@
 """The table that compares notations. Its cells come from the printer, so that it says what will be printed."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import sympy as sp
 
@@ -37,11 +37,12 @@ def _notions() -> dict[str, list[object]]:
     }
 
 
-def comparison(notations: Mapping[str, Lexicon], *, plain: bool = False) -> Table:
-    rows: list[list[Prose]] = [[[name] for name in ("", *notations)]]
+def comparison(notations: Sequence[tuple[str, Lexicon]], *, plain: bool = False) -> Table:
+    headings = ["", *(name for name, _ in notations)]
+    rows: list[list[Prose]] = [[[heading] for heading in headings]]
     for notion, expressions in _notions().items():
         terms = [to_term(expr) for expr in expressions]
-        printers = (printer(terms, plain=plain, notation=notation).small for notation in notations.values())
+        printers = (printer(terms, plain=plain, notation=notation).small for _, notation in notations)
         cells: list[Prose] = [[listed(*map(p, terms))] for p in printers]
         rows.append([[notion], *cells])
     return Table(rows)

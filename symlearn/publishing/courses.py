@@ -42,18 +42,26 @@ def course(names: Sequence[str], catalogue: Mapping[str, Result]) -> Course:
         return whole
     found = Course()
     for name in names:
-        file, _, wanted = name.rpartition(".py:")
-        if name.endswith(".py") or file:
-            _add_file(found, Path(f"{file}.py" if file else name), wanted if file else "")
+        path, wanted = located(name)
+        if path:
+            _add_file(found, path, wanted)
         else:
-            found.add(catalogue[name])
+            found.add(catalogue[wanted])
     return found
+
+
+def located(name: str) -> tuple[Path | None, str]:
+    """The file that NAME, FILE.py or FILE.py:NAME speaks of, if any, and the name, if any."""
+    if name.endswith(".py"):
+        return Path(name), ""
+    file, _, wanted = name.rpartition(".py:")
+    return (Path(f"{file}.py"), wanted) if file else (None, name)
 
 
 def _add_file(found: Course, path: Path, wanted: str) -> None:
     found.files.append(path.resolve())
     with explained(f"in {path}", found.files):
-        module = _imported(path)
+        module = imported(path)
         results = _theorems(module)
         if not wanted:
             found.divide(module)
@@ -76,10 +84,12 @@ def _theorems(module: ModuleType) -> list[Result]:
     return results
 
 
-def _imported(path: Path) -> ModuleType:
+def imported(path: Path) -> ModuleType:
     """Run the file once, with its folder on the path as Python would have it."""
-    if not path.is_file():
-        raise SymlearnError("there is no such file")
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise SymlearnError(error.strerror) from error
     name = f"<{path.resolve()}>".replace(".", "·")
     if name not in sys.modules:
         spec = util.spec_from_file_location(name, path.resolve())
@@ -87,7 +97,7 @@ def _imported(path: Path) -> ModuleType:
         module = sys.modules[name] = util.module_from_spec(spec)
         sys.path.append(str(path.resolve().parent))
         try:
-            exec(compile(path.read_bytes(), path.resolve(), "exec"), vars(module))
+            exec(compile(source, path.resolve(), "exec"), vars(module))
         except BaseException:
             del sys.modules[name]
             raise
@@ -104,6 +114,5 @@ def explained(place: str, files: Sequence[Path]) -> Iterator[None]:
         if not files and not isinstance(error, SymlearnError):
             raise
         line = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-        cause = error.args[0] if isinstance(error, KeyError) and error.args else error  # a KeyError adds quotes
         kind = "" if isinstance(error, SymlearnError) else f"{type(error).__name__}: "
-        raise SymlearnError(f"{place}{line}: {kind}{cause}") from error
+        raise SymlearnError(f"{place}{line}: {kind}{error}") from error

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ..checking.derivation import Derivation
 from ..checking.inner import record_of
 from ..checking.theorem import Result
 from ..checking.verdict import Verdict
+from ..kernel.terms import Term
 from ..language.translator import Translator
 from ..render.lexicon import Lexicon
 from ..render.notations import Choice, lexicon_of
@@ -28,12 +30,12 @@ class Shown:
 
     _writing: Writing
     _notation: Lexicon
-    _detail: str = "reasons"
+    _detail: Detail = Detail.REASONS
 
     def _blocks(self, notation: Lexicon, *, plain: bool = False) -> Sequence[Block]:
         from ..render.exposition.theorems import Author
 
-        return self._writing(Author(notation, Detail(self._detail), plain))
+        return self._writing(Author(notation, self._detail, plain))
 
     def latex(self, *, width: float = ARTICLE) -> str:
         """A fragment that needs amsmath and amssymb. `width` is that of the text, in em."""
@@ -56,24 +58,35 @@ class Shown:
         return {"text/markdown": self.markdown(), "text/plain": repr(self)}
 
 
-def show(what: object, *, notation: Choice = "default", detail: str = "reasons") -> Shown:
+def show(what: object, /, *, notation: Choice = "default", detail: str = "reasons") -> Shown:
     """An expression, verdict, derivation or theorem, to display in a notebook or to print."""
     from ..render.blocks import Display
     from ..render.layout import printer
     from ..render.notebook import blocks_of
 
-    chosen, detail = lexicon_of(notation), Detail(detail)
-    if not isinstance(what, Derivation | Result | Verdict):
-        term = Translator([what]).term(what)
-        return Shown(lambda by: [Display([], printer([term], plain=by.plain, notation=by.notation)(term), "")], chosen)
-    record = record_of(what)
-    return Shown(lambda by: blocks_of(record, by), chosen, detail)
+    lexicon, level = lexicon_of(notation), Detail(detail)
+    if isinstance(what, Derivation | Result | Verdict):
+        return Shown(partial(blocks_of, record_of(what)), lexicon, level)
+    term, signs = _read(what)
+
+    def writing(author: Author) -> list[Block]:
+        p = printer([term], signs, plain=author.plain, notation=author.notation)
+        return [Display([], p(term), stop="")]
+
+    return Shown(writing, lexicon)
 
 
-def latex(what: object, *, notation: Choice = "default") -> str:
+def latex(what: object, /, *, notation: Choice = "default") -> str:
     """An expression as LaTeX for math mode, without delimiters. A verdict, derivation or theorem gives a fragment."""
     from ..render.latex import latex as spelled
 
     if isinstance(what, Derivation | Result | Verdict):
         return show(what, notation=notation).latex()
-    return spelled(Translator([what]).term(what), notation=notation).strip()
+    return spelled(*_read(what), notation=notation).strip()
+
+
+def _read(expr: object) -> tuple[Term, list[Term]]:
+    """The term, and the signs that its symbols carry, by which the printer knows what roots it may join."""
+    translator = Translator([expr])
+    term = translator.term(expr)
+    return term, [fact for fact in translator.implicit(term) if fact.op in ("gt", "ge") and fact.args[0] in term.free]

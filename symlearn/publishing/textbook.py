@@ -17,9 +17,11 @@ def is_ours(theorem: Result) -> bool:
 
 def pictures(theorem: Result) -> list[Picture]:
     """The figures of the teaching scripts that illustrate this theorem above all."""
+    if not is_ours(theorem):
+        return []
     demos = [demo for demo in import_module("symlearn.demos").DEMOS.values() if demo.theorems[0] == theorem.name]
     found = []
-    for demo in demos * is_ours(theorem):
+    for demo in demos:
         for count, figure in enumerate(demo.figures(), 1):
             caption = message(f"{figure.get_suptitle()}. {demo.description if count == 1 else ''}")
             figure.suptitle("")
@@ -30,5 +32,5 @@ def pictures(theorem: Result) -> list[Picture]:
 def completed(book: Book) -> Book:
     slips = [Caught.of(slip) for slip in import_module("symlearn.proofs.slips").SLIPS]
     words = Paragraph(["These notes can be printed in any of the following notations, or in one of your own."])
-    table = comparison({name: lexicon_of(name) for name in BUILT_IN})
+    table = comparison([(name, lexicon_of(name)) for name in BUILT_IN])
     return replace(book, slips=slips, closing={"Notations": [words, table]})

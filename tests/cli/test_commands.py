@@ -3,12 +3,14 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pytest
+import typer
 
 import symlearn
 from symlearn.checking import registry
-from symlearn.cli import main
+from symlearn.cli import app, main
 from symlearn.kernel.errors import SymlearnError
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import variable
@@ -16,6 +18,9 @@ from symlearn.records import Chain, Entry, Step
 from symlearn.render.tex import pdf
 from symlearn.sampling.report import Outcome, Report, Row
 from symlearn.status import Status
+
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "command-line.md").read_text("utf-8")
 
 
 @dataclass
@@ -26,10 +31,10 @@ class Theorem:
     status: Status = Status.PROVED
     outcome: Outcome = Outcome.HOLDS
     error: Exception | None = None
-    seeds: list = field(default_factory=list)
+    asked: list = field(default_factory=list)
 
     @property
-    def entry(self):
+    def _record(self):
         if self.error:
             raise self.error
         x = variable("x")
@@ -37,8 +42,8 @@ class Theorem:
         step = Step("le", x + 1, statement, self.status, "adding 1", failure="fails at x = 3" * self.status.is_fault)
         return Entry(self.name, "A [bold]title", "", (Chain(statement, x, (step,), self.status),), self.status)
 
-    def simulate(self, seed=0):
-        self.seeds.append(seed)
+    def simulate(self, seed, **options):
+        self.asked.append({"seed": seed, **options})
         return Report((Row(self.name, "x = 1", self.outcome, "le", 1.0, 2.0),), seed, 1e-6)
 
 
@@ -93,12 +98,39 @@ def test_list(run, catalogue):
 
 
 def test_simulate(run, catalogue):
-    status, out, _ = run("simulate", "first", "--json", "--seed", 7)
+    status, out, _ = run("simulate", "first", "--json", "--seed", 7, "--trials", 50, "--workers", 2)
     assert (status, [(row["name"], row["consistent"]) for row in json.loads(out)]) == (0, [("first", True)])
-    assert (catalogue["first"].seeds, catalogue["second"].seeds) == ([7], [])
+    assert (catalogue["first"].asked, catalogue["second"].asked) == ([{"seed": 7, "trials": 50, "workers": 2}], [])
     catalogue["second"].outcome = Outcome.VIOLATED
-    status, out, err = run("simulate")
+    status, out, _ = run("simulate")
+    assert status == 1 and "second: inconsistent" in out and "violated" in out
+
+
+def test_simulate_proves_nothing(run, catalogue):
+    catalogue["first"].error = AssertionError("the proof was asked for")
+    assert run("simulate")[0] == 0
+
+
+def test_build_reports_data_that_contradict_a_theorem(run, catalogue, tmp_path):
+    catalogue["second"].outcome = Outcome.VIOLATED
+    status, out, err = run("build", "--out", tmp_path, "--format", "tex", "--trials", 50)
     assert status == 1 and "inconsistent" in out and "second: sampled data: violated" in err
+    assert catalogue["first"].asked == [{"seed": 0, "trials": 50, "workers": 1}]
+
+
+def test_the_json_fields_stay_and_are_documented(run, catalogue):
+    listed, simulated = (json.loads(run(command, "--json")[1])[0] for command in ("list", "simulate"))
+    assert set(listed) == {"name", "status", "statement", "title", "description", "rules"}
+    assert set(simulated) == {"name", "consistent", "seed", "false_alarm_rate", "untested", "rows"}
+    assert [key for key in (*listed, *simulated, *simulated["rows"][0]) if f"`{key}`" not in MANUAL] == []
+
+
+def test_every_command_and_flag_is_documented():
+    others = "".join((DOCS / page).read_text("utf-8") for page in ("check-notes.md", "certificates.md"))
+    for name, command in typer.main.get_command(app).commands.items():
+        assert f"symlearn {name}" in MANUAL
+        flags = [option.secondary_opts or option.opts for option in command.params if option.opts[0].startswith("--")]
+        assert [flag for flag, *_ in flags if flag not in MANUAL + others * (name == "check")] == []
 
 
 @pytest.mark.parametrize("status", list(Status))
@@ -131,7 +163,7 @@ def test_build_replaces_its_own_pdf(run, catalogue, tex, tmp_path):
 def test_a_foreign_file_needs_force(run, catalogue, no_tex, tmp_path):
     (notes := tmp_path / "notes.tex").write_text("my own notes")
     status, _, err = run("build", "--out", tmp_path)
-    assert (status, notes.read_text(), catalogue["first"].seeds) == (2, "my own notes", [])
+    assert (status, notes.read_text(), catalogue["first"].asked) == (2, "my own notes", [])
     assert "--force" in err
     assert run("build", "--out", tmp_path, "--force")[0] == 0
     assert "Theorem" in notes.read_text()
@@ -231,6 +263,13 @@ def test_exercises(run, course, tex, tmp_path):
     assert (tmp_path / "solutions.pdf").read_bytes().startswith(b"%PDF")
 
 
+def test_certify_names_a_theorem_of_a_file_as_the_other_commands_do(run, course, tmp_path):
+    assert run("certify", f"{course()}:square", "--out", tmp_path / "out")[0] == 0
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["square.json"]
+    status, _, err = run("certify", f"{course()}:cube", "--out", tmp_path / "out")
+    assert status == 2 and "it has square, shifted" in err
+
+
 def test_notations(run):
     rows = {line[:22].strip(): line[22:].split() for line in run("notations", "default", "bach")[1].splitlines()}
     assert (rows["risk"], rows["prediction"]) == (["L_D(h)", "R(θ)"], ["h(x)", "f_θ(x)"])
@@ -270,9 +309,12 @@ def test_a_bad_file_gets_one_message(run, course, tmp_path, source, complaint):
     ("arguments", "complaint"),
     [
         (["build", "markof"], "did you mean markov"),
-        (["show", "missing.py"], "no such file"),
+        (["show", "missing.py"], "No such file"),
         (["build", "--notation", "vapnik"], "mohri"),
         (["build", "--notation", "missing.toml"], "cannot read"),
+        (["build", "--width", "30"], "add --fragments"),
+        (["simulate", "markov", "--json", "--trials", "0"], "trials"),
+        (["simulate", "markov", "--json", "--workers", "0"], "workers"),
         (["build", "--fragments", "--format", "html"], "LaTeX only"),
     ],
 )

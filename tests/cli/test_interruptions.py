@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from symlearn.render.files import SIGNATURE
+from symlearn.render.files import SIGNATURE, save
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 
@@ -112,12 +112,14 @@ def test_a_failure_in_mid_write_is_explained_and_keeps_the_earlier_file(build, n
     assert list(notes.parent.iterdir()) == [notes]
 
 
-def test_a_kill_in_mid_write_keeps_the_earlier_file(build, notes):
+def test_a_kill_in_mid_write_keeps_the_earlier_file_and_the_next_save_tidies_up(build, notes):
     process = build(before=LIMITED.format(action="SIG_DFL"))
     process.communicate(timeout=PATIENCE)
     assert process.returncode == -signal.SIGXFSZ
     assert notes.read_text() == EARLIER
-    assert [draft.stat().st_size for draft in notes.parent.glob(".notes.tex.*")] == [300]
+    assert [draft.stat().st_size for draft in notes.parent.glob(".*")] == [300]
+    save({notes: EARLIER.encode()})
+    assert list(notes.parent.iterdir()) == [notes]
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from symlearn.checking.inner import entry_of
 from symlearn.publishing import courses, textbook
 from symlearn.publishing.book import Book, Section
 from symlearn.render.fragments import entry_latex
-from symlearn.render.notations import BUILT_IN
+from symlearn.render.notations import BUILT_IN, lexicon_of
 from symlearn.render.options import SLIDE, Detail
 from symlearn.render.tex.document import source
 from symlearn.render.web import page
@@ -45,7 +45,7 @@ def complaints(tex, folder):
 def test_no_line_is_overfull_in_any_notation(book, notation, tmp_path):
     # The default is tried at the fullest detail; ssbd prints the same at the usual one.
     detail = Detail.CONDITIONS if notation == "default" else Detail.REASONS
-    tex = source(replace(book, detail=detail).document(sl.Notation(notation)))
+    tex = source(replace(book, detail=detail).document(lexicon_of(notation)))
     assert complaints(tex, tmp_path) == []
     labels = re.findall(r"\\label\{(.*?)\}", tex)
     assert len(labels) == len(set(labels)) and set(re.findall(r"\\ref\{(.*?)\}", tex)) <= set(labels)

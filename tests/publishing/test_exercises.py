@@ -38,6 +38,7 @@ def test_the_question_hides_what_the_solution_shows():
         ((sp.Symbol("x") + 1) ** 2 + 2, "proved"),
         ((x + 1) ** 2 + 3, "refuted"),
         (x**2 + 2 * x + 3, "unknown"),
+        ("2x + x^2 + 3", "unknown"),
         (2, "unknown"),
     ],
 )
@@ -64,7 +65,7 @@ def test_an_answer_may_use_the_hypotheses_and_the_exercises_symbols():
 def test_a_planted_slip_is_false_by_the_kernel(seed):
     for derivation in (MARKOV, SQUARE):
         (slip,) = sl.exercises(derivation, kind="slip", seed=seed)
-        side, finding = slip._slip
+        side, finding = slip._problem.slip.side, slip._problem.slip.finding
         assert side != script_of(derivation).sides[slip.step]
         assert judge(finding.statement, finding.instance).ruling is Ruling.FAILS
         assert f"Step {slip.step} is false. Counterexample:" in repr(slip.solution)

@@ -13,6 +13,8 @@ from symlearn.kernel.build import ONE, between, eq, exp, expect, for_range, fora
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
 from symlearn.records import Chain, Citation, Entry, Step
+from symlearn.render.exposition.theorems import Author
+from symlearn.render.fragments import fragment
 from symlearn.render.tex import pdf
 from symlearn.status import Status, weakest
 
@@ -184,6 +186,11 @@ def entry_of():
         return theorem(name, name, derive(sides[0], [], *steps))
 
     return build
+
+
+@pytest.fixture
+def statement_latex():
+    return lambda statement: fragment(Author().statement(statement))
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, n
 from symlearn.publishing.book import Book, Section
 from symlearn.render import files
 from symlearn.render.blocks import Document, Picture
-from symlearn.render.fragments import chain_latex, entry_latex, statement_latex
+from symlearn.render.fragments import chain_latex, entry_latex
 from symlearn.render.pictures import picture
 from symlearn.render.prose import parse
 from symlearn.render.terminal import chain_text, entry_text, statement_text
@@ -69,7 +69,7 @@ def test_the_document_compiles_cleanly_and_the_same_each_time(entries, typeset):
     assert typeset(short).pdf == typeset(short).pdf
 
 
-def test_fragments_need_only_amsmath_and_amssymb(entries, typeset):
+def test_fragments_need_only_amsmath_and_amssymb(entries, typeset, statement_latex):
     chains = [part for entry in entries.values() for part in entry.parts]
     blocks = [*map(entry_latex, entries.values()), *map(chain_latex, chains)]
     typeset(article(r"\sloppy", *blocks, *(statement_latex(chain.statement) for chain in chains)))
@@ -171,7 +171,7 @@ def test_prose(typed, plain, typeset):
     assert (prose_text(parse(typed)), paragraph(parse(typed), 40)) == (plain, typeset)
 
 
-def test_any_prose_or_name_compiles(typeset):
+def test_any_prose_or_name_compiles(typeset, statement_latex):
     rng = random.Random(1)
     parts = [
         *"$$$$\\{}{}^_^_'%#&~[]x2 é̂ε≤²ℝ漢",
@@ -215,6 +215,19 @@ def test_a_failed_write_leaves_every_earlier_file_whole(tmp_path, monkeypatch):
     with pytest.raises(files.OutputError, match="No space left"):
         files.save(dict.fromkeys(paths, signed + b"new"))
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == dict.fromkeys(paths, signed + b"old")
+
+
+def test_a_save_whose_drafts_another_run_clears_still_ends_whole(tmp_path, monkeypatch):
+    signed, sync = files.SIGNATURE.encode(), os.fsync
+    mine, theirs = {tmp_path / "a.tex": signed + b"a", tmp_path / "b.tex": signed + b"b"}, {tmp_path / "c.tex": signed}
+
+    def another_run(descriptor):
+        monkeypatch.setattr(os, "fsync", sync)
+        files.save(theirs)
+
+    monkeypatch.setattr(os, "fsync", another_run)
+    files.save(mine)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == mine | theirs
 
 
 @pytest.mark.parametrize("engine", ["pdflatex", "lualatex"])

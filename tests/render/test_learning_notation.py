@@ -14,7 +14,6 @@ from symlearn.language.risks import (
     Risk,
 )
 from symlearn.language.translator import Translator, to_term
-from symlearn.render.fragments import statement_latex
 from symlearn.render.latex import latex
 from symlearn.render.terminal import statement_text
 from symlearn.render.text import text
@@ -44,7 +43,7 @@ def test_different_things_get_different_symbols():
     assert text(to_term(RegressionFunction(D)(D.X) <= sp.Symbol("eta", real=True))) == "η₁(X) ≤ η"
 
 
-def test_a_statement_says_what_its_symbols_stand_for(typeset):
+def test_a_statement_says_what_its_symbols_stand_for(typeset, statement_latex):
     statement = Translator().statement(empirical(erm) <= empirical(h))
     said = " ".join(statement_text(statement).split())
     for phrase in (

@@ -1,14 +1,17 @@
 import random
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
 import sympy as sp
 
 import symlearn as sl
-from symlearn.render.notations import BUILT_IN, FIELDS, NotationError
+from symlearn.render.lexicon import FIELDS
+from symlearn.render.notations import BUILT_IN, NotationError
 
 STORED = Path(__file__).with_name("notation.toml")
+EVERY_KEY = STORED.with_name("every-key.toml")
 
 m, d = sp.symbols("m d", positive=True, integer=True)
 x, y, guess = sp.symbols("x y y_hat", real=True)
@@ -51,6 +54,50 @@ def test_the_stored_file_still_means_the_same():
     assert sl.latex(sl.E(L(h)) <= R(h), notation=STORED) == r"\E[\hat{\mathcal{R}}_n(h)] \le \risk{h}"
     assert sl.latex(w.T * X.T, notation=str(STORED)) == r"\boldsymbol{\beta}^{\mathrm{T}}X^{\mathrm{T}}"
     assert sl.show(R(h), notation=STORED).markdown() == "$$\n\\mathcal{R}(h)\n$$"
+
+
+def _notions():
+    A, unlabelled = sp.MatrixSymbol("A", d, d), sl.Distribution(labels=None)
+    whole_loss, noise = sl.Loss.of_hypothesis(unlabelled), sl.RandomVariable("Z")
+    return [
+        (m, "N"),
+        (H.contains(h), r"g \in \mathcal{G}"),
+        (S, "T_N"),
+        (h(x), r"\langle g, \mathbf{x}\rangle"),
+        (loss(guess, y), r"c(y, \hat{y})"),
+        (whole_loss(sl.Hypothesis("h", unlabelled), y), "Q(y;g)"),
+        (R(h), r"\err{\rho}{g}"),
+        (L(h), r"\hat{e}_{T_N,N}(g)"),
+        (sl.ERM(H, L), "g_N^{T_N}"),
+        (sl.BayesPredictor(R), r"g^{\circ}"),
+        (sl.BayesRisk(R), r"e^{\circ}"),
+        (sl.E(noise), r"\mathbf{E}[Z]"),
+        (sl.P(noise > 0), r"\Pr(Z > 0)"),
+        (sl.Indicator(noise > 0), r"\chi\{Z > 0\}"),
+        (sl.Var(noise), r"\mathbb{V}(Z)"),
+        (A.T, r"A^{\mathrm{t}}"),
+    ]
+
+
+def _documented():
+    """The keys in the manual's table, with their defaults."""
+    manual = (Path(__file__).parents[2] / "docs" / "publish.md").read_text("utf-8")
+    rows = [row.split("|") for row in manual.partition("| Key |")[2].partition("\n\n")[0].splitlines()[2:]]
+    cells = [[re.findall(r"`\[?(.*?)\]?`", cell) for cell in row[1:3]] for row in rows]
+    return {key: default for keys, defaults in cells for key, default in zip(keys, defaults or [{}], strict=True)}
+
+
+def test_the_stored_file_has_every_key_and_each_still_means_the_same():
+    stored = tomllib.loads(EVERY_KEY.read_text("utf-8"))
+    assert stored.keys() == _documented().keys() == {*FIELDS, "base", "symbols", "macros"}
+    assert [sl.latex(expr, notation=EVERY_KEY) for expr, _ in _notions()] == [wanted for _, wanted in _notions()]
+    assert r"\operatorname{err}_ {\rho}(g)" in sl.show(R(h), notation=EVERY_KEY).markdown()
+
+
+def test_the_documented_defaults_are_what_is_printed():
+    spelled_out = sl.Notation(**_documented())
+    for expr, _ in _notions():
+        assert sl.latex(expr, notation=spelled_out) == sl.latex(expr)
 
 
 def test_a_file_from_windows_reads_the_same(tmp_path):

@@ -6,9 +6,11 @@ from fractions import Fraction
 import pytest
 import sympy as sp
 
+import symlearn as sl
 from symlearn.kernel.binding import apply, lam
 from symlearn.kernel.build import ONE, TRUE, between, eq, exists, exp, expect, for_range, forall, identity, ite, log
 from symlearn.kernel.errors import SortError, TooLarge
+from symlearn.kernel.functions import FUNCTIONS, Function
 from symlearn.kernel.signature import APPROACHES
 from symlearn.kernel.terms import (
     BOOL,
@@ -16,6 +18,7 @@ from symlearn.kernel.terms import (
     MAX_DEPTH,
     OPERATORS,
     REAL,
+    Operator,
     function_sort,
     make,
     matrix_sort,
@@ -117,7 +120,7 @@ def test_the_order_of_quantifiers_is_plain():
 
 def test_a_root_that_sympy_split_is_one_piece():
     delta, size = sp.Symbol("delta", positive=True), sp.Symbol("n", positive=True, integer=True)
-    assert latex(to_term(sp.sqrt(sp.log(2 / delta) / (2 * size)))) == r"\sqrt{\frac{\log(2/\delta)}{2n}}"
+    assert sl.latex(sp.sqrt(sp.log(2 / delta) / (2 * size))) == r"\sqrt{\frac{\log(2/\delta)}{2n}}"
     assert latex(to_term(delta * sp.sqrt(2 * sp.log(size)))) == r"\delta\sqrt{2\log n}"
     real = sp.Symbol("n", positive=True)
     said = Translator().statement(sp.sqrt(sp.log(2 / delta) / (2 * real)) < 1)
@@ -146,6 +149,22 @@ def test_a_root_that_sympy_split_is_one_piece():
 )
 def test_names(name, plain, typeset):
     assert (text(variable(name)), latex(variable(name))) == (plain, typeset)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "plain", "typeset"),
+    [
+        ("mystery", [x], "(mystery(x))²", r"(\operatorname{mystery}(x))^2"),
+        ("mystery", [a, b], "(mystery(a, b))²", r"(\operatorname{mystery}(a, b))^2"),
+        ("mystery", [], "mystery²", r"\mathrm{mystery}^2"),
+        ("tan", [x], "(tan(x))²", r"(\tan x)^2"),
+    ],
+)
+def test_a_new_function_prints_by_its_name(monkeypatch, name, arguments, plain, typeset):
+    monkeypatch.setitem(FUNCTIONS, name, Function("scalar " * len(arguments)))
+    monkeypatch.setitem(OPERATORS, name, Operator(lambda *_: REAL))
+    term = node(name, *arguments) ** 2
+    assert (text(term), latex(term)) == (plain, typeset)
 
 
 def test_two_symbols_never_look_alike():

@@ -22,8 +22,13 @@ _ARGUMENTS |= {"risk": "·", "empirical_risk": "·", "loss": "py"}
 
 def explained(p: Printer, failure: str, statement: Statement | None) -> Prose:
     """The checker's words about the statement, as sentences, for a reader who has seen it as `p` prints it."""
-    said = sentence([failure] * bool(failure) if p.plain else message(failure))
-    if not said or statement is None or p.notation.is_default:
+    if not failure:
+        return []
+    words: Prose = [failure] if p.plain else message(failure)
+    said = sentence(words)
+    if re.split(r"\W", failure)[0] in p.names:  # a capital would make it another name
+        said[0] = words[0]
+    if statement is None or p.notation.is_default:
         return said
     pairs = dict.fromkeys(_respelled(p, failure, statement))
     key: list[Prose] = [[old, " for " if place else " stands for ", new] for place, (old, new) in enumerate(pairs)]

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from ...kernel.binding import apply, lam, substitute
-from ...kernel.build import ONE, TRUE, ZERO, exists, forall, surely
+from ...kernel.build import ONE, TRUE, ZERO, exists, flattened, forall, surely
 from ...kernel.terms import BOOL, INT, Sort, Term, node, num
 from ..boxes import DOTS, Box, Fence, Glyph, Level, level, listed, parens, related, subscript
 from ..layout.binders import governing
 from ..layout.context import Printer
 from ..layout.logic import ascending, conjuncts, identical, interval, space
 from ..layout.operators import is_hypothesis
-from ..layout.order import flattened
 from ..layout.roles import ABBREVIATIONS
 from ..prose import Prose
 

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ...kernel.binding import apply
+from ...kernel.build import flattened
 from ...kernel.errors import TooLarge
 from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import Term
 from ..lexicon import DEFAULT, Lexicon
 from . import arithmetic, binders, logic, operators, roles
 from .context import Printer
-from .order import flattened
 
 RULES = arithmetic.RULES | binders.RULES | logic.RULES | operators.RULES
 MAX_SIZE = 100_000  # operators, a repeated subterm counted each time

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from ...kernel.binding import apply, transform
-from ...kernel.build import times
+from ...kernel.build import flattened, times
 from ...kernel.terms import INT, Term, num
 from ..boxes import (
     TIMES,
@@ -31,7 +31,7 @@ from ..boxes import (
 )
 from ..characters import FUNCTION_NAMES
 from .context import Printer, Rule
-from .order import LARGE, flattened, in_order, rank, summands
+from .order import LARGE, in_order, rank, summands
 
 _HALF = Fraction(1, 2)
 _MOST_DECIMALS = 8

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ...kernel.binding import apply, bind
-from ...kernel.build import ONE, TRUE, ZERO, all_of
+from ...kernel.build import ONE, TRUE, ZERO, all_of, flattened
 from ...kernel.terms import BOOL, INT, Sort, Term, node, num
 from ..boxes import (
     COMMA,
@@ -23,7 +23,6 @@ from ..boxes import (
 )
 from .arithmetic import reindexed, shifted
 from .context import Printer, Rule
-from .order import flattened
 
 SIGNS = {"eq": "=", "ne": "≠", "lt": "<", "le": "≤", "gt": ">", "ge": "≥", "iff": "⟺", "implies": "⟹"}
 _REVERSED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}

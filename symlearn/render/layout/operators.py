@@ -1,7 +1,7 @@
 """Variables, functions, matrices and expectations."""
 
 from ...kernel.binding import apply
-from ...kernel.build import ONE
+from ...kernel.build import ONE, flattened
 from ...kernel.terms import BOOL, INT, Term
 from ..boxes import (
     GIVEN,
@@ -26,7 +26,7 @@ from ..boxes import (
 from .arithmetic import shifted
 from .context import Printer, Rule
 from .names import symbol
-from .order import deviation, flattened
+from .order import deviation
 
 _CALLED = {"trace": "tr", "det": "det", "rank": "rank", "sign": "sign", "variance": "Var", "covariance": "Cov"}
 _FENCED = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceiling": "⌈⌉", "dot": "⟨⟩", "tuple": "()"}

@@ -1,10 +1,9 @@
 """The order of factors and of summands. SymPy's is alphabetical, and a blackboard's is not."""
 
 from collections import Counter
-from collections.abc import Iterator
 from itertools import permutations
 
-from ...kernel.build import ONE
+from ...kernel.build import ONE, flattened
 from ...kernel.functions import HALF
 from ...kernel.terms import INT, REAL, Term
 from ..boxes import stem
@@ -13,15 +12,6 @@ from .names import symbol
 LARGE = ("sum", "product", "series", "integral", "limit", "inf", "sup", "derivative", "gradient")
 _LATE = {"exp": 3, "indicator": 4, "expect": 4, "cond": 4, "prob": 4, "log": 5}
 _COEFFICIENTS = ("α", "β", "γ", "η", "λ", "σ")
-
-
-def flattened(term: Term, *ops: str) -> Iterator[Term]:
-    """The operands of a nest of these operators."""
-    if term.op in ops:
-        for arg in term.args:
-            yield from flattened(arg, *ops)
-    else:
-        yield term
 
 
 def _base(factor: Term) -> Term:
