@@ -28,17 +28,23 @@ def check(
         list[Path],
         typer.Argument(metavar="FILE...", help=".tex, .md, .qmd or .ipynb files; folders; - for standard input."),
     ],
-    preamble: Annotated[list[Path] | None, typer.Option(help="A file whose macros and comments come first.")] = None,
-    root: Annotated[list[Path] | None, typer.Option(help="A further folder from which \\input may read.")] = None,
+    preamble: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="A file whose macros and comments come first.")
+    ] = None,
+    root: Annotated[
+        list[Path] | None, typer.Option(metavar="FOLDER", help="A further folder from which \\input may read.")
+    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on anything short of proved.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show every step, and how its sides were read.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     github: Annotated[bool, typer.Option("--github", help="Print annotations for GitHub Actions.")] = False,
-    html: Annotated[Path | None, typer.Option(help="Also write the annotated source to this page.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="PAGE", help="Also write the annotated source to this page.")
+    ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
-    timeout: Annotated[float, typer.Option(help="Seconds for one step.")] = 10.0,
-    jobs: Annotated[int | None, typer.Option(min=1, help="How many processes; one for each core if not given.")] = None,
-    cache: Annotated[bool, typer.Option(help="Keep and reuse the outcome of each step.")] = True,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for one step.")] = 10.0,
+    workers: Annotated[int, typer.Option(metavar="N", help="How many processes; -1 is one for each core.")] = -1,
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither reuse nor keep the outcomes of steps.")] = False,
 ) -> None:
     """Check the mathematics in LaTeX and Markdown notes."""
     from ..reader.findings import checking, judging
@@ -48,12 +54,18 @@ def check(
     is_piped = Path("-") in paths
     if not 0 < timeout < math.inf:
         raise typer.BadParameter("it must be a positive number of seconds", param_hint="--timeout")
-    if as_json and github or watch and is_piped:
-        raise typer.BadParameter("give --json or --github, not both" if as_json and github else "--watch needs files")
+    if workers < 1 and workers != -1:
+        raise typer.BadParameter("it must be positive, or -1 for one process for each core", param_hint="--workers")
+    if as_json and github:
+        raise typer.BadParameter("give --json or --github, not both")
+    if watch and is_piped:
+        raise typer.BadParameter("it needs files, not standard input", param_hint="--watch")
     piped = decode(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input") if is_piped else ""
     paths = [Path(checking.STANDARD_INPUT) if path == Path("-") else path for path in paths]
-    folder = default_folder() if cache else None
-    options = checking.Options(preamble or (), root or (), timeout, jobs or judging.cores(), folder)
+    folder = None if no_cache else default_folder()
+    options = checking.Options(
+        preamble or (), root or (), timeout, judging.cores() if workers == -1 else workers, folder
+    )
     while True:
         began = time.time_ns()
         report = _checked(paths, options, piped)

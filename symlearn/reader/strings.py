@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ..kernel.build import TRUE
 from ..kernel.terms import INT, Term, node
@@ -13,24 +15,28 @@ from .context.comments import read_comment
 from .errors import Unreadable
 from .meaning.facts import Fact, Knowledge
 from .meaning.reading import Reading
-from .meaning.statements import Read, attempt, hypothesis, settled, state
+from .meaning.statements import Read, attempt, hypotheses_of, settled, state
 from .source.macros import Expander
 from .source.tokens import Token, tokenise
 from .syntax.conditions import parse_condition, parse_expression
 from .syntax.displays import trimmed
-from .syntax.tree import Node, key
+from .syntax.tree import Node, chain, key
 from .syntax.typesetting import atoms_of
 
 if TYPE_CHECKING:
     from ..language.translator import Translator
 
 WRITTEN = "written"  # the role of a `named` term that is printed in the order in which it was built
+# What is left of \alpha or \theta in a string that is not raw. A tab or a line break may also be meant.
+_ESCAPED = re.compile(
+    r"[\a\x08\f\v]|\r(?!\n)|\t(?:au|heta|imes|op|o|ilde|anh?|frac|ext\w*|r)(?![A-Za-z])|\n(?:u|abla|eq?|eg|ot|otin|orm)(?![A-Za-z])"
+)
 
 
 def _tokens(source: str, macros: Expander) -> list[Token]:
-    for control, meant in zip("\a\b\f\r\v", "abfrv", strict=True):
-        if control in source.replace("\r\n", ""):
-            raise Unreadable(f'Python took \\{meant} in {source!r} for a control character: write r"..."')
+    if found := _ESCAPED.search(source):
+        meant = "abfrvtn"["\a\b\f\r\v\t\n".index(found[0][0])]
+        raise Unreadable(f'Python took \\{meant} in {source!r} for a control character: write r"..."')
     return [token for token in macros.expanded(tokenise(source.strip())) if token.text not in ("$", "\\[", "\\]")]
 
 
@@ -52,9 +58,28 @@ def _knowing(terms: Iterable[Term]) -> Knowledge:
     return known
 
 
+def _stated(source: str, macros: Expander, known: Knowledge) -> Iterator[Fact]:
+    """What is said of a letter that already stands for a variable is a hypothesis on that variable."""
+    for fact in read_comment(_tokens(source, macros)):
+        if not isinstance(fact, Fact):
+            raise Unreadable(fact.message)
+        if fact.kind == "obscure":
+            raise Unreadable(f"in {fact.text}: a law is not read; state its moments or its bounds")
+        if fact.kind in ("type", "definition") and fact.name in known.variables and not fact.parameters:
+            yield replace(
+                fact, kind="condition", tree=chain(fact.subject, "\\in" if fact.kind == "type" else "=", fact.tree)
+            )
+        else:
+            yield fact
+
+
+def _term(r: Reading, tree: Node) -> list[Term]:
+    return [r.term(tree)]
+
+
 def _read(r: Reading, trees: list[Node], facts: list[Fact]) -> list[Read]:
-    reads = [attempt(r, lambda tree=tree: [r.term(tree)]) for tree in trees]  # type: ignore[misc]
-    reads += [attempt(r, lambda fact=fact: [hypothesis(r, fact)]) for fact in facts]  # type: ignore[misc]
+    reads = [attempt(r, partial(_term, r, tree)) for tree in trees]
+    reads += [attempt(r, partial(hypotheses_of, r, fact)) for fact in facts]
     whole = Read([*(term for read in reads for term in read.terms), TRUE])
     for read in reads:
         whole.trace.absorb(read.trace)
@@ -68,11 +93,10 @@ def terms_of(
     """The terms of formulas that share their letters with each other and with other terms, and their hypotheses."""
     known, macros, stated = _knowing(others), Expander(), list[Fact]()
     macros.expanded(tokenise(preamble))
-    for found in (found for source in facts for found in read_comment(_tokens(source, macros))):
-        if not isinstance(found, Fact):
-            raise Unreadable(found[0])
-        known.add(found)
-        stated += [found] * (found.kind in ("type", "condition"))
+    for fact in (fact for source in facts for fact in _stated(source, macros, known)):
+        known.add(fact)
+        if fact.kind in ("type", "condition"):
+            stated.append(fact)
     trees = []
     for source in sources:
         try:
@@ -84,10 +108,10 @@ def terms_of(
         if read.error:
             raise type(read.error)(f"in {source[:200]}: {read.error}")
         for doubt in read.trace.doubts:
-            if not doubt.advice.endswith((" function", " random")) and "a factor" not in doubt.reason:
+            if not doubt.routine:
                 raise Unreadable(f"in {source[:200]}: {doubt.reason}" + f"; state {doubt.advice}" * bool(doubt.advice))
     assert whole.statement
-    written = (read.terms[0] for read in reads[len(trees) :] if read.terms[0] != TRUE)
+    written = (term for read in reads[len(trees) :] for term in read.terms)
     return [read.terms[0] for read in reads[: len(trees)]], tuple(dict.fromkeys([*whole.statement.given, *written]))
 
 
@@ -110,13 +134,21 @@ def without_strings(
     return [read[part] if isinstance(part, str) else part for part in expressions], (*kept, *hypotheses)
 
 
-def parsed(source: str, symbols: Iterable[object], facts: str | Iterable[str], preamble: str) -> Any:
+def parsed(source: str, symbols: object, facts: str | Iterable[str], preamble: str) -> Any:
     from ..language.translator import Translator
 
-    listed = [facts] if isinstance(facts, str) else list(facts)
+    listed = list(facts) if isinstance(facts, Iterable) and not isinstance(facts, str) else [facts]
     if not all(isinstance(part, str) for part in (source, preamble, *listed)):
         raise Unreadable("the formula, the facts and the preamble are strings of LaTeX; SymPy objects go in `symbols`")
-    symbols = [_instance(name) for name in (symbols if isinstance(symbols, list | tuple | set) else [symbols])]
+    # A SymPy object is one symbol, even one that can be indexed without end.
+    is_many = (
+        isinstance(symbols, Collection | Iterator)
+        and not isinstance(symbols, str)
+        and not hasattr(symbols, "free_symbols")
+    )
+    symbols = [_instance(name) for name in (cast(Iterable[object], symbols) if is_many else [symbols])]
+    if any(isinstance(name, str) for name in symbols):
+        raise Unreadable("`symbols` are SymPy objects; declare a letter in LaTeX with facts=")
     translator = Translator(symbols)
     (term,), _ = terms_of([source], listed, map(translator.term, symbols), preamble)
     return translator.sympy(term)

@@ -29,7 +29,7 @@ def run(tmp_path, monkeypatch, capsys):
 
     def running(*arguments):
         with pytest.raises(SystemExit) as ended:
-            main(["check", "--timeout", "60", "--jobs", "1", *arguments])
+            main(["check", "--timeout", "60", "--workers", "1", *arguments])
         return ended.value.code or 0, *capsys.readouterr()
 
     return running
@@ -47,7 +47,7 @@ def test_lines(run):
 
 def test_json_explain_and_two_processes(run):
     Path("more.md").write_text("$$1 < 2$$")
-    steps = json.loads(run(".", "--json", "--explain", "--jobs", "2")[1])["steps"]
+    steps = json.loads(run(".", "--json", "--explain", "--workers", "2")[1])["steps"]
     assert [(step["file"], step["line"], step["status"]) for step in steps[:3]] == [
         ("more.md", 1, "proved"),
         ("notes.tex", 3, "proved"),
@@ -87,7 +87,9 @@ def test_html_keeps_text_as_text_and_replaces_only_its_own(run):
 
 def test_the_cache_is_by_content_and_survives_damage(run, monkeypatch):
     judged, judge_all = [], checking.judge_all
-    monkeypatch.setattr(checking, "judge_all", lambda tasks, jobs: judged.append(len(tasks)) or judge_all(tasks, jobs))
+    monkeypatch.setattr(
+        checking, "judge_all", lambda tasks, workers: judged.append(len(tasks)) or judge_all(tasks, workers)
+    )
     first = run("notes.tex")
     Path("moved.tex").write_text("\n" + NOTES + "$$1 < 2$$")
     run("moved.tex")

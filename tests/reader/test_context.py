@@ -86,7 +86,7 @@ def test_a_condition_may_follow_its_formula(read, after):
         ("% symlearn: skip: by Stirling\n$$1 = 2 = 3$$ $$1 = 4$$", ["waived", "waived", ""]),
         ("\\begin{align} 1 &= 1 \\\\\n &= 2 % symlearn: skip: on purpose\n\\\\ &= 2 \\end{align}", ["", "waived", ""]),
         ("% symlearn: skip\n$$1 = 2$$", [""]),
-        ("% symlearn: off\n$$1 = 2$$\n% symlearn: on\n$$1 = 1$$", [""]),
+        ("% symlearn: off\n$$1 = 2$$\n% symlearn: on\n$$1 = 1$$", ["waived", ""]),
     ],
 )
 def test_roles(read, document, statuses):

@@ -9,13 +9,14 @@ from ...kernel.terms import Term
 from ..errors import IllTyped, Unreadable
 from ..meaning.conditions import CHECKED, relation
 from ..meaning.facts import Fact, Knowledge, name_of
-from ..meaning.reading import Doubt, Guesses, Reading
+from ..meaning.reading import Guesses, Reading
 from ..meaning.statements import Read, attempt, settled, state
 from ..meaning.usage import usage_of
 from ..syntax.atoms import spell
-from ..syntax.tree import NOTHING, free_keys
+from ..syntax.tree import free_keys
 from . import doubts
-from .declarations import facts_of, obscured
+from .declarations import facts_of, obscured, saying
+from .faults import scope_fault
 from .leniency import rounded, usual
 from .links import Link, Setting, Side
 from .roles import classify
@@ -101,10 +102,6 @@ def read_chain(links: list[Link], setting: Setting) -> list[Step]:
     return steps
 
 
-def _is_claimed(setting: Setting) -> bool:
-    return setting.mood.cue == "claim" or setting.scopes.in_theorem and not setting.mood.cue
-
-
 def _life(link: Link, setting: Setting) -> str:
     """A value that a letter is given in passing does not outlast its paragraph."""
     is_value = (
@@ -121,7 +118,7 @@ def _life(link: Link, setting: Setting) -> str:
 
 def _put_in_force(link: Link, read: Read, first: Link, setting: Setting) -> None:
     scopes, life = setting.scopes, _life(link, setting)
-    said = Fact("", NOTHING, text=link.written, place=link.sign.place, origin="display" if setting.display else "prose")
+    said = saying(link.written, link.sign.place, "display" if setting.display else "prose")
     if link.role == "claim":
         return
     subject = first.definition.subject if first.definition and link.role == "declaration" else link.left.tree
@@ -133,7 +130,7 @@ def _put_in_force(link: Link, read: Read, first: Link, setting: Setting) -> None
         for fact in obscured({name_of(head)} if name_of(head) else letters, said):
             scopes.add(fact, life)
     elif link.role == "restatement" and link.definition:
-        if not _is_claimed(setting):
+        if not setting.is_claimed:
             scopes.add(link.definition, life)
     elif link.role in ("hypothesis", "declaration"):
         written = link.tree if link.role == "hypothesis" else link.tree._replace(args=(subject, link.right.tree))
@@ -153,7 +150,7 @@ def _step(link: Link, read: Read, links: list[Link], setting: Setting) -> Step:
         is_fault = isinstance(read.error, IllTyped) and not trace.doubts and not trace.loosely_shaped
         is_fault &= not any(known.about(name, "obscure") or not _is_typed(known, name) for name in trace.names)
         step.status, step.message = "ill-typed" if is_fault else "unread", str(read.error)
-    elif fault := _scope_fault(link, links, setting):
+    elif fault := scope_fault(link, links, setting):
         step.status, step.message = "unknown" if step.doubts else "ill-typed", fault
         if link.role == "definition" and link.definition:
             known.add(replace(link.definition, kind="obscure"))
@@ -166,7 +163,7 @@ def _step(link: Link, read: Read, links: list[Link], setting: Setting) -> Step:
     else:
         step.statement = read.statement
         step.lenient = rounded(read.statement, link.trees) or usual(read.statement, read.former, not known.annotated)
-        _weigh(step, link, read, len(links) == 1, setting)
+        doubts.weigh(step, link, read, len(links) == 1, setting)
     return step
 
 
@@ -177,41 +174,3 @@ def _head(link: Link) -> Side:
 def _is_typed(known: Knowledge, name: str) -> bool:
     """A shape is faulted only where no letter of the step is described in a way that might explain it."""
     return not known.about(name, "described", "lapsed") or bool(known.about(name, "type", "definition"))
-
-
-def _scope_fault(link: Link, links: list[Link], setting: Setting) -> str:
-    known = setting.scopes.known
-    if link.role in ("hypothesis", "declaration") or link.sign.kind != "relation":
-        return ""
-    for side, other in (link.trees, link.trees[::-1]):
-        index = doubts.escaped_index(side, [other] if side is links[0].left.tree else [other, links[0].left.tree])
-        if index and not known.about(index, "type", "condition", "definition") and index not in known.unfolded(other):
-            return f"the index {index} occurs outside its sum, which ends at the next + or −"
-    stray = doubts.stray_size(known, link.trees, setting.seen) if link.role == "claim" else None
-    return f"{stray[0]} occurs on one side only, and nothing introduces it; {stray[1]} was introduced" if stray else ""
-
-
-def _weigh(step: Step, link: Link, read: Read, alone: bool, setting: Setting) -> None:
-    known, annotated = setting.scopes.known, setting.scopes.known.annotated
-    near = f"{setting.near} {link.notes} {link.mark}"
-    step.doubts += doubts.about_words(known, read.trace, read.terms[-1], near, setting.far, annotated=annotated)
-    step.likeness = doubts.likeness(link.trees, read, near, alone=alone, annotated=annotated)
-    if not annotated:
-        new = {name for name in free_keys(link.right.tree) - known.unfolded(link.left.tree) if not known.about(name)}
-        step.likeness = step.likeness or doubts.unannotated_likeness(link, read.terms[-1], near, new, alone=alone)
-    if link.left.tree.op == "symbol" and link.right.tree.op == "add" and link.right.tree.args[0] == link.left.tree:
-        step.doubts += [Doubt("it may be an assignment: write \\gets")] * (link.sign.text == "=")
-    if not setting.display or link.sign.kind != "relation" and not annotated:
-        step.likeness = step.likeness or "it is stated in passing"
-    if step.likeness and link.sign.text != "=" and not annotated:
-        step.doubts.append(Doubt(f"it may be a condition and no claim: {step.likeness}"))
-    if link.sign.text in ("\\ne", "\\notin"):
-        step.doubts.append(Doubt("≠ often means only that the sides are not always equal"))
-    if "?" in link.mark or link.mark.strip(".") in ("d", "c", "+c", "p"):
-        step.doubts.append(Doubt(f"its sign is marked '{link.mark}'"))
-    if link.role == "restatement" and not _is_claimed(setting):
-        step.doubts.append(Doubt(f"it may define {spell(link.left.atoms)} anew: write := if so"))
-    if link.sign.text in ("\\in", ":=", "=:") or any(
-        fact.origin == "display" and fact.kind == "condition" for fact in step.facts
-    ):
-        step.likeness = step.likeness or "it may rest on more than the hypotheses that were read"

@@ -4,26 +4,42 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ..errors import Unreadable
 from ..meaning.facts import Fact
 from ..source.tokens import Token, written
-from ..syntax.conditions import FOR_ALL, FOR_SOME, SURELY, is_condition, is_subject, parse_statements
+from ..syntax.conditions import (
+    FOR_ALL,
+    FOR_SOME,
+    PAIRS,
+    SURELY,
+    is_condition,
+    is_subject,
+    may_share_bounds,
+    parse_statements,
+)
 from ..syntax.properties import properties
-from ..syntax.tree import NOTHING, Node
+from ..syntax.tree import NOTHING, Node, free_keys
 from ..syntax.typesetting import atoms_in, atoms_of
-from .declarations import facts_of, is_head
+from .declarations import facts_of, is_head, saying
 
-DIRECTIVE = re.compile(r"(?:(off|on|reset)|(skip|waive|forget)\b[ :,]*(.*?))[ .]*", re.IGNORECASE | re.DOTALL)
+DIRECTIVE = re.compile(r"(?:(off|on|reset)|(skip|forget)\b[ :,]*(.*?))[ .]*", re.IGNORECASE | re.DOTALL)
 MAX_TOKENS = 2000
 _PHRASES = {*FOR_ALL, *FOR_SOME, *SURELY, "and", "or", "not", "such that", "if", "otherwise"}
-_PAIR = re.compile(r"(is |are )?(independent|uncorrelated) (of|from|with)")
 _OPENING, _CLOSING = ("(", "[", "{", "\\{", "\\langle"), (")", "]", "}", "\\}", "\\rangle")
+
+
+class Unread(NamedTuple):
+    """A statement that is not taken at its word."""
+
+    message: str
+    names: set[str]  # its letters, of which less is now known than the author thinks
 
 
 def _is_phrase(words: str) -> bool:
     found, rest = properties(words)
-    return words in _PHRASES or bool(_PAIR.fullmatch(words)) or bool(found and not rest and not words.endswith("and"))
+    return words in _PHRASES or bool(PAIRS.fullmatch(words)) or bool(found and not rest and not words.endswith("and"))
 
 
 def _with_text(tokens: Sequence[Token]) -> list[Token]:
@@ -44,12 +60,12 @@ def _with_text(tokens: Sequence[Token]) -> list[Token]:
     return result
 
 
-def _items(tokens: Sequence[Token]) -> list[list[Token]]:
+def _split(tokens: Sequence[Token], separator: str) -> list[list[Token]]:
     items: list[list[Token]] = [[]]
     depth = 0
     for token in tokens:
         depth += (token.text in _OPENING) - (token.text in _CLOSING)
-        if token.text in (",", ";") and depth <= 0:
+        if token.text == separator and depth <= 0:
             items.append([])
         else:
             items[-1].append(token)
@@ -58,7 +74,7 @@ def _items(tokens: Sequence[Token]) -> list[list[Token]]:
 
 def _groups(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     """The statements. A comma also joins subjects, as in `a, b > 0`, and counts, as in `i = 1, ..., n`."""
-    items, group = _items(tokens), list[Token]()
+    items, group = _split(tokens, ","), list[Token]()
     dotted = [bool(re.fullmatch(r"\\\w?dots\w?|\.\.\.|…", written(item))) for item in items]
     for at, item in enumerate(items):
         group += [Token(",", item[0].place)] * bool(group) + item
@@ -85,20 +101,38 @@ def names_in(tokens: Sequence[Token]) -> set[str]:
     return {letter + mark for letter in letters for mark in ("", "_", "^")}
 
 
-def read_comment(tokens: Sequence[Token]) -> Iterator[Fact | tuple[str, set[str]]]:
-    """The facts, and for each statement that cannot be read, why not and which letters it has."""
+def read_comment(tokens: Sequence[Token]) -> Iterator[Fact | Unread]:
     if len(tokens) > MAX_TOKENS:
         raise Unreadable(f"a list of facts is longer than {MAX_TOKENS:,} tokens: split it")
+    for listed in _split(tokens, ";"):
+        yield from _read_list(listed)
+
+
+def _read_list(tokens: Sequence[Token]) -> Iterator[Fact | Unread]:
+    previous = NOTHING
     for group in _groups(tokens):
-        said = Fact("", NOTHING, text=written(group).rstrip("."), place=group[0].place)
+        said = saying(written(group).rstrip("."), group[0].place, "comment")
         try:
-            atoms = atoms_of(_with_text(group))
-            statements = parse_statements(atoms[:-1] if atoms and atoms[-1].text == "." else atoms)
-            if not all(map(is_condition, statements)):
-                raise Unreadable("it is no relation, and no property that symlearn knows")
+            statements = _statements(group)
             yield from [fact for statement in statements for fact in _facts(statement, said)]
         except Unreadable as error:
-            yield f"the fact '{said.text}' is not read: {error}", names_in(group[:200])
+            yield Unread(f"the fact '{said.text}' is not read: {error}", names_in(group[:200]))
+            previous = NOTHING
+            continue
+        if may_share_bounds(previous, statements[0]):
+            message = (
+                f"'{said.text}' may share its bounds with the fact before: write an interval, or a semicolon between"
+            )
+            yield Unread(message, {name for part in (previous, *statements) for name in free_keys(part)})
+        previous = statements[-1]
+
+
+def _statements(group: list[Token]) -> tuple[Node, ...]:
+    atoms = atoms_of(_with_text(group))
+    statements = parse_statements(atoms[:-1] if atoms and atoms[-1].text == "." else atoms)
+    if not all(map(is_condition, statements)):
+        raise Unreadable("it is no relation, and no property that symlearn knows")
+    return statements
 
 
 def _facts(statement: Node, said: Fact) -> Iterator[Fact]:

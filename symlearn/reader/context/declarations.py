@@ -8,14 +8,20 @@ from dataclasses import replace
 from ..meaning.facts import Fact, index_letters, name_of
 from ..meaning.sets import INTEGERS, NATURALS, REALS
 from ..meaning.usage import usage_of
+from ..source.tokens import Place
 from ..syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, symbol, tree
 
 DEFINING = (":=", "=:")
-_TYPES = {"real": REALS, "integer": INTEGERS, "natural": NATURALS}
+_TYPES = {"real": REALS, "integer": INTEGERS, "natural": NATURALS, "complex": symbol("\\mathbb{C}")}
 _KINDS = ("random", "constant", "function", "event", "vector", "matrix", "class")
 _OF_RANDOM = ("iid", "independent", "identical", "uncorrelated", "copies")
 _NORMAL = ("\\mathcal{N}", "N", "\\mathrm{Normal}")
 _BERNOULLI = ("\\mathrm{Bernoulli}", "\\mathrm{Bern}", "\\mathrm{Ber}")
+
+
+def saying(text: str, place: Place, origin: str) -> Fact:
+    """What the facts of one statement have in common."""
+    return Fact("", NOTHING, text=text, place=place, origin=origin)
 
 
 def is_head(node: Node) -> bool:

@@ -30,6 +30,10 @@ _CLAUSE_START = re.compile(r"[,;]|\band\b(?! identically)")
 _HEDGE = re.compile(r"(?:not|or|if|only|when|whenever|iff|unless|with (?:high )?probability|everywhere|except)\b")
 _RELATIVE = re.compile(r"with (?!(a )?(finite )?(mean|expected value|expectation|variance)\b)\w")
 _TOWARDS = re.compile(r"(?:(?:members?|elements?|examples?|points?|values?|taking values) )?(?:of|in)")
+_NOUN = re.compile(
+    r"(?:(?!(?:of|in|to|for|on|by|with|and|that)\b)[\w-]+ ){1,3}"  # adjectives that are not read
+    r"(matri(?:x|ces)|vectors?|operators?)\b(?! (?:space|norm))"
+)
 _MOMENTS = {"mean": "E", "value": "E", "expectation": "E", "variance": "Var"}
 
 
@@ -55,9 +59,12 @@ class Description:
         if noun in ("not", "no", "non", "non-"):
             found = []
         names = [*found, *later]
+        if is_said and (kind := _NOUN.match(rest)) and not _HEDGE.match(rest):
+            names.append("vector" if kind[1].startswith("vector") else "matrix")
         completed = _completed(subjects, names, rest, following) if following else None
         ending = _ENDS.search(rest)
         goes_on = _RELATIVE.match(rest) or (ending and _says_more(rest[: ending.start()]))
+        self.is_matrix = "matrix" in names and "complex" not in names
         self.subjects, self.takes_following = subjects, completed is not None
         self.statements = _statements(subjects, names) if completed is None else completed
         self.unread = (

@@ -11,20 +11,23 @@ from ..meaning.facts import Fact
 from ..source.passages import LEVELS, Passage
 from ..source.tokens import Place, written
 from ..syntax.atoms import FORMULA, Atom, Atoms
-from ..syntax.tree import NOTHING, keys
+from ..syntax.tree import keys
 from ..syntax.typesetting import atoms_in
 from . import doubts
 from .comments import DIRECTIVE, names_in, read_comment
-from .declarations import obscured
+from .declarations import obscured, saying
 from .formulas import Formulas
 from .links import Setting
+from .moods import mood_of
 from .prose import Prose
 from .scopes import ENVIRONMENTS, Scopes
-from .sentences import Sentence, in_order, mood_of, sentences, with_quantifiers
+from .sentences import Sentence, alternatives, in_order, is_asserted, sentences, with_quantifiers
 from .steps import Notice, Step
 
 _SAME_SETTING = re.compile(r"(Keep|In|Under|With) the (setting|assumptions|hypotheses|conditions) of (the t|T)heorem")
 _PROOF = re.compile(r"(Attempted p|P)roof( of [\w .()]+)?[.:]")
+_CASE = re.compile(r"(?:\\\w+\{)?(?:Case\b|(?:In the )?(?:[Ff]irst|[Ss]econd|[Tt]hird|[Oo]ther|[Ll]ast) case\b)")
+_AFTER_CASES = re.compile(r"Otherwise\b|In general\b|In (?:both|either|all|each|any) cases?\b|Conversely\b")
 _PART = re.compile(r"\s*(?:\\\w+\{)?\(([a-z]|[ivx]+|\d)\)")
 
 
@@ -40,6 +43,7 @@ class _Reader:
         self.formulas = Formulas(self.scopes, self.document.steps)
         self.seen: set[str] = set()
         self.telling: set[str] = set()  # words of this section such as "independent"
+        self.bases: set[str] = set()  # words of the document such as "base 2"
         self.previous = ""  # the sentence before, if it is all words and in the same paragraph
         self.section, self.off = 0, False
         self.waivers: list[tuple[Place, str, int]] = []  # with how many steps came before
@@ -56,6 +60,8 @@ class _Reader:
             self.formulas.last_side = None
         elif kind == "item" and (label := _PART.match(text)):
             scopes.part(label[1])
+        elif kind == "item":
+            self._case(text)
         if kind != "warning":
             scopes.close("paragraph")
             self.previous = ""
@@ -66,16 +72,26 @@ class _Reader:
             scopes.start_proof()
         if label := _PART.match(sentence.words[0]):
             scopes.part(label[1])
+        self._case(said)
         if _SAME_SETTING.match(said):
             scopes.keep_setting()
         scopes.known.speaks_of_matrices |= "matri" in said.lower() and not scopes.known.annotated
-        prose = Prose(with_quantifiers(sentence), scopes)
-        scopes.open("sentence")
-        for at in in_order(prose.sentence):
-            self._part(prose, at)
-        scopes.close("sentence")
+        self.bases.update(doubts.OTHER_BASE.findall(said) if "log" in said.lower() or "entrop" in said else ())
+        for alternative in alternatives(sentence):
+            prose = Prose(with_quantifiers(alternative), scopes)
+            scopes.open("sentence")
+            for at in in_order(prose.sentence):
+                self._part(prose, at)
+            scopes.close("sentence")
         self.telling.update(*(pattern.findall(said) for pattern in (doubts.CHANCE, doubts.MATRICES)))
         self.previous = "." if FORMULA in said else said
+
+    def _case(self, opening: str) -> None:
+        """What one case of an argument assumes does not hold in the next, or after the last."""
+        if _CASE.match(opening) or _AFTER_CASES.match(opening):
+            self.scopes.end_case()
+        if _CASE.match(opening):
+            self.scopes.open("case")
 
     def _part(self, prose: Prose, at: int) -> None:
         part = prose.sentence.parts[at]
@@ -83,23 +99,35 @@ class _Reader:
             if part.kind == "comment":
                 self._comment(part)
             elif not self.off:
+                self.scopes.asserting = is_asserted(prose.sentence, at)
                 self._formula(prose, at)
+            elif part.kind == "display":
+                self._unchecked(part, "waived", "it lies between `off` and `on`")
         except Exception as error:  # one formula must not stop the rest
             self.scopes.close("formula")
-            usual = "it is nested too deeply" if isinstance(error, RecursionError) else ""
-            usual = str(error) if isinstance(error, SymlearnError) else usual
-            message = usual or f"symlearn failed on this formula, which is a bug: {error!r}"
-            self.document.steps.append(Step(part.place, written(part.tokens[:200]), "unread", message))
+            self._unchecked(part, "unread", _excuse(error))
+        finally:
+            self.scopes.asserting = True
+
+    def _unchecked(self, part: Passage, status: str, message: str) -> None:
+        display = part.kind == "display"
+        self.document.steps.append(Step(part.place, written(part.tokens[:200]), status, message, display=display))
 
     def _comment(self, comment: Passage) -> None:
         directive = DIRECTIVE.fullmatch(comment.text)
         word = (directive[1] or directive[2]).lower() if directive else ""
         if word in ("off", "on"):
             self.off = word == "off"
-        elif directive and word in ("skip", "waive"):
+        elif directive and word == "skip":
             self.waivers.append((comment.place, directive[3], len(self.document.steps)))
+        elif word == "reset":
+            self.scopes.forget(set(self.scopes.known.facts))
+        elif word == "forget" and (names := names_in(comment.tokens[1:])):
+            self.scopes.forget(names)
         elif word:
-            self.scopes.forget(names_in(comment.tokens[1:]) if word == "forget" else set(self.scopes.known.facts))
+            self.document.notices.append(
+                Notice(comment.place, "`forget` names no letter: to forget all, write `reset`")
+            )
         else:
             self._facts(comment)
 
@@ -110,8 +138,8 @@ class _Reader:
                 self.scopes.add(found)
                 self.seen |= keys(found.tree) | keys(found.subject)
                 continue
-            self.document.notices.append(Notice(comment.place, found[0]))
-            for fact in obscured(found[1], Fact("", NOTHING, text="a comment", place=comment.place, origin="prose")):
+            self.document.notices.append(Notice(comment.place, found.message))
+            for fact in obscured(found.names, saying("a comment", comment.place, "prose")):
                 self.scopes.add(fact)
 
     def _formula(self, prose: Prose, at: int) -> None:
@@ -122,7 +150,8 @@ class _Reader:
         near = f"{self.previous} {before} {sentence.words[at + 1][:200] * (len(sentence.parts) == at + 1)}"
         atoms = atoms_in(part.tokens) if display else prose.atoms[at]
         if display or not prose.declare(at, mood):
-            setting = Setting(self.scopes, mood, display, near, " ".join(sorted(self.telling)), self.seen)
+            far = " ".join(sorted(self.telling | self.bases))
+            setting = Setting(self.scopes, mood, display, near, sentence.after(at), far, self.seen)
             self.formulas.read(atoms, setting, part)
         if not display:
             prose.describe(at)
@@ -146,6 +175,14 @@ class _Reader:
                 self.document.notices.append(Notice(place, f"this waiver {problem}: write `symlearn: skip: REASON`"))
             for step in chosen if reason else []:
                 step.status, step.message, step.statement = "waived", reason, None
+
+
+def _excuse(error: Exception) -> str:
+    if isinstance(error, SymlearnError):
+        return str(error)
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    return f"symlearn failed on this formula, which is a bug: {error!r}"
 
 
 def _letters(atoms: Atoms) -> Iterator[Atom]:

@@ -1,4 +1,4 @@
-"""The evidence that a relation which fails is not a slip, and the faults of scope that need no proof."""
+"""The evidence that a relation which fails is not a slip."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ import re
 from collections.abc import Iterator
 
 from ...kernel.terms import INT, Term
-from ..meaning.facts import Fact, Knowledge, index_letters
+from ..meaning.facts import Fact, Knowledge
 from ..meaning.reading import Doubt, Trace
 from ..meaning.statements import Read
-from ..syntax.tree import Node, bound_names, free_keys, key, spelled
-from .links import Link
+from ..syntax.atoms import spell
+from ..syntax.tree import Node, free_keys, key, spelled
+from .links import Link, Setting
+from .steps import Step
 
 CHANCE = re.compile(
     r"independen\w+|uncorrelated|i\.?i\.?d\b|identically|unbiased|zero.mean|mean zero|cent(?:e?red)|gaussian|normally"
@@ -20,6 +22,14 @@ CHANCE = re.compile(
 MATRICES = re.compile(
     r"symmetr\w+|orthogonal\w*|orthonormal|idempotent|commut\w+|definite|diagonal|eigen\w+|unit\b", re.I
 )
+OTHER_BASE = re.compile(r"\bbase[ -](?:2|two|10|ten|\ufffc)|\bin bits\b", re.IGNORECASE)
+_QUALIFIED = re.compile(
+    r"\b(?:with (?:\w+ )?probability(?! one| 1\b)|w\.(?:h\.)?p|(?:large|small) enough"
+    r"|(?:sufficiently|for|for all) (?:large|small)"
+    r"|asymptotically|eventually|mod(?:ulo)?|in (?:distribution|probability|law)|to (?:first|second|leading) order)\b",
+    re.IGNORECASE,
+)
+_OTHER_SENSES = ("d", "c", "+c", "p", "law", "\\mathcal{d}", "\\mathcal{l}", "st")  # as marks over a sign
 _DISOWNED = re.compile(
     r"\b(?:wrong\w*|false|incorrect\w*|mistake\w*|tempting|erroneous\w*|fallacy|up to (?:an? )?\w* ?constants?|ignor\w+"
     r"|neglect\w*|approximately|(?:not|n't|never) (?:\w+ )?(?:true|hold|have|equal|the case))\b",
@@ -38,11 +48,39 @@ _EXPLAINING = re.compile(
 )
 _FLAT = ("symbol", "number", "lower", "upper", "add", "minus", "product", "times", "power", "transpose")
 _DECORATED = re.compile(r"\\(?:hat|bar|tilde|dot|ddot)\b|\*|_\{\\mathrm")
-_SIZES = ("n", "m", "N", "M")
 
 
 def is_settled(known: Knowledge, name: str) -> bool:
     return any(fact.origin == "comment" and fact.kind != "obscure" for fact in known.about(name))
+
+
+def weigh(step: Step, link: Link, read: Read, alone: bool, setting: Setting) -> None:
+    """Give a claim the doubts that its words and its form raise. `alone` is for a chain of one step."""
+    known, annotated = setting.scopes.known, setting.scopes.known.annotated
+    near = f"{setting.near} {link.notes} {link.sign.mark}"
+    step.doubts += _about_words(read.trace, read.terms[-1], near, setting)
+    step.likeness = _likeness(link.trees, read, near, alone=alone, annotated=annotated)
+    if not annotated:
+        new = {name for name in free_keys(link.right.tree) - known.unfolded(link.left.tree) if not known.about(name)}
+        step.likeness = step.likeness or _unannotated_likeness(link, read.terms[-1], near, new, alone=alone)
+    if link.left.tree.op == "symbol" and link.right.tree.op == "add" and link.right.tree.args[0] == link.left.tree:
+        step.doubts += [Doubt("it may be an assignment: write \\gets")] * (link.sign.text == "=")
+    if not setting.display or link.sign.kind != "relation" and not annotated:
+        step.likeness = step.likeness or "it is stated in passing"
+    if step.likeness and link.sign.text != "=" and not annotated:
+        step.doubts.append(Doubt(f"it may be a condition and no claim: {step.likeness}"))
+    if link.sign.text in ("\\ne", "\\notin"):
+        step.doubts.append(Doubt("≠ often means only that the sides are not always equal"))
+    if "?" in link.sign.mark or link.sign.mark.strip(".") in _OTHER_SENSES:
+        step.doubts.append(Doubt(f"its sign is marked '{link.sign.mark}'"))
+    if link.sign.scripted:
+        step.doubts.append(Doubt("its sign has a script, which is not read"))
+    if link.role == "restatement" and not setting.is_claimed:
+        step.doubts.append(Doubt(f"it may define {spell(link.left.atoms)} anew: write := if so"))
+    if link.sign.text in ("\\in", ":=", "=:") or any(
+        fact.origin == "display" and fact.kind == "condition" for fact in step.facts
+    ):
+        step.likeness = step.likeness or "it may rest on more than the hypotheses that were read"
 
 
 def about_letters(known: Knowledge, trace: Trace, one_sided: set[str]) -> Iterator[Doubt]:
@@ -72,12 +110,16 @@ def _advice(known: Knowledge, name: str) -> str:
     return f"{spelled(name)} {usual}" if usual or stated is None else stated.text
 
 
-def about_words(
-    known: Knowledge, trace: Trace, claim: Term, near: str, far: str, *, annotated: bool
-) -> Iterator[Doubt]:
-    """`near` are the words that lead up to the step, and `far` the telling ones of its section."""
+def _about_words(trace: Trace, claim: Term, near: str, setting: Setting) -> Iterator[Doubt]:
+    """`near` are the words that lead up to the step, with those in its margin."""
+    known, far = setting.scopes.known, setting.far
+    annotated = known.annotated
     if found := _DISOWNED.search(near) or not annotated and _CONDITIONAL.search(near):
         yield Doubt(f"the words before it say '{found[0]}'")
+    if found := _QUALIFIED.search(f"{near} {setting.after}") or re.search("for some", setting.after):
+        yield Doubt(f"the words round it say '{found[0]}'")
+    if (found := OTHER_BASE.search(far)) and any(part.op == "log" for part in claim.subterms()):
+        yield Doubt(f"\\log is read as natural, and the text says '{found[0]}'")
     unsettled = any(not is_settled(known, name) for name in trace.names if name not in "ijklnmd")
     stated = " ".join(fact.text for fact in trace.facts).lower()
     has_chance = any(part.random for part in claim.subterms())
@@ -88,7 +130,7 @@ def about_words(
             yield Doubt(f"the text says '{words[0]}', which symlearn could not attach to a symbol")
 
 
-def likeness(sides: tuple[Node, Node], read: Read, near: str, *, alone: bool, annotated: bool) -> str:
+def _likeness(sides: tuple[Node, Node], read: Read, near: str, *, alone: bool, annotated: bool) -> str:
     """Why a step looks more like a condition, or the use of one, than like an identity."""
     trace, terms = read.trace, read.terms if len(read.terms) == 3 else read.terms[-1:] * 2
     left, right = ({name for name in term.free if name.sort != INT} for term in terms[:2])
@@ -105,7 +147,7 @@ def likeness(sides: tuple[Node, Node], read: Read, near: str, *, alone: bool, an
     return ""
 
 
-def unannotated_likeness(link: Link, claim: Term, near: str, new: set[str], *, alone: bool) -> str:
+def _unannotated_likeness(link: Link, claim: Term, near: str, new: set[str], *, alone: bool) -> str:
     """Where no comment says what holds, more is taken for a sign that something unsaid does."""
     if found := _EXPLAINING.search(near):
         return f"it may rest on what the words say ('{found[0].strip()}')"
@@ -122,36 +164,3 @@ def unannotated_likeness(link: Link, claim: Term, near: str, new: set[str], *, a
     if alone and members[0] - members[1] and members[1] - members[0] and all(part.op != "binder" for part in parts):
         return "each side has a letter that the other lacks"
     return ""
-
-
-def escaped_index(side: Node, others: list[Node]) -> str:
-    """A letter that a sum binds, and that is free in this side of a chain alone."""
-    sums = [
-        part
-        for whole in (side, *others)
-        for part in whole.walk()
-        if part.op == "binder" and part.text in ("sum", "prod")
-    ]
-    indices = {name.text for part in sums for name in bound_names(part) if part.args[1].text in ("=", "")}
-    loose = indices & free_keys(side) & _indices_outside(side)
-    return min(loose.difference(*map(free_keys, others)), default="")
-
-
-def _indices_outside(node: Node) -> set[str]:
-    """Under an expectation, X_i often stands for any one of the terms."""
-    if node.op == "moment" or node.op == "call" and key(node.args[0]) in ("E", "P"):
-        return set()
-    if key(node):
-        return {node.text} if node.op == "symbol" else index_letters(node)
-    return set[str]().union(*map(_indices_outside, node.args))
-
-
-def stray_size(known: Knowledge, sides: tuple[Node, Node], seen: set[str]) -> tuple[str, str] | None:
-    """A size that nothing has introduced, on one side only, and the size that was introduced."""
-    left, right = (known.unfolded(side) & set(_SIZES) for side in sides)
-    new = [name for name in left ^ right if name not in seen and not known.about(name)]
-    sums = (part for side in sides for part in side.walk() if part.op == "binder" and part.text in ("sum", "prod"))
-    limits = {key(part.args[2]) for part in sums}
-    old = [name for name in _SIZES if name not in new and (known.about(name, "type") or name in seen)]
-    old = [name for name in old if name in left | right or new and new[0] in limits]
-    return (new[0], old[0]) if len(new) == 1 and old and (limits or not left & right) else None

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from ..errors import Unreadable
 from ..meaning.facts import Fact, name_of
@@ -13,13 +15,16 @@ from ..source.tokens import written
 from ..syntax.atoms import FORMULA, Atom, Atoms, spell
 from ..syntax.conditions import FOR_ALL, is_condition, parse_condition, parse_expression, statements_in
 from ..syntax.displays import Clause, clauses, outermost, trimmed
-from ..syntax.tree import NOTHING, key
+from ..syntax.tree import key
 from .chains import read_chain
-from .declarations import facts_of, is_declaration, is_head, obscured
+from .declarations import facts_of, is_declaration, is_head, obscured, saying
 from .links import Link, Setting, Side
+from .moods import Mood, mood_of
 from .scopes import Scopes
-from .sentences import Mood, mood_of
 from .steps import Step
+
+_IF = re.compile(r"(if|when|whenever|provided)\b")
+_CASE = re.compile(r"\(?(for|if|when|whenever|provided)\b")
 
 
 def _side(atoms: Atoms, *, condition: bool = False) -> Side:
@@ -38,12 +43,16 @@ class Formulas:
         found = clauses(atoms, one_line=formula.text == "multline")
         self.scopes.open("formula")
         related = [clause for clause in found if clause.has("relation", "arrow", "text")]
-        main = [clause for at, clause in enumerate(related) if not self._qualifies(clause, at, related, setting)]
+        qualifiers = {at: self._qualifier(clause, at, related, setting) for at, clause in enumerate(related)}
+        main = [at for at, facts in qualifiers.items() if facts is None]
         # What a formula says under "where" comes first.
-        for clause in sorted(main, key=lambda clause: not re.match(r"where|with\b", clause.lead)):
-            mood = mood_of(clause.lead, display=False) if clause.lead else setting.mood
-            mood = setting.mood if clause.lead in ("and", "or") else mood
-            self._clause(clause, replace(setting, mood=mood, near=f"{setting.near} {clause.lead}"))
+        for at in sorted(main, key=lambda at: not re.match(r"where|with\b", related[at].lead)):
+            clause = related[at]
+            mood = mood_of(clause.lead, display=False) if clause.lead not in ("", "and", "or") else setting.mood
+            self.scopes.open("clause")
+            doubts = [*setting.doubts, *self._qualify(at, related, qualifiers)]
+            self._clause(clause, replace(setting, mood=mood, near=f"{setting.near} {clause.lead}", doubts=doubts))
+            self.scopes.close("clause")
         bad = [atom for clause in found if clause not in related for atom in clause.atoms if atom.kind == "bad"]
         if bad and not related and (setting.display or not re.search("not known|a script|not read", bad[0].text)):
             self.steps.append(
@@ -53,23 +62,43 @@ class Formulas:
             self.last_side = _side(trimmed(found[0].atoms))
         self.scopes.close("formula")
 
-    def _qualifies(self, clause: Clause, at: int, related: list[Clause], setting: Setting) -> bool:
-        """Put a clause such as `for all x > 0` in force for the length of its formula."""
+    def _qualifier(self, clause: Clause, at: int, related: list[Clause], setting: Setting) -> list[Fact] | None:
+        """The facts of a clause such as `for all x > 0`, or None for a claim. Lasting ones are put in force."""
         if len(related) == 1 and all(atom.text != ":" for atom in clause.atoms):
-            return False
+            return None
         statements = statements_in(trimmed(clause.atoms))
-        is_case = bool(re.match(r"(for|if|when|whenever|provided)\b", clause.lead))
+        is_case = bool(_CASE.match(clause.lead))
         is_plain = bool(statements) and all(map(is_declaration, statements))
         is_law = is_plain and any(s.text in ("\\sim", "iid") for s in statements)
         is_signature = is_plain and statements[0].text == ":"
         if not (is_signature or len(related) > 1 and (is_case or at and is_plain and not is_law)):
-            return False
-        said = Fact("", NOTHING, text=spell(clause.atoms), place=clause.atoms[0].place, origin="display")
+            return None
+        said = saying(spell(clause.atoms), clause.atoms[0].place, "display")
         if not statements or "some" in clause.lead:
             setting.doubts.append(Doubt(f"'{clause.lead} {said.text}' is not read"))
-        for fact in (fact for statement in statements if is_condition(statement) for fact in facts_of(statement, said)):
-            self.scopes.add(fact, "formula" * (not is_signature and not clause.lead.startswith("where")))
-        return True
+        if clause.lead == "or":
+            setting.doubts.append(Doubt(f"'or {said.text}' is read as 'and'", grave=True))
+        facts = [fact for statement in filter(is_condition, statements) for fact in facts_of(statement, said)]
+        if not is_signature and not clause.lead.startswith("where"):
+            return facts
+        for fact in facts:
+            self.scopes.add(fact)
+        return []
+
+    def _qualify(self, at: int, related: list[Clause], qualifiers: dict[int, list[Fact] | None]) -> Iterator[Doubt]:
+        """Put in force the qualifiers that follow a claim; if none do, the last before it, unless they are a case."""
+        runs = [list(run) for is_qualifier, run in groupby(qualifiers, lambda k: bool(qualifiers[k])) if is_qualifier]
+        own = next((run for run in runs if run[0] > at), runs[-1] if runs else [])
+        is_otherwise = any("otherwise" in note.text for _, note in related[at].notes)
+        if own and 0 < own[0] < at and (is_otherwise or _IF.match(related[own[0]].lead)):
+            yield Doubt("it may be a further case of the row before")
+            return
+        leading = runs[0] if runs and runs[0][0] == 0 else []
+        facts = [fact for k in dict.fromkeys([*leading, *own]) for fact in qualifiers[k] or ()]
+        for fact in facts:
+            self.scopes.add(fact, "clause")
+        if any(fact.kind == "condition" and not self.scopes.known.holds(fact) for fact in facts):
+            yield Doubt("its rows have conditions of their own, which are read together", grave=True)
 
     def _clause(self, clause: Clause, setting: Setting) -> None:
         pieces, arrows = clause.cut("arrow")
@@ -80,10 +109,10 @@ class Formulas:
         if arrows:
             sides = [_side(piece, condition=True) for piece in pieces]
             links = [Link(*link) for link in zip(sides, arrows, sides[1:], strict=False)]
-            marked = any("!" in atom.text for sign in outermost(list(pieces[0])) for atom in sum(sign.parts, ()))
+            marked = any("!" in sign.mark for sign in outermost(list(pieces[0])) if sign.kind == "relation")
             self._chain(links, clause, replace(setting, mood=Mood()) if len(links) > 1 or marked else setting)
             heads = [side.tree.args[0] for side in sides if side.tree.text == "=" and not setting.display]
-            said = Fact("", NOTHING, text=spell(clause.atoms), place=arrows[0].place, origin="prose")
+            said = saying(spell(clause.atoms), arrows[0].place, "prose")
             for fact in obscured({name_of(head) for head in heads if is_head(head)}, said):  # it may define them too
                 self.scopes.add(fact)
             if marked or setting.mood.to_zero:
@@ -116,16 +145,17 @@ class Formulas:
         positions = {id(atom): at for at, atom in enumerate(clause.atoms)}
         for after, note in clause.notes if links else []:
             link = next((link for link in links[::-1] if positions.get(id(link.sign), 0) < after), links[0])
-            link.notes += " " + note.text
-            self._margin(note, link, links, setting)
+            words = (atom.text for part in note.parts for atom in part if atom.kind in ("text", "name"))
+            link.notes += " ".join(["", note.text, *words])
+            self._margin(note, link)
         steps = read_chain(links, setting) if links else []
         self.steps += [step for step in steps if setting.display or step.status != "definition"]
 
-    def _margin(self, note: Atom, link: Link, links: list[Link], setting: Setting) -> None:
+    def _margin(self, note: Atom, link: Link) -> None:
         """A margin may say "for any s > 0", which holds from there on, or "with s = ...", which holds for one step."""
         words = note.text.split(FORMULA)
         for before, atoms in zip(words, note.parts, strict=False):
-            said = Fact("", NOTHING, text=spell(atoms), place=note.place, origin="display")
+            said = saying(spell(atoms), note.place, "display")
             for statement in filter(is_condition, statements_in(trimmed(atoms))):
                 is_given = (
                     re.search(r"\b(for( any| all| every)?|if|when|with|where|since|as|because) *$", before)
@@ -136,12 +166,8 @@ class Formulas:
                     link.local += facts_of(statement, said)
                 elif is_given and is_declaration(statement):
                     for fact in facts_of(statement, said):
-                        self.scopes.add(fact, "formula")
+                        self.scopes.add(fact, "clause" if re.search(r"\b(if|when) *$", before) else "formula")
                 else:
                     link.doubts.append(Doubt(f"its margin says {said.text}"))
-        if (
-            not note.parts
-            and re.match(r"\(?(for|if|when|whenever|provided)\b", note.text)
-            and note.text not in (*FOR_ALL, "if")
-        ):
+        if not note.parts and _CASE.match(note.text) and note.text not in (*FOR_ALL, "if"):
             link.doubts.append(Doubt(f"its margin says '{note.text}'"))

@@ -8,10 +8,10 @@ from ..errors import Unreadable
 from ..meaning.facts import Fact
 from ..meaning.reading import Doubt
 from ..syntax.atoms import Atom, Atoms, spell
-from ..syntax.conditions import linked
+from ..syntax.conditions import linked, relation_of
 from ..syntax.tree import NOTHING, Node, chain
+from .moods import Mood
 from .scopes import Scopes
-from .sentences import Mood
 
 
 @dataclass
@@ -37,11 +37,6 @@ class Link:
         return spell((*self.left.atoms, self.sign, *self.right.atoms))
 
     @property
-    def mark(self) -> str:
-        """What stands over the sign."""
-        return "".join(atom.text for part in self.sign.parts for atom in part).lower()
-
-    @property
     def trees(self) -> tuple[Node, Node]:
         return self.left.tree, self.right.tree
 
@@ -49,11 +44,10 @@ class Link:
     def tree(self) -> Node:
         if self.sign.kind == "arrow":
             return linked(self.sign.text, *self.trees)
-        identical = self.sign.text == "\\sim" and "iid" in self.mark.replace(".", "")
         return (
             self.left.tree
             if self.sign.kind == "said"
-            else chain(self.left.tree, "iid" if identical else self.sign.text, self.right.tree)
+            else chain(self.left.tree, relation_of(self.sign), self.right.tree)
         )
 
 
@@ -65,6 +59,12 @@ class Setting:
     mood: Mood
     display: bool
     near: str  # the words that lead up to it
+    after: str  # those that follow it in its sentence
     far: str  # the telling words of its section
     seen: set[str]  # the letters met before its formula
     doubts: list[Doubt] = field(default_factory=list)
+
+    @property
+    def is_claimed(self) -> bool:
+        """Whether the words, or a theorem, present it as a result."""
+        return self.mood.cue == "claim" or self.scopes.in_theorem and not self.mood.cue

@@ -5,18 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from ..meaning.facts import Fact, name_of
+from ..meaning.facts import name_of
+from ..meaning.sets import REALS
 from ..meaning.usage import usage_of
 from ..source.tokens import written
 from ..syntax.atoms import Atoms
 from ..syntax.conditions import families, is_condition, statements_in
 from ..syntax.displays import Clause, trimmed
-from ..syntax.tree import NOTHING, Node, chain, free_keys
+from ..syntax.properties import properties
+from ..syntax.tree import NOTHING, Node, chain, free_keys, key, tree
 from ..syntax.typesetting import atoms_in
-from .declarations import facts_of, is_declaration
+from .declarations import facts_of, is_declaration, saying
 from .descriptions import Description, moment_named
+from .moods import Mood, mood_of
 from .scopes import Scopes
-from .sentences import Mood, Sentence, mood_of
+from .sentences import Sentence
 
 _LONGEST_LIST = 12  # subjects of one description
 
@@ -48,7 +51,15 @@ class Prose:
         self.atoms = {at: atoms_in(part.tokens) for at, part in enumerate(sentence.parts) if part.kind == "inline"}
         self.statements = {at: statements_in(trimmed(atoms)) or _named_list(atoms) for at, atoms in self.atoms.items()}
         self.subjects = {at: _subjects(statements) for at, statements in self.statements.items()}
+        self.sizes = {at: self.statements[at][0] for at in self.atoms if self._is_size(at)}
+        self.subjects |= {at: [] for at in self.sizes}
         self.variables: list[Node] = []  # those that the sentence has called random
+
+    def _is_size(self, at: int) -> bool:
+        """Whether it is the formula of "an $m \\times n$ matrix"."""
+        statements = self.statements[at]
+        is_product = len(statements) == 1 and Node("times", "\\times") in statements[0].args
+        return is_product and "matrix" in properties(self.sentence.words[at + 1].strip())[0]
 
     def declare(self, at: int, mood: Mood) -> bool:
         """Take a formula as facts, if that is all it is. True if nothing in it is left to check."""
@@ -60,7 +71,7 @@ class Prose:
         is_concluded = mood.cue == "claim" and statements[0].text.split()[:1] not in (["\\in"], ["\\sim"], [":"])
         if not (is_list or is_compound or all(map(is_declaration, statements)) and not is_concluded):
             return False
-        said = Fact("", NOTHING, text=written(formula.tokens).rstrip(".,"), place=formula.place, origin="prose")
+        said = saying(written(formula.tokens).rstrip(".,"), formula.place, "prose")
         for fact in (fact for statement in statements if not is_list for fact in facts_of(statement, said)):
             lasting = fact.kind != "condition" and (fact.kind != "type" or fact.tree.op in ("symbol", "power"))
             self.scopes.add(fact, "" if lasting else mood.life)
@@ -82,19 +93,29 @@ class Prose:
         for subject in subjects:
             self.scopes.known.called |= usage_of(subject).called
         before, after = (" ".join(sentence.words[k].split()) for k in (first, at + 1))
+        size, last = None, at
+        if at + 1 in self.sizes and not properties(after)[1]:
+            size, last = self.sizes[at + 1], at + 1
+            after = " ".join([after, *sentence.words[at + 2].split()])
+        elif first - 1 in self.sizes and not properties(before)[1]:
+            size, before = self.sizes[first - 1], " ".join([*sentence.words[first - 1].split(), before])
         shown = ", ".join(written(part.tokens) for part in sentence.parts[first : at + 1])
         text = " ".join([*before.split()[-3:], shown, *re.split(r"[.,;:] ", after)[0].split()[:8]]).strip(" .,")
-        said = Fact("", NOTHING, text=text, place=sentence.parts[at].place, origin="prose")
+        said = saying(text, sentence.parts[at].place, "prose")
         if len(subjects) == len(self.variables) == 1 and name_of(subjects[0]):
             named = moment_named(subjects[0], before, self.variables[0], said)
             if named and not self.scopes.known.about(named.name, "definition"):
                 self.scopes.add(named)
                 return
-        following = next(iter(self.statements.get(at + 1, ())), None)
+        following = next(iter(self.statements.get(last + 1, ())), None)
         in_list = bool(re.search(r"\b[Ll]et\b", sentence.before(first)))
         description = Description(subjects, before, after, following, in_list=in_list)
         if description.takes_following:
-            self.subjects[at + 1] = []
+            self.subjects[last + 1] = []
+        if size and description.is_matrix:
+            description.statements[:0] = [
+                chain(name, "\\in", tree("power", REALS, size)) for name in subjects if key(name)
+            ]
         mood = mood_of(sentence.before(first), display=False)
         for fact in description.facts(said, concluded=mood.cue == "claim"):
             self.variables += [fact.subject] * (fact.kind == "random" and fact.subject not in self.variables)

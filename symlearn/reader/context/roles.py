@@ -54,7 +54,7 @@ def classify(links: list[Link], at: int, setting: Setting) -> None:
     sign, (left, right) = link.sign.text, link.trees
     earlier = [other.left.tree for other in links[:at]]
     said = Fact("definition", left, right, link.written, link.sign.place, "display" if setting.display else "prose")
-    marked = sign in (":=", "\\gets") or any(word in link.mark for word in ("def", "delta", "triangle")) and not at
+    marked = sign in (":=", "\\gets") or any(word in link.sign.mark for word in ("def", "delta", "triangle")) and not at
     if sign == ":=" and key(left) and left in right.walk():
         link.role, link.sign = "declaration", replace(link.sign, text="\\gets")
     elif sign == "=:" and is_head(right):
@@ -72,7 +72,7 @@ def classify(links: list[Link], at: int, setting: Setting) -> None:
         and (at or name_of(left) or sign != "\\in")
     ):
         link.role = "declaration"
-    elif "!" in link.mark or "set" in link.mark or sign in (":=", "=:"):
+    elif "!" in link.sign.mark or "set" in link.sign.mark or sign in (":=", "=:"):
         link.role = "hypothesis"
     elif sign == "=" and not at and (column := _column(left, right)):
         link.role, link.definition = "definition", replace(said, kind="type", tree=column)

@@ -14,13 +14,13 @@ THEOREMS = {"theorem", "thm", "lemma", "lem", "proposition", "prop", "corollary"
 THEOREMS |= {"exercise", "problem", "question"}
 PROOFS = {"proof", "solution", "answer"}
 ENVIRONMENTS = THEOREMS | PROOFS | {"example"}
-_BRIEF = ("paragraph", "sentence", "formula")
+_BRIEF = ("paragraph", "sentence", "formula", "clause")
 _SORTS = ("type", "function", "class", "event", "vector", "matrix")
 
 
 @dataclass
 class Frame:
-    kind: str  # document, section, an environment, part (of a theorem), paragraph, sentence or formula
+    kind: str  # document, section, an environment, part (of a theorem), case, or one of _BRIEF
     level: int = 0
     facts: list[Fact] = field(default_factory=list)
     hidden: list[Fact] = field(default_factory=list)  # outer facts that come back when it ends
@@ -28,15 +28,19 @@ class Frame:
 
 
 class Scopes:
-    def __init__(self, known: Knowledge | None = None) -> None:
-        self.known = known or Knowledge()
+    def __init__(self) -> None:
+        self.known = Knowledge()
+        self.asserting = True  # false while the text denies, asks or wishes what it says
         self.frames = [Frame("document")]
         self._unproved: list[Frame] = []
         self._bare_proof = False  # which lasts until the next environment
         self._home: dict[Fact, Frame] = {}
+        self._recent: set[Fact] = set()  # those of this sentence
 
     def open(self, kind: str, level: int = 0) -> None:
         self.frames.append(Frame(kind, level))
+        if kind == "sentence":
+            self._recent.clear()
 
     def close(self, kind: str) -> Frame | None:
         """End the innermost frame of a kind, if there is one, and those within it."""
@@ -51,7 +55,7 @@ class Scopes:
             self.known.remove(fact)
         for fact in frame.hidden:
             self.known.add(fact)
-        for fact in frame.facts if frame.kind != "formula" else []:
+        for fact in frame.facts if frame.kind not in ("formula", "clause") else []:
             if fact.origin != "comment":
                 self._lapse(fact, in_section=frame.kind != "section")
 
@@ -131,12 +135,22 @@ class Scopes:
             self.frames[-1].parts[label] = []
             self.restore(whole.parts.get(label, []))
 
+    def end_case(self) -> None:
+        """A case ends within the section or environment in which it began."""
+        self.close("paragraph")
+        if self.frames[-1].kind == "case":
+            self.close("case")
+
     def restore(self, facts: list[Fact]) -> None:
         for fact in facts:
             self.add(replace(fact))
 
     def add(self, fact: Fact, life: str = "") -> None:
-        """`life` is paragraph, sentence or formula, for a fact that ends with that."""
+        """`life` is one of _BRIEF, for a fact that ends with that."""
+        if not self.asserting and life not in ("formula", "clause") and _restricts(fact):
+            for name in sorted(fact.names):
+                self.add(replace(fact, kind="described", subject=symbol(name)), life)
+            return
         wanted = _BRIEF[_BRIEF.index(life) + 1 :] if life else _BRIEF
         if life == "paragraph" and all(frame.kind != life for frame in self.frames):
             at = next((at for at, frame in enumerate(self.frames) if frame.kind in _BRIEF), len(self.frames))
@@ -147,6 +161,10 @@ class Scopes:
         for old in dict.fromkeys(old for name in fact.names for old in self.known.about(name)):
             if _gives_way(old, fact, self.known):
                 self._hide(old, frame)
+            elif old not in self._recent and _starts_afresh(old, fact):
+                self._hide(old, frame)
+                self._lapse(old, in_section=True)
+        self._recent.add(fact)
         self._file(fact, frame)
 
     def _file(self, fact: Fact, frame: Frame) -> None:
@@ -172,6 +190,18 @@ class Scopes:
         rivals = self.known.about(fact.name, *(() if fact.kind == "described" else (*_SORTS, "definition")))
         is_space = fact.kind != "type" or fact.tree.op in ("symbol", "power")
         return is_space and any(rival.origin == "comment" for rival in rivals)
+
+
+def _restricts(fact: Fact) -> bool:
+    """Whether it says more of its letters than what kind of thing they are."""
+    if fact.kind == "definition":
+        return fact.origin == "prose" and not free_keys(fact.tree)
+    return fact.kind == "condition" or fact.kind == "type" and fact.tree.op == "bracket"
+
+
+def _starts_afresh(old: Fact, new: Fact) -> bool:
+    """Prose that takes any real t has done with an earlier t > 0."""
+    return new.kind == "type" and new.tree == REALS and "comment" not in (old.origin, new.origin) and bool(_bound(old))
 
 
 def _bound(fact: Fact) -> tuple[Node, set[str]] | None:

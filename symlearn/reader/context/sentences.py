@@ -10,6 +10,7 @@ from ..source.passages import Passage
 from ..source.tokens import tokenise, written
 from ..syntax.atoms import FORMULA
 from ..syntax.conditions import FOR_ALL, FOR_SOME
+from .moods import mood_of
 
 _ABBREVIATIONS = re.compile(r"(?:\b\w\.\w|\b(?:cf|eq|eqs|vs|resp|fig|thm|sec|etc|approx|emp|prob))$", re.IGNORECASE)
 _AFTERWORD = re.compile(
@@ -36,6 +37,12 @@ class Sentence:
         marks = [FORMULA * (part.kind != "comment") for part in self.parts[start:at]]
         pairs = zip(self.words[start : at + 1], [*marks, ""], strict=True)
         return " ".join("".join(words + mark for words, mark in pairs).split())[-600:]
+
+    def after(self, at: int) -> str:
+        """What follows a part, as far as the next display."""
+        later = range(at + 1, min(at + 5, len(self.parts)))
+        end = next((k for k in later if self.parts[k].kind == "display"), later.stop)
+        return " ".join(FORMULA.join(self.words[at + 1 : end + 1]).split())[:200]
 
     @property
     def is_empty(self) -> bool:
@@ -87,6 +94,55 @@ def sentences(passages: Iterable[Passage]) -> Iterator[Sentence | Passage]:
     yield sentence
 
 
+_OTHERWISE = re.compile(r"\b(?:otherwise|or else|whereas)\b", re.IGNORECASE)
+_NEXT_CASE = re.compile(r"(?:;|\b(?:and|but|while))\s+(?:if|when)\b")
+_BESIDE = re.compile(r"\s*(?:;|,?\s*(?:and|but|while))\s*")
+_IF = re.compile(r"[\s,]*(?:if|when|otherwise)\b")
+
+
+def alternatives(sentence: Sentence) -> Iterator[Sentence]:
+    """Each case of "if A then B, and if C then D" or "B if A, and D if C" as a sentence of its own."""
+    words, start = sentence.words, 0
+    for at in range(1, len(sentence.parts)):
+        if not any(re.search(r"\b(?:[Ii]f|[Ww]hen)\b", earlier) for earlier in words[start:at]):
+            continue
+        is_concluded = any(
+            mood_of(earlier, display=False).cue == "claim" or earlier.strip() == ","
+            for earlier in words[start + 1 : at + 1]
+        )
+        is_beside = _BESIDE.fullmatch(words[at]) and _IF.match(words[at + 1]) and _IF.match(words[start + 1])
+        if is_beside or _OTHERWISE.search(words[at]) or is_concluded and _NEXT_CASE.search(words[at]):
+            yield Sentence([*words[start:at], ""], sentence.parts[start:at])
+            start = at
+    yield Sentence(words[start:], sentence.parts[start:])
+
+
+_DENIED = re.compile(
+    r"""(?:\b(?:not|never|false|no\ longer|without(?!\ loss))|n't)(?:\ [\w-]+){0,4}\ ?$
+    |\b(?:unless|whether|except(?:\ \w+)?|(?:probability|chance|event)(?:\ that|\ of)?)\ ?$
+    |\b(?:want|wish|goal|aim)(?:\ is)?(?:\ to\ (?:have|get|ensure))?(?:\ that)?\ ?$
+    |\ufffc[^\ufffc,;]{0,30},?\ or(?:\ that|\ if)?\ ?$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_OR = re.compile(r"[\s,]*(?:(?:is|be|are)(?: [\w-]+){1,3},? )?or(?: that| if)?\s*")
+_IN_LIST = re.compile(r"(?:\ufffc,? ?(?:and )?(?:that )?)+$")
+
+
+def is_asserted(sentence: Sentence, at: int) -> bool:
+    """Whether a formula is said to hold, and not denied, asked, wished for, or offered as one of two."""
+    if (
+        sentence.words[-1].rstrip().endswith("?")
+        and sentence.parts[at].kind == "inline"
+        and at + 1 == len(sentence.parts)
+    ):
+        return False
+    if at + 1 < len(sentence.parts) and _OR.fullmatch(sentence.words[at + 1]):
+        return False
+    before = sentence.before(at)[-200:]
+    leading = _IN_LIST.sub("", before) if re.search(r"\band( that)?$", before) else before
+    return not _DENIED.search(leading)
+
+
 def with_quantifiers(sentence: Sentence) -> Sentence:
     """With a hypothesis such as "$a_i > 0$ for all $i = 1, \\dots, n$" made one formula."""
     merged, quantified = Sentence(sentence.words[:1]), False
@@ -113,57 +169,6 @@ def with_quantifiers(sentence: Sentence) -> Sentence:
 
 def _is_range(formula: Passage) -> bool:
     return bool(re.match(r"\\?\w+'? ?(,.*)?(\\in|=.*dots)", written(formula.tokens)))
-
-
-_CUE = re.compile(
-    r"""\b(?:(?P<claim>then|hence|thus|therefore|so|implies|implying|gives?|yields?|follows|becomes?|holds|equals
-        |(?:we|one|you)\ (?:\w+\ )?(?:have|has|gets?|obtains?|see|finds?|used?|know|arrive|write\ it)|let\ us|let's
-        |(?:shows?|proves?|note|notice|recall|observe|states?|says?|check|verify|means)\ that|rewritten|simplif\w+)
-    |(?P<assume>suppos\w+|assum\w+|such\ that|subject\ to|s\.t\.|satisf\w+|requir\w+|provided|solve|impose)
-    |(?P<define>let|define[sd]?|defining|denote[sd]?|write|writing|set|setting|put|choose|choosing|take|fix|consider|given
-        |where|here|with)
-    |(?P<case>if|when|whenever|unless|iff|in\ case|at(?=\ *$))
-    |(?P<each>for|since|because|as))(?!\w)""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_NEXT_IN_LIST = re.compile(r"[\w ,.-]*\b(and|or|that|surely)[ ,:]*")
-_NEW_CLAUSE = re.compile(r", (?!and |or |that )\w+ \w")
-_TO_ZERO = re.compile(
-    r"\b(?:set|setting|sets|equat\w+|put\w*)\b.{0,80}\b(?:to|equal to|with) (?:zero|0|\ufffc)|vanish|first.order cond"
-    r"|stationar\w+ (?:point|cond)|critical point",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True)
-class Mood:
-    """What the words before a formula make of it."""
-
-    cue: str = ""  # claim, assume, define, case, each, or nothing
-    assumed: bool = False  # whether a relation that defines nothing is a hypothesis
-    to_zero: bool = False  # whether something is being set to zero
-    words: str = ""
-
-    @property
-    def life(self) -> str:
-        return {"case": "sentence", "each": "paragraph"}.get(self.cue, "")
-
-
-def mood_of(before: str, *, display: bool) -> Mood:
-    found = [*_CUE.finditer(before)]
-    while found[1:] and found[-1].lastgroup == "each" and FORMULA in before[found[-1].end() :]:
-        if all(earlier.lastgroup != "assume" for earlier in found[-4:]):
-            break
-        found.pop()  # suppose that A for all x, and that B
-    if not found:
-        return Mood(to_zero=bool(_TO_ZERO.search(before)), words=before)
-    cue, word, since = found[-1].lastgroup or "", found[-1][0].lower(), before[found[-1].end() :]
-    last = since.rpartition(FORMULA)[2]
-    listed = FORMULA not in since or _NEXT_IN_LIST.fullmatch(last) or (not display and last.strip()[-1:] in ",")
-    near = len(last.split()) <= (12 if cue == "assume" else 2 if display else 6) and not _NEW_CLAUSE.search(last)
-    strong = cue in ("assume", "case") or word in ("let", "where")
-    weak = cue in ("define", "each") and word not in ("since", "because", "as", "here", "write", "writing")
-    return Mood(cue, bool(listed and near) and (strong or weak and not display), bool(_TO_ZERO.search(before)), before)
 
 
 def in_order(sentence: Sentence) -> list[int]:

@@ -23,9 +23,7 @@ class Step:
     facts: tuple[Fact, ...] = ()
     assumed: tuple[str, ...] = ()  # what was taken for granted besides the facts
     doubts: list[Doubt] = field(default_factory=list)  # any of these makes a failing step `unknown`
-    likeness: str = (
-        ""  # why it may be a condition and no claim; a failure is then an alarm only if a small edit mends it
-    )
+    likeness: str = ""  # why it may be a condition; a failure is then an alarm only if a small edit mends it
     annotated: bool = False  # whether a comment is in force
     lenient: Lenient | None = None
     opaque: bool = False  # whether it holds an operator of which nothing is known, so that tests say little

@@ -13,22 +13,23 @@ from ..context.document import Document, read_document
 from ..context.steps import Notice, Step
 from ..errors import DocumentError
 from ..meaning.reading import Doubt
-from ..source.files import SUFFIXES, documents_in, project_of, read_text
+from ..source.files import SUFFIXES, documents_in, is_markdown, project_of, read_text
+from ..source.markdown import markdown_tokens
 from ..source.passages import Source, tokens_of
 from .cache import Cache
 from .judging import LOST, Outcome, Task, judge_all
 
-TIMEOUT = 10.0  # seconds for one step
 STANDARD_INPUT = "<stdin>"
 FAULTS = ("refuted", "ill-typed")
+SETTLED = ("proved", "definition", "waived")  # all is well with these
 
 
 @dataclass(frozen=True)
 class Options:
     preambles: Sequence[Path] = ()
     roots: Sequence[Path] = ()
-    timeout: float = TIMEOUT
-    jobs: int = 1
+    timeout: float = 10.0  # seconds for one step
+    workers: int = 1
     cache: Path | None = None
 
 
@@ -41,24 +42,21 @@ class Report:
 
     def fails(self, *, strict: bool) -> bool:
         if strict:
-            return bool(self.notices) or any(
-                step.status not in ("proved", "definition", "waived") for step in self.steps
-            )
+            return bool(self.notices) or any(step.status not in SETTLED for step in self.steps)
         return any(step.status in FAULTS for step in self.steps)
 
 
 def _read(path: Path, text: str, root: Path, options: Options) -> tuple[Document, list[Path]]:
     roots = [root, *(folder.resolve() for folder in options.roots), *(p.resolve().parent for p in options.preambles)]
     source, name = Source(path, roots), str(path)
-    if name == STANDARD_INPUT and _is_markdown(text):
-        tokens = [token._replace(place=token.place._replace(file=name)) for token in tokens_of(text, ".md.md")]
-    else:
-        tokens = tokens_of(text, name)
+    tokens = (
+        markdown_tokens(text, name) if name == STANDARD_INPUT and _looks_like_markdown(text) else tokens_of(text, name)
+    )
     preambles = (passage for preamble in options.preambles for passage in source.preamble(preamble))
     return read_document(itertools.chain(preambles, source.passages(tokens, path))), source.files
 
 
-def _is_markdown(text: str) -> bool:
+def _looks_like_markdown(text: str) -> bool:
     return not re.search(r"\\documentclass|\\section|^%", text, re.M) and bool(re.search(r"<!--|^#+ |^```", text, re.M))
 
 
@@ -114,17 +112,17 @@ def check_steps(
 ) -> None:
     """Give each claim its status."""
     cache = Cache(options.cache)
-    tasks = {id(step): _task(step, step.statement, options.timeout) for step in steps if step.statement}
-    outcomes = {task: cache.get(task) for task in dict.fromkeys(tasks.values())}
+    claims = [(step, _task(step, step.statement, options.timeout)) for step in steps if step.statement]
+    outcomes = {task: cache.get(task) for task in dict.fromkeys(task for _, task in claims)}
     waiting = [task for task, outcome in outcomes.items() if outcome is None]
-    for done, (task, outcome) in enumerate(judge_all(waiting, options.jobs), 1):
+    for done, (task, outcome) in enumerate(judge_all(waiting, options.workers), 1):
         outcomes[task] = outcome
         if outcome is not LOST:
             cache.put(task, outcome)
         progress(done, len(waiting))
     conditions: dict[tuple[str, int, str], Step] = {}
-    for step in steps:
-        if found := outcomes.get(tasks.get(id(step))):  # type: ignore[arg-type]
+    for step, task in claims:
+        if found := outcomes[task]:
             _conclude(step, found, conditions)
 
 
@@ -133,6 +131,8 @@ def _conclude(step: Step, outcome: Outcome, conditions: dict[tuple[str, int, str
     step.status, step.message = outcome.status, outcome.reason
     if step.opaque and outcome.status == "tested":
         step.status, step.message = "unknown", f"no proof was found, and {step.doubts[0].reason}"
+    if outcome.status in ("proved", "tested") and (grave := [doubt for doubt in step.doubts if doubt.grave]):
+        _withhold(step, "as read it holds", grave)
     if outcome.status not in ("refuted", "undefined"):
         return
     homes = [(step.place.file, step.section, name) for name in sorted(step.names)]
@@ -143,12 +143,18 @@ def _conclude(step: Step, outcome: Outcome, conditions: dict[tuple[str, int, str
     elif step.likeness and not outcome.near_miss and outcome.status == "refuted":
         step.doubts.append(Doubt(f"it may be a condition and no claim: {step.likeness}"))
         conditions |= dict.fromkeys(homes, step)
-    if not step.doubts:
-        step.message += f". It is proved if you {outcome.suggestion}" * bool(outcome.suggestion)
-        return
-    advice = ", ".join(dict.fromkeys(doubt.advice for doubt in step.doubts if doubt.advice))
-    reasons = "; ".join(list(dict.fromkeys(doubt.reason for doubt in step.doubts))[:3])
-    opening, closing = ("%", "") if step.place.file.endswith((".tex", ">")) else ("<!--", " -->")
+    if step.doubts:
+        _withhold(step, f"as read it fails ({outcome.reason})", step.doubts)
+    elif outcome.suggestion:
+        step.message += f". It is proved if you {outcome.suggestion}"
+
+
+def _withhold(step: Step, finding: str, doubts: list[Doubt]) -> None:
+    """Call a step unknown, with the doubts and the comment that would settle them."""
+    advice = ", ".join(dict.fromkeys(doubt.advice for doubt in doubts if doubt.advice))
+    reasons = "; ".join(list(dict.fromkeys(doubt.reason for doubt in doubts))[:3])
+    opening, closing = ("<!--", " -->") if is_markdown(step.place.file) else ("%", "")
     comment = f"{opening} symlearn: {advice or 'FACTS'}{closing}"
-    settle = f"State what holds, or that nothing more does, with `{comment}`"
-    step.status, step.message = "unknown", f"as read it fails ({outcome.reason}), but {reasons}. {settle}"
+    step.status, step.message = "unknown", f"{finding}, but {reasons}"
+    if advice or not any(doubt.grave for doubt in doubts):
+        step.message += f". State what holds, or that nothing more does, with `{comment}`"

@@ -48,7 +48,7 @@ def _library(rest: bool) -> Sequence[Lemma]:
 
 
 def _is_near_miss(inquiry: Inquiry, task: Task) -> bool:
-    from ...checking.inquiry import giving_up_after
+    from ...checking.patience import giving_up_after
     from ...refuters import small_edits
 
     stated = inquiry.statement
@@ -100,15 +100,15 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def judge_all(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[Task, Outcome]]:
+def judge_all(tasks: Sequence[Task], workers: int) -> Iterator[tuple[Task, Outcome]]:
     """In the order in which they finish."""
-    if jobs < 2 or len(tasks) < _PARALLEL_FROM:
+    if workers < 2 or len(tasks) < _PARALLEL_FROM:
         yield from ((task, judge(task)) for task in tasks)
         return
     from ...checking import inquiry  # noqa: F401  A forked worker then has it too.
 
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(min(jobs, len(tasks)), mp_context=context)
+    pool = ProcessPoolExecutor(min(workers, len(tasks)), mp_context=context)
     finished = False
     try:
         futures = {pool.submit(judge, task): task for task in tasks}

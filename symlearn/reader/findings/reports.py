@@ -8,9 +8,7 @@ from typing import Any
 
 from ...render.text import printable, text
 from ..context.steps import Step
-from .checking import FAULTS, Report
-
-_QUIET = ("proved", "definition", "waived")
+from .checking import FAULTS, SETTLED, Report
 
 
 def summary(report: Report) -> str:
@@ -47,7 +45,7 @@ def lines(report: Report, *, explain: bool = False) -> Iterator[tuple[str, str, 
     for notice in report.notices:
         yield printable(f"{notice.place}: "), "warning", printable(f": {notice.message}.")
     for step in report.steps:
-        if explain or step.status not in _QUIET:
+        if explain or step.status not in SETTLED:
             yield printable(f"{step.place}: "), step.status, printable(f": {finding(step)}".rstrip(": "))
         for name, reading in ({"written": step.written} | readings(step)).items() if explain else ():
             yield printable(f"    {name + ':':9}{reading}"), "", ""
@@ -82,7 +80,7 @@ def _escaped(value: str, also: str = "") -> str:
 
 def for_github(report: Report, *, strict: bool) -> Iterator[str]:
     found = [(notice.place, "warning", notice.message) for notice in report.notices]
-    found += [(step.place, step.status, finding(step)) for step in report.steps if step.status not in _QUIET]
+    found += [(step.place, step.status, finding(step)) for step in report.steps if step.status not in SETTLED]
     for place, status, message in found:
         level = "error" if strict or status in FAULTS else "warning" if status in ("undefined", "warning") else "notice"
         where = f"file={_escaped(place.file, ':,')},line={place.line},title=symlearn {status}"

@@ -76,7 +76,7 @@ def _integral(r: Reading, binder: Node) -> Term:
     function = bind(x, inner, key(name))
     if low == NOTHING:
         r.doubt("an integral has no limits")
-        return uninterpreted(r, "\\int", [function])
+        return uninterpreted(r, "\\int", [function, r.bound[name]] if name in r.bound else [function])
     if high == NOTHING:
         low, high = _MINUS_INFINITY, Node("infinity")
 

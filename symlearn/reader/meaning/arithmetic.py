@@ -9,24 +9,12 @@ from ...kernel.terms import Term, node, num
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax.tree import NOTHING, Node, key
+from ..syntax.vocabulary import commands
 from . import calls
 from .reading import RULES, Reading, Revised, described
 from .sorts import letter, want_matrix
 
-_SCALAR_LETTERS = {
-    "\\alpha",
-    "\\gamma",
-    "\\delta",
-    "\\eta",
-    "\\lambda",
-    "\\sigma",
-    "\\tau",
-    "\\rho",
-    "n",
-    "m",
-    "t",
-    "k",
-}
+_SCALAR_LETTERS = {*commands("alpha gamma delta eta lambda sigma tau rho"), *"nmtk"}
 
 
 def collapsed(term: Term) -> Term:
@@ -72,12 +60,15 @@ def _flat(r: Reading, factors: tuple[Node, ...]) -> list[Node]:
 def _product(r: Reading, product: Node) -> Term:
     scalars: list[Term] = []
     matrices: list[Term] = []
-    sign = ""
+    sign, mean = "", None
     for factor in _flat(r, product.args):
         if factor.op == "times":
             sign = factor.text
             continue
         term = r.value(factor)
+        if term.random and mean and mean.text == "()" and mean.args[0].op == "add":
+            r.doubt("in E(x - a)(y - b), the expectation is taken to end with its bracket: write E[...]")
+        mean = calls.mean_bracket(r, factor.args[0] if factor.op == "transpose" else factor)
         if term.sort.scalar and matrices and key(factor) and _takes_vector(matrices[-1], key(factor)):
             want_matrix(r, term)
         if sign and matrices and term.sort.kind == "matrix" and term.sort.shape[1] == matrices[-1].sort.shape[1] == ONE:
@@ -147,7 +138,8 @@ def _bracket(r: Reading, bracket: Node) -> Term:
     if shape == "\\langle,\\rangle":
         terms = [r.value(item) for item in items]
         for term in terms:
-            want_matrix(r, term) if term.sort.scalar else None
+            if term.sort.scalar:
+                want_matrix(r, term)
         terms = alike(r, terms, "in an inner product with")
         return terms[0] * terms[1] if terms[0].sort.scalar else node("dot", *terms)
     if set(shape[1:-1]) == {","} and shape[0] == "(":

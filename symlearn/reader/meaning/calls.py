@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import re
+
 from ...kernel.binding import apply, bind
 from ...kernel.terms import INT, REAL, Sort, Term, function_sort, node, variable
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
-from ..syntax.tree import Node, called, free_keys, key, spelled, symbol, tree
+from ..syntax.operators import MEAN_OF_SQUARE
+from ..syntax.tree import Node, called, free_keys, key, number, spelled, symbol, tree
+from ..syntax.vocabulary import kernel_function
 from . import sets
 from .facts import Fact, name_of, variable_name
 from .reading import RULES, Reading, Revised, described
-from .sorts import guessed_sort, is_capital, is_declared, sort_of, unfolding, uninterpreted, want_matrix
+from .sorts import guessed_sort, is_capital, is_declared, letter, sort_of, unfolding, uninterpreted, want_matrix
 from .symbols import definition_of, indices_of, label_arguments
 
 _MOMENTS = {"E": "E", "P": "P", "\\mathbf{E}": "E", "\\mathbf{P}": "P"}
 _USUAL = {"f", "g", "\\ell", "\\Gamma", "\\Phi", "\\mathcal{L}", "\\mathcal{O}", "O", "o"}
+_DENSITIES = ("p", "q", "P", "\\mathbb{P}")
+_ORDERS = ("O", "o", "\\mathcal{O}", "\\tilde{O}", "\\Theta", "\\Omega")
 _EVENTS = ("chain", "and", "or", "not", "union", "intersection", "without", "binder")
 
 
@@ -28,7 +34,14 @@ def _moment(r: Reading, call: Node) -> str:
         return ""
     if name == "P" and not is_event and head is not root:
         return ""
-    return f"{name} - {'subscript' * (head is not root)}".strip()
+    return " ".join([name, "-", *(part.text for index in head.args[1:] for part in index.walk())])
+
+
+def mean_bracket(r: Reading, written: Node) -> Node | None:
+    """The bracket of an expectation, if that is what is written."""
+    is_call = written.op == "call" and written.args[1].op == "bracket"
+    label = _moment(r, written) if is_call else written.text if written.op == "moment" else ""
+    return written.args[-1] if label.startswith("E ") else None
 
 
 def is_function(r: Reading, head: Node, bracket: Node) -> bool:
@@ -68,6 +81,7 @@ def as_factors(r: Reading, call: Node) -> list[Node] | None:
         r.doubt(
             f"{spelled(key(name))} is read as a factor, and may be a function",
             f"{spelled(key(name))} \\in \\mathbb{{R}}",
+            routine=True,
         )
     return list(call.args)
 
@@ -78,24 +92,18 @@ def _call(r: Reading, call: Node) -> Term:
     head, tail = call.args
     if tail.op != "bracket":
         if _moment(r, call)[:1] == "E" and tail.op == "power" and tail.args[0].args[0].op == "add":
-            r.doubt("E(x - y)^2 is read as the mean of the square")
+            r.doubt(MEAN_OF_SQUARE)
             return r.term(tree("moment", tree("bracket", tail, text="[]"), text=_moment(r, call)))
         return r.term(tail._replace(args=(tree("call", head, tail.args[0], text="function"), *tail.args[1:])))
     if head.op == "power":
+        if head.args[1] == tree("minus", number(1)):
+            return _unknown(r, symbol(key(head.args[0]) + "^{-1}"), tail)
         if head.args[1].op != "number":
-            return _unknown(r, symbol(key(head.args[0]) + "^{-1}"), tail) if _is_inverse(head) else _refuse_power()
+            raise Unreadable("a superscript on a function may be a power, a derivative or a name")
         return r.term(head._replace(args=(tree("call", head.args[0], tail, text="function"), head.args[1])))
     if label := _moment(r, call):
         return r.term(tree("moment", tail, text=label))
     return applied(r, head, tail)
-
-
-def _is_inverse(head: Node) -> bool:
-    return head.args[1] == tree("minus", Node("number", "1"))
-
-
-def _refuse_power() -> Term:
-    raise Unreadable("a superscript on a function may be a power, a derivative or a name")
 
 
 def argument(r: Reading, written: Node) -> Term:
@@ -131,9 +139,17 @@ def applied(r: Reading, head: Node, bracket: Node) -> Term:
         with r.binding({slot: x}):
             body = applied(r, head.args[0], bracket._replace(args=(slot,)))
         return node("derivative", bind(x, body, "x"), point)
+    if name := _built_in(r, head):
+        return r.term(tree("function", *bracket.args, text=name))
     if _is_subscripted(r, head, bracket):
         return _unknown(r, head.args[0], bracket._replace(args=(*bracket.args, *head.args[1:])))
     return _unknown(r, head, bracket)
+
+
+def _built_in(r: Reading, head: Node) -> str:
+    """The kernel's function for a name such as \\arctan, unless the document gives the name a meaning."""
+    found = re.fullmatch(r"\\mathrm\{(\w+)\}", key(head))
+    return kernel_function(found[1]) if found and not is_declared(r, key(head)) and head not in r.bound else ""
 
 
 def _is_subscripted(r: Reading, head: Node, bracket: Node) -> bool:
@@ -147,11 +163,18 @@ def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], bracket: No
         with unfolding(r, fact, values):
             return r.term(fact.tree)
     if len(bracket.args) != len(fact.parameters):
-        is_loose = set(bracket.text + called(fact.subject).text) & set("|;") or not all(map(key, fact.parameters))
+        is_loose = set(_separators(bracket) + _separators(called(fact.subject))) - {","} or not all(
+            map(key, fact.parameters)
+        )
         if fact.origin != "comment" and is_loose:
             return _unknown(r, fact.subject.args[0], bracket)
         r.use(fact)
         raise IllTyped(f"{fact.name} takes {_counted(len(fact.parameters))}, but is given {len(bracket.args)}")
+    marks = _separators(bracket), _separators(called(fact.subject))
+    if any({mine, theirs} == {"|", ","} for mine, theirs in zip(*marks, strict=True)):
+        return _unknown(r, fact.subject.args[0], bracket)  # p(x, y) is not p(x | y)
+    if fact.name in _DENSITIES and fact.origin != "comment" or "|" in marks[1]:
+        _doubt_density(r, fact, bracket)
     given = dict(zip(fact.parameters, (argument(r, part) for part in bracket.args), strict=True))
     for slot in given:
         if slot.op == "call" and slot not in bracket.args or key(slot)[-1:] in ("_", "^") and slot not in bracket.args:
@@ -163,6 +186,18 @@ def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], bracket: No
     for slot, name in held.items():
         body = apply(bind(name, body, key(slot)), given[slot])
     return body
+
+
+def _separators(bracket: Node) -> str:
+    return "".join(mark for mark in bracket.text if mark in ",;:|")
+
+
+def _doubt_density(r: Reading, fact: Fact, bracket: Node) -> None:
+    """A density goes by the letters of its arguments: p(θ | x) is not p(x | θ) at other values."""
+    for slot, given in zip(fact.parameters, bracket.args, strict=True):
+        if given.op == "symbol" and letter(given.text) != letter(name_of(slot)) and given not in r.bound:
+            reason = f"{fact.name} at {given.text} may be another function than {fact.name} at {name_of(slot)}"
+            r.doubt(reason, grave=given in fact.parameters, routine=given not in fact.parameters)
 
 
 def _is_for_random(r: Reading, parameter: Node) -> bool:
@@ -187,16 +222,18 @@ def _unknown(r: Reading, head: Node, bracket: Node) -> Term:
     if is_variable or fact and sets.is_typed(r, fact):
         return _apply_checked(r, name, r.term(head), given)
     r.trace.names.add(name)
-    if fact is None:
-        r.doubt(f"nothing is known of the function {spelled(name)}", f"{spelled(name)} function")
+    if fact is None and name in _ORDERS:
+        r.doubt(f"{name}(...) may be another quantity each time", f"{name} function", grave=True)
+    elif fact is None:
+        r.doubt(f"nothing is known of the function {spelled(name)}", f"{spelled(name)} function", routine=True)
+    marks = _separators(bracket).rstrip(",")
     indices = [r.integer(index, "an index") for index in indices_of(head)]
     if labels := label_arguments(r, head):
-        return uninterpreted(r, head.args[0].text + "_\\cdot", [*labels, *given])
+        return uninterpreted(r, head.args[0].text + "_\\cdot" + marks, [*labels, *given])
     result = REAL if fact is None or not fact.tree.args else sets.element_sort(r, fact.tree.args[1]) or REAL
     sort = _curried(given, result)
     for _ in indices:
         sort = function_sort(INT, sort)
-    marks = "".join(mark for mark in bracket.text[1:-1] if mark != ",")
     if not indices and not marks and r.guesses.functions.setdefault(name, sort) == sort:
         if fact:
             return apply(sets.function_variable(r, fact), *given)
@@ -227,7 +264,8 @@ def _apply_checked(r: Reading, name: str, function: Term, given: list[Term]) -> 
         raise IllTyped(f"{name} takes {_counted(_arity(function.sort))}, but is given {len(given)}")
     for term in given:
         if not term.sort.fits(function.sort.parts[0]):
-            want_matrix(r, term) if function.sort.parts[0].kind == "matrix" else None
+            if function.sort.parts[0].kind == "matrix":
+                want_matrix(r, term)
             for mine, wanted in zip(term.sort.shape, function.sort.parts[0].shape, strict=False):
                 r.match_sizes(mine, wanted)
             wrong = IllTyped if function.sort.parts[0].kind == "matrix" else Unreadable

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from ...kernel.binding import bind, substitute
 from ...kernel.build import FALSE, ONE, TRUE, all_of
 from ...kernel.terms import BOOL, INT, Term, node
 from ..errors import Unreadable
 from ..syntax.tree import Node, key, symbol, tree
 from .calls import applied
-from .reading import RULES, Reading
+from .reading import RULES, Reading, is_bound
 from .sorts import is_capital, is_declared, letter, uninterpreted
 
 
@@ -18,7 +20,7 @@ def _randomised(r: Reading, *terms: Term) -> None:
     candidates = [
         name
         for name in free
-        if name in r.origins and not name.random and name.data[0][0] != "#"
+        if name in r.origins and not name.random and not is_bound(name)
         if not r.known.about(r.origins[name], "constant", "function", "class")
         if name.sort.kind != "function" or name.sort.parts[0] == INT
         if name.sort != INT or name not in r.open and name.data[0] not in "nmNdkij"
@@ -98,7 +100,19 @@ def _moment(r: Reading, moment: Node) -> Term:
         if r.subscript not in ("", subscript[0]):
             return _partial(r, f"\\mathrm{{{name}}}_{{{subscript[0]}}}", [*values, *known])
         r.subscript = subscript[0]
+        _take_as_whole(r, name, subscript[0], values)
     return _combined(name, values, known)
+
+
+def _take_as_whole(r: Reading, name: str, subscript: str, values: list[Term]) -> None:
+    """A subscript is passed over. That is wrong if the law varies, or if it names only some of the variables."""
+    letters = set(re.findall(r"\\[A-Za-z]+|[A-Za-z]", re.sub(r"\\mathrm\{\w+\}", "", subscript)))
+    random = {letter(r.origins[v]) for term in values for v in term.free if v.random and v in r.origins}
+    if varying := sorted(key(slot) for slot in r.bound if letter(key(slot)) in letters and not r.is_itself(slot)):
+        r.doubt(f"the law under {name} may depend on {varying[0]}", grave=True)
+    elif random & letters and random - letters:
+        r.doubt(f"the subscript on {name} leaves out {min(random - letters)}", grave=True)
+    r.trace.assumed[TRUE] = f"{name} is over all that is random, whatever its subscript"
 
 
 def _partial(r: Reading, name: str, terms: list[Term]) -> Term:

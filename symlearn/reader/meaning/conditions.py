@@ -73,6 +73,7 @@ def _chain(r: Reading, chain: Node) -> Term:
 def generalised(r: Reading, condition: Node) -> Term:
     """A fact about Z_i holds for every i."""
     letters = sorted(name for name in index_letters(condition) & free_keys(condition) if _is_dummy(r, name))
+    letters = [name for name in letters if name not in _particular(condition)]
     if (
         not letters
         or condition.op == "is"
@@ -90,6 +91,26 @@ def generalised(r: Reading, condition: Node) -> Term:
             within = all_of([within, index >= 1])
         claim = node("forall", bind(index, provided(within, claim), name.text)) if claim != TRUE else claim
     return claim
+
+
+def _particular(condition: Node) -> set[str]:
+    """The indices of x_i ≤ x_j, which for all i and j would make the sequence constant, unless a range ties them."""
+    tied: set[str] = set()
+    while condition.op == "binder":
+        condition, tied = condition.args[0], tied | free_keys(condition.args[1])
+    if condition.op != "chain" or condition.text not in ORDERS:
+        return set()
+    left, right = (index_letters(side) for side in condition.args)
+    is_same = _without_letters(condition.args[0], left) == _without_letters(condition.args[1], right)
+    return (left ^ right) - tied if is_same else set()
+
+
+def _without_letters(whole: Node, letters: set[str]) -> Node:
+    return (
+        symbol("")
+        if key(whole) in letters
+        else whole._replace(args=tuple(_without_letters(part, letters) for part in whole.args))
+    )
 
 
 def _without_indices(whole: Node) -> Node:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ...kernel.binding import apply, bind, lam, substitute
+from ...kernel.binding import apply, bind, fresh, lam, substitute
 from ...kernel.build import ONE, eq, ite
-from ...kernel.functions import HALF
+from ...kernel.functions import FUNCTIONS, HALF
 from ...kernel.terms import INT, REAL, Term, node
 from ...render.text import text
 from ..errors import Unreadable
@@ -82,7 +82,16 @@ def _through(r: Reading, name: Node, point: Term, x: Term, body: Term) -> Term:
 
 
 def _is_smooth(term: Term) -> bool:
-    return all(part.op not in ("abs", "max", "min", "ite", "sign", "indicator", "floor") for part in term.subterms())
+    """Whether it is made only of functions that have a slope."""
+    for part in term.subterms():
+        record = FUNCTIONS.get(part.op)
+        if part.op == "ite":
+            return False
+        if record and not record.slope and any(arg.sort != INT for arg in part.args):
+            meaning = record.definition and record.definition(*(fresh(arg.sort) for arg in part.args))
+            if meaning is None or not _is_smooth(meaning):
+                return False
+    return True
 
 
 def _as_member(point: Term, x: Term, body: Term) -> Term:

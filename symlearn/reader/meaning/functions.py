@@ -7,11 +7,13 @@ from functools import reduce
 
 from ...kernel.binding import lam
 from ...kernel.build import ONE, exp, identity, log
+from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import INT, Term, node, num, variable
 from ...render.text import text
 from ..errors import Unreadable
 from ..syntax.tree import Node, key, symbol, tree
 from .arithmetic import matrix_product, square
+from .calls import mean_bracket
 from .reading import RULES, Reading
 from .sorts import is_declared, unfolding, want_matrix
 
@@ -39,10 +41,13 @@ def _bounded(term: Term) -> Term:
 
 def _power(r: Reading, power: Node) -> Term:
     base, above = power.args
-    if key(base) and any(fact.subject == power for fact in r.known.about(key(base), "definition")):
-        fact = next(fact for fact in r.known.about(key(base), "definition") if fact.subject == power)
+    if fact := next((fact for fact in r.known.about(key(base), "definition") if fact.subject == power), None):
         with unfolding(r, fact, {}):
             return r.term(fact.tree)
+    if (mean := mean_bracket(r, base)) and len(mean.args) == 1:
+        inner = mean.args[0]
+        if inner.op == "add" or mean.text == "()" and inner.op in ("product", "fraction", "binder"):
+            r.doubt("the power after an expectation is read as that of the mean: add brackets")
     lower, exponent = r.value(base), r.scalar(above, "an exponent")
     if lower == exp(1) and base.op == "symbol":
         return _bounded(exp(exponent))
@@ -105,11 +110,13 @@ def _function(r: Reading, function: Node) -> Term:
         if len(terms) == 1:
             raise Unreadable(f"{name} has one argument and no range")
         return reduce(lambda first, second: node(name, first, second), terms)
-    if name == "tan":
+    if name == "log" and terms[1:]:
+        return log(terms[0]) if terms[1] == exp(1) else log(terms[0]) / log(terms[1])
+    if name == "tan" and name not in FUNCTIONS:
         return node("sin", terms[0]) / node("cos", terms[0])
-    if terms[1:] and terms[1] != exp(1):
-        return log(terms[0]) / log(terms[1])
-    return _bounded(node(name, terms[0])) if name == "exp" else node(name, terms[0])
+    if len(terms) != len(FUNCTIONS[name].takes.split()):
+        raise Unreadable(f"{name} is given {len(terms)} arguments")
+    return _bounded(node(name, *terms)) if name in ("exp", "factorial") else node(name, *terms)
 
 
 def _bars(r: Reading, bars: Node) -> Term:

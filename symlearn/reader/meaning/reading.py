@@ -37,6 +37,8 @@ class Doubt(NamedTuple):
 
     reason: str
     advice: str = ""  # the fact that would settle it
+    grave: bool = False  # whether a proof, too, may not be one of what the author meant
+    routine: bool = False  # whether it is only a documented default, which a string in Python is taken to mean
 
 
 @dataclass
@@ -120,10 +122,8 @@ class Reading:
         return term
 
     def integer(self, node: Node, role: str) -> Term:
-        if (
-            node.op == "symbol" and node not in self.bound and node.text not in self.origins.values()
-        ):  # in time to spare a second reading
-            self.guesses.integers.add(node.text)
+        if node.op == "symbol" and node not in self.bound and node.text not in self.origins.values():
+            self.guesses.integers.add(node.text)  # in time to spare a second reading
         term = self.scalar(node, role)
         if term.sort != INT:
             self.guess(self.guesses.integers, [name for name in term.free if name in self.open and name.sort == REAL])
@@ -162,8 +162,8 @@ class Reading:
         self.trace.facts[fact] = None
         return fact
 
-    def doubt(self, reason: str, advice: str = "") -> None:
-        self.trace.doubts[Doubt(reason, advice)] = None
+    def doubt(self, reason: str, advice: str = "", *, grave: bool = False, routine: bool = False) -> None:
+        self.trace.doubts[Doubt(reason, advice, grave, routine)] = None
 
     def size(self, name: str = "") -> Term:
         """A size that nothing states."""
@@ -180,6 +180,11 @@ class Reading:
             if guessed and size not in other.free and (other != ONE or "rows" not in size.data[0]):
                 self.guesses.sizes[size] = other
                 raise Revised
+
+    def is_itself(self, name: Node) -> bool:
+        """Whether a letter stands for its own free variable, as it may even where a definition binds it."""
+        value = self.bound.get(name)
+        return value is None or self.origins.get(value) == name_of(name) and not is_bound(value)
 
     def fresh(self, name: Node, sort: Sort, *, guessed: bool = False) -> Term:
         term = fresh(sort)
@@ -205,6 +210,11 @@ _REFUSALS = {
     "infinity": "∞ is read only as a limit of a sum, an integral or a limit",
     "list": "a list is not a value",
 }
+
+
+def is_bound(term: Term) -> bool:
+    """Whether it holds the variable of an enclosing sum, derivative or the like."""
+    return any(name.data[0].startswith("#") for name in term.free)
 
 
 def described(term: Term) -> str:

@@ -12,7 +12,7 @@ from ...render.text import text
 from ..errors import Unreadable
 from ..syntax.tree import NOTHING, Node, chain, key, number, symbol, tree
 from .facts import Fact, variable_name
-from .reading import Reading
+from .reading import Reading, is_bound
 
 REALS, NATURALS, INTEGERS = (Node("symbol", f"\\mathbb{{{name}}}") for name in "RNZ")
 _SIGNED = {
@@ -21,11 +21,13 @@ _SIGNED = {
     ">0": "gt",
     "\\ge0": "ge",
     "0": "ge",
-    ">1": "above",
     "0+": "ge",
     "*": "ne",
     "+*": "gt",
+    ">1": "above",
 }
+_NOT_REAL = ("\\mathbb{C}", "\\mathbb{F}")
+_OF_MATRICES = ("\\mathbb{S}", "\\mathbb{H}")
 
 
 def resolved(r: Reading, among: Node) -> Node:
@@ -41,7 +43,8 @@ def resolved(r: Reading, among: Node) -> Node:
 def _numbers(among: Node) -> tuple[str, str]:
     """R, N or Z and its decoration, or else nothing."""
     if among.op == "lower" and among.args[1:] == (number(0),):
-        return _numbers(among.args[0])[0], "0"
+        kind, decoration = _numbers(among.args[0])
+        return kind, "0" + decoration
     name, _, rest = among.text.partition("}") if among.op == "symbol" else ("", "", "")
     if name not in ("\\mathbb{R", "\\mathbb{N", "\\mathbb{Z", "\\mathbf{R"):
         return "", ""
@@ -93,6 +96,7 @@ def element_sort(r: Reading, among: Node) -> Sort | None:
         if len(sizes) > 2:
             raise Unreadable("an array with more than two indices is not read")
         return matrix_sort(sizes[0], sizes[1] if sizes[1:] else 1)
+    _require_real(among)
     if _counting(among):
         return INT
     if items := listed(among):
@@ -108,7 +112,16 @@ def element_sort(r: Reading, among: Node) -> Sort | None:
     members = r.known.latest(key(among), "class")
     if members and members.tree != NOTHING and members.tree.op != "chain":  # a subset
         return element_sort(r, r.use(members).tree)
-    return _mapping(r, r.use(members).tree)[1] if members else None
+    return _mapping(r, r.use(members).tree) if members else None
+
+
+def _require_real(among: Node) -> None:
+    """A set of which nothing is known is taken to hold real numbers, unless it plainly does not."""
+    root = next((part.text for part in among.walk() if part.op == "symbol"), "") if among.op != "bracket" else ""
+    is_power = among.op == "power"
+    has_two_sizes = is_power and Node("times", "\\times") in among.args[1].args
+    if root.startswith(_NOT_REAL) or is_power and root.startswith(_OF_MATRICES) or has_two_sizes:
+        raise Unreadable(f"what lies in {root} is not read: only real numbers, vectors and matrices are")
 
 
 def _dimensions(exponent: Node, signed: bool) -> list[Node]:
@@ -123,17 +136,17 @@ def _dimensions(exponent: Node, signed: bool) -> list[Node]:
     return [group[0] if len(group) == 1 else Node("product", "", tuple(group)) for group in groups]
 
 
-def _mapping(r: Reading, signature: Node) -> tuple[list[Sort], Sort]:
-    """The sorts of the arguments, and of the function. A set of which nothing is known is taken as the reals."""
+def _mapping(r: Reading, signature: Node) -> Sort:
+    """The sort of a function. A set of which nothing is known is taken as the reals."""
     if signature == NOTHING:
-        return [REAL], function_sort(REAL, REAL)
+        return function_sort(REAL, REAL)
     if signature.text != "\\to":
         raise Unreadable("the sets between which a function maps are not read")
     takes = [element_sort(r, among) or REAL for among in _factors(signature.args[0])]
     sort = element_sort(r, signature.args[1]) or REAL
     for argument in reversed(takes):
         sort = function_sort(argument, sort)
-    return takes, sort
+    return sort
 
 
 def is_typed(r: Reading, fact: Fact) -> bool:
@@ -143,7 +156,7 @@ def is_typed(r: Reading, fact: Fact) -> bool:
 
 def function_variable(r: Reading, fact: Fact, indices: int = 0) -> Term:
     r.trace.names.add(r.use(fact).name)
-    takes, sort = _mapping(r, fact.tree)
+    sort = _mapping(r, fact.tree)
     if not is_typed(r, fact):
         sort = r.guesses.functions.get(fact.name, sort)
     for _ in range(indices):
@@ -236,14 +249,17 @@ def _some(r: Reading, image: Node, claim: Callable[[Term], Term]) -> tuple[Term,
 
 def predicate(r: Reading, among: Node, sort: Sort) -> Term:
     """A set of which nothing is known but its name."""
-    if among.op == "call" and key(among.args[0]):
-        among = Node("symbol", f"{key(among.args[0])}_{{{','.join(sorted(map(key, among.args[1].args)))}}}")
-    if among in r.bound and not any(name.data[0][0] == "#" for name in r.bound[among].free):
+    if among in r.bound and not is_bound(r.bound[among]):
         among = symbol(r.origins.get(r.bound[among]) or text(r.bound[among]))  # the argument of a definition
-    elif among.op == "lower" and all(index.op == "number" for index in among.args[1:]):
-        among = symbol(key(among) + among.args[1].text)
-    elif among.op != "symbol" or any(part in r.bound for part in among.walk()):
-        raise Unreadable("this set is not read")
+    elif not all(map(r.is_itself, among.walk())):
+        raise Unreadable("a set that depends on an index or an argument is not read")
+    elif among.op != "symbol":
+        is_call = among.op == "call" and among.args[1].op == "bracket"
+        labels = among.args[1].args if is_call else among.args[1:] if among.op == "lower" else ()
+        plain = ("number", "symbol") if is_call else ("number",)
+        if not labels or among.args[0].op != "symbol" or any(label.op not in plain for label in labels):
+            raise Unreadable("this set is not read")
+        among = symbol(f"{among.args[0].text}_{{{','.join(label.text for label in labels)}}}")
     r.trace.names.add(among.text)
     if not r.known.about(among.text, "class"):
         r.doubt(f"nothing is known of the set {among.text}")

@@ -35,6 +35,14 @@ def is_declared(r: Reading, name: str) -> bool:
     return name in r.known.variables or r.known.latest(name, *DECLARING) is not None
 
 
+def is_bounded(r: Reading, name: str) -> bool:
+    """Whether a fact such as t > 0 shows it to be a number."""
+    conditions = (fact.tree for fact in r.known.about(name, "condition"))
+    return any(
+        {"<", ">", "\\le", "\\ge"} & set(tree.text.split()) and name in map(key, tree.args) for tree in conditions
+    )
+
+
 def suspected_shape(r: Reading, name: str) -> str | None:
     """vector or matrix, for a letter that has no declaration."""
     if name in r.guesses.shapes:
@@ -42,24 +50,25 @@ def suspected_shape(r: Reading, name: str) -> str | None:
     if said := r.known.latest(name, "vector", "matrix"):
         return r.use(said).kind
     shape = "matrix" if is_capital(name) else "vector"
-    if any(
-        {"<", ">", "\\le", "\\ge"} & set(fact.tree.text.split()) and name in map(key, fact.tree.args)
-        for fact in r.known.about(name, "condition")
-    ):
+    if is_bounded(r, name):
         return None
     if name in r.usage.transposed:
         return shape
-    bold = "\\mathbf" in name.partition("_")[0] and name[-1] != "_"
     if r.guesses.plain:
-        return shape if bold and r.usage.transposed else None
-    among_matrices = (
-        is_capital(name) and bool(r.usage.transposed or r.known.speaks_of_matrices) and letter(name) not in "NTK"
-    )
-    return (
-        shape
-        if bold or name in r.known.transposed or name in r.known.once_matrices or among_matrices and name[-1] != "_"
-        else None
-    )
+        return shape if _is_bold(name) and r.usage.transposed else None
+    return shape if _may_have_shape(r, name) or name in r.known.once_matrices else None
+
+
+def _is_bold(name: str) -> bool:
+    return name[-1] != "_" and any(style in name.partition("_")[0] for style in ("\\mathbf", "\\vec"))
+
+
+def _may_have_shape(r: Reading, name: str) -> bool:
+    """By the weaker signs, which a `plain` reading passes over."""
+    if _is_bold(name) or name in r.known.transposed:
+        return True
+    is_among_matrices = bool(r.usage.transposed) or r.known.speaks_of_matrices
+    return is_among_matrices and is_capital(name) and letter(name) not in "NTK" and name[-1] != "_"
 
 
 def sort_of(r: Reading, name: str, subject: Node | None = None) -> Sort | None:
@@ -96,6 +105,10 @@ def guessed_sort(r: Reading, name: str) -> Sort:
         return r.guesses.functions[name]
     shape = suspected_shape(r, name)
     if shape is None:
+        is_number = is_bounded(r, name) or r.known.about(name, "random") and not _is_bold(name)
+        if r.guesses.plain and _may_have_shape(r, name) and not is_number:
+            reason = f"{spelled(name)} is read as a number, and may be a vector or a matrix"
+            r.doubt(reason, f"{spelled(name)} \\in \\mathbb{{R}}", grave=True)
         return REAL
     sizes = "d" if shape == "vector" else "m \\times d"
     r.doubt(f"the shape of {spelled(name)} is not stated", f"{spelled(name)} \\in \\mathbb{{R}}^{{{sizes}}}")
@@ -111,24 +124,34 @@ def free_variable(r: Reading, name: str, indices: int = 0, subject: Node | None 
         return r.known.variables[name]
     declared = sort_of(r, name, subject)
     sort = declared or guessed_sort(r, name)
+    if name == "i" and declared is None and sort == REAL:
+        r.doubt("i is read as a real number", "i \\in \\mathbb{R}", routine=True)
     for _ in range(indices):
         sort = function_sort(INT, sort)
     random = r.known.latest(name, "random", "event")
     if random:
         r.use(random)
     elif name in r.guesses.random:
-        r.doubt(f"{spelled(name)} is taken to be random", f"{spelled(name)} random")
+        r.doubt(f"{spelled(name)} is taken to be random", f"{spelled(name)} random", routine=True)
     is_random = bool(random) or name in r.guesses.random or name in r.guesses.events
     term = variable(name if name in r.guesses.apart else variable_name(name), sort, random=is_random)
     if r.origins.get(term, name) != name:  # x_i beside x^{(i)}
         r.guesses.apart.add(max(name, r.origins[term], key=lambda either: "^" in either[-2:]))
         raise Revised
+    if indices and any(
+        origin == name and _indices(other.sort) not in (0, indices) for other, origin in r.origins.items()
+    ):
+        r.doubt(f"{spelled(name)} is written with more than one number of indices, and read as several sequences")
     r.origins[term] = name
     if declared is None:
         r.open.add(term)
         if sort == INT:
             r.trace.assumed[node("ge", term, 1)] = f"{name} is a positive integer, by its use"
     return term
+
+
+def _indices(sort: Sort) -> int:
+    return 1 + _indices(sort.parts[1]) if sort.parts[:1] == (INT,) else 0
 
 
 @contextmanager

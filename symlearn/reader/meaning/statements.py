@@ -60,22 +60,19 @@ def attempt(r: Reading, make: Callable[[], list[Term]]) -> Read:
     return read
 
 
-def hypothesis(r: Reading, fact: Fact) -> Term:
-    """What a type or a condition says."""
+def hypotheses_of(r: Reading, fact: Fact) -> list[Term]:
+    """What a type or a condition says, if it says more than a sort."""
     r.use(fact)
     if fact.kind == "type" and sets.is_space(r, fact.tree):
-        return TRUE
+        return []
     written = chain(fact.subject, "\\in", fact.tree) if fact.kind == "type" else fact.tree
     usage = r.usage
     r.notice(usage_of(written))
     try:
-        return conditions.generalised(r, written)
+        term = conditions.generalised(r, written)
     finally:
         r.usage = usage
-
-
-def _as_list(r: Reading, fact: Fact) -> list[Term]:
-    return [hypothesis(r, fact)]
+    return [] if term == TRUE else [term]
 
 
 def _sizes(sort: Sort) -> Iterator[Term]:
@@ -95,16 +92,16 @@ def state(r: Reading, read: Read, cache: dict[Fact, Read]) -> None:
                 r.doubt(f"only {MAX_FACTS} of the facts about its letters were used")
                 break
             if fact not in cache:
-                cache[fact] = attempt(r, partial(_as_list, r, fact))
+                cache[fact] = attempt(r, partial(hypotheses_of, r, fact))
             found = cache[fact]
             if found.error:
                 r.trace = trace
                 r.doubt(f"{fact.text} (line {fact.place.line}) could not be used: {found.error}")
             else:
                 trace.absorb(found.trace)
-                given |= dict.fromkeys(term for term in found.terms if term != TRUE)
+                given |= dict.fromkeys(found.terms)
     for fact in (fact for name in sorted(done) for fact in r.known.about(name, "former")):
-        read.former += attempt(r, partial(_as_list, r, fact)).terms
+        read.former += attempt(r, partial(hypotheses_of, r, fact)).terms
     free = frozenset[Term]().union(*(term.free for term in (*read.terms, *given)))
     for index, size in trace.extents:
         if index.op != "num" and index.free <= free:

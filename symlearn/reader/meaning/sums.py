@@ -75,9 +75,13 @@ def _nested(r: Reading, binder: Node, names: list[Node], links: list[Node]) -> T
     with r.binding({name: index}):
         body = _nested(r, binder, names[1:], links)
     if high is not None and low is not None:
-        index, body, low, high = from_zero(index, body, low, high)
+        index, body, low, high = _from_zero(index, body, low, high)
     function, op = bind(index, body, key(name)), "sum" if binder.text == "sum" else "product"
-    if high is None and (binder.args[2].op == "infinity" or low is not None):
+    starts_only = binder.args[1].text == "=" and binder.args[2] == NOTHING  # an author's shorthand, and no series
+    is_infinite = high is None and (binder.args[2].op == "infinity" or low is not None and not starts_only)
+    if low is None and (is_infinite or high is not None and binder.args[2] == NOTHING):
+        r.doubt(f"{key(name)} is taken to start at 1")
+    if is_infinite:
         if op == "product":
             raise Unreadable("an infinite product is not read")
         return node("series", function, ONE if low is None else low)
@@ -85,7 +89,7 @@ def _nested(r: Reading, binder: Node, names: list[Node], links: list[Node]) -> T
     return node(op, function, ONE if low is None else low, high)
 
 
-def from_zero(index: Term, body: Term, low: Term, high: Term) -> tuple[Term, Term, Term, Term]:
+def _from_zero(index: Term, body: Term, low: Term, high: Term) -> tuple[Term, Term, Term, Term]:
     """Count from 0 where the index only picks entries, which the kernel counts from 0."""
     if all(part.op != "entry" for part in body.subterms()):
         return index, body, low, high

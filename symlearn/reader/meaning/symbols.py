@@ -16,6 +16,7 @@ from .facts import Fact, index_letters
 from .reading import RULES, Reading, Revised, described
 from .sorts import (
     free_variable,
+    is_bounded,
     is_declared,
     suspected_shape,
     unfolding,
@@ -109,8 +110,9 @@ def _symbol(r: Reading, name: Node) -> Term:
 
 
 def _constant(r: Reading, name: Node) -> Term | None:
-    if name.text == "e" and not r.known.about("e", "random", "vector") and "e" not in r.usage.transposed:
-        return node("exp", 1)
+    if name.text == "e":
+        is_variable = r.known.about("e", "random", "vector") or "e" in r.usage.transposed or is_bounded(r, "e")
+        return None if is_variable else node("exp", 1)
     if name.text == "\\pi":
         if r.known.about("\\pi") or {"\\pi", "\\pi_"} & (r.usage.called | r.known.called):
             return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from ..syntax.tree import Node, called, free_keys, key, unbracketed
+from ..syntax.tree import Node, called, free_keys, is_argument, key, unbracketed
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,6 @@ class Usage:
         return Usage(*(mine | theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
-def _is_argument(bracket: Node) -> bool:
-    """Nobody writes a(x) or a(x, y) for a product."""
-    inner = bracket.args[0]
-    return len(bracket.args) > 1 or bool(key(inner)) or inner.op in ("number", "call", "chain", "union", "intersection")
-
-
 @lru_cache(maxsize=2048)
 def usage_of(root: Node) -> Usage:
     bare, calls, transposed, raised, outside = (set[str]() for _ in range(5))
@@ -41,7 +35,7 @@ def usage_of(root: Node) -> Usage:
         if node.op == "call":
             head, bracket = node.args[0], called(node)
             name = key(head.args[0] if head.op == "power" else head)
-            if _is_argument(bracket):
+            if is_argument(bracket):
                 calls.update({name, name.rstrip("'")})
             inside |= name in ("E", "P", "\\mathbf{E}", "\\mathbf{P}")
             outside.update([name] * (not inside))

@@ -15,6 +15,11 @@ MAX_NOTEBOOK_BYTES = 200_000_000  # its pictures count
 _MARKS = ((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 
 
+def is_markdown(name: str) -> bool:
+    """A notebook's cells are."""
+    return Path(name).suffix.lower() in SUFFIXES[1:]
+
+
 def decode(data: bytes, name: str, limit: int = MAX_BYTES) -> str:
     """UTF-8, UTF-16 or Latin-1, with any kind of line end."""
     if len(data) > limit:

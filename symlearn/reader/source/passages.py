@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import DocumentError
-from .files import locate, read_text
+from .files import is_markdown, locate, read_text
 from .macros import Expander
 from .markdown import markdown_tokens, notebook_tokens
 from .tokens import COMMENT, FAULT, PARAGRAPH, Place, Token, tokenise, written
@@ -30,10 +30,9 @@ class Passage:
 
 
 def tokens_of(text: str, name: str) -> list[Token]:
-    suffix = Path(name).suffix.lower()
-    if suffix == ".ipynb":
+    if Path(name).suffix.lower() == ".ipynb":
         return list(notebook_tokens(text, name))
-    if suffix in (".md", ".markdown", ".qmd", ".rmd"):
+    if is_markdown(name):
         return markdown_tokens(text, name)
     return tokenise(text, Place(name, 1))
 

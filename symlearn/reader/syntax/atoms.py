@@ -21,10 +21,16 @@ class Atom:
     parts: tuple[Atoms, ...] = ()  # a fraction's halves; what stands over a relation; a text's formulas
     below: Atoms | None = None
     above: Atoms | None = None
+    applies: bool = False  # whether a name is set as an operator, and so takes what follows it
 
     @property
     def scripted(self) -> bool:
         return self.below is not None or self.above is not None
+
+    @property
+    def mark(self) -> str:
+        """What stands over a relation, in small letters."""
+        return "".join(atom.text for part in self.parts for atom in part).lower()
 
 
 Atoms = tuple[Atom, ...]

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 
 from ..errors import Unreadable
-from .atoms import Atoms
+from .atoms import Atom, Atoms
 from .expressions import Expressions
 from .properties import properties
-from .tree import Node, chain, key, symbol, tree
+from .tree import Node, chain, free_keys, key, symbol, tree
 
 FOR_ALL = ("\\forall", "for all", "for every", "for each", "for any", "for")
 FOR_SOME = ("\\exists", "for some")
 SURELY = ("almost surely", "a.s.", "a.s")
 CONDITIONS = ("chain", "is", "and", "or", "not", "implies", "iff", "surely")
-_PAIRS = re.compile(r"(?:is |are )?(independent|uncorrelated) (?:of|from|with)")
+PAIRS = re.compile(r"(?:is |are )?(independent|uncorrelated) (?:of|from|with)")
 
 
 class Parser(Expressions):
@@ -22,13 +22,18 @@ class Parser(Expressions):
         """A list in which `a, b > 0` says something of both."""
         found: list[Node] = []
         subjects: list[Node] = []
+        after_comma = False
         while True:
             item = self.condition()
             if is_condition(item):
-                found += _distributed(subjects, item)
+                said = _distributed(subjects, item)
+                if found and after_comma and may_share_bounds(found[-1], said[0]):
+                    said = _bounded_alike(found.pop(), said)
+                found += said
                 subjects = []
             else:
                 subjects.append(item)
+            after_comma = self.sees(",")
             if not self.take(",", ";"):
                 return tree("list", *found, *subjects)
 
@@ -90,7 +95,7 @@ class Parser(Expressions):
             return tree("not", self.nested(self._said))
         node = self._comparison()
         words = self.peek().text if self.peek().kind == "text" and not is_condition(node) else ""
-        if pair := _PAIRS.fullmatch(words):
+        if pair := PAIRS.fullmatch(words):
             self.at += 1
             return tree("is", node, self.expression(), text=pair[1])
         if words in ("exists", "is differentiable in"):
@@ -110,8 +115,7 @@ class Parser(Expressions):
             if self.peek().scripted:
                 raise Unreadable(f"a script on {self.peek().text} is not read")
             atom = self.pop()
-            identical = atom.text == "\\sim" and "iid" in "".join(a.text for a in sum(atom.parts, ())).replace(".", "")
-            signs.append("iid" if identical else atom.text)
+            signs.append(relation_of(atom))
             sides.append(self._target() if atom.text == "\\to" else self.expression())
         if signs == ["\\mapsto"] and key(sides[0]):
             return tree("binder", sides[1], sides[0], Node("nothing"), text="map")
@@ -140,6 +144,10 @@ class Parser(Expressions):
         if last is None or self.peek().kind == "relation":
             self.at, last = start, None
         return tree("bracket", *items, *filter(None, [last]), text="\\{,\\}")
+
+
+def relation_of(sign: Atom) -> str:
+    return "iid" if sign.text == "\\sim" and "iid" in sign.mark.replace(".", "") else sign.text
 
 
 def is_condition(node: Node) -> bool:
@@ -182,6 +190,20 @@ def _distributed(subjects: list[Node], said: Node) -> list[Node]:
     if said.op != "chain" or said.text == "=" or not all(map(is_subject, subjects)):
         return [*subjects, said]
     return [said._replace(args=(name, *said.args[1:])) for name in families([*subjects, said.args[0]])]
+
+
+def may_share_bounds(first: Node, second: Node) -> bool:
+    """Whether they are the halves of `0 < a, b < 1`."""
+    if not all(half.op == "chain" and half.text in ("<", "\\le") for half in (first, second)):
+        return False
+    (low, one), (other, _) = first.args, second.args
+    return not free_keys(low) and bool(key(one) and key(other)) and one not in second.args
+
+
+def _bounded_alike(first: Node, others: list[Node]) -> list[Node]:
+    (low, name), high = first.args, others[0].args[1]
+    names = [name, *(other.args[0] for other in others)]
+    return [tree("chain", low, name, high, text=f"{first.text} {others[0].text}") for name in names]
 
 
 def attributed(subjects: list[Node], name: str, *others: Node) -> list[Node]:

@@ -92,7 +92,7 @@ class Expressions(Cursor, ABC):
                 self.take(*_TIMES)  # repeated across a line break
                 factors.append(tree("minus", self.factor()) if self.take("-") else self.factor())
             elif self.take("/"):
-                factors = [tree("fraction", multiplied(factors), self._denominator())]
+                factors = [tree("fraction", multiplied(factors), self._denominator(), text="/")]
             elif not self.starts_factor():
                 return progression("prod", factors) or multiplied(factors)
             elif self.peek().kind == "number" and factors[-1].op == "number":

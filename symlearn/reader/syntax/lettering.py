@@ -9,14 +9,17 @@ from dataclasses import replace
 from ...render.characters import in_math
 from ..source.tokens import Place
 from . import vocabulary as v
-from .atoms import Atom, Atoms, spell_one
+from .atoms import Atom, Atoms, spell, spell_one
 
 _UNICODE = {"–": "-", "∗": "*", "⩽": "\\le", "⩾": "\\ge", "≔": ":=", "⋯": "\\dots", "’": "'", "∥": "\\|", "∙": "\\cdot"}
 
 
-def is_spoken(letters: str) -> bool:
+def is_spoken(letters: str, *, called: bool) -> bool:
     """Whether a run of letters looks like a word. Products are mostly written in the order of the alphabet."""
-    return bool(re.search("[aeiou]", letters)) and list(letters[1:]) != sorted(letters[1:]) or letters == "Val"
+    if called and (letters == "Val" or v.kernel_function(letters)):
+        return True
+    is_long = re.fullmatch("[A-Z]?[a-z]{4,}", letters) or called and re.fullmatch("[A-Z][a-z]{2,}", letters)
+    return bool(is_long and re.search("[aeiou]", letters)) and list(letters[1:]) != sorted(letters[1:])
 
 
 def spelling_of(text: str) -> str | None:
@@ -31,8 +34,8 @@ def spelling_of(text: str) -> str | None:
     return "\\sqrt" if text == "√" else spelling and spelling + " "
 
 
-def upright(inner: Atoms, place: Place) -> Atoms:
-    """What \\mathrm or \\operatorname makes of its argument."""
+def upright(inner: Atoms, place: Place, *, applies: bool = False) -> Atoms:
+    """What \\mathrm makes of its argument, or \\operatorname, which `applies`."""
     shown = [atom for atom in inner if atom.kind != "space"]
     word = "".join(atom.text for atom in shown)
     plain = all(atom.kind in ("letter", "word", "name", "number") or atom.text in ("-", ".") for atom in shown)
@@ -41,15 +44,30 @@ def upright(inner: Atoms, place: Place) -> Atoms:
     kind = "word" if word in v.WORDS else "letter" if len(word) == 1 else "name"
     if word in ("if", "for", "and", "or", "otherwise", "where", "else", "s.t.", "with"):
         kind = "text"
-    return (replace(shown[-1], kind=kind, text=v.WORDS.get(word, word), place=place),)
+    return (replace(shown[-1], kind=kind, text=v.WORDS.get(word, word), place=place, applies=applies),)
+
+
+def _accented(command: str, inner: Atoms, place: Place) -> Atom:
+    """The mean of x² or of xy is a symbol of its own, and no function of the mean of x."""
+    accent, shown = v.ACCENTS[command], [atom for atom in inner if atom.kind != "space"]
+    if len(shown) == 1 and shown[0].kind in ("letter", "name", "word") and not _is_raised(shown[0], accent):
+        return replace(shown[0], kind="letter", text=f"{accent}{{{spell_one(shown[0])}}}")
+    numeric = all(part.kind == "number" for atom in shown for part in atom.above or ())
+    if shown and numeric and all(atom.kind == "letter" and not atom.below for atom in shown) and len(shown) <= 2:
+        return Atom("letter", f"{accent}{{{spell(shown)}}}", place)
+    return Atom("bad", f"{command} over more than one symbol is not read", place)
+
+
+def _is_raised(atom: Atom, accent: str) -> bool:
+    """Whether its superscript is a power. With a hat, σ² is the name of a variance."""
+    is_variance = (accent, atom.text) == ("\\hat", "\\sigma")
+    return bool(atom.above and atom.above[0].text not in ("(", "[", "*", "\\prime", "\\top", "T")) and not is_variance
 
 
 def styled(command: str, inner: Atoms, place: Place) -> Atoms:
-    """A font goes on each letter, under its accents. An accent goes on one letter."""
+    """A font goes on each letter, under its accents."""
     if command in v.ACCENTS:
-        if len(inner) != 1 or inner[0].kind not in ("letter", "name", "word"):
-            return (Atom("bad", f"{command} over more than one symbol is not read", place),)
-        return (replace(inner[0], kind="letter", text=f"{v.ACCENTS[command]}{{{spell_one(inner[0])}}}"),)
+        return (_accented(command, inner, place),)
     font = v.FONTS[command]
 
     def one(atom: Atom) -> Atom:

@@ -8,15 +8,31 @@ from typing import TYPE_CHECKING
 
 from ..errors import Unreadable
 from . import vocabulary as v
-from .atoms import Atom, Atoms, spell
+from .atoms import Atom, Atoms, spell, spell_one
 from .scripts import raised, scripted
-from .tree import NOTHING, Node, bound_names, free_keys, key, multiplied, number, symbol, tight, tree
+from .tree import (
+    NOTHING,
+    Node,
+    bound_names,
+    chain,
+    free_keys,
+    guess,
+    is_argument,
+    key,
+    multiplied,
+    number,
+    symbol,
+    tight,
+    tree,
+)
 
 if TYPE_CHECKING:
     from .expressions import Expressions
 
 Change = Callable[[Node], Node]
+MEAN_OF_SQUARE = "E(x - y)^2 is read as the mean of the square"
 _INDICATORS = {"\\mathbf{1}", "\\mathbb{1}", "\\mathbb{I}", "\\mathbf{I}", "I", "1", "\\chi"}
+_IN_A_ROW = {*v.FUNCTIONS.values(), *v.MOMENTS.values()} - {"exp"}  # as in \sin x \cos y
 _NORMS = {"2": "2", "F": "F", "1": "1", "\\infty": "inf", "\\mathrm{op}": "op", "op": "op", "\\mathrm{F}": "F"}
 
 
@@ -34,6 +50,8 @@ def operator(p: Expressions) -> Node | None:
         if atom.text in v.MOMENTS and (atom.text not in "PV" or p.peek(1).kind == "open"):
             return _moment(p, p.pop())
         return p.call(scripted(p, symbol(f"\\mathbb{{{atom.text}}}"), p.pop()))
+    if atom.kind == "name" and (atom.applies or v.kernel_function(atom.text)) and _is_bare(p.peek(1)):
+        return _named_function(p, p.pop())
     if atom.kind == "letter" and atom.text in ("E", "\\mathbf{E}", "\\mathbf{P}", "P") and p.sees_after("[", "\\{"):
         return _moment(p, replace(p.pop(), text=atom.text.strip("}")[-1]), bare=atom.text)
     if atom.text in _INDICATORS and atom.kind in ("letter", "number"):
@@ -68,6 +86,18 @@ def _indicator(p: Expressions) -> Node:
     return raised(p, tree("indicator", *parts), atom.above or ())
 
 
+def _is_bare(following: Atom) -> bool:
+    return following.kind in ("letter", "number", "frac", "sqrt", "group", "word", "name")
+
+
+def _named_function(p: Expressions, atom: Atom) -> Node:
+    """`\\cot 2x` as `\\cot(2x)`."""
+    head = scripted(p, symbol(spell_one(atom)), atom)
+    return _applied(
+        p, atom.text, lambda argument: tree("call", head, tree("bracket", argument, text="()"), text="function")
+    )
+
+
 def _function(p: Expressions, atom: Atom) -> Node:
     base = [p.part(atom.below)] if atom.below is not None else []
     if base and atom.text != "log":
@@ -81,10 +111,19 @@ def _function(p: Expressions, atom: Atom) -> Node:
             raise Unreadable(f"in {atom.text}(x)^k it is not plain what is raised: add brackets")
         node = scripted(p, tree("function", argument.args[0], *base, text=atom.text), closing)
     else:
-        node = tree("function", _bare_argument(p, atom.text), *base, text=atom.text)
+        node = _applied(p, atom.text, lambda argument: tree("function", argument, *base, text=atom.text))
     if atom.above and atom.above[0].text == "-":
         raise Unreadable(f"{atom.text} to a negative power may be the inverse function")
     return raised(p, node, atom.above or ())
+
+
+def _applied(p: Expressions, name: str, function: Change) -> Node:
+    """A function at an argument without brackets. In \\log \\frac{1}{n} \\sum_i a_i, the sum may belong to it."""
+    node, following = function(_bare_argument(p, name)), p.peek()
+    is_alike = following.applies or following.kind == "word" and following.text in _IN_A_ROW
+    if p.starts_factor() and id(following) not in p.spaced and not is_alike:
+        return guess(node, f"the argument of {name} is taken to end before {spell([following])}: add brackets")
+    return node
 
 
 def _bare_argument(p: Expressions, name: str) -> Node:
@@ -111,11 +150,11 @@ def _moment(p: Expressions, atom: Atom, bare: str = "") -> Node:
         inner = argument.args[0]
         if atom.text == "E" and closing.scripted and argument.text == "()" and inner.op == "add":
             node = tree("moment", tree("bracket", scripted(p, argument, closing), text="[]"), text=label)
-            node = tree("guess", node, text="E(x - y)^2 is read as the mean of the square")
+            node = guess(node, MEAN_OF_SQUARE)
         else:
             node = scripted(p, tree("moment", argument, text=label), closing)
     else:
-        node = tree("moment", tree("bracket", _bare_argument(p, atom.text), text="[]"), text=label)
+        node = _applied(p, atom.text, lambda argument: tree("moment", tree("bracket", argument, text="[]"), text=label))
     return raised(p, node, atom.above or ())
 
 
@@ -132,6 +171,16 @@ def _binder(p: Expressions, atom: Atom) -> Node:
     return _reaching(tree("binder", p.signed(), below, above, text=atom.text))
 
 
+def _with_tail(binder: Node) -> Node:
+    """A constant at the end of a product may be meant to stand outside it."""
+    body, names = binder.args[0], {key(name) for name in bound_names(binder)}
+    is_in_line = body.op == "product" or (body.op, body.text) == ("fraction", "/")
+    if binder.text != "prod" or not is_in_line or names & free_keys(body.args[-1]) or not names & free_keys(body):
+        return binder
+    reason = "the last factor after a product sign is taken to be within the product: add brackets"
+    return binder._replace(args=(guess(body, reason), *binder.args[1:]))
+
+
 def _stacked(atoms: Atoms) -> Atoms:
     return tuple(Atom("sign", ",") if atom.kind == "row" else atom for atom in atoms)
 
@@ -140,7 +189,7 @@ def _reaching(binder: Node) -> Node:
     """In a product of products, the second is a factor of its own unless it holds the first one's variable."""
     body, names = binder.args[0], {key(name) for name in bound_names(binder)}
     if body.op != "product" or body.args[-1].op != "binder" or names & free_keys(body.args[-1]):
-        return binder
+        return _with_tail(binder)
     *inside, later = body.args
     inside = inside[:-1] if inside[-1].op == "times" else inside
     if not any(names & free_keys(factor) for factor in inside):
@@ -192,10 +241,29 @@ def _derivative(p: Expressions) -> Node | None:
     if order != str(len(names)):
         raise Unreadable("the orders of a derivative differ above and below the line")
     if top[1:]:
-        return scripted(p, tree("derivative", p.part(tuple(top[1:])), *names), atom)
+        slope = tree("derivative", p.part(tuple(top[1:])), *names)
+        return scripted(p, slope, atom) if atom.scripted else _at_point(p, slope)
     if atom.scripted:
         raise Unreadable("a script on a differential operator is not read")
     return _governing(p, lambda body: tree("derivative", body, *names))
+
+
+def _at_point(p: Expressions, slope: Node) -> Node:
+    """A bracket after df/dx holds its point, or is a factor."""
+    function, *names = slope.args
+    if not key(function) or not p.sees("(") or id(p.peek()) in p.spaced:
+        return slope
+    start, (point, closing) = p.at, p.fenced()
+    if not is_argument(point):
+        p.at = start
+        return guess(slope, "the bracket after a derivative is read as a factor, and may be its point")
+    if not set(names) <= set(point.args) and (point.args[1:] or len(set(names)) > 1):
+        raise Unreadable("it is not plain which argument the derivative is taken in: write \\Big|_{x=a}")
+    if set(names) <= set(point.args):
+        return scripted(p, tree("derivative", tree("call", function, point, text="function"), *names), closing)
+    call = tree("call", function, point._replace(args=(names[0],)), text="function")
+    at = tree("binder", tree("derivative", call, *names), chain(names[0], "=", point.args[0]), NOTHING, text="at")
+    return scripted(p, at, closing)
 
 
 def _gradient(p: Expressions) -> Node:
@@ -228,8 +296,11 @@ def _governing(p: Expressions, change: Change) -> Node:
         return multiplied([_on_call(factors[0], change), *factors[1:]])
     if end is None:
         node = change(body)
-        signed = len(factors) > 2 and factors[1].op == "times" and factors[0].op in ("bracket", "call", "function")
-        return tree("guess", node, text="a derivative is read as that of the whole product") if signed else node
+        first = factors[0]
+        signed = len(factors) > 2 and factors[1].op == "times" and first.op in ("bracket", "call", "function")
+        # A bracket that the product does not need may be there to end the derivative.
+        fenced = factors[1:] and first.op == "bracket" and (first.text == "[]" or first.args[0].op != "add")
+        return guess(node, "a derivative is read as that of the whole product") if signed or fenced else node
     end -= factors[end - 1].op == "times"
     return multiplied([change(multiplied(factors[:end])), *factors[end:]])
 

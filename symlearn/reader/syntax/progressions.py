@@ -29,7 +29,8 @@ def progression(name: str, terms: Sequence[Node]) -> Node | None:
     ends: set[tuple[Node, Node]] = set()
     pattern = _pattern(terms[0], terms[-1], ends)
     low, high = next(iter(ends), (pattern, pattern))
-    if len(ends) != 1 or not low.text.isdigit() or high.op == "product":
+    may_skip = len(terms) < 5 and any(part.op in ("product", "power") for part in high.walk())  # 1 + 2 + ... + 2^n
+    if len(ends) != 1 or not low.text.isdigit() or may_skip:
         return None
     if any(term != _at(pattern, int(low.text) + at) for at, term in enumerate(terms[:-2])):
         return None

@@ -24,6 +24,7 @@ _PHRASES = (
     (r"(?:strictly )?negative", "negative"),
     (r"non[ -]?zero", "nonzero"),
     (r"non[ -]?empty", "nonempty"),
+    (r"complex(?:[ -]valued| numbers?|(?= (?:vector|matri|variable|random)))", "complex"),
     (r"natural numbers?", "natural"),
     (r"integers?", "integer"),
     (r"random(?: variables?)?", "random"),

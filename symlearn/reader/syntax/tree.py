@@ -6,7 +6,8 @@ r"""The untyped tree of a formula.
 | symbol | its LaTeX | if it has a label such as `_\theta`: the symbol without it, and what the label names |
 | lower, upper | | `x_{i,j}` and `x^{(i)}`: the base and the indices |
 | power, transpose, prime, dagger, factorial | `T` for a transpose that may be a power | the base, the exponent |
-| add, minus, product, fraction, root, binomial | | a product holds `times` where a sign was written |
+| fraction | `/` if it is on one line | |
+| add, minus, product, root, binomial | | a product holds `times` where a sign was written |
 | call | `tight` if reading it as a product would be ambiguous | the symbol, and the bracket with its scripts |
 | bracket | the brackets and the separators within, as in `(,\|)` | |
 | bars | `\|` or `\\|`, then any subscript | |
@@ -15,6 +16,7 @@ r"""The untyped tree of a formula.
 | derivative | | the body, then each variable |
 | gradient | the order | the body, any variable |
 | chain | the relations, with spaces between | the sides |
+| guess | why it may be meant otherwise | the likelier reading |
 | is | the property | what has it |
 | and, or, not, implies, iff, list, such | | `such` holds a range and the condition after its colon |
 """
@@ -58,6 +60,10 @@ def chain(left: Node, relation: str, right: Node) -> Node:
     return Node("chain", relation, (left, right))
 
 
+def guess(node: Node, reason: str) -> Node:
+    return Node("guess", reason, (node,))
+
+
 def key(node: Node) -> str:
     """What facts are filed under: `x`, `x_` for all of x_i, `x^` for all of x^{(i)}. Empty for what is no name."""
     if node.op == "symbol":
@@ -88,6 +94,12 @@ def called(call: Node) -> Node:
     while tail.op != "bracket":
         tail = tail.args[0]
     return tail
+
+
+def is_argument(bracket: Node) -> bool:
+    """Nobody writes a(x) or a(x, y) for a product."""
+    inner = bracket.args[0]
+    return len(bracket.args) > 1 or bool(key(inner)) or inner.op in ("number", "call", "chain", "union", "intersection")
 
 
 def bound_names(binder: Node) -> list[Node]:

@@ -14,18 +14,8 @@ from .atoms import FORMULA, MAX_NESTING, Atom, Atoms
 from .lettering import is_spoken, spelling_of, styled, upright
 
 MAX_TOKENS = 50_000
-_ROWS = {
-    "aligned",
-    "split",
-    "gathered",
-    "alignedat",
-    "align",
-    "equation",
-    "gather",
-    "multlined",
-    "eqnarray",
-    "multline",
-}
+_ROWS = {"align", "aligned", "alignat", "alignedat", "eqnarray", "equation", "gather", "gathered", "multline"}
+_ROWS |= {"multlined", "split", "subarray"}
 _FENCED = {"pmatrix": "()", "bmatrix": "[]", "vmatrix": "||", "matrix": "", "smallmatrix": "", "array": ""}
 
 
@@ -116,13 +106,9 @@ class _Setter:
     def _letters(self, token: Token) -> None:
         text, place = token
         called = self.stream.peek() in ("(", "[", "\\left", "\\big", "\\Big")
-        if text in v.BARE_WORDS and (called or len(text) > 2):
+        if text in v.BARE_WORDS and (called or text != "tr"):
             self._add("word", v.WORDS[text], place)
-        elif (
-            text in v.BARE_NAMES
-            or re.fullmatch(r"[A-Z]?[a-z]{4,}" + "|[A-Z][a-z]{2,}" * called, text)
-            and is_spoken(text)
-        ) or text in ("loss", "bias", "cost", "risk", "mean", "Bias", "Loss"):
+        elif text in v.BARE_NAMES or is_spoken(text, called=called):
             self._add("name", text, place)
         else:
             self.atoms += [Atom("letter", letter, place) for letter in text]
@@ -163,6 +149,8 @@ class _Setter:
         (text, place), stream = token, self.stream
         if text in v.SIZES:
             self._delimiter(token)
+        elif text in v.OTHER_FUNCTIONS:
+            self.atoms.append(Atom("name", text[1:], place, applies=True))
         elif text in v.FRACTIONS:
             self._add(v.FRACTIONS[text], "", place, self._argument(token), self._argument(token))
         elif text in v.FONTS or text in v.ACCENTS or text in v.UPRIGHT:
@@ -170,7 +158,9 @@ class _Setter:
             switch = text in ("\\bf", "\\rm", "\\cal", "\\sf", "\\it")
             rest = self._inner(stream.waiting[::-1]) if switch else self._argument(token)
             del stream.waiting[: len(stream.waiting) * switch]
-            self._splice(upright(rest, place) if text in v.UPRIGHT else styled(text, rest, place), place)
+            applies = text.startswith("\\operatorname")
+            set_as = upright(rest, place, applies=applies) if text in v.UPRIGHT else styled(text, rest, place)
+            self._splice(set_as, place)
         elif text in v.TEXT or text == "\\tag":
             self._text(token)
         elif text in ("\\\\", "\\cr", "\\newline"):
@@ -207,6 +197,8 @@ class _Setter:
         elif text == "\\xrightarrow":
             stream.optional()
             self._add("relation", "\\to", place, self._argument(token))
+        elif v.kernel_function(text[1:]):
+            self.atoms.append(Atom("name", text[1:], place, applies=True))
         elif text not in v.SILENT:
             self._add("bad", f"{text} is not known: define it, or give --preamble", place)
 
@@ -274,7 +266,7 @@ class _Setter:
             return
         inner = self._inner(tokens)
         is_chain = name == "array" and not self.atoms and any(atom.kind == "relation" for atom in inner)
-        if name in _ROWS or name in ("alignat", "subarray") or is_chain:
+        if name in _ROWS or is_chain:
             self.atoms += inner
         elif name in ("cases", "dcases"):
             self._add("cases", "", place, inner)
@@ -295,7 +287,6 @@ _PLAIN = {
     **{text: ("close", name) for text, name in v.CLOSING.items()},
     **{text: ("bar", name) for text, name in v.BARS.items()},
     **{f"\\{text}": ("word", name) for text, name in v.WORDS.items() if len(text) > 1},
-    **{text: ("name", text[1:]) for text in v.OTHER_FUNCTIONS},
     **dict.fromkeys(v.SPACES, ("space", "")),
     **dict.fromkeys(("\\quad", "\\qquad"), ("gap", "")),
     "&": ("tab", ""),

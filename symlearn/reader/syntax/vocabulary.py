@@ -1,5 +1,8 @@
 """The commands and words of mathematics, each under one spelling."""
 
+import re
+
+from ...kernel import functions
 from ...render.characters import GREEK
 
 
@@ -10,6 +13,15 @@ def _spellings(table: str) -> dict[str, str]:
 
 def commands(names: str) -> set[str]:
     return {"\\" + name for name in names.split()}
+
+
+def kernel_function(name: str) -> str:
+    """The key of the kernel's record for a function of numbers that is written so: `atan` for `arctan`. Or nothing."""
+    for spelling in (name, re.sub("^arc?", "a", name)):
+        record = functions.FUNCTIONS.get(spelling)
+        if record and record.takes and "bool" not in record.takes:
+            return spelling
+    return ""
 
 
 LETTERS = {f"\\{name}": f"\\{name}" for name in (*GREEK, "ell", "vartheta", "varrho", "varsigma", "varpi", "hbar")}
@@ -48,6 +60,7 @@ WORDS = FUNCTIONS | MOMENTS | BINDERS | {"arg": "arg"}
 # Runs of letters that are a name, and no product, even without \mathrm.
 BARE_WORDS = {*FUNCTIONS, "Pr", "Var", "var", "Cov", "cov", "max", "min", "argmin", "argmax", "lim"} - {"rk"}
 BARE_NAMES = {"MSE", "RSS", "SSE", "TSS", "KL", "ELBO", "MLE", "MAP", "OLS", "ReLU", "diag", "err", "std", "SD"}
+BARE_NAMES |= {"loss", "Loss", "bias", "Bias", "cost", "risk", "mean", "sqrt"}
 OTHER_FUNCTIONS = commands("arctan arcsin arccos cot sec csc coth dim ker deg gcd lg diag")
 
 FONTS = _spellings(
