@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from symlearn.kernel.binding import bind
 from symlearn.kernel.build import ONE, between, eq, identity, ite, zero
+from symlearn.kernel.functions import FUNCTIONS
 from symlearn.kernel.rules import logic
 from symlearn.kernel.terms import BOOL, INT, REAL, function_sort, matrix_sort, node, num, variable
 
@@ -14,7 +15,7 @@ X, Y, W = (variable(name, random=True) for name in "XYW")
 N, f = variable("N", INT, random=True), variable("f", function_sort(REAL, REAL))
 SEQUENCE = variable("Z", function_sort(INT, REAL), random=True)
 SIZES = (ONE, num(2), n, n)
-UNARY = ("abs", "exp", "log", "floor", "ceiling", "sign", "sin", "cos", "sinh", "cosh", "tanh")
+UNARY = tuple(name for name, function in FUNCTIONS.items() if function.takes == "scalar")
 
 
 def Z(index):

@@ -54,6 +54,21 @@ def rounded(function, *args):
     return Fraction(int(mp.nint(value * 10**DIGITS)), 10**DIGITS)
 
 
+def by_name(name, *args):
+    """A function that has no meaning written here has mpmath's, where that is a real number."""
+
+    def real(*points):
+        try:
+            value = getattr(mp, name)(*points)
+        except (ArithmeticError, ValueError):
+            raise Unknown from None
+        if mp.im(value) or not mp.isfinite(value):
+            raise Unknown
+        return mp.re(value)
+
+    return rounded(real, *args)
+
+
 def array(rows, columns, entry):
     cells = [entry(i, j) for i in range(rows) for j in range(columns)]
     return np.array(cells, dtype=object).reshape(rows, columns)
@@ -99,7 +114,8 @@ class Values:
         if hasattr(self, f"_{term.op}"):
             result = getattr(self, f"_{term.op}")(term, bound, outcome)
         else:
-            result = self.meanings[term.op](self, *(self.value(arg, bound, outcome) for arg in term.args))
+            args = [self.value(arg, bound, outcome) for arg in term.args]
+            result = self.meanings[term.op](self, *args) if term.op in self.meanings else by_name(term.op, *args)
         if term.sort.scalar:
             result = Fraction(result)
             if result.numerator.bit_length() > 50_000 or result.denominator.bit_length() > 50_000:
