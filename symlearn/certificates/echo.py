@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import unicodedata
 from functools import cache
 from typing import Any
 
@@ -12,7 +13,10 @@ from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, INT, REAL, Sort, Term, make, node, variable
 from ..render.text import text
 
-_HONEST = re.compile(r"[^\W\d_][\w\u0302-\u0304′*{},]{0,30}")  # how a name may print: never as a number or a formula
+_LETTERS = "A-Za-zα-ξπ-ωϵϕϑℓΓΔΘΛΞΦΨΩ"  # no two look alike
+_WORD = rf"[{_LETTERS}0-9₀-₉\u0302-\u0304]+"
+# How a name may print: a word, its primes or star, and a subscript. Never as a number or a formula.
+_HONEST = re.compile(rf"(?=[{_LETTERS}]){_WORD}[′*]*(?:[₀-₉]+|_{_WORD}|_\{{{_WORD}(?:,{_WORD})*\}})?[′*]*")
 _NOUNS = {"bool": "condition", "int": "integer", "real": "real"}
 _SHOW_INTEGERS = ("sum", "product", "series", "matrix", "forall", "exists", "inf", "sup")
 
@@ -118,4 +122,8 @@ def _shown(name: str) -> str:
 
 
 def _is_honest(name: str) -> bool:
-    return 0 < len(name) <= 40 and _shown(name) not in ("π", "e") and bool(_HONEST.fullmatch(_shown(name)))
+    """Whether it prints as a name. The printer drops a bound variable's leading underscores."""
+    if not 0 < len(name) <= 40 or name.startswith("_"):
+        return False
+    shown = _shown(name)
+    return shown not in ("π", "e") and bool(_HONEST.fullmatch(unicodedata.normalize("NFD", shown)))

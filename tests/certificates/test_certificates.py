@@ -21,6 +21,7 @@ from symlearn.kernel.functions import FUNCTIONS
 from symlearn.kernel.rules import arithmetic, logic
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
+from symlearn.render.text import text
 
 from ..soundness.grammar import Grammar
 from ..soundness.hunt import use
@@ -178,13 +179,21 @@ def test_a_label_does_not_hide_what_is_proved(echoed):
     assert echoed(arithmetic.arithmetic(disguise > 1, "cells", 2)) == "Then     1 < 2"
 
 
-@pytest.mark.parametrize("name", ["0", "", "x − x", "\x1b[2J", r"\frac{1}{2}", "pi", "x" * 500])
+@pytest.mark.parametrize(
+    "name",
+    ["0", "_0", "", "x − x", "x*y", "x,y", "\N{CYRILLIC SMALL LETTER HA}", "\x1b[2J", r"\frac{1}{2}", "pi", "x" * 500],
+)
 def test_a_name_cannot_pass_for_a_number_or_a_formula(echoed, name):
     assert echoed(logic.assume(variable(name) > 0)) == "For all  v₁: real\nGiven    v₁ > 0\nThen     v₁ > 0"
     assert "for all" in echoed(logic.assume(every := node("forall", bind(variable("y"), variable("y") > 0, name))))
     assert echoed(logic.assume(every)) == echoed(
         logic.assume(node("forall", bind(variable("y"), variable("y") > 0, "")))
     )
+
+
+@pytest.mark.parametrize("name", ["h_hat", "w_star", "X_S", "x_1", "x'", "sigma_bar", "ell", "Delta"])
+def test_an_ordinary_name_is_kept(name):
+    assert echo(Statement(variable(name) > 0)).endswith(f"Then     {text(variable(name))} > 0")
 
 
 def test_variables_that_look_alike_are_told_apart(echoed):
