@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from ..kernel.build import TRUE
+from ..kernel.build import TRUE, in_order
 from ..kernel.definedness import defined
 from ..kernel.rules import logic
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
-from ..provers.derived import attempt, conjuncts, cut, follows, in_order, instantiate
+from ..provers.derived import attempt, conjuncts, cut, follows, instantiate
 from ..provers.search import start
 from ..records import Chain, Step
 from ..render.text import text

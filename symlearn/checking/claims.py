@@ -2,15 +2,12 @@
 
 import math
 import time
-from collections.abc import Iterable
 from functools import partial
 from numbers import Real
 
-import sympy as sp
-
 from ..kernel.errors import TooLarge
 from ..language.errors import Collapsed, InvalidExpression, Unsupported
-from ..language.translator import Translator
+from ..language.translator import Translator, listed
 from ..status import Status
 from .decision import Decision
 from .lines import read_strings
@@ -21,11 +18,6 @@ from .verdict import Verdict
 TIMEOUT = 10.0
 STEP_TIMEOUT = 20.0
 UNREADABLE = (Collapsed, Unsupported, TooLarge)
-
-
-def listed(given: object) -> tuple[object, ...]:
-    """One hypothesis or several, as a tuple."""
-    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str | sp.MatrixBase) else (given,)
 
 
 def require_timeout(timeout: object) -> None:

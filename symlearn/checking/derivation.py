@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 from ..kernel.errors import OutOfTime, check_time, time_limit
 from ..kernel.statement import Statement
 from ..language.errors import InvalidExpression
+from ..language.translator import listed
 from ..records import Chain
 from ..status import Status
 from . import registry
-from .claims import STEP_TIMEOUT, UNREADABLE, listed, require_timeout
+from .claims import STEP_TIMEOUT, UNREADABLE, require_timeout
 from .decision import Decision
 from .errors import CannotCompute
 from .lines import Line, Script

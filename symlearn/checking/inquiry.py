@@ -4,21 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import islice
 
 from ..kernel import solver
-from ..kernel.build import FALSE, all_of
+from ..kernel.build import FALSE
 from ..kernel.definedness import defined
-from ..kernel.errors import OutOfTime, check_time, time_limit
 from ..kernel.rules import logic
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
-from ..language.dependence import refusal
 from ..language.errors import ContradictoryHypotheses
-from ..language.roles import SAMPLE, role_of
 from ..provers.citing.citations import Citing, Lemma
 from ..provers.context import Context
 from ..provers.derived import attempt, conjuncts, need
@@ -27,20 +24,15 @@ from ..provers.search import start
 from ..refuters import Search, small_edits
 from ..render.text import text
 from ..status import Status
+from . import obstacles
 from .collector import collecting_seldom
 from .decision import Decision
+from .patience import giving_up_after
+from .schedule import turns
 
 Library = Callable[[bool], Sequence[Lemma]]
 SUGGESTION_SECONDS = 3
 MAX_SUGGESTIONS = 6
-
-
-@contextlib.contextmanager
-def giving_up_after(seconds: float) -> Iterator[None]:
-    """Leave the block quietly when its own time is up. A limit further out still raises."""
-    with contextlib.suppress(OutOfTime, RecursionError), time_limit(seconds):
-        yield
-    check_time()
 
 
 def conclude(context: Context, statement: Statement, *parts: Theorem) -> Theorem:
@@ -92,57 +84,24 @@ class Inquiry:
 
     @collecting_seldom()
     def run(self, timeout: float, *, expect_proof: bool = False) -> None:
-        """Cheap methods of both kinds come first. Each long proof attempt leaves time for the refuters."""
-        refute = [partial(self._refute, effort) for effort in range(4)]
-        prove = [partial(self._prove, depth) for depth in range(4)]
-        turns: list[tuple[Callable[[], None], float]]
-        if self.citing.lemmas:
-            turns = [(self._cite, 0.85), (refute[1], 1), (prove[2], 0.4)]
-        elif expect_proof:
-            turns = [
-                (prove[0], 0.3),
-                (prove[1], 0.5),
-                (refute[0], 1),
-                (prove[2], 0.6),
-                (refute[1], 1),
-                (self._look_up, 0.7),
-            ]
-        else:
-            turns = [(refute[0], 1), (prove[0], 0.3), (refute[1], 1), (prove[1], 0.3)]
-            turns.append((prove[2], 0.7))
-            turns.insert(-1 if self._is_tail_bound else len(turns), (self._look_up, 0.9))
-        turns += [(refute[2], 0.7), (prove[3], 0.5), (refute[3], 1)]
-        if not self.citing.lemmas:
-            turns.insert(
-                -1 if not self._is_about_learning else 3 if self._is_tail_bound else 4,
-                (partial(self._look_up, True), 0.7),
-            )
+        """Take turns until the claim is proved, a fault is found, or the time is up."""
+        methods: dict[str, Callable[[int], None]]
+        methods = {"prove": self.prove, "refute": self._refute, "cite": self._cite, "look up": self.look_up}
         deadline = time.monotonic() + timeout
-        for turn, share in turns:
+        for turn in turns(self.statement.claim, citing=bool(self.citing.lemmas), expect_proof=expect_proof):
             if self.proved or ("search" in vars(self) and self.search.finding):
                 break
             finished = False
-            with giving_up_after(share * (deadline - time.monotonic())):
-                turn()
+            with giving_up_after(turn.share * (deadline - time.monotonic())):
+                methods[turn.method](turn.level)
                 finished = True
             self.interrupted |= not finished
-
-    @property
-    def _is_tail_bound(self) -> bool:
-        """Such a claim is more often an instance of a theorem than a routine step."""
-        return any(
-            part.op == "prob" or (part.op == "expect" and part.args[0].op == "exp")
-            for part in self.statement.claim.subterms()
-        )
-
-    @property
-    def _is_about_learning(self) -> bool:
-        return any(role_of(part) == SAMPLE for part in self.statement.claim.subterms())
 
     def _refute(self, effort: int) -> None:
         self.search.run(effort)
 
-    def _prove(self, depth: int) -> None:
+    def prove(self, depth: int) -> None:
+        """One turn of the provers."""
         self.defined = self.defined or self.context.holds(defined(self.statement.claim), depth)
         if self.defined and not self.claim:
             self.claim = self._knowing_defined.holds(self.statement.claim, depth)
@@ -154,7 +113,7 @@ class Inquiry:
         hard = [part for part in conjuncts(self.defined) if not self.context.holds(part.conclusion)]
         return self.context.having(*hard) if hard else self.context
 
-    def _cite(self) -> None:
+    def _cite(self, _: int = 0) -> None:
         claim = self.statement.claim
         for depth in range(3):
             self.defined = self.defined or self.context.holds(defined(claim), depth)
@@ -163,8 +122,9 @@ class Inquiry:
         if self.defined and not self.claim:
             self.claim = attempt(self.citing.prove, self._knowing_defined, self.statement.claim)
 
-    def _look_up(self, rest: bool = False) -> None:
-        self.citing = Citing(self.library(rest), chosen=False)
+    def look_up(self, rest: int = 0) -> None:
+        """One turn with the theorems that nobody cited: the general tools, or else the rest."""
+        self.citing = Citing(self.library(bool(rest)), chosen=False)
         self._cite()
 
     @collecting_seldom()
@@ -202,7 +162,7 @@ class Inquiry:
         statement, search = self.statement, self.search
         if not search.finding:
             return self._unproved()
-        reason = ". ".join(filter(None, [self._dependence(), search.finding.describe()]))
+        reason = ". ".join(filter(None, [obstacles.dependence(statement, self.citing), search.finding.describe()]))
         suggest = partial(_suggestion, statement, search)
         return Decision(search.finding.status, reason, statement, finding=search.finding, suggest=suggest)
 
@@ -218,52 +178,21 @@ class Inquiry:
         status = Status.TESTED if passed else Status.UNKNOWN
         return Decision(status, f"{self._obstacle()}; {tried}", self.statement, instances=passed)
 
-    def _dependence(self) -> str | None:
-        """What to tell someone who treats a hypothesis that depends on the sample as a fixed one."""
-        sources = [lemma.statement for lemma in self.citing.lemmas if self.citing.chosen] or [self.statement]
-        return next(filter(None, (refusal(source, self.statement.claim) for source in sources)), None)
-
     def _obstacle(self) -> str:
-        citing = self.citing
-        if dependence := self._dependence():
-            return dependence
-        if citing.chosen and citing.unproved:
-            return f"only a proved theorem can be cited, and {citing.unproved[0].label} is not proved"
-        if citing.chosen and citing.unmet:
-            hypothesis, lemma = next(iter(citing.unmet.items()))
-            return f"{lemma.label} needs the hypothesis {text(hypothesis)}, which could not be shown"
-        if (
-            citing.chosen
-            and self.defined
-            and (unused := [lemma for lemma in citing.lemmas if lemma not in citing.matched])
-        ):
-            return f"no instance of {unused[0].label} fits here; name one with .at(...)"
-        if sufficient := self._sufficient():
-            return f"no proof was found that an expectation exists; it would suffice to assume {text(sufficient[0])}"
         limit = " within the time limit" if self.interrupted else ""
-        return f"no proof was found{limit}" + ("" if self.defined else " that each term has a value")
-
-    def _sufficient(self) -> list[Term]:
-        """The expectation, if there is one, whose existence is all that the proof lacks."""
-        missing = [goal for goal in self.context.session.missing if goal.free <= set(self.statement.variables)]
-        found: list[Term] = []
-        with giving_up_after(0.4):
-            written = [
-                part for part in defined(self.statement.claim).subterms() if part.op == "integrable" and not part.loose
-            ]
-            lacking = [goal for goal in written if not self.context.holds(goal)]
-            for goals in [lacking] if lacking else [*([goal] for goal in missing[:3]), missing[:4]]:
-                inner = self.context.having(*map(logic.assume, goals), afresh=True)
-                if goals and not found and inner.holds(self.statement.claim, 1):
-                    found = [all_of(goals)]
-        return found
+        return (
+            obstacles.dependence(self.statement, self.citing)
+            or obstacles.of_citation(self.citing, tried=bool(self.defined))
+            or obstacles.missing_mean(self.statement, self.context)
+            or f"no proof was found{limit}{'' if self.defined else ' that each term has a value'}"
+        )
 
 
 def _side_proof(statement: Statement) -> Theorem | None:
     """A proof of something that the evaluator needs and cannot compute."""
     inquiry = Inquiry(statement)
     with contextlib.suppress(RecursionError):
-        inquiry._prove(2)
+        inquiry.prove(2)
     return inquiry.proof()
 
 
@@ -272,8 +201,8 @@ def _suggestion(statement: Statement, search: Search) -> str | None:
         for description, edited in islice(small_edits(statement, search), MAX_SUGGESTIONS):
             inquiry = Inquiry(edited)
             with giving_up_after(SUGGESTION_SECONDS / 3):
-                inquiry._prove(1)
-                inquiry._prove(2)
+                inquiry.prove(1)
+                inquiry.prove(2)
                 inquiry.search.run(0)
             if inquiry.proof() and inquiry.search.example is not None:
                 return description

@@ -5,7 +5,8 @@ from typing import Any
 import sympy as sp
 
 from ..language.binders import Grad
-from .claims import TIMEOUT, listed, require_timeout
+from ..language.translator import listed
+from .claims import TIMEOUT, require_timeout
 from .derivation import Derivation, computed
 from .errors import CannotCompute
 from .lines import Script

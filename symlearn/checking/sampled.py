@@ -1,23 +1,39 @@
 """Checking a claim against sampled data, and evaluating an expression on data."""
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..language.translator import Translator
+from ..language.translator import Translator, listed
 from ..sampling.errors import BadValue
+from ..sampling.options import FALSE_ALARM_RATE, TRIALS
 from ..sampling.report import Report
-from .claims import listed
 from .derivation import Derivation
 from .theorem import Result
 
 
-def simulate(claim: object, given: object = (), **options: Any) -> Report:
+def simulate(
+    claim: object,
+    given: object = (),
+    *,
+    laws: Mapping[Any, Any] | None = None,
+    values: Mapping[Any, Any] | None = None,
+    seed: int = 0,
+    trials: int = TRIALS,
+    settings: int | None = None,
+    false_alarm_rate: float = FALSE_ALARM_RATE,
+    workers: int = 1,
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
     """Evaluate the claim's own two sides on seeded samples, in settings that meet its hypotheses.
 
-    A derivation is checked step by step, and a theorem part by part.
-    The options are `laws`, `values`, `seed`, `trials`, `settings`, `false_alarm_rate`, `workers` and `progress`.
+    A derivation is checked step by step, and a theorem part by part. Laws and values that are not given are chosen.
+    Each part gets up to `settings` of them, and each sampled comparison `trials` draws. `false_alarm_rate` is for the
+    whole report. `progress` is told the trials done and the trials in all.
     """
     from ..sampling.simulation import simulate_statement
 
+    options: dict[str, Any] = {"laws": laws, "values": values, "seed": seed, "trials": trials, "settings": settings}
+    options |= {"false_alarm_rate": false_alarm_rate, "workers": workers, "progress": progress}
     hypotheses = listed(given)
     if isinstance(claim, Derivation | Result):
         if hypotheses:
@@ -28,9 +44,9 @@ def simulate(claim: object, given: object = (), **options: Any) -> Report:
 
 def evaluate(expr: object, values: Any = None, digits: int | None = None) -> Any:
     """The value of an expression at numbers or arrays, as a float or an array. With `digits`, mpmath computes it."""
-    from ..sampling import compiled
+    from ..sampling.compiled import Evaluator
 
-    return compiled.evaluate(expr, values, digits)
+    return Evaluator(expr).rounded(values, digits)
 
 
 class Compiled:

@@ -7,8 +7,13 @@ from fractions import Fraction
 from typing import Any
 
 from .build import FALSE, ONE, TRUE, all_of, any_of, between, eq, exp, ite, log, ne, provided
+from .errors import require
 from .signature import common_sort, declare
 from .terms import INT, REAL, Sort, Term, node, num
+
+
+def _everywhere(*_: Term) -> Term:
+    return TRUE
 
 
 @dataclass(frozen=True)
@@ -17,13 +22,18 @@ class Function:
 
     takes: str
     gives: Sort | Callable[..., Sort] = REAL
-    domain: Callable[..., Term] = lambda *_: TRUE
+    domain: Callable[..., Term] = _everywhere
     definition: Callable[..., Term] | None = None
     facts: Callable[..., list[Term]] = lambda *_: []  # they hold on the domain
     slope: Callable[[Term], Term] | None = None
-    smooth: Callable[[Term], Term] = lambda _: TRUE  # where the slope holds
+    smooth: Callable[[Term], Term] = _everywhere  # where the slope holds
     exact: Callable[..., Fraction | int | None] = lambda *_: None  # at rationals of the domain, where it is rational
     enclose: Callable[..., Any] | None = None  # on Arb balls inside the domain
+
+    def __post_init__(self) -> None:
+        require(not self.slope or self.takes == "scalar", "only a function of one scalar has a slope")
+        stated = self.domain is _everywhere or self.smooth is not _everywhere
+        require(not self.slope or stated, "a function with a domain and a slope must say where it is smooth")
 
 
 def is_integer(x: Term) -> Term:

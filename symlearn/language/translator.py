@@ -87,8 +87,7 @@ class Translator:
 
     def statement(self, claim: object, given: object = ()) -> Statement:
         """The claim under the implicit hypotheses and then the written ones, of which there may be one or several."""
-        several = isinstance(given, Iterable) and not isinstance(given, str | sp.MatrixBase)
-        written = list(given) if several and isinstance(given, Iterable) else [given]
+        written = listed(given)
         self._scan([claim, *written])
         for place, hypothesis in enumerate(written, 1):
             if hypothesis is False or hypothesis is sp.false:
@@ -116,6 +115,11 @@ class Translator:
             written = written.body
         written = written.replace(Cases, lambda *branches: sp.Piecewise(*map(tuple, branches)))
         return sp.Lambda(tuple(variables), written) if variables else written
+
+
+def listed(given: object) -> tuple[object, ...]:
+    """One hypothesis or several, as a tuple."""
+    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str | sp.MatrixBase) else (given,)
 
 
 def _may_mean_a_constant(term: Term) -> bool:

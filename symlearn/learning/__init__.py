@@ -1,6 +1,10 @@
-"""Answers about learning problems, computed on request."""
+"""Answers about learning problems, computed on request.
 
-from ..checking.claims import listed
+`tails` inverts a tail bound, `hypotheses` drops one from a theorem, and `closed_forms` works out an `answer` under a
+named distribution. The three are independent of each other.
+"""
+
+from ..language.translator import listed
 from .answer import ClosedForm
 from .hypotheses import drop, drop_each
 from .tails import TailBound

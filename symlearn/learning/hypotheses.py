@@ -117,7 +117,8 @@ class _Subject:
 
     def without(self, keys: list[Term]) -> Verdict:
         """The weakest verdict on the parts that had these hypotheses."""
-        from ..checking.inquiry import Inquiry, giving_up_after
+        from ..checking.inquiry import Inquiry
+        from ..checking.patience import giving_up_after
 
         deadline = time.monotonic() + self.timeout
 

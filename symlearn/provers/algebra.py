@@ -9,17 +9,21 @@ from typing import Any
 from ..kernel.binding import transform
 from ..kernel.build import ONE, ZERO, times, total
 from ..kernel.definitions import definition
-from ..kernel.polynomials import MAX_EXPONENT, Polynomial, collect, expand, factors, normal_form
+from ..kernel.functions import FUNCTIONS
+from ..kernel.polynomials import MAX_EXPONENT, Polynomial, Word, collect, expand, factors, normal_form
 from ..kernel.quotients import Field
 from ..kernel.smt import MAX_EXPONENT as MAX_SOLVER_EXPONENT
 from ..kernel.terms import BOOL, INT, Term, num
-from .derived import Stuck
+from .derived import Stuck, attempt
 
 Factors = list[tuple[Term, int]]
 Moving = Callable[[Term], bool]
 RING_OPERATORS = ("add", "mul", "scale", "matmul", "transpose", "trace", "num", "zero", "identity")
 CONNECTIVES = ("and", "or", "not", "implies", "true", "false")
 PIECEWISE = ("ite", "abs", "max", "min", "sign", "indicator")
+# The functions that have a slope of their own. Any other is piecewise, defined by these, or integer-valued.
+SMOOTH = tuple(name for name, function in FUNCTIONS.items() if function.slope)
+_OVER_OUTCOMES = ("expect", "cond", "prob", "variance", "covariance", "expect_given", "almost_surely", "integrable")
 
 
 def is_random(term: Term) -> bool:
@@ -28,6 +32,15 @@ def is_random(term: Term) -> bool:
 
 def mentions(name: Term) -> Moving:
     return lambda term: name in term.free
+
+
+def operands(term: Term, op: str) -> tuple[Term, ...]:
+    """The term as a sum or product of this operator, perhaps of one part."""
+    return term.args if term.op == op else (term,)
+
+
+def letters(trace: Term) -> Word:
+    return operands(trace.args[0], "matmul")
 
 
 def whole_exponent(term: Term) -> int | None:
@@ -73,12 +86,9 @@ def whole_subterms(*terms: Term) -> list[Term]:
     """The subterms outside all binders and expectations."""
 
     def enter(part: Term) -> bool:
-        return part.op != "lambda" and part.op not in _FROZEN
+        return part.op != "lambda" and part.op not in _OVER_OUTCOMES
 
     return list(dict.fromkeys(part for term in terms for part in term.subterms(enter)))
-
-
-_FROZEN = ("expect", "cond", "prob", "variance", "covariance", "expect_given", "almost_surely", "integrable")
 
 
 def replace(term: Term, changes: dict[Term, Term]) -> Term:
@@ -112,6 +122,14 @@ def split(term: Term, moving: Moving) -> dict[Term, Term]:
         varying = frozenset(pair for pair in monomial if moving(pair[0]))
         groups.setdefault(times(factors(varying)), {})[monomial - varying, word] = coefficient
     return {key: collect(group) for key, group in groups.items()}
+
+
+def by_word(matrix: Term) -> dict[Word, Term]:
+    """A matrix in normal form as its words and their scalar coefficients."""
+    groups: dict[Word, Polynomial] = {}
+    for (monomial, word), coefficient in expand(matrix).items():
+        groups.setdefault(word, {})[monomial, ()] = coefficient
+    return {word: collect(group) for word, group in groups.items()}
 
 
 def separate(term: Term, moving: Moving) -> tuple[Term, Term]:
@@ -160,6 +178,11 @@ def factorise(term: Term) -> tuple[Fraction, Factors]:
             content *= scale ** (direction * multiplicity)
             powers.append((factor, direction * int(multiplicity)))
     return content, sorted(powers, key=lambda pair: pair[0].order)
+
+
+def irreducibles(term: Term) -> Factors:
+    """The factors that `factorise` gives, and none if it cannot."""
+    return (attempt(factorise, term) or (0, []))[1]
 
 
 @lru_cache(maxsize=1024)

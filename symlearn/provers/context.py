@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from ..kernel.build import TRUE, between
+from ..kernel.build import TRUE, between, in_order
 from ..kernel.errors import check_time
 from ..kernel.rules import logic, probability
 from ..kernel.terms import INT, Sort, Term, variable
 from ..kernel.theorem import Theorem
-from .derived import Stuck, attempt, by_cases, conjuncts, cut, follows, forwards, in_order, unconditional
+from .derived import Stuck, attempt, by_cases, conjuncts, cut, follows, forwards, unconditional
 from .facts import defines, restated
 
 Result = TypeVar("Result")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import ParamSpec, TypeVar
 
-from ..kernel.build import all_of, eq
+from ..kernel.build import all_of, eq, in_order
 from ..kernel.errors import RuleError
 from ..kernel.rules import logic
 from ..kernel.rules.arithmetic import Unproved, arithmetic
@@ -96,10 +96,6 @@ def cut(theorem: Theorem, *facts: Theorem) -> Theorem:
 
 def instantiate(theorem: Theorem, values: Mapping[Term, Term]) -> Theorem:
     return logic.instantiate(theorem, *(item for pair in values.items() for item in pair))
-
-
-def in_order(terms: Iterable[Term]) -> list[Term]:
-    return sorted(terms, key=lambda term: term.order)
 
 
 def unconditional(theorem: Theorem) -> tuple[Theorem, Theorem]:

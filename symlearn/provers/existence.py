@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 
-from ..kernel.binding import bind, lam, open_with
-from ..kernel.build import ONE, ZERO, magnitude, total, zero
+from ..kernel.binding import bind, counterparts, lam, open_with
+from ..kernel.build import ONE, ZERO, in_order, magnitude, total, zero
 from ..kernel.polynomials import normal_form
 from ..kernel.rules import logic
 from ..kernel.terms import INT, REAL, Sort, Term, node
 from ..kernel.theorem import Theorem
-from .algebra import gap, is_comparison, plain, solve_linear, whole_subterms
+from .algebra import by_word, gap, is_comparison, plain, solve_linear, whole_subterms
 from .context import Context
-from .derived import attempt, first_of, in_order
+from .derived import attempt, first_of
 from .knowledge import instances, range_of
-from .matrices.relations import by_word
 
 MAX_WITNESSES = 10
 
@@ -45,7 +44,7 @@ def _solutions(body: Term, x: Term) -> Iterator[Term]:
         elif x.sort == part.args[0].sort and x.sort.shape and (slope := by_word(gap(part)).get((x,))) is not None:
             yield normal_form(x - slope**-1 * gap(part))
         else:
-            yield from _opposite(x, *part.args)
+            yield from counterparts(x, *part.args)
 
 
 def _simplest(sort: Sort) -> list[Term]:
@@ -56,15 +55,6 @@ def _simplest(sort: Sort) -> list[Term]:
 
 def _constant(value: Term, _: Term) -> Term:
     return value
-
-
-def _opposite(x: Term, a: Term, b: Term) -> Iterator[Term]:
-    """What stands in one term where x stands in the other."""
-    if x in (a, b):
-        yield from (side for side in (a, b) if not side.loose)
-    elif a.op == b.op:
-        for ours, theirs in zip(a.args, b.args, strict=False):
-            yield from _opposite(x, ours, theirs) if x in ours.free | theirs.free else ()
 
 
 def _bounds(context: Context, body: Term, x: Term) -> Iterator[Term]:

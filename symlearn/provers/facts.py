@@ -6,6 +6,7 @@ from ..kernel.definitions import definition
 from ..kernel.rules import logic
 from ..kernel.terms import Term, node
 from ..kernel.theorem import Theorem
+from .algebra import operands
 from .derived import follows, forwards, need
 
 _ABBREVIATIONS = ("named", "ge", "gt", "ne", "orthogonal", "symmetric", "apply")
@@ -40,7 +41,7 @@ def _never(denial: Theorem) -> Theorem:
     (existence,) = denial.conclusion.args
     x = fresh(existence.args[0].data)
     body = open_with(existence.args[0], x)
-    *guards, last = body.args if body.op == "and" else (body,)
+    *guards, last = operands(body, "and")
     ranged = len(guards) > 2 and guards[0].op == guards[1].op == "le"
     guard, rest = (guards[:2], all_of([*guards[2:], last])) if ranged else (guards, last)
     claim = all_of(guard) >> ~rest if guard else node("not", rest)

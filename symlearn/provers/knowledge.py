@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ..kernel.binding import open_with
+from ..kernel.build import in_order
 from ..kernel.polynomials import normal_form
 from ..kernel.rules import logic
 from ..kernel.terms import INT, REAL, Term
 from ..kernel.theorem import Theorem
 from .algebra import CONNECTIVES, is_comparison, plain, solve_linear, whole_subterms
 from .context import Context
-from .derived import attempt, conjuncts, in_order
+from .derived import attempt, conjuncts
 from .facts import defines
 
 MAX_INSTANCES = 8

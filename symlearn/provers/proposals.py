@@ -8,10 +8,9 @@ from ..kernel.build import ONE, ZERO, eq, identity, times, total, zero
 from ..kernel.differentials import Differentials
 from ..kernel.polynomials import Word, normal_form, word_term
 from ..kernel.terms import Term, matrix_sort, node, num
-from .algebra import atoms, factorise, is_ring_operation, product, split, whole_subterms
+from .algebra import atoms, by_word, factorise, irreducibles, is_ring_operation, product, split, whole_subterms
 from .context import Context
 from .derived import attempt, need
-from .matrices.relations import by_word
 
 _REVERSED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le", "eq": "eq"}
 
@@ -39,16 +38,13 @@ def tidy(term: Term) -> Term:
         term = times([num(content), product(powers)])
     forms = [times([num(content), product(powers)]), normal_form(term), term]
     best = shortest(forms) if content else ZERO
-    return transform(
-        best,
-        lambda part, *_: (
-            tidy(part)
-            if part.op in ("exp", "log")
-            else None
-            if part.sort.scalar and part.op in ("add", "mul", "pow")
-            else part
-        ),
-    )
+    return transform(best, _tidy_inside)
+
+
+def _tidy_inside(part: Term, *_: object) -> Term | None:
+    if part.op in ("exp", "log"):
+        return tidy(part)
+    return None if part.sort.scalar and part.op in ("add", "mul", "pow") else part
 
 
 def _common_factor(coefficients: list[Term]) -> Term:
@@ -112,7 +108,7 @@ def linear_system(context: Context, equation: Term, x: Term) -> tuple[Term, Term
 
 def roots(term: Term, x: Term) -> Iterator[Term]:
     """Values of x that may make the scalar 0: of its linear and quadratic factors, and through exp, log and roots."""
-    for factor, multiplicity in (attempt(factorise, term) or (0, []))[1]:
+    for factor, multiplicity in irreducibles(term):
         holders = [
             atom
             for atom in atoms(factor)

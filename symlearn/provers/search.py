@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from ..kernel.binding import open_with
-from ..kernel.build import FALSE, eq
+from ..kernel.build import FALSE, eq, in_order
 from ..kernel.rules import logic
 from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
@@ -22,7 +22,6 @@ from .derived import (
     first,
     first_of,
     follows,
-    in_order,
     instantiate,
     left,
     need,

@@ -8,12 +8,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..checking.claims import TIMEOUT, check, listed
+from ..checking.claims import TIMEOUT, check
 from ..checking.derivation import Derivation
 from ..checking.sampled import simulate
 from ..checking.sources import Using
 from ..checking.theorem import Result
 from ..checking.verdict import Verdict
+from ..language.translator import listed
 from ..sampling.errors import BadValue
 from ..sampling.options import nonnegative
 from ..status import Status

@@ -72,7 +72,7 @@ def test_a_prover_that_proves_something_else_gets_no_credit(monkeypatch):
     def careless(self, depth):
         self.defined = self.claim = logic.assume(self.statement.claim)
 
-    monkeypatch.setattr(Inquiry, "_prove", careless)
+    monkeypatch.setattr(Inquiry, "prove", careless)
     assert not any(step.status == "proved" for step in Derivation(x).lt(x - 1).lt(x - 2).steps)
     assert not sl.check(x**2 > 10**9 * x - 10**30)
 

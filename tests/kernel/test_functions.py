@@ -5,7 +5,8 @@ import pytest
 from symlearn.kernel.binding import bind
 from symlearn.kernel.build import TRUE, ZERO, all_of, between, eq, exp, identity, ite, log, ne, zero
 from symlearn.kernel.definedness import defined
-from symlearn.kernel.functions import FUNCTIONS, HALF
+from symlearn.kernel.errors import RuleError
+from symlearn.kernel.functions import FUNCTIONS, HALF, Function
 from symlearn.kernel.rules import arithmetic, logic
 from symlearn.kernel.terms import INT, matrix_sort, node, num, variable
 
@@ -98,3 +99,9 @@ def test_the_rational_values_of_the_transcendental_functions():
     values = {name: [FUNCTIONS[name].exact(point) for point in (0, 1)] for name in ("exp", "log", "sin", "cos")}
     assert values == {"exp": [1, None], "log": [None, 0], "sin": [0, None], "cos": [1, None]}
     assert [FUNCTIONS["binomial"].exact(3, k) for k in (-1, 0, 2, 4)] == [0, 1, 3, 0]
+
+
+def test_a_record_cannot_give_a_slope_where_there_may_be_none():
+    for record in ({"takes": "scalar", "domain": lambda x: x >= 0}, {"takes": "scalar scalar"}):
+        with pytest.raises(RuleError):
+            Function(**record, slope=lambda x: x)

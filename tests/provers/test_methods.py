@@ -64,6 +64,7 @@ METHODS = {
     "telescoping": (lambda k: Sum(a[i] ** 2, each) <= k * a[1] ** 2, sp.Rational(4, 3), 1, [steps]),
     "two points of a general fact": (lambda k: f(c) <= f(0) + k * abs(c), 1, 0, [lipschitz]),
     "a witness from an equation": (lambda k: Exists(Eq(k * x + y, c), x), 2, 0, []),
+    "a slope, where the sides are their own difference": (lambda k: k * sp.sin(c) <= c, 1, 2, [c > 0]),
     "a maximum": (lambda k: k * a[1] <= sl.Sup(a[i], each), 1, 2, []),
     "a limit from both sides": (lambda k: Eq(sp.Limit((exp(c + x) - exp(c)) / x, x, 0, "+-"), k * exp(c)), 1, 2, []),
     "a member of a class": (lambda k: k * sl.BestRisk(linear, R) <= R(lambda x: 2 * x), 1, 2, []),

@@ -5,32 +5,31 @@ from collections.abc import Iterator
 from ...kernel.binding import bind, open_with, transform
 from ...kernel.build import ONE, ZERO, eq, exp
 from ...kernel.differentials import Differentials
-from ...kernel.rules import arithmetic, calculus, logic
+from ...kernel.rules import calculus, logic
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import atoms, factorise, gap, is_comparison, monomials, opaque, whole_subterms
+from ..algebra import SMOOTH, atoms, factorise, gap, irreducibles, is_comparison, monomials, opaque, whole_subterms
 from ..context import Context
 from ..derived import attempt, backwards, by_cases, first, first_of, follows, need, right
 from ..knowledge import ground
 from ..proposals import roots
 from ..scalars.decide import decide
 from ..scalars.plausibility import plausible, points, unknowns, value_at
-from ..scalars.views import views
+from ..scalars.views import by_its_gap, views
 
 MAX_ORDER = 4
 MAX_ANCHORS = 10
-TRANSCENDENTAL = ("exp", "log", "sin", "cos")
 
 
 def is_transcendental(term: Term) -> bool:
-    return any(part.op in TRANSCENDENTAL and part.free for part in whole_subterms(term))
+    return any(part.op in SMOOTH and part.free for part in whole_subterms(term))
 
 
 def by_slope(context: Context, goal: Term, order: int = MAX_ORDER, variable: Term | None = None) -> Theorem:
     """0 ≤ F or 0 < F, by differentiating at most `order` times in one of its unknowns."""
     need(order > 0 and is_transcendental(goal))
     difference = gap(goal)
-    inside = {u for part in whole_subterms(difference) if part.op in TRANSCENDENTAL for u in unknowns(part)}
+    inside = {u for part in whole_subterms(difference) if part.op in SMOOTH for u in unknowns(part)}
     choices = [u for u in unknowns(difference) if u.sort.scalar] if variable is None else [variable]
     choices.sort(key=lambda u: (u not in inside, sum(u in unknowns(atom) for atom in atoms(difference)), u.order))
     curves = [curve for unknown in choices if (curve := attempt(_Curve, context, difference, unknown, goal.op, order))]
@@ -38,9 +37,7 @@ def by_slope(context: Context, goal: Term, order: int = MAX_ORDER, variable: Ter
         lambda: first_of(lambda curve: first_of(curve.away_from, curve.anchors), curves),
         lambda: first_of(lambda curve: curve.piece_by_piece(), curves if order == MAX_ORDER else []),
     )
-    return follows(
-        goal, theorem, arithmetic.ring(goal.args[1] - goal.args[0], difference), *opaque(*goal.args, difference)
-    )
+    return by_its_gap(goal, theorem)
 
 
 def establish(context: Context, claim: Term, order: int, variable: Term | None) -> Theorem:
@@ -74,8 +71,8 @@ class _Curve:
 
     def _candidates(self) -> Iterator[Term]:
         """Where the slope vanishes, where the range ends, and other special points."""
-        factors = [factor for factor, k in (attempt(factorise, self.slope) or (0, []))[1] if k > 0]
-        inner = [p.args[0] - int(p.op == "log") for p in whole_subterms(self.value) if p.op in TRANSCENDENTAL]
+        factors = [factor for factor, k in irreducibles(self.slope) if k > 0]
+        inner = [p.args[0] - int(p.op == "log") for p in whole_subterms(self.value) if p.op in SMOOTH]
         ends = [gap(fact.conclusion) for fact in ground(self.context) if is_comparison(fact.conclusion)]
         yield from (root for factor in factors for root in self._roots(factor))
         yield from (ZERO, ONE)

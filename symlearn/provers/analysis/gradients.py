@@ -6,7 +6,7 @@ from ...kernel.polynomials import transposed, word_term
 from ...kernel.rules import arithmetic, logic, matrices
 from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import mentions, split
+from ..algebra import letters, mentions, split
 from ..context import Context
 from ..derived import chain, follows, instantiate, left, need, right, then_rewrite
 
@@ -56,7 +56,7 @@ def _dual_of_atom(context: Context, atom: Term, direction: Term) -> Term:
         unit = lam(INT, lambda i: lam(INT, lambda j: times(map(_indicator, (eq(i, row), eq(j, column)))), "j"), "i")
         return node("matrix", unit, data=direction.sort)
     need(atom.op == "trace")
-    word = atom.args[0].args if atom.args[0].op == "matmul" else atom.args
+    word = letters(atom)
     word = word if direction in word else transposed(word)
     need(direction in word)
     k = word.index(direction)

@@ -12,7 +12,7 @@ from ...kernel.build import ONE, ZERO, eq, exp, log, ne, times, total
 from ...kernel.rules import calculus, limits, logic
 from ...kernel.terms import INT, REAL, Term, node, num
 from ...kernel.theorem import Theorem
-from ..algebra import factorise, product, replace, whole_exponent
+from ..algebra import SMOOTH, factorise, operands, product, replace, whole_exponent
 from ..context import Context
 from ..derived import Stuck, attempt, backwards, chain, forwards, need, right
 from .neighbourhoods import Change, agreement, eventually
@@ -69,7 +69,7 @@ class Approach:
             return self._infinite(f, 1 if self.like.data == "oo" else -1, lambda m: [limits.approach(self.like, m)])
         if self.x not in f.free or f == self.x:
             return self._finite(limits.continuity(self.about("limit", f)))
-        need(f.op in ("add", "mul", "pow", "exp", "log", "abs", "max", "min", "sin", "cos"))
+        need(f.op in ("add", "mul", "pow", "abs", "max", "min", *SMOOTH))
         parts = {arg: self.of(arg) for arg in f.args if self.x in arg.free}
         if not any(part.sign for part in parts.values()):
             rule = limits.continuity(self.about("limit", f))
@@ -237,7 +237,7 @@ class Approach:
                 yield partial(self.equal_to, f, summand * total(ONE if p == summand else p / summand for p in f.args))
 
     def _forms_of_product(self, f: Term) -> Iterator[Callable[[], Tendency]]:
-        factors = [part for arg in f.args for part in (arg.args if arg.op == "mul" else (arg,))]
+        factors = [part for arg in f.args for part in operands(arg, "mul")]
         poles = [factor for factor in factors if (whole_exponent(factor) or 0) < 0 and not attempt(self.of, factor)]
         if poles:  # they have no limit from both sides
             yield partial(
@@ -272,7 +272,7 @@ class Approach:
 
     def _squeezed(self, f: Term) -> Tendency:
         """|f| is at most something that vanishes."""
-        factors = f.args if f.op == "mul" else (f,)
+        factors = operands(f, "mul")
         sizes = [_size_of(factor) for factor in factors]
         need(sizes != list(factors))
         bound = times(sizes)

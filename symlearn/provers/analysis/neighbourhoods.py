@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 
 from ...kernel.binding import bind, open_with, substitute
-from ...kernel.build import all_of, for_range, ne
+from ...kernel.build import TRUE, all_of, flattened, for_range, ne
 from ...kernel.definitions import definition
-from ...kernel.functions import HALF
+from ...kernel.functions import FUNCTIONS, HALF
 from ...kernel.rules import calculus, limits, logic
 from ...kernel.terms import INT, REAL, Term, node, num, variable
 from ...kernel.theorem import Theorem
-from ..algebra import factorise, gap, is_comparison, replace, solve_linear
+from ..algebra import SMOOTH, gap, irreducibles, is_comparison, replace, solve_linear
 from ..context import LOCAL, Context
 from ..derived import attempt, first, instantiate, left, need, right
 
@@ -38,6 +38,8 @@ def _open_conditions(context: Context, term: Term, x: Term) -> Iterator[Term]:
             whole = op == "pow" and args[1].op == "num" and args[1].sort == INT
             if not (whole and args[1].data >= 0):
                 yield from (args[0] > 0, ne(args[0], 0))
+        elif op in SMOOTH:
+            yield from (part for part in flattened(FUNCTIONS[op].smooth(*args), "and") if part != TRUE)
         elif op in ("le", "lt"):
             yield from (args[0] < args[1], args[1] < args[0])
         elif op == "eq" and args[0].sort.scalar:
@@ -64,7 +66,7 @@ def _region(context: Context, like: Term) -> list[Theorem]:
 
 def _thresholds(condition: Term, x: Term) -> Iterator[Term]:
     relation = condition.args[0] if condition.op == "not" else condition
-    for factor, _ in (attempt(factorise, gap(relation)) or (0, []))[1] if is_comparison(relation) else []:
+    for factor, _ in irreducibles(gap(relation)) if is_comparison(relation) else []:
         if (root := attempt(solve_linear, factor, x)) is not None:
             yield root
 

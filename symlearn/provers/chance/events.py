@@ -7,7 +7,7 @@ from ...kernel.build import ONE, ZERO, any_of, eq, expect
 from ...kernel.rules import logic, probability
 from ...kernel.terms import Term, node, variable
 from ...kernel.theorem import Theorem
-from ..algebra import atoms, gap, is_comparison, plain, split, whole_subterms
+from ..algebra import atoms, gap, is_comparison, operands, plain, split, whole_subterms
 from ..context import LOCAL, Context
 from ..derived import attempt, first_of, follows, need
 from ..totals.functionals import Functional, as_mean
@@ -27,15 +27,11 @@ def no_likelier(context: Context, implication: Theorem, a: Term, b: Term) -> The
     """P(A) ≤ P(B), from A → B at any outcome. Either event may stand there as its opposite."""
     low, high = _order(implication.conclusion, a, b, "indicator")
     x, y = node("indicator", a), node("indicator", b)
-    body = node("add", *(part for side in (-low, high) for part in _summands(side)))
+    body = node("add", *(part for side in (-low, high) for part in operands(side, "add")))
     means = Functional.of(context, expect(ONE))
     facts = means.lift(follows(body >= 0, implication, a, b)), spread(means, body, [x, y])
     chances = [logic.unfold(node("prob", event)) for event in (a, b)]
     return follows(node("le", *_order(implication.conclusion, a, b, "prob")), *facts, *chances)
-
-
-def _summands(term: Term) -> tuple[Term, ...]:
-    return term.args if term.op == "add" else (term,)
 
 
 def by_implication(context: Context, goal: Term, depth: int) -> Theorem:

@@ -1,14 +1,13 @@
 """Showing that an expectation exists."""
 
-from ...kernel.build import ONE, ZERO, expect, integrable, magnitude, times, total
+from ...kernel.build import ONE, ZERO, expect, in_order, integrable, magnitude, times, total
 from ...kernel.rules import arithmetic, independence, linearity, logic, probability
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import atoms, gap, is_comparison, is_random, monomials, opaque, solve_linear, split
+from ..algebra import atoms, by_word, gap, is_comparison, is_random, monomials, opaque, operands, solve_linear, split
 from ..context import Context
-from ..derived import Stuck, attempt, backwards, first_of, follows, forwards, in_order, left, need, right
+from ..derived import Stuck, attempt, backwards, first_of, follows, forwards, left, need, right
 from ..knowledge import facts_about, ground
-from ..matrices.relations import by_word
 from ..scalars.bounds import size_bound
 from ..scalars.decide import decide
 from ..simplify.separation import separated
@@ -171,7 +170,7 @@ def _dominated(context: Context, term: Term, bound: Term, smaller: Theorem, fini
 def _bounded_factors(context: Context, term: Term) -> Theorem:
     """A bounded variable times an integrable one, which may be 1."""
     need(term.sort.scalar)
-    factors = term.args if term.op == "mul" else (term,)
+    factors = operands(term, "mul")
     size, factor = next(((b, f) for f in factors if f.random and (b := attempt(size_bound, context, f))), (None, term))
     if size is None:
         raise Stuck

@@ -10,7 +10,19 @@ from ...kernel.polynomials import normal_form, transposed
 from ...kernel.rules import arithmetic, linearity, logic, probability, sums
 from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import Moving, atoms, gap, is_comparison, is_random, monomials, product, replace, split
+from ..algebra import (
+    Moving,
+    atoms,
+    gap,
+    is_comparison,
+    is_random,
+    letters,
+    monomials,
+    operands,
+    product,
+    replace,
+    split,
+)
 from ..context import Context
 from ..derived import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
 from ..knowledge import range_of
@@ -62,9 +74,7 @@ def independent_factors(context: Context, monomial: Term) -> Theorem:
         candidates = [normal_form(a) @ normal_form(b) for a, b in pairs]
     else:
         need(monomial.sort.scalar and monomial.op in ("mul", "exp"))
-        pieces = [
-            piece for factor in (monomial.args if monomial.op == "mul" else [monomial]) for piece in _pieces(factor)
-        ]
+        pieces = [piece for factor in operands(monomial, "mul") for piece in _pieces(factor)]
         need(len(pieces) <= MAX_FACTORS)
         groups = [group for size in range(1, len(pieces) // 2 + 1) for group in combinations(pieces, size)]
         candidates = [times(group) * times(piece for piece in pieces if piece not in group) for group in groups]
@@ -97,7 +107,7 @@ def as_outer_product(monomial: Term) -> tuple[Theorem, Term]:
     """A scalar that is bilinear in two random vectors as tr(A · x yᵀ), and that product x yᵀ."""
     (coefficient, powers), *others = monomials(monomial)
     need(coefficient == 1 and not others and all(atom.op == "trace" for atom, _ in powers))
-    words = [atom.args[0].args if atom.args[0].op == "matmul" else atom.args for atom, k in powers for _ in range(k)]
+    words = [letters(atom) for atom, k in powers for _ in range(k)]
     need(len(words) <= 2 and sum(letter.random for word in words for letter in word) == 2)
     ending = [word if word[-1].random else transposed(word) for word in words]
     need(all(word[-1].random and word[-1].sort.shape[1] == ONE for word in ending))

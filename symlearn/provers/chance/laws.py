@@ -9,7 +9,7 @@ from ...kernel.rules import independence, logic, probability
 from ...kernel.terms import INT, Term, node, variable
 from ...kernel.theorem import Theorem
 from ..algebra import replace
-from ..context import Context
+from ..context import LOCAL, Context
 from ..derived import Stuck, attempt, conjuncts, first, first_of, forwards, need
 
 
@@ -32,7 +32,7 @@ def identical_families(context: Context) -> Iterator[tuple[Theorem, Term, Term]]
 def _transfer(identical: Theorem, term: Term, side: int) -> Theorem:
     """The equations for a function of one side of `same_law`, and the same function of the other."""
     sources = components(identical.conclusion.args[side])
-    names = [variable(f"\uffff member {k}", source.sort) for k, source in enumerate(sources)]
+    names = [variable(f"{LOCAL} member {k}", source.sort) for k, source in enumerate(sources)]
     return independence.same_law(identical, replace(term, dict(zip(sources, names, strict=True))), *names)
 
 

@@ -8,16 +8,16 @@ from itertools import chain, islice, zip_longest
 from typing import Any
 
 from ...kernel.binding import bind, open_with, substitute
-from ...kernel.build import surely
+from ...kernel.build import in_order, surely
 from ...kernel.errors import RuleError
 from ...kernel.rules import logic
 from ...kernel.statement import Statement
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import is_comparison, plain, whole_subterms
+from ..algebra import is_comparison, operands, plain, whole_subterms
 from ..comparisons.monotonicity import strip
 from ..context import Context
-from ..derived import Stuck, attempt, backwards, cut, in_order, instantiate, need, right
+from ..derived import Stuck, attempt, backwards, cut, instantiate, need, right
 from ..knowledge import is_arithmetic
 from .consequences import Finish, as_written, with_facts
 from .matching import Match, matches, open_in, unknowns_for
@@ -218,7 +218,7 @@ def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, 
         return
     given = [substitute(hypothesis, unknowns) for hypothesis in statement.given]
     claim = substitute(statement.claim, unknowns)
-    claims = [_oriented(part) for part in (claim.args if claim.op == "and" else (claim,))]
+    claims = [_oriented(part) for part in operands(claim, "and")]
     forms = dict.fromkeys((goal, plain(goal)))
     found = (match for form in forms for part in claims for match in matches(start, part, given, form))
     for match in chain([start] if lemma.fixed else [], _until_refused(found)):

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ...kernel.binding import bind, open_with, resize, substitute
-from ...kernel.build import ONE, ZERO, total
+from ...kernel.build import ONE, ZERO, flattened, in_order, total
 from ...kernel.definitions import definition
 from ...kernel.polynomials import normal_form
 from ...kernel.terms import INT, Sort, Term, node, variable
@@ -27,11 +27,14 @@ from ..algebra import (
     whole_subterms,
 )
 from ..context import Context
-from ..derived import attempt, in_order
+from ..derived import attempt
 from ..knowledge import range_of
 from ..scalars.bounds import bound, limit_of
 
-_MARK = "\ufffe"
+_MARK = "\ufffe"  # starts the name of each unknown
+_MEANS = ("prob", "expect")
+_OPPOSITES = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le"}
+_ALSO_MATCHES = {("prob", "expect"), ("le", "ge"), ("ge", "le"), ("lt", "gt"), ("gt", "lt")}  # a trigger, a target
 
 
 def unknowns_for(names: Sequence[Term]) -> dict[Term, Term]:
@@ -134,7 +137,7 @@ class Match:
             ]
             yield from self.each(*zip((pattern.args[0], term.args[0]), *alike, strict=True))
         elif pattern.op == term.op == "matmul":
-            yield from self.each(_factors(pattern), _factors(term))
+            yield from self.each(flattened(pattern, "matmul"), flattened(term, "matmul"))
         elif pattern.op == term.op and pattern.op in ("add", "mul", "eq"):
             yield from self._in_any_order(pattern.args, term.args) if len(pattern.args) == len(term.args) else ()
         elif pattern.op == term.op and pattern.op != "named":
@@ -237,13 +240,9 @@ class Match:
                 yield from self._structure(hypothesis, fact)
 
 
-def _factors(product: Term) -> list[Term]:
-    return [factor for part in product.args for factor in _factors(part)] if product.op == "matmul" else [product]
-
-
 @lru_cache(maxsize=1024)
 def _in_standard_order(term: Term) -> Term:
-    args = [_in_standard_order(arg) for arg in (_factors(term) if term.op == "matmul" else term.args)]
+    args = [_in_standard_order(arg) for arg in (flattened(term, "matmul") if term.op == "matmul" else term.args)]
     return term.with_args(*(in_order(args) if term.op in ("add", "mul", "eq", "and", "or") else args))
 
 
@@ -280,16 +279,8 @@ def _beginnings(start: Match, claim: Term, triggers: list[Term], goal: Term, tar
     chances = [part for part in means if part.op == "prob"]
     for trigger in (chances or means or outermost)[:2] if claim.args else ():
         for target in targets:
-            if target.op == trigger.op or {target.op, trigger.op} in (
-                {"prob", "expect"} if trigger.op == "prob" else None,
-                {"le", "ge"},
-                {"lt", "gt"},
-            ):
+            if target.op == trigger.op or (trigger.op, target.op) in _ALSO_MATCHES:
                 yield from start.unify(trigger, target)
-
-
-_MEANS = ("prob", "expect")
-_OPPOSITES = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le"}
 
 
 def _opposite(event: Term) -> Term:

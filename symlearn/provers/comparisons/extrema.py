@@ -1,11 +1,12 @@
 """Infima and suprema: each is a bound, and the best one."""
 
+from ...kernel.build import in_order
 from ...kernel.rules import extrema
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ..algebra import gap, is_comparison, linear_in, solve_linear, whole_subterms
 from ..context import Context
-from ..derived import attempt, by_cases, first, first_of, in_order, need
+from ..derived import attempt, by_cases, first, first_of, need
 from ..knowledge import ground, instances
 from ..scalars.decide import decide
 from .instantiation import function_instances

@@ -1,11 +1,12 @@
 """Using facts on the goal as it was written, where its normal form no longer shows what they speak of."""
 
+from ...kernel.build import in_order
 from ...kernel.rules import logic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import is_comparison, whole_subterms
 from ..context import Context
-from ..derived import backwards, first_of, in_order, left
+from ..derived import backwards, first_of, left
 from ..facts import defines
 from ..knowledge import concludes, instances, is_arithmetic
 

@@ -6,7 +6,7 @@ from ...kernel.build import ZERO, eq, times, total
 from ...kernel.rules import arithmetic, logic, sums
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import opaque
+from ..algebra import opaque, operands
 from ..chance.integrands import under
 from ..context import Context
 from ..derived import attempt, backwards, first_of, follows, need, right
@@ -57,7 +57,7 @@ def _from_part(context: Context, goal: Term, part: Theorem) -> Theorem:
 
 
 def _shared_operands(context: Context, goal: Term, op: str, inner: Inner) -> Theorem:
-    ours, theirs = (list(side.args) if side.op == op else [side] for side in goal.args)
+    ours, theirs = (list(operands(side, op)) for side in goal.args)
     shared = []
     for part in list(ours):
         if part in theirs:

@@ -11,6 +11,7 @@ from ..derived import Stuck, attempt, backwards, first_of, need, right
 from ..knowledge import ground
 from ..scalars.decide import Problem, decide
 from ..totals.inequalities import Family, families
+from ..totals.jensen import tangents
 from ..totals.lifting import as_means, lift
 from ..totals.nested_sums import reordered
 from .task import Comparison
@@ -79,7 +80,7 @@ def jensen(task: Comparison) -> Theorem:
     need(task.totals)
     found = families(task.context, task.written, Problem(task.context, task.goal))
     facts = [sign for family in found for sign in family.signs() if sign]
-    for tangent in (tangent for family in found for tangent in family.jensen() if tangent):
+    for tangent in (tangent for family in found for tangent in tangents(family)):
         facts.append(tangent)
         if theorem := attempt(task.in_some_view, partial(decide, extra=facts)):
             return theorem

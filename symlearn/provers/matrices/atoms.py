@@ -7,6 +7,7 @@ from ...kernel.polynomials import normal_form, transposed, word_term
 from ...kernel.rules import logic, matrices
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ..algebra import letters
 from ..analysis.gradients import vanishing
 from ..context import Context
 from ..derived import attempt, chain, follows, forwards, need, right
@@ -17,7 +18,7 @@ Facts = Iterable[Theorem | None]
 
 def halves(atom: Term) -> Iterator[tuple[Term, Term]]:
     """The ways to read a trace as an inner product ⟨P, Q⟩."""
-    word = atom.args[0].args if atom.args[0].op == "matmul" else atom.args
+    word = letters(atom)
     for start in range(1 if atom.args[0].sort.shape[0] == ONE else len(word)):
         turned = word[start:] + word[:start]
         for k in range(1, len(word)):

@@ -9,11 +9,10 @@ from ...kernel.polynomials import normal_form, word_term
 from ...kernel.rules import logic, matrices
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import whole_subterms
+from ..algebra import by_word, whole_subterms
 from ..context import Context
 from ..derived import attempt, backwards, chain, conjuncts, first, first_of, follows, left, need, right
 from ..knowledge import ground
-from .relations import by_word
 
 
 def prove_invertible(context: Context, goal: Term, depth: int) -> Theorem:

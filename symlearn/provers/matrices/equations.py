@@ -1,11 +1,11 @@
 """The search for a proof that two matrices are equal."""
 
-from ...kernel.build import ZERO, between, eq, identity, total, zero
+from ...kernel.build import ZERO, between, eq, identity, in_order, total, zero
 from ...kernel.polynomials import word_term
 from ...kernel.rules import arithmetic, logic, matrices
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import gap, opaque, whole_subterms
+from ..algebra import by_word, gap, whole_subterms
 from ..analysis.gradients import from_difference, vanishing
 from ..context import Context
 from ..derived import (
@@ -14,16 +14,15 @@ from ..derived import (
     chain,
     first,
     first_of,
-    follows,
-    in_order,
     left,
     need,
     right,
     then_rewrite,
 )
 from ..scalars.decide import decide
+from ..scalars.views import rearranged
 from ..totals.functionals import discriminant
-from .relations import Relations, by_word
+from .relations import Relations
 from .words import connect
 
 
@@ -106,9 +105,7 @@ def _variation(context: Context, a: Term, b: Term, depth: int) -> Theorem:
         fact, point = choice
         moved = scope.simplified(logic.specialise(fact, point + x * (a - b)))
         need(moved.conclusion.op == "le")
-        sides = opaque(*moved.conclusion.args)
-        difference = arithmetic.ring(moved.conclusion.args[1] - moved.conclusion.args[0], gap(moved.conclusion))
-        quadratic = follows(gap(moved.conclusion) >= 0, moved, difference, *sides, gap(moved.conclusion))
+        quadratic = rearranged(gap(moved.conclusion) >= 0, moved.conclusion).conclude(moved)
         return vanishing(a, b, backwards(goal, decide(context, right(goal), [discriminant(context, quadratic, x)])))
 
     return first_of(at, [(fact, v) for fact in general for v in in_order(fact.conclusion.free) if v.sort == a.sort])

@@ -7,21 +7,21 @@ from itertools import combinations, product
 from ...kernel.binding import open_with
 from ...kernel.build import ONE, zero
 from ...kernel.polynomials import word_term
-from ...kernel.rules import arithmetic, logic, matrices
+from ...kernel.rules import logic, matrices
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import gap, is_comparison, opaque, root_degree, whole_subterms
-from ..context import Context
+from ..algebra import by_word, gap, is_comparison, letters, opaque, root_degree, whole_subterms
+from ..context import Context, is_local
 from ..derived import Stuck, attempt, backwards, chain, conjuncts, first, first_of, follows, forwards, need, right
 from ..knowledge import ground
 from ..scalars.decide import decide
-from ..scalars.views import views
+from ..scalars.views import by_its_gap, views
 from ..simplify.polynomials import root_facts
 from ..totals.functionals import discriminant
 from . import determinants, entries
 from .atoms import form_at, halves, square
 from .equations import reduces_to
-from .relations import Relations, by_word, letters
+from .relations import Relations
 from .squares import Squares
 from .words import trace_equations
 
@@ -57,11 +57,8 @@ def _directly(context: Context, written: Term, goal: Term) -> Theorem:
 
 def _where_attained(context: Context, written: Term, goal: Term, norm: Term) -> Theorem:
     """Name a unit vector at which the operator norm is attained."""
-    need(norm in whole_subterms(goal) and not any(name.data[0].startswith("\uffff") for name in norm.free))
-    need(
-        sum(name.sort.kind == "matrix" and name.data[0].startswith("\uffff") for f in context.known for name in f.free)
-        == 0
-    )
+    need(norm in whole_subterms(goal) and not any(map(is_local, norm.free)))
+    need(not any(name.sort.shape and is_local(name) for fact in context.known for name in fact.free))
     somewhere = context.use(logic.conjunct(matrices.operator_norm(norm, norm.args[0].T), 2))
     v, scope = context.fresh(somewhere.conclusion.args[0].data)
     inner = scope.assuming(open_with(somewhere.conclusion.args[0], v))
@@ -194,15 +191,7 @@ class Geometry:
         goal = right(self.reduced)
         need(goal.op == "le")
         squares = Squares(self.context, self._reduced, self.measured)
-        return backwards(
-            self.reduced,
-            follows(
-                goal,
-                squares.nonnegative(gap(goal)),
-                arithmetic.ring(goal.args[1] - goal.args[0], gap(goal)),
-                *opaque(*goal.args, gap(goal)),
-            ),
-        )
+        return backwards(self.reduced, by_its_gap(goal, squares.nonnegative(gap(goal))))
 
     def determinants(self) -> Facts:
         return determinants.facts(self.context, self.parts)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...kernel.build import ONE, expect, ne, total, zero
-from ...kernel.polynomials import Polynomial, Word, collect, expand, normal_form, transposed, word_order
+from ...kernel.polynomials import Word, normal_form, transposed, word_order
 from ...kernel.rules import arithmetic, linearity, logic, matrices
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import is_ring_operation, whole_subterms
+from ..algebra import by_word, is_ring_operation, letters, whole_subterms
 from ..chance.integrands import under
 from ..context import Context
 from ..derived import attempt, chain, conjuncts, forwards, left, need, reflexive, right, then_rewrite
@@ -24,18 +24,6 @@ MAX_STEPS = 40
 class Rule:
     lead: Word
     theorem: Theorem  # lead + smaller words = 0
-
-
-def by_word(matrix: Term) -> dict[Word, Term]:
-    """A matrix in normal form as its words and their scalar coefficients."""
-    groups: dict[Word, Polynomial] = {}
-    for (monomial, word), coefficient in expand(matrix).items():
-        groups.setdefault(word, {})[monomial, ()] = coefficient
-    return {word: collect(group) for word, group in groups.items()}
-
-
-def letters(trace: Term) -> Word:
-    return trace.args[0].args if trace.args[0].op == "matmul" else trace.args
 
 
 def _flanked(before: Word, middle: Term, after: Word) -> Term:

@@ -13,9 +13,10 @@ from ...kernel.polynomials import Word, transposed
 from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ..algebra import by_word
 from ..context import Context
 from ..derived import Stuck, chain, left, need, right
-from .relations import by_word, equations_about
+from .relations import equations_about
 
 MAX_VISITS = 700
 Trade = tuple[Word, Theorem, Word]  # an equation, with what stands before and after it

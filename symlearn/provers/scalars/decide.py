@@ -9,7 +9,7 @@ from ...kernel.polynomials import normal_form
 from ...kernel.rules import arithmetic
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
-from ..algebra import atoms, is_comparison, root_degree
+from ..algebra import SMOOTH, atoms, is_comparison, root_degree
 from ..context import Context
 from ..derived import attempt, congruence, follows, forwards, need
 from ..knowledge import ground, instances, is_arithmetic
@@ -19,6 +19,8 @@ from .atom_facts import atom_facts, stated_facts
 MAX_ATOMS = 60
 MAX_POINTS = 4
 MAX_GENERATIONS = 2
+# That exp is increasing says more of it, and of log.
+_CONGRUENT = ("apply", "entry", "pow", "factorial", *(name for name in SMOOTH if name not in ("exp", "log")))
 
 
 class Problem:
@@ -71,7 +73,7 @@ class Problem:
         return [self.context.simplified(arithmetic.function_facts(atom)) for atom in later]
 
     def _congruences(self) -> Iterator[Theorem]:
-        functions = [atom for atom in self.atoms if atom.op in ("apply", "entry", "pow", "factorial", "sin", "cos")]
+        functions = [atom for atom in self.atoms if atom.op in _CONGRUENT]
         for a, b in combinations(functions, 2):
             pairs = list(zip(a.args, b.args, strict=True)) if a.op == b.op else []
             comparable = pairs and all(x == y or (x.sort.scalar and y.sort.scalar) for x, y in pairs)

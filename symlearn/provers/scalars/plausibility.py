@@ -4,14 +4,15 @@ import math
 import operator
 import random
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from ...kernel.build import TRUE
 from ...kernel.definitions import definition
 from ...kernel.errors import check_time
-from ...kernel.functions import FUNCTIONS
+from ...kernel.functions import FUNCTIONS, Function
 from ...kernel.terms import BOOL, INT, Term
+from ..algebra import operands
 from ..context import Context
 from .decide import Problem
 
@@ -34,7 +35,6 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "eq": lambda a, b: math.isclose(a, b, rel_tol=1e-13),
     "true": lambda: True,
     "false": lambda: False,
-    "pi": lambda: math.pi,
     "factorial": lambda n: math.gamma(n + 1),
     "binomial": lambda n, k: math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1) if 0 <= k <= n else 0,
     **{name: getattr(math, name) for name in ("exp", "log", "sin", "cos", "floor")},
@@ -66,8 +66,17 @@ def compiled(term: Term) -> Callable[[Point], Any]:
         return lambda point: parts[1 if parts[0](point) else 2](point)
     if term.op == "implies":
         return lambda point: not parts[0](point) or parts[1](point)
-    operation = _OPERATIONS[term.op]
+    operation = _OPERATIONS.get(term.op) or partial(_from_record, FUNCTIONS[term.op])
     return lambda point: operation(*[part(point) for part in parts])
+
+
+def _from_record(function: Function, *values: float) -> float:
+    from flint import arb
+
+    value = function.enclose(*map(arb, values)) if function.enclose else function.exact(*values)
+    if value is None or math.isnan(value):
+        raise ValueError("it has no value there")
+    return float(value)
 
 
 def value_at(term: Term, point: Point) -> Any:
@@ -130,7 +139,7 @@ def _sample(context: Context, wanted: tuple[Term, ...]) -> Iterator[Point]:
 def plausible(context: Context, relation: Term) -> bool:
     """False if the comparison clearly fails somewhere, as far as arithmetic on the facts can tell."""
     difference = relation.args[1] - relation.args[0]
-    parts = [part for side in relation.args for part in (side.args if side.op == "add" else (side,))]
+    parts = [part for side in relation.args for part in operands(side, "add")]
     for point in points(context, relation):
         value = value_at(difference, point)
         wrong = value is not None and (value < 0 or (value > 0 and relation.op == "eq"))

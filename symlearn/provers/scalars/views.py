@@ -79,9 +79,16 @@ def _sides(goal: Term) -> Term:
     return goal.with_args(*(normal_form(total(abs(c) * part for c, part in parts if s * c > 0)) for s in (-1, 1)))
 
 
-def _rearranged(goal: Term, relation: Term) -> View:
-    same = arithmetic.ring(goal.args[1] - goal.args[0], relation.args[1] - relation.args[0])
-    return View(follows(relation >> goal, same, *opaque(*goal.args, *relation.args)))
+def rearranged(goal: Term, relation: Term) -> View:
+    """The goal follows from a relation whose sides have the same difference, as polynomials."""
+    ours, theirs = (b - a for a, b in (goal.args, relation.args))
+    sides = [side for side in (*goal.args, *relation.args) if side not in (ours, theirs)]
+    return View(follows(relation >> goal, arithmetic.ring(ours, theirs), *opaque(*sides)))
+
+
+def by_its_gap(goal: Term, signed: Theorem) -> Theorem:
+    """a ≤ b, from 0 ≤ b − a in any form."""
+    return rearranged(goal, signed.conclusion).conclude(signed)
 
 
 def in_logarithms(context: Context, goal: Term) -> View:
@@ -89,7 +96,7 @@ def in_logarithms(context: Context, goal: Term) -> View:
     if same := attempt(context.use, exponentials.logarithms(goal)):
         return _equivalent(context, same)
     relation = _sides(goal)
-    return _rearranged(goal, relation).then(_equivalent(context, context.use(exponentials.logarithms(relation))))
+    return rearranged(goal, relation).then(_equivalent(context, context.use(exponentials.logarithms(relation))))
 
 
 def exponentiated(context: Context, goal: Term) -> View:
@@ -114,7 +121,7 @@ def squared(context: Context, goal: Term) -> View:
     signs = [context.prove(side >= 0) for side in ((a, b) if goal.op == "eq" else (b,))]
     squares = relation.with_args(a**2, b**2)
     weaker = View(follows(squares >> relation, *signs, *opaque(a, b)))
-    return _rearranged(goal, relation).then(weaker).then(_equivalent(context, logic.rewrite(squares)))
+    return rearranged(goal, relation).then(weaker).then(_equivalent(context, logic.rewrite(squares)))
 
 
 def views(context: Context, goal: Term) -> Iterator[View]:

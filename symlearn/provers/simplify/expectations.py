@@ -8,7 +8,7 @@ from ...kernel.polynomials import normal_form
 from ...kernel.rules import arithmetic, independence, linearity, logic, probability
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import PIECEWISE, is_random, opaque, split
+from ..algebra import PIECEWISE, is_random, opaque, operands, split
 from ..chance import laws
 from ..chance.integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
 from ..context import Context
@@ -142,7 +142,7 @@ def _split_on(context: Context, term: Term, same: Term) -> Theorem:
 def _known_factors(context: Context, term: Term) -> Theorem:
     body, given = term.args
     need(body.sort.scalar)
-    factors = body.args if body.op == "mul" else (body,)
+    factors = operands(body, "mul")
     known = [factor for factor in factors if determined_by(factor, given) == TRUE]
     need(known)
     regrouped = times(known) * times(factor for factor in factors if factor not in known)

@@ -6,7 +6,7 @@ from ...kernel.polynomials import transposed
 from ...kernel.rules import arithmetic, linearity, logic, matrices
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import is_ring_operation
+from ..algebra import is_ring_operation, operands
 from ..context import Context
 from ..derived import Stuck, chain, follows, left, need, right
 from ..totals.ranges import termwise
@@ -30,7 +30,7 @@ def through_sum(trace: Term) -> Theorem:
     inner = next((part for part in matrix.subterms(is_ring_operation) if part.op == "sum"), None)
     if inner is None:
         raise Stuck
-    word = matrix.args if matrix.op == "matmul" else (matrix,)
+    word = operands(matrix, "matmul")
     word = word if inner in word else transposed(word)
     k = word.index(inner)
     each = map_body(inner.args[0], lambda body: node("trace", node("matmul", *word[:k], body, *word[k + 1 :])))

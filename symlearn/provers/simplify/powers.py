@@ -195,9 +195,9 @@ def _factorial(context: Context, term: Term) -> Theorem:
     return context.use(logic.conjunct(context.use(arithmetic.function_facts(term)), 2))
 
 
-STEPS = {
+STEPS = {name: _exact for name, function in FUNCTIONS.items() if function.takes and not function.definition} | {
     "pow": _power,
     "exp": _exp,
     "log": _log,
     "factorial": lambda context, term: attempt(_factorial, context, term) or _exact(context, term),
-} | dict.fromkeys(("floor", "binomial", "sin", "cos"), _exact)
+}

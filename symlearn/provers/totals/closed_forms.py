@@ -8,7 +8,7 @@ from ...kernel.polynomials import normal_form
 from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
-from ..algebra import factorise, lowest_terms, mentions, product, split
+from ..algebra import factorise, lowest_terms, mentions, operands, product, split
 from ..context import Context
 from ..derived import first_of, follows, need
 from ..simplify.sums import peel
@@ -30,7 +30,7 @@ def closed_form(context: Context, term: Term) -> Theorem:
 
 
 def _antidifferences(context: Context, summand: Term, i: Term) -> Iterator[Term]:
-    factors = summand.args if summand.op == "mul" else (summand,)
+    factors = operands(summand, "mul")
     geometric = [f for f in factors if f.op == "exp" or (f.op == "pow" and i in f.args[1].free)]
     polynomial = normal_form(product((f, 1) for f in factors if f not in geometric))
     if (

@@ -1,13 +1,13 @@
 """Induction on the length of a sum, or on an exponent."""
 
 from ...kernel.binding import bind, open_with
-from ...kernel.build import ZERO, all_of, eq
+from ...kernel.build import ZERO, all_of, eq, in_order
 from ...kernel.rules import logic
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ..algebra import gap, is_comparison, lowest_terms, opaque, whole_subterms
 from ..context import Context, is_local
-from ..derived import first, first_of, follows, in_order, need
+from ..derived import first, first_of, follows, need
 from ..facts import defines
 
 

@@ -1,18 +1,16 @@
-"""Facts about sums and means that come from facts about their terms: order, Cauchy–Schwarz, Jensen."""
+"""Facts about sums and means that come from facts about their terms: signs, order, Cauchy–Schwarz."""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
-from ...kernel.binding import substitute
-from ...kernel.build import ONE, TRUE, all_of, eq, exp, integrable, times
-from ...kernel.differentials import Differentials
+from ...kernel.build import ONE, eq, exp, in_order, times
 from ...kernel.polynomials import normal_form
 from ...kernel.rules import logic, sums
-from ...kernel.terms import INT, REAL, Term, node
+from ...kernel.terms import INT, REAL, Term
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, gap, is_comparison, opaque, plain, replace, whole_exponent, whole_subterms
 from ..context import Context, is_local
-from ..derived import attempt, first_of, follows, in_order, instantiate, need
+from ..derived import attempt, follows, instantiate
 from ..knowledge import ground, instances
 from ..scalars.atom_facts import lifted_bounds
 from ..scalars.decide import Problem
@@ -131,78 +129,6 @@ class Family:
         pointwise = follows(a + 2 * x * b + x**2 * c >= 0, *facts, *whole, effort=2)
         lifted = self.context.simplified(self.functional.lift(pointwise))
         return logic.conjoin(discriminant(self.context, lifted, x), self.lifted(c), self.lifted(a))
-
-    def jensen(self) -> Facts:
-        """A convex function lies above its tangent at the mean of its argument; a concave one, below."""
-        shapes = (shape for body in dict.fromkeys([*self.written, *self.wanted]) for shape in self._shapes(body))
-        for weight, value, argument in list(dict.fromkeys(shapes))[:MAX_FACTS]:
-            yield attempt(self._tangent, weight, value, argument)
-
-    def _shapes(self, body: Term) -> Iterator[tuple[Term, Term, Term]]:
-        """The body as w · φ(u), with φ(u) whole and u the part that moves."""
-        if body.op == "add":
-            yield from (shape for part in body.args for shape in self._shapes(part))
-        factors = [f for f in (body.args if body.op == "mul" else (body,)) if self.functional.moving(f)]
-        for value in factors:
-            weight = times(factor for factor in factors if factor != value)
-            if value.op == "log":
-                yield weight, value, value.args[0]
-                yield weight, node("log", value.args[0] ** -1), value.args[0] ** -1
-            inside = value
-            while (inside.op in _SCALAR_FUNCTIONS) and len(
-                moving := [a for a in inside.args if self.functional.moving(a)]
-            ) == 1:
-                inside = moving[0]
-                if inside.op not in ("add", "mul") or len([a for a in inside.args if self.functional.moving(a)]) > 1:
-                    yield weight, value, inside
-        if (
-            body.op == "mul"
-            and len(
-                leaves := [
-                    a
-                    for a in body.subterms(lambda t: t.op in _SCALAR_FUNCTIONS)
-                    if a.op in ("var", "apply") and self.functional.moving(a)
-                ]
-            )
-            == 1
-        ):
-            yield ONE, body, leaves[0]
-
-    def _tangent(self, weight: Term, value: Term, argument: Term) -> Theorem:
-        self.inner.prove(weight >= 0)
-        x, scope = self.inner.fresh(REAL)
-        curve = replace(value, {argument: x})
-        need(x in curve.free and not self.functional.moving(substitute(curve, {x: ONE})))
-        mass = self.context.normal(self.functional(weight))
-        mass = ONE if self.context.holds(eq(mass, 1)) else mass
-        self.context.prove(mass > 0)
-        centre = self.context.normal(self.functional(weight * argument) / mass)
-        if self.functional.index is None:
-            self.inner.prove(integrable(weight * argument))
-        c, scope = scope.fresh(REAL)
-        excess = curve - substitute(curve, {x: c}) - substitute(Differentials(x, ONE).of(curve)[1], {x: c}) * (x - c)
-        values = {x: argument, c: centre}
-        ranges = all_of(self._range(name, place) for name, place in values.items())
-
-        def side(sign: int) -> Theorem:
-            general = instantiate(scope.prove(ranges >> (sign * excess >= 0), 2), values)
-            curved = self.inner.use(general)
-            above = curved.conclusion.args[1]
-            weighted = follows(weight * above >= 0, curved, self.inner.prove(weight >= 0), above)
-            return self.context.simplified(self.functional.lift(weighted))
-
-        return first_of(side, (1, -1))
-
-    def _range(self, name: Term, value: Term) -> Term:
-        """Where the value is known to lie, said of a variable."""
-        lower = next(
-            (c for c in (name > 0, name >= 0, name > -1) if self.inner.holds(substitute(c, {name: value}))), TRUE
-        )
-        upper = next((c for c in (name < 1, name <= 1) if self.inner.holds(substitute(c, {name: value}))), TRUE)
-        return all_of([lower, upper])
-
-
-_SCALAR_FUNCTIONS = ("exp", "log", "pow", "abs", "max", "min", "add", "mul", "cosh", "sinh")
 
 
 def _cofactors(body: Term) -> Iterator[Term]:

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...kernel.errors import SymlearnError
@@ -105,6 +102,10 @@ def judge_all(tasks: Sequence[Task], workers: int) -> Iterator[tuple[Task, Outco
     if workers < 2 or len(tasks) < _PARALLEL_FROM:
         yield from ((task, judge(task)) for task in tasks)
         return
+    import multiprocessing
+    from concurrent.futures import as_completed
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
     from ...checking import inquiry  # noqa: F401  A forked worker then has it too.
 
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")

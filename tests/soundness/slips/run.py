@@ -81,7 +81,7 @@ def proved(inquiry, seconds, citing):
     with processor_seconds(seconds):
         for depth in range(4):
             if not inquiry.proved:
-                inquiry._look_up() if citing and depth == 2 else inquiry._prove(depth)
+                inquiry.look_up() if citing and depth == 2 else inquiry.prove(depth)
     proof = inquiry.proof()
     return proof is not None and inquiry.statement.is_proved_by(proof)
 
