@@ -9,7 +9,7 @@ from flint import fmpq
 from ..kernel.build import ONE, all_of, eq, for_range
 from ..kernel.errors import RuleError
 from ..kernel.evaluation import Ruling, judge
-from ..kernel.evaluation.machine import entries
+from ..kernel.evaluation.matrices import entries
 from ..kernel.evaluation.reals import fraction
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, Term, node, num

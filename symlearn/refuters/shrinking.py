@@ -5,8 +5,7 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from ..kernel.evaluation.machine import entries
-from ..kernel.evaluation.matrices import Matrix
+from ..kernel.evaluation.matrices import Matrix, entries
 from ..kernel.evaluation.reals import HALF, ONE, ZERO
 from ..kernel.evaluation.signals import Undecided, Value
 from ..kernel.terms import BOOL, Term

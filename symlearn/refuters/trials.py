@@ -13,8 +13,8 @@ from ..kernel.build import TRUE
 from ..kernel.errors import check_time
 from ..kernel.evaluation import Judgement, Ruling
 from ..kernel.evaluation.chance import joint
-from ..kernel.evaluation.machine import Outcome, entries
-from ..kernel.evaluation.matrices import Matrix
+from ..kernel.evaluation.machine import Outcome
+from ..kernel.evaluation.matrices import Matrix, entries
 from ..kernel.evaluation.reals import ONE, ZERO
 from ..kernel.evaluation.signals import Bindings, Undecided, Undefined, Value
 from ..kernel.statement import Statement
@@ -53,15 +53,14 @@ class Gauge(Sketch):
         measuring, self.measuring = self.measuring, False
         try:
             return super().admits(hypothesis)
-        except Undecided:
-            if self.prove is None or hypothesis.op != "forall" or self.steps < 0:
-                raise
-            return all(self._spot_check(hypothesis, (), Random(seed)) for seed in range(12))
         finally:
             self.measuring = measuring
 
-    def _proved(self, formula: Term) -> bool:
-        return False  # proofs are sought only when the kernel confirms
+    def vouches_for(self, hypothesis: Term) -> bool:
+        """Proofs are sought only when the kernel confirms."""
+        if hypothesis.op != "forall":
+            raise Undecided("a hypothesis cannot be spot-checked")
+        return all(self._spot_check(hypothesis, (), Random(seed)) for seed in range(12))
 
     def _spot_check(self, formula: Term, bindings: Bindings, rng: Random) -> bool:
         if formula.op != "forall" or formula.args[0].data.kind != "real":

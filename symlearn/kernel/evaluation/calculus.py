@@ -3,16 +3,17 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from flint import fmpq
 
 from ..terms import INT, Term
 from .germs import Germ, Probe, compare, elementary, germ, integer, power, sign, tendency, total
-from .machine import Closure, Machine, Outcome, entries, rule
-from .matrices import Matrix
-from .ranges import at, coefficients, pieces
+from .machine import Closure, Machine, Outcome, rule
+from .matrices import Matrix, entries
 from .reals import ONE, ZERO, Real, enclosure
 from .signals import Bindings, Undecided, Undefined, Value
+from .sweeps import coefficients, pieces, polynomial_at
 
 SLICES = 64
 
@@ -41,10 +42,10 @@ def _moved(function: Closure, point: Value, axis: int, step: Germ) -> Value:
 
 
 def _slope(function: Closure, point: Value, axis: int) -> tuple[Value, bool]:
-    """The partial derivative, and whether the function is analytic there: no sign that it asked for was tied."""
+    """The partial derivative, and whether the function is analytic there."""
     probe = Probe()
     ahead = _moved(function, point, axis, probe.power(1))
-    if all(asked.order == 0 and sign(asked.coefficient(0)) for asked in list(probe.asked)):
+    if probe.met_no_tie():
         return _like(ahead, [germ(x, probe).coefficient(1) for x in entries(ahead)]), True
     behind = _moved(function, point, axis, -probe.power(1))
     values = zip(entries(function(point)), entries(ahead), entries(behind), strict=True)
@@ -116,7 +117,7 @@ def _exact_area(function: Closure, low: Value, high: Value) -> Value:
     for start, length, result, probe in pieces(function, low, ONE):
         last = length is None or compare(start + length, high) >= 0
         antiderivative = [ZERO, *(c * fmpq(1, k + 1) for k, c in enumerate(coefficients(germ(result, probe))))]
-        area += at(antiderivative, high - start if last else length)
+        area += polynomial_at(antiderivative, high - start if last else length)
         if last:
             break
         function(start + length)  # it must have a value between the pieces too
@@ -157,13 +158,15 @@ def _series(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) 
     if not factorials and compare(ratio * ratio, ONE) >= 0:
         raise Undefined
     # In the basis of binomial(i, k), whose coefficients are the differences of p at 0, each sum is known.
-    differences, parts = [at(polynomial, fmpq(i)) for i in range(len(polynomial))], []
+    differences, parts = [polynomial_at(polynomial, fmpq(i)) for i in range(len(polynomial))], []
     for k in range(len(polynomial)):
         rest = elementary("exp", ratio) * fmpq(1, math.factorial(k)) if factorials else power(ONE - ratio, fmpq(-k - 1))
         parts.append(differences[0] * power(ratio, fmpq(k)) * rest)
-        differences = [after - before for before, after in zip(differences, differences[1:], strict=False)]
+        differences = [after - before for before, after in pairwise(differences)]
     for i in range(low):
-        parts.append(-at(polynomial, fmpq(i)) * power(ratio, fmpq(i)) * fmpq(math.factorial(i)) ** factorials)
+        parts.append(
+            -polynomial_at(polynomial, fmpq(i)) * power(ratio, fmpq(i)) * fmpq(math.factorial(i)) ** factorials
+        )
     return total(parts)
 
 

@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from flint import fmpq, fmpq_poly
 
-from ..build import TRUE
-from ..definedness import defined
-from ..terms import Sort, Term
-from .algebra import equal, indices
-from .families import listed_out
-from .germs import power, total
-from .machine import Die, Machine, Outcome, outcomes, rule
+from ..binding import apply, fresh, open_with, transform
+from ..build import between, in_order
+from ..terms import INT, Sort, Term, node, num
+from .algebra import indices
+from .equality import equal
+from .germs import integer, power, total
+from .machine import Die, Machine, Outcome, is_total, outcomes, rule, unfolded
 from .reals import ONE, ZERO
 from .signals import Bindings, Undecided, Undefined, Value
 
@@ -115,9 +115,35 @@ def _expect(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) 
 
 @rule("cond")
 def _conditional(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> Value:
-    given = listed_out(machine, term.args[1])
+    given = _listed_out(machine, term.args[1])
     rows = machine.shared(term, bindings, lambda: joint(machine, (term.args[0], given), bindings))
     return _mean(_where(machine, rows, 2, given.sort, machine.value(given, bindings, outcome)))
+
+
+def _listed_out(machine: Machine, given: Term) -> Term:
+    """What is conditioned on, with each sequence that has only finitely many different terms as a tuple of them."""
+    sequence = unfolded(given)
+    if sequence.op == "tuple":
+        return sequence.with_args(*(_listed_out(machine, part) for part in sequence.args))
+    if sequence.op != "lambda" or sequence.loose or sequence.data != INT or (ends := _window(sequence)) is None:
+        return given
+    low, high = (integer(machine.value(end, (), machine.nowhere)) for end in ends)
+    machine.spend(max(high - low, 0))
+    return node("tuple", *(apply(sequence, num(i)) for i in range(low - 1, max(high, low) + 1)))
+
+
+@lru_cache(maxsize=64)
+def _window(sequence: Term) -> tuple[Term, Term] | None:
+    """The ends of a range, if the index i is read only as `i if it is in the range else a constant`."""
+    i = fresh(INT)
+    body = open_with(sequence, i)
+    clamp = next((part for part in body.subterms() if part.op == "ite" and part.args[1] == i), None)
+    if clamp is None or [part.op for part in clamp.args[0].args] != ["le", "le"]:
+        return None
+    low, high = clamp.args[0].args[0].args[0], clamp.args[0].args[1].args[1]
+    outside = transform(body, lambda part, *_: clamp.args[2] if part == clamp else None)
+    fixed = all(end.sort == INT and not end.random and not end.loose and i not in end.free for end in (low, high))
+    return (low, high) if fixed and clamp.args[0] == between(low, i, high) and i not in outside.free else None
 
 
 @rule("variance", "covariance")
@@ -138,20 +164,16 @@ def _probability(machine: Machine, term: Term, bindings: Bindings, outcome: Outc
 def _dice(machine: Machine, term: Term) -> set[Die]:
     parts = (
         _dice(machine, machine.values[name]) if name in machine.values else {machine.die(name)}
-        for name in sorted(term.free, key=lambda name: name.order)
+        for name in in_order(term.free)
         if name.random
     )
     return set[Die]().union(*parts)
 
 
-def _total(term: Term) -> bool:
-    return not term.loose and defined(term) == TRUE
-
-
 @rule("independent")
 def _independent(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> bool:
     x, y = term.args
-    if _total(term) and _dice(machine, x).isdisjoint(_dice(machine, y)):
+    if is_total(term) and _dice(machine, x).isdisjoint(_dice(machine, y)):
         return True
     rows = joint(machine, term.args, bindings)
     # Pairs that never occur need no test: if the others factorise, they have all the product's mass.
@@ -180,6 +202,6 @@ def _mutual(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) 
         return name.random and machine.die(name).repeated and index.op == "bound" and index.data[0] == 0
 
     parts = term.args[0].args[0].subterms(lambda part: part.random and not own_roll(part))
-    if not _total(term) or any(part.random and part.op in ("var", "lambda", "cond") for part in parts):
+    if not is_total(term) or any(part.random and part.op in ("var", "lambda", "cond") for part in parts):
         raise Undecided("mutual independence is known only by construction")
     return True

@@ -4,12 +4,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..binding import apply, bind, fresh, lam, open_with, transform
-from ..build import TRUE, all_of, between, eq, ite, provided
-from ..definedness import defined
-from ..definitions import definition
+from ..build import all_of, eq, flattened, ite, provided
 from ..terms import INT, OPERATORS, REAL, Term, node, num
-from .germs import integer
-from .machine import Closure, Machine, Outcome
+from .machine import Closure, Machine, Outcome, is_total, unfolded
 from .signals import Bindings, Undecided
 
 _POINTS = (1, 0, -1, 2)
@@ -23,23 +20,13 @@ class Family(NamedTuple):
     member: Term
 
 
-def unfolded(term: Term) -> Term:
-    while term.op in ("named", "apply") and (meaning := definition(term)) is not None:
-        term = meaning
-    return term
-
-
-def _conjuncts(formula: Term) -> tuple[Term, ...]:
-    return formula.args if formula.op == "and" else (formula,)
-
-
 @lru_cache(maxsize=256)
 def membership(formula: Term) -> tuple[Term, Family] | None:
     """The h and the family of a formula ∃w. allowed(w) ∧ h = member(w). The h may be a variable bound further out."""
     if formula.op != "exists":
         return None
     function = formula.args[0]
-    *others, last = _conjuncts(function.args[0])
+    *others, last = flattened(function.args[0], "and")
     if last.op != "eq" or last.args[1].op != "lambda":
         return None
     h, family = last.args[0], Family(function.with_args(all_of(others)), function.with_args(last.args[1]))
@@ -59,7 +46,7 @@ def _along_a_line(machine: Machine, family: Family) -> Family:
     """The same family with a real parameter."""
     sort = family.member.data
     one_number = sort == REAL or (sort.kind == "matrix" and machine.shape(sort) == [1, 1])
-    if not one_number or any(defined(part) != TRUE for part in family):
+    if not one_number or not all(map(is_total, family)):
         raise Undecided("a class has more than one parameter, or members that may have no value")
     return _with_real_parameter(family)
 
@@ -132,15 +119,17 @@ def is_member(machine: Machine, formula: Term, bindings: Bindings, outcome: Outc
     """It is if it is written as a member, and is not if it differs from each at a few points. None for another ∃."""
     if (found := membership(formula)) is None:
         return None
-    (h, family), parameters = found, set[Term]()
+    h, family = found
     function = machine.value(h, (None, *bindings), outcome)
-    total = (
-        type(function) is Closure and not function.term.loose and (function.supplied or defined(function.term) == TRUE)
-    )
-    if total and _parameter(family.member.args[0], function.term, 0, parameters) and len(parameters) == 1:
-        w = machine.supplied(parameters.pop(), (), function.outcome)
-        if machine.value(family.allowed.args[0], (w,), outcome):
-            return True
+    if type(function) is Closure:
+        parameters = set[Term]()
+        written = _parameter(family.member.args[0], function.term, 0, parameters) and len(parameters) == 1
+        if written and function.has_no_gap():
+            w = machine.supplied(parameters.pop(), (), function.outcome)
+            if machine.value(family.allowed.args[0], (w,), outcome):
+                return True
+        if not function.is_total():
+            raise Undecided("a function may not be total")
     if machine.value(_agrees_somewhere(_along_a_line(machine, family)), (function,), outcome):
         raise Undecided("a function is not written as a member of its class, but may be one")
     return False
@@ -156,42 +145,3 @@ def _agrees_somewhere(family: Family) -> Term:
     h, points = fresh(member.sort), [_filled(member, num(x)) for x in _POINTS]
     agrees = [eq(apply(h, x), apply(member, x)) for x in points]
     return bind(h, node("exists", bind(w, all_of([apply(family.allowed, w), *agrees])))).args[0]
-
-
-@lru_cache(maxsize=256)
-def as_infimum(formula: Term) -> tuple[Term, Term] | None:
-    """c and the infimum of f, for a whole formula that says c ≤ f(h) of all the functions h in a set."""
-    if formula.op != "forall" or formula.loose or formula.random or formula.args[0].data.kind != "function":
-        return None
-    h = fresh(formula.args[0].data)
-    body = open_with(formula.args[0], h)
-    guard, claim = body.args if body.op == "implies" else (TRUE, body)
-    if claim.op != "le" or h in claim.args[0].free:
-        return None
-    return claim.args[0], node("inf", bind(h, claim.args[1]), bind(h, guard))
-
-
-def listed_out(machine: Machine, given: Term) -> Term:
-    """What is conditioned on, with each sequence that has only finitely many different terms as a tuple of them."""
-    sequence = unfolded(given)
-    if sequence.op == "tuple":
-        return sequence.with_args(*(listed_out(machine, part) for part in sequence.args))
-    if sequence.op != "lambda" or sequence.loose or sequence.data != INT or (ends := _window(sequence)) is None:
-        return given
-    low, high = (integer(machine.value(end, (), machine.nowhere)) for end in ends)
-    machine.spend(max(high - low, 0))
-    return node("tuple", *(apply(sequence, num(i)) for i in range(low - 1, max(high, low) + 1)))
-
-
-@lru_cache(maxsize=64)
-def _window(sequence: Term) -> tuple[Term, Term] | None:
-    """The ends of a range, if the index i is read only as `i if it is in the range else a constant`."""
-    i = fresh(INT)
-    body = open_with(sequence, i)
-    clamp = next((part for part in body.subterms() if part.op == "ite" and part.args[1] == i), None)
-    if clamp is None or [part.op for part in clamp.args[0].args] != ["le", "le"]:
-        return None
-    low, high = clamp.args[0].args[0].args[0], clamp.args[0].args[1].args[1]
-    outside = transform(body, lambda part, *_: clamp.args[2] if part == clamp else None)
-    fixed = all(end.sort == INT and not end.random and not end.loose and i not in end.free for end in (low, high))
-    return (low, high) if fixed and clamp.args[0] == between(low, i, high) and i not in outside.free else None

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cmp_to_key, partial
 from typing import Any, TypeAlias
 
 from flint import fmpq
@@ -26,6 +27,7 @@ class Probe:
     """
 
     whole = False  # whether 1/ε is an integer
+    nesting = 0  # how many times a function was replaced by its slope on the way here
     logarithm: Value = None  # of ε, as a germ of the probe before it in the scale
 
     def __init__(self, age: tuple[int, int] | None = None, scale: list[Probe] | None = None) -> None:
@@ -50,6 +52,10 @@ class Probe:
 
     def power(self, exponent: Exponent) -> Germ:
         return Germ(self, [(exponent, ONE)])
+
+    def met_no_tie(self) -> bool:
+        """Whether each sign that was asked holds at ε = 0 too, so that what was computed is analytic there."""
+        return all(asked.order == 0 and sign(asked.coefficient(0)) for asked in list(self.asked))
 
 
 class Germ(Arithmetic):
@@ -125,6 +131,9 @@ def compare(x: Value, y: Value) -> int:
     return 0 if x is y else sign(x - y)
 
 
+by_size = cmp_to_key(compare)
+
+
 def integer(x: Value) -> int:
     if type(x) is not fmpq or x.q != 1:
         raise Undecided("an index or a size is not known exactly")
@@ -137,12 +146,12 @@ def total(parts: Sequence[Value]) -> Value:
     return sum(parts[1:], parts[0]) if half < 8 else total(parts[:half]) + total(parts[half:])
 
 
-def _taylor(derivatives: Sequence[Value], small: Germ) -> Value:
-    """An analytic function a small step away from where it has these derivatives."""
-    result = Germ(small.probe, [], ORDER * small.order)
+def taylor(derivatives: Sequence[Value], small: Germ) -> Value:
+    """An analytic function a small step away from where it has this value and these derivatives."""
+    result = Germ(small.probe, [], len(derivatives) * small.order)
     step = germ(ONE, small.probe)
-    for k in range(ORDER):
-        result += step * derivatives[k]
+    for k, derivative in enumerate(derivatives):
+        result += step * derivative
         step = Germ(small.probe, step.terms.items(), min(step.error, result.error)) * small * fmpq(1, k + 1)
     return result
 
@@ -181,13 +190,13 @@ def power(base: Value, exponent: Value) -> Value:
     order, lead = base.leading()
     rest = base.after(order) * base.probe.power(-order) * power(lead, -ONE)
     falling = [math.prod((exponent - j for j in range(k)), start=ONE) for k in range(ORDER)]
-    return _taylor(falling, rest) * base.probe.power(order * fraction(exponent)) * power(lead, exponent)
+    return taylor(falling, rest) * base.probe.power(order * fraction(exponent)) * power(lead, exponent)
 
 
 def _log(x: Germ) -> Value:
     order, lead = x.leading()
     rest = x.after(order) * x.probe.power(-order) * power(lead, -ONE)
-    result = _taylor([ZERO, *(fmpq((-1) ** k * math.factorial(k)) for k in range(ORDER))], rest)
+    result = taylor([ZERO, *(fmpq((-1) ** k * math.factorial(k)) for k in range(ORDER - 1))], rest)
     if order:
         x.probe.neighbour(-1)
         result += x.probe.logarithm * rational(order)
@@ -198,7 +207,7 @@ def _exp(x: Germ) -> Value:
     way = x.escape()
     if way < 0 and (x.probe.scale is None or x.error <= 0):
         return Germ(x.probe, [], ORDER)
-    result = _taylor([ONE] * ORDER, x.after(0)) * elementary("exp", x.coefficient(0))
+    result = taylor([ONE] * ORDER, x.after(0)) * elementary("exp", x.coefficient(0))
     if not way:
         return result
     large, tiny = Germ(x.probe, [term for term in x.terms.items() if term[0] < 0]), x.probe.neighbour(1)
@@ -210,17 +219,25 @@ def _exp(x: Germ) -> Value:
     return tiny.power(fraction(ratio)) * result
 
 
-def elementary(name: str, *args: Value) -> Value:
-    """A function of the kernel's table, inside its domain."""
-    if not any(type(arg) is Germ for arg in args):
-        return reals.elementary(name, *args)
-    x = args[0]
-    if name in ("exp", "log"):
-        return _exp(x) if name == "exp" else _log(x)
-    if name not in ("sin", "cos") or x.escape():
-        raise Undecided(f"{name} has no expansion here")
+def _sine(quarter_turns: int, x: Germ) -> Value:
+    if x.escape():
+        raise Undecided("sin and cos have no expansion at infinity")
     sin, cos = elementary("sin", x.coefficient(0)), elementary("cos", x.coefficient(0))
-    return _taylor([[sin, cos, -sin, -cos][(k + (name == "cos")) % 4] for k in range(ORDER)], x.after(0))
+    return taylor([[sin, cos, -sin, -cos][(k + quarter_turns) % 4] for k in range(ORDER)], x.after(0))
+
+
+# Any other function is expanded from its slope, in scalars.py. That is slower, and only where it is smooth.
+EXPANSIONS: dict[str, Callable[[Germ], Value]] = {
+    "exp": _exp,
+    "log": _log,
+    "sin": partial(_sine, 0),
+    "cos": partial(_sine, 1),
+}
+
+
+def elementary(name: str, x: Value) -> Value:
+    """One of the functions in EXPANSIONS, inside its domain."""
+    return EXPANSIONS[name](x) if type(x) is Germ else reals.elementary(name, x)
 
 
 def tendency(x: Value, probe: Probe) -> tuple[int, Value]:

@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache, partial
 
-from ..binding import open_with, substitute
-from ..errors import SortError
+from ..binding import open_with
 from ..statement import Statement
 from ..terms import INT, Term, variable
 from ..theorem import Theorem
-from . import calculus as calculus
-from . import chance as chance
 from .families import over_parameter
 from .instance import Instance, Law
 from .machine import MAX_STEPS, Machine, Outcome, conjunction, outcomes
-from .ranges import is_about_every_risk, range_of, truths
+from .pointwise import below_every_risk
+from .ranges import range_of, truths
 from .signals import Bindings, Undecided, Undefined, Value, meter
+from .specialising import cases, specialised
 
 # Asked for a theorem with no hypotheses that concludes the statement's goal.
 Prover = Callable[[Statement], Theorem | None]
@@ -46,7 +45,10 @@ class Judge(Machine):
     """Evaluates hypotheses and claims. One that is false in one place and undefined in another is false."""
 
     last: tuple[Term, Bindings, Outcome]  # the latest part found false
-    prove: Prover | None = None
+
+    def __init__(self, instance: Instance, steps: int = MAX_STEPS, prove: Prover | None = None) -> None:
+        super().__init__(instance, steps)
+        self.prove = prove
 
     def rule_on(self, statement: Statement) -> Judgement:
         admissible, outer = False, meter.set(self.spend)
@@ -72,20 +74,25 @@ class Judge(Machine):
         try:
             return self.holds(hypothesis, ())
         except Undecided:
-            if self.prove is None or any(name.random for name in hypothesis.free) or not self._proved(hypothesis):
+            if self.prove is None or self.steps < 0:
                 raise
-        return True
+        return conjunction(partial(self._admits_case, case) for case in cases(self, hypothesis))
 
-    def _proved(self, formula: Term) -> bool:
-        assert self.prove
+    def _admits_case(self, case: Term) -> bool:
         try:
-            for _ in self.values:  # a value may mention other variables
-                formula = substitute(formula, {name: self.values[name] for name in formula.free & self.values.keys()})
-        except SortError:
-            return False
-        wanted = Statement(formula)
-        theorem = None if formula.free else self.prove(wanted)
-        return type(theorem) is Theorem and not theorem.hypotheses and theorem.conclusion == wanted.goal
+            return self.holds(case, ())
+        except Undecided:
+            if self.steps < 0:
+                raise
+        return self.vouches_for(case)
+
+    def vouches_for(self, hypothesis: Term) -> bool:
+        """True, or else undecided: a proof that is not found shows nothing."""
+        wanted = Statement(specialised(self, hypothesis))
+        theorem = self.prove and self.prove(wanted)
+        if type(theorem) is not Theorem or theorem.hypotheses or theorem.conclusion != wanted.goal:
+            raise Undecided("a hypothesis can be neither evaluated nor proved")
+        return True
 
     def holds(self, formula: Term, bindings: Bindings) -> bool:
         """Almost surely. That commutes with ∧ and with ∀ over the integers, which keeps each part small."""
@@ -99,7 +106,7 @@ class Judge(Machine):
             return not conjunction([applies, lambda: not self.holds(args[1], bindings)])
         if op == "forall" and (restated := over_parameter(self, formula)) is not None:
             return self.holds(restated, ())
-        if op == "forall" and _splits(formula) and not is_about_every_risk(formula):
+        if op == "forall" and _splits(formula) and not below_every_risk(formula):
             listed = range_of(self, formula, bindings, self.nowhere)
             body = args[0].args[0]
             return conjunction(truths(self, args[0].data, lambda x: self.holds(body, (x, *bindings)), listed))
@@ -157,6 +164,4 @@ def judge(
     statement: Statement, instance: Instance, *, prove: Prover | None = None, steps: int = MAX_STEPS
 ) -> Judgement:
     """Whether the hypotheses hold at the instance, and if so whether the claim does."""
-    machine = Judge(instance, steps)
-    machine.prove = prove
-    return machine.rule_on(statement)
+    return Judge(instance, steps, prove).rule_on(statement)

@@ -9,6 +9,9 @@ from typing import TypeAlias
 
 from flint import fmpq
 
+from ..build import TRUE
+from ..definedness import defined
+from ..definitions import definition
 from ..errors import check_time, require
 from ..terms import OPERATORS, Sort, Term
 from .germs import Germ, ages, compare, integer
@@ -87,6 +90,14 @@ class Closure:
     def __call__(self, argument: Value) -> Value:
         evaluate = self.machine.supplied if self.supplied else self.machine.value
         return evaluate(self.term.args[0], (argument, *self.bindings), self.outcome)
+
+    def has_no_gap(self) -> bool:
+        """Whether its term is known to have a value at every argument."""
+        return not self.term.loose and bool(self.machine.supplied(defined(self.term), (), self.outcome))
+
+    def is_total(self) -> bool:
+        """A variable's value counts as total: its gaps are never read, so they may be filled in any way."""
+        return self.supplied or self.has_no_gap()
 
 
 class Machine:
@@ -187,9 +198,23 @@ class Machine:
             raise Undecided(f"a matrix must have from 1 to {MAX_SIZE} rows and columns")
         return sizes
 
+    def filled(self, sort: Sort, entry: Value) -> Matrix:
+        rows, columns = self.shape(sort)
+        return Matrix([[entry] * columns] * rows)
 
-def entries(value: Value) -> list[Value]:
-    return value.entries if isinstance(value, Matrix) else [value]
+
+def is_total(term: Term) -> bool:
+    """Whether it has a value at every instance, as can be seen from how it is written."""
+    return not term.loose and defined(term) == TRUE
+
+
+def unfolded(term: Term) -> Term:
+    """With its outer names and applications worked out, short of dropping an argument that may have no value."""
+    while term.op in ("named", "apply") and (meaning := definition(term)) is not None:
+        if term.op == "apply" and (term.loose or defined(meaning) != defined(term)):
+            break
+        term = meaning
+    return term
 
 
 def conjunction(parts: Iterable[Callable[[], bool]]) -> bool:

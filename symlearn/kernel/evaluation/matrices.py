@@ -5,11 +5,10 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterable
-from functools import cmp_to_key
 
 from flint import fmpq, fmpq_mat
 
-from .germs import compare, power, sign
+from .germs import by_size, power, sign
 from .reals import HALF, ONE, ZERO, Real, effort
 from .signals import Undecided, Undefined, Value, charge
 
@@ -58,6 +57,11 @@ class Matrix:
         charge((self.bulk * other.shape[1] + other.bulk * self.shape[0]) // 6)
         columns = list(zip(*other.rows, strict=True))
         return Matrix([[sum(map(operator.mul, row, column), ZERO) for column in columns] for row in self.rows])
+
+
+def entries(value: Value) -> list[Value]:
+    """Of a matrix, or of a number taken as one."""
+    return value.entries if isinstance(value, Matrix) else [value]
 
 
 def identity(size: int) -> Matrix:
@@ -147,4 +151,4 @@ def opnorm(matrix: Matrix) -> Value:
     if any(type(entry) is not fmpq for entry in matrix.entries):
         raise Undecided("an operator norm needs rational entries")
     charge(20 + matrix.bulk * matrix.shape[1] ** 2)
-    return power(max(real_roots(fmpq_mat((matrix.T @ matrix).rows).charpoly()), key=cmp_to_key(compare)), HALF)
+    return power(max(real_roots(fmpq_mat((matrix.T @ matrix).rows).charpoly()), key=by_size), HALF)

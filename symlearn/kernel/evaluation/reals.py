@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from ..enclosures import working_precision
 from ..functions import FUNCTIONS
 from . import identities
 from .signals import Undecided, Value, charge
@@ -140,7 +141,7 @@ def sign(x: Value) -> int:
         if ball.is_zero() or (bits == PRECISIONS[-1] and _cancels(x)):
             return 0
         if bits:
-            with ctx.workprec(bits):
+            with working_precision(bits):
                 ball = refined(x, {})
     raise Undecided("two numbers are too close to compare")
 
@@ -178,7 +179,7 @@ def guess(x: Value) -> Value:
 def floor(x: Value) -> Value:
     if type(x) is fmpq:
         return fmpq(x.floor())
-    with ctx.workprec(PRECISIONS[0]):
+    with working_precision(PRECISIONS[0]):
         ball = refined(x, {})
         nearest = (ball.mid() + HALF).floor().unique_fmpz() if ball.rad() < 0.25 and abs(ball) < 2**200 else None
     if nearest is None:

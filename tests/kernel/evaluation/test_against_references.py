@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_mat
 
 from symlearn.kernel.binding import lam
 from symlearn.kernel.build import eq
-from symlearn.kernel.evaluation import Instance, Ruling, identities, judge, matrices, reals
+from symlearn.kernel.evaluation import Instance, Ruling, identities, judge, matrices, reals, scalars
 from symlearn.kernel.evaluation.machine import Machine
 from symlearn.kernel.evaluation.signals import Undecided, Undefined
 from symlearn.kernel.statement import Statement
@@ -85,6 +85,35 @@ def test_derivatives_agree_with_mpmath():
             rulings.append(close(slope, mpmath.diff(g, mpmath.mpf(0.75)).real))
     assert Ruling.FAILS not in rulings
     assert rulings.count(Ruling.HOLDS) > 70
+
+
+@pytest.mark.parametrize("name", ["sin", "cos", "exp", "log"])
+def test_a_function_is_expanded_from_its_slope_alone(name, monkeypatch):
+    monkeypatch.setattr(scalars, "EXPANSIONS", {})
+
+    def derivative(order, point):
+        if not order:
+            return node(name, point**2 + 1)
+        return node("derivative", lam(REAL, lambda x: derivative(order - 1, x)), point)
+
+    for order in (1, 2):
+        reference = mpmath.diff(lambda x: getattr(mpmath, name)(x**2 + 1), 0.75, order)
+        assert close(derivative(order, num(Fraction(3, 4))), reference) is Ruling.HOLDS
+
+
+@pytest.mark.parametrize(
+    ("body", "side", "expected"),
+    [
+        (lambda x: (x - node("sin", x)) * 6 / x**3, "+-", Ruling.HOLDS),
+        (lambda x: (x - node("sin", x)) * 5 / x**3, "+-", Ruling.FAILS),
+        (lambda x: (node("sin", x) - x + x**3 / 6) * 120 / x**5, "+", Ruling.UNDECIDED),
+        (lambda x: node("sin", x), "oo", Ruling.UNDECIDED),
+        (lambda x: 1 + x * node("log", x), "+", Ruling.UNDECIDED),
+    ],
+)
+def test_an_expansion_from_the_slope_claims_no_more_than_it_knows(body, side, expected, monkeypatch):
+    monkeypatch.setattr(scalars, "EXPANSIONS", {})
+    assert judge(Statement(eq(node("limit", lam(REAL, body), 0, data=side), 1)), Instance()).ruling is expected
 
 
 def test_numbers_with_one_normal_form_are_equal():

@@ -109,3 +109,24 @@ def test_a_guarded_input_with_no_value_does_not_make_the_least_risk_undefined():
     least = node("inf", risk, lam(predictors, lambda _: TRUE))
     coin = Law((x,), (Fraction(1, 2),) * 2, ((num(0),), (num(1),)))
     assert judge(Statement(eq(least, 0)), Instance({}, (coin,))).ruling is Ruling.UNDECIDED
+
+
+def test_a_function_with_a_gap_is_neither_in_a_class_nor_outside_it():
+    assert ruling(Class.linear(D).contains(lambda x: 1 / (x**2 - 3))) is Ruling.UNDECIDED
+    assert ruling(Class.linear(D).contains(lambda x: 1 / (x**2 + 3))) is Ruling.FAILS
+
+
+def test_a_value_written_as_a_member_with_a_gap_is_not_admitted():
+    f = variable("f", function_sort(REAL, REAL))
+    member = exists(REAL, lambda w: eq(f, lam(REAL, lambda x: w / x)))
+    assert judge(Statement(member), Instance({f: lam(REAL, lambda x: 2 / x)})).ruling is Ruling.UNDECIDED
+
+
+@pytest.mark.parametrize(("ignored", "expected"), [(sp.S.One, Ruling.HOLDS), (1 / sl.Hold(0), Ruling.UNDECIDED)])
+def test_a_least_risk_keeps_an_argument_that_a_named_function_ignores(ignored, expected):
+    first = sl.Loss(lambda prediction, _: prediction)
+    assert ruling(Eq(sl.Inf(first(sl.E((h(D.X) - D.X) ** 2), ignored), h), 0)) is expected
+
+
+def test_a_least_risk_is_not_separated_at_an_input_that_depends_on_the_function():
+    assert ruling(sl.Inf(sl.E(h(D.X + R(h)) ** 2), h) >= 0) is Ruling.UNDECIDED
