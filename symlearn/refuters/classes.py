@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ..kernel.binding import apply, fresh, lam, open_with
-from ..kernel.build import TRUE, all_of, any_of, eq, ite
+from ..kernel.build import TRUE, all_of, any_of, eq, flattened, ite
 from ..kernel.evaluation.families import membership
 from ..kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, node, num, variable
 from ..language import roles
@@ -21,7 +21,7 @@ def listed(predicate: Term) -> list[Member]:
     h = fresh(predicate.data)
 
     def members(condition: Term) -> list[Member]:
-        parts = condition.args if condition.op == "and" else (condition,)
+        parts = flattened(condition, "and")
         for part in parts:
             if part.op == "eq" and part.args[0] == h:
                 return [(part.args[1], all_of(other for other in parts if other != part))]

@@ -5,11 +5,13 @@ from fractions import Fraction
 from itertools import islice
 
 from ..kernel.binding import lam
-from ..kernel.build import ONE, ZERO, exp, identity, ite, log, times, total
+from ..kernel.build import ONE, ZERO, exp, identity, in_order, ite, log, times, total
+from ..kernel.definedness import domain
 from ..kernel.errors import check_time
-from ..kernel.terms import INT, REAL, Term, matrix_sort, node
+from ..kernel.functions import FUNCTIONS
+from ..kernel.terms import BOOL, INT, REAL, Term, matrix_sort, node
 from .classes import choices
-from .survey import RELATIONS, Fact, Survey, bare, helper, in_order
+from .survey import RELATIONS, Fact, Survey, bare, helper
 
 Definition = tuple[Term, Term]
 MAX_UNKNOWNS = 16  # to solve one equation for
@@ -24,11 +26,11 @@ def extended(definitions: Mapping[Term, Term], name: Term, term: Term) -> Mappin
         if (other := waiting.pop()) in definitions:
             waiting += definitions[other].free - reached
             reached |= definitions[other].free
-    fits = term.sort.fits(name.sort) and name.random >= term.random and not term.loose
+    fits = term.sort.fits(name.sort) and (name.random or not term.random) and not term.loose
     return {**definitions, name: term} if fits and name not in reached else definitions
 
 
-def solved(side: Term, target: Term, name: Term) -> Iterator[Term]:
+def _solved(side: Term, target: Term, name: Term) -> Iterator[Term]:
     """Values of a variable that make one side equal the target, if it occurs there once."""
     side = bare(side)
     if side == name:
@@ -38,7 +40,7 @@ def solved(side: Term, target: Term, name: Term) -> Iterator[Term]:
     if len(inside) == 1 and side.op in _INVERSES:
         others = [arg for arg in side.args if name not in arg.free]
         for value in _INVERSES[side.op](side, target, others):
-            yield from solved(inside[0], value, name)
+            yield from _solved(inside[0], value, name)
 
 
 def _unpowered(power: Term, target: Term, others: list[Term]) -> list[Term]:
@@ -80,7 +82,7 @@ def _solutions(left: Term, right: Term) -> Iterator[Definition]:
     for side, target in pairs:
         for name in in_order(side.free - target.free)[:MAX_UNKNOWNS]:
             check_time()
-            for value in solved(side, target, name):
+            for value in _solved(side, target, name):
                 yield name, value
 
 
@@ -110,17 +112,17 @@ def _matrix_forms(name: Term) -> dict[str, Term]:
 
 
 def _function_forms(name: Term) -> list[Term]:
-    domain, result = name.sort.parts
+    argument, result = name.sort.parts
     a, b, c = (helper(name, letter) for letter in "abc")
     forms: list[Callable[[Term], Term]] = []
-    if result == REAL and domain == INT:
+    if result == REAL and argument == INT:
         forms = [lambda i: a, lambda i: a * i + b, lambda i: a * b**i, lambda i: a / i]
-    elif result == REAL and domain == REAL:
+    elif result == REAL and argument == REAL:
         forms = [lambda x: a * x + b, lambda x: a * x**2, lambda x: a * x**2 + b * x + c, lambda x: a * x**3]
         forms += [lambda x: a * node("abs", x - b), lambda x: ite(x >= a, b, c), lambda x: a * exp(b * x)]
-    elif result == REAL and domain.kind == "matrix":
-        forms = [lambda x: node("dot", helper(name, "v", domain), x) + b, lambda x: a * node("norm", x) ** 2]
-    return [lam(domain, form, "i" if domain == INT else "x") for form in forms]
+    elif result == REAL and argument.kind == "matrix":
+        forms = [lambda x: node("dot", helper(name, "v", argument), x) + b, lambda x: a * node("norm", x) ** 2]
+    return [lam(argument, form, "i" if argument == INT else "x") for form in forms]
 
 
 def _meeting(fact: Fact) -> Iterator[Definition]:
@@ -140,7 +142,8 @@ def required(survey: Survey) -> Mapping[Term, Term]:
     """One definition for each hypothesis that a drawn value would almost never meet."""
     definitions: Mapping[Term, Term] = {}
     for name, term in choices(survey):
-        definitions = definitions if name in definitions else extended(definitions, name, term)
+        if name not in definitions:
+            definitions = extended(definitions, name, term)
     for fact in survey.facts:
         for name, term in _meeting(fact):
             if name not in definitions and name not in survey.repeated:
@@ -154,8 +157,11 @@ def _edges(part: Term) -> list[tuple[Term, Term]]:
     """Pairs of terms at whose meeting the part ties, bends or loses its value."""
     if part.op in (*RELATIONS, "max", "min") and part.args[0].sort.scalar:
         return [(part.args[0], part.args[1])]
-    if part.op in ("pow", "log", "abs", "sign"):
+    if part.op in ("pow", "abs", "sign"):
         return [(part.args[0], ZERO)]
+    if part.op in FUNCTIONS and part.sort == REAL:
+        bounds = (bound for bound in domain(part).subterms(lambda inner: inner.sort == BOOL) if bound.op in RELATIONS)
+        return [(bound.args[0], bound.args[1]) for bound in bounds]
     if part.op in ("norm", "inverse"):
         return [(part.args[0], node("zero", data=part.args[0].sort))]
     return []

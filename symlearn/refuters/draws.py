@@ -12,6 +12,7 @@ from flint import fmpq
 from ..kernel.evaluation.reals import HALF, ONE, ZERO, rational
 from ..kernel.evaluation.signals import Value
 from ..kernel.terms import Term
+from .numbers import rounded
 from .survey import Survey
 
 
@@ -51,12 +52,6 @@ class Range:
         step = abs(x - end) or ONE
         step = step if other is None else min(step, abs(other - end) * HALF)
         return end + step if below else end - step
-
-
-def rounded(x: float, digits: int) -> Value:
-    """To so many significant decimal digits."""
-    mantissa, exponent = f"{x:.{digits - 1}e}".split("e")
-    return fmpq(int(mantissa.replace(".", ""))) * fmpq(10) ** (int(exponent) - digits + 1)
 
 
 def _numbers(text: str) -> list[Value]:

@@ -15,8 +15,8 @@ from ..kernel.statement import Statement
 from ..kernel.terms import INT, Term, node, num
 from ..render.text import text
 from .finding import Finding
+from .numbers import simplified
 from .search import Search
-from .sketch import simplified
 from .survey import RELATIONS, bare
 
 Edit = tuple[str, Statement]
@@ -24,10 +24,6 @@ MAX_EDITS, MAX_ADDED, STEPS = 400, 4, 20_000
 
 _SIGNS = {"eq": "=", "le": "≤", "ge": "≥", "lt": "<", "gt": ">"}
 _OTHER_RELATIONS = {"lt": ("le", "gt", "ge"), "gt": ("ge", "lt", "le"), "le": ("ge",), "ge": ("le",)}
-
-
-class _Screening(Search):
-    thorough = False
 
 
 def small_edits(statement: Statement, search: Search | None = None) -> Iterator[Edit]:
@@ -45,7 +41,7 @@ def small_edits(statement: Statement, search: Search | None = None) -> Iterator[
         if edited in seen:
             continue
         seen.add(edited)
-        trial = _Screening(edited)
+        trial = Search(edited, thorough=False)
         if trial.statement.variables == search.statement.variables:
             rulings = (judge(trial.statement, instance, steps=STEPS).ruling for instance in faults)
             if any(ruling in (Ruling.FAILS, Ruling.UNDEFINED) for ruling in rulings):
@@ -65,7 +61,7 @@ def _mending(statement: Statement, finding: Finding | None) -> Iterator[Edit]:
         added.append(finding.missing)
         description, mended = _assuming(statement, all_of(added))
         yield description, mended
-        finding = _Screening(mended).run(1)
+        finding = Search(mended, thorough=False).run(1)
 
 
 def _assuming(statement: Statement, hypothesis: Term) -> Edit:
@@ -85,7 +81,7 @@ def _rewordings(statement: Statement, search: Search) -> Iterator[Edit]:
 
     def replacing(*changes: Callable[[Term], Iterator[Term]]) -> Iterator[Edit]:
         for before, after, edited in (found for change in changes for found in replacements(claim, change)):
-            yield claiming(f"write {text(after)} for {text(before)}", edited)
+            yield claiming(_writing(before, after, claim), edited)
 
     yield from replacing(other_transposes, other_signs, other_constants)
     if claim.op in RELATIONS and claim.args[1].sort.kind in ("int", "real", "matrix"):
@@ -96,6 +92,25 @@ def _rewordings(statement: Statement, search: Search) -> Iterator[Edit]:
     yield from replacing(other_terms)
     if claim.op == "eq" and claim.args[0].sort.scalar:
         yield from map(related, ("le", "ge"))
+
+
+def _writing(before: Term, after: Term, claim: Term) -> str:
+    """If one term of a sum changes, and the claim has it nowhere else, it is quoted alone with its sign."""
+    if before.op == after.op == "add" and len(before.args) == len(after.args):
+        changed = [(old, new) for old, new in zip(before.args, after.args, strict=True) if old != new]
+        if len(changed) == 1:
+            old, new = (_unsigned(part) for part in changed[0])
+            if text(claim).count(old[1]) == 1:
+                return f"write {' '.join(new)} for {' '.join(old)}"
+    return f"write {text(after)} for {text(before)}"
+
+
+def _unsigned(summand: Term) -> tuple[str, str]:
+    """Its sign, and its text without that."""
+    coefficient = summand.args[0] if summand.op in ("mul", "scale") else summand
+    negative = coefficient.op == "num" and coefficient.data < 0
+    size = _times(Fraction(-1), summand) if negative else summand
+    return "−" if negative else "+", f"({text(size)})" if size.op == "add" else text(size)
 
 
 def _factors(statement: Statement, search: Search) -> Iterator[Term]:

@@ -11,14 +11,14 @@ from ..kernel.binding import apply, transform
 from ..kernel.definedness import defined, domain
 from ..kernel.definitions import definition
 from ..kernel.evaluation import Instance, Judgement, Ruling, judge
-from ..kernel.evaluation.matrices import Matrix
+from ..kernel.evaluation.matrices import entries
 from ..kernel.evaluation.reals import Real
 from ..kernel.evaluation.signals import Value
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, node
 from ..render.text import text
 from ..status import Status
-from .sketch import literal, simplified
+from .numbers import literal, simplified
 from .survey import bare
 from .wording import describe, roll, shown
 
@@ -59,7 +59,8 @@ class Finding:
         if term.op == "expect_given" and not term.loose:
             return node("prob", term.args[1]) > 0
         if not term.loose:
-            return domain(_limit_of(term) if term.op == "series" else term)
+            limit = definition(term) if term.op == "series" else None
+            return domain(term if limit is None else limit)
         if whole.op in ("derivative", "gradient"):
             at_point = defined(apply(*whole.args))
             if judge(Statement(at_point), self.instance).ruling is Ruling.FAILS:
@@ -89,10 +90,4 @@ class Finding:
 
 def _is_fixed(value: Value) -> bool:
     """Whether it is one number or matrix, and does not stand for all the values of a bound variable."""
-    return all(type(x) in (fmpq, Real) for x in (value.entries if type(value) is Matrix else [value]))
-
-
-def _limit_of(series: Term) -> Term:
-    limit = definition(series)
-    assert limit is not None
-    return limit
+    return all(type(x) in (fmpq, Real) for x in entries(value))

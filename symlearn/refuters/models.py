@@ -4,23 +4,23 @@ import operator
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cmp_to_key, reduce
+from functools import reduce
 from typing import Any
 
 from flint import fmpq, fmpq_poly
 
 from ..kernel import solver
-from ..kernel.build import TRUE, all_of
+from ..kernel.build import TRUE, all_of, provided
 from ..kernel.definedness import defined
-from ..kernel.evaluation.germs import compare
+from ..kernel.evaluation.germs import by_size
 from ..kernel.evaluation.matrices import real_roots
 from ..kernel.evaluation.reals import fraction, rational
 from ..kernel.evaluation.signals import Undecided, Value
 from ..kernel.functions import FUNCTIONS, power_facts
 from ..kernel.smt import Script
 from ..kernel.terms import Term, num
-from .draws import rounded
-from .sketch import Candidate, Cell, approximately
+from .numbers import approximately, rounded
+from .sketch import Candidate, Cell
 from .survey import Survey
 
 # The first limit counts Z3's own steps and so is the same on every machine. The second is for when it ignores that.
@@ -46,9 +46,16 @@ def questions(survey: Survey) -> list[Term]:
 def _facts(part: Term) -> list[Term]:
     if part.op == "pow" and part.args[1].op == "num" and 1 < part.args[1].data.denominator <= 4:
         return power_facts(*part.args)[-1:]
-    if part.op in ("floor", "exp"):
-        return FUNCTIONS[part.op].facts(*part.args)[:2]
-    return []
+    if (function := FUNCTIONS.get(part.op)) is None:
+        return []
+    # A fact that brings in another function would only give Z3 more to choose.
+    known = set(part.subterms())
+    alone = [fact for fact in function.facts(*part.args) if _functions(fact) <= known]
+    return [provided(function.domain(*part.args), fact) for fact in alone]
+
+
+def _functions(term: Term) -> set[Term]:
+    return {part for part in term.subterms() if part.op in FUNCTIONS}
 
 
 def model(survey: Survey, condition: Term) -> Candidate | None:
@@ -69,7 +76,7 @@ def model(survey: Survey, condition: Term) -> Candidate | None:
             continue
         polynomial = _polynomial(value[1])
         try:
-            root = sorted(real_roots(polynomial), key=cmp_to_key(compare))[int(value[2]) - 1]
+            root = sorted(real_roots(polynomial), key=by_size)[int(value[2]) - 1]
         except Undecided:
             return None
         if (term := _by_radicals(polynomial, approximately(root))) is None:

@@ -2,31 +2,42 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from functools import cache, cached_property
 from random import Random
-
-from flint import fmpq
+from typing import NamedTuple
 
 from ..kernel.errors import RuleError
 from ..kernel.evaluation import Instance, Judgement, Prover, Ruling, exposed, judge
-from ..kernel.evaluation.signals import Undecided, Value
+from ..kernel.evaluation.signals import Undecided
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..status import Status
 from . import constructions
-from .draws import PALETTES, Style, rounded
+from .descent import descend
+from .draws import PALETTES, Style
 from .finding import Finding
 from .models import model, questions
 from .problems import Problems, stated_law
 from .shrinking import shrink
-from .sketch import Candidate, Cell, approximately
+from .sketch import CELL_COST, Candidate
 from .survey import ORDERS, Survey, facts
 from .trials import Bench, Trial
+from .writing import instance_of
 
-# For each effort: the work done by its end, the most for one evaluation, and how many passing instances to confirm.
-EFFORTS = ((900, 1_500, 1), (16_000, 4_000, 8), (400_000, 25_000, 50), (2_200_000, 150_000, 100))
+
+class Effort(NamedTuple):
+    work: int  # done by its end
+    steps: int  # the most for one evaluation
+    passes: int  # how many passing instances to confirm
+
+
+EFFORTS = (
+    Effort(900, 1_500, 1),
+    Effort(16_000, 4_000, 8),
+    Effort(400_000, 25_000, 50),
+    Effort(2_200_000, 150_000, 100),
+)
 MAX_CONFIRMATION_FAILURES = 40
 
 _OPENING = (("generic", (2,)), ("small", (1, 2)), ("generic", (2, 3)), ("zero", (1,)), ("fine", (1, 2)), ("one", (2,)))
@@ -39,18 +50,21 @@ class Search:
 
     Work is counted in steps of the evaluator, never by the clock, so a seed always gives the same answer.
     `prove` is asked about hypotheses that cannot be evaluated, such as that a function is convex.
+    A search that is `thorough` shrinks its fault, and looks past an undefined point for a false one.
     """
 
-    thorough = True  # whether to shrink a fault, and to look past an undefined point for a false one
-
-    def __init__(self, statement: Statement, seed: int = 0, *, prove: Prover | None = None) -> None:
+    def __init__(
+        self, statement: Statement, seed: int = 0, *, prove: Prover | None = None, thorough: bool = True
+    ) -> None:
         self.statement = exposed(statement)
         self.finding: Finding | None = None
         self.example: Instance | None = None
         self._prove = prove and cache(prove)
+        self._thorough = thorough
         self._rng = Random(seed)
         self._survey = Survey(self.statement)
-        self._bench = Bench(self._survey, self._rng, can_prove=prove is not None)
+        self._bench = Bench(self._survey, self._rng, self._prove)
+        self._budget = self._bench.budget
         self._required = constructions.required(self._survey)
         self._problems = Problems.of(self._survey, self._required)
         self._law = stated_law(self._survey)
@@ -75,20 +89,30 @@ class Search:
         if effort not in range(len(EFFORTS)):
             raise ValueError(f"effort must be from 0 to {len(EFFORTS) - 1}, not {effort!r}")
         while self._effort <= max(effort, 2 if self.finding else 0) and not self._finished:
-            budget, self._bench.steps, _ = EFFORTS[self._effort]
-            classics_left = self._effort == 1 and self._problems is not None and self._problems.opening
-            if (self._bench.work < budget or classics_left) and (
-                self.statement.variables or self._trials <= self._effort
-            ):
+            self._budget.steps = max(EFFORTS[self._effort].steps, self._one_reading)
+            if self._has_more_to_try:
                 self._explore()
             else:
                 self._effort += 1
                 self._opened *= self.example is not None  # perhaps those trials were too large for the last effort
         return self.finding
 
+    @cached_property
+    def _one_reading(self) -> int:
+        """Ample steps to read each variable and subterm once, so that a long claim is tried from the first effort."""
+        return 2 * (CELL_COST * len(self.statement.variables) + len(self._survey.subterms))
+
+    @property
+    def _has_more_to_try(self) -> bool:
+        """At the present effort."""
+        if not self.statement.variables and self._trials > self._effort:
+            return False
+        classics_left = self._effort == 1 and self._problems is not None and self._problems.opening
+        return classics_left or self._budget.work < EFFORTS[self._effort].work
+
     @property
     def _finished(self) -> bool:
-        return self.finding is not None and (self.finding.status is Status.REFUTED or not self.thorough)
+        return self.finding is not None and (self.finding.status is Status.REFUTED or not self._thorough)
 
     def _explore(self) -> None:
         self._trials += 1
@@ -97,13 +121,13 @@ class Search:
             if (candidate := model(self._survey, self._questions.pop())) is not None:
                 self._consider(self._bench.run(candidate, None))
             return
-        enough = self._bench.work + self._bench.steps // 2
+        enough = self._budget.work + self._budget.steps // 2
         start = Candidate(self._definitions())
         if self._effort and self._problems and (self._problems.opening or self._trials % 3):
             start, style = self._problems.draw(start.definitions, style)
         trial = self._bench.run(start.changed(self._law), style)
         for _ in range(3 * self._effort):
-            if trial.ruling is not Ruling.INADMISSIBLE or self._bench.work > enough:
+            if trial.ruling is not Ruling.INADMISSIBLE or self._budget.work > enough:
                 break
             trial = self._bench.run(self._redrawn(trial), style)
         if trial.ruling is Ruling.HOLDS and self._effort:
@@ -111,7 +135,10 @@ class Search:
             trial = next((other for other in moved if other.ruling is Ruling.FAILS), trial)
         self._consider(trial)
         if trial.ruling is Ruling.HOLDS and self._effort >= 2 and self._is_inequality and self._rng.random() < 0.02:
-            self._descend(trial, style)
+            for fault in descend(self._bench, trial, style, EFFORTS[self._effort].work // 12):
+                self._consider(fault)
+                if self._finished:
+                    break
 
     def _style(self) -> Style:
         rng = self._rng
@@ -153,58 +180,28 @@ class Search:
         chosen = self._rng.choice(involved) if involved else None
         return Candidate(trial.candidate.definitions, {cell: x for cell, x in cells.items() if cell[0] != chosen})
 
-    def _descend(self, start: Trial, style: Style) -> None:
-        """Move at random, keeping each move that leaves the inequality less to spare, and then repeating it."""
-        rng, bench = self._rng, self._bench
-        measure = rng.choice(("relative", "relative", "absolute"))
-        best = bench.run(start.candidate, style, measure)
-        limit, idle = bench.work + EFFORTS[self._effort][0] // 12, 0
-        move: dict[Cell, tuple[float, float]] = {}
-        while best.sketch.cells and idle < 20 + 6 * len(best.sketch.cells) and bench.work < limit:
-            move = move or self._move(best)
-            changes = {cell: _stepped(best, cell, *move[cell]) for cell in move if cell in best.sketch.cells}
-            trial = bench.run(best.candidate.changed(changes), style, measure)
-            if trial.ruling in (Ruling.FAILS, Ruling.UNDEFINED):
-                self._consider(trial)
-                if self._finished:
-                    return
-            if trial.ruling is Ruling.HOLDS and trial.sketch.slack < best.sketch.slack:
-                idle = 0 if trial.sketch.slack < 0.99 * best.sketch.slack else idle + 1
-                best = trial
-            else:
-                move, idle = {}, idle + 1
-
-    def _move(self, trial: Trial) -> dict[Cell, tuple[float, float]]:
-        """For some cells, a factor and a shift."""
-        rng, cells = self._rng, list(trial.sketch.cells)
-        reach = 10 ** rng.uniform(-1.7, 0.2)
-        chosen = rng.sample(cells, min(len(cells), rng.choice((1, 1, 2, 3, len(cells)))))
-        if rng.random() < 0.6:
-            return {cell: (math.exp(rng.gauss(0, reach)), 0) for cell in chosen}
-        return {cell: (1, rng.gauss(0, reach)) for cell in chosen}
-
     def _consider(self, trial: Trial) -> None:
         """Have the kernel confirm what a trial seems to show."""
         ruling = trial.ruling
         if ruling is Ruling.FAILS or (ruling is Ruling.UNDEFINED and self.finding is None):
-            if self._rejected < MAX_CONFIRMATION_FAILURES and self._report(trial) and self.thorough:
-                smaller = shrink(self._bench, trial, self._required, min(10 + 2 * self._trials, 200))
-                any(map(self._report, smaller[:0:-1]))
+            if self._rejected < MAX_CONFIRMATION_FAILURES and self._report(trial) and self._thorough:
+                for smaller in shrink(self._bench, trial, self._required, min(10 + 2 * self._trials, 200)):
+                    if self._report(smaller):
+                        break
         elif trial.judgement.admissible and self._rejected < MAX_CONFIRMATION_FAILURES:
-            wanted = ruling is Ruling.HOLDS and self.passed < EFFORTS[self._effort][2] and self.finding is None
+            wanted = ruling is Ruling.HOLDS and self.passed < EFFORTS[self._effort].passes and self.finding is None
             if (wanted or self.example is None) and (confirmed := self._confirm(trial)):
                 instance, judgement = confirmed
                 if judgement.ruling is Ruling.HOLDS:
                     self._passed[frozenset(instance.values.items()), instance.laws] = instance
 
     def _confirm(self, trial: Trial) -> tuple[Instance, Judgement] | None:
-        self._bench.work += 3 * trial.cost
-        trial.sketch.style, trial.sketch.steps = None, self._bench.steps
+        self._budget.work += 3 * trial.cost
         try:
-            instance = trial.sketch.instance()
+            instance = instance_of(self._bench.reopened(trial))
         except (Undecided, RuleError):  # a definition has no value, or a table is too long to write
             return None
-        judgement = judge(self.statement, instance, prove=self._prove, steps=20 * self._bench.steps)
+        judgement = judge(self.statement, instance, prove=self._prove, steps=20 * self._budget.steps)
         if judgement.admissible and self.example is None:
             self.example = instance
         self._rejected += judgement.ruling is not trial.ruling
@@ -216,13 +213,3 @@ class Search:
             return False
         self.finding = Finding(self.statement, *confirmed)
         return True
-
-
-def _stepped(trial: Trial, cell: Cell, factor: float, shift: float) -> Value:
-    x = trial.sketch.cells[cell]
-    target = approximately(x) * factor + shift
-    if not math.isfinite(target):
-        return x
-    if cell in trial.sketch.integers:
-        return fmpq(round(target)) if round(target) != x else x + (1 if target > approximately(x) else -1)
-    return rounded(target, 4)

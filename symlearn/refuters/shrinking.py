@@ -10,22 +10,23 @@ from ..kernel.evaluation.reals import HALF, ONE, ZERO
 from ..kernel.evaluation.signals import Undecided, Value
 from ..kernel.terms import BOOL, Term
 from .draws import Style
-from .sketch import ELSEWHERE, Candidate, Cell, simplified
+from .numbers import MAX_BITS, simplified
+from .sketch import ELSEWHERE, Candidate, Cell
 from .survey import is_helper
 from .trials import Bench, Trial
 
-WORK = 12_000
+WORK, MANY_CELLS = 12_000, 30
 _PALETTES = ("small", "binary", "generic", "signs", "positive")
 _PLAIN = (ZERO, ONE, -ONE, fmpq(2), HALF, fmpq(-2), fmpq(3))
 
 
 def _length(x: Value) -> int:
     """Roughly, the effort of calculating with a number."""
-    digits = str(abs(x.p)).rstrip("0") + str(x.q).rstrip("0") if x.height_bits() < 10_000 else "9" * 9999
+    digits = str(abs(x.p)).rstrip("0") + str(x.q).rstrip("0") if x.height_bits() < MAX_BITS else "9" * 9999
     return int(4 * len(digits) + 2 * x.height_bits() + abs(x.p).bit_length() + 2 * (x.q > 1) + (x < 0))
 
 
-def complexity(trial: Trial) -> tuple[int, ...]:
+def _complexity(trial: Trial) -> tuple[int, ...]:
     cells, counts = trial.sketch.cells, trial.sketch.integers
     sizes = sum(int(abs(cells[cell])) for cell in counts if cell in cells and cell[1] != "weight")
     defined = sum(term.depth for term in trial.candidate.definitions.values())
@@ -48,14 +49,16 @@ def _simpler(x: Value, whole: bool) -> Iterator[Value]:
         yield from (-x, x * HALF)
 
 
-def _flattened(trial: Trial, required: Mapping[Term, Term]) -> Candidate:
+def _with_cells(bench: Bench, trial: Trial, required: Mapping[Term, Term]) -> Candidate:
     """With cells in place of each optional definition whose value is rational."""
     definitions, cells = dict(trial.candidate.definitions), dict(trial.candidate.cells)
+    sketch = bench.reopened(trial)
     for name, term in trial.candidate.definitions.items():
         if name.random or name.sort.kind == "function" or (required.get(name) == term and name.sort.scalar):
             continue
-        value = simplified(trial.sketch.variable(name, trial.sketch.nowhere))
-        if all(type(x) is fmpq for x in entries(value)) and (name in required) <= any(map(is_helper, term.free)):
+        value = simplified(sketch.variable(name, sketch.nowhere))
+        replaceable = name not in required or any(map(is_helper, term.free))
+        if replaceable and all(type(x) is fmpq for x in entries(value)):
             del definitions[name]
             if type(value) is Matrix:
                 cells |= {(name, 0, i, j): x for i, row in enumerate(value.rows) for j, x in enumerate(row)}
@@ -66,8 +69,7 @@ def _flattened(trial: Trial, required: Mapping[Term, Term]) -> Candidate:
 
 def _tabulated(bench: Bench, trial: Trial, name: Term) -> Candidate:
     """With a table of the values that are read in place of a function's formula."""
-    trial.sketch.steps = bench.steps
-    function = trial.sketch.variable(name, trial.sketch.nowhere)
+    function = bench.reopened(trial).variable(name, trial.sketch.nowhere)
     candidate = Candidate({other: term for other, term in trial.candidate.definitions.items() if other != name})
     candidate = candidate.changed(trial.candidate.cells)
     for _ in range(2):  # one value may be the argument of the next
@@ -98,21 +100,25 @@ def _changes(trial: Trial, cell: Cell) -> Iterator[dict[Cell, Value]]:
                 yield dict.fromkeys(tied, y)
 
 
+def _halves(cells: list[Cell]) -> list[list[Cell]]:
+    middle = len(cells) // 2
+    return [cells[:middle], cells[middle:]] if middle else []
+
+
 def shrink(bench: Bench, found: Trial, required: Mapping[Term, Term], attempts: int) -> list[Trial]:
-    """Ever simpler trials with the same ruling, starting from the one found."""
+    """Simpler trials with the same ruling, the simplest first."""
     work = WORK + (20 + attempts) * found.cost
-    trail, limit = [found], bench.work + work
+    trail, limit = [found], bench.budget.work + work
 
     def improves(candidate: Candidate, style: Style | None = None) -> bool:
         trial = bench.run(candidate, style)
-        if better := trial.ruling is found.ruling and complexity(trial) < complexity(trail[-1]):
+        if better := trial.ruling is found.ruling and _complexity(trial) < _complexity(trail[-1]):
             trail.append(trial)
         return better
 
     def flatten() -> None:
-        trail[-1].sketch.steps = bench.steps
         with suppress(Undecided):
-            improves(_flattened(trail[-1], required))
+            improves(_with_cells(bench, trail[-1], required))
         for name in trail[-1].candidate.definitions:
             if name not in required and not name.random and all(part.scalar for part in name.sort.parts or [BOOL]):
                 with suppress(Undecided):
@@ -121,15 +127,23 @@ def shrink(bench: Bench, found: Trial, required: Mapping[Term, Term], attempts: 
     flatten()
     # A smaller size seldom works with the same entries, so small instances are also drawn afresh.
     for attempt in range(attempts):
-        if bench.work < limit - work // 2:
+        if bench.budget.work < limit - work // 2:
             palette, sizes = _PALETTES[attempt % len(_PALETTES)], bench.rng.choice(((1,), (1, 2), (1, 2, 3)))
             improves(Candidate(required), Style(bench.rng, bench.survey, palette, sizes, bench.rng.choice((2, 3))))
+    # Many cells are too many to try one by one, so runs of them are first made 0.
+    many = [cell for cell in trail[-1].sketch.cells if cell not in trail[-1].sketch.integers]
+    runs = _halves(many) if len(many) > MANY_CELLS else []
+    while runs and bench.budget.work < limit:
+        run = runs.pop(0)
+        if any(trail[-1].sketch.cells.get(cell) for cell in run):
+            runs += [] if improves(trail[-1].candidate.changed(dict.fromkeys(run, ZERO))) else _halves(run)
     settled = 0
     while settled < len(trail):
         settled = len(trail)
         for cell in sorted(trail[-1].sketch.cells, key=lambda cell: cell not in trail[-1].sketch.integers):
             best = trail[-1]
-            if cell in best.sketch.cells and bench.work < limit:
-                any(improves(best.candidate.changed(change)) for change in _changes(best, cell))
+            for change in _changes(best, cell) if cell in best.sketch.cells and bench.budget.work < limit else ():
+                if improves(best.candidate.changed(change)):
+                    break
         flatten()
-    return trail
+    return trail[:0:-1]

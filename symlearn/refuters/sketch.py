@@ -5,35 +5,31 @@ Drawing, repairing, optimising and shrinking all work on cells, whatever the sor
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any, TypeAlias
 
 from flint import fmpq
 
-from ..kernel.binding import lam
-from ..kernel.build import FALSE, TRUE, eq, ite
-from ..kernel.evaluation import Instance, Law
+from ..kernel.evaluation import Instance
 from ..kernel.evaluation.germs import Germ, compare
 from ..kernel.evaluation.judgement import Judge
 from ..kernel.evaluation.machine import Die, Outcome
 from ..kernel.evaluation.matrices import Matrix
-from ..kernel.evaluation.reals import ONE, ZERO, Real, fraction, guess
+from ..kernel.evaluation.reals import ONE, ZERO
 from ..kernel.evaluation.signals import Undecided, Undefined, Value
-from ..kernel.terms import Sort, Term, matrix_sort, node, num
-from .draws import Range, Style, rounded
-from .survey import Limit, Survey, in_order
+from ..kernel.terms import Sort, Term
+from .draws import Range, Style
+from .numbers import approximately, rounded
+from .survey import Limit, Survey
 
 # A variable, then the atom (0 if it is not random), then arguments and the place in a matrix.
 # A die's cells are (variable, "atoms") and (variable, "weight", atom).
 Cell: TypeAlias = tuple[Any, ...]
 ELSEWHERE = "elsewhere"  # stands for every argument that a table does not list
-MAX_ATOMS, MAX_BITS, CELL_COST = 16, 10_000, 8
+MAX_ATOMS = 16
+CELL_COST, TRIAL_COST = 8, 25  # in steps of the evaluator
 _EMPTY = Instance()
 
 
@@ -46,36 +42,22 @@ class Candidate:
         return Candidate(self.definitions, {**self.cells, **cells})
 
 
+@dataclass
+class Budget:
+    """In steps of the evaluator, which are the same on every machine."""
+
+    work: int = 0  # done so far
+    steps: int = 0  # the most that one evaluation may take
+
+    def charge(self, sketch: Sketch, overhead: int = TRIAL_COST) -> int:
+        """Count what a sketch has spent of its steps, and say how much that was."""
+        cost = overhead + self.steps - max(sketch.steps, 0)
+        self.work += cost
+        return cost
+
+
 class _Circular(Undecided):
     """A bound on a cell depends on that cell."""
-
-
-def simplified(value: Value) -> Value:
-    """With each number that is secretly a short rational, such as exp(log 2), made one."""
-    if type(value) is Matrix:
-        return value.map(simplified)
-    if type(value) is Real:
-        with suppress(Undecided):
-            return value if compare(value, guess(value)) else guess(value)
-    return value
-
-
-def literal(value: Value) -> Term | None:
-    """The term for a rational number or matrix, unless it is too long to print."""
-    numbers = value.entries if type(value) is Matrix else [value]
-    if not all(type(x) is fmpq and x.height_bits() <= MAX_BITS for x in numbers):
-        return None
-    terms = [num(fraction(x)) for x in numbers]
-    return node("table", *terms, data=matrix_sort(*value.shape)) if type(value) is Matrix else terms[0]
-
-
-def approximately(x: Value) -> float:
-    if type(x) is Germ:
-        return math.nan
-    try:
-        return float(x.ball if type(x) is Real else x)
-    except OverflowError:
-        return math.inf if x > 0 else -math.inf
 
 
 class Table:
@@ -86,15 +68,13 @@ class Table:
         self.rows: dict[object, tuple[Value, Value]] = {}
 
     def __call__(self, argument: Value) -> Value:
-        key = _key(argument)
         if type(argument) is Germ and not self.constant:  # so that a sweep learns where the table is not constant
             for listed, _ in list(self.rows.values()):
                 if type(listed) is fmpq and not compare(argument, listed):
                     return self(listed)
-        if self.constant or key not in self.rows:
-            if self.constant and self.rows:
-                return self.rows[ELSEWHERE][1]
-            key, cell = (ELSEWHERE, self.cell) if self.constant else (key, (*self.cell, key))
+        key = ELSEWHERE if self.constant else _key(argument)
+        if key not in self.rows:
+            cell = self.cell if self.constant else (*self.cell, key)
             self.rows[key] = argument, self.sketch.build(self.name, self.sort.parts[1], cell, argument)
         return self.rows[key][1]
 
@@ -105,21 +85,23 @@ def _key(argument: Value) -> object:
     if type(argument) in (Matrix, tuple):
         keys = tuple(map(_key, argument.entries if type(argument) is Matrix else argument))
         return ELSEWHERE if ELSEWHERE in keys else keys
-    return argument.cell if type(argument) is Table else argument if type(argument) is bool else ELSEWHERE
+    if type(argument) is Table:
+        return argument.cell
+    return argument if type(argument) is bool else ELSEWHERE
 
 
 class Sketch(Judge):
     """The kernel's evaluator, reading cells. One that the candidate lacks is drawn, or without a style is simplest."""
 
-    def __init__(self, survey: Survey, candidate: Candidate, style: Style | None, steps: int, *, free: bool = False):
+    bounded = True  # whether a proposed value is moved inside the bounds that the hypotheses set
+
+    def __init__(self, survey: Survey, candidate: Candidate, style: Style | None, steps: int) -> None:
         super().__init__(_EMPTY, steps)
         self.survey, self.values, self.proposed, self.style = survey, candidate.definitions, candidate.cells, style
-        self.free = free  # whether a proposed value is kept even outside its bounds
         self.cells: dict[Cell, Value] = {}
         self.integers: set[Cell] = set()
         self._built: dict[tuple[Term, int], Value] = {}
         self._open: set[Cell] = set()
-        self._spare = itertools.count()
 
     @property
     def candidate(self) -> Candidate:
@@ -169,7 +151,7 @@ class Sketch(Judge):
             return self.cells[cell]
         self.spend(CELL_COST)
         value = self.proposed.get(cell)
-        if value is None or not self.free:
+        if value is None or self.bounded:
             room = self._room(name, cell, index)
             room = room.whole() if whole else room
             if value is None and self.style:
@@ -211,68 +193,6 @@ class Sketch(Judge):
             return [self.value(term, bindings, outcome) for term in limit.terms] if applies else []
         except (Undefined, Undecided):
             return []
-
-    def instance(self) -> Instance:
-        """The candidate as terms, for the kernel."""
-        values: dict[Term, Term] = {}
-        chance: dict[Term, list[Term]] = {}
-        waiting = list(self.survey.statement.variables)
-        for name in waiting:
-            if name in self.values:
-                plain = not name.random and name.sort.kind != "function"
-                exact = literal(simplified(self.variable(name, self.nowhere))) if plain else None
-                values[name] = self.values[name] if exact is None else exact
-                waiting += [other for other in in_order(values[name].free) if other not in waiting]
-            elif name.random:
-                chance.setdefault(self.survey.blocks[name], []).append(name)
-            else:
-                values[name] = self._term(name.sort, self.atom(name, 0))
-        return Instance(values, tuple(map(self._law, chance.values())))
-
-    def _law(self, names: list[Term]) -> Law:
-        die, weights = self.die(names[0]), dict[tuple[Term, ...], Fraction]()
-        for face, weight in enumerate(die.weights):
-            atom = tuple(self._term(name.sort, self.atom(name, face)) for name in names)
-            weights[atom] = weights.get(atom, 0) + fraction(weight)
-        return Law(tuple(names), tuple(weights.values()), tuple(weights), die.repeated)
-
-    def _term(self, sort: Sort, value: Value) -> Term:
-        if sort.kind == "bool":
-            return TRUE if value else FALSE
-        if sort.kind == "tuple":
-            return node("tuple", *map(self._term, sort.parts, value))
-        if type(value) is Table:
-            return self._tabulated(value)
-        if (term := literal(value)) is None:
-            raise Undecided("a value is too long to write")
-        return term
-
-    def _tabulated(self, table: Table) -> Term:
-        domain, result = table.sort.parts
-        if not table.rows and result.scalar and table.name not in self.survey.statement.variables:
-            table.rows[ELSEWHERE] = None, fmpq(next(self._spare))  # members of a class must still differ
-        if not table.rows:
-            table(None)
-        rows = {key: (argument, self._term(result, value)) for key, (argument, value) in list(table.rows.items())}
-        usual = rows[ELSEWHERE][1] if ELSEWHERE in rows else Counter(v for _, v in rows.values()).most_common(1)[0][0]
-        listed = [(self._argument(domain, argument), value) for argument, value in rows.values() if value != usual]
-        listed.sort(key=lambda row: row[0].order, reverse=True)
-
-        def body(x: Term) -> Term:
-            term = usual
-            for argument, value in listed:
-                term = ite(eq(x, argument), value, term)
-            return term
-
-        sort = domain if domain.kind == "function" else self._concrete(domain)
-        return lam(sort, body, {"int": "i", "function": "h"}.get(domain.kind, "x"))
-
-    def _argument(self, sort: Sort, value: Value) -> Term:
-        by_name = type(value) is Table and value.sort == value.name.sort and not value.name.random
-        return value.name if by_name else self._term(sort, value)
-
-    def _concrete(self, sort: Sort) -> Sort:
-        return Sort(sort.kind, tuple(map(num, self.shape(sort))), tuple(map(self._concrete, sort.parts)))
 
 
 def _narrow(room: Range, limit: Limit, values: list[Value]) -> None:

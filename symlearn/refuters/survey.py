@@ -61,10 +61,6 @@ def ascending(relation: Term) -> tuple[Term, ...]:
     return relation.args[::-1] if relation.op in ("gt", "ge") else relation.args
 
 
-def in_order(names: frozenset[Term]) -> list[Term]:
-    return sorted(names, key=lambda name: name.order)
-
-
 def helper(name: Term, letter: str, sort: Sort = REAL) -> Term:
     """A new variable for use in this one's definition."""
     return variable(f"{letter}({name.data[0]})", sort)
@@ -116,7 +112,7 @@ class Survey:
 
     def _limit(self, fact: Fact, target: Term, limit: Limit) -> None:
         name = head(target)
-        if name.op != "var" or not target.sort.scalar or any(term.random > name.random for term in limit.terms):
+        if name.op != "var" or not target.sort.scalar or (not name.random and any(term.random for term in limit.terms)):
             return
         indexed = fact.binders == 1 and target.op == "apply" and target.args[0] == name
         shift = _shift(target.args[1]) if indexed else None

@@ -1,4 +1,4 @@
-"""One trial: evaluate a candidate, mending on the way the equations that it fails."""
+"""One trial: evaluate a candidate, and count the work."""
 
 from __future__ import annotations
 
@@ -6,25 +6,24 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
+from typing import Literal
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
-from ..kernel.build import TRUE
 from ..kernel.errors import check_time
-from ..kernel.evaluation import Judgement, Ruling
+from ..kernel.evaluation import Judgement, Prover, Ruling
 from ..kernel.evaluation.chance import joint
 from ..kernel.evaluation.machine import Outcome
-from ..kernel.evaluation.matrices import Matrix, entries
-from ..kernel.evaluation.reals import ONE, ZERO
-from ..kernel.evaluation.signals import Bindings, Undecided, Undefined, Value
+from ..kernel.evaluation.signals import Bindings, Undecided, Undefined
 from ..kernel.statement import Statement
 from ..kernel.terms import REAL, Term
 from .draws import Style
-from .sketch import Candidate, Cell, Sketch, approximately
+from .equations import Equations, is_equation
+from .numbers import approximately
+from .sketch import Budget, Candidate, Sketch
 from .survey import ORDERS, Survey, ascending, bare, facts, head
 
-TRIAL_COST, MAX_UNKNOWNS = 25, 16
-MAX_SYSTEM = 600  # in entries of ordinary length; the solution of a larger system is too long to be of use
+Measure = Literal["absolute", "relative"]  # of what an inequality has to spare
 
 
 @dataclass
@@ -45,16 +44,15 @@ class Trial:
 class Gauge(Sketch):
     """A sketch that can say how nearly the claim failed, and that spot-checks a ∀ which it cannot decide."""
 
-    measuring = False
-    relative = True
+    measure: Measure | None = None
     slack = math.inf
 
     def admits(self, hypothesis: Term) -> bool:
-        measuring, self.measuring = self.measuring, False
+        measure, self.measure = self.measure, None
         try:
             return super().admits(hypothesis)
         finally:
-            self.measuring = measuring
+            self.measure = measure
 
     def vouches_for(self, hypothesis: Term) -> bool:
         """Proofs are sought only when the kernel confirms."""
@@ -70,30 +68,14 @@ class Gauge(Sketch):
 
     def holds_at(self, formula: Term, bindings: Bindings, outcome: Outcome) -> bool:
         held = super().holds_at(formula, bindings, outcome)
-        if held and self.measuring and formula.op in ORDERS:
+        if held and self.measure and formula.op in ORDERS:
             small, large = (self.value(side, bindings, outcome) for side in ascending(formula))
             parts = [part for side in formula.args for part in (side.args if side.op == "add" else (side,))]
             scale = sum(abs(approximately(self.value(part, bindings, outcome))) for part in parts)
             gap = approximately(large - small)
             if gap > 0 and scale > 0:  # a tie is mostly a degenerate case, from which nothing leads on
-                self.slack = min(self.slack, gap / scale if self.relative else gap)
+                self.slack = min(self.slack, gap / scale if self.measure == "relative" else gap)
         return held
-
-
-class _Residuals(Sketch):
-    """A sketch that takes every hypothesis to hold, and notes by how much each equation is out."""
-
-    gaps: list[Value]
-
-    def holds_at(self, formula: Term, bindings: Bindings, outcome: Outcome) -> bool:
-        if _is_equation(formula):
-            left, right = self.sides(formula, bindings, outcome)
-            self.gaps += [x - y for x, y in zip(entries(left), entries(right), strict=True)]
-        return True
-
-
-def _is_equation(formula: Term) -> bool:
-    return formula.op == "eq" and (formula.args[0].sort.scalar or formula.args[0].sort.kind == "matrix")
 
 
 def _by_construction(hypothesis: Term) -> bool:
@@ -113,97 +95,46 @@ def _tails(claim: Term) -> Iterator[tuple[Term, Term, bool]]:
 
 
 class Bench:
-    """Runs trials on one statement, and counts the work in steps of the evaluator."""
+    """Runs trials on one statement."""
 
-    def __init__(self, survey: Survey, rng: Random, *, can_prove: bool) -> None:
-        self.survey, self.rng, self.can_prove = survey, rng, can_prove
+    def __init__(self, survey: Survey, rng: Random, prove: Prover | None) -> None:
+        self.survey, self.rng, self.prove, self.budget = survey, rng, prove, Budget()
         given = tuple(part for part in survey.statement.given if not _by_construction(part))
         self.statement = Statement(survey.statement.claim, given)
-        self.equations = tuple(part for part in given if any(_is_equation(fact.formula) for fact in facts(part)))
+        self.equations = Equations(survey, self.budget, rng)
         self.tails = list(_tails(self.statement.claim))
-        self.work = 0
-        self.steps = 0  # the most that one evaluation may take
 
-    def evaluate(self, candidate: Candidate, style: Style | None, measure: str = "") -> Trial:
+    def evaluate(self, candidate: Candidate, style: Style | None, measure: Measure | None = None) -> Trial:
         check_time()
-        sketch = Gauge(self.survey, candidate, style, self.steps)
-        sketch.measuring, sketch.relative = bool(measure), measure == "relative"
-        sketch.prove = (lambda _: None) if self.can_prove else None
+        sketch = Gauge(self.survey, candidate, style, self.budget.steps)
+        sketch.measure, sketch.prove = measure, self.prove
         judgement = sketch.rule_on(self.statement)
-        cost = TRIAL_COST + self.steps - max(sketch.steps, 0)
-        self.work += cost
-        return Trial(sketch, judgement, cost)
+        return Trial(sketch, judgement, self.budget.charge(sketch))
 
-    def run(self, candidate: Candidate, style: Style | None, measure: str = "") -> Trial:
+    def run(self, candidate: Candidate, style: Style | None, measure: Measure | None = None) -> Trial:
+        """Evaluate; and if an equation among the hypotheses fails, solve it and evaluate again."""
         trial = self.evaluate(candidate, style, measure)
         failed = trial.judgement.term
-        if trial.ruling is Ruling.INADMISSIBLE and failed is not None and _is_equation(failed):
-            try:
-                mended = self._solve(candidate.changed(trial.sketch.cells), style, failed)
-            except Undecided:
-                return trial
+        if trial.ruling is Ruling.INADMISSIBLE and failed is not None and is_equation(failed):
+            mended = self.equations.solved(candidate.changed(trial.sketch.cells), style, failed)
             return self.evaluate(mended, style, measure) if mended else trial
         return trial
 
+    def reopened(self, trial: Trial) -> Sketch:
+        """Its sketch, with steps for another evaluation."""
+        trial.sketch.steps = self.budget.steps
+        return trial.sketch
+
     def at_the_jumps(self, trial: Trial) -> Iterator[Candidate]:
         """With the t of a P(Z ≥ t) in the claim moved to one of the largest values of Z, where a bound is tightest."""
-        sketch = trial.sketch
         for level, other, strict in self.tails:
-            if (level, 0) in sketch.cells:
-                sketch.steps = self.steps
+            if (level, 0) in trial.sketch.cells:
+                sketch = self.reopened(trial)
                 try:
                     values = {x for _, x in joint(sketch, [other], ()) if type(x) is fmpq and x > 0}
                 except (Undecided, Undefined):
                     values = set()
-                self.work += self.steps - max(sketch.steps, 0)
+                self.budget.charge(sketch, overhead=0)
                 if values:
                     jump = self.rng.choice(sorted(values)[-1:] + sorted(values)[-3:])
                     yield trial.candidate.changed({(level, 0): jump * fmpq(99, 100) if strict else jump})
-
-    def _residuals(self, candidate: Candidate, style: Style | None) -> _Residuals:
-        sketch = _Residuals(self.survey, candidate, style, self.steps, free=True)
-        sketch.gaps = []
-        ruling = sketch.rule_on(Statement(TRUE, self.equations)).ruling
-        self.work += TRIAL_COST + self.steps - max(sketch.steps, 0)
-        if ruling is not Ruling.HOLDS or any(type(gap) is not fmpq for gap in sketch.gaps):
-            raise Undecided("the equations are not out by rational amounts")
-        return sketch
-
-    def _solve(self, candidate: Candidate, style: Style | None, failed: Term) -> Candidate | None:
-        """Take the equations to be linear in the cells of one variable, or of all. The next trial shows if they are."""
-        base = self._residuals(candidate, style)
-        candidate = candidate.changed(base.cells)
-        cells = [cell for cell in base.cells if cell not in base.integers]
-        names = list(dict.fromkeys(cell[0] for cell in cells))
-        if not cells or (self.steps - base.steps) * min(len(cells), MAX_UNKNOWNS) > 2 * self.steps:
-            return None
-        chosen = self.rng.choice([name for name in names if name in failed.free] or names)
-        own = [cell for cell in cells if cell[0] == chosen]
-        others = [cell for cell in cells if cell[0] != chosen] if len(self.equations) > 1 else []
-        self.rng.shuffle(own)
-        moves: list[dict[Cell, Value]] = [{cell: ONE} for cell in own + others][:MAX_UNKNOWNS]
-        moves = moves[:2] if len(base.gaps) == 1 else moves
-        if len(base.gaps) <= len(self.equations) and self.rng.random() < 0.6:
-            # Scaling all of a variable's cells keeps their signs and zeros, as when weights are normalised.
-            scaled = [chosen, *(name for name in names if name != chosen and others)]
-            moves = [{cell: base.cells[cell] for cell in cells if cell[0] == name} for name in scaled] + moves
-        columns = [self._residuals(_moved(candidate, [(move, ONE)]), style).gaps for move in moves]
-        if any(len(column) != len(base.gaps) for column in columns):
-            return None
-        rows = [[column[i] - gap for column in columns] + [-gap] for i, gap in enumerate(base.gaps)]
-        if not rows or (size := Matrix(rows).bulk) > MAX_SYSTEM:
-            return None
-        self.work += size
-        reduced, rank = fmpq_mat(rows).rref()
-        pivots = [(next(j for j, x in enumerate(row) if x), row[-1]) for row in reduced.tolist()[:rank]]
-        if any(j == len(moves) for j, _ in pivots):
-            return None
-        return _moved(candidate, [(moves[j], amount) for j, amount in pivots])
-
-
-def _moved(candidate: Candidate, moves: list[tuple[dict[Cell, Value], Value]]) -> Candidate:
-    cells = dict(candidate.cells)
-    for move, amount in moves:
-        for cell, step in move.items():
-            cells[cell] = cells.get(cell, ZERO) + step * amount
-    return Candidate(candidate.definitions, cells)

@@ -1,10 +1,12 @@
 """Numbers, functions, laws and instances in plain words."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from flint import ctx, fmpq
+from flint import fmpq
 
 from ..kernel.binding import apply, open_with, substitute
+from ..kernel.enclosures import working_precision
 from ..kernel.evaluation import Instance, Law
 from ..kernel.evaluation.matrices import Matrix
 from ..kernel.evaluation.reals import HALF, PRECISIONS, ZERO, rational, refined
@@ -15,6 +17,8 @@ from ..language.roles import CLASS, role_of
 from ..render.text import text
 from .classes import CHOSEN, MAX_MEMBERS, listed
 from .survey import is_helper
+
+MAX_ALIKE = 8  # of the numbers that share a value and are still listed one by one
 
 
 def _exactly(x: Value) -> str:
@@ -39,7 +43,7 @@ def shown(value: Value, digits: int | None = None) -> str:
         return f"({', '.join(rows)})" if value.shape[1] == 1 else "[[" + "], [".join(rows) + "]]"
     if type(value) is fmpq and (digits is None or len(_exactly(value)) <= 2 * digits):
         return _exactly(value)
-    with ctx.workprec(PRECISIONS[-1]):
+    with working_precision(PRECISIONS[-1]):
         ball = refined(value, {})
         if ball.rel_accuracy_bits() < 20:
             return f"between {float(ball.lower()):.4g} and {float(ball.upper()):.4g}"
@@ -122,11 +126,14 @@ def _assignments(instance: Instance, statement: Statement) -> Iterator[str]:
     written = [part for value in values.values() for part in (value.args[2:] if _is_chosen(value) else [value])]
     needed = set(statement.variables).union(*(part.free for part in written))
     counts = {part.args[2]: part.args[1] for part in parts if role_of(part) == CLASS and part.data[2] == "finite"}
+    plain = Counter(values[name] for name in statement.variables if name in values and values[name].op == "num")
+    usual = [value for value, count in plain.most_common(1) if count > MAX_ALIKE]
     for name in sorted(values, key=lambda name: (name.random, name.sort != INT, not name.sort.scalar)):
         if name in counts and (count := values.get(counts[name], counts[name])).op == "num":
             yield from _members(name, substitute(values[name], numbers), int(count.data))
-        elif name in needed and name not in numbers:
+        elif name in needed and name not in numbers and values[name] not in usual:
             yield _assignment(text(labels.get(name, name)), substitute(values[name], numbers))
+    yield from (f"every other number is {_written(value)}" for value in usual)
 
 
 def _bracketed(parts: list[str]) -> str:

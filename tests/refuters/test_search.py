@@ -213,7 +213,7 @@ def test_learning_problems(hypotheses):
     [
         (x * (2 - x) < 1, [], "write ≤ for <"),
         (E(log(X)) >= log(E(X)), [X > 0], "write ≤ for ≥"),
-        (Eq(Var(X - Y), Var(X) - Var(Y)), [sl.Independent(X, Y)], "write Var(Y) + Var(X) for Var(X) − Var(Y)"),
+        (Eq(Var(X - Y), Var(X) - Var(Y)), [sl.Independent(X, Y)], "write + Var(Y) for − Var(Y)"),
         (Eq(sl.Dot(A * u, v), sl.Dot(u, A * v)), [], "write Aᵀv for Av"),
         (Eq(Var(Sum(Z[i], RANGE)), Var(Z[1])), [], "multiply the right side by n"),
         (Eq(E(X * Y), E(X) * E(Y)), [], "assume that X and Y are independent"),

@@ -1,0 +1,89 @@
+"""A sketch's cells written as terms: the instance that the kernel is asked to confirm."""
+
+import itertools
+from collections import Counter
+from fractions import Fraction
+
+from flint import fmpq
+
+from ..kernel.binding import lam
+from ..kernel.build import FALSE, TRUE, eq, in_order, ite
+from ..kernel.evaluation import Instance, Law
+from ..kernel.evaluation.reals import fraction
+from ..kernel.evaluation.signals import Undecided, Value
+from ..kernel.terms import Sort, Term, node, num
+from .numbers import literal, simplified
+from .sketch import ELSEWHERE, Sketch, Table
+
+
+def instance_of(sketch: Sketch) -> Instance:
+    """A cell that was never read takes its simplest value."""
+    sketch.style = None
+    return _Writer(sketch).instance()
+
+
+class _Writer:
+    def __init__(self, sketch: Sketch) -> None:
+        self.sketch, self.variables = sketch, sketch.survey.statement.variables
+        self._spare = itertools.count()
+
+    def instance(self) -> Instance:
+        sketch, waiting = self.sketch, list(self.variables)
+        values: dict[Term, Term] = {}
+        chance: dict[Term, list[Term]] = {}
+        for name in waiting:
+            if name in sketch.values:
+                plain = not name.random and name.sort.kind != "function"
+                exact = literal(simplified(sketch.variable(name, sketch.nowhere))) if plain else None
+                values[name] = sketch.values[name] if exact is None else exact
+                waiting += [other for other in in_order(values[name].free) if other not in waiting]
+            elif name.random:
+                chance.setdefault(sketch.survey.blocks[name], []).append(name)
+            else:
+                values[name] = self._term(name.sort, sketch.atom(name, 0))
+        return Instance(values, tuple(map(self._law, chance.values())))
+
+    def _law(self, names: list[Term]) -> Law:
+        die, weights = self.sketch.die(names[0]), dict[tuple[Term, ...], Fraction]()
+        for face, weight in enumerate(die.weights):
+            atom = tuple(self._term(name.sort, self.sketch.atom(name, face)) for name in names)
+            weights[atom] = weights.get(atom, 0) + fraction(weight)
+        return Law(tuple(names), tuple(weights.values()), tuple(weights), die.repeated)
+
+    def _term(self, sort: Sort, value: Value) -> Term:
+        if sort.kind == "bool":
+            return TRUE if value else FALSE
+        if sort.kind == "tuple":
+            return node("tuple", *map(self._term, sort.parts, value))
+        if type(value) is Table:
+            return self._tabulated(value)
+        if (term := literal(value)) is None:
+            raise Undecided("a value is too long to write")
+        return term
+
+    def _tabulated(self, table: Table) -> Term:
+        domain, result = table.sort.parts
+        if not table.rows and result.scalar and table.name not in self.variables:
+            table.rows[ELSEWHERE] = None, fmpq(next(self._spare))  # members of a class must still differ
+        if not table.rows:
+            table(None)
+        rows = {key: (argument, self._term(result, value)) for key, (argument, value) in list(table.rows.items())}
+        usual = rows[ELSEWHERE][1] if ELSEWHERE in rows else Counter(v for _, v in rows.values()).most_common(1)[0][0]
+        listed = [(self._argument(domain, argument), value) for argument, value in rows.values() if value != usual]
+        listed.sort(key=lambda row: row[0].order, reverse=True)
+
+        def body(x: Term) -> Term:
+            term = usual
+            for argument, value in listed:
+                term = ite(eq(x, argument), value, term)
+            return term
+
+        sort = domain if domain.kind == "function" else self._concrete(domain)
+        return lam(sort, body, {"int": "i", "function": "h"}.get(domain.kind, "x"))
+
+    def _argument(self, sort: Sort, value: Value) -> Term:
+        by_name = type(value) is Table and value.sort == value.name.sort and not value.name.random
+        return value.name if by_name else self._term(sort, value)
+
+    def _concrete(self, sort: Sort) -> Sort:
+        return Sort(sort.kind, tuple(map(num, self.sketch.shape(sort))), tuple(map(self._concrete, sort.parts)))
