@@ -23,7 +23,7 @@ _COLOURS = {"proved": "green", "consistent": "green", "refuted": "red", "undefin
 
 Names = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[NAME]...", help="Theorems, FILE.py or FILE.py:NAME; by default the whole catalogue."),
+    typer.Argument(metavar="NAME", help="Theorems, FILE.py or FILE.py:NAME; by default the whole catalogue."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same output.")]
@@ -33,7 +33,7 @@ Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to."
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that symlearn did not generate.")]
 Formats = Annotated[
     list[Format] | None,
-    typer.Option("--format", help="May be repeated. By default tex, html, and pdf if TeX is installed."),
+    typer.Option("--format", metavar="tex|pdf|html|md", help="May be repeated. Else tex, html and, with TeX, pdf."),
 ]
 NotationOption = Annotated[str, typer.Option(metavar="NAME", help=f"{', '.join(BUILT_IN)}, or a TOML file.")]
 DetailOption = Annotated[Detail, typer.Option(help="How much of each proof to print.")]

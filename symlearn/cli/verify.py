@@ -13,7 +13,7 @@ from .common import FAULT, MISUSE, complain
 
 
 def verify(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Certificates, as `symlearn certify` writes.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Certificates, as `symlearn certify` writes.")],
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time allowed for each file.")] = TIMEOUT,
 ) -> None:
     """Replay saved proofs with the kernel alone, and print what they prove."""

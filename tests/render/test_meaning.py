@@ -27,7 +27,7 @@ def words(shown):
 @pytest.mark.parametrize(
     ("expr", "wanted"),
     [
-        (w[0, 0] - real("w_1"), "(w)_1 - w_1"),
+        (w[0, 0] - real("w_1"), "[w]_1 - w_1"),
         (w[0, 0] - real("w_max"), r"w_1 - w_{\mathrm{max}}"),
         (Z[1] - sl.RandomVariable("Z_1"), "Z[1] - Z_1"),
         (sp.pi - real("pi"), r"\operatorname{arccos}(-1) - \pi"),
@@ -55,6 +55,11 @@ def test_in_latex(expr, wanted):
     [
         (real(r"\mathbf{x}") - x, r"\mathbf{x} − x"),
         (real("ab") - a * b, "ab − a·b"),
+        (sp.Sum(f(k), (k, 1, m)).as_dummy(), "Σ_{i=1}^m f(i)"),
+        (sp.Limit(f(k), k, sp.oo), "lim_{k→∞} f(k)"),
+        (sp.Limit(f(p), p, sp.oo), "lim_{p→∞,p∈ℤ} f(p)"),
+        (sp.Limit(f(real("n")), real("n"), sp.oo), "lim_{n→∞,n∈ℝ} f(n)"),
+        (sl.ForAll(sp.Implies(real("n") > 0, real("n") >= 1), real("n")), "n ≥ 1 for all n ∈ ℝ such that n > 0"),
         (sl.ForAll(sp.Implies((k >= x) & (k <= y), f(k) > 0), k), "f(k) > 0 for all k ∈ ℤ such that x ≤ k ≤ y"),
         (sl.ForAll(sp.Implies(sp.Eq(k, x) | sp.Eq(k, y), k > 0), k), "k > 0 for all k ∈ ℤ such that k ∈ {x, y}"),
         (sl.ForAll(sp.Implies(sp.Eq(k, 1) | sp.Eq(k, 2), k > 0), k), "k > 0 for all k ∈ {1, 2}"),

@@ -14,6 +14,7 @@ from ..boxes import (
     Stack,
     at_least,
     edge,
+    listed,
     parens,
     related,
     row,
@@ -23,6 +24,7 @@ from ..boxes import (
 from .arithmetic import quotient, reindexed, shifted
 from .context import Printer, Rule
 from .logic import counted, index_range, member, ranging, space
+from .names import suggests_an_integer
 
 INFINITY = Glyph("∞")
 _D = Glyph("d", "name")
@@ -87,7 +89,10 @@ def _approach(p: Printer, term: Term) -> tuple[Printer, Box, Term]:
     inner, bound, body = p.enter(term.args[0])
     if term.data in ("oo", "-oo"):
         target = INFINITY if term.data == "oo" else row(Glyph("−"), INFINITY)
-        return inner, related(inner(bound), "→", target), body
+        approach = related(inner(bound), "→", target)
+        # sin(πn) has a limit along the integers, and none along the reals.
+        evident = (bound.sort == INT) == suggests_an_integer(inner(bound))
+        return inner, approach if evident else listed(approach, member(inner, bound)), body
     return inner, related(inner(bound), {"+": "↓", "-": "↑", "+-": "→"}[term.data], p.small(term.args[1])), body
 
 

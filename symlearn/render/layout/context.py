@@ -161,7 +161,7 @@ class Printer:
 
 def _candidates(sort: Sort, hint: str) -> Iterator[str]:
     hint = hint.lstrip("_")
-    first = hint if hint and not hint.startswith("#") else _LETTERS.get(sort.kind, "x")
+    first = hint if hint[:1].isalpha() or hint.startswith(("\\", "{")) else _LETTERS.get(sort.kind, "x")
     yield first
     if sort == INT:
         yield from "ijkl"

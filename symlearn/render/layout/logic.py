@@ -23,6 +23,7 @@ from ..boxes import (
 )
 from .arithmetic import reindexed, shifted
 from .context import Printer, Rule
+from .names import suggests_an_integer
 
 SIGNS = {"eq": "=", "ne": "≠", "lt": "<", "le": "≤", "gt": ">", "ge": "≥", "iff": "⟺", "implies": "⟹"}
 _REVERSED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
@@ -219,7 +220,7 @@ def ranging(p: Printer, bound: Term, condition: Term, such_that: Box) -> Box:
         return row(p(among), such_that, rest, level=Level.RELATION)
     phrase, cases = p(condition), list(flattened(condition, "or"))
     lists_integers = len(cases) > 1 and _lists_values(cases) and all(case.args[1].sort == INT for case in cases)
-    if bound.sort != INT or lists_integers:  # else the phrase would not say that the variable is an integer
+    if lists_integers or not (bound.sort == INT or suggests_an_integer(p(bound))):  # else its kind must be said
         match phrase:
             case Row(items=(first, Glyph(kind="relation"), _)) if first == p(bound):
                 return phrase

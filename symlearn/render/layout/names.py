@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from ..boxes import Box, Glyph, Level, Marked, Script, listed, row, subscript
+from ..boxes import Box, Glyph, Level, Marked, Script, listed, row, stem, subscript
 from ..characters import GREEK
 from ..formulas import formula
 
@@ -26,6 +26,10 @@ def symbol(name: str) -> Box:
 def _as_typed(name: str) -> Box:
     """A name such as a+b gets brackets where a sum would."""
     return row(Glyph(name, "name"), level=Level.SUM) if re.search("[-+−/]", name) else Glyph(name, "name")
+
+
+def suggests_an_integer(name: Box) -> bool:
+    return stem(name) in set("ijkmnN")
 
 
 def calligraphic(name: str) -> Box:
@@ -65,8 +69,8 @@ def _decorated(base: Box, mark: str) -> Box:
     return Script(script.base, script.below, Glyph(earlier + _RAISED[mark]))
 
 
-def _indexed(stem: str, indices: str) -> Box | None:
-    base = _parse(stem) or (Glyph(stem, "name") if stem.isalpha() else None)
+def _indexed(head: str, indices: str) -> Box | None:
+    base = _parse(head) or (Glyph(head, "name") if head.isalpha() else None)
     parts = indices.split("_")
     if base is None or not all(parts):
         return None

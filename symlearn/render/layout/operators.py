@@ -85,8 +85,12 @@ def _entry(p: Printer, term: Term) -> Box:
         indices.pop()
     if p.plain:
         return row(p(matrix, Level.APPLIED), Fence("[", listed(*map(p, indices)), "]"))
-    bare = matrix.op == "var" and isinstance(p(matrix), Glyph | Marked) and not p.has_subscripted(p(matrix))
-    return subscript(p(matrix) if bare else parens(p(matrix)), listed(*(p.small(shifted(i, 1)) for i in indices)))
+    name = p(matrix)
+    if matrix.op != "var" or not isinstance(name, Glyph | Marked):
+        name = parens(name)
+    elif p.has_subscripted(name):
+        name = Fence("[", name, "]")
+    return subscript(name, listed(*(p.small(shifted(i, 1)) for i in indices)))
 
 
 def _table(p: Printer, term: Term) -> Box:

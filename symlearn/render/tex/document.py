@@ -79,12 +79,11 @@ def _heading(heading: Heading) -> str:
 def source(document: Document) -> str:
     writer = _Article(_ROOM)
     chapters = any(heading.level > 1 for heading in document.contents)
+    contents = ["{\\setlength{\\parskip}{0pt}\\tableofcontents}", "\\clearpage" if chapters else "\\bigskip"]
     pieces = [
         "\n".join([f"% {SIGNATURE}", _PREAMBLE, *definitions(document.notation, overriding=True)]),
         f"\\title{{{paragraph(document.title)}}}\n\\author{{}}\n\\date{{}}",
-        "\\begin{document}\n\\maketitle"
-        + "\n{\\setlength{\\parskip}{0pt}\\tableofcontents}" * bool(document.contents)
-        + "\n\\clearpage" * chapters,
+        "\n".join(["\\begin{document}", "\\maketitle", *(contents if document.contents else [])]),
         writer.blocks(document.blocks),
     ]
     if checks := [block for block in document.blocks if isinstance(block, Samples)]:
