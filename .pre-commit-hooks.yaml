@@ -3,5 +3,5 @@
   description: Check the mathematics in LaTeX and Markdown notes.
   entry: symlearn check
   language: python
-  files: \.(tex|md|qmd|ipynb)$
+  files: (?i)\.(tex|md|markdown|qmd|rmd|ipynb)$
   require_serial: true  # it uses every core itself

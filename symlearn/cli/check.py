@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import gc
 import json
 import math
 import sys
@@ -47,9 +46,12 @@ def check(
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither reuse nor keep the outcomes of steps.")] = False,
 ) -> None:
     """Check the mathematics in LaTeX and Markdown notes."""
-    from ..reader.findings import checking, judging
-    from ..reader.findings.cache import default_folder
-    from ..reader.source.files import MAX_BYTES, decode
+    from ..checking.collector import collecting_seldom
+
+    with collecting_seldom():
+        from ..reader.findings import checking, judging
+        from ..reader.findings.cache import default_folder
+        from ..reader.source.files import MAX_BYTES, decode
 
     is_piped = Path("-") in paths
     if not 0 < timeout < math.inf:
@@ -81,12 +83,13 @@ def check(
 
 
 def _checked(paths: list[Path], options: Options, piped: str) -> Report:
+    from ..checking.collector import collecting_seldom
     from ..reader.findings.checking import check_steps, read_all
 
-    gc.set_threshold(50_000)  # terms are many and long-lived, and looking them over is a fifth of the time
-    report = read_all(paths, options, piped)
-    with _progress() as progress:
-        check_steps(report.steps, options, progress)
+    with collecting_seldom():
+        report = read_all(paths, options, piped)
+        with _progress() as progress:
+            check_steps(report.steps, options, progress)
     return report
 
 

@@ -17,6 +17,7 @@ def parse(latex: str, symbols: Iterable[object] = (), *, facts: str | Iterable[s
 
     `symbols` are SymPy objects for its letters to stand for. `facts` declare others, as a `% symlearn:` comment would:
     `facts=r"w \in \mathbb{R}^d, X random"`. Any other letter is real. `preamble` defines macros.
+    Raises `Unreadable` for what is malformed, ambiguous or unknown.
     """
     from .strings import parsed
 

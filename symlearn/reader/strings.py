@@ -37,6 +37,8 @@ def _tokens(source: str, macros: Expander) -> list[Token]:
     if found := _ESCAPED.search(source):
         meant = "abfrvtn"["\a\b\f\r\v\t\n".index(found[0][0])]
         raise Unreadable(f'Python took \\{meant} in {source!r} for a control character: write r"..."')
+    if re.search(r"(?<!\\)%", source):
+        raise Unreadable(f"in {source[:200]}: % would start a comment; leave it out, or write \\%")
     return [token for token in macros.expanded(tokenise(source.strip())) if token.text not in ("$", "\\[", "\\]")]
 
 
@@ -65,6 +67,10 @@ def _stated(source: str, macros: Expander, known: Knowledge) -> Iterator[Fact]:
             raise Unreadable(fact.message)
         if fact.kind == "obscure":
             raise Unreadable(f"in {fact.text}: a law is not read; state its moments or its bounds")
+        if fact.kind == "random" and fact.name in known.variables and not known.variables[fact.name].random:
+            raise Unreadable(
+                f"in {fact.text}: {fact.name} is a SymPy symbol that is not random; make it a RandomVariable"
+            )
         if fact.kind in ("type", "definition") and fact.name in known.variables and not fact.parameters:
             yield replace(
                 fact, kind="condition", tree=chain(fact.subject, "\\in" if fact.kind == "type" else "=", fact.tree)

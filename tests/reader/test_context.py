@@ -43,6 +43,29 @@ def test_a_comment_that_cannot_be_read_is_a_warning_and_spares_its_letters(read)
         (r"If $t > 0$, all is well. Anyway,", []),
         (r"The number $t$ is positive or zero.", []),
         (r"Let $t > 0$. Now let $t < 0$.", ["t < 0"]),
+        (r"Let $t > 0$. Now let $t$ be any real number.", []),
+        (r"Let $0 < s, t < 1$.", ["0 < t < 1"]),
+        (r"Assume without loss of generality that $t > 0$.", ["t > 0"]),
+        (r"Let $t > 0$, or equivalently $-s < 0$.", ["t > 0"]),
+        (r"We do not assume that $t > 0$.", []),
+        (r"We do not assume that $t$ is positive.", []),
+        (r"Suppose that $t > 0$ or $s > 0$.", []),
+        (r"Suppose that $s > 0$ or $t > 0$.", []),
+        (r"Suppose that one of $s$ and $t$ is positive.", []),
+        (r"Suppose that $t > 0$ with probability $1/2$.", []),
+        (r"Take a possibly negative $t$.", []),
+        (r"Unless $t > 0$, we have", []),
+        (r"Is $t > 0$?", []),
+        (r"Claim: $t > 0$. Indeed", []),
+        (r"For every $s$, $t > 0$. Indeed", []),
+        (r"If $t > 0$ then all is well, and otherwise", []),
+        (r"If $s > t$ then all is well, and if $t < 0$ then", ["t < 0"]),
+        (r"If $s > t$ and if $t < 0$ then", ["s > t", "t < 0"]),
+        (r"Case 1: $t > 0$. Then", ["t > 0"]),
+        (r"Case 1: $t > 0$. Fine. Case 2: $s < 0$. Then", []),
+        (r"Case 1: $t > 0$. Fine. Case 2: $t < 0$. In both cases", []),
+        (r"\begin{lemma} If $t > 0$, all is well. \end{lemma} \begin{proof}", ["t > 0"]),
+        (r"\begin{lemma} If $t > 0$, all is well. If $s > 0$, too. \end{lemma} \begin{proof}", []),
         (r"\begin{theorem} Let $t > 0$. \end{theorem}", []),
         (r"\begin{theorem} Let $t > 0$. \end{theorem} \begin{proof}", ["t > 0"]),
         (r"\begin{thm} Let $t > 0$. \end{thm} \begin{lemma}[L] Keep the setting of the theorem. Then", ["t > 0"]),
@@ -114,3 +137,26 @@ def test_a_definition_is_used_and_listed(read):
     *_, step = read("Let $s = a + b$.\n\n$$s^2 \\ge 0$$").steps
     assert text(step.sides[0]) == "(a + b)²"
     assert [(fact.text, fact.place.line) for fact in step.facts] == [("s = a+b", 1)]
+
+
+def test_each_row_has_its_own_condition(read):
+    rows = r"|x| + x &= 0 && \text{for } x < 0 \\ |x| + x &= 2x && \text{if } x > 0 \\ |x| &= -x && \text{otherwise}"
+    assert [*map(given, read(rf"\begin{{align}} {rows} \end{{align}}").steps)] == [["x < 0"], ["x > 0"], []]
+
+
+@pytest.mark.parametrize(
+    "prose", [r"Let $A$ be a symmetric $n \times n$ matrix.", r"Take a symmetric $n \times n$ matrix $A$."]
+)
+def test_a_size_in_words(read, prose):
+    assert given(read(prose + "$$A^T + A = 2A$$").steps[0]) == ["A is symmetric", "n ≥ 1"]
+
+
+def test_bounds_that_two_letters_may_share_are_a_warning_in_a_comment(read):
+    reports = [read(f"% symlearn: 0 < a{mark} b < 1\n$$|b| + a > b$$") for mark in ",;"]
+    assert [given(report.steps[0]) for report in reports] == [["a > 0", "b < 1"]] * 2
+    assert [(len(report.notices), bool(report.steps[0].doubts)) for report in reports] == [(1, True), (0, False)]
+
+
+def test_an_overlay_of_a_slide_is_passed_over(read):
+    (step,) = read(r"$$\alert<2>{x} + 1 \uncover<3->{\ge x}$$").steps
+    assert step.written == r"x+1 \ge x"

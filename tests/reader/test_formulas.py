@@ -2,8 +2,10 @@
 
 import pytest
 
+from symlearn.kernel.build import log
+from symlearn.kernel.functions import FUNCTIONS, HALF, Function
 from symlearn.kernel.statement import Statement
-from symlearn.kernel.terms import node
+from symlearn.kernel.terms import OPERATORS, node
 from symlearn.reader.errors import IllTyped, Unreadable
 from symlearn.reader.strings import terms_of
 from symlearn.refuters import Search
@@ -45,6 +47,9 @@ def term(source):
         (r"\mathbb{1}_{\{x \le 0\}}", "1{x ≤ 0}"),
         (r"\underbrace{x - 1}_{= y} + z", "x + z − 1"),
         (r"{\color{red} x} + \boxed{y} \,\! \label{a}", "x + y"),
+        (r"(x - 1)_+", "max(x − 1, 0)"),
+        (r"ln 2x", "log(2x)"),
+        (r"\operatorname{floor} x + abs(y)", "⌊x⌋ + |y|"),
         ("α² − ε ≤ x₁", "α² − ε ≤ x₁"),
     ],
 )
@@ -69,6 +74,9 @@ def test_reading(source, meaning):
         (r"1^2 + 2^2 + \dots + n^2", r"\frac{n(n+1)(2n+1)}{6}"),
         (r"\sum_{y \in \{0, 2\}} y x", "2x"),
         (r"g''(2x)", "12x"),
+        (r"\frac{dg}{dx}(x) + \frac{dg}{dz}(2)", "3x^2 + 12"),
+        (r"\frac{\partial h}{\partial z}(y, z)", "-1"),
+        (r"\sum_{1 \le i, j \le n} i", r"n^2 (n + 1)/2"),
         (r"\frac{d}{dx} g(x) \Big|_{x=2}", "12"),
         (r"\frac{\partial}{\partial a_1} (a_1 a_2 + \sum_{i=1}^2 a_i)", "a_2 + 1"),
         (r"\frac{\partial}{\partial u_1} u^\top v", "v_1"),
@@ -79,8 +87,7 @@ def test_reading(source, meaning):
 )
 def test_same_value(source, plainer):
     (left, right), given = terms_of([source, plainer], FACTS)
-    search = Search(Statement(node("eq", left, right), given))
-    search.thorough = False
+    search = Search(Statement(node("eq", left, right), given), thorough=False)
     finding = search.run(1)
     assert finding is None or finding.status == "undefined", finding.describe()
     assert search.passed or finding.status == "undefined"
@@ -88,6 +95,7 @@ def test_same_value(source, plainer):
 
 def test_accents_and_fonts_make_new_symbols():
     names = [r"x", r"\hat x", r"\bar{x}", r"\tilde{x}", r"x^*", r"x_0", r"x_{\text{old}}", r"\mathcal{X}"]
+    names += [r"\bar{x}^2", r"\overline{x^2}", r"\overline{xy}"]
     assert len(set(map(term, names))) == len(names)
     assert term(r"\overline{x}") == term(r"\bar x") and term(r"\boldsymbol{w}") == term(r"{\bf w}")
 
@@ -109,6 +117,12 @@ def test_accents_and_fonts_make_new_symbols():
         r"\frac{x}{",
         r"1{,}000",
         r"1 + 3 + \dots + n",
+        r"1 + \dots + (2n - 1)",
+        r"\overline{x_i^2}",
+        r"\log \frac{1}{n} \sum_{i=1}^n a_i",
+        r"\prod_{i=1}^n a_i / c",
+        r"E(X - a)(Y - b)",
+        r"\sum_{k < n} 2^k",
         r"\int_0^1 x",
         r"w^\top x",
         r"10^{10^{10}}",
@@ -125,3 +139,10 @@ def test_refused(source):
 def test_ill_typed(source):
     with pytest.raises(IllTyped):
         term(source)
+
+
+@pytest.mark.parametrize("source", [r"\operatorname{asinh}(x)", r"\mathrm{arsinh}\, x", r"\arcsinh x", "asinh(x)"])
+def test_a_new_record_of_the_kernel_is_read_by_its_name(source, monkeypatch):
+    monkeypatch.setitem(FUNCTIONS, "asinh", Function("scalar", definition=lambda x: log(x + (x**2 + 1) ** HALF)))
+    monkeypatch.setitem(OPERATORS, "asinh", OPERATORS["sinh"])
+    assert term(source) == node("asinh", term("x"))

@@ -87,8 +87,7 @@ class Terms:
 
 def differs(term, read):
     """An instance at which the two have different values, or only the first has one."""
-    search = Search(Statement(eq(term, read), (d >= 1, defined(term))))
-    search.thorough = False
+    search = Search(Statement(eq(term, read), (d >= 1, defined(term))), thorough=False)
     return None if term == read else search.run(0)
 
 

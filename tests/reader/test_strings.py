@@ -22,7 +22,15 @@ def test_parse_cancels_nothing():
 
 
 @pytest.mark.parametrize(
-    ("source", "said"), [("\frac12", "control character"), (r"w^\top x", r"w \in"), (3, "strings")]
+    ("source", "said"),
+    [
+        ("\frac12", "control character"),
+        ("2\tau", "took \\t"),
+        ("x \ne 0", "took \\n"),
+        ("50% x", "comment"),
+        (r"w^\top x", r"w \in"),
+        (3, "strings"),
+    ],
 )
 def test_parse_says_what_is_wrong(source, said):
     with pytest.raises(sl.Unreadable) as error:
@@ -41,3 +49,20 @@ def test_a_derivation_prints_in_the_order_written():
     steps = sl.Derivation(r"-a + (z + b) c", timeout=60).eq(r"-a + z c + b c")
     assert steps.status == "proved"
     assert latex(script_of(steps).sides[1]) == "-a + zc + bc"
+
+
+def test_a_fact_about_a_sympy_symbol_is_a_hypothesis_or_an_error():
+    x = sp.Symbol("x", real=True)
+    assert sl.check(sp.Eq(x**2, 4), given=["x := 2"], timeout=60)
+    assert sl.check(x**2 >= x, given=[r"x \in \mathbb{Z}"], timeout=60)
+    with pytest.raises(sl.Unreadable, match="RandomVariable"):
+        sl.check(sp.Eq(sl.E(x), x), given=["x random"])
+    with pytest.raises(sl.Unreadable, match="a law is not read"):
+        sl.check("E[X^4] = 3", given=[r"X \sim N(0, 1)"])
+
+
+def test_symbols_are_one_object_or_any_collection():
+    t, a = sp.Symbol("t", positive=True), sp.IndexedBase("a", real=True)
+    assert sl.parse("t", iter([t])) == sl.parse("t", t) == t and sl.parse("a_1", a) == a[1]
+    with pytest.raises(sl.Unreadable, match="facts="):
+        sl.parse("t", "t > 0")

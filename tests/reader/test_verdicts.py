@@ -35,6 +35,7 @@ def test_a_slip_is_refuted_and_its_twin_proved(checked, facts, step, edit):
         (r"Let $X$ be a random variable. $$E[X^2] = E[X]^2$$", "refuted"),
         (r"\section{A} Let $t > 0$ and $w \in \mathbb{R}^d$. \section{B} $$(w + t)^2 = w^2 + t^2$$", "refuted"),
         (r"\section{A} Let $t > 0$. \section{B} $$|t| + t = 2t$$", "unknown"),
+        (r"Let $e \ge 3$. $$e^2 + e \ge 12$$", "proved"),
         (r"Setting it to zero, $$2x - 4 = 0$$ and so $$x = 2$$", "proved"),
     ],
 )

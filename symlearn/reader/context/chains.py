@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from ...kernel.terms import Term
+from ...kernel.terms import INT, Term
 from ..errors import IllTyped, Unreadable
 from ..meaning.conditions import CHECKED, relation
-from ..meaning.facts import Fact, Knowledge, name_of
+from ..meaning.facts import Fact, Knowledge, name_of, variable_name
 from ..meaning.reading import Guesses, Reading
 from ..meaning.statements import Read, attempt, settled, state
 from ..meaning.usage import usage_of
@@ -142,7 +142,9 @@ def _step(link: Link, read: Read, links: list[Link], setting: Setting) -> Step:
     known, trace = setting.scopes.known, read.trace
     step = Step(link.sign.place, link.written, display=setting.display, sides=tuple(read.terms[:2]))
     step.facts = tuple(fact for fact in trace.facts if fact is not link.definition)
-    step.assumed, step.names = tuple(filter(None, trace.assumed.values())), frozenset(trace.names)
+    step.assumed = tuple(filter(None, trace.assumed.values()))
+    integers = {name.data[0] for term in read.terms for name in term.free if name.sort == INT}
+    step.names = frozenset(name for name in trace.names if variable_name(name) not in integers)
     step.opaque, step.annotated = trace.opaque, known.annotated
     left, right = (known.unfolded(tree) for tree in link.trees)
     step.doubts = [*trace.doubts, *link.doubts, *setting.doubts, *doubts.about_letters(known, trace, left ^ right)]

@@ -7,13 +7,14 @@ from dataclasses import replace
 
 from ..meaning.facts import Fact, index_letters, name_of
 from ..meaning.sets import INTEGERS, NATURALS, REALS
+from ..meaning.sorts import is_capital
 from ..meaning.usage import usage_of
 from ..source.tokens import Place
 from ..syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, symbol, tree
 
 DEFINING = (":=", "=:")
 _TYPES = {"real": REALS, "integer": INTEGERS, "natural": NATURALS, "complex": symbol("\\mathbb{C}")}
-_KINDS = ("random", "constant", "function", "event", "vector", "matrix", "class")
+KINDS = ("random", "constant", "function", "event", "vector", "matrix", "class")
 _OF_RANDOM = ("iid", "independent", "identical", "uncorrelated", "copies")
 _NORMAL = ("\\mathcal{N}", "N", "\\mathrm{Normal}")
 _BERNOULLI = ("\\mathrm{Bernoulli}", "\\mathrm{Bern}", "\\mathrm{Ber}")
@@ -82,10 +83,10 @@ def _of_property(statement: Node, said: Fact) -> Iterator[Fact]:
     if name == "copies":
         for copy, model in zip(members(subject), members(statement.args[1]), strict=False):
             yield replace(said, kind="type", subject=copy, tree=tree("like", model))
-    if name in _KINDS or name in _TYPES:
+    if name in KINDS or name in _TYPES:
         for part in (part.args[0] if part.op == "call" else part for part in members(subject)):
             if key(part):
-                kind = name if name in _KINDS else "type"
+                kind = name if name in KINDS else "type"
                 yield replace(said, kind=kind, subject=part, tree=_TYPES.get(name) or (*statement.args[1:], NOTHING)[0])
     else:
         yield replace(said, kind="condition", tree=statement)
@@ -112,6 +113,8 @@ def _of_chain(statement: Node, said: Fact) -> Iterator[Fact]:
             yield replace(said, kind="condition", tree=chain(subject, "\\in", other))
     elif signs[0] in ("\\sim", "iid"):
         yield from _of_law(subject, signs[0], other, said)
+    elif signs == ["\\perp"] and said.origin != "comment" and not any(map(is_capital, free_keys(statement))):
+        yield from obscured(set(free_keys(statement)), said)  # they may be orthogonal vectors
     elif signs == ["\\perp"]:
         yield from _of_property(tree("is", subject, other, text="independent"), said)
     else:

@@ -10,7 +10,7 @@ from ..meaning.facts import Fact, index_letters, name_of
 from ..syntax.conditions import attributed
 from ..syntax.properties import closing_properties, properties
 from ..syntax.tree import Node, chain, free_keys, key, number, tree
-from .declarations import facts_of, members, obscured
+from .declarations import KINDS, facts_of, members, obscured
 
 _LINKING = """and or of in on at to by for from with without over under onto into than that then if when where let as
     is are be so but not only between about around near via per since because while whose which we us it its this these
@@ -34,6 +34,11 @@ _NOUN = re.compile(
     r"(?:(?!(?:of|in|to|for|on|by|with|and|that)\b)[\w-]+ ){1,3}"  # adjectives that are not read
     r"(matri(?:x|ces)|vectors?|operators?)\b(?! (?:space|norm))"
 )
+_WEAKENING = re.compile(
+    r"(?:conditional|linear|necessari|possib|local|near|weak|asymptotical)ly|pairwise|skew|anti|almost"
+)
+_ONLY_SO = re.compile(r"(?:given|conditional\w*|near|around|at|on average|in expectation|up to)\b")
+_LOCAL = ("convex", "concave", "differentiable", "positive", "nonnegative", "negative", "nonzero")
 _MOMENTS = {"mean": "E", "value": "E", "expectation": "E", "variance": "Var"}
 
 
@@ -58,7 +63,16 @@ class Description:
             later, rest = [], "hedged" * is_said
         if noun in ("not", "no", "non", "non-"):
             found = []
+        is_given = bool(later) and bool(
+            re.search(r"\bindependent (?:random variables )?given\b", after)
+        )  # to `properties`, "given" is idle
         names = [*found, *later]
+        if _WEAKENING.fullmatch(noun):
+            names = [name for name in found if name in KINDS] + later
+        if _ONLY_SO.match(rest) or is_given:
+            names = [name for name in names if name in KINDS]
+        elif rest == "on" and following and not any(part.text.startswith("\\mathbb") for part in following.walk()):
+            names = [name for name in names if name not in _LOCAL]
         if is_said and (kind := _NOUN.match(rest)) and not _HEDGE.match(rest):
             names.append("vector" if kind[1].startswith("vector") else "matrix")
         completed = _completed(subjects, names, rest, following) if following else None
@@ -72,6 +86,7 @@ class Description:
             and not _is_plain(noun)
             and not head.endswith((".", ":"))
             or (completed is None and bool(goes_on))
+            or len(names) < len(found) + len(later)
         )
 
     def facts(self, said: Fact, *, concluded: bool) -> Iterator[Fact]:

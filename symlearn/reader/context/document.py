@@ -14,14 +14,14 @@ from ..syntax.atoms import FORMULA, Atom, Atoms
 from ..syntax.tree import keys
 from ..syntax.typesetting import atoms_in
 from . import doubts
+from .assertions import PREMISE, alternatives, is_asserted, mood_at
 from .comments import DIRECTIVE, names_in, read_comment
 from .declarations import obscured, saying
 from .formulas import Formulas
 from .links import Setting
-from .moods import mood_of
 from .prose import Prose
 from .scopes import ENVIRONMENTS, Scopes
-from .sentences import Sentence, alternatives, in_order, is_asserted, sentences, with_quantifiers
+from .sentences import Sentence, in_order, sentences, with_quantifiers
 from .steps import Notice, Step
 
 _SAME_SETTING = re.compile(r"(Keep|In|Under|With) the (setting|assumptions|hypotheses|conditions) of (the t|T)heorem")
@@ -82,6 +82,8 @@ class _Reader:
             scopes.open("sentence")
             for at in in_order(prose.sentence):
                 self._part(prose, at)
+            if PREMISE.match(said):
+                scopes.keep_premises()
             scopes.close("sentence")
         self.telling.update(*(pattern.findall(said) for pattern in (doubts.CHANCE, doubts.MATRICES)))
         self.previous = "." if FORMULA in said else said
@@ -146,7 +148,7 @@ class _Reader:
         sentence, start = prose.sentence, len(self.document.steps)
         part, before = sentence.parts[at], sentence.before(at)
         display = part.kind == "display"
-        mood = mood_of(before, display=display)
+        mood = mood_at(sentence, at)
         near = f"{self.previous} {before} {sentence.words[at + 1][:200] * (len(sentence.parts) == at + 1)}"
         atoms = atoms_in(part.tokens) if display else prose.atoms[at]
         if display or not prose.declare(at, mood):

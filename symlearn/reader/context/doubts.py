@@ -62,6 +62,7 @@ def weigh(step: Step, link: Link, read: Read, alone: bool, setting: Setting) -> 
     step.likeness = _likeness(link.trees, read, near, alone=alone, annotated=annotated)
     if not annotated:
         new = {name for name in free_keys(link.right.tree) - known.unfolded(link.left.tree) if not known.about(name)}
+        new &= step.names  # which I and the sizes are not among
         step.likeness = step.likeness or _unannotated_likeness(link, read.terms[-1], near, new, alone=alone)
     if link.left.tree.op == "symbol" and link.right.tree.op == "add" and link.right.tree.args[0] == link.left.tree:
         step.doubts += [Doubt("it may be an assignment: write \\gets")] * (link.sign.text == "=")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..syntax.atoms import FORMULA
 
 _CUE = re.compile(
-    r"""\b(?:(?P<claim>then|hence|thus|therefore|so|implies|implying|gives?|yields?|follows|becomes?|holds|equals
+    r"""\b(?:(?P<claim>then|hence|thus|therefore|so|implies|implying|gives?|yields?|follows|becomes?|holds|equals|claim
         |(?:we|one|you)\ (?:\w+\ )?(?:have|has|gets?|obtains?|see|finds?|used?|know|arrive|write\ it)|let\ us|let's
         |(?:shows?|proves?|note|notice|recall|observe|states?|says?|check|verify|means)\ that|rewritten|simplif\w+)
     |(?P<assume>suppos\w+|assum\w+|such\ that|subject\ to|s\.t\.|satisf\w+|requir\w+|provided|solve|impose)
@@ -37,6 +37,11 @@ class Mood:
     @property
     def life(self) -> str:
         return {"case": "sentence", "each": "paragraph"}.get(self.cue, "")
+
+
+def concludes(words: str) -> bool:
+    """Whether they hold a word such as "then"."""
+    return any(found.lastgroup == "claim" for found in _CUE.finditer(words))
 
 
 def mood_of(before: str, *, display: bool) -> Mood:

@@ -25,6 +25,8 @@ class Frame:
     facts: list[Fact] = field(default_factory=list)
     hidden: list[Fact] = field(default_factory=list)  # outer facts that come back when it ends
     parts: dict[str, list[Fact]] = field(default_factory=dict)  # the facts of (a), (b) and so on
+    label: str = ""  # of a part
+    premises: list[list[Fact]] = field(default_factory=list)  # of each sentence of a theorem that starts "If" or "For"
 
 
 class Scopes:
@@ -97,18 +99,31 @@ class Scopes:
         if name in PROOFS and self._unproved:
             theorem = self._unproved.pop()
             self.frames[-1].parts = theorem.parts
-            self.restore(theorem.facts)
+            self._restore(theorem.facts)
+            if len(theorem.premises) == 1:  # several are cases
+                self._restore(theorem.premises[0])
+
+    def keep_premises(self) -> None:
+        """What this sentence assumes in passing is assumed in the proof, if it is in the statement of a theorem."""
+        whole = self._lasting
+        if whole.kind in THEOREMS:
+            brief = (fact for frame in self.frames if frame.kind in _BRIEF for fact in frame.facts)
+            whole.premises.append([fact for fact in brief if fact in self._recent and self.known.holds(fact)])
 
     def keep_setting(self) -> None:
         """Take over the facts of the latest theorem that is no lemma."""
         main = next((frame for frame in self._unproved[::-1] if frame.kind not in ("lemma", "lem")), None)
-        self.restore(main.facts if main else [])
+        self._restore(main.facts if main else [])
 
     def start_proof(self) -> None:
         """For a proof that has no environment of its own."""
         if self._unproved and not self.in_theorem:
             self.begin("proof")
             self._bare_proof = True
+
+    @property
+    def _lasting(self) -> Frame:
+        return next(frame for frame in self.frames[::-1] if frame.kind not in _BRIEF)
 
     @property
     def in_theorem(self) -> bool:
@@ -128,12 +143,12 @@ class Scopes:
             return
         ended = self.close("part")
         if ended and whole.kind in THEOREMS:
-            whole.parts[ended.parts and next(iter(ended.parts)) or ""] = ended.facts
+            whole.parts[ended.label] = ended.facts
         if label:
             self.close("paragraph")
             self.open("part")
-            self.frames[-1].parts[label] = []
-            self.restore(whole.parts.get(label, []))
+            self.frames[-1].label = label
+            self._restore(whole.parts.get(label, []))
 
     def end_case(self) -> None:
         """A case ends within the section or environment in which it began."""
@@ -141,7 +156,7 @@ class Scopes:
         if self.frames[-1].kind == "case":
             self.close("case")
 
-    def restore(self, facts: list[Fact]) -> None:
+    def _restore(self, facts: list[Fact]) -> None:
         for fact in facts:
             self.add(replace(fact))
 
@@ -174,7 +189,7 @@ class Scopes:
 
     def forget(self, names: set[str]) -> None:
         """Until the section or environment ends."""
-        frame = next(frame for frame in self.frames[::-1] if frame.kind not in _BRIEF)
+        frame = self._lasting
         for fact in [fact for name in names for fact in self.known.about(name)]:
             self._hide(fact, frame)
 
@@ -195,7 +210,7 @@ class Scopes:
 def _restricts(fact: Fact) -> bool:
     """Whether it says more of its letters than what kind of thing they are."""
     if fact.kind == "definition":
-        return fact.origin == "prose" and not free_keys(fact.tree)
+        return fact.origin == "prose"
     return fact.kind == "condition" or fact.kind == "type" and fact.tree.op == "bracket"
 
 

@@ -94,55 +94,6 @@ def sentences(passages: Iterable[Passage]) -> Iterator[Sentence | Passage]:
     yield sentence
 
 
-_OTHERWISE = re.compile(r"\b(?:otherwise|or else|whereas)\b", re.IGNORECASE)
-_NEXT_CASE = re.compile(r"(?:;|\b(?:and|but|while))\s+(?:if|when)\b")
-_BESIDE = re.compile(r"\s*(?:;|,?\s*(?:and|but|while))\s*")
-_IF = re.compile(r"[\s,]*(?:if|when|otherwise)\b")
-
-
-def alternatives(sentence: Sentence) -> Iterator[Sentence]:
-    """Each case of "if A then B, and if C then D" or "B if A, and D if C" as a sentence of its own."""
-    words, start = sentence.words, 0
-    for at in range(1, len(sentence.parts)):
-        if not any(re.search(r"\b(?:[Ii]f|[Ww]hen)\b", earlier) for earlier in words[start:at]):
-            continue
-        is_concluded = any(
-            mood_of(earlier, display=False).cue == "claim" or earlier.strip() == ","
-            for earlier in words[start + 1 : at + 1]
-        )
-        is_beside = _BESIDE.fullmatch(words[at]) and _IF.match(words[at + 1]) and _IF.match(words[start + 1])
-        if is_beside or _OTHERWISE.search(words[at]) or is_concluded and _NEXT_CASE.search(words[at]):
-            yield Sentence([*words[start:at], ""], sentence.parts[start:at])
-            start = at
-    yield Sentence(words[start:], sentence.parts[start:])
-
-
-_DENIED = re.compile(
-    r"""(?:\b(?:not|never|false|no\ longer|without(?!\ loss))|n't)(?:\ [\w-]+){0,4}\ ?$
-    |\b(?:unless|whether|except(?:\ \w+)?|(?:probability|chance|event)(?:\ that|\ of)?)\ ?$
-    |\b(?:want|wish|goal|aim)(?:\ is)?(?:\ to\ (?:have|get|ensure))?(?:\ that)?\ ?$
-    |\ufffc[^\ufffc,;]{0,30},?\ or(?:\ that|\ if)?\ ?$""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_OR = re.compile(r"[\s,]*(?:(?:is|be|are)(?: [\w-]+){1,3},? )?or(?: that| if)?\s*")
-_IN_LIST = re.compile(r"(?:\ufffc,? ?(?:and )?(?:that )?)+$")
-
-
-def is_asserted(sentence: Sentence, at: int) -> bool:
-    """Whether a formula is said to hold, and not denied, asked, wished for, or offered as one of two."""
-    if (
-        sentence.words[-1].rstrip().endswith("?")
-        and sentence.parts[at].kind == "inline"
-        and at + 1 == len(sentence.parts)
-    ):
-        return False
-    if at + 1 < len(sentence.parts) and _OR.fullmatch(sentence.words[at + 1]):
-        return False
-    before = sentence.before(at)[-200:]
-    leading = _IN_LIST.sub("", before) if re.search(r"\band( that)?$", before) else before
-    return not _DENIED.search(leading)
-
-
 def with_quantifiers(sentence: Sentence) -> Sentence:
     """With a hypothesis such as "$a_i > 0$ for all $i = 1, \\dots, n$" made one formula."""
     merged, quantified = Sentence(sentence.words[:1]), False

@@ -27,7 +27,7 @@ class Step:
     annotated: bool = False  # whether a comment is in force
     lenient: Lenient | None = None
     opaque: bool = False  # whether it holds an operator of which nothing is known, so that tests say little
-    names: frozenset[str] = frozenset()
+    names: frozenset[str] = frozenset()  # its letters, other than sizes and indices
     formula: tuple[Place, int] = (NOWHERE, 0)  # where its formula starts, and how many steps came before that
     section: int = 0
     display: bool = True

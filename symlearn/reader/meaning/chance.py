@@ -13,6 +13,12 @@ from .calls import applied
 from .reading import RULES, Reading, is_bound
 from .sorts import is_capital, is_declared, letter, uninterpreted
 
+_CHANCY = re.compile(r"noise|estimat(?:or|e)\b|gaussian|random|stochastic|sampled|drawn", re.IGNORECASE)
+
+
+def _sounds_random(r: Reading, name: str) -> bool:
+    return any(_CHANCY.search(fact.text) for fact in r.known.about(name, "described"))
+
 
 def _randomised(r: Reading, *terms: Term) -> None:
     """Take for random what must be, if an expectation of these is to make sense."""
@@ -28,6 +34,7 @@ def _randomised(r: Reading, *terms: Term) -> None:
     inside = [name for name in candidates if r.origins[name] not in r.usage.outside]
     capitals = [name for name in candidates if name in r.open and is_capital(r.origins[name])]
     r.guess(r.guesses.random, [name for name in capitals if name in inside or letter(r.origins[name]) in "XYZ"])
+    r.guess(r.guesses.random, [name for name in candidates if name in r.open and _sounds_random(r, r.origins[name])])
     if not any(name.random for name in free):
         undeclared = [name for name in inside if name in r.open]
         r.guess(

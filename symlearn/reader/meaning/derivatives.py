@@ -8,7 +8,7 @@ from ...kernel.functions import FUNCTIONS, HALF
 from ...kernel.terms import INT, REAL, Term, node
 from ...render.text import text
 from ..errors import Unreadable
-from ..syntax.tree import Node, called, key, spelled, symbol, tree, unbracketed
+from ..syntax.tree import Node, called, free_keys, key, spelled, symbol, tree, unbracketed
 from .calls import applied, as_factors
 from .facts import name_of, variable_name
 from .reading import RULES, Reading
@@ -48,6 +48,10 @@ def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Ter
         whole = substitute(inner, {x: point})  # one entry of the gradient
         if point.args[0] in whole.free and not point.random and whole.sort.scalar:
             return point.with_args(node("gradient", bind(point.args[0], whole), point.args[0]), *point.args[1:])
+    if is_free and point.sort.scalar and (tied := _tied_to(r, name, body)):
+        r.doubt(
+            f"{tied} is held fixed in the derivative, though it is tied to {key(name)}", f"{tied} := ...", grave=True
+        )
     if is_free:
         inner = _through(r, name, point, x, inner)
     if x not in inner.free and _may_depend(r, body, inner):
@@ -58,6 +62,15 @@ def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Ter
     if not point.sort.scalar and not inner.sort.scalar:
         raise Unreadable("the derivative of a vector with respect to a vector is not read")
     return node("derivative" if point.sort.scalar else "gradient", bind(x, inner, variable_name(name_of(name))), point)
+
+
+def _tied_to(r: Reading, name: Node, body: Node) -> str:
+    """A letter of the body that a hypothesis such as y = 2x makes a function of the variable."""
+    equations = (fact.tree.args for fact in r.known.about(key(name), "condition") if fact.tree.text == "=")
+    tied = {
+        key(one) for sides in equations for one, other in (sides[:2], sides[1::-1]) if key(name) in free_keys(other)
+    }
+    return min((tied & r.known.unfolded(body)) - {key(name)}, default="")
 
 
 def _may_depend(r: Reading, body: Node, inner: Term) -> bool:

@@ -1,1 +1,6 @@
-"""From the tokens of a formula to untyped trees. Nothing here knows what a letter stands for."""
+"""From the tokens of a formula to untyped trees. Nothing here knows what a letter stands for.
+
+`typesetting` and `lettering` turn tokens into `atoms`, by the tables of `vocabulary`. `displays` cuts a formula's atoms
+into clauses. The parser gives a `tree`: it is `conditions` on `expressions` on `cursor`, with `operators`, `scripts`,
+`progressions` and `properties` for their parts. What has two readings is refused, or marked as a guess.
+"""

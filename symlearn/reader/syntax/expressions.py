@@ -189,7 +189,12 @@ class Expressions(Cursor, ABC):
         """A bracket, and its closing atom, whose scripts are not yet read."""
         opening, outer = self.pop(), (self.bars, self.integrals)
         self.bars, self.integrals = (), 0
-        items, marks = [self._item()], ""
+        if opening.text == "\\{" and self.sees("\\pm") and self.peek(2).text == "\\}":
+            self.at += 1
+            size = self.factor()
+            items, marks = [tree("minus", size), size], ","
+        else:
+            items, marks = [self._item()], ""
         while self.sees(",", ";", ":", "\\mid") or self.peek().kind == "bar":
             mark = self.pop().text
             marks += mark if mark in ",;:" else "|"

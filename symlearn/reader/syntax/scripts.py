@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import Unreadable
 from .atoms import Atom, Atoms, spell
-from .tree import NOTHING, Node, key, tree
+from .tree import NOTHING, Node, key, number, tree
 
 if TYPE_CHECKING:
     from .expressions import Expressions
@@ -87,6 +87,8 @@ def _indices(p: Expressions, atoms: Atoms) -> list[Node]:
 
 def _lowered(p: Expressions, base: Node, below: Atoms) -> Node:
     texts = [atom.text for atom in below]
+    if texts == ["+"] and base.op == "bracket":
+        return tree("function", base, number(0), text="max")
     if texts[1:2] == [","] and texts[0] in (":", "\\cdot") and texts[2:]:
         return tree("slice", base, NOTHING, p.part(below[2:]))
     if texts[-2:-1] == [","] and texts[-1] in (":", "\\cdot") and texts[2:]:

@@ -184,6 +184,9 @@ class _Setter:
             stream.take("*")
             stream.argument()
             self.atoms += [Atom("text", "by (reference)", place)] * (text in v.REFERENCES)
+        elif text in v.OVERLAYS:
+            if stream.take("<"):
+                stream.until(">")
         elif text in v.WRAPPERS or text in ("\\textcolor", "\\colorbox", "\\cancelto"):
             if text not in v.WRAPPERS:
                 stream.argument()

@@ -85,8 +85,9 @@ SILENT = commands(
 SPACES = {"~", "\\", "\\ ", *commands(", ; : > thinspace enspace medspace thickspace space")}
 DISCARDED = commands("label hspace vspace phantom hphantom vphantom color mspace noalign")  # with their argument
 REFERENCES = commands("ref eqref cref Cref autoref cite")
-WRAPPERS = commands("mathop mathrel mathbin mathord ensuremath boxed smash mathclap mathllap mathrlap lefteqn alert")
+WRAPPERS = commands("mathop mathrel mathbin mathord ensuremath boxed smash mathclap mathllap mathrlap lefteqn")
 WRAPPERS |= commands("cancel bcancel mathnormal shoveleft shoveright substack mathopen mathclose Aboxed")
+OVERLAYS = commands("alert uncover visible onslide")  # not \only, whose arguments may be alternatives
 
 # What sites and packages define so often that a missing preamble need not hide it.
 COMMON = {f"\\{letter}": f"\\mathbb{{{letter}}}" for letter in "ERNZ"} | {"\\Re": "\\mathbb{R}", "\\%": "/100 \\,"}
