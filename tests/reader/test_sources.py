@@ -89,6 +89,15 @@ def test_preamble(read, tmp_path):
     assert [step.status for step in read(r"$$1/\w = 1$$", preambles=[main]).steps] == ["ill-typed"]
 
 
+def test_a_preamble_that_is_also_a_document_is_checked(tmp_path):
+    """So a pre-commit hook calls it."""
+    files = {"README.md": "words", "part.tex": r"$$\two < 1$$", "main.tex": r"\def\two{2}\begin{document}\input{part}"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    report = read_all([tmp_path / name for name in files], Options(preambles=[tmp_path / "main.tex"]))
+    assert written(report) == [(1, "2 < 1")]
+
+
 MARKDOWN = r"""---
 title: "$1 = 2$"
 ---

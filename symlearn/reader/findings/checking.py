@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from ...kernel.statement import Statement
 from ..context.document import Document, read_document
@@ -46,14 +47,21 @@ class Report:
         return any(step.status in FAULTS for step in self.steps)
 
 
-def _read(path: Path, text: str, root: Path, options: Options) -> tuple[Document, list[Path]]:
+class _Read(NamedTuple):
+    document: Document
+    files: list[Path]  # all that was read for it
+    parts: set[Path]  # those whose steps it holds, which its preambles are not among
+
+
+def _read(path: Path, text: str, root: Path, options: Options) -> _Read:
     roots = [root, *(folder.resolve() for folder in options.roots), *(p.resolve().parent for p in options.preambles)]
     source, name = Source(path, roots), str(path)
-    tokens = (
-        markdown_tokens(text, name) if name == STANDARD_INPUT and _looks_like_markdown(text) else tokens_of(text, name)
-    )
-    preambles = (passage for preamble in options.preambles for passage in source.preamble(preamble))
-    return read_document(itertools.chain(preambles, source.passages(tokens, path))), source.files
+    is_piped_markdown = name == STANDARD_INPUT and _looks_like_markdown(text)
+    tokens = markdown_tokens(text, name) if is_piped_markdown else tokens_of(text, name)
+    preambles = [passage for preamble in options.preambles for passage in source.preamble(preamble)]
+    before = len(source.files)
+    document = read_document(itertools.chain(preambles, source.passages(tokens, path)))
+    return _Read(document, source.files, {file.resolve() for file in source.files[before:]})
 
 
 def _looks_like_markdown(text: str) -> bool:
@@ -73,7 +81,7 @@ def _documents(paths: Sequence[Path], report: Report) -> Iterator[tuple[Path, Pa
 
 def read_all(paths: Sequence[Path], options: Options, piped: str = "") -> Report:
     """A file that another one reads is checked there, with the macros and facts of that place."""
-    report, read = Report(), dict[Path, tuple[Document, list[Path]]]()
+    report, read = Report(), dict[Path, _Read]()
     for path, root in _documents(paths, report):
         try:
             if path.resolve() not in read:
@@ -83,9 +91,10 @@ def read_all(paths: Sequence[Path], options: Options, piped: str = "") -> Report
         except DocumentError as error:
             report.errors.append(str(error))
     included: set[Path] = set()
-    for path, (_, files) in sorted(read.items(), key=lambda item: -len(item[1][1])):
-        included |= set() if path in included else {file.resolve() for file in files} - {path}
-    for path, (document, files) in read.items():
+    for path in sorted(read, key=lambda path: -len(read[path].parts)):
+        if path not in included:
+            included |= read[path].parts - {path}
+    for path, (document, files, _) in read.items():
         if path not in included:
             report.steps += document.steps
             report.notices += document.notices
