@@ -59,7 +59,7 @@ class Theorem(pytest.Item):
         self.result, self.body = result, body_of(result)
         self.add_marker("theorem")
         for mark in getattr(self.body, "pytestmark", ()):
-            self.add_marker(pytest.MarkDecorator(mark, _ispytest=True))
+            self.add_marker(getattr(pytest.mark, mark.name).with_args(*mark.args, **mark.kwargs))
 
     def runtest(self) -> None:
         from .testing.theorems import failure

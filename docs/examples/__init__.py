@@ -19,6 +19,8 @@ __all__ = ["DEMOS", "Demo"]
 
 @dataclass(frozen=True)
 class Demo:
+    """A teaching script."""
+
     name: str
     theorems: tuple[str, ...]  # the results of the catalogue that it illustrates, the closest first
 
@@ -28,6 +30,7 @@ class Demo:
 
     @property
     def source(self) -> str:
+        """The script's text."""
         return resources.files(__name__).joinpath(f"{self._module}.py").read_text("utf-8")
 
     @property
@@ -36,10 +39,12 @@ class Demo:
 
     @property
     def title(self) -> str:
+        """The first line of its docstring."""
         return self._paragraphs[0].removesuffix(".")
 
     @property
     def description(self) -> str:
+        """The rest of its docstring."""
         return " ".join(self._paragraphs[1:])
 
     def figures(self) -> list[Figure]:

@@ -1,7 +1,13 @@
-"""Empirical risk minimisation on data."""
+"""Empirical risk minimisation on data.
+
+A `Learner`, in `erm`, joins a loss and weighted `examples` to one of the `families` of classes; `linear` has the
+solvers for weights. `decomposition` fits many samples from one of the `populations`, and splits the error. The two
+functions here import those files, and with them NumPy, only when called.
+"""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..checking.sampled import Compiled
@@ -10,8 +16,8 @@ if TYPE_CHECKING:
     from ..language.classes import HypothesisClass
     from ..language.data import Distribution
     from ..language.losses import Loss
-    from .decomposition import Errors
     from .erm import Fit
+    from .measured import Errors
 
 __all__ = ["Compiled", "fit", "measure_errors"]
 
@@ -43,13 +49,14 @@ def measure_errors(
     """The excess, estimation and approximation errors of the ERM on m examples drawn from a source.
 
     That is a named distribution, or a pair (X, y) whose rows, with their weights, are the distribution. `bayes` is the
-    Bayes predictor, if it is known.
+    Bayes predictor, if it is known. `repeats` samples are fitted, and the PAC bound is for the chance `delta`.
     """
     from .decomposition import decompose
     from .erm import Learner
     from .populations import rows_of, with_closed_forms
 
-    X, y, weights = rows_of(source, weights)
-    learner = Learner(hypotheses, loss, X, ridge)
-    errors = decompose(learner, learner.read(X, y, weights), m, bayes, repeats, delta, seed, isinstance(source, tuple))
+    rows = rows_of(source, weights)
+    learner = Learner(hypotheses, loss, rows.X, ridge)
+    population, is_data = replace(learner.read(rows.X, rows.y, rows.weights), far=rows.far), isinstance(source, tuple)
+    errors = decompose(learner, population, m, bayes=bayes, repeats=repeats, delta=delta, seed=seed, is_data=is_data)
     return errors if isinstance(source, tuple) else with_closed_forms(errors, hypotheses, loss, source)

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
 
+from ..checking.sampled import evaluate
 from ..kernel.errors import check_time
 from ..language.binders import Sup
 from ..language.classes import Hypothesis
 from ..language.data import Sample
-from ..language.nodes import Hold, Named
+from ..language.nodes import Hold
 from ..language.risks import (
     ERM,
     ApproximationError,
@@ -24,61 +24,18 @@ from ..language.risks import (
     Learned,
     Risk,
 )
-from ..language.translator import to_term
-from ..render.text import text
-from ..sampling.arrays.arithmetic import Value
-from ..sampling.compiled import evaluate
-from ..sampling.errors import BadValue
+from ..sampling.arrays.arithmetic import Floats, Value
+from ..sampling.errors import BadValue, MissingMoment
+from ..sampling.inputs.values import real_array
 from ..sampling.options import chance, whole
 from .erm import Learner
 from .examples import Examples
 from .families import Enumerable, Linear
 from .linear import SQUARED
+from .measured import Errors, Quantity
 
 _m, _d, _N = sp.symbols("m d N", integer=True, positive=True)
 _delta, _sigma, _B = sp.symbols("delta sigma B", positive=True)
-
-
-@dataclass(frozen=True)
-class Quantity:
-    name: str
-    formula: Any  # a SymPy expression
-    value: float  # if it depends on the sample: its mean
-    error: float = 0.0  # the standard error of that mean
-    note: str = ""
-    exact: Any = None  # under a named distribution: its closed form, as a SymPy expression, if one was found
-
-
-@dataclass(frozen=True, eq=False)
-class Errors:
-    """What the ERM loses against the Bayes predictor, and why."""
-
-    excess: Quantity
-    estimation: Quantity
-    approximation: Quantity
-    training: Quantity
-    bayes: Quantity
-    bounds: tuple[Quantity, ...]  # what theory says of the estimation error
-    estimation_errors: Value  # one for each sample
-    m: int
-    seed: int
-
-    def __str__(self) -> str:
-        measured = self.excess, self.estimation, self.approximation, self.training, self.bayes
-        width = max(len(quantity.name) for quantity in (*measured, *self.bounds))
-
-        def line(q: Quantity) -> str:
-            value = f"{q.value:.4g}" + f" ± {q.error:.2g}" * (q.error > 0)
-            formula = text(to_term(q.formula.expr if isinstance(q.formula, Named) else q.formula))
-            formula += "" if q.exact is None else f" = {q.exact}"
-            return f"  {q.name:{width}}  {value:18}  {formula}" + f"; {q.note}" * bool(q.note)
-
-        heading = (
-            f"Means over {len(self.estimation_errors):,} samples of {self.m:,} (± standard error; seed {self.seed})"
-        )
-        return "\n".join([heading, *map(line, measured), "Beside the estimation error", *map(line, self.bounds)])
-
-    __repr__ = __str__
 
 
 class _Trials(NamedTuple):
@@ -98,15 +55,15 @@ class _Symbols(NamedTuple):
 
 
 def decompose(
-    learner: Learner, population: Examples, m: int, bayes: Any, repeats: int, delta: float, seed: int, data: bool
+    learner: Learner, population: Examples, m: int, *, bayes: Any, repeats: int, delta: float, seed: int, is_data: bool
 ) -> Errors:
-    """`data` says that the population is someone's rows, in which noise may not show."""
+    """`is_data` says that the population is someone's rows, in which noise may not show."""
     m, repeats = whole("m", m, 1, 10**12), whole("repeats", repeats, 2, 10**6)
     delta, seed = chance("delta", delta), whole("seed", seed, 0)
     population = population.present()
     best_costs = learner.costs(learner.family.minimiser(population, 0), population)
     best = float(population.mean(best_costs))
-    least, note = _bayes_risk(learner, population, bayes, best, data)
+    least, note = _bayes_risk(learner, population, bayes, best, is_data)
     trials = _trials(learner, population, best_costs, np.random.default_rng(seed), m, repeats)
     H, R, L, h = symbols = _symbols(learner)
     estimation = np.maximum(trials.risk - best, 0)
@@ -129,19 +86,19 @@ def _symbols(learner: Learner) -> _Symbols:
     return _Symbols(H, Risk(loss, D), L, Learned(H, S) if learner.ridge else ERM(H, L))
 
 
-def _bayes_risk(learner: Learner, population: Examples, bayes: Any, best: float, data: bool) -> tuple[float, str]:
+def _bayes_risk(learner: Learner, population: Examples, bayes: Any, best: float, is_data: bool) -> tuple[float, str]:
     if bayes is None:
-        distinct = data and len(np.unique(population.X, axis=0)) == len(population.X)
-        note = "no input repeats, so noise counts as approximation error: pass bayes=" * distinct
+        distinct = is_data and len(np.unique(population.X, axis=0)) == len(population.X)
+        note = "no input repeats, so noise counts as approximation error: pass bayes=" if distinct else ""
         return min(learner.losses.least(population), best), note
     if not callable(bayes):
         raise BadValue(f"bayes must be a function from the inputs to their predictions, not {bayes!r:.60}")
     predict = learner.family.predictor(bayes) if isinstance(bayes, sp.Basic) else bayes
-    predictions = np.asarray(predict(population.X))
+    predictions = np.asarray(real_array("what bayes gives", predict(population.X), Floats()))
     if predictions.shape not in ((), population.y.shape):
         raise BadValue(f"bayes must give the shape {population.y.shape} for these inputs, not {predictions.shape}")
     risk = float(population.mean(learner.losses(predictions, population.y)))
-    return risk, "on these rows, a member of the class beats the predictor given" * (risk > best * (1 + 1e-9))
+    return risk, "on these rows, a member of the class beats the predictor given" if risk > best * (1 + 1e-9) else ""
 
 
 def _trials(
@@ -153,9 +110,17 @@ def _trials(
         check_time()
         sample = population.reweighted(rng.multinomial(m, chances) * 1.0)
         costs = learner.costs(learner.minimiser(sample), population)
+        _require_finite(costs, population)
         deviation = abs(risks - family.risks(sample)).max() if isinstance(family, Enumerable) else math.nan
         rows.append((population.mean(costs), sample.mean(costs), sample.mean(best_costs), deviation))
     return _Trials(*np.transpose(rows))
+
+
+def _require_finite(costs: Value, population: Examples) -> None:
+    """On a grid every risk is finite, whatever it is under the density."""
+    risk = population.mean(costs)
+    if population.far is not None and population.mean(costs * population.far) > 0.02 * risk and risk > 1e-6:
+        raise MissingMoment("a risk is not finite under this distribution, or is ruled by its farthest tail")
 
 
 def _mean(name: str, formula: Any, values: Value, note: str = "") -> Quantity:
@@ -189,7 +154,7 @@ def _by_size(
         uniform = 2 * Sup(abs(Hold(R(h) - L(h))), (h, H))
         return [
             _mean("uniform deviation", uniform, 2 * trials.deviation, "a bound on every sample"),
-            Quantity("agnostic PAC bound", bound, value, note=note + ", and vacuous" * (value >= values[_B])),
+            Quantity("agnostic PAC bound", bound, value, note=f"{note}, and vacuous" if value >= values[_B] else note),
         ]
     if isinstance(family, Linear) and learner.losses.loss in SQUARED and not learner.ridge:
         formula, rank = _sigma**2 * _d / _m, family.dimension(population)

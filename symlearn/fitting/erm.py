@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +23,8 @@ from .families import FAMILIES, Linear, Member
 
 
 class Learner:
+    """X tells only which features there are."""
+
     def __init__(self, hypotheses: HypothesisClass, loss: Loss, X: Any, ridge: object) -> None:
         if not isinstance(hypotheses, HypothesisClass) or hypotheses.variety not in FAMILIES:
             raise BadValue(
@@ -29,7 +32,8 @@ class Learner:
                 "or list the members of a finite class with HypothesisClass.of"
             )
         self._shape = np.shape(real_array("X", X, Floats()))[1:]
-        if hypotheses.variety == "linear" and hypotheses.members[1] == REALS and self._shape > (1,):
+        self._columns = list(getattr(X, "columns", ()))
+        if hypotheses.variety == "linear" and hypotheses.members[1] == REALS and self._shape and self._shape[0] > 1:
             hypotheses = HypothesisClass.linear(Distribution(inputs=self._shape[0]), hypotheses.name)
         self.losses = Losses(loss)
         self.family = FAMILIES[hypotheses.variety](hypotheses, self.losses)
@@ -38,6 +42,9 @@ class Learner:
             raise BadValue("ridge= penalises weights, which only linear and polynomial classes have")
 
     def inputs(self, X: Any) -> Value:
+        columns = list(getattr(X, "columns", ()))
+        if columns != self._columns and set(columns) == set(self._columns):
+            raise BadValue(f"X has the columns {columns}, but they were fitted in the order {self._columns}")
         sizes = self.family.hypotheses.members[1][1:]
         inputs = read_inputs(X, vectors=bool(sizes))
         if sizes and inputs.shape[1] != (wanted := sizes[0] if sizes[0].is_Integer else self._shape[0]):
@@ -75,7 +82,7 @@ class Fit:
     @property
     def parameters(self) -> Any:
         """The weights, the coefficients from the constant up, the threshold, or the member's number from 1."""
-        return self._member.parameters
+        return copy(self._member.parameters)
 
     @property
     def hypothesis(self) -> Any:
@@ -83,7 +90,8 @@ class Fit:
         family = self._learner.family
         return as_hypothesis(family.hypothesis(self.parameters), family.hypotheses.members)
 
-    def __call__(self, X: Any) -> Value:
+    def __call__(self, X: Any) -> Any:
+        """An array with the prediction for each row."""
         return self._member.predict(self._learner.inputs(X))
 
     def risk(self, X: Any, y: Any, *, weights: Any = None) -> float:

@@ -23,6 +23,7 @@ class Examples:
     X: Value
     y: Value
     weights: Value  # how many times each row counts
+    far: Value = None  # of a grid that stands for a density: which rows lie in the farthest tails
 
     def mean(self, values: Value) -> Value:
         return values @ self.weights / self.weights.sum()
@@ -33,7 +34,7 @@ class Examples:
     def present(self) -> Examples:
         """Without the rows that count for nothing."""
         kept = self.weights > 0
-        return Examples(self.X[kept], self.y[kept], self.weights[kept])
+        return Examples(self.X[kept], self.y[kept], self.weights[kept], None if self.far is None else self.far[kept])
 
 
 def read_inputs(X: Any, vectors: bool) -> Value:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..kernel.binding import unnamed
 from ..kernel.errors import SymlearnError
 from ..language.classes import HypothesisClass
 from ..language.data import Distribution
@@ -15,17 +16,24 @@ from ..language.losses import Loss
 from ..language.risks import ApproximationError, BayesRisk, Risk
 from ..language.translator import Translator
 from ..learning import closed_form
+from ..learning.closed_forms.integrals import MAX_EVENTS, bounded_work
 from ..sampling.errors import BadValue
-from ..sampling.formulas import plain
 from ..sampling.inputs.described import description
 from ..sampling.settings.setting import Setting
-from .decomposition import Errors
+from .measured import Errors
 
 
-def rows_of(source: object, weights: Any) -> tuple[Any, Any, Any]:
-    """The inputs, labels and weights. A density becomes a fine grid, and noise two equally likely values."""
+class Rows(NamedTuple):
+    X: Any
+    y: Any
+    weights: Any
+    far: Any = None  # of a density's grid: which rows lie in the farthest tails
+
+
+def rows_of(source: object, weights: Any) -> Rows:
+    """A density becomes a fine grid, and noise two equally likely values."""
     if isinstance(source, tuple) and len(source) == 2:
-        return source[0], source[1], weights
+        return Rows(source[0], source[1], weights)
     if not isinstance(source, Distribution) or source.law is None:
         raise BadValue(
             f"examples cannot be drawn from {source!r:.60}: pass a pair (X, y), "
@@ -35,7 +43,7 @@ def rows_of(source: object, weights: Any) -> tuple[Any, Any, Any]:
         raise BadValue(f"{source} has its own probabilities: leave out weights=")
     translator = Translator()
     family = tuple(map(translator.term, source.example))
-    facts = tuple(map(plain, translator.implicit(*family)))
+    facts = tuple(map(unnamed, translator.implicit(*family)))
     if unknown := sorted({str(name) for fact in facts for name in fact.free if not name.random}):
         raise BadValue(f"{source} has the parameters {', '.join(unknown)}: make it with numbers for them")
     with np.errstate(all="ignore"):
@@ -43,12 +51,13 @@ def rows_of(source: object, weights: Any) -> tuple[Any, Any, Any]:
         law = spelled.law(family, Setting({}).scope()) if spelled else None
     if law is None:
         raise BadValue(f"the law of {source} could not be tabulated: pass a sample of it, as a pair (X, y)")
-    return law.columns[0], law.columns[1], law.weights
+    return Rows(law.columns[0], law.columns[1], law.weights, law.edges)
 
 
 def with_closed_forms(errors: Errors, hypotheses: HypothesisClass, loss: Loss, source: Distribution) -> Errors:
+    """Those that are found within some seconds. The measurements must not wait for the others."""
     risk = Risk(loss, source)
     for name, quantity in (("bayes", BayesRisk(risk)), ("approximation", ApproximationError(hypotheses, risk))):
-        with suppress(SymlearnError):
+        with suppress(SymlearnError), bounded_work(5 * MAX_EVENTS):
             errors = replace(errors, **{name: replace(getattr(errors, name), exact=closed_form(quantity).value)})
     return errors

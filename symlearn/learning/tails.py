@@ -42,8 +42,8 @@ def _require_symbol(symbol: Any, expr: Any) -> None:
 def _tidied(expr: Any) -> Any:
     """As it would be written by hand: log(2/δ) for −log(δ/2)."""
     plain = sp.factor_terms(expr.replace(Hold, lambda inside: inside))
-    failing = {part: -sp.log(1 / part.args[0]) for part in plain.atoms(sp.log)}
-    turned = [plain.xreplace({part: other}) for part, other in failing.items()]
+    logarithms = sp.ordered(plain.atoms(sp.log))
+    turned = [plain.xreplace({part: -sp.log(1 / part.args[0])}) for part in logarithms]
     return min([plain, *turned], key=lambda form: str(form).count("-"))
 
 
@@ -51,6 +51,7 @@ class TailBound:
     """A derivation of P(deviation ≥ ε) ≤ bound, which can be solved for ε or for the sample size.
 
     Each answer is checked by the kernel. The event may be any that mentions ε, such as one about a whole class.
+    It keeps the `derivation` and its `status`, the symbol `epsilon`, the `event` and the `bound`.
     """
 
     def __init__(self, derivation: Derivation, epsilon: sp.Symbol, *, timeout: float = TIMEOUT) -> None:
@@ -85,7 +86,8 @@ class TailBound:
         allowed = [*derivation.given, delta >= chance]
         within = Derivation(radius, allowed, timeout=timeout).le(epsilon, why="solving")
         useful = Derivation(beyond, allowed, timeout=timeout).le(at_radius, using=within).le(delta, using=derivation)
-        bool(within), bool(useful)
+        for cited in (within, useful):
+            _ = cited.status  # proved now, each in its own time
         tail = Derivation(beyond, given, timeout=timeout).le(
             chance, using=useful.at(**{delta.name: chance}), why="no probability exceeds 1"
         )

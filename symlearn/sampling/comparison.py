@@ -13,6 +13,8 @@ from ..kernel.build import surely
 from ..kernel.definitions import definition
 from ..kernel.terms import Term
 from ..render.text import text
+from .arrays.arithmetic import Wary
+from .arrays.laws import MAX_OUTCOMES
 from .arrays.probability import over_outcomes
 from .arrays.scope import Scope
 from .arrays.search import is_searched
@@ -27,7 +29,8 @@ from .settings.sides import ROUNDING, Sides, room, sides, slack
 _MAX_ESTIMATES = 6
 _NEAR = 0.03  # to its limit, for the size of the sides, that a sequence must have come
 _ABBREVIATIONS = ("prob", "variance", "covariance", "expect_given")
-_SATURATING = ("exp", "tanh", "sinh", "cosh", "product", "factorial", "binomial")
+_SEARCHES = ("forall", "exists", "inf", "sup")
+_UNSEEN = 1e-4  # the chance of an interval that may lie between the nodes of even the finer quadrature
 Interval = tuple[float, float]
 
 
@@ -44,6 +47,8 @@ def _means(term: Term) -> Iterator[Term]:
 
 @dataclass
 class Comparison:
+    """`exact` gives the row if nothing is `estimated`, and `sampled` gives it otherwise."""
+
     case: Case
     setting: Setting
     seed: int
@@ -83,9 +88,14 @@ class Comparison:
         return _worst(self.case, inner)
 
     def _require_robust(self, found: Sides) -> None:
-        for seed in range(2):
-            again = self._enumerated(self.setting.scope(jitter=np.random.default_rng(seed), thorough=True))
-            if found.slack < -ROUNDING * found.size and not abs(again.slack - found.slack) < abs(found.slack) / 4:
+        """Before an alarm: the gap must withstand more rounding error, a harder search and a finer quadrature."""
+        if not found.slack < -ROUNDING * found.size:
+            return
+        scopes = [self.setting.scope(jitter=np.random.default_rng(seed), thorough=True) for seed in range(2)]
+        if self._scope.world.coarseness and not any(part.op in _SEARCHES for part in self.case.claim.subterms()):
+            scopes.append(self.setting.scope(fine=True))
+        for scope in scopes:
+            if not abs(self._enumerated(scope).slack - found.slack) < abs(found.slack) / 4:
                 raise NoValue("rounding error hides the answer")
 
     def sampled(self, sampler: Sampler, level: float) -> Row:
@@ -139,16 +149,30 @@ class Comparison:
             raise NoValue("no outcome meets the claim's condition")
         if self.case.asymptotic:
             return Outcome.HOLDS if gap >= -_NEAR * found.size else Outcome.NO_VALUE
-        if gap < -(ROUNDING + self._scope.world.coarseness) * found.size or (gap == 0 and self._tie_fails()):
+        if gap < -self._allowance(found) or (gap == 0 and self._tie_fails()):
             return Outcome.VIOLATED
         return Outcome.VACUOUS if room(self.case, found) >= 1 else Outcome.HOLDS
 
+    def _allowance(self, found: Sides) -> float:
+        """By how much rounding and quadrature may make a true claim fail."""
+        coarseness = self._scope.world.coarseness
+        allowed = (ROUNDING + coarseness) * float(found.size)
+        if not (coarseness and any(part.op in ("prob", "indicator") for part in self.case.claim.subterms())):
+            return allowed
+        # A small probability is not found to the same relative error: whole cells of the grid are in or out.
+        return max(allowed, self.setting.space.error, _UNSEEN if 0 in (found.left, found.right) else 1e-12)
+
     def _tie_fails(self) -> bool:
-        """A strict claim fails at a tie, unless floats can make a tie of numbers that differ."""
-        parts = self.case.claim.subterms()
-        blurred = any(part.op in _SATURATING or (part.op == "pow" and part.args[1].op != "num") for part in parts)
-        sure = not (blurred or self.estimated or self._scope.world.coarseness)
-        return sure and self.case.claim.op in ("lt", "gt", "ne")
+        """A strict claim fails at a tie, unless floats may have made the tie of numbers that differ."""
+        claim = self.case.claim
+        if claim.op not in ("lt", "gt", "ne") or self.estimated or self._scope.world.coarseness:
+            return False
+        if any(part.op == "product" or (part.op == "pow" and part.args[1].op != "num") for part in claim.subterms()):
+            return False
+        with suppress(FloatingPointError), np.errstate(under="raise", over="raise"):
+            self._enumerated(self.setting.scope(Wary, pilot=MAX_OUTCOMES))
+            return True
+        return False
 
     def _require_hypotheses(self) -> None:
         """Before an alarm, search harder for a point that breaks a hypothesis about all points."""
@@ -161,14 +185,16 @@ class Comparison:
     def _row(self, found: Sides, outcome: Outcome) -> Row:
         if outcome == Outcome.VIOLATED:
             self._require_hypotheses()
-        row = Row("", f"{self.setting}{f'; the limit is read at {FAR}' * self.case.asymptotic}", outcome)
+        row = Row(
+            "", f"{self.setting}; the limit is read at {FAR}" if self.case.asymptotic else str(self.setting), outcome
+        )
         if not self.case.compares or outcome == Outcome.NO_VALUE:
             return row
         left, right, gap, _ = map(float, found)
         return replace(row, relation=self.case.claim.op, left=left, right=right, slack=gap)
 
 
-def _worst(case: Case, scope: Scope, count: int = 0) -> Sides:
+def _worst(case: Case, scope: Scope) -> Sides:
     found = sides(case, scope)
     at = np.argmin(found.slack / found.size)
     return Sides(*(np.ravel(part)[at] for part in found))

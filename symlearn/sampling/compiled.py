@@ -13,7 +13,7 @@ from ..render.text import text
 from .arrays.arithmetic import Floats, Precise, Value, missing
 from .arrays.laws import Outcomes, Table
 from .arrays.scope import Scope, World
-from .errors import BadValue, NoValue
+from .errors import BadValue, Divergent, MissingMoment, NoValue
 from .inputs.objects import Objects
 from .inputs.population import Population
 from .inputs.values import Data, ReadsIndexZero, by_name, read_values
@@ -21,6 +21,7 @@ from .options import whole
 
 MAX_DIGITS = 1000
 _GUARD_DIGITS = (25, 60, 200, 800)
+_ITERATED = ("integral", "series", "limit", "inf", "sup")  # their methods may fail where there is a value
 
 
 class Evaluator:
@@ -48,14 +49,20 @@ class Evaluator:
     def precise(self, values: Any, digits: int) -> Any:
         """The value as an mpmath number, or an array of them. Precision is raised until that many digits settle."""
         digits = whole("digits", digits, 1, MAX_DIGITS)
-        given, earlier = by_name(values, "values"), None
+        given, results = by_name(values, "values"), []
+        slow = any(part.op in _ITERATED for part in self._term.subterms())
         for guard in _GUARD_DIGITS:
             with mpmath.workdps(digits + guard):
-                result = self._run(given, Precise())
-                if earlier is not None and np.all(_settled(result, earlier, digits)):
-                    break
-            earlier = result
-        return np.asarray(result)[()]
+                results.append(self._run(given, numbers := Precise()))
+                # Two precisions agree on a wrong value if a sum has lost all its digits at both.
+                doubtful = numbers.cancelled and not slow
+                if len(results) > 1 and not doubtful and np.all(_settled(results[-1], results[-2], digits)):
+                    return np.asarray(results[-1])[()]
+        earlier, result = results[-2:]
+        vanishing = abs(result) < abs(earlier) * mpmath.mpf(10) ** -100  # it is only rounding error
+        if not np.all(vanishing | _settled(result, earlier, digits) | (earlier == 0)):
+            raise NoValue(f"{self} does not settle to {digits} digits, with {_GUARD_DIGITS[-1]} more to work in")
+        return np.where(vanishing, mpmath.mpf(0), result)[()]
 
     def rounded(self, values: Any, digits: int | None) -> Any:
         """The value in floats. With `digits`, mpmath computes it first."""
@@ -92,6 +99,8 @@ class Evaluator:
                     return self._value(Scope(world, len(batch), outcomes=outcomes), batch)
             except ReadsIndexZero as signal:
                 values[signal.name] = replace(values[signal.name], first=0)
+            except Divergent as error:
+                raise MissingMoment(f"{text(error.mean)} is not finite, or is ruled by the farthest tail") from None
 
     def _value(self, scope: Scope, batch: tuple[int, ...]) -> Value:
         result = np.asarray(scope(self._term))
@@ -121,6 +130,8 @@ def _blame(term: Term, scope: Scope) -> str:
     for part in term.args:
         if not (part.sort.parts or part.random) and term.op != "ite" and np.any(missing(np.asarray(scope(part)))):
             return _blame(part, scope)
+    if term.op in _ITERATED:
+        return f"no value was found for {text(term)}: it has none at these numbers, or the numerical method fails on it"
     short = [f"{f.name} has {len(f.terms)} terms" for name, f in scope.world.values.items() if _is_data(f, name, term)]
     cause = f" ({', '.join(short)})" if short else ""
     return f"{text(term)} has no value at these numbers{cause}. If rounding or overflow is the cause, pass digits="
@@ -128,8 +139,3 @@ def _blame(term: Term, scope: Scope) -> str:
 
 def _is_data(value: Value, name: Term, term: Term) -> bool:
     return isinstance(value, Data) and name in term.free
-
-
-def evaluate(expr: object, values: Any = None, digits: int | None = None) -> Any:
-    """The value of an expression, as a float or an array. With `digits`, mpmath computes it and it is then rounded."""
-    return Evaluator(expr).rounded(values, digits)

@@ -1,6 +1,7 @@
 """What numerical work raises."""
 
 from ..kernel.errors import SymlearnError
+from ..kernel.terms import Term
 
 
 class BadValue(SymlearnError, ValueError):
@@ -21,3 +22,12 @@ class TooManyOutcomes(NotComputable):
 
 class MissingMoment(BadValue):
     """A law gives an expectation no finite value."""
+
+
+class Divergent(MissingMoment):
+    """The farthest tail of a law rules this mean. It is put in words where the law's owner is known."""
+
+    @property
+    def mean(self) -> Term:
+        mean: Term = self.args[0]
+        return mean

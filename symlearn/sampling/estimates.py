@@ -78,7 +78,7 @@ class Sampler:
     advance: Callable[[int], None]  # told how many more trials are done
 
     def chunks(
-        self, measure: Callable[[Scope, int], Result], terms: Sequence[Term], setting: Setting, seed: int
+        self, measure: Callable[[Scope], Result], terms: Sequence[Term], setting: Setting, seed: int
     ) -> Iterator[Result]:
         """What `measure` finds on each chunk of outcomes."""
         scope = setting.scope()
@@ -121,15 +121,16 @@ def _width(space: Space, draws: int) -> int:
     return 10 * max([draws, *outcomes]) if space.chosen else 0
 
 
-def _chunk(measure: Callable[[Scope, int], Result], scope: Scope, seed: int, k: int, count: int) -> tuple[int, Result]:
+def _chunk(measure: Callable[[Scope], Result], scope: Scope, seed: int, k: int, count: int) -> tuple[int, Result]:
     rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(k,)))
     own = Scope(replace(scope.world, meter=Meter(), memo=dict(scope.world.memo)))
     outcomes = sampled(own.world.space, 0, rng, count)
     with np.errstate(all="ignore"):
-        result = measure(within(own, outcomes), count)
+        result = measure(within(own, outcomes))
     outcomes.memo.clear()  # it may refer back to the outcomes, which would then wait for the garbage collector
     return count, result
 
 
-def _tallied(integrands: Sequence[Term], scope: Scope, count: int) -> list[Tally]:
+def _tallied(integrands: Sequence[Term], scope: Scope) -> list[Tally]:
+    count = len(scope.outcomes.weights) if scope.outcomes else 1
     return [Tally.of(np.broadcast_to(np.ravel(scope(integrand)), count)) for integrand in integrands]

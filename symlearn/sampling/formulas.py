@@ -1,11 +1,12 @@
 """Reading the form of a term. No number is computed here."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
-from ..kernel.binding import fresh, lam, open_with, substitute, transform
+from ..kernel.binding import bind, fresh, lam, open_with, substitute
 from ..kernel.build import ONE, TRUE, all_of
 from ..kernel.definitions import definition
-from ..kernel.terms import INT, REAL, Sort, Term, function_sort, matrix_sort, node
+from ..kernel.terms import INT, OPERATORS, REAL, Sort, Term, function_sort, matrix_sort, node
 
 RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
 
@@ -30,11 +31,6 @@ def bare(term: Term) -> Term:
     return term
 
 
-def plain(term: Term) -> Term:
-    """The term without any of the names that its parts were given."""
-    return transform(term, lambda part, *_: plain(part.args[0]) if part.op == "named" else None)
-
-
 def conjuncts(term: Term) -> list[Term]:
     term = bare(term)
     return [inner for part in term.args for inner in conjuncts(part)] if term.op == "and" else [term]
@@ -45,7 +41,40 @@ def summands(term: Term, name: Term) -> list[Term]:
     term = bare(term)
     if term.op == "add":
         return [inner for part in term.args for inner in summands(part, name)]
-    return [term] * (name in term.free)
+    return [term] if name in term.free else []
+
+
+def pieces(hypothesis: Term) -> list[Term]:
+    """Its conjuncts, also those under a ∀ or a condition."""
+    if hypothesis.op == "and":
+        return [piece for part in hypothesis.args for piece in pieces(part)]
+    if hypothesis.op == "implies":
+        return [hypothesis.args[0] >> piece for piece in pieces(hypothesis.args[1])]
+    if hypothesis.op == "forall":
+        function = hypothesis.args[0]
+        name, body = opened(function)
+        return [hypothesis.with_args(bind(name, piece, function.hint)) for piece in pieces(body)]
+    return [hypothesis]
+
+
+def both_ways(term: Term) -> list[tuple[Term, Term]]:
+    """The sides of an equation, in either order. Nothing for another term."""
+    return [(term.args[0], term.args[1]), (term.args[1], term.args[0])] if term.op == "eq" else []
+
+
+def other_side(relation: Term, side: Term) -> Term:
+    return relation.args[1] if relation.args[0] == side else relation.args[0]
+
+
+def means_in(term: Term) -> list[Term]:
+    """The parts that run over all outcomes: expectations, probabilities and statements about laws."""
+    return [part for part in term.subterms() if OPERATORS[part.op].freezes]
+
+
+def listed_functions(parts: Iterable[Term]) -> list[Term]:
+    """The formulas that these equate a function with, as membership of a listed class does."""
+    sides = (side for part in parts if part.op == "eq" for side in part.args)
+    return list(dict.fromkeys(side for side in sides if side.op == "lambda" and not (side.loose or side.random)))
 
 
 def ordered(term: Term) -> tuple[Term, Term] | None:
@@ -88,7 +117,7 @@ def parametrised(name: Term, guard: Term, body: Term) -> tuple[Term, Term, Term]
             continue
         parameter, inside = _as_vector(*opened(part.args[0]))
         for equation in (fact for fact in conjuncts(inside) if fact.op == "eq" and name in fact.args):
-            member = {name: equation.args[equation.args[0] == name]}
+            member = {name: other_side(equation, name)}
             rest = [fact for fact in (*conjuncts(guard), *conjuncts(inside)) if fact not in (part, equation)]
             return parameter, substitute(all_of(rest), member), substitute(body, member)
     return name, guard, body

@@ -1,4 +1,4 @@
-"""Checks of users' options."""
+"""Defaults and checks of users' options."""
 
 import math
 from contextlib import suppress
@@ -6,6 +6,8 @@ from numbers import Integral, Number
 from typing import Any
 
 from .errors import BadValue
+
+TRIALS, FALSE_ALARM_RATE = 20_000, 1e-4  # of a simulation, by default
 
 
 def whole(name: str, value: object, low: int, high: float = math.inf) -> int:

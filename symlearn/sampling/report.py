@@ -27,7 +27,7 @@ class Outcome(StrEnum):
 class Row:
     """One comparison of a statement's two sides, in one setting. Sides are None where there is no number to show."""
 
-    label: str
+    label: str  # of the step or the part; empty for a single claim
     setting: str  # the values and laws, in words
     outcome: Outcome
     relation: str = ""  # eq, ne, le, lt, ge or gt; empty if the claim compares no numbers
@@ -56,7 +56,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Report:
-    """Evidence from samples. It can expose a false claim, and never proves a true one."""
+    """Evidence from samples. It can expose a false claim, and never proves a true one. It is truthy if consistent."""
 
     rows: tuple[Row, ...]
     seed: int
@@ -64,6 +64,7 @@ class Report:
 
     @property
     def violations(self) -> tuple[Row, ...]:
+        """The rows in which the claim fails."""
         return tuple(row for row in self.rows if row.outcome == Outcome.VIOLATED)
 
     @property

@@ -12,9 +12,9 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..render.text import text
 from .comparison import Comparison
-from .errors import BadValue, MissingMoment, NotComputable, NoValue, TooManyOutcomes
+from .errors import BadValue, Divergent, MissingMoment, NotComputable, NoValue, TooManyOutcomes
 from .estimates import Sampler
-from .options import chance, whole
+from .options import FALSE_ALARM_RATE, TRIALS, chance, whole
 from .report import Outcome, Report, Row
 from .settings.adversary import sharpened
 from .settings.builder import Builder
@@ -41,9 +41,9 @@ def simulate_statements(
     laws: Mapping[Any, Any] | None = None,
     values: Mapping[Any, Any] | None = None,
     seed: int = 0,
-    trials: int = 20_000,
+    trials: int = TRIALS,
     settings: int | None = None,
-    false_alarm_rate: float = 1e-4,
+    false_alarm_rate: float = FALSE_ALARM_RATE,
     workers: int = 1,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
@@ -160,11 +160,13 @@ class _Test:
     def _excused(self) -> Iterator[None]:
         try:
             yield
-        except MissingMoment as error:
-            theirs, ours = self._owners(error.args[0])
-            self.excuse = f"{text(error.args[0])} is not finite"
+        except Divergent as error:
+            theirs, ours = self._owners(error.mean)
+            self.excuse = f"{text(error.mean)} is not finite"
             if theirs:
-                self.lacking = MissingMoment(f"{self.excuse} under the law of {theirs}, and the claim needs it")
+                self.lacking = MissingMoment(
+                    f"{self.excuse} under the law of {theirs}, or is ruled by its farthest tail; the claim needs it"
+                )
                 if not ours:
                     raise self.lacking from None
         except (NotComputable, NoValue) as error:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -69,6 +69,8 @@ class _Comparison:
     ) -> None:
         if not callable(function):
             raise BadValue(f"assert_matches takes the expression and then a Python function, not {function!r:.60}")
+        if not isinstance(arguments, Iterable | None) or isinstance(arguments, str):
+            raise BadValue(f"arguments= takes a list of symbols, in the order of the call, not {arguments!r:.60}")
         self.domain, self.function, self.tolerance = domain, function, tolerance
         self.name = getattr(function, "__name__", type(function).__name__).replace("<lambda>", "the function")
         self.ordered, self.named = self._parameters() if arguments is None else (list(map(name_of, arguments)), [])

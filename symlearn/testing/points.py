@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..kernel.binding import substitute
+from ..kernel.binding import substitute, unnamed
 from ..kernel.build import all_of, eq
-from ..kernel.terms import OPERATORS, Term, variable
+from ..kernel.terms import Term, variable
 from ..language.translator import Translator
 from ..render.text import text
 from ..sampling.arrays.arithmetic import Floats, Value
@@ -18,7 +18,7 @@ from ..sampling.arrays.functions import Constant, Cycle, Spy
 from ..sampling.arrays.scope import Scope, World
 from ..sampling.compiled import Evaluator
 from ..sampling.errors import BadValue, NotComputable, NoValue
-from ..sampling.formulas import conjuncts, is_sequence, plain, value_sort
+from ..sampling.formulas import conjuncts, is_sequence, means_in, value_sort
 from ..sampling.inputs.values import by_name, read_values
 from ..sampling.settings import draws
 from ..sampling.settings.builder import Builder
@@ -39,13 +39,12 @@ class Domain:
         written = translator.term(expr)
         if written.sort.parts:
             raise BadValue(f"{text(written)} is a {written.sort.kind}: apply it to symbols, as in loss(yhat, y)")
-        facts = [
-            part for fact in translator.statement(eq(written, written), given).given for part in conjuncts(plain(fact))
-        ]
-        if lawful := [part for part in plain(written).subterms() if OPERATORS[part.op].freezes]:
+        stated = translator.statement(eq(written, written), given).given
+        facts = [part for fact in stated for part in conjuncts(unnamed(fact))]
+        if lawful := means_in(unnamed(written)):
             raise BadValue(f"{text(lawful[0])} needs a law, and has no value at one input: use assert_consistent")
-        self.written, self._term = written, _realised(plain(written))
-        facts = [_realised(fact) for fact in facts if not any(OPERATORS[part.op].freezes for part in fact.subterms())]
+        self.written, self._term = written, _realised(unnamed(written))
+        facts = [_realised(fact) for fact in facts if not means_in(fact)]
         self._case = Case(eq(self._term, self._term), _bearing_on(self._term, facts))
         self.variables = {str(name): name for name in self._case.variables}
         self.fixed = by_name(values, "values")
@@ -57,8 +56,8 @@ class Domain:
         self._first: dict[Term, int] = {}  # the index of each sequence's first term
 
     def _require_variables(self) -> None:
-        for name in self.fixed.keys() - self.variables.keys():
-            raise BadValue(f"{name} is not in the expression, whose variables are {', '.join(self.variables)}")
+        if foreign := sorted(self.fixed.keys() - self.variables.keys()):
+            raise BadValue(f"{foreign[0]} is not in the expression, whose variables are {', '.join(self.variables)}")
         for name, term in self.variables.items():
             if term.sort.parts and not is_sequence(term) and name not in self.fixed:
                 raise BadValue(f"{name} is a function, and cannot be drawn: pass a Python function for it in values=")

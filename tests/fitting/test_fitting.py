@@ -3,7 +3,7 @@ import pandas
 import pytest
 import sympy as sp
 from sklearn import linear_model
-from sympy.stats import Uniform
+from sympy.stats import Cauchy, Uniform
 
 import symlearn as sl
 from symlearn import HypothesisClass, Loss, fit, measure_errors
@@ -173,3 +173,28 @@ def test_bad_input_is_named(arguments, options, words):
 def test_bad_options_are_named(name, value):
     with pytest.raises(sl.SymlearnError, match=name):
         measure_errors(LINEAR, SQUARED, (X, y), **{"m": 5, name: value})
+
+
+def test_columns_in_another_order_are_refused():
+    frame = pandas.DataFrame(X, columns=list("abc"))
+    with pytest.raises(ValueError, match="fitted in the order"):
+        fit(LINEAR, SQUARED, frame, y)(frame[list("cab")])
+
+
+def test_changing_the_parameters_leaves_the_fit_as_it_is():
+    line = fit(LINEAR, SQUARED, X, y)
+    line.parameters[:] = 0
+    assert line.risk(X, y) == line.training_error
+
+
+def test_an_infinite_risk_is_not_measured():
+    heavy = sl.Distribution.regression(lambda x: x**2, Cauchy("x", 0, 1))
+    with pytest.raises(ValueError, match="not finite"):
+        measure_errors(HypothesisClass.polynomials(1), SQUARED, heavy, 5, repeats=3)
+
+
+def test_measurements_do_not_wait_for_a_closed_form(monkeypatch):
+    monkeypatch.setattr("symlearn.fitting.populations.MAX_EVENTS", 1000)
+    cubic = sl.Distribution.regression(lambda x: x**3, Uniform("x", -1, 1))
+    error = measure_errors(HypothesisClass.polynomials(1), SQUARED, cubic, 50, repeats=2).approximation
+    assert (error.value, error.exact) == (pytest.approx(4 / 175), None)

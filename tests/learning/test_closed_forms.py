@@ -134,3 +134,36 @@ def test_a_named_distribution_is_a_sympy_object():
 def test_bad_input_names_its_cause(attempt, words):
     with pytest.raises(sl.SymlearnError, match=words):
         attempt()
+
+
+def test_high_moments_of_a_normal_input():
+    normal = Distribution.regression(lambda x: x, Normal("x", 0, 1))
+    assert closed_form(sl.E(normal.X**16)).value == sp.factorial2(15)
+
+
+def test_the_best_line_may_rest_on_an_integral_that_is_left(monkeypatch):
+    wave = Distribution.regression(sp.sin, Uniform("x", -1, 1))
+    error = sl.ApproximationError(HypothesisClass.polynomials(2), Risk(SQUARED, wave))
+    exact = float(closed_form(error).value)
+    monkeypatch.setattr(sp, "integrate", lambda *parts, **_: sp.Integral(*parts))
+    left = closed_form(error).value
+    assert left.has(sp.Integral) and float(left) == pytest.approx(exact)
+
+
+def test_a_sum_of_means_is_written_out():
+    k = sp.Symbol("k", integer=True)
+    assert closed_form(sp.Sum(sl.E(TABLE.X**k), (k, 1, 2))).value == Rational(12, 5)
+
+
+@pytest.mark.parametrize(
+    ("quantity", "given", "words"),
+    [
+        (sl.E(Distribution.regression(lambda x: x, Cauchy("x", 0, 1)).X), [], "may be infinite"),
+        (sl.E(sp.Function("f")(TABLE.X)), [], "f is arbitrary"),
+        (sl.E(TABLE.X) > 0, [], "symlearn.check"),
+        (sl.E(TABLE.X), [c], "takes conditions"),
+    ],
+)
+def test_what_has_no_closed_form_says_why(quantity, given, words):
+    with pytest.raises(sl.SymlearnError, match=words):
+        closed_form(quantity, given)

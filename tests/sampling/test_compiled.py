@@ -1,3 +1,4 @@
+from decimal import Decimal
 from fractions import Fraction
 
 import mpmath
@@ -5,6 +6,7 @@ import numpy as np
 import pandas
 import pytest
 import sympy as sp
+from sympy.stats import Cauchy
 
 import symlearn as sl
 from symlearn import Compiled, Dot, E, Grad, Indicator, Inf, Norm, OpNorm, Pinv, RandomVariable, Rank, evaluate
@@ -165,3 +167,36 @@ def test_bad_input_is_named(expr, values, error, words):
 def test_digits_are_checked(digits):
     with pytest.raises(BadValue, match="digits"):
         evaluate(x, {x: 1}, digits)
+
+
+@pytest.mark.parametrize(("expr", "at"), [((sp.sqrt(1 + x) - 1) / x, 1e-100), ((1 - sp.cos(x)) / x**2, 1e-60)])
+def test_digits_survive_a_sum_that_cancels_them_all(expr, at):
+    assert evaluate(expr, {x: at}, digits=20) == 0.5
+
+
+def test_a_value_that_only_shrinks_with_more_digits_is_zero():
+    assert Compiled(sp.sin(x) ** 2 + sp.cos(x) ** 2 - 1).precise({x: Decimal("0.3")}, 20) == 0
+
+
+def test_an_integral_may_start_at_minus_infinity():
+    assert evaluate(sp.Integral(sp.exp(-(x**2)), (x, -sp.oo, sp.oo))) == pytest.approx(np.sqrt(np.pi))
+
+
+def test_no_cases_give_no_values():
+    assert evaluate(sp.Sum(x**i, (i, 1, n)), {x: 2, n: []}).shape == (0,)
+
+
+@pytest.mark.parametrize("returned", ["a", [1, 2, 3], 1j, None])
+def test_a_function_that_returns_something_else_is_named(returned):
+    with pytest.raises(BadValue, match="the function for f must give a real"):
+        evaluate(sp.Function("f")(x), {"f": lambda _: returned, x: [1, 2]})
+
+
+def test_a_function_of_floats_is_named_under_digits():
+    with pytest.raises(BadValue, match="must take mpmath numbers"):
+        evaluate(sp.Function("f")(x), {"f": np.exp, x: 1}, digits=20)
+
+
+def test_a_cauchy_input_has_no_mean():
+    with pytest.raises(BadValue, match=r"E\[X\] is not finite"):
+        evaluate(E(sl.Distribution.regression(lambda u: u, Cauchy("c", 0, 1)).X))

@@ -10,7 +10,7 @@ import sympy as sp
 import sympy.stats
 from scipy import stats
 
-import symlearn.language as sl
+import symlearn as sl
 from symlearn import E, ForAll, Indicator, Norm, P, Var
 from symlearn.language.translator import Translator
 from symlearn.sampling.errors import BadValue, MissingMoment
@@ -284,3 +284,59 @@ def test_a_report_is_plain_data():
 def test_reports_are_read_without_numpy():
     code = "import sys, symlearn.sampling.report; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("claim", "at"),
+    [
+        (sl.Hold(t) / (1 + t) < 1, 1e20),
+        (sl.Hold(t**400) > 0, 0.125),
+        (sl.Hold(sp.log(1 + t)) < t, 1e-24),
+        (sl.Hold(sp.sin(t)) < t, 1e-12),
+        (sl.Hold(sp.sqrt(1 + t)) < 1 + t / 2, 1e-9),
+    ],
+)
+def test_a_tie_that_rounding_made_is_no_alarm(claim, at):
+    assert simulate(claim, values={t: at}).consistent
+
+
+@pytest.mark.parametrize("claim", [sp.exp(x) > 1 + x, sl.Hold(sp.log(t)) < t - 1, Var(X) > 0])
+def test_a_true_tie_violates_a_strict_claim(claim):
+    assert simulate(claim).violations
+
+
+@pytest.mark.parametrize(
+    ("side", "value", "law", "at"),
+    [
+        (P(X > t), sp.exp(-t), stats.expon(), 9),
+        (P(X > t), sp.exp(-t), stats.expon(), 30),
+        (P((X > 0.5) & (X < 0.5 + t)), t, stats.uniform(), 0.003),
+        (P((X > 0.5) & (X < 0.5 + t)), t, stats.uniform(), 1e-6),
+        (E(sp.exp(t * X)), sp.exp(sp.exp(t) - 1), stats.poisson(1), 3),
+    ],
+)
+def test_the_tail_or_the_grid_of_a_law_raises_no_alarm(side, value, law, at):
+    assert not simulate(sp.Eq(side, value), laws={X: law}, values={t: at}).violations
+
+
+def test_a_small_probability_that_is_wrong_still_raises_one():
+    assert simulate(sp.Eq(P(X > t), 2 * sp.exp(-t)), laws={X: stats.expon()}, values={t: 9}).violations
+
+
+@pytest.mark.parametrize(
+    ("laws", "words"),
+    [
+        ({X: stats.zipf(2)}, "spreads over more than"),
+        ({X: stats.geom(0.5)}, "is not finite"),
+        ({X: stats.norm([0, 1], 1)}, "one scalar"),
+        ({X: []}, "empty"),
+        ({X: [1], "X": [2]}, "a law 2 times"),
+    ],
+)
+def test_a_law_that_cannot_serve_is_named(laws, words):
+    with pytest.raises(BadValue, match=words):
+        simulate(E(2**X) <= 100, laws=laws)
+
+
+def test_a_rate_may_be_any_kind_of_number():
+    assert sl.simulate(E(X**2) >= 0, false_alarm_rate=sp.Rational(1, 100), settings=1).false_alarm_rate == 0.01

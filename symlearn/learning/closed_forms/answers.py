@@ -73,7 +73,11 @@ def closed_form(quantity: object, given: Sequence[object]) -> ClosedForm:
     expr = expression(quantity)
     distribution, is_function = _distribution(expr), tag(kind_of(expr)) == "function"
     assert distribution.law is not None
+    if not (is_function or isinstance(expr, sp.Expr)):
+        raise InvalidExpression(f"{expr} is not a number or a predictor: to decide a claim, call symlearn.check")
     facts = [*distribution.law.conditions, *(exact(expression(fact)) for fact in given if fact is not sp.true)]
+    if strays := [fact for fact in facts if isinstance(fact, sp.Expr)]:
+        raise InvalidExpression(f"given= takes conditions on the parameters, such as p < 1, not {strays[0]}")
     if sp.false in facts:
         raise ContradictoryHypotheses("a hypothesis is false, so drop or mend it")
     symbols = {s for part in (expr, *facts) for s in part.free_symbols if type(s) in (sp.Symbol, sp.Dummy)}
@@ -86,9 +90,12 @@ def closed_form(quantity: object, given: Sequence[object]) -> ClosedForm:
         return working, value
 
     cases, results = zip(*Parameters(facts, symbols).by_cases(work), strict=True)
-    counts = [_settings(case, *result) for case, result in zip(cases, results, strict=True)]
-    optima = [working.optimum for working, _ in results]
     letter = unused("x", REALS, *symbols)
+    counts = [
+        _settings(case, working, value.xreplace({x: letter}))
+        for case, (working, value) in zip(cases, results, strict=True)
+    ]
+    optima = [working.optimum for working, _ in results]
 
     def function(body: Expression) -> Expression:
         return None if body is None or body.has(sp.oo, -sp.oo) else sp.Lambda(letter, body.xreplace({x: letter}))
@@ -96,10 +103,8 @@ def closed_form(quantity: object, given: Sequence[object]) -> ClosedForm:
     value = _by_case(cases, [value for _, value in results])
     method = "mpmath's " + ("sums" if results[0][0].population.finite else "quadrature")
     where = f" at {sum(counts)} settings of the parameters" if symbols else ""
-    status, reason = (
-        Status.TESTED,
-        f"SymPy worked it out, the kernel did not check it, and it agrees with {method}{where}",
-    )
+    status = Status.TESTED
+    reason = f"SymPy worked it out, the kernel did not check it, and it agrees with {method}{where}"
     if not all(counts):
         lacking = sp.And(*cases[counts.index(0)].facts)
         status, reason = Status.UNKNOWN, f"SymPy worked it out, and no values with {lacking} were found to test it at"

@@ -18,15 +18,18 @@ class _Spent(BaseException):
 
 
 @contextlib.contextmanager
-def bounded_work() -> Iterator[None]:
-    """Leave the block quietly after so many calls, since SymPy has no time limit. A profiler switches this off."""
+def bounded_work(limit: int = MAX_EVENTS) -> Iterator[None]:
+    """Leave the block quietly after so many calls, since SymPy has no time limit.
+
+    A profiler switches this off, and within another such block only the outer limit counts.
+    """
     if sys.getprofile() is not None:
         yield
         return
     events = itertools.count()
 
     def count(*_: object) -> None:
-        if next(events) > MAX_EVENTS:
+        if next(events) > limit:
             raise _Spent
 
     with contextlib.suppress(_Spent):
@@ -56,9 +59,8 @@ def integral(value: Expression, density: Expression, x: Expression, low: Express
     if normal and value.is_polynomial(x):
         return _against_bell(value, density, x, (low, high), *normal)
     with bounded_work(), contextlib.suppress(NotImplementedError, sp.PolynomialError):
-        if not (found := sp.integrate(product, (x, low, high), meijerg=False)).has(
-            sp.Integral, sp.Piecewise, sp.nan, sp.I
-        ):
+        found = sp.integrate(product, (x, low, high), meijerg=False)
+        if not found.has(sp.Integral, sp.Piecewise, sp.nan, sp.I):
             return found
     return sp.Integral(product, (x, low, high))
 
@@ -71,14 +73,19 @@ def _against_bell(
     mean: Expression,
     scale: Expression,
 ) -> Expression:
-    """In standard units, in which SymPy is quick."""
+    """In standard units, power by power."""
     z = sp.Dummy("z", real=True)
     height, total = sp.simplify(density.subs(x, mean) * scale), sp.S.Zero
     low, high = (end if end.is_infinite else in_lowest_terms((end - mean) / scale) for end in ends)
     for (k,), coefficient in sp.Poly(value.subs(x, mean + scale * z), z).terms():
-        antiderivative = sp.integrate(z**k * sp.exp(-(z**2) / 2), z)
-        left, right = (
-            sp.limit(antiderivative, z, end) if end.is_infinite else antiderivative.subs(z, end) for end in (low, high)
-        )
-        total += coefficient * sp.expand_mul(height * (right - left), deep=False)
+        moment = _moment_up_to(k, high) - _moment_up_to(k, low)
+        total += coefficient * sp.expand_mul(height * moment, deep=False)
     return total
+
+
+def _moment_up_to(k: int, z: Expression) -> Expression:
+    """An antiderivative of z^k exp(−z²/2), by parts. SymPy's own takes minutes for a high power."""
+    if k == 0:
+        return sp.sqrt(2 * sp.pi) / 2 * sp.erf(sp.sqrt(2) * z / 2)
+    boundary = 0 if z.is_infinite else -(z ** (k - 1)) * sp.exp(-(z**2) / 2)
+    return boundary + (k - 1) * _moment_up_to(k - 2, z) if k > 1 else sp.S(boundary)

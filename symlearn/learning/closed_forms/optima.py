@@ -20,7 +20,6 @@ class Optimum(NamedTuple):
     risk: Expression
     predictor: Expression  # in x. It is ±∞ where the least loss is only approached
     threshold: Expression = None  # where it jumps, if it is constant on both sides of one point
-    weights: tuple[Expression, ...] = ()  # of the features, in a class that has them
 
 
 def at(loss: Expression, prediction: Expression) -> Expression:
@@ -138,10 +137,10 @@ def best_combination(
     weights = sp.zeros(len(features), 1)
     kept: list[int] = []
     for k in range(len(features)):  # a feature that the earlier ones span on these inputs is left out
-        kept += [k] if population.known.holds(sp.Ne(sp.factor(gram.extract([*kept, k], [*kept, k]).det()), 0)) else []
-    for k, weight in zip(
-        kept, gram.extract(kept, kept).LUsolve(target.extract(kept, [0])) if kept else [], strict=True
-    ):
+        if population.known.holds(sp.Ne(sp.factor(gram.extract([*kept, k], [*kept, k]).det()), 0)):
+            kept.append(k)
+    solution = gram.extract(kept, kept).LUsolve(target.extract(kept, [0])) if kept else []
+    for k, weight in zip(kept, solution, strict=True):
         weights[k] = tidy(weight)
     if bound is not None:
         weights[0] = settled(
@@ -149,7 +148,7 @@ def best_combination(
             population.known,
         )
     risk = population.mean(constant) + (weights.T * (gram * weights - 2 * target))[0]
-    return Optimum(tidy(risk), weights.dot(features), weights=tuple(weights))
+    return Optimum(tidy(risk), weights.dot(features))
 
 
 def best_of(population: Population, loss: Expression, predictors: list[Expression]) -> Optimum:

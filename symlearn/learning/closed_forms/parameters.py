@@ -106,10 +106,9 @@ class Parameters:
         pools = [[v for v in _VALUES + near if sp.check_assumptions(v, against=symbol)] for symbol in symbols]
         for _ in range(DRAWS if all(pools) else 0):
             values = {symbol: rng.choice(pool) for symbol, pool in zip(symbols, pools, strict=True)}
-            for symbol, value in (
-                self._solved[::-1] if rng.random() < 0.5 else ()
-            ):  # a draw would seldom meet an equation
-                values[symbol] = value.xreplace(values)
+            if rng.random() < 0.5:  # a draw would seldom meet an equation
+                for symbol, value in reversed(self._solved):
+                    values[symbol] = value.xreplace(values)
             with contextlib.suppress(TypeError):  # a comparison that is not between reals
                 meant = all(sp.check_assumptions(values[symbol], against=symbol) for symbol in symbols)
                 if meant and all(fact.xreplace(values) is sp.true for fact in self.facts):

@@ -82,10 +82,8 @@ def _of_polynomial(coefficients: list[Expression], known: Parameters) -> tuple[i
     if len(rest) == 1:
         return sign, [in_lowest_terms(-rest[0] / lead)]
     if len(rest) == 2:
-        centre, square = (
-            in_lowest_terms(-rest[0] / (2 * lead)),
-            in_lowest_terms((rest[0] ** 2 - 4 * lead * rest[1]) / (2 * lead) ** 2),
-        )
+        centre = in_lowest_terms(-rest[0] / (2 * lead))
+        square = in_lowest_terms((rest[0] ** 2 - 4 * lead * rest[1]) / (2 * lead) ** 2)
         return sign, [centre - sp.sqrt(square), centre + sp.sqrt(square)] if known.holds(square > 0) else []
     if not all(coefficient.is_Rational for coefficient in coefficients):
         raise CannotCompute("no closed form was found: it needs the roots of a polynomial of degree 3 or more")

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -39,7 +40,10 @@ class Numbers:
         return mp.mpf(value if value.is_Float else float(value))
 
     def function(self, expr: Expression, *arguments: Expression) -> Callable[..., Any]:
-        return sp.lambdify(arguments, sp.S(expr).xreplace(self.values | _FAR), "mpmath")  # type: ignore[no-any-return]
+        formula = sp.S(expr).xreplace(self.values | _FAR)
+        constants = (part for part in formula.atoms(sp.Integral) if not part.free_symbols)
+        formula = formula.xreplace({part: _integrated(part) for part in constants})  # once, and not at every node
+        return sp.lambdify(arguments, formula, "mpmath")  # type: ignore[no-any-return]
 
     def over_noise(self, function: Callable[[Any], Any], label: Any) -> Any:
         """Under one of the laws that the noise may have: a fair coin's."""
@@ -89,8 +93,15 @@ class Numbers:
         return self.mean(loss.subs(a, predictor.xreplace(_FAR)), *jumps)
 
 
+@lru_cache(maxsize=64)
+def _integrated(integral: Expression) -> Expression:
+    return sp.Float(sp.lambdify((), integral, "mpmath")(), DIGITS)
+
+
 def _quadrature(function: Callable[[Any], Any], points: list[Any]) -> Any:
     """Not a number, unless it settles."""
+    if not any(map(mp.isfinite, points)):  # mpmath would fold the line in two, and let infinite halves cancel
+        points = [points[0], 0, points[-1]]
     value, error = mp.quad(function, points, error=True)
     return value if error <= TOLERANCE else mp.nan
 

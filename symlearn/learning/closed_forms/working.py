@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from ...checking.errors import CannotCompute
 from ...language.binders import Abstraction
@@ -22,6 +23,7 @@ from .quadrature import Numbers, agree, at_most
 
 Check = Callable[[Numbers], bool]
 _NUDGE = sp.Rational(1, 50)
+_MAX_TERMS = 100
 
 
 class Working:
@@ -50,6 +52,10 @@ class Working:
             return self._of_node(Cases(*(branch.args for branch in expr.args)))
         if not expr.args:
             return exact(expr)
+        if isinstance(expr, AppliedUndef):
+            raise CannotCompute(f"{expr.func} is arbitrary, so there is no closed form: give a formula for it")
+        if isinstance(expr, sp.Sum | sp.Product):
+            return self.plain(_written_out(expr))
         parts = list(map(self.plain, expr.args))
         if isinstance(expr, sp.Abs):
             return sp.Piecewise((parts[0], parts[0] >= 0), (-parts[0], True))
@@ -154,6 +160,15 @@ class Working:
 
         self.checks.append(check)
         return best
+
+
+def _written_out(expr: Expression) -> Expression:
+    """A sum or a product, term by term in its outermost index."""
+    *inner, (index, low, high) = expr.limits
+    if not (low.is_Integer and high.is_Integer and high - low < _MAX_TERMS):
+        raise CannotCompute(f"for a closed form, {expr} needs numbers for its ends, and at most {_MAX_TERMS} terms")
+    body = expr.func(expr.function, *inner) if inner else expr.function
+    return (sp.Add if isinstance(expr, sp.Sum) else sp.Mul)(*(body.subs(index, k) for k in range(low, high + 1)))
 
 
 def _beats_other_thresholds(numbers: Numbers, loss: Expression, best: Optimum) -> bool:

@@ -6,4 +6,5 @@ probability space), `functions` (values for function variables), `search` (the p
 and `differential`.
 """
 
-from . import calculus, independence, matrices, optima, probability, quantifiers, scalars, stable, sums  # noqa: F401
+# ruff: noqa: F401
+from . import calculus, independence, matrices, optima, probability, quantifiers, records, scalars, stable, sums

@@ -1,8 +1,10 @@
 """Elementwise functions and linear algebra, in floats and in mpmath. Where there is no value, the result is NaN."""
 
 import math
+import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import reduce
 from typing import Any, TypeAlias
 
 import mpmath
@@ -72,8 +74,14 @@ class Floats:
     def convert(self, x: Value) -> Value:
         return x
 
+    def add(self, parts: list[Value]) -> Value:
+        return reduce(operator.add, parts)
+
     def call(self, name: str, *args: Value) -> Value:
-        return self._FUNCTIONS[name](*args)
+        return self.apply(self._FUNCTIONS[name], *args)
+
+    def apply(self, function: Callable[..., Value], *args: Value) -> Value:
+        return function(*args)
 
     def spectrum(self, a: Value) -> Value:
         """The singular values, largest first."""
@@ -113,6 +121,27 @@ class Floats:
         return only_where(finite[..., 0] if tail == 1 else finite, function(np.where(finite, a, 0)))
 
 
+class Wary(Floats):
+    """Floats that raise FloatingPointError at a step which may make equal two numbers that differ."""
+
+    def add(self, parts: list[Value]) -> Value:
+        total = super().add(parts)
+        if any(np.any((part != 0) & (abs(part) < 1e-5 * abs(total))) for part in parts):
+            raise FloatingPointError
+        return total
+
+    def call(self, name: str, *args: Value) -> Value:
+        exact = name in ("pow", "max", "min", "floor", "sign", "factorial", "binomial")
+        return self._FUNCTIONS[name](*args) if exact else super().call(name, *args)
+
+    def apply(self, function: Callable[..., Value], *args: Value) -> Value:
+        """Only values such as exp 0 and log 1 are trusted."""
+        value = function(*args)
+        if not all(np.isin(x, (0, 1)).all() for x in (*args, value)):
+            raise FloatingPointError
+        return value
+
+
 def _real_power(x: Any, y: Any) -> Any:
     return mpmath.nan if (x == 0 and y < 0) or (x < 0 and not mpmath.isint(y)) else x**y
 
@@ -121,6 +150,7 @@ class Precise(Floats):
     """Arrays of mpmath numbers, at mpmath's working precision."""
 
     precise = True
+    cancelled = False  # whether a sum has lost all its digits
     _FUNCTIONS = {
         **{name: getattr(mpmath, name) for name in Floats._FUNCTIONS if hasattr(mpmath, name)},
         "log": lambda x: mpmath.log(x) if x > 0 else mpmath.nan,
@@ -143,6 +173,11 @@ class Precise(Floats):
 
     def convert(self, x: Value) -> Value:
         return np.frompyfunc(self.number, 1, 1)(x)
+
+    def add(self, parts: list[Value]) -> Value:
+        total = super().add(parts)
+        self.cancelled = self.cancelled or any(np.any((total == 0) & (part != 0)) for part in parts)
+        return total
 
     def call(self, name: str, *args: Value) -> Value:
         def guarded(*numbers: Any) -> Any:

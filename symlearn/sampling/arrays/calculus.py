@@ -8,7 +8,9 @@ from functools import lru_cache
 import mpmath
 import numpy as np
 
+from ...kernel.build import TRUE
 from ...kernel.errors import check_time
+from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import Term, node
 from ..errors import NotComputable
 from ..formulas import bare, opened
@@ -16,7 +18,7 @@ from .arithmetic import Precise, Value, missing, only_where
 from .differential import NoFormula, differential
 from .scope import Scope, along, rule, tail, widened
 
-_KINKED = ("abs", "max", "min", "sign", "floor", "ceiling", "indicator", "ite", "opnorm", "norm", "prob", "pow")
+_KINKED = ("ite", "opnorm", "norm", "prob", "pow")
 _STENCIL = {1: (4, 5), 2: (-1, 5), 3: (4, 105), 4: (-1, 280)}  # central differences of order 8
 
 
@@ -25,6 +27,11 @@ def _may_kink(term: Term) -> bool:
     if term.op == "pow" and term.args[1].op == "num" and term.args[1].data.denominator == 1:
         base = term.args[0]
         return _may_kink(base.args[0] if base.op == "norm" and term.args[1].data == 2 else base)
+    if term.args and (record := FUNCTIONS.get(term.op)) is not None:
+        if record.definition is not None:
+            return _may_kink(record.definition(*term.args))
+        if record.slope is None or record.smooth(*term.args) not in (TRUE, record.domain(*term.args)):
+            return True
     return term.op in _KINKED or any(map(_may_kink, term.args))
 
 
@@ -36,7 +43,7 @@ def _derivative(term: Term, scope: Scope) -> Value:
     shape = scope.shape(point.sort)
     count = math.prod(shape)
     directions = along(np.eye(count).reshape(count, *shape), scope.rank, 2)
-    rates = scope.gather(_rate(function, scope(point), directions, scope._replace(rank=scope.rank + 1)), count)
+    rates = scope.gather(_rate(function, scope(point), directions, scope.deeper()), count)
     return np.moveaxis(rates, 0, -1).reshape(rates.shape[1:] + shape)
 
 
@@ -92,10 +99,12 @@ def _integral(function: Term, low: Value, high: Value, scope: Scope) -> Value:
     from scipy.integrate import quad_vec
 
     scope.world.roughen(1e-5)
-    if np.all(np.isfinite(high)):
-        value, error = quad_vec(lambda u: at(low + u * (high - low)) * (high - low), 0, 1, epsrel=1e-10, limit=200)
-    else:
+    if np.all(np.isinf(high)):
         value, error = quad_vec(lambda u: at(low + u), 0, np.inf, epsrel=1e-10, limit=200)
+    elif np.all(np.isinf(low)):
+        value, error = quad_vec(lambda u: at(high - u), 0, np.inf, epsrel=1e-10, limit=200)
+    else:
+        value, error = quad_vec(lambda u: at(low + u * (high - low)) * (high - low), 0, 1, epsrel=1e-10, limit=200)
     return only_where(error <= 1e-6 * (1 + abs(value)), value)
 
 
@@ -127,8 +136,12 @@ def _approach(term: Term, scope: Scope) -> list[list[Value]]:
 def _limit(term: Term, scope: Scope) -> Value:
     name, body = opened(term.args[0])
     body = bare(body)
-    if term.data == "oo" and body.op == "integral" and body.args[2] == name and name not in body.args[0].free:
-        return _integral(body.args[0], scope(body.args[1]), np.inf, scope)
+    if body.op == "integral":
+        integrand, low, high = body.args
+        if term.data == "oo" and high == name and name not in integrand.free | low.free:
+            return _integral(integrand, scope(low), np.inf, scope)
+        if term.data == "-oo" and low == name and name not in integrand.free | high.free:
+            return _integral(integrand, -np.inf, scope(high), scope)
 
     def settled(precise: Scope) -> Value:
         values = [value for side in _approach(term, precise) for value in side[1:]]

@@ -1,4 +1,9 @@
-"""Forward differentiation of terms. It shares nothing with the provers, so that sampling checks their results."""
+"""Forward differentiation of terms.
+
+It does not use the kernel's `differentials`, on purpose: a gradient that was proved by those rules would otherwise be
+tested against itself. It also has another job. It gives no condition of smoothness, as `calculus` looks for kinks
+numerically, and it differentiates under an expectation, which is a finite sum here.
+"""
 
 from collections.abc import Callable
 from functools import cache, lru_cache

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from typing import Any, TypeAlias
@@ -15,7 +15,9 @@ from ..errors import TooManyOutcomes
 from .arithmetic import Value
 
 MAX_OUTCOMES = 5000  # of several draws together; one draw is always enumerated
+_MAX_NODES = 70_000  # the same, if a law has infinitely many values
 NODES = 2048  # of the quadrature for one continuous law
+_FINER = 5  # times the nodes for each of two continuous laws, to confirm an alarm
 _FEW = 2000  # draws, which are cheaper to keep than to draw again
 _FAR = 500  # beyond any bound that is drawn, while exp of it is still a float
 
@@ -30,7 +32,7 @@ class Table:
     columns: tuple[Value, ...]
     weights: Value
     name: str = ""
-    edges: Value = None  # if it stands for a continuous law: which outcomes lie in the farthest tails
+    edges: Value = None  # if it stands for a law with more values: which outcomes lie in the farthest tails
     error: float = 0.0  # and the relative error that this may bring
 
     def table(self, nodes: int = NODES) -> Table:
@@ -98,6 +100,11 @@ class Continuous:
 
 
 Law: TypeAlias = Table | Continuous
+
+
+def marginal(law: Law, columns: Iterable[int]) -> Law:
+    """The law of some of the variables, in this order."""
+    return replace(law, columns=tuple(law.columns[k] for k in columns)) if isinstance(law, Table) else law
 
 
 @lru_cache
@@ -190,14 +197,19 @@ def sampled(space: Space, axis: int, rng: np.random.Generator, count: int) -> Ou
     return Outcomes(source, axis, np.broadcast_to(1 / count, count))
 
 
-def enumerated(space: Space, axis: int, blocks: Sequence[Block], stretch: bool, most: int) -> tuple[Outcomes, float]:
+def enumerated(
+    space: Space, axis: int, blocks: Sequence[Block], *, stretch: bool, fine: bool, most: int
+) -> tuple[Outcomes, float]:
     """Every outcome of these draws, and the relative error that quadrature brings. `most` may lower the limit."""
     laws = [space.law(block) for block in blocks]
     smooth = sum(isinstance(law, Continuous) for law in laws)
     nodes = NODES if smooth < 2 else 256
     count = math.prod(len(law.weights) if isinstance(law, Table) else nodes for law in laws)
-    if len(laws) > 1 and count > (most or (70_000 if smooth else MAX_OUTCOMES)):
+    endless = any(isinstance(law, Continuous) or law.edges is not None for law in laws)
+    if len(laws) > 1 and count > (most or (_MAX_NODES if endless else MAX_OUTCOMES)):
         raise TooManyOutcomes(f"an expectation over {len(laws)} draws has too many outcomes to enumerate")
+    if fine and smooth:
+        nodes, count = nodes * (_FINER**2 if smooth == 1 else _FINER), count * _FINER**2
     tables = [law.stretched(nodes) if stretch and isinstance(law, Continuous) else law.table(nodes) for law in laws]
     if len(tables) == 1:
         outcomes = Outcomes(lambda _: tables[0].columns, axis, tables[0].weights)

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...kernel.binding import substitute
 from ...kernel.build import TRUE, ZERO
-from ...kernel.terms import OPERATORS, Term
-from ..formulas import RELATIONS, bare, opened, ordered
+from ...kernel.terms import Term
+from ..formulas import RELATIONS, bare, means_in, opened, ordered, other_side
 from .arithmetic import Value
 from .laws import Block, Space
 from .probability import blocks_read
@@ -26,7 +26,7 @@ def exact_minimiser(name: Term, guard: Term, cost: Term, scope: Scope) -> Value 
     if guard == TRUE and name.sort.scalar and (cuts := _cuts(name, cost, scope)) is not None:
         tried = np.concatenate([cuts, cuts.min(axis=0, keepdims=True) - 1, cuts + 1e-8 * (1 + abs(cuts))])
         pieces = [tried[start : start + _STRIDE] for start in range(0, len(tried), _STRIDE)]
-        inner = scope._replace(rank=scope.rank + 1, cases=scope.cases * len(pieces[0]))
+        inner = scope.deeper(len(pieces[0]))
         costs = np.concatenate([scope.gather(inner.let(name, piece)(cost), len(piece)) for piece in pieces])
         scope.world.meter.used += costs.size // 50
         return np.take_along_axis(tried, np.argmin(costs, axis=0, keepdims=True), axis=0)[0]
@@ -40,7 +40,7 @@ def _is_threshold(name: Term, term: Term) -> bool:
     if name not in term.free or term == name:
         return term != name
     if term.op in RELATIONS and name in term.args:
-        other = term.args[term.args[0] == name]
+        other = other_side(term, name)
         return other.random and (other.args[0] if other.op == "apply" else other).op == "var"
     return all(_is_threshold(name, part) for part in term.args)
 
@@ -50,7 +50,7 @@ def _cuts(name: Term, cost: Term, scope: Scope) -> Value | None:
     space = scope.world.space
     if not (space.laws and _is_threshold(name, cost)):
         return None
-    if scope.outcomes and cost.random and not any(OPERATORS[part.op].freezes for part in cost.subterms()):
+    if scope.outcomes and cost.random and not means_in(cost):
         blocks = blocks_read([substitute(cost, {name: ZERO})], scope)
         draws = [column for block in blocks for column in _compared(name, cost, scope.outcomes.of(block), block, space)]
         return np.array([padded(along(column, scope.outcomes.axis), scope.rank) for column in draws])

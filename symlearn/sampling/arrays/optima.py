@@ -113,7 +113,7 @@ def _descended(name: Term, start: Value, user: Term, cost: Term, scope: Scope) -
         check_time()
         moved = np.concatenate([[x], x + steps, x - steps]).reshape(-1, *shape)
         trial = Lookup(points, [along(moved[:, k], scope.rank, 2) for k in range(len(points))], start, name.sort)
-        costs = scope.gather(scope.let(name, trial)._replace(rank=scope.rank + 1)(cost), len(moved)).ravel()
+        costs = scope.gather(scope.let(name, trial).deeper()(cost), len(moved)).ravel()
         return costs[0], np.subtract(*np.split(costs[1:], 2)) / 2e-5
 
     starts = np.zeros(len(steps)), np.broadcast_to(start(scope, points), shape).ravel()
@@ -148,7 +148,7 @@ def best_function(
     def costs(values: Value, tried: Value) -> Value:
         moved = np.where(np.eye(count, dtype=bool), tried[:, None], values).reshape(-1, count)
         trial = Lookup(points, [along(column, scope.rank) for column in moved.T], start, name.sort)
-        inner = scope.let(name, trial)._replace(rank=scope.rank + 1, cases=scope.cases * len(moved))
+        inner = scope.let(name, trial).deeper(len(moved))
         scope.world.meter.used += moved.size // 100
         return scope.gather(cost(inner), len(moved)).reshape(tried.shape)
 
@@ -163,7 +163,7 @@ def _input_by_input(name: Term, start: Value, loss: Term, point: Term, scope: Sc
 
     def costs(values: Value, tried: Value) -> Value:
         trial = Constant(tried[:, groups].reshape(len(tried), -1, *[1] * scope.rank), REAL)
-        losses = inner.gather(inner.let(name, trial)._replace(rank=inner.rank + 1)(loss), len(tried))
+        losses = inner.gather(inner.let(name, trial).deeper()(loss), len(tried))
         scope.world.meter.used += losses.size // 300
         return np.array([np.bincount(groups, row.ravel() * outcomes.weights) for row in losses])
 

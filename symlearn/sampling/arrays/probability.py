@@ -1,4 +1,4 @@
-"""Random variables, expectations by enumeration or quadrature, and statements about laws."""
+"""Random variables, and their expectations by enumeration or quadrature."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 from ...kernel.binding import apply, map_body
 from ...kernel.build import expect, magnitude, surely, total
 from ...kernel.terms import Term, node, num
-from ..errors import BadValue, MissingMoment, NotComputable, TooManyOutcomes
+from ..errors import BadValue, Divergent, NotComputable, TooManyOutcomes
 from ..formulas import bare
 from .arithmetic import Value, everywhere, only_where
 from .laws import Block, Outcomes, enumerated, probe, sampled
@@ -17,7 +17,6 @@ from .scalars import conjunction, equal, fingerprint
 from .scope import Scope, along, rule, tail, widened
 
 _MAX_PAIRS = 10**6  # outcomes matched against outcomes, for a conditional expectation
-
 _FEW_VALUES = 30
 
 
@@ -69,7 +68,7 @@ def _random(term: Term, scope: Scope) -> Value:
 
 def within(scope: Scope, outcomes: Outcomes) -> Scope:
     """The scope in which random variables run over these outcomes, along a new axis."""
-    return scope._replace(rank=scope.rank + 1, outcomes=outcomes)
+    return scope.deeper()._replace(outcomes=outcomes)
 
 
 def blocks_read(terms: Sequence[Term], scope: Scope) -> list[Block]:
@@ -103,7 +102,10 @@ def over_outcomes(terms: Sequence[Term], scope: Scope, stretch: bool = False) ->
     """A scope that runs over every outcome that matters to the terms."""
     world = scope.world
     try:
-        outcomes, error = enumerated(world.space, scope.rank, blocks_read(terms, scope), stretch, world.pilot)
+        blocks = blocks_read(terms, scope)
+        outcomes, error = enumerated(
+            world.space, scope.rank, blocks, stretch=stretch, fine=world.fine, most=world.pilot
+        )
     except TooManyOutcomes:
         if not world.pilot:
             raise
@@ -142,7 +144,7 @@ def _expect(term: Term, scope: Scope) -> Value:
     if outcomes.edges is not None:
         heavy = (abs(parts[outcomes.edges]).sum(axis=0) > 0.02 * size) & (size > 1e-6) | (size == np.inf)
         if np.size(heavy) == 1 and heavy:
-            raise MissingMoment(term)
+            raise Divergent(term)
         return only_where(~heavy, parts.sum(axis=0))
     return scope.rounded(parts.sum(axis=0), size)
 
@@ -214,6 +216,6 @@ def _almost_surely(term: Term, scope: Scope) -> Value:
 def _integrable(term: Term, scope: Scope) -> Value:
     try:
         size = scope(expect(magnitude(term.args[0])))
-    except MissingMoment:
+    except Divergent:
         return np.float64(0)
     return only_where(np.isfinite(size), np.float64(1))

@@ -62,9 +62,7 @@ def _by_equations(name: Term, body: Term, scope: Scope) -> Value:
     count = math.prod(shape)
     elsewhere = np.outer([1.7, -31.3], np.sqrt(np.arange(count) + 2))
     points = np.concatenate([np.zeros((1, count)), np.eye(count), elsewhere])
-    inner = scope.let(name, along(points.reshape(-1, *shape), scope.rank, tail(name.sort)))._replace(
-        rank=scope.rank + 1
-    )
+    inner = scope.let(name, along(points.reshape(-1, *shape), scope.rank, tail(name.sort))).deeper()
     gaps = [scope.gather(inner(left - right), len(points), left.sort) for left, right in (e.args for e in equations)]
     gaps = [gap.reshape(*gap.shape[: scope.rank + 1], -1) for gap in gaps]
     batch = np.broadcast_shapes(*(gap.shape[:-1] for gap in gaps))

@@ -51,7 +51,7 @@ def _add(term: Term, scope: Scope) -> Value:
     if (near_zero := stable.exp_minus_one(term, scope)) is not None:
         return near_zero
     parts = [scope(part) for part in term.args]
-    total = reduce(operator.add, parts)
+    total = scope.numbers.add(parts)
     if scope.world.jitter is None or term.sort.kind == "int":
         return total
     return scope.rounded(total, sum(map(abs, parts)))
@@ -163,7 +163,7 @@ def same_function(f: Value, g: Value, sort: Sort, scope: Scope) -> Value:
         return np.float64(1)
     # Functions that were drawn are told apart by identity, which keeps a drawn class exactly its listed members.
     if hasattr(f, "spelled_out") or hasattr(g, "spelled_out"):
-        points, inner = _probes(sort.parts[0], scope), scope._replace(rank=scope.rank + 1)
+        points, inner = _probes(sort.parts[0], scope), scope.deeper()
         return conjunction(scope.gather(equal(f(inner, points), g(inner, points), sort.parts[1], inner), len(_PROBES)))
     return np.float64(0)
 

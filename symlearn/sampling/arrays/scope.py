@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ...kernel.errors import check_time
+from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import Sort, Term
 from ..errors import BadValue, NotComputable
 from ..formulas import meaning_of
@@ -44,6 +45,7 @@ class World:
     pilot: int = 0  # if not 0, this many draws stand in for outcomes that are too many to enumerate
     jitter: np.random.Generator | None = None  # exaggerates rounding, to show how much it matters
     thorough: bool = False  # whether searches try many more points
+    fine: bool = False  # whether quadrature takes many more nodes
     coarseness: float = 0.0  # the relative error of the roughest numerical method used so far
     memo: dict[Hashable, Value] = field(default_factory=dict)
 
@@ -60,7 +62,8 @@ class Scope(NamedTuple):
 
     def __call__(self, term: Term) -> Value:
         self.world.meter.used += 1
-        return RULES.get(term.op, by_definition)(term, self)
+        method = RULES.get(term.op) or (RULES["function"] if term.op in FUNCTIONS else by_definition)
+        return method(term, self)
 
     def each(self, terms: Iterable[Term]) -> list[Value]:
         return [self(term) for term in terms]
@@ -72,10 +75,14 @@ class Scope(NamedTuple):
     def let(self, name: Term, value: Value) -> Scope:
         return Scope(self.world, self.rank, {**self.bound, name: value}, self.outcomes, self.cases)
 
+    def deeper(self, length: int = 1) -> Scope:
+        """The scope with one more axis in use. A search tells its length, so that those inside it try fewer points."""
+        return self._replace(rank=self.rank + 1, cases=self.cases * length)
+
     def across(self, name: Term, values: Value) -> Scope:
         """The scope in which the variable runs over the values, along a new axis."""
         placed = along(values, self.rank, tail(name.sort))
-        return self.let(name, placed)._replace(rank=self.rank + 1, cases=self.cases * len(values))
+        return self.let(name, placed).deeper(len(values))
 
     def gather(self, value: Value, length: int, sort: Sort | None = None) -> Value:
         """A value from the scope one axis deeper, with that axis first and at its full length."""
@@ -131,7 +138,10 @@ def by_definition(term: Term, scope: Scope) -> Value:
 
 
 def rule(names: str, *, remember: bool = False) -> Callable[[Rule], Rule]:
-    """Register how operators are evaluated. Costly ones remember their results."""
+    """Register how operators are evaluated. Costly ones remember their results.
+
+    The name `random` stands for every random variable, and `function` for every scalar function without its own rule.
+    """
 
     def register(method: Rule) -> Rule:
         RULES.update(dict.fromkeys(names.split(), _remembering(method) if remember else method))
@@ -160,10 +170,8 @@ def _variable(term: Term, scope: Scope) -> Value:
     value = scope.bound.get(term)
     if value is None:
         value = scope.world.values.get(term)
+    if value is None and term.random:
+        return RULES["random"](term, scope)
     if value is None:
-        return RULES["random"](term, scope) if term.random else _lacking(term)
+        raise BadValue(f"{term} has no value: give it one")
     return value if term.sort.parts or term.sort.kind == "bool" else scope.numbers.convert(value)
-
-
-def _lacking(name: Term) -> Value:
-    raise BadValue(f"{name} has no value: give it one")

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...kernel.terms import OPERATORS, Sort, Term
 from ..errors import NotComputable
-from ..formulas import bare, conjuncts, is_membership, ordered
+from ..formulas import bare, conjuncts, is_membership, ordered, value_sort
 from .arithmetic import Value
 from .functions import Lookup
 from .laws import Table
@@ -49,7 +49,7 @@ def atoms(sort: Sort, scope: Scope) -> list[Value]:
     found = [f.points for f in functions if isinstance(f, Lookup) and f.sort.parts[0].fits(sort)]
     for family, laws in scope.world.space.laws.items():
         for k, name in enumerate(family):
-            if (name.sort.parts[1] if name.sort.kind == "function" else name.sort).fits(sort):
+            if value_sort(name).fits(sort):
                 found += [np.unique(law.columns[k], axis=0)[:8] for law in laws if isinstance(law, Table)]
     return found
 
@@ -128,7 +128,7 @@ def at_points(name: Term, guard: Term, body: Term, scope: Scope) -> tuple[Value,
         raise NotComputable("a quantifier over tuples has no numerical method")
     if options is None:
         tried = candidates(name, body, scope)
-        inner = scope.let(name, tried)._replace(rank=scope.rank + 1, cases=scope.cases * len(tried))
+        inner = scope.let(name, tried).deeper(len(tried))
         found = scope.gather(inner(body), len(tried))
         scope.world.meter.used += max(inner.cases // 100, found.size // 20 * body.random)
         return found, False

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from ...kernel.errors import check_time
-from ...kernel.terms import OPERATORS, Term
+from ...kernel.terms import Term
 from ..errors import NotComputable
-from ..formulas import opened
+from ..formulas import means_in, opened
 from .arithmetic import Value
 from .scope import Scope, rule, widened
 
@@ -21,7 +21,7 @@ _AT_ONCE = 100_000
 @lru_cache(maxsize=8192)
 def _selects_draws(name: Term, body: Term) -> bool:
     """Whether the variable decides which draws an expectation runs over."""
-    return any(OPERATORS[part.op].freezes and name in part.free for part in body.subterms())
+    return any(name in part.free for part in means_in(body))
 
 
 def one_at_a_time(name: Term, body: Term, count: float, scope: Scope) -> bool:
@@ -34,6 +34,8 @@ def terms_of(term: Term, scope: Scope) -> Iterator[tuple[Scope, Value, int]]:
     """A sum's range in pieces: the scope, where the index is in range, and the length of the new axis or else 0."""
     name, body = opened(term.args[0])
     low, high = (np.asarray(scope(end), float) for end in term.args[1:])
+    if not (low.size and high.size):
+        return
     looped = one_at_a_time(name, body, high.max() - low.min() + 1, scope)
     if not high.max() - low.min() < (MAX_RANDOM_TERMS if looped or body.random else MAX_TERMS):
         limit = f"{MAX_TERMS:,} terms, or {MAX_RANDOM_TERMS:,} if they involve random variables"

@@ -19,7 +19,7 @@ from ..arrays.arithmetic import Value
 from ..arrays.laws import Family, Table, quadrature
 from ..arrays.scope import Scope
 from ..errors import NotComputable
-from ..formulas import conjuncts, guarded, opened, ordered
+from ..formulas import conjuncts, guarded, opened, ordered, other_side
 
 _CELLS = 512  # for each density
 _GAUSS = 0.5 + np.array([-0.5, 0.5]) / np.sqrt(3)
@@ -73,8 +73,16 @@ class Description:
         columns = tuple((x if member == self.input else y)[kept] for member in family)
         if not dense:
             return Table(columns, weights[kept] / weights.sum())
-        far, error = np.isin(x, [*grid[:20], *grid[-20:]]), float(weights.max() * (1 + bool(self.noise)))
+        far = np.isin(x, [*grid[:20], *grid[-20:]]) | _remote(x, weights)
+        error = float(weights.max() * (2 if self.noise else 1))
         return Table(columns, weights[kept] / weights.sum(), name, far[kept], error)
+
+
+def _remote(x: Value, weights: Value) -> Value:
+    """The inputs that only a heavy tail reaches."""
+    order = np.argsort(x)
+    low, high = np.interp([0.001, 0.999], weights[order].cumsum(), x[order])
+    return abs(x - low) > 1e4 * (high - low) if high > low else False
 
 
 def _at(term: Term, x: Value, scope: Scope) -> Value:
@@ -137,7 +145,7 @@ def _part(fact: Term, x: Term, y: Term | None) -> _Part | None:
 
 
 def _equated(condition: Term, name: Term) -> Term | None:
-    return condition.args[condition.args[0] == name] if condition.op == "eq" and name in condition.args else None
+    return other_side(condition, name) if condition.op == "eq" and name in condition.args else None
 
 
 def _noise(given: Sequence[Term], x: Term, y: Term) -> tuple[tuple[Term, Term] | None, list[Term]]:

@@ -16,7 +16,7 @@ from ..formulas import value_sort
 from .values import read_array, real_array
 
 _MAX_VALUES = 10**6  # of a discrete law
-_TAIL = 1e-13  # the mass that is cut off a discrete law with infinitely many values
+_NEGLIGIBLE = 1e-100  # a mass from which the values of a discrete law are cut off
 # NumPy draws these twice as fast as SciPy's general method does.
 _DIRECT: dict[str, Callable[[np.random.Generator, int], Value]] = {
     "uniform": np.random.Generator.random,
@@ -39,7 +39,9 @@ def read_law(names: Family, given: Any) -> Law:
         rows = given if isinstance(given, list | tuple) else np.asarray(given)
         if isinstance(rows, np.ndarray) and not rows.ndim:
             raise BadValue(f"the law of {label} must be a distribution, a table of probabilities or an array of data")
-        return replace(_table(names, rows, np.ones(len(rows)) / max(len(rows), 1)), name=f"{len(rows):,} data points")
+        if not len(rows):
+            raise BadValue(f"the data for the law of {label} are empty")
+        return replace(_table(names, rows, np.ones(len(rows)) / len(rows)), name=f"{len(rows):,} data points")
     if len(names) > 1 or not value_sort(names[0]).scalar:
         raise BadValue(f"the law of {label} must be a table or an array, not being of one scalar: pass a sample")
     law = _from_sympy(label, given) if isinstance(given, sp.Basic) else _from_scipy(label, given)
@@ -64,22 +66,52 @@ def _table(names: Family, rows: Any, weights: Value) -> Table:
 
 
 def _from_scipy(label: str, law: Any) -> Law:
-    quantile = getattr(law, "ppf", None) or getattr(law, "icdf", None)
+    quantile: Any = getattr(law, "ppf", None) or getattr(law, "icdf", None)
     try:
-        low, high = real_array(f"the law of {label}", quantile([_TAIL, 1 - _TAIL]), Floats())  # type: ignore[misc]
+        median = np.asarray(quantile(0.5))
     except TypeError:
-        raise BadValue(f"the law of {label} must be a distribution of one scalar, with its parameters given") from None
+        median = np.asarray(np.nan)
+    if median.ndim or not np.isfinite(median):
+        raise BadValue(f"the law of {label} must be a distribution of one scalar, with valid parameters given")
     name = getattr(law, "name", None) or str(law)
     if hasattr(law, "dist"):
         name = f"{law.dist.name}({', '.join([*map(str, law.args), *(f'{k}={v}' for k, v in law.kwds.items())])})"
-    if hasattr(law, "pmf") and law.pmf(quantile(0.5)) > 0:  # type: ignore[misc]
-        listed = getattr(law, "xk", None)
-        if listed is None and high - low > _MAX_VALUES:
-            raise BadValue(f"the law of {label} spreads over more than {_MAX_VALUES:,} values: pass a sample of it")
-        values = np.arange(low, high + 1) if listed is None else np.asarray(listed, float)
-        masses = law.pmf(values)
-        return Table((values[masses > 0],), masses[masses > 0] / masses.sum(), name)
-    return Continuous(quantile, name, _sampler(law))  # type: ignore[arg-type]
+    if not (hasattr(law, "pmf") and law.pmf(median) > 0):
+        return Continuous(quantile, name, _sampler(law))
+    if (listed := getattr(getattr(law, "dist", law), "xk", None)) is not None:
+        values = np.asarray(listed, float) + (law.support()[0] - min(listed))
+        masses = np.asarray(getattr(law, "dist", law).pk, float)
+        return Table((values[masses > 0],), masses[masses > 0], name)
+    return _on_lattice(label, name, law.pmf, float(median), law.support())
+
+
+def _on_lattice(
+    label: str,
+    name: str,
+    pmf: Callable[[Value], Value],
+    centre: float,
+    ends: tuple[float, float],
+    most: int = _MAX_VALUES,
+) -> Table:
+    """A law whose values are whole steps from the centre. SciPy's quantiles can take gigabytes in a heavy tail."""
+    reach = 32
+    while True:
+        values = np.arange(max(centre - reach, ends[0]), min(centre + reach, ends[1]) + 1)
+        masses = pmf(values)
+        outermost = [masses[k] for k in (0, -1) if values[k] != ends[k]]
+        if (masses.sum() > 1 - 1e-9 and max(outermost, default=0) < _NEGLIGIBLE) or len(values) > most:
+            break
+        reach *= 2
+    if abs(masses.sum() - 1) > 1e-9:
+        raise BadValue(f"the law of {label} spreads over more than {len(values):,} values: pass a sample of it")
+    values, masses = values[masses >= _NEGLIGIBLE], masses[masses >= _NEGLIGIBLE]
+    if np.isfinite(ends).all():
+        return Table((values,), masses / masses.sum(), name)
+    far = np.zeros(len(values), bool)
+    for k in (0, -1):
+        if np.isinf(ends[k]) and values[k] != centre:
+            far |= ((values - centre) / (values[k] - centre) > 0.7) & (masses < 1e-12)
+    return Table((values,), masses / masses.sum(), name, far, 1e-9)
 
 
 def _sampler(law: Any) -> Callable[[np.random.Generator, int], Value] | None:
@@ -108,11 +140,7 @@ def _from_sympy(label: str, law: Any) -> Law:
     pdf = np.vectorize(lambda point: float(formula(mpmath.mpf(float(point)))), otypes=[float])
     low, high = float(distribution.set.inf), float(distribution.set.sup)
     if law.pspace.is_Discrete:
-        values = np.arange(max(low, -2000), min(high, 4000) + 1)
-        weights = pdf(values)
-        if abs(weights.sum() - 1) > 1e-9:
-            raise BadValue(f"the law of {label} spreads too far: pass it as a scipy.stats distribution")
-        return Table((values[weights > 1e-18],), weights[weights > 1e-18] / weights.sum(), name)
+        return _on_lattice(label, name, pdf, float(np.clip(0, low, high)), (low, high), most=_MAX_VALUES // 100)
     return Continuous(_inverted(label, pdf, low, high), name)
 
 

@@ -4,33 +4,33 @@ from typing import Any
 
 import numpy as np
 
-from ...kernel.binding import lam
+from ...kernel.binding import lam, unnamed
 from ...kernel.build import ZERO
-from ...kernel.terms import OPERATORS, Sort, Term
+from ...kernel.terms import Sort, Term
 from ...language.translator import Translator
 from ..arrays.arithmetic import Floats, Value
 from ..arrays.functions import Written
 from ..arrays.laws import Place, Space, Table
 from ..arrays.scope import Scope, World
 from ..errors import BadValue
-from ..formulas import plain
+from ..formulas import listed_functions, means_in
 from .described import description
 from .values import read_array, require_shapes
 
 
 class Population:
     def __init__(self, term: Term, translator: Translator) -> None:
-        parts = list(plain(term).subterms())
-        averaged = {name for part in parts if OPERATORS[part.op].freezes for name in part.free}
+        term = unnamed(term)
+        averaged = {name for part in means_in(term) for name in part.free}
         self._averaged = sorted((name for name in averaged if name.random and not name.sort.parts), key=str)
-        facts = tuple(map(plain, translator.implicit(*self._averaged)))
+        facts = tuple(map(unnamed, translator.implicit(*self._averaged)))
         names = {name for fact in facts for name in fact.free if name.random}
         whole = tuple(sorted(names.union(self._averaged), key=str))
         self._described = description(facts, whole)
         self.family = whole if self._described else tuple(self._averaged)
         described = self._described.facts if self._described else ()
         self.parameters = frozenset(name for fact in described for name in fact.free if not name.random)
-        self.pools = _pools(parts)
+        self.pools = _pools(list(term.subterms()))
 
     def space(self, law: Table | None) -> Space:
         if law is None:
@@ -73,7 +73,7 @@ def _pools(parts: list[Term]) -> dict[Sort, list[Value]]:
     if any(part.op in ("forall", "exists") and part.args[0].data.kind == "function" for part in parts):
         return {}
     sorts = {part.args[0].data for part in parts if part.op in ("inf", "sup")}
-    listed = [side for part in parts if part.op == "eq" for side in part.args if side.op == "lambda" and not side.loose]
+    listed = listed_functions(parts)
     return {
         sort: [Written(f) for f in (lam(sort.parts[0], lambda _: ZERO), *listed) if f.sort.fits(sort)]
         for sort in sorts

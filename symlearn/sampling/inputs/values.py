@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -33,18 +34,24 @@ def name_of(key: object) -> str:
     return str(getattr(key, "name", key))
 
 
-def by_name(given: Any, what: str) -> dict[str, Any]:
-    """A mapping or a data frame, keyed by names."""
+def entries(given: Any, what: str) -> list[tuple[Any, Any]]:
+    """Of a mapping, a data frame or None."""
     if given is not None and not hasattr(given, "items"):
         raise BadValue(f"{what} must map symbols or names to what they stand for, but is a {type(given).__name__}")
-    return {} if given is None else {name_of(key): value for key, value in given.items()}
+    return [] if given is None else list(given.items())
+
+
+def by_name(given: Any, what: str) -> dict[str, Any]:
+    return {name_of(key): value for key, value in entries(given, what)}
 
 
 def _exact(x: Any, numbers: Floats) -> Value:
     """A float by itself is the decimal that it prints as."""
     if isinstance(x, sp.Basic):
         return numbers.number(Fraction(int(x.p), int(x.q))) if x.is_Rational else x._to_mpmath(mpmath.mp.prec)
-    return numbers.number(Fraction(str(x)) if isinstance(x, float) else Fraction(x) if isinstance(x, int) else x)
+    if isinstance(x, float):
+        return numbers.number(Fraction(str(x)))
+    return numbers.number(Fraction(x) if isinstance(x, int | Decimal) else x)
 
 
 def real_array(name: object, given: Any, numbers: Floats) -> Value:
@@ -107,18 +114,45 @@ class Data:
 class Foreign:
     """A user's function of arrays, with vectors along the last axis. It is called once all its arguments have come."""
 
+    name: Term
     function: Callable[..., Any]
     sort: Sort
-    earlier: tuple[Value, ...] = ()
+    earlier: tuple[tuple[Value, Sort], ...] = ()
 
     def __call__(self, scope: Scope, argument: Value) -> Value:
         domain, result = self.sort.parts
         parts = zip(argument, domain.parts, strict=True) if domain.kind == "tuple" else [(argument, domain)]
-        arguments = (*self.earlier, *(x[..., 0] if is_vector(sort) else x for x, sort in parts))
+        arguments = (*self.earlier, *parts)
         if result.kind == "function":
             return replace(self, sort=result, earlier=arguments)
-        found = np.asarray(self.function(*arguments), object if scope.numbers.precise else float)
-        return found[..., None] if is_vector(result) else found[()]
+        returned = self._called([x[..., 0] if is_vector(sort) else x for x, sort in arguments], scope.numbers)
+        try:
+            if np.iscomplexobj(returned) or returned is None:
+                raise TypeError
+            found = np.asarray(returned, object if scope.numbers.precise else float)
+            found = found[..., None] if is_vector(result) else found
+            cases = np.broadcast_shapes(*(_cases(x, sort) for x, sort in arguments))
+            np.broadcast_to(np.empty(_cases(found, result)), cases)
+        except (TypeError, ValueError):
+            shapes = ", ".join(str(np.shape(x)[: -1 if is_vector(sort) else None]) for x, sort in arguments)
+            raise BadValue(
+                f"the function for {self.name} must give a {result} for each case along the leading axes of its "
+                f"arguments, but for the shapes {shapes} it gave {returned!r:.60}"
+            ) from None
+        return found[()]
+
+    def _called(self, arguments: list[Value], numbers: Floats) -> Any:
+        try:
+            return self.function(*arguments)
+        except TypeError as error:
+            if not numbers.precise:
+                raise
+            raise BadValue(f"with digits=, the function for {self.name} must take mpmath numbers: {error}") from error
+
+
+def _cases(value: Value, sort: Sort) -> tuple[int, ...]:
+    """The lengths of the axes that run over cases."""
+    return np.shape(value)[: np.ndim(value) - len(sort.shape)]
 
 
 def read_values(variables: Iterable[Term], given: Mapping[str, Any], numbers: Floats) -> dict[Term, Value]:
@@ -131,7 +165,7 @@ def read_values(variables: Iterable[Term], given: Mapping[str, Any], numbers: Fl
             values[name] = read_array(name, sort, value, numbers)
             shapes.append((name, sort, np.shape(values[name])[-2:]))
         elif callable(value):
-            values[name] = Foreign(value, sort)
+            values[name] = Foreign(name, value, sort)
         else:
             values[name] = _sequence(name, value, numbers)
             shapes.append((name, sort.parts[1], values[name].terms.shape[-2:]))

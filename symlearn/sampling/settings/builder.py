@@ -28,6 +28,8 @@ _SPOT_CHECKS = 60
 
 
 class Builder(Drawer):
+    """Makes one setting after another for a case."""
+
     def __init__(
         self, case: Case, values: Mapping[Term, Value], laws: Mapping[Family, Law], rng: np.random.Generator
     ) -> None:

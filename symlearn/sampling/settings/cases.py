@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...kernel.binding import bind, lam, open_with, substitute, transform
-from ...kernel.build import ONE, TRUE, ZERO, all_of, provided
+from ...kernel.binding import lam, open_with, substitute, transform, unnamed
+from ...kernel.build import ONE, TRUE, ZERO, all_of
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, Term, node, num, variable
-from ..formulas import RELATIONS, bare, conjuncts, guarded, opened, ordered, plain
+from ..formulas import RELATIONS, bare, both_ways, conjuncts, guarded, opened, ordered, pieces
 
 FAR = 500  # draws, at which a limit is looked at
 
@@ -48,7 +48,7 @@ class Case:
         """A part of the claim, with the names that it was written with."""
         named = [part for part in self.written.subterms() if part.op == "named" and not part.loose]
         calls = [part for part in self.written.subterms() if part.op == "apply" and part.args[0] in named]
-        originals = {plain(part): part for part in (*calls, *reversed(named)) if not part.loose}
+        originals = {unnamed(part): part for part in (*calls, *reversed(named)) if not part.loose}
         return transform(term, lambda part, *_: originals.get(part))
 
     def witness(self, function: Term) -> Term:
@@ -62,14 +62,16 @@ class Case:
 def cases(statement: Statement, fixed: Collection[str]) -> list[Case]:
     """All must hold for the statement to. The variables with these names are not eliminated."""
     found = _split(Case(statement.claim, statement.given))
-    return list(dict.fromkeys(_simplified(_unnamed(case), fixed) for case in found))
+    return list(dict.fromkeys(_simplified(_without_names(case), fixed) for case in found))
 
 
-def _unnamed(case: Case) -> Case:
+def _without_names(case: Case) -> Case:
     parts = (part for whole in (case.claim, *case.given) for part in whole.subterms())
     aliases = tuple(part for part in parts if part.op == "named" and part.args[0].op == "var" and not part.loose)
     written = case.written if case.asymptotic else case.claim
-    return Case(plain(case.claim), tuple(map(plain, case.given)), written, aliases, plain(case.guard), case.asymptotic)
+    return Case(
+        unnamed(case.claim), tuple(map(unnamed, case.given)), written, aliases, unnamed(case.guard), case.asymptotic
+    )
 
 
 def _split(case: Case) -> Iterator[Case]:
@@ -85,7 +87,7 @@ def _split(case: Case) -> Iterator[Case]:
         yield from _split(replace(case, claim=claim.args[1], given=(*case.given, claim.args[0])))
     elif claim.op == "eq" and claim.args[0].sort.kind == "bool":
         # Each direction steers the samples to where its antecedent holds; the whole is tried anywhere.
-        for p, q in (claim.args, claim.args[::-1]):
+        for p, q in both_ways(claim):
             yield from _split(replace(case, claim=p >> q))
         if not any(part.op == "exists" for part in claim.subterms()):  # a search cannot show that there is none
             yield replace(case, claim=claim)
@@ -108,7 +110,7 @@ def _far_out(claim: Term) -> Term | None:
 
 def _simplified(case: Case, fixed: Collection[str]) -> Case:
     """With hypotheses in their smallest parts, and without the functions and random variables that these define."""
-    given = tuple(dict.fromkeys(part for whole in case.given for part in _parts(whole) if part != TRUE))
+    given = tuple(dict.fromkeys(part for whole in case.given for part in pieces(whole) if part != TRUE))
     case = replace(case, given=given)
     fixed = {*fixed, *(str(name) for whole in given for name in _lawful(whole))}
     for hypothesis in given:
@@ -131,23 +133,11 @@ def _lawful(hypothesis: Term) -> Iterator[Term]:
             yield from part.free
 
 
-def _parts(hypothesis: Term) -> Iterator[Term]:
-    """The conjuncts, those under a universal quantifier too."""
-    for part in conjuncts(hypothesis):
-        if part.op != "forall":
-            yield part
-            continue
-        name, body = opened(part.args[0])
-        guard, claim = guarded(body)
-        for inner in _parts(claim):
-            yield part.with_args(bind(name, provided(guard, inner), part.args[0].hint))
-
-
 def _pointwise(hypothesis: Term) -> Term | None:
     """What a hypothesis says of every outcome, if it says that an event is sure or impossible."""
     if hypothesis.op == "almost_surely":
         return hypothesis.args[0]
-    for side, chance in (hypothesis.args, hypothesis.args[::-1]) if hypothesis.op == "eq" else ():
+    for side, chance in both_ways(hypothesis):
         if side.op == "expect" and side.args[0].op == "indicator":
             side = node("prob", *side.args[0].args)
         if side.op == "prob" and chance in (ZERO, ONE):
@@ -156,7 +146,7 @@ def _pointwise(hypothesis: Term) -> Term | None:
 
 
 def _definition(hypothesis: Term, fixed: Collection[str]) -> dict[Term, Term]:
-    for side, value in (hypothesis.args, hypothesis.args[::-1]) if hypothesis.op == "eq" else ():
+    for side, value in both_ways(hypothesis):
         name = bare(side)
         free = name.op == "var" and str(name) not in fixed and name not in value.free and value.sort.fits(name.sort)
         if free and (name.random or (name.sort.kind == "function" and not value.random)):
@@ -170,7 +160,7 @@ def _by_entries(hypothesis: Term, fixed: Collection[str]) -> dict[Term, Term]:
         return {}
     index, body = opened(hypothesis.args[0])
     claim = guarded(body)[1]
-    for part, value in (claim.args, claim.args[::-1]) if claim.op == "eq" else ():
+    for part, value in both_ways(claim):
         entries = [e for e in part.subterms() if e.op == "entry" and e.args[0].op == "var" and e.args[0].random]
         if len(entries) != 1 or str(name := entries[0].args[0]) in fixed or name in value.free or value.sort.parts:
             continue

@@ -9,10 +9,10 @@ import numpy as np
 from ...kernel.terms import Sort, Term
 from ..arrays.arithmetic import Value
 from ..arrays.functions import Written
-from ..arrays.laws import Family, Law, Space, Table
+from ..arrays.laws import Family, Law, Space, Table, marginal
 from ..arrays.scope import Meter
 from ..errors import BadValue
-from ..formulas import is_drawn, is_sequence
+from ..formulas import is_drawn, is_sequence, listed_functions
 from ..inputs.described import Description, description
 from . import draws
 from .cases import Case
@@ -27,6 +27,8 @@ _LENGTHS = (6, 12, 20, 50, 100)
 
 
 class Drawer:
+    """Holds the setting that is being made. What the user has fixed is never drawn."""
+
     def __init__(
         self, case: Case, values: Mapping[Term, Value], laws: Mapping[Family, Law], rng: np.random.Generator
     ) -> None:
@@ -38,8 +40,7 @@ class Drawer:
         parts = [part for whole in (case.claim, case.guard, *case.given) for part in whole.subterms()]
         self.sizes = frozenset().union(*(part.sort.free for part in parts))
         self.pooled = _pooled_sorts(parts)
-        sides = (side for part in parts if part.op == "eq" for side in part.args)
-        self.listed = list(dict.fromkeys(f for f in sides if f.op == "lambda" and not (f.loose or f.random)))
+        self.listed = listed_functions(parts)
         self.setting, self.period, self.longest = Setting({}), 1, 0
         self._problem: Problem | None = None
 
@@ -48,10 +49,7 @@ class Drawer:
         family = places[0].family
         if sorted(place.column for place in places) != list(range(len(family))):
             raise BadValue(f"give one joint law for ({', '.join(map(str, family))}), keyed by that tuple")
-        if len(names) > 1:
-            order = np.argsort([place.column for place in places])
-            law = replace(law.table(), columns=tuple(law.table().columns[k] for k in order))
-        return family, law
+        return family, marginal(law, np.argsort([place.column for place in places]))
 
     def is_free(self, name: Term) -> bool:
         """Whether the variable's value or law is ours to choose."""

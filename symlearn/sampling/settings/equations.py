@@ -16,7 +16,7 @@ from ..arrays.optima import least_function
 from ..arrays.probability import over_outcomes, within
 from ..arrays.scope import Scope, along, padded, tail
 from ..arrays.search import index_range
-from ..formulas import bare, conjuncts, guarded, is_vector, opened, ordered, parametrised, value_sort
+from ..formulas import bare, both_ways, conjuncts, guarded, is_vector, opened, ordered, parametrised, value_sort
 from .setting import Setting
 
 _MAX_UNKNOWNS = 60
@@ -116,12 +116,13 @@ def solved(name: Term, hypotheses: Sequence[Term], setting: Setting, outcome: in
     ):
         return None
     start, changed = found
+    at_once = not (name.random or name.sort.parts)  # whether many values can be laid along an axis
 
     def residuals(moved: Setting, xs: Value) -> Value:
         scope = moved.scope()
         if outcome is not None:
             scope = within(scope, sampled(setting.space, 0, np.random.default_rng(outcome), 1))
-        scope = scope.across(name, xs.reshape(-1, *start.shape)) if at_once else scope._replace(rank=scope.rank + 1)
+        scope = scope.across(name, xs.reshape(-1, *start.shape)) if at_once else scope.deeper()
         parts = [np.zeros((1, 1)), *(rows for hypothesis in hypotheses for rows in _residuals(hypothesis, scope))]
         return np.concatenate([np.broadcast_to(rows, (len(xs), rows.shape[1])) for rows in parts], axis=1)
 
@@ -130,7 +131,6 @@ def solved(name: Term, hypotheses: Sequence[Term], setting: Setting, outcome: in
             return residuals(setting, xs)
         return np.concatenate([residuals(changed(x.reshape(start.shape)), x[None]) for x in xs])
 
-    at_once = not (name.random or name.sort.parts)
     x, jacobian, last = start.ravel(), None, np.inf
     for _ in range(12):
         (now,) = at(x[None])
@@ -153,7 +153,7 @@ def solved(name: Term, hypotheses: Sequence[Term], setting: Setting, outcome: in
 
 def assigned(hypothesis: Term, names: Sequence[Term], setting: Setting) -> tuple[Term, Setting] | None:
     """The setting in which one of the variables is what the hypothesis equates it with."""
-    for name, value in (hypothesis.args, hypothesis.args[::-1]) if hypothesis.op == "eq" else ():
+    for name, value in both_ways(hypothesis):
         fits = name in names and name.sort.kind in ("real", "matrix") and not (hypothesis.random or name in value.free)
         if fits and np.all(abs(found := setting.scope()(value)) < 1e3):
             return name, replace(setting, values=setting.values | {name: np.array(found)[()]})
@@ -187,7 +187,7 @@ def at_boundary(name: Term, condition: Term, scope: Scope, rng: np.random.Genera
     """A number, or a constant sequence, that only just meets the condition."""
     tried = np.concatenate([-SCALES[::-4], [0], SCALES])
     placed = along(tried, scope.rank)
-    inner = scope.let(name, placed if name.sort.scalar else Constant(placed, REAL))._replace(rank=scope.rank + 1)
+    inner = scope.let(name, placed if name.sort.scalar else Constant(placed, REAL)).deeper()
     met = scope.gather(inner(condition), len(tried)).ravel() == 1
     edges = np.flatnonzero(met & ~(np.append(met[1:], True) & np.append(True, met[:-1])))
     if not len(edges):
@@ -201,7 +201,7 @@ def fitted_function(hypothesis: Term, setting: Setting) -> tuple[Term, Value] | 
     scope = setting.scope()
     if (found := minimiser(hypothesis)) and found[0].sort.kind == "function" and not hypothesis.random:
         return found[0], least_function(*found[1:], scope)
-    for side, other in (hypothesis.args, hypothesis.args[::-1]) if hypothesis.op == "eq" and hypothesis.random else ():
+    for side, other in both_ways(hypothesis) if hypothesis.random else ():
         side = bare(side)
         name = bare(side.args[0]) if side.op == "apply" else side
         if name in setting.values and name.sort.kind == "function" and other.sort.scalar and name not in other.free:

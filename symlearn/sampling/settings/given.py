@@ -1,6 +1,6 @@
 """What a user fixes in a simulation: values and laws, by the names of the variables."""
 
-from dataclasses import replace
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -9,19 +9,21 @@ from ...kernel.statement import Statement
 from ...kernel.terms import Term
 from ...language.data import Distribution, Sample
 from ..arrays.arithmetic import Floats, Value
-from ..arrays.laws import Family, Law
+from ..arrays.laws import Family, Law, marginal
 from ..errors import BadValue
 from ..formulas import is_drawn, value_sort
 from ..inputs.laws import read_law
-from ..inputs.values import by_name, name_of, read_values, require_shapes
+from ..inputs.values import by_name, entries, name_of, read_values, require_shapes
 from .cases import Case
 
 
 class Given:
     def __init__(self, statements: list[Statement], values: Any, laws: Any) -> None:
-        by_name(laws, "laws")
-        pairs = [(_variables_of(key), law) for key, law in (() if laws is None else laws.items())]
-        keyed = {tuple(map(name_of, key)): law for key, law in pairs}
+        pairs = [(tuple(map(name_of, _variables_of(key))), law) for key, law in entries(laws, "laws")]
+        for name, count in Counter(name for names, _ in pairs for name in names).items():
+            if count > 1:
+                raise BadValue(f"laws= gives {name} a law {count} times: keep one")
+        keyed = dict(pairs)
         self.values = by_name(values, "values")
         self.names = {*self.values, *(name for names in keyed for name in names)}
         known = {str(name): name for statement in statements for name in statement.variables}
@@ -45,12 +47,7 @@ class Given:
                 raise BadValue(f"a simulation takes one value for {name}, not an array of shape {np.shape(value)}")
         for family, law in self.laws.items():
             if kept := [k for k, name in enumerate(family) if name in case.variables]:
-                part = (
-                    law
-                    if len(family) == 1
-                    else replace(law.table(), columns=tuple(law.table().columns[k] for k in kept))
-                )
-                laws[tuple(family[k] for k in kept)] = part
+                laws[tuple(family[k] for k in kept)] = marginal(law, kept)
         shapes = [
             (name, value_sort(name), column.shape[1:])
             for family, law in laws.items()

@@ -29,8 +29,9 @@ class Setting:
     meter: Meter = field(default_factory=Meter)
     aliases: tuple[Term, ...] = ()
 
-    def scope(self, **options: Any) -> Scope:
-        world = World(self.values, Floats(TOLERANCE), self.space, self.pools, self.meter, **options)
+    def scope(self, numbers: type[Floats] = Floats, **options: Any) -> Scope:
+        """The options are fields of `World`."""
+        world = World(self.values, numbers(TOLERANCE), self.space, self.pools, self.meter, **options)
         world.roughen(self.space.error)
         return Scope(world)
 
@@ -54,8 +55,9 @@ class Setting:
         places = [self.space.places[name] for name in names]
         laws = [self.space.law((group, None))] if group in self.space.copied else self.space.laws[places[0].family]
         described = ", then ".join(_law(law, [place.column for place in places]) for law in laws)
-        copies = (", one draw for all i" + ", reflected at even i" * self.space.mirrored) * (group in self.space.copied)
-        return f"{described}{', in turn' * (len(laws) > 1)}{copies}"
+        if group in self.space.copied:
+            return f"{described}, one draw for all i" + (", reflected at even i" if self.space.mirrored else "")
+        return f"{described}, in turn" if len(laws) > 1 else described
 
 
 def _tupled(parts: list[str]) -> str:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...kernel.terms import OPERATORS, Term
+from ...kernel.terms import Term
 from ..arrays.arithmetic import Value
 from ..arrays.functions import Members
 from ..arrays.laws import Continuous, Family, Law, Outcomes, Space, Table
 from ..arrays.probability import within
 from ..arrays.scope import Scope
-from ..formulas import RELATIONS, conjuncts, guarded, opened, value_sort
+from ..formulas import RELATIONS, both_ways, conjuncts, guarded, means_in, opened, value_sort
 from . import draws
 from .dependence import Dependence
 from .setting import Setting
@@ -29,14 +29,14 @@ def constraints(family: Family, structure: Dependence, given: Sequence[Term]) ->
         for hypothesis in given
         if hypothesis.random
         and {name for name in hypothesis.free if name.random} <= members
-        and not any(OPERATORS[part.op].freezes for part in hypothesis.subterms())
+        and not means_in(hypothesis)
     ]
 
 
 def _prescribed_means(hypothesis: Term, family: Family, structure: Dependence) -> dict[int, Term]:
     means = {}
-    for fact in (part for part in conjuncts(guarded(hypothesis)[1]) if part.op == "eq"):
-        for side, mean in (fact.args, fact.args[::-1]):
+    for fact in conjuncts(guarded(hypothesis)[1]):
+        for side, mean in both_ways(fact):
             if side.op == "expect" and side.sort.scalar and not any(name.random for name in mean.free):
                 x = side.args[0]
                 place = structure.places.get(x.args[0] if x.op == "apply" else x)
@@ -65,7 +65,8 @@ class Support:
             if condition.op == "forall" and condition.args[0].data.kind == "int":
                 name, condition = opened(condition.args[0])
                 scope = scope.let(name, np.float64(index))
-            conditions += [condition] * wanted
+            if wanted:
+                conditions.append(condition)
             means |= _prescribed_means(condition, family, structure)
         return cls(family, conditions, means, scope)
 
