@@ -23,7 +23,7 @@ from ..kernel.terms import INT, REAL, Term, function_sort, num
 from ..language import roles
 from .classes import MAX_MEMBERS, choices, class_of, is_class, stock
 from .draws import Style
-from .sketch import Candidate, Cell
+from .sketch import ELSEWHERE, Candidate, Cell
 from .survey import Survey, facts
 
 
@@ -34,6 +34,7 @@ class Problem(NamedTuple):
     members: tuple[tuple[int, ...], ...]  # the predictions of each at x = 0, 1, ...
 
 
+MAX_EXAMPLES = 100
 _THREE_INPUTS = ((0, 0), (1, 0), (2, 0))
 CLASSICS = (
     Problem(((0, 0), (0, 1)), ((0,), (1,))),  # the label is a coin toss
@@ -52,6 +53,7 @@ def _mirrored(problem: Problem) -> Problem:
 
 
 _OPENING = (*CLASSICS, *map(_mirrored, (*CLASSICS[1:3], CLASSICS[-1])))
+_NOISELESS = Problem(((0, 0),), ((0,), (1,)))  # a sample of any size has one outcome, and is cheap to evaluate
 
 
 def stated_law(survey: Survey) -> dict[Cell, Value]:
@@ -107,6 +109,8 @@ class Problems:
         """First each classic problem and its mirror image, with one example; then any problem, size and loss."""
         rng, opening = style.rng, self.opening
         problem = _OPENING[self._drawn] if opening else rng.choice([*_OPENING, *[_random_problem(rng)] * 6])
+        if not opening and self._shifted and rng.random() < 0.5:
+            problem = _NOISELESS
         self._drawn += 1
         definitions, cells = dict(self.required if opening else definitions), self._law(problem)
         definitions |= {name: rng.choice(rules) for name, rules in self._learners.items()}
@@ -115,21 +119,35 @@ class Problems:
             if name.sort.parts[0] == self.predictors:
                 definitions[name] = class_of(stock(self.survey, self.predictors)[: len(problem.members)])
         cells |= self._members(problem) | self._best_guesses(problem, rng)
-        mistake = 1 if opening or self._bounded_loss else rng.choice((1, 20, 20))
+        costs = (0, 1) if opening else rng.choice(self._costs)
         if opening or rng.random() < 0.7:
-            cells |= self._losses(fmpq(mistake))
+            cells |= self._losses(*map(fmpq, costs))
         for sample in self.survey.with_role(roles.SAMPLE):
             # Independent examples have too many outcomes, and dependent ones fail to concentrate only if they are many.
-            sizes = (1, 1, 1, 2, 2, 3, max(style.sizes)) if sample.args[3] in self.survey.repeated else (6, 2, 12, 40)
+            few = sample.args[3] in self.survey.repeated and len(problem.examples) > 1
+            sizes = (1, 1, 1, 2, 2, 3, max(style.sizes)) if few else (6, 2, 12, 40)
             cells[sample.args[1], 0] = fmpq(sizes[0] if opening else rng.choice(sizes))
-        palette = "positive" if mistake > 1 else "shares" if opening or rng.random() < 0.6 else style.palette
+        for sample in self._shifted if problem is _NOISELESS else ():
+            cells |= self._mislabelled(*sample.args[3:])
+        palette = "positive" if costs != (0, 1) else "shares" if opening or rng.random() < 0.6 else style.palette
         return Candidate(definitions, cells), replace(style, palette=palette)
 
     @cached_property
-    def _bounded_loss(self) -> bool:
-        """Whether a mistake cannot be made as costly as one likes."""
-        losses = [loss.args[0] for loss in self.survey.with_role(roles.LOSS) if loss.args[0].op == "var"]
-        return all(any(limit.kind == "high" for limit in self.survey.limits.get(loss, ())) for loss in losses)
+    def _shifted(self) -> list[Term]:
+        """The samples that need not have the law of the distribution, and so may have the other label."""
+        samples = self.survey.with_role(roles.SAMPLE)
+        return [sample for sample in samples if len(sample.args) == 5 and sample.args[4] not in self.survey.copies]
+
+    @cached_property
+    def _costs(self) -> list[tuple[int, int]]:
+        """Of being right and of a mistake. They are far apart on a side where an arbitrary loss has no bound."""
+        bounds = [{limit.kind for limit in self.survey.limits.get(loss, ())} for loss in self._arbitrary_losses]
+        extremes = {"high": (0, 20), "low": (-20, 0)}
+        return [(0, 1), *[costs for side, costs in extremes.items() if any(side not in own for own in bounds)] * 3]
+
+    @cached_property
+    def _arbitrary_losses(self) -> list[Term]:
+        return [loss.args[0] for loss in self.survey.with_role(roles.LOSS) if loss.args[0].op == "var"]
 
     @cached_property
     def _learners(self) -> dict[Term, list[Term]]:
@@ -168,6 +186,14 @@ class Problems:
             cells[self.survey.original(self.y), face] = self.labels[y]
         return cells
 
+    def _mislabelled(self, inputs: Term, labels: Term) -> dict[Cell, Value]:
+        """Each example of the sample is that of the noiseless problem, with the other label."""
+        cells: dict[Cell, Value] = {(self.survey.weight_owner(labels), "atoms"): fmpq(1)}
+        for i in (ELSEWHERE, *range(1, MAX_EXAMPLES + 1)):
+            cells[inputs, 0, i, *[0] * len(self.x.sort.shape)] = fmpq(0)
+            cells[labels, 0, i] = self.labels[1]
+        return cells
+
     def _members(self, problem: Problem) -> dict[Cell, Value]:
         cells: dict[Cell, Value] = {}
         places: list[list[Cell]] = [[(member, 0)] for member in stock(self.survey, self.predictors)]
@@ -193,9 +219,8 @@ class Problems:
     def _input(self, x: int) -> object:
         return (x,) if self.x.sort.shape else x
 
-    def _losses(self, mistake: Value) -> dict[Cell, Value]:
-        """An arbitrary loss of predictions charges this much for a mistake."""
-        losses = [loss.args[0] for loss in self.survey.with_role(roles.LOSS) if loss.args[0].op == "var"]
-        scalar = [loss for loss in losses if loss.sort.parts[0] in (REAL, INT)]
+    def _losses(self, right: Value, mistake: Value) -> dict[Cell, Value]:
+        """What each arbitrary loss of predictions charges."""
+        scalar = [loss for loss in self._arbitrary_losses if loss.sort.parts[0] in (REAL, INT)]
         pairs = list(itertools.product([int(label) for label in self.labels if label.q == 1], repeat=2))
-        return {(loss, 0, a, b): mistake * (a != b) for loss in scalar for a, b in pairs}
+        return {(loss, 0, a, b): right if a == b else mistake for loss in scalar for a, b in pairs}

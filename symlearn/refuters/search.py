@@ -30,13 +30,14 @@ class Effort(NamedTuple):
     work: int  # done by its end
     steps: int  # the most for one evaluation
     passes: int  # how many passing instances to confirm
+    proofs: int  # how many of those may wait for a prover, which is slow
 
 
 EFFORTS = (
-    Effort(900, 1_500, 1),
-    Effort(16_000, 4_000, 8),
-    Effort(400_000, 25_000, 50),
-    Effort(2_200_000, 150_000, 100),
+    Effort(work=900, steps=1_500, passes=1, proofs=0),
+    Effort(work=16_000, steps=4_000, passes=8, proofs=1),
+    Effort(work=400_000, steps=25_000, passes=50, proofs=4),
+    Effort(work=2_200_000, steps=150_000, passes=100, proofs=20),
 )
 MAX_CONFIRMATION_FAILURES = 40
 
@@ -60,7 +61,7 @@ class Search:
         self.finding: Finding | None = None
         self.example: Instance | None = None
         self._prove = prove and cache(prove)
-        self._thorough = thorough
+        self.thorough = thorough
         self._rng = Random(seed)
         self._survey = Survey(self.statement)
         self._bench = Bench(self._survey, self._rng, self._prove)
@@ -69,7 +70,7 @@ class Search:
         self._problems = Problems.of(self._survey, self._required)
         self._law = stated_law(self._survey)
         self._passed: dict[object, Instance] = {}
-        self._effort = self._trials = self._opened = self._rejected = 0
+        self._effort = self._trials = self._opened = self._rejected = self._proofs = 0
 
     @property
     def passed(self) -> int:
@@ -112,7 +113,7 @@ class Search:
 
     @property
     def _finished(self) -> bool:
-        return self.finding is not None and (self.finding.status is Status.REFUTED or not self._thorough)
+        return self.finding is not None and (self.finding.status is Status.REFUTED or not self.thorough)
 
     def _explore(self) -> None:
         self._trials += 1
@@ -173,27 +174,42 @@ class Search:
         return definitions
 
     def _redrawn(self, trial: Trial) -> Candidate:
-        """Without some cells of the hypothesis that failed."""
+        """Without the cells of one variable in the hypothesis that failed, or optional definitions of its numbers."""
         failed, cells = trial.judgement.term, trial.sketch.cells
+        suspects = frozenset[Term]() if failed is None else failed.free
+        definitions = dict(trial.candidate.definitions)
+        for name in suspects:
+            if name.sort.scalar and name not in self._required:
+                definitions.pop(name, None)
         names = list(dict.fromkeys(cell[0] for cell in cells))
-        involved = [name for name in names if failed is not None and name in failed.free] or names
+        involved = [name for name in names if name in suspects] or names
         chosen = self._rng.choice(involved) if involved else None
-        return Candidate(trial.candidate.definitions, {cell: x for cell, x in cells.items() if cell[0] != chosen})
+        return Candidate(definitions, {cell: x for cell, x in cells.items() if cell[0] != chosen})
 
     def _consider(self, trial: Trial) -> None:
         """Have the kernel confirm what a trial seems to show."""
         ruling = trial.ruling
         if ruling is Ruling.FAILS or (ruling is Ruling.UNDEFINED and self.finding is None):
-            if self._rejected < MAX_CONFIRMATION_FAILURES and self._report(trial) and self._thorough:
+            if self._rejected < MAX_CONFIRMATION_FAILURES and self._report(trial) and self.thorough:
                 for smaller in shrink(self._bench, trial, self._required, min(10 + 2 * self._trials, 200)):
                     if self._report(smaller):
                         break
         elif trial.judgement.admissible and self._rejected < MAX_CONFIRMATION_FAILURES:
-            wanted = ruling is Ruling.HOLDS and self.passed < EFFORTS[self._effort].passes and self.finding is None
-            if (wanted or self.example is None) and (confirmed := self._confirm(trial)):
-                instance, judgement = confirmed
-                if judgement.ruling is Ruling.HOLDS:
-                    self._passed[frozenset(instance.values.items()), instance.laws] = instance
+            self._count_as_passed(trial)
+
+    def _count_as_passed(self, trial: Trial) -> None:
+        """Or at least as an example of the hypotheses."""
+        effort = EFFORTS[self._effort]
+        # Confirming costs more than trying, and an effort has room for few trials of a learning problem.
+        affordable = self._problems is None or trial.cost * self.passed <= effort.work // 16
+        wanted = trial.ruling is Ruling.HOLDS and self.passed < effort.passes and affordable and self.finding is None
+        if not (wanted or self.example is None) or (trial.sketch.needs_proof and self._proofs >= effort.proofs):
+            return
+        self._proofs += trial.sketch.needs_proof
+        if confirmed := self._confirm(trial):
+            instance, judgement = confirmed
+            if judgement.ruling is Ruling.HOLDS:
+                self._passed[frozenset(instance.values.items()), instance.laws] = instance
 
     def _confirm(self, trial: Trial) -> tuple[Instance, Judgement] | None:
         self._budget.work += 3 * trial.cost

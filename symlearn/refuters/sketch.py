@@ -29,7 +29,7 @@ from .survey import Limit, Survey
 Cell: TypeAlias = tuple[Any, ...]
 ELSEWHERE = "elsewhere"  # stands for every argument that a table does not list
 MAX_ATOMS = 16
-CELL_COST, TRIAL_COST = 8, 25  # in steps of the evaluator
+CELL_COST, TRIAL_COST, EXAMPLE_COST = 8, 25, 100  # in steps of the evaluator
 _EMPTY = Instance()
 
 
@@ -158,9 +158,18 @@ class Sketch(Judge):
                 value = self.style.integer(room) if whole else self.style.entry(room, name, cell[1])
             else:
                 value = room.nearest(value or ZERO)
+        if name in self.survey.training_samples:
+            self._require_affordable(self.survey.training_samples[name], int(value))
         if whole:
             self.integers.add(cell)
         return self.cells.setdefault(cell, value)
+
+    def _require_affordable(self, column: Term, size: int) -> None:
+        """Each outcome of a training sample is read in full. Saying so now saves all the steps of a trial."""
+        die = self.die(column) if column in self.survey.blocks else None
+        outcomes = len(die.weights) ** min(size, 64) if die and die.repeated and size > 0 else 1
+        if outcomes * size * EXAMPLE_COST > self.steps:
+            raise Undecided("the sample is too large to evaluate")
 
     def _room(self, name: Term, cell: Cell, index: Value) -> Range:
         room = Range()

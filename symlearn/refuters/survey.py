@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, REAL, Sort, Term, variable
-from ..language.roles import role_of
+from ..language.roles import SAMPLE, role_of
 
 ORDERS = ("lt", "le", "gt", "ge")
 RELATIONS = (*ORDERS, "eq", "ne")
@@ -181,6 +181,12 @@ class Survey:
 
     def with_role(self, role: str) -> list[Term]:
         return [part for part in self.subterms if role_of(part) == role]
+
+    @cached_property
+    def training_samples(self) -> dict[Term, Term]:
+        """The size and a column of each sample, if a random hypothesis may depend on all of it."""
+        learns = any(name.random and name.sort.parts[:1] not in ((), (INT,)) for name in self.statement.variables)
+        return {sample.args[1]: sample.args[3] for sample in self.with_role(SAMPLE)} if learns else {}
 
     @cached_property
     def constants(self) -> list[Fraction]:

@@ -46,6 +46,7 @@ class Gauge(Sketch):
 
     measure: Measure | None = None
     slack = math.inf
+    needs_proof = False  # whether a hypothesis was only spot-checked
 
     def admits(self, hypothesis: Term) -> bool:
         measure, self.measure = self.measure, None
@@ -58,6 +59,7 @@ class Gauge(Sketch):
         """Proofs are sought only when the kernel confirms."""
         if hypothesis.op != "forall":
             raise Undecided("a hypothesis cannot be spot-checked")
+        self.needs_proof = True
         return all(self._spot_check(hypothesis, (), Random(seed)) for seed in range(12))
 
     def _spot_check(self, formula: Term, bindings: Bindings, rng: Random) -> bool:

@@ -4,6 +4,8 @@ from sympy import Eq, exp
 
 import symlearn as sl
 from symlearn import E, P
+from symlearn.checking.inquiry import Inquiry
+from symlearn.kernel.statement import Statement
 from symlearn.language.translator import Translator
 from symlearn.refuters import Search
 
@@ -62,6 +64,26 @@ def test_a_true_one_has_instances_and_survives(name):
     assert search.run(2) is None and search.passed
 
 
-def test_a_claim_too_wide_for_the_first_efforts_is_still_tried_at_zero():
-    claim = sp.Ne(sp.Add(*sp.symbols("q:500", real=True)), 0)
-    assert Search(Translator().statement(claim)).run(2).status == "refuted"
+@pytest.mark.parametrize(("relation", "effort"), [(Eq, 0), (sp.Ne, 2)])
+def test_a_long_claim_is_refuted_early_and_in_few_words(relation, effort):
+    q = sp.symbols("q:1000", real=True)
+    finding = Search(Translator().statement(relation(sp.Add(*q[:500]), sp.Add(*q[500:])))).run(effort)
+    assert finding.status == "refuted"
+    assert "every other number is 0" in finding.describe() and len(finding.describe()) < 80
+
+
+def test_a_sample_from_another_law_can_mislead_however_large_it_is():
+    delta = sp.Symbol("delta", positive=True)
+    D, R, L = problem(sl.Loss.zero_one(), labels=(0, 1))
+    H = Class.finite(N, D)
+    claim = P(sl.EstimationError(sl.ERM(H, L), H, R) <= eps) >= 1 - delta
+    whole = Translator().statement(claim, [m >= 2 * sp.log(2 * N / delta) / eps**2])
+    given = [part for part in whole.given if all(inner.op != "same_law" for inner in part.subterms())]
+    assert Search(Statement(whole.claim, tuple(given))).run(2).status == "refuted"
+
+
+def test_a_sub_gaussian_variable_has_instances_that_are_not_constant():
+    X, t, sigma = sl.RandomVariable("X"), sp.Symbol("t", real=True), sp.Symbol("sigma", positive=True)
+    given = [sl.ForAll(E(exp(t * X)) <= exp(sigma**2 * t**2 / 2), t), Eq(E(X), 0)]
+    finding = Inquiry(Translator().statement(sl.Var(X) <= sigma**2 / 4, given)).search.run(2)
+    assert finding.status == "refuted" and len(finding.instance.laws[0].atoms) > 1
