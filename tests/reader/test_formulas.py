@@ -48,6 +48,7 @@ def term(source):
         (r"\underbrace{x - 1}_{= y} + z", "x + z − 1"),
         (r"{\color{red} x} + \boxed{y} \,\! \label{a}", "x + y"),
         (r"(x - 1)_+", "max(x − 1, 0)"),
+        (r"x_{\,} + x_1", "x + x₁"),
         (r"ln 2x", "log(2x)"),
         (r"\operatorname{floor} x + abs(y)", "⌊x⌋ + |y|"),
         ("α² − ε ≤ x₁", "α² − ε ≤ x₁"),

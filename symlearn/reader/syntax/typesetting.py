@@ -123,7 +123,7 @@ class _Setter:
         if earlier and (side == "below" or earlier[-1].text != "\\prime"):
             base, earlier = Atom("group", "", base.place, ((base,),)), None
         script = (*(earlier or ()), *script)
-        if script:
+        if any(atom.kind not in ("space", "gap", "tab", "row") for atom in script):
             base = replace(base, below=script) if side == "below" else replace(base, above=script)
         self.atoms.append(base)
 
