@@ -105,10 +105,14 @@ class Style:
     atoms: int = 2
     two_valued: bool = False  # whether random variables and functions keep to two values, the ends of any range
     level: bool = False  # whether a sequence or matrix mostly repeats one value
-    _usual: dict[object, Value] = field(default_factory=dict)
+    centred: bool = False  # whether the atoms of a law are equally likely, and come in pairs x and −x
+    _usual: dict[object, Value] = field(default_factory=dict, init=False)
 
     def entry(self, room: Range, name: Term, face: int) -> Value:
         """One of the numbers that make up a variable's value at an atom."""
+        if self.centred and name.random:
+            size: Value = self._usual.setdefault((name, face // 2, "size"), abs(self.real(Range())))
+            return room.nearest(-size if face % 2 else size)
         if self.level and (name, face) in self._usual and self._usual[name, face] in room and self.rng.random() < 0.9:
             return self._usual[name, face]
         if self.two_valued and not room.among and (name.random or name.sort.kind == "function"):
@@ -149,6 +153,8 @@ class Style:
         return room.low + step
 
     def weight(self) -> Value:
+        if self.centred:
+            return ONE
         if self.palette in ("wide", "extreme", "slight"):
             return fmpq(math.ceil(10 ** self.rng.uniform(-0.5, 2.5)))
         return fmpq(self.rng.choice((1, 1, 1, 2, 3)) if self.palette in ("generic", "fine", "positive", "small") else 1)

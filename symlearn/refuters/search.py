@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache, cached_property
 from random import Random
 from typing import NamedTuple
@@ -36,7 +37,7 @@ class Effort(NamedTuple):
 EFFORTS = (
     Effort(work=900, steps=1_500, passes=1, proofs=0),
     Effort(work=16_000, steps=4_000, passes=8, proofs=1),
-    Effort(work=400_000, steps=25_000, passes=50, proofs=4),
+    Effort(work=400_000, steps=25_000, passes=50, proofs=2),
     Effort(work=2_200_000, steps=150_000, passes=100, proofs=20),
 )
 MAX_CONFIRMATION_FAILURES = 40
@@ -118,6 +119,8 @@ class Search:
     def _explore(self) -> None:
         self._trials += 1
         style = self._style()
+        if self._survey.bounds_every_moment and self._trials % 4:
+            style = replace(style, centred=True, atoms=2)
         if self._effort >= 2 and self._questions:
             if (candidate := model(self._survey, self._questions.pop())) is not None:
                 self._consider(self._bench.run(candidate, None))

@@ -189,5 +189,12 @@ class Survey:
         return {sample.args[1]: sample.args[3] for sample in self.with_role(SAMPLE)} if learns else {}
 
     @cached_property
+    def bounds_every_moment(self) -> bool:
+        """Whether a hypothesis bounds E f(t, X) for all real t. As in "X is sub-Gaussian", that tends to centre X."""
+        bounds = (fact.formula for fact in self.facts if fact.formula.op in ORDERS)
+        means = (part for bound in bounds for part in bound.subterms() if part.op == "expect" and part.loose)
+        return any(part.op == "bound" and part.sort == REAL for mean in means for part in mean.subterms())
+
+    @cached_property
     def constants(self) -> list[Fraction]:
         return sorted({abs(part.data) for part in self.subterms if part.op == "num"} | {Fraction(1)})

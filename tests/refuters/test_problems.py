@@ -84,6 +84,6 @@ def test_a_sample_from_another_law_can_mislead_however_large_it_is():
 
 def test_a_sub_gaussian_variable_has_instances_that_are_not_constant():
     X, t, sigma = sl.RandomVariable("X"), sp.Symbol("t", real=True), sp.Symbol("sigma", positive=True)
-    given = [sl.ForAll(E(exp(t * X)) <= exp(sigma**2 * t**2 / 2), t), Eq(E(X), 0)]
+    given = [sl.ForAll(E(exp(t * X)) <= exp(sigma**2 * t**2 / 2), t)]
     finding = Inquiry(Translator().statement(sl.Var(X) <= sigma**2 / 4, given)).search.run(2)
     assert finding.status == "refuted" and len(finding.instance.laws[0].atoms) > 1
