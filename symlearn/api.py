@@ -6,10 +6,10 @@ from .checking.derivation import Derivation
 from .checking.errors import CannotCompute, UnknownTheorem
 from .checking.operations import differentiate, minimise, solve
 from .checking.registry import catalogue
-from .checking.sampled import evaluate, simulate
+from .checking.sampled import Compiled, evaluate, simulate
 from .checking.theorem import Result, theorem
 from .checking.verdict import Verdict
-from .fitting import Compiled, fit, measure_errors
+from .fitting import fit, measure_errors
 from .kernel.errors import ShapeError, SortError, SymlearnError, TooLarge
 from .language.binders import Exists, ForAll, Grad, Inf, MatrixSum, Sup
 from .language.classes import Hypothesis, HypothesisClass

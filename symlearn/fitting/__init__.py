@@ -10,8 +10,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..checking.sampled import Compiled
-
 if TYPE_CHECKING:
     from ..language.classes import HypothesisClass
     from ..language.data import Distribution
@@ -19,7 +17,7 @@ if TYPE_CHECKING:
     from .erm import Fit
     from .measured import Errors
 
-__all__ = ["Compiled", "fit", "measure_errors"]
+__all__ = ["fit", "measure_errors"]
 
 
 def fit(hypotheses: HypothesisClass, loss: Loss, X: Any, y: Any, *, weights: Any = None, ridge: float = 0.0) -> Fit:

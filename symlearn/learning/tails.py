@@ -81,11 +81,16 @@ class TailBound:
         beyond = P(deviation >= epsilon if event.rel_op in ("<", ">") else deviation > epsilon)
         if derivation.status.is_fault:
             raise InvalidExpression(f"there is no tail bound behind a statement that is {derivation.verdict}")
-        at_radius = beyond.subs(epsilon, radius)
         # The radius is known only for δ < 1, and a bound of 1 or more needs no proof.
         allowed = [*derivation.given, delta >= chance]
         within = Derivation(radius, allowed, timeout=timeout).le(epsilon, why="solving")
-        useful = Derivation(beyond, allowed, timeout=timeout).le(at_radius, using=within).le(delta, using=derivation)
+        useful = (
+            Derivation(beyond, allowed, timeout=timeout)
+            .le(P(_opposite(event)), using=within)
+            .eq(1 - P(event), why="the opposite event")
+            .le(1 - Hold(bound), using=derivation)
+            .eq(delta)
+        )
         for cited in (within, useful):
             _ = cited.status  # proved now, each in its own time
         tail = Derivation(beyond, given, timeout=timeout).le(

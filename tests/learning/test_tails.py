@@ -33,6 +33,14 @@ def test_a_tail_bound_a_radius_and_a_sample_size_say_the_same(bound, radius, siz
     assert (back.status, back.bound) == ("proved", bound)
 
 
+def test_the_radius_may_stand_beside_another_term():
+    Y = sl.RandomVariable("Y")
+    known = sl.ForAll(sp.Implies(t < 1, P(X <= Y + 1 / t) >= 1 - t), t)
+    confidence = Derivation(P(X <= Y + 1 / delta), [delta < 1, known]).ge(1 - delta)
+    tail = TailBound.from_confidence(confidence, delta, eps)
+    assert (tail.status, tail.event, tail.bound) == ("proved", X - Y > eps, 1 / eps)
+
+
 def test_nothing_is_proved_from_a_false_bound():
     tail = TailBound(Derivation(P(X >= eps)).le(sp.exp(-m * eps)), eps)
     assert tail.confidence(0.05).status == "refuted"
