@@ -96,7 +96,8 @@ class Search:
                 self._explore()
             else:
                 self._effort += 1
-                self._opened *= self.example is not None  # perhaps those trials were too large for the last effort
+                if self.example is None:  # perhaps the opening trials were too large for the last effort
+                    self._opened = 0
         return self.finding
 
     @cached_property

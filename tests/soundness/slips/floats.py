@@ -58,6 +58,7 @@ class Floats:
         return x
 
     def scalar_function(self, op, x=None, y=None):
+        """Any that mpmath knows by the same name."""
         if op == "log":
             require(x > 0)
             return mp.log(x) if self.order(x, 1) else mpf(0)
@@ -68,7 +69,9 @@ class Floats:
             return self.add([getattr(mp, op)(x), 1]) - 1 if abs(x) > 1 else getattr(mp, op)(x)
         if abs(x) > 10**400:
             raise CannotTell
-        return getattr(mp, op)(x)
+        value = getattr(mp, op)(x)
+        require(isinstance(value, mpf) and mp.isfinite(value))
+        return value
 
     # Matrices
 

@@ -270,8 +270,6 @@ class Model(Floats):
                 return {"abs": abs, "max": max, "min": min, "sign": mp.sign}[op](*values)
             case "floor" | "ceiling":
                 return self.floor(x) if op == "floor" else -self.floor(-x)
-            case "exp" | "log" | "sin" | "cos" | "sinh" | "cosh" | "tanh" | "factorial" | "binomial":
-                return self.scalar_function(op, *values)
             case "sum" | "product":
                 if values[2] - y > MAX_WORK:
                     raise CannotTell
@@ -307,6 +305,8 @@ class Model(Floats):
                 return self.add(itertools.starmap(operator.mul, zip(x.flat, y.flat, strict=True)))
         if isinstance(x, np.ndarray):
             return self.of_matrix(op, x)
+        if hasattr(mp, op) and all(arg.sort.scalar for arg in term.args):
+            return self.scalar_function(op, *values)
         raise CannotTell
 
 
