@@ -118,6 +118,7 @@ def follows(goal: Term, *support: Theorem | Term, effort: int = 1) -> Theorem:
     for item in support:
         if isinstance(item, Theorem) and item.conclusion == goal:
             return item
+    support = tuple(_unscaled(item) if isinstance(item, Term) else item for item in support)
     for tactic, work in SOLVER_PLANS[effort]:
         try:
             return arithmetic(goal, tactic, work, *support)
@@ -125,6 +126,12 @@ def follows(goal: Term, *support: Theorem | Term, effort: int = 1) -> Theorem:
             if failure.satisfiable:
                 raise
     raise Unproved(satisfiable=False)
+
+
+def _unscaled(term: Term) -> Term:
+    """Were −t opaque, arithmetic could not relate it to t, not even in the definition of |t|."""
+    is_multiple = term.op == "mul" and len(term.args) == 2 and term.args[0].op == "num"
+    return term.args[1] if is_multiple else term
 
 
 def by_cases(condition: Term, method: Callable[[Theorem], Theorem]) -> Theorem:

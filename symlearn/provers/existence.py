@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 
-from ..kernel.binding import bind, counterparts, lam, open_with
+from ..kernel.binding import bind, counterparts, lam, open_with, substitute
 from ..kernel.build import ONE, ZERO, in_order, magnitude, total, zero
 from ..kernel.polynomials import normal_form
 from ..kernel.rules import logic
@@ -14,6 +14,8 @@ from .algebra import by_word, gap, is_comparison, plain, solve_linear, whole_sub
 from .context import Context
 from .derived import attempt, first_of
 from .knowledge import instances, range_of
+from .proposals import special_points
+from .scalars.bounds import bound, limit_of
 
 MAX_WITNESSES = 10
 
@@ -68,13 +70,25 @@ def _bounds(context: Context, body: Term, x: Term) -> Iterator[Term]:
     value = order.args[order.args[0] == x]
     if ends := range_of(body):
         yield (-1 if order.args[0] == x else 1) * node("sum", bind(member, magnitude(value), "i"), *ends)
-    inner = scope.assuming(guard)
+    inner, upper = scope.assuming(guard), order.args[1] == x
+    if member.sort == REAL and (found := attempt(lambda: bound(inner, inner.normal(value), upper, member))):
+        yield limit_of(found, upper)
+    if member.sort.shape:
+        yield from _said_bounds(context.session.claim)
+    if member.sort == REAL or member.sort.shape:
+        yield from (substitute(value, {member: point}) for point in special_points(inner, value, guard, member))
     terms = whole_subterms(value, *inner.known)
     for fact in inner.facts_of("forall") if x.sort == REAL and member.sort.scalar else ():
         for instance in instances(inner, fact, terms):
             sides = instance.conclusion.args if is_comparison(instance.conclusion) else ()
             if inner.normal(value) in map(inner.normal, sides):
                 yield from (side for side in sides if member not in side.free)
+
+
+def _said_bounds(claim: Term) -> Iterator[Term]:
+    """What the claim compares an extremum with."""
+    if len(claim.args) == 2 and any(side.op in ("inf", "sup") for side in claim.args):
+        yield from (side for side in claim.args if side.op not in ("inf", "sup"))
 
 
 def _at_hand(context: Context, goal: Term, x: Term, depth: int) -> Iterator[Term]:

@@ -1,6 +1,6 @@
 """The forms in which a context keeps its facts."""
 
-from ..kernel.binding import fresh, open_with
+from ..kernel.binding import bind, fresh, open_with
 from ..kernel.build import all_of
 from ..kernel.definitions import definition
 from ..kernel.rules import logic
@@ -27,6 +27,8 @@ def restated(fact: Theorem) -> Theorem:
     (denied,) = claim.args
     if denied.op == "exists":
         return _never(fact)
+    if denied.op == "forall":
+        return _somewhere_not(fact)
     need(denied.op == "not")
     return follows(denied.args[0], fact, denied.args[0])
 
@@ -46,6 +48,17 @@ def _never(denial: Theorem) -> Theorem:
     guard, rest = (guards[:2], all_of([*guards[2:], last])) if ranged else (guards, last)
     claim = all_of(guard) >> ~rest if guard else node("not", rest)
     return logic.generalise(follows(claim, denial, logic.witness(existence, x), *guards, last), x)
+
+
+def _somewhere_not(denial: Theorem) -> Theorem:
+    """∃x. φ ∧ ¬ψ, from ¬∀x. φ → ψ."""
+    (always,) = denial.conclusion.args
+    x = fresh(always.args[0].data)
+    body = open_with(always.args[0], x)
+    *guards, last = body.args if body.op == "implies" else (body,)
+    existence = node("exists", bind(x, all_of([*guards, ~last]), always.args[0].hint))
+    otherwise = logic.generalise(follows(body, logic.assume(~existence), logic.witness(existence, x), last), x)
+    return follows(existence, denial, logic.discharge(otherwise, ~existence))
 
 
 def defines(formula: Term) -> tuple[Term, Term] | None:

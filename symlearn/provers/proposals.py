@@ -8,7 +8,18 @@ from ..kernel.build import ONE, ZERO, eq, identity, times, total, zero
 from ..kernel.differentials import Differentials
 from ..kernel.polynomials import Word, normal_form, word_term
 from ..kernel.terms import Term, matrix_sort, node, num
-from .algebra import atoms, by_word, factorise, irreducibles, is_ring_operation, product, split, whole_subterms
+from .algebra import (
+    atoms,
+    by_word,
+    factorise,
+    gap,
+    irreducibles,
+    is_ring_operation,
+    plain,
+    product,
+    split,
+    whole_subterms,
+)
 from .context import Context
 from .derived import attempt, need
 
@@ -168,4 +179,25 @@ def stationary_points(context: Context, objective: Term, x: Term) -> Iterator[Te
         yield from (solved.args[1] for solved in solutions(context, eq(gradient, zero(x.sort)), x))
     elif slope := attempt(Differentials(x, ONE).of, objective):
         yield from roots(slope[1], x)
-        yield from roots(context.normal(slope[1]), x)
+        normal = context.normal(slope[1])
+        yield from roots(normal, x)
+        for atom in [atom for atom in atoms(normal) if atom.op == "exp" and x in atom.free][:1]:
+            yield from roots(context.normal(normal / atom), x)  # a eˣ − b e⁻ˣ then has one exp
+
+
+def special_points(context: Context, objective: Term, region: Term, x: Term) -> list[Term]:
+    """Where the objective may be extreme: its stationary points, and the region's ends."""
+    edges = [gap(part) for part in plain(region).subterms() if part.op in ("le", "ge") and not part.loose]
+    found = attempt(lambda: list(stationary_points(context, objective, x))) or []
+    found += [root for edge in edges for root in roots(edge, x)] if x.sort.scalar else [zero(x.sort)]
+    slope = steady_slope(context, objective, x)
+    if slope is not None:
+        radii = (radius for edge in edges for radius in roots(edge, node("norm", x)))
+        found += [sign * radius / node("norm", slope) * slope for radius in radii for sign in (1, -1)]
+    return [point for point in dict.fromkeys(found) if x not in point.free and point.sort.fits(x.sort)][:4]
+
+
+def steady_slope(context: Context, objective: Term, x: Term) -> Term | None:
+    """The gradient in a vector, if it is the same everywhere."""
+    slope = attempt(context.normal, node("gradient", bind(x, objective), x)) if x.sort.shape else None
+    return None if slope is None or x in slope.free else slope

@@ -16,9 +16,7 @@ n, i = sp.Symbol("n", integer=True, positive=True), sp.Symbol("i", integer=True)
 X = sl.RandomVariable("X")
 RIGHT = {"true": "proved", "false": "refuted", "undefined": "undefined"}
 OUT_OF_REACH = {
-    "cantelli",
     "mean-as-tail-integral",
-    "paley-zygmund",
     "pinv-through-gram",
     "sauer-sum-bound",
 }

@@ -6,9 +6,8 @@ from sympy import Eq, Q, Sum, exp, log, sqrt
 
 import symlearn as sl
 from symlearn import Dot, E, Exists, ForAll, Norm, P, Var
-from symlearn.kernel.definedness import defined
+from symlearn.checking.inquiry import Inquiry
 from symlearn.language.translator import Translator
-from symlearn.provers.search import start
 
 m, d, n = sp.symbols("m d n", integer=True, positive=True)
 i, j = sp.symbols("i j", integer=True)
@@ -22,6 +21,8 @@ D = sl.Distribution()
 R, L = sl.Risk(sl.Loss.squared(), D), sl.EmpiricalRisk(sl.Loss.squared(), sl.Sample(D, m))
 linear, h = sl.HypothesisClass.linear(D), sl.Hypothesis("h", D)
 lipschitz = ForAll(ForAll(abs(f(x) - f(y)) <= abs(x - y), x), y)
+b = sp.IndexedBase("b", real=True)
+weights = [fact for p in (a, b) for fact in (ForAll(p[i] > 0, each), Eq(Sum(p[i], each), 1))]
 steps = ForAll(Eq(a[i + 1], a[i] / 2), each)
 
 # For each method: a claim with a place for k, the right k, a wrong k, and the hypotheses.
@@ -65,6 +66,50 @@ METHODS = {
     "two points of a general fact": (lambda k: f(c) <= f(0) + k * abs(c), 1, 0, [lipschitz]),
     "a witness from an equation": (lambda k: Exists(Eq(k * x + y, c), x), 2, 0, []),
     "a slope, where the sides are their own difference": (lambda k: k * sp.sin(c) <= c, 1, 2, [c > 0]),
+    "a slope between two points": (lambda k: k * abs(sp.sin(x) - sp.sin(y)) <= abs(x - y), 1, 2, []),
+    "a bound on both sides": (lambda k: k * E(X) <= c, 1, 2, [abs(X) <= c]),
+    "a bound that only exists": (lambda k: sl.Integrable(X**k), 2, -2, [Exists(sl.AlmostSurely(abs(X) <= c), c)]),
+    "the second moment method": (lambda k: k * E(X) ** 2 <= P(X > 0) * E(X**2), 1, 2, [X >= 0]),
+    "a chord": (lambda k: E(exp(c * X)) <= sp.cosh(k * c), 1, 0, [abs(X) <= 1, Eq(E(X), 0)]),
+    "a centred variable": (lambda k: k * P(abs(X - E(X)) >= 1) <= E((X - E(X)) ** 4), 1, 2, []),
+    "a pair with one law": (lambda k: Eq(E((X - Y) ** 2), k * Var(X)), 2, 1, [sl.SameLaw(X, Y), sl.Independent(X, Y)]),
+    "a stated conditional mean": (lambda k: Eq(E(X * Y), k * E(X)), 2, 1, [Eq(E(Y, given=X), 2)]),
+    "either of two events": (
+        lambda k: Eq(P((X > 0) | (Y > 0)), 1 - k * P(X <= 0) * P(Y <= 0)),
+        1,
+        2,
+        [sl.Independent(X, Y)],
+    ),
+    "a maximum and a distance": (lambda k: Eq(E(abs(X)), k * E(sp.Max(X, 0))), 2, 1, [Eq(E(X), 0)]),
+    "not all of a range": (lambda k: P(ForAll(Z[i] > 0, each)) >= k - Sum(P(Z[i] <= 0), each), 1, 2, []),
+    "an event about a maximum": (lambda k: k * P(sl.Sup(Z[i], each) > c) <= Sum(P(Z[i] > c), each), 1, 2, []),
+    "a maximum is attained": (lambda k: k * sl.Sup(a[i], each) < 1, 1, 2, [ForAll(a[i] < 1, each)]),
+    "two sets of weights": (lambda k: Sum(abs(a[i] - b[i]), each) <= k, 2, 1, weights),
+    "weights that cancel": (
+        lambda k: k * Sum((sqrt(a[i]) - sqrt(b[i])) ** 2, each) <= Sum(a[i] * log(a[i] / b[i]), each),
+        1,
+        3,
+        weights,
+    ),
+    "a conjugate": (lambda k: Eq(sl.Sup(x * y - x**2, x), y**2 / k), 4, 2, []),
+    "two exponentials": (lambda k: Eq(sl.Inf(c * exp(x) + exp(-x), x), k * sqrt(c)), 2, 1, [c > 0]),
+    "a dual norm": (lambda k: Eq(sl.Sup(Dot(w, u), w, where=Norm(w) <= 1), k * Norm(u)), 1, 2, []),
+    "a rational function": (lambda k: Eq(sp.Limit((3 * n**2 + c) / (n**2 + n), n, sp.oo), k), 3, 1, []),
+    "a rational function of exp": (lambda k: Eq(sp.Limit(log(1 + exp(2 * x)) / x, x, sp.oo), k), 2, 1, []),
+    "a difference of roots": (lambda k: Eq(sp.Limit(sqrt(n + 1) - sqrt(n), n, sp.oo), k), 0, 1, []),
+    "a mean of vectors": (lambda k: k * Norm(E(noise)) <= E(Norm(noise)), 1, 2, []),
+    "a covariance matrix": (lambda k: k * Dot(w, Var(noise) * w) >= 0, 1, -1, []),
+    "a vector's variance": (
+        lambda k: Eq(E(Norm(noise - E(noise)) ** 2), E(Norm(noise) ** 2) - k * Norm(E(noise)) ** 2),
+        1,
+        2,
+        [],
+    ),
+    "a vector of finite length": (lambda k: k * E(Dot(w, noise)) <= Norm(w) * E(Norm(noise)), 1, 2, []),
+    "a diagonal": (lambda k: k * C[0, 0] + sp.Trace(C) >= 0, 1, -2, [sl.PositiveSemidefinite(C)]),
+    "a projection": (lambda k: k * sl.Rank(A) <= d, 1, 2, []),
+    "the norm of a product": (lambda k: k * Norm(A * C) <= Norm(A) * Norm(C), 1, 2, []),
+    "a trace as an inner product": (lambda k: k * sp.Trace(C) ** 2 <= d * Norm(C) ** 2, 1, 2, []),
     "a maximum": (lambda k: k * a[1] <= sl.Sup(a[i], each), 1, 2, []),
     "a limit from both sides": (lambda k: Eq(sp.Limit((exp(c + x) - exp(c)) / x, x, 0, "+-"), k * exp(c)), 1, 2, []),
     "a member of a class": (lambda k: k * sl.BestRisk(linear, R) <= R(lambda x: 2 * x), 1, 2, []),
@@ -73,9 +118,10 @@ METHODS = {
 
 
 def proves(claim, given, deepest):
-    statement = Translator([claim, *given]).statement(claim, given)
-    context = start(statement.assumptions)
-    return any(context.holds(defined(statement.claim) & statement.claim, depth) for depth in range(deepest + 1))
+    inquiry = Inquiry(Translator([claim, *given]).statement(claim, given))
+    for depth in range(deepest + 1):
+        inquiry.prove(depth)
+    return inquiry.proved
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -12,7 +12,19 @@ from ...kernel.build import ONE, ZERO, eq, exp, log, ne, times, total
 from ...kernel.rules import calculus, limits, logic
 from ...kernel.terms import INT, REAL, Term, node, num
 from ...kernel.theorem import Theorem
-from ..algebra import SMOOTH, factorise, operands, product, replace, whole_exponent
+from ..algebra import (
+    SMOOTH,
+    atoms,
+    factorise,
+    lowest_terms,
+    operands,
+    product,
+    replace,
+    root_degree,
+    split,
+    whole_exponent,
+    whole_subterms,
+)
 from ..context import Context
 from ..derived import Stuck, attempt, backwards, chain, forwards, need, right
 from .neighbourhoods import Change, agreement, eventually
@@ -44,6 +56,7 @@ class Approach:
         self.like = like
         self.x, self.context = context.fresh(like.args[0].data)
         self.uses = 0
+        self.needs_cases = False  # on the sign of some number, which no other method can get round
 
     def about(self, op: str, f: Term) -> Term:
         return node(op, bind(self.x, f, self.like.args[0].hint), self.like.args[1], data=self.like.data)
@@ -51,6 +64,7 @@ class Approach:
     def of(self, f: Term) -> Tendency:
         def find() -> Tendency:
             for method in (self._by_form, self._simplified, self._indeterminate, self._squeezed):
+                need(not self.needs_cases)
                 if found := attempt(method, f):
                     return found
             raise Stuck
@@ -114,6 +128,7 @@ class Approach:
             if self.context.holds(claim, 1):
                 return sign
         self.context.session.undecided[value] = None
+        self.needs_cases = True
         raise Stuck
 
     def _combined(self, f: Term, parts: dict[Term, Tendency]) -> Tendency:
@@ -197,7 +212,10 @@ class Approach:
         return self.transferred(f, lambda inner, x: inner.simplify(open_with(function, x)), self.of)
 
     def _indeterminate(self, f: Term) -> Tendency:
-        need(self.uses < MAX_RULE_USES and f.op in ("add", "mul"))
+        need(f.op in ("add", "mul") and all(part.op != "derivative" for part in whole_subterms(f)))
+        if found := attempt(self._rational, f):
+            return found
+        need(self.uses < MAX_RULE_USES)
         self.uses += 1
         try:
             if self.x.sort == INT:
@@ -209,6 +227,14 @@ class Approach:
             raise Stuck
         finally:
             self.uses -= 1
+
+    def _rational(self, f: Term) -> Tendency:
+        """A quotient of polynomials in an x that grows is a power of x times a quotient of polynomials in 1/x."""
+        moving = [atom for atom in atoms(f) if self.x in atom.free]
+        need(len(moving) == 1 and self.of(moving[0]).sign)
+        (x,) = moving
+        (top, m), (bottom, n) = (_in_reciprocals(polynomial, x) for polynomial in lowest_terms(f))
+        return self.equal_to(f, product([(x, m - n)] if m != n else []) * top / bottom, self._by_form)
 
     def _through_reals(self, f: Term) -> Tendency:
         y, _ = self.context.fresh(REAL)
@@ -232,6 +258,9 @@ class Approach:
             yield lambda: self.equal_to(f, times([num(content), *(base if k == 1 else base**k for base, k in powers)]))
         if any(part.op == "log" for summand in f.args for part in (summand, *summand.args)):
             yield lambda: self.equal_to(f, log(self._far(exp(f))))
+        if len(f.args) == 2 and any(root_degree(atom) == 2 for atom in atoms(f)):
+            a, b = f.args
+            yield lambda: self.equal_to(f, self._far(a**2 - b**2) / (a - b))
         for summand in f.args:
             if self.x in summand.free and (found := attempt(self.of, summand)) and found.sign:
                 yield partial(self.equal_to, f, summand * total(ONE if p == summand else p / summand for p in f.args))
@@ -251,8 +280,7 @@ class Approach:
         if rest := [factor for factor in factors if factor not in large + small]:
             yield lambda: self.equal_to(f, times(rest) * times(large + small))
             return
-        # A logarithm is better differentiated than inverted.
-        for top, bottom in sorted([(large, small), (small, large)], key=lambda pair: _logarithms(pair[1])):
+        for top, bottom in sorted([(large, small), (small, large)], key=lambda pair: _cost_of_inverting(pair[1])):
             yield partial(self._by_lhopital, f, times(top), times(map(_inverse, bottom)))
 
     def _by_lhopital(self, f: Term, top: Term, bottom: Term) -> Tendency:
@@ -298,5 +326,16 @@ def _inverse(factor: Term) -> Term:
     return product([(factor.args[0], -exponent)]) if exponent < 0 else factor**-1
 
 
-def _logarithms(factors: list[Term]) -> int:
-    return sum(part.op == "log" for factor in factors if whole_exponent(factor) != -1 for part in factor.subterms())
+def _cost_of_inverting(factors: list[Term]) -> tuple[int, int]:
+    """A logarithm is better differentiated than inverted, and an exponential is inverted for nothing."""
+    logs = sum(part.op == "log" for f in factors if f.op != "exp" and whole_exponent(f) != -1 for part in f.subterms())
+    return logs, -sum(factor.op == "exp" for factor in factors)
+
+
+def _in_reciprocals(polynomial: Term, x: Term) -> tuple[Term, int]:
+    """The polynomial divided by xⁿ, and its degree n."""
+    groups = split(polynomial, lambda atom: atom == x)
+    need(groups)
+    terms = {0 if key == ONE else whole_exponent(key) or 1: c for key, c in groups.items()}
+    degree = max(terms)
+    return total(c if k == degree else c * x ** (k - degree) for k, c in terms.items()), degree

@@ -117,6 +117,13 @@ def _matrix_by_difference(context: Context, term: Term) -> Theorem:
     return first_of(from_fact, list(facts_about(context, "integrable", term)))
 
 
+def _by_its_length(context: Context, term: Term) -> Theorem:
+    need(term.sort.shape and term.op in ("var", "apply"))
+    length = magnitude(term)
+    finite = context.prove(integrable(length))
+    return _dominated(context, term, length, follows(length <= magnitude(length), length), finite)
+
+
 def _bilinear(context: Context, term: Term) -> Theorem:
     need(term.sort.scalar)
     equation, outer = as_outer_product(term)
@@ -234,6 +241,7 @@ _METHODS = (
     _conditional_mean,
     _bounded_factors,
     _matrix_by_difference,
+    _by_its_length,
     _bilinear,
     _of_sum,
     _independent_product,

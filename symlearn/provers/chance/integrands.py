@@ -125,7 +125,7 @@ def all_happen(context: Context, indicator: Term) -> Theorem:
     ends = range_of(every)
     if ends is None:
         restated = logic.rewrite(
-            indicator, first_of(lambda each: context.prove(eq(every, each), 1), filter(range_of, _termwise(every)))
+            indicator, first_of(lambda each: context.prove(eq(every, each), 1), filter(range_of, said_of_each(every)))
         )
         return chain(restated, all_happen(context, right(restated)))
     i, inside = context.index(*ends)
@@ -140,7 +140,7 @@ def all_happen(context: Context, indicator: Term) -> Theorem:
     return follows(eq(indicator, whole), if_so, only_if)
 
 
-def _termwise(event: Term) -> Iterator[Term]:
+def said_of_each(event: Term) -> Iterator[Term]:
     """What may be the same event, said of each term: a count that is none or all, a bound on a maximum."""
     totals = [atom for atom in atoms(event) if atom.random] if is_comparison(event) else []
     if len(totals) == 1 and totals[0].op == "sum" and event.op == "eq" and totals[0].sort == INT:

@@ -37,16 +37,26 @@ def _transfer(identical: Theorem, term: Term, side: int) -> Theorem:
 
 
 def standardised(context: Context, term: Term) -> Theorem:
-    """E f(Zᵢ) = E f(Z₁), and likewise for integrability, in a family with one law."""
+    """E f(Zᵢ) = E f(Z₁) in a family with one law, and E f(Y) = E f(X) for a pair. Likewise for integrability."""
     (body,) = term.args
+    for identical, side in _copies(context, body):
+        equations = attempt(_transfer, identical, body, side)
+        for equation in conjuncts(equations) if equations else ():
+            if equation.conclusion.args[side] == term:
+                return logic.symmetric(equation) if side else equation
+    raise Stuck
+
+
+def _copies(context: Context, body: Term) -> Iterator[tuple[Theorem, int]]:
+    """Facts of identical law, each with the side that the body may read and that is not the standard one."""
     for fact, family, standard in identical_families(context):
         indices = members_read(family, body)
         if len(indices) == 1 and open_with(family, indices[0]) != standard:
-            equations = attempt(_transfer, logic.specialise(fact, indices[0]), body, 0)
-            for equation in conjuncts(equations) if equations else ():
-                if equation.conclusion.args[0] == term:
-                    return equation
-    raise Stuck
+            yield logic.specialise(fact, indices[0]), 0
+    for fact in context.facts_of("same_law"):
+        a, b = fact.conclusion.args
+        if a != b and body.random:
+            yield fact, int(a.order < b.order)
 
 
 def spread(context: Context) -> Iterator[Theorem]:

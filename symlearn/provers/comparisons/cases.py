@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from ...kernel.build import eq
+from ...kernel.rules import logic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
-from ..algebra import PIECEWISE, atoms, opaque, whole_exponent, whole_subterms
-from ..derived import Stuck, by_cases, follows, need
+from ..algebra import PIECEWISE, SMOOTH, atoms, opaque, whole_exponent, whole_subterms
+from ..chance.integrands import said_of_each
+from ..derived import Stuck, backwards, by_cases, follows, need, right
 from .task import Comparison
 
 
@@ -23,12 +26,10 @@ def _split_on(task: Comparison, conditions: Iterable[Term]) -> Theorem:
 
 
 def uncovered(task: Comparison) -> Theorem:
-    """Split abs and max where they hide a sum or a mean."""
+    """Split abs and max where they hide a sum, a mean or an extremum."""
     hiding = (part for part in whole_subterms(task.goal) if part.op in ("abs", "max", "min"))
-    return _split_on(
-        task,
-        (_branching(p) for p in hiding if set(atoms(p)) & set(task.totals)),
-    )
+    hidden = {*task.totals, *(atom for atom in atoms(task.goal) if atom.op in ("inf", "sup"))}
+    return _split_on(task, (_branching(part) for part in hiding if not hidden.isdisjoint(atoms(part))))
 
 
 def _splits(task: Comparison) -> Iterator[Term]:
@@ -37,14 +38,14 @@ def _splits(task: Comparison) -> Iterator[Term]:
     for part in whole_subterms(task.goal):
         if part.op == "pow" and whole_exponent(part) is None and part.args[1].op != "num":
             yield part.args[0] > 0
-        elif part.op in PIECEWISE and task.has("exp", "log", "trace"):
+        elif part.op in PIECEWISE and task.has("trace", *SMOOTH):
             yield _branching(part)
     if task.has("exp") and task.goal.op != "eq" and context.holds(task.goal.args[0] >= 0):
         yield task.goal.args[0] > 0
 
 
 def simpler_forms(task: Comparison) -> Theorem:
-    need(task.has("trace") or (task.may_be_arithmetic and task.has("exp", "log", "pow")))
+    need(task.has("trace") or (task.may_be_arithmetic and task.has("pow", *SMOOTH)))
     return _split_on(task, _splits(task))
 
 
@@ -52,6 +53,15 @@ def quantified_events(task: Comparison) -> Theorem:
     """Split on an event that arithmetic cannot look inside."""
     inside = (part.args[0] for part in whole_subterms(task.goal) if part.op == "indicator")
     return _split_on(task, (event for event in inside if event.op in ("exists", "forall")))
+
+
+def extreme_events(task: Comparison) -> Theorem:
+    """That a maximum is at most t is an event about each term."""
+    events = [part.args[0] for part in whole_subterms(task.goal) if part.op == "indicator"]
+    pairs = [(event, each) for event in events if event.op == "le" for each in said_of_each(event)]
+    need(pairs)
+    restated = logic.rewrite(task.goal, *(task.context.prove(eq(*pair), 1) for pair in pairs))
+    return task.done(backwards(restated, task.context.prove(right(restated), task.depth)))
 
 
 def both_ways(task: Comparison) -> Theorem:

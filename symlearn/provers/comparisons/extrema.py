@@ -1,14 +1,19 @@
 """Infima and suprema: each is a bound, and the best one."""
 
+from collections.abc import Iterator
+
+from ...kernel.binding import open_with
 from ...kernel.build import in_order
-from ...kernel.rules import extrema
-from ...kernel.terms import INT, Term
+from ...kernel.rules import extrema, logic
+from ...kernel.terms import INT, REAL, Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import gap, is_comparison, linear_in, solve_linear, whole_subterms
 from ..context import Context
-from ..derived import attempt, by_cases, first, first_of, need
+from ..derived import Stuck, attempt, by_cases, first, first_of, need
 from ..knowledge import ground, instances
+from ..proposals import special_points, steady_slope
 from ..scalars.decide import decide
+from ..totals.maxima import attained
 from .instantiation import function_instances
 
 
@@ -16,6 +21,18 @@ def stated(context: Context) -> list[Term]:
     """The minima and maxima over integers that facts compare with something."""
     facts = (fact.conclusion for fact in ground(context) if is_comparison(fact.conclusion))
     return [part for part in whole_subterms(*facts) if part.op in ("inf", "sup") and part.args[0].data == INT]
+
+
+def _at_special_points(context: Context, bound: Theorem, depth: int) -> Iterator[Theorem]:
+    """That an extremum over numbers or vectors is a bound, said where it may be attained."""
+    (function,) = bound.conclusion.args
+    if function.data == REAL or function.data.shape:
+        x, scope = context.fresh(function.data)
+        region, order = open_with(function, x).args
+        value = order.args[x in order.args[1].free]
+        for point in special_points(scope.assuming(region), value, region, x):
+            if instance := attempt(context.use, logic.specialise(bound, point), depth):
+                yield instance
 
 
 def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
@@ -26,6 +43,7 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
         every = dict.fromkeys([*found, *stated(context)])
         bounds = [fact for atom in every if (fact := attempt(context.use, extrema.extremum_bounds(atom), 1))]
         at_terms = [instance for fact in bounds for instance in instances(context, fact, terms)]
+        at_terms += [instance for fact in bounds for instance in _at_special_points(context, fact, depth)]
         return decide(context, goal, [*map(context.simplified, at_terms), *function_instances(context, written)])
 
     def as_best(atom: Term) -> Theorem:
@@ -37,4 +55,20 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
         best = context.use(extrema.best_bound(atom, solve_linear(gap(goal), atom)), depth)
         return decide(context, goal, [context.simplified(best)])
 
-    return first(as_bounds, lambda: first_of(as_best, found if goal.op == "le" else []))
+    def unless_level(atom: Term) -> Theorem:
+        """A linear function is extreme along its gradient, if that is not 0."""
+        x, scope = context.fresh(atom.args[0].data)
+        slope = steady_slope(scope, open_with(atom.args[0], x), x)
+        if slope is None or context.holds(steep := node("norm", slope) > 0) or context.holds(~steep):
+            raise Stuck
+        return by_cases(steep, lambda case: prove(context.having(case), written, goal, depth))
+
+    def as_attained(atom: Term) -> Theorem:
+        return context.setting_aside(atom).having(attained(context, atom)).prove(written, depth)
+
+    return first(
+        as_bounds,
+        lambda: first_of(as_best, found if goal.op == "le" else []),
+        lambda: first_of(unless_level, found if depth > 1 else []),
+        lambda: first_of(as_attained, [atom for atom in found if atom not in context.used][: depth - 1]),
+    )

@@ -1,15 +1,21 @@
 """Methods for comparisons of sums and means."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from ...kernel.terms import Term
+from ...kernel.binding import transform
+from ...kernel.build import ZERO
+from ...kernel.rules import logic
+from ...kernel.terms import Term, node, variable
 from ...kernel.theorem import Theorem
-from ..algebra import atoms, whole_exponent, whole_subterms
+from ..algebra import atoms, plain, replace, whole_exponent, whole_subterms
 from ..chance import events
-from ..derived import Stuck, attempt, backwards, first_of, need, right
+from ..context import LOCAL, is_local
+from ..derived import Stuck, attempt, backwards, cut, first_of, instantiate, need, right
 from ..knowledge import ground
 from ..scalars.decide import Problem, decide
+from ..totals.functionals import Functional
 from ..totals.inequalities import Family, families
 from ..totals.jensen import tangents
 from ..totals.lifting import as_means, lift
@@ -89,6 +95,40 @@ def jensen(task: Comparison) -> Theorem:
 
 def _is_curved(term: Term) -> bool:
     return term.op in ("exp", "log") or (term.op == "pow" and whole_exponent(term) is None)
+
+
+def centred(task: Comparison) -> Theorem:
+    """Put a new variable for a combination, such as X − E X, that is all that the goal says of what is random."""
+    context, written = task.context, task.written
+    uses = Counter(arg for part in written.subterms() for arg in part.args)
+    parts = [part for part, count in uses.items() if count > 1 and part.op == "add" and part.random and not part.loose]
+    need(parts and not written.random and not any(map(is_local, written.free)))
+    part = parts[0]
+    name = variable(f"{LOCAL} centred", part.sort, random=True)
+
+    def renamed(formula: Term) -> Term:
+        return transform(formula, lambda inner, *_: name if inner == part else None)
+
+    need([other for other in renamed(written).free if other.random] == [name])
+    means = [fact for fact in context.facts_of("integrable") if name in renamed(fact.conclusion).free]
+    general = context.having(*(logic.assume(renamed(fact.conclusion)) for fact in means))
+    return cut(instantiate(context.closed(general.prove(renamed(written), task.depth)), {name: part}), *means)
+
+
+def of_matrix_means(task: Comparison) -> Theorem:
+    """What is linear in the mean of a matrix has the sign that it has at each outcome. And ‖E v‖ ≤ E‖v‖."""
+    context, parts = task.context, whole_subterms(plain(task.written))
+    means = [part for part in parts if part.op == "expect" and part.sort.shape]
+    need(means and task.goal.op == "le" and not task.written.random)
+    functional = Functional.of(context, means[0])
+    low, high = plain(task.written).args
+    bodies = [replace(high - low, {mean: mean.args[0] for mean in means})]
+    for length in (part for part in parts if part.op == "norm" and part.args[0] in means):
+        mean = length.args[0]
+        bodies.append(length * node("norm", mean.args[0]) - node("dot", mean, mean.args[0]))
+    facts = [fact for body in bodies if (fact := attempt(functional.order, ZERO, body, task.depth + 1))]
+    need(facts)
+    return task.done(decide(context, task.goal, facts))
 
 
 def by_events(task: Comparison) -> Theorem:

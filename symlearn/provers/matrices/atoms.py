@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from ...kernel.binding import lam
 from ...kernel.build import ONE, eq, identity, zero
 from ...kernel.polynomials import normal_form, transposed, word_term
 from ...kernel.rules import logic, matrices
-from ...kernel.terms import Term, node
+from ...kernel.terms import INT, Term, matrix_sort, node
 from ...kernel.theorem import Theorem
 from ..algebra import letters
 from ..analysis.gradients import vanishing
@@ -31,7 +32,7 @@ def square(context: Context, matrix: Term) -> Theorem:
 
 
 def _of_trace(context: Context, atom: Term) -> Facts:
-    if atom.args[0].op == "identity":
+    if atom.args[0].op == "identity" or _definite(context, atom.args[0]):
         as_sum = matrices.trace_as_sum(atom)
         yield chain(as_sum, context.simplify(right(as_sum)))
     for p, q in halves(atom):
@@ -50,6 +51,19 @@ def _nonzero(context: Context, fact: Theorem, matrix: Term) -> Theorem:
     vanishes = logic.assume(eq(node("trace", (a - b).T @ (a - b)), 0))
     apart = follows(~vanishes.conclusion, fact, logic.discharge(vanishing(a, b, vanishes), vanishes.conclusion))
     return context.simplified(apart)
+
+
+def _definite(context: Context, matrix: Term) -> list[Theorem]:
+    facts = context.facts_of("positive_definite", "positive_semidefinite")
+    return [fact for fact in facts if fact.conclusion.args[0] == matrix]
+
+
+def _of_entry(context: Context, atom: Term) -> Facts:
+    """A diagonal entry is the quadratic form at a unit vector."""
+    matrix, i, j = atom.args
+    for fact in _definite(context, matrix) if i == j else ():
+        entries = lam(INT, lambda row: lam(INT, lambda _: node("indicator", eq(row, i)), "j"), "i")
+        yield attempt(form_at, context, fact, node("matrix", entries, data=matrix_sort(matrix.sort.shape[0], 1)))
 
 
 def definite_form(context: Context, matrix: Term, vector: Term) -> Iterator[Theorem]:
@@ -83,4 +97,4 @@ def _of_operator_norm(context: Context, atom: Term) -> Facts:
     yield logic.conjunct(matrices.operator_norm(atom, identity(atom.args[0].sort.shape[1])), 0)
 
 
-FACTS = {"trace": _of_trace, "det": _of_determinant, "opnorm": _of_operator_norm}
+FACTS = {"entry": _of_entry, "trace": _of_trace, "det": _of_determinant, "opnorm": _of_operator_norm}

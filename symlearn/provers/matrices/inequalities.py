@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations, product
 
 from ...kernel.binding import open_with
-from ...kernel.build import ONE, zero
+from ...kernel.build import ONE, identity, zero
 from ...kernel.polynomials import word_term
 from ...kernel.rules import logic, matrices
 from ...kernel.terms import REAL, Term, node
@@ -40,7 +40,7 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
             lambda: entries.prove(context, goal, depth),
         )
     return first(
-        lambda: geometry.conclude([geometry.angles, geometry.differences]),
+        lambda: geometry.conclude([geometry.angles, geometry.differences, geometry.products]),
         lambda: entries.prove(context, goal, depth),
         lambda: first_of(lambda atom: _where_attained(context, written, goal, atom), geometry.operator_norms),
     )
@@ -140,6 +140,7 @@ class Geometry:
             yield from (form_at(self.context, fact, vector) for fact in self._definite(vector))
         yield from self._stretches(self.measured)
         yield from self._solutions()
+        yield from self._projections()
         if self.goal.op == "lt":
             yield from (attempt(self._injective, vector) for vector in self._images())
 
@@ -152,6 +153,14 @@ class Geometry:
                 yield from (form_at(self.context, fact, u) for fact in self._definite(u))
                 for word in by_word(inverse.args[0]):
                     yield from (square(self.context, node("matmul", *word[k:], u)) for k in range(len(word) + 1))
+
+    def _projections(self) -> Facts:
+        """A†A and AA† are projections, and so are their complements: a trace of one is its squared length."""
+        ranks = [letters(p) for p in self.parts if p.op == "trace" and any(a.op == "pinv" for a in letters(p))]
+        for word in (word for word in ranks if len(word) == 2):
+            for projection in (word_term(word), word_term(word[::-1])):
+                complement = identity(projection.sort.shape[0]) - projection
+                yield from (square(self.context, projection), square(self.context, complement))
 
     def _images(self) -> list[Term]:
         """The vectors M v whose length, plain or in a definite norm, the goal may need to be positive."""
@@ -229,6 +238,8 @@ class Geometry:
             for k in range(1, len(p.args) if p.op == "matmul" else 0)
             if word_term(p.args[:k]) in measured
         ]
+        singles = [part.args[0] for part in self.parts if part.op == "trace" and part.args[0] in measured]
+        pairs += [(identity(matrix.sort.shape[0]), matrix) for matrix in singles]
         pairs = list({frozenset(pair): pair for pair in pairs}.values())[:6]
         for p, q in pairs:
             yield attempt(self._cauchy_schwarz, p, q, None)
@@ -241,6 +252,14 @@ class Geometry:
                 yield from (attempt(self._cauchy_schwarz, u, v, fact) for u, v in options)
         if len(plain := [name for name in self._short if any(self._definite(name))]) == 2:
             yield from (attempt(self._cauchy_schwarz, plain[0], plain[1], fact) for fact in self._definite(plain[0]))
+
+    def products(self) -> Facts:
+        """‖AB‖ ≤ ‖A‖ ‖B‖, by way of the operator norm."""
+        for whole in (p for p in self.measured if p.op == "matmul" and not self.operator_norms):
+            head, rest = whole.args[0], word_term(whole.args[1:])
+            if head in self.measured and rest in self.measured:
+                yield logic.conjunct(matrices.operator_norm(node("opnorm", head), rest), 1)
+                yield self.context.holds(node("opnorm", head) <= node("norm", head), 2)
 
     def _cauchy_schwarz(self, p: Term, q: Term, definite: Theorem | None) -> Theorem:
         x, scope = self.context.fresh(REAL)

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from ...kernel.build import ONE, TRUE, ZERO, eq, integrable, times, total
+from ...kernel.build import ONE, TRUE, ZERO, eq, expect, integrable, times, total
 from ...kernel.measurability import determined_by
 from ...kernel.polynomials import normal_form
 from ...kernel.rules import arithmetic, independence, linearity, logic, probability
@@ -43,7 +43,8 @@ def _spread(context: Context, term: Term) -> Theorem:
     need(good)
     rest = normal_form(total(c * key for key, c in groups.items() if key not in good))
     regrouped = under(context, term, arithmetic.ring(body, total([*(c * key for key, c in good.items()), rest])))
-    return chain(regrouped, unwrapped(context, context.use(linearity.expectation_linear(right(regrouped), rest))))
+    spread = context.use(linearity.expectation_linear(right(regrouped), rest, *good))
+    return chain(regrouped, unwrapped(context, spread))
 
 
 def _of_sum(context: Context, term: Term) -> Theorem:
@@ -78,12 +79,33 @@ def _tower(context: Context, term: Term) -> Theorem:
     need(body.op == "mul")
     conditional = [factor for factor in body.args if any(part.op == "cond" for part in factor.subterms(is_random))]
     need(len(conditional) == 1 and conditional[0].op == "cond")
-    target, given = conditional[0].args
     known = times(factor for factor in body.args if factor != conditional[0])
+    return _pulled_out(context, term, known, conditional[0])
+
+
+def _pulled_out(context: Context, term: Term, known: Term, conditional: Term) -> Theorem:
+    """E(c E[Y | X]) = E(c Y), where the first is the term."""
+    target, given = conditional.args
     joined = node("cond", known * target, given)
     taken = context.pointwise(context.use(probability.take_out_known(joined)))
-    inside = under(context, term, chain(arithmetic.ring(body, right(taken)), logic.symmetric(taken)))
+    inside = under(context, term, chain(arithmetic.ring(term.args[0], right(taken)), logic.symmetric(taken)))
     return chain(inside, logic.conjunct(context.use(probability.tower(joined)), 1))
+
+
+def _stated_given(context: Context, term: Term) -> Theorem:
+    """E(c Y) = E(c m), where a fact says that E[Y | X] is m, a constant, and X determines c."""
+    (body,) = term.args
+
+    def through(fact: Theorem) -> Theorem:
+        conditional, value = fact.conclusion.args
+        need(conditional.op == "cond" and conditional.sort.scalar and not value.random and body.sort.scalar)
+        known = times(factor for factor in operands(body, "mul") if factor != conditional.args[0])
+        same = under(context, term, arithmetic.ring(body, known * conditional.args[0]))
+        pulled = _pulled_out(context, expect(known * conditional), known, conditional)
+        stated = under(context, left(pulled), logic.rewrite(known * conditional, fact, reflexive(known)))
+        return chain(same, logic.symmetric(pulled), stated)
+
+    return first_of(through, context.facts_of("eq"))
 
 
 def _factorise(context: Context, term: Term) -> Theorem:
@@ -164,6 +186,7 @@ _PLAIN = (
     _of_sums,
     _common_factor,
     _tower,
+    _stated_given,
     _factorise,
     _two_valued,
     _second_moment,

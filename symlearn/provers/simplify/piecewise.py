@@ -69,6 +69,8 @@ def _indicator(context: Context, term: Term) -> Theorem:
         return follows(eq(term, 1 - node("indicator", *event.args)), *event.args)
     if event.op == "and":
         return follows(eq(term, times(node("indicator", part) for part in event.args)), *event.args)
+    if event.op == "or" and len(event.args) == 2 and event.random:
+        return follows(eq(term, 1 - times(1 - node("indicator", part) for part in event.args)), *event.args)
     if event.op == "lt":
         return follows(eq(term, 1 - node("indicator", event.args[1] <= event.args[0])), *opaque(*event.args))
     if event.op == "le" and (both := _of_extremes(*event.args)) is not None:

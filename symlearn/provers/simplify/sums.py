@@ -60,12 +60,19 @@ def _one_index(context: Context, term: Term) -> Theorem:
         need(event.op == "eq" and event.args[0].sort == event.args[1].sort == INT)
         pieces = context.use(sums.split_at(term, solve_linear(gap(event), i)))
         before, _, after = right(pieces).args
-        vanish = [termwise(context, part, lambda inner, f, _: inner.simplify(f)) for part in (before, after)]
-        need(all(right(equation).args[0].args[0] == ZERO for equation in vanish))
-        return then_rewrite(pieces, *vanish)
+        return then_rewrite(pieces, _vanishing(context, before), _vanishing(context, after))
 
     need(body.sort.scalar)
     return first_of(only, events)
+
+
+def _vanishing(context: Context, term: Term) -> Theorem:
+    """The sum is 0, or a sum of zeros."""
+    if empty := attempt(context.use, sums.empty_range(term)):
+        return empty
+    equation = termwise(context, term, lambda inner, f, _: inner.simplify(f))
+    need(right(equation).args[0].args[0] == ZERO)
+    return equation
 
 
 def _at_a_break(context: Context, term: Term) -> Theorem:

@@ -6,13 +6,15 @@ from itertools import combinations, product
 from ...kernel.build import ONE, eq, exp, in_order, times
 from ...kernel.polynomials import normal_form
 from ...kernel.rules import logic, sums
-from ...kernel.terms import INT, REAL, Term
+from ...kernel.terms import INT, REAL, Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, gap, is_comparison, opaque, plain, replace, whole_exponent, whole_subterms
 from ..context import Context, is_local
-from ..derived import attempt, follows, instantiate
+from ..derived import attempt, follows, instantiate, need
 from ..knowledge import ground, instances
+from ..scalars import exponentials
 from ..scalars.atom_facts import lifted_bounds
+from ..scalars.bounds import bound, limit_of
 from ..scalars.decide import Problem
 from .closed_forms import closed_form
 from .functionals import Functional, as_mean, discriminant
@@ -75,6 +77,13 @@ class Family:
                 yield from (normal_form(replace(difference, {a: s * a.args[0]})) for a in sizes for s in (1, -1))
                 yield from (difference, normal_form(-difference)) if claim.op == "eq" else (difference,)
 
+    def extremes(self) -> Facts:
+        """2 max(a, b) is a + b + |a − b|, which relates the totals of a maximum, a minimum and a distance."""
+        for body in (body for body in self.bodies if body.op in ("max", "min")):
+            a, b = body.args
+            excess = (2 * body - a - b) * (1 if body.op == "max" else -1) - node("abs", a - b)
+            yield from (attempt(self.lifted, excess), attempt(self.lifted, -excess))
+
     def single_terms(self) -> Facts:
         """A sum of nonnegative terms is at least any one of them, and at least any part of it."""
         if self.functional.op != "sum":
@@ -111,6 +120,34 @@ class Family:
             yield attempt(self._quadratic, a, a.args[0] * c.args[0], c)
         for size in (body for body in dict.fromkeys(self.written) if body.op == "abs"):
             yield attempt(self._quadratic, ONE, size, size.args[0] ** 2)
+
+    def tails(self) -> Facts:
+        """L(u) ≤ L(u 1{u ≥ 0}), which Cauchy–Schwarz bounds by L(u²) and the event's measure. Likewise for −u."""
+        for body in self.wanted:
+            if body.op == "indicator" and body.args[0].op == "le":
+                u = gap(body.args[0])
+                for size, event in ((u, body), (-u, 1 - body)):
+                    if square := attempt(self._quadratic, event, size * event, size**2):
+                        yield from (square, attempt(self.lifted, size * event - size))
+
+    def chords(self) -> Facts:
+        """Between two bounds on its argument, exp lies below its chord."""
+        for body in (body for body in self.wanted if body.op == "exp"):
+            yield attempt(self._below_chord, body)
+
+    def _below_chord(self, body: Term) -> Theorem:
+        sources = [atom for atom in atoms(body.args[0]) if self.functional.moving(atom)]
+        need(len(sources) == 1)
+        x = sources[0]
+        a, b = (limit_of(bound(self.inner, x, upper, self.functional.index), upper) for upper in (False, True))
+        here, low, high = (replace(body.args[0], {x: value}) for value in (x, a, b))
+        weights = b - x, x - a
+        tangents = [exponentials.above_tangent(here, end) for end in (low, high)]
+        balance = self.inner.prove(eq(weights[0] * (low - here) + weights[1] * (high - here), 0))
+        signs = [self.inner.prove(weight >= 0) for weight in weights]
+        room = weights[0] * exp(low) + weights[1] * exp(high) - (b - a) * body
+        pointwise = follows(room >= 0, *tangents, balance, *signs, effort=2)
+        return self.context.simplified(self.functional.lift(pointwise))
 
     def taylor(self) -> Facts:
         """exp u lies below 1 + u + u²/2 for u ≤ 0, and below 1 + u + u² for u ≤ 1."""

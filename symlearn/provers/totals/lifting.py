@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator
+from itertools import permutations
 
 from ...kernel.binding import bind
 from ...kernel.build import ONE, TRUE, ZERO, eq, expect, integrable, total
@@ -98,20 +99,29 @@ def _shares(functional: Functional, constant: Term) -> Iterator[Term]:
     """Ways to spread a constant over the terms: by weights of known total, as a telescoping sum, evenly or not."""
     if functional.op != "sum" or constant == ZERO:
         yield constant
+        yield from _balanced(functional) if functional.op == "sum" else ()
         return
     low, high = functional.setting
-    for fact in ground(functional.outer):
-        for weights, amount in (
-            (fact.conclusion.args, fact.conclusion.args[::-1]) if fact.conclusion.op in ("eq", "le") else ()
-        ):
-            if functional.covers(weights) and amount != ZERO:
-                yield constant * functional.body(weights) / amount
+    shares = [constant * weights / amount for weights, amount in _weights(functional, "eq", "le") if amount != ZERO]
+    yield from [*shares, total(shares) / 2] if len(shares) == 2 else shares
     first = [part for part in whole_subterms(constant) if part.op == "apply" and part.args[1] == low]
     if first and (i := functional.index) is not None:
         here, after = (replace(constant, {a: a.with_args(a.args[0], k) for a in first}) for k in (i, i + 1))
         yield here - after
     yield constant / normal_form(high - low + 1)
     yield ZERO
+
+
+def _weights(functional: Functional, *ops: str) -> list[tuple[Term, Term]]:
+    """The terms of each sum that a fact compares with something, and that amount."""
+    relations = [fact.conclusion.args for fact in ground(functional.outer) if fact.conclusion.op in ops]
+    pairs = (pair for sides in relations for pair in (sides, sides[::-1]))
+    return [(functional.body(whole), amount) for whole, amount in pairs if functional.covers(whole)]
+
+
+def _balanced(functional: Functional) -> Iterator[Term]:
+    """Terms whose total is 0: the difference of two sets of weights with one total."""
+    return (a - b for (a, one), (b, other) in permutations(_weights(functional, "eq")[:3], 2) if one == other)
 
 
 def spread(functional: Functional, whole: Term, bodies: list[Term]) -> Theorem:
