@@ -64,12 +64,14 @@ from .language.variables import (
 from .learning import ClosedForm, TailBound, closed_form, drop, drop_each
 from .publishing import Exercise, Notation, exercises, latex, show
 from .reader import Unreadable, parse
+from .sampling.errors import BadValue, NotComputable, NoValue
 from .status import Status
 from .testing import assert_consistent, assert_matches, assert_proved, assert_refuted
 
 __all__ = [
     "AlmostSurely",
     "ApproximationError",
+    "BadValue",
     "BayesPredictor",
     "BayesRisk",
     "BestRisk",
@@ -109,7 +111,9 @@ __all__ = [
     "Loss",
     "MatrixSum",
     "Named",
+    "NoValue",
     "Norm",
+    "NotComputable",
     "Notation",
     "OpNorm",
     "P",

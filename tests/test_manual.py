@@ -31,7 +31,7 @@ def anchors(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.S)
-    for path, anchor in re.findall(r"\]\(([\w./-]*\.(?:md|png|ipynb|py))?(?:#([\w-]+))?\)", prose):
+    for path, anchor in re.findall(r"\]\(([\w./-]*\.(?:md|png|ipynb|py|txt))?(?:#([\w-]+))?\)", prose):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"

@@ -118,12 +118,12 @@ class HypothesisClass(NamedObject):
     """An arbitrary nonempty class of predictors on a distribution's inputs, or of parameters of the kind of `like`."""
 
     def __new__(
-        cls, name: object = "H", on: Any = None, *parts: Expression, outputs: Expression = None, like: Expression = None
+        cls, name: object = "H", on: Any = None, *_own: Expression, outputs: Expression = None, like: Expression = None
     ) -> HypothesisClass:
         if not isinstance(on, Str):
             members = _predictors(on, outputs) if like is None else widened(kind_of(like))
-            on, parts = Str("arbitrary"), (members, Variable(name, functions(members, TRUTHS), False, Nonempty()))
-        return require(cls.build(functions(parts[0], TRUTHS), text(name), on, *parts), HypothesisClass)
+            on, _own = Str("arbitrary"), (members, Variable(name, functions(members, TRUTHS), False, Nonempty()))
+        return require(cls.build(functions(_own[0], TRUTHS), text(name), on, *_own), HypothesisClass)
 
     @classmethod
     def finite(

@@ -41,9 +41,9 @@ class Distribution(NamedObject, Origin):
     the integers from 0 to k − 1 for a number k, or absent for None.
     """
 
-    def __new__(cls, name: object = "D", inputs: Expression = None, labels: object = sp.Reals, *law: laws.Law) -> Any:
+    def __new__(cls, name: object = "D", inputs: Expression = None, labels: object = sp.Reals, *_law: laws.Law) -> Any:
         shape = sp.Tuple() if inputs is None or inputs == sp.Tuple() else shaped(inputs)[1:]
-        return cls.build(OBJECT, text(name), shape, sp.EmptySet if labels is None else label_set(labels), *law)
+        return cls.build(OBJECT, text(name), shape, sp.EmptySet if labels is None else label_set(labels), *_law)
 
     @classmethod
     def table(cls, probabilities: Mapping[Any, object], name: str = "D") -> Distribution:

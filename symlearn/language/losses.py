@@ -67,7 +67,7 @@ class Loss(NamedObject):
         definition: object = None,
         name: object = "l",
         labels: object = sp.Reals,
-        form: object = None,
+        _form: object = None,
         *,
         outputs: Expression = None,
     ) -> Loss:
@@ -78,10 +78,10 @@ class Loss(NamedObject):
             raise InvalidExpression(
                 f"say which symbols of {definition} are the prediction and the label: Loss(Lambda((yhat, y), ...))"
             )
-        if not isinstance(form, Str):
+        if not isinstance(_form, Str):
             takes = {"yhat": shaped(outputs), "y": REALS if isinstance(domain, sp.Set) else INTEGERS}
-            definition, form = _function(definition, text(name).name, takes), Str(PREDICTION)
-        return require(cls.build(kind_of(definition), definition, text(name), domain, form), Loss)
+            definition, _form = _function(definition, text(name).name, takes), Str(PREDICTION)
+        return require(cls.build(kind_of(definition), definition, text(name), domain, _form), Loss)
 
     @classmethod
     def of_hypothesis(
@@ -100,10 +100,12 @@ class Loss(NamedObject):
 
     @classmethod
     def absolute(cls) -> Loss:
+        """|ŷ − y|."""
         return cls(lambda yhat, y: sp.Abs(Hold(yhat - y)), "absolute")
 
     @classmethod
     def zero_one(cls) -> Loss:
+        """1 if ŷ ≠ y, and else 0."""
         return cls(lambda yhat, y: Indicator(sp.Ne(yhat, y)), "zero_one")
 
     @classmethod

@@ -1,7 +1,8 @@
 """The base of symlearn's inert SymPy nodes.
 
 A node is a scalar, a matrix, a condition or a function according to its arguments: `E(X)` is an `Expr` and
-`E(x*x.T)` a `MatrixExpr`. Each constructor accepts the node's own `args`, which is how SymPy rebuilds it.
+`E(x*x.T)` a `MatrixExpr`. Each constructor accepts the node's own `args`, which is how SymPy rebuilds it;
+parameters that serve only for that start with `_`.
 """
 
 from __future__ import annotations

@@ -212,6 +212,7 @@ def RandomVector(name: str, size: Expression) -> Expression:
 
 
 def RandomMatrix(name: str, rows: Expression, columns: Expression) -> Expression:
+    """A random matrix."""
     return Variable(name, matrices(rows, columns), True)
 
 
