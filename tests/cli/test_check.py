@@ -110,3 +110,9 @@ def test_watch_checks_again_after_a_change(run, monkeypatch):
     monkeypatch.setattr(check, "time", SimpleNamespace(sleep=sleep, time_ns=time.time_ns))
     status, out, _ = run("notes.tex", "--watch")
     assert status == 0 and "4 steps" in out and out.endswith("1 step: 1 proved\n")
+
+
+@pytest.mark.parametrize("options", ["--workers=0", "--timeout=0", "--json --github", "- --watch"])
+def test_options_that_do_not_fit(run, options):
+    status, out, err = run("notes.tex", *options.split())
+    assert status == 2 and not out and options.split()[-1].partition("=")[0] in err

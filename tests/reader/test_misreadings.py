@@ -6,6 +6,7 @@ from symlearn.reader.findings.checking import Options, check_steps
 
 # Each is false as it is meant, and true if it is misread.
 FALSE = [
+    ("", r"Let $X$ be independent of $Y$ given $Z$. $$E[XY] = E[X]E[Y]$$"),
     ("", r"$$\overline{x^2} - \bar{x}^2 = 0$$"),
     ("", r"$$\sum_{j \in N(1)} a_j = \sum_{j \in N(2)} a_j$$"),
     ("", r"$$\sum_{j \in A_{1,2}} a_j = \sum_{j \in A_{1,3}} a_j$$"),

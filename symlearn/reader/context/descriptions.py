@@ -38,6 +38,7 @@ _WEAKENING = re.compile(
     r"(?:conditional|linear|necessari|possib|local|near|weak|asymptotical)ly|pairwise|skew|anti|almost"
 )
 _ONLY_SO = re.compile(r"(?:given|conditional\w*|near|around|at|on average|in expectation|up to)\b")
+_GIVEN = re.compile(r"\bindependent (?:random variables )?(?:given|conditional)")
 _LOCAL = ("convex", "concave", "differentiable", "positive", "nonnegative", "negative", "nonzero")
 _MOMENTS = {"mean": "E", "value": "E", "expectation": "E", "variance": "Var"}
 
@@ -48,6 +49,15 @@ def _says_more(words: str) -> bool:
     while rest and _is_plain(rest[0]) and rest[0] not in ("of", "that", "which"):
         rest = properties(" ".join(rest[1:]))[1].split()
     return bool(rest)
+
+
+def _unrestricted(names: list[str], after: str, rest: str, following: Node | None) -> list[str]:
+    """Without the properties that later words confine, as in "independent given Z" or "convex on [0, 1]"."""
+    if _ONLY_SO.match(rest) or _GIVEN.search(after):
+        return [name for name in names if name in KINDS]
+    if rest == "on" and following and not any(part.text.startswith("\\mathbb") for part in following.walk()):
+        return [name for name in names if name not in _LOCAL]
+    return names
 
 
 class Description:
@@ -63,17 +73,9 @@ class Description:
             later, rest = [], "hedged" * is_said
         if noun in ("not", "no", "non", "non-"):
             found = []
-        is_given = bool(later) and bool(
-            re.search(r"\bindependent (?:random variables )?given\b", after)
-        )  # to `properties`, "given" is idle
-        names = [*found, *later]
-        if _WEAKENING.fullmatch(noun):
-            names = [name for name in found if name in KINDS] + later
-        if _ONLY_SO.match(rest) or is_given:
-            names = [name for name in names if name in KINDS]
-        elif rest == "on" and following and not any(part.text.startswith("\\mathbb") for part in following.walk()):
-            names = [name for name in names if name not in _LOCAL]
-        if is_said and (kind := _NOUN.match(rest)) and not _HEDGE.match(rest):
+        names = [name for name in found if name in KINDS or not _WEAKENING.fullmatch(noun)]
+        names = _unrestricted([*names, *later], after, rest, following)
+        if is_said and (kind := _NOUN.match(rest)):
             names.append("vector" if kind[1].startswith("vector") else "matrix")
         completed = _completed(subjects, names, rest, following) if following else None
         ending = _ENDS.search(rest)

@@ -108,6 +108,12 @@ class Prose:
                 self.scopes.add(named)
                 return
         following = next(iter(self.statements.get(last + 1, ())), None)
+        if (
+            following
+            and after.endswith("independent of")
+            and re.match(r"\s*(given|conditional)", sentence.words[last + 2])
+        ):
+            after = after.removesuffix("of") + "given"
         in_list = bool(re.search(r"\b[Ll]et\b", sentence.before(first)))
         description = Description(subjects, before, after, following, in_list=in_list)
         if description.takes_following:
