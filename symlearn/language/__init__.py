@@ -3,5 +3,5 @@
 `node` is the base of the nodes, which are in `variables`, `nodes`, `binders` and, for learning theory, `data`, `laws`,
 `losses`, `classes` and `risks`. `translator` converts. On the way to terms, `forward` asks each node, or else
 `readings` for SymPy's own classes. On the way back, `backward` takes the first of the `spellings` that `likeness`
-accepts. `roles`, `errors` and `dependence` need no SymPy.
+accepts. `roles`, `sizes`, `errors` and `dependence` need no SymPy.
 """

@@ -9,6 +9,7 @@ import sympy as sp
 from sympy.core.symbol import Str
 
 from ..kernel.binding import open_with
+from ..kernel.build import in_order
 from ..kernel.errors import OutOfTime, SymlearnError, check_time
 from ..kernel.terms import Sort, Term
 from . import roles
@@ -30,7 +31,7 @@ class Backward:
         self._done: dict[Term, Expression] = {}
 
     def expression(self, term: Term) -> Expression:
-        for variable in sorted(term.free, key=lambda free: free.order):
+        for variable in in_order(term.free):
             self._symbol(variable)
         written = self._written(term)
         return self._with_piecewise(written, term) if written.has(Cases) else written

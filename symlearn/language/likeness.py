@@ -1,11 +1,12 @@
 """Whether two terms differ only by rearrangements that keep both the value and where there is one."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
+from ..kernel.build import flattened
 from ..kernel.terms import INT, Term
 
 MAX_BITS = 10_000  # of a power that is worked out
@@ -52,14 +53,9 @@ def _form(term: Term) -> _Form:
     if op == "pow" and args[1].op == "num" and args[1].data:
         return _power(args[0], args[1].data)
     if op in _UNORDERED:
-        return _atom((op, frozenset(map(_form, _operands(term, op)))), term)
+        return _atom((op, frozenset(map(_form, flattened(term, op)))), term)
     parts = [(_form(arg), arg.sort.shape) for arg in args]
     return _atom((op, term.data, frozenset(parts) if op in ("eq", "ne") else tuple(parts)), term)
-
-
-def _operands(term: Term, op: str) -> Iterator[Term]:
-    for arg in term.args:
-        yield from _operands(arg, op) if arg.op == op else [arg]
 
 
 def _single(key: Hashable, matrix: bool) -> _Monomial:

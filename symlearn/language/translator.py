@@ -1,15 +1,16 @@
 """The converter between SymPy expressions and terms."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from fractions import Fraction
 
 import sympy as sp
 from sympy.logic.boolalg import BooleanAtom
 
+from ..kernel.build import in_order
 from ..kernel.errors import SortError, TooLarge
 from ..kernel.statement import Statement
-from ..kernel.terms import BOOL, MAX_DEPTH, Sort, Term, node, num
+from ..kernel.terms import BOOL, MAX_DEPTH, Term, num
 from .backward import Backward
 from .binders import Abstraction, Exists, ForAll
 from .errors import ContradictoryHypotheses, Unsupported, collapsed
@@ -17,6 +18,7 @@ from .forward import Forward
 from .kinds import Expression
 from .node import Cases, expression
 from .nodes import AlmostSurely, Hold, Named
+from .sizes import size_conventions
 from .variables import Head
 
 _LOGICAL = ("and", "or", "not", "implies", "forall", "exists", "lambda")
@@ -76,7 +78,7 @@ class Translator:
         while waiting:
             variables = frozenset().union(*(term.free for term in waiting)) - seen
             seen |= variables
-            declared = [fact for free in sorted(variables, key=lambda free: free.order) for fact in self._facts(free)]
+            declared = [fact for free in in_order(variables) for fact in self._facts(free)]
             waiting = [fact for fact in dict.fromkeys([*declared, *size_conventions(*waiting)]) if fact not in found]
             found.update(dict.fromkeys(waiting))
         return tuple(found)
@@ -125,18 +127,6 @@ def listed(given: object) -> tuple[object, ...]:
 def _may_mean_a_constant(term: Term) -> bool:
     """As in "|X| ≤ M for some M", which is true of every X at each outcome. An index or a predictor is not so taken."""
     return term.op == "exists" and term.random and term.args[0].data.kind in ("real", "matrix")
-
-
-def size_conventions(*terms: Term) -> list[Term]:
-    """That each size of a matrix in the terms is at least 1."""
-    sizes = {size for term in terms for part in term.subterms() for size in _sizes(part.sort)}
-    return [node("ge", size, 1) for size in sorted(sizes, key=lambda size: size.order) if size.op != "num"]
-
-
-def _sizes(sort: Sort) -> Iterator[Term]:
-    yield from sort.shape
-    for part in sort.parts:
-        yield from _sizes(part)
 
 
 def _require_shallow(expr: Expression) -> None:

@@ -18,7 +18,8 @@ from ..kernel.binding import transform
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, node
 from ..language.errors import InvalidExpression
-from ..language.translator import Translator, size_conventions
+from ..language.sizes import size_conventions
+from ..language.translator import Translator
 from ..sampling.formulas import pieces
 from ..sampling.options import whole
 from ..status import Status

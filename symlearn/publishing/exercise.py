@@ -13,7 +13,7 @@ from ..checking.lines import Script
 from ..checking.theorem import Result
 from ..checking.verdict import Verdict
 from ..kernel.binding import substitute, transform
-from ..kernel.build import flattened
+from ..kernel.build import flattened, in_order
 from ..kernel.errors import RuleError, SymlearnError
 from ..kernel.terms import Term
 from ..language.errors import InvalidExpression
@@ -31,7 +31,7 @@ class Exercise:
 
     def __init__(self, problem: Problem, notation: Lexicon, /) -> None:
         self._problem, self._notation = problem, notation
-        self._variables = {name.data[0]: name for name in sorted(problem.variables, key=lambda name: name.order)}
+        self._variables = {name.data[0]: name for name in in_order(problem.variables)}
 
     @property
     def kind(self) -> str:
@@ -124,6 +124,6 @@ def _as_read(term: Term) -> Term:
         if part.op not in ("add", "mul"):
             return None
         operands = flattened(part.with_args(*map(_as_read, part.args)), part.op)
-        return part.with_args(*sorted(operands, key=lambda operand: operand.order))
+        return part.with_args(*in_order(operands))
 
     return transform(term, visit)

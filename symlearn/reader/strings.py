@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
-from ..kernel.build import TRUE
+from ..kernel.build import TRUE, in_order
 from ..kernel.terms import INT, Term, node
 from ..render.latex import latex
 from .context.comments import read_comment
@@ -45,7 +45,7 @@ def _tokens(source: str, macros: Expander) -> list[Token]:
 def _knowing(terms: Iterable[Term]) -> Knowledge:
     """Each variable is known by the LaTeX that it prints as."""
     known = Knowledge()
-    for name in sorted(frozenset[Term]().union(*(term.free for term in terms)), key=lambda name: name.order):
+    for name in in_order(frozenset[Term]().union(*(term.free for term in terms))):
         try:
             written = parse_expression(atoms_of(tokenise(latex(name))))
         except Unreadable:

@@ -70,6 +70,12 @@ METHODS = {
     "a bound on both sides": (lambda k: k * E(X) <= c, 1, 2, [abs(X) <= c]),
     "a bound that only exists": (lambda k: sl.Integrable(X**k), 2, -2, [Exists(sl.AlmostSurely(abs(X) <= c), c)]),
     "the second moment method": (lambda k: k * E(X) ** 2 <= P(X > 0) * E(X**2), 1, 2, [X >= 0]),
+    "Chernoff's method": (
+        lambda k: P(abs(X - E(X)) > 1) <= 2 * exp(-sp.Rational(k, 4)),
+        1,
+        8,
+        [ForAll(E(exp(x * (X - E(X)))) <= exp(x**2), x)],
+    ),
     "a chord": (lambda k: E(exp(c * X)) <= sp.cosh(k * c), 1, 0, [abs(X) <= 1, Eq(E(X), 0)]),
     "a centred variable": (lambda k: k * P(abs(X - E(X)) >= 1) <= E((X - E(X)) ** 4), 1, 2, []),
     "a pair with one law": (lambda k: Eq(E((X - Y) ** 2), k * Var(X)), 2, 1, [sl.SameLaw(X, Y), sl.Independent(X, Y)]),

@@ -9,6 +9,7 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, gap, opaque, replace, whole_subterms
 from ..analysis import calculus
+from ..chance.chernoff import by_chernoff
 from ..context import Context
 from ..derived import attempt, first_of, follows, instantiate, need
 from ..matrices import inequalities as matrix_inequalities
@@ -134,6 +135,7 @@ METHODS: tuple[tuple[Callable[[Comparison], Theorem], ...], ...] = (
         _extrema,
         _in_general,
         _matrices,
+        lambda task: task.done(by_chernoff(task.context, task.goal)),
         totals.with_facts(Family.cauchy_schwarz, Family.signs),
         totals.with_facts(Family.tails),
         totals.with_facts(Family.taylor, Family.chords),

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import Any
 
-from ...kernel.build import TRUE
+from ...kernel.build import TRUE, in_order
 from ...kernel.definitions import definition
 from ...kernel.errors import check_time
 from ...kernel.functions import FUNCTIONS, Function
@@ -105,7 +105,7 @@ def _draw(generator: random.Random, unknown: Term, point: Point) -> Any:
 
 def points(context: Context, term: Term) -> list[Point]:
     """Values of the term's unknowns at which the routine facts about them hold."""
-    wanted = tuple(sorted(unknowns(term), key=lambda part: part.order))
+    wanted = tuple(in_order(unknowns(term)))
     return context.remember(("points", wanted), lambda: list(_sample(context, wanted)), inherit=False)
 
 
@@ -116,7 +116,7 @@ def _sample(context: Context, wanted: tuple[Term, ...]) -> Iterator[Point]:
     facts = [
         fact for fact, theorem in problem.facts.items() if theorem.hypotheses or any(u.args for u in unknowns(fact))
     ]
-    order = sorted({*wanted, *(part for fact in facts for part in unknowns(fact))}, key=lambda part: part.order)
+    order = in_order({*wanted, *(part for fact in facts for part in unknowns(fact))})
     checks: dict[Term, list[Term]] = {unknown: [] for unknown in order}
     for fact in facts:
         if unknowns(fact):

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from ...kernel.build import ONE, TRUE, ZERO, eq, expect, integrable, times, total
+from ...kernel.build import ONE, TRUE, ZERO, eq, expect, in_order, integrable, times, total
 from ...kernel.measurability import determined_by
 from ...kernel.polynomials import normal_form
 from ...kernel.rules import arithmetic, independence, linearity, logic, probability
@@ -147,7 +147,7 @@ def _same_or_different(context: Context, term: Term) -> Theorem:
     """E(Zᵢ Zⱼ) depends on whether i = j."""
     for fact in context.facts_of("mutual"):
         indices = laws.members_read(fact.conclusion.args[0], term.args[0])
-        for i, j in combinations(sorted(indices, key=lambda index: index.order), 2):
+        for i, j in combinations(in_order(indices), 2):
             if j.op == "var" and not context.holds(~eq(i, j)) and not context.holds(eq(i, j)):
                 return _split_on(context, term, eq(j, i))
     raise Stuck

@@ -59,7 +59,7 @@ class Family:
         """What holds of each term holds of the total: so do products of such facts, and weighted ones."""
         gaps = list(dict.fromkeys(self._gaps()))[:6]
         weights = {w for body in self.bodies for w in _cofactors(body) if self.inner.holds(w >= 0)}
-        weighted = [g * w for g in gaps for w in sorted(weights, key=lambda w: w.order)]
+        weighted = [g * w for g in gaps for w in in_order(weights)]
         for body in [*gaps, *(a * b for a, b in combinations(gaps, 2)), *weighted][: 2 * MAX_FACTS]:
             yield attempt(self.lifted, body)
 

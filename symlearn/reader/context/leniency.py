@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import NamedTuple
 
-from ...kernel.build import magnitude
+from ...kernel.build import in_order, magnitude
 from ...kernel.statement import Statement
 from ...kernel.terms import REAL, Term
 from ...render.text import text
@@ -41,7 +41,7 @@ def _conventions(name: Term) -> list[Term]:
 def usual(statement: Statement, former: list[Term], conventional: bool) -> Lenient | None:
     """Under bounds that are out of scope, and perhaps with the other letters in the ranges that they usually have."""
     stated = frozenset[Term]().union(*(hypothesis.free for hypothesis in (*statement.given, *former)))
-    names = sorted(statement.claim.free - stated, key=lambda name: name.order) if conventional else []
+    names = in_order(statement.claim.free - stated) if conventional else []
     more = [*former, *(bound for name in names for bound in _conventions(name))]
     reason = f"not where {', '.join(map(text, more))}, as is {'said elsewhere' if former else 'usual'}"
     return Lenient(Statement(statement.claim, (*statement.given, *more)), reason) if more else None

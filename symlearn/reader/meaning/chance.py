@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ...kernel.binding import bind, substitute
-from ...kernel.build import FALSE, ONE, TRUE, all_of
+from ...kernel.build import FALSE, ONE, TRUE, all_of, in_order
 from ...kernel.terms import BOOL, INT, Term, node
 from ..errors import Unreadable
 from ..syntax.tree import Node, key, symbol, tree
@@ -125,7 +125,7 @@ def _take_as_whole(r: Reading, name: str, subscript: str, values: list[Term]) ->
 def _partial(r: Reading, name: str, terms: list[Term]) -> Term:
     """A mean over only some of the randomness: a function, of which nothing is known, of the whole integrand."""
     if any(term.random for term in terms):
-        names = sorted({v for term in terms for v in term.free if v.random}, key=lambda v: v.order)
+        names = in_order({v for term in terms for v in term.free if v.random})
         slots = [r.fresh(symbol("x"), v.sort) for v in names]
         body = substitute(node("tuple", *terms), dict(zip(names, slots, strict=True)))
         for slot, v in zip(slots[::-1], names[::-1], strict=True):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
 from typing import TypeVar
@@ -11,7 +11,8 @@ from typing import TypeVar
 from ...kernel.build import ONE, TRUE, between
 from ...kernel.errors import RuleError
 from ...kernel.statement import Statement
-from ...kernel.terms import Sort, Term, node
+from ...kernel.terms import Term, node
+from ...language.sizes import size_conventions
 from ..errors import Unreadable
 from ..syntax.tree import Node, chain
 from . import analysis, blocks, chance, conditions, derivatives, functions, sets  # noqa: F401  Each adds its rules.
@@ -75,12 +76,6 @@ def hypotheses_of(r: Reading, fact: Fact) -> list[Term]:
     return [] if term == TRUE else [term]
 
 
-def _sizes(sort: Sort) -> Iterator[Term]:
-    yield from sort.shape
-    for part in sort.parts:
-        yield from _sizes(part)
-
-
 def state(r: Reading, read: Read, cache: dict[Fact, Read]) -> None:
     """Give a claim its statement: under each fact that shares a letter with it, or with another such fact."""
     trace, given, done = read.trace, dict[Term, None](), set[str]()
@@ -109,6 +104,5 @@ def state(r: Reading, read: Read, cache: dict[Fact, Read]) -> None:
         elif index.op == "num" and size.op != "num" and index != ONE:
             trace.assumed[node("ge", size, index)] = ""
     given |= dict.fromkeys(term for term in trace.assumed if term.free & free)
-    sizes = {size for term in (*read.terms, *given) for part in term.subterms() for size in _sizes(part.sort)}
-    positive = [node("ge", size, 1) for size in sorted(sizes, key=lambda size: size.order) if size.op != "num"]
+    positive = size_conventions(*read.terms, *given)
     read.statement = Statement(read.terms[-1], tuple(dict.fromkeys([*positive, *given])))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ...kernel.binding import apply
+from ...kernel.build import in_order
 from ...kernel.terms import INT, Sort, Term, variable
 from ..boxes import (
     Box,
@@ -88,7 +89,7 @@ class Printer:
     def knowing(self, variables: Iterable[Term]) -> Printer:
         """With these variables in scope. Of two names that would look alike, the second is spelled out."""
         names = dict(self.names)
-        kinds = {term.data[0]: term.sort.kind for term in sorted(variables, key=lambda term: term.order)}
+        kinds = {term.data[0]: term.sort.kind for term in in_order(variables)}
         for name in sorted(
             kinds.keys() - names.keys(), key=lambda name: (name in self.notation.symbols, len(name), name)
         ):

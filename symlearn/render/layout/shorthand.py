@@ -1,5 +1,6 @@
 """Groups that are labelled with a formula, such as $V$ or $J(w)$. The label is printed in their place."""
 
+from ...kernel.build import in_order
 from ...kernel.terms import Term
 from ..boxes import Box, Fence, Glyph, Row, call
 from ..formulas import tightened
@@ -32,7 +33,7 @@ def _signature(group: Term) -> tuple[Box, list[Term]] | None:
             written = [
                 item for item in (inner.items if isinstance(inner, Row) else [inner]) if item != Glyph(",", "comma")
             ]
-            variables = {symbol(name.data[0]): name for name in sorted(group.free, key=lambda name: name.order)}
+            variables = {symbol(name.data[0]): name for name in in_order(group.free)}
             return (head, [variables[item] for item in written]) if all(map(variables.__contains__, written)) else None
     return None if label is None else (label, [])
 
