@@ -89,7 +89,7 @@ class Inquiry:
         methods = {"prove": self.prove, "refute": self._refute, "cite": self._cite, "look up": self.look_up}
         deadline = time.monotonic() + timeout
         for turn in turns(self.statement.claim, citing=bool(self.citing.lemmas), expect_proof=expect_proof):
-            if self.proved or ("search" in vars(self) and self.search.finding):
+            if self.proved or self.search.finding:
                 break
             finished = False
             with giving_up_after(turn.share * (deadline - time.monotonic())):

@@ -34,12 +34,17 @@ def _matrix(value: object, user: str) -> Expression:
     return result
 
 
+def _members(nest: Expression) -> list[Expression]:
+    return [member for part in nest for member in _members(part)] if isinstance(nest, sp.Tuple) else [nest]
+
+
 def _conditioning(given: object) -> tuple[Expression, ...]:
     if given is None:
         return ()
     result = expression(given)
     if not isinstance(result, sp.Tuple):
         return (result,)
+    result = sp.Tuple(*_members(result))
     events = [kind_of(part) == TRUTHS for part in result]
     if any(events) and not all(events):
         raise InvalidExpression(f"given={given} mixes events and variables: give one event, or only variables")

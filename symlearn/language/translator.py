@@ -7,10 +7,10 @@ from fractions import Fraction
 import sympy as sp
 from sympy.logic.boolalg import BooleanAtom
 
-from ..kernel.build import in_order
+from ..kernel.build import flattened, in_order
 from ..kernel.errors import SortError, TooLarge
 from ..kernel.statement import Statement
-from ..kernel.terms import BOOL, MAX_DEPTH, Term, num
+from ..kernel.terms import BOOL, INT, MAX_DEPTH, Term, num
 from .backward import Backward
 from .binders import Abstraction, Exists, ForAll
 from .errors import ContradictoryHypotheses, Unsupported, collapsed
@@ -21,7 +21,7 @@ from .nodes import AlmostSurely, Hold, Named
 from .sizes import size_conventions
 from .variables import Head
 
-_LOGICAL = ("and", "or", "not", "implies", "forall", "exists", "lambda")
+_LOGICAL = ("and", "or", "not", "implies", "forall", "exists", "lambda", "named", "eq", "ne", "ite")
 
 
 class Translator:
@@ -125,8 +125,12 @@ def listed(given: object) -> tuple[object, ...]:
 
 
 def _may_mean_a_constant(term: Term) -> bool:
-    """As in "|X| ≤ M for some M", which is true of every X at each outcome. An index or a predictor is not so taken."""
-    return term.op == "exists" and term.random and term.args[0].data.kind in ("real", "matrix")
+    """As in "|X| ≤ M for some M", which every X meets at each outcome. An index or a predictor is not so taken."""
+    if term.op != "exists" or not term.random:
+        return False
+    (function,) = term.args
+    ends = [part for part in flattened(function.args[0], "and")[:2] if part.op == "le" and not part.random]
+    return function.data.kind in ("real", "matrix") or (function.data == INT and len(ends) < 2)
 
 
 def _require_shallow(expr: Expression) -> None:

@@ -21,6 +21,7 @@ _STRUCTURES = ("positive_definite", "positive_semidefinite", "orthogonal")
 
 def extended(definitions: Mapping[Term, Term], name: Term, term: Term) -> Mapping[Term, Term]:
     """With one more, unless that makes a cycle or does not fit."""
+    check_time()
     reached, waiting = set(term.free), list(term.free)
     while waiting:
         if (other := waiting.pop()) in definitions:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..kernel.errors import RuleError
 from ..kernel.evaluation import Instance, Judgement, Prover, Ruling, exposed, judge
-from ..kernel.evaluation.signals import Undecided
+from ..kernel.evaluation.signals import Undecided, Value
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..status import Status
@@ -21,7 +21,7 @@ from .finding import Finding
 from .models import model, questions
 from .problems import Problems, stated_law
 from .shrinking import shrink
-from .sketch import CELL_COST, Candidate
+from .sketch import CELL_COST, Candidate, Cell
 from .survey import ORDERS, Survey, facts
 from .trials import Bench, Trial
 from .writing import instance_of
@@ -64,14 +64,30 @@ class Search:
         self._prove = prove and cache(prove)
         self.thorough = thorough
         self._rng = Random(seed)
-        self._survey = Survey(self.statement)
-        self._bench = Bench(self._survey, self._rng, self._prove)
-        self._budget = self._bench.budget
-        self._required = constructions.required(self._survey)
-        self._problems = Problems.of(self._survey, self._required)
-        self._law = stated_law(self._survey)
         self._passed: dict[object, Instance] = {}
         self._effort = self._trials = self._opened = self._rejected = self._proofs = 0
+
+    # What follows is worked out on the first run, so that it counts against that run's time limit.
+
+    @cached_property
+    def _survey(self) -> Survey:
+        return Survey(self.statement)
+
+    @cached_property
+    def _bench(self) -> Bench:
+        return Bench(self._survey, self._rng, self._prove)
+
+    @cached_property
+    def _required(self) -> Mapping[Term, Term]:
+        return constructions.required(self._survey)
+
+    @cached_property
+    def _problems(self) -> Problems | None:
+        return Problems.of(self._survey, self._required)
+
+    @cached_property
+    def _law(self) -> dict[Cell, Value]:
+        return stated_law(self._survey)
 
     @property
     def passed(self) -> int:
@@ -91,7 +107,7 @@ class Search:
         if effort not in range(len(EFFORTS)):
             raise ValueError(f"effort must be from 0 to {len(EFFORTS) - 1}, not {effort!r}")
         while self._effort <= max(effort, 2 if self.finding else 0) and not self._finished:
-            self._budget.steps = max(EFFORTS[self._effort].steps, self._one_reading)
+            self._bench.budget.steps = max(EFFORTS[self._effort].steps, self._one_reading)
             if self._has_more_to_try:
                 self._explore()
             else:
@@ -111,7 +127,7 @@ class Search:
         if not self.statement.variables and self._trials > self._effort:
             return False
         classics_left = self._effort == 1 and self._problems is not None and self._problems.opening
-        return classics_left or self._budget.work < EFFORTS[self._effort].work
+        return classics_left or self._bench.budget.work < EFFORTS[self._effort].work
 
     @property
     def _finished(self) -> bool:
@@ -126,13 +142,13 @@ class Search:
             if (candidate := model(self._survey, self._questions.pop())) is not None:
                 self._consider(self._bench.run(candidate, None))
             return
-        enough = self._budget.work + self._budget.steps // 2
+        enough = self._bench.budget.work + self._bench.budget.steps // 2
         start = Candidate(self._definitions())
         if self._effort and self._problems and (self._problems.opening or self._trials % 3):
             start, style = self._problems.draw(start.definitions, style)
         trial = self._bench.run(start.changed(self._law), style)
         for _ in range(3 * self._effort):
-            if trial.ruling is not Ruling.INADMISSIBLE or self._budget.work > enough:
+            if trial.ruling is not Ruling.INADMISSIBLE or self._bench.budget.work > enough:
                 break
             trial = self._bench.run(self._redrawn(trial), style)
         if trial.ruling is Ruling.HOLDS and self._effort:
@@ -216,12 +232,12 @@ class Search:
                 self._passed[frozenset(instance.values.items()), instance.laws] = instance
 
     def _confirm(self, trial: Trial) -> tuple[Instance, Judgement] | None:
-        self._budget.work += 3 * trial.cost
+        self._bench.budget.work += 3 * trial.cost
         try:
             instance = instance_of(self._bench.reopened(trial))
         except (Undecided, RuleError):  # a definition has no value, or a table is too long to write
             return None
-        judgement = judge(self.statement, instance, prove=self._prove, steps=20 * self._budget.steps)
+        judgement = judge(self.statement, instance, prove=self._prove, steps=20 * self._bench.budget.steps)
         if judgement.admissible and self.example is None:
             self.example = instance
         self._rejected += judgement.ruling is not trial.ruling

@@ -53,3 +53,14 @@ def test_a_claim_must_say_whether_what_exists_depends_on_the_outcome():
         assert verdict.status == "unknown" and "AlmostSurely" in verdict.reason
     assert sl.check(sl.AlmostSurely(Exists(sp.Eq(X, M), M)))
     assert not sl.check(Exists(sl.AlmostSurely(sp.Eq(X, M)), M))
+
+
+def test_no_wrapping_hides_that_ambiguity():
+    k = sp.Symbol("k", integer=True)
+    constant = Exists(sp.Eq(X, M), M)
+    for claim in (sl.Named("a", constant), sp.Equivalent(constant, X**2 + 1 > Hold(0)), Exists(X <= k, (k, 1, sp.oo))):
+        assert "AlmostSurely" in sl.check(claim).reason
+
+
+def test_an_event_is_one_however_deep_in_tuples():
+    assert E(X, given=((X > 0,),)) == E(X, given=X > 0)

@@ -120,3 +120,7 @@ def test_the_key_shows_the_order_of_a_losss_arguments():
 def test_a_name_that_starts_a_counterexample_keeps_its_case():
     cost = sl.RandomVariable("cost")
     assert "Cost" not in str(Derivation(E(cost**2)).le(E(cost) ** 2))
+
+
+def test_an_empty_subscript_is_printed_beside_a_sequence():
+    assert sl.latex(sp.IndexedBase("x")[1] + sp.Symbol("x_{}")).count("x") == 2

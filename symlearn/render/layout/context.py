@@ -109,7 +109,7 @@ class Printer:
         for other in self.names.values():
             if isinstance(other, Script) and (other.base, other.above) == (own.base, own.above):
                 indices = other.below.items if isinstance(other.below, Row) else (other.below,)
-                is_word = isinstance(indices[-1], Glyph) and indices[-1].kind == "name"
+                is_word = any(isinstance(last, Glyph) and last.kind == "name" for last in indices[-1:])
                 if other.below and not is_word and (own.below is None or own.below in indices[:-1]):
                     return True
         return False
