@@ -76,6 +76,8 @@ METHODS = {
         8,
         [ForAll(E(exp(x * (X - E(X)))) <= exp(x**2), x)],
     ),
+    "the binomial theorem": (lambda k: Eq(Sum(sp.binomial(n, i) * x**i, (i, 0, n)), (k + x) ** n), 1, 2, []),
+    "a longer sum": (lambda k: k * Sum(a[i] ** 2, (i, 1, m)) <= Sum(a[i] ** 2, each), 1, 2, [m <= n]),
     "a chord": (lambda k: E(exp(c * X)) <= sp.cosh(k * c), 1, 0, [abs(X) <= 1, Eq(E(X), 0)]),
     "a centred variable": (lambda k: k * P(abs(X - E(X)) >= 1) <= E((X - E(X)) ** 4), 1, 2, []),
     "a pair with one law": (lambda k: Eq(E((X - Y) ** 2), k * Var(X)), 2, 1, [sl.SameLaw(X, Y), sl.Independent(X, Y)]),

@@ -21,12 +21,12 @@ from ..algebra import (
     product,
     replace,
     root_degree,
-    split,
     whole_exponent,
     whole_subterms,
 )
 from ..context import Context
 from ..derived import Stuck, attempt, backwards, chain, forwards, need, right
+from .factors import cost_of_inverting, in_reciprocals, inverse, size_of
 from .neighbourhoods import Change, agreement, eventually
 
 MAX_RULE_USES = 4
@@ -233,7 +233,7 @@ class Approach:
         moving = [atom for atom in atoms(f) if self.x in atom.free]
         need(len(moving) == 1 and self.of(moving[0]).sign)
         (x,) = moving
-        (top, m), (bottom, n) = (_in_reciprocals(polynomial, x) for polynomial in lowest_terms(f))
+        (top, m), (bottom, n) = (in_reciprocals(polynomial, x) for polynomial in lowest_terms(f))
         return self.equal_to(f, product([(x, m - n)] if m != n else []) * top / bottom, self._by_form)
 
     def _through_reals(self, f: Term) -> Tendency:
@@ -269,9 +269,7 @@ class Approach:
         factors = [part for arg in f.args for part in operands(arg, "mul")]
         poles = [factor for factor in factors if (whole_exponent(factor) or 0) < 0 and not attempt(self.of, factor)]
         if poles:  # they have no limit from both sides
-            yield partial(
-                self._by_lhopital, f, times(g for g in factors if g not in poles), times(map(_inverse, poles))
-            )
+            yield partial(self._by_lhopital, f, times(g for g in factors if g not in poles), times(map(inverse, poles)))
             return
         tendencies = [self.of(factor) for factor in factors]
         large = [factor for factor, t in zip(factors, tendencies, strict=True) if t.sign]
@@ -280,8 +278,8 @@ class Approach:
         if rest := [factor for factor in factors if factor not in large + small]:
             yield lambda: self.equal_to(f, times(rest) * times(large + small))
             return
-        for top, bottom in sorted([(large, small), (small, large)], key=lambda pair: _cost_of_inverting(pair[1])):
-            yield partial(self._by_lhopital, f, times(top), times(map(_inverse, bottom)))
+        for top, bottom in sorted([(large, small), (small, large)], key=lambda pair: cost_of_inverting(pair[1])):
+            yield partial(self._by_lhopital, f, times(top), times(map(inverse, bottom)))
 
     def _by_lhopital(self, f: Term, top: Term, bottom: Term) -> Tendency:
         if self.of(bottom).sign < 0:
@@ -301,41 +299,10 @@ class Approach:
     def _squeezed(self, f: Term) -> Tendency:
         """|f| is at most something that vanishes."""
         factors = operands(f, "mul")
-        sizes = [_size_of(factor) for factor in factors]
+        sizes = [size_of(factor) for factor in factors]
         need(sizes != list(factors))
         bound = times(sizes)
         found = self.of(bound)
         need(not found.sign and found.value == ZERO)
         small = self.context.prove(self.about("eventually", node("abs", f) <= node("abs", bound)), 2)
         return self._vanishing(f, lambda eps: [self._beyond(found, eps), small], f, bound)
-
-
-def _size_of(factor: Term) -> Term:
-    if factor.op in ("sin", "cos"):
-        return ONE
-    if factor.op == "pow" and factor.args[1].op != "num":
-        base = factor.args[0]
-        return ONE if base == -ONE else exp(factor.args[1] * log((1 + node("abs", base)) / 2))
-    return factor
-
-
-def _inverse(factor: Term) -> Term:
-    if factor.op == "exp":
-        return exp(-factor.args[0])
-    exponent = whole_exponent(factor) or 0
-    return product([(factor.args[0], -exponent)]) if exponent < 0 else factor**-1
-
-
-def _cost_of_inverting(factors: list[Term]) -> tuple[int, int]:
-    """A logarithm is better differentiated than inverted, and an exponential is inverted for nothing."""
-    logs = sum(part.op == "log" for f in factors if f.op != "exp" and whole_exponent(f) != -1 for part in f.subterms())
-    return logs, -sum(factor.op == "exp" for factor in factors)
-
-
-def _in_reciprocals(polynomial: Term, x: Term) -> tuple[Term, int]:
-    """The polynomial divided by xⁿ, and its degree n."""
-    groups = split(polynomial, lambda atom: atom == x)
-    need(groups)
-    terms = {0 if key == ONE else whole_exponent(key) or 1: c for key, c in groups.items()}
-    degree = max(terms)
-    return total(c if k == degree else c * x ** (k - degree) for k, c in terms.items()), degree

@@ -67,6 +67,10 @@ def _matrices(task: Comparison) -> Theorem:
     return task.done(matrix_inequalities.prove(task.context, task.written, task.goal, task.depth))
 
 
+def _chernoff(task: Comparison) -> Theorem:
+    return task.done(by_chernoff(task.context, task.goal))
+
+
 def _same_shape(task: Comparison) -> Theorem:
     return monotonicity.strip(task.context, task.written, lambda context, claim: context.prove(claim, task.depth))
 
@@ -135,7 +139,7 @@ METHODS: tuple[tuple[Callable[[Comparison], Theorem], ...], ...] = (
         _extrema,
         _in_general,
         _matrices,
-        lambda task: task.done(by_chernoff(task.context, task.goal)),
+        _chernoff,
         totals.with_facts(Family.cauchy_schwarz, Family.signs),
         totals.with_facts(Family.tails),
         totals.with_facts(Family.taylor, Family.chords),

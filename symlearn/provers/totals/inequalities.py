@@ -16,6 +16,7 @@ from ..scalars import exponentials
 from ..scalars.atom_facts import lifted_bounds
 from ..scalars.bounds import bound, limit_of
 from ..scalars.decide import Problem
+from .binomials import binomial_sum
 from .closed_forms import closed_form
 from .functionals import Functional, as_mean, discriminant
 from .lifting import functionals_in
@@ -91,6 +92,7 @@ class Family:
         reads = [part.args[1] for part in whole_subterms(*self.problem.atoms) if part.op in ("apply", "entry")]
         others = [end for atom in self.problem.atoms if atom.op == "sum" for end in atom.args[1:]]
         ends = [normal_form(end + step) for end in others if end not in self.functional.setting for step in (0, -1, 1)]
+        ends = ends and [ends[0], self.functional.setting[1], *ends[1:]]  # a longer sum is split at this one's end
         named = [
             n
             for claim in self.context.known
@@ -104,7 +106,8 @@ class Family:
 
     def closed_forms(self) -> Facts:
         if self.functional.op == "sum":
-            yield from (attempt(closed_form, self.context, self.functional(body)) for body in self.bodies)
+            for method, body in product((closed_form, binomial_sum), self.bodies):
+                yield attempt(method, self.context, self.functional(body))
 
     def cauchy_schwarz(self) -> Facts:
         """L(B)² ≤ L(A) L(C) wherever A − 2xB + x²C is never negative."""
