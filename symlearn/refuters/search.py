@@ -144,6 +144,11 @@ class Search:
             return
         enough = self._bench.budget.work + self._bench.budget.steps // 2
         start = Candidate(self._definitions())
+        if self._effort and self._survey.triangles and self._trials % 4 == 0:
+            # The product of two fair signs is independent of each.
+            first, second, third = self._rng.sample(self._rng.choice(self._survey.triangles), 3)
+            start = Candidate(constructions.extended(start.definitions, third, first * second))
+            style = replace(style, centred=True, atoms=2)
         if self._effort and self._problems and (self._problems.opening or self._trials % 3):
             start, style = self._problems.draw(start.definitions, style)
         trial = self._bench.run(start.changed(self._law), style)

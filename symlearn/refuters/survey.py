@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
 from ..kernel.statement import Statement
@@ -168,6 +169,13 @@ class Survey:
             groups.setdefault(homes[name], []).append(name)
             kindred.add(homes[name])
         return {name: first for first, group in groups.items() for name in group}
+
+    @cached_property
+    def triangles(self) -> list[tuple[Term, ...]]:
+        """Three random numbers of which each two are independent. All three need not be."""
+        numbers = [name for name in self.blocks if name.sort.scalar and self._apart[name]][:6]
+        triples = combinations(numbers, 3)
+        return [three for three in triples if all(b in self._apart[a] for a, b in combinations(three, 2))]
 
     def weight_owner(self, name: Term) -> Term:
         """The variable under which the weights of this one's die are kept. Dice with a shared law share them."""

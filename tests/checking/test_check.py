@@ -136,3 +136,10 @@ def test_a_counterexample_gives_functions_matrices_and_laws():
     Y = sl.RandomVariable("Y")
     (law,) = sl.check(sp.Eq(sl.E(Y**2), sl.E(Y) ** 2)).counterexample.laws
     assert law.variables == (Y,) and sum(law.table.values()) == 1 and len(law.table) > 1 and not law.repeated
+
+
+def test_independence_in_pairs_is_not_taken_for_mutual():
+    Y, W = sl.RandomVariable("Y"), sl.RandomVariable("W")
+    claim = sp.Eq(E(X * Y * W), E(X) * E(Y) * E(W))
+    assert sl.check(claim, [sl.Independent(*pair) for pair in ((X, Y), (Y, W), (X, W))]).status == "refuted"
+    assert sl.check(claim, sl.Independent(X, Y, W))

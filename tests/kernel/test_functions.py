@@ -102,6 +102,12 @@ def test_the_rational_values_of_the_transcendental_functions():
 
 
 def test_a_record_cannot_give_a_slope_where_there_may_be_none():
-    for record in ({"takes": "scalar", "domain": lambda x: x >= 0}, {"takes": "scalar scalar"}):
+    def positive(x):
+        return x > 0
+
+    for record in ({"takes": "scalar", "domain": positive}, {"takes": "scalar scalar"}):
+        assert Function(**record).slope is None
         with pytest.raises(RuleError):
             Function(**record, slope=lambda x: x)
+    assert Function("scalar", slope=lambda x: x).smooth(x) == TRUE
+    assert Function("scalar", domain=positive, smooth=positive, slope=lambda x: x).smooth(x) == positive(x)

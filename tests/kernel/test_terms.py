@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -205,3 +207,9 @@ def test_counterparts_are_whole_terms_from_either_side():
     assert [*counterparts(a, a * b + 2, (c + 1) * b + a)] == [c + 1, num(2)]
     assert [*counterparts(a, a * b, c + b)] == []
     assert [*counterparts(a, bind(b, a + 1), bind(b, b + 1))] == []
+
+
+def test_a_term_has_one_hash_in_every_process():
+    code = "from symlearn.kernel.terms import variable; print(hash(variable('unused') + 1))"
+    other = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert int(other.stdout) == hash(variable("unused") + 1)

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import combinations
 
 from ...kernel.binding import bind, map_body, open_with
-from ...kernel.build import ONE, ZERO, eq, exp, for_range, forall, ne, times, total
+from ...kernel.build import ONE, eq, exp, for_range, forall, ne, times, total
 from ...kernel.polynomials import normal_form, transposed
 from ...kernel.rules import arithmetic, linearity, logic, probability, sums
 from ...kernel.terms import INT, Term, node
@@ -140,13 +140,19 @@ def all_happen(context: Context, indicator: Term) -> Theorem:
     return follows(eq(indicator, whole), if_so, only_if)
 
 
+def _counted(term: Term, is_one: bool) -> Term:
+    if term.op != "indicator":
+        return eq(term, int(is_one))
+    return term.args[0] if is_one else ~term.args[0]
+
+
 def said_of_each(event: Term) -> Iterator[Term]:
     """What may be the same event, said of each term: a count that is none or all, a bound on a maximum."""
     totals = [atom for atom in atoms(event) if atom.random] if is_comparison(event) else []
     if len(totals) == 1 and totals[0].op == "sum" and event.op == "eq" and totals[0].sort == INT:
         function, low, high = totals[0].args
-        value = ONE if ONE in split(gap(event), is_random) else ZERO
-        yield for_range(low, high, lambda i: eq(open_with(function, i), value))
+        is_full = ONE in split(gap(event), is_random)
+        yield for_range(low, high, lambda i: _counted(open_with(function, i), is_full))
     elif len(totals) == 1 and totals[0].op in ("sup", "inf") and totals[0].args[0].data == INT:
         each, member = totals[0].args
         yield forall(INT, lambda i: open_with(member, i) >> replace(event, {totals[0]: open_with(each, i)}))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from ...kernel.binding import transform
+from ...kernel.binding import substitute, transform
 from ...kernel.build import ZERO
 from ...kernel.rules import logic
 from ...kernel.terms import Term, node, variable
@@ -15,7 +15,7 @@ from ..context import LOCAL, is_local
 from ..derived import Stuck, attempt, backwards, cut, first_of, instantiate, need, right
 from ..knowledge import ground
 from ..scalars.decide import Problem, decide
-from ..totals.functionals import Functional
+from ..totals.functionals import Functional, as_mean
 from ..totals.inequalities import Family, families
 from ..totals.jensen import tangents
 from ..totals.lifting import as_means, lift
@@ -113,6 +113,23 @@ def centred(task: Comparison) -> Theorem:
     means = [fact for fact in context.facts_of("integrable") if name in renamed(fact.conclusion).free]
     general = context.having(*(logic.assume(renamed(fact.conclusion)) for fact in means))
     return cut(instantiate(context.closed(general.prove(renamed(written), task.depth)), {name: part}), *means)
+
+
+def at_stated_bounds(task: Comparison) -> Theorem:
+    """Where a fact bounds a total by a variable of the goal, as P(A) ≤ δ does, prove the goal for that total."""
+    context, written = task.context, task.written
+
+    def through(choice: tuple[Term, Term]) -> Theorem:
+        name, whole = choice
+        need(name.op == "var" and name in written.free and name not in whole.free and not whole.random)
+        need(as_mean(whole).op in ("sum", "expect") and whole not in written.subterms())
+        stronger = logic.assume(substitute(written, {name: whole}))
+        theorem = task.done(decide(context, task.goal, [context.simplified(stronger)]))
+        return cut(theorem, context.prove(stronger.conclusion, 1))
+
+    need(task.totals)
+    bounds = [fact.conclusion.args for fact in context.facts_of("le")]
+    return first_of(through, [pair for a, b in bounds for pair in ((a, b), (b, a))])
 
 
 def of_matrix_means(task: Comparison) -> Theorem:

@@ -12,7 +12,7 @@ from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import by_word, gap, is_comparison, letters, opaque, root_degree, whole_subterms
 from ..context import Context, is_local
-from ..derived import Stuck, attempt, backwards, chain, conjuncts, first, first_of, follows, forwards, need, right
+from ..derived import Stuck, attempt, backwards, chain, conjuncts, first, first_of, follows, forwards, left, need, right
 from ..knowledge import ground
 from ..scalars.decide import decide
 from ..scalars.views import by_its_gap, views
@@ -141,6 +141,7 @@ class Geometry:
         yield from self._stretches(self.measured)
         yield from self._solutions()
         yield from self._projections()
+        yield from self._updates()
         if self.goal.op == "lt":
             yield from (attempt(self._injective, vector) for vector in self._images())
 
@@ -153,6 +154,17 @@ class Geometry:
                 yield from (form_at(self.context, fact, u) for fact in self._definite(u))
                 for word in by_word(inverse.args[0]):
                     yield from (square(self.context, node("matmul", *word[k:], u)) for k in range(len(word) + 1))
+
+    def _updates(self) -> Facts:
+        """uᵀM⁻¹M W v = uᵀW v, where M is a sum. Its 1×1 parts come out as factors, where rewriting misses them."""
+        inverses = [part for part in self.parts if part.op == "inverse"]
+        vectors = [name for name in self._short if name.sort.shape[1] == ONE][:2]
+        for inverse, other, u, v in product(inverses[:2], inverses[:2], vectors, vectors):
+            fits = inverse.sort == other.sort and u.sort == v.sort and u.sort.shape[0] == inverse.sort.shape[0]
+            if fits and inverse != other and inverse.args[0].op == "add":
+                both = attempt(self.context.use, matrices.inverse_cancels(inverse), 1)
+                for unit in conjuncts(both) if both else ():
+                    yield logic.rewrite(node("trace", u.T @ left(unit) @ other @ v), unit)
 
     def _projections(self) -> Facts:
         """A†A and AA† are projections, and so are their complements: a trace of one is its squared length."""

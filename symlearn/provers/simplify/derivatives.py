@@ -31,6 +31,8 @@ def _cases_outermost(context: Context, term: Term) -> Theorem:
     kinked = next((part for part in whole_subterms(right(equation)) if part.op in PIECEWISE), None)
     if kinked is None:
         return equation
+    if kinked.op == "ite":  # a kink in the condition, as in |x| ≤ c, hides that the condition persists
+        kinked = next((part for part in whole_subterms(kinked.args[0]) if part.op in PIECEWISE), kinked)
     distinction = kinked if kinked.op == "ite" else right(logic.unfold(kinked))
     condition = distinction.args[0]
     then, otherwise = (_cases_outermost(context, replace(right(equation), {kinked: b})) for b in distinction.args[1:])

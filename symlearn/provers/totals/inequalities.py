@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
-from ...kernel.build import ONE, eq, exp, in_order, times
+from ...kernel.build import ONE, eq, exp, in_order, log, times
 from ...kernel.polynomials import normal_form
-from ...kernel.rules import logic, sums
+from ...kernel.rules import arithmetic, logic, sums
 from ...kernel.terms import INT, REAL, Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, gap, is_comparison, opaque, plain, replace, whole_exponent, whole_subterms
@@ -19,7 +19,7 @@ from ..scalars.decide import Problem
 from .binomials import binomial_sum
 from .closed_forms import closed_form
 from .functionals import Functional, as_mean, discriminant
-from .lifting import functionals_in
+from .lifting import functionals_in, weights
 
 MAX_FACTS = 12
 Facts = Iterable[Theorem | None]
@@ -132,6 +132,16 @@ class Family:
                 for size, event in ((u, body), (-u, 1 - body)):
                     if square := attempt(self._quadratic, event, size * event, size**2):
                         yield from (square, attempt(self.lifted, size * event - size))
+
+    def reweighted(self) -> Facts:
+        """log L(g) ≥ L(w log(g/w)) for weights w of total 1, since log u ≤ u − 1."""
+        inside = (part.args[0] for part in whole_subterms(self.problem.goal) if part.op == "log")
+        for whole, (w, amount) in product(filter(self.functional.covers, inside), weights(self.functional, "eq")):
+            u = self.functional.body(whole) * amount / (w * whole)
+            if (positive := self.inner.holds(u > 0)) and (weight := self.inner.holds(w > 0)):
+                facts = arithmetic.function_facts(log(u)), *exponentials.exp_facts(log(u))
+                pointwise = follows(w * (u - 1 - log(u)) >= 0, positive, weight, *facts, u, w)
+                yield (lifted := attempt(self.functional.lift, pointwise)) and self.context.simplified(lifted)
 
     def chords(self) -> Facts:
         """Between two bounds on its argument, exp lies below its chord."""

@@ -102,7 +102,7 @@ def _shares(functional: Functional, constant: Term) -> Iterator[Term]:
         yield from _balanced(functional) if functional.op == "sum" else ()
         return
     low, high = functional.setting
-    shares = [constant * weights / amount for weights, amount in _weights(functional, "eq", "le") if amount != ZERO]
+    shares = [constant * w / amount for w, amount in weights(functional, "eq", "le") if amount != ZERO]
     yield from [*shares, total(shares) / 2] if len(shares) == 2 else shares
     first = [part for part in whole_subterms(constant) if part.op == "apply" and part.args[1] == low]
     if first and (i := functional.index) is not None:
@@ -112,7 +112,7 @@ def _shares(functional: Functional, constant: Term) -> Iterator[Term]:
     yield ZERO
 
 
-def _weights(functional: Functional, *ops: str) -> list[tuple[Term, Term]]:
+def weights(functional: Functional, *ops: str) -> list[tuple[Term, Term]]:
     """The terms of each sum that a fact compares with something, and that amount."""
     relations = [fact.conclusion.args for fact in ground(functional.outer) if fact.conclusion.op in ops]
     pairs = (pair for sides in relations for pair in (sides, sides[::-1]))
@@ -121,7 +121,7 @@ def _weights(functional: Functional, *ops: str) -> list[tuple[Term, Term]]:
 
 def _balanced(functional: Functional) -> Iterator[Term]:
     """Terms whose total is 0: the difference of two sets of weights with one total."""
-    return (a - b for (a, one), (b, other) in permutations(_weights(functional, "eq")[:3], 2) if one == other)
+    return (a - b for (a, one), (b, other) in permutations(weights(functional, "eq")[:3], 2) if one == other)
 
 
 def spread(functional: Functional, whole: Term, bodies: list[Term]) -> Theorem:
