@@ -92,14 +92,22 @@ class Script:
         conditions = any(line.relation in ("iff", "implies", "holds") for line in self.lines) or isinstance(
             self.start, bool
         )
-        return [self.translator.condition(side) if conditions else self.translator.term(side) for side in written]
+        sides = [self.translator.condition(side) if conditions else self.translator.term(side) for side in written]
+        for place, line in enumerate(self.lines, 1):
+            if line.chosen and any(line.chosen[0] in side.free for side in sides[place + 1 :]):
+                raise InvalidExpression(
+                    f"{line.chosen[0]} has been minimised over, and cannot appear again: use its value, from .chosen"
+                )
+        return sides
 
     @cached_property
     def hypotheses(self) -> tuple[Term, ...]:
         """Those written and those that the symbols carry, the parameters' included."""
         written = self.translator.statement(TRUE, self._read[1]).given
         implicit = self.translator.implicit(*self.sides, *written)
-        return tuple(dict.fromkeys([*implicit, *written]))
+        stated = [self.start, *self.given, *(line.side for line in self.lines[-1:])]
+        whole = self.translator.hidden_integers(stated, self.sides[0], self.sides[-1], *written)
+        return tuple(dict.fromkeys([*whole, *implicit, *written]))
 
     def in_force(self, place: int) -> tuple[Term, ...]:
         """The hypotheses at a line: those about a parameter end once it has been chosen."""

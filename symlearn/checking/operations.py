@@ -5,6 +5,7 @@ from typing import Any
 import sympy as sp
 
 from ..language.binders import Grad
+from ..language.node import expression
 from ..language.translator import listed
 from .claims import TIMEOUT, require_timeout
 from .derivation import Derivation, computed
@@ -20,7 +21,7 @@ def _end_of(derivation: Derivation) -> Any:
 
 def differentiate(expr: object, variable: object, given: object = (), *, timeout: float = TIMEOUT) -> Any:
     """The derivative in a scalar, or the gradient in a vector or matrix."""
-    slope = Grad(expr, variable) if isinstance(variable, sp.MatrixExpr) else sp.Derivative(expr, variable)
+    slope = Grad(expr, variable) if isinstance(variable, sp.MatrixExpr) else sp.Derivative(expression(expr), variable)
     return _end_of(Derivation(slope, given, timeout=timeout).differentiate())
 
 

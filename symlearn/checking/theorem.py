@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -73,7 +74,9 @@ class Result(Citable):
         translator = Translator([expr for part in self.parts for expr in part._script.expressions])
         for part in self.parts:
             for expr in part._script.expressions:
-                translator.term(expr)
+                # LaTeX has no symbols to learn. Of two that parts declare under one name, the first stands for both.
+                with contextlib.suppress(InvalidExpression):
+                    translator.term(expr)
         return translator
 
     @cached_property

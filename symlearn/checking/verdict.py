@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -10,12 +11,26 @@ from ..status import Status
 from .counterexample import Counterexample
 from .decision import Decision
 
+_VOID = (
+    "SymPy had already made a hypothesis True, as it does Ne(w, 0) for a matrix and a < oo for a number: "
+    "if it was needed, write it with evaluate=False, or state a bound"
+)
+
+
+def _may_lack_a_hypothesis(decision: Decision) -> bool:
+    """Whether the fault is of a kind that such a hypothesis would have ruled out."""
+    if not decision.finding:
+        return False
+    return decision.status is Status.UNDEFINED or any(name.sort.shape for name in decision.finding.statement.variables)
+
 
 class Verdict:
     """What was found out about a claim. It is true only if the claim is proved."""
 
     def __init__(self, decision: Decision, translator: Translator | None = None) -> None:
         self._decision, self._translator = decision, translator or Translator()
+        if self._translator.has_void_hypothesis and _may_lack_a_hypothesis(decision):
+            self._decision = replace(decision, reason=f"{decision.reason.rstrip('.')}. {_VOID}")
 
     @property
     def status(self) -> Status:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import dis
 import inspect
 import itertools
-from typing import TYPE_CHECKING, Any, ClassVar
+import operator
+from collections.abc import Callable, Mapping
+from types import CodeType
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import sympy as sp
 from sympy.core.function import AppliedUndef, UndefinedFunction
@@ -21,7 +25,10 @@ from .variables import Assumed, Head, Variable, arguments_of, is_random, symbol_
 if TYPE_CHECKING:
     from .forward import Forward
 
+Rule: TypeAlias = Mapping[Expression, Expression]
+
 _serial = itertools.count()
+_SETTINGS = ("LOAD_CONST", "LOAD_SMALL_INT", "LOAD_GLOBAL", "LOAD_DEREF")  # these read no argument
 
 
 def require_bindable(symbol: Expression) -> None:
@@ -77,13 +84,31 @@ class Binder(Node):
         return inside.union(*(part.free_symbols for part in self.outside))
 
     def _eval_subs(self, old: Expression, new: Expression) -> Expression:
+        return self._replaced({old: new}, lambda part, rule: part._subs(old, new) if rule else part)
+
+    def _xreplace(self, rule: Any) -> tuple[Expression, bool]:
+        # Calling a Lambda and a simultaneous subs both come here.
+        if not isinstance(rule, Mapping) or self in rule:
+            return super()._xreplace(rule)  # type: ignore[no-any-return]
+        result = self._replaced(rule, lambda part, rule: part.xreplace(rule))
+        return result, result is not self
+
+    def _replaced(self, rule: Rule, replace: Callable[[Expression, Rule], Expression]) -> Expression:
+        """With the rule applied, but not to the bound variable, which is renamed if it would capture a value."""
         body, variable = self.body, self.variable
-        if not (isinstance(old, sp.Basic) and variable in old.free_symbols):
-            if isinstance(new, sp.Basic) and variable in new.free_symbols and body.has(old):
-                variable = _renamed(variable, body, new)
-                body = body._subs(self.variable, variable)
-            body, variable = body._subs(old, new), variable if variable.is_Symbol else variable._subs(old, new)
-        return self.func(body, sp.Tuple(variable, *(part._subs(old, new) for part in self.outside)))
+
+        def mentions(part: Expression) -> bool:
+            return isinstance(part, sp.Basic) and variable in part.free_symbols
+
+        inside = {old: new for old, new in rule.items() if not mentions(old)}
+        if any(mentions(new) and body.has(old) for old, new in inside.items()):
+            variable = _renamed(variable, body, *(new for new in inside.values() if isinstance(new, sp.Basic)))
+            body = body._subs(self.variable, variable)
+        variable = variable if variable.is_Symbol else replace(variable, inside)
+        parts = replace(body, inside), variable, *(replace(part, rule) for part in self.outside)
+        if all(map(operator.is_, parts, (self.body, *self.args[1]))):
+            return self
+        return self.func(parts[0], sp.Tuple(*parts[1:]))
 
 
 class Abstraction(Binder):
@@ -105,6 +130,23 @@ class Abstraction(Binder):
         return rf"\left({printer._print(self.variable)} \mapsto {printer._print(self.body)}\right)"
 
 
+def _compares_in_python(code: CodeType, local: tuple[str, ...] = ()) -> bool:
+    """Whether it has ==, != or `in`, other than between two settings, as in `power == 2`."""
+    local = (*local, *code.co_cellvars)
+    if any(_compares_in_python(inner, local) for inner in code.co_consts if isinstance(inner, CodeType)):
+        return True
+    steps = [step for step in dis.get_instructions(code) if step.opname != "LOAD_ATTR"]
+
+    def is_setting(step: dis.Instruction) -> bool:
+        return step.opname in _SETTINGS and step.argval not in local
+
+    return any(
+        not (is_setting(left) and is_setting(right))
+        for left, right, step in zip(steps, steps[1:], steps[2:], strict=False)
+        if step.opname == "CONTAINS_OP" or (step.opname == "COMPARE_OP" and step.argval in ("==", "!="))
+    )
+
+
 def abstracted(function: object, takes: dict[str, Kind]) -> Expression:
     """A Python or SymPy function as a curried Abstraction, given a letter and a kind for each argument."""
     if not callable(function) or isinstance(function, sp.Symbol):
@@ -116,6 +158,12 @@ def abstracted(function: object, takes: dict[str, Kind]) -> Expression:
     except TypeError:
         raise InvalidExpression(f"the function must take {len(takes)} argument(s): {', '.join(takes)}") from None
     result = expression(function(*places))
+    if inspect.isfunction(function) and _compares_in_python(function.__code__):
+        raise InvalidExpression(
+            f"the function of {', '.join(takes)} uses ==, != or `in`, which compare how symbols are written, so it "
+            "would always take one branch: write Indicator(Ne(a, b)), or Piecewise((..., Eq(a, b)), (..., True)). "
+            "Compare anything else outside the function"
+        )
     for (letter, kind), place in reversed([*zip(takes.items(), places, strict=True)]):
         symbol = unused(letter, kind, result)
         result = Abstraction(result.xreplace({place: symbol}), (symbol, kind))
@@ -147,11 +195,18 @@ class _OverSet(Binder):
     def integer_parts(self) -> tuple[Expression, ...]:
         return self.outside if len(self.outside) == 2 else ()
 
+    def _plainly_counts(self, forward: Forward) -> bool:
+        """Whether the variable is meant to be an integer: (x, 0, 1) might be an interval, as in an Integral."""
+        symbol = self.variable
+        if symbol in forward.integers_in(self.body) or (symbol.is_Symbol and symbol.is_integer):
+            return True
+        undeclared = symbol.is_Symbol and not symbol.is_real
+        return undeclared and any(end.is_integer and end.free_symbols for end in self.outside)
+
     def opened(self, forward: Forward) -> tuple[Term, Term, Term]:
         """A variable, the condition that it is in the set, and the body at it."""
         ranged = len(self.outside) == 2
-        declared_otherwise = not self.variable.is_Symbol or (self.variable.is_real and not self.variable.is_integer)
-        if ranged and declared_otherwise and self.variable not in forward.integers_in(self.body):
+        if ranged and not self._plainly_counts(forward):
             raise InvalidExpression(
                 f"{self.args[1]} ranges over integers, but {self.variable} is not declared one: declare it "
                 f"integer=True, or write ({self.variable}, Interval(low, high))"

@@ -108,6 +108,13 @@ def _curried(forward: Forward, symbols: Sequence[Expression], body: Expression) 
 
 
 def substitution(forward: Forward, expr: Expression) -> Term:
+    # SymPy flattens a Subs of a Subs, so that it looks like one that is made all at once.
+    for place, (symbol, value) in enumerate(zip(expr.variables, expr.point, strict=True), 1):
+        if not {symbol, *value.free_symbols}.isdisjoint(expr.variables[place:]):
+            raise Unsupported(
+                f"{expr} depends on the order of its substitutions: give the variables letters of their own, or "
+                "write Subs(Hold(Subs(...)), ...)"
+            )
     result = _curried(forward, expr.variables, expr.expr)
     for value in expr.point:
         result = apply(result, forward.of_sort(value, result.sort.parts[0]))

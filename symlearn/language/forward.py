@@ -94,7 +94,7 @@ class Forward:
         return self.table.declare(symbol, sort) if known is None else known
 
     def _require_unbound(self, symbols: set[Expression], what: str) -> None:
-        for symbol, _ in self.table.scope.values():
+        for symbol in self.table.bound:
             if symbol in symbols:
                 raise Unsupported(f"{symbol} is {what}, and cannot also be a bound variable: leave it free")
 

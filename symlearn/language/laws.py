@@ -136,6 +136,8 @@ Spread = list[tuple[Expression, Callable[[Expression], Expression]]]  # where th
 def _spread(law: Any) -> tuple[Spread, list[Expression]]:
     """Of a dict from values to probabilities, or of a sympy.stats variable; with conditions on its parameters."""
     space: Any = getattr(law, "pspace", None)
+    if space is not None and (not hasattr(space, "distribution") or law.has(RandomVariable, Variable)):
+        raise InvalidExpression(f"the law of {law} must be a named one, unconditioned and with no random parameter")
     if getattr(space, "is_Continuous", False) and law.is_symbol:
         distribution = space.distribution
         ends = distribution.set.inf, distribution.set.sup

@@ -153,6 +153,9 @@ class _Matrix(Node, sp.MatrixExpr):
     def _entry(self, i: Expression, j: Expression, **options: object) -> Expression:
         return MatrixElement(self, i, j)
 
+    def _eval_derivative(self, x: Expression) -> None:
+        """Left unevaluated."""
+
     def _eval_Eq(self, other: Expression) -> None:
         _require_comparable(self, other)
 

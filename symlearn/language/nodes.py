@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 from sympy.printing.latex import latex_escape
 
-from ..kernel.build import all_of
+from ..kernel.build import all_of, flattened
 from ..kernel.errors import ShapeError
 from ..kernel.terms import BOOL, Term, make, node
 from . import roles
-from .errors import InvalidExpression
+from .errors import InvalidExpression, Unsupported
 from .kinds import REALS, TRUTHS, Expression, Kind, compound, describe, kind_of, tag, widened
 from .node import Node, condition, expression, text
 
@@ -52,6 +52,11 @@ def _conditioning(given: object) -> tuple[Expression, ...]:
 
 
 def _conditional(value: Term, given: Term) -> Term:
+    if given.sort != BOOL and any(part.op == "num" for part in flattened(given, "tuple")):
+        raise Unsupported(
+            "a number is given in place of a variable, as when subs reaches the X of given=X: "
+            "to condition on a value, write given=Eq(X, value)"
+        )
     return node("expect_given" if given.sort == BOOL else "cond", value, given)
 
 

@@ -10,7 +10,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..kernel.binding import fresh
 from ..kernel.errors import check_time
-from ..kernel.terms import Sort, Term, variable
+from ..kernel.terms import REAL, Sort, Term, variable
 from .binders import Binder, require_bindable
 from .errors import InvalidExpression
 from .kinds import Expression, describe, kind_of, tag
@@ -93,6 +93,7 @@ class SymbolTable:
         self.integers: set[Expression] = set()
         self.free: dict[str, tuple[Expression, Term]] = {}
         self.scope: dict[str, tuple[Expression, Term]] = {}
+        self.bound: tuple[Expression, ...] = ()  # those that an inner one of the same name hides too
         self.symbols: dict[Term, Expression] = {}
         self.once_bound: dict[tuple[str, Sort], Expression] = {}
 
@@ -109,6 +110,14 @@ class SymbolTable:
                     f"{symbol} was taken for a real number, but {expr} needs an integer: declare it integer=True"
                 )
         self.integers |= found
+
+    def require_integers_kept(self, term: Term) -> None:
+        """For a term that was made before all the uses of its symbols were known."""
+        for symbol in self.integers:
+            if variable(name_of(symbol), REAL) in term.free:
+                raise InvalidExpression(
+                    f"{symbol} was taken for a real number, and is then used as an integer: declare it integer=True"
+                )
 
     def lookup(self, symbol: Expression) -> Term | None:
         entry = self.scope.get(name_of(symbol)) or self.free.get(name_of(symbol))
@@ -128,11 +137,11 @@ class SymbolTable:
     @contextmanager
     def binding(self, symbol: Expression, sort: Sort) -> Iterator[Term]:
         require_bindable(symbol)
-        outer, term = self.scope, fresh(sort)
-        self.scope = {**outer, name_of(symbol): (symbol, term)}
+        outer, term = (self.scope, self.bound), fresh(sort)
+        self.scope, self.bound = {**self.scope, name_of(symbol): (symbol, term)}, (*self.bound, symbol)
         self.symbols[term] = symbol
         self.once_bound.setdefault((symbol.name, sort), symbol)
         try:
             yield term
         finally:
-            self.scope = outer
+            self.scope, self.bound = outer

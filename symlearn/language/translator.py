@@ -7,10 +7,12 @@ from fractions import Fraction
 import sympy as sp
 from sympy.logic.boolalg import BooleanAtom
 
+from ..kernel.binding import unnamed
 from ..kernel.build import flattened, in_order
 from ..kernel.errors import SortError, TooLarge
 from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, INT, MAX_DEPTH, Term, num
+from .assumptions import CONDITIONS
 from .backward import Backward
 from .binders import Abstraction, Exists, ForAll
 from .errors import ContradictoryHypotheses, Unsupported, collapsed
@@ -19,6 +21,7 @@ from .kinds import Expression
 from .node import Cases, expression
 from .nodes import AlmostSurely, Hold, Named
 from .sizes import size_conventions
+from .symbols import integer_symbols
 from .variables import Head
 
 _LOGICAL = ("and", "or", "not", "implies", "forall", "exists", "lambda", "named", "eq", "ne", "ite")
@@ -32,6 +35,7 @@ class Translator:
 
     def __init__(self, expressions: Iterable[object] = ()) -> None:
         self._forward = Forward()
+        self.has_void_hypothesis = False  # one that SymPy had made true
         self._scan(expressions)
 
     def _scan(self, expressions: Iterable[object]) -> None:
@@ -43,6 +47,7 @@ class Translator:
     def term(self, expr: object) -> Term:
         """The term for an expression or a number. A float is the decimal that it prints as."""
         if isinstance(expr, Term):
+            self._forward.table.require_integers_kept(expr)
             return expr
         if isinstance(expr, float) and math.isfinite(expr):
             return num(Fraction(str(expr)))
@@ -83,6 +88,13 @@ class Translator:
             found.update(dict.fromkeys(waiting))
         return tuple(found)
 
+    def hidden_integers(self, expressions: Iterable[object], *terms: Term) -> list[Term]:
+        """That a variable of the terms is an integer, where its use in these expressions does not show it."""
+        table = self._forward.table
+        hidden = table.integers.difference(*(integer_symbols(e) for e in expressions if isinstance(e, sp.Basic)))
+        variables = in_order(frozenset().union(*(term.free for term in terms)))
+        return [CONDITIONS["integer"](variable) for variable in variables if table.symbols.get(variable) in hidden]
+
     def _facts(self, variable: Term) -> list[Term]:
         symbol = self._forward.table.symbols.get(variable)
         return [] if symbol is None else self._forward.hypotheses(symbol, variable)
@@ -96,6 +108,7 @@ class Translator:
                 raise ContradictoryHypotheses(f"a hypothesis is false: {collapsed(hypothesis, f'hypothesis {place}')}")
             if hypothesis is True:
                 raise collapsed(hypothesis, f"hypothesis {place}")
+        self.has_void_hypothesis |= any(part is sp.true for part in written)
         hypotheses = [self._condition(part) for part in written if part is not sp.true]
         goal = self.condition(claim)
         return Statement(goal, tuple(dict.fromkeys([*self.implicit(goal, *hypotheses), *hypotheses])))
@@ -125,10 +138,16 @@ def listed(given: object) -> tuple[object, ...]:
 
 
 def _may_mean_a_constant(term: Term) -> bool:
-    """As in "|X| ≤ M for some M", which every X meets at each outcome. An index or a predictor is not so taken."""
+    """As in "|X| ≤ M for some M" or "Y = h(X) for some h", which all variables meet at each outcome.
+
+    An index is not so taken, nor is a predictor that is judged on a sample.
+    """
     if term.op != "exists" or not term.random:
         return False
     (function,) = term.args
+    if function.data.kind == "function":
+        random = (part for part in unnamed(term).subterms(lambda part: part.random) if part.random)
+        return function.data.parts[0] == INT or any(part.op == "var" and not part.sort.parts for part in random)
     ends = [part for part in flattened(function.args[0], "and")[:2] if part.op == "le" and not part.random]
     return function.data.kind in ("real", "matrix") or (function.data == INT and len(ends) < 2)
 

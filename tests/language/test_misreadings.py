@@ -2,9 +2,11 @@
 
 import pytest
 import sympy as sp
+from sympy import stats
 
 import symlearn as sl
 from symlearn import E, Exists, Hold
+from symlearn.language.translator import Translator, to_term
 
 n, i, j = sp.symbols("n i j", integer=True, positive=True)
 A, B, w = sp.MatrixSymbol("A", n, n), sp.MatrixSymbol("B", n, n), sp.MatrixSymbol("w", n, 1)
@@ -64,3 +66,96 @@ def test_no_wrapping_hides_that_ambiguity():
 
 def test_an_event_is_one_however_deep_in_tuples():
     assert E(X, given=((X > 0,),)) == E(X, given=X > 0)
+
+
+def test_a_function_that_exists_must_say_so_too():
+    D, f = sl.Distribution(), sp.Function("f")
+    H, h = sl.HypothesisClass("H", D), sl.Hypothesis("h", D)
+    realisable = sp.Eq(D.Y, h(D.X))
+    for claim in (Exists(realisable, (h, H)), Exists(X <= f(x), f), Exists(sl.IIDSequence("Z")[i] <= a[i], a)):
+        assert "AlmostSurely" in sl.check(x > 0, given=claim).reason
+    R, L = sl.Risk(sl.Loss(), D), sl.EmpiricalRisk(sl.Loss(), sl.Sample(D, n))
+    assert not Translator().condition(Exists(sl.AlmostSurely(realisable), (h, H))).random
+    assert Translator().condition(Exists(L(h) < R(h), (h, H))).random
+
+
+@pytest.mark.parametrize(
+    "put",
+    [
+        lambda e, old, new: e.subs(old, new),
+        lambda e, old, new: e.subs({old: new}, simultaneous=True),
+        lambda e, old, new: e.xreplace({old: new}),
+        lambda e, old, new: sp.Lambda(old, e)(new),
+    ],
+)
+def test_no_way_of_substituting_lets_a_binder_capture(put):
+    v = sp.MatrixSymbol("v", n, 1)
+    assert to_term(put(sl.Inf(x**M, x), M, x)) == to_term(sl.Inf(M**x, M))
+    assert put(x + sl.Inf(x**2, x), x, 2) == 2 + sl.Inf(x**2, x)
+    assert put(sl.Grad(sl.Dot(w, v), w), w, v) == sl.Grad(sl.Dot(w, v), w, at=v)
+
+
+def test_a_subs_whose_order_matters_is_refused():
+    inner = sp.Subs(x, x, M)
+    assert "order" in sl.check(sp.Eq(sp.Subs(inner, M, 2), M)).reason
+    assert sl.check(sp.Eq(sp.Subs(Hold(inner), M, 2), 2))
+    assert sl.check(sp.Eq(sp.Subs(x - M, (x, M), (3, x)), 3 - x))
+
+
+def test_a_value_put_for_the_variable_given_is_not_read_as_no_condition():
+    Y = sl.RandomVariable("Y")
+    for mean in (E(Y, given=X), E(Y, given=[X, Y]), sl.P(Y > 0, given=X)):
+        assert "given=Eq(X, value)" in sl.check(sp.Eq(mean.subs(X, 2), E(Y))).reason
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        lambda p, y: 0 if p == y else 1,
+        lambda p, y: int(sp.sign(p) != y),
+        lambda p, y: p if y in (0, 1) else -p,
+        lambda p, y: p if y == sp.S.One else -p,
+        lambda p, y: sum(p * int(y == k) for k in range(3)),
+    ],
+)
+def test_a_loss_cannot_branch_on_how_its_arguments_are_written(loss):
+    with pytest.raises(sl.InvalidExpression, match="Piecewise"):
+        sl.Loss(loss)
+
+
+def test_a_loss_can_branch_on_a_setting():
+    power = 2
+    assert sl.check(sp.Eq(sl.Loss(lambda p, y: (p - y) ** 2 if power == 2 else abs(p - y))(3, 1), 4))
+
+
+def test_a_fault_mentions_a_hypothesis_that_sympy_made_true():
+    for verdict in (sl.check(sl.Norm(w) > 0, sp.Ne(w, 0)), sl.Derivation(sl.Norm(w), sp.Ne(w, 0)).gt(0).verdict):
+        assert verdict.status == "refuted" and "evaluate=False" in verdict.reason
+    assert sl.check(sl.Norm(w) > 0, sp.Ne(w, 0, evaluate=False))
+    assert "evaluate=False" not in sl.check(sl.Norm(w) > 0).reason
+
+
+def test_a_law_is_not_conditioned_or_random():
+    die = stats.Die("q")
+    for law in (stats.given(die, die > 3), stats.Normal("q", X, 1)):
+        with pytest.raises(sl.InvalidExpression, match="named one"):
+            sl.Distribution.regression(lambda x: x, law)
+
+
+def test_sympy_leaves_the_derivative_of_a_matrix_node_alone():
+    assert to_term(Hold(x * A).diff(x)) == to_term(sp.Derivative(x * A, x))
+
+
+def test_a_range_that_may_be_an_interval_is_not_read_as_integers():
+    for claim in (sl.ForAll(u**2 >= u, (u, 0, 1)), sl.Sup(u * (1 - u), (u, 0, 1)) <= 0):
+        with pytest.raises(sl.InvalidExpression, match="Interval"):
+            sl.check(claim)
+    assert sl.check(sl.ForAll(u**2 >= u, (u, 1, n)))
+    assert sl.check(a[1] > 0, sl.ForAll(a[u] > 0, (u, 1, 3)))
+
+
+def test_an_inner_binder_does_not_hide_that_a_parameter_is_bound():
+    p = sp.Symbol("x", positive=True)
+    D = sl.Distribution.table({(0, 0): 1 - p, (1, 1): p})
+    claim = sp.Eq(sp.Derivative(sl.Inf(E(D.X) + x**2, x), p), 0)
+    assert "cannot also be a bound variable" in sl.check(claim).reason
