@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..language.binders import as_hypothesis
+from ..language.callables import as_hypothesis
 from ..language.classes import HypothesisClass
 from ..language.data import Distribution
 from ..language.kinds import REALS

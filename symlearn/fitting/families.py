@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ..language.binders import as_hypothesis
+from ..language.callables import as_hypothesis
 from ..language.classes import HypothesisClass
 from ..language.data import Distribution
 from ..language.losses import Loss

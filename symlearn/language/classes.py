@@ -12,7 +12,8 @@ from ..kernel.binding import apply, bind, lam
 from ..kernel.build import TRUE, all_of, any_of, between, eq, exists, magnitude
 from ..kernel.terms import INT, REAL, Term, function_sort, node
 from . import roles
-from .binders import Abstraction, ForAll, as_hypothesis
+from .binders import Abstraction, ForAll
+from .callables import as_hypothesis
 from .data import Distribution
 from .errors import InvalidExpression
 from .kinds import (

@@ -10,7 +10,7 @@ import sympy as sp
 from ..kernel.binding import apply
 from ..kernel.build import TRUE, all_of, any_of, eq, expect, forall, provided
 from ..kernel.terms import REAL, Term, node
-from .binders import abstracted
+from .callables import abstracted
 from .errors import InvalidExpression
 from .kinds import REALS, Expression
 from .node import Node, exact, expression, require

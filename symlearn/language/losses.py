@@ -11,7 +11,7 @@ from sympy.core.symbol import Str
 from ..kernel.binding import apply
 from ..kernel.terms import Term
 from . import roles
-from .binders import abstracted, as_hypothesis
+from .callables import abstracted, as_hypothesis
 from .data import Distribution, label_set
 from .errors import InvalidExpression
 from .kinds import INTEGERS, REALS, Expression, Kind, describe, functions, kind_of, shaped, widened

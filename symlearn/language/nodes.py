@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
+from sympy.logic.boolalg import BooleanAtom
 from sympy.printing.latex import latex_escape
 
 from ..kernel.build import all_of, flattened
 from ..kernel.errors import ShapeError
 from ..kernel.terms import BOOL, Term, make, node
 from . import roles
-from .errors import InvalidExpression, Unsupported
+from .errors import InvalidExpression, Unsupported, collapsed
 from .kinds import REALS, TRUTHS, Expression, Kind, compound, describe, kind_of, tag, widened
 from .node import Node, condition, expression, text
 
@@ -82,6 +83,8 @@ class P(Node):
         return cls.build(REALS, condition(event, "P"), *_conditioning(given))
 
     def to_term(self, forward: Forward) -> Term:
+        if isinstance(self.args[0], BooleanAtom):
+            raise collapsed(self.args[0], "an event")
         event, *given = map(forward.term, self.args)
         return _conditional(node("indicator", event), *given) if given else node("prob", event)
 

@@ -11,7 +11,7 @@ from ..kernel.binding import apply, lam
 from ..kernel.build import TRUE, eq, expect, forall, integrable, provided, total
 from ..kernel.terms import INT, Term, node
 from . import roles
-from .binders import as_hypothesis
+from .callables import as_hypothesis
 from .classes import HypothesisClass
 from .data import Distribution, Sample
 from .errors import InvalidExpression

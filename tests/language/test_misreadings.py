@@ -159,3 +159,8 @@ def test_an_inner_binder_does_not_hide_that_a_parameter_is_bound():
     D = sl.Distribution.table({(0, 0): 1 - p, (1, 1): p})
     claim = sp.Eq(sp.Derivative(sl.Inf(E(D.X) + x**2, x), p), 0)
     assert "cannot also be a bound variable" in sl.check(claim).reason
+
+
+def test_an_event_that_sympy_has_decided_is_not_read():
+    verdict = sl.check(sp.Eq(sl.P(sp.Eq(A * sl.RandomVector("z", n), 0)), 0))
+    assert verdict.status == "unknown" and "evaluate=False" in verdict.reason
