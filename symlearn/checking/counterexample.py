@@ -31,9 +31,10 @@ class Counterexample:
 
     @property
     def values(self) -> dict[Any, Any]:
-        """Each symbol's value. That of a function or a sequence is a Lambda."""
-        names, values = self._finding.statement.variables, self._finding.instance.values
-        return {self._translator.symbol(name): self._written(values[name]) for name in names if name in values}
+        """Each symbol's value. That of a function or a sequence is a Lambda. An ERM is a rule, given only in words."""
+        values = self._finding.instance.values
+        names = (name for name in self._finding.statement.variables if name in values and values[name].op != "named")
+        return {self._translator.symbol(name): self._written(values[name]) for name in names}
 
     @property
     def laws(self) -> tuple[FiniteLaw, ...]:

@@ -5,6 +5,7 @@
 | Role | Labels | Parts | Meaning |
 |---|---|---|---|
 | group | the label, as text | | the expression under the brace |
+| written | | | the expression, read from LaTeX, which prints in the order written |
 | no_value | | | 0⁻¹, where a Piecewise has no branch |
 | slice | | matrix, first row, end row, first column, end column (ends left out) | a `matrix` comprehension |
 | blocks | block rows, block columns | the blocks, row by row | a `matrix` comprehension |
@@ -40,7 +41,7 @@ The excess risk, estimation error, approximation error and generalization gap ar
 
 from ..kernel.terms import Term, node
 
-GROUP, NO_VALUE, SLICE, BLOCKS = "group", "no_value", "slice", "blocks"
+GROUP, WRITTEN, NO_VALUE, SLICE, BLOCKS = "group", "written", "no_value", "slice", "blocks"
 DISTRIBUTION, SAMPLE, LOSS, CLASS = "distribution", "sample", "loss", "class"
 RISK, EMPIRICAL_RISK, BEST_RISK, BAYES_RISK = "risk", "empirical_risk", "best_risk", "bayes_risk"
 ERM, LEARNED, BAYES_PREDICTOR, REGRESSION_FUNCTION = "erm", "learned", "bayes_predictor", "regression_function"

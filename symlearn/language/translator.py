@@ -7,7 +7,7 @@ from fractions import Fraction
 import sympy as sp
 from sympy.logic.boolalg import BooleanAtom
 
-from ..kernel.binding import unnamed
+from ..kernel.binding import transform, unnamed
 from ..kernel.build import flattened, in_order
 from ..kernel.errors import SortError, TooLarge
 from ..kernel.statement import Statement
@@ -20,6 +20,7 @@ from .forward import Forward
 from .kinds import Expression
 from .node import Cases, expression
 from .nodes import AlmostSurely, Hold, Named
+from .roles import WRITTEN, role_of
 from .sizes import size_conventions
 from .symbols import integer_symbols
 from .variables import Head
@@ -115,7 +116,7 @@ class Translator:
 
     def sympy(self, term: Term) -> Expression:
         """An expression that means the term and has a value where it does, in the symbols met so far."""
-        return Backward(self._forward).expression(term)
+        return Backward(self._forward).expression(transform(term, _in_any_order))
 
     def symbol(self, variable: Term) -> Expression:
         """What the user wrote for a variable: for a function, the Function or IndexedBase itself."""
@@ -130,6 +131,11 @@ class Translator:
             written = written.body
         written = written.replace(Cases, lambda *branches: sp.Piecewise(*map(tuple, branches)))
         return sp.Lambda(tuple(variables), written) if variables else written
+
+
+def _in_any_order(part: Term, *_: object) -> Term | None:
+    """SymPy keeps no order of writing."""
+    return transform(part.args[0], _in_any_order) if role_of(part) == WRITTEN else None
 
 
 def listed(given: object) -> tuple[object, ...]:

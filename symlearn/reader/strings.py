@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ..kernel.build import TRUE, in_order
 from ..kernel.terms import INT, Term, node
+from ..language.roles import WRITTEN
 from ..render.latex import latex
 from .context.comments import read_comment
 from .errors import Unreadable
@@ -26,7 +27,6 @@ from .syntax.typesetting import atoms_of
 if TYPE_CHECKING:
     from ..language.translator import Translator
 
-WRITTEN = "written"  # the role of a `named` term that is printed in the order in which it was built
 # What is left of \alpha or \theta in a string that is not raw. A tab or a line break may also be meant.
 _ESCAPED = re.compile(
     r"[\a\x08\f\v]|\r(?!\n)|\t(?:au|heta|imes|op|o|ilde|anh?|frac|ext\w*|r)(?![A-Za-z])|\n(?:u|abla|eq?|eg|ot|otin|orm)(?![A-Za-z])"

@@ -143,3 +143,8 @@ def test_independence_in_pairs_is_not_taken_for_mutual():
     claim = sp.Eq(E(X * Y * W), E(X) * E(Y) * E(W))
     assert sl.check(claim, [sl.Independent(*pair) for pair in ((X, Y), (Y, W), (X, W))]).status == "refuted"
     assert sl.check(claim, sl.Independent(X, Y, W))
+
+
+def test_a_claim_in_latex_comes_back_as_plain_sympy():
+    verdict = sl.check(r"x^2 \ge x")
+    assert verdict.claim == (x**2 >= x) and not verdict.claim.subs(verdict.counterexample.values)
