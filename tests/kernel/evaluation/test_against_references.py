@@ -1,5 +1,6 @@
 """Random terms, against mpmath at high precision and against the equations that define an operation."""
 
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
@@ -12,8 +13,9 @@ from symlearn.kernel.build import eq
 from symlearn.kernel.evaluation import Instance, Ruling, identities, judge, matrices, reals, scalars
 from symlearn.kernel.evaluation.machine import Machine
 from symlearn.kernel.evaluation.signals import Undecided, Undefined
+from symlearn.kernel.functions import FUNCTIONS
 from symlearn.kernel.statement import Statement
-from symlearn.kernel.terms import REAL, node, num
+from symlearn.kernel.terms import REAL, matrix_sort, node, num
 
 OPERATIONS = [
     (lambda a, b: a + b, lambda a, b: a + b),
@@ -114,6 +116,19 @@ def test_a_function_is_expanded_from_its_slope_alone(name, monkeypatch):
 def test_an_expansion_from_the_slope_claims_no_more_than_it_knows(body, side, expected, monkeypatch):
     monkeypatch.setattr(scalars, "EXPANSIONS", {})
     assert judge(Statement(eq(node("limit", lam(REAL, body), 0, data=side), 1)), Instance()).ruling is expected
+
+
+def test_a_slope_is_used_only_where_the_record_says_that_it_holds(monkeypatch):
+    monkeypatch.setattr(scalars, "EXPANSIONS", {})
+    monkeypatch.setattr(scalars, "_record", scalars._record.__wrapped__)
+    monkeypatch.setitem(FUNCTIONS, "sin", replace(FUNCTIONS["sin"], smooth=lambda x: x > 1))
+    slopes = (node("derivative", lam(REAL, lambda x: node("sin", x)), point) for point in (0, 2))
+    assert [judge(Statement(slope < 2), Instance()).ruling for slope in slopes] == [Ruling.UNDECIDED, Ruling.HOLDS]
+
+
+def test_only_the_square_of_a_norm_is_an_inner_product():
+    length = node("norm", node("table", 3, 4, data=matrix_sort(2, 1)))
+    assert [value(length**k) for k in (2, 3)] == [25, 125]
 
 
 def test_numbers_with_one_normal_form_are_equal():

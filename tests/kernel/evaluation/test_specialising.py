@@ -8,10 +8,12 @@ import sympy as sp
 import symlearn as sl
 from symlearn.checking.inquiry import Inquiry
 from symlearn.kernel.binding import apply, lam, transform
-from symlearn.kernel.build import FALSE, exp, expect, forall, log
+from symlearn.kernel.build import FALSE, between, exists, exp, expect, for_range, forall, ite, log
 from symlearn.kernel.evaluation import Instance, Law, Ruling, judge
+from symlearn.kernel.evaluation.machine import Machine
+from symlearn.kernel.evaluation.specialising import cases
 from symlearn.kernel.statement import Statement
-from symlearn.kernel.terms import REAL, function_sort, node, num, variable
+from symlearn.kernel.terms import INT, REAL, function_sort, node, num, variable
 from symlearn.language.translator import Translator
 
 c, f = variable("c"), variable("f", function_sort(REAL, REAL))
@@ -74,3 +76,38 @@ def test_a_hypothesis_with_no_value_somewhere_admits_no_counterexample():
     x, a, g = sp.Symbol("x", real=True), sp.Symbol("a", real=True), sp.Function("g", real=True)
     search = Inquiry(Translator().statement(a >= 0, [sl.ForAll(g(sp.log(a + sp.exp(x))) >= 0, x)])).search
     assert search.run(1) is None and search.passed
+
+
+def bounded(k):
+    return forall(REAL, lambda t: expect(exp(t * X)) <= exp(k * t**2))
+
+
+def test_a_hypothesis_is_split_into_all_its_cases_and_no_others():
+    def split(formula):
+        return list(cases(Machine(SKEWED), formula))
+
+    assert split(bounded(1) & bounded(2)) == [bounded(1), bounded(2)]
+    assert split(node("named", bounded(1), bounded(2), data=("group", "a"))) == [bounded(1)]
+    assert split((c > 0) >> bounded(1)) == [bounded(1)]
+    assert split((c < 0) >> bounded(1)) == []
+    assert split(for_range(1, 2, bounded)) == [bounded(num(1)), bounded(num(2))]
+    assert split(for_range(1, 0, bounded)) == []
+    whole = [
+        (X > 0) >> bounded(1),
+        (log(-c) > 0) >> bounded(1),
+        forall(INT, bounded),
+        for_range(1, node("floor", X), bounded),
+        exists(INT, lambda k: between(1, k, 2) & bounded(k)),
+    ]
+    assert [split(formula) for formula in whole] == [[formula] for formula in whole]
+
+
+def test_nothing_is_asked_that_cannot_be_written_exactly():
+    for atom in (exp(1), num(2**1001)):
+        assert asked(bounded(1), Instance({}, (Law((X,), THIRDS, ((atom,), (num(0),))),))) == []
+    assert asked(forall(REAL, lambda t: node("independent", exp(t * X), X)), SKEWED) == []
+
+
+def test_an_event_has_its_own_truth_at_each_atom():
+    (question,) = asked(forall(REAL, lambda t: expect(ite(X > 0, exp(t), 0)) < Fraction(1, 2)), SKEWED)
+    assert (at(question, 0), at(question, 1)) == (Ruling.HOLDS, Ruling.FAILS)
