@@ -17,6 +17,7 @@ from ..kernel.build import flattened, in_order
 from ..kernel.errors import RuleError, SymlearnError
 from ..kernel.terms import Term
 from ..language.errors import InvalidExpression
+from ..language.roles import WRITTEN, role_of
 from ..language.translator import Translator
 from ..render.lexicon import Lexicon
 from ..render.notations import Choice, lexicon_of
@@ -119,7 +120,7 @@ def _as_read(term: Term) -> Term:
     """The term without what only says how it was typed: the order and grouping of its sums and products."""
 
     def visit(part: Term, *_: object) -> Term | None:
-        if part.op == "named" and part.data == ("written",):
+        if role_of(part) == WRITTEN:
             return _as_read(part.args[0])
         if part.op not in ("add", "mul"):
             return None

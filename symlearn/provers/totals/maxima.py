@@ -2,11 +2,13 @@
 
 from ...kernel.binding import apply, bind, open_with
 from ...kernel.build import between, eq, exists, for_range
+from ...kernel.definedness import is_bound
 from ...kernel.rules import extrema, logic
 from ...kernel.terms import INT, REAL, Term, function_sort, node, variable
 from ...kernel.theorem import Theorem
 from ..context import LOCAL, Context
-from ..derived import by_cases, follows, instantiate, need
+from ..derived import Stuck, by_cases, follows, instantiate
+from ..knowledge import range_of
 
 _F = variable(f"{LOCAL} terms", function_sort(INT, REAL))
 _LOW, _HIGH = variable(f"{LOCAL} low", INT), variable(f"{LOCAL} high", INT)
@@ -14,10 +16,10 @@ _LOW, _HIGH = variable(f"{LOCAL} low", INT), variable(f"{LOCAL} high", INT)
 
 def attained(context: Context, extremum: Term) -> Theorem:
     """∃j. j is in the range, and the extremum is its term."""
-    value, member = extremum.args
-    need(value.data == INT and [part.op for part in member.args[0].args] == ["le", "le"])
-    low, high = member.args[0].args[0].args[0], member.args[0].args[1].args[1]
-    need(not low.loose and not high.loose)
+    value, ends = extremum.args[0], range_of(is_bound(extremum, extremum))
+    if ends is None:
+        raise Stuck
+    low, high = ends
     best = instantiate(_one_is_best(Context(context.session), extremum.op), {_F: value, _LOW: low, _HIGH: high})
     somewhere = context.use(best)
     j, scope = context.fresh(INT)
