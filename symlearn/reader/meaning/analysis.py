@@ -1,4 +1,4 @@
-"""Limits, integrals, extrema and quantifiers."""
+"""Limits, integrals and quantifiers."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ from collections.abc import Callable
 from ...kernel.binding import bind, lam
 from ...kernel.build import ONE, TRUE, ZERO, all_of, between, ite, provided
 from ...kernel.terms import INT, REAL, Term, node
+from ...render.layout.names import HOLE, tagged
 from ...render.text import text
 from ..errors import Unreadable
-from ..syntax.tree import NOTHING, Node, bound_names, key, tree
-from . import sets
+from ..syntax.tree import NOTHING, Node, key, tree
+from . import opaque, sets  # noqa: F401  `opaque` adds its rules.
 from .calls import parameter_variable
-from .facts import index_letters, variable_name
+from .extrema import extremum, optimiser, ranging
+from .facts import variable_name
 from .reading import RULES, Reading
 from .sorts import uninterpreted
 from .sums import summation
@@ -51,7 +53,7 @@ def limit_parts(r: Reading, binder: Node) -> tuple[str, Term, Term]:
         inner = r.scalar(body, "what has a limit")
     if x not in inner.free and inner.free:
         r.doubt(f"nothing says how {text(inner)} depends on {key(name)}")
-        inner = uninterpreted(r, "\\mathrm{at}", [inner, x])
+        inner = uninterpreted(r, tagged(HOLE, unshown=1), [inner, x])
     if side == "+-" and r.known.about(key(name), "condition"):
         r.doubt(f"the limit in {key(name)} is read as two-sided")
     return side, bind(x, inner, key(name)), point
@@ -88,54 +90,8 @@ def _integral(r: Reading, binder: Node) -> Term:
     return up_to(low, "-oo", lambda a: up_to(high, "oo", lambda b: node("integral", function, a, b)))
 
 
-def _ranging(r: Reading, binder: Node) -> tuple[dict[Node, Term], list[Node]]:
-    """The variables of an extremum or a quantifier, and the conditions on them."""
-    below = binder.args[1]
-    names = bound_names(binder)
-    if not names or not all(map(key, names)):
-        raise Unreadable(f"{binder.text} names no variable")
-    outer = below.args if below.op == "such" else (below,)
-    conditions = [part for whole in outer for part in (whole.args if whole.op == "list" else (whole,)) if not key(part)]
-    values = {}
-    for name in names:
-        among = next((part.args[1] for part in conditions if part.text == "\\in" and part.args[0] == name), None)
-        sort = among and sets.element_sort(r, among)
-        if sort is None and key(name) in index_letters(binder.args[0]):
-            sort = INT
-        values[name] = r.fresh(name, sort) if sort else parameter_variable(r, name)
-        if among is None and r.known.about(key(name), "condition") and not conditions:
-            r.doubt(f"{key(name)} is taken to range over all its values under {binder.text}")
-    return values, conditions
-
-
-def _extremum(r: Reading, binder: Node) -> Term:
-    values, conditions = _ranging(r, binder)
-    with r.binding(values):
-        body = r.scalar(binder.args[0], f"what {binder.text} is taken of")
-        allowed = all_of(r.condition(part) for part in conditions)
-    if not set(values.values()) & body.free and body.free:
-        r.doubt(f"nothing says how {text(body)} depends on the variable of {binder.text}")
-        body = uninterpreted(r, "\\mathrm{at}", [body, *values.values()])
-    for name, x in reversed(values.items()):
-        extent = r.extent(x)
-        within = between(ONE, x, extent) if allowed == TRUE and extent is not None else allowed
-        if within == TRUE and x.sort.kind == "function":  # over the functions that have a risk
-            means = [part for part in body.subterms() if part.op == "expect" and x in part.free and not part.loose]
-            within = all_of(node("integrable", *part.args) for part in means)
-        if within == TRUE and x.sort == INT:
-            r.doubt(f"the range of {key(name)} is not stated")
-        parts = bind(x, body, key(name)), bind(x, within, key(name))
-        if binder.text.startswith("arg"):
-            if len(values) > 1:
-                raise Unreadable(f"{binder.text} over several variables is not read")
-            r.doubt(f"{binder.text} is read as a value of which nothing is known")
-            return uninterpreted(r, f"\\mathrm{{{binder.text}}}", list(parts), x.sort)
-        body, allowed = node("sup" if binder.text in ("max", "sup") else "inf", *parts), TRUE
-    return body
-
-
 def _quantifier(r: Reading, binder: Node) -> Term:
-    values, conditions = _ranging(r, binder)
+    values, conditions = ranging(r, binder)
     with r.binding(values):
         waiting = [r.condition(part) for part in conditions]
         body = r.condition(binder.args[0])
@@ -151,7 +107,8 @@ def _quantifier(r: Reading, binder: Node) -> Term:
 
 _BINDERS = {
     **dict.fromkeys(("sum", "prod"), summation),
-    **dict.fromkeys(("max", "min", "sup", "inf", "argmin", "argmax", "arginf"), _extremum),
+    **dict.fromkeys(("max", "min", "sup", "inf"), extremum),
+    **dict.fromkeys(("argmin", "argmax", "arginf"), optimiser),
     **dict.fromkeys(("forall", "exists"), _quantifier),
     **dict.fromkeys(("bigcup", "bigcap"), lambda r, binder: RULES["union"](r, binder)),
     "at": _at,

@@ -13,6 +13,7 @@ from ..syntax.vocabulary import commands
 from . import calls
 from .reading import RULES, Reading, Revised, described
 from .sorts import letter, want_matrix
+from .symbols import comprehension
 
 _SCALAR_LETTERS = {*commands("alpha gamma delta eta lambda sigma tau rho"), *"nmtk"}
 
@@ -57,11 +58,17 @@ def _flat(r: Reading, factors: tuple[Node, ...]) -> list[Node]:
     return [part for factor in factors for part in (calls.as_factors(r, factor) or [factor])]
 
 
+def _without_dots(whole: Node) -> tuple[Node, ...]:
+    if any(part.op == "dots" or part.op == "minus" and part.args[0].op == "dots" for part in whole.args):
+        raise Unreadable("… is not read: write a sum or a product")
+    return whole.args
+
+
 def _product(r: Reading, product: Node) -> Term:
     scalars: list[Term] = []
     matrices: list[Term] = []
     sign, mean = "", None
-    for factor in _flat(r, product.args):
+    for factor in _flat(r, _without_dots(product)):
         if factor.op == "times":
             sign = factor.text
             continue
@@ -143,7 +150,7 @@ def _bracket(r: Reading, bracket: Node) -> Term:
         terms = alike(r, terms, "in an inner product with")
         return terms[0] * terms[1] if terms[0].sort.scalar else node("dot", *terms)
     if set(shape[1:-1]) == {","} and shape[0] == "(":
-        return node("tuple", *map(r.term, items))
+        return node("tuple", *map(r.term, _without_dots(bracket)))
     raise Unreadable("a set or a list is not a value")
 
 
@@ -157,6 +164,19 @@ def _cases(r: Reading, cases: Node) -> Term:
     return result
 
 
+def _operation(r: Reading, operation: Node) -> Term:
+    if operation.text != "\\odot":
+        raise Unreadable(f"{operation.text} is not read")
+    terms = [r.value(part) for part in operation.args]
+    for term in terms:
+        want_matrix(r, term)
+    if any(term.sort.scalar for term in terms):
+        return terms[0] * terms[1]
+    first, second = alike(r, terms, "multiplied entry by entry with")
+    rows, columns = first.sort.shape
+    return comprehension(rows, columns, lambda i, j: node("entry", first, i, j) * node("entry", second, i, j))
+
+
 def _guess(r: Reading, guess: Node) -> Term:
     r.doubt(guess.text)
     return r.term(guess.args[0])
@@ -164,11 +184,12 @@ def _guess(r: Reading, guess: Node) -> Term:
 
 RULES.update(
     number=lambda r, number: num(Fraction(number.text)),
-    add=lambda r, added: node("add", *alike(r, [r.value(part) for part in added.args], "added to")),
+    add=lambda r, added: node("add", *alike(r, [r.value(part) for part in _without_dots(added)], "added to")),
     minus=lambda r, minus: -r.value(minus.args[0]),
     product=_product,
     fraction=_fraction,
     bracket=_bracket,
     cases=_cases,
     guess=_guess,
+    operation=_operation,
 )

@@ -33,6 +33,8 @@ def _locate(index: Term, sizes: list[Term], at: Callable[[int, Term], Term]) -> 
 def _grid(r: Reading, grid: Node) -> Term:
     if len({len(row.args) for row in grid.args}) != 1:
         raise Unreadable("the rows of a matrix differ in length")
+    if any(cell.op == "dots" for row in grid.args for cell in row.args):
+        raise Unreadable("… in a matrix is not read")
     rows = [[r.value(cell) for cell in row.args] for row in grid.args]
     cells = [cell for row in rows for cell in row]
     if all(cell.sort.scalar for cell in cells):

@@ -6,16 +6,19 @@ import re
 
 from ...kernel.binding import apply, bind
 from ...kernel.terms import INT, REAL, Sort, Term, function_sort, node, variable
+from ...render.layout.names import HOLE, tagged
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
+from ..syntax import writing
 from ..syntax.operators import MEAN_OF_SQUARE
-from ..syntax.tree import Node, called, free_keys, key, number, spelled, symbol, tree
+from ..syntax.tree import Node, bound_names, called, free_keys, key, number, separators, spelled, symbol, tree
 from ..syntax.vocabulary import kernel_function
 from . import sets
+from .definitions import definition_of, indices_of, meaning_of
 from .facts import Fact, name_of, variable_name
 from .reading import RULES, Reading, Revised, described
-from .sorts import guessed_sort, is_capital, is_declared, letter, sort_of, unfolding, uninterpreted, want_matrix
-from .symbols import definition_of, indices_of, label_arguments
+from .sorts import guessed_sort, is_declared, letter, sort_of, uninterpreted, want_matrix
+from .symbols import label_arguments, labelled
 
 _MOMENTS = {"E": "E", "P": "P", "\\mathbf{E}": "E", "\\mathbf{P}": "P"}
 _USUAL = {"f", "g", "\\ell", "\\Gamma", "\\Phi", "\\mathcal{L}", "\\mathcal{O}", "O", "o"}
@@ -51,8 +54,12 @@ def is_function(r: Reading, head: Node, bracket: Node) -> bool:
         return value.sort.kind == "function" or value in r.open and name in r.usage.called - r.usage.bare
     if name in r.known.variables:
         return r.known.variables[name].sort.parts[:1] not in ((), (INT,))
+    if any(len(fact.parameters) == len(bracket.args) for fact in r.known.about(name, "definition")):
+        return True
     if fact := r.known.latest(name, "function", "definition", "type"):
         if fact.kind == "definition" and not fact.parameters:  # L = ..., and then L(w)
+            if len(bracket.args) > 1 or _may_be_function(fact.tree) and name in r.usage.called:
+                return True
             return name not in r.usage.bare and all(key(part) in free_keys(fact.tree) for part in bracket.args)
         sort = sort_of(r, name) if fact.kind == "type" else None
         if fact.kind != "type" or sort:
@@ -67,6 +74,10 @@ def is_function(r: Reading, head: Node, bracket: Node) -> bool:
     return not has_bound and (name in r.usage.called or name in r.known.called or name.rstrip("'") in _USUAL)
 
 
+def _may_be_function(value: Node) -> bool:
+    return value.op == "opaque" or value.op == "binder" and value.text.startswith(("arg", "map"))
+
+
 def as_factors(r: Reading, call: Node) -> list[Node] | None:
     if call.op != "call" or call.text == "function" or call in r.bound or _moment(r, call):
         return None
@@ -75,7 +86,7 @@ def as_factors(r: Reading, call: Node) -> list[Node] | None:
     if is_function(r, name, called(call)):
         return None
     if call.text == "tight":
-        raise Unreadable(f"it is not plain whether the bracket after {key(name)} belongs with it: add brackets")
+        r.doubt(f"it is not plain whether the bracket after {key(name)} belongs with it: add brackets")
     is_unknown = not r.known.about(key(name)) and key(name) not in r.usage.bare and name not in r.bound
     if is_unknown and not r.known.annotated:
         r.doubt(
@@ -113,8 +124,7 @@ def argument(r: Reading, written: Node) -> Term:
         return r.term(written)
     fact, values = found
     names = [parameter_variable(r, parameter) for parameter in fact.parameters]
-    with unfolding(r, fact, values | dict(zip(fact.parameters, names, strict=True))):
-        body = r.term(fact.tree)
+    body = meaning_of(r, fact, written, values, dict(zip(fact.parameters, names, strict=True)))
     for name, parameter in zip(names[::-1], fact.parameters[::-1], strict=True):
         body = bind(name, body, name_of(parameter))
     return body
@@ -130,7 +140,7 @@ def parameter_variable(r: Reading, name: Node) -> Term:
 
 def applied(r: Reading, head: Node, bracket: Node) -> Term:
     if head not in r.bound and (found := definition_of(r, head, tree("call", head, bracket))):
-        return _by_definition(r, *found, bracket)
+        return _by_definition(r, *found, head, bracket)
     if head.op == "prime" and not is_declared(r, key(head)) and head not in r.bound:
         if len(bracket.args) != 1:
             raise Unreadable("a prime on a function of several arguments is not read")
@@ -158,38 +168,38 @@ def _is_subscripted(r: Reading, head: Node, bracket: Node) -> bool:
     return bool(fact and _arity(sets.function_variable(r, fact).sort) == len(bracket.args) + len(head.args) - 1)
 
 
-def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], bracket: Node) -> Term:
+def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], head: Node, bracket: Node) -> Term:
     if not fact.parameters:
-        with unfolding(r, fact, values):
-            return r.term(fact.tree)
+        return _at_arguments(r, fact, meaning_of(r, fact, head, values), bracket)
     if len(bracket.args) != len(fact.parameters):
-        is_loose = set(_separators(bracket) + _separators(called(fact.subject))) - {","} or not all(
-            map(key, fact.parameters)
-        )
-        if fact.origin != "comment" and is_loose:
-            return _unknown(r, fact.subject.args[0], bracket)
         r.use(fact)
         raise IllTyped(f"{fact.name} takes {_counted(len(fact.parameters))}, but is given {len(bracket.args)}")
-    marks = _separators(bracket), _separators(called(fact.subject))
+    marks = separators(bracket), separators(called(fact.subject))
     if any({mine, theirs} == {"|", ","} for mine, theirs in zip(*marks, strict=True)):
-        return _unknown(r, fact.subject.args[0], bracket)  # p(x, y) is not p(x | y)
+        return _unknown(r, head, bracket)  # p(x, y) is not p(x | y)
     if fact.name in _DENSITIES and fact.origin != "comment" or "|" in marks[1]:
         _doubt_density(r, fact, bracket)
     given = dict(zip(fact.parameters, (argument(r, part) for part in bracket.args), strict=True))
     for slot in given:
         if slot.op == "call" and slot not in bracket.args or key(slot)[-1:] in ("_", "^") and slot not in bracket.args:
-            r.doubt(f"{fact.text} is taken to hold for any argument")
-    # A predictor that depends on the data is held fixed under the expectation that defines its risk.
-    held = {slot: r.fresh(slot, t.sort) for slot, t in given.items() if t.random and not _is_for_random(r, slot)}
-    with unfolding(r, fact, values | given | held):
-        body = r.term(fact.tree)
-    for slot, name in held.items():
-        body = apply(bind(name, body, key(slot)), given[slot])
-    return body
+            r.doubt(f"{fact.text} holds for any argument", default=True)
+    return meaning_of(r, fact, head, values, given)
 
 
-def _separators(bracket: Node) -> str:
-    return "".join(mark for mark in bracket.text if mark in ",;:|")
+def _at_arguments(r: Reading, fact: Fact, value: Term, bracket: Node) -> Term:
+    """A letter that was defined without arguments may be a function, or else be written with those that it has."""
+    if value.sort.kind != "function" and all(key(part) in free_keys(fact.tree) for part in bracket.args):
+        return value
+    given = [argument(r, part) for part in bracket.args]
+    if value.sort.kind == "function":
+        return _apply_checked(r, fact.name, value, given)
+    if fact.tree.op == "binder" and fact.tree.text.startswith("arg") and value.sort == REAL:
+        for name in {key(name) for name in bound_names(fact.tree)} - r.guesses.functions.keys():
+            r.guesses.functions[name] = _curried(given, REAL)
+            raise Revised
+    r.doubt(f"nothing is known of the function {spelled(fact.name)}")
+    holes = writing.written(bracket, lambda part: None if part is bracket else HOLE)
+    return uninterpreted(r, tagged(HOLE + holes, fact.name), [value, *given])
 
 
 def _doubt_density(r: Reading, fact: Fact, bracket: Node) -> None:
@@ -198,12 +208,6 @@ def _doubt_density(r: Reading, fact: Fact, bracket: Node) -> None:
         if given.op == "symbol" and letter(given.text) != letter(name_of(slot)) and given not in r.bound:
             reason = f"{fact.name} at {given.text} may be another function than {fact.name} at {name_of(slot)}"
             r.doubt(reason, grave=given in fact.parameters, routine=given not in fact.parameters)
-
-
-def _is_for_random(r: Reading, parameter: Node) -> bool:
-    """Whether a definition takes a random variable as such, as V(Z) = E[Z²] does."""
-    name = name_of(parameter)
-    return is_capital(name) or "hat" in name or name in r.guesses.random or bool(r.known.about(name, "random"))
 
 
 def _counted(count: int) -> str:
@@ -220,24 +224,34 @@ def _unknown(r: Reading, head: Node, bracket: Node) -> Term:
     fact = None if head in r.bound else r.known.latest(name, "function")
     is_variable = head in r.bound or name in r.known.variables or (head.op == "symbol" and bool(sort_of(r, name)))
     if is_variable or fact and sets.is_typed(r, fact):
-        return _apply_checked(r, name, r.term(head), given)
+        declared = r.known.latest(name, "function", "type")
+        try:
+            return _apply_checked(r, name, r.term(head), given)
+        except Unreadable as error:
+            if not r.guesses.opaque or declared and declared.origin == "comment" and isinstance(error, IllTyped):
+                raise
+            if head in r.bound or not fact:
+                raise Unreadable(str(error)) from error
+            fact = None  # with other arguments it is another symbol
     r.trace.names.add(name)
     if fact is None and name in _ORDERS:
         r.doubt(f"{name}(...) may be another quantity each time", f"{name} function", grave=True)
     elif fact is None:
         r.doubt(f"nothing is known of the function {spelled(name)}", f"{spelled(name)} function", routine=True)
-    marks = _separators(bracket).rstrip(",")
+    marks = separators(bracket).rstrip(",")
     indices = [r.integer(index, "an index") for index in indices_of(head)]
     if labels := label_arguments(r, head):
-        return uninterpreted(r, head.args[0].text + "_\\cdot" + marks, [*labels, *given])
+        holes = writing.written(bracket, lambda part: None if part is bracket else HOLE)
+        return uninterpreted(r, labelled(head) + holes, [*labels, *given])
     result = REAL if fact is None or not fact.tree.args else sets.element_sort(r, fact.tree.args[1]) or REAL
     sort = _curried(given, result)
     for _ in indices:
         sort = function_sort(INT, sort)
+    is_new = name not in r.guesses.functions
     if not indices and not marks and r.guesses.functions.setdefault(name, sort) == sort:
         if fact:
             return apply(sets.function_variable(r, fact), *given)
-        if any(origin == name and term.sort != sort for term, origin in r.origins.items()):
+        if is_new and any(origin == name and term.sort != sort for term, origin in r.origins.items()):
             raise Revised
     function = variable(variable_name(name) + marks, sort, random=bool(r.known.about(name, "random")))
     return apply(function, *indices, *given)

@@ -31,6 +31,7 @@ def _randomised(r: Reading, *terms: Term) -> None:
         if name.sort.kind != "function" or name.sort.parts[0] == INT
         if name.sort != INT or name not in r.open and name.data[0] not in "nmNdkij"
     ]
+    r.guess(r.guesses.random, [name for name in free if name in r.hidden and not name.random])
     inside = [name for name in candidates if r.origins[name] not in r.usage.outside]
     capitals = [name for name in candidates if name in r.open and is_capital(r.origins[name])]
     r.guess(r.guesses.random, [name for name in capitals if name in inside or letter(r.origins[name]) in "XYZ"])

@@ -7,16 +7,18 @@ from itertools import pairwise
 
 from ...kernel.binding import apply, bind
 from ...kernel.build import ONE, TRUE, ZERO, all_of, between, eq, exists, forall, provided, surely
+from ...kernel.errors import RuleError
 from ...kernel.terms import INT, REAL, Term, node
 from ...render.text import text
-from ..errors import Unreadable
+from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, free_keys, key, symbol, tree, unbracketed
 from . import sets
 from .analysis import limit_parts
 from .arithmetic import alike, square
 from .calls import argument
+from .extrema import is_optimiser, optimises, same_optimisers
 from .facts import index_letters
-from .reading import RULES, Reading, described
+from .reading import RULES, PastLimit, Reading, described
 
 ORDERS = {"<": "lt", "\\le": "le", ">": "gt", "\\ge": "ge"}
 _DEFINITE = {"\\succeq": "positive_semidefinite", "\\succ": "positive_definite"}
@@ -27,6 +29,20 @@ _INFINITIES = {Node("infinity"): "grows", tree("minus", Node("infinity")): "fall
 
 
 def relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
+    try:
+        return _relation(r, left, sign, right)
+    except (IllTyped, PastLimit):
+        raise
+    except (Unreadable, RuleError) as error:
+        return r.unread(tree("chain", left, right, text=sign), str(error), condition=True)
+
+
+def _relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
+    if sign in ("=", "\\in", "\\equiv") and is_optimiser(left) and is_optimiser(right):
+        return same_optimisers(r, left, right)
+    if is_optimiser(right) and sign in ("=", "\\in", ":=") or is_optimiser(left) and sign == "=":
+        point, problem = (left, right) if is_optimiser(right) else (right, left)
+        return optimises(r, argument(r, point), problem)
     if sign in ("\\in", "\\notin"):
         inside = sets.member(r, argument(r, left), right)
         return inside if sign == "\\in" else ~inside
@@ -70,10 +86,10 @@ def _chain(r: Reading, chain: Node) -> Term:
     return all_of(relation(r, left, sign, right) for (left, right), sign in links)
 
 
-def generalised(r: Reading, condition: Node) -> Term:
-    """A fact about Z_i holds for every i."""
+def generalised(r: Reading, condition: Node, particular: frozenset[str] = frozenset()) -> Term:
+    """A fact about Z_i holds for every i, unless i is one of the `particular` letters."""
     letters = sorted(name for name in index_letters(condition) & free_keys(condition) if _is_dummy(r, name))
-    letters = [name for name in letters if name not in _particular(condition)]
+    letters = [name for name in letters if name not in _particular(condition) | particular]
     if (
         not letters
         or condition.op == "is"

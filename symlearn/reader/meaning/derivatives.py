@@ -6,14 +6,17 @@ from ...kernel.binding import apply, bind, fresh, lam, substitute
 from ...kernel.build import ONE, eq, ite
 from ...kernel.functions import FUNCTIONS, HALF
 from ...kernel.terms import INT, REAL, Term, node
+from ...render.layout.names import HOLE, tagged
 from ...render.text import text
 from ..errors import Unreadable
 from ..syntax.tree import Node, called, free_keys, key, spelled, symbol, tree, unbracketed
+from ..syntax.writing import written
 from .calls import applied, as_factors
+from .definitions import definition_of
 from .facts import name_of, variable_name
 from .reading import RULES, Reading
 from .sorts import is_declared, uninterpreted, want_matrix
-from .symbols import comprehension, definition_of
+from .symbols import comprehension
 
 
 def _derivative(r: Reading, derivative: Node) -> Term:
@@ -49,15 +52,13 @@ def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Ter
         if point.args[0] in whole.free and not point.random and whole.sort.scalar:
             return point.with_args(node("gradient", bind(point.args[0], whole), point.args[0]), *point.args[1:])
     if is_free and point.sort.scalar and (tied := _tied_to(r, name, body)):
-        r.doubt(
-            f"{tied} is held fixed in the derivative, though it is tied to {key(name)}", f"{tied} := ...", grave=True
-        )
+        r.doubt(f"{tied} is held fixed in the derivative, though it is tied to {key(name)}", grave=True)
     if is_free:
         inner = _through(r, name, point, x, inner)
     if x not in inner.free and _may_depend(r, body, inner):
         r.doubt(f"nothing says how {text(inner)} depends on {spelled(name_of(name))}")
         sort = point.sort if inner.sort.scalar else inner.sort
-        return uninterpreted(r, f"\\partial_{{{name_of(name)}}}", [inner, point], sort)
+        return uninterpreted(r, tagged(f"\\partial_{{{written(name)}}} {HOLE}", unshown=1), [inner, point], sort)
     r.trace.loosely_shaped |= not gradient and not point.sort.scalar
     if not point.sort.scalar and not inner.sort.scalar:
         raise Unreadable("the derivative of a vector with respect to a vector is not read")

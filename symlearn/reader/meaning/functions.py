@@ -14,8 +14,9 @@ from ..errors import Unreadable
 from ..syntax.tree import Node, key, symbol, tree
 from .arithmetic import matrix_product, square
 from .calls import mean_bracket
+from .definitions import meaning_of
 from .reading import RULES, Reading
-from .sorts import is_declared, unfolding, want_matrix
+from .sorts import is_declared, want_matrix
 
 MAX_DIGITS = 10_000  # of a power or a factorial of numbers
 _MAX_MATRIX_POWER = 8
@@ -42,8 +43,7 @@ def _bounded(term: Term) -> Term:
 def _power(r: Reading, power: Node) -> Term:
     base, above = power.args
     if fact := next((fact for fact in r.known.about(key(base), "definition") if fact.subject == power), None):
-        with unfolding(r, fact, {}):
-            return r.term(fact.tree)
+        return meaning_of(r, fact, base, {})
     if (mean := mean_bracket(r, base)) and len(mean.args) == 1:
         inner = mean.args[0]
         if inner.op == "add" or mean.text == "()" and inner.op in ("product", "fraction", "binder"):
@@ -153,18 +153,18 @@ def is_set(r: Reading, name: str) -> bool:
 def cardinality(r: Reading, among: Node) -> Term:
     size = variable(f"|{among.text}|", INT)
     r.trace.names.add(among.text)
-    r.trace.assumed[node("ge", size, 1)] = f"{among.text} is finite and not empty"
+    r.trace.usual[node("ge", size, 1)] = f"{among.text} is finite and not empty"
     return size
 
 
 def _binomial(r: Reading, binomial: Node) -> Term:
-    top, bottom = (r.integer(part, "an argument of a binomial coefficient") for part in binomial.args)
+    top, bottom = (r.integer(part, "an argument of a binomial coefficient", 0) for part in binomial.args)
     _bounded(node("factorial", top))
     return node("binomial", top, bottom)
 
 
 RULES.update(
-    factorial=lambda r, of: _bounded(node("factorial", r.integer(of.args[0], "the argument of a factorial"))),
+    factorial=lambda r, of: _bounded(node("factorial", r.integer(of.args[0], "the argument of a factorial", 0))),
     power=_power,
     transpose=_transpose,
     dagger=_dagger,

@@ -6,6 +6,7 @@ A new guess raises `Revised`, and the formulas that share the guesses are read a
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,10 +16,13 @@ from ...kernel.binding import fresh
 from ...kernel.build import ONE
 from ...kernel.errors import RuleError
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, variable
+from ...kernel.terms import node as term_of
+from ...render.layout.names import HOLE, TAG, tagged
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
-from ..syntax.tree import Node
-from .facts import Fact, Knowledge, name_of
+from ..syntax.conditions import is_condition
+from ..syntax.tree import Node, key
+from .facts import Fact, Knowledge, name_of, variable_name
 from .usage import Usage
 
 MAX_WORK = 50_000  # nodes read for one formula, with its definitions
@@ -32,18 +36,26 @@ class Revised(Exception):
     """A guess was changed."""
 
 
+class PastLimit(Unreadable):
+    """A formula or a definition cannot be read to its end, so no part of it is taken for opaque instead."""
+
+
 class Doubt(NamedTuple):
-    """A reason why a counterexample may not be one to what the author meant."""
+    """A reason why a counterexample may not be one to what the author meant. Some bear on a proof as well."""
 
     reason: str
     advice: str = ""  # the fact that would settle it
-    grave: bool = False  # whether a proof, too, may not be one of what the author meant
+    grave: bool = False  # whether neither a proof nor a failure says anything of what the author meant
     routine: bool = False  # whether it is only a documented default, which a string in Python is taken to mean
+    default: bool = False  # whether a proof rests on it: the reason is then a statement that the text may not mean
 
 
 @dataclass
 class Guesses:
     plain: bool = False  # whether to pass over the weaker signs that a letter is a matrix
+    opaque: bool = False  # whether what is not understood is an opaque term, and no error
+    folded: bool = False  # whether a defined letter stands for itself, and not for its definition
+    averaged: set[str] = field(default_factory=set)  # letters that a subscript on E or P names
     integers: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
     events: set[str] = field(default_factory=set)
@@ -61,7 +73,8 @@ class Trace:
     facts: dict[Fact, None] = field(default_factory=dict)
     names: set[str] = field(default_factory=set)
     doubts: dict[Doubt, None] = field(default_factory=dict)
-    assumed: dict[Term, str] = field(default_factory=dict)  # conditions that go without saying, and why
+    assumed: dict[Term, str] = field(default_factory=dict)  # conditions that certainly hold, and why
+    usual: dict[Term, str] = field(default_factory=dict)  # conditions that authors leave out, and what they say
     extents: list[tuple[Term, Term]] = field(default_factory=list)  # an index, and the size of what it indexes
     opaque: bool = False  # whether an operator was read as one of which nothing is known
     loosely_shaped: bool = False  # whether it has a prime on a vector, or d/dw: conventions differ on both
@@ -71,6 +84,7 @@ class Trace:
         self.names |= other.names
         self.doubts |= other.doubts
         self.assumed |= other.assumed
+        self.usual |= other.usual
         self.extents = list(dict.fromkeys([*self.extents, *other.extents]))
         self.opaque |= other.opaque
         self.loosely_shaped |= other.loosely_shaped
@@ -85,6 +99,10 @@ class Reading:
         self.ranges: dict[Term, tuple[Term, Term]] = {}  # of the indices of the enclosing sums
         self.origins: dict[Term, str] = {}  # the key of each variable made
         self.open: set[Term] = set()  # the variables whose sort nothing declares
+        self.hidden: set[Term] = set()  # opaque variables that may be random, though no letter in them is
+        self.unshaped: dict[Term, str] = {}  # opaque variables whose values may be matrices, and their keys
+        self.unranged: set[str] = set()  # the indices of the sums that state no range
+        self._letters: dict[str, str] = {}  # for the names of fresh variables
         self._done: dict[Fact, tuple[Any, Trace]] = {}
         self.unfolding: list[Fact] = []
         self.subscript = ""  # the first one met on an expectation, which is read as the whole expectation
@@ -96,23 +114,37 @@ class Reading:
     def term(self, node: Node) -> Term:
         self._work += 1
         if self._work > MAX_WORK or self._depth > MAX_DEPTH:
-            raise Unreadable("the formula is too large or too deeply nested once its definitions are put in")
+            raise PastLimit("the formula is too large or too deeply nested once its definitions are put in")
         if self.bound and node.op in ("symbol", "lower", "upper", "call", "power", "prime") and node in self.bound:
             return self.bound[node]
-        if node.op not in RULES:
-            raise Unreadable(_REFUSALS.get(node.op, "a part of it is not read"))
         self._depth += 1
         try:
+            if node.op not in RULES:
+                raise Unreadable(_REFUSALS.get(node.op, "a part of it is not read"))
             return RULES[node.op](self, node)
-        except RuleError as error:
-            raise Unreadable(str(error)) from error
+        except (IllTyped, PastLimit):
+            raise
+        except (Unreadable, RuleError) as error:
+            return self.unread(node, str(error), condition=is_condition(node))
         finally:
             self._depth -= 1
+
+    def unread(self, node: Node, reason: str, *, condition: bool = False) -> Term:
+        """An opaque term for what is not understood, if such terms are allowed."""
+        if not self.guesses.opaque:
+            raise Unreadable(reason)
+        reason = re.sub(r"#\d+", lambda found: self._letters.get(found[0], "x"), reason)
+        return RULES["unread condition" if condition else "unread"](self, Node("unread", reason, (node,)))
+
+    @property
+    def has_room(self) -> bool:
+        """Whether one more definition can be put in."""
+        return self._depth < MAX_DEPTH * 0.7
 
     def value(self, node: Node) -> Term:
         term = self.term(node)
         if not term.sort.scalar and term.sort.kind != "matrix":
-            raise Unreadable(f"{text(term)} is {described(term)}, where a number or a matrix is needed")
+            return self.unread(node, f"{text(term)} is {described(term)}, where a number or a matrix is needed")
         return term
 
     def scalar(self, node: Node, role: str) -> Term:
@@ -121,7 +153,8 @@ class Reading:
             raise IllTyped(f"{role} is {text(term)}, {described(term)}")
         return term
 
-    def integer(self, node: Node, role: str) -> Term:
+    def integer(self, node: Node, role: str, least: int = 1) -> Term:
+        """`least` is where the usual range of an undeclared letter in this role starts."""
         if node.op == "symbol" and node not in self.bound and node.text not in self.origins.values():
             self.guesses.integers.add(node.text)  # in time to spare a second reading
         term = self.scalar(node, role)
@@ -130,14 +163,25 @@ class Reading:
             sequences = [name for name in term.free if name in self.open and name.sort.parts == (INT, REAL)]
             self.guess(self.guesses.integers, sequences)
             raise Unreadable(f"{role}, {text(term)}, is not known to be an integer")
+        for name in term.free:
+            if self.is_unbounded(name) and term_of("ge", name, 0) not in self.trace.usual:
+                self.trace.usual.pop(term_of("ge", name, 1), None)
+                self.trace.usual[term_of("ge", name, least)] = f"{text(name)} ≥ {least}"
         return term
+
+    def is_unbounded(self, name: Term) -> bool:
+        """Whether it is an integer only by its use, and no fact gives it a bound."""
+        is_guessed = name.sort == INT and name in self.open and not is_bound(name)
+        return (
+            is_guessed and not self.known.about(self.origins[name], "type") and not is_bounded(self, self.origins[name])
+        )
 
     def condition(self, node: Node) -> Term:
         term = self.term(node)
         if term.sort != BOOL:
             base = term.args[0] if term.op == "apply" and term.args[1].sort == INT else term
             self.guess(self.guesses.events, [base] * (base in self.open))
-            raise Unreadable(f"{text(term)} is {described(term)}, where a condition is needed")
+            return self.unread(node, f"{text(term)} is {described(term)}, where a condition is needed", condition=True)
         return term
 
     def once(self, fact: Fact, read: Callable[[], T]) -> T:
@@ -162,13 +206,16 @@ class Reading:
         self.trace.facts[fact] = None
         return fact
 
-    def doubt(self, reason: str, advice: str = "", *, grave: bool = False, routine: bool = False) -> None:
-        self.trace.doubts[Doubt(reason, advice, grave, routine)] = None
+    def doubt(
+        self, reason: str, advice: str = "", *, grave: bool = False, routine: bool = False, default: bool = False
+    ) -> None:
+        self.trace.doubts[Doubt(reason, advice, grave, routine, default)] = None
 
-    def size(self, name: str = "") -> Term:
-        """A size that nothing states."""
-        self._unnamed += not name
-        size = variable(f"\\mathrm{{{name or f'size{self._unnamed}'}}}", INT)
+    def size(self, kind: str = "size", of: str = "I") -> Term:
+        """A size that nothing states: the rows or the cols of something, or else a new one each time."""
+        self._unnamed += kind == "size"
+        shown = of.partition(TAG)[0].replace(HOLE, "\\cdot ")
+        size = variable(tagged(f"\\mathrm{{{kind}}}({shown})", str(self._unnamed) if kind == "size" else of), INT)
         while size in self.guesses.sizes:
             size = self.guesses.sizes[size]
         return size
@@ -177,7 +224,7 @@ class Reading:
         """Make a guessed size equal to the other. Nothing happens if both are stated."""
         for size, other in ((first, second), (second, first)):
             guessed = size.op == "var" and size.data[0].startswith(("\\mathrm{size", "\\mathrm{rows", "\\mathrm{col"))
-            if guessed and size not in other.free and (other != ONE or "rows" not in size.data[0]):
+            if guessed and size not in other.free and (other != ONE or not size.data[0].startswith("\\mathrm{rows")):
                 self.guesses.sizes[size] = other
                 raise Revised
 
@@ -189,6 +236,7 @@ class Reading:
     def fresh(self, name: Node, sort: Sort, *, guessed: bool = False) -> Term:
         term = fresh(sort)
         self.origins[term] = name_of(name)
+        self._letters[term.data[0]] = variable_name(name_of(name))
         self.open.update([term] * guessed)
         return term
 
@@ -210,6 +258,14 @@ _REFUSALS = {
     "infinity": "∞ is read only as a limit of a sum, an integral or a limit",
     "list": "a list is not a value",
 }
+
+
+def is_bounded(r: Reading, name: str) -> bool:
+    """Whether a fact such as t > 0 shows it to be a number."""
+    conditions = (fact.tree for fact in r.known.about(name, "condition"))
+    return any(
+        {"<", ">", "\\le", "\\ge"} & set(tree.text.split()) and name in map(key, tree.args) for tree in conditions
+    )
 
 
 def is_bound(term: Term) -> bool:

@@ -10,12 +10,12 @@ from functools import partial
 
 from ...kernel.binding import apply
 from ...kernel.build import ONE
-from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, node, num, variable
+from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, num, variable
 from ..errors import IllTyped, Unreadable
-from ..syntax.tree import Node, key, spelled
+from ..syntax.tree import Node, spelled
 from . import sets
 from .facts import Fact, variable_name
-from .reading import Reading, Revised
+from .reading import PastLimit, Reading, Revised, is_bounded
 from .usage import usage_of
 
 DECLARING = ("type", "function", "class", "event", "definition")
@@ -27,20 +27,17 @@ def letter(name: str) -> str:
     return found[1] if found else name
 
 
+def stem(name: str) -> str:
+    """A key without its indices."""
+    return name.rstrip("_^")
+
+
 def is_capital(name: str) -> bool:
     return letter(name).lstrip("\\").istitle() and ("\\mathrm" not in name[:8] and "\\mathcal" not in name[:9])
 
 
 def is_declared(r: Reading, name: str) -> bool:
     return name in r.known.variables or r.known.latest(name, *DECLARING) is not None
-
-
-def is_bounded(r: Reading, name: str) -> bool:
-    """Whether a fact such as t > 0 shows it to be a number."""
-    conditions = (fact.tree for fact in r.known.about(name, "condition"))
-    return any(
-        {"<", ">", "\\le", "\\ge"} & set(tree.text.split()) and name in map(key, tree.args) for tree in conditions
-    )
 
 
 def suspected_shape(r: Reading, name: str) -> str | None:
@@ -112,9 +109,11 @@ def guessed_sort(r: Reading, name: str) -> Sort:
         return REAL
     sizes = "d" if shape == "vector" else "m \\times d"
     r.doubt(f"the shape of {spelled(name)} is not stated", f"{spelled(name)} \\in \\mathbb{{R}}^{{{sizes}}}")
-    label = re.sub(r"[^A-Za-z0-9]+", "", name.replace("\\mathbf", "b").replace("_", "i").replace("^", "k"))
-    rows = r.size(f"rows{label}")
-    return matrix_sort(rows, ONE if shape == "vector" else r.size(f"cols{label}"))
+    return shaped(r, spelled(name), shape)
+
+
+def shaped(r: Reading, name: str, shape: str) -> Sort:
+    return matrix_sort(r.size("rows", name), ONE if shape == "vector" else r.size("cols", name))
 
 
 def free_variable(r: Reading, name: str, indices: int = 0, subject: Node | None = None) -> Term:
@@ -145,8 +144,6 @@ def free_variable(r: Reading, name: str, indices: int = 0, subject: Node | None 
     r.origins[term] = name
     if declared is None:
         r.open.add(term)
-        if sort == INT:
-            r.trace.assumed[node("ge", term, 1)] = f"{name} is a positive integer, by its use"
     return term
 
 
@@ -158,7 +155,7 @@ def _indices(sort: Sort) -> int:
 def unfolding(r: Reading, fact: Fact, values: dict[Node, Term]) -> Iterator[None]:
     """Read the tree of a fact in place of its subject."""
     if fact in r.unfolding:
-        raise Unreadable(f"{spelled(fact.name)} is defined by means of itself")
+        raise PastLimit(f"{spelled(fact.name)} is defined by means of itself")
     r.trace.names.add(r.use(fact).name)
     usage = r.usage
     own = usage_of(fact.tree)
@@ -175,12 +172,18 @@ def unfolding(r: Reading, fact: Fact, values: dict[Node, Term]) -> Iterator[None
         r.unfolding.pop()
 
 
-def uninterpreted(r: Reading, name: str, arguments: list[Term], result: Sort = REAL) -> Term:
-    """A function of which nothing is known, at these arguments."""
+def uninterpreted(r: Reading, name: str, arguments: list[Term], result: Sort = REAL, *, random: bool = False) -> Term:
+    """A function of which nothing is known, at these arguments. Its name may have holes for them."""
     sort, r.trace.opaque = result, True
     for argument in reversed(arguments):
         sort = function_sort(REAL if argument.sort == INT else argument.sort, sort)
-    return apply(variable(name, sort), *arguments)
+    return apply(variable(name, sort, random=random), *arguments)
+
+
+def head_of(term: Term) -> Term:
+    while term.op == "apply":
+        term = term.args[0]
+    return term
 
 
 def want_matrix(r: Reading, term: Term) -> None:
@@ -189,6 +192,9 @@ def want_matrix(r: Reading, term: Term) -> None:
         parts = term.args[::-1] if term.op == "mul" else term.args if term.op == "add" else term.args[:1]
         for part in parts:
             want_matrix(r, part)
+    elif term in r.unshaped and r.unshaped[term] not in r.guesses.shapes:
+        r.guesses.shapes[r.unshaped[term]] = "matrix" if is_capital(r.unshaped[term]) else "vector"
+        raise Revised
     elif term in r.open and term.sort in (REAL, function_sort(INT, REAL)) and r.origins[term] not in r.guesses.shapes:
         r.guesses.shapes[r.origins[term]] = "matrix" if is_capital(r.origins[term]) else "vector"
         raise Revised

@@ -7,6 +7,7 @@ from itertools import pairwise
 from ...kernel.binding import apply, bind, fresh, transform
 from ...kernel.build import ONE, ZERO, all_of, ite, zero
 from ...kernel.terms import INT, Term, function_sort, node, variable
+from ...render.text import text
 from ..errors import Unreadable
 from ..syntax.tree import NOTHING, Node, bound_names, chain, free_keys, key, tree
 from . import sets
@@ -70,6 +71,8 @@ def _nested(r: Reading, binder: Node, names: list[Node], links: list[Node]) -> T
         return _over_set(r, binder, among, [other for other in names if other not in among.args[0].walk()], rest)
     low, high, links = _ends(r, name, inner, links, binder)
     index = r.fresh(name, INT)
+    if low == ONE and high is not None and r.is_unbounded(high):
+        r.trace.assumed[node("ge", high, 1)] = f"{text(high)} is a positive integer, by its use"
     if low is not None and high is not None:
         r.ranges[index] = low, high
     with r.binding({name: index}):
@@ -123,7 +126,7 @@ def _ends(
             rest.append(link)
     below, above = binder.args[1:]
     if high is None and above not in (NOTHING, Node("infinity")):
-        high = r.integer(above, "the limit of a sum")
+        high = r.integer(above, "the limit of a sum", 0 if low == ZERO else 1)
     if below.op == "chain" and len(below.args) > 3 and high is None:  # 1 ≤ i < j ≤ n
         high = r.integer(below.args[-1], "the limit of a sum")
     compared = [r.bound[side] for link in links for side in link.args if side in r.bound and name in link.args]
@@ -141,8 +144,11 @@ def _unstated_end(r: Reading, name: Node, index: Term) -> Term:
     if extent is not None:
         return extent
     r.doubt(f"the range of {key(name)} is not stated")
-    size = variable("\\mathrm{count}", INT)
-    r.trace.assumed[node("ge", size, 1)] = "the sums without a range have the same finite one"
+    r.unranged.add(key(name))
+    if len(r.unranged) > 1:
+        r.doubt(f"the sums over {' and '.join(sorted(r.unranged))} have the same range", default=True)
+    size = variable("\\mathrm{last}", INT)
+    r.trace.usual[node("ge", size, 1)] = "a sum without a range is finite and not empty"
     return size
 
 

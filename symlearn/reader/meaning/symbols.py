@@ -8,60 +8,24 @@ from ...kernel.binding import apply, lam
 from ...kernel.build import ONE, identity, total
 from ...kernel.functions import HALF
 from ...kernel.terms import INT, Term, matrix_sort, node, num
+from ...render.layout.names import HOLE
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
-from ..syntax.tree import NOTHING, Node, free_keys, key, number, spelled, tree
+from ..syntax.tree import Node, key, number, spelled, tree
 from . import sets
-from .facts import Fact, index_letters
-from .reading import RULES, Reading, Revised, described
+from .definitions import defined, indices_of, meaning_of
+from .facts import index_letters
+from .reading import RULES, Reading, Revised, described, is_bounded
 from .sorts import (
     free_variable,
-    is_bounded,
     is_declared,
     suspected_shape,
-    unfolding,
     uninterpreted,
     want_matrix,
 )
 
 _IDENTITIES = ("I", "\\mathbf{I}", "\\mathbb{I}", "\\mathrm{Id}")
 _ONES = ("\\mathbf{1}", "\\mathbb{1}")
-
-
-def indices_of(name: Node) -> tuple[Node, ...]:
-    return (*indices_of(name.args[0]), *name.args[1:]) if name.op in ("lower", "upper") else ()
-
-
-def definition_of(r: Reading, name: Node, call: Node = NOTHING) -> tuple[Fact, dict[Node, Term]] | None:
-    """The definition of a letter, a member of a sequence or a function, with the values of the indices in it."""
-    for fact in r.known.about(key(name), "definition"):
-        if not fact.is_for(call):
-            continue
-        head = fact.subject.args[0] if fact.subject.op == "call" else fact.subject
-        if head == name:
-            return fact, {}
-        pattern, given = indices_of(head), indices_of(name)
-        general = all(index.op == "symbol" and index.text in free_keys(fact.tree) for index in pattern)
-        if (
-            pattern
-            and fact.name not in free_keys(fact.tree)
-            and len(pattern) == len(given) == len(set(pattern))
-            and general
-        ):
-            return fact, {slot: r.integer(index, "an index") for slot, index in zip(pattern, given, strict=True)}
-    return None
-
-
-def defined(r: Reading, name: Node) -> Term | None:
-    found = definition_of(r, name)
-    if found is None:
-        return None
-
-    def read() -> Term:
-        with unfolding(r, *found):
-            return r.term(found[0].tree)
-
-    return read() if r.bound or found[1] else r.once(found[0], read)
 
 
 def label_arguments(r: Reading, name: Node) -> list[Term]:
@@ -74,6 +38,11 @@ def label_arguments(r: Reading, name: Node) -> list[Term]:
     return [r.term(part) for part in name.args[1:]] if name.text in r.guesses.parametric else []
 
 
+def labelled(name: Node) -> str:
+    """With holes for its label."""
+    return f"{name.args[0].text}_{{{','.join(HOLE * len(name.args[1:]))}}}"
+
+
 def _symbol(r: Reading, name: Node) -> Term:
     if (meaning := defined(r, name)) is not None:
         return meaning
@@ -82,8 +51,7 @@ def _symbol(r: Reading, name: Node) -> Term:
     for fact in r.known.about(name.text, "definition"):
         if fact.subject == tree("power", name, number(2)):
             r.doubt(f"only the square of {name.text} is defined")
-            with unfolding(r, fact, {}):
-                return r.term(fact.tree) ** HALF
+            return meaning_of(r, fact, name, {}) ** HALF
     if name.text.endswith("^{+}") and not is_declared(r, name.text):
         base = Node("symbol", name.text.removesuffix("^{+}"))
         if r.term(base).sort.shape[1:] not in ((), (ONE,)):
@@ -100,7 +68,7 @@ def _symbol(r: Reading, name: Node) -> Term:
     if arguments := label_arguments(r, name):
         r.trace.names.add(name.text)
         r.doubt(f"nothing is known of how {name.text} depends on its subscript")
-        return uninterpreted(r, name.args[0].text + "_\\cdot", arguments)
+        return uninterpreted(r, labelled(name), arguments)
     if len(name.args) == 2 and name.args[0].text in _IDENTITIES and key(name.args[1]) and not is_declared(r, name.text):
         return identity(r.integer(name.args[1], "the size of I"))
     has_relative = name.args[1:] and any(is_declared(r, name.args[0].text + mark) for mark in ("", "_"))
@@ -119,7 +87,7 @@ def _constant(r: Reading, name: Node) -> Term | None:
         return node("pi")
     if name.text in _IDENTITIES and (name.text != "I" or "I" in r.guesses.shapes or r.usage.transposed):
         return identity(r.size())
-    return ones(r.size()) if name.text in _ONES else None
+    return ones(r.size(of=name.text)) if name.text in _ONES else None
 
 
 def comprehension(rows: Term, columns: Term, entry: Callable[[Term, Term], Term]) -> Term:
@@ -155,7 +123,9 @@ def _indexed(r: Reading, name: Node) -> Term:
     indices = [r.integer(index, f"the index of {root.text}") for index in indices_of(name)]
     if arguments := label_arguments(r, root):
         r.doubt(f"nothing is known of how {root.text} depends on its subscript")
-        return uninterpreted(r, root.args[0].text + "_\\cdot", [*arguments, *indices])
+        holes = ",".join(HOLE * len(indices))
+        shown = f"{labelled(root)}^{{({holes})}}" if "^" in family[-2:] else f"{{{labelled(root)}}}_{{{holes}}}"
+        return uninterpreted(r, shown, [*arguments, *indices])
     others = [fact for fact in r.known.about(family, "definition") if fact not in r.unfolding]
     if any(name not in fact.tree.walk() and (index_letters(name) or index_letters(fact.subject)) for fact in others):
         r.doubt(f"only some members of {spelled(family)} are defined")

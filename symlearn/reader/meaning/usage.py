@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import Any
 
 from ..syntax.tree import Node, called, free_keys, is_argument, key, unbracketed
 
@@ -16,6 +17,7 @@ class Usage:
     raised: frozenset[str] = field(default_factory=frozenset)  # to a T that may be a power
     outside: frozenset[str] = field(default_factory=frozenset)  # not under an expectation or a probability
     free: frozenset[str] = field(default_factory=frozenset)  # outside every sum
+    varied: frozenset[Node] = field(default_factory=frozenset)  # what a derivative is taken with respect to
 
     def with_transposes(self, *, is_power: bool) -> Usage:
         """Once it is known whether T is a letter."""
@@ -46,6 +48,8 @@ def usage_of(root: Node) -> Usage:
             bare.add(key(node))
             outside.update(free_keys(node) if not inside else ())
             parts = ()
+        elif node.op == "opaque":  # in which a letter may be anything
+            parts = ()
         elif node.op == "transpose":
             inner = unbracketed(node.args[0])
             (raised if node.text == "T" else transposed).update(filter(None, [key(inner)]))
@@ -54,7 +58,9 @@ def usage_of(root: Node) -> Usage:
         elif node.op == "binder" and node.text not in ("sum", "prod", "int", "lim"):
             parts = (node.args[0], node.args[2])  # what it ranges over may be a function
         waiting += [(part, inside or node.op == "moment") for part in parts]
-    return Usage(*map(frozenset, (bare, calls, transposed, raised, outside, _outside_sums(root))))
+    slopes = (node for node in root.walk() if node.op in ("derivative", "gradient"))
+    varied = frozenset(name for slope in slopes for name in slope.args[1:])
+    return Usage(*map(frozenset[Any], (bare, calls, transposed, raised, outside, _outside_sums(root), varied)))
 
 
 def _outside_sums(node: Node) -> set[str]:

@@ -14,7 +14,7 @@ MAX_NESTING = 50
 @dataclass(frozen=True)
 class Atom:
     # letter, number, word (a known operator), name (any other), text, open, close, bar, relation, arrow, sign, frac,
-    # binom, sqrt, group, grid, cases, row, tab, gap, space, or bad (with the reason as its text)
+    # binom, sqrt, group, grid, cases, row, tab, gap, space, unknown, or bad (malformed; its text says how)
     kind: str
     text: str = ""
     place: Place = NOWHERE
@@ -22,6 +22,7 @@ class Atom:
     below: Atoms | None = None
     above: Atoms | None = None
     applies: bool = False  # whether a name is set as an operator, and so takes what follows it
+    reason: str = ""  # why an unknown atom is not read
 
     @property
     def scripted(self) -> bool:
@@ -41,13 +42,21 @@ def spell_one(atom: Atom) -> str:
     return f"\\mathrm{{{atom.text}}}" if atom.kind in ("name", "word", "text") else atom.text
 
 
-def spell(atoms: Sequence[Atom]) -> str:
-    """The atoms as LaTeX again, in one spelling."""
+def spell(atoms: Sequence[Atom], *, cells: bool = False) -> str:
+    """The atoms as LaTeX again, in one spelling. `cells` is for those of a matrix."""
     pieces = []
     for atom in atoms:
-        inner = "".join(f"{{{spell(part)}}}" for part in atom.parts)
+        inner = "".join(f"{{{spell(part, cells=atom.kind in ('grid', 'cases'))}}}" for part in atom.parts)
         if atom.kind in ("relation", "arrow"):
             body = f" {atom.text} "
+        elif atom.kind in ("tab", "row") and cells:
+            body = " & " if atom.kind == "tab" else " \\\\ "
+        elif atom.kind == "unknown":
+            body = atom.text + inner
+        elif atom.kind == "text":
+            body = f" {atom.text} "
+            for part in atom.parts:
+                body = body.replace(FORMULA, f"${spell(part)}$", 1)
         elif atom.kind == "bad":
             body = atom.text.split()[0] if atom.text[0] == "\\" else " ? "
         elif atom.kind in ("frac", "binom", "sqrt", "grid", "cases"):
@@ -55,7 +64,7 @@ def spell(atoms: Sequence[Atom]) -> str:
         elif atom.kind == "word" and atom.text in v.FUNCTIONS.keys() | v.BINDERS.keys():
             body = f"\\{atom.text}"
         else:
-            body = inner if atom.kind == "group" else f" {atom.text} " if atom.kind == "text" else spell_one(atom)
+            body = inner if atom.kind == "group" else spell_one(atom)
         for mark, script in (("_", atom.below), ("^", atom.above)):
             if script is not None:
                 spelled = spell(script)

@@ -21,7 +21,7 @@ class Cursor:
         self.integrals = 0
         for atom in self.atoms:
             if atom.kind == "bad":
-                raise Unreadable(atom.text)
+                raise Malformed(atom.text)
 
     def over(self, atoms: Atoms) -> Self:
         return type(self)(atoms, self.depth + 1)
@@ -52,11 +52,13 @@ class Cursor:
     def refuse(self, expected: str = "") -> NoReturn:
         atom = self.peek()
         if atom is END:
-            raise Unreadable(f"{expected or 'something'} is missing at the end")
+            raise Malformed(f"{expected or 'something'} is missing at the end")
         if atom.kind == "close" and not expected:
-            raise Unreadable(f"its brackets are unbalanced: a {atom.text} closes nothing")
+            raise Malformed(f"its brackets are unbalanced: a {atom.text} closes nothing")
         found = f"the words '{atom.text}'" if atom.kind == "text" else spell([atom]) or atom.kind
-        raise Unreadable(f"expected {expected}, not {found}" if expected else f"cannot read {found} here")
+        lacks_operand = expected == "a value" and self.peek(-1).text in ("+", "-", "/") and atom.kind != "sign"
+        error = Malformed if lacks_operand and self.at else Unreadable
+        raise error(f"expected {expected}, not {found}" if expected else f"cannot read {found} here")
 
     def whole(self, rule: Callable[[Self], Node]) -> Node:
         node = rule(self)
@@ -88,5 +90,9 @@ class Cursor:
             return None
 
 
-class TooDeep(Unreadable):
+class Malformed(Unreadable):
+    """A bracket or an operand is missing."""
+
+
+class TooDeep(Malformed):
     """Past a limit, so that no other reading is tried."""

@@ -1,4 +1,4 @@
-"""Sums, products and brackets. What has two readings in print is refused."""
+"""Sums, products and brackets. What has two readings in print is marked as a guess."""
 
 from __future__ import annotations
 
@@ -7,16 +7,19 @@ from abc import ABC, abstractmethod
 from ..errors import Unreadable
 from . import operators
 from .atoms import FORMULA, Atom, Atoms
-from .cursor import Cursor
+from .cursor import Cursor, Malformed
+from .opaque import opaque_factor, opaque_item
 from .progressions import progression
 from .scripts import evaluated, scripted
-from .tree import NOTHING, Node, bound_names, free_keys, key, multiplied, symbol, tight, tree
+from .tree import NOTHING, Node, bound_names, free_keys, guess, key, multiplied, symbol, tight, tree
+from .vocabulary import OPERATIONS
 
 _CLOSERS = {"(": ")]", "[": "])", "\\{": ("\\}",), "\\langle": ("\\rangle",), "\\lfloor": ("\\rfloor",)}
 _CLOSERS |= {"\\lceil": ("\\rceil",)}
-_STARTS = ("letter", "number", "word", "name", "open", "frac", "binom", "sqrt", "group", "grid", "cases")
+_STARTS = ("letter", "number", "word", "name", "open", "frac", "binom", "sqrt", "group", "grid", "cases", "unknown")
 _PREFIXES = ("\\nabla", "\\partial", "\\infty", "\\dots", "\\emptyset")
 _CONSTANTS = {"\\infty": "infinity", "\\dots": "dots", "\\emptyset": "empty"}
+_SEPARATORS = (",", ";", ":", "\\mid")
 _TIMES = ("\\cdot", "\\times", "*")
 _SET_SIGNS = {"\\cup": "union", "\\cap": "intersection", "\\setminus": "without"}
 _WIDE = ("max", "min", "sup", "inf", "argmin", "argmax", "arginf", "lim")
@@ -91,6 +94,9 @@ class Expressions(Cursor, ABC):
                 factors.append(Node("times", self.pop().text))
                 self.take(*_TIMES)  # repeated across a line break
                 factors.append(tree("minus", self.factor()) if self.take("-") else self.factor())
+            elif self.sees(*OPERATIONS) and not self.peek().scripted:
+                sign = self.pop().text
+                return tree("operation", multiplied(factors), self.nested(self.signed), text=sign)
             elif self.take("/"):
                 factors = [tree("fraction", multiplied(factors), self._denominator(), text="/")]
             elif not self.starts_factor():
@@ -98,7 +104,7 @@ class Expressions(Cursor, ABC):
             elif self.peek().kind == "number" and factors[-1].op == "number":
                 raise Unreadable(f"two numbers stand side by side after {factors[-1].text}")
             elif factors[-1].op == "number" and _is_proper_fraction(self.peek()):
-                raise Unreadable(f"{factors[-1].text} before a fraction may be a mixed number or a factor")
+                factors.append(guess(self.factor(), f"{factors[-1].text} before a fraction may be a mixed number"))
             else:
                 factors.append(self.factor())
 
@@ -106,16 +112,37 @@ class Expressions(Cursor, ABC):
         below = tight(tree("minus", self.factor()) if self.take("-") else self.factor())
         apart = id(self.peek()) in self.spaced or self.peek().text in ("sum", "prod", "int")
         if self.starts_factor() and not apart:
-            raise Unreadable("in a/bc it is not plain whether c divides or multiplies: add brackets, or use \\frac")
+            factors = [below]
+            while self.starts_factor() and id(self.peek()) not in self.spaced and self._is_short():
+                factors.append(self.factor())
+            reason = "in a/bc it is not plain whether c divides or multiplies: add brackets, or use \\frac"
+            return guess(multiplied(factors), reason)
         return below
 
+    def _is_short(self) -> bool:
+        """Whether a factor is one that authors leave under a slash, as in 1/2m and x/2σ²."""
+        return self.peek().kind in ("letter", "sqrt")
+
     def factor(self) -> Node:
-        node = self.nested(self._factor)
+        node = self.nested(self._factor_or_opaque)
         while self.sees("!"):
-            node = self._postfix(node, lambda inner: scripted(self, tree("factorial", inner), self.pop()))
-            if self.sees("!"):
-                raise Unreadable("the double factorial is not read")
+            if self.peek(1).text == "!" and self.take("!"):
+                node = scripted(self, tree("operation", node, NOTHING, text="!!"), self.pop())
+            else:
+                node = self._postfix(node, lambda inner: scripted(self, tree("factorial", inner), self.pop()))
         return node
+
+    def _factor_or_opaque(self) -> Node:
+        state, atom = (self.at, self.bars, self.integrals), self.peek()
+        try:
+            return self._factor()
+        except Malformed:
+            raise
+        except Unreadable as error:
+            if atom.kind not in _STARTS and atom.text not in _PREFIXES:
+                raise
+            self.at, self.bars, self.integrals = state
+            return opaque_factor(self, str(error))
 
     def _postfix(self, node: Node, change: operators.Change) -> Node:
         """In a(b)!, the sign is on the bracket if a turns out to be a factor."""
@@ -123,6 +150,8 @@ class Expressions(Cursor, ABC):
 
     def _factor(self) -> Node:
         atom = self.peek()
+        if atom.kind == "unknown":
+            raise Unreadable(atom.reason)
         if special := operators.operator(self):
             return special
         if atom.kind in ("letter", "name") or (atom.kind == "text" and self._is_quantity(atom)):
@@ -142,7 +171,7 @@ class Expressions(Cursor, ABC):
         atom = self.peek()
         if atom.kind == "number":
             if len(atom.text) > MAX_DIGITS:
-                raise Unreadable(f"a number has more than {MAX_DIGITS} digits")
+                raise Malformed(f"a number has more than {MAX_DIGITS} digits")
             return Node("number", atom.text)
         if atom.kind == "sign" and atom.text in _CONSTANTS:
             return Node(_CONSTANTS[atom.text])
@@ -195,7 +224,7 @@ class Expressions(Cursor, ABC):
             items, marks = [tree("minus", size), size], ","
         else:
             items, marks = [self._item()], ""
-        while self.sees(",", ";", ":", "\\mid") or self.peek().kind == "bar":
+        while self.sees(*_SEPARATORS) or self.peek().kind == "bar":
             mark = self.pop().text
             marks += mark if mark in ",;:" else "|"
             items.append(self._item())
@@ -205,7 +234,19 @@ class Expressions(Cursor, ABC):
         return tree("bracket", *items, text=opening.text + marks + self.peek().text), self.pop()
 
     def _item(self) -> Node:
-        return symbol("*") if self.peek(1).text == ")" and self.take("*") else self.nested(self.condition)
+        if self.peek(1).text in (")", ",", ";", "\\mid", "|", "\\rangle") and self.sees("*", "\\cdot"):
+            return symbol(self.pop().text)
+        start = self.at
+        try:
+            item = self.nested(self.condition)
+            if not (self.sees(*_SEPARATORS) or self.peek().kind in ("bar", "close")):
+                self.refuse()
+        except Malformed:
+            raise
+        except Unreadable as error:
+            self.at, self.bars, self.integrals = start, (), 0
+            return opaque_item(self, str(error))
+        return item
 
     def _barred(self) -> Node:
         is_doubled = self.peek().text == self.peek(1).text == "|" and self.peek(1).kind == "bar"

@@ -53,9 +53,11 @@ def _accented(command: str, inner: Atoms, place: Place) -> Atom:
     if len(shown) == 1 and shown[0].kind in ("letter", "name", "word") and not _is_raised(shown[0], accent):
         return replace(shown[0], kind="letter", text=f"{accent}{{{spell_one(shown[0])}}}")
     numeric = all(part.kind == "number" for atom in shown for part in atom.above or ())
+    if [atom.text for atom in shown] == ["\\cup"]:  # of disjoint sets
+        return shown[0]
     if shown and numeric and all(atom.kind == "letter" and not atom.below for atom in shown) and len(shown) <= 2:
         return Atom("letter", f"{accent}{{{spell(shown)}}}", place)
-    return Atom("bad", f"{command} over more than one symbol is not read", place)
+    return Atom("unknown", accent, place, (inner,), reason=f"{command} over more than one symbol is not read")
 
 
 def _is_raised(atom: Atom, accent: str) -> bool:
@@ -73,6 +75,8 @@ def styled(command: str, inner: Atoms, place: Place) -> Atoms:
     def one(atom: Atom) -> Atom:
         if atom.text in ("E", "P", "V") and font == "\\mathbb":
             return replace(atom, kind="word", text=v.WORDS[atom.text])
+        if atom.kind == "unknown":
+            return replace(atom, text=f"{font}{{{atom.text}}}")
         if atom.kind != "letter" and (atom.kind, atom.text) != ("number", "1") or font in atom.text:
             return atom
         accents, letter, braces = re.split(r"([^{}]+)(?=\}*$)", atom.text, maxsplit=1)

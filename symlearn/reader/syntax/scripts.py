@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import Unreadable
 from .atoms import Atom, Atoms, spell
+from .cursor import Malformed
 from .tree import NOTHING, Node, key, number, tree
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ def _named(p: Expressions, base: Node, above: Atoms) -> tuple[Node, Atoms]:
     is_index = first.text in ("(", "[") and closing and all(part.text in ("\\top", "T") for part in rest)
     if not is_index or above[closing].scripted or base.text == "e":
         return base, above
-    indices = _indices(p, inside)
+    indices = indices_in(p, inside)
     if indices:
         return tree("upper", base, *indices), rest
     if any(part.kind not in ("letter", "name", "text") for part in inside):
@@ -71,7 +72,7 @@ def _named(p: Expressions, base: Node, above: Atoms) -> tuple[Node, Atoms]:
     return Node("symbol", f"{base.text}^{{({spell(inside)})}}"), rest
 
 
-def _indices(p: Expressions, atoms: Atoms) -> list[Node]:
+def indices_in(p: Expressions, atoms: Atoms) -> list[Node]:
     """Empty if the script is a label."""
     atoms = tuple(atom for atom in atoms if atom.kind != "space")
     letters = [atom.text for atom in atoms if atom.kind == "letter"]
@@ -93,12 +94,12 @@ def _lowered(p: Expressions, base: Node, below: Atoms) -> Node:
         return tree("slice", base, NOTHING, p.part(below[2:]))
     if texts[-2:-1] == [","] and texts[-1] in (":", "\\cdot") and texts[2:]:
         return tree("slice", base, p.part(below[:-2]), NOTHING)
-    indices = _indices(p, below)
+    indices = indices_in(p, below)
     if indices:
         return tree("lower", base, *indices)
     for atom in below:
         if atom.kind == "bad":
-            raise Unreadable(atom.text)
+            raise Malformed(atom.text)
     label = spell(below)
     named = p.attempt(lambda: p.over(below).whole(type(p).expressions))
     is_word = len(below) > 2 and all(atom.kind == "letter" for atom in below)
@@ -125,4 +126,8 @@ def raised(p: Expressions, base: Node, above: Atoms) -> Node:
         return tree("dagger", base, text=texts[0])
     if texts == ["-", "\\top"]:
         return tree("transpose", raised(p, base, (above[0], Atom("number", "1"))))
-    return tree("power", base, p.over(above).whole(type(p).expression))
+    inner = p.over(above)
+    exponent = inner.attempt(lambda: inner.whole(type(p).expression))
+    if exponent is None:
+        raise Unreadable(f"the superscript {spell(above)} is not read")
+    return tree("power", base, exponent)

@@ -17,6 +17,8 @@ r"""The untyped tree of a formula.
 | gradient | the order | the body, any variable |
 | chain | the relations, with spaces between | the sides |
 | guess | why it may be meant otherwise | the likelier reading |
+| opaque | its LaTeX | a `reason` why it is not parsed, and the names in it |
+| operation | a sign such as `\odot` | |
 | is | the property | what has it |
 | and, or, not, implies, iff, list, such | | `such` holds a range and the condition after its colon |
 """
@@ -94,6 +96,10 @@ def called(call: Node) -> Node:
     while tail.op != "bracket":
         tail = tail.args[0]
     return tail
+
+
+def separators(bracket: Node) -> str:
+    return "".join(mark for mark in bracket.text if mark in ",;:|")
 
 
 def is_argument(bracket: Node) -> bool:

@@ -72,6 +72,9 @@ class _Setter:
     def _add(self, kind: str, text: str, place: Place, *parts: Atoms) -> None:
         self.atoms.append(Atom(kind, text, place, parts))
 
+    def _unknown(self, text: str, place: Place, reason: str, *parts: Atoms) -> None:
+        self.atoms.append(Atom("unknown", text, place, parts, reason=reason))
+
     def _set(self, token: Token) -> None:
         text, place = token
         last = self.atoms[-1] if self.atoms and not self.atoms[-1].scripted else Atom("")
@@ -101,7 +104,7 @@ class _Setter:
         elif spelling := spelling_of(text):
             self.stream.push(tokenise(spelling, place))
         else:
-            self._add("bad", f"the character {text!r} is not read", place)
+            self._unknown(text, place, f"the character {text!r} is not read")
 
     def _letters(self, token: Token) -> None:
         text, place = token
@@ -203,7 +206,10 @@ class _Setter:
         elif v.kernel_function(text[1:]):
             self.atoms.append(Atom("name", text[1:], place, applies=True))
         elif text not in v.SILENT:
-            self._add("bad", f"{text} is not known: define it, or give --preamble", place)
+            parts = []
+            while stream.peek() == "{":
+                parts.append(self._argument(token))
+            self._unknown(text, place, f"{text} is not known: define it, or give --preamble", *parts)
 
     def _delimiter(self, token: Token) -> None:
         side = "open" if token.text.endswith(("left", "l")) else "close" if token.text.endswith(("right", "r")) else ""
@@ -223,7 +229,7 @@ class _Setter:
         elif base and base[-1].kind == "word" and token.text == "\\underset":
             self.atoms += [*base[:-1], replace(base[-1], below=note)]
         elif len(base) == 1 and base[0].kind == "letter":
-            self._add("bad", f"{token.text} on a letter is not read", token.place)
+            self._unknown(token.text, token.place, f"{token.text} on a letter is not read", note, base)
         else:
             self.atoms += base
 
@@ -277,7 +283,8 @@ class _Setter:
             grid, bars = Atom("grid", "", place, (inner,)), _FENCED[name] == "||"
             self.atoms += [Atom("open", "|", place), grid, Atom("close", "|", place)] if bars else [grid]
         else:
-            self._add("bad", f"the environment {name} is not read", place)
+            grid = Atom("grid", "", place, (inner,))
+            self._unknown(f"\\{name}", place, f"the environment {name} is not read", (grid,))
 
 
 _LIGATURES = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): "\\le", (">", "="): "\\ge", ("\\not", "="): "\\ne"}

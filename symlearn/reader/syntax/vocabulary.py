@@ -43,8 +43,10 @@ SIGNS = _spellings(
     r"+ | - | \cdot \cdotp \bullet | * \ast \star | \times | / \div \slash | , | ; | : \colon | ! | . | \pm | \mp"
     r" | \mid | \cup | \cap | \setminus \backslash | \top \intercal | \dagger \dag | \circ | \infty | \nabla | \partial"
     r" | \dots \ldots \cdots \dotsc \dotsb \dotsm \hdots \vdots \ddots | \forall | \exists | \prime | \odot"
-    r" | \emptyset \varnothing | \neg \lnot | \wedge \land | \vee \lor | \# | \otimes"
+    r" | \emptyset \varnothing | \neg \lnot | \wedge \land | \vee \lor | \# | \otimes | \oplus | \ominus"
+    r" | \oslash | \bmod \mod | \triangle \bigtriangleup | \diamond | \circledast | \boxtimes | \sqcup \uplus"
 )
+OPERATIONS = commands("odot circ otimes oplus ominus oslash bmod triangle diamond circledast boxtimes")
 OPENING = _spellings(r"( \lparen | [ \lbrack | \{ \lbrace | \langle | \lfloor | \lceil")
 CLOSING = _spellings(r") \rparen | ] \rbrack | \} \rbrace | \rangle | \rfloor | \rceil")
 OPENING |= {"\\lvert": "|", "\\lVert": "\\|"}

@@ -27,7 +27,7 @@ from ..boxes import (
 )
 from ..lexicon import DEFAULT, Lexicon
 from ..prose import Prose
-from .names import symbol
+from .names import TAG, symbol
 
 Rule = Callable[["Printer", Term], Box]
 Layout = Callable[["Printer", Term, list[Term]], Box | None]
@@ -161,7 +161,7 @@ class Printer:
 
 
 def _candidates(sort: Sort, hint: str) -> Iterator[str]:
-    hint = hint.lstrip("_")
+    hint = hint.lstrip("_").partition(TAG)[0]
     first = hint if hint[:1].isalpha() or hint.startswith(("\\", "{")) else _LETTERS.get(sort.kind, "x")
     yield first
     if sort == INT:

@@ -6,21 +6,45 @@ from functools import lru_cache
 
 from ..boxes import Box, Glyph, Level, Marked, Script, listed, row, stem, subscript
 from ..characters import GREEK
-from ..formulas import formula
+from ..formulas import formula, template
 
 _LETTERS = GREEK | {"eps": "ε", "varepsilon": "ε", "lam": "λ", "lamda": "λ", "lmbda": "λ", "Lam": "Λ", "ell": "ℓ"}
 _LETTERS |= {"varphi": "φ", "Lamda": "Λ"}
 _RAISED = {"star": "*", "*": "*", "prime": "′", "'": "′", "′": "′"}
 _SUFFIX = re.compile(r"(.+?)(?:_?(hat|bar|tilde|star|prime)|\^?(\*)|(['′]))")
 _COMBINING = {"\u0302": "hat", "\u0304": "bar", "\u0303": "tilde"}
+HOLE = "□"  # in the name of a function: where an argument is set
+TAG = "\u2063"  # what follows it in a name is not printed
 _LONGEST = 40  # a longer name is not taken apart
 
 
 @lru_cache(maxsize=1024)
 def symbol(name: str) -> Box:
+    name = name.partition(TAG)[0]
     if "\\" in name or "{" in name:  # the symbol's own LaTeX, as SymPy takes it
         return formula(name) or _as_typed(name)
     return (_parse(name) if len(name) <= _LONGEST else None) or _as_typed(name)
+
+
+def tagged(shown: str, label: str = "", unshown: int = 0) -> str:
+    """A name that a label tells from others. After the arguments for its holes come so many that are not printed."""
+    return shown + TAG + label.replace(TAG, " ") + TAG * unshown
+
+
+def taken(name: str) -> int:
+    """How many arguments are part of a name."""
+    return name.partition(TAG)[0].count(HOLE) + max(name.count(TAG) - 1, 0)
+
+
+def filled(name: str, arguments: list[Box]) -> Box:
+    """A name with its first arguments in its holes."""
+    first, *rest = name.partition(TAG)[0].split(HOLE)
+    if not rest or len(arguments) < len(rest):
+        return symbol(name)
+    slots = {chr(0x4E00 + at): box for at, box in enumerate(arguments[: len(rest)])}
+    source = first + "".join(f"#{slot} {after}" for slot, after in zip(slots, rest, strict=True))
+    typed = (part for box, after in zip(arguments, rest, strict=False) for part in (box, Glyph(after, "name")))
+    return template(source, slots, {}) or row(Glyph(first, "name"), *typed)
 
 
 def _as_typed(name: str) -> Box:

@@ -25,7 +25,7 @@ from ..boxes import (
 )
 from .arithmetic import shifted
 from .context import Printer, Rule
-from .names import symbol
+from .names import filled, symbol, taken
 from .order import deviation
 
 _CALLED = {"trace": "tr", "det": "det", "rank": "rank", "sign": "sign", "variance": "Var", "covariance": "Cov"}
@@ -50,6 +50,8 @@ def _apply(p: Printer, term: Term) -> Box:
             return box
     if head.op == "named":
         return p(apply(head.args[0], *given))
+    if head.op == "var" and (count := taken(head.data[0])):
+        return applied(p, filled(head.data[0], [p(argument) for argument in given[:count]]), given[count:])
     if term.sort == BOOL and len(given) == 1 and given[0].sort != INT:
         return related(p(given[0], Level.SUM), "∈", _head(p, head))
     box, sort = _head(p, head), head.sort

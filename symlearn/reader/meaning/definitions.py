@@ -1,0 +1,170 @@
+"""A defined letter: what its definition says, or else a symbol that varies with whatever that does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+
+from ...kernel.binding import apply, bind
+from ...kernel.errors import RuleError
+from ...kernel.terms import INT, REAL, Sort, Term, function_sort, variable
+from ...render.layout.names import HOLE, tagged
+from ..errors import Unreadable
+from ..syntax.tree import NOTHING, Node, called, free_keys, key, keys, separators
+from .facts import Fact, name_of, variable_name
+from .reading import Reading, Trace
+from .sorts import guessed_sort, is_capital, sort_of, stem, unfolding
+
+MAX_UNFOLDING = 25  # definitions within each other; a deeper one is folded
+Values = dict[Node, Term]
+
+
+def indices_of(name: Node) -> tuple[Node, ...]:
+    return (*indices_of(name.args[0]), *name.args[1:]) if name.op in ("lower", "upper") else ()
+
+
+def definition_of(r: Reading, name: Node, call: Node = NOTHING) -> tuple[Fact, Values] | None:
+    """The definition of a letter, a member of a sequence or a function, with the values of the indices in it."""
+    count = len(called(call).args) if call.op == "call" else 0
+    for fact in sorted(r.known.about(key(name), "definition"), key=lambda fact: len(fact.parameters) != count):
+        is_another = count and len(fact.parameters) not in (0, count) and fact.origin != "comment"
+        if is_another or not fact.is_for(call):
+            continue
+        head = fact.subject.args[0] if fact.subject.op == "call" else fact.subject
+        if head == name:
+            return fact, {}
+        pattern, given = indices_of(head), indices_of(name)
+        general = all(index.op == "symbol" and index.text in free_keys(fact.tree) for index in pattern)
+        is_recursive = fact.name in free_keys(fact.tree)
+        if pattern and not is_recursive and len(pattern) == len(given) == len(set(pattern)) and general:
+            return fact, {slot: r.integer(index, "an index") for slot, index in zip(pattern, given, strict=True)}
+    return None
+
+
+def defined(r: Reading, name: Node) -> Term | None:
+    """What a name without arguments is defined as. L may be short for L(w), unless L(w) is written beside it."""
+    found = definition_of(r, name)
+    if found is None:
+        return None
+    fact, values = found
+    if fact.parameters and r.guesses.opaque and not set(fact.parameters) & {*r.bound, *r.usage.varied}:
+        if fact.name in r.usage.called:
+            return None
+        r.doubt(f"{fact.name} alone is short for the left side of {fact.text}", default=True)
+    if r.bound or values:
+        return meaning_of(r, fact, name, values)
+    return r.once(fact, lambda: meaning_of(r, fact, name, values))
+
+
+def meaning_of(r: Reading, fact: Fact, name: Node, indices: Values, arguments: Values | None = None) -> Term:
+    arguments = arguments or {}
+    if fact in r.unfolding or not (r.guesses.opaque or r.guesses.folded):
+        return _unfolded(r, fact, indices, arguments)
+    is_only_named = fact.tree.op == "opaque" and all(part.op != "reason" for part in fact.tree.args)
+    if is_only_named or _is_too_deep(r):
+        return _folded(r, fact, name, arguments, None)
+    try:
+        if not r.guesses.folded or not _can_fold(r, fact, arguments):
+            return _unfolded(r, fact, indices, arguments)
+        slots = {slot: r.fresh(slot, term.sort) if term.random else term for slot, term in arguments.items()}
+        model = _aside(r, lambda: _unfolded(r, fact, indices, slots))
+    except (Unreadable, RuleError):
+        model = None
+    return _folded(r, fact, name, arguments, model)
+
+
+def _is_too_deep(r: Reading) -> bool:
+    return len(r.unfolding) >= MAX_UNFOLDING or not r.has_room
+
+
+def _aside(r: Reading, read: Callable[[], Term]) -> Term:
+    """A reading that nothing will rest on but its sort."""
+    outer, r.trace = r.trace, Trace()
+    try:
+        return read()
+    finally:
+        outer.facts |= {fact: None for fact in r.trace.facts if fact.kind != "definition"}
+        outer.doubts |= {doubt: None for doubt in r.trace.doubts if doubt.grave}
+        r.trace = outer
+
+
+def _unfolded(r: Reading, fact: Fact, indices: Values, arguments: Values) -> Term:
+    # A predictor that depends on the data is held fixed under the expectation that defines its risk.
+    held = {slot: r.fresh(slot, t.sort) for slot, t in arguments.items() if t.random and not _is_for_random(r, slot)}
+    with unfolding(r, fact, indices | arguments | held):
+        body = r.term(fact.tree)
+    for slot, name in held.items():
+        body = apply(bind(name, body, key(slot)), arguments[slot])
+    return body
+
+
+def _is_for_random(r: Reading, parameter: Node) -> bool:
+    """Whether a definition takes a random variable as such, as V(Z) = E[Z²] does."""
+    name = name_of(parameter)
+    return is_capital(name) or "hat" in name or name in r.guesses.random or bool(r.known.about(name, "random"))
+
+
+def reached(r: Reading, whole: Node) -> set[str]:
+    """The letters in a tree and in the definitions that it uses, those in labels too."""
+    names = r.known.unfolded(whole)
+    trees = [whole, *(fact.tree for name in names for fact in r.known.about(name, "definition"))]
+    labelled = (part for tree in trees for part in tree.walk() if part.op == "symbol" and part.args)
+    return names.union(*(keys(label) for part in labelled for label in part.args[1:]))
+
+
+def _can_fold(r: Reading, fact: Fact, arguments: Values) -> bool:
+    """Not if it depends on the law of an argument, on a letter that is averaged, or on one entry that is varied."""
+    if any(term.random and _is_for_random(r, slot) for slot, term in arguments.items()):
+        return False
+    parts = {stem(name_of(name)) for name in r.usage.varied if name.op != "symbol"} | r.guesses.averaged
+    return not parts or parts.isdisjoint(map(stem, reached(r, fact.tree)))
+
+
+def varying(r: Reading, whole: Node, given: Collection[Node] = ()) -> dict[str, Term]:
+    """The values of the letters that a tree reaches and that are bound, here or by a derivative nearby."""
+    slots = [
+        slot for slot in (*r.bound, *(name for name in r.usage.varied if name.op == "symbol")) if slot not in given
+    ]
+    stems = set(map(stem, reached(r, whole))) if slots else set()
+    found = {name_of(slot): slot for slot in slots if stem(name_of(slot)) in stems and slot != whole}
+    return {name: r.term(found[name]) for name in sorted(found)}
+
+
+def _folded(r: Reading, fact: Fact, name: Node, arguments: Values, model: Term | None) -> Term:
+    """`model` is the definition as read, if it could be."""
+    head = fact.subject.args[0] if fact.subject.op == "call" else fact.subject
+    indices = [r.integer(index, "an index") for index in indices_of(name)]
+    others = varying(r, fact.tree, [*arguments, *indices_of(head)])
+    marks = separators(called(fact.subject)).rstrip(",") if arguments else ""
+    label = variable_name(fact.name) + marks + "^2" * (head.op == "power")
+    if others or "^" in fact.name[-2:]:
+        holes = [",".join(HOLE * len(part)) for part in (indices, arguments)]
+        below = (f"^{{({holes[0]})}}" if "^" in fact.name[-2:] else f"_{{{holes[0]}}}") * bool(indices)
+        label = tagged(
+            stem(fact.name) + below + f"({holes[1]})" * bool(arguments), " ".join([label, *others]), len(others)
+        )
+    r.trace.names.add(fact.name)
+    r.doubt(f"the definition of {stem(fact.name)} is not {'read' if model is None else 'used'}")
+    if model is None:
+        r.trace.opaque, sort = True, sort_of(r, fact.name) or guessed_sort(r, fact.name)
+        random = any(r.known.about(other, "random") or other in r.guesses.random for other in _own(r, fact, arguments))
+    else:
+        sort, random = model.sort, model.random
+    given = [*arguments.values(), *others.values()]
+    function = variable(label, _taking(len(indices), given, sort), random=random)
+    if model is None:
+        r.origins.setdefault(function, fact.name)
+        r.hidden.add(function)
+        r.open.update([function] * (not given))
+    return apply(function, *indices, *given)
+
+
+def _own(r: Reading, fact: Fact, arguments: Values) -> set[str]:
+    return {fact.name} | r.known.unfolded(fact.tree) - set(map(name_of, arguments))
+
+
+def _taking(indices: int, given: list[Term], result: Sort) -> Sort:
+    for term in reversed(given):
+        result = function_sort(REAL if term.sort == INT else term.sort, result)
+    for _ in range(indices):
+        result = function_sort(INT, result)
+    return result

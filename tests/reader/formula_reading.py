@@ -1,0 +1,47 @@
+"""One formula, read as in a document under the facts of a comment."""
+
+from dataclasses import replace
+
+from symlearn.checking.inquiry import Inquiry
+from symlearn.checking.registry import library
+from symlearn.kernel.statement import Statement
+from symlearn.reader.context.comments import read_comment
+from symlearn.reader.meaning.conditions import relation
+from symlearn.reader.meaning.facts import Knowledge
+from symlearn.reader.meaning.reading import Guesses
+from symlearn.reader.meaning.statements import attempt, settled, state
+from symlearn.reader.source.tokens import tokenise
+from symlearn.reader.syntax.conditions import parse_condition
+from symlearn.reader.syntax.typesetting import atoms_of
+
+
+def claim(source, facts="", *, folded=False):
+    known = Knowledge()
+    for fact in read_comment(list(tokenise(facts))) if facts else ():
+        known.add(replace(fact, origin="prose"))
+    whole = parse_condition(atoms_of(list(tokenise(source))))
+
+    def reading(r):
+        if whole.op == "chain" and len(whole.args) == 2:
+            read = attempt(r, lambda: [relation(r, whole.args[0], whole.text, whole.args[1])])
+        else:
+            read = attempt(r, lambda: [r.condition(whole)])
+        if read.error:
+            raise read.error
+        state(r, read, {})
+        return read
+
+    return settled(known, [whole], reading, Guesses(opaque=True, folded=folded))
+
+
+def status(source, facts="", *, folded=False, timeout=20):
+    """As the doubts and the usual conditions leave it: proved, follows, withheld, or what the search found."""
+    read = claim(source, facts, folded=folded)
+    if any(doubt.grave for doubt in read.trace.doubts):
+        return "withheld"
+    for usual in dict.fromkeys([(), tuple(read.trace.usual)]):
+        inquiry = Inquiry(Statement(read.statement.claim, (*read.statement.given, *usual)), library=library)
+        inquiry.run(timeout)
+        if inquiry.proved:
+            return "follows" if usual or any(doubt.default for doubt in read.trace.doubts) else "proved"
+    return str(inquiry.decision().status)
