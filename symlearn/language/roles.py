@@ -8,6 +8,7 @@
 | written | | | the expression, read from LaTeX, which prints in the order written |
 | no_value | | | 0⁻¹, where a Piecewise has no branch |
 | slice | | matrix, first row, end row, first column, end column (ends left out) | a `matrix` comprehension |
+| stretch | | the members that are shown, with dots between them | a `matrix` comprehension |
 | blocks | block rows, block columns | the blocks, row by row | a `matrix` comprehension |
 | distribution | name | | tuple(X, Y), or X alone without labels |
 | sample | name | size, distribution, the inputs' sequence, the labels' if any | λi. the i-th example |
@@ -42,6 +43,7 @@ The excess risk, estimation error, approximation error and generalization gap ar
 from ..kernel.terms import Term, node
 
 GROUP, WRITTEN, NO_VALUE, SLICE, BLOCKS = "group", "written", "no_value", "slice", "blocks"
+STRETCH = "stretch"
 DISTRIBUTION, SAMPLE, LOSS, CLASS = "distribution", "sample", "loss", "class"
 RISK, EMPIRICAL_RISK, BEST_RISK, BAYES_RISK = "risk", "empirical_risk", "best_risk", "bayes_risk"
 ERM, LEARNED, BAYES_PREDICTOR, REGRESSION_FUNCTION = "erm", "learned", "bayes_predictor", "regression_function"

@@ -10,14 +10,16 @@ from ...kernel.terms import INT, REAL, Term, node
 from ...render.layout.names import HOLE, tagged
 from ...render.text import text
 from ..errors import Unreadable
+from ..syntax.progressions import INDEX
 from ..syntax.tree import NOTHING, Node, key, tree
 from . import opaque, sets  # noqa: F401  `opaque` adds its rules.
 from .calls import parameter_variable
 from .extrema import extremum, optimiser, ranging
 from .facts import variable_name
+from .named_sets import cardinality
 from .reading import RULES, Reading
 from .sorts import uninterpreted
-from .sums import summation
+from .sums import members_at, summation
 
 _MINUS_INFINITY = tree("minus", Node("infinity"))
 
@@ -90,7 +92,19 @@ def _integral(r: Reading, binder: Node) -> Term:
     return up_to(low, "-oo", lambda a: up_to(high, "oo", lambda b: node("integral", function, a, b)))
 
 
+def _over_list(r: Reading, binder: Node) -> Term:
+    """Over a set that is also summed over, and so is finite."""
+    (subject, among), index = binder.args[1].args, r.fresh(INDEX, INT)
+    within = between(ONE, index, cardinality(r, among))
+    with r.binding(members_at(r, binder.args[0], subject, among, index)):
+        body = r.condition(binder.args[0])
+    return node(binder.text, bind(index, within >> body if binder.text == "forall" else within & body, "k"))
+
+
 def _quantifier(r: Reading, binder: Node) -> Term:
+    among = binder.args[1].args[1] if binder.args[1].text == "\\in" else NOTHING
+    if among in r.usage.summed and key(among) and sets.resolved(r, among) == among != sets.NATURALS:
+        return _over_list(r, binder)
     values, conditions = ranging(r, binder)
     with r.binding(values):
         waiting = [r.condition(part) for part in conditions]

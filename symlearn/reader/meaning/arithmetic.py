@@ -8,10 +8,13 @@ from ...kernel.build import ONE, ZERO, zero
 from ...kernel.terms import Term, node, num
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
+from ..syntax.progressions import stretched
 from ..syntax.tree import NOTHING, Node, key
 from ..syntax.vocabulary import commands
 from . import calls
-from .reading import RULES, Reading, Revised, described
+from .factors import doubt_commuting, regrouped
+from .primes import notice_primes
+from .reading import RULES, PastLimit, Reading, Revised, described
 from .sorts import letter, want_matrix
 from .symbols import comprehension
 
@@ -34,6 +37,7 @@ def alike(r: Reading, terms: list[Term], doing: str) -> list[Term]:
                 r.guesses.shapes["I"] = "matrix"
                 raise Revised
             want_matrix(r, term)
+            r.want_number(matrix)
             for size in matrix.sort.shape:
                 r.match_sizes(size, ONE)
         for mine, theirs in zip(term.sort.shape, matrix.sort.shape, strict=False):
@@ -55,7 +59,7 @@ def square(r: Reading, term: Term, doing: str) -> Term:
 
 def _flat(r: Reading, factors: tuple[Node, ...]) -> list[Node]:
     """With each a(b + c) that is no call taken apart."""
-    return [part for factor in factors for part in (calls.as_factors(r, factor) or [factor])]
+    return regrouped(r, tuple(part for factor in factors for part in (calls.as_factors(r, factor) or [factor])))
 
 
 def _without_dots(whole: Node) -> tuple[Node, ...]:
@@ -67,12 +71,18 @@ def _without_dots(whole: Node) -> tuple[Node, ...]:
 def _product(r: Reading, product: Node) -> Term:
     scalars: list[Term] = []
     matrices: list[Term] = []
-    sign, mean = "", None
+    sign, mean, previous = "", None, NOTHING
+    numbers: dict[Node, Term] = {}
     for factor in _flat(r, _without_dots(product)):
         if factor.op == "times":
             sign = factor.text
             continue
         term = r.value(factor)
+        if term.sort.scalar:
+            numbers[factor] = term
+        elif matrices and not sign:
+            notice_primes(r, previous, matrices[-1], factor, term)
+        previous = previous if term.sort.scalar else factor
         if term.random and mean and mean.text == "()" and mean.args[0].op == "add":
             r.doubt("in E(x - a)(y - b), the expectation is taken to end with its bracket: write E[...]")
         mean = calls.mean_bracket(r, factor.args[0] if factor.op == "transpose" else factor)
@@ -85,6 +95,7 @@ def _product(r: Reading, product: Node) -> Term:
             matrices, term = [], node("dot", *alike(r, [left, term], "in an inner product with"))
         (scalars if term.sort.scalar else matrices).append(term)
         sign = ""
+    doubt_commuting(r, numbers, among_matrices=bool(matrices))
     if matrices and (whole := _multiplied(r, matrices, scalars)).sort.kind == "matrix":
         return node("scale", _times(scalars), whole) if scalars else whole
     return _times([*scalars, *([whole] if matrices else [])])
@@ -128,6 +139,7 @@ def matrix_product(factors: list[Term]) -> Term:
 def _fraction(r: Reading, fraction: Node) -> Term:
     top, bottom = map(r.value, fraction.args)
     if not bottom.sort.scalar:
+        r.want_number(bottom)
         raise IllTyped(f"{text(top)}/{text(bottom)} divides by {described(bottom)}")
     if top.op == bottom.op == "num" and bottom.data:
         return num(top.data / bottom.data)
@@ -139,6 +151,8 @@ def _bracket(r: Reading, bracket: Node) -> Term:
     if shape in ("()", "[]", "\\{\\}"):
         if shape == "\\{\\}" and key(items[0]):
             raise Unreadable("a set is not a value")
+        if shape == "[]" and key(items[0]) and r.term(items[0]).sort.scalar:
+            raise Unreadable("square brackets round one letter may be its integer part, or a set")
         return r.term(items[0])
     if shape in ("\\lfloor\\rfloor", "\\lceil\\rceil"):
         return node("floor" if "floor" in shape else "ceiling", r.scalar(items[0], "what is rounded"))
@@ -146,9 +160,11 @@ def _bracket(r: Reading, bracket: Node) -> Term:
         terms = [r.value(item) for item in items]
         for term in terms:
             if term.sort.scalar:
-                want_matrix(r, term)
+                want_matrix(r, term, wholly=any(other.sort.shape for other in terms))
         terms = alike(r, terms, "in an inner product with")
         return terms[0] * terms[1] if terms[0].sort.scalar else node("dot", *terms)
+    if set(shape[1:-1]) == {","} and shape[0] in "([" and [part.op for part in stretched(items)] == ["stretch"]:
+        return r.term(stretched(items)[0])
     if set(shape[1:-1]) == {","} and shape[0] == "(":
         return node("tuple", *map(r.term, _without_dots(bracket)))
     raise Unreadable("a set or a list is not a value")
@@ -177,11 +193,19 @@ def _operation(r: Reading, operation: Node) -> Term:
     return comprehension(rows, columns, lambda i, j: node("entry", first, i, j) * node("entry", second, i, j))
 
 
+def _either_sign(r: Reading, signed: Node) -> Term:
+    if r.upper_sign is None or r.unfolding:
+        raise PastLimit("± is read only in a relation, which then holds for both signs")
+    term = r.value(signed.args[0])
+    return term if r.upper_sign == (signed.text == "\\pm") else -term
+
+
 def _guess(r: Reading, guess: Node) -> Term:
-    r.doubt(guess.text)
+    r.doubt(guess.text, default=guess.op == "default")
     return r.term(guess.args[0])
 
 
+RULES["either sign"] = _either_sign
 RULES.update(
     number=lambda r, number: num(Fraction(number.text)),
     add=lambda r, added: node("add", *alike(r, [r.value(part) for part in _without_dots(added)], "added to")),
@@ -191,5 +215,6 @@ RULES.update(
     bracket=_bracket,
     cases=_cases,
     guess=_guess,
+    default=_guess,
     operation=_operation,
 )

@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 from ...kernel.build import ONE, ZERO, ite, total
 from ...kernel.terms import Term, matrix_sort, node, num
 from ..errors import IllTyped, Unreadable
+from ..syntax.progressions import stretched
 from ..syntax.tree import NOTHING, Node
+from . import stretches  # noqa: F401  It adds its rule.
 from .arithmetic import collapsed
 from .reading import RULES, Reading
 from .sorts import want_matrix
@@ -33,6 +35,16 @@ def _locate(index: Term, sizes: list[Term], at: Callable[[int, Term], Term]) -> 
 def _grid(r: Reading, grid: Node) -> Term:
     if len({len(row.args) for row in grid.args}) != 1:
         raise Unreadable("the rows of a matrix differ in length")
+    line = stretched([cell for row in grid.args for cell in row.args])
+    if [part.op for part in line] == ["stretch"] and 1 in (len(grid.args), len(grid.args[0].args)):
+        if len(grid.args) == 1:
+            whole = r.term(line[0])
+            return whole.T if whole.sort.shape[1] == ONE else whole
+        member = line[0].args[0]
+        if member.op == "transpose":
+            return r.term(line[0]._replace(args=(member.args[0], *line[0].args[1:]))).T
+        if (whole := r.term(line[0])).sort.shape[1] == ONE:
+            return whole
     if any(cell.op == "dots" for row in grid.args for cell in row.args):
         raise Unreadable("… in a matrix is not read")
     rows = [[r.value(cell) for cell in row.args] for row in grid.args]

@@ -3,26 +3,42 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from ...kernel.binding import apply, bind
+from ...kernel.build import ONE
 from ...kernel.terms import INT, REAL, Sort, Term, function_sort, node, variable
 from ...render.layout.names import HOLE, tagged
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax import writing
 from ..syntax.operators import MEAN_OF_SQUARE
-from ..syntax.tree import Node, bound_names, called, free_keys, key, number, separators, spelled, symbol, tree
+from ..syntax.progressions import DOTS, apart, stretched
+from ..syntax.tree import (
+    Node,
+    bound_names,
+    called,
+    free_keys,
+    is_argument,
+    key,
+    number,
+    separators,
+    spelled,
+    symbol,
+    tree,
+)
 from ..syntax.vocabulary import kernel_function
 from . import sets
 from .definitions import definition_of, indices_of, meaning_of
+from .densities import by_joint
 from .facts import Fact, name_of, variable_name
-from .reading import RULES, Reading, Revised, described
-from .sorts import guessed_sort, is_declared, letter, sort_of, uninterpreted, want_matrix
-from .symbols import label_arguments, labelled
+from .reading import RULES, Reading, Revised, described, is_bound
+from .sorts import guessed_sort, is_declared, letter, sort_of, stem, suspected_shape, uninterpreted, want_matrix
+from .symbols import entry_of, label_arguments, labelled
+from .usage import DENSITIES
 
 _MOMENTS = {"E": "E", "P": "P", "\\mathbf{E}": "E", "\\mathbf{P}": "P"}
-_USUAL = {"f", "g", "\\ell", "\\Gamma", "\\Phi", "\\mathcal{L}", "\\mathcal{O}", "O", "o"}
-_DENSITIES = ("p", "q", "P", "\\mathbb{P}")
+USUAL_FUNCTIONS = {"\\Delta", "f", "g", "\\ell", "\\Gamma", "\\Phi", "\\mathcal{L}", "\\mathcal{O}", "O", "o"}
 _ORDERS = ("O", "o", "\\mathcal{O}", "\\tilde{O}", "\\Theta", "\\Omega")
 _EVENTS = ("chain", "and", "or", "not", "union", "intersection", "without", "binder")
 
@@ -37,23 +53,48 @@ def _moment(r: Reading, call: Node) -> str:
         return ""
     if name == "P" and not is_event and head is not root:
         return ""
-    return " ".join([name, "-", *(part.text for index in head.args[1:] for part in index.walk())])
+    return " ".join([name, "-", *map(writing.written, head.args[1:])])
+
+
+def _as_moment(r: Reading, call: Node, bracket: Node) -> Node:
+    below = call.args[0].args[1:]
+    return tree("moment", bracket, *[tree("list", *below)] * bool(below), text=_moment(r, call))
 
 
 def mean_bracket(r: Reading, written: Node) -> Node | None:
     """The bracket of an expectation, if that is what is written."""
     is_call = written.op == "call" and written.args[1].op == "bracket"
     label = _moment(r, written) if is_call else written.text if written.op == "moment" else ""
-    return written.args[-1] if label.startswith("E ") else None
+    return written.args[is_call] if label.startswith("E ") else None
+
+
+def is_said_function(r: Reading, name: str) -> bool:
+    """By a signature, a definition with arguments, or a property that only a function has."""
+    properties = (fact.tree for fact in r.known.about(name, "condition") if fact.tree.op == "is")
+    return bool(
+        r.known.about(name, "function")
+        or any(fact.parameters for fact in r.known.about(name, "definition"))
+        or any(
+            said.text in ("convex", "concave", "differentiable") and key(said.args[0]) == name for said in properties
+        )
+    )
+
+
+def _is_vector(r: Reading, name: Node) -> bool:
+    is_known = name in r.bound or is_declared(r, key(name)) or suspected_shape(r, key(name))
+    return bool(is_known) and ONE in r.term(name).sort.shape
 
 
 def is_function(r: Reading, head: Node, bracket: Node) -> bool:
     name = key(head)
     if head in r.bound:
         value = r.bound[head]
-        return value.sort.kind == "function" or value in r.open and name in r.usage.called - r.usage.bare
+        may_be_one = value.op in ("var", "apply") and value.sort == REAL
+        return value.sort.kind == "function" or may_be_one and name in r.usage.called - r.usage.bare
     if name in r.known.variables:
         return r.known.variables[name].sort.parts[:1] not in ((), (INT,))
+    if bracket.text == "[]" and len(bracket.args) == 1 and is_argument(bracket):
+        return True
     if any(len(fact.parameters) == len(bracket.args) for fact in r.known.about(name, "definition")):
         return True
     if fact := r.known.latest(name, "function", "definition", "type"):
@@ -66,12 +107,16 @@ def is_function(r: Reading, head: Node, bracket: Node) -> bool:
             return sort is None or sort.kind == "function" or len(bracket.args) > 1
     if head.op == "prime" and is_function(r, head.args[0], bracket) or _is_subscripted(r, head, bracket):
         return True
-    if len(bracket.args) > 1 or name.startswith("\\mathrm"):
+    if len(bracket.args) > 1 or name.startswith("\\mathrm") or is_said_function(r, name):
         return True
-    if name in r.usage.bare or r.known.about(name, "constant", "vector", "matrix", "random"):
+    if name in ("f", "g") and name in r.usage.called and not r.known.about(name, "constant", "vector", "random"):
+        return True
+    if name in r.usage.bare or r.known.about(name, "constant", "vector", "matrix"):
         return False
+    if r.known.about(name, "random"):
+        return name in r.usage.called
     has_bound = any(fact.tree.op == "chain" and head in fact.tree.args for fact in r.known.about(name, "condition"))
-    return not has_bound and (name in r.usage.called or name in r.known.called or name.rstrip("'") in _USUAL)
+    return not has_bound and (name in r.usage.called or name in r.known.called or name.rstrip("'") in USUAL_FUNCTIONS)
 
 
 def _may_be_function(value: Node) -> bool:
@@ -87,7 +132,9 @@ def as_factors(r: Reading, call: Node) -> list[Node] | None:
         return None
     if call.text == "tight":
         r.doubt(f"it is not plain whether the bracket after {key(name)} belongs with it: add brackets")
-    is_unknown = not r.known.about(key(name)) and key(name) not in r.usage.bare and name not in r.bound
+    is_unknown = (
+        not r.known.about(key(name)) and key(name) not in r.usage.bare | r.usage.leading and name not in r.bound
+    )
     if is_unknown and not r.known.annotated:
         r.doubt(
             f"{spelled(key(name))} is read as a factor, and may be a function",
@@ -104,7 +151,7 @@ def _call(r: Reading, call: Node) -> Term:
     if tail.op != "bracket":
         if _moment(r, call)[:1] == "E" and tail.op == "power" and tail.args[0].args[0].op == "add":
             r.doubt(MEAN_OF_SQUARE)
-            return r.term(tree("moment", tree("bracket", tail, text="[]"), text=_moment(r, call)))
+            return r.term(_as_moment(r, call, tree("bracket", tail, text="[]")))
         return r.term(tail._replace(args=(tree("call", head, tail.args[0], text="function"), *tail.args[1:])))
     if head.op == "power":
         if head.args[1] == tree("minus", number(1)):
@@ -112,8 +159,10 @@ def _call(r: Reading, call: Node) -> Term:
         if head.args[1].op != "number":
             raise Unreadable("a superscript on a function may be a power, a derivative or a name")
         return r.term(head._replace(args=(tree("call", head.args[0], tail, text="function"), head.args[1])))
-    if label := _moment(r, call):
-        return r.term(tree("moment", tail, text=label))
+    if _moment(r, call):
+        return r.term(_as_moment(r, call, tail))
+    if tail.text == "[]" and (head in r.bound or not is_said_function(r, key(head))) and _is_vector(r, head):
+        return entry_of(r, r.term(head), tail.args)
     return applied(r, head, tail)
 
 
@@ -139,8 +188,15 @@ def parameter_variable(r: Reading, name: Node) -> Term:
 
 
 def applied(r: Reading, head: Node, bracket: Node) -> Term:
-    if head not in r.bound and (found := definition_of(r, head, tree("call", head, bracket))):
+    found = None if head in r.bound else definition_of(r, head, tree("call", head, bracket))
+    if found and DOTS in apart(found[0].parameters):  # which says nothing of other arguments
+        if apart(found[0].parameters) == apart(bracket.args):
+            return meaning_of(r, found[0], head, found[1])
+    elif found and DOTS not in apart(bracket.args):
         return _by_definition(r, *found, head, bracket)
+    bracket = _without_dots(bracket)
+    if not found and (density := by_joint(r, head, bracket, partial(_unknown, r, head))) is not None:
+        return density
     if head.op == "prime" and not is_declared(r, key(head)) and head not in r.bound:
         if len(bracket.args) != 1:
             raise Unreadable("a prime on a function of several arguments is not read")
@@ -154,6 +210,22 @@ def applied(r: Reading, head: Node, bracket: Node) -> Term:
     if _is_subscripted(r, head, bracket):
         return _unknown(r, head.args[0], bracket._replace(args=(*bracket.args, *head.args[1:])))
     return _unknown(r, head, bracket)
+
+
+def _without_dots(bracket: Node) -> Node:
+    """Each run such as x_1, ..., x_n is one argument."""
+    if DOTS not in apart(bracket.args):
+        return bracket
+    groups, marks = [[bracket.args[0]]], ""
+    for mark, item in zip(separators(bracket), bracket.args[1:], strict=False):
+        groups += [[]] * (mark != ",")
+        marks += mark * (mark != ",")
+        groups[-1].append(item)
+    groups = [stretched(group) for group in groups]
+    if any(DOTS in apart(group) for group in groups):
+        raise Unreadable("… is not read among these arguments")
+    between = "".join("," * (len(group) - 1) + mark for group, mark in zip(groups, [*marks, ""], strict=True))
+    return tree("bracket", *(item for group in groups for item in group), text=f"({between})")
 
 
 def _built_in(r: Reading, head: Node) -> str:
@@ -177,7 +249,7 @@ def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], head: Node,
     marks = separators(bracket), separators(called(fact.subject))
     if any({mine, theirs} == {"|", ","} for mine, theirs in zip(*marks, strict=True)):
         return _unknown(r, head, bracket)  # p(x, y) is not p(x | y)
-    if fact.name in _DENSITIES and fact.origin != "comment" or "|" in marks[1]:
+    if fact.name in DENSITIES and fact.origin != "comment" or "|" in marks[1]:
         _doubt_density(r, fact, bracket)
     given = dict(zip(fact.parameters, (argument(r, part) for part in bracket.args), strict=True))
     for slot in given:
@@ -198,8 +270,7 @@ def _at_arguments(r: Reading, fact: Fact, value: Term, bracket: Node) -> Term:
             r.guesses.functions[name] = _curried(given, REAL)
             raise Revised
     r.doubt(f"nothing is known of the function {spelled(fact.name)}")
-    holes = writing.written(bracket, lambda part: None if part is bracket else HOLE)
-    return uninterpreted(r, tagged(HOLE + holes, fact.name), [value, *given])
+    return uninterpreted(r, tagged(HOLE + _with_holes(bracket), fact.name), [value, *given])
 
 
 def _doubt_density(r: Reading, fact: Fact, bracket: Node) -> None:
@@ -241,20 +312,37 @@ def _unknown(r: Reading, head: Node, bracket: Node) -> Term:
     marks = separators(bracket).rstrip(",")
     indices = [r.integer(index, "an index") for index in indices_of(head)]
     if labels := label_arguments(r, head):
-        holes = writing.written(bracket, lambda part: None if part is bracket else HOLE)
-        return uninterpreted(r, labelled(head) + holes, [*labels, *given])
+        return uninterpreted(r, labelled(head) + _with_holes(bracket), [*labels, *given])
     result = REAL if fact is None or not fact.tree.args else sets.element_sort(r, fact.tree.args[1]) or REAL
     sort = _curried(given, result)
     for _ in indices:
         sort = function_sort(INT, sort)
-    is_new = name not in r.guesses.functions
-    if not indices and not marks and r.guesses.functions.setdefault(name, sort) == sort:
-        if fact:
-            return apply(sets.function_variable(r, fact), *given)
-        if is_new and any(origin == name and term.sort != sort for term, origin in r.origins.items()):
+    if not indices and not marks:
+        if _expects(r, name, sort) and any(origin == name and term.sort != sort for term, origin in r.origins.items()):
             raise Revised
-    function = variable(variable_name(name) + marks, sort, random=bool(r.known.about(name, "random")))
+        if fact and r.guesses.functions[name] == sort:
+            return apply(sets.function_variable(r, fact), *given)
+    label = variable_name(name)
+    if marks:
+        below = f"_{{{','.join(HOLE * len(indices))}}}" * bool(indices)
+        label = tagged(stem(name) + below + _with_holes(bracket), name)
+    function = variable(label, sort, random=bool(r.known.about(name, "random")))
     return apply(function, *indices, *given)
+
+
+def _with_holes(bracket: Node) -> str:
+    return writing.written(
+        bracket._replace(text=f"({separators(bracket)})"), lambda part: HOLE if part in bracket.args else None
+    )
+
+
+def _expects(r: Reading, name: str, sort: Sort) -> bool:
+    """Give an undeclared function the sort of its first call, and say whether that is news."""
+    is_news = name not in r.applied and r.guesses.functions.get(name) != sort
+    r.applied.add(name)
+    if is_news:
+        r.guesses.functions[name] = sort
+    return is_news
 
 
 def _curried(given: list[Term], result: Sort) -> Sort:
@@ -263,10 +351,24 @@ def _curried(given: list[Term], result: Sort) -> Sort:
     return result
 
 
+def _takes_numbers(sort: Sort) -> bool:
+    """As a function is taken to if nothing is known of its domain."""
+    return sort.kind != "function" or sort.parts[0] == REAL and _takes_numbers(sort.parts[1])
+
+
+def _accepts(sort: Sort, given: list[Term]) -> bool:
+    if not given or sort.kind != "function":
+        return not given and sort.kind != "function"
+    return given[0].sort.fits(sort.parts[0]) and _accepts(sort.parts[1], given[1:])
+
+
 def _apply_checked(r: Reading, name: str, function: Term, given: list[Term]) -> Term:
-    if function in r.open and function.sort.kind != "function" and r.origins[function] not in r.guesses.functions:
-        r.guesses.functions[r.origins[function]] = _curried(given, REAL)
+    origin = r.origins.get(function, name)
+    is_loose = is_bound(function) and (origin in r.guesses.functions or _takes_numbers(function.sort))
+    misfits = (function in r.open or is_loose) and not _accepts(function.sort, given)
+    if misfits and _expects(r, origin, _curried(given, REAL)):
         raise Revised
+    r.applied.add(origin)
     if function.sort.kind != "function":
         raise Unreadable(f"{name} is {described(function)}, but is written as a function")
     domain = function.sort.parts[0]

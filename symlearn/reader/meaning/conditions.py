@@ -6,7 +6,8 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from ...kernel.binding import apply, bind
-from ...kernel.build import ONE, TRUE, ZERO, all_of, between, eq, exists, forall, provided, surely
+from ...kernel.build import ONE, TRUE, ZERO, all_of, any_of, between, eq, exists, forall, provided, surely
+from ...kernel.definedness import finite
 from ...kernel.errors import RuleError
 from ...kernel.terms import INT, REAL, Term, node
 from ...render.text import text
@@ -38,6 +39,8 @@ def relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
 
 
 def _relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
+    if r.upper_sign is None and sign != "\\in" and (_has_two_signs(left) or _has_two_signs(right)):
+        return _for_each_sign(r, left, sign, right)
     if sign in ("=", "\\in", "\\equiv") and is_optimiser(left) and is_optimiser(right):
         return same_optimisers(r, left, right)
     if is_optimiser(right) and sign in ("=", "\\in", ":=") or is_optimiser(left) and sign == "=":
@@ -55,14 +58,36 @@ def _relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
     return compared(r, r.term(left), sign, r.term(right))
 
 
+def _has_two_signs(side: Node) -> bool:
+    is_set = side.op == "bracket" and side.text[:2] == "\\{"
+    return side.op == "either sign" or not is_set and any(map(_has_two_signs, side.args))
+
+
+def _for_each_sign(r: Reading, left: Node, sign: str, right: Node) -> Term:
+    """Both signs, taken together. But x = ±1 says only that one of them holds."""
+    cases = []
+    try:
+        for r.upper_sign in (True, False):
+            cases.append(relation(r, left, sign, right))
+    finally:
+        r.upper_sign = None
+    plain = [side for side in (left, right) if not _has_two_signs(side)]
+    if sign == "=" and plain and (free_keys(plain[0]) or r.is_assuming):
+        r.doubt("± stands for one sign or the other", default=not r.is_assuming)
+        return any_of(cases)
+    return all_of(cases)
+
+
 def _infinite(r: Reading, left: Node, sign: str, right: Node) -> Term:
     if sign == "=" and left.op == "binder" and left.text == "lim":
         side, function, point = limit_parts(r, left)
         return node(_INFINITIES[right], function, point, data=side)
     if (sign, _INFINITIES[right]) not in (("<", "grows"), (">", "falls")):
         raise Unreadable("∞ is read only as a limit, or to say that something is finite")
-    finite = r.scalar(left, "what is finite")
-    return eq(finite, finite)  # which holds where it has a value
+    value = r.scalar(left, "what is finite")
+    if any(part.op in ("expect", "variance", "covariance", "cond") for part in value.subterms()):
+        return finite(value)  # with no mean written in it, which would be assumed finite
+    return eq(value, value)  # which holds where it has a value
 
 
 def compared(r: Reading, left: Term, sign: str, right: Term) -> Term:
@@ -70,6 +95,8 @@ def compared(r: Reading, left: Term, sign: str, right: Term) -> Term:
         left, sign, right = right, _MIRRORED[sign], left
     if "tuple" in (left.sort.kind, right.sort.kind) and left.sort.kind != right.sort.kind:
         raise Unreadable("a tuple is compared with what is none")
+    if "function" in (left.sort.kind, right.sort.kind) and left.sort.kind != right.sort.kind:
+        raise Unreadable("a function is compared with what is none")
     if not all(side.sort.scalar or side.sort.kind == "matrix" for side in (left, right)):
         return node("ne" if sign == "\\ne" else ORDERS.get(sign, "eq"), left, right)
     left, right = alike(r, [left, right], "compared with")
@@ -88,6 +115,14 @@ def _chain(r: Reading, chain: Node) -> Term:
 
 def generalised(r: Reading, condition: Node, particular: frozenset[str] = frozenset()) -> Term:
     """A fact about Z_i holds for every i, unless i is one of the `particular` letters."""
+    r.is_assuming = True
+    try:
+        return _generalised(r, condition, particular)
+    finally:
+        r.is_assuming = False
+
+
+def _generalised(r: Reading, condition: Node, particular: frozenset[str]) -> Term:
     letters = sorted(name for name in index_letters(condition) & free_keys(condition) if _is_dummy(r, name))
     letters = [name for name in letters if name not in _particular(condition) | particular]
     if (
@@ -185,6 +220,13 @@ def _uncorrelated(r: Reading, subjects: list[Node]) -> Term:
     return all_of(eq(node("covariance", one, other), 0) for at, one in enumerate(terms) for other in terms[:at])
 
 
+def _function(r: Reading, subject: Node) -> Term:
+    """What a property of functions is said of: f, or f(x), which may have no declaration."""
+    if subject.op == "call" and subject.args[1].text == "()" and key(subject.args[1].args[0]):
+        subject = subject.args[0]
+    return argument(r, subject)
+
+
 def _convex(function: Term, sign: str) -> Term:
     if function.sort.kind != "function" or not function.sort.parts[1].scalar:
         raise Unreadable(f"{text(function)} is not known to be a function of one argument")
@@ -201,7 +243,7 @@ def _differentiable(r: Reading, said: Node) -> Term:
     if said.args[1:]:
         slope = r.term(tree("derivative", *said.args))
         return node("differentiable", *slope.args)
-    function = argument(r, said.args[0])
+    function = _function(r, said.args[0])
     if function.sort.kind != "function":
         raise Unreadable(f"{text(function)} is not known to be a function")
     x = r.fresh(symbol("x"), function.sort.parts[0])
@@ -226,7 +268,7 @@ def _property(r: Reading, said: Node) -> Term:
     if name == "nonempty":
         sort = sets.element_sort(r, subject) or REAL
         return exists(sort, lambda x: sets.member(r, x, subject), "h")
-    term = argument(r, subject)
+    term = _function(r, subject) if name in ("convex", "concave") else argument(r, subject)
     if name in _SIGNS:
         return sets.everywhere(term, lambda value: node(_SIGNS[name], *alike(r, [value, ZERO], "compared with")))
     if name in ("convex", "concave"):

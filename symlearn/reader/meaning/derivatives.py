@@ -15,7 +15,7 @@ from .calls import applied, as_factors
 from .definitions import definition_of
 from .facts import name_of, variable_name
 from .reading import RULES, Reading
-from .sorts import is_declared, uninterpreted, want_matrix
+from .sorts import is_declared, letter, uninterpreted, want_matrix
 from .symbols import comprehension
 
 
@@ -27,10 +27,20 @@ def _derivative(r: Reading, derivative: Node) -> Term:
     return _slope(r, body, name)
 
 
-def _point(r: Reading, body: Node, name: Node) -> tuple[Node, Term, bool]:
+def _point(r: Reading, body: Node, name: Node, is_vectorial: bool) -> tuple[Node, Term, bool]:
     """The body, the point, and whether the point is the variable itself. ∇_w L(v) is the gradient of L, at v."""
     found = definition_of(r, body.args[0]) if body.op == "call" and body.args[1].op == "bracket" else None
     slots, given = (found[0].parameters, body.args[1].args) if found else ((), ())
+    if not found and body.op == "call" and len(body.args[1].args) == 1 and body.args[1].op == "bracket":
+        (only,) = body.args[1].args
+        if (
+            key(only)
+            and only != name
+            and letter(key(only)) == letter(key(name))
+            and name.op == "symbol"
+            and is_vectorial
+        ):
+            slots, given = (name,), (only,)
     if name not in slots or len(slots) != len(given) or key(name) in r.known.unfolded(body.args[1]):
         return body, r.value(name), name not in r.bound
     at = slots.index(name)
@@ -41,7 +51,7 @@ def _point(r: Reading, body: Node, name: Node) -> tuple[Node, Term, bool]:
 def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Term:
     if not name_of(name):
         raise Unreadable("a derivative is taken with respect to what is no variable")
-    body, point, is_free = _point(r, body, name)
+    body, point, is_free = _point(r, body, name, gradient)
     if gradient and point.sort.scalar and key(name) and not is_declared(r, key(name)):
         want_matrix(r, point)
     x = r.fresh(name, REAL if point.sort.scalar else point.sort)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...kernel.binding import apply, bind
-from ...kernel.build import ONE, TRUE, all_of, between, eq, forall, in_order, provided
+from ...kernel.build import ONE, TRUE, all_of, between, eq, forall, provided
 from ...kernel.terms import INT, Term, node
 from ...render.layout.names import HOLE, tagged
 from ...render.text import text
@@ -27,13 +27,16 @@ def ranging(r: Reading, binder: Node) -> tuple[dict[Node, Term], list[Node]]:
     if not names or not all(map(key, names)):
         raise Unreadable(f"{binder.text} names no variable")
     outer = below.args if below.op == "such" else (below,)
-    conditions = [part for whole in outer for part in (whole.args if whole.op == "list" else (whole,)) if not key(part)]
+    parts = [part for whole in outer for part in (whole.args if whole.op in ("list", "and") else (whole,))]
+    conditions = [part for part in parts if not key(part) and part.op != "bracket"]
     values = {}
     for name in names:
         among = next((part.args[1] for part in conditions if part.text == "\\in" and part.args[0] == name), None)
         sort = among and sets.element_sort(r, among)
         if sort is None and key(name) in index_letters(binder.args[0]):
             sort = INT
+        if sort and sort.kind == "function":
+            sort = r.guesses.functions.get(key(name), sort)
         values[name] = r.fresh(name, sort) if sort else parameter_variable(r, name)
         if among is None and r.known.about(key(name), "condition") and not conditions:
             r.doubt(f"{key(name)} is taken to range over all its values under {binder.text}")
@@ -58,6 +61,9 @@ def _domain(r: Reading, name: Node, x: Term, body: Term, allowed: Term) -> Term:
     if within == TRUE and x.sort.kind == "function":  # over the functions that have a risk
         means = [part for part in body.subterms() if part.op == "expect" and x in part.free and not part.loose]
         within = all_of(node("integrable", *part.args) for part in means)
+    if x.sort == INT and within.op in ("le", "lt") and within.args[0] == x:  # k ≤ n
+        r.doubt(f"{key(name)} starts at 1", default=True)
+        within = (x >= 1) & within
     if within == TRUE and x.sort == INT:
         r.doubt(f"the range of {key(name)} is not stated")
     return bind(x, within, key(name))
@@ -115,18 +121,9 @@ def optimiser(r: Reading, binder: Node) -> Term:
     said = f"the {'maximum' if binder.text in UPWARD else 'minimum'} is attained"
     for condition in (*_attains(binder, objective, among, point), eq(best, apply(objective, point))):
         if condition != TRUE:
-            r.trace.usual[closed(r, condition)] = said
+            r.trace.usual[r.closed(condition)] = said
     r.doubt(f"{binder.text} is read as any one of the points that attain it")
     return point
-
-
-def closed(r: Reading, condition: Term) -> Term:
-    """For all values of the variables that are bound round it."""
-    while names := [name for name in in_order(condition.free) if name.data[0][0] == "#"]:
-        x = names[-1]
-        within = between(r.ranges[x][0], x, r.ranges[x][1]) if x in r.ranges else TRUE
-        condition = node("forall", bind(x, provided(within, condition), r.origins.get(x, "x")))
-    return condition
 
 
 def same_optimisers(r: Reading, first: Node, second: Node) -> Term:

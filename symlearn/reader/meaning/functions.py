@@ -8,14 +8,15 @@ from functools import reduce
 from ...kernel.binding import lam
 from ...kernel.build import ONE, exp, identity, log
 from ...kernel.functions import FUNCTIONS
-from ...kernel.terms import INT, Term, node, num, variable
+from ...kernel.terms import INT, Term, node, num
 from ...render.text import text
 from ..errors import Unreadable
 from ..syntax.tree import Node, key, symbol, tree
 from .arithmetic import matrix_product, square
 from .calls import mean_bracket
 from .definitions import meaning_of
-from .reading import RULES, Reading
+from .named_sets import cardinality, is_set
+from .reading import RULES, Reading, is_bounded
 from .sorts import is_declared, want_matrix
 
 MAX_DIGITS = 10_000  # of a power or a factorial of numbers
@@ -40,6 +41,11 @@ def _bounded(term: Term) -> Term:
     return term
 
 
+def _is_euler(r: Reading) -> bool:
+    """Under an exponent that is no plain number, e is the base of the exponential unless it is declared."""
+    return not is_declared(r, "e") and symbol("e") not in r.bound and not is_bounded(r, "e")
+
+
 def _power(r: Reading, power: Node) -> Term:
     base, above = power.args
     if fact := next((fact for fact in r.known.about(key(base), "definition") if fact.subject == power), None):
@@ -48,6 +54,8 @@ def _power(r: Reading, power: Node) -> Term:
         inner = mean.args[0]
         if inner.op == "add" or mean.text == "()" and inner.op in ("product", "fraction", "binder"):
             r.doubt("the power after an expectation is read as that of the mean: add brackets")
+    if base == symbol("e") and above.op != "number" and _is_euler(r):
+        return _bounded(exp(r.scalar(above, "an exponent")))
     lower, exponent = r.value(base), r.scalar(above, "an exponent")
     if lower == exp(1) and base.op == "symbol":
         return _bounded(exp(exponent))
@@ -64,6 +72,9 @@ def _power(r: Reading, power: Node) -> Term:
 
 def _transpose(r: Reading, transposed: Node) -> Term:
     term = r.value(transposed.args[0])
+    listed = transposed.args[0]
+    if listed.op == "bracket" and listed.args[1:] and term.sort.shape[1:] == (ONE,):  # (x_1, ..., x_n)ᵀ is the column
+        return term
     is_letter = symbol("T") in r.bound or is_declared(r, "T") or "T" in r.usage.bare
     if term.sort.scalar and transposed.text == "T" and (is_letter or transposed.args[0] == symbol("e")):
         return _power(r, tree("power", transposed.args[0], symbol("T")))
@@ -121,7 +132,7 @@ def _function(r: Reading, function: Node) -> Term:
 
 def _bars(r: Reading, bars: Node) -> Term:
     inner = bars.args[0]
-    if bars.text == "|" and inner.op == "symbol" and is_set(r, inner.text):
+    if bars.text == "|" and is_set(r, inner):
         return cardinality(r, inner)
     term = r.value(inner)
     if term.sort.scalar:
@@ -144,17 +155,6 @@ def _bars(r: Reading, bars: Node) -> Term:
     if not which and not is_vector:
         r.doubt(f"the norm of the matrix {text(term)} is read as Frobenius's: write _F or _2")
     return node("opnorm" if which == "op" else "norm", term)
-
-
-def is_set(r: Reading, name: str) -> bool:
-    return bool(r.known.about(name, "class")) or name.startswith("\\mathcal") and not is_declared(r, name)
-
-
-def cardinality(r: Reading, among: Node) -> Term:
-    size = variable(f"|{among.text}|", INT)
-    r.trace.names.add(among.text)
-    r.trace.usual[node("ge", size, 1)] = f"{among.text} is finite and not empty"
-    return size
 
 
 def _binomial(r: Reading, binomial: Node) -> Term:

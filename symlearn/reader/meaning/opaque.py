@@ -9,6 +9,7 @@ from ...render.layout.names import HOLE, tagged
 from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, bound_names, free_keys, key, symbol
 from ..syntax.writing import written
+from . import sets
 from .calls import argument
 from .definitions import reached, varying
 from .facts import name_of
@@ -112,8 +113,11 @@ def _unread(r: Reading, unread: Node, result: Sort | None = None) -> Term:
 def _is_indefinite(r: Reading, whole: Node) -> bool:
     """Whether the text may be another value each time, or no real number at all."""
     is_open_ended = whole.op in ("add", "product") and any(part.op == "dots" for part in whole.args[-1].walk())
-    is_unreal = bool(key(whole)) and whole not in r.bound and bool(r.known.about(key(whole), "type"))
-    return whole.op in ("dots", "infinity") or is_open_ended or is_unreal or "\\pm" in whole.text
+    types = r.known.about(key(whole), "type") if whole not in r.bound else []
+    is_unreal = any(sets.is_unreal(fact.tree) for fact in types)
+    return (
+        whole.op in ("dots", "infinity") or is_open_ended or is_unreal or whole.op == "opaque" and "\\pm" in whole.text
+    )
 
 
 def _sort(r: Reading, name: str, whole: Node, operands: list[Term]) -> Sort:
@@ -123,7 +127,9 @@ def _sort(r: Reading, name: str, whole: Node, operands: list[Term]) -> Sort:
     reduces = whole.text in ("max", "min") and len(whole.args) == 1 or whole.op == "power" and not is_matrix
     if shapes and whole.op in _ENTRYWISE and not reduces and whole.text not in ("\\otimes", "\\oplus"):
         return shapes[0]
-    is_array = whole.op == "grid" or whole.op in ("derivative", "gradient", "operation") and shapes
+    if whole.op == "gradient" and whole.text == "1" and not is_matrix:
+        return shaped(r, name, "vector")
+    is_array = whole.op in ("grid", "gradient") or whole.op in ("derivative", "operation") and shapes
     if (is_array or is_matrix and whole.op in ("add", "product", "transpose", "dagger")) and not reduces:
         return shaped(r, name, "matrix")
     return shaped(r, name, r.guesses.shapes[name]) if name in r.guesses.shapes else REAL

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, cast
 
-from ...kernel.binding import fresh
-from ...kernel.build import ONE
+from ...kernel.binding import bind, fresh
+from ...kernel.build import ONE, TRUE, between, in_order, provided
 from ...kernel.errors import RuleError
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, variable
 from ...kernel.terms import node as term_of
@@ -56,13 +56,16 @@ class Guesses:
     opaque: bool = False  # whether what is not understood is an opaque term, and no error
     folded: bool = False  # whether a defined letter stands for itself, and not for its definition
     averaged: set[str] = field(default_factory=set)  # letters that a subscript on E or P names
+    primes_transpose: bool = False  # whether a prime on a vector is a transpose, and makes no copy
     integers: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
     events: set[str] = field(default_factory=set)
     parametric: set[str] = field(default_factory=set)  # names whose label is an argument, as in f_\theta
+    sequences: set[str] = field(default_factory=set)  # of vectors, though a vector has their letter
     apart: set[str] = field(default_factory=set)  # sequences that share their letter with another
     shapes: dict[str, str] = field(default_factory=dict)  # vector or matrix
     functions: dict[str, Sort] = field(default_factory=dict)
+    held: dict[str, dict[str, Term]] = field(default_factory=dict)  # by each subscript on E, the variables by name
     sizes: dict[Term, Term] = field(default_factory=dict)  # a guessed size, and the size that it must equal
 
 
@@ -101,11 +104,15 @@ class Reading:
         self.open: set[Term] = set()  # the variables whose sort nothing declares
         self.hidden: set[Term] = set()  # opaque variables that may be random, though no letter in them is
         self.unshaped: dict[Term, str] = {}  # opaque variables whose values may be matrices, and their keys
+        self.suspected: set[str] = set()  # letters that only a weak sign makes vectors or matrices
         self.unranged: set[str] = set()  # the indices of the sums that state no range
         self._letters: dict[str, str] = {}  # for the names of fresh variables
         self._done: dict[Fact, tuple[Any, Trace]] = {}
         self.unfolding: list[Fact] = []
-        self.subscript = ""  # the first one met on an expectation, which is read as the whole expectation
+        self.laws: dict[str, dict[str, None]] = {}  # of each letter that is averaged, as subscripts on E give them
+        self.applied: set[str] = set()  # the functions whose first call has given them their sort
+        self.is_assuming = False  # whether a fact is being read, and no claim
+        self.upper_sign: bool | None = None  # whether ± is read as +
         self._work = self._depth = self._unnamed = 0
 
     def notice(self, usage: Usage) -> None:
@@ -150,6 +157,7 @@ class Reading:
     def scalar(self, node: Node, role: str) -> Term:
         term = self.value(node)
         if not term.sort.scalar:
+            self.want_number(term)
             raise IllTyped(f"{role} is {text(term)}, {described(term)}")
         return term
 
@@ -202,6 +210,14 @@ class Reading:
             guessed |= new
             raise Revised
 
+    def want_number(self, term: Term) -> None:
+        """Take back a weak guess that one of its letters is a vector or a matrix, if there is one."""
+        names = [self.origins.get(name, "") for name in in_order(term.free) if name in self.open]
+        for name in names:
+            if name in self.suspected and name not in self.guesses.shapes:
+                self.guesses.shapes[name] = ""
+                raise Revised
+
     def use(self, fact: Fact) -> Fact:
         self.trace.facts[fact] = None
         return fact
@@ -248,6 +264,14 @@ class Reading:
         finally:
             self.bound = outer
 
+    def closed(self, condition: Term) -> Term:
+        """For all values of the variables that are bound round it."""
+        while names := [name for name in in_order(condition.free) if name.data[0].startswith("#")]:
+            x = names[-1]
+            within = between(self.ranges[x][0], x, self.ranges[x][1]) if x in self.ranges else TRUE
+            condition = term_of("forall", bind(x, provided(within, condition), self._letters.get(x.data[0], "x")))
+        return condition
+
     def extent(self, index: Term) -> Term | None:
         """The size of the first vector that has this index."""
         return next((size for used, size in self.trace.extents if used == index), None)
@@ -262,7 +286,8 @@ _REFUSALS = {
 
 def is_bounded(r: Reading, name: str) -> bool:
     """Whether a fact such as t > 0 shows it to be a number."""
-    conditions = (fact.tree for fact in r.known.about(name, "condition"))
+    said = (fact.tree for fact in r.known.about(name, "condition"))
+    conditions = (tree.args[0] if tree.op == "binder" else tree for tree in said)
     return any(
         {"<", ">", "\\le", "\\ge"} & set(tree.text.split()) and name in map(key, tree.args) for tree in conditions
     )

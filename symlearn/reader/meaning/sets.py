@@ -8,11 +8,12 @@ from ...kernel.binding import apply, bind
 from ...kernel.build import ONE, TRUE, all_of, any_of, between, eq, for_range, forall
 from ...kernel.functions import is_integer
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, node, variable
-from ...render.text import text
 from ..errors import Unreadable
 from ..syntax.tree import NOTHING, Node, chain, key, number, symbol, tree
+from ..syntax.writing import written
 from .facts import Fact, variable_name
-from .reading import Reading, is_bound
+from .named_sets import predicate
+from .reading import Reading
 
 REALS, NATURALS, INTEGERS = (Node("symbol", f"\\mathbb{{{name}}}") for name in "RNZ")
 _SIGNED = {
@@ -77,7 +78,12 @@ def ends(r: Reading, among: Node) -> tuple[Node, Node | None] | None:
 
 def listed(among: Node) -> tuple[Node, ...]:
     is_list = among.op == "bracket" and among.text[:2] == "\\{" and not set(among.text) & set(":|")
-    return among.args if is_list and all(item.op != "dots" for item in among.args) else ()
+    if not is_list or any(item.op == "dots" for item in among.args):
+        return ()
+    signed = (
+        (tree("minus", item.args[0]), item.args[0]) if item.op == "either sign" else (item,) for item in among.args
+    )
+    return tuple(item for both in signed for item in both)
 
 
 def element_sort(r: Reading, among: Node) -> Sort | None:
@@ -96,7 +102,10 @@ def element_sort(r: Reading, among: Node) -> Sort | None:
         if len(sizes) > 2:
             raise Unreadable("an array with more than two indices is not read")
         return matrix_sort(sizes[0], sizes[1] if sizes[1:] else 1)
-    _require_real(among)
+    if size := _matrix_space(among):
+        return matrix_sort(*(r.integer(part, "a dimension") for part in (size[0], size[-1])))
+    if is_unreal(among):
+        raise Unreadable(f"what lies in {written(among)} is not read: only real numbers, vectors and matrices are")
     if _counting(among):
         return INT
     if items := listed(among):
@@ -115,13 +124,22 @@ def element_sort(r: Reading, among: Node) -> Sort | None:
     return _mapping(r, r.use(members).tree) if members else None
 
 
-def _require_real(among: Node) -> None:
+def _matrix_space(among: Node) -> list[Node]:
+    """The sizes in M_n(ℝ), or in 𝕊ⁿ₊, which holds symmetric matrices. 𝕊 with an exponent like d − 1 is a sphere."""
+    if among.op == "power" and among.args[0].text.startswith("\\mathbb{S}") and key(among.args[1]):
+        return [among.args[1]]
+    head = among.args[0] if among.op == "call" and among.args[1].args == (REALS,) else NOTHING
+    if not head.args[1:] or head.args[0].text not in ("M", "\\mathcal{M}", "\\mathrm{M}", "\\mathrm{Mat}"):
+        return []
+    return [size for part in head.args[1:] for size in _dimensions(part, part.op == "product")]
+
+
+def is_unreal(among: Node) -> bool:
     """A set of which nothing is known is taken to hold real numbers, unless it plainly does not."""
     root = next((part.text for part in among.walk() if part.op == "symbol"), "") if among.op != "bracket" else ""
     is_power = among.op == "power"
     has_two_sizes = is_power and Node("times", "\\times") in among.args[1].args
-    if root.startswith(_NOT_REAL) or is_power and root.startswith(_OF_MATRICES) or has_two_sizes:
-        raise Unreadable(f"what lies in {root} is not read: only real numbers, vectors and matrices are")
+    return root.startswith(_NOT_REAL) or is_power and root.startswith(_OF_MATRICES) or has_two_sizes
 
 
 def _dimensions(exponent: Node, signed: bool) -> list[Node]:
@@ -184,6 +202,9 @@ def member(r: Reading, term: Term, among: Node) -> Term:
     if among.op in ("union", "intersection", "without"):
         first, second = (member(r, term, part) for part in among.args)
         return first | second if among.op == "union" else all_of([first, second if among.op != "without" else ~second])
+    if _matrix_space(among):
+        said = ("symmetric", "positive_semidefinite", "positive_definite")[min(among.args[0].text.count("+"), 2)]
+        return TRUE if among.op == "call" else all_of([node("symmetric", term), node(said, term)])
     if among.op in ("power", "transpose") and (sort := element_sort(r, among)):
         if term.sort != sort:
             raise Unreadable("the shape of a term is not that of the set that it is said to be in")
@@ -247,25 +268,6 @@ def _some(r: Reading, image: Node, claim: Callable[[Term], Term]) -> tuple[Term,
     return node("exists", bind(x, all_of([allowed, said]) if said.sort == BOOL else TRUE, "k")), term.sort
 
 
-def predicate(r: Reading, among: Node, sort: Sort) -> Term:
-    """A set of which nothing is known but its name."""
-    if among in r.bound and not is_bound(r.bound[among]):
-        among = symbol(r.origins.get(r.bound[among]) or text(r.bound[among]))  # the argument of a definition
-    elif not all(map(r.is_itself, among.walk())):
-        raise Unreadable("a set that depends on an index or an argument is not read")
-    elif among.op != "symbol":
-        is_call = among.op == "call" and among.args[1].op == "bracket"
-        labels = among.args[1].args if is_call else among.args[1:] if among.op == "lower" else ()
-        plain = ("number", "symbol") if is_call else ("number",)
-        if not labels or among.args[0].op != "symbol" or any(label.op not in plain for label in labels):
-            raise Unreadable("this set is not read")
-        among = symbol(f"{among.args[0].text}_{{{','.join(label.text for label in labels)}}}")
-    r.trace.names.add(among.text)
-    if not r.known.about(among.text, "class"):
-        r.doubt(f"nothing is known of the set {among.text}")
-    return variable(among.text, function_sort(REAL if sort == INT else sort, BOOL))
-
-
 def _number_in(r: Reading, term: Term, kind: str, decoration: str) -> Term:
     if not term.sort.scalar or (decoration and decoration not in _SIGNED):
         raise Unreadable("this set of numbers is not read")
@@ -295,6 +297,8 @@ def is_space(r: Reading, among: Node) -> bool:
     among = resolved(r, among)
     return (
         among in (REALS, INTEGERS)
+        or among.op == "call"
+        and bool(_matrix_space(among))
         or among.op == "like"
         or among.op in ("power", "transpose")
         and resolved(r, among.args[0]) == REALS

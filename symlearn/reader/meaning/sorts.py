@@ -29,7 +29,7 @@ def letter(name: str) -> str:
 
 def stem(name: str) -> str:
     """A key without its indices."""
-    return name.rstrip("_^")
+    return re.sub(r"[_^]+(?='*$)", "", name)
 
 
 def is_capital(name: str) -> bool:
@@ -53,7 +53,10 @@ def suspected_shape(r: Reading, name: str) -> str | None:
         return shape
     if r.guesses.plain:
         return shape if _is_bold(name) and r.usage.transposed else None
-    return shape if _may_have_shape(r, name) or name in r.known.once_matrices else None
+    if name in r.usage.numbers or not (_may_have_shape(r, name) or name in r.known.once_matrices):
+        return None
+    r.suspected.update([name] * (not _is_bold(name)))
+    return shape
 
 
 def _is_bold(name: str) -> bool:
@@ -116,13 +119,15 @@ def shaped(r: Reading, name: str, shape: str) -> Sort:
     return matrix_sort(r.size("rows", name), ONE if shape == "vector" else r.size("cols", name))
 
 
-def free_variable(r: Reading, name: str, indices: int = 0, subject: Node | None = None) -> Term:
-    """The variable for a letter, or for a sequence with so many indices."""
+def free_variable(
+    r: Reading, name: str, indices: int = 0, subject: Node | None = None, *, like: Term | None = None
+) -> Term:
+    """The variable for a letter, or for a sequence with so many indices. A primed copy is `like` the unprimed."""
     r.trace.names.add(name)
     if name in r.known.variables:
         return r.known.variables[name]
     declared = sort_of(r, name, subject)
-    sort = declared or guessed_sort(r, name)
+    sort = declared or (like.sort if like is not None and like.sort != REAL else guessed_sort(r, name))
     if name == "i" and declared is None and sort == REAL:
         r.doubt("i is read as a real number", "i \\in \\mathbb{R}", routine=True)
     for _ in range(indices):
@@ -133,7 +138,8 @@ def free_variable(r: Reading, name: str, indices: int = 0, subject: Node | None 
     elif name in r.guesses.random:
         r.doubt(f"{spelled(name)} is taken to be random", f"{spelled(name)} random", routine=True)
     is_random = bool(random) or name in r.guesses.random or name in r.guesses.events
-    term = variable(name if name in r.guesses.apart else variable_name(name), sort, random=is_random)
+    is_random |= like is not None and like.random
+    term = variable(name if name in r.guesses.apart else variable_name(stem(name)), sort, random=is_random)
     if r.origins.get(term, name) != name:  # x_i beside x^{(i)}
         r.guesses.apart.add(max(name, r.origins[term], key=lambda either: "^" in either[-2:]))
         raise Revised
@@ -186,12 +192,20 @@ def head_of(term: Term) -> Term:
     return term
 
 
-def want_matrix(r: Reading, term: Term) -> None:
-    """Take the undeclared letter that can make a scalar term a vector or matrix for one, if there is such a letter."""
+def want_matrix(r: Reading, term: Term, *, wholly: bool = False) -> None:
+    """Take the undeclared letter that can make a scalar term a vector or matrix for one, if there is such a letter.
+
+    `wholly` is for a place where nothing but a vector makes sense, so that what looked like an entry is none.
+    """
     if term.op in ("add", "mul", "expect", "apply", "sum", "lambda") or term.op == "pow" and term.args[1] == num(-1):
         parts = term.args[::-1] if term.op == "mul" else term.args if term.op == "add" else term.args[:1]
         for part in parts:
-            want_matrix(r, part)
+            want_matrix(r, part, wholly=wholly)
+    elif term.op == "entry" and (family := r.origins.get(term.args[0], "") + "_") not in (*r.guesses.sequences, "_"):
+        if r.guesses.opaque and term.args[0].sort.shape[1] == ONE and wholly:  # p_t beside p
+            r.guesses.shapes[family] = "vector"
+            r.guesses.sequences.add(family)
+            raise Revised
     elif term in r.unshaped and r.unshaped[term] not in r.guesses.shapes:
         r.guesses.shapes[r.unshaped[term]] = "matrix" if is_capital(r.unshaped[term]) else "vector"
         raise Revised

@@ -6,14 +6,14 @@ from itertools import pairwise
 
 from ...kernel.binding import apply, bind, fresh, transform
 from ...kernel.build import ONE, ZERO, all_of, ite, zero
-from ...kernel.terms import INT, Term, function_sort, node, variable
+from ...kernel.terms import INT, Term, node, variable
 from ...render.text import text
 from ..errors import Unreadable
 from ..syntax.tree import NOTHING, Node, bound_names, chain, free_keys, key, tree
 from . import sets
 from .calls import parameter_variable
 from .facts import index_letters
-from .functions import cardinality
+from .named_sets import cardinality, enumeration
 from .reading import Reading
 from .symbols import counted_from_zero
 
@@ -162,13 +162,20 @@ def _over_set(r: Reading, binder: Node, among: Node, names: list[Node], links: l
             with r.binding({subject: r.term(item)}):
                 terms.append(_nested(r, binder, names, links))
         return node(op, *terms)
-    label = Node("symbol", sets.predicate(r, members, INT).data[0])
-    index, values = r.fresh(subject, INT), {}
-    for part in subject.args if subject.op == "bracket" else (subject,):
-        is_index = key(part) in index_letters(binder.args[0])
-        sort = INT if is_index else parameter_variable(r, part).sort
-        place = subject.args.index(part) + 1 if subject.op == "bracket" else ""
-        values[part] = apply(variable(f"{label.text}{place}", function_sort(INT, sort)), index)
-    with r.binding(values):
+    index = r.fresh(subject, INT)
+    size = cardinality(r, members)
+    r.ranges[index] = ONE, size
+    with r.binding(members_at(r, binder.args[0], subject, members, index)):
         body = _nested(r, binder, names, links)
-    return node("sum" if op == "add" else "product", bind(index, body, "k"), ONE, cardinality(r, label))
+    return node("sum" if op == "add" else "product", bind(index, body, "k"), ONE, size)
+
+
+def members_at(r: Reading, body: Node, subject: Node, among: Node, index: Term) -> dict[Node, Term]:
+    """The value of a letter, or of each in a pair, at one place in the list of a finite set."""
+    values = {}
+    for at, part in enumerate(subject.args if subject.op == "bracket" else (subject,), 1):
+        whole = sets.element_sort(r, among) if part is subject else None
+        sort = INT if key(part) in index_letters(body) else whole or parameter_variable(r, part).sort
+        sort = r.guesses.functions.get(key(part), sort)
+        values[part] = apply(enumeration(r, among, sort, "" if part is subject else str(at)), index)
+    return values

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from ...kernel.binding import apply, lam
@@ -11,7 +12,7 @@ from ...kernel.terms import INT, Term, matrix_sort, node, num
 from ...render.layout.names import HOLE
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
-from ..syntax.tree import Node, key, number, spelled, tree
+from ..syntax.tree import Node, free_keys, key, number, spelled, tree
 from . import sets
 from .definitions import defined, indices_of, meaning_of
 from .facts import index_letters
@@ -19,12 +20,15 @@ from .reading import RULES, Reading, Revised, described, is_bounded
 from .sorts import (
     free_variable,
     is_declared,
+    stem,
     suspected_shape,
     uninterpreted,
     want_matrix,
 )
 
-_IDENTITIES = ("I", "\\mathbf{I}", "\\mathbb{I}", "\\mathrm{Id}")
+_IDENTITIES = ("I", "\\mathbf{I}", "\\mathbb{I}", "\\mathrm{I}", "\\mathrm{Id}")
+_EULER = re.compile("Euler|natural log|base of", re.IGNORECASE)
+_CONSTANTS = re.compile(r"\\mathrm\{(?:const|constants?|cst|cte)\.?\}", re.IGNORECASE)
 _ONES = ("\\mathbf{1}", "\\mathbb{1}")
 
 
@@ -32,10 +36,14 @@ def label_arguments(r: Reading, name: Node) -> list[Term]:
     """A label is part of a name, unless something binds a letter in it."""
     if name.op != "symbol" or not name.args[1:]:
         return []
-    if name.text not in r.guesses.parametric and any(part in r.bound for arg in name.args[1:] for part in arg.walk()):
+    if name.text not in r.guesses.parametric and any(_varies(r, part) for arg in name.args[1:] for part in arg.walk()):
         r.guesses.parametric.add(name.text)
         raise Revised
     return [r.term(part) for part in name.args[1:]] if name.text in r.guesses.parametric else []
+
+
+def _varies(r: Reading, name: Node) -> bool:
+    return name in r.bound or stem(key(name)) in r.guesses.averaged
 
 
 def labelled(name: Node) -> str:
@@ -48,6 +56,8 @@ def _symbol(r: Reading, name: Node) -> Term:
         return meaning
     if not is_declared(r, name.text) and (constant := _constant(r, name)) is not None:
         return constant
+    if _CONSTANTS.fullmatch(name.text):
+        r.doubt("a constant that has no name may be another each time", grave=True)
     for fact in r.known.about(name.text, "definition"):
         if fact.subject == tree("power", name, number(2)):
             r.doubt(f"only the square of {name.text} is defined")
@@ -80,7 +90,10 @@ def _symbol(r: Reading, name: Node) -> Term:
 def _constant(r: Reading, name: Node) -> Term | None:
     if name.text == "e":
         is_variable = r.known.about("e", "random", "vector") or "e" in r.usage.transposed or is_bounded(r, "e")
-        return None if is_variable else node("exp", 1)
+        if is_variable or any(not _EULER.search(fact.text) for fact in r.known.about("e", "described")):
+            return None
+        r.doubt("e is Euler's number", default=True, routine=True)
+        return node("exp", 1)
     if name.text == "\\pi":
         if r.known.about("\\pi") or {"\\pi", "\\pi_"} & (r.usage.called | r.known.called):
             return None
@@ -142,6 +155,9 @@ def _indexed(r: Reading, name: Node) -> Term:
 
 def _entry(r: Reading, name: Node) -> Term | None:
     base = name.args[0]
+    is_listed = any(key(name) in free_keys(fact.tree) for fact in r.known.about(key(base), "definition"))
+    if is_listed or key(name) in r.guesses.sequences:
+        return None
     known = is_declared(r, key(base)) and not r.known.latest(key(base), "function")
     is_open = key(base) and base not in r.bound and not known
     is_reused = key(base) in r.known.once_matrices - r.usage.bare and r.known.about(key(name), "random")
@@ -189,22 +205,4 @@ def entry_of(r: Reading, whole: Term, written: tuple[Node, ...]) -> Term:
     return node("entry", whole, *map(counted_from_zero, indices))
 
 
-def _prime(r: Reading, primed: Node) -> Term:
-    name, base = key(primed), primed.args[0]
-    if name and (meaning := defined(r, primed)) is not None:
-        return meaning
-    if not (name and is_declared(r, name)):
-        inner = r.term(base)
-        if inner.sort.kind == "matrix":
-            r.trace.loosely_shaped |= bool(name)
-            return inner.T
-        if not name:
-            want_matrix(r, inner)
-            raise Unreadable("a prime on a bracket is not read: write d/dx")
-        if not r.known.about(name):
-            r.doubt(f"{name} is read as a symbol of its own", f"{name} \\in \\mathbb{{R}}")
-    indices = [r.integer(index, "an index") for index in indices_of(base)]
-    return apply(free_variable(r, name, len(indices)), *indices)
-
-
-RULES.update(symbol=_symbol, lower=_indexed, upper=_indexed, prime=_prime)
+RULES.update(symbol=_symbol, lower=_indexed, upper=_indexed)

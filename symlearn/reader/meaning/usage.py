@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from ..syntax.tree import Node, called, free_keys, is_argument, key, unbracketed
+
+DENSITIES = ("p", "q", "P", "\\mathbb{P}")
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,10 @@ class Usage:
     outside: frozenset[str] = field(default_factory=frozenset)  # not under an expectation or a probability
     free: frozenset[str] = field(default_factory=frozenset)  # outside every sum
     varied: frozenset[Node] = field(default_factory=frozenset)  # what a derivative is taken with respect to
+    leading: frozenset[str] = field(default_factory=frozenset)  # in the first bracket of (f + g)(x), and no more bare
+    summed: frozenset[Node] = field(default_factory=frozenset)  # the sets that sums range over
+    densities: frozenset[Node] = field(default_factory=frozenset)  # the calls of p and the like
+    numbers: frozenset[str] = field(default_factory=frozenset)  # alone in a divisor, an exponent or a bound
 
     def with_transposes(self, *, is_power: bool) -> Usage:
         """Once it is known whether T is a letter."""
@@ -29,7 +37,7 @@ class Usage:
 
 @lru_cache(maxsize=2048)
 def usage_of(root: Node) -> Usage:
-    bare, calls, transposed, raised, outside = (set[str]() for _ in range(5))
+    bare, calls, transposed, raised, outside, leading = (set[str]() for _ in range(6))
     waiting = [(root, False)]
     while waiting:
         node, inside = waiting.pop()
@@ -48,6 +56,16 @@ def usage_of(root: Node) -> Usage:
             bare.add(key(node))
             outside.update(free_keys(node) if not inside else ())
             parts = ()
+        elif node.op == "moment":
+            parts = node.args[:1]
+        elif node.op == "product":
+            flat = [part.args[1] if part.op == "call" and not is_argument(called(part)) else part for part in parts]
+            heads = [one for one, other in pairwise(flat) if may_be_applied(one, other)]
+            leading.update(name for head in heads for name in free_keys(head))
+            outside.update(name for head in heads for name in free_keys(head) if not inside)
+            parts = tuple(
+                part for part in parts if part not in heads and not (part.op == "call" and part.args[1] in heads)
+            )
         elif node.op == "opaque":  # in which a letter may be anything
             parts = ()
         elif node.op == "transpose":
@@ -60,7 +78,35 @@ def usage_of(root: Node) -> Usage:
         waiting += [(part, inside or node.op == "moment") for part in parts]
     slopes = (node for node in root.walk() if node.op in ("derivative", "gradient"))
     varied = frozenset(name for slope in slopes for name in slope.args[1:])
-    return Usage(*map(frozenset[Any], (bare, calls, transposed, raised, outside, _outside_sums(root), varied)))
+    sums = (node.args[1] for node in root.walk() if node.op == "binder" and node.text == "sum")
+    summed = {below.args[1] for below in sums if below.text == "\\in"}
+    densities = {node for node in root.walk() if is_density(node)}
+    found = bare, calls, transposed, raised, outside, _outside_sums(root), varied, leading, summed, densities
+    return Usage(*map(frozenset[Any], (*found, map(key, _numbers(root)))))
+
+
+def _numbers(root: Node) -> Iterator[Node]:
+    for node in root.walk():
+        if (
+            node.op in ("fraction", "power")
+            or node.op == "chain"
+            and node.text in ("<", "\\le")
+            and node.args[0].op == "bars"
+        ):
+            yield node.args[1]
+
+
+def is_density(node: Node) -> bool:
+    if node.op == "call" and node.args[1].op == "bracket":
+        return key(node.args[0]) in DENSITIES
+    return node.op == "moment" and node.text == "P -"
+
+
+def may_be_applied(first: Node, second: Node) -> bool:
+    """Whether two factors have the form of (f + g)(x)."""
+    ops = ("symbol", "lower", "add", "minus", "product", "fraction", "number", "times", "bracket", "operation")
+    is_pair = first.op == second.op == "bracket" and first.text in ("()", "[]") and second.text[0] == "("
+    return is_pair and all(part.op in ops for part in first.walk()) and free_keys(first).isdisjoint(free_keys(second))
 
 
 def _outside_sums(node: Node) -> set[str]:

@@ -7,13 +7,16 @@ import re
 from ..errors import Unreadable
 from .atoms import Atom, Atoms
 from .expressions import Expressions
+from .progressions import DOTS, apart, run_in
 from .properties import properties
-from .tree import Node, chain, free_keys, key, symbol, tree
+from .tree import Node, chain, counting, free_keys, key, symbol, tree
 
 FOR_ALL = ("\\forall", "for all", "for every", "for each", "for any", "for")
 FOR_SOME = ("\\exists", "for some")
 SURELY = ("almost surely", "a.s.", "a.s")
 CONDITIONS = ("chain", "is", "and", "or", "not", "implies", "iff", "surely")
+_SIGNS = ("positive", "nonnegative", "negative", "nonzero")
+_BOUNDS = ("<", "\\le", ">", "\\ge", "\\ne", "\\succ", "\\succeq")
 PAIRS = re.compile(r"(?:is |are )?(independent|uncorrelated) (?:of|from|with)")
 
 
@@ -119,8 +122,8 @@ class Parser(Expressions):
             sides.append(self._target() if atom.text == "\\to" else self.expression())
         if signs == ["\\mapsto"] and key(sides[0]):
             return tree("binder", sides[1], sides[0], Node("nothing"), text="map")
-        if signs == ["="] and self.sees(",") and (counting := self.attempt(lambda: self._counting(sides[1]))):
-            return chain(sides[0], "\\in", counting)
+        if signs == ["="] and self.sees(",") and (among := self.attempt(lambda: self._counting(sides[1]))):
+            return chain(sides[0], "\\in", among)
         return tree("chain", *sides, text=" ".join(signs)) if signs else sides[0]
 
     def _target(self) -> Node:
@@ -169,7 +172,8 @@ def _quantified(word: str, claim: Node, among: Node) -> Node:
 
 def families(subjects: list[Node]) -> list[Node]:
     """`X_1, \\dots, X_n` stands for `X_i`."""
-    if all(subject.op != "dots" for subject in subjects):
+    subjects = apart(subjects)
+    if DOTS not in subjects:
         return subjects
     return list(dict.fromkeys(_general(subject) for subject in subjects if subject.op != "dots"))
 
@@ -185,11 +189,23 @@ def _distributed(subjects: list[Node], said: Node) -> list[Node]:
         return [said]
     if said.op == "and" and all(part.op == "is" for part in said.args):
         return [found for part in said.args for found in _distributed(subjects, part)]
+    listed, subjects = subjects, apart([*subjects, *said.args[:1]])
     if said.op == "is":
-        return attributed(families([*subjects, said.args[0]]), said.text, *said.args[1:])
-    if said.op != "chain" or said.text == "=" or not all(map(is_subject, subjects)):
-        return [*subjects, said]
-    return [said._replace(args=(name, *said.args[1:])) for name in families([*subjects, said.args[0]])]
+        return [ranged(subjects, part) for part in attributed(families(subjects), said.text, *said.args[1:])]
+    if said.op != "chain" or said.text == "=" or not all(map(is_subject, apart(listed))):
+        return [*listed, said]
+    return [ranged(subjects, said._replace(args=(name, *said.args[1:]))) for name in families(subjects)]
+
+
+def ranged(subjects: list[Node], said: Node) -> Node:
+    """A bound on the family of `x_1, \\dots, x_n`, for those members only. A type or a law stays on all of them."""
+    is_bound = said.text in _SIGNS if said.op == "is" else said.op == "chain" and said.text.split()[0] in _BOUNDS
+    items = apart(subjects)
+    while is_bound and DOTS in items and (run := run_in(items)):
+        if _general(items[run.start]) == said.args[0] and "i" not in free_keys(tree("list", run.low, run.high)):
+            return _quantified("for all", said, chain(symbol("i"), "\\in", counting(run.low, run.high)))
+        items = items[run.end :]
+    return said
 
 
 def may_share_bounds(first: Node, second: Node) -> bool:

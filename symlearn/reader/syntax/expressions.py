@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from functools import partial, reduce
 
 from ..errors import Unreadable
 from . import operators
@@ -10,8 +11,9 @@ from .atoms import FORMULA, Atom, Atoms
 from .cursor import Cursor, Malformed
 from .opaque import opaque_factor, opaque_item
 from .progressions import progression
+from .reach import added
 from .scripts import evaluated, scripted
-from .tree import NOTHING, Node, bound_names, free_keys, guess, key, multiplied, symbol, tight, tree
+from .tree import NOTHING, Node, guess, key, multiplied, symbol, tight, tree
 from .vocabulary import OPERATIONS
 
 _CLOSERS = {"(": ")]", "[": "])", "\\{": ("\\}",), "\\langle": ("\\rangle",), "\\lfloor": ("\\rfloor",)}
@@ -22,7 +24,6 @@ _CONSTANTS = {"\\infty": "infinity", "\\dots": "dots", "\\emptyset": "empty"}
 _SEPARATORS = (",", ";", ":", "\\mid")
 _TIMES = ("\\cdot", "\\times", "*")
 _SET_SIGNS = {"\\cup": "union", "\\cap": "intersection", "\\setminus": "without"}
-_WIDE = ("max", "min", "sup", "inf", "argmin", "argmax", "arginf", "lim")
 MAX_DIGITS = 1000
 
 
@@ -33,6 +34,9 @@ class Expressions(Cursor, ABC):
     @abstractmethod
     def ranges(self) -> Node: ...
 
+    @abstractmethod
+    def statements(self) -> Node: ...
+
     def expressions(self) -> Node:
         found = [self.expression()]
         while self.take(","):
@@ -42,18 +46,23 @@ class Expressions(Cursor, ABC):
     def expression(self) -> Node:
         node = self._sum()
         while self.sees(*_SET_SIGNS):
-            node = tree(_SET_SIGNS[self.pop().text], node, self._sum())
+            sign, parts = self.peek().text, [node]
+            while self.sees(sign):
+                self.at += 1
+                parts.append(self._sum())
+            parts = parts if sign == "\\setminus" else progression(f"big{sign[1:]}", parts)
+            node = reduce(partial(tree, _SET_SIGNS[sign]), parts)
         return node
 
     def _sum(self) -> Node:
         terms = [self.signed()]
-        while self.sees("+", "-"):
+        while self.sees("+", "-", "\\pm", "\\mp"):
             terms.append(self.signed())
         if self._at_evaluation():
             if terms[1:]:
                 raise Unreadable("it is not plain how much the bar evaluates: add brackets")
             return evaluated(self, terms[0], self.pop())
-        return progression("sum", terms) or _added(terms)
+        return added(progression("sum", terms))
 
     def _at_evaluation(self) -> bool:
         return self.sees("|") and any(atom.text == "=" for atom in self.peek().below or ())
@@ -61,6 +70,8 @@ class Expressions(Cursor, ABC):
     def signed(self) -> Node:
         if self.take("-"):
             return tree("minus", self.nested(self.signed))
+        if self.sees("\\pm", "\\mp"):
+            return Node("either sign", self.pop().text, (self.nested(self.signed),))
         return self.nested(self.signed) if self.take("+") else self.product()
 
     def starts_factor(self) -> bool:
@@ -100,7 +111,7 @@ class Expressions(Cursor, ABC):
             elif self.take("/"):
                 factors = [tree("fraction", multiplied(factors), self._denominator(), text="/")]
             elif not self.starts_factor():
-                return progression("prod", factors) or multiplied(factors)
+                return multiplied(progression("prod", factors))
             elif self.peek().kind == "number" and factors[-1].op == "number":
                 raise Unreadable(f"two numbers stand side by side after {factors[-1].text}")
             elif factors[-1].op == "number" and _is_proper_fraction(self.peek()):
@@ -152,6 +163,11 @@ class Expressions(Cursor, ABC):
         atom = self.peek()
         if atom.kind == "unknown":
             raise Unreadable(atom.reason)
+        if scientific := self._scientific():
+            return scientific
+        if atom.text == "\\Delta" and not atom.scripted and self.peek(1).kind == "letter":  # a change in it
+            self.at += 1
+            return self.call(scripted(self, symbol(f"\\Delta {self.peek().text}"), self.pop()))
         if special := operators.operator(self):
             return special
         if atom.kind in ("letter", "name") or (atom.kind == "text" and self._is_quantity(atom)):
@@ -163,6 +179,19 @@ class Expressions(Cursor, ABC):
             return self.bracket()
         node = scripted(self, self._primary(), self.pop())
         return self.call(node) if atom.kind == "group" and key(node) else node
+
+    def _scientific(self) -> Node | None:
+        """1e-3."""
+        count = 3 + (self.peek(2).text == "-")
+        digits, e, *_, power = atoms = [self.peek(at) for at in range(count)]
+        is_shaped = digits.kind == power.kind == "number" and e.text in ("e", "E") and len(power.text) < 3
+        if not is_shaped or "." in power.text or any(atom.scripted for atom in atoms):
+            return None
+        if self.peek(count).kind in _STARTS:
+            return None
+        self.at += count
+        text = "".join(atom.text for atom in atoms)
+        return Node("default", f"{text} is a number in scientific notation", (Node("number", text),))
 
     def _is_quantity(self, atom: Atom) -> bool:
         return FORMULA not in atom.text and atom.text.split()[0].lower() not in _SAID and len(atom.text.split()) <= 4
@@ -205,7 +234,8 @@ class Expressions(Cursor, ABC):
     def call(self, head: Node, *, square: bool = False) -> Node:
         """Whether a letter before a bracket is a function or a factor is decided once its facts are known."""
         name = head.args[0] if head.op == "power" else head
-        follows = self.sees("(") or (square and self.sees("["))
+        holds_a_name = self.peek(1).kind in ("letter", "number") and self.peek(2).text == "]"
+        follows = self.sees("(") or self.sees("[") and (square or holds_a_name)
         if not (follows and key(name) and self.peek().kind == "open"):
             return head
         return tree("call", head, self.bracket())
@@ -266,19 +296,6 @@ class Expressions(Cursor, ABC):
 
 _SAID = {"if", "for", "and", "or", "where", "with", "is", "are", "not", "by", "since", "so", "then", "otherwise", "as"}
 _SAID |= {"s.t.", "such", "subject", "almost", "exists", "when", "iff", "else", "i.e.", "(reference)", "because"}
-
-
-def _added(terms: list[Node]) -> Node:
-    """A minimum or a limit governs the later terms that hold its variable. A sum never does."""
-    for at in range(len(terms) - 2, -1, -1):
-        term = terms[at]
-        if term.op == "binder" and term.text in _WIDE:
-            names = {name.text or key(name) for name in bound_names(term)}
-            last = max((k for k in range(at + 1, len(terms)) if names & free_keys(terms[k])), default=at)
-            if last > at:
-                body = tree("add", term.args[0], *terms[at + 1 : last + 1])
-                terms[at : last + 1] = [term._replace(args=(body, *term.args[1:]))]
-    return terms[0] if len(terms) == 1 else tree("add", *terms)
 
 
 def _is_proper_fraction(atom: Atom) -> bool:

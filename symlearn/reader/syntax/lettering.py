@@ -14,6 +14,10 @@ from .atoms import Atom, Atoms, spell, spell_one
 _UNICODE = {"–": "-", "∗": "*", "⩽": "\\le", "⩾": "\\ge", "≔": ":=", "⋯": "\\dots", "’": "'", "∥": "\\|", "∙": "\\cdot"}
 
 
+_ROMAN = "\\mathrm"
+_FACES = {f"\\{start}{face}": f"\\math{face}" for face in ("sf", "tt", "it") for start in ("", "math")}
+
+
 def is_spoken(letters: str, *, called: bool) -> bool:
     """Whether a run of letters looks like a word. Products are mostly written in the order of the alphabet."""
     if called and (letters == "Val" or v.kernel_function(letters)):
@@ -34,8 +38,9 @@ def spelling_of(text: str) -> str | None:
     return "\\sqrt" if text == "√" else spelling and spelling + " "
 
 
-def upright(inner: Atoms, place: Place, *, applies: bool = False) -> Atoms:
-    """What \\mathrm makes of its argument, or \\operatorname, which `applies`."""
+def upright(inner: Atoms, place: Place, command: str = "\\mathrm") -> Atoms:
+    """What \\mathrm or the like makes of its argument. One letter in another font is another symbol."""
+    applies = command.startswith("\\operatorname")
     shown = [atom for atom in inner if atom.kind != "space"]
     word = "".join(atom.text for atom in shown)
     plain = all(atom.kind in ("letter", "word", "name", "number") or atom.text in ("-", ".") for atom in shown)
@@ -44,6 +49,8 @@ def upright(inner: Atoms, place: Place, *, applies: bool = False) -> Atoms:
     kind = "word" if word in v.WORDS else "letter" if len(word) == 1 else "name"
     if word in ("if", "for", "and", "or", "otherwise", "where", "else", "s.t.", "with"):
         kind = "text"
+    if kind == "letter" and word not in ("d", "e", "T"):
+        word = f"{_FACES.get(command, _ROMAN)}{{{word}}}"
     return (replace(shown[-1], kind=kind, text=v.WORDS.get(word, word), place=place, applies=applies),)
 
 

@@ -9,18 +9,23 @@ from typing import TYPE_CHECKING
 from ..errors import Unreadable
 from . import vocabulary as v
 from .atoms import Atom, Atoms, spell, spell_one
+from .opaque import opaque
+from .progressions import INDEX, stretched
 from .scripts import raised, scripted
 from .tree import (
     NOTHING,
     Node,
     bound_names,
     chain,
+    counting,
     free_keys,
     guess,
     is_argument,
     key,
+    keys,
     multiplied,
     number,
+    separators,
     symbol,
     tight,
     tree,
@@ -31,7 +36,7 @@ if TYPE_CHECKING:
 
 Change = Callable[[Node], Node]
 MEAN_OF_SQUARE = "E(x - y)^2 is read as the mean of the square"
-_INDICATORS = {"\\mathbf{1}", "\\mathbb{1}", "\\mathbb{I}", "\\mathbf{I}", "I", "1", "\\chi"}
+_INDICATORS = {"\\mathbf{1}", "\\mathbb{1}", "\\mathbb{I}", "\\mathbf{I}", "\\mathrm{I}", "I", "1", "\\chi"}
 _IN_A_ROW = {*v.FUNCTIONS.values(), *v.MOMENTS.values()} - {"exp"}  # as in \sin x \cos y
 _NORMS = {"2": "2", "F": "F", "1": "1", "\\infty": "inf", "\\mathrm{op}": "op", "op": "op", "\\mathrm{F}": "F"}
 
@@ -54,6 +59,8 @@ def operator(p: Expressions) -> Node | None:
         return _named_function(p, p.pop())
     if atom.kind == "letter" and atom.text in ("E", "\\mathbf{E}", "\\mathbf{P}", "P") and p.sees_after("[", "\\{"):
         return _moment(p, replace(p.pop(), text=atom.text.strip("}")[-1]), bare=atom.text)
+    if atom.kind == "letter" and atom.text in ("E", "\\mathbf{E}") and _is_subscripted_mean(p):
+        return _moment(p, replace(p.pop(), text="E"), bare=atom.text)
     if atom.text in _INDICATORS and atom.kind in ("letter", "number"):
         return p.attempt(lambda: _indicator(p))
     if atom.text == "(" and [p.peek(at).text for at in (0, 1, 2, 3, 5)] == ["(", "d", "/", "d", ")"]:
@@ -62,6 +69,10 @@ def operator(p: Expressions) -> Node | None:
     if atom.kind == "frac":
         return _derivative(p)
     return _gradient(p) if p.sees("\\nabla", "\\partial") else None
+
+
+def _is_subscripted_mean(p: Expressions) -> bool:
+    return any(atom.text == "\\sim" for atom in p.peek().below or ())
 
 
 def _indicator(p: Expressions) -> Node:
@@ -107,9 +118,11 @@ def _function(p: Expressions, atom: Atom) -> Node:
         if len(argument.args) > 1:
             raise Unreadable(f"{atom.text} takes one argument")
         is_plain = argument.args[0].op == "symbol" and spell(closing.above or ()) == "2"
-        if closing.above and atom.text in ("log", "sin", "cos", "tan") and not is_plain:
-            raise Unreadable(f"in {atom.text}(x)^k it is not plain what is raised: add brackets")
         node = scripted(p, tree("function", argument.args[0], *base, text=atom.text), closing)
+        if closing.above and atom.text in ("log", "sin", "cos", "tan") and not is_plain:
+            if atom.text == "log":
+                node = tree("function", scripted(p, argument, closing), *base, text="log")
+            node = guess(node, f"in {atom.text}(x)^k it is not plain what is raised: add brackets")
     else:
         node = _applied(p, atom.text, lambda argument: tree("function", argument, *base, text=atom.text))
     if atom.above and atom.above[0].text == "-":
@@ -130,45 +143,91 @@ def _bare_argument(p: Expressions, name: str) -> Node:
     """Of \\log x or \\log 2\\pi. In \\log x y it is not plain where the argument ends."""
     factors = [tree("minus", p.factor()) if p.take("-") else p.factor()]
     while p.starts_factor() and p.peek().kind in ("letter", "number") and id(p.peek()) not in p.spaced:
-        if factors[0].op != "number" and name not in ("tr", "det", "E"):
-            raise Unreadable(f"it is not plain where the argument of {name} ends: put it in brackets")
         factors.append(p.factor())
+    is_unclear = len(factors) > 1 and factors[0].op != "number" and name not in ("tr", "det")
+    if p.sees("(") and factors[-1].op == "number" and id(p.peek()) not in p.spaced:
+        factors, is_unclear = [*factors, p.factor()], True
+    argument = multiplied([tight(factor) for factor in factors])
     if p.sees("/") and p.peek(1).kind != "word":
         if factors != [number(1)]:
-            raise Unreadable(f"in {name} a/b it is not plain what is divided: add brackets")
+            return guess(argument, f"in {name} a/b it is not plain what is divided: add brackets")
         p.at += 1
         return tree("fraction", factors[0], tight(p.factor()))
-    if p.sees("(") and factors[-1].op == "number" and id(p.peek()) not in p.spaced:
-        raise Unreadable(f"it is not plain where the argument of {name} ends: put it in brackets")
-    return multiplied([tight(factor) for factor in factors])
+    reason = f"it is not plain where the argument of {name} ends: put it in brackets"
+    return guess(argument, reason) if is_unclear else argument
+
+
+def _rest_of_product(p: Expressions) -> Node:
+    """What an E without brackets governs: as far as the next one."""
+    factors = [tree("minus", p.factor()) if p.take("-") else p.factor()]
+    while p.starts_factor() and not (p.peek().kind == "word" and p.peek().text in v.MOMENTS):
+        factors.append(p.factor())
+    return multiplied(factors)
+
+
+def _subscript(p: Expressions, below: Atoms) -> Node:
+    """Of E or P. In E_{y|x} it has two parts."""
+    bar = next((at for at, atom in enumerate(below) if atom.text in ("|", "\\mid", "\\sim")), None)
+    if bar is not None and below[bar].text != "\\sim":
+        below = (Atom("open", "("), *below, Atom("close", ")"))
+    inner = p.over(_stacked(below))
+    return inner.attempt(lambda: inner.whole(type(p).statements)) or opaque(p, below, "a subscript is not read")
 
 
 def _moment(p: Expressions, atom: Atom, bare: str = "") -> Node:
     label = " ".join([atom.text, bare or "-", spell(atom.below or ())]).strip()
+    below = [_subscript(p, atom.below)] if atom.below else []
+
+    def of(argument: Node) -> Node:
+        return tree("moment", tree("bracket", argument, text="[]"), *below, text=label)
+
     if p.peek().kind == "open" and p.peek().text in ("(", "[", "\\{"):
         argument, closing = p.fenced()
-        inner = argument.args[0]
-        if atom.text == "E" and closing.scripted and argument.text == "()" and inner.op == "add":
-            node = tree("moment", tree("bracket", scripted(p, argument, closing), text="[]"), text=label)
-            node = guess(node, MEAN_OF_SQUARE)
+        if atom.text == "E" and closing.scripted and argument.text == "()" and argument.args[0].op == "add":
+            node = guess(of(scripted(p, argument, closing)), MEAN_OF_SQUARE)
         else:
-            node = scripted(p, tree("moment", argument, text=label), closing)
+            node = scripted(p, tree("moment", argument, *below, text=label), closing)
     else:
-        node = _applied(p, atom.text, lambda argument: tree("moment", tree("bracket", argument, text="[]"), text=label))
+        node = of(_rest_of_product(p)) if atom.text == "E" else _applied(p, atom.text, of)
     return raised(p, node, atom.above or ())
 
 
 def _binder(p: Expressions, atom: Atom) -> Node:
-    if atom.text in ("max", "min") and atom.below is None and p.peek().kind == "open":
+    if atom.text in ("max", "min", "sup", "inf") and atom.below is None and p.peek().kind == "open":
         listed, closing = p.fenced()
         if set(listed.text) & set(":|"):
-            raise Unreadable(f"the {atom.text} of a set is not read: write it as \\{atom.text}_{{x}} f(x)")
-        return scripted(p, tree("function", *listed.args, text=atom.text), closing)
+            return scripted(p, _of_set(atom.text, listed), closing)
+        name = {"sup": "max", "inf": "min"}.get(atom.text, atom.text)
+        items = [_over_stretch(name, item) for item in stretched(listed.args)]
+        is_whole = len(items) == 1 and items[0] not in listed.args
+        return scripted(p, items[0] if is_whole else tree("function", *items, text=name), closing)
     below = NOTHING if atom.below is None else p.over(_stacked(atom.below)).whole(type(p).ranges)
     above = NOTHING if atom.above is None else p.part(atom.above)
     if atom.text == "int":
         return _integral(p, below, above)
+    if atom.text not in ("sum", "prod") and below.text == "=" and above != NOTHING:
+        below, above = chain(below.args[0], "\\in", counting(below.args[1], above)), NOTHING
     return _reaching(tree("binder", p.signed(), below, above, text=atom.text))
+
+
+def _over_stretch(name: str, item: Node) -> Node:
+    if item.op != "stretch" or item.args[3:]:
+        return item
+    return tree("binder", item.args[0], chain(INDEX, "\\in", counting(*item.args[1:])), NOTHING, text=name)
+
+
+def _of_set(name: str, built: Node) -> Node:
+    """`\\sup \\{f(x) : x \\in S\\}` or `\\min \\{t > 0 : f(t) = 1\\}`."""
+    first, *conditions = built.args
+    if separators(built)[0] not in ":|" or not all(part.op in ("chain", "and") for part in conditions):
+        raise Unreadable(f"the {name} of this set is not read")
+    if first.op == "chain" or key(first):
+        body = first.args[0] if first.op == "chain" else first
+        return tree("binder", body, tree("such", first, tree("and", *conditions)), NOTHING, text=name)
+    ranges = [part for whole in conditions for part in (whole.args if whole.op == "and" else [whole])]
+    names = [name for part in ranges for name in bound_names(tree("binder", first, part)) if key(name) in keys(first)]
+    below = tree("such", tree("list", *dict.fromkeys(names)), tree("and", *ranges))
+    return tree("binder", first, below, NOTHING, text=name)
 
 
 def _with_tail(binder: Node) -> Node:

@@ -11,12 +11,15 @@ r"""The untyped tree of a formula.
 | call | `tight` if reading it as a product would be ambiguous | the symbol, and the bracket with its scripts |
 | bracket | the brackets and the separators within, as in `(,\|)` | |
 | bars | `\|` or `\\|`, then any subscript | |
-| function, moment | the name, then for a moment any subscript | |
+| function, moment | the name, then for a moment any subscript | for a moment the bracket, and any subscript |
+| stretch | | of `x_1, ..., x_n`: the pattern, its ends, and the place and value of a member that is replaced |
+| either sign | `\pm` or `\mp` | |
 | binder | the name | the body, what stands below, what stands above |
 | derivative | | the body, then each variable |
 | gradient | the order | the body, any variable |
 | chain | the relations, with spaces between | the sides |
 | guess | why it may be meant otherwise | the likelier reading |
+| default | what a proof rests on | the likelier reading |
 | opaque | its LaTeX | a `reason` why it is not parsed, and the names in it |
 | operation | a sign such as `\odot` | |
 | is | the property | what has it |
@@ -60,6 +63,11 @@ def number(value: int) -> Node:
 
 def chain(left: Node, relation: str, right: Node) -> Node:
     return Node("chain", relation, (left, right))
+
+
+def counting(low: Node, high: Node) -> Node:
+    """The set {low, ..., high}."""
+    return Node("bracket", "\\{,\\}", (low, Node("dots"), *[high] * (high.op != "infinity")))
 
 
 def guess(node: Node, reason: str) -> Node:
@@ -118,6 +126,9 @@ def bound_names(binder: Node) -> list[Node]:
         inner = [side for side in sides[1:-1] if key(side)] if len(sides) > 2 else []
         first = inner or [next((side for side in sides if side.op != "number"), sides[0])]
         names += [name for side in first for name in (side.args if side.op == "bracket" else (side,)) if key(name)]
+    if not names and below.op == "chain" and binder.text not in ("sum", "prod"):  # as in ‖w‖ ≤ 1
+        used = keys(binder.args[0])
+        names = [part for side in below.args for part in side.walk() if key(part) in used][:1]
     return list(dict.fromkeys(names))
 
 

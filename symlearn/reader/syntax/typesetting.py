@@ -29,9 +29,7 @@ def atoms_of(tokens: Sequence[Token]) -> Atoms:
         )
     if max(levels) > MAX_NESTING:
         raise Unreadable(f"the formula is nested more than {MAX_NESTING} deep")
-    used = {token.text for token in tokens}
-    apart = {name: name for name in ("\\varepsilon", "\\varphi") if {name, v.LETTERS[name]} <= used}
-    return _Setter(list(tokens), v.LETTERS | apart if apart else v.LETTERS, 0).all()
+    return _Setter(list(tokens), 0).all()
 
 
 def atoms_in(tokens: Sequence[Token]) -> Atoms:
@@ -43,10 +41,10 @@ def atoms_in(tokens: Sequence[Token]) -> Atoms:
 
 
 class _Setter:
-    def __init__(self, tokens: list[Token], letters: dict[str, str], depth: int) -> None:
+    def __init__(self, tokens: list[Token], depth: int) -> None:
         if depth > MAX_NESTING:
             raise Unreadable(f"the formula is nested more than {MAX_NESTING} deep")
-        self.stream, self.letters, self.depth = Stream(tokens), letters, depth
+        self.stream, self.depth = Stream(tokens), depth
         self.atoms: list[Atom] = []
 
     def all(self) -> Atoms:
@@ -55,12 +53,12 @@ class _Setter:
         return tuple(self.atoms)
 
     def _inner(self, tokens: list[Token]) -> Atoms:
-        return _Setter(tokens, self.letters, self.depth + 1).all()
+        return _Setter(tokens, self.depth + 1).all()
 
     def _argument(self, of: Token) -> Atoms:
         """An unbraced argument is one token, with the arguments of its own."""
         if self.stream.peek() in v.FONTS.keys() | v.UPRIGHT | v.TEXT | v.ACCENTS.keys() | v.FRACTIONS.keys():
-            inner = _Setter([], self.letters, self.depth + 1)
+            inner = _Setter([], self.depth + 1)
             inner.stream = self.stream
             inner._set(self.stream.waiting.pop())
             return tuple(inner.atoms)
@@ -90,8 +88,8 @@ class _Setter:
         elif text == "." and self.stream.take("."):
             self.stream.take(".")
             self._add("sign", "\\dots", place)
-        elif text in self.letters:
-            self._add("letter", self.letters[text], place)
+        elif text in v.LETTERS:
+            self._add("letter", v.LETTERS[text], place)
         elif text in _PLAIN:
             self._add(*_PLAIN[text], place)
         elif text == "{":
@@ -161,8 +159,7 @@ class _Setter:
             switch = text in ("\\bf", "\\rm", "\\cal", "\\sf", "\\it")
             rest = self._inner(stream.waiting[::-1]) if switch else self._argument(token)
             del stream.waiting[: len(stream.waiting) * switch]
-            applies = text.startswith("\\operatorname")
-            set_as = upright(rest, place, applies=applies) if text in v.UPRIGHT else styled(text, rest, place)
+            set_as = upright(rest, place, text) if text in v.UPRIGHT else styled(text, rest, place)
             self._splice(set_as, place)
         elif text in v.TEXT or text == "\\tag":
             self._text(token)

@@ -25,7 +25,7 @@ def kernel_function(name: str) -> str:
 
 
 LETTERS = {f"\\{name}": f"\\{name}" for name in (*GREEK, "ell", "vartheta", "varrho", "varsigma", "varpi", "hbar")}
-LETTERS |= {"\\varepsilon": "\\epsilon", "\\varphi": "\\phi", "\\imath": "i", "\\jmath": "j"}
+LETTERS |= {"\\varepsilon": "\\varepsilon", "\\varphi": "\\varphi", "\\imath": "i", "\\jmath": "j"}
 LETTERS |= {f"\\var{name}": f"\\{name}" for name in GREEK if name.istitle()}
 
 RELATIONS = _spellings(
@@ -34,6 +34,7 @@ RELATIONS = _spellings(
     r" | \approx \simeq \approxeq \cong | \propto | \sim | \lesssim | \gtrsim | \ll | \gg | \asymp | \in | \notin"
     r" | \subseteq \subset | \supseteq \supset | \to \rightarrow \longrightarrow | \downarrow \searrow"
     r" | \uparrow \nearrow | \mapsto | \succeq \succcurlyeq | \succ | \preceq \preccurlyeq | \prec | \perp \bot \Perp"
+    r" | \subsetneq | \nsubseteq | \nleq | \ngeq | \vdash | \models | \leadsto \rightsquigarrow | \ni | \leftrightarrow"
 )
 ARROWS = _spellings(
     r"\iff \Leftrightarrow \Longleftrightarrow | \implies \Rightarrow \Longrightarrow \therefore"
@@ -62,11 +63,12 @@ WORDS = FUNCTIONS | MOMENTS | BINDERS | {"arg": "arg"}
 # Runs of letters that are a name, and no product, even without \mathrm.
 BARE_WORDS = {*FUNCTIONS, "Pr", "Var", "var", "Cov", "cov", "max", "min", "argmin", "argmax", "lim"} - {"rk"}
 BARE_NAMES = {"MSE", "RSS", "SSE", "TSS", "KL", "ELBO", "MLE", "MAP", "OLS", "ReLU", "diag", "err", "std", "SD"}
+BARE_NAMES |= {"TP", "FP", "TN", "FN", "TPR", "FPR", "TNR", "FNR", "AUC", "AIC", "BIC", "SSR", "SST", "ESS"}
 BARE_NAMES |= {"loss", "Loss", "bias", "Bias", "cost", "risk", "mean", "sqrt"}
 OTHER_FUNCTIONS = commands("arctan arcsin arccos cot sec csc coth dim ker deg gcd lg diag")
 
 FONTS = _spellings(
-    r"\mathbf \boldsymbol \bm \pmb \bf \mathbfit \symbf \bold | \mathcal \mathscr \cal | \mathfrak"
+    r"\mathbf \boldsymbol \bm \pmb \bf \mathbfit \symbf \bold | \mathcal \cal | \mathscr | \mathfrak"
     r" | \mathbb \mathds \mathbbm \Bbb \mathbbold"
 )
 UPRIGHT = commands("mathrm operatorname mathsf mathtt mathit rm sf it operatornamewithlimits")

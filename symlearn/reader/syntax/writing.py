@@ -14,6 +14,7 @@ _FORMS = {
     "binomial": "\\binom{{{0}}}{{{1}}}",
     "call": "{0}{1}",
     "guess": "{0}",
+    "default": "{0}",
     "such": "{0} : {1}",
     "not": "\\neg {0}",
     "dots": "\\dots ",

@@ -12,6 +12,7 @@ from itertools import count, islice
 from ...kernel.build import ZERO
 from ...kernel.terms import INT, Term
 from ..boxes import (
+    DOTS,
     Box,
     Brace,
     Fence,
@@ -155,6 +156,11 @@ def _slice(p: Printer, term: Term, given: list[Term]) -> Box:
     return subscript(parens(name) if isinstance(name, Script) or p.has_subscripted(name) else name, spans)
 
 
+def _stretch(p: Printer, term: Term, given: list[Term]) -> Box:
+    first, *others = map(p, term.args[1:])
+    return Fence("(", listed(first, *(part for other in others for part in (DOTS, other))), ")")
+
+
 def _span(p: Printer, low: Term, end: Term, size: Term) -> Box:
     first, last = shifted(low, int(not p.plain)), shifted(end, 0)
     if low == ZERO and end == size:
@@ -212,6 +218,7 @@ LAYOUTS: dict[str, Layout] = {
     "written": lambda p, term, given: None if given else replace(p, as_written=True)(term.args[0]),
     "no_value": lambda p, term, given: Glyph("undefined", "name"),
     "slice": _slice,
+    "stretch": _stretch,
     "blocks": _blocks,
     "sample": lambda p, term, given: None if given else _name(p, term),
     "loss": _loss,

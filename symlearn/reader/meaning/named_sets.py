@@ -1,0 +1,70 @@
+"""A set of which nothing is known but its name: who is in it, how many they are, and a list of them."""
+
+from __future__ import annotations
+
+from ...kernel.binding import apply
+from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, node, variable
+from ...render.layout.names import HOLE, tagged
+from ...render.text import text
+from ..errors import Unreadable
+from ..syntax.tree import Node, key
+from ..syntax.writing import written
+from .facts import name_of
+from .reading import Reading, is_bound
+
+
+def _named(r: Reading, among: Node) -> tuple[str, list[Term]]:
+    """The name, with holes for the indices or the arguments that the set depends on."""
+    if among in r.bound:
+        value = r.bound[among]  # the argument of a definition
+        return (HOLE, [value]) if is_bound(value) or value.args else (r.origins.get(value) or text(value), [])
+    is_call = among.op == "call" and among.args[1].op == "bracket"
+    if not key(among.args[0] if is_call else among):
+        raise Unreadable("this set is not read")
+    labels = among.args[1].args if is_call else among.args[1:] if among.op in ("lower", "upper") else ()
+    if not all(map(r.is_itself, (among.args[0] if labels else among).walk())):
+        raise Unreadable("a set that depends on a label is not read")
+    values: list[Term] = []
+
+    def hole(part: Node) -> str | None:
+        if not any(part is label for label in labels):
+            return None
+        values.append(r.term(part) if is_call else r.integer(part, "an index"))
+        return HOLE
+
+    r.trace.names.add(name_of(among))
+    return written(among, hole), values
+
+
+def _of(name: str, values: list[Term], result: Sort) -> Term:
+    for value in reversed(values):
+        result = function_sort(REAL if value.sort == INT else value.sort, result)
+    return apply(variable(name, result), *values)
+
+
+def predicate(r: Reading, among: Node, sort: Sort) -> Term:
+    name, values = _named(r, among)
+    if not r.known.about(name_of(among), "class"):
+        r.doubt(f"nothing is known of the set {written(among)}")
+    return _of(name, values, function_sort(REAL if sort == INT else sort, BOOL))
+
+
+def is_set(r: Reading, among: Node) -> bool:
+    name = name_of(among) if among.op != "power" else ""
+    is_script = name.startswith(("\\mathcal", "\\mathscr")) and among.op != "call"
+    is_declared = name in r.known.variables or r.known.latest(name, "type", "function", "event", "definition")
+    is_summed = name in map(name_of, r.usage.summed)
+    return bool(name) and bool(r.known.about(name, "class") or is_summed or is_script and not is_declared)
+
+
+def cardinality(r: Reading, among: Node) -> Term:
+    name, values = _named(r, among)
+    size = _of(f"|{name}|", values, INT)
+    r.trace.usual[r.closed(node("ge", size, 1))] = f"{written(among)} is finite and not empty"
+    return size
+
+
+def enumeration(r: Reading, among: Node, sort: Sort, part: str = "") -> Term:
+    """The sequence of its members, or of one part of each if they are pairs."""
+    name, values = _named(r, among)
+    return _of(tagged(f"{{{name}}}" + f"^{{({part})}}" * bool(part), "members"), values, function_sort(INT, sort))
