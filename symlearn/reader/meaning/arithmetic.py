@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ...kernel.build import ONE, ZERO, zero
+from ...kernel.build import ONE, ZERO, in_order, zero
 from ...kernel.terms import Term, node, num
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax.progressions import stretched
 from ..syntax.tree import NOTHING, Node, key
-from ..syntax.vocabulary import commands
 from . import calls
 from .factors import doubt_commuting, regrouped
+from .facts import name_of
 from .primes import notice_primes
 from .reading import RULES, PastLimit, Reading, Revised, described
-from .sorts import letter, want_matrix
+from .sorts import SCALAR_LETTERS, head_of, letter, want_matrix
 from .symbols import comprehension
-
-_SCALAR_LETTERS = {*commands("alpha gamma delta eta lambda sigma tau rho"), *"nmtk"}
 
 
 def collapsed(term: Term) -> Term:
@@ -37,9 +35,13 @@ def alike(r: Reading, terms: list[Term], doing: str) -> list[Term]:
                 r.guesses.shapes["I"] = "matrix"
                 raise Revised
             want_matrix(r, term)
+            for name in in_order(matrix.free & r.dotted):
+                want_matrix(r, name)
             r.want_number(matrix)
             for size in matrix.sort.shape:
                 r.match_sizes(size, ONE)
+        if term.sort.shape[::-1] == matrix.sort.shape != term.sort.shape:
+            want_row_slopes(r, term, matrix)
         for mine, theirs in zip(term.sort.shape, matrix.sort.shape, strict=False):
             r.match_sizes(mine, theirs)
         if term.sort != matrix.sort and term != ZERO:
@@ -47,12 +49,20 @@ def alike(r: Reading, terms: list[Term], doing: str) -> list[Term]:
     return [zero(matrix.sort) if term == ZERO else term for term in terms]
 
 
+def want_row_slopes(r: Reading, *terms: Term) -> None:
+    """Some authors take ∂f/∂w for a row."""
+    if not r.guesses.row_slopes and r.guesses.opaque and any(part in r.slopes for t in terms for part in t.subterms()):
+        r.guesses.row_slopes = True
+        raise Revised
+
+
 def square(r: Reading, term: Term, doing: str) -> Term:
-    if term.sort.scalar:
+    if term.sort.kind != "matrix":
         want_matrix(r, term)
         raise Unreadable(f"{doing} {text(term)}, which is not known to be a matrix")
     r.match_sizes(*term.sort.shape)
     if term.sort.shape[0] != term.sort.shape[1]:
+        r.want_number(term)
         raise IllTyped(f"{doing} {text(term)}, {described(term)}, which is not square")
     return term
 
@@ -86,8 +96,11 @@ def _product(r: Reading, product: Node) -> Term:
         if term.random and mean and mean.text == "()" and mean.args[0].op == "add":
             r.doubt("in E(x - a)(y - b), the expectation is taken to end with its bracket: write E[...]")
         mean = calls.mean_bracket(r, factor.args[0] if factor.op == "transpose" else factor)
-        if term.sort.scalar and matrices and key(factor) and _takes_vector(matrices[-1], key(factor)):
+        name = name_of(factor) if factor.op != "power" else ""
+        if term.sort.scalar and matrices and name and _takes_vector(matrices[-1], name):
             want_matrix(r, term)
+        if sign == "\\cdot" and bool(matrices) == term.sort.scalar:
+            r.dotted.add(head_of(term if matrices or not scalars else scalars[-1]))
         if sign and matrices and term.sort.kind == "matrix" and term.sort.shape[1] == matrices[-1].sort.shape[1] == ONE:
             if sign != "\\cdot":
                 raise Unreadable(f"{sign} between vectors is not read")
@@ -107,7 +120,7 @@ def _times(scalars: list[Term]) -> Term:
 
 def _takes_vector(left: Term, name: str) -> bool:
     """Whether a letter on the right of this is more likely a vector or matrix than a number."""
-    return left.sort.shape[1] != ONE and left.op != "identity" and letter(name) not in _SCALAR_LETTERS
+    return left.sort.shape[1] != ONE and left.op != "identity" and letter(name) not in SCALAR_LETTERS
 
 
 def _multiplied(r: Reading, matrices: list[Term], scalars: list[Term]) -> Term:

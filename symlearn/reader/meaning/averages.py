@@ -12,13 +12,13 @@ from ...kernel.terms import INT, Term, node
 from ...render.layout.names import TAG, tagged
 from ...render.text import text
 from ..syntax.progressions import DOTS
-from ..syntax.tree import Node, free_keys, key, separators, tree
+from ..syntax.tree import Node, free_keys, key, separators, symbol, tree
 from ..syntax.writing import written
 from .definitions import reached
 from .facts import index_letters
 from .randomness import randomised
 from .reading import Reading, Revised
-from .sorts import head_of, letter, stem, uninterpreted
+from .sorts import free_variable, head_of, letter, stem, uninterpreted
 
 # Alone under E, these name a law or its parameter unless they are known to be random.
 _PARAMETERS = {
@@ -108,7 +108,7 @@ class Subscript:
             return False
         if letter(family) in _SAMPLES and not is_random:
             return family in map(_family, self.inside) or family in r.guesses.averaged
-        return is_random or letter(family) not in _PARAMETERS
+        return is_random or "\\hat" in family or letter(family) not in _PARAMETERS
 
     @contextmanager
     def averaging(self) -> Iterator[None]:
@@ -122,6 +122,15 @@ class Subscript:
             raise Revised
         outer = r.bound
         r.bound = {slot: value for slot, value in outer.items() if key(slot) not in names or value.random}
+        for name in names:  # a letter that is given a law is not the one that was defined
+            definition = r.known.latest(name, "definition")
+            if (
+                definition
+                and definition.subject == symbol(name)
+                and definition.tree.op != "bracket"
+                and self.laws[_family(name)]
+            ):
+                r.bound[symbol(name)] = free_variable(r, name)
         try:
             yield
         finally:

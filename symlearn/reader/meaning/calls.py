@@ -33,7 +33,18 @@ from .definitions import definition_of, indices_of, meaning_of
 from .densities import by_joint
 from .facts import Fact, name_of, variable_name
 from .reading import RULES, Reading, Revised, described, is_bound
-from .sorts import guessed_sort, is_declared, letter, sort_of, stem, suspected_shape, uninterpreted, want_matrix
+from .sorts import (
+    guessed_sort,
+    head_of,
+    is_declared,
+    letter,
+    shaped,
+    sort_of,
+    stem,
+    suspected_shape,
+    uninterpreted,
+    want_matrix,
+)
 from .symbols import entry_of, label_arguments, labelled
 from .usage import DENSITIES
 
@@ -201,7 +212,11 @@ def applied(r: Reading, head: Node, bracket: Node) -> Term:
         if len(bracket.args) != 1:
             raise Unreadable("a prime on a function of several arguments is not read")
         slot = symbol("prime of " + key(head))
-        point, x = r.scalar(bracket.args[0], f"the argument of {key(head)}"), r.fresh(slot, REAL)
+        point = r.value(bracket.args[0])
+        if not point.sort.scalar:
+            r.want_number(point)
+            return r.term(tree("gradient", tree("call", head.args[0], bracket, text="function"), text="1"))
+        x = r.fresh(slot, REAL)
         with r.binding({slot: x}):
             body = applied(r, head.args[0], bracket._replace(args=(slot,)))
         return node("derivative", bind(x, body, "x"), point)
@@ -309,14 +324,32 @@ def _unknown(r: Reading, head: Node, bracket: Node) -> Term:
         r.doubt(f"{name}(...) may be another quantity each time", f"{name} function", grave=True)
     elif fact is None:
         r.doubt(f"nothing is known of the function {spelled(name)}", f"{spelled(name)} function", routine=True)
-    marks = separators(bracket).rstrip(",")
     indices = [r.integer(index, "an index") for index in indices_of(head)]
-    if labels := label_arguments(r, head):
-        return uninterpreted(r, labelled(head) + _with_holes(bracket), [*labels, *given])
-    result = REAL if fact is None or not fact.tree.args else sets.element_sort(r, fact.tree.args[1]) or REAL
+    values = f"{spelled(name)}(\\cdot)"
+    declared_result = sets.element_sort(r, fact.tree.args[1]) if fact and fact.tree.args else None
+    result = declared_result or REAL
+    if declared_result is None and values in r.guesses.shapes:
+        r.doubt(f"the shape of {values} is not stated")
+        result = shaped(r, values, r.guesses.shapes[values])
+    term = _undefined_call(r, head, fact, bracket, [*indices, *given], result)
+    if declared_result is None and r.guesses.opaque and result == REAL:
+        r.results[head_of(term)] = values
+    return term
+
+
+def _undefined_call(r: Reading, head: Node, fact: Fact | None, bracket: Node, given: list[Term], result: Sort) -> Term:
+    """`given` starts with the indices of the function's name."""
+    name, marks, count = key(head), separators(bracket).rstrip(","), len(indices_of(head))
+    indices, given = given[:count], given[count:]
+    root = head.args[0] if count else head
+    if labels := label_arguments(r, root):
+        shown = f"{{{labelled(root)}}}" + f"_{{{','.join(HOLE * count)}}}" * bool(count) + _with_holes(bracket)
+        return uninterpreted(r, shown, [*labels, *indices, *given], result)
     sort = _curried(given, result)
     for _ in indices:
         sort = function_sort(INT, sort)
+    if indices and not marks:
+        _expects(r, name, _curried(given, result))  # for the facts about it
     if not indices and not marks:
         if _expects(r, name, sort) and any(origin == name and term.sort != sort for term, origin in r.origins.items()):
             raise Revised

@@ -8,7 +8,7 @@ from ...kernel.build import FALSE, ONE, TRUE, all_of
 from ...kernel.terms import BOOL, INT, Term, node
 from ..errors import Unreadable
 from ..syntax.progressions import DOTS, INDEX, run_in, stretched
-from ..syntax.tree import NOTHING, Node, chain, counting, key, symbol, tree
+from ..syntax.tree import NOTHING, Node, chain, counting, key, number, symbol, tree
 from .averages import Subscript, note_plain_mean
 from .calls import applied
 from .randomness import randomised
@@ -37,6 +37,8 @@ def event(r: Reading, written: Node) -> Term:
         return ~event(r, symbol(written.text[5:-1]))
     if written.op == "binder" and written.text in ("bigcup", "bigcap"):
         low, high = written.args[1], written.args[2]
+        if key(low) and high == NOTHING:
+            low, high = chain(low, "=", number(1)), tree("last", low)
         if low.text == "=" and high != NOTHING:
             written = written._replace(
                 args=(written.args[0], chain(low.args[0], "\\in", counting(low.args[1], high)), high)

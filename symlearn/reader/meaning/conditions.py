@@ -1,30 +1,31 @@
-"""Relations, connectives and properties."""
+"""Relations and connectives."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from itertools import pairwise
 
-from ...kernel.binding import apply, bind
-from ...kernel.build import ONE, TRUE, ZERO, all_of, any_of, between, eq, exists, forall, provided, surely
+from ...kernel.binding import bind
+from ...kernel.build import ONE, TRUE, all_of, any_of, between, eq, forall, provided, surely
 from ...kernel.definedness import finite
 from ...kernel.errors import RuleError
-from ...kernel.terms import INT, REAL, Term, node
-from ...render.text import text
+from ...kernel.terms import INT, Term, node
 from ..errors import IllTyped, Unreadable
+from ..syntax.progressions import DOTS, apart
 from ..syntax.tree import Node, free_keys, key, symbol, tree, unbracketed
 from . import sets
 from .analysis import limit_parts
 from .arithmetic import alike, square
 from .calls import argument
+from .chance import event
 from .extrema import is_optimiser, optimises, same_optimisers
 from .facts import index_letters
-from .reading import RULES, PastLimit, Reading, described
+from .properties import OF_SEQUENCES, independent
+from .reading import RULES, PastLimit, Reading
+from .sorts import is_capital
 
 ORDERS = {"<": "lt", "\\le": "le", ">": "gt", "\\ge": "ge"}
 _DEFINITE = {"\\succeq": "positive_semidefinite", "\\succ": "positive_definite"}
 _MIRRORED = {"\\preceq": "\\succeq", "\\prec": "\\succ"}
-_SIGNS = {"positive": "gt", "nonnegative": "ge", "negative": "lt", "nonzero": "ne"}
 CHECKED = ("=", "\\equiv", ":=", "=:", "\\ne", "\\in", "\\notin", *ORDERS, *_DEFINITE, *_MIRRORED)
 _INFINITIES = {Node("infinity"): "grows", tree("minus", Node("infinity")): "falls"}
 
@@ -50,12 +51,27 @@ def _relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
         inside = sets.member(r, argument(r, left), right)
         return inside if sign == "\\in" else ~inside
     if sign == "\\perp":
-        return _independent(r, [left, right])
+        return independent(r, [left, right])
+    if sign in ("\\subseteq", "\\supseteq"):
+        return _included(r, *(left, right)[:: 1 if sign == "\\subseteq" else -1])
     if sign not in CHECKED:
         raise Unreadable(f"{sign} is not a relation that can be checked")
     if right in _INFINITIES:
         return _infinite(r, unbracketed(left), sign, right)
     return compared(r, r.term(left), sign, r.term(right))
+
+
+def _included(r: Reading, part: Node, whole: Node) -> Term:
+    """Of events, or of sets whose members the formula has shown."""
+    names = free_keys(part) | free_keys(whole)
+    if any(name in r.guesses.events or r.known.about(name, "event") for name in names):
+        if not all(is_capital(name) for name in names - index_letters(tree("list", part, whole))):
+            raise Unreadable("an inclusion between an event and what is none is not read")
+        return event(r, part) >> event(r, whole)
+    sort = r.member_sorts.get(part) or r.member_sorts.get(whole)
+    if sort is None:
+        raise Unreadable("an inclusion is read only if something is said to be in one of the sets")
+    return forall(sort, lambda x: provided(sets.member(r, x, part), sets.member(r, x, whole)), "x")
 
 
 def _has_two_signs(side: Node) -> bool:
@@ -124,11 +140,11 @@ def generalised(r: Reading, condition: Node, particular: frozenset[str] = frozen
 
 def _generalised(r: Reading, condition: Node, particular: frozenset[str]) -> Term:
     letters = sorted(name for name in index_letters(condition) & free_keys(condition) if _is_dummy(r, name))
-    letters = [name for name in letters if name not in _particular(condition) | particular]
+    letters = [name for name in letters if name not in _particular(condition) | particular | _lengths(condition)]
     if (
         not letters
         or condition.op == "is"
-        and condition.text in _OF_SEQUENCES
+        and condition.text in OF_SEQUENCES
         and (len(condition.args) == 1 or condition.text == "copies")
     ):
         return r.condition(condition)
@@ -156,6 +172,12 @@ def _particular(condition: Node) -> set[str]:
     return (left ^ right) - tied if is_same else set()
 
 
+def _lengths(condition: Node) -> set[str]:
+    """The n of x_1, ..., x_n."""
+    lists = (apart(part.args) for part in condition.walk() if part.op == "bracket")
+    return {name for items in lists if DOTS in items for name in index_letters(items[-1])}
+
+
 def _without_letters(whole: Node, letters: set[str]) -> Node:
     return (
         symbol("")
@@ -175,122 +197,9 @@ def _is_dummy(r: Reading, name: str) -> bool:
     )
 
 
-def _sequence(r: Reading, subject: Node) -> Term:
-    letters = sorted(index_letters(subject) & free_keys(subject))
-    if len(letters) != 1:
-        raise Unreadable("independence is said of a sequence, such as Z_i, or of two or more variables")
-    index = r.fresh(symbol(letters[0]), INT)
-    with r.binding({symbol(letters[0]): index}):
-        return bind(index, r.term(subject), letters[0])
-
-
-def _independent(r: Reading, subjects: list[Node]) -> Term:
-    if len(subjects) == 1:
-        return node("mutual", _sequence(r, subjects[0]))
-    terms = [r.term(subject) for subject in subjects]
-    if not all(term.random for term in terms):
-        raise Unreadable("independence is said of what is not known to be random")
-    later = [terms[at:] for at in range(1, len(terms))]
-    pairs = zip(terms, later, strict=False)
-    return all_of(node("independent", one, rest[0] if len(rest) == 1 else node("tuple", *rest)) for one, rest in pairs)
-
-
-def _identical(r: Reading, subjects: list[Node]) -> Term:
-    if len(subjects) > 1:
-        first, *others = map(r.term, subjects)
-        return all_of(node("same_law", other, first) for other in others)
-    sequence = _sequence(r, subjects[0])
-    return forall(INT, lambda i: node("same_law", apply(sequence, i), apply(sequence, ONE)), "i")
-
-
-def _copies(r: Reading, subjects: list[Node]) -> Term:
-    sequence, model = _sequence(r, subjects[0]), r.term(subjects[1])
-    return node("mutual", sequence) & forall(INT, lambda i: node("same_law", apply(sequence, i), model), "i")
-
-
-def _uncorrelated(r: Reading, subjects: list[Node]) -> Term:
-    if len(subjects) == 1:
-        z = _sequence(r, subjects[0])
-
-        def unrelated(i: Term, j: Term) -> Term:
-            return node("ne", i, j) >> eq(node("covariance", apply(z, i), apply(z, j)), 0)
-
-        return forall(INT, lambda i: forall(INT, lambda j: unrelated(i, j), "j"), "i")
-    terms = [r.scalar(subject, "what is uncorrelated") for subject in subjects]
-    return all_of(eq(node("covariance", one, other), 0) for at, one in enumerate(terms) for other in terms[:at])
-
-
-def _function(r: Reading, subject: Node) -> Term:
-    """What a property of functions is said of: f, or f(x), which may have no declaration."""
-    if subject.op == "call" and subject.args[1].text == "()" and key(subject.args[1].args[0]):
-        subject = subject.args[0]
-    return argument(r, subject)
-
-
-def _convex(function: Term, sign: str) -> Term:
-    if function.sort.kind != "function" or not function.sort.parts[1].scalar:
-        raise Unreadable(f"{text(function)} is not known to be a function of one argument")
-
-    def chord(x: Term, y: Term, t: Term) -> Term:
-        ends = t * apply(function, x) + (1 - t) * apply(function, y)
-        return between(0, t, 1) >> node(sign, apply(function, t * x + (1 - t) * y), ends)
-
-    sort = function.sort.parts[0]
-    return forall(sort, lambda x: forall(sort, lambda y: forall(REAL, lambda t: chord(x, y, t), "t"), "y"), "x")
-
-
-def _differentiable(r: Reading, said: Node) -> Term:
-    if said.args[1:]:
-        slope = r.term(tree("derivative", *said.args))
-        return node("differentiable", *slope.args)
-    function = _function(r, said.args[0])
-    if function.sort.kind != "function":
-        raise Unreadable(f"{text(function)} is not known to be a function")
-    x = r.fresh(symbol("x"), function.sort.parts[0])
-    return node("forall", bind(x, node("differentiable", bind(x, apply(function, x), "x"), x), "x"))
-
-
-_OF_SEQUENCES: dict[str, Callable[[Reading, list[Node]], Term]] = {
-    "independent": _independent,
-    "identical": _identical,
-    "iid": lambda r, subjects: all_of([_independent(r, subjects), _identical(r, subjects)]),
-    "uncorrelated": _uncorrelated,
-    "copies": _copies,
-}
-
-
-def _property(r: Reading, said: Node) -> Term:
-    name, subject = said.text, said.args[0]
-    if name in _OF_SEQUENCES:
-        return _OF_SEQUENCES[name](r, list(said.args))
-    if name == "differentiable":
-        return _differentiable(r, said)
-    if name == "nonempty":
-        sort = sets.element_sort(r, subject) or REAL
-        return exists(sort, lambda x: sets.member(r, x, subject), "h")
-    term = _function(r, subject) if name in ("convex", "concave") else argument(r, subject)
-    if name in _SIGNS:
-        return sets.everywhere(term, lambda value: node(_SIGNS[name], *alike(r, [value, ZERO], "compared with")))
-    if name in ("convex", "concave"):
-        return _convex(term, "le" if name == "convex" else "ge")
-    if name == "exists" and term.op in ("limit", "integral"):
-        return node("converges" if term.op == "limit" else "has_integral", *term.args, data=term.data)
-    if name == "integrable":
-        return node("integrable", term)
-    if name == "full_column_rank" and term.sort.kind == "matrix":
-        return node("invertible", term.T @ term)
-    if name in ("symmetric", "invertible", "orthogonal", "positive_definite", "positive_semidefinite"):
-        return node(name, square(r, term, f"'{name.replace('_', ' ')}' is said of"))
-    if name in ("idempotent", "square"):
-        term = square(r, term, f"'{name}' is said of")
-        return eq(term @ term, term) if name == "idempotent" else TRUE
-    raise Unreadable(f"'{name}' is not read of {text(term)}, {described(term)}")
-
-
 RULES.update(
     {
         "chain": _chain,
-        "is": _property,
         "and": lambda r, parts: node("and", *map(r.condition, parts.args)),
         "or": lambda r, parts: node("or", *map(r.condition, parts.args)),
         "not": lambda r, negated: ~r.condition(negated.args[0]),

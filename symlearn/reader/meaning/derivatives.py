@@ -24,7 +24,13 @@ def _derivative(r: Reading, derivative: Node) -> Term:
     if names[1:]:
         body = tree("derivative", body, *names[1:])
     name = names[0].args[0] if names[0].op == "transpose" else names[0]
-    return _slope(r, body, name)
+    slope = _slope(r, body, name)
+    if slope.op != "gradient" or slope.sort.shape[1] != ONE:
+        return slope
+    r.slopes.add(slope)
+    if r.guesses.row_slopes:
+        r.doubt("a derivative with respect to a vector is a row", default=True)
+    return slope.T if r.guesses.row_slopes else slope
 
 
 def _point(r: Reading, body: Node, name: Node, is_vectorial: bool) -> tuple[Node, Term, bool]:
@@ -67,6 +73,8 @@ def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Ter
         inner = _through(r, name, point, x, inner)
     if x not in inner.free and _may_depend(r, body, inner):
         r.doubt(f"nothing says how {text(inner)} depends on {spelled(name_of(name))}")
+        if point.sort.shape and inner.sort.shape:
+            raise Unreadable("the derivative of a vector with respect to a vector is not read")
         sort = point.sort if inner.sort.scalar else inner.sort
         return uninterpreted(r, tagged(f"\\partial_{{{written(name)}}} {HOLE}", unshown=1), [inner, point], sort)
     r.trace.loosely_shaped |= not gradient and not point.sort.scalar

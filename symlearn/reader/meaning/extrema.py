@@ -114,9 +114,20 @@ def optimiser(r: Reading, binder: Node) -> Term:
     """Some point at which the extremum is attained. Two letters that are defined as one may be different points."""
     objective, among = _objective(r, binder)
     fact = r.unfolding[-1] if r.unfolding and r.unfolding[-1].tree == binder else None
-    others = varying(r, binder)
-    name = tagged(written(fact.subject if fact else binder), " ".join([written(binder), *others]), len(others))
-    point = uninterpreted(r, name, [*others.values()], objective.data, random=objective.random or among.random)
+    others, shown = varying(r, binder), list[str]()
+
+    def hole(part: Node) -> str | None:
+        if fact and key(part) in others and key(part) not in shown and part in r.bound:
+            shown.append(key(part))
+            return HOLE
+        return None
+
+    text_with_holes = written(fact.subject if fact else binder, hole)
+    order = [*shown, *(name for name in others if name not in shown)]
+    name = tagged(text_with_holes, " ".join([written(binder), *order]), len(order) - len(shown))
+    point = uninterpreted(
+        r, name, [others[letter] for letter in order], objective.data, random=objective.random or among.random
+    )
     best = node("sup" if binder.text in UPWARD else "inf", objective, among)
     said = f"the {'maximum' if binder.text in UPWARD else 'minimum'} is attained"
     for condition in (*_attains(binder, objective, among, point), eq(best, apply(objective, point))):

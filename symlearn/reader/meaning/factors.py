@@ -76,6 +76,8 @@ def _may_be_matrix(r: Reading, factor: Node, term: Term) -> bool:
     name = key(factor.args[0] if factor.op == "power" else factor)
     if not name or not is_capital(name) or letter(name) in "NTK" or term.sort == INT or term.random:
         return False
+    if name in r.usage.numbers or factor.op == "lower" and len(factor.args) > 2:
+        return False
     if is_declared(r, name) or is_bounded(r, name) or r.known.about(name, "constant") or factor in r.bound:
         return False
     return r.known.speaks_of_matrices or bool(r.known.about(name, "described", "obscure"))

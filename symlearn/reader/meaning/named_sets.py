@@ -46,6 +46,7 @@ def predicate(r: Reading, among: Node, sort: Sort) -> Term:
     name, values = _named(r, among)
     if not r.known.about(name_of(among), "class"):
         r.doubt(f"nothing is known of the set {written(among)}")
+    r.member_sorts.setdefault(among, REAL if sort == INT else sort)
     return _of(name, values, function_sort(REAL if sort == INT else sort, BOOL))
 
 

@@ -57,6 +57,7 @@ class Guesses:
     folded: bool = False  # whether a defined letter stands for itself, and not for its definition
     averaged: set[str] = field(default_factory=set)  # letters that a subscript on E or P names
     primes_transpose: bool = False  # whether a prime on a vector is a transpose, and makes no copy
+    row_slopes: bool = False  # whether ∂f/∂w is a row
     integers: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
     events: set[str] = field(default_factory=set)
@@ -105,6 +106,10 @@ class Reading:
         self.hidden: set[Term] = set()  # opaque variables that may be random, though no letter in them is
         self.unshaped: dict[Term, str] = {}  # opaque variables whose values may be matrices, and their keys
         self.suspected: set[str] = set()  # letters that only a weak sign makes vectors or matrices
+        self.results: dict[Term, str] = {}  # undeclared functions, and the keys for the shapes of their values
+        self.dotted: set[Term] = set()  # numbers that stand across a dot from a vector
+        self.slopes: set[Term] = set()  # derivatives with respect to vectors, written without ∇
+        self.member_sorts: dict[Node, Sort] = {}  # of the sets that have only a name
         self.unranged: set[str] = set()  # the indices of the sums that state no range
         self._letters: dict[str, str] = {}  # for the names of fresh variables
         self._done: dict[Fact, tuple[Any, Trace]] = {}

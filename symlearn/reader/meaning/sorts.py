@@ -13,11 +13,13 @@ from ...kernel.build import ONE
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, num, variable
 from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, spelled
+from ..syntax.vocabulary import commands
 from . import sets
 from .facts import Fact, variable_name
 from .reading import PastLimit, Reading, Revised, is_bounded
 from .usage import usage_of
 
+SCALAR_LETTERS = {*commands("alpha gamma delta eta lambda sigma tau rho"), *"nmtk"}
 DECLARING = ("type", "function", "class", "event", "definition")
 
 
@@ -106,7 +108,7 @@ def guessed_sort(r: Reading, name: str) -> Sort:
     shape = suspected_shape(r, name)
     if shape is None:
         is_number = is_bounded(r, name) or r.known.about(name, "random") and not _is_bold(name)
-        if r.guesses.plain and _may_have_shape(r, name) and not is_number:
+        if r.guesses.plain and (_is_bold(name) or name in r.known.transposed) and not is_number:
             reason = f"{spelled(name)} is read as a number, and may be a vector or a matrix"
             r.doubt(reason, f"{spelled(name)} \\in \\mathbb{{R}}", grave=True)
         return REAL
@@ -199,6 +201,9 @@ def want_matrix(r: Reading, term: Term, *, wholly: bool = False) -> None:
     """
     if term.op in ("add", "mul", "expect", "apply", "sum", "lambda") or term.op == "pow" and term.args[1] == num(-1):
         parts = term.args[::-1] if term.op == "mul" else term.args if term.op == "add" else term.args[:1]
+        if term.op == "mul":
+            others = tuple(part for part in parts if letter(r.origins.get(head_of(part), "")) not in SCALAR_LETTERS)
+            parts = others if any(part.free for part in others) else parts
         for part in parts:
             want_matrix(r, part, wholly=wholly)
     elif term.op == "entry" and (family := r.origins.get(term.args[0], "") + "_") not in (*r.guesses.sequences, "_"):
@@ -206,8 +211,8 @@ def want_matrix(r: Reading, term: Term, *, wholly: bool = False) -> None:
             r.guesses.shapes[family] = "vector"
             r.guesses.sequences.add(family)
             raise Revised
-    elif term in r.unshaped and r.unshaped[term] not in r.guesses.shapes:
-        r.guesses.shapes[r.unshaped[term]] = "matrix" if is_capital(r.unshaped[term]) else "vector"
+    elif (name := r.unshaped.get(term) or r.results.get(term)) and name not in r.guesses.shapes:
+        r.guesses.shapes[name] = "matrix" if is_capital(name) else "vector"
         raise Revised
     elif term in r.open and term.sort in (REAL, function_sort(INT, REAL)) and r.origins[term] not in r.guesses.shapes:
         r.guesses.shapes[r.origins[term]] = "matrix" if is_capital(r.origins[term]) else "vector"

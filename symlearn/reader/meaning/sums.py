@@ -14,7 +14,7 @@ from . import sets
 from .calls import parameter_variable
 from .facts import index_letters
 from .named_sets import cardinality, enumeration
-from .reading import Reading
+from .reading import RULES, Reading
 from .symbols import counted_from_zero
 
 _INDICES = ("i", "j", "k", "l", "\\ell")
@@ -143,6 +143,10 @@ def _unstated_end(r: Reading, name: Node, index: Term) -> Term:
     extent = r.extent(index)
     if extent is not None:
         return extent
+    return _last(r, name)
+
+
+def _last(r: Reading, name: Node) -> Term:
     r.doubt(f"the range of {key(name)} is not stated")
     r.unranged.add(key(name))
     if len(r.unranged) > 1:
@@ -179,3 +183,6 @@ def members_at(r: Reading, body: Node, subject: Node, among: Node, index: Term) 
         sort = r.guesses.functions.get(key(part), sort)
         values[part] = apply(enumeration(r, among, sort, "" if part is subject else str(at)), index)
     return values
+
+
+RULES.update(last=lambda r, end: _last(r, end.args[0]))

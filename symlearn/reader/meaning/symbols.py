@@ -20,6 +20,7 @@ from .reading import RULES, Reading, Revised, described, is_bounded
 from .sorts import (
     free_variable,
     is_declared,
+    sort_of,
     stem,
     suspected_shape,
     uninterpreted,
@@ -132,6 +133,8 @@ def _indexed(r: Reading, name: Node) -> Term:
             return entry
     if not family:
         raise Unreadable("a subscript on what is no vector or matrix is not read")
+    if name.op == "lower" and len(name.args) == 3 and _has_vector_members(r, family):
+        return entry_of(r, r.term(name._replace(args=name.args[:2])), name.args[2:])
     root = base.args[0] if base.op == "upper" else base
     indices = [r.integer(index, f"the index of {root.text}") for index in indices_of(name)]
     if arguments := label_arguments(r, root):
@@ -151,6 +154,15 @@ def _indexed(r: Reading, name: Node) -> Term:
         raise Unreadable(f"{root.text} is {described(sequence)}, and has no index")
     paired = sequence.sort.parts[0].kind == "tuple"
     return apply(sequence, node("tuple", *indices)) if paired else apply(sequence, *indices)
+
+
+def _has_vector_members(r: Reading, family: str) -> bool:
+    """So that x_{ij} is an entry of x_i."""
+    if any(len(fact.subject.args) != 2 for fact in r.known.about(family, "type", "definition", "vector")):
+        return False
+    if (sort := sort_of(r, family)) is not None:
+        return sort.shape[1:] == (ONE,)
+    return family in r.usage.transposed and "\\mathbf" not in family and suspected_shape(r, family) == "vector"
 
 
 def _entry(r: Reading, name: Node) -> Term | None:

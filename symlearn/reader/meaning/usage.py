@@ -87,13 +87,14 @@ def usage_of(root: Node) -> Usage:
 
 def _numbers(root: Node) -> Iterator[Node]:
     for node in root.walk():
-        if (
-            node.op in ("fraction", "power")
-            or node.op == "chain"
-            and node.text in ("<", "\\le")
-            and node.args[0].op == "bars"
-        ):
-            yield node.args[1]
+        is_bound = node.op == "chain" and node.text in ("<", "\\le") and node.args[0].op == "bars"
+        if node.op in ("fraction", "power") or is_bound or (node.op, node.text) == ("function", "log"):
+            place = node.args[0] if node.op == "function" else node.args[1]
+            place = place.args[0] if place.op == "guess" else place
+            is_plain = all(part.op not in ("transpose", "prime") for part in place.walk()) and not any(
+                part.op == "times" for part in place.args
+            )
+            yield from place.args if place.op == "product" and is_plain else [place]
 
 
 def is_density(node: Node) -> bool:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
+from itertools import pairwise
 
 from ..errors import Unreadable
 from .atoms import Atom, Atoms
@@ -240,10 +242,17 @@ def parse_expression(atoms: Atoms) -> Node:
 
 def parse_statements(atoms: Atoms) -> tuple[Node, ...]:
     """Conditions, then any expressions of which nothing is said. `f: A \\to B` is one."""
+    if _maps_sets(atoms):
+        atoms = tuple(replace(atom, text="\\to") if atom.text == "\\mapsto" else atom for atom in atoms)
     parser = Parser(atoms)
     if any(atom.text == "\\to" for atom in atoms) and (signature := parser.attempt(lambda: _signature(parser))):
         return signature.args
     return parser.whole(Parser.statements).args
+
+
+def _maps_sets(atoms: Atoms) -> bool:
+    """Whether ↦ is written for the arrow of a signature."""
+    return any(one.text == ":" and re.match(r"\\math(bb|cal)|\\?[A-Z]", other.text) for one, other in pairwise(atoms))
 
 
 def _signature(parser: Parser) -> Node:

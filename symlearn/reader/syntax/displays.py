@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 
-from .atoms import Atom, Atoms
+from .atoms import Atom, Atoms, spell
 from .conditions import FOR_ALL, FOR_SOME, SURELY
 from .properties import properties
 
@@ -107,6 +108,7 @@ def _pieces(atoms: list[Atom]) -> list[_Piece]:
     pieces = [_Piece([], [])]
     for at, (atom, depth) in enumerate(zip(atoms, depths(atoms), strict=True)):
         separates = atom.kind in ("tab", "gap", "row") or (atom.kind == "sign" and atom.text in _PUNCTUATION)
+        separates |= atom.text == ":" and any(word.text in FOR_ALL for word in pieces[-1].words)
         if atom.kind == "note" or not depth and (separates or atom.kind == "text" and _is_prose(atoms, at)):
             pieces += [_Piece([], [])] * bool(pieces[-1].atoms)
             pieces[-1].before.append(atom)
@@ -126,6 +128,21 @@ def _is_remark(piece: _Piece) -> bool:
     return told and piece.after("gap", "tab") and not piece.after("row")
 
 
+def _is_in_margin(clause: Clause, pieces: list[_Piece]) -> bool:
+    """Whether it is a reason that is set apart without being set as text."""
+    piece, atoms = pieces[0], trimmed(pieces[0].atoms)
+    is_cut_short = (
+        len(pieces) > 1 and not pieces[1].after("row") and any(a.kind in _JOINING for a in pieces[1].atoms[:1])
+    )
+    if not atoms or piece.after("row") or not piece.after("tab", "gap") or is_cut_short or _dangles(clause.atoms[-1]):
+        return False
+    if atoms[0].text in ("\\gets", "/"):  # which points at the row, or starts a comment
+        return all(atom.kind in ("text", "name", "space") or atom.text == "/" for atom in atoms[1:])
+    is_far = sum(atom.kind == "tab" for atom in piece.before) > 1
+    is_wordy = atoms[0].kind in ("name", "unknown") and not piece.words
+    return not piece.relates and not _dangles(atoms[0]) and (is_far or is_wordy)
+
+
 def _within_condition(atom: Atom) -> bool:
     """Whether the words are part of a condition, as "is invertible" is."""
     found, rest = properties(atom.text.replace("is not ", "is "))
@@ -135,7 +152,7 @@ def _within_condition(atom: Atom) -> bool:
 
 def clauses(formula: Atoms, *, one_line: bool = False) -> list[Clause]:
     """`one_line` is for a multline, whose rows are all one."""
-    pieces = _pieces(list(formula))
+    pieces = _pieces(_without_repeats(formula))
     arrows = any(atom.kind == "arrow" for piece in pieces for atom in outermost(piece.atoms))
     logical = arrows or any(
         word.text in FOR_SOME or word.text == "or" and not p.after("gap") for p in pieces for word in p.words
@@ -150,7 +167,7 @@ def clauses(formula: Atoms, *, one_line: bool = False) -> list[Clause]:
         if words and logical and not (margin and piece.after("tab")) and all(map(_within_condition, words)):
             current.atoms += [*piece.before, *piece.atoms]
             continue
-        if logical and piece.after(",") and not words and any(atom.text in _QUANTIFIERS for atom in current.atoms):
+        if logical and piece.after(",", ":") and not words and any(atom.text in _QUANTIFIERS for atom in current.atoms):
             current.atoms += [*piece.before, *piece.atoms]
             continue
         said = [word for word in words if _within_condition(word) and word.text[:2] in ("is", "ar", "ex")]
@@ -159,6 +176,8 @@ def clauses(formula: Atoms, *, one_line: bool = False) -> list[Clause]:
         current.notes += [(len(current.atoms), word) for word in words]
         if current.atoms and not _dangles(current.atoms[-1]) and _is_remark(piece):
             current.notes.append((len(current.atoms), Atom("note", "\ufffc", parts=(trimmed(piece.atoms)[1:-1],))))
+        elif current.has(*_JOINING) and _is_in_margin(current, pieces[at : at + 2]):
+            current.notes.append((len(current.atoms), Atom("note", spell(piece.atoms), piece.atoms[0].place)))
         elif not current.atoms or _continues(current, pieces[at : at + 12], one_line):
             current.lead = current.lead if current.atoms else " ".join(word.text for word in words)
             current.atoms += [atom for atom in piece.before if atom.kind not in ("text", "note")] * bool(current.atoms)
@@ -170,6 +189,10 @@ def clauses(formula: Atoms, *, one_line: bool = False) -> list[Clause]:
             interrupts = not piece.after("row") and _resumes(pieces[at + 1 :])
             (aside if interrupts or aside else found).append(clause)
     found[-1:-1] = aside
+    for clause in found:
+        is_closed_late = clause.lead[:1] == "(" and clause.atoms and clause.atoms[-1].text == ")"
+        if is_closed_late and sum((atom.kind == "close") - (atom.kind == "open") for atom in clause.atoms) > 0:
+            clause.atoms.pop()
     return [clause for clause in found if clause.atoms]
 
 
@@ -185,6 +208,36 @@ def _resumes(pieces: list[_Piece]) -> bool:
     return bool(following and following.atoms and following.atoms[0].kind in _JOINING)
 
 
+def _follows_variables(clause: Clause, piece: _Piece) -> bool:
+    """Whether it is the claim in `for all x, y, f(x) ≥ f(y)`, and no further variable with its set."""
+    are_letters = all(atom.kind in ("letter", *_BLANK) or atom.text == "," for atom in clause.atoms)
+    is_name = [atom.kind for atom in piece.atoms[:2]] == ["letter", "relation"]
+    return (
+        clause.lead in _QUANTIFIERS
+        and are_letters
+        and piece.relates
+        and (piece.after(",") and not is_name or piece.after(":"))
+    )
+
+
+def _is_alone_in_row(atoms: list[Atom], at: int) -> bool:
+    return any(atom.kind == "row" for atom in takewhile(lambda atom: atom.kind in _BLANK, reversed(atoms[:at])))
+
+
+def _without_repeats(formula: Atoms) -> list[Atom]:
+    """A relation that ends one row is often written again in the next. A row of dots stands for steps left out."""
+    kept: list[Atom] = []
+    for atom in formula:
+        last = next((at for at in range(len(kept) - 1, -1, -1) if kept[at].kind not in _BLANK), None)
+        starts_row = last is not None and atom.kind in _JOINING and any(part.kind == "row" for part in kept[last:])
+        if last is not None and starts_row and kept[last].text == atom.text:
+            del kept[last]
+        elif last is not None and starts_row and kept[last].text == "\\dots" and _is_alone_in_row(kept, last):
+            kept.insert(last, atom)
+        kept.append(atom)
+    return kept
+
+
 def _continues(clause: Clause, pieces: list[_Piece], one_line: bool) -> bool:
     piece, last = pieces[0], trimmed(clause.atoms)[-1:]
     if not piece.atoms or not last:
@@ -194,18 +247,20 @@ def _continues(clause: Clause, pieces: list[_Piece], one_line: bool) -> bool:
     if piece.words and not (piece.after("row") and not _is_led(piece) and clause.has(*_JOINING)):
         return False
     if not clause.has(*_JOINING):
-        return True
+        return not _follows_variables(clause, piece)
     stretch = [piece]
     for later in pieces[1:]:
         if later.after("row") or later.words or (later.after(",", ";", "gap") and not piece.after(",")):
             break
         stretch.append(later)
     relates = any(part.relates for part in stretch)
+    if piece.after(":"):
+        return False
     if piece.after(",", ";", "."):
         dotted = any(atom.text == "\\dots" for part in stretch[:3] for atom in part.atoms[:1])
         counting = clause.atoms[-1].text == "\\dots" and not piece.relates
         simple = [atom.kind for atom in clause.atoms[:3]] == ["letter", "relation", "number"]
-        return not piece.after("row") and (counting or dotted and simple or not relates)
+        return not piece.after("row") and (counting or dotted and simple and not piece.relates or not relates)
     if not relates:
         return True
     if piece.after("row"):

@@ -18,11 +18,11 @@ from .tree import (
     bound_names,
     chain,
     counting,
-    free_keys,
     guess,
     is_argument,
     key,
     keys,
+    mentions,
     multiplied,
     number,
     separators,
@@ -234,7 +234,7 @@ def _with_tail(binder: Node) -> Node:
     """A constant at the end of a product may be meant to stand outside it."""
     body, names = binder.args[0], {key(name) for name in bound_names(binder)}
     is_in_line = body.op == "product" or (body.op, body.text) == ("fraction", "/")
-    if binder.text != "prod" or not is_in_line or names & free_keys(body.args[-1]) or not names & free_keys(body):
+    if binder.text != "prod" or not is_in_line or names & mentions(body.args[-1]) or not names & mentions(body):
         return binder
     reason = "the last factor after a product sign is taken to be within the product: add brackets"
     return binder._replace(args=(guess(body, reason), *binder.args[1:]))
@@ -247,11 +247,11 @@ def _stacked(atoms: Atoms) -> Atoms:
 def _reaching(binder: Node) -> Node:
     """In a product of products, the second is a factor of its own unless it holds the first one's variable."""
     body, names = binder.args[0], {key(name) for name in bound_names(binder)}
-    if body.op != "product" or body.args[-1].op != "binder" or names & free_keys(body.args[-1]):
+    if body.op != "product" or body.args[-1].op != "binder" or names & mentions(body.args[-1]):
         return _with_tail(binder)
     *inside, later = body.args
     inside = inside[:-1] if inside[-1].op == "times" else inside
-    if not any(names & free_keys(factor) for factor in inside):
+    if not any(names & mentions(factor) for factor in inside):
         return binder
     return tree("product", binder._replace(args=(multiplied(inside), *binder.args[1:])), later)
 
@@ -334,7 +334,12 @@ def _gradient(p: Expressions) -> Node:
     if atom.text == "\\partial":
         return _governing(p, lambda body: tree("derivative", body, *names * int(order)))
     if names:
-        return _governing(p, lambda body: tree("gradient", body, *names, text=order))
+        node = _governing(p, lambda body: tree("gradient", body, *names, text=order))
+        first, *rest = node.args[0].args if node.op == "gradient" and node.args[0].op == "product" else [NOTHING]
+        is_function = first.op == "call" or key(first)
+        if order == "2" and is_function and all(key(names[0]) not in mentions(factor) for factor in rest):  # vᵀ∇²f v
+            return tree("product", node._replace(args=(first, *names)), *rest)
+        return node
     return _on_call(p.factor(), lambda body: tree("gradient", body, text=order))
 
 

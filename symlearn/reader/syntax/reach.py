@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .tree import Node, bound_names, free_keys, key, tree
+from .tree import Node, bound_names, key, mentions, tree
 
 _WIDE = ("max", "min", "sup", "inf", "argmin", "argmax", "arginf", "lim")
 
@@ -24,7 +24,7 @@ def _governing(term: Node, later: list[Node]) -> tuple[Node, int] | None:
     body, names = term.args[0], {key(name) for name in bound_names(term)}
     if term.text == "sum" and term.args[1].text in ("\\ne", "<", ">"):  # either letter may be the index
         names = set()
-    count = max((at + 1 for at, other in enumerate(later) if names & free_keys(other)), default=0)
+    count = max((at + 1 for at, other in enumerate(later) if names & mentions(other)), default=0)
     inner = _governing(body, later)
     if inner:
         body, later = inner[0], later[inner[1] :]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..errors import Unreadable
 from .atoms import Atom, Atoms, spell
 from .cursor import Malformed
-from .tree import NOTHING, Node, key, number, tree
+from .tree import NOTHING, Node, key, keys, number, replaced, tree
 
 if TYPE_CHECKING:
     from .expressions import Expressions
@@ -21,6 +21,8 @@ _TRANSPOSES = {"\\top": "", "T": "T"}
 def scripted(p: Expressions, base: Node, atom: Atom) -> Node:
     """Marks and `^{(i)}` belong to the name, then comes the subscript, and then whatever is done to the result."""
     above = tuple(part for part in atom.above or () if part.kind != "space")
+    if base.op == "bracket" and base.text in ("\\{\\}", "()") and above and "=" in spell(atom.below or ()):
+        return _listed(p, base, atom.below or (), above)
     is_evaluated = base.op == "bracket" and atom.below and (above or any(part.text == "=" for part in atom.below))
     if is_evaluated and (
         base.text == "[]" and above and above[0].text not in ("2", "\\top", "T") or "=" in spell(atom.below or ())
@@ -33,6 +35,16 @@ def scripted(p: Expressions, base: Node, atom: Atom) -> Node:
     return raised(p, base, above)
 
 
+def _listed(p: Expressions, bracket: Node, below: Atoms, above: Atoms) -> Node:
+    """`\\{x_i\\}_{i=1}^n` as `\\{x_1, \\dots, x_n\\}`."""
+    start = p.over(below).whole(type(p).condition)
+    if start.text != "=" or start.args[0].text not in keys(bracket):
+        return evaluated(p, bracket, Atom("bar", below=below, above=above))
+    first, last = (replaced(bracket.args[0], start.args[0], end) for end in (start.args[1], p.part(above)))
+    middle = len(bracket.text) // 2
+    return tree("bracket", first, Node("dots"), last, text=f"{bracket.text[:middle]},,{bracket.text[middle:]}")
+
+
 def evaluated(p: Expressions, body: Node, atom: Atom) -> Node:
     """`[f]_{x=a}` or `f|_{x=a}`. With a superscript, it is a difference or a power."""
     point = p.over(atom.below or ()).whole(type(p).condition)
@@ -42,11 +54,9 @@ def evaluated(p: Expressions, body: Node, atom: Atom) -> Node:
     if not atom.above:
         return at
     if all(part.text != "=" for part in atom.above):
-        return (
-            raised(p, at, atom.above or ())
-            if body.op == "bracket" and spell(atom.above or ()) in ("", "2", "3")
-            else p.refuse()
-        )
+        if body.op != "bracket" or spell(atom.above) not in ("2", "3"):
+            raise Unreadable("a value between limits is read only with its variable, as in [F(x)]_{x=a}^{x=b}")
+        return raised(p, at, atom.above)
     return tree("add", evaluated(p, body, Atom("bar", below=atom.above)), tree("minus", at))
 
 

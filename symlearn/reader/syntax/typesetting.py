@@ -197,6 +197,8 @@ class _Setter:
             self.atoms += [Atom("open", bar, place), *self._argument(token), Atom("close", bar, place)]
         elif text in v.COMMON:
             stream.push(tokenise(v.COMMON[text], place))
+        elif text == "\\because":
+            self._add("text", "since", place)
         elif text == "\\xrightarrow":
             stream.optional()
             self._add("relation", "\\to", place, self._argument(token))

@@ -87,7 +87,9 @@ SILENT = commands(
     " raggedright centering boldmath square blacksquare Box hline nobreak ! noindent"
 )
 SPACES = {"~", "\\", "\\ ", *commands(", ; : > thinspace enspace medspace thickspace space")}
-DISCARDED = commands("label hspace vspace phantom hphantom vphantom color mspace noalign")  # with their argument
+DISCARDED = commands(
+    "label hspace vspace phantom hphantom vphantom color mspace noalign footnote marginpar"
+)  # with their argument
 REFERENCES = commands("ref eqref cref Cref autoref cite")
 WRAPPERS = commands("mathop mathrel mathbin mathord ensuremath boxed smash mathclap mathllap mathrlap lefteqn")
 WRAPPERS |= commands("cancel bcancel mathnormal shoveleft shoveright substack mathopen mathclose Aboxed")

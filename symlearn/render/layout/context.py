@@ -94,7 +94,8 @@ class Printer:
             kinds.keys() - names.keys(), key=lambda name: (name in self.notation.symbols, len(name), name)
         ):
             looks, taken = (self.look(name, kinds[name]), symbol(name)), {*map(self._seen, names.values())}
-            names[name] = next((look for look in looks if self._seen(look) not in taken), Glyph(name, "name"))
+            spelled_out = looks[1] if TAG in name else Glyph(name, "name")
+            names[name] = next((look for look in looks if self._seen(look) not in taken), spelled_out)
         return replace(self, names=names)
 
     def _seen(self, name: Box) -> Box:
