@@ -18,7 +18,8 @@ from .common import FAULT, MISUSE
 if TYPE_CHECKING:
     from ..reader.findings.checking import Options, Report
 
-_COLOURS = {"proved": "green", "refuted": "red", "ill-typed": "red", "undefined": "yellow", "warning": "yellow"}
+_COLOURS = {"proved": "green", "follows": "cyan", "undefined": "yellow", "warning": "yellow"}
+_COLOURS |= dict.fromkeys(("refuted", "suspect", "ill-typed"), "red")
 _POLL_SECONDS = 0.3
 
 
@@ -66,14 +67,14 @@ def check(
     paths = [Path(checking.STANDARD_INPUT) if path == Path("-") else path for path in paths]
     folder = None if no_cache else default_folder()
     options = checking.Options(
-        preamble or (), root or (), timeout, judging.cores() if workers == -1 else workers, folder
+        preamble or (), root or (), timeout, judging.cores() if workers == -1 else workers, folder, strict or explain
     )
     while True:
         began = time.time_ns()
         report = _checked(paths, options, piped)
         _print(report, explain=explain, as_json=as_json, github=github, strict=strict)
         if html:
-            _write_page(html, report, piped)
+            _write_page(html, report)
         if not watch:
             raise typer.Exit(MISUSE if report.errors else FAULT * report.fails(strict=strict))
         try:
@@ -89,7 +90,7 @@ def _checked(paths: list[Path], options: Options, piped: str) -> Report:
     with collecting_seldom():
         report = read_all(paths, options, piped)
         with _progress() as progress:
-            check_steps(report.steps, options, progress)
+            check_steps(report, options, progress)
     return report
 
 
@@ -118,21 +119,21 @@ def _print(report: Report, *, explain: bool, as_json: bool, github: bool, strict
         print(json.dumps(reports.as_json(report, explain=explain), indent=2), flush=True)
         return
     if github:
-        print(*reports.for_github(report, strict=strict), sep="\n")
-    for place, status, rest in () if github else reports.lines(report, explain=explain):
+        print("".join(f"{line}\n" for line in reports.for_github(report, strict=strict)), end="")
+    for place, status, rest in () if github else reports.lines(report, explain=explain, strict=strict):
         typer.echo(place + (typer.style(status, fg=_COLOURS[status]) if status in _COLOURS else status) + rest)
     if report.steps or not report.errors:
         print(reports.summary(report), flush=True)
 
 
-def _write_page(path: Path, report: Report, piped: str) -> None:
+def _write_page(path: Path, report: Report) -> None:
     from ..reader.errors import DocumentError
     from ..reader.findings.page import MARK, page
 
     try:
         if path.is_file() and path.stat().st_size and MARK.encode() not in path.read_bytes()[:200]:
             raise DocumentError(f"{path} is not a report of symlearn's, so it is not replaced: choose another name")
-        path.write_text(page(report, piped), encoding="utf-8", errors="replace")
+        path.write_text(page(report), encoding="utf-8", errors="replace")
     except OSError as error:
         raise DocumentError(f"cannot write {path}: {error.strerror}") from error
 

@@ -1,178 +1,245 @@
-"""The steps of a chain of relations, each with its statement and its doubts."""
+"""The steps of a chain of relations, and what the chain leaves in force."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from functools import partial
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 
-from ...kernel.terms import INT, Term
-from ..errors import IllTyped, Unreadable
-from ..meaning.conditions import CHECKED, relation
-from ..meaning.facts import Fact, Knowledge, name_of, variable_name
-from ..meaning.reading import Guesses, Reading
-from ..meaning.statements import Read, attempt, settled, state
+from ..meaning.facts import Fact, index_letters, name_of, names_written
 from ..meaning.usage import usage_of
-from ..syntax.atoms import spell
-from ..syntax.tree import free_keys
-from . import doubts
-from .declarations import facts_of, obscured, saying
-from .faults import scope_fault
-from .leniency import rounded, usual
-from .links import Link, Setting, Side
-from .roles import classify
-from .steps import Step
+from ..syntax.atoms import Atom, spell
+from ..syntax.tree import NOTHING, Node, chain, free_keys, key, symbol
+from .cues import HEDGE, Stance, first_unread
+from .declarations import facts_of, is_declaration, obscured, saying
+from .relevance import Index
+from .roles import Role, role_of
+from .scopes import PROOFS, THEOREMS, Frame, Scopes, restricts
+from .steps import Question, Relation, Side, Step
 
-_UNCHECKED = {"\\approx": "an approximation", "\\propto": "a proportionality", "\\to": "a convergence"}
+_OTHER_SENSES = ("d", "c", "+c", "p", "law", "\\mathcal{d}", "\\mathcal{l}", "st")  # as marks over a sign
+_RISING, _FALLING = {"=", "\\le", "<"}, {"=", "\\ge", ">"}
 
 
-def _meaning(r: Reading, link: Link) -> list[Term]:
-    """The sides as far as they are values, and then the relation if it can be checked."""
-    left, right = link.trees
-    if link.role == "definition" and link.definition:
-        return (
-            [r.term(link.definition.tree)]
-            if link.definition.tree.text[:2] != "\\{" and link.definition.kind != "type"
-            else []
+@dataclass
+class Link:
+    relation: Relation
+    notes: str = ""  # the words in its margin
+    local: list[Fact] = field(default_factory=list)  # the facts in its margin
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where a chain stands."""
+
+    stance: Stance
+    display: bool
+    unread: str = ""  # why the text may say more than was read
+    reason: str = ""
+    hedge: str = ""  # why it is not meant as it stands
+    cited: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    general: frozenset[str] = frozenset()
+
+
+class Chains:
+    def __init__(self, scopes: Scopes, steps: list[Step]) -> None:
+        self.scopes, self.steps, self.index = scopes, steps, Index(scopes.known)
+        self.seen: set[Node] = set()  # the letters of earlier sentences and displays
+        self.alone: set[str] = set()  # the letters that the words of this paragraph have singled out
+        self.labelled: dict[str, list[Question]] = defaultdict(list)
+        self._withheld: list[tuple[Frame, Question]] = []  # a theorem is not used before its proof is over
+
+    def see(self, tree: Node) -> None:
+        names = list(names_written(tree))
+        self.seen.update(names, (symbol(key(name)) for name in names))
+
+    def add(self, fact: Fact, life: str = "") -> None:
+        if fact.kind in ("condition", "claim"):
+            fact = replace(fact, particular=frozenset(index_letters(fact.tree) & self.alone))
+        self.scopes.add(fact, life)
+        if fact.kind == "definition":
+            self.index.note_definition(fact)
+
+    def lone(self, side: Side, setting: Setting) -> None:
+        """A formula with no relation is read for its shapes, if a letter of it has one."""
+        known = self.scopes.known
+        if any(known.latest(name, "type") for name in free_keys(side.tree)) and not key(side.tree):
+            relation = Relation(side, Atom("said", "", side.atoms[0].place), Side(()))
+            question = Question(relation, self.index.bearing_on([side.tree], ()), "lone")
+            self.steps.append(Step(relation.sign.place, relation.written, question=question, display=setting.display))
+
+    def read(self, links: list[Link], setting: Setting) -> None:
+        relations, claims = [link.relation for link in links], list[Question]()
+        roles = [role_of(relations, at, setting.stance, self.scopes.known, self.seen) for at in range(len(links))]
+        for link, role in zip(links, roles, strict=True):
+            relation = link.relation
+            step = Step(relation.sign.place, relation.written, display=setting.display)
+            if role.kind != "claim":
+                self._take(relation, role, roles[0], setting)
+                step.status, step.message = "definition", _told(role, relation)
+            if relation.error:
+                step.status, step.message = "unread", relation.error
+                self._set_aside(relation, setting)
+            elif role.kind == "claim":
+                step.question = self._question(link, relations, setting)
+                claims.append(step.question)
+            elif role.kind in ("definition", "hypothesis"):
+                read = Relation(Side((), role.body), Atom("said"), Side(())) if role.body != NOTHING else relation
+                step.question = Question(read, self.index.bearing_on(read.trees, ()), "given", (relation,))
+            if setting.display or step.status != "definition":
+                self.steps.append(step)
+        if not (setting.stance.doubted or setting.hedge.startswith("the words")):
+            self._carry_forward(claims, relations, roles[0], setting)
+        for usage in (usage_of(tree) for relation in relations for tree in relation.trees):
+            self.scopes.known.called |= usage.called - usage.bare
+            self.scopes.known.transposed |= usage.with_transposes(is_power=symbol("T") in self.seen).transposed
+
+    def _question(self, link: Link, relations: list[Relation], setting: Setting) -> Question:
+        relation, sign = link.relation, link.relation.sign
+        self._release()
+        cited = [question for label in setting.cited for question in self.labelled[label] if self._is_free(question)]
+        known = self.index.bearing_on(relation.trees, {n for question in cited for n in question.steps}, link.local)
+        hedge = setting.hedge or (found := HEDGE.search(link.notes)) and f"its margin says '{found[0]}'" or ""
+        if "?" in sign.mark or sign.mark.strip(".") in _OTHER_SENSES or sign.scripted:
+            hedge = "its sign is marked"
+        if sign.text in ("\\ne", "\\notin"):
+            hedge = "≠ often means only that the sides are not always equal"
+        word = first_unread(link.notes)
+        at = relations.index(relation)
+        return Question(
+            relation,
+            known,
+            chain=tuple(relations[max(0, at - 3) : at + 4]),
+            lemmas=self.index.lemmas_for(relation.tree, cited),
+            steps=(len(self.steps),),
+            general=setting.general,
+            unread=setting.unread,
+            reason=setting.reason or word and f"its margin says '{word}'" or "it cites an earlier result" * bool(cited),
+            hedge=hedge,
+            is_new=frozenset(name for name in free_keys(relation.tree) if symbol(name) not in self.seen),
         )
-    if link.role == "declaration":
-        return []
-    if link.sign.kind != "relation":
-        whole = r.condition(link.tree)
-        return [*whole.args[: 2 * (link.sign.kind == "arrow")], whole]
-    if link.sign.text not in CHECKED:
-        return [r.term(side) for side in link.trees if side.op != "infinity"]
-    whole = relation(r, left, link.sign.text, right)
-    return [*whole.args, whole] if whole.op in ("eq", "ne", "lt", "le", "gt", "ge") else [whole]
+
+    def _take(self, relation: Relation, role: Role, first: Role, setting: Setting) -> None:
+        stance, sign = setting.stance, relation.sign
+        said = saying(relation.written, sign.place, "display" if setting.display else "prose")
+        life = stance.life if stance.near else ""
+        if relation.error:
+            return
+        if role.kind == "assignment":
+            self.scopes.forget([name_of(role.head)] if name_of(role.head) else [])
+            self._set_aside(relation, setting)
+        elif role.kind == "definition":
+            self._define(role, said, setting, is_marked=sign.text != "=")
+        elif role.head != NOTHING:
+            self.add(replace(said, kind="type", subject=role.head, tree=role.body))
+        else:
+            subject = first.head if first.kind == "definition" and role.kind == "declaration" else relation.left.tree
+            whole = (
+                chain(subject, sign.text.replace(":", ""), relation.right.tree) if ":" in sign.text else relation.tree
+            )
+            whole = whole._replace(args=(subject, relation.right.tree)) if sign.kind == "relation" else whole
+            for fact in facts_of(whole, replace(said, certain=role.kind == "hypothesis" or stance.declares)):
+                self.add(fact, life * restricts(fact))
+
+    def _define(self, role: Role, said: Fact, setting: Setting, *, is_marked: bool) -> None:
+        """A value that a letter is given is a hypothesis, which ends as they do, and no abbreviation."""
+        stance, is_set = setting.stance, role.body.text[:2] == "\\{" or role.body.op in ("grid", "bracket")
+        is_value = not free_keys(role.body) and not is_set or role.body.op == "symbol" and not setting.display
+        if is_value and not is_marked and role.head.op != "call":
+            said = replace(said, certain=stance.declares or setting.display)
+            life = stance.life or ("" if stance.assumes or setting.display else "paragraph")
+            self.add(replace(said, kind="condition", tree=chain(role.head, "=", role.body)), life)
+        else:
+            life = "sentence" if stance.cue == "supposes" and stance.near else ""
+            self.add(replace(said, kind="definition", subject=role.head, tree=role.body), life)
+
+    def _set_aside(self, relation: Relation, setting: Setting) -> None:
+        head = name_of(relation.left.tree)
+        letters = {
+            atom.text for side in (relation.left, relation.right) for atom in side.atoms if atom.kind == "letter"
+        }
+        said = saying(relation.written, relation.sign.place, "display" if setting.display else "prose")
+        for fact in obscured({head} if head else letters, said):
+            self.scopes.add(fact, revising=False)
+
+    def _carry_forward(self, claims: list[Question], relations: list[Relation], first: Role, setting: Setting) -> None:
+        """Each claim may be used from here on, and so may what the chain says as a whole."""
+        theorem = self.scopes.innermost(THEOREMS | PROOFS)
+        theorem = theorem if theorem and theorem.kind in THEOREMS else None
+        whole = _whole(claims, relations)
+        if whole:
+            known = self.index.bearing_on(whole.relation.trees, ())
+            whole = replace(whole, known=known)
+        for question in [*claims, *filter(None, [whole])]:
+            relation = question.relation
+            said = saying(relation.written, relation.sign.place, "display", certain=False)
+            said = replace(said, steps=question.steps)
+            self.add(replace(said, kind="claim", tree=relation.tree))
+            if first.head != NOTHING and question is (whole or claims[0]) and relation.sign.text in ("=", "\\in"):
+                self._restate(first, question, said)
+        for question in [whole] if whole else claims:
+            for label in setting.labels:
+                self.labelled[label].append(question)
+            if theorem:
+                self._withheld.append((theorem, question))
+            elif setting.display:
+                self.index.note_result(question)
+        if theorem:
+            theorem.conclusions += [question.steps[0] for question in claims]
+
+    def _restate(self, first: Role, question: Question, said: Fact) -> None:
+        """A claim that gives a letter's value may be put in for the letter."""
+        head, value = first.head, question.relation.right.tree
+        is_whole = question.relation.left.tree == head or question.chain[0].left.tree == head
+        is_plain = not free_keys(value) or value.op == "symbol" or name_of(head) in self.scopes.known.unfolded(value)
+        if is_whole and (not is_plain or head.op in ("lower", "upper") and key(head) in free_keys(value)):
+            self.add(replace(said, kind="definition", subject=head, tree=value))
+
+    def _is_free(self, question: Question) -> bool:
+        return all(question is not other for _, other in self._withheld)
+
+    def _release(self) -> None:
+        busy = [frame.proves or frame for frame in self.scopes.frames]
+        for theorem, question in self._withheld:
+            if theorem not in busy:
+                self.index.note_result(question)
+        self._withheld = [pair for pair in self._withheld if pair[0] in busy]
+
+    def conclude(self, proof: Frame) -> None:
+        """Check a theorem against its proof, apart from what rests on the proof's own hypotheses."""
+        assert proof.proves
+        stated = [*proof.proves.facts, *(fact for premise in proof.proves.premises[:1] for fact in premise)]
+        trees = {fact.tree for fact in stated}
+        own = [fact for fact in proof.facts if fact.kind == "condition" and fact.tree not in trees]
+        assumed = {name for fact in own if fact.certain and not is_declaration(fact.tree) for name in fact.names}
+        kept = [fact for fact in proof.facts if fact.kind in ("claim", "definition")]
+        kept = [fact for fact in kept if not (fact.steps and free_keys(fact.tree) & assumed)]
+        for step in (self.steps[number] for number in proof.proves.conclusions):
+            if question := step.question:
+                before = list(question.known)
+                defined = {fact.name for fact in before if fact.kind == "definition" and not fact.steps}
+                mine = free_keys(question.relation.tree)
+                later = [fact for fact in kept if fact.steps or fact.name not in defined | mine][-12:]
+                later = [replace(fact, certain=False) if own else fact for fact in later]
+                step.question = replace(question, known=question.known.only([*before, *later]))
 
 
-def _read_all(r: Reading, links: list[Link]) -> list[Read]:
-    reads, cache = [], dict[Fact, Read]()
-    for link in links:
-        error = link.left.error or link.right.error
-        read = Read(error=error) if error else attempt(r, partial(_meaning, r, link))
-        if link.role in ("claim", "restatement") and not read.error and _is_checked(link):
-            for fact in link.local:
-                r.known.add(fact)
-            try:
-                state(r, read, cache)
-            finally:
-                for fact in link.local:
-                    r.known.remove(fact)
-        reads.append(read)
-    return reads
-
-
-def _is_checked(link: Link) -> bool:
-    return link.sign.kind != "relation" or link.sign.text in CHECKED
-
-
-def _read(links: list[Link], known: Knowledge) -> list[Read]:
-    trees = [tree for link in links for tree in link.trees]
-    try:
-        reads = settled(known, trees, partial(_read_all, links=links))
-        if any(read.error and read.trace.doubts for read in reads):  # perhaps the bold letters were numbers
-            plainer = settled(known, trees, partial(_read_all, links=links), Guesses(plain=True))
-            reads = min(reads, plainer, key=lambda found: sum(read.error is not None for read in found))
-    except Unreadable as error:
-        return [Read(error=error) for _ in links]
-    return reads
-
-
-def read_chain(links: list[Link], setting: Setting) -> list[Step]:
-    """The steps of a chain. Its definitions and hypotheses are put in force."""
-    scopes, known = setting.scopes, setting.scopes.known
-    for at, link in enumerate(links):
-        if link.sign.kind == "relation":
-            classify(links, at, setting)
-        elif setting.mood.assumed:
-            link.role = "hypothesis"
-    for link in links:
-        if link.role == "definition" and link.definition and not (link.left.error or link.right.error):
-            scopes.add(link.definition, _life(link, setting))
-    reads = _read(links, known)
-    steps = [_step(link, read, links, setting) for link, read in zip(links, reads, strict=True)]
-    for link, read in zip(links, reads, strict=True):
-        _put_in_force(link, read, links[0], setting)
-    for link in links:
-        for usage in map(usage_of, link.trees):
-            known.called |= usage.called - usage.bare
-            known.transposed |= usage.with_transposes(
-                is_power="T" in setting.seen and bool(known.about("T"))
-            ).transposed
-    return steps
-
-
-def _life(link: Link, setting: Setting) -> str:
-    """A value that a letter is given in passing does not outlast its paragraph."""
-    is_value = (
-        link.definition is not None and not free_keys(link.definition.tree) and link.definition.tree.op != "bracket"
+def _whole(claims: list[Question], relations: list[Relation]) -> Question | None:
+    """The first side against the last, where the signs between them agree."""
+    signs = {question.relation.sign.text for question in claims}
+    is_all = [question.relation for question in claims] == relations[len(relations) - len(claims) :]
+    if len(relations) < 2 or not claims or not is_all or not (signs <= _RISING or signs <= _FALLING):
+        return None
+    strongest = next(sign for sign in ("<", ">", "\\le", "\\ge", "=") if sign in signs)
+    start = relations[0] if relations[0].sign.text in ("=", ":=") else claims[0].relation
+    sign = replace(claims[-1].relation.sign, text=strongest)
+    steps = tuple(question.steps[0] for question in claims)
+    return replace(
+        claims[-1], relation=Relation(start.left, sign, relations[-1].right), steps=steps, chain=(start,), lemmas=()
     )
-    if link.definition and not setting.display and not setting.mood.assumed:
-        is_random = setting.scopes.known.about(link.definition.name, "random")
-        if is_random or link.definition.tree.op == "symbol":  # "the event X = x"
-            return "sentence"
-    if link.definition and link.definition.parameters and setting.mood.cue != "case":
-        return ""
-    return setting.mood.life if setting.mood.assumed else "paragraph" * is_value
 
 
-def _put_in_force(link: Link, read: Read, first: Link, setting: Setting) -> None:
-    scopes, life = setting.scopes, _life(link, setting)
-    said = saying(link.written, link.sign.place, "display" if setting.display else "prose")
-    if link.role == "claim":
-        return
-    subject = first.definition.subject if first.definition and link.role == "declaration" else link.left.tree
-    if read.error or link.sign.text in ("\\gets", "\\subseteq"):
-        head = link.definition.subject if link.definition else subject
-        letters = {atom.text for side in (link.left, link.right) for atom in side.atoms if atom.kind == "letter"}
-        if link.definition:
-            scopes.known.remove(link.definition)
-        for fact in obscured({name_of(head)} if name_of(head) else letters, said):
-            scopes.add(fact, life)
-    elif link.role == "restatement" and link.definition:
-        if not setting.is_claimed:
-            scopes.add(link.definition, life)
-    elif link.role in ("hypothesis", "declaration"):
-        written = link.tree if link.role == "hypothesis" else link.tree._replace(args=(subject, link.right.tree))
-        for fact in facts_of(written._replace(text=written.text.replace(":=", "=").replace("=:", "=")), said):
-            scopes.add(fact, life)
-
-
-def _step(link: Link, read: Read, links: list[Link], setting: Setting) -> Step:
-    known, trace = setting.scopes.known, read.trace
-    step = Step(link.sign.place, link.written, display=setting.display, sides=tuple(read.terms[:2]))
-    step.facts = tuple(fact for fact in trace.facts if fact is not link.definition)
-    step.assumed = tuple(filter(None, trace.assumed.values()))
-    integers = {name.data[0] for term in read.terms for name in term.free if name.sort == INT}
-    step.names = frozenset(name for name in trace.names if variable_name(name) not in integers)
-    step.opaque, step.annotated = trace.opaque, known.annotated
-    left, right = (known.unfolded(tree) for tree in link.trees)
-    step.doubts = [*trace.doubts, *link.doubts, *setting.doubts, *doubts.about_letters(known, trace, left ^ right)]
-    if read.error:
-        is_fault = isinstance(read.error, IllTyped) and not trace.doubts and not trace.loosely_shaped
-        is_fault &= not any(known.about(name, "obscure") or not _is_typed(known, name) for name in trace.names)
-        step.status, step.message = "ill-typed" if is_fault else "unread", str(read.error)
-    elif fault := scope_fault(link, links, setting):
-        step.status, step.message = "unknown" if step.doubts else "ill-typed", fault
-        if link.role == "definition" and link.definition:
-            known.add(replace(link.definition, kind="obscure"))
-    elif link.role not in ("claim", "restatement"):
-        step.status = "definition"
-        given = "an assignment" if link.sign.text == "\\gets" else f"a {link.role}, taken as given"
-        step.message = f"defines {spell(_head(link).atoms)}" if link.definition else given
-    elif read.statement is None:
-        step.status, step.message = "unknown", f"{_UNCHECKED.get(link.sign.text, link.sign.text)} is not checked"
-    else:
-        step.statement = read.statement
-        step.lenient = rounded(read.statement, link.trees) or usual(read.statement, read.former, not known.annotated)
-        doubts.weigh(step, link, read, len(links) == 1, setting)
-    return step
-
-
-def _head(link: Link) -> Side:
-    return link.left if link.definition and link.definition.subject == link.left.tree else link.right
-
-
-def _is_typed(known: Knowledge, name: str) -> bool:
-    """A shape is faulted only where no letter of the step is described in a way that might explain it."""
-    return not known.about(name, "described", "lapsed") or bool(known.about(name, "type", "definition"))
+def _told(role: Role, relation: Relation) -> str:
+    if role.kind != "definition":
+        return "an assignment" if role.kind == "assignment" else f"a {role.kind}, taken as given"
+    return f"defines {spell((relation.left if role.head == relation.left.tree else relation.right).atoms)}"

@@ -17,12 +17,14 @@ _TYPES = {"real": REALS, "integer": INTEGERS, "natural": NATURALS, "complex": sy
 KINDS = ("random", "constant", "function", "event", "vector", "matrix", "class")
 _OF_RANDOM = ("iid", "independent", "identical", "uncorrelated", "copies")
 _NORMAL = ("\\mathcal{N}", "N", "\\mathrm{Normal}")
+_SIGNS = ("\\mathrm{Rademacher}", "\\mathrm{Rad}")
+_BOTH_SIGNS = tree("bracket", tree("minus", number(1)), number(1), text="\\{,\\}")
 _BERNOULLI = ("\\mathrm{Bernoulli}", "\\mathrm{Bern}", "\\mathrm{Ber}")
 
 
-def saying(text: str, place: Place, origin: str) -> Fact:
+def saying(text: str, place: Place, origin: str, *, certain: bool = True) -> Fact:
     """What the facts of one statement have in common."""
-    return Fact("", NOTHING, text=text, place=place, origin=origin)
+    return Fact("", NOTHING, text=text, place=place, origin=origin, certain=certain)
 
 
 def is_head(node: Node) -> bool:
@@ -80,6 +82,9 @@ def _of_property(statement: Node, said: Fact) -> Iterator[Fact]:
     if name in _OF_RANDOM:
         letters = (part for whole in statement.args for part in members(whole) if key(part))
         yield from (replace(said, kind="random", subject=part) for part in letters)
+    if name == "signs":
+        yield from (fact for part in members(subject) for fact in _of_law(part, "\\sim", symbol(_SIGNS[0]), said))
+        return
     if name == "copies":
         for copy, model in zip(members(subject), members(statement.args[1]), strict=False):
             yield replace(said, kind="type", subject=copy, tree=tree("like", model))
@@ -114,7 +119,8 @@ def _of_chain(statement: Node, said: Fact) -> Iterator[Fact]:
     elif signs[0] in ("\\sim", "iid"):
         yield from _of_law(subject, signs[0], other, said)
     elif signs == ["\\perp"] and said.origin != "comment" and not any(map(is_capital, free_keys(statement))):
-        yield from obscured(set(free_keys(statement)), said)  # they may be orthogonal vectors
+        inner = tree("bracket", subject, other, text="\\langle,\\rangle")
+        yield replace(said, kind="condition", tree=chain(inner, "=", number(0)), certain=False)
     elif signs == ["\\perp"]:
         yield from _of_property(tree("is", subject, other, text="independent"), said)
     else:
@@ -123,9 +129,10 @@ def _of_chain(statement: Node, said: Fact) -> Iterator[Fact]:
 
 def _of_law(subject: Node, sign: str, law: Node, said: Fact) -> Iterator[Fact]:
     """Of a law only the first two moments and the values are read, so it never makes a step false."""
+    is_sign = any(key(part) in _SIGNS or part == _BOTH_SIGNS for part in law.walk())
     for name in filter(key, members(subject)):
         yield replace(said, kind="random", subject=name)
-        if law.op != "symbol" or "\\mathcal" not in law.text:  # which is any law
+        if not is_sign and (law.op != "symbol" or "\\mathcal" not in law.text):  # which is any law
             yield replace(said, kind="obscure", subject=name)
     if sign == "iid" and index_letters(subject):
         yield replace(said, kind="condition", tree=tree("is", subject, text="iid"))
@@ -135,6 +142,8 @@ def _of_law(subject: Node, sign: str, law: Node, said: Fact) -> Iterator[Fact]:
     if family in _NORMAL and len(given) == 2 and "\\mathbf" not in key(subject) and not usage_of(law).transposed:
         is_square = given[1].op == "power" and given[1].args[1] == number(2) or given[1] == number(1)
         known = [chain(mean, "=", given[0]), *[chain(variance, "=", given[1])] * is_square]
+    elif is_sign and key(subject):
+        known = [chain(mean, "=", number(0)), chain(subject, "\\in", _BOTH_SIGNS)]
     elif family in _BERNOULLI and len(given) == 1:
         known = [
             chain(mean, "=", given[0]),

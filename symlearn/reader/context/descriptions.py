@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..meaning.facts import Fact, index_letters, name_of
 from ..syntax.conditions import attributed
 from ..syntax.properties import closing_properties, properties
-from ..syntax.tree import Node, chain, free_keys, key, number, tree
+from ..syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, symbol, tree
 from .declarations import KINDS, facts_of, members, obscured
 
 _LINKING = """and or of in on at to by for from with without over under onto into than that then if when where let as
@@ -40,6 +40,7 @@ _WEAKENING = re.compile(
 _ONLY_SO = re.compile(r"(?:given|conditional\w*|near|around|at|on average|in expectation|up to)\b")
 _GIVEN = re.compile(r"\bindependent (?:random variables )?(?:given|conditional)")
 _LOCAL = ("convex", "concave", "differentiable", "positive", "nonnegative", "negative", "nonzero")
+_OPTIMISES = re.compile(r"(?:(?:be|is|denotes?) (?:an?|the|any) )?(min|max)imi[sz](?:es?|er of)")
 _MOMENTS = {"mean": "E", "value": "E", "expectation": "E", "variance": "Var"}
 
 
@@ -77,6 +78,8 @@ class Description:
         names = _unrestricted([*names, *later], after, rest, following)
         if is_said and (kind := _NOUN.match(rest)):
             names.append("vector" if kind[1].startswith("vector") else "matrix")
+        if "random" in names and noun == "rademacher" or is_said and rest.lower().startswith("rademacher"):
+            names, noun, rest = [*names, "signs"], "", properties(rest.partition(" ")[2])[1] if is_said else rest
         completed = _completed(subjects, names, rest, following) if following else None
         ending = _ENDS.search(rest)
         goes_on = _RELATIVE.match(rest) or (ending and _says_more(rest[: ending.start()]))
@@ -91,14 +94,10 @@ class Description:
             or len(names) < len(found) + len(later)
         )
 
-    def facts(self, said: Fact, *, concluded: bool) -> Iterator[Fact]:
-        """What the text concludes in words is not assumed, but neither is it ignored."""
-        facts = [fact for statement in self.statements for fact in facts_of(statement, said)]
-        kept = [fact for fact in facts if fact.kind != "condition" or not concluded]
-        yield from kept
-        if self.unread or len(kept) < len(facts):
-            names = {name for subject in self.subjects for name in _described(subject)}
-            yield from obscured(names, said, "described")
+    def facts(self, said: Fact) -> Iterator[Fact]:
+        yield from (fact for statement in self.statements for fact in facts_of(statement, said))
+        if self.unread:
+            yield from obscured({name for subject in self.subjects for name in _described(subject)}, said, "described")
 
 
 def _described(subject: Node) -> set[str]:
@@ -155,3 +154,17 @@ def moment_named(subject: Node, before: str, variable: Node, said: Fact) -> Fact
     first = variable._replace(args=(variable.args[0], number(1))) if variable.op in ("lower", "upper") else variable
     moment = tree("moment", tree("bracket", first, text="[]"), text=f"{_MOMENTS[found[1]]} -")
     return replace(said, kind="definition", subject=subject, tree=moment)
+
+
+def related(subject: Node, words: list[str], others: list[Node]) -> Node | None:
+    """What the words say of a letter and the next formulas: "between a and b", "minimises R over H"."""
+    if len(others) > 1 and words[0].endswith("between") and words[1] == "and":
+        return tree("chain", others[0], subject, others[1], text="\\le \\le")
+    found = _OPTIMISES.fullmatch(words[0])
+    if not (found and others and key(subject) and (key(others[0]) or others[0].op == "call")):
+        return None
+    function = others[0]
+    slot = called(function).args[0] if function.op == "call" else symbol("h''")
+    value = function if function.op == "call" else tree("call", function, tree("bracket", slot, text="()"))
+    among = chain(slot, "\\in", others[1]) if others[1:] and words[1] in ("over", "in", "on", "among") else slot
+    return chain(subject, ":=", tree("binder", value, among, NOTHING, text=f"arg{found[1]}"))

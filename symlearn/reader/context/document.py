@@ -3,113 +3,136 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 from ...kernel.errors import SymlearnError
 from ..meaning.facts import Fact
 from ..source.passages import LEVELS, Passage
 from ..source.tokens import Place, written
-from ..syntax.atoms import FORMULA, Atom, Atoms
-from ..syntax.tree import keys
+from ..syntax.atoms import FORMULA
+from ..syntax.tree import Node
 from ..syntax.typesetting import atoms_in
-from . import doubts
-from .assertions import PREMISE, alternatives, is_asserted, mood_at
+from .chains import Chains, Setting
 from .comments import DIRECTIVE, names_in, read_comment
+from .cues import HEDGE, REASON, Stance, alternatives
 from .declarations import obscured, saying
 from .formulas import Formulas
-from .links import Setting
 from .prose import Prose
-from .scopes import ENVIRONMENTS, Scopes
-from .sentences import Sentence, in_order, sentences, with_quantifiers
+from .scopes import ENVIRONMENTS, PROOFS, THEOREMS, Scopes
+from .sentences import Sentence, sentences, with_bare_letters
 from .steps import Notice, Step
 
 _SAME_SETTING = re.compile(r"(Keep|In|Under|With) the (setting|assumptions|hypotheses|conditions) of (the t|T)heorem")
-_PROOF = re.compile(r"(Attempted p|P)roof( of [\w .()]+)?[.:]")
+_HEADING = re.compile(r"(?:Attempted p(?=roof)|(?=[A-Z]))(\w+)(?: of [\w .()]+?| [\d.]*\d)?(?: ?[.:]| \()")
 _CASE = re.compile(r"(?:\\\w+\{)?(?:Case\b|(?:In the )?(?:[Ff]irst|[Ss]econd|[Tt]hird|[Oo]ther|[Ll]ast) case\b)")
-_AFTER_CASES = re.compile(r"Otherwise\b|In general\b|In (?:both|either|all|each|any) cases?\b|Conversely\b")
+_AFTER_CASES = re.compile(r"Otherwise\b|In (?:both|either|all|each|any) cases?\b")
+_TURN = re.compile(r"In general\b|More generally\b|Conversely\b|For the (?:converse|other direction)\b")
+_EXAMPLE = re.compile(r"\b(?:[Ff]or (?:example|instance)|[Aa]s an example|e\.g\.|[Ii]n the special case)")
+_OTHER_BASE = re.compile(r"\bbase[ -](?:2|two|10|ten|\ufffc)|\bin bits\b", re.IGNORECASE)
 _PART = re.compile(r"\s*(?:\\\w+\{)?\(([a-z]|[ivx]+|\d)\)")
+_KEY = re.compile(r"\\(label|eqref|ref|[cC]ref|autoref) ?\{([^{}]*)\}")
 
 
 @dataclass
 class Document:
     steps: list[Step] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    formulas: int = 0
 
 
 class _Reader:
     def __init__(self) -> None:
         self.document, self.scopes = Document(), Scopes()
-        self.formulas = Formulas(self.scopes, self.document.steps)
-        self.seen: set[str] = set()
-        self.telling: set[str] = set()  # words of this section such as "independent"
-        self.bases: set[str] = set()  # words of the document such as "base 2"
-        self.previous = ""  # the sentence before, if it is all words and in the same paragraph
-        self.section, self.off = 0, False
+        self.chains = Chains(self.scopes, self.document.steps)
+        self.formulas = Formulas(self.chains)
+        self.unread = ""  # the first word of this section that was not read
+        self.previous = Sentence()  # if it is in the same paragraph
+        self.labels: list[str] = []  # of the theorem that is being stated
+        self.other_base = self.off = self.assuming = False
+        self.comments: list[Fact] = []
         self.waivers: list[tuple[Place, str, int]] = []  # with how many steps came before
 
     def mark(self, passage: Passage) -> None:
         kind, text, scopes = passage.kind, passage.text, self.scopes
         if kind == "warning":
             self.document.notices.append(Notice(passage.place, text))
+        elif kind == "label":
+            self.labels += [text] * bool(scopes.innermost(THEOREMS))
         elif kind == "section":
             scopes.section(LEVELS[text])
-            self.section, self.telling, self.formulas.last_side = self.section + 1, set(), None
-        elif text.lower() in ENVIRONMENTS and kind in ("begin", "end"):
-            (scopes.begin if kind == "begin" else scopes.end)(text.lower())
-            self.formulas.last_side = None
-        elif kind == "item" and (label := _PART.match(text)):
-            scopes.part(label[1])
+            self.unread, self.formulas.last_side = "", None
+        elif kind == "begin" and text in ENVIRONMENTS:
+            self._begin(text)
+        elif kind == "end" and text in ENVIRONMENTS:
+            scopes.close(text)
         elif kind == "item":
-            self._case(text)
-        if kind != "warning":
-            scopes.close("paragraph")
-            self.previous = ""
+            scopes.part(label[1] if (label := _PART.match(text)) else "")
+            self._turn(text)
+        elif kind == "end" and text in ("itemize", "enumerate", "description"):
+            scopes.end_part()
+        elif text == "assumption":
+            self.assuming = kind == "begin"
+        if kind not in ("warning", "label") and text != "struck":
+            scopes.end_paragraph()
+            self.previous, self.chains.alone = Sentence(), set()
+
+    def _begin(self, name: str, level: int = 0) -> None:
+        self.scopes.begin(name, level)
+        if name in THEOREMS | PROOFS:
+            self.labels, self.formulas.last_side = [], None
 
     def sentence(self, sentence: Sentence) -> None:
         said, scopes = sentence.before(len(sentence.parts)), self.scopes
-        if _PROOF.match(said):
-            scopes.start_proof()
-        if label := _PART.match(sentence.words[0]):
+        heading = _HEADING.match(" ".join(sentence.words[0].split()))
+        name = heading[1].lower().replace("roof", "proof", heading[1] == "roof") if heading else ""
+        enclosing = scopes.innermost(THEOREMS | PROOFS)
+        if name in ENVIRONMENTS and not (enclosing and enclosing.level >= 0):
+            self._begin(name, -1)
+        if (label := _PART.match(sentence.words[0])) and scopes.innermost(THEOREMS | PROOFS):
             scopes.part(label[1])
-        self._case(said)
+        self._turn(said)
         if _SAME_SETTING.match(said):
             scopes.keep_setting()
         scopes.known.speaks_of_matrices |= "matri" in said.lower() and not scopes.known.annotated
-        self.bases.update(doubts.OTHER_BASE.findall(said) if "log" in said.lower() or "entrop" in said else ())
-        for alternative in alternatives(sentence):
-            prose = Prose(with_quantifiers(alternative), scopes)
+        self.other_base |= bool(_OTHER_BASE.search(said)) and ("log" in said.lower() or "entrop" in said)
+        for alternative in alternatives(with_bare_letters(sentence)):
+            prose = Prose(alternative, self.chains)
+            self.unread = self.unread or prose.unread
             scopes.open("sentence")
-            for at in in_order(prose.sentence):
+            for at in prose.in_order():
                 self._part(prose, at)
-            if PREMISE.match(said):
-                scopes.keep_premises()
+            scopes.keep_premises()
             scopes.close("sentence")
-        self.telling.update(*(pattern.findall(said) for pattern in (doubts.CHANCE, doubts.MATRICES)))
-        self.previous = "." if FORMULA in said else said
+            for statement in (statement for statements in prose.statements.values() for statement in statements):
+                self.chains.see(statement)
+        self.previous = sentence
 
-    def _case(self, opening: str) -> None:
-        """What one case of an argument assumes does not hold in the next, or after the last."""
-        if _CASE.match(opening) or _AFTER_CASES.match(opening):
-            self.scopes.end_case()
+    def _turn(self, opening: str) -> None:
+        """What one case or example assumes does not hold in the next, or after the last."""
+        scopes = self.scopes
+        if _TURN.match(opening):
+            scopes.turn()
+        elif _CASE.match(opening) or _AFTER_CASES.match(opening):
+            scopes.end_part(("case",))
         if _CASE.match(opening):
-            self.scopes.open("case")
+            scopes.open("case", -1)
+        elif _EXAMPLE.search(opening):
+            scopes.start_example()
 
     def _part(self, prose: Prose, at: int) -> None:
         part = prose.sentence.parts[at]
+        self.document.formulas += part.kind != "comment"
         try:
             if part.kind == "comment":
                 self._comment(part)
-            elif not self.off:
-                self.scopes.asserting = is_asserted(prose.sentence, at)
+            elif not self.off and not self.scopes.innermost(["struck"]):
                 self._formula(prose, at)
             elif part.kind == "display":
-                self._unchecked(part, "waived", "it lies between `off` and `on`")
+                self._unchecked(part, "waived", "it lies between `off` and `on`" if self.off else "it is struck out")
         except Exception as error:  # one formula must not stop the rest
             self.scopes.close("formula")
             self._unchecked(part, "unread", _excuse(error))
-        finally:
-            self.scopes.asserting = True
 
     def _unchecked(self, part: Passage, status: str, message: str) -> None:
         display = part.kind == "display"
@@ -138,45 +161,76 @@ class _Reader:
         for found in read_comment(comment.tokens):
             if isinstance(found, Fact):
                 self.scopes.add(found)
-                self.seen |= keys(found.tree) | keys(found.subject)
+                self.comments.append(found)
+                self.chains.see(Node("list", "", (found.tree, found.subject)))
+                if found.kind == "definition":
+                    self.chains.index.note_definition(found)
                 continue
             self.document.notices.append(Notice(comment.place, found.message))
             for fact in obscured(found.names, saying("a comment", comment.place, "prose")):
                 self.scopes.add(fact)
 
     def _formula(self, prose: Prose, at: int) -> None:
-        sentence, start = prose.sentence, len(self.document.steps)
-        part, before = sentence.parts[at], sentence.before(at)
-        display = part.kind == "display"
-        mood = mood_at(sentence, at)
-        near = f"{self.previous} {before} {sentence.words[at + 1][:200] * (len(sentence.parts) == at + 1)}"
-        atoms = atoms_in(part.tokens) if display else prose.atoms[at]
-        if display or not prose.declare(at, mood):
-            far = " ".join(sorted(self.telling | self.bases))
-            setting = Setting(self.scopes, mood, display, near, sentence.after(at), far, self.seen)
-            self.formulas.read(atoms, setting, part)
-        if not display:
+        part, start = prose.sentence.parts[at], len(self.document.steps)
+        self.scopes.known.annotated = any(map(self.scopes.known.holds, self.comments[-200:]))
+        if part.kind == "inline":
+            prose.introduce(at)
+        if part.kind == "display" or not prose.declare(at):
+            atoms = atoms_in(part.tokens) if part.kind == "display" else prose.atoms[at]
+            self.formulas.read(atoms, self._setting(prose, at), part)
+        if part.kind == "inline":
             prose.describe(at)
         for step in self.document.steps[start:]:
-            step.formula, step.section = (part.place, start), self.section
-        self.seen |= {atom.text for atom in _letters(atoms)}
+            step.formula = part.place, start
+
+    def _setting(self, prose: Prose, at: int) -> Setting:
+        sentence, part = prose.sentence, prose.sentence.parts[at]
+        source, stance = written(part.tokens), prose.stances[at]
+        keys = [(found[1] == "label", found[2].replace(" ", "")) for found in _KEY.finditer(source)]
+        before = self.previous.words[0] * (not self.previous.parts)
+        near = f"{before} {sentence.before(at)} {sentence.after(at)}"
+        hedge = HEDGE.search(near)
+        if self.assuming and stance.cue != "concludes":
+            stance = Stance("assumes", near=True)
+        elif self.scopes.innermost(["definition"]) and stance.cue in ("", "concludes"):
+            stance = stance._replace(cue="introduces", near=True)
+        setting = Setting(
+            stance,
+            display=part.kind == "display",
+            unread=self.unread and f"the text says '{self.unread}'",
+            reason=f"the text says '{found[0]}'" if (found := REASON.search(near)) else "",
+            hedge=f"the words round it say '{hedge[0].replace(FORMULA, '…')}'" if hedge else "",
+            cited=(*self.previous.cited, *sentence.cited, *(key for is_label, key in keys if not is_label)),
+            labels=(*self.labels * bool(self.scopes.innermost(THEOREMS)), *(key for is_label, key in keys if is_label)),
+            general=frozenset(prose.general),
+        )
+        if self.other_base and "\\log" in source and not setting.hedge:
+            return replace(setting, hedge="its logarithm may have another base")
+        return setting
 
     def waive(self) -> None:
         """A waiver is for the steps on its line; else for the next row of its display; else for the next formula."""
         steps = self.document.steps
         for place, reason, before in self.waivers:
             near = [step for step in steps[max(0, before - 50) : before + 500] if step.place.file == place.file]
+            near = [
+                step
+                for step in near
+                if not (step.question and step.question.role == "lone") or step.place.line == place.line or step.display
+            ]
             later = [step for step in near if step.place.line > place.line]
-            chosen = [step for step in near if step.place == place]
+            chosen = [step for step in near if step.place.line == place.line]
             if not chosen and later:
                 first = min(later, key=lambda step: step.place.line)
                 inside = first.formula[0].line < place.line
-                chosen = [s for s in later if (s.place == first.place if inside else s.formula == first.formula)]
+                chosen = [
+                    s for s in later if (s.place.line == first.place.line if inside else s.formula == first.formula)
+                ]
             if not chosen or not reason:
                 problem = "gives no reason, so it is ignored" if chosen else "has no step after it"
                 self.document.notices.append(Notice(place, f"this waiver {problem}: write `symlearn: skip: REASON`"))
             for step in chosen if reason else []:
-                step.status, step.message, step.statement = "waived", reason, None
+                step.status, step.message, step.question = "waived", reason, None
 
 
 def _excuse(error: Exception) -> str:
@@ -187,13 +241,6 @@ def _excuse(error: Exception) -> str:
     return f"symlearn failed on this formula, which is a bug: {error!r}"
 
 
-def _letters(atoms: Atoms) -> Iterator[Atom]:
-    for atom in atoms:
-        yield from [atom] * (atom.kind == "letter")
-        for part in (*atom.parts, atom.below or (), atom.above or ()):
-            yield from _letters(part)
-
-
 def read_document(passages: Iterable[Passage]) -> Document:
     reader = _Reader()
     for unit in sentences(passages):
@@ -201,5 +248,8 @@ def read_document(passages: Iterable[Passage]) -> Document:
             reader.sentence(unit)
         else:
             reader.mark(unit)
+    reader.scopes.section(0)
+    for proof in reader.scopes.proofs:
+        reader.chains.conclude(proof)
     reader.waive()
     return reader.document

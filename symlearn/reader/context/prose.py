@@ -4,24 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
-from ..meaning.facts import name_of
+from ..meaning.facts import Fact, name_of
 from ..meaning.sets import REALS
 from ..meaning.usage import usage_of
-from ..source.tokens import written
+from ..source.tokens import tokenise, written
 from ..syntax.atoms import Atoms
-from ..syntax.conditions import families, is_condition, statements_in
+from ..syntax.conditions import FOR_ALL, FOR_SOME, families, is_condition, statements_in
 from ..syntax.displays import Clause, trimmed
-from ..syntax.properties import properties
+from ..syntax.properties import closing_properties, properties
 from ..syntax.tree import NOTHING, Node, chain, free_keys, key, tree
 from ..syntax.typesetting import atoms_in
-from .declarations import facts_of, is_declaration, saying
-from .descriptions import Description, moment_named
-from .moods import Mood, mood_of
-from .scopes import Scopes
+from .chains import Chains
+from .cues import Stance, first_unread, stance_after, stance_at
+from .declarations import facts_of, is_declaration, members, saying
+from .descriptions import Description, moment_named, related
 from .sentences import Sentence
 
 _LONGEST_LIST = 12  # subjects of one description
+_AFTERWORD = re.compile(
+    r"[\s,]*(?:where|with|for|whenever|provided|if|when|since|because|as long|assuming|here)\b", re.I
+)
+_ANY = re.compile(r"\b(?:any|all|every|each|arbitrary)\b")
+_INTRODUCING = re.compile(r"\b(?:let|fix|take|consider|choose|pick)\b[^\ufffc]*$", re.IGNORECASE)
 
 
 def _subjects(statements: Iterable[Node]) -> list[Node]:
@@ -46,14 +52,57 @@ def _named_list(atoms: Atoms) -> tuple[Node, ...]:
 
 
 class Prose:
-    def __init__(self, sentence: Sentence, scopes: Scopes) -> None:
-        self.sentence, self.scopes = sentence, scopes
+    def __init__(self, sentence: Sentence, chains: Chains) -> None:
+        sentence = _with_quantifiers(sentence)
+        self.sentence, self.chains, self.scopes = sentence, chains, chains.scopes
+        self.stances = [stance_at(sentence, at) for at in range(len(sentence.parts))]
         self.atoms = {at: atoms_in(part.tokens) for at, part in enumerate(sentence.parts) if part.kind == "inline"}
         self.statements = {at: statements_in(trimmed(atoms)) or _named_list(atoms) for at, atoms in self.atoms.items()}
         self.subjects = {at: _subjects(statements) for at, statements in self.statements.items()}
         self.sizes = {at: self.statements[at][0] for at in self.atoms if self._is_size(at)}
         self.subjects |= {at: [] for at in self.sizes}
         self.variables: list[Node] = []  # those that the sentence has called random
+        self.general: set[str] = set()  # the letters that it speaks of all values of
+
+    @property
+    def unread(self) -> str:
+        """A word that may say something of the letters, and that no description has accounted for."""
+        return first_unread(" ".join(_without_properties(words) for words in self.sentence.words))
+
+    def in_order(self) -> list[int]:
+        """What follows a formula under "where" or "for" is read before it."""
+        parts, words = self.sentence.parts, self.sentence.words
+        order = list(range(len(parts)))
+        for at, part in enumerate(parts[:-1]):
+            is_hypothesis = part.kind == "inline" and self.stances[at].declares
+            if (
+                part.kind == "comment"
+                or is_hypothesis
+                or parts[at + 1].kind != "inline"
+                or not _AFTERWORD.match(words[at + 1])
+            ):
+                continue
+            later = range(at + 2, len(parts))
+            ends = (k for k in later if parts[k].kind == "display" or stance_after(words[k]).cue == "concludes")
+            end = next(ends, len(parts))
+            order.remove(at)
+            order.insert(max(order.index(k) for k in range(at + 1, end)) + 1, at)
+        return order
+
+    def introduce(self, at: int) -> None:
+        """A letter that the words bring in anew has done with what was assumed of it before."""
+        stance, before = self.stances[at], self.sentence.before(at)
+        names = {name_of(name) for subject in self.subjects[at] for name in members(subject)} - {""}
+        is_any = bool(_ANY.search(self.sentence.words[at][-30:]) or _ANY.search(self.sentence.words[at + 1][:20]))
+        is_listed = stance.near and bool(_INTRODUCING.search(before.rstrip("\ufffc and,")))
+        if names and (is_any or is_listed or stance.assumes):
+            self.scopes.renew(names, afresh=is_listed or is_any, anew=is_listed and is_any)
+        self.general |= names if is_any and stance.cue == "ranges" else set()
+        is_bare = all(map(key, self.statements[at])) or stance.cue != "ranges"
+        if is_any or stance.cue == "ranges":
+            self.chains.alone -= names
+        elif is_bare:
+            self.chains.alone |= names
 
     def _is_size(self, at: int) -> bool:
         """Whether it is the formula of "an $m \\times n$ matrix"."""
@@ -61,21 +110,35 @@ class Prose:
         is_product = len(statements) == 1 and Node("times", "\\times") in statements[0].args
         return is_product and "matrix" in properties(self.sentence.words[at + 1].strip())[0]
 
-    def declare(self, at: int, mood: Mood) -> bool:
+    def declare(self, at: int) -> bool:
         """Take a formula as facts, if that is all it is. True if nothing in it is left to check."""
-        statements, formula = self.statements[at], self.sentence.parts[at]
+        statements, formula, stance = self.statements[at], self.sentence.parts[at], self.stances[at]
         if not statements or not all(map(is_condition, statements)) or statements[0].text == "\\to":
-            return bool(statements)
+            return len(statements) > 1 or bool(statements and statements[0].text == "\\to")
+        said = saying(written(formula.tokens).rstrip(".,"), formula.place, "prose", certain=stance.declares)
+        if statements[0].text == "=" and key(statements[0].args[0]).startswith("\\mathbb"):
+            self.scopes.mention([key(statements[0].args[0])], replace(said, kind="described"))
+            return True
         is_list = statements[0].text == "=" and bool(self.subjects[at]) and "mathcal" not in statements[0].args[0].text
-        is_compound = mood.assumed and all(statement.op in ("binder", "and") for statement in statements)
-        is_concluded = mood.cue == "claim" and statements[0].text.split()[:1] not in (["\\in"], ["\\sim"], [":"])
+        is_compound = stance.assumes and all(statement.op in ("binder", "and") for statement in statements)
+        is_concluded = stance.cue == "concludes" and statements[0].text.split()[:1] not in (["\\in"], ["\\sim"], [":"])
         if not (is_list or is_compound or all(map(is_declaration, statements)) and not is_concluded):
             return False
-        said = saying(written(formula.tokens).rstrip(".,"), formula.place, "prose")
         for fact in (fact for statement in statements if not is_list for fact in facts_of(statement, said)):
-            lasting = fact.kind != "condition" and (fact.kind != "type" or fact.tree.op in ("symbol", "power"))
-            self.scopes.add(fact, "" if lasting else mood.life)
+            self._state(fact, stance)
         return True
+
+    def _state(self, fact: Fact, stance: Stance) -> None:
+        """What kind of thing a letter is outlasts the sentence, and holds even where its bounds are only mentioned."""
+        is_bound = (
+            fact.kind in ("condition", "definition") or fact.kind == "type" and fact.tree.op not in ("symbol", "power")
+        )
+        if is_bound and stance.doubted:
+            self.scopes.mention(fact.names, replace(fact, kind="lapsed"))
+        else:
+            self.chains.add(
+                fact, (stance.life or "paragraph" * (not fact.certain and fact.tree.op == "chain")) * is_bound
+            )
 
     def _joins(self, at: int) -> bool:
         """Whether a formula and the next are described together."""
@@ -101,12 +164,19 @@ class Prose:
             size, before = self.sizes[first - 1], " ".join([*sentence.words[first - 1].split(), before])
         shown = ", ".join(written(part.tokens) for part in sentence.parts[first : at + 1])
         text = " ".join([*before.split()[-3:], shown, *re.split(r"[.,;:] ", after)[0].split()[:8]]).strip(" .,")
-        said = saying(text, sentence.parts[at].place, "prose")
+        stance = self.stances[first]._replace(doubted=self.stances[first].doubted or self.stances[at].doubted)
+        said = saying(text, sentence.parts[at].place, "prose", certain=stance.declares)
         if len(subjects) == len(self.variables) == 1 and name_of(subjects[0]):
             named = moment_named(subjects[0], before, self.variables[0], said)
             if named and not self.scopes.known.about(named.name, "definition"):
-                self.scopes.add(named)
+                self.chains.add(named)
                 return
+        others = [found[0] for k in (at + 1, at + 2) if len(found := self.statements.get(k, ())) == 1]
+        if statement := related(subjects[-1], [after, *(w.strip() for w in sentence.words[at + 2 : at + 3])], others):
+            for fact in facts_of(_within_its_set(statement, self.statements[at]), said):
+                self._state(fact, stance)
+            self.subjects |= {k: [] for k in range(at + 1, at + 1 + len(others))}
+            after = ""
         following = next(iter(self.statements.get(last + 1, ())), None)
         if (
             following
@@ -122,7 +192,42 @@ class Prose:
             description.statements[:0] = [
                 chain(name, "\\in", tree("power", REALS, size)) for name in subjects if key(name)
             ]
-        mood = mood_of(sentence.before(first), display=False)
-        for fact in description.facts(said, concluded=mood.cue == "claim"):
+        for fact in description.facts(said):
             self.variables += [fact.subject] * (fact.kind == "random" and fact.subject not in self.variables)
-            self.scopes.add(fact, mood.life * (fact.kind == "condition"))
+            self._state(fact, stance)
+
+
+def _within_its_set(statement: Node, declared: tuple[Node, ...]) -> Node:
+    """In "let h ∈ H minimise R", the minimum is over H."""
+    optimum = statement.args[1]
+    if optimum.op != "binder" or not key(optimum.args[1]) or declared[0].text != "\\in":
+        return statement
+    body, slot, above = optimum.args
+    optimum = optimum._replace(args=(body, chain(slot, "\\in", declared[0].args[1]), above))
+    return statement._replace(args=(statement.args[0], optimum))
+
+
+def _without_properties(words: str) -> str:
+    return closing_properties(properties(words.strip())[1])[0]
+
+
+def _with_quantifiers(sentence: Sentence) -> Sentence:
+    """With a hypothesis such as "$a_i > 0$ for all $i = 1, \\dots, n$" made one formula."""
+    merged, quantified = Sentence(sentence.words[:1], [], sentence.cited), False
+    for part, words in zip(sentence.parts, sentence.words[1:], strict=True):
+        link = " ".join(merged.words[-1].split()).strip(", ")
+        last = merged.parts[-1] if merged.parts and merged.parts[-1].kind == part.kind == "inline" else None
+        letters = [token.text for token in part.tokens if token.text.lstrip("\\").isalpha() and "hat" not in token.text]
+        ranges = bool(last and letters and letters[0] in written(last.tokens))
+        is_open = bool(last and written(last.tokens).count("(") > written(last.tokens).count(")"))
+        is_range = bool(re.match(r"\\?\w+'? ?(,.*)?(\\in|=.*dots)", written(part.tokens)))
+        quantified = ranges and (link in (*FOR_ALL, *FOR_SOME) or quantified and link == "and" and is_range)
+        is_joined = quantified or is_open and link in ("and", "or")
+        if last and is_joined and stance_after(merged.before(len(merged.parts) - 1)).assumes:
+            tokens = (*last.tokens, *tokenise(f" \\text{{{link}}} ", part.place), *part.tokens)
+            merged.parts[-1], merged.words[-1] = replace(last, tokens=tokens), words
+        else:
+            quantified = False
+            merged.add(part)
+            merged.words[-1] = words
+    return merged

@@ -1,99 +1,98 @@
-"""Telling the definitions and the hypotheses from the claims, by the evidence in the document."""
+"""Telling the definitions and the hypotheses from the claims."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Collection
+from typing import NamedTuple
 
-from ..meaning.facts import Fact, Knowledge, index_letters, name_of
+from ..meaning.facts import Knowledge, index_letters, name_of
 from ..meaning.sets import REALS
 from ..meaning.usage import usage_of
 from ..syntax.tree import NOTHING, Node, called, free_keys, key, number
-from . import doubts
+from .cues import Stance
 from .declarations import is_head
-from .links import Link, Setting
+from .steps import Relation
+
+
+class Role(NamedTuple):
+    kind: str  # claim, definition, hypothesis, declaration or assignment
+    head: Node = NOTHING  # what a definition defines, or what a claim gives the value of
+    body: Node = NOTHING
 
 
 def _occurs(known: Knowledge, head: Node, side: Node) -> bool:
-    """Also through definitions. a_1 does not occur in a_0 + 1."""
-    names = known.unfolded(side)
-    if name_of(head) not in names or head.op != "lower" or index_letters(head):
-        return name_of(head) in names
-    trees = [side, *(fact.tree for name in names for fact in known.about(name, "definition"))]
-    return any(part == head or key(part) == key(head) and index_letters(part) for tree in trees for part in tree.walk())
+    """Also through definitions. a_1 does not occur in a_0 + 1, nor a_{t+1} in a_t - 1."""
+    if head.op in ("lower", "upper"):
+        return head in side.walk()
+    return name_of(head) in known.unfolded(side)
 
 
-def _definition(known: Knowledge, head: Node, body: Node, earlier: list[Node]) -> str:
-    """definition, restatement or nothing, for `head = body`."""
+def can_define(known: Knowledge, head: Node, body: Node) -> bool:
+    """Whether `head = body` has the form of a definition."""
     name = name_of(head)
-    if not is_head(head) or any(_occurs(known, head, side) for side in (body, *earlier)):
-        return ""
+    if not is_head(head) or body == NOTHING or _occurs(known, head, body):
+        return False
     if head.op == "call":
         parameters = [name_of(part) for part in called(head).args]
         used = {name_of(part) for part in body.walk()} | known.unfolded(body)
-        is_declared = known.about(name, "function") and not known.about(name, "definition")
-        special = any("*" in part or is_declared and known.about(part, "random") for part in parameters)
-        is_factor = name in usage_of(body).bare or known.about(name, "type", "random", "constant")
-        if special or is_factor or not used & set(parameters) and body != NOTHING and not free_keys(body):
-            return ""
-    if head.op == "lower" and known.about(key(head.args[0]), "type", "definition") and not known.about(name, "type"):
-        return ""  # an entry
-    old = [
-        fact
-        for fact in known.about(name, "definition")
-        if head.op != "lower" or index_letters(head) or fact.subject == head or index_letters(fact.subject)
-    ]
-    old = [fact for fact in old if fact.is_for(head)]
-    if old and body.text[:2] != "\\{":
-        return "restatement" if old[0].origin != "comment" and (head.op == "call") == bool(old[0].parameters) else ""
-    is_solved_for = any("=" in fact.tree.text.split() for fact in known.about(name, "condition") if name in fact.names)
-    return "" if is_solved_for or head.text in ("e", "\\pi") and not free_keys(body) else "definition"
+        is_at_a_point = any(mark in part for part in parameters for mark in ("*", "\\hat", "\\tilde"))
+        is_factor = name in usage_of(body).bare or known.latest(name, "random", "constant")
+        return not (is_at_a_point and not used >= set(parameters) or is_factor or not used & set(parameters))
+    is_entry = (
+        head.op == "lower" and known.latest(key(head.args[0]), "type", "definition") and not known.latest(name, "type")
+    )
+    return not is_entry and not (head.text in ("e", "\\pi") and not free_keys(body))
 
 
-def classify(links: list[Link], at: int, setting: Setting) -> None:
-    link, known = links[at], setting.scopes.known
+def role_of(chain: list[Relation], at: int, stance: Stance, known: Knowledge, seen: Collection[Node]) -> Role:
+    """`seen` has the letters that the document had before this sentence, each member of a sequence by itself."""
+    link = chain[at]
     sign, (left, right) = link.sign.text, link.trees
-    earlier = [other.left.tree for other in links[:at]]
-    said = Fact("definition", left, right, link.written, link.sign.place, "display" if setting.display else "prose")
-    marked = sign in (":=", "\\gets") or any(word in link.sign.mark for word in ("def", "delta", "triangle")) and not at
-    if sign == ":=" and key(left) and left in right.walk():
-        link.role, link.sign = "declaration", replace(link.sign, text="\\gets")
-    elif sign == "=:" and is_head(right):
-        link.role, link.definition = "definition", replace(said, subject=right, tree=left)
-    elif (
-        marked
-        and is_head(left)
-        and (name_of(left) not in free_keys(right) or _is_recurrence(left, right))
-        and sign != "\\gets"
-    ):
-        link.role, link.definition = "definition", said
-    elif (
-        sign == "\\gets"
-        or (sign in ("\\in", "\\sim", "\\subseteq") and (not at or links[0].definition))
-        and (at or name_of(left) or sign != "\\in")
-    ):
-        link.role = "declaration"
-    elif "!" in link.sign.mark or "set" in link.sign.mark or sign in (":=", "=:"):
-        link.role = "hypothesis"
-    elif sign == "=" and not at and (column := _column(left, right)):
-        link.role, link.definition = "definition", replace(said, kind="type", tree=column)
-    elif sign in ("=", "\\equiv") and not at and (role := _definition(known, left, right, [])):
-        link.role, link.definition = "definition" if setting.mood.assumed else role, said
-    elif sign in ("=", "\\equiv") and _is_named_last(links, at, setting, earlier):
-        link.role, link.definition = "definition", replace(said, subject=right, tree=left)
-    elif sign == "=" and not at and _is_recurrence(left, right) and not known.about(key(left), "definition"):
-        link.role, link.definition = "definition", said
-    elif _is_assumed(links, at, setting):
-        link.role = "hypothesis"
+    is_marked = sign == ":=" or not at and any(word in link.sign.mark for word in ("def", "delta", "triangle"))
+    if link.sign.kind != "relation":
+        return Role("hypothesis" if stance.assumes else "claim")
+    if sign == "\\gets" or sign == ":=" and key(left) and left in right.walk():
+        return Role("assignment", left)
+    if sign == "=:" and is_head(right):
+        return Role("definition", right, left)
+    if is_marked and is_head(left) and not at:
+        return Role("definition", left, right)
+    if sign == "\\in" and not at and key(left) and right.op == "binder" and right.text.startswith("arg"):
+        return Role("definition" if stance.declares or left not in seen else "claim", left, right)
+    if sign in ("\\in", "\\sim", "\\subseteq") and (name_of(left) and not at or sign != "\\in"):
+        return Role("declaration")
+    if "!" in link.sign.mark or "set" in link.sign.mark or sign in (":=", "=:"):
+        return Role("hypothesis")
+    if sign == "=" and not at and (column := _column(left, right)):
+        return Role("declaration", left, column)
+    if sign in ("=", "\\equiv") and (role := _equation(chain, at, stance, known, seen)):
+        return role
+    is_bound = "=" not in (sign, chain[0].sign.text)  # the second half of 0 < p < 1
+    return Role("hypothesis" if stance.assumes and (not at or is_bound) else "claim")
 
 
-def _is_assumed(links: list[Link], at: int, setting: Setting) -> bool:
-    link, mood = links[at], setting.mood
-    if mood.to_zero and link.sign.text == "=" and number(0) in link.trees:
-        return not _has_zero_hypothesis(setting, link)
-    if mood.to_zero and len(links) == 1 and not _has_slope(link.tree) and not setting.scopes.known.annotated:
-        return not any(setting.scopes.known.about(name, "condition") for name in free_keys(link.tree))
-    is_bound = "=" not in (link.sign.text, links[0].sign.text) and links[0].role == "hypothesis"  # 0 < p < 1
-    return mood.assumed and (not at or is_bound)
+def _equation(chain: list[Relation], at: int, stance: Stance, known: Knowledge, seen: Collection[Node]) -> Role | None:
+    """A plain = defines a letter that is new, or that the words define. Of any other it claims the value."""
+    left, right = chain[at].trees
+    for head, body in ((left, right), (right, left)):
+        name = head.args[0] if head.op in ("call", "power") else head
+        is_new = _is_new(name, seen) and not any(name in side.walk() for link in chain[:at] for side in link.trees)
+        is_said = stance.declares and (head is left or stance.assumes) and not at
+        if head is left and at or head is right and (head.op == "call" or not is_new and not is_said):
+            continue
+        if name_of(head).rstrip("_") in ("I", "\\mathbf{I}") or not can_define(known, head, body):
+            continue
+        if head is right and index_letters(body) & free_keys(body) - free_keys(head):
+            continue
+        is_stated = any(fact.origin == "comment" for fact in known.about(name_of(head), "definition"))
+        defines = not stance.doubted and not is_stated and (is_said or is_new and stance.cue != "concludes")
+        return Role("definition" if defines else "claim", head, body)
+    return None
+
+
+def _is_new(name: Node, seen: Collection[Node]) -> bool:
+    is_member = name.op in ("lower", "upper") and not index_letters(name)
+    return name not in seen and (is_member or Node("symbol", key(name)) not in seen)
 
 
 def _column(name: Node, listed: Node) -> Node | None:
@@ -102,42 +101,3 @@ def _column(name: Node, listed: Node) -> Node | None:
     if name.op != "symbol" or len(items) < 3 or items[-2].op != "dots" or key(items[-1]) != name.text + "_":
         return None
     return Node("power", "", (REALS, items[-1].args[1])) if items[0].args[1:] == (number(1),) else None
-
-
-def _is_named_last(links: list[Link], at: int, setting: Setting, earlier: list[Node]) -> bool:
-    link, known = links[at], setting.scopes.known
-    left, right = link.trees
-    is_new = name_of(right) not in setting.seen or setting.mood.assumed or known.about(name_of(right), "described")
-    if (
-        not is_new
-        or doubts.is_settled(known, name_of(right))
-        or index_letters(left) & free_keys(left) - free_keys(right)
-    ):
-        return False
-    return (
-        right.op != "call"
-        and name_of(right).rstrip("_") not in ("I", "\\mathbf{I}")
-        and _definition(known, right, left, earlier) == "definition"
-    )
-
-
-def _has_slope(tree: Node) -> bool:
-    return any(part.op in ("derivative", "gradient") for part in tree.walk())
-
-
-def _has_zero_hypothesis(setting: Setting, link: Link) -> bool:
-    """Whether an earlier row of the same formula was the one set to zero, so that this one follows from it."""
-    facts = (fact for name in free_keys(link.tree) for fact in setting.scopes.known.about(name, "condition"))
-    return any(
-        fact.origin == "display" and 0 <= link.sign.place.line - fact.place.line < 6 and _has_slope(fact.tree)
-        for fact in facts
-    )
-
-
-def _is_recurrence(left: Node, right: Node) -> bool:
-    return (
-        left.op in ("lower", "upper")
-        and bool(index_letters(left))
-        and key(left) in free_keys(right)
-        and left not in right.walk()
-    )

@@ -1,87 +1,117 @@
-"""How long a fact lasts, and what a newer fact does to it."""
+"""How long a fact lasts, how certain it stays, and what a newer fact does to it."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from ..meaning.facts import Fact, Knowledge
-from ..meaning.sets import INTEGERS, REALS
-from ..meaning.sorts import is_capital, is_particular
-from ..syntax.tree import Node, chain, free_keys, key, symbol
-from .declarations import is_declaration
+from ..meaning.facts import Fact, Knowledge, index_letters
+from ..meaning.sets import REALS
+from ..meaning.sorts import is_particular
+from ..syntax.tree import Node, free_keys, key, symbol
 
-THEOREMS = {"theorem", "thm", "lemma", "lem", "proposition", "prop", "corollary", "cor", "claim", "fact"}
-THEOREMS |= {"exercise", "problem", "question"}
+THEOREMS = {"theorem", "lemma", "proposition", "corollary", "claim", "fact", "exercise", "problem", "question"}
+THEOREMS |= {"thm", "lem", "prop", "cor"}
 PROOFS = {"proof", "solution", "answer"}
-ENVIRONMENTS = THEOREMS | PROOFS | {"example"}
+ENVIRONMENTS = THEOREMS | PROOFS | {"example", "definition", "remark", "aside", "struck"}
 _BRIEF = ("paragraph", "sentence", "formula", "clause")
 _SORTS = ("type", "function", "class", "event", "vector", "matrix")
+_ASIDES = ("aside", "example", "illustration")
+_REMARKS = ("described", "obscure")
 
 
-@dataclass
+@dataclass(eq=False)
 class Frame:
-    kind: str  # document, section, an environment, part (of a theorem), case, or one of _BRIEF
+    kind: str  # document, section, an environment, part (of a theorem), item, case, illustration, or one of _BRIEF
     level: int = 0
+    label: str = ""  # of a part
     facts: list[Fact] = field(default_factory=list)
     hidden: list[Fact] = field(default_factory=list)  # outer facts that come back when it ends
     parts: dict[str, list[Fact]] = field(default_factory=dict)  # the facts of (a), (b) and so on
-    label: str = ""  # of a part
-    premises: list[list[Fact]] = field(default_factory=list)  # of each sentence of a theorem that starts "If" or "For"
+    premises: list[list[Fact]] = field(default_factory=list)  # of each sentence of a theorem that has some
+    conclusions: list[int] = field(default_factory=list)  # the steps that a theorem claims
+    proves: Frame | None = None
+
+
+def restricts(fact: Fact) -> bool:
+    """Whether it says more of its letters than what kind of thing they are, or what they abbreviate."""
+    if fact.kind == "type":
+        return fact.tree.op not in ("power", "transpose", "like") and fact.tree != REALS
+    return fact.kind in ("condition", "claim")
 
 
 class Scopes:
     def __init__(self) -> None:
         self.known = Knowledge()
-        self.asserting = True  # false while the text denies, asks or wishes what it says
         self.frames = [Frame("document")]
+        self.proofs: list[Frame] = []  # those that have ended
         self._unproved: list[Frame] = []
-        self._bare_proof = False  # which lasts until the next environment
         self._home: dict[Fact, Frame] = {}
-        self._recent: set[Fact] = set()  # those of this sentence
+        self._sentence: set[Fact] = set()  # the facts of this sentence
+        self._paragraph: set[Fact] = set()
+
+    def innermost(self, kinds: Iterable[str]) -> Frame | None:
+        return next((frame for frame in self.frames[:0:-1] if frame.kind in kinds), None)
 
     def open(self, kind: str, level: int = 0) -> None:
         self.frames.append(Frame(kind, level))
         if kind == "sentence":
-            self._recent.clear()
+            self._sentence.clear()
 
-    def close(self, kind: str) -> Frame | None:
-        """End the innermost frame of a kind, if there is one, and those within it."""
-        frame = next((frame for frame in self.frames[:0:-1] if frame.kind == kind), None)
-        while frame and any(frame is other for other in self.frames):
+    def close(self, *kinds: str) -> None:
+        """End the innermost frame of these kinds, if there is one, and those within it."""
+        frame = self.innermost(kinds)
+        while frame in self.frames:
             self._end(self.frames.pop())
-        return frame
+
+    def start_example(self) -> None:
+        """One in the running text, which ends with its paragraph."""
+        if not self.innermost(["illustration"]):
+            self.close("paragraph")
+            self.open("illustration")
+
+    def end_paragraph(self) -> None:
+        self.close("paragraph")
+        if self.frames[-1].kind == "illustration":
+            self.close("illustration")
+        self._paragraph.clear()
 
     def _end(self, frame: Frame) -> None:
+        """Notation outlasts its place, though in doubt. What was assumed there is over, unless a section or item is."""
         frame.facts = [fact for fact in frame.facts if self.known.holds(fact)]
         for fact in frame.facts:
             self.known.remove(fact)
         for fact in frame.hidden:
             self.known.add(fact)
-        for fact in frame.facts if frame.kind not in ("formula", "clause") else []:
-            if fact.origin != "comment":
-                self._lapse(fact, in_section=frame.kind != "section")
+        self._account_for(frame)
+        for fact in frame.facts if frame.kind not in ("formula", "clause", "struck") else ():
+            is_over = frame.kind not in ("section", "item") if restricts(fact) else frame.kind in _ASIDES
+            if fact.origin == "comment" or fact.steps and (is_over or fact.kind == "claim" and frame.kind != "item"):
+                continue
+            if is_over and fact.kind not in _REMARKS and (restricts(fact) or fact.kind == "definition"):
+                self.mention(fact.names, replace(fact, kind="lapsed"))
+            elif frame.kind in ("definition", "item", *_BRIEF) and not restricts(fact):
+                self.add(fact)
+            elif not any(rival.kind == fact.kind for rival in self.known.about(fact.name) if rival in frame.hidden):
+                self.add(replace(fact, certain=False), revising=False)
 
-    def _lapse(self, fact: Fact, *, in_section: bool) -> None:
-        """An author may well rely on what was said in words, in a place that symlearn takes to have ended."""
-        is_space = fact.kind == "type" and (fact.tree in (REALS, INTEGERS) or fact.tree.args[:1] == (REALS,))
-        if is_space and fact.tree.args and is_capital(fact.name):
-            self.known.once_matrices.add(fact.name)
-        is_passing = not in_section and fact.kind == "condition" and not is_declaration(fact.tree)
-        if is_space or is_passing or fact.kind in ("random", "constant", "function", "vector", "matrix"):
-            return
-        if fact.kind == "type" and fact.tree.op != "power" or _bound(fact):
-            condition = fact.tree if fact.kind == "condition" else chain(fact.subject, "\\in", fact.tree)
-            fact = replace(fact, kind="former", subject=symbol(min(fact.names)), tree=condition)
-            if not self.known.about(fact.name, "condition", "definition", "type"):
-                for older in self.known.about(fact.name, "former")[1:]:
-                    self.known.remove(older)
-                self._file(fact, self.frames[0])
-            return
-        for name in fact.names:
-            if not self.known.about(name, "lapsed", "definition", *(_SORTS if fact.kind != "condition" else ())):
-                self._file(replace(fact, kind="lapsed", subject=symbol(name)), self.frames[0])
+    def _account_for(self, frame: Frame) -> None:
+        whole = self.innermost(THEOREMS | PROOFS)
+        if frame.kind in THEOREMS:
+            self._unproved.append(frame)
+        elif frame.proves:
+            self.proofs.append(frame)
+        elif whole and whole.kind in THEOREMS and frame.kind == "part":
+            whole.parts[frame.label] = frame.facts
+
+    def mention(self, names: Iterable[str], said: Fact) -> None:
+        """Note that something which is not used was said of these letters."""
+        for name in sorted(names):
+            if not self.known.latest(name, said.kind):
+                self._file(replace(said, subject=symbol(name), steps=()), self.frames[0])
 
     def section(self, level: int) -> None:
+        self.end_paragraph()
         while len(self.frames) > 1 and (self.frames[-1].kind != "section" or self.frames[-1].level >= level):
             self._end(self.frames.pop())
         self._unproved.clear()
@@ -90,113 +120,117 @@ class Scopes:
         self.known.speaks_of_matrices = False
         self.open("section", level)
 
-    def begin(self, name: str) -> None:
-        """A proof has the facts of the latest theorem that has had none."""
-        if self._bare_proof:
-            self.end("proof")
-        self.close("paragraph")
-        self.open(name)
+    def begin(self, name: str, level: int = 0) -> None:
+        """A proof has the hypotheses of the latest theorem that has had none, and never its conclusions."""
+        if name not in ("aside", "struck"):
+            self.end_paragraph()
+            while self.frames[-1].level < 0:  # what a heading in the text began lasts until the next such thing
+                self._end(self.frames.pop())
+        self.open(name, level)
         if name in PROOFS and self._unproved:
-            theorem = self._unproved.pop()
+            theorem = self.frames[-1].proves = self._unproved.pop()
             self.frames[-1].parts = theorem.parts
-            self._restore(theorem.facts)
-            if len(theorem.premises) == 1:  # several are cases
-                self._restore(theorem.premises[0])
+            self._restore([*theorem.facts, *(theorem.premises[0] if len(theorem.premises) == 1 else ())])
 
     def keep_premises(self) -> None:
         """What this sentence assumes in passing is assumed in the proof, if it is in the statement of a theorem."""
-        whole = self._lasting
-        if whole.kind in THEOREMS:
-            brief = (fact for frame in self.frames if frame.kind in _BRIEF for fact in frame.facts)
-            whole.premises.append([fact for fact in brief if fact in self._recent and self.known.holds(fact)])
+        brief = [fact for frame in self.frames if frame.kind in _BRIEF for fact in frame.facts]
+        found = [fact for fact in brief if fact in self._sentence and not fact.steps and self.known.holds(fact)]
+        if found and self._lasting.kind in THEOREMS:
+            self._lasting.premises.append(found)
 
     def keep_setting(self) -> None:
         """Take over the facts of the latest theorem that is no lemma."""
         main = next((frame for frame in self._unproved[::-1] if frame.kind not in ("lemma", "lem")), None)
         self._restore(main.facts if main else [])
 
-    def start_proof(self) -> None:
-        """For a proof that has no environment of its own."""
-        if self._unproved and not self.in_theorem:
-            self.begin("proof")
-            self._bare_proof = True
-
     @property
     def _lasting(self) -> Frame:
         return next(frame for frame in self.frames[::-1] if frame.kind not in _BRIEF)
 
-    @property
-    def in_theorem(self) -> bool:
-        return any(frame.kind in THEOREMS | PROOFS for frame in self.frames)
-
-    def end(self, name: str) -> None:
-        self.part("")
-        self._bare_proof = False
-        frame = self.close(name)
-        if frame and name in THEOREMS:
-            self._unproved.append(frame)
-
     def part(self, label: str) -> None:
-        """Start a labelled part of a theorem or of its proof. An empty label only ends the last one."""
-        whole = next((frame for frame in self.frames[::-1] if frame.kind in THEOREMS | PROOFS), None)
-        if whole is None:
-            return
-        ended = self.close("part")
-        if ended and whole.kind in THEOREMS:
-            whole.parts[ended.label] = ended.facts
-        if label:
-            self.close("paragraph")
-            self.open("part")
-            self.frames[-1].label = label
-            self._restore(whole.parts.get(label, []))
+        """Start a part of a theorem or of its proof, or else an item of a list."""
+        whole = self.innermost(THEOREMS | PROOFS)
+        self.end_part()
+        self.open("part" if whole and (label or whole.kind in THEOREMS) else "item", -1)
+        self.frames[-1].label = label
+        self._restore(whole.parts.get(label, []) if whole and label else [])
 
-    def end_case(self) -> None:
-        """A case ends within the section or environment in which it began."""
-        self.close("paragraph")
-        if self.frames[-1].kind == "case":
-            self.close("case")
+    def end_part(self, kinds: tuple[str, ...] = ("part", "item", "case")) -> None:
+        self.end_paragraph()
+        while self.frames[-1].kind in kinds:
+            self._end(self.frames.pop())
 
     def _restore(self, facts: list[Fact]) -> None:
         for fact in facts:
-            self.add(replace(fact))
+            if not fact.steps:
+                self.add(replace(fact))
 
-    def add(self, fact: Fact, life: str = "") -> None:
+    def add(self, fact: Fact, life: str = "", *, revising: bool = True) -> None:
         """`life` is one of _BRIEF, for a fact that ends with that."""
-        if not self.asserting and life not in ("formula", "clause") and _restricts(fact):
-            for name in sorted(fact.names):
-                self.add(replace(fact, kind="described", subject=symbol(name)), life)
-            return
         wanted = _BRIEF[_BRIEF.index(life) + 1 :] if life else _BRIEF
-        if life == "paragraph" and all(frame.kind != life for frame in self.frames):
+        if life == "paragraph" and not self.innermost([life]):
             at = next((at for at, frame in enumerate(self.frames) if frame.kind in _BRIEF), len(self.frames))
             self.frames.insert(at, Frame(life))
         frame = next(frame for frame in self.frames[::-1] if frame.kind not in wanted)
+        if fact.steps:  # a claim lasts no longer than what was assumed of its letters
+            homes = (self._home[old] for old in self._about(fact.names) if restricts(old) and not old.steps)
+            frame = max([frame, *(home for home in homes if home in self.frames)], key=self.frames.index)
         if self._is_settled(fact):
             return
-        for old in dict.fromkeys(old for name in fact.names for old in self.known.about(name)):
-            if _gives_way(old, fact, self.known):
+        for old in self._about(fact.names) if revising and not fact.steps else ():
+            if _gives_way(old, fact):
                 self._hide(old, frame)
-            elif old not in self._recent and _starts_afresh(old, fact):
-                self._hide(old, frame)
-                self._lapse(old, in_section=True)
-        self._recent.add(fact)
+            elif fact.origin != "comment" and fact.kind in _REMARKS and old not in self._paragraph:
+                self._doubt(old, frame)
+        self._sentence.add(fact)
+        self._paragraph.add(fact)
         self._file(fact, frame)
+
+    def _about(self, names: Iterable[str]) -> list[Fact]:
+        return list(dict.fromkeys(old for name in sorted(names) for old in self.known.facts.get(name, ())[-50:]))
+
+    def renew(self, names: Iterable[str], *, afresh: bool, anew: bool) -> None:
+        """The text speaks of these letters again, and may bring them in `afresh`, or plainly `anew`."""
+        for old in self._about(names):
+            if old.origin == "comment" or old in self._sentence or not restricts(old):
+                continue
+            is_earlier, is_value = old not in self._paragraph, old.kind == "condition" and old.tree.text == "="
+            if anew or afresh and (is_value or is_earlier and old.tree.op == "is"):
+                self._hide(old, self._lasting)
+                self.mention(old.names if not old.steps else (), replace(old, kind="lapsed"))
+            elif afresh or is_earlier:
+                self._doubt(old, self._lasting)
+
+    def _doubt(self, fact: Fact, frame: Frame) -> None:
+        if fact.certain and fact.origin != "comment" and restricts(fact) and self.known.holds(fact):
+            home = self._home[fact]
+            self._hide(fact, frame)
+            self._file(replace(fact, certain=False), max((frame, home), key=self._depth))
+
+    def _depth(self, frame: Frame) -> int:
+        return self.frames.index(frame) if frame in self.frames else 0
+
+    def turn(self) -> None:
+        """After "conversely" or "in general", what this part of the text has assumed in words is over."""
+        self.end_part(("case",))
+        for fact in [fact for fact in self._lasting.facts if restricts(fact) and fact.origin != "comment"]:
+            self._doubt(fact, self._lasting) if fact.tree.text != "=" else self._hide(fact, self._lasting)
 
     def _file(self, fact: Fact, frame: Frame) -> None:
         frame.facts.append(fact)
         self._home[fact] = frame
         self.known.add(fact)
 
-    def forget(self, names: set[str]) -> None:
+    def forget(self, names: Iterable[str]) -> None:
         """Until the section or environment ends."""
-        frame = self._lasting
         for fact in [fact for name in names for fact in self.known.about(name)]:
-            self._hide(fact, frame)
+            self._hide(fact, self._lasting)
 
     def _hide(self, fact: Fact, frame: Frame) -> None:
         if self.known.holds(fact):
             self.known.remove(fact)
-            frame.hidden += [fact] * (self._home.get(fact) is not frame and fact.kind not in ("lapsed", "former"))
+            frame.hidden += [fact] * (self._depth(self._home[fact]) < self._depth(frame) and fact.kind != "lapsed")
 
     def _is_settled(self, fact: Fact) -> bool:
         """A comment's word stands over what the prose seems to say."""
@@ -205,18 +239,6 @@ class Scopes:
         rivals = self.known.about(fact.name, *(() if fact.kind == "described" else (*_SORTS, "definition")))
         is_space = fact.kind != "type" or fact.tree.op in ("symbol", "power")
         return is_space and any(rival.origin == "comment" for rival in rivals)
-
-
-def _restricts(fact: Fact) -> bool:
-    """Whether it says more of its letters than what kind of thing they are."""
-    if fact.kind == "definition":
-        return fact.origin == "prose"
-    return fact.kind == "condition" or fact.kind == "type" and fact.tree.op == "bracket"
-
-
-def _starts_afresh(old: Fact, new: Fact) -> bool:
-    """Prose that takes any real t has done with an earlier t > 0."""
-    return new.kind == "type" and new.tree == REALS and "comment" not in (old.origin, new.origin) and bool(_bound(old))
 
 
 def _bound(fact: Fact) -> tuple[Node, set[str]] | None:
@@ -231,33 +253,28 @@ def _bound(fact: Fact) -> tuple[Node, set[str]] | None:
     return sides[0], {*before, *(rising.get(sign, sign) for sign in signs[at : at + 1])}
 
 
-def _gives_way(old: Fact, new: Fact, known: Knowledge) -> bool:
-    if old.kind in ("lapsed", "former"):
-        return new.kind not in ("described", "obscure")
-    if old.kind == "described":
-        return new.origin == "comment" or new.kind == "definition" or new.kind == "type" and new.place != old.place
+def _gives_way(old: Fact, new: Fact) -> bool:
+    if old.kind in ("lapsed", "described"):
+        return new.origin == "comment" or new.kind == "definition" or new.kind == old.kind
     if new.kind == "definition":
-        same = old.subject == new.subject or not (new.subject.op == "lower" and new.subject.args[1].op == "number")
-        return old.kind == "obscure" or old.kind in ("definition", "function") and same and old.is_for(new.subject)
+        is_member = bool(new.subject.args[1:]) and new.subject.op == "lower" and not index_letters(new.subject)
+        same = old.subject == new.subject or not is_member and len(old.parameters) == len(new.parameters)
+        is_rival = old.kind == "definition" and same and old.is_for(new.subject)
+        is_stale = (old.kind == "claim" or old.kind == "condition" and not old.certain) and not is_member
+        return is_rival or is_stale or old.kind == "obscure"
     if new.kind in _SORTS and old.kind in (*_SORTS, "definition"):
         if old.kind == "definition":  # a type may also be said of what is defined
-            return new.kind == "function" and new.origin == "comment" and not old.parameters
-        if is_particular(old) and old.subject != new.subject:
+            return not old.certain or new.kind == "function" and new.origin == "comment" and not old.parameters
+        if is_particular(old) and old.subject != new.subject or restricts(new) and not new.certain:
             return False
         return new.kind in ("type", "class", "event") or old.kind == new.kind and new.tree.op != "nothing"
-    if new.kind == "type" and old.kind == "condition" and old.place != new.place and old.origin != "comment":
-        return any(rival.kind == "type" and rival.tree != new.tree for rival in known.about(new.name))
     if new.kind in ("random", "constant") and old.kind in ("random", "constant"):
         return True
     earlier, later = _bound(old), _bound(new)
     if earlier and later and (old.place != new.place or new.origin != "comment") and earlier[0] == later[0]:
         # x > 0 and then x < 0 is a new case; x > 0 and then x < 1 says more.
-        numbers = [side for fact in (old, new) for side in fact.tree.args if not key(side)]
-        return (
-            bool(earlier[1] & later[1])
-            and old.origin != "comment"
-            or len(set(numbers)) == 1
-            and earlier[1] != later[1]
-            and "\\ne" not in earlier[1] | later[1]
-        )
-    return old.kind == new.kind == "condition" and old.tree == new.tree
+        numbers = {side for fact in (old, new) for side in fact.tree.args if not key(side)}
+        is_anew = bool(earlier[1] & later[1] or "=" in earlier[1] | later[1]) and old.origin != "comment"
+        is_opposite = len(numbers) == 1 and earlier[1] != later[1] and "\\ne" not in earlier[1] | later[1]
+        return (is_anew or is_opposite) and (new.certain or not old.certain)
+    return old.kind == new.kind == "condition" and old.tree == new.tree and (new.certain or not old.certain)

@@ -9,12 +9,10 @@ from dataclasses import dataclass, field, replace
 from ..source.passages import Passage
 from ..source.tokens import tokenise, written
 from ..syntax.atoms import FORMULA
-from ..syntax.conditions import FOR_ALL, FOR_SOME
-from .moods import mood_of
 
 _ABBREVIATIONS = re.compile(r"(?:\b\w\.\w|\b(?:cf|eq|eqs|vs|resp|fig|thm|sec|etc|approx|emp|prob))$", re.IGNORECASE)
-_AFTERWORD = re.compile(
-    r"[\s,]*(?:where|with|for|whenever|provided|if|when|since|because|as long|assuming|here)\b", re.I
+_BARE = re.compile(  # a letter or a bound without dollar signs, as in "Let X be" or "for any t > 0"
+    r"(?<![\w'.\\{^_-])(?:[A-Za-z] ?[<>] ?\d+|[B-HJ-Z](?= be | is | are )|(?<=between )[a-z]|(?<=between \w and )[a-z])(?![\w'^_-])"
 )
 _MOST_PARTS = 100
 _TRANSPARENT = re.compile(r"small|footnotesize|scriptsize|center|subequations|document|minipage")
@@ -26,10 +24,19 @@ class Sentence:
 
     words: list[str] = field(default_factory=lambda: [""])
     parts: list[Passage] = field(default_factory=list)
+    cited: list[str] = field(default_factory=list)  # the labels that it refers to
 
     def add(self, part: Passage) -> None:
         self.parts.append(part)
         self.words.append("")
+
+    def note(self, mark: Passage) -> None:
+        """Take a reference, or the label of the display that it has just had."""
+        if mark.kind == "reference":
+            self.cited.append(mark.text)
+        elif self.parts and self.parts[-1].kind == "display":
+            label = tokenise(f"\\label{{{mark.text}}}", mark.place)
+            self.parts[-1] = replace(self.parts[-1], tokens=(*label, *self.parts[-1].tokens))
 
     def before(self, at: int) -> str:
         """All that precedes a part, with a mark for each formula."""
@@ -60,8 +67,11 @@ def sentences(passages: Iterable[Passage]) -> Iterator[Sentence | Passage]:
         if kind == "paragraph" or kind in ("begin", "end") and _TRANSPARENT.fullmatch(text):
             held = [passage] if kind == "paragraph" else held
             continue
-        if kind == "warning":
+        if kind == "warning" or kind == "label" and sentence.is_empty:
             yield passage
+            continue
+        if kind in ("reference", "label"):
+            sentence.note(passage)
             continue
         shown = next((part for part in sentence.parts[::-1] if part.kind != "comment"), None)
         after_display = bool(shown and shown.kind == "display" and not sentence.words[-1].strip())
@@ -94,44 +104,17 @@ def sentences(passages: Iterable[Passage]) -> Iterator[Sentence | Passage]:
     yield sentence
 
 
-def with_quantifiers(sentence: Sentence) -> Sentence:
-    """With a hypothesis such as "$a_i > 0$ for all $i = 1, \\dots, n$" made one formula."""
-    merged, quantified = Sentence(sentence.words[:1]), False
-    for part, words in zip(sentence.parts, sentence.words[1:], strict=True):
-        link = " ".join(merged.words[-1].split()).strip(", ")
-        last = merged.parts[-1] if merged.parts and merged.parts[-1].kind == part.kind == "inline" else None
-        letters = [token.text for token in part.tokens if token.text.lstrip("\\").isalpha() and "hat" not in token.text]
-        ranges = bool(last and letters and letters[0] in written(last.tokens))
-        is_open = bool(last and written(last.tokens).count("(") > written(last.tokens).count(")"))
-        quantified = ranges and (link in (*FOR_ALL, *FOR_SOME) or quantified and link == "and" and _is_range(part))
-        if (
-            last
-            and (quantified or is_open and link in ("and", "or"))
-            and mood_of(merged.before(len(merged.parts) - 1), display=False).assumed
-        ):
-            tokens = (*last.tokens, *tokenise(f" \\text{{{link}}} ", part.place), *part.tokens)
-            merged.parts[-1], merged.words[-1] = replace(last, tokens=tokens), words
-        else:
-            quantified = False
-            merged.add(part)
-            merged.words[-1] = words
-    return merged
-
-
-def _is_range(formula: Passage) -> bool:
-    return bool(re.match(r"\\?\w+'? ?(,.*)?(\\in|=.*dots)", written(formula.tokens)))
-
-
-def in_order(sentence: Sentence) -> list[int]:
-    """What follows a formula under "where" or "for" is read before it."""
-    order = list(range(len(sentence.parts)))
-    for at, part in enumerate(sentence.parts):
-        if part.kind != "comment" and at + 1 < len(order) and _AFTERWORD.match(sentence.words[at + 1]):
-            if part.kind == "inline" and mood_of(sentence.before(at), display=False).assumed:
-                continue
-            end = next((k for k in range(at + 2, len(order)) if sentence.parts[k].kind == "display"), len(order))
-            end = next((k for k in range(at + 2, end) if mood_of(sentence.words[k], display=False).cue == "claim"), end)
-            if sentence.parts[at + 1].kind == "inline":
-                order.remove(at)
-                order.insert(max(order.index(k) for k in range(at + 1, end)) + 1, at)
-    return order
+def with_bare_letters(sentence: Sentence) -> Sentence:
+    """With a formula for each letter that the words use as one. Only a sentence that has a formula is looked at."""
+    if not sentence.parts or not any(map(_BARE.search, sentence.words)):
+        return sentence
+    found = Sentence([""], [], sentence.cited)
+    for at, words in enumerate(sentence.words):
+        start, place = 0, sentence.parts[max(0, at - 1)].place
+        for letter in _BARE.finditer(words):
+            found.words[-1], start = words[start : letter.start()], letter.end()
+            found.add(Passage("inline", place, "$", tuple(tokenise(letter[0], place))))
+        found.words[-1] = words[start:]
+        if at < len(sentence.parts):
+            found.add(sentence.parts[at])
+    return found

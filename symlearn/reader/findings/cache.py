@@ -10,9 +10,9 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from ...kernel.terms import Term
-from ...status import Status
-from .judging import Outcome, Task
+from ..context.steps import Question
+from ..deciding.outcomes import Outcome
+from .judging import Task
 
 
 def default_folder() -> Path:
@@ -34,11 +34,28 @@ def version() -> str:
     return hashlib.sha256(repr(stamps).encode()).hexdigest()
 
 
-def _digest(term: Term, done: dict[int, str]) -> str:
-    if id(term) not in done:
-        parts = (term.op, repr(term.data), term.hint, [_digest(arg, done) for arg in term.args])
-        done[id(term)] = hashlib.sha256(repr(parts).encode()).hexdigest()
-    return done[id(term)]
+def _content(question: Question) -> object:
+    """All that a verdict depends on, and nothing of where the step stands."""
+    known, relation = question.known, question.relation
+    facts = [
+        (f.kind, f.subject, f.tree, f.text, f.origin, f.certain, sorted(f.particular), bool(f.steps)) for f in known
+    ]
+    habits = sorted(known.called), sorted(known.transposed), known.speaks_of_matrices, known.annotated
+    words = (
+        question.role,
+        question.unread,
+        question.reason,
+        question.hedge,
+        sorted(question.general),
+        sorted(question.is_new),
+    )
+    chain = [(link.trees, link.sign.text, link is relation) for link in question.chain]
+    shape = [(atom.kind, atom.text) for atom in relation.atoms()]
+    return relation.tree, shape, facts, habits, words, chain, [*map(_content, question.lemmas)]
+
+
+def name_of(task: Task) -> str:
+    return hashlib.sha256(repr((version(), _content(task.question), task.timeout, task.advise)).encode()).hexdigest()
 
 
 class Cache:
@@ -47,26 +64,17 @@ class Cache:
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
 
-    def _name(self, task: Task) -> str:
-        done: dict[int, str] = {}
-        statements = filter(None, (task.statement, task.lenient))
-        terms = [[_digest(term, done) for term in (part.claim, *part.given)] for part in statements]
-        return hashlib.sha256(
-            repr((version(), terms, task.doubted, task.timeout, task.suspected, task.any_sign)).encode()
-        ).hexdigest()
-
-    def get(self, task: Task) -> Outcome | None:
+    def get(self, name: str) -> Outcome | None:
         if self.folder is not None:
-            name = self._name(task)
             with contextlib.suppress(OSError, ValueError, TypeError):
                 seal, _, content = (self.folder / "steps" / name).read_text(encoding="ascii").partition("\n")
-                if seal == _seal(name, content) and (outcome := Outcome(*json.loads(content))).status in list(Status):
-                    return outcome
+                if seal == _seal(name, content):
+                    return Outcome(*json.loads(content))
         return None
 
-    def put(self, task: Task, outcome: Outcome) -> None:
+    def put(self, name: str, outcome: Outcome) -> None:
         if self.folder is not None:
-            name, content = self._name(task), json.dumps(outcome)
+            content = json.dumps(outcome)
             with contextlib.suppress(OSError):
                 (self.folder / "steps").mkdir(parents=True, exist_ok=True)
                 (self.folder / "steps" / name).write_text(f"{_seal(name, content)}\n{content}", encoding="ascii")

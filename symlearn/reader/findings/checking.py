@@ -9,19 +9,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ...kernel.statement import Statement
 from ..context.document import Document, read_document
 from ..context.steps import Notice, Step
 from ..errors import DocumentError
-from ..meaning.reading import Doubt
-from ..source.files import SUFFIXES, documents_in, is_markdown, project_of, read_text
+from ..source.files import SUFFIXES, documents_in, project_of, read_text
 from ..source.markdown import markdown_tokens
 from ..source.passages import Source, tokens_of
-from .cache import Cache
-from .judging import LOST, Outcome, Task, judge_all
+from ..source.tokens import Place
+from .cache import Cache, name_of
+from .concluding import FAULTS, Conclusions
+from .judging import LOST, Task, judge_all
 
 STANDARD_INPUT = "<stdin>"
-FAULTS = ("refuted", "ill-typed")
+_EMPTY = "no mathematics was found in this file"
 SETTLED = ("proved", "definition", "waived")  # all is well with these
 
 
@@ -32,14 +32,33 @@ class Options:
     timeout: float = 10.0  # seconds for one step
     workers: int = 1
     cache: Path | None = None
+    advise: bool = False  # whether to look for comments that would have steps proved
 
 
 @dataclass
 class Report:
-    steps: list[Step] = field(default_factory=list)
+    documents: list[list[Step]] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # about files that could not be read at all
     files: list[Path] = field(default_factory=list)
+    _sources: dict[str, list[str]] = field(default_factory=dict)
+
+    def source(self, file: str) -> list[str]:
+        if file not in self._sources:
+            try:
+                self._sources[file] = read_text(Path(file)).split("\n")
+            except DocumentError:
+                self._sources[file] = []
+        return self._sources[file]
+
+    def line(self, place: Place) -> str:
+        return "".join(self.source(place.file)[place.line - 1 : place.line])
+
+    @property
+    def steps(self) -> list[Step]:
+        """A formula with no relation is one only if it is at fault."""
+        steps = (step for document in self.documents for step in document)
+        return [step for step in steps if step.status in FAULTS or not (step.question and step.question.role == "lone")]
 
     def fails(self, *, strict: bool) -> bool:
         if strict:
@@ -81,11 +100,16 @@ def _documents(paths: Sequence[Path], report: Report) -> Iterator[tuple[Path, Pa
 
 def read_all(paths: Sequence[Path], options: Options, piped: str = "") -> Report:
     """A file that another one reads is checked there, with the macros and facts of that place."""
-    report, read = Report(), dict[Path, _Read]()
+    report, read, path_as_given = (
+        Report(_sources={STANDARD_INPUT: piped.split("\n")}),
+        dict[Path, _Read](),
+        dict[Path, Path](),
+    )
     for path, root in _documents(paths, report):
         try:
             if path.resolve() not in read:
                 report.files.append(path)
+                path_as_given[path.resolve()] = path
                 text = piped if str(path) == STANDARD_INPUT else read_text(path)
                 read[path.resolve()] = _read(path, text, root, options)
         except DocumentError as error:
@@ -96,74 +120,29 @@ def read_all(paths: Sequence[Path], options: Options, piped: str = "") -> Report
             included |= read[path].parts - {path}
     for path, (document, files, _) in read.items():
         if path not in included:
-            report.steps += document.steps
+            report.documents.append(document.steps)
+            report.notices += [Notice(Place(str(path_as_given[path]), 1), _EMPTY)] * (not document.formulas)
             report.notices += document.notices
             report.files += files
     report.notices = list(dict.fromkeys(report.notices))
     return report
 
 
-def _task(step: Step, statement: Statement, timeout: float) -> Task:
-    """What cannot end in an alarm, and seldom in a long proof, gets less time."""
-    share = 0.1 if step.opaque else 1
-    return Task(
-        statement,
-        bool(step.doubts),
-        timeout * share,
-        bool(step.likeness),
-        step.annotated,
-        step.lenient.statement if step.lenient else None,
-    )
-
-
-def check_steps(
-    steps: Sequence[Step], options: Options, progress: Callable[[int, int], None] = lambda *_: None
-) -> None:
-    """Give each claim its status."""
-    cache = Cache(options.cache)
-    claims = [(step, _task(step, step.statement, options.timeout)) for step in steps if step.statement]
-    outcomes = {task: cache.get(task) for task in dict.fromkeys(task for _, task in claims)}
-    waiting = [task for task, outcome in outcomes.items() if outcome is None]
-    for done, (task, outcome) in enumerate(judge_all(waiting, options.workers), 1):
-        outcomes[task] = outcome
-        if outcome is not LOST:
-            cache.put(task, outcome)
-        progress(done, len(waiting))
-    conditions: dict[tuple[str, int, str], Step] = {}
-    for step, task in claims:
-        if found := outcomes[task]:
-            _conclude(step, found, conditions)
-
-
-def _conclude(step: Step, outcome: Outcome, conditions: dict[tuple[str, int, str], Step]) -> None:
-    """`conditions` holds, by letter, the earlier steps that were perhaps hypotheses."""
-    step.status, step.message = outcome.status, outcome.reason
-    if step.opaque and outcome.status == "tested":
-        step.status, step.message = "unknown", f"no proof was found, and {step.doubts[0].reason}"
-    if outcome.status in ("proved", "tested") and (grave := [doubt for doubt in step.doubts if doubt.grave]):
-        _withhold(step, "as read it holds", grave)
-    if outcome.status not in ("refuted", "undefined"):
-        return
-    homes = [(step.place.file, step.section, name) for name in sorted(step.names)]
-    for earlier in dict.fromkeys(conditions[home].place.line for home in homes if home in conditions):
-        step.doubts.append(Doubt(f"line {earlier} may be a hypothesis that it relies on"))
-    if outcome.excused and step.lenient:
-        step.doubts.append(Doubt(step.lenient.reason))
-    elif step.likeness and not outcome.near_miss and outcome.status == "refuted":
-        step.doubts.append(Doubt(f"it may be a condition and no claim: {step.likeness}"))
-        conditions |= dict.fromkeys(homes, step)
-    if step.doubts:
-        _withhold(step, f"as read it fails ({outcome.reason})", step.doubts)
-    elif outcome.suggestion:
-        step.message += f". It is proved if you {outcome.suggestion}"
-
-
-def _withhold(step: Step, finding: str, doubts: list[Doubt]) -> None:
-    """Call a step unknown, with the doubts and the comment that would settle them."""
-    advice = ", ".join(dict.fromkeys(doubt.advice for doubt in doubts if doubt.advice))
-    reasons = "; ".join(list(dict.fromkeys(doubt.reason for doubt in doubts))[:3])
-    opening, closing = ("<!--", " -->") if is_markdown(step.place.file) else ("%", "")
-    comment = f"{opening} symlearn: {advice or 'FACTS'}{closing}"
-    step.status, step.message = "unknown", f"{finding}, but {reasons}"
-    if advice or not any(doubt.grave for doubt in doubts):
-        step.message += f". State what holds, or that nothing more does, with `{comment}`"
+def check_steps(report: Report, options: Options, progress: Callable[[int, int], None] = lambda *_: None) -> None:
+    """Give each step its status. One that had a fault among its premises is decided again without it."""
+    cache, documents = Cache(options.cache), [Conclusions(steps) for steps in report.documents]
+    while waiting := [(document, at, question) for document in documents for at, question in document.undecided()]:
+        tasks = [Task(question, options.timeout, options.advise) for _, _, question in waiting]
+        names = [name_of(task) for task in tasks]
+        outcomes = {name: cache.get(name) for name in dict.fromkeys(names)}
+        missing = {name: task for name, task in zip(names, tasks, strict=True) if outcomes[name] is None}
+        named = {task: name for name, task in missing.items()}
+        for done, (task, outcome) in enumerate(judge_all(list(named), options.workers), 1):
+            outcomes[named[task]] = outcome
+            if outcome is not LOST:
+                cache.put(named[task], outcome)
+            progress(done, len(named))
+        for (document, at, question), name in zip(waiting, names, strict=True):
+            document.record(at, question, outcomes[name] or LOST)
+    for document in documents:
+        document.settle()

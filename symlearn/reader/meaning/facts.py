@@ -3,27 +3,32 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ...kernel.terms import Term
 from ..source.tokens import NOWHERE, Place
 from ..syntax.tree import NOTHING, Node, called, free_keys, key
 
+_MOST_NAMES = 200  # that definitions are followed through
 _TAG = re.compile(r"[A-Z]|\\mathcal")
 
 
 @dataclass(frozen=True, eq=False)
 class Fact:
     # type (the tree is a set), function (any signature), class, random, constant, event, vector, matrix, definition,
-    # condition; or described (in words that could not be read), obscure (in such a formula), lapsed (out of scope),
-    # former (a bound that is out of scope)
+    # condition, claim (an earlier step); or described (in words that could not be read), obscure (in such a formula),
+    # lapsed (something was said of it that is not in force)
     kind: str
     subject: Node  # of a definition, the whole left side
     tree: Node = NOTHING
     text: str = ""  # as the author wrote it
     place: Place = NOWHERE
     origin: str = "comment"  # or prose, or display
+    certain: bool = True  # whether it is unmistakably assumed here, so that what rests on it can be `proved`
+    particular: frozenset[str] = frozenset()  # indices that stand for one value, and not for each
+    steps: tuple[int, ...] = ()  # the steps of the document that claim it, by their numbers
 
     @cached_property
     def name(self) -> str:
@@ -33,7 +38,7 @@ class Fact:
     @cached_property
     def names(self) -> frozenset[str]:
         """The keys that it is filed under."""
-        if self.kind != "condition":
+        if self.kind not in ("condition", "claim"):
             return frozenset([self.name])
         heads = (part.args[0] for part in self.tree.walk() if part.op == "call")
         labelled = {key(head.args[0]) for head in heads if head.op == "symbol" and head.args}  # l, of l_y(p)
@@ -68,6 +73,14 @@ def index_letters(node: Node) -> set[str]:
     return {name for index in indices for name in free_keys(index)}
 
 
+def names_written(node: Node) -> Iterator[Node]:
+    """Each letter as it stands, with its indices, and the letters in those."""
+    if key(node):
+        yield node
+    for part in node.args[1:] if key(node) else node.args:
+        yield from names_written(part)
+
+
 @dataclass
 class Knowledge:
     facts: dict[str, list[Fact]] = field(default_factory=dict)
@@ -75,29 +88,37 @@ class Knowledge:
     members: dict[Node, Term] = field(default_factory=dict)  # such variables with names like x_1
     called: set[str] = field(default_factory=set)  # letters that have been written as functions
     transposed: set[str] = field(default_factory=set)  # letters that have been written as vectors or matrices
-    once_matrices: set[str] = field(default_factory=set)  # by prose that is out of scope
     _filed: dict[Fact, frozenset[str]] = field(default_factory=dict)
+    _positions: dict[Fact, int] = field(default_factory=dict)
     speaks_of_matrices: bool = False  # so that a capital letter may well be one
+    annotated: bool = False  # whether any comment is in force
 
-    @property
-    def annotated(self) -> bool:
-        """Whether any comment is in force."""
-        return any(fact.origin == "comment" for fact in self._filed)
+    def __iter__(self) -> Iterator[Fact]:
+        """The oldest first."""
+        return iter(self._filed)
 
     def about(self, name: str, *kinds: str) -> list[Fact]:
         """The newest first."""
         return [fact for fact in reversed(self.facts.get(name, ())) if not kinds or fact.kind in kinds]
 
     def latest(self, name: str, *kinds: str) -> Fact | None:
-        return next(iter(self.about(name, *kinds)), None) if name in self.facts else None
+        return next((fact for fact in reversed(self.facts.get(name, ())) if not kinds or fact.kind in kinds), None)
 
     def add(self, fact: Fact) -> None:
         """A condition also bears on the letters of the definitions that it uses."""
         if fact not in self._filed:
             through = self.unfolded(fact.tree) - index_letters(fact.tree) if fact.kind == "condition" else set()
-            self._filed[fact] = fact.names | through
-            for name in self._filed[fact]:
-                self.facts.setdefault(name, []).append(fact)
+            self._file(fact, fact.names | through)
+
+    def _file(self, fact: Fact, names: frozenset[str]) -> None:
+        self._filed[fact] = names
+        self._positions.setdefault(fact, len(self._positions))
+        for name in names:
+            self.facts.setdefault(name, []).append(fact)
+
+    def position(self, fact: Fact) -> int:
+        """In the order in which the facts were first stated."""
+        return self._positions.get(fact, len(self._positions))
 
     def holds(self, fact: Fact) -> bool:
         return fact in self._filed
@@ -106,13 +127,21 @@ class Knowledge:
         for name in self._filed.pop(fact, ()):
             self.facts[name].remove(fact)
 
+    def only(self, facts: Iterable[Fact]) -> Knowledge:
+        """A copy with these facts in place of its own."""
+        part = replace(self, facts={}, _filed={}, _positions={})
+        for fact in facts:
+            part._file(fact, self._filed.get(fact, fact.names))
+        return part
+
     def unfolded(self, node: Node) -> set[str]:
         """The free keys of a tree, with those of the definitions that it uses."""
         found, waiting = set[str](), set(free_keys(node))
-        while waiting:
-            name = waiting.pop()
+        while waiting and len(found) < _MOST_NAMES:
+            waiting.remove(name := min(waiting))
             found.add(name)
-            for fact in self.about(name, "definition"):
-                own = {name_of(parameter) for parameter in (*fact.parameters, *fact.subject.args[1:])}
-                waiting |= free_keys(fact.tree) - own - found
+            for fact in self.facts.get(name, ())[-_MOST_NAMES:]:
+                if fact.kind == "definition":
+                    own = {name_of(parameter) for parameter in (*fact.parameters, *fact.subject.args[1:])}
+                    waiting |= free_keys(fact.tree) - own - found
         return found

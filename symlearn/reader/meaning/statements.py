@@ -43,7 +43,8 @@ class Read:
     trace: Trace = field(default_factory=Trace)
     error: Unreadable | None = None
     statement: Statement | None = None
-    former: list[Term] = field(default_factory=list)  # bounds on its letters that are out of scope
+    sources: dict[Term, Trace] = field(default_factory=dict)  # what each hypothesis was read from
+    own: Trace = field(default_factory=Trace)  # of the terms, without their hypotheses
 
 
 def attempt(r: Reading, make: Callable[[], list[Term]]) -> Read:
@@ -70,7 +71,7 @@ def hypotheses_of(r: Reading, fact: Fact) -> list[Term]:
     usage = r.usage
     r.notice(usage_of(written))
     try:
-        term = conditions.generalised(r, written)
+        term = conditions.generalised(r, written, fact.particular)
     finally:
         r.usage = usage
     return [] if term == TRUE else [term]
@@ -78,31 +79,26 @@ def hypotheses_of(r: Reading, fact: Fact) -> list[Term]:
 
 def state(r: Reading, read: Read, cache: dict[Fact, Read]) -> None:
     """Give a claim its statement: under each fact that shares a letter with it, or with another such fact."""
-    trace, given, done = read.trace, dict[Term, None](), set[str]()
+    trace, done = read.trace, set[str]()
     while names := sorted(trace.names - done):
         done |= set(names)
-        for fact in dict.fromkeys(fact for name in names for fact in r.known.about(name, "type", "condition")):
-            if len(given) >= MAX_FACTS:
-                r.trace = trace
-                r.doubt(f"only {MAX_FACTS} of the facts about its letters were used")
-                break
+        for fact in dict.fromkeys(fact for name in names for fact in r.known.about(name, "type", "condition", "claim")):
             if fact not in cache:
                 cache[fact] = attempt(r, partial(hypotheses_of, r, fact))
-            found = cache[fact]
-            if found.error:
-                r.trace = trace
-                r.doubt(f"{fact.text} (line {fact.place.line}) could not be used: {found.error}")
-            else:
+            found, r.trace = cache[fact], trace
+            if found.error or len(read.sources) >= MAX_FACTS:
+                r.doubt(f"{fact.text} could not be used" + f": {found.error}" * bool(found.error))
+            elif not any(doubt.grave for doubt in found.trace.doubts):
                 trace.absorb(found.trace)
-                given |= dict.fromkeys(found.terms)
-    for fact in (fact for name in sorted(done) for fact in r.known.about(name, "former")):
-        read.former += attempt(r, partial(hypotheses_of, r, fact)).terms
-    free = frozenset[Term]().union(*(term.free for term in (*read.terms, *given)))
+                read.sources |= {term: found.trace for term in found.terms if term not in read.sources}
+            else:
+                r.doubt(f"{fact.text} could not be used")
+    free = frozenset[Term]().union(*(term.free for term in (*read.terms, *read.sources)))
     for index, size in trace.extents:
         if index.op != "num" and index.free <= free:
             trace.assumed[between(ONE, index, size)] = ""
         elif index.op == "num" and size.op != "num" and index != ONE:
             trace.assumed[node("ge", size, index)] = ""
-    given |= dict.fromkeys(term for term in trace.assumed if term.free & free)
+    given = [*read.sources, *(term for term in trace.assumed if term.free & free)]
     positive = size_conventions(*read.terms, *given)
     read.statement = Statement(read.terms[-1], tuple(dict.fromkeys([*positive, *given])))

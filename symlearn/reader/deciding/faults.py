@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+from ..context.steps import Question
 from ..meaning.facts import Knowledge, index_letters
 from ..syntax.tree import Node, bound_names, free_keys, key
-from .links import Link, Setting
 
 _SIZES = ("n", "m", "N", "M")
 
 
-def scope_fault(link: Link, links: list[Link], setting: Setting) -> str:
-    known = setting.scopes.known
-    if link.role in ("hypothesis", "declaration") or link.sign.kind != "relation":
+def scope_fault(question: Question) -> str:
+    known, relation = question.known, question.relation
+    if relation.sign.kind != "relation":
         return ""
-    for side, other in (link.trees, link.trees[::-1]):
-        index = _escaped_index(side, [other] if side is links[0].left.tree else [other, links[0].left.tree])
+    first = question.chain[0].left.tree
+    for side, other in (relation.trees, relation.trees[::-1]):
+        index = _escaped_index(side, [other] if side is first else [other, first])
         if index and not known.about(index, "type", "condition", "definition") and index not in known.unfolded(other):
-            return f"the index {index} occurs outside its sum, which ends at the next + or −"
-    stray = _stray_size(known, link.trees, setting.seen) if link.role == "claim" else None
+            return f"the index {index} occurs outside its sum"
+    stray = _stray_size(known, relation.trees, question.is_new)
     return f"{stray[0]} occurs on one side only, and nothing introduces it; {stray[1]} was introduced" if stray else ""
 
 
@@ -43,12 +44,12 @@ def _indices_outside(node: Node) -> set[str]:
     return set[str]().union(*map(_indices_outside, node.args))
 
 
-def _stray_size(known: Knowledge, sides: tuple[Node, Node], seen: set[str]) -> tuple[str, str] | None:
+def _stray_size(known: Knowledge, sides: tuple[Node, Node], unseen: frozenset[str]) -> tuple[str, str] | None:
     """A size that nothing has introduced, on one side only, and the size that was introduced."""
     left, right = (known.unfolded(side) & set(_SIZES) for side in sides)
-    new = [name for name in left ^ right if name not in seen and not known.about(name)]
+    new = [name for name in left ^ right if name in unseen and not known.about(name)]
     sums = (part for side in sides for part in side.walk() if part.op == "binder" and part.text in ("sum", "prod"))
     limits = {key(part.args[2]) for part in sums}
-    old = [name for name in _SIZES if name not in new and (known.about(name, "type") or name in seen)]
+    old = [name for name in _SIZES if name not in new and (known.about(name, "type") or name in left | right)]
     old = [name for name in old if name in left | right or new and new[0] in limits]
     return (new[0], old[0]) if len(new) == 1 and old and (limits or not left & right) else None

@@ -1,0 +1,231 @@
+"""A step as a statement for the kernel, with less or more of its context."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from ...kernel.build import ONE, TRUE, flattened, in_order
+from ...kernel.definedness import defined
+from ...kernel.statement import Statement
+from ...kernel.terms import INT, REAL, Term
+from ...render.text import text
+from ..context.steps import Question, Relation
+from ..errors import IllTyped, Unreadable
+from ..meaning.conditions import CHECKED, relation
+from ..meaning.facts import Fact, Knowledge
+from ..meaning.reading import Doubt, Guesses, Reading, Trace
+from ..meaning.statements import Read, attempt, settled, state
+from ..syntax.tree import keys, spelled
+
+_COUNTS = ("n", "m", "d", "k", "N", "K", "T")
+_FRACTIONS = ("p", "q", "delta")
+_SCALES = (
+    "sigma",
+    "eta",
+    "lambda",
+    "alpha",
+    "beta",
+    "gamma",
+    "epsilon",
+    "varepsilon",
+    "rho",
+    "tau",
+    "L",
+    "M",
+    "B",
+    "G",
+    "R",
+)
+_NOTATION = ("random", "constant", "function", "class", "event", "vector", "matrix")
+
+
+class Premise(NamedTuple):
+    """A hypothesis of the statement, and why it may be taken."""
+
+    term: Term
+    facts: tuple[Fact, ...] = ()  # the one that says it, and those that it was read with
+    unstated: str = ""  # what it says, if the author left it out
+    defaults: tuple[Doubt, ...] = ()
+
+    @property
+    def is_claimed(self) -> bool:
+        return any(fact.kind == "claim" for fact in self.facts)
+
+    @property
+    def is_certain(self) -> bool:
+        return not (self.unstated or self.defaults) and all(map(is_certain, self.facts))
+
+
+def is_certain(fact: Fact) -> bool:
+    """That a letter is random, or a function, or has a shape, is no less general than saying nothing of it."""
+    is_shape = fact.kind == "type" and fact.tree.op in ("power", "transpose", "like") or fact.tree.text == "\\mathbb{R}"
+    return fact.certain or fact.kind in _NOTATION or is_shape
+
+
+@dataclass(frozen=True)
+class Posed:
+    claim: Term
+    sides: tuple[Term, ...]
+    premises: tuple[Premise, ...]
+    trace: Trace  # of the claim alone
+    doubts: tuple[Doubt, ...]  # of the claim and of its hypotheses
+    known: Knowledge
+    guesses: Guesses
+    company: tuple[Relation, ...]
+
+    @cached_property
+    def statement(self) -> Statement:
+        return Statement(self.claim, tuple(dict.fromkeys(premise.term for premise in self.premises)))
+
+    def under(self, premises: Iterable[Premise]) -> Posed:
+        return replace(self, premises=tuple(premises))
+
+    def reread(self, edited: Relation) -> Posed | None:
+        """Another relation in the same letters, under the same hypotheses."""
+        guesses = replace(
+            self.guesses, **{name: value.copy() for name, value in vars(self.guesses).items() if hasattr(value, "copy")}
+        )
+        read = _read(edited, self.known, self.company, guesses, stated=False)
+        if read.error or len(read.terms) != 3:
+            return None
+        return replace(self, claim=read.terms[-1], sides=tuple(read.terms[:2]), trace=read.trace)
+
+
+def is_checked(link: Relation) -> bool:
+    return link.sign.kind != "relation" or link.sign.text in CHECKED
+
+
+def _meaning(r: Reading, link: Relation, *, is_value: bool) -> list[Term]:
+    """The sides as far as they are values, and then the relation if it can be checked."""
+    left, right = link.trees
+    if link.sign.kind == "said" and is_value:
+        return [] if left.text[:2] == "\\{" else [r.term(left)]
+    if link.sign.kind != "relation":
+        whole = r.condition(link.tree)
+        return [*whole.args[: 2 * (link.sign.kind == "arrow")], whole]
+    if not is_checked(link):
+        return [r.term(side) for side in link.trees if side.op != "infinity"]
+    whole = relation(r, left, link.sign.text, right)
+    return [*whole.args, whole] if whole.op in ("eq", "ne", "lt", "le", "gt", "ge") else [whole]
+
+
+def _read(link: Relation, known: Knowledge, company: Iterable[Relation], guesses: Guesses, *, stated: bool) -> Read:
+    def once(r: Reading) -> Read:
+        read = attempt(r, partial(_meaning, r, link, is_value=not stated))
+        if stated and not read.error:
+            read.own.absorb(read.trace)
+            state(r, read, {})
+        return read
+
+    trees = [tree for other in (link, *company) for tree in other.trees]
+    trees += [fact.tree for fact in known if fact.kind == "claim"]
+    try:
+        return settled(known, trees, once, guesses)
+    except Unreadable as error:
+        return Read(error=error)
+
+
+def read_as_best(question: Question, known: Knowledge, *, folded: bool = False) -> tuple[Read, Guesses]:
+    """If it is ill-typed by the weaker signs that a letter is a matrix, it is read without them."""
+    stated = question.role == "claim" and is_checked(question.relation)
+    for plain in (False, True):
+        guesses = Guesses(plain=plain, opaque=True, folded=folded)
+        read = _read(question.relation, known, question.chain, guesses, stated=stated)
+        if not plain:
+            first = read, guesses
+        if not read.error:
+            return read, guesses
+    return first
+
+
+def fitting(question: Question) -> tuple[Knowledge, Read, Read | None]:
+    """The facts with which a step can be read, its reading, and any conflict with those that are certain."""
+    known, conflict = question.known, None
+    read = read_as_best(question, known)[0]
+    for round_ in range(6):
+        blamed = [fact for fact in read.trace.facts if fact.origin != "comment"]
+        if not read.error:
+            break
+        doubtful = [fact for fact in blamed if not fact.certain or fact.kind == "definition"]
+        if not doubtful and conflict is None and isinstance(read.error, IllTyped):
+            conflict = read
+        if not blamed:
+            blamed = [fact for fact in known if fact.kind == "claim"]
+        if not blamed:
+            break
+        aside = (doubtful or blamed)[: 1 if round_ < 3 else None]
+        remarks = [replace(fact, kind="obscure") for fact in aside if fact.kind != "claim"]
+        known = known.only([*(fact for fact in known if fact not in aside), *remarks])
+        read = read_as_best(question, known)[0]
+    return known, read, conflict
+
+
+def pose(question: Question, known: Knowledge, *, folded: bool = False) -> Posed | None:
+    read, guesses = read_as_best(question, known, folded=folded)
+    if read.statement is None:
+        return None
+    premises = []
+    for term in read.statement.given:
+        trace = read.sources.get(term, Trace())
+        premises.append(
+            Premise(term, tuple(trace.facts), defaults=tuple(doubt for doubt in trace.doubts if doubt.default))
+        )
+    free = read.statement.variables
+    premises += [
+        Premise(term, unstated=why or text(term)) for term, why in read.trace.usual.items() if term.free & set(free)
+    ]
+    doubts = tuple(read.trace.doubts)
+    return Posed(
+        read.terms[-1], tuple(read.terms[:-1]), tuple(premises), read.own, doubts, known, guesses, question.chain
+    )
+
+
+def side_conditions(claim: Term) -> Iterator[Premise]:
+    """That each term has a value."""
+    for part in dict.fromkeys(flattened(defined(claim), "and")):
+        if part != TRUE:
+            yield Premise(part, unstated=_worded(part))
+
+
+def _worded(condition: Term) -> str:
+    ops = {part.op for part in condition.subterms()}
+    if "exists" in ops:
+        return "each supremum and infimum exists"
+    for op, words in (("differentiable", "derivative"), ("converges", "limit"), ("has_integral", "integral")):
+        if op in ops:
+            return f"each {words} exists"
+    return text(condition)
+
+
+def usual_ranges(posed: Posed) -> Iterator[Premise]:
+    """For each letter of which nothing is assumed. One that is taken from 1 is a weight or a probability."""
+    bounded = frozenset[Term]().union(
+        *(p.term.free for p in posed.premises if not p.is_claimed and len(p.term.free) == 1)
+    )
+    factors = {arg for part in posed.claim.subterms() if part.op in ("mul", "scale", "abs") for arg in part.args}
+    for name in in_order(posed.claim.free - bounded):
+        letter = name.data[0].rstrip("'") if name.sort in (REAL, INT) and not name.random else None
+        if letter in _COUNTS:
+            yield Premise(name >= 1, unstated=text(name >= 1))
+        elif letter and name.sort == REAL and (letter in _FRACTIONS or ONE - name in factors):
+            is_open = letter in _FRACTIONS
+            within = (name > 0) & (name < 1) if is_open else (name >= 0) & (name <= 1)
+            yield Premise(within, unstated=text(within))
+        elif letter in _SCALES:
+            yield Premise(name > 0, unstated=text(name > 0))
+
+
+def unread_about(posed: Posed, facts: Iterable[Fact] = ()) -> Iterator[tuple[str, Fact]]:
+    """Each letter of which the text says something that was not used, and that no comment settles."""
+    known, sets = posed.known, {name for fact in facts if fact.kind == "type" for name in keys(fact.tree)}
+    for name in sorted(posed.trace.names | sets):
+        is_settled = any(fact.origin == "comment" and fact.kind != "obscure" for fact in known.about(name))
+        relatives = {name} if known.about(name, "type", "definition") else {name, name.rstrip("_^")}
+        for fact in (
+            fact for other in sorted(relatives) for fact in known.about(other, "described", "obscure", "lapsed")
+        ):
+            if fact.kind == "obscure" or not is_settled:
+                yield spelled(name), fact

@@ -1,0 +1,238 @@
+"""Whether a step that is not proved is a slip. A missing assumption seldom looks like one small edit."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ...checking.patience import giving_up_after
+from ...kernel.build import magnitude
+from ...kernel.errors import check_time
+from ...kernel.evaluation import Instance, Ruling, judge
+from ...kernel.evaluation.reals import fraction
+from ...kernel.statement import Statement
+from ...kernel.terms import INT, REAL, Term
+from ...provers.algebra import whole_subterms
+from ...refuters import Finding
+from ...render.text import text
+from ..context.formulas import side_of
+from ..context.roles import can_define
+from ..context.steps import Question, Relation
+from ..syntax.atoms import Atom
+from ..syntax.tree import Node, free_keys, key
+from .edits import Change, changes, numeral, stock_of
+from .posing import Posed, Premise
+from .proving import Attempt, is_vacuous
+
+MAX_EDITS, MAX_TRIED, STEPS = 700, 6, 6_000
+_TURNED = {"\\le": ("\\ge",), "\\ge": ("\\le",), "<": (">", "\\le"), ">": ("<", "\\ge")}
+_FORGETFUL = ("derivative", "gradient", "variance", "covariance", "limit", "sup", "inf", "ite", "prob", "entry", "det")
+_FLAT = ("symbol", "number", "lower", "upper", "add", "minus", "product", "times", "power", "transpose")
+
+
+class Mend(NamedTuple):
+    at: Atom
+    advice: str
+    result: str  # the relation after it
+    evidence: str  # such as "is proved"
+
+
+def _occurrences(term: Term, memo: dict[Term, Counter[Term]]) -> Counter[Term]:
+    if term not in memo:
+        memo[term] = sum((_occurrences(arg, memo) for arg in term.args), Counter([term] * (term.op == "var")))
+    return memo[term]
+
+
+def _lonely(posed: Posed) -> int:
+    """How many letters occur once, and in no hypothesis that ties them to another. No edit cancels such a letter."""
+    tied = frozenset[Term]().union(
+        *(p.term.free for p in posed.premises if len(p.term.free) > 1 or p.term.op in ("eq", "or"))
+    )
+    if any(part.op in _FORGETFUL for part in posed.claim.subterms()):
+        tied |= {name for part in posed.claim.subterms() if part.op in _FORGETFUL for name in part.free}
+    counts = _occurrences(posed.claim, {})
+    return sum(count == 1 and name.sort != INT and name not in tied for name, count in counts.items())
+
+
+def looks_like_a_condition(question: Question, posed: Posed) -> bool:
+    """As x² + y² = 1 and Av = λv do, which are to be solved and are no identities."""
+    if len(posed.sides) != 2:
+        return len(question.chain) == 1
+    left, right = ({name for name in side.free if name.sort != INT} for side in posed.sides)
+    trees, is_alone = question.relation.trees, len(question.chain) == 1
+    parts = [part for tree in trees for part in tree.walk()]
+    is_flat = all(part.op in _FLAT for part in parts)
+    is_derived = any(fact.origin == "comment" and fact.kind == "definition" for fact in posed.trace.facts)
+    is_closed = any(part.op == "infinity" or part.text in ("lim", "int") for part in parts)
+    is_short = any(not free_keys(tree) or key(tree) and (is_flat or left != right) for tree in trees)
+    if not left | right or question.known.annotated and not is_alone:
+        return False
+    if question.known.annotated:
+        return bool(left - right and right - left) or is_short and not (is_derived or is_closed)
+    return left != right or is_short or is_alone and (is_flat or question.relation.sign.text != "=")
+
+
+def is_rounded(question: Question, posed: Posed, finding: Finding) -> bool:
+    """Whether an equation holds to the decimals shown."""
+    numbers = [part.text for tree in question.relation.trees for part in tree.walk() if part.op == "number"]
+    decimals = [len(number.partition(".")[2]) for number in numbers if "." in number]
+    if not decimals or posed.claim.op != "eq" or not posed.sides[0].sort.scalar:
+        return False
+    close = magnitude(posed.sides[0] - posed.sides[1]) < Fraction(1, 10 ** max(decimals))
+    return judge(Statement(close), finding.instance).ruling is not Ruling.FAILS
+
+
+def with_positive_letters(posed: Posed) -> Posed:
+    """A step that fails only where a letter is negative or zero more often lacks a hypothesis than holds a slip."""
+    bounded = frozenset[Term]().union(*(premise.term.free for premise in posed.premises if len(premise.term.free) == 1))
+    names = sorted((name for name in posed.claim.free - bounded if name.sort == REAL), key=text)
+    return posed.under([*posed.premises, *(Premise(name > 0, unstated=text(name > 0)) for name in names)])
+
+
+class Mender:
+    """The search for one small edit that makes a step hold, without making it trivial."""
+
+    def __init__(self, question: Question, stages: list[Posed], witnesses: list[Instance], seconds: float) -> None:
+        """The step fails at each witness, where the hypotheses of the last stage hold."""
+        self.question, self.stages, self.posed = question, stages, stages[-1]
+        self.witnesses, self.seconds, self.tried = witnesses, seconds, 0
+
+    def find(self) -> Mend | None:
+        with giving_up_after(self.seconds / 2):
+            for relation, change in islice(self._candidates(), MAX_EDITS):
+                check_time()
+                if self.tried < MAX_TRIED and (evidence := self._evidence(relation, change)):
+                    return Mend(change.at, change.advice, relation.written, evidence)
+        return None
+
+    def _candidates(self) -> Iterator[tuple[Relation, Change]]:
+        relation, sign = self.question.relation, self.question.relation.sign
+        if len(self.posed.sides) != 2 or sign.kind not in ("relation", "arrow"):
+            return
+        is_bound = sign.text in _TURNED
+        if is_bound and any(key(tree) for tree in relation.trees) and not all(map(free_keys, relation.trees)):
+            return  # such as λ > 0, where a unit of the other side is all that can change
+
+        def signed(*signs: str) -> Iterator[tuple[Relation, Change]]:
+            for other in signs:
+                yield (
+                    relation._replace(sign=replace(sign, text=other)),
+                    Change((), sign, f"write {other} for {sign.text}"),
+                )
+
+        yield from signed(*_TURNED.get(sign.text, ())[: 1 + self.question.known.annotated])
+        if _lonely(self.posed) <= is_bound:
+            has_matrices = any(part.sort.kind == "matrix" for part in self.posed.claim.subterms())
+            stock = stock_of((*relation.right.atoms, *relation.left.atoms), has_matrices=has_matrices)
+            rights, lefts = (
+                (
+                    (relation._replace(**{name: side_of(change.atoms, condition=sign.kind == "arrow")}), change)
+                    for change in changes(getattr(relation, name).atoms, stock)
+                )
+                for name in ("right", "left")
+            )
+            yield from rights
+            yield from self._solved()
+            yield from lefts
+        if sign.text == "=" and self.witnesses and self.posed.sides[0].sort.scalar:
+            yield from signed("\\le", "\\ge")
+
+    def _gap(self, relation: Relation) -> Fraction | None:
+        edited = self.posed.reread(relation)
+        found = edited and judge(Statement(edited.claim), self.witnesses[0], steps=STEPS).sides
+        return fraction(found[0] - found[1]) if found and type(found[0]) is type(found[1]) is fmpq else None
+
+    def _solved(self) -> Iterator[tuple[Relation, Change]]:
+        """Each whole number of an equation, replaced by the one that makes it hold at the first witness."""
+        relation = self.question.relation
+        gap = self._gap(relation) if self.witnesses and relation.sign.text == "=" else None
+        for at, atom in enumerate(relation.right.atoms if gap else ()):
+            if atom.kind != "number" or not atom.text.isdigit() or atom.scripted:
+                continue
+
+            def having(value: Fraction | int, at: int = at) -> Relation:
+                atoms = relation.right.atoms
+                return relation._replace(right=side_of((*atoms[:at], numeral(value), *atoms[at + 1 :])))
+
+            moved = self._gap(having(int(atom.text) + 1))
+            if gap and moved is not None and moved != gap:
+                value = int(atom.text) + gap / (gap - moved)
+                if value.denominator == 1 and 0 < value < 10 * (int(atom.text) + 1):
+                    yield having(value), Change((), atom, f"write {value} for {atom.text}")
+
+    def _evidence(self, relation: Relation, change: Change) -> str:
+        edited = None if relation.error else self.posed.reread(relation)
+        if edited is None or not self._says_as_much(relation, edited, change):
+            return ""
+        for witness in self.witnesses:
+            if judge(Statement(edited.claim), witness, steps=STEPS).ruling in (Ruling.FAILS, Ruling.UNDEFINED):
+                return ""
+        is_turned = change.at is self.question.relation.sign
+        if not self.witnesses and not is_turned:
+            is_sure = (
+                edited.claim.op == "eq" and not change.is_swap and not any(name.random for name in edited.claim.free)
+            )
+            return "is proved" * bool(is_sure and Attempt(edited, self.seconds / 10).prove(0))
+        attempt = Attempt(edited, self.seconds / 2)
+        if found := attempt.failure(1):
+            self.witnesses += [found.instance] * (edited.claim.free == self.posed.claim.free)
+            return ""
+        self.tried += 1
+        others = (stage.reread(relation) for stage in self.stages[:-1])
+        attempts = [*(Attempt(other, self.seconds / 2) for other in others if other), attempt]
+        for depth in (1, 2):
+            proof = next(filter(None, (each.prove(depth) for each in attempts if not each.failure(0))), None)
+            if proof:
+                return "is proved" * (not is_vacuous(proof, self.seconds / 2))
+        if any(part.op == "prob" for part in edited.claim.subterms()) and attempt.look_up(0):
+            return "is proved"
+        if (
+            edited.claim.op == "eq"
+            and self.witnesses
+            and not attempt.failure(2)
+            and attempt.testing.search.passed >= 20
+        ):
+            return f"holds in the {attempt.testing.search.passed} instances tried"
+        return ""
+
+    def _says_as_much(self, relation: Relation, edited: Posed, change: Change) -> bool:
+        """An edit may not make the sides the same, nor do away with a letter, as a hypothesis that was not read might."""
+        if _is_same(*relation.trees) or edited.claim.free != self.posed.claim.free or edited.claim == self.posed.claim:
+            return False
+        if can_define(self.question.known, *self.question.relation.trees) and edited.sides[0] == edited.sides[1]:
+            return False  # it may define its letter anew
+        if not change.is_swap:
+            return True
+        before, after = ({part for part in whole_subterms(p.claim) if part.op == "apply"} for p in (self.posed, edited))
+        return not after < before or edited.claim.op == "eq" and not any(name.random for name in edited.claim.free)
+
+
+def _is_same(left: Node, right: Node) -> bool:
+    return _without_brackets(left) == _without_brackets(right)
+
+
+def _without_brackets(tree: Node) -> Node:
+    if tree.op == "bracket" and len(tree.args) == 1:
+        return _without_brackets(tree.args[0])
+    return tree._replace(args=tuple(_without_brackets(arg) for arg in tree.args if arg.op != "times"))
+
+
+def undone(question: Question, posed: Posed, seconds: float) -> str:
+    """The evidence of a next step that undoes the difference, so that only the side between them is off."""
+    relation = question.relation
+    following = next((link for link in question.chain if link.left is relation.right), None)
+    if following is None or following.error or not relation.sign.text == following.sign.text == "=":
+        return ""
+    bridge = relation._replace(right=following.right)
+    across = posed.reread(bridge)
+    if across is None or _is_same(*bridge.trees) or posed.sides[1].free - across.claim.free or _lonely(posed):
+        return ""
+    attempt = Attempt(across.under(premise for premise in across.premises if not premise.is_claimed), seconds)
+    is_undone = not attempt.failure(0) and attempt.prove(1)
+    return "the sides before and after this one are proved equal" * bool(is_undone)

@@ -1,0 +1,313 @@
+"""The status of one step: least context first, and for what fails, the evidence that it is a slip."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...checking.inquiry import Inquiry
+from ...checking.patience import giving_up_after
+from ...kernel.statement import Statement
+from ...kernel.terms import INT, Term
+from ...provers.search import start
+from ...refuters import Finding
+from ...render.latex import latex
+from ...render.text import text
+from ..context.comments import read_comment
+from ..context.steps import Question
+from ..meaning.facts import Fact, Knowledge, variable_name
+from ..meaning.statements import Read
+from ..source.tokens import tokenise
+from .faults import scope_fault
+from .lemmas import by_lemmas
+from .outcomes import Outcome, digest, numbers_of
+from .posing import Posed, fitting, is_certain, is_checked, pose, unread_about, usual_ranges
+from .proving import Attempt, Proof, is_vacuous, leanest
+from .slips import Mender, is_rounded, looks_like_a_condition, undone, with_positive_letters
+
+_UNCHECKED = {"\\approx": "an approximation", "\\propto": "a proportionality", "\\to": "a convergence"}
+
+
+def decide(question: Question, seconds: float, *, advise: bool = False) -> Outcome:
+    """With `advise`, a step that is not proved gets a comment with which it is, if one is found."""
+    known, read, conflict = fitting(question)
+    names = ("left", "right") if len(read.terms) > 1 else ("reads",)
+    readings = dict(zip(names, map(text, read.terms), strict=False))
+    if conflict and _is_fault(question, conflict, read):
+        return Outcome("ill-typed", str(conflict.error), numbers_of(question, conflict.trace.facts))
+    if question.role != "claim":
+        return Outcome("definition", readings=readings)
+    if read.error:
+        return Outcome("unread", str(read.error))
+    stages = _stages(question, known) if is_checked(question.relation) else []
+    if not stages:
+        sign = question.relation.sign.text
+        return Outcome("unknown", f"{_UNCHECKED.get(sign, sign)} is not checked", readings=readings)
+    if grave := next((doubt for doubt in stages[-1].trace.doubts if doubt.grave), None):
+        return Outcome("unknown", grave.reason, readings=readings)
+    outcome = Outcome("unknown", "no proof was found within the time limit")
+    with giving_up_after(seconds):
+        outcome = _Decision(question, stages, seconds).outcome()
+    if advise and outcome.status in ("follows", "unknown", "undefined"):
+        outcome = outcome._replace(comment=_tried_comment(question, stages[-1], seconds))
+    given = "; ".join(map(text, stages[-1].statement.given))
+    return outcome._replace(readings=readings | ({"given": given} if given else {}))
+
+
+def _is_fault(question: Question, conflict: Read, without: Read) -> bool:
+    """A conflict with a comment is. So is one with the text, unless the step can be read better without that."""
+    trace, known = conflict.trace, question.known
+    if (
+        question.hedge
+        or trace.loosely_shaped
+        or trace.opaque
+        or any(known.about(name, "obscure") for name in trace.names)
+    ):
+        return False
+    if not any(fact.kind == "type" for fact in trace.facts):
+        return False
+    is_commented = all(fact.origin == "comment" for fact in trace.facts)
+    return (
+        is_commented
+        and not trace.doubts
+        or "divides by" in str(conflict.error)
+        or not (trace.doubts or question.unread)
+    )
+
+
+def _stages(question: Question, known: Knowledge) -> list[Posed]:
+    """With its definitions folded, then unfolded, and then with all that is in doubt or merely claimed."""
+    sure = known.only(fact for fact in known if fact.certain or fact.kind not in ("definition", "condition", "claim"))
+    stated = known.only(fact for fact in known if not fact.steps)
+    whole = pose(question, known)
+    if whole is None:
+        return []
+    stages: list[Posed | None] = []
+    is_plain = len(list(sure)) == len(list(known))
+    if any(fact.kind == "definition" for fact in whole.trace.facts):
+        stages.append(_certain(pose(question, known if is_plain else _with_definitions(sure, known), folded=True)))
+    stages.append(_certain(whole if is_plain else pose(question, sure)))
+    if any(fact.kind == "definition" for fact in whole.trace.facts) and not is_plain:
+        stages.append(_usual(pose(question, known, folded=True)))
+        if any(fact.steps for fact in whole.trace.facts):
+            stages.append(_usual(pose(question, stated)))
+    stages.append(_usual(whole))
+    return list({stage.statement: stage for stage in stages[::-1] if stage}.values())[::-1]
+
+
+def _with_definitions(sure: Knowledge, known: Knowledge) -> Knowledge:
+    """Even a folded letter takes its sort from its definition."""
+    return known.only(fact for fact in known if sure.holds(fact) or fact.kind == "definition")
+
+
+def _certain(posed: Posed | None) -> Posed | None:
+    return posed and posed.under(premise for premise in posed.premises if not premise.facts or premise.is_certain)
+
+
+def _usual(posed: Posed | None) -> Posed | None:
+    return posed and (posed if posed.known.annotated else posed.under([*posed.premises, *usual_ranges(posed)]))
+
+
+class _Decision:
+    def __init__(self, question: Question, stages: list[Posed], seconds: float) -> None:
+        self.question, self.stages, self.seconds = question, stages, seconds
+        self.attempts = [Attempt(stage, seconds) for stage in stages]
+        self.vacuous: Attempt | None = None
+
+    def outcome(self) -> Outcome:
+        last = self.attempts[-1]
+        verified = self._search(1, effort=0)
+        if verified is None and not last.failure(1):
+            verified = self._search(2, effort=1)
+        if verified is None and self.question.lemmas:
+            for attempt in dict.fromkeys([self.attempts[0], last]):
+                verified = verified or self._verified(by_lemmas(self.question, attempt, self.seconds), attempt)
+        if verified is None and not last.failure(1):
+            verified = self._look_up()
+        return verified or self._unverified()
+
+    def _search(self, depth: int, effort: int) -> Outcome | None:
+        """A step that follows at one stage may yet be proved at the next, if all is certain there."""
+        found = None
+        for attempt in self.attempts:
+            if found and not all(premise.is_certain for premise in attempt.given.premises):
+                break
+            if not attempt.failure(effort):
+                proof = (attempt.prove(0) if depth == 1 else None) or attempt.prove(depth)
+                outcome = self._verified(proof, attempt)
+                found = outcome if outcome and (found is None or outcome.status == "proved") else found
+            if found and found.status == "proved":
+                break
+        return found
+
+    def _look_up(self) -> Outcome | None:
+        last = self.attempts[-1]
+        is_about_chance = any(part.op in ("prob", "expect") for part in last.given.claim.subterms())
+        is_tested = last.testing.search.passed > 1
+        if self.question.known.annotated or is_about_chance and is_tested and last.given.claim.op != "eq":
+            return self._verified(last.look_up(0) or last.look_up(1), last) or self._search(3, effort=2)
+        return None
+
+    def _verified(self, proof: Proof | None, attempt: Attempt) -> Outcome | None:
+        if proof is None:
+            return None
+        proof = leanest(proof, attempt.given, self.seconds)
+        if is_vacuous(proof, self.seconds):
+            self.vacuous = attempt
+            return None
+        posed = proof.posed
+        facts = dict.fromkeys([*posed.trace.facts, *(fact for premise in posed.premises for fact in premise.facts)])
+        defaults = [*posed.trace.doubts, *(doubt for premise in posed.premises for doubt in premise.defaults)]
+        unstated = [premise.unstated for premise in posed.premises if premise.unstated]
+        unstated += [doubt.reason for doubt in defaults if doubt.default]
+        unstated += dict.fromkeys(self._defaults(posed, list(facts)))
+        assumed = [why for term, why in posed.trace.assumed.items() if why]
+        if any(part.op in ("expect", "variance", "covariance", "cond") for part in posed.claim.subterms()):
+            assumed.append("the means that it writes are finite")
+        claims = {
+            fact: premise.term for premise in posed.premises for fact in premise.facts[:1] if fact.kind == "claim"
+        }
+        return Outcome(
+            "follows" if unstated or not all(map(is_certain, facts)) else "proved",
+            facts=numbers_of(self.question, facts),
+            assumed=tuple(assumed),
+            unstated=tuple(dict.fromkeys(unstated)),
+            claim=digest(posed.claim),
+            premises=tuple((*numbers_of(self.question, [fact]), digest(term)) for fact, term in claims.items()),
+        )
+
+    def _defaults(self, posed: Posed, facts: list[Fact]) -> Iterator[str]:
+        for name, fact in unread_about(posed, facts):
+            is_typed = any(used.name == fact.name and used.kind in ("type", "definition", "function") for used in facts)
+            is_called = any(
+                v.sort.kind == "function" and v.data[0] == variable_name(fact.name) for v in posed.claim.free
+            )
+            if fact.kind != "lapsed" and not is_typed and not (is_called and fact.name[-1] not in "_^"):
+                yield f"{name} is as read, though the text says more of it"
+
+    def _unverified(self) -> Outcome:
+        question, last = self.question, self.attempts[-1]
+        posed, finding = last.given, last.failure(2 if question.known.annotated else 1)
+        facts = numbers_of(question, posed.trace.facts)
+        if self.vacuous and not finding:
+            return self._contradiction(self.vacuous)
+        if finding and is_rounded(question, posed, finding):
+            return Outcome("unknown", "it holds only to the decimals shown: write \\approx", facts)
+        if not finding and (passed := last.testing.search.passed) > 1:
+            if posed.trace.opaque or not all(premise.is_certain for premise in posed.premises if premise.facts):
+                return Outcome("unknown", f"no proof was found; as read it holds in {passed} instances", facts)
+            return Outcome("tested", f"no proof was found; it holds in {passed} instances", facts)
+        excuse = question.hedge or self._excuse(posed)
+        slip = None if question.hedge else self._slip(finding, is_sure=not excuse)
+        if slip:
+            return slip._replace(facts=facts)
+        if finding is None:
+            return (
+                self._contradiction(last)
+                if last.lacking and self._is_undefined(last)
+                else Outcome("unknown", "no proof was found, and no instance could be evaluated", facts)
+            )
+        excuse = excuse or "it may be a condition, and no claim" * looks_like_a_condition(question, posed)
+        if excuse:
+            return Outcome("unknown", f"as read it fails, but {excuse}", facts, instance=finding.describe())
+        fault = scope_fault(question)
+        return Outcome("ill-typed" if fault else "refuted", fault, facts, instance=self._small(finding))
+
+    def _is_undefined(self, attempt: Attempt) -> bool:
+        with giving_up_after(self.seconds / 10):
+            sure = _certain(attempt.given)
+            context = start(sure.statement.assumptions if sure else ())
+            return any(context.holds(~premise.term, 1) for premise in attempt.lacking)
+        return False
+
+    def _contradiction(self, attempt: Attempt) -> Outcome:
+        if self._is_undefined(attempt):
+            needed = ", ".join(premise.unstated for premise in attempt.lacking)
+            return Outcome("undefined", f"a term has no value: that needs {needed}, which cannot hold")
+        facts = (fact for premise in attempt.given.premises for fact in premise.facts)
+        return Outcome("unknown", "its hypotheses contradict each other", numbers_of(self.question, facts))
+
+    def _excuse(self, posed: Posed) -> str:
+        """What was not read and could bear on it."""
+        question, known = self.question, posed.known
+        for name, _ in unread_about(posed):
+            return f"the text says more of {name} than was read"
+        for doubt in posed.doubts:
+            return doubt.reason
+        if posed.trace.opaque or not all(map(is_certain, posed.trace.facts)):
+            return "a part of it is not understood" if posed.trace.opaque else "a definition may be out of date"
+        letters = {variable.data[0] for variable in posed.claim.free if variable.sort != INT}
+        unsettled = [name for name in posed.trace.names if variable_name(name) in letters]
+        unsettled = [name for name in unsettled if all(fact.origin != "comment" for fact in known.about(name))]
+        is_open = bool(unsettled) or not known.annotated and _may_be_meant_otherwise(posed.claim)
+        return question.reason or question.unread * is_open
+
+    def _slip(self, finding: Finding | None, *, is_sure: bool) -> Outcome | None:
+        """A slip is `refuted` if nothing unread could bear on it, and else `suspect`."""
+        question, stages = self.question, self.stages
+        is_sure = bool(finding) and (is_sure or question.known.annotated and not self._is_doubted())
+        if finding and not is_sure:
+            lenient = Attempt(with_positive_letters(stages[-1]), self.seconds)
+            finding = lenient.failure(1) if lenient.given.premises != stages[-1].premises else finding
+            if finding is None:
+                return None
+        if finding is None:
+            failing = [
+                at
+                for at, attempt in enumerate(self.attempts)
+                if not attempt.given.guesses.folded and attempt.failure(1)
+            ]
+            if failing:
+                finding, stages = self.attempts[failing[-1]].failure(1), stages[: failing[-1] + 1]
+        mend = Mender(question, stages, [finding.instance] if finding else [], self.seconds).find()
+        status, instance = "refuted" if is_sure else "suspect", ""
+        evidence = "" if mend or not finding else undone(question, stages[-1], self.seconds)
+        if finding and (mend or evidence):
+            instance = self._small(finding)
+        if mend:
+            at = next((at for at, atom in enumerate(question.relation.atoms()) if atom is mend.at), 0)
+            edit = at, mend.advice, mend.result
+            return Outcome(status, f"with that edit it {mend.evidence}", instance=instance, edit=edit)
+        return Outcome(status, evidence, instance=instance) if evidence else None
+
+    def _is_doubted(self) -> bool:
+        posed = self.stages[-1]
+        return bool(self.question.reason or posed.doubts or any(unread_about(posed)))
+
+    def _small(self, finding: Finding) -> str:
+        """Without the hypotheses about other letters, if they can be met."""
+        statement = finding.statement
+        with giving_up_after(self.seconds / 10):
+            own = tuple(given for given in statement.given if given.free & statement.claim.free)
+            smaller = Inquiry(Statement(statement.claim, own)).search.run(1)
+            finding = smaller if smaller and smaller.status == finding.status else finding
+        return finding.describe()
+
+
+def _may_be_meant_otherwise(claim: Term) -> bool:
+    """Of a claim with no letters: 0 = 1 is a contradiction arrived at, and a logarithm may have another base."""
+    return any(part.op == "log" for part in claim.subterms()) or not any(side.args for side in claim.args)
+
+
+def _tried_comment(question: Question, posed: Posed, seconds: float) -> str:
+    """A comment that states what the step lacks, if the step is proved with it."""
+    wanted = [
+        premise.term
+        for premise in Attempt(posed, seconds).posed.premises
+        if not (premise.is_certain or premise.is_claimed)
+    ]
+    advice = [doubt.advice for doubt in posed.trace.doubts if doubt.advice]
+    advice += [f"{name} \\in \\mathbb{{R}}" for name, fact in unread_about(posed) if fact.kind == "described"]
+    comment = ""
+    with giving_up_after(seconds):
+        proof = Attempt(posed, seconds).prove(1)
+        needed = [premise.term for premise in leanest(proof, posed, seconds).posed.premises] if proof else wanted
+        stated = [re.sub(r"\\(?:left|right)\b", "", latex(term)) for term in wanted if term in needed]
+        written = "; ".join(dict.fromkeys([*advice, *stated]))
+        facts = list(read_comment(tokenise(written)))
+        if facts and all(isinstance(fact, Fact) for fact in facts):
+            known = question.known.only([*question.known, *(fact for fact in facts if isinstance(fact, Fact))])
+            known.annotated = True
+            comment = written * (decide(replace(question, known=known), seconds).status == "proved")
+    return comment
