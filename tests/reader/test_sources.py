@@ -67,7 +67,7 @@ def test_input(read, tmp_path):
     )
     report = read("\\include{sub/é 1}\\input missing\n$$\\two > 1$$")
     places = [(tmp_path / "sub" / "é 1.tex", 3), (tmp_path / "notes.tex", 2)]
-    assert [step.place for step in report.steps] == [(str(path), line) for path, line in places]
+    assert [step.place[:2] for step in report.steps] == [(str(path), line) for path, line in places]
     assert ["recurs" in report.notices[0].message, "not found" in report.notices[1].message] == [True, True]
     assert len(read_all([tmp_path], Options()).steps) == 2  # the part is not checked a second time
 
@@ -127,7 +127,8 @@ $$ {#eq-norm}
 def test_markdown(read, name):
     report = read(MARKDOWN, name)
     assert [(step.place.line, step.display) for step in report.steps] == [(15, True), (18, False), (21, True)]
-    assert report.steps[0].facts[0].place.line == 5 and not report.notices
+    assert report.steps[0].facts[0].place.line == 5
+    assert [(notice.place.line, "as code" in notice.message) for notice in report.notices] == [(11, True)]
 
 
 def test_notebook_lines_are_those_of_its_file(read):
@@ -147,9 +148,6 @@ CLEAN = "Soit é.\n% symlearn: \\epsilon > 0\n\\[\n  1 - \\epsilon \\le 1\n\\]\n
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("latin-1"),
-        CLEAN.encode("utf-16"),
-        CLEAN.encode("utf-16-be"),
         CLEAN.replace(" ", "\t").encode(),
         CLEAN.replace(" ", "\u00a0").encode(),
         CLEAN.replace("-", "−").replace("\\le", "≤").replace("\\epsilon", "ε").encode(),
@@ -157,7 +155,15 @@ CLEAN = "Soit é.\n% symlearn: \\epsilon > 0\n\\[\n  1 - \\epsilon \\le 1\n\\]\n
 )
 def test_files_as_people_save_them(read, saved):
     (clean,), (other,) = read(CLEAN).steps, read(saved).steps
-    assert (other.place, other.statement) == (clean.place, clean.statement) and clean.statement.given
+    assert (other.place[:2], other.statement) == (clean.place[:2], clean.statement) and clean.statement.given
+
+
+@pytest.mark.parametrize(
+    ("encoding", "said"), [("latin-1", "notes.tex:1: the byte 0xE9"), ("utf-16", "UTF-16"), ("utf-16-be", "UTF-16")]
+)
+def test_another_encoding_is_refused_with_the_remedy(read, encoding, said):
+    (error,) = read(CLEAN.encode(encoding)).errors
+    assert said in error and "saved as UTF-8" in error
 
 
 def test_a_binary_file(read):

@@ -1,6 +1,5 @@
 """Opening documents, and the files that they ask for, within their project."""
 
-import codecs
 import os
 import unicodedata
 from collections.abc import Iterator
@@ -12,8 +11,6 @@ SUFFIXES = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 MAX_BYTES = 20_000_000
 MAX_NOTEBOOK_BYTES = 200_000_000  # its pictures count
 
-_MARKS = ((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
-
 
 def is_markdown(name: str) -> bool:
     """A notebook's cells are."""
@@ -21,23 +18,17 @@ def is_markdown(name: str) -> bool:
 
 
 def decode(data: bytes, name: str, limit: int = MAX_BYTES) -> str:
-    """UTF-8, UTF-16 or Latin-1, with any kind of line end."""
+    """UTF-8, with any kind of line end."""
     if len(data) > limit:
         raise DocumentError(f"{name} is larger than {limit // 10**6} MB, the limit for one file: split it")
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and data[:200].count(0) > len(data[:200]) / 3:
-        encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"
+    advice = "give the LaTeX or Markdown source, saved as UTF-8"
+    if b"\0" in data:
+        raise DocumentError(f"{name} is a binary file, or UTF-16: {advice}")
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    start = text[:4000]
-    if (
-        "\0" in text
-        or start.startswith("%PDF")
-        or sum(c < " " and not c.isspace() for c in start) > 2 + len(start) / 50
-    ):
-        raise DocumentError(f"{name} is a binary file: give the LaTeX or Markdown source")
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line, byte = error.object.count(b"\n", 0, error.start) + 1, error.object[error.start]
+        raise DocumentError(f"{name}:{line}: the byte 0x{byte:02X} is not UTF-8: {advice}") from None
     return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -65,10 +56,10 @@ def project_of(folder: Path) -> Path:
     return next((parent for parent in (whole, *whole.parents) if (parent / ".git").exists()), whole)
 
 
-def locate(name: str, folders: list[Path], roots: list[Path], suffix: str) -> Path:
+def locate(name: str, folders: list[Path], roots: list[Path], suffixes: tuple[str, ...]) -> Path:
     """The file that `\\input{name}` means. Whether a file exists outside the roots is not given away."""
     outside = False
-    for path in (Path(os.path.normpath(folder / (name + end))) for folder in folders for end in (suffix, "")):
+    for path in (Path(os.path.normpath(folder / (name + end))) for folder in folders for end in suffixes):
         try:
             real = path.resolve()
             inside = [real.relative_to(root) for root in roots if real.is_relative_to(root)]

@@ -28,6 +28,8 @@ class Expander(Stream):
     def __init__(self, macros: dict[str, Macro] | None = None) -> None:
         super().__init__()
         self.macros = {} if macros is None else macros
+        self.primitives = dict(_PRIMITIVES)
+        self.titles: dict[str, str] = {}
         self.switches: dict[str, bool] = {}
         self._branches: list[bool] = []  # for each open conditional, whether it was decided
         self._floor = self._made = self._total = 0
@@ -45,8 +47,8 @@ class Expander(Stream):
                 return Token(macro.body[0], token.place)
             if macro:
                 self._expand(token, macro)
-            elif token.text in _PRIMITIVES:
-                _PRIMITIVES[token.text](self, token)
+            elif token.text in self.primitives:
+                self.primitives[token.text](self, token)
             elif not self._conditional(token.text):
                 return token
         return None
@@ -234,6 +236,15 @@ def _paired(stream: Expander, _: Token) -> None:
     stream.macros[name] = Macro(body, ("m",), paired=True)
 
 
+def _new_theorem(stream: Expander, token: Token) -> None:
+    stream.optional()
+    name = stream.name()
+    options = written(stream.optional() or [])
+    title = options if token.text == "\\declaretheorem" else written(stream.expanded(stream.argument() or []))
+    stream.optional()
+    stream.titles[name] = title.rpartition("name=")[2]
+
+
 def _new_if(stream: Expander, _: Token) -> None:
     stream.switches[stream.name()] = False
 
@@ -247,5 +258,7 @@ _PRIMITIVES: dict[str, Callable[[Expander, Token], None]] = {
     "\\DeclareMathOperator": _operator,
     "\\DeclarePairedDelimiter": _paired,
     "\\newif": _new_if,
+    "\\globaldefs": lambda stream, token: None,
+    **dict.fromkeys(("\\newtheorem", "\\declaretheorem", "\\newtcbtheorem"), _new_theorem),
 }
 DEFINERS = tuple(_PRIMITIVES)

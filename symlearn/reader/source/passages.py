@@ -1,51 +1,66 @@
 """A document as its reader meets it: words, formulas, comments for symlearn, and the marks of its structure."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..errors import DocumentError
-from .files import is_markdown, locate, read_text
+from .environments import ASIDE, DISPLAYS, LEVELS, NOTE, STRUCK, is_scope, kind_of
+from .files import read_text
+from .inputs import Inputs, tokens_of
 from .macros import Expander
-from .markdown import markdown_tokens, notebook_tokens
-from .tokens import COMMENT, FAULT, PARAGRAPH, Place, Token, tokenise, written
+from .tokens import (
+    BEGIN,
+    COMMENT,
+    END,
+    END_OF_FILE,
+    FAULT,
+    PARAGRAPH,
+    WORDS,
+    Place,
+    Token,
+    beginning,
+    braced,
+    tokenise,
+    written,
+)
 
-MAX_INPUT_DEPTH, MAX_INPUTS = 30, 5_000
-DISPLAYS = {"equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath", "dmath"}
-DISPLAYS |= {"IEEEeqnarray", "aligned", "split", "gathered", "empheq", "xalignat"}
-LEVELS = {"\\part": 1, "\\chapter": 2, "\\section": 3, "\\subsection": 4, "\\subsubsection": 5}
+__all__ = ["LEVELS", "Passage", "Source", "tokens_of"]
 
-_INPUTS = {"\\input", "\\include", "\\subfile", "\\import", "\\subimport", "\\usepackage", "\\RequirePackage"}
-_UNSPOKEN = {"label", "ref", "eqref", "cref", "Cref", "autoref", "cite", "citep", "citet", "includegraphics", "index"}
-_UNSPOKEN |= {"vspace", "hspace", "documentclass", "bibliography", "color", "textcolor", "pageref", "newtheorem"}
-_END_OF_FILE = "\1"
+
+def _commands(names: str) -> set[str]:
+    return {"\\" + name for name in names.split()}
+
+
+_REFERENCES = _commands("ref eqref cref Cref autoref vref Vref nameref labelcref thref refeq crefrange Crefrange")
+_UNSPOKEN = _commands(
+    "cite citep citet includegraphics index vspace hspace bibliography bibliographystyle color textcolor pageref"
+    " theoremstyle pagestyle thispagestyle hypersetup tikzset lstset usetheme usetikzlibrary graphicspath"
+    " phantom hphantom vphantom"
+)
+_NOTES = _commands(
+    "footnote footnotetext thanks caption subcaption captionof todo TODO fixme fxnote marginpar marginnote sidenote"
+    " endnote note epigraph blockquote"
+)
+_STRUCK = _commands("sout st xout deleted")
+_HEADINGS = _commands("paragraph subparagraph frametitle framesubtitle")
+_OVERLAID = _commands("only uncover visible onslide alert")
 
 
 @dataclass(frozen=True)
 class Passage:
-    kind: str  # words, inline, display, comment, paragraph, item, section, begin, end or warning
+    kind: str  # words, inline, display, comment, paragraph, item, section, begin, end, label, reference or warning
     place: Place
-    text: str = ""  # the words; the name of an environment or a sectioning command; a warning
-    tokens: tuple[Token, ...] = ()  # of a formula or a comment, with the macros expanded
+    text: str = ""  # the words; the kind of an environment; a sectioning command; a key; a warning
+    tokens: tuple[Token, ...] = ()  # of a formula, a comment or a title, with the macros expanded
 
 
-def tokens_of(text: str, name: str) -> list[Token]:
-    if Path(name).suffix.lower() == ".ipynb":
-        return list(notebook_tokens(text, name))
-    if is_markdown(name):
-        return markdown_tokens(text, name)
-    return tokenise(text, Place(name, 1))
-
-
-@dataclass
 class Source:
     """One document with the files that it reads."""
 
-    path: Path
-    roots: list[Path]  # the folders within which it may read
-    files: list[Path] = field(default_factory=list)  # those read so far
-    _open: list[Path] = field(default_factory=list)
-    _stream: Expander = field(default_factory=Expander)
+    def __init__(self, path: Path, roots: list[Path]) -> None:
+        self.path, self.files = path, list[Path]()  # those read so far
+        self._stream, self._inputs = Expander(), Inputs(roots, self.files)
+        self._stream.primitives |= self._inputs.primitives()
 
     def preamble(self, path: Path) -> Iterator[Passage]:
         """Take the macros and comments of a file, up to its \\begin{document}."""
@@ -57,27 +72,30 @@ class Source:
                 yield passage
 
     def passages(self, tokens: list[Token], path: Path) -> Iterator[Passage]:
-        stream, self._open = self._stream, [path]
-        stream.waiting = tokens[::-1]
+        self._inputs.start(path)
+        self._stream.waiting = tokens[::-1]
+        return _notes_after_paragraphs(self._in_order())
+
+    def _in_order(self) -> Iterator[Passage]:
+        stream, inputs = self._stream, self._inputs
         braces: list[Place] = []
         while token := stream.next():
             text, place = token
-            if text == "{":
+            if text == END_OF_FILE:
+                inputs.leave()
+            elif inputs.in_package:  # which prints nothing, and may use any of TeX
+                yield from [self._plain(token)] if text[0] == COMMENT else []
+            elif text == "{":
                 braces.append(place)
             elif text == "}":
                 if not braces:
                     yield Passage("warning", place, "this } closes nothing")
                 del braces[-1:]
             elif text == "$":
-                double = bool(stream.waiting) and stream.waiting[-1].text == "$" and stream.take("$")
+                double = self._second_dollar()
                 yield from self._formula(place, "display" if double else "inline", "$$" if double else "$")
             elif text[0] == "\\" and text[1:]:
-                for passage in self._command(token):
-                    if (passage.kind, passage.text) == ("end", "document") and len(self._open) == 1:
-                        stream.waiting.clear()
-                    yield passage
-            elif text == _END_OF_FILE:
-                del self._open[max(1, len(self._open) - 1) :]
+                yield from self._command(token)
             else:
                 yield self._plain(token)
         if braces:
@@ -89,44 +107,100 @@ class Source:
             return Passage("comment", place, text[1:], tuple(self._stream.expanded(tokenise(text[1:], place))))
         if text[0] == FAULT:
             return Passage("warning", place, text[1:])
-        return Passage("paragraph", place) if text == PARAGRAPH else Passage("words", place, text.replace("~", " "))
+        if text[0] == BEGIN:
+            return Passage("begin", place, text[1:], self._title(self._stream.argument()))
+        if text[0] == END:
+            return Passage("end", place, text[1:])
+        if text == PARAGRAPH:
+            return Passage("paragraph", place)
+        return Passage("words", place, text[1:] if text[0] == WORDS else text.replace("~", " "))
+
+    def _title(self, tokens: list[Token] | None) -> tuple[Token, ...]:
+        """A label in it is read next."""
+        if not tokens:
+            return ()
+        title = self._stream.expanded(tokens)
+        while "\\label" in (texts := [text for text, _ in title]) and "}" in texts[texts.index("\\label") :]:
+            start = texts.index("\\label")
+            end = texts.index("}", start) + 1
+            self._stream.push(title[start:end])
+            del title[start:end]
+        return tuple(Token(text.removeprefix(WORDS), place) for text, place in title if text[0] not in (BEGIN, END))
 
     def _command(self, token: Token) -> Iterator[Passage]:
         (text, place), stream = token, self._stream
         if text in ("\\[", "\\("):
             yield from self._formula(place, *(("display", "\\]") if text == "\\[" else ("inline", "\\)")))
-        elif text in ("\\begin", "\\end"):
-            name = stream.name().rstrip("*")
-            if text == "\\begin" and (name in DISPLAYS or name == "math"):
-                yield from self._formula(place, "inline" if name == "math" else "display", name)
-            else:
-                if text == "\\begin":
-                    stream.optional()  # a title
-                yield Passage(text[1:], place, name)
+        elif text == "\\begin":
+            yield from self._begin(place)
+        elif text == "\\end":
+            name = stream.name()
+            if name == "document" and len(self._inputs.open) == 1:
+                stream.waiting.clear()
+            yield Passage("end", place, kind_of(name, stream.titles.get(name, "")))
         elif text == "\\ensuremath":
-            yield Passage("inline", place, "", tuple(stream.expanded(stream.argument() or [])))
-        elif text in _INPUTS:
-            yield from self._input(token)
+            stream.push([Token("\\(", place), *(stream.argument() or []), Token("\\)", place)])
         elif text in LEVELS:
-            stream.take("*")
-            stream.optional()
-            stream.argument()
-            yield Passage("section", place, text)
-        elif text in ("\\item", "\\par", "\\paragraph"):
-            yield Passage("item" if text == "\\item" else "paragraph", place, written(stream.optional() or []))
+            yield Passage("section", place, text, self._title(self._argument()))
+        elif text == "\\label":
+            yield Passage("label", place, written(stream.expanded(self._argument())))
+        elif text in _REFERENCES:
+            keys = self._argument() + ([Token(",", place), *self._argument()] if text.endswith("range") else [])
+            yield Passage("words", place, " (reference) ")
+            for key in written(stream.expanded(keys)).split(","):
+                yield Passage("reference", place, key.strip())
+        elif text in _NOTES or text in _STRUCK:
+            stream.push(self._aside(token))
+        elif text in ("\\item", "\\par"):
+            self._overlay()
+            label = stream.optional() if text == "\\item" else None
+            yield Passage("item" if text == "\\item" else "paragraph", place, written(stream.expanded(label or [])))
+        elif text in _HEADINGS:
+            yield Passage("paragraph", place)
         else:
-            if text[1:] in _UNSPOKEN:
-                stream.take("*")
-                stream.optional()
-                stream.argument()
+            if text in _UNSPOKEN:
+                self._argument()
+            elif text in _OVERLAID:
+                self._overlay()
             yield Passage("words", place, " (reference) " if text.endswith("ref") else " ")
 
-    def _formula(self, place: Place, kind: str, closing: str) -> Iterator[Passage]:
-        stream, tokens, depth = self._stream, list[Token](), 0
-        if closing in ("alignat", "xalignat", "IEEEeqnarray", "empheq"):
-            stream.optional()
+    def _argument(self) -> list[Token]:
+        """Past a star and the options."""
+        self._stream.take("*")
+        self._overlay()
+        while self._stream.optional() is not None:
+            pass
+        return self._stream.argument() or []
+
+    def _overlay(self) -> None:
+        """Beamer's <2->."""
+        if self._stream.waiting and self._stream.waiting[-1].text == "<":
+            self._stream.until(">")
+
+    def _aside(self, token: Token) -> list[Token]:
+        if token.text == "\\captionof":
+            self._argument()
+        kind, place = STRUCK if token.text in _STRUCK else NOTE, token.place
+        return [*beginning(kind, place), *braced(self._argument(), place), Token(END + kind, place)]
+
+    def _begin(self, place: Place) -> Iterator[Passage]:
+        stream = self._stream
+        name = stream.name()
+        if name.rstrip("*") in DISPLAYS or name == "math":
+            yield from self._formula(place, "inline" if name == "math" else "display", name.rstrip("*"))
+            return
+        self._overlay()
+        title = stream.optional()
+        if name == "restatable":  # [title]{theorem}{macro}, whose \end does not say which it was
+            stream.titles[name] = kind_of(inner := stream.name(), stream.titles.get(inner, ""))
             stream.argument()
-        while (token := stream.next()) and token.text != _END_OF_FILE:
+        yield Passage("begin", place, kind_of(name, stream.titles.get(name, "")), self._title(title))
+
+    def _formula(self, place: Place, kind: str, closing: str) -> Iterator[Passage]:
+        stream, tokens, notes, depth = self._stream, list[Token](), list[Token](), 0
+        if closing in ("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq"):
+            self._argument()
+        while (token := stream.next()) and token.text != END_OF_FILE:
             text = token.text
             if text == PARAGRAPH and (closing[0] == "$" or not self._closes_soon()):
                 break
@@ -135,60 +209,36 @@ class Source:
                 if name.rstrip("*") == closing:
                     break
                 tokens += tokenise(f"\\end{{{name}}}", token.place)
-            elif (
-                text == closing
-                and text[0] == "\\"
-                or text == "$"
-                and (closing == "$" and not (depth > 0 and _within_text(tokens)) or self._second(closing))
-            ):
+            elif text in ("$", "\\)", "\\]") and self._closes(text, closing, depth > 0 and _within_text(tokens)):
                 break
             elif text[0] == COMMENT:
                 yield self._plain(token)
+            elif text in ("\\footnote", "\\todo", "\\marginpar", "\\marginnote"):
+                notes += self._aside(token)
             else:
                 depth += (text == "{") - (text == "}")
                 tokens.append(token)
-        if token is None or token.text in (PARAGRAPH, _END_OF_FILE):
+        if token is None or token.text in (PARAGRAPH, END_OF_FILE):
             stream.push([token] if token else [])
             yield Passage("warning", place, f"the formula {written(tokens)[:40]} is never closed")
             tokens = [Token(f"{FAULT}the formula is never closed", place)]
-        yield Passage(kind, place, closing, tuple(tokens))
+        stream.push(notes)
+        if any(text.strip() for text, _ in tokens):
+            yield Passage(kind, place, closing, tuple(tokens))
 
-    def _second(self, closing: str) -> bool:
+    def _closes(self, text: str, closing: str, within_text: bool) -> bool:
+        if within_text and text != "\\]":
+            return False
+        return text == closing or (text == "$" and closing == "$$" and self._second_dollar())
+
+    def _second_dollar(self) -> bool:
         waiting = self._stream.waiting
-        return closing == "$$" and bool(waiting) and waiting[-1].text == "$" and self._stream.take("$")
+        return bool(waiting) and waiting[-1].text == "$" and self._stream.take("$")
 
     def _closes_soon(self) -> bool:
         """TeX forbids a blank line in a display, but not all of its imitators do."""
         ahead = (text for text, _ in self._stream.waiting[:-2000:-1])
         return next((text for text in ahead if text in ("\\end", "\\]", "\\begin", "\\[", "$")), "") in ("\\end", "\\]")
-
-    def _input(self, token: Token) -> Iterator[Passage]:
-        stream, package = self._stream, token.text in ("\\usepackage", "\\RequirePackage")
-        stream.optional()
-        folder = stream.name() + "/" if token.text.endswith("import") else ""
-        braced = stream.argument() if stream.peek() == "{" else stream.until(" ") or stream.until(PARAGRAPH)
-        names = folder + written(stream.expanded(braced or [])).strip('"')
-        for name in reversed(names.split(",")) if package else [names]:
-            try:
-                folders = [self._open[0].parent, self._open[-1].parent]
-                path = locate(name.strip(), folders, self.roots, ".sty" if package else ".tex")
-                if not package or path not in self.files:
-                    self._enter(path, token.place)
-            except DocumentError as error:
-                if len(self.files) > MAX_INPUTS:
-                    raise
-                if not package:  # which is usually TeX's own
-                    yield Passage("warning", token.place, str(error))
-
-    def _enter(self, path: Path, place: Place) -> None:
-        if path.resolve() in map(Path.resolve, self._open) or len(self._open) > MAX_INPUT_DEPTH:
-            raise DocumentError(f"{path} recurs: it is being read already, or lies {MAX_INPUT_DEPTH} files deep")
-        self.files.append(path)
-        if len(self.files) > MAX_INPUTS:
-            raise DocumentError(f"{self.path} reads more than {MAX_INPUTS:,} files: check it in parts")
-        tokens = tokenise(read_text(path), Place(str(path), 1))
-        self._open.append(path)
-        self._stream.insert([*tokens, Token(_END_OF_FILE, place)])
 
 
 def _within_text(tokens: list[Token]) -> bool:
@@ -200,3 +250,25 @@ def _within_text(tokens: list[Token]) -> bool:
         elif token.text == "}":
             del opened[-1:]
     return any(command.startswith(("\\text", "\\mbox", "\\hbox")) for command in opened)
+
+
+def _notes_after_paragraphs(passages: Iterable[Passage]) -> Iterator[Passage]:
+    """So that a footnote cuts no sentence. A blank line before a display ends none, since Markdown asks for one."""
+    notes: list[Passage] = []
+    depth, ended = 0, False
+    for passage in passages:
+        kind, text = passage.kind, passage.text
+        if text == NOTE and kind in ("begin", "end"):
+            depth, ended = max(0, depth + (1 if kind == "begin" else -1)), False
+            notes.append(replace(passage, text=ASIDE))
+        elif depth:
+            notes.append(passage)
+        else:
+            if notes and (kind != "words" or text.strip()):
+                leaves = kind in ("section", "item", "end") or (kind == "begin" and is_scope(text))
+                if (leaves and text != STRUCK) or (ended and kind not in ("display", "paragraph")):
+                    yield from notes
+                    notes = []
+                ended = kind == "paragraph"
+            yield passage
+    yield from notes

@@ -1,7 +1,8 @@
 """TeX's tokens, each with its place. A run of letters is one token until something takes a single letter of it."""
 
+import bisect
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ..errors import DocumentError
@@ -10,6 +11,7 @@ from ..errors import DocumentError
 class Place(NamedTuple):
     file: str
     line: int
+    column: int = 0  # from 1; 0 if it is not known
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
@@ -28,38 +30,71 @@ LONGEST_ARGUMENT = 50_000  # tokens
 PARAGRAPH = "\n\n"
 COMMENT = "%"  # starts a token that holds what follows `symlearn:` in a comment
 FAULT = "\0"  # starts a token that says why the text at its place could not be expanded
+END_OF_FILE = "\1"
+WORDS = "\2"  # starts a token of running text that is not TeX, whatever it looks like
+BEGIN, END = "\3", "\4"  # start the tokens round a part of the document, and its kind follows
 
 _VERBATIM = "verbatim|Verbatim|BVerbatim|lstlisting|minted|comment|filecontents|alltt|tikzpicture|Sinput|Soutput|pycode"
 _TOKEN = re.compile(
     rf"""(?P<plain>[A-Za-z]+|[!-$&-\[\]-~])
     |(?P<space>\s+)
     |(?P<comment>%[^\n]*)
-    |(?P<skipped>\\begin\s*\{{(?P<name>(?:{_VERBATIM})\*?)\}}.*?(?:\\end\s*\{{(?P=name)\}}|\Z)
+    |(?P<skipped>\\begin\s*\{{(?P<name>(?:{_VERBATIM})\*?)\}}.*?(?:\\end\s*\{{(?P=name)\}}|(?P<endless>\Z))
         |\\(?:verb\*?|lstinline(?:\[[^\]\n]{{0,200}}\])?|mintinline\{{\w+\}})
             (?:\{{[^}}\n]{{0,2000}}\}}|(?P<mark>[^A-Za-z\s{{])[^\n]{{0,2000}}?(?P=mark))
-        |\\(?:url|href)\{{[^}}\n]{{0,2000}}\}}|[\u200b-\u200d\u2060-\u2064\ufeff\u00ad\0])
+        |\\(?:url|href)\{{[^}}\n]{{0,2000}}\}}|[\u200b-\u200d\u2060-\u2064\ufeff\u00ad\0-\x08])
     |(?P<other>\\[A-Za-z@]+|\\[^\n]|[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱ]+|[₀-₎ᵢⱼₖₗₘₙₜ]+|.[\u0300-\u036f]*)""",
     re.VERBOSE | re.DOTALL,
 )
 _OURS = re.compile(r"[%\s]*symlearn\s*:(.*)", re.DOTALL | re.IGNORECASE)
 
 
+def places_in(text: str, file: str, first_line: int = 1) -> Callable[[int], Place]:
+    """The place of each offset in a text."""
+    starts = [0, *(found.end() for found in re.finditer("\n", text))]
+
+    def place(offset: int) -> Place:
+        row = bisect.bisect_right(starts, offset) - 1
+        return Place(file, first_line + row, offset - starts[row] + 1)
+
+    return place
+
+
 def tokenise(text: str, start: Place = NOWHERE) -> list[Token]:
+    """The tokens of lines of a file. Given a place with a column, the text stands for the one token that is there."""
+    if start.column or not start.file:
+        return scan(text, lambda _: start)
+    return scan(text, places_in(text, start.file, start.line))
+
+
+def scan(text: str, place: Callable[[int], Place], start: int = 0, end: int | None = None) -> list[Token]:
     """Without verbatim text, and without comments other than those for symlearn."""
-    tokens, place = [], start
-    for found in _TOKEN.finditer(text):
-        kind, written = found.lastgroup, found[0]
+    tokens = []
+    for found in _TOKEN.finditer(text, start, len(text) if end is None else end):
+        kind = found.lastgroup
         if kind in ("plain", "other"):
-            tokens.append(Token(written, place))
+            tokens.append(Token(found[0], place(found.start())))
+        elif kind == "space":
+            tokens.append(Token(PARAGRAPH if found[0].count("\n") > 1 else " ", place(found.start())))
         elif kind == "comment":
-            tokens += comment(written, place)
-        else:
-            breaks = written.count("\n")
-            if kind == "space":
-                tokens.append(Token(PARAGRAPH if breaks > 1 else " ", place))
-            if breaks:
-                place = Place(place.file, place.line + breaks)
+            tokens += comment(found[0], place(found.start()))
+        elif found["endless"] is not None:
+            said = f"\\begin{{{found['name']}}} is never ended, so the rest of the file was not read"
+            tokens.append(Token(FAULT + said, place(found.start())))
     return tokens
+
+
+def braced(tokens: Iterable[Token], place: Place) -> list[Token]:
+    return [Token("{", place), *tokens, Token("}", place)]
+
+
+def command(name: str, argument: str, place: Place) -> list[Token]:
+    """A command whose argument is a name or a key, and no TeX."""
+    return [Token(name, place), *braced([Token(WORDS + argument, place)], place)]
+
+
+def beginning(kind: str, place: Place, title: Iterable[Token] = ()) -> list[Token]:
+    return [Token(BEGIN + kind, place), *braced(title, place)]
 
 
 def comment(text: str, place: Place) -> list[Token]:
@@ -76,7 +111,8 @@ def written(tokens: Iterable[Token]) -> str:
     """The tokens as LaTeX on one line."""
     parts = [""]
     for text, _ in tokens:
-        if text[0] not in (COMMENT, FAULT):
+        if text[0] not in (COMMENT, FAULT, END_OF_FILE, BEGIN, END):
+            text = text.removeprefix(WORDS) or " "
             parts.append(" " + text if text[0].isalpha() and parts[-1] and is_command(parts[-1]) else text)
     return " ".join("".join(parts).split())
 
@@ -115,7 +151,7 @@ class Stream:
 
     def argument(self) -> list[Token] | None:
         """What a pair of braces holds, or else one token. None if it is missing or never closed."""
-        if self.peek() in ("", "}", PARAGRAPH):
+        if self.peek() in ("", "}", PARAGRAPH, END_OF_FILE):
             return None
         return self.until("}") if self.take("{") else [self.single()]
 
@@ -124,7 +160,7 @@ class Stream:
 
     def until(self, closing: str) -> list[Token] | None:
         """The tokens before the next `closing` outside braces, which is dropped. None, and nothing taken, if none."""
-        depth, waiting = 0, self.waiting
+        depth, waiting, at = 0, self.waiting, 0
         for at in range(len(waiting) - 1, max(-1, len(waiting) - LONGEST_ARGUMENT), -1):
             text = waiting[at].text
             if text == closing and depth == 0:
@@ -132,9 +168,9 @@ class Stream:
                 del waiting[at:]
                 return inside
             depth += (text == "{") - (text == "}")
-            if depth < 0:
+            if depth < 0 or text == END_OF_FILE:
                 break
-        self._searched += len(waiting[-LONGEST_ARGUMENT:]) if depth >= 0 else 0
+        self._searched += len(waiting) - at
         if self._searched > 100 * LONGEST_ARGUMENT:
             raise DocumentError(f"{waiting[-1].place}: too many braces or brackets are never closed to read on")
         return None
