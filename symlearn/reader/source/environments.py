@@ -33,6 +33,14 @@ def kind_of(name: str, title: str = "") -> str:
     return statement_in(title) or by_name
 
 
+def theorem_kind(name: str, title: str) -> str:
+    """Of what \\newtheorem declares. Under any title, what it assumes ends with it, unless it is there to last."""
+    if re.match(r"(?i)notation|convention|setting|setup|condition|hypothesis", title):
+        return "assumption"
+    kind = kind_of(name, title)
+    return kind if kind in STATEMENTS else "remark"
+
+
 def is_scope(kind: str) -> bool:
     """Whether what is assumed within it ends with it."""
     return kind in STATEMENTS or kind in (ASIDE, STRUCK, NOTE)

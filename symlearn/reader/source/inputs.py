@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import DocumentError
+from . import packages
 from .files import is_markdown, locate, read_text
 from .macros import Expander
 from .markdown import markdown_tokens
@@ -39,11 +40,11 @@ class Inputs:
 
     def primitives(self) -> dict[str, Callable[[Expander, Token], None]]:
         imports = ("import", "subimport", "inputfrom", "subinputfrom", "includefrom", "subincludefrom")
-        packages = ("usepackage", "RequirePackage", "RequirePackageWithOptions")
+        loaders = ("usepackage", "RequirePackage", "RequirePackageWithOptions")
         table = {
             **dict.fromkeys(("input", "include", "subfile", "subfileinclude"), self._input),
             **dict.fromkeys(imports, self._import),
-            **dict.fromkeys((*packages, "documentclass", "LoadClass", "LoadClassWithOptions"), self._package),
+            **dict.fromkeys((*loaders, "documentclass", "LoadClass", "LoadClassWithOptions"), self._package),
             **dict.fromkeys(("IfFileExists", "InputIfFileExists"), self._if_file_exists),
             "includeonly": self._include_only,
             "endinput": _end_input,
@@ -92,13 +93,17 @@ class Inputs:
             stream.push([Token(FAULT + str(error), token.place)])
 
     def _package(self, stream: Expander, token: Token) -> None:
-        stream.optional()
+        stream.options.update(written(stream.optional() or []).replace(" ", "").split(","))
         name, *others = (name.strip() for name in _file_name(stream).split(","))
         if others:
             stream.push(tokenise(f"{token.text}{{{','.join(others)}}}", token.place))
+        is_new = name not in stream.loaded
+        stream.loaded.add(name)
         try:
             path = self._find(name, (".cls",) if "class" in token.text.lower() else (".sty",))
         except DocumentError:  # so it is one of TeX's own
+            if is_new:
+                packages.load(stream, name)
             return
         if path not in self.files:
             try:

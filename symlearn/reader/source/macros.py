@@ -1,66 +1,164 @@
-"""The author's macros and conditionals, expanded as TeX would."""
+"""The author's macros, expanded as TeX would, within its groups."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
 from ..errors import DocumentError
-from .tokens import FAULT, PARAGRAPH, Place, Stream, Token, tokenise, written
+from .arguments import Macro, arguments, filled
+from .conditionals import CONDITIONALS, Branches
+from .definitions import COMMANDS, DEFINERS
+from .environments import DISPLAYS
+from .programming import ASSIGNMENTS, EXPANDABLE
+from .standard import MACROS, STANDARD
+from .tokens import FAULT, NOWHERE, Stream, Token, braced, tokenise, written
+
+__all__ = ["DEFINERS", "Expander"]
 
 MAX_EXPANSION = 200_000  # tokens from one use of a macro
 MAX_TOTAL = 20_000_000  # tokens from all the macros and files of a document
+MAX_NESTING = 60  # of expansions that wait for another, as within \csname
 
-_CONDITIONALS = {f"\\if{name}" for name in ["", "x", "num", "dim", "odd", "mmode", "case", "cat", "csname", "pdf"]}
-_CONDITIONALS |= {"\\iftrue", "\\iffalse", "\\ifdefined"}
+Primitive = Callable[["Expander", Token], None]
+_EXPANDABLE: dict[str, Primitive] = EXPANDABLE | CONDITIONALS
+_PRIMITIVES: dict[str, Primitive] = COMMANDS | ASSIGNMENTS
+_BARE_DISPLAYS = {
+    f"\\{end}{name}{star}": f"\\{end or 'begin'}{{{name}{star}}}"
+    for name in DISPLAYS - {"split"}
+    for star in ("", "*")
+    for end in ("", "end")
+}
+_UNDEFINED = (
+    Macro(("\\relax",), final=True),
+    Macro(("\\undefined",), final=True),
+    Macro(("\\@undefined",), final=True),
+)
 
 
-@dataclass(frozen=True)
-class Macro:
-    body: tuple[str, ...]
-    takes: tuple[str, ...] = ()  # for each argument: "m", "[" if optional, "*" for a star, or the token that ends it
-    default: tuple[str, ...] = ()  # of an optional argument
-    final: bool = False  # a copy of a standard command, which later definitions do not touch
-    paired: bool = False  # a pair of delimiters, which may be given a star or a size
+class _Runaway(Exception):
+    pass
 
 
 class Expander(Stream):
     """A stream in which definitions are obeyed and macros replaced. What a macro makes stands where it was used."""
 
-    def __init__(self, macros: dict[str, Macro] | None = None) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.macros = {} if macros is None else macros
-        self.primitives = dict(_PRIMITIVES)
-        self.titles: dict[str, str] = {}
-        self.switches: dict[str, bool] = {}
-        self._branches: list[bool] = []  # for each open conditional, whether it was decided
-        self._floor = self._made = self._total = 0
+        self.macros, self.primitives = dict(MACROS), dict(_PRIMITIVES)
+        self.kinds: dict[str, str] = {}  # of the environments that \newtheorem and the like declare
+        self.counters: dict[str, int] = {}
+        self.loaded: set[str] = set()  # packages and classes
+        self.options: set[str] = set()  # given to any of them
+        self.at_begin_document: list[Token] = []
+        self.branches = Branches()
+        self.in_math: bool = True
+        self.all_global = self.next_global = False
+        self._groups: list[tuple[str, dict[str, Macro | None]]] = []  # what opened each, and the meanings to restore
+        self._floor = self._made = self._total = self._nesting = 0
+        self._first = Token("\\relax", NOWHERE)  # the use of a macro in the source that is being expanded
         self._runaway: set[Macro] = set()
 
     def next(self) -> Token | None:
         while self.waiting:
-            if len(self.waiting) <= self._floor:
-                self._made = 0
+            fresh = not self._nesting and (not self._made or len(self.waiting) <= self._floor)
             token = self.waiting.pop()
+            if fresh:
+                self._made, self._floor, self._first = 0, len(self.waiting), token
             if token.text[0] != "\\":
+                if token.text == "{":
+                    self.open_group("{")
+                elif token.text == "}":
+                    self.close_group("{")
                 return token
-            macro = self.macros.get(token.text) or self._environment(token)
-            if macro and macro.final:
-                return Token(macro.body[0], token.place)
-            if macro:
-                self._expand(token, macro)
-            elif token.text in self.primitives:
-                self.primitives[token.text](self, token)
-            elif not self._conditional(token.text):
+            try:
+                if not self.expand(token) and (result := self._obey(token)):
+                    return result
+            except _Runaway:
+                if self._nesting:
+                    raise
+                return self._give_up()
+        return None
+
+    def expand(self, token: Token) -> bool:
+        """Put back what one step of expansion makes of a token, unless it cannot be expanded."""
+        macro = self.macros.get(token.text)
+        if macro and not macro.final:
+            self._call(token, macro)
+            return True
+        name = macro.body[0] if macro else token.text
+        primitive = _EXPANDABLE.get(name)
+        if not primitive and self.branches.opens(self, name, self.ahead() if name.startswith("\\if") else ""):
+            primitive = _EXPANDABLE["\\ifundecided"]
+        if primitive:
+            with self.nested():
+                primitive(self, Token(name, token.place))
+        return bool(primitive)
+
+    def unexpandable(self) -> Token | None:
+        """The next token that cannot be expanded, not obeyed."""
+        while self.waiting:
+            token = self.single()
+            if token.text[0] != "\\" or not self.expand(token):
                 return token
         return None
 
     def expanded(self, tokens: list[Token]) -> list[Token]:
         """Other tokens, with the macros as they stand."""
-        inner = Expander(self.macros)
-        inner._runaway = self._runaway
-        inner.push(tokens)
-        result = list(iter(inner.next, None))
-        self.spend(inner._total)
+        with self.reading(tokens):
+            return list(iter(self.next, None))
+
+    def expanded_only(self, tokens: list[Token]) -> list[Token]:
+        """As \\edef has them: nothing is defined on the way."""
+        result: list[Token] = []
+        with self.reading(tokens):
+            while self.waiting:
+                token = self.waiting.pop()
+                macro = self.macros.get(token.text)
+                if token.text in ("\\noexpand", "\\unexpanded", "\\protect"):
+                    result += self.argument() or []
+                elif token.text[0] != "\\" or (macro and macro.protected) or not self.expand(token):
+                    result.append(token)
         return result
+
+    def name(self) -> str:
+        """An argument as it is written."""
+        self.take("*")
+        return written(self.argument() or [])
+
+    def text(self) -> str:
+        """An argument as it expands."""
+        return written(self.expanded(self.argument() or []))
+
+    def is_defined(self, name: str) -> bool:
+        macro = self.macros.get(name)
+        return macro not in _UNDEFINED if macro else name in STANDARD or name in self.primitives
+
+    def define(self, name: str, macro: Macro, *, everywhere: bool = False) -> None:
+        old = self.macros.get(name)
+        if self.branches.doubts and self.is_defined(name) and macro != old:
+            undecided = Macro(("\\ifundecided",), final=True)
+            is_switch = macro.final and macro.body[0] in ("\\iftrue", "\\iffalse")
+            macro = undecided if is_switch else replace(macro, doubt=self.branches.doubts[-1])
+        if everywhere or self.next_global or self.all_global:
+            self.spend(len(self._groups) // 10)
+            for _, saved in self._groups:
+                saved.pop(name, None)
+        elif self._groups:
+            self._groups[-1][1].setdefault(name, old)
+        self.macros[name], self.next_global = macro, False
+
+    def open_group(self, opener: str) -> None:
+        self._groups.append((opener, {}))
+
+    def close_group(self, opener: str) -> None:
+        """With any that were left open within it."""
+        depth = len(self._groups)
+        for at in range(depth - 1, max(-1, depth - 20), -1):
+            if self._groups[at][0] == opener:
+                self._close_groups(at)
+                return
+            if self._groups[at][0] == "":  # the tokens outside it are not being read
+                return
 
     def insert(self, tokens: list[Token]) -> None:
         """Read a file next. What it holds is not the work of the macro that asked for it."""
@@ -68,197 +166,118 @@ class Expander(Stream):
         self.push(tokens)
         self._floor = len(self.waiting)
 
+    def make(self, tokens: list[Token]) -> None:
+        """Read next what a macro or a loop has made."""
+        self._made += len(tokens) + 1
+        self.spend(len(tokens) + 1)
+        self._floor = min(self._floor, len(self.waiting))
+        if self._made > MAX_EXPANSION:
+            raise _Runaway
+        self.push(tokens)
+
     def spend(self, tokens: int) -> None:
         self._total += tokens
         if self._total > MAX_TOTAL:
             raise DocumentError(f"macros and files come to more than {MAX_TOTAL:,} tokens: check it in parts")
 
-    def _environment(self, token: Token) -> Macro | None:
-        if token.text not in ("\\begin", "\\end") or self.peek() != "{":
+    def _close_groups(self, depth: int) -> None:
+        while len(self._groups) > depth:
+            for name, macro in self._groups.pop()[1].items():
+                if macro:
+                    self.macros[name] = macro
+                else:
+                    del self.macros[name]
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        if self._nesting > MAX_NESTING:
+            raise _Runaway
+        self._nesting += 1
+        try:
+            yield
+        finally:
+            self._nesting -= 1
+
+    @contextmanager
+    def reading(self, tokens: list[Token]) -> Iterator[None]:
+        """What they define outside any group lasts."""
+        saved, made, depth = (self.waiting, self._floor, self._first), self._made, len(self._groups)
+        self.waiting, self._floor = tokens[::-1], len(tokens)
+        self.open_group("")
+        try:
+            yield
+        finally:
+            self._close_groups(depth + 1)
+            for name, macro in self._groups.pop()[1].items():
+                if self._groups:
+                    self._groups[-1][1].setdefault(name, macro)
+            self.waiting, self._floor, self._first = saved
+            self._made = self._made if self._nesting else made
+
+    def _obey(self, token: Token) -> Token | None:
+        """The token, if it is for the reader."""
+        if macro := self.macros.get(token.text):
+            token = self._doubted(token, macro) or Token(macro.body[0], token.place)
+        text = token.text
+        if primitive := self.primitives.get(text):
+            with self.nested():
+                primitive(self, token)
             return None
-        ahead = [text for text, _ in self.waiting[-2:-8:-1]]
-        name = "".join(ahead[: ahead.index("}")]) if "}" in ahead else ""
-        macro = self.macros.get(f"{token.text}{{{name}}}")
-        if macro:
-            self.argument()
-        return macro
+        self.next_global = False
+        if text in ("\\begin", "\\end") and self.ahead() == "{":
+            with self.nested():
+                return self._environment(token)
+        if text in _BARE_DISPLAYS:
+            self.push(tokenise(_BARE_DISPLAYS[text], token.place))
+            return None
+        return None if text == "\\qty" and self.ahead() == "(" else token
 
-    def _expand(self, token: Token, macro: Macro) -> None:
-        if macro.paired:
-            self.take("*")
-            self.optional()
-        values = [self._value(kind, macro, token.place) for kind in macro.takes]
-        if not self._made:
-            self._floor, self._first = len(self.waiting), (token, macro)
-        made: list[Token] = []
-        for text in macro.body:
-            value = values[int(text[1]) - 1] if text[0] == "#" and text[1:] else [Token(text, token.place)]
-            missing = f"{FAULT}{token.text} lacks an argument, or a brace after it is never closed"
-            made += [Token(missing, token.place)] if value is None else value
-            if len(made) > MAX_EXPANSION:
-                break
-        self._made += len(made) + 1
-        self.spend(len(made) + 1)
-        if self._made > MAX_EXPANSION or macro in self._runaway:
-            first, culprit = self._first
-            self._runaway.add(culprit)
-            del self.waiting[self._floor :]
-            said = f"the macro {first.text} recurs, or grows past {MAX_EXPANSION:,} tokens"
-            made = [Token(FAULT + said, first.place)]
-        self._floor = min(self._floor, len(self.waiting))
-        self.push(made)
+    def _environment(self, token: Token) -> Token | None:
+        """As in LaTeX, the author's own is a pair of macros in a group."""
+        given, place, begins = self.argument(), token.place, token.text == "\\begin"
+        if given is None:
+            return token
+        given = self.expanded(given)
+        name = written(given)
+        if f"\\{name}" in self.macros and f"\\end{name}" in self.macros and name.rstrip("*") not in DISPLAYS:
+            texts = ("\\begingroup", f"\\{name}") if begins else (f"\\end{name}", "\\endgroup")
+            self.push([Token(text, place) for text in texts])
+            return None
+        if name != "document":
+            (self.open_group if begins else self.close_group)(f"\\begin{name}")
+        elif self.at_begin_document:
+            self.push([*self.at_begin_document, token, *braced(given, place)])
+            self.at_begin_document = []
+            return None
+        if begins and name.endswith("matrix*"):
+            self.optional()  # how its columns are aligned
+        self.push(braced(given, place))
+        return token
 
-    def _value(self, kind: str, macro: Macro, place: Place) -> list[Token] | None:
-        if kind == "[":
-            given = self.optional()
-            return [Token(text, place) for text in macro.default] if given is None else given
-        if kind == "*":
-            self.take("*")
-            return []
-        return self.argument() if kind == "m" else self.until(kind)
+    def _doubted(self, token: Token, macro: Macro) -> Token | None:
+        if not (macro.doubt and self.in_math):
+            return None
+        return Token(f"{FAULT}what {token.text} means depends on {macro.doubt}, which was not decided", token.place)
 
-    def _conditional(self, name: str) -> bool:
-        """Both branches are kept where the condition is not known."""
-        if name in _CONDITIONALS or name in self.switches:
-            truth = {"\\iftrue": True, "\\iffalse": False}.get(name, self.switches.get(name))
-            if name == "\\ifdefined":
-                truth = written(self.argument() or []) in self.macros
-            if truth is not False or self._skip_branch() == "\\else":
-                self._branches.append(truth is not None)
-        elif name in ("\\else", "\\fi"):
-            if name == "\\else" and self._branches[-1:] == [True]:
-                self._skip_branch()
-                name = "\\fi"
-            del self._branches[len(self._branches) - (name == "\\fi") :]
-        elif name.endswith(("true", "false")):
-            switch = "\\if" + name[1:].removesuffix("true").removesuffix("false")
-            if switch not in self.switches:
-                return False
-            self.switches[switch] = name.endswith("true")
-        else:
-            return False
-        return True
-
-    def _skip_branch(self) -> str:
-        depth = 0
-        while self.waiting:
-            text = self.waiting.pop().text
-            if depth == 0 and text in ("\\else", "\\fi"):
-                return text
-            depth += (text in _CONDITIONALS or text in self.switches) - (text == "\\fi")
-        return ""
-
-    def name(self) -> str:
-        self.take("*")
-        return written(self.argument() or [])
-
-    def define(self, name: str, at: Token, takes: tuple[str, ...], default: tuple[str, ...] = ()) -> None:
-        body = self.argument()
-        if body is None:
-            self.push([Token(f"{FAULT}the definition of {name} has a brace that is never closed", at.place)])
-        elif at.text != "\\providecommand" or name not in self.macros:
-            self.macros[name] = Macro(_template(body, len(takes)), takes, default)
-
-
-def _template(body: list[Token], count: int) -> tuple[str, ...]:
-    """With each parameter as one token, and ## as #."""
-    texts: list[str] = []
-    pending = False
-    for text, _ in body:
-        if pending and (text == "#" or text in tuple("123456789"[:count])):
-            texts[-1] += text.strip("#")
-            pending = False
-        else:
-            texts.append(text)
-            pending = text == "#"
-    return tuple(texts)
-
-
-def _new_command(stream: Expander, token: Token) -> None:
-    name, count = stream.name(), written(stream.optional() or [])
-    default = stream.optional()
-    takes = ["m"] * (int(count) if count in tuple("123456789") else 0)
-    if default is not None and takes:
-        takes[0] = "["
-    environment = token.text.endswith("environment")
-    stream.define(f"\\begin{{{name}}}" if environment else name, token, tuple(takes), _template(default or [], 0))
-    if environment:
-        stream.define(f"\\end{{{name}}}", token, ())
-
-
-def _document_command(stream: Expander, token: Token) -> None:
-    name, kinds = stream.name(), Stream(stream.argument() or [])
-    takes: list[str] = []
-    default: list[Token] = []
-    while kinds.peek():
-        letter = kinds.single().text
-        takes.append({"o": "[", "O": "[", "s": "*"}.get(letter, "m"))
-        default = kinds.argument() or [] if letter == "O" else default
-    stream.define(name, token, tuple(takes[:9]), _template(default, 0))
-
-
-def _def(stream: Expander, token: Token) -> None:
-    name, takes = stream.name(), list[str]()
-    while stream.peek() not in ("{", "", PARAGRAPH) and len(takes) < 10:
-        text = stream.waiting.pop().text
-        if text == "#" and stream.waiting:
-            stream.waiting.pop()
-            takes.append("m")
-        elif takes[-1:] == ["m"]:
-            takes[-1] = text
-        else:
-            stream.until("{")
-            stream.until("}")
-            stream.macros[name] = Macro((f"{FAULT}the parameters of {name} are of a kind that is not read",))
+    def _call(self, token: Token, macro: Macro) -> None:
+        place = token.place
+        values = arguments(self, macro.parameters, place) if macro.parameters else []
+        if self._runaway and macro in self._runaway:
+            self._floor = min(self._floor, len(self.waiting))
+            raise _Runaway
+        if values is None:
+            self.make([Token(f"{FAULT}{token.text} lacks an argument, or a brace after it is never closed", place)])
             return
-    stream.define(name, token, tuple(takes))
+        if macro.ending:
+            name, body = macro.ending
+            self.define(name, Macro(tuple(text for text, _ in filled(body, values, place, MAX_EXPANSION))))
+        doubted = self._doubted(token, macro)
+        self.make([doubted] if doubted else filled(macro.body, values, place, MAX_EXPANSION))
 
-
-def _let(stream: Expander, _: Token) -> None:
-    name = stream.name()
-    stream.take("=")
-    if stream.peek():
-        meaning = stream.single().text
-        if meaning in ("\\relax", "\\undefined"):
-            stream.macros.pop(name, None)
-        else:
-            stream.macros[name] = stream.macros.get(meaning) or Macro((meaning,), final=True)
-
-
-def _operator(stream: Expander, _: Token) -> None:
-    name = stream.name()
-    stream.macros[name] = Macro(("\\operatorname", "{", *_template(stream.argument() or [], 0), "}"))
-
-
-def _paired(stream: Expander, _: Token) -> None:
-    name, opening, closing = stream.name(), stream.name(), stream.name()
-    body = _template(tokenise(f"\\left{opening} #1\\right{closing}"), 1)
-    stream.macros[name] = Macro(body, ("m",), paired=True)
-
-
-def _new_theorem(stream: Expander, token: Token) -> None:
-    stream.optional()
-    name = stream.name()
-    options = written(stream.optional() or [])
-    title = options if token.text == "\\declaretheorem" else written(stream.expanded(stream.argument() or []))
-    stream.optional()
-    stream.titles[name] = title.rpartition("name=")[2]
-
-
-def _new_if(stream: Expander, _: Token) -> None:
-    stream.switches[stream.name()] = False
-
-
-_PRIMITIVES: dict[str, Callable[[Expander, Token], None]] = {
-    **dict.fromkeys(("\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRobustCommand"), _new_command),
-    **dict.fromkeys(("\\newenvironment", "\\renewenvironment"), _new_command),
-    **dict.fromkeys(("\\NewDocumentCommand", "\\RenewDocumentCommand", "\\DeclareDocumentCommand"), _document_command),
-    **dict.fromkeys(("\\def", "\\gdef", "\\edef", "\\xdef"), _def),
-    "\\let": _let,
-    "\\DeclareMathOperator": _operator,
-    "\\DeclarePairedDelimiter": _paired,
-    "\\newif": _new_if,
-    "\\globaldefs": lambda stream, token: None,
-    **dict.fromkeys(("\\newtheorem", "\\declaretheorem", "\\newtcbtheorem"), _new_theorem),
-}
-DEFINERS = tuple(_PRIMITIVES)
+    def _give_up(self) -> Token:
+        first = self._first
+        if culprit := self.macros.get(first.text):
+            self._runaway.add(culprit)
+        del self.waiting[self._floor :]
+        self._made = 0
+        return Token(f"{FAULT}the macro {first.text} recurs, or grows past {MAX_EXPANSION:,} tokens", first.place)

@@ -1,6 +1,7 @@
 """A document as its reader meets it: words, formulas, comments for symlearn, and the marks of its structure."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from .environments import ASIDE, DISPLAYS, LEVELS, NOTE, STRUCK, is_scope, kind_
 from .files import read_text
 from .inputs import Inputs, tokens_of
 from .macros import Expander
+from .standard import commands
 from .tokens import (
     BEGIN,
     COMMENT,
@@ -27,23 +29,22 @@ from .tokens import (
 __all__ = ["LEVELS", "Passage", "Source", "tokens_of"]
 
 
-def _commands(names: str) -> set[str]:
-    return {"\\" + name for name in names.split()}
-
-
-_REFERENCES = _commands("ref eqref cref Cref autoref vref Vref nameref labelcref thref refeq crefrange Crefrange")
-_UNSPOKEN = _commands(
+_REFERENCES = commands("ref eqref cref Cref autoref vref Vref nameref labelcref thref refeq crefrange Crefrange")
+_UNSPOKEN = commands(
     "cite citep citet includegraphics index vspace hspace bibliography bibliographystyle color textcolor pageref"
     " theoremstyle pagestyle thispagestyle hypersetup tikzset lstset usetheme usetikzlibrary graphicspath"
     " phantom hphantom vphantom"
 )
-_NOTES = _commands(
+_NOTES = commands(
     "footnote footnotetext thanks caption subcaption captionof todo TODO fixme fxnote marginpar marginnote sidenote"
     " endnote note epigraph blockquote"
 )
-_STRUCK = _commands("sout st xout deleted")
-_HEADINGS = _commands("paragraph subparagraph frametitle framesubtitle")
-_OVERLAID = _commands("only uncover visible onslide alert")
+_STRUCK = commands("sout st xout deleted")
+_HEADINGS = commands("paragraph subparagraph frametitle framesubtitle")
+_ONLY_IN_FORMULAS = {"^"} | commands(
+    "frac dfrac sqrt sum prod int left le leq ge geq neq cdot times in mathbb mathbf mathcal mathrm operatorname"
+)
+_OVERLAID = commands("only uncover visible onslide alert")
 
 
 @dataclass(frozen=True)
@@ -61,11 +62,13 @@ class Source:
         self.path, self.files = path, list[Path]()  # those read so far
         self._stream, self._inputs = Expander(), Inputs(roots, self.files)
         self._stream.primitives |= self._inputs.primitives()
+        self._stream.in_math = False
 
     def preamble(self, path: Path) -> Iterator[Passage]:
         """Take the macros and comments of a file, up to its \\begin{document}."""
         self.files.append(path)
-        for passage in self.passages(tokens_of(read_text(path), str(path)), path):
+        tokens = tokens_of(read_text(path), str(path))
+        for passage in self.passages([*tokens, *tokenise("\\begin{document}", Place(str(path), 1, 1))], path):
             if (passage.kind, passage.text) == ("begin", "document"):
                 break
             if passage.kind in ("comment", "warning"):
@@ -79,12 +82,17 @@ class Source:
     def _in_order(self) -> Iterator[Passage]:
         stream, inputs = self._stream, self._inputs
         braces: list[Place] = []
+        warned = False  # in this paragraph
         while token := stream.next():
             text, place = token
             if text == END_OF_FILE:
                 inputs.leave()
             elif inputs.in_package:  # which prints nothing, and may use any of TeX
                 yield from [self._plain(token)] if text[0] == COMMENT else []
+            elif text in _ONLY_IN_FORMULAS:
+                said = f"{text} is outside any formula that was recognised, so it was not checked: is a macro missing?"
+                yield Passage("words", place, " ") if warned else Passage("warning", place, said)
+                warned = True
             elif text == "{":
                 braces.append(place)
             elif text == "}":
@@ -97,6 +105,7 @@ class Source:
             elif text[0] == "\\" and text[1:]:
                 yield from self._command(token)
             else:
+                warned = warned and text != PARAGRAPH
                 yield self._plain(token)
         if braces:
             yield Passage("warning", braces[-1], "this { is never closed")
@@ -104,7 +113,8 @@ class Source:
     def _plain(self, token: Token) -> Passage:
         text, place = token
         if text[0] == COMMENT:
-            return Passage("comment", place, text[1:], tuple(self._stream.expanded(tokenise(text[1:], place))))
+            with self._in_math():
+                return Passage("comment", place, text[1:], tuple(self._stream.expanded(tokenise(text[1:], place))))
         if text[0] == FAULT:
             return Passage("warning", place, text[1:])
         if text[0] == BEGIN:
@@ -114,6 +124,17 @@ class Source:
         if text == PARAGRAPH:
             return Passage("paragraph", place)
         return Passage("words", place, text[1:] if text[0] == WORDS else text.replace("~", " "))
+
+    @contextmanager
+    def _in_math(self) -> Iterator[None]:
+        stream = self._stream
+        before, stream.in_math = stream.in_math, True
+        stream.open_group("$")
+        try:
+            yield
+        finally:
+            stream.close_group("$")
+            stream.in_math = before
 
     def _title(self, tokens: list[Token] | None) -> tuple[Token, ...]:
         """A label in it is read next."""
@@ -137,19 +158,24 @@ class Source:
             name = stream.name()
             if name == "document" and len(self._inputs.open) == 1:
                 stream.waiting.clear()
-            yield Passage("end", place, kind_of(name, stream.titles.get(name, "")))
+            yield Passage("end", place, self._kind(name))
         elif text == "\\ensuremath":
             stream.push([Token("\\(", place), *(stream.argument() or []), Token("\\)", place)])
+        elif text == "\\question" or (text == "\\part" and stream.ahead() not in ("{", "*")):  # the exam class's
+            stream.optional()
+            yield Passage("item", place)
         elif text in LEVELS:
             yield Passage("section", place, text, self._title(self._argument()))
         elif text == "\\label":
             yield Passage("label", place, written(stream.expanded(self._argument())))
+        elif text == "\\hyperref":
+            yield Passage("reference", place, written(stream.optional() or []))
         elif text in _REFERENCES:
             keys = self._argument() + ([Token(",", place), *self._argument()] if text.endswith("range") else [])
             yield Passage("words", place, " (reference) ")
             for key in written(stream.expanded(keys)).split(","):
                 yield Passage("reference", place, key.strip())
-        elif text in _NOTES or text in _STRUCK:
+        elif (text in _NOTES or text in _STRUCK) and stream.ahead() in ("{", "[", "*", "<"):
             stream.push(self._aside(token))
         elif text in ("\\item", "\\par"):
             self._overlay()
@@ -183,6 +209,9 @@ class Source:
         kind, place = STRUCK if token.text in _STRUCK else NOTE, token.place
         return [*beginning(kind, place), *braced(self._argument(), place), Token(END + kind, place)]
 
+    def _kind(self, name: str) -> str:
+        return self._stream.kinds.get(name) or kind_of(name)
+
     def _begin(self, place: Place) -> Iterator[Passage]:
         stream = self._stream
         name = stream.name()
@@ -192,14 +221,20 @@ class Source:
         self._overlay()
         title = stream.optional()
         if name == "restatable":  # [title]{theorem}{macro}, whose \end does not say which it was
-            stream.titles[name] = kind_of(inner := stream.name(), stream.titles.get(inner, ""))
+            stream.kinds[name] = self._kind(stream.name())
             stream.argument()
-        yield Passage("begin", place, kind_of(name, stream.titles.get(name, "")), self._title(title))
+        yield Passage("begin", place, self._kind(name), self._title(title))
 
-    def _formula(self, place: Place, kind: str, closing: str) -> Iterator[Passage]:
+    def _formula(self, place: Place, kind: str, closing: str) -> list[Passage]:
+        with self._in_math():
+            return list(self._until(closing, place, kind))
+
+    def _until(self, closing: str, place: Place, kind: str) -> Iterator[Passage]:
         stream, tokens, notes, depth = self._stream, list[Token](), list[Token](), 0
         if closing in ("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq"):
             self._argument()
+        elif closing == "numcases":  # {left side} rows
+            tokens += stream.expanded(self._argument()) + tokenise("\\begin{cases}", place)
         while (token := stream.next()) and token.text != END_OF_FILE:
             text = token.text
             if text == PARAGRAPH and (closing[0] == "$" or not self._closes_soon()):
@@ -207,12 +242,16 @@ class Source:
             if text == "\\end":
                 name = stream.name()
                 if name.rstrip("*") == closing:
+                    tokens += tokenise("\\end{cases}", token.place) if closing == "numcases" else []
                     break
                 tokens += tokenise(f"\\end{{{name}}}", token.place)
             elif text in ("$", "\\)", "\\]") and self._closes(text, closing, depth > 0 and _within_text(tokens)):
                 break
             elif text[0] == COMMENT:
                 yield self._plain(token)
+            elif text[0] in (BEGIN, END):  # of a macro that is an aside in running text
+                if text[0] == BEGIN:
+                    stream.argument()
             elif text in ("\\footnote", "\\todo", "\\marginpar", "\\marginnote"):
                 notes += self._aside(token)
             else:

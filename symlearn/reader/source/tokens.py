@@ -133,6 +133,10 @@ class Stream:
             self.waiting.pop()
         return self.waiting[-1].text if self.waiting else ""
 
+    def ahead(self) -> str:
+        """As `peek`, but the spaces stay."""
+        return next((text for text, _ in reversed(self.waiting) if text != " "), "")
+
     def take(self, text: str) -> bool:
         """Drop this token if it is next. If it is not, the spaces before it stay."""
         ahead = next((at for at in range(len(self.waiting) - 1, -1, -1) if self.waiting[at].text != " "), None)
@@ -158,19 +162,27 @@ class Stream:
     def optional(self) -> list[Token] | None:
         return self.until("]") if self.take("[") else None
 
-    def until(self, closing: str) -> list[Token] | None:
-        """The tokens before the next `closing` outside braces, which is dropped. None, and nothing taken, if none."""
-        depth, waiting, at = 0, self.waiting, 0
+    def until(self, closing: str, opening: str = "") -> list[Token] | None:
+        """The tokens before the next `closing` outside braces, which is dropped. None, and nothing taken, if none.
+
+        Each `opening` on the way needs a `closing` of its own.
+        """
+        depth, nested, waiting, at = 0, 0, self.waiting, 0
         for at in range(len(waiting) - 1, max(-1, len(waiting) - LONGEST_ARGUMENT), -1):
             text = waiting[at].text
-            if text == closing and depth == 0:
+            if depth == 0 and text in (opening, closing):
+                nested += -1 if text == closing else 1
+            if nested < 0:
                 inside = waiting[:at:-1]
                 del waiting[at:]
                 return inside
             depth += (text == "{") - (text == "}")
             if depth < 0 or text == END_OF_FILE:
                 break
-        self._searched += len(waiting) - at
-        if self._searched > 100 * LONGEST_ARGUMENT:
-            raise DocumentError(f"{waiting[-1].place}: too many braces or brackets are never closed to read on")
+        self.searched(len(waiting) - at)
         return None
+
+    def searched(self, tokens: int) -> None:
+        self._searched += tokens
+        if self._searched > 100 * LONGEST_ARGUMENT and self.waiting:
+            raise DocumentError(f"{self.waiting[-1].place}: too many braces or brackets are never closed to read on")

@@ -31,7 +31,7 @@ _OPAQUE = rf"""<!--(?P<comment>.*?)(?:-->|(?P<endless>\Z))
     |(?P<stray>\$\$|\\[\[(]|\\begin\{{)"""
 OPAQUE = re.compile(_OPAQUE, re.VERBOSE | re.DOTALL)
 _SPAN = re.compile(
-    rf"""(?P<word>[^\W_]+|[.,;?()'-])|(?P<space>\s+)
+    rf"""(?P<word>[^\W_]+|[.,;?()']|-(?!-8<))|(?P<space>\s+)
     |(?:\{{(?P<role>[a-z:-]+)\}}|:(?P<sphinx>[a-z_]+):)`(?P<content>[^`]{{0,2000}})`
     |{_OPAQUE}
     |\{{[^{{}}\n\#]{{0,200}}(?<![^\s{{:])\#(?P<label>[\w:.-]+)[^{{}}\n]{{0,500}}\}}
@@ -44,6 +44,7 @@ _SPAN = re.compile(
     |(?P<opening>[!^]?\[)|(?P<closing>\](?:\((?:[^()\s]|\([^()\s]*\)){{0,2000}}+(?:\s+"[^"\n]*")?\)|\{{\.[^{{}}\n]*\}})?)
     |(?P<markup></?[a-z][a-z0-9]*(?:\s+[a-z-]+=[^<>\n]{{0,500}})?\s*/?>|<https?:[^<>\s]{{0,2000}}>|\{{[:.-][^{{}}\n]{{0,200}}\}}
         |\{{%[^%$\n]{{0,200}}%\}}|:end_tab:)
+    |(?P<dollar>\$(?=\\[a-z]|[A-Za-z][ ]?[=<>^_+]))
     |(?P<entity>&\#?\w{{1,10}};)
     |(?P<sign>\\[A-Za-z]+(?:\{{[^{{}}$\n]{{0,200}}\}})*|\\[{{}}]|(?<=[^\s_*(\[])_(?=[^\W_]|[{{\\(])|[:!<>=+/^|{{}}]|[^\0-\x7f])""",
     re.VERBOSE | re.DOTALL,
@@ -83,8 +84,8 @@ class Spans:
             tokens += self.tex(*found.span())
         elif kind == "comment":
             tokens += comment(re.sub(r"\n(\s*symlearn:)?", ", ", found[kind].strip()), place)
-        elif kind in ("stray", "endless"):
-            tokens.append(Token(f"{FAULT}this {found['stray'] or '<!--'} is never closed", place))
+        elif kind in ("stray", "dollar", "endless"):
+            tokens.append(Token(f"{FAULT}this {'<!--' if kind == 'endless' else found[0]} is never closed", place))
         elif kind == "content":
             self._role(found["role"] or found["sphinx"], found, place)
         elif kind == "label":
