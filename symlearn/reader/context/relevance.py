@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 from ..meaning.facts import Fact, Knowledge, index_letters, names_written
 from ..meaning.sorts import letter
@@ -37,38 +38,40 @@ class Index:
         for operator in _operators(question.relation.tree):
             self._results[operator].append(question)
 
-    def _about(self, tree: Node) -> Iterator[Fact]:
-        for name in list(self.known.facts)[self._seen :] if len(self.known.facts) > self._seen else ():
+    def _about(self, tree: Node, done: set[str]) -> Iterator[Fact]:
+        """Of another spelling of one of its letters, only what kind of thing that is."""
+        for name in islice(reversed(self.known.facts), len(self.known.facts) - self._seen):
             self._spellings[letter(name)][name] = None
         self._seen = len(self.known.facts)
-        for name in names_written(tree):
-            yield from filter(self.known.holds, self._members.get(name, [])[-3:])
-        for root in sorted({*map(letter, keys(tree)), *(["T"] if "transpose" in _operators(tree) else [])}):
-            for name in self._spellings.get(root, ()):
-                yield from (fact for fact in self.known.facts[name][-_NEWEST:] if not _is_member(fact))
+        members, names = _letters(tree)
+        for member in members:
+            yield from filter(self.known.holds, self._members.get(member, [])[-3:])
+        for name in sorted(names - done):
+            done.add(name)
+            for other in self._spellings.get(letter(name), ()):
+                is_own = other.rstrip("_^'") == name.rstrip("_^'")
+                facts = (fact for fact in self.known.facts[other][-_NEWEST:] if not _is_member(fact))
+                yield from (fact for fact in facts if is_own or fact.kind not in ("definition", "condition", "claim"))
 
     def bearing_on(self, trees: Sequence[Node], cited: Collection[int], more: Sequence[Fact] = ()) -> Knowledge:
         """A definition that lies too deep stands as a term of which only its letters are known."""
-        found, level = dict.fromkeys(more), [*trees, *(fact.tree for fact in more if fact.kind != "claim")]
-        stubs, claims = dict[Fact, Fact](), dict.fromkeys(fact for fact in more if fact.kind == "claim")
+        found, level, done = dict.fromkeys(more), [*trees, *(fact.tree for fact in more)], set[str]()
+        stubs, claims = dict[Fact, Fact](), list[Fact]()
         for depth in range(MAX_LEVELS + 2):
-            new = [fact for tree in level for fact in self._about(tree) if fact not in found]
-            claims |= dict.fromkeys(fact for fact in new if fact.kind == "claim" and depth < 2)
-            new = [fact for fact in dict.fromkeys(new) if fact.kind != "claim"]
-            for fact in new:
-                if fact.kind == "definition" and (depth >= MAX_LEVELS or len(found) > MAX_FACTS):
-                    stubs[fact] = self._stub(fact)
-            new = [fact for fact in new if not (fact.kind == "condition" and len(found) > MAX_FACTS)]
-            found |= dict.fromkeys(new)
-            level = [stubs.get(fact, fact).tree for fact in new]
+            new = [*dict.fromkeys(fact for tree in level for fact in self._about(tree, done) if fact not in found)]
+            claims += [fact for fact in new if fact.kind == "claim" and depth < 2]
+            is_far = depth >= MAX_LEVELS or len(found) > MAX_FACTS
+            new = [fact for fact in new if fact.kind != "claim"]
+            new = [fact for fact in new if fact.kind != "condition" or not is_far and (fact.certain or depth < 3)]
+            stubs |= {fact: self._stub(fact) for fact in new if fact.kind == "definition" and is_far}
             if depth == 1:
-                best = sorted(claims, key=lambda claim: -_affinity(claim, trees, cited))[:MAX_CLAIMS]
-                found = {fact: None for fact in found if fact.kind != "claim"} | dict.fromkeys(best)
-                level += [claim.tree for claim in best]
-        in_order = sorted(found, key=self.known.position)
-        part = self.known.only(stubs.get(fact, fact) for fact in in_order)
-        names = {name for tree in (*trees, *(fact.tree for fact in found)) for name in keys(tree)}
-        part.called, part.transposed = part.called & names, part.transposed & names
+                parts = {part for tree in trees for part in tree.walk()}
+                ours = frozenset[str]().union(*map(free_keys, trees))
+                new += sorted(dict.fromkeys(claims), key=lambda claim: _affinity(claim, parts, ours, cited))[-MAX_CLAIMS:]
+            found |= dict.fromkeys(new)
+            level = [stubs.get(fact, fact).tree for fact in new if fact.kind not in ("described", "obscure", "lapsed")]
+        part = self.known.only(stubs.get(fact, fact) for fact in sorted(found, key=self.known.position))
+        part.called, part.transposed = part.called & done, part.transposed & done
         return part
 
     def _stub(self, fact: Fact) -> Fact:
@@ -97,10 +100,15 @@ def _operators(tree: Node) -> frozenset[str]:
     return frozenset(found | {key(part.args[0]) for part in tree.walk() if part.op == "call"})
 
 
-def _affinity(claim: Fact, trees: Sequence[Node], cited: Collection[int]) -> float:
+@lru_cache(maxsize=4096)
+def _letters(tree: Node) -> tuple[tuple[Node, ...], frozenset[str]]:
+    members = dict.fromkeys(name for name in names_written(tree) if name.op in ("lower", "upper"))
+    return tuple(members), frozenset(keys(tree) | ({"T"} if "transpose T" in _operators(tree) else set()))
+
+
+def _affinity(claim: Fact, parts: set[Node], ours: frozenset[str], cited: Collection[int]) -> tuple[float, int]:
     """Being cited counts most, then having a side that the step has too, then shared letters, then being recent."""
-    parts = {part for tree in trees for part in tree.walk()}
-    ours, theirs = frozenset[str]().union(*map(free_keys, trees)), free_keys(claim.tree)
+    theirs = free_keys(claim.tree)
     shared = sum(side in parts for side in claim.tree.args if free_keys(side))
     overlap = len(ours & theirs) / max(1, len(theirs))
-    return 3 * (claim.steps[-1] in cited) + shared + overlap + claim.steps[-1] / 1e6
+    return 3 * (claim.steps[-1] in cited) + shared + overlap, claim.steps[-1]
