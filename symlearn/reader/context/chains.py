@@ -12,7 +12,7 @@ from ..syntax.tree import NOTHING, Node, chain, free_keys, key, symbol
 from .cues import HEDGE, Stance, first_unread
 from .declarations import facts_of, is_declaration, obscured, saying
 from .relevance import Index
-from .roles import Role, role_of
+from .roles import Role, role_of, signature
 from .scopes import PROOFS, THEOREMS, Frame, Scopes, restricts
 from .steps import Question, Relation, Side, Step
 
@@ -52,6 +52,7 @@ class Chains:
     def see(self, tree: Node) -> None:
         names = list(names_written(tree))
         self.seen.update(names, (symbol(key(name)) for name in names))
+        self.seen.update(signature(part) for part in tree.walk() if part.op == "call")
 
     def add(self, fact: Fact, life: str = "") -> None:
         if fact.kind in ("condition", "claim"):

@@ -60,7 +60,7 @@ def is_declaration(statement: Node) -> bool:
         "=" not in signs
         and 0 < len(named) <= max(1, len(signs)) + 1
         and all(map(name_of, named))
-        and all(side.op != "call" for side in named)
+        and all(side.op != "call" and (side.op != "power" or len(named) == 1) for side in named)
     )
 
 

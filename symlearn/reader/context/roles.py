@@ -76,7 +76,8 @@ def _equation(chain: list[Relation], at: int, stance: Stance, known: Knowledge, 
     left, right = chain[at].trees
     for head, body in ((left, right), (right, left)):
         name = head.args[0] if head.op in ("call", "power") else head
-        is_new = _is_new(name, seen) and not any(name in side.walk() for link in chain[:at] for side in link.trees)
+        is_new = (signature(head) not in seen and (name not in seen or bool(known.latest(key(name), "definition"))) if head.op == "call" else _is_new(name, seen))
+        is_new = is_new and not any(name in side.walk() for link in chain[:at] for side in link.trees)
         is_said = stance.declares and (head is left or stance.assumes) and not at
         if head is left and at or head is right and (head.op == "call" or not is_new and not is_said):
             continue
@@ -88,6 +89,11 @@ def _equation(chain: list[Relation], at: int, stance: Stance, known: Knowledge, 
         defines = not stance.doubted and not is_stated and (is_said or is_new and stance.cue != "concludes")
         return Role("definition" if defines else "claim", head, body)
     return None
+
+
+def signature(call: Node) -> Node:
+    """A letter with another number of arguments is another function."""
+    return Node("call", key(call.args[0]), (number(len(called(call).args)),))
 
 
 def _is_new(name: Node, seen: Collection[Node]) -> bool:

@@ -195,10 +195,9 @@ class Scopes:
         for old in self._about(names):
             if old.origin == "comment" or old in self._sentence or not restricts(old):
                 continue
-            is_earlier, is_value = old not in self._paragraph, old.kind == "condition" and old.tree.text == "="
+            is_earlier, is_value = old not in self._paragraph, old.tree.text == "=" and len(old.names) == 1
             if anew or afresh and (is_value or is_earlier and old.tree.op == "is"):
-                self._hide(old, self._lasting)
-                self.mention(old.names if not old.steps else (), replace(old, kind="lapsed"))
+                self._drop(old)
             elif afresh or is_earlier:
                 self._doubt(old, self._lasting)
 
@@ -215,7 +214,14 @@ class Scopes:
         """After "conversely" or "in general", what this part of the text has assumed in words is over."""
         self.end_part(("case",))
         for fact in [fact for fact in self._lasting.facts if restricts(fact) and fact.origin != "comment"]:
-            self._doubt(fact, self._lasting) if fact.tree.text != "=" else self._hide(fact, self._lasting)
+            if fact.tree.op == "is" or fact.tree.text == "=":
+                self._drop(fact)
+            else:
+                self._doubt(fact, self._lasting)
+
+    def _drop(self, fact: Fact) -> None:
+        self._hide(fact, self._lasting)
+        self.mention(fact.names if not fact.steps else (), replace(fact, kind="lapsed"))
 
     def _file(self, fact: Fact, frame: Frame) -> None:
         frame.facts.append(fact)

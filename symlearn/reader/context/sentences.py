@@ -94,7 +94,11 @@ def sentences(passages: Iterable[Passage]) -> Iterator[Sentence | Passage]:
             stop = text in ".!?" and not _ABBREVIATIONS.search(sentence.words[-1][-8:]) or stop and text in ")'"
             sentence.words[-1] = sentence.words[-1][-2000:] + text
         elif kind in ("inline", "display", "comment"):
-            sentence.add(passage)
+            if kind == "display" and shown and after_display and sentence.parts and _goes_on(shown, passage):
+                at, row = sentence.parts.index(shown), tokenise(" \\quad ", passage.place)
+                sentence.parts[at] = replace(shown, tokens=(*shown.tokens, *row, *passage.tokens))
+            else:
+                sentence.add(passage)
             stop = (
                 bool(re.search(r"(?<![t.])\.\s*(\\\w+(\{.*\})?|\\\\|\s)*$", written(passage.tokens[-12:])))
                 and kind != "comment"
@@ -102,6 +106,13 @@ def sentences(passages: Iterable[Passage]) -> Iterator[Sentence | Passage]:
         else:
             yield passage
     yield sentence
+
+
+def _goes_on(first: Passage, second: Passage) -> bool:
+    """Whether a side is broken across two displays."""
+    before, after = written(first.tokens), written(second.tokens)
+    is_signed = after[:1] == "-" and not re.search(r"=|\\[lg]eq?\b|[<>]", after)
+    return is_signed or after.startswith(("+", "\\cdot ", "\\times")) or before.endswith(("+", "-", "=", "\\cdot"))
 
 
 def with_bare_letters(sentence: Sentence) -> Sentence:

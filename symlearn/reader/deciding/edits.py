@@ -210,7 +210,8 @@ def _indices(atoms: Atoms, at: int, role: str, stock: Stock) -> Iterator[Change]
     ):
         yield from (_for(atoms, at, atom, sign, numeral(1), is_swap=role == "below") for sign in (PLUS, MINUS))
     if role == "below" and atom.kind in ("letter", "number") and _after(atoms, at).text != "=":
-        others = (*stock.indices, *map(numeral, (0, 1)))
+        is_limit = any(other.kind == "relation" for other in atoms)
+        others = (*stock.indices * (not is_limit), *map(numeral, (0, 1)))
         yield from (_for(atoms, at, other, is_swap=True) for other in others if other.text != atom.text)
     if role == "below" and not at and [other.kind for other in atoms] == ["letter", "letter"]:
         yield Change(atoms[::-1], atom, "exchange the indices")

@@ -116,8 +116,9 @@ class Mender:
         if len(self.posed.sides) != 2 or sign.kind not in ("relation", "arrow"):
             return
         is_bound = sign.text in _TURNED
-        if is_bound and any(key(tree) for tree in relation.trees) and not all(map(free_keys, relation.trees)):
-            return  # such as λ > 0, where a unit of the other side is all that can change
+        is_stated = len(self.question.chain) == 1 and not self.question.known.annotated
+        if is_bound and not all(map(free_keys, relation.trees)) and (is_stated or any(map(key, relation.trees))):
+            return  # a bound by a number, such as λ > 0, is more often a condition
 
         def signed(*signs: str) -> Iterator[tuple[Relation, Change]]:
             for other in signs:

@@ -46,9 +46,12 @@ def decide(question: Question, seconds: float, *, advise: bool = False) -> Outco
         return Outcome("unknown", f"{_UNCHECKED.get(sign, sign)} is not checked", readings=readings)
     if grave := next((doubt for doubt in stages[-1].trace.doubts if doubt.grave), None):
         return Outcome("unknown", grave.reason, readings=readings)
-    outcome = Outcome("unknown", "no proof was found within the time limit")
-    with giving_up_after(seconds):
-        outcome = _Decision(question, stages, seconds).outcome()
+    decision, outcome = _Decision(question, stages, seconds), None
+    with giving_up_after(seconds * 0.75):
+        outcome = decision.verified()
+    with giving_up_after(seconds * 0.6):
+        outcome = outcome or decision.unverified()
+    outcome = outcome or Outcome("unknown", "no proof was found within the time limit")
     if advise and outcome.status in ("follows", "unknown", "undefined"):
         outcome = outcome._replace(comment=_tried_comment(question, stages[-1], seconds))
     given = "; ".join(map(text, stages[-1].statement.given))
@@ -115,17 +118,19 @@ class _Decision:
         self.attempts = [Attempt(stage, seconds) for stage in stages]
         self.vacuous: Attempt | None = None
 
-    def outcome(self) -> Outcome:
+    def verified(self) -> Outcome | None:
         last = self.attempts[-1]
         verified = self._search(1, effort=0)
         if verified is None and not last.failure(1):
-            verified = self._search(2, effort=1)
+            is_tail = any(part.op == "prob" for part in last.given.claim.subterms())
+            verified = (self._look_up(0) if is_tail else None) or self._search(2, effort=1)
         if verified is None and self.question.lemmas:
             for attempt in dict.fromkeys([self.attempts[0], last]):
                 verified = verified or self._verified(by_lemmas(self.question, attempt, self.seconds), attempt)
         if verified is None and not last.failure(1):
-            verified = self._look_up()
-        return verified or self._unverified()
+            verified = self._look_up(0) or self._look_up(1)
+            verified = verified or (self._search(3, effort=2) if self.question.known.annotated else None)
+        return verified
 
     def _search(self, depth: int, effort: int) -> Outcome | None:
         """A step that follows at one stage may yet be proved at the next, if all is certain there."""
@@ -141,13 +146,12 @@ class _Decision:
                 break
         return found
 
-    def _look_up(self) -> Outcome | None:
+    def _look_up(self, rest: int) -> Outcome | None:
+        """The catalogue takes seconds to load, so it is asked only about a likely bound on a mean or a probability."""
         last = self.attempts[-1]
         is_about_chance = any(part.op in ("prob", "expect") for part in last.given.claim.subterms())
-        is_tested = last.testing.search.passed > 1
-        if self.question.known.annotated or is_about_chance and is_tested and last.given.claim.op != "eq":
-            return self._verified(last.look_up(0) or last.look_up(1), last) or self._search(3, effort=2)
-        return None
+        is_likely = is_about_chance and last.testing.search.passed > 1 and last.given.claim.op != "eq"
+        return self._verified(last.look_up(rest), last) if is_likely or self.question.known.annotated else None
 
     def _verified(self, proof: Proof | None, attempt: Attempt) -> Outcome | None:
         if proof is None:
@@ -186,7 +190,7 @@ class _Decision:
             if fact.kind != "lapsed" and not is_typed and not (is_called and fact.name[-1] not in "_^"):
                 yield f"{name} is as read, though the text says more of it"
 
-    def _unverified(self) -> Outcome:
+    def unverified(self) -> Outcome:
         question, last = self.question, self.attempts[-1]
         posed, finding = last.given, last.failure(2 if question.known.annotated else 1)
         facts = numbers_of(question, posed.trace.facts)
