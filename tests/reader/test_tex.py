@@ -48,7 +48,8 @@ LATEX = [
     r"\def\one#1{\csdef{u#1}{#1+}}\forcsvlist\one{p, q}$\up\uq1$",
     r"\newboolean{bo}\setboolean{bo}{true}\ifthenelse{\boolean{bo}\and\not\equal{a}{b}}{$1$}{$2$}"
     r"\ifthenelse{\(1>2\or2>3\)}{$3$}{$4$}\ifthenelse{\isundefined{\nothing}}{$5$}{}",
-    r"\newtoggle{t}\iftoggle{t}{$1$}{$2$}\toggletrue{t}\nottoggle{t}{$3$}{$4$}$\ifblank{ }{5}{6}\ifnumless{1}{2}{7}{8}$",
+    r"\newtoggle{t}\iftoggle{t}{$1$}{$2$}\toggletrue{t}\nottoggle{t}{$3$}{$4$}"
+    r"$\ifblank{ }{5}{6}\ifnumless{1}{2}{7}{8}$",
     "\\excludecomment{old}\\includecomment{new}\n\\begin{old}\n$1$\n\\end{old}\n\\begin{new}\n$2$\n\\end{new}\n",
     r"\NewDocumentCommand\f{O{2} +m O{#1}}{#1#2+#3}$\f{x},\f[5]{y},\f{z}[{[0]}]$",
     r"\NewDocumentCommand\f{s o t' m}{\IfBooleanTF#1{a}{b}\IfValueT{#2}{#2}\IfBooleanF{#3}{c}#4}$\f*[1]'x\f y$",
@@ -130,6 +131,11 @@ def test_the_formulas_print_as_their_source_does(tmp_path, preamble, cases):
     assert dict(zip(cases, ours, strict=True)) == dict(zip(cases, theirs, strict=True))
 
 
+def test_the_conditions_of_an_algorithm_are_not_texs(tmp_path):
+    text = r"\If{$a$} $b$ \Else $c \iff d$ \EndIf"
+    assert (formulas(tmp_path, text), warnings(tmp_path, text)) == (["a", "b", r"c\iffd"], [])
+
+
 def test_includeonly(tmp_path):
     for name in "ab":
         (tmp_path / f"{name}.tex").write_text(f"${name}$")
@@ -151,6 +157,7 @@ def test_a_package_defines_nothing_unless_it_is_loaded(tmp_path):
         r"$\ifthenelse{\lengthtest{1pt<2pt}}{1}{2}$",
         r"\ExplSyntaxOn\NewDocumentCommand\f{m}{\int_eval:n{#1}}\ExplSyntaxOff $\f{1}$",
         r"\NewDocumentCommand\f{>{\SplitList{;}}m}{#1} $\f{1;2}$",
+        r"$x < 0 \or x > 1$",
         r"\def\a{\csname\a\endcsname} $\a$",
         r"\def\a{x\a} $\edef\b{\a}$",
     ],
@@ -164,6 +171,7 @@ def test_a_formula_that_is_in_doubt_holds_a_fault(tmp_path, text):
     ("text", "said"),
     [
         (r"\ifsolutions $x = 1$ \else $x = 2$ \fi", r"\ifsolutions was not decided"),
+        (r"\ifboolexpr{togl{a}}{$x = 1$}{}", r"\ifboolexpr was not decided"),
         (r"\iffalse $x = 1$", r"has no \fi"),
         (r"\begin{verbatim} $x = 1$", "never ended"),
         (r"\beq x^2 \le \frac12 \eeq", "outside any formula"),
@@ -178,6 +186,16 @@ def test_nothing_is_skipped_in_silence(tmp_path, text, said):
 def test_a_package_that_is_misread_takes_nothing_of_the_document(tmp_path):
     (tmp_path / "odd.sty").write_text(r"\def\c{3} $ words { \iffalse")
     assert [(p.kind, written(p.tokens)) for p in passages(tmp_path, r"\usepackage{odd}$\c$")] == [("inline", "3")]
+
+
+def test_a_copy_of_a_distributed_package_is_not_followed(tmp_path):
+    (tmp_path / "bm.sty").write_text(r"\def\bm#1{\setbox0}")
+    assert formulas(tmp_path, r"\usepackage{bm}$\bm{x}$") == [r"\bm{x}"]
+
+
+def test_formulas_within_text_within_a_formula(tmp_path):
+    text = r"$a\text{if {$b$}}$ \(c\text{\(d\)}\) \(\text{e\) $f$"
+    assert formulas(tmp_path, text) == [r"a\text{if{$b$}}", r"c\text{\(d\)}", r"\text{e", "f"]
 
 
 def test_bodies_that_never_end_are_limited(tmp_path):

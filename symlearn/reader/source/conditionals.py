@@ -29,7 +29,7 @@ class Branches:
     built: Token | None = None  # what \csname made last, which means \relax if it has no meaning
 
     def opens(self, stream: Expander, name: str, following: str) -> bool:
-        """Whether it needs a \\fi. One that is not known may be from a package, or from a file that is missing."""
+        """Whether it needs a \\fi."""
         if not name.startswith("\\if"):
             return False
         if macro := stream.macros.get(name):
@@ -238,7 +238,7 @@ def _branch(stream: Expander, ends: tuple[str, ...]) -> tuple[list[Token], str]:
                 tokens.append(token)
                 token = waiting.pop()
         tokens.append(token)
-    stream.spend(len(tokens))
+    stream.searched(len(tokens))
     return tokens, ""
 
 
@@ -259,6 +259,18 @@ def _conditional(stream: Expander, at: Token) -> None:
         _undecided(stream, at)
     elif truth or _skip(stream, at, ("\\else", "\\fi")) == "\\else":
         stream.branches.taken += 1
+
+
+def unknown_conditional(stream: Expander, at: Token) -> None:
+    """From a package, or from a file that is missing. Of three groups or more after it, the last two are branches."""
+    groups: list[list[Token]] = []
+    while stream.ahead() == "{" and (group := stream.argument()) is not None:
+        groups.append(group)
+    if len(groups) > 2:
+        _both(stream, at, *groups[-2:])
+    else:
+        stream.push([token for group in groups for token in braced(group, at.place)])
+        _undecided(stream, at)
 
 
 def _undecided(stream: Expander, at: Token) -> None:
@@ -297,6 +309,8 @@ def _end_branch(stream: Expander, at: Token) -> None:
         stream.branches.taken -= 1
         if at.text != "\\fi":
             _skip(stream, at, ("\\fi",))
+    elif stream.in_math:
+        stream.push([Token(f"{FAULT}{at.text} belongs to no conditional", at.place)])
 
 
 def _choice(test: Test, branches: str = "TF") -> Callable[[Expander, Token], None]:

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 # However a style prints these, they still mark the structure.
 _STRUCTURE = LEVELS.keys() - {"\\part"} | commands("footnote caption label")
-_STRUCTURE_IF_INTERNAL = commands("part paragraph item par begin end ref eqref cite [ ] ( ) input include \\ maketitle")
+_STRUCTURE_IF_INTERNAL = commands(
+    "part paragraph subparagraph item par begin end [ ] ( ) \\ input include maketitle thanks ref eqref cref Cref"
+    " autoref cite citep citet tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge"
+)
 _LAYOUTS = DISPLAYS | {"document", "itemize", "enumerate", "description", "figure", "table"}
 _ASIDES = dict.fromkeys(commands("todo TODO Todo ToDo fixme FIXME sidenote marginnote margin aside"), NOTE)
 _ASIDES |= dict.fromkeys(commands("sout xout strike deleted"), STRUCK)
@@ -41,10 +44,13 @@ def _unread(name: str, why: str = "has parameters of a kind that is not read") -
     return Macro((f"{FAULT}{name} {why}",))
 
 
+def _is_internal(body: Texts) -> bool:
+    return any(is_command(text) and "@" in text for text in body)
+
+
 def _define(stream: Expander, name: str, macro: Macro, at: Token) -> None:
-    is_internal = any(is_command(text) and "@" in text for text in macro.body)
     is_provided = at.text.lower().startswith("\\provide") and stream.is_defined(name)
-    if is_provided or name in _STRUCTURE or (is_internal and name in _STRUCTURE_IF_INTERNAL):
+    if is_provided or name in _STRUCTURE or (name in _STRUCTURE_IF_INTERNAL and _is_internal(macro.body)):
         stream.next_global = False
         return
     if name in _ASIDES and macro.parameters and macro.body:
@@ -163,6 +169,7 @@ def _environment(stream: Expander, name: str, parameters: tuple[Parameter, ...],
     is_hidden = any(p.kind == "b" for p in parameters) and f"#{len(parameters)}" not in begin + end
     if is_scope(kind) and not is_hidden and not any(other in STATEMENTS for other in inner):
         title = ("#1",) if parameters and parameters[0].kind == "[" else ()
+        begin, end = ((), ()) if _is_internal(begin) else (begin, end)  # which only lay it out
         begin, end = (*_marked(kind, title), *begin), (*end, END + kind)
     stream.define(f"\\{name}", Macro(begin, parameters, ending=(f"\\end{name}", end) if parameters else None))
     stream.define(f"\\end{name}", Macro(end))

@@ -97,19 +97,23 @@ class Inputs:
         name, *others = (name.strip() for name in _file_name(stream).split(","))
         if others:
             stream.push(tokenise(f"{token.text}{{{','.join(others)}}}", token.place))
-        is_new = name not in stream.loaded
-        stream.loaded.add(name)
-        try:
-            path = self._find(name, (".cls",) if "class" in token.text.lower() else (".sty",))
-        except DocumentError:  # so it is one of TeX's own
-            if is_new:
-                packages.load(stream, name)
+        if name in stream.loaded:
             return
-        if path not in self.files:
+        stream.loaded.add(name)
+        path = None if packages.is_distributed(name) else self._local(name, token)
+        if path is None:
+            packages.load(stream, name)
+        elif path not in self.files:
             try:
                 self._enter(stream, _Open(path, self.open[-1].imported, is_package=True), token.place)
             except DocumentError as error:
                 stream.push([Token(FAULT + str(error), token.place)])
+
+    def _local(self, name: str, loader: Token) -> Path | None:
+        try:
+            return self._find(name, (".cls",) if "class" in loader.text.lower() else (".sty",))
+        except DocumentError:  # so it is one of TeX's own
+            return None
 
     def _if_file_exists(self, stream: Expander, token: Token) -> None:
         name, found, missing = _file_name(stream), stream.argument() or [], stream.argument() or []

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..errors import DocumentError
 from .arguments import Macro, arguments, filled
-from .conditionals import CONDITIONALS, Branches
+from .conditionals import CONDITIONALS, Branches, unknown_conditional
 from .definitions import COMMANDS, DEFINERS
 from .environments import DISPLAYS
 from .programming import ASSIGNMENTS, EXPANDABLE
@@ -87,8 +87,8 @@ class Expander(Stream):
             return True
         name = macro.body[0] if macro else token.text
         primitive = _EXPANDABLE.get(name)
-        if not primitive and self.branches.opens(self, name, self.ahead() if name.startswith("\\if") else ""):
-            primitive = _EXPANDABLE["\\ifundecided"]
+        if not primitive and name.startswith("\\if") and name != "\\iff" and name not in self.primitives:
+            primitive = unknown_conditional
         if primitive:
             with self.nested():
                 primitive(self, Token(name, token.place))
@@ -140,7 +140,7 @@ class Expander(Stream):
             is_switch = macro.final and macro.body[0] in ("\\iftrue", "\\iffalse")
             macro = undecided if is_switch else replace(macro, doubt=self.branches.doubts[-1])
         if everywhere or self.next_global or self.all_global:
-            self.spend(len(self._groups) // 10)
+            self.spend(len(self._groups))
             for _, saved in self._groups:
                 saved.pop(name, None)
         elif self._groups:
@@ -186,7 +186,7 @@ class Expander(Stream):
                 if macro:
                     self.macros[name] = macro
                 else:
-                    del self.macros[name]
+                    self.macros.pop(name, None)
 
     @contextmanager
     def nested(self) -> Iterator[None]:

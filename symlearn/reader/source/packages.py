@@ -1,5 +1,6 @@
 """The commands of packages whose notation is plain LaTeX in short. Sizes and spacing are left out."""
 
+import re
 from functools import cache
 
 from .arguments import Macro
@@ -98,6 +99,17 @@ braket Braket :: m :: \left\langle#1\right\rangle
 set Set :: m :: \left\{#1\right\}
 """
 _PACKAGES = {"physics": _PHYSICS, "commath": _COMMATH, "braket": _BRAKET}
+
+# A project often carries copies of these. They use more of TeX than is followed here.
+_DISTRIBUTED = re.compile(
+    r"physics|commath|ams(math|thm|symb|fonts)|mathtools|bm|bbm|dsfont|nicefrac|cancel|ntheorem|thmtools|natbib|cleveref"
+    r"|hyperref|url|algorithm(ic|icx|2e)?|algpseudocode|fancyhdr|lineno|eso-pic|x?color|(sub)?caption|subfig(ure)?"
+    r"|enumitem|todonotes|etoolbox|xparse|ifthen|comment|environ|import|ulem|soul|booktabs|microtype|listings"
+)
+
+
+def is_distributed(package: str) -> bool:
+    return bool(_DISTRIBUTED.fullmatch(package))
 
 
 @cache

@@ -44,6 +44,7 @@ _HEADINGS = commands("paragraph subparagraph frametitle framesubtitle")
 _ONLY_IN_FORMULAS = {"^"} | commands(
     "frac dfrac sqrt sum prod int left le leq ge geq neq cdot times in mathbb mathbf mathcal mathrm operatorname"
 )
+_TEXT = ("\\text", "\\mbox", "\\hbox", "\\tag", "\\intertext")
 _OVERLAID = commands("only uncover visible onslide alert")
 
 
@@ -77,7 +78,7 @@ class Source:
     def passages(self, tokens: list[Token], path: Path) -> Iterator[Passage]:
         self._inputs.start(path)
         self._stream.waiting = tokens[::-1]
-        return _notes_after_paragraphs(self._in_order())
+        yield from _notes_after_paragraphs(self._in_order())
 
     def _in_order(self) -> Iterator[Passage]:
         stream, inputs = self._stream, self._inputs
@@ -230,7 +231,8 @@ class Source:
             return list(self._until(closing, place, kind))
 
     def _until(self, closing: str, place: Place, kind: str) -> Iterator[Passage]:
-        stream, tokens, notes, depth = self._stream, list[Token](), list[Token](), 0
+        stream, tokens, notes = self._stream, list[Token](), list[Token]()
+        in_text, inner = [False], 0  # whether each open brace lies in \text or the like; how many \( are open
         if closing in ("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq"):
             self._argument()
         elif closing == "numcases":  # {left side} rows
@@ -245,7 +247,7 @@ class Source:
                     tokens += tokenise("\\end{cases}", token.place) if closing == "numcases" else []
                     break
                 tokens += tokenise(f"\\end{{{name}}}", token.place)
-            elif text in ("$", "\\)", "\\]") and self._closes(text, closing, depth > 0 and _within_text(tokens)):
+            elif text in ("$", "\\)", "\\]") and self._closes(text, closing, in_text[-1], inner):
                 break
             elif text[0] == COMMENT:
                 yield self._plain(token)
@@ -255,7 +257,11 @@ class Source:
             elif text in ("\\footnote", "\\todo", "\\marginpar", "\\marginnote"):
                 notes += self._aside(token)
             else:
-                depth += (text == "{") - (text == "}")
+                inner += (text == "\\(") - (text == "\\)")
+                if text == "{":
+                    in_text.append(in_text[-1] or (bool(tokens) and tokens[-1].text.startswith(_TEXT)))
+                elif text == "}" and in_text[1:2]:
+                    in_text.pop()
                 tokens.append(token)
         if token is None or token.text in (PARAGRAPH, END_OF_FILE):
             stream.push([token] if token else [])
@@ -265,10 +271,10 @@ class Source:
         if any(text.strip() for text, _ in tokens):
             yield Passage(kind, place, closing, tuple(tokens))
 
-    def _closes(self, text: str, closing: str, within_text: bool) -> bool:
-        if within_text and text != "\\]":
-            return False
-        return text == closing or (text == "$" and closing == "$$" and self._second_dollar())
+    def _closes(self, text: str, closing: str, in_text: bool, inner: int) -> bool:
+        if text == "$":
+            return not in_text and (closing == "$" or (closing == "$$" and self._second_dollar()))
+        return text == closing and not (inner and text == "\\)")
 
     def _second_dollar(self) -> bool:
         waiting = self._stream.waiting
@@ -278,17 +284,6 @@ class Source:
         """TeX forbids a blank line in a display, but not all of its imitators do."""
         ahead = (text for text, _ in self._stream.waiting[:-2000:-1])
         return next((text for text in ahead if text in ("\\end", "\\]", "\\begin", "\\[", "$")), "") in ("\\end", "\\]")
-
-
-def _within_text(tokens: list[Token]) -> bool:
-    """Whether a brace that \\text or the like opened is still open."""
-    opened: list[str] = []
-    for before, token in zip(tokens, tokens[1:], strict=False):
-        if token.text == "{":
-            opened.append(before.text)
-        elif token.text == "}":
-            del opened[-1:]
-    return any(command.startswith(("\\text", "\\mbox", "\\hbox")) for command in opened)
 
 
 def _notes_after_paragraphs(passages: Iterable[Passage]) -> Iterator[Passage]:

@@ -32,7 +32,7 @@ MACROS: dict[str, Macro] = {
     "\\csgdef": macro_of(r"\expandafter\gdef\csname#1\endcsname", 1),
     "\\csedef": macro_of(r"\expandafter\edef\csname#1\endcsname", 1),
     "\\@secondoftwo": macro_of("#2", 2),
-    "\\@firstofone": macro_of("#1", 1),
+    **dict.fromkeys(commands("@firstofone AtEndOfPackage AtEndOfClass"), macro_of("#1", 1)),
     "\\@gobble": macro_of("", 1),
     "\\mathchoice": macro_of("#1", 4),
     "\\@ne": macro_of("1 "),

@@ -184,5 +184,6 @@ class Stream:
 
     def searched(self, tokens: int) -> None:
         self._searched += tokens
-        if self._searched > 100 * LONGEST_ARGUMENT and self.waiting:
-            raise DocumentError(f"{self.waiting[-1].place}: too many braces or brackets are never closed to read on")
+        if self._searched > 100 * LONGEST_ARGUMENT:
+            where = f"{self.waiting[-1].place}: " if self.waiting else ""
+            raise DocumentError(f"{where}too many braces, brackets or conditionals are never closed to read on")

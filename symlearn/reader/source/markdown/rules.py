@@ -90,7 +90,7 @@ def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             line = max(line, bisect.bisect_left(state.eMarks, at, line, end - 1))
             state.env["unclosed"] += bool(found and found["stray"])
             if state.env["unclosed"] > MAX_UNCLOSED:
-                raise DocumentError(f"{state.env['file']}: more than {MAX_UNCLOSED} formulas are never closed")
+                raise DocumentError(f"{state.env['file']}: more than {MAX_UNCLOSED} formulas or tags are never closed")
         line += 1
         if line >= end or state.isEmpty(line):
             break

@@ -16,10 +16,10 @@ _FORMULA = rf"(?:\\(?:text[a-z]*|mbox){_BRACES}|\\.|[^$\\\n]|{_SAME_PARAGRAPH}){
 _CROSS_REFERENCE = r"(?i:eq|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|sec|fig|tbl|alg)[-:][\w:.-]*\w"
 
 # What may run over several lines, and hides the marks of Markdown within it.
-_OPAQUE = rf"""<!--(?P<comment>.*?)(?:-->|(?P<endless>\Z))
+_OPAQUE = rf"""<!--(?P<comment>.*?)-->
     |(?P<code>(?<!`)(?P<ticks>`++)(?:[^\n]|{_SAME_PARAGRAPH}){{1,2000}}?(?<!`)(?P=ticks)(?!`)
-        |<(?P<tag>pre|code|script|style)\b.{{0,200000}}?</(?P=tag)>
-        |\{{%-?\s*(?P<liquid>comment|highlight)\b.{{0,50000}}?end(?P=liquid)\s*-?%\}})
+        |<(?P<tag>pre|code|script|style)\b.*?</(?P=tag)>
+        |\{{%-?\s*(?P<liquid>comment|highlight)\b.*?end(?P=liquid)\s*-?%\}})
     |(?P<escaped>\\[$`*_\#<>~!|&%])
     |\$\$(?P<double>(?:\\.|[^$\\]|\$(?!\$)){{1,50000}}+)\$\$
     |\$`(?P<quoted>[^`]{{1,2000}})`\$
@@ -28,7 +28,7 @@ _OPAQUE = rf"""<!--(?P<comment>.*?)(?:-->|(?P<endless>\Z))
     |(?P<raw>\\begin\{{(?P<name>[A-Za-z]+\*?)\}}.{{0,50000}}?\\end\{{(?P=name)\}})
     |(?P<definition>(?:{"|".join(map(re.escape, DEFINERS))})(?![A-Za-z])(?:{_BRACES}|[^\n]){{0,2000}}+)
     |\$(?=[^$]{{0,2000}}?[\\^_=<>]|\s*[A-Za-z]\s*\$)(?P<padded>{_FORMULA})\$(?![\w\\$])
-    |(?P<stray>\$\$|\\[\[(]|\\begin\{{)"""
+    |(?P<stray>\$\$|\\[\[(]|\\begin\{{|<!--|<(?:pre|code|script|style)\b|\{{%-?\s*(?:comment|highlight)\b)"""
 OPAQUE = re.compile(_OPAQUE, re.VERBOSE | re.DOTALL)
 _SPAN = re.compile(
     rf"""(?P<word>[^\W_]+|[.,;?()']|-(?!-8<))|(?P<space>\s+)
@@ -84,8 +84,8 @@ class Spans:
             tokens += self.tex(*found.span())
         elif kind == "comment":
             tokens += comment(re.sub(r"\n(\s*symlearn:)?", ", ", found[kind].strip()), place)
-        elif kind in ("stray", "dollar", "endless"):
-            tokens.append(Token(f"{FAULT}this {'<!--' if kind == 'endless' else found[0]} is never closed", place))
+        elif kind in ("stray", "dollar"):
+            tokens.append(Token(f"{FAULT}this {found[0]} is never closed", place))
         elif kind == "content":
             self._role(found["role"] or found["sphinx"], found, place)
         elif kind == "label":
