@@ -1,5 +1,6 @@
 """Numbers, functions, laws and instances in plain words."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -14,6 +15,7 @@ from ..kernel.evaluation.signals import Value
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, Term, num, variable
 from ..language.roles import CLASS, role_of
+from ..render.layout.names import HOLE
 from ..render.text import text
 from .classes import CHOSEN, MAX_MEMBERS, listed
 from .survey import is_helper
@@ -93,13 +95,20 @@ def _is_chosen(value: Term) -> bool:
     return value.op == "named" and value.data[0] == CHOSEN
 
 
+def _at_arguments(name: str, arguments: str) -> str:
+    """The first arguments go into the holes of a name that has some."""
+    while HOLE in name and (first := re.match(r"\(([^()]*)\)|\[([^][]*)\]", arguments)):
+        name, arguments = name.replace(HOLE, first[0][1:-1], 1), arguments[first.end() :]
+    return name + arguments.replace(")(", ", ")
+
+
 def _assignment(name: str, value: Term) -> str:
     if _is_chosen(value):
         among = f"of {', '.join(map(text, value.args[2:]))}" if value.args[2:] else "member"
         return f"{name} is the first {among} with the {value.data[1]} {text(value.args[1])}"
     if members := listed(value):
         return f"{name} = {{{', '.join(text(member) for member, _ in members)}}}"
-    *rows, last = (f"{name}{arguments.replace(')(', ', ')} = {result}" for arguments, result in _rows(value))
+    *rows, last = (f"{_at_arguments(name, arguments)} = {result}" for arguments, result in _rows(value))
     return ", ".join([*rows, f"otherwise {last}" if rows else last])
 
 

@@ -15,8 +15,8 @@ from symlearn.reader.syntax.conditions import parse_condition
 from symlearn.reader.syntax.typesetting import atoms_of
 
 
-def claim(source, facts="", *, folded=False):
-    known = Knowledge()
+def claim(source, facts="", *, folded=False, speaks_of_matrices=False):
+    known = Knowledge(speaks_of_matrices=speaks_of_matrices)
     for fact in read_comment(list(tokenise(facts))) if facts else ():
         known.add(replace(fact, origin="prose"))
     whole = parse_condition(atoms_of(list(tokenise(source))))
@@ -32,6 +32,11 @@ def claim(source, facts="", *, folded=False):
         return read
 
     return settled(known, [whole], reading, Guesses(opaque=True, folded=folded))
+
+
+def holds(source, facts="", *, folded=False):
+    """Whether a short search proves it. A false step is mostly refuted long before."""
+    return status(source, facts, folded=folded, timeout=2) in ("proved", "follows")
 
 
 def status(source, facts="", *, folded=False, timeout=20):

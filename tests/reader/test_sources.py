@@ -139,7 +139,7 @@ def test_notebook_lines_are_those_of_its_file(read):
     assert "not a Jupyter notebook" in read("{}", "b.ipynb").errors[0]
 
 
-CLEAN = "Soit é.\n% symlearn: \\epsilon > 0\n\\[\n  1 - \\epsilon \\le 1\n\\]\n"
+CLEAN = "Soit é.\n% symlearn: \\varepsilon > 0\n\\[\n  1 - \\varepsilon \\le 1\n\\]\n"
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ CLEAN = "Soit é.\n% symlearn: \\epsilon > 0\n\\[\n  1 - \\epsilon \\le 1\n\\]\n
         CLEAN.encode("utf-8-sig"),
         CLEAN.replace(" ", "\t").encode(),
         CLEAN.replace(" ", "\u00a0").encode(),
-        CLEAN.replace("-", "−").replace("\\le", "≤").replace("\\epsilon", "ε").encode(),
+        CLEAN.replace("-", "−").replace("\\le", "≤").replace("\\varepsilon", "ε").encode(),
     ],
 )
 def test_files_as_people_save_them(read, saved):

@@ -6,14 +6,14 @@ from collections.abc import Callable
 
 from ...kernel.binding import bind, lam
 from ...kernel.build import ONE, TRUE, ZERO, all_of, between, ite, provided
-from ...kernel.terms import INT, REAL, Term, node
+from ...kernel.terms import INT, REAL, Term, node, variable
 from ...render.layout.names import HOLE, tagged
 from ...render.text import text
 from ..errors import Unreadable
 from ..syntax.progressions import INDEX
 from ..syntax.tree import NOTHING, Node, key, tree
 from . import opaque, sets  # noqa: F401  `opaque` adds its rules.
-from .calls import parameter_variable
+from .applying import parameter_variable
 from .extrema import extremum, optimiser, ranging
 from .facts import variable_name
 from .named_sets import cardinality
@@ -78,6 +78,11 @@ def _integral(r: Reading, binder: Node) -> Term:
     if r.known.about(key(name), "type") and not parameter_variable(r, name).sort.scalar:
         raise Unreadable("an integral over vectors is not read")
     function = bind(x, inner, key(name))
+    if low == NOTHING and key(name) not in r.usage.free and name not in r.bound:
+        r.doubt("the integrals without limits are over one interval", default=True)
+        start, end = (variable(tagged(f"\\mathrm{{{end}}}", "of an integral")) for end in ("start", "end"))
+        r.trace.usual[start < end] = "an integral without limits is over an interval"
+        return node("integral", function, start, end)
     if low == NOTHING:
         r.doubt("an integral has no limits")
         return uninterpreted(r, "\\int", [function, r.bound[name]] if name in r.bound else [function])

@@ -56,6 +56,12 @@ def want_row_slopes(r: Reading, *terms: Term) -> None:
         raise Revised
 
 
+def doubt_number(r: Reading, term: Term) -> None:
+    """Of what stands in a norm or an inner product and could not be taken for a vector."""
+    if any(name in r.open or name not in r.origins for name in term.free):
+        r.doubt(f"{text(term)} is a number, and no vector", default=True, routine=True)
+
+
 def square(r: Reading, term: Term, doing: str) -> Term:
     if term.sort.kind != "matrix":
         want_matrix(r, term)
@@ -175,7 +181,10 @@ def _bracket(r: Reading, bracket: Node) -> Term:
             if term.sort.scalar:
                 want_matrix(r, term, wholly=any(other.sort.shape for other in terms))
         terms = alike(r, terms, "in an inner product with")
-        return terms[0] * terms[1] if terms[0].sort.scalar else node("dot", *terms)
+        if not terms[0].sort.scalar:
+            return node("dot", *terms)
+        doubt_number(r, terms[0])
+        return terms[0] * terms[1]
     if set(shape[1:-1]) == {","} and shape[0] in "([" and [part.op for part in stretched(items)] == ["stretch"]:
         return r.term(stretched(items)[0])
     if set(shape[1:-1]) == {","} and shape[0] == "(":

@@ -118,7 +118,7 @@ class Subscript:
         unaveraged = set(map(stem, names)) - r.guesses.averaged
         r.guesses.random |= new
         r.guesses.averaged |= unaveraged
-        if (new or unaveraged) and r.trace.names:
+        if (new or unaveraged) and (r.origins or r.trace.names):
             raise Revised
         outer = r.bound
         r.bound = {slot: value for slot, value in outer.items() if key(slot) not in names or value.random}

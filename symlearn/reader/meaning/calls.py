@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from ...kernel.binding import apply, bind
-from ...kernel.build import ONE
-from ...kernel.terms import INT, REAL, Sort, Term, function_sort, node, variable
+from ...kernel.binding import bind
+from ...kernel.build import ONE, eq, ite
+from ...kernel.terms import INT, REAL, Term, node
 from ...render.layout.names import HOLE, tagged
-from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax import writing
 from ..syntax.operators import MEAN_OF_SQUARE
@@ -29,28 +28,24 @@ from ..syntax.tree import (
 )
 from ..syntax.vocabulary import kernel_function
 from . import sets
-from .definitions import definition_of, indices_of, meaning_of
+from .applying import apply_checked, argument, arity, counted, curried, undefined_function, with_holes
+from .definitions import definition_of, meaning_of
 from .densities import by_joint
-from .facts import Fact, name_of, variable_name
-from .reading import RULES, Reading, Revised, described, is_bound
+from .facts import Fact, name_of
+from .reading import RULES, Reading, Revised
 from .sorts import (
-    guessed_sort,
-    head_of,
     is_declared,
     letter,
-    shaped,
     sort_of,
-    stem,
     suspected_shape,
     uninterpreted,
     want_matrix,
 )
-from .symbols import entry_of, label_arguments, labelled
+from .symbols import comprehension, entry_of
 from .usage import DENSITIES
 
 _MOMENTS = {"E": "E", "P": "P", "\\mathbf{E}": "E", "\\mathbf{P}": "P"}
 USUAL_FUNCTIONS = {"\\Delta", "f", "g", "\\ell", "\\Gamma", "\\Phi", "\\mathcal{L}", "\\mathcal{O}", "O", "o"}
-_ORDERS = ("O", "o", "\\mathcal{O}", "\\tilde{O}", "\\Theta", "\\Omega")
 _EVENTS = ("chain", "and", "or", "not", "union", "intersection", "without", "binder")
 
 
@@ -166,7 +161,7 @@ def _call(r: Reading, call: Node) -> Term:
         return r.term(tail._replace(args=(tree("call", head, tail.args[0], text="function"), *tail.args[1:])))
     if head.op == "power":
         if head.args[1] == tree("minus", number(1)):
-            return _unknown(r, symbol(key(head.args[0]) + "^{-1}"), tail)
+            return undefined_function(r, symbol(key(head.args[0]) + "^{-1}"), tail)
         if head.args[1].op != "number":
             raise Unreadable("a superscript on a function may be a power, a derivative or a name")
         return r.term(head._replace(args=(tree("call", head.args[0], tail, text="function"), head.args[1])))
@@ -177,27 +172,6 @@ def _call(r: Reading, call: Node) -> Term:
     return applied(r, head, tail)
 
 
-def argument(r: Reading, written: Node) -> Term:
-    """A defined function may be handed to another."""
-    found = definition_of(r, written) if key(written) and written not in r.bound else None
-    if found is None or not found[0].parameters:
-        return r.term(written)
-    fact, values = found
-    names = [parameter_variable(r, parameter) for parameter in fact.parameters]
-    body = meaning_of(r, fact, written, values, dict(zip(fact.parameters, names, strict=True)))
-    for name, parameter in zip(names[::-1], fact.parameters[::-1], strict=True):
-        body = bind(name, body, name_of(parameter))
-    return body
-
-
-def parameter_variable(r: Reading, name: Node) -> Term:
-    """A variable to bind, of the sort that the letter would have."""
-    signature = r.known.latest(name_of(name), "function") if name.op == "symbol" else None
-    declared = sets.function_variable(r, signature).sort if signature else sort_of(r, name_of(name), name)
-    sort = declared or (REAL if name.op == "call" else guessed_sort(r, name_of(name)))
-    return r.fresh(name, sort, guessed=declared is None and name.op != "call")
-
-
 def applied(r: Reading, head: Node, bracket: Node) -> Term:
     found = None if head in r.bound else definition_of(r, head, tree("call", head, bracket))
     if found and DOTS in apart(found[0].parameters):  # which says nothing of other arguments
@@ -206,7 +180,7 @@ def applied(r: Reading, head: Node, bracket: Node) -> Term:
     elif found and DOTS not in apart(bracket.args):
         return _by_definition(r, *found, head, bracket)
     bracket = _without_dots(bracket)
-    if not found and (density := by_joint(r, head, bracket, partial(_unknown, r, head))) is not None:
+    if not found and (density := by_joint(r, head, bracket, partial(undefined_function, r, head))) is not None:
         return density
     if head.op == "prime" and not is_declared(r, key(head)) and head not in r.bound:
         if len(bracket.args) != 1:
@@ -222,9 +196,11 @@ def applied(r: Reading, head: Node, bracket: Node) -> Term:
         return node("derivative", bind(x, body, "x"), point)
     if name := _built_in(r, head):
         return r.term(tree("function", *bracket.args, text=name))
+    if key(head) == "\\mathrm{diag}" and not is_declared(r, key(head)) and len(bracket.args) == 1:
+        return _diagonal(r, r.value(bracket.args[0]))
     if _is_subscripted(r, head, bracket):
-        return _unknown(r, head.args[0], bracket._replace(args=(*bracket.args, *head.args[1:])))
-    return _unknown(r, head, bracket)
+        return undefined_function(r, head.args[0], bracket._replace(args=(*bracket.args, *head.args[1:])))
+    return undefined_function(r, head, bracket)
 
 
 def _without_dots(bracket: Node) -> Node:
@@ -243,6 +219,14 @@ def _without_dots(bracket: Node) -> Node:
     return tree("bracket", *(item for group in groups for item in group), text=f"({between})")
 
 
+def _diagonal(r: Reading, entries: Term) -> Term:
+    want_matrix(r, entries)
+    if entries.sort.shape[1:] != (ONE,):
+        raise Unreadable("diag is read only of a column")
+    size = entries.sort.shape[0]
+    return comprehension(size, size, lambda i, j: ite(eq(i, j), node("entry", entries, i, 0), 0))
+
+
 def _built_in(r: Reading, head: Node) -> str:
     """The kernel's function for a name such as \\arctan, unless the document gives the name a meaning."""
     found = re.fullmatch(r"\\mathrm\{(\w+)\}", key(head))
@@ -252,7 +236,7 @@ def _built_in(r: Reading, head: Node) -> str:
 def _is_subscripted(r: Reading, head: Node, bracket: Node) -> bool:
     """Whether it is l_y(p), for a function l that is declared with both arguments."""
     fact = r.known.latest(key(head.args[0]), "function") if head.args[1:] and not is_declared(r, key(head)) else None
-    return bool(fact and _arity(sets.function_variable(r, fact).sort) == len(bracket.args) + len(head.args) - 1)
+    return bool(fact and arity(sets.function_variable(r, fact).sort) == len(bracket.args) + len(head.args) - 1)
 
 
 def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], head: Node, bracket: Node) -> Term:
@@ -260,10 +244,10 @@ def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], head: Node,
         return _at_arguments(r, fact, meaning_of(r, fact, head, values), bracket)
     if len(bracket.args) != len(fact.parameters):
         r.use(fact)
-        raise IllTyped(f"{fact.name} takes {_counted(len(fact.parameters))}, but is given {len(bracket.args)}")
+        raise IllTyped(f"{fact.name} takes {counted(len(fact.parameters))}, but is given {len(bracket.args)}")
     marks = separators(bracket), separators(called(fact.subject))
     if any({mine, theirs} == {"|", ","} for mine, theirs in zip(*marks, strict=True)):
-        return _unknown(r, head, bracket)  # p(x, y) is not p(x | y)
+        return undefined_function(r, head, bracket)  # p(x, y) is not p(x | y)
     if fact.name in DENSITIES and fact.origin != "comment" or "|" in marks[1]:
         _doubt_density(r, fact, bracket)
     given = dict(zip(fact.parameters, (argument(r, part) for part in bracket.args), strict=True))
@@ -279,13 +263,13 @@ def _at_arguments(r: Reading, fact: Fact, value: Term, bracket: Node) -> Term:
         return value
     given = [argument(r, part) for part in bracket.args]
     if value.sort.kind == "function":
-        return _apply_checked(r, fact.name, value, given)
+        return apply_checked(r, fact.name, value, given)
     if fact.tree.op == "binder" and fact.tree.text.startswith("arg") and value.sort == REAL:
         for name in {key(name) for name in bound_names(fact.tree)} - r.guesses.functions.keys():
-            r.guesses.functions[name] = _curried(given, REAL)
+            r.guesses.functions[name] = curried(given, REAL)
             raise Revised
     r.doubt(f"nothing is known of the function {spelled(fact.name)}")
-    return uninterpreted(r, tagged(HOLE + _with_holes(bracket), fact.name), [value, *given])
+    return uninterpreted(r, tagged(HOLE + with_holes(bracket), fact.name), [value, *given])
 
 
 def _doubt_density(r: Reading, fact: Fact, bracket: Node) -> None:
@@ -294,133 +278,6 @@ def _doubt_density(r: Reading, fact: Fact, bracket: Node) -> None:
         if given.op == "symbol" and letter(given.text) != letter(name_of(slot)) and given not in r.bound:
             reason = f"{fact.name} at {given.text} may be another function than {fact.name} at {name_of(slot)}"
             r.doubt(reason, grave=given in fact.parameters, routine=given not in fact.parameters)
-
-
-def _counted(count: int) -> str:
-    return f"{count} argument{'s' * (count != 1)}"
-
-
-def _arity(sort: Sort) -> int:
-    return 1 + _arity(sort.parts[1]) if sort.kind == "function" else 0
-
-
-def _unknown(r: Reading, head: Node, bracket: Node) -> Term:
-    """A function that has no definition."""
-    name, given = key(head), [argument(r, part) for part in bracket.args]
-    fact = None if head in r.bound else r.known.latest(name, "function")
-    is_variable = head in r.bound or name in r.known.variables or (head.op == "symbol" and bool(sort_of(r, name)))
-    if is_variable or fact and sets.is_typed(r, fact):
-        declared = r.known.latest(name, "function", "type")
-        try:
-            return _apply_checked(r, name, r.term(head), given)
-        except Unreadable as error:
-            if not r.guesses.opaque or declared and declared.origin == "comment" and isinstance(error, IllTyped):
-                raise
-            if head in r.bound or not fact:
-                raise Unreadable(str(error)) from error
-            fact = None  # with other arguments it is another symbol
-    r.trace.names.add(name)
-    if fact is None and name in _ORDERS:
-        r.doubt(f"{name}(...) may be another quantity each time", f"{name} function", grave=True)
-    elif fact is None:
-        r.doubt(f"nothing is known of the function {spelled(name)}", f"{spelled(name)} function", routine=True)
-    indices = [r.integer(index, "an index") for index in indices_of(head)]
-    values = f"{spelled(name)}(\\cdot)"
-    declared_result = sets.element_sort(r, fact.tree.args[1]) if fact and fact.tree.args else None
-    result = declared_result or REAL
-    if declared_result is None and values in r.guesses.shapes:
-        r.doubt(f"the shape of {values} is not stated")
-        result = shaped(r, values, r.guesses.shapes[values])
-    term = _undefined_call(r, head, fact, bracket, [*indices, *given], result)
-    if declared_result is None and r.guesses.opaque and result == REAL:
-        r.results[head_of(term)] = values
-    return term
-
-
-def _undefined_call(r: Reading, head: Node, fact: Fact | None, bracket: Node, given: list[Term], result: Sort) -> Term:
-    """`given` starts with the indices of the function's name."""
-    name, marks, count = key(head), separators(bracket).rstrip(","), len(indices_of(head))
-    indices, given = given[:count], given[count:]
-    root = head.args[0] if count else head
-    if labels := label_arguments(r, root):
-        shown = f"{{{labelled(root)}}}" + f"_{{{','.join(HOLE * count)}}}" * bool(count) + _with_holes(bracket)
-        return uninterpreted(r, shown, [*labels, *indices, *given], result)
-    sort = _curried(given, result)
-    for _ in indices:
-        sort = function_sort(INT, sort)
-    if indices and not marks:
-        _expects(r, name, _curried(given, result))  # for the facts about it
-    if not indices and not marks:
-        if _expects(r, name, sort) and any(origin == name and term.sort != sort for term, origin in r.origins.items()):
-            raise Revised
-        if fact and r.guesses.functions[name] == sort:
-            return apply(sets.function_variable(r, fact), *given)
-    label = variable_name(name)
-    if marks:
-        below = f"_{{{','.join(HOLE * len(indices))}}}" * bool(indices)
-        label = tagged(stem(name) + below + _with_holes(bracket), name)
-    function = variable(label, sort, random=bool(r.known.about(name, "random")))
-    return apply(function, *indices, *given)
-
-
-def _with_holes(bracket: Node) -> str:
-    return writing.written(
-        bracket._replace(text=f"({separators(bracket)})"), lambda part: HOLE if part in bracket.args else None
-    )
-
-
-def _expects(r: Reading, name: str, sort: Sort) -> bool:
-    """Give an undeclared function the sort of its first call, and say whether that is news."""
-    is_news = name not in r.applied and r.guesses.functions.get(name) != sort
-    r.applied.add(name)
-    if is_news:
-        r.guesses.functions[name] = sort
-    return is_news
-
-
-def _curried(given: list[Term], result: Sort) -> Sort:
-    for term in reversed(given):
-        result = function_sort(REAL if term.sort == INT else term.sort, result)
-    return result
-
-
-def _takes_numbers(sort: Sort) -> bool:
-    """As a function is taken to if nothing is known of its domain."""
-    return sort.kind != "function" or sort.parts[0] == REAL and _takes_numbers(sort.parts[1])
-
-
-def _accepts(sort: Sort, given: list[Term]) -> bool:
-    if not given or sort.kind != "function":
-        return not given and sort.kind != "function"
-    return given[0].sort.fits(sort.parts[0]) and _accepts(sort.parts[1], given[1:])
-
-
-def _apply_checked(r: Reading, name: str, function: Term, given: list[Term]) -> Term:
-    origin = r.origins.get(function, name)
-    is_loose = is_bound(function) and (origin in r.guesses.functions or _takes_numbers(function.sort))
-    misfits = (function in r.open or is_loose) and not _accepts(function.sort, given)
-    if misfits and _expects(r, origin, _curried(given, REAL)):
-        raise Revised
-    r.applied.add(origin)
-    if function.sort.kind != "function":
-        raise Unreadable(f"{name} is {described(function)}, but is written as a function")
-    domain = function.sort.parts[0]
-    if domain.kind == "tuple" and len(given) > 1:
-        given = [node("tuple", *given)]
-    elif domain.kind == "matrix" and domain.shape[0].op == "num" and len(given) == domain.shape[0].data > 1:
-        given = [node("table", *given, data=domain)]
-    if len(given) != _arity(function.sort):
-        raise IllTyped(f"{name} takes {_counted(_arity(function.sort))}, but is given {len(given)}")
-    for term in given:
-        if not term.sort.fits(function.sort.parts[0]):
-            if function.sort.parts[0].kind == "matrix":
-                want_matrix(r, term)
-            for mine, wanted in zip(term.sort.shape, function.sort.parts[0].shape, strict=False):
-                r.match_sizes(mine, wanted)
-            wrong = IllTyped if function.sort.parts[0].kind == "matrix" else Unreadable
-            raise wrong(f"{name} is given {text(term)}, {described(term)}, which is not what it takes")
-        function = apply(function, term)
-    return function
 
 
 RULES.update(call=_call)

@@ -14,8 +14,8 @@ from ..syntax.progressions import DOTS, apart
 from ..syntax.tree import Node, free_keys, key, symbol, tree, unbracketed
 from . import sets
 from .analysis import limit_parts
+from .applying import argument
 from .arithmetic import alike, square
-from .calls import argument
 from .chance import event
 from .extrema import is_optimiser, optimises, same_optimisers
 from .facts import index_letters

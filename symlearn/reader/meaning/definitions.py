@@ -15,6 +15,7 @@ from .reading import Reading, Trace
 from .sorts import guessed_sort, is_capital, sort_of, stem, unfolding
 
 MAX_UNFOLDING = 25  # definitions within each other; a deeper one is folded
+MOST_LETTERS = 80  # past which the letters that a definition reaches may not all have been found
 Values = dict[Node, Term]
 
 
@@ -125,7 +126,8 @@ def varying(r: Reading, whole: Node, given: Collection[Node] = ()) -> dict[str, 
         slot for slot in (*r.bound, *(name for name in r.usage.varied if name.op == "symbol")) if slot not in given
     ]
     stems = set(map(stem, reached(r, whole))) if slots else set()
-    found = {name_of(slot): slot for slot in slots if stem(name_of(slot)) in stems and slot != whole}
+    is_cut_short = len(stems) > MOST_LETTERS
+    found = {name_of(slot): slot for slot in slots if (stem(name_of(slot)) in stems or is_cut_short) and slot != whole}
     return {name: r.term(found[name]) for name in sorted(found)}
 
 
@@ -133,7 +135,8 @@ def _folded(r: Reading, fact: Fact, name: Node, arguments: Values, model: Term |
     """`model` is the definition as read, if it could be."""
     head = fact.subject.args[0] if fact.subject.op == "call" else fact.subject
     indices = [r.integer(index, "an index") for index in indices_of(name)]
-    others = varying(r, fact.tree, [*arguments, *indices_of(head)])
+    counted = [index.args[0] if _is_shifted(index) else index for index in indices_of(head)]
+    others = varying(r, fact.tree, [*arguments, *counted])
     marks = separators(called(fact.subject)).rstrip(",") if arguments else ""
     label = variable_name(fact.name) + marks + "^2" * (head.op == "power")
     if others or "^" in fact.name[-2:]:
@@ -156,6 +159,11 @@ def _folded(r: Reading, fact: Fact, name: Node, arguments: Values, model: Term |
         r.hidden.add(function)
         r.open.update([function] * (not given))
     return apply(function, *indices, *given)
+
+
+def _is_shifted(index: Node) -> bool:
+    """Whether it is t + 1, and so gives t."""
+    return index.op == "add" and not any(map(free_keys, index.args[1:]))
 
 
 def _own(r: Reading, fact: Fact, arguments: Values) -> set[str]:

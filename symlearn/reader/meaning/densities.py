@@ -11,8 +11,12 @@ from .reading import Reading
 from .usage import DENSITIES
 
 
+def _name(call: Node) -> str:
+    return key(call.args[0]).replace("\\mathbb{P}", "P") if call.op == "call" else "P"
+
+
 def _is_rearranged(r: Reading, name: str) -> bool:
-    mine = [call for call in r.usage.densities if (key(call.args[0]) if call.op == "call" else "\\mathbb{P}") == name]
+    mine = [call for call in r.usage.densities if _name(call) == name.replace("\\mathbb{P}", "P")]
     brackets = {call.args[call.op == "call"] for call in mine}
     return any("|" in b.text for b in brackets) and len({frozenset(b.args) for b in brackets}) < len(brackets)
 

@@ -60,7 +60,7 @@ def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Ter
     body, point, is_free = _point(r, body, name, gradient)
     if gradient and point.sort.scalar and key(name) and not is_declared(r, key(name)):
         want_matrix(r, point)
-    x = r.fresh(name, REAL if point.sort.scalar else point.sort)
+    x = r.fresh(name, REAL if point.sort.scalar else point.sort, guessed=is_free and point in r.open)
     with r.binding({name: x}):
         inner = r.value(body)
     if is_free and name.op == "lower" and point.op == "entry" and point.args[0].op == "var" and _is_smooth(inner):

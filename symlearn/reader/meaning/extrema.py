@@ -11,7 +11,7 @@ from ..errors import Unreadable
 from ..syntax.tree import Node, bound_names, key
 from ..syntax.writing import written
 from . import sets
-from .calls import parameter_variable
+from .applying import parameter_variable
 from .definitions import varying
 from .facts import index_letters
 from .reading import Reading
@@ -142,6 +142,12 @@ def same_optimisers(r: Reading, first: Node, second: Node) -> Term:
     (f, among), (g, others) = _objective(r, first), _objective(r, second)
     if f.data != g.data:
         raise Unreadable(f"the two sides of {first.text} range over different kinds of thing")
+    if r.is_assuming:  # which says no more than is written
+
+        def in_both(x: Term) -> Term:
+            return eq(all_of(_attains(first, f, among, x)), all_of(_attains(second, g, others, x)))
+
+        return forall(f.data, in_both, f.hint)
     r.doubt(f"an equation between {first.text} and {second.text} is read as saying that they order all points alike")
 
     def alike(x: Term, y: Term) -> Term:

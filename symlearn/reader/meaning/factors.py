@@ -72,8 +72,15 @@ def _at(r: Reading, part: Node, point: Node) -> Node:
     return part._replace(args=tuple(_at(r, a, point) if m else a for a, m in zip(part.args, moving, strict=True)))
 
 
+def _letter_in(factor: Node) -> str:
+    """Of A, A² or e^A."""
+    if factor.op == "power":
+        return key(factor.args[factor.args[0] == symbol("e")])
+    return key(factor.args[0] if (factor.op, factor.text) == ("function", "exp") else factor)
+
+
 def _may_be_matrix(r: Reading, factor: Node, term: Term) -> bool:
-    name = key(factor.args[0] if factor.op == "power" else factor)
+    name = _letter_in(factor)
     if not name or not is_capital(name) or letter(name) in "NTK" or term.sort == INT or term.random:
         return False
     if name in r.usage.numbers or factor.op == "lower" and len(factor.args) > 2:
@@ -90,9 +97,9 @@ def doubt_commuting(r: Reading, numbers: dict[Node, Term], *, among_matrices: bo
     capitals = [factor for factor, term in numbers.items() if _may_be_matrix(r, factor, term)]
     unshaped = [factor for factor, term in numbers.items() if head_of(term) in r.unshaped]
     if len(capitals) > 1:
-        names = sorted({spelled(key(f.args[0] if f.op == "power" else f)) for f in capitals})
+        names = sorted({spelled(_letter_in(f)) for f in capitals})
         advice = ", ".join(names) + " \\in \\mathbb{R}"
-        reason = f"{' and '.join(names)} {'are numbers' if names[1:] else 'is a number'}, and not matrices"
+        reason = f"{' and '.join(names)} {'are' if names[1:] else 'stands for'} numbers, which commute"
         r.doubt(reason, advice, grave=r.known.speaks_of_matrices, default=not r.known.speaks_of_matrices)
     elif unshaped and len(unshaped) + len(capitals) + among_matrices > 1:
         r.doubt(f"{written(unshaped[0])} is a number, and no matrix", default=True)

@@ -11,13 +11,13 @@ from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import INT, Term, node, num
 from ...render.text import text
 from ..errors import Unreadable
-from ..syntax.tree import Node, key, symbol, tree
-from .arithmetic import matrix_product, square
+from ..syntax.tree import Node, key, number, symbol, tree
+from .arithmetic import doubt_number, matrix_product, square
 from .calls import mean_bracket
 from .definitions import meaning_of
 from .named_sets import cardinality, is_set
 from .reading import RULES, Reading, is_bounded
-from .sorts import is_declared, want_matrix
+from .sorts import is_declared, sort_of, suspected_shape, want_matrix
 
 MAX_DIGITS = 10_000  # of a power or a factorial of numbers
 _MAX_MATRIX_POWER = 8
@@ -46,6 +46,19 @@ def _is_euler(r: Reading) -> bool:
     return not is_declared(r, "e") and symbol("e") not in r.bound and not is_bounded(r, "e")
 
 
+def _is_iterate(r: Reading, base: Node, above: Node) -> bool:
+    """A vector has no powers, so x^k is the kth of a sequence."""
+    is_index = all(part.op in ("symbol", "number", "add", "minus") for part in above.walk())
+    if base.op != "symbol" or not is_index or above in (number(2), tree("minus", number(1))) or base in r.bound:
+        return False
+    if not r.guesses.opaque or base.text in r.usage.numbers or is_bounded(r, base.text):
+        return False
+    if base.text + "^" in r.guesses.sequences:
+        return True
+    sort = sort_of(r, base.text)
+    return sort.shape[1:] == (ONE,) if sort else suspected_shape(r, base.text) == "vector"
+
+
 def _power(r: Reading, power: Node) -> Term:
     base, above = power.args
     if fact := next((fact for fact in r.known.about(key(base), "definition") if fact.subject == power), None):
@@ -56,6 +69,9 @@ def _power(r: Reading, power: Node) -> Term:
             r.doubt("the power after an expectation is read as that of the mean: add brackets")
     if base == symbol("e") and above.op != "number" and _is_euler(r):
         return _bounded(exp(r.scalar(above, "an exponent")))
+    if _is_iterate(r, base, above):
+        r.guesses.shapes.setdefault(base.text + "^", "vector")
+        return r.term(tree("upper", base, above))
     lower, exponent = r.value(base), r.scalar(above, "an exponent")
     if lower == exp(1) and base.op == "symbol":
         return _bounded(exp(exponent))
@@ -138,6 +154,7 @@ def _bars(r: Reading, bars: Node) -> Term:
     if term.sort.scalar:
         if bars.text != "|":
             want_matrix(r, term)
+            doubt_number(r, term)
         return node("abs", term)
     is_vector, which = ONE in term.sort.shape, bars.text.removeprefix("\\|")
     if bars.text == "|":

@@ -10,7 +10,7 @@ from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, bound_names, free_keys, key, symbol
 from ..syntax.writing import written
 from . import sets
-from .calls import argument
+from .applying import argument
 from .definitions import reached, varying
 from .facts import name_of
 from .reading import RULES, Reading, is_bound

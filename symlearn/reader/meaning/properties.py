@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...kernel.binding import apply, bind
-from ...kernel.build import ONE, TRUE, ZERO, all_of, between, eq, exists, forall
+from ...kernel.build import ONE, TRUE, ZERO, all_of, between, eq, exists, forall, zero
 from ...kernel.terms import INT, REAL, Term, node
 from ...render.text import text
 from ..errors import Unreadable
 from ..syntax.tree import Node, free_keys, key, symbol, tree
 from . import sets
+from .applying import argument
 from .arithmetic import alike, square
-from .calls import argument
 from .facts import index_letters
 from .reading import RULES, Reading, described
 
@@ -130,6 +130,9 @@ def _property(r: Reading, said: Node) -> Term:
         return _convex(term, "le" if name == "convex" else "ge")
     if name == "exists" and term.op in ("limit", "integral"):
         return node("converges" if term.op == "limit" else "has_integral", *term.args, data=term.data)
+    if name in ("centred", "rademacher") and term.random:
+        centred = eq(node("expect", term), zero(term.sort))
+        return centred if name == "centred" else all_of([eq(term, 1) | eq(term, -1), eq(term**2, 1), centred])
     if name == "integrable":
         return node("integrable", term)
     if name == "full_column_rank" and term.sort.kind == "matrix":

@@ -179,7 +179,7 @@ class Reading:
         for name in term.free:
             if self.is_unbounded(name) and term_of("ge", name, 0) not in self.trace.usual:
                 self.trace.usual.pop(term_of("ge", name, 1), None)
-                self.trace.usual[term_of("ge", name, least)] = f"{text(name)} ≥ {least}"
+                self.trace.usual[term_of("ge", name, least)] = f"{self.origins[name]} ≥ {least}"
         return term
 
     def is_unbounded(self, name: Term) -> bool:

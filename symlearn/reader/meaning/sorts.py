@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from ...kernel.binding import apply
 from ...kernel.build import ONE
@@ -20,6 +20,7 @@ from .reading import PastLimit, Reading, Revised, is_bounded
 from .usage import usage_of
 
 SCALAR_LETTERS = {*commands("alpha gamma delta eta lambda sigma tau rho"), *"nmtk"}
+_OF_MATRICES = re.compile(r"covariance|hessian|jacobian|\bgram\b|laplacian|linear (?:map|operator)", re.IGNORECASE)
 DECLARING = ("type", "function", "class", "event", "definition")
 
 
@@ -53,6 +54,9 @@ def suspected_shape(r: Reading, name: str) -> str | None:
         return None
     if name in r.usage.transposed:
         return shape
+    if is_capital(name) and any(_OF_MATRICES.search(fact.text) for fact in r.known.about(name, "described")):
+        r.suspected.add(name)
+        return None if r.guesses.plain or name in r.usage.numbers else "matrix"
     if r.guesses.plain:
         return shape if _is_bold(name) and r.usage.transposed else None
     if name in r.usage.numbers or not (_may_have_shape(r, name) or name in r.known.once_matrices):
@@ -149,10 +153,23 @@ def free_variable(
         origin == name and _indices(other.sort) not in (0, indices) for other, origin in r.origins.items()
     ):
         r.doubt(f"{spelled(name)} is written with more than one number of indices, and read as several sequences")
+    if term not in r.origins and (twin := _twin(r, name)):
+        r.doubt(f"{spelled(name)} and {spelled(twin)} are read as two symbols")
     r.origins[term] = name
     if declared is None:
         r.open.add(term)
     return term
+
+
+@lru_cache(maxsize=1024)
+def _faceless(name: str) -> str:
+    """The same for letters that authors write one for the other."""
+    return re.sub(r"\\math(?:rm|sf|it|tt)\{(.)\}", r"\1", name).replace("\\var", "\\").replace("mathscr", "mathcal")
+
+
+def _twin(r: Reading, name: str) -> str:
+    others = (*r.origins.values(), *r.known.facts)
+    return next((other for other in others if other != name and _faceless(other) == _faceless(name)), "")
 
 
 def _indices(sort: Sort) -> int:
@@ -206,6 +223,11 @@ def want_matrix(r: Reading, term: Term, *, wholly: bool = False) -> None:
             parts = others if any(part.free for part in others) else parts
         for part in parts:
             want_matrix(r, part, wholly=wholly)
+    elif term.op == "pow" and term.args[0] in r.open and term.args[1].free and r.guesses.opaque:  # x^k
+        family = r.origins[term.args[0]] + "^"
+        if family not in r.guesses.sequences and letter(family) not in SCALAR_LETTERS and not is_capital(family):
+            r.guesses.sequences.add(family)
+            raise Revised
     elif term.op == "entry" and (family := r.origins.get(term.args[0], "") + "_") not in (*r.guesses.sequences, "_"):
         if r.guesses.opaque and term.args[0].sort.shape[1] == ONE and wholly:  # p_t beside p
             r.guesses.shapes[family] = "vector"

@@ -7,11 +7,10 @@ from itertools import pairwise
 from ...kernel.binding import apply, bind, fresh, transform
 from ...kernel.build import ONE, ZERO, all_of, ite, zero
 from ...kernel.terms import INT, Term, node, variable
-from ...render.text import text
 from ..errors import Unreadable
 from ..syntax.tree import NOTHING, Node, bound_names, chain, free_keys, key, tree
 from . import sets
-from .calls import parameter_variable
+from .applying import parameter_variable
 from .facts import index_letters
 from .named_sets import cardinality, enumeration
 from .reading import RULES, Reading
@@ -72,7 +71,7 @@ def _nested(r: Reading, binder: Node, names: list[Node], links: list[Node]) -> T
     low, high, links = _ends(r, name, inner, links, binder)
     index = r.fresh(name, INT)
     if low == ONE and high is not None and r.is_unbounded(high):
-        r.trace.assumed[node("ge", high, 1)] = f"{text(high)} is a positive integer, by its use"
+        r.trace.assumed[node("ge", high, 1)] = f"{r.origins[high]} is a positive integer, by its use"
     if low is not None and high is not None:
         r.ranges[index] = low, high
     with r.binding({name: index}):

@@ -16,14 +16,13 @@ from ..syntax.tree import Node, free_keys, key, number, spelled, tree
 from . import sets
 from .definitions import defined, indices_of, meaning_of
 from .facts import index_letters
-from .reading import RULES, Reading, Revised, described, is_bounded
+from .labels import labelled, varying_value
+from .reading import RULES, Reading, described, is_bounded
 from .sorts import (
     free_variable,
     is_declared,
     sort_of,
-    stem,
     suspected_shape,
-    uninterpreted,
     want_matrix,
 )
 
@@ -31,25 +30,6 @@ _IDENTITIES = ("I", "\\mathbf{I}", "\\mathbb{I}", "\\mathrm{I}", "\\mathrm{Id}")
 _EULER = re.compile("Euler|natural log|base of", re.IGNORECASE)
 _CONSTANTS = re.compile(r"\\mathrm\{(?:const|constants?|cst|cte)\.?\}", re.IGNORECASE)
 _ONES = ("\\mathbf{1}", "\\mathbb{1}")
-
-
-def label_arguments(r: Reading, name: Node) -> list[Term]:
-    """A label is part of a name, unless something binds a letter in it."""
-    if name.op != "symbol" or not name.args[1:]:
-        return []
-    if name.text not in r.guesses.parametric and any(_varies(r, part) for arg in name.args[1:] for part in arg.walk()):
-        r.guesses.parametric.add(name.text)
-        raise Revised
-    return [r.term(part) for part in name.args[1:]] if name.text in r.guesses.parametric else []
-
-
-def _varies(r: Reading, name: Node) -> bool:
-    return name in r.bound or stem(key(name)) in r.guesses.averaged
-
-
-def labelled(name: Node) -> str:
-    """With holes for its label."""
-    return f"{name.args[0].text}_{{{','.join(HOLE * len(name.args[1:]))}}}"
 
 
 def _symbol(r: Reading, name: Node) -> Term:
@@ -76,10 +56,8 @@ def _symbol(r: Reading, name: Node) -> Term:
     is_typed = labels and all(r.known.about(key(part), "type") or part in r.bound for part in (name.args[0], *labels))
     if is_typed and r.term(name.args[0]).sort.shape and all(r.term(part).sort == INT for part in name.args[1:]):
         return r.term(tree("lower", *name.args))
-    if arguments := label_arguments(r, name):
-        r.trace.names.add(name.text)
-        r.doubt(f"nothing is known of how {name.text} depends on its subscript")
-        return uninterpreted(r, labelled(name), arguments)
+    if label := labelled(r, name):
+        return varying_value(r, name, *label)
     if len(name.args) == 2 and name.args[0].text in _IDENTITIES and key(name.args[1]) and not is_declared(r, name.text):
         return identity(r.integer(name.args[1], "the size of I"))
     has_relative = name.args[1:] and any(is_declared(r, name.args[0].text + mark) for mark in ("", "_"))
@@ -137,11 +115,10 @@ def _indexed(r: Reading, name: Node) -> Term:
         return entry_of(r, r.term(name._replace(args=name.args[:2])), name.args[2:])
     root = base.args[0] if base.op == "upper" else base
     indices = [r.integer(index, f"the index of {root.text}") for index in indices_of(name)]
-    if arguments := label_arguments(r, root):
-        r.doubt(f"nothing is known of how {root.text} depends on its subscript")
+    if label := labelled(r, root):
         holes = ",".join(HOLE * len(indices))
-        shown = f"{labelled(root)}^{{({holes})}}" if "^" in family[-2:] else f"{{{labelled(root)}}}_{{{holes}}}"
-        return uninterpreted(r, shown, [*arguments, *indices])
+        shown = f"{label[0]}^{{({holes})}}" if "^" in family[-2:] else f"{{{label[0]}}}_{{{holes}}}"
+        return varying_value(r, root, shown, [*label[1], *indices])
     others = [fact for fact in r.known.about(family, "definition") if fact not in r.unfolding]
     if any(name not in fact.tree.walk() and (index_letters(name) or index_letters(fact.subject)) for fact in others):
         r.doubt(f"only some members of {spelled(family)} are defined")

@@ -88,7 +88,8 @@ def usage_of(root: Node) -> Usage:
 def _numbers(root: Node) -> Iterator[Node]:
     for node in root.walk():
         is_bound = node.op == "chain" and node.text in ("<", "\\le") and node.args[0].op == "bars"
-        if node.op in ("fraction", "power") or is_bound or (node.op, node.text) == ("function", "log"):
+        is_power = node.op == "power" and node.args[0].text != "e"
+        if node.op == "fraction" or is_power or is_bound or (node.op, node.text) == ("function", "log"):
             place = node.args[0] if node.op == "function" else node.args[1]
             place = place.args[0] if place.op == "guess" else place
             is_plain = all(part.op not in ("transpose", "prime") for part in place.walk()) and not any(

@@ -7,6 +7,8 @@ _PHRASES = (
     (r"independent(?:ly)?,? (?:and )?identically distributed|i\.? ?i\.? ?d\b\.?", "iid"),
     (r"identically distributed|(?:have|has) the same (?:law|distribution)", "identical"),
     (r"(?:mutually |jointly )?independent", "independent"),
+    (r"rademacher(?= *$|,| random| variables?| signs?)", "rademacher"),
+    (r"(?:with |has |have )?(?:zero[ -]mean|mean[ -]zero)(?! and (?:\w+ )?(?:co)?variance)", "centred"),
     (r"uncorrelated", "uncorrelated"),
     (r"positive[ -]?semi[ -]?definite|p\.?s\.?d\b\.?|non-?negative[ -]definite", "positive_semidefinite"),
     (r"positive[ -]definite|s\.?p\.?d\b\.?", "positive_definite"),

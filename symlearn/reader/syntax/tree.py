@@ -84,6 +84,8 @@ def key(node: Node) -> str:
 
 def spelled(name: str) -> str:
     """A key as the author might write it."""
+    if name.endswith("'"):
+        return spelled(name[:-1]) + "'"
     return name.replace("^_", "^{(i)}_j").removesuffix("^") + {"_": "i", "^": "^{(i)}"}.get(name[-1], "")
 
 
