@@ -12,6 +12,9 @@ from symlearn.reader.findings.checking import Report
 from symlearn.reader.findings.reports import lines
 from symlearn.reader.source.passages import Source, tokens_of
 from symlearn.reader.strings import terms_of
+from symlearn.render.text import text
+
+from .formula_reading import claim
 
 COUNT = int(os.environ.get("SYMLEARN_FUZZ", "80"))
 FORMULAS = r"""
@@ -21,9 +24,11 @@ FORMULAS = r"""
 f'(x) = \lim_{h \to 0^+} \int_0^\infty e^{-hx} \, dx \iff \max_{k=1,\dots,n} g(k) \ge \inf_{h \in \mathcal{H}} L(h)
 g(x) := \begin{cases} \sqrt[3]{x} & \text{if } x \ge 0 \\ \binom{n}{2} & \text{otherwise} \end{cases}, \quad x \ne 1
 \begin{pmatrix} A & w \\ w' & 1 \end{pmatrix} \succeq 0, \qquad a_1 + \dots + a_n = \left[ x^2 \right]_{x=0}^{x=1}
+\mathbb{E}_{x \sim D} (f + g)(x') \pm \foo{w}_i = \argmin_{\|w\| \le 1} g(z_1, \dots, z_n) \odot p(x | y) + w_{1:t}^k
 X \in \mathbb{R}^{m \times d}, w \in \mathbb{R}^d, n \in \mathbb{N}, A symmetric, f: \mathbb{R}^d \to [0, 1]
 Z_i iid, U independent of W, (X, Y) \sim \mathcal{N}(0, 1), h function, \mathcal{H} = \{h_1, \dots, h_n\}, p_i > 0
 """.strip().split("\n")
+DEFINITIONS = r"g(x) := x^2 + w, L(h) := E[h(X)], y := \argmin_x f(x), a_i := x_i - y, t := t + 1"
 STRUCTURE = r"""
 $ $$ \[ \] { } \begin{align} \end{align} \begin{proof} \end{proof} \begin{theorem} \end{theorem} \item[(a)] \section{s}
 \newcommand{\m}[2][a]{#1#2} \def\r#1{\r{#1#1}} \def \let \m \r \iffalse \else \fi \input{x} \verb # & \\ ` <!-- -->
@@ -66,14 +71,34 @@ def document(rng, comment):
 def test_a_document_never_raises(name, comment, tmp_path):
     read = 0
     for seed in range(COUNT):
-        text = document(Random(f"{name} {seed}"), comment)
+        source = document(Random(f"{name} {seed}"), comment)
         try:
-            found = read_document(Source(tmp_path / name, [tmp_path]).passages(tokens_of(text, name), tmp_path / name))
-            list(lines(Report(found.steps, found.notices), explain=True))
+            found = read_document(
+                Source(tmp_path / name, [tmp_path]).passages(tokens_of(source, name), tmp_path / name)
+            )
+            list(lines(Report([found.steps], found.notices), explain=True))
         except Exception as error:
-            raise AssertionError(f"{error!r} on\n{text}") from error
-        assert not [step.message for step in found.steps if "a bug" in step.message], text
+            raise AssertionError(f"{error!r} on\n{source}") from error
+        assert not [step.message for step in found.steps if "a bug" in step.message], source
         read += sum(step.status != "unread" for step in found.steps)
+    assert read > COUNT / 5
+
+
+@pytest.mark.parametrize("folded", [False, True])
+def test_a_formula_is_read_without_internal_names(folded):
+    read = 0
+    for seed in range(3 * COUNT):
+        rng = Random(seed)
+        source, facts = formula(rng).replace("&", ""), rng.choice([*FORMULAS[-2:], DEFINITIONS])
+        try:
+            found = claim(source, facts, folded=folded)
+            shown = [*map(text, (found.statement.claim, *found.statement.given, *found.trace.usual))]
+        except SymlearnError:
+            continue
+        except Exception as error:
+            raise AssertionError(f"{error!r} on {source} with {facts}") from error
+        assert not re.search(r"#\d|\\u2063", " ".join(shown)), (source, facts)
+        read += 1
     assert read > COUNT / 5
 
 

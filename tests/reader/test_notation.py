@@ -32,6 +32,8 @@ PROVED = [
     (r"\langle x, y \rangle = \sum_{i=1}^d x[i] y[i]", VECTORS),
     (r"\|x^{k+1} - x^k\|^2 = \|x^{k+1}\|^2 - 2 \langle x^{k+1}, x^k \rangle + \|x^k\|^2", ""),
     (r"\mathrm{diag}(u) v = v \odot u", ""),
+    (r"(a, b)^\top = \begin{pmatrix} a \\ b \end{pmatrix}", ""),
+    (r"w^\top (a + b) = a^\top w + w^\top b", ""),
     (r"(a \pm b)^2 = a^2 \pm 2ab + b^2", ""),
     (r"1/2m = \frac{1}{2m}", "m > 0"),
     (r"\log x y = \log x + \log y", "x, y > 0"),
@@ -49,6 +51,8 @@ FOLLOWS = [
     (r"\sum_i c = \sum_j c", ""),
     (r"\sum_{j \in C_k} 2 = 2 |C_k|", ""),
     (r"\frac{\partial a^\top x}{\partial x} = a^\top", ""),
+    (r"A^{1/2} A^{1/2} = A", r"A \in \mathbb{R}^{d \times d}"),
+    (r"\mathbb{E}_{x \sim P}[x] = \mathbb{E}_{y \sim P}[y]", ""),
     ("e > 2", ""),
 ]
 FALSE = [
@@ -64,6 +68,7 @@ FALSE = [
     ("a = b", r"a := \argmin_w f(w), b := \argmin_w f(w)"),
     (r"E[\hat w] = \hat w", r"\hat w := \argmin_w (w - X)^2, X random"),
     (r"\mathbb{E}_Q[X] = \mathbb{E}[X]", "X random"),
+    (r"E_{train}(X) = E(X)", "X random"),
     (r"\mathbb{E}_n[X] = \mathbb{E}[X]", "X random"),
     (r"\mathbb{E}_{x \sim P}[f(x)] = \mathbb{E}_{x \sim Q}[f(x)]", ""),
     (r"\mathbb{E}_\sigma[\sigma Z] = \mathbb{E}[\sigma Z]", "Z random"),

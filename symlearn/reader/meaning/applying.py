@@ -112,7 +112,7 @@ def _undefined_call(r: Reading, head: Node, fact: Fact | None, bracket: Node, gi
     if not indices and not marks:
         if _expects(r, name, sort) and any(origin == name and term.sort != sort for term, origin in r.origins.items()):
             raise Revised
-        if fact and r.guesses.functions[name] == sort:
+        if fact and r.guesses.functions.get(name) == sort:
             return apply(sets.function_variable(r, fact), *given)
     label = variable_name(name)
     if marks:

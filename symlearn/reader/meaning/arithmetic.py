@@ -5,11 +5,11 @@ from __future__ import annotations
 from fractions import Fraction
 
 from ...kernel.build import ONE, ZERO, in_order, zero
-from ...kernel.terms import Term, node, num
+from ...kernel.terms import Term, matrix_sort, node, num
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax.progressions import stretched
-from ..syntax.tree import NOTHING, Node, key
+from ..syntax.tree import NOTHING, Node, free_keys, key, unbracketed
 from . import calls
 from .factors import doubt_commuting, regrouped
 from .facts import name_of
@@ -22,6 +22,12 @@ from .symbols import comprehension
 def collapsed(term: Term) -> Term:
     """A 1×1 product is a scalar."""
     return node("trace", term) if term.sort.shape == (ONE, ONE) else term
+
+
+def as_column(term: Term) -> Term:
+    """(a, b) where a vector is needed."""
+    is_numbers = term.op == "tuple" and all(part.sort.scalar for part in term.args)
+    return node("table", *term.args, data=matrix_sort(len(term.args), 1)) if is_numbers else term
 
 
 def alike(r: Reading, terms: list[Term], doing: str) -> list[Term]:
@@ -40,7 +46,7 @@ def alike(r: Reading, terms: list[Term], doing: str) -> list[Term]:
             r.want_number(matrix)
             for size in matrix.sort.shape:
                 r.match_sizes(size, ONE)
-        if term.sort.shape[::-1] == matrix.sort.shape != term.sort.shape:
+        if ONE in term.sort.shape and matrix.sort.shape[::-1][term.sort.shape.index(ONE)] == ONE:
             want_row_slopes(r, term, matrix)
         for mine, theirs in zip(term.sort.shape, matrix.sort.shape, strict=False):
             r.match_sizes(mine, theirs)
@@ -103,6 +109,8 @@ def _product(r: Reading, product: Node) -> Term:
             r.doubt("in E(x - a)(y - b), the expectation is taken to end with its bracket: write E[...]")
         mean = calls.mean_bracket(r, factor.args[0] if factor.op == "transpose" else factor)
         name = name_of(factor) if factor.op != "power" else ""
+        if factor.op in ("bracket", "binder") and not _has_number(factor):
+            name = min((other for other in free_keys(factor) if letter(other) not in SCALAR_LETTERS), default="")
         if term.sort.scalar and matrices and name and _takes_vector(matrices[-1], name):
             want_matrix(r, term)
         if sign == "\\cdot" and bool(matrices) == term.sort.scalar:
@@ -122,6 +130,12 @@ def _product(r: Reading, product: Node) -> Term:
 
 def _times(scalars: list[Term]) -> Term:
     return scalars[0] if len(scalars) == 1 else node("mul", *scalars)
+
+
+def _has_number(factor: Node) -> bool:
+    """As (1 − p) has, which is then a number too."""
+    inner = unbracketed(factor)
+    return inner.op == "add" and any(not free_keys(part) for part in inner.args)
 
 
 def _takes_vector(left: Term, name: str) -> bool:

@@ -104,7 +104,7 @@ class Subscript:
     def _is_averaged(self, name: Node) -> bool:
         r, family = self.r, _family(key(name))
         is_random = any(r.known.about(family + mark, "random") for mark in ("", "_", "^"))
-        if name in r.bound and not r.bound[name].random or family.startswith("\\mathbb"):
+        if name in r.bound and not r.bound[name].random or family.startswith(("\\mathbb", "\\mathrm")):
             return False
         if letter(family) in _SAMPLES and not is_random:
             return family in map(_family, self.inside) or family in r.guesses.averaged
@@ -147,7 +147,7 @@ class Subscript:
         held = [name for name in _now(values) if name not in averaged and self._is_held(name, has_named)]
         if self.laws and not has_named and _now(values) and not self.is_sample:
             r.doubt(f"the mean over {self.label} is over what is random in it", default=True)
-        return combine(values, known or self._holding(held, _now(values)))
+        return combine(values, list(dict.fromkeys([*known, *self._holding(held, _now(values))])))
 
     def _holding(self, held: list[Term], inside: list[Term]) -> list[Term]:
         """All the means with this subscript are conditioned on the same letters, so that they add up."""
@@ -177,14 +177,13 @@ class Subscript:
             return False
         if self.is_sample:  # which is made of sequences, and makes the estimates
             return name.sort.parts[:1] != (INT,) and "hat" not in family and name not in self.r.hidden
-        is_known = bool(self.r.known.about(self.r.origins.get(name, ""), "random"))
-        return has_named or is_known or family in map(_family, self.r.guesses.averaged)
+        return has_named or family in map(_family, self.r.guesses.averaged)
 
     def _under_their_laws(self, names: list[Term]) -> dict[Term, Term]:
         """Under another law a letter is another random variable."""
         r, copies = self.r, {}
-        if not self.laws:
-            r.doubt(f"nothing is known of the law {self.label}")
+        if not self.laws or any(self.laws.values()):
+            r.doubt(f"nothing is known of the law in {self.label}")
         for name in names:
             family = self._family_of(name)
             law = self.laws.get(family) if self.laws else self.whole
@@ -192,6 +191,7 @@ class Subscript:
                 continue
             shown, moving = written(law) if self.laws else self.label, self._parameters(law)
             if self.laws and not moving and _note_law(r, family, shown):
+                self._note_alike(name, shown)
                 continue
             label = tagged(
                 f"{{{r.origins.get(name, name.data[0]).partition(TAG)[0].rstrip('_^')}}}^{{{shown}}}",
@@ -201,6 +201,15 @@ class Subscript:
             copies[name] = uninterpreted(r, label, moving, name.sort, random=True)
             r.origins[head_of(copies[name])] = r.origins.get(name, "")
         return copies
+
+    def _note_alike(self, name: Term, law: str) -> None:
+        """Two letters that are each given the same law have it."""
+        first = self.r.first_with_law.setdefault(law, name)
+        is_alone = len(self.laws) == 1 and name.sort.kind != "function"
+        if not is_alone and first == name:
+            del self.r.first_with_law[law]
+        elif is_alone and first != name and first.sort == name.sort:
+            self.r.trace.usual[node("same_law", name, first)] = f"{text(name)} and {text(first)} have the law {law}"
 
     def _parameters(self, law: Node) -> list[Term]:
         """The letters in a law that are bound, varied or random."""

@@ -39,11 +39,11 @@ def _grid(r: Reading, grid: Node) -> Term:
     if [part.op for part in line] == ["stretch"] and 1 in (len(grid.args), len(grid.args[0].args)):
         if len(grid.args) == 1:
             whole = r.term(line[0])
-            return whole.T if whole.sort.shape[1] == ONE else whole
+            return whole.T if whole.sort.shape[1:] == (ONE,) else whole
         member = line[0].args[0]
         if member.op == "transpose":
             return r.term(line[0]._replace(args=(member.args[0], *line[0].args[1:]))).T
-        if (whole := r.term(line[0])).sort.shape[1] == ONE:
+        if (whole := r.term(line[0])).sort.shape[1:] == (ONE,):
             return whole
     if any(cell.op == "dots" for row in grid.args for cell in row.args):
         raise Unreadable("… in a matrix is not read")

@@ -59,12 +59,12 @@ def _moment(r: Reading, call: Node) -> str:
         return ""
     if name == "P" and not is_event and head is not root:
         return ""
-    return " ".join([name, "-", *map(writing.written, head.args[1:])])
+    return f"{name} - {writing.written(head).removeprefix(root.text).removeprefix('_')}".strip()
 
 
 def _as_moment(r: Reading, call: Node, bracket: Node) -> Node:
     below = call.args[0].args[1:]
-    return tree("moment", bracket, *[tree("list", *below)] * bool(below), text=_moment(r, call))
+    return tree("moment", bracket, *[tree("list", *below)] * bool(call.args[0].args), text=_moment(r, call))
 
 
 def mean_bracket(r: Reading, written: Node) -> Node | None:

@@ -98,18 +98,22 @@ def _operands(r: Reading, name: str, parts: tuple[Node, ...], given: tuple[Node,
         if term.sort != BOOL and term.op in ("var", "apply"):
             r.guess(r.guesses.random, [v for v in term.free if v in r.origins and v.sort != INT and not term.random])
         randomised(r, term)
-    if len({term.sort == BOOL for term in known}) > 1:
-        raise Unreadable("conditioning on an event and a variable at once is not read")
     return values, known
 
 
 def _combined(name: str, values: list[Term], known: list[Term]) -> Term:
+    events, variables = ([term for term in known if (term.sort == BOOL) == wanted] for wanted in (True, False))
+
     def mean(term: Term) -> Term:
         if not known:
             return node("expect", term)
-        if known[0].sort == BOOL:
-            return node("expect_given", term, all_of(known))
-        return node("cond", term, known[0] if len(known) == 1 else node("tuple", *known))
+        if not variables:
+            return node("expect_given", term, all_of(events))
+        given = variables[0] if len(variables) == 1 else node("tuple", *variables)
+        if not events:
+            return node("cond", term, given)
+        inside = node("indicator", all_of(events))
+        return node("cond", inside * term, given) / node("cond", inside, given)
 
     if name == "P" and not known:
         return node("prob", values[0].args[0])

@@ -15,7 +15,7 @@ from ..syntax.tree import Node, free_keys, key, symbol, tree, unbracketed
 from . import sets
 from .analysis import limit_parts
 from .applying import argument
-from .arithmetic import alike, square
+from .arithmetic import alike, as_column, square
 from .chance import event
 from .extrema import is_optimiser, optimises, same_optimisers
 from .facts import index_letters
@@ -36,7 +36,8 @@ def relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
     except (IllTyped, PastLimit):
         raise
     except (Unreadable, RuleError) as error:
-        return r.unread(tree("chain", left, right, text=sign), str(error), condition=True)
+        whole = tree("chain", left, right, text=sign)
+        return r.unread(whole, r.reason(whole, error), condition=True)
 
 
 def _relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
@@ -109,6 +110,8 @@ def _infinite(r: Reading, left: Node, sign: str, right: Node) -> Term:
 def compared(r: Reading, left: Term, sign: str, right: Term) -> Term:
     if sign in _MIRRORED:
         left, sign, right = right, _MIRRORED[sign], left
+    if "matrix" in (left.sort.kind, right.sort.kind):
+        left, right = as_column(left), as_column(right)
     if "tuple" in (left.sort.kind, right.sort.kind) and left.sort.kind != right.sort.kind:
         raise Unreadable("a tuple is compared with what is none")
     if "function" in (left.sort.kind, right.sort.kind) and left.sort.kind != right.sort.kind:
@@ -120,6 +123,7 @@ def compared(r: Reading, left: Term, sign: str, right: Term) -> Term:
         difference = left if right.op == "zero" else left - right
         return node(_DEFINITE[sign], square(r, difference, f"{sign} is said of"))
     if sign in ORDERS and not left.sort.scalar:
+        r.want_number(left - right)
         raise Unreadable(f"{sign} between vectors or matrices is not read: compare entries, or write \\succeq")
     return node("ne" if sign == "\\ne" else ORDERS.get(sign, "eq"), left, right)
 

@@ -9,7 +9,8 @@ from ...kernel.errors import RuleError
 from ...kernel.terms import INT, REAL, Sort, Term, function_sort, variable
 from ...render.layout.names import HOLE, tagged
 from ..errors import Unreadable
-from ..syntax.tree import NOTHING, Node, called, free_keys, key, keys, separators
+from ..syntax.labels import label_keys
+from ..syntax.tree import NOTHING, Node, called, free_keys, key, separators
 from .facts import Fact, name_of, variable_name
 from .reading import Reading, Trace
 from .sorts import guessed_sort, is_capital, sort_of, stem, unfolding
@@ -108,8 +109,7 @@ def reached(r: Reading, whole: Node) -> set[str]:
     """The letters in a tree and in the definitions that it uses, those in labels too."""
     names = r.known.unfolded(whole)
     trees = [whole, *(fact.tree for name in names for fact in r.known.about(name, "definition"))]
-    labelled = (part for tree in trees for part in tree.walk() if part.op == "symbol" and part.args)
-    return names.union(*(keys(label) for part in labelled for label in part.args[1:]))
+    return names.union(*map(label_keys, trees))
 
 
 def _can_fold(r: Reading, fact: Fact, arguments: Values) -> bool:

@@ -15,7 +15,7 @@ from .applying import parameter_variable
 from .definitions import varying
 from .facts import index_letters
 from .reading import Reading
-from .sorts import uninterpreted
+from .sorts import head_of, uninterpreted
 
 UPWARD = ("max", "sup", "argmax")
 
@@ -128,6 +128,7 @@ def optimiser(r: Reading, binder: Node) -> Term:
     point = uninterpreted(
         r, name, [others[letter] for letter in order], objective.data, random=objective.random or among.random
     )
+    r.results[head_of(point)] = key(bound_names(binder)[0])
     best = node("sup" if binder.text in UPWARD else "inf", objective, among)
     said = f"the {'maximum' if binder.text in UPWARD else 'minimum'} is attained"
     for condition in (*_attains(binder, objective, among, point), eq(best, apply(objective, point))):

@@ -6,18 +6,20 @@ import math
 from functools import reduce
 
 from ...kernel.binding import lam
-from ...kernel.build import ONE, exp, identity, log
-from ...kernel.functions import FUNCTIONS
+from ...kernel.build import ONE, eq, exp, identity, log
+from ...kernel.functions import FUNCTIONS, HALF
 from ...kernel.terms import INT, Term, node, num
+from ...render.layout.names import HOLE
 from ...render.text import text
 from ..errors import Unreadable
-from ..syntax.tree import Node, key, number, symbol, tree
+from ..syntax.progressions import DOTS, apart
+from ..syntax.tree import Node, key, number, separators, symbol, tree
 from .arithmetic import doubt_number, matrix_product, square
 from .calls import mean_bracket
 from .definitions import meaning_of
 from .named_sets import cardinality, is_set
 from .reading import RULES, Reading, is_bounded
-from .sorts import is_declared, sort_of, suspected_shape, want_matrix
+from .sorts import is_declared, sort_of, suspected_shape, uninterpreted, want_matrix
 
 MAX_DIGITS = 10_000  # of a power or a factorial of numbers
 _MAX_MATRIX_POWER = 8
@@ -77,6 +79,9 @@ def _power(r: Reading, power: Node) -> Term:
         return _bounded(exp(exponent))
     if lower.sort.scalar:
         return _bounded(lower**exponent)
+    if exponent in (HALF, -HALF) and r.guesses.opaque and ONE not in lower.sort.shape:
+        root = _matrix_root(r, lower)
+        return root if exponent == HALF else node("inverse", root)
     if exponent.op != "num" or exponent.sort != INT or abs(exponent.data) > _MAX_MATRIX_POWER:
         raise Unreadable(f"a matrix is raised only to an integer from -{_MAX_MATRIX_POWER} to {_MAX_MATRIX_POWER}")
     if lower.sort.shape[1] == ONE and exponent.data == 2:
@@ -86,9 +91,21 @@ def _power(r: Reading, power: Node) -> Term:
     return matrix_product([factor] * int(abs(exponent.data))) if exponent.data else identity(lower.sort.shape[0])
 
 
+def _matrix_root(r: Reading, matrix: Term) -> Term:
+    root = uninterpreted(r, f"{{{HOLE}}}^{{1/2}}", [square(r, matrix, "a root is taken of")], matrix.sort)
+    r.doubt("the root of a matrix is read as any symmetric one")
+    for condition in (eq(root @ root, matrix), node("symmetric", root)):
+        r.trace.usual[r.closed(condition)] = f"{text(matrix)} has a symmetric square root"
+    return root
+
+
 def _transpose(r: Reading, transposed: Node) -> Term:
-    term = r.value(transposed.args[0])
     listed = transposed.args[0]
+    is_row = listed.op == "bracket" and listed.text[0] in "([" and set(separators(listed)) == {","}
+    if is_row and DOTS not in apart(listed.args):
+        row = r.term(tree("grid", tree("list", *listed.args)))
+        return row.T if row.sort.shape else row
+    term = r.value(listed)
     if listed.op == "bracket" and listed.args[1:] and term.sort.shape[1:] == (ONE,):  # (x_1, ..., x_n)ᵀ is the column
         return term
     is_letter = symbol("T") in r.bound or is_declared(r, "T") or "T" in r.usage.bare

@@ -22,6 +22,7 @@ from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax.conditions import is_condition
 from ..syntax.tree import Node, key
+from ..syntax.writing import written
 from .facts import Fact, Knowledge, name_of, variable_name
 from .usage import Usage
 
@@ -115,6 +116,7 @@ class Reading:
         self._done: dict[Fact, tuple[Any, Trace]] = {}
         self.unfolding: list[Fact] = []
         self.laws: dict[str, dict[str, None]] = {}  # of each letter that is averaged, as subscripts on E give them
+        self.first_with_law: dict[str, Term] = {}
         self.applied: set[str] = set()  # the functions whose first call has given them their sort
         self.is_assuming = False  # whether a fact is being read, and no claim
         self.upper_sign: bool | None = None  # whether ± is read as +
@@ -137,9 +139,13 @@ class Reading:
         except (IllTyped, PastLimit):
             raise
         except (Unreadable, RuleError) as error:
-            return self.unread(node, str(error), condition=is_condition(node))
+            return self.unread(node, self.reason(node, error), condition=is_condition(node))
         finally:
             self._depth -= 1
+
+    def reason(self, node: Node, error: Exception) -> str:
+        """What the kernel says of a term is not in the author's letters."""
+        return f"{written(node)} is not read" if isinstance(error, RuleError) and self.guesses.opaque else str(error)
 
     def unread(self, node: Node, reason: str, *, condition: bool = False) -> Term:
         """An opaque term for what is not understood, if such terms are allowed."""

@@ -109,6 +109,8 @@ def element_sort(r: Reading, among: Node) -> Sort | None:
     if _counting(among):
         return INT
     if items := listed(among):
+        if all(item.op == "call" for item in items):  # whose values may be anything
+            return None
         return INT if all(r.value(item).sort == INT for item in items) else REAL
     if among.op == "bracket" and among.text[1:-1] == ",":
         return REAL

@@ -71,7 +71,7 @@ def _is_bold(name: str) -> bool:
 
 def _may_have_shape(r: Reading, name: str) -> bool:
     """By the weaker signs, which a `plain` reading passes over."""
-    if _is_bold(name) or name in r.known.transposed:
+    if _is_bold(name) or name in r.known.transposed or _is_bold(stem(name)) and r.usage.transposed:
         return True
     is_among_matrices = bool(r.usage.transposed) or r.known.speaks_of_matrices
     return is_among_matrices and is_capital(name) and letter(name) not in "NTK" and name[-1] != "_"
@@ -220,6 +220,7 @@ def want_matrix(r: Reading, term: Term, *, wholly: bool = False) -> None:
         parts = term.args[::-1] if term.op == "mul" else term.args if term.op == "add" else term.args[:1]
         if term.op == "mul":
             others = tuple(part for part in parts if letter(r.origins.get(head_of(part), "")) not in SCALAR_LETTERS)
+            others = tuple(part for part in others if part.op != "pow") or others
             parts = others if any(part.free for part in others) else parts
         for part in parts:
             want_matrix(r, part, wholly=wholly)

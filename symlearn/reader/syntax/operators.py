@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ..errors import Unreadable
 from . import vocabulary as v
 from .atoms import Atom, Atoms, spell, spell_one
+from .labels import mentions
 from .opaque import opaque
 from .progressions import INDEX, stretched
 from .scripts import raised, scripted
@@ -22,7 +23,6 @@ from .tree import (
     is_argument,
     key,
     keys,
-    mentions,
     multiplied,
     number,
     separators,
@@ -72,7 +72,7 @@ def operator(p: Expressions) -> Node | None:
 
 
 def _is_subscripted_mean(p: Expressions) -> bool:
-    return any(atom.text == "\\sim" for atom in p.peek().below or ())
+    return any(atom.text in ("\\sim", "|", "\\mid") for atom in p.peek().below or ())
 
 
 def _indicator(p: Expressions) -> Node:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from .tree import Node, bound_names, key, mentions, tree
+from .labels import mentions
+from .tree import Node, bound_names, key, tree
 
 _WIDE = ("max", "min", "sup", "inf", "argmin", "argmax", "arginf", "lim")
 

@@ -148,13 +148,6 @@ def free_keys(node: Node) -> frozenset[str]:
     return found - {key(name) for name in bound_names(node)} if node.op == "binder" else found
 
 
-def mentions(node: Node) -> frozenset[str]:
-    """The free keys, and those in labels such as that of f_θ."""
-    labels = (label for part in node.walk() if part.op == "symbol" for label in part.args[1:])
-    bound = {key(name) for part in node.walk() if part.op == "binder" for name in bound_names(part)}
-    return free_keys(node) | {name for label in labels for name in free_keys(label)} - bound
-
-
 def replaced(whole: Node, old: Node, new: Node) -> Node:
     return new if whole == old else whole._replace(args=tuple(replaced(part, old, new) for part in whole.args))
 
