@@ -42,6 +42,7 @@ class OutOfTime(SymlearnError):
 
 
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+_work: ContextVar[tuple[list[int], float] | None] = ContextVar("work", default=None)  # the count, and its limit
 
 
 @contextmanager
@@ -54,6 +55,17 @@ def time_limit(seconds: float) -> Iterator[None]:
         _deadline.reset(token)
 
 
+@contextmanager
+def work_limit(steps: int) -> Iterator[None]:
+    """Within the block, `check_time` raises once it has been called `steps` times, whatever the machine's load."""
+    done, most = _work.get() or ([0], math.inf)
+    token = _work.set((done, min(most, done[0] + steps)))
+    try:
+        yield
+    finally:
+        _work.reset(token)
+
+
 def time_left() -> float:
     return _deadline.get() - time.monotonic()
 
@@ -61,6 +73,10 @@ def time_left() -> float:
 def check_time() -> None:
     if time_left() <= 0:
         raise OutOfTime("the time limit was reached")
+    if work := _work.get():
+        work[0][0] += 1
+        if work[0][0] > work[1]:
+            raise OutOfTime("the limit on work was reached")
 
 
 def require(condition: object, complaint: str, *details: object) -> None:

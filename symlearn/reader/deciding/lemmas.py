@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial, reduce
 
 from ...checking.inquiry import Inquiry
-from ...checking.patience import giving_up_after
+from ...checking.patience import giving_up_within
 from ...kernel.binding import bind
 from ...kernel.build import all_of, in_order
 from ...kernel.rules import logic
@@ -20,6 +20,8 @@ from .outcomes import as_fact
 from .posing import Posed, Premise, fitting, pose
 from .proving import Attempt, Proof, resting_on
 
+_WORK = 3_000
+
 
 def _assumed(statement: Statement, general: list[Term]) -> Theorem:
     """The statement's sequent, from the one hypothesis that it holds for all values of these variables."""
@@ -32,7 +34,7 @@ def _assumed(statement: Statement, general: list[Term]) -> Theorem:
     return logic.modus_ponens(theorem, logic.conjoin(*given) if given[1:] else given[0])
 
 
-def _lemmas(question: Question, seconds: float, *, folded: bool) -> Iterator[Lemma]:
+def _lemmas(question: Question, *, folded: bool) -> Iterator[Lemma]:
     """A result that holds wherever it was tried is taken for all values of its letters; any other only as it says."""
     for earlier in question.lemmas:
         known = fitting(earlier)[0]
@@ -40,8 +42,8 @@ def _lemmas(question: Question, seconds: float, *, folded: bool) -> Iterator[Lem
         if posed is None or any(doubt.grave for doubt in posed.trace.doubts):
             continue
         own = [premise for premise in posed.premises if premise.term.free <= posed.claim.free]
-        trial = Attempt(posed.under(own), seconds)
-        is_general = not trial.failure(1) and trial.testing.search.passed > 1
+        trial = Attempt(posed.under(own))
+        is_general = not trial.failure(1) and trial.search.passed > 1
         statement = (trial.posed if is_general else posed).statement
         said = {variable_name(name) for name in earlier.general}
         free = [name for name in statement.variables if is_general or name.data[0] in said]
@@ -53,11 +55,11 @@ def _lemmas(question: Question, seconds: float, *, folded: bool) -> Iterator[Lem
         )
 
 
-def by_lemmas(question: Question, attempt: Attempt, seconds: float) -> Proof | None:
+def by_lemmas(question: Question, attempt: Attempt) -> Proof | None:
     """The instances that a proof takes on trust become premises, which name the earlier step."""
     posed: Posed = attempt.posed
-    with giving_up_after(seconds / 3):
-        lemmas = list(_lemmas(question, seconds, folded=posed.guesses.folded))
+    with giving_up_within(_WORK):
+        lemmas = list(_lemmas(question, folded=posed.guesses.folded))
         if not lemmas:
             return None
         inquiry = Inquiry(posed.statement, library=lambda _: lemmas)

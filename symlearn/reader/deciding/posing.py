@@ -11,6 +11,7 @@ from ...kernel.build import ONE, TRUE, flattened, in_order
 from ...kernel.definedness import defined
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, REAL, Term
+from ...provers.algebra import is_ring_operation
 from ...render.text import text
 from ..context.steps import Question, Relation
 from ..errors import IllTyped, Unreadable
@@ -173,7 +174,8 @@ def pose(question: Question, known: Knowledge, *, folded: bool = False) -> Posed
         premises.append(
             Premise(term, tuple(trace.facts), defaults=tuple(doubt for doubt in trace.doubts if doubt.default))
         )
-    free = read.statement.variables
+    premises = _relevant(read.terms[-1], premises)
+    free = Statement(read.terms[-1], tuple(premise.term for premise in premises)).variables
     premises += [
         Premise(term, unstated=why or text(term)) for term, why in read.trace.usual.items() if term.free & set(free)
     ]
@@ -181,6 +183,21 @@ def pose(question: Question, known: Knowledge, *, folded: bool = False) -> Posed
     return Posed(
         read.terms[-1], tuple(read.terms[:-1]), tuple(premises), read.own, doubts, known, guesses, question.chain
     )
+
+
+def _relevant(claim: Term, premises: list[Premise]) -> list[Premise]:
+    """What is certain, and of the rest what brings in few letters that the step does not have."""
+
+    def letters(term: Term) -> set[Term]:
+        return {name for name in term.free if name.sort != INT}
+
+    own, parts = letters(claim), {part for part in claim.subterms() if part.args and part.sort.kind != "bool"}
+    near = [premise for premise in premises if letters(premise.term) <= own and premise.term.free & claim.free]
+    for premise in (premise for premise in premises if premise not in near and letters(premise.term) & own):
+        shared = sum(part in parts and not is_ring_operation(part) for part in premise.term.subterms())
+        near += [premise] * (premise.is_certain or len(letters(premise.term) - own) <= min(shared, 2) + (premise.term.op == "eq"))
+    reached = claim.free.union(*(premise.term.free for premise in near))
+    return [p for p in premises if p in near or p.is_certain and p.term.free & reached or p.term.free <= reached and not p.is_claimed]
 
 
 def side_conditions(claim: Term) -> Iterator[Premise]:

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from ...checking.inquiry import Inquiry
-from ...checking.patience import giving_up_after
-from ...kernel.build import FALSE, TRUE
+from ...checking.patience import giving_up_within
+from ...kernel.build import FALSE, TRUE, in_order
 from ...kernel.statement import Statement
 from ...kernel.theorem import Theorem
 from ...provers.citing.citations import Lemma
+from ...provers.derived import attempt, cut
 from ...provers.search import start
-from ...refuters import Finding
+from ...refuters import Finding, Search
 from ...status import Status
 from .posing import Posed, Premise, side_conditions
 
-MAX_DROPS = 8
+MAX_DROPS = 6
+# Work, by depth or effort. A step that has comments is worth more, since it is more likely read as it is meant.
+_PROOF_WORK, _SEARCH_WORK, _LOOK_UP_WORK, _CAREFUL = (2_000, 2_000, 4_000, 8_000), (200, 500, 3_000), 400_000, 10
 _NOT_EVALUATED = {"exists", "eventually", "differentiable", "converges", "has_integral", "integrable"}
 
 
@@ -34,58 +37,75 @@ def library(rest: bool) -> Sequence[Lemma]:
 
 
 class Attempt:
-    """One statement of a step, with the side conditions that its hypotheses do not give."""
+    """One statement of a step, under the side conditions that give its terms their values."""
 
-    def __init__(self, posed: Posed, seconds: float) -> None:
-        self.given, self.seconds = posed, seconds
-
-    @cached_property
-    def lacking(self) -> list[Premise]:
-        wanted = list(side_conditions(self.given.claim))
-        with giving_up_after(self.seconds / 10):
-            context = start(self.given.statement.assumptions) if wanted else None
-            for depth in (0, 1):
-                wanted = [premise for premise in wanted if not (context and context.holds(premise.term, depth))]
-        return wanted
+    def __init__(self, posed: Posed) -> None:
+        self.given = posed
+        self.patience = _CAREFUL if posed.known.annotated else 1
+        self._failed: set[int] = set()
 
     @cached_property
     def posed(self) -> Posed:
-        return self.given.under([*self.given.premises, *self.lacking])
+        return self.given.under([*self.given.premises, *side_conditions(self.given.claim)])
 
     @cached_property
     def inquiry(self) -> Inquiry:
         return Inquiry(self.posed.statement, library=library)
 
     @cached_property
-    def testing(self) -> Inquiry:
+    def search(self) -> Search:
         """Of the statement as far as it can be evaluated. An instance at which a term has no value never counts."""
-        conditions = [p for p in side_conditions(self.given.claim) if _is_evaluable(p)]
-        premises = [p for p in self.given.premises if _is_evaluable(p) or not p.unstated]
-        inquiry = Inquiry(self.given.under([*premises, *conditions]).statement)
-        inquiry.search.thorough = False
-        return inquiry
+        premises = [premise for premise in self.posed.premises if not premise.unstated or _is_evaluable(premise)]
+        search = Inquiry(self.given.under(premises).statement).search
+        search.thorough = False
+        return search
 
     def failure(self, effort: int) -> Finding | None:
-        search = self.testing.search
-        with giving_up_after(self.seconds / 10 * (1 + effort)):
-            if search.finding is None:
+        search = self.search
+        if search.finding is None:
+            with giving_up_within(_SEARCH_WORK[effort] * self.patience):
                 search.run(effort)
         return search.finding if search.finding and search.finding.status is Status.REFUTED else None
 
     def prove(self, depth: int) -> Proof | None:
-        with giving_up_after(self.seconds / 20 * (1 + depth)):
-            self.inquiry.prove(depth)
+        if depth not in self._failed:
+            with giving_up_within(_PROOF_WORK[depth] * self.patience):
+                self.inquiry.prove(depth)
+        self._failed.add(depth)
         return self._proof(depth)
 
     def look_up(self, rest: int) -> Proof | None:
         """With the catalogue's general tools, or else with its other theorems."""
-        with giving_up_after(self.seconds * 0.6):
-            self.inquiry.look_up(rest)
+        if -1 - rest not in self._failed:
+            with giving_up_within(_LOOK_UP_WORK):
+                self.inquiry.look_up(rest)
+        self._failed.add(-1 - rest)
         return self._proof(-1)
 
     def _proof(self, depth: int) -> Proof | None:
         theorem = self.inquiry.proof()
         return None if theorem is None else resting_on(self.posed, theorem, depth)
+
+
+def proofs(attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, Proof]]:
+    """From the least context to the most. A statement that fails at some instance is not put to the provers.
+
+    Once one holds wherever it is tried, more context is not what it lacks, and a deeper search is made of that.
+    """
+    likely: list[Attempt] = []
+    for attempt_ in attempts:
+        is_unfolded = bool(likely) and all(other.given.claim != attempt_.given.claim for other in likely)
+        if likely and not is_unfolded or attempt_.failure(0):
+            continue
+        proof = attempt_.prove(0)
+        if proof is None and not attempt_.failure(1):
+            proof = attempt_.prove(1)
+            likely += [attempt_] * (proof is None and attempt_.search.passed > 1)
+        if proof:
+            yield attempt_, proof
+    for attempt_ in likely or [last for last in attempts[-1:] if not last.failure(1) and last.patience > 1]:
+        if proof := attempt_.prove(2):
+            yield attempt_, proof
 
 
 def _is_evaluable(premise: Premise) -> bool:
@@ -103,31 +123,46 @@ def resting_on(posed: Posed, theorem: Theorem, depth: int) -> Proof | None:
     return Proof(least, theorem, depth) if least.statement.is_proved_by(theorem) else None
 
 
-def leanest(proof: Proof, offered: Posed, seconds: float) -> Proof:
+def leanest(proof: Proof, offered: Posed) -> Proof:
     """Do without each premise that is not certain, if the certain ones make up for it."""
     certain = [premise for premise in offered.premises if premise.is_certain]
-    doubtful = [premise for premise in proof.posed.premises if not premise.is_certain]
     needed = {premise.term for premise in side_conditions(offered.claim)}
-    for premise in [p for p in doubtful if p.term not in needed][:MAX_DROPS] if proof.depth >= 0 else ():
+    doubtful = [premise for premise in proof.posed.premises if not premise.is_certain and premise.term not in needed]
+    for premise in doubtful[:MAX_DROPS] if proof.depth >= 0 else ():
         if premise in proof.posed.premises:
             others = [other for other in proof.posed.premises if other != premise and not other.is_certain]
-            attempt = Attempt(offered.under([*certain, *others]), seconds / 4)
-            proof = (None if attempt.failure(0) else attempt.prove(max(proof.depth, 1))) or proof
-    return proof
+            trial = Attempt(offered.under([*certain, *others]))
+            if not trial.failure(1) and trial.search.passed:
+                proof = trial.prove(max(proof.depth, 1)) or proof
+    return _with_side_conditions_proved(proof, [*certain, *(p for p in proof.posed.premises if p.term not in needed)])
 
 
-def is_vacuous(proof: Proof, seconds: float) -> bool:
+def _with_side_conditions_proved(proof: Proof, premises: list[Premise]) -> Proof:
+    """Those that the other premises give are cut out of the theorem."""
+    theorem, offered = proof.theorem, proof.posed.under(dict.fromkeys(premises))
+    conditions = [premise for premise in proof.posed.premises if premise not in premises]
+    wanted = theorem.hypotheses & set(Statement(TRUE, tuple(premise.term for premise in conditions)).assumptions)
+    context = start(offered.statement.assumptions) if wanted else None
+    for condition in in_order(wanted):
+        with giving_up_within(_PROOF_WORK[1] * (_CAREFUL if offered.known.annotated else 1)):
+            found = context and (context.holds(condition) or context.holds(condition, 1))
+            if context and found and (closed := attempt(context.closed, found)):
+                theorem = cut(theorem, closed)
+    return resting_on(offered.under([*offered.premises, *conditions]), theorem, proof.depth) or proof
+
+
+def is_vacuous(proof: Proof) -> bool:
     """Whether the premises that it used can be shown never to hold together."""
     statement = proof.posed.statement
     if not statement.given:
         return False
-    attempt = Attempt(proof.posed, seconds)
+    trial = Attempt(proof.posed)
     for effort in (0, 1):
-        attempt.failure(effort)
-        if attempt.testing.search.example is not None:
+        trial.failure(effort)
+        if trial.search.example is not None:
             return False
-    with giving_up_after(seconds / 5):
+    with giving_up_within(_PROOF_WORK[1] * trial.patience):
         context = start(statement.assumptions)
         goals = [FALSE, ~statement.claim, *(~hypothesis for hypothesis in statement.given if hypothesis.op != "forall")]
-        return any(context.holds(goal, 1) for goal in goals)
+        return any(context.holds(goal, depth) for depth in (0, 1) for goal in goals)
     return False

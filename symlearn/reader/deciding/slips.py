@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ...checking.patience import giving_up_after
+from ...checking.patience import giving_up_within
 from ...kernel.build import magnitude
 from ...kernel.errors import check_time
 from ...kernel.evaluation import Instance, Ruling, judge
@@ -28,9 +28,10 @@ from ..syntax.atoms import Atom
 from ..syntax.tree import Node, free_keys, key
 from .edits import Change, changes, numeral, stock_of
 from .posing import Posed, Premise
-from .proving import Attempt, is_vacuous
+from .proving import Attempt, is_vacuous, proofs
 
 MAX_EDITS, MAX_TRIED, STEPS = 700, 6, 6_000
+_WORK = 12_000
 _TURNED = {"\\le": ("\\ge",), "\\ge": ("\\le",), "<": (">", "\\le"), ">": ("<", "\\ge")}
 _FORGETFUL = ("derivative", "gradient", "variance", "covariance", "limit", "sup", "inf", "ite", "prob", "entry", "det")
 _FLAT = ("symbol", "number", "lower", "upper", "add", "minus", "product", "times", "power", "transpose")
@@ -98,13 +99,13 @@ def with_positive_letters(posed: Posed) -> Posed:
 class Mender:
     """The search for one small edit that makes a step hold, without making it trivial."""
 
-    def __init__(self, question: Question, stages: list[Posed], witnesses: list[Instance], seconds: float) -> None:
+    def __init__(self, question: Question, stages: list[Posed], witnesses: list[Instance]) -> None:
         """The step fails at each witness, where the hypotheses of the last stage hold."""
         self.question, self.stages, self.posed = question, stages, stages[-1]
-        self.witnesses, self.seconds, self.tried = witnesses, seconds, 0
+        self.witnesses, self.tried = witnesses, 0
 
     def find(self) -> Mend | None:
-        with giving_up_after(self.seconds / 2):
+        with giving_up_within(_WORK):
             for relation, change in islice(self._candidates(), MAX_EDITS):
                 check_time()
                 if self.tried < MAX_TRIED and (evidence := self._evidence(relation, change)):
@@ -179,27 +180,24 @@ class Mender:
             is_sure = (
                 edited.claim.op == "eq" and not change.is_swap and not any(name.random for name in edited.claim.free)
             )
-            return "is proved" * bool(is_sure and Attempt(edited, self.seconds / 10).prove(0))
-        attempt = Attempt(edited, self.seconds / 2)
+            return "is proved" * bool(is_sure and Attempt(edited).prove(0))
+        attempt = Attempt(edited)
         if found := attempt.failure(1):
             self.witnesses += [found.instance] * (edited.claim.free == self.posed.claim.free)
             return ""
         self.tried += 1
         others = (stage.reread(relation) for stage in self.stages[:-1])
-        attempts = [*(Attempt(other, self.seconds / 2) for other in others if other), attempt]
-        for depth in (1, 2):
-            proof = next(filter(None, (each.prove(depth) for each in attempts if not each.failure(0))), None)
-            if proof:
-                return "is proved" * (not is_vacuous(proof, self.seconds / 2))
+        for _, proof in proofs([*(Attempt(other) for other in others if other), attempt]):
+            return "is proved" * (not is_vacuous(proof))
         if any(part.op == "prob" for part in edited.claim.subterms()) and attempt.look_up(0):
             return "is proved"
         if (
             edited.claim.op == "eq"
             and self.witnesses
             and not attempt.failure(2)
-            and attempt.testing.search.passed >= 20
+            and attempt.search.passed >= 20
         ):
-            return f"holds in the {attempt.testing.search.passed} instances tried"
+            return f"holds in the {attempt.search.passed} instances tried"
         return ""
 
     def _says_as_much(self, relation: Relation, edited: Posed, change: Change) -> bool:
@@ -224,7 +222,7 @@ def _without_brackets(tree: Node) -> Node:
     return tree._replace(args=tuple(_without_brackets(arg) for arg in tree.args if arg.op != "times"))
 
 
-def undone(question: Question, posed: Posed, seconds: float) -> str:
+def undone(question: Question, posed: Posed) -> str:
     """The evidence of a next step that undoes the difference, so that only the side between them is off."""
     relation = question.relation
     following = next((link for link in question.chain if link.left is relation.right), None)
@@ -234,6 +232,6 @@ def undone(question: Question, posed: Posed, seconds: float) -> str:
     across = posed.reread(bridge)
     if across is None or _is_same(*bridge.trees) or posed.sides[1].free - across.claim.free or _lonely(posed):
         return ""
-    attempt = Attempt(across.under(premise for premise in across.premises if not premise.is_claimed), seconds)
+    attempt = Attempt(across.under(premise for premise in across.premises if not premise.is_claimed))
     is_undone = not attempt.failure(0) and attempt.prove(1)
     return "the sides before and after this one are proved equal" * bool(is_undone)

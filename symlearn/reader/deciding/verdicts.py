@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...checking.inquiry import Inquiry
-from ...checking.patience import giving_up_after
+from ...checking.patience import giving_up_after, giving_up_within
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, Term
 from ...provers.search import start
@@ -22,8 +22,8 @@ from ..source.tokens import tokenise
 from .faults import scope_fault
 from .lemmas import by_lemmas
 from .outcomes import Outcome, digest, numbers_of
-from .posing import Posed, fitting, is_certain, is_checked, pose, unread_about, usual_ranges
-from .proving import Attempt, Proof, is_vacuous, leanest
+from .posing import Posed, fitting, is_certain, is_checked, pose, side_conditions, unread_about, usual_ranges
+from .proving import Attempt, Proof, is_vacuous, leanest, proofs
 from .slips import Mender, is_rounded, looks_like_a_condition, undone, with_positive_letters
 
 _UNCHECKED = {"\\approx": "an approximation", "\\propto": "a proportionality", "\\to": "a convergence"}
@@ -46,12 +46,10 @@ def decide(question: Question, seconds: float, *, advise: bool = False) -> Outco
         return Outcome("unknown", f"{_UNCHECKED.get(sign, sign)} is not checked", readings=readings)
     if grave := next((doubt for doubt in stages[-1].trace.doubts if doubt.grave), None):
         return Outcome("unknown", grave.reason, readings=readings)
-    decision, outcome = _Decision(question, stages, seconds), None
-    with giving_up_after(seconds * 0.75):
-        outcome = decision.verified()
-    with giving_up_after(seconds * 0.6):
-        outcome = outcome or decision.unverified()
-    outcome = outcome or Outcome("unknown", "no proof was found within the time limit")
+    outcome = Outcome("unknown", "no verdict was reached within the time limit")
+    with giving_up_after(seconds):
+        decision = _Decision(question, stages)
+        outcome = decision.verified() or decision.unverified()
     if advise and outcome.status in ("follows", "unknown", "undefined"):
         outcome = outcome._replace(comment=_tried_comment(question, stages[-1], seconds))
     given = "; ".join(map(text, stages[-1].statement.given))
@@ -113,51 +111,38 @@ def _usual(posed: Posed | None) -> Posed | None:
 
 
 class _Decision:
-    def __init__(self, question: Question, stages: list[Posed], seconds: float) -> None:
-        self.question, self.stages, self.seconds = question, stages, seconds
-        self.attempts = [Attempt(stage, seconds) for stage in stages]
+    def __init__(self, question: Question, stages: list[Posed]) -> None:
+        self.question, self.stages = question, stages
+        self.attempts = [Attempt(stage) for stage in stages]
         self.vacuous: Attempt | None = None
 
     def verified(self) -> Outcome | None:
-        last = self.attempts[-1]
-        verified = self._search(1, effort=0)
-        if verified is None and not last.failure(1):
-            is_tail = any(part.op == "prob" for part in last.given.claim.subterms())
-            verified = (self._look_up(0) if is_tail else None) or self._search(2, effort=1)
-        if verified is None and self.question.lemmas:
-            for attempt in dict.fromkeys([self.attempts[0], last]):
-                verified = verified or self._verified(by_lemmas(self.question, attempt, self.seconds), attempt)
-        if verified is None and not last.failure(1):
-            verified = self._look_up(0) or self._look_up(1)
-            verified = verified or (self._search(3, effort=2) if self.question.known.annotated else None)
-        return verified
-
-    def _search(self, depth: int, effort: int) -> Outcome | None:
-        """A step that follows at one stage may yet be proved at the next, if all is certain there."""
-        found = None
-        for attempt in self.attempts:
-            if found and not all(premise.is_certain for premise in attempt.given.premises):
-                break
-            if not attempt.failure(effort):
-                proof = (attempt.prove(0) if depth == 1 else None) or attempt.prove(depth)
-                outcome = self._verified(proof, attempt)
-                found = outcome if outcome and (found is None or outcome.status == "proved") else found
-            if found and found.status == "proved":
-                break
+        last, found = self.attempts[-1], None
+        for attempt, proof in proofs(self.attempts):
+            found = self._verified(proof, attempt) or found
+            is_partial = attempt.given.guesses.folded and any(p.unstated for p in proof.posed.premises)
+            if found and not (is_partial and found.status == "follows" and self.question.known.annotated):
+                return found  # else a definition may yet show that each term has a value
+        if found is None and self.question.lemmas:
+            found = self._verified(by_lemmas(self.question, last), last)
+        if found is None and not last.failure(1):
+            found = self._look_up(0)
+        if found is None and self.question.known.annotated and not last.failure(2):
+            found = self._verified(last.prove(3), last) or self._look_up(1)
         return found
 
     def _look_up(self, rest: int) -> Outcome | None:
         """The catalogue takes seconds to load, so it is asked only about a likely bound on a mean or a probability."""
         last = self.attempts[-1]
         is_about_chance = any(part.op in ("prob", "expect") for part in last.given.claim.subterms())
-        is_likely = is_about_chance and last.testing.search.passed > 1 and last.given.claim.op != "eq"
+        is_likely = is_about_chance and last.search.passed > 1 and last.given.claim.op != "eq"
         return self._verified(last.look_up(rest), last) if is_likely or self.question.known.annotated else None
 
     def _verified(self, proof: Proof | None, attempt: Attempt) -> Outcome | None:
         if proof is None:
             return None
-        proof = leanest(proof, attempt.given, self.seconds)
-        if is_vacuous(proof, self.seconds):
+        proof = leanest(proof, attempt.given)
+        if is_vacuous(proof):
             self.vacuous = attempt
             return None
         posed = proof.posed
@@ -198,7 +183,7 @@ class _Decision:
             return self._contradiction(self.vacuous)
         if finding and is_rounded(question, posed, finding):
             return Outcome("unknown", "it holds only to the decimals shown: write \\approx", facts)
-        if not finding and (passed := last.testing.search.passed) > 1:
+        if not finding and (passed := last.search.passed) > 1:
             if posed.trace.opaque or not all(premise.is_certain for premise in posed.premises if premise.facts):
                 return Outcome("unknown", f"no proof was found; as read it holds in {passed} instances", facts)
             return Outcome("tested", f"no proof was found; it holds in {passed} instances", facts)
@@ -207,28 +192,28 @@ class _Decision:
         if slip:
             return slip._replace(facts=facts)
         if finding is None:
-            return (
-                self._contradiction(last)
-                if last.lacking and self._is_undefined(last)
-                else Outcome("unknown", "no proof was found, and no instance could be evaluated", facts)
-            )
+            if self._impossible(last):
+                return self._contradiction(last)
+            return Outcome("unknown", "no proof was found, and no instance could be evaluated", facts)
         excuse = excuse or "it may be a condition, and no claim" * looks_like_a_condition(question, posed)
         if excuse:
             return Outcome("unknown", f"as read it fails, but {excuse}", facts, instance=finding.describe())
         fault = scope_fault(question)
         return Outcome("ill-typed" if fault else "refuted", fault, facts, instance=self._small(finding))
 
-    def _is_undefined(self, attempt: Attempt) -> bool:
-        with giving_up_after(self.seconds / 10):
-            sure = _certain(attempt.given)
-            context = start(sure.statement.assumptions if sure else ())
-            return any(context.holds(~premise.term, 1) for premise in attempt.lacking)
-        return False
+    def _impossible(self, attempt: Attempt) -> list[str]:
+        """The side conditions that what is certain rules out."""
+        posed = attempt.given
+        conditions = [premise for premise in side_conditions(posed.claim) if premise.term.depth < 5]
+        with giving_up_within(1_000):
+            sure = posed.under(premise for premise in posed.premises if premise.is_certain)
+            context = start(sure.statement.assumptions if conditions else ())
+            return [premise.unstated for premise in conditions if context.holds(~premise.term)]
+        return []
 
     def _contradiction(self, attempt: Attempt) -> Outcome:
-        if self._is_undefined(attempt):
-            needed = ", ".join(premise.unstated for premise in attempt.lacking)
-            return Outcome("undefined", f"a term has no value: that needs {needed}, which cannot hold")
+        if needed := ", ".join(self._impossible(attempt)):
+            return Outcome("undefined", f"a term has no value: that needs {needed}, which is false")
         facts = (fact for premise in attempt.given.premises for fact in premise.facts)
         return Outcome("unknown", "its hypotheses contradict each other", numbers_of(self.question, facts))
 
@@ -252,7 +237,7 @@ class _Decision:
         question, stages = self.question, self.stages
         is_sure = bool(finding) and (is_sure or question.known.annotated and not self._is_doubted())
         if finding and not is_sure:
-            lenient = Attempt(with_positive_letters(stages[-1]), self.seconds)
+            lenient = Attempt(with_positive_letters(stages[-1]))
             finding = lenient.failure(1) if lenient.given.premises != stages[-1].premises else finding
             if finding is None:
                 return None
@@ -264,9 +249,9 @@ class _Decision:
             ]
             if failing:
                 finding, stages = self.attempts[failing[-1]].failure(1), stages[: failing[-1] + 1]
-        mend = Mender(question, stages, [finding.instance] if finding else [], self.seconds).find()
+        mend = Mender(question, stages, [finding.instance] if finding else []).find()
         status, instance = "refuted" if is_sure else "suspect", ""
-        evidence = "" if mend or not finding else undone(question, stages[-1], self.seconds)
+        evidence = "" if mend or not finding else undone(question, stages[-1])
         if finding and (mend or evidence):
             instance = self._small(finding)
         if mend:
@@ -282,7 +267,7 @@ class _Decision:
     def _small(self, finding: Finding) -> str:
         """Without the hypotheses about other letters, if they can be met."""
         statement = finding.statement
-        with giving_up_after(self.seconds / 10):
+        with giving_up_within(10_000):
             own = tuple(given for given in statement.given if given.free & statement.claim.free)
             smaller = Inquiry(Statement(statement.claim, own)).search.run(1)
             finding = smaller if smaller and smaller.status == finding.status else finding
@@ -298,15 +283,15 @@ def _tried_comment(question: Question, posed: Posed, seconds: float) -> str:
     """A comment that states what the step lacks, if the step is proved with it."""
     wanted = [
         premise.term
-        for premise in Attempt(posed, seconds).posed.premises
+        for premise in Attempt(posed).posed.premises
         if not (premise.is_certain or premise.is_claimed)
     ]
     advice = [doubt.advice for doubt in posed.trace.doubts if doubt.advice]
     advice += [f"{name} \\in \\mathbb{{R}}" for name, fact in unread_about(posed) if fact.kind == "described"]
     comment = ""
     with giving_up_after(seconds):
-        proof = Attempt(posed, seconds).prove(1)
-        needed = [premise.term for premise in leanest(proof, posed, seconds).posed.premises] if proof else wanted
+        proof = Attempt(posed).prove(1)
+        needed = [premise.term for premise in leanest(proof, posed).posed.premises] if proof else wanted
         stated = [re.sub(r"\\(?:left|right)\b", "", latex(term)) for term in wanted if term in needed]
         written = "; ".join(dict.fromkeys([*advice, *stated]))
         facts = list(read_comment(tokenise(written)))
