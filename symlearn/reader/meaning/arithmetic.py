@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ...kernel.build import ONE, ZERO, zero
+from ...kernel.build import ONE, ZERO, in_order, zero
 from ...kernel.terms import Term, node, num
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
+from ..syntax.progressions import stretched
 from ..syntax.tree import NOTHING, Node, key
-from ..syntax.vocabulary import commands
 from . import calls
-from .reading import RULES, Reading, Revised, described
-from .sorts import letter, want_matrix
+from .factors import doubt_commuting, regrouped
+from .facts import name_of
+from .primes import notice_primes
+from .reading import RULES, PastLimit, Reading, Revised, described
+from .sorts import SCALAR_LETTERS, head_of, letter, want_matrix
 from .symbols import comprehension
-
-_SCALAR_LETTERS = {*commands("alpha gamma delta eta lambda sigma tau rho"), *"nmtk"}
 
 
 def collapsed(term: Term) -> Term:
@@ -34,8 +35,13 @@ def alike(r: Reading, terms: list[Term], doing: str) -> list[Term]:
                 r.guesses.shapes["I"] = "matrix"
                 raise Revised
             want_matrix(r, term)
+            for name in in_order(matrix.free & r.dotted):
+                want_matrix(r, name)
+            r.want_number(matrix)
             for size in matrix.sort.shape:
                 r.match_sizes(size, ONE)
+        if term.sort.shape[::-1] == matrix.sort.shape != term.sort.shape:
+            want_row_slopes(r, term, matrix)
         for mine, theirs in zip(term.sort.shape, matrix.sort.shape, strict=False):
             r.match_sizes(mine, theirs)
         if term.sort != matrix.sort and term != ZERO:
@@ -43,19 +49,33 @@ def alike(r: Reading, terms: list[Term], doing: str) -> list[Term]:
     return [zero(matrix.sort) if term == ZERO else term for term in terms]
 
 
+def want_row_slopes(r: Reading, *terms: Term) -> None:
+    """Some authors take ∂f/∂w for a row."""
+    if not r.guesses.row_slopes and r.guesses.opaque and any(part in r.slopes for t in terms for part in t.subterms()):
+        r.guesses.row_slopes = True
+        raise Revised
+
+
+def doubt_number(r: Reading, term: Term) -> None:
+    """Of what stands in a norm or an inner product and could not be taken for a vector."""
+    if any(name in r.open or name not in r.origins for name in term.free):
+        r.doubt(f"{text(term)} is a number, and no vector", default=True, routine=True)
+
+
 def square(r: Reading, term: Term, doing: str) -> Term:
-    if term.sort.scalar:
+    if term.sort.kind != "matrix":
         want_matrix(r, term)
         raise Unreadable(f"{doing} {text(term)}, which is not known to be a matrix")
     r.match_sizes(*term.sort.shape)
     if term.sort.shape[0] != term.sort.shape[1]:
+        r.want_number(term)
         raise IllTyped(f"{doing} {text(term)}, {described(term)}, which is not square")
     return term
 
 
 def _flat(r: Reading, factors: tuple[Node, ...]) -> list[Node]:
     """With each a(b + c) that is no call taken apart."""
-    return [part for factor in factors for part in (calls.as_factors(r, factor) or [factor])]
+    return regrouped(r, tuple(part for factor in factors for part in (calls.as_factors(r, factor) or [factor])))
 
 
 def _without_dots(whole: Node) -> tuple[Node, ...]:
@@ -67,17 +87,26 @@ def _without_dots(whole: Node) -> tuple[Node, ...]:
 def _product(r: Reading, product: Node) -> Term:
     scalars: list[Term] = []
     matrices: list[Term] = []
-    sign, mean = "", None
+    sign, mean, previous = "", None, NOTHING
+    numbers: dict[Node, Term] = {}
     for factor in _flat(r, _without_dots(product)):
         if factor.op == "times":
             sign = factor.text
             continue
         term = r.value(factor)
+        if term.sort.scalar:
+            numbers[factor] = term
+        elif matrices and not sign:
+            notice_primes(r, previous, matrices[-1], factor, term)
+        previous = previous if term.sort.scalar else factor
         if term.random and mean and mean.text == "()" and mean.args[0].op == "add":
             r.doubt("in E(x - a)(y - b), the expectation is taken to end with its bracket: write E[...]")
         mean = calls.mean_bracket(r, factor.args[0] if factor.op == "transpose" else factor)
-        if term.sort.scalar and matrices and key(factor) and _takes_vector(matrices[-1], key(factor)):
+        name = name_of(factor) if factor.op != "power" else ""
+        if term.sort.scalar and matrices and name and _takes_vector(matrices[-1], name):
             want_matrix(r, term)
+        if sign == "\\cdot" and bool(matrices) == term.sort.scalar:
+            r.dotted.add(head_of(term if matrices or not scalars else scalars[-1]))
         if sign and matrices and term.sort.kind == "matrix" and term.sort.shape[1] == matrices[-1].sort.shape[1] == ONE:
             if sign != "\\cdot":
                 raise Unreadable(f"{sign} between vectors is not read")
@@ -85,6 +114,7 @@ def _product(r: Reading, product: Node) -> Term:
             matrices, term = [], node("dot", *alike(r, [left, term], "in an inner product with"))
         (scalars if term.sort.scalar else matrices).append(term)
         sign = ""
+    doubt_commuting(r, numbers, among_matrices=bool(matrices))
     if matrices and (whole := _multiplied(r, matrices, scalars)).sort.kind == "matrix":
         return node("scale", _times(scalars), whole) if scalars else whole
     return _times([*scalars, *([whole] if matrices else [])])
@@ -96,7 +126,7 @@ def _times(scalars: list[Term]) -> Term:
 
 def _takes_vector(left: Term, name: str) -> bool:
     """Whether a letter on the right of this is more likely a vector or matrix than a number."""
-    return left.sort.shape[1] != ONE and left.op != "identity" and letter(name) not in _SCALAR_LETTERS
+    return left.sort.shape[1] != ONE and left.op != "identity" and letter(name) not in SCALAR_LETTERS
 
 
 def _multiplied(r: Reading, matrices: list[Term], scalars: list[Term]) -> Term:
@@ -128,6 +158,7 @@ def matrix_product(factors: list[Term]) -> Term:
 def _fraction(r: Reading, fraction: Node) -> Term:
     top, bottom = map(r.value, fraction.args)
     if not bottom.sort.scalar:
+        r.want_number(bottom)
         raise IllTyped(f"{text(top)}/{text(bottom)} divides by {described(bottom)}")
     if top.op == bottom.op == "num" and bottom.data:
         return num(top.data / bottom.data)
@@ -139,6 +170,8 @@ def _bracket(r: Reading, bracket: Node) -> Term:
     if shape in ("()", "[]", "\\{\\}"):
         if shape == "\\{\\}" and key(items[0]):
             raise Unreadable("a set is not a value")
+        if shape == "[]" and key(items[0]) and r.term(items[0]).sort.scalar:
+            raise Unreadable("square brackets round one letter may be its integer part, or a set")
         return r.term(items[0])
     if shape in ("\\lfloor\\rfloor", "\\lceil\\rceil"):
         return node("floor" if "floor" in shape else "ceiling", r.scalar(items[0], "what is rounded"))
@@ -146,9 +179,14 @@ def _bracket(r: Reading, bracket: Node) -> Term:
         terms = [r.value(item) for item in items]
         for term in terms:
             if term.sort.scalar:
-                want_matrix(r, term)
+                want_matrix(r, term, wholly=any(other.sort.shape for other in terms))
         terms = alike(r, terms, "in an inner product with")
-        return terms[0] * terms[1] if terms[0].sort.scalar else node("dot", *terms)
+        if not terms[0].sort.scalar:
+            return node("dot", *terms)
+        doubt_number(r, terms[0])
+        return terms[0] * terms[1]
+    if set(shape[1:-1]) == {","} and shape[0] in "([" and [part.op for part in stretched(items)] == ["stretch"]:
+        return r.term(stretched(items)[0])
     if set(shape[1:-1]) == {","} and shape[0] == "(":
         return node("tuple", *map(r.term, _without_dots(bracket)))
     raise Unreadable("a set or a list is not a value")
@@ -177,11 +215,19 @@ def _operation(r: Reading, operation: Node) -> Term:
     return comprehension(rows, columns, lambda i, j: node("entry", first, i, j) * node("entry", second, i, j))
 
 
+def _either_sign(r: Reading, signed: Node) -> Term:
+    if r.upper_sign is None or r.unfolding:
+        raise PastLimit("± is read only in a relation, which then holds for both signs")
+    term = r.value(signed.args[0])
+    return term if r.upper_sign == (signed.text == "\\pm") else -term
+
+
 def _guess(r: Reading, guess: Node) -> Term:
-    r.doubt(guess.text)
+    r.doubt(guess.text, default=guess.op == "default")
     return r.term(guess.args[0])
 
 
+RULES["either sign"] = _either_sign
 RULES.update(
     number=lambda r, number: num(Fraction(number.text)),
     add=lambda r, added: node("add", *alike(r, [r.value(part) for part in _without_dots(added)], "added to")),
@@ -191,5 +237,6 @@ RULES.update(
     bracket=_bracket,
     cases=_cases,
     guess=_guess,
+    default=_guess,
     operation=_operation,
 )

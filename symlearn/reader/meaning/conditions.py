@@ -1,29 +1,31 @@
-"""Relations, connectives and properties."""
+"""Relations and connectives."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from itertools import pairwise
 
-from ...kernel.binding import apply, bind
-from ...kernel.build import ONE, TRUE, ZERO, all_of, between, eq, exists, forall, provided, surely
+from ...kernel.binding import bind
+from ...kernel.build import ONE, TRUE, all_of, any_of, between, eq, forall, provided, surely
+from ...kernel.definedness import finite
 from ...kernel.errors import RuleError
-from ...kernel.terms import INT, REAL, Term, node
-from ...render.text import text
+from ...kernel.terms import INT, Term, node
 from ..errors import IllTyped, Unreadable
+from ..syntax.progressions import DOTS, apart
 from ..syntax.tree import Node, free_keys, key, symbol, tree, unbracketed
 from . import sets
 from .analysis import limit_parts
+from .applying import argument
 from .arithmetic import alike, square
-from .calls import argument
+from .chance import event
 from .extrema import is_optimiser, optimises, same_optimisers
 from .facts import index_letters
-from .reading import RULES, PastLimit, Reading, described
+from .properties import OF_SEQUENCES, independent
+from .reading import RULES, PastLimit, Reading
+from .sorts import is_capital
 
 ORDERS = {"<": "lt", "\\le": "le", ">": "gt", "\\ge": "ge"}
 _DEFINITE = {"\\succeq": "positive_semidefinite", "\\succ": "positive_definite"}
 _MIRRORED = {"\\preceq": "\\succeq", "\\prec": "\\succ"}
-_SIGNS = {"positive": "gt", "nonnegative": "ge", "negative": "lt", "nonzero": "ne"}
 CHECKED = ("=", "\\equiv", ":=", "=:", "\\ne", "\\in", "\\notin", *ORDERS, *_DEFINITE, *_MIRRORED)
 _INFINITIES = {Node("infinity"): "grows", tree("minus", Node("infinity")): "falls"}
 
@@ -38,6 +40,8 @@ def relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
 
 
 def _relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
+    if r.upper_sign is None and sign != "\\in" and (_has_two_signs(left) or _has_two_signs(right)):
+        return _for_each_sign(r, left, sign, right)
     if sign in ("=", "\\in", "\\equiv") and is_optimiser(left) and is_optimiser(right):
         return same_optimisers(r, left, right)
     if is_optimiser(right) and sign in ("=", "\\in", ":=") or is_optimiser(left) and sign == "=":
@@ -47,12 +51,47 @@ def _relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
         inside = sets.member(r, argument(r, left), right)
         return inside if sign == "\\in" else ~inside
     if sign == "\\perp":
-        return _independent(r, [left, right])
+        return independent(r, [left, right])
+    if sign in ("\\subseteq", "\\supseteq"):
+        return _included(r, *(left, right)[:: 1 if sign == "\\subseteq" else -1])
     if sign not in CHECKED:
         raise Unreadable(f"{sign} is not a relation that can be checked")
     if right in _INFINITIES:
         return _infinite(r, unbracketed(left), sign, right)
     return compared(r, r.term(left), sign, r.term(right))
+
+
+def _included(r: Reading, part: Node, whole: Node) -> Term:
+    """Of events, or of sets whose members the formula has shown."""
+    names = free_keys(part) | free_keys(whole)
+    if any(name in r.guesses.events or r.known.about(name, "event") for name in names):
+        if not all(is_capital(name) for name in names - index_letters(tree("list", part, whole))):
+            raise Unreadable("an inclusion between an event and what is none is not read")
+        return event(r, part) >> event(r, whole)
+    sort = r.member_sorts.get(part) or r.member_sorts.get(whole)
+    if sort is None:
+        raise Unreadable("an inclusion is read only if something is said to be in one of the sets")
+    return forall(sort, lambda x: provided(sets.member(r, x, part), sets.member(r, x, whole)), "x")
+
+
+def _has_two_signs(side: Node) -> bool:
+    is_set = side.op == "bracket" and side.text[:2] == "\\{"
+    return side.op == "either sign" or not is_set and any(map(_has_two_signs, side.args))
+
+
+def _for_each_sign(r: Reading, left: Node, sign: str, right: Node) -> Term:
+    """Both signs, taken together. But x = ±1 says only that one of them holds."""
+    cases = []
+    try:
+        for r.upper_sign in (True, False):
+            cases.append(relation(r, left, sign, right))
+    finally:
+        r.upper_sign = None
+    plain = [side for side in (left, right) if not _has_two_signs(side)]
+    if sign == "=" and plain and (free_keys(plain[0]) or r.is_assuming):
+        r.doubt("± stands for one sign or the other", default=not r.is_assuming)
+        return any_of(cases)
+    return all_of(cases)
 
 
 def _infinite(r: Reading, left: Node, sign: str, right: Node) -> Term:
@@ -61,8 +100,10 @@ def _infinite(r: Reading, left: Node, sign: str, right: Node) -> Term:
         return node(_INFINITIES[right], function, point, data=side)
     if (sign, _INFINITIES[right]) not in (("<", "grows"), (">", "falls")):
         raise Unreadable("∞ is read only as a limit, or to say that something is finite")
-    finite = r.scalar(left, "what is finite")
-    return eq(finite, finite)  # which holds where it has a value
+    value = r.scalar(left, "what is finite")
+    if any(part.op in ("expect", "variance", "covariance", "cond") for part in value.subterms()):
+        return finite(value)  # with no mean written in it, which would be assumed finite
+    return eq(value, value)  # which holds where it has a value
 
 
 def compared(r: Reading, left: Term, sign: str, right: Term) -> Term:
@@ -70,6 +111,8 @@ def compared(r: Reading, left: Term, sign: str, right: Term) -> Term:
         left, sign, right = right, _MIRRORED[sign], left
     if "tuple" in (left.sort.kind, right.sort.kind) and left.sort.kind != right.sort.kind:
         raise Unreadable("a tuple is compared with what is none")
+    if "function" in (left.sort.kind, right.sort.kind) and left.sort.kind != right.sort.kind:
+        raise Unreadable("a function is compared with what is none")
     if not all(side.sort.scalar or side.sort.kind == "matrix" for side in (left, right)):
         return node("ne" if sign == "\\ne" else ORDERS.get(sign, "eq"), left, right)
     left, right = alike(r, [left, right], "compared with")
@@ -88,12 +131,20 @@ def _chain(r: Reading, chain: Node) -> Term:
 
 def generalised(r: Reading, condition: Node, particular: frozenset[str] = frozenset()) -> Term:
     """A fact about Z_i holds for every i, unless i is one of the `particular` letters."""
+    r.is_assuming = True
+    try:
+        return _generalised(r, condition, particular)
+    finally:
+        r.is_assuming = False
+
+
+def _generalised(r: Reading, condition: Node, particular: frozenset[str]) -> Term:
     letters = sorted(name for name in index_letters(condition) & free_keys(condition) if _is_dummy(r, name))
-    letters = [name for name in letters if name not in _particular(condition) | particular]
+    letters = [name for name in letters if name not in _particular(condition) | particular | _lengths(condition)]
     if (
         not letters
         or condition.op == "is"
-        and condition.text in _OF_SEQUENCES
+        and condition.text in OF_SEQUENCES
         and (len(condition.args) == 1 or condition.text == "copies")
     ):
         return r.condition(condition)
@@ -121,6 +172,12 @@ def _particular(condition: Node) -> set[str]:
     return (left ^ right) - tied if is_same else set()
 
 
+def _lengths(condition: Node) -> set[str]:
+    """The n of x_1, ..., x_n."""
+    lists = (apart(part.args) for part in condition.walk() if part.op == "bracket")
+    return {name for items in lists if DOTS in items for name in index_letters(items[-1])}
+
+
 def _without_letters(whole: Node, letters: set[str]) -> Node:
     return (
         symbol("")
@@ -140,115 +197,9 @@ def _is_dummy(r: Reading, name: str) -> bool:
     )
 
 
-def _sequence(r: Reading, subject: Node) -> Term:
-    letters = sorted(index_letters(subject) & free_keys(subject))
-    if len(letters) != 1:
-        raise Unreadable("independence is said of a sequence, such as Z_i, or of two or more variables")
-    index = r.fresh(symbol(letters[0]), INT)
-    with r.binding({symbol(letters[0]): index}):
-        return bind(index, r.term(subject), letters[0])
-
-
-def _independent(r: Reading, subjects: list[Node]) -> Term:
-    if len(subjects) == 1:
-        return node("mutual", _sequence(r, subjects[0]))
-    terms = [r.term(subject) for subject in subjects]
-    if not all(term.random for term in terms):
-        raise Unreadable("independence is said of what is not known to be random")
-    later = [terms[at:] for at in range(1, len(terms))]
-    pairs = zip(terms, later, strict=False)
-    return all_of(node("independent", one, rest[0] if len(rest) == 1 else node("tuple", *rest)) for one, rest in pairs)
-
-
-def _identical(r: Reading, subjects: list[Node]) -> Term:
-    if len(subjects) > 1:
-        first, *others = map(r.term, subjects)
-        return all_of(node("same_law", other, first) for other in others)
-    sequence = _sequence(r, subjects[0])
-    return forall(INT, lambda i: node("same_law", apply(sequence, i), apply(sequence, ONE)), "i")
-
-
-def _copies(r: Reading, subjects: list[Node]) -> Term:
-    sequence, model = _sequence(r, subjects[0]), r.term(subjects[1])
-    return node("mutual", sequence) & forall(INT, lambda i: node("same_law", apply(sequence, i), model), "i")
-
-
-def _uncorrelated(r: Reading, subjects: list[Node]) -> Term:
-    if len(subjects) == 1:
-        z = _sequence(r, subjects[0])
-
-        def unrelated(i: Term, j: Term) -> Term:
-            return node("ne", i, j) >> eq(node("covariance", apply(z, i), apply(z, j)), 0)
-
-        return forall(INT, lambda i: forall(INT, lambda j: unrelated(i, j), "j"), "i")
-    terms = [r.scalar(subject, "what is uncorrelated") for subject in subjects]
-    return all_of(eq(node("covariance", one, other), 0) for at, one in enumerate(terms) for other in terms[:at])
-
-
-def _convex(function: Term, sign: str) -> Term:
-    if function.sort.kind != "function" or not function.sort.parts[1].scalar:
-        raise Unreadable(f"{text(function)} is not known to be a function of one argument")
-
-    def chord(x: Term, y: Term, t: Term) -> Term:
-        ends = t * apply(function, x) + (1 - t) * apply(function, y)
-        return between(0, t, 1) >> node(sign, apply(function, t * x + (1 - t) * y), ends)
-
-    sort = function.sort.parts[0]
-    return forall(sort, lambda x: forall(sort, lambda y: forall(REAL, lambda t: chord(x, y, t), "t"), "y"), "x")
-
-
-def _differentiable(r: Reading, said: Node) -> Term:
-    if said.args[1:]:
-        slope = r.term(tree("derivative", *said.args))
-        return node("differentiable", *slope.args)
-    function = argument(r, said.args[0])
-    if function.sort.kind != "function":
-        raise Unreadable(f"{text(function)} is not known to be a function")
-    x = r.fresh(symbol("x"), function.sort.parts[0])
-    return node("forall", bind(x, node("differentiable", bind(x, apply(function, x), "x"), x), "x"))
-
-
-_OF_SEQUENCES: dict[str, Callable[[Reading, list[Node]], Term]] = {
-    "independent": _independent,
-    "identical": _identical,
-    "iid": lambda r, subjects: all_of([_independent(r, subjects), _identical(r, subjects)]),
-    "uncorrelated": _uncorrelated,
-    "copies": _copies,
-}
-
-
-def _property(r: Reading, said: Node) -> Term:
-    name, subject = said.text, said.args[0]
-    if name in _OF_SEQUENCES:
-        return _OF_SEQUENCES[name](r, list(said.args))
-    if name == "differentiable":
-        return _differentiable(r, said)
-    if name == "nonempty":
-        sort = sets.element_sort(r, subject) or REAL
-        return exists(sort, lambda x: sets.member(r, x, subject), "h")
-    term = argument(r, subject)
-    if name in _SIGNS:
-        return sets.everywhere(term, lambda value: node(_SIGNS[name], *alike(r, [value, ZERO], "compared with")))
-    if name in ("convex", "concave"):
-        return _convex(term, "le" if name == "convex" else "ge")
-    if name == "exists" and term.op in ("limit", "integral"):
-        return node("converges" if term.op == "limit" else "has_integral", *term.args, data=term.data)
-    if name == "integrable":
-        return node("integrable", term)
-    if name == "full_column_rank" and term.sort.kind == "matrix":
-        return node("invertible", term.T @ term)
-    if name in ("symmetric", "invertible", "orthogonal", "positive_definite", "positive_semidefinite"):
-        return node(name, square(r, term, f"'{name.replace('_', ' ')}' is said of"))
-    if name in ("idempotent", "square"):
-        term = square(r, term, f"'{name}' is said of")
-        return eq(term @ term, term) if name == "idempotent" else TRUE
-    raise Unreadable(f"'{name}' is not read of {text(term)}, {described(term)}")
-
-
 RULES.update(
     {
         "chain": _chain,
-        "is": _property,
         "and": lambda r, parts: node("and", *map(r.condition, parts.args)),
         "or": lambda r, parts: node("or", *map(r.condition, parts.args)),
         "not": lambda r, negated: ~r.condition(negated.args[0]),

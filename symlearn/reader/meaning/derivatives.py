@@ -15,7 +15,7 @@ from .calls import applied, as_factors
 from .definitions import definition_of
 from .facts import name_of, variable_name
 from .reading import RULES, Reading
-from .sorts import is_declared, uninterpreted, want_matrix
+from .sorts import is_declared, letter, uninterpreted, want_matrix
 from .symbols import comprehension
 
 
@@ -24,13 +24,29 @@ def _derivative(r: Reading, derivative: Node) -> Term:
     if names[1:]:
         body = tree("derivative", body, *names[1:])
     name = names[0].args[0] if names[0].op == "transpose" else names[0]
-    return _slope(r, body, name)
+    slope = _slope(r, body, name)
+    if slope.op != "gradient" or slope.sort.shape[1] != ONE:
+        return slope
+    r.slopes.add(slope)
+    if r.guesses.row_slopes:
+        r.doubt("a derivative with respect to a vector is a row", default=True)
+    return slope.T if r.guesses.row_slopes else slope
 
 
-def _point(r: Reading, body: Node, name: Node) -> tuple[Node, Term, bool]:
+def _point(r: Reading, body: Node, name: Node, is_vectorial: bool) -> tuple[Node, Term, bool]:
     """The body, the point, and whether the point is the variable itself. ∇_w L(v) is the gradient of L, at v."""
     found = definition_of(r, body.args[0]) if body.op == "call" and body.args[1].op == "bracket" else None
     slots, given = (found[0].parameters, body.args[1].args) if found else ((), ())
+    if not found and body.op == "call" and len(body.args[1].args) == 1 and body.args[1].op == "bracket":
+        (only,) = body.args[1].args
+        if (
+            key(only)
+            and only != name
+            and letter(key(only)) == letter(key(name))
+            and name.op == "symbol"
+            and is_vectorial
+        ):
+            slots, given = (name,), (only,)
     if name not in slots or len(slots) != len(given) or key(name) in r.known.unfolded(body.args[1]):
         return body, r.value(name), name not in r.bound
     at = slots.index(name)
@@ -41,10 +57,10 @@ def _point(r: Reading, body: Node, name: Node) -> tuple[Node, Term, bool]:
 def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Term:
     if not name_of(name):
         raise Unreadable("a derivative is taken with respect to what is no variable")
-    body, point, is_free = _point(r, body, name)
+    body, point, is_free = _point(r, body, name, gradient)
     if gradient and point.sort.scalar and key(name) and not is_declared(r, key(name)):
         want_matrix(r, point)
-    x = r.fresh(name, REAL if point.sort.scalar else point.sort)
+    x = r.fresh(name, REAL if point.sort.scalar else point.sort, guessed=is_free and point in r.open)
     with r.binding({name: x}):
         inner = r.value(body)
     if is_free and name.op == "lower" and point.op == "entry" and point.args[0].op == "var" and _is_smooth(inner):
@@ -57,6 +73,8 @@ def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Ter
         inner = _through(r, name, point, x, inner)
     if x not in inner.free and _may_depend(r, body, inner):
         r.doubt(f"nothing says how {text(inner)} depends on {spelled(name_of(name))}")
+        if point.sort.shape and inner.sort.shape:
+            raise Unreadable("the derivative of a vector with respect to a vector is not read")
         sort = point.sort if inner.sort.scalar else inner.sort
         return uninterpreted(r, tagged(f"\\partial_{{{written(name)}}} {HOLE}", unshown=1), [inner, point], sort)
     r.trace.loosely_shaped |= not gradient and not point.sort.scalar

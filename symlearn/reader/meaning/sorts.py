@@ -6,18 +6,21 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from ...kernel.binding import apply
 from ...kernel.build import ONE
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, num, variable
 from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, spelled
+from ..syntax.vocabulary import commands
 from . import sets
 from .facts import Fact, variable_name
 from .reading import PastLimit, Reading, Revised, is_bounded
 from .usage import usage_of
 
+SCALAR_LETTERS = {*commands("alpha gamma delta eta lambda sigma tau rho"), *"nmtk"}
+_OF_MATRICES = re.compile(r"covariance|hessian|jacobian|\bgram\b|laplacian|linear (?:map|operator)", re.IGNORECASE)
 DECLARING = ("type", "function", "class", "event", "definition")
 
 
@@ -29,7 +32,7 @@ def letter(name: str) -> str:
 
 def stem(name: str) -> str:
     """A key without its indices."""
-    return name.rstrip("_^")
+    return re.sub(r"[_^]+(?='*$)", "", name)
 
 
 def is_capital(name: str) -> bool:
@@ -51,9 +54,15 @@ def suspected_shape(r: Reading, name: str) -> str | None:
         return None
     if name in r.usage.transposed:
         return shape
+    if is_capital(name) and any(_OF_MATRICES.search(fact.text) for fact in r.known.about(name, "described")):
+        r.suspected.add(name)
+        return None if r.guesses.plain or name in r.usage.numbers else "matrix"
     if r.guesses.plain:
         return shape if _is_bold(name) and r.usage.transposed else None
-    return shape if _may_have_shape(r, name) or name in r.known.once_matrices else None
+    if name in r.usage.numbers or not (_may_have_shape(r, name) or name in r.known.once_matrices):
+        return None
+    r.suspected.update([name] * (not _is_bold(name)))
+    return shape
 
 
 def _is_bold(name: str) -> bool:
@@ -103,7 +112,7 @@ def guessed_sort(r: Reading, name: str) -> Sort:
     shape = suspected_shape(r, name)
     if shape is None:
         is_number = is_bounded(r, name) or r.known.about(name, "random") and not _is_bold(name)
-        if r.guesses.plain and _may_have_shape(r, name) and not is_number:
+        if r.guesses.plain and (_is_bold(name) or name in r.known.transposed) and not is_number:
             reason = f"{spelled(name)} is read as a number, and may be a vector or a matrix"
             r.doubt(reason, f"{spelled(name)} \\in \\mathbb{{R}}", grave=True)
         return REAL
@@ -116,13 +125,15 @@ def shaped(r: Reading, name: str, shape: str) -> Sort:
     return matrix_sort(r.size("rows", name), ONE if shape == "vector" else r.size("cols", name))
 
 
-def free_variable(r: Reading, name: str, indices: int = 0, subject: Node | None = None) -> Term:
-    """The variable for a letter, or for a sequence with so many indices."""
+def free_variable(
+    r: Reading, name: str, indices: int = 0, subject: Node | None = None, *, like: Term | None = None
+) -> Term:
+    """The variable for a letter, or for a sequence with so many indices. A primed copy is `like` the unprimed."""
     r.trace.names.add(name)
     if name in r.known.variables:
         return r.known.variables[name]
     declared = sort_of(r, name, subject)
-    sort = declared or guessed_sort(r, name)
+    sort = declared or (like.sort if like is not None and like.sort != REAL else guessed_sort(r, name))
     if name == "i" and declared is None and sort == REAL:
         r.doubt("i is read as a real number", "i \\in \\mathbb{R}", routine=True)
     for _ in range(indices):
@@ -133,7 +144,8 @@ def free_variable(r: Reading, name: str, indices: int = 0, subject: Node | None 
     elif name in r.guesses.random:
         r.doubt(f"{spelled(name)} is taken to be random", f"{spelled(name)} random", routine=True)
     is_random = bool(random) or name in r.guesses.random or name in r.guesses.events
-    term = variable(name if name in r.guesses.apart else variable_name(name), sort, random=is_random)
+    is_random |= like is not None and like.random
+    term = variable(name if name in r.guesses.apart else variable_name(stem(name)), sort, random=is_random)
     if r.origins.get(term, name) != name:  # x_i beside x^{(i)}
         r.guesses.apart.add(max(name, r.origins[term], key=lambda either: "^" in either[-2:]))
         raise Revised
@@ -141,10 +153,23 @@ def free_variable(r: Reading, name: str, indices: int = 0, subject: Node | None 
         origin == name and _indices(other.sort) not in (0, indices) for other, origin in r.origins.items()
     ):
         r.doubt(f"{spelled(name)} is written with more than one number of indices, and read as several sequences")
+    if term not in r.origins and (twin := _twin(r, name)):
+        r.doubt(f"{spelled(name)} and {spelled(twin)} are read as two symbols")
     r.origins[term] = name
     if declared is None:
         r.open.add(term)
     return term
+
+
+@lru_cache(maxsize=1024)
+def _faceless(name: str) -> str:
+    """The same for letters that authors write one for the other."""
+    return re.sub(r"\\math(?:rm|sf|it|tt)\{(.)\}", r"\1", name).replace("\\var", "\\").replace("mathscr", "mathcal")
+
+
+def _twin(r: Reading, name: str) -> str:
+    others = (*r.origins.values(), *r.known.facts)
+    return next((other for other in others if other != name and _faceless(other) == _faceless(name)), "")
 
 
 def _indices(sort: Sort) -> int:
@@ -186,14 +211,30 @@ def head_of(term: Term) -> Term:
     return term
 
 
-def want_matrix(r: Reading, term: Term) -> None:
-    """Take the undeclared letter that can make a scalar term a vector or matrix for one, if there is such a letter."""
+def want_matrix(r: Reading, term: Term, *, wholly: bool = False) -> None:
+    """Take the undeclared letter that can make a scalar term a vector or matrix for one, if there is such a letter.
+
+    `wholly` is for a place where nothing but a vector makes sense, so that what looked like an entry is none.
+    """
     if term.op in ("add", "mul", "expect", "apply", "sum", "lambda") or term.op == "pow" and term.args[1] == num(-1):
         parts = term.args[::-1] if term.op == "mul" else term.args if term.op == "add" else term.args[:1]
+        if term.op == "mul":
+            others = tuple(part for part in parts if letter(r.origins.get(head_of(part), "")) not in SCALAR_LETTERS)
+            parts = others if any(part.free for part in others) else parts
         for part in parts:
-            want_matrix(r, part)
-    elif term in r.unshaped and r.unshaped[term] not in r.guesses.shapes:
-        r.guesses.shapes[r.unshaped[term]] = "matrix" if is_capital(r.unshaped[term]) else "vector"
+            want_matrix(r, part, wholly=wholly)
+    elif term.op == "pow" and term.args[0] in r.open and term.args[1].free and r.guesses.opaque:  # x^k
+        family = r.origins[term.args[0]] + "^"
+        if family not in r.guesses.sequences and letter(family) not in SCALAR_LETTERS and not is_capital(family):
+            r.guesses.sequences.add(family)
+            raise Revised
+    elif term.op == "entry" and (family := r.origins.get(term.args[0], "") + "_") not in (*r.guesses.sequences, "_"):
+        if r.guesses.opaque and term.args[0].sort.shape[1] == ONE and wholly:  # p_t beside p
+            r.guesses.shapes[family] = "vector"
+            r.guesses.sequences.add(family)
+            raise Revised
+    elif (name := r.unshaped.get(term) or r.results.get(term)) and name not in r.guesses.shapes:
+        r.guesses.shapes[name] = "matrix" if is_capital(name) else "vector"
         raise Revised
     elif term in r.open and term.sort in (REAL, function_sort(INT, REAL)) and r.origins[term] not in r.guesses.shapes:
         r.guesses.shapes[r.origins[term]] = "matrix" if is_capital(r.origins[term]) else "vector"

@@ -6,15 +6,14 @@ from itertools import pairwise
 
 from ...kernel.binding import apply, bind, fresh, transform
 from ...kernel.build import ONE, ZERO, all_of, ite, zero
-from ...kernel.terms import INT, Term, function_sort, node, variable
-from ...render.text import text
+from ...kernel.terms import INT, Term, node, variable
 from ..errors import Unreadable
 from ..syntax.tree import NOTHING, Node, bound_names, chain, free_keys, key, tree
 from . import sets
-from .calls import parameter_variable
+from .applying import parameter_variable
 from .facts import index_letters
-from .functions import cardinality
-from .reading import Reading
+from .named_sets import cardinality, enumeration
+from .reading import RULES, Reading
 from .symbols import counted_from_zero
 
 _INDICES = ("i", "j", "k", "l", "\\ell")
@@ -72,7 +71,7 @@ def _nested(r: Reading, binder: Node, names: list[Node], links: list[Node]) -> T
     low, high, links = _ends(r, name, inner, links, binder)
     index = r.fresh(name, INT)
     if low == ONE and high is not None and r.is_unbounded(high):
-        r.trace.assumed[node("ge", high, 1)] = f"{text(high)} is a positive integer, by its use"
+        r.trace.assumed[node("ge", high, 1)] = f"{r.origins[high]} is a positive integer, by its use"
     if low is not None and high is not None:
         r.ranges[index] = low, high
     with r.binding({name: index}):
@@ -143,6 +142,10 @@ def _unstated_end(r: Reading, name: Node, index: Term) -> Term:
     extent = r.extent(index)
     if extent is not None:
         return extent
+    return _last(r, name)
+
+
+def _last(r: Reading, name: Node) -> Term:
     r.doubt(f"the range of {key(name)} is not stated")
     r.unranged.add(key(name))
     if len(r.unranged) > 1:
@@ -162,13 +165,23 @@ def _over_set(r: Reading, binder: Node, among: Node, names: list[Node], links: l
             with r.binding({subject: r.term(item)}):
                 terms.append(_nested(r, binder, names, links))
         return node(op, *terms)
-    label = Node("symbol", sets.predicate(r, members, INT).data[0])
-    index, values = r.fresh(subject, INT), {}
-    for part in subject.args if subject.op == "bracket" else (subject,):
-        is_index = key(part) in index_letters(binder.args[0])
-        sort = INT if is_index else parameter_variable(r, part).sort
-        place = subject.args.index(part) + 1 if subject.op == "bracket" else ""
-        values[part] = apply(variable(f"{label.text}{place}", function_sort(INT, sort)), index)
-    with r.binding(values):
+    index = r.fresh(subject, INT)
+    size = cardinality(r, members)
+    r.ranges[index] = ONE, size
+    with r.binding(members_at(r, binder.args[0], subject, members, index)):
         body = _nested(r, binder, names, links)
-    return node("sum" if op == "add" else "product", bind(index, body, "k"), ONE, cardinality(r, label))
+    return node("sum" if op == "add" else "product", bind(index, body, "k"), ONE, size)
+
+
+def members_at(r: Reading, body: Node, subject: Node, among: Node, index: Term) -> dict[Node, Term]:
+    """The value of a letter, or of each in a pair, at one place in the list of a finite set."""
+    values = {}
+    for at, part in enumerate(subject.args if subject.op == "bracket" else (subject,), 1):
+        whole = sets.element_sort(r, among) if part is subject else None
+        sort = INT if key(part) in index_letters(body) else whole or parameter_variable(r, part).sort
+        sort = r.guesses.functions.get(key(part), sort)
+        values[part] = apply(enumeration(r, among, sort, "" if part is subject else str(at)), index)
+    return values
+
+
+RULES.update(last=lambda r, end: _last(r, end.args[0]))

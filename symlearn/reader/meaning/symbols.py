@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from ...kernel.binding import apply, lam
@@ -11,36 +12,24 @@ from ...kernel.terms import INT, Term, matrix_sort, node, num
 from ...render.layout.names import HOLE
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
-from ..syntax.tree import Node, key, number, spelled, tree
+from ..syntax.tree import Node, free_keys, key, number, spelled, tree
 from . import sets
 from .definitions import defined, indices_of, meaning_of
 from .facts import index_letters
-from .reading import RULES, Reading, Revised, described, is_bounded
+from .labels import labelled, varying_value
+from .reading import RULES, Reading, described, is_bounded
 from .sorts import (
     free_variable,
     is_declared,
+    sort_of,
     suspected_shape,
-    uninterpreted,
     want_matrix,
 )
 
-_IDENTITIES = ("I", "\\mathbf{I}", "\\mathbb{I}", "\\mathrm{Id}")
+_IDENTITIES = ("I", "\\mathbf{I}", "\\mathbb{I}", "\\mathrm{I}", "\\mathrm{Id}")
+_EULER = re.compile("Euler|natural log|base of", re.IGNORECASE)
+_CONSTANTS = re.compile(r"\\mathrm\{(?:const|constants?|cst|cte)\.?\}", re.IGNORECASE)
 _ONES = ("\\mathbf{1}", "\\mathbb{1}")
-
-
-def label_arguments(r: Reading, name: Node) -> list[Term]:
-    """A label is part of a name, unless something binds a letter in it."""
-    if name.op != "symbol" or not name.args[1:]:
-        return []
-    if name.text not in r.guesses.parametric and any(part in r.bound for arg in name.args[1:] for part in arg.walk()):
-        r.guesses.parametric.add(name.text)
-        raise Revised
-    return [r.term(part) for part in name.args[1:]] if name.text in r.guesses.parametric else []
-
-
-def labelled(name: Node) -> str:
-    """With holes for its label."""
-    return f"{name.args[0].text}_{{{','.join(HOLE * len(name.args[1:]))}}}"
 
 
 def _symbol(r: Reading, name: Node) -> Term:
@@ -48,6 +37,8 @@ def _symbol(r: Reading, name: Node) -> Term:
         return meaning
     if not is_declared(r, name.text) and (constant := _constant(r, name)) is not None:
         return constant
+    if _CONSTANTS.fullmatch(name.text):
+        r.doubt("a constant that has no name may be another each time", grave=True)
     for fact in r.known.about(name.text, "definition"):
         if fact.subject == tree("power", name, number(2)):
             r.doubt(f"only the square of {name.text} is defined")
@@ -65,10 +56,8 @@ def _symbol(r: Reading, name: Node) -> Term:
     is_typed = labels and all(r.known.about(key(part), "type") or part in r.bound for part in (name.args[0], *labels))
     if is_typed and r.term(name.args[0]).sort.shape and all(r.term(part).sort == INT for part in name.args[1:]):
         return r.term(tree("lower", *name.args))
-    if arguments := label_arguments(r, name):
-        r.trace.names.add(name.text)
-        r.doubt(f"nothing is known of how {name.text} depends on its subscript")
-        return uninterpreted(r, labelled(name), arguments)
+    if label := labelled(r, name):
+        return varying_value(r, name, *label)
     if len(name.args) == 2 and name.args[0].text in _IDENTITIES and key(name.args[1]) and not is_declared(r, name.text):
         return identity(r.integer(name.args[1], "the size of I"))
     has_relative = name.args[1:] and any(is_declared(r, name.args[0].text + mark) for mark in ("", "_"))
@@ -80,7 +69,10 @@ def _symbol(r: Reading, name: Node) -> Term:
 def _constant(r: Reading, name: Node) -> Term | None:
     if name.text == "e":
         is_variable = r.known.about("e", "random", "vector") or "e" in r.usage.transposed or is_bounded(r, "e")
-        return None if is_variable else node("exp", 1)
+        if is_variable or any(not _EULER.search(fact.text) for fact in r.known.about("e", "described")):
+            return None
+        r.doubt("e is Euler's number", default=True, routine=True)
+        return node("exp", 1)
     if name.text == "\\pi":
         if r.known.about("\\pi") or {"\\pi", "\\pi_"} & (r.usage.called | r.known.called):
             return None
@@ -119,13 +111,14 @@ def _indexed(r: Reading, name: Node) -> Term:
             return entry
     if not family:
         raise Unreadable("a subscript on what is no vector or matrix is not read")
+    if name.op == "lower" and len(name.args) == 3 and _has_vector_members(r, family):
+        return entry_of(r, r.term(name._replace(args=name.args[:2])), name.args[2:])
     root = base.args[0] if base.op == "upper" else base
     indices = [r.integer(index, f"the index of {root.text}") for index in indices_of(name)]
-    if arguments := label_arguments(r, root):
-        r.doubt(f"nothing is known of how {root.text} depends on its subscript")
+    if label := labelled(r, root):
         holes = ",".join(HOLE * len(indices))
-        shown = f"{labelled(root)}^{{({holes})}}" if "^" in family[-2:] else f"{{{labelled(root)}}}_{{{holes}}}"
-        return uninterpreted(r, shown, [*arguments, *indices])
+        shown = f"{label[0]}^{{({holes})}}" if "^" in family[-2:] else f"{{{label[0]}}}_{{{holes}}}"
+        return varying_value(r, root, shown, [*label[1], *indices])
     others = [fact for fact in r.known.about(family, "definition") if fact not in r.unfolding]
     if any(name not in fact.tree.walk() and (index_letters(name) or index_letters(fact.subject)) for fact in others):
         r.doubt(f"only some members of {spelled(family)} are defined")
@@ -140,8 +133,20 @@ def _indexed(r: Reading, name: Node) -> Term:
     return apply(sequence, node("tuple", *indices)) if paired else apply(sequence, *indices)
 
 
+def _has_vector_members(r: Reading, family: str) -> bool:
+    """So that x_{ij} is an entry of x_i."""
+    if any(len(fact.subject.args) != 2 for fact in r.known.about(family, "type", "definition", "vector")):
+        return False
+    if (sort := sort_of(r, family)) is not None:
+        return sort.shape[1:] == (ONE,)
+    return family in r.usage.transposed and "\\mathbf" not in family and suspected_shape(r, family) == "vector"
+
+
 def _entry(r: Reading, name: Node) -> Term | None:
     base = name.args[0]
+    is_listed = any(key(name) in free_keys(fact.tree) for fact in r.known.about(key(base), "definition"))
+    if is_listed or key(name) in r.guesses.sequences:
+        return None
     known = is_declared(r, key(base)) and not r.known.latest(key(base), "function")
     is_open = key(base) and base not in r.bound and not known
     is_reused = key(base) in r.known.once_matrices - r.usage.bare and r.known.about(key(name), "random")
@@ -189,22 +194,4 @@ def entry_of(r: Reading, whole: Term, written: tuple[Node, ...]) -> Term:
     return node("entry", whole, *map(counted_from_zero, indices))
 
 
-def _prime(r: Reading, primed: Node) -> Term:
-    name, base = key(primed), primed.args[0]
-    if name and (meaning := defined(r, primed)) is not None:
-        return meaning
-    if not (name and is_declared(r, name)):
-        inner = r.term(base)
-        if inner.sort.kind == "matrix":
-            r.trace.loosely_shaped |= bool(name)
-            return inner.T
-        if not name:
-            want_matrix(r, inner)
-            raise Unreadable("a prime on a bracket is not read: write d/dx")
-        if not r.known.about(name):
-            r.doubt(f"{name} is read as a symbol of its own", f"{name} \\in \\mathbb{{R}}")
-    indices = [r.integer(index, "an index") for index in indices_of(base)]
-    return apply(free_variable(r, name, len(indices)), *indices)
-
-
-RULES.update(symbol=_symbol, lower=_indexed, upper=_indexed, prime=_prime)
+RULES.update(symbol=_symbol, lower=_indexed, upper=_indexed)
