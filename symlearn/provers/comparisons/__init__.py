@@ -78,7 +78,7 @@ def _same_shape(task: Comparison) -> Theorem:
 def _extrema(task: Comparison) -> Theorem:
     if task.goal.op == "eq" and task.has("inf", "sup"):
         return cases.both_ways(task)
-    need(task.has("inf", "sup") or extrema.stated(task.context))
+    need(task.has("inf", "sup") or extrema.stated(task.context, task.goal))
     return task.done(extrema.prove(task.context, task.written, task.goal, task.depth))
 
 

@@ -17,10 +17,12 @@ from ..totals.maxima import attained
 from .instantiation import function_instances
 
 
-def stated(context: Context) -> list[Term]:
-    """The minima and maxima over integers that facts compare with something."""
+def stated(context: Context, goal: Term) -> list[Term]:
+    """The extrema that facts compare with something: those over integers, and those of a function in the goal."""
     facts = (fact.conclusion for fact in ground(context) if is_comparison(fact.conclusion))
-    return [part for part in whole_subterms(*facts) if part.op in ("inf", "sup") and part.args[0].data == INT]
+    functions = {name for name in goal.free if name.sort.parts}
+    found = (part for part in whole_subterms(*facts) if part.op in ("inf", "sup"))
+    return [part for part in found if part.args[0].data == INT or not functions.isdisjoint(part.args[0].free)]
 
 
 def _at_special_points(context: Context, bound: Theorem, depth: int) -> Iterator[Theorem]:
@@ -40,7 +42,7 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
 
     def as_bounds() -> Theorem:
         terms = [*whole_subterms(goal, written, *context.known), *in_order(goal.free)]
-        every = dict.fromkeys([*found, *stated(context)])
+        every = dict.fromkeys([*found, *stated(context, goal)])
         bounds = [fact for atom in every if (fact := attempt(context.use, extrema.extremum_bounds(atom), 1))]
         at_terms = [instance for fact in bounds for instance in instances(context, fact, terms)]
         at_terms += [instance for fact in bounds for instance in _at_special_points(context, fact, depth)]

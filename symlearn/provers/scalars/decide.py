@@ -10,6 +10,7 @@ from ...kernel.rules import arithmetic
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ..algebra import SMOOTH, atoms, is_comparison, root_degree
+from ..combinations import has_weight, weighted_instances
 from ..context import Context
 from ..derived import attempt, congruence, follows, forwards, need
 from ..knowledge import ground, instances, is_arithmetic
@@ -92,9 +93,14 @@ class Problem:
     def _at_several_points(self) -> list[Theorem]:
         """A fact about any two points, such as convexity, at the points that the goal and the facts speak of."""
         general = [fact for fact in self.context.facts_of("forall") if _has_several_points(fact.conclusion)]
-        calls = [atom for atom in self.atoms if atom.op == "apply"][:MAX_POINTS]
-        found = [i for fact in general for i in instances(self.context, fact, calls) if is_arithmetic(i.conclusion)]
+        found = [i for fact in general for i in self._at_calls(fact) if is_arithmetic(i.conclusion)]
         return [simple for fact in found if (simple := attempt(self.context.simplified, fact))]
+
+    def _at_calls(self, fact: Theorem) -> Iterator[Theorem]:
+        calls = [atom for atom in self.atoms if atom.op == "apply" and atom.args[0].free & fact.conclusion.free]
+        if has_weight(fact.conclusion):
+            return weighted_instances(self.context, fact, calls)
+        return instances(self.context, fact, calls[:MAX_POINTS])
 
     def _logarithms_of_facts(self) -> list[Theorem]:
         if not any(atom.op == "log" for atom in self.atoms):
