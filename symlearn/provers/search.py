@@ -140,7 +140,9 @@ def _equality(context: Context, goal: Term, depth: int) -> Theorem:
     if a.sort.shape:
         return prove_equal(context, goal, depth)
     if a.sort != BOOL:
-        return chain(context.simplify(a), logic.symmetric(context.simplify(b)))
+        ours, theirs = context.simplify(a), context.simplify(b)
+        need(right(ours) == right(theirs))
+        return chain(ours, logic.symmetric(theirs))
     if theorem := attempt(_arithmetic, context, goal, 0):
         return theorem
     if a.op == b.op and a.op in ("forall", "exists") and a.args[0].data == b.args[0].data:
