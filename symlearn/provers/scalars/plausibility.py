@@ -12,13 +12,14 @@ from ...kernel.definitions import definition
 from ...kernel.errors import check_time
 from ...kernel.functions import FUNCTIONS, Function
 from ...kernel.terms import BOOL, INT, Term
-from ..algebra import operands
+from ..algebra import is_comparison, operands
 from ..context import Context
 from .decide import Problem
 
 Point = dict[Term, Any]
 POINTS = 50
 _TRIES = 12
+_PATIENCE = 20  # points that may all fail before the facts are taken to be too hard to meet
 _TOLERANCE = 1e-9
 _FAILURES = (ArithmeticError, ValueError, TypeError)
 
@@ -121,19 +122,40 @@ def _sample(context: Context, wanted: tuple[Term, ...]) -> Iterator[Point]:
     for fact in facts:
         if unknowns(fact):
             checks[max(unknowns(fact), key=order.index)].append(fact)
-    generator = random.Random(0)
-    for _ in range(POINTS):
+    equations = {unknown: _equations(own) for unknown, own in checks.items()}
+    generator, found = random.Random(0), False
+    for tried in range(POINTS):
+        if tried == _PATIENCE and not found:
+            return
         check_time()
         point: Point = {}
         for unknown in order:
             for _ in range(_TRIES):
                 point[unknown] = _draw(generator, unknown, point)
+                if equations[unknown] and not all(value_at(fact, point) for fact in checks[unknown]):
+                    point[unknown] = _root(generator.choice(equations[unknown]), unknown, point)
                 if all(value_at(fact, point) for fact in checks[unknown]):
                     break
             else:
                 break
         else:
+            found = True
             yield point
+
+
+def _equations(facts: list[Term]) -> list[Term]:
+    """The difference of the sides of each fact that is an equation, or has one among its alternatives."""
+    options = (option for fact in facts for option in operands(fact, "or"))
+    return [option.args[0] - option.args[1] for option in options if option.op == "eq" and is_comparison(option)]
+
+
+def _root(difference: Term, unknown: Term, point: Point) -> Any:
+    """The unknown's value that makes the difference 0 if that is linear in it, and else the value that it has."""
+    at_zero, at_one = (value_at(difference, point | {unknown: x}) for x in (0, 1))
+    if at_zero is None or at_one is None or at_zero == at_one or unknown.sort == BOOL:
+        return point[unknown]
+    root = at_zero / (at_zero - at_one)
+    return root if unknown.sort != INT or root.is_integer() else point[unknown]
 
 
 def plausible(context: Context, relation: Term) -> bool:
