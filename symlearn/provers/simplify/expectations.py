@@ -11,6 +11,7 @@ from ...kernel.theorem import Theorem
 from ..algebra import PIECEWISE, is_random, opaque, operands, split
 from ..chance import laws
 from ..chance.integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
+from ..chance.moments import stated_moment
 from ..context import Context
 from ..derived import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
 from .separation import separated
@@ -182,6 +183,7 @@ def _irrelevant(context: Context, term: Term) -> Theorem:
 
 _PLAIN = (
     laws.standardised,
+    stated_moment,
     _of_sum,
     _of_sums,
     _common_factor,
