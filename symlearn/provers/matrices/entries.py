@@ -32,8 +32,9 @@ def _over_entries(context: Context, term: Term) -> Theorem:
 
 
 def prove(context: Context, goal: Term, depth: int) -> Theorem:
-    """Write each trace as a sum, if the goal or a fact speaks of entries."""
-    need(any(part.op in ("entry", "matrix", "sum") for term in (goal, *context.known) for part in term.subterms()))
+    """Write each trace as a sum, if the goal or a fact speaks of entries, or as a last resort of sums."""
+    signs = ("entry", "matrix", "sum") if depth > 1 else ("entry", "matrix")
+    need(any(part.op in signs for term in (goal, *context.known) for part in term.subterms()))
     as_sums = _as_sums(context, goal)
     need(right(as_sums) != goal)
     facts = [

@@ -8,7 +8,7 @@ from ...kernel.terms import INT, Term, node, num
 from ...kernel.theorem import Theorem
 from ..algebra import gap, mentions, monomials, opaque, solve_linear, whole_subterms
 from ..context import Context
-from ..derived import attempt, chain, first_of, follows, left, need, right, then_rewrite
+from ..derived import attempt, chain, first_of, follows, left, need, reflexive, right, then_rewrite
 from ..totals.ranges import termwise
 from .separation import separated
 
@@ -44,6 +44,9 @@ def peel(context: Context, term: Term, *, last: bool) -> Theorem:
 
 def _sum(context: Context, term: Term) -> Theorem:
     spread = linearity.sum_linear(term)
+    body = term.args[0].args[0]
+    if body.op == "trace" and body.loose:  # a sum is kept outside a trace
+        spread = reflexive(term)
     if right(spread) != term:
         return chain(spread, context.simplify(right(spread)))
     step = attempt(_one_index, context, term) or attempt(_at_a_break, context, term) or attempt(_unshift, context, term)
