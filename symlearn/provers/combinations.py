@@ -13,7 +13,7 @@ from .algebra import by_word, is_reciprocal, lowest_terms, plain, solve_linear, 
 from .context import LOCAL, Context
 from .derived import attempt, need
 
-MAX_CALLS = 6  # of one function
+MAX_CALLS = 5  # of one function
 Values = dict[Term, Term]
 
 
@@ -25,8 +25,8 @@ def _opened(claim: Term) -> tuple[list[Term], list[Term]]:
         if claim.op == "forall":
             names.append(variable(f"{LOCAL} point {len(names)}", claim.args[0].data))
         claim = open_with(claim.args[0], names[-1]) if claim.op == "forall" else claim.args[1]
-    calls = (part for part in whole_subterms(plain(claim)) if part.op == "apply" and part.args[0].free.isdisjoint(names))
-    return names, [call for call in calls if not call.free.isdisjoint(names)]
+    calls = (part for part in whole_subterms(plain(claim)) if part.op == "apply" and not part.free.isdisjoint(names))
+    return names, [call for call in calls if call.args[0].free.isdisjoint(names)]
 
 
 def has_weight(claim: Term) -> bool:
@@ -69,11 +69,12 @@ def weighted_instances(context: Context, fact: Theorem, calls: list[Term]) -> It
     """Its instances at points of the calls, with the weight that makes their combination another such point."""
     names, reads = _opened(fact.conclusion)
     reads = sorted(reads, key=lambda read: read.args[1] not in names)
-    found = [[values[x] for x in names] for values in _matches(names, reads, calls, {})]
-    # Any number is a combination of two others, but a quotient is seldom the weight that was meant.
-    whole = [values for values in found if not any(map(is_reciprocal, whole_subterms(*values)))]
-    for values in whole or found:
-        if instance := attempt(_specialised, context, fact, values):
+    calls = [call for call in calls if any(call.args[0] == read.args[0] for read in reads)]
+    found = list(_matches(names, reads, calls, {}))
+    # Any number is a combination of two others, so a weight that is a quotient is tried only at the first points.
+    whole = [values for values in found if not any(map(is_reciprocal, whole_subterms(*values.values())))]
+    for values in whole or _matches(names, reads, calls[: len(reads)], {}):
+        if instance := attempt(_specialised, context, fact, [values[x] for x in names]):
             yield instance
 
 

@@ -18,11 +18,12 @@ from .instantiation import function_instances
 
 
 def stated(context: Context, goal: Term) -> list[Term]:
-    """The extrema that facts compare with something: those over integers, and those of a function in the goal."""
-    facts = (fact.conclusion for fact in ground(context) if is_comparison(fact.conclusion))
+    """The extrema in facts: any over integers, and one that is a whole side and shares a function with the goal."""
+    facts = [fact.conclusion for fact in ground(context) if is_comparison(fact.conclusion)]
     functions = {name for name in goal.free if name.sort.parts}
+    bearing = {side for fact in facts for side in fact.args if not functions.isdisjoint(side.free)}
     found = (part for part in whole_subterms(*facts) if part.op in ("inf", "sup"))
-    return [part for part in found if part.args[0].data == INT or not functions.isdisjoint(part.args[0].free)]
+    return [part for part in found if part.args[0].data == INT or part in bearing]
 
 
 def _at_special_points(context: Context, bound: Theorem, depth: int) -> Iterator[Theorem]:
