@@ -3,4 +3,5 @@
 A `context` holds the `facts`, with what follows from them in `knowledge`. `search` takes a goal apart by its logical
 form, `simplify/` gives normal forms, and `comparisons/` lists the methods for a comparison. The other folders hold the
 methods, by area. `derived` combines rules, `algebra` looks at terms, and `proposals` computes answers to be checked.
+`combinations` finds the points and the weight at which a fact such as convexity bears on a goal.
 """

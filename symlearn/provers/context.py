@@ -30,6 +30,7 @@ class Session:
     claim: Term = TRUE  # what the proof is for, which may hint at a side condition's proof
     asked: set[object] = field(default_factory=set)
     radicands: dict[Term, Term] = field(default_factory=dict)  # normal forms under a root, to how they were written
+    extrema: dict[object, list[Term]] = field(default_factory=dict)  # those met, by their set and their variables
     undecided: dict[Term, None] = field(default_factory=dict)  # numbers on whose sign a limit depends
     failures: int = 0  # how many questions have gone unanswered
     cycles: int = 0  # how many were met again while they were being answered

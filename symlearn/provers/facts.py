@@ -4,7 +4,7 @@ from ..kernel.binding import bind, fresh, open_with
 from ..kernel.build import all_of
 from ..kernel.definitions import definition
 from ..kernel.rules import logic
-from ..kernel.terms import Term, node
+from ..kernel.terms import INT, Term, node
 from ..kernel.theorem import Theorem
 from .algebra import operands
 from .derived import follows, forwards, need
@@ -72,3 +72,13 @@ def defines(formula: Term) -> tuple[Term, Term] | None:
         if usable and (name.random or not value.random) and name.sort.kind not in ("bool", "tuple"):
             return name, value
     return None
+
+
+def defined_sequence(formula: Term) -> Term | None:
+    """Y, if the formula says ∀i. Y(i) = something else, of a random sequence and perhaps only in a range."""
+    body = formula.args[0].args[0]
+    body = body.args[1] if body.op == "implies" else body
+    if formula.args[0].data != INT or body.op != "eq" or body.args[0].op != "apply":
+        return None
+    name, index = body.args[0].args
+    return name if name.op == "var" and name.random and index.op == "bound" and name not in body.args[1].free else None

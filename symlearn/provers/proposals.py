@@ -185,15 +185,22 @@ def stationary_points(context: Context, objective: Term, x: Term) -> Iterator[Te
             yield from roots(context.normal(normal / atom), x)  # a eˣ − b e⁻ˣ then has one exp
 
 
+def _edges(region: Term) -> list[Term]:
+    return [gap(part) for part in plain(region).subterms() if part.op in ("le", "ge") and not part.loose]
+
+
+def radii(region: Term, x: Term) -> list[Term]:
+    """The lengths at which a vector may leave the region."""
+    return [radius for edge in _edges(region) for radius in roots(edge, node("norm", x))]
+
+
 def special_points(context: Context, objective: Term, region: Term, x: Term) -> list[Term]:
     """Where the objective may be extreme: its stationary points, and the region's ends."""
-    edges = [gap(part) for part in plain(region).subterms() if part.op in ("le", "ge") and not part.loose]
     found = attempt(lambda: list(stationary_points(context, objective, x))) or []
-    found += [root for edge in edges for root in roots(edge, x)] if x.sort.scalar else [zero(x.sort)]
+    found += [root for edge in _edges(region) for root in roots(edge, x)] if x.sort.scalar else [zero(x.sort)]
     slope = steady_slope(context, objective, x)
     if slope is not None:
-        radii = (radius for edge in edges for radius in roots(edge, node("norm", x)))
-        found += [sign * radius / node("norm", slope) * slope for radius in radii for sign in (1, -1)]
+        found += [sign * radius / node("norm", slope) * slope for radius in radii(region, x) for sign in (1, -1)]
     return [point for point in dict.fromkeys(found) if x not in point.free and point.sort.fits(x.sort)][:4]
 
 

@@ -24,6 +24,18 @@ lipschitz = ForAll(ForAll(abs(f(x) - f(y)) <= abs(x - y), x), y)
 b = sp.IndexedBase("b", real=True)
 weights = [fact for p in (a, b) for fact in (ForAll(p[i] > 0, each), Eq(Sum(p[i], each), 1))]
 steps = ForAll(Eq(a[i + 1], a[i] / 2), each)
+g, member = sp.Function("g", real=True), sp.Function("H", real=True)
+U, V, signs = sl.RandomSequence("U"), sl.IndependentSequence("V"), sl.IndependentSequence("s")
+p, q = sp.MatrixSymbol("p", d, 1), sp.MatrixSymbol("q", d, 1)
+share, mixed, cls = [c >= 0, c <= 1], c * u + (1 - c) * v, member(x) > 0
+moments = [ForAll(Eq(E(V[i]), c), each), ForAll(Eq(Var(V[i]), y**2), each)]
+fair = [ForAll(Eq(E(signs[i]), 0), each), ForAll(Eq(signs[i], 1) | Eq(signs[i], -1), each)]
+
+
+def convex(f):
+    chord = f(x * p + (1 - x) * q) <= x * f(p) + (1 - x) * f(q)
+    return ForAll(ForAll(ForAll(chord, p), q), (x, sp.Interval(0, 1)))
+
 
 # For each method: a claim with a place for k, the right k, a wrong k, and the hypotheses.
 METHODS = {
@@ -141,6 +153,67 @@ METHODS = {
     "a limit from both sides": (lambda k: Eq(sp.Limit((exp(c + x) - exp(c)) / x, x, 0, "+-"), k * exp(c)), 1, 2, []),
     "a member of a class": (lambda k: k * sl.BestRisk(linear, R) <= R(lambda x: 2 * x), 1, 2, []),
     "a sum that is integrable only whole": (lambda k: Eq(E(sl.GeneralizationGap(h, R, L)), k), 0, 1, []),
+    "two convex functions": (
+        lambda k: sp.Max(f(mixed), g(mixed)) <= c * sp.Max(f(u), g(u)) + (k - c) * sp.Max(f(v), g(v)),
+        1,
+        2,
+        [convex(f), convex(g), *share],
+    ),
+    "equal coefficients": (lambda k: Eq(f(u / (1 + c)), f((k - c / (1 + c)) * u)), 1, 2, [c > 0]),
+    "stated moments": (lambda k: Eq(Var(Sum(a[i] * V[i], each)), k * y**2 * Sum(a[i] ** 2, each)), 1, 2, moments),
+    "random signs": (
+        lambda k: Eq(E(Norm(sl.MatrixSum(signs[i] * rows[i], each)) ** 2), k * Sum(Norm(rows[i]) ** 2, each)),
+        1,
+        2,
+        fair,
+    ),
+    "a defined sequence": (
+        lambda k: Eq(E(Sum(U[i], each)), Sum(a[i], each) + k * n * c),
+        1,
+        2,
+        [ForAll(Eq(U[i], a[i] + V[i]), each), moments[0]],
+    ),
+    "a size on a ball": (
+        lambda k: Eq(sl.Sup(abs(Dot(w, u)) + 1, w, where=Norm(w) <= c), k * c * Norm(u) + 1),
+        1,
+        2,
+        [c > 0],
+    ),
+    "the length of a sum": (lambda k: k * Norm(sl.MatrixSum(rows[i], each)) <= Sum(Norm(rows[i]), each), 1, 2, []),
+    "Cauchy–Schwarz in each term": (
+        lambda k: k * Sum(Dot(w, rows[i]), each) <= Sum(Norm(w) * Norm(rows[i]), each),
+        1,
+        2,
+        [],
+    ),
+    "a union over a range": (
+        lambda k: k * P(sl.Sup(U[i], each) >= y) <= n * c,
+        1,
+        2,
+        [ForAll(P(U[i] >= y) <= c, each)],
+    ),
+    "telescoping lengths": (
+        lambda k: Eq(
+            Sum(Norm(rows[i] - u) ** 2 - Norm(rows[i + 1] - u) ** 2, (i, 0, n - 1)),
+            Norm(rows[0] - u) ** 2 - k * Norm(rows[n] - u) ** 2,
+        ),
+        1,
+        2,
+        [],
+    ),
+    "the first term of a series": (
+        lambda k: Eq(Sum(a[i], (i, 0, sp.oo)), k * a[0] + Sum(a[i], (i, 1, sp.oo))),
+        1,
+        2,
+        [Sum(a[i], (i, 0, sp.oo)) <= c, Sum(a[i], (i, 1, sp.oo)) <= c],
+    ),
+    "one maximum written twice": (
+        lambda k: Eq(P(sl.Sup(c * (U[i] - 1), each) > y), P(sl.Sup(c * U[i] - k * c, each) > y)),
+        1,
+        2,
+        [],
+    ),
+    "a stated supremum": (lambda k: k * f(y) <= c, 1, 2, [sl.Sup(abs(f(x)), x, where=cls) <= c, member(y) > 0]),
 }
 
 
@@ -156,3 +229,7 @@ def test_it_proves_the_claim_and_not_its_near_miss(method):
     claim, right, wrong, given = METHODS[method]
     assert proves(claim(right), given, 2)
     assert not proves(claim(wrong), given, 1)
+
+
+def test_extrema_of_different_functions_are_not_taken_for_equal():
+    assert not proves(Eq(sl.Sup(a[i], each), sl.Sup(2 * a[i], each)), [], 2)

@@ -12,13 +12,15 @@ from ..analysis import calculus
 from ..chance.chernoff import by_chernoff
 from ..context import Context
 from ..derived import attempt, first_of, follows, instantiate, need
+from ..facts import defined_sequence
 from ..matrices import inequalities as matrix_inequalities
+from ..matrices.vectors import cauchy_schwarz
 from ..scalars.atom_facts import evident_sign
 from ..scalars.decide import decide, routine
 from ..scalars.views import views
 from ..totals.induction import by_induction
 from ..totals.inequalities import Family
-from . import cases, extrema, monotonicity, totals
+from . import cases, extrema, monotonicity, series, totals
 from .instantiation import by_rewriting, function_instances
 from .task import Comparison
 
@@ -87,6 +89,26 @@ def _rewritten(task: Comparison) -> Theorem:
     return by_rewriting(task.context, task.written)
 
 
+def _by_definitions(task: Comparison) -> Theorem:
+    """Write out the terms of the random sequences that facts define, as Yᵢ = a xᵢ + εᵢ does."""
+    context = task.context
+    named = ((fact, defined_sequence(fact.conclusion)) for fact in context.facts_of("forall"))
+    facts = [fact for fact, name in named if name in task.goal.free and fact.conclusion not in context.used]
+    need(facts)
+    inner = context.setting_aside(*(fact.conclusion for fact in facts)).having(*facts, afresh=True)
+    return inner.prove(task.written, task.depth - 1)
+
+
+def _cauchy_schwarz(task: Comparison) -> Theorem:
+    """For an inner product that is written with the lengths of both its vectors."""
+    context, parts = task.context, whole_subterms(task.written)
+    lengths = {part.args[0] for part in parts if part.op == "norm"}
+    products = [part for part in parts if part.op == "dot" and lengths.issuperset(part.args)]
+    need(products and context.used.isdisjoint(products) and task.goal.op != "eq")
+    facts = [context.simplified(cauchy_schwarz(context, *product.args)) for product in products]
+    return task.done(decide(context, task.goal, facts))
+
+
 def _of_functions(task: Comparison) -> Theorem:
     facts = function_instances(task.context, task.written)
     need(facts)
@@ -116,6 +138,10 @@ _SIMPLE_FACTS = (
 )
 METHODS: tuple[tuple[Callable[[Comparison], Theorem], ...], ...] = (
     (
+        totals.on_one_range,
+        totals.triangle,
+        _by_definitions,
+        _cauchy_schwarz,
         _arithmetic,
         _rewritten,
         _of_functions,
@@ -132,8 +158,10 @@ METHODS: tuple[tuple[Callable[[Comparison], Theorem], ...], ...] = (
         totals.lifted,
         totals.with_facts(*_SIMPLE_FACTS),
         totals.one_term,
+        series.by_partial_sums,
     ),
     (
+        _by_definitions,
         cases.quantified_events,
         totals.by_events,
         _extrema,

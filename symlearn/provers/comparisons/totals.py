@@ -10,16 +10,18 @@ from ...kernel.rules import logic
 from ...kernel.terms import Term, node, variable
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, plain, replace, whole_exponent, whole_subterms
-from ..chance import events
+from ..chance import events, unions
 from ..context import LOCAL, is_local
 from ..derived import Stuck, attempt, backwards, cut, first_of, instantiate, need, right
 from ..knowledge import ground
 from ..scalars.decide import Problem, decide
+from ..totals.alignment import aligned
 from ..totals.functionals import Functional, as_mean
 from ..totals.inequalities import Family, families
 from ..totals.jensen import tangents
 from ..totals.lifting import as_means, lift
 from ..totals.nested_sums import reordered
+from ..totals.norms import norm_of_sum
 from .task import Comparison
 
 
@@ -148,8 +150,24 @@ def of_matrix_means(task: Comparison) -> Theorem:
     return task.done(decide(context, task.goal, facts))
 
 
+def on_one_range(task: Comparison) -> Theorem:
+    need(task.has("sum"))
+    shorter = aligned(task.context, task.goal)
+    need(right(shorter) != task.goal)
+    return task.done(backwards(shorter, task.context.prove(right(shorter))))
+
+
+def triangle(task: Comparison) -> Theorem:
+    """‖Σ v‖ ≤ Σ ‖v‖, where the length of a sum is written."""
+    context = task.context
+    lengths = [part for part in whole_subterms(plain(task.written)) if part.op == "norm"]
+    wholes = [part for part in whole_subterms(*lengths) if part.op == "sum" and part.sort.shape]
+    need(wholes and task.goal.op != "eq")
+    return task.done(decide(context, task.goal, [fact for whole in wholes[:2] for fact in norm_of_sum(context, whole)]))
+
+
 def by_events(task: Comparison) -> Theorem:
-    ways = events.by_implication, events.by_inclusion
+    ways = unions.by_union, events.by_implication, events.by_inclusion
     return first_of(lambda way: way(task.context, task.written, task.depth), ways)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations
 
-from ...kernel.build import ONE
+from ...kernel.build import ONE, eq
 from ...kernel.polynomials import normal_form
-from ...kernel.rules import arithmetic
+from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
-from ..algebra import SMOOTH, atoms, is_comparison, root_degree
+from ..algebra import SMOOTH, atoms, by_word, is_comparison, root_degree
 from ..combinations import has_weight, weighted_instances
 from ..context import Context
 from ..derived import attempt, congruence, follows, forwards, need
@@ -80,6 +80,8 @@ class Problem:
             comparable = pairs and all(x == y or (x.sort.scalar and y.sort.scalar) for x, y in pairs)
             if comparable and (fact := attempt(congruence, a, b)):
                 yield fact
+            elif pairs and _differ_in_coefficients(a, b) and (same := self.context.holds(eq(*pairs[1]))):
+                yield logic.modus_ponens(congruence(a, b), same)
 
     def _at_range_ends(self) -> list[Theorem]:
         """A fact about each index in a range says something of the constants in it."""
@@ -116,6 +118,13 @@ def _subjects(fact: Term) -> frozenset[Term]:
     """The atoms of a fact, and those under its roots."""
     under_roots = (inner for atom in atoms(fact) if root_degree(atom) for inner in atoms(atom.args[0]))
     return frozenset([*atoms(fact), *under_roots])
+
+
+def _differ_in_coefficients(a: Term, b: Term) -> bool:
+    """Whether they are one function at two combinations of the same vectors."""
+    if a.op != "apply" or a.args[0] != b.args[0] or not a.args[1].sort.shape:
+        return False
+    return by_word(a.args[1]).keys() == by_word(b.args[1]).keys()
 
 
 def _has_several_points(claim: Term) -> bool:

@@ -9,21 +9,23 @@ from ...kernel.terms import OPERATORS, Term
 from ...kernel.theorem import Theorem
 from ..algebra import PIECEWISE, is_ring_operation
 from ..context import Context
-from ..derived import attempt, chain, left, reflexive, right
-from ..facts import defines
-from . import derivatives, expectations, limits, matrices, piecewise, polynomials, powers, sums
+from ..derived import attempt, chain, first_of, left, reflexive, right
+from ..facts import defined_sequence, defines
+from . import derivatives, expectations, extrema, limits, matrices, piecewise, polynomials, powers, sums
 
 Method = Callable[[Context, Term], Theorem]
 
 _KEPT = (*PIECEWISE, "invertible", "positive_definite", "positive_semidefinite")
 # These take a term whose arguments are in normal form, and give a simpler one or are stuck.
-_STEPS: dict[str, Method] = {**powers.STEPS, **piecewise.STEPS, **matrices.STEPS}
+_STEPS: dict[str, Method] = {**powers.STEPS, **piecewise.STEPS, **matrices.STEPS, **extrema.STEPS}
 # These see to their own arguments.
 _BINDERS: dict[str, Method] = {**sums.BINDERS, **expectations.BINDERS, **derivatives.BINDERS, **limits.BINDERS}
 
 
 def simplify(context: Context, term: Term) -> Theorem:
     if term.op in ("var", "apply") and (value := _definitions(context).get(term)):
+        return chain(value, context.simplify(right(value)))
+    if term.op == "apply" and context.used and (value := _of_sequence(context, term)):
         return chain(value, context.simplify(right(value)))
     if term.op == "var":
         return reflexive(term)
@@ -47,6 +49,13 @@ def simplify(context: Context, term: Term) -> Theorem:
     if step is None or left(step) == right(step):
         return inside
     return chain(inside, step, attempt(context.simplify, right(step)) or reflexive(right(step)))
+
+
+def _of_sequence(context: Context, term: Term) -> Theorem | None:
+    """The term of a sequence whose definition has been set aside for this."""
+    chosen = (fact for fact in context.facts_of("forall") if fact.conclusion in context.used)
+    own = (fact for fact in chosen if defined_sequence(fact.conclusion) == term.args[0])
+    return attempt(first_of, lambda fact: context.use(logic.specialise(fact, term.args[1])), own)
 
 
 def _definitions(context: Context) -> dict[Term, Theorem]:

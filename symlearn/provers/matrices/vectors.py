@@ -1,0 +1,38 @@
+"""What holds of any vectors, proved of variables: a sum or a mean in their place would only be expanded."""
+
+from collections.abc import Callable
+
+from ...kernel.build import eq
+from ...kernel.terms import Term, node, variable
+from ...kernel.theorem import Theorem
+from ..context import LOCAL, Context
+from ..derived import instantiate
+
+
+def _of_any(context: Context, claim: Callable[..., Term], *values: Term) -> Theorem:
+    names = [variable(f"{LOCAL} any {k}", value.sort) for k, value in enumerate(values)]
+    while context.parent:
+        context = context.parent
+    blank = context.remember("no facts", lambda: Context(context.session), inherit=False)
+    general = claim(*names)
+    products = [part for part in general.subterms() if part.op == "dot"]  # or else this lemma would be asked for again
+    theorem = blank.remember(("of any", general), lambda: blank.setting_aside(*products).prove(general, 2))
+    return instantiate(theorem, dict(zip(names, values, strict=True)))
+
+
+def cauchy_schwarz(context: Context, u: Term, v: Term) -> Theorem:
+    def claim(p: Term, q: Term) -> Term:
+        a, b = node("norm", p), node("norm", q)
+        return (node("abs", node("dot", p, q)) <= a * b) & (a >= 0) & (b >= 0)
+
+    return _of_any(context, claim, u, v)
+
+
+def of_multiple(context: Context, factor: Term, vector: Term) -> Theorem:
+    """The length of c·v, and its inner product with v."""
+
+    def claim(c: Term, v: Term) -> Term:
+        length = node("norm", v)
+        return eq(node("norm", c * v), node("abs", c) * length) & eq(node("dot", c * v, v), c * length**2)
+
+    return _of_any(context, claim, factor, vector)
