@@ -1,5 +1,6 @@
 """Small finite learning problems: a class gets a few members, and a hypothesis in it is chosen among them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from ..kernel.binding import apply, fresh, lam, open_with
@@ -59,9 +60,15 @@ def choices(survey: Survey) -> Iterator[tuple[Term, Term]]:
         members = stock(survey, name.sort.parts[0])
         for size in (2, 1, 3):
             yield name, class_of(members[:size])
+    named: dict[Term, list[Term]] = defaultdict(list)
     for formula in (*(fact.formula for fact in survey.facts), *_antecedents(survey.statement.claim)):
         if formula.op == "apply" and not formula.loose and (name := bare(formula.args[1])).op == "var":
-            yield from ((name, member) for member in _within(survey, name, bare(formula.args[0])))
+            predicate = bare(formula.args[0])
+            members = list(_within(survey, name, predicate))
+            if not name.random and predicate.op == "var":  # a step about two members seldom fails where they are one
+                named[predicate].append(name)
+                members[:2] = members[:2][:: -1 if named[predicate].index(name) % 2 else 1]
+            yield from ((name, member) for member in members)
 
 
 def _antecedents(claim: Term) -> list[Term]:

@@ -1,15 +1,18 @@
 """Variables given as terms in the others: to meet a hypothesis by construction, or to land on a boundary."""
 
+import operator
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from itertools import islice
+from functools import partial
+from itertools import islice, permutations
 
-from ..kernel.binding import lam
-from ..kernel.build import ONE, ZERO, exp, identity, in_order, ite, log, times, total
+from ..kernel.binding import fresh, lam
+from ..kernel.build import ONE, TRUE, ZERO, exp, identity, in_order, ite, log, times, total
 from ..kernel.definedness import domain
 from ..kernel.errors import check_time
 from ..kernel.functions import FUNCTIONS
 from ..kernel.terms import BOOL, INT, REAL, Term, matrix_sort, node
+from ..provers.algebra import replace
 from .classes import choices
 from .survey import RELATIONS, Fact, Survey, bare, helper
 
@@ -126,15 +129,62 @@ def _function_forms(name: Term) -> list[Term]:
     return [lam(argument, form, "i" if argument == INT else "x") for form in forms]
 
 
+def regular_forms(survey: Survey, name: Term) -> list[Term]:
+    """Functions that are easily proved convex, concave or Lipschitz. A domain is everything."""
+    argument, result = name.sort.parts
+    a, b = helper(name, "a"), helper(name, "b")
+    forms: list[Callable[[Term], Term]] = []
+    if result == argument and (result == REAL or result.shape):
+        potentials = [other for other in survey.shaped if other.sort.parts == (argument, REAL) and result.shape]
+        # It may stand for the gradient of one of those.
+        forms = [partial(operator.mul, slope) for slope in (a, *(2 * helper(other, "a") for other in potentials))]
+    if result == REAL and argument == REAL:
+        forms += [lambda x: a * x + b, lambda x: a * x**2 + b]
+    elif result == REAL and argument.shape:
+        forms = [lambda x: a * node("dot", x, x) + b, lambda x: a * node("norm", x) + b]
+        forms += [lambda x: node("dot", helper(name, "v", argument), x)]
+    elif result == BOOL:
+        forms = [lambda x: TRUE]
+    return [lam(argument, form, "x") for form in forms]
+
+
+def _structure(formula: Term) -> Iterator[Definition]:
+    """For QᵀQ = I, QQᵀ = I or P² = P, a matrix of that kind."""
+    for product, value in (formula.args, formula.args[::-1]):
+        names = [part for part in product.args if part.op == "var"] if product.op == "matmul" else []
+        for name in names[:1]:
+            forms = _matrix_forms(name)
+            if value.op == "identity" and product in (name.T @ name, name @ name.T):
+                yield name, forms.get("orthogonal", forms.get("orthonormal", name))
+            elif value == name and product.args == (name, name):
+                yield name, forms["projection"]
+
+
+def _increments(equation: Term) -> Iterator[Definition]:
+    """A recurrence without end holds if some other sequence in it, read once, makes up the difference."""
+    calls = [
+        part
+        for part in equation.subterms(lambda part: part.op != "lambda")
+        if part.op == "apply" and part.args[0].op == "var" and part.loose
+    ]
+    for call in (call for call in calls if call.args[1].op == "bound" and call.args[1].sort == INT):
+        unknown = fresh(call.sort)
+        for side, target in permutations(replace(equation, {call: unknown}).args):
+            for value in () if unknown in target.free else _solved(side, target, unknown):
+                yield call.args[0], node("lambda", value, data=INT)
+
+
 def _meeting(fact: Fact) -> Iterator[Definition]:
     """Definitions under which a hypothesis holds."""
     formula = fact.formula
     if formula.op == "eq" and not fact.binders:
         yield from _solutions(*formula.args)
+        yield from () if formula.random else _structure(formula)
     elif formula.op == "eq" and fact.binders == 1:
         for side, target in (formula.args, formula.args[::-1]):
             if side.op == "apply" and side.args[0].op == "var" and side.args[1].op == "bound":
                 yield side.args[0], node("lambda", target, data=side.args[1].sort)
+        yield from () if any(guard.op == "and" for guard in fact.guards) else _increments(formula)
     elif formula.op in _STRUCTURES and formula.args[0].op == "var" and not formula.random:
         yield formula.args[0], _matrix_forms(formula.args[0])[formula.op]
 

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from random import Random
 from typing import NamedTuple
 
+from ..kernel.build import in_order
 from ..kernel.errors import RuleError
 from ..kernel.evaluation import Instance, Judgement, Prover, Ruling, exposed, judge
 from ..kernel.evaluation.signals import Undecided, Value
@@ -15,6 +16,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..status import Status
 from . import constructions
+from .classes import is_class
 from .descent import descend
 from .draws import PALETTES, Style
 from .finding import Finding
@@ -136,8 +138,10 @@ class Search:
     def _explore(self) -> None:
         self._trials += 1
         style = self._style()
-        if self._survey.bounds_every_moment and self._trials % 4:
-            style = replace(style, centred=True, atoms=2)
+        if (self._survey.bounds_every_moment or self._survey.spreads) and self._trials % 4:
+            style = replace(style, centred=True, atoms=4 if any(x.sort.shape for x in self._survey.spreads) else 2)
+        if any(name.sort.free for name in self._shapes):  # along a line the evaluator would sweep, and not ask
+            style = replace(style, sizes=tuple(max(size, 2) for size in style.sizes))
         if self._effort >= 2 and self._questions:
             if (candidate := model(self._survey, self._questions.pop())) is not None:
                 self._consider(self._bench.run(candidate, None))
@@ -182,6 +186,11 @@ class Search:
         return constructions.optional(self._survey)
 
     @cached_property
+    def _shapes(self) -> dict[Term, list[Term]]:
+        free = (name for name in self._survey.shaped if name not in self._required or is_class(name))
+        return {name: forms for name in free if (forms := constructions.regular_forms(self._survey, name))}
+
+    @cached_property
     def _questions(self) -> list[Term]:
         return questions(self._survey)
 
@@ -194,6 +203,8 @@ class Search:
         if self._effort and definitions and rng.random() < 0.1:
             dropped = rng.choice(list(definitions))
             definitions = {name: term for name, term in definitions.items() if name != dropped}
+        for name, forms in self._shapes.items() if self._trials % 5 else ():
+            definitions = constructions.extended(definitions, name, rng.choice(forms))
         while self._effort and self._optional and rng.random() < 0.4:
             definitions = constructions.extended(definitions, *rng.choice(self._optional))
         return definitions
@@ -203,9 +214,12 @@ class Search:
         failed, cells = trial.judgement.term, trial.sketch.cells
         suspects = frozenset[Term]() if failed is None else failed.free
         definitions = dict(trial.candidate.definitions)
-        for name in suspects:
+        for name in in_order(suspects):
             if name.sort.scalar and name not in self._required:
                 definitions.pop(name, None)
+            elif name in self._shapes and name in definitions:
+                definitions[name] = self._rng.choice(self._shapes[name])
+                suspects |= definitions[name].free - name.sort.free
         names = list(dict.fromkeys(cell[0] for cell in cells))
         involved = [name for name in names if name in suspects] or names
         chosen = self._rng.choice(involved) if involved else None
@@ -230,6 +244,8 @@ class Search:
         wanted = trial.ruling is Ruling.HOLDS and self.passed < effort.passes and affordable and self.finding is None
         if not (wanted or self.example is None) or (trial.sketch.needs_proof and self._proofs >= effort.proofs):
             return
+        if not self._bench.withstands(trial):
+            return
         self._proofs += trial.sketch.needs_proof
         if confirmed := self._confirm(trial):
             instance, judgement = confirmed
@@ -249,7 +265,7 @@ class Search:
         return instance, judgement
 
     def _report(self, trial: Trial) -> bool:
-        confirmed = self._confirm(trial)
+        confirmed = self._confirm(trial) if self._bench.withstands(trial) else None
         if confirmed is None or confirmed[1].ruling is not trial.ruling:
             return False
         self.finding = Finding(self.statement, *confirmed)

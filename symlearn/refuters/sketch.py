@@ -182,7 +182,11 @@ class Sketch(Judge):
         try:
             for limit in limits:
                 if values := self._limiting(limit, name, cell[1], index):
-                    _narrow(room, limit, values)
+                    if limit.kind != "faces":
+                        _narrow(room, limit, values)
+                    elif len(set(weights := self.die(name).weights)) == 1 and len(weights) % 2 == 0:
+                        row = cell[2] if name.sort.shape else 0  # the rows of a vector are independent signs
+                        _narrow(room, limit._replace(kind="among"), [values[cell[1] >> row & 1]])
         finally:
             self._open.remove(cell)
         return room

@@ -9,8 +9,9 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
+from ..kernel.build import ONE, ZERO, expect
 from ..kernel.statement import Statement
-from ..kernel.terms import INT, REAL, Sort, Term, variable
+from ..kernel.terms import INT, REAL, Sort, Term, num, variable
 from ..language.roles import SAMPLE, role_of
 
 ORDERS = ("lt", "le", "gt", "ge")
@@ -29,7 +30,7 @@ class Fact(NamedTuple):
 class Limit(NamedTuple):
     """What a hypothesis asks of a variable's values: to be above, below, or one of some terms."""
 
-    kind: str  # low, high or among
+    kind: str  # low, high, among, or faces: two terms, each for half the faces of a fair die
     terms: tuple[Term, ...]
     strict: bool = False
     guards: tuple[Term, ...] = ()
@@ -79,6 +80,20 @@ def _shift(index: Term) -> int | None:
     return int(sum(part.data for part in parts if part.op == "num"))
 
 
+def _is_continuous(part: Term) -> bool:
+    """Whether it is a bound variable that ranges over numbers or vectors."""
+    return part.op == "bound" and part.sort.kind in ("real", "matrix")
+
+
+def _white_noise(fact: Fact) -> tuple[Term, Term] | None:
+    """The vector e and the number c, if the fact says that E[e eᵀ] or the covariance of e is c I."""
+    moment, value = map(bare, fact.formula.args)
+    size, unit = value.args if value.op == "scale" else (ONE, value)
+    vectors = [name for name in moment.free if name.random]
+    fits = moment.op == "expect" and unit.op == "identity" and len(vectors) == 1 and not fact.binders
+    return (vectors[0], size) if fits and vectors[0].sort.shape[1:] == (ONE,) else None
+
+
 class Survey:
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
@@ -93,6 +108,7 @@ class Survey:
             self._read_limits(fact)
             self._read_law(fact)
         self._chain_limits()
+        self.spreads = self._spreads()
         self.blocks = self._group()
 
     def _read_limits(self, fact: Fact) -> None:
@@ -121,6 +137,26 @@ class Survey:
             self.limits[name].append(limit._replace(guards=fact.guards, shift=shift))
         elif not any(term.loose for term in limit.terms) and (target == name or target.loose):
             self.limits[name].append(limit)
+
+    def _spreads(self) -> set[Term]:
+        """Give each variable whose variance is stated the two values that have it, if they are equally likely."""
+        stated = {(fact.formula.args[0], fact.binders): fact for fact in self.facts if fact.formula.op == "eq"}
+        found = set()
+        for (moment, binders), fact in stated.items():
+            inside = moment.args[0] if moment.op in ("expect", "variance") else moment
+            is_square = moment.op == "expect" and inside.op == "pow" and inside.args[1] == num(2)
+            x = inside.args[0] if is_square else inside
+            if noise := _white_noise(fact):
+                deviation = noise[1] ** Fraction(1, 2)
+                self.limits[noise[0]].append(Limit("faces", (deviation, -deviation)))
+                found.add(noise[0])
+            elif (is_square or moment.op == "variance") and x.sort.scalar and head(x).op == "var" and x.random:
+                known = stated.get((expect(x), binders))
+                mean = known.formula.args[1] if known else ZERO if is_square else helper(head(x), "m")
+                deviation = (fact.formula.args[1] - (mean**2 if is_square else 0)) ** Fraction(1, 2)
+                self._limit(fact, x, Limit("faces", (mean + deviation, mean - deviation)))
+                found.add(head(x))
+        return found
 
     def _chain_limits(self) -> None:
         """From a ≤ x ≤ b, that a ≤ b: else a and b, drawn first, may leave x no room."""
@@ -202,6 +238,21 @@ class Survey:
         bounds = (fact.formula for fact in self.facts if fact.formula.op in ORDERS)
         means = (part for bound in bounds for part in bound.subterms() if part.op == "expect" and part.loose)
         return any(part.op == "bound" and part.sort == REAL for mean in means for part in mean.subterms())
+
+    @cached_property
+    def shaped(self) -> list[Term]:
+        """The functions whose values a hypothesis relates at all points, as convexity does, and their domains."""
+        found = []
+        for fact in self.facts:
+            parts = list(fact.formula.subterms(lambda part: part.op != "apply"))
+            calls = [part for part in parts if part.op == "apply" and part.loose and part.args[0].op == "var"]
+            calls = [call for call in calls if any(map(_is_continuous, call.args[1].subterms()))]
+            classes = [part.args[0] for guard in fact.guards for part in guard.subterms() if part.op == "apply"]
+            in_a_class = classes and all(call.args[1].op == "bound" for call in calls)
+            defines = fact.formula.op == "eq" and fact.binders == 1
+            if fact.binders and not (in_a_class or defines) and len(calls) + sum(map(_is_continuous, parts)) > 1:
+                found += [*(call.args[0] for call in calls), *classes]
+        return [name for name in dict.fromkeys(found) if name.op == "var" and not name.random]
 
     @cached_property
     def constants(self) -> list[Fraction]:

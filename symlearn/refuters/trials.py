@@ -10,13 +10,15 @@ from typing import Literal
 
 from flint import fmpq
 
+from ..kernel.build import TRUE
 from ..kernel.errors import check_time
 from ..kernel.evaluation import Judgement, Prover, Ruling
 from ..kernel.evaluation.chance import joint
 from ..kernel.evaluation.machine import Outcome
-from ..kernel.evaluation.signals import Bindings, Undecided, Undefined
+from ..kernel.evaluation.reals import ZERO
+from ..kernel.evaluation.signals import Bindings, Undecided, Undefined, Value
 from ..kernel.statement import Statement
-from ..kernel.terms import REAL, Term
+from ..kernel.terms import BOOL, INT, REAL, Term
 from .draws import Style
 from .equations import Equations, is_equation
 from .numbers import approximately
@@ -24,6 +26,11 @@ from .sketch import Budget, Candidate, Sketch
 from .survey import ORDERS, Survey, ascending, bare, facts, head
 
 Measure = Literal["absolute", "relative"]  # of what an inequality has to spare
+Spots = tuple[tuple[int, ...], tuple[int, ...]]  # the numerators and denominators of the points for a spot check
+_SPOTS: Spots = (-5, -2, -1, 0, 1, 1, 2, 3, 7), (1, 2, 4)
+# Weights lie between 0 and 1, and a function may be steep only far out.
+_NESTED_SPOTS: tuple[Spots, ...] = (((1, 2, 3, 4), (5, 7)), ((-900, 300, 7000), (1,)), *[_SPOTS] * 3)
+_REPEATS = 8
 
 
 @dataclass
@@ -47,10 +54,13 @@ class Gauge(Sketch):
     measure: Measure | None = None
     slack = math.inf
     needs_proof = False  # whether a hypothesis was only spot-checked
+    repeats = 1  # of the spot checks of a nested hypothesis
 
     def admits(self, hypothesis: Term) -> bool:
         measure, self.measure = self.measure, None
         try:
+            if self.prove and _is_nested(hypothesis) and not hypothesis.free.isdisjoint(self.survey.shaped):
+                return self.vouches_for(hypothesis)
             return super().admits(hypothesis)
         finally:
             self.measure = measure
@@ -60,13 +70,20 @@ class Gauge(Sketch):
         if hypothesis.op != "forall":
             raise Undecided("a hypothesis cannot be spot-checked")
         self.needs_proof = True
-        return all(self._spot_check(hypothesis, (), Random(seed)) for seed in range(12))
+        rounds = _NESTED_SPOTS * self.repeats if _is_nested(hypothesis) else (_SPOTS,) * 12
+        return all(self._spot_check(hypothesis, (), Random(seed), spots) for seed, spots in enumerate(rounds))
 
-    def _spot_check(self, formula: Term, bindings: Bindings, rng: Random) -> bool:
-        if formula.op != "forall" or formula.args[0].data.kind != "real":
-            return self.holds(formula, bindings)
-        point = fmpq(rng.choice((-5, -2, -1, 0, 1, 1, 2, 3, 7)), rng.choice((1, 2, 4)))
-        return self._spot_check(formula.args[0].args[0], (point, *bindings), rng)
+    def _spot_check(self, formula: Term, bindings: Bindings, rng: Random, spots: Spots) -> bool:
+        def number(*_: Value) -> Value:
+            return fmpq(*map(rng.choice, spots))
+
+        if formula.op == "implies" and formula.args[1].op == "forall" and not formula.args[0].random:
+            return not self.holds(formula.args[0], bindings) or self._spot_check(formula.args[1], bindings, rng, spots)
+        sort = formula.args[0].data if formula.op == "forall" else BOOL
+        if sort != REAL and not (sort.shape and all(f in self.values for f in formula.free if f.sort.parts)):
+            return self.holds(formula, bindings)  # of a table of vectors, no proof would be found in time
+        point = self.filled(sort, ZERO).map(number) if sort.shape else number()
+        return self._spot_check(formula.args[0].args[0], (point, *bindings), rng, spots)
 
     def holds_at(self, formula: Term, bindings: Bindings, outcome: Outcome) -> bool:
         held = super().holds_at(formula, bindings, outcome)
@@ -78,6 +95,12 @@ class Gauge(Sketch):
             if gap > 0 and scale > 0:  # a tie is mostly a degenerate case, from which nothing leads on
                 self.slack = min(self.slack, gap / scale if self.measure == "relative" else gap)
         return held
+
+
+def _is_nested(hypothesis: Term) -> bool:
+    """Whether it has several quantifiers over numbers or vectors, which take too long to sweep."""
+    binders = [part for part in hypothesis.subterms() if part.op == "forall" and part.args[0].data != INT]
+    return hypothesis.op == "forall" and hypothesis.args[0].data != INT and len(binders) > 1
 
 
 def _by_construction(hypothesis: Term) -> bool:
@@ -126,6 +149,15 @@ class Bench:
         """Its sketch, with steps for another evaluation."""
         trial.sketch.steps = self.budget.steps
         return trial.sketch
+
+    def withstands(self, trial: Trial) -> bool:
+        """Whether its hypotheses pass many more spot checks, which cost far less than a proof that fails."""
+        nested = [hypothesis for hypothesis in self.statement.given if _is_nested(hypothesis)]
+        if not trial.sketch.needs_proof or not nested:
+            return True
+        sketch = Gauge(self.survey, trial.candidate, None, _REPEATS * self.budget.steps)
+        sketch.repeats, sketch.prove = _REPEATS, self.prove
+        return sketch.rule_on(Statement(TRUE, tuple(nested))).ruling is not Ruling.INADMISSIBLE
 
     def at_the_jumps(self, trial: Trial) -> Iterator[Candidate]:
         """With the t of a P(Z ≥ t) in the claim moved to one of the largest values of Z, where a bound is tightest."""

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from ..kernel.binding import lam
+from ..kernel.binding import lam, substitute
 from ..kernel.build import FALSE, TRUE, eq, in_order, ite
 from ..kernel.evaluation import Instance, Law
 from ..kernel.evaluation.reals import fraction
@@ -35,13 +35,22 @@ class _Writer:
             if name in sketch.values:
                 plain = not name.random and name.sort.kind != "function"
                 exact = literal(simplified(sketch.variable(name, sketch.nowhere))) if plain else None
-                values[name] = sketch.values[name] if exact is None else exact
+                values[name] = self._defined(name) if exact is None else exact
                 waiting += [other for other in in_order(values[name].free) if other not in waiting]
             elif name.random:
                 chance.setdefault(sketch.survey.blocks[name], []).append(name)
             else:
                 values[name] = self._term(name.sort, sketch.atom(name, 0))
         return Instance(values, tuple(map(self._law, chance.values())))
+
+    def _defined(self, name: Term) -> Term:
+        """A function of vectors that a prover will be asked about needs numbers for its size and its parameters."""
+        sketch, term = self.sketch, self.sketch.values[name]
+        if name not in sketch.survey.shaped or not name.sort.free or any(x.random or x.sort.parts for x in term.free):
+            return term
+        return substitute(
+            term, {x: self._term(x.sort, sketch.variable(x, sketch.nowhere)) for x in in_order(term.free)}
+        )
 
     def _law(self, names: list[Term]) -> Law:
         die, weights = self.sketch.die(names[0]), dict[tuple[Term, ...], Fraction]()
