@@ -95,7 +95,9 @@ def stance_after(words: str, *, display: bool = False) -> Stance:
         kind = found.lastgroup or ""
         governs = cue in ("assumes", "introduces", "supposes", "ranges") and FORMULA in words[end : found.start()]
         is_verb = found[0] in ("satisfy", "satisfies")
-        is_joined = governs and not is_verb or cue in ("assumes", "supposes") and not words[: found.start()].endswith("s ")
+        is_joined = (
+            governs and not is_verb or cue in ("assumes", "supposes") and not words[: found.start()].endswith("s ")
+        )
         if kind == "joins" and is_joined and not _NEW_CLAUSE.search(words[: found.start()].rpartition(FORMULA)[2][:-2]):
             cue, joined = "assumes" if cue == "introduces" else "supposes" if cue == "ranges" else cue, found.end()
         elif kind == "joins" and found[0].lower() not in ("where", "with"):

@@ -96,7 +96,9 @@ class Prose:
         is_any = bool(_ANY.search(self.sentence.words[at][-30:]) or _ANY.search(self.sentence.words[at + 1][:20]))
         is_listed = stance.near and bool(_INTRODUCING.search(before.rstrip("\ufffc and,")))
         if names and (is_any or is_listed or stance.assumes):
-            self.scopes.renew(names, afresh=is_listed or is_any, anew=is_listed and (is_any or before.startswith("Now")))
+            self.scopes.renew(
+                names, afresh=is_listed or is_any, anew=is_listed and (is_any or before.startswith("Now"))
+            )
         self.general |= names if is_any and stance.cue == "ranges" else set()
         is_bare = all(map(key, self.statements[at])) or stance.cue != "ranges"
         if is_any or stance.cue == "ranges":

@@ -67,7 +67,9 @@ class Index:
             if depth == 1:
                 parts = {part for tree in trees for part in tree.walk()}
                 ours = frozenset[str]().union(*map(free_keys, trees))
-                new += sorted(dict.fromkeys(claims), key=lambda claim: _affinity(claim, parts, ours, cited))[-MAX_CLAIMS:]
+                new += sorted(dict.fromkeys(claims), key=lambda claim: _affinity(claim, parts, ours, cited))[
+                    -MAX_CLAIMS:
+                ]
             found |= dict.fromkeys(new)
             level = [stubs.get(fact, fact).tree for fact in new if fact.kind not in ("described", "obscure", "lapsed")]
         part = self.known.only(stubs.get(fact, fact) for fact in sorted(found, key=self.known.position))

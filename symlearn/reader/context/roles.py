@@ -76,7 +76,11 @@ def _equation(chain: list[Relation], at: int, stance: Stance, known: Knowledge, 
     left, right = chain[at].trees
     for head, body in ((left, right), (right, left)):
         name = head.args[0] if head.op in ("call", "power") else head
-        is_new = (signature(head) not in seen and (name not in seen or bool(known.latest(key(name), "definition"))) if head.op == "call" else _is_new(name, seen))
+        is_new = (
+            signature(head) not in seen and (name not in seen or bool(known.latest(key(name), "definition")))
+            if head.op == "call"
+            else _is_new(name, seen)
+        )
         is_new = is_new and not any(name in side.walk() for link in chain[:at] for side in link.trees)
         is_said = stance.declares and (head is left or stance.assumes) and not at
         if head is left and at or head is right and (head.op == "call" or not is_new and not is_said):

@@ -142,10 +142,10 @@ def read_as_best(question: Question, known: Knowledge, *, folded: bool = False) 
     return first
 
 
-def fitting(question: Question) -> tuple[Knowledge, Read, Read | None]:
+def fitting(question: Question) -> tuple[Knowledge, Read, Guesses, Read | None]:
     """The facts with which a step can be read, its reading, and any conflict with those that are certain."""
     known, conflict = question.known, None
-    read = read_as_best(question, known)[0]
+    read, guesses = read_as_best(question, known)
     for round_ in range(6):
         blamed = [fact for fact in read.trace.facts if fact.origin != "comment"]
         if not read.error:
@@ -160,12 +160,15 @@ def fitting(question: Question) -> tuple[Knowledge, Read, Read | None]:
         aside = (doubtful or blamed)[: 1 if round_ < 3 else None]
         remarks = [replace(fact, kind="obscure") for fact in aside if fact.kind != "claim"]
         known = known.only([*(fact for fact in known if fact not in aside), *remarks])
-        read = read_as_best(question, known)[0]
-    return known, read, conflict
+        read, guesses = read_as_best(question, known)
+    return known, read, guesses, conflict
 
 
 def pose(question: Question, known: Knowledge, *, folded: bool = False) -> Posed | None:
-    read, guesses = read_as_best(question, known, folded=folded)
+    return posed_from(question, known, *read_as_best(question, known, folded=folded))
+
+
+def posed_from(question: Question, known: Knowledge, read: Read, guesses: Guesses) -> Posed | None:
     if read.statement is None:
         return None
     premises = []
@@ -195,9 +198,15 @@ def _relevant(claim: Term, premises: list[Premise]) -> list[Premise]:
     near = [premise for premise in premises if letters(premise.term) <= own and premise.term.free & claim.free]
     for premise in (premise for premise in premises if premise not in near and letters(premise.term) & own):
         shared = sum(part in parts and not is_ring_operation(part) for part in premise.term.subterms())
-        near += [premise] * (premise.is_certain or len(letters(premise.term) - own) <= min(shared, 2) + (premise.term.op == "eq"))
+        near += [premise] * (
+            premise.is_certain or len(letters(premise.term) - own) <= min(shared, 2) + (premise.term.op == "eq")
+        )
     reached = claim.free.union(*(premise.term.free for premise in near))
-    return [p for p in premises if p in near or p.is_certain and p.term.free & reached or p.term.free <= reached and not p.is_claimed]
+    return [
+        p
+        for p in premises
+        if p in near or p.is_certain and p.term.free & reached or p.term.free <= reached and not p.is_claimed
+    ]
 
 
 def side_conditions(claim: Term) -> Iterator[Premise]:

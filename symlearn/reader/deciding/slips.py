@@ -191,12 +191,7 @@ class Mender:
             return "is proved" * (not is_vacuous(proof))
         if any(part.op == "prob" for part in edited.claim.subterms()) and attempt.look_up(0):
             return "is proved"
-        if (
-            edited.claim.op == "eq"
-            and self.witnesses
-            and not attempt.failure(2)
-            and attempt.search.passed >= 20
-        ):
+        if edited.claim.op == "eq" and self.witnesses and not attempt.failure(2) and attempt.search.passed >= 20:
             return f"holds in the {attempt.search.passed} instances tried"
         return ""
 

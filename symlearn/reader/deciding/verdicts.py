@@ -22,7 +22,17 @@ from ..source.tokens import tokenise
 from .faults import scope_fault
 from .lemmas import by_lemmas
 from .outcomes import Outcome, digest, numbers_of
-from .posing import Posed, fitting, is_certain, is_checked, pose, side_conditions, unread_about, usual_ranges
+from .posing import (
+    Posed,
+    fitting,
+    is_certain,
+    is_checked,
+    pose,
+    posed_from,
+    side_conditions,
+    unread_about,
+    usual_ranges,
+)
 from .proving import Attempt, Proof, is_vacuous, leanest, proofs
 from .slips import Mender, is_rounded, looks_like_a_condition, undone, with_positive_letters
 
@@ -31,7 +41,7 @@ _UNCHECKED = {"\\approx": "an approximation", "\\propto": "a proportionality", "
 
 def decide(question: Question, seconds: float, *, advise: bool = False) -> Outcome:
     """With `advise`, a step that is not proved gets a comment with which it is, if one is found."""
-    known, read, conflict = fitting(question)
+    known, read, guesses, conflict = fitting(question)
     names = ("left", "right") if len(read.terms) > 1 else ("reads",)
     readings = dict(zip(names, map(text, read.terms), strict=False))
     if conflict and _is_fault(question, conflict, read):
@@ -40,7 +50,9 @@ def decide(question: Question, seconds: float, *, advise: bool = False) -> Outco
         return Outcome("definition", readings=readings)
     if read.error:
         return Outcome("unread", str(read.error))
-    stages = _stages(question, known) if is_checked(question.relation) else []
+    stages = (
+        _stages(question, known, posed_from(question, known, read, guesses)) if is_checked(question.relation) else []
+    )
     if not stages:
         sign = question.relation.sign.text
         return Outcome("unknown", f"{_UNCHECKED.get(sign, sign)} is not checked", readings=readings)
@@ -77,11 +89,10 @@ def _is_fault(question: Question, conflict: Read, without: Read) -> bool:
     )
 
 
-def _stages(question: Question, known: Knowledge) -> list[Posed]:
+def _stages(question: Question, known: Knowledge, whole: Posed | None) -> list[Posed]:
     """With its definitions folded, then unfolded, and then with all that is in doubt or merely claimed."""
     sure = known.only(fact for fact in known if fact.certain or fact.kind not in ("definition", "condition", "claim"))
     stated = known.only(fact for fact in known if not fact.steps)
-    whole = pose(question, known)
     if whole is None:
         return []
     stages: list[Posed | None] = []
@@ -282,9 +293,7 @@ def _may_be_meant_otherwise(claim: Term) -> bool:
 def _tried_comment(question: Question, posed: Posed, seconds: float) -> str:
     """A comment that states what the step lacks, if the step is proved with it."""
     wanted = [
-        premise.term
-        for premise in Attempt(posed).posed.premises
-        if not (premise.is_certain or premise.is_claimed)
+        premise.term for premise in Attempt(posed).posed.premises if not (premise.is_certain or premise.is_claimed)
     ]
     advice = [doubt.advice for doubt in posed.trace.doubts if doubt.advice]
     advice += [f"{name} \\in \\mathbb{{R}}" for name, fact in unread_about(posed) if fact.kind == "described"]
