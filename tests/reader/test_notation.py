@@ -115,6 +115,7 @@ def test_false(source, facts):
         (r"\sup \{f(x) : x \in S\}", r"\sup_{x \in S} f(x)"),
         (r"\min \{t > 0 : f(t) = 1\}", r"\min_{t > 0 : f(t) = 1} t"),
         (r"\max_{i=1}^n a_i", r"\max_{i = 1, \dots, n} a_i"),
+        (r"\min R(h)", r"\min_h R(h)"),
         (r"(f \circ g)(x)", "f(g(x))"),
         (r"x_n + \dots + x_1", r"\sum_{i=1}^n x_i"),
         (r"a_1 + a_2 + \dots", r"\sum_{i=1}^\infty a_i"),

@@ -41,6 +41,8 @@ def test_takes_part_in_algebra(source, facts):
         (r"\sum_{i=1}^n y = n y", r"y := \pm x_i"),
         (r"\sum_{t=1}^T g(x_{1:t}) = T g(x_{1:t})", ""),
         (r"\sum_{t=1}^n \argmin_u (u - w_{1:t})^2 = n \argmin_u (u - w_{1:t})^2", ""),
+        (r"g((x_1, y_1), \dots, (x_n, y_n)) = g((x_1, y_1), \dots, (x_m, y_m))", ""),
+        (r"\sum_{n=1}^N g(x_1, \dots, x_n) = N g(x_1, \dots, x_n)", ""),
         (r"\sum_{i=1}^n a_{ijk} = n a_{ijk}", ""),
         (r"\sum_{t=1}^T \|x\|_{A_t} = T \|x\|_{A_t}", ""),
         (r"\sum_{k=1}^n \sum_{j \in N(k)} 1 = n \sum_{j \in N(k)} 1", ""),
@@ -88,6 +90,7 @@ def test_prints_in_the_letters_of_the_author(source, facts, shown):
     ("source", "facts"),
     [
         (r"R(g) - R(h) = -(R(h) - R(g))", "R(h) := E[(h(X) - Y)^2]"),
+        (r"L(g) - L(h) = -(L(h) - L(g))", r"L(h) := \mathbb{E}_{x \sim D}[h(x)]"),
         (r"\sum_{k=1}^n r_k = \sum_{i=1}^n r_i", "r_i := y_i - c"),
         (r"\|u\|^2 = u^\top u", r"u := A x, A \in \mathbb{R}^{m \times d}, x \in \mathbb{R}^d"),
     ],

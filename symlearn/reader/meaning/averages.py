@@ -115,7 +115,9 @@ class Subscript:
         """Read what the mean is taken of, in which the letters named are random and not otherwise bound."""
         r, names = self.r, {name for name in self.inside if _family(name) in self.laws}
         new = {name for name in names - r.guesses.random if not r.known.about(name, "random")}
-        unaveraged = set(map(stem, names)) - r.guesses.averaged
+        noted = r.guesses.averaged if r.unfolding else r.guesses.averaged_here
+        unaveraged = set(map(stem, names)) - noted
+        noted |= unaveraged
         r.guesses.random |= new
         r.guesses.averaged |= unaveraged
         if (new or unaveraged) and (r.origins or r.trace.names):

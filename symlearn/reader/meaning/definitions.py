@@ -116,7 +116,7 @@ def _can_fold(r: Reading, fact: Fact, arguments: Values) -> bool:
     """Not if it depends on the law of an argument, on a letter that is averaged, or on one entry that is varied."""
     if any(term.random and _is_for_random(r, slot) for slot, term in arguments.items()):
         return False
-    parts = {stem(name_of(name)) for name in r.usage.varied if name.op != "symbol"} | r.guesses.averaged
+    parts = {stem(name_of(name)) for name in r.usage.varied if name.op != "symbol"} | r.guesses.averaged_here
     return not parts or parts.isdisjoint(map(stem, reached(r, fact.tree)))
 
 

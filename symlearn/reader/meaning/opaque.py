@@ -7,6 +7,7 @@ from ...kernel.build import ONE
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term
 from ...render.layout.names import HOLE, tagged
 from ..errors import IllTyped, Unreadable
+from ..syntax.progressions import INDEX
 from ..syntax.tree import Node, bound_names, free_keys, key, symbol
 from ..syntax.writing import written
 from . import sets
@@ -20,6 +21,7 @@ from .sorts import head_of, is_declared, shaped, uninterpreted
 _OF_VALUES = ("function", "power", "root", "fraction", "bars", "transpose", "dagger", "factorial", "binomial")
 _OF_VALUES_TOO = ("product", "add", "minus", "operation", "chain")
 _ENTRYWISE = ("function", "power", "root", "operation")
+_NUMBER_SETS = tuple(f"\\mathbb{{{name}}}" for name in "RNZQC")
 _LITERAL = ("number", "times", "nothing", "infinity", "empty")
 
 
@@ -41,6 +43,8 @@ class _Template:
             for name in part.args:
                 if key(name):
                     self._depend(name)
+            return part.text
+        if part.op == "symbol" and part is not self.whole and part.text.startswith(_NUMBER_SETS) and not part.args:
             return part.text
         if part is self.whole and key(part):
             for index in part.args[1:]:
@@ -81,6 +85,8 @@ class _Template:
 
 
 def _introduced(part: Node) -> list[Node]:
+    if part.op == "stretch":
+        return [INDEX]
     if part.op == "binder":
         return bound_names(part)
     if part.op == "bracket" and part.text[:2] == "\\{" and set(part.text) & set(":|"):

@@ -132,7 +132,7 @@ def _property(r: Reading, said: Node) -> Term:
         return node("converges" if term.op == "limit" else "has_integral", *term.args, data=term.data)
     if name in ("centred", "rademacher") and term.random:
         centred = eq(node("expect", term), zero(term.sort))
-        return centred if name == "centred" else all_of([eq(term, 1) | eq(term, -1), eq(term**2, 1), centred])
+        return centred if name == "centred" else all_of([eq(term**2, 1), centred])
     if name == "integrable":
         return node("integrable", term)
     if name == "full_column_rank" and term.sort.kind == "matrix":

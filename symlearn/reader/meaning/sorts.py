@@ -93,7 +93,10 @@ def sort_of(r: Reading, name: str, subject: Node | None = None) -> Sort | None:
 
 def _element_sort(r: Reading, fact: Fact) -> Sort | None:
     with unfolding(r, fact, {}):
-        return sets.element_sort(r, fact.tree)
+        sort = sets.element_sort(r, fact.tree)
+    if sort is None:  # nothing rests on it yet
+        del r.trace.facts[fact]
+    return sort
 
 
 def is_particular(fact: Fact) -> bool:

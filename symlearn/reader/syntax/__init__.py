@@ -2,6 +2,6 @@
 
 `typesetting` and `lettering` turn tokens into `atoms`, by the tables of `vocabulary`. `displays` cuts a formula's atoms
 into clauses. The parser gives a `tree`: it is `conditions` on `expressions` on `cursor`, with `operators`, `scripts`,
-`labels`, `reach`, `progressions` and `properties` for their parts. What has two readings is marked as a guess, and what is well
-formed and has none is `opaque`. `writing` turns a tree into LaTeX again.
+`labels`, `reach`, `progressions` and `properties` for their parts. What has two readings is marked as a guess, and what
+is well formed and has none is `opaque`. `writing` turns a tree into LaTeX again.
 """

@@ -17,6 +17,7 @@ from .tree import (
     NOTHING,
     Node,
     bound_names,
+    called,
     chain,
     counting,
     guess,
@@ -207,7 +208,10 @@ def _binder(p: Expressions, atom: Atom) -> Node:
         return _integral(p, below, above)
     if atom.text not in ("sum", "prod") and below.text == "=" and above != NOTHING:
         below, above = chain(below.args[0], "\\in", counting(below.args[1], above)), NOTHING
-    return _reaching(tree("binder", p.signed(), below, above, text=atom.text))
+    body = p.signed()
+    if below == NOTHING and atom.text not in ("sum", "prod", "lim") and body.op == "call":  # argmin R(h)
+        below = called(body).args[0] if [part.op for part in called(body).args] == ["symbol"] else below
+    return _reaching(tree("binder", body, below, above, text=atom.text))
 
 
 def _over_stretch(name: str, item: Node) -> Node:

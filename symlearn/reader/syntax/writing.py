@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ...render.layout.names import TAG
 from .tree import NOTHING, Node
 
 _FORMS = {
@@ -31,12 +32,14 @@ def written(node: Node, instead: Callable[[Node], str | None] = lambda _: None) 
         return given
     op, text = node.op, node.text
     if op in ("symbol", "number", "opaque"):
-        return text
+        return text.replace(TAG, "{}")
     if op == "binder":
         return _binder(node, instead)
     if op in ("derivative", "gradient"):
         return _derivative(node, instead)
     parts = [written(part, instead) for part in (node.args[:1] if op == "moment" else node.args)]
+    if op == "stretch":
+        return f"({parts[0]})_{{{parts[1]}}}^{{{parts[2]}}}" + "".join(f"[{part}]" for part in parts[3:])
     if op in _FORMS:
         return _FORMS[op].format(*parts)
     if op in _JOINED:
