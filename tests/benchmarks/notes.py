@@ -1,6 +1,7 @@
 """`symlearn check` against pdflatex, on a lecture of 100 different steps and on a book of 1,000.
 
-Run it as `python tests/benchmarks/notes.py`. The three checks and pdflatex run one after another.
+Run it as `python tests/benchmarks/notes.py`. The checks and pdflatex run one after another.
+It ends with 1,000 chained definitions against 100. `--no-book` and `--no-chains` leave those parts out.
 """
 
 import json
@@ -42,7 +43,20 @@ Let $U$ and $V$ be random variables, and let $t > 0$. Then
 
 
 def document(sections):
-    body = (SECTION.replace("K", str(k + 2)).replace("J", str(k + 3)) for k in range(sections))
+    return wrapped(SECTION.replace("K", str(k + 2)).replace("J", str(k + 3)) for k in range(sections))
+
+
+def chained(count):
+    """Each display defines a letter from the one before. After every fifth comes a true step that needs two of them."""
+    body = ["\nLet $x$ be a real number, and define\n\\[ a_{0} = x. \\]\n"]
+    for k in range(1, count + 1):
+        body.append(f"Define\n\\[ a_{{{k}}} = a_{{{k - 1}}} + {k} x. \\]\n")
+        if k % 5 == 0:
+            body.append(f"Then\n\\[ a_{{{k}}} - a_{{{k - 2}}} = {2 * k - 1} x. \\]\n")
+    return wrapped(body)
+
+
+def wrapped(body):
     start = "\\documentclass{article}\n\\usepackage{amsmath,amssymb}\n\\begin{document}"
     return start + "".join(body) + "\\end{document}"
 
@@ -60,7 +74,18 @@ def check(label, path):
     clock, processor, output = timed([sys.executable, "-m", "symlearn", "check", path.name, "--json"], path.parent)
     statuses = Counter(step["status"] for step in json.loads(output)["steps"])
     print(f"{label:24}{clock:7.2f} s  ({processor:6.2f} s of CPU)  {dict(statuses)}")
-    return clock
+    return clock, statuses
+
+
+def chains():
+    found = []
+    for count in (100, 1000):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "chain.tex")
+            path.write_text(chained(count))
+            found.append(check(f"{count:,} definitions", path))
+    (short, _), (long, statuses) = found
+    print(f"1,000 definitions {long / short:.1f}× 100 (aim 12), with {statuses['unread']} steps unread (aim 0)")
 
 
 def main():
@@ -72,14 +97,16 @@ def main():
         runs = [timed(["pdflatex", "-interaction=batchmode", lecture.name], lecture.parent) for _ in range(3)]
         tex, processor, _ = sorted(runs)[1]
         print(f"{'pdflatex':24}{tex:7.2f} s  ({processor:6.2f} s of CPU)")
-        cold = check("lecture, from cold", lecture)
+        cold, _ = check("lecture, from cold", lecture)
         lecture.write_text(document(10).replace(r"\log 2 + 2 \log t", r"2 \log t + \log 2"))
-        edited = check("after a one-line edit", lecture)
+        edited, _ = check("after a one-line edit", lecture)
         print(f"cold {cold / tex:.1f}× pdflatex (aim 10), after an edit {edited / tex:.1f}× (aim 2)")
         if "--no-book" not in sys.argv:
-            whole = check("book, from cold", book)
+            whole, _ = check("book, from cold", book)
             megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
             print(f"book {whole / cold:.1f}× the lecture (aim 12); the largest process took {megabytes:.0f} MB")
+    if "--no-chains" not in sys.argv:
+        chains()
 
 
 if __name__ == "__main__":

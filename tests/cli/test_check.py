@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,8 +18,9 @@ NOTES = r"""Let $w \in \mathbb{R}^d$.
   (a + b)^2 &= a^2 + 2ab + b^2 \\
   &= (a - b)^2 + 2ab
 \end{align}
-$$\frac{1}{w} = 1$$ $$\odd{x} = 1$$
+$$\frac{1}{w} = 1$$ $$x + = 1$$
 """
+SUSPECT = "The energy balance reads\n$$\n(a + b)^2 =\na^2 + 3ab + b^2\n$$\n"
 
 
 @pytest.fixture
@@ -35,14 +37,67 @@ def run(tmp_path, monkeypatch, capsys):
     return running
 
 
-def test_lines(run):
+def test_faults_come_first_and_then_one_line_of_counts(run):
+    Path("notes.tex").write_text(source := "\\input{gone}" + NOTES)
     status, out, _ = run("notes.tex")
-    refuted, ill_typed, unread, summary = out.splitlines()
-    assert status == 1 and summary == "4 steps: 1 proved, 2 faults, 1 unread"
-    assert refuted.startswith("notes.tex:4: refuted: ") and "+ 4ab for" in refuted
-    assert ill_typed.startswith("notes.tex:6: ill-typed: 1/w divides by a vector") and "(line 1)" in ill_typed
-    assert unread.startswith("notes.tex:6: unread: \\odd")
-    assert Path("notes.tex").read_text() == NOTES
+    refuted, ill_typed, (warning, summary) = (block.splitlines() for block in out.split("\n\n"))
+    assert status == 1 and summary == "4 steps: 2 faults, 1 proved, 1 unread; 1 warning"
+    assert refuted[0] == "notes.tex:4: refuted: write 4 for 2" and refuted[1].endswith("4 | &= (a - b)^2 + 2ab")
+    assert refuted[2].index("^") == refuted[1].index("2ab") and re.search("fails for a = .*b = .*: left", refuted[3])
+    assert ill_typed[0].startswith("notes.tex:6: ill-typed: 1/w divides by a vector") and "(line 1)" in ill_typed[-1]
+    assert warning.startswith("notes.tex:1: warning: gone") and max(len(refuted), len(ill_typed)) <= 6
+    assert Path("notes.tex").read_text() == source
+
+
+def test_steps_that_are_no_faults_are_shown_only_if_asked_for(run):
+    Path("notes.tex").write_text("$$1 < 2$$\n$$x^2/x = x$$\nThe circle is $$u^2 + v^2 = 1$$")
+    assert run("notes.tex")[:2] == (0, "3 steps: 1 proved, 1 follows, 1 unknown\n")
+    status, out, _ = run("notes.tex", "--strict")
+    follows, unknown, _ = out.splitlines()
+    assert status == 1 and unknown.startswith("notes.tex:3: unknown: ")
+    assert follows.startswith("notes.tex:2: follows: it rests on x ≠ 0") and r"`% symlearn: x \ne 0`" in follows
+    assert run("notes.tex", "--explain")[1].startswith("notes.tex:1: proved\n")
+
+
+def test_a_long_line_is_quoted_round_the_slip(run):
+    Path("notes.tex").write_text("Words. " * 60 + "\t$$(a + b)^2 = a^2 + 3ab + b^2$$" + " Words." * 60)
+    _, quoted, mark, *_ = run("notes.tex")[1].splitlines()
+    assert len(quoted) < 120 and mark.index("^") == quoted.index("3ab")
+
+
+def test_a_slip_that_breaks_two_steps_is_told_once(run):
+    Path("notes.tex").write_text("$$(a + b)^2 = a^2 + 3ab + b^2 = (a - b)^2 + 4ab$$")
+    assert re.findall("notes.tex:.*", run("notes.tex")[1]) == ["notes.tex:1: refuted: write 2 for 3"]
+
+
+@pytest.mark.parametrize("name", ["notes.tex", "notes.md"])
+def test_a_suspect_fails_the_run_until_it_is_waived_as_suggested(run, name):
+    Path(name).write_text(SUSPECT)
+    status, out, _ = run(name)
+    assert status == 1 and out.startswith(f"{name}:3: suspect: ")
+    waiver = re.search("put `(.*)` on the line before its formula", out)[1].replace("REASON", "on purpose")
+    Path(name).write_text(SUSPECT.replace("\n$$", f"\n{waiver}\n$$", 1))
+    assert run(name, "--strict")[:2] == (0, "1 step: 1 waived\n")
+
+
+def test_json_gives_the_edit_and_what_a_step_rests_on(run):
+    Path("notes.tex").write_text(SUSPECT + "$$x^2/x = x$$")
+    report = json.loads(run("notes.tex", "--json", "--explain")[1])
+    suspect, follows = report["steps"]
+    assert report["summary"] == {"suspect": 1, "follows": 1} and suspect["instance"] in suspect["message"]
+    edit = {"line": 4, "column": 7, "advice": "write 2 for 3", "latex": "(a+b)^2 = a^2+2ab+b^2"}
+    assert (suspect["line"], suspect["edit"]) == (3, edit)
+    assert (follows["rests_on"], follows["comment"]) == (["x ≠ 0"], r"x \ne 0")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.tex", ""), ("a.tex", "Words. % $$1 = 2$$"), ("a.md", "It costs $5 and $6, or `$1 = 2$`.")]
+)
+def test_a_file_with_no_mathematics_says_so_and_fails_if_strict(run, name, text):
+    Path(name).write_text(text)
+    status, out, _ = run(name)
+    assert status == 0 and out.startswith(f"{name}:1: warning: no mathematics")
+    assert run(name, "--strict")[0] == 1
 
 
 def test_json_explain_and_two_processes(run):
@@ -73,7 +128,18 @@ def test_a_file_that_cannot_be_read_does_not_stop_the_others(run):
 
 def test_github(run):
     Path("a,b.tex").write_text("% symlearn: x > 0\n$$x \\% < 0$$")
-    assert run("a,b.tex", "--github")[1].startswith("::error file=a%2Cb.tex,line=2,title=symlearn refuted::")
+    assert run("a,b.tex", "--github")[1].startswith("::error file=a%2Cb.tex,line=2,")
+
+
+@pytest.mark.parametrize("options", [(), ("--strict",)])
+def test_github_spends_its_annotations_on_faults(run, options):
+    slips = "".join(f"$$({k}a + b)^2 = {k * k}a^2 - {2 * k}ab + b^2$$\n" for k in range(2, 14))
+    Path("notes.tex").write_text("\\input{gone} $$x^2/x = x$$\n" + slips)
+    status, out, _ = run("notes.tex", "--github", *options)
+    found = re.findall(r"^::(\w+) file=notes.tex,line=(\d+).*?,title=symlearn ([\w-]+)::.", out, re.M)
+    faults = [("error" if line < 12 else "warning", str(line), "refuted") for line in range(2, 14)]
+    rest = [("warning", "1", "warning"), *[("warning", "1", "follows")] * len(options)]
+    assert status == 1 and found == faults + rest and len(out.splitlines()) == len(found) + 1
 
 
 def test_html_keeps_text_as_text_and_replaces_only_its_own(run):
@@ -83,6 +149,17 @@ def test_html_keeps_text_as_text_and_replaces_only_its_own(run):
     page = Path("report.html").read_text(encoding="utf-8")
     assert "<script>" not in page and "&lt;script&gt;" in page and 'class="note refuted"' in page
     assert run("notes.tex", "--html", "notes.tex")[0] == 2 and Path("notes.tex").read_text().startswith(NOTES)
+
+
+def test_html_shows_faults_first_and_escapes_all_that_it_quotes(run):
+    slip = "<u>words</u> $$a^2 + b^2 + 1 < 2ab$$ <u>\n"
+    Path("a&b.tex").write_text("% symlearn: skip: <u>\n$$1 = 2$$ \\input{<u>}\n" + slip)
+    run("a&b.tex", "--html", "report.html")
+    page = Path("report.html").read_text(encoding="utf-8")
+    assert "<u>" not in page and "a&b" not in page and "1 < 2" not in page
+    fault = re.search('<section class="fault">.*?</section>', page)
+    assert fault.end() < page.index('class="line"') and "<mark>&lt;</mark>" in fault[0]
+    assert f'id="{re.search(r"#(f[0-9l]+)", fault[0])[1]}"><a' in page
 
 
 def test_the_cache_is_by_content_and_survives_damage(run, monkeypatch):

@@ -20,9 +20,9 @@ def read(tmp_path):
 def checked(read):
     """The steps of a document, checked. The time limit is far above what any of them needs."""
 
-    def checking(text, name="notes.tex"):
-        steps = read(text, name).steps
-        check_steps(steps, Options(timeout=120))
-        return steps
+    def checking(text, name="notes.tex", **options):
+        report = read(text, name)
+        check_steps(report, Options(timeout=120, **options))
+        return report.steps
 
     return checking

@@ -5,6 +5,8 @@ import pytest
 from symlearn.cli import main
 from symlearn.render.notations import BUILT_IN
 
+from .step_reading import posed
+
 
 @pytest.mark.parametrize("notation", BUILT_IN)
 def test_generated_notes_are_read(notation, tmp_path, read):
@@ -25,4 +27,4 @@ def test_generated_notes_are_read(notation, tmp_path, read):
         )
     report = read((tmp_path / "out" / "notes.tex").read_bytes())
     assert len(report.steps) > 8 and not report.notices
-    assert [(step.written, step.message) for step in report.steps if step.statement is None] == []
+    assert [(step.written, step.message) for step in report.steps if not posed(step)] == []

@@ -4,9 +4,7 @@ import pytest
 
 from symlearn.render.text import text
 
-
-def given(step):
-    return sorted(map(text, step.statement.given))
+from .step_reading import given, posed
 
 
 @pytest.mark.parametrize(
@@ -27,10 +25,11 @@ def test_comments(read, comment, formula, hypotheses):
     assert given(report.steps[0]) == hypotheses and not report.notices
 
 
-def test_a_comment_that_cannot_be_read_is_a_warning_and_spares_its_letters(read):
-    report = read("% symlearn: x smallish, y > 0\n$$(x + y)^2 < 1 + y$$")
+def test_a_comment_that_cannot_be_read_is_a_warning_and_spares_its_letters(read, checked):
+    document = "% symlearn: x smallish, y > 0\n$$(x + y)^2 < 1 + y$$"
+    report = read(document)
     assert "x smallish" in report.notices[0].message
-    assert given(report.steps[0]) == ["y > 0"] and report.steps[0].doubts
+    assert given(report.steps[0]) == ["y > 0"] and checked(document)[0].status == "unknown"
 
 
 @pytest.mark.parametrize(
@@ -119,23 +118,23 @@ def test_roles(read, document, statuses):
 
 def test_an_argument_that_is_only_a_tag_tells_two_definitions_apart(read):
     *_, step = read(r"Write $R(w, D) = w^2$ and $R(w, S) = w^3$. Then $$R(v, D) \le R(v, S)$$").steps
-    assert [*map(text, step.sides)] == ["v²", "v³"]
+    assert [*map(text, posed(step).sides)] == ["v²", "v³"]
 
 
 def test_the_risk_of_a_random_weight_is_random(read):
     facts = "% symlearn: X, Y, W random, R(w) := E[(w X - Y)^2], V(Z) := E[Z^2]\n"
     (step,) = read(facts + "$$R(W) \\ge V(W)$$").steps
-    assert [side.random for side in step.sides] == [True, False]
+    assert [side.random for side in posed(step).sides] == [True, False]
 
 
 def test_an_equation_in_passing_defines_nothing_for_long(read):
     *_, step = read("The event $X = x$ is rare.\n\n$$P(X > t) \\le 1$$").steps
-    assert text(step.sides[0]) == "P(X > t)"
+    assert text(posed(step).sides[0]) == "P(X > t)"
 
 
-def test_a_definition_is_used_and_listed(read):
-    *_, step = read("Let $s = a + b$.\n\n$$s^2 \\ge 0$$").steps
-    assert text(step.sides[0]) == "(a + b)²"
+def test_a_definition_is_used_and_listed(checked):
+    *_, step = checked("Let $s = a + b$.\n\n$$s^2 \\ge 4ab$$")
+    assert (step.status, step.readings["left"]) == ("proved", "(a + b)²")
     assert [(fact.text, fact.place.line) for fact in step.facts] == [("s = a+b", 1)]
 
 
@@ -151,10 +150,12 @@ def test_a_size_in_words(read, prose):
     assert given(read(prose + "$$A^T + A = 2A$$").steps[0]) == ["A is symmetric", "n ≥ 1"]
 
 
-def test_bounds_that_two_letters_may_share_are_a_warning_in_a_comment(read):
-    reports = [read(f"% symlearn: 0 < a{mark} b < 1\n$$|b| + a > b$$") for mark in ",;"]
+def test_bounds_that_two_letters_may_share_are_a_warning_in_a_comment(read, checked):
+    documents = [f"% symlearn: 0 < a{mark} b < 1\n$$|b| + a = a + b$$" for mark in ",;"]
+    reports = [*map(read, documents)]
     assert [given(report.steps[0]) for report in reports] == [["a > 0", "b < 1"]] * 2
-    assert [(len(report.notices), bool(report.steps[0].doubts)) for report in reports] == [(1, True), (0, False)]
+    assert [len(report.notices) for report in reports] == [1, 0]
+    assert [checked(document)[0].status for document in documents] == ["unknown", "refuted"]
 
 
 def test_an_overlay_of_a_slide_is_passed_over(read):

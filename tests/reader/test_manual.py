@@ -12,8 +12,8 @@ PAGE = (Path(__file__).parents[2] / "docs" / "check-notes.md").read_text(encodin
 def test_the_first_example(read):
     source, shown = (re.search(f"```{kind}\n(.*?)```", PAGE, re.DOTALL)[1] for kind in ("latex", "text"))
     report = read(source)
-    check_steps(report.steps, Options(timeout=120))
-    found = [(place.split(":")[-2], status) for place, status, _ in lines(report)]
+    check_steps(report, Options(timeout=120))
+    found = [(place.split(":")[-2], status) for place, status, _ in lines(report) if status]
     assert found == re.findall(r"notes.tex:(\d+): ([\w-]+)", shown) and summary(report) in shown
 
 
@@ -23,4 +23,4 @@ def test_each_fact_of_the_table_is_read(read):
     assert len(facts) > 20
     for fact in facts:
         report = read(f"% symlearn: {fact}\n$$1 < 2$$")
-        assert not report.notices and report.steps[0].annotated, fact
+        assert not report.notices and report.steps[0].question.known.annotated, fact

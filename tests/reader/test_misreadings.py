@@ -2,7 +2,7 @@
 
 import pytest
 
-from symlearn.reader.findings.checking import Options, check_steps
+from symlearn.reader.findings.concluding import FAULTS
 
 # Each is false as it is meant, and true if it is misread.
 FALSE = [
@@ -78,19 +78,15 @@ TRUE = [
 ]
 
 
-def last_step(read, facts, text):
-    return read(f"% symlearn: {facts}\n{text}" if facts else text).steps[-1]
+def document(facts, text):
+    return f"% symlearn: {facts}\n{text}" if facts else text
 
 
 @pytest.mark.parametrize(("facts", "text"), FALSE)
-def test_no_proof(read, facts, text):
-    step = last_step(read, facts, text)
-    check_steps([step], Options(timeout=3))
-    assert step.status != "proved"
+def test_no_proof(checked, facts, text):
+    assert checked(document(facts, text))[-1].status not in ("proved", "follows")
 
 
 @pytest.mark.parametrize(("facts", "text"), TRUE)
-def test_no_alarm(read, facts, text):
-    """A step with a doubt is never refuted."""
-    step = last_step(read, facts, text)
-    assert step.status == "unread" or step.statement and step.doubts
+def test_no_alarm(checked, facts, text):
+    assert checked(document(facts, text))[-1].status not in FAULTS

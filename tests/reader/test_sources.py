@@ -6,6 +6,8 @@ import pytest
 
 from symlearn.reader.findings.checking import Options, read_all
 
+from .step_reading import given, posed
+
 
 def written(report):
     return [(step.place.line, step.written) for step in report.steps]
@@ -51,13 +53,12 @@ def test_macros(read):
         (r"$$\frac{a}{b = c$$", "unbalanced"),
         ("$x + 1 = \n\n", "never closed"),
         (r"$$10^{10^{10}} > 1$$", "too large"),
-        (r"$$\what{x} = 1$$", r"\what is not known"),
     ],
 )
-def test_a_bad_formula_is_counted_and_stops_nothing(read, text, said):
-    bad, good = read(text + "\n$$1 + 1 = 2$$").steps
+def test_a_bad_formula_is_counted_and_stops_nothing(checked, text, said):
+    bad, good = checked(text + "\n$$1 + 1 = 2$$")
     assert bad.status == "unread" and said in bad.message
-    assert good.statement is not None
+    assert good.status == "proved"
 
 
 def test_input(read, tmp_path):
@@ -127,7 +128,7 @@ $$ {#eq-norm}
 def test_markdown(read, name):
     report = read(MARKDOWN, name)
     assert [(step.place.line, step.display) for step in report.steps] == [(15, True), (18, False), (21, True)]
-    assert report.steps[0].facts[0].place.line == 5
+    assert [fact.place.line for fact in report.steps[0].question.known] == [5]
     assert [(notice.place.line, "as code" in notice.message) for notice in report.notices] == [(11, True)]
 
 
@@ -155,7 +156,7 @@ CLEAN = "Soit é.\n% symlearn: \\varepsilon > 0\n\\[\n  1 - \\varepsilon \\le 1\
 )
 def test_files_as_people_save_them(read, saved):
     (clean,), (other,) = read(CLEAN).steps, read(saved).steps
-    assert (other.place[:2], other.statement) == (clean.place[:2], clean.statement) and clean.statement.given
+    assert (other.place[:2], posed(other).statement) == (clean.place[:2], posed(clean).statement) and given(clean)
 
 
 @pytest.mark.parametrize(

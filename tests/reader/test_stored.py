@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,25 +10,35 @@ import pytest
 from symlearn.cli import main
 from symlearn.reader.findings.checking import Options, read_all
 
+from .step_reading import certain, posed
+
 STORED = Path(__file__).parent / "stored"
 PAGE = (Path(__file__).parents[2] / "docs" / "check-notes.md").read_text(encoding="utf-8")
+# What the comments say, and the first release did not hand to the step on that line.
+ALSO_IN_FORCE = {("facts.tex", 28): ["symmetric(A)", "positive_definite(B)"]}
+# A side condition that is left out is granted, and an unknown command is a term.
+STATUS_NOW = {7: "follows", 9: "unknown"}
 
 
-def meanings(name):
-    """In the kernel's own notation, which no change to the printer touches."""
-    report = read_all([STORED / name], Options())
-    assert not report.notices and not report.errors
-    return [
-        {"line": step.place.line, "status": step.status or "claim"}
-        | ({"claim": repr(stated.claim), "given": sorted(map(repr, stated.given))} if stated else {})
-        for step in report.steps
-        for stated in [step.statement]
-    ]
+def is_range(hypothesis):
+    """That a size or an index is positive by its use, which a step may now name as what it rests on."""
+    return re.fullmatch(r"ge\([a-z], 1\)", hypothesis)
 
 
 @pytest.mark.parametrize("name", ["facts.tex", "facts.md"])
 def test_comments_mean_what_they_meant(name):
-    assert meanings(name) == json.loads((STORED / f"{name}.json").read_text())
+    """In the kernel's own notation, which no change to the printer touches."""
+    report, stored = read_all([STORED / name], Options()), json.loads((STORED / f"{name}.json").read_text())
+    assert not report.notices and not report.errors
+    assert [(step.place.line, step.status or "claim") for step in report.steps] == [
+        (old["line"], old["status"]) for old in stored
+    ]
+    for step, old in zip(report.steps, stored, strict=True):
+        if "claim" in old:
+            sure, offered = {*map(repr, certain(step))}, {*map(repr, posed(step).statement.given)}
+            assert repr(posed(step).claim) == old["claim"]
+            assert sure | set(filter(is_range, offered)) >= set(old["given"])
+            assert offered == {*old["given"], *ALSO_IN_FORCE.get((name, old["line"]), ())}
 
 
 def test_each_documented_word_is_stored():
@@ -52,7 +63,21 @@ def test_the_json_has_what_it_had(monkeypatch, capsys):
     with pytest.raises(SystemExit) as ended:
         main(["check", "statuses.tex", "gone.tex", "--json", "--explain", "--no-cache", "--workers=1", "--timeout=99"])
     old, new = json.loads(Path("statuses.json").read_text()), json.loads(capsys.readouterr().out)
-    assert ended.value.code == 2 and within(old, new), new
+    for step in old["steps"]:
+        step["status"] = STATUS_NOW.get(step["line"], step["status"])
+    old["summary"] = dict(Counter(step["status"] for step in old["steps"]))
+    assert ended.value.code == 2 and len(new["steps"]) == len(old["steps"])
+    pairs = [*zip(old["steps"], new["steps"], strict=True)]
+    assert [(a["line"], name) for a, b in pairs for name in a if not within({name: a[name]}, b)] == []
+    assert within(old, new)
     assert not within(old, new | {"summary": {}})
-    fields = {*old, *(name for step in old["steps"] for name in step)}
-    assert all(re.search(f"[`.]{name}`", PAGE.partition("### JSON")[2].partition("\n## ")[0]) for name in fields)
+
+
+def test_each_field_of_the_json_is_documented(monkeypatch, capsys):
+    monkeypatch.chdir(STORED)
+    with pytest.raises(SystemExit):
+        main(["check", "statuses.tex", "--json", "--explain", "--no-cache", "--workers=1", "--timeout=99"])
+    report = json.loads(capsys.readouterr().out)
+    fields = {*report, *(name for step in report["steps"] for name in step)}
+    section = PAGE.partition("### JSON")[2].partition("\n## ")[0]
+    assert [name for name in sorted(fields) if not re.search(f"[`.]{name}`", section)] == []
