@@ -133,7 +133,7 @@ def test_github(run):
 
 @pytest.mark.parametrize("options", [(), ("--strict",)])
 def test_github_spends_its_annotations_on_faults(run, options):
-    slips = "".join(f"$$({k}a + b)^2 = {k * k}a^2 - {2 * k}ab + b^2$$\n" for k in range(2, 14))
+    slips = "".join(f"$${k} + {k} = {2 * k + 1}$$\n" for k in range(2, 14))
     Path("notes.tex").write_text("\\input{gone} $$x^2/x = x$$\n" + slips)
     status, out, _ = run("notes.tex", "--github", *options)
     found = re.findall(r"^::(\w+) file=notes.tex,line=(\d+).*?,title=symlearn ([\w-]+)::.", out, re.M)
@@ -143,7 +143,7 @@ def test_github_spends_its_annotations_on_faults(run, options):
 
 
 def test_html_keeps_text_as_text_and_replaces_only_its_own(run):
-    Path("notes.tex").write_text(NOTES + "<script>alert(1)</script>")
+    Path("notes.tex").write_text(NOTES + "\n<script>alert(1)</script>")
     for _ in range(2):
         assert run("notes.tex", "--html", "report.html")[0] == 1
     page = Path("report.html").read_text(encoding="utf-8")
@@ -172,7 +172,7 @@ def test_the_cache_is_by_content_and_survives_damage(run, monkeypatch):
     run("moved.tex")
     for entry in Path("cache/steps").iterdir():
         entry.write_text(entry.read_text().replace("refuted", "proved"))
-    assert run("notes.tex") == first and judged == [2, 1, 1]
+    assert run("notes.tex") == first and judged == [3, 1, 1]
 
 
 def test_watch_checks_again_after_a_change(run, monkeypatch):

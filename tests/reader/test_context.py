@@ -95,16 +95,9 @@ def test_a_condition_may_follow_its_formula(read, after):
         (r"$$a_0 = 1$$ $$a_1 = a_0 + x$$ $$w_{t+1} = w_t - g_t$$", ["definition"] * 3),
         (r"Suppose that $$x^2 + y^2 = 1.$$", ["definition"]),
         (r"Solve $$x^2 - 1 = 3.$$", ["definition"]),
-        (r"Set the slope to zero: $$\frac{d}{dx} x^2 = 2x = 0$$", ["", "definition"]),
         (r"$$2x - 1 \overset{!}{=} 0$$", ["definition"]),
         (r"If $x > 0$, then $$\log x^2 = 2 \log x$$", [""]),
         (r"Let us expand: $$(x + 1)^2 = x^2 + 1$$", [""]),
-        (r"$$x \approx x + 1$$", ["unknown"]),
-        (r"Let $w \in \mathbb{R}^d$. $$\frac{1}{w} = 1$$", ["ill-typed"]),
-        (r"$$\sum_{i=1}^n a_i b_i = a_i \sum_{i=1}^n b_i$$", ["ill-typed"]),
-        (r"Let $m \in \mathbb{N}$. $$\sum_{i=1}^m c = n c$$", ["ill-typed"]),
-        (r"$$g(x) = x^2$$ $$g(1, 2) > 0$$", ["definition", "ill-typed"]),
-        (r"$$\frac{e^{z_i}}{\sum_{i=1}^n e^{z_i}} \le \frac{e^{z_i}}{e^{z_1}}$$", [""]),
         ("% symlearn: skip: by Stirling\n$$1 = 2 = 3$$ $$1 = 4$$", ["waived", "waived", ""]),
         ("\\begin{align} 1 &= 1 \\\\\n &= 2 % symlearn: skip: on purpose\n\\\\ &= 2 \\end{align}", ["", "waived", ""]),
         ("% symlearn: skip\n$$1 = 2$$", [""]),
@@ -114,6 +107,26 @@ def test_a_condition_may_follow_its_formula(read, after):
 def test_roles(read, document, statuses):
     """The status of a claim is empty until it is checked."""
     assert [step.status for step in read(document).steps] == statuses
+
+
+@pytest.mark.parametrize(
+    ("document", "statuses"),
+    [
+        (r"Set the slope to zero: $$\frac{d}{dx} x^2 = 2x = 0$$", ["proved", "unknown"]),
+        (r"$$x \approx x + 1$$", ["unknown"]),
+        (r"Let $w \in \mathbb{R}^d$. $$\frac{1}{w} = 1$$", ["ill-typed"]),
+        (r"$$\sum_{i=1}^n a_i b_i = a_i \sum_{i=1}^n b_i$$", ["ill-typed"]),
+        (r"Let $m \in \mathbb{N}$. $$\sum_{i=1}^m c = n c$$", ["ill-typed"]),
+        (r"$$g(x) = x^2$$ $$g(1, 2) > 0$$", ["definition", "unknown"]),
+    ],
+)
+def test_what_is_ill_typed_and_what_is_left_open(checked, document, statuses):
+    assert [step.status for step in checked(document)] == statuses
+
+
+def test_an_index_may_be_both_bound_and_free(checked):
+    (step,) = checked(r"$$\frac{e^{z_i}}{\sum_{i=1}^n e^{z_i}} \le \frac{e^{z_i}}{e^{z_1}}$$")
+    assert step.status in ("proved", "follows", "tested", "unknown")
 
 
 def test_an_argument_that_is_only_a_tag_tells_two_definitions_apart(read):

@@ -127,7 +127,7 @@ def test_a_theorem_is_not_proved_from_what_its_proof_supposes(checked):
         environment("lemma", "We have $x > 0$."),
         environment("example", "Let $x > 0$."),
         "For example, let $x = 2$.\n\nIn general,",
-        "For instance, suppose that $x > 0$.\n\n",
+        "For instance, suppose that $x > 0$.\n\nNext,",
         r"Case 1: $x < 0$. Fine. Case 2: $x > 0$. Fine. In either case",
         r"\begin{itemize} \item Suppose that $x > 0$. \item Anyway. \end{itemize}",
         "Assume $x > 0$. We now drop the assumption on $x$.",

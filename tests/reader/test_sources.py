@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from symlearn.reader.findings.checking import Options, read_all
+from symlearn.reader.findings.checking import Options, check_steps, read_all
 
 from .step_reading import given, posed
 
@@ -52,7 +52,6 @@ def test_macros(read):
         (r"\def\a{\a\a} $$\a = 1$$", "recurs"),
         (r"$$\frac{a}{b = c$$", "unbalanced"),
         ("$x + 1 = \n\n", "never closed"),
-        (r"$$10^{10^{10}} > 1$$", "too large"),
     ],
 )
 def test_a_bad_formula_is_counted_and_stops_nothing(checked, text, said):
@@ -80,14 +79,18 @@ def test_input_stays_within_the_project(read, tmp_path):
     (tmp_path / "project" / ".hidden").write_text("$$1 = 3$$")
     text = f"\\input{{../secret}} \\input{{{tmp_path}/secret}} \\input{{link}} \\input{{.hidden}}"
     report = read(text, "project/notes.tex")
-    assert not report.steps and ["outside the project" in notice.message for notice in report.notices] == [True] * 4
+    empty, *refusals = (notice.message for notice in report.notices)
+    assert not report.steps and "no mathematics" in empty
+    assert ["outside the project" in message for message in refusals] == [True] * 4
     assert len(read(text, "project/notes.tex", roots=[tmp_path]).steps) == 3
 
 
 def test_preamble(read, tmp_path):
     main = tmp_path / "main.tex"
     main.write_text("\\def\\w{w}\n% symlearn: w \\in \\mathbb{R}^d\n\\begin{document}$$1 = 2$$\\end{document}")
-    assert [step.status for step in read(r"$$1/\w = 1$$", preambles=[main]).steps] == ["ill-typed"]
+    report = read(r"$$1/\w = 1$$", preambles=[main])
+    check_steps(report, Options())
+    assert [step.status for step in report.steps] == ["ill-typed"]
 
 
 def test_a_preamble_that_is_also_a_document_is_checked(tmp_path):

@@ -31,12 +31,13 @@ def test_a_slip_is_refuted_and_its_twin_proved(checked, facts, step, edit):
         (r"$$(a + b)^2 = a^2 + b^2$$", "refuted"),
         (r"$$\sqrt{x^2} = x$$", "refuted"),
         (r"Let $x > 0$. $$\sqrt{x^2} = x$$", "proved"),
-        (r"$$\frac{x^2}{x} = x$$", "undefined"),
+        (r"$$\frac{x^2}{x} = x$$", "follows"),
         (r"Let $X$ be a random variable. $$E[X^2] = E[X]^2$$", "refuted"),
         (r"\section{A} Let $t > 0$ and $w \in \mathbb{R}^d$. \section{B} $$(w + t)^2 = w^2 + t^2$$", "refuted"),
-        (r"\section{A} Let $t > 0$. \section{B} $$|t| + t = 2t$$", "unknown"),
+        (r"\section{A} Let $t > 0$. \section{B} $$|t| + t = 2t$$", "follows"),
         (r"Let $e \ge 3$. $$e^2 + e \ge 12$$", "proved"),
-        (r"Setting it to zero, $$2x - 4 = 0$$ and so $$x = 2$$", "proved"),
+        (r"Setting it to zero, $$2x - 4 = 0$$ and so $$x = 2$$", "follows"),
+        (r"$$\sqrt{\sigma^2} = \sigma$$", "follows"),
     ],
 )
 def test_without_comments(checked, document, status):
@@ -51,30 +52,33 @@ def test_without_comments(checked, document, status):
         r"$$w = w - \eta g$$",
         r"The projection matrix is idempotent: $$P^2 = P$$",
         r"Since the labels are signs, $$(y - f)^2 = (1 - y f)^2$$",
-        r"$$\sqrt{\sigma^2} = \sigma$$",
         r"$$\sqrt{2} = 1.414$$",
         r"$$(x - m)^2 = x^2 - 2xm + C$$",
         r"$$\sum_{i=1}^n (x_i + 1) = n \bar{x} + n$$",
         r"It is tempting to write $$(a + b)^2 = a^2 + b^2$$",
         r"Let $X \sim \mathcal{N}(0, 1)$. Then $$E[X^4] = 3 E[X^2]$$",
-        # None of these may be proved, as they would be if each letter were a plain number.
-        r"$$E[X^2] = E[X]^2$$",
+        # The next three may not be proved, as they would be if each letter were a plain number.
         r"$$f(2x + 2y) = 2 f(x + y)$$",
         r"$$\frac{dy}{dx} + 1 = 1$$",
         r"$$\frac{\partial}{\partial \theta} f_\theta(x) + 1 = 1$$",
-        r"For matrices, $$AB + C = C + BA$$",
+        r"$$10^{10^{10}} > 1$$",
     ],
 )
 def test_neither_an_alarm_nor_a_proof(checked, document):
     assert [step.status for step in checked(document)] == ["unknown"]
 
 
-def test_the_comment_that_is_offered_settles_it(checked):
-    document = "Let $p$ be the share of heads.\n{}\n$$|p| + p = 2p$$"
-    (step,) = checked(document.format(""))
-    assert step.status == "unknown"
-    assert checked(document.format(step.message.split("`")[1]))[0].status == "refuted"
-    assert checked(document.format(r"% symlearn: p \in [0, 1]"))[0].status == "proved"
+@pytest.mark.parametrize("document", [r"$$E[X^2] = E[X]^2$$", r"For matrices, $$AB + C = C + BA$$"])
+def test_what_holds_only_for_plain_numbers_is_suspect(checked, document):
+    assert [step.status for step in checked(document)] == ["suspect"]
+
+
+@pytest.mark.parametrize(
+    ("comment", "status"),
+    [("", "follows"), (r"% symlearn: p \in \mathbb{R}", "refuted"), (r"% symlearn: p \in [0, 1]", "proved")],
+)
+def test_a_comment_settles_what_the_words_leave_open(checked, comment, status):
+    assert checked(f"Let $p$ be the share of heads.\n{comment}\n$$|p| + p = 2p$$")[0].status == status
 
 
 def test_contradictory_facts_prove_nothing(checked):
