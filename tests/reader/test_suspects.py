@@ -50,10 +50,10 @@ def test_a_side_that_the_next_step_undoes_is_suspect_without_an_edit(checked):
     [
         r"Since the features are centred, $$\sum_{i=1}^n (x_i + c)^2 = \sum_{i=1}^n x_i^2 + n c^2$$",
         r"The weights sum to one, so $$\sum_{i=1}^n w_i (x_i + c) = \sum_{i=1}^n w_i x_i + c$$",
-        r"Let $X$ and $Y$ be random variables. As they are unrelated, $$\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y)$$",
+        r"Let $X, Y$ be unrelated random variables. $$\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y)$$",
         r"Let $u, v \in \mathbb{R}^d$. By Pythagoras, $$\|u + v\|^2 = \|u\|^2 + \|v\|^2$$",
         r"Let $Q \in \mathbb{R}^{d \times d}$ be a rotation and $u \in \mathbb{R}^d$. $$\|Qu\|^2 = \|u\|^2$$",
-        r"Let $S \in \mathbb{R}^{d \times d}$ be a covariance matrix, and $u \in \mathbb{R}^d$. $$(S + S^\top) u = 2Su$$",
+        r"Let $S \in \mathbb{R}^{d \times d}$ be a covariance matrix. $$S + S^\top = 2S$$",
         r"For a small step, $$(1 - h)^2 \le 1 - h$$",
         r"The label is 0 or 1, so $$(1 - y)^2 = 1 - y$$",
         r"At the optimum, $$2aw + b = 0$$",
