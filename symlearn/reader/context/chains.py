@@ -82,7 +82,7 @@ class Chains:
                 step.status, step.message = "unread", relation.error
                 self._set_aside(relation, setting)
             elif role.kind == "claim":
-                step.question = self._question(link, relations, setting)
+                step.question = self._question(link, relations, role, setting)
                 claims.append(step.question)
             elif role.kind in ("definition", "hypothesis"):
                 read = Relation(Side((), role.body), Atom("said"), Side(())) if role.body != NOTHING else relation
@@ -95,7 +95,7 @@ class Chains:
             self.scopes.known.called |= usage.called - usage.bare
             self.scopes.known.transposed |= usage.with_transposes(is_power=symbol("T") in self.seen).transposed
 
-    def _question(self, link: Link, relations: list[Relation], setting: Setting) -> Question:
+    def _question(self, link: Link, relations: list[Relation], role: Role, setting: Setting) -> Question:
         relation, sign = link.relation, link.relation.sign
         self._release()
         cited = [question for label in setting.cited for question in self.labelled[label] if self._is_free(question)]
@@ -117,6 +117,8 @@ class Chains:
             unread=setting.unread,
             reason=setting.reason or word and f"its margin says '{word}'" or "it cites an earlier result" * bool(cited),
             hedge=hedge,
+            display=setting.display,
+            may_define=role.head != NOTHING and setting.stance.cue != "concludes" and not known.annotated,
             is_new=frozenset(name for name in free_keys(relation.tree) if symbol(name) not in self.seen),
         )
 

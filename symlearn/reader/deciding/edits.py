@@ -15,6 +15,7 @@ _BLANK = ("space", "gap", "tab", "row", "note")
 _FACTORS = ("letter", "number", "frac", "sqrt", "open", "word", "name", "group")
 _OPPOSITES = {"max": "min", "sup": "inf", "argmax": "argmin", "sum": "prod"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
+_HALVES = ("numerator", "denominator")
 _NORMS = ("1", "2", "\\infty")
 PLUS, MINUS, TOP = Atom("sign", "+"), Atom("sign", "-"), Atom("sign", "\\top")
 
@@ -52,12 +53,14 @@ def _unraised(atom: Atom) -> Atom:
     return replace(atom, above=None) if is_power else atom
 
 
-def stock_of(atoms: Atoms, *, has_matrices: bool) -> Stock:
+def stock_of(atoms: Atoms, sizes: Sequence[str], *, has_matrices: bool) -> Stock:
+    """`sizes` may be those of a definition that the relation uses, since a lost 1/n leaves no trace in it."""
     indices = _distinct(inner for atom in walk(atoms) for inner in atom.below or () if inner.kind == "letter")
     scripts = {id(inner) for atom in walk(atoms) for inner in walk(atom.below or ())}
     letters = _distinct(_unraised(atom) for atom in walk(atoms) if atom.kind == "letter" and id(atom) not in scripts)
     plain = [atom for atom in letters if not atom.scripted and "\\mathbf" not in atom.text][:5]
-    factors = [(numeral(2),), (numeral(Fraction(1, 2)),), *((atom,) for atom in plain)]
+    plain = _distinct(iter([*plain, *(Atom("letter", size) for size in sizes[:3])]))
+    factors: list[Atoms] = [(numeral(2),), (numeral(Fraction(1, 2)),), *((atom,) for atom in plain)]
     factors += [(Atom("frac", parts=((numeral(1),), (atom,))),) for atom in plain]
     factors += _calls(atoms)[:2]
     return Stock(letters, indices, factors, has_matrices)
@@ -75,23 +78,25 @@ Editor = Callable[[Atoms, int, str, Stock], Iterator[Change]]
 
 def changes(atoms: Atoms, stock: Stock) -> Iterator[Change]:
     """The likeliest kinds first."""
-    for editor in (_signs, _powers, _numbers, _transposes, _words, _dropped, _indices, _letters, _added):
+    for editor in (_signs, _powers, _numbers, _transposes, _words, _fractions, _dropped, _indices, _letters, _added):
         yield from _everywhere(atoms, "", stock, editor)
 
 
 def _everywhere(atoms: Atoms, role: str, stock: Stock, editor: Editor) -> Iterator[Change]:
-    """`role` is below or above within a script, and part within a fraction or a root."""
+    """`role` is below or above within a script, limit over a sum, and part within a fraction or a root."""
     for at, atom in enumerate(atoms):
         if atom.kind in _BLANK or atom.kind in ("text", "relation"):
             continue
-        yield from editor(atoms, at, role, stock)
+        if role != "limit" or editor in (_indices, _dropped, _letters):
+            yield from editor(atoms, at, role, stock)
         for number, part in enumerate(atom.parts):
             for change in _everywhere(part, role or "part", stock, editor):
                 parts = (*atom.parts[:number], change.atoms, *atom.parts[number + 1 :])
                 yield change._replace(atoms=_put(atoms, at, replace(atom, parts=parts)))
         for change in _everywhere(atom.below or (), "below", stock, editor):
             yield _of_script(change, atoms, at, replace(atom, below=change.atoms))
-        for change in _everywhere(atom.above or (), "above", stock, editor):
+        is_limit = atom.kind == "word" and atom.text in ("sum", "prod")
+        for change in _everywhere(atom.above or (), "limit" if is_limit else "above", stock, editor):
             yield _of_script(change, atoms, at, replace(atom, above=change.atoms))
 
 
@@ -150,8 +155,8 @@ def _numbers(atoms: Atoms, at: int, role: str, _: Stock) -> Iterator[Change]:
         for other in dict.fromkeys(other for other in others if other != value and other >= (role != "below")):
             yield _for(atoms, at, replace(atom, text=str(other)))
     if atom.kind in ("bar", "close") and spell(atom.below or ()) in _NORMS:
-        for other in (name for name in _NORMS if name != spell(atom.below or ())):
-            yield _for(atoms, at, replace(atom, below=(Atom("number" if other.isdigit() else "sign", other),)))
+        for norm in (name for name in _NORMS if name != spell(atom.below or ())):
+            yield _for(atoms, at, replace(atom, below=(Atom("number" if norm.isdigit() else "sign", norm),)))
 
 
 def _transposes(atoms: Atoms, at: int, role: str, stock: Stock) -> Iterator[Change]:
@@ -182,8 +187,27 @@ def _words(atoms: Atoms, at: int, role: str, _: Stock) -> Iterator[Change]:
     if atom.kind == "word" and atom.text in _OPPOSITES:
         other = _OPPOSITES[atom.text]
         yield Change(_put(atoms, at, replace(atom, text=other)), atom, f"write {other} for {atom.text}")
-    elif atom.kind == "frac" and spell(atom.parts[0]) != "1":
-        yield Change(_put(atoms, at, replace(atom, parts=atom.parts[::-1])), atom, "turn this fraction upside down")
+
+
+def _fractions(atoms: Atoms, at: int, role: str, _: Stock) -> Iterator[Change]:
+    atom = atoms[at]
+    if atom.kind != "frac":
+        return
+
+    def having(parts: Sequence[Atoms], advice: str) -> Change:
+        return Change(_put(atoms, at, replace(atom, parts=tuple(parts))), atom, advice)
+
+    if spell(atom.parts[0]) != "1":
+        yield having(atom.parts[::-1], "turn this fraction upside down")
+    for side, (own, other) in enumerate((atom.parts, atom.parts[::-1])):
+        name, opposite = _HALVES[side], _HALVES[1 - side]
+        if len(own) > 1:
+            squared = (Atom("open", "("), *own, Atom("close", ")", above=(numeral(2),)))
+            yield having((squared, other)[:: 1 - 2 * side], f"square the {name}")
+        if all(part.kind in ("letter", "number", *_BLANK) for part in (*own, *other)):
+            for k, factor in enumerate(own):
+                parts = _put(own, k) or (numeral(1),), (*other, Atom("sign", "\\cdot"), factor)
+                yield having(parts[:: 1 - 2 * side], f"move {spell([factor])} to the {opposite}")
 
 
 def _dropped(atoms: Atoms, at: int, role: str, _: Stock) -> Iterator[Change]:
@@ -201,7 +225,7 @@ def _indices(atoms: Atoms, at: int, role: str, stock: Stock) -> Iterator[Change]
     atom = atoms[at]
     is_end = at == len(atoms) - 1
     if (
-        role in ("below", "above")
+        role in ("below", "above", "limit")
         and atom.kind == "letter"
         and is_end
         or role == "part"
@@ -211,7 +235,7 @@ def _indices(atoms: Atoms, at: int, role: str, stock: Stock) -> Iterator[Change]
         yield from (_for(atoms, at, atom, sign, numeral(1), is_swap=role == "below") for sign in (PLUS, MINUS))
     if role == "below" and atom.kind in ("letter", "number") and _after(atoms, at).text != "=":
         is_limit = any(other.kind == "relation" for other in atoms)
-        others = (*stock.indices * (not is_limit), *map(numeral, (0, 1)))
+        others = (*(() if is_limit else stock.indices), *map(numeral, (0, 1)))
         yield from (_for(atoms, at, other, is_swap=True) for other in others if other.text != atom.text)
     if role == "below" and not at and [other.kind for other in atoms] == ["letter", "letter"]:
         yield Change(atoms[::-1], atom, "exchange the indices")

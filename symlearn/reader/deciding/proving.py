@@ -152,7 +152,7 @@ def _with_side_conditions_proved(proof: Proof, premises: list[Premise]) -> Proof
 
 
 def is_vacuous(proof: Proof) -> bool:
-    """Whether the premises that it used can be shown never to hold together."""
+    """Whether the premises that it used never hold together. If that takes too long, doubtful ones are not trusted."""
     statement = proof.posed.statement
     if not statement.given:
         return False
@@ -165,4 +165,4 @@ def is_vacuous(proof: Proof) -> bool:
         context = start(statement.assumptions)
         goals = [FALSE, ~statement.claim, *(~hypothesis for hypothesis in statement.given if hypothesis.op != "forall")]
         return any(context.holds(goal, depth) for depth in (0, 1) for goal in goals)
-    return False
+    return any(premise.facts and not premise.is_certain for premise in proof.posed.premises)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,10 +16,12 @@ from ...checking.patience import giving_up_within
 from ...kernel.build import magnitude
 from ...kernel.errors import check_time
 from ...kernel.evaluation import Instance, Ruling, judge
-from ...kernel.evaluation.reals import fraction
+from ...kernel.evaluation.reals import enclosure, fraction
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, REAL, Term
 from ...provers.algebra import whole_subterms
+from ...provers.context import Context
+from ...provers.search import start
 from ...refuters import Finding
 from ...render.text import text
 from ..context.formulas import side_of
@@ -33,6 +36,7 @@ from .proving import Attempt, is_vacuous, proofs
 MAX_EDITS, MAX_TRIED, STEPS = 700, 6, 6_000
 _WORK = 12_000
 _TURNED = {"\\le": ("\\ge",), "\\ge": ("\\le",), "<": (">", "\\le"), ">": ("<", "\\ge")}
+_ORDERS = ("le", "lt", "ge", "gt")
 _FORGETFUL = ("derivative", "gradient", "variance", "covariance", "limit", "sup", "inf", "ite", "prob", "entry", "det")
 _FLAT = ("symbol", "number", "lower", "upper", "add", "minus", "product", "times", "power", "transpose")
 
@@ -99,9 +103,11 @@ def with_positive_letters(posed: Posed) -> Posed:
 class Mender:
     """The search for one small edit that makes a step hold, without making it trivial."""
 
-    def __init__(self, question: Question, stages: list[Posed], witnesses: list[Instance]) -> None:
-        """The step fails at each witness, where the hypotheses of the last stage hold."""
-        self.question, self.stages, self.posed = question, stages, stages[-1]
+    def __init__(
+        self, question: Question, stages: list[Posed], witnesses: list[Instance], *, is_partial: bool = False
+    ) -> None:
+        """The step fails at each witness, where the hypotheses of the last stage hold: all, unless it `is_partial`."""
+        self.question, self.stages, self.posed, self.is_partial = question, stages, stages[-1], is_partial
         self.witnesses, self.tried = witnesses, 0
 
     def find(self) -> Mend | None:
@@ -118,8 +124,9 @@ class Mender:
             return
         is_bound = sign.text in _TURNED
         is_stated = len(self.question.chain) == 1 and not self.question.known.annotated
-        if is_bound and not all(map(free_keys, relation.trees)) and (is_stated or any(map(key, relation.trees))):
-            return  # a bound by a number, such as λ > 0, is more often a condition
+        is_small = is_stated and (is_bound or not self.question.display) or any(map(key, relation.trees))
+        if is_small and not all(map(free_keys, relation.trees)) and (is_bound or not self.question.known.annotated):
+            return  # a comparison with a number, such as λ > 0 or Ax = 0, is more often a condition
 
         def signed(*signs: str) -> Iterator[tuple[Relation, Change]]:
             for other in signs:
@@ -129,25 +136,29 @@ class Mender:
                 )
 
         yield from signed(*_TURNED.get(sign.text, ())[: 1 + self.question.known.annotated])
-        if _lonely(self.posed) <= is_bound:
+        is_firm = bool(self.witnesses) and not self.is_partial
+        if (is_firm or not is_bound) and _lonely(self.posed) <= is_bound:
             has_matrices = any(part.sort.kind == "matrix" for part in self.posed.claim.subterms())
-            stock = stock_of((*relation.right.atoms, *relation.left.atoms), has_matrices=has_matrices)
-            rights, lefts = (
-                (
-                    (relation._replace(**{name: side_of(change.atoms, condition=sign.kind == "arrow")}), change)
-                    for change in changes(getattr(relation, name).atoms, stock)
-                )
-                for name in ("right", "left")
+            hidden = {name for tree in relation.trees for name in self.question.known.unfolded(tree)}
+            sizes = sorted(
+                name.data[0] for name in self.posed.claim.free if name.sort == INT and name.data[0] in hidden
             )
-            yield from rights
+            stock = stock_of((*relation.right.atoms, *relation.left.atoms), sizes, has_matrices=has_matrices)
+            parsed = partial(side_of, condition=sign.kind == "arrow")
+            for change in changes(relation.right.atoms, stock):
+                yield relation._replace(right=parsed(change.atoms)), change
             yield from self._solved()
-            yield from lefts
-        if sign.text == "=" and self.witnesses and self.posed.sides[0].sort.scalar:
+            for change in changes(relation.left.atoms, stock):
+                yield relation._replace(left=parsed(change.atoms)), change
+        # Otherwise an equation that holds as a bound is more often its case of equality, under a hypothesis.
+        if sign.text == "=" and self.question.known.annotated and is_firm and self.posed.sides[0].sort.scalar:
             yield from signed("\\le", "\\ge")
 
     def _gap(self, relation: Relation) -> Fraction | None:
         edited = self.posed.reread(relation)
-        found = edited and judge(Statement(edited.claim), self.witnesses[0], steps=STEPS).sides
+        if edited is None or edited.claim.free != self.posed.claim.free:
+            return None
+        found = judge(Statement(edited.claim), self.witnesses[0], steps=STEPS).sides
         return fraction(found[0] - found[1]) if found and type(found[0]) is type(found[1]) is fmpq else None
 
     def _solved(self) -> Iterator[tuple[Relation, Change]]:
@@ -177,13 +188,15 @@ class Mender:
                 return ""
         is_turned = change.at is self.question.relation.sign
         if not self.witnesses and not is_turned:
-            is_sure = (
-                edited.claim.op == "eq" and not change.is_swap and not any(name.random for name in edited.claim.free)
-            )
-            return "is proved" * bool(is_sure and Attempt(edited).prove(0))
+            is_likely = not (change.is_swap and self.posed.premises) and self._context.holds(edited.claim)
+            proof = is_likely and Attempt(edited).prove(0)
+            return "is proved" * bool(proof and not is_vacuous(proof))
         attempt = Attempt(edited)
         if found := attempt.failure(1):
             self.witnesses += [found.instance] * (edited.claim.free == self.posed.claim.free)
+            return ""
+        is_bound = edited.claim.op in _ORDERS and edited.sides[0].sort.scalar
+        if is_bound and not (is_turned or self.question.known.annotated) and _is_slack(attempt):
             return ""
         self.tried += 1
         others = (stage.reread(relation) for stage in self.stages[:-1])
@@ -195,16 +208,44 @@ class Mender:
             return f"holds in the {attempt.search.passed} instances tried"
         return ""
 
+    @cached_property
+    def _context(self) -> Context:
+        """Shared by the edits, which have most of their terms in common."""
+        return start(Attempt(self.posed).posed.statement.assumptions)
+
     def _says_as_much(self, relation: Relation, edited: Posed, change: Change) -> bool:
-        """An edit may not make the sides the same, nor do away with a letter, as a hypothesis that was not read might."""
+        """An edit may not make the sides the same, nor do away with a letter, as an unread hypothesis might."""
         if _is_same(*relation.trees) or edited.claim.free != self.posed.claim.free or edited.claim == self.posed.claim:
             return False
         if can_define(self.question.known, *self.question.relation.trees) and edited.sides[0] == edited.sides[1]:
             return False  # it may define its letter anew
+        before, after = self.question.relation.trees, relation.trees
+        if any(free_keys(new) and not free_keys(old) for old, new in zip(before, after, strict=True)):
+            return False
+        if _idle_binders(edited.claim) > _idle_binders(self.posed.claim):
+            return False
         if not change.is_swap:
             return True
-        before, after = ({part for part in whole_subterms(p.claim) if part.op == "apply"} for p in (self.posed, edited))
-        return not after < before or edited.claim.op == "eq" and not any(name.random for name in edited.claim.free)
+        had, has = ({part for part in whole_subterms(p.claim) if part.op == "apply"} for p in (self.posed, edited))
+        return not has < had or edited.claim.op == "eq" and not any(name.random for name in edited.claim.free)
+
+
+def _is_slack(attempt: Attempt) -> bool:
+    """Whether one number parts the sides of a bound at every instance, as 1 parts a probability from exp(t²)."""
+    claim = attempt.given.claim
+    low, high = claim.args if claim.op in ("le", "lt") else claim.args[::-1]
+    for effort in (1, 2):
+        attempt.failure(effort)
+        found = (judge(Statement(high < low), instance, steps=STEPS).sides for instance in attempt.search.instances)
+        pairs = [[enclosure(side) for side in sides] for sides in found if sides]
+        if any(lower > upper for _, lower in pairs for upper, _ in pairs):
+            return False
+    return True
+
+
+def _idle_binders(claim: Term) -> int:
+    """How many sums, suprema and the like run over a variable that their terms do not have."""
+    return sum(part.op == "lambda" and not part.args[0].loose for part in claim.subterms())
 
 
 def _is_same(left: Node, right: Node) -> bool:

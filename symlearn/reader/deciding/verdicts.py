@@ -36,6 +36,7 @@ from .posing import (
 from .proving import Attempt, Proof, is_vacuous, leanest, proofs
 from .slips import Mender, is_rounded, looks_like_a_condition, undone, with_positive_letters
 
+CONVINCING = 8  # instances. Fewer are often just those at which every term is 0
 _UNCHECKED = {"\\approx": "an approximation", "\\propto": "a proportionality", "\\to": "a convergence"}
 
 
@@ -174,7 +175,9 @@ class _Decision:
             assumed=tuple(assumed),
             unstated=tuple(dict.fromkeys(unstated)),
             claim=digest(posed.claim),
-            premises=tuple((*numbers_of(self.question, [fact]), digest(term)) for fact, term in claims.items()),
+            premises=tuple(
+                (at, digest(term)) for fact, term in claims.items() for at in numbers_of(self.question, [fact])
+            ),
         )
 
     def _defaults(self, posed: Posed, facts: list[Fact]) -> Iterator[str]:
@@ -194,14 +197,14 @@ class _Decision:
             return self._contradiction(self.vacuous)
         if finding and is_rounded(question, posed, finding):
             return Outcome("unknown", "it holds only to the decimals shown: write \\approx", facts)
-        if not finding and (passed := last.search.passed) > 1:
+        excuse, passed = question.hedge or self._excuse(posed), last.search.passed * (not finding)
+        may_slip = passed < CONVINCING and not (question.hedge or question.may_define)
+        if may_slip and (slip := self._slip(finding, is_sure=not excuse)):
+            return slip._replace(facts=facts)
+        if passed > 1:
             if posed.trace.opaque or not all(premise.is_certain for premise in posed.premises if premise.facts):
                 return Outcome("unknown", f"no proof was found; as read it holds in {passed} instances", facts)
             return Outcome("tested", f"no proof was found; it holds in {passed} instances", facts)
-        excuse = question.hedge or self._excuse(posed)
-        slip = None if question.hedge else self._slip(finding, is_sure=not excuse)
-        if slip:
-            return slip._replace(facts=facts)
         if finding is None:
             if self._impossible(last):
                 return self._contradiction(last)
@@ -252,15 +255,17 @@ class _Decision:
             finding = lenient.failure(1) if lenient.given.premises != stages[-1].premises else finding
             if finding is None:
                 return None
+        mend = None
         if finding is None:
-            failing = [
-                at
-                for at, attempt in enumerate(self.attempts)
-                if not attempt.given.guesses.folded and attempt.failure(1)
-            ]
-            if failing:
-                finding, stages = self.attempts[failing[-1]].failure(1), stages[: failing[-1] + 1]
-        mend = Mender(question, stages, [finding.instance] if finding else []).find()
+            stages, finding = self._failing_with_less()
+            if stages[-1] is not self.stages[-1]:
+                mend = Mender(question, stages, [finding.instance] if finding else [], is_partial=True).find()
+            if not finding:
+                mend = Mender(question, [self.stages[0].under(())], []).find()
+            if not mend and self.stages[-1].premises:
+                mend = Mender(question, self.stages, []).find()
+        else:
+            mend = Mender(question, stages, [finding.instance]).find()
         status, instance = "refuted" if is_sure else "suspect", ""
         evidence = "" if mend or not finding else undone(question, stages[-1])
         if finding and (mend or evidence):
@@ -270,6 +275,15 @@ class _Decision:
             edit = at, mend.advice, mend.result
             return Outcome(status, f"with that edit it {mend.evidence}", instance=instance, edit=edit)
         return Outcome(status, evidence, instance=instance) if evidence else None
+
+    def _failing_with_less(self) -> tuple[list[Posed], Finding | None]:
+        """Hypotheses may leave few instances or none, and a slip in an identity shows without them."""
+        for at, attempt in reversed(list(enumerate(self.attempts))):
+            if finding := attempt.failure(1):
+                return self.stages[: at + 1], finding
+        first = self.stages[0]
+        bare = Attempt(first.under(usual_ranges(first.under(()))))
+        return ([bare.given], bare.failure(1)) if first.premises and bare.failure(1) else (self.stages, None)
 
     def _is_doubted(self) -> bool:
         posed = self.stages[-1]

@@ -46,6 +46,8 @@ def _content(question: Question) -> object:
         question.unread,
         question.reason,
         question.hedge,
+        question.display,
+        question.may_define,
         sorted(question.general),
         sorted(question.is_new),
     )
