@@ -88,7 +88,6 @@ class Knowledge:
     members: dict[Node, Term] = field(default_factory=dict)  # such variables with names like x_1
     called: set[str] = field(default_factory=set)  # letters that have been written as functions
     transposed: set[str] = field(default_factory=set)  # letters that have been written as vectors or matrices
-    once_matrices: set[str] = field(default_factory=set)
     _filed: dict[Fact, frozenset[str]] = field(default_factory=dict)
     _positions: dict[Fact, int] = field(default_factory=dict)
     speaks_of_matrices: bool = False  # so that a capital letter may well be one

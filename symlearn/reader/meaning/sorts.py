@@ -59,7 +59,7 @@ def suspected_shape(r: Reading, name: str) -> str | None:
         return None if r.guesses.plain or name in r.usage.numbers else "matrix"
     if r.guesses.plain:
         return shape if _is_bold(name) and r.usage.transposed else None
-    if name in r.usage.numbers or not (_may_have_shape(r, name) or name in r.known.once_matrices):
+    if name in r.usage.numbers or not _may_have_shape(r, name):
         return None
     r.suspected.update([name] * (not _is_bold(name)))
     return shape

@@ -149,8 +149,7 @@ def _entry(r: Reading, name: Node) -> Term | None:
         return None
     known = is_declared(r, key(base)) and not r.known.latest(key(base), "function")
     is_open = key(base) and base not in r.bound and not known
-    is_reused = key(base) in r.known.once_matrices - r.usage.bare and r.known.about(key(name), "random")
-    is_sequence = is_reused or "\\mathbf" in key(base)
+    is_sequence = "\\mathbf" in key(base)
     if is_open and (not suspected_shape(r, key(base)) or suspected_shape(r, key(name)) or is_sequence):
         return _of_bold(r, name)
     whole = r.term(base)
