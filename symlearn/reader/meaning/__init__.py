@@ -5,7 +5,7 @@ of a tree in `RULES`. `statements` is the way in.
 
 | Modules | Read |
 |---|---|
-| `symbols`, `labels`, `primes`, `definitions`, `sorts` | letters, and what they stand for |
+| `symbols`, `labels`, `primes`, `relatives`, `definitions`, `sorts` | letters, and what they stand for |
 | `arithmetic`, `factors`, `functions`, `blocks`, `stretches` | numbers, vectors and matrices |
 | `calls`, `applying`, `densities` | a letter before a bracket |
 | `sums`, `extrema`, `analysis`, `derivatives` | what binds a variable |

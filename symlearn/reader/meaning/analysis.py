@@ -18,6 +18,7 @@ from .extrema import extremum, optimiser, ranging
 from .facts import variable_name
 from .named_sets import cardinality
 from .reading import RULES, Reading
+from .relatives import with_wholes
 from .sorts import uninterpreted
 from .sums import members_at, summation
 
@@ -26,14 +27,14 @@ _MINUS_INFINITY = tree("minus", Node("infinity"))
 
 def _at(r: Reading, binder: Node) -> Term:
     name, value = binder.args[1].args
-    with r.binding({name: r.term(value)}):
+    with r.binding({name: r.term(value)}, binder.args[0]):
         return r.term(binder.args[0])
 
 
 def _mapping(r: Reading, binder: Node) -> Term:
     body, name, _ = binder.args
     x = parameter_variable(r, name)
-    with r.binding({name: x}):
+    with r.binding({name: x}, body):
         return bind(x, r.term(body), key(name))
 
 
@@ -51,11 +52,11 @@ def limit_parts(r: Reading, binder: Node) -> tuple[str, Term, Term]:
     x = parameter_variable(r, name)
     if side != "oo" and x.sort == INT:
         x = r.fresh(name, REAL)
-    with r.binding({name: x}):
+    with r.binding({name: x}, body):
         inner = r.scalar(body, "what has a limit")
     if x not in inner.free and inner.free:
         r.doubt(f"nothing says how {text(inner)} depends on {key(name)}")
-        inner = uninterpreted(r, tagged(HOLE, unshown=1), [inner, x])
+        inner = uninterpreted(r, tagged(HOLE, key(name), 1), [inner, x])
     if side == "+-" and r.known.about(key(name), "condition"):
         r.doubt(f"the limit in {key(name)} is read as two-sided")
     return side, bind(x, inner, key(name)), point
@@ -69,8 +70,8 @@ def _limit(r: Reading, binder: Node) -> Term:
 def _integral(r: Reading, binder: Node) -> Term:
     body, name, (_, _, (low, high)) = binder.args
     x = r.fresh(name, REAL)
-    with r.binding({name: x}):
-        inner = r.scalar(body, "an integrand")
+    with r.binding({name: x}, body):
+        inner = with_wholes(r, {name: x}, body, r.scalar(body, "an integrand"))
         if low.op == "chain":
             inner = ite(r.condition(low), inner, 0)
         elif high == NOTHING and low != NOTHING:
@@ -101,7 +102,7 @@ def _over_list(r: Reading, binder: Node) -> Term:
     """Over a set that is also summed over, and so is finite."""
     (subject, among), index = binder.args[1].args, r.fresh(INDEX, INT)
     within = between(ONE, index, cardinality(r, among))
-    with r.binding(members_at(r, binder.args[0], subject, among, index)):
+    with r.binding(members_at(r, binder.args[0], subject, among, index), binder.args[0]):
         body = r.condition(binder.args[0])
     return node(binder.text, bind(index, within >> body if binder.text == "forall" else within & body, "k"))
 
@@ -111,7 +112,7 @@ def _quantifier(r: Reading, binder: Node) -> Term:
     if among in r.usage.summed and key(among) and sets.resolved(r, among) == among != sets.NATURALS:
         return _over_list(r, binder)
     values, conditions = ranging(r, binder)
-    with r.binding(values):
+    with r.binding(values, binder.args[0]):
         waiting = [r.condition(part) for part in conditions]
         body = r.condition(binder.args[0])
     for at, (name, x) in reversed(list(enumerate(values.items()))):

@@ -20,9 +20,11 @@ from .definitions import definition_of, indices_of, meaning_of
 from .facts import Fact, name_of, variable_name
 from .labels import labelled
 from .reading import Reading, Revised, described, is_bound
+from .relatives import tied
 from .sorts import (
     guessed_sort,
     head_of,
+    is_made_of_random,
     shaped,
     sort_of,
     stem,
@@ -85,7 +87,7 @@ def undefined_function(r: Reading, head: Node, bracket: Node) -> Term:
     if declared_result is None and r.guesses.opaque and result == REAL:
         is_of_matrix = any(part.sort.shape and ONE not in part.sort.shape for part in given)
         (r.unshaped if is_of_matrix else r.results)[head_of(term)] = values
-    return term
+    return tied(r, head, term)
 
 
 def counted(count: int) -> str:
@@ -118,7 +120,7 @@ def _undefined_call(r: Reading, head: Node, fact: Fact | None, bracket: Node, gi
     if marks:
         below = f"_{{{','.join(HOLE * len(indices))}}}" * bool(indices)
         label = tagged(stem(name) + below + with_holes(bracket), name)
-    function = variable(label, sort, random=bool(r.known.about(name, "random")))
+    function = variable(label, sort, random=bool(r.known.about(name, "random")) or is_made_of_random(r, name))
     return apply(function, *indices, *given)
 
 

@@ -11,10 +11,10 @@ from ...kernel.build import in_order
 from ...kernel.terms import INT, Term, node
 from ...render.layout.names import TAG, tagged
 from ...render.text import text
+from ..errors import Unreadable
 from ..syntax.progressions import DOTS
 from ..syntax.tree import Node, free_keys, key, separators, symbol, tree
 from ..syntax.writing import written
-from .definitions import reached
 from .facts import index_letters
 from .randomness import randomised
 from .reading import Reading, Revised
@@ -75,7 +75,7 @@ class Subscript:
         self.r, self.label, self.given = r, label, tuple[Node, ...]()
         self.body, self.whole = moment.args
         self.laws: dict[str, Node | None] = {}  # by the family of each letter that is averaged
-        self.inside = reached(r, moment.args[0])
+        self.inside = r.known.reached(moment.args[0])
         for part in self.whole.args if self.whole.op == "list" else ():
             self._read(part)
         self.is_sample = any(letter(name) in _SAMPLES for name in self.laws)
@@ -89,17 +89,22 @@ class Subscript:
             part, self.given = tree("list", *part.args[:count]), part.args[count:]
         for name in part.args if part.op in ("bracket", "list", "product") else (part,):
             if key(name) and (law or self._is_averaged(name)):
-                others = {part for part in self.body.walk() if key(part) == key(name)} - {name}
-                if (
-                    name.op in ("lower", "upper")
-                    and others
-                    and name.args[1].text != "i"
-                    and DOTS not in self.whole.args
-                ):
-                    self.r.doubt(f"the mean over {self.label} is over the whole sequence", default=True)
+                if name.op in ("lower", "upper") and DOTS not in self.whole.walk():
+                    self._note_other_members(name)
                 parts = (fact.tree for fact in self.r.known.about(key(name), "definition") if fact.tree.op == "bracket")
                 members = {other for part in parts for other in free_keys(part) - index_letters(part)}
                 self.laws |= dict.fromkeys(map(_family, (key(name), *members)), law)
+
+    def _note_other_members(self, name: Node) -> None:
+        """x_i may stand for all the x_j of a sum. Beside a member that is singled out, it stands only for itself."""
+        r, named = self.r, set(self.whole.walk())
+        others = {part for part in self.body.walk() if key(part) == key(name)} - named
+        is_listed = DOTS in self.body.walk() and name.args[1].text == "i"
+        if not is_listed and any(index_letters(other) <= free_keys(self.body) for other in others):
+            raise Unreadable(f"the mean over {self.label} alone, of all its sequence, is not read")
+        is_hidden = any(key(name) in free_keys(f.tree) for at in self.inside for f in r.known.about(at, "definition"))
+        if others and name.args[1].text != "i" or is_hidden and not index_letters(name):
+            r.doubt(f"the mean over {self.label} is over the whole sequence", default=True)
 
     def _is_averaged(self, name: Node) -> bool:
         r, family = self.r, _family(key(name))
@@ -149,7 +154,15 @@ class Subscript:
         held = [name for name in _now(values) if name not in averaged and self._is_held(name, has_named)]
         if self.laws and not has_named and _now(values) and not self.is_sample:
             r.doubt(f"the mean over {self.label} is over what is random in it", default=True)
+            copies = self._under_another_label([name for name in _now(values) if name not in (*held, *_now(known))])
+            values = [_replaced(term, copies) for term in values]
         return combine(values, list(dict.fromkeys([*known, *self._holding(held, _now(values))])))
+
+    def _under_another_label(self, names: list[Term]) -> dict[Term, Term]:
+        """E_A and E_B may name two laws, if neither names a letter of what is averaged."""
+        r, moving = self.r, self._parameters(self.whole)
+        others = [name for name in names if r.first_label.setdefault(name, self.label) != self.label or moving]
+        return {name: self._copy(name, self.label, moving) for name in others}
 
     def _holding(self, held: list[Term], inside: list[Term]) -> list[Term]:
         """All the means with this subscript are conditioned on the same letters, so that they add up."""
@@ -195,14 +208,16 @@ class Subscript:
             if self.laws and not moving and _note_law(r, family, shown):
                 self._note_alike(name, shown)
                 continue
-            label = tagged(
-                f"{{{r.origins.get(name, name.data[0]).partition(TAG)[0].rstrip('_^')}}}^{{{shown}}}",
-                f"{name.data[0]} {shown}",
-                len(moving),
-            )
-            copies[name] = uninterpreted(r, label, moving, name.sort, random=True)
-            r.origins[head_of(copies[name])] = r.origins.get(name, "")
+            copies[name] = self._copy(name, shown, moving)
         return copies
+
+    def _copy(self, name: Term, law: str, moving: list[Term]) -> Term:
+        r = self.r
+        shown = r.origins.get(name, name.data[0]).partition(TAG)[0].rstrip("_^")
+        label = tagged(f"{{{shown}}}^{{{law}}}", f"{name.data[0]} {law}", len(moving))
+        copy = uninterpreted(r, label, moving, name.sort, random=True)
+        r.origins[head_of(copy)] = r.origins.get(name, "")
+        return copy
 
     def _note_alike(self, name: Term, law: str) -> None:
         """Two letters that are each given the same law have it."""

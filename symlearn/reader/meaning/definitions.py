@@ -9,11 +9,12 @@ from ...kernel.errors import RuleError
 from ...kernel.terms import INT, REAL, Sort, Term, function_sort, variable
 from ...render.layout.names import HOLE, tagged
 from ..errors import Unreadable
-from ..syntax.labels import label_keys
+from ..syntax.labels import made_from
 from ..syntax.tree import NOTHING, Node, called, free_keys, key, separators
 from .facts import Fact, name_of, variable_name
 from .reading import Reading, Trace
-from .sorts import guessed_sort, is_capital, sort_of, stem, unfolding
+from .relatives import is_used_whole, owners
+from .sorts import guessed_sort, is_capital, sort_of, stem, unfolding, uninterpreted
 
 MAX_UNFOLDING = 25  # definitions within each other; a deeper one is folded
 MOST_LETTERS = 80  # past which the letters that a definition reaches may not all have been found
@@ -24,8 +25,17 @@ def indices_of(name: Node) -> tuple[Node, ...]:
     return (*indices_of(name.args[0]), *name.args[1:]) if name.op in ("lower", "upper") else ()
 
 
+def is_part_of_parameter(r: Reading, name: Node) -> bool:
+    """Whether it is x_i in the definition of an f(x) that has no x alone."""
+    slot = name.args[0] if name.op == "lower" else NOTHING
+    is_parameter = slot in r.bound and slot in r.scopes and any(slot in fact.parameters for fact in r.unfolding)
+    return is_parameter and not r.is_itself(slot) and not is_used_whole(r, slot)
+
+
 def definition_of(r: Reading, name: Node, call: Node = NOTHING) -> tuple[Fact, Values] | None:
     """The definition of a letter, a member of a sequence or a function, with the values of the indices in it."""
+    if name in r.bound or is_part_of_parameter(r, name):
+        return None
     count = len(called(call).args) if call.op == "call" else 0
     for fact in sorted(r.known.about(key(name), "definition"), key=lambda fact: len(fact.parameters) != count):
         is_another = count and len(fact.parameters) not in (0, count) and fact.origin != "comment"
@@ -93,10 +103,26 @@ def _unfolded(r: Reading, fact: Fact, indices: Values, arguments: Values) -> Ter
     # A predictor that depends on the data is held fixed under the expectation that defines its risk.
     held = {slot: r.fresh(slot, t.sort) for slot, t in arguments.items() if t.random and not _is_for_random(r, slot)}
     with unfolding(r, fact, indices | arguments | held):
-        body = r.term(fact.tree)
+        body = _with_unseen(r, fact, r.term(fact.tree), list(arguments))
     for slot, name in held.items():
         body = apply(bind(name, body, key(slot)), arguments[slot])
     return body
+
+
+def _with_unseen(r: Reading, fact: Fact, body: Term, slots: list[Node]) -> Term:
+    """In L(θ) = Σ r_i², the r_i must depend on θ, though nothing says how."""
+    moving = [slot for slot in slots if not r.is_itself(slot)]
+    if not moving or fact.origin == "comment":
+        return body
+    names = r.known.reached(fact.tree)
+    seen = names.union(*map(made_from, names))
+    unseen = [slot for slot in moving if name_of(slot) not in seen]
+    others = names - {name_of(slot) for slot in slots}
+    if not unseen or not body.free or all(r.known.about(name, "constant", "definition") for name in others):
+        return body
+    r.doubt(f"nothing says how {stem(fact.name)} depends on {name_of(unseen[0])}")
+    name = tagged(HOLE, " ".join([fact.name, *map(name_of, unseen)]), len(unseen))
+    return uninterpreted(r, name, [body, *(r.bound[slot] for slot in unseen)], body.sort)
 
 
 def _is_for_random(r: Reading, parameter: Node) -> bool:
@@ -105,19 +131,12 @@ def _is_for_random(r: Reading, parameter: Node) -> bool:
     return is_capital(name) or "hat" in name or name in r.guesses.random or bool(r.known.about(name, "random"))
 
 
-def reached(r: Reading, whole: Node) -> set[str]:
-    """The letters in a tree and in the definitions that it uses, those in labels too."""
-    names = r.known.unfolded(whole)
-    trees = [whole, *(fact.tree for name in names for fact in r.known.about(name, "definition"))]
-    return names.union(*map(label_keys, trees))
-
-
 def _can_fold(r: Reading, fact: Fact, arguments: Values) -> bool:
     """Not if it depends on the law of an argument, on a letter that is averaged, or on one entry that is varied."""
     if any(term.random and _is_for_random(r, slot) for slot, term in arguments.items()):
         return False
     parts = {stem(name_of(name)) for name in r.usage.varied if name.op != "symbol"} | r.guesses.averaged_here
-    return not parts or parts.isdisjoint(map(stem, reached(r, fact.tree)))
+    return not parts or parts.isdisjoint(map(stem, r.known.reached(fact.tree)))
 
 
 def varying(r: Reading, whole: Node, given: Collection[Node] = ()) -> dict[str, Term]:
@@ -125,7 +144,8 @@ def varying(r: Reading, whole: Node, given: Collection[Node] = ()) -> dict[str, 
     slots = [
         slot for slot in (*r.bound, *(name for name in r.usage.varied if name.op == "symbol")) if slot not in given
     ]
-    stems = set(map(stem, reached(r, whole))) if slots else set()
+    names = r.known.reached(whole) if slots else set()
+    stems = {*map(stem, names), *(slot.text for name in names for slot in owners(r, name))}
     is_cut_short = len(stems) > MOST_LETTERS
     found = {name_of(slot): slot for slot in slots if (stem(name_of(slot)) in stems or is_cut_short) and slot != whole}
     return {name: r.term(found[name]) for name in sorted(found)}

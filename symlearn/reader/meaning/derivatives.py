@@ -9,12 +9,13 @@ from ...kernel.terms import INT, REAL, Term, node
 from ...render.layout.names import HOLE, tagged
 from ...render.text import text
 from ..errors import Unreadable
-from ..syntax.tree import Node, called, free_keys, key, spelled, symbol, tree, unbracketed
+from ..syntax.tree import NOTHING, Node, called, free_keys, key, spelled, symbol, tree, unbracketed
 from ..syntax.writing import written
-from .calls import applied, as_factors
+from .calls import as_factors
 from .definitions import definition_of
 from .facts import name_of, variable_name
 from .reading import RULES, Reading
+from .relatives import with_wholes
 from .sorts import is_declared, letter, uninterpreted, want_matrix
 from .symbols import comprehension
 
@@ -61,7 +62,7 @@ def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Ter
     if gradient and point.sort.scalar and key(name) and not is_declared(r, key(name)):
         want_matrix(r, point)
     x = r.fresh(name, REAL if point.sort.scalar else point.sort, guessed=is_free and point in r.open)
-    with r.binding({name: x}):
+    with r.binding({name: x}, body if name.op == "symbol" else NOTHING):
         inner = r.value(body)
     if is_free and name.op == "lower" and point.op == "entry" and point.args[0].op == "var" and _is_smooth(inner):
         whole = substitute(inner, {x: point})  # one entry of the gradient
@@ -71,6 +72,8 @@ def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Ter
         r.doubt(f"{tied} is held fixed in the derivative, though it is tied to {key(name)}", grave=True)
     if is_free:
         inner = _through(r, name, point, x, inner)
+    if point.op != "entry":
+        inner = with_wholes(r, {name: x}, body, inner)
     if x not in inner.free and _may_depend(r, body, inner):
         r.doubt(f"nothing says how {text(inner)} depends on {spelled(name_of(name))}")
         if point.sort.shape and inner.sort.shape:
@@ -164,7 +167,7 @@ def _gradient(r: Reading, gradient: Node) -> Term:
         want_matrix(r, point)
     x = r.fresh(slot, REAL if point.sort.scalar else point.sort)
     with r.binding({slot: x}):
-        inner = applied(r, body.args[0], called(body)._replace(args=(slot,)))
+        inner = r.term(tree("call", body.args[0], called(body)._replace(args=(slot,)), text="function"))
     return node("derivative" if point.sort.scalar else "gradient", bind(x, inner, "x"), point)
 
 

@@ -15,6 +15,7 @@ from .applying import parameter_variable
 from .definitions import varying
 from .facts import index_letters
 from .reading import Reading
+from .relatives import with_wholes
 from .sorts import head_of, uninterpreted
 
 UPWARD = ("max", "sup", "argmax")
@@ -46,12 +47,13 @@ def ranging(r: Reading, binder: Node) -> tuple[dict[Node, Term], list[Node]]:
 def _problem(r: Reading, binder: Node) -> tuple[dict[Node, Term], Term, Term]:
     """The variables, the objective and the constraint."""
     values, conditions = ranging(r, binder)
-    with r.binding(values):
+    with r.binding(values, binder.args[0]):
         body = r.scalar(binder.args[0], f"what {binder.text} is taken of")
         allowed = all_of(r.condition(part) for part in conditions)
+    body = with_wholes(r, values, binder.args[0], body)
     if not set(values.values()) & body.free and body.free:
         r.doubt(f"nothing says how {text(body)} depends on the variable of {binder.text}")
-        body = uninterpreted(r, tagged(HOLE, unshown=len(values)), [body, *values.values()])
+        body = uninterpreted(r, tagged(HOLE, " ".join(map(key, values)), len(values)), [body, *values.values()])
     return values, body, allowed
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import groupby
 
 from ...kernel.terms import INT, Term
+from ..errors import Unreadable
 from ..syntax.tree import Node, is_argument, key, spelled, symbol, tree
 from ..syntax.writing import written
 from .calls import USUAL_FUNCTIONS, is_said_function
@@ -59,6 +60,8 @@ def _applied(r: Reading, combination: Node, point: Node) -> Node | None:
 def _at(r: Reading, part: Node, point: Node) -> Node:
     if key(part):
         return tree("call", part, point, text="function")
+    if Node("times", "*") in part.args:
+        raise Unreadable("a convolution is not read")
     if part.text == "\\circ":
         return _at(r, part.args[0], tree("bracket", _at(r, part.args[1], point), text="()"))
     has_function = [any(key(name) and _is_function(r, name) for name in arg.walk()) for arg in part.args]

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from ...kernel.terms import Term
 from ..source.tokens import NOWHERE, Place
+from ..syntax.labels import label_keys
 from ..syntax.tree import NOTHING, Node, called, free_keys, key
 
 _MOST_NAMES = 200  # that definitions are followed through
@@ -133,6 +134,12 @@ class Knowledge:
         for fact in facts:
             part._file(fact, self._filed.get(fact, fact.names))
         return part
+
+    def reached(self, whole: Node) -> set[str]:
+        """The letters in a tree and in the definitions that it uses, those in labels too."""
+        names = self.unfolded(whole)
+        trees = [whole, *(fact.tree for name in names for fact in self.about(name, "definition"))]
+        return names.union(*map(label_keys, trees))
 
     def unfolded(self, node: Node) -> set[str]:
         """The free keys of a tree, with those of the definitions that it uses."""

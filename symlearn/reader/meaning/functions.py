@@ -63,7 +63,8 @@ def _is_iterate(r: Reading, base: Node, above: Node) -> bool:
 
 def _power(r: Reading, power: Node) -> Term:
     base, above = power.args
-    if fact := next((fact for fact in r.known.about(key(base), "definition") if fact.subject == power), None):
+    fact = next((fact for fact in r.known.about(key(base), "definition") if fact.subject == power), None)
+    if fact and not r.is_shadowed(base):
         return meaning_of(r, fact, base, {})
     if (mean := mean_bracket(r, base)) and len(mean.args) == 1:
         inner = mean.args[0]

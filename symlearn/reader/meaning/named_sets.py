@@ -36,10 +36,14 @@ def _named(r: Reading, among: Node) -> tuple[str, list[Term]]:
     return written(among, hole), values
 
 
-def _of(name: str, values: list[Term], result: Sort) -> Term:
+def _is_random(r: Reading, among: Node) -> bool:
+    return among not in r.bound and bool(r.known.about(name_of(among), "random"))
+
+
+def _of(name: str, values: list[Term], result: Sort, *, random: bool = False) -> Term:
     for value in reversed(values):
         result = function_sort(REAL if value.sort == INT else value.sort, result)
-    return apply(variable(name, result), *values)
+    return apply(variable(name, result, random=random), *values)
 
 
 def predicate(r: Reading, among: Node, sort: Sort) -> Term:
@@ -47,7 +51,7 @@ def predicate(r: Reading, among: Node, sort: Sort) -> Term:
     if not r.known.about(name_of(among), "class"):
         r.doubt(f"nothing is known of the set {written(among)}")
     r.member_sorts.setdefault(among, REAL if sort == INT else sort)
-    return _of(name, values, function_sort(REAL if sort == INT else sort, BOOL))
+    return _of(name, values, function_sort(REAL if sort == INT else sort, BOOL), random=_is_random(r, among))
 
 
 def is_set(r: Reading, among: Node) -> bool:
@@ -68,4 +72,5 @@ def cardinality(r: Reading, among: Node) -> Term:
 def enumeration(r: Reading, among: Node, sort: Sort, part: str = "") -> Term:
     """The sequence of its members, or of one part of each if they are pairs."""
     name, values = _named(r, among)
-    return _of(tagged(f"{{{name}}}" + f"^{{({part})}}" * bool(part), "members"), values, function_sort(INT, sort))
+    name = tagged(f"{{{name}}}" + f"^{{({part})}}" * bool(part), "members")
+    return _of(name, values, function_sort(INT, sort), random=_is_random(r, among))

@@ -7,12 +7,12 @@ from ...kernel.build import ONE
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term
 from ...render.layout.names import HOLE, tagged
 from ..errors import IllTyped, Unreadable
-from ..syntax.progressions import INDEX
+from ..syntax.progressions import DOTS, INDEX
 from ..syntax.tree import Node, bound_names, free_keys, key, symbol
 from ..syntax.writing import written
 from . import sets
 from .applying import argument
-from .definitions import reached, varying
+from .definitions import varying
 from .facts import name_of
 from .reading import RULES, Reading, is_bound
 from .sorts import head_of, is_declared, shaped, uninterpreted
@@ -106,7 +106,7 @@ def _unread(r: Reading, unread: Node, result: Sort | None = None) -> Term:
     name = tagged(name, ",".join(unshown), len(unshown))
     r.doubt(reason, grave=_is_indefinite(r, whole))
     r.trace.names.update([key(whole)] if key(whole) else ())
-    random = name in r.guesses.random or is_hidden and any(r.known.about(k, "random") for k in reached(r, whole))
+    random = name in r.guesses.random or is_hidden and any(r.known.about(k, "random") for k in r.known.reached(whole))
     term = uninterpreted(r, name, operands, result or _sort(r, name, whole, operands), random=random)
     head = head_of(term)
     r.origins[head] = name
@@ -119,6 +119,9 @@ def _unread(r: Reading, unread: Node, result: Sort | None = None) -> Term:
 def _is_indefinite(r: Reading, whole: Node) -> bool:
     """Whether the text may be another value each time, or no real number at all."""
     is_open_ended = whole.op in ("add", "product") and any(part.op == "dots" for part in whole.args[-1].walk())
+    if whole.op in ("add", "product") and DOTS in whole.args[1:-1]:  # a + ... + a does not show how many
+        at = whole.args.index(DOTS, 1)
+        is_open_ended |= whole.args[at - 1] == whole.args[at + 1]
     types = r.known.about(key(whole), "type") if whole not in r.bound else []
     is_unreal = any(sets.is_unreal(fact.tree) for fact in types)
     return (

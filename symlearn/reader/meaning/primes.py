@@ -9,6 +9,7 @@ from ..errors import Unreadable
 from ..syntax.tree import Node, key, spelled, tree
 from .definitions import defined, indices_of
 from .reading import RULES, Reading, Revised
+from .relatives import tied
 from .sorts import free_variable, is_declared, stem, want_matrix
 from .symbols import entry_of
 
@@ -56,7 +57,7 @@ def _prime(r: Reading, primed: Node) -> Term:
     if inner is not None and not r.known.about(name):
         r.doubt(f"{stem(name)} is read as a symbol of its own, of the same kind as {spelled(key(base))}")
     indices = [r.integer(index, "an index") for index in indices_of(base)]
-    return apply(free_variable(r, name, len(indices), like=inner), *indices)
+    return tied(r, primed, apply(free_variable(r, name, len(indices), like=inner), *indices))
 
 
 RULES.update(prime=_prime)

@@ -21,7 +21,7 @@ from ...render.layout.names import HOLE, TAG, tagged
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax.conditions import is_condition
-from ..syntax.tree import Node, key
+from ..syntax.tree import NOTHING, Node, key
 from ..syntax.writing import written
 from .facts import Fact, Knowledge, name_of, variable_name
 from .usage import Usage
@@ -65,6 +65,7 @@ class Guesses:
     events: set[str] = field(default_factory=set)
     parametric: set[str] = field(default_factory=set)  # names whose label is an argument, as in f_\theta
     sequences: set[str] = field(default_factory=set)  # of vectors, though a vector has their letter
+    from_zero: set[str] = field(default_factory=set)  # sequences with a member 0, which a vector's entries lack
     apart: set[str] = field(default_factory=set)  # sequences that share their letter with another
     shapes: dict[str, str] = field(default_factory=dict)  # vector or matrix
     functions: dict[str, Sort] = field(default_factory=dict)
@@ -102,6 +103,7 @@ class Reading:
         self.notice(usage)
         self.trace = Trace()
         self.bound: dict[Node, Term] = {}
+        self.scopes: dict[Node, Node] = {}  # of the bound letters that are the author's own
         self.ranges: dict[Term, tuple[Term, Term]] = {}  # of the indices of the enclosing sums
         self.origins: dict[Term, str] = {}  # the key of each variable made
         self.open: set[Term] = set()  # the variables whose sort nothing declares
@@ -118,6 +120,7 @@ class Reading:
         self.unfolding: list[Fact] = []
         self.laws: dict[str, dict[str, None]] = {}  # of each letter that is averaged, as subscripts on E give them
         self.first_with_law: dict[str, Term] = {}
+        self.first_label: dict[Term, str] = {}  # of the subscripts on E over a variable that do not name it
         self.applied: set[str] = set()  # the functions whose first call has given them their sort
         self.is_assuming = False  # whether a fact is being read, and no claim
         self.upper_sign: bool | None = None  # whether ± is read as +
@@ -261,6 +264,16 @@ class Reading:
         value = self.bound.get(name)
         return value is None or self.origins.get(value) == name_of(name) and not is_bound(value)
 
+    def is_shadowed(self, name: Node) -> bool:
+        """Whether a letter is bound to another value than it has outside, so that its definition does not apply."""
+        if name not in self.bound:
+            return False
+        outer, self.bound = self.bound, {slot: value for slot, value in self.bound.items() if slot != name}
+        try:
+            return self.term(name) != outer[name]
+        finally:
+            self.bound = outer
+
     def fresh(self, name: Node, sort: Sort, *, guessed: bool = False) -> Term:
         term = fresh(sort)
         self.origins[term] = name_of(name)
@@ -269,12 +282,15 @@ class Reading:
         return term
 
     @contextmanager
-    def binding(self, values: dict[Node, Term]) -> Iterator[None]:
-        outer, self.bound = self.bound, self.bound | values
+    def binding(self, values: dict[Node, Term], scope: Node = NOTHING) -> Iterator[None]:
+        """`scope` is the tree that is read with them."""
+        outer = self.bound, self.scopes
+        self.bound = self.bound | values
+        self.scopes = self.scopes | dict.fromkeys(values if scope != NOTHING else (), scope)
         try:
             yield
         finally:
-            self.bound = outer
+            self.bound, self.scopes = outer
 
     def closed(self, condition: Term) -> Term:
         """For all values of the variables that are bound round it."""

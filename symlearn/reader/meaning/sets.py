@@ -35,7 +35,7 @@ def resolved(r: Reading, among: Node) -> Node:
     """Through the definitions of its name."""
     for _ in range(10):
         fact = r.known.latest(among.text, "definition") if among.op == "symbol" else None
-        if fact is None or fact.subject != among:
+        if fact is None or fact.subject != among or r.is_shadowed(among):
             break
         among = r.use(fact).tree
     return among
@@ -196,8 +196,8 @@ def everywhere(term: Term, claim: Callable[[Term], Term]) -> Term:
     return forall(term.sort.parts[0], lambda x: everywhere(apply(term, x), claim), "x")
 
 
-def member(r: Reading, term: Term, among: Node) -> Term:
-    among = resolved(r, among)
+def member(r: Reading, term: Term, named: Node) -> Term:
+    among = resolved(r, named)
     kind, decoration = _numbers(among)
     if kind:
         return _number_in(r, term, kind, decoration)
@@ -222,9 +222,12 @@ def member(r: Reading, term: Term, among: Node) -> Term:
     if built := _image(among):
         return _some(r, built, lambda value: eq(term, value))[0]
     if among.op == "bracket" and among.text[2:-2] in (":", "|"):
-        name = among.args[0].args[0] if among.args[0].text == "\\in" else among.args[0]
-        with r.binding({name: term}):
-            return all_of(r.condition(part) for part in among.args if part is not name)
+        first = among.args[0]
+        name = first.args[0] if first.op == "chain" and "=" not in first.text else first
+        if key(name):
+            with r.binding({name: term}, among):
+                return all_of(r.condition(part) for part in among.args if part is not name)
+        among = named
     inside = apply(predicate(r, among, term.sort), term)
     whole = r.known.latest(key(among), "class")
     return (
@@ -264,7 +267,7 @@ def _some(r: Reading, image: Node, claim: Callable[[Term], Term]) -> tuple[Term,
     if sort is None:
         raise Unreadable("this set is not read")
     x = r.fresh(within.args[0], sort)
-    with r.binding({within.args[0]: x}):
+    with r.binding({within.args[0]: x}, value):
         term, allowed = r.term(value), r.condition(within)
     said = claim(term)
     return node("exists", bind(x, all_of([allowed, said]) if said.sort == BOOL else TRUE, "k")), term.sort

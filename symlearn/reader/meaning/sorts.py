@@ -12,6 +12,7 @@ from ...kernel.binding import apply
 from ...kernel.build import ONE
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, num, variable
 from ..errors import IllTyped, Unreadable
+from ..syntax.labels import made_from
 from ..syntax.tree import Node, spelled
 from ..syntax.vocabulary import commands
 from . import sets
@@ -128,6 +129,20 @@ def shaped(r: Reading, name: str, shape: str) -> Sort:
     return matrix_sort(r.size("rows", name), ONE if shape == "vector" else r.size("cols", name))
 
 
+def is_made_of_random(r: Reading, name: str) -> bool:
+    """As a part, a mean or an inverse of what is random is, and what has a sample for its label. μ_X is not."""
+    roots = made_from(name)
+    if not roots or r.known.about(name, "constant", "random"):
+        return False
+    sources = [root for root, way in roots.items() if way == "function" or way != "accent" and name[-1] == "_"]
+    sources += [root + "_" for root, way in roots.items() if name.startswith("\\bar") or way == "below" and ":" in name]
+    sources += re.findall(r"_\{?((?:\\mathbf\{S\}|S)'*)\}?$", name.replace("^{\\prime}", "'"))
+    source = next((source for source in sources if r.known.about(source, "random")), "")
+    if source:
+        r.doubt(f"{spelled(name)} is taken to be random, as {spelled(source)} is", f"{spelled(name)} random")
+    return bool(source)
+
+
 def free_variable(
     r: Reading, name: str, indices: int = 0, subject: Node | None = None, *, like: Term | None = None
 ) -> Term:
@@ -147,7 +162,7 @@ def free_variable(
     elif name in r.guesses.random:
         r.doubt(f"{spelled(name)} is taken to be random", f"{spelled(name)} random", routine=True)
     is_random = bool(random) or name in r.guesses.random or name in r.guesses.events
-    is_random |= like is not None and like.random
+    is_random |= like is not None and like.random or is_made_of_random(r, name)
     term = variable(name if name in r.guesses.apart else variable_name(stem(name)), sort, random=is_random)
     if r.origins.get(term, name) != name:  # x_i beside x^{(i)}
         r.guesses.apart.add(max(name, r.origins[term], key=lambda either: "^" in either[-2:]))
@@ -191,7 +206,7 @@ def unfolding(r: Reading, fact: Fact, values: dict[Node, Term]) -> Iterator[None
     r.notice(own)
     r.unfolding.append(fact)
     try:
-        with r.binding(values):
+        with r.binding(values, fact.tree):
             yield
     except IllTyped as error:
         raise Unreadable(f"{fact.text} (line {fact.place.line}) is ill-typed: {error}") from error

@@ -14,6 +14,7 @@ from .applying import parameter_variable
 from .facts import index_letters
 from .named_sets import cardinality, enumeration
 from .reading import RULES, Reading
+from .relatives import with_wholes
 from .symbols import counted_from_zero
 
 _INDICES = ("i", "j", "k", "l", "\\ell")
@@ -74,8 +75,7 @@ def _nested(r: Reading, binder: Node, names: list[Node], links: list[Node]) -> T
         r.trace.assumed[node("ge", high, 1)] = f"{r.origins[high]} is a positive integer, by its use"
     if low is not None and high is not None:
         r.ranges[index] = low, high
-    with r.binding({name: index}):
-        body = _nested(r, binder, names[1:], links)
+    body = _term_at(r, {name: index}, binder, names[1:], links)
     if high is not None and low is not None:
         index, body, low, high = _from_zero(index, body, low, high)
     function, op = bind(index, body, key(name)), "sum" if binder.text == "sum" else "product"
@@ -89,6 +89,11 @@ def _nested(r: Reading, binder: Node, names: list[Node], links: list[Node]) -> T
         return node("series", function, ONE if low is None else low)
     high = _unstated_end(r, name, index) if high is None else high
     return node(op, function, ONE if low is None else low, high)
+
+
+def _term_at(r: Reading, values: dict[Node, Term], binder: Node, names: list[Node], links: list[Node]) -> Term:
+    with r.binding(values, binder.args[0]):
+        return with_wholes(r, values, binder.args[0], _nested(r, binder, names, links))
 
 
 def _from_zero(index: Term, body: Term, low: Term, high: Term) -> tuple[Term, Term, Term, Term]:
@@ -160,16 +165,11 @@ def _over_set(r: Reading, binder: Node, among: Node, names: list[Node], links: l
     subject, members = among.args[0], sets.resolved(r, among.args[1])
     op = "add" if binder.text == "sum" else "mul"
     if items := sets.listed(members):
-        terms = []
-        for item in items:
-            with r.binding({subject: r.term(item)}):
-                terms.append(_nested(r, binder, names, links))
-        return node(op, *terms)
+        return node(op, *(_term_at(r, {subject: r.term(item)}, binder, names, links) for item in dict.fromkeys(items)))
     index = r.fresh(subject, INT)
     size = cardinality(r, members)
     r.ranges[index] = ONE, size
-    with r.binding(members_at(r, binder.args[0], subject, members, index)):
-        body = _nested(r, binder, names, links)
+    body = _term_at(r, members_at(r, binder.args[0], subject, members, index), binder, names, links)
     return node("sum" if op == "add" else "product", bind(index, body, "k"), ONE, size)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from ...kernel.binding import apply, lam
+from ...kernel.binding import apply, lam, substitute
 from ...kernel.build import ONE, identity, total
 from ...kernel.functions import HALF
 from ...kernel.terms import INT, Term, matrix_sort, node, num
@@ -14,10 +14,11 @@ from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, free_keys, key, number, spelled, tree
 from . import sets
-from .definitions import defined, indices_of, meaning_of
+from .definitions import defined, indices_of, is_part_of_parameter, meaning_of
 from .facts import index_letters
 from .labels import labelled, varying_value
-from .reading import RULES, Reading, described, is_bounded
+from .reading import RULES, Reading, Revised, described, is_bounded
+from .relatives import tied
 from .sorts import (
     free_variable,
     is_declared,
@@ -35,6 +36,10 @@ _ONES = ("\\mathbf{1}", "\\mathbb{1}")
 def _symbol(r: Reading, name: Node) -> Term:
     if (meaning := defined(r, name)) is not None:
         return meaning
+    return tied(r, name, _undefined_symbol(r, name))
+
+
+def _undefined_symbol(r: Reading, name: Node) -> Term:
     if not is_declared(r, name.text) and (constant := _constant(r, name)) is not None:
         return constant
     if _CONSTANTS.fullmatch(name.text):
@@ -100,9 +105,15 @@ def counted_from_zero(index: Term) -> Term:
 def _indexed(r: Reading, name: Node) -> Term:
     if name in r.known.members:
         return r.known.members[name]
-    base, family = name.args[0], key(name)
-    if family and (meaning := defined(r, name)) is not None:
+    if key(name) and (meaning := defined(r, name)) is not None:
         return meaning
+    if is_part_of_parameter(r, name) and r.bound[name.args[0]].op == "var" and not r.known.about(key(name)):
+        want_matrix(r, r.bound[name.args[0]])
+    return tied(r, name, _undefined_member(r, name))
+
+
+def _undefined_member(r: Reading, name: Node) -> Term:
+    base, family = name.args[0], key(name)
     if name.op == "lower" and (not is_declared(r, family) or base in r.bound and r.bound[base].sort.shape):
         if base.text in (*_IDENTITIES, *_ONES, "1") and not is_declared(r, base.text) and len(name.args) == 2:
             size = r.integer(name.args[1], "a size")
@@ -147,6 +158,9 @@ def _entry(r: Reading, name: Node) -> Term | None:
     is_listed = any(key(name) in free_keys(fact.tree) for fact in r.known.about(key(base), "definition"))
     if is_listed or key(name) in r.guesses.sequences:
         return None
+    if key(name) in r.guesses.from_zero:
+        r.doubt(f"{spelled(key(name))} is counted from 0, and so is not read as an entry of {key(base)}")
+        return None
     known = is_declared(r, key(base)) and not r.known.latest(key(base), "function")
     is_open = key(base) and base not in r.bound and not known
     is_sequence = "\\mathbf" in key(base)
@@ -171,7 +185,19 @@ def _entry(r: Reading, name: Node) -> Term | None:
         r.doubt(f"{key(base)}_0 is read as a symbol of its own")
         r.guesses.shapes.setdefault(key(name), "vector")
         return None
+    if any(_starts_below_one(r, r.integer(index, "an index")) for index in name.args[1:]):
+        if not key(name):
+            raise Unreadable("entries are counted from 1")
+        r.guesses.from_zero.add(key(name))
+        raise Revised
     return entry_of(r, whole, name.args[1:])
+
+
+def _starts_below_one(r: Reading, index: Term) -> bool:
+    """Whether the first term of an enclosing sum would be no entry."""
+    first = substitute(index, {name: r.ranges[name][0] for name in index.free if name in r.ranges})
+    parts = first.args if first.op == "add" else (first,)
+    return all(part.op == "num" for part in parts) and sum(part.data for part in parts) < 1
 
 
 def _of_bold(r: Reading, name: Node) -> Term | None:

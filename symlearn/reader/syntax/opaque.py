@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from .atoms import Atom, spell
 from .cursor import END, Malformed
+from .labels import letters_in_words
 from .scripts import indices_in
 from .tree import Node, symbol, tree
 
@@ -73,6 +74,8 @@ def _names(p: Expressions, atoms: Sequence[Atom]) -> Iterator[Node]:
     for atom in atoms:
         if atom.kind == "bad":
             raise Malformed(atom.text)
+        if atom.kind == "text":
+            yield from map(symbol, letters_in_words(atom.text))
         if atom.kind == "letter":
             name, above = symbol(atom.text), atom.above or ()
             upper = indices_in(p, above[1:-1]) if above and above[0].text == "(" else []

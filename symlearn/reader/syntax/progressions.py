@@ -120,6 +120,12 @@ def run_in(items: Sequence[Node]) -> Run | None:
     return _run(items, items.index(DOTS), items.index(DOTS)) or _endless(items) if DOTS in items else None
 
 
+def _backwards(run: Run) -> Node:
+    """The index that goes from `high` down to `low`."""
+    (low, a), (high, b) = _split(run.low), _split(run.high)
+    return shifted(tree("add", *high, *low, tree("minus", INDEX)), a + b)
+
+
 def progression(name: str, terms: Sequence[Node]) -> list[Node]:
     """The terms, with a sum or the like in place of each run. They stay as they are unless all dots are read."""
     items = [DOTS if term == tree("minus", DOTS) else term for term in terms if term.op != "times"]
@@ -130,6 +136,8 @@ def progression(name: str, terms: Sequence[Node]) -> list[Node]:
         run = run_in(items[::step])
         if run is None or name == "sum" and tree("minus", DOTS) in terms and run.pattern.op != "minus":
             return list(terms)
+        if name == "prod" and step < 0 and _is_indexed(run.pattern):  # whose factors may not commute
+            run = run._replace(pattern=_at(run.pattern, _backwards(run)))
         whole = tree("binder", run.pattern, chain(INDEX, "=", run.low), run.high, text=name)
         items = [*items[::step][: run.start], tree("bracket", whole, text="()"), *items[::step][run.end :]][::step]
     return [items[0].args[0]] if len(items) == 1 else items

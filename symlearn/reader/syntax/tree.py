@@ -86,7 +86,7 @@ def spelled(name: str) -> str:
     """A key as the author might write it."""
     if name.endswith("'"):
         return spelled(name[:-1]) + "'"
-    return name.replace("^_", "^{(i)}_j").removesuffix("^") + {"_": "i", "^": "^{(i)}"}.get(name[-1], "")
+    return name.replace("^_", "^{(i)}_j").removesuffix("^") + {"_": "i", "^": "^{(i)}"}.get(name[-1:], "")
 
 
 def keys(node: Node) -> set[str]:
