@@ -86,7 +86,7 @@ def test_another_letter_stays_fixed(source, facts):
     ("source", "facts"),
     [
         (r"\min_g g(1) = 1", "g(x) := x^2"),
-        ("G(f) = 2", r"g(x) := x^2, G(g) := \nabla_x g(1)"),
+        ("G(f) = 2", r"g(x) := x^2, G(g) := \nabla_x g(1), x \in \mathbb{R}"),
         ("G(a) = 2", "u_i := i, G(u) := u_2"),
         (r"\sum_{s=1}^3 s^2 = 12", "s^2 := 4"),
         ("G(A) = 3", r"S := \{1, 2\}, G(S) := \sum_{u \in S} u"),
@@ -99,7 +99,7 @@ def test_a_bound_letter_is_not_the_outer_one(source, facts):
 
 
 @pytest.mark.parametrize(
-    "source", [r"c_0 + c_1 x + \dots + c_d x^d > 0", r"\sum_{j=0}^d c_j > 0", r"\sum_{j=1}^d c_{j-1} > 0"]
+    "source", [r"c_0 + c_1 x + c_2 x^2 + \dots + c_d x^d > 0", r"\sum_{j=0}^d c_j > 0", r"\sum_{j=1}^d c_{j-1} > 0"]
 )
 def test_a_vector_has_no_entry_zero(source):
     read = claim(source, VECTOR)

@@ -120,7 +120,11 @@ def _undefined_call(r: Reading, head: Node, fact: Fact | None, bracket: Node, gi
     if marks:
         below = f"_{{{','.join(HOLE * len(indices))}}}" * bool(indices)
         label = tagged(stem(name) + below + with_holes(bracket), name)
-    function = variable(label, sort, random=bool(r.known.about(name, "random")) or is_made_of_random(r, name))
+    is_relative = is_made_of_random(r, name)
+    is_random = bool(r.known.about(name, "random")) or is_relative and name in r.guesses.random
+    function = variable(label, sort, random=is_random)
+    if is_relative:
+        r.of_random[function] = name
     return apply(function, *indices, *given)
 
 

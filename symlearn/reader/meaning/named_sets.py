@@ -15,14 +15,14 @@ from .reading import Reading, is_bound
 
 def _named(r: Reading, among: Node) -> tuple[str, list[Term]]:
     """The name, with holes for the indices or the arguments that the set depends on."""
-    if among in r.bound:
+    if r.is_shadowed(among):
         value = r.bound[among]  # the argument of a definition
         return (HOLE, [value]) if is_bound(value) or value.args else (r.origins.get(value) or text(value), [])
     is_call = among.op == "call" and among.args[1].op == "bracket"
     if not key(among.args[0] if is_call else among):
         raise Unreadable("this set is not read")
     labels = among.args[1].args if is_call else among.args[1:] if among.op in ("lower", "upper") else ()
-    if not all(map(r.is_itself, (among.args[0] if labels else among).walk())):
+    if any(map(r.is_shadowed, (among.args[0] if labels else among).walk())):
         raise Unreadable("a set that depends on a label is not read")
     values: list[Term] = []
 
@@ -37,7 +37,7 @@ def _named(r: Reading, among: Node) -> tuple[str, list[Term]]:
 
 
 def _is_random(r: Reading, among: Node) -> bool:
-    return among not in r.bound and bool(r.known.about(name_of(among), "random"))
+    return not r.is_shadowed(among) and bool(r.known.about(name_of(among), "random"))
 
 
 def _of(name: str, values: list[Term], result: Sort, *, random: bool = False) -> Term:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ...kernel.terms import INT, Term
-from .reading import Reading, is_bound
+from .reading import Reading, Revised, is_bound
 from .sorts import is_capital, letter
 
 _CHANCY = re.compile(r"noise|estimat(?:or|e)\b|gaussian|random|stochastic|sampled|drawn", re.IGNORECASE)
@@ -18,6 +18,9 @@ def _sounds_random(r: Reading, name: str) -> bool:
 def randomised(r: Reading, *terms: Term) -> None:
     """Take for random what must be, if an expectation of these is to make sense."""
     free = {name for term in terms for name in term.free}
+    if relatives := {r.of_random[name] for name in free if name in r.of_random} - r.guesses.random:
+        r.guesses.random |= relatives
+        raise Revised
     candidates = [
         name
         for name in free

@@ -108,6 +108,7 @@ class Reading:
         self.origins: dict[Term, str] = {}  # the key of each variable made
         self.open: set[Term] = set()  # the variables whose sort nothing declares
         self.hidden: set[Term] = set()  # opaque variables that may be random, though no letter in them is
+        self.of_random: dict[Term, str] = {}  # variables whose names are made from a random letter, and their keys
         self.unshaped: dict[Term, str] = {}  # opaque variables whose values may be matrices, and their keys
         self.suspected: set[str] = set()  # letters that only a weak sign makes vectors or matrices
         self.results: dict[Term, str] = {}  # undeclared functions, and the keys for the shapes of their values

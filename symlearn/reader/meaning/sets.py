@@ -222,8 +222,8 @@ def member(r: Reading, term: Term, named: Node) -> Term:
     if built := _image(among):
         return _some(r, built, lambda value: eq(term, value))[0]
     if among.op == "bracket" and among.text[2:-2] in (":", "|"):
-        first = among.args[0]
-        name = first.args[0] if first.op == "chain" and "=" not in first.text else first
+        head = among.args[0]
+        name = head.args[0] if head.op == "chain" and "=" not in head.text else head
         if key(name):
             with r.binding({name: term}, among):
                 return all_of(r.condition(part) for part in among.args if part is not name)

@@ -67,7 +67,7 @@ def suspected_shape(r: Reading, name: str) -> str | None:
 
 
 def _is_bold(name: str) -> bool:
-    return name[-1] != "_" and any(style in name.partition("_")[0] for style in ("\\mathbf", "\\vec"))
+    return name[-1:] != "_" and any(style in name.partition("_")[0] for style in ("\\mathbf", "\\vec"))
 
 
 def _may_have_shape(r: Reading, name: str) -> bool:
@@ -75,7 +75,7 @@ def _may_have_shape(r: Reading, name: str) -> bool:
     if _is_bold(name) or name in r.known.transposed or _is_bold(stem(name)) and r.usage.transposed:
         return True
     is_among_matrices = bool(r.usage.transposed) or r.known.speaks_of_matrices
-    return is_among_matrices and is_capital(name) and letter(name) not in "NTK" and name[-1] != "_"
+    return is_among_matrices and is_capital(name) and letter(name) not in "NTK" and name[-1:] != "_"
 
 
 def sort_of(r: Reading, name: str, subject: Node | None = None) -> Sort | None:
@@ -137,10 +137,7 @@ def is_made_of_random(r: Reading, name: str) -> bool:
     sources = [root for root, way in roots.items() if way == "function" or way != "accent" and name[-1] == "_"]
     sources += [root + "_" for root, way in roots.items() if name.startswith("\\bar") or way == "below" and ":" in name]
     sources += re.findall(r"_\{?((?:\\mathbf\{S\}|S)'*)\}?$", name.replace("^{\\prime}", "'"))
-    source = next((source for source in sources if r.known.about(source, "random")), "")
-    if source:
-        r.doubt(f"{spelled(name)} is taken to be random, as {spelled(source)} is", f"{spelled(name)} random")
-    return bool(source)
+    return any(r.known.about(source, "random") for source in sources)
 
 
 def free_variable(
@@ -162,7 +159,7 @@ def free_variable(
     elif name in r.guesses.random:
         r.doubt(f"{spelled(name)} is taken to be random", f"{spelled(name)} random", routine=True)
     is_random = bool(random) or name in r.guesses.random or name in r.guesses.events
-    is_random |= like is not None and like.random or is_made_of_random(r, name)
+    is_random |= like is not None and like.random
     term = variable(name if name in r.guesses.apart else variable_name(stem(name)), sort, random=is_random)
     if r.origins.get(term, name) != name:  # x_i beside x^{(i)}
         r.guesses.apart.add(max(name, r.origins[term], key=lambda either: "^" in either[-2:]))
@@ -174,6 +171,8 @@ def free_variable(
     if term not in r.origins and (twin := _twin(r, name)):
         r.doubt(f"{spelled(name)} and {spelled(twin)} are read as two symbols")
     r.origins[term] = name
+    if is_made_of_random(r, name):
+        r.of_random[term] = name
     if declared is None:
         r.open.add(term)
     return term
