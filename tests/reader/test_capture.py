@@ -90,6 +90,7 @@ def test_another_letter_stays_fixed(source, facts):
         ("G(a) = 2", "u_i := i, G(u) := u_2"),
         (r"\sum_{s=1}^3 s^2 = 12", "s^2 := 4"),
         ("G(A) = 3", r"S := \{1, 2\}, G(S) := \sum_{u \in S} u"),
+        (r"\mathbb{E}_s[s_1] = \mathbb{E}_s[b_1 - a_1]", "s_i := b_i - a_i"),
         (r"5 \in \{y > 0 : y < 2\}", "y = 1"),
         (r"5 \in \{z = y^2 : y < 2\}", "y = 1, z = 1"),
     ],

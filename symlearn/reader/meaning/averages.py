@@ -16,9 +16,9 @@ from ..syntax.progressions import DOTS
 from ..syntax.tree import Node, free_keys, key, separators, symbol, tree
 from ..syntax.writing import written
 from .facts import index_letters
-from .randomness import randomised
+from .randomness import randomised, sounds_random
 from .reading import Reading, Revised
-from .sorts import free_variable, head_of, letter, stem, uninterpreted
+from .sorts import free_variable, head_of, is_capital, letter, stem, uninterpreted
 
 # Alone under E, these name a law or its parameter unless they are known to be random.
 _PARAMETERS = {
@@ -63,6 +63,17 @@ def _note_law(r: Reading, name: str, law: str) -> bool:
     if "" in laws and first and law in ("", first):
         r.doubt(f"{name} has the law {first} under each mean", default=True)
     return law in ("", first)
+
+
+def _is_defined_as_fixed(r: Reading, name: str) -> bool:
+    """Whether the text defines it by letters none of which looks random, so that a mean over it is of another."""
+    fact = r.known.latest(name, "definition")
+    if fact is None or fact.origin == "comment" or fact.parameters or fact.tree.op == "bracket":
+        return False
+    return not r.known.about(name, "random") and not any(
+        r.known.about(other, "random") or other in r.guesses.random or is_capital(other) or sounds_random(r, other)
+        for other in r.known.reached(fact.tree)
+    )
 
 
 def note_plain_mean(r: Reading, values: list[Term]) -> None:
@@ -119,6 +130,9 @@ class Subscript:
     def averaging(self) -> Iterator[None]:
         """Read what the mean is taken of, in which the letters named are random and not otherwise bound."""
         r, names = self.r, {name for name in self.inside if _family(name) in self.laws}
+        if redrawn := {name for name in names - r.guesses.redrawn if _is_defined_as_fixed(r, name)}:
+            r.guesses.redrawn |= redrawn
+            raise Revised
         new = {name for name in names - r.guesses.random if not r.known.about(name, "random")}
         noted = r.guesses.averaged if r.unfolding else r.guesses.averaged_here
         unaveraged = set(map(stem, names)) - noted

@@ -34,7 +34,7 @@ def is_part_of_parameter(r: Reading, name: Node) -> bool:
 
 def definition_of(r: Reading, name: Node, call: Node = NOTHING) -> tuple[Fact, Values] | None:
     """The definition of a letter, a member of a sequence or a function, with the values of the indices in it."""
-    if name in r.bound or is_part_of_parameter(r, name):
+    if name in r.bound or key(name) in r.guesses.redrawn or is_part_of_parameter(r, name):
         return None
     count = len(called(call).args) if call.op == "call" else 0
     for fact in sorted(r.known.about(key(name), "definition"), key=lambda fact: len(fact.parameters) != count):

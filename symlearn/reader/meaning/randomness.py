@@ -11,7 +11,7 @@ from .sorts import is_capital, letter
 _CHANCY = re.compile(r"noise|estimat(?:or|e)\b|gaussian|random|stochastic|sampled|drawn", re.IGNORECASE)
 
 
-def _sounds_random(r: Reading, name: str) -> bool:
+def sounds_random(r: Reading, name: str) -> bool:
     return "\\hat" in name or any(_CHANCY.search(fact.text) for fact in r.known.about(name, "described"))
 
 
@@ -38,7 +38,7 @@ def randomised(r: Reading, *terms: Term) -> None:
         [
             name
             for name in candidates
-            if _sounds_random(r, r.origins[name]) and (name in r.open or "hat" in name.data[0])
+            if sounds_random(r, r.origins[name]) and (name in r.open or "hat" in name.data[0])
         ],
     )
     if not any(name.random for name in free):

@@ -58,6 +58,7 @@ class Guesses:
     folded: bool = False  # whether a defined letter stands for itself, and not for its definition
     averaged: set[str] = field(default_factory=set)  # letters that a subscript on E or P names
     averaged_here: set[str] = field(default_factory=set)  # those that it names outside every definition
+    redrawn: set[str] = field(default_factory=set)  # those whose definitions have nothing to average, and are another's
     primes_transpose: bool = False  # whether a prime on a vector is a transpose, and makes no copy
     row_slopes: bool = False  # whether ∂f/∂w is a row
     integers: set[str] = field(default_factory=set)
