@@ -141,5 +141,11 @@ def test_two_things_are_not_read_as_one(source, facts):
     assert not holds(source, facts)
 
 
+@pytest.mark.parametrize("size", ["n", "j"])
+def test_a_guessed_size_is_no_bound_variable(size):
+    read = claim(r"Q^\top Q = Q Q^\top", rf"Q^\top Q = I_{size}")
+    assert all(not name.data[0].startswith("#") for name in read.statement.variables)
+
+
 def test_the_gradient_of_a_power_of_a_function():
     assert status(r"\nabla J^2(u) = 8u", "J(u) := 2u, u \\in \\mathbb{R}") == "proved"

@@ -22,11 +22,13 @@ from .facts import index_letters
 from .properties import OF_SEQUENCES, independent
 from .reading import RULES, PastLimit, Reading
 from .sorts import is_capital
+from .symbols import IDENTITIES
 
 ORDERS = {"<": "lt", "\\le": "le", ">": "gt", "\\ge": "ge"}
 _DEFINITE = {"\\succeq": "positive_semidefinite", "\\succ": "positive_definite"}
 _MIRRORED = {"\\preceq": "\\succeq", "\\prec": "\\succ"}
 CHECKED = ("=", "\\equiv", ":=", "=:", "\\ne", "\\in", "\\notin", *ORDERS, *_DEFINITE, *_MIRRORED)
+_SIZES = ("n", "m", "d", "N", "M", "T", "K")
 _INFINITIES = {Node("infinity"): "grows", tree("minus", Node("infinity")): "falls"}
 
 
@@ -177,9 +179,11 @@ def _particular(condition: Node) -> set[str]:
 
 
 def _lengths(condition: Node) -> set[str]:
-    """The n of x_1, ..., x_n."""
+    """The n of x_1, ..., x_n, and of I_n."""
+    identities = (part for part in condition.walk() if part.op == "lower" and part.args[0].text in IDENTITIES)
+    sizes = {name for part in identities for name in index_letters(part) if name in _SIZES}
     lists = (apart(part.args) for part in condition.walk() if part.op == "bracket")
-    return {name for items in lists if DOTS in items for name in index_letters(items[-1])}
+    return sizes | {name for items in lists if DOTS in items for name in index_letters(items[-1])}
 
 
 def _without_letters(whole: Node, letters: set[str]) -> Node:
@@ -195,7 +199,7 @@ def _without_indices(whole: Node) -> Node:
 
 
 def _is_dummy(r: Reading, name: str) -> bool:
-    is_size = name in ("n", "m", "d", "N", "M", "T", "K")
+    is_size = name in _SIZES
     return (
         not r.known.about(name, "definition") and not (is_size and r.known.about(name)) and symbol(name) not in r.bound
     )

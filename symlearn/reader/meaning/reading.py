@@ -257,7 +257,8 @@ class Reading:
         """Make a guessed size equal to the other. Nothing happens if both are stated."""
         for size, other in ((first, second), (second, first)):
             guessed = size.op == "var" and size.data[0].startswith(("\\mathrm{size", "\\mathrm{rows", "\\mathrm{col"))
-            if guessed and size not in other.free and (other != ONE or not size.data[0].startswith("\\mathrm{rows")):
+            may_be_other = size not in other.free and not is_bound(other)
+            if guessed and may_be_other and (other != ONE or not size.data[0].startswith("\\mathrm{rows")):
                 self.guesses.sizes[size] = other
                 raise Revised
 

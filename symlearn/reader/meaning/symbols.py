@@ -27,7 +27,7 @@ from .sorts import (
     want_matrix,
 )
 
-_IDENTITIES = ("I", "\\mathbf{I}", "\\mathbb{I}", "\\mathrm{I}", "\\mathrm{Id}")
+IDENTITIES = ("I", "\\mathbf{I}", "\\mathbb{I}", "\\mathrm{I}", "\\mathrm{Id}")
 _EULER = re.compile("Euler|natural log|base of", re.IGNORECASE)
 _CONSTANTS = re.compile(r"\\mathrm\{(?:const|constants?|cst|cte)\.?\}", re.IGNORECASE)
 _ONES = ("\\mathbf{1}", "\\mathbb{1}")
@@ -63,7 +63,7 @@ def _undefined_symbol(r: Reading, name: Node) -> Term:
         return r.term(tree("lower", *name.args))
     if label := labelled(r, name):
         return varying_value(r, name, *label)
-    if len(name.args) == 2 and name.args[0].text in _IDENTITIES and key(name.args[1]) and not is_declared(r, name.text):
+    if len(name.args) == 2 and name.args[0].text in IDENTITIES and key(name.args[1]) and not is_declared(r, name.text):
         return identity(r.integer(name.args[1], "the size of I"))
     has_relative = name.args[1:] and any(is_declared(r, name.args[0].text + mark) for mark in ("", "_"))
     if has_relative and not is_declared(r, name.text):
@@ -82,7 +82,7 @@ def _constant(r: Reading, name: Node) -> Term | None:
         if r.known.about("\\pi") or {"\\pi", "\\pi_"} & (r.usage.called | r.known.called):
             return None
         return node("pi")
-    if name.text in _IDENTITIES and (name.text != "I" or "I" in r.guesses.shapes or r.usage.transposed):
+    if name.text in IDENTITIES and (name.text != "I" or "I" in r.guesses.shapes or r.usage.transposed):
         return identity(r.size())
     return ones(r.size(of=name.text)) if name.text in _ONES else None
 
@@ -115,9 +115,9 @@ def _indexed(r: Reading, name: Node) -> Term:
 def _undefined_member(r: Reading, name: Node) -> Term:
     base, family = name.args[0], key(name)
     if name.op == "lower" and (not is_declared(r, family) or base in r.bound and r.bound[base].sort.shape):
-        if base.text in (*_IDENTITIES, *_ONES, "1") and not is_declared(r, base.text) and len(name.args) == 2:
+        if base.text in (*IDENTITIES, *_ONES, "1") and not is_declared(r, base.text) and len(name.args) == 2:
             size = r.integer(name.args[1], "a size")
-            return identity(size) if base.text in _IDENTITIES else ones(size)
+            return identity(size) if base.text in IDENTITIES else ones(size)
         if (entry := _entry(r, name)) is not None:
             return entry
     if not family:
