@@ -15,14 +15,14 @@ from .reading import Reading, is_bound
 
 def _named(r: Reading, among: Node) -> tuple[str, list[Term]]:
     """The name, with holes for the indices or the arguments that the set depends on."""
-    if among in r.bound:
+    if r.is_shadowed(among):
         value = r.bound[among]  # the argument of a definition
         return (HOLE, [value]) if is_bound(value) or value.args else (r.origins.get(value) or text(value), [])
     is_call = among.op == "call" and among.args[1].op == "bracket"
     if not key(among.args[0] if is_call else among):
         raise Unreadable("this set is not read")
     labels = among.args[1].args if is_call else among.args[1:] if among.op in ("lower", "upper") else ()
-    if not all(map(r.is_itself, (among.args[0] if labels else among).walk())):
+    if any(map(r.is_shadowed, (among.args[0] if labels else among).walk())):
         raise Unreadable("a set that depends on a label is not read")
     values: list[Term] = []
 
@@ -36,10 +36,14 @@ def _named(r: Reading, among: Node) -> tuple[str, list[Term]]:
     return written(among, hole), values
 
 
-def _of(name: str, values: list[Term], result: Sort) -> Term:
+def _is_random(r: Reading, among: Node) -> bool:
+    return not r.is_shadowed(among) and bool(r.known.about(name_of(among), "random"))
+
+
+def _of(name: str, values: list[Term], result: Sort, *, random: bool = False) -> Term:
     for value in reversed(values):
         result = function_sort(REAL if value.sort == INT else value.sort, result)
-    return apply(variable(name, result), *values)
+    return apply(variable(name, result, random=random), *values)
 
 
 def predicate(r: Reading, among: Node, sort: Sort) -> Term:
@@ -47,7 +51,7 @@ def predicate(r: Reading, among: Node, sort: Sort) -> Term:
     if not r.known.about(name_of(among), "class"):
         r.doubt(f"nothing is known of the set {written(among)}")
     r.member_sorts.setdefault(among, REAL if sort == INT else sort)
-    return _of(name, values, function_sort(REAL if sort == INT else sort, BOOL))
+    return _of(name, values, function_sort(REAL if sort == INT else sort, BOOL), random=_is_random(r, among))
 
 
 def is_set(r: Reading, among: Node) -> bool:
@@ -68,4 +72,5 @@ def cardinality(r: Reading, among: Node) -> Term:
 def enumeration(r: Reading, among: Node, sort: Sort, part: str = "") -> Term:
     """The sequence of its members, or of one part of each if they are pairs."""
     name, values = _named(r, among)
-    return _of(tagged(f"{{{name}}}" + f"^{{({part})}}" * bool(part), "members"), values, function_sort(INT, sort))
+    name = tagged(f"{{{name}}}" + f"^{{({part})}}" * bool(part), "members")
+    return _of(name, values, function_sort(INT, sort), random=_is_random(r, among))

@@ -12,6 +12,7 @@ from ...kernel.binding import apply
 from ...kernel.build import ONE
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, num, variable
 from ..errors import IllTyped, Unreadable
+from ..syntax.labels import made_from
 from ..syntax.tree import Node, spelled
 from ..syntax.vocabulary import commands
 from . import sets
@@ -59,14 +60,14 @@ def suspected_shape(r: Reading, name: str) -> str | None:
         return None if r.guesses.plain or name in r.usage.numbers else "matrix"
     if r.guesses.plain:
         return shape if _is_bold(name) and r.usage.transposed else None
-    if name in r.usage.numbers or not (_may_have_shape(r, name) or name in r.known.once_matrices):
+    if name in r.usage.numbers or not _may_have_shape(r, name):
         return None
     r.suspected.update([name] * (not _is_bold(name)))
     return shape
 
 
 def _is_bold(name: str) -> bool:
-    return name[-1] != "_" and any(style in name.partition("_")[0] for style in ("\\mathbf", "\\vec"))
+    return name[-1:] != "_" and any(style in name.partition("_")[0] for style in ("\\mathbf", "\\vec"))
 
 
 def _may_have_shape(r: Reading, name: str) -> bool:
@@ -74,7 +75,7 @@ def _may_have_shape(r: Reading, name: str) -> bool:
     if _is_bold(name) or name in r.known.transposed or _is_bold(stem(name)) and r.usage.transposed:
         return True
     is_among_matrices = bool(r.usage.transposed) or r.known.speaks_of_matrices
-    return is_among_matrices and is_capital(name) and letter(name) not in "NTK" and name[-1] != "_"
+    return is_among_matrices and is_capital(name) and letter(name) not in "NTK" and name[-1:] != "_"
 
 
 def sort_of(r: Reading, name: str, subject: Node | None = None) -> Sort | None:
@@ -128,6 +129,17 @@ def shaped(r: Reading, name: str, shape: str) -> Sort:
     return matrix_sort(r.size("rows", name), ONE if shape == "vector" else r.size("cols", name))
 
 
+def is_made_of_random(r: Reading, name: str) -> bool:
+    """As a part, a mean or an inverse of what is random is, and what has a sample for its label. μ_X is not."""
+    roots = made_from(name)
+    if not roots or r.known.about(name, "constant", "random"):
+        return False
+    sources = [root for root, way in roots.items() if way == "function" or way != "accent" and name[-1] == "_"]
+    sources += [root + "_" for root, way in roots.items() if name.startswith("\\bar") or way == "below" and ":" in name]
+    sources += re.findall(r"_\{?((?:\\mathbf\{S\}|S)'*)\}?$", name.replace("^{\\prime}", "'"))
+    return any(r.known.about(source, "random") for source in sources)
+
+
 def free_variable(
     r: Reading, name: str, indices: int = 0, subject: Node | None = None, *, like: Term | None = None
 ) -> Term:
@@ -159,6 +171,8 @@ def free_variable(
     if term not in r.origins and (twin := _twin(r, name)):
         r.doubt(f"{spelled(name)} and {spelled(twin)} are read as two symbols")
     r.origins[term] = name
+    if is_made_of_random(r, name):
+        r.of_random[term] = name
     if declared is None:
         r.open.add(term)
     return term
@@ -191,7 +205,7 @@ def unfolding(r: Reading, fact: Fact, values: dict[Node, Term]) -> Iterator[None
     r.notice(own)
     r.unfolding.append(fact)
     try:
-        with r.binding(values):
+        with r.binding(values, fact.tree):
             yield
     except IllTyped as error:
         raise Unreadable(f"{fact.text} (line {fact.place.line}) is ill-typed: {error}") from error
