@@ -147,6 +147,9 @@ class Formulas:
             words = (atom.text for part in note.parts for atom in part if atom.kind in ("text", "name"))
             link.notes += " ".join(["", note.text, *words])
             self._margin(note, link)
+        for link in links:
+            for atom in (atom for atom in link.relation.left.atoms if atom.braced):
+                self._margin(Atom("text", FORMULA, atom.place, (atom.braced,)), link)
         if links:
             self.chains.read(links, setting)
         for side in (side for relation in relations for side in relation.trees if setting.display):

@@ -220,7 +220,7 @@ def _with_quantifiers(sentence: Sentence) -> Sentence:
         link = " ".join(merged.words[-1].split()).strip(", ")
         last = merged.parts[-1] if merged.parts and merged.parts[-1].kind == part.kind == "inline" else None
         letters = [token.text for token in part.tokens if token.text.lstrip("\\").isalpha() and "hat" not in token.text]
-        ranges = bool(last and letters and letters[0] in written(last.tokens))
+        ranges = bool(last and letters and letters[0] in re.findall(r"\\[A-Za-z]+|[^\W\d_]", written(last.tokens)))
         is_open = bool(last and written(last.tokens).count("(") > written(last.tokens).count(")"))
         is_range = bool(re.match(r"\\?\w+'? ?(,.*)?(\\in|=.*dots)", written(part.tokens)))
         quantified = ranges and (link in (*FOR_ALL, *FOR_SOME) or quantified and link == "and" and is_range)

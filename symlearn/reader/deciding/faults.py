@@ -1,12 +1,38 @@
-"""The faults of scope that need no proof: an index outside its sum, and a size that nothing introduces."""
+"""The faults that need no proof: shapes that do not fit, an index outside its sum, a size that nothing introduces."""
 
 from __future__ import annotations
 
 from ..context.steps import Question
-from ..meaning.facts import Knowledge, index_letters
-from ..syntax.tree import Node, bound_names, free_keys, key
+from ..errors import IllTyped
+from ..meaning.facts import Fact, Knowledge, index_letters
+from ..meaning.sets import REALS
+from ..meaning.statements import Read
+from ..syntax.tree import Node, bound_names, free_keys, key, symbol
+from .posing import read_as_best
 
 _SIZES = ("n", "m", "N", "M")
+
+
+def is_ill_typed(question: Question, conflict: Read) -> bool:
+    """A conflict with a comment is a fault. So is one with the text, unless something unread may account for it."""
+    trace, known = conflict.trace, question.known
+    if question.hedge or trace.opaque or trace.loosely_shaped:
+        return False
+    divides = "divides by" in str(conflict.error)
+    if not any(fact.kind == "type" for fact in trace.facts):
+        return divides and _fits_no_number(question, trace.names)
+    if any(known.about(name, "obscure") for name in trace.names):
+        return False
+    is_commented = all(fact.origin == "comment" for fact in trace.facts)
+    return divides or not trace.doubts and (is_commented or not question.unread)
+
+
+def _fits_no_number(question: Question, names: set[str]) -> bool:
+    """Whether letters that were taken for vectors conflict with a declared shape if they are numbers instead."""
+    numbers = [Fact("type", symbol(name), REALS, origin="comment") for name in sorted(names)]
+    read = read_as_best(question, question.known.only([*question.known, *numbers]))[0]
+    declared = [fact for fact in read.trace.facts if fact.kind == "type" and fact not in numbers]
+    return isinstance(read.error, IllTyped) and bool(declared) and all(fact.certain for fact in declared)
 
 
 def scope_fault(question: Question) -> str:

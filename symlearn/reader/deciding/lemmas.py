@@ -20,7 +20,7 @@ from .outcomes import as_fact
 from .posing import Posed, Premise, fitting, pose
 from .proving import Attempt, Proof, resting_on
 
-_WORK = 3_000
+_WORK, _CITED_WORK = 1_000, 4_000
 
 
 def _assumed(statement: Statement, general: list[Term]) -> Theorem:
@@ -58,7 +58,7 @@ def _lemmas(question: Question, *, folded: bool) -> Iterator[Lemma]:
 def by_lemmas(question: Question, attempt: Attempt) -> Proof | None:
     """The instances that a proof takes on trust become premises, which name the earlier step."""
     posed: Posed = attempt.posed
-    with giving_up_within(_WORK):
+    with giving_up_within((_CITED_WORK if question.cites else _WORK) * attempt.patience):
         lemmas = list(_lemmas(question, folded=posed.guesses.folded))
         if not lemmas:
             return None

@@ -21,6 +21,7 @@ from .posing import Posed, Premise, side_conditions
 MAX_DROPS = 6
 # Work, by depth or effort. A step that has comments is worth more, since it is more likely read as it is meant.
 _PROOF_WORK, _SEARCH_WORK, _LOOK_UP_WORK, _CAREFUL = (2_000, 2_000, 4_000, 8_000), (200, 500, 3_000), 400_000, 10
+_BLIND_WORK = 1_000
 _NOT_EVALUATED = {"exists", "eventually", "differentiable", "converges", "has_integral", "integrable"}
 
 
@@ -43,6 +44,7 @@ class Attempt:
         self.given = posed
         self.patience = _CAREFUL if posed.known.annotated else 1
         self._failed: set[int] = set()
+        self._is_finished = True  # whether the latest search for a proof ended within its limit
 
     @cached_property
     def posed(self) -> Posed:
@@ -69,8 +71,12 @@ class Attempt:
 
     def prove(self, depth: int) -> Proof | None:
         if depth not in self._failed:
-            with giving_up_within(_PROOF_WORK[depth] * self.patience):
+            # A statement of which no instance is known is more often misread than hard.
+            is_blind = depth and self.patience == 1 and not self.search.passed
+            with giving_up_within(_BLIND_WORK * self._is_finished if is_blind else _PROOF_WORK[depth] * self.patience):
+                self._is_finished = False
                 self.inquiry.prove(depth)
+                self._is_finished = True
         self._failed.add(depth)
         return self._proof(depth)
 
@@ -103,7 +109,9 @@ def proofs(attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, Proof]]:
             likely += [attempt_] * (proof is None and attempt_.search.passed > 1)
         if proof:
             yield attempt_, proof
-    for attempt_ in likely or [last for last in attempts[-1:] if not last.failure(1) and last.patience > 1]:
+    for attempt_ in likely[: attempts[-1].patience] or [
+        last for last in attempts[-1:] if not last.failure(1) and last.patience > 1
+    ]:
         if proof := attempt_.prove(2):
             yield attempt_, proof
 

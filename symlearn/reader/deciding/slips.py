@@ -34,7 +34,7 @@ from .posing import Posed, Premise
 from .proving import Attempt, is_vacuous, proofs
 
 MAX_EDITS, MAX_TRIED, STEPS = 700, 6, 6_000
-_WORK = 12_000
+_WORK, _BLIND_WORK = 8_000, 3_000  # with a witness, which rules most edits out at once, and without
 _TURNED = {"\\le": ("\\ge",), "\\ge": ("\\le",), "<": (">", "\\le"), ">": ("<", "\\ge")}
 _ORDERS = ("le", "lt", "ge", "gt")
 _FORGETFUL = ("derivative", "gradient", "variance", "covariance", "limit", "sup", "inf", "ite", "prob", "entry", "det")
@@ -111,7 +111,7 @@ class Mender:
         self.witnesses, self.tried = witnesses, 0
 
     def find(self) -> Mend | None:
-        with giving_up_within(_WORK):
+        with giving_up_within((_WORK if self.witnesses else _BLIND_WORK) * Attempt(self.posed).patience):
             for relation, change in islice(self._candidates(), MAX_EDITS):
                 check_time()
                 if self.tried < MAX_TRIED and (evidence := self._evidence(relation, change)):
@@ -135,7 +135,8 @@ class Mender:
                     Change((), sign, f"write {other} for {sign.text}"),
                 )
 
-        yield from signed(*_TURNED.get(sign.text, ())[: 1 + self.question.known.annotated])
+        if self.witnesses:
+            yield from signed(*_TURNED.get(sign.text, ())[: 1 + self.question.known.annotated])
         is_firm = bool(self.witnesses) and not self.is_partial
         if (is_firm or not is_bound) and _lonely(self.posed) <= is_bound:
             has_matrices = any(part.sort.kind == "matrix" for part in self.posed.claim.subterms())
@@ -187,7 +188,7 @@ class Mender:
             if judge(Statement(edited.claim), witness, steps=STEPS).ruling in (Ruling.FAILS, Ruling.UNDEFINED):
                 return ""
         is_turned = change.at is self.question.relation.sign
-        if not self.witnesses and not is_turned:
+        if not self.witnesses:
             is_likely = not (change.is_swap and self.posed.premises) and self._context.holds(edited.claim)
             proof = is_likely and Attempt(edited).prove(0)
             return "is proved" * bool(proof and not is_vacuous(proof))
@@ -234,13 +235,9 @@ def _is_slack(attempt: Attempt) -> bool:
     """Whether one number parts the sides of a bound at every instance, as 1 parts a probability from exp(t²)."""
     claim = attempt.given.claim
     low, high = claim.args if claim.op in ("le", "lt") else claim.args[::-1]
-    for effort in (1, 2):
-        attempt.failure(effort)
-        found = (judge(Statement(high < low), instance, steps=STEPS).sides for instance in attempt.search.instances)
-        pairs = [[enclosure(side) for side in sides] for sides in found if sides]
-        if any(lower > upper for _, lower in pairs for upper, _ in pairs):
-            return False
-    return True
+    found = (judge(Statement(high < low), instance, steps=STEPS).sides for instance in attempt.search.instances)
+    pairs = [[enclosure(side) for side in sides] for sides in found if sides]
+    return not any(lower > upper for _, lower in pairs for upper, _ in pairs)
 
 
 def _idle_binders(claim: Term) -> int:

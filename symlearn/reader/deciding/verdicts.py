@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...checking.collector import collecting_seldom
 from ...checking.inquiry import Inquiry
 from ...checking.patience import giving_up_after, giving_up_within
 from ...kernel.statement import Statement
@@ -17,9 +18,8 @@ from ...render.text import text
 from ..context.comments import read_comment
 from ..context.steps import Question
 from ..meaning.facts import Fact, Knowledge, variable_name
-from ..meaning.statements import Read
 from ..source.tokens import tokenise
-from .faults import scope_fault
+from .faults import is_ill_typed, scope_fault
 from .lemmas import by_lemmas
 from .outcomes import Outcome, digest, numbers_of
 from .posing import (
@@ -45,7 +45,7 @@ def decide(question: Question, seconds: float, *, advise: bool = False) -> Outco
     known, read, guesses, conflict = fitting(question)
     names = ("left", "right") if len(read.terms) > 1 else ("reads",)
     readings = dict(zip(names, map(text, read.terms), strict=False))
-    if conflict and _is_fault(question, conflict, read):
+    if conflict and is_ill_typed(question, conflict):
         return Outcome("ill-typed", str(conflict.error), numbers_of(question, conflict.trace.facts))
     if question.role != "claim":
         return Outcome("definition", readings=readings)
@@ -60,34 +60,13 @@ def decide(question: Question, seconds: float, *, advise: bool = False) -> Outco
     if grave := next((doubt for doubt in stages[-1].trace.doubts if doubt.grave), None):
         return Outcome("unknown", grave.reason, readings=readings)
     outcome = Outcome("unknown", "no verdict was reached within the time limit")
-    with giving_up_after(seconds):
+    with giving_up_after(seconds), collecting_seldom():
         decision = _Decision(question, stages)
         outcome = decision.verified() or decision.unverified()
     if advise and outcome.status in ("follows", "unknown", "undefined"):
         outcome = outcome._replace(comment=_tried_comment(question, stages[-1], seconds))
     given = "; ".join(map(text, stages[-1].statement.given))
     return outcome._replace(readings=readings | ({"given": given} if given else {}))
-
-
-def _is_fault(question: Question, conflict: Read, without: Read) -> bool:
-    """A conflict with a comment is. So is one with the text, unless the step can be read better without that."""
-    trace, known = conflict.trace, question.known
-    if (
-        question.hedge
-        or trace.loosely_shaped
-        or trace.opaque
-        or any(known.about(name, "obscure") for name in trace.names)
-    ):
-        return False
-    if not any(fact.kind == "type" for fact in trace.facts):
-        return False
-    is_commented = all(fact.origin == "comment" for fact in trace.facts)
-    return (
-        is_commented
-        and not trace.doubts
-        or "divides by" in str(conflict.error)
-        or not (trace.doubts or question.unread)
-    )
 
 
 def _stages(question: Question, known: Knowledge, whole: Posed | None) -> list[Posed]:
@@ -262,7 +241,7 @@ class _Decision:
                 mend = Mender(question, stages, [finding.instance] if finding else [], is_partial=True).find()
             if not finding:
                 mend = Mender(question, [self.stages[0].under(())], []).find()
-            if not mend and self.stages[-1].premises:
+            if not mend and _is_rewritten(self.stages[-1]):
                 mend = Mender(question, self.stages, []).find()
         else:
             mend = Mender(question, stages, [finding.instance]).find()
@@ -297,6 +276,12 @@ class _Decision:
             smaller = Inquiry(Statement(statement.claim, own)).search.run(1)
             finding = smaller if smaller and smaller.status == finding.status else finding
         return finding.describe()
+
+
+def _is_rewritten(posed: Posed) -> bool:
+    """Whether a hypothesis gives the value of one of its terms."""
+    parts = {part for part in posed.claim.subterms() if part.args}
+    return any(premise.term.op == "eq" and premise.term.args[0] in parts for premise in posed.premises)
 
 
 def _may_be_meant_otherwise(claim: Term) -> bool:

@@ -46,6 +46,7 @@ def _content(question: Question) -> object:
         question.unread,
         question.reason,
         question.hedge,
+        question.cites,
         question.display,
         question.may_define,
         sorted(question.general),

@@ -23,6 +23,7 @@ class Atom:
     above: Atoms | None = None
     applies: bool = False  # whether a name is set as an operator, and so takes what follows it
     reason: str = ""  # why an unknown atom is not read
+    braced: Atoms = ()  # the relation that a brace from here makes of its terms, with a label such as "≤ 0"
 
     @property
     def scripted(self) -> bool:

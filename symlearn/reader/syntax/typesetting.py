@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from ..errors import DocumentError, Unreadable
 from ..source.tokens import FAULT, PARAGRAPH, Place, Stream, Token, tokenise, written
@@ -174,10 +174,7 @@ class _Setter:
         elif text in ("\\overset", "\\stackrel", "\\underset"):
             self._stacked(token)
         elif text in ("\\underbrace", "\\overbrace", "\\underbracket"):
-            inner = self._argument(token)
-            while stream.take("_") or stream.take("^"):
-                self._argument(token)
-            self.atoms += inner
+            self._braced(token)
         elif text == "\\begin":
             self._environment(token)
         elif text in v.DISCARDED or text in v.REFERENCES:
@@ -220,6 +217,14 @@ class _Setter:
             self.stream.waiting.pop()
         elif self.stream.take(".") and side == "close" and [a.kind for a in self.atoms[-2:]] == ["open", "grid"]:
             self.atoms[-2:] = [replace(self.atoms[-1], kind="cases")]
+
+    def _braced(self, token: Token) -> None:
+        inner = self._argument(token)
+        while self.stream.take("_") or self.stream.take("^"):
+            label = tuple(takewhile(lambda atom: atom.kind != "text" and atom.text != ":", self._argument(token)))
+            if inner and label[1:] and label[0].kind == "relation" and ":" not in label[0].text:
+                inner = (replace(inner[0], braced=(*inner, *label)), *inner[1:])
+        self.atoms += inner
 
     def _stacked(self, token: Token) -> None:
         note, base = self._argument(token), self._argument(token)
