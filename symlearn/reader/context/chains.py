@@ -118,7 +118,7 @@ class Chains:
             reason=setting.reason or word and f"its margin says '{word}'" or "it cites an earlier result" * bool(cited),
             hedge=hedge,
             cites=bool(cited),
-            display=setting.display,
+            is_asserted=setting.display or setting.stance.cue == "concludes",
             may_define=role.head != NOTHING and setting.stance.cue != "concludes" and not known.annotated,
             is_new=frozenset(name for name in free_keys(relation.tree) if symbol(name) not in self.seen),
         )

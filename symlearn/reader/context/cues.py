@@ -28,7 +28,8 @@ _MOST_WORDS = 10  # between a cue and what it assumes
 _DOUBTED = re.compile(
     r"""(?:\b(?:not|never|false|no\ longer|without(?!\ loss))|n't)(?:\ [\w-]+){0,4}\ ?$
     |\b(?:unless|whether|iff|only\ if|except(?:\ \w+)?|one\ of|(?:probability|chance|event)(?:\ that|\ of)?)\ ?$
-    |\b(?:want|wish|goal|aim|suffices?|need|like\ to|will\ (?:show|prove)|to\ (?:show|prove)|(?-i:Show|Prove))\b[^.;]*$
+    |\b(?:want|wish|goal|aim|suffices?|need|like\ to|will\ (?:show|prove)|to\ (?:show|prove)|(?-i:Show|Prove))\b
+        (?:(?!,\ (?:suppose|let|assume)\b)[^.;])*$
     |\ufffc[^\ufffc,;]{0,30},?\ or(?:\ that|\ if)?\ ?$""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -45,8 +46,9 @@ _BESIDE = re.compile(r"\s*(?:;|,?\s*(?:and|but|while))\s*")
 
 # Words by which a relation is not meant as it stands. They are the only ones that silence a slip.
 HEDGE = re.compile(
-    r"""\b(?:wrong\w*|false|incorrect\w*|mistake\w*|tempting|erroneous\w*|fallacy|contradict\w+|approximately|mod(?:ulo)?
-    |up\ to\ (?:an?\ )?\w*\ ?constants?|ignor\w+|neglect\w*|(?:not|n't|never)\ (?:\w+\ )?(?:true|hold|have|equal|the\ case)
+    r"""\b(?:wrong\w*|false|incorrect\w*|mistake\w*|tempting|erroneous\w*|fallacy|contradict\w+|approximately
+    |mod(?:ulo)?|up\ to\ (?:an?\ )?\w*\ ?constants?|ignor\w+|neglect\w*
+    |(?:not|n't|never)\ (?:\w+\ )?(?:true|hold|have|equal|the\ case)
     |(?:large|small)\ enough|(?:sufficiently|for|for\ all)\ (?:large|small)|for\ some|asymptotically|eventually
     |with\ (?:\w+\ )?probability(?!\ one|\ 1\b)|w\.(?:h\.)?p|in\ (?:distribution|probability|law)
     |to\ (?:first|second|leading)\ order)\b""",
@@ -57,8 +59,8 @@ REASON = re.compile(
     re.I,
 )
 # Words that carry a calculation along and say nothing of its letters. Any other word may.
-_NARRATING = """a an the and but so then hence thus therefore now next first finally also again here indeed clearly we one
-    it its this that these is are be was has have get gets give gives giving yield yields obtain obtains see find know
+_NARRATING = """a an the and but so then hence thus therefore now next first finally also again here indeed clearly we
+    one it its this that these is are be was has have get gets give gives giving yield yields obtain obtains see find know
     note notice recall observe follows becomes equals holds can let us suppose assume for all any every each of to in by
     as with where i e in particular general moreover similarly since consequently identity inequality equation formula
     following expand expanding expanded simplify simplifying simplifies rearrange rearranging factor factoring square

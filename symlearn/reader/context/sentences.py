@@ -12,7 +12,8 @@ from ..syntax.atoms import FORMULA
 
 _ABBREVIATIONS = re.compile(r"(?:\b\w\.\w|\b(?:cf|eq|eqs|vs|resp|fig|thm|sec|etc|approx|emp|prob))$", re.IGNORECASE)
 _BARE = re.compile(  # a letter or a bound without dollar signs, as in "Let X be" or "for any t > 0"
-    r"(?<![\w'.\\{^_-])(?:[A-Za-z] ?[<>] ?\d+|[B-HJ-Z](?= be | is | are )|(?<=between )[a-z]|(?<=between \w and )[a-z])(?![\w'^_-])"
+    r"(?<![\w'.\\{^_-])(?:[A-Za-z] ?[<>] ?\d+|[B-HJ-Z](?= be | is | are )"
+    r"|(?<=between )[a-z]|(?<=between \w and )[a-z])(?![\w'^_-])"
 )
 _MOST_PARTS = 100
 _TRANSPARENT = re.compile(r"small|footnotesize|scriptsize|center|subequations|document|minipage")

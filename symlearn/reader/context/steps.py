@@ -68,7 +68,7 @@ class Question:
     reason: str = ""  # the same, where it gives a reason: that counts even if comments declare every letter
     hedge: str = ""  # why it is not meant as it stands, so that a failure is no slip at all
     cites: bool = False  # whether it refers to one of its lemmas
-    display: bool = True
+    is_asserted: bool = True  # whether it is displayed, or a word such as "hence" concludes it
     may_define: bool = False  # whether it has the form of a new definition of an old letter, and no word concludes it
     is_new: frozenset[str] = frozenset()  # its letters that the document has not had before
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..context.steps import walk
 from ..meaning.sorts import is_capital, letter
 from ..syntax.atoms import Atom, Atoms, spell
+from ..syntax.displays import outermost
 
 _BLANK = ("space", "gap", "tab", "row", "note")
 _FACTORS = ("letter", "number", "frac", "sqrt", "open", "word", "name", "group")
@@ -78,6 +79,8 @@ Editor = Callable[[Atoms, int, str, Stock], Iterator[Change]]
 
 def changes(atoms: Atoms, stock: Stock) -> Iterator[Change]:
     """The likeliest kinds first."""
+    if any(atom.kind == "sign" and atom.text in "+-" for atom in outermost(list(atoms[1:]))):
+        yield Change((MINUS, Atom("open", "("), *atoms, Atom("close", ")")), atoms[0], "change the sign of this side")
     for editor in (_signs, _powers, _numbers, _transposes, _words, _fractions, _dropped, _indices, _letters, _added):
         yield from _everywhere(atoms, "", stock, editor)
 
@@ -128,6 +131,8 @@ def _signs(atoms: Atoms, at: int, role: str, _: Stock) -> Iterator[Change]:
         yield Change(_put(atoms, at), atom, "drop this minus sign")
     elif atom.kind == "sign" and atom.text in "+-":
         yield _for(atoms, at, MINUS if atom.text == "+" else PLUS)
+        if atom.text == "+" and _after(atoms, at).kind != "number" and not role:
+            yield Change(_put(atoms, at), atom, "drop this plus sign")
     elif atom.kind in _FACTORS and role != "below" and before.kind == "open":
         yield Change(_put(atoms, at, MINUS, atom), atom, "put a minus sign here")
     elif atom.kind == "open" and before.kind == "close":
@@ -256,7 +261,13 @@ def _letters(atoms: Atoms, at: int, role: str, stock: Stock) -> Iterator[Change]
 
 
 def _form(atom: Atom) -> tuple[bool, ...]:
-    return is_capital(atom.text), "\\mathbf" in atom.text, atom.below is None, letter(atom.text) in "fgh"
+    return (
+        is_capital(atom.text),
+        "\\mathbf" in atom.text,
+        atom.below is None,
+        atom.above is None,
+        letter(atom.text) in "fgh",
+    )
 
 
 def _added(atoms: Atoms, at: int, role: str, stock: Stock) -> Iterator[Change]:

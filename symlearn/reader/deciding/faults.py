@@ -6,8 +6,9 @@ from ..context.steps import Question
 from ..errors import IllTyped
 from ..meaning.facts import Fact, Knowledge, index_letters
 from ..meaning.sets import REALS
+from ..meaning.sorts import letter
 from ..meaning.statements import Read
-from ..syntax.tree import Node, bound_names, free_keys, key, symbol
+from ..syntax.tree import Node, bound_names, free_keys, key, spelled, symbol
 from .posing import read_as_best
 
 _SIZES = ("n", "m", "N", "M")
@@ -33,6 +34,18 @@ def _fits_no_number(question: Question, names: set[str]) -> bool:
     read = read_as_best(question, question.known.only([*question.known, *numbers]))[0]
     declared = [fact for fact in read.trace.facts if fact.kind == "type" and fact not in numbers]
     return isinstance(read.error, IllTyped) and bool(declared) and all(fact.certain for fact in declared)
+
+
+def idle_extremum(question: Question) -> str:
+    """A supremum over f of terms that have only its look-alikes, such as f*."""
+    parts = (part for side in question.relation.trees for part in side.walk())
+    for part in (part for part in parts if part.op == "binder" and part.text in ("sup", "inf", "max", "min")):
+        names, used = [key(name) for name in bound_names(part)], free_keys(part.args[0])
+        alike = sorted(other for other in used if letter(other) in map(letter, names))
+        if alike and all(question.known.about(other) and other.rstrip("_^") not in names for other in alike):
+            listed = ", ".join(map(spelled, alike))
+            return f"this {part.text} runs over {spelled(names[0])}, but its terms have only {listed}"
+    return ""
 
 
 def scope_fault(question: Question) -> str:

@@ -34,7 +34,7 @@ from .posing import Posed, Premise
 from .proving import Attempt, is_vacuous, proofs
 
 MAX_EDITS, MAX_TRIED, STEPS = 700, 6, 6_000
-_WORK, _BLIND_WORK = 8_000, 3_000  # with a witness, which rules most edits out at once, and without
+_WORK, _BLIND_WORK = 8_000, 4_000  # with a witness, which rules most edits out at once, and without
 _TURNED = {"\\le": ("\\ge",), "\\ge": ("\\le",), "<": (">", "\\le"), ">": ("<", "\\ge")}
 _ORDERS = ("le", "lt", "ge", "gt")
 _FORGETFUL = ("derivative", "gradient", "variance", "covariance", "limit", "sup", "inf", "ite", "prob", "entry", "det")
@@ -83,6 +83,17 @@ def looks_like_a_condition(question: Question, posed: Posed) -> bool:
     return left != right or is_short or is_alone and (is_flat or question.relation.sign.text != "=")
 
 
+def _is_likely_a_condition(question: Question) -> bool:
+    """Even if an edit would make it hold: λ > 0, Ax = 0, P(A) ≤ δ, or a bound that a sentence has in passing."""
+    trees, is_bound = question.relation.trees, question.relation.sign.text in _TURNED
+    has_number, has_letter = not all(map(free_keys, trees)), any(map(key, trees))
+    if question.known.annotated or len(question.chain) > 1:
+        return has_number and has_letter and (is_bound or not question.known.annotated)
+    if is_bound:
+        return has_number or any(tree.op == "symbol" for tree in trees) or not question.is_asserted
+    return has_number and (has_letter or not question.is_asserted)
+
+
 def is_rounded(question: Question, posed: Posed, finding: Finding) -> bool:
     """Whether an equation holds to the decimals shown."""
     numbers = [part.text for tree in question.relation.trees for part in tree.walk() if part.op == "number"]
@@ -123,10 +134,8 @@ class Mender:
         if len(self.posed.sides) != 2 or sign.kind not in ("relation", "arrow"):
             return
         is_bound = sign.text in _TURNED
-        is_stated = len(self.question.chain) == 1 and not self.question.known.annotated
-        is_small = is_stated and (is_bound or not self.question.display) or any(map(key, relation.trees))
-        if is_small and not all(map(free_keys, relation.trees)) and (is_bound or not self.question.known.annotated):
-            return  # a comparison with a number, such as λ > 0 or Ax = 0, is more often a condition
+        if _is_likely_a_condition(self.question):
+            return
 
         def signed(*signs: str) -> Iterator[tuple[Relation, Change]]:
             for other in signs:
@@ -218,8 +227,11 @@ class Mender:
         """An edit may not make the sides the same, nor do away with a letter, as an unread hypothesis might."""
         if _is_same(*relation.trees) or edited.claim.free != self.posed.claim.free or edited.claim == self.posed.claim:
             return False
-        if can_define(self.question.known, *self.question.relation.trees) and edited.sides[0] == edited.sides[1]:
-            return False  # it may define its letter anew
+        may_substitute = change.is_swap or can_define(self.question.known, *self.question.relation.trees)
+        if may_substitute and edited.sides[0] == edited.sides[1]:
+            return False  # it may put in a value that was given in words, or define its letter anew
+        if self.question.may_define and len({frozenset(_occurrences(side, {}).items()) for side in edited.sides}) == 1:
+            return False  # a variant of the old definition
         before, after = self.question.relation.trees, relation.trees
         if any(free_keys(new) and not free_keys(old) for old, new in zip(before, after, strict=True)):
             return False

@@ -19,7 +19,7 @@ from ..context.comments import read_comment
 from ..context.steps import Question
 from ..meaning.facts import Fact, Knowledge, variable_name
 from ..source.tokens import tokenise
-from .faults import is_ill_typed, scope_fault
+from .faults import idle_extremum, is_ill_typed, scope_fault
 from .lemmas import by_lemmas
 from .outcomes import Outcome, digest, numbers_of
 from .posing import (
@@ -177,8 +177,7 @@ class _Decision:
         if finding and is_rounded(question, posed, finding):
             return Outcome("unknown", "it holds only to the decimals shown: write \\approx", facts)
         excuse, passed = question.hedge or self._excuse(posed), last.search.passed * (not finding)
-        may_slip = passed < CONVINCING and not (question.hedge or question.may_define)
-        if may_slip and (slip := self._slip(finding, is_sure=not excuse)):
+        if passed < CONVINCING and not question.hedge and (slip := self._slip(finding, is_sure=not excuse)):
             return slip._replace(facts=facts)
         if passed > 1:
             if posed.trace.opaque or not all(premise.is_certain for premise in posed.premises if premise.facts):
@@ -220,9 +219,8 @@ class _Decision:
         if posed.trace.opaque or not all(map(is_certain, posed.trace.facts)):
             return "a part of it is not understood" if posed.trace.opaque else "a definition may be out of date"
         letters = {variable.data[0] for variable in posed.claim.free if variable.sort != INT}
-        unsettled = [name for name in posed.trace.names if variable_name(name) in letters]
-        unsettled = [name for name in unsettled if all(fact.origin != "comment" for fact in known.about(name))]
-        is_open = bool(unsettled) or not known.annotated and _may_be_meant_otherwise(posed.claim)
+        is_open = any(variable_name(name) in letters for name in posed.trace.names)
+        is_open = not known.annotated and (is_open or _may_be_meant_otherwise(posed.claim))
         return question.reason or question.unread * is_open
 
     def _slip(self, finding: Finding | None, *, is_sure: bool) -> Outcome | None:
@@ -240,13 +238,13 @@ class _Decision:
             if stages[-1] is not self.stages[-1]:
                 mend = Mender(question, stages, [finding.instance] if finding else [], is_partial=True).find()
             if not finding:
-                mend = Mender(question, [self.stages[0].under(())], []).find()
+                mend = Mender(question, [_with_bounds_alone(self.stages[0])], []).find()
             if not mend and _is_rewritten(self.stages[-1]):
                 mend = Mender(question, self.stages, []).find()
         else:
             mend = Mender(question, stages, [finding.instance]).find()
         status, instance = "refuted" if is_sure else "suspect", ""
-        evidence = "" if mend or not finding else undone(question, stages[-1])
+        evidence = "" if mend or not finding else undone(question, stages[-1]) or idle_extremum(question)
         if finding and (mend or evidence):
             instance = self._small(finding)
         if mend:
@@ -260,9 +258,9 @@ class _Decision:
         for at, attempt in reversed(list(enumerate(self.attempts))):
             if finding := attempt.failure(1):
                 return self.stages[: at + 1], finding
-        first = self.stages[0]
-        bare = Attempt(first.under(usual_ranges(first.under(()))))
-        return ([bare.given], bare.failure(1)) if first.premises and bare.failure(1) else (self.stages, None)
+        bare = Attempt(_with_bounds_alone(self.stages[0]))
+        is_less = bare.given.statement != self.stages[0].statement
+        return ([bare.given], bare.failure(1)) if is_less and bare.failure(1) else (self.stages, None)
 
     def _is_doubted(self) -> bool:
         posed = self.stages[-1]
@@ -276,6 +274,13 @@ class _Decision:
             smaller = Inquiry(Statement(statement.claim, own)).search.run(1)
             finding = smaller if smaller and smaller.status == finding.status else finding
         return finding.describe()
+
+
+def _with_bounds_alone(posed: Posed) -> Posed:
+    bounded = posed.under(
+        premise for premise in posed.premises if len(premise.term.free) == 1 and premise.term.depth < 4
+    )
+    return bounded.under([*bounded.premises, *usual_ranges(bounded)])
 
 
 def _is_rewritten(posed: Posed) -> bool:

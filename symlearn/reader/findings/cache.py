@@ -47,7 +47,7 @@ def _content(question: Question) -> object:
         question.reason,
         question.hedge,
         question.cites,
-        question.display,
+        question.is_asserted,
         question.may_define,
         sorted(question.general),
         sorted(question.is_new),
