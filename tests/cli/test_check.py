@@ -43,7 +43,7 @@ def test_faults_come_first_and_then_one_line_of_counts(run):
     refuted, ill_typed, (warning, summary) = (block.splitlines() for block in out.split("\n\n"))
     assert status == 1 and summary == "4 steps: 2 faults, 1 proved, 1 unread; 1 warning"
     assert refuted[0] == "notes.tex:4: refuted: write 4 for 2" and refuted[1].endswith("4 | &= (a - b)^2 + 2ab")
-    assert refuted[2].index("^") == refuted[1].index("2ab") and re.search("fails for a = .*b = .*: left", refuted[3])
+    assert refuted[2].index("^") == refuted[1].index("2ab") and re.search("fails when a = .*b = .*: left", refuted[3])
     assert ill_typed[0].startswith("notes.tex:6: ill-typed: 1/w divides by a vector") and "(line 1)" in ill_typed[-1]
     assert warning.startswith("notes.tex:1: warning: gone") and max(len(refuted), len(ill_typed)) <= 6
     assert Path("notes.tex").read_text() == source
@@ -147,7 +147,7 @@ def test_html_keeps_text_as_text_and_replaces_only_its_own(run):
     for _ in range(2):
         assert run("notes.tex", "--html", "report.html")[0] == 1
     page = Path("report.html").read_text(encoding="utf-8")
-    assert "<script>" not in page and "&lt;script&gt;" in page and 'class="note refuted"' in page
+    assert "<script>" not in page and "&lt;script&gt;" in page and 'class="fault"' in page
     assert run("notes.tex", "--html", "notes.tex")[0] == 2 and Path("notes.tex").read_text().startswith(NOTES)
 
 

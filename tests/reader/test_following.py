@@ -190,3 +190,20 @@ def test_a_suggested_comment_has_the_step_proved(checked, name, prose, formula):
 @pytest.mark.parametrize("document", ["The circle is $$x^2 + y^2 = 1$$", r"We have $$F(a) \le G(a)$$"])
 def test_no_comment_is_suggested_that_assumes_the_step(checked, document):
     assert [(step.status, step.comment) for step in checked(document, advise=True)] == [("unknown", "")]
+
+
+def test_the_label_of_a_brace_serves_the_next_step(checked):
+    step = checked(r"$$a + \underbrace{F(u) - F(v)}_{\le 0} \le a$$")[-1]
+    assert step.status == "follows" and r"F(u)-F(v) \le 0" in step.rests_on[0]
+    assert checked(r"$$a + \underbrace{F(u) - F(v)}_{\ge 0} \le a$$")[-1].status != "follows"
+
+
+def test_a_proof_takes_the_hypotheses_of_the_theorem_that_it_names(checked):
+    theorems = environment("theorem", r"\label{main} Let $y > 0$.") + environment("lemma", "Let $x > 0$.")
+    proof = r"\begin{proof}[Proof of Theorem~\ref{main}] $$|y| + y = 2y$$ " + IF_POSITIVE + r"\end{proof}"
+    assert [step.status == "proved" for step in checked(theorems + proof)] == [True, False]
+
+
+@pytest.mark.parametrize("words", ["To show this, suppose $x > 0$.", "Case 1: $x > 0$."])
+def test_a_hypothesis_after_other_words(checked, words):
+    assert checked(f"{words} Then {IF_POSITIVE}")[-1].status == "proved"

@@ -50,7 +50,7 @@ def test_each_documented_word_is_stored():
 def within(old, new, key=""):
     """Whether the new JSON has all that the old one had. Wording may change."""
     if key in ("message", "latex", "assumed", "left", "right", "reads", "given", "errors"):
-        return type(old) is type(new) and bool(old) <= bool(new)
+        return type(old) is type(new) and (key == "assumed" or bool(old) <= bool(new))
     if isinstance(old, dict):
         return all(name in new and within(value, new[name], name) for name, value in old.items())
     if isinstance(old, list):
@@ -65,6 +65,8 @@ def test_the_json_has_what_it_had(monkeypatch, capsys):
     old, new = json.loads(Path("statuses.json").read_text()), json.loads(capsys.readouterr().out)
     for step in old["steps"]:
         step["status"] = STATUS_NOW.get(step["line"], step["status"])
+        if step["status"] == "waived":  # it is no longer read, and readings are given only where there are some
+            del step["left"], step["right"]
     old["summary"] = dict(Counter(step["status"] for step in old["steps"]))
     assert ended.value.code == 2 and len(new["steps"]) == len(old["steps"])
     pairs = [*zip(old["steps"], new["steps"], strict=True)]

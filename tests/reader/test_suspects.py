@@ -121,3 +121,45 @@ def test_under_any_prose_an_identity_is_verified_and_its_slip_is_not(checked, se
     right, wrong = (checked(f"{prose} $${step}$$")[-1] for step in expansion(rng, x, y))
     assert right.status in ("proved", "follows"), prose
     assert wrong.status in FAULTS, prose
+
+
+@pytest.mark.parametrize(
+    ("step", "advice"),
+    [
+        (r"\log(u v^2) = \log u - 2 \log v", "write + for -"),
+        (r"\frac{6 s^2}{\frac{3}{k}} = \frac{2 s^2}{k}", "move k to the numerator"),
+        (r"\left(\frac{u}{2v}\right)^2 = \frac{u^2}{2v}", "square the denominator"),
+        (r"u(1 - v) - v(2 - u) = 2v - u", "change the sign of this side"),
+    ],
+)
+def test_an_edit_of_the_right_side(checked, step, advice):
+    (found,) = checked(f"The balance reads $${step}$$")
+    assert found.status == "suspect" and found.edit.advice == advice
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        r"Let $Z$ be a light-tailed random variable. Then $$P(Z \ge s) \le e^{-s^2/4}$$",
+        r"Let $Z$ be a bounded random variable. Then $$\mathrm{Var}(Z) \le \frac{1}{r^2}$$",
+        r"The plot is drawn at the value $u = 3$, and so $v = 1$.",
+        r"The events are disjoint, so $$P(A \cup B) = P(A) + P(B)$$",
+        r"The loss is $$J(a, b) = (a - b)^2.$$ Some authors prefer $$J(a, b) = 0.5 (a - b)^2.$$",
+        r"The mean is called $\bar u$, so $$2 \sum_{i=1}^n u_i + c = 2 n \bar u + c$$",
+    ],
+)
+def test_an_edit_that_makes_a_step_slack_or_empty_is_no_evidence(checked, document):
+    assert not [step.edit for step in checked(document) if step.status in ("suspect", "refuted")]
+
+
+def test_a_supremum_over_a_letter_that_its_terms_lack(checked):
+    setting = r"Let $\hat g \in G$ be the fitted predictor and $g^* \in G$ the best. "
+    step = checked(setting + r"Then $$Q(\hat g) + Q(g^*) \le 2 \sup_{g \in G} Q(\hat g)$$")[-1]
+    assert step.status == "suspect" and "runs over g" in step.message
+    assert checked(setting + r"Then $$Q(\hat g) + Q(g^*) \le 2 \sup_{g \in G} Q(g)$$")[-1].status == "follows"
+
+
+def test_a_divisor_that_can_be_neither_a_number_nor_a_vector(checked):
+    setting = r"Let $D \in \mathbb{R}^{n \times p}$ and $t \in \mathbb{R}^n$. The gradient is "
+    assert [step.status for step in checked(setting + r"$\frac{1}{v} D^\top (Dv - t)$.")] == ["ill-typed"]
+    assert not checked(setting + r"$\frac{1}{n} D^\top (Dv - t)$.")

@@ -47,7 +47,6 @@ class Chains:
         self.seen: set[Node] = set()  # the letters of earlier sentences and displays
         self.alone: set[str] = set()  # the letters that the words of this paragraph have singled out
         self.labelled: dict[str, list[Question]] = defaultdict(list)
-        self._withheld: list[tuple[Frame, Question]] = []  # a theorem is not used before its proof is over
 
     def see(self, tree: Node) -> None:
         names = list(names_written(tree))
@@ -97,8 +96,12 @@ class Chains:
 
     def _question(self, link: Link, relations: list[Relation], role: Role, setting: Setting) -> Question:
         relation, sign = link.relation, link.relation.sign
-        self._release()
-        cited = [question for label in setting.cited for question in self.labelled[label] if self._is_free(question)]
+        # A theorem is not used in its own proof.
+        frames = (frame.proves or frame for frame in self.scopes.frames)
+        own = {number for frame in frames if frame.kind in THEOREMS for number in frame.conclusions}
+        cited = [
+            question for label in setting.cited for question in self.labelled[label] if own.isdisjoint(question.steps)
+        ]
         known = self.index.bearing_on(relation.trees, {n for question in cited for n in question.steps}, link.local)
         hedge = setting.hedge or (found := HEDGE.search(link.notes)) and f"its margin says '{found[0]}'" or ""
         if "?" in sign.mark or sign.mark.strip(".") in _OTHER_SENSES or sign.scripted:
@@ -111,7 +114,7 @@ class Chains:
             relation,
             known,
             chain=tuple(relations[max(0, at - 3) : at + 4]),
-            lemmas=self.index.lemmas_for(relation.tree, cited),
+            lemmas=self.index.lemmas_for(relation.tree, cited, own),
             steps=(len(self.steps),),
             general=setting.general,
             unread=setting.unread,
@@ -184,9 +187,7 @@ class Chains:
         for question in [whole] if whole else claims:
             for label in setting.labels:
                 self.labelled[label].append(question)
-            if theorem:
-                self._withheld.append((theorem, question))
-            elif setting.display:
+            if theorem or setting.display:
                 self.index.note_result(question)
         if theorem:
             theorem.conclusions += [question.steps[0] for question in claims]
@@ -198,16 +199,6 @@ class Chains:
         is_plain = not free_keys(value) or value.op == "symbol" or name_of(head) in self.scopes.known.unfolded(value)
         if is_whole and (not is_plain or head.op in ("lower", "upper") and key(head) in free_keys(value)):
             self.add(replace(said, kind="definition", subject=head, tree=value))
-
-    def _is_free(self, question: Question) -> bool:
-        return all(question is not other for _, other in self._withheld)
-
-    def _release(self) -> None:
-        busy = [frame.proves or frame for frame in self.scopes.frames]
-        for theorem, question in self._withheld:
-            if theorem not in busy:
-                self.index.note_result(question)
-        self._withheld = [pair for pair in self._withheld if pair[0] in busy]
 
     def conclude(self, proof: Frame) -> None:
         """Check a theorem against its proof, apart from what rests on the proof's own hypotheses."""

@@ -15,7 +15,8 @@ _CUE = re.compile(
         |holds|gets?|obtain\w*|have|see|find|know|claim|let\ us|let's|shows?|proves?|note|notice|recall|observe|means
         |otherwise|can|(?:is|are)\ given|rewrit\w+|simplif\w+|since|because|us(?:e|es|ing))
     |(?P<assumes>let(?:ting)?|suppos(?:e|ing)|assum(?:e|ing)|provided|solve)
-    |(?P<introduces>defin(?:e[sd]?|ing)|denot(?:e[sd]?|ing)|write|set|put|choose|pick|take|fix|consider|given|here)
+    |(?P<introduces>defin(?:e[sd]?|ing)|denot(?:e[sd]?|ing)|write|set|put|choose|pick|take|fix|consider|given|here
+        |(?-i:Case)\ \w+)
     |(?P<joins>where|with|such\ that|subject\ to|s\.t\.|satisf(?:y|ies|ying))
     |(?P<supposes>if|when|whenever)
     |(?P<ranges>for))(?!\w)""",
@@ -60,13 +61,13 @@ REASON = re.compile(
 )
 # Words that carry a calculation along and say nothing of its letters. Any other word may.
 _NARRATING = """a an the and but so then hence thus therefore now next first finally also again here indeed clearly we
-    one it its this that these is are be was has have get gets give gives giving yield yields obtain obtains see find know
-    note notice recall observe follows becomes equals holds can let us suppose assume for all any every each of to in by
-    as with where i e in particular general moreover similarly since consequently identity inequality equation formula
+    one it its this that these is are be was has have get gets give gives giving yield yields obtain obtains see find
+    know note notice recall observe follows becomes equals holds can let us suppose assume for all any every each of to
+    in by as with where e in particular general moreover similarly since consequently identity inequality equation
     following expand expanding expanded simplify simplifying simplifies rearrange rearranging factor factoring square
     squares squaring completing complete multiply multiplying out collect collecting terms term bracket brackets algebra
     compute computing calculate calculation differentiate differentiating derivative gradient write define put fix take
-    theorem lemma proposition corollary proof exercise show prove satisfy satisfies real number numbers"""
+    theorem lemma proposition corollary proof exercise show prove satisfy satisfies real number numbers formula i"""
 _PLAIN = frozenset(_NARRATING.split())
 
 

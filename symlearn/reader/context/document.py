@@ -11,7 +11,7 @@ from ..meaning.facts import Fact
 from ..source.passages import LEVELS, Passage
 from ..source.tokens import Place, written
 from ..syntax.atoms import FORMULA
-from ..syntax.tree import Node
+from ..syntax.tree import Node, free_keys
 from ..syntax.typesetting import atoms_in
 from .chains import Chains, Setting
 from .comments import DIRECTIVE, names_in, read_comment
@@ -28,6 +28,10 @@ _HEADING = re.compile(r"(?:Attempted p(?=roof)|(?=[A-Z]))(\w+)(?: of [\w .()]+?|
 _CASE = re.compile(r"(?:\\\w+\{)?(?:Case\b|(?:In the )?(?:[Ff]irst|[Ss]econd|[Tt]hird|[Oo]ther|[Ll]ast) case\b)")
 _AFTER_CASES = re.compile(r"Otherwise\b|In (?:both|either|all|each|any) cases?\b")
 _TURN = re.compile(r"In general\b|More generally\b|Conversely\b|For the (?:converse|other direction)\b")
+_WITHDRAWN = re.compile(
+    r"\b(?:drop|remov|relax|lift|abandon|dispens|no longer|without)\w* (?:\w+ ){0,3}"
+    r"(?:assum|hypothes[ei]s|requir|restrict)"
+)
 _EXAMPLE = re.compile(r"\b(?:[Ff]or (?:example|instance)|[Aa]s an example|e\.g\.|[Ii]n the special case)")
 _OTHER_BASE = re.compile(r"\bbase[ -](?:2|two|10|ten|\ufffc)|\bin bits\b", re.IGNORECASE)
 _PART = re.compile(r"\s*(?:\\\w+\{)?\(([a-z]|[ivx]+|\d)\)")
@@ -58,12 +62,14 @@ class _Reader:
         if kind == "warning":
             self.document.notices.append(Notice(passage.place, text))
         elif kind == "label":
-            self.labels += [text] * bool(scopes.innermost(THEOREMS))
+            if theorem := scopes.innermost(THEOREMS):
+                self.labels.append(text)
+                scopes.theorems[text] = theorem
         elif kind == "section":
             scopes.section(LEVELS[text])
             self.unread, self.formulas.last_side = "", None
         elif kind == "begin" and text in ENVIRONMENTS:
-            self._begin(text)
+            self._begin(text, 0, [found[2].replace(" ", "") for found in _KEY.finditer(written(passage.tokens))])
         elif kind == "end" and text in ENVIRONMENTS:
             scopes.close(text)
         elif kind == "item":
@@ -77,8 +83,8 @@ class _Reader:
             scopes.end_paragraph()
             self.previous, self.chains.alone = Sentence(), set()
 
-    def _begin(self, name: str, level: int = 0) -> None:
-        self.scopes.begin(name, level)
+    def _begin(self, name: str, level: int, cited: list[str]) -> None:
+        self.scopes.begin(name, level, cited)
         if name in THEOREMS | PROOFS:
             self.labels, self.formulas.last_side = [], None
 
@@ -88,7 +94,7 @@ class _Reader:
         name = heading[1].lower().replace("roof", "proof", heading[1] == "roof") if heading else ""
         enclosing = scopes.innermost(THEOREMS | PROOFS)
         if name in ENVIRONMENTS and not (enclosing and enclosing.level >= 0):
-            self._begin(name, -1)
+            self._begin(name, -1, sentence.cited * said.startswith("Proof of"))
         if (label := _PART.match(sentence.words[0])) and scopes.innermost(THEOREMS | PROOFS):
             scopes.part(label[1])
         self._turn(said)
@@ -104,7 +110,12 @@ class _Reader:
                 self._part(prose, at)
             scopes.keep_premises()
             scopes.close("sentence")
-            for statement in (statement for statements in prose.statements.values() for statement in statements):
+            statements = [statement for found in prose.statements.values() for statement in found]
+            if _WITHDRAWN.search(said):
+                scopes.withdraw(
+                    {name for statement in statements for name in free_keys(statement)} or scopes.known.facts
+                )
+            for statement in statements:
                 self.chains.see(statement)
         self.previous = sentence
 
@@ -167,7 +178,7 @@ class _Reader:
                     self.chains.index.note_definition(found)
                 continue
             self.document.notices.append(Notice(comment.place, found.message))
-            for fact in obscured(found.names, saying("a comment", comment.place, "prose")):
+            for fact in obscured(found.names, saying("a comment", comment.place, "comment")):
                 self.scopes.add(fact)
 
     def _formula(self, prose: Prose, at: int) -> None:

@@ -44,6 +44,12 @@ class Formulas:
         main = [at for at, facts in qualifiers.items() if facts is None]
         if lead := next((related[at].lead for at in qualifiers.keys() - main if "some" in related[at].lead), ""):
             setting = replace(setting, hedge=f"it holds only '{lead}'")
+        quantified = (
+            atom for clause in found if clause.lead in FOR_ALL and clause not in related for atom in clause.atoms
+        )
+        setting = replace(
+            setting, general=setting.general | {atom.text for atom in quantified if atom.kind == "letter"}
+        )
         # What a formula says under "where" comes first.
         for at in sorted(main, key=lambda at: not re.match(r"where|with\b", related[at].lead)):
             clause = related[at]

@@ -166,7 +166,8 @@ class Prose:
             size, before = self.sizes[first - 1], " ".join([*sentence.words[first - 1].split(), before])
         shown = ", ".join(written(part.tokens) for part in sentence.parts[first : at + 1])
         text = " ".join([*before.split()[-3:], shown, *re.split(r"[.,;:] ", after)[0].split()[:8]]).strip(" .,")
-        stance = self.stances[first]._replace(doubted=self.stances[first].doubted or self.stances[at].doubted)
+        stance = self.stances[first - (first - 1 in self.sizes)]
+        stance = stance._replace(doubted=stance.doubted or self.stances[at].doubted)
         said = saying(text, sentence.parts[at].place, "prose", certain=stance.declares)
         if len(subjects) == len(self.variables) == 1 and name_of(subjects[0]):
             named = moment_named(subjects[0], before, self.variables[0], said)

@@ -60,6 +60,7 @@ class Index:
         for depth in range(MAX_LEVELS + 2):
             new = [*dict.fromkeys(fact for tree in level for fact in self._about(tree, done) if fact not in found)]
             claims += [fact for fact in new if fact.kind == "claim" and depth < 2]
+            bounds = [fact for fact in new if fact.kind == "claim" and len(fact.names) == 1 and depth == 2]
             is_far = depth >= MAX_LEVELS or len(found) > MAX_FACTS
             new = [fact for fact in new if fact.kind != "claim"]
             new = [fact for fact in new if fact.kind != "condition" or not is_far and (fact.certain or depth < 3)]
@@ -70,7 +71,7 @@ class Index:
                 new += sorted(dict.fromkeys(claims), key=lambda claim: _affinity(claim, parts, ours, cited))[
                     -MAX_CLAIMS:
                 ]
-            found |= dict.fromkeys(new)
+            found |= dict.fromkeys([*new, *bounds[-2:]])
             level = [stubs.get(fact, fact).tree for fact in new if fact.kind not in ("described", "obscure", "lapsed")]
         part = self.known.only(stubs.get(fact, fact) for fact in sorted(found, key=self.known.position))
         part.called, part.transposed = part.called & done, part.transposed & done
@@ -81,11 +82,13 @@ class Index:
         letters = (*fact.parameters, *sorted(self._roots.get(head, names_written(fact.tree))))
         return replace(fact, tree=Node("opaque", fact.text.partition("=")[0].strip(" :"), letters))
 
-    def lemmas_for(self, tree: Node, cited: Sequence[Question]) -> tuple[Question, ...]:
+    def lemmas_for(self, tree: Node, cited: Sequence[Question], barred: set[int]) -> tuple[Question, ...]:
         """The results that it cites, and then those that have the most of its operators and no others."""
         own = _operators(tree)
         others = {result: None for operator in sorted(own) for result in self._results[operator][-_NEWEST:]}
-        fitting = [result for result in others if _operators(result.relation.tree) <= own]
+        fitting = [
+            result for result in others if _operators(result.relation.tree) <= own and barred.isdisjoint(result.steps)
+        ]
         fitting.sort(key=lambda result: (-len(_operators(result.relation.tree)), -result.steps[-1]))
         chosen = list(dict.fromkeys([*cited[-MAX_LEMMAS:], *fitting]))[:MAX_LEMMAS]
         return tuple(replace(result, lemmas=()) for result in chosen)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..meaning.facts import Fact, Knowledge, index_letters
@@ -45,6 +45,7 @@ class Scopes:
         self.known = Knowledge()
         self.frames = [Frame("document")]
         self.proofs: list[Frame] = []  # those that have ended
+        self.theorems: dict[str, Frame] = {}  # by their labels
         self._unproved: list[Frame] = []
         self._home: dict[Fact, Frame] = {}
         self._sentence: set[Fact] = set()  # the facts of this sentence
@@ -120,15 +121,19 @@ class Scopes:
         self.known.speaks_of_matrices = False
         self.open("section", level)
 
-    def begin(self, name: str, level: int = 0) -> None:
-        """A proof has the hypotheses of the latest theorem that has had none, and never its conclusions."""
+    def begin(self, name: str, level: int = 0, cited: Sequence[str] = ()) -> None:
+        """A proof has the hypotheses of the theorem that its title cites, or else of the latest that has had none."""
         if name not in ("aside", "struck"):
             self.end_paragraph()
             while self.frames[-1].level < 0:  # what a heading in the text began lasts until the next such thing
                 self._end(self.frames.pop())
         self.open(name, level)
-        if name in PROOFS and self._unproved:
-            theorem = self.frames[-1].proves = self._unproved.pop()
+        named = [self.theorems[label] for label in cited[:1] if label in self.theorems]
+        for theorem in (named if cited else self._unproved[-1:]) if name in PROOFS else ():
+            self._unproved, self.frames[-1].proves = (
+                [other for other in self._unproved if other is not theorem],
+                theorem,
+            )
             self.frames[-1].parts = theorem.parts
             self._restore([*theorem.facts, *(theorem.premises[0] if len(theorem.premises) == 1 else ())])
 
@@ -218,6 +223,11 @@ class Scopes:
                 self._drop(fact)
             else:
                 self._doubt(fact, self._lasting)
+
+    def withdraw(self, names: Iterable[str]) -> None:
+        """The text drops what it assumed of these letters."""
+        for fact in (fact for fact in self._about(names) if restricts(fact) and fact.origin != "comment"):
+            self._drop(fact)
 
     def _drop(self, fact: Fact) -> None:
         self._hide(fact, self._lasting)

@@ -25,7 +25,7 @@ class Change(NamedTuple):
     atoms: Atoms  # the whole of what was edited
     at: Atom
     advice: str
-    is_swap: bool = False  # whether it puts one letter for another, which an unread hypothesis may also do
+    is_swap: bool = False  # whether it changes the letters, which an unread hypothesis may also do
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def changes(atoms: Atoms, stock: Stock) -> Iterator[Change]:
     """The likeliest kinds first."""
     if any(atom.kind == "sign" and atom.text in "+-" for atom in outermost(list(atoms[1:]))):
         yield Change((MINUS, Atom("open", "("), *atoms, Atom("close", ")")), atoms[0], "change the sign of this side")
-    for editor in (_signs, _powers, _numbers, _transposes, _words, _fractions, _dropped, _indices, _letters, _added):
+    for editor in _EDITORS:
         yield from _everywhere(atoms, "", stock, editor)
 
 
@@ -131,8 +131,12 @@ def _signs(atoms: Atoms, at: int, role: str, _: Stock) -> Iterator[Change]:
         yield Change(_put(atoms, at), atom, "drop this minus sign")
     elif atom.kind == "sign" and atom.text in "+-":
         yield _for(atoms, at, MINUS if atom.text == "+" else PLUS)
-        if atom.text == "+" and _after(atoms, at).kind != "number" and not role:
-            yield Change(_put(atoms, at), atom, "drop this plus sign")
+
+
+def _lost_signs(atoms: Atoms, at: int, role: str, _: Stock) -> Iterator[Change]:
+    atom, before = atoms[at], _before(atoms, at)
+    if (atom.kind, atom.text) == ("sign", "+") and _after(atoms, at).kind != "number" and not role:
+        yield Change(_put(atoms, at), atom, "drop this plus sign")
     elif atom.kind in _FACTORS and role != "below" and before.kind == "open":
         yield Change(_put(atoms, at, MINUS, atom), atom, "put a minus sign here")
     elif atom.kind == "open" and before.kind == "close":
@@ -157,7 +161,8 @@ def _numbers(atoms: Atoms, at: int, role: str, _: Stock) -> Iterator[Change]:
     if atom.kind == "number" and atom.text.isdigit():
         value = int(atom.text)
         others = [value + 1, value - 1, *([2 * value, value // 2] if role != "below" else [])]
-        for other in dict.fromkeys(other for other in others if other != value and other >= (role != "below")):
+        least = {"below": 0, "above": 1 + (len(atoms) == 1)}.get(role, 1)
+        for other in dict.fromkeys(other for other in others if other != value and other >= least):
             yield _for(atoms, at, replace(atom, text=str(other)))
     if atom.kind in ("bar", "close") and spell(atom.below or ()) in _NORMS:
         for norm in (name for name in _NORMS if name != spell(atom.below or ())):
@@ -273,7 +278,14 @@ def _form(atom: Atom) -> tuple[bool, ...]:
 def _added(atoms: Atoms, at: int, role: str, stock: Stock) -> Iterator[Change]:
     atom, before = atoms[at], _before(atoms, at)
     is_first = before.kind == "open" and (not before.text or role == "")
-    if atom.kind in (*_FACTORS, "bar") and role != "below" and (is_first or before.text in ("+", "-")):
+    is_power = role == "above" and atom.kind == "number"
+    if atom.kind in (*_FACTORS, "bar") and role != "below" and not is_power and (is_first or before.text in ("+", "-")):
         for factor in stock.factors[: 2 if before.text in ("(", "[") or role == "above" else None]:
             new = (*factor, Atom("sign", "\\cdot")) if atom.kind in ("number", "frac", "open") else factor
-            yield Change(_put(atoms, at, *new, atom), atom, f"put a factor {spell(factor)} here")
+            yield Change(
+                _put(atoms, at, *new, atom), atom, f"put a factor {spell(factor)} here", factor[0].kind == "letter"
+            )
+
+
+_EDITORS: tuple[Editor, ...] = (_signs, _lost_signs, _powers, _numbers, _transposes, _words, _fractions, _dropped)
+_EDITORS += (_indices, _letters, _added)

@@ -161,6 +161,12 @@ def fitting(question: Question) -> tuple[Knowledge, Read, Guesses, Read | None]:
         remarks = [replace(fact, kind="obscure") for fact in aside if fact.kind != "claim"]
         known = known.only([*(fact for fact in known if fact not in aside), *remarks])
         read, guesses = read_as_best(question, known)
+    stale = [fact for fact in read.own.facts if fact.kind == "type" and not fact.certain]
+    if stale and read.own.opaque:
+        without = known.only(fact for fact in known if fact not in stale)
+        again = read_as_best(question, without)
+        if not (again[0].error or again[0].own.opaque):
+            return without, *again, conflict
     return known, read, guesses, conflict
 
 
@@ -198,14 +204,15 @@ def _relevant(claim: Term, premises: list[Premise]) -> list[Premise]:
     near = [premise for premise in premises if letters(premise.term) <= own and premise.term.free & claim.free]
     for premise in (premise for premise in premises if premise not in near and letters(premise.term) & own):
         shared = sum(part in parts and not is_ring_operation(part) for part in premise.term.subterms())
-        near += [premise] * (
-            premise.is_certain or len(letters(premise.term) - own) <= min(shared, 2) + (premise.term.op == "eq")
-        )
+        is_direct = premise.term.op == "eq" or not any(side.args for side in premise.term.args)
+        near += [premise] * (premise.is_certain or len(letters(premise.term) - own) <= min(shared, 2) + is_direct)
     reached = claim.free.union(*(premise.term.free for premise in near))
     return [
         p
         for p in premises
-        if p in near or p.is_certain and p.term.free & reached or p.term.free <= reached and not p.is_claimed
+        if p in near
+        or (p.is_certain and p.term.free & reached)
+        or (p.term.free <= reached and (not p.is_claimed or len(p.term.free) == 1))
     ]
 
 

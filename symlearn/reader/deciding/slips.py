@@ -19,7 +19,7 @@ from ...kernel.evaluation import Instance, Ruling, judge
 from ...kernel.evaluation.reals import enclosure, fraction
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, REAL, Term
-from ...provers.algebra import whole_subterms
+from ...provers.algebra import atoms, gap, whole_subterms
 from ...provers.context import Context
 from ...provers.search import start
 from ...refuters import Finding
@@ -27,10 +27,11 @@ from ...render.text import text
 from ..context.formulas import side_of
 from ..context.roles import can_define
 from ..context.steps import Question, Relation
+from ..meaning.sorts import is_capital
 from ..syntax.atoms import Atom
 from ..syntax.tree import Node, free_keys, key
 from .edits import Change, changes, numeral, stock_of
-from .posing import Posed, Premise
+from .posing import Posed, Premise, unread_about
 from .proving import Attempt, is_vacuous, proofs
 
 MAX_EDITS, MAX_TRIED, STEPS = 700, 6, 6_000
@@ -46,6 +47,7 @@ class Mend(NamedTuple):
     advice: str
     result: str  # the relation after it
     evidence: str  # such as "is proved"
+    stage: Posed  # of the step as written, in whose context the edit holds
 
 
 def _occurrences(term: Term, memo: dict[Term, Counter[Term]]) -> Counter[Term]:
@@ -119,14 +121,14 @@ class Mender:
     ) -> None:
         """The step fails at each witness, where the hypotheses of the last stage hold: all, unless it `is_partial`."""
         self.question, self.stages, self.posed, self.is_partial = question, stages, stages[-1], is_partial
-        self.witnesses, self.tried = witnesses, 0
+        self.witnesses, self.tried, self.stage = witnesses, 0, self.posed
 
     def find(self) -> Mend | None:
         with giving_up_within((_WORK if self.witnesses else _BLIND_WORK) * Attempt(self.posed).patience):
             for relation, change in islice(self._candidates(), MAX_EDITS):
                 check_time()
                 if self.tried < MAX_TRIED and (evidence := self._evidence(relation, change)):
-                    return Mend(change.at, change.advice, relation.written, evidence)
+                    return Mend(change.at, change.advice, relation.written, evidence, self.stage)
         return None
 
     def _candidates(self) -> Iterator[tuple[Relation, Change]]:
@@ -155,13 +157,21 @@ class Mender:
             )
             stock = stock_of((*relation.right.atoms, *relation.left.atoms), sizes, has_matrices=has_matrices)
             parsed = partial(side_of, condition=sign.kind == "arrow")
-            for change in changes(relation.right.atoms, stock):
-                yield relation._replace(right=parsed(change.atoms)), change
-            yield from self._solved()
+            before = next((link for link in self.question.chain if link.right is relation.left), None)
+            if not (before and _is_bridged(self.posed, before, relation, self.posed.sides[0])):
+                for change in changes(relation.right.atoms, stock):
+                    yield relation._replace(right=parsed(change.atoms)), change
+                yield from self._solved()
             for change in changes(relation.left.atoms, stock):
                 yield relation._replace(left=parsed(change.atoms)), change
         # Otherwise an equation that holds as a bound is more often its case of equality, under a hypothesis.
-        if sign.text == "=" and self.question.known.annotated and is_firm and self.posed.sides[0].sort.scalar:
+        if (
+            sign.text == "="
+            and self.question.known.annotated
+            and not self.posed.doubts
+            and is_firm
+            and self.posed.sides[0].sort.scalar
+        ):
             yield from signed("\\le", "\\ge")
 
     def _gap(self, relation: Relation) -> Fraction | None:
@@ -174,18 +184,18 @@ class Mender:
     def _solved(self) -> Iterator[tuple[Relation, Change]]:
         """Each whole number of an equation, replaced by the one that makes it hold at the first witness."""
         relation = self.question.relation
-        gap = self._gap(relation) if self.witnesses and relation.sign.text == "=" else None
-        for at, atom in enumerate(relation.right.atoms if gap else ()):
+        error = self._gap(relation) if self.witnesses and relation.sign.text == "=" else None
+        for at, atom in enumerate(relation.right.atoms if error else ()):
             if atom.kind != "number" or not atom.text.isdigit() or atom.scripted:
                 continue
 
             def having(value: Fraction | int, at: int = at) -> Relation:
-                atoms = relation.right.atoms
-                return relation._replace(right=side_of((*atoms[:at], numeral(value), *atoms[at + 1 :])))
+                side = relation.right.atoms
+                return relation._replace(right=side_of((*side[:at], numeral(value), *side[at + 1 :])))
 
             moved = self._gap(having(int(atom.text) + 1))
-            if gap and moved is not None and moved != gap:
-                value = int(atom.text) + gap / (gap - moved)
+            if error and moved is not None and moved != error:
+                value = int(atom.text) + error / (error - moved)
                 if value.denominator == 1 and 0 < value < 10 * (int(atom.text) + 1):
                     yield having(value), Change((), atom, f"write {value} for {atom.text}")
 
@@ -209,9 +219,12 @@ class Mender:
         if is_bound and not (is_turned or self.question.known.annotated) and _is_slack(attempt):
             return ""
         self.tried += 1
-        others = (stage.reread(relation) for stage in self.stages[:-1])
-        for _, proof in proofs([*(Attempt(other) for other in others if other), attempt]):
-            return "is proved" * (not is_vacuous(proof))
+        others = {Attempt(other): stage for stage in self.stages[:-1] if (other := stage.reread(relation))}
+        for proved, proof in proofs([*others, attempt]):
+            if is_vacuous(proof):
+                return ""
+            self.stage = others.get(proved, self.posed)
+            return "is proved"
         if any(part.op == "prob" for part in edited.claim.subterms()) and attempt.look_up(0):
             return "is proved"
         if edited.claim.op == "eq" and self.witnesses and not attempt.failure(2) and attempt.search.passed >= 20:
@@ -235,6 +248,11 @@ class Mender:
         before, after = self.question.relation.trees, relation.trees
         if any(free_keys(new) and not free_keys(old) for old, new in zip(before, after, strict=True)):
             return False
+        if edited.claim.op in _ORDERS and len(atoms(gap(edited.claim))) < len(atoms(gap(self.posed.claim))):
+            return False  # it cancels a term, instead of bounding it
+        is_described = any(name == change.at.text for name, _ in unread_about(self.posed))
+        if is_described and "transpose" in change.advice and is_capital(change.at.text):
+            return False  # the words may make it symmetric
         if _idle_binders(edited.claim) > _idle_binders(self.posed.claim):
             return False
         if not change.is_swap:
@@ -269,14 +287,23 @@ def _without_brackets(tree: Node) -> Node:
 
 def undone(question: Question, posed: Posed) -> str:
     """The evidence of a next step that undoes the difference, so that only the side between them is off."""
-    relation = question.relation
-    following = next((link for link in question.chain if link.left is relation.right), None)
-    if following is None or following.error or not relation.sign.text == following.sign.text == "=":
-        return ""
-    bridge = relation._replace(right=following.right)
-    across = posed.reread(bridge)
-    if across is None or _is_same(*bridge.trees) or posed.sides[1].free - across.claim.free or _lonely(posed):
-        return ""
-    attempt = Attempt(across.under(premise for premise in across.premises if not premise.is_claimed))
-    is_undone = not attempt.failure(0) and attempt.prove(1)
+    following = next((link for link in question.chain if link.left is question.relation.right), None)
+    is_undone = (
+        following
+        and len(posed.sides) == 2
+        and not _lonely(posed)
+        and _is_bridged(posed, question.relation, following, posed.sides[1])
+    )
     return "the sides before and after this one are proved equal" * bool(is_undone)
+
+
+def _is_bridged(posed: Posed, first: Relation, second: Relation, middle: Term) -> bool:
+    """Whether the outer sides of two equations in a chain are equal."""
+    if first.error or second.error or not first.sign.text == second.sign.text == "=":
+        return False
+    bridge = first._replace(right=second.right)
+    across = posed.reread(bridge)
+    if across is None or _is_same(*bridge.trees) or middle.free - across.claim.free:
+        return False
+    attempt = Attempt(across.under(premise for premise in across.premises if not premise.is_claimed))
+    return not attempt.failure(0) and bool(attempt.prove(1))

@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...checking.collector import collecting_seldom
-from ...checking.inquiry import Inquiry
 from ...checking.patience import giving_up_after, giving_up_within
-from ...kernel.statement import Statement
 from ...kernel.terms import INT, Term
 from ...provers.search import start
 from ...refuters import Finding
@@ -20,6 +18,7 @@ from ..context.steps import Question
 from ..meaning.facts import Fact, Knowledge, variable_name
 from ..source.tokens import tokenise
 from .faults import idle_extremum, is_ill_typed, scope_fault
+from .instances import small_instance, worded
 from .lemmas import by_lemmas
 from .outcomes import Outcome, digest, numbers_of
 from .posing import (
@@ -46,7 +45,8 @@ def decide(question: Question, seconds: float, *, advise: bool = False) -> Outco
     names = ("left", "right") if len(read.terms) > 1 else ("reads",)
     readings = dict(zip(names, map(text, read.terms), strict=False))
     if conflict and is_ill_typed(question, conflict):
-        return Outcome("ill-typed", str(conflict.error), numbers_of(question, conflict.trace.facts))
+        message = re.sub(r" of size (rows|cols)\(\S*\)", "", str(conflict.error))
+        return Outcome("ill-typed", message, numbers_of(question, conflict.trace.facts))
     if question.role != "claim":
         return Outcome("definition", readings=readings)
     if read.error:
@@ -171,14 +171,14 @@ class _Decision:
     def unverified(self) -> Outcome:
         question, last = self.question, self.attempts[-1]
         posed, finding = last.given, last.failure(2 if question.known.annotated else 1)
-        facts = numbers_of(question, posed.trace.facts)
+        facts = self._facts_of(posed)
         if self.vacuous and not finding:
             return self._contradiction(self.vacuous)
         if finding and is_rounded(question, posed, finding):
             return Outcome("unknown", "it holds only to the decimals shown: write \\approx", facts)
         excuse, passed = question.hedge or self._excuse(posed), last.search.passed * (not finding)
         if passed < CONVINCING and not question.hedge and (slip := self._slip(finding, is_sure=not excuse)):
-            return slip._replace(facts=facts)
+            return slip if slip.edit else slip._replace(facts=facts)
         if passed > 1:
             if posed.trace.opaque or not all(premise.is_certain for premise in posed.premises if premise.facts):
                 return Outcome("unknown", f"no proof was found; as read it holds in {passed} instances", facts)
@@ -187,11 +187,17 @@ class _Decision:
             if self._impossible(last):
                 return self._contradiction(last)
             return Outcome("unknown", "no proof was found, and no instance could be evaluated", facts)
-        excuse = excuse or "it may be a condition, and no claim" * looks_like_a_condition(question, posed)
-        if excuse:
-            return Outcome("unknown", f"as read it fails, but {excuse}", facts, instance=finding.describe())
         fault = scope_fault(question)
-        return Outcome("ill-typed" if fault else "refuted", fault, facts, instance=self._small(finding))
+        excuse = excuse or "it may be a condition, and no claim" * (
+            not fault and looks_like_a_condition(question, posed)
+        )
+        if excuse:
+            return Outcome("unknown", f"as read it fails, but {excuse}", facts, instance=worded(finding))
+        return Outcome("ill-typed" if fault else "refuted", fault, facts, instance=small_instance(finding))
+
+    def _facts_of(self, posed: Posed) -> tuple[int, ...]:
+        stated = (fact for premise in posed.premises if premise.is_certain for fact in premise.facts)
+        return numbers_of(self.question, [*posed.trace.facts, *stated])
 
     def _impossible(self, attempt: Attempt) -> list[str]:
         """The side conditions that what is certain rules out."""
@@ -227,6 +233,9 @@ class _Decision:
         """A slip is `refuted` if nothing unread could bear on it, and else `suspect`."""
         question, stages = self.question, self.stages
         is_sure = bool(finding) and (is_sure or question.known.annotated and not self._is_doubted())
+        is_misread = any(doubt.has_rival for doubt in stages[-1].trace.doubts)
+        if is_misread or any(fact.origin == "comment" for _, fact in unread_about(stages[-1])):
+            return None
         if finding and not is_sure:
             lenient = Attempt(with_positive_letters(stages[-1]))
             finding = lenient.failure(1) if lenient.given.premises != stages[-1].premises else finding
@@ -243,15 +252,19 @@ class _Decision:
                 mend = Mender(question, self.stages, []).find()
         else:
             mend = Mender(question, stages, [finding.instance]).find()
-        status, instance = "refuted" if is_sure else "suspect", ""
-        evidence = "" if mend or not finding else undone(question, stages[-1]) or idle_extremum(question)
-        if finding and (mend or evidence):
-            instance = self._small(finding)
+        status = "refuted" if is_sure else "suspect"
         if mend:
+            # The least context in which the edit holds is the easiest in which to see the slip.
+            shown = stages[-1] if is_sure else mend.stage
+            finding = finding if shown is stages[-1] else Attempt(shown).failure(1)
             at = next((at for at, atom in enumerate(question.relation.atoms()) if atom is mend.at), 0)
-            edit = at, mend.advice, mend.result
-            return Outcome(status, f"with that edit it {mend.evidence}", instance=instance, edit=edit)
-        return Outcome(status, evidence, instance=instance) if evidence else None
+            outcome = Outcome(status, f"with that edit it {mend.evidence}", self._facts_of(shown))
+            return outcome._replace(
+                edit=(at, mend.advice, mend.result), instance=small_instance(finding) if finding else ""
+            )
+        if finding and (evidence := undone(question, stages[-1]) or idle_extremum(question)):
+            return Outcome(status, evidence, instance=small_instance(finding))
+        return None
 
     def _failing_with_less(self) -> tuple[list[Posed], Finding | None]:
         """Hypotheses may leave few instances or none, and a slip in an identity shows without them."""
@@ -265,15 +278,6 @@ class _Decision:
     def _is_doubted(self) -> bool:
         posed = self.stages[-1]
         return bool(self.question.reason or posed.doubts or any(unread_about(posed)))
-
-    def _small(self, finding: Finding) -> str:
-        """Without the hypotheses about other letters, if they can be met."""
-        statement = finding.statement
-        with giving_up_within(10_000):
-            own = tuple(given for given in statement.given if given.free & statement.claim.free)
-            smaller = Inquiry(Statement(statement.claim, own)).search.run(1)
-            finding = smaller if smaller and smaller.status == finding.status else finding
-        return finding.describe()
 
 
 def _with_bounds_alone(posed: Posed) -> Posed:

@@ -25,9 +25,9 @@ def _counted(count: int, noun: str) -> str:
 
 def summary(report: Report) -> str:
     counts = Counter(step.status for step in report.steps)
-    faults = sum(counts[status] for status in FAULTS)
+    told, faulty = len(faults(report)), sum(counts[status] for status in FAULTS)
     singular = {"follow": "follows", "definitions": "definition"}
-    parts = [_counted(faults, "fault")] * bool(faults)
+    parts = [_counted(told, "fault") + f" (in {faulty} steps)" * (faulty > told)] * bool(told)
     parts += [
         f"{counts[s]} {singular.get(word, word) if counts[s] == 1 else word}"
         for s, word in _COUNTED.items()
@@ -57,9 +57,7 @@ def headline(step: Step) -> str:
 
 def details(step: Step) -> list[str]:
     """The sentences under the quoted line."""
-    found = [
-        f"As written it fails for {step.instance}" if ": left" in step.instance else f"As written: {step.instance}"
-    ]
+    found = [f"As written it fails when {step.instance}" if ": " in step.instance else f"As written: {step.instance}"]
     found = found * bool(step.instance) + [step.message[:1].upper() + step.message[1:]] * bool(step.edit)
     if step.status in FAULTS and step.facts:
         found.append("Read with " + "; ".join(facts_of(step)[:3]))

@@ -106,7 +106,9 @@ def _product(r: Reading, product: Node) -> Term:
             notice_primes(r, previous, matrices[-1], factor, term)
         previous = previous if term.sort.scalar else factor
         if term.random and mean and mean.text == "()" and mean.args[0].op == "add":
-            r.doubt("in E(x - a)(y - b), the expectation is taken to end with its bracket: write E[...]")
+            r.doubt(
+                "in E(x - a)(y - b), the expectation is taken to end with its bracket: write E[...]", has_rival=True
+            )
         mean = calls.mean_bracket(r, factor.args[0] if factor.op == "transpose" else factor)
         name = name_of(factor) if factor.op != "power" else ""
         if factor.op in ("bracket", "binder") and not _has_number(factor):
@@ -237,7 +239,7 @@ def _either_sign(r: Reading, signed: Node) -> Term:
 
 
 def _guess(r: Reading, guess: Node) -> Term:
-    r.doubt(guess.text, default=guess.op == "default")
+    r.doubt(guess.text, default=guess.op == "default", has_rival=True)
     return r.term(guess.args[0])
 
 

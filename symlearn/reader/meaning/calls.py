@@ -137,7 +137,7 @@ def as_factors(r: Reading, call: Node) -> list[Node] | None:
     if is_function(r, name, called(call)):
         return None
     if call.text == "tight":
-        r.doubt(f"it is not plain whether the bracket after {key(name)} belongs with it: add brackets")
+        r.doubt(f"it is not plain whether the bracket after {key(name)} belongs with it: add brackets", has_rival=True)
     is_unknown = (
         not r.known.about(key(name)) and key(name) not in r.usage.bare | r.usage.leading and name not in r.bound
     )
@@ -156,7 +156,7 @@ def _call(r: Reading, call: Node) -> Term:
     head, tail = call.args
     if tail.op != "bracket":
         if _moment(r, call)[:1] == "E" and tail.op == "power" and tail.args[0].args[0].op == "add":
-            r.doubt(MEAN_OF_SQUARE)
+            r.doubt(MEAN_OF_SQUARE, has_rival=True)
             return r.term(_as_moment(r, call, tree("bracket", tail, text="[]")))
         return r.term(tail._replace(args=(tree("call", head, tail.args[0], text="function"), *tail.args[1:])))
     if head.op == "power":

@@ -64,7 +64,7 @@ def _domain(r: Reading, name: Node, x: Term, body: Term, allowed: Term) -> Term:
         means = [part for part in body.subterms() if part.op == "expect" and x in part.free and not part.loose]
         within = all_of(node("integrable", *part.args) for part in means)
     if x.sort == INT and within.op in ("le", "lt") and within.args[0] == x:  # k ≤ n
-        r.doubt(f"{key(name)} starts at 1", default=True)
+        r.doubt(f"{key(name)} starts at 1", default=True, has_rival=True)
         within = (x >= 1) & within
     if within == TRUE and x.sort == INT:
         r.doubt(f"the range of {key(name)} is not stated")

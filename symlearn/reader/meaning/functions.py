@@ -69,7 +69,7 @@ def _power(r: Reading, power: Node) -> Term:
     if (mean := mean_bracket(r, base)) and len(mean.args) == 1:
         inner = mean.args[0]
         if inner.op == "add" or mean.text == "()" and inner.op in ("product", "fraction", "binder"):
-            r.doubt("the power after an expectation is read as that of the mean: add brackets")
+            r.doubt("the power after an expectation is read as that of the mean: add brackets", has_rival=True)
     if base == symbol("e") and above.op != "number" and _is_euler(r):
         return _bounded(exp(r.scalar(above, "an exponent")))
     if _is_iterate(r, base, above):
@@ -188,7 +188,7 @@ def _bars(r: Reading, bars: Node) -> Term:
             return node("sum", entries, 0, last)
         return node("sup", entries, lam(INT, lambda i: (i >= 0) & (i <= last), "i"))
     if not which and not is_vector:
-        r.doubt(f"the norm of the matrix {text(term)} is read as Frobenius's: write _F or _2")
+        r.doubt(f"the norm of the matrix {text(term)} is read as Frobenius's: write _F or _2", has_rival=True)
     return node("opnorm" if which == "op" else "norm", term)
 
 

@@ -49,6 +49,7 @@ class Doubt(NamedTuple):
     grave: bool = False  # whether neither a proof nor a failure says anything of what the author meant
     routine: bool = False  # whether it is only a documented default, which a string in Python is taken to mean
     default: bool = False  # whether a proof rests on it: the reason is then a statement that the text may not mean
+    has_rival: bool = False  # whether another reading is common, so that a failure is not even suspect
 
 
 @dataclass
@@ -239,10 +240,8 @@ class Reading:
         self.trace.facts[fact] = None
         return fact
 
-    def doubt(
-        self, reason: str, advice: str = "", *, grave: bool = False, routine: bool = False, default: bool = False
-    ) -> None:
-        self.trace.doubts[Doubt(reason, advice, grave, routine, default)] = None
+    def doubt(self, reason: str, advice: str = "", **kinds: bool) -> None:
+        self.trace.doubts[Doubt(reason, advice, **kinds)] = None
 
     def size(self, kind: str = "size", of: str = "I") -> Term:
         """A size that nothing states: the rows or the cols of something, or else a new one each time."""

@@ -36,6 +36,8 @@ def owners(r: Reading, name: str, *, is_number: bool = True) -> list[Node]:
 
 
 def _follows(r: Reading, name: str, slot: Node, way: str, is_number: bool) -> bool:
+    if way in ("accent", "above") and name[-1] not in "_^" and r.known.about(name, "type", "definition"):
+        return False  # ĥ and h* have been given meanings of their own
     if way == "function" or not is_used_whole(r, slot):
         return True
     value, bare = r.bound[slot], usage_of(r.scopes[slot]).bare

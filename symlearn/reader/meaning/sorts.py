@@ -150,7 +150,7 @@ def free_variable(
     declared = sort_of(r, name, subject)
     sort = declared or (like.sort if like is not None and like.sort != REAL else guessed_sort(r, name))
     if name == "i" and declared is None and sort == REAL:
-        r.doubt("i is read as a real number", "i \\in \\mathbb{R}", routine=True)
+        r.doubt("i is read as a real number", "i \\in \\mathbb{R}", routine=True, has_rival=True)
     for _ in range(indices):
         sort = function_sort(INT, sort)
     random = r.known.latest(name, "random", "event")

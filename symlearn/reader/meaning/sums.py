@@ -82,7 +82,7 @@ def _nested(r: Reading, binder: Node, names: list[Node], links: list[Node]) -> T
     starts_only = binder.args[1].text == "=" and binder.args[2] == NOTHING  # an author's shorthand, and no series
     is_infinite = high is None and (binder.args[2].op == "infinity" or low is not None and not starts_only)
     if low is None and (is_infinite or high is not None and binder.args[2] == NOTHING):
-        r.doubt(f"{key(name)} is taken to start at 1")
+        r.doubt(f"{key(name)} is taken to start at 1", has_rival=True)
     if is_infinite:
         if op == "product":
             raise Unreadable("an infinite product is not read")
