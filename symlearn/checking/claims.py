@@ -8,6 +8,7 @@ from numbers import Real
 from ..kernel.errors import TooLarge
 from ..language.errors import Collapsed, InvalidExpression, Unsupported
 from ..language.translator import Translator, listed
+from ..language.written.intake import as_written
 from ..status import Status
 from .decision import Decision
 from .lines import read_strings
@@ -34,6 +35,7 @@ def check(claim: object, given: object = (), *, using: Using = (), timeout: floa
     from .inquiry import Inquiry
 
     require_timeout(timeout)
+    claim, given = as_written(claim=claim, given=given)
     instances, given = cited(using), listed(given)
     try:
         written = [claim, *given]

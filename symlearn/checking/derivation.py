@@ -12,6 +12,7 @@ from ..kernel.errors import OutOfTime, check_time, time_limit
 from ..kernel.statement import Statement
 from ..language.errors import InvalidExpression
 from ..language.translator import listed
+from ..language.written.intake import as_written
 from ..records import Chain
 from ..status import Status
 from . import registry
@@ -39,6 +40,7 @@ class Derivation(Citable):
     def __init__(self, start: object, given: object = (), *, timeout: float = STEP_TIMEOUT) -> None:
         """`timeout` is the number of seconds for each step."""
         require_timeout(timeout)
+        start, given = as_written(start=start, given=given)
         self._script, self._timeout = Script(start, listed(given)), timeout
         self._within = registry.being_proved()  # the theorem that it is part of, which it must not cite
 
@@ -56,31 +58,31 @@ class Derivation(Citable):
 
     def eq(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
         """The last side equals this. `why` is the reason to print; `using` cites theorems or other derivations."""
-        return self._then("eq", expr, why, using)
+        return self._then("eq", as_written(expr=expr)[0], why, using)
 
     def le(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
         """The last side is at most this."""
-        return self._then("le", expr, why, using)
+        return self._then("le", as_written(expr=expr)[0], why, using)
 
     def lt(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
         """The last side is less than this."""
-        return self._then("lt", expr, why, using)
+        return self._then("lt", as_written(expr=expr)[0], why, using)
 
     def ge(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
         """The last side is at least this."""
-        return self._then("ge", expr, why, using)
+        return self._then("ge", as_written(expr=expr)[0], why, using)
 
     def gt(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
         """The last side is greater than this."""
-        return self._then("gt", expr, why, using)
+        return self._then("gt", as_written(expr=expr)[0], why, using)
 
     def iff(self, condition: object, *, why: str = "", using: Using = ()) -> Derivation:
         """The last condition is equivalent to this."""
-        return self._then("iff", condition, why, using)
+        return self._then("iff", as_written(condition=condition)[0], why, using)
 
     def implies(self, condition: object, *, why: str = "", using: Using = ()) -> Derivation:
         """The last condition implies this."""
-        return self._then("implies", condition, why, using)
+        return self._then("implies", as_written(condition=condition)[0], why, using)
 
     def holds(self, *, why: str = "", using: Using = ()) -> Derivation:
         """The start is a claim, and this one step proves it."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..language.translator import Translator, listed
+from ..language.written.intake import as_written
 from ..sampling.errors import BadValue
 from ..sampling.options import FALSE_ALARM_RATE, TRIALS
 from ..sampling.report import Report
@@ -34,6 +35,7 @@ def simulate(
 
     options: dict[str, Any] = {"laws": laws, "values": values, "seed": seed, "trials": trials, "settings": settings}
     options |= {"false_alarm_rate": false_alarm_rate, "workers": workers, "progress": progress}
+    claim, given = as_written(claim=claim, given=given)
     hypotheses = listed(given)
     if isinstance(claim, Derivation | Result):
         if hypotheses:

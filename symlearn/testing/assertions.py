@@ -15,6 +15,7 @@ from ..checking.sources import Using
 from ..checking.theorem import Result
 from ..checking.verdict import Verdict
 from ..language.translator import listed
+from ..language.written.intake import as_written
 from ..sampling.errors import BadValue
 from ..sampling.options import nonnegative
 from ..status import Status
@@ -30,6 +31,7 @@ def assert_proved(
 ) -> None:
     """Fail unless the claim, derivation or theorem is proved. For a claim, the error's argument is the verdict."""
     __tracebackhide__ = True
+    claim, given = as_written(claim=claim, given=given)
     if isinstance(claim, Derivation | Result):
         _require_whole(given, using)
         if not claim:
@@ -41,6 +43,7 @@ def assert_proved(
 def assert_refuted(claim: object, given: object = (), *, timeout: float = TIMEOUT, seed: int | None = None) -> Verdict:
     """Fail unless the claim, or a step of the derivation or theorem, has a counterexample. Return that verdict."""
     __tracebackhide__ = True
+    claim, given = as_written(claim=claim, given=given)
     if isinstance(claim, Derivation | Result):
         _require_whole(given)
         parts = claim.parts if isinstance(claim, Result) else (claim,)
@@ -58,6 +61,7 @@ def assert_consistent(claim: object, given: object = (), *, seed: int | None = N
     The options are those of `symlearn.simulate`. Return the report.
     """
     __tracebackhide__ = True
+    claim, given = as_written(claim=claim, given=given)
     report = simulate(claim, given, seed=chosen_seed(seed), **options)
     if not report.consistent:
         raise AssertionError(report)
@@ -84,6 +88,7 @@ def assert_matches(
     __tracebackhide__ = True
     from .matching import Tolerance, smallest_difference
 
+    (given,) = as_written(given=given)
     tolerance = Tolerance(nonnegative("rtol", rtol), nonnegative("atol", atol))
     found = smallest_difference(expr, function, listed(given), arguments, values, tolerance, inputs, chosen_seed(seed))
     if found is not None:

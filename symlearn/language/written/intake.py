@@ -1,0 +1,76 @@
+"""The arguments of a public function, as they were written."""
+
+from __future__ import annotations
+
+import itertools
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sympy.logic.boolalg import BooleanAtom
+
+from ...kernel.terms import Term
+from ..errors import Collapsed
+from ..kinds import Expression, kind_of
+from ..node import Node, expression, text
+from .purity import is_formula, is_number
+from .rebuilding import Rebuilding
+from .recipe import Recipe, as_list, as_tuple, confirmed
+from .replay import TooLong, passed_to, returned
+
+if TYPE_CHECKING:
+    from ..forward import Forward
+
+
+class Spoiled(Node):
+    """An expression that is known not to be what was written. It has no term, so the verdict is `unknown`."""
+
+    def __new__(cls, expr: object, why: object) -> Any:
+        return cls.build(kind_of(expression(expr)), expression(expr), text(why))
+
+    def to_term(self, forward: Forward) -> Term:
+        raise Collapsed(self.args[1].name)
+
+
+def as_written(**arguments: Any) -> list[Any]:
+    """These parameters of the calling function, rebuilt from the source of the call to it where that can be had."""
+    values = {name: list(value) if isinstance(value, Iterator) else value for name, value in arguments.items()}
+    wanted = [name for name, value in values.items() if _is_worth_reading(value, name == "given")]
+    try:
+        recipes = passed_to(sys._getframe(1), itertools.count(), wanted) if wanted else {}
+    except (TooLong, RecursionError):
+        recipes = {}
+    return [
+        _rebuilt(confirmed(recipes[name], value)) if name in wanted and name in recipes else value
+        for name, value in values.items()
+    ]
+
+
+def result_as_written(function: Callable[..., Any], arguments: Sequence[Expression], result: Expression) -> Expression:
+    """What a Python function returned for these symbols, rebuilt from its source."""
+    try:
+        recipe = returned(function, list(map(Recipe, arguments)), {}, itertools.count())
+    except (TooLong, RecursionError):
+        return result
+    return _rebuilt(confirmed(recipe, result))
+
+
+def _is_worth_reading(value: Any, is_hypothesis: bool) -> bool:
+    if type(value) in (list, tuple):
+        return any(_is_worth_reading(part, is_hypothesis) for part in value)
+    if isinstance(value, BooleanAtom):
+        return is_hypothesis  # a whole claim that SymPy has decided is `unknown`
+    return (is_formula(value) or is_number(value)) and not isinstance(value, bool)
+
+
+def _rebuilt(recipe: Recipe) -> Any:
+    if recipe.function is as_list or recipe.function is as_tuple:
+        return recipe.function(*map(_rebuilt, recipe.parts))
+    if not _is_worth_reading(recipe.value, True) or not (recipe.function or recipe.parts):
+        return recipe.value
+    try:
+        return Rebuilding().value(recipe)
+    except Collapsed as error:
+        return Spoiled(recipe.value, str(error))
+    except RecursionError:  # the translator says that it is too deep
+        return recipe.value

@@ -1,0 +1,279 @@
+"""From a recipe to an expression that says what was written.
+
+Floats are exact from the start. Each operation is done as SymPy does it, unless that drops a condition for having a
+value, decides a relation, or uses an assumption on a bound variable: then its operands are wrapped in Hold.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypeAlias
+
+import sympy as sp
+from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy.core.function import Application, UndefinedFunction
+from sympy.core.relational import Relational
+from sympy.logic.boolalg import Boolean, BooleanAtom
+
+from ...kernel.errors import ShapeError
+from ..binders import Exists, ForAll, Inf, MatrixSum, Sup
+from ..domains import is_evident, needs, same_domain
+from ..errors import Collapsed
+from ..kinds import Expression
+from ..node import exact
+from ..nodes import Hold
+from ..variables import is_random
+from . import operations
+from .operations import Attribute, Method
+from .purity import exact_counterpart, is_formula, is_number
+from .recipe import Recipe, as_dict, as_list, as_tuple
+
+Bare: TypeAlias = frozenset[tuple[Expression, Expression]]  # bound symbols, each with one that assumes only its range
+
+MAX_EXPONENT = 1000  # in numerator or denominator, for SymPy to work a power out exactly
+_POLYNOMIAL = (operator.add, operator.sub, operator.mul, operator.matmul, operator.neg, operations.total)
+_OPERATORS = (*operations.SIGNS.values(), operations.total, operations.product, abs, pow, sp.sqrt, sp.root, sp.cbrt)
+_OPERATORS += (sp.det, sp.trace, Attribute("I"), *map(Method, ("inv", "inverse", "det", "contains")))
+_OPERATOR_CLASSES = (Application, Relational, sp.Add, sp.Mul, sp.Pow, sp.MatPow, sp.Contains)
+_NUMERICALLY_DECIDED = (abs, sp.Abs, sp.Max, sp.Min, sp.sign, sp.floor, sp.ceiling, sp.KroneckerDelta)
+_SUBSTITUTIONS = (Method("subs"), Method("xreplace"))
+
+
+def lost(part: object) -> Collapsed:
+    return Collapsed(
+        f"SymPy or Python changed a part of what was written into {part}, and the whole cannot be rebuilt without "
+        "running your code again. Assign the result of each call to a name first, or wrap a part in Hold, as in Hold(x)/x"
+    )
+
+
+def _exact(value: Any) -> Any:
+    if isinstance(value, float) and math.isfinite(value):
+        return sp.Rational(Fraction(repr(float(value))))
+    if type(value) in (list, tuple):
+        return type(value)(map(_exact, value))
+    return exact(value) if isinstance(value, sp.Expr | sp.MatrixBase) and value.has(sp.Float) else value
+
+
+class Rebuilding:
+    def __init__(self) -> None:
+        self._done: dict[tuple[Recipe, Bare], Any] = {}
+
+    def value(self, recipe: Recipe, bare: Bare = frozenset()) -> Any:
+        if (recipe, bare) not in self._done:
+            self._done[recipe, bare] = self._made(recipe, bare)
+        return self._done[recipe, bare]
+
+    def _made(self, recipe: Recipe, bare: Bare) -> Any:
+        function, value = recipe.function, recipe.value
+        if function is None:
+            for part in recipe.parts:
+                self._require_unchanged(part, bare)
+            return _exact(value)
+        if function in operations.CONSTANTS:
+            return operations.CONSTANTS[function]
+        if isinstance(value, sp.Basic) and not is_formula(value):
+            return value
+        inner = frozenset((dict(bare) | dict(_bound(function, [part.value for part in recipe.parts], bare))).items())
+        body = 1 if function is sp.Lambda else 0
+        parts = [self.value(part, inner if place == body else bare) for place, part in enumerate(recipe.parts)]
+        options = {name: self.value(part, bare) for name, part in recipe.options.items()}
+        if function in (as_list, as_tuple, as_dict):
+            return function(*parts)
+        try:
+            return _exact(_operated(function, parts, options, value, bare))
+        except (ShapeError, Collapsed):
+            if recipe.known:
+                raise
+            raise lost(value) from None
+        except Exception as error:
+            raise lost(value) from error
+
+    def _require_unchanged(self, recipe: Recipe, bare: Bare) -> None:
+        if recipe.function in (as_list, as_tuple):
+            for part in recipe.parts:
+                self._require_unchanged(part, bare)
+        elif is_formula(recipe.value):
+            rebuilt = self.value(recipe, bare)
+            if rebuilt != recipe.value and rebuilt != exact(recipe.value):
+                raise lost(recipe.value if recipe.known else "something else")
+
+
+def _operated(function: Any, parts: list[Any], options: dict[str, Any], was: Any, bare: Bare) -> Any:
+    if not any(map(_is_symbolic, parts)) and (is_number(was) and not isinstance(was, float)):
+        return was
+    if is_number(was) or function in operations.SYMBOLIC:
+        function = exact_counterpart(function) or operations.SYMBOLIC.get(function, function)
+        if function in (len, operator.is_, operator.is_not, Fraction) or not all(map(_is_operand, parts)):
+            return was
+        parts = [sp.sympify(part) for part in parts]
+    make = partial(function, **options)
+    if function in _SUBSTITUTIONS or function is operations.call:
+        return _substituted(make, parts, function is operations.call, bare)
+    if _is_subclass(function, ExprWithLimits) and _would_hoist(parts[0]):
+        return make(Hold(parts[0]), *parts[1:])
+    is_operator = function in _OPERATORS or _is_subclass(function, _OPERATOR_CLASSES)
+    if not is_operator or isinstance(function, UndefinedFunction) or options.get("evaluate") is False:
+        return make(*parts)
+    if function in (operator.pow, pow, sp.Pow) and _is_long_power(*parts[:2]):
+        return make(*_held(parts))
+    result = make(*parts)
+    if not is_formula(result) or not all(map(_is_operand, parts)) or _is_faithful(function, make, parts, result, bare):
+        return result
+    return _shielded(make, parts)
+
+
+def _is_subclass(function: Any, classes: Any) -> bool:
+    return isinstance(function, type) and issubclass(function, classes)
+
+
+def _is_symbolic(value: Any) -> bool:
+    return isinstance(value, sp.Basic | sp.MatrixBase)
+
+
+def _is_operand(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_operand, value))
+    return is_number(value) or isinstance(value, sp.Expr | Boolean | sp.MatrixBase | sp.Set)
+
+
+def _would_hoist(body: Any) -> bool:
+    """SymPy moves a Piecewise out of an inner sum, past its index."""
+    return _is_symbolic(body) and any(inner.has(sp.Piecewise) for inner in body.atoms(ExprWithLimits))
+
+
+def _is_long_power(base: Any, exponent: Any) -> bool:
+    base, exponent = sp.sympify(base), sp.sympify(exponent)
+    has_number = not base.is_Matrix and base.as_coeff_Mul()[0] != 1
+    return bool(has_number and exponent.is_Rational and max(abs(exponent.p), exponent.q) > MAX_EXPONENT)
+
+
+def _flat(parts: Sequence[Any]) -> Iterator[Expression]:
+    for part in parts:
+        yield from _flat(part) if isinstance(part, tuple) else [sp.sympify(part)]
+
+
+def _stripped(value: Any, bare: Bare) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_stripped(part, bare) for part in value)
+    value = sp.sympify(value)
+    return value.xreplace(dict(bare)) if bare else value
+
+
+def _is_faithful(function: Any, make: Callable[..., Any], parts: list[Any], result: Any, bare: Bare) -> bool:
+    operands = list(_flat(parts))
+    if isinstance(result, BooleanAtom):
+        return all(part.is_Rational or isinstance(part, BooleanAtom) for part in operands)
+    if function in _NUMERICALLY_DECIDED and any(part.is_number and not part.is_Number for part in operands):
+        return False
+    if bare and any(part.has(*dict(bare)) for part in operands):
+        parts, result = [_stripped(part, bare) for part in parts], _stripped(result, bare)
+        if sp.sympify(make(*parts)) != result:
+            return False
+    if function in _POLYNOMIAL and not any(map(needs, operands)):
+        return True
+    try:
+        reference = make(*_held(parts))
+    except (TypeError, ValueError, NotImplementedError):  # as for the order of a 1×1 matrix
+        return _keeps_needs(result, parts)
+    return same_domain(sp.sympify(reference), sp.sympify(result)) and _keeps_needs(reference, parts)
+
+
+def _keeps_needs(result: Any, parts: Sequence[Any]) -> bool:
+    return all(map(is_evident, frozenset().union(*map(needs, _flat(parts))) - needs(sp.sympify(result))))
+
+
+def _shielded(make: Callable[..., Any], parts: list[Any]) -> Any:
+    if any(part.is_infinite for part in _flat(parts)) and isinstance(make(*parts), BooleanAtom):
+        return _with_infinity(make, parts)
+    result = make(*_held(parts))
+    if isinstance(result, BooleanAtom) or not _keeps_needs(result, parts):
+        raise lost(result)
+    return result
+
+
+def _with_infinity(make: Callable[..., Any], parts: list[Any]) -> Any:
+    """SymPy knows that even a held number is finite."""
+    blanks = [sp.Dummy() for _ in parts]
+    relation = make(*blanks)
+    if not isinstance(relation, Relational):
+        return make(*parts)
+    return relation.func(*(parts[blanks.index(side)] for side in relation.args), evaluate=False)
+
+
+def _held(parts: Sequence[Any]) -> list[Any]:
+    """Each operand in a Hold of its own, since equal ones would cancel."""
+    seen: set[Expression] = set()
+    keeps_numbers = any(part.is_Matrix for part in _flat(parts))
+
+    def hold(part: Any) -> Any:
+        if isinstance(part, tuple):
+            return tuple(map(hold, part))
+        value = sp.sympify(part)
+        if isinstance(value, BooleanAtom | sp.Set) or value in (sp.oo, -sp.oo) or (keeps_numbers and value.is_Number):
+            return Hold(value) if value == 0 and any(map(needs, _flat(parts))) else value
+        held = Hold(value)
+        while held in seen:
+            held = Hold(held)
+        seen.add(held)
+        return held
+
+    return list(map(hold, parts))
+
+
+def _substituted(make: Callable[..., Any], parts: list[Any], is_call: bool, bare: Bare) -> Any:
+    whole, result = parts[0], make(*parts)
+    if not is_formula(result) or not (isinstance(result, Boolean) or needs(sp.sympify(whole)) or whole.has(Relational)):
+        return result
+    if is_call:
+        held = _held(parts[1:])
+    elif len(parts) == 3:
+        held = [parts[1], *_held(parts[2:])]
+    else:
+        old, new = zip(*(parts[1].items() if isinstance(parts[1], dict) else parts[1]), strict=True)
+        if not all(map(_is_operand, new)):
+            return result
+        held = [type(parts[1])(zip(old, _held(new), strict=True))]
+    try:
+        reference = make(whole, *held)
+    except Exception:  # as for a size, or a function
+        return result
+    first, second = _stripped(reference, bare), _stripped(result, bare)
+    decided = len(second.atoms(Relational)) < len(first.atoms(Relational))
+    return reference if decided or not same_domain(first, second) else result
+
+
+def _bound(function: Any, parts: Sequence[Any], bare: Bare) -> Iterator[tuple[Expression, Expression]]:
+    """The symbols that the call binds in its body, where it does not keep them to their assumptions."""
+    for symbol, integer, ends in _ranges(function, parts):
+        if isinstance(symbol, sp.Symbol) and symbol.is_real and not is_random(symbol):
+            ends = [_stripped(end, bare) for end in ends]
+            signs = ("positive", "negative", "nonnegative", "nonpositive")
+            kept = [sign for sign in signs if ends and all(getattr(end, f"is_extended_{sign}", None) for end in ends)]
+            facts = dict.fromkeys(["integer" if integer else "real", *kept], True)
+            other = sp.Symbol(symbol.name, **{fact: True for fact in facts if symbol.assumptions0.get(fact)} | {"real": True})
+            if other.assumptions0 != symbol.assumptions0:
+                yield symbol, other
+
+
+def _ranges(function: Any, parts: Sequence[Any]) -> Iterator[tuple[Any, bool, Sequence[Any]]]:
+    """Each variable, whether it stays an integer, and the ends between which it runs."""
+    limits = [tuple(part) if isinstance(part, tuple | list | sp.Tuple) else (part,) for part in parts[1:]]
+    if function in (sp.Sum, sp.Product, MatrixSum, ForAll, Exists, Inf, Sup):
+        yield from ((limit[0], True, (limit[1], sp.oo)) for limit in limits if len(limit) == 3)
+    elif function is sp.Integral:
+        yield from ((limit[0], False, limit[1:]) for limit in limits if limit)
+    elif function is sp.Limit and len(parts) > 2:
+        yield parts[1], parts[2] == sp.oo, [] if parts[2] == 0 else parts[2:3]
+    elif function is sp.Derivative:
+        for symbol in (limit[0] for limit in limits if limit and isinstance(limit[0], sp.Symbol)):
+            yield symbol, False, [symbol] if symbol.is_positive or symbol.is_negative else []
+    elif function is sp.Lambda and parts:
+        yield from ((symbol, False, []) for symbol in _flat(parts[:1]))
+    elif function is sp.Subs and limits:
+        yield from ((symbol, False, []) for symbol in limits[0])
+    elif function in _SUBSTITUTIONS and len(parts) > 1:
+        pairs = [parts[1:]] if len(parts) == 3 else parts[1].items() if isinstance(parts[1], dict) else parts[1]
+        for old, new in (pair for pair in pairs if _is_operand(pair[1])) if isinstance(pairs, Iterable) else ():
+            yield old, bool(getattr(sp.sympify(new), "is_integer", False)), [new]
