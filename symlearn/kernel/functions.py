@@ -87,9 +87,16 @@ def _pi() -> Any:
     return arb.pi()
 
 
+def _sin(x: Term) -> Term:
+    return node("sin", x)
+
+
+def _cos(x: Term) -> Term:
+    return node("cos", x)
+
+
 def _circle(x: Term) -> list[Term]:
-    sin, cos = node("sin", x), node("cos", x)
-    return [eq(sin**2 + cos**2, 1), eq(x, 0) >> eq(cos, 1)]
+    return [eq(_sin(x) ** 2 + _cos(x) ** 2, 1), eq(x, 0) >> eq(_cos(x), 1)]
 
 
 HALF = num(Fraction(1, 2))
@@ -150,6 +157,26 @@ FUNCTIONS = {
         slope=lambda x: -node("sin", x),
         exact=lambda x: 1 if x == 0 else None,
         enclose=lambda x: x.cos(),
+    ),
+    "tan": Function("scalar", domain=lambda x: ne(_cos(x), 0), definition=lambda x: _sin(x) / _cos(x)),
+    "cot": Function("scalar", domain=lambda x: ne(_sin(x), 0), definition=lambda x: _cos(x) / _sin(x)),
+    "sec": Function("scalar", domain=lambda x: ne(_cos(x), 0), definition=lambda x: _cos(x) ** -1),
+    "csc": Function("scalar", domain=lambda x: ne(_sin(x), 0), definition=lambda x: _sin(x) ** -1),
+    "coth": Function("scalar", domain=lambda x: ne(x, 0), definition=lambda x: node("tanh", x) ** -1),
+    "atan": Function(
+        "scalar",
+        facts=lambda x: [node("abs", node("atan", x)) < node("pi") / 2, eq(x, 0) >> eq(node("atan", x), 0)],
+        slope=lambda x: (1 + x**2) ** -1,
+        exact=lambda x: 0 if x == 0 else None,
+        enclose=lambda x: x.atan(),
+    ),
+    "asin": Function(
+        "scalar",
+        domain=lambda x: between(-ONE, x, ONE),
+        definition=lambda x: 2 * node("atan", x / (1 + (1 - x**2) ** HALF)),
+    ),
+    "acos": Function(
+        "scalar", domain=lambda x: between(-ONE, x, ONE), definition=lambda x: node("pi") / 2 - node("asin", x)
     ),
     "pi": Function("", facts=lambda: [eq(node("cos", node("pi")), -1)], enclose=_pi),
 }

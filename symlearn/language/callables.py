@@ -1,9 +1,9 @@
 """Python functions as SymPy objects."""
 
-import dis
 import inspect
 import itertools
-from types import CodeType
+from collections.abc import Callable
+from typing import Any
 
 import sympy as sp
 
@@ -11,27 +11,29 @@ from .binders import Abstraction
 from .errors import InvalidExpression
 from .kinds import Expression, Kind, tag
 from .node import expression
+from .probing import disagreement
 from .variables import symbol_of, unused
+from .written.intake import result_as_written
+from .written.purity import is_constructor
 
 _serial = itertools.count()
-_SETTINGS = ("LOAD_CONST", "LOAD_SMALL_INT", "LOAD_GLOBAL", "LOAD_DEREF")  # these read no argument
 
 
-def _compares_in_python(code: CodeType, local: tuple[str, ...] = ()) -> bool:
-    """Whether it has ==, != or `in`, other than between two settings, as in `power == 2`."""
-    local = (*local, *code.co_cellvars)
-    if any(_compares_in_python(inner, local) for inner in code.co_consts if isinstance(inner, CodeType)):
-        return True
-    steps = [step for step in dis.get_instructions(code) if step.opname != "LOAD_ATTR"]
-
-    def is_setting(step: dis.Instruction) -> bool:
-        return step.opname in _SETTINGS and step.argval not in local
-
-    return any(
-        not (is_setting(left) and is_setting(right))
-        for left, right, step in zip(steps, steps[1:], steps[2:], strict=False)
-        if step.opname == "CONTAINS_OP" or (step.opname == "COMPARE_OP" and step.argval in ("==", "!="))
-    )
+def _traced(function: Callable[..., Any], places: list[Expression], letters: str) -> Expression:
+    """The function at symbols. Python's branches do not see what a symbol stands for, so numbers are tried too."""
+    returned = function(*places)
+    traced = expression(returned)
+    if is_constructor(function):
+        return traced
+    written, numbers = result_as_written(function, places, returned)
+    if found := disagreement(function, places, traced, numbers):
+        point, value, expected = found
+        raise InvalidExpression(
+            f"the function of {letters} gives {value} at {', '.join(map(str, point))}, but what it gives for symbols "
+            f"is {expected} there. Python's ==, != and `in` compare how symbols are written, so it would always take "
+            "one branch: write Indicator(Ne(a, b)), or Piecewise((..., Eq(a, b)), (..., True))"
+        )
+    return expression(written)
 
 
 def abstracted(function: object, takes: dict[str, Kind]) -> Expression:
@@ -44,13 +46,7 @@ def abstracted(function: object, takes: dict[str, Kind]) -> Expression:
             inspect.signature(function).bind(*places)
     except TypeError:
         raise InvalidExpression(f"the function must take {len(takes)} argument(s): {', '.join(takes)}") from None
-    result = expression(function(*places))
-    if inspect.isfunction(function) and _compares_in_python(function.__code__):
-        raise InvalidExpression(
-            f"the function of {', '.join(takes)} uses ==, != or `in`, which compare how symbols are written, so it "
-            "would always take one branch: write Indicator(Ne(a, b)), or Piecewise((..., Eq(a, b)), (..., True)). "
-            "Compare anything else outside the function"
-        )
+    result = _traced(function, places, ", ".join(takes))
     for (letter, kind), place in reversed([*zip(takes.items(), places, strict=True)]):
         symbol = unused(letter, kind, result)
         result = Abstraction(result.xreplace({place: symbol}), (symbol, kind))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import itertools
+import contextlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sympy.logic.boolalg import BooleanAtom
@@ -16,7 +16,7 @@ from ..node import Node, expression, text
 from .purity import is_formula, is_number
 from .rebuilding import Rebuilding
 from .recipe import Recipe, as_list, as_tuple, confirmed
-from .replay import TooLong, passed_to, returned
+from .replay import Progress, TooLong, passed_to, returned
 
 if TYPE_CHECKING:
     from ..forward import Forward
@@ -37,7 +37,7 @@ def as_written(**arguments: Any) -> list[Any]:
     values = {name: list(value) if isinstance(value, Iterator) else value for name, value in arguments.items()}
     wanted = [name for name, value in values.items() if _is_worth_reading(value, name == "given")]
     try:
-        recipes = passed_to(sys._getframe(1), itertools.count(), wanted) if wanted else {}
+        recipes = passed_to(sys._getframe(1), Progress(), wanted) if wanted else {}
     except (TooLong, RecursionError):
         recipes = {}
     return [
@@ -46,13 +46,12 @@ def as_written(**arguments: Any) -> list[Any]:
     ]
 
 
-def result_as_written(function: Callable[..., Any], arguments: Sequence[Expression], result: Expression) -> Expression:
-    """What a Python function returned for these symbols, rebuilt from its source."""
-    try:
-        recipe = returned(function, list(map(Recipe, arguments)), {}, itertools.count())
-    except (TooLong, RecursionError):
-        return result
-    return _rebuilt(confirmed(recipe, result))
+def result_as_written(function: object, arguments: Sequence[Expression], result: object) -> tuple[Any, list[float]]:
+    """What a Python function returned for these symbols, rebuilt from its source, and the numbers that it mentions."""
+    progress = Progress()
+    with contextlib.suppress(TooLong, RecursionError):
+        result = _rebuilt(confirmed(returned(function, list(map(Recipe, arguments)), {}, progress), result))
+    return result, list(progress.numbers)
 
 
 def _is_worth_reading(value: Any, is_hypothesis: bool) -> bool:

@@ -10,7 +10,7 @@ import itertools
 import math
 import operator
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from types import CodeType, FrameType, FunctionType, ModuleType
@@ -32,6 +32,12 @@ _MISSING = object()
 
 class TooLong(Exception):
     """The source computes more than is worth reading again."""
+
+
+@dataclass
+class Progress:
+    steps: int = 0
+    numbers: dict[float, None] = field(default_factory=dict)  # those met, in order
 
 
 @lru_cache(maxsize=1024)
@@ -62,13 +68,21 @@ class Scope:
     globals: Mapping[str, Any]
     locals: Mapping[str, Any] = field(default_factory=dict)
     arguments: Callable[[], Bound] = dict
-    steps: Iterator[int] = field(default_factory=itertools.count)
+    progress: Progress = field(default_factory=Progress)
     loops: Bound = field(default_factory=dict)  # the variables of comprehensions that are being read
     names: dict[tuple[str, ast.AST | None], Recipe] = field(default_factory=dict)
 
     def read(self, node: ast.AST) -> Recipe:
-        if next(self.steps) > MAX_STEPS:
+        self.progress.steps += 1
+        if self.progress.steps > MAX_STEPS:
             raise TooLong
+        found = self._read(node)
+        for value in found.value if type(found.value) in (list, tuple, set, frozenset, dict) else [found.value]:
+            if type(value) in (int, float):
+                self.progress.numbers[value] = None
+        return found
+
+    def _read(self, node: ast.AST) -> Recipe:
         match node:
             case ast.Constant(value):
                 return Recipe(value)
@@ -76,6 +90,8 @@ class Scope:
                 return self.loops.get(name) or self._named(name, binding(name, node, self.module))
             case ast.List(items) | ast.Tuple(items):
                 return self._collection(as_list if isinstance(node, ast.List) else as_tuple, self._spread(items))
+            case ast.Set(items):
+                return unknown(*map(self.read, items))
             case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
                 return self._collection(as_list, self._comprehension(item, loops))
             case ast.Dict(keys, values) if all(keys):
@@ -222,7 +238,7 @@ class Scope:
                 return applied(operations.pi if found == math.pi else operations.e)
             return unknown() if found is _MISSING else Recipe(found)
         tree = executing.Source.for_filename(names.get("__file__") or "", names).tree
-        scope = Scope(None, _statements(tree, names), names, steps=self.steps)
+        scope = Scope(None, _statements(tree, names), names, progress=self.progress)
         return scope._named(name, last_binding(name, scope.module))
 
     def inputs(self, call: ast.Call) -> tuple[list[Recipe] | None, dict[str, Recipe]]:
@@ -250,7 +266,7 @@ class Scope:
             return _operated(operations.call, head, *parts)
         if repeatable and not (is_sympify and any(isinstance(part.value, str) for part in parts)):
             return _operated(function, *owner, *parts, **options)
-        return returned(function, parts, options, self.steps)
+        return returned(function, parts, options, self.progress)
 
     def _listing(self, function: Any, parts: list[Recipe]) -> Recipe:
         lists = [self._listed(part) for part in (parts if function is zip else parts[:1])]
@@ -311,7 +327,7 @@ def _item(whole: Recipe, index: Recipe) -> Recipe:
     return _operated(operator.getitem, whole, index)
 
 
-def returned(function: Any, parts: Sequence[Recipe], options: Bound, steps: Iterator[int]) -> Recipe:
+def returned(function: Any, parts: Sequence[Recipe], options: Bound, progress: Progress) -> Recipe:
     """What one of the user's functions returns, by its source."""
     opaque = unknown(*parts, *options.values())
     if type(function) is not FunctionType or function.__code__.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE):
@@ -328,7 +344,7 @@ def returned(function: Any, parts: Sequence[Recipe], options: Bound, steps: Iter
     bound.apply_defaults()
     arguments = {name: _as_recipe(value) for name, value in bound.arguments.items()}
     start = written.body if isinstance(written, ast.Lambda) else written.body[0]
-    scope = Scope(start, _statements(tree, names), names, captured, lambda: arguments, steps)
+    scope = Scope(start, _statements(tree, names), names, captured, lambda: arguments, progress)
     found = scope.read(written.body) if isinstance(written, ast.Lambda) else scope.outcome(written.body)
     return found if found and found.known else unknown(*opaque.parts, *filter(None, [found]))
 
@@ -339,7 +355,7 @@ def _as_recipe(value: Any) -> Recipe:
     return value if isinstance(value, Recipe) else Recipe(value)
 
 
-def passed_to(callee: FrameType, steps: Iterator[int], wanted: Iterable[str] | None = None) -> Bound:
+def passed_to(callee: FrameType, progress: Progress, wanted: Iterable[str] | None = None) -> Bound:
     """The arguments of a running function, by the source of the call."""
     frame = callee.f_back
     if frame is None or is_library(str(frame.f_globals.get("__name__"))):
@@ -348,7 +364,7 @@ def passed_to(callee: FrameType, steps: Iterator[int], wanted: Iterable[str] | N
     if not isinstance(call := running.node, ast.Call):
         return {}
     module = _statements(running.source.tree, frame.f_globals)
-    scope = Scope(call, module, frame.f_globals, dict(frame.f_locals), partial(passed_to, frame, steps), steps)
+    scope = Scope(call, module, frame.f_globals, dict(frame.f_locals), partial(passed_to, frame, progress), progress)
     names = _positional(callee.f_code)
     nodes: dict[str | None, ast.expr] = {keyword.arg: keyword.value for keyword in call.keywords}
     found: dict[str, Recipe] = {}
