@@ -236,6 +236,9 @@ class _Decision:
         is_misread = any(doubt.has_rival for doubt in stages[-1].trace.doubts)
         if is_misread or any(fact.origin == "comment" for _, fact in unread_about(stages[-1])):
             return None
+        status = "refuted" if is_sure else "suspect"
+        if finding and (evidence := idle_extremum(question)):
+            return Outcome(status, evidence, instance=small_instance(finding))
         if finding and not is_sure:
             lenient = Attempt(with_positive_letters(stages[-1]))
             finding = lenient.failure(1) if lenient.given.premises != stages[-1].premises else finding
@@ -252,7 +255,6 @@ class _Decision:
                 mend = Mender(question, self.stages, []).find()
         else:
             mend = Mender(question, stages, [finding.instance]).find()
-        status = "refuted" if is_sure else "suspect"
         if mend:
             # The least context in which the edit holds is the easiest in which to see the slip.
             shown = stages[-1] if is_sure else mend.stage
@@ -262,7 +264,7 @@ class _Decision:
             return outcome._replace(
                 edit=(at, mend.advice, mend.result), instance=small_instance(finding) if finding else ""
             )
-        if finding and (evidence := undone(question, stages[-1]) or idle_extremum(question)):
+        if finding and (evidence := undone(question, stages[-1])):
             return Outcome(status, evidence, instance=small_instance(finding))
         return None
 
