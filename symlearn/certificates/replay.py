@@ -6,6 +6,7 @@ from typing import Any
 
 from ..kernel import enclosures
 from ..kernel.errors import RuleError, TooLarge, check_time
+from ..kernel.means import written_finite
 from ..kernel.rules.arithmetic import PATIENT, TACTICS, Unproved, arithmetic
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
@@ -31,10 +32,16 @@ def replay(contents: Contents) -> list[tuple[Statement, Theorem]]:
     for place, row in enumerate(contents["statements"], 1):
         with _blaming(f"statement {place}", InvalidProof):
             statement, proof = terms.statement(row, steps)
+            statement = statement if statement.is_proved_by(proof) else _with_every_mean_finite(statement)
             if not statement.is_proved_by(proof):
                 raise RuleError("its proof shows something else, or assumes more")
             proved.append((statement, proof))
     return proved
+
+
+def _with_every_mean_finite(statement: Statement) -> Statement:
+    """Version 1 lets a proof assume that, even inside an ∃. The statement then says so."""
+    return Statement(statement.claim, (*statement.given, written_finite(statement.claim, statement.given)))
 
 
 def _bounded(held: int) -> int:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from ..kernel.build import TRUE, in_order
 from ..kernel.definedness import defined
@@ -17,13 +18,16 @@ from ..provers.search import start
 from ..records import Chain, Step
 from ..render.text import text
 from ..status import Status, weakest
-from .collector import collecting_seldom
 from .decision import Decision
 from .inquiry import Inquiry, conclude
 from .lines import Script
+from .patience import STEP_WORK, Allowance
 from .reasons import reason_from
 from .registry import library
 from .sources import Instance, lemmas
+
+if TYPE_CHECKING:
+    from .theorem import Result
 
 
 @dataclass(frozen=True)
@@ -35,8 +39,7 @@ class Checked:
     judge: Callable[[], Decision]
 
 
-@collecting_seldom()
-def check_script(script: Script, timeout: float) -> Checked:
+def check_script(script: Script, timeout: float | None, own: Sequence[Result]) -> Checked:
     """Only the means in the statement are assumed finite: a line between must show that its own are."""
     statement = script.statement
     whole = Inquiry(statement)
@@ -56,8 +59,9 @@ def check_script(script: Script, timeout: float) -> Checked:
         using = lemmas(line.using, script.translator, script.expressions)
         for lemma in using:
             lemma.proof()  # not on this step's clock
-        inquiry = Inquiry(step, using=using, library=partial(library, about=script.expressions), context=context)
-        inquiry.run(timeout, expect_proof=True)
+        known = partial(library, about=script.expressions, own=own)
+        inquiry = Inquiry(step, using=using, library=known, context=context)
+        inquiry.run(Allowance(timeout, STEP_WORK), expect_proof=True)
         inquiries.append(inquiry)
         steps.append(_step(script, place, inquiry))
     each_is_proved = bool(steps) and all(step.status is Status.PROVED for step in steps)
@@ -76,7 +80,7 @@ def _decide(
     statement: Statement, proof: Theorem | None, used: tuple[object, ...], failure: Decision | None
 ) -> Decision:
     inquiry = Inquiry(statement)
-    inquiry.require_consistent(1.0)
+    inquiry.require_consistent()
     if failure is not None:
         return failure
     assert proof

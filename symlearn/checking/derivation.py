@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import contextlib
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ..kernel.errors import OutOfTime, check_time, time_limit
+from ..kernel.errors import work_limit
 from ..kernel.statement import Statement
 from ..language.errors import InvalidExpression
 from ..language.translator import listed
 from ..records import Chain
 from ..status import Status
 from . import registry
-from .claims import STEP_TIMEOUT, UNREADABLE, require_timeout
+from .claims import UNREADABLE
 from .decision import Decision
 from .errors import CannotCompute
 from .lines import Line, Script
+from .patience import STEP_WORK, Allowance, require_timeout
 from .sources import Citable, Using, cited
 from .steps import Step
 from .verdict import Verdict
@@ -36,11 +37,12 @@ class Derivation(Citable):
     The steps are checked when a result is first asked for. A false step is recorded, not raised.
     """
 
-    def __init__(self, start: object, given: object = (), *, timeout: float = STEP_TIMEOUT) -> None:
-        """`timeout` is the number of seconds for each step."""
+    def __init__(self, start: object, given: object = (), *, timeout: float | None = None) -> None:
+        """`timeout` is the number of seconds for each step. Without one, the limit is on work."""
         require_timeout(timeout)
         self._script, self._timeout = Script(start, listed(given)), timeout
         self._within = registry.being_proved()  # the theorem that it is part of, which it must not cite
+        self._own = registry.in_sight()
 
     def _with(self, script: Script) -> Derivation:
         script.relation(len(script.lines))  # a chain that goes both up and down is refused at once
@@ -141,8 +143,9 @@ class Derivation(Citable):
     def _attempted(self) -> Checked:
         from .chains import check_script
 
-        with registry.proving(registry.being_proved() if self._within is None else self._within):
-            return check_script(self._script, self._timeout)
+        within = registry.being_proved() if self._within is None else self._within
+        with registry.proving(within), work_limit(math.inf, apart=True):
+            return check_script(self._script, self._timeout, self._own)
 
     @cached_property
     def _decision(self) -> Decision:
@@ -231,10 +234,10 @@ class Derivation(Citable):
         return self._attempted.chain
 
 
-def computed(compute: Callable[[Any], Line], timeout: float) -> Line:
+def computed(compute: Callable[[Any], Line], timeout: float | None) -> Line:
     from . import computing
 
-    with contextlib.suppress(OutOfTime), time_limit(timeout):
+    allowance = Allowance(timeout, STEP_WORK)
+    with allowance.share():
         return compute(computing)
-    check_time()
-    raise CannotCompute(f"no answer was found within {timeout:g} seconds; try a longer timeout")
+    raise CannotCompute(f"no answer was found within {allowance.limit}; try a longer timeout")

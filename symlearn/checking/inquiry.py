@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import time
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import islice
 
 from ..kernel import solver
-from ..kernel.build import FALSE
 from ..kernel.definedness import defined
 from ..kernel.rules import logic
 from ..kernel.statement import Statement
@@ -19,19 +17,18 @@ from ..language.errors import ContradictoryHypotheses
 from ..provers.citing.citations import Citing, Lemma
 from ..provers.context import Context
 from ..provers.derived import attempt, conjuncts, need
-from ..provers.knowledge import is_arithmetic, range_of
 from ..provers.search import start
 from ..refuters import Search, small_edits
 from ..render.text import text
 from ..status import Status
 from . import obstacles
-from .collector import collecting_seldom
+from .contradictions import is_absurd
 from .decision import Decision
-from .patience import giving_up_after
+from .patience import Allowance, giving_up_within
 from .schedule import turns
 
 Library = Callable[[bool], Sequence[Lemma]]
-SUGGESTION_SECONDS = 3
+_SUGGESTION_WORK, _CONSISTENCY_WORK = 36_000, 5_000
 MAX_SUGGESTIONS = 6
 
 
@@ -66,7 +63,7 @@ class Inquiry:
         self.citing = Citing(using, chosen=True)
         self.claim: Theorem | None = None
         self.defined: Theorem | None = None
-        self.interrupted = False
+        self.stopped_by = ""  # the limit that cut a turn short
 
     @cached_property
     def context(self) -> Context:
@@ -82,20 +79,16 @@ class Inquiry:
     def proved(self) -> bool:
         return bool(self.claim and self.defined)
 
-    @collecting_seldom()
-    def run(self, timeout: float, *, expect_proof: bool = False) -> None:
-        """Take turns until the claim is proved, a fault is found, or the time is up."""
+    def run(self, allowance: Allowance, *, expect_proof: bool = False) -> None:
+        """Take turns until the claim is proved, a fault is found, or the allowance is spent."""
         methods: dict[str, Callable[[int], None]]
         methods = {"prove": self.prove, "refute": self._refute, "cite": self._cite, "look up": self.look_up}
-        deadline = time.monotonic() + timeout
         for turn in turns(self.statement.claim, citing=bool(self.citing.lemmas), expect_proof=expect_proof):
             if self.proved or self.search.finding:
                 break
-            finished = False
-            with giving_up_after(turn.share * (deadline - time.monotonic())):
+            with allowance.share(turn.share):
                 methods[turn.method](turn.level)
-                finished = True
-            self.interrupted |= not finished
+        self.stopped_by = allowance.limit * allowance.cut_short
 
     def _refute(self, effort: int) -> None:
         self.search.run(effort)
@@ -127,24 +120,19 @@ class Inquiry:
         self.citing = Citing(self.library(bool(rest)), chosen=False)
         self._cite()
 
-    @collecting_seldom()
-    def require_consistent(self, timeout: float) -> None:
+    def require_consistent(self) -> None:
         """Raise if the hypotheses can be shown to contradict each other."""
-        absurd = None
-        with giving_up_after(timeout):
-            for effort in range(2):
-                if self.search.example is None and not absurd and self.statement.given:
-                    self.search.run(effort)
-                    absurd = self.search.example is None and self._absurdity(effort + 1)
+        absurd = False
+        for effort in range(3):
+            if self.search.example is None and not absurd and self.statement.given:
+                with giving_up_within(_CONSISTENCY_WORK):
+                    self.search.run(min(effort, 1))
+                    absurd = self.search.example is None and is_absurd(self.statement, self.context, effort)
         if absurd:
             listed = "; ".join(map(text, self.statement.given))
             raise ContradictoryHypotheses(
                 f"the hypotheses contradict each other, so drop or mend one of them: {listed}"
             )
-
-    def _absurdity(self, depth: int) -> Theorem | None:
-        goals = [FALSE] if depth == 1 else [~h for h in self.statement.given if is_arithmetic(h) or range_of(h)]
-        return next(filter(None, (self.context.holds(goal, 1) for goal in goals)), None)
 
     def proof(self) -> Theorem | None:
         if self.claim is None or self.defined is None:
@@ -179,7 +167,7 @@ class Inquiry:
         return Decision(status, f"{self._obstacle()}; {tried}", self.statement, instances=passed)
 
     def _obstacle(self) -> str:
-        limit = " within the time limit" if self.interrupted else ""
+        limit = f" within {self.stopped_by}" if self.stopped_by else ""
         return (
             obstacles.dependence(self.statement, self.citing)
             or obstacles.of_citation(self.citing, tried=bool(self.defined))
@@ -197,10 +185,10 @@ def _side_proof(statement: Statement) -> Theorem | None:
 
 
 def _suggestion(statement: Statement, search: Search) -> str | None:
-    with giving_up_after(SUGGESTION_SECONDS):
+    with giving_up_within(_SUGGESTION_WORK):
         for description, edited in islice(small_edits(statement, search), MAX_SUGGESTIONS):
             inquiry = Inquiry(edited)
-            with giving_up_after(SUGGESTION_SECONDS / 3):
+            with giving_up_within(_SUGGESTION_WORK // 3):
                 inquiry.prove(1)
                 inquiry.prove(2)
                 inquiry.search.run(0)

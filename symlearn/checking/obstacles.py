@@ -9,9 +9,9 @@ from ..language.dependence import refusal
 from ..provers.citing.citations import Citing
 from ..provers.context import Context
 from ..render.text import text
-from .patience import giving_up_after
+from .patience import giving_up_within
 
-SECONDS = 0.4
+WORK = 5_000
 
 
 def dependence(statement: Statement, citing: Citing) -> str | None:
@@ -34,7 +34,7 @@ def of_citation(citing: Citing, *, tried: bool) -> str | None:
 
 def missing_mean(statement: Statement, context: Context) -> str | None:
     """The expectation, if there is one, whose existence is all that the proof lacks."""
-    with giving_up_after(SECONDS):
+    with giving_up_within(WORK):
         for goals in filter(None, _candidates(statement, context)):
             if context.having(*map(logic.assume, goals), afresh=True).holds(statement.claim, 1):
                 assumed = text(all_of(goals))

@@ -7,10 +7,10 @@ import sympy as sp
 from ..language.binders import Grad
 from ..language.node import expression
 from ..language.translator import listed
-from .claims import TIMEOUT, require_timeout
 from .derivation import Derivation, computed
 from .errors import CannotCompute
 from .lines import Script
+from .patience import require_timeout
 
 
 def _end_of(derivation: Derivation) -> Any:
@@ -19,18 +19,18 @@ def _end_of(derivation: Derivation) -> Any:
     return derivation.end
 
 
-def differentiate(expr: object, variable: object, given: object = (), *, timeout: float = TIMEOUT) -> Any:
+def differentiate(expr: object, variable: object, given: object = (), *, timeout: float | None = None) -> Any:
     """The derivative in a scalar, or the gradient in a vector or matrix."""
     slope = Grad(expr, variable) if isinstance(variable, sp.MatrixExpr) else sp.Derivative(expression(expr), variable)
     return _end_of(Derivation(slope, given, timeout=timeout).differentiate())
 
 
-def solve(condition: object, unknown: object, given: object = (), *, timeout: float = TIMEOUT) -> Any:
+def solve(condition: object, unknown: object, given: object = (), *, timeout: float | None = None) -> Any:
     """The equivalent equation or inequality that has the unknown alone on its left."""
     return _end_of(Derivation(condition, given, timeout=timeout).solve(unknown))
 
 
-def minimise(expr: object, variable: object, given: object = (), *, timeout: float = TIMEOUT) -> Any:
+def minimise(expr: object, variable: object, given: object = (), *, timeout: float | None = None) -> Any:
     """A value of the variable, among those that the hypotheses allow, at which the expression is least."""
     require_timeout(timeout)
     script = Script(expr, listed(given))

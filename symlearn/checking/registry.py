@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import difflib
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import TYPE_CHECKING
 
 from .errors import UnknownTheorem
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .theorem import Result
 
 ENTRY_POINT = "symlearn.theorems"
+_AS_USERS = ("symlearn.proofs", "symlearn.demos")
 
 defined: dict[tuple[str, str], Result] = {}  # by module and name, in the order of definition
 _proving: ContextVar[Result | None] = ContextVar("proving", default=None)
@@ -73,11 +75,27 @@ def proving(result: Result | None) -> Iterator[None]:
         _proving.reset(token)
 
 
-def library(rest: bool, about: Sequence[object] = ()) -> list[Lemma]:
-    """What a proof may use without naming it: a user's theorems and each course's TOOLS, or else the rest."""
+def in_sight() -> list[Result]:
+    """The theorems that the calling module defines or names. What else was imported must not change a verdict."""
+    frame: FrameType | None = sys._getframe()
+    while frame and _is_ours(frame.f_globals.get("__name__", "")):
+        frame = frame.f_back
+    names = frame.f_globals if frame and defined else {}
+    named = set(map(id, names.values()))
+    return [result for result in defined.values() if result.module == names.get("__name__") or id(result) in named]
+
+
+def _is_ours(module: str) -> bool:
+    return module == "functools" or module.startswith("symlearn.") and not module.startswith(_AS_USERS)
+
+
+def library(rest: bool, about: Sequence[object] = (), own: Sequence[Result] = ()) -> list[Lemma]:
+    """What a proof may use without naming it: a user's `own` theorems and each course's TOOLS, or else the rest."""
     results = list(dict.fromkeys([*catalogue.values(), *defined.values()]))
     current = being_proved()
     if current is not None:
         results = results[: results.index(current)] if current in results else list(catalogue.values())
+    usable = {*catalogue.values(), *own}
+    results = [result for result in results if result in usable]
     others = {r for course in catalogue._courses for r in course.THEOREMS if r not in getattr(course, "TOOLS", ())}
     return [lemma for result in results if (result in others) == rest for lemma in result._for(about)._searchable()]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import inspect
+import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any, overload
 import sympy as sp
 
 from ..kernel.build import all_of, provided, surely
-from ..kernel.errors import OutOfTime
+from ..kernel.errors import OutOfTime, work_limit
 from ..kernel.terms import Term
 from ..language.errors import InvalidExpression
 from ..language.translator import Translator
@@ -41,7 +42,7 @@ class Result(Citable):
     @cached_property
     def parts(self) -> tuple[Derivation, ...]:
         """Its derivations."""
-        with registry.proving(self._original):
+        with registry.proving(self._original), work_limit(math.inf, apart=True):
             built = self._body(**self._arguments)
         parts = tuple(built) if isinstance(built, Sequence) else (built,)
         if not parts or not all(isinstance(part, Derivation) for part in parts):

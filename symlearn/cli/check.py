@@ -42,20 +42,17 @@ def check(
         Path | None, typer.Option(metavar="PAGE", help="Also write the annotated source to this page.")
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for one step.")] = 10.0,
+    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="The time for one step.")] = None,
     workers: Annotated[int, typer.Option(metavar="N", help="How many processes; -1 is one for each core.")] = -1,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither reuse nor keep the outcomes of steps.")] = False,
 ) -> None:
     """Check the mathematics in LaTeX and Markdown notes."""
-    from ..checking.collector import collecting_seldom
-
-    with collecting_seldom():
-        from ..reader.findings import checking, judging
-        from ..reader.findings.cache import default_folder
-        from ..reader.source.files import MAX_BYTES, decode
+    from ..reader.findings import checking, judging
+    from ..reader.findings.cache import default_folder
+    from ..reader.source.files import MAX_BYTES, decode
 
     is_piped = Path("-") in paths
-    if not 0 < timeout < math.inf:
+    if timeout is not None and not 0 < timeout < math.inf:
         raise typer.BadParameter("it must be a positive number of seconds", param_hint="--timeout")
     if workers < 1 and workers != -1:
         raise typer.BadParameter("it must be positive, or -1 for one process for each core", param_hint="--workers")
@@ -84,13 +81,11 @@ def check(
 
 
 def _checked(paths: list[Path], options: Options, piped: str) -> Report:
-    from ..checking.collector import collecting_seldom
     from ..reader.findings.checking import check_steps, read_all
 
-    with collecting_seldom():
-        report = read_all(paths, options, piped)
-        with _progress() as progress:
-            check_steps(report, options, progress)
+    report = read_all(paths, options, piped)
+    with _progress() as progress:
+        check_steps(report, options, progress)
     return report
 
 

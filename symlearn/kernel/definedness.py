@@ -1,7 +1,7 @@
 """Where a term has a value. The kernel's functions are total, so this is a formula, proved beside the claim."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from .binding import apply, bind, fresh, map_body, open_with
 from .build import TRUE, all_of, any_of, between, exists, for_range, forall, integrable, provided, surely
@@ -181,21 +181,29 @@ def _ranges_over_all_functions(term: Term) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def finite(term: Term) -> Term:
-    """That the expectations written in the term are finite, wherever it reads them."""
-    op, args = term.op, term.args
+def finite(term: Term, *, witnessed: bool = True) -> Term:
+    """That the expectations written in the term are finite, wherever it reads them.
+
+    Unless `witnessed`, it is silent on an ∃ whose letter is in a mean: that need be finite only at the witness.
+    """
+    op, args, inner = term.op, term.args, partial(finite, witnessed=witnessed)
     if op in _THROUGH_DEFINITION and (meaning := definition(term)) is not None:
-        return finite(meaning)
+        return inner(meaning)
     if op == "apply" and args[0].op == "lambda":
-        return apply(map_body(args[0], finite), args[1])
+        return apply(map_body(args[0], inner), args[1])
     if op == "implies":
-        return all_of([finite(args[0]), provided(args[0], finite(args[1]))])
+        return all_of([inner(args[0]), provided(args[0], inner(args[1]))])
     if op in ("and", "or"):
         guards = (part if op == "and" else ~part for part in args if not part.random and finite(part) == TRUE)
-        return provided(all_of(guards), all_of(map(finite, args)))
+        return provided(all_of(guards), all_of(map(inner, args)))
     if _ranges_over_all_functions(term):
         return TRUE  # only a law with finitely many values has a finite mean under every function
-    inside = _everywhere_inside(term, finite)
+    if not witnessed and (op == "exists" or op == "not" and args[0].op == "forall"):
+        function = args[0] if op == "exists" else args[0].args[0]
+        x = fresh(function.data)
+        if any(part.op == "integrable" and x in part.free for part in finite(open_with(function, x)).subterms()):
+            return TRUE
+    inside = _everywhere_inside(term, inner)
     if OPERATORS[op].freezes:
         inside = surely(inside)
     return all_of([inside, *(integrable(x) for x in _integrands(term) if x.random)])

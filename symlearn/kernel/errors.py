@@ -1,4 +1,4 @@
-"""What the kernel raises, and the clock that stops long work."""
+"""What the kernel raises, and the limits that stop long work."""
 
 import math
 import time
@@ -38,7 +38,7 @@ class TooLarge(RuleError):
 
 
 class OutOfTime(SymlearnError):
-    """The time limit has passed."""
+    """The limit on time or on work has been reached."""
 
 
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
@@ -56,12 +56,15 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 
 @contextmanager
-def work_limit(steps: int) -> Iterator[None]:
-    """Within the block, `check_time` raises once it has been called `steps` times, whatever the machine's load."""
-    done, most = _work.get() or ([0], math.inf)
-    token = _work.set((done, min(most, done[0] + steps)))
+def work_limit(units: float, *, apart: bool = False) -> Iterator[list[int]]:
+    """Within the block, `spend` raises past so many units, whatever the machine's load. It gives the count.
+
+    Work whose result is kept for later is counted `apart`, so that the first to ask pays no more than the next.
+    """
+    done, most = not apart and _work.get() or ([0], math.inf)
+    token = _work.set((done, min(most, done[0] + units)))
     try:
-        yield
+        yield done
     finally:
         _work.reset(token)
 
@@ -71,10 +74,16 @@ def time_left() -> float:
 
 
 def check_time() -> None:
+    """For code under a cache, which may not count its work."""
     if time_left() <= 0:
         raise OutOfTime("the time limit was reached")
+
+
+def spend(units: int = 1) -> None:
+    """A unit is about one use of a rule."""
+    check_time()
     if work := _work.get():
-        work[0][0] += 1
+        work[0][0] += units
         if work[0][0] > work[1]:
             raise OutOfTime("the limit on work was reached")
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from types import MappingProxyType
 from typing import Any
 
 from .build import FALSE, ONE, TRUE, all_of, any_of, between, eq, exp, ite, log, ne, provided
@@ -94,7 +95,7 @@ def _circle(x: Term) -> list[Term]:
 
 HALF = num(Fraction(1, 2))
 
-FUNCTIONS = {
+_FUNCTIONS = {
     "exp": Function(
         "scalar",
         facts=lambda x: [exp(x) > 0, exp(x) >= 1 + x, eq(eq(x, 0), eq(exp(x), 1 + x)), eq(log(exp(x)), x)],
@@ -153,6 +154,7 @@ FUNCTIONS = {
     ),
     "pi": Function("", facts=lambda: [eq(node("cos", node("pi")), -1)], enclose=_pi),
 }
+FUNCTIONS = MappingProxyType(_FUNCTIONS)
 
 for _name, _function in FUNCTIONS.items():
     declare(_name, _function.takes, _function.gives)

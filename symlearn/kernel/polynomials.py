@@ -5,10 +5,11 @@ is a product of matrix atoms and their transposes; the empty word is the identit
 it leaves the word as a trace.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import product
+from types import MappingProxyType
 
 from .build import ONE, identity, times, total
 from .errors import TooLarge, check_time
@@ -16,7 +17,7 @@ from .terms import INT, MAX_BITS, Sort, Term, bits, node, num
 
 Monomial = frozenset[tuple[Term, int]]
 Word = tuple[Term, ...]
-Polynomial = dict[tuple[Monomial, Word], Fraction]
+Polynomial = Mapping[tuple[Monomial, Word], Fraction]
 
 MAX_PRODUCTS = 40_000
 MAX_EXPONENT = 1000  # a higher power is an atom
@@ -28,7 +29,7 @@ def constant(value: Fraction | int) -> Polynomial:
 
 
 def add(polynomials: Iterable[Polynomial]) -> Polynomial:
-    result: Polynomial = {}
+    result: dict[tuple[Monomial, Word], Fraction] = {}
     for polynomial in polynomials:
         for key, coefficient in polynomial.items():
             result[key] = result[key] + coefficient if key in result else coefficient
@@ -89,7 +90,11 @@ def _trace(word: Word, size: Term) -> Monomial:
 
 @lru_cache(maxsize=8192)
 def expand(term: Term) -> Polynomial:
-    """The term as a polynomial. The result is shared: do not change it."""
+    """The term as a polynomial. It is shared, and so cannot be changed."""
+    return MappingProxyType(_expanded(term))
+
+
+def _expanded(term: Term) -> Polynomial:
     op, args = term.op, term.args
     if op in ("num", "identity", "zero"):
         return constant(term.data if op == "num" else int(op == "identity"))

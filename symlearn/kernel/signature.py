@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from .errors import ShapeError, SortError
-from .terms import BOOL, INT, OPERATORS, REAL, Operator, Sort, Term, function_sort, matrix_sort
+from .terms import BOOL, INT, REAL, Operator, Sort, Term, _operators, function_sort, matrix_sort
 
 APPROACHES = ("+", "-", "+-", "oo", "-oo")  # towards an infinity, the point is ignored
 
@@ -48,7 +48,7 @@ def declare(names: str, kinds: str, result: Sort | Callable[..., Sort], *, freez
 
         return Operator(infer, freezes)
 
-    OPERATORS.update({op: operator(op) for op in names.split()})
+    _operators.update({op: operator(op) for op in names.split()})
 
 
 def _sorted_as(sort: Sort, fits: bool, complaint: str, *details: object) -> Sort:

@@ -49,7 +49,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests: queue.SimpleQueue[str] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    z3core.Z3_global_param_set("memory_max_size", "2000")  # in megabytes
+    z3core.Z3_global_param_set("memory_max_size", "600")  # in megabytes
     shared = _new_context()
     print(json.dumps("ready"), flush=True)
     while True:

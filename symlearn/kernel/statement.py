@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from .build import TRUE, all_of, flattened, in_order, surely
-from .definedness import defined, finite, presupposed
+from .build import TRUE, all_of, in_order, surely
+from .definedness import defined, presupposed
 from .errors import SortError
+from .means import assumed_finite, at_witnesses
 from .terms import BOOL, Term
 from .theorem import Theorem
 
@@ -28,10 +29,14 @@ class Statement:
         return tuple(in_order(free))
 
     @cached_property
+    def finite_means(self) -> Term:
+        """The hypothesis that the author need not write."""
+        return assumed_finite(self.claim, self.given)
+
+    @cached_property
     def assumptions(self) -> tuple[Term, ...]:
         """All that a proof may assume: the hypotheses, that they are defined, and that written means are finite."""
-        written = (part for formula in (*self.given, self.claim) for part in flattened(formula, "and"))
-        whole = all_of([*self.given, *map(presupposed, self.given), *map(finite, written)])
+        whole = all_of([*at_witnesses(self.given), *self.given, *map(presupposed, self.given), self.finite_means])
         return tuple(map(surely, whole.args if whole.op == "and" else () if whole == TRUE else (whole,)))
 
     @cached_property

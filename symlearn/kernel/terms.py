@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
+from types import MappingProxyType
 from typing import Any, NoReturn, TypeAlias
 
 from .errors import SortError, TooLarge
@@ -92,7 +93,8 @@ class Operator:
     freezes: bool = False  # whether it binds the outcome
 
 
-OPERATORS: dict[str, Operator] = {}
+_operators: dict[str, Operator] = {}
+OPERATORS = MappingProxyType(_operators)
 
 
 class Term:

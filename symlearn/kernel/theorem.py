@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator
+from types import MappingProxyType
 from typing import Any, NoReturn, ParamSpec
 
-from .errors import RuleError, check_time, require
+from .errors import RuleError, require, spend
 from .terms import BOOL, Term
 
 Sequent = tuple[frozenset[Term], Term]
@@ -57,7 +58,9 @@ class Theorem:
         return tuple(sorted({step.rule for step in self.steps()}))
 
 
-RULES: dict[str, Callable[..., Theorem]] = {}
+_HEAVY = 300  # symbols in a conclusion that cost as much as one more rule
+_rules: dict[str, Callable[..., Theorem]] = {}
+RULES = MappingProxyType(_rules)
 
 
 def rule(derive: Callable[Arguments, Term | Sequent]) -> Callable[Arguments, Theorem]:
@@ -66,7 +69,7 @@ def rule(derive: Callable[Arguments, Term | Sequent]) -> Callable[Arguments, The
 
     @functools.wraps(derive)
     def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Theorem:
-        check_time()
+        spend()
         require(not keywords, "a rule takes its arguments by position, so that a proof can be replayed")
         for item in arguments:
             if item.loose if type(item) is Term else type(item) not in (Theorem, int, str):
@@ -76,12 +79,14 @@ def rule(derive: Callable[Arguments, Term | Sequent]) -> Callable[Arguments, The
             inherited = (item.hypotheses for item in arguments if isinstance(item, Theorem))
             result = frozenset().union(*inherited), result
         require(result[1].sort == BOOL, "a theorem states a condition, not a value")
+        if result[1].weight > _HEAVY:
+            spend(min(result[1].weight // _HEAVY, 50))
         theorem = object.__new__(Theorem)
         for name, value in zip(Theorem.__slots__, (arguments, result[1], result[0], derive.__name__), strict=True):
             object.__setattr__(theorem, name, value)
         return theorem
 
-    RULES[derive.__name__] = checked
+    _rules[derive.__name__] = checked
     return checked
 
 

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from ..checking.claims import TIMEOUT, require_timeout
 from ..checking.derivation import Derivation
 from ..checking.inner import decision_of, lemmas_of, script_of
+from ..checking.patience import Allowance, require_timeout
 from ..checking.registry import catalogue, library
 from ..checking.theorem import Result
 from ..checking.verdict import Verdict
@@ -78,7 +77,7 @@ class DropReport(tuple[Dropped, ...]):
 class _Subject:
     """A theorem or a derivation, by its parts."""
 
-    def __init__(self, source: object, timeout: float, seed: int) -> None:
+    def __init__(self, source: object, timeout: float | None, seed: int) -> None:
         require_timeout(timeout)
         found = catalogue[source] if isinstance(source, str) else source
         if not isinstance(found, Result | Derivation):
@@ -119,13 +118,8 @@ class _Subject:
     def without(self, keys: list[Term]) -> Verdict:
         """The weakest verdict on the parts that had these hypotheses."""
         from ..checking.inquiry import Inquiry
-        from ..checking.patience import giving_up_after
 
-        deadline = time.monotonic() + self.timeout
-
-        def left() -> float:
-            return deadline - time.monotonic()
-
+        allowance = Allowance(self.timeout)
         inquiries = {
             Inquiry(weaker, library=partial(_knowing, part), seed=self.seed): script_of(part).translator
             for part in self.parts
@@ -133,13 +127,13 @@ class _Subject:
         }
         for effort in (1, 2):
             for inquiry in inquiries:
-                with giving_up_after(left() * 0.7 / len(inquiries)):
+                with allowance.share(0.7 / len(inquiries)):
                     inquiry.search.run(effort)
                 if inquiry.search.finding and inquiry.search.finding.status is Status.REFUTED:
                     return Verdict(inquiry.decision(), inquiries[inquiry])
         if not any(inquiry.search.finding for inquiry in inquiries):
             for done, inquiry in enumerate(inquiries):
-                inquiry.run(left() / (len(inquiries) - done))
+                inquiry.run(allowance.part(1 / (len(inquiries) - done)))
         faulty = [inquiry for inquiry in inquiries if inquiry.search.finding]
         verdicts = (Verdict(inquiry.decision(), inquiries[inquiry]) for inquiry in faulty or inquiries)
         return min(verdicts, key=lambda verdict: list(Status).index(verdict.status))
@@ -163,12 +157,12 @@ def _weakened(statement: Statement, keys: list[Term]) -> Statement:
     return Statement(statement.claim, tuple(given))
 
 
-def drop(theorem: object, hypothesis: object, *, timeout: float = TIMEOUT, seed: int = 0) -> Verdict:
+def drop(theorem: object, hypothesis: object, *, timeout: float | None = None, seed: int = 0) -> Verdict:
     """The verdict on a theorem or derivation without one hypothesis, named by a condition or by words of its text."""
     subject = _Subject(theorem, timeout, seed)
     return subject.without(subject.named(hypothesis))
 
 
-def drop_each(theorem: object, *, timeout: float = TIMEOUT, seed: int = 0) -> DropReport:
+def drop_each(theorem: object, *, timeout: float | None = None, seed: int = 0) -> DropReport:
     """Drop the hypotheses one at a time, those that the symbols carry included. `timeout` is for each."""
     return DropReport(_Subject(theorem, timeout, seed).each())

@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from ..checking.claims import TIMEOUT, check
+from ..checking.claims import check
 from ..checking.derivation import Derivation
 from ..checking.errors import CannotCompute
 from ..checking.operations import solve
@@ -54,7 +54,7 @@ class TailBound:
     It keeps the `derivation` and its `status`, the symbol `epsilon`, the `event` and the `bound`.
     """
 
-    def __init__(self, derivation: Derivation, epsilon: sp.Symbol, *, timeout: float = TIMEOUT) -> None:
+    def __init__(self, derivation: Derivation, epsilon: sp.Symbol, *, timeout: float | None = None) -> None:
         self.event, self.bound, upper = _oriented(derivation, "P(deviation >= epsilon) <= bound")
         if not upper:
             raise InvalidExpression(
@@ -66,7 +66,7 @@ class TailBound:
 
     @classmethod
     def from_confidence(
-        cls, derivation: Derivation, delta: sp.Symbol, epsilon: sp.Symbol, *, timeout: float = TIMEOUT
+        cls, derivation: Derivation, delta: sp.Symbol, epsilon: sp.Symbol, *, timeout: float | None = None
     ) -> TailBound:
         """The tail bound behind a derivation of P(deviation ≤ radius) ≥ 1 − δ, with ε for the radius."""
         wanted = "P(deviation <= radius) >= 1 - delta"
@@ -142,7 +142,7 @@ class TailBound:
         return f"<TailBound {P(self.event)} <= {self.bound}>"
 
 
-def _solved(condition: Any, unknown: sp.Symbol, given: Any, timeout: float) -> Any:
+def _solved(condition: Any, unknown: sp.Symbol, given: Any, timeout: float | None) -> Any:
     """What the unknown equals, or must be at least."""
     answer = solve(condition, unknown, given, timeout=timeout)
     if not isinstance(answer, sp.Eq if isinstance(condition, sp.Eq) else sp.Ge):

@@ -10,7 +10,7 @@ from ..kernel.binding import transform
 from ..kernel.build import ONE, ZERO, times, total
 from ..kernel.definitions import definition
 from ..kernel.functions import FUNCTIONS
-from ..kernel.polynomials import MAX_EXPONENT, Polynomial, Word, collect, expand, factors, normal_form
+from ..kernel.polynomials import MAX_EXPONENT, Monomial, Word, collect, expand, factors, normal_form
 from ..kernel.quotients import Field
 from ..kernel.smt import MAX_EXPONENT as MAX_SOLVER_EXPONENT
 from ..kernel.terms import BOOL, INT, Term, num
@@ -117,7 +117,7 @@ def product(powers: Iterable[tuple[Term, int | Fraction]]) -> Term:
 
 def split(term: Term, moving: Moving) -> dict[Term, Term]:
     """A scalar as a combination of monomials in the moving atoms, 1 among them, with their coefficients."""
-    groups: dict[Term, Polynomial] = {}
+    groups: dict[Term, dict[tuple[Monomial, Word], Fraction]] = {}
     for (monomial, word), coefficient in expand(normal_form(term)).items():
         varying = frozenset(pair for pair in monomial if moving(pair[0]))
         groups.setdefault(times(factors(varying)), {})[monomial - varying, word] = coefficient
@@ -126,7 +126,7 @@ def split(term: Term, moving: Moving) -> dict[Term, Term]:
 
 def by_word(matrix: Term) -> dict[Word, Term]:
     """A matrix in normal form as its words and their scalar coefficients."""
-    groups: dict[Word, Polynomial] = {}
+    groups: dict[Word, dict[tuple[Monomial, Word], Fraction]] = {}
     for (monomial, word), coefficient in expand(matrix).items():
         groups.setdefault(word, {})[monomial, ()] = coefficient
     return {word: collect(group) for word, group in groups.items()}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from ..kernel.build import TRUE, between, in_order
-from ..kernel.errors import check_time
+from ..kernel.errors import spend
 from ..kernel.rules import logic, probability
 from ..kernel.terms import INT, Sort, Term, variable
 from ..kernel.theorem import Theorem
@@ -103,7 +103,7 @@ class Context:
             if outer:
                 return outer._answers[key]  # type: ignore[no-any-return]
         if key not in self._answers:
-            check_time()
+            spend()
             failures, cycles = session.failures, session.cycles
             self._answers[key] = _PENDING
             try:

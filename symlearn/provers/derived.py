@@ -1,10 +1,12 @@
 """Small combinations of rules that every prover uses."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from typing import ParamSpec, TypeVar
 
 from ..kernel.build import all_of, eq, in_order
-from ..kernel.errors import RuleError
+from ..kernel.errors import RuleError, work_limit
 from ..kernel.rules import logic
 from ..kernel.rules.arithmetic import Unproved, arithmetic
 from ..kernel.terms import Term
@@ -147,3 +149,14 @@ def congruence(a: Term, b: Term) -> Theorem:
     equation = logic.rewrite(a, *same, *conjuncts(logic.assume(condition)))
     need(right(equation) == b)
     return logic.discharge(equation, condition)
+
+
+def proved_once(derive: Callable[[], Theorem]) -> Callable[[], Theorem]:
+    """For a lemma with no parameters, whose proof no claim pays for."""
+
+    @cache
+    def lemma() -> Theorem:
+        with work_limit(math.inf, apart=True):
+            return derive()
+
+    return lemma

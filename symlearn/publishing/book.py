@@ -19,10 +19,7 @@ from ..render.options import Detail
 from ..render.prose import Strong, parse
 from ..status import Status
 
-_CONVENTIONS = (
-    "Throughout, functions are measurable, a relation between random variables holds almost surely, "
-    "and the expectations that are written in a statement are assumed finite."
-)
+_CONVENTIONS = "Throughout, functions are measurable, and a relation between random variables holds almost surely."
 
 
 @dataclass(frozen=True)

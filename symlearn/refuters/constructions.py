@@ -9,7 +9,7 @@ from itertools import islice, permutations
 from ..kernel.binding import fresh, lam
 from ..kernel.build import ONE, TRUE, ZERO, exp, identity, in_order, ite, log, times, total
 from ..kernel.definedness import domain
-from ..kernel.errors import check_time
+from ..kernel.errors import spend
 from ..kernel.functions import FUNCTIONS
 from ..kernel.terms import BOOL, INT, REAL, Term, matrix_sort, node
 from ..provers.algebra import replace
@@ -24,7 +24,7 @@ _STRUCTURES = ("positive_definite", "positive_semidefinite", "orthogonal")
 
 def extended(definitions: Mapping[Term, Term], name: Term, term: Term) -> Mapping[Term, Term]:
     """With one more, unless that makes a cycle or does not fit."""
-    check_time()
+    spend()
     reached, waiting = set(term.free), list(term.free)
     while waiting:
         if (other := waiting.pop()) in definitions:
@@ -85,7 +85,7 @@ def _solutions(left: Term, right: Term) -> Iterator[Definition]:
     pairs = sorted([(left, right), (right, left)], key=lambda pair: pair[0].depth)
     for side, target in pairs:
         for name in in_order(side.free - target.free)[:MAX_UNKNOWNS]:
-            check_time()
+            spend()
             for value in _solved(side, target, name):
                 yield name, value
 
@@ -236,7 +236,7 @@ def optional(survey: Survey) -> list[Definition]:
     found += [definition for fact in survey.facts for definition in _meeting(fact)]
     fixed = [name for name in survey.statement.variables if not name.random]
     for name in fixed:
-        check_time()
+        spend()
         if name.sort.kind == "matrix" and ONE not in name.sort.shape:
             found += [(name, form) for form in _matrix_forms(name).values()]
         if name.sort.kind == "function":

@@ -11,7 +11,7 @@ from typing import Literal
 from flint import fmpq
 
 from ..kernel.build import TRUE
-from ..kernel.errors import check_time
+from ..kernel.errors import spend
 from ..kernel.evaluation import Judgement, Prover, Ruling
 from ..kernel.evaluation.chance import joint
 from ..kernel.evaluation.machine import Outcome
@@ -130,7 +130,7 @@ class Bench:
         self.tails = list(_tails(self.statement.claim))
 
     def evaluate(self, candidate: Candidate, style: Style | None, measure: Measure | None = None) -> Trial:
-        check_time()
+        spend()
         sketch = Gauge(self.survey, candidate, style, self.budget.steps)
         sketch.measure, sketch.prove = measure, self.prove
         judgement = sketch.rule_on(self.statement)

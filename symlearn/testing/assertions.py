@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..checking.claims import TIMEOUT, check
+from ..checking.claims import check
 from ..checking.derivation import Derivation
 from ..checking.sampled import simulate
 from ..checking.sources import Using
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 def assert_proved(
-    claim: object, given: object = (), *, using: Using = (), timeout: float = TIMEOUT, seed: int | None = None
+    claim: object, given: object = (), *, using: Using = (), timeout: float | None = None, seed: int | None = None
 ) -> None:
     """Fail unless the claim, derivation or theorem is proved. For a claim, the error's argument is the verdict."""
     __tracebackhide__ = True
@@ -38,7 +38,9 @@ def assert_proved(
         raise AssertionError(verdict)
 
 
-def assert_refuted(claim: object, given: object = (), *, timeout: float = TIMEOUT, seed: int | None = None) -> Verdict:
+def assert_refuted(
+    claim: object, given: object = (), *, timeout: float | None = None, seed: int | None = None
+) -> Verdict:
     """Fail unless the claim, or a step of the derivation or theorem, has a counterexample. Return that verdict."""
     __tracebackhide__ = True
     if isinstance(claim, Derivation | Result):

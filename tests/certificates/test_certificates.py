@@ -17,7 +17,7 @@ from symlearn.cli import main
 from symlearn.kernel.binding import apply, bind, lam
 from symlearn.kernel.build import TRUE, eq, exists, exp, expect, forall, log, surely, zero
 from symlearn.kernel.enclosures import enclosure
-from symlearn.kernel.functions import FUNCTIONS
+from symlearn.kernel.functions import _FUNCTIONS, FUNCTIONS
 from symlearn.kernel.rules import arithmetic, logic
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
@@ -111,7 +111,7 @@ def test_a_certificate_of_version_1_is_still_read(path):
 def test_a_function_may_gain_a_fact(monkeypatch):
     for name, fact in [("exp", lambda x: exp(x) * exp(-x) > 0), ("log", lambda x: log(x) <= x - 1)]:
         more = replace(old := FUNCTIONS[name], facts=lambda x, old=old, fact=fact: [fact(x), *old.facts(x)])
-        monkeypatch.setitem(FUNCTIONS, name, more)
+        monkeypatch.setitem(_FUNCTIONS, name, more)
     assert len(arithmetic.function_facts(exp(1)).conclusion.args) == 5
     assert "function_facts" in sl.verify_certificate(STORED / "hoeffding.json").rules
 

@@ -1,14 +1,23 @@
 """Limits on work, which do not depend on the clock."""
 
-import pytest
+import gc
+import itertools
+import sys
+import time
+import types
 
-from symlearn.checking.patience import giving_up_within
-from symlearn.kernel.errors import OutOfTime, RuleError, check_time, time_limit, work_limit
+import pytest
+import sympy as sp
+
+import symlearn as sl
+from symlearn.checking.patience import Allowance, giving_up_within
+from symlearn.kernel import definedness, polynomials
+from symlearn.kernel.errors import OutOfTime, RuleError, spend, time_limit, work_limit
 
 
 def work(steps):
     for _ in range(steps):
-        check_time()
+        spend()
 
 
 def test_a_limit_allows_just_its_steps_and_ends_with_its_block():
@@ -59,3 +68,56 @@ def test_giving_up_hides_deep_recursion_and_no_other_error():
         raise RecursionError
     with pytest.raises(RuleError), giving_up_within(10):
         raise RuleError("a rule was misused")
+
+
+def test_an_allowance_is_shared_out_and_counts_apart():
+    allowance = Allowance(None, 100)
+    with work_limit(5):
+        with allowance.share(0.5):
+            work(1000)
+        work(5)
+    assert allowance.cut_short and allowance.work == 49
+
+
+def test_a_slow_machine_gets_the_same_verdict(monkeypatch):
+    i, n = sp.Symbol("i", integer=True), sp.Symbol("n", integer=True, positive=True)
+    ticks = itertools.count()
+    monkeypatch.setattr(time, "monotonic", lambda: 100.0 * next(ticks))
+    claim = sp.Sum(1 / i, (i, 1, n)) <= 5
+    assert sl.check(claim).status == "refuted"
+    assert sl.check(claim, timeout=10).status != "refuted"
+
+
+def test_a_proof_costs_the_same_whatever_is_cached(monkeypatch):
+    x, y = sp.symbols("x y", positive=True)
+    allowances = []
+    monkeypatch.setattr(
+        "symlearn.checking.claims.Allowance", lambda t: allowances.append(Allowance(t)) or allowances[-1]
+    )
+    polynomials.expand.cache_clear()
+    definedness.defined.cache_clear()
+    for _ in range(2):
+        assert sl.check(sp.log((x + y) ** 2 / (4 * x * y)) >= 0)
+    assert allowances[0].work == allowances[1].work
+
+
+def test_the_process_is_left_as_it_was(monkeypatch):
+    monkeypatch.delattr(gc, "set_threshold")
+    monkeypatch.delattr(sys, "setprofile")
+    x = sp.Symbol("x", real=True)
+    assert sl.Derivation((x + 1) ** 2).ge(0) and sl.check(x**2 + 1 >= 2 * x)
+
+
+def test_only_the_theorems_in_sight_are_used_unasked():
+    elsewhere = types.ModuleType("elsewhere")
+    exec(
+        "import sympy as sp, symlearn as sl\n"
+        "from symlearn.checking.registry import in_sight\n"
+        "@sl.theorem\n"
+        "def square(): return sl.Derivation(sp.Symbol('x', real=True) ** 2).ge(0)\n"
+        "seen = in_sight()",
+        vars(elsewhere),
+    )
+    caller = {"__name__": "caller", "in_sight": elsewhere.in_sight}
+    assert elsewhere.seen == [elsewhere.square] and eval("in_sight()", caller) == []
+    assert eval("in_sight()", caller | {"imported": elsewhere.square}) == [elsewhere.square]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from symlearn.checking.inquiry import Inquiry
+from symlearn.checking.patience import Allowance
 from symlearn.checking.registry import library
 from symlearn.kernel.statement import Statement
 from symlearn.reader.context.comments import read_comment
@@ -39,14 +40,14 @@ def holds(source, facts="", *, folded=False):
     return status(source, facts, folded=folded, timeout=2) in ("proved", "follows")
 
 
-def status(source, facts="", *, folded=False, timeout=20):
+def status(source, facts="", *, folded=False):
     """As the doubts and the usual conditions leave it: proved, follows, withheld, or what the search found."""
     read = claim(source, facts, folded=folded)
     if any(doubt.grave for doubt in read.trace.doubts):
         return "withheld"
     for usual in dict.fromkeys([(), tuple(read.trace.usual)]):
         inquiry = Inquiry(Statement(read.statement.claim, (*read.statement.given, *usual)), library=library)
-        inquiry.run(timeout)
+        inquiry.run(Allowance(None))
         if inquiry.proved:
             return "follows" if usual or any(doubt.default for doubt in read.trace.doubts) else "proved"
     return str(inquiry.decision().status)

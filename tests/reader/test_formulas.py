@@ -3,9 +3,9 @@
 import pytest
 
 from symlearn.kernel.build import log
-from symlearn.kernel.functions import FUNCTIONS, HALF, Function
+from symlearn.kernel.functions import _FUNCTIONS, HALF, Function
 from symlearn.kernel.statement import Statement
-from symlearn.kernel.terms import OPERATORS, node
+from symlearn.kernel.terms import OPERATORS, _operators, node
 from symlearn.reader.errors import IllTyped, Unreadable
 from symlearn.reader.strings import terms_of
 from symlearn.refuters import Search
@@ -144,6 +144,6 @@ def test_ill_typed(source):
 
 @pytest.mark.parametrize("source", [r"\operatorname{asinh}(x)", r"\mathrm{arsinh}\, x", r"\arcsinh x", "asinh(x)"])
 def test_a_new_record_of_the_kernel_is_read_by_its_name(source, monkeypatch):
-    monkeypatch.setitem(FUNCTIONS, "asinh", Function("scalar", definition=lambda x: log(x + (x**2 + 1) ** HALF)))
-    monkeypatch.setitem(OPERATORS, "asinh", OPERATORS["sinh"])
+    monkeypatch.setitem(_FUNCTIONS, "asinh", Function("scalar", definition=lambda x: log(x + (x**2 + 1) ** HALF)))
+    monkeypatch.setitem(_operators, "asinh", OPERATORS["sinh"])
     assert term(source) == node("asinh", term("x"))

@@ -10,7 +10,7 @@ import symlearn as sl
 from symlearn.kernel.binding import apply, lam
 from symlearn.kernel.build import ONE, TRUE, between, eq, exists, exp, expect, for_range, forall, identity, ite, log
 from symlearn.kernel.errors import SortError, TooLarge
-from symlearn.kernel.functions import FUNCTIONS, Function
+from symlearn.kernel.functions import _FUNCTIONS, Function
 from symlearn.kernel.signature import APPROACHES
 from symlearn.kernel.terms import (
     BOOL,
@@ -19,6 +19,7 @@ from symlearn.kernel.terms import (
     OPERATORS,
     REAL,
     Operator,
+    _operators,
     function_sort,
     make,
     matrix_sort,
@@ -161,8 +162,8 @@ def test_names(name, plain, typeset):
     ],
 )
 def test_a_new_function_prints_by_its_name(monkeypatch, name, arguments, plain, typeset):
-    monkeypatch.setitem(FUNCTIONS, name, Function("scalar " * len(arguments)))
-    monkeypatch.setitem(OPERATORS, name, Operator(lambda *_: REAL))
+    monkeypatch.setitem(_FUNCTIONS, name, Function("scalar " * len(arguments)))
+    monkeypatch.setitem(_operators, name, Operator(lambda *_: REAL))
     term = node(name, *arguments) ** 2
     assert (text(term), latex(term)) == (plain, typeset)
 

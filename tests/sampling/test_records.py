@@ -8,10 +8,10 @@ import pytest
 
 from symlearn.kernel.binding import lam
 from symlearn.kernel.build import ite, ne
-from symlearn.kernel.functions import FUNCTIONS, Function
+from symlearn.kernel.functions import _FUNCTIONS, Function
 from symlearn.kernel.signature import declare
 from symlearn.kernel.statement import Statement
-from symlearn.kernel.terms import INT, OPERATORS, REAL, node, variable
+from symlearn.kernel.terms import INT, REAL, _operators, node, variable
 from symlearn.sampling.compiled import Evaluator
 from symlearn.sampling.errors import NoValue
 from symlearn.sampling.simulation import simulate_statement
@@ -35,8 +35,8 @@ RECORDS = {
 @pytest.fixture(autouse=True)
 def records(monkeypatch):
     for name, record in RECORDS.items():
-        monkeypatch.setitem(FUNCTIONS, name, record)
-        monkeypatch.setitem(OPERATORS, name, None)
+        monkeypatch.setitem(_FUNCTIONS, name, record)
+        monkeypatch.setitem(_operators, name, None)
         declare(name, record.takes, record.gives)
 
 

@@ -9,7 +9,7 @@ from symlearn.kernel.binding import lam
 from symlearn.kernel.build import TRUE, between, eq, log
 from symlearn.kernel.definedness import defined
 from symlearn.kernel.enclosures import enclosure
-from symlearn.kernel.functions import FUNCTIONS
+from symlearn.kernel.functions import _FUNCTIONS, FUNCTIONS
 from symlearn.kernel.terms import REAL, node, num
 
 from .grammar import UNARY
@@ -65,5 +65,5 @@ def test_a_record_is_true(name):
     ],
 )
 def test_a_slip_in_a_record_is_found(monkeypatch, name, part, slip):
-    monkeypatch.setitem(FUNCTIONS, name, replace(FUNCTIONS[name], **{part: slip}))
+    monkeypatch.setitem(_FUNCTIONS, name, replace(FUNCTIONS[name], **{part: slip}))
     assert faults(name) == {part}

@@ -11,7 +11,7 @@ from ..terms import Term
 from . import matrices
 from .equality import same_entries
 from .germs import compare, integer, power, total
-from .machine import RULES, Closure, Machine, Outcome, conjunction, rule
+from .machine import Closure, Machine, Outcome, conjunction, rule
 from .matrices import Matrix, dot
 from .reals import HALF, ONE, ZERO, effort, rational
 from .signals import Bindings, Undecided, Undefined, Value
@@ -132,9 +132,9 @@ def _table(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -
 
 _number = lru_cache(maxsize=1024)(lambda term: rational(term.data))
 
-RULES["num"] = lambda machine, term, *_: _number(term)
-RULES["var"] = lambda machine, term, _, outcome: machine.variable(term, outcome)
-RULES["lambda"] = Closure
-RULES["named"] = lambda machine, term, *place: machine.value(term.args[0], *place)
-RULES["zero"] = lambda machine, term, *_: machine.filled(term.sort, ZERO)
-RULES["identity"] = lambda machine, term, *_: matrices.identity(machine.shape(term.sort)[0])
+rule("num")(lambda machine, term, *_: _number(term))
+rule("var")(lambda machine, term, _, outcome: machine.variable(term, outcome))
+rule("lambda")(Closure)
+rule("named")(lambda machine, term, *place: machine.value(term.args[0], *place))
+rule("zero")(lambda machine, term, *_: machine.filled(term.sort, ZERO))
+rule("identity")(lambda machine, term, *_: matrices.identity(machine.shape(term.sort)[0]))

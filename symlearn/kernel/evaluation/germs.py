@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cmp_to_key, partial
+from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from flint import fmpq
@@ -16,7 +17,7 @@ from .signals import Undecided, Undefined, Value, charge
 
 Exponent: TypeAlias = Any  # an int or a Fraction; math.inf for no error at all
 
-ORDER, MAX_TERMS = 5, 40
+ORDER, MAX_TERMS, MAX_EXPONENT = 5, 40, 10**12
 ages = itertools.count()
 
 
@@ -66,6 +67,8 @@ class Germ(Arithmetic):
     def __init__(self, probe: Probe, terms: Iterable[tuple[Exponent, Value]], error: Exponent = math.inf) -> None:
         totals: dict[Exponent, Value] = {}
         for exponent, amount in terms:
+            if abs(exponent) > MAX_EXPONENT or exponent.denominator > MAX_EXPONENT:
+                raise Undecided("an expansion has too high a power")
             if exponent < error:
                 totals[exponent] = totals[exponent] + amount if exponent in totals else amount
         self.probe, self.error = probe, error
@@ -227,12 +230,13 @@ def _sine(quarter_turns: int, x: Germ) -> Value:
 
 
 # Any other function is expanded from its slope, in scalars.py. That is slower, and only where it is smooth.
-EXPANSIONS: dict[str, Callable[[Germ], Value]] = {
+_EXPANSIONS: dict[str, Callable[[Germ], Value]] = {
     "exp": _exp,
     "log": _log,
     "sin": partial(_sine, 0),
     "cos": partial(_sine, 1),
 }
+EXPANSIONS = MappingProxyType(_EXPANSIONS)
 
 
 def elementary(name: str, x: Value) -> Value:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import TypeAlias
 
 from flint import fmpq
@@ -12,7 +13,8 @@ from flint import fmpq
 from ..build import TRUE
 from ..definedness import defined
 from ..definitions import definition
-from ..errors import check_time, require
+from ..errors import require
+from ..errors import spend as spend_work
 from ..terms import OPERATORS, Sort, Term
 from .germs import Germ, ages, compare, integer
 from .instance import Instance, Law
@@ -22,12 +24,13 @@ from .signals import Bindings, Undecided, Undefined, Value
 
 MAX_STEPS, MAX_SIZE = 2_000_000, 64
 Rule: TypeAlias = Callable[["Machine", Term, Bindings, "Outcome"], Value]
-RULES: dict[str, Rule] = {}
+_rules: dict[str, Rule] = {}
+RULES = MappingProxyType(_rules)
 
 
 def rule(*ops: str) -> Callable[[Rule], Rule]:
     def register(function: Rule) -> Rule:
-        RULES.update(dict.fromkeys(ops, function))
+        _rules.update(dict.fromkeys(ops, function))
         return function
 
     return register
@@ -120,7 +123,7 @@ class Machine:
         if self.steps < 0:
             raise Undecided("the instance is too large to evaluate")
         if before >> 9 != self.steps >> 9:
-            check_time()
+            spend_work(8)
 
     def value(self, term: Term, bindings: Bindings, outcome: Outcome) -> Value:
         op = term.op

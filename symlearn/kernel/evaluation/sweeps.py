@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_poly
 from .germs import Germ, Probe, by_size, power, sign, total
 from .matrices import real_roots
 from .reals import ONE
-from .signals import Undecided, Value
+from .signals import Undecided, Value, charge
 
 MAX_PIECES = 200
 
@@ -19,6 +19,7 @@ def coefficients(x: Germ, direction: int = 1) -> list[Value]:
     if x.error < math.inf or any(exponent * direction < 0 or exponent % 1 for exponent in x.terms):
         raise Undecided("a piece is no polynomial")
     degree = max((int(abs(exponent)) for exponent, amount in x.terms.items() if sign(amount)), default=0)
+    charge(degree)
     return [x.coefficient(k * direction) for k in range(degree + 1)]
 
 

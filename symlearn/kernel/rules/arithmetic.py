@@ -1,12 +1,13 @@
 """Polynomial arithmetic, and what is taken as given of the scalar functions."""
 
 from functools import lru_cache
+from types import MappingProxyType
 
 from .. import solver
 from ..binding import map_body
 from ..build import all_of, between, eq, exp, ne, provided, times
 from ..enclosures import enclosure
-from ..errors import RuleError, require
+from ..errors import RuleError, require, spend
 from ..functions import FUNCTIONS, power_facts
 from ..polynomials import expand, normal_form
 from ..quotients import Field
@@ -14,11 +15,12 @@ from ..smt import Script
 from ..terms import Term, node
 from ..theorem import Theorem, parts, rule
 
-TACTICS = {
+_TACTICS = {
     "linearise": "(then simplify propagate-values solve-eqs smt)",
     "cells": "(then simplify propagate-values solve-eqs elim-term-ite simplify tseitin-cnf simplify nlsat)",
     "integers": "smt",
 }
+TACTICS = MappingProxyType(_TACTICS)
 # Z3's own count of work makes the answer the same on every machine. The seconds only stop a run that ignores it.
 _EFFORTS = ((6_000, 0.3), (60_000, 0.4), (600_000, 1.0), (6_000_000, 30.0))
 PATIENT = 3  # the effort for replaying a proof on a slow or busy machine
@@ -54,6 +56,7 @@ def arithmetic(goal: Term, tactic: str, effort: int, *support: Theorem | Term) -
     """
     require(tactic in TACTICS and effort in range(len(_EFFORTS)), "there is no such tactic or effort")
     answer = _decide(query(goal, tactic, *support), tactic, effort)
+    spend(_EFFORTS[effort][0] // 300 if answer == "unknown" else 5)
     if answer != "unsat":
         raise Unproved(satisfiable=answer == "sat")
     return goal

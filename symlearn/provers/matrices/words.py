@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from ...kernel.build import ONE, identity
-from ...kernel.errors import check_time
+from ...kernel.errors import spend
 from ...kernel.polynomials import Word, transposed
 from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import Term, node
@@ -56,7 +56,7 @@ class Trades:
         serial = count()
         waiting = [(0, 0, start)]
         for _ in range(MAX_VISITS):
-            check_time()
+            spend()
             if not waiting or not waiting[0][2] or waiting[0][2] in target:
                 break
             word = heapq.heappop(waiting)[2]

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
 from itertools import combinations
 
 from ...kernel.build import ZERO, eq, exp, log
@@ -13,7 +12,7 @@ from ...kernel.terms import Term, variable
 from ...kernel.theorem import Theorem
 from ..algebra import opaque, product
 from ..context import Context
-from ..derived import chain, conjuncts, follows, instantiate
+from ..derived import chain, conjuncts, follows, instantiate, proved_once
 
 _U, _V = variable("u"), variable("v")
 MAX_POINTS = 7
@@ -24,7 +23,7 @@ def exp_facts(u: Term) -> list[Theorem]:
     return list(conjuncts(arithmetic.function_facts(exp(u))))[:3]
 
 
-@cache
+@proved_once
 def _above_tangent() -> Theorem:
     tangent = exp(_U) * (1 + _V - _U)
     joined = chain(logic.rewrite(exp(_V), arithmetic.ring(_V, _U + (_V - _U))), arithmetic.exp_of_sum(_U + (_V - _U)))
@@ -32,7 +31,7 @@ def _above_tangent() -> Theorem:
     return follows(claim, joined, *exp_facts(_V - _U), exp_facts(_U)[0], effort=2)
 
 
-@cache
+@proved_once
 def _monotone() -> Theorem:
     claim = eq(_U < _V, exp(_U) < exp(_V)) & eq(_V < _U, exp(_V) < exp(_U))
     both = above_tangent(_U, _V), above_tangent(_V, _U)
@@ -49,7 +48,7 @@ def monotone(u: Term, v: Term) -> Theorem:
     return instantiate(_monotone(), {_U: u, _V: v})
 
 
-@cache
+@proved_once
 def _against_zero() -> Theorem:
     claim = eq(_U < 0, exp(_U) < 1)
     return follows(claim, monotone(_U, ZERO), *exp_facts(ZERO))

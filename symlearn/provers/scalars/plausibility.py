@@ -9,7 +9,7 @@ from typing import Any
 
 from ...kernel.build import TRUE, in_order
 from ...kernel.definitions import definition
-from ...kernel.errors import check_time
+from ...kernel.errors import spend
 from ...kernel.functions import FUNCTIONS, Function
 from ...kernel.terms import BOOL, INT, Term
 from ..algebra import is_comparison, operands
@@ -127,7 +127,7 @@ def _sample(context: Context, wanted: tuple[Term, ...]) -> Iterator[Point]:
     for tried in range(POINTS):
         if tried == _PATIENCE and not found:
             return
-        check_time()
+        spend()
         point: Point = {}
         for unknown in order:
             for _ in range(_TRIES):
@@ -137,6 +137,7 @@ def _sample(context: Context, wanted: tuple[Term, ...]) -> Iterator[Point]:
                 if all(value_at(fact, point) for fact in checks[unknown]):
                     break
             else:
+                spend(len(checks[unknown]) // 4)
                 break
         else:
             found = True

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...kernel.definitions import definition
-from ...kernel.errors import check_time
+from ...kernel.errors import spend
 from ...kernel.rules import logic
 from ...kernel.terms import OPERATORS, Term
 from ...kernel.theorem import Theorem
@@ -65,7 +65,7 @@ def _definitions(context: Context) -> dict[Term, Theorem]:
         found: dict[Term, Theorem] = {}
         sizes = frozenset().union(*(name.sort.free for fact in context.facts for name in fact.conclusion.free))
         for fact in context.facts:
-            check_time()
+            spend()
             if (pair := defines(fact.conclusion)) and pair[0] not in found and pair[0] not in sizes:
                 name, value = pair
                 if name not in _reached(value, found):

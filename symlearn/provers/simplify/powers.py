@@ -40,7 +40,7 @@ def _least_exponent(polynomial: Term) -> Term:
         next((atom.args[0] for atom, _ in powers if atom.op == "exp"), ZERO) for _, powers in monomials(polynomial)
     ]
     keys = expand(normal_form(total(product(powers) for u in exponents for _, powers in monomials(u))))
-    return min(exponents, key=lambda u: [expand(u).get(key, 0) for key in reversed(keys)], default=ZERO)
+    return min(exponents, key=lambda u: [expand(u).get(key, 0) for key in reversed(list(keys))], default=ZERO)
 
 
 def _power(context: Context, term: Term) -> Theorem:

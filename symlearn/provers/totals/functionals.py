@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
 
 from ...kernel.binding import bind, open_with
 from ...kernel.build import ONE, ZERO, between, eq
@@ -13,7 +12,7 @@ from ...kernel.terms import Term, node, variable
 from ...kernel.theorem import Theorem
 from ..algebra import Moving, is_random, mentions, split
 from ..context import Context
-from ..derived import attempt, conjuncts, cut, follows, instantiate, need
+from ..derived import attempt, conjuncts, cut, follows, instantiate, need, proved_once
 
 
 @dataclass(frozen=True)
@@ -93,7 +92,7 @@ def as_mean(term: Term) -> Term:
     return term if meaning is None else meaning
 
 
-@cache
+@proved_once
 def _discriminant() -> Theorem:
     a, b, c, x = map(variable, "abcx")
     always = logic.assume(node("forall", bind(x, 0 <= a + b * x + c * x**2)))

@@ -23,6 +23,7 @@ class Outcome(NamedTuple):
     instance: str = ""
     edit: tuple[int, str, str] | None = None  # the atom, what to do there, and the result
     comment: str = ""
+    is_timed: bool = False  # whether the clock or the machine cut it short, so that it is not worth keeping
     readings: Mapping[str, str] = {}
 
 

@@ -14,7 +14,7 @@ from flint import fmpq
 
 from ...checking.patience import giving_up_within
 from ...kernel.build import magnitude
-from ...kernel.errors import check_time
+from ...kernel.errors import spend
 from ...kernel.evaluation import Instance, Ruling, judge
 from ...kernel.evaluation.reals import enclosure, fraction
 from ...kernel.statement import Statement
@@ -126,7 +126,7 @@ class Mender:
     def find(self) -> Mend | None:
         with giving_up_within((_WORK if self.witnesses else _BLIND_WORK) * Attempt(self.posed).patience):
             for relation, change in islice(self._candidates(), MAX_EDITS):
-                check_time()
+                spend()
                 if self.tried < MAX_TRIED and (evidence := self._evidence(relation, change)):
                     return Mend(change.at, change.advice, relation.written, evidence, self.stage)
         return None

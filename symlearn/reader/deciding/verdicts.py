@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...checking.collector import collecting_seldom
-from ...checking.patience import giving_up_after, giving_up_within
+from ...checking.patience import Allowance, giving_up_within
 from ...kernel.terms import INT, Term
 from ...provers.search import start
 from ...refuters import Finding
@@ -35,11 +34,12 @@ from .posing import (
 from .proving import Attempt, Proof, is_vacuous, leanest, proofs
 from .slips import Mender, is_rounded, looks_like_a_condition, undone, with_positive_letters
 
+_WORK, _ANNOTATED_WORK = 40_000, 240_000
 CONVINCING = 8  # instances. Fewer are often just those at which every term is 0
 _UNCHECKED = {"\\approx": "an approximation", "\\propto": "a proportionality", "\\to": "a convergence"}
 
 
-def decide(question: Question, seconds: float, *, advise: bool = False) -> Outcome:
+def decide(question: Question, seconds: float | None, *, advise: bool = False) -> Outcome:
     """With `advise`, a step that is not proved gets a comment with which it is, if one is found."""
     known, read, guesses, conflict = fitting(question)
     names = ("left", "right") if len(read.terms) > 1 else ("reads",)
@@ -59,8 +59,9 @@ def decide(question: Question, seconds: float, *, advise: bool = False) -> Outco
         return Outcome("unknown", f"{_UNCHECKED.get(sign, sign)} is not checked", readings=readings)
     if grave := next((doubt for doubt in stages[-1].trace.doubts if doubt.grave), None):
         return Outcome("unknown", grave.reason, readings=readings)
-    outcome = Outcome("unknown", "no verdict was reached within the time limit")
-    with giving_up_after(seconds), collecting_seldom():
+    allowance = Allowance(seconds, _ANNOTATED_WORK if known.annotated else _WORK)
+    outcome = Outcome("unknown", f"no verdict was reached within {allowance.limit}", is_timed=seconds is not None)
+    with allowance.share():
         decision = _Decision(question, stages)
         outcome = decision.verified() or decision.unverified()
     if advise and outcome.status in ("follows", "unknown", "undefined"):
@@ -300,7 +301,7 @@ def _may_be_meant_otherwise(claim: Term) -> bool:
     return any(part.op == "log" for part in claim.subterms()) or not any(side.args for side in claim.args)
 
 
-def _tried_comment(question: Question, posed: Posed, seconds: float) -> str:
+def _tried_comment(question: Question, posed: Posed, seconds: float | None) -> str:
     """A comment that states what the step lacks, if the step is proved with it."""
     wanted = [
         premise.term for premise in Attempt(posed).posed.premises if not (premise.is_certain or premise.is_claimed)
@@ -308,7 +309,7 @@ def _tried_comment(question: Question, posed: Posed, seconds: float) -> str:
     advice = [doubt.advice for doubt in posed.trace.doubts if doubt.advice]
     advice += [f"{name} \\in \\mathbb{{R}}" for name, fact in unread_about(posed) if fact.kind == "described"]
     comment = ""
-    with giving_up_after(seconds):
+    with Allowance(seconds, _WORK).share():
         proof = Attempt(posed).prove(1)
         needed = [premise.term for premise in leanest(proof, posed).posed.premises] if proof else wanted
         stated = [re.sub(r"\\(?:left|right)\b", "", latex(term)) for term in wanted if term in needed]

@@ -29,7 +29,7 @@ SETTLED = ("proved", "definition", "waived")  # all is well with these
 class Options:
     preambles: Sequence[Path] = ()
     roots: Sequence[Path] = ()
-    timeout: float = 10.0  # seconds for one step
+    timeout: float | None = None  # seconds for one step, in place of the limit on work
     workers: int = 1
     cache: Path | None = None
     advise: bool = False  # whether to look for comments that would have steps proved
@@ -139,7 +139,7 @@ def check_steps(report: Report, options: Options, progress: Callable[[int, int],
         named = {task: name for name, task in missing.items()}
         for done, (task, outcome) in enumerate(judge_all(list(named), options.workers), 1):
             outcomes[named[task]] = outcome
-            if outcome is not LOST:
+            if outcome is not LOST and not outcome.is_timed:
                 cache.put(named[task], outcome)
             progress(done, len(named))
         for (document, at, question), name in zip(waiting, names, strict=True):

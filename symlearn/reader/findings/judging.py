@@ -18,7 +18,7 @@ LOST = Outcome("unknown", "the process that checked it was ended, perhaps for it
 
 class Task(NamedTuple):
     question: Question
-    timeout: float
+    timeout: float | None
     advise: bool
 
 

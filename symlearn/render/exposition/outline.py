@@ -13,7 +13,7 @@ from ..layout.context import Printer
 from ..layout.logic import SIGNS
 from ..lexicon import DEFAULT, Lexicon
 from ..prose import Prose
-from .wording import abbreviations, separate, setting
+from .wording import abbreviations, finite_means, separate, setting
 
 _RISING, _FALLING = {"eq", "le", "lt"}, {"eq", "ge", "gt"}
 
@@ -74,7 +74,8 @@ def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
         for count, (run, own, names) in enumerate(zip(runs, given, variables, strict=True))
     ]
     defined += [term for term in symbols if term.free <= common]
-    return Outline(setting(p.seeing(common), common, shared, defined), tuple(parts), frozenset(common), tuple(shared))
+    words = [*setting(p.seeing(common), common, shared, defined), *finite_means(p.seeing(common), statements)]
+    return Outline(words, tuple(parts), frozenset(common), tuple(shared))
 
 
 def _declares(p: Printer, formula: Term, uses: int) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ...kernel.definedness import defined, finite
+from ...kernel.definedness import defined
 from ...kernel.statement import Statement
 from ...kernel.terms import Term
 from ...records import Chain, Citation, Entry, Step
@@ -22,7 +22,7 @@ from ..prose import Link, Prose, Strong, paragraphs, parse, strung
 from ..widths import prose_width
 from .failures import explained
 from .outline import Outline, Part, chain_printer, lemmas, outline, side, then
-from .wording import asserted, enumerated, separate, setting
+from .wording import asserted, enumerated, finite_means, separate, setting
 
 _CONTINUES = re.compile(r"(applied|with|for|at|since|as|because|and|to|on|in|where|which|when|[a-z]+ing)\b")
 _SHORT_TITLE, _SHORT_SETTING = 12, 60  # em
@@ -115,7 +115,12 @@ class Author:
         if entry and outer and set(outer.given) <= set(given) and prose_width(outer.setting) > _SHORT_SETTING:
             p = self.printer([*entry.parts, lemma]).seeing([*outer.variables, *statement.variables])
             own = setting(p, set(statement.variables) - outer.variables, [h for h in given if h not in outer.given])
-            lead = ["Keep the setting of the theorem. ", *own, then(statement.claim.random)]
+            lead = [
+                "Keep the setting of the theorem. ",
+                *own,
+                *finite_means(p, [statement]),
+                then(statement.claim.random),
+            ]
             body: list[Block] = [Display(lead, p(statement.claim))]
         else:
             p = self.printer([lemma])
@@ -211,9 +216,8 @@ def _conditions(step: Step) -> list[Term]:
 
 
 def _finite(p: Printer, statements: Sequence[Statement]) -> list[Block]:
-    """The hypothesis that otherwise goes without saying."""
-    written = separate(formula for statement in statements for formula in (*statement.given, statement.claim))
-    assumed: list[Prose] = [[p.small(formula)] for formula in separate(map(finite, written))]
+    """One by one."""
+    assumed: list[Prose] = [[p.small(formula)] for formula in separate(s.finite_means for s in statements)]
     return [Paragraph(["Its expectations are assumed to exist: ", *strung("; ", assumed), "."])] * bool(assumed)
 
 

@@ -5,6 +5,8 @@ from functools import partial
 
 from ...kernel.binding import apply, lam, substitute
 from ...kernel.build import ONE, TRUE, ZERO, exists, flattened, forall, surely
+from ...kernel.means import written_finite
+from ...kernel.statement import Statement
 from ...kernel.terms import BOOL, INT, Sort, Term, node, num
 from ..boxes import DOTS, Box, Fence, Glyph, Level, level, listed, parens, related, subscript
 from ..layout.binders import governing
@@ -57,6 +59,14 @@ def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], define
         _sentence("Suppose that ", _facts(p, left)),
     ]
     return [piece for sentence in sentences for piece in sentence]
+
+
+def finite_means(p: Printer, statements: Sequence[Statement]) -> Prose:
+    """The hypothesis that no author writes. The means are listed if it is not made of them all."""
+    assumed = separate(statement.finite_means for statement in statements)
+    if assumed and all(s.finite_means == written_finite(s.claim, s.given) for s in statements):
+        return ["Each expectation here is assumed finite. "]
+    return _sentence("Assume that ", _facts(p.small, assumed))
 
 
 def _goes_without_saying(formula: Term, others: list[Term]) -> bool:

@@ -13,7 +13,7 @@ from symlearn.kernel.build import eq
 from symlearn.kernel.evaluation import Instance, Ruling, identities, judge, matrices, reals, scalars
 from symlearn.kernel.evaluation.machine import Machine
 from symlearn.kernel.evaluation.signals import Undecided, Undefined
-from symlearn.kernel.functions import FUNCTIONS
+from symlearn.kernel.functions import _FUNCTIONS, FUNCTIONS
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import REAL, matrix_sort, node, num
 
@@ -121,7 +121,7 @@ def test_an_expansion_from_the_slope_claims_no_more_than_it_knows(body, side, ex
 def test_a_slope_is_used_only_where_the_record_says_that_it_holds(monkeypatch):
     monkeypatch.setattr(scalars, "EXPANSIONS", {})
     monkeypatch.setattr(scalars, "_record", scalars._record.__wrapped__)
-    monkeypatch.setitem(FUNCTIONS, "sin", replace(FUNCTIONS["sin"], smooth=lambda x: x > 1))
+    monkeypatch.setitem(_FUNCTIONS, "sin", replace(FUNCTIONS["sin"], smooth=lambda x: x > 1))
     slopes = (node("derivative", lam(REAL, lambda x: node("sin", x)), point) for point in (0, 2))
     assert [judge(Statement(slope < 2), Instance()).ruling for slope in slopes] == [Ruling.UNDECIDED, Ruling.HOLDS]
 

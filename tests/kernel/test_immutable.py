@@ -1,0 +1,23 @@
+"""What the kernel trusts cannot be changed through what it hands out."""
+
+import importlib
+import pkgutil
+
+import pytest
+
+from symlearn import kernel
+from symlearn.kernel.polynomials import expand
+from symlearn.kernel.terms import variable
+
+
+def test_a_cached_polynomial():
+    polynomial = expand(variable("x") + 1)
+    with pytest.raises(TypeError):
+        polynomial[next(iter(polynomial))] = 0
+
+
+def test_no_public_table_is_mutable():
+    names = [found.name for found in pkgutil.walk_packages(kernel.__path__, f"{kernel.__name__}.")]
+    modules = [importlib.import_module(name) for name in names if not name.endswith("solver_worker")]
+    public = [(name, value) for module in modules for name, value in vars(module).items() if not name.startswith("_")]
+    assert len(modules) > 30 and not [name for name, value in public if isinstance(value, dict | list | set)]

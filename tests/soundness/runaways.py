@@ -1,0 +1,92 @@
+"""Hunt for a crash or a runaway: python -m tests.soundness.runaways [CLAIMS [FIRST_SEED]]
+
+Each seed gives a claim round one operator, in turn, with arguments that may be huge, tiny or out of its domain. It is
+checked with a tenth of the usual work, in at most 1 GB. The exit status is 1 if one crashes or outlasts `SECONDS`.
+"""
+
+import contextlib
+import random
+import sys
+import time
+import traceback
+from fractions import Fraction
+
+from symlearn.checking.inquiry import Inquiry
+from symlearn.checking.patience import CLAIM_WORK, Allowance
+from symlearn.checking.verdict import Verdict
+from symlearn.kernel.binding import bind
+from symlearn.kernel.errors import RuleError, SymlearnError
+from symlearn.kernel.statement import Statement
+from symlearn.kernel.terms import BOOL, OPERATORS, matrix_sort, node, num, variable
+
+from .grammar import SEQUENCE, X, Y, a, f, i, j, k, n, p, x
+
+SECONDS, MEMORY = 20, 2**30
+SQUARE, COLUMN = matrix_sort(n, n), matrix_sort(n, 1)
+A, v = variable("A", SQUARE), variable("v", COLUMN)
+NUMBERS = [*map(num, (0, 1, 2, -1, Fraction(1, 2), 1000, 10**9, 10**400, Fraction(1, 10**400), Fraction(10**9, 7)))]
+LEAVES = [*NUMBERS, a, x, x, i, k, n, n, X, Y, p, x > 0, X > a, A, A, v, f, SEQUENCE]
+DATA = [None, None, None, "+", "+-", "oo", SQUARE, ("group",)]
+BUILT = sorted(OPERATORS.keys() - {"var", "num", "bound", "lambda"})
+
+
+def around(op, pool, rng):
+    """A term with this operator, by trial."""
+    for _ in range(3000):
+        args = [rng.choice(pool) for _ in range(rng.choice([0, 1, 1, 2, 2, 3, 3, 4]))]
+        name = rng.choice([x, x, i, v])
+        for place in range(min(len(args), rng.choice([0, 0, 1, 2]))):
+            args[place] = bind(name, bind(j, args[place]) if op == "matrix" else args[place])
+        with contextlib.suppress(RuleError):
+            return node(op, *args, data=rng.choice(DATA))
+    return None
+
+
+def claim_of(seed):
+    rng, pool = random.Random(seed), list(LEAVES)
+    for op in [
+        *rng.choices(["add", "mul", "pow", "pow", "exp", "sum", *rng.sample(BUILT, 4)], k=6),
+        BUILT[seed % len(BUILT)],
+    ]:
+        term = around(op, pool, rng)
+        pool += [term] * 4 * (term is not None)
+    term = pool[-1]
+    if term.sort == BOOL:
+        return term
+    other = rng.choice([other for other in pool if other.sort.fits(term.sort) or term.sort.fits(other.sort)])
+    return node(rng.choice(["eq", "le", "lt"]) if term.sort.scalar else "eq", term, other)
+
+
+def verdict_on(seed, work=CLAIM_WORK // 10):
+    """As it is printed. A refusal by symlearn is a verdict too."""
+    try:
+        inquiry = Inquiry(Statement(claim_of(seed)))
+        inquiry.run(Allowance(None, work))
+        return repr(Verdict(inquiry.decision()))
+    except SymlearnError as error:
+        return f"refused: {error}"
+
+
+def main(claims=500, first=0):
+    import faulthandler
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    faults, longest = 0, 0.0
+    for seed in range(first, first + claims):
+        print(f"\rseed {seed}", end="", file=sys.stderr)
+        faulthandler.dump_traceback_later(SECONDS, exit=True)
+        began = time.process_time()
+        try:
+            verdict_on(seed)
+        except Exception:
+            faults += 1
+            traceback.print_exc(limit=-3)
+        longest = max(longest, time.process_time() - began)
+    faulthandler.cancel_dump_traceback_later()
+    print(f"\n{claims} claims: {faults} crashed, and the longest took {longest:.1f} s")
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
