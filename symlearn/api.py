@@ -16,12 +16,12 @@ from .language.classes import Hypothesis, HypothesisClass
 from .language.data import Distribution, Sample
 from .language.errors import Collapsed, ContradictoryHypotheses, InvalidExpression, Unsupported
 from .language.losses import Loss
+from .language.node import Hold
 from .language.nodes import (
     AlmostSurely,
     Cov,
     Dot,
     E,
-    Hold,
     Independent,
     Indicator,
     Integrable,

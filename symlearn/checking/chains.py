@@ -20,7 +20,7 @@ from ..render.text import text
 from ..status import Status, weakest
 from .decision import Decision
 from .inquiry import Inquiry, conclude
-from .lines import Script
+from .lines import Script, as_far_as_read
 from .patience import STEP_WORK, Allowance
 from .reasons import reason_from
 from .registry import library
@@ -107,7 +107,7 @@ def _parameters(script: Script, step: Statement) -> Statement:
 
 def _step(script: Script, place: int, inquiry: Inquiry) -> Step:
     line = script.lines[place]
-    failure = None if _is_certified(script, inquiry) else inquiry.failure()
+    failure = None if _is_certified(script, inquiry) else as_far_as_read(inquiry.failure(), script.translator)
     sources = [lemma.source for lemma in inquiry.citing.used]
     sources = sources or [
         instance.source for instance in line.using if failure is not None or _is_proved(instance, script)
@@ -139,7 +139,8 @@ def _failure(statement: Statement, steps: list[Step], inquiries: list[Inquiry]) 
     place = [step.status for step in steps].index(status)
     search = inquiries[place].search
     reason = f"step {place + 1}, {text(steps[place].statement.claim)}: {steps[place].failure}"
-    return Decision(status, reason, statement, finding=search.finding, instances=search.passed)
+    finding = None if status is Status.UNKNOWN else search.finding
+    return Decision(status, reason, statement, finding=finding, instances=search.passed)
 
 
 def _joined(script: Script, inquiries: list[Inquiry], whole: Inquiry) -> Theorem:

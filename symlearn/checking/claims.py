@@ -8,7 +8,7 @@ from ..language.translator import Translator, listed
 from ..language.written.intake import as_written
 from ..status import Status
 from .decision import Decision
-from .lines import read_strings
+from .lines import as_far_as_read, read_strings
 from .patience import Allowance, require_timeout
 from .registry import in_sight, library
 from .sources import Using, cited, lemmas
@@ -40,6 +40,6 @@ def check(
         inquiry = Inquiry(statement, using=chosen, library=partial(library, about=written, own=in_sight()), seed=seed)
         inquiry.run(allowance)
         inquiry.require_consistent()
-        return Verdict(inquiry.decision(), translator)
+        return Verdict(as_far_as_read(inquiry.decision(), translator), translator)
     except UNREADABLE as error:
         return Verdict(Decision(Status.UNKNOWN, str(error)))

@@ -12,6 +12,8 @@ from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, Term, node
 from ..language.errors import InvalidExpression
 from ..language.translator import Translator
+from ..status import Status
+from .decision import Decision
 from .sources import Instance
 
 _FAMILIES = (("eq", "le", "lt"), ("eq", "ge", "gt"), ("iff", "implies"))  # in each, a later relation absorbs an earlier
@@ -63,6 +65,16 @@ def read_strings(
     from ..reader.strings import without_strings
 
     return without_strings(expressions, given, translator)
+
+
+def as_far_as_read(decision: Decision, translator: Translator) -> Decision:
+    """A fault is none if it was found by choosing values for a function whose name gives it a meaning."""
+    unknown = translator.unknown_functions.intersection(decision.statement.variables if decision.statement else ())
+    if not decision.finding or not unknown:
+        return decision
+    name = min(variable.data[0] for variable in unknown)
+    reason = f"nothing is known of {name}, and the claim does not hold for every function: define it, or declare it one"
+    return Decision(Status.UNKNOWN, reason, decision.statement)
 
 
 @dataclass(frozen=True)

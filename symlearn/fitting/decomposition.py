@@ -13,7 +13,7 @@ from ..kernel.errors import check_time
 from ..language.binders import Sup
 from ..language.classes import Hypothesis
 from ..language.data import Sample
-from ..language.nodes import Hold
+from ..language.node import Hold
 from ..language.risks import (
     ERM,
     ApproximationError,

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..kernel.binding import unnamed
-from ..kernel.errors import SymlearnError
 from ..language.classes import HypothesisClass
 from ..language.data import Distribution
 from ..language.losses import Loss
 from ..language.risks import ApproximationError, BayesRisk, Risk
 from ..language.translator import Translator
 from ..learning import closed_form
-from ..learning.closed_forms.integrals import MAX_EVENTS, bounded_work
+from ..learning.closed_forms.bounded import bounded
 from ..sampling.errors import BadValue
 from ..sampling.inputs.described import description
 from ..sampling.settings.setting import Setting
 from .measured import Errors
+
+SECONDS = 10.0  # of processor time, for each closed form
 
 
 class Rows(NamedTuple):
@@ -58,6 +58,10 @@ def with_closed_forms(errors: Errors, hypotheses: HypothesisClass, loss: Loss, s
     """Those that are found within some seconds. The measurements must not wait for the others."""
     risk = Risk(loss, source)
     for name, quantity in (("bayes", BayesRisk(risk)), ("approximation", ApproximationError(hypotheses, risk))):
-        with suppress(SymlearnError), bounded_work(5 * MAX_EVENTS):
-            errors = replace(errors, **{name: replace(getattr(errors, name), exact=closed_form(quantity).value)})
+        if (exact := bounded(SECONDS, _value, quantity)) is not None:
+            errors = replace(errors, **{name: replace(getattr(errors, name), exact=exact)})
     return errors
+
+
+def _value(quantity: object) -> Any:
+    return closed_form(quantity).value

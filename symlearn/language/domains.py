@@ -1,4 +1,4 @@
-"""What a SymPy expression needs in order to have a value, so that one can tell when SymPy has dropped a part of that."""
+"""What a SymPy expression needs in order to have a value, to tell when SymPy has dropped a part of that."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,7 +10,8 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .binders import Grad, Inf, Sup
 from .kinds import TRUTHS, Expression, kind_of
-from .nodes import E, Hold, P
+from .node import Hold
+from .nodes import E, P
 from .variables import NamedObject
 
 Need: TypeAlias = tuple[Any, ...]  # a word, and what it is said of
@@ -23,7 +24,14 @@ _PARTIAL = (sp.Limit, sp.Integral, sp.Derivative, MatrixElement, Inf, Sup, Grad)
 
 
 def unheld(expr: Expression) -> Expression:
-    return expr.replace(lambda part: isinstance(part, Hold), lambda part: part.bare) if expr.has(Hold) else expr
+    return expr.xreplace({part: unheld(part.bare) for part in _outermost_holds(expr)})
+
+
+def _outermost_holds(expr: Expression) -> Iterator[Expression]:
+    if isinstance(expr, Hold):
+        yield expr
+    elif isinstance(expr, sp.Basic) and not isinstance(expr, NamedObject):
+        yield from (found for part in expr.args for found in _outermost_holds(part))
 
 
 def _nonzero(value: Expression) -> Iterator[Need]:

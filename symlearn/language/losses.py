@@ -15,9 +15,10 @@ from .callables import abstracted, as_hypothesis
 from .data import Distribution, label_set
 from .errors import InvalidExpression
 from .kinds import INTEGERS, REALS, Expression, Kind, describe, functions, kind_of, shaped, widened
-from .node import Call, exact, expression, require, text
-from .nodes import Hold, Indicator
+from .node import Call, Hold, exact, expression, require, text
+from .nodes import Indicator
 from .variables import Assumed, NamedObject, Variable, unused
+from .written.intake import as_written
 
 if TYPE_CHECKING:
     from .forward import Forward
@@ -79,6 +80,7 @@ class Loss(NamedObject):
                 f"say which symbols of {definition} are the prediction and the label: Loss(Lambda((yhat, y), ...))"
             )
         if not isinstance(_form, Str):
+            (definition,) = as_written(definition=definition)
             takes = {"yhat": shaped(outputs), "y": REALS if isinstance(domain, sp.Set) else INTEGERS}
             definition, _form = _function(definition, text(name).name, takes), Str(PREDICTION)
         return require(cls.build(kind_of(definition), definition, text(name), domain, _form), Loss)

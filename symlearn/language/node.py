@@ -8,6 +8,7 @@ parameters that serve only for that start with `_`.
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from .forward import Forward
 
 _Wanted = TypeVar("_Wanted")
+PRECEDENCE = 1e-4  # over SymPy's plain expressions, and under its polynomials
 
 
 def expression(value: object) -> Expression:
@@ -131,7 +133,39 @@ class Node(sp.Basic):
         return template % ", ".join(parts)
 
 
-class _Scalar(Node, sp.Expr):
+def _divisors(expr: Expression, *, below: bool = False) -> set[Expression]:
+    """The factors that a product divides by, or those that dividing by it does, and that may be 0 or singular."""
+    powers = [factor.args if factor.is_Pow else (factor, sp.S.One) for factor in sp.Mul.make_args(expr)]
+    powers += [(factor.base, factor.exp) for factor in sp.Mul.make_args(expr) if isinstance(factor, sp.MatPow)]
+    return {base for base, power in powers if (below or power.is_negative) and (base.is_Matrix or base.is_zero is None)}
+
+
+def _uncancelled(name: str) -> Callable[[Expression, Expression], Expression]:
+    def operate(self: Expression, other: Expression) -> Expression:
+        result = getattr(super(Uncancelled, self), name)(other)
+        if not isinstance(other, sp.Expr) or not isinstance(result, sp.Expr):
+            return result
+        left, right = (other, self) if name.startswith("__r") else (self, other)
+        if _divisors(left) | _divisors(right, below="div" in name) <= _divisors(result):
+            return result
+        return Hold(left) / right if "div" in name else Hold(left) * right
+
+    return operate
+
+
+class Uncancelled:
+    """Multiplying or dividing by such a value keeps each divisor, and with it the need not to be 0.
+
+    SymPy leaves the operation to the side of higher `_op_priority`.
+    """
+
+    __slots__ = ()
+    __mul__, __rmul__ = _uncancelled("__mul__"), _uncancelled("__rmul__")
+    __truediv__, __rtruediv__ = _uncancelled("__truediv__"), _uncancelled("__rtruediv__")
+
+
+class _Scalar(Node, Uncancelled, sp.Expr):
+    _op_priority = sp.Expr._op_priority + PRECEDENCE
     is_real = True
     is_commutative = True
 
@@ -145,7 +179,9 @@ class _Scalar(Node, sp.Expr):
         raise InvalidExpression(f"SymPy cannot differentiate {self} in {x}: use Grad")
 
 
-class _Matrix(Node, sp.MatrixExpr):
+class _Matrix(Node, Uncancelled, sp.MatrixExpr):
+    _op_priority = sp.MatrixExpr._op_priority + PRECEDENCE
+
     @property
     def shape(self) -> tuple[Expression, ...]:
         return tuple(self.value_kind[1:])
@@ -224,6 +260,23 @@ def _shielded(argument: Expression) -> Expression:
     if isinstance(argument, sp.Piecewise):
         return Cases(*(branch.args for branch in argument.args))
     return argument.func(*map(_shielded, argument.args), **({"evaluate": False} if argument.is_Relational else {}))
+
+
+class Hold(Node):
+    """The expression, hidden from SymPy: `Hold(x)/x` does not cancel, and `Hold(a) > 0` is not decided."""
+
+    template = r"\left(%s\right)"
+
+    def __new__(cls, expr: object) -> Any:
+        held = expression(expr)
+        return cls.build(kind_of(held), held)
+
+    def to_term(self, forward: Forward) -> Term:
+        return forward.term(self.args[0])
+
+    @property
+    def bare(self) -> Expression:
+        return self.args[0]
 
 
 class Cases(Node):

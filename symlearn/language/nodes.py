@@ -1,4 +1,4 @@
-"""Expectation, probability, vector operations, and the wrappers that keep SymPy from rewriting a claim."""
+"""Expectation, probability, vector operations, and named groups."""
 
 from __future__ import annotations
 
@@ -225,23 +225,6 @@ class PositiveSemidefinite(_OfMatrix):
     @staticmethod
     def gives(kind: Kind) -> Kind:
         return TRUTHS
-
-
-class Hold(Node):
-    """The expression, hidden from SymPy: `Hold(x)/x` does not cancel, and `Hold(a) > 0` is not decided."""
-
-    template = r"\left(%s\right)"
-
-    def __new__(cls, expr: object) -> Any:
-        held = expression(expr)
-        return cls.build(kind_of(held), held)
-
-    def to_term(self, forward: Forward) -> Term:
-        return forward.term(self.args[0])
-
-    @property
-    def bare(self) -> Expression:
-        return self.args[0]
 
 
 class Named(Node):

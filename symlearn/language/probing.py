@@ -22,7 +22,7 @@ TOLERANCE = 1e-9
 def disagreement(
     function: Callable[..., Any], places: Sequence[Expression], traced: Expression, numbers: Sequence[float]
 ) -> tuple[Sequence[Expression], Expression, Expression] | None:
-    """A point, and the two values there, if they surely differ. `numbers` are those that the function may single out."""
+    """A point, and the two values there, if they surely differ. `numbers` are those that it may single out."""
     for point in _points(len(places), numbers):
         try:
             value = _plain(expression(function(*map(_argument, places, point))))
@@ -53,7 +53,7 @@ def _argument(place: Expression, number: Expression) -> Any:
 
 
 def _at(traced: Expression, places: Sequence[Expression], point: Sequence[Expression]) -> Expression:
-    rule = {}
+    rule: dict[Expression, Expression] = {}
     for place, number in zip(places, point, strict=True):
         if tag(kind_of(place)) == "function":
             rule |= {call: number for call in traced.atoms(Call) if call.args[0] == place}

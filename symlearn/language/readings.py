@@ -17,7 +17,6 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..kernel.binding import apply
 from ..kernel.build import FALSE, TRUE, ZERO, all_of, eq, exp, ite, log, zero
-from ..kernel.definedness import finite
 from ..kernel.definitions import definition
 from ..kernel.errors import TooLarge
 from ..kernel.functions import FUNCTIONS
@@ -25,6 +24,7 @@ from ..kernel.terms import BOOL, Term, node, num
 from . import calculus, matrices
 from .assumptions import CONDITIONS
 from .errors import Unsupported, taken_for_scalar
+from .infinity import is_finite
 from .kinds import Expression, kind_of
 from .node import decimal
 from .variables import Head, arguments_of
@@ -117,13 +117,8 @@ def _relation(op: str, forward: Forward, sides: tuple[Expression, ...]) -> Term:
     if op == "eq" and sum(side in (sp.oo, -sp.oo) for side in sides) == 1:
         return _divergence(forward, *(sides[::-1] if sides[0] in (sp.oo, -sp.oo) else sides))
     if (op, sides[-1]) in (("lt", sp.oo), ("gt", -sp.oo)) or (op, sides[0]) in (("gt", sp.oo), ("lt", -sp.oo)):
-        return _is_finite(forward.scalar(sides[0] if sides[-1].is_infinite else sides[-1]))
+        return is_finite(forward.scalar(sides[0] if sides[-1].is_infinite else sides[-1]))
     return node(op, *(_alike(forward, sides) if op in ("eq", "ne") else map(forward.scalar, sides)))
-
-
-def _is_finite(value: Term) -> Term:
-    has_mean = any(part.op in ("expect", "variance", "covariance", "cond") for part in value.subterms())
-    return finite(value) if has_mean else eq(value, value)  # which holds where it has a value
 
 
 def _divergence(forward: Forward, expr: Expression, infinity: Expression) -> Term:

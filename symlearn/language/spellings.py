@@ -12,8 +12,8 @@ from . import nodes, roles
 from .binders import Exists, ForAll, Grad, Inf, MatrixSum, Sup
 from .kinds import Expression
 from .likeness import plainly_total
-from .node import Call, Cases
-from .nodes import E, Hold, Indicator, Named, P
+from .node import Call, Cases, Hold
+from .nodes import E, Indicator, Named, P
 from .readings import MATRIX_PREDICATES, RELATIONS, sympy_function
 from .variables import Head
 

@@ -18,8 +18,8 @@ from .binders import Abstraction, Exists, ForAll
 from .errors import ContradictoryHypotheses, Unsupported, collapsed
 from .forward import Forward
 from .kinds import Expression
-from .node import Cases, expression
-from .nodes import AlmostSurely, Hold, Named
+from .node import Cases, Hold, expression
+from .nodes import AlmostSurely, Named
 from .roles import WRITTEN, role_of
 from .sizes import size_conventions
 from .symbols import integer_symbols
@@ -37,6 +37,7 @@ class Translator:
     def __init__(self, expressions: Iterable[object] = ()) -> None:
         self._forward = Forward()
         self.has_void_hypothesis = False  # one that SymPy had made true
+        self.unknown_functions: set[Term] = set()  # with a name, such as erf, that says more than was read
         self._scan(expressions)
 
     def _scan(self, expressions: Iterable[object]) -> None:

@@ -14,7 +14,7 @@ from ..kernel.terms import INT, Term, node, num
 from .assumptions import facts
 from .errors import InvalidExpression
 from .kinds import INTEGERS, REALS, TRUTHS, Expression, Kind, compound, functions, kind_of, matrices, shaped, widened
-from .node import Node, text
+from .node import PRECEDENCE, Node, Uncancelled, text
 
 if TYPE_CHECKING:
     from .forward import Forward
@@ -22,8 +22,10 @@ if TYPE_CHECKING:
 OBJECT = compound("object")
 
 
-class RandomVariable(sp.Symbol):
+class RandomVariable(Uncancelled, sp.Symbol):
     """A real random variable with an arbitrary law. Assumptions such as `nonnegative=True` hold almost surely."""
+
+    _op_priority = sp.Expr._op_priority + PRECEDENCE
 
     def __new__(cls, name: str, **assumptions: bool) -> Any:
         return super().__new__(cls, text(name).name, **{"real": True, **assumptions})

@@ -11,7 +11,8 @@ from ..checking.derivation import Derivation
 from ..checking.errors import CannotCompute
 from ..checking.operations import solve
 from ..language.errors import InvalidExpression
-from ..language.nodes import Hold, P
+from ..language.node import Hold
+from ..language.nodes import P
 from ..language.risks import failure_probability
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ..kernel.build import TRUE, in_order
 from ..kernel.terms import INT, Term, node
@@ -14,7 +14,7 @@ from ..language.roles import WRITTEN
 from ..render.latex import latex
 from .context.comments import read_comment
 from .errors import Unreadable
-from .meaning.facts import Fact, Knowledge
+from .meaning.facts import Fact, Knowledge, variable_name
 from .meaning.reading import Reading
 from .meaning.statements import Read, attempt, hypotheses_of, settled, state
 from .source.macros import Expander
@@ -31,6 +31,13 @@ if TYPE_CHECKING:
 _ESCAPED = re.compile(
     r"[\a\x08\f\v]|\r(?!\n)|\t(?:au|heta|imes|op|o|ilde|anh?|frac|ext\w*|r)(?![A-Za-z])|\n(?:u|abla|eq?|eg|ot|otin|orm)(?![A-Za-z])"
 )
+_SPECIAL_FUNCTIONS = ("\\Gamma", "\\Phi", "\\zeta", "\\sigma")
+
+
+class Formulas(NamedTuple):
+    terms: list[Term]
+    hypotheses: tuple[Term, ...]
+    unknown_functions: set[Term]
 
 
 def _tokens(source: str, macros: Expander) -> list[Token]:
@@ -97,6 +104,10 @@ def terms_of(
     sources: Sequence[str], facts: Sequence[str] = (), others: Iterable[Term] = (), preamble: str = ""
 ) -> tuple[list[Term], tuple[Term, ...]]:
     """The terms of formulas that share their letters with each other and with other terms, and their hypotheses."""
+    return _formulas(sources, facts, others, preamble)[:2]
+
+
+def _formulas(sources: Sequence[str], facts: Sequence[str], others: Iterable[Term], preamble: str = "") -> Formulas:
     known, macros, stated = _knowing(others), Expander(), list[Fact]()
     macros.expanded(tokenise(preamble))
     for fact in (fact for source in facts for fact in _stated(source, macros, known)):
@@ -118,7 +129,17 @@ def terms_of(
                 raise Unreadable(f"in {source[:200]}: {doubt.reason}" + f"; state {doubt.advice}" * bool(doubt.advice))
     assert whole.statement
     written = (term for read in reads[len(trees) :] for term in read.terms)
-    return [read.terms[0] for read in reads[: len(trees)]], tuple(dict.fromkeys([*whole.statement.given, *written]))
+    hypotheses = tuple(dict.fromkeys([*whole.statement.given, *written]))
+    named = {variable_name(name) for name in whole.trace.names if _has_a_meaning(name, known)}
+    free = frozenset[Term]().union(*(term.free for term in (*whole.terms, *hypotheses)))
+    unknown = {name for name in free if name.sort.kind == "function" and name.data[0] in named}
+    return Formulas([read.terms[0] for read in reads[: len(trees)]], hypotheses, unknown)
+
+
+def _has_a_meaning(name: str, known: Knowledge) -> bool:
+    """Whether a function of this name is a particular one, as a word is, unless it is declared to be any."""
+    is_word = re.fullmatch(r"\\mathrm\{\w{2,}\}", name) is not None
+    return (is_word or name in _SPECIAL_FUNCTIONS) and name not in known.variables and not known.about(name, "function")
 
 
 def _as_written(term: Term) -> Term:
@@ -135,7 +156,8 @@ def without_strings(
     kept = [part for part in given if not isinstance(part, str)]
     others = [translator.term(part) for part in (*expressions, *kept) if not isinstance(part, str | bool)]
     sources = [part for part in expressions if isinstance(part, str)]
-    terms, hypotheses = terms_of(sources, [part for part in given if isinstance(part, str)], others)
+    terms, hypotheses, unknown = _formulas(sources, [part for part in given if isinstance(part, str)], others)
+    translator.unknown_functions |= unknown
     read = dict(zip(sources, map(_as_written, terms), strict=True))
     return [read[part] if isinstance(part, str) else part for part in expressions], (*kept, *hypotheses)
 

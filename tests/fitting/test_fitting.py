@@ -194,7 +194,7 @@ def test_an_infinite_risk_is_not_measured():
 
 
 def test_measurements_do_not_wait_for_a_closed_form(monkeypatch):
-    monkeypatch.setattr("symlearn.fitting.populations.MAX_EVENTS", 1000)
+    monkeypatch.setattr("symlearn.fitting.populations.SECONDS", 0)
     cubic = sl.Distribution.regression(lambda x: x**3, Uniform("x", -1, 1))
     error = measure_errors(HypothesisClass.polynomials(1), SQUARED, cubic, 50, repeats=2).approximation
     assert (error.value, error.exact) == (pytest.approx(4 / 175), None)

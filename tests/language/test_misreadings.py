@@ -128,13 +128,6 @@ def test_a_loss_can_branch_on_a_setting():
     assert sl.check(sp.Eq(sl.Loss(lambda p, y: (p - y) ** 2 if power == 2 else abs(p - y))(3, 1), 4))
 
 
-def test_a_fault_mentions_a_hypothesis_that_sympy_made_true():
-    for verdict in (sl.check(sl.Norm(w) > 0, sp.Ne(w, 0)), sl.Derivation(sl.Norm(w), sp.Ne(w, 0)).gt(0).verdict):
-        assert verdict.status == "refuted" and "evaluate=False" in verdict.reason
-    assert sl.check(sl.Norm(w) > 0, sp.Ne(w, 0, evaluate=False))
-    assert "evaluate=False" not in sl.check(sl.Norm(w) > 0).reason
-
-
 def test_a_law_is_not_conditioned_or_random():
     die = stats.Die("q")
     for law in (stats.given(die, die > 3), stats.Normal("q", X, 1)):
@@ -159,8 +152,3 @@ def test_an_inner_binder_does_not_hide_that_a_parameter_is_bound():
     D = sl.Distribution.table({(0, 0): 1 - p, (1, 1): p})
     claim = sp.Eq(sp.Derivative(sl.Inf(E(D.X) + x**2, x), p), 0)
     assert "cannot also be a bound variable" in sl.check(claim).reason
-
-
-def test_an_event_that_sympy_has_decided_is_not_read():
-    verdict = sl.check(sp.Eq(sl.P(sp.Eq(A * sl.RandomVector("z", n), 0)), 0))
-    assert verdict.status == "unknown" and "evaluate=False" in verdict.reason

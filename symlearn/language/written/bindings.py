@@ -47,6 +47,14 @@ def last_binding(name: str, statements: Sequence[ast.AST]) -> ast.AST | None:
     return (last_binding(name, found.body) or found) if isinstance(found, ast.With) else found
 
 
+def assignments_in(name: str, statement: ast.AST) -> Iterator[ast.AST]:
+    """Those in the branches or the body of a compound statement."""
+    for part in ast.iter_child_nodes(statement):
+        if name in _bound(part):
+            is_simple = isinstance(part, ast.Assign | ast.AnnAssign | ast.AugAssign)
+            yield from [part] if is_simple else assignments_in(name, part)
+
+
 def binding(name: str, node: ast.AST, module: Sequence[ast.AST]) -> ast.AST | None:
     """The last statement, parameter or loop that can have bound the name when the node runs.
 

@@ -13,8 +13,11 @@ from ..variables import Variable
 
 _BUILDERS = (sp.sqrt, sp.root, sp.cbrt, sp.det, sp.trace, sp.transpose, sp.symbols, sp.eye, sp.zeros, sp.ones, sp.diag)
 _PYTHON = (abs, pow, max, min, range, len, Fraction)
-_NUMERICAL = {name: getattr(sp, name) for name in "sqrt exp log sin cos tan sinh cosh tanh floor factorial".split()}
-_NUMERICAL |= {name: getattr(sp, f"a{name[-3:]}") for name in "asin acos atan arcsin arccos arctan".split()}
+_NUMERICAL = {
+    name: getattr(sp, name)
+    for name in ["sqrt", "exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "floor", "factorial"]
+}
+_NUMERICAL |= {name: getattr(sp, f"a{name[-3:]}") for name in ["asin", "acos", "atan", "arcsin", "arccos", "arctan"]}
 _NUMERICAL |= {"ceil": sp.ceiling, "fabs": sp.Abs, "pow": sp.Pow, "power": sp.Pow, "comb": sp.binomial}
 _NUMERICAL |= {"log2": lambda x: sp.log(x, 2), "log10": lambda x: sp.log(x, 10), "log1p": lambda x: sp.log(1 + x)}
 _NUMERICAL |= {"expm1": lambda x: sp.exp(x) - 1}
@@ -39,7 +42,9 @@ def is_formula(value: object) -> bool:
 
 
 def is_number(value: object) -> bool:
-    return type(value) in (int, bool, float, Fraction) or (isinstance(value, float) and package_of(type(value)) == "numpy")
+    return type(value) in (int, bool, float, Fraction) or (
+        isinstance(value, float) and package_of(type(value)) == "numpy"
+    )
 
 
 def is_data(value: Any) -> bool:

@@ -22,8 +22,7 @@ from ..binders import Exists, ForAll, Inf, MatrixSum, Sup
 from ..domains import is_evident, needs, same_domain
 from ..errors import Collapsed
 from ..kinds import Expression
-from ..node import exact
-from ..nodes import Hold
+from ..node import Hold, exact
 from ..variables import is_random
 from . import operations
 from .operations import Attribute, Method
@@ -44,7 +43,7 @@ _SUBSTITUTIONS = (Method("subs"), Method("xreplace"))
 def lost(part: object) -> Collapsed:
     return Collapsed(
         f"SymPy or Python changed a part of what was written into {part}, and the whole cannot be rebuilt without "
-        "running your code again. Assign the result of each call to a name first, or wrap a part in Hold, as in Hold(x)/x"
+        "running your code again. Assign the result of each call to a name first, or use Hold, as in Hold(x)/x"
     )
 
 
@@ -251,8 +250,8 @@ def _bound(function: Any, parts: Sequence[Any], bare: Bare) -> Iterator[tuple[Ex
             ends = [_stripped(end, bare) for end in ends]
             signs = ("positive", "negative", "nonnegative", "nonpositive")
             kept = [sign for sign in signs if ends and all(getattr(end, f"is_extended_{sign}", None) for end in ends)]
-            facts = dict.fromkeys(["integer" if integer else "real", *kept], True)
-            other = sp.Symbol(symbol.name, **{fact: True for fact in facts if symbol.assumptions0.get(fact)} | {"real": True})
+            facts = [fact for fact in ["real", *kept, *["integer"] * integer] if symbol.assumptions0.get(fact)]
+            other = sp.Symbol(symbol.name, **dict.fromkeys(facts, True))
             if other.assumptions0 != symbol.assumptions0:
                 yield symbol, other
 
@@ -265,7 +264,7 @@ def _ranges(function: Any, parts: Sequence[Any]) -> Iterator[tuple[Any, bool, Se
     elif function is sp.Integral:
         yield from ((limit[0], False, limit[1:]) for limit in limits if limit)
     elif function is sp.Limit and len(parts) > 2:
-        yield parts[1], parts[2] == sp.oo, [] if parts[2] == 0 else parts[2:3]
+        yield parts[1], bool(parts[2] == sp.oo), [] if parts[2] == 0 else parts[2:3]
     elif function is sp.Derivative:
         for symbol in (limit[0] for limit in limits if limit and isinstance(limit[0], sp.Symbol)):
             yield symbol, False, [symbol] if symbol.is_positive or symbol.is_negative else []

@@ -71,4 +71,4 @@ def is_same(first: Any, second: Any) -> bool:
         return is_same([*first.items()], [*second.items()])
     if type(first) in (list, tuple):
         return len(first) == len(second) and all(map(is_same, first, second))
-    return first is second or ((is_formula(first) or isinstance(first, int | float)) and bool(first == second))
+    return first is second or ((is_formula(first) or isinstance(first, int | float | str)) and bool(first == second))

@@ -20,7 +20,7 @@ import executing
 import sympy as sp
 
 from . import operations
-from .bindings import appended_to, binding, definition_of, is_global, last_binding
+from .bindings import appended_to, assignments_in, binding, definition_of, is_global, last_binding
 from .operations import Attribute, Method
 from .purity import is_constructor, is_data, is_formula, is_library, is_number
 from .recipe import Recipe, applied, as_dict, as_list, as_tuple, confirmed, is_same, members, unknown
@@ -198,7 +198,9 @@ class Scope:
         match source:
             case ast.Assign(targets, right):
                 whole = scope.read(right)
-                return {k: v for target in targets for k, v in self._unpacked(target, whole).items()}.get(name, unknown())
+                return {k: v for target in targets for k, v in self._unpacked(target, whole).items()}.get(
+                    name, unknown()
+                )
             case ast.AnnAssign(ast.Name(), _, right) if right:
                 return scope.read(right)
             case ast.AugAssign(ast.Name() as target, op, right):
@@ -206,10 +208,15 @@ class Scope:
             case ast.Expr(ast.Call(ast.Attribute(owner, method), [added])) if appended_to(source) == name:
                 more = scope.read(added)
                 return _binary(ast.Add(), scope.read(owner), applied(as_list, more) if method == "append" else more)
-            case ast.For(target, values) | ast.comprehension(target, values) if value is not _MISSING:
-                items = (self._unpacked(target, item).get(name) for item in self._listed(scope.read(values)) or ())
-                alike = [item for item in items if item and is_same(item.value, value)]
-                return alike[0] if len(alike) == 1 else unknown(*alike)
+            case ast.For(target, values) | ast.comprehension(target, values) if name in self._unpacked(
+                target, unknown()
+            ):
+                items = self._listed(scope.read(values)) or ()
+                return _one_of([self._unpacked(target, item)[name] for item in items], value)
+            case ast.If() | ast.For() | ast.While() | ast.Try() | ast.Match():
+                options = [self._assigned(name, inner, _MISSING) for inner in assignments_in(name, source)]
+                before = binding(name, source, self.module)
+                return _one_of([*options, *([self._named(name, before)] if before else [])], value)
             case ast.ImportFrom(module, aliases, 0) if module in sys.modules:
                 original = next(alias.name for alias in aliases if (alias.asname or alias.name) == name)
                 return self._attribute(Recipe(sys.modules[module]), original)
@@ -279,7 +286,9 @@ class Scope:
         if function is enumerate and not parts[1:]:
             return applied(as_list, *(applied(as_tuple, Recipe(k), item) for k, item in enumerate(items)))
         if function is zip:
-            return applied(as_list, *(applied(as_tuple, *row) for row in zip(*(row or [] for row in lists), strict=False)))
+            return applied(
+                as_list, *(applied(as_tuple, *row) for row in zip(*(row or [] for row in lists), strict=False))
+            )
         return unknown(*parts) if parts[1:] else applied(as_tuple if function is tuple else as_list, *items)
 
     def outcome(self, block: Sequence[ast.stmt]) -> Recipe | None:
@@ -287,13 +296,21 @@ class Scope:
         for statement in block:
             if isinstance(statement, ast.Return):
                 return self.read(statement.value) if statement.value else Recipe(None)
-            if isinstance(statement, ast.FunctionDef) or not any(isinstance(n, ast.Return) for n in ast.walk(statement)):
+            if isinstance(statement, ast.FunctionDef) or not any(
+                isinstance(n, ast.Return) for n in ast.walk(statement)
+            ):
                 continue
             if not isinstance(statement, ast.If) or (truth := self._truth(statement.test)) is None:
                 return unknown()
             if found := self.outcome(statement.body if truth else statement.orelse):
                 return found
         return None
+
+
+def _one_of(options: list[Recipe], value: Any) -> Recipe:
+    """For a name that was bound in one of several ways."""
+    possible = [option for option in options if value is _MISSING or not option.known or is_same(option.value, value)]
+    return possible[0] if len(possible) == 1 else unknown(*possible)
 
 
 def _function_round(node: Any) -> Any:

@@ -1,43 +1,10 @@
 """SymPy's integrals, within a limit on its work."""
 
-import contextlib
-import itertools
-import sys
-from collections.abc import Iterator
-
 import sympy as sp
 
 from ...language.kinds import Expression
+from .bounded import SECONDS, bounded
 from .forms import in_lowest_terms
-
-MAX_EVENTS = 3_000_000  # calls and returns: a few seconds' worth
-
-
-class _Spent(BaseException):
-    """Not an Exception, which SymPy would catch."""
-
-
-@contextlib.contextmanager
-def bounded_work(limit: int = MAX_EVENTS) -> Iterator[None]:
-    """Leave the block quietly after so many calls, since SymPy has no time limit.
-
-    A profiler switches this off, and within another such block only the outer limit counts.
-    """
-    if sys.getprofile() is not None:
-        yield
-        return
-    events = itertools.count()
-
-    def count(*_: object) -> None:
-        if next(events) > limit:
-            raise _Spent
-
-    with contextlib.suppress(_Spent):
-        sys.setprofile(count)
-        try:
-            yield
-        finally:
-            sys.setprofile(None)
 
 
 def bell(density: Expression, x: Expression) -> tuple[Expression, Expression] | None:
@@ -58,10 +25,9 @@ def integral(value: Expression, density: Expression, x: Expression, low: Express
         return antiderivative.subs(x, high) - antiderivative.subs(x, low)
     if normal and value.is_polynomial(x):
         return _against_bell(value, density, x, (low, high), *normal)
-    with bounded_work(), contextlib.suppress(NotImplementedError, sp.PolynomialError):
-        found = sp.integrate(product, (x, low, high), meijerg=False)
-        if not found.has(sp.Integral, sp.Piecewise, sp.nan, sp.I):
-            return found
+    found = bounded(SECONDS, sp.integrate, product, (x, low, high), meijerg=False)
+    if found is not None and not found.has(sp.Integral, sp.Piecewise, sp.nan, sp.I):
+        return found
     return sp.Integral(product, (x, low, high))
 
 

@@ -1,6 +1,5 @@
 """The least risk, over all predictors or over a class, and a predictor that has it."""
 
-import contextlib
 import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,8 +8,8 @@ import sympy as sp
 
 from ...checking.errors import CannotCompute
 from ...language.kinds import Expression
+from .bounded import SECONDS, bounded
 from .forms import tidy
-from .integrals import bounded_work
 from .parameters import Parameters
 from .pieces import Piece, ordered, pieces, settled, signs
 from .population import Component, Population, a, x
@@ -45,10 +44,9 @@ def _stationary(losses: list[Expression], masses: list[Expression]) -> list[Expr
     """The predictions at which a weighted sum of smooth losses has slope 0."""
     weights = [sp.Dummy(positive=True) for _ in masses]
     slope = sum(weight * loss.diff(a) for weight, loss in zip(weights, losses, strict=True))
-    with bounded_work(), contextlib.suppress(NotImplementedError):
-        roots = [sp.factor(root) for root in sp.solve(sp.together(slope), a) if not root.has(sp.I)]
-        return [root.xreplace(dict(zip(weights, masses, strict=True))) for root in roots]
-    raise CannotCompute("no closed form was found for the prediction at which the mean loss has slope 0")
+    if (roots := bounded(SECONDS, sp.solve, sp.together(slope), a)) is None:
+        raise CannotCompute("no closed form was found for the prediction at which the mean loss has slope 0")
+    return [sp.factor(root).xreplace(dict(zip(weights, masses, strict=True))) for root in roots if not root.has(sp.I)]
 
 
 def _candidates(losses: list[Expression], here: list[Component], known: Parameters) -> list[Expression]:

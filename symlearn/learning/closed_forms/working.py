@@ -12,8 +12,8 @@ from ...language.classes import HypothesisClass
 from ...language.data import Distribution
 from ...language.kinds import Expression
 from ...language.losses import HYPOTHESIS, Loss
-from ...language.node import Call, Cases, Node, exact
-from ...language.nodes import Cov, E, Hold, Indicator, Named, P, Var
+from ...language.node import Call, Cases, Hold, Node, exact
+from ...language.nodes import Cov, E, Indicator, Named, P, Var
 from ...language.risks import BayesPredictor, BayesRisk, BestRisk, RegressionFunction, Risk
 from . import optima
 from .optima import Optimum

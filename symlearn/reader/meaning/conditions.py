@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from ...kernel.binding import bind
 from ...kernel.build import ONE, TRUE, all_of, any_of, between, eq, forall, provided, surely
-from ...kernel.definedness import finite
 from ...kernel.errors import RuleError
 from ...kernel.terms import INT, Term, node
+from ...language.infinity import is_finite
 from ..errors import IllTyped, Unreadable
 from ..syntax.progressions import DOTS, apart
 from ..syntax.tree import Node, free_keys, key, symbol, tree, unbracketed
@@ -103,10 +103,7 @@ def _infinite(r: Reading, left: Node, sign: str, right: Node) -> Term:
         return node(_INFINITIES[right], function, point, data=side)
     if (sign, _INFINITIES[right]) not in (("<", "grows"), (">", "falls")):
         raise Unreadable("∞ is read only as a limit, or to say that something is finite")
-    value = r.scalar(left, "what is finite")
-    if any(part.op in ("expect", "variance", "covariance", "cond") for part in value.subterms()):
-        return finite(value)  # with no mean written in it, which would be assumed finite
-    return eq(value, value)  # which holds where it has a value
+    return is_finite(r.scalar(left, "what is finite"))
 
 
 def compared(r: Reading, left: Term, sign: str, right: Term) -> Term:
