@@ -121,3 +121,10 @@ def test_only_the_theorems_in_sight_are_used_unasked():
     caller = {"__name__": "caller", "in_sight": elsewhere.in_sight}
     assert elsewhere.seen == [elsewhere.square] and eval("in_sight()", caller) == []
     assert eval("in_sight()", caller | {"imported": elsewhere.square}) == [elsewhere.square]
+
+
+@pytest.mark.parametrize("end", [1, sp.oo])
+def test_a_huge_power_under_an_integral_ends(end):
+    x = sp.Symbol("x", real=True)
+    for power in (10**11, 10**400):
+        assert sl.check(sp.Eq(sp.Integral(x**power * sp.exp(-x) ** int(end != 1), (x, 0, end)), 2)).status != "proved"

@@ -18,11 +18,11 @@ def read(tmp_path):
 
 @pytest.fixture
 def checked(read):
-    """The steps of a document, checked. The time limit is far above what any of them needs."""
+    """The steps of a document, checked."""
 
     def checking(text, name="notes.tex", **options):
         report = read(text, name)
-        check_steps(report, Options(timeout=120, **options))
+        check_steps(report, Options(**options))
         return report.steps
 
     return checking

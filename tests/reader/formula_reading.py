@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symlearn.checking.inquiry import Inquiry
-from symlearn.checking.patience import Allowance
+from symlearn.checking.patience import CLAIM_WORK, Allowance
 from symlearn.checking.registry import library
 from symlearn.kernel.statement import Statement
 from symlearn.reader.context.comments import read_comment
@@ -37,17 +37,17 @@ def claim(source, facts="", *, folded=False, speaks_of_matrices=False):
 
 def holds(source, facts="", *, folded=False):
     """Whether a short search proves it. A false step is mostly refuted long before."""
-    return status(source, facts, folded=folded, timeout=2) in ("proved", "follows")
+    return status(source, facts, folded=folded, work=CLAIM_WORK // 10) in ("proved", "follows")
 
 
-def status(source, facts="", *, folded=False):
+def status(source, facts="", *, folded=False, work=CLAIM_WORK):
     """As the doubts and the usual conditions leave it: proved, follows, withheld, or what the search found."""
     read = claim(source, facts, folded=folded)
     if any(doubt.grave for doubt in read.trace.doubts):
         return "withheld"
     for usual in dict.fromkeys([(), tuple(read.trace.usual)]):
         inquiry = Inquiry(Statement(read.statement.claim, (*read.statement.given, *usual)), library=library)
-        inquiry.run(Allowance(None))
+        inquiry.run(Allowance(None, work))
         if inquiry.proved:
             return "follows" if usual or any(doubt.default for doubt in read.trace.doubts) else "proved"
     return str(inquiry.decision().status)

@@ -207,3 +207,43 @@ def test_a_proof_takes_the_hypotheses_of_the_theorem_that_it_names(checked):
 @pytest.mark.parametrize("words", ["To show this, suppose $x > 0$.", "Case 1: $x > 0$."])
 def test_a_hypothesis_after_other_words(checked, words):
     assert checked(f"{words} Then {IF_POSITIVE}")[-1].status == "proved"
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        r"One such map is $g(u) = u^4$."
+        r"\begin{theorem} Let $g : \mathbb{R} \to \mathbb{R}$ be convex. Then $g(u) \ge 0$. \end{theorem}",
+        "Let $g(u) = u^2$.\n\nNow let $g$ be any smooth function. Then $$g(3u) = 9 g(u)$$",
+        r"Let $s = 3t$. \begin{lemma} Let $s, t$ be real numbers. Then $s^2 \ge t^2$. \end{lemma}",
+        "Case 1: $u < 0$. Then $|u| = -u$.\n\nCase 2: $u > 0$. Then $|u| = u$.\n\nCombining them, $$|u| + u = 2u$$",
+        r"Let $S \in \mathbb{R}^{d \times d}$ be symmetric. If we drop symmetry, $$S + S^\top = 2S$$",
+        "Assume $u = v$.\n\nWithout this last assumption, we have $$(u - v)^3 = u - v$$",
+        r"Assume $u \ge 0$. If instead $u$ is negative, $$|u|^5 = u^5$$",
+        "Suppose $u > 0$. Then $|u| = u$.\n\nNow suppose $u < 0$. Then $$2|u| = 2u$$",
+        r"\begin{itemize} \item Suppose $u > 0$. Then $|u| = u$. \item Otherwise, $2|u| = 2u$. \end{itemize}",
+        r"Let $w \in \mathbb{R}^d$, with iterates $w_1, w_2$. $$\langle w_1, w_2 \rangle^2 = \|w_1\|^2 \|w_2\|^2$$",
+        r"\begin{lemma} Let $R \in \mathbb{R}^{d \times d}$ be a reflection and $v \in \mathbb{R}^d$."
+        r" Then $\|Rv\| = \|v\|$. \end{lemma} Let $R \in \mathbb{R}^{d \times d}$ be any matrix. $$2\|Rv\| = 2\|v\|$$",
+        r"We have a weight $\lambda > 0$.",
+    ],
+)
+def test_what_is_over_verifies_nothing(checked, document):
+    assert checked(document)[-1].status not in ("proved", "follows")
+
+
+@pytest.mark.parametrize(
+    ("document", "suffix"),
+    [
+        (r"\paragraph{Exact data.} Assume $x > 0$. Fine. \paragraph{Noisy data.} Here ", ".tex"),
+        ("**Exact data.** Assume $x > 0$. That is all there is to it.\n\n**Noisy data.** Here ", ".md"),
+        ("Case 1: $x < 0$. Then $|x| = -x$.\n\nCase 2: $x > 0$. Then $|x| = x$.\n\nWe conclude that ", ".tex"),
+    ],
+)
+def test_a_hypothesis_is_in_doubt_after_its_passage(checked, document, suffix):
+    assert checked(document + IF_POSITIVE, "notes" + suffix)[-1].status == "follows"
+
+
+def test_a_bound_in_a_proof_does_not_reach_its_theorem(checked):
+    proof = environment("proof", r"Assume $u \ge 0$; the rest is alike. Then $$e^u \ge 1 + u \ge 1$$")
+    assert checked(environment("theorem", r"$$e^u \ge 1$$") + proof)[0].status not in ("proved", "follows")

@@ -163,3 +163,20 @@ def test_a_divisor_that_can_be_neither_a_number_nor_a_vector(checked):
     setting = r"Let $D \in \mathbb{R}^{n \times p}$ and $t \in \mathbb{R}^n$. The gradient is "
     assert [step.status for step in checked(setting + r"$\frac{1}{v} D^\top (Dv - t)$.")] == ["ill-typed"]
     assert not checked(setting + r"$\frac{1}{n} D^\top (Dv - t)$.")
+
+
+def test_a_lost_transpose_that_breaks_the_shapes(checked):
+    setting = r"Let $D \in \mathbb{R}^{n \times p}$, $t \in \mathbb{R}^n$, $v \in \mathbb{R}^p$. The slope is "
+    step = checked(setting + r"$$\nabla_v \|t - Dv\|^2 = 2 D^\top D v - 2 D t$$")[-1]
+    assert (step.status, step.edit.advice) == ("suspect", "transpose this D")
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        r"The boundary is the set where $$(u - c)^2 = (u + c)^2$$",
+        r"Let $D \in \mathbb{R}^{n \times p}$, $v \in \mathbb{R}^p$, $c \in \mathbb{R}$. Scores: $$s = Dv + c$$",
+    ],
+)
+def test_conditions_and_broadcasts_are_no_faults(checked, document):
+    assert checked(document)[-1].status in ("unknown", "definition")

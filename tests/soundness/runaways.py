@@ -37,7 +37,7 @@ def around(op, pool, rng):
         name = rng.choice([x, x, i, v])
         for place in range(min(len(args), rng.choice([0, 0, 1, 2]))):
             args[place] = bind(name, bind(j, args[place]) if op == "matrix" else args[place])
-        with contextlib.suppress(RuleError):
+        with contextlib.suppress(RuleError, TypeError):
             return node(op, *args, data=rng.choice(DATA))
     return None
 

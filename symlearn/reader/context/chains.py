@@ -85,7 +85,8 @@ class Chains:
                 claims.append(step.question)
             elif role.kind in ("definition", "hypothesis"):
                 read = Relation(Side((), role.body), Atom("said"), Side(())) if role.body != NOTHING else relation
-                step.question = Question(read, self.index.bearing_on(read.trees, ()), "given", (relation,))
+                known = self.index.bearing_on(read.trees, ())
+                step.question = Question(read, known, "given", (relation,), unread=setting.unread)
             if setting.display or step.status != "definition":
                 self.steps.append(step)
         if not (setting.stance.doubted or setting.hedge.startswith("the words")):
@@ -108,6 +109,8 @@ class Chains:
             hedge = "its sign is marked"
         if sign.text in ("\\ne", "\\notin"):
             hedge = "≠ often means only that the sides are not always equal"
+        if setting.stance == Stance("joins", near=True) and role.head == NOTHING and len(relations) == 1:
+            hedge = hedge or "it may be a condition, and no claim" * (not known.annotated)
         word = first_unread(link.notes)
         at = relations.index(relation)
         return Question(
@@ -206,7 +209,19 @@ class Chains:
         stated = [*proof.proves.facts, *(fact for premise in proof.proves.premises[:1] for fact in premise)]
         trees = {fact.tree for fact in stated}
         own = [fact for fact in proof.facts if fact.kind == "condition" and fact.tree not in trees]
-        assumed = {name for fact in own if fact.certain and not is_declaration(fact.tree) for name in fact.names}
+        theirs = {
+            name
+            for number in proof.proves.conclusions
+            if (q := self.steps[number].question)
+            for name in free_keys(q.relation.tree)
+        }
+        assumed = {
+            name
+            for fact in own
+            if fact.certain
+            for name in fact.names
+            if name in theirs or not is_declaration(fact.tree)
+        }
         kept = [fact for fact in proof.facts if fact.kind in ("claim", "definition")]
         kept = [fact for fact in kept if not (fact.steps and free_keys(fact.tree) & assumed)]
         for step in (self.steps[number] for number in proof.proves.conclusions):

@@ -26,11 +26,13 @@ from .steps import Notice, Step
 _SAME_SETTING = re.compile(r"(Keep|In|Under|With) the (setting|assumptions|hypotheses|conditions) of (the t|T)heorem")
 _HEADING = re.compile(r"(?:Attempted p(?=roof)|(?=[A-Z]))(\w+)(?: of [\w .()]+?| [\d.]*\d)?(?: ?[.:]| \()")
 _CASE = re.compile(r"(?:\\\w+\{)?(?:Case\b|(?:In the )?(?:[Ff]irst|[Ss]econd|[Tt]hird|[Oo]ther|[Ll]ast) case\b)")
-_AFTER_CASES = re.compile(r"Otherwise\b|In (?:both|either|all|each|any) cases?\b")
+_AFTER_CASES = re.compile(r"Otherwise\b|In (?:both|either|all|each|any) cases?\b|Combining\b|Altogether\b")
 _TURN = re.compile(r"In general\b|More generally\b|Conversely\b|For the (?:converse|other direction)\b")
 _WITHDRAWN = re.compile(
     r"\b(?:drop|remov|relax|lift|abandon|dispens|no longer|without)\w* (?:\w+ ){0,3}"
-    r"(?:assum|hypothes[ei]s|requir|restrict)"
+    r"(?:assum|hypothes[ei]s|requir|restrict|symmetry|\w+(?:ivity|exity|ence|ness|ility)\b)|^Otherwise\b"
+    r"|\b(?:if|suppose|assume) instead\b|\bnot necessarily\b|\bnon-(?!neg|zero|empty|[di][en]cr|pos|sing)",
+    re.IGNORECASE,
 )
 _EXAMPLE = re.compile(r"\b(?:[Ff]or (?:example|instance)|[Aa]s an example|e\.g\.|[Ii]n the special case)")
 _OTHER_BASE = re.compile(r"\bbase[ -](?:2|two|10|ten|\ufffc)|\bin bits\b", re.IGNORECASE)
@@ -72,6 +74,8 @@ class _Reader:
             self._begin(text, 0, [found[2].replace(" ", "") for found in _KEY.finditer(written(passage.tokens))])
         elif kind == "end" and text in ENVIRONMENTS:
             scopes.close(text)
+        elif kind == "paragraph" and text:
+            self._heading()
         elif kind == "item":
             scopes.part(label[1] if (label := _PART.match(text)) else "")
             self._turn(text)
@@ -82,6 +86,11 @@ class _Reader:
         if kind not in ("warning", "label") and text != "struck":
             scopes.end_paragraph()
             self.previous, self.chains.alone = Sentence(), set()
+
+    def _heading(self) -> None:
+        """One that runs into its paragraph. What was assumed under the last is in doubt, as after an item."""
+        if not self.scopes.innermost(THEOREMS | PROOFS):
+            self.scopes.part("")
 
     def _begin(self, name: str, level: int, cited: list[str]) -> None:
         self.scopes.begin(name, level, cited)
@@ -95,6 +104,8 @@ class _Reader:
         enclosing = scopes.innermost(THEOREMS | PROOFS)
         if name in ENVIRONMENTS and not (enclosing and enclosing.level >= 0):
             self._begin(name, -1, sentence.cited * said.startswith("Proof of"))
+        elif self.previous.is_empty and not sentence.parts and 0 < len(said.split()) < 5 and said.endswith("."):
+            self._heading()
         if (label := _PART.match(sentence.words[0])) and scopes.innermost(THEOREMS | PROOFS):
             scopes.part(label[1])
         self._turn(said)
@@ -105,16 +116,19 @@ class _Reader:
         for alternative in alternatives(with_bare_letters(sentence)):
             prose = Prose(alternative, self.chains)
             self.unread = self.unread or prose.unread
+            statements = [statement for found in prose.statements.values() for statement in found]
+            if (
+                _WITHDRAWN.search(alternative.before(len(alternative.parts)))
+                and alternative.words[0] == sentence.words[0]
+            ):
+                scopes.withdraw(
+                    {name for statement in statements for name in free_keys(statement)} or scopes.known.facts
+                )
             scopes.open("sentence")
             for at in prose.in_order():
                 self._part(prose, at)
             scopes.keep_premises()
             scopes.close("sentence")
-            statements = [statement for found in prose.statements.values() for statement in found]
-            if _WITHDRAWN.search(said):
-                scopes.withdraw(
-                    {name for statement in statements for name in free_keys(statement)} or scopes.known.facts
-                )
             for statement in statements:
                 self.chains.see(statement)
         self.previous = sentence

@@ -27,6 +27,7 @@ _AFTERWORD = re.compile(
     r"[\s,]*(?:where|with|for|whenever|provided|if|when|since|because|as long|assuming|here)\b", re.I
 )
 _ANY = re.compile(r"\b(?:any|all|every|each|arbitrary)\b")
+_AS_BEFORE = re.compile(r"\bas (?:above|before|in|defined)\b")
 _INTRODUCING = re.compile(r"\b(?:let|fix|take|consider|choose|pick)\b[^\ufffc]*$", re.IGNORECASE)
 
 
@@ -96,9 +97,9 @@ class Prose:
         is_any = bool(_ANY.search(self.sentence.words[at][-30:]) or _ANY.search(self.sentence.words[at + 1][:20]))
         is_listed = stance.near and bool(_INTRODUCING.search(before.rstrip("\ufffc and,")))
         if names and (is_any or is_listed or stance.assumes):
-            self.scopes.renew(
-                names, afresh=is_listed or is_any, anew=is_listed and (is_any or before.startswith("Now"))
-            )
+            is_let = is_listed and stance.assumes and not _AS_BEFORE.search(self.sentence.words[at + 1])
+            anew = is_listed and (is_any or before.startswith("Now"))
+            self.scopes.renew(names, afresh=is_listed or is_any, anew=anew, is_let=is_let)
         self.general |= names if is_any and stance.cue == "ranges" else set()
         is_bare = all(map(key, self.statements[at])) or stance.cue != "ranges"
         if is_any or stance.cue == "ranges":

@@ -75,7 +75,13 @@ class Scopes:
         self.close("paragraph")
         if self.frames[-1].kind == "illustration":
             self.close("illustration")
+        for fact in list(self.frames[-1].facts) if self.frames[-1].kind == "case" and self._has_claims else ():
+            self._doubt(fact, self.frames[-1])  # nothing marks the end of the last case
         self._paragraph.clear()
+
+    @property
+    def _has_claims(self) -> bool:
+        return any(fact.steps for fact in self._paragraph)
 
     def _end(self, frame: Frame) -> None:
         """Notation outlasts its place, though in doubt. What was assumed there is over, unless a section or item is."""
@@ -185,7 +191,7 @@ class Scopes:
             return
         for old in self._about(fact.names) if revising and not fact.steps else ():
             if _gives_way(old, fact):
-                self._hide(old, frame)
+                self._retire(old, frame)
             elif fact.origin != "comment" and fact.kind in _REMARKS and old not in self._paragraph:
                 self._doubt(old, frame)
         self._sentence.add(fact)
@@ -195,10 +201,14 @@ class Scopes:
     def _about(self, names: Iterable[str]) -> list[Fact]:
         return list(dict.fromkeys(old for name in sorted(names) for old in self.known.facts.get(name, ())[-50:]))
 
-    def renew(self, names: Iterable[str], *, afresh: bool, anew: bool) -> None:
+    def renew(self, names: Iterable[str], *, afresh: bool, anew: bool, is_let: bool) -> None:
         """The text speaks of these letters again, and may bring them in `afresh`, or plainly `anew`."""
         for old in self._about(names):
-            if old.origin == "comment" or old in self._sentence or not restricts(old):
+            if old.origin == "comment" or old in self._sentence:
+                continue
+            if old.kind == "definition" and (anew or is_let) or old.kind == "described" and anew:
+                self._hide(old, self._lasting)
+            if not restricts(old):
                 continue
             is_earlier, is_value = old not in self._paragraph, old.tree.text == "=" and len(old.names) == 1
             if anew or afresh and (is_value or is_earlier and old.tree.op == "is"):
@@ -230,8 +240,16 @@ class Scopes:
             self._drop(fact)
 
     def _drop(self, fact: Fact) -> None:
-        self._hide(fact, self._lasting)
+        self._retire(fact, self._lasting)
         self.mention(fact.names if not fact.steps else (), replace(fact, kind="lapsed"))
+
+    def _retire(self, fact: Fact, frame: Frame) -> None:
+        """What was claimed under a hypothesis goes with it."""
+        is_hypothesis = restricts(fact) and not fact.steps and self.known.holds(fact)
+        for claim in self._about(fact.names) if is_hypothesis else ():
+            if claim.steps and self.known.position(claim) > self.known.position(fact):
+                self._hide(claim, frame)
+        self._hide(fact, frame)
 
     def _file(self, fact: Fact, frame: Frame) -> None:
         frame.facts.append(fact)

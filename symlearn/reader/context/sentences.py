@@ -66,7 +66,7 @@ def sentences(passages: Iterable[Passage]) -> Iterator[Sentence | Passage]:
             sentence.words[-1] += " "
             continue
         if kind == "paragraph" or kind in ("begin", "end") and _TRANSPARENT.fullmatch(text):
-            held = [passage] if kind == "paragraph" else held
+            held = [passage] if kind == "paragraph" and (text or not held) else held
             continue
         if kind == "warning" or kind == "label" and sentence.is_empty:
             yield passage

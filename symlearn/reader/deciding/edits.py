@@ -85,6 +85,11 @@ def changes(atoms: Atoms, stock: Stock) -> Iterator[Change]:
         yield from _everywhere(atoms, "", stock, editor)
 
 
+def transposed(atoms: Atoms) -> Iterator[Change]:
+    found = _everywhere(atoms, "", Stock((), (), (), has_matrices=True), _transposes)
+    return (change for change in found if "transpose" in change.advice)
+
+
 def _everywhere(atoms: Atoms, role: str, stock: Stock, editor: Editor) -> Iterator[Change]:
     """`role` is below or above within a script, limit over a sum, and part within a fraction or a root."""
     for at, atom in enumerate(atoms):

@@ -17,7 +17,7 @@ from ...provers.citing.citations import Lemma
 from ..context.steps import Question
 from ..meaning.facts import variable_name
 from .outcomes import as_fact
-from .posing import Posed, Premise, fitting, pose
+from .posing import Posed, Premise, fitting, pose, unread_about
 from .proving import Attempt, Proof, resting_on
 
 _WORK, _CITED_WORK = 1_000, 4_000
@@ -44,6 +44,11 @@ def _lemmas(question: Question, *, folded: bool) -> Iterator[Lemma]:
         own = [premise for premise in posed.premises if premise.term.free <= posed.claim.free]
         trial = Attempt(posed.under(own))
         is_general = not trial.failure(1) and trial.search.passed > 1
+        in_force = {fact.text for fact in question.known}
+        if not is_general and any(
+            fact.text not in in_force for _, fact in unread_about(posed) if fact.kind == "described"
+        ):
+            continue  # it may hold only by what those words said
         statement = (trial.posed if is_general else posed).statement
         said = {variable_name(name) for name in earlier.general}
         free = [name for name in statement.variables if is_general or name.data[0] in said]

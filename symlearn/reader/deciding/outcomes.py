@@ -18,6 +18,9 @@ class Outcome(NamedTuple):
     facts: tuple[int, ...] = ()  # by their places among `facts_of` its question
     assumed: tuple[str, ...] = ()
     unstated: tuple[str, ...] = ()  # the side conditions and defaults that it rests on
+    described: tuple[
+        tuple[int, str], ...
+    ] = ()  # each unread fact about a letter that it takes by default, and that letter
     claim: str = ""  # the digest of what was proved
     premises: tuple[tuple[int, str], ...] = ()  # each earlier step that was used, and the digest of how it was read
     instance: str = ""

@@ -239,6 +239,8 @@ def usual_ranges(posed: Posed) -> Iterator[Premise]:
         *(p.term.free for p in posed.premises if not p.is_claimed and len(p.term.free) == 1)
     )
     factors = {arg for part in posed.claim.subterms() if part.op in ("mul", "scale", "abs") for arg in part.args}
+    if {side.op for side in posed.sides} == {"var", "num"}:
+        return  # the range is what it claims
     for name in in_order(posed.claim.free - bounded):
         letter = name.data[0].rstrip("'") if name.sort in (REAL, INT) and not name.random else None
         if letter in _COUNTS:

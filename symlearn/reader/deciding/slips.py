@@ -30,8 +30,8 @@ from ..context.steps import Question, Relation
 from ..meaning.sorts import is_capital
 from ..syntax.atoms import Atom
 from ..syntax.tree import Node, free_keys, key
-from .edits import Change, changes, numeral, stock_of
-from .posing import Posed, Premise, unread_about
+from .edits import Change, changes, numeral, stock_of, transposed
+from .posing import Posed, Premise, read_as_best, unread_about
 from .proving import Attempt, is_vacuous, proofs
 
 MAX_EDITS, MAX_TRIED, STEPS = 700, 6, 6_000
@@ -283,6 +283,17 @@ def _without_brackets(tree: Node) -> Node:
     if tree.op == "bracket" and len(tree.args) == 1:
         return _without_brackets(tree.args[0])
     return tree._replace(args=tuple(_without_brackets(arg) for arg in tree.args if arg.op != "times"))
+
+
+def transpositions(question: Question) -> Iterator[tuple[Relation, Change]]:
+    """Those with which the step can be read under all that is known."""
+    relation = question.relation
+    for name in ("right", "left") if relation.sign.kind == "relation" else ():
+        for change in islice(transposed(getattr(relation, name).atoms), 40):
+            side = side_of(change.atoms)
+            edited = relation._replace(right=side) if name == "right" else relation._replace(left=side)
+            if not (side.error or read_as_best(replace(question, relation=edited, chain=()), question.known)[0].error):
+                yield edited, change
 
 
 def undone(question: Question, posed: Posed) -> str:

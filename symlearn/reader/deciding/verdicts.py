@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from ...checking.patience import Allowance, giving_up_within
 from ...kernel.terms import INT, Term
@@ -32,7 +33,7 @@ from .posing import (
     usual_ranges,
 )
 from .proving import Attempt, Proof, is_vacuous, leanest, proofs
-from .slips import Mender, is_rounded, looks_like_a_condition, undone, with_positive_letters
+from .slips import Mender, is_rounded, looks_like_a_condition, transpositions, undone, with_positive_letters
 
 _WORK, _ANNOTATED_WORK = 40_000, 240_000
 CONVINCING = 8  # instances. Fewer are often just those at which every term is 0
@@ -47,6 +48,13 @@ def decide(question: Question, seconds: float | None, *, advise: bool = False) -
     if conflict and is_ill_typed(question, conflict):
         message = re.sub(r" of size (rows|cols)\(\S*\)", "", str(conflict.error))
         return Outcome("ill-typed", message, numbers_of(question, conflict.trace.facts))
+    if (
+        conflict
+        and question.role == "claim"
+        and not question.hedge
+        and (slip := _with_shapes_mended(question, seconds))
+    ):
+        return slip._replace(facts=numbers_of(question, conflict.trace.facts))
     if question.role != "claim":
         return Outcome("definition", readings=readings)
     if read.error:
@@ -68,6 +76,17 @@ def decide(question: Question, seconds: float | None, *, advise: bool = False) -
         outcome = outcome._replace(comment=_tried_comment(question, stages[-1], seconds))
     given = "; ".join(map(text, stages[-1].statement.given))
     return outcome._replace(readings=readings | ({"given": given} if given else {}))
+
+
+def _with_shapes_mended(question: Question, seconds: float | None) -> Outcome | None:
+    """Its shapes conflict with those of the text. That is a slip if one transpose makes them fit, and the step hold."""
+    for relation, change in islice(transpositions(question), 2):
+        edited = replace(question, relation=relation, chain=(relation,), hedge="it is an edit")
+        if decide(edited, seconds).status in ("proved", "follows"):
+            at = next(at for at, atom in enumerate(question.relation.atoms()) if atom is change.at)
+            message = "its shapes do not fit, and with that edit it is proved"
+            return Outcome("suspect", message, edit=(at, change.advice, relation.written))
+    return None
 
 
 def _stages(question: Question, known: Knowledge, whole: Posed | None) -> list[Posed]:
@@ -142,7 +161,7 @@ class _Decision:
         defaults = [*posed.trace.doubts, *(doubt for premise in posed.premises for doubt in premise.defaults)]
         unstated = [premise.unstated for premise in posed.premises if premise.unstated]
         unstated += [doubt.reason for doubt in defaults if doubt.default]
-        unstated += dict.fromkeys(self._defaults(posed, list(facts)))
+        described = dict(self._described(posed, list(facts)))
         assumed = [why for term, why in posed.trace.assumed.items() if why]
         if any(part.op in ("expect", "variance", "covariance", "cond") for part in posed.claim.subterms()):
             assumed.append("the means that it writes are finite")
@@ -150,24 +169,28 @@ class _Decision:
             fact: premise.term for premise in posed.premises for fact in premise.facts[:1] if fact.kind == "claim"
         }
         return Outcome(
-            "follows" if unstated or not all(map(is_certain, facts)) else "proved",
+            "follows" if unstated or described or not all(map(is_certain, facts)) else "proved",
             facts=numbers_of(self.question, facts),
             assumed=tuple(assumed),
             unstated=tuple(dict.fromkeys(unstated)),
+            described=tuple(
+                (at, name) for name, fact in described.items() for at in numbers_of(self.question, [fact]) or (-1,)
+            ),
             claim=digest(posed.claim),
             premises=tuple(
                 (at, digest(term)) for fact, term in claims.items() for at in numbers_of(self.question, [fact])
             ),
         )
 
-    def _defaults(self, posed: Posed, facts: list[Fact]) -> Iterator[str]:
+    def _described(self, posed: Posed, facts: list[Fact]) -> Iterator[tuple[str, Fact]]:
+        """The letters that were read by default, though the text says more of them."""
         for name, fact in unread_about(posed, facts):
             is_typed = any(used.name == fact.name and used.kind in ("type", "definition", "function") for used in facts)
             is_called = any(
                 v.sort.kind == "function" and v.data[0] == variable_name(fact.name) for v in posed.claim.free
             )
             if fact.kind != "lapsed" and not is_typed and not (is_called and fact.name[-1] not in "_^"):
-                yield f"{name} is as read, though the text says more of it"
+                yield name, fact
 
     def unverified(self) -> Outcome:
         question, last = self.question, self.attempts[-1]

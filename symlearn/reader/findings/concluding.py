@@ -69,7 +69,12 @@ class Conclusions:
                 fact for fact in step.facts if not (is_certain(fact) or self._is_proved(fact, read_as, question))
             ]
             named = [f"{fact.text} ({fact.place.seen_from(step.place)})" for fact in open_facts]
-            step.rests_on = tuple(dict.fromkeys([*named, *outcome.unstated]))
+            places = [
+                (name, facts[at].place.seen_from(step.place) if at >= 0 else "the text")
+                for at, name in outcome.described
+            ]
+            defaults = [f"the usual reading of {name}, of which {place} says more" for name, place in places]
+            step.rests_on = tuple(dict.fromkeys([*named, *outcome.unstated, *defaults]))
             step.status = "follows" if step.rests_on else "proved"
 
     def _is_proved(self, fact: Fact, read_as: dict[Fact, str], user: Question) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...render.text import printable
-from ..context.steps import Edit, Step
+from ..context.steps import Edit, Step, walk
 from ..source.files import is_markdown
 from ..source.tokens import Place
 from .checking import SETTLED, Report
@@ -87,8 +87,13 @@ def excerpt(report: Report, place: Place) -> tuple[str, int | None]:
 def faults(report: Report) -> list[Step]:
     """A slip in the middle of a chain breaks two steps, and is told once."""
     found: dict[object, Step] = {}
+    blamed = None  # the side that the latest edit is in
     for step in (step for step in report.steps if step.status in FAULTS):
-        found.setdefault((step.edit.place, step.edit.advice) if step.edit else id(step), step)
+        relation = step.question and step.question.relation
+        if not (relation and relation.left is blamed and step.status != "ill-typed"):
+            found.setdefault((step.edit.place, step.edit.advice) if step.edit else id(step), step)
+        is_right = relation and step.edit and any(atom.place == step.edit.place for atom in walk(relation.right.atoms))
+        blamed = relation.right if relation and is_right else None
     return list(found.values())
 
 

@@ -64,6 +64,8 @@ def want_row_slopes(r: Reading, *terms: Term) -> None:
 
 def doubt_number(r: Reading, term: Term) -> None:
     """Of what stands in a norm or an inner product and could not be taken for a vector."""
+    for entry in (part for part in term.subterms() if part.op == "entry"):
+        want_matrix(r, entry, wholly=True)  # x_t is an iterate, and no entry of x
     if any(name in r.open or name not in r.origins for name in term.free):
         r.doubt(f"{text(term)} is a number, and no vector", default=True, routine=True)
 
