@@ -179,7 +179,7 @@ def written(claim):
 
 def test_what_sympy_does_not_spoil_is_left_alone():
     assert written(Sum(Abs(n) * x / n, (n, 1, m)) <= t / t + 1 / (x * y)) == (Sum(x, (n, 1, m)) <= 1 + 1 / (x * y))
-    assert written(Integral(Abs(t), (t, 0, 1)) + 0).has(Abs)
+    assert written(Integral(Abs(t), (t, 0, 1))) == Integral(t, (t, 0, 1))
     assert written(Inverse(A.T * A) * A.T * w) == Inverse(A.T * A) * A.T * w
 
 
