@@ -31,6 +31,7 @@ from .kinds import (
 )
 from .node import Call, condition, expression, require, text
 from .variables import OBJECT, NamedObject, Origin, Variable, unused
+from .written.intake import as_written
 
 if TYPE_CHECKING:
     from .forward import Forward
@@ -176,6 +177,7 @@ class HypothesisClass(NamedObject):
     @classmethod
     def where(cls, membership: object, hypothesis: Expression, name: str = "H") -> HypothesisClass:
         """The values of a predictor's or parameter's symbol at which a condition and its own assumptions hold."""
+        (membership,) = as_written(membership=membership)
         if membership is sp.false:
             raise InvalidExpression("the class is empty: its condition is False")
         predicate = Abstraction(condition(membership, "a class"), hypothesis)

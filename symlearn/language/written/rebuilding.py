@@ -22,7 +22,7 @@ from ..binders import Exists, ForAll, Inf, MatrixSum, Sup
 from ..domains import is_evident, needs, same_domain
 from ..errors import Collapsed
 from ..kinds import Expression
-from ..node import Hold, exact
+from ..node import Hold, Node, exact
 from ..variables import is_random
 from . import operations
 from .operations import Attribute, Method
@@ -32,12 +32,25 @@ from .recipe import Recipe, as_dict, as_list, as_tuple
 Bare: TypeAlias = frozenset[tuple[Expression, Expression]]  # bound symbols, each with one that assumes only its range
 
 MAX_EXPONENT = 1000  # in numerator or denominator, for SymPy to work a power out exactly
-_POLYNOMIAL = (operator.add, operator.sub, operator.mul, operator.matmul, operator.neg, operations.total)
+_TOTAL = (
+    operator.add,
+    operator.sub,
+    operator.mul,
+    operator.matmul,
+    operator.neg,
+    operations.total,
+    sp.exp,
+    abs,
+    sp.Abs,
+)
+_TOTAL += (operator.lt, operator.le, operator.gt, operator.ge, sp.Eq, sp.Ne, operator.and_, operator.or_, sp.And, sp.Or)
 _OPERATORS = (*operations.SIGNS.values(), operations.total, operations.product, abs, pow, sp.sqrt, sp.root, sp.cbrt)
-_OPERATORS += (sp.det, sp.trace, Attribute("I"), *map(Method, ("inv", "inverse", "det", "contains")))
+_OPERATORS += (sp.det, sp.trace)
+_MEMBERS = (Attribute("I"), *map(Method, ("inv", "inverse", "det", "contains")))
 _OPERATOR_CLASSES = (Application, Relational, sp.Add, sp.Mul, sp.Pow, sp.MatPow, sp.Contains)
 _NUMERICALLY_DECIDED = (abs, sp.Abs, sp.Max, sp.Min, sp.sign, sp.floor, sp.ceiling, sp.KroneckerDelta)
 _SUBSTITUTIONS = (Method("subs"), Method("xreplace"))
+_CALLS = (*_SUBSTITUTIONS, operations.call)
 
 
 def lost(part: object) -> Collapsed:
@@ -80,6 +93,9 @@ class Rebuilding:
         options = {name: self.value(part, bare) for name, part in recipe.options.items()}
         if function in (as_list, as_tuple, as_dict):
             return function(*parts)
+        unchanged = not options and all(map(operator.is_, parts, (part.value for part in recipe.parts)))
+        if unchanged and isinstance(value, Node) and not _is_operator(function) and function not in _CALLS:
+            return value
         try:
             return _exact(_operated(function, parts, options, value, bare))
         except (ShapeError, Collapsed):
@@ -108,12 +124,11 @@ def _operated(function: Any, parts: list[Any], options: dict[str, Any], was: Any
             return was
         parts = [sp.sympify(part) for part in parts]
     make = partial(function, **options)
-    if function in _SUBSTITUTIONS or function is operations.call:
+    if function in _CALLS:
         return _substituted(make, parts, function is operations.call, bare)
     if _is_subclass(function, ExprWithLimits) and _would_hoist(parts[0]):
         return make(Hold(parts[0]), *parts[1:])
-    is_operator = function in _OPERATORS or _is_subclass(function, _OPERATOR_CLASSES)
-    if not is_operator or isinstance(function, UndefinedFunction) or options.get("evaluate") is False:
+    if not _is_operator(function) or options.get("evaluate") is False:
         return make(*parts)
     if function in (operator.pow, pow, sp.Pow) and _is_long_power(*parts[:2]):
         return make(*_held(parts))
@@ -121,6 +136,12 @@ def _operated(function: Any, parts: list[Any], options: dict[str, Any], was: Any
     if not is_formula(result) or not all(map(_is_operand, parts)) or _is_faithful(function, make, parts, result, bare):
         return result
     return _shielded(make, parts)
+
+
+def _is_operator(function: Any) -> bool:
+    """Whether SymPy evaluates it as it builds it."""
+    is_class = _is_subclass(function, _OPERATOR_CLASSES) and not isinstance(function, UndefinedFunction)
+    return is_class or any(function is known for known in _OPERATORS) or function in _MEMBERS
 
 
 def _is_subclass(function: Any, classes: Any) -> bool:
@@ -170,8 +191,8 @@ def _is_faithful(function: Any, make: Callable[..., Any], parts: list[Any], resu
         parts, result = [_stripped(part, bare) for part in parts], _stripped(result, bare)
         if sp.sympify(make(*parts)) != result:
             return False
-    if function in _POLYNOMIAL and not any(map(needs, operands)):
-        return True
+    if function in _TOTAL or (function is operator.pow and type(parts[1]) is int and parts[1] > 0):
+        return _keeps_needs(result, parts)
     try:
         reference = make(*_held(parts))
     except (TypeError, ValueError, NotImplementedError):  # as for the order of a 1×1 matrix

@@ -31,7 +31,7 @@ def bounded(seconds: float, function: Callable[..., Any], *arguments: object, **
             answer = pickle.load(worker.stdout)
             _workers[os.getpid()] = worker
             return answer
-        except (EOFError, OSError, pickle.PickleError):
+        except (EOFError, OSError, AttributeError, pickle.PickleError):  # the last two for what cannot be sent
             return None
         finally:
             if os.getpid() not in _workers:
