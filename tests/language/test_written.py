@@ -107,6 +107,7 @@ UNDEFINED = [
     lambda: forwarded(a * x / x <= Abs(a)),
     lambda: Derivation(sl.Loss(lambda p, q: p * q / q)(x, y)).eq(x),
     lambda: Derivation(sl.Loss(sp.Lambda((a, y), a * y / y))(x, y)).eq(x),
+    lambda: check(Eq(sp.diff(a * y, y) * exp(x), exp(x) * a * x / x + x * (x + 1) - x - x**2)),
     in_locals,
     in_a_closure,
     in_a_loop,
@@ -157,6 +158,10 @@ PROVED = [
     lambda: check(r"\arctan(x) < 2"),
     lambda: check(r"\operatorname{erf}(x) + \operatorname{erf}(x) = 2 \operatorname{erf}(x)"),
     lambda: check(sp.Function("g", real=True)(w) ** 2 + 1 > sp.Function("g", real=True)(w)),
+    lambda: check(Eq(sp.diff(x**2 / 6, x), 1 / 3 * x)),
+    lambda: check(1 / 3 * t * (t + 3) + x**2 >= sp.expand(t * (t + 2) / 3) + 2 * x - 1),
+    lambda: check(Eq(sl.differentiate(Dot(w, A * w), w), (A + A.T) * w) & (x < x * x + 1)),
+    lambda: check(Eq(sp.MatMul(A, w + w).doit(), (A + B) * w + (A - B) * w)),
     appended,
 ]
 

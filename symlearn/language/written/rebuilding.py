@@ -7,6 +7,7 @@ value, decides a relation, or uses an assumption on a bound variable: then its o
 import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any, TypeAlias
@@ -79,7 +80,7 @@ class Rebuilding:
 
     def _made(self, recipe: Recipe, bare: Bare) -> Any:
         function, value = recipe.function, recipe.value
-        if function is None:
+        if function is None or (not recipe.known and isinstance(value, Relational)):
             for part in recipe.parts:
                 self._require_unchanged(part, bare)
             return _exact(value)
@@ -98,11 +99,11 @@ class Rebuilding:
             return value
         try:
             return _exact(_operated(function, parts, options, value, bare))
-        except (ShapeError, Collapsed):
-            if recipe.known:
-                raise
-            raise lost(value) from None
         except Exception as error:
+            if not recipe.known:  # the stand-in may be of the wrong kind
+                return self._made(replace(recipe, function=None), bare)
+            if isinstance(error, ShapeError | Collapsed):
+                raise
             raise lost(value) from error
 
     def _require_unchanged(self, recipe: Recipe, bare: Bare) -> None:

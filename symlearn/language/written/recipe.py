@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import sympy as sp
+from sympy.core.relational import Relational
+from sympy.logic.boolalg import BooleanAtom
 
 from .purity import is_formula
+
+_RELATIONS = (operator.lt, operator.le, operator.gt, operator.ge, sp.Eq, sp.Ne, sp.Lt, sp.Le, sp.Gt, sp.Ge)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +37,11 @@ def applied(function: Callable[..., Any], *parts: Recipe, **options: Recipe) -> 
         value = function(*(part.value for part in parts), **{name: part.value for name, part in options.items()})
     except Exception:  # it worked for the user, so a stand-in or a stale value is to blame
         return unknown(*inputs)
-    return Recipe(value, function, parts, options, all(part.known for part in inputs))
+    known = all(part.known for part in inputs)
+    if not known and isinstance(value, bool | BooleanAtom):  # decided for the stand-in, which says nothing
+        value = sp.Dummy(real=True) > 0
+        return Recipe(value, function if function in _RELATIONS else None, parts, options, known)
+    return Recipe(value, function, parts, options, known)
 
 
 def as_list(*items: Any) -> list[Any]:
@@ -59,9 +68,24 @@ def confirmed(recipe: Recipe, value: Any) -> Recipe:
     if type(value) in (list, tuple) and recipe.function in (as_list, as_tuple):
         parts = (*map(confirmed, recipe.parts, value), *map(Recipe, value[len(recipe.parts) :]))
         return Recipe(value, as_list if isinstance(value, list) else as_tuple, parts)
+    if not recipe.known and isinstance(value, Relational) and recipe.function in _RELATIONS and len(recipe.parts) == 2:
+        for sides in (value.args, value.args[::-1]):
+            if _is_side(recipe.parts[0], sides[0]) and _is_side(recipe.parts[1], sides[1]):
+                found = applied(recipe.function, *map(_as_side, recipe.parts, sides), **recipe.options)
+                if found.known and found.value in (value, value.reversed):
+                    return found
     if not recipe.known:
         return Recipe(value, parts=(recipe,) if is_formula(value) else ())
     return recipe if is_same(recipe.value, value) else Recipe(value)
+
+
+def _is_side(part: Recipe, side: Any) -> bool:
+    return not part.known or bool(sp.sympify(part.value) == side)
+
+
+def _as_side(part: Recipe, side: Any) -> Recipe:
+    """What could not be repeated is still there to see, as a side of the relation."""
+    return part if part.known else confirmed(part, side)
 
 
 def is_same(first: Any, second: Any) -> bool:
