@@ -12,6 +12,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, Term, node
 from ..language.errors import InvalidExpression
 from ..language.translator import Translator
+from ..render.text import text
 from ..status import Status
 from .decision import Decision
 from .sources import Instance
@@ -72,7 +73,7 @@ def as_far_as_read(decision: Decision, translator: Translator) -> Decision:
     unknown = translator.unknown_functions.intersection(decision.statement.variables if decision.statement else ())
     if not decision.finding or not unknown:
         return decision
-    name = min(variable.data[0] for variable in unknown)
+    name = min(map(text, unknown))
     reason = f"nothing is known of {name}, and the claim does not hold for every function: define it, or declare it one"
     return Decision(Status.UNKNOWN, reason, decision.statement)
 

@@ -214,6 +214,7 @@ def _require_comparable(matrix: Expression, other: Expression) -> None:
     kind = kind_of(other)
     shape = tuple(kind[1:]) if tag(kind) == "matrix" else matrix.shape if other == 0 else (1, 1)
     if any(sp.expand(size - wanted) != 0 for size, wanted in zip(shape, matrix.shape, strict=True)):
+        matrix, other = (side.bare if isinstance(side, Node) else side for side in (matrix, other))
         raise ShapeError(f"{matrix} is a {describe(kind_of(matrix))}, but {other} is a {describe(kind)}")
 
 

@@ -158,7 +158,7 @@ PROVED = [
     lambda: check(r"\arctan(x) < 2"),
     lambda: check(r"\operatorname{erf}(x) + \operatorname{erf}(x) = 2 \operatorname{erf}(x)"),
     lambda: check(sp.Function("g", real=True)(w) ** 2 + 1 > sp.Function("g", real=True)(w)),
-    lambda: check(Eq(sp.diff(x**2 / 6, x), 1 / 3 * x)),
+    lambda: check(Eq(sp.diff(x**2 / 6, x), 1 / 3 * x * (x + 1) - x**2 / 3)),
     lambda: check(1 / 3 * t * (t + 3) + x**2 >= sp.expand(t * (t + 2) / 3) + 2 * x - 1),
     lambda: check(Eq(sl.differentiate(Dot(w, A * w), w), (A + A.T) * w) & (x < x * x + 1)),
     lambda: check(Eq(sp.MatMul(A, w + w).doit(), (A + B) * w + (A - B) * w)),
@@ -185,7 +185,8 @@ def written(claim):
 def test_what_sympy_does_not_spoil_is_left_alone():
     assert written(Sum(Abs(n) * x / n, (n, 1, m)) <= t / t + 1 / (x * y)) == (Sum(x, (n, 1, m)) <= 1 + 1 / (x * y))
     assert written(Integral(Abs(t), (t, 0, 1))) == Integral(t, (t, 0, 1))
-    assert written(Inverse(A.T * A) * A.T * w) == Inverse(A.T * A) * A.T * w
+    M = sp.MatrixSymbol("M", n, m)
+    assert written(Inverse(M.T * M) * M.T * w) == Inverse(M.T * M) * M.T * w
 
 
 def test_a_bound_variable_goes_where_its_range_says():
