@@ -12,8 +12,8 @@ _serial = itertools.count()
 
 
 def fresh(sort: Sort) -> Term:
-    """A variable that no term has yet. Its name starts with `#`, as may one from a user or another process."""
-    names = (f"#{serial}" for serial in _serial)
+    """A variable that no term has yet, and that sorts after the earlier ones. A user's name may start with `#` too."""
+    names = (f"#{serial:012}" for serial in _serial)
     return variable(next(name for name in names if not in_use(name, sort)), sort)
 
 

@@ -12,7 +12,7 @@ from itertools import product
 from types import MappingProxyType
 
 from .build import ONE, identity, times, total
-from .errors import TooLarge, check_time
+from .errors import TooLarge, check_time, spend
 from .terms import INT, MAX_BITS, Sort, Term, bits, node, num
 
 Monomial = frozenset[tuple[Term, int]]
@@ -21,6 +21,7 @@ Polynomial = Mapping[tuple[Monomial, Word], Fraction]
 
 MAX_PRODUCTS = 40_000
 MAX_EXPONENT = 1000  # a higher power is an atom
+_HIGH = 100
 UNIT: Monomial = frozenset()
 
 
@@ -88,9 +89,23 @@ def _trace(word: Word, size: Term) -> Monomial:
     return _trace_atom(word, rotate=True)
 
 
-@lru_cache(maxsize=8192)
 def expand(term: Term) -> Polynomial:
     """The term as a polynomial. It is shared, and so cannot be changed."""
+    if cost := _cost(term):
+        spend(cost)
+    return _shared(term)
+
+
+@lru_cache(maxsize=8192)
+def _cost(term: Term) -> int:
+    """The work of its high powers of sums, which is paid before it is done."""
+    exponent = term.args[1].data if term.op == "pow" and term.args[1].op == "num" else 0
+    own = int(exponent) ** 3 // 4000 if _HIGH < exponent <= MAX_EXPONENT and term.args[0].op == "add" else 0
+    return max([own, *map(_cost, term.args)])
+
+
+@lru_cache(maxsize=8192)
+def _shared(term: Term) -> Polynomial:
     return MappingProxyType(_expanded(term))
 
 
@@ -99,14 +114,14 @@ def _expanded(term: Term) -> Polynomial:
     if op in ("num", "identity", "zero"):
         return constant(term.data if op == "num" else int(op == "identity"))
     if op == "add":
-        return add(map(expand, args))
+        return add(map(_shared, args))
     if op in ("mul", "scale", "matmul"):
-        return reduce(multiply, map(expand, args))
+        return reduce(multiply, map(_shared, args))
     if op == "transpose":
-        return {(monomial, transposed(word)): c for (monomial, word), c in expand(args[0]).items()}
+        return {(monomial, transposed(word)): c for (monomial, word), c in _shared(args[0]).items()}
     if op == "trace":
         size = args[0].sort.shape[0]
-        return add({(_merged(monomial, _trace(word, size)), ()): c} for (monomial, word), c in expand(args[0]).items())
+        return add({(_merged(monomial, _trace(word, size)), ()): c} for (monomial, word), c in _shared(args[0]).items())
     if op == "pow" and args[1].op == "num" and args[1].sort == INT and abs(args[1].data) <= MAX_EXPONENT:
         return _power(args[0], int(args[1].data))
     return {(frozenset({(term, 1)}), ()) if term.sort.scalar else _reduced((term,)): Fraction(1)}
@@ -115,7 +130,7 @@ def _expanded(term: Term) -> Polynomial:
 def _power(base: Term, exponent: int) -> Polynomial:
     """x⁻ᵏ is (x⁻¹)ᵏ, and x⁻¹ is an atom: nothing cancels, as x may be 0."""
     if exponent >= 0:
-        factor = expand(base)
+        factor = _shared(base)
     elif base.op == "num" and base.data:
         factor = constant(1 / base.data)
     else:
@@ -148,6 +163,12 @@ def collect(polynomial: Polynomial, sort: Sort = INT) -> Term:
     return total([summand for *_, summand in sorted(summands, key=lambda entry: entry[:2])], sort)
 
 
-@lru_cache(maxsize=8192)
 def normal_form(term: Term) -> Term:
-    return collect(expand(term), term.sort)
+    if cost := _cost(term):
+        spend(cost)
+    return _normal_form(term)
+
+
+@lru_cache(maxsize=8192)
+def _normal_form(term: Term) -> Term:
+    return collect(_shared(term), term.sort)

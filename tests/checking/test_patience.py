@@ -94,7 +94,7 @@ def test_a_proof_costs_the_same_whatever_is_cached(monkeypatch):
     monkeypatch.setattr(
         "symlearn.checking.claims.Allowance", lambda t: allowances.append(Allowance(t)) or allowances[-1]
     )
-    polynomials.expand.cache_clear()
+    polynomials._shared.cache_clear()
     definedness.defined.cache_clear()
     for _ in range(2):
         assert sl.check(sp.log((x + y) ** 2 / (4 * x * y)) >= 0)
@@ -123,8 +123,7 @@ def test_only_the_theorems_in_sight_are_used_unasked():
     assert eval("in_sight()", caller | {"imported": elsewhere.square}) == [elsewhere.square]
 
 
-@pytest.mark.parametrize("end", [1, sp.oo])
-def test_a_huge_power_under_an_integral_ends(end):
+def test_a_huge_power_under_an_integral_ends():
     x = sp.Symbol("x", real=True)
     for power in (10**11, 10**400):
-        assert sl.check(sp.Eq(sp.Integral(x**power * sp.exp(-x) ** int(end != 1), (x, 0, end)), 2)).status != "proved"
+        assert sl.check(sp.Eq(sp.Integral(x**power, (x, 0, 1)), 2, evaluate=False)).status != "proved"

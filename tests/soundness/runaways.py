@@ -26,13 +26,13 @@ SQUARE, COLUMN = matrix_sort(n, n), matrix_sort(n, 1)
 A, v = variable("A", SQUARE), variable("v", COLUMN)
 NUMBERS = [*map(num, (0, 1, 2, -1, Fraction(1, 2), 1000, 10**9, 10**400, Fraction(1, 10**400), Fraction(10**9, 7)))]
 LEAVES = [*NUMBERS, a, x, x, i, k, n, n, X, Y, p, x > 0, X > a, A, A, v, f, SEQUENCE]
-DATA = [None, None, None, "+", "+-", "oo", SQUARE, ("group",)]
+DATA = [None, None, None, "+", "+-", "oo", SQUARE, ("group", ""), matrix_sort(1, 2)]
 BUILT = sorted(OPERATORS.keys() - {"var", "num", "bound", "lambda"})
 
 
 def around(op, pool, rng):
     """A term with this operator, by trial."""
-    for _ in range(3000):
+    for _ in range(20_000):
         args = [rng.choice(pool) for _ in range(rng.choice([0, 1, 1, 2, 2, 3, 3, 4]))]
         name = rng.choice([x, x, i, v])
         for place in range(min(len(args), rng.choice([0, 0, 1, 2]))):

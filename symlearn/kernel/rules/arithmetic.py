@@ -38,7 +38,7 @@ class Unproved(RuleError):
 def _decide(assertions: str, tactic: str, effort: int) -> str:
     work, seconds = _EFFORTS[effort]
     script = f"(set-option :rlimit {work}){assertions}(check-sat-using {TACTICS[tactic]})"
-    return (solver.run(script, seconds, isolated=effort > 1) or "unknown").strip()
+    return (solver.run(script, seconds, isolated=effort > 1) or "stopped").strip()
 
 
 def query(goal: Term, tactic: str, *support: Theorem | Term) -> str:
@@ -56,7 +56,8 @@ def arithmetic(goal: Term, tactic: str, effort: int, *support: Theorem | Term) -
     """
     require(tactic in TACTICS and effort in range(len(_EFFORTS)), "there is no such tactic or effort")
     answer = _decide(query(goal, tactic, *support), tactic, effort)
-    spend(_EFFORTS[effort][0] // 300 if answer == "unknown" else 5)
+    work, seconds = _EFFORTS[effort]
+    spend({"unknown": work // 150, "stopped": int(10_000 * seconds)}.get(answer, 5 + work // 2_000))
     if answer != "unsat":
         raise Unproved(satisfiable=answer == "sat")
     return goal
