@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ...checking.patience import giving_up_within
+from ...checking.patience import Allowance, giving_up_within
 from ...kernel.build import magnitude
 from ...kernel.errors import spend
 from ...kernel.evaluation import Instance, Ruling, judge
 from ...kernel.evaluation.reals import enclosure, fraction
+from ...kernel.polynomials import expand
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, REAL, Term
 from ...provers.algebra import atoms, gap, whole_subterms
@@ -92,7 +93,9 @@ def _is_likely_a_condition(question: Question) -> bool:
     if question.known.annotated or len(question.chain) > 1:
         return has_number and has_letter and (is_bound or not question.known.annotated)
     if is_bound:
-        return has_number or any(tree.op == "symbol" for tree in trees) or not question.is_asserted
+        left, right = map(free_keys, trees)
+        is_named = any(tree.op == "symbol" and tree.text not in left & right for tree in trees)
+        return has_number or is_named or not question.is_asserted
     return has_number and (has_letter or not question.is_asserted)
 
 
@@ -122,11 +125,14 @@ class Mender:
         """The step fails at each witness, where the hypotheses of the last stage hold: all, unless it `is_partial`."""
         self.question, self.stages, self.posed, self.is_partial = question, stages, stages[-1], is_partial
         self.witnesses, self.tried, self.stage = witnesses, 0, self.posed
+        self.blind = Allowance(None, _BLIND_WORK * Attempt(self.posed).patience)
 
     def find(self) -> Mend | None:
-        with giving_up_within((_WORK if self.witnesses else _BLIND_WORK) * Attempt(self.posed).patience):
+        with giving_up_within(_WORK * Attempt(self.posed).patience):
             for relation, change in islice(self._candidates(), MAX_EDITS):
                 spend()
+                if not (self.witnesses or self.blind.work or self._is_near):
+                    break
                 if self.tried < MAX_TRIED and (evidence := self._evidence(relation, change)):
                     return Mend(change.at, change.advice, relation.written, evidence, self.stage)
         return None
@@ -201,15 +207,14 @@ class Mender:
 
     def _evidence(self, relation: Relation, change: Change) -> str:
         edited = None if relation.error else self.posed.reread(relation)
-        if edited is None or not self._says_as_much(relation, edited, change):
+        if edited is None or len(edited.sides) != 2 or not self._says_as_much(relation, edited, change):
             return ""
         for witness in self.witnesses:
             if judge(Statement(edited.claim), witness, steps=STEPS).ruling in (Ruling.FAILS, Ruling.UNDEFINED):
                 return ""
         is_turned = change.at is self.question.relation.sign
         if not self.witnesses:
-            is_likely = not (change.is_swap and self.posed.premises) and self._context.holds(edited.claim)
-            proof = is_likely and Attempt(edited).prove(0)
+            proof = self._may_hold(edited, change) and Attempt(edited).prove(0)
             return "is proved" * bool(proof and not is_vacuous(proof))
         attempt = Attempt(edited)
         if found := attempt.failure(1):
@@ -230,6 +235,23 @@ class Mender:
         if edited.claim.op == "eq" and self.witnesses and not attempt.failure(2) and attempt.search.passed >= 20:
             return f"holds in the {attempt.search.passed} instances tried"
         return ""
+
+    def _may_hold(self, edited: Posed, change: Change) -> bool:
+        """With no witness to rule it out. Algebra is asked about every edit, and the provers about the first few."""
+        if self._is_near and expand(edited.sides[0]) == expand(edited.sides[1]):
+            return True
+        if not change.is_swap and self.blind.work:
+            with self.blind.share(0.7 if self.blind.work > 500 else 1):
+                return bool(self._context.holds(edited.claim))
+        return False
+
+    @cached_property
+    def _is_near(self) -> bool:
+        """Whether its sides, multiplied out, have a term in common."""
+        if not all(side.sort.scalar or side.sort.shape for side in self.posed.sides):
+            return False
+        left, right = map(expand, self.posed.sides)
+        return not left.keys().isdisjoint(right)
 
     @cached_property
     def _context(self) -> Context:
