@@ -18,8 +18,8 @@ lint: $(VENV)/installed-lint
 	"$(BIN)/mypy"
 	"$(BIN)/python" -m pytest --quiet tests/kernel/test_imports.py
 
-clean:
-	rm -rf build/notes.* .mypy_cache .pytest_cache .ruff_cache
+clean:  ## not build/, whose notes may have been edited
+	rm -rf .mypy_cache .pytest_cache .ruff_cache
 
 $(VENV)/created:
 	@command -v "$(PYTHON)" >/dev/null || { \

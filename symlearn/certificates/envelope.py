@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..render.files import SIGNATURE
+from ..render.signatures import SIGNATURE
 from .errors import CertificateError, expect
 
 FORMAT, VERSION = "symlearn-certificate", 1

@@ -1,13 +1,16 @@
 """Saving the proof of a verdict, a derivation or a theorem."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..render.files import save
-from .envelope import sealed, unsealed
-from .errors import InvalidProof, expect
+from ..render import files
+from .envelope import Contents, read, sealed, unsealed
+from .errors import CertificateError, InvalidProof, expect
 from .writing import tabulated
+
+_STALE = "certifies an earlier proof"
 
 
 def exportable(result: object) -> bool:
@@ -36,7 +39,44 @@ def certificate(result: Any, name: str = "") -> bytes:
 def save_certificate(result: object, path: str | os.PathLike[str], *, force: bool = False) -> None:
     """Write the whole proof of a proved Verdict, Derivation or theorem as JSON, for `symlearn verify`.
 
-    A file that symlearn did not write is replaced only with `force`.
+    A file that symlearn did not write is replaced only with `force`. If the result is not proved, an earlier
+    certificate at the path is set aside.
     """
     expect(isinstance(path, str | os.PathLike), f"give the path of the file to write, not a {type(path).__name__}")
-    save({Path(path): certificate(result)}, force=force)
+    certify(result, Path(path), force=force)
+
+
+def certify(result: object, path: Path, name: str = "", *, force: bool = False) -> None:
+    try:
+        raw = certificate(result, name)
+    except InvalidProof:
+        if _stored(path):
+            files.set_aside(path, _STALE)
+        raise
+    files.save({path: raw}, force=force)
+
+
+def renew(folder: Path, theorems: Mapping[str, object]) -> list[Path]:
+    """Set aside the folder's certificates of other proofs of these theorems. Those still proved get new ones."""
+    renewed = []
+    for path in sorted(folder.glob("*.json")):
+        if (stored := _stored(path)) is None or stored["name"] not in theorems:
+            continue
+        try:
+            raw = certificate(theorems[stored["name"]], stored["name"])
+        except CertificateError:
+            files.set_aside(path, _STALE)
+            continue
+        if unsealed(raw) != stored:
+            files.set_aside(path, _STALE)
+            files.save({path: raw})
+            renewed.append(path)
+    return renewed
+
+
+def _stored(path: Path) -> Contents | None:
+    """None unless it is a certificate that `verify` would read."""
+    try:
+        return unsealed(read(path)) if path.is_file() else None
+    except CertificateError:
+        return None

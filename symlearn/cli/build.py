@@ -39,11 +39,13 @@ def build(
     force: Force = False,
 ) -> None:
     """Prove the theorems, test them on sampled data, and write them as notes."""
+    from ..certificates.saving import renew
     from ..render import files
     from ..render.blocks import key
     from ..render.formats import chosen_formats, rendered
     from ..render.fragments import entry_latex
     from ..render.notations import Notation, lexicon_of
+    from ..render.signatures import SIGNATURE
     from ..render.tex.pdf import NO_TEX
     from .results import check_all, chosen_theorems, finish, print_table, sampler, working
 
@@ -59,7 +61,7 @@ def build(
     print_table([*map(_row, results)])
     if fragments:
         sources = (entry_latex(r.entry, notation=written, detail=detail, width=width or SLIDE) for r in results)
-        signed = (f"% {files.SIGNATURE}\n{source}\n".encode() for source in sources)
+        signed = (f"% {SIGNATURE}\n{source}\n".encode() for source in sources)
         contents = dict(zip(paths, signed, strict=True))
     else:
         with working("writing the notes"):
@@ -67,7 +69,8 @@ def build(
             made = rendered(book.document, lexicon_of(written), "notes", chosen)
         contents = {out / path: content for path, content in made.items()}
     files.save(contents, force=force)
-    report_written([path for path in contents if path.parent == out])
+    renewed = renew(out, {result.entry.name: result.theorem for result in results})
+    report_written([*(path for path in contents if path.parent == out), *renewed])
     if not forms and not fragments and Format.PDF not in chosen:
         print(NO_TEX)
     finish(results)

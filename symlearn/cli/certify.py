@@ -14,8 +14,8 @@ from .common import FAULT, Force, Names, Out, complain, report_written
 
 def certify(names: Names = None, out: Out = Path("certificates"), force: Force = False) -> None:
     """Save proofs for `symlearn verify`. Of a file: each verdict, derivation and theorem that has a global name."""
+    from ..certificates import saving
     from ..certificates.errors import InvalidProof
-    from ..certificates.saving import certificate
 
     chosen: dict[Path, tuple[str, object]] = {}
     for source in names or symlearn.catalogue:
@@ -27,7 +27,7 @@ def certify(names: Names = None, out: Out = Path("certificates"), force: Force =
     status = 0
     for path, (name, result) in chosen.items():
         try:
-            files.save({path: certificate(result, name)}, force=force)
+            saving.certify(result, path, name, force=force)
             report_written([path])
         except InvalidProof as error:
             complain(error)

@@ -129,13 +129,15 @@ def _print(report: Report, *, explain: bool, as_json: bool, github: bool, strict
 def _write_page(path: Path, report: Report) -> None:
     from ..reader.errors import DocumentError
     from ..reader.findings.page import MARK, page
+    from ..render import files
 
     try:
         if path.is_file() and path.stat().st_size and MARK.encode() not in path.read_bytes()[:200]:
             raise DocumentError(f"{path} is not a report of symlearn's, so it is not replaced: choose another name")
-        path.write_text(page(report), encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise DocumentError(f"cannot write {path}: {error.strerror}") from error
+        files.save({path.resolve(): page(report).encode(errors="replace")}, force=True)
+    except (OSError, files.OutputError) as error:  # the latter's advice names an option that `check` lacks
+        cause = getattr(error.__cause__ or error, "strerror", "it is not a regular file")
+        raise DocumentError(f"cannot write {path}: {cause}") from error
 
 
 def _wait_for_change(paths: list[Path], since: int) -> None:

@@ -30,7 +30,7 @@ Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives
 Trials = Annotated[int | None, typer.Option(metavar="N", help="How many samples to draw for each estimate.")]
 Workers = Annotated[int, typer.Option(metavar="N", help="How many jobs draw samples; -1 is one for each core.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace a file that symlearn did not generate.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that symlearn did not generate, and keep a copy.")]
 Formats = Annotated[
     list[Format] | None,
     typer.Option("--format", metavar="tex|pdf|html|md", help="May be repeated. Else tex, html and, with TeX, pdf."),

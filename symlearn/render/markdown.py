@@ -27,9 +27,9 @@ from .blocks import (
 from .boxes import Box, Brace, Glyph, Row, spaced, stem, with_children
 from .characters import clusters, in_math
 from .evidence import HEAD, cells, shown
-from .files import SIGNATURE
 from .latex import relation, write
 from .prose import Link, Prose, Strong, unfolded
+from .signatures import SIGNATURE
 from .text import printable
 from .widths import prose_width, width
 

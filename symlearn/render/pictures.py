@@ -3,7 +3,7 @@
 import io
 from typing import Any
 
-from .files import SIGNATURE, signed_pdf
+from .signatures import SIGNATURE, signed_pdf
 
 _UNDATED: dict[str, dict[str, str | None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 

@@ -149,6 +149,11 @@ def test_html_keeps_text_as_text_and_replaces_only_its_own(run):
     page = Path("report.html").read_text(encoding="utf-8")
     assert "<script>" not in page and "&lt;script&gt;" in page and 'class="fault"' in page
     assert run("notes.tex", "--html", "notes.tex")[0] == 2 and Path("notes.tex").read_text().startswith(NOTES)
+    assert not list(Path().glob("*.bak"))
+    Path("report.html").write_text(page + "See me.", encoding="utf-8")
+    assert run("notes.tex", "--html", "report.html")[0] == 1
+    assert Path("report.html.1.bak").read_text(encoding="utf-8") == page + "See me."
+    assert run("notes.tex", "--html", "notes.tex/report.html")[0] == run("notes.tex", "--html", ".")[0] == 2
 
 
 def test_html_shows_faults_first_and_escapes_all_that_it_quotes(run):

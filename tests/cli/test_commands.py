@@ -167,6 +167,7 @@ def test_a_foreign_file_needs_force(run, catalogue, no_tex, tmp_path):
     assert "--force" in err
     assert run("build", "--out", tmp_path, "--force")[0] == 0
     assert "Theorem" in notes.read_text()
+    assert (tmp_path / "notes.tex.1.bak").read_text() == "my own notes"
 
 
 @pytest.mark.parametrize("out", ["file", "file/below", "folder"])

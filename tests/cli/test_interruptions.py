@@ -8,12 +8,13 @@ import time
 
 import pytest
 
-from symlearn.render.files import SIGNATURE, save
+from symlearn.render.files import save
+from symlearn.render.signatures import SIGNATURE, stamped
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 
 PATIENCE = 120
-EARLIER = f"% {SIGNATURE}\nthe earlier notes\n"
+EARLIER = stamped(f"% {SIGNATURE}\nthe earlier notes\n".encode()).decode()
 
 # Python ignores SIGXFSZ, so a write past the limit fails; with the default action, it kills.
 LIMITED = """

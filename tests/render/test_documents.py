@@ -17,6 +17,7 @@ from symlearn.render.blocks import Document, Picture
 from symlearn.render.fragments import chain_latex, entry_latex
 from symlearn.render.pictures import picture
 from symlearn.render.prose import parse
+from symlearn.render.signatures import SIGNATURE, stamped
 from symlearn.render.terminal import chain_text, entry_text, statement_text
 from symlearn.render.tex import pdf
 from symlearn.render.tex.document import source as tex_source
@@ -201,7 +202,7 @@ def test_there_is_no_shell_escape(typeset):
 
 
 def test_a_failed_write_leaves_every_earlier_file_whole(tmp_path, monkeypatch):
-    signed = files.SIGNATURE.encode()
+    signed = SIGNATURE.encode()
     paths = [tmp_path / "notes.tex", tmp_path / "notes.pdf"]
     files.save(dict.fromkeys(paths, signed + b"old"))
     written = []
@@ -214,11 +215,11 @@ def test_a_failed_write_leaves_every_earlier_file_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", fill_the_disk)
     with pytest.raises(files.OutputError, match="No space left"):
         files.save(dict.fromkeys(paths, signed + b"new"))
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == dict.fromkeys(paths, signed + b"old")
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == dict.fromkeys(paths, stamped(signed + b"old"))
 
 
 def test_a_save_whose_drafts_another_run_clears_still_ends_whole(tmp_path, monkeypatch):
-    signed, sync = files.SIGNATURE.encode(), os.fsync
+    signed, sync = SIGNATURE.encode(), os.fsync
     mine, theirs = {tmp_path / "a.tex": signed + b"a", tmp_path / "b.tex": signed + b"b"}, {tmp_path / "c.tex": signed}
 
     def another_run(descriptor):
@@ -227,7 +228,9 @@ def test_a_save_whose_drafts_another_run_clears_still_ends_whole(tmp_path, monke
 
     monkeypatch.setattr(os, "fsync", another_run)
     files.save(mine)
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == mine | theirs
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == {
+        p: stamped(c) for p, c in (mine | theirs).items()
+    }
 
 
 @pytest.mark.parametrize("engine", ["pdflatex", "lualatex"])

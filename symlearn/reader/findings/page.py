@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 
+from ...render.signatures import SIGNATURE
 from ..context.steps import Step
 from .checking import Report
 from .concluding import FAULTS
@@ -71,5 +72,10 @@ def _parts(report: Report) -> Iterator[str]:
 
 def page(report: Report) -> str:
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>symlearn check</title>'
-    lines = ["<!doctype html>", MARK, f'<html lang="en"><head>{head}<style>{_STYLE}</style></head><body>']
+    lines = [
+        "<!doctype html>",
+        MARK,
+        f"<!-- {SIGNATURE} -->",
+        f'<html lang="en"><head>{head}<style>{_STYLE}</style></head><body>',
+    ]
     return "\n".join([*lines, *_parts(report), "</body></html>\n"])

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ..blocks import Assertion, Block, Document, Heading, Paragraph, Picture, Proof, Samples
 from ..evidence import LEGEND
-from ..files import SIGNATURE
 from ..latex import definitions
+from ..signatures import SIGNATURE
 from ..text import prose_text
 from . import tables
 from .typeset import paragraph

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..files import OutputError, signed_pdf
+from ..files import OutputError
+from ..signatures import signed_pdf
 
 NO_TEX = (
     "TeX is not installed. For a PDF, install TeX Live, MacTeX or MiKTeX "

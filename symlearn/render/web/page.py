@@ -26,9 +26,9 @@ from ..blocks import (
 )
 from ..boxes import Glyph, spaced
 from ..evidence import HEAD, LEGEND, cells, shown
-from ..files import SIGNATURE
 from ..pictures import picture
 from ..prose import Link, Prose, Strong, sentence, strung, unfolded
+from ..signatures import SIGNATURE
 from ..text import printable, prose_text
 from . import mathml
 from .plots import scatter
