@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-import mpmath
 import numpy as np
 
 from ..kernel.terms import Term
 from ..language import roles
 from ..language.translator import Translator
+from ..multiprecision import mp, public
 from ..render.text import text
 from .arrays.arithmetic import Floats, Precise, Value, missing
 from .arrays.laws import Outcomes, Table
@@ -52,17 +52,17 @@ class Evaluator:
         given, results = by_name(values, "values"), []
         slow = any(part.op in _ITERATED for part in self._term.subterms())
         for guard in _GUARD_DIGITS:
-            with mpmath.workdps(digits + guard):
+            with mp.workdps(digits + guard):
                 results.append(self._run(given, numbers := Precise()))
                 # Two precisions agree on a wrong value if a sum has lost all its digits at both.
                 doubtful = numbers.cancelled and not slow
                 if len(results) > 1 and not doubtful and np.all(_settled(results[-1], results[-2], digits)):
-                    return np.asarray(results[-1])[()]
+                    return public(results[-1])
         earlier, result = results[-2:]
-        vanishing = abs(result) < abs(earlier) * mpmath.mpf(10) ** -100  # it is only rounding error
+        vanishing = abs(result) < abs(earlier) * mp.mpf(10) ** -100  # it is only rounding error
         if not np.all(vanishing | _settled(result, earlier, digits) | (earlier == 0)):
             raise NoValue(f"{self} does not settle to {digits} digits, with {_GUARD_DIGITS[-1]} more to work in")
-        return np.where(vanishing, mpmath.mpf(0), result)[()]
+        return public(np.where(vanishing, mp.mpf(0), result))
 
     def rounded(self, values: Any, digits: int | None) -> Any:
         """The value in floats. With `digits`, mpmath computes it first."""
@@ -111,7 +111,7 @@ class Evaluator:
 
 
 def _settled(result: Value, earlier: Value, digits: int) -> Value:
-    return abs(result - earlier) <= abs(result) * mpmath.mpf(10) ** -digits
+    return abs(result - earlier) <= abs(result) * mp.mpf(10) ** -digits
 
 
 def _batch(values: dict[Term, Value]) -> tuple[int, ...]:

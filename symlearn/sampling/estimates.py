@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
@@ -99,14 +98,10 @@ class Sampler:
         if self.workers == 1 or not many:
             yield (work(*job) for job in jobs)
             return
-        from joblib import Parallel, delayed  # type: ignore[import-untyped]
+        from .workers import spread
 
-        results = Parallel(self.workers, prefer="threads", return_as="generator")(delayed(work)(*job) for job in jobs)
-        try:
+        with closing(spread(work, jobs, self.workers)) as results:
             yield results
-        finally:
-            with warnings.catch_warnings(action="ignore"):  # joblib warns of the jobs that it drops
-                results.close()
 
     def tallies(self, integrands: Sequence[Term], setting: Setting, seed: int) -> list[Tally]:
         totals: list[Tally] = []

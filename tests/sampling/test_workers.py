@@ -5,6 +5,7 @@ import tracemalloc
 import joblib
 import pytest
 import sympy as sp
+import sympy.stats
 from distributed import Client, LocalCluster
 from scipy import stats
 
@@ -12,6 +13,16 @@ import symlearn as sl
 from symlearn.sampling import simulation
 
 Z, i = sl.IIDSequence("Z"), sp.Symbol("i", integer=True)
+SYMBOLIC = {Z: sympy.stats.Triangular("T", 0, 1, 0.5)}
+
+
+class Locked:
+    """A law that cannot be pickled."""
+
+    def __init__(self):
+        self.lock = threading.Lock()
+
+    cdf = ppf = lambda self, level: level
 
 
 def simulate(length=5, **options):
@@ -31,9 +42,19 @@ def test_the_seed_fixes_the_report_for_any_number_of_workers():
 def test_a_dask_cluster_gives_the_same_report():
     options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(**options) as cluster, Client(cluster) as client, joblib.parallel_config("dask"):
-        report = simulate(workers=2)
+        report, symbolic = simulate(workers=2), simulate(workers=2, laws=SYMBOLIC)
+        with pytest.raises(sl.SymlearnError, match="cannot be sent to another process"):
+            simulate(workers=2, laws={Z: Locked()})
         assert all(client.run(lambda: "symlearn.sampling.estimates" in __import__("sys").modules).values())
-    assert report == simulate()
+    assert (report, symbolic) == (simulate(), simulate(laws=SYMBOLIC))
+
+
+@pytest.mark.parametrize("backend", ["multiprocessing", "loky", "sequential"])
+def test_every_back_end_gives_the_same_report(backend):
+    for laws in (SYMBOLIC, {Z: stats.beta(2, 3)}):
+        with joblib.parallel_config(backend):
+            report = simulate(workers=2, laws=laws, trials=1_200_000)
+        assert report == simulate(laws=laws, trials=1_200_000)
 
 
 @pytest.mark.filterwarnings("error")

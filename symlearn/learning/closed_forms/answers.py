@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import sympy as sp
-from mpmath import mp
 
 from ...checking.errors import CannotCompute
 from ...language.data import Distribution
@@ -11,6 +10,7 @@ from ...language.errors import ContradictoryHypotheses, InvalidExpression
 from ...language.kinds import REALS, Expression, kind_of, tag
 from ...language.node import exact, expression
 from ...language.variables import RandomVariable, unused
+from ...multiprecision import mp
 from ...status import Status
 from ..answer import ClosedForm
 from .forms import tidy

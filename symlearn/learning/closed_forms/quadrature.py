@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 import sympy as sp
-from mpmath import mp
 
 from ...language.kinds import Expression
+from ...multiprecision import lambdified, mp
 from .integrals import bell
 from .population import Population, a, x, y
 
@@ -35,7 +35,7 @@ class Numbers:
         """A TypeError if it is not real."""
         value = sp.S(expr).xreplace(self.values)
         if value.has(sp.Integral):  # SymPy's own quadrature is far slower
-            return mp.mpf(sp.lambdify((), value, "mpmath")())
+            return mp.mpf(lambdified((), value)())
         value = value.evalf(DIGITS)
         return mp.mpf(value if value.is_Float else float(value))
 
@@ -43,7 +43,7 @@ class Numbers:
         formula = sp.S(expr).xreplace(self.values | _FAR)
         constants = (part for part in formula.atoms(sp.Integral) if not part.free_symbols)
         formula = formula.xreplace({part: _integrated(part) for part in constants})  # once, and not at every node
-        return sp.lambdify(arguments, formula, "mpmath")  # type: ignore[no-any-return]
+        return lambdified(arguments, formula)
 
     def over_noise(self, function: Callable[[Any], Any], label: Any) -> Any:
         """Under one of the laws that the noise may have: a fair coin's."""
@@ -95,7 +95,7 @@ class Numbers:
 
 @lru_cache(maxsize=64)
 def _integrated(integral: Expression) -> Expression:
-    return sp.Float(sp.lambdify((), integral, "mpmath")(), DIGITS)
+    return sp.Float(lambdified((), integral)(), DIGITS)
 
 
 def _quadrature(function: Callable[[Any], Any], points: list[Any]) -> Any:

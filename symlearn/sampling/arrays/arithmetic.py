@@ -7,8 +7,9 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any, TypeAlias
 
-import mpmath
 import numpy as np
+
+from ...multiprecision import mp
 
 Value: TypeAlias = Any  # an array, a tuple of values, or a function from a scope and a value to a value
 
@@ -142,34 +143,38 @@ class Wary(Floats):
         return value
 
 
+def _multiprecise(name: str) -> Callable[..., Value]:
+    return lambda *args: getattr(mp, name)(*args)  # of the thread that calls it
+
+
 def _real_power(x: Any, y: Any) -> Any:
-    return mpmath.nan if (x == 0 and y < 0) or (x < 0 and not mpmath.isint(y)) else x**y
+    return mp.nan if (x == 0 and y < 0) or (x < 0 and not mp.isint(y)) else x**y
 
 
 class Precise(Floats):
-    """Arrays of mpmath numbers, at mpmath's working precision."""
+    """Arrays of mpmath numbers, at the working precision of symlearn's own context."""
 
     precise = True
     cancelled = False  # whether a sum has lost all its digits
     _FUNCTIONS = {
-        **{name: getattr(mpmath, name) for name in Floats._FUNCTIONS if hasattr(mpmath, name)},
-        "log": lambda x: mpmath.log(x) if x > 0 else mpmath.nan,
-        "log1p": lambda x: mpmath.log1p(x) if x > -1 else mpmath.nan,
+        **{name: _multiprecise(name) for name in Floats._FUNCTIONS if hasattr(mp, name)},
+        "log": lambda x: mp.log(x) if x > 0 else mp.nan,
+        "log1p": lambda x: mp.log1p(x) if x > -1 else mp.nan,
         "pow": _real_power,
         "max": max,
         "min": min,
-        "factorial": lambda n: mpmath.factorial(n) if n >= 0 else mpmath.nan,
-        "binomial": lambda n, k: mpmath.binomial(n, k) if n >= 0 else mpmath.nan,
+        "factorial": lambda n: mp.factorial(n) if n >= 0 else mp.nan,
+        "binomial": lambda n, k: mp.binomial(n, k) if n >= 0 else mp.nan,
     }
 
     @property
     def epsilon(self) -> Value:
-        return +mpmath.eps
+        return +mp.eps
 
     def number(self, x: Fraction | float) -> Value:
         if isinstance(x, Fraction):
-            return mpmath.mpf(x.numerator) / x.denominator
-        return mpmath.mpf(x.item() if isinstance(x, np.generic) else x)
+            return mp.mpf(x.numerator) / x.denominator
+        return mp.mpf(x.item() if isinstance(x, np.generic) else x)
 
     def convert(self, x: Value) -> Value:
         return np.frompyfunc(self.number, 1, 1)(x)
@@ -181,7 +186,7 @@ class Precise(Floats):
 
     def call(self, name: str, *args: Value) -> Value:
         def guarded(*numbers: Any) -> Any:
-            return mpmath.nan if any(map(missing, numbers)) else self._FUNCTIONS[name](*map(self.number, numbers))
+            return mp.nan if any(map(missing, numbers)) else self._FUNCTIONS[name](*map(self.number, numbers))
 
         return np.frompyfunc(guarded, len(args), 1)(*args) if args else guarded()
 
@@ -189,10 +194,10 @@ class Precise(Floats):
         return each_matrix(lambda m: self._svd(m)[1], a)
 
     def det(self, a: Value) -> Value:
-        return each_matrix(lambda m: mpmath.det(mpmath.matrix(m.tolist())), a)
+        return each_matrix(lambda m: mp.det(mp.matrix(m.tolist())), a)
 
     def least_eigenvalue(self, a: Value) -> Value:
-        return each_matrix(lambda m: min(mpmath.eigsy(mpmath.matrix(m.tolist()), eigvals_only=True)), a)
+        return each_matrix(lambda m: min(mp.eigsy(mp.matrix(m.tolist()), eigvals_only=True)), a)
 
     def pinv(self, a: Value) -> Value:
         def one(m: Value) -> Value:
@@ -212,6 +217,6 @@ class Precise(Floats):
     def _svd(m: Value) -> tuple[Value, Value, Value]:
         least = min(m.shape)
         if missing(m).any():
-            return m[:, :least] * mpmath.nan, np.full(least, mpmath.nan), m[:least] * mpmath.nan
-        left, sizes, right = (np.array(part.tolist()) for part in mpmath.svd_r(mpmath.matrix(m.tolist())))
+            return m[:, :least] * mp.nan, np.full(least, mp.nan), m[:least] * mp.nan
+        left, sizes, right = (np.array(part.tolist()) for part in mp.svd_r(mp.matrix(m.tolist())))
         return left[:, :least], sizes[:least, 0], right[:least]

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
-import mpmath
 import numpy as np
 
 from ...kernel.build import TRUE
 from ...kernel.errors import check_time
 from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import Term, node
+from ...multiprecision import mp
 from ..errors import NotComputable
 from ..formulas import bare, opened
 from .arithmetic import Precise, Value, missing, only_where
@@ -94,8 +94,8 @@ def _integral(function: Term, low: Value, high: Value, scope: Scope) -> Value:
         return scope.let(name, scope.numbers.convert(x))(body)
 
     if scope.numbers.precise:
-        value, error = mpmath.quad(lambda x: _single(at(x)), [_single(low), _single(high)], error=True)
-        return value if error <= mpmath.sqrt(mpmath.eps) * (1 + abs(value)) else mpmath.nan
+        value, error = mp.quad(lambda x: _single(at(x)), [_single(low), _single(high)], error=True)
+        return value if error <= mp.sqrt(mp.eps) * (1 + abs(value)) else mp.nan
     from scipy.integrate import quad_vec
 
     scope.world.roughen(1e-5)
@@ -113,7 +113,7 @@ rule("integral", remember=True)(lambda t, scope: _integral(t.args[0], scope(t.ar
 
 def _precisely(scope: Scope, compute: Callable[[Scope], Value]) -> Value:
     """Work that cancels too many digits for floats."""
-    with mpmath.workdps(max(mpmath.mp.dps * 4, 150) if scope.numbers.precise else 150):
+    with mp.workdps(max(mp.dps * 4, 150) if scope.numbers.precise else 150):
         result = compute(_exacting(scope))
     return result if scope.numbers.precise else np.asarray(result, float)
 
@@ -123,9 +123,9 @@ def _approach(term: Term, scope: Scope) -> list[list[Value]]:
     name, body = opened(term.args[0])
     if tail(name.sort):
         raise NotComputable("a limit is computed along a line only")
-    steps = [mpmath.mpf(10) ** -k for k in (16, 24, 32)]
+    steps = [mp.mpf(10) ** -k for k in (16, 24, 32)]
     if term.data in ("oo", "-oo"):
-        sides = [[mpmath.nint(1 / h) + k for k, h in enumerate(steps)]]
+        sides = [[mp.nint(1 / h) + k for k, h in enumerate(steps)]]
         sides = [[-x for x in sides[0]]] if term.data == "-oo" else sides
     else:
         sides = [[scope(term.args[1]) + (h if sign == "+" else -h) for h in steps] for sign in term.data]
@@ -181,12 +181,12 @@ def _series(term: Term, scope: Scope) -> Value:
             return _single(precise.let(name, k)(body))
 
         # Acceleration gives a divergent series a value too, so the terms must first be seen to fall fast enough.
-        if not abs(at(mpmath.mpf(10) ** 30)) < mpmath.mpf(10) ** -33:
-            return mpmath.nan
-        return mpmath.nsum(at, [precise.integer(term.args[1]), mpmath.inf])
+        if not abs(at(mp.mpf(10) ** 30)) < mp.mpf(10) ** -33:
+            return mp.nan
+        return mp.nsum(at, [precise.integer(term.args[1]), mp.inf])
 
     scope.world.roughen(1e-6)
-    with mpmath.workdps(mpmath.mp.dps if scope.numbers.precise else 20):
+    with mp.workdps(mp.dps if scope.numbers.precise else 20):
         result = summed(_exacting(scope))
     return result if scope.numbers.precise else np.float64(result)
 

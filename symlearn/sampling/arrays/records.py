@@ -5,13 +5,14 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
-import mpmath
 import numpy as np
+from mpmath.libmp import to_rational
 
 from ...kernel.build import TRUE
 from ...kernel.enclosures import working_precision
 from ...kernel.functions import FUNCTIONS, Function
 from ...kernel.terms import Term
+from ...multiprecision import mp
 from ..errors import NotComputable
 from .arithmetic import Value, only_where
 from .scope import Scope, rule
@@ -43,7 +44,7 @@ def _ufunc(name: str, arity: int) -> Callable[..., Value] | None:
 
 
 def _enclosed(name: str, precise: bool, *args: Value) -> Value:
-    with working_precision((mpmath.mp.prec if precise else 53) + _GUARD_BITS):
+    with working_precision((mp.prec if precise else 53) + _GUARD_BITS):
         values = np.frompyfunc(partial(_at, name, FUNCTIONS[name]), len(args), 1)(*args)
     return values if precise else np.asarray(values, float)[()]
 
@@ -52,15 +53,15 @@ def _at(name: str, record: Function, *numbers: Any) -> Any:
     """The middle of Arb's ball, or else the exact value."""
     from flint import arb
 
-    if not all(map(mpmath.isfinite, numbers)):
-        return mpmath.nan
+    if not all(map(mp.isfinite, numbers)):
+        return mp.nan
     if record.enclose is not None:
-        ball = record.enclose(*(arb(mpmath.mpf(x)) for x in numbers))
-        return mpmath.mpf(ball.mid()) if ball.is_finite() else mpmath.nan
+        ball = record.enclose(*(arb(mp.mpf(x)) for x in numbers))
+        return mp.mpf(ball.mid()) if ball.is_finite() else mp.nan
     try:
-        exact = record.exact(*(Fraction(*map(int, mpmath.libmp.to_rational(mpmath.mpf(x)._mpf_))) for x in numbers))
+        exact = record.exact(*(Fraction(*map(int, to_rational(mp.mpf(x)._mpf_))) for x in numbers))
     except (ArithmeticError, ValueError):  # outside the domain
-        return mpmath.nan
+        return mp.nan
     if exact is None:
         raise NotComputable(f"there is no numerical method for {name}")
-    return mpmath.mpf(exact.numerator) / exact.denominator
+    return mp.mpf(exact.numerator) / exact.denominator

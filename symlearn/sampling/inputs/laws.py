@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from types import SimpleNamespace
+from functools import partial
 from typing import Any
 
-import mpmath
 import numpy as np
 import sympy as sp
 
@@ -117,44 +116,50 @@ def _on_lattice(
 def _sampler(law: Any) -> Callable[[np.random.Generator, int], Value] | None:
     family = getattr(law, "dist", None)
     if family is None or family.name not in _DIRECT:
-        return (lambda rng, count: law.rvs(size=count, random_state=rng)) if hasattr(law, "rvs") else None
+        return partial(_variates, law) if hasattr(law, "rvs") else None
     draw, scale = _DIRECT[family.name], law.std() / family.std()
     shift = law.mean() - scale * family.mean()
-    return draw if (shift, scale) == (0, 1) else lambda rng, count: shift + scale * draw(rng, count)
+    return draw if (shift, scale) == (0, 1) else partial(_rescaled, draw, shift, scale)
+
+
+def _variates(law: Any, rng: np.random.Generator, count: int) -> Value:
+    return law.rvs(size=count, random_state=rng)
+
+
+def _rescaled(draw: Callable[..., Value], shift: float, scale: float, rng: np.random.Generator, count: int) -> Value:
+    return shift + scale * draw(rng, count)
 
 
 def _from_sympy(label: str, law: Any) -> Law:
     from sympy.stats import density
     from sympy.stats.rv import RandomSymbol
 
-    if not isinstance(law, RandomSymbol) or law.pspace.distribution.free_symbols:
+    from .symbolic import Inverted, conditioned, counterpart, family_of, numerical, support
+
+    space: Any = law.pspace if isinstance(law, RandomSymbol) else None
+    is_scalar = space and (space.is_Finite or space.is_Discrete or space.is_Continuous) and len(space.symbols) == 1
+    if not is_scalar or space.free_symbols - {law.symbol} or space.atoms(RandomSymbol) - {law}:
         raise BadValue(f"the law of {label} must be one sympy.stats variable with numbers for its parameters")
-    distribution = law.pspace.distribution
-    name = f"{type(distribution).__name__.removesuffix('Distribution')}({', '.join(map(str, distribution.args))})"
-    if law.pspace.is_Finite:
+    distribution: Any = getattr(space, "distribution", None)
+    name = (
+        f"{family_of(distribution)}({', '.join(map(str, distribution.args))})"
+        if distribution
+        else f"{law}, conditioned"
+    )
+    if space.is_Finite:
         masses = density(law).dict if hasattr(density(law), "dict") else density(law)
-        values, weights = np.array([(x, p) for x, p in masses.items() if p], float).T
+        if not (rows := [(x, p) for x, p in masses.items() if p]):
+            raise BadValue(f"the condition in the law of {label} has probability 0")
+        values, weights = real_array(f"the law of {label}", rows, Floats()).T
         return Table((values,), weights, name)
+    if distribution is None:
+        return Continuous(conditioned(label, space), name)
+    if (same := counterpart(distribution)) is not None:
+        return replace(_from_scipy(label, same), name=name)
     x = sp.Dummy("x", real=True)
-    formula = sp.lambdify(x, distribution.pdf(x), "mpmath")
-    pdf = np.vectorize(lambda point: float(formula(mpmath.mpf(float(point)))), otypes=[float])
-    low, high = float(distribution.set.inf), float(distribution.set.sup)
-    if law.pspace.is_Discrete:
-        return _on_lattice(label, name, pdf, float(np.clip(0, low, high)), (low, high), most=_MAX_VALUES // 100)
-    return Continuous(_inverted(label, pdf, low, high), name)
-
-
-def _inverted(label: str, pdf: Any, low: float, high: float) -> Any:
-    """The quantile function of a density."""
-    from scipy.stats.sampling import NumericalInversePolynomial, UNURANError
-
-    levels = np.linspace(0.001, 0.999, 401)
-    spread = np.concatenate([-np.geomspace(1e-3, 1e6, 400), np.geomspace(1e-3, 1e6, 400), [0]])
-    points = low + (high - low) * levels if np.isfinite(high - low) else spread + np.clip(0, low, high)
-    points = points[(low < points) & (points < high)]
-    shape = SimpleNamespace(pdf=lambda x: float(pdf(x)) if low < x < high else 0.0)
-    try:
-        centre = points[np.argmax(pdf(points))]
-        return NumericalInversePolynomial(shape, center=centre, domain=(low, high), u_resolution=1e-13).ppf
-    except UNURANError:
-        raise BadValue(f"the law of {label} could not be inverted: pass it as a scipy.stats distribution") from None
+    formula = sp.Lambda(x, distribution.pdf(x))
+    low, high = support(distribution)
+    if space.is_Discrete:
+        pmf = np.vectorize(numerical(label, formula), otypes=[float])
+        return _on_lattice(label, name, pmf, float(np.clip(0, low, high)), (low, high), most=_MAX_VALUES // 100)
+    return Continuous(Inverted(label, formula, low, high), name)

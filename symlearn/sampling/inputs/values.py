@@ -7,11 +7,11 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-import mpmath
 import numpy as np
 import sympy as sp
 
 from ...kernel.terms import Sort, Term
+from ...multiprecision import called_precisely, mp
 from ..arrays.arithmetic import Floats, Value, only_where
 from ..arrays.scope import Scope, World, widened
 from ..errors import BadValue
@@ -48,7 +48,7 @@ def by_name(given: Any, what: str) -> dict[str, Any]:
 def _exact(x: Any, numbers: Floats) -> Value:
     """A float by itself is the decimal that it prints as."""
     if isinstance(x, sp.Basic):
-        return numbers.number(Fraction(int(x.p), int(x.q))) if x.is_Rational else x._to_mpmath(mpmath.mp.prec)
+        return numbers.number(Fraction(int(x.p), int(x.q))) if x.is_Rational else x._to_mpmath(mp.prec)
     if isinstance(x, float):
         return numbers.number(Fraction(str(x)))
     return numbers.number(Fraction(x) if isinstance(x, int | Decimal) else x)
@@ -142,11 +142,11 @@ class Foreign:
         return found[()]
 
     def _called(self, arguments: list[Value], numbers: Floats) -> Any:
-        try:
+        if not numbers.precise:
             return self.function(*arguments)
+        try:
+            return called_precisely(self.function, arguments)
         except TypeError as error:
-            if not numbers.precise:
-                raise
             raise BadValue(f"with digits=, the function for {self.name} must take mpmath numbers: {error}") from error
 
 
