@@ -50,7 +50,7 @@ def check(
     from ..checking.collector import collecting_seldom
 
     with collecting_seldom():
-        from ..reader.findings import checking, judging
+        from ..reader.findings import checking
         from ..reader.findings.cache import default_folder
         from ..reader.source.files import MAX_BYTES, decode
 
@@ -66,9 +66,7 @@ def check(
     piped = decode(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input") if is_piped else ""
     paths = [Path(checking.STANDARD_INPUT) if path == Path("-") else path for path in paths]
     folder = None if no_cache else default_folder()
-    options = checking.Options(
-        preamble or (), root or (), timeout, judging.cores() if workers == -1 else workers, folder, strict or explain
-    )
+    options = checking.Options(preamble or (), root or (), timeout, workers, folder, strict or explain)
     while True:
         began = time.time_ns()
         report = _checked(paths, options, piped)
@@ -103,10 +101,9 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = *Progress.get_default_columns()[:2], MofNCompleteColumn()
-    # No thread refreshes it, since the workers are forked.
-    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Checking", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def _print(report: Report, *, explain: bool, as_json: bool, github: bool, strict: bool) -> None:

@@ -4,6 +4,8 @@ import io
 import json
 import os
 import re
+import subprocess
+import sys
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 
 from symlearn.cli import check, main
-from symlearn.reader.findings import checking
+from symlearn.reader.findings import checking, judging
 
 NOTES = r"""Let $w \in \mathbb{R}^d$.
 \begin{align}
@@ -198,3 +200,34 @@ def test_watch_checks_again_after_a_change(run, monkeypatch):
 def test_options_that_do_not_fit(run, options):
     status, out, err = run("notes.tex", *options.split())
     assert status == 2 and not out and options.split()[-1].partition("=")[0] in err
+
+
+GUEST = """
+import multiprocessing, os, sys
+from symlearn.cli import main
+
+os.fork = None
+try:
+    main(["check", "notes.tex", "--no-cache", *sys.argv[1:]])
+finally:
+    print("workers", len(multiprocessing.active_children()))
+"""
+
+
+@pytest.mark.parametrize(("options", "workers"), [([], 0), (["--workers", "2"], 2)])
+def test_workers_are_not_forked_and_keep_to_the_cores_that_joblib_allows(tmp_path, options, workers):
+    (tmp_path / "notes.tex").write_text("".join(f"\\[ x + {k} x = {k + 1} x \\]\n" for k in range(2, 14)))
+    (tmp_path / "unguarded.py").write_text(GUEST)
+    command, limit = [sys.executable, "unguarded.py", *options], {"LOKY_MAX_CPU_COUNT": "1"}
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | limit, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "12 proved" in done.stdout and done.stdout.endswith(f"workers {workers}\n")
+
+
+def test_a_worker_that_dies_loses_only_the_steps_that_wait():
+    class Fatal:
+        def __reduce__(self):
+            return os._exit, (1,)
+
+    tasks = [judging.Task(Fatal(), 1, False) for _ in range(12)]
+    assert list(judging.judge_all(tasks, 2)) == [(task, judging.LOST) for task in tasks]

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -33,32 +32,28 @@ def judge(task: Task) -> Outcome:
         return Outcome("unknown", f"symlearn failed on this step, which is a bug: {error!r}")
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _numbered(number: int, task: Task) -> tuple[int, Outcome]:
+    return number, judge(task)
 
 
 def judge_all(tasks: Sequence[Task], workers: int) -> Iterator[tuple[Task, Outcome]]:
-    """In the order in which they finish."""
-    if workers < 2 or len(tasks) < _PARALLEL_FROM:
+    """In the order in which they finish. -1 workers are one for each core that this process may use."""
+    if workers == 1 or len(tasks) < _PARALLEL_FROM:
         yield from ((task, judge(task)) for task in tasks)
         return
-    import multiprocessing
-    from concurrent.futures import as_completed
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from concurrent.futures.process import BrokenProcessPool
 
-    from ..deciding import verdicts  # noqa: F401  A forked worker then has it too.
+    from joblib import Parallel, delayed
 
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(min(workers, len(tasks)), mp_context=context)
-    finished = False
+    # loky starts fresh processes, which inherit no lock from the caller's threads, and keeps them for the next round.
+    parallel = Parallel(workers, backend="loky", return_as="generator_unordered", batch_size=1, max_nbytes=None)
+    waiting = dict(enumerate(tasks))
+    results = parallel(delayed(_numbered)(*job) for job in enumerate(tasks))
     try:
-        futures = {pool.submit(judge, task): task for task in tasks}
-        for future in as_completed(futures):
-            try:
-                yield futures[future], future.result()
-            except BrokenProcessPool:
-                yield futures[future], LOST
-        finished = True
+        for number, outcome in results:
+            yield waiting.pop(number), outcome
+    except BrokenProcessPool:
+        yield from ((task, LOST) for task in waiting.values())
     finally:
-        # A pool that is still closing races with the interpreter's exit, but an interrupted run must not wait.
-        pool.shutdown(wait=finished, cancel_futures=True)
+        with warnings.catch_warnings(action="ignore"):  # joblib warns of the jobs that it drops
+            results.close()
