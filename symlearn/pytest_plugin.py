@@ -9,6 +9,8 @@ import argparse
 import inspect
 import os
 import sys
+import types
+from collections.abc import Callable
 from typing import Any
 
 import pytest
@@ -47,19 +49,29 @@ def pytest_pycollect_makeitem(collector: pytest.Module | pytest.Class, name: str
     if result_type is None or not issubclass(type(obj), result_type) or name.startswith("_"):
         return None
     result: Any = obj
-    own = result.module == collector.module.__name__
-    return Theorem.from_parent(collector, name=name, result=result) if own or collector.funcnamefilter(name) else None
+    if result.module != collector.module.__name__ and not collector.funcnamefilter(name):
+        return None
+    from .checking.inner import body_of
+
+    body = body_of(result)
+    return Theorem.from_parent(collector, name=name, callobj=_stand_in(body), result=result, body=body)
 
 
-class Theorem(pytest.Item):
-    def __init__(self, *, result: Any, **options: Any) -> None:
-        from .checking.inner import body_of
+def _stand_in(body: Any) -> Callable[[], None]:
+    """What pytest reads marks from, and the globals for a condition that is a string. It asks for no fixtures."""
+    real = inspect.unwrap(body)
+    place = {"co_filename": real.__code__.co_filename, "co_firstlineno": real.__code__.co_firstlineno}
+    function = types.FunctionType((lambda: None).__code__.replace(**place), real.__globals__, body.__name__)
+    vars(function)["pytestmark"] = [*getattr(body, "pytestmark", ()), pytest.mark.theorem.mark]
+    return function
 
+
+class Theorem(pytest.Function):
+    """A Function, since only those get fixtures: autouse ones, and those of `usefixtures`."""
+
+    def __init__(self, *, result: Any, body: Any, **options: Any) -> None:
         super().__init__(**options)
-        self.result, self.body = result, body_of(result)
-        self.add_marker("theorem")
-        for mark in getattr(self.body, "pytestmark", ()):
-            self.add_marker(getattr(pytest.mark, mark.name).with_args(*mark.args, **mark.kwargs))
+        self.result, self.body = result, body
 
     def runtest(self) -> None:
         from .testing.theorems import failure
@@ -72,7 +84,7 @@ class Theorem(pytest.Item):
         if not self.config.getoption("fulltrace"):
             source = self.body.__code__.co_filename
             excinfo.traceback = excinfo.traceback.filter(lambda entry: str(entry.path) == source) or excinfo.traceback
-        return super().repr_failure(excinfo, style)
+        return pytest.Item.repr_failure(self, excinfo, style)
 
     def reportinfo(self) -> tuple[os.PathLike[str] | str, int, str]:
         code = inspect.unwrap(self.body).__code__

@@ -103,3 +103,69 @@ def test_other_runs_import_no_sympy(tmp_path):
 
 def test_a_bad_seed_is_a_usage_error(tmp_path):
     assert "a seed is a whole number" in run(tmp_path, {}, "--symlearn-seed", "x")
+
+
+MARKED = """
+import pytest
+import sympy as sp
+import symlearn as sl
+
+SLOW, used = True, []
+square = sl.Derivation(sp.Symbol("x", real=True) ** 2).ge(0)
+
+@pytest.fixture(autouse=True)
+def always():
+    used.append("always")
+
+@pytest.fixture
+def asked():
+    used.append("asked")
+    yield
+    used.append("over")
+
+@sl.theorem
+@pytest.mark.usefixtures("asked")
+def with_fixtures(data=sl.Distribution()):
+    assert used == ["always", "asked"]
+    return square
+
+def test_torn_down():
+    assert used == ["always", "asked", "over", "always"]
+
+@sl.theorem
+@pytest.mark.usefixtures("missing")
+def without_its_fixture():
+    return square
+
+@sl.theorem
+@pytest.mark.skipif("SLOW and sys.version_info > (3,)")
+def skipped():
+    return square
+
+@sl.theorem
+@pytest.mark.skipif("not SLOW")
+def not_skipped():
+    return square
+
+@pytest.mark.usefixtures("asked")
+class TestChapter:
+    @sl.theorem
+    def in_a_class():
+        assert used[-1] == "asked"
+        return square
+"""
+
+
+def test_marks_and_fixtures_work_as_on_any_test(tmp_path):
+    output = run(tmp_path, {"test_marked.py": MARKED})
+    assert dict(re.findall(r"^test_marked.py::(?:\w+::)?(\w+) .*?([A-Z]{5,})", output, re.MULTILINE)) == {
+        "with_fixtures": "PASSED",
+        "test_torn_down": "PASSED",
+        "without_its_fixture": "ERROR",
+        "skipped": "SKIPPED",
+        "not_skipped": "PASSED",
+        "in_a_class": "PASSED",
+    }
+    assert "fixture 'missing' not found" in output
+    assert "pytest_plugin.py" not in output
+    assert "1 deselected" in run(tmp_path, {}, "-m", "theorem", "--collect-only")
