@@ -6,6 +6,8 @@ The public names are in `api`, which is loaded on first use, so that replaying a
 import importlib.util
 from typing import TYPE_CHECKING
 
+__version__ = "0.1.0"
+
 if TYPE_CHECKING:
     from .api import *  # noqa: F403
 else:

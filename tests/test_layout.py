@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 LAYERS = [
     "kernel",
-    "status records",
+    "status records multiprecision",
     "language render",
     "provers refuters sampling",
     "checking",
@@ -73,3 +73,10 @@ def test_the_public_names_load_no_heavy_library():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "sympy" in loaded
     assert not {"numpy", "scipy", "z3", "matplotlib", "typer", "joblib"} & set(loaded)
+
+
+def test_the_version_is_known_without_loading_sympy():
+    code = "import sys, symlearn; print(symlearn.__version__, 'sympy' in sys.modules)"
+    version, loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert loaded == "False"
+    assert subprocess.check_output([sys.executable, "-m", "symlearn", "--version"], text=True).split()[1] == version

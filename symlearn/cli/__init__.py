@@ -13,6 +13,8 @@ from typing import Annotated
 
 import typer
 
+import symlearn
+
 from ..kernel.errors import SymlearnError
 from . import build, certify, check, demo, exercises, listing, notations, show, simulate, verify
 from .common import MISUSE, complain
@@ -31,9 +33,7 @@ app = typer.Typer(
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"symlearn {version('symlearn-proofs')}")
+        print(f"symlearn {symlearn.__version__}")
         raise typer.Exit
 
 

@@ -13,10 +13,10 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
 
 import sympy as sp
-from sympy.core.relational import _eval_is_eq
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.multipledispatch import dispatch
 
 from ..kernel.binding import apply
 from ..kernel.errors import ShapeError, SortError
@@ -181,10 +181,9 @@ def _require_comparable(matrix: Expression, other: Expression) -> None:
         raise ShapeError(f"{matrix} is a {describe(kind_of(matrix))}, but {other} is a {describe(kind)}")
 
 
-@_eval_is_eq.register(_Matrix, sp.Expr)  # type: ignore[untyped-decorator]
-@_eval_is_eq.register(_Matrix, sp.MatrixExpr)  # type: ignore[untyped-decorator]
-def _undecided(left: Expression, right: Expression) -> None:
-    """SymPy's own rule calls any equation between a matrix and a scalar false."""
+@dispatch(_Matrix, (sp.MatrixExpr, sp.Expr))  # type: ignore[untyped-decorator]
+def _eval_is_eq(left: Expression, right: Expression) -> None:
+    """SymPy's own rule calls any equation between a matrix and a scalar false. Its `is_eq` documents this hook."""
 
 
 class _Condition(Node, Boolean):
