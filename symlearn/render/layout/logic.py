@@ -174,7 +174,9 @@ def _negated(box: Box) -> Box:
 
 
 def _property(p: Printer, term: Term, verb: str = "is") -> Box:
-    return row(p(term.args[0], Level.SUM), words(f"{verb} {term.op.replace('_', ' ')}"), level=Level.RELATION)
+    # SymPy's Q.positive_definite does not include symmetry, so ours says that it does.
+    name = "symmetric " * (term.op == "positive_definite") + term.op.replace("_", " ")
+    return row(p(term.args[0], Level.SUM), words(f"{verb} {name}"), level=Level.RELATION)
 
 
 def index_range(index: Term, condition: Term) -> tuple[Term, Term] | None:
