@@ -22,6 +22,7 @@ from ..provers.derived import attempt, conjuncts, need
 from ..provers.knowledge import is_arithmetic, range_of
 from ..provers.search import start
 from ..refuters import Search, small_edits
+from ..refuters.conventions import reversed_range
 from ..render.text import text
 from ..status import Status
 from . import obstacles
@@ -162,7 +163,8 @@ class Inquiry:
         statement, search = self.statement, self.search
         if not search.finding:
             return self._unproved()
-        reason = ". ".join(filter(None, [obstacles.dependence(statement, self.citing), search.finding.describe()]))
+        said = obstacles.dependence(statement, self.citing), search.finding.describe(), reversed_range(search.finding)
+        reason = ". ".join(filter(None, said))
         suggest = partial(_suggestion, statement, search)
         return Decision(search.finding.status, reason, statement, finding=search.finding, suggest=suggest)
 
