@@ -81,10 +81,13 @@ class Theorem(pytest.Function):
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         """An error in the theorem's own code shows that code's frames alone."""
-        if not self.config.getoption("fulltrace"):
-            source = self.body.__code__.co_filename
-            excinfo.traceback = excinfo.traceback.filter(lambda entry: str(entry.path) == source) or excinfo.traceback
-        return pytest.Item.repr_failure(self, excinfo, style)
+        option = self.config.getoption
+        if option("fulltrace") or excinfo.errisinstance(pytest.fail.Exception):
+            return super().repr_failure(excinfo)
+        source = inspect.unwrap(self.body).__code__.co_filename
+        excinfo.traceback = excinfo.traceback.filter(lambda entry: str(entry.path) == source) or excinfo.traceback
+        style = "long" if option("tbstyle") == "auto" else option("tbstyle")
+        return excinfo.getrepr(style=style, showlocals=option("showlocals"), tbfilter=False)
 
     def reportinfo(self) -> tuple[os.PathLike[str] | str, int, str]:
         code = inspect.unwrap(self.body).__code__
