@@ -20,9 +20,9 @@ def test_a_counterexample_names_a_reversed_range(claim, said):
     assert said in str(sl.check(claim))
 
 
-@pytest.mark.parametrize("total", [sp.Sum(i, (i, n, n - 1)), sp.Sum(i, (i, 1, n)), sp.Sum(j, (j, 1, i), (i, 1, n))])
+@pytest.mark.parametrize("total", [n + sp.Sum(i, (i, n, n - 1)), sp.Sum(i, (i, 1, n)), sp.Sum(j, (j, 1, i), (i, 1, n))])
 def test_any_other_range_is_not_mentioned(total):
-    verdict = sl.check(sp.Eq(total, 7), given=[n >= 0])
+    verdict = sl.check(sp.Eq(total, 7, evaluate=False), given=[n >= 0])
     assert verdict.status == "refuted" and "backwards" not in str(verdict)
 
 

@@ -205,8 +205,10 @@ def test_options_that_do_not_fit(run, options):
 GUEST = """
 import multiprocessing, os, sys
 from symlearn.cli import main
+from symlearn.reader.findings import judging
 
 os.fork = None
+judging._TRIAL = judging._WORTH_WORKERS = 0
 try:
     main(["check", "notes.tex", "--no-cache", *sys.argv[1:]])
 finally:

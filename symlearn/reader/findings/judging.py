@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 import warnings
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from ..context.steps import Question
 from ..deciding.outcomes import Outcome
 
 _PARALLEL_FROM = 3  # steps
+_TRIAL, _WORTH_WORKERS = 2, 4  # seconds spent, and seconds foreseen. They choose where a step is decided, not how
 
 LOST = Outcome("unknown", "the process that checked it was ended, perhaps for its memory")
 
@@ -38,9 +40,18 @@ def _numbered(number: int, task: Task) -> tuple[int, Outcome]:
 
 def judge_all(tasks: Sequence[Task], workers: int) -> Iterator[tuple[Task, Outcome]]:
     """In the order in which they finish. -1 workers are one for each core that this process may use."""
-    if workers == 1 or len(tasks) < _PARALLEL_FROM:
-        yield from ((task, judge(task)) for task in tasks)
-        return
+    began = time.monotonic()
+    for done, task in enumerate(tasks):
+        spent, left = time.monotonic() - began, len(tasks) - done
+        # A worker takes a second to load, so unless a number was asked for, short work is done here.
+        is_long = spent > _TRIAL and spent * left > _WORTH_WORKERS * done
+        if left >= _PARALLEL_FROM and (workers > 1 or (workers == -1 and is_long)):
+            yield from _by_workers(tasks[done:], workers)
+            return
+        yield task, judge(task)
+
+
+def _by_workers(tasks: Sequence[Task], workers: int) -> Iterator[tuple[Task, Outcome]]:
     from concurrent.futures.process import BrokenProcessPool
 
     from joblib import Parallel, delayed
