@@ -47,7 +47,7 @@ def check(
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither reuse nor keep the outcomes of steps.")] = False,
 ) -> None:
     """Check the mathematics in LaTeX and Markdown notes."""
-    from ..reader.findings import checking, judging
+    from ..reader.findings import checking
     from ..reader.findings.cache import default_folder
     from ..reader.source.files import MAX_BYTES, decode
 
@@ -63,9 +63,7 @@ def check(
     piped = decode(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input") if is_piped else ""
     paths = [Path(checking.STANDARD_INPUT) if path == Path("-") else path for path in paths]
     folder = None if no_cache else default_folder()
-    options = checking.Options(
-        preamble or (), root or (), timeout, judging.cores() if workers == -1 else workers, folder, strict or explain
-    )
+    options = checking.Options(preamble or (), root or (), timeout, workers, folder, strict or explain)
     while True:
         began = time.time_ns()
         report = _checked(paths, options, piped)
@@ -98,10 +96,9 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = *Progress.get_default_columns()[:2], MofNCompleteColumn()
-    # No thread refreshes it, since the workers are forked.
-    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Checking", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def _print(report: Report, *, explain: bool, as_json: bool, github: bool, strict: bool) -> None:
@@ -124,13 +121,15 @@ def _print(report: Report, *, explain: bool, as_json: bool, github: bool, strict
 def _write_page(path: Path, report: Report) -> None:
     from ..reader.errors import DocumentError
     from ..reader.findings.page import MARK, page
+    from ..render import files
 
     try:
         if path.is_file() and path.stat().st_size and MARK.encode() not in path.read_bytes()[:200]:
             raise DocumentError(f"{path} is not a report of symlearn's, so it is not replaced: choose another name")
-        path.write_text(page(report), encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise DocumentError(f"cannot write {path}: {error.strerror}") from error
+        files.save({path.resolve(): page(report).encode(errors="replace")}, force=True)
+    except (OSError, files.OutputError) as error:  # the latter's advice names an option that `check` lacks
+        cause = getattr(error.__cause__ or error, "strerror", "it is not a regular file")
+        raise DocumentError(f"cannot write {path}: {cause}") from error
 
 
 def _wait_for_change(paths: list[Path], since: int) -> None:

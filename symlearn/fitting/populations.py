@@ -16,7 +16,7 @@ from ..language.losses import Loss
 from ..language.risks import ApproximationError, BayesRisk, Risk
 from ..language.translator import Translator
 from ..learning import closed_form
-from ..learning.closed_forms.integrals import MAX_EVENTS, bounded_work
+from ..learning.closed_forms.bounded import MAX_EVENTS, within_limit
 from ..sampling.errors import BadValue
 from ..sampling.inputs.described import description
 from ..sampling.settings.setting import Setting
@@ -58,6 +58,11 @@ def with_closed_forms(errors: Errors, hypotheses: HypothesisClass, loss: Loss, s
     """Those that are found within some seconds. The measurements must not wait for the others."""
     risk = Risk(loss, source)
     for name, quantity in (("bayes", BayesRisk(risk)), ("approximation", ApproximationError(hypotheses, risk))):
-        with suppress(SymlearnError), bounded_work(5 * MAX_EVENTS):
-            errors = replace(errors, **{name: replace(getattr(errors, name), exact=closed_form(quantity).value)})
+        with suppress(SymlearnError):
+            exact = within_limit(_value_of, quantity, events=5 * MAX_EVENTS)
+            errors = replace(errors, **{name: replace(getattr(errors, name), exact=exact)})
     return errors
+
+
+def _value_of(quantity: Any) -> Any:
+    return closed_form(quantity).value

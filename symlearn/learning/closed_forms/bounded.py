@@ -1,0 +1,55 @@
+"""SymPy within a limit on its work. It has none of its own, so its calls are counted in another process."""
+
+import itertools
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from ...kernel.errors import SymlearnError
+
+MAX_EVENTS = 3_000_000  # calls and returns: a few seconds' worth
+T = TypeVar("T")
+
+_is_worker = False
+
+
+def within_limit(compute: Callable[..., T], *arguments: object, events: int = MAX_EVENTS) -> T | None:
+    """None if it takes more, or finds nothing. Within another such call, only the outer limit counts."""
+    if _is_worker:
+        return _answer(compute, arguments)
+    run = subprocess.run(
+        [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
+        input=pickle.dumps((compute, arguments, events)),
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONHASHSEED": "0"},
+    )
+    if run.returncode:
+        raise SymlearnError(f"SymPy failed: {run.stderr.decode(errors='replace').strip().splitlines()[-1:]}")
+    return pickle.loads(run.stdout) if run.stdout else None
+
+
+def _answer(compute: Callable[..., T], arguments: tuple[object, ...]) -> T | None:
+    import sympy as sp
+
+    try:
+        return compute(*arguments)
+    except (NotImplementedError, sp.PolynomialError, SymlearnError):
+        return None
+
+
+def _serve() -> None:
+    global _is_worker
+    _is_worker, count = True, itertools.count()
+    compute, arguments, events = pickle.load(sys.stdin.buffer)
+
+    def counted(*_: Any) -> None:
+        if next(count) > events:
+            os._exit(0)
+
+    sys.setprofile(counted)
+    answer = _answer(compute, arguments)
+    sys.setprofile(None)
+    sys.stdout.buffer.write(pickle.dumps(answer))
