@@ -1,81 +1,55 @@
-"""SymPy's computations, which have no limit of their own, in a process that can be stopped.
+"""SymPy within a limit on its work. It has none of its own, so its calls are counted in another process."""
 
-The limit is on processor time, which a busy machine does not change.
-"""
-
-import atexit
-import contextlib
+import itertools
 import os
 import pickle
 import subprocess
 import sys
-import threading
-import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
-SECONDS = 3.0  # for one integral or equation
+from ...kernel.errors import SymlearnError
 
-_lock = threading.Lock()
-_workers: dict[int, subprocess.Popen[bytes]] = {}  # by the process that started it, since a fork must have its own
+MAX_EVENTS = 3_000_000  # calls and returns: a few seconds' worth
+T = TypeVar("T")
 
-
-def bounded(seconds: float, function: Callable[..., Any], *arguments: object, **options: object) -> Any:
-    """What the function returns. None if it raises, or takes too long."""
-    with _lock:
-        worker = _workers.pop(os.getpid(), None) or _started()
-        assert worker.stdin and worker.stdout
-        try:
-            worker.stdin.write(pickle.dumps((function, arguments, options, seconds)))
-            worker.stdin.flush()
-            answer = pickle.load(worker.stdout)
-            _workers[os.getpid()] = worker
-            return answer
-        except (EOFError, OSError, AttributeError, pickle.PickleError):  # the last two for what cannot be sent
-            return None
-        finally:
-            if os.getpid() not in _workers:
-                _stop(worker)
+_is_worker = False
 
 
-def _started() -> subprocess.Popen[bytes]:
-    command = [sys.executable, "-P", __file__]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-    pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment)
+def within_limit(compute: Callable[..., T], *arguments: object, events: int = MAX_EVENTS) -> T | None:
+    """None if it takes more, or finds nothing. Within another such call, only the outer limit counts."""
+    if _is_worker:
+        return _answer(compute, arguments)
+    run = subprocess.run(
+        [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
+        input=pickle.dumps((compute, arguments, events)),
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONHASHSEED": "0"},
+    )
+    if run.returncode:
+        raise SymlearnError(f"SymPy failed: {run.stderr.decode(errors='replace').strip().splitlines()[-1:]}")
+    return pickle.loads(run.stdout) if run.stdout else None
 
 
-def _stop(worker: subprocess.Popen[bytes]) -> None:
-    with contextlib.suppress(OSError), worker:
-        worker.kill()
+def _answer(compute: Callable[..., T], arguments: tuple[object, ...]) -> T | None:
+    import sympy as sp
 
-
-@atexit.register
-def _stop_own() -> None:
-    if worker := _workers.pop(os.getpid(), None):
-        _stop(worker)
-
-
-def _watch(deadline: float, done: threading.Event) -> None:
-    while not done.wait(0.05):
-        if time.process_time() > deadline:
-            os._exit(1)
+    try:
+        return compute(*arguments)
+    except (NotImplementedError, sp.PolynomialError, SymlearnError):
+        return None
 
 
 def _serve() -> None:
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    while True:
-        function, arguments, options, seconds = pickle.load(sys.stdin.buffer)
-        done, answer = threading.Event(), None
-        deadline = time.process_time() + seconds
-        threading.Thread(target=_watch, args=(deadline, done), daemon=True).start()
-        with contextlib.suppress(Exception):
-            answer = function(*arguments, **options)
-        done.set()
-        answer = answer if time.process_time() <= deadline else None
-        answers.write(pickle.dumps(answer))
-        answers.flush()
+    global _is_worker
+    _is_worker, count = True, itertools.count()
+    compute, arguments, events = pickle.load(sys.stdin.buffer)
 
+    def counted(*_: Any) -> None:
+        if next(count) > events:
+            os._exit(0)
 
-if __name__ == "__main__":
-    _serve()
+    sys.setprofile(counted)
+    answer = _answer(compute, arguments)
+    sys.setprofile(None)
+    sys.stdout.buffer.write(pickle.dumps(answer))

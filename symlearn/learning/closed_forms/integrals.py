@@ -1,9 +1,11 @@
 """SymPy's integrals, within a limit on its work."""
 
+from functools import partial
+
 import sympy as sp
 
 from ...language.kinds import Expression
-from .bounded import SECONDS, bounded
+from .bounded import within_limit
 from .forms import in_lowest_terms
 
 
@@ -25,7 +27,7 @@ def integral(value: Expression, density: Expression, x: Expression, low: Express
         return antiderivative.subs(x, high) - antiderivative.subs(x, low)
     if normal and value.is_polynomial(x):
         return _against_bell(value, density, x, (low, high), *normal)
-    found = bounded(SECONDS, sp.integrate, product, (x, low, high), meijerg=False)
+    found = within_limit(partial(sp.integrate, meijerg=False), product, (x, low, high))
     if found is not None and not found.has(sp.Integral, sp.Piecewise, sp.nan, sp.I):
         return found
     return sp.Integral(product, (x, low, high))

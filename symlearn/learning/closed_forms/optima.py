@@ -8,7 +8,7 @@ import sympy as sp
 
 from ...checking.errors import CannotCompute
 from ...language.kinds import Expression
-from .bounded import SECONDS, bounded
+from .bounded import within_limit
 from .forms import tidy
 from .parameters import Parameters
 from .pieces import Piece, ordered, pieces, settled, signs
@@ -43,10 +43,15 @@ def _present(population: Population) -> Iterator[tuple[Expression, Expression, l
 def _stationary(losses: list[Expression], masses: list[Expression]) -> list[Expression]:
     """The predictions at which a weighted sum of smooth losses has slope 0."""
     weights = [sp.Dummy(positive=True) for _ in masses]
-    slope = sum(weight * loss.diff(a) for weight, loss in zip(weights, losses, strict=True))
-    if (roots := bounded(SECONDS, sp.solve, sp.together(slope), a)) is None:
+    slope = sp.Add(*(weight * loss.diff(a) for weight, loss in zip(weights, losses, strict=True)))
+    roots = _roots(slope, a) if slope.is_polynomial(a) and sp.degree(slope, a) < 2 else within_limit(_roots, slope, a)
+    if roots is None:
         raise CannotCompute("no closed form was found for the prediction at which the mean loss has slope 0")
-    return [sp.factor(root).xreplace(dict(zip(weights, masses, strict=True))) for root in roots if not root.has(sp.I)]
+    return [root.xreplace(dict(zip(weights, masses, strict=True))) for root in roots]
+
+
+def _roots(slope: Expression, unknown: Expression) -> list[Expression]:
+    return [sp.factor(root) for root in sp.solve(sp.together(slope), unknown) if not root.has(sp.I)]
 
 
 def _candidates(losses: list[Expression], here: list[Component], known: Parameters) -> list[Expression]:
