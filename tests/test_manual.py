@@ -19,7 +19,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.setattr(registry, "defined", dict(registry.defined))
     names = {"__name__": "manual"}
     for number, code in enumerate(EXAMPLES[page], 1):
-        exec(compile(code, f"{page.name}, example {number}", "exec"), names)
+        (script := tmp_path / f"example_{number}.py").write_text(code, "utf-8")  # a claim is read from its source
+        exec(compile(code, script, "exec"), names)
     assert len(names) > 2
 
 
