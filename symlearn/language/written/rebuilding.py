@@ -33,7 +33,7 @@ from .recipe import Recipe, as_dict, as_list, as_tuple
 Bare: TypeAlias = frozenset[tuple[Expression, Expression]]  # bound symbols, each with one that assumes only its range
 
 MAX_EXPONENT = 1000  # in numerator or denominator, for SymPy to work a power out exactly
-_TOTAL = (
+_TOTAL: tuple[Any, ...] = (
     operator.add,
     operator.sub,
     operator.mul,

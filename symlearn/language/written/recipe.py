@@ -71,6 +71,7 @@ def confirmed(recipe: Recipe, value: Any) -> Recipe:
     if not recipe.known and isinstance(value, Relational) and recipe.function in _RELATIONS and len(recipe.parts) == 2:
         for sides in (value.args, value.args[::-1]):
             if _is_side(recipe.parts[0], sides[0]) and _is_side(recipe.parts[1], sides[1]):
+                assert recipe.function
                 found = applied(recipe.function, *map(_as_side, recipe.parts, sides), **recipe.options)
                 if found.known and found.value in (value, value.reversed):
                     return found
