@@ -145,7 +145,7 @@ def test_the_best_line_may_rest_on_an_integral_that_is_left(monkeypatch):
     wave = Distribution.regression(sp.sin, Uniform("x", -1, 1))
     error = sl.ApproximationError(HypothesisClass.polynomials(2), Risk(SQUARED, wave))
     exact = float(closed_form(error).value)
-    monkeypatch.setattr(sp, "integrate", lambda *parts, **_: sp.Integral(*parts))
+    monkeypatch.setattr("symlearn.learning.closed_forms.integrals.within_limit", lambda *_: None)
     left = closed_form(error).value
     assert left.has(sp.Integral) and float(left) == pytest.approx(exact)
 

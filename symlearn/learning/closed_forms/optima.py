@@ -43,7 +43,7 @@ def _present(population: Population) -> Iterator[tuple[Expression, Expression, l
 def _stationary(losses: list[Expression], masses: list[Expression]) -> list[Expression]:
     """The predictions at which a weighted sum of smooth losses has slope 0."""
     weights = [sp.Dummy(positive=True) for _ in masses]
-    slope = sum(weight * loss.diff(a) for weight, loss in zip(weights, losses, strict=True))
+    slope = sp.Add(*(weight * loss.diff(a) for weight, loss in zip(weights, losses, strict=True)))
     roots = _roots(slope, a) if slope.is_polynomial(a) and sp.degree(slope, a) < 2 else within_limit(_roots, slope, a)
     if roots is None:
         raise CannotCompute("no closed form was found for the prediction at which the mean loss has slope 0")
