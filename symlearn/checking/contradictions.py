@@ -27,7 +27,7 @@ def is_absurd(statement: Statement, context: Context, effort: int) -> bool:
 def _opposites(hypothesis: Term) -> Iterator[Term]:
     """Conditions that each rule it out."""
     if hypothesis.op != "eq":
-        yield ~hypothesis
+        yield hypothesis.args[0] if hypothesis.op == "not" else ~hypothesis
         return
     left, right = hypothesis.args
     if left.sort.shape and left.sort.shape[0] == left.sort.shape[1]:

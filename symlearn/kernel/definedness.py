@@ -181,28 +181,33 @@ def _ranges_over_all_functions(term: Term) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def finite(term: Term, *, witnessed: bool = True) -> Term:
+def finite(term: Term, truth: bool | None = None, *, is_claim: bool = False) -> Term:
     """That the expectations written in the term are finite, wherever it reads them.
 
-    Unless `witnessed`, it is silent on an ∃ whose letter is in a mean: that need be finite only at the witness.
+    Given the `truth` that it is to have, it is silent on those that vary with the letter of an ∃, or of a ∀ that is
+    denied: they need be finite only at the witness. The antecedent of a claim is read as a hypothesis.
     """
-    op, args, inner = term.op, term.args, partial(finite, witnessed=witnessed)
+    op, args, inner = term.op, term.args, partial(finite, truth=truth, is_claim=is_claim)
+    opposite = None if truth is None else not truth
     if op in _THROUGH_DEFINITION and (meaning := definition(term)) is not None:
         return inner(meaning)
     if op == "apply" and args[0].op == "lambda":
         return apply(map_body(args[0], inner), args[1])
+    if op == "not":
+        return inner(args[0], truth=opposite)
     if op == "implies":
-        return all_of([inner(args[0]), provided(args[0], inner(args[1]))])
+        return all_of([finite(args[0], truth if is_claim else opposite), provided(args[0], inner(args[1]))])
     if op in ("and", "or"):
         guards = (part if op == "and" else ~part for part in args if not part.random and finite(part) == TRUE)
         return provided(all_of(guards), all_of(map(inner, args)))
     if _ranges_over_all_functions(term):
         return TRUE  # only a law with finitely many values has a finite mean under every function
-    if not witnessed and (op == "exists" or op == "not" and args[0].op == "forall"):
-        function = args[0] if op == "exists" else args[0].args[0]
-        x = fresh(function.data)
-        if any(part.op == "integrable" and x in part.free for part in finite(open_with(function, x)).subterms()):
-            return TRUE
+    if op == {True: "exists", False: "forall", None: ""}[truth]:
+        x = fresh(args[0].data)
+        if x in (at_x := inner(open_with(args[0], x))).free:
+            return all_of(p for p in at_x.subterms() if p.op == "integrable" and not p.loose and x not in p.free)
+    if truth is not None and op not in ("lambda", *_ALL_CASES):
+        inner = partial(inner, truth=True)  # inside a value, each quantifier is taken as it is written
     inside = _everywhere_inside(term, inner)
     if OPERATORS[op].freezes:
         inside = surely(inside)

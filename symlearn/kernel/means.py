@@ -4,17 +4,23 @@ from collections.abc import Iterator, Sequence
 
 from .binding import map_body, unnamed
 from .build import TRUE, all_of, flattened
-from .definedness import finite
+from .definedness import finite, presupposed
 from .terms import Term, node
+
+_ORDERS = ("lt", "le", "gt", "ge")
 
 
 def assumed_finite(claim: Term, given: Sequence[Term]) -> Term:
-    """Those of the claim are not, if it asserts that something is integrable or a hypothesis denies that."""
-    hypotheses, claims = _conjuncts(given), _conjuncts([claim])
-    if _says_integrable(claim, True) or any(_says_integrable(hypothesis, False) for hypothesis in given):
-        claims = [claim.args[0]] if claim.op == "implies" else []
-        claims = [part for part in claims if not _says_integrable(part, False)]
-    return all_of(finite(part, witnessed=False) for part in (*hypotheses, *claims))
+    """None is, if a hypothesis denies that something is integrable or the claim asserts it.
+
+    A hypothesis still gives the means that it needs to be true, and so does a comparison that a claim supposes.
+    """
+    if any(_says_integrable(hypothesis, False) for hypothesis in given):
+        return TRUE
+    if _says_integrable(claim, True):
+        return finite(claim.args[0], True) if claim.op == "implies" and claim.args[0].op in _ORDERS else TRUE
+    claims = (finite(part, True, is_claim=True) for part in _conjuncts([claim]))
+    return all_of([*(finite(part, True) for part in _conjuncts(given)), *claims])
 
 
 def written_finite(claim: Term, given: Sequence[Term]) -> Term:
@@ -23,10 +29,10 @@ def written_finite(claim: Term, given: Sequence[Term]) -> Term:
 
 
 def at_witnesses(given: Sequence[Term]) -> Iterator[Term]:
-    """Each hypothesis that is an ∃, with the means inside it finite at its witness."""
+    """Each hypothesis that is an ∃, with the values that its terms must have at the witness."""
     for part in _conjuncts(given):
-        if part.op == "exists" and finite(part, witnessed=False) == TRUE != finite(part):
-            yield node("exists", map_body(part.args[0], lambda body: finite(body, witnessed=False) & body))
+        if part.op == "exists" and finite(part, True) != finite(part):
+            yield node("exists", map_body(part.args[0], lambda body: all_of([presupposed(body), body])))
 
 
 def _conjuncts(formulas: Sequence[Term]) -> list[Term]:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from .errors import ShapeError, SortError
+from .errors import ShapeError, SortError, require
 from .terms import BOOL, INT, REAL, Operator, Sort, Term, _operators, function_sort, matrix_sort
 
 APPROACHES = ("+", "-", "+-", "oo", "-oo")  # towards an infinity, the point is ignored
@@ -48,6 +48,7 @@ def declare(names: str, kinds: str, result: Sort | Callable[..., Sort], *, freez
 
         return Operator(infer, freezes)
 
+    require(_operators.keys().isdisjoint(names.split()), "an operator is declared once")
     _operators.update({op: operator(op) for op in names.split()})
 
 

@@ -19,6 +19,7 @@ class Statement:
     given: tuple[Term, ...] = ()
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "given", tuple(self.given))
         for formula in (self.claim, *self.given):
             if formula.sort != BOOL or formula.loose:
                 raise SortError(f"a claim or hypothesis must be a condition, but {formula} is a {formula.sort}")

@@ -33,6 +33,12 @@ def is_proved(claim, given=()):
         (Integrable(X**2) & (E(X**2) >= 0), []),
         (Implies(E(sp.Abs(X)) <= 1, Integrable(X**2) & (Var(X) >= 0)), []),
         (Eq(E(X + Y), E(X) + E(Y)), [Not(Integrable(X)), Eq(Y, -X)]),
+        (Integrable(X), [Not(Integrable(X)), (E(Y) > 0) | (E(X) > 0)]),
+        (Integrable(X), [(E(Y) > 0) | (E(X) > 0)]),
+        (Implies((E(Y) > 0) | (E(X) > 0), Integrable(X)), []),
+        (Integrable(Y), [sl.Exists((E(t * X) > 1) | (E(Y) > 1), t)]),
+        (Integrable(exp(X)), [sl.Exists(sl.ForAll(Implies(sp.Abs(t) < u, E(exp(t * X)) <= 2), t), u)]),
+        (Integrable(exp(X)), [Implies(sl.ForAll(E(exp(t * X)) > 2, t), u > 0)]),
         (Eq(E(2 * X), 2 * E(X)), [Implies(Integrable(X), t > t + 1 / (1 + t**2))]),
     ],
 )
@@ -44,6 +50,7 @@ def test_a_mean_is_not_assumed_finite_where_that_is_in_question(claim, given):
     ("claim", "given"),
     [
         (Integrable(X), [E(X**2) <= 1]),
+        (Not(sl.Exists(E(exp(t * X)) < 0, t)), []),
         (Implies(E(X**2) <= 1, Integrable(X)), []),
         (Eq(E(X + Y), E(X) + E(Y)), [Integrable(X)]),
         (Integrable(exp(t * X)), [sl.ForAll(E(exp(u * X)) <= exp(u**2), u)]),
@@ -61,7 +68,7 @@ def test_every_output_says_that_means_are_assumed_finite():
 
 
 def test_the_means_are_listed_where_only_some_are_assumed_finite():
-    said = " ".join(str(sl.check(Integrable(X) & (E(X) <= 1), [E(X**2) <= 1])).split())
+    said = " ".join(str(sl.check(Implies(E(X**2) <= 1, Integrable(X) & (E(X) <= 1)))).split())
     assert "Assume that X² is integrable" in said
 
 
@@ -78,9 +85,22 @@ def test_a_mean_under_an_exists_is_finite_at_the_witness():
         (Eq(Var(X), -3), [Eq(E(X), 2), Eq(E(X**2), 1)]),
         (E(X) <= -1, [X >= 0, Eq(E(X), -2)]),
         (sl.Norm(A * w) ** 2 <= 0, [Eq(A.T * A, -sp.Identity(n))]),
+        (Integrable(X), [Not(Integrable(X)), E(X) > 0]),
         (P(X > 0) > 1, [Eq(P(X > 1), 2)]),
     ],
 )
 def test_contradictory_hypotheses_are_an_error(claim, given):
     with pytest.raises(sl.ContradictoryHypotheses):
         sl.check(claim, given)
+
+
+@pytest.mark.parametrize(
+    "hypothesis",
+    [
+        sl.Exists(sl.ForAll(Implies(sp.Abs(t) < u, E(exp(t * X)) <= 2), t), u),
+        Implies(sl.ForAll(E(exp(t * X)) > 2, t), u > 0),
+        sl.Exists(sp.Sum(E(X ** sp.Symbol("i", integer=True)), (sp.Symbol("i", integer=True), 1, n)) > 0, n),
+    ],
+)
+def test_an_exists_in_any_form_makes_no_mean_finite_everywhere(hypothesis):
+    assert not Translator([hypothesis]).statement(X >= X - 1 + t**2, [hypothesis]).finite_means.free

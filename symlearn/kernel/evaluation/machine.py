@@ -30,6 +30,7 @@ RULES = MappingProxyType(_rules)
 
 def rule(*ops: str) -> Callable[[Rule], Rule]:
     def register(function: Rule) -> Rule:
+        require(_rules.keys().isdisjoint(ops), "an operator has one rule")
         _rules.update(dict.fromkeys(ops, function))
         return function
 

@@ -20,9 +20,13 @@ def within_limit(compute: Callable[..., T], *arguments: object, events: int = MA
     """None if it takes more, or finds nothing. Within another such call, only the outer limit counts."""
     if _is_worker:
         return _answer(compute, arguments)
+    try:
+        request = pickle.dumps((compute, arguments, events))
+    except (pickle.PicklingError, AttributeError):  # a class of the user's own, of which SymPy knows nothing
+        return None
     run = subprocess.run(
         [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
-        input=pickle.dumps((compute, arguments, events)),
+        input=request,
         capture_output=True,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONHASHSEED": "0"},
     )
@@ -43,7 +47,10 @@ def _answer(compute: Callable[..., T], arguments: tuple[object, ...]) -> T | Non
 def _serve() -> None:
     global _is_worker
     _is_worker, count = True, itertools.count()
-    compute, arguments, events = pickle.load(sys.stdin.buffer)
+    try:
+        compute, arguments, events = pickle.load(sys.stdin.buffer)
+    except AttributeError:  # such a class in the user's script
+        return
 
     def counted(*_: Any) -> None:
         if next(count) > events:
