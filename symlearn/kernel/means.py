@@ -48,7 +48,7 @@ def _says_integrable(formula: Term, truth: bool) -> bool:
             return True
         if state not in seen:
             seen.add(state)
-            for place, arg in enumerate(term.args):
+            for place, arg in enumerate(_said(term)):
                 if term.op == "not" or term.op == "implies" and not place:
                     waiting.append((arg, not truth))
                 elif term.op in ("and", "or", "implies", "forall", "exists", "almost_surely", "lambda"):
@@ -56,3 +56,12 @@ def _says_integrable(formula: Term, truth: bool) -> bool:
                 else:
                     waiting += [(arg, True), (arg, False)]
     return False
+
+
+def _said(term: Term) -> tuple[Term, ...]:
+    """Its arguments, but for the range of an extremum or of a ∀ over functions, such as those of finite risk."""
+    if term.op in ("inf", "sup"):
+        return term.args[:1]
+    if term.op == "forall" and term.args[0].data.kind == "function" and term.args[0].args[0].op == "implies":
+        return term.args[0].args[0].args[1:]
+    return term.args
