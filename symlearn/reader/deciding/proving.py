@@ -20,7 +20,7 @@ from .posing import Posed, Premise, side_conditions
 
 MAX_DROPS = 6
 # Work, by depth or effort. A step that has comments is worth more, since it is more likely read as it is meant.
-_PROOF_WORK, _SEARCH_WORK, _LOOK_UP_WORK, _CAREFUL = (2_000, 2_000, 4_000, 8_000), (200, 500, 3_000), 20_000, 10
+_PROOF_WORK, _SEARCH_WORK, _LOOK_UP_WORK, _CAREFUL = (2_000, 3_000, 4_000, 8_000), (200, 500, 3_000), 20_000, 10
 _BLIND_WORK = 1_000
 _NOT_EVALUATED = {"exists", "eventually", "differentiable", "converges", "has_integral", "integrable"}
 

@@ -168,7 +168,8 @@ class Mender:
                 for change in changes(relation.right.atoms, stock):
                     yield relation._replace(right=parsed(change.atoms)), change
                 yield from self._solved()
-            for change in changes(relation.left.atoms, stock):
+            # An edit of what an implication supposes may make it hold by never applying.
+            for change in changes(relation.left.atoms, stock) if self.posed.claim.op != "implies" else ():
                 yield relation._replace(left=parsed(change.atoms)), change
         # Otherwise an equation that holds as a bound is more often its case of equality, under a hypothesis.
         if (

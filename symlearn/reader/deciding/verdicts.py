@@ -16,6 +16,7 @@ from ...render.text import text
 from ..context.comments import read_comment
 from ..context.steps import Question
 from ..meaning.facts import Fact, Knowledge, variable_name
+from ..meaning.statements import Read
 from ..source.tokens import tokenise
 from .faults import idle_extremum, is_ill_typed, scope_fault
 from .instances import small_instance, worded
@@ -48,13 +49,6 @@ def decide(question: Question, seconds: float | None, *, advise: bool = False) -
     if conflict and is_ill_typed(question, conflict):
         message = re.sub(r" of size (rows|cols)\(\S*\)", "", str(conflict.error))
         return Outcome("ill-typed", message, numbers_of(question, conflict.trace.facts))
-    if (
-        conflict
-        and question.role == "claim"
-        and not question.hedge
-        and (slip := _with_shapes_mended(question, seconds))
-    ):
-        return slip._replace(facts=numbers_of(question, conflict.trace.facts))
     if question.role != "claim":
         return Outcome("definition", readings=readings)
     if read.error:
@@ -72,10 +66,21 @@ def decide(question: Question, seconds: float | None, *, advise: bool = False) -
     with allowance.share():
         decision = _Decision(question, stages)
         outcome = decision.verified() or decision.unverified()
+    if conflict and outcome.status in ("unknown", "tested") and _is_firm(question, conflict):
+        slip = _with_shapes_mended(question, seconds)
+        outcome = slip._replace(facts=numbers_of(question, conflict.trace.facts)) if slip else outcome
     if advise and outcome.status in ("follows", "unknown", "undefined"):
         outcome = outcome._replace(comment=_tried_comment(question, stages[-1], seconds))
     given = "; ".join(map(text, stages[-1].statement.given))
     return outcome._replace(readings=readings | ({"given": given} if given else {}))
+
+
+def _is_firm(question: Question, conflict: Read) -> bool:
+    """Whether the shapes that conflict were declared, and none was guessed."""
+    trace = conflict.trace
+    is_declared = any(fact.kind == "type" for fact in trace.facts)
+    is_guessed = any(not doubt.routine for doubt in trace.doubts)
+    return is_declared and not (question.hedge or is_guessed or trace.loosely_shaped or trace.opaque)
 
 
 def _with_shapes_mended(question: Question, seconds: float | None) -> Outcome | None:
