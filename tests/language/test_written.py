@@ -341,3 +341,80 @@ def test_a_rebuilt_formula_has_a_value_exactly_where_python_finds_one(tmp_path):
             except sl.NoValue:
                 found = None
             assert found == (wanted if wanted is None else pytest.approx(wanted, abs=1e-9)), (text, point)
+
+
+u = sp.MatrixSymbol("u", n, 1)
+
+
+def test_a_collection_that_was_changed_is_not_read_as_it_began():
+    popped, turned, replaced = [Ne(w, 0), Ne(u, 0)], [Ne(w, 0), Ne(u, 0)], [Ne(w, 0)]
+    popped.pop(0)
+    turned.reverse()
+    replaced[0] = Ne(u, 0)
+    assert not check(Norm(w) > 0, popped) and not check(Norm(w) > 0, turned[:1]) and not check(Norm(w) > 0, replaced)
+    assert check(Norm(u) > 0, replaced)
+    sides = {"old": a * x / x}
+    sides["old"] = a
+    sides["new"] = a * y / y
+    assert Derivation(a).eq(sides["old"])
+    assert Derivation(a).eq(sides["new"]).status == "undefined"
+
+
+def test_a_function_sees_an_outer_name_as_it_was_at_the_call():
+    def side():
+        return a * bottom / bottom
+
+    bottom = x
+    early = side()
+    bottom = t
+    late = side()
+    bottom = y
+    assert Derivation(a).eq(early).status == "undefined"
+    assert Derivation(a).eq(late)
+
+
+def test_a_name_that_another_function_rebinds_is_not_trusted():
+    vector = w
+
+    def choose(other):
+        nonlocal vector
+        vector = other
+
+    choose(u)
+    hypothesis = Ne(vector, 0)
+    choose(w)
+    assert not check(Norm(w) > 0, [hypothesis])
+    assert check(Norm(w) > 0, [Ne(vector, 0)])
+
+
+def test_a_value_from_an_earlier_round_of_a_loop():
+    for bottom in (x, t):
+        if bottom is t:
+            break
+        side = a * bottom / bottom
+    assert Derivation(a).eq(side).status == "unknown"
+
+
+def test_a_partial_moves_the_arguments():
+    def with_first(first, second):
+        return check(Norm(w) > 0, [first])
+
+    bound = partial(with_first, Ne(u, 0))
+    assert not bound(Ne(w, 0))
+    assert not partial(with_first, Ne(u, 0))(Ne(w, 0))
+
+
+def test_or_can_choose_a_value():
+    scale = t
+    assert Derivation(t).eq(scale or 1)
+
+
+def test_a_file_that_was_edited_since_it_ran_is_not_read(tmp_path):
+    script = tmp_path / "edited.py"
+    text = "def verdict():\n    return check(Norm(w) > 0, [Ne({}, 0)])\ndef side():\n    return {}\n"
+    script.write_text(text.format("u", "a"))
+    names = runpy.run_path(str(script), {"check": check, "Norm": Norm, "Ne": Ne, "w": w, "u": u, "a": a, "x": x})
+    script.write_text(text.format("w", "a * x / x"))
+    verdict, side = names["verdict"], names["side"]
+    assert not verdict()
+    assert Derivation(a).eq(side())

@@ -7,6 +7,7 @@ from types import CodeType
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_MUTATORS = ("append", "extend", "insert", "remove", "clear", "reverse", "sort", "update")
 
 
 def parent_of(node: ast.AST) -> ast.AST | None:
@@ -19,6 +20,40 @@ def is_global(node: ast.AST) -> bool:
     return parent is None or (not isinstance(parent, (*FUNCTIONS, *COMPREHENSIONS, ast.ClassDef)) and is_global(parent))
 
 
+def function_round(node: ast.AST | None) -> ast.AST | None:
+    parent = node and parent_of(node)
+    return parent if parent is None or isinstance(parent, FUNCTIONS) else function_round(parent)
+
+
+def is_within(node: ast.AST | None, whole: ast.AST | None) -> bool:
+    return node is not None and (node is whole or is_within(parent_of(node), whole))
+
+
+def is_shared(name: str, node: ast.AST) -> bool:
+    """Whether a function in the node's file can rebind the name from afar, at a time that the source does not tell."""
+    while (parent := parent_of(node)) is not None:
+        node = parent
+    return name in _shared(node)
+
+
+@lru_cache(maxsize=64)
+def _shared(tree: ast.AST) -> frozenset[str]:
+    return frozenset(n for node in ast.walk(tree) if isinstance(node, ast.Global | ast.Nonlocal) for n in node.names)
+
+
+def _changed_in_place(node: ast.AST) -> str | None:
+    match node:
+        case ast.Subscript(whole, _, ast.Store() | ast.Del()) | ast.Call(ast.Attribute(whole, "pop" | "popitem")):
+            pass
+        case ast.Expr(ast.Call(ast.Attribute(whole, method))) if method in _MUTATORS:  # not `v = np.sort(v)`
+            pass
+        case _:
+            return None
+    while isinstance(whole, ast.Subscript):
+        whole = whole.value
+    return whole.id if isinstance(whole, ast.Name) else None
+
+
 def appended_to(node: ast.AST) -> str | None:
     match node:
         case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append" | "extend"), [_])):
@@ -28,7 +63,7 @@ def appended_to(node: ast.AST) -> str | None:
 
 @lru_cache(maxsize=8192)
 def _bound(node: ast.AST) -> frozenset[str]:
-    """The names that it binds in the scope where it stands."""
+    """The names that it binds in the scope where it stands, or whose values it changes."""
     match node:
         case ast.Name(name, ast.Store() | ast.Del()) | ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
             return frozenset([name])
@@ -38,7 +73,7 @@ def _bound(node: ast.AST) -> frozenset[str]:
             return frozenset([other or name.partition(".")[0]])
         case ast.Lambda() | ast.comprehension() | ast.Name() | ast.Constant():
             return frozenset()
-    own = appended_to(node) or getattr(node, "name", None)  # `except ... as name`, and patterns
+    own = _changed_in_place(node) or getattr(node, "name", None)  # `except ... as name`, and patterns
     return frozenset([own] if own else []).union(*map(_bound, ast.iter_child_nodes(node)))
 
 
@@ -48,11 +83,20 @@ def last_binding(name: str, statements: Sequence[ast.AST]) -> ast.AST | None:
 
 
 def assignments_in(name: str, statement: ast.AST) -> Iterator[ast.AST]:
-    """Those in the branches or the body of a compound statement."""
+    """Those in the branches or the body of a compound statement, and whatever else binds the name there."""
     for part in ast.iter_child_nodes(statement):
         if name in _bound(part):
-            is_simple = isinstance(part, ast.Assign | ast.AnnAssign | ast.AugAssign)
-            yield from [part] if is_simple else assignments_in(name, part)
+            is_compound = hasattr(part, "body") and not isinstance(part, (*FUNCTIONS, ast.ClassDef))
+            yield from assignments_in(name, part) if is_compound else [part]
+
+
+def moved_on(assignment: ast.AST, statement: ast.AST, now: ast.AST | None) -> frozenset[str]:
+    """The names that a loop in the statement may have bound again since the assignment last ran."""
+    loops = [part for part in ast.walk(statement) if isinstance(part, ast.For | ast.While)]
+    jumps = any(isinstance(part, ast.Break | ast.Continue) for part in ast.walk(statement))
+    if loops == [statement] and parent_of(assignment) is statement and not (jumps or is_within(now, statement)):
+        return frozenset()  # it ran in the last round
+    return frozenset().union(*(_bound(loop) for loop in loops if is_within(assignment, loop)))
 
 
 def binding(name: str, node: ast.AST, module: Sequence[ast.AST]) -> ast.AST | None:

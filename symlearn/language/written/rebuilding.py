@@ -119,6 +119,8 @@ class Rebuilding:
 def _operated(function: Any, parts: list[Any], options: dict[str, Any], was: Any, bare: Bare) -> Any:
     if not any(map(_is_symbolic, parts)) and (is_number(was) and not isinstance(was, float)):
         return was
+    if function in (operations.both, operations.either) and not any(map(_is_condition, parts)):
+        return function(*parts)  # a choice, as in `scale or 1`
     if is_number(was) or function in operations.SYMBOLIC:
         function = exact_counterpart(function) or operations.SYMBOLIC.get(function, function)
         if function in (len, operator.is_, operator.is_not, Fraction) or not all(map(_is_operand, parts)):
@@ -151,6 +153,10 @@ def _is_subclass(function: Any, classes: Any) -> bool:
 
 def _is_symbolic(value: Any) -> bool:
     return isinstance(value, sp.Basic | sp.MatrixBase)
+
+
+def _is_condition(value: Any) -> bool:
+    return isinstance(value, bool | Boolean) and not isinstance(value, sp.Expr)
 
 
 def _is_operand(value: Any) -> bool:

@@ -65,7 +65,7 @@ def members(recipe: Recipe) -> Iterable[Recipe] | None:
 
 def confirmed(recipe: Recipe, value: Any) -> Recipe:
     """The recipe, as far as it accounts for a value that the user's program really has."""
-    if type(value) in (list, tuple) and recipe.function in (as_list, as_tuple):
+    if type(value) in (list, tuple) and recipe.function in (as_list, as_tuple) and len(recipe.parts) <= len(value):
         parts = (*map(confirmed, recipe.parts, value), *map(Recipe, value[len(recipe.parts) :]))
         return Recipe(value, as_list if isinstance(value, list) else as_tuple, parts)
     if not recipe.known and isinstance(value, Relational) and recipe.function in _RELATIONS and len(recipe.parts) == 2:

@@ -20,7 +20,19 @@ import executing
 import sympy as sp
 
 from . import operations
-from .bindings import appended_to, assignments_in, binding, definition_of, is_global, last_binding
+from .bindings import (
+    appended_to,
+    assignments_in,
+    binding,
+    definition_of,
+    function_round,
+    is_global,
+    is_shared,
+    is_within,
+    last_binding,
+    moved_on,
+)
+from .edits import is_edited
 from .operations import Attribute, Method
 from .purity import is_constructor, is_data, is_formula, is_library, is_number
 from .recipe import Recipe, applied, as_dict, as_list, as_tuple, confirmed, is_same, members, unknown
@@ -70,7 +82,9 @@ class Scope:
     arguments: Callable[[], Bound] = dict
     progress: Progress = field(default_factory=Progress)
     loops: Bound = field(default_factory=dict)  # the variables of comprehensions that are being read
-    names: dict[tuple[str, ast.AST | None], Recipe] = field(default_factory=dict)
+    names: dict[tuple[str, ast.AST | None, frozenset[str]], Recipe] = field(default_factory=dict)
+    stale: frozenset[str] = frozenset()  # names that may have had other values when what is being read ran
+    caller: tuple[Scope, ast.Call] | None = None  # of a function that has returned
 
     def read(self, node: ast.AST) -> Recipe:
         self.progress.steps += 1
@@ -87,7 +101,7 @@ class Scope:
             case ast.Constant(value):
                 return Recipe(value)
             case ast.Name(name):
-                return self.loops.get(name) or self._named(name, binding(name, node, self.module))
+                return self.loops.get(name) or self._looked_up(name, node)
             case ast.List(items) | ast.Tuple(items):
                 return self._collection(as_list if isinstance(node, ast.List) else as_tuple, self._spread(items))
             case ast.Set(items):
@@ -170,18 +184,37 @@ class Scope:
         pairs = zip(targets, items if len(items) == len(targets) else (unknown() for _ in targets), strict=True)
         return {name: part for pair in pairs for name, part in self._unpacked(*pair).items()}
 
+    def _looked_up(self, name: str, node: ast.AST) -> Recipe:
+        source = binding(name, node, self.module)
+        if is_shared(name, node):
+            is_now = self.caller is None and is_within(node, self.now)
+            value = self.locals.get(name, self.globals.get(name, _MISSING)) if is_now else _MISSING
+            found = self._named(name, source)
+            return unknown(found) if value is _MISSING else confirmed(unknown(found), value)
+        home, caller = function_round(source), self.caller
+        if isinstance(source, ast.stmt) and function_round(node) is function_round(self.now) is not home:
+            while caller:  # a function sees an outer name as it was at the call
+                scope, call = caller
+                if scope.globals is self.globals and function_round(call) is home:
+                    then = binding(name, call, scope.module)
+                    if then is not source or name in scope.stale:
+                        return scope._named(name, then)
+                    break
+                caller = scope.caller
+        return self._named(name, source)
+
     def _named(self, name: str, source: ast.AST | None) -> Recipe:
-        if (name, source) not in self.names:
-            self.names[name, source] = unknown()  # in case it is defined by itself
-            value = self._current(name, source)
+        if (key := (name, source, self.stale)) not in self.names:
+            self.names[key] = unknown()  # in case it is defined by itself
+            value = _MISSING if name in self.stale else self._current(name, source)
             if value is _MISSING:
                 found = self._assigned(name, source, value)
             elif is_formula(value) or is_number(value) or type(value) in (list, tuple, dict):
                 found = confirmed(self._assigned(name, source, value), value)
             else:
                 found = Recipe(value)
-            self.names[name, source] = found
-        return self.names[name, source]
+            self.names[key] = found
+        return self.names[key]
 
     def _current(self, name: str, source: ast.AST | None) -> Any:
         """The value that the source gave the name, if the name still has it."""
@@ -196,6 +229,8 @@ class Scope:
     def _assigned(self, name: str, source: ast.AST | None, value: Any) -> Recipe:
         scope = replace(self, loops={})
         match source:
+            case ast.Assign([ast.Subscript(ast.Name(changed) as owner, index)], right) if changed == name:
+                return _with_item(scope.read(owner), scope.read(index), scope.read(right))
             case ast.Assign(targets, right):
                 whole = scope.read(right)
                 return {k: v for target in targets for k, v in self._unpacked(target, whole).items()}.get(
@@ -214,13 +249,16 @@ class Scope:
                 items = self._listed(scope.read(values)) or ()
                 return _one_of([self._unpacked(target, item)[name] for item in items], value)
             case ast.If() | ast.For() | ast.While() | ast.Try() | ast.Match():
-                options = [self._assigned(name, inner, _MISSING) for inner in assignments_in(name, source)]
+                options = [
+                    replace(self, stale=self.stale | moved_on(inner, source, self.now))._assigned(name, inner, _MISSING)
+                    for inner in assignments_in(name, source)
+                ]
                 before = binding(name, source, self.module)
                 return _one_of([*options, *([self._named(name, before)] if before else [])], value)
             case ast.ImportFrom(module, aliases, 0) if module in sys.modules:
                 original = next(alias.name for alias in aliases if (alias.asname or alias.name) == name)
                 return self._attribute(Recipe(sys.modules[module]), original)
-            case ast.arg() if self.now is not None and _function_round(source) is _function_round(self.now):
+            case ast.arg() if self.now is not None and function_round(source) is function_round(self.now):
                 return self.arguments().get(name, unknown())
         return unknown()
 
@@ -273,7 +311,7 @@ class Scope:
             return _operated(operations.call, head, *parts)
         if repeatable and not (is_sympify and any(isinstance(part.value, str) for part in parts)):
             return _operated(function, *owner, *parts, **options)
-        return returned(function, parts, options, self.progress)
+        return returned(function, parts, options, self.progress, (self, call))
 
     def _listing(self, function: Any, parts: list[Recipe]) -> Recipe:
         lists = [self._listed(part) for part in (parts if function is zip else parts[:1])]
@@ -313,12 +351,6 @@ def _one_of(options: list[Recipe], value: Any) -> Recipe:
     return possible[0] if len(possible) == 1 else unknown(*possible)
 
 
-def _function_round(node: Any) -> Any:
-    while node is not None and not isinstance(node, (ast.FunctionDef, ast.Lambda)):
-        node = getattr(node, "parent", None)
-    return node
-
-
 def _operated(function: Callable[..., Any] | None, *parts: Recipe, **options: Recipe) -> Recipe:
     inputs = (*parts, *options.values())
     if function is None or not all(is_data(part.value) for part in inputs):
@@ -344,14 +376,33 @@ def _item(whole: Recipe, index: Recipe) -> Recipe:
     return _operated(operator.getitem, whole, index)
 
 
-def returned(function: Any, parts: Sequence[Recipe], options: Bound, progress: Progress) -> Recipe:
+def _with_item(whole: Recipe, index: Recipe, item: Recipe) -> Recipe:
+    """A list or a dictionary after `whole[index] = item`."""
+    with contextlib.suppress(LookupError, TypeError):
+        if whole.function is as_list and type(index.value) is int:
+            items = list(whole.parts)
+            items[index.value] = item
+            return applied(as_list, *items)
+        if whole.function is as_dict and index.known and is_data(index.value):
+            pairs = {pair.value[0]: pair for pair in whole.parts} | {index.value: applied(as_tuple, index, item)}
+            return _operated(as_dict, *pairs.values())
+    return unknown(whole, item)
+
+
+def returned(
+    function: Any,
+    parts: Sequence[Recipe],
+    options: Bound,
+    progress: Progress,
+    caller: tuple[Scope, ast.Call] | None = None,
+) -> Recipe:
     """What one of the user's functions returns, by its source."""
     opaque = unknown(*parts, *options.values())
     if type(function) is not FunctionType or function.__code__.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE):
         return opaque
     code, names = function.__code__, function.__globals__
     tree = executing.Source.for_filename(code.co_filename, names).tree
-    if tree is None or (written := definition_of(code, tree)) is None:
+    if tree is None or is_edited(code, names) or (written := definition_of(code, tree)) is None:
         return opaque
     try:
         bound = inspect.signature(function, follow_wrapped=False).bind(*parts, **options)
@@ -361,7 +412,7 @@ def returned(function: Any, parts: Sequence[Recipe], options: Bound, progress: P
     bound.apply_defaults()
     arguments = {name: _as_recipe(value) for name, value in bound.arguments.items()}
     start = written.body if isinstance(written, ast.Lambda) else written.body[0]
-    scope = Scope(start, _statements(tree, names), names, captured, lambda: arguments, progress)
+    scope = Scope(start, _statements(tree, names), names, captured, lambda: arguments, progress, caller=caller)
     found = scope.read(written.body) if isinstance(written, ast.Lambda) else scope.outcome(written.body)
     return found if found and found.known else unknown(*opaque.parts, *filter(None, [found]))
 
@@ -378,11 +429,15 @@ def passed_to(callee: FrameType, progress: Progress, wanted: Iterable[str] | Non
     if frame is None or is_library(str(frame.f_globals.get("__name__"))):
         return {}
     running = executing.Source.executing(frame)
-    if not isinstance(call := running.node, ast.Call):
+    if not isinstance(call := running.node, ast.Call) or is_edited(frame.f_code, frame.f_globals):
         return {}
     module = _statements(running.source.tree, frame.f_globals)
     scope = Scope(call, module, frame.f_globals, dict(frame.f_locals), partial(passed_to, frame, progress), progress)
     names = _positional(callee.f_code)
+    if isinstance(call.func, ast.Name) and type(head := scope.read(call.func).value) is partial:
+        names = names[len(head.args) :]
+    elif isinstance(call.func, ast.Call) and len(call.func.args) > 1:  # as partial(f, first)(second)
+        names = ()
     nodes: dict[str | None, ast.expr] = {keyword.arg: keyword.value for keyword in call.keywords}
     found: dict[str, Recipe] = {}
     if any(isinstance(node, ast.Starred) for node in call.args):
