@@ -37,6 +37,7 @@ def records(monkeypatch):
     for name, record in RECORDS.items():
         monkeypatch.setitem(_FUNCTIONS, name, record)
         monkeypatch.setitem(_operators, name, None)
+        del _operators[name]  # monkeypatch has noted it, and will take it out again
         declare(name, record.takes, record.gives)
 
 
