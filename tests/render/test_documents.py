@@ -100,7 +100,8 @@ def test_no_chain_is_overfull(entry_of, typeset):
 
 def test_consecutive_parts_are_one_chain_and_hypotheses_are_said_once(entries):
     assert entry_text(entries["markov"]).split("\n\n")[2:] == [
-        "Let X be a nonnegative random variable, and let t > 0. Each expectation here is assumed finite. Then\n    P(X > t) ≤ P(X ≥ t) ≤ E[X]/t",
+        "Let X be a nonnegative random variable, and let t > 0. Each expectation here is assumed finite. Then\n"
+        "    P(X > t) ≤ P(X ≥ t) ≤ E[X]/t",
         "Proof:\nWe have\n"
         "    P(X > t)\n"
         "      ≤ P(X ≥ t)      a larger event\n"

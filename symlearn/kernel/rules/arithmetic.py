@@ -57,7 +57,7 @@ def arithmetic(goal: Term, tactic: str, effort: int, *support: Theorem | Term) -
     require(tactic in TACTICS and effort in range(len(_EFFORTS)), "there is no such tactic or effort")
     answer = _decide(query(goal, tactic, *support), tactic, effort)
     work, seconds = _EFFORTS[effort]
-    spend({"unknown": work // 150, "stopped": int(10_000 * seconds)}.get(answer, 5 + work // 2_000))
+    spend({"unknown": work // 150, "stopped": int(2_000 * seconds)}.get(answer, 5 + work // 2_000))
     if answer != "unsat":
         raise Unproved(satisfiable=answer == "sat")
     return goal

@@ -109,8 +109,6 @@ class Chains:
             hedge = "its sign is marked"
         if sign.text in ("\\ne", "\\notin"):
             hedge = "≠ often means only that the sides are not always equal"
-        if setting.stance == Stance("joins", near=True) and role.head == NOTHING and len(relations) == 1:
-            hedge = hedge or "it may be a condition, and no claim" * (not known.annotated)
         word = first_unread(link.notes)
         at = relations.index(relation)
         return Question(

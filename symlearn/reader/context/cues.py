@@ -52,7 +52,7 @@ HEDGE = re.compile(
     |(?:not|n't|never)\ (?:\w+\ )?(?:true|hold|have|equal|the\ case)
     |(?:large|small)\ enough|(?:sufficiently|for|for\ all)\ (?:large|small)|for\ some|asymptotically|eventually
     |with\ (?:\w+\ )?probability(?!\ one|\ 1\b)|w\.(?:h\.)?p|in\ (?:distribution|probability|law)
-    |to\ (?:first|second|leading)\ order)\b""",
+    |to\ (?:first|second|leading)\ order|(?:set|region|points?|values?)\ (?:where|at\ which|for\ which))\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 REASON = re.compile(

@@ -36,7 +36,7 @@ from .posing import Posed, Premise, read_as_best, unread_about
 from .proving import Attempt, is_vacuous, proofs
 
 MAX_EDITS, MAX_TRIED, STEPS = 700, 6, 6_000
-_WORK, _BLIND_WORK = 8_000, 4_000  # with a witness, which rules most edits out at once, and without
+_WORK, _BLIND_WORK = 8_000, 5_000  # with a witness, which rules most edits out at once, and without
 _TURNED = {"\\le": ("\\ge",), "\\ge": ("\\le",), "<": (">", "\\le"), ">": ("<", "\\ge")}
 _ORDERS = ("le", "lt", "ge", "gt")
 _FORGETFUL = ("derivative", "gradient", "variance", "covariance", "limit", "sup", "inf", "ite", "prob", "entry", "det")
