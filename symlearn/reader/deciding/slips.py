@@ -125,10 +125,11 @@ class Mender:
         """The step fails at each witness, where the hypotheses of the last stage hold: all, unless it `is_partial`."""
         self.question, self.stages, self.posed, self.is_partial = question, stages, stages[-1], is_partial
         self.witnesses, self.tried, self.stage = witnesses, 0, self.posed
-        self.blind = Allowance(None, _BLIND_WORK * Attempt(self.posed).patience)
+        self.written = Attempt(self.posed)
+        self.blind = Allowance(None, _BLIND_WORK * self.written.patience)
 
     def find(self) -> Mend | None:
-        with giving_up_within(_WORK * Attempt(self.posed).patience):
+        with giving_up_within(_WORK * self.written.patience):
             for relation, change in islice(self._candidates(), MAX_EDITS):
                 spend()
                 if not (self.witnesses or self.blind.work or self._is_near):
@@ -213,7 +214,6 @@ class Mender:
         for witness in self.witnesses:
             if judge(Statement(edited.claim), witness, steps=STEPS).ruling in (Ruling.FAILS, Ruling.UNDEFINED):
                 return ""
-        is_turned = change.at is self.question.relation.sign
         if not self.witnesses:
             proof = self._may_hold(edited, change) and Attempt(edited).prove(0)
             return "is proved" * bool(proof and not is_vacuous(proof))
@@ -221,6 +221,7 @@ class Mender:
         if found := attempt.failure(1):
             self.witnesses += [found.instance] * (edited.claim.free == self.posed.claim.free)
             return ""
+        is_turned = change.at is self.question.relation.sign
         is_bound = edited.claim.op in _ORDERS and edited.sides[0].sort.scalar
         if is_bound and not (is_turned or self.question.known.annotated) and _is_slack(attempt):
             return ""
@@ -257,7 +258,7 @@ class Mender:
     @cached_property
     def _context(self) -> Context:
         """Shared by the edits, which have most of their terms in common."""
-        return start(Attempt(self.posed).posed.statement.assumptions)
+        return start(self.written.posed.statement.assumptions)
 
     def _says_as_much(self, relation: Relation, edited: Posed, change: Change) -> bool:
         """An edit may not make the sides the same, nor do away with a letter, as an unread hypothesis might."""
@@ -273,8 +274,8 @@ class Mender:
             return False
         if edited.claim.op in _ORDERS and len(atoms(gap(edited.claim))) < len(atoms(gap(self.posed.claim))):
             return False  # it cancels a term, instead of bounding it
-        is_described = any(name == change.at.text for name, _ in unread_about(self.posed))
-        if is_described and "transpose" in change.advice and is_capital(change.at.text):
+        turns_a_matrix = "transpose" in change.advice and is_capital(change.at.text)
+        if turns_a_matrix and any(name == change.at.text for name, _ in unread_about(self.posed)):
             return False  # the words may make it symmetric
         if _idle_binders(edited.claim) > _idle_binders(self.posed.claim):
             return False

@@ -18,6 +18,7 @@ from ..context.steps import Question
 from ..meaning.facts import Fact, Knowledge, variable_name
 from ..meaning.statements import Read
 from ..source.tokens import tokenise
+from ..syntax.atoms import Atom
 from .faults import idle_extremum, is_ill_typed, scope_fault
 from .instances import small_instance, worded
 from .lemmas import by_lemmas
@@ -88,10 +89,13 @@ def _with_shapes_mended(question: Question, seconds: float | None) -> Outcome | 
     for relation, change in islice(transpositions(question), 2):
         edited = replace(question, relation=relation, chain=(relation,), hedge="it is an edit")
         if decide(edited, seconds).status in ("proved", "follows"):
-            at = next(at for at, atom in enumerate(question.relation.atoms()) if atom is change.at)
             message = "its shapes do not fit, and with that edit it is proved"
-            return Outcome("suspect", message, edit=(at, change.advice, relation.written))
+            return Outcome("suspect", message, edit=(_place_of(change.at, question), change.advice, relation.written))
     return None
+
+
+def _place_of(edited: Atom, question: Question) -> int:
+    return next((at for at, atom in enumerate(question.relation.atoms()) if atom is edited), 0)
 
 
 def _stages(question: Question, known: Knowledge, whole: Posed | None) -> list[Posed]:
@@ -276,8 +280,8 @@ class _Decision:
         mend = None
         if finding is None:
             stages, finding = self._failing_with_less()
-            if stages[-1] is not self.stages[-1]:
-                mend = Mender(question, stages, [finding.instance] if finding else [], is_partial=True).find()
+            if finding and stages[-1] is not self.stages[-1]:
+                mend = Mender(question, stages, [finding.instance], is_partial=True).find()
             if not finding:
                 mend = Mender(question, [_with_bounds_alone(self.stages[0])], []).find()
             if not mend and _is_rewritten(self.stages[-1]):
@@ -288,7 +292,7 @@ class _Decision:
             # The least context in which the edit holds is the easiest in which to see the slip.
             shown = stages[-1] if is_sure else mend.stage
             finding = finding if shown is stages[-1] else Attempt(shown).failure(1)
-            at = next((at for at, atom in enumerate(question.relation.atoms()) if atom is mend.at), 0)
+            at = _place_of(mend.at, question)
             outcome = Outcome(status, f"with that edit it {mend.evidence}", self._facts_of(shown))
             return outcome._replace(
                 edit=(at, mend.advice, mend.result), instance=small_instance(finding) if finding else ""
