@@ -6,6 +6,8 @@ The public names are in `api`, which is loaded on first use, so that replaying a
 import importlib.util
 from typing import TYPE_CHECKING
 
+from . import theories as theories  # so that no term or rule depends on what else was imported
+
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:

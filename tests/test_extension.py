@@ -37,7 +37,7 @@ def test_a_new_function_is_read_proved_refuted_sampled_and_printed(tmp_path):
     (records,) = re.findall(r"^((?:    \"\w+\": Function\(.*\n(?:    .*\n)*))", page, re.MULTILINE)
     for source, target in (("symlearn", "symlearn"), ("proofs", "symlearn/proofs")):
         shutil.copytree(ROOT / source, tmp_path / target)
-    table = tmp_path / "symlearn" / "kernel" / "functions.py"
+    table = tmp_path / "symlearn" / "theories" / "functions.py"
     table.write_text(table.read_text("utf-8").replace("FUNCTIONS = {\n", "FUNCTIONS = {\n" + records), "utf-8")
     command = [sys.executable, "-c", f"COPY = {str(tmp_path)!r}{USE}"]
     run = subprocess.run(command, env=os.environ | {"PYTHONPATH": str(tmp_path)}, cwd=tmp_path, capture_output=True)

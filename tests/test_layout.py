@@ -12,6 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 LAYERS = [
     "kernel",
+    "theories",
+    "exact",
     "status records multiprecision",
     "language render",
     "provers refuters sampling",

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, TypeVar
 
-from ..kernel import rules as rules
+from ..kernel import arithmetic, logic  # noqa: F401  (each declares its rules)
 from ..kernel.statement import Statement
 from ..kernel.terms import MAX_BITS, OPERATORS, Sort, Term, make
 from ..kernel.theorem import RULES, Theorem

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..kernel import enclosures
+from ..kernel.arithmetic import PATIENT, TACTICS, Unproved, arithmetic
 from ..kernel.errors import RuleError, TooLarge, check_time
 from ..kernel.means import written_finite
-from ..kernel.rules.arithmetic import PATIENT, TACTICS, Unproved, arithmetic
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..kernel.theorem import RULES, Theorem
+from ..theories import enclosures
 from .envelope import Contents
 from .errors import CertificateError, InvalidProof, expect
 from .reading import Terms, use_of_rule

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ..kernel import logic
 from ..kernel.build import TRUE, in_order
 from ..kernel.definedness import defined
-from ..kernel.rules import logic
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
@@ -18,10 +18,10 @@ from ..provers.search import start
 from ..records import Chain, Step
 from ..render.text import text
 from ..status import Status, weakest
+from .allowance import STEP_WORK, Allowance
 from .decision import Decision
 from .inquiry import Inquiry, conclude
 from .lines import Script, as_far_as_read
-from .patience import STEP_WORK, Allowance
 from .reasons import reason_from
 from .registry import library
 from .sources import Instance, lemmas

@@ -7,9 +7,9 @@ from ..language.errors import Collapsed, Unsupported
 from ..language.translator import Translator, listed
 from ..language.written.intake import as_written
 from ..status import Status
+from .allowance import Allowance, require_timeout
 from .decision import Decision
 from .lines import as_far_as_read, read_strings
-from .patience import Allowance, require_timeout
 from .registry import in_sight, library
 from .sources import Using, cited, lemmas
 from .verdict import Verdict

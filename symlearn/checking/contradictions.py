@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..kernel.build import FALSE, flattened
+from ..kernel.build import FALSE, flattened, range_of
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, node
 from ..provers.context import Context
-from ..provers.knowledge import is_arithmetic, range_of
+from ..provers.knowledge import is_arithmetic
 from ..provers.search import start
 
 

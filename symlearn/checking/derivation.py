@@ -16,11 +16,11 @@ from ..language.written.intake import as_written
 from ..records import Chain
 from ..status import Status
 from . import registry
+from .allowance import STEP_WORK, Allowance, require_timeout
 from .claims import UNREADABLE
 from .decision import Decision
 from .errors import CannotCompute
 from .lines import Line, Script
-from .patience import STEP_WORK, Allowance, require_timeout
 from .sources import Citable, Using, cited
 from .steps import Step
 from .verdict import Verdict

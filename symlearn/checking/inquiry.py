@@ -7,9 +7,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import islice
 
-from ..kernel import solver
+from ..kernel import logic, solver
 from ..kernel.definedness import defined
-from ..kernel.rules import logic
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
@@ -23,9 +22,9 @@ from ..refuters.conventions import reversed_range
 from ..render.text import text
 from ..status import Status
 from . import obstacles
+from .allowance import Allowance, giving_up_within
 from .contradictions import is_absurd
 from .decision import Decision
-from .patience import Allowance, giving_up_within
 from .schedule import turns
 
 Library = Callable[[bool], Sequence[Lemma]]

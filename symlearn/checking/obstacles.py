@@ -1,15 +1,15 @@
 """Why there is no proof, in words that say what to do about it."""
 
+from ..kernel import logic
 from ..kernel.build import all_of
 from ..kernel.definedness import defined
-from ..kernel.rules import logic
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..language.dependence import refusal
 from ..provers.citing.citations import Citing
 from ..provers.context import Context
 from ..render.text import text
-from .patience import giving_up_within
+from .allowance import giving_up_within
 
 WORK = 5_000
 

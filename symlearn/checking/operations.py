@@ -8,10 +8,10 @@ from ..language.binders import Grad
 from ..language.node import expression
 from ..language.translator import listed
 from ..language.written.intake import as_written
+from .allowance import require_timeout
 from .derivation import Derivation, computed
 from .errors import CannotCompute
 from .lines import Script
-from .patience import require_timeout
 
 
 def _end_of(derivation: Derivation) -> Any:

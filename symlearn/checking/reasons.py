@@ -1,8 +1,8 @@
 """A reason in words for a step whose author gave none, drawn from the rules in its proof."""
 
+from ..kernel.definitions import plain
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
-from ..provers.algebra import plain
 
 _MEANS, _SUMS = ("expect", "prob", "variance", "covariance", "cond"), ("sum", "product")
 _ORDER, _EQUALITY = ("le", "lt", "ge", "gt"), ("eq",)

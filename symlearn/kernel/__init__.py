@@ -1,16 +1,12 @@
-"""The trusted core: terms, their meaning, and the only rules that make a Theorem.
+"""The logic: terms, their meaning, and the only way to make a Theorem. The mathematics is in `theories`.
 
 Read it in this order:
 
-    terms, signature, functions     what a term is; the operators; the scalar functions, one record each
+    terms, signature                what a term is; how an operator is declared
     binding, build                  substitution and binders; short ways to write terms
     definitions, definedness        what an operator abbreviates; where a term has a value
-    theorem, rules/                 sequents, and the rules that make them
-    statement                       the sequent that a claim asks for: the one test behind `proved`
-    evaluation/                     a statement's truth at one instance: the test behind `refuted` and `undefined`
+    theorem, logic, arithmetic      sequents, and the rules of inference
+    statement, means                the sequent that a claim asks for: the one test behind `proved`
 
-The other files compute for the rules: normal forms (polynomials, quotients), derivatives (differentials), what is a
-function of what (measurability), Arb's intervals (enclosures) and Z3's answers (smt, solver, solver_worker).
+The other files compute for arithmetic: normal forms (polynomials, quotients) and Z3's answers (smt, solver).
 """
-
-from . import functions as functions

@@ -78,6 +78,25 @@ def for_range(low: Operand, high: Operand, claim: Callable[[Term], Term], hint: 
     return forall(INT, lambda i: provided(between(low, i, high), claim(i)), hint)
 
 
+def index_range(index: Term, condition: Term) -> tuple[Term, Term] | None:
+    """low and high, if the condition says just that low ≤ index ≤ high, of an integer and two whole terms."""
+    parts = flattened(condition, "and")
+    if index.sort != INT or len(parts) != 2 or any(part.op not in ("le", "ge") for part in parts):
+        return None
+    orders = [part.args if part.op == "le" else part.args[::-1] for part in parts]
+    for (low, middle), (same, high) in (orders, orders[::-1]):
+        if middle == same == index and not any(end.loose or index in end.free for end in (low, high)):
+            return low, high
+    return None
+
+
+def range_of(formula: Term) -> tuple[Term, Term] | None:
+    """The ends, if the formula is about all integers in a range."""
+    if formula.op != "forall" or (body := formula.args[0].args[0]).op != "implies":
+        return None
+    return index_range(node("bound", data=(0, formula.args[0].data)), body.args[0])
+
+
 def surely(claim: Term) -> Term:
     """The claim, said to hold almost surely if it is random."""
     return node("almost_surely", claim) if claim.random else claim

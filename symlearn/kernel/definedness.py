@@ -3,15 +3,12 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
-from .binding import apply, bind, fresh, map_body, open_with
-from .build import TRUE, all_of, any_of, between, exists, for_range, forall, integrable, provided, surely
+from .binding import apply, fresh, map_body, open_with
+from .build import TRUE, all_of, any_of, forall, integrable, provided, surely
 from .definitions import definition
 from .errors import check_time
-from .functions import FUNCTIONS, power_domain
-from .terms import OPERATORS, REAL, Term, node
+from .terms import OPERATORS, Term
 
-_THROUGH_DEFINITION = ("named", "apply", "series", "expect_given")
-_APPROACHING = ("limit", "converges", "grows", "falls", "eventually")
 _ALL_CASES = {"forall": True, "almost_surely": True, "exists": False}  # the truth value that takes every case to show
 
 
@@ -19,7 +16,7 @@ _ALL_CASES = {"forall": True, "almost_surely": True, "exists": False}  # the tru
 def defined(term: Term) -> Term:
     """A condition under which the term has a value. It asks a quantifier's body to have one everywhere."""
     op, args = term.op, term.args
-    if op in _THROUGH_DEFINITION and (meaning := definition(term)) is not None:
+    if OPERATORS[op].transparent and (meaning := definition(term)) is not None:
         arguments = _arguments(term) if op == "apply" else ()  # the meaning may have dropped them
         return all_of([*map(defined, arguments), defined(meaning)])
     if op in ("and", "or", "implies"):
@@ -62,7 +59,7 @@ def _asks_too_much(term: Term, truth: bool | None) -> bool:
     op, args = term.op, term.args
     if defined(term) == TRUE:
         return False
-    if op in _THROUGH_DEFINITION and (meaning := definition(term)) is not None:
+    if OPERATORS[op].transparent and (meaning := definition(term)) is not None:
         return _asks_too_much(meaning, truth) or any(_asks_too_much(arg, None) for arg in _arguments(term))
     if op == "lambda":
         return _asks_too_much(open_with(term, fresh(term.data)), truth)
@@ -76,45 +73,12 @@ def _asks_too_much(term: Term, truth: bool | None) -> bool:
 
 def domain(term: Term) -> Term:
     """What the outermost operator asks of its arguments, if those have values."""
-    op, args = term.op, term.args
-    if op in FUNCTIONS:
-        return FUNCTIONS[op].domain(*args)
-    if op == "pow":
-        return power_domain(*args)
-    if op == "inverse":
-        return node("invertible", *args)
-    if op == "entry":
-        return all_of(between(0, index, size - 1) for index, size in zip(args[1:], args[0].sort.shape, strict=True))
-    if op in ("derivative", "gradient"):
-        return node("differentiable", *args)
-    if op == "limit":
-        return node("converges", *args, data=term.data)
-    if op == "integral":
-        return node("has_integral", *args)
-    if op in ("inf", "sup"):
-        nonempty = node("exists", args[1])
-        return nonempty & exists(REAL, lambda bound: is_bound(term, bound), "c")
-    return all_of(map(integrable, _integrands(term)))
-
-
-def is_bound(extremum: Term, bound: Term) -> Term:
-    """That the number is a lower bound of an infimum's values, or an upper bound of a supremum's."""
-    value, member = extremum.args
-
-    def at(x: Term) -> Term:
-        return apply(member, x) >> (bound <= apply(value, x) if extremum.op == "inf" else apply(value, x) <= bound)
-
-    return forall(value.data, at, value.hint)
+    record = OPERATORS[term.op]
+    return record.domain(*term.operands) if record.domain else all_of(map(integrable, _integrands(term)))
 
 
 def _integrands(term: Term) -> list[Term]:
-    if term.op in ("expect", "cond"):
-        return [term.args[0]]
-    if term.op == "variance":
-        return [term.args[0], term.args[0] ** 2]
-    if term.op == "covariance":
-        return [*term.args, term.args[0] * term.args[1]]
-    return []
+    return OPERATORS[term.op].integrands(*term.operands)
 
 
 def _everywhere_inside(term: Term, claim: Callable[[Term], Term]) -> Term:
@@ -126,58 +90,17 @@ def _everywhere_inside(term: Term, claim: Callable[[Term], Term]) -> Term:
         return all_of([claim(condition), provided(condition, claim(then)), provided(~condition, claim(otherwise))])
     if op == "lambda":
         return forall(term.data, lambda x: claim(open_with(term, x)), term.hint)
-    if op not in _PLACES:
+    if (reads := OPERATORS[op].reads) is None:
         return all_of(map(claim, args))
-    return all_of([*map(claim, args[1:]), _PLACES[op](term, lambda *x: claim(apply(args[0], *x)))])
-
-
-def _in_range(term: Term, claim: Callable[[Term], Term]) -> Term:
-    function, low, high = term.args
-    return for_range(low, high, claim, function.hint)
-
-
-def _on_members(term: Term, claim: Callable[[Term], Term]) -> Term:
-    value, member = term.args
-    return forall(value.data, lambda x: provided(apply(member, x), claim(x)), value.hint)
-
-
-def _near(term: Term, claim: Callable[[Term], Term]) -> Term:
-    """There are always points nearby, so what does not mention the variable is said outright."""
-    function, point = term.args
-    x = fresh(function.data)
-    whole = claim(x)
-    parts = whole.args if whole.op == "and" else (whole,)
-    fixed, moving = (all_of(part for part in parts if (x in part.free) == moves) for moves in (False, True))
-    if moving == TRUE:
-        return fixed
-    nearby = node("eventually", bind(x, moving, function.hint), point, data=term.data or "+-")
-    return all_of([fixed if term.op in _APPROACHING else claim(point), nearby])
-
-
-def _on_interval(term: Term, claim: Callable[[Term], Term]) -> Term:
-    function, a, b = term.args
-    return forall(REAL, lambda x: provided(((a < x) & (x < b)) | ((b < x) & (x < a)), claim(x)), function.hint)
-
-
-def _on_entries(term: Term, claim: Callable[..., Term]) -> Term:
-    rows, columns = term.sort.shape
-    return for_range(0, rows - 1, lambda i: for_range(0, columns - 1, lambda j: claim(i, j), "j"))
-
-
-_PLACES: dict[str, Callable[..., Term]] = {
-    **dict.fromkeys(("sum", "product"), _in_range),
-    **dict.fromkeys((*_APPROACHING, "derivative", "gradient", "differentiable"), _near),
-    **dict.fromkeys(("integral", "has_integral"), _on_interval),
-    **dict.fromkeys(("inf", "sup"), _on_members),
-    "matrix": _on_entries,
-}
+    return all_of([*map(claim, args[1:]), reads(lambda *x: claim(apply(args[0], *x)), *term.operands)])
 
 
 def _ranges_over_all_functions(term: Term) -> bool:
-    if term.op not in ("forall", "exists", "inf", "sup") or term.args[0].data.kind != "function":
+    over_set = OPERATORS[term.op].over_set
+    if not (over_set or term.op in ("forall", "exists")) or term.args[0].data.kind != "function":
         return False
     body = term.args[-1].args[0]
-    return body == TRUE if term.op in ("inf", "sup") else term.op == "exists" or body.op != "implies"
+    return body == TRUE if over_set else term.op == "exists" or body.op != "implies"
 
 
 @lru_cache(maxsize=4096)
@@ -189,7 +112,7 @@ def finite(term: Term, truth: bool | None = None, *, is_claim: bool = False) -> 
     """
     op, args, inner = term.op, term.args, partial(finite, truth=truth, is_claim=is_claim)
     opposite = None if truth is None else not truth
-    if op in _THROUGH_DEFINITION and (meaning := definition(term)) is not None:
+    if OPERATORS[op].transparent and (meaning := definition(term)) is not None:
         return inner(meaning)
     if op == "apply" and args[0].op == "lambda":
         return apply(map_body(args[0], inner), args[1])

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from .binding import map_body, unnamed
 from .build import TRUE, all_of, flattened
 from .definedness import finite, presupposed
-from .terms import Term, node
-
-_ORDERS = ("lt", "le", "gt", "ge")
+from .signature import ORDERS
+from .terms import OPERATORS, Term, node
 
 
 def assumed_finite(claim: Term, given: Sequence[Term]) -> Term:
@@ -18,7 +17,7 @@ def assumed_finite(claim: Term, given: Sequence[Term]) -> Term:
     if any(_says_integrable(hypothesis, False) for hypothesis in given):
         return TRUE
     if _says_integrable(claim, True):
-        return finite(claim.args[0], True) if claim.op == "implies" and claim.args[0].op in _ORDERS else TRUE
+        return finite(claim.args[0], True) if claim.op == "implies" and claim.args[0].op in ORDERS else TRUE
     claims = (finite(part, True, is_claim=True) for part in _conjuncts([claim]))
     return all_of([*(finite(part, True) for part in _conjuncts(given)), *claims])
 
@@ -60,7 +59,7 @@ def _says_integrable(formula: Term, truth: bool) -> bool:
 
 def _said(term: Term) -> tuple[Term, ...]:
     """Its arguments, but for the range of an extremum or of a ∀ over functions, such as those of finite risk."""
-    if term.op in ("inf", "sup"):
+    if OPERATORS[term.op].over_set:
         return term.args[:1]
     if term.op == "forall" and term.args[0].data.kind == "function" and term.args[0].args[0].op == "implies":
         return term.args[0].args[0].args[1:]

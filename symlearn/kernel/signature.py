@@ -1,4 +1,4 @@
-"""The operators, and the sorts that each takes and gives. The scalar functions are in functions.py."""
+"""How an operator is declared, and the operators of the logic and of arithmetic. The rest are in the theories."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import Any
 
 from .errors import ShapeError, SortError, require
-from .terms import BOOL, INT, REAL, Operator, Sort, Term, _operators, function_sort, matrix_sort
+from .terms import BOOL, INT, REAL, Operator, Sort, Term, _operators, function_sort, matrix_sort, node
 
-APPROACHES = ("+", "-", "+-", "oo", "-oo")  # towards an infinity, the point is ignored
+ORDERS = ("lt", "le", "gt", "ge")
 
 _KINDS: dict[str, tuple[str, Callable[[Term], bool]]] = {
     "any": ("a term", lambda t: True),
@@ -30,8 +30,8 @@ def expect_kind(op: str, kind: str, term: Term) -> None:
         raise error("{} needs {}, but {} is a {}", op, wanted, term, term.sort)
 
 
-def declare(names: str, kinds: str, result: Sort | Callable[..., Sort], *, freezes: bool = False) -> None:
-    """Add operators. A last kind `x...` repeats. A callable result takes the data, if the kinds start with `data`."""
+def declare(names: str, kinds: str, result: Sort | Callable[..., Sort], **record: Any) -> None:
+    """Add operators. A last kind `x...` repeats. The keywords are the other fields of an `Operator`."""
     wanted = kinds.removeprefix("data").removesuffix("...").split()
     has_data, repeated = kinds.startswith("data"), wanted[-1:] * kinds.endswith("...")
 
@@ -46,13 +46,13 @@ def declare(names: str, kinds: str, result: Sort | Callable[..., Sort], *, freez
                 return result
             return result(*args) if data is None else result(data, *args)
 
-        return Operator(infer, freezes)
+        return Operator(infer, **record)
 
     require(_operators.keys().isdisjoint(names.split()), "an operator is declared once")
     _operators.update({op: operator(op) for op in names.split()})
 
 
-def _sorted_as(sort: Sort, fits: bool, complaint: str, *details: object) -> Sort:
+def sorted_as(sort: Sort, fits: bool, complaint: str, *details: object) -> Sort:
     if not fits:
         raise SortError(complaint, *details)
     return sort
@@ -70,7 +70,7 @@ def common_sort(*terms: Term) -> Sort:
     return sort
 
 
-def _alike(result: Sort) -> Callable[..., Sort]:
+def alike(result: Sort) -> Callable[..., Sort]:
     def infer(*terms: Term) -> Sort:
         common_sort(*terms)
         return result
@@ -78,11 +78,12 @@ def _alike(result: Sort) -> Callable[..., Sort]:
     return infer
 
 
-def _averaged(term: Term, *_: Term) -> Sort:
+def averaged(term: Term, *_: Term) -> Sort:
+    """The sort of a mean or a slope of the term."""
     return REAL if term.sort.scalar else term.sort
 
 
-def _body(function: Term, kind: str, *domains: str) -> Term:
+def body_of(function: Term, kind: str, *domains: str) -> Term:
     """The body of a binder, which must be of this kind and bind a variable of one of these kinds."""
     expect_kind("the binder", kind, function.args[0])
     if domains and function.data.kind not in domains:
@@ -90,9 +91,9 @@ def _body(function: Term, kind: str, *domains: str) -> Term:
     return function.args[0]
 
 
-def _binder(result: Sort, kind: str, *domains: str) -> Callable[..., Sort]:
+def binder(result: Sort, kind: str, *domains: str) -> Callable[..., Sort]:
     def infer(function: Term, *_: Term) -> Sort:
-        _body(function, kind, *domains)
+        body_of(function, kind, *domains)
         return result
 
     return infer
@@ -100,11 +101,7 @@ def _binder(result: Sort, kind: str, *domains: str) -> Callable[..., Sort]:
 
 def _apply(function: Term, argument: Term) -> Sort:
     domain, result = function.sort.parts
-    return _sorted_as(result, argument.sort.fits(domain), "the argument must be a {}, not a {}", domain, argument.sort)
-
-
-def _power(base: Term, exponent: Term) -> Sort:
-    return INT if base.sort == exponent.sort == INT and exponent.op == "num" and exponent.data >= 0 else REAL
+    return sorted_as(result, argument.sort.fits(domain), "the argument must be a {}, not a {}", domain, argument.sort)
 
 
 def _matmul(*factors: Term) -> Sort:
@@ -114,50 +111,18 @@ def _matmul(*factors: Term) -> Sort:
     return matrix_sort(factors[0].sort.shape[0], factors[-1].sort.shape[1])
 
 
-def _of_sort(sort: Sort, *_: Term) -> Sort:
-    return _sorted_as(sort, type(sort) is Sort and sort.kind == "matrix", "a {} is no matrix", sort)
+def transposed_sort(matrix: Term) -> Sort:
+    return matrix_sort(*reversed(matrix.sort.shape))
 
 
-def _comprehension(sort: Sort, rows: Term) -> Sort:
-    _body(_body(rows, "lambda", "int"), "scalar", "int")
-    return _of_sort(sort)
+def of_matrix_sort(sort: Sort, *_: Term) -> Sort:
+    return sorted_as(sort, type(sort) is Sort and sort.kind == "matrix", "a {} is no matrix", sort)
 
 
-def _table(sort: Sort, *entries: Term) -> Sort:
-    rows, columns = _of_sort(sort).shape
-    full = rows.op == columns.op == "num" and rows.data > 0 and rows.data * columns.data == len(entries)
-    return _sorted_as(sort, full, "{} entries do not fill a {}", len(entries), sort)
-
-
-def _at_point(function: Term, point: Term, kind: str, *domains: str) -> Term:
+def body_at(function: Term, point: Term, kind: str, *domains: str) -> Term:
+    """As `body_of`, for a binder that also takes a point of its domain."""
     _apply(function, point)
-    return _body(function, kind, *domains)
-
-
-def _differentiable(function: Term, point: Term) -> Sort:
-    _at_point(function, point, "value", "real", "matrix")
-    return BOOL
-
-
-def _gradient(function: Term, point: Term) -> Sort:
-    _at_point(function, point, "scalar", "matrix")
-    return point.sort
-
-
-def _approach(result: Sort, kind: str) -> Callable[..., Sort]:
-    def infer(side: str, function: Term, point: Term) -> Sort:
-        # An integer can only go to infinity, and a matrix has no sides.
-        domains = {"oo": "real int", "+-": "real matrix"}.get(side, "real").split()
-        _at_point(function, point, kind, *domains)
-        return _sorted_as(result, side in APPROACHES, "{!r} is none of {}", side, APPROACHES)
-
-    return infer
-
-
-def _extremum(value: Term, member: Term) -> Sort:
-    _body(value, "scalar")
-    _body(member, "bool")
-    return _sorted_as(REAL, value.data == member.data, "the value and the set must bind variables of one sort")
+    return body_of(function, kind, *domains)
 
 
 def _exactly(data: Any, *types: type) -> Any:
@@ -174,7 +139,7 @@ def _number(value: Fraction) -> Sort:
 
 def _bound(data: Any) -> Sort:
     index, sort = _exactly(data, int, Sort)
-    return _sorted_as(sort, index >= 0, "a de Bruijn index is not negative")
+    return sorted_as(sort, index >= 0, "a de Bruijn index is not negative")
 
 
 def _named(labels: Any, meaning: Term, *_: Term) -> Sort:
@@ -186,60 +151,33 @@ declare("var", "data", lambda data: _exactly(data, str, Sort, bool)[1])  # (name
 declare("bound", "data", _bound)  # (de Bruijn index, sort)
 declare("num", "data", _number)
 declare("lambda", "data any", lambda sort, body: function_sort(_exactly((sort,), Sort)[0], body.sort))
-declare("apply", "function any", _apply)
+declare("apply", "function any", _apply, transparent=True)
 declare("tuple", "any...", lambda *parts: Sort("tuple", parts=tuple(part.sort for part in parts)))
 # It means its first argument. The data (a tuple of strings) and the other arguments say how it was written.
-declare("named", "data any...", _named)
+declare("named", "data any...", _named, definition=lambda _, meaning, *__: meaning, transparent=True)
 
 declare("true false", "", BOOL)
 declare("not", "bool", BOOL)
 declare("and or", "bool...", BOOL)
 declare("implies", "bool bool", BOOL)
-declare("eq ne", "any any", _alike(BOOL))
-declare("lt le gt ge", "scalar scalar", BOOL)
-declare("forall exists", "lambda", _binder(BOOL, "bool"))
+declare("eq", "any any", alike(BOOL))
+declare("ne", "any any", alike(BOOL), definition=lambda x, y: ~node("eq", x, y))
+declare("lt le", "scalar scalar", BOOL)
+declare("gt", "scalar scalar", BOOL, definition=lambda x, y: y < x)
+declare("ge", "scalar scalar", BOOL, definition=lambda x, y: y <= x)
+declare("forall exists", "lambda", binder(BOOL, "bool"))
 declare("ite", "bool any any", lambda _, then, otherwise: common_sort(then, otherwise))
 
 declare("add", "value...", common_sort)
 declare("mul", "scalar...", common_sort)
-declare("pow", "scalar scalar", _power)
-declare("sum", "lambda int int", lambda f, low, high: _body(f, "value", "int").sort)
-declare("product", "lambda int int", lambda f, low, high: _body(f, "scalar", "int").sort)
-declare("series", "lambda int", _binder(REAL, "scalar", "int"))  # the sum from an index to infinity
-declare("inf sup", "lambda lambda", _extremum)  # the value, and membership of the set
 
-declare("derivative", "lambda scalar", lambda f, point: _averaged(_at_point(f, point, "value", "real")))
-declare("gradient", "lambda matrix", _gradient)
-declare("differentiable", "lambda value", _differentiable)
-# The data is one of APPROACHES, and the point itself is left out.
-declare("limit", "data lambda scalar", _approach(REAL, "scalar"))
-declare("converges grows falls", "data lambda scalar", _approach(BOOL, "scalar"))  # to a number, to ∞, to −∞
-declare("eventually", "data lambda value", _approach(BOOL, "bool"))
-declare("integral", "lambda scalar scalar", _binder(REAL, "scalar", "real"))
-declare("has_integral", "lambda scalar scalar", _binder(BOOL, "scalar", "real"))
 
 declare("scale", "scalar matrix", lambda _, matrix: matrix.sort)
 declare("matmul", "matrix...", _matmul)
-declare("transpose pinv", "matrix", lambda matrix: matrix_sort(*reversed(matrix.sort.shape)))
-declare("inverse", "square", lambda matrix: matrix.sort)
-declare("zero", "data", _of_sort)  # the data of these four is the matrix's sort
-declare("identity", "data", lambda sort: _sorted_as(sort, len(set(_of_sort(sort).shape)) == 1, "I is square"))
-declare("matrix", "data lambda", _comprehension)  # entry (i, j) is f(i)(j)
-declare("table", "data scalar...", _table)  # the entries, row by row
-declare("entry", "matrix int int", REAL)  # counted from 0
-declare("trace det", "square", REAL)
-declare("dot", "matrix matrix", _alike(REAL))
-declare("norm opnorm rank", "matrix", REAL)  # norm is Euclidean, or Frobenius
-declare("invertible symmetric orthogonal positive_definite positive_semidefinite", "square", BOOL)
+declare("transpose", "matrix", transposed_sort)
+declare("trace", "square", REAL)
+declare("zero", "data", of_matrix_sort)  # the data is the matrix's sort
+declare("identity", "data", lambda sort: sorted_as(sort, len(set(of_matrix_sort(sort).shape)) == 1, "I is square"))
 
-declare("expect", "value", _averaged, freezes=True)
-declare("expect_given", "value bool", _averaged, freezes=True)  # given an event
-declare("cond", "value any", _averaged, freezes=True)  # given a variable, or a tuple of them; random
-declare("prob", "bool", REAL, freezes=True)
-declare("variance", "scalar", REAL, freezes=True)
-declare("covariance", "scalar scalar", REAL, freezes=True)
 declare("almost_surely", "bool", BOOL, freezes=True)
 declare("integrable", "value", BOOL, freezes=True)
-declare("independent", "any any", BOOL, freezes=True)
-declare("mutual", "lambda", _binder(BOOL, "any", "int"), freezes=True)  # f(i) are independent, over all integers i
-declare("same_law", "any any", _alike(BOOL), freezes=True)

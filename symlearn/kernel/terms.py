@@ -89,8 +89,17 @@ def function_sort(argument: Sort, result: Sort) -> Sort:
 
 @dataclass(frozen=True)
 class Operator:
+    """All that the logic knows of an operator. Each function but `infer` takes a term's `operands`."""
+
     infer: Callable[..., Sort]  # (data, *args) to the term's sort; raises SortError
+    definition: Callable[..., Term] | None = None  # what it abbreviates
+    transparent: bool = False  # whether it has a value just where its definition has
+    domain: Callable[..., Term] | None = None  # what it asks of its arguments, if those have values
+    reads: Callable[..., Term] | None = None  # (claim, ...) to the claim at each point where it reads its function
+    over_set: bool = False  # whether its second argument is the set over which its variable ranges
     freezes: bool = False  # whether it binds the outcome
+    random: bool = False  # whether it is random, though it binds the outcome
+    integrands: Callable[..., list[Term]] = lambda *_: []  # what must be integrable for it to have a value
 
 
 _operators: dict[str, Operator] = {}
@@ -102,7 +111,7 @@ class Term:
 
     op: str
     args: tuple[Term, ...]
-    data: Any  # what the operator needs besides its arguments; signature.py lists it
+    data: Any  # what the operator needs besides its arguments
     hint: str  # the letter that a lambda's variable prints as; no part of the term's identity
     sort: Sort
     random: bool
@@ -148,6 +157,11 @@ class Term:
                 yield (infix or ", ") if position else ""
                 yield from arg._pieces()
             yield ")"
+
+    @property
+    def operands(self) -> tuple[Any, ...]:
+        """The data, if there is any, and then the arguments."""
+        return self.args if self.data is None else (self.data, *self.args)
 
     def with_args(self, *args: Term) -> Term:
         return make(self.op, args, self.data, self.hint)
@@ -227,6 +241,7 @@ class Term:
 
 
 Operand: TypeAlias = Term | int | Fraction
+Claim: TypeAlias = Callable[..., Term]  # a formula about any terms
 
 _INFIX = {"add": " + ", "mul": "*", "scale": "*", "matmul": "@", "pow": "^", "eq": " = ", "lt": " < ", "le": " <= "}
 _INFIX |= {"and": " & ", "or": " | ", "implies": " >> "}
@@ -268,7 +283,7 @@ def _new(op: str, args: tuple[Term, ...], data: Any, hint: str) -> Term:
     if op == "var":
         random = data[2]
     elif OPERATORS[op].freezes:
-        random = op == "cond"
+        random = OPERATORS[op].random
     elif op == "named":
         random = args[0].random
     loose = data[0] + 1 if op == "bound" else max(loose - 1, 0) if op == "lambda" else loose

@@ -58,6 +58,7 @@ class Theorem:
         return tuple(sorted({step.rule for step in self.steps()}))
 
 
+_TRUSTED = ("symlearn.kernel.", "symlearn.theories.")
 _HEAVY = 300  # symbols in a conclusion that cost as much as one more rule
 _rules: dict[str, Callable[..., Theorem]] = {}
 RULES = MappingProxyType(_rules)
@@ -65,7 +66,7 @@ RULES = MappingProxyType(_rules)
 
 def rule(derive: Callable[Arguments, Term | Sequent]) -> Callable[Arguments, Theorem]:
     """A rule gives a conclusion, which inherits the hypotheses of the premises, or else a whole sequent."""
-    require(derive.__module__.startswith(f"{__package__}.rules."), "rules are declared in the kernel")
+    require(derive.__module__.startswith(_TRUSTED), "rules are declared in the kernel and the theories")
 
     @functools.wraps(derive)
     def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Theorem:

@@ -19,8 +19,8 @@ from ..kernel.binding import apply
 from ..kernel.build import FALSE, TRUE, ZERO, all_of, eq, exp, ite, log, zero
 from ..kernel.definitions import definition
 from ..kernel.errors import TooLarge
-from ..kernel.functions import FUNCTIONS
 from ..kernel.terms import BOOL, Term, node, num
+from ..theories.functions import FUNCTIONS
 from . import calculus, matrices
 from .assumptions import CONDITIONS
 from .errors import Unsupported, taken_for_scalar

@@ -6,8 +6,8 @@ from typing import TypeAlias
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ..kernel.functions import FUNCTIONS
 from ..kernel.terms import BOOL, Term
+from ..theories.functions import FUNCTIONS
 from . import nodes, roles
 from .binders import Exists, ForAll, Grad, Inf, MatrixSum, Sup
 from .kinds import Expression

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from ..checking.allowance import Allowance, require_timeout
 from ..checking.derivation import Derivation
 from ..checking.inner import decision_of, lemmas_of, script_of
-from ..checking.patience import Allowance, require_timeout
 from ..checking.registry import catalogue, library
 from ..checking.theorem import Result
 from ..checking.verdict import Verdict

@@ -8,12 +8,11 @@ from typing import Any
 
 from ..kernel.binding import transform
 from ..kernel.build import ONE, ZERO, times, total
-from ..kernel.definitions import definition
-from ..kernel.functions import FUNCTIONS
 from ..kernel.polynomials import MAX_EXPONENT, Monomial, Word, collect, expand, factors, normal_form
 from ..kernel.quotients import Field
 from ..kernel.smt import MAX_EXPONENT as MAX_SOLVER_EXPONENT
 from ..kernel.terms import BOOL, INT, Term, num
+from ..theories.functions import FUNCTIONS
 from .derived import Stuck, attempt
 
 Factors = list[tuple[Term, int]]
@@ -198,17 +197,6 @@ def solve_linear(term: Term, atom: Term) -> Term:
     slope, rest = linear_in(lowest_terms(term)[0], atom)
     top, bottom = lowest_terms(-rest / slope)
     return top if bottom == ONE else top / bottom
-
-
-@lru_cache(maxsize=1024)
-def plain(term: Term) -> Term:
-    """The term with its names unfolded and its functions applied, as far as no random term is captured."""
-
-    def visit(part: Term, level: int, frozen: bool) -> Term | None:
-        meaning = definition(part) if part.op in ("named", "apply") else None
-        return None if meaning is None else plain(meaning)
-
-    return transform(term, visit)
 
 
 def opaque(*terms: Term) -> list[Term]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from ..kernel import logic
 from ..kernel.binding import open_with, substitute
 from ..kernel.build import ZERO, in_order
+from ..kernel.definitions import plain
 from ..kernel.polynomials import normal_form
-from ..kernel.rules import logic
 from ..kernel.terms import REAL, Term, variable
 from ..kernel.theorem import Theorem
-from .algebra import by_word, is_reciprocal, lowest_terms, plain, solve_linear, whole_subterms
+from .algebra import by_word, is_reciprocal, lowest_terms, solve_linear, whole_subterms
 from .context import LOCAL, Context
 from .derived import attempt, need
 

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from ..kernel import logic
 from ..kernel.build import TRUE, between, in_order
 from ..kernel.errors import spend
-from ..kernel.rules import logic, probability
 from ..kernel.terms import INT, Sort, Term, variable
 from ..kernel.theorem import Theorem
+from ..theories.probability import expectation
 from .derived import Stuck, attempt, by_cases, conjuncts, cut, follows, forwards, unconditional
 from .facts import defines, restated
 
@@ -193,7 +194,7 @@ class Context:
         """φ, from AS φ."""
         formula = theorem.conclusion.args[0]
         if not formula.random:
-            return probability.certain(theorem)
+            return expectation.certain(theorem)
         if theorem.rule == "assume" and self.parent is None:
             self.session.opened[formula] = theorem
             return logic.assume(formula)
@@ -203,8 +204,8 @@ class Context:
 
         def guard(case: Theorem) -> Theorem:
             if case.conclusion != condition:
-                return probability.almost_surely(follows(guarded, case, formula, condition))
-            weakened = probability.almost_surely(logic.discharge(logic.assume(formula), condition))
+                return expectation.almost_surely(follows(guarded, case, formula, condition))
+            weakened = expectation.almost_surely(logic.discharge(logic.assume(formula), condition))
             return cut(weakened, logic.modus_ponens(implication, case))
 
         self.session.opened[guarded] = by_cases(condition, guard)
@@ -215,13 +216,13 @@ class Context:
         random = in_order(hypothesis for hypothesis in theorem.hypotheses if hypothesis.random)
         if not all(hypothesis in self.session.opened for hypothesis in random):
             raise Stuck
-        return cut(probability.almost_surely(theorem), *(self.session.opened[hypothesis] for hypothesis in random))
+        return cut(expectation.almost_surely(theorem), *(self.session.opened[hypothesis] for hypothesis in random))
 
     def closed(self, theorem: Theorem) -> Theorem:
         """A conclusion that is not random, with no hypothesis about the outcome."""
         if not any(hypothesis.random for hypothesis in theorem.hypotheses):
             return theorem
-        return probability.certain(self.almost_surely(theorem))
+        return expectation.certain(self.almost_surely(theorem))
 
     def any_outcome(self) -> Context:
         """The context without what was assumed of this outcome alone."""

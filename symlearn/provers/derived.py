@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import ParamSpec, TypeVar
 
+from ..kernel import logic
+from ..kernel.arithmetic import Unproved, arithmetic
 from ..kernel.build import all_of, eq, in_order
 from ..kernel.errors import RuleError, work_limit
-from ..kernel.rules import logic
-from ..kernel.rules.arithmetic import Unproved, arithmetic
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 
+from ..kernel import logic
 from ..kernel.binding import bind, counterparts, lam, open_with, substitute
-from ..kernel.build import ONE, ZERO, in_order, magnitude, total, zero
+from ..kernel.build import ONE, ZERO, in_order, magnitude, range_of, total, zero
+from ..kernel.definitions import plain
 from ..kernel.polynomials import normal_form
-from ..kernel.rules import logic
 from ..kernel.terms import INT, REAL, Sort, Term, node
 from ..kernel.theorem import Theorem
-from .algebra import by_word, gap, is_comparison, plain, solve_linear, whole_subterms
+from .algebra import by_word, gap, is_comparison, solve_linear, whole_subterms
 from .context import Context
 from .derived import attempt, first_of
-from .knowledge import instances, range_of
+from .knowledge import instances
 from .proposals import special_points
 from .scalars.bounds import bound, limit_of
 

@@ -1,9 +1,9 @@
 """The forms in which a context keeps its facts."""
 
+from ..kernel import logic
 from ..kernel.binding import bind, fresh, open_with
 from ..kernel.build import all_of
 from ..kernel.definitions import definition
-from ..kernel.rules import logic
 from ..kernel.terms import INT, Term, node
 from ..kernel.theorem import Theorem
 from .algebra import operands

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from ..kernel import logic
 from ..kernel.binding import open_with
-from ..kernel.build import in_order
+from ..kernel.build import in_order, range_of
+from ..kernel.definitions import plain
 from ..kernel.polynomials import normal_form
-from ..kernel.rules import logic
 from ..kernel.terms import INT, REAL, Term
 from ..kernel.theorem import Theorem
-from .algebra import CONNECTIVES, is_comparison, plain, solve_linear, whole_subterms
+from .algebra import CONNECTIVES, is_comparison, solve_linear, whole_subterms
 from .context import Context
 from .derived import attempt, conjuncts
 from .facts import defines
@@ -59,17 +60,6 @@ def is_arithmetic(formula: Term) -> bool:
         or formula.op in ("ge", "gt", "invertible")
         or (formula.op == "ne" and formula.args[0].sort.scalar)
     )
-
-
-def range_of(fact: Term) -> tuple[Term, Term] | None:
-    """The ends, if the formula is about all integers in a range."""
-    if fact.op != "forall" or fact.args[0].data != INT or fact.args[0].args[0].op != "implies":
-        return None
-    guard = fact.args[0].args[0].args[0]
-    if guard.op != "and" or [part.op for part in guard.args] != ["le", "le"]:
-        return None
-    low, high = guard.args[0].args[0], guard.args[1].args[1]
-    return None if low.loose or high.loose else (low, high)
 
 
 def _values_for(context: Context, claim: Term, terms: list[Term]) -> Iterator[Term]:

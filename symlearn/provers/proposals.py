@@ -5,21 +5,11 @@ from fractions import Fraction
 
 from ..kernel.binding import bind, transform
 from ..kernel.build import ONE, ZERO, eq, identity, times, total, zero
-from ..kernel.differentials import Differentials
+from ..kernel.definitions import plain
 from ..kernel.polynomials import Word, normal_form, word_term
 from ..kernel.terms import Term, matrix_sort, node, num
-from .algebra import (
-    atoms,
-    by_word,
-    factorise,
-    gap,
-    irreducibles,
-    is_ring_operation,
-    plain,
-    product,
-    split,
-    whole_subterms,
-)
+from ..theories.calculus.differentials import Differentials
+from .algebra import atoms, by_word, factorise, gap, irreducibles, is_ring_operation, product, split, whole_subterms
 from .context import Context
 from .derived import attempt, need
 

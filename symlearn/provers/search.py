@@ -3,15 +3,13 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from ..kernel import logic
 from ..kernel.binding import open_with
 from ..kernel.build import FALSE, eq, in_order
-from ..kernel.rules import logic
 from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
 from .algebra import atoms, gap, is_comparison, replace, solve_linear, whole_subterms
 from .analysis.neighbourhoods import prove_eventually
-from .chance import laws
-from .chance.integrability import prove_integrable
 from .comparisons import prove_comparison
 from .context import Context, Session
 from .derived import (
@@ -32,6 +30,8 @@ from .facts import defines
 from .knowledge import facts_about, ground, is_arithmetic
 from .matrices.determinants import prove_invertible
 from .matrices.equations import prove_equal
+from .probability import laws
+from .probability.integrability import prove_integrable
 from .scalars.decide import decide, routine
 from .simplify import simplify
 from .simplify.derivatives import prove_differentiable

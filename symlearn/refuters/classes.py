@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from ..exact.families import membership
 from ..kernel.binding import apply, fresh, lam, open_with
 from ..kernel.build import TRUE, all_of, any_of, eq, flattened, ite
-from ..kernel.evaluation.families import membership
 from ..kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, node, num, variable
 from ..language import roles
 from .survey import Survey, bare, facts, helper

@@ -10,9 +10,9 @@ from ..kernel.binding import fresh, lam
 from ..kernel.build import ONE, TRUE, ZERO, exp, identity, in_order, ite, log, times, total
 from ..kernel.definedness import domain
 from ..kernel.errors import spend
-from ..kernel.functions import FUNCTIONS
 from ..kernel.terms import BOOL, INT, REAL, Term, matrix_sort, node
 from ..provers.algebra import replace
+from ..theories.functions import FUNCTIONS
 from .classes import choices
 from .survey import RELATIONS, Fact, Survey, bare, helper
 

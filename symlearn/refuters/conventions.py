@@ -1,6 +1,6 @@
 """Where a counterexample may surprise someone who knows SymPy."""
 
-from ..kernel.evaluation import Ruling, judge
+from ..exact import Ruling, judge
 from ..kernel.statement import Statement
 from ..render.text import text
 from .finding import Finding

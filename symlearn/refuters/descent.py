@@ -6,8 +6,8 @@ from random import Random
 
 from flint import fmpq
 
-from ..kernel.evaluation import Ruling
-from ..kernel.evaluation.signals import Value
+from ..exact import Ruling
+from ..exact.signals import Value
 from .draws import Style
 from .numbers import approximately, rounded
 from .sketch import Cell

@@ -9,8 +9,8 @@ from random import Random
 
 from flint import fmpq
 
-from ..kernel.evaluation.reals import HALF, ONE, ZERO, rational
-from ..kernel.evaluation.signals import Value
+from ..exact.reals import HALF, ONE, ZERO, rational
+from ..exact.signals import Value
 from ..kernel.terms import Term
 from .numbers import rounded
 from .survey import Survey

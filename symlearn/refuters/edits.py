@@ -6,11 +6,11 @@ from itertools import chain, combinations, islice
 
 from flint import fmpq
 
+from ..exact import Ruling, judge
+from ..exact.matrices import entries
+from ..exact.reals import fraction
 from ..kernel.build import ONE, all_of, eq, for_range
 from ..kernel.errors import RuleError
-from ..kernel.evaluation import Ruling, judge
-from ..kernel.evaluation.matrices import entries
-from ..kernel.evaluation.reals import fraction
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, Term, node, num
 from ..render.text import text

@@ -4,12 +4,12 @@ from random import Random
 
 from flint import fmpq, fmpq_mat
 
+from ..exact import Ruling
+from ..exact.machine import Outcome
+from ..exact.matrices import Matrix, entries
+from ..exact.reals import ONE, ZERO
+from ..exact.signals import Bindings, Undecided, Value
 from ..kernel.build import TRUE
-from ..kernel.evaluation import Ruling
-from ..kernel.evaluation.machine import Outcome
-from ..kernel.evaluation.matrices import Matrix, entries
-from ..kernel.evaluation.reals import ONE, ZERO
-from ..kernel.evaluation.signals import Bindings, Undecided, Value
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from .draws import Style

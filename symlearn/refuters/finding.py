@@ -7,13 +7,13 @@ from functools import cached_property
 
 from flint import fmpq
 
+from ..exact import Instance, Judgement, Ruling, judge
+from ..exact.matrices import entries
+from ..exact.reals import Real
+from ..exact.signals import Value
 from ..kernel.binding import apply, transform
 from ..kernel.definedness import defined, domain
 from ..kernel.definitions import definition
-from ..kernel.evaluation import Instance, Judgement, Ruling, judge
-from ..kernel.evaluation.matrices import entries
-from ..kernel.evaluation.reals import Real
-from ..kernel.evaluation.signals import Value
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, node
 from ..render.text import text

@@ -9,16 +9,16 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly
 
+from ..exact.asymptotics import by_size
+from ..exact.matrices import real_roots
+from ..exact.reals import fraction, rational
+from ..exact.signals import Undecided, Value
 from ..kernel import solver
 from ..kernel.build import TRUE, all_of, provided
 from ..kernel.definedness import defined
-from ..kernel.evaluation.germs import by_size
-from ..kernel.evaluation.matrices import real_roots
-from ..kernel.evaluation.reals import fraction, rational
-from ..kernel.evaluation.signals import Undecided, Value
-from ..kernel.functions import FUNCTIONS, power_facts
 from ..kernel.smt import Script
 from ..kernel.terms import Term, num
+from ..theories.functions import FUNCTIONS, power_facts
 from .numbers import approximately, rounded
 from .sketch import Candidate, Cell
 from .survey import Survey

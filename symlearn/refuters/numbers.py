@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from ..kernel.evaluation.germs import Germ, compare
-from ..kernel.evaluation.matrices import Matrix, entries
-from ..kernel.evaluation.reals import Real, fraction, guess
-from ..kernel.evaluation.signals import Undecided, Value
+from ..exact.asymptotics import Germ, compare
+from ..exact.matrices import Matrix, entries
+from ..exact.reals import Real, fraction, guess
+from ..exact.signals import Undecided, Value
 from ..kernel.terms import Term, matrix_sort, node, num
 
 MAX_BITS = 10_000  # of a number that is printed

@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from ..exact.reals import fraction, rational
+from ..exact.signals import Value
 from ..kernel.binding import apply, lam
 from ..kernel.build import eq, ite
-from ..kernel.evaluation.reals import fraction, rational
-from ..kernel.evaluation.signals import Value
 from ..kernel.terms import INT, REAL, Term, function_sort, num
 from ..language import roles
 from .classes import MAX_MEMBERS, choices, class_of, is_class, stock

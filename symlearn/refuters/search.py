@@ -8,10 +8,10 @@ from functools import cache, cached_property
 from random import Random
 from typing import NamedTuple
 
+from ..exact import Instance, Judgement, Prover, Ruling, exposed, judge
+from ..exact.signals import Undecided, Value
 from ..kernel.build import in_order
 from ..kernel.errors import RuleError
-from ..kernel.evaluation import Instance, Judgement, Prover, Ruling, exposed, judge
-from ..kernel.evaluation.signals import Undecided, Value
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..status import Status

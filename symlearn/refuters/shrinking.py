@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from ..kernel.evaluation.matrices import Matrix, entries
-from ..kernel.evaluation.reals import HALF, ONE, ZERO
-from ..kernel.evaluation.signals import Undecided, Value
+from ..exact.matrices import Matrix, entries
+from ..exact.reals import HALF, ONE, ZERO
+from ..exact.signals import Undecided, Value
 from ..kernel.terms import BOOL, Term
 from .draws import Style
 from .numbers import MAX_BITS, simplified

@@ -12,13 +12,13 @@ from typing import Any, TypeAlias
 
 from flint import fmpq
 
-from ..kernel.evaluation import Instance
-from ..kernel.evaluation.germs import Germ, compare
-from ..kernel.evaluation.judgement import Judge
-from ..kernel.evaluation.machine import Die, Outcome
-from ..kernel.evaluation.matrices import Matrix
-from ..kernel.evaluation.reals import ONE, ZERO
-from ..kernel.evaluation.signals import Undecided, Undefined, Value
+from ..exact import Instance
+from ..exact.asymptotics import Germ, compare
+from ..exact.judgement import Judge
+from ..exact.machine import Die, Outcome
+from ..exact.matrices import Matrix
+from ..exact.reals import ONE, ZERO
+from ..exact.signals import Undecided, Undefined, Value
 from ..kernel.terms import Sort, Term
 from .draws import Range, Style
 from .numbers import approximately, rounded

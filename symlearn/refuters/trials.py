@@ -10,13 +10,13 @@ from typing import Literal
 
 from flint import fmpq
 
+from ..exact import Judgement, Prover, Ruling
+from ..exact.machine import Outcome
+from ..exact.probability import joint
+from ..exact.reals import ZERO
+from ..exact.signals import Bindings, Undecided, Undefined, Value
 from ..kernel.build import TRUE
 from ..kernel.errors import spend
-from ..kernel.evaluation import Judgement, Prover, Ruling
-from ..kernel.evaluation.chance import joint
-from ..kernel.evaluation.machine import Outcome
-from ..kernel.evaluation.reals import ZERO
-from ..kernel.evaluation.signals import Bindings, Undecided, Undefined, Value
 from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, INT, REAL, Term
 from .draws import Style

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
+from ..exact import Instance, Law
+from ..exact.matrices import Matrix
+from ..exact.reals import HALF, PRECISIONS, ZERO, rational, refined
+from ..exact.signals import Value
 from ..kernel.binding import apply, open_with, substitute
-from ..kernel.enclosures import working_precision
-from ..kernel.evaluation import Instance, Law
-from ..kernel.evaluation.matrices import Matrix
-from ..kernel.evaluation.reals import HALF, PRECISIONS, ZERO, rational, refined
-from ..kernel.evaluation.signals import Value
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, Term, num, variable
 from ..language.roles import CLASS, role_of
 from ..render.layout.names import HOLE
 from ..render.text import text
+from ..theories.enclosures import working_precision
 from .classes import CHOSEN, MAX_MEMBERS, listed
 from .survey import is_helper
 

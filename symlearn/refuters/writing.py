@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from flint import fmpq
 
+from ..exact import Instance, Law
+from ..exact.reals import fraction
+from ..exact.signals import Undecided, Value
 from ..kernel.binding import lam, substitute
 from ..kernel.build import FALSE, TRUE, eq, in_order, ite
-from ..kernel.evaluation import Instance, Law
-from ..kernel.evaluation.reals import fraction
-from ..kernel.evaluation.signals import Undecided, Value
 from ..kernel.terms import Sort, Term, node, num
 from .numbers import literal, simplified
 from .sketch import ELSEWHERE, Sketch, Table

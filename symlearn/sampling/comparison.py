@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernel.build import surely
-from ..kernel.definitions import definition
+from ..kernel.definitions import bare, definition
 from ..kernel.terms import Term
 from ..render.text import text
 from .arrays.arithmetic import Wary
@@ -20,7 +20,6 @@ from .arrays.scope import Scope
 from .arrays.search import is_searched
 from .errors import NotComputable, NoValue, TooManyOutcomes
 from .estimates import Sampler, clopper_pearson
-from .formulas import bare
 from .report import Outcome, Row
 from .settings.cases import FAR, Case
 from .settings.setting import Setting

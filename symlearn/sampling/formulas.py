@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ..kernel.binding import bind, fresh, lam, open_with, substitute
 from ..kernel.build import ONE, TRUE, all_of
-from ..kernel.definitions import definition
+from ..kernel.definitions import bare, definition
 from ..kernel.terms import INT, OPERATORS, REAL, Sort, Term, function_sort, matrix_sort, node
 
 RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
@@ -22,13 +22,6 @@ def opened(function: Term) -> tuple[Term, Term]:
     """A lambda's variable, given a name, and its body."""
     name = fresh(function.data)
     return name, open_with(function, name)
-
-
-def bare(term: Term) -> Term:
-    """The term without the names that its outside was given."""
-    while term.op in ("named", "apply") and (meaning := meaning_of(term)) is not None:
-        term = meaning
-    return term
 
 
 def conjuncts(term: Term) -> list[Term]:

@@ -14,14 +14,15 @@ from symlearn.certificates.replay import replay
 from symlearn.certificates.writing import tabulated
 from symlearn.checking.inner import decision_of
 from symlearn.cli import main
+from symlearn.kernel import arithmetic, logic
 from symlearn.kernel.binding import apply, bind, lam
 from symlearn.kernel.build import TRUE, eq, exists, exp, expect, forall, log, surely, zero
-from symlearn.kernel.enclosures import enclosure
-from symlearn.kernel.functions import _FUNCTIONS, FUNCTIONS
-from symlearn.kernel.rules import arithmetic, logic
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
 from symlearn.render.text import text
+from symlearn.theories import enclosures, functions
+from symlearn.theories.enclosures import enclosure
+from symlearn.theories.functions import _FUNCTIONS, FUNCTIONS
 
 from ..soundness.grammar import Grammar
 from ..soundness.hunt import use
@@ -112,7 +113,7 @@ def test_a_function_may_gain_a_fact(monkeypatch):
     for name, fact in [("exp", lambda x: exp(x) * exp(-x) > 0), ("log", lambda x: log(x) <= x - 1)]:
         more = replace(old := FUNCTIONS[name], facts=lambda x, old=old, fact=fact: [fact(x), *old.facts(x)])
         monkeypatch.setitem(_FUNCTIONS, name, more)
-    assert len(arithmetic.function_facts(exp(1)).conclusion.args) == 5
+    assert len(functions.function_facts(exp(1)).conclusion.args) == 5
     assert "function_facts" in sl.verify_certificate(STORED / "hoeffding.json").rules
 
 
@@ -121,9 +122,9 @@ def test_another_version_of_arb_may_round_another_way(monkeypatch, tmp_path):
         low, high = enclosure(term, bits)
         return 2 * low - high, high
 
-    bounds = arithmetic.enclose(exp(1), 30)
+    bounds = enclosures.enclose(exp(1), 30)
     (tmp_path / "e.json").write_bytes(sealed(tabulated("", [(Statement(bounds.conclusion), bounds)])))
-    monkeypatch.setattr(arithmetic, "enclosure", wider)
+    monkeypatch.setattr(enclosures, "enclosure", wider)
     assert replayed(tmp_path / "e.json") == [Statement(bounds.conclusion)]
 
 

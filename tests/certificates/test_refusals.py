@@ -10,7 +10,7 @@ import pytest
 
 from symlearn.certificates import CertificateError, replay, verify_certificate
 from symlearn.certificates.envelope import MAX_BYTES, sealed, unsealed
-from symlearn.kernel.rules import arithmetic
+from symlearn.kernel import arithmetic
 from symlearn.kernel.terms import OPERATORS
 from symlearn.kernel.theorem import RULES
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import symlearn as sl
 from symlearn.checking.inner import decision_of
-from symlearn.kernel.rules.arithmetic import query
+from symlearn.kernel.arithmetic import query
 from symlearn.kernel.terms import variable
 
 

@@ -5,7 +5,7 @@ from sympy import exp
 import symlearn as sl
 from symlearn import Derivation, E, P
 from symlearn.checking.inquiry import Inquiry
-from symlearn.kernel.rules import logic
+from symlearn.kernel import logic
 
 x, y = sp.symbols("x y", real=True)
 t, n = sp.Symbol("t", positive=True), sp.Symbol("n", integer=True, positive=True)

@@ -10,7 +10,7 @@ import pytest
 import sympy as sp
 
 import symlearn as sl
-from symlearn.checking.patience import Allowance, giving_up_within
+from symlearn.checking.allowance import Allowance, giving_up_within
 from symlearn.kernel import definedness, polynomials
 from symlearn.kernel.errors import OutOfTime, RuleError, spend, time_limit, work_limit
 

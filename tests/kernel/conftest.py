@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import pytest
 
+from symlearn.exact import Instance, Law, Ruling, judge
 from symlearn.kernel.binding import lam, substitute
 from symlearn.kernel.build import FALSE, TRUE, all_of, provided, zero
 from symlearn.kernel.errors import RuleError
-from symlearn.kernel.evaluation import Instance, Law, Ruling, judge
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import BOOL, INT, node, num
 

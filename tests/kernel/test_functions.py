@@ -2,13 +2,14 @@
 
 import pytest
 
+from symlearn.kernel import logic
 from symlearn.kernel.binding import bind
 from symlearn.kernel.build import TRUE, ZERO, all_of, between, eq, exp, identity, ite, log, ne, zero
 from symlearn.kernel.definedness import defined
 from symlearn.kernel.errors import RuleError
-from symlearn.kernel.functions import FUNCTIONS, HALF, Function
-from symlearn.kernel.rules import arithmetic, logic
 from symlearn.kernel.terms import INT, matrix_sort, node, num, variable
+from symlearn.theories import functions
+from symlearn.theories.functions import FUNCTIONS, HALF, Function
 
 x, y, n, k = variable("x"), variable("y"), variable("n", INT), variable("k", INT)
 floor, sin, cos, binomial = node("floor", x), node("sin", x), node("cos", x), node("binomial", n, k)
@@ -56,7 +57,7 @@ FACTS = {
 @pytest.mark.parametrize("term", FACTS, ids=repr)
 def test_the_facts_of_a_function(term):
     facts = all_of(FACTS[term])
-    assert arithmetic.function_facts(term).conclusion == ((n >= 0) >> facts if n in term.free else facts)
+    assert functions.function_facts(term).conclusion == ((n >= 0) >> facts if n in term.free else facts)
 
 
 @pytest.mark.parametrize(

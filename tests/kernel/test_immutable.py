@@ -5,7 +5,7 @@ import pkgutil
 
 import pytest
 
-from symlearn import kernel
+from symlearn import exact, kernel, theories
 from symlearn.kernel.polynomials import expand
 from symlearn.kernel.terms import variable
 
@@ -17,7 +17,9 @@ def test_a_cached_polynomial():
 
 
 def test_no_public_table_is_mutable():
-    names = [found.name for found in pkgutil.walk_packages(kernel.__path__, f"{kernel.__name__}.")]
+    names = [
+        found.name for p in (kernel, theories, exact) for found in pkgutil.walk_packages(p.__path__, f"{p.__name__}.")
+    ]
     modules = [importlib.import_module(name) for name in names if not name.endswith("solver_worker")]
     public = [(name, value) for module in modules for name, value in vars(module).items() if not name.startswith("_")]
     assert len(modules) > 30 and not [name for name, value in public if isinstance(value, dict | list | set)]

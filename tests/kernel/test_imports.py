@@ -1,4 +1,4 @@
-"""The kernel is trusted, so it imports only itself, the standard library, flint and z3."""
+"""The trusted packages import only each other, the standard library, flint and z3."""
 
 import ast
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+TRUSTED = ("kernel", "theories", "exact")
 ALLOWED = (sys.stdlib_module_names | {"flint", "z3"}) - {"importlib", "runpy"}  # these two would hide an import
 
 
@@ -24,15 +25,15 @@ def imported(source, package):
 
 def forbidden(source, package):
     names = imported(source, package)
-    return [
-        name for name in names if name.split(".")[0] not in ALLOWED and name.split(".")[:2] != ["symlearn", "kernel"]
-    ]
+    own = tuple(f"symlearn.{trusted}." for trusted in TRUSTED)
+    return [name for name in names if name.split(".")[0] not in ALLOWED and not name.startswith(own)]
 
 
 def test_the_kernel_imports_only_its_arithmetic_libraries():
     found = {
         str(path.relative_to(ROOT)): forbidden(path.read_text("utf-8"), ".".join(path.parent.relative_to(ROOT).parts))
-        for path in (ROOT / "symlearn" / "kernel").rglob("*.py")
+        for package in TRUSTED
+        for path in (ROOT / "symlearn" / package).rglob("*.py")
     }
     assert len(found) > 10
     assert {path: names for path, names in found.items() if names} == {}

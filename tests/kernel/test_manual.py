@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from symlearn.kernel import rules
+from symlearn.kernel import arithmetic, logic  # noqa: F401
 from symlearn.kernel.theorem import RULES
 
 HERE = Path(__file__).parent
@@ -11,7 +11,7 @@ def test_the_manual_lists_each_rule_once_under_its_module():
     text = (HERE.parents[1] / "docs" / "proved.md").read_text("utf-8").split("## The rules")[1]
     listed = re.findall(r"^\| `(\w+)\.(\w+)` \| .+ \| .+ \|$", text, re.MULTILINE)
     assert sorted(name for _, name in listed) == sorted(RULES)
-    assert all(getattr(getattr(rules, module), name) is RULES[name] for module, name in listed)
+    assert all(RULES[name].__module__.endswith(f".{module}") for module, name in listed)
 
 
 def test_each_rule_has_a_test_of_its_own():

@@ -5,10 +5,10 @@ from collections import Counter
 
 import pytest
 
+from symlearn.exact import Instance, Ruling, judge
 from symlearn.kernel.binding import apply, bind, open_with, substitute
 from symlearn.kernel.build import ONE, TRUE, eq, expect, identity, ite
 from symlearn.kernel.definedness import defined, presupposed
-from symlearn.kernel.evaluation import Instance, Ruling, judge
 from symlearn.kernel.polynomials import normal_form
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, matrix_sort, node, num, variable

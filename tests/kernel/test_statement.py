@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from symlearn.kernel import logic
 from symlearn.kernel.binding import apply, bind
 from symlearn.kernel.build import (
     TRUE,
@@ -21,10 +22,9 @@ from symlearn.kernel.build import (
 from symlearn.kernel.build import expect as E
 from symlearn.kernel.definedness import defined, domain, finite, presupposed
 from symlearn.kernel.errors import SortError
-from symlearn.kernel.functions import HALF
-from symlearn.kernel.rules import logic
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import BOOL, INT, REAL, function_sort, matrix_sort, node, variable
+from symlearn.theories.functions import HALF
 
 x, y, i, n = variable("x"), variable("y"), variable("i", INT), variable("n", INT)
 X, Y = variable("X", random=True), variable("Y", random=True)

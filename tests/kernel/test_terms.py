@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from symlearn.kernel import arithmetic
 from symlearn.kernel.binding import apply, bind, counterparts, fresh, lam, open_with, substitute
 from symlearn.kernel.build import expect, identity
 from symlearn.kernel.errors import CaptureError, RuleError, ShapeError, SortError, TooLarge
-from symlearn.kernel.rules import arithmetic
 from symlearn.kernel.terms import (
     INT,
     MAX_BITS,

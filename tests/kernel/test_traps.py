@@ -6,16 +6,19 @@ from fractions import Fraction
 
 import pytest
 
+from symlearn.exact import Instance, Law, Ruling, judge
+from symlearn.kernel import arithmetic, logic
 from symlearn.kernel.binding import apply, bind
 from symlearn.kernel.build import ONE, ZERO, between, eq, for_range, forall, integrable, ite, log, ne, zero
 from symlearn.kernel.build import expect as E
 from symlearn.kernel.errors import CaptureError, RuleError
-from symlearn.kernel.evaluation import Instance, Law, Ruling, judge
-from symlearn.kernel.rules import arithmetic, calculus, independence, linearity, logic, probability, sums
-from symlearn.kernel.rules.logic import assume
+from symlearn.kernel.logic import assume
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
 from symlearn.kernel.theorem import Theorem, rule
+from symlearn.theories import functions, sums
+from symlearn.theories.calculus import derivatives
+from symlearn.theories.probability import expectation, independence
 
 a, t, x, i, j, n = *map(variable, "atx"), *(variable(name, INT) for name in "ijn")
 X, Y = variable("X", random=True), variable("Y", random=True)
@@ -37,8 +40,8 @@ def test_cases_do_not_split_an_almost_sure_fact():
     size = node("abs", X)
 
     def case(sign, value):
-        same = probability.almost_surely(derive(eq(size, value), assume(sign)))
-        return logic.modus_ponens(probability.almost_equal(E(size), value), same)
+        same = expectation.almost_surely(derive(eq(size, value), assume(sign)))
+        return logic.modus_ponens(expectation.almost_equal(E(size), value), same)
 
     either = eq(E(size), E(X)) | eq(E(size), E(-X))
     theorem = logic.cases(X >= 0, derive(either, case(X >= 0, X)), derive(either, case(~(X >= 0), -X)))
@@ -52,17 +55,17 @@ def test_a_case_says_nothing_inside_an_expectation():
     for value in (0, 1):
         assert logic.rewrite(variance, assume(eq(Y, value))).conclusion == eq(variance, variance)
     with pytest.raises(RuleError, match="may fail at a given outcome"):
-        probability.certain(assume(node("almost_surely", eq(Y, 0) | eq(Y, 1))))
+        expectation.certain(assume(node("almost_surely", eq(Y, 0) | eq(Y, 1))))
 
 
 def test_almost_sure_facts_do_not_join_over_the_reals():
     with pytest.raises(RuleError, match="countably"):
-        probability.countably_many(forall(REAL, lambda c: ne(X, c)))
+        expectation.countably_many(forall(REAL, lambda c: ne(X, c)))
 
 
 def test_a_constant_in_an_expectation_is_not_made_random():
     """Var X = 0, from a := X in E(aX) = a E X."""
-    linear = linearity.expectation_linear(E(a * X))
+    linear = expectation.expectation_linear(E(a * X))
     with pytest.raises(CaptureError):
         logic.instantiate(linear, a, X)
     with pytest.raises(CaptureError):
@@ -90,7 +93,7 @@ def test_a_logarithm_does_not_make_its_argument_positive():
     """x > 0 for all x, from log x > 0 or log x ≤ 0."""
     either = (log(x) > 0) | (log(x) <= 0)
     theorem = derive(either)
-    does_not_follow(x > 0, theorem, arithmetic.function_facts(log(x)))
+    does_not_follow(x > 0, theorem, functions.function_facts(log(x)))
     assert not Statement(either).is_proved_by(theorem)
     does_not_follow(Statement(either).goal)
 
@@ -102,7 +105,7 @@ def test_a_cited_theorem_keeps_its_need_of_integrability():
     assert set(markov.assumptions) - set(unwritten.assumptions) == {integrable(X)}
     cited = logic.conjoin(derive(tail <= 1, assume(tail <= 1)), assume(integrable(X)))
     assert not Statement(tail <= 1, (tail <= 1,)).is_proved_by(logic.conjunct(cited, 0))
-    does_not_follow(E(X) >= 0, probability.expectation_nonnegative(E(X)), *map(assume, unwritten.assumptions))
+    does_not_follow(E(X) >= 0, expectation.expectation_nonnegative(E(X)), *map(assume, unwritten.assumptions))
 
 
 def test_an_equation_at_a_point_does_not_enter_a_derivative():
@@ -112,7 +115,7 @@ def test_an_equation_at_a_point_does_not_enter_a_derivative():
     with pytest.raises(RuleError, match="not arbitrary"):
         logic.abstract(assume(eq(x, 0)), x, "x")
     flat = node("derivative", bind(x, ZERO), x)
-    does_not_follow(eq(slope, flat), calculus.agree_nearby(slope, bind(x, ZERO)), assume(eq(x, 0)))
+    does_not_follow(eq(slope, flat), derivatives.agree_nearby(slope, bind(x, ZERO)), assume(eq(x, 0)))
     A, w = variable("A", matrix_sort(n, n)), variable("w", matrix_sort(n, 1))
     gradient = node("gradient", bind(w, node("dot", w, A @ w)), w)
     assert logic.rewrite(gradient, assume(eq(A @ w, zero(w.sort)))).conclusion == eq(gradient, gradient)
@@ -140,8 +143,8 @@ def test_the_tower_rule_does_not_take_an_event():
     """E(Y given Y > 0) = E Y."""
     given_event = node("expect_given", Y, Y > 0)
     with pytest.raises(RuleError, match="expected cond"):
-        probability.tower(given_event)
-    does_not_follow(eq(given_event, E(Y)), probability.tower(node("cond", Y, Y > 0)), assume(integrable(Y)))
+        expectation.tower(given_event)
+    does_not_follow(eq(given_event, E(Y)), expectation.tower(node("cond", Y, Y > 0)), assume(integrable(Y)))
 
 
 def test_a_function_that_is_convex_where_it_was_sampled_does_not_refute_jensen():

@@ -11,10 +11,10 @@ from symlearn.kernel.binding import apply, lam
 from symlearn.kernel.build import between, eq, exists, exp, expect, for_range, forall, ite, log, zero
 from symlearn.kernel.definedness import defined
 from symlearn.kernel.errors import ShapeError, SortError, TooLarge
-from symlearn.kernel.functions import FUNCTIONS
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
 from symlearn.language.likeness import alike
 from symlearn.language.translator import Translator, to_term
+from symlearn.theories.functions import FUNCTIONS
 
 x, y = sp.symbols("x y", real=True)
 i, j, n, d = sp.symbols("i j n d")

@@ -4,7 +4,7 @@ import sympy as sp
 import symlearn as sl
 from symlearn import Derivation, E, Indicator, P
 from symlearn.checking.inner import script_of
-from symlearn.kernel.evaluation import Ruling, judge
+from symlearn.exact import Ruling, judge
 
 X, t, x = sl.RandomVariable("X"), sp.Symbol("t", positive=True), sp.Symbol("x", real=True)
 MARKOV = Derivation(P(X >= t), [X >= 0]).eq(E(Indicator(X >= t)), why="FIRST").le(E(X / t), why="SECOND").eq(E(X) / t)

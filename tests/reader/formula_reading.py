@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from symlearn.checking.allowance import CLAIM_WORK, Allowance
 from symlearn.checking.inquiry import Inquiry
-from symlearn.checking.patience import CLAIM_WORK, Allowance
 from symlearn.checking.registry import library
 from symlearn.kernel.statement import Statement
 from symlearn.reader.context.comments import read_comment

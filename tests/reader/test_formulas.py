@@ -3,13 +3,13 @@
 import pytest
 
 from symlearn.kernel.build import log
-from symlearn.kernel.functions import _FUNCTIONS, HALF, Function
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import OPERATORS, _operators, node
 from symlearn.reader.errors import IllTyped, Unreadable
 from symlearn.reader.strings import terms_of
 from symlearn.refuters import Search
 from symlearn.render.text import text
+from symlearn.theories.functions import _FUNCTIONS, HALF, Function
 
 FACTS = [
     r"A, B \in \mathbb{R}^{d \times d}, M \in \mathbb{R}^{m \times d}, u, v \in \mathbb{R}^d",

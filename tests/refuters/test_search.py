@@ -8,12 +8,12 @@ from sympy import Abs, Eq, Q, Rational, Sum, exp, log, sqrt
 
 import symlearn as sl
 from symlearn import E, ForAll, Norm, P, Var
+from symlearn.exact import Instance, Ruling, judge
+from symlearn.kernel.arithmetic import arithmetic
 from symlearn.kernel.binding import apply, lam, open_with
 from symlearn.kernel.build import forall
 from symlearn.kernel.errors import OutOfTime, RuleError, time_limit
-from symlearn.kernel.evaluation import Instance, Ruling, judge
-from symlearn.kernel.rules.arithmetic import arithmetic
-from symlearn.kernel.rules.logic import generalise
+from symlearn.kernel.logic import generalise
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import REAL, function_sort, num, variable
 from symlearn.language.translator import Translator

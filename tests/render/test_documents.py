@@ -8,7 +8,6 @@ import pytest
 from matplotlib.figure import Figure
 
 from symlearn.kernel.binding import apply, lam
-from symlearn.kernel.functions import HALF
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
 from symlearn.publishing.book import Book, Section
@@ -24,6 +23,7 @@ from symlearn.render.tex.document import source as tex_source
 from symlearn.render.tex.typeset import paragraph
 from symlearn.render.text import prose_text
 from symlearn.sampling.report import Outcome, Report, Row
+from symlearn.theories.functions import HALF
 
 REPORT = Report(
     (

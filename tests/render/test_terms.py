@@ -10,8 +10,6 @@ import symlearn as sl
 from symlearn.kernel.binding import apply, lam
 from symlearn.kernel.build import ONE, TRUE, between, eq, exists, exp, expect, for_range, forall, identity, ite, log
 from symlearn.kernel.errors import SortError, TooLarge
-from symlearn.kernel.functions import _FUNCTIONS, Function
-from symlearn.kernel.signature import APPROACHES
 from symlearn.kernel.terms import (
     BOOL,
     INT,
@@ -30,6 +28,8 @@ from symlearn.kernel.terms import (
 from symlearn.language.translator import Translator, to_term
 from symlearn.render.latex import latex
 from symlearn.render.text import text
+from symlearn.theories.calculus.limits import APPROACHES
+from symlearn.theories.functions import _FUNCTIONS, Function
 
 a, b, c, t, x = map(variable, "abctx")
 i, m, n, d = (variable(name, INT) for name in "imnd")

@@ -7,7 +7,8 @@ import pytest
 import symlearn as sl
 from symlearn.checking.inner import script_of
 from symlearn.kernel.build import ONE, ZERO, eq, magnitude
-from symlearn.sampling.formulas import bare, ordered
+from symlearn.kernel.definitions import bare
+from symlearn.sampling.formulas import ordered
 from symlearn.sampling.simulation import simulate_statement
 
 

@@ -3,11 +3,11 @@
 import random
 from fractions import Fraction
 
+from symlearn.kernel import logic
 from symlearn.kernel.binding import bind
 from symlearn.kernel.build import ONE, between, eq, identity, ite, zero
-from symlearn.kernel.functions import FUNCTIONS
-from symlearn.kernel.rules import logic
 from symlearn.kernel.terms import BOOL, INT, REAL, function_sort, matrix_sort, node, num, variable
+from symlearn.theories.functions import FUNCTIONS
 
 a, x, p = variable("a"), variable("x"), variable("p", BOOL)
 i, j, k, n = (variable(name, INT) for name in "ijkn")

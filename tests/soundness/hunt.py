@@ -9,9 +9,9 @@ import contextlib
 import sys
 from collections import Counter
 
+from symlearn.kernel import arithmetic, logic
 from symlearn.kernel.build import ONE, ZERO, eq
 from symlearn.kernel.errors import RuleError
-from symlearn.kernel.rules import arithmetic, logic
 from symlearn.kernel.theorem import RULES
 
 from .grammar import Grammar

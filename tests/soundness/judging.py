@@ -3,11 +3,11 @@
 from collections import Counter
 from fractions import Fraction
 
+from symlearn.exact import Instance, Law, Ruling, judge
 from symlearn.kernel.binding import lam
 from symlearn.kernel.build import FALSE, TRUE, eq, ite, surely
 from symlearn.kernel.definedness import defined
 from symlearn.kernel.errors import RuleError
-from symlearn.kernel.evaluation import Instance, Law, Ruling, judge
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import BOOL, INT, REAL, matrix_sort, node, num
 

@@ -18,9 +18,9 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 TESTS = Path(__file__).parents[1] / "kernel"
-KERNEL, SECONDS = "symlearn.kernel.", 10
-UNTOUCHED = ("evaluation", "solver", "errors", "build")  # these decide no condition of a rule
-SLOW_OR_ELSEWHERE = ("evaluation", "test_solver.py", "test_imports.py", "test_manual.py", "test_properties.py")
+TRUSTED, SECONDS = ("symlearn.kernel.", "symlearn.theories."), 10
+UNTOUCHED = ("solver", "errors", "build")  # these decide no condition of a rule
+SLOW_OR_ELSEWHERE = ("exact", "test_solver.py", "test_imports.py", "test_manual.py", "test_properties.py")
 PRINTING = ("__repr__", "_pieces")
 LOOSER = {ast.Lt: ast.LtE, ast.Gt: ast.GtE, ast.LtE: ast.Lt, ast.GtE: ast.Gt}
 YES, NO = ast.Constant(True), ast.Constant(False)
@@ -56,7 +56,7 @@ def changes(node, parent):
         yield from (rest[0] if len(rest) == 1 else ast.BoolOp(node.op, rest) for rest in without_each(node.values))
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.RShift | ast.BitAnd):
         yield from (node.right, node.left)[: 1 + isinstance(node.op, ast.BitAnd)]
-    if called(node) in ("provided", "surely", "_almost", "_placed", "_sorted_as"):
+    if called(node) in ("provided", "surely", "_almost", "_placed", "sorted_as"):
         yield node.args[called(node) == "provided"]
     if isinstance(node, ast.List) and isinstance(node.ctx, ast.Load) and len(node.elts) > 1:
         yield from (ast.List(rest, ast.Load()) for rest in without_each(node.elts))
@@ -78,10 +78,12 @@ class Mutations:
         return site == self.thrown
 
     def find_spec(self, name, path, target=None):
-        module = name.removeprefix(KERNEL)
-        if module in (name, "rules") or module.startswith(UNTOUCHED) or module not in (self.modules or [module]):
+        module = name.rpartition(".")[2]
+        if not name.startswith(TRUSTED) or module.startswith(UNTOUCHED) or module not in (self.modules or [module]):
             return None
         spec, mutations = PathFinder.find_spec(name, path), self
+        if spec.submodule_search_locations:
+            return None
 
         class Loader(SourceFileLoader):
             def exec_module(self, loaded):
@@ -109,7 +111,7 @@ class Mutations:
 
     def passes(self, test):
         for name, module in list(sys.modules.items()):
-            for value in vars(module).values() if name.startswith(KERNEL) else ():
+            for value in vars(module).values() if name.startswith(TRUSTED) else ():
                 if hasattr(value, "cache_clear"):
                     value.cache_clear()
         self.test = test

@@ -11,8 +11,8 @@ import time
 import traceback
 from fractions import Fraction
 
+from symlearn.checking.allowance import CLAIM_WORK, Allowance
 from symlearn.checking.inquiry import Inquiry
-from symlearn.checking.patience import CLAIM_WORK, Allowance
 from symlearn.checking.verdict import Verdict
 from symlearn.kernel.binding import bind
 from symlearn.kernel.errors import RuleError, SymlearnError

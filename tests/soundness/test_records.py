@@ -8,9 +8,9 @@ import pytest
 from symlearn.kernel.binding import lam
 from symlearn.kernel.build import TRUE, between, eq, log
 from symlearn.kernel.definedness import defined
-from symlearn.kernel.enclosures import enclosure
-from symlearn.kernel.functions import _FUNCTIONS, FUNCTIONS
 from symlearn.kernel.terms import REAL, node, num
+from symlearn.theories.enclosures import enclosure
+from symlearn.theories.functions import _FUNCTIONS, FUNCTIONS
 
 from .grammar import UNARY
 from .reference import Model, Unknown

@@ -7,15 +7,16 @@ from pathlib import Path
 import mpmath
 import pytest
 
-from symlearn.kernel import binding, measurability
+from symlearn.exact import Ruling
+from symlearn.kernel import binding, logic
 from symlearn.kernel.build import TRUE
 from symlearn.kernel.definedness import defined
 from symlearn.kernel.errors import RuleError
-from symlearn.kernel.evaluation import Ruling
-from symlearn.kernel.functions import FUNCTIONS
-from symlearn.kernel.rules import independence, logic, probability, sums
 from symlearn.kernel.terms import BOOL, OPERATORS, Term
 from symlearn.kernel.theorem import RULES, Theorem
+from symlearn.theories import sums
+from symlearn.theories.functions import FUNCTIONS
+from symlearn.theories.probability import expectation, independence, measurability
 
 from . import reference
 from .grammar import Grammar
@@ -48,8 +49,8 @@ def test_the_kernels_evaluator_agrees_with_the_reference():
 FAULTS = {
     "instantiate": (binding, "_placed", lambda value, frozen: value),
     "generalise": (logic, "_require_arbitrary", lambda *_: None),
-    "certain": (probability, "require", lambda *_: None),
-    "take_out_known": (probability, "determined_by", lambda *_: TRUE),
+    "certain": (expectation, "require", lambda *_: None),
+    "take_out_known": (expectation, "determined_by", lambda *_: TRUE),
     "disjoint_blocks": (independence, "_reads_only", lambda *_: TRUE),
     "independent_functions": (measurability, "function_of", lambda *_: TRUE),
     "same_law": (independence, "require", lambda *_: None),

@@ -8,7 +8,7 @@ import pytest
 import sympy as sp
 
 import symlearn as sl
-from symlearn.kernel.evaluation import Instance, Law
+from symlearn.exact import Instance, Law
 from symlearn.kernel.terms import num
 from symlearn.language.translator import Translator
 from symlearn.refuters import Search

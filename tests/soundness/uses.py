@@ -1,10 +1,11 @@
 """For each rule, random arguments of the shape that it takes. They need not meet its side conditions."""
 
+from symlearn.kernel import arithmetic, logic
 from symlearn.kernel.binding import bind, open_with
 from symlearn.kernel.build import ONE, ZERO, between, eq, exp, expect, ite, log
-from symlearn.kernel.functions import FUNCTIONS
-from symlearn.kernel.rules import arithmetic, linearity, logic
 from symlearn.kernel.terms import matrix_sort, node, num, variable
+from symlearn.theories.functions import FUNCTIONS
+from symlearn.theories.probability import expectation
 
 from .grammar import SIZES, UNARY, N, W, X, Y, Z, a, f, i, j, k, n, p, x
 
@@ -20,7 +21,7 @@ def theorem(g):
             lambda: logic.conjoin(logic.assume(g.formula(1)), logic.assume(g.formula(1))),
             lambda: logic.discharge(logic.assume(formula := g.formula(1)), formula),
             lambda: arithmetic.expansion(g.scalar()),
-            lambda: linearity.expectation_linear(expect(g.one(a, x, k) * g.chance())),
+            lambda: expectation.expectation_linear(expect(g.one(a, x, k) * g.chance())),
         )
 
     return g.earlier(made)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from ...kernel import logic
 from ...kernel.binding import bind, open_with, transform
 from ...kernel.build import ONE, ZERO, eq, exp
-from ...kernel.differentials import Differentials
-from ...kernel.rules import calculus, logic
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
+from ...theories.calculus import derivatives
+from ...theories.calculus.differentials import Differentials
 from ..algebra import SMOOTH, atoms, factorise, gap, irreducibles, is_comparison, monomials, opaque, whole_subterms
 from ..context import Context
 from ..derived import attempt, backwards, by_cases, first, first_of, follows, need, right
@@ -115,7 +116,7 @@ class _Curve:
         if never := context.holds(~(low < high)):
             return never
         inner = context.assuming(low < high)
-        somewhere = inner.use(calculus.mean_value(self.function, low, high))
+        somewhere = inner.use(derivatives.mean_value(self.function, low, high))
         c, scope = inner.fresh(REAL)
         witness = logic.assume(open_with(somewhere.conclusion.args[0], c))
         above, below, rise = (logic.conjunct(witness, k) for k in range(3))

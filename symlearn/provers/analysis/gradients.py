@@ -1,11 +1,12 @@
 """From a directional derivative to the gradient."""
 
+from ...kernel import arithmetic, logic
 from ...kernel.binding import bind, lam, open_with
 from ...kernel.build import eq, identity, times, total
 from ...kernel.polynomials import transposed, word_term
-from ...kernel.rules import arithmetic, logic, matrices
 from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
+from ...theories import matrices
 from ..algebra import letters, mentions, split
 from ..context import Context
 from ..derived import chain, follows, instantiate, left, need, right, then_rewrite

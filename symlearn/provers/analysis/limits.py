@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
+from ...kernel import logic
 from ...kernel.binding import bind, open_with
 from ...kernel.build import ONE, ZERO, eq, exp, log, ne, times, total
-from ...kernel.rules import calculus, limits, logic
 from ...kernel.terms import INT, REAL, Term, node, num
 from ...kernel.theorem import Theorem
+from ...theories.calculus import derivatives, limits
 from ..algebra import (
     SMOOTH,
     atoms,
@@ -190,7 +191,7 @@ class Approach:
         other = found.subject.args[0]
 
         def same(op: str) -> Theorem:
-            return logic.modus_ponens(calculus.agree_nearby(self.about(op, f), other), agree)
+            return logic.modus_ponens(derivatives.agree_nearby(self.about(op, f), other), agree)
 
         if found.sign:
             return Tendency(backwards(same(_KINDS[found.sign]), found.theorem), found.sign)

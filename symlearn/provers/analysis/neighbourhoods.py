@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
+from ...kernel import logic
 from ...kernel.binding import bind, open_with, substitute
 from ...kernel.build import TRUE, all_of, flattened, for_range, ne
 from ...kernel.definitions import definition
-from ...kernel.functions import FUNCTIONS, HALF
-from ...kernel.rules import calculus, limits, logic
 from ...kernel.terms import INT, REAL, Term, node, num, variable
 from ...kernel.theorem import Theorem
+from ...theories.calculus import derivatives, limits
+from ...theories.functions import FUNCTIONS, HALF
 from ..algebra import SMOOTH, gap, irreducibles, is_comparison, replace, solve_linear
 from ..context import LOCAL, Context
 from ..derived import attempt, first, instantiate, left, need, right
@@ -72,7 +73,7 @@ def _thresholds(condition: Term, x: Term) -> Iterator[Term]:
 
 
 def _persists(context: Context, goal: Term) -> Theorem:
-    return context.use(calculus.persists(goal))
+    return context.use(derivatives.persists(goal))
 
 
 def _from_facts(context: Context, like: Term, facts: list[Theorem], method: Change) -> Theorem:
@@ -82,7 +83,7 @@ def _from_facts(context: Context, like: Term, facts: list[Theorem], method: Chan
     region = all_of(open_with(fact.conclusion.args[0], x) for fact in facts)
     inside = method(scope.assuming(region), x)
     goal = node("eventually", bind(x, inside.conclusion, function.hint), point, data=like.data or "+-")
-    rule = calculus.eventually_follows(goal, *(fact.conclusion for fact in facts))
+    rule = derivatives.eventually_follows(goal, *(fact.conclusion for fact in facts))
     return context.having(context.for_all(inside, x, [region]), *facts).use(rule)
 
 
@@ -132,4 +133,4 @@ def changed_nearby(context: Context, term: Term, change: Change) -> Theorem:
     other = bind(x, open_with(agree.conclusion.args[0], x).args[1], function.hint)
     there = open_with(agree.conclusion.args[0], point)
     at_point = context.holds(there) or context.prove(there, 1)
-    return logic.modus_ponens(calculus.agree_nearby(term, other), logic.conjoin(agree, at_point))
+    return logic.modus_ponens(derivatives.agree_nearby(term, other), logic.conjoin(agree, at_point))

@@ -2,9 +2,9 @@
 
 from ...kernel.binding import open_with, substitute
 from ...kernel.build import ZERO
-from ...kernel.rules import limits
 from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
+from ...theories.calculus import limits
 from ..algebra import whole_subterms
 from ..context import Context
 from ..derived import right, then_rewrite

@@ -7,14 +7,15 @@ from functools import cached_property, partial, reduce
 from itertools import chain, islice, zip_longest
 from typing import Any
 
+from ...kernel import logic
 from ...kernel.binding import bind, open_with, substitute
 from ...kernel.build import in_order, surely
+from ...kernel.definitions import plain
 from ...kernel.errors import RuleError
-from ...kernel.rules import logic
 from ...kernel.statement import Statement
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import is_comparison, operands, plain, whole_subterms
+from ..algebra import is_comparison, operands, whole_subterms
 from ..comparisons.monotonicity import strip
 from ..context import Context
 from ..derived import Stuck, attempt, backwards, cut, instantiate, need, right

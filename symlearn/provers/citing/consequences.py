@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
+from ...kernel import logic
 from ...kernel.build import eq
-from ...kernel.rules import logic
 from ...kernel.terms import BOOL, Term, variable
 from ...kernel.theorem import Theorem
 from ..algebra import is_comparison, opaque, replace, whole_subterms
-from ..chance.events import by_inclusion, no_likelier
 from ..context import LOCAL, Context
 from ..derived import attempt, backwards, first_of, follows, instantiate, need, right
+from ..probability.events import by_inclusion, no_likelier
 from ..scalars.decide import decide
 
 Finish = Callable[[Context, Term, list[Theorem]], Theorem]

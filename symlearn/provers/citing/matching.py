@@ -10,25 +10,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ...kernel.binding import bind, open_with, resize, substitute
-from ...kernel.build import ONE, ZERO, flattened, in_order, total
-from ...kernel.definitions import definition
+from ...kernel.build import ONE, ZERO, flattened, in_order, range_of, total
+from ...kernel.definitions import definition, plain
 from ...kernel.polynomials import normal_form
 from ...kernel.terms import INT, Sort, Term, node, variable
 from .. import algebra
-from ..algebra import (
-    atoms,
-    gap,
-    is_comparison,
-    is_random,
-    is_ring_operation,
-    plain,
-    solve_linear,
-    split,
-    whole_subterms,
-)
+from ..algebra import atoms, gap, is_comparison, is_random, is_ring_operation, solve_linear, split, whole_subterms
 from ..context import Context
 from ..derived import attempt
-from ..knowledge import range_of
 from ..scalars.bounds import bound, limit_of
 
 _MARK = "\ufffe"  # starts the name of each unknown

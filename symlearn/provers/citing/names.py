@@ -1,10 +1,10 @@
 """A theorem's risks and classes go by its own names. A goal has the same things under others."""
 
+from ...kernel import logic
 from ...kernel.binding import fresh, open_with
-from ...kernel.rules import logic
+from ...kernel.definitions import plain
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
-from ..algebra import plain
 from ..derived import attempt, chain, forwards, right
 
 

@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Callable
 
+from ...kernel import arithmetic
 from ...kernel.build import ZERO
-from ...kernel.rules import arithmetic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, gap, opaque, replace, whole_subterms
 from ..analysis import calculus
-from ..chance.chernoff import by_chernoff
 from ..context import Context
 from ..derived import attempt, first_of, follows, instantiate, need
 from ..facts import defined_sequence
 from ..matrices import inequalities as matrix_inequalities
 from ..matrices.vectors import cauchy_schwarz
+from ..probability.chernoff import by_chernoff
 from ..scalars.atom_facts import evident_sign
 from ..scalars.decide import decide, routine
 from ..scalars.views import views

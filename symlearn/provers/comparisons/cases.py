@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from ...kernel import logic
 from ...kernel.build import eq
-from ...kernel.rules import logic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import PIECEWISE, SMOOTH, atoms, opaque, whole_exponent, whole_subterms
-from ..chance.integrands import said_of_each
 from ..derived import Stuck, backwards, by_cases, follows, need, right
+from ..probability.integrands import said_of_each
 from .task import Comparison
 
 

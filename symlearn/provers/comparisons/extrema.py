@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from ...kernel import logic
 from ...kernel.binding import open_with
 from ...kernel.build import in_order
-from ...kernel.rules import extrema, logic
 from ...kernel.terms import INT, REAL, Term, node
 from ...kernel.theorem import Theorem
+from ...theories import extrema
 from ..algebra import gap, is_comparison, linear_in, solve_linear, whole_subterms
 from ..context import Context
 from ..derived import Stuck, attempt, by_cases, first, first_of, need

@@ -1,7 +1,7 @@
 """Using facts on the goal as it was written, where its normal form no longer shows what they speak of."""
 
+from ...kernel import logic
 from ...kernel.build import in_order
-from ...kernel.rules import logic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import is_comparison, whole_subterms

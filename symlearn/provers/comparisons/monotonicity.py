@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 
+from ...kernel import arithmetic, logic
 from ...kernel.build import ZERO, eq, times, total
-from ...kernel.rules import arithmetic, logic, sums
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ...theories import sums
 from ..algebra import opaque, operands
-from ..chance.integrands import under
 from ..context import Context
 from ..derived import attempt, backwards, first_of, follows, need, right
+from ..probability.integrands import under
 from ..scalars.atom_facts import atom_facts
 from ..scalars.decide import Problem
 from ..totals.functionals import Functional, as_mean

@@ -1,10 +1,11 @@
 """Equations between series that are known to converge."""
 
+from ...kernel import logic
 from ...kernel.binding import bind, open_with
 from ...kernel.build import total
-from ...kernel.rules import limits, logic
 from ...kernel.terms import node
 from ...kernel.theorem import Theorem
+from ...theories.calculus import limits
 from ..algebra import atoms, gap, replace
 from ..analysis.limits import Approach, Tendency
 from ..analysis.series import is_series

@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from ...kernel import logic
 from ...kernel.binding import substitute, transform
 from ...kernel.build import ZERO
-from ...kernel.rules import logic
+from ...kernel.definitions import plain
 from ...kernel.terms import Term, node, variable
 from ...kernel.theorem import Theorem
-from ..algebra import atoms, plain, replace, whole_exponent, whole_subterms
-from ..chance import events, unions
+from ..algebra import atoms, replace, whole_exponent, whole_subterms
 from ..context import LOCAL, is_local
 from ..derived import Stuck, attempt, backwards, cut, first_of, instantiate, need, right
 from ..knowledge import ground
+from ..probability import events, unions
 from ..scalars.decide import Problem, decide
 from ..totals.alignment import aligned
 from ..totals.functionals import Functional, as_mean

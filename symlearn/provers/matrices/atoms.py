@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from ...kernel import logic
 from ...kernel.binding import lam
 from ...kernel.build import ONE, eq, identity, zero
 from ...kernel.polynomials import normal_form, transposed, word_term
-from ...kernel.rules import logic, matrices
 from ...kernel.terms import INT, Term, matrix_sort, node
 from ...kernel.theorem import Theorem
+from ...theories import matrices
 from ..algebra import letters
 from ..analysis.gradients import vanishing
 from ..context import Context

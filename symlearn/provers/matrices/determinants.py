@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ...kernel import logic
 from ...kernel.binding import open_with
 from ...kernel.build import FALSE, eq, identity, zero
 from ...kernel.polynomials import normal_form, word_term
-from ...kernel.rules import logic, matrices
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ...theories import matrices
 from ..algebra import by_word, whole_subterms
 from ..context import Context
 from ..derived import attempt, backwards, chain, conjuncts, first, first_of, follows, left, need, right

@@ -1,6 +1,6 @@
 """Passing from traces to sums of entries."""
 
-from ...kernel.rules import logic
+from ...kernel import logic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import is_comparison, whole_subterms

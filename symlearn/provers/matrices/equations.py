@@ -1,10 +1,11 @@
 """The search for a proof that two matrices are equal."""
 
+from ...kernel import arithmetic, logic
 from ...kernel.build import ZERO, between, eq, identity, in_order, total, zero
 from ...kernel.polynomials import word_term
-from ...kernel.rules import arithmetic, logic, matrices
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
+from ...theories import matrices
 from ..algebra import by_word, gap, whole_subterms
 from ..analysis.gradients import from_difference, vanishing
 from ..context import Context

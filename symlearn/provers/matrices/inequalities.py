@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations, product
 
+from ...kernel import logic
 from ...kernel.binding import open_with
 from ...kernel.build import ONE, identity, zero
 from ...kernel.polynomials import word_term
-from ...kernel.rules import logic, matrices
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
+from ...theories import matrices
 from ..algebra import by_word, gap, is_comparison, letters, opaque, root_degree, whole_subterms
 from ..context import Context, is_local
 from ..derived import Stuck, attempt, backwards, chain, conjuncts, first, first_of, follows, forwards, left, need, right

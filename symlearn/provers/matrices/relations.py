@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...kernel import arithmetic, logic
 from ...kernel.build import ONE, expect, ne, total, zero
 from ...kernel.polynomials import Word, normal_form, transposed, word_order
-from ...kernel.rules import arithmetic, linearity, logic, matrices
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ...theories import matrices
+from ...theories.probability import expectation
 from ..algebra import by_word, is_ring_operation, letters, whole_subterms
-from ..chance.integrands import under
 from ..context import Context
 from ..derived import attempt, chain, conjuncts, forwards, left, need, reflexive, right, then_rewrite
 from ..knowledge import ground
+from ..probability.integrands import under
 
 MAX_RULES = 50
 MAX_OVERLAPS = 250
@@ -148,7 +150,7 @@ class Relations:
 def _symmetric_mean(context: Context, mean: Term) -> Theorem:
     (body,) = mean.args
     need(body.sort.shape and normal_form(body.T) == body)
-    linear = logic.conjunct(context.use(linearity.expectation_linear(expect(body.T), body)), 1)
+    linear = logic.conjunct(context.use(expectation.expectation_linear(expect(body.T), body)), 1)
     return chain(under(context, mean, arithmetic.ring(body, body.T)), linear)
 
 

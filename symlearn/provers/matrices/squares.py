@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from ...kernel import logic
 from ...kernel.build import total
-from ...kernel.rules import logic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import opaque, split

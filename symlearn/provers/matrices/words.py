@@ -7,10 +7,10 @@ import heapq
 from collections.abc import Iterator
 from itertools import count
 
+from ...kernel import arithmetic, logic
 from ...kernel.build import ONE, identity
 from ...kernel.errors import spend
 from ...kernel.polynomials import Word, transposed
-from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import by_word

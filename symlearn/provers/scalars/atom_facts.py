@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable
 
+from ...kernel import logic
 from ...kernel.build import ZERO
-from ...kernel.functions import FUNCTIONS
-from ...kernel.rules import arithmetic, logic, matrices
+from ...kernel.definitions import plain
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
-from ..algebra import plain, root_degree, whole_subterms
+from ...theories import enclosures, functions, matrices
+from ...theories.functions import FUNCTIONS
+from ..algebra import root_degree, whole_subterms
 from ..context import Context
 from ..derived import attempt, chain, conjuncts, follows, need
 from ..knowledge import arithmetic_instances
@@ -27,7 +29,7 @@ def atom_facts(context: Context, atom: Term) -> list[Theorem]:
     def gather() -> list[Theorem]:
         facts = list(_FACTS.get(atom.op, _of_function)(home, atom))
         if not atom.free and atom.sort.scalar:
-            facts.append(attempt(arithmetic.enclose, atom, CONSTANT_BITS))
+            facts.append(attempt(enclosures.enclose, atom, CONSTANT_BITS))
         return [fact for fact in facts if fact]
 
     return attempt(context.once, ("facts", atom), lambda: home.remember(("facts", atom), gather)) or []
@@ -44,16 +46,16 @@ def stated_facts(context: Context, atom: Term) -> list[Theorem]:
 
 def _of_function(context: Context, atom: Term) -> Facts:
     if atom.op in FUNCTIONS:
-        yield arithmetic.function_facts(atom)
+        yield functions.function_facts(atom)
 
 
 def _of_factorial(context: Context, atom: Term) -> Facts:
-    if facts := attempt(context.use, arithmetic.function_facts(atom)):
+    if facts := attempt(context.use, functions.function_facts(atom)):
         yield from list(conjuncts(facts))[:2]
 
 
 def _of_binomial(context: Context, atom: Term) -> Facts:
-    if facts := attempt(context.use, arithmetic.function_facts(atom)):
+    if facts := attempt(context.use, functions.function_facts(atom)):
         yield context.simplified(facts)
 
 
@@ -62,7 +64,7 @@ def _of_power(context: Context, atom: Term) -> Facts:
         yield root_facts(atom)
         yield attempt(evident_sign, context, atom.args[0])
     else:
-        yield from list(conjuncts(arithmetic.function_facts(atom)))[:3]
+        yield from list(conjuncts(functions.function_facts(atom)))[:3]
 
 
 def evident_sign(context: Context, term: Term) -> Theorem:

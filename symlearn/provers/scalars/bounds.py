@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ...kernel import logic
 from ...kernel.build import ONE, ZERO, total
 from ...kernel.definedness import domain
 from ...kernel.polynomials import normal_form
-from ...kernel.rules import logic
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, gap, is_comparison, monomials, opaque, product, replace, split

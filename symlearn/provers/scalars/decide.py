@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations
 
+from ...kernel import arithmetic, logic
 from ...kernel.build import ONE, eq
 from ...kernel.polynomials import normal_form
-from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
+from ...theories import functions
 from ..algebra import SMOOTH, atoms, by_word, is_comparison, root_degree
 from ..combinations import has_weight, weighted_instances
 from ..context import Context
@@ -71,7 +72,7 @@ class Problem:
     def _recurrences(self) -> list[Theorem]:
         factorials = [atom for atom in self.atoms if atom.op == "factorial"]
         later = [a for a in factorials if any(normal_form(a.args[0] - b.args[0]) == ONE for b in factorials)]
-        return [self.context.simplified(arithmetic.function_facts(atom)) for atom in later]
+        return [self.context.simplified(functions.function_facts(atom)) for atom in later]
 
     def _congruences(self) -> Iterator[Theorem]:
         functions = [atom for atom in self.atoms if atom.op in _CONGRUENT]

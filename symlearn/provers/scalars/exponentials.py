@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
+from ...kernel import arithmetic, logic
 from ...kernel.build import ZERO, eq, exp, log
 from ...kernel.polynomials import expand
-from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import Term, variable
 from ...kernel.theorem import Theorem
+from ...theories import functions, sums
 from ..algebra import opaque, product
 from ..context import Context
 from ..derived import chain, conjuncts, follows, instantiate, proved_once
@@ -20,13 +21,13 @@ MAX_POINTS = 7
 
 def exp_facts(u: Term) -> list[Theorem]:
     """exp u is positive, and lies above 1 + u, strictly unless u = 0."""
-    return list(conjuncts(arithmetic.function_facts(exp(u))))[:3]
+    return list(conjuncts(functions.function_facts(exp(u))))[:3]
 
 
 @proved_once
 def _above_tangent() -> Theorem:
     tangent = exp(_U) * (1 + _V - _U)
-    joined = chain(logic.rewrite(exp(_V), arithmetic.ring(_V, _U + (_V - _U))), arithmetic.exp_of_sum(_U + (_V - _U)))
+    joined = chain(logic.rewrite(exp(_V), arithmetic.ring(_V, _U + (_V - _U))), sums.exp_of_sum(_U + (_V - _U)))
     claim = (tangent <= exp(_V)) & eq(eq(_U, _V), eq(tangent, exp(_V)))
     return follows(claim, joined, *exp_facts(_V - _U), exp_facts(_U)[0], effort=2)
 
@@ -98,7 +99,7 @@ def product_facts(context: Context, atoms: list[Term]) -> Iterator[Theorem]:
 def logarithms(relation: Term) -> Theorem:
     """For positive a and b: a ≤ b is log a ≤ log b, and likewise for < and =."""
     a, b = relation.args
-    back = [arithmetic.function_facts(log(side)) for side in (a, b)]
+    back = [functions.function_facts(log(side)) for side in (a, b)]
     claim = ((a > 0) & (b > 0)) >> eq(relation, relation.with_args(log(a), log(b)))
     return follows(claim, monotone(log(a), log(b)), *back, *opaque(a, b))
 

@@ -10,8 +10,8 @@ from typing import Any
 from ...kernel.build import TRUE, in_order
 from ...kernel.definitions import definition
 from ...kernel.errors import spend
-from ...kernel.functions import FUNCTIONS, Function
 from ...kernel.terms import BOOL, INT, Term
+from ...theories.functions import FUNCTIONS, Function
 from ..algebra import is_comparison, operands
 from ..context import Context
 from .decide import Problem

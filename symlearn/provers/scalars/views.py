@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from ...kernel import arithmetic, logic
 from ...kernel.build import ZERO, ne, total
 from ...kernel.polynomials import normal_form
-from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, gap, monomials, opaque, product, root_degree, whole_subterms

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from ...kernel import logic
 from ...kernel.definitions import definition
 from ...kernel.errors import spend
-from ...kernel.rules import logic
 from ...kernel.terms import OPERATORS, Term
 from ...kernel.theorem import Theorem
 from ..algebra import PIECEWISE, is_ring_operation

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from ...kernel import logic
 from ...kernel.binding import open_with
 from ...kernel.build import ONE, eq, ite
-from ...kernel.rules import calculus, logic
 from ...kernel.terms import REAL, Term
 from ...kernel.theorem import Theorem
+from ...theories.calculus import derivatives
 from ..algebra import PIECEWISE, replace, whole_subterms
 from ..analysis.gradients import gradient_from
 from ..analysis.neighbourhoods import changed_nearby
@@ -18,10 +19,10 @@ from ..derived import attempt, backwards, chain, first_of, follows, reflexive, r
 def _slope(context: Context, term: Term) -> Theorem:
     function, point = term.args
     if term.op == "derivative":
-        slope = logic.conjunct(context.use(calculus.differentiate(function, point, ONE)), 1)
+        slope = logic.conjunct(context.use(derivatives.differentiate(function, point, ONE)), 1)
         return chain(slope, context.simplify(right(slope)))
     direction, inner = context.fresh(function.data)
-    along = logic.conjunct(context.use(calculus.differentiate(function, point, direction)), 1)
+    along = logic.conjunct(context.use(derivatives.differentiate(function, point, direction)), 1)
     return gradient_from(inner, chain(along, inner.simplify(right(along))), direction)
 
 
@@ -60,7 +61,7 @@ def prove_differentiable(context: Context, goal: Term, depth: int) -> Theorem:
         function, point = right(same).args
         direction = ONE if function.data == REAL else point
         return backwards(
-            same, logic.conjunct(context.use(calculus.differentiate(function, point, direction), depth), 0)
+            same, logic.conjunct(context.use(derivatives.differentiate(function, point, direction), depth), 0)
         )
 
     return first_of(directly, _forms(context, goal))

@@ -2,18 +2,19 @@
 
 from itertools import combinations
 
+from ...kernel import arithmetic, logic
 from ...kernel.build import ONE, TRUE, ZERO, eq, expect, in_order, integrable, times, total
-from ...kernel.measurability import determined_by
 from ...kernel.polynomials import normal_form
-from ...kernel.rules import arithmetic, independence, linearity, logic, probability
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ...theories.probability import expectation, independence
+from ...theories.probability.measurability import determined_by
 from ..algebra import PIECEWISE, is_random, opaque, operands, split
-from ..chance import laws
-from ..chance.integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
-from ..chance.moments import stated_moment
 from ..context import Context
 from ..derived import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
+from ..probability import laws
+from ..probability.integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
+from ..probability.moments import stated_moment
 from .separation import separated
 
 _OF_SCALARS = ("add", "mul", "pow", "exp", "log", "le", "lt", "eq", "not", *PIECEWISE)
@@ -34,7 +35,7 @@ def _mean(context: Context, term: Term) -> Theorem:
 def _spread(context: Context, term: Term) -> Theorem:
     """Linearity. The monomials that are not known to be integrable stay together."""
     body = term.args[0]
-    whole = linearity.expectation_linear(term)
+    whole = expectation.expectation_linear(term)
     need(body.op in ("add", "mul", "scale", "matmul", "transpose", "trace", "entry") or not body.random)
     if spread := attempt(context.use, whole):
         return unwrapped(context, spread)
@@ -44,13 +45,13 @@ def _spread(context: Context, term: Term) -> Theorem:
     need(good)
     rest = normal_form(total(c * key for key, c in groups.items() if key not in good))
     regrouped = under(context, term, arithmetic.ring(body, total([*(c * key for key, c in good.items()), rest])))
-    spread = context.use(linearity.expectation_linear(right(regrouped), rest, *good))
+    spread = context.use(expectation.expectation_linear(right(regrouped), rest, *good))
     return chain(regrouped, unwrapped(context, spread))
 
 
 def _of_sum(context: Context, term: Term) -> Theorem:
     inside = under(context, term, absorbed(context, term.args[0], is_random))
-    return chain(inside, unwrapped(context, context.use(linearity.expectation_of_sum(right(inside)))))
+    return chain(inside, unwrapped(context, context.use(expectation.expectation_of_sum(right(inside)))))
 
 
 def _of_sums(context: Context, term: Term) -> Theorem:
@@ -58,7 +59,7 @@ def _of_sums(context: Context, term: Term) -> Theorem:
     (body,) = term.args
     need(body.op == "add" and body.sort.scalar)
     inside = under(context, term, merged(context, body))
-    return chain(inside, unwrapped(context, context.use(linearity.expectation_of_sum(right(inside)))))
+    return chain(inside, unwrapped(context, context.use(expectation.expectation_of_sum(right(inside)))))
 
 
 def _common_factor(context: Context, term: Term) -> Theorem:
@@ -69,14 +70,14 @@ def _common_factor(context: Context, term: Term) -> Theorem:
     need(scale != ONE)
     scaled = context.normal(body / scale)
     inside = under(context, term, logic.symmetric(context.simplify(scale * scaled)))
-    return chain(inside, unwrapped(context, context.use(linearity.expectation_linear(right(inside), scaled))))
+    return chain(inside, unwrapped(context, context.use(expectation.expectation_linear(right(inside), scaled))))
 
 
 def _tower(context: Context, term: Term) -> Theorem:
     """E(c E[Y | X]) = E(c Y), for a c that X determines."""
     (body,) = term.args
     if body.op == "cond":
-        return logic.conjunct(context.use(probability.tower(body)), 1)
+        return logic.conjunct(context.use(expectation.tower(body)), 1)
     need(body.op == "mul")
     conditional = [factor for factor in body.args if any(part.op == "cond" for part in factor.subterms(is_random))]
     need(len(conditional) == 1 and conditional[0].op == "cond")
@@ -88,9 +89,9 @@ def _pulled_out(context: Context, term: Term, known: Term, conditional: Term) ->
     """E(c E[Y | X]) = E(c Y), where the first is the term."""
     target, given = conditional.args
     joined = node("cond", known * target, given)
-    taken = context.pointwise(context.use(probability.take_out_known(joined)))
+    taken = context.pointwise(context.use(expectation.take_out_known(joined)))
     inside = under(context, term, chain(arithmetic.ring(term.args[0], right(taken)), logic.symmetric(taken)))
-    return chain(inside, logic.conjunct(context.use(probability.tower(joined)), 1))
+    return chain(inside, logic.conjunct(context.use(expectation.tower(joined)), 1))
 
 
 def _stated_given(context: Context, term: Term) -> Theorem:
@@ -141,7 +142,7 @@ def _second_moment(context: Context, term: Term) -> Theorem:
     need(term.sort.scalar)
     equation, outer = as_outer_product(term.args[0])
     inside = under(context, term, equation)
-    return chain(inside, unwrapped(context, context.use(linearity.expectation_linear(right(inside), outer))))
+    return chain(inside, unwrapped(context, context.use(expectation.expectation_linear(right(inside), outer))))
 
 
 def _same_or_different(context: Context, term: Term) -> Theorem:
@@ -170,11 +171,11 @@ def _known_factors(context: Context, term: Term) -> Theorem:
     need(known)
     regrouped = times(known) * times(factor for factor in factors if factor not in known)
     inside = under(context, term, arithmetic.ring(body, regrouped))
-    return chain(inside, context.pointwise(context.use(probability.take_out_known(right(inside)))))
+    return chain(inside, context.pointwise(context.use(expectation.take_out_known(right(inside)))))
 
 
 def _coarser(context: Context, term: Term) -> Theorem:
-    return context.pointwise(context.use(probability.coarser_tower(term)))
+    return context.pointwise(context.use(expectation.coarser_tower(term)))
 
 
 def _irrelevant(context: Context, term: Term) -> Theorem:

@@ -1,11 +1,12 @@
 """Extrema of equal functions are made one, and those of a linear function on a ball are worked out."""
 
+from ...kernel import logic
 from ...kernel.binding import open_with
 from ...kernel.build import ONE, eq
 from ...kernel.definedness import domain
-from ...kernel.rules import extrema, logic
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ...theories import extrema
 from ..algebra import mentions, opaque, split
 from ..context import Context
 from ..derived import Stuck, attempt, chain, first_of, follows, instantiate, need, reflexive, right

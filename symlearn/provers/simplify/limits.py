@@ -1,7 +1,7 @@
 """Limits and infinite sums are worked out."""
 
+from ...kernel import logic
 from ...kernel.binding import open_with
-from ...kernel.rules import logic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..analysis.limits import Approach, Tendency

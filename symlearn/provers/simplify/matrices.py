@@ -1,11 +1,12 @@
 """Entries of compound matrices are written in terms of their parts."""
 
+from ...kernel import arithmetic, logic
 from ...kernel.binding import map_body
 from ...kernel.build import ONE, eq
 from ...kernel.polynomials import transposed
-from ...kernel.rules import arithmetic, linearity, logic, matrices
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ...theories import matrices, sums
 from ..algebra import is_ring_operation, operands
 from ..context import Context
 from ..derived import Stuck, chain, follows, left, need, right
@@ -34,7 +35,7 @@ def through_sum(trace: Term) -> Theorem:
     word = word if inner in word else transposed(word)
     k = word.index(inner)
     each = map_body(inner.args[0], lambda body: node("trace", node("matmul", *word[:k], body, *word[k + 1 :])))
-    spread = linearity.sum_linear(inner.with_args(each, *inner.args[1:]))
+    spread = sums.sum_linear(inner.with_args(each, *inner.args[1:]))
     return chain(arithmetic.ring(trace, right(spread)), logic.symmetric(spread))
 
 

@@ -1,7 +1,7 @@
 """abs, max, min, indicators and case distinctions: take the branch if it is known, else a standard form."""
 
+from ...kernel import logic
 from ...kernel.build import ZERO, eq, times
-from ...kernel.rules import logic
 from ...kernel.terms import Term, node, num
 from ...kernel.theorem import Theorem
 from ..algebra import gap, is_comparison, monomials, opaque, primitive

@@ -1,10 +1,11 @@
 """Sums and products: expand, then cancel and merge what the ring laws alone cannot."""
 
+from ...kernel import arithmetic, logic
 from ...kernel.build import ONE, eq, identity, times, total
 from ...kernel.polynomials import Monomial, expand, factors, word_term
-from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import Term, node, num
 from ...kernel.theorem import Theorem
+from ...theories import functions, sums
 from ..algebra import (
     factorise,
     is_reciprocal,
@@ -65,7 +66,7 @@ def _merger(context: Context, monomial: Monomial) -> tuple[dict[Term, int], Theo
     exponentials = {atom: exponent for atom, exponent in powers.items() if atom.op == "exp"}
     if sum(exponentials.values()) > 1:
         arguments = [atom.args[0] for atom, exponent in exponentials.items() for _ in range(exponent)]
-        return exponentials, logic.symmetric(arithmetic.exp_of_sum(node("add", *arguments)))
+        return exponentials, logic.symmetric(sums.exp_of_sum(node("add", *arguments)))
     return None
 
 
@@ -86,7 +87,7 @@ def _lower_power(context: Context, atom: Term, exponent: int) -> tuple[int, Theo
 
 def root_facts(root: Term) -> Theorem:
     """A root of what is nonnegative is nonnegative, and gives it back when raised."""
-    facts = arithmetic.function_facts(root)
+    facts = functions.function_facts(root)
     return logic.conjunct(facts, len(facts.conclusion.args) - 1)
 
 

@@ -5,12 +5,13 @@ A monomial keeps at most one exp. The logarithm of a product is split, and comes
 
 from fractions import Fraction
 
+from ...kernel import arithmetic, logic
 from ...kernel.build import ONE, ZERO, eq, exp, log, times, total
-from ...kernel.functions import FUNCTIONS
 from ...kernel.polynomials import expand, normal_form
-from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import INT, Term, node, num
 from ...kernel.theorem import Theorem
+from ...theories import functions, sums
+from ...theories.functions import FUNCTIONS
 from ..algebra import Factors, factorise, monomials, opaque, product, root_degree, whole_exponent
 from ..context import Context
 from ..derived import Stuck, attempt, chain, conjuncts, follows, need, reflexive, right, then_rewrite
@@ -51,7 +52,7 @@ def _power(context: Context, term: Term) -> Theorem:
         return _reciprocal(context, base)
     if exponent.op == "num" and 1 < exponent.data.denominator <= MAX_ROOT:
         return _root(context, term)
-    facts = arithmetic.function_facts(term)
+    facts = functions.function_facts(term)
     if positive := context.holds(base > 0):
         return logic.modus_ponens(logic.conjunct(facts, 0), positive)
     if base == ZERO:
@@ -59,7 +60,7 @@ def _power(context: Context, term: Term) -> Theorem:
     offset = expand(exponent).get((frozenset(), ()), 0)
     need(exponent.sort == INT and exponent.op != "num" and 0 < offset <= MAX_ROOT)
     lower = normal_form(exponent - 1)
-    step = context.use(list(conjuncts(arithmetic.function_facts(base**lower)))[-1])
+    step = context.use(list(conjuncts(functions.function_facts(base**lower)))[-1])
     return chain(logic.rewrite(term, reflexive(base), arithmetic.ring(exponent, lower + 1)), step)
 
 
@@ -112,14 +113,14 @@ def _primes(value: Fraction) -> list[tuple[int, int]]:
 def _exp_of_logs(context: Context, powers: list[tuple[Term, Fraction]], rest: Term) -> Theorem:
     """exp(Σ k log P + rest) = Π Pᵏ · exp(rest), for positive P."""
     summands = [num(k) * log(base) for base, k in powers]
-    each = [logic.symmetric(context.use(logic.conjunct(arithmetic.function_facts(b**k), 0))) for b, k in powers]
-    return then_rewrite(arithmetic.exp_of_sum(node("add", *summands, rest)), *each)
+    each = [logic.symmetric(context.use(logic.conjunct(functions.function_facts(b**k), 0))) for b, k in powers]
+    return then_rewrite(sums.exp_of_sum(node("add", *summands, rest)), *each)
 
 
 def _exp(context: Context, term: Term) -> Theorem:
     (argument,) = term.args
     if argument == ZERO:
-        return follows(eq(term, 1), arithmetic.function_facts(term))
+        return follows(eq(term, 1), functions.function_facts(term))
     powers = [
         (atoms[0][0].args[0], k if k.denominator <= MAX_ROOT else Fraction(k // 1))
         for k, atoms in monomials(argument)
@@ -133,7 +134,7 @@ def _exp(context: Context, term: Term) -> Theorem:
 
 
 def _log_of_exp(argument: Term) -> Theorem:
-    return list(conjuncts(arithmetic.function_facts(exp(argument))))[-1]
+    return list(conjuncts(functions.function_facts(exp(argument))))[-1]
 
 
 def _log(context: Context, term: Term) -> Theorem:
@@ -143,7 +144,7 @@ def _log(context: Context, term: Term) -> Theorem:
     if argument.op == "exp":
         return _log_of_exp(argument.args[0])
     if root_degree(argument):
-        as_exp = context.use(logic.conjunct(arithmetic.function_facts(argument), 0))
+        as_exp = context.use(logic.conjunct(functions.function_facts(argument), 0))
         return chain(logic.rewrite(term, as_exp), _log_of_exp(right(as_exp).args[0]))
     equation, content, powers = factored(context, argument)
     need(content)
@@ -176,7 +177,7 @@ def _positive_factors(context: Context, content: Fraction, powers: Factors) -> F
 def _exact(context: Context, term: Term) -> Theorem:
     """The value of a function at numbers, from its defining facts."""
     need(all(arg.op == "num" and abs(arg.data) <= 30 for arg in term.args) or term.op == "floor")
-    facts = context.use(arithmetic.function_facts(term))
+    facts = context.use(functions.function_facts(term))
     if term.op == "floor" and term.args[0].sort == INT:
         return follows(eq(term, term.args[0]), facts, term.args[0])
     need(all(arg.op == "num" for arg in term.args))
@@ -192,7 +193,7 @@ def _factorial(context: Context, term: Term) -> Theorem:
     """(n + 1)! is (n + 1) n!."""
     (n,) = term.args
     need(0 < expand(n).get((frozenset(), ()), 0) <= MAX_ROOT and n.op != "num")
-    return context.use(logic.conjunct(context.use(arithmetic.function_facts(term)), 2))
+    return context.use(logic.conjunct(context.use(functions.function_facts(term)), 2))
 
 
 STEPS = {name: _exact for name, function in FUNCTIONS.items() if function.takes and not function.definition} | {

@@ -1,9 +1,10 @@
 """Under a sum or an expectation, exp(a + b) is written exp(a) exp(b) if that lets exp(a) come out."""
 
+from ...kernel import arithmetic, logic
 from ...kernel.build import ZERO
-from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
+from ...theories import sums
 from ..algebra import Moving, is_ring_operation, separate
 from ..context import Context
 from ..derived import chain, right, then_rewrite
@@ -18,7 +19,7 @@ def separated(context: Context, body: Term, moving: Moving) -> Theorem:
             varying, fixed = separate(atom.args[0], moving)
             if fixed != ZERO:
                 regrouped = logic.rewrite(atom, arithmetic.ring(atom.args[0], fixed + varying))
-                splits.append(chain(regrouped, arithmetic.exp_of_sum(fixed + varying)))
+                splits.append(chain(regrouped, sums.exp_of_sum(fixed + varying)))
     if not splits:
         return equation
     equation = then_rewrite(equation, *splits)

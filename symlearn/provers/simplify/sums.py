@@ -1,11 +1,12 @@
 """Sums are split into sums of monomials that hold only what depends on the index. Products become sums of logs."""
 
+from ...kernel import logic
 from ...kernel.binding import bind, open_with
 from ...kernel.build import ONE, ZERO, eq, log
 from ...kernel.polynomials import expand, normal_form
-from ...kernel.rules import arithmetic, linearity, logic, sums
 from ...kernel.terms import INT, Term, node, num
 from ...kernel.theorem import Theorem
+from ...theories import functions, sums
 from ..algebra import gap, mentions, monomials, opaque, solve_linear, whole_subterms
 from ..context import Context
 from ..derived import attempt, chain, first_of, follows, left, need, reflexive, right, then_rewrite
@@ -43,7 +44,7 @@ def peel(context: Context, term: Term, *, last: bool) -> Theorem:
 
 
 def _sum(context: Context, term: Term) -> Theorem:
-    spread = linearity.sum_linear(term)
+    spread = sums.sum_linear(term)
     body = term.args[0].args[0]
     if body.op == "trace" and body.loose:  # a sum is kept outside a trace
         spread = reflexive(term)
@@ -117,11 +118,11 @@ def _product(context: Context, term: Term) -> Theorem:
 
 
 def _as_exp(context: Context, term: Term) -> Theorem:
-    logs = termwise(context, term, lambda inner, f, _: logic.symmetric(inner.use(arithmetic.function_facts(log(f)))))
+    logs = termwise(context, term, lambda inner, f, _: logic.symmetric(inner.use(functions.function_facts(log(f)))))
     function, low, high = right(logs).args
     i, _ = context.fresh(INT)
     summand = bind(i, open_with(function, i).args[0], function.hint)
-    return chain(logs, logic.symmetric(arithmetic.exp_of_sum(node("sum", summand, low, high))))
+    return chain(logs, logic.symmetric(sums.exp_of_sum(node("sum", summand, low, high))))
 
 
 BINDERS = {"sum": _finite, "product": _finite}

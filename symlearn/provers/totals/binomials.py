@@ -1,10 +1,11 @@
 """The binomial theorem."""
 
+from ...kernel import logic
 from ...kernel.binding import bind, lam, open_with, substitute
 from ...kernel.build import ONE, ZERO, between, eq
-from ...kernel.rules import linearity, logic, sums
 from ...kernel.terms import INT, Term, node, num, variable
 from ...kernel.theorem import Theorem
+from ...theories import sums
 from ..algebra import operands
 from ..context import LOCAL, Context
 from ..derived import chain, follows, instantiate, need, right, then_rewrite
@@ -51,7 +52,7 @@ def _theorem(context: Context) -> Theorem:
         return follows(eq(summand, parts[0] * _X**k + parts[1] * _X**k), rule)
 
     split = termwise(inner, _row(n + 1, _X), pascal)
-    spread = linearity.sum_linear(right(split))
+    spread = sums.sum_linear(right(split))
     shifted = sums.shift_index(right(spread).args[1], ONE)
     longer = then_rewrite(chain(split, spread), chain(shifted, peel(inner, right(shifted), last=False)))
     grows = inner.prove(eq(right(longer), (1 + _X) * _row(n, _X)), 1)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ...kernel import arithmetic, logic
 from ...kernel.binding import bind, open_with, substitute
 from ...kernel.build import ONE, ZERO, eq
 from ...kernel.polynomials import normal_form
-from ...kernel.rules import arithmetic, logic
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ..algebra import factorise, lowest_terms, mentions, operands, product, split

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ...kernel import arithmetic, logic
 from ...kernel.binding import bind, open_with
 from ...kernel.build import ONE, ZERO, between, eq
 from ...kernel.definitions import definition
-from ...kernel.rules import arithmetic, logic, probability, sums
 from ...kernel.terms import Term, node, variable
 from ...kernel.theorem import Theorem
+from ...theories import sums
+from ...theories.probability import expectation
 from ..algebra import Moving, is_random, mentions, split
 from ..context import Context
 from ..derived import attempt, conjuncts, cut, follows, instantiate, need, proved_once
@@ -63,16 +65,16 @@ class Functional:
             )
         weak = follows(body >= 0, pointwise, *([] if body.op == "num" else [body]))
         conditions = logic.conjoin(self.inner.prove(node("integrable", body)), self.everywhere(weak))
-        sign, vanishes = conjuncts(logic.modus_ponens(probability.expectation_nonnegative(whole), conditions))
+        sign, vanishes = conjuncts(logic.modus_ponens(expectation.expectation_nonnegative(whole), conditions))
         if self.op == "cond":
             return self.outer.pointwise(sign)
         if not strict:
             return sign
         zero = logic.assume(eq(body, 0))
-        absurd = probability.almost_surely(follows(node("false"), zero, pointwise, body))
+        absurd = expectation.almost_surely(follows(node("false"), zero, pointwise, body))
         absurd = cut(absurd, *(self.outer.session.opened[h] for h in pointwise.hypotheses if h.random))
         return follows(
-            whole > 0, sign, vanishes, logic.discharge(probability.certain(absurd), vanishes.conclusion.args[1])
+            whole > 0, sign, vanishes, logic.discharge(expectation.certain(absurd), vanishes.conclusion.args[1])
         )
 
     def order(self, low: Term, high: Term, depth: int = 0) -> Theorem:

@@ -1,8 +1,8 @@
 """Induction on the length of a sum, or on an exponent."""
 
+from ...kernel import logic
 from ...kernel.binding import bind, open_with
 from ...kernel.build import ZERO, all_of, eq, in_order
-from ...kernel.rules import logic
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ..algebra import gap, is_comparison, lowest_terms, opaque, whole_subterms

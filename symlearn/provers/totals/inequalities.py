@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
+from ...kernel import logic
 from ...kernel.build import ONE, eq, exp, in_order, log, times
+from ...kernel.definitions import plain
 from ...kernel.polynomials import normal_form
-from ...kernel.rules import arithmetic, logic, sums
 from ...kernel.terms import INT, REAL, Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import atoms, gap, is_comparison, opaque, plain, replace, whole_exponent, whole_subterms
+from ...theories import functions, sums
+from ..algebra import atoms, gap, is_comparison, opaque, replace, whole_exponent, whole_subterms
 from ..context import Context, is_local
 from ..derived import attempt, follows, instantiate, need
 from ..knowledge import ground, instances
@@ -139,7 +141,7 @@ class Family:
         for whole, (w, amount) in product(filter(self.functional.covers, inside), weights(self.functional, "eq")):
             u = self.functional.body(whole) * amount / (w * whole)
             if (positive := self.inner.holds(u > 0)) and (weight := self.inner.holds(w > 0)):
-                facts = arithmetic.function_facts(log(u)), *exponentials.exp_facts(log(u))
+                facts = functions.function_facts(log(u)), *exponentials.exp_facts(log(u))
                 pointwise = follows(w * (u - 1 - log(u)) >= 0, positive, weight, *facts, u, w)
                 yield (lifted := attempt(self.functional.lift, pointwise)) and self.context.simplified(lifted)
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ...kernel.binding import substitute
 from ...kernel.build import ONE, TRUE, all_of, eq, integrable, log, times
-from ...kernel.differentials import Differentials
-from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import INT, REAL, Term
 from ...kernel.theorem import Theorem
+from ...theories.calculus.differentials import Differentials
+from ...theories.functions import FUNCTIONS
 from ..algebra import Moving, operands, replace
 from ..context import Context
 from ..derived import attempt, first_of, follows, instantiate, need

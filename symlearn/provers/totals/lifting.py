@@ -4,19 +4,21 @@ import dataclasses
 from collections.abc import Iterator
 from itertools import permutations
 
+from ...kernel import logic
 from ...kernel.binding import bind
 from ...kernel.build import ONE, TRUE, ZERO, eq, expect, integrable, total
-from ...kernel.differentials import Differentials
-from ...kernel.measurability import determined_by
 from ...kernel.polynomials import normal_form
-from ...kernel.rules import linearity, logic, probability, sums
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
+from ...theories import sums
+from ...theories.calculus.differentials import Differentials
+from ...theories.probability import expectation
+from ...theories.probability.measurability import determined_by
 from ..algebra import atoms, gap, is_random, monomials, product, replace, whole_subterms
-from ..chance.integrands import under
 from ..context import Context
 from ..derived import Stuck, attempt, chain, first_of, follows, forwards, need, reflexive, right
 from ..knowledge import ground
+from ..probability.integrands import under
 from ..scalars.decide import decide
 from .functionals import Functional, as_mean
 from .ranges import termwise
@@ -42,7 +44,7 @@ def _mean_of_sum(context: Context, term: Term) -> Theorem:
     function, low, high = right(unfolded).args
     need(function.args[0].op == "expect")
     whole = expect(node("sum", function.with_args(*function.args[0].args), low, high))
-    return chain(unfolded, logic.symmetric(logic.conjunct(context.use(linearity.expectation_of_sum(whole)), 1)))
+    return chain(unfolded, logic.symmetric(logic.conjunct(context.use(expectation.expectation_of_sum(whole)), 1)))
 
 
 def linear_parts(functional: Functional, term: Term) -> tuple[dict[Term, Term], Term]:
@@ -128,9 +130,9 @@ def spread(functional: Functional, whole: Term, bodies: list[Term]) -> Theorem:
     """L(Σ cₖ fₖ) = Σ cₖ L(fₖ), with the fₖ left whole."""
     context = functional.outer
     if functional.op == "sum":
-        marked = [linearity.sum_linear(functional(body)) for body in (whole, *bodies)]
+        marked = [sums.sum_linear(functional(body)) for body in (whole, *bodies)]
         return logic.conjoin(*marked)
-    equation = logic.conjunct(functional.inner.use(linearity.expectation_linear(functional(whole), *bodies)), 1)
+    equation = logic.conjunct(functional.inner.use(expectation.expectation_linear(functional(whole), *bodies)), 1)
     return context.pointwise(equation) if functional.op == "cond" else equation
 
 
@@ -167,12 +169,12 @@ def _without_noise(functional: Functional, whole: Term, op: str, depth: int) -> 
     noise, rest = slope * (target - mean), inner.normal(intercept + slope * mean)
     same = inner.prove(eq(whole, rest + noise), 1)
     finite = _both_integrable(inner, whole, rest, noise, same)
-    spread = logic.conjunct(finite.use(linearity.expectation_linear(expect(rest + noise), rest, noise)), 1)
+    spread = logic.conjunct(finite.use(expectation.expectation_linear(expect(rest + noise), rest, noise)), 1)
     joined = node("cond", noise, given)
-    taken = chain(finite.pointwise(finite.use(probability.take_out_known(joined))))
+    taken = chain(finite.pointwise(finite.use(expectation.take_out_known(joined))))
     vanishes = chain(taken, finite.simplify(right(taken)))
     need(right(vanishes) == ZERO)
-    silent = [logic.conjunct(finite.use(probability.tower(joined)), 1), under(finite, expect(joined), vanishes)]
+    silent = [logic.conjunct(finite.use(expectation.tower(joined)), 1), under(finite, expect(joined), vanishes)]
     lifted = _lifted(dataclasses.replace(functional, inner=finite.setting_aside(mean)), rest, op, depth)
     return [*lifted, under(inner, expect(whole), same), spread, *silent, inner.simplify(expect(ZERO))]
 
@@ -182,7 +184,7 @@ def _both_integrable(context: Context, whole: Term, rest: Term, noise: Term, sam
     context = context.having(context.prove(integrable(whole)))
     one, other = (rest, noise) if context.holds(integrable(rest)) else (noise, rest)
     context = context.having(context.prove(integrable(one)))
-    remainder = logic.conjunct(context.use(linearity.expectation_linear(expect(whole - one), whole, one)), 0)
+    remainder = logic.conjunct(context.use(expectation.expectation_linear(expect(whole - one), whole, one)), 0)
     equation = follows(eq(whole - one, other), same, whole, rest, noise)
     return context.having(forwards(under(context, remainder.conclusion, equation), remainder))
 

@@ -1,14 +1,14 @@
 """A maximum or minimum over a finite range is one of its terms."""
 
+from ...kernel import logic
 from ...kernel.binding import apply, bind, open_with
-from ...kernel.build import between, eq, exists, for_range
-from ...kernel.definedness import is_bound
-from ...kernel.rules import extrema, logic
+from ...kernel.build import between, eq, exists, for_range, range_of
 from ...kernel.terms import INT, REAL, Term, function_sort, node, variable
 from ...kernel.theorem import Theorem
+from ...theories import extrema
+from ...theories.extrema import is_bound
 from ..context import LOCAL, Context
 from ..derived import Stuck, by_cases, follows, instantiate
-from ..knowledge import range_of
 
 _F = variable(f"{LOCAL} terms", function_sort(INT, REAL))
 _LOW, _HIGH = variable(f"{LOCAL} low", INT), variable(f"{LOCAL} high", INT)

@@ -1,12 +1,13 @@
 """Sums inside sums, brought to one order so that equal ones look alike."""
 
-from ...kernel.rules import arithmetic, logic, sums
+from ...kernel import arithmetic, logic
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
+from ...theories import sums
 from ..algebra import whole_subterms
-from ..chance.integrands import absorbed
 from ..context import Context
 from ..derived import attempt, chain, need, reflexive, right
+from ..probability.integrands import absorbed
 from .ranges import termwise
 
 MAX_NESTING = 4

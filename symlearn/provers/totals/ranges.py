@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
+from ...kernel import arithmetic, logic
 from ...kernel.binding import bind, open_with
 from ...kernel.build import between
-from ...kernel.rules import arithmetic, logic, sums
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
+from ...theories import sums
 from ..context import Context
 from ..derived import left, reflexive, right
 

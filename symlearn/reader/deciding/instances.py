@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from ...checking.allowance import giving_up_within
 from ...checking.inquiry import Inquiry
-from ...checking.patience import giving_up_within
 from ...kernel.statement import Statement
 from ...refuters import Finding
 

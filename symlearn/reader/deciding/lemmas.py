@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial, reduce
 
+from ...checking.allowance import giving_up_within
 from ...checking.inquiry import Inquiry
-from ...checking.patience import giving_up_within
+from ...kernel import logic
 from ...kernel.binding import bind
 from ...kernel.build import all_of, in_order
-from ...kernel.rules import logic
 from ...kernel.statement import Statement
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ...checking.allowance import giving_up_within
 from ...checking.inquiry import Inquiry
-from ...checking.patience import giving_up_within
 from ...kernel.build import FALSE, TRUE, in_order
 from ...kernel.statement import Statement
 from ...kernel.theorem import Theorem

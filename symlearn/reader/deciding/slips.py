@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ...checking.patience import Allowance, giving_up_within
+from ...checking.allowance import Allowance, giving_up_within
+from ...exact import Instance, Ruling, judge
+from ...exact.reals import enclosure, fraction
 from ...kernel.build import magnitude
 from ...kernel.errors import spend
-from ...kernel.evaluation import Instance, Ruling, judge
-from ...kernel.evaluation.reals import enclosure, fraction
 from ...kernel.polynomials import expand
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, REAL, Term

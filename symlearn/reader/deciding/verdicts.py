@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from ...checking.patience import Allowance, giving_up_within
+from ...checking.allowance import Allowance, giving_up_within
 from ...kernel.terms import INT, Term
 from ...provers.search import start
 from ...refuters import Finding

@@ -16,9 +16,9 @@ from . import sets
 from .analysis import limit_parts
 from .applying import argument
 from .arithmetic import alike, as_column, square
-from .chance import event
 from .extrema import is_optimiser, optimises, same_optimisers
 from .facts import index_letters
+from .probability import event
 from .properties import OF_SEQUENCES, independent
 from .reading import RULES, PastLimit, Reading
 from .sorts import is_capital

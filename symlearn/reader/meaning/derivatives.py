@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from ...kernel.binding import apply, bind, fresh, lam, substitute
 from ...kernel.build import ONE, eq, ite
-from ...kernel.functions import FUNCTIONS, HALF
 from ...kernel.terms import INT, REAL, Term, node
 from ...render.layout.names import HOLE, tagged
 from ...render.text import text
+from ...theories.functions import FUNCTIONS, HALF
 from ..errors import Unreadable
 from ..syntax.tree import NOTHING, Node, called, free_keys, key, spelled, symbol, tree, unbracketed
 from ..syntax.writing import written

@@ -7,10 +7,10 @@ from functools import reduce
 
 from ...kernel.binding import lam
 from ...kernel.build import ONE, eq, exp, identity, log
-from ...kernel.functions import FUNCTIONS, HALF
 from ...kernel.terms import INT, Term, node, num
 from ...render.layout.names import HOLE
 from ...render.text import text
+from ...theories.functions import FUNCTIONS, HALF
 from ..errors import Unreadable
 from ..syntax.progressions import DOTS, apart
 from ..syntax.tree import Node, key, number, separators, symbol, tree

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from ...kernel.binding import apply, bind
 from ...kernel.build import ONE, TRUE, all_of, any_of, between, eq, for_range, forall
-from ...kernel.functions import is_integer
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, node, variable
+from ...theories.functions import is_integer
 from ..errors import Unreadable
 from ..syntax.tree import NOTHING, Node, chain, key, number, symbol, tree
 from ..syntax.writing import written

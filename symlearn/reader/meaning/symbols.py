@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 from ...kernel.binding import apply, lam, substitute
 from ...kernel.build import ONE, identity, total
-from ...kernel.functions import HALF
 from ...kernel.terms import INT, Term, matrix_sort, node, num
 from ...render.layout.names import HOLE
 from ...render.text import text
+from ...theories.functions import HALF
 from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, free_keys, key, number, spelled, tree
 from . import sets

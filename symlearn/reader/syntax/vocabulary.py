@@ -2,8 +2,8 @@
 
 import re
 
-from ...kernel import functions
 from ...render.characters import GREEK
+from ...theories import functions
 
 
 def _spellings(table: str) -> dict[str, str]:

@@ -11,8 +11,8 @@ from dataclasses import replace
 from ...kernel.binding import apply
 from ...kernel.build import flattened
 from ...kernel.errors import TooLarge
-from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import Term
+from ...theories.functions import FUNCTIONS
 from ..lexicon import DEFAULT, Lexicon
 from . import arithmetic, binders, logic, operators, roles
 from .context import Printer

@@ -23,7 +23,7 @@ from ..boxes import (
 )
 from .arithmetic import quotient, reindexed, shifted
 from .context import Printer, Rule
-from .logic import counted, index_range, member, ranging, space
+from .logic import counted, integer_range, member, ranging, space
 from .names import suggests_an_integer
 
 INFINITY = Glyph("∞")
@@ -47,7 +47,7 @@ def _over_range(p: Printer, term: Term) -> Box:
 def _extremum(p: Printer, term: Term) -> Box:
     inner, bound, body = p.enter(term.args[0])
     among = apply(term.args[1], bound)
-    name = {"inf": "min", "sup": "max"}[term.op] if index_range(bound, among) else term.op
+    name = {"inf": "min", "sup": "max"}[term.op] if integer_range(bound, among) else term.op
     values = ranging(inner.small, bound, among, Glyph(":", "relation"))
     return governing(Script(Glyph(name, "function"), values), inner(body))
 

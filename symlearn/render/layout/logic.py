@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ...kernel.binding import apply, bind
-from ...kernel.build import ONE, TRUE, ZERO, all_of, flattened
+from ...kernel.build import ONE, TRUE, ZERO, all_of, flattened, index_range
 from ...kernel.terms import BOOL, INT, Sort, Term, node, num
 from ..boxes import (
     COMMA,
@@ -179,15 +179,9 @@ def _property(p: Printer, term: Term, verb: str = "is") -> Box:
     return row(p(term.args[0], Level.SUM), words(f"{verb} {name}"), level=Level.RELATION)
 
 
-def index_range(index: Term, condition: Term) -> tuple[Term, Term] | None:
-    """low and high, if the condition is low ≤ index ≤ high and all three are integers."""
-    bounds = [ascending(part) for part in flattened(condition, "and")]
-    if index.sort != INT or [part.op for part in bounds] != ["le", "le"]:
-        return None
-    for (low, middle), (same, high) in ((bounds[0].args, bounds[1].args), (bounds[1].args, bounds[0].args)):
-        if middle == same == index and index not in low.free | high.free and low.sort == high.sort == INT:
-            return low, high
-    return None
+def integer_range(index: Term, condition: Term) -> tuple[Term, Term] | None:
+    ends = index_range(index, condition)
+    return ends if ends and ends[0].sort == ends[1].sort == INT else None
 
 
 def _counting(p: Printer, index: Term, low: Term, high: Term) -> Box:
@@ -210,7 +204,7 @@ def _is_membership(formula: Term, name: Term) -> bool:
 
 def ranging(p: Printer, bound: Term, condition: Term, such_that: Box) -> Box:
     """The values that a bound variable takes: `i = 1, …, n`, `h ∈ H`, `t > 0` or `w ∈ ℝ^d : ‖w‖ ≤ 1`."""
-    if ends := index_range(bound, condition):
+    if ends := integer_range(bound, condition):
         return _counting(p, bound, *ends)
     if condition == TRUE:
         return p(bound) if bound.sort.kind == "function" else member(p, bound)
@@ -235,7 +229,7 @@ def _restriction(op: str, bound: Term, body: Term) -> tuple[Term, Term]:
     if op == "forall" and body.op == "implies" and bound in body.args[0].free:
         return body.args[0], body.args[1]
     parts = list(flattened(body, "and"))
-    if op == "exists" and len(parts) > 2 and index_range(bound, all_of(parts[:2])):
+    if op == "exists" and len(parts) > 2 and integer_range(bound, all_of(parts[:2])):
         return all_of(parts[:2]), all_of(parts[2:])
     if op == "exists" and len(parts) > 1 and parts[0].op == "apply" and parts[0].args[1] == bound:
         return parts[0], all_of(parts[1:])
@@ -259,7 +253,7 @@ def _bound(p: Printer, term: Term) -> tuple[Printer, Box, Term]:
     """The printer inside a quantifier, the values of its variable, and what it claims of them."""
     inner, bound, body = p.enter(term.args[0])
     condition, claim = _restriction(term.op, bound, body)
-    if (ends := index_range(bound, condition)) and counted(p, term.args[0], ends[0]):
+    if (ends := integer_range(bound, condition)) and counted(p, term.args[0], ends[0]):
         return inner, _counting(inner, bound, ONE, shifted(ends[1], 1)), reindexed(bind(bound, claim), bound, 1)
     return inner, ranging(inner, bound, condition, words("such that")), claim
 

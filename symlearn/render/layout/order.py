@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import permutations
 
 from ...kernel.build import ONE, flattened
-from ...kernel.functions import HALF
 from ...kernel.terms import INT, REAL, Term
+from ...theories.functions import HALF
 from ..boxes import stem
 from .names import symbol
 

@@ -8,12 +8,13 @@ from functools import lru_cache
 import numpy as np
 
 from ...kernel.build import TRUE
+from ...kernel.definitions import bare
 from ...kernel.errors import check_time
-from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import Term, node
 from ...multiprecision import mp
+from ...theories.functions import FUNCTIONS
 from ..errors import NotComputable
-from ..formulas import bare, opened
+from ..formulas import opened
 from .arithmetic import Precise, Value, missing, only_where
 from .differential import NoFormula, differential
 from .scope import Scope, along, rule, tail, widened

@@ -11,8 +11,8 @@ from functools import cache, lru_cache
 from ...kernel.binding import bind, fresh, substitute
 from ...kernel.build import ONE, ite, log, total, zero
 from ...kernel.definitions import definition
-from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import INT, REAL, Term, node
+from ...theories.functions import FUNCTIONS
 from ..errors import NotComputable
 from ..formulas import opened
 

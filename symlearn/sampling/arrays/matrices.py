@@ -4,8 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from ...kernel.definitions import bare
 from ...kernel.terms import Term
-from ..formulas import bare, opened
+from ..formulas import opened
 from .arithmetic import Value, only_where
 from .scalars import both, equal, order
 from .scope import Scope, padded, rule, widened

@@ -7,8 +7,9 @@ import numpy as np
 
 from ...kernel.binding import substitute
 from ...kernel.build import TRUE, ZERO
+from ...kernel.definitions import bare
 from ...kernel.terms import Term
-from ..formulas import RELATIONS, bare, means_in, opened, ordered, other_side
+from ..formulas import RELATIONS, means_in, opened, ordered, other_side
 from .arithmetic import Value
 from .laws import Block, Space
 from .probability import blocks_read

@@ -7,10 +7,11 @@ import numpy as np
 
 from ...kernel.binding import apply, lam, substitute
 from ...kernel.build import ZERO, ite
+from ...kernel.definitions import bare
 from ...kernel.errors import check_time
 from ...kernel.terms import REAL, Term
 from ..errors import NotComputable
-from ..formulas import bare, conjuncts, opened, parametrised, summands
+from ..formulas import conjuncts, opened, parametrised, summands
 from .arithmetic import Value, only_where
 from .functions import Constant, Lookup, Spy
 from .minimisers import exact_minimiser

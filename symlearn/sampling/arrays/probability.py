@@ -8,9 +8,9 @@ import numpy as np
 
 from ...kernel.binding import apply, map_body
 from ...kernel.build import expect, magnitude, surely, total
+from ...kernel.definitions import bare
 from ...kernel.terms import Term, node, num
 from ..errors import BadValue, Divergent, NotComputable, TooManyOutcomes
-from ..formulas import bare
 from .arithmetic import Value, everywhere, only_where
 from .laws import Block, Outcomes, enumerated, probe, sampled
 from .scalars import conjunction, equal, fingerprint

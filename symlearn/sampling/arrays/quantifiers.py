@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from ...kernel.build import all_of, provided
+from ...kernel.definitions import bare
 from ...kernel.terms import Term
-from ..formulas import bare, conjuncts, guarded, opened, ordered, parametrised
+from ..formulas import conjuncts, guarded, opened, ordered, parametrised
 from .arithmetic import Value, only_where
 from .optima import least_function
 from .scalars import both, conjunction

@@ -9,10 +9,10 @@ import numpy as np
 from mpmath.libmp import to_rational
 
 from ...kernel.build import TRUE
-from ...kernel.enclosures import working_precision
-from ...kernel.functions import FUNCTIONS, Function
 from ...kernel.terms import Term
 from ...multiprecision import mp
+from ...theories.enclosures import working_precision
+from ...theories.functions import FUNCTIONS, Function
 from ..errors import NotComputable
 from .arithmetic import Value, only_where
 from .scope import Scope, rule

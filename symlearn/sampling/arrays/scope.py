@@ -14,8 +14,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ...kernel.errors import check_time
-from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import Sort, Term
+from ...theories.functions import FUNCTIONS
 from ..errors import BadValue, NotComputable
 from ..formulas import meaning_of
 from .arithmetic import Floats, Value

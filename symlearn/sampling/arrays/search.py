@@ -5,9 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from ...kernel.definitions import bare
 from ...kernel.terms import OPERATORS, Sort, Term
 from ..errors import NotComputable
-from ..formulas import bare, conjuncts, is_membership, ordered, value_sort
+from ..formulas import conjuncts, is_membership, ordered, value_sort
 from .arithmetic import Value
 from .functions import Lookup
 from .laws import Table

@@ -5,9 +5,9 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from ...kernel.build import ONE, total
-from ...kernel.definitions import definition
+from ...kernel.definitions import bare, definition
 from ...kernel.terms import Term
-from ..formulas import bare, opened
+from ..formulas import opened
 from .arithmetic import Value, only_where
 from .scope import Scope, rule
 from .sums import terms_of

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from ...kernel.binding import lam, open_with, substitute, transform, unnamed
 from ...kernel.build import ONE, TRUE, ZERO, all_of
+from ...kernel.definitions import bare
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, Term, node, num, variable
-from ..formulas import RELATIONS, bare, both_ways, conjuncts, guarded, opened, ordered, pieces
+from ..formulas import RELATIONS, both_ways, conjuncts, guarded, opened, ordered, pieces
 
 FAR = 500  # draws, at which a limit is looked at
 

@@ -4,9 +4,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from ...kernel.definitions import bare
 from ...kernel.terms import Term
 from ..arrays.laws import Family, Place
-from ..formulas import STRUCTURAL, bare, facts, is_drawn, is_sequence
+from ..formulas import STRUCTURAL, facts, is_drawn, is_sequence
 
 Item = TypeVar("Item", bound=Hashable)
 

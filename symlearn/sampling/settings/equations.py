@@ -8,6 +8,7 @@ import numpy as np
 
 from ...kernel.binding import bind
 from ...kernel.build import eq, expect, zero
+from ...kernel.definitions import bare
 from ...kernel.terms import REAL, Term, node
 from ..arrays.arithmetic import Value
 from ..arrays.functions import Constant, Cycle, Lookup
@@ -16,7 +17,7 @@ from ..arrays.optima import least_function
 from ..arrays.probability import over_outcomes, within
 from ..arrays.scope import Scope, along, padded, tail
 from ..arrays.search import index_range
-from ..formulas import bare, both_ways, conjuncts, guarded, is_vector, opened, ordered, parametrised, value_sort
+from ..formulas import both_ways, conjuncts, guarded, is_vector, opened, ordered, parametrised, value_sort
 from .setting import Setting
 
 _MAX_UNKNOWNS = 60

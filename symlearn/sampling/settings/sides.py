@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernel.build import TRUE
+from ...kernel.definitions import bare
 from ..arrays.arithmetic import Value, only_where
 from ..arrays.scalars import cancels
 from ..arrays.scope import Scope
-from ..formulas import bare
 from .cases import Case
 
 ROUNDING = 1e-9  # a gap smaller than this, for the size of the sides, is no evidence

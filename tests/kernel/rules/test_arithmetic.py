@@ -2,13 +2,14 @@ from fractions import Fraction
 
 import pytest
 
+from symlearn.exact import Ruling
+from symlearn.kernel import arithmetic
 from symlearn.kernel.binding import bind
 from symlearn.kernel.build import ONE, ZERO, all_of, between, eq, exp, identity, log, ne
-from symlearn.kernel.evaluation import Ruling
-from symlearn.kernel.functions import FUNCTIONS, HALF
-from symlearn.kernel.rules import arithmetic
-from symlearn.kernel.rules.logic import assume
+from symlearn.kernel.logic import assume
 from symlearn.kernel.terms import INT, matrix_sort, node, num, variable
+from symlearn.theories import enclosures, functions, sums
+from symlearn.theories.functions import FUNCTIONS, HALF
 
 x, y, n, k = variable("x"), variable("y"), variable("n", INT), variable("k", INT)
 A, B = (variable(name, matrix_sort(n, n)) for name in "AB")
@@ -109,14 +110,14 @@ def test_field(concludes, refuses):
 
 
 def test_function_facts(concludes, refuses):
-    concludes(arithmetic.function_facts(log(x)), (x > 0) >> eq(exp(log(x)), x))
+    concludes(functions.function_facts(log(x)), (x > 0) >> eq(exp(log(x)), x))
     root = x**HALF
     common = [(x > 0) >> eq(root, exp(HALF * log(x))), (eq(x, 0) & (HALF > 0)) >> eq(root, 0)]
     own = [eq(HALF, 0) >> eq(root, 1), (x >= 0) >> ((root >= 0) & eq(root**2, x**1))]
-    concludes(arithmetic.function_facts(root), all_of(common + own))
+    concludes(functions.function_facts(root), all_of(common + own))
     for term in (node("factorial", n), node("binomial", n, k)):
-        assert arithmetic.function_facts(term).conclusion.args[0] == (n >= 0)
-    refuses(arithmetic.function_facts, x + y)
+        assert functions.function_facts(term).conclusion.args[0] == (n >= 0)
+    refuses(functions.function_facts, x + y)
 
 
 @pytest.mark.parametrize(
@@ -126,29 +127,29 @@ def test_function_facts(concludes, refuses):
     ids=repr,
 )
 def test_facts_have_a_value_and_hold(rulings, term):
-    found = rulings(arithmetic.function_facts(term).conclusion, 40)
+    found = rulings(functions.function_facts(term).conclusion, 40)
     assert not found[Ruling.FAILS] and not found[Ruling.UNDEFINED]
 
 
 def test_exp_of_sum(concludes, refuses):
-    concludes(arithmetic.exp_of_sum(x + y), eq(exp(x + y), exp(x) * exp(y)))
+    concludes(sums.exp_of_sum(x + y), eq(exp(x + y), exp(x) * exp(y)))
     total = node("sum", bind(k, k * x), 1, n)
-    concludes(arithmetic.exp_of_sum(total), eq(exp(total), node("product", bind(k, exp(k * x)), 1, n)))
-    refuses(arithmetic.exp_of_sum, x * y)
-    refuses(arithmetic.exp_of_sum, node("product", *total.args))
-    refuses(arithmetic.exp_of_sum, A + B)
+    concludes(sums.exp_of_sum(total), eq(exp(total), node("product", bind(k, exp(k * x)), 1, n)))
+    refuses(sums.exp_of_sum, x * y)
+    refuses(sums.exp_of_sum, node("product", *total.args))
+    refuses(sums.exp_of_sum, A + B)
 
 
 def test_enclose(concludes, refuses):
-    theorem = arithmetic.enclose(exp(1), 30)
+    theorem = enclosures.enclose(exp(1), 30)
     low, high = theorem.conclusion.args[0].args[0], theorem.conclusion.args[1].args[1]
     concludes(theorem, between(low, exp(1), high))
     assert Fraction("2.7182817") < low.data < Fraction("2.718281828459") < high.data < Fraction("2.7182819")
     for term in (x, log(0), log(-1), ZERO**-1, num(-8) ** num(Fraction(1, 3)), (exp(1) - exp(1)) ** -1, exp(10**6)):
-        refuses(arithmetic.enclose, term, 30)
+        refuses(enclosures.enclose, term, 30)
     for power, value in [(num(-2) ** 3, -8), (num(4) ** HALF, 2)]:
-        concludes(arithmetic.enclose(power, 30), between(value, power, value))
+        concludes(enclosures.enclose(power, 30), between(value, power, value))
     for term in (ZERO**HALF, ZERO**2, num(-2) ** (HALF * 4), num(2) ** 10**4):
-        refuses(arithmetic.enclose, term, 30)
-    refuses(arithmetic.enclose, exp(1), 1)
-    refuses(arithmetic.enclose, exp(1), 10**6)
+        refuses(enclosures.enclose, term, 30)
+    refuses(enclosures.enclose, exp(1), 1)
+    refuses(enclosures.enclose, exp(1), 10**6)

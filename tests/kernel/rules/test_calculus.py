@@ -18,9 +18,10 @@ from symlearn.kernel.build import (
     log,
     ne,
 )
-from symlearn.kernel.functions import HALF, is_integer
-from symlearn.kernel.rules import calculus, extrema, limits
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, variable
+from symlearn.theories import extrema
+from symlearn.theories.calculus import derivatives, limits
+from symlearn.theories.functions import HALF, is_integer
 
 a, b, x, n, i = variable("a"), variable("b"), variable("x"), variable("n", INT), variable("i", INT)
 X = variable("X", random=True)
@@ -47,16 +48,16 @@ def condition(theorem):
 
 def test_differentiate(concludes, refuses):
     slope = at("differentiable", log(x)) & eq(at("derivative", log(x)), a**-1 * 1)
-    concludes(calculus.differentiate(bind(x, log(x)), a, ONE), (a > 0) >> slope)
+    concludes(derivatives.differentiate(bind(x, log(x)), a, ONE), (a > 0) >> slope)
     det = bind(M, node("det", M))
     rate = eq(node("dot", node("gradient", det, A), D), node("det", A) * node("trace", node("inverse", A) @ D))
-    concludes(calculus.differentiate(det, A, D), node("invertible", A) >> (node("differentiable", det, A) & rate))
-    refuses(calculus.differentiate, bind(x, x), a, b)
-    refuses(calculus.differentiate, bind(M, node("entry", A, 0, 0)), A, ONE)
-    refuses(calculus.differentiate, bind(i, i), n, ONE)
+    concludes(derivatives.differentiate(det, A, D), node("invertible", A) >> (node("differentiable", det, A) & rate))
+    refuses(derivatives.differentiate, bind(x, x), a, b)
+    refuses(derivatives.differentiate, bind(M, node("entry", A, 0, 0)), A, ONE)
+    refuses(derivatives.differentiate, bind(i, i), n, ONE)
     for body in (node("floor", x), expect(x * X), node("sum", bind(i, x), 1, node("floor", x))):
-        refuses(calculus.differentiate, bind(x, body), a, ONE)
-    refuses(calculus.differentiate, bind(x, node("entry", x * A, node("floor", x), 0)), a, ONE)
+        refuses(derivatives.differentiate, bind(x, body), a, ONE)
+    refuses(derivatives.differentiate, bind(x, node("entry", x * A, node("floor", x), 0)), a, ONE)
 
 
 @pytest.mark.parametrize(
@@ -77,12 +78,14 @@ def test_differentiate(concludes, refuses):
     ids=repr,
 )
 def test_where_a_function_is_differentiable(body, needed):
-    assert condition(calculus.differentiate(bind(x, body), a, ONE)) == needed
+    assert condition(derivatives.differentiate(bind(x, body), a, ONE)) == needed
 
 
 def test_one_direction_does_not_glue_the_branches_of_a_function_of_a_matrix():
     trace = node("trace", A)
-    assert condition(calculus.differentiate(bind(M, node("abs", node("trace", M))), A, D)) == (trace > 0) | (trace < 0)
+    assert condition(derivatives.differentiate(bind(M, node("abs", node("trace", M))), A, D)) == (trace > 0) | (
+        trace < 0
+    )
 
 
 def test_persists(concludes, refuses):
@@ -100,37 +103,37 @@ def test_persists(concludes, refuses):
         (for_range(1, node("floor", x), lambda k: x < k), FALSE),
         (~node("invertible", x * A), FALSE),
     ]:
-        theorem = calculus.persists(near("eventually", claim))
+        theorem = derivatives.persists(near("eventually", claim))
         concludes(theorem, needed >> near("eventually", claim))
-    refuses(calculus.persists, near("eventually", x < 1, "oo"))
+    refuses(derivatives.persists, near("eventually", x < 1, "oo"))
 
 
 def test_agree_nearby(concludes, refuses):
     agree = near("eventually", eq(f, g)) & eq(apply(F, a), apply(G, a))
     same = eq(at("derivative", f), at("derivative", g))
-    concludes(calculus.agree_nearby(at("derivative", f), bind(x, g)), agree >> same)
+    concludes(derivatives.agree_nearby(at("derivative", f), bind(x, g)), agree >> same)
     same = eq(near("limit", f, "+"), near("limit", g, "+"))
-    concludes(calculus.agree_nearby(near("limit", f, "+"), bind(x, g)), near("eventually", eq(f, g), "+") >> same)
-    refuses(calculus.agree_nearby, near("limit", 1 / i, "oo", i, ZERO), bind(x, g))
-    refuses(calculus.agree_nearby, at("derivative", f), G)
+    concludes(derivatives.agree_nearby(near("limit", f, "+"), bind(x, g)), near("eventually", eq(f, g), "+") >> same)
+    refuses(derivatives.agree_nearby, near("limit", 1 / i, "oo", i, ZERO), bind(x, g))
+    refuses(derivatives.agree_nearby, at("derivative", f), G)
 
 
 def test_mean_value(concludes, refuses):
     smooth = forall(REAL, lambda t: between(a, t, b) >> at("differentiable", f, t))
     rise = apply(F, b) - apply(F, a)
     point = exists(REAL, lambda c: all_of([a < c, c < b, eq(rise, at("derivative", f, c) * (b - a))]))
-    concludes(calculus.mean_value(bind(x, f), a, b), ((a < b) & smooth) >> point)
-    refuses(calculus.mean_value, bind(x, x * A), a, b)
+    concludes(derivatives.mean_value(bind(x, f), a, b), ((a < b) & smooth) >> point)
+    refuses(derivatives.mean_value, bind(x, x * A), a, b)
 
 
 def test_eventually_follows(concludes, refuses):
     goal, known = near("eventually", f > 0, "+"), near("eventually", g > 0, "+")
     follows = node("forall", bind(x, (g > 0) >> (f > 0)))
-    concludes(calculus.eventually_follows(goal, known), (follows & known) >> goal)
-    refuses(calculus.eventually_follows, goal, near("eventually", g > 0, "-"))
-    refuses(calculus.eventually_follows, goal, near("eventually", g > 0, "+", point=b))
+    concludes(derivatives.eventually_follows(goal, known), (follows & known) >> goal)
+    refuses(derivatives.eventually_follows, goal, near("eventually", g > 0, "-"))
+    refuses(derivatives.eventually_follows, goal, near("eventually", g > 0, "+", point=b))
     on_integers, on_reals = near("eventually", i > 0, "oo", i, ZERO), near("eventually", x > 0, "oo", x, ZERO)
-    refuses(calculus.eventually_follows, on_integers, on_reals)
+    refuses(derivatives.eventually_follows, on_integers, on_reals)
 
 
 def test_approach(concludes, refuses):

@@ -1,7 +1,7 @@
+from symlearn.kernel import logic
 from symlearn.kernel.binding import apply, bind
 from symlearn.kernel.build import TRUE, eq, exists, expect, forall, ite, zero
-from symlearn.kernel.rules import logic
-from symlearn.kernel.rules.logic import assume
+from symlearn.kernel.logic import assume
 from symlearn.kernel.terms import BOOL, INT, REAL, function_sort, matrix_sort, node, num, variable
 
 p, q, r = (variable(name, BOOL) for name in "pqr")

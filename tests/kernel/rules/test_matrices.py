@@ -1,7 +1,7 @@
 from symlearn.kernel.binding import bind
 from symlearn.kernel.build import all_of, between, eq, exists, for_range, identity, ite, zero
-from symlearn.kernel.rules import matrices
 from symlearn.kernel.terms import INT, matrix_sort, node, variable
+from symlearn.theories import matrices
 
 m, n, i, j, k = (variable(name, INT) for name in "mnijk")
 A, B = (variable(name, matrix_sort(m, n)) for name in "AB")

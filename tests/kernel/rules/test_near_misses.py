@@ -2,14 +2,17 @@
 
 import pytest
 
+from symlearn.kernel import arithmetic, logic
 from symlearn.kernel.binding import apply, bind
 from symlearn.kernel.build import FALSE, ONE, TRUE, ZERO, all_of, between, eq, exists, for_range, forall, ite, log, ne
 from symlearn.kernel.errors import RuleError
-from symlearn.kernel.functions import HALF
-from symlearn.kernel.rules import arithmetic, calculus, independence, limits, linearity, logic, matrices, probability
-from symlearn.kernel.rules.logic import assume
+from symlearn.kernel.logic import assume
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
 from symlearn.kernel.theorem import RULES
+from symlearn.theories import matrices, sums
+from symlearn.theories.calculus import derivatives, limits
+from symlearn.theories.functions import HALF
+from symlearn.theories.probability import expectation, independence
 
 a, b, x, i, j, n = *map(variable, "abx"), *(variable(name, INT) for name in "ijn")
 X, Y, N = variable("X", random=True), variable("Y", random=True), variable("N", INT, random=True)
@@ -85,7 +88,7 @@ def test_a_refusal_says_why(use, cause):
 )
 def test_no_rule_differentiates(body):
     with pytest.raises(RuleError, match="no rule differentiates"):
-        calculus.differentiate(bind(x, body), a, ONE)
+        derivatives.differentiate(bind(x, body), a, ONE)
 
 
 @pytest.mark.parametrize(
@@ -109,13 +112,13 @@ def test_no_rule_differentiates(body):
     ids=repr,
 )
 def test_each_part_must_be_differentiable(body, needed):
-    assert condition(calculus.differentiate(bind(x, body), a, ONE)) == needed
+    assert condition(derivatives.differentiate(bind(x, body), a, ONE)) == needed
 
 
 def test_the_slope_of_a_power_and_of_an_inverse():
     for body, rate in [(x**3, 3 * a**2 * 1), (node("inverse", x * A), -(inverse(a * A) @ (1 * A) @ inverse(a * A)))]:
         slope = eq(node("derivative", bind(x, body), a), rate)
-        assert slope in set(calculus.differentiate(bind(x, body), a, ONE).conclusion.subterms())
+        assert slope in set(derivatives.differentiate(bind(x, body), a, ONE).conclusion.subterms())
 
 
 def inverse(matrix):
@@ -139,15 +142,15 @@ def inverse(matrix):
     ids=repr,
 )
 def test_what_persists(claim, needed):
-    assert condition(calculus.persists(near("eventually", claim))) == needed
+    assert condition(derivatives.persists(near("eventually", claim))) == needed
 
 
 def test_branches_that_touch_are_compared_in_a_direction_that_is_not_zero():
-    assert eq(1, -1 * ONE) in set(condition(calculus.persists(near("eventually", node("abs", x) < b))).subterms())
+    assert eq(1, -1 * ONE) in set(condition(derivatives.persists(near("eventually", node("abs", x) < b))).subterms())
 
 
 def test_what_persists_near_a_matrix():
-    assert condition(calculus.persists(near("eventually", node("trace", M) > 0, name=M))) == (node("trace", A) > 0)
+    assert condition(derivatives.persists(near("eventually", node("trace", M) > 0, name=M))) == (node("trace", A) > 0)
 
 
 def test_where_a_power_is_continuous():
@@ -167,10 +170,10 @@ def test_a_mean_passes_through_what_is_linear_and_no_further():
         (X + (a + b), node("expect", X) + (a + b)),
         (node("entry", A + R, N, 0), node("expect", node("entry", A + R, N, 0))),
     ]:
-        theorem = linearity.expectation_linear(node("expect", body))
+        theorem = expectation.expectation_linear(node("expect", body))
         assert theorem.conclusion.args[1].args[1] == eq(node("expect", body), linear)
     total = node("sum", bind(i, a + b), 1, n)
-    assert linearity.sum_linear(total).conclusion == eq(total, ite(ONE <= n + 1, n - 1 + 1, 0) * (a + b))
+    assert sums.sum_linear(total).conclusion == eq(total, ite(ONE <= n + 1, n - 1 + 1, 0) * (a + b))
 
 
 def test_an_entry_of_a_longer_product():
@@ -181,7 +184,7 @@ def test_an_entry_of_a_longer_product():
 
 def test_a_sum_from_a_random_index_is_not_known():
     known = node("sum", bind(i, X), N, n)
-    assert condition(probability.take_out_known(node("cond", known * Y, X))) == FALSE
+    assert condition(expectation.take_out_known(node("cond", known * Y, X))) == FALSE
 
 
 @pytest.mark.parametrize("stray", [apply(Z, j) * X, Y * apply(Z, j), apply(Z, j) + apply(Z, j), X * Y], ids=repr)

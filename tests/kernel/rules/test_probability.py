@@ -1,9 +1,10 @@
+from symlearn.kernel import logic
 from symlearn.kernel.binding import apply, bind
 from symlearn.kernel.build import FALSE, ONE, TRUE, all_of, eq, exists, exp, for_range, forall, integrable, provided
 from symlearn.kernel.build import expect as E
-from symlearn.kernel.rules import independence, linearity, logic, probability
-from symlearn.kernel.rules.logic import assume
+from symlearn.kernel.logic import assume
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, variable
+from symlearn.theories.probability import expectation, independence
 
 a, b, i, j, n = variable("a"), variable("b"), variable("i", INT), variable("j", INT), variable("n", INT)
 X, Y, W = (variable(name, random=True) for name in "XYW")
@@ -39,71 +40,73 @@ MUTUAL = node("mutual", bind(i, Z(i)))
 
 def test_almost_surely(concludes):
     both = logic.conjoin(assume(X > 0), assume(a > 0))
-    concludes(probability.almost_surely(both), AS((X > 0) & (a > 0)), AS(X > 0), a > 0)
+    concludes(expectation.almost_surely(both), AS((X > 0) & (a > 0)), AS(X > 0), a > 0)
 
 
 def test_certain(concludes, refuses):
-    concludes(probability.certain(assume(AS(a > 0))), a > 0, AS(a > 0))
-    refuses(probability.certain, assume(AS(X > 0)))
-    refuses(probability.certain, assume(AS(cond(X, Y) > 0)))
-    refuses(probability.certain, assume(~(a > 0)))
+    concludes(expectation.certain(assume(AS(a > 0))), a > 0, AS(a > 0))
+    refuses(expectation.certain, assume(AS(X > 0)))
+    refuses(expectation.certain, assume(AS(cond(X, Y) > 0)))
+    refuses(expectation.certain, assume(~(a > 0)))
 
 
 def test_countably_many(concludes, refuses):
     claims = forall(INT, lambda k: k < X)
-    concludes(probability.countably_many(claims), forall(INT, lambda k: AS(k < X)) >> AS(claims))
-    refuses(probability.countably_many, forall(REAL, lambda t: ~eq(X, t)))
-    refuses(probability.countably_many, exists(INT, lambda k: k < X))
+    concludes(expectation.countably_many(claims), forall(INT, lambda k: AS(k < X)) >> AS(claims))
+    refuses(expectation.countably_many, forall(REAL, lambda t: ~eq(X, t)))
+    refuses(expectation.countably_many, exists(INT, lambda k: k < X))
 
 
 def test_almost_equal(concludes, refuses):
-    concludes(probability.almost_equal(E(X), Y), AS(eq(X, Y)) >> eq(E(X), E(Y)))
-    concludes(probability.almost_equal(cond(X, W), Y), AS(eq(X, Y)) >> AS(eq(cond(X, W), cond(Y, W))))
-    refuses(probability.almost_equal, exp(X), Y)
+    concludes(expectation.almost_equal(E(X), Y), AS(eq(X, Y)) >> eq(E(X), E(Y)))
+    concludes(expectation.almost_equal(cond(X, W), Y), AS(eq(X, Y)) >> AS(eq(cond(X, W), cond(Y, W))))
+    refuses(expectation.almost_equal, exp(X), Y)
 
 
 def test_expectation_linear(concludes, refuses):
     body = node("add", a * X, X * Y, b)
     linear = eq(E(body), node("add", a * E(X), E(X * Y), b))
-    concludes(linearity.expectation_linear(E(body)), (integrable(X) & integrable(X * Y)) >> (integrable(body) & linear))
+    concludes(
+        expectation.expectation_linear(E(body)), (integrable(X) & integrable(X * Y)) >> (integrable(body) & linear)
+    )
     scaled = integrable(a * X) & AS(eq(cond(a * X, Y), a * cond(X, Y)))
-    concludes(linearity.expectation_linear(cond(a * X, Y)), integrable(X) >> scaled)
+    concludes(expectation.expectation_linear(cond(a * X, Y)), integrable(X) >> scaled)
     whole = integrable(X + Y) >> (integrable(X + Y) & eq(E(X + Y), E(X + Y)))
-    concludes(linearity.expectation_linear(E(X + Y), X + Y), whole)
-    refuses(linearity.expectation_linear, node("variance", X + Y))
+    concludes(expectation.expectation_linear(E(X + Y), X + Y), whole)
+    refuses(expectation.expectation_linear, node("variance", X + Y))
 
 
 def test_expectation_of_sum(concludes, refuses):
     body, each = over("sum", Z(i)), for_range(1, n, lambda k: integrable(Z(k)))
-    concludes(linearity.expectation_of_sum(E(body)), each >> (integrable(body) & eq(E(body), over("sum", E(Z(i))))))
+    concludes(expectation.expectation_of_sum(E(body)), each >> (integrable(body) & eq(E(body), over("sum", E(Z(i))))))
     given = AS(eq(cond(body, X), over("sum", cond(Z(i), X))))
-    concludes(linearity.expectation_of_sum(cond(body, X)), each >> (integrable(body) & given))
+    concludes(expectation.expectation_of_sum(cond(body, X)), each >> (integrable(body) & given))
     for body in (over("sum", Z(i), N), node("sum", bind(i, Z(i)), N, n), over("product", Z(i))):
-        refuses(linearity.expectation_of_sum, E(body))
+        refuses(expectation.expectation_of_sum, E(body))
 
 
 def test_expectation_nonnegative(concludes, refuses):
     conditions, vanishes = integrable(X) & AS(X >= 0), eq(E(X), 0) >> AS(eq(X, 0))
-    concludes(probability.expectation_nonnegative(E(X)), conditions >> ((E(X) >= 0) & vanishes))
-    concludes(probability.expectation_nonnegative(cond(X, Y)), conditions >> (AS(cond(X, Y) >= 0) & vanishes))
-    refuses(probability.expectation_nonnegative, node("covariance", X, Y))
+    concludes(expectation.expectation_nonnegative(E(X)), conditions >> ((E(X) >= 0) & vanishes))
+    concludes(expectation.expectation_nonnegative(cond(X, Y)), conditions >> (AS(cond(X, Y) >= 0) & vanishes))
+    refuses(expectation.expectation_nonnegative, node("covariance", X, Y))
 
 
 def test_dominated(concludes, refuses):
-    concludes(probability.dominated(X, Y), (integrable(Y) & AS(node("abs", X) <= node("abs", Y))) >> integrable(X))
-    refuses(probability.dominated, X > 0, Y)
+    concludes(expectation.dominated(X, Y), (integrable(Y) & AS(node("abs", X) <= node("abs", Y))) >> integrable(X))
+    refuses(expectation.dominated, X > 0, Y)
 
 
 def test_tower(concludes, refuses):
-    concludes(probability.tower(cond(Y, X)), integrable(Y) >> (integrable(cond(Y, X)) & eq(E(cond(Y, X)), E(Y))))
-    refuses(probability.tower, node("expect_given", Y, X > 0))
+    concludes(expectation.tower(cond(Y, X)), integrable(Y) >> (integrable(cond(Y, X)) & eq(E(cond(Y, X)), E(Y))))
+    refuses(expectation.tower, node("expect_given", Y, X > 0))
 
 
 def test_coarser_tower(concludes, refuses):
     coarser, finer = cond(cond(Y, X), X * X), cond(cond(Y, X * X), X)
-    concludes(probability.coarser_tower(coarser), integrable(Y) >> AS(eq(coarser, cond(Y, X * X))))
-    concludes(probability.coarser_tower(finer), FALSE >> AS(eq(finer, cond(Y, X))))
-    refuses(probability.coarser_tower, cond(X * Y, X))
+    concludes(expectation.coarser_tower(coarser), integrable(Y) >> AS(eq(coarser, cond(Y, X * X))))
+    concludes(expectation.coarser_tower(finer), FALSE >> AS(eq(finer, cond(Y, X))))
+    refuses(expectation.coarser_tower, cond(X * Y, X))
 
 
 def test_take_out_known(concludes, refuses):
@@ -112,12 +115,12 @@ def test_take_out_known(concludes, refuses):
 
     for known in (X * X, cond(W, X), E(W)):
         concludes(
-            probability.take_out_known(cond(known * Y, X)), (integrable(known * Y) & integrable(Y)) >> taken(known)
+            expectation.take_out_known(cond(known * Y, X)), (integrable(known * Y) & integrable(Y)) >> taken(known)
         )
     for known in (X + W, cond(X, W), over("sum", X, N), over("sum", W, ONE) + W):
-        concludes(probability.take_out_known(cond(known * Y, X)), FALSE >> taken(known))
-    refuses(probability.take_out_known, cond(X + Y, X))
-    refuses(probability.take_out_known, cond(node("mul", X, Y, W), X))
+        concludes(expectation.take_out_known(cond(known * Y, X)), FALSE >> taken(known))
+    refuses(expectation.take_out_known, cond(X + Y, X))
+    refuses(expectation.take_out_known, cond(node("mul", X, Y, W), X))
 
 
 def test_independent_functions(concludes, refuses):

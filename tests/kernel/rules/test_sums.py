@@ -1,7 +1,7 @@
 from symlearn.kernel.binding import apply, bind
 from symlearn.kernel.build import between, eq, expect, for_range, ite, zero
-from symlearn.kernel.rules import linearity, sums
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, variable
+from symlearn.theories import sums
 
 a, b, i, j, k = (variable(name, INT) for name in "abijk")
 x, X, N = variable("x"), variable("X", random=True), variable("N", INT, random=True)
@@ -24,10 +24,10 @@ def each(claim):
 def test_sum_linear(concludes, refuses):
     term = total(node("add", x * f, f * g, x))
     count = ite(a <= b + 1, b - a + 1, 0)
-    concludes(linearity.sum_linear(term), eq(term, node("add", x * total(f), total(f * g), count * x)))
+    concludes(sums.sum_linear(term), eq(term, node("add", x * total(f), total(f * g), count * x)))
     for body in (f**2, node("entry", f * M, i, 0), (f * M) @ (g * M)):
-        concludes(linearity.sum_linear(total(body)), eq(total(body), total(body)))
-    refuses(linearity.sum_linear, product(f + g))
+        concludes(sums.sum_linear(total(body)), eq(total(body), total(body)))
+    refuses(sums.sum_linear, product(f + g))
 
 
 def test_termwise_equal(concludes, refuses):

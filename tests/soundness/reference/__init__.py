@@ -4,7 +4,7 @@ Numbers are Fractions; an irrational one is rounded to DIGITS. Derivatives and l
 Off its domain a function takes the model's junk value, as the kernel allows. What cannot be told raises Unknown.
 """
 
-from .chance import Model
+from .probability import Model
 from .values import COINS, Unknown
 
 __all__ = ["COINS", "Model", "Unknown"]

@@ -1,0 +1,16 @@
+"""Exact evaluation of a statement at an instance. `refuted`, `undefined` and `tested` rest on this alone.
+
+Whatever is returned is certain; anything else raises one of the two `signals`. From the bottom up:
+
+- Values: `reals` (equal by `identities`), `germs` that move with a small ε, `matrices`, and `sweeps` along a line.
+- `machine` walks a term at an `instance`, and looks up a rule for each operator.
+- The rules: `algebra`, `equality`, `scalars`, `calculus`, `chance`, and `ranges` for quantifiers and extrema, which
+  over sets of functions are first restated by `families` or `pointwise`.
+- `judgement` rules on a whole statement. A hypothesis that it cannot evaluate goes to a prover, by `specialising`.
+"""
+
+from . import algebra, calculus, equality, probability, ranges, scalars  # noqa: F401  (each registers its rules)
+from .instance import Instance, Law
+from .judgement import Judgement, Prover, Ruling, exposed, judge
+
+__all__ = ["Instance", "Judgement", "Law", "Prover", "Ruling", "exposed", "judge"]

@@ -1,0 +1,84 @@
+"""The rules of polynomial arithmetic, of scalars and of matrices."""
+
+from functools import lru_cache
+from types import MappingProxyType
+
+from . import solver
+from .build import all_of, eq, ne, provided
+from .errors import RuleError, require, spend
+from .polynomials import expand, normal_form
+from .quotients import Field
+from .smt import Script
+from .terms import Term
+from .theorem import Theorem, rule
+
+_TACTICS = {
+    "linearise": "(then simplify propagate-values solve-eqs smt)",
+    "cells": "(then simplify propagate-values solve-eqs elim-term-ite simplify tseitin-cnf simplify nlsat)",
+    "integers": "smt",
+}
+TACTICS = MappingProxyType(_TACTICS)
+# Z3's own count of work makes the answer the same on every machine. The seconds only stop a run that ignores it.
+_EFFORTS = ((6_000, 0.3), (60_000, 0.4), (600_000, 1.0), (6_000_000, 30.0))
+PATIENT = 3  # the effort for replaying a proof on a slow or busy machine
+
+
+class Unproved(RuleError):
+    """Z3 did not show the goal. `satisfiable` says that it never could from these premises."""
+
+    def __init__(self, satisfiable: bool) -> None:
+        super().__init__("the goal does not follow by arithmetic" if satisfiable else "Z3 gave up")
+        self.satisfiable = satisfiable
+
+
+@lru_cache(maxsize=2048)
+def _decide(assertions: str, tactic: str, effort: int) -> str:
+    work, seconds = _EFFORTS[effort]
+    script = f"(set-option :rlimit {work}){assertions}(check-sat-using {TACTICS[tactic]})"
+    return (solver.run(script, seconds, isolated=effort > 1) or "stopped").strip()
+
+
+def query(goal: Term, tactic: str, *support: Theorem | Term) -> str:
+    """The SMT-LIB assertions that are unsatisfiable if the goal follows."""
+    premises = [item.conclusion for item in support if isinstance(item, Theorem)]
+    opaque = [item for item in support if isinstance(item, Term)]
+    return Script([~goal, *premises], opaque, integers=tactic == "integers").text
+
+
+@rule
+def arithmetic(goal: Term, tactic: str, effort: int, *support: Theorem | Term) -> Term:
+    """What follows from the premises in the ordered field of reals, whatever the atoms mean. Z3 decides it.
+
+    The support is the premises, and any terms that Z3 need not look inside.
+    """
+    require(tactic in TACTICS and effort in range(len(_EFFORTS)), "there is no such tactic or effort")
+    answer = _decide(query(goal, tactic, *support), tactic, effort)
+    work, seconds = _EFFORTS[effort]
+    spend({"unknown": work // 150, "stopped": int(2_000 * seconds)}.get(answer, 5 + work // 2_000))
+    if answer != "unsat":
+        raise Unproved(satisfiable=answer == "sat")
+    return goal
+
+
+@rule
+def expansion(term: Term) -> Term:
+    """A scalar or matrix equals its normal form as a polynomial."""
+    require(term.sort.scalar or term.sort.shape, "only a scalar or a matrix has a normal form")
+    return eq(term, normal_form(term))
+
+
+@rule
+def ring(left: Term, right: Term) -> Term:
+    """Scalars or matrices that are the same polynomial are equal."""
+    equation = eq(left, right)
+    require(left.sort.scalar or left.sort.shape, "only a scalar or a matrix has a normal form")
+    require(expand(left) == expand(right), "the sides are different polynomials")
+    return equation
+
+
+@rule
+def field(left: Term, right: Term) -> Term:
+    """Scalars that are the same rational function are equal where no divisor is 0."""
+    functions = Field(left, right)
+    require(functions.quotient(left - right)[0].is_zero(), "the sides are different rational functions")
+    return provided(all_of(ne(divisor, 0) for divisor in functions.divisors), eq(left, right))

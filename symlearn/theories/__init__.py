@@ -1,0 +1,6 @@
+"""The mathematics that is taken as given. It is trusted, as the kernel is.
+
+Each theory declares its operators, one record each, and then its axioms, as rules. `linearity` serves several.
+"""
+
+from . import calculus, enclosures, extrema, functions, integrals, matrices, probability, sums  # noqa: F401

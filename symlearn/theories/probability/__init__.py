@@ -1,0 +1,3 @@
+"""Expectation and independence. `measurability` says what is a function of what."""
+
+from . import expectation, independence  # noqa: F401
