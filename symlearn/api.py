@@ -62,8 +62,8 @@ from .language.variables import (
     VectorSequence,
 )
 from .learning import ClosedForm, TailBound, closed_form, drop, drop_each
+from .parsing import Unreadable, parse
 from .publishing import Exercise, Notation, exercises, latex, show
-from .reader import Unreadable, parse
 from .sampling.errors import BadValue, NotComputable, NoValue
 from .status import Status
 from .testing import assert_consistent, assert_matches, assert_proved, assert_refuted

@@ -16,7 +16,7 @@ LAYERS = [
     "exact",
     "status records multiprecision",
     "language render",
-    "provers refuters sampling",
+    "parsing provers refuters sampling",
     "checking",
     "certificates fitting learning publishing reader testing",
     "api cli pytest_plugin __main__ __init__",
@@ -49,7 +49,7 @@ def test_no_package_imports_a_higher_one():
     pairs = [(module, other) for module in MODULES for other in imported_by(module)]
     assert len(pairs) > 500
     upwards = [(a, b) for a, b in pairs if LAYER[a.split(".")[1]] < LAYER[b.split(".")[1]]]
-    assert upwards == [("symlearn.checking.lines", "symlearn.reader.strings")]
+    assert upwards == []
 
 
 def test_there_is_no_import_cycle():

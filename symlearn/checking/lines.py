@@ -63,7 +63,7 @@ def read_strings(
     """With terms in place of LaTeX strings."""
     if not any(isinstance(part, str) for part in (*expressions, *given)):
         return list(expressions), tuple(given)
-    from ..reader.strings import without_strings
+    from ..parsing.strings import without_strings
 
     return without_strings(expressions, given, translator)
 

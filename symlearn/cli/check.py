@@ -47,9 +47,9 @@ def check(
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither reuse nor keep the outcomes of steps.")] = False,
 ) -> None:
     """Check the mathematics in LaTeX and Markdown notes."""
+    from ..parsing.source.files import MAX_BYTES, decode
     from ..reader.findings import checking
     from ..reader.findings.cache import default_folder
-    from ..reader.source.files import MAX_BYTES, decode
 
     is_piped = Path("-") in paths
     if timeout is not None and not 0 < timeout < math.inf:
@@ -119,7 +119,7 @@ def _print(report: Report, *, explain: bool, as_json: bool, github: bool, strict
 
 
 def _write_page(path: Path, report: Report) -> None:
-    from ..reader.errors import DocumentError
+    from ..parsing.errors import DocumentError
     from ..reader.findings.page import MARK, page
     from ..render import files
 
@@ -133,7 +133,7 @@ def _write_page(path: Path, report: Report) -> None:
 
 
 def _wait_for_change(paths: list[Path], since: int) -> None:
-    from ..reader.source.files import documents_in
+    from ..parsing.source.files import documents_in
 
     def stamps() -> dict[Path, int]:
         found = {}

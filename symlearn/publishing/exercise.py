@@ -80,7 +80,7 @@ class Exercise:
     def _read(self, answer: object) -> Term:
         """A symbol is known by its name alone: an answer cannot bring hypotheses of its own."""
         if isinstance(answer, str):
-            from ..reader.strings import terms_of
+            from ..parsing.strings import terms_of
 
             (term,), _ = terms_of([answer], others=self._variables.values())
         else:

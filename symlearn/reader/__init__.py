@@ -1,24 +1,4 @@
-"""LaTeX and Markdown, read as terms.
+"""Checking a document.
 
-`source` turns files into words and formulas, `syntax` a formula into a tree, and `meaning` a tree into a typed term.
-`context` gathers the facts and tells claims from definitions, and `findings` checks the claims and reports.
+`context` gathers its facts and tells claims from definitions, `deciding` decides each step, and `findings` reports.
 """
-
-from collections.abc import Iterable
-from typing import Any
-
-from .errors import Unreadable
-
-__all__ = ["Unreadable", "parse"]
-
-
-def parse(latex: str, symbols: Iterable[object] = (), *, facts: str | Iterable[str] = (), preamble: str = "") -> Any:
-    r"""A formula as a SymPy expression or condition, with nothing cancelled.
-
-    `symbols` are SymPy objects for its letters to stand for. `facts` declare others, as a `% symlearn:` comment would:
-    `facts=r"w \in \mathbb{R}^d, X random"`. Any other letter is real. `preamble` defines macros.
-    Raises `Unreadable` for what is malformed, ambiguous or unknown.
-    """
-    from .strings import parsed
-
-    return parsed(latex, symbols, facts, preamble)

@@ -6,14 +6,14 @@ from symlearn.checking.allowance import CLAIM_WORK, Allowance
 from symlearn.checking.inquiry import Inquiry
 from symlearn.checking.registry import library
 from symlearn.kernel.statement import Statement
-from symlearn.reader.context.comments import read_comment
-from symlearn.reader.meaning.conditions import relation
-from symlearn.reader.meaning.facts import Knowledge
-from symlearn.reader.meaning.reading import Guesses
-from symlearn.reader.meaning.statements import attempt, settled, state
-from symlearn.reader.source.tokens import tokenise
-from symlearn.reader.syntax.conditions import parse_condition
-from symlearn.reader.syntax.typesetting import atoms_of
+from symlearn.parsing.comments import read_comment
+from symlearn.parsing.meaning.conditions import relation
+from symlearn.parsing.meaning.facts import Knowledge
+from symlearn.parsing.meaning.reading import Guesses
+from symlearn.parsing.meaning.statements import attempt, settled, state
+from symlearn.parsing.source.tokens import tokenise
+from symlearn.parsing.syntax.conditions import parse_condition
+from symlearn.parsing.syntax.typesetting import atoms_of
 
 
 def claim(source, facts="", *, folded=False, speaks_of_matrices=False):

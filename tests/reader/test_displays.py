@@ -2,10 +2,10 @@
 
 import pytest
 
-from symlearn.reader.source.tokens import tokenise
-from symlearn.reader.syntax.atoms import spell
-from symlearn.reader.syntax.displays import clauses
-from symlearn.reader.syntax.typesetting import atoms_of
+from symlearn.parsing.source.tokens import tokenise
+from symlearn.parsing.syntax.atoms import spell
+from symlearn.parsing.syntax.displays import clauses
+from symlearn.parsing.syntax.typesetting import atoms_of
 
 
 @pytest.mark.parametrize(

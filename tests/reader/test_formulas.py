@@ -5,8 +5,8 @@ import pytest
 from symlearn.kernel.build import log
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import OPERATORS, _operators, node
-from symlearn.reader.errors import IllTyped, Unreadable
-from symlearn.reader.strings import terms_of
+from symlearn.parsing.errors import IllTyped, Unreadable
+from symlearn.parsing.strings import terms_of
 from symlearn.refuters import Search
 from symlearn.render.text import text
 from symlearn.theories.functions import _FUNCTIONS, HALF, Function

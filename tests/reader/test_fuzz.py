@@ -7,11 +7,11 @@ from random import Random
 import pytest
 
 from symlearn.kernel.errors import SymlearnError
+from symlearn.parsing.source.passages import Source, tokens_of
+from symlearn.parsing.strings import terms_of
 from symlearn.reader.context.document import read_document
 from symlearn.reader.findings.checking import Report
 from symlearn.reader.findings.reports import lines
-from symlearn.reader.source.passages import Source, tokens_of
-from symlearn.reader.strings import terms_of
 from symlearn.render.text import text
 
 from .formula_reading import claim

@@ -2,7 +2,7 @@
 
 import pytest
 
-from symlearn.reader.errors import Unreadable
+from symlearn.parsing.errors import Unreadable
 from symlearn.render.text import text
 
 from .formula_reading import claim, holds, status

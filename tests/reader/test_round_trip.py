@@ -10,7 +10,7 @@ from symlearn.kernel.build import eq, exp, identity, ite, log
 from symlearn.kernel.definedness import defined
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
-from symlearn.reader.strings import terms_of
+from symlearn.parsing.strings import terms_of
 from symlearn.refuters import Search
 from symlearn.render.latex import latex
 from symlearn.render.notations import BUILT_IN, Notation

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from symlearn.reader.source.passages import Source, tokens_of
-from symlearn.reader.source.tokens import written
+from symlearn.parsing.source.passages import Source, tokens_of
+from symlearn.parsing.source.tokens import written
 
 
 def passages(text, name):

@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from symlearn.reader.errors import DocumentError
-from symlearn.reader.source.passages import Source, tokens_of
-from symlearn.reader.source.tokens import written
+from symlearn.parsing.errors import DocumentError
+from symlearn.parsing.source.passages import Source, tokens_of
+from symlearn.parsing.source.tokens import written
 
 PACKAGES = r"\usepackage{amsmath,amssymb,amsthm,mathtools,ifthen,etoolbox,comment,import,environ,pgffor,xargs}"
 FILES = {

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from ..meaning.facts import Fact, index_letters, name_of, names_written
-from ..meaning.usage import usage_of
-from ..syntax.atoms import Atom, spell
-from ..syntax.tree import NOTHING, Node, chain, free_keys, key, symbol
+from ...parsing.declarations import facts_of, is_declaration, obscured, saying
+from ...parsing.meaning.facts import Fact, index_letters, name_of, names_written
+from ...parsing.meaning.usage import usage_of
+from ...parsing.syntax.atoms import Atom, spell
+from ...parsing.syntax.tree import NOTHING, Node, chain, free_keys, key, symbol
 from .cues import HEDGE, Stance, first_unread
-from .declarations import facts_of, is_declaration, obscured, saying
 from .relevance import Index
 from .roles import Role, role_of, signature
 from .scopes import PROOFS, THEOREMS, Frame, Scopes, restricts

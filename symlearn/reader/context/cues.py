@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..source.tokens import written
-from ..syntax.atoms import FORMULA
+from ...parsing.source.tokens import written
+from ...parsing.syntax.atoms import FORMULA
 from .sentences import Sentence
 
 _CUE = re.compile(

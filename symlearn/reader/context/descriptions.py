@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..meaning.facts import Fact, index_letters, name_of
-from ..syntax.conditions import attributed
-from ..syntax.properties import closing_properties, properties
-from ..syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, symbol, tree
-from .declarations import KINDS, facts_of, members, obscured
+from ...parsing.declarations import KINDS, facts_of, members, obscured
+from ...parsing.meaning.facts import Fact, index_letters, name_of
+from ...parsing.syntax.conditions import attributed
+from ...parsing.syntax.properties import closing_properties, properties
+from ...parsing.syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, symbol, tree
 
 _LINKING = """and or of in on at to by for from with without over under onto into than that then if when where let as
     is are be so but not only between about around near via per since because while whose which we us it its this these

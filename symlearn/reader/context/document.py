@@ -7,16 +7,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from ...kernel.errors import SymlearnError
-from ..meaning.facts import Fact
-from ..source.passages import LEVELS, Passage
-from ..source.tokens import Place, written
-from ..syntax.atoms import FORMULA
-from ..syntax.tree import Node, free_keys
-from ..syntax.typesetting import atoms_in
+from ...parsing.comments import DIRECTIVE, names_in, read_comment
+from ...parsing.declarations import obscured, saying
+from ...parsing.meaning.facts import Fact
+from ...parsing.source.passages import LEVELS, Passage
+from ...parsing.source.tokens import Place, written
+from ...parsing.syntax.atoms import FORMULA
+from ...parsing.syntax.tree import Node, free_keys
+from ...parsing.syntax.typesetting import atoms_in
 from .chains import Chains, Setting
-from .comments import DIRECTIVE, names_in, read_comment
 from .cues import HEDGE, REASON, Stance, alternatives
-from .declarations import obscured, saying
 from .formulas import Formulas
 from .prose import Prose
 from .scopes import ENVIRONMENTS, PROOFS, THEOREMS, Scopes

@@ -6,17 +6,17 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
-from ..errors import Unreadable
-from ..meaning.facts import Fact, name_of
-from ..source.passages import Passage
-from ..source.tokens import written
-from ..syntax.atoms import FORMULA, Atom, Atoms, spell
-from ..syntax.conditions import FOR_ALL, is_condition, parse_condition, parse_expression, statements_in
-from ..syntax.displays import Clause, clauses, outermost, trimmed
-from ..syntax.tree import free_keys
+from ...parsing.declarations import facts_of, is_declaration, is_head, obscured, saying
+from ...parsing.errors import Unreadable
+from ...parsing.meaning.facts import Fact, name_of
+from ...parsing.source.passages import Passage
+from ...parsing.source.tokens import written
+from ...parsing.syntax.atoms import FORMULA, Atom, Atoms, spell
+from ...parsing.syntax.conditions import FOR_ALL, is_condition, parse_condition, parse_expression, statements_in
+from ...parsing.syntax.displays import Clause, clauses, outermost, trimmed
+from ...parsing.syntax.tree import free_keys
 from .chains import Chains, Link, Setting
 from .cues import Stance, stance_after
-from .declarations import facts_of, is_declaration, is_head, obscured, saying
 from .steps import Relation, Side, Step
 
 _IF = re.compile(r"(if|when|whenever|provided)\b")

@@ -6,19 +6,19 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..meaning.facts import Fact, name_of
-from ..meaning.sets import REALS
-from ..meaning.usage import usage_of
-from ..source.tokens import tokenise, written
-from ..syntax.atoms import Atoms
-from ..syntax.conditions import FOR_ALL, FOR_SOME, families, is_condition, statements_in
-from ..syntax.displays import Clause, trimmed
-from ..syntax.properties import closing_properties, properties
-from ..syntax.tree import NOTHING, Node, chain, free_keys, key, tree
-from ..syntax.typesetting import atoms_in
+from ...parsing.declarations import facts_of, is_declaration, members, saying
+from ...parsing.meaning.facts import Fact, name_of
+from ...parsing.meaning.sets import REALS
+from ...parsing.meaning.usage import usage_of
+from ...parsing.source.tokens import tokenise, written
+from ...parsing.syntax.atoms import Atoms
+from ...parsing.syntax.conditions import FOR_ALL, FOR_SOME, families, is_condition, statements_in
+from ...parsing.syntax.displays import Clause, trimmed
+from ...parsing.syntax.properties import closing_properties, properties
+from ...parsing.syntax.tree import NOTHING, Node, chain, free_keys, key, tree
+from ...parsing.syntax.typesetting import atoms_in
 from .chains import Chains
 from .cues import Stance, first_unread, stance_after, stance_at
-from .declarations import facts_of, is_declaration, members, saying
 from .descriptions import Description, moment_named, related
 from .sentences import Sentence
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
-from ..meaning.facts import Fact, Knowledge, index_letters, names_written
-from ..meaning.sorts import letter
-from ..syntax.tree import Node, free_keys, key, keys
+from ...parsing.meaning.facts import Fact, Knowledge, index_letters, names_written
+from ...parsing.meaning.sorts import letter
+from ...parsing.syntax.tree import Node, free_keys, key, keys
 from .steps import Question
 
 MAX_LEVELS = 8  # of definitions within definitions

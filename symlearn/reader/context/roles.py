@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ..meaning.facts import Knowledge, index_letters, name_of
-from ..meaning.sets import REALS
-from ..meaning.usage import usage_of
-from ..syntax.tree import NOTHING, Node, called, free_keys, key, number
+from ...parsing.declarations import is_head
+from ...parsing.meaning.facts import Knowledge, index_letters, name_of
+from ...parsing.meaning.sets import REALS
+from ...parsing.meaning.usage import usage_of
+from ...parsing.syntax.tree import NOTHING, Node, called, free_keys, key, number
 from .cues import Stance
-from .declarations import is_head
 from .steps import Relation
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..meaning.facts import Fact, Knowledge, index_letters
-from ..meaning.sets import REALS
-from ..meaning.sorts import is_particular
-from ..syntax.tree import Node, free_keys, key, symbol
+from ...parsing.meaning.facts import Fact, Knowledge, index_letters
+from ...parsing.meaning.sets import REALS
+from ...parsing.meaning.sorts import is_particular
+from ...parsing.syntax.tree import Node, free_keys, key, symbol
 
 THEOREMS = {"theorem", "lemma", "proposition", "corollary", "claim", "fact", "exercise", "problem", "question"}
 THEOREMS |= {"thm", "lem", "prop", "cor"}

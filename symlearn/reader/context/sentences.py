@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from ..source.passages import Passage
-from ..source.tokens import tokenise, written
-from ..syntax.atoms import FORMULA
+from ...parsing.source.passages import Passage
+from ...parsing.source.tokens import tokenise, written
+from ...parsing.syntax.atoms import FORMULA
 
 _ABBREVIATIONS = re.compile(r"(?:\b\w\.\w|\b(?:cf|eq|eqs|vs|resp|fig|thm|sec|etc|approx|emp|prob))$", re.IGNORECASE)
 _BARE = re.compile(  # a letter or a bound without dollar signs, as in "Let X be" or "for any t > 0"

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..meaning.facts import Fact, Knowledge
-from ..source.tokens import NOWHERE, Place
-from ..syntax.atoms import Atom, Atoms, spell
-from ..syntax.conditions import linked, relation_of
-from ..syntax.tree import NOTHING, Node, chain
+from ...parsing.meaning.facts import Fact, Knowledge
+from ...parsing.source.tokens import NOWHERE, Place
+from ...parsing.syntax.atoms import Atom, Atoms, spell
+from ...parsing.syntax.conditions import linked, relation_of
+from ...parsing.syntax.tree import NOTHING, Node, chain
 
 
 def walk(atoms: Atoms) -> Iterator[Atom]:

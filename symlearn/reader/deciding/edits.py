@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from ...parsing.meaning.sorts import is_capital, letter
+from ...parsing.syntax.atoms import Atom, Atoms, spell
+from ...parsing.syntax.displays import outermost
 from ..context.steps import walk
-from ..meaning.sorts import is_capital, letter
-from ..syntax.atoms import Atom, Atoms, spell
-from ..syntax.displays import outermost
 
 _BLANK = ("space", "gap", "tab", "row", "note")
 _FACTORS = ("letter", "number", "frac", "sqrt", "open", "word", "name", "group")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from ...parsing.errors import IllTyped
+from ...parsing.meaning.facts import Fact, Knowledge, index_letters
+from ...parsing.meaning.sets import REALS
+from ...parsing.meaning.sorts import letter
+from ...parsing.meaning.statements import Read
+from ...parsing.syntax.tree import Node, bound_names, free_keys, key, spelled, symbol
 from ..context.steps import Question
-from ..errors import IllTyped
-from ..meaning.facts import Fact, Knowledge, index_letters
-from ..meaning.sets import REALS
-from ..meaning.sorts import letter
-from ..meaning.statements import Read
-from ..syntax.tree import Node, bound_names, free_keys, key, spelled, symbol
 from .posing import read_as_best
 
 _SIZES = ("n", "m", "N", "M")

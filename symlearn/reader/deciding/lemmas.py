@@ -13,9 +13,9 @@ from ...kernel.build import all_of, in_order
 from ...kernel.statement import Statement
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ...parsing.meaning.facts import variable_name
 from ...provers.citing.citations import Lemma
 from ..context.steps import Question
-from ..meaning.facts import variable_name
 from .outcomes import as_fact
 from .posing import Posed, Premise, fitting, pose, unread_about
 from .proving import Attempt, Proof, resting_on

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ...kernel.terms import Term
+from ...parsing.meaning.facts import Fact
+from ...parsing.syntax.tree import NOTHING
 from ..context.steps import Question
-from ..meaning.facts import Fact
-from ..syntax.tree import NOTHING
 
 
 class Outcome(NamedTuple):

@@ -11,15 +11,15 @@ from ...kernel.build import ONE, TRUE, flattened, in_order
 from ...kernel.definedness import defined
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, REAL, Term
+from ...parsing.errors import IllTyped, Unreadable
+from ...parsing.meaning.conditions import CHECKED, relation
+from ...parsing.meaning.facts import Fact, Knowledge
+from ...parsing.meaning.reading import Doubt, Guesses, Reading, Trace
+from ...parsing.meaning.statements import Read, attempt, settled, state
+from ...parsing.syntax.tree import keys, spelled
 from ...provers.algebra import is_ring_operation
 from ...render.text import text
 from ..context.steps import Question, Relation
-from ..errors import IllTyped, Unreadable
-from ..meaning.conditions import CHECKED, relation
-from ..meaning.facts import Fact, Knowledge
-from ..meaning.reading import Doubt, Guesses, Reading, Trace
-from ..meaning.statements import Read, attempt, settled, state
-from ..syntax.tree import keys, spelled
 
 _COUNTS = ("n", "m", "d", "k", "N", "K", "T")
 _FRACTIONS = ("p", "q", "delta")

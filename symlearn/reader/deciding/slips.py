@@ -20,6 +20,9 @@ from ...kernel.errors import spend
 from ...kernel.polynomials import expand
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, REAL, Term
+from ...parsing.meaning.sorts import is_capital
+from ...parsing.syntax.atoms import Atom
+from ...parsing.syntax.tree import Node, free_keys, key
 from ...provers.algebra import atoms, gap, whole_subterms
 from ...provers.context import Context
 from ...provers.search import start
@@ -28,9 +31,6 @@ from ...render.text import text
 from ..context.formulas import side_of
 from ..context.roles import can_define
 from ..context.steps import Question, Relation
-from ..meaning.sorts import is_capital
-from ..syntax.atoms import Atom
-from ..syntax.tree import Node, free_keys, key
 from .edits import Change, changes, numeral, stock_of, transposed
 from .posing import Posed, Premise, read_as_best, unread_about
 from .proving import Attempt, is_vacuous, proofs

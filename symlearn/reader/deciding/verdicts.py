@@ -9,16 +9,16 @@ from itertools import islice
 
 from ...checking.allowance import Allowance, giving_up_within
 from ...kernel.terms import INT, Term
+from ...parsing.comments import read_comment
+from ...parsing.meaning.facts import Fact, Knowledge, variable_name
+from ...parsing.meaning.statements import Read
+from ...parsing.source.tokens import tokenise
+from ...parsing.syntax.atoms import Atom
 from ...provers.search import start
 from ...refuters import Finding
 from ...render.latex import latex
 from ...render.text import text
-from ..context.comments import read_comment
 from ..context.steps import Question
-from ..meaning.facts import Fact, Knowledge, variable_name
-from ..meaning.statements import Read
-from ..source.tokens import tokenise
-from ..syntax.atoms import Atom
 from .faults import idle_extremum, is_ill_typed, scope_fault
 from .instances import small_instance, worded
 from .lemmas import by_lemmas

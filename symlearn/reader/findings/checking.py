@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from ...parsing.errors import DocumentError
+from ...parsing.source.files import SUFFIXES, documents_in, project_of, read_text
+from ...parsing.source.markdown import markdown_tokens
+from ...parsing.source.passages import Source, tokens_of
+from ...parsing.source.tokens import Place
 from ..context.document import Document, read_document
 from ..context.steps import Notice, Step
-from ..errors import DocumentError
-from ..source.files import SUFFIXES, documents_in, project_of, read_text
-from ..source.markdown import markdown_tokens
-from ..source.passages import Source, tokens_of
-from ..source.tokens import Place
 from .cache import Cache, name_of
 from .concluding import FAULTS, Conclusions
 from .judging import LOST, Task, judge_all

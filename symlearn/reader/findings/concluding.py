@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from ...parsing.meaning.facts import Fact
 from ..context.steps import Edit, Question, Step
 from ..deciding.outcomes import Outcome, facts_of
 from ..deciding.posing import is_certain
-from ..meaning.facts import Fact
 
 FAULTS = ("refuted", "suspect", "ill-typed")
 MAX_ROUNDS = 6  # of deciding again, after which a step is decided with no earlier step at all

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from ...parsing.source.files import is_markdown
+from ...parsing.source.tokens import Place
 from ...render.text import printable
 from ..context.steps import Edit, Step, walk
-from ..source.files import is_markdown
-from ..source.tokens import Place
 from .checking import SETTLED, Report
 from .concluding import FAULTS
 

@@ -33,14 +33,7 @@ from .definitions import definition_of, meaning_of
 from .densities import by_joint
 from .facts import Fact, name_of
 from .reading import RULES, Reading, Revised
-from .sorts import (
-    is_declared,
-    letter,
-    sort_of,
-    suspected_shape,
-    uninterpreted,
-    want_matrix,
-)
+from .sorts import is_declared, letter, sort_of, suspected_shape, uninterpreted, want_matrix
 from .symbols import comprehension, entry_of
 from .usage import DENSITIES
 

@@ -19,13 +19,7 @@ from .facts import index_letters
 from .labels import labelled, varying_value
 from .reading import RULES, Reading, Revised, described, is_bounded
 from .relatives import tied
-from .sorts import (
-    free_variable,
-    is_declared,
-    sort_of,
-    suspected_shape,
-    want_matrix,
-)
+from .sorts import free_variable, is_declared, sort_of, suspected_shape, want_matrix
 
 IDENTITIES = ("I", "\\mathbf{I}", "\\mathbb{I}", "\\mathrm{I}", "\\mathrm{Id}")
 _EULER = re.compile("Euler|natural log|base of", re.IGNORECASE)

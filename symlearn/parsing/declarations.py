@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..meaning.facts import Fact, index_letters, name_of
-from ..meaning.sets import INTEGERS, NATURALS, REALS
-from ..meaning.sorts import is_capital
-from ..meaning.usage import usage_of
-from ..source.tokens import Place
-from ..syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, symbol, tree
+from .meaning.facts import Fact, index_letters, name_of
+from .meaning.sets import INTEGERS, NATURALS, REALS
+from .meaning.sorts import is_capital
+from .meaning.usage import usage_of
+from .source.tokens import Place
+from .syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, symbol, tree
 
 DEFINING = (":=", "=:")
 _TYPES = {"real": REALS, "integer": INTEGERS, "natural": NATURALS, "complex": symbol("\\mathbb{C}")}

@@ -12,7 +12,7 @@ from ..kernel.build import TRUE, in_order
 from ..kernel.terms import INT, Term, node
 from ..language.roles import WRITTEN
 from ..render.latex import latex
-from .context.comments import read_comment
+from .comments import read_comment
 from .errors import Unreadable
 from .meaning.facts import Fact, Knowledge, variable_name
 from .meaning.reading import Reading

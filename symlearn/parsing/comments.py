@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..errors import Unreadable
-from ..meaning.facts import Fact
-from ..source.tokens import Token, written
-from ..syntax.conditions import (
+from .declarations import facts_of, is_head, saying
+from .errors import Unreadable
+from .meaning.facts import Fact
+from .source.tokens import Token, written
+from .syntax.conditions import (
     FOR_ALL,
     FOR_SOME,
     PAIRS,
@@ -19,10 +20,9 @@ from ..syntax.conditions import (
     may_share_bounds,
     parse_statements,
 )
-from ..syntax.properties import properties
-from ..syntax.tree import NOTHING, Node, free_keys
-from ..syntax.typesetting import atoms_in, atoms_of
-from .declarations import facts_of, is_head, saying
+from .syntax.properties import properties
+from .syntax.tree import NOTHING, Node, free_keys
+from .syntax.typesetting import atoms_in, atoms_of
 
 DIRECTIVE = re.compile(r"(?:(off|on|reset)|(skip|forget)\b[ :,]*(.*?))[ .]*", re.IGNORECASE | re.DOTALL)
 MAX_TOKENS = 2000

@@ -1,4 +1,4 @@
-"""What the reader raises."""
+"""What parsing raises."""
 
 from ..kernel.errors import SymlearnError
 

@@ -9,28 +9,14 @@ from ...render.layout.names import HOLE, tagged
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax import writing
-from ..syntax.tree import (
-    Node,
-    key,
-    separators,
-    spelled,
-)
+from ..syntax.tree import Node, key, separators, spelled
 from . import sets
 from .definitions import definition_of, indices_of, meaning_of
 from .facts import Fact, name_of, variable_name
 from .labels import labelled
 from .reading import Reading, Revised, described, is_bound
 from .relatives import tied
-from .sorts import (
-    guessed_sort,
-    head_of,
-    is_made_of_random,
-    shaped,
-    sort_of,
-    stem,
-    uninterpreted,
-    want_matrix,
-)
+from .sorts import guessed_sort, head_of, is_made_of_random, shaped, sort_of, stem, uninterpreted, want_matrix
 
 _ORDERS = ("O", "o", "\\mathcal{O}", "\\tilde{O}", "\\Theta", "\\Omega")
 
