@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from ..kernel.build import TRUE, flattened
 from ..language.translator import Translator
 from ..status import Status
 from .counterexample import Counterexample
@@ -58,6 +59,13 @@ class Verdict:
         """The hypotheses, those that the symbols carry included."""
         statement = self._decision.statement
         return tuple(map(self._translator.sympy, statement.given)) if statement else ()
+
+    @property
+    def finite_means(self) -> tuple[Any, ...]:
+        """The other hypotheses: that the expectations which are written are finite."""
+        statement = self._decision.statement
+        parts = flattened(statement.finite_means, "and") if statement else ()
+        return tuple(self._translator.sympy(part) for part in parts if part != TRUE)
 
     @cached_property
     def counterexample(self) -> Counterexample | None:

@@ -19,7 +19,7 @@ _TACTICS = {
 }
 TACTICS = MappingProxyType(_TACTICS)
 # Z3's own count of work makes the answer the same on every machine. The seconds only stop a run that ignores it.
-_EFFORTS = ((6_000, 0.3), (60_000, 0.4), (600_000, 1.0), (6_000_000, 30.0))
+_EFFORTS = ((6_000, 1.0), (60_000, 1.5), (600_000, 3.0), (6_000_000, 30.0))
 PATIENT = 3  # the effort for replaying a proof on a slow or busy machine
 
 
@@ -35,7 +35,7 @@ class Unproved(RuleError):
 def _decide(assertions: str, tactic: str, effort: int) -> str:
     work, seconds = _EFFORTS[effort]
     script = f"(set-option :rlimit {work}){assertions}(check-sat-using {TACTICS[tactic]})"
-    return (solver.run(script, seconds, isolated=effort > 1) or "stopped").strip()
+    return (solver.run(script, seconds) or "stopped").strip()
 
 
 def query(goal: Term, tactic: str, *support: Theorem | Term) -> str:

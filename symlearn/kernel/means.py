@@ -58,9 +58,13 @@ def _says_integrable(formula: Term, truth: bool) -> bool:
 
 
 def _said(term: Term) -> tuple[Term, ...]:
-    """Its arguments, but for the range of an extremum or of a ∀ over functions, such as those of finite risk."""
+    """Its arguments. To range over just what is integrable, as the Bayes risk does, says nothing of what is."""
     if OPERATORS[term.op].over_set:
-        return term.args[:1]
-    if term.op == "forall" and term.args[0].data.kind == "function" and term.args[0].args[0].op == "implies":
-        return term.args[0].args[0].args[1:]
+        return term.args[0], _but_for_integrability(term.args[1].args[0])
+    if term.op == "forall" and term.args[0].data.kind == "function" and (body := term.args[0].args[0]).op == "implies":
+        return (_but_for_integrability(body.args[0]) >> body.args[1],)
     return term.args
+
+
+def _but_for_integrability(condition: Term) -> Term:
+    return all_of(part for part in flattened(condition, "and") if part.op != "integrable")

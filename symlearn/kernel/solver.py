@@ -46,14 +46,14 @@ class _Worker:
                     self.answers.put(json.loads(line))
         self.answers.put(None)
 
-    def ask(self, script: str, seconds: float, isolated: bool) -> str | None:
+    def ask(self, script: str, seconds: float) -> str | None:
         """Z3's output, or None if it died or took too long."""
         assert self.process.stdin
         with contextlib.suppress(queue.Empty, OSError):
             if not self.ready and self.answers.get(timeout=max(0, min(_START_SECONDS, time_left()))) is None:
                 raise SolverError("Z3 did not start; reinstall the z3-solver package")
             self.ready = True
-            request = memoryview(json.dumps([script, seconds, isolated]).encode() + b"\n")
+            request = memoryview(json.dumps([script, seconds]).encode() + b"\n")
             while request:
                 request = request[self.process.stdin.write(request) :]
             return self.answers.get(timeout=max(0, min(seconds * _PATIENCE, time_left())))
@@ -75,11 +75,8 @@ def warm_up() -> None:
         _idle.append(_Worker())
 
 
-def run(script: str, seconds: float, *, isolated: bool = False) -> str | None:
-    """What Z3 prints for an SMT-LIB script, or None after `seconds` of work.
-
-    An isolated script gets a new Z3 context: slower by milliseconds, but not steered by the queries before it.
-    """
+def run(script: str, seconds: float) -> str | None:
+    """What Z3 prints for an SMT-LIB script, or None after `seconds` of work."""
     check_time()
     try:
         worker = _idle.pop()
@@ -87,7 +84,7 @@ def run(script: str, seconds: float, *, isolated: bool = False) -> str | None:
         worker = _Worker()
     answer = None
     try:
-        answer = worker.ask(script, seconds, isolated)
+        answer = worker.ask(script, seconds)
     finally:
         if answer is None:
             worker.stop()

@@ -15,20 +15,9 @@ from z3 import z3core
 from z3.z3types import Z3Exception
 
 
-def _new_context() -> Any:
-    config = z3core.Z3_mk_config()
-    context = z3core.Z3_mk_context(config)
-    z3core.Z3_del_config(config)
-    _handlers[context.value] = z3core.Z3_set_error_handler(context, lambda *_: None)
-    return context
-
-
-_handlers: dict[int, Any] = {}  # ctypes would free a callback that nothing refers to
-
-
 def _run(context: Any, script: str) -> str:
     try:
-        return str(z3core.Z3_eval_smtlib2_string(context, "(reset)" + script))
+        return str(z3core.Z3_eval_smtlib2_string(context, script))
     except Z3Exception as error:
         return error.value.decode() if isinstance(error.value, bytes) else str(error.value)
 
@@ -50,18 +39,20 @@ def main() -> None:
     requests: queue.SimpleQueue[str] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     z3core.Z3_global_param_set("memory_max_size", "600")  # in megabytes
-    shared = _new_context()
+    config = z3core.Z3_mk_config()
     print(json.dumps("ready"), flush=True)
     while True:
-        script, seconds, isolated = json.loads(requests.get())
-        context = _new_context() if isolated else shared
+        # Each query gets a new context, or those before it would steer it. That is made while the parent is busy.
+        context = z3core.Z3_mk_context(config)
+        handler = z3core.Z3_set_error_handler(context, lambda *_: None)
+        _run(context, "(reset)")
+        script, seconds = json.loads(requests.get())
         _end_after(seconds)
         output = _run(context, script)
         _end_after(0)
         print(json.dumps(output), flush=True)
-        if isolated:
-            z3core.Z3_del_context(context)
-            del _handlers[context.value]
+        z3core.Z3_del_context(context)
+        del handler  # ctypes frees a callback that nothing refers to
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ from .sketch import Candidate, Cell
 from .survey import Survey
 
 # The first limit counts Z3's own steps and so is the same on every machine. The second is for when it ignores that.
-RESOURCES, SECONDS = 150_000, 1.0
+RESOURCES, SECONDS = 150_000, 3.0
 _OPERATIONS: dict[str, Callable[[Value, Value], Value]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _OPERATIONS |= {"/": lambda x, y: x / y[0], "^": lambda x, y: x ** int(y[0])}
 
@@ -65,7 +65,7 @@ def model(survey: Survey, condition: Term) -> Candidate | None:
     if not names:
         return None
     request = f"(check-sat)(get-value ({' '.join(script.atoms[name] for name in names)}))"
-    answer = solver.run(f"(set-option :rlimit {RESOURCES}){script.text}{request}", SECONDS, isolated=True)
+    answer = solver.run(f"(set-option :rlimit {RESOURCES}){script.text}{request}", SECONDS)
     if answer is None or not answer.startswith("sat") or "error" in answer:
         return None
     cells: dict[Cell, Value] = {}

@@ -104,3 +104,8 @@ def test_contradictory_hypotheses_are_an_error(claim, given):
 )
 def test_an_exists_in_any_form_makes_no_mean_finite_everywhere(hypothesis):
     assert not Translator([hypothesis]).statement(X >= X - 1 + t**2, [hypothesis]).finite_means.free
+
+
+def test_a_verdict_lists_the_means_that_it_takes_to_be_finite():
+    assert set(sl.check(Var(X) >= 0).finite_means) == {Integrable(X), Integrable(X**2)}
+    assert sl.check(t**2 + 1 >= 2 * t).finite_means == ()

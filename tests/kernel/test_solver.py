@@ -1,4 +1,5 @@
 import itertools
+import re
 import signal
 import subprocess
 import sys
@@ -71,7 +72,14 @@ def test_time_spent_waiting_for_a_core_does_not_count(worker):
 def test_a_query_does_not_inherit_the_assertions_or_output_of_another(worker):
     assert "error" in solver.run("(assert false)(assert undeclared)(check-sat)", 60)
     assert solver.run("(check-sat)", 60) == "sat\n"
-    assert solver.run("(check-sat)", 60, isolated=True) == "sat\n"
+
+
+def test_the_work_of_a_query_does_not_depend_on_those_before_it():
+    def work(script):
+        return re.search(r":rlimit-count\s+(\d+)", solver.run(f"{script}(get-info :all-statistics)", 60))[1]
+
+    before = work(pigeonhole(5))
+    assert work(pigeonhole(4)) != before == work(pigeonhole(5))
 
 
 def test_a_worker_that_died_gives_no_answer_and_is_replaced(worker):
@@ -90,7 +98,7 @@ def test_threads_get_their_own_answers():
 def test_a_busy_worker_stops_when_its_parent_is_gone(worker):
     busy = solver._idle.pop()
     with time_limit(0.1):
-        assert busy.ask(HARD, 600, False) is None and worker.poll() is None
+        assert busy.ask(HARD, 600) is None and worker.poll() is None
     worker.stdin.close()  # as the death of the parent does
     try:
         assert worker.wait(60) == 0

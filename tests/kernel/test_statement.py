@@ -184,3 +184,12 @@ def test_only_a_theorem_of_the_goal_from_the_assumptions_is_a_proof():
     with pytest.raises(SortError):
         Statement(bind(x, x > 0).args[0])
     assert Statement(x > 0).assumptions == ()
+
+
+def test_a_range_may_ask_for_integrability_but_hides_no_assertion_of_it():
+    within, mean = integrable(apply(F, X)), E(X) > y
+    ranging = node("forall", bind(F, within >> (apply(F, x) > 0)))
+    least = node("inf", bind(F, apply(F, x)), bind(F, within)) < 0
+    assert Statement(mean, (ranging,)).finite_means == Statement(mean, (least,)).finite_means == integrable(X)
+    assert Statement(mean & node("forall", bind(F, ~within >> (y > 0)))).finite_means == TRUE
+    assert Statement(mean & (node("inf", bind(x, x), bind(x, (x > 1) | ~integrable(X))) > 0)).finite_means == TRUE

@@ -1,7 +1,7 @@
 """Hunt for a crash or a runaway: python -m tests.soundness.runaways [CLAIMS [FIRST_SEED]]
 
 Each seed gives a claim round one operator, in turn, with arguments that may be huge, tiny or out of its domain. It is
-checked with a tenth of the usual work, in at most 1 GB. The exit status is 1 if one crashes or outlasts `SECONDS`.
+given to `check` with a tenth of the usual work, in 1 GB. The exit status is 1 if one crashes or outlasts `SECONDS`.
 """
 
 import contextlib
@@ -10,13 +10,13 @@ import sys
 import time
 import traceback
 from fractions import Fraction
+from functools import partial
+from unittest import mock
 
+import symlearn as sl
 from symlearn.checking.allowance import CLAIM_WORK, Allowance
-from symlearn.checking.inquiry import Inquiry
-from symlearn.checking.verdict import Verdict
 from symlearn.kernel.binding import bind
 from symlearn.kernel.errors import RuleError, SymlearnError
-from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import BOOL, OPERATORS, matrix_sort, node, num, variable
 
 from .grammar import SEQUENCE, X, Y, a, f, i, j, k, n, p, x
@@ -60,9 +60,8 @@ def claim_of(seed):
 def verdict_on(seed, work=CLAIM_WORK // 10):
     """As it is printed. A refusal by symlearn is a verdict too."""
     try:
-        inquiry = Inquiry(Statement(claim_of(seed)))
-        inquiry.run(Allowance(None, work))
-        return repr(Verdict(inquiry.decision()))
+        with mock.patch("symlearn.checking.claims.Allowance", partial(Allowance, work=work)):
+            return repr(sl.check(claim_of(seed)))
     except SymlearnError as error:
         return f"refused: {error}"
 
