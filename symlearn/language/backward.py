@@ -14,12 +14,13 @@ from ..kernel.errors import OutOfTime, SymlearnError, check_time
 from ..kernel.terms import Sort, Term
 from . import roles
 from .binders import Abstraction
+from .definitions import LIBRARY
 from .forward import Forward
 from .kinds import INTEGERS, REALS, Expression, Kind, compound, functions
 from .likeness import alike
 from .node import Cases
 from .nodes import Operation
-from .spellings import SPELLINGS
+from .spellings import SPELLINGS, Spelling
 from .variables import Head, parameters_of, symbol_of
 
 _REFUSALS = (SymlearnError, TypeError, ValueError, AttributeError, IndexError, NotImplementedError, ArithmeticError)
@@ -67,7 +68,7 @@ class Backward:
         return Operation(term.op, self._data(term), kind, *args)
 
     def _proposals(self, term: Term, kind: Kind, args: list[Expression]) -> Iterator[Expression]:
-        for spell in SPELLINGS.get(roles.role_of(term) or term.op, ()):
+        for spell in self._spellings(term):
             try:
                 found = spell(term, kind, *args)
             except OutOfTime:
@@ -75,6 +76,13 @@ class Backward:
             except _REFUSALS:
                 continue
             yield from found if isinstance(found, list) else [] if found is None else [found]
+
+    def _spellings(self, term: Term) -> list[Spelling]:
+        role = roles.role_of(term)
+        if role not in (roles.DEFINED, roles.STANDARD):
+            return SPELLINGS.get(role or term.op, [])
+        known = filter(None, [self._forward.definitions.get(term.data), LIBRARY.get(term.data[1])])
+        return [lambda term, kind, meaning, *parts, use=use: use(*parts) for use in known]
 
     def _means(self, proposal: Expression, term: Term) -> bool:
         try:

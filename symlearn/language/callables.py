@@ -2,7 +2,7 @@
 
 import inspect
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import sympy as sp
@@ -26,14 +26,26 @@ def _traced(function: Callable[..., Any], places: list[Expression], letters: str
     if is_constructor(function):
         return traced
     written, numbers = result_as_written(function, places, returned)
-    if found := disagreement(function, places, traced, numbers):
+    require_no_branch(function, places, traced, numbers, f"the function of {letters}")
+    return expression(written)
+
+
+def require_no_branch(
+    function: Callable[..., Any],
+    places: Sequence[Expression],
+    traced: Expression,
+    numbers: Sequence[float],
+    what: str,
+    *,
+    few: bool = False,
+) -> None:
+    if found := disagreement(function, places, traced, numbers, few=few):
         point, value, expected = found
         raise InvalidExpression(
-            f"the function of {letters} gives {value} at {', '.join(map(str, point))}, but what it gives for symbols "
+            f"{what} gives {value} at {', '.join(map(str, point))}, but what it gives for symbols "
             f"is {expected} there. Python's ==, != and `in` compare how symbols are written, so it would always take "
             "one branch: write Indicator(Ne(a, b)), or Piecewise((..., Eq(a, b)), (..., True))"
         )
-    return expression(written)
 
 
 def abstracted(function: object, takes: dict[str, Kind]) -> Expression:

@@ -44,7 +44,7 @@ def refusal(cited: Statement, goal: Term) -> str | None:
 
 def _written(term: Term) -> Iterator[Term]:
     """The subterms that the author wrote, without what the learning objects stand for."""
-    return term.subterms(lambda part: part.op != "named" or role_of(part) == roles.GROUP)
+    return term.subterms(lambda part: part.op != "named" or role_of(part) in (roles.GROUP, roles.DEFINED))
 
 
 def _fitted_in(term: Term) -> list[_Fitted]:

@@ -10,11 +10,12 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .binders import Grad, Inf, Sup
 from .kinds import TRUTHS, Expression, kind_of
-from .node import Hold
+from .node import Hold, Node
 from .nodes import E, P
-from .variables import NamedObject
+from .variables import NamedObject, Variable
 
 Need: TypeAlias = tuple[Any, ...]  # a word, and what it is said of
+PARAMETER = "§"  # starts the name of a parameter of a definition, whose argument may have no value
 
 _TOTAL = (
     *(sp.exp, sp.Abs, sp.sign, sp.floor, sp.ceiling, sp.sin, sp.cos, sp.atan, sp.sinh, sp.cosh, sp.tanh, sp.erf),
@@ -68,7 +69,13 @@ def _own(expr: Expression) -> Iterator[Need]:
         yield "value", unheld(expr)
 
 
+def _is_parameter(expr: Expression) -> bool:
+    return isinstance(expr, sp.Symbol | Variable) and expr.name.startswith(PARAMETER)
+
+
 def _may_lack_a_value(expr: Expression) -> bool:
+    if isinstance(expr, Node) and expr.may_lack_a_value:
+        return True
     if isinstance(expr, sp.Piecewise):
         return expr.args[-1][1] is not sp.true
     if isinstance(expr, sp.Sum | sp.Product):
@@ -80,7 +87,9 @@ def _may_lack_a_value(expr: Expression) -> bool:
 
 @lru_cache(maxsize=8192)
 def needs(expr: Expression) -> frozenset[Need]:
-    if isinstance(expr, NamedObject) and not expr.has(sp.Pow, sp.log):
+    if _is_parameter(expr):
+        return frozenset([("value", expr)])
+    if isinstance(expr, NamedObject) and not expr.may_lack_a_value and not expr.has(sp.Pow, sp.log):
         return frozenset()
     return frozenset(_own(expr)).union(*(needs(part) for part in expr.args if isinstance(part, sp.Basic)))
 

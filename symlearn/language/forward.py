@@ -1,6 +1,6 @@
 """From SymPy expressions to terms."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import sympy as sp
@@ -28,6 +28,7 @@ class Forward:
         self.table = SymbolTable()
         self.sizes: dict[Expression, Term] = {}
         self.originals: dict[Term, Expression] = {}  # what `named` terms and binders round them came from
+        self.definitions: dict[tuple[str, ...], Callable[..., Expression]] = {}  # those met, by their labels
         self._done: dict[int, tuple[Expression, Term]] = {}  # by identity: equal Floats can print differently
 
     def term(self, expr: Expression) -> Term:

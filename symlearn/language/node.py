@@ -101,6 +101,11 @@ class Node(sp.Basic):
         """What to call it in a message."""
         return self
 
+    @property
+    def may_lack_a_value(self) -> bool:
+        """Where its arguments have values. SymPy must then not cancel it."""
+        return False
+
     def integer_parts(self) -> tuple[Expression, ...]:
         """The arguments that have a meaning only as integers."""
         return ()

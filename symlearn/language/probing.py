@@ -20,10 +20,15 @@ TOLERANCE = 1e-9
 
 
 def disagreement(
-    function: Callable[..., Any], places: Sequence[Expression], traced: Expression, numbers: Sequence[float]
+    function: Callable[..., Any],
+    places: Sequence[Expression],
+    traced: Expression,
+    numbers: Sequence[float],
+    *,
+    few: bool,
 ) -> tuple[Sequence[Expression], Expression, Expression] | None:
     """A point, and the two values there, if they surely differ. `numbers` are those that it may single out."""
-    for point in _points(len(places), numbers):
+    for point in (_few_points if few else _points)(len(places), numbers):
         try:
             value = _plain(expression(function(*map(_argument, places, point))))
             expected = _plain(_at(traced, places, point))
@@ -39,6 +44,14 @@ def _points(count: int, numbers: Sequence[float]) -> Iterator[tuple[Expression, 
     grids = (USUAL, *((0, 1, number) for number in special))
     points = (point for grid in grids for point in itertools.product(map(sp.sympify, grid), repeat=count))
     return iter(dict.fromkeys(points))
+
+
+def _few_points(count: int, numbers: Sequence[float]) -> Iterator[tuple[Expression, ...]]:
+    """Those at which all the arguments, or all but one, are equal."""
+    for number in map(sp.sympify, dict.fromkeys([*USUAL, *filter(math.isfinite, numbers[:MAX_NUMBERS])])):
+        yield (number,) * count
+        for place in range(count if count > 1 else 0):
+            yield tuple(number if k == place else sp.Integer(7) for k in range(count))
 
 
 def _argument(place: Expression, number: Expression) -> Any:

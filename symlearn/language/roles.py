@@ -6,6 +6,7 @@
 |---|---|---|---|
 | group | the label, as text | | the expression under the brace |
 | written | | | the expression, read from LaTeX, which prints in the order written |
+| defined, standard | name, form, template | the arguments | the body of a user's definition, or of one of symlearn's own |
 | no_value | | | 0⁻¹, where a Piecewise has no branch |
 | slice | | matrix, first row, end row, first column, end column (ends left out) | a `matrix` comprehension |
 | stretch | | the members that are shown, with dots between them | a `matrix` comprehension |
@@ -43,7 +44,7 @@ The excess risk, estimation error, approximation error and generalization gap ar
 from ..kernel.terms import Term, node
 
 GROUP, WRITTEN, NO_VALUE, SLICE, BLOCKS = "group", "written", "no_value", "slice", "blocks"
-STRETCH = "stretch"
+STRETCH, DEFINED, STANDARD = "stretch", "defined", "standard"
 DISTRIBUTION, SAMPLE, LOSS, CLASS = "distribution", "sample", "loss", "class"
 RISK, EMPIRICAL_RISK, BEST_RISK, BAYES_RISK = "risk", "empirical_risk", "best_risk", "bayes_risk"
 ERM, LEARNED, BAYES_PREDICTOR, REGRESSION_FUNCTION = "erm", "learned", "bayes_predictor", "regression_function"
@@ -51,6 +52,11 @@ ERM, LEARNED, BAYES_PREDICTOR, REGRESSION_FUNCTION = "erm", "learned", "bayes_pr
 
 def named(data: tuple[str, ...], meaning: Term, *parts: Term) -> Term:
     return node("named", meaning, *parts, data=data)
+
+
+def standard_use(term: Term, name: str) -> tuple[Term, ...] | None:
+    """The arguments, if the term is a use of symlearn's own definition of this name."""
+    return term.args[1:] if term.op == "named" and term.data[:2] == (STANDARD, name) else None
 
 
 def role_of(term: Term) -> str | None:

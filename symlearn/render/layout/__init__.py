@@ -18,6 +18,7 @@ from . import arithmetic, binders, logic, operators, roles
 from .context import Printer
 
 RULES = arithmetic.RULES | binders.RULES | logic.RULES | operators.RULES
+_NO_ALIAS = ("group", "written", "defined", "standard")
 MAX_SIZE = 100_000  # operators, a repeated subterm counted each time
 
 
@@ -39,7 +40,7 @@ def printer(
     start = Printer(rules, roles.LAYOUTS, notation, unused, plain=plain, flat=plain, positive=positive, named=named)
     known = start.knowing(variables)
     # A variable that has a role, such as the ERM, looks the same wherever it stands.
-    aliases = {t.args[0]: t for t in named if t.args[0].op == "var" and t.data[0] not in ("group", "written")}
+    aliases = {t.args[0]: t for t in named if t.args[0].op == "var" and t.data[0] not in _NO_ALIAS}
     return replace(known, aliases=aliases, names={**known.names, **roles.short_names(known, variables)})
 
 

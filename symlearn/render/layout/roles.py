@@ -36,7 +36,7 @@ from ..boxes import (
 )
 from ..lexicon import FIELDS, Lexicon
 from ..prose import parse
-from . import shorthand
+from . import definitions, shorthand
 from .arithmetic import shifted
 from .context import RENAMED, Layout, Printer
 from .names import calligraphic, symbol
@@ -216,6 +216,7 @@ def _bayes_predictor(p: Printer, term: Term) -> Box:
 LAYOUTS: dict[str, Layout] = {
     "group": _group,
     "written": lambda p, term, given: None if given else replace(p, as_written=True)(term.args[0]),
+    **dict.fromkeys(("defined", "standard"), definitions.use),
     "no_value": lambda p, term, given: Glyph("undefined", "name"),
     "slice": _slice,
     "stretch": _stretch,

@@ -1,0 +1,17 @@
+"""symlearn's own definitions, for code that has terms and no SymPy expressions.
+
+A file that has a `standard` definition is imported here.
+"""
+
+from ..kernel.binding import fresh, substitute
+from ..kernel.terms import Term, variable
+from .definitions import LIBRARY
+from .translator import Translator
+
+
+def standard_term(name: str, *arguments: Term) -> Term:
+    """The definition of this name at the arguments. Raises a SymlearnError if it does not take such."""
+    names = [variable(fresh(a.sort).data[0], a.sort, random=a.random) for a in arguments]
+    translator = Translator()
+    use = translator.term(LIBRARY[name](*map(translator.sympy, names)))
+    return substitute(use, dict(zip(names, arguments, strict=True)))

@@ -1,0 +1,84 @@
+"""A use of a definition, by its template. The words of a template are text in every format."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ...kernel.binding import fresh, open_with
+from ...kernel.terms import BOOL, Term
+from ..boxes import Box, Fence, Glyph, Level, Row, Script, at_least, call, level, row, words
+from ..formulas import template
+from .context import Printer
+from .names import symbol
+from .operators import applied
+
+_BARS = (Glyph("‖"), Glyph("|"))
+
+
+def is_notation(source: str, count: int) -> bool:
+    return _typeset(source, [Glyph("x", "letter")] * count) is not None
+
+
+def _typeset(source: str, arguments: Sequence[Box]) -> Box | None:
+    box = template(source, {str(k): argument for k, argument in enumerate(arguments, 1)}, {})
+    return box and _fenced(box)
+
+
+def _fenced(box: Box) -> Box:
+    """Bars round the whole, as in a norm, are brackets."""
+    if not isinstance(box, Row) or len(box.items) != 3:
+        return box
+    first, inner, last = box.items
+    script = last if isinstance(last, Script) else None
+    if not (isinstance(first, Glyph) and first in _BARS and first == (script.base if script else last)):
+        return box
+    fence = Fence(first.text, inner.inner if isinstance(inner, Fence) and inner.opening == "(" else inner, first.text)
+    return Script(fence, script.below, script.above) if script else fence
+
+
+def _in_words(source: str, arguments: Sequence[Box]) -> Iterator[Box]:
+    """What touches an argument, as in "σ-sub-Gaussian", has no space before it."""
+    pieces = re.split(r"#([1-9])", source.strip())
+    for k, piece in enumerate(pieces):
+        if k % 2:
+            apart = not pieces[k - 1][-1:].strip() and not pieces[k + 1][:1].strip()
+            yield at_least(Level.SUM if apart else Level.APPLIED, arguments[int(piece) - 1])
+            continue
+        first, *others = re.split(r"\s+", " " * (k == 0) + piece + " " * (k == len(pieces) - 1))
+        yield from [Glyph(first, "text")] * bool(first)
+        if between := " ".join(others[:-1]):
+            yield words(between)
+        elif others and 0 < k < len(pieces) - 1:
+            yield Glyph(" ", "text")
+        yield from (Glyph(last, "text") for last in others[-1:] if last)
+
+
+def _itself(term: Term) -> Term:
+    """f, for x ↦ f(x)."""
+    if term.op != "lambda" or term.loose:
+        return term
+    body = open_with(term, x := fresh(term.data))
+    return body.args[0] if body.op == "apply" and body.args[1] == x and x not in body.args[0].free else term
+
+
+def use(p: Printer, term: Term, given: list[Term]) -> Box | None:
+    _, name, form, source = term.data
+    if any(other.data == term.data and _differ(term, other) for other in p.having(term.data[0])):
+        return None
+    arguments = [p(_itself(part)) for part in term.args[1:]]
+    if form == "words":
+        box: Box | None = row(*_in_words(source, arguments), level=Level.RELATION)
+    elif form == "latex":
+        box = _typeset(source, arguments)
+    else:
+        head = symbol(name) if len(name) == 1 else Glyph(name, "name")
+        box = call(head, *arguments) if arguments else head
+    if box is None:
+        return None
+    if term.sort == BOOL and level(box) == Level.SUM:
+        box = row(box, level=Level.RELATION)
+    return applied(p, at_least(Level.APPLIED, box), given) if given else box
+
+
+def _differ(term: Term, other: Term) -> bool:
+    """Whether two things would look alike. Their meanings are then printed."""
+    return term.args[1:] == other.args[1:] and term.args[0] != other.args[0] and not term.loose
