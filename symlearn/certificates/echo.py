@@ -81,6 +81,8 @@ def _labelled(term: Term, label: str) -> Term:
 def _described(sort: Sort) -> str:
     if sort.kind == "matrix":
         return "{} × {} matrix".format(*map(text, sort.shape))
+    if sort.kind == "space":
+        return f"point of the space {_space(sort)}"
     parts = [f"({_described(part)})" if part.kind == "function" else _described(part) for part in sort.parts]
     if sort.kind == "function":
         return "function from {} to {}".format(*parts)
@@ -93,6 +95,7 @@ class _Plain:
     def __init__(self) -> None:
         self._done: dict[Term, Term] = {}
         self._taken: set[str] = set()
+        self._spaces: dict[Sort, Sort] = {}
 
     def term(self, term: Term) -> Term:
         if term not in self._done:
@@ -106,6 +109,10 @@ class _Plain:
         return apply(*args) if term.op == "apply" else make(term.op, args, data, term.hint * _is_honest(term.hint))
 
     def _data(self, data: Any) -> Any:
+        if isinstance(data, Sort) and data.kind == "space":
+            if data not in self._spaces:
+                self._spaces[data] = Sort("space", name=self._name(data.name))
+            return self._spaces[data]
         if isinstance(data, Sort):
             return Sort(data.kind, tuple(map(self.term, data.shape)), self._data(data.parts))
         return tuple(map(self._data, data)) if isinstance(data, tuple) else data

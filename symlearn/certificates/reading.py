@@ -59,6 +59,8 @@ class Terms:
                 expect(max(len(top), len(bottom)) <= MAX_BITS // 3, "a number is too long")
                 expect(re.fullmatch(r"-?[0-9]+/[1-9][0-9]*", f"{top}/{bottom}"), "a number is two whole numbers")
                 return Fraction(int(Decimal(top)), int(Decimal(bottom)))
+            case [("space", str(name))]:
+                return Sort("space", name=name)
             case [("matrix", list(sizes))]:
                 return Sort("matrix", shape=self._args(sizes))
             case [(kind, list(parts))] if all(type(part) is dict and "number" not in part for part in parts):

@@ -44,7 +44,7 @@ class _Tables:
 
     def _data(self, data: object) -> Any:
         if isinstance(data, Sort):
-            return {data.kind: [*map(self.term, data.shape), *map(self._data, data.parts)]}
+            return {data.kind: data.name or [*map(self.term, data.shape), *map(self._data, data.parts)]}
         if isinstance(data, Fraction):  # str() refuses an int of more than 4,300 digits
             return {"number": [str(Decimal(part)) for part in data.as_integer_ratio()]}
         return [*map(self._data, data)] if isinstance(data, tuple) else data

@@ -5,17 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from types import MappingProxyType
 from typing import TypeAlias
 
 from flint import fmpq
 
+from ..kernel.binding import bind, fresh, open_with
 from ..kernel.build import TRUE
-from ..kernel.definedness import defined
+from ..kernel.definedness import defined, domain
 from ..kernel.definitions import definition
 from ..kernel.errors import require
 from ..kernel.errors import spend as spend_work
-from ..kernel.terms import OPERATORS, Sort, Term
+from ..kernel.terms import OPERATORS, REAL, Sort, Term, make
 from .asymptotics import Germ, ages, compare, integer
 from .instance import Instance, Law
 from .matrices import Matrix
@@ -127,19 +129,19 @@ class Machine:
             spend_work(8)
 
     def value(self, term: Term, bindings: Bindings, outcome: Outcome) -> Value:
-        op = term.op
         if not term.loose:
             known = outcome.known if term.random else self._known
             if (found := known.get(term)) is not None:
                 return found
         self.spend(1)
+        evaluate = _rules.get(term.op, _by_definition)
         try:
             if not term.loose:
-                found = known[term] = RULES[op](self, term, (), outcome)
+                found = known[term] = evaluate(self, term, (), outcome)
                 return found
-            if OPERATORS[op].freezes and not term.random:
-                return self.shared(term, bindings, lambda: RULES[op](self, term, bindings, outcome))
-            return RULES[op](self, term, bindings, outcome)
+            if OPERATORS[term.op].freezes and not term.random:
+                return self.shared(term, bindings, lambda: evaluate(self, term, bindings, outcome))
+            return evaluate(self, term, bindings, outcome)
         except Undefined as error:
             if error.term is None:
                 error.term, error.bindings = term, bindings
@@ -205,6 +207,53 @@ class Machine:
     def filled(self, sort: Sort, entry: Value) -> Matrix:
         rows, columns = self.shape(sort)
         return Matrix([[entry] * columns] * rows)
+
+
+def _by_definition(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> Value:
+    """For an operator that has no rule. Unless it is transparent, its record says where it has a value."""
+    meaning, has_value, in_domain = _record(term)
+    if OPERATORS[term.op].transparent:
+        return machine.value(meaning, bindings, outcome)
+    if machine.supplied(has_value, bindings, outcome):
+        try:
+            return machine.value(meaning, bindings, outcome)
+        except Undefined:
+            raise Undecided(f"the definition of {term.op} has no value here") from None
+    for arg in term.args:
+        machine.value(arg, bindings, outcome)
+    if not machine.supplied(in_domain, bindings, outcome):
+        raise Undefined
+    machine.value(meaning, bindings, outcome)
+    raise Undecided(f"{term.op} may have no value here")
+
+
+@lru_cache(maxsize=1024)
+def _record(term: Term) -> tuple[Term, ...]:
+    """The term's definition, that it has a value, and its domain, each with the term's loose bound variables."""
+    sorts = dict(_loose_variables(term, 0))
+    names = [fresh(sorts.get(index, REAL)) for index in range(term.loose)]
+    for name in names:
+        term = make("lambda", (term,), name.sort)
+    for name in reversed(names):
+        term = open_with(term, name)
+    if (meaning := definition(term)) is None:
+        raise Undecided(f"{term.op} cannot be evaluated")
+
+    def loosened(whole: Term) -> Term:
+        for name in names:
+            whole = bind(name, whole)
+        for _ in names:
+            whole = whole.args[0]
+        return whole
+
+    return tuple(map(loosened, (meaning, defined(term), domain(term))))
+
+
+def _loose_variables(term: Term, level: int) -> Iterator[tuple[int, Sort]]:
+    if term.loose > level and term.op == "bound":
+        yield term.data[0] - level, term.sort
+    for arg in term.args if term.loose > level else ():
+        yield from _loose_variables(arg, level + (term.op == "lambda"))
 
 
 def is_total(term: Term) -> bool:

@@ -6,6 +6,7 @@ Read it in this order:
     binding, build                  substitution and binders; short ways to write terms
     definitions, definedness        what an operator abbreviates; where a term has a value
     theorem, logic, arithmetic      sequents, and the rules of inference
+    recursion, spaces               definition by recursion; sort variables
     statement, means                the sequent that a claim asks for: the one test behind `proved`
 
 The other files compute for arithmetic: normal forms (polynomials, quotients) and Z3's answers (smt, solver).

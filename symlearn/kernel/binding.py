@@ -50,7 +50,7 @@ def _resized(data: object, sizes: Mapping[Term, Term]) -> object:
 def resize(sort: Sort, values: Mapping[Term, Term]) -> Sort:
     """The sort with values put for the variables in its sizes."""
     shape = tuple(_substitute(size, values) for size in sort.shape)
-    return Sort(sort.kind, shape, tuple(resize(part, values) for part in sort.parts))
+    return Sort(sort.kind, shape, tuple(resize(part, values) for part in sort.parts), sort.name)
 
 
 def _placed(value: Term, frozen: bool) -> Term:

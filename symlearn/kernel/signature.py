@@ -46,7 +46,7 @@ def declare(names: str, kinds: str, result: Sort | Callable[..., Sort], **record
                 return result
             return result(*args) if data is None else result(data, *args)
 
-        return Operator(infer, **record)
+        return Operator(infer, kinds, **record)
 
     require(_operators.keys().isdisjoint(names.split()), "an operator is declared once")
     _operators.update({op: operator(op) for op in names.split()})
@@ -142,6 +142,12 @@ def _bound(data: Any) -> Sort:
     return sorted_as(sort, index >= 0, "a de Bruijn index is not negative")
 
 
+def _component(whole: Term, place: Term) -> Sort:
+    if whole.sort.kind != "tuple" or place.op != "num" or not 0 <= place.data < len(whole.sort.parts):
+        raise SortError("{} is a {}, and has no component {}", whole, whole.sort, place)
+    return whole.sort.parts[int(place.data)]
+
+
 def _named(labels: Any, meaning: Term, *_: Term) -> Sort:
     _exactly(labels, *[str] * len(labels))
     return meaning.sort
@@ -153,6 +159,7 @@ declare("num", "data", _number)
 declare("lambda", "data any", lambda sort, body: function_sort(_exactly((sort,), Sort)[0], body.sort))
 declare("apply", "function any", _apply, transparent=True)
 declare("tuple", "any...", lambda *parts: Sort("tuple", parts=tuple(part.sort for part in parts)))
+declare("component", "any int", _component, definition=lambda x, k: x.args[int(k.data)] if x.op == "tuple" else None)
 # It means its first argument. The data (a tuple of strings) and the other arguments say how it was written.
 declare("named", "data any...", _named, definition=lambda _, meaning, *__: meaning, transparent=True)
 

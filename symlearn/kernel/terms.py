@@ -25,7 +25,7 @@ MAX_DEPTH = 120
 MAX_WEIGHT, MAX_SORT_WEIGHT = 10_000_000, 2_000  # of symbols, counting a shared part each time that it occurs
 MAX_BITS = 200_000  # of a number
 _PRINTED_PIECES, _PRINTED_BITS = 2_000, 1_000  # a longer repr is cut short
-_KINDS = ("bool", "int", "real", "matrix", "function", "tuple")
+_KINDS = ("bool", "int", "real", "matrix", "function", "tuple", "space")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +33,7 @@ class Sort:
     kind: str  # one of _KINDS
     shape: tuple[Term, ...] = ()  # a matrix's rows and columns
     parts: tuple[Sort, ...] = ()  # a function's argument and result; a tuple's components
+    name: str = ""  # of a space, which is a sort variable
     scalar: bool = field(init=False)
     free: frozenset[Term] = field(init=False)  # the variables in the sizes
     weight: int = field(init=False)
@@ -42,10 +43,12 @@ class Sort:
         parts = {"function": 2, "tuple": len(self.parts)}.get(self.kind, 0)
         if self.kind not in _KINDS or (len(self.shape), len(self.parts)) != (2 * (self.kind == "matrix"), parts):
             raise SortError(f"there is no sort {self.kind!r} with {len(self.shape)} sizes and {len(self.parts)} parts")
+        if type(self.name) is not str or bool(self.name) != (self.kind == "space"):
+            raise SortError("a space has a name, and no other sort has")
         if any(size.sort != INT or size.random or size.loose for size in self.shape):
             raise SortError("the size of a matrix must be an integer that is neither random nor bound")
         inner: tuple[Term | Sort, ...] = (*self.shape, *self.parts)
-        vars(self).update(scalar=self.kind in ("int", "real"), _hash=hash((self.kind, *inner)))
+        vars(self).update(scalar=self.kind in ("int", "real"), _hash=hash((self.kind, self.name, *inner)))
         vars(self)["free"] = frozenset().union(*(part.free for part in inner))
         vars(self)["weight"] = len(inner) + sum(part.weight for part in inner)
         if self.weight > MAX_SORT_WEIGHT:
@@ -54,13 +57,13 @@ class Sort:
     def __eq__(self, other: object) -> bool:
         if self is other or type(other) is not Sort or self._hash != other._hash:
             return self is other
-        return (self.kind, self.shape, self.parts) == (other.kind, other.shape, other.parts)
+        return (self.kind, self.shape, self.parts, self.name) == (other.kind, other.shape, other.parts, other.name)
 
     def __hash__(self) -> int:
         return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Sort, (self.kind, self.shape, self.parts)
+        return Sort, (self.kind, self.shape, self.parts, self.name)
 
     def fits(self, wanted: Sort) -> bool:
         """Whether every value of this sort is one of the wanted sort."""
@@ -73,6 +76,8 @@ class Sort:
     def __repr__(self) -> str:
         if self.kind == "matrix":
             return "{}×{} matrix".format(*self.shape)
+        if self.kind == "space":
+            return f"point of {self.name}"
         return f"{self.kind}{list(self.parts)}" if self.parts else self.kind
 
 
@@ -92,7 +97,8 @@ class Operator:
     """All that the logic knows of an operator. Each function but `infer` takes a term's `operands`."""
 
     infer: Callable[..., Sort]  # (data, *args) to the term's sort; raises SortError
-    definition: Callable[..., Term] | None = None  # what it abbreviates
+    takes: str = ""  # the kinds of its arguments, as they were declared
+    definition: Callable[..., Term | None] | None = None  # what it abbreviates
     transparent: bool = False  # whether it has a value just where its definition has
     domain: Callable[..., Term] | None = None  # what it asks of its arguments, if those have values
     reads: Callable[..., Term] | None = None  # (claim, ...) to the claim at each point where it reads its function

@@ -20,7 +20,7 @@ from .kinds import INTEGERS, REALS, Expression, Kind, compound, functions
 from .likeness import alike
 from .node import Cases
 from .nodes import Operation
-from .spellings import SPELLINGS, Spelling
+from .spellings import Spelling, spellings_of
 from .variables import Head, parameters_of, symbol_of
 
 _REFUSALS = (SymlearnError, TypeError, ValueError, AttributeError, IndexError, NotImplementedError, ArithmeticError)
@@ -80,7 +80,7 @@ class Backward:
     def _spellings(self, term: Term) -> list[Spelling]:
         role = roles.role_of(term)
         if role not in (roles.DEFINED, roles.STANDARD):
-            return SPELLINGS.get(role or term.op, [])
+            return spellings_of(role or term.op)
         known = filter(None, [self._forward.definitions.get(term.data), LIBRARY.get(term.data[1])])
         return [lambda term, kind, meaning, *parts, use=use: use(*parts) for use in known]
 
@@ -99,6 +99,8 @@ class Backward:
         return sp.Tuple(*map(Str, labels))
 
     def _kind(self, sort: Sort) -> Kind:
+        if sort.kind == "space":
+            return compound("space", Str(sort.name))
         sizes = [sp.expand(self._written(size)) for size in sort.shape]
         for written, size in zip(sizes, sort.shape, strict=True):
             self._forward.sizes.setdefault(written, size)

@@ -128,7 +128,7 @@ def _in_range(index: Term, low: Expression, high: Expression, forward: Forward) 
     return all_of(above if high == sp.oo else [*above, index <= forward.integer(high)])
 
 
-class _OverSet(Binder):
+class _Ranging(Binder):
     """The variable ranges over everything, over the integers (i, low, high), or over a set or class (h, H)."""
 
     @classmethod
@@ -170,10 +170,10 @@ class _OverSet(Binder):
     def _latex(self, printer: Any) -> str:
         body, variable, *outside = map(printer._print, (self.body, *self.args[1]))
         domain = ("%s", r"%s \in %s", r"%s = %s, \dots, %s")[len(outside)] % (variable, *outside)
-        return self.template % (domain, body)
+        return (self.template or rf"\left(\operatorname*{{{self.op}}}_{{%s}} %s\right)") % (domain, body)
 
 
-class _Quantifier(_OverSet):
+class _Quantifier(_Ranging):
     connective: ClassVar[str]  # between being in the set and the condition
 
     def __new__(cls, claim: object, domain: Expression) -> Any:
@@ -197,7 +197,9 @@ class Exists(_Quantifier):
     op, connective, template = "exists", "and", r"\left(\exists %s:\ %s\right)"
 
 
-class _Extremum(_OverSet):
+class OverSet(_Ranging):
+    """The base for an operator that takes "lambda lambda": a scalar, and the set over which its variable ranges."""
+
     def __new__(cls, expr: object, domain: Expression, *, where: object = None) -> Any:
         if where is not None:
             if isinstance(domain, tuple | list | sp.Tuple):
@@ -210,38 +212,50 @@ class _Extremum(_OverSet):
         return node(self.op, bind(x, body, self.variable.name), bind(x, inside, self.variable.name))
 
 
-class Inf(_Extremum):
+class Inf(OverSet):
     """The infimum, which need not be attained. It has no value on a set that is empty or unbounded below."""
 
     op, template = "inf", r"\left(\inf_{%s} %s\right)"
 
 
-class Sup(_Extremum):
+class Sup(OverSet):
     """The supremum, which need not be attained. It has no value on a set that is empty or unbounded above."""
 
     op, template = "sup", r"\left(\sup_{%s} %s\right)"
 
 
-class MatrixSum(Binder):
-    """A finite sum of vectors or matrices that, unlike SymPy's Sum, is itself a matrix expression."""
+class OverRange(Binder):
+    """The base for an operator that takes "lambda int int", and gives what its body does."""
+
+    sign: ClassVar[str] = ""  # in LaTeX, if it is not the operator's name
 
     def __new__(cls, expr: object, limits: Expression) -> Any:
-        body = expression(expr)
-        if tag(kind_of(body)) != "matrix":
-            raise ShapeError(f"MatrixSum adds vectors or matrices, but {body} is a scalar: use Sum")
         if not isinstance(limits, tuple | list | sp.Tuple) or len(limits) != 3:
-            raise InvalidExpression(f"MatrixSum runs over (i, low, high), not over {limits}")
-        return cls.bind(kind_of(body), body, *limits)
+            raise InvalidExpression(f"{cls.__name__} runs over (i, low, high), not over {limits}")
+        body = expression(expr)
+        return cls.bind(widened(kind_of(body)), body, *limits)
 
     def integer_parts(self) -> tuple[Expression, ...]:
         return self.outside
 
     def to_term(self, forward: Forward) -> Term:
-        return node("sum", forward.function(self.variable, INT, self.body), *map(forward.integer, self.outside))
+        return node(self.op, forward.function(self.variable, INT, self.body), *map(forward.integer, self.outside))
 
     def _latex(self, printer: Any) -> str:
         body, index, low, high = map(printer._print, (self.body, *self.args[1]))
-        return rf"\left(\sum_{{{index}={low}}}^{{{high}}} \left({body}\right)\right)"
+        sign = self.sign or rf"\operatorname*{{{self.op}}}"
+        return rf"\left({sign}_{{{index}={low}}}^{{{high}}} \left({body}\right)\right)"
+
+
+class MatrixSum(OverRange):
+    """A finite sum of vectors or matrices that, unlike SymPy's Sum, is itself a matrix expression."""
+
+    op, sign = "sum", r"\sum"
+
+    def __new__(cls, expr: object, limits: Expression) -> Any:
+        if tag(kind_of(expression(expr))) != "matrix":
+            raise ShapeError(f"MatrixSum adds vectors or matrices, but {expr} is a scalar: use Sum")
+        return super().__new__(cls, expr, limits)
 
 
 class Grad(Binder):

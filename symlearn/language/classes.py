@@ -89,6 +89,8 @@ def _threshold(h: Term) -> Term:
 
 def _linear(h: Term, bound: Term | None = None) -> Term:
     inputs = h.sort.parts[0]
+    if inputs.kind == "space":
+        raise InvalidExpression(f"a linear predictor takes a number or a vector, not a {inputs}")
 
     def with_weights(w: Term) -> Term:
         fits = eq(h, lam(inputs, lambda x: w * x if inputs.scalar else node("dot", w, x), "x"))

@@ -14,6 +14,7 @@ from . import laws, roles
 from .errors import InvalidExpression
 from .kinds import INTEGERS, REALS, Expression, Kind, functions, positive_size, shaped
 from .node import expression, require, text
+from .spaces import Space
 from .variables import OBJECT, NamedObject, Origin, RandomVariable, Variable
 
 if TYPE_CHECKING:
@@ -37,12 +38,13 @@ def _together(parts: list[Term]) -> Term:
 class Distribution(NamedObject, Origin):
     """An arbitrary law of examples (D.X, D.Y).
 
-    The inputs are scalars, or vectors of size `inputs`. The labels are any reals, those of a tuple or an Interval,
-    the integers from 0 to k − 1 for a number k, or absent for None.
+    The inputs are scalars, vectors of size `inputs`, or points of a Space. The labels are any reals, those of a tuple
+    or an Interval, the integers from 0 to k − 1 for a number k, or absent for None.
     """
 
     def __new__(cls, name: object = "D", inputs: Expression = None, labels: object = sp.Reals, *_law: laws.Law) -> Any:
-        shape = sp.Tuple() if inputs is None or inputs == sp.Tuple() else shaped(inputs)[1:]
+        shape = sp.Tuple() if inputs is None else inputs
+        shape = shape if isinstance(shape, Space) or shape == sp.Tuple() else shaped(shape)[1:]
         return cls.build(OBJECT, text(name), shape, sp.EmptySet if labels is None else label_set(labels), *_law)
 
     @classmethod
@@ -109,7 +111,8 @@ class Distribution(NamedObject, Origin):
         return between(0, y, forward.integer(self.labels - 1))
 
     def integer_parts(self) -> tuple[Expression, ...]:
-        return *self.args[1], *(() if isinstance(self.args[2], sp.Set) else self.args[2:3])
+        sizes = () if isinstance(self.args[1], Space) else self.args[1]
+        return *sizes, *(() if isinstance(self.args[2], sp.Set) else self.args[2:3])
 
     def hypotheses(self, variable: Term, forward: Forward) -> list[Term]:
         labelled = self.labels not in (None, sp.Reals) and variable == forward.term(self.Y)

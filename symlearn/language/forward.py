@@ -78,6 +78,8 @@ class Forward:
     def sort(self, kind: Kind) -> Sort:
         if tag(kind) == "matrix":
             return Sort("matrix", shape=tuple(map(self.size, kind[1:])))
+        if tag(kind) == "space":
+            return Sort("space", name=kind[1].name)
         return Sort(tag(kind), parts=tuple(map(self.sort, kind[1:])))
 
     def data(self, op: str, data: Expression) -> object:

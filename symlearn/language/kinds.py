@@ -28,7 +28,9 @@ def functions(*kinds: Kind) -> Kind:
 
 
 def shaped(shape: Expression) -> Kind:
-    """Scalars for None, column vectors for a size, matrices for a pair of sizes."""
+    """Scalars for None, column vectors for a size, matrices for a pair of sizes, and the points of a Space."""
+    if isinstance(shape, sp.Basic) and hasattr(shape, "points"):
+        return shape.points
     if shape is None:
         return REALS
     return matrices(*shape) if isinstance(shape, tuple | list | sp.Tuple) else matrices(shape, 1)
@@ -81,6 +83,8 @@ def kind_of(expression: Expression) -> Kind:
 def describe(kind: Kind) -> str:
     if tag(kind) == "matrix":
         return f"{kind[1]}×{kind[2]} matrix"
+    if tag(kind) == "space":
+        return f"point of {kind[1]}"
     if tag(kind) == "function":
         return f"function from {describe(kind[1])} to {describe(kind[2])}"
     return {"real": "scalar", "int": "integer", "bool": "condition"}.get(tag(kind), tag(kind))

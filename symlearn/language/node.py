@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _Wanted = TypeVar("_Wanted")
 PRECEDENCE = 1e-4  # over SymPy's plain expressions, and under its polynomials
+NODES: dict[str, type[Node]] = {}  # by operator, for the way back from terms
 
 
 def expression(value: object) -> Expression:
@@ -85,6 +86,11 @@ class Node(sp.Basic):
     family: ClassVar[type[Node] | None] = None
     value_kind: Kind
     is_number = False
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "op" in vars(cls):
+            NODES[cls.op] = cls
 
     @classmethod
     def build(cls, kind: Kind, *args: Expression) -> Any:
@@ -310,6 +316,10 @@ class Call(Node):
                 raise SortError(f"{function} is a {describe(kind_of(function))}, and cannot also take {value}")
             kind = kind[2]
         return cls.build(kind, function, *values)
+
+    @property
+    def may_lack_a_value(self) -> bool:
+        return isinstance(self.args[0], Node) and self.args[0].may_lack_a_value
 
     def integer_parts(self) -> tuple[Expression, ...]:
         kind, found = kind_of(self.args[0]), []

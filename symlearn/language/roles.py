@@ -6,7 +6,8 @@
 |---|---|---|---|
 | group | the label, as text | | the expression under the brace |
 | written | | | the expression, read from LaTeX, which prints in the order written |
-| defined, standard | name, form, template | the arguments | the body of a user's definition, or of one of symlearn's own |
+| defined, standard | name, form, template | the arguments | the body of a user's definition, or of symlearn's |
+| recursion | name | | λn. the n-th member |
 | no_value | | | 0⁻¹, where a Piecewise has no branch |
 | slice | | matrix, first row, end row, first column, end column (ends left out) | a `matrix` comprehension |
 | stretch | | the members that are shown, with dots between them | a `matrix` comprehension |
@@ -44,7 +45,7 @@ The excess risk, estimation error, approximation error and generalization gap ar
 from ..kernel.terms import Term, node
 
 GROUP, WRITTEN, NO_VALUE, SLICE, BLOCKS = "group", "written", "no_value", "slice", "blocks"
-STRETCH, DEFINED, STANDARD = "stretch", "defined", "standard"
+STRETCH, DEFINED, STANDARD, RECURSION = "stretch", "defined", "standard", "recursion"
 DISTRIBUTION, SAMPLE, LOSS, CLASS = "distribution", "sample", "loss", "class"
 RISK, EMPIRICAL_RISK, BEST_RISK, BAYES_RISK = "risk", "empirical_risk", "best_risk", "bayes_risk"
 ERM, LEARNED, BAYES_PREDICTOR, REGRESSION_FUNCTION = "erm", "learned", "bayes_predictor", "regression_function"

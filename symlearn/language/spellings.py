@@ -9,10 +9,10 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from ..kernel.terms import BOOL, Term
 from ..theories.functions import FUNCTIONS
 from . import nodes, roles
-from .binders import Exists, ForAll, Grad, Inf, MatrixSum, Sup
+from .binders import Exists, ForAll, Grad, MatrixSum, OverRange, OverSet
 from .kinds import Expression
 from .likeness import plainly_total
-from .node import Call, Cases, Hold
+from .node import NODES, Call, Cases, Hold
 from .nodes import E, Indicator, Named, P
 from .readings import MATRIX_PREDICATES, RELATIONS, sympy_function
 from .variables import Head
@@ -151,17 +151,22 @@ def _from_function(term: Term, kind: Expression, rows: Expression) -> Expression
     return sp.FunctionMatrix(*kind[1:], sp.Lambda((rows.variable, rows.body.variable), rows.body.body))
 
 
-_SAME_ARGUMENTS = (
-    *(nodes.Var, nodes.Cov, Indicator, nodes.SameLaw, nodes.AlmostSurely, nodes.Integrable),
-    *(nodes.Dot, nodes.Norm, nodes.OpNorm, nodes.Rank, nodes.Pinv, nodes.PositiveSemidefinite),
-)
+def spellings_of(key: str) -> list[Spelling]:
+    """An operator that has a node of its own needs no entry below."""
+    if key in SPELLINGS or key not in NODES:
+        return SPELLINGS.get(key, [])
+    build = NODES[key]
+    if issubclass(build, OverSet):
+        return _extremum(build)
+    return _of_args(_iterated(build) if issubclass(build, OverRange) else build)
+
+
 _CONNECTIVES = {"and": sp.And, "or": sp.Or, "not": sp.Not, "implies": sp.Implies}
 _MATRIX_PRODUCT = _arithmetic(lambda *args: sp.MatMul(*args).doit(deep=False), sp.MatMul)
 
 # By operator, or by role for a `named` term. A spelling gives one proposal, a list of them, or None.
 SPELLINGS: dict[str, list[Spelling]] = {
     **{name: _arithmetic(build, _unevaluated(build)) for name in FUNCTIONS if callable(build := sympy_function(name))},
-    **{build.op: _of_args(build) for build in _SAME_ARGUMENTS},
     **{op: _of_args(_unevaluated(build), _held(build)) for op, build in (RELATIONS | _CONNECTIVES).items()},
     **dict.fromkeys(MATRIX_PREDICATES, [lambda term, kind, matrix: getattr(sp.Q, term.op)(matrix)]),
     "eq": [
@@ -190,8 +195,6 @@ SPELLINGS: dict[str, list[Spelling]] = {
     "gradient": _of_args(lambda function, point: Grad(function.body, function.variable, at=point)),
     "forall": _quantified(ForAll),
     "exists": _quantified(Exists),
-    "inf": _extremum(Inf),
-    "sup": _extremum(Sup),
     "transpose": _of_args(sp.Transpose),
     "inverse": _of_args(sp.Inverse),
     "trace": _of_args(sp.Trace),

@@ -131,9 +131,20 @@ class _Spy:
 def as_arguments(function: Callable[..., Any], values: Sequence[object], name: str) -> list[Expression]:
     """The values as SymPy objects that have kinds. A function takes what the body applies it to."""
     found = [_Spy(value) if _is_untyped(value) else _typed(value, name) for value in values]
-    if any(isinstance(value, _Spy) for value in found):
-        function(*(v if isinstance(v, _Spy) else _blank(f"{PARAMETER}{k}", kind_of(v)) for k, v in enumerate(found)))
+    if any(isinstance(value, _Spy) for value in found) and not _spied_with_blanks(function, found):
+        found = [_Spy(value.function) if isinstance(value, _Spy) else value for value in found]
+        function(*found)
     return [value.typed() if isinstance(value, _Spy) else value for value in found]
+
+
+def _spied_with_blanks(function: Callable[..., Any], values: Sequence[Any]) -> bool:
+    """That fails where an argument is the size of what a function takes."""
+    try:
+        function(*(v if isinstance(v, _Spy) else _blank(f"{PARAMETER}{k}", kind_of(v)) for k, v in enumerate(values)))
+    except (TypeError, ValueError):
+        return False
+    kinds = (kind_of(call) for spy in values if isinstance(spy, _Spy) for call in map(expression, spy.calls))
+    return not any(size.name.startswith(PARAMETER) for kind in kinds for size in kind.free_symbols)
 
 
 def _is_untyped(value: object) -> bool:

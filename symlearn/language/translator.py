@@ -10,8 +10,9 @@ from sympy.logic.boolalg import BooleanAtom
 from ..kernel.binding import transform, unnamed
 from ..kernel.build import flattened, in_order
 from ..kernel.errors import SortError, TooLarge
+from ..kernel.spaces import with_sorts
 from ..kernel.statement import Statement
-from ..kernel.terms import BOOL, INT, MAX_DEPTH, Term, num
+from ..kernel.terms import BOOL, INT, MAX_DEPTH, REAL, Term, num
 from .assumptions import CONDITIONS
 from .backward import Backward
 from .binders import Abstraction, Exists, ForAll
@@ -121,7 +122,9 @@ class Translator:
 
     def symbol(self, variable: Term) -> Expression:
         """What the user wrote for a variable: for a function, the Function or IndexedBase itself."""
-        written = self.sympy(variable)
+        symbol, own = self._forward.table.free.get(variable.data[0] if variable.op == "var" else "", (None, variable))
+        is_case = own != variable and with_sorts(own, lambda _: REAL) == variable  # as in a counterexample
+        written = symbol if is_case else self.sympy(variable)
         return written.symbol if isinstance(written, Head) else written
 
     def value(self, term: Term) -> Expression:
@@ -156,7 +159,7 @@ def _may_mean_a_constant(term: Term) -> bool:
         random = (part for part in unnamed(term).subterms(lambda part: part.random) if part.random)
         return function.data.parts[0] == INT or any(part.op == "var" and not part.sort.parts for part in random)
     ends = [part for part in flattened(function.args[0], "and")[:2] if part.op == "le" and not part.random]
-    return function.data.kind in ("real", "matrix") or (function.data == INT and len(ends) < 2)
+    return function.data.kind in ("real", "matrix", "space") or (function.data == INT and len(ends) < 2)
 
 
 def _require_shallow(expr: Expression) -> None:

@@ -138,8 +138,10 @@ class Head(NamedObject):
 
 
 def _blank_matrix(applied: Expression, kind: Kind) -> Expression:
+    if kind[0] == Str("space"):
+        return Variable("0", kind)
     if kind[0] != Str("matrix"):
-        raise InvalidExpression(f"a Function takes scalars and matrices, which the arguments of {applied} are not")
+        raise InvalidExpression(f"the arguments of {applied} must be scalars, matrices or points of a space")
     return sp.ZeroMatrix(*kind[1:])
 
 
@@ -182,7 +184,7 @@ def unused(name: str, kind: Kind, *expressions: Expression) -> Expression:
 
 def _sequence(name: str, shape: Expression, assumptions: dict[str, bool], *origins: Origin) -> Expression:
     if assumptions and shape is not None:
-        raise InvalidExpression(f"assumptions are for scalars, but the terms of {name} are vectors or matrices")
+        raise InvalidExpression(f"assumptions are for scalars, but the terms of {name} are not")
     values = INTEGERS if sp.Dummy(**assumptions).is_integer else shaped(shape)
     assumed = [Assumed(*sorted(assumptions.items()))] if assumptions else []
     return Variable(name, functions(INTEGERS, values), bool(origins), *origins, *assumed)

@@ -88,7 +88,7 @@ def test_a_use_means_the_body():
     assert sl.check(sp.Eq(Mean(sl.Hold(sp.Lambda(i, x)), n), x))
     assert sl.check(Lipschitz(lambda z: z**2, 1)).status == "refuted"
     assert sl.check(Taxicab(v) <= sl.Norm(v)).status == "refuted"
-    assert sl.check(KL(x, y) >= 0).status == "undefined"
+    assert sl.check(sp.Eq(KL(x, x), 0)).status == "undefined"
     assert sl.evaluate(Taxicab(v), {v: [1, -2]}) == 3
     assert sl.simulate(sl.E(Mean(sl.IIDSequence("Z"), 3) ** 2) <= 0, trials=100, settings=3).violations
 
@@ -105,6 +105,12 @@ def test_a_parameter_may_be_a_size():
     half = sl.define(lambda k: sp.Identity(k) / 2, name="half")
     assert half(d).shape == (d, d)
     assert sl.check(sp.Eq(half(d) * v, v / 2))
+
+
+def test_a_function_takes_vectors_of_a_size_that_is_a_parameter():
+    even = sl.define(lambda f, k: sl.ForAll(sp.Eq(f(w := sp.MatrixSymbol("w", k, 1)), f(-w)), w), name="even")
+    assert sl.check(sp.Eq(f(v), f(-v)), given=even(f, d))
+    assert sl.check(even(lambda w: sl.Dot(w, v), d)).status == "refuted"
 
 
 def test_the_body_captures_no_letter_of_an_argument():

@@ -179,7 +179,7 @@ def _one_of_each_operator():
     binders = [lam(sort, body) for sort in (INT, REAL, w.sort) for body in (scalar, condition)]
     pool = [x, n, X > 0, w, square, *binders, lam(INT, lambda k: lam(INT, lambda j: k + j))]
     shapes = [(), *((p,) for p in pool), *((p, q) for p in pool for q in pool)]
-    shapes += [(p, n, n) for p in pool] + [(x,) * 4]
+    shapes += [(p, n, n) for p in pool] + [(x,) * 4, (pool[-1], n, n, n), (node("tuple", x, n), num(1))]
     for op in OPERATORS.keys() - {"var", "num", "bound", "named"}:
         datas = [None, *APPROACHES, REAL, square.sort, matrix_sort(2, 2)]
         found = [term for data in datas if (term := _first_fit(op, shapes, data)) is not None]

@@ -1,7 +1,7 @@
 """The one printer of terms. It decides order, brackets and names; `text` and `latex` only spell the result.
 
 A `context.Printer` looks up a term's operator in `RULES`, to which `arithmetic`, `binders`, `logic` and `operators`
-each bring theirs. A scalar function without a rule is set as a call. `roles` and `shorthand` lay out `named` terms,
+each bring theirs. An operator without a rule is set by its name. `roles` and `shorthand` lay out `named` terms,
 `order` sorts sums and products, and `names` sets the name of a symbol.
 """
 
@@ -11,13 +11,13 @@ from dataclasses import replace
 from ...kernel.binding import apply
 from ...kernel.build import flattened
 from ...kernel.errors import TooLarge
-from ...kernel.terms import Term
+from ...kernel.terms import OPERATORS, Term
 from ...theories.functions import FUNCTIONS
 from ..lexicon import DEFAULT, Lexicon
-from . import arithmetic, binders, logic, operators, roles
+from . import arithmetic, binders, logic, operators, recursion, roles
 from .context import Printer
 
-RULES = arithmetic.RULES | binders.RULES | logic.RULES | operators.RULES
+RULES = arithmetic.RULES | binders.RULES | logic.RULES | operators.RULES | recursion.RULES
 _NO_ALIAS = ("group", "written", "defined", "standard")
 MAX_SIZE = 100_000  # operators, a repeated subterm counted each time
 
@@ -36,7 +36,7 @@ def printer(
     named = tuple(dict.fromkeys(part for term in seen for part in term.subterms() if part.op == "named" and part.data))
     variables = {name for term in terms for name in term.free}
     unused = roles.ambiguous(notation, variables, named)
-    rules = dict.fromkeys(FUNCTIONS, arithmetic.function) | RULES
+    rules = dict.fromkeys(OPERATORS, binders.by_name) | dict.fromkeys(FUNCTIONS, arithmetic.function) | RULES
     start = Printer(rules, roles.LAYOUTS, notation, unused, plain=plain, flat=plain, positive=positive, named=named)
     known = start.knowing(variables)
     # A variable that has a role, such as the ERM, looks the same wherever it stands.

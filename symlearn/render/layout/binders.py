@@ -2,7 +2,7 @@
 
 from ...kernel.binding import apply
 from ...kernel.build import TRUE, ZERO
-from ...kernel.terms import INT, Term
+from ...kernel.terms import INT, OPERATORS, Term
 from ..boxes import (
     TIMES,
     Box,
@@ -13,6 +13,7 @@ from ..boxes import (
     Script,
     Stack,
     at_least,
+    call,
     edge,
     listed,
     parens,
@@ -28,6 +29,7 @@ from .names import suggests_an_integer
 
 INFINITY = Glyph("∞")
 _D = Glyph("d", "name")
+_SIGNS = {"sum": Glyph("Σ"), "series": Glyph("Σ"), "product": Glyph("Π")}
 
 
 def governing(operator: Box, body: Box) -> Box:
@@ -40,14 +42,14 @@ def _over_range(p: Printer, term: Term) -> Box:
     shift = counted(p, function, low)
     start = related(inner(index), "=", p.small(shifted(low, shift)))
     end = p.small(shifted(high[0], shift)) if high else INFINITY
-    operator = Script(Glyph("Π" if term.op == "product" else "Σ"), start, end)
+    operator = Script(_SIGNS.get(term.op) or Glyph(term.op, "function"), start, end)
     return governing(operator, inner(reindexed(function, index, shift)))
 
 
 def _extremum(p: Printer, term: Term) -> Box:
     inner, bound, body = p.enter(term.args[0])
     among = apply(term.args[1], bound)
-    name = {"inf": "min", "sup": "max"}[term.op] if integer_range(bound, among) else term.op
+    name = {"inf": "min", "sup": "max"}.get(term.op, term.op) if integer_range(bound, among) else term.op
     values = ranging(inner.small, bound, among, Glyph(":", "relation"))
     return governing(Script(Glyph(name, "function"), values), inner(body))
 
@@ -138,6 +140,12 @@ def _comprehension(p: Printer, term: Term) -> Box:
         for index, size in zip((i, j), term.sort.shape, strict=True)
     ]
     return subscript(subscript(entries, sizes[0]), sizes[1])
+
+
+def by_name(p: Printer, term: Term) -> Box:
+    """An operator without a rule: like a sum, like a supremum, or as a call."""
+    rule = {"lambda int int": _over_range, "lambda lambda": _extremum}.get(OPERATORS[term.op].takes)
+    return rule(p, term) if rule else call(term.op, *map(p, term.args))
 
 
 def _exists(rule: Rule) -> Rule:

@@ -23,7 +23,7 @@ from ..boxes import (
 )
 from .arithmetic import reindexed, shifted
 from .context import Printer, Rule
-from .names import suggests_an_integer
+from .names import calligraphic, suggests_an_integer
 
 SIGNS = {"eq": "=", "ne": "≠", "lt": "<", "le": "≤", "gt": ">", "ge": "≥", "iff": "⟺", "implies": "⟹"}
 _REVERSED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
@@ -45,6 +45,8 @@ def space(p: Printer, sort: Sort) -> Box:
         return related(joined(Glyph("×", "binary"), takes, Level.SUM), "→", space(p, sort))
     if sort.kind == "tuple":
         return joined(Glyph("×", "binary"), [_factor(p, part) for part in sort.parts], Level.SUM)
+    if sort.kind == "space":
+        return calligraphic(sort.name)
     if sort == BOOL:
         return Fence("{", listed(Glyph("true", "name"), Glyph("false", "name")), "}")
     return Glyph("ℤ" if sort == INT else "ℝ")

@@ -56,11 +56,11 @@ def _apply(p: Printer, term: Term) -> Box:
         return related(p(given[0], Level.SUM), "∈", _head(p, head))
     box, sort = _head(p, head), head.sort
     while head.op == "var" and given and all(part == INT for part in sort.parts[0].parts or sort.parts[:1]):
-        box, sort = _member(p, box, listed(*arguments(p.small, given.pop(0)))), sort.parts[1]
+        box, sort = sequence_member(p, box, listed(*arguments(p.small, given.pop(0)))), sort.parts[1]
     return predicted(p, box, given) if head.op == "var" and is_hypothesis(head) else applied(p, box, given)
 
 
-def _member(p: Printer, sequence: Box, index: Box) -> Box:
+def sequence_member(p: Printer, sequence: Box, index: Box) -> Box:
     return row(sequence, Fence("[", index, "]")) if p.has_subscripted(sequence) else subscript(sequence, index)
 
 

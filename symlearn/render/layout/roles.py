@@ -36,14 +36,14 @@ from ..boxes import (
 )
 from ..lexicon import FIELDS, Lexicon
 from ..prose import parse
-from . import definitions, shorthand
+from . import definitions, recursion, shorthand
 from .arithmetic import shifted
 from .context import RENAMED, Layout, Printer
 from .names import calligraphic, symbol
 from .operators import applied, arguments, predicted
 
 # These stand for a formula, which a theorem gives once in its hypotheses.
-ABBREVIATIONS = ("class", "risk", "empirical_risk", "bayes_risk")
+ABBREVIATIONS = ("class", "risk", "empirical_risk", "bayes_risk", "recursion")
 
 _H, _L, _BAYES = Glyph("h", "letter"), Glyph("L", "letter"), Glyph("bayes", "name")
 _BLANK = Glyph("·")
@@ -217,6 +217,7 @@ LAYOUTS: dict[str, Layout] = {
     "group": _group,
     "written": lambda p, term, given: None if given else replace(p, as_written=True)(term.args[0]),
     **dict.fromkeys(("defined", "standard"), definitions.use),
+    "recursion": recursion.by_name,
     "no_value": lambda p, term, given: Glyph("undefined", "name"),
     "slice": _slice,
     "stretch": _stretch,

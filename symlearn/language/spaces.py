@@ -1,0 +1,40 @@
+"""An input space of which nothing is known."""
+
+from typing import Any
+
+from .kinds import Expression, Kind, compound, functions, shaped
+from .node import text
+from .variables import OBJECT, NamedObject, Variable
+
+
+class Space(NamedObject):
+    """Any nonempty set. What is proved for it can be cited for numbers, vectors or any other space.
+
+    It can stand where a size does in a sequence or a Distribution, as in `IIDSequence("Z", space)`.
+    """
+
+    def __new__(cls, name: object = "X") -> Any:
+        return cls.build(OBJECT, text(name))
+
+    @property
+    def name(self) -> str:
+        return str(self.args[0].name)
+
+    @property
+    def points(self) -> Kind:
+        return compound("space", self.args[0])
+
+    def point(self, name: str) -> Expression:
+        """A fixed point of the space."""
+        return Variable(name, self.points)
+
+    def random(self, name: str) -> Expression:
+        """A random point, with an arbitrary law."""
+        return Variable(name, self.points, True)
+
+    def function(self, name: str, values: Expression = None) -> Expression:
+        """A function on the space. Its values are numbers, vectors of a size, or points of a space."""
+        return Variable(name, functions(self.points, shaped(values)))
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\mathcal{{{self.name}}}" if self.name.isupper() and len(self.name) == 1 else super()._latex(printer)
