@@ -5,7 +5,8 @@ from fractions import Fraction
 import pytest
 
 from symlearn.kernel.binding import bind
-from symlearn.kernel.errors import ShapeError, SortError
+from symlearn.kernel.errors import RuleError, ShapeError, SortError
+from symlearn.kernel.signature import declare
 from symlearn.kernel.terms import (
     BOOL,
     INT,
@@ -115,3 +116,8 @@ def test_data_that_do_not_fit_are_refused(build):
 def test_what_is_random():
     assert node("named", X, x, data=("group",)).random and not node("named", x, X, data=("group",)).random
     assert node("cond", x, x).random and not node("independent", X, X).random and bind(x, X).random
+
+
+def test_an_operator_is_declared_once():
+    with pytest.raises(RuleError, match="declared once"):
+        declare("exp", "scalar", INT)

@@ -104,7 +104,7 @@ def test_a_component_is_that_of_a_tuple(concludes, refuses):
     pair = node("tuple", a, n)
     concludes(logic.unfold(node("component", pair, 1)), eq(node("component", pair, 1), n))
     assert [node("component", pair, place).sort for place in (0, 1)] == [REAL, INT]
-    refuses(logic.unfold, node("component", node("ite", a > 0, pair, pair), 1))
+    refuses(logic.unfold, node("component", apply(variable("g", function_sort(INT, pair.sort)), n), 1))
     for whole, place in ((pair, 2), (pair, -1), (pair, n), (f, 0)):
         refuses(node, "component", whole, place)
 
@@ -132,6 +132,7 @@ def test_a_space_is_replaced_in_the_hypotheses_too():
     x, y = variable("x", U), variable("y", U)
     theorem = instantiate_space(assume(eq(x, y)), x, a)
     assert theorem.hypotheses == {eq(variable("x"), variable("y"))}
+    assert on_the_reals(plain := Statement(a > 0)) is plain
     assert on_the_reals(Statement(eq(x, y), (ne(x, y),))).given == (ne(variable("x"), variable("y")),)
 
 
