@@ -43,7 +43,7 @@ def test_the_equations_prove(name):
 
 
 def test_a_recursion_is_run_for_a_counterexample():
-    assert sl.check(doubling[n] <= n**2).counterexample.values == {n: 5}
+    assert sl.check(doubling[n] <= n).counterexample.values == {n: 2}
     assert sl.check(sl.Norm(descent[n]) <= sl.Norm(v)).status == "refuted"
     assert sl.check(sl.Var(walk[n]) <= sl.Var(Z[1])).status == "refuted"
     assert sl.check(F[n] <= n + 1).status == "refuted"
