@@ -14,6 +14,7 @@ from .kernel.errors import ShapeError, SortError, SymlearnError, TooLarge
 from .language.binders import Exists, ForAll, Grad, Inf, MatrixSum, Sup
 from .language.classes import Hypothesis, HypothesisClass
 from .language.data import Distribution, Sample
+from .language.definitions import define
 from .language.errors import Collapsed, ContradictoryHypotheses, InvalidExpression, Unsupported
 from .language.losses import Loss
 from .language.node import Hold
@@ -35,6 +36,7 @@ from .language.nodes import (
     SameLaw,
     Var,
 )
+from .language.recursion import Recursion
 from .language.risks import (
     ERM,
     ApproximationError,
@@ -50,6 +52,7 @@ from .language.risks import (
     Risk,
     WithHighProbability,
 )
+from .language.spaces import Space
 from .language.variables import (
     Event,
     EventSequence,
@@ -124,6 +127,7 @@ __all__ = [
     "RandomVariable",
     "RandomVector",
     "Rank",
+    "Recursion",
     "RegressionFunction",
     "Result",
     "Risk",
@@ -131,6 +135,7 @@ __all__ = [
     "Sample",
     "ShapeError",
     "SortError",
+    "Space",
     "Status",
     "Sup",
     "SymlearnError",
@@ -150,6 +155,7 @@ __all__ = [
     "catalogue",
     "check",
     "closed_form",
+    "define",
     "differentiate",
     "drop",
     "drop_each",

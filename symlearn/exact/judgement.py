@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache, partial
 
 from ..kernel.binding import open_with
+from ..kernel.spaces import on_the_reals
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, Term, variable
 from ..kernel.theorem import Theorem
@@ -140,8 +141,9 @@ def _splits(quantifier: Term) -> bool:
 def exposed(statement: Statement) -> Statement:
     """The statement with the claim's leading ∀s over other sorts than the integers made free variables.
 
-    An instance gives these values too. Where the result fails, so does the statement.
+    An instance gives these values too, and each space is the real line. Where the result fails, so does the statement.
     """
+    statement = on_the_reals(statement)
     taken = {name.data[0] for name in statement.variables}
 
     def expose(claim: Term) -> Term:

@@ -32,6 +32,7 @@ from .matrices.determinants import prove_invertible
 from .matrices.equations import prove_equal
 from .probability import laws
 from .probability.integrability import prove_integrable
+from .recursion import by_recursion
 from .scalars.decide import decide, routine
 from .simplify import simplify
 from .simplify.derivatives import prove_differentiable
@@ -51,6 +52,8 @@ def start(assumptions: Iterable[Term]) -> Context:
 def prove(context: Context, goal: Term, depth: int) -> Theorem:
     if depth and goal.op not in _STRUCTURAL and (fact := _unnamed(context, goal)):
         return _named_witness(context, goal, depth, fact)
+    if depth > 1 and goal.op not in _STRUCTURAL and (theorem := attempt(by_recursion, context, goal)):
+        return theorem
     if theorem := attempt(_by_form, context, goal, depth):
         return theorem
     need(goal.op not in _STRUCTURAL)

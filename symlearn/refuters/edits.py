@@ -131,6 +131,8 @@ def replacements(term: Term, change: Callable[[Term], Iterator[Term]]) -> Iterat
     """
     for changed in change(term):
         yield term, changed, changed
+    if term.op == "named" and term.data[:1] in (("defined",), ("standard",), ("recursion",)):
+        return  # its body is not in the claim
     for position in reversed(range(1 if term.op == "named" else len(term.args))):
         for before, after, arg in replacements(term.args[position], change):
             try:

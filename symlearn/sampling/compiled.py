@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel.terms import Term
+from ..kernel.spaces import with_sorts
+from ..kernel.terms import REAL, Term
 from ..language import roles
 from ..language.translator import Translator
 from ..multiprecision import mp, public
@@ -29,7 +30,7 @@ class Evaluator:
 
     def __init__(self, expr: object) -> None:
         translator = Translator([expr])
-        self._term = translator.term(expr)
+        self._term = with_sorts(translator.term(expr), lambda _: REAL)
         if self._term.sort.parts:
             raise BadValue(f"{text(self._term)} is a {self._term.sort.kind}, not a number, a matrix or a condition")
         for part in self._term.subterms():

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..kernel.spaces import on_the_reals
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..render.text import text
@@ -58,6 +59,7 @@ def simulate_statements(
     if progress is not None and not callable(progress):
         raise BadValue(f"progress must be a function of the trials done and the trials in all, not {progress!r}")
     labelled = list(statements.items() if isinstance(statements, Mapping) else statements)
+    labelled = [(label, on_the_reals(statement)) for label, statement in labelled]
     given = Given([statement for _, statement in labelled], values, laws)
     work = [(label, case) for label, statement in labelled for case in cases(statement, given.names)]
     count = settings or max(min(_SETTINGS, 3 * _SETTINGS // max(len(work), 1)), _LEAST_SETTINGS)

@@ -3,4 +3,5 @@
 Each theory declares its operators, one record each, and then its axioms, as rules. `linearity` serves several.
 """
 
+from ..kernel import recursion, spaces  # noqa: F401
 from . import calculus, enclosures, extrema, functions, integrals, matrices, probability, sums  # noqa: F401

@@ -3,7 +3,7 @@
 from symlearn.kernel import arithmetic, logic
 from symlearn.kernel.binding import bind, open_with
 from symlearn.kernel.build import ONE, ZERO, between, eq, exp, expect, ite, log
-from symlearn.kernel.terms import matrix_sort, node, num, variable
+from symlearn.kernel.terms import Sort, function_sort, matrix_sort, node, num, variable
 from symlearn.theories.functions import FUNCTIONS
 from symlearn.theories.probability import expectation
 
@@ -64,6 +64,22 @@ def instantiated(g):
     general = theorem(g)
     name = g.one(n, *sorted(general.conclusion.free & {a, x, X, k, N, f, p}, key=lambda name: name.order))
     return general, name, g.one(value_for(g, name.sort), value_for(g, name.sort), X)
+
+
+def recursion(g):
+    step = bind(i, bind(x, g.one(g.scalar, lambda: x * g.scalar() + i, lambda: x + node("apply", Z, i))))
+    return [node("recursion", step, g.scalar(), g.integer(), g.one(g.integer, k + 2))]
+
+
+def on_a_space(g):
+    space = Sort("space", name="U")
+    u, v, h = (
+        variable("u", space),
+        variable("v", space, random=g.random() < 0.5),
+        variable("h", function_sort(space, x.sort)),
+    )
+    general = logic.rewrite(node("apply", h, u) + g.scalar(), logic.assume(g.one(eq(u, v), eq(u, u))))
+    return [general, g.one(u, u, x), g.one(x, k, W)]
 
 
 def with_value(g, quantifier):
@@ -200,6 +216,8 @@ USES = {
     "unfold": lambda g: [abbreviation(g)],
     "branches": lambda g: [ite(g.formula(), g.scalar(), g.scalar())],
     "induction": lambda g: [bind(i, g.threshold(i)), g.one(g.integer, g.number)],
+    "recursion_equations": recursion,
+    "instantiate_space": on_a_space,
     "arithmetic": by_arithmetic,
     "expansion": lambda g: [g.one(g.scalar, g.matrix, lambda: node("trace", g.square()), lambda: g.smooth(depth=3))],
     "ring": rearranged,

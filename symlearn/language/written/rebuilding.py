@@ -19,7 +19,7 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from ...kernel.errors import ShapeError
-from ..binders import Exists, ForAll, Inf, MatrixSum, Sup
+from ..binders import Exists, ForAll, OverRange, OverSet
 from ..domains import is_evident, needs, same_domain
 from ..errors import Collapsed
 from ..kinds import Expression
@@ -287,7 +287,7 @@ def _bound(function: Any, parts: Sequence[Any], bare: Bare) -> Iterator[tuple[Ex
 def _ranges(function: Any, parts: Sequence[Any]) -> Iterator[tuple[Any, bool, Sequence[Any]]]:
     """Each variable, whether it stays an integer, and the ends between which it runs."""
     limits = [tuple(part) if isinstance(part, tuple | list | sp.Tuple) else (part,) for part in parts[1:]]
-    if function in (sp.Sum, sp.Product, MatrixSum, ForAll, Exists, Inf, Sup):
+    if function in (sp.Sum, sp.Product, ForAll, Exists) or _is_subclass(function, (OverRange, OverSet)):
         yield from ((limit[0], True, (limit[1], sp.oo)) for limit in limits if len(limit) == 3)
     elif function is sp.Integral:
         yield from ((limit[0], False, limit[1:]) for limit in limits if limit)

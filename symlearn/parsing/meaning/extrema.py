@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ...kernel.binding import apply, bind
-from ...kernel.build import ONE, TRUE, all_of, between, eq, forall, provided
-from ...kernel.terms import INT, Term, node
+from ...kernel.binding import apply, bind, fresh
+from ...kernel.build import ONE, TRUE, all_of, between, eq, forall, index_range, provided
+from ...kernel.terms import INT, OPERATORS, Term, node
 from ...render.layout.names import HOLE, tagged
 from ...render.text import text
 from ..errors import Unreadable
@@ -80,6 +80,17 @@ def extremum(r: Reading, binder: Node) -> Term:
         op = "sup" if binder.text in UPWARD else "inf"
         body = node(op, bind(x, body, key(name)), _domain(r, name, x, body, own))
     return body
+
+
+def defined_binder(r: Reading, binder: Node) -> Term:
+    """One that the kernel has a definition for, and that is written by its name."""
+    objective, among = _objective(r, binder)
+    if OPERATORS[binder.text].takes == "lambda lambda":
+        return node(binder.text, objective, among)
+    index = fresh(among.data)
+    if (ends := index_range(index, apply(among, index))) is None:
+        raise Unreadable(f"{binder.text} runs over the integers from one end to another")
+    return node(binder.text, objective, *ends)
 
 
 def is_optimiser(side: Node) -> bool:

@@ -31,6 +31,7 @@ MAX_DEPTH = 100
 T = TypeVar("T")
 Rule = Callable[["Reading", Node], Term]
 RULES: dict[str, Rule] = {}
+NOTATIONS: dict[str, str] = {}  # listed in `library`
 
 
 class Revised(Exception):
@@ -142,7 +143,7 @@ class Reading:
         try:
             if node.op not in RULES:
                 raise Unreadable(_REFUSALS.get(node.op, "a part of it is not read"))
-            return RULES[node.op](self, node)
+            return RULES["standard" if NOTATIONS and node.args else node.op](self, node)
         except (IllTyped, PastLimit):
             raise
         except (Unreadable, RuleError) as error:

@@ -15,7 +15,7 @@ from ...kernel.terms import Term, node
 from ...language.sizes import size_conventions
 from ..errors import Unreadable
 from ..syntax.tree import Node, chain
-from . import analysis, blocks, conditions, derivatives, functions, probability, sets  # noqa: F401  Each adds its rules.
+from . import analysis, blocks, conditions, derivatives, functions, library, probability, sets  # noqa: F401  (rules)
 from .facts import Fact, Knowledge, variable_name
 from .reading import Guesses, Reading, Revised, Trace
 from .usage import Usage, usage_of

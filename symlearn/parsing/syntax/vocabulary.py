@@ -2,6 +2,7 @@
 
 import re
 
+from ...kernel.terms import OPERATORS
 from ...render.characters import GREEK
 from ...theories import functions
 
@@ -59,6 +60,7 @@ FUNCTIONS = _spellings(
 )
 MOMENTS = _spellings("E | P Pr Prob prob | Var var V | Cov cov")
 BINDERS = _spellings("sum | prod | int | lim | max | min | sup | inf | argmin | argmax | arginf | bigcup | bigcap")
+BINDERS |= {op: op for op, it in OPERATORS.items() if it.definition and it.takes in ("lambda int int", "lambda lambda")}
 WORDS = FUNCTIONS | MOMENTS | BINDERS | {"arg": "arg"}
 # Runs of letters that are a name, and no product, even without \mathrm.
 BARE_WORDS = {*FUNCTIONS, "Pr", "Var", "var", "Cov", "cov", "max", "min", "argmin", "argmax", "lim"} - {"rk"}

@@ -23,6 +23,7 @@ from ..knowledge import is_arithmetic
 from .consequences import Finish, as_written, with_facts
 from .matching import Match, matches, open_in, unknowns_for
 from .names import renamed
+from .spaces import at_sorts_of
 
 MAX_GUESSES = 10
 MAX_TOGETHER = 4
@@ -82,6 +83,8 @@ class Citing:
         self.matched: set[Lemma] = set()
 
     def prove(self, context: Context, goal: Term) -> Theorem:
+        names = goal.free.union(*(fact.free for fact in context.known))
+        self.lemmas = [case for lemma in self.lemmas for case in at_sorts_of(lemma, names)]
         return attempt(self._matching, context, goal) or self.in_general(context, goal, goal)
 
     def _matching(self, context: Context, goal: Term) -> Theorem:

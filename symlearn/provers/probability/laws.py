@@ -114,6 +114,8 @@ def _block(family: Term, term: Term) -> Term:
     singles = members_read(family, term)
     ranges = [part.args[1:] for part in term.subterms() if part.op in ("sum", "product") and part.random]
     ranges = [ends for ends in ranges if not any(end.loose for end in ends)]
+    for step, _, low, n in (part.args for part in term.subterms() if part.op == "recursion" and not part.loose):
+        ranges += zip(*(members_read(family, open_with(step, t)) for t in (low, n - 1)), strict=False)
     return lam(INT, lambda k: any_of([*(eq(k, i) for i in singles), *(between(low, k, high) for low, high in ranges)]))
 
 

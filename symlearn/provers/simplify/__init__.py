@@ -7,6 +7,7 @@ from ...kernel.definitions import definition
 from ...kernel.errors import spend
 from ...kernel.terms import OPERATORS, Term
 from ...kernel.theorem import Theorem
+from .. import recursion
 from ..algebra import PIECEWISE, is_ring_operation
 from ..context import Context
 from ..derived import attempt, chain, first_of, left, reflexive, right
@@ -17,7 +18,7 @@ Method = Callable[[Context, Term], Theorem]
 
 _KEPT = (*PIECEWISE, "invertible", "positive_definite", "positive_semidefinite")
 # These take a term whose arguments are in normal form, and give a simpler one or are stuck.
-_STEPS: dict[str, Method] = {**powers.STEPS, **piecewise.STEPS, **matrices.STEPS, **extrema.STEPS}
+_STEPS: dict[str, Method] = {**powers.STEPS, **piecewise.STEPS, **matrices.STEPS, **extrema.STEPS, **recursion.STEPS}
 # These see to their own arguments.
 _BINDERS: dict[str, Method] = {**sums.BINDERS, **expectations.BINDERS, **derivatives.BINDERS, **limits.BINDERS}
 

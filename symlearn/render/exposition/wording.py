@@ -13,10 +13,12 @@ from ..layout.binders import governing
 from ..layout.context import Printer
 from ..layout.logic import ascending, conjuncts, identical, interval, space
 from ..layout.operators import is_hypothesis
+from ..layout.recursion import equations, is_component
 from ..layout.roles import ABBREVIATIONS
 from ..prose import Prose
 
 _NOUNS = {"int": "integer", "real": "real number", "bool": "condition", "function": "function", "tuple": "tuple"}
+_NOUNS |= {"space": "point"}
 _RANDOM_NOUNS = {"real": "random variable", "bool": "event"}
 
 
@@ -240,6 +242,7 @@ def abbreviations(p: Printer) -> list[Term]:
     """The named terms whose symbol hides a formula, each after those that its formula uses."""
     found = [term for role in ABBREVIATIONS for term in p.having(role)]
     found = [term for term in found if term.data[2:] != ("all",)]
+    found = list({term.args[0].args[0].args[0] if is_component(term) else term: term for term in found}.values())
     return [term for term in found if not term.loose and term.args[0].op != "var" and p(term) != p(term.args[0])]
 
 
@@ -247,6 +250,8 @@ def _definition(p: Printer, term: Term) -> Prose:
     meaning = term.args[0]
     if term.data[0] == "group":
         return [related(p(term), "=", p(meaning, Level.SUM))]
+    if term.data[0] == "recursion":
+        return enumerated([[equation] for equation in equations(p, term)])
     if term.data[0] == "class" and term.data[2] in ("finite", "listed"):
         listing = term.data[2] == "listed"
         members = map(p, term.args[1:]) if listing else (p(apply(term.args[2], ONE)), DOTS, p(apply(*term.args[:0:-1])))

@@ -7,4 +7,16 @@ and `differential`.
 """
 
 # ruff: noqa: F401
-from . import calculus, independence, matrices, optima, probability, quantifiers, records, scalars, stable, sums
+from . import (
+    calculus,
+    independence,
+    matrices,
+    optima,
+    probability,
+    quantifiers,
+    records,
+    recursion,
+    scalars,
+    stable,
+    sums,
+)

@@ -29,6 +29,9 @@ def function_of(term: Term, source: Callable[[Term], Term | None]) -> Term:
         return forall(term.data, lambda x: function_of(open_with(term, x), source))
     if op in ("sum", "product") and not args[1].random and not args[2].random:
         return for_range(args[1], args[2], lambda i: function_of(open_with(args[0], i), source))
+    if op == "recursion" and not args[2].random and not args[3].random:
+        steps = for_range(args[2], args[3] - 1, lambda t: function_of(open_with(args[0], t), source))
+        return all_of([function_of(args[1], source), steps])
     return all_of(function_of(arg, source) for arg in args)
 
 

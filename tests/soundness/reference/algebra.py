@@ -40,6 +40,12 @@ class Algebra(Logic):
 
     _product = _sum
 
+    def _recursion(self, term, bound, outcome):
+        step, state, first, n = (self.value(arg, bound, outcome) for arg in term.args)
+        for t in self.indices(first, n - 1):
+            state = step(t)(state)
+        return state
+
     def _series(self, term, bound, outcome):
         raise Unknown
 
@@ -104,6 +110,7 @@ Algebra.meanings = {
     "gt": lambda m, x, y: m.compare(x, y) > 0,
     "ge": lambda m, x, y: m.compare(x, y) >= 0,
     "tuple": lambda m, *parts: parts,
+    "component": lambda m, parts, place: parts[int(place)],
     "apply": lambda m, f, x: f(x),
     "add": lambda m, *parts: reduce(operator.add, parts),
     "mul": lambda m, *parts: math.prod(parts),

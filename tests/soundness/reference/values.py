@@ -147,6 +147,8 @@ class Values:
         if sort.kind in ("bool", "int", "real"):
             small = Fraction(rng.choice([-1, 0, 1, 1, 2, 2, 3]), rng.choice([1, 1, -2]) if sort.kind == "real" else 1)
             return small > 0 if sort.kind == "bool" else small
+        if sort.kind == "space":
+            return Fraction(rng.randrange(3))
         if sort.kind == "matrix":
             return array(*self.shape(sort), lambda *_: Fraction(rng.randint(-1, 2)))
         if sort.kind == "tuple":
