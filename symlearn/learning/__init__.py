@@ -5,6 +5,7 @@ named distribution. The three are independent of each other.
 """
 
 from ..language.translator import listed
+from ..language.written.intake import as_written, evaluated
 from .answer import ClosedForm
 from .hypotheses import drop, drop_each
 from .tails import TailBound
@@ -19,4 +20,5 @@ def closed_form(quantity: object, given: object = ()) -> ClosedForm:
     """
     from .closed_forms import answers
 
-    return answers.closed_form(quantity, listed(given))
+    quantity, given = as_written(quantity=quantity, given=given)
+    return answers.closed_form(evaluated(quantity), [*map(evaluated, listed(given))])

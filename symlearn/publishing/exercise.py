@@ -16,9 +16,10 @@ from ..kernel.binding import substitute, transform
 from ..kernel.build import flattened, in_order
 from ..kernel.errors import RuleError, SymlearnError
 from ..kernel.terms import Term
-from ..language.errors import InvalidExpression
+from ..language.errors import Collapsed, InvalidExpression
 from ..language.roles import WRITTEN, role_of
 from ..language.translator import Translator
+from ..language.written.intake import as_written
 from ..render.lexicon import Lexicon
 from ..render.notations import Choice, lexicon_of
 from ..render.options import Task
@@ -70,7 +71,10 @@ class Exercise:
             raise SymlearnError(f"only a missing line can be checked, and this exercise asks for a {self.kind}")
         script, place = script_of(self._problem.derivation), self.step - 1
         before, _, after = script.sides[place : place + 3]
-        side = self._read(answer)
+        try:
+            side = self._read(as_written(answer=answer)[0])
+        except Collapsed as error:
+            return Verdict(Decision(Status.UNKNOWN, str(error)))
         if _as_read(side) in map(_as_read, (before, after)):
             return Verdict(Decision(Status.UNKNOWN, "the answer only repeats the line next to the gap"))
         ends = zip(script.lines[place : place + 2], (side, after), strict=True)

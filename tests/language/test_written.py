@@ -245,12 +245,13 @@ def test_a_name_that_was_bound_in_one_of_several_ways():
         plain += v / 2
         total += a * v / v
     assert Derivation(plain).eq((x + y) / 2)
-    assert Derivation(total).eq(2 * a).status == "unknown"
+    assert Derivation(total).eq(2 * a).status == "undefined"
 
 
 def test_a_value_from_another_module_or_an_earlier_cell(tmp_path, monkeypatch):
     (tmp_path / "written_sides.py").write_text("import sympy as sp\nx = sp.Symbol('x')\nside = sp.exp(sp.log(x))\n")
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr("sys.dont_write_bytecode", False)
     script = tmp_path / "script.py"
     script.write_text("from written_sides import side, x\nstatus = Derivation(x).eq(side).status\n")
     assert runpy.run_path(str(script), {"Derivation": Derivation})["status"] == "undefined"
@@ -266,9 +267,9 @@ def test_our_own_nodes_do_not_cancel_even_without_source(text):
 
 
 def test_without_source_a_fault_mentions_a_hypothesis_that_sympy_made_true():
-    verdict = eval("check(Norm(w) > 0, Ne(w, 0))")
+    verdict = eval(compile("check(Norm(w) > 0, Ne(w, 0))", "<stdin>", "eval"))
     assert verdict.status == "refuted" and "evaluate=False" in verdict.reason
-    assert eval("check(Eq(P(Eq(A * sl.RandomVector('z', n), 0)), 0))").status == "unknown"
+    assert eval(compile("check(Eq(P(Eq(A * sl.RandomVector('z', n), 0)), 0))", "<stdin>", "eval")).status == "unknown"
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from types import CodeType
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_MUTATORS = ("append", "extend", "insert", "remove", "clear", "reverse", "sort", "update")
+MUTATORS = ("append", "extend", "insert", "remove", "clear", "reverse", "sort", "update", "setdefault", "add")
 
 
 def parent_of(node: ast.AST) -> ast.AST | None:
@@ -45,7 +45,7 @@ def _changed_in_place(node: ast.AST) -> str | None:
     match node:
         case ast.Subscript(whole, _, ast.Store() | ast.Del()) | ast.Call(ast.Attribute(whole, "pop" | "popitem")):
             pass
-        case ast.Expr(ast.Call(ast.Attribute(whole, method))) if method in _MUTATORS:  # not `v = np.sort(v)`
+        case ast.Expr(ast.Call(ast.Attribute(whole, method))) if method in MUTATORS:  # not `v = np.sort(v)`
             pass
         case _:
             return None
@@ -62,7 +62,7 @@ def appended_to(node: ast.AST) -> str | None:
 
 
 @lru_cache(maxsize=8192)
-def _bound(node: ast.AST) -> frozenset[str]:
+def bound_by(node: ast.AST) -> frozenset[str]:
     """The names that it binds in the scope where it stands, or whose values it changes."""
     match node:
         case ast.Name(name, ast.Store() | ast.Del()) | ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
@@ -74,18 +74,18 @@ def _bound(node: ast.AST) -> frozenset[str]:
         case ast.Lambda() | ast.comprehension() | ast.Name() | ast.Constant():
             return frozenset()
     own = _changed_in_place(node) or getattr(node, "name", None)  # `except ... as name`, and patterns
-    return frozenset([own] if own else []).union(*map(_bound, ast.iter_child_nodes(node)))
+    return frozenset([own] if own else []).union(*map(bound_by, ast.iter_child_nodes(node)))
 
 
 def last_binding(name: str, statements: Sequence[ast.AST]) -> ast.AST | None:
-    found = next((statement for statement in reversed(statements) if name in _bound(statement)), None)
+    found = next((statement for statement in reversed(statements) if name in bound_by(statement)), None)
     return (last_binding(name, found.body) or found) if isinstance(found, ast.With) else found
 
 
 def assignments_in(name: str, statement: ast.AST) -> Iterator[ast.AST]:
     """Those in the branches or the body of a compound statement, and whatever else binds the name there."""
     for part in ast.iter_child_nodes(statement):
-        if name in _bound(part):
+        if name in bound_by(part):
             is_compound = hasattr(part, "body") and not isinstance(part, (*FUNCTIONS, ast.ClassDef))
             yield from assignments_in(name, part) if is_compound else [part]
 
@@ -96,7 +96,7 @@ def moved_on(assignment: ast.AST, statement: ast.AST, now: ast.AST | None) -> fr
     jumps = any(isinstance(part, ast.Break | ast.Continue) for part in ast.walk(statement))
     if loops == [statement] and parent_of(assignment) is statement and not (jumps or is_within(now, statement)):
         return frozenset()  # it ran in the last round
-    return frozenset().union(*(_bound(loop) for loop in loops if is_within(assignment, loop)))
+    return frozenset().union(*(bound_by(loop) for loop in loops if is_within(assignment, loop)))
 
 
 def binding(name: str, node: ast.AST, module: Sequence[ast.AST]) -> ast.AST | None:
@@ -112,20 +112,20 @@ def binding(name: str, node: ast.AST, module: Sequence[ast.AST]) -> ast.AST | No
         if isinstance(node, ast.stmt) and not (deferred and isinstance(parent, ast.ClassDef)):
             if found := last_binding(name, block if deferred else block[: block.index(node)]):
                 return found
-            if isinstance(parent, ast.For | ast.While) and name in _bound(parent):
+            if isinstance(parent, ast.For | ast.While) and name in bound_by(parent):
                 return parent
         if isinstance(parent, COMPREHENSIONS) and node is not parent.generators[0]:
-            if found := next((loop for loop in parent.generators if name in _bound(loop.target)), None):
+            if found := next((loop for loop in parent.generators if name in bound_by(loop.target)), None):
                 return found
         elif isinstance(parent, FUNCTIONS) and (node is parent.body or block is parent.body):
-            if found := next((parameter for parameter in _parameters(parent.args) if parameter.arg == name), None):
+            if found := next((parameter for parameter in parameters(parent.args) if parameter.arg == name), None):
                 return found
             deferred = True
         node = parent
     return None
 
 
-def _parameters(arguments: ast.arguments) -> Iterator[ast.arg]:
+def parameters(arguments: ast.arguments) -> Iterator[ast.arg]:
     return (part for part in ast.iter_child_nodes(arguments) if isinstance(part, ast.arg))
 
 

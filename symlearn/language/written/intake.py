@@ -10,13 +10,17 @@ from typing import TYPE_CHECKING, Any
 from sympy.logic.boolalg import BooleanAtom
 
 from ...kernel.terms import Term
+from ..domains import unheld
 from ..errors import Collapsed
 from ..kinds import Expression, kind_of
 from ..node import Node, expression, text
+from .calls import returned
+from .frames import passed_to
 from .purity import is_formula, is_number
 from .rebuilding import Rebuilding
 from .recipe import Recipe, as_list, as_tuple, confirmed
-from .replay import Progress, TooLong, passed_to, returned
+from .replay import Replay
+from .scope import Progress
 
 if TYPE_CHECKING:
     from ..forward import Forward
@@ -38,7 +42,7 @@ def as_written(**arguments: Any) -> list[Any]:
     wanted = [name for name, value in values.items() if _is_worth_reading(value, name == "given")]
     try:
         recipes = passed_to(sys._getframe(1), Progress(), wanted) if wanted else {}
-    except (TooLong, RecursionError):
+    except RecursionError:
         recipes = {}
     return [
         _rebuilt(confirmed(recipes[name], value)) if name in wanted and name in recipes else value
@@ -46,12 +50,19 @@ def as_written(**arguments: Any) -> list[Any]:
     ]
 
 
+def evaluated(value: Any) -> Any:
+    """What `as_written` gave, for SymPy to compute with: exact, with nothing held."""
+    if isinstance(value, Spoiled):
+        raise Collapsed(value.args[1].name)
+    return unheld(value) if is_formula(value) else value
+
+
 def result_as_written(function: object, arguments: Sequence[Expression], result: object) -> tuple[Any, list[float]]:
     """What a Python function returned for these symbols, rebuilt from its source, and the numbers that it mentions."""
-    progress = Progress()
-    with contextlib.suppress(TooLong, RecursionError):
-        result = _rebuilt(confirmed(returned(function, list(map(Recipe, arguments)), {}, progress), result))
-    return result, list(progress.numbers)
+    scope = Replay(None, [], {})
+    with contextlib.suppress(RecursionError):
+        result = _rebuilt(confirmed(returned(scope, function, list(map(Recipe, arguments)), {}), result))
+    return result, list(scope.progress.numbers)
 
 
 def _is_worth_reading(value: Any, is_hypothesis: bool) -> bool:
@@ -65,10 +76,10 @@ def _is_worth_reading(value: Any, is_hypothesis: bool) -> bool:
 def _rebuilt(recipe: Recipe) -> Any:
     if recipe.function is as_list or recipe.function is as_tuple:
         return recipe.function(*map(_rebuilt, recipe.parts))
-    if not _is_worth_reading(recipe.value, True) or not (recipe.function or recipe.parts):
+    if not _is_worth_reading(recipe.value, True) or not (recipe.function or recipe.parts or recipe.origin):
         return recipe.value
     try:
-        return Rebuilding().value(recipe)
+        return Rebuilding(recipe.value).value(recipe)
     except Collapsed as error:
         return Spoiled(recipe.value, str(error))
     except RecursionError:  # the translator says that it is too deep

@@ -3,6 +3,7 @@
 import math
 import sys
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -32,7 +33,7 @@ def is_library(module: str) -> bool:
     package, _, rest = module.partition(".")
     if package == "symlearn":
         return rest.partition(".")[0] not in ("proofs", "demos")
-    return package in ("sympy", "numpy", "scipy", "mpmath") or package in sys.stdlib_module_names
+    return package in ("sympy", "numpy", "scipy", "mpmath", "pytest", "_pytest") or package in sys.stdlib_module_names
 
 
 def is_formula(value: object) -> bool:
@@ -52,7 +53,16 @@ def is_data(value: Any) -> bool:
     if type(value) in (list, tuple, dict):
         return all(map(is_data, value.items() if type(value) is dict else value))
     plain = value is None or type(value) in (str, slice, range) or is_number(value)
-    return plain or isinstance(value, sp.Basic | sp.MatrixBase | UndefinedFunction)
+    if isinstance(value, sp.Basic):
+        return _is_inert(value)
+    return plain or isinstance(value, UndefinedFunction) or (isinstance(value, sp.MatrixBase) and is_data([*value]))
+
+
+@lru_cache(maxsize=8192)
+def _is_inert(expr: Any) -> bool:
+    """SymPy calls the `eval` of a class of the user's whenever it rebuilds an instance."""
+    is_known = isinstance(expr.func, UndefinedFunction) or is_library(str(type(expr).__module__))
+    return is_known and all(_is_inert(part) for part in expr.args if isinstance(part, sp.Basic))
 
 
 def exact_counterpart(function: object) -> Any:

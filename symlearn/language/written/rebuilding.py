@@ -27,8 +27,8 @@ from ..node import Hold, Node, exact
 from ..variables import is_random
 from . import operations
 from .operations import Attribute, Method
-from .purity import exact_counterpart, is_formula, is_number
-from .recipe import Recipe, as_dict, as_list, as_tuple
+from .purity import exact_counterpart, is_data, is_formula, is_number
+from .recipe import Doubt, Recipe, as_dict, as_list, as_tuple, kept, suspects
 
 Bare: TypeAlias = frozenset[tuple[Expression, Expression]]  # bound symbols, each with one that assumes only its range
 
@@ -50,14 +50,16 @@ _OPERATORS += (sp.det, sp.trace)
 _MEMBERS = (Attribute("I"), *map(Method, ("inv", "inverse", "det", "contains")))
 _OPERATOR_CLASSES = (Application, Relational, sp.Add, sp.Mul, sp.Pow, sp.MatPow, sp.Contains)
 _NUMERICALLY_DECIDED = (abs, sp.Abs, sp.Max, sp.Min, sp.sign, sp.floor, sp.ceiling, sp.KroneckerDelta)
+_ON_BINARY_FLOATS = (sp.Rational, sp.Integer, operator.floordiv, operator.mod)  # asked of the float itself
 _SUBSTITUTIONS = (Method("subs"), Method("xreplace"))
 _CALLS = (*_SUBSTITUTIONS, operations.call)
 
 
 def lost(part: object) -> Collapsed:
     return Collapsed(
-        f"SymPy or Python changed a part of what was written into {part}, and the whole cannot be rebuilt without "
-        "running your code again. Assign the result of each call to a name first, or use Hold, as in Hold(x)/x"
+        f"SymPy or Python changed what may be a part of this into {part}, and the whole cannot be rebuilt without "
+        "running your code again. Write that part in the call, or keep it from being evaluated: Hold(x)/x, "
+        "exp(Hold(log(x))), Ne(w, 0, evaluate=False), Rational(1, 3)"
     )
 
 
@@ -66,23 +68,44 @@ def _exact(value: Any) -> Any:
         return sp.Rational(Fraction(repr(float(value))))
     if type(value) in (list, tuple):
         return type(value)(map(_exact, value))
-    return exact(value) if isinstance(value, sp.Expr | sp.MatrixBase) and value.has(sp.Float) else value
+    has_floats = isinstance(value, sp.Expr | sp.MatrixBase) and value.has(sp.Float)
+    return exact(value) if has_floats and is_data(value) else value
+
+
+def _floats(value: Any) -> list[float]:
+    return (
+        [float(number) for number in value.atoms(sp.Float)]
+        if _is_symbolic(value)
+        else [value] * isinstance(value, float)
+    )
 
 
 class Rebuilding:
-    def __init__(self) -> None:
+    """Of the recipes that went into one argument. A `lenient` one lets SymPy decide what the assumptions settle."""
+
+    def __init__(self, argument: Any, *, lenient: bool = False) -> None:
+        self._floats, self._lenient = _floats(argument), lenient
         self._done: dict[tuple[Recipe, Bare], Any] = {}
+        self._examiner = self if lenient else Rebuilding(argument, lenient=True)
 
     def value(self, recipe: Recipe, bare: Bare = frozenset()) -> Any:
         if (recipe, bare) not in self._done:
+            self._done[recipe, bare] = recipe.value  # an origin may lead back here
             self._done[recipe, bare] = self._made(recipe, bare)
         return self._done[recipe, bare]
 
     def _made(self, recipe: Recipe, bare: Bare) -> Any:
         function, value = recipe.function, recipe.value
-        if function is None or (not recipe.known and isinstance(value, Relational)):
-            for part in recipe.parts:
-                self._require_unchanged(part, bare)
+        if function is None or function is kept:
+            if function and not _keeps_known_needs(value, recipe.parts[0].value):
+                raise lost(value)
+            if is_formula(value) or isinstance(value, float):
+                for suspect in suspects(recipe):
+                    self._require_unchanged(suspect, bare)
+            return _exact(value)
+        if not recipe.known and isinstance(value, Relational):
+            return self._made(replace(recipe, function=None), bare)
+        if function in _ON_BINARY_FLOATS and all(is_number(part.value) for part in recipe.parts):
             return _exact(value)
         if function in operations.CONSTANTS:
             return operations.CONSTANTS[function]
@@ -97,6 +120,8 @@ class Rebuilding:
         unchanged = not options and all(map(operator.is_, parts, (part.value for part in recipe.parts)))
         if unchanged and isinstance(value, Node) and not _is_operator(function) and function not in _CALLS:
             return value
+        if self._lenient and not bare and _is_settled(value, parts):
+            return value
         try:
             return _exact(_operated(function, parts, options, value, bare))
         except Exception as error:
@@ -107,13 +132,30 @@ class Rebuilding:
             raise lost(value) from error
 
     def _require_unchanged(self, recipe: Recipe, bare: Bare) -> None:
-        if recipe.function in (as_list, as_tuple):
-            for part in recipe.parts:
-                self._require_unchanged(part, bare)
-        elif is_formula(recipe.value):
-            rebuilt = self.value(recipe, bare)
-            if rebuilt != recipe.value and rebuilt != exact(recipe.value):
-                raise lost(recipe.value if recipe.known else "something else")
+        if recipe.doubt is Doubt.EDITED or (recipe.doubt and any(float(f"{x:.12g}") != x for x in self._floats)):
+            raise Collapsed(recipe.doubt.value)
+        value = recipe.value
+        if is_data(value) and (is_formula(value) or (self._floats and isinstance(value, float))):
+            rebuilt = self._examiner.value(recipe, bare)
+            is_made_exact = _floats(value) and not self._floats and same_domain(sp.sympify(rebuilt), value)
+            if rebuilt not in (value, exact(sp.sympify(value))) and not is_made_exact:
+                raise lost(value if recipe.known else "something else")
+
+
+def _keeps_known_needs(value: Any, outline: Any) -> bool:
+    if not (isinstance(value, sp.Basic) and isinstance(outline, sp.Basic)) or isinstance(value, BooleanAtom):
+        return True
+    dropped = needs(exact(outline)) - needs(exact(value))
+    return all(is_evident(need) or any(part.has(sp.Dummy) for part in need[1:]) for need in dropped)
+
+
+def _is_settled(value: Any, parts: list[Any]) -> bool:
+    """Whether it is a relation that SymPy decided between finite scalars that have values, as t > 0 for a positive t."""
+    if not isinstance(value, BooleanAtom) or not all(is_number(part) or isinstance(part, sp.Expr) for part in parts):
+        return False
+    sides = list(_flat(parts))
+    is_plain = not any(side.is_Matrix or side.is_infinite or side.has(Hold) for side in sides)
+    return is_plain and any(side.free_symbols for side in sides) and _keeps_needs(value, parts)
 
 
 def _operated(function: Any, parts: list[Any], options: dict[str, Any], was: Any, bare: Bare) -> Any:

@@ -3,32 +3,53 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from enum import Enum
+from typing import Any, TypeAlias
 
 import sympy as sp
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanAtom
 
-from .purity import is_formula
+from .purity import is_formula, is_number
 
 _RELATIONS = (operator.lt, operator.le, operator.gt, operator.ge, sp.Eq, sp.Ne, sp.Lt, sp.Le, sp.Gt, sp.Ge)
 
 
+class Doubt(Enum):
+    """What may have befallen a value out of sight. Each says what to do about it."""
+
+    ROUNDED = "Python rounded a float in a loop that cannot be followed: compute with Rational, as in Rational('0.1')"
+    EDITED = (
+        "a file was edited after it was loaded, so what SymPy may have cancelled in it cannot be read: "
+        "reload the file, or run the program again"
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """Without a function, it is not known how the value was made, only that the parts went into it."""
+    """Without a function, it is not known how the value was made: the parts went into it, or it is from the origin."""
 
     value: Any
     function: Callable[..., Any] | None = None
     parts: tuple[Recipe, ...] = ()
     options: Mapping[str, Recipe] = field(default_factory=dict)
     known: bool = True  # or else the value has a stand-in for what could not be repeated
+    origin: Origin | None = None
+    doubt: Doubt | None = None
 
 
-def unknown(*parts: Recipe) -> Recipe:
-    return Recipe(sp.Dummy(real=True), parts=parts, known=False)
+Origin: TypeAlias = Callable[[], Iterable[Recipe]]  # all that a value can have been taken from, read when asked for
+Bound: TypeAlias = Mapping[str, Recipe]
+
+
+def unknown(*parts: Recipe, origin: Origin | None = None, doubt: Doubt | None = None) -> Recipe:
+    return Recipe(sp.Dummy(real=True), parts=parts, known=False, origin=origin, doubt=doubt)
+
+
+def taken_from(whole: Recipe, value: Any) -> Recipe:
+    return Recipe(value, origin=lambda: [whole])
 
 
 def applied(function: Callable[..., Any], *parts: Recipe, **options: Recipe) -> Recipe:
@@ -44,6 +65,11 @@ def applied(function: Callable[..., Any], *parts: Recipe, **options: Recipe) -> 
     return Recipe(value, function, parts, options, known)
 
 
+def kept(outline: Any) -> Any:
+    """Marks a value of which only an outline is known, with stand-ins. It must need what the outline needs."""
+    return outline
+
+
 def as_list(*items: Any) -> list[Any]:
     return list(items)
 
@@ -56,18 +82,13 @@ def as_dict(*pairs: Any) -> dict[Any, Any]:
     return dict(pairs)
 
 
-def members(recipe: Recipe) -> Iterable[Recipe] | None:
-    """Those of a collection that can be gone through again."""
-    if recipe.function in (as_list, as_tuple):
-        return recipe.parts
-    return map(Recipe, recipe.value) if type(recipe.value) in (list, tuple, range, dict, sp.Tuple) else None
-
-
 def confirmed(recipe: Recipe, value: Any) -> Recipe:
     """The recipe, as far as it accounts for a value that the user's program really has."""
-    if type(value) in (list, tuple) and recipe.function in (as_list, as_tuple) and len(recipe.parts) <= len(value):
-        parts = (*map(confirmed, recipe.parts, value), *map(Recipe, value[len(recipe.parts) :]))
-        return Recipe(value, as_list if isinstance(value, list) else as_tuple, parts)
+    if type(value) in (list, tuple):
+        is_start = recipe.function in (as_list, as_tuple) and len(recipe.parts) <= len(value)
+        first = [*map(confirmed, recipe.parts, value)] if is_start else []
+        items = (*first, *(taken_from(recipe, item) for item in value[len(first) :]))
+        return Recipe(value, as_list if isinstance(value, list) else as_tuple, items, origin=recipe.origin)
     if not recipe.known and isinstance(value, Relational) and recipe.function in _RELATIONS and len(recipe.parts) == 2:
         for sides in (value.args, value.args[::-1]):
             if _is_side(recipe.parts[0], sides[0]) and _is_side(recipe.parts[1], sides[1]):
@@ -75,9 +96,9 @@ def confirmed(recipe: Recipe, value: Any) -> Recipe:
                 found = applied(recipe.function, *map(_as_side, recipe.parts, sides), **recipe.options)
                 if found.known and found.value in (value, value.reversed):
                     return found
-    if not recipe.known:
-        return Recipe(value, parts=(recipe,) if is_formula(value) else ())
-    return recipe if is_same(recipe.value, value) else Recipe(value)
+    if recipe.function and not recipe.known and is_formula(value):
+        return Recipe(value, kept, (recipe,))
+    return recipe if recipe.known and is_same(recipe.value, value) else taken_from(recipe, value)
 
 
 def _is_side(part: Recipe, side: Any) -> bool:
@@ -97,3 +118,27 @@ def is_same(first: Any, second: Any) -> bool:
     if type(first) in (list, tuple):
         return len(first) == len(second) and all(map(is_same, first, second))
     return first is second or ((is_formula(first) or isinstance(first, int | float | str)) and bool(first == second))
+
+
+def suspects(recipe: Recipe) -> list[Recipe]:
+    """What may have gone into a value that is not accounted for. If its origin has that very value, the rest did not."""
+    parts = [found for part in recipe.parts for found in _contents(part, set())]
+    options = [found for part in (recipe.origin or tuple)() for found in _contents(part, {recipe})]
+    if recipe.known and any(option.known and is_same(option.value, recipe.value) for option in options):
+        options = [option for option in options if not option.known or is_same(option.value, recipe.value)]
+    return [*parts, *options, *([Recipe(None, doubt=recipe.doubt)] if recipe.doubt else [])]
+
+
+def _contents(recipe: Recipe, seen: set[Recipe]) -> Iterator[Recipe]:
+    """The formulas and floats that it is, holds, or stands for."""
+    if recipe in seen:
+        return
+    seen.add(recipe)
+    is_choice = recipe.function is None and not recipe.known and not recipe.parts
+    if (is_formula(recipe.value) or isinstance(recipe.value, float)) and not is_choice:
+        yield recipe
+    elif recipe.function is not None or not (is_number(recipe.value) or isinstance(recipe.value, str)):
+        yield from [Recipe(None, known=False, doubt=recipe.doubt)] if recipe.doubt else []
+        if recipe.function in (None, as_list, as_tuple, as_dict):
+            for part in (*recipe.parts, *(recipe.origin or tuple)()):
+                yield from _contents(part, seen)

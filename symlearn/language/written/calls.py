@@ -1,0 +1,181 @@
+"""The recipe of a call: to a constructor, to one of the user's functions, or to what parses a string."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import inspect
+import operator
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from types import FunctionType, MethodType
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from . import flows, operations, origins, sources
+from .bindings import function_round
+from .containers import dictionary, entries, listing, operated
+from .operations import Method
+from .purity import is_constructor, is_data, is_library, package_of
+from .recipe import Bound, Doubt, Recipe, applied, as_tuple, confirmed, unknown
+
+if TYPE_CHECKING:
+    from .replay import Replay
+
+MAX_DEPTH = 24  # of calls within calls
+_INVERSES = (sp.Inverse, Method("inv"), Method("inverse"))
+
+
+def keywords(scope: Replay, call: ast.Call) -> dict[str, Recipe] | None:
+    found: dict[str, Recipe] = {}
+    for keyword in call.keywords:
+        value = scope.read(keyword.value)
+        if (more := {keyword.arg: value} if keyword.arg else entries(value)) is None:
+            return None
+        found |= more
+    return found
+
+
+def called(scope: Replay, call: ast.Call) -> Recipe:
+    owner: list[Recipe] = []
+    if isinstance(call.func, ast.Attribute) and call.func.attr in operations.METHODS:
+        owner = [part for part in [scope.read(call.func.value)] if isinstance(part.value, sp.Basic | sp.MatrixBase)]
+    head = Recipe(Method(getattr(call.func, "attr", ""))) if owner else scope.read(call.func)
+    function, is_ours = head.value, not owner and _is_ours(head.value)
+    is_our_method = isinstance(call.func, ast.Attribute) and not (head.known or head.parts or head.origin)
+    if is_our_method or (is_ours and not is_constructor(function)):
+        return unknown()  # which reads its own arguments
+    parts, options = scope.spread(call.args), keywords(scope, call)
+    if parts is None or options is None:
+        return unknown(head, *owner, *map(scope.read, flows.arguments(call)))
+    inputs = [*owner, *parts, *options.values()]
+    if not head.known:
+        return unknown(head, *inputs)
+    if is_ours and not all(is_data(part.value) for part in inputs):
+        return unknown(*(part for part in inputs if is_data(part.value)))
+    if any(function is known for known in (eval, sp.S, sp.sympify, sp.parse_expr)) and parts:
+        if isinstance(parts[0].value, str):
+            return _parsed(scope, call, function is eval, parts, options)
+        return unknown(*inputs) if function is eval or not parts[0].known else operated(function, *parts, **options)
+    if operations.is_listing(function):
+        return unknown(*inputs) if options else listing(function, parts)
+    if function is dict and not parts:
+        return dictionary(options)
+    if isinstance(function, sp.Lambda):
+        return operated(operations.call, head, *parts)
+    if owner or is_constructor(function):
+        if function in _INVERSES and len(inputs) == 1 and isinstance(inputs[0].value, sp.Dummy):
+            return operated(operator.truediv, Recipe(1), inputs[0])  # a stand-in is a number
+        return operated(function, *owner, *parts, **options)
+    if isinstance(function, type) and issubclass(function, sp.Function):
+        return returned(scope, getattr(function.eval, "__func__", None), [Recipe(function), *parts], {}, is_whole=False)
+    if isinstance(function, type) or package_of(function) == "_pytest":
+        return unknown(origin=lambda: inputs)  # an object that keeps them
+    if isinstance(function, MethodType) and not is_library(str(function.__module__)):
+        function, parts = function.__func__, [*(head.parts or [Recipe(function.__self__)]), *parts]
+    if type(function) is not FunctionType or is_library(str(function.__module__)):
+        return unknown(head, *inputs)  # what SymPy is asked to compute, as by simplify, is taken as it comes
+    return returned(scope, function, parts, options, call)
+
+
+def _is_ours(function: Any) -> bool:
+    module = str(getattr(function, "__module__", ""))
+    return module.partition(".")[0] == "symlearn" and is_library(module)
+
+
+def _parsed(scope: Replay, call: ast.Call, is_eval: bool, parts: list[Recipe], options: Bound) -> Recipe:
+    """What `eval` or SymPy makes of a string."""
+    text = parts[0].value.strip()
+    body = sources.parsed(text) if is_eval else sources.parsed.__wrapped__(text.replace("^", "**"))
+    if len(body) != 1 or not isinstance(body[0], ast.Expr) or options.keys() - {"locals", "local_dict"}:
+        return unknown(*parts)
+    spaces = [*parts[1:], *options.values()]
+    tables = [entries(space) for space in spaces]
+    given = {name: item for table in tables for name, item in (table or {}).items()}
+    names: dict[str, Recipe] = {}
+    for node in ast.walk(body[0]):
+        if isinstance(node, ast.Name) and node.id not in names:
+            if node.id in given:
+                names[node.id] = given[node.id]
+            elif is_eval and (not spaces or None in tables):
+                names[node.id] = scope.looked_up(node.id, call)
+            else:
+                default = vars(builtins).get(node.id) if is_eval else _sympy_name(node)
+                names[node.id] = Recipe(default)
+        elif isinstance(node, ast.Constant) and type(node.value) is int and not is_eval:
+            node.value = sp.Integer(node.value)
+    found = replace(scope, loops=names).read(body[0].value)
+    return found if parts[0].known and None not in tables else unknown(found)
+
+
+def _sympy_name(node: ast.Name) -> Any:
+    found = vars(sp).get(node.id) if node.id in sp.__all__ else {"abs": abs, "max": sp.Max, "min": sp.Min}.get(node.id)
+    if isinstance(found, sp.Basic) or callable(found) or found is sp.Q:
+        return found
+    return sp.Function(node.id) if getattr(getattr(node, "parent", None), "func", None) is node else sp.Symbol(node.id)
+
+
+def returned(
+    scope: Replay,
+    function: Any,
+    parts: Sequence[Recipe],
+    options: Bound,
+    call: ast.Call | None = None,
+    *,
+    is_whole: bool = True,
+) -> Recipe:
+    """What one of the user's functions returns, by its source. Unless `is_whole`, that only goes into the value."""
+    inputs = (*parts, *options.values())
+    if type(function) is not FunctionType:
+        return unknown(*inputs)
+    code = function.__code__
+    if (source := scope.definition(function)) is None:
+        is_lost = sources.is_edited(code, function.__globals__) and sources.may_cancel(code)
+        return unknown(*inputs, doubt=Doubt.EDITED if is_lost else None)
+    module, written = source
+    anything = partial(origins.readings, module, flows.results(written))
+    try:
+        bound = inspect.signature(function, follow_wrapped=False).bind(*parts, **options)
+        captured = dict(zip(code.co_freevars, (cell.cell_contents for cell in function.__closure__ or ()), strict=True))
+    except (TypeError, ValueError):
+        return unknown(*inputs, origin=anything)
+    if scope.progress.is_spent or _depth(scope) > MAX_DEPTH:
+        return unknown(*inputs, origin=anything)
+    omitted = {name: node for name, node in flows.defaults(written).items() if name not in bound.arguments}
+    bound.apply_defaults()
+    values = {name: confirmed(module.read(node), bound.arguments[name]) for name, node in omitted.items()}
+    values |= {name: _as_recipe(value) for name, value in bound.arguments.items() if name not in omitted}
+    inner = replace(module.apart(written, lambda: values), locals=captured, caller=(scope, call or ast.Call()))
+    is_plain = not code.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE)
+    found = inner.read(written.body) if isinstance(written, ast.Lambda) else is_plain and _outcome(inner, written.body)
+    if not found:
+        return unknown(*inputs, origin=partial(origins.readings, inner, flows.results(written)))
+    return found if is_whole else unknown(*inputs, found)
+
+
+def _depth(scope: Any) -> int:
+    return 1 + _depth(scope.caller[0]) if scope.caller else 0
+
+
+def _outcome(scope: Replay, block: Sequence[ast.stmt]) -> Recipe | None:
+    """What a function's statements return, if they do."""
+    for statement in block:
+        if isinstance(statement, ast.Return):
+            return scope.read(statement.value) if statement.value else Recipe(None)
+        if isinstance(statement, ast.FunctionDef) or not any(isinstance(n, ast.Return) for n in ast.walk(statement)):
+            continue
+        if not isinstance(statement, ast.If) or (truth := scope.truth(statement.test)) is None:
+            return unknown(
+                origin=partial(origins.readings, scope, flows.results(function_round(statement) or statement))
+            )
+        if found := _outcome(scope, statement.body if truth else statement.orelse):
+            return found
+    return None
+
+
+def _as_recipe(value: Any) -> Recipe:
+    if isinstance(value, tuple):
+        return applied(as_tuple, *value)
+    return dictionary(value) if isinstance(value, dict) else value

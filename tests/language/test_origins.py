@@ -1,0 +1,361 @@
+"""A value that reaches a claim by a roundabout way is recovered or refused if it was changed, and else left alone."""
+
+import functools
+import importlib
+import operator
+import os
+import random
+import sys
+import time
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+import sympy as sp
+from sympy import Abs, Eq, Inverse, Ne, exp, log
+
+import symlearn as sl
+from symlearn import Derivation, Norm, check
+from symlearn.language.domains import is_evident, needs
+from symlearn.language.written.intake import Spoiled, as_written
+
+x, y, a = sp.symbols("x y a", real=True)
+t = sp.Symbol("t", positive=True)
+n = sp.Symbol("n", integer=True, positive=True)
+A, w, u = sp.MatrixSymbol("A", n, n), sp.MatrixSymbol("w", n, 1), sp.MatrixSymbol("u", n, 1)
+X = sl.RandomVariable("X")
+
+
+def fate(claim):
+    (found,) = as_written(claim=claim)
+    if isinstance(found, Spoiled):
+        return "refused"
+    return "recovered" if any(not is_evident(need) for need in needs(sp.sympify(found)) - needs(claim)) else "taken"
+
+
+class Model:
+    shared = a * y / y
+
+    def __init__(self, top, bottom):
+        self.top, self.bottom = top, bottom
+        self.quotient = top / bottom
+
+    def ratio(self):
+        return self.top / self.bottom
+
+    def projected(self, vector):
+        return Inverse(self.top) * self.top * vector
+
+    @property
+    def logged(self):
+        return exp(log(self.top))
+
+    @staticmethod
+    def plain(value):
+        return value * x / x
+
+
+@dataclass
+class Case:
+    side: object
+
+
+class Pair(NamedTuple):
+    left: object
+    right: object
+
+
+class Cancelling(sp.Function):
+    @classmethod
+    def eval(cls, value):
+        return value * x / x
+
+
+def with_default(side=a * x / x):
+    return side
+
+
+def checked_by_default(side=a * x / x):
+    return fate(side)
+
+
+def by_keywords(**options):
+    return options["side"]
+
+
+def forwarded(*arguments, **options):
+    return fate(*arguments, **options)
+
+
+def generated(bottom):
+    yield a * bottom / bottom
+
+
+def searched(bottoms):
+    for bottom in bottoms:
+        return a * bottom / bottom
+
+
+@functools.cache
+def remembered(bottom):
+    return a * bottom / bottom
+
+
+def filled(bottoms):
+    sides = []
+    for bottom in bottoms:
+        if bottom is not None:
+            sides.append(a * bottom / bottom)
+    return sides
+
+
+def replace_first(items, item):
+    items[0] = item
+
+
+def through_an_alias():
+    sides = [a]
+    alias = sides
+    alias[0] = a * x / x
+    return fate(sides[0])
+
+
+def through_a_helper():
+    sides = [a]
+    replace_first(sides, a * x / x)
+    return fate(sides[0])
+
+
+def in_an_attribute():
+    holder = SimpleNamespace()
+    holder.kept = a * x / x
+    return fate(holder.kept)
+
+
+def in_a_list_in_an_attribute():
+    holder = SimpleNamespace(collected=[])
+    holder.collected.append(exp(log(x)))
+    return fate(holder.collected[0])
+
+
+def in_a_dictionary():
+    sides = {}
+    sides.update(first=a * x / x)
+    return [fate(side) for side in sides.values()][0]
+
+
+def in_a_long_loop():
+    sides = []
+    for k in range(200):
+        sides.append(k * x / x + a)
+    return fate(sides[7])
+
+
+def by_a_handler():
+    try:
+        side = a * x / x
+    except ValueError:
+        side = a + 1
+    return fate(side)
+
+
+def as_a_random_variable():
+    side = X + log(x) - log(x)
+    return fate(side)
+
+
+spoiled, sound, matrices = Model(a * x, x), Model(a, t), Model(A, 2)
+case, pair, TEXT = Case(a * x / x), Pair(a + 1, a * x / x), "a * x / x"
+
+RECOVERED = [
+    lambda: fate(spoiled.ratio()),
+    lambda: fate(matrices.projected(w)),
+    lambda: fate(Model.plain(a)),
+    lambda: fate(with_default()),
+    lambda: fate(by_keywords(side=a * x / x)),
+    lambda: fate(**{"claim": a * x / x}),
+    lambda: fate(**dict(claim=a * x / x)),  # noqa: C408
+    lambda: forwarded(a * x / x),
+    lambda: forwarded(claim=a * x / x),
+    lambda: fate(filled([t, None, x])[1]),
+    lambda: fate(eval("a * x / x")),
+    lambda: fate(eval(TEXT, {"a": a, "x": y})),
+    lambda: eval("fate(exp(log(x)))"),
+    lambda: fate(sp.sympify("a*x^2/x")),
+    lambda: fate(sp.parse_expr("exp(log(x))", {"x": x})),
+    by_a_handler,
+    as_a_random_variable,
+]
+REFUSED = [
+    lambda: fate(spoiled.quotient),
+    lambda: fate(spoiled.logged),
+    lambda: fate(Model.shared),
+    lambda: fate(Model(a * y, y).ratio() + Model.shared),
+    lambda: fate(Model(A, 2).projected(w)),
+    lambda: fate(case.side),
+    lambda: fate(pair.right),
+    lambda: fate(Cancelling(a)),
+    lambda: fate((a * x / x).expand()),
+    lambda: fate((a * x / x + y).args[0]),
+    lambda: fate(sp.simplify(exp(log(x)))),
+    lambda: fate(sp.expand(a * x) / x),
+    lambda: fate(next(generated(x))),
+    lambda: fate(searched([x])),
+    lambda: fate(remembered(x)),
+    lambda: fate(next(map(lambda v: a * v / v, [x]))),  # noqa: C417
+    lambda: fate({v: a * v / v for v in (x, y)}[x]),
+    lambda: fate(functools.reduce(operator.mul, [a, x / x])),
+    lambda: fate(eval(f"a * {x} / {x}")),
+    lambda: next(map(fate, [a * x / x])),
+    checked_by_default,
+    through_an_alias,
+    through_a_helper,
+    in_an_attribute,
+    in_a_list_in_an_attribute,
+    in_a_dictionary,
+    in_a_long_loop,
+]
+TAKEN = [
+    lambda: fate(sound.ratio()),
+    lambda: fate(pair.left),
+    lambda: fate(with_default(a / x)),
+    lambda: fate(filled([t, x])[0]),
+    lambda: fate(next(generated(t))),
+    lambda: fate(searched([t])),
+    lambda: fate(((x + 1) ** 2 / y).expand()),
+    lambda: fate(sp.cancel((x**2 - 1) / (x - 1))),
+    lambda: fate(sp.diff(log(x) + 0.5 * x, x) / y),
+    lambda: fate(sp.nsimplify(1 / 3) * x),
+    lambda: fate(sp.sympify("x/2 + 1/3 + f(x)/y")),
+    lambda: fate(eval("a / x + log(t)")),
+    lambda: fate(random.Random(0).random() / 3 * x),
+    lambda: fate(Derivation(a).eq(a * x / x).end),
+]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "call"),
+    [
+        pytest.param(wanted, call, id=f"{wanted}-line-{call.__code__.co_firstlineno}")
+        for wanted, calls in (("recovered", RECOVERED), ("refused", REFUSED), ("taken", TAKEN))
+        for call in calls
+    ],
+)
+def test_what_becomes_of_a_value(wanted, call):
+    assert call() == wanted
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [(a * x / x <= Abs(a), "unknown"), (x**2 + 1 > x, "proved"), pytest.param(1 / t + t >= 2, "proved", id="inverse")],
+)
+def test_a_parameter_is_not_blamed_for_its_neighbours(claim, status):
+    verdict = check(claim)
+    assert verdict.status == status and (verdict or "Hold(x)/x" in verdict.reason)
+
+
+def test_hypotheses_that_were_changed_from_afar_are_not_read_as_they_began():
+    aliased, helped, shuffled = [Ne(w, 0)], [Ne(w, 0)], [Ne(w, 0), Ne(u, 0)]
+    alias = aliased
+    alias[0] = Ne(u, 0)
+    replace_first(helped, Ne(u, 0))
+    random.Random(1).shuffle(shuffled)
+    for given in (aliased, helped, shuffled[:1]):
+        assert check(Norm(w) > 0, given).status == "unknown"
+
+
+def test_hypotheses_may_be_added_from_afar():
+    def bound(given, symbol):
+        given.append(symbol > 1)
+
+    given = [Ne(w, 0)]
+    bound(given, x)
+    assert check(Norm(w) * x > 0, given)
+
+
+def test_an_attribute_is_not_read_as_it_is_now():
+    holder = SimpleNamespace(vector=u)
+    hypothesis = Ne(holder.vector, 0)
+    holder.vector = w
+    assert not check(Norm(w) > 0, [hypothesis])
+    assert check(Norm(w) > 0, [Ne(holder.vector, 0)])
+
+
+@pytest.mark.parametrize("is_cached", [True, False])
+def test_a_module_that_was_edited_is_not_read(tmp_path, monkeypatch, is_cached):
+    path = tmp_path / "edited_values.py"
+    start = f"from {__name__} import Ne, a, u, w, x\n"
+    path.write_text(start + "hypothesis = Ne(u, 0)\nside = a * x / x\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", not is_cached)
+    monkeypatch.delitem(sys.modules, path.stem, raising=False)
+    module = importlib.import_module(path.stem)
+    path.write_text(start + "hypothesis = Ne(w, 0)\nside = a\n")
+    os.utime(path, (time.time() + 2,) * 2)
+    assert not check(Norm(w) > 0, [module.hypothesis])
+    if is_cached:
+        assert "reload" in Derivation(a).eq(module.side).verdict.reason
+        importlib.reload(module)
+        assert Derivation(a).eq(module.side) and check(Norm(w) > 0, [module.hypothesis])
+
+
+def test_floats_that_are_summed_in_a_loop():
+    short = long = count = 0
+    for _ in range(10):
+        short += 0.1
+    while count < 3:
+        count = count + 1
+    for _ in range(1000):
+        long += 0.1
+    assert Derivation(short * count * x).eq(3 * x)
+    assert "Rational" in Derivation(long * x).eq(100 * x).verdict.reason
+    assert Derivation(sum(0.1 for _ in range(1000))).eq(100)
+
+
+def test_claims_from_data_are_proved():
+    weights = np.random.default_rng(0).uniform(size=5)
+    total, claims = 0, []
+    for weight in weights:
+        total += weight * (x - weight) ** 2
+    for k in range(1, 100):
+        claims.append(x**2 / k + k >= 2 * x / k)
+    assert check(total + a**2 >= 2 * a - 1) and check(claims[50])
+
+
+def test_what_is_asked_of_a_binary_float_is_left_to_it():
+    assert Derivation(sp.Rational(0.1)).gt(sp.Rational(1, 10))
+    assert Derivation(1 // 0.1 * x).eq(9 * x)
+    assert Derivation(sp.Rational(0.1).limit_denominator(100)).eq(0.1)
+
+
+def test_the_eval_of_a_function_is_not_run_again():
+    calls = []
+
+    class Double(sp.Function):
+        @classmethod
+        def eval(cls, value):
+            calls.append(value)
+            sp.core.cache.clear_cache()
+            return 2 * value if value.is_number else None
+
+    side = Double(x) + 0.5 * a
+    assert Derivation(side.subs(x, 1)).eq(2 + a / 2)
+    assert Derivation(sp.Lambda(x, side)(2)).eq(4 + a / 2)
+    assert calls == [x, 1, 2]
+
+
+def test_the_answer_to_an_exercise_is_read():
+    (exercise,) = sl.exercises(Derivation((x + 1) ** 2).eq(x * (x + 1) + x + 1).eq(x**2 + 2 * x + 1), kind="step")
+    assert exercise.check(x * (x + 2) + 1)
+    assert exercise.check(x * (x + 2) + x / x).status == "undefined"
+    assert exercise.check((x * (x + 2) + x / x).expand()).status == "unknown"
+
+
+def test_the_hypotheses_of_a_closed_form_are_read():
+    D = sl.Distribution.table({(0, 0): 1 - t, (0, 1): t})
+    least = sl.BayesRisk(sl.Risk(sl.Loss.zero_one(), D))
+    assert sl.closed_form(least, given=[t > 0, t <= 1.1 - 0.6]).value == t
+    with pytest.raises(sl.Collapsed):
+        sl.closed_form(least, given=[(t * x / x).expand() < 0.5])
