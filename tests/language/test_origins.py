@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 import sympy as sp
-from sympy import Abs, Eq, Inverse, Ne, exp, log
+from sympy import Abs, Inverse, Ne, exp, log
 
 import symlearn as sl
 from symlearn import Derivation, Norm, check
@@ -96,6 +96,7 @@ def generated(bottom):
 def searched(bottoms):
     for bottom in bottoms:
         return a * bottom / bottom
+    return None
 
 
 @functools.cache
@@ -168,6 +169,7 @@ def as_a_random_variable():
 
 spoiled, sound, matrices = Model(a * x, x), Model(a, t), Model(A, 2)
 case, pair, TEXT = Case(a * x / x), Pair(a + 1, a * x / x), "a * x / x"
+SIDES = {"spoiled": a * x / x, "sound": a + y}
 
 RECOVERED = [
     lambda: fate(spoiled.ratio()),
@@ -175,12 +177,14 @@ RECOVERED = [
     lambda: fate(Model.plain(a)),
     lambda: fate(with_default()),
     lambda: fate(by_keywords(side=a * x / x)),
-    lambda: fate(**{"claim": a * x / x}),
-    lambda: fate(**dict(claim=a * x / x)),  # noqa: C408
+    lambda: fate(claim=a * x / x),
+    lambda: fate(**dict(claim=a * x / x)),  # noqa: C408, PIE804
     lambda: forwarded(a * x / x),
     lambda: forwarded(claim=a * x / x),
     lambda: fate(filled([t, None, x])[1]),
     lambda: fate(eval("a * x / x")),
+    lambda: fate(eval(f"a * {x} / {x}")),
+    lambda: [fate(side) for _, side in SIDES.items()][0],
     lambda: fate(eval(TEXT, {"a": a, "x": y})),
     lambda: eval("fate(exp(log(x)))"),
     lambda: fate(sp.sympify("a*x^2/x")),
@@ -195,6 +199,7 @@ REFUSED = [
     lambda: fate(Model(a * y, y).ratio() + Model.shared),
     lambda: fate(Model(A, 2).projected(w)),
     lambda: fate(case.side),
+    lambda: fate(SIDES.get("spoiled")),
     lambda: fate(pair.right),
     lambda: fate(Cancelling(a)),
     lambda: fate((a * x / x).expand()),
@@ -207,7 +212,6 @@ REFUSED = [
     lambda: fate(next(map(lambda v: a * v / v, [x]))),  # noqa: C417
     lambda: fate({v: a * v / v for v in (x, y)}[x]),
     lambda: fate(functools.reduce(operator.mul, [a, x / x])),
-    lambda: fate(eval(f"a * {x} / {x}")),
     lambda: next(map(fate, [a * x / x])),
     checked_by_default,
     through_an_alias,
@@ -220,6 +224,8 @@ REFUSED = [
 TAKEN = [
     lambda: fate(sound.ratio()),
     lambda: fate(pair.left),
+    lambda: fate(SIDES.get("sound")),
+    lambda: [fate(side) for side in sorted(SIDES.values(), key=str)][1],
     lambda: fate(with_default(a / x)),
     lambda: fate(filled([t, x])[0]),
     lambda: fate(next(generated(t))),

@@ -1,6 +1,9 @@
 """What the user wrote, before SymPy and Python evaluated it.
 
-`replay` reads the source of a call into a `recipe`, following names to their assignments by `bindings`. It repeats only
-what `purity` allows. `rebuilding` follows the recipe again, and hides from SymPy the operands of each operation that it
-would spoil, as when one of the `domains` is lost. `intake` is what the public functions call.
+`intake` is what the public functions call. `frames` finds the call in its `sources`, and `replay` reads it into a
+`recipe`: names by `scope` and `bindings`, `calls` as far as `purity` allows, and `containers` item by item.
+`rebuilding` follows the recipe again, and hides from SymPy the operands of each operation that it would spoil.
+
+A value that cannot be followed is taken as it is, unless something was spoiled in one of its `origins`: all the code
+that `flows` says can have made it. Then it is refused.
 """

@@ -18,13 +18,15 @@ from . import flows, operations, origins, sources
 from .bindings import function_round
 from .containers import dictionary, entries, listing, operated
 from .operations import Method
-from .purity import is_constructor, is_data, is_library, package_of
-from .recipe import Bound, Doubt, Recipe, applied, as_tuple, confirmed, unknown
+from .purity import is_constructor, is_data, is_library
+from .recipe import Bound, Doubt, Recipe, applied, as_list, as_tuple, confirmed, unknown
 
 if TYPE_CHECKING:
     from .replay import Replay
 
 MAX_DEPTH = 24  # of calls within calls
+_HANDING_ON: tuple[str, ...] = ("next", "iter", "sorted", "choice", "sample", "copy", "deepcopy", "getattr", "param")
+_HANDING_ON += ("items", "values", "get", "pop", "popitem", "popleft")
 _INVERSES = (sp.Inverse, Method("inv"), Method("inverse"))
 
 
@@ -39,45 +41,59 @@ def keywords(scope: Replay, call: ast.Call) -> dict[str, Recipe] | None:
 
 
 def called(scope: Replay, call: ast.Call) -> Recipe:
-    owner: list[Recipe] = []
-    if isinstance(call.func, ast.Attribute) and call.func.attr in operations.METHODS:
-        owner = [part for part in [scope.read(call.func.value)] if isinstance(part.value, sp.Basic | sp.MatrixBase)]
-    head = Recipe(Method(getattr(call.func, "attr", ""))) if owner else scope.read(call.func)
-    function, is_ours = head.value, not owner and _is_ours(head.value)
-    is_our_method = isinstance(call.func, ast.Attribute) and not (head.known or head.parts or head.origin)
-    if is_our_method or (is_ours and not is_constructor(function)):
-        return unknown()  # which reads its own arguments
+    name, owner = "", []
+    if isinstance(call.func, ast.Attribute) and (name := call.func.attr) in (*operations.METHODS, "items", "values"):
+        whole = scope.read(call.func.value)
+        if name in operations.METHODS:
+            owner = [whole] if isinstance(whole.value, sp.Basic | sp.MatrixBase) else []
+        elif (table := entries(whole)) is not None:
+            pairs = (applied(as_tuple, Recipe(key), item) for key, item in table.items())
+            return applied(as_list, *(pairs if name == "items" else table.values()))
+    head = Recipe(Method(name)) if owner else scope.read(call.func)
+    is_ours = not owner and _is_ours(head.value)
+    if (name and not (head.known or head.parts or head.origin)) or (is_ours and not is_constructor(head.value)):
+        return unknown()  # symlearn's functions and methods read their own arguments
     parts, options = scope.spread(call.args), keywords(scope, call)
     if parts is None or options is None:
         return unknown(head, *owner, *map(scope.read, flows.arguments(call)))
     inputs = [*owner, *parts, *options.values()]
-    if not head.known:
-        return unknown(head, *inputs)
     if is_ours and not all(is_data(part.value) for part in inputs):
         return unknown(*(part for part in inputs if is_data(part.value)))
+    if found := head.known and _repeated(scope, call, head, [*owner, *parts], options):
+        return found
+    function = head.value
+    if isinstance(function, type) and issubclass(function, sp.Function):
+        rule = getattr(inspect.getattr_static(function, "eval"), "__func__", None)
+        return unknown(*inputs, returned(scope, rule, [Recipe(function), *parts], {}))
+    if type(function) in (FunctionType, MethodType) and not is_library(str(function.__module__)):
+        if type(function) is MethodType:
+            return returned(
+                scope, function.__func__, [*(head.parts or [Recipe(function.__self__)]), *parts], options, call
+            )
+        return returned(scope, function, parts, options, call)
+    if (isinstance(function, type) and function is not map) or (name or getattr(call.func, "id", "")) in _HANDING_ON:
+        return unknown(origin=lambda: [head, *inputs])
+    return unknown(head, *inputs)  # what SymPy is asked to compute, as by simplify, is taken as it comes
+
+
+def _repeated(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe], options: Bound) -> Recipe | None:
+    """A call that only builds a value."""
+    function, inputs = head.value, [*parts, *options.values()]
     if any(function is known for known in (eval, sp.S, sp.sympify, sp.parse_expr)) and parts:
         if isinstance(parts[0].value, str):
             return _parsed(scope, call, function is eval, parts, options)
-        return unknown(*inputs) if function is eval or not parts[0].known else operated(function, *parts, **options)
+        return unknown() if function is eval else operated(function, *parts, **options)
     if operations.is_listing(function):
         return unknown(*inputs) if options else listing(function, parts)
     if function is dict and not parts:
         return dictionary(options)
     if isinstance(function, sp.Lambda):
         return operated(operations.call, head, *parts)
-    if owner or is_constructor(function):
-        if function in _INVERSES and len(inputs) == 1 and isinstance(inputs[0].value, sp.Dummy):
-            return operated(operator.truediv, Recipe(1), inputs[0])  # a stand-in is a number
-        return operated(function, *owner, *parts, **options)
-    if isinstance(function, type) and issubclass(function, sp.Function):
-        return returned(scope, getattr(function.eval, "__func__", None), [Recipe(function), *parts], {}, is_whole=False)
-    if isinstance(function, type) or package_of(function) == "_pytest":
-        return unknown(origin=lambda: inputs)  # an object that keeps them
-    if isinstance(function, MethodType) and not is_library(str(function.__module__)):
-        function, parts = function.__func__, [*(head.parts or [Recipe(function.__self__)]), *parts]
-    if type(function) is not FunctionType or is_library(str(function.__module__)):
-        return unknown(head, *inputs)  # what SymPy is asked to compute, as by simplify, is taken as it comes
-    return returned(scope, function, parts, options, call)
+    if not (isinstance(function, Method) or is_constructor(function)):
+        return None
+    if function in _INVERSES and len(inputs) == 1 and isinstance(inputs[0].value, sp.Dummy):
+        return operated(operator.truediv, Recipe(1), inputs[0])  # a stand-in is a number
+    return operated(function, *parts, **options)
 
 
 def _is_ours(function: Any) -> bool:
@@ -123,10 +139,8 @@ def returned(
     parts: Sequence[Recipe],
     options: Bound,
     call: ast.Call | None = None,
-    *,
-    is_whole: bool = True,
 ) -> Recipe:
-    """What one of the user's functions returns, by its source. Unless `is_whole`, that only goes into the value."""
+    """What one of the user's functions returns, by its source."""
     inputs = (*parts, *options.values())
     if type(function) is not FunctionType:
         return unknown(*inputs)
@@ -147,12 +161,12 @@ def returned(
     bound.apply_defaults()
     values = {name: confirmed(module.read(node), bound.arguments[name]) for name, node in omitted.items()}
     values |= {name: _as_recipe(value) for name, value in bound.arguments.items() if name not in omitted}
-    inner = replace(module.apart(written, lambda: values), locals=captured, caller=(scope, call or ast.Call()))
+    inner = replace(module.apart(written, lambda: values), locals=captured, caller=(scope, call))
     is_plain = not code.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE)
     found = inner.read(written.body) if isinstance(written, ast.Lambda) else is_plain and _outcome(inner, written.body)
     if not found:
         return unknown(*inputs, origin=partial(origins.readings, inner, flows.results(written)))
-    return found if is_whole else unknown(*inputs, found)
+    return found
 
 
 def _depth(scope: Any) -> int:

@@ -98,7 +98,7 @@ def listing(function: Any, parts: list[Recipe]) -> Recipe:
     """What a built-in function that goes through a collection makes of it."""
     lists = [members(part) for part in (parts if function is zip else parts[:1])]
     if not lists or lists[0] is None or None in lists:
-        return unknown(*parts, doubt=Doubt.ROUNDED if function in (sum, math.prod) else None)
+        return unknown(*parts, doubt=Doubt.ROUNDED) if function in (sum, math.prod) else unknown(origin=lambda: parts)
     items = lists[0]
     if function in (sum, math.prod):
         start = parts[1:] or [Recipe(0 if function is sum else 1)]

@@ -11,7 +11,7 @@ from .bindings import MUTATORS, bound_by, function_round, is_shared, parameters,
 # A name and the function that has it; ".name" for any such attribute; "name()" for what such a function returns.
 Place: TypeAlias = tuple[str, ast.AST | None]
 # For each place: the "values" given to it, the "changes" made in place to what it holds, the "holders" that are given
-# that, the "sources" that it is an alias of, and the calls that it is "passed" to. For ".name": "functions" and "calls".
+# that, the "sources" that it is an alias of, and the calls it is "passed" to. For ".name": "functions" and "calls".
 Flows: TypeAlias = dict[tuple[str, Place], list[Any]]
 
 
@@ -52,6 +52,7 @@ def _places(node: ast.AST, *, inside: bool = True) -> Iterator[Place]:
                 yield from (place for part in ast.iter_child_nodes(node) for place in _places(part, inside=inside))
 
 
+@lru_cache(maxsize=1024)
 def results(function: ast.AST) -> list[ast.expr]:
     """What it returns or yields."""
     if isinstance(function, ast.Lambda):

@@ -50,6 +50,10 @@ def call(function: Any, *arguments: Any) -> Any:
     return function(*arguments)
 
 
+def joined(*pieces: Any) -> str:
+    return "".join(map(str, pieces))
+
+
 def pi() -> float:
     return math.pi
 

@@ -56,6 +56,10 @@ _CALLS = (*_SUBSTITUTIONS, operations.call)
 
 
 def lost(part: object) -> Collapsed:
+    try:
+        part = str(part)
+    except ValueError:  # Python prints no integer of thousands of digits
+        part = "something else"
     return Collapsed(
         f"SymPy or Python changed what may be a part of this into {part}, and the whole cannot be rebuilt without "
         "running your code again. Write that part in the call, or keep it from being evaluated: Hold(x)/x, "
@@ -150,7 +154,7 @@ def _keeps_known_needs(value: Any, outline: Any) -> bool:
 
 
 def _is_settled(value: Any, parts: list[Any]) -> bool:
-    """Whether it is a relation that SymPy decided between finite scalars that have values, as t > 0 for a positive t."""
+    """Whether SymPy decided it between finite scalars that have values, as it does t > 0 for a positive t."""
     if not isinstance(value, BooleanAtom) or not all(is_number(part) or isinstance(part, sp.Expr) for part in parts):
         return False
     sides = list(_flat(parts))

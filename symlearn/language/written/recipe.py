@@ -121,7 +121,7 @@ def is_same(first: Any, second: Any) -> bool:
 
 
 def suspects(recipe: Recipe) -> list[Recipe]:
-    """What may have gone into a value that is not accounted for. If its origin has that very value, the rest did not."""
+    """What may have gone into a value that is not accounted for. If its origin has that very value, only that did."""
     parts = [found for part in recipe.parts for found in _contents(part, set())]
     options = [found for part in (recipe.origin or tuple)() for found in _contents(part, {recipe})]
     if recipe.known and any(option.known and is_same(option.value, recipe.value) for option in options):

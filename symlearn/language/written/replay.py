@@ -9,7 +9,7 @@ import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -44,12 +44,12 @@ class Replay(Scope):
             case ast.Set(items):
                 return unknown(*map(self.read, items))
             case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
-                found = self._comprehension(item, loops)
-                return unknown(*self._any_round([item], loops)) if found is None else applied(as_list, *found)
+                made = self._comprehension(item, loops)
+                return self._any_round([item], loops) if made is None else applied(as_list, *made)
             case ast.SetComp(item, loops):
-                return unknown(*self._any_round([item], loops))
+                return self._any_round([item], loops)
             case ast.DictComp(key, item, loops):
-                return unknown(*self._any_round([key, item], loops))
+                return self._any_round([key, item], loops)
             case ast.Lambda(_, body):
                 return Recipe(MISSING, known=False, origin=partial(origins.readings, self, [body]))
             case ast.Dict(keys, values) if all(keys):
@@ -67,7 +67,9 @@ class Replay(Scope):
                 return links[0] if len(links) == 1 else operated(operations.both, *links)
             case ast.IfExp(test, body, other) if (truth := self.truth(test)) is not None:
                 return self.read(body if truth else other)
-            case ast.NamedExpr(_, value) | ast.Starred(value):
+            case ast.JoinedStr(pieces):
+                return operated(operations.joined, *map(self.read, pieces))
+            case ast.NamedExpr(_, value) | ast.Starred(value) | ast.FormattedValue(value, -1, None):
                 return self.read(value)
             case ast.Slice():
                 ends = (self.read(end) if end else Recipe(None) for end in (node.lower, node.upper, node.step))
@@ -112,11 +114,11 @@ class Replay(Scope):
             found += items
         return found
 
-    def _any_round(self, items: list[ast.expr], loops: Sequence[ast.comprehension]) -> Iterator[Recipe]:
+    def _any_round(self, items: list[ast.expr], loops: Sequence[ast.comprehension]) -> Recipe:
         inner = self
         for loop in loops:
             inner = replace(inner, loops={**inner.loops, **unpacked(loop.target, any_of(inner.read(loop.iter)))})
-        return map(inner.read, items)
+        return unknown(origin=cache(lambda: [*map(inner.read, items)]))
 
     def _is_reassigned(self, name: str) -> bool:
         """Whether an attribute may have had another value, since it is set after its object is made."""

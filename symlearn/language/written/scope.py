@@ -69,7 +69,7 @@ class Scope(ABC):
     loops: Bound = field(default_factory=dict)  # the variables of loops and comprehensions that are being read
     names: dict[tuple[str, ast.AST | None, frozenset[str]], Recipe] = field(default_factory=dict)
     stale: frozenset[str] = frozenset()  # names that may have had other values when what is being read ran
-    caller: tuple[Scope, ast.Call] | None = None  # of a function that has returned
+    caller: tuple[Scope, ast.Call | None] | None = None  # of a function that has returned
     readings: Readings = field(default_factory=dict)
 
     @abstractmethod
@@ -120,7 +120,7 @@ class Scope(ABC):
         if isinstance(source, ast.stmt) and function_round(node) is function_round(self.now) is not home:
             while caller:  # a function sees an outer name as it was at the call
                 scope, call = caller
-                if scope.globals is self.globals and function_round(call) is home:
+                if call and scope.globals is self.globals and function_round(call) is home:
                     then = binding(name, call, scope.module)
                     if name in scope.loops and not isinstance(then, ast.comprehension):
                         return scope.loops[name]

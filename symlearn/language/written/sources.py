@@ -23,7 +23,7 @@ _PARTIAL = frozenset(
 )
 
 
-def tree_of(path: str, names: Mapping[str, Any]) -> ast.AST | None:
+def tree_of(path: str, names: Any) -> ast.AST | None:
     tree: ast.AST | None = executing.Source.for_filename(path, names).tree
     return tree
 
