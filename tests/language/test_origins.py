@@ -5,6 +5,7 @@ import importlib
 import operator
 import os
 import random
+import runpy
 import sys
 import time
 from dataclasses import dataclass
@@ -307,6 +308,21 @@ def test_a_module_that_was_edited_is_not_read(tmp_path, monkeypatch, is_cached):
         assert Derivation(a).eq(module.side) and check(Norm(w) > 0, [module.hypothesis])
 
 
+def test_eval_is_read_however_often_it_runs():
+    found = set()
+    for _ in range(100):
+        found.add(eval("fate(a * x / x)"))
+    assert found == {"recovered"}
+
+
+def test_a_helper_in_another_module_may_fill_a_list(tmp_path, monkeypatch):
+    (tmp_path / "filling.py").write_text(f"from {__name__} import a, x\ndef add(items):\n    items.append(a * x / x)\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    script = tmp_path / "script.py"
+    script.write_text("import filling\nsides = []\nfilling.add(sides)\nfound = fate(sides[0])\n")
+    assert runpy.run_path(str(script), {"fate": fate})["found"] == "refused"
+
+
 def test_floats_that_are_summed_in_a_loop():
     short = long = count = 0
     for _ in range(10):
@@ -318,6 +334,14 @@ def test_floats_that_are_summed_in_a_loop():
     assert Derivation(short * count * x).eq(3 * x)
     assert "Rational" in Derivation(long * x).eq(100 * x).verdict.reason
     assert Derivation(sum(0.1 for _ in range(1000))).eq(100)
+
+
+def test_a_loop_may_be_deeper_than_the_stack():
+    total = 0
+    for _ in range(10):
+        for _ in range(10):
+            total = ((total + 0.1) * 3 + 0.3) / 3 - 0.1
+    assert Derivation(total).eq(10)
 
 
 def test_claims_from_data_are_proved():

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import itertools
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache, partial
 from types import FrameType
 
@@ -26,7 +26,7 @@ def _running(frame: FrameType | None, progress: Progress) -> tuple[Replay, ast.C
     if frame.f_code.co_filename == "<string>":
         return _evaluated(frame, progress)
     running = executing.Source.executing(frame)
-    if not isinstance(call := running.node, ast.Call):
+    if not isinstance(call := running.node or _call_in(running.statements or (), frame), ast.Call):
         return None
     module = sources.statements(running.source.tree, frame.f_globals)
     passed = cache(partial(passed_to, frame, progress))
@@ -42,17 +42,22 @@ def _evaluated(frame: FrameType, progress: Progress) -> tuple[Replay, ast.Call] 
         return None
     if not (text := outer.read(evaluation.args[0])).known or not isinstance(text.value, str):
         return None
-    place = next(itertools.islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
     body = [part for part in sources.parsed(text.value.lstrip(" \t")) if part.lineno <= frame.f_lineno]
     nodes = [node for part in body for node in ast.walk(part)]
     values = {**frame.f_globals, **frame.f_locals}
     own = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     used = {node.id for node in nodes if isinstance(node, ast.Name)} & values.keys() - own
     outside = {name: confirmed(outer.looked_up(name, evaluation), values[name]) for name in sorted(used)}
-    for node in nodes:
-        if isinstance(node, ast.Call) and (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset) == place:
-            return Replay(node, body, values, progress=progress, loops={} if evaluation.args[1:] else outside), node
-    return None
+    if (call := _call_in(body, frame)) is None:
+        return None
+    return Replay(call, body, values, progress=progress, loops={} if evaluation.args[1:] else outside), call
+
+
+def _call_in(statements: Iterable[ast.AST], frame: FrameType) -> ast.Call | None:
+    """By its position. `executing` finds none in a string, nor a call to a built-in that Python has specialised."""
+    place = next(itertools.islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
+    calls = (node for statement in statements for node in ast.walk(statement) if isinstance(node, ast.Call))
+    return next((c for c in calls if (c.lineno, c.end_lineno, c.col_offset, c.end_col_offset) == place), None)
 
 
 def passed_to(callee: FrameType, progress: Progress, wanted: Collection[str] = ()) -> Bound:

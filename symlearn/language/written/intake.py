@@ -17,7 +17,7 @@ from ..node import Node, expression, text
 from .calls import returned
 from .frames import passed_to
 from .purity import is_formula, is_number
-from .rebuilding import Rebuilding
+from .rebuilding import rebuilt
 from .recipe import Recipe, as_list, as_tuple, confirmed
 from .replay import Replay
 from .scope import Progress
@@ -79,7 +79,7 @@ def _rebuilt(recipe: Recipe) -> Any:
     if not _is_worth_reading(recipe.value, True) or not (recipe.function or recipe.parts or recipe.origin):
         return recipe.value
     try:
-        return Rebuilding(recipe.value).value(recipe)
+        return rebuilt(recipe)
     except Collapsed as error:
         return Spoiled(recipe.value, str(error))
     except RecursionError:  # the translator says that it is too deep

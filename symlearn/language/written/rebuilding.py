@@ -4,6 +4,7 @@ Floats are exact from the start. Each operation is done as SymPy does it, unless
 value, decides a relation, or uses an assumption on a bound variable: then its operands are wrapped in Hold.
 """
 
+import contextlib
 import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -84,6 +85,21 @@ def _floats(value: Any) -> list[float]:
     )
 
 
+def rebuilt(recipe: Recipe) -> Any:
+    with contextlib.suppress(RecursionError):
+        return Rebuilding(recipe.value).value(recipe)
+    # The rounds of a loop make a deep recipe for a shallow value, so the innermost go first.
+    rebuilding, waiting, seen = Rebuilding(recipe.value), [(recipe, False)], set()
+    while waiting:
+        part, is_ready = waiting.pop()
+        if is_ready:
+            rebuilding.value(part)
+        elif part not in seen:
+            seen.add(part)
+            waiting += [(part, True), *((inner, False) for inner in part.parts if part.function)]
+    return rebuilding.value(recipe)
+
+
 class Rebuilding:
     """Of the recipes that went into one argument. A `lenient` one lets SymPy decide what the assumptions settle."""
 
@@ -129,6 +145,8 @@ class Rebuilding:
         try:
             return _exact(_operated(function, parts, options, value, bare))
         except Exception as error:
+            if isinstance(error, RecursionError):
+                raise
             if not recipe.known:  # the stand-in may be of the wrong kind
                 return self._made(replace(recipe, function=None), bare)
             if isinstance(error, ShapeError | Collapsed):

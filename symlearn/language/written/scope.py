@@ -6,9 +6,10 @@ import ast
 import builtins
 import contextlib
 import importlib.util
+import itertools
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from types import FunctionType, ModuleType
@@ -37,7 +38,7 @@ from .purity import is_data, is_formula, is_library, is_number
 from .recipe import Bound, Doubt, Recipe, applied, as_list, confirmed, is_same, unknown
 
 MAX_STEPS = 50_000  # after which calls and loops are no longer followed
-MAX_ROUNDS = 64  # of a loop
+MAX_ROUNDS = 128  # of a loop and those inside it
 MISSING = object()
 Readings: TypeAlias = dict[tuple[ast.AST, ast.Call | None], Recipe]
 
@@ -150,7 +151,8 @@ class Scope(ABC):
     def _current(self, name: str, source: ast.AST | None) -> Any:
         """The value that the source gave the name, if the name still has it."""
         if source is None or is_global(source):
-            is_last = source is last_binding(name, self.module) or self._is_last(name, source)
+            is_module = isinstance(self.globals.get(name), ModuleType)  # which `module.add(...)` does not change
+            is_last = is_module or source is last_binding(name, self.module) or self._is_last(name, source)
             return self.globals.get(name, vars(builtins).get(name, MISSING)) if is_last else MISSING
         return self.locals.get(name, MISSING) if self._is_last(name, source) else MISSING
 
@@ -237,9 +239,9 @@ class Scope(ABC):
         if any(is_shared(other, loop) for other in bound_by(loop)):
             return None
         state = {other: self.named(other, binding(other, loop, self.module)) for other in sorted(bound_by(loop))}
-        return state[name] if replace(self, loops=state)._followed([loop], state) else None
+        return state[name] if replace(self, loops=state)._followed([loop], state, itertools.count()) else None
 
-    def _followed(self, block: Sequence[ast.stmt], state: dict[str, Recipe]) -> bool:
+    def _followed(self, block: Sequence[ast.stmt], state: dict[str, Recipe], rounds: Iterator[int]) -> bool:
         """Whether the statements could be followed to their end. They update the state, which is `loops`."""
         for statement in block:
             if not bound_by(statement) and not any(
@@ -248,9 +250,11 @@ class Scope(ABC):
                 continue
             match statement:
                 case ast.If(test, body, other):
-                    done = (truth := self.truth(test)) is not None and self._followed(body if truth else other, state)
+                    done = (truth := self.truth(test)) is not None and self._followed(
+                        body if truth else other, state, rounds
+                    )
                 case ast.For() | ast.While():
-                    done = self._repeated(statement, state) and self._followed(statement.orelse, state)
+                    done = self._repeated(statement, state, rounds) and self._followed(statement.orelse, state, rounds)
                 case _:
                     if done := not (hasattr(statement, "body") or isinstance(statement, ast.Break | ast.Continue)):
                         state |= {
@@ -260,7 +264,7 @@ class Scope(ABC):
                 return False
         return True
 
-    def _repeated(self, loop: ast.For | ast.While, state: dict[str, Recipe]) -> bool:
+    def _repeated(self, loop: ast.For | ast.While, state: dict[str, Recipe], rounds: Iterator[int]) -> bool:
         items = members(self.read(loop.iter)) if isinstance(loop, ast.For) else []
         if items is None or len(items) > MAX_ROUNDS:
             return False
@@ -269,7 +273,7 @@ class Scope(ABC):
             if not more:
                 return more is not None
             state |= unpacked(loop.target, items[count]) if isinstance(loop, ast.For) else {}
-            if not self._followed(loop.body, state):
+            if next(rounds) >= MAX_ROUNDS or not self._followed(loop.body, state, rounds):
                 break
         return False
 
