@@ -25,6 +25,7 @@ from . import obstacles
 from .allowance import Allowance, giving_up_within
 from .contradictions import is_absurd
 from .decision import Decision
+from .registry import lemma_index
 from .schedule import turns
 
 Library = Callable[[bool], Sequence[Lemma]]
@@ -68,7 +69,7 @@ class Inquiry:
     @cached_property
     def context(self) -> Context:
         context = self._context or start(self.statement.assumptions)
-        context.session.claim = self.statement.claim
+        context.session.claim, context.session.lemmas = self.statement.claim, lemma_index
         return context
 
     @cached_property

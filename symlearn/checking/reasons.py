@@ -3,6 +3,7 @@
 from ..kernel.definitions import plain
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
+from .registry import proved_lemmas
 
 _MEANS, _SUMS = ("expect", "prob", "variance", "covariance", "cond"), ("sum", "product")
 _ORDER, _EQUALITY = ("le", "lt", "ge", "gt"), ("eq",)
@@ -38,6 +39,12 @@ def _changed(step: Term) -> set[str]:
 
 
 def reason_from(proof: Theorem) -> str:
+    """The lemmas that it uses itself, if any."""
+    lemmas = proved_lemmas()
+    used = [step for step in proof.steps() if step in lemmas]
+    inner = {step for lemma in used for step in lemma.steps() if step is not lemma}
+    if used:
+        return " and ".join(sorted({lemmas[step] for step in used if step not in inner}))
     rules, step, changed = proof.rules, proof.conclusion, _changed(proof.conclusion)
     for rule, words, relations, operators in _REASONS:
         if rule in rules and step.op in (relations or (step.op,)) and (not operators or changed & set(operators)):

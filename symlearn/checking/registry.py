@@ -7,14 +7,19 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import takewhile
+from operator import is_not
 from types import FrameType, ModuleType
 from typing import TYPE_CHECKING
 
 from .errors import UnknownTheorem
 
 if TYPE_CHECKING:
+    from ..kernel.theorem import Theorem
     from ..provers.citing.citations import Lemma
+    from ..provers.citing.index import Entry
+    from .lemmas import LibraryLemma
     from .theorem import Result
 
 ENTRY_POINT = "symlearn.theorems"
@@ -40,6 +45,10 @@ class Catalogue(Mapping[str, "Result"]):
         for result in (result for course in self._courses for result in course.THEOREMS):
             found.setdefault(result.name, result)
         return found
+
+    @cached_property
+    def _lemmas(self) -> list[LibraryLemma]:
+        return [lemma for course in self._courses for lemma in getattr(course, "LEMMAS", ())]
 
     def __getitem__(self, name: str) -> Result:
         if name not in self._results:
@@ -89,10 +98,22 @@ def _is_ours(module: str) -> bool:
     return module == "functools" or module.startswith("symlearn.") and not module.startswith(_AS_USERS)
 
 
+def lemma_index() -> list[Entry]:
+    """The lemmas of the installed courses. The proof of one may use only those before it."""
+    return [lemma._entry for lemma in takewhile(partial(is_not, being_proved()), catalogue._lemmas)]
+
+
+def proved_lemmas() -> dict[Theorem, str]:
+    """The title of each lemma that has been needed so far, by its proofs."""
+    return {proof: lemma.title for lemma in vars(catalogue).get("_lemmas", ()) for proof in lemma._proofs()}
+
+
 def library(rest: bool, about: Sequence[object] = (), own: Sequence[Result] = ()) -> list[Lemma]:
     """What a proof may use without naming it: a user's `own` theorems and each course's TOOLS, or else the rest."""
     results = list(dict.fromkeys([*catalogue.values(), *defined.values()]))
     current = being_proved()
+    if current in catalogue._lemmas:
+        return []
     if current is not None:
         results = results[: results.index(current)] if current in results else list(catalogue.values())
     usable = {*catalogue.values(), *own}

@@ -12,6 +12,7 @@ from ..kernel.errors import spend
 from ..kernel.terms import INT, Sort, Term, variable
 from ..kernel.theorem import Theorem
 from ..theories.probability import expectation
+from .citing.index import Index
 from .derived import Stuck, attempt, by_cases, conjuncts, cut, follows, forwards, unconditional
 from .facts import defines, restated
 
@@ -27,6 +28,7 @@ class Session:
     simplify: Callable[[Context, Term], Theorem]
     prove: Callable[[Context, Term, int], Theorem]
     digest: Callable[[Context], object]  # puts the facts in normal form, which must come before any question
+    lemmas: Index = tuple  # the library, which is handed in
     opened: dict[Term, Theorem] = field(default_factory=dict)  # φ, assumed pointwise, to the theorem AS φ
     claim: Term = TRUE  # what the proof is for, which may hint at a side condition's proof
     asked: set[object] = field(default_factory=set)

@@ -11,6 +11,7 @@ from ..kernel.theorem import Theorem
 from .algebra import atoms, gap, is_comparison, replace, solve_linear, whole_subterms
 from .analysis.neighbourhoods import prove_eventually
 from .comparisons import prove_comparison
+from .comparisons.lemmas import concluded
 from .context import Context, Session
 from .derived import (
     Stuck,
@@ -57,7 +58,7 @@ def prove(context: Context, goal: Term, depth: int) -> Theorem:
     if theorem := attempt(_by_form, context, goal, depth):
         return theorem
     need(goal.op not in _STRUCTURAL)
-    return first_of(lambda method: method(context, goal, depth), _FROM_FACTS if depth else _FROM_FACTS[:1])
+    return first_of(lambda method: method(context, goal, depth), _FROM_FACTS if depth else _routine(goal))
 
 
 def _by_form(context: Context, goal: Term, depth: int) -> Theorem:
@@ -298,4 +299,9 @@ def _eliminating(context: Context, goal: Term, depth: int) -> Theorem:
     return first_of(without, [(f, a) for f, a in choices if a.op == "var" and a.sort == REAL and a in goal.free][:1])
 
 
-_FROM_FACTS: tuple[Method, ...] = (_instance, _consequences, _signs, _eliminating, _alternatives)
+_FROM_FACTS: tuple[Method, ...] = (_instance, concluded, _consequences, _signs, _eliminating, _alternatives)
+
+
+def _routine(goal: Term) -> tuple[Method, ...]:
+    """A normal form asks whether a mean exists at depth 0, so that lemmas must answer there."""
+    return _FROM_FACTS[: 2 if goal.op == "integrable" else 1]

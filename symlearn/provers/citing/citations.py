@@ -21,7 +21,7 @@ from ..context import Context
 from ..derived import Stuck, attempt, backwards, cut, instantiate, need, right
 from ..knowledge import is_arithmetic
 from .consequences import Finish, as_written, with_facts
-from .matching import Match, matches, open_in, unknowns_for
+from .matching import Match, matches, open_in, oriented, unknowns_for
 from .names import renamed
 from .spaces import at_sorts_of
 
@@ -222,7 +222,7 @@ def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, 
         return
     given = [substitute(hypothesis, unknowns) for hypothesis in statement.given]
     claim = substitute(statement.claim, unknowns)
-    claims = [_oriented(part) for part in operands(claim, "and")]
+    claims = [oriented(part) for part in operands(claim, "and")]
     forms = dict.fromkeys((goal, plain(goal)))
     found = (match for form in forms for part in claims for match in matches(start, part, given, form))
     for match in chain([start] if lemma.fixed else [], _until_refused(found)):
@@ -241,7 +241,3 @@ def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, 
 def _until_refused(found: Iterator[Match]) -> Iterator[Match]:
     with contextlib.suppress(RuleError):
         yield from islice(found, 4 * MAX_GUESSES)
-
-
-def _oriented(claim: Term) -> Term:
-    return right(logic.unfold(claim)) if claim.op in ("ge", "gt") else claim

@@ -219,8 +219,9 @@ class Match:
         elif hypothesis.op in ("ge", "le"):
             for upper, (known, unknown) in enumerate((hypothesis.args[::-1], hypothesis.args)):
                 side = bool(upper) == (hypothesis.op == "le")
-                if known.random and not open_in(known):
-                    limit = attempt(bound, self.context, self.context.normal(known), side)
+                index = None if known.random else next((i for i in self.indices if i in known.free), None)
+                if (known.random or index is not None) and not open_in(known):
+                    limit = attempt(bound, self.context, self.context.normal(known), side, index)
                     yield from self.unify(unknown, limit_of(limit, side)) if limit else ()
         sides = hypothesis.args if hypothesis.op in ("ge", "gt") else (hypothesis,)
         telling = any(part.op != "var" and open_in(part) for side in sides for part in atoms(side))
@@ -270,6 +271,10 @@ def _beginnings(start: Match, claim: Term, triggers: list[Term], goal: Term, tar
         for target in targets:
             if target.op == trigger.op or (trigger.op, target.op) in _ALSO_MATCHES:
                 yield from start.unify(trigger, target)
+
+
+def oriented(claim: Term) -> Term:
+    return node({"ge": "le", "gt": "lt"}[claim.op], *claim.args[::-1]) if claim.op in ("ge", "gt") else claim
 
 
 def _opposite(event: Term) -> Term:

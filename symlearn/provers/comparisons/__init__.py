@@ -13,7 +13,6 @@ from ..context import Context
 from ..derived import attempt, first_of, follows, instantiate, need
 from ..facts import defined_sequence
 from ..matrices import inequalities as matrix_inequalities
-from ..matrices.vectors import cauchy_schwarz
 from ..probability.chernoff import by_chernoff
 from ..scalars.atom_facts import evident_sign
 from ..scalars.decide import decide, routine
@@ -22,6 +21,7 @@ from ..totals.induction import by_induction
 from ..totals.inequalities import Family
 from . import cases, extrema, monotonicity, series, totals
 from .instantiation import by_rewriting, function_instances
+from .lemmas import by_lemmas
 from .task import Comparison
 
 
@@ -99,16 +99,6 @@ def _by_definitions(task: Comparison) -> Theorem:
     return inner.prove(task.written, task.depth - 1)
 
 
-def _cauchy_schwarz(task: Comparison) -> Theorem:
-    """For an inner product that is written with the lengths of both its vectors."""
-    context, parts = task.context, whole_subterms(task.written)
-    lengths = {part.args[0] for part in parts if part.op == "norm"}
-    products = [part for part in parts if part.op == "dot" and lengths.issuperset(part.args)]
-    need(products and context.used.isdisjoint(products) and task.goal.op != "eq")
-    facts = [context.simplified(cauchy_schwarz(context, *product.args)) for product in products]
-    return task.done(decide(context, task.goal, facts))
-
-
 def _of_functions(task: Comparison) -> Theorem:
     facts = function_instances(task.context, task.written)
     need(facts)
@@ -133,18 +123,16 @@ _SIMPLE_FACTS = (
     Family.single_terms,
     Family.comparisons,
     Family.hypotheses,
-    Family.extremes,
     Family.closed_forms,
 )
 METHODS: tuple[tuple[Callable[[Comparison], Theorem], ...], ...] = (
     (
         totals.on_one_range,
-        totals.triangle,
         _by_definitions,
-        _cauchy_schwarz,
         _arithmetic,
         _rewritten,
         _of_functions,
+        by_lemmas,
         _matrices,
         totals.in_standard_order,
         cases.uncovered,
@@ -168,14 +156,12 @@ METHODS: tuple[tuple[Callable[[Comparison], Theorem], ...], ...] = (
         _in_general,
         _matrices,
         _chernoff,
-        totals.with_facts(Family.cauchy_schwarz, Family.signs),
-        totals.with_facts(Family.tails),
-        totals.with_facts(Family.reweighted, Family.taylor, Family.chords),
+        _by_slope,
+        by_lemmas,
         totals.centred,
         totals.at_stated_bounds,
         _quick_induction,
         totals.jensen,
-        _by_slope,
         totals.lifted,
         cases.simpler_forms,
         cases.uncovered,
@@ -184,5 +170,5 @@ METHODS: tuple[tuple[Callable[[Comparison], Theorem], ...], ...] = (
         totals.degenerate,
         cases.both_ways,
     ),
-    (_arithmetic,),
+    (_arithmetic, by_lemmas),
 )

@@ -33,7 +33,7 @@ def strip(context: Context, goal: Term, inner: Inner) -> Theorem:
         return backwards(unfolded, strip(context, right(unfolded), inner))
     need(a.op == b.op and a.data == b.data)
     if a.op in ("sum", "product", "expect", "cond"):
-        return _under_functional(context, goal, inner)
+        return under_functional(context, goal, inner)
     differing = [(x, y) for x, y in zip(a.args, b.args, strict=True) if x != y]
     if goal.op == "eq":
         return logic.rewrite(
@@ -85,7 +85,7 @@ def _in_pairs(context: Context, goal: Term, op: str, ours: list[Term], theirs: l
     return follows(goal, *signs, *parts, *opaque(*ours, *theirs))
 
 
-def _under_functional(context: Context, goal: Term, inner: Inner) -> Theorem:
+def under_functional(context: Context, goal: Term, inner: Inner) -> Theorem:
     a, b = goal.args
     need(a.args[1:] == b.args[1:])
     functional = Functional.of(context, a)

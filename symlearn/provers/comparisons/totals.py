@@ -8,7 +8,7 @@ from ...kernel import logic
 from ...kernel.binding import substitute, transform
 from ...kernel.build import ZERO
 from ...kernel.definitions import plain
-from ...kernel.terms import Term, node, variable
+from ...kernel.terms import Term, variable
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, replace, whole_exponent, whole_subterms
 from ..context import LOCAL, is_local
@@ -22,7 +22,6 @@ from ..totals.inequalities import Family, families
 from ..totals.jensen import tangents
 from ..totals.lifting import as_means, lift
 from ..totals.nested_sums import reordered
-from ..totals.norms import norm_of_sum
 from .task import Comparison
 
 
@@ -136,19 +135,14 @@ def at_stated_bounds(task: Comparison) -> Theorem:
 
 
 def of_matrix_means(task: Comparison) -> Theorem:
-    """What is linear in the mean of a matrix has the sign that it has at each outcome. And ‖E v‖ ≤ E‖v‖."""
+    """What is linear in the mean of a matrix has the sign that it has at each outcome."""
     context, parts = task.context, whole_subterms(plain(task.written))
     means = [part for part in parts if part.op == "expect" and part.sort.shape]
     need(means and task.goal.op == "le" and not task.written.random)
     functional = Functional.of(context, means[0])
     low, high = plain(task.written).args
-    bodies = [replace(high - low, {mean: mean.args[0] for mean in means})]
-    for length in (part for part in parts if part.op == "norm" and part.args[0] in means):
-        mean = length.args[0]
-        bodies.append(length * node("norm", mean.args[0]) - node("dot", mean, mean.args[0]))
-    facts = [fact for body in bodies if (fact := attempt(functional.order, ZERO, body, task.depth + 1))]
-    need(facts)
-    return task.done(decide(context, task.goal, facts))
+    body = replace(high - low, {mean: mean.args[0] for mean in means})
+    return task.done(decide(context, task.goal, [functional.order(ZERO, body, task.depth + 1)]))
 
 
 def on_one_range(task: Comparison) -> Theorem:
@@ -156,15 +150,6 @@ def on_one_range(task: Comparison) -> Theorem:
     shorter = aligned(task.context, task.goal)
     need(right(shorter) != task.goal)
     return task.done(backwards(shorter, task.context.prove(right(shorter))))
-
-
-def triangle(task: Comparison) -> Theorem:
-    """‖Σ v‖ ≤ Σ ‖v‖, where the length of a sum is written."""
-    context = task.context
-    lengths = [part for part in whole_subterms(plain(task.written)) if part.op == "norm"]
-    wholes = [part for part in whole_subterms(*lengths) if part.op == "sum" and part.sort.shape]
-    need(wholes and task.goal.op != "eq")
-    return task.done(decide(context, task.goal, [fact for whole in wholes[:2] for fact in norm_of_sum(context, whole)]))
 
 
 def by_events(task: Comparison) -> Theorem:

@@ -1,27 +1,23 @@
-"""Facts about sums and means that come from facts about their terms: signs, order, Cauchy–Schwarz."""
+"""Facts about sums and means that come from facts about their terms: signs, bounds and order."""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
-from ...kernel import logic
-from ...kernel.build import ONE, eq, exp, in_order, log, times
+from ...kernel.build import in_order, times
 from ...kernel.definitions import plain
 from ...kernel.polynomials import normal_form
-from ...kernel.terms import INT, REAL, Term, node
+from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
-from ...theories import functions, sums
-from ..algebra import atoms, gap, is_comparison, opaque, replace, whole_exponent, whole_subterms
+from ...theories import sums
+from ..algebra import atoms, gap, is_comparison, replace, whole_subterms
 from ..context import Context, is_local
-from ..derived import attempt, follows, instantiate, need
+from ..derived import attempt
 from ..knowledge import ground, instances
-from ..scalars import exponentials
 from ..scalars.atom_facts import lifted_bounds
-from ..scalars.bounds import bound, limit_of
 from ..scalars.decide import Problem
-from .binomials import binomial_sum
 from .closed_forms import closed_form
-from .functionals import Functional, as_mean, discriminant
-from .lifting import functionals_in, weights
+from .functionals import Functional, as_mean
+from .lifting import functionals_in
 
 MAX_FACTS = 12
 Facts = Iterable[Theorem | None]
@@ -80,13 +76,6 @@ class Family:
                 yield from (normal_form(replace(difference, {a: s * a.args[0]})) for a in sizes for s in (1, -1))
                 yield from (difference, normal_form(-difference)) if claim.op == "eq" else (difference,)
 
-    def extremes(self) -> Facts:
-        """2 max(a, b) is a + b + |a − b|, which relates the totals of a maximum, a minimum and a distance."""
-        for body in (body for body in self.bodies if body.op in ("max", "min")):
-            a, b = body.args
-            excess = (2 * body - a - b) * (1 if body.op == "max" else -1) - node("abs", a - b)
-            yield from (attempt(self.lifted, excess), attempt(self.lifted, -excess))
-
     def single_terms(self) -> Facts:
         """A sum of nonnegative terms is at least any one of them, and at least any part of it."""
         if self.functional.op != "sum":
@@ -108,79 +97,7 @@ class Family:
 
     def closed_forms(self) -> Facts:
         if self.functional.op == "sum":
-            for method, body in product((closed_form, binomial_sum), self.bodies):
-                yield attempt(method, self.context, self.functional(body))
-
-    def cauchy_schwarz(self) -> Facts:
-        """L(B)² ≤ L(A) L(C) wherever A − 2xB + x²C is never negative."""
-        bodies = list(dict.fromkeys([*self.written, *self.bodies]))
-        signed = [body for body in [ONE, *bodies] if self.inner.holds(body >= 0)]
-        for a, c in combinations(signed, 2):
-            square = self.inner.normal(a * c)
-            for b in [ONE, *bodies]:
-                if b not in (a, c) and self.inner.normal(b**2) == square:
-                    yield attempt(self._quadratic, a, b, c)
-        squares = [body for body in dict.fromkeys(self.written) if whole_exponent(body) == 2][:3]
-        for a, c in combinations(squares, 2):
-            yield attempt(self._quadratic, a, a.args[0] * c.args[0], c)
-        for size in (body for body in dict.fromkeys(self.written) if body.op == "abs"):
-            yield attempt(self._quadratic, ONE, size, size.args[0] ** 2)
-
-    def tails(self) -> Facts:
-        """L(u) ≤ L(u 1{u ≥ 0}), which Cauchy–Schwarz bounds by L(u²) and the event's measure. Likewise for −u."""
-        for body in self.wanted:
-            if body.op == "indicator" and body.args[0].op == "le":
-                u = gap(body.args[0])
-                for size, event in ((u, body), (-u, 1 - body)):
-                    if square := attempt(self._quadratic, event, size * event, size**2):
-                        yield from (square, attempt(self.lifted, size * event - size))
-
-    def reweighted(self) -> Facts:
-        """log L(g) ≥ L(w log(g/w)) for weights w of total 1, since log u ≤ u − 1."""
-        inside = (part.args[0] for part in whole_subterms(self.problem.goal) if part.op == "log")
-        for whole, (w, amount) in product(filter(self.functional.covers, inside), weights(self.functional, "eq")):
-            u = self.functional.body(whole) * amount / (w * whole)
-            if (positive := self.inner.holds(u > 0)) and (weight := self.inner.holds(w > 0)):
-                facts = functions.function_facts(log(u)), *exponentials.exp_facts(log(u))
-                pointwise = follows(w * (u - 1 - log(u)) >= 0, positive, weight, *facts, u, w)
-                yield (lifted := attempt(self.functional.lift, pointwise)) and self.context.simplified(lifted)
-
-    def chords(self) -> Facts:
-        """Between two bounds on its argument, exp lies below its chord."""
-        for body in (body for body in self.wanted if body.op == "exp"):
-            yield attempt(self._below_chord, body)
-
-    def _below_chord(self, body: Term) -> Theorem:
-        sources = [atom for atom in atoms(body.args[0]) if self.functional.moving(atom)]
-        need(len(sources) == 1)
-        x = sources[0]
-        a, b = (limit_of(bound(self.inner, x, upper, self.functional.index), upper) for upper in (False, True))
-        here, low, high = (replace(body.args[0], {x: value}) for value in (x, a, b))
-        weights = b - x, x - a
-        tangents = [exponentials.above_tangent(here, end) for end in (low, high)]
-        balance = self.inner.prove(eq(weights[0] * (low - here) + weights[1] * (high - here), 0))
-        signs = [self.inner.prove(weight >= 0) for weight in weights]
-        room = weights[0] * exp(low) + weights[1] * exp(high) - (b - a) * body
-        pointwise = follows(room >= 0, *tangents, balance, *signs, effort=2)
-        return self.context.simplified(self.functional.lift(pointwise))
-
-    def taylor(self) -> Facts:
-        """exp u lies below 1 + u + u²/2 for u ≤ 0, and below 1 + u + u² for u ≤ 1."""
-        x, scope = self.inner.fresh(REAL)
-        for u in (body.args[0] for body in self.wanted if body.op == "exp"):
-            end = next((end for end in (0, 1) if self.inner.holds(u <= end, 1)), None)
-            if end is not None:
-                general = scope.prove((x <= end) >> (1 + x + x**2 / (2 - end) - exp(x) >= 0), 2)
-                pointwise = self.inner.use(instantiate(general, {x: u}), 1)
-                yield (lifted := attempt(self.functional.lift, pointwise)) and self.context.simplified(lifted)
-
-    def _quadratic(self, a: Term, b: Term, c: Term) -> Theorem:
-        x, scope = self.inner.fresh(REAL)
-        facts = [self.inner.prove(claim) for claim in (a >= 0, c >= 0, eq(b**2, a * c))]
-        whole = opaque(a, b, c)
-        pointwise = follows(a + 2 * x * b + x**2 * c >= 0, *facts, *whole, effort=2)
-        lifted = self.context.simplified(self.functional.lift(pointwise))
-        return logic.conjoin(discriminant(self.context, lifted, x), self.lifted(c), self.lifted(a))
+            yield from (attempt(closed_form, self.context, self.functional(body)) for body in self.bodies)
 
 
 def _cofactors(body: Term) -> Iterator[Term]:

@@ -1,0 +1,115 @@
+"""Using the library's lemmas: as facts for arithmetic, as one step of a chain, or for a goal that one concludes."""
+
+from functools import partial
+
+from ...kernel import logic
+from ...kernel.definitions import plain
+from ...kernel.terms import Term
+from ...kernel.theorem import Theorem
+from ..algebra import replace, whole_subterms
+from ..citing.instances import Instance, discharged, find, inside_totals
+from ..citing.patterns import readings
+from ..context import Context
+from ..derived import attempt, cut, first, first_of, need
+from ..knowledge import ground, is_arithmetic
+from ..scalars.atom_facts import lifted_bounds
+from ..scalars.decide import Problem, decide
+from ..totals.inequalities import families
+from .task import Comparison
+
+MAX_LEMMAS, MAX_STEPS = 8, 4
+
+
+def _in_facts(context: Context, goal: Term) -> list[Term]:
+    """The terms of the facts that share a variable with the goal, or with such a fact."""
+    facts = [*context.known, *(fact.conclusion for fact in ground(context))]
+    near = goal.free.union(*(fact.free for fact in facts if not fact.free.isdisjoint(goal.free)))
+    return readings(*(fact for fact in facts if not fact.free.isdisjoint(near)))
+
+
+def by_lemmas(task: Comparison) -> Theorem:
+    """Those that bring in the least that the goal does not speak of come first."""
+    context, depth = task.context, task.depth
+    terms = [term for term in readings(task.written, task.goal) if term not in context.used]
+    facts = [term for term in _in_facts(context, task.written) if term not in context.used]
+    found = [*find(context, terms, facts, depth), *(inside_totals(context, terms, depth) if depth > 1 else ())]
+    present = {*terms, *facts}
+
+    def novelty(instance: Instance) -> int:
+        parts = whole_subterms(context.normal(instance.claim))
+        return sum(part not in present for part in parts if part.args and part.op not in ("add", "mul", "le", "lt"))
+
+    new = {context.normal(instance.claim): instance for instance in found[::-1] if instance.claim not in context.known}
+    found = sorted(list(new.values())[::-1], key=novelty)
+    need(found)
+    return first(
+        partial(_as_facts, task, [instance for instance in found if is_arithmetic(instance.claim)]),
+        lambda: context.once(("a step", depth), partial(_as_step, task, found)),
+    )
+
+
+def _as_facts(task: Comparison, instances: list[Instance]) -> Theorem:
+    """Each lemma alone, and then all together, less those that can be done without."""
+    context = task.context
+    entries = list(dict.fromkeys(instance.entry for instance in instances))[:MAX_LEMMAS]
+
+    def using(chosen: list[object]) -> Theorem:
+        facts = [context.simplified(instance.assumed) for instance in instances if instance.entry in chosen]
+        for family in families(context, task.written, Problem(context, task.goal, facts)):
+            bounds = (fact for body in family.bodies for fact in lifted_bounds(family.functional, body))
+            facts += filter(None, [*family.signs(), *bounds])
+        return task.in_some_view(partial(decide, extra=facts))
+
+    if theorem := attempt(first_of, using, [[entry] for entry in entries]):
+        return discharged(theorem, instances)
+    need(len(entries) > 1)
+    kept: list[object] = list(entries)
+    theorem = using(kept)
+    for entry in entries[::-1]:
+        if len(kept) > 2 and (shorter := attempt(using, fewer := [other for other in kept if other is not entry])):
+            kept, theorem = fewer, shorter
+    return discharged(theorem, instances)
+
+
+def _as_step(task: Comparison, instances: list[Instance]) -> Theorem:
+    """Put the other side of an instance for its pattern, and prove what is left with less depth."""
+    steps = [step for instance in instances if (step := attempt(_step, task, instance))][:MAX_STEPS]
+
+    def through(step: tuple[Instance, Term, Theorem]) -> Theorem:
+        instance, rest, theorem = step
+        proof = task.context.having(instance.assumed).prove(rest, max(task.depth - 1, 1))
+        return discharged(cut(theorem, proof), [instance])
+
+    return first_of(through, steps)
+
+
+def _step(task: Comparison, instance: Instance) -> tuple[Instance, Term, Theorem]:
+    """What is left to prove, and the goal from that. What arithmetic cannot use is left to the other tactics."""
+    context = task.context
+    if not is_arithmetic(instance.claim):
+        return instance, task.written, logic.assume(task.written)
+    need(instance.side is not None)
+    old, new = instance.claim.args[:: -1 if instance.side else 1]
+
+    def from_form(form: tuple[Term, Term]) -> Theorem:
+        goal, part = form
+        need(part.args and part in whole_subterms(goal))
+        rest = logic.assume(replace(goal, {part: new}))
+        facts = [context.simplified(fact) for fact in (rest, instance.assumed)]
+        return logic.discharge(task.done(decide(context, task.goal, facts)), rest.conclusion)
+
+    enough = first_of(from_form, [(plain(task.written), plain(old)), (task.goal, context.normal(old))])
+    rest = enough.conclusion.args[0]
+    return instance, rest, logic.modus_ponens(enough, logic.assume(rest))
+
+
+def concluded(context: Context, goal: Term, depth: int) -> Theorem:
+    """A goal that is no comparison, from a lemma that concludes the like: that a mean or a supremum exists, say."""
+    need(not is_arithmetic(goal) or goal.op == "invertible")
+    terms = readings(goal, context.session.claim) if depth else [goal]
+    found = find(context, terms, _in_facts(context, goal) if depth else [], depth, concluding=goal.op)
+
+    def through(instance: Instance) -> Theorem:
+        return discharged(context.having(instance.assumed).prove(goal, min(depth, 1)), [instance])
+
+    return context.once(goal.op, partial(first_of, through, found[:MAX_STEPS]))
