@@ -1,36 +1,56 @@
 """The Cauchy–Schwarz inequality, for vectors, sums and means."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
-from sympy import Basic, Eq, Expr, Max, Min
+from sympy import Basic, Eq, Expr, Max, Min, Q
 
-from symlearn import Derivation, Dot, E, Indicator, Norm, P, lemma
+from symlearn import Derivation, Dot, E, Indicator, Norm, P, PositiveSemidefinite, lemma
 
-from .letters import X, Y, Z, always, f, g, h, i, t, total, u, v
+from .letters import A, X, Y, Z, always, f, g, h, i, p, q, t, total, u, v
 
 TITLE = "Cauchy–Schwarz"
 
 
-def by_discriminant(L: Callable[[Expr], Expr], p: Expr, q: Expr, r: Expr, given: list[Basic]) -> Derivation:
-    """L(q)² ≤ L(p) L(r), since L(p + 2tq + t²r) is never negative."""
-    square = Derivation(L(p) + 2 * t * L(q) + t**2 * L(r), given).ge(0)
-    lowest = [square.at(t=-L(q) / L(r)), square.at(t=-(L(p) + 1) / (2 * L(q)))]
-    return Derivation(L(q) ** 2, given).le(L(p) * L(r), using=lowest)
+def by_discriminant(a: Expr, b: Expr, c: Expr, given: Sequence[Basic] = (), square: Expr | None = None) -> Derivation:
+    """b² ≤ a c, since a + 2tb + t²c is never negative: it is the square, or else a total of squares."""
+    quadratic = Derivation(a + 2 * t * b + t**2 * c, given)
+    quadratic = (quadratic if square is None else quadratic.eq(square)).ge(0)
+    return Derivation(b**2, given).le(a * c, using=[quadratic.at(t=-b / c), quadratic.at(t=-(a + 1) / (2 * b))])
+
+
+@lemma(Dot(u, v), Norm(u), Norm(v), title=TITLE)
+def cauchy_schwarz_squared() -> Derivation:
+    return by_discriminant(Norm(u) ** 2, Dot(u, v), Norm(v) ** 2, square=Norm(u + t * v) ** 2)
 
 
 @lemma(Dot(u, v), Norm(u), Norm(v), title=TITLE, routine=True)
 def cauchy_schwarz() -> Derivation:
-    return Derivation(abs(Dot(u, v))).le(Norm(u) * Norm(v))
+    return Derivation(abs(Dot(u, v))).le(Norm(u) * Norm(v), using=cauchy_schwarz_squared.at(u=u, v=v))
+
+
+def in_the_form(definite: Basic) -> Derivation:
+    return by_discriminant(Dot(p, A * p), Dot(p, A * q), Dot(q, A * q), [definite], Dot(p + t * q, A * (p + t * q)))
+
+
+@lemma(Dot(p, A * q), PositiveSemidefinite(A), title=TITLE)
+def cauchy_schwarz_for_a_semidefinite_form() -> Derivation:
+    return in_the_form(PositiveSemidefinite(A))
+
+
+@lemma(Dot(p, A * q), Q.positive_definite(A), title=TITLE)
+def cauchy_schwarz_for_a_definite_form() -> Derivation:
+    return in_the_form(Q.positive_definite(A))
 
 
 @lemma(total(f[i]), total(h[i]), total(g[i]), title=TITLE)
 def cauchy_schwarz_for_sums() -> Derivation:
-    return by_discriminant(total, f[i], g[i], h[i], always(f[i] >= 0, h[i] >= 0, Eq(g[i] ** 2, f[i] * h[i])))
+    given = always(f[i] >= 0, h[i] >= 0, Eq(g[i] ** 2, f[i] * h[i]))
+    return by_discriminant(total(f[i]), total(g[i]), total(h[i]), given)
 
 
 @lemma(E(X), E(Z), E(Y), title=TITLE)
 def cauchy_schwarz_for_means() -> Derivation:
-    return by_discriminant(E, X, Y, Z, [X >= 0, Z >= 0, Eq(Y**2, X * Z)])
+    return by_discriminant(E(X), E(Y), E(Z), [X >= 0, Z >= 0, Eq(Y**2, X * Z)])
 
 
 @lemma(total(f[i] ** 2), total(g[i] ** 2), title=TITLE)

@@ -9,6 +9,7 @@ i, k, low, high, m, n, d = sp.symbols("i k low high m n d", integer=True)
 f, g, h = (sp.IndexedBase(name, real=True) for name in "fgh")
 X, Y, Z = map(sl.RandomVariable, "XYZ")
 u, v = sp.MatrixSymbol("u", m, d), sp.MatrixSymbol("v", m, d)
+A, p, q = sp.MatrixSymbol("A", d, d), sp.MatrixSymbol("p", d, 1), sp.MatrixSymbol("q", d, 1)
 each = (i, low, high)
 
 

@@ -1,10 +1,10 @@
 """Maxima and minima."""
 
-from sympy import Max, Min
+from sympy import Eq, Expr, Max, Min, Not
 
-from symlearn import Derivation, lemma
+from symlearn import Derivation, Exists, Inf, Sup, lemma
 
-from .letters import x, y
+from .letters import always, c, each, f, g, high, i, low, total, x, y
 
 
 @lemma(Max(x, y))
@@ -15,3 +15,29 @@ def the_larger_by_the_distance() -> Derivation:
 @lemma(Min(x, y))
 def the_smaller_by_the_distance() -> Derivation:
     return Derivation(Min(x, y)).eq((x + y - abs(x - y)) / 2)
+
+
+def least_of_positives() -> Derivation:
+    given, reciprocals = [*always(g[i] > 0), low <= high], total(1 / g[i])
+    each_is_less = Derivation(*always(1 / g[i] <= reciprocals), given).holds()
+    return Derivation(Inf(g[i], each), given).ge(1 / reciprocals, using=each_is_less).gt(0)
+
+
+def attained(extremum: Expr, sign: int) -> Derivation:
+    """If each term falls short of c, then so does the extremum."""
+    short, room = sign * (c - f[i]), sign * (c - extremum)
+    given = [low <= high, room >= 0]
+    apart = Derivation(room, [*always(short > 0), low <= high]).ge(Inf(short, each)).gt(0, using=least_of_positives())
+    never = Derivation(Not(Exists(Eq(c, f[i]), each)), given).implies(*always(short > 0)).implies(room > 0, using=apart)
+    reached = Derivation(Exists(Eq(c, f[i]), each), [*given, room <= 0]).holds(using=never)
+    return Derivation(Exists(Eq(extremum, f[i]), each), low <= high).holds(using=reached.at(c=extremum))
+
+
+@lemma(Sup(f[i], each))
+def a_maximum_is_attained() -> Derivation:
+    return attained(Sup(f[i], each), 1)
+
+
+@lemma(Inf(f[i], each))
+def a_minimum_is_attained() -> Derivation:
+    return attained(Inf(f[i], each), -1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import islice
 
@@ -13,10 +13,10 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from ..language.errors import ContradictoryHypotheses
+from ..provers import search as proof_search
 from ..provers.citing.citations import Citing, Lemma
 from ..provers.context import Context
 from ..provers.derived import attempt, conjuncts, need
-from ..provers.search import start
 from ..refuters import Search, small_edits
 from ..refuters.conventions import reversed_range
 from ..render.text import text
@@ -31,6 +31,11 @@ from .schedule import turns
 Library = Callable[[bool], Sequence[Lemma]]
 _SUGGESTION_WORK, _CONSISTENCY_WORK = 36_000, 5_000
 MAX_SUGGESTIONS = 6
+
+
+def start(assumptions: Iterable[Term]) -> Context:
+    """The context in which these formulas are assumed, with the library of lemmas at hand."""
+    return proof_search.start(assumptions, lemma_index)
 
 
 def conclude(context: Context, statement: Statement, *parts: Theorem) -> Theorem:
@@ -69,7 +74,7 @@ class Inquiry:
     @cached_property
     def context(self) -> Context:
         context = self._context or start(self.statement.assumptions)
-        context.session.claim, context.session.lemmas = self.statement.claim, lemma_index
+        context.session.claim = self.statement.claim
         return context
 
     @cached_property

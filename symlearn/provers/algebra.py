@@ -81,6 +81,11 @@ def atoms(term: Term) -> tuple[Term, ...]:
     return tuple(part for part in term.subterms(_seen_through) if not _seen_through(part))
 
 
+@lru_cache(maxsize=4096)
+def operators(term: Term) -> frozenset[str]:
+    return frozenset(part.op for part in term.subterms())
+
+
 def whole_subterms(*terms: Term) -> list[Term]:
     """The subterms outside all binders and expectations."""
 

@@ -10,6 +10,7 @@ from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
 from .algebra import atoms, gap, is_comparison, replace, solve_linear, whole_subterms
 from .analysis.neighbourhoods import prove_eventually
+from .citing.index import Index
 from .comparisons import prove_comparison
 from .comparisons.lemmas import concluded
 from .context import Context, Session
@@ -43,9 +44,9 @@ Method = Callable[[Context, Term, int], Theorem]
 _STRUCTURAL = ("and", "implies", "forall", "almost_surely")
 
 
-def start(assumptions: Iterable[Term]) -> Context:
+def start(assumptions: Iterable[Term], lemmas: Index = tuple) -> Context:
     """The context in which these formulas are assumed."""
-    context = Context(Session(simplify, prove, ground), map(logic.assume, assumptions))
+    context = Context(Session(simplify, prove, ground, lemmas), map(logic.assume, assumptions))
     spread = list(laws.spread(context))
     return context.having(*spread) if spread else context
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ...kernel.terms import Term
-from ..algebra import RING_OPERATORS
+from ..algebra import RING_OPERATORS, operators
 
 if TYPE_CHECKING:
     from .citations import Lemma
@@ -17,13 +17,8 @@ if TYPE_CHECKING:
 _INESSENTIAL = {*RING_OPERATORS, "pow", "var", "bound", "apply", "lambda", "le", "lt", "ge", "gt", "and", "not"}
 
 
-@lru_cache(maxsize=4096)
-def operators(term: Term) -> frozenset[str]:
-    return frozenset(part.op for part in term.subterms()) - _INESSENTIAL
-
-
 def may_match(pattern: Term, term: Term) -> bool:
-    return pattern.op == term.op and operators(pattern) <= operators(term)
+    return pattern.op == term.op and operators(pattern) - _INESSENTIAL <= operators(term)
 
 
 @dataclass(frozen=True, eq=False)

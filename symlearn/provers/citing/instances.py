@@ -15,12 +15,12 @@ from ...kernel.definitions import plain
 from ...kernel.errors import spend
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
-from ..algebra import is_comparison, opaque, operands, whole_subterms
-from ..comparisons.monotonicity import under_functional
+from ..algebra import is_comparison, opaque, operands, operators, whole_subterms
 from ..context import Context
 from ..derived import Stuck, attempt, cut, follows, instantiate, need
 from ..totals.functionals import Functional
-from .index import Entry, may_match, operators
+from ..totals.lifting import under_functional
+from .index import Entry, may_match
 from .matching import Match, open_in, oriented, unknowns_for
 from .patterns import PatternMatch, readings
 
@@ -92,7 +92,8 @@ class _Search:
         self.patterns = [substitute(pattern, unknowns) for pattern in self.entry.patterns]
         self.given = [substitute(hypothesis, unknowns) for hypothesis in statement.given]
         found: dict[object, list[Instance]] = {}
-        for match in self._matches(PatternMatch(self.context, constants=frozenset(fixed)), ()):
+        matches = islice(self._matches(PatternMatch(self.context, constants=frozenset(fixed)), ()), MAX_TERMS**2)
+        for _, match in sorted(matches, key=lambda pair: max(pair[0])):  # terms as written come before normal forms
             values = {name: match.apply(unknowns[name]) for name in statement.variables}
             if not any(map(open_in, values.values())) and (new := attempt(self._instances, claims, values)):
                 found.setdefault(tuple(self.context.normal(instance.claim) for instance in new), new)
@@ -100,21 +101,22 @@ class _Search:
                     break
         return [instance for some in found.values() for instance in some]
 
-    def _matches(self, match: Match, taken: tuple[Term, ...]) -> Iterator[Match]:
+    def _matches(self, match: Match, places: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Match]]:
         """Each pattern takes a term of its own. What they leave open is read off the facts that a hypothesis needs."""
         given = attempt(lambda: [match.apply(hypothesis) for hypothesis in self.given])
         if given is None or not all(open_in(hypothesis) or self._shown(hypothesis) for hypothesis in given):
             return
+        taken = [terms[k] for terms, k in zip(self.likely, places, strict=False)]
         if len(taken) == len(self.patterns):
             for hypothesis in filter(open_in, given):
                 match = attempt(next, match.through_hypothesis(hypothesis), match) or match
-            yield match.solved()
+            yield places, match.solved()
             return
-        for term in self.likely[len(taken)]:
+        for k, term in enumerate(self.likely[len(taken)]):
             spend()
             ways = islice(match.unify(self.patterns[len(taken)], term), MAX_MATCHES * (term not in taken))
             for further in attempt(list, ways) or []:
-                yield from self._matches(further.solved(), (*taken, term))
+                yield from self._matches(further.solved(), (*places, k))
 
     def _shown(self, hypothesis: Term) -> Theorem | None:
         """Several patterns combine in many ways, so that their hypotheses get less effort."""

@@ -7,9 +7,14 @@ from ...kernel.build import eq
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import PIECEWISE, SMOOTH, atoms, opaque, whole_exponent, whole_subterms
-from ..derived import Stuck, backwards, by_cases, follows, need, right
+from ..derived import Stuck, backwards, by_cases, first_of, follows, need, right
 from ..probability.integrands import said_of_each
 from .task import Comparison
+
+
+def by_splitting(task: Comparison) -> Theorem:
+    ways = quantified_events, *((uncovered, extreme_events) if task.depth == 1 else (simpler_forms, uncovered))
+    return first_of(lambda way: way(task), ways)
 
 
 def _branching(part: Term) -> Term:

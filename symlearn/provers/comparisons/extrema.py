@@ -14,8 +14,16 @@ from ..derived import Stuck, attempt, by_cases, first, first_of, need
 from ..knowledge import ground, instances
 from ..proposals import special_points, steady_slope
 from ..scalars.decide import decide
-from ..totals.maxima import attained
+from .cases import both_ways
 from .instantiation import function_instances
+from .task import Comparison
+
+
+def by_bounds(task: Comparison) -> Theorem:
+    if task.goal.op == "eq" and task.has("inf", "sup"):
+        return both_ways(task)
+    need(task.has("inf", "sup") or stated(task.context, task.goal))
+    return task.done(prove(task.context, task.written, task.goal, task.depth))
 
 
 def stated(context: Context, goal: Term) -> list[Term]:
@@ -67,12 +75,8 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
             raise Stuck
         return by_cases(steep, lambda case: prove(context.having(case), written, goal, depth))
 
-    def as_attained(atom: Term) -> Theorem:
-        return context.setting_aside(atom).having(attained(context, atom)).prove(written, depth)
-
     return first(
         as_bounds,
         lambda: first_of(as_best, found if goal.op == "le" else []),
         lambda: first_of(unless_level, found if depth > 1 else []),
-        lambda: first_of(as_attained, [atom for atom in found if atom not in context.used][: depth - 1]),
     )

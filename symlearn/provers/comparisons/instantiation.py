@@ -6,12 +6,33 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import is_comparison, whole_subterms
 from ..context import Context
-from ..derived import backwards, first_of, left
-from ..facts import defines
+from ..derived import attempt, backwards, first_of, left, need
+from ..facts import defined_sequence, defines
 from ..knowledge import concludes, instances, is_arithmetic
+from ..scalars.decide import decide
+from .task import Comparison
 
 
-def by_rewriting(context: Context, goal: Term) -> Theorem:
+def by_definitions(task: Comparison) -> Theorem:
+    """Write out the terms of the random sequences that facts define, as Yᵢ = a xᵢ + εᵢ does."""
+    context = task.context
+    named = ((fact, defined_sequence(fact.conclusion)) for fact in context.facts_of("forall"))
+    facts = [fact for fact, name in named if name in task.goal.free and fact.conclusion not in context.used]
+    need(facts)
+    inner = context.setting_aside(*(fact.conclusion for fact in facts)).having(*facts, afresh=True)
+    return inner.prove(task.written, task.depth - 1)
+
+
+def as_written(task: Comparison) -> Theorem:
+    context, written = task.context, task.written
+    if any(part.sort.shape for part in whole_subterms(written)) and (found := attempt(_rewritten, context, written)):
+        return found
+    facts = function_instances(context, written)
+    need(facts)
+    return task.done(decide(context, task.goal, facts))
+
+
+def _rewritten(context: Context, goal: Term) -> Theorem:
     """Replace one side of an equation between matrices by the other."""
     parts = whole_subterms(goal)
     general = (found for fact in context.facts_of("forall") for found in instances(context, fact, parts))

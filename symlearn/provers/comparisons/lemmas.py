@@ -7,6 +7,7 @@ from ...kernel.definitions import plain
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import replace, whole_subterms
+from ..citing.index import Entry
 from ..citing.instances import Instance, discharged, find, inside_totals
 from ..citing.patterns import readings
 from ..context import Context
@@ -14,10 +15,12 @@ from ..derived import attempt, cut, first, first_of, need
 from ..knowledge import ground, is_arithmetic
 from ..scalars.atom_facts import lifted_bounds
 from ..scalars.decide import Problem, decide
+from ..totals.functionals import as_mean
 from ..totals.inequalities import families
 from .task import Comparison
 
 MAX_LEMMAS, MAX_STEPS = 8, 4
+FEW = 3  # instances, which the solver may manage where more are too many
 
 
 def _in_facts(context: Context, goal: Term) -> list[Term]:
@@ -28,9 +31,9 @@ def _in_facts(context: Context, goal: Term) -> list[Term]:
 
 
 def by_lemmas(task: Comparison) -> Theorem:
-    """Those that bring in the least that the goal does not speak of come first."""
+    """At depth 1 just the terms as written are looked up. Those that bring in the least that is new come first."""
     context, depth = task.context, task.depth
-    terms = [term for term in readings(task.written, task.goal) if term not in context.used]
+    terms = [term for term in readings(task.written, *[task.goal] * (depth > 1)) if term not in context.used]
     facts = [term for term in _in_facts(context, task.written) if term not in context.used]
     found = [*find(context, terms, facts, depth), *(inside_totals(context, terms, depth) if depth > 1 else ())]
     present = {*terms, *facts}
@@ -39,8 +42,10 @@ def by_lemmas(task: Comparison) -> Theorem:
         parts = whole_subterms(context.normal(instance.claim))
         return sum(part not in present for part in parts if part.args and part.op not in ("add", "mul", "le", "lt"))
 
-    new = {context.normal(instance.claim): instance for instance in found[::-1] if instance.claim not in context.known}
-    found = sorted(list(new.values())[::-1], key=novelty)
+    new: dict[Term, Instance] = {}
+    for instance in (instance for instance in found if instance.claim not in context.known):
+        new.setdefault(context.normal(instance.claim), instance)
+    found = sorted(new.values(), key=novelty)
     need(found)
     return first(
         partial(_as_facts, task, [instance for instance in found if is_arithmetic(instance.claim)]),
@@ -51,23 +56,26 @@ def by_lemmas(task: Comparison) -> Theorem:
 def _as_facts(task: Comparison, instances: list[Instance]) -> Theorem:
     """Each lemma alone, and then all together, less those that can be done without."""
     context = task.context
-    entries = list(dict.fromkeys(instance.entry for instance in instances))[:MAX_LEMMAS]
+    by_lemma: dict[Entry, list[Instance]] = {}
+    for instance in instances:
+        by_lemma.setdefault(instance.entry, []).append(instance)
+    groups = list(by_lemma.values())[:MAX_LEMMAS]
 
-    def using(chosen: list[object]) -> Theorem:
-        facts = [context.simplified(instance.assumed) for instance in instances if instance.entry in chosen]
+    def using(*chosen: list[Instance]) -> Theorem:
+        facts = [context.simplified(instance.assumed) for group in chosen for instance in group]
         for family in families(context, task.written, Problem(context, task.goal, facts)):
             bounds = (fact for body in family.bodies for fact in lifted_bounds(family.functional, body))
             facts += filter(None, [*family.signs(), *bounds])
         return task.in_some_view(partial(decide, extra=facts))
 
-    if theorem := attempt(first_of, using, [[entry] for entry in entries]):
+    tries = [some for group in groups for some in ([group[:FEW], group] if len(group) > FEW else [group])]
+    if theorem := attempt(first_of, using, tries):
         return discharged(theorem, instances)
-    need(len(entries) > 1)
-    kept: list[object] = list(entries)
-    theorem = using(kept)
-    for entry in entries[::-1]:
-        if len(kept) > 2 and (shorter := attempt(using, fewer := [other for other in kept if other is not entry])):
-            kept, theorem = fewer, shorter
+    need(len(groups) > 1)
+    theorem = using(*groups)
+    for group in groups[::-1]:
+        if len(groups) > 2 and (shorter := attempt(using, *(fewer := [g for g in groups if g is not group]))):
+            groups, theorem = fewer, shorter
     return discharged(theorem, instances)
 
 
@@ -98,7 +106,9 @@ def _step(task: Comparison, instance: Instance) -> tuple[Instance, Term, Theorem
         facts = [context.simplified(fact) for fact in (rest, instance.assumed)]
         return logic.discharge(task.done(decide(context, task.goal, facts)), rest.conclusion)
 
-    enough = first_of(from_form, [(plain(task.written), plain(old)), (task.goal, context.normal(old))])
+    written = plain(task.written)
+    as_means = replace(written, {part: as_mean(part) for part in whole_subterms(written) if as_mean(part) == old})
+    enough = first_of(from_form, [(as_means, plain(old)), (task.goal, context.normal(old))])
     rest = enough.conclusion.args[0]
     return instance, rest, logic.modus_ponens(enough, logic.assume(rest))
 

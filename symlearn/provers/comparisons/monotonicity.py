@@ -6,16 +6,13 @@ from ...kernel import arithmetic, logic
 from ...kernel.build import ZERO, eq, times, total
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
-from ...theories import sums
 from ..algebra import opaque, operands
 from ..context import Context
 from ..derived import attempt, backwards, first_of, follows, need, right
-from ..probability.integrands import under
 from ..scalars.atom_facts import atom_facts
 from ..scalars.decide import Problem
-from ..totals.functionals import Functional, as_mean
-from ..totals.lifting import spread
-from ..totals.ranges import termwise
+from ..totals.functionals import as_mean
+from ..totals.lifting import under_functional
 
 Inner = Callable[[Context, Term], Theorem]
 
@@ -83,18 +80,3 @@ def _in_pairs(context: Context, goal: Term, op: str, ours: list[Term], theirs: l
     signs = [context.prove(part >= 0) for part in ours if op == "mul" and goal.op != "eq"]
     parts = [inner(context, goal.with_args(x, y)) for x, y in zip(ours, theirs, strict=True)]
     return follows(goal, *signs, *parts, *opaque(*ours, *theirs))
-
-
-def under_functional(context: Context, goal: Term, inner: Inner) -> Theorem:
-    a, b = goal.args
-    need(a.args[1:] == b.args[1:])
-    functional = Functional.of(context, a)
-    f, g = functional.body(a), functional.body(b)
-    pointwise = inner(functional.inner, goal.with_args(f, g))
-    if goal.op == "eq":
-        return under(context, a, pointwise) if functional.index is None else termwise(context, a, lambda *_: pointwise)
-    if a.op == "product":
-        between_them = logic.conjoin(functional.inner.prove(f >= 0, 1), pointwise)
-        return logic.modus_ponens(sums.product_order(a, b.args[0]), functional.everywhere(between_them))
-    lifted = functional.lift(follows(goal.with_args(ZERO, g - f), pointwise))
-    return follows(goal, lifted, spread(functional, g - f, [f, g]))

@@ -1,24 +1,22 @@
-"""Comparing traces, norms and determinants: squares, Cauchy–Schwarz, definite forms and operator norms."""
+"""Comparing traces, norms and determinants: squares, angles, definite forms and operator norms."""
 
 from collections.abc import Callable, Iterable, Iterator
-from fractions import Fraction
 from itertools import combinations, product
 
 from ...kernel import logic
 from ...kernel.binding import open_with
 from ...kernel.build import ONE, identity, zero
 from ...kernel.polynomials import word_term
-from ...kernel.terms import REAL, Term, node
+from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ...theories import matrices
-from ..algebra import by_word, gap, is_comparison, letters, opaque, root_degree, whole_subterms
+from ..algebra import by_word, gap, is_comparison, letters, root_degree, whole_subterms
+from ..citing.instances import Instance, discharged, find
 from ..context import Context, is_local
-from ..derived import Stuck, attempt, backwards, chain, conjuncts, first, first_of, follows, forwards, left, need, right
+from ..derived import Stuck, attempt, backwards, chain, conjuncts, first, first_of, forwards, left, need, right
 from ..knowledge import ground
 from ..scalars.decide import decide
 from ..scalars.views import by_its_gap, views
-from ..simplify.polynomials import root_facts
-from ..totals.functionals import discriminant
 from . import determinants, entries
 from .atoms import form_at, halves, square
 from .equations import reduces_to
@@ -88,6 +86,7 @@ class Geometry:
         self.written = [part for part in whole_subterms(written, *context.known) if part.op in ("norm", "dot")]
         self.facts = [*self.relations.scalar_facts, *map(self._reduced, self.stated)]
         self.tried = False
+        self.assumed: list[Instance] = []
 
     def _reduce(self, formula: Term) -> Theorem:
         if not self.relations.rules:
@@ -110,7 +109,7 @@ class Geometry:
                 if theorem := attempt(
                     first_of, lambda view: view.conclude(decide(self.context, view.claim, self.facts)), forms
                 ):
-                    return backwards(self.reduced, theorem)
+                    return discharged(backwards(self.reduced, theorem), self.assumed)
         raise Stuck
 
     @property
@@ -238,7 +237,7 @@ class Geometry:
         return [*names, *(name.T for name in names if name.sort.shape[1] != ONE)]
 
     def angles(self) -> Facts:
-        """Cauchy–Schwarz, for the inner products in the goal and between the vectors whose length it has."""
+        """Lemmas such as Cauchy–Schwarz, for the inner products in the goal and between the vectors it measures."""
         measured = self.measured
         lengths = [p.args[0] for p in self.written if p.op == "norm"]
         pairs = [
@@ -255,16 +254,16 @@ class Geometry:
         pairs += [(identity(matrix.sort.shape[0]), matrix) for matrix in singles]
         pairs = list({frozenset(pair): pair for pair in pairs}.values())[:6]
         for p, q in pairs:
-            yield attempt(self._cauchy_schwarz, p, q, None)
+            yield from self._of_product(p, q)
         yield from self._stretches([v for pair in pairs for v in pair if v not in measured][:2])
         inverses = [part for part in self.parts if part.op == "inverse"]
         for p, q in [pair for pair in self.pairs if pair[0] != pair[1]][:4]:
             for fact in self._definite(p):
                 inverse = node("inverse", self.context.normal(fact.conclusion.args[0]))
                 options = [(p, inverse @ q), (q, inverse @ p)] if inverse in inverses else [(p, q)]
-                yield from (attempt(self._cauchy_schwarz, u, v, fact) for u, v in options)
+                yield from (found for u, v in options for found in self._of_product(u, v, fact))
         if len(plain := [name for name in self._short if any(self._definite(name))]) == 2:
-            yield from (attempt(self._cauchy_schwarz, plain[0], plain[1], fact) for fact in self._definite(plain[0]))
+            yield from (f for fact in self._definite(plain[0]) for f in self._of_product(plain[0], plain[1], fact))
 
     def products(self) -> Facts:
         """‖AB‖ ≤ ‖A‖ ‖B‖, by way of the operator norm."""
@@ -274,21 +273,16 @@ class Geometry:
                 yield logic.conjunct(matrices.operator_norm(node("opnorm", head), rest), 1)
                 yield self.context.holds(node("opnorm", head) <= node("norm", head), 2)
 
-    def _cauchy_schwarz(self, p: Term, q: Term, definite: Theorem | None) -> Theorem:
-        x, scope = self.context.fresh(REAL)
-
-        def length(context: Context, vector: Term) -> Theorem:
-            return square(context, vector) if definite is None else next(conjuncts(form_at(context, definite, vector)))
-
-        fact = discriminant(self.context, length(scope, p + x * q), x)
-        signs = [length(self.context, vector) for vector in (p, q)]
-        a, c = (sign.conclusion.args[1] for sign in signs)
-        b = fact.conclusion.args[0].args[0]
-        roots = [side ** Fraction(1, 2) for side in (a, c)]
-        if not any(root_degree(part) for part in self.parts):
-            return logic.conjoin(fact, *signs)
-        whole = opaque(a, b, c)
-        limit = 2 * roots[0] * roots[1]
-        return logic.conjoin(
-            follows((b <= limit) & (-limit <= b), fact, *signs, *map(root_facts, roots), *whole, effort=2), *signs
-        )
+    def _of_product(self, p: Term, q: Term, definite: Theorem | None = None) -> Facts:
+        """What the lemmas say of ⟨p, q⟩, or of ⟨p, A q⟩ for a definite A."""
+        if p.sort != q.sort:
+            return
+        about = [node("norm", p), node("norm", q)] if definite is None else [definite.conclusion]
+        product = node("dot", p, q if definite is None else definite.conclusion.args[0] @ q)
+        found = find(self.context, [product], about, 2)
+        if not any(map(root_degree, self.parts)):  # a root would only make the arithmetic harder
+            found = [i for i in found if not any(map(root_degree, whole_subterms(self.context.normal(i.claim))))]
+        self.assumed += found
+        yield from (instance.assumed for instance in found)
+        for vector in (p, q):
+            yield square(self.context, vector) if definite is None else form_at(self.context, definite, vector)

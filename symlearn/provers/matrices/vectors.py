@@ -13,10 +13,11 @@ def _of_any(context: Context, claim: Callable[..., Term], *values: Term) -> Theo
     names = [variable(f"{LOCAL} any {k}", value.sort) for k, value in enumerate(values)]
     while context.parent:
         context = context.parent
-    blank = context.remember("no facts", lambda: Context(context.session), inherit=False)
+    sizes = frozenset().union(*(value.sort.free for value in values))
+    about = [fact for fact in context.facts if fact.conclusion.free <= sizes]
+    blank = context.remember(("facts about", sizes), lambda: Context(context.session, about), inherit=False)
     general = claim(*names)
-    products = [part for part in general.subterms() if part.op == "dot"]  # or else this lemma would be asked for again
-    theorem = blank.remember(("of any", general), lambda: blank.setting_aside(*products).prove(general, 2))
+    theorem = blank.remember(("of any", general), lambda: blank.prove(general, 2))
     return instantiate(theorem, dict(zip(names, values, strict=True)))
 
 

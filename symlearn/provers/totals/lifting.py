@@ -1,7 +1,7 @@
 """Comparing sums and expectations by comparing what stands under them."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import permutations
 
 from ...kernel import logic
@@ -210,3 +210,19 @@ def _slopes(context: Context, body: Term, mean: Term) -> Iterator[tuple[Term, Te
         slope = context.normal(replace(rate[1], {y: mean}))
         if slope != ZERO and not unknown(slope):
             yield slope, body - slope * target
+
+
+def under_functional(context: Context, goal: Term, inner: Callable[[Context, Term], Theorem]) -> Theorem:
+    """A relation between two totals of one kind, from what `inner` proves of their terms."""
+    a, b = goal.args
+    need(a.args[1:] == b.args[1:])
+    functional = Functional.of(context, a)
+    f, g = functional.body(a), functional.body(b)
+    pointwise = inner(functional.inner, goal.with_args(f, g))
+    if goal.op == "eq":
+        return under(context, a, pointwise) if functional.index is None else termwise(context, a, lambda *_: pointwise)
+    if a.op == "product":
+        between_them = logic.conjoin(functional.inner.prove(f >= 0, 1), pointwise)
+        return logic.modus_ponens(sums.product_order(a, b.args[0]), functional.everywhere(between_them))
+    lifted = functional.lift(follows(goal.with_args(ZERO, g - f), pointwise))
+    return follows(goal, lifted, spread(functional, g - f, [f, g]))
