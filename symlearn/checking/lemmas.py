@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from functools import cached_property
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, cached_property
+from traceback import walk_stack
 from typing import TYPE_CHECKING
 
 import sympy as sp
@@ -21,6 +25,20 @@ if TYPE_CHECKING:
     from ..provers.citing.citations import Lemma
     from ..provers.citing.index import Entry
 
+_FRAMES = 1_000
+
+
+@contextmanager
+def _apart() -> Iterator[None]:
+    """With work and stack of its own, so that the outcome does not depend on which search came to need it first."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, sum(1 for _ in walk_stack(None)) + _FRAMES))
+    try:
+        with work_limit(math.inf, apart=True):
+            yield
+    finally:
+        sys.setrecursionlimit(limit)
+
 
 class LibraryLemma(Result):
     def __init__(self, body: Body, title: str, patterns: Sequence[sp.Basic], routine: bool) -> None:
@@ -28,7 +46,7 @@ class LibraryLemma(Result):
         self._patterns, self._routine = patterns, routine
 
     def _read_patterns(self) -> list[Term]:
-        with work_limit(math.inf, apart=True):
+        with _apart():
             translator = Translator(self._patterns)
             return [plain(translator.term(pattern)) for pattern in self._patterns]
 
@@ -36,11 +54,11 @@ class LibraryLemma(Result):
     def _entry(self) -> Entry:
         from ..provers.citing.index import Entry
 
-        def parts() -> list[Lemma]:
-            with work_limit(math.inf, apart=True):
-                return self._searchable()
+        return Entry(self._read_patterns, cache(self._usable), self._routine)
 
-        return Entry(self._read_patterns, parts, self._routine)
+    def _usable(self) -> list[Lemma]:
+        with _apart():
+            return [replace(part, proof=_apart()(part.proof)) for part in self._searchable()]
 
     def _proofs(self) -> list[Theorem]:
         """Those that have been asked for."""

@@ -162,6 +162,12 @@ def _universal(context: Context, goal: Term, depth: int) -> Theorem:
     return context.for_all(inner.prove(open_with(goal.args[0], x), depth), x)
 
 
+def _existence(context: Context, goal: Term, depth: int) -> Theorem:
+    """A deep search for a witness is long, so a lemma that says just this comes first."""
+    stated = attempt(concluded, context, goal, depth, as_stated=True) if depth > 1 else None
+    return stated or prove_exists(context, goal, depth)
+
+
 def _almost_surely(context: Context, goal: Term, depth: int) -> Theorem:
     outcome = context.any_outcome()
     return outcome.almost_surely(outcome.prove(goal.args[0], depth))
@@ -194,7 +200,7 @@ _BY_OPERATOR: dict[str, Method] = {
     "implies": _implication,
     "eq": _equality,
     "forall": _universal,
-    "exists": prove_exists,
+    "exists": _existence,
     "almost_surely": _almost_surely,
     "apply": lambda context, goal, depth: _whatever_it_is(context, goal, depth),
     "invertible": lambda context, goal, depth: context.once(goal, lambda: prove_invertible(context, goal, depth)),

@@ -52,7 +52,7 @@ def test_a_theorem_cites_only_earlier_ones():
 
 
 def test_the_proofs_use_the_public_api_alone():
-    for path in Path(proofs.__file__).parent.glob("*.py"):
+    for path in Path(proofs.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom) and not node.level:
                 assert not node.module.startswith("symlearn."), path

@@ -1,9 +1,9 @@
 import time
 
 import pytest
-from symlearn.proofs.slips import SLIPS
 
 import symlearn as sl
+from symlearn.proofs.slips import SLIPS
 
 CHECKS = {slip.name: slip.check for slip in SLIPS}
 

@@ -1,1 +1,5 @@
-"""Using theorems that are already proved: guess an instance, prove its hypotheses, and reach the goal from it."""
+"""Using theorems: guess an instance, prove its hypotheses, and reach the goal from it.
+
+`citations` tries those that an author names, and the catalogue. The library's lemmas come in an `index`; `instances`
+finds those whose `patterns` occur, for the tactics in `comparisons/lemmas.py`. Both go through `matching`.
+"""

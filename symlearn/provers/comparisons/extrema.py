@@ -1,6 +1,7 @@
 """Infima and suprema: each is a bound, and the best one."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ...kernel import logic
 from ...kernel.binding import open_with
@@ -35,6 +36,12 @@ def stated(context: Context, goal: Term) -> list[Term]:
     return [part for part in found if part.args[0].data == INT or part in bearing]
 
 
+def _as_a_bound(context: Context, extremum: Term) -> Theorem:
+    """The proof that it has a value must not ask this again."""
+    rule = extrema.extremum_bounds(extremum)
+    return attempt(context.use, rule) or context.once(rule.conclusion, partial(context.use, rule, 1))
+
+
 def _at_special_points(context: Context, bound: Theorem, depth: int) -> Iterator[Theorem]:
     """That an extremum over numbers or vectors is a bound, said where it may be attained."""
     (function,) = bound.conclusion.args
@@ -53,7 +60,7 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
     def as_bounds() -> Theorem:
         terms = [*whole_subterms(goal, written, *context.known), *in_order(goal.free)]
         every = dict.fromkeys([*found, *stated(context, goal)])
-        bounds = [fact for atom in every if (fact := attempt(context.use, extrema.extremum_bounds(atom), 1))]
+        bounds = [fact for atom in every if (fact := attempt(_as_a_bound, context, atom))]
         at_terms = [instance for fact in bounds for instance in instances(context, fact, terms)]
         at_terms += [instance for fact in bounds for instance in _at_special_points(context, fact, depth)]
         return decide(context, goal, [*map(context.simplified, at_terms), *function_instances(context, written)])

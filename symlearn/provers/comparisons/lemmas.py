@@ -113,13 +113,14 @@ def _step(task: Comparison, instance: Instance) -> tuple[Instance, Term, Theorem
     return instance, rest, logic.modus_ponens(enough, logic.assume(rest))
 
 
-def concluded(context: Context, goal: Term, depth: int) -> Theorem:
+def concluded(context: Context, goal: Term, depth: int, *, as_stated: bool = False) -> Theorem:
     """A goal that is no comparison, from a lemma that concludes the like: that a mean or a supremum exists, say."""
     need(not is_arithmetic(goal) or goal.op == "invertible")
-    terms = readings(goal, context.session.claim) if depth else [goal]
+    closed = [part for part in goal.subterms() if not part.loose]
+    terms = readings(*closed, context.session.claim) if depth else [goal]
     found = find(context, terms, _in_facts(context, goal) if depth else [], depth, concluding=goal.op)
 
     def through(instance: Instance) -> Theorem:
-        return discharged(context.having(instance.assumed).prove(goal, min(depth, 1)), [instance])
+        return discharged(context.having(instance.assumed).prove(goal, 0 if as_stated else min(depth, 1)), [instance])
 
     return context.once(goal.op, partial(first_of, through, found[:MAX_STEPS]))
