@@ -2,7 +2,7 @@
 
 from sympy import Eq, Expr, Max, Min, Not
 
-from symlearn import Derivation, Exists, Inf, Sup, lemma
+from symlearn import Derivation, Exists, ForAll, Inf, Sup, lemma
 
 from .letters import always, c, each, f, g, high, i, low, total, x, y
 
@@ -19,7 +19,7 @@ def the_smaller_by_the_distance() -> Derivation:
 
 def least_of_positives() -> Derivation:
     given, reciprocals = [*always(g[i] > 0), low <= high], total(1 / g[i])
-    each_is_less = Derivation(*always(1 / g[i] <= reciprocals), given).holds()
+    each_is_less = Derivation(ForAll(1 / g[i] <= reciprocals, each), given).holds()
     return Derivation(Inf(g[i], each), given).ge(1 / reciprocals, using=each_is_less).gt(0)
 
 
@@ -28,7 +28,11 @@ def attained(extremum: Expr, sign: int) -> Derivation:
     short, room = sign * (c - f[i]), sign * (c - extremum)
     given = [low <= high, room >= 0]
     apart = Derivation(room, [*always(short > 0), low <= high]).ge(Inf(short, each)).gt(0, using=least_of_positives())
-    never = Derivation(Not(Exists(Eq(c, f[i]), each)), given).implies(*always(short > 0)).implies(room > 0, using=apart)
+    never = (
+        Derivation(Not(Exists(Eq(c, f[i]), each)), given)
+        .implies(ForAll(short > 0, each))
+        .implies(room > 0, using=apart)
+    )
     reached = Derivation(Exists(Eq(c, f[i]), each), [*given, room <= 0]).holds(using=never)
     return Derivation(Exists(Eq(extremum, f[i]), each), low <= high).holds(using=reached.at(c=extremum))
 

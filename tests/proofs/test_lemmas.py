@@ -28,7 +28,7 @@ def proves(claim, given=(), depth=2):
 @pytest.mark.parametrize("lemma", LEMMAS, ids=lambda lemma: lemma.name)
 def test_it_is_proved(lemma):
     assert all(part.proof() for part in lemmas_of(lemma)), [str(part.verdict) for part in lemma.parts]
-    assert lemma.name not in sl.catalogue
+    assert lemma not in sl.catalogue.values()
 
 
 @pytest.mark.parametrize("lemma", LEMMAS, ids=lambda lemma: lemma.name)

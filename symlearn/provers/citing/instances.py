@@ -173,8 +173,9 @@ def inside_totals(context: Context, terms: Sequence[Term], depth: int, levels: i
 
 def _lifted(functional: Functional, body: Term, each: Instance) -> Instance:
     """The factors that the instance does not speak of are its weight."""
-    inner, spoken = functional.inner, whole_subterms(each.claim)
-    others = [factor for factor in operands(body, "mul") if functional.moving(factor) and factor not in spoken]
+    inner = functional.inner
+    spoken = {inner.normal(part) for part in whole_subterms(each.claim) if part.sort.scalar}
+    others = [part for part in operands(body, "mul") if functional.moving(part) and inner.normal(part) not in spoken]
     weight = times(others if len(others) < len(operands(body, "mul")) else [])
     signs = [] if each.claim.op == "eq" else [inner.prove(weight >= 0)]
     sides = [times([weight, side]) for side in each.claim.args]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import combinations
 
 from ...kernel.build import all_of, flattened, times, total
@@ -48,7 +49,7 @@ class PatternMatch(Match):
                 for match in self.unify(pattern.args[1], part) if may_match(pattern.args[1], part) else ():
                     yield from match._function(match.apply(pattern.args[0]), part, term)
         elif term.op in ("mul", "pow") and (k := whole_exponent(pattern) or 0) > 1 and whole_exponent(term) != k:
-            (coefficient, powers), *others = list(monomials(term)) or [(0, [])]
+            (coefficient, powers), *others = list(monomials(term)) or [(Fraction(0), [])]
             if coefficient == 1 and not others and all(n % k == 0 for _, n in powers):
                 yield from self.unify(pattern.args[0], product((atom, n // k) for atom, n in powers))
         else:

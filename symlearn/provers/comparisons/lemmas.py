@@ -15,7 +15,6 @@ from ..derived import attempt, cut, first, first_of, need
 from ..knowledge import ground, is_arithmetic
 from ..scalars.atom_facts import lifted_bounds
 from ..scalars.decide import Problem, decide
-from ..totals.functionals import as_mean
 from ..totals.inequalities import families
 from .task import Comparison
 
@@ -99,16 +98,15 @@ def _step(task: Comparison, instance: Instance) -> tuple[Instance, Term, Theorem
     need(instance.side is not None)
     old, new = instance.claim.args[:: -1 if instance.side else 1]
 
-    def from_form(form: tuple[Term, Term]) -> Theorem:
-        goal, part = form
-        need(part.args and part in whole_subterms(goal))
-        rest = logic.assume(replace(goal, {part: new}))
+    def from_form(goal: Term) -> Theorem:
+        alike = (part for part in whole_subterms(goal) if part.args and part.sort.scalar)
+        places = [part for part in alike if context.normal(part) == context.normal(old)]
+        need(places)
+        rest = logic.assume(replace(goal, dict.fromkeys(places, new)))
         facts = [context.simplified(fact) for fact in (rest, instance.assumed)]
         return logic.discharge(task.done(decide(context, task.goal, facts)), rest.conclusion)
 
-    written = plain(task.written)
-    as_means = replace(written, {part: as_mean(part) for part in whole_subterms(written) if as_mean(part) == old})
-    enough = first_of(from_form, [(as_means, plain(old)), (task.goal, context.normal(old))])
+    enough = first_of(from_form, dict.fromkeys([plain(task.written), task.goal]))
     rest = enough.conclusion.args[0]
     return instance, rest, logic.modus_ponens(enough, logic.assume(rest))
 
