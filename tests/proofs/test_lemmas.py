@@ -5,14 +5,14 @@ import sympy as sp
 from sympy import Eq, Sum, exp
 
 import symlearn as sl
-from symlearn import Derivation, E, Exists, ForAll, Norm
+from symlearn import Derivation, E, Exists, ForAll, Norm, proofs
 from symlearn.checking import registry
 from symlearn.checking.inner import lemmas_of
 from symlearn.checking.inquiry import Inquiry
 from symlearn.kernel.errors import work_limit
 from symlearn.language.translator import Translator
-from symlearn.proofs import LEMMAS
 
+LEMMAS = proofs.LEMMAS
 x, y, c = sp.symbols("x y c", real=True)
 n, (i, j) = sp.Symbol("n", integer=True, positive=True), sp.symbols("i j", integer=True)
 a, b, X, each = sp.IndexedBase("a", real=True), sp.IndexedBase("b", real=True), sl.RandomVariable("X"), (i, 1, n)
