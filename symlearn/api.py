@@ -4,6 +4,7 @@ from .certificates import CertificateError, save_certificate, verify_certificate
 from .checking.claims import check
 from .checking.derivation import Derivation
 from .checking.errors import CannotCompute, UnknownTheorem
+from .checking.lemmas import lemma
 from .checking.operations import differentiate, minimise, solve
 from .checking.registry import catalogue
 from .checking.sampled import Compiled, evaluate, simulate
@@ -170,6 +171,7 @@ __all__ = [
     "show",
     "simulate",
     "solve",
+    "lemma",
     "theorem",
     "verify_certificate",
 ]

@@ -60,7 +60,7 @@ def test_there_is_no_import_cycle():
 def test_every_package_is_installed():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
     found = {module.rpartition(".")[0] for module in MODULES}
-    assert set(listed) == found | {"symlearn.proofs", "symlearn.demos"}
+    assert set(listed) == found | {"symlearn.proofs", "symlearn.proofs.lemmas", "symlearn.demos"}
 
 
 def test_every_data_file_is_installed():

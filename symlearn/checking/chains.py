@@ -14,13 +14,12 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from ..provers.derived import attempt, conjuncts, cut, follows, instantiate
-from ..provers.search import start
 from ..records import Chain, Step
 from ..render.text import text
 from ..status import Status, weakest
 from .allowance import STEP_WORK, Allowance
 from .decision import Decision
-from .inquiry import Inquiry, conclude
+from .inquiry import Inquiry, conclude, start
 from .lines import Script, as_far_as_read
 from .reasons import reason_from
 from .registry import library

@@ -8,9 +8,9 @@ from ..kernel.terms import BOOL, Term
 from ..provers import proposals
 from ..provers.context import Context
 from ..provers.derived import attempt
-from ..provers.search import start
 from ..render.text import text
 from .errors import CannotCompute
+from .inquiry import start
 from .lines import Line, Script
 
 

@@ -12,13 +12,13 @@ from typing import TypeVar
 import sympy as sp
 
 from ...checking.errors import CannotCompute
+from ...checking.inquiry import start
 from ...kernel.build import TRUE
 from ...kernel.terms import Term
 from ...language.errors import Unsupported
 from ...language.kinds import Expression
 from ...language.translator import Translator
 from ...provers.context import Context
-from ...provers.search import start
 from .forms import without_positive_factors
 
 MAX_CASES, DRAWS = 32, 3000

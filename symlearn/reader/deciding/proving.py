@@ -7,13 +7,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...checking.allowance import giving_up_within
-from ...checking.inquiry import Inquiry
+from ...checking.inquiry import Inquiry, start
 from ...kernel.build import FALSE, TRUE, in_order
 from ...kernel.statement import Statement
 from ...kernel.theorem import Theorem
 from ...provers.citing.citations import Lemma
 from ...provers.derived import attempt, cut
-from ...provers.search import start
 from ...refuters import Finding, Search
 from ...status import Status
 from .posing import Posed, Premise, side_conditions

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from ...checking.allowance import Allowance, giving_up_within
+from ...checking.inquiry import start
 from ...exact import Instance, Ruling, judge
 from ...exact.reals import enclosure, fraction
 from ...kernel.build import magnitude
@@ -25,7 +26,6 @@ from ...parsing.syntax.atoms import Atom
 from ...parsing.syntax.tree import Node, free_keys, key
 from ...provers.algebra import atoms, gap, whole_subterms
 from ...provers.context import Context
-from ...provers.search import start
 from ...refuters import Finding
 from ...render.text import text
 from ..context.formulas import side_of

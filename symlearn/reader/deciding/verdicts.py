@@ -8,13 +8,13 @@ from dataclasses import replace
 from itertools import islice
 
 from ...checking.allowance import Allowance, giving_up_within
+from ...checking.inquiry import start
 from ...kernel.terms import INT, Term
 from ...parsing.comments import read_comment
 from ...parsing.meaning.facts import Fact, Knowledge, variable_name
 from ...parsing.meaning.statements import Read
 from ...parsing.source.tokens import tokenise
 from ...parsing.syntax.atoms import Atom
-from ...provers.search import start
 from ...refuters import Finding
 from ...render.latex import latex
 from ...render.text import text
