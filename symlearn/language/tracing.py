@@ -21,10 +21,11 @@ from .kinds import INTEGERS, REALS, Expression, Kind, compound, kind_of, tag, wi
 from .node import expression
 from .symbols import integer_symbols
 from .variables import OBJECT, Head, Variable, symbol_of
+from .written.calls import returned
 from .written.intake import result_as_written
 from .written.purity import is_constructor
 from .written.recipe import Recipe, is_same
-from .written.replay import Progress, TooLong, returned
+from .written.replay import Replay
 
 SIZE = "¶"  # starts the name of a blank size
 
@@ -82,8 +83,8 @@ def stray_letter(name: str, letter: object) -> InvalidExpression:
 
 
 def _is_read(function: Callable[..., Any], blanks: Sequence[Expression], result: object) -> bool:
-    with contextlib.suppress(TooLong, RecursionError):
-        recipe = returned(function, list(map(Recipe, blanks)), {}, Progress())
+    with contextlib.suppress(RecursionError):
+        recipe = returned(Replay(None, [], {}), function, list(map(Recipe, blanks)), {})
         return recipe.known and is_same(recipe.value, result)
     return False
 
