@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import sympy as sp
 
 from ..kernel.binding import substitute
 from ..kernel.terms import Term
 from ..language.translator import Translator
-
-if TYPE_CHECKING:
-    from ..refuters import Finding
+from ..refuters import Finding
+from .instance_words import describe
 
 
 class FiniteLaw(NamedTuple):
@@ -52,7 +51,7 @@ class Counterexample:
         return self._translator.value(_resolved(value, self._finding.instance.values))
 
     def __repr__(self) -> str:
-        return self._finding.describe()
+        return describe(self._finding)
 
 
 def _resolved(term: Term, values: Mapping[Term, Term]) -> Term:

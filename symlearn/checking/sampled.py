@@ -7,8 +7,8 @@ from ..language.translator import Translator, listed
 from ..language.written.intake import as_written
 from ..sampling.errors import BadValue
 from ..sampling.options import FALSE_ALARM_RATE, TRIALS
-from ..sampling.report import Report
 from .derivation import Derivation
+from .report import Report
 from .theorem import Result
 
 
@@ -31,7 +31,7 @@ def simulate(
     Each part gets up to `settings` of them, and each sampled comparison `trials` draws. `false_alarm_rate` is for the
     whole report. `progress` is told the trials done and the trials in all.
     """
-    from ..sampling.simulation import simulate_statement
+    from .simulation import simulate_statement
 
     options: dict[str, Any] = {"laws": laws, "values": values, "seed": seed, "trials": trials, "settings": settings}
     options |= {"false_alarm_rate": false_alarm_rate, "workers": workers, "progress": progress}
@@ -46,7 +46,7 @@ def simulate(
 
 def evaluate(expr: object, values: Any = None, digits: int | None = None) -> Any:
     """The value of an expression at numbers or arrays, as a float or an array. With `digits`, mpmath computes it."""
-    from ..sampling.compiled import Evaluator
+    from .evaluator import Evaluator
 
     return Evaluator(expr).rounded(values, digits)
 
@@ -55,7 +55,7 @@ class Compiled:
     """An expression, converted once, to be called many times with a mapping, a data frame or keywords."""
 
     def __init__(self, expr: object) -> None:
-        from ..sampling.compiled import Evaluator
+        from .evaluator import Evaluator
 
         self._evaluator = Evaluator(expr)
 

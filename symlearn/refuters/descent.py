@@ -8,9 +8,9 @@ from flint import fmpq
 
 from ..exact import Ruling
 from ..exact.signals import Value
-from .draws import Style
-from .numbers import approximately, rounded
-from .sketch import Cell
+from ..instances.draws import Style
+from ..instances.numbers import approximately, rounded
+from ..instances.sketch import Cell
 from .trials import Bench, Measure, Trial
 
 _MEASURES: tuple[Measure, ...] = ("relative", "relative", "absolute")

@@ -1,26 +1,18 @@
-"""A confirmed counterexample, and how to say it."""
+"""A confirmed counterexample."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
 
-from flint import fmpq
-
 from ..exact import Instance, Judgement, Ruling, judge
-from ..exact.matrices import entries
-from ..exact.reals import Real
-from ..exact.signals import Value
+from ..instances.numbers import literal
 from ..kernel.binding import apply, transform
 from ..kernel.definedness import defined, domain
 from ..kernel.definitions import definition
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, node
-from ..render.text import text
 from ..status import Status
-from .numbers import literal, simplified
-from .survey import bare
-from .wording import describe, roll, shown
 
 
 @dataclass(frozen=True)
@@ -66,28 +58,3 @@ class Finding:
             if judge(Statement(at_point), self.instance).ruling is Ruling.FAILS:
                 return at_point
         return defined(whole)
-
-    def describe(self) -> str:
-        """In plain words, such as: n = 2; Z is 0 or 2, each with probability 1/2: left 1/2, right 1/4."""
-        place = "; ".join(filter(None, [describe(self.instance, self.statement), self._outcome()]))
-        return f"{place}: {self._fault()}" if place else self._fault()
-
-    def _outcome(self) -> str:
-        """Where a random claim fails."""
-        rolls = [roll(law, index, face) for law, index, face in self.judgement.rolls if len(law.atoms) > 1]
-        return f"when {' and '.join(rolls)}" if rolls else ""
-
-    def _fault(self) -> str:
-        if self.missing is not None:
-            return f"{text(self.term)} has no value. Missing hypothesis: {text(self.missing)}"
-        sides, claim = list(map(simplified, self.judgement.sides)), bare(self.statement.claim)
-        part = "" if self.term == claim else f"{text(self.term)} fails, with "
-        if not sides or not all(map(_is_fixed, sides)):
-            return f"it is false that {text(self.term)}"
-        digits = next((k for k in (6, 12, 24, 48) if shown(sides[0], k) != shown(sides[1], k)), 6)
-        return f"{part}left {shown(sides[0], digits)}, right {shown(sides[1], digits)}"
-
-
-def _is_fixed(value: Value) -> bool:
-    """Whether it is one number or matrix, and does not stand for all the values of a bound variable."""
-    return all(type(x) in (fmpq, Real) for x in entries(value))

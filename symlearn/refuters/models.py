@@ -13,15 +13,15 @@ from ..exact.asymptotics import by_size
 from ..exact.matrices import real_roots
 from ..exact.reals import fraction, rational
 from ..exact.signals import Undecided, Value
+from ..instances.numbers import approximately, rounded
+from ..instances.sketch import Candidate, Cell
+from ..instances.survey import Survey
 from ..kernel import solver
 from ..kernel.build import TRUE, all_of, provided
 from ..kernel.definedness import defined
 from ..kernel.smt import Script
 from ..kernel.terms import Term, num
 from ..theories.functions import FUNCTIONS, power_facts
-from .numbers import approximately, rounded
-from .sketch import Candidate, Cell
-from .survey import Survey
 
 # The first limit counts Z3's own steps and so is the same on every machine. The second is for when it ignores that.
 RESOURCES, SECONDS = 150_000, 3.0

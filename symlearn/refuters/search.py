@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import replace
 from functools import cache, cached_property
 from random import Random
 from typing import NamedTuple
 
 from ..exact import Instance, Judgement, Prover, Ruling, exposed, judge
-from ..exact.signals import Undecided, Value
-from ..kernel.build import in_order
+from ..exact.signals import Undecided
+from ..instances.draws import PALETTES, Style
+from ..instances.generator import Generator
+from ..instances.hypotheses import ORDERS, facts
+from ..instances.sketch import CELL_COST
+from ..instances.survey import Survey
+from ..instances.writing import instance_of
 from ..kernel.errors import RuleError
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..status import Status
-from . import constructions
-from .classes import is_class
 from .descent import descend
-from .draws import PALETTES, Style
 from .finding import Finding
 from .models import model, questions
-from .problems import Problems, stated_law
 from .shrinking import shrink
-from .sketch import CELL_COST, Candidate, Cell
-from .survey import ORDERS, Survey, facts
 from .trials import Bench, Trial
-from .writing import instance_of
 
 
 class Effort(NamedTuple):
@@ -76,20 +72,12 @@ class Search:
         return Survey(self.statement)
 
     @cached_property
+    def _generator(self) -> Generator:
+        return Generator(self._survey, self._rng)
+
+    @cached_property
     def _bench(self) -> Bench:
-        return Bench(self._survey, self._rng, self._prove)
-
-    @cached_property
-    def _required(self) -> Mapping[Term, Term]:
-        return constructions.required(self._survey)
-
-    @cached_property
-    def _problems(self) -> Problems | None:
-        return Problems.of(self._survey, self._required)
-
-    @cached_property
-    def _law(self) -> dict[Cell, Value]:
-        return stated_law(self._survey)
+        return Bench(self._generator, self._prove)
 
     @property
     def passed(self) -> int:
@@ -128,7 +116,8 @@ class Search:
         """At the present effort."""
         if not self.statement.variables and self._trials > self._effort:
             return False
-        classics_left = self._effort == 1 and self._problems is not None and self._problems.opening
+        problems = self._generator.problems
+        classics_left = self._effort == 1 and problems is not None and problems.opening
         return classics_left or self._bench.budget.work < EFFORTS[self._effort].work
 
     @property
@@ -137,29 +126,19 @@ class Search:
 
     def _explore(self) -> None:
         self._trials += 1
-        style = self._style()
-        if (self._survey.bounds_every_moment or self._survey.spreads) and self._trials % 4:
-            style = replace(style, centred=True, atoms=4 if any(x.sort.shape for x in self._survey.spreads) else 2)
-        if any(name.sort.free for name in self._shapes):  # along a line the evaluator would sweep, and not ask
-            style = replace(style, sizes=tuple(max(size, 2) for size in style.sizes))
         if self._effort >= 2 and self._questions:
             if (candidate := model(self._survey, self._questions.pop())) is not None:
                 self._consider(self._bench.run(candidate, None))
             return
         enough = self._bench.budget.work + self._bench.budget.steps // 2
-        start = Candidate(self._definitions())
-        if self._effort and self._survey.triangles and self._trials % 4 == 0:
-            # The product of two fair signs is independent of each.
-            first, second, third = self._rng.sample(self._rng.choice(self._survey.triangles), 3)
-            start = Candidate(constructions.extended(start.definitions, third, first * second))
-            style = replace(style, centred=True, atoms=2)
-        if self._effort and self._problems and (self._problems.opening or self._trials % 3):
-            start, style = self._problems.draw(start.definitions, style)
-        trial = self._bench.run(start.changed(self._law), style)
-        for _ in range(3 * self._effort):
+        start, style = self._generator.propose(self._style(), plain=not self._effort)
+        trial = self._bench.run(start, style)
+        # Each term of a recurrence has been redrawn already, and a change to one upsets those that follow.
+        for _ in range(0 if self._survey.recurrent else 3 * self._effort):
             if trial.ruling is not Ruling.INADMISSIBLE or self._bench.budget.work > enough:
                 break
-            trial = self._bench.run(self._redrawn(trial), style)
+            again = self._generator.redrawn(trial.candidate, trial.judgement.term, trial.judgement.bindings)
+            trial = self._bench.run(again, style)
         if trial.ruling is Ruling.HOLDS and self._effort:
             moved = (self._bench.run(candidate, style) for candidate in self._bench.at_the_jumps(trial))
             trial = next((other for other in moved if other.ruling is Ruling.FAILS), trial)
@@ -182,15 +161,6 @@ class Search:
         return Style(rng, self._survey, palette, sizes, atoms, rng.random() < 0.4, rng.random() < 0.2)
 
     @cached_property
-    def _optional(self) -> list[constructions.Definition]:
-        return constructions.optional(self._survey)
-
-    @cached_property
-    def _shapes(self) -> dict[Term, list[Term]]:
-        free = (name for name in self._survey.shaped if name not in self._required or is_class(name))
-        return {name: forms for name in free if (forms := constructions.regular_forms(self._survey, name))}
-
-    @cached_property
     def _questions(self) -> list[Term]:
         return questions(self._survey)
 
@@ -198,39 +168,12 @@ class Search:
     def _is_inequality(self) -> bool:
         return any(fact.formula.op in ORDERS for fact in facts(self.statement.claim))
 
-    def _definitions(self) -> Mapping[Term, Term]:
-        definitions, rng = self._required, self._rng
-        if self._effort and definitions and rng.random() < 0.1:
-            dropped = rng.choice(list(definitions))
-            definitions = {name: term for name, term in definitions.items() if name != dropped}
-        for name, forms in self._shapes.items() if self._trials % 5 else ():
-            definitions = constructions.extended(definitions, name, rng.choice(forms))
-        while self._effort and self._optional and rng.random() < 0.4:
-            definitions = constructions.extended(definitions, *rng.choice(self._optional))
-        return definitions
-
-    def _redrawn(self, trial: Trial) -> Candidate:
-        """Without the cells of one variable in the hypothesis that failed, or optional definitions of its numbers."""
-        failed, cells = trial.judgement.term, trial.sketch.cells
-        suspects = frozenset[Term]() if failed is None else failed.free
-        definitions = dict(trial.candidate.definitions)
-        for name in in_order(suspects):
-            if name.sort.scalar and name not in self._required:
-                definitions.pop(name, None)
-            elif name in self._shapes and name in definitions:
-                definitions[name] = self._rng.choice(self._shapes[name])
-                suspects |= definitions[name].free - name.sort.free
-        names = list(dict.fromkeys(cell[0] for cell in cells))
-        involved = [name for name in names if name in suspects] or names
-        chosen = self._rng.choice(involved) if involved else None
-        return Candidate(definitions, {cell: x for cell, x in cells.items() if cell[0] != chosen})
-
     def _consider(self, trial: Trial) -> None:
         """Have the kernel confirm what a trial seems to show."""
         ruling = trial.ruling
         if ruling is Ruling.FAILS or (ruling is Ruling.UNDEFINED and self.finding is None):
             if self._rejected < MAX_CONFIRMATION_FAILURES and self._report(trial) and self.thorough:
-                for smaller in shrink(self._bench, trial, self._required, min(10 + 2 * self._trials, 200)):
+                for smaller in shrink(self._bench, trial, self._generator.required, min(10 + 2 * self._trials, 200)):
                     if self._report(smaller):
                         break
         elif trial.judgement.admissible and self._rejected < MAX_CONFIRMATION_FAILURES:
@@ -240,7 +183,7 @@ class Search:
         """Or at least as an example of the hypotheses."""
         effort = EFFORTS[self._effort]
         # Confirming costs more than trying, and an effort has room for few trials of a learning problem.
-        affordable = self._problems is None or trial.cost * self.passed <= effort.work // 16
+        affordable = self._generator.problems is None or trial.cost * self.passed <= effort.work // 16
         wanted = trial.ruling is Ruling.HOLDS and self.passed < effort.passes and affordable and self.finding is None
         if not (wanted or self.example is None) or (trial.sketch.needs_proof and self._proofs >= effort.proofs):
             return

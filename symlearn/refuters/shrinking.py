@@ -8,11 +8,11 @@ from flint import fmpq
 from ..exact.matrices import Matrix, entries
 from ..exact.reals import HALF, ONE, ZERO
 from ..exact.signals import Undecided, Value
+from ..instances.draws import Style
+from ..instances.hypotheses import is_helper
+from ..instances.numbers import MAX_BITS, simplified
+from ..instances.sketch import ELSEWHERE, Candidate, Cell
 from ..kernel.terms import BOOL, Term
-from .draws import Style
-from .numbers import MAX_BITS, simplified
-from .sketch import ELSEWHERE, Candidate, Cell
-from .survey import is_helper
 from .trials import Bench, Trial
 
 WORK, MANY_CELLS = 12_000, 30

@@ -15,15 +15,16 @@ from ..exact.machine import Outcome
 from ..exact.probability import joint
 from ..exact.reals import ZERO
 from ..exact.signals import Bindings, Undecided, Undefined, Value
+from ..instances.draws import Style
+from ..instances.equations import is_equation
+from ..instances.generator import Generator
+from ..instances.hypotheses import ORDERS, ascending, bare, facts, head
+from ..instances.numbers import approximately
+from ..instances.sketch import Candidate, Cell, Sketch
 from ..kernel.build import TRUE
 from ..kernel.errors import spend
 from ..kernel.statement import Statement
-from ..kernel.terms import BOOL, INT, REAL, Term
-from .draws import Style
-from .equations import Equations, is_equation
-from .numbers import approximately
-from .sketch import Budget, Candidate, Sketch
-from .survey import ORDERS, Survey, ascending, bare, facts, head
+from ..kernel.terms import BOOL, INT, REAL, Sort, Term
 
 Measure = Literal["absolute", "relative"]  # of what an inequality has to spare
 Spots = tuple[tuple[int, ...], tuple[int, ...]]  # the numerators and denominators of the points for a spot check
@@ -31,6 +32,7 @@ _SPOTS: Spots = (-5, -2, -1, 0, 1, 1, 2, 3, 7), (1, 2, 4)
 # Weights lie between 0 and 1, and a function may be steep only far out.
 _NESTED_SPOTS: tuple[Spots, ...] = (((1, 2, 3, 4), (5, 7)), ((-900, 300, 7000), (1,)), *[_SPOTS] * 3)
 _REPEATS = 8
+EXAMPLE_COST = 100  # in steps of the evaluator
 
 
 @dataclass
@@ -55,6 +57,19 @@ class Gauge(Sketch):
     slack = math.inf
     needs_proof = False  # whether a hypothesis was only spot-checked
     repeats = 1  # of the spot checks of a nested hypothesis
+
+    def build(self, name: Term, sort: Sort, cell: Cell, index: Value) -> Value:
+        value = super().build(name, sort, cell, index)
+        if name in self.survey.training_samples:
+            self._require_affordable(self.survey.training_samples[name], int(value))
+        return value
+
+    def _require_affordable(self, column: Term, size: int) -> None:
+        """Each outcome of a training sample is read in full. Saying so now saves all the steps of a trial."""
+        die = self.die(column) if column in self.survey.blocks else None
+        outcomes = len(die.weights) ** min(size, 64) if die and die.repeated and size > 0 else 1
+        if outcomes * size * EXAMPLE_COST > self.steps:
+            raise Undecided("the sample is too large to evaluate")
 
     def admits(self, hypothesis: Term) -> bool:
         measure, self.measure = self.measure, None
@@ -122,11 +137,11 @@ def _tails(claim: Term) -> Iterator[tuple[Term, Term, bool]]:
 class Bench:
     """Runs trials on one statement."""
 
-    def __init__(self, survey: Survey, rng: Random, prove: Prover | None) -> None:
-        self.survey, self.rng, self.prove, self.budget = survey, rng, prove, Budget()
+    def __init__(self, generator: Generator, prove: Prover | None) -> None:
+        survey = self.survey = generator.survey
+        self.rng, self.budget, self.equations, self.prove = generator.rng, generator.budget, generator.equations, prove
         given = tuple(part for part in survey.statement.given if not _by_construction(part))
         self.statement = Statement(survey.statement.claim, given)
-        self.equations = Equations(survey, self.budget, rng)
         self.tails = list(_tails(self.statement.claim))
 
     def evaluate(self, candidate: Candidate, style: Style | None, measure: Measure | None = None) -> Trial:

@@ -1,12 +1,12 @@
 """Terms on numbers and on sampled data. Nothing here takes a result from the provers, so it can check theirs.
 
-There are two ways in. `compiled` evaluates an expression on a user's data. `simulation` tests statements: for each
-setting that meets the hypotheses it makes a `comparison`, from `estimates` if need be, which is a row of the `report`.
+In a setting that meets a claim's hypotheses, a `comparison` of its sides, from `estimates` if need be, gives one of the
+`rows` of a report. `checking.simulation` plans the comparisons and puts them in words.
 
     arrays/     the value of any term, on NumPy arrays
     inputs/     users' numbers, data and laws, checked and put in the form that `arrays` takes
-    settings/   values and laws that are chosen to meet a claim's hypotheses and to strain it
+    settings/   candidates from `instances`, put in that form and moved to strain the claim
 
-Each folder uses only those above it. `formulas`, `options` and `errors` serve all three, and with `report` they can be
+Each folder uses only those above it. `formulas`, `options` and `errors` serve all three, and with `rows` they can be
 imported without NumPy.
 """

@@ -1,4 +1,4 @@
-"""One case in one setting, as a row of the report."""
+"""One case in one setting, as a row of the report that has no words yet."""
 
 import itertools
 from collections.abc import Iterator
@@ -12,16 +12,15 @@ from numpy.typing import NDArray
 from ..kernel.build import surely
 from ..kernel.definitions import bare, definition
 from ..kernel.terms import Term
-from ..render.text import text
 from .arrays.arithmetic import Wary
 from .arrays.laws import MAX_OUTCOMES
 from .arrays.probability import over_outcomes
 from .arrays.scope import Scope
 from .arrays.search import is_searched
-from .errors import NotComputable, NoValue, TooManyOutcomes
+from .errors import NotComputable, NoValue, TooManyOutcomes, Unmet
 from .estimates import Sampler, clopper_pearson
-from .report import Outcome, Row
-from .settings.cases import FAR, Case
+from .rows import Outcome, Row
+from .settings.cases import Case
 from .settings.setting import Setting
 from .settings.sides import ROUNDING, Sides, room, sides, slack
 
@@ -179,14 +178,12 @@ class Comparison:
         for hypothesis in self.case.given:
             searched = any(is_searched(hypothesis, name) for name in hypothesis.free)
             if searched and hypothesis not in self.setting.space.granted and scope(surely(hypothesis)) == 0:
-                raise NoValue(f"no setting was found that meets {text(hypothesis)}")
+                raise Unmet(hypothesis)
 
     def _row(self, found: Sides, outcome: Outcome) -> Row:
         if outcome == Outcome.VIOLATED:
             self._require_hypotheses()
-        row = Row(
-            "", f"{self.setting}; the limit is read at {FAR}" if self.case.asymptotic else str(self.setting), outcome
-        )
+        row = Row("", "", outcome)
         if not self.case.compares or outcome == Outcome.NO_VALUE:
             return row
         left, right, gap, _ = map(float, found)

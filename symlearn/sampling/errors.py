@@ -12,6 +12,15 @@ class NoValue(SymlearnError, ArithmeticError):
     """An expression has no value at the numbers given."""
 
 
+class Unmet(NoValue):
+    """No setting was found that meets this condition. It is put in words where the report is made."""
+
+    @property
+    def condition(self) -> Term:
+        condition: Term = self.args[0]
+        return condition
+
+
 class NotComputable(SymlearnError):
     """There is no numerical method here for a term."""
 

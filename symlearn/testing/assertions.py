@@ -23,7 +23,7 @@ from .seeds import chosen_seed
 from .theorems import unproved
 
 if TYPE_CHECKING:
-    from ..sampling.report import Report
+    from ..checking.report import Report
 
 
 def assert_proved(

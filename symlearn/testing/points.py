@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ..checking.evaluator import Evaluator
 from ..kernel.binding import substitute, unnamed
 from ..kernel.build import all_of, eq
 from ..kernel.terms import Term, variable
@@ -16,7 +17,6 @@ from ..render.text import text
 from ..sampling.arrays.arithmetic import Floats, Value
 from ..sampling.arrays.functions import Constant, Cycle, Spy
 from ..sampling.arrays.scope import Scope, World
-from ..sampling.compiled import Evaluator
 from ..sampling.errors import BadValue, NotComputable, NoValue
 from ..sampling.formulas import conjuncts, is_sequence, means_in, value_sort
 from ..sampling.inputs.values import by_name, read_values
@@ -26,8 +26,7 @@ from ..sampling.settings.cases import Case
 from ..sampling.settings.setting import Setting
 
 Point: TypeAlias = dict[str, Value]  # for each variable that is not fixed, an array
-_EXTREMES = (0, 0, 1e-9, 1e-4, 0.999999, 1, 20, 40, 100, 1000)
-_ENDS = {"int": (-1000, 1000), "bool": (0, 1)}
+_PALETTES = ("eighths", "small", "signs", "normal", "normal", "normal", "steep", "steep")
 _CONDITION = 1e3  # of a regular matrix; beyond it, sound methods differ in the digits that are compared
 
 
@@ -78,20 +77,23 @@ class Domain:
         return bool(Setting(values).scope()(self._hypotheses) == 1)
 
     def points(self, rng: draws.Random, count: int) -> Iterator[Point]:
-        """Short binary fractions, with ties and singular matrices; then generic numbers, and extreme ones."""
+        """Short binary fractions, with ties and singular matrices; generic numbers; and extreme ones."""
         builder, found = Builder(self._case, self._read, {}, rng), False
+        builder.palettes, builder.periods = _PALETTES, (0,)
         for attempt in range(count):
             setting = builder.build()
             if setting is not None:
                 found, values = True, {name: setting.values[name] for name in builder.free}
-                yield self._varied(self._listed(values, setting.scope()), rng, attempt % 4)
+                point = self._listed(values, setting.scope())
+                yield from [point] if all(map(_well_conditioned, point.values())) else []
             elif attempt >= 20 and builder.obstacle is not None and not found:
                 raise BadValue(f"no input was found that meets {text(builder.obstacle)}")
 
     def _listed(self, values: dict[Term, Value], scope: Scope) -> Point:
         shapes = self._shapes({name: value for name, value in values.items() if not is_sequence(name)})
         for name in filter(is_sequence, values):
-            values[name] = values[name](scope, np.arange(shapes[name][0]) + self._first[name])
+            terms = values[name](scope, np.arange(shapes[name][0]) + self._first[name])
+            values[name] = np.broadcast_to(terms, shapes[name])
         return {str(name): np.array(value) for name, value in values.items()}
 
     def _shapes(self, values: dict[Term, Value]) -> dict[Term, tuple[int, ...]]:
@@ -110,19 +112,6 @@ class Domain:
             shapes[name] = (int(max([first, *spy.points()])) + 1 - first, *shapes[name])
         return shapes
 
-    def _varied(self, point: Point, rng: draws.Random, boldness: int) -> Point:
-        for name in rng.permutation(list(point)) if boldness else ():
-            sort, value = value_sort(self.variables[name]), point[name]
-            if sort.kind == "int" and not value.ndim:
-                continue
-            for change in range(6):
-                other = _changed(value, rng, extreme=boldness > 1 and change < 3 and rng.random() < 0.6)
-                other = other if sort.kind in ("real", "matrix") else np.rint(other).clip(*_ENDS[sort.kind])
-                if _well_conditioned(other) and self.value(point | {name: other}) is not None:
-                    point = point | {str(name): other}
-                    break
-        return point
-
     def simpler(self, point: Point) -> Iterator[Point]:
         """Points that are a step simpler: fewer rows and terms first, then plainer numbers."""
         integers = [name for name in point if self.variables[name].sort.kind == "int"]
@@ -134,7 +123,7 @@ class Domain:
             yield from (point | {name: other} for other in whole if _complexity(other) < _complexity(value))
             for at in np.ndindex(value.shape):
                 for number in _plainer(float(value[at])):
-                    if value_sort(self.variables[name]).kind in _ENDS and not number.is_integer():
+                    if value_sort(self.variables[name]).kind in ("int", "bool") and not number.is_integer():
                         continue
                     other = value.copy()
                     other[at] = number
@@ -172,17 +161,6 @@ def _bearing_on(term: Term, facts: list[Term]) -> tuple[Term, ...]:
     while (more := names.union(*(fact.free for fact in facts if fact.free & names))) != names:
         names = more
     return tuple(fact for fact in facts if fact.free <= names)
-
-
-def _changed(value: Value, rng: draws.Random, extreme: bool) -> Value:
-    if not extreme:
-        generic = value + rng.normal(size=value.shape) * draws.pick(rng, (1, 0.1))
-        return np.array(draws.pick(rng, (generic, generic, rng.permuted(value) if value.ndim else -value)))
-    if rng.random() < 0.5:
-        return np.array(value * draws.pick(rng, (1e-4, 30, 1000)))
-    other = value.copy()
-    other.flat[rng.integers(value.size)] = draws.pick(rng, _EXTREMES) * draws.pick(rng, (1, -1))
-    return other
 
 
 def _well_conditioned(value: Value) -> bool:

@@ -5,6 +5,7 @@ from sympy import Eq, exp
 import symlearn as sl
 from symlearn import E, P
 from symlearn.checking.inquiry import Inquiry
+from symlearn.checking.instance_words import describe
 from symlearn.kernel.statement import Statement
 from symlearn.language.translator import Translator
 from symlearn.refuters import Search
@@ -69,7 +70,7 @@ def test_a_long_claim_is_refuted_early_and_in_few_words(relation, effort):
     q = sp.symbols("q:1000", real=True)
     finding = Search(Translator().statement(relation(sp.Add(*q[:500]), sp.Add(*q[500:])))).run(effort)
     assert finding.status == "refuted"
-    assert "every other number is 0" in finding.describe() and len(finding.describe()) < 80
+    assert "every other number is 0" in describe(finding) and len(describe(finding)) < 80
 
 
 def test_a_sample_from_another_law_can_mislead_however_large_it_is():

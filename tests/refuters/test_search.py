@@ -8,6 +8,8 @@ from sympy import Abs, Eq, Q, Rational, Sum, exp, log, sqrt
 
 import symlearn as sl
 from symlearn import E, ForAll, Norm, P, Var
+from symlearn.checking.edits import small_edits
+from symlearn.checking.instance_words import describe
 from symlearn.exact import Instance, Ruling, judge
 from symlearn.kernel.arithmetic import arithmetic
 from symlearn.kernel.binding import apply, lam, open_with
@@ -17,7 +19,7 @@ from symlearn.kernel.logic import generalise
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import REAL, function_sort, num, variable
 from symlearn.language.translator import Translator
-from symlearn.refuters import Search, small_edits
+from symlearn.refuters import Search
 from symlearn.render.text import text
 from symlearn.status import Status
 
@@ -75,7 +77,7 @@ def test_false_claims_are_refuted(name):
     finding = found(*FALSE[name])
     assert finding.status is Status.REFUTED and finding.missing is None
     assert judge(statement(*FALSE[name]), finding.instance).ruling is Ruling.FAILS
-    assert finding.describe()
+    assert describe(finding)
 
 
 TRUE = {
@@ -123,20 +125,20 @@ def test_undefined_names_the_term_and_the_mend(claim, term, missing):
 
 
 def test_witnesses_are_small_and_plain():
-    assert found(sp.Ge(x**2, x, evaluate=False)).describe() == "x = 1/2: left 1/4, right 1/2"
-    assert found(Eq(Var(Sum(Z[i], RANGE) / n), Var(Z[1]) / n**2)).describe() == (
+    assert describe(found(sp.Ge(x**2, x, evaluate=False))) == "x = 1/2: left 1/4, right 1/2"
+    assert describe(found(Eq(Var(Sum(Z[i], RANGE) / n), Var(Z[1]) / n**2))) == (
         "n = 2; independently for each i, Z[i] is 0 or 1, each with probability 1/2: left 1/8, right 1/16"
     )
 
 
 def test_values_are_never_rounded_and_sides_never_look_alike():
-    assert found(x**2 + 1 >= (2 + Rational(1, 10**20)) * x).describe() == "x = 1: left 2, right 2 + 10^-20"
-    left, right = found(exp(x) <= Rational(2718281828, 10**9), x <= 1).describe().split(": left ")[1].split(", right ")
+    assert describe(found(x**2 + 1 >= (2 + Rational(1, 10**20)) * x)) == "x = 1: left 2, right 2 + 10^-20"
+    left, right = describe(found(exp(x) <= Rational(2718281828, 10**9), x <= 1)).split(": left ")[1].split(", right ")
     assert left != right
 
 
 def test_a_value_too_long_to_print_stays_a_formula():
-    assert found(y <= 0, Eq(y, x**1400), x >= 1500, x <= 1500).describe().startswith("x = 1500; y = x")
+    assert describe(found(y <= 0, Eq(y, x**1400), x >= 1500, x <= 1500)).startswith("x = 1500; y = x")
 
 
 def test_a_seed_gives_one_witness_however_the_efforts_are_called():
@@ -201,7 +203,7 @@ def learning(hypotheses):
 def test_learning_problems(hypotheses):
     risk, empirical, members, erm, h = learning(hypotheses)
     gaps = risk(erm) - empirical(erm) + empirical(h) - risk(h)
-    words = found(risk(erm) - sl.BestRisk(members, risk) <= gaps).describe()
+    words = describe(found(risk(erm) - sl.BestRisk(members, risk) <= gaps))
     assert "is the first member with the least" in words and "when (X_S[1], Y_S[1]) = " in words
     assert found(Eq(sl.BestRisk(members, risk), sl.BayesRisk(risk))).status is Status.REFUTED
     search = Search(statement(risk(erm) - risk(h) <= gaps))

@@ -6,10 +6,10 @@ import pytest
 
 import symlearn as sl
 from symlearn.checking.inner import script_of
+from symlearn.checking.simulation import simulate_statement
 from symlearn.kernel.build import ONE, ZERO, eq, magnitude
 from symlearn.kernel.definitions import bare
 from symlearn.sampling.formulas import ordered
-from symlearn.sampling.simulation import simulate_statement
 
 
 def strengthened(claim):

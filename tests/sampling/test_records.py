@@ -6,14 +6,14 @@ import mpmath
 import numpy as np
 import pytest
 
+from symlearn.checking.evaluator import Evaluator
+from symlearn.checking.simulation import simulate_statement
 from symlearn.kernel.binding import lam
 from symlearn.kernel.build import ite, ne
 from symlearn.kernel.signature import declare
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, _operators, node, variable
-from symlearn.sampling.compiled import Evaluator
 from symlearn.sampling.errors import NoValue
-from symlearn.sampling.simulation import simulate_statement
 from symlearn.theories.functions import _FUNCTIONS, Function
 
 x = variable("x")

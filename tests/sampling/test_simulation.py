@@ -12,9 +12,9 @@ from scipy import stats
 
 import symlearn as sl
 from symlearn import E, ForAll, Indicator, Norm, P, Var
+from symlearn.checking.simulation import simulate_statement, simulate_statements
 from symlearn.language.translator import Translator
 from symlearn.sampling.errors import BadValue, MissingMoment
-from symlearn.sampling.simulation import simulate_statement, simulate_statements
 
 
 def statement(claim, given=()):
@@ -282,7 +282,7 @@ def test_a_report_is_plain_data():
 
 
 def test_reports_are_read_without_numpy():
-    code = "import sys, symlearn.sampling.report; sys.exit('numpy' in sys.modules)"
+    code = "import sys, symlearn.checking.report; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

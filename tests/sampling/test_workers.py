@@ -10,7 +10,7 @@ from distributed import Client, LocalCluster
 from scipy import stats
 
 import symlearn as sl
-from symlearn.sampling import simulation
+from symlearn.checking import simulation
 
 Z, i = sl.IIDSequence("Z"), sp.Symbol("i", integer=True)
 SYMBOLIC = {Z: sympy.stats.Triangular("T", 0, 1, 0.5)}

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...instances.classes import is_class
 from ...kernel.build import TRUE, all_of, surely
 from ...kernel.terms import Term
 from ..arrays.arithmetic import Value
@@ -33,9 +34,7 @@ def sharpened(builder: Builder, setting: Setting) -> Setting:
     case, rng = builder.case, builder.rng
     steering = {name for rule in setting.space.chosen.values() for name in rule.free} | setting.space.parameters
     names = [name for name in builder.free if name in case.claim.free and name not in steering]
-    names = [
-        name for name in names if name.sort.kind in ("real", "matrix", "function") and not draws.is_class(name.sort)
-    ]
+    names = [name for name in names if name.sort.kind in ("real", "matrix", "function") and not is_class(name)]
     tighten = builder.longest > 0 or case.bounded_probability is not None or rng.random() < 0.5
     groups = [[names[k]] for k in rng.permutation(len(names))[:3]]
     numbers = [name for name in names if name.sort.scalar]

@@ -19,7 +19,7 @@ class Case:
     claim: Term
     given: tuple[Term, ...]
     written: Term = TRUE  # the claim as it is printed
-    aliases: tuple[Term, ...] = ()  # the variables that are printed under another name, with those names
+    stated: tuple[Term, ...] = ()  # the hypotheses as they are printed
     guard: Term = TRUE  # the claim is made only of the outcomes in which this holds
     asymptotic: bool = False  # whether the claim is a limit's equation at one large index, which cannot refute it
 
@@ -27,6 +27,14 @@ class Case:
     def variables(self) -> list[Term]:
         free = self.claim.free.union(self.guard.free, *(part.free for part in self.given))
         return sorted(free, key=lambda name: (str(name), name.order))
+
+    @cached_property
+    def statement(self) -> Statement:
+        """For the generator, which tells samples, classes and losses by the names that they were written with."""
+        named = [part for part in self.stated if part.free.issubset(self.variables)]
+        said = {piece for part in named for piece in pieces(unnamed(part))}
+        claims = [part for part in (self.written, self.claim, self.guard) if part.free.issubset(self.variables)]
+        return Statement(all_of(claims), (*named, *(part for part in self.given if part not in said)))
 
     @cached_property
     def compares(self) -> bool:
@@ -67,11 +75,9 @@ def cases(statement: Statement, fixed: Collection[str]) -> list[Case]:
 
 
 def _without_names(case: Case) -> Case:
-    parts = (part for whole in (case.claim, *case.given) for part in whole.subterms())
-    aliases = tuple(part for part in parts if part.op == "named" and part.args[0].op == "var" and not part.loose)
     written = case.written if case.asymptotic else case.claim
     return Case(
-        unnamed(case.claim), tuple(map(unnamed, case.given)), written, aliases, unnamed(case.guard), case.asymptotic
+        unnamed(case.claim), tuple(map(unnamed, case.given)), written, case.given, unnamed(case.guard), case.asymptotic
     )
 
 

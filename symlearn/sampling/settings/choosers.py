@@ -11,12 +11,11 @@ import numpy as np
 from ...kernel.binding import apply, fresh, open_with, substitute
 from ...kernel.build import ONE, ZERO, all_of, total
 from ...kernel.terms import OPERATORS, Term
-from ...render.text import text
 from ..arrays.arithmetic import Value
 from ..arrays.minimisers import exact_minimiser
 from ..arrays.scalars import fingerprint, select
 from ..arrays.scope import Scope
-from ..errors import NotComputable
+from ..errors import NotComputable, Unmet
 from ..formulas import (
     STRUCTURAL,
     conjuncts,
@@ -45,7 +44,7 @@ class Extreme:
     contest: tuple[Term, Term] | None  # an option's first number must not exceed any option's second
     objective: Term
     data: Sequence[Term]
-    description: str
+    aim: tuple[Term, int]  # the objective as the claim writes it, and its sign
 
     @property
     def free(self) -> frozenset[Term]:
@@ -75,7 +74,6 @@ class Fitted:
     guard: Term
     member: Term
     cost: Term
-    description = "the minimiser in each outcome"
 
     @property
     def free(self) -> frozenset[Term]:
@@ -112,13 +110,9 @@ def chooser(name: Term, case: Case, setting: Setting, rng: draws.Random) -> tupl
     unrelated = [other for other in case.variables if is_drawn(other) and not is_sequence(other) and other not in tied]
     aims = [aim for aim in _aims(name, case, rng) if aim.free.isdisjoint(others) and (not data or _sees_no_test(aim))]
     aim, sign = (draws.pick(rng, aims), draws.pick(rng, (1, -1))) if aims and rng.random() < 0.8 else (ZERO, 1)
-    words = f"picked to make {text(case.shown(aim))} {'least' if sign > 0 else 'greatest'}"
-    if aim == ZERO:
-        words = "picked by a scramble of the draws" if data or unrelated else "one fixed member of its class"
     allowed = all_of(condition for part, condition in conditions.items() if part not in granted)
     objective = sign * substitute(aim, {name: stand_in})
-    words = "a minimiser, " * bool(contest) + words
-    return Extreme(stand_in, options, allowed, contest, objective, data + unrelated, words), granted
+    return Extreme(stand_in, options, allowed, contest, objective, data + unrelated, (case.shown(aim), sign)), granted
 
 
 @lru_cache(maxsize=256)
@@ -152,10 +146,15 @@ def _options(
 
 
 def _members(parameter: Term, guard: Term, member: Term, scope: Scope, rng: draws.Random) -> list[Value]:
-    scopes = (scope.let(parameter, draws.value(rng, parameter.sort, scope, 3)) for _ in range(40))
+    def drawn() -> Value:
+        if parameter.sort.parts:
+            return draws.formula(rng, parameter.sort, scope)
+        return rng.integers(-6, 7, scope.shape(parameter.sort)) / draws.pick(rng, (2, 2, 8, 32))
+
+    scopes = (scope.let(parameter, drawn()) for _ in range(40))
     members = [inner(member) for inner in scopes if inner(guard) == 1][: draws.POOL]
     if not members:
-        raise NotComputable(f"no member of a class was found that meets {text(guard)}")
+        raise Unmet(guard)
     return members
 
 

@@ -1,4 +1,4 @@
-"""Moving a setting onto the hypotheses that chance would never meet: equations, and that a point is a minimiser."""
+"""Moving a setting, in floats, onto hypotheses that the generator did not meet: any equation, or a minimiser."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -152,15 +152,6 @@ def solved(name: Term, hypotheses: Sequence[Term], setting: Setting, outcome: in
     return changed(np.where(abs(x - short) < 1e-13, short, x).reshape(start.shape))
 
 
-def assigned(hypothesis: Term, names: Sequence[Term], setting: Setting) -> tuple[Term, Setting] | None:
-    """The setting in which one of the variables is what the hypothesis equates it with."""
-    for name, value in both_ways(hypothesis):
-        fits = name in names and name.sort.kind in ("real", "matrix") and not (hypothesis.random or name in value.free)
-        if fits and np.all(abs(found := setting.scope()(value)) < 1e3):
-            return name, replace(setting, values=setting.values | {name: np.array(found)[()]})
-    return None
-
-
 def standardised(name: Term, hypothesis: Term, setting: Setting) -> Iterator[Setting]:
     """Affine maps of a random vector that may meet a hypothesis on its mean, its covariance or its second moment."""
     if hypothesis.op != "eq" or hypothesis.random or not (name.random and is_vector(name.sort)):
@@ -184,9 +175,9 @@ def _power(matrix: Value, exponent: float) -> Value:
     return axes * np.where(sizes > 1e-6, abs(sizes) ** exponent, 0) @ axes.T
 
 
-def at_boundary(name: Term, condition: Term, scope: Scope, rng: np.random.Generator) -> Value | None:
-    """A number, or a constant sequence, that only just meets the condition."""
-    tried = np.concatenate([-SCALES[::-4], [0], SCALES])
+def at_boundary(name: Term, condition: Term, scope: Scope, rng: np.random.Generator, ends: Value) -> Value | None:
+    """A number, or a constant sequence, that only just meets the condition. Among those tried are the `ends`."""
+    tried = np.unique(np.concatenate([-SCALES[::-4], [0], SCALES, ends]))
     placed = along(tried, scope.rank)
     inner = scope.let(name, placed if name.sort.scalar else Constant(placed, REAL)).deeper()
     met = scope.gather(inner(condition), len(tried)).ravel() == 1

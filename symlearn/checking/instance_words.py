@@ -1,4 +1,4 @@
-"""Numbers, functions, laws and instances in plain words."""
+"""Numbers, functions, laws and counterexamples in plain words."""
 
 import re
 from collections import Counter
@@ -6,20 +6,23 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from ..exact import Instance, Law
-from ..exact.matrices import Matrix
-from ..exact.reals import HALF, PRECISIONS, ZERO, rational, refined
+from ..exact import Instance, Law, Ruling, judge
+from ..exact.matrices import Matrix, entries
+from ..exact.reals import HALF, PRECISIONS, ZERO, Real, rational, refined
 from ..exact.signals import Value
+from ..instances.classes import CHOSEN, MAX_MEMBERS, listed
+from ..instances.hypotheses import bare, is_helper
+from ..instances.numbers import simplified
 from ..kernel.binding import apply, open_with, substitute
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, Term, num, variable
 from ..language.roles import CLASS, role_of
+from ..refuters import Finding
 from ..render.layout.names import HOLE
 from ..render.text import text
 from ..theories.enclosures import working_precision
-from .classes import CHOSEN, MAX_MEMBERS, listed
-from .survey import is_helper
 
+_EMPTY = {"sum": "0, where SymPy would negate it", "product": "1, where SymPy would invert it"}
 MAX_ALIKE = 8  # of the numbers that share a value and are still listed one by one
 
 
@@ -182,13 +185,40 @@ def _laws(laws: tuple[Law, ...]) -> Iterator[str]:
         yield f"{' and '.join(map(_subject, varied))} are independent"
 
 
-def roll(law: Law, index: int, face: int) -> str:
+def _roll(law: Law, index: int, face: int) -> str:
     """What a law's variables are at one atom, and one index if it is repeated."""
     read = [_at(value, num(index)) if law.repeated and value.op == "lambda" else value for value in law.atoms[face]]
     values = _bracketed(list(map(_written, read)))
     return f"{_subject(law, index if law.repeated else 'i')} = {values}"
 
 
-def describe(instance: Instance, statement: Statement) -> str:
-    """The values and laws of an instance of the statement."""
-    return "; ".join([*_assignments(instance, statement), *_laws(instance.laws)])
+def _fault(finding: Finding) -> str:
+    if finding.missing is not None:
+        return f"{text(finding.term)} has no value. Missing hypothesis: {text(finding.missing)}"
+    sides, claim = list(map(simplified, finding.judgement.sides)), bare(finding.statement.claim)
+    part = "" if finding.term == claim else f"{text(finding.term)} fails, with "
+    # A side may stand for all the values of a bound variable.
+    if not sides or not all(type(x) in (fmpq, Real) for side in sides for x in entries(side)):
+        return f"it is false that {text(finding.term)}"
+    digits = next((k for k in (6, 12, 24, 48) if shown(sides[0], k) != shown(sides[1], k)), 6)
+    return f"{part}left {shown(sides[0], digits)}, right {shown(sides[1], digits)}"
+
+
+def describe(finding: Finding) -> str:
+    """Such as: n = 2; Z is 0 or 2, each with probability 1/2: left 1/2, right 1/4."""
+    rolls = [_roll(law, index, face) for law, index, face in finding.judgement.rolls if len(law.atoms) > 1]
+    parts = [*_assignments(finding.instance, finding.statement), *_laws(finding.instance.laws)]
+    place = "; ".join([*parts, f"when {' and '.join(rolls)}"] if rolls else parts)
+    return f"{place}: {_fault(finding)}" if place else _fault(finding)
+
+
+def reversed_range(finding: Finding) -> str:
+    """A sentence, if a sum or product runs backwards at the instance. From n to n − 1, SymPy has it empty too."""
+    statement = finding.statement
+    for part in (part for term in (statement.claim, *statement.given) for part in term.subterms()):
+        if part.op not in _EMPTY or any(end.loose or end.random for end in part.args[1:]):
+            continue
+        _, low, high = part.args
+        if judge(Statement(high + 1 < low), finding.instance).ruling is Ruling.HOLDS:
+            return f"The {part.op} from {text(low)} to {text(high)} runs backwards here, so it is {_EMPTY[part.op]}"
+    return ""

@@ -11,14 +11,14 @@ from ..language import roles
 from ..language.translator import Translator
 from ..multiprecision import mp, public
 from ..render.text import text
-from .arrays.arithmetic import Floats, Precise, Value, missing
-from .arrays.laws import Outcomes, Table
-from .arrays.scope import Scope, World
-from .errors import BadValue, Divergent, MissingMoment, NoValue
-from .inputs.objects import Objects
-from .inputs.population import Population
-from .inputs.values import Data, ReadsIndexZero, by_name, read_values
-from .options import whole
+from ..sampling.arrays.arithmetic import Floats, Precise, Value, missing
+from ..sampling.arrays.laws import Outcomes, Table
+from ..sampling.arrays.scope import Scope, World
+from ..sampling.errors import BadValue, Divergent, MissingMoment, NoValue
+from ..sampling.inputs.objects import Objects
+from ..sampling.inputs.population import Population
+from ..sampling.inputs.values import Data, ReadsIndexZero, by_name, read_values
+from ..sampling.options import whole
 
 MAX_DIGITS = 1000
 _GUARD_DIGITS = (25, 60, 200, 800)

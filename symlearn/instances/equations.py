@@ -13,8 +13,9 @@ from ..kernel.build import TRUE
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from .draws import Style
+from .hypotheses import facts
 from .sketch import Budget, Candidate, Cell, Sketch
-from .survey import Survey, facts
+from .survey import Survey
 
 MAX_UNKNOWNS = 16
 MAX_SYSTEM = 600  # in entries of ordinary length; the solution of a larger system is too long to be of use
@@ -43,7 +44,7 @@ class Equations:
 
     def __init__(self, survey: Survey, budget: Budget, rng: Random) -> None:
         self.survey, self.budget, self.rng = survey, budget, rng
-        given = survey.statement.given
+        given = [part for part in survey.statement.given if part.free.isdisjoint(survey.opaque)]
         self.equations = tuple(part for part in given if any(is_equation(fact.formula) for fact in facts(part)))
 
     def solved(self, candidate: Candidate, style: Style | None, failed: Term) -> Candidate | None:
@@ -56,6 +57,7 @@ class Equations:
         if not moves or any(len(column) != len(base.gaps) for column in columns):
             return None
         rows = [[column[i] - gap for column in columns] + [-gap] for i, gap in enumerate(base.gaps)]
+        rows = [list(row) for row in dict.fromkeys(map(tuple, rows))]
         if not rows or (size := Matrix(rows).bulk) > MAX_SYSTEM:
             return None
         self.budget.work += size

@@ -23,6 +23,7 @@ class Range:
     open_low: bool = False
     open_high: bool = False
     among: list[Value] | None = None
+    edge: Value = None  # where a hypothesis is tight
 
     def __contains__(self, x: Value) -> bool:
         if self.among is not None:
@@ -61,6 +62,7 @@ def _numbers(text: str) -> list[Value]:
 _GENERIC = _numbers("2 3 -1 -2 1/2 1 -3 5 -1/2 3/2 4 1/3 -5 7/2")
 _SMALL = _numbers("0 1 -1 2 1/2 -2 0 1")
 _SHARES = _numbers("1/2 1/2 1/3 2/3 1/4 3/4 1/10 9/10 1/100 99/100")
+_STEEP = _numbers("0 1/1000000000 1/10000 999999/1000000 1 3/2 20 40 100 1000 2500")
 _EXTREME = (3, 4, 6, 9, 12, 20, 50, 120, 300, 450, 1100)
 
 
@@ -94,6 +96,14 @@ PALETTES: dict[str, Callable[[Random, Survey], Value]] = {
     "constants": _constant,
     "extreme": _extreme,
 }
+# For floats. Short binary fractions keep ties and singular matrices exact.
+_FOR_FLOATS: dict[str, Callable[[Random, Survey], Value]] = {
+    "eighths": lambda rng, _: fmpq(rng.randint(-24, 24), 8),
+    "unit": lambda rng, _: fmpq(rng.randint(1, 31), 32),
+    "normal": lambda rng, _: rounded(rng.gauss(0, 2), 16),
+    "steep": lambda rng, _: rng.choice(_STEEP) * rng.choice((1, -1)),
+}
+_ALL_PALETTES = PALETTES | _FOR_FLOATS
 
 
 @dataclass
@@ -106,13 +116,20 @@ class Style:
     two_valued: bool = False  # whether random variables and functions keep to two values, the ends of any range
     level: bool = False  # whether a sequence or matrix mostly repeats one value
     centred: bool = False  # whether the atoms of a law are equally likely, and come in pairs x and −x
+    tight: bool = False  # whether an inequality that has an edge is met with equality
+    crossed: bool = False  # whether atoms share values, so that no variable is a function of another
+    period: int = 0  # if not 0, sequences repeat after so many terms
     _usual: dict[object, Value] = field(default_factory=dict, init=False)
 
     def entry(self, room: Range, name: Term, face: int) -> Value:
         """One of the numbers that make up a variable's value at an atom."""
+        if self.tight and room.edge is not None:
+            return room.nearest(room.edge)
         if self.centred and name.random:
             size: Value = self._usual.setdefault((name, face // 2, "size"), abs(self.real(Range())))
             return room.nearest(-size if face % 2 else size)
+        if self.crossed and name.random and face > 2 and self.rng.random() < 0.8:
+            return room.nearest(self._usual.get((name, self.rng.randrange(3)), ZERO))
         if self.level and (name, face) in self._usual and self._usual[name, face] in room and self.rng.random() < 0.9:
             return self._usual[name, face]
         if self.two_valued and not room.among and (name.random or name.sort.kind == "function"):
@@ -129,7 +146,7 @@ class Style:
         rng = self.rng
         if room.among:
             return rng.choice(room.among)
-        x = PALETTES[self.palette](rng, self.survey)
+        x = _ALL_PALETTES[self.palette](rng, self.survey)
         if room.low is None and room.high is None:
             return x
         if x in room and rng.random() < 0.6:
@@ -155,6 +172,7 @@ class Style:
     def weight(self) -> Value:
         if self.centred:
             return ONE
-        if self.palette in ("wide", "extreme", "slight"):
+        if self.palette in ("wide", "extreme", "slight", "unit"):
             return fmpq(math.ceil(10 ** self.rng.uniform(-0.5, 2.5)))
-        return fmpq(self.rng.choice((1, 1, 1, 2, 3)) if self.palette in ("generic", "fine", "positive", "small") else 1)
+        uneven = self.palette in ("generic", "fine", "positive", "small", "eighths")
+        return fmpq(self.rng.choice((1, 1, 1, 2, 3)) if uneven else 1)

@@ -9,15 +9,15 @@ from flint import fmpq
 from ..exact import Ruling, judge
 from ..exact.matrices import entries
 from ..exact.reals import fraction
+from ..instances.hypotheses import RELATIONS, bare
+from ..instances.numbers import simplified
 from ..kernel.build import ONE, all_of, eq, for_range
 from ..kernel.errors import RuleError
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, Term, node, num
+from ..refuters.finding import Finding
+from ..refuters.search import Search
 from ..render.text import text
-from .finding import Finding
-from .numbers import simplified
-from .search import Search
-from .survey import RELATIONS, bare
 
 Edit = tuple[str, Statement]
 MAX_EDITS, MAX_ADDED, STEPS = 400, 4, 20_000

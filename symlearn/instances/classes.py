@@ -8,7 +8,8 @@ from ..kernel.binding import apply, fresh, lam, open_with
 from ..kernel.build import TRUE, all_of, any_of, eq, flattened, ite
 from ..kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, node, num, variable
 from ..language import roles
-from .survey import Survey, bare, facts, helper
+from .hypotheses import bare, facts, helper
+from .survey import Survey
 
 Member = tuple[Term, Term]  # with a condition under which it is in the class
 MAX_MEMBERS = 3

@@ -3,10 +3,10 @@
 import pytest
 import sympy as sp
 
+from symlearn.instances import constructions
+from symlearn.instances.survey import MAX_CHAINED, Survey
 from symlearn.kernel.errors import OutOfTime, time_limit
 from symlearn.language.translator import Translator
-from symlearn.refuters import constructions
-from symlearn.refuters.survey import MAX_CHAINED, Survey
 
 x = sp.Symbol("x", real=True)
 

@@ -6,7 +6,6 @@ Values that are drawn one by one seldom make a class overfit.
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -24,7 +23,7 @@ from ..language import roles
 from .classes import MAX_MEMBERS, choices, class_of, is_class, stock
 from .draws import Style
 from .sketch import ELSEWHERE, Candidate, Cell
-from .survey import Survey, facts
+from .survey import Survey
 
 
 class Problem(NamedTuple):
@@ -56,25 +55,6 @@ _OPENING = (*CLASSICS, *map(_mirrored, (*CLASSICS[1:3], CLASSICS[-1])))
 _NOISELESS = Problem(((0, 0),), ((0,), (1,)))  # a sample of any size has one outcome, and is cheap to evaluate
 
 
-def stated_law(survey: Survey) -> dict[Cell, Value]:
-    """The law that hypotheses such as P(X = 0 and Y = 1) = 1/4 spell out, if their probabilities add up to 1."""
-    rows = []
-    for formula in (fact.formula for fact in survey.facts if not fact.binders):
-        if formula.op == "eq" and [side.op for side in formula.args] == ["prob", "num"]:
-            equations = [fact.formula for fact in facts(formula.args[0].args[0])]
-            if all(part.op == "eq" and [side.op for side in part.args] == ["var", "num"] for part in equations):
-                rows.append((formula.args[1].data, {part.args[0]: rational(part.args[1].data) for part in equations}))
-    rows = [(chance, values) for chance, values in rows if chance > 0 and all(name.random for name in values)]
-    if sum(chance for chance, _ in rows) != 1:
-        return {}
-    owner, unit = survey.weight_owner(next(iter(rows[0][1]))), math.lcm(*(chance.denominator for chance, _ in rows))
-    cells: dict[Cell, Value] = {(owner, "atoms"): fmpq(len(rows))}
-    for face, (chance, values) in enumerate(rows):
-        cells[owner, "weight", face] = rational(chance * unit)
-        cells |= {(survey.original(name), face): value for name, value in values.items()}
-    return cells
-
-
 def _random_problem(rng: Random) -> Problem:
     inputs = rng.randint(1, 3)
     examples = tuple((x % inputs, rng.randrange(2)) for x in range(rng.randint(max(inputs, 2), inputs + 1)))
@@ -85,19 +65,22 @@ def _random_problem(rng: Random) -> Problem:
 class Problems:
     """Puts problems in the variables of a statement that has a distribution of labelled examples."""
 
-    def __init__(self, survey: Survey, required: Mapping[Term, Term], x: Term, y: Term) -> None:
+    def __init__(self, survey: Survey, required: Mapping[Term, Term], x: Term, y: Term, in_order: bool) -> None:
         self.survey, self.required, self.x, self.y = survey, required, x, y
         self.predictors = function_sort(x.sort, REAL)
         among = [limit.terms for limit in survey.limits.get(y, ()) if limit.kind == "among"]
         listed = [rational(term.data) for terms in among for term in terms if term.op == "num"]
         self.labels = (listed[0], listed[-1]) if listed else (fmpq(0), fmpq(1))
-        self._drawn = 0
+        self._drawn = 0 if in_order else len(_OPENING)
 
     @classmethod
-    def of(cls, survey: Survey, required: Mapping[Term, Term]) -> Problems | None:
+    def of(cls, survey: Survey, required: Mapping[Term, Term], *, in_order: bool) -> Problems | None:
+        """With `in_order`, the classic problems come first."""
         for law in survey.with_role(roles.DISTRIBUTION):
-            if law.args[0].op == "tuple" and all(part.op == "var" for part in law.args[0].args):
-                return cls(survey, required, *law.args[0].args)
+            if law.args[0].op == "tuple" and all(
+                part.op == "var" and survey.is_free(part) for part in law.args[0].args
+            ):
+                return cls(survey, required, law.args[0].args[0], law.args[0].args[1], in_order)
         return None
 
     @property

@@ -19,10 +19,10 @@ from .sketch import ELSEWHERE, Sketch, Table
 def instance_of(sketch: Sketch) -> Instance:
     """A cell that was never read takes its simplest value."""
     sketch.style = None
-    return _Writer(sketch).instance()
+    return Writer(sketch).instance()
 
 
-class _Writer:
+class Writer:
     def __init__(self, sketch: Sketch) -> None:
         self.sketch, self.variables = sketch, sketch.survey.statement.variables
         self._spare = itertools.count()
@@ -40,7 +40,7 @@ class _Writer:
             elif name.random:
                 chance.setdefault(sketch.survey.blocks[name], []).append(name)
             else:
-                values[name] = self._term(name.sort, sketch.atom(name, 0))
+                values[name] = self.term(name.sort, sketch.atom(name, 0))
         return Instance(values, tuple(map(self._law, chance.values())))
 
     def _defined(self, name: Term) -> Term:
@@ -48,22 +48,20 @@ class _Writer:
         sketch, term = self.sketch, self.sketch.values[name]
         if name not in sketch.survey.shaped or not name.sort.free or any(x.random or x.sort.parts for x in term.free):
             return term
-        return substitute(
-            term, {x: self._term(x.sort, sketch.variable(x, sketch.nowhere)) for x in in_order(term.free)}
-        )
+        return substitute(term, {x: self.term(x.sort, sketch.variable(x, sketch.nowhere)) for x in in_order(term.free)})
 
     def _law(self, names: list[Term]) -> Law:
         die, weights = self.sketch.die(names[0]), dict[tuple[Term, ...], Fraction]()
         for face, weight in enumerate(die.weights):
-            atom = tuple(self._term(name.sort, self.sketch.atom(name, face)) for name in names)
+            atom = tuple(self.term(name.sort, self.sketch.atom(name, face)) for name in names)
             weights[atom] = weights.get(atom, 0) + fraction(weight)
         return Law(tuple(names), tuple(weights.values()), tuple(weights), die.repeated)
 
-    def _term(self, sort: Sort, value: Value) -> Term:
+    def term(self, sort: Sort, value: Value) -> Term:
         if sort.kind == "bool":
             return TRUE if value else FALSE
         if sort.kind == "tuple":
-            return node("tuple", *map(self._term, sort.parts, value))
+            return node("tuple", *map(self.term, sort.parts, value))
         if type(value) is Table:
             return self._tabulated(value)
         if (term := literal(value)) is None:
@@ -76,7 +74,7 @@ class _Writer:
             table.rows[ELSEWHERE] = None, fmpq(next(self._spare))  # members of a class must still differ
         if not table.rows:
             table(None)
-        rows = {key: (argument, self._term(result, value)) for key, (argument, value) in list(table.rows.items())}
+        rows = {key: (argument, self.term(result, value)) for key, (argument, value) in list(table.rows.items())}
         usual = rows[ELSEWHERE][1] if ELSEWHERE in rows else Counter(v for _, v in rows.values()).most_common(1)[0][0]
         listed = [(self._argument(domain, argument), value) for argument, value in rows.values() if value != usual]
         listed.sort(key=lambda row: row[0].order, reverse=True)
@@ -92,7 +90,7 @@ class _Writer:
 
     def _argument(self, sort: Sort, value: Value) -> Term:
         by_name = type(value) is Table and value.sort == value.name.sort and not value.name.random
-        return value.name if by_name else self._term(sort, value)
+        return value.name if by_name else self.term(sort, value)
 
     def _concrete(self, sort: Sort) -> Sort:
         return Sort(sort.kind, tuple(map(num, self.sketch.shape(sort))), tuple(map(self._concrete, sort.parts)))

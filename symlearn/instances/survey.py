@@ -3,81 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
 
-from ..kernel.build import ONE, ZERO, expect
+from ..exact.signals import Value
+from ..kernel.build import ONE, ZERO, eq, expect, in_order
 from ..kernel.statement import Statement
-from ..kernel.terms import INT, REAL, Sort, Term, num, variable
+from ..kernel.terms import INT, REAL, Term, node, num
 from ..language.roles import SAMPLE, role_of
+from .hypotheses import INDEX, ORDERS, Fact, ascending, bare, facts, head, helper, shift_of
+from .limits import READERS, WHOLE_VALUE, Limit
+from .recurrences import recurrence, terms_read
 
-ORDERS = ("lt", "le", "gt", "ge")
-RELATIONS = (*ORDERS, "eq", "ne")
+_BEYOND = {("low", True): "gt", ("low", False): "ge", ("high", True): "lt", ("high", False): "le"}
 MAX_CHAINED = 16  # of a variable's lower bounds, and of its upper ones, to compare with each other
-
-
-class Fact(NamedTuple):
-    """A conjunct of a hypothesis, inside some ∀s and antecedents."""
-
-    formula: Term
-    binders: int = 0
-    guards: tuple[Term, ...] = ()
-
-
-class Limit(NamedTuple):
-    """What a hypothesis asks of a variable's values: to be above, below, or one of some terms."""
-
-    kind: str  # low, high, among, or faces: two terms, each for half the faces of a fair die
-    terms: tuple[Term, ...]
-    strict: bool = False
-    guards: tuple[Term, ...] = ()
-    shift: int | None = None  # the terms' bound variable is the sequence's index less this
-
-
-def facts(formula: Term, binders: int = 0, guards: tuple[Term, ...] = ()) -> Iterator[Fact]:
-    if formula.op in ("named", "almost_surely", "and"):
-        for part in formula.args if formula.op == "and" else formula.args[:1]:
-            yield from facts(part, binders, guards)
-    elif formula.op == "forall":
-        yield from facts(formula.args[0].args[0], binders + 1, guards)
-    elif formula.op == "implies" and binders:
-        yield from facts(formula.args[1], binders, (*guards, formula.args[0]))
-    else:
-        yield Fact(formula, binders, guards)
-
-
-def bare(term: Term) -> Term:
-    return bare(term.args[0]) if term.op == "named" else term
-
-
-def head(term: Term) -> Term:
-    """f, of f(x)(y)."""
-    return head(term.args[0]) if term.op in ("apply", "named") else term
-
-
-def ascending(relation: Term) -> tuple[Term, ...]:
-    """The sides of an inequality, the smaller first."""
-    return relation.args[::-1] if relation.op in ("gt", "ge") else relation.args
-
-
-def helper(name: Term, letter: str, sort: Sort = REAL) -> Term:
-    """A new variable for use in this one's definition."""
-    return variable(f"{letter}({name.data[0]})", sort)
-
-
-def is_helper(name: Term) -> bool:
-    return bool(name.data[0].endswith(")"))
-
-
-def _shift(index: Term) -> int | None:
-    parts = index.args if index.op == "add" else (index,)
-    moving = [part for part in parts if part.op != "num"]
-    if len(moving) != 1 or moving[0].op != "bound" or index.sort != INT:
-        return None
-    return int(sum(part.data for part in parts if part.op == "num"))
 
 
 def _is_continuous(part: Term) -> bool:
@@ -95,8 +36,11 @@ def _white_noise(fact: Fact) -> tuple[Term, Term] | None:
 
 
 class Survey:
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: Statement, apart: Iterable[Collection[Term]] = ()) -> None:
+        """Each set of random variables in `apart` shares no die with the rest."""
         self.statement = statement
+        self.fixed: dict[Term, Value] = {}  # variables whose values are not ours to choose
+        self.opaque: set[Term] = set()  # those whose values are not known here either
         self.facts = [fact for hypothesis in statement.given for fact in facts(hypothesis)]
         self.limits: dict[Term, list[Limit]] = defaultdict(list)
         self.symmetric = {fact.formula.args[0] for fact in self.facts if fact.formula.op == "symmetric"}
@@ -104,37 +48,63 @@ class Survey:
         self.identical: set[Term] = set()  # sequences whose terms all have one law
         self.repeated: set[Term] = set()
         self._apart: dict[Term, set[Term]] = defaultdict(set)
+        unread = [fact for fact in self.facts if not self._read_limits(fact)]
         for fact in self.facts:
-            self._read_limits(fact)
             self._read_law(fact)
+        for names in apart:
+            originals = set(map(self.original, names))
+            inside = {name for name in statement.variables if self.original(name) in originals}
+            self._set_apart(inside, set(statement.variables) - inside)
         self._chain_limits()
+        for fact in unread:
+            self._read_condition(fact)
         self.spreads = self._spreads()
         self.blocks = self._group()
 
-    def _read_limits(self, fact: Fact) -> None:
+    def _read_limits(self, fact: Fact) -> bool:
+        """Whether the limits keep a sequence or a random variable to the fact."""
+        limits = [found for reader in READERS for found in reader(fact)]
+        for target, limit in limits:
+            self._limit(fact, target, limit)
+        kept = (target for target, limit in limits if limit.kind != "edge" and head(target).op == "var")
+        return any(target.random or target.loose for target in kept)
+
+    def _read_condition(self, fact: Fact) -> None:
+        """Any other fact about one index or one outcome is tested as each term or atom is drawn."""
         formula = fact.formula
-        if formula.op in ORDERS:
-            low, high = map(bare, ascending(formula))
-            strict = formula.op in ("lt", "gt")
-            self._limit(fact, high, Limit("low", (low,), strict))
-            if low.op == "abs":
-                self._limit(fact, low.args[0], Limit("low", (-high,), strict))
-            self._limit(fact, low.args[0] if low.op == "abs" else low, Limit("high", (high,), strict))
-        options = formula.args if formula.op == "or" else (formula,)
-        if all(option.op == "eq" for option in options) and (fact.binders or formula.op == "or"):
-            for side in (0, 1):
-                if len({option.args[side] for option in options}) == 1:
-                    values = tuple(option.args[1 - side] for option in options)
-                    self._limit(fact, bare(options[0].args[side]), Limit("among", values))
+        if formula.op not in (*ORDERS, "ne", "not", "or", "implies") or fact.binders > 1:
+            return
+        shifts = terms_read(formula)
+        targets = [call for call, shift in shifts.items() if shift == max(shifts.values())]
+        if not fact.binders and formula.random:
+            targets = [name for name in in_order(formula.free) if name.random]
+        for condition in self._without_follower(formula):
+            for target in targets:
+                self._limit(fact, target, Limit("condition", (condition,)))
+
+    def _without_follower(self, formula: Term) -> list[Term]:
+        """A number that will follow the sequence is not known yet, so its own bounds stand in for it."""
+        for place, side in enumerate(ascending(formula) if formula.op in ORDERS else ()):
+            if any(limit.kind == "edge" for limit in self.limits.get(side, ())):
+                other = ascending(formula)[1 - place]
+                bounds = [limit for limit in self.limits[side] if limit.kind == ("low", "high")[place]]
+                return [node(_BEYOND[bound.kind, bound.strict], other, *bound.terms) for bound in bounds]
+        return [formula]
 
     def _limit(self, fact: Fact, target: Term, limit: Limit) -> None:
         name = head(target)
-        if name.op != "var" or not target.sort.scalar or (not name.random and any(term.random for term in limit.terms)):
+        if name.op != "var" or not (target.sort.scalar or (target.sort.shape and limit.kind in WHOLE_VALUE)):
             return
-        indexed = fact.binders == 1 and target.op == "apply" and target.args[0] == name
-        shift = _shift(target.args[1]) if indexed else None
+        if not name.random and any(term.random for term in limit.terms):
+            return
+        if limit.kind == "equal" and name.random and target.sort.scalar:  # its copies must find the value in a cell
+            limit = limit._replace(kind="among")
+        index = target.args[1] if target.op == "apply" and target.args[0] == name else None
+        shift = shift_of(index) if index is not None and fact.binders == 1 else None
         if shift is not None:
             self.limits[name].append(limit._replace(guards=fact.guards, shift=shift))
+        elif index is not None and name.sort.parts[0] == INT and not (fact.binders or index.random):
+            self.limits[name].append(limit._replace(guards=(eq(INDEX, index),), shift=0))
         elif not any(term.loose for term in limit.terms) and (target == name or target.loose):
             self.limits[name].append(limit)
 
@@ -160,7 +130,7 @@ class Survey:
 
     def _chain_limits(self) -> None:
         """From a ≤ x ≤ b, that a ≤ b: else a and b, drawn first, may leave x no room."""
-        for limits in [list(limits) for limits in self.limits.values()]:
+        for limits in [[limit for limit in own if not limit.at_one_index] for own in self.limits.values()]:
             lows, highs = ([limit for limit in limits if limit.kind == kind][:MAX_CHAINED] for kind in ("low", "high"))
             for low in lows:
                 for high in highs:
@@ -172,9 +142,10 @@ class Survey:
     def _read_law(self, fact: Fact) -> None:
         formula = fact.formula
         if formula.op == "independent":
-            for one, other in (formula.args, formula.args[::-1]):
-                for name in one.free:
-                    self._apart[name] |= other.free
+            one, other = (side.free for side in formula.args)
+            # If both sides read X, as when noise is independent of an input, only one joint law can make them so.
+            if not any(name.random and not name.sort.parts for name in one & other):
+                self._set_apart(one, other)
         elif formula.op == "mutual":
             sequences = (name for name in formula.free if name.random and name.sort.kind == "function")
             self.repeated.update(name for name in sequences if name.sort.parts[0] == INT)
@@ -188,6 +159,14 @@ class Survey:
                     )
                     if self.original(names[0]) != self.original(names[1]):
                         self.copies[self.original(names[0])] = self.original(names[1])
+
+    def _set_apart(self, one: Collection[Term], other: Collection[Term]) -> None:
+        for names, others in ((one, other), (other, one)):
+            for name in names:
+                self._apart[name].update(others)
+
+    def is_free(self, name: Term) -> bool:
+        return name not in self.fixed and name not in self.opaque
 
     def original(self, name: Term) -> Term:
         return self.original(self.copies[name]) if name in self.copies else name
@@ -205,6 +184,10 @@ class Survey:
             groups.setdefault(homes[name], []).append(name)
             kindred.add(homes[name])
         return {name: first for first, group in groups.items() for name in group}
+
+    @cached_property
+    def recurrent(self) -> bool:
+        return any(recurrence(fact) for fact in self.facts)
 
     @cached_property
     def triangles(self) -> list[tuple[Term, ...]]:

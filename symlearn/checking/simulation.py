@@ -12,17 +12,19 @@ from ..kernel.spaces import on_the_reals
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..render.text import text
-from .comparison import Comparison
-from .errors import BadValue, Divergent, MissingMoment, NotComputable, NoValue, TooManyOutcomes
-from .estimates import Sampler
-from .options import FALSE_ALARM_RATE, TRIALS, chance, whole
-from .report import Outcome, Report, Row
-from .settings.adversary import sharpened
-from .settings.builder import Builder
-from .settings.cases import cases
-from .settings.equations import minimiser
-from .settings.given import Given
-from .settings.setting import Setting
+from ..sampling.comparison import Comparison
+from ..sampling.errors import BadValue, Divergent, MissingMoment, NotComputable, NoValue, TooManyOutcomes, Unmet
+from ..sampling.estimates import Sampler
+from ..sampling.options import FALSE_ALARM_RATE, TRIALS, chance, whole
+from ..sampling.rows import Outcome, Row
+from ..sampling.settings.adversary import sharpened
+from ..sampling.settings.builder import Builder
+from ..sampling.settings.cases import cases
+from ..sampling.settings.equations import minimiser
+from ..sampling.settings.given import Given
+from ..sampling.settings.setting import Setting
+from .report import Report
+from .setting_words import describe
 
 MAX_TRIALS = 10**10
 _SETTINGS = 48  # for a case by itself; many cases share three times as many
@@ -95,7 +97,7 @@ class _Test:
         minimisers = {found[0] for found in map(minimiser, builder.case.given) if found and found[0].random}
         varied = any(builder.is_free(name) and name not in minimisers for name in builder.case.variables)
         share = 6 if builder.chosen and builder.case.bounded_probability else 12  # few examples teach a learner little
-        samples = max(count // share, 1) if builder.structure.places else 0
+        samples = max(count // share, 1) if builder.places else 0
         self._fill(max(count - samples, 1) if varied else 1, 0, samples, work)
         if varied and samples and (made := len(self.rows) + len(self.waiting)):
             # The work grows with the length of the sums, which has so far been about 3.
@@ -131,13 +133,16 @@ class _Test:
         comparison = Comparison(builder.case, setting, int(builder.rng.integers(2**63)), large)
         if not comparison.estimated:
             try:
-                self.rows.append(comparison.exact())
+                self._record(comparison, comparison.exact())
                 return
             except TooManyOutcomes:
                 if not builder.case.random:
                     raise
         if large or len(self.waiting) < samples:
             self.waiting.append(comparison)
+
+    def _record(self, comparison: Comparison, row: Row) -> None:
+        self.rows.append(replace(row, setting=describe(comparison.setting, comparison.case)))
 
     def _blame(self, hypothesis: Term) -> None:
         theirs, ours = self._owners(hypothesis)
@@ -156,7 +161,7 @@ class _Test:
     def sample(self, sampler: Sampler, level: float) -> None:
         for comparison in self.waiting:
             with self._excused():
-                self.rows.append(comparison.sampled(sampler, level))
+                self._record(comparison, comparison.sampled(sampler, level))
 
     @contextmanager
     def _excused(self) -> Iterator[None]:
@@ -171,6 +176,8 @@ class _Test:
                 )
                 if not ours:
                     raise self.lacking from None
+        except Unmet as error:
+            self.excuse = f"no setting was found that meets {text(error.condition)}"
         except (NotComputable, NoValue) as error:
             self.excuse = str(error)
 

@@ -5,53 +5,9 @@ from __future__ import annotations
 import math
 from collections import Counter
 from dataclasses import asdict, dataclass
-from enum import StrEnum
 from typing import Any
 
-
-class Outcome(StrEnum):
-    """What one comparison showed. Each member equals its value as a string."""
-
-    HOLDS = "holds"
-    VIOLATED = "violated"  # by more than sampling error and rounding explain
-    VACUOUS = "vacuous"  # a bound that every probability meets
-    TOO_SMALL = "too small to test"  # a bound below what these trials can resolve
-    NO_VALUE = "no value"  # a side is undefined here, overflows, or was not decided; the setting is not counted
-    UNTESTED = "untested"  # the row's setting says why
-
-    def __repr__(self) -> str:
-        return repr(self.value)
-
-
-@dataclass(frozen=True)
-class Row:
-    """One comparison of a statement's two sides, in one setting. Sides are None where there is no number to show."""
-
-    label: str  # of the step or the part; empty for a single claim
-    setting: str  # the values and laws, in words
-    outcome: Outcome
-    relation: str = ""  # eq, ne, le, lt, ge or gt; empty if the claim compares no numbers
-    left: float | None = None  # of matrices, sequences and outcomes: where the two sides come closest to failing
-    right: float | None = None
-    left_interval: tuple[float, float] | None = None  # None if the side was computed without sampling error
-    right_interval: tuple[float, float] | None = None
-    slack: float | None = None  # by how much the relation holds; negative if the numbers shown fail it
-    trials: int = 0  # 0 if every outcome was enumerated, or nothing was random
-    claim: str = ""  # the comparison, as text
-
-    @property
-    def error(self) -> float:
-        """The sampling error of the slack: the half-widths of the two intervals, added."""
-        return sum((ends[1] - ends[0]) / 2 for ends in (self.left_interval, self.right_interval) if ends)
-
-    def __str__(self) -> str:
-        sides = ""
-        if self.left is not None and self.right is not None:
-            left, right = _side(self.left, self.left_interval), _side(self.right, self.right_interval)
-            sides = f": {left} {_SIGNS[self.relation]} {right}"
-            sides += f", slack {self.slack:.3g}" if self.slack is not None and self.relation != "eq" else ""
-        method = f" ({self.trials:,} trials)" if self.trials else ""
-        return f"{self.outcome}{sides}{method}; {self.setting}"
+from ..sampling.rows import Outcome, Row
 
 
 @dataclass(frozen=True)
@@ -131,12 +87,7 @@ class Report:
     __repr__ = __str__
 
 
-_SIGNS = {"eq": "=", "ne": "≠", "le": "≤", "lt": "<", "ge": "≥", "gt": ">"}
 _RANKS = (Outcome.VIOLATED, Outcome.UNTESTED, Outcome.HOLDS, Outcome.NO_VALUE, Outcome.TOO_SMALL, Outcome.VACUOUS)
-
-
-def _side(value: float, interval: tuple[float, float] | None) -> str:
-    return f"{value:.6g}" if interval is None else f"{value:.4g} [{interval[0]:.4g}, {interval[1]:.4g}]"
 
 
 def _interest(row: Row) -> tuple[int, bool, float, int]:
