@@ -49,7 +49,9 @@ def unrolled(fact: Fact, facts: Iterable[Fact]) -> tuple[Term, Term] | None:
     values = [stated.get(node("apply", name, start), helper(name, "a", found.latest.sort))]
     previous = [call for call, shift in terms_read(found.value).items() if shift == found.shift - 1]
     previous = [call for call in previous if call.args[0] == name]
-    for t in range(first, first + UNROLLED) if previous else ():
+    if not previous:
+        return None
+    for t in range(first, first + UNROLLED):
         values.append(open_with(node("lambda", replaced(found.value, previous[0], values[-1]), data=INT), num(t)))
 
     def at(i: Term) -> Term:

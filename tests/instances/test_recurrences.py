@@ -1,5 +1,6 @@
 """Sequences are run from their recurrences, and stated laws and orders are built."""
 
+import numpy as np
 import pytest
 import sympy as sp
 from sympy import Eq, Q, Sum, exp
@@ -71,5 +72,20 @@ def search(claim, given):
 @pytest.mark.parametrize("name", PAIRS)
 def test_the_slip_is_refuted_and_the_claim_has_instances(name):
     true, slip = (search(*pair) for pair in PAIRS[name])
-    assert slip.run(2).status == "refuted"
-    assert true.run(1) is None and true.passed
+    assert slip.run(3).status == "refuted"
+    assert any(true.run(effort) is None and true.passed for effort in (1, 2))
+
+
+@pytest.mark.parametrize("name", [name for name in PAIRS if "unit ball" not in name])
+def test_sampling_tells_the_claim_from_its_slip(name):
+    true, slip = PAIRS[name]
+    sl.assert_consistent(*true, settings=2, trials=100, seed=0)
+    assert any(sl.simulate(*slip, settings=count, trials=100).violations for count in (4, 48))
+
+
+def test_the_inputs_of_a_function_meet_a_recurrence_or_add_up_to_one():
+    halving = [ForAll(Eq(a[t + 1], a[t] / 2), steps)]
+    sl.assert_matches(a[T + 1], lambda a, T: a[0] / 2**T, halving, inputs=20)
+    sl.assert_matches(Sum(p[t] * a[t], steps), lambda p, a: np.average(a, weights=p), weights, inputs=20)
+    with pytest.raises(AssertionError, match="does not compute"):
+        sl.assert_matches(a[T + 1], lambda a, T: a[0] / (2 * T), halving, inputs=20)

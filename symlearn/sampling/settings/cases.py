@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ...instances.hypotheses import facts
+from ...instances.recurrences import unrolled
 from ...kernel.binding import lam, open_with, substitute, transform, unnamed
 from ...kernel.build import ONE, TRUE, ZERO, all_of
 from ...kernel.definitions import bare
@@ -126,7 +128,8 @@ def _simplified(case: Case, fixed: Collection[str]) -> Case:
             return _simplified(replace(case, given=(*rest, pointwise)), fixed)
         if hypothesis.op == "exists" and not hypothesis.random:
             return _simplified(replace(case, given=(*rest, case.witness(hypothesis.args[0]))), fixed)
-        if (guessed := _by_entries(hypothesis, fixed)) or (defined := _definition(hypothesis, fixed)):
+        guessed = _by_entries(hypothesis, fixed) or _by_steps(hypothesis, given, fixed)
+        if guessed or (defined := _definition(hypothesis, fixed)):
             kept = (case.claim, case.guard, *(given if guessed else rest))
             claim, guard, *others = (substitute(part, guessed or defined) for part in kept)
             return _simplified(replace(case, claim=claim, given=tuple(others), guard=guard), fixed)
@@ -180,4 +183,13 @@ def _by_entries(hypothesis: Term, fixed: Collection[str]) -> dict[Term, Term]:
             return node("entry", line, *((at, ZERO) if line.sort.shape[1] == ONE else (ZERO, at)))
 
         return {name: node("matrix", lam(INT, lambda i: lam(INT, lambda j: entry(i, j))), data=name.sort)}
+    return {}
+
+
+def _by_steps(hypothesis: Term, given: Collection[Term], fixed: Collection[str]) -> dict[Term, Term]:
+    """The first terms of a random sequence that a recurrence defines. The hypothesis checks that they are enough."""
+    known = [fact for part in given for fact in facts(part)] if hypothesis.random else []
+    for name, steps in filter(None, (unrolled(fact, known) for fact in facts(hypothesis) if known)):
+        if name.random and str(name) not in fixed and name not in steps.free and steps.sort.fits(name.sort):
+            return {name: steps}
     return {}
