@@ -39,7 +39,7 @@ class Builder(Converter):
     """Makes one setting after another for a case."""
 
     palettes: tuple[str, ...] = _PALETTES
-    periods: tuple[int, ...] = (1, 1, 2, 3, 0)  # of sequences; 0 is longer than any sum
+    periods: tuple[int, ...] = (1, 1, 2, 3, 0)  # of sequences; 0 is longer than a short sum
 
     def __init__(
         self, case: Case, values: Mapping[Term, Value], laws: Mapping[Family, Law], rng: np.random.Generator

@@ -30,7 +30,8 @@ from .floats import Rounding, exact, floats, scope_of, short
 from .setting import Setting
 
 _SKEWS = (0.5, 0.5, 0.2, 0.9)
-_STEPS = 500_000  # to read one candidate
+_READING = 500_000  # steps of the evaluator, for one candidate
+_MAX_PERIOD, _MAX_STEPS = 20, 500  # of a sequence, and of a recurrence
 _MAX_ENTRIES = 400  # of a user's matrix that the generator is shown
 
 
@@ -74,11 +75,11 @@ class Converter:
         return [name for name, place in self.places.items() if place.family == family]
 
     def read_integers(self, candidate: Candidate, style: Style, period: int) -> dict[Term, Value]:
-        """Start on a candidate. Its sequences will repeat with the period; or if that is 0, only past every integer."""
-        self.sketch, self._made = Rounding(self.survey, candidate, style, _STEPS), dict(self.fixed)
+        """Start on a candidate. Its sequences will repeat with the period; or if that is 0, as late as may be."""
+        self.sketch, self._made = Rounding(self.survey, candidate, style, _READING), dict(self.fixed)
         self.sketch.supplied_function, style.period = self._supplied, 0
         integers = {name: self._value(name) for name in self.case.variables if name.sort == INT and not name.random}
-        largest = int(max(integers.values(), default=4))
+        largest = min(int(max(integers.values(), default=4)), _MAX_STEPS if self.survey.recurrent else _MAX_PERIOD)
         style.period = max(min(period, largest + 1) or largest + 3, 1)
         self._indices = list(range(1, style.period + 1) if period else range(style.period))
         return integers
@@ -87,7 +88,7 @@ class Converter:
         """Make the setting, which has no laws yet."""
         values = self.fixed | {name: self._value(name) for name in self.free}
         self.setting = Setting(values, pools={sort: self._pool(sort) for sort in self._pooled}, meter=self.meter)
-        self.meter.used += Budget(steps=_STEPS).charge(self.sketch) // 8
+        self.meter.used += Budget(steps=_READING).charge(self.sketch) // 8
 
     def _value(self, name: Term) -> Value:
         if name not in self._made:
