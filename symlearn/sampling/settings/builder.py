@@ -31,7 +31,7 @@ _PROPOSALS, _REPAIRS = 16, 6  # for one setting, and for each proposal
 _SPOT_CHECKS = 60
 _SOLVING = 10_000  # steps, for each evaluation that the generator makes to solve equations
 _PALETTES = ("eighths", "eighths", "eighths", "unit", "unit", "small", "signs")
-_SIZES = ((1, 2, 3), (2, 3), (2, 3, 4), (1, 2, 3, 4, 5))
+_SIZES = ((1, 2, 3), (2, 3), (3, 4), (1, 2, 3, 4, 5))
 _LENGTHS = (6, 12, 20, 50, 100)
 
 
@@ -73,9 +73,10 @@ class Builder(Converter):
         rng = self._generator.rng
         vectors = any(value_sort(name).shape for name in self.places)
         joint = any(len(family) > 1 for family in self.families)
-        atoms = rng.choice((2, 4, 6, 10) if vectors or joint else (2, 2, 2, 2, 2, 3, 3, 4, 5))
+        atoms = rng.choice((2, 5, 9, 14) if vectors or joint else (2, 2, 2, 2, 2, 3, 3, 4, 5))
         style = Style(rng, self.survey, rng.choice(self.palettes), rng.choice(_SIZES), atoms)
-        return replace(style, two_valued=rng.random() < (0.5 if self.places else 0.1), crossed=joint and not vectors)
+        ends = 0.5 if self.places and not joint else 0.15  # the chance of keeping to the ends of a range
+        return replace(style, two_valued=rng.random() < ends, crossed=joint and not vectors)
 
     @cached_property
     def _lengths(self) -> dict[Term, int]:
