@@ -16,6 +16,7 @@ LAYERS = [
     "exact",
     "status records multiprecision",
     "language render",
+    "instances",
     "parsing provers refuters sampling",
     "checking",
     "certificates fitting learning publishing reader testing",
@@ -50,6 +51,11 @@ def test_no_package_imports_a_higher_one():
     assert len(pairs) > 500
     upwards = [(a, b) for a, b in pairs if LAYER[a.split(".")[1]] < LAYER[b.split(".")[1]]]
     assert upwards == []
+
+
+def test_the_searches_make_no_words():
+    searches = [module for module in MODULES if module.split(".")[1] in ("instances", "refuters", "sampling")]
+    assert not [(a, b) for a in searches for b in imported_by(a) if b.split(".")[1] in ("render", "provers")]
 
 
 def test_there_is_no_import_cycle():

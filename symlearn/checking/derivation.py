@@ -28,8 +28,8 @@ from .verdict import Verdict
 if TYPE_CHECKING:
     from ..kernel.theorem import Theorem
     from ..provers.citing.citations import Lemma
-    from ..sampling.report import Report
     from .chains import Checked
+    from .report import Report
 
 
 class Derivation(Citable):
@@ -190,7 +190,7 @@ class Derivation(Citable):
 
     def simulate(self, **options: Any) -> Report:
         """Check each step against sampled data. The options are those of `symlearn.simulate`."""
-        from ..sampling.simulation import simulate_statements
+        from .simulation import simulate_statements
 
         script = self._script
         steps = (Statement(script.claim_at(k), script.in_force(k)) for k in range(len(script.lines)))

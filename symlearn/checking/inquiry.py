@@ -17,14 +17,15 @@ from ..provers import search as proof_search
 from ..provers.citing.citations import Citing, Lemma
 from ..provers.context import Context
 from ..provers.derived import attempt, conjuncts, need
-from ..refuters import Search, small_edits
-from ..refuters.conventions import reversed_range
+from ..refuters import Search
 from ..render.text import text
 from ..status import Status
 from . import obstacles
 from .allowance import Allowance, giving_up_within
 from .contradictions import is_absurd
 from .decision import Decision
+from .edits import small_edits
+from .instance_words import describe, reversed_range
 from .registry import lemma_index
 from .schedule import turns
 
@@ -156,7 +157,7 @@ class Inquiry:
         statement, search = self.statement, self.search
         if not search.finding:
             return self._unproved()
-        said = obstacles.dependence(statement, self.citing), search.finding.describe(), reversed_range(search.finding)
+        said = obstacles.dependence(statement, self.citing), describe(search.finding), reversed_range(search.finding)
         reason = ". ".join(filter(None, said))
         suggest = partial(_suggestion, statement, search)
         return Decision(search.finding.status, reason, statement, finding=search.finding, suggest=suggest)

@@ -24,7 +24,7 @@ from .sources import Citable
 
 if TYPE_CHECKING:
     from ..provers.citing.citations import Lemma
-    from ..sampling.report import Report
+    from .report import Report
 
 Body = Callable[..., Derivation | Sequence[Derivation]]
 
@@ -101,7 +101,7 @@ class Result(Citable):
 
     def simulate(self, **options: Any) -> Report:
         """Check each part's statement against sampled data. The options are those of `symlearn.simulate`."""
-        from ..sampling.simulation import simulate_statements
+        from .simulation import simulate_statements
 
         labels = [f"({chr(ord('a') + k)})" if len(self.parts) > 1 else "" for k in range(len(self.parts))]
         statements = (part._script.statement for part in self.parts)

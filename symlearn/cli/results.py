@@ -27,7 +27,7 @@ from ..status import Status
 from .common import FAULT, colour_of, terminal
 
 if TYPE_CHECKING:
-    from ..sampling.report import Report
+    from ..checking.report import Report
 
 T = TypeVar("T")
 Sampler = Callable[[Result], "Report"]

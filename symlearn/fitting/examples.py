@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from ..checking.evaluator import Evaluator
 from ..language.data import Distribution
 from ..language.kinds import REALS, kind_of
 from ..language.losses import PREDICTION, Loss
 from ..language.translator import to_term
 from ..sampling.arrays.arithmetic import Floats, Value
-from ..sampling.compiled import Evaluator
 from ..sampling.errors import BadValue
 from ..sampling.inputs.values import real_array
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from ..checking.evaluator import Evaluator
 from ..language.callables import as_hypothesis
 from ..language.classes import HypothesisClass
 from ..language.data import Distribution
@@ -17,7 +18,6 @@ from ..language.losses import Loss
 from ..language.node import Call
 from ..language.nodes import Dot, Indicator
 from ..sampling.arrays.arithmetic import Value
-from ..sampling.compiled import Evaluator
 from ..sampling.errors import BadValue
 from .examples import Examples, Losses
 from .linear import SOLVERS

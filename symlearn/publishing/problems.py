@@ -95,8 +95,8 @@ def _posed(kind: Task, derivation: Derivation, step: int, rng: Random) -> Proble
 
 def _slip(derivation: Derivation, step: int, rng: Random) -> Slip | None:
     """A small change to the step's right side, at which the kernel finds the step false."""
+    from ..checking.edits import other_constants, other_signs, other_terms, other_transposes, replacements
     from ..refuters import Search
-    from ..refuters.edits import other_constants, other_signs, other_terms, other_transposes, replacements
 
     def names(term: Term) -> int:
         return sum(part.op == "named" for part in term.subterms())

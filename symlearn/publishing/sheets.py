@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..checking.instance_words import describe
 from ..records import Chain
 from ..render.blocks import Block, Calculation, Display, Document, Heading, Line, Paragraph, Unchecked
 from ..render.boxes import BLANK
@@ -70,7 +71,7 @@ def solution(problem: Problem, author: Author) -> list[Block]:
     lead: Prose = [f"The line after step {problem.step} can be filled in as follows. Other answers may be right too."]
     if problem.slip:
         finding = problem.slip.finding
-        found = explained(author.printer([problem.chain]), f"Counterexample: {finding.describe()}", finding.statement)
+        found = explained(author.printer([problem.chain]), f"Counterexample: {describe(finding)}", finding.statement)
         lead = [f"Step {problem.step} is false. ", *found, " The derivation should read"]
     return [Unchecked([_calculation(problem, author, lead, solved=True)])]
 

@@ -21,7 +21,7 @@ from scipy import stats
 
 import symlearn as sl
 from symlearn.checking.inner import script_of
-from symlearn.sampling.simulation import simulate_statements
+from symlearn.checking.simulation import simulate_statements
 
 N, DEVIATION, CHUNK, ROUNDS = 100, 0.05, 10_000, 7
 Z, n, i = sl.IIDSequence("Z"), sp.Symbol("n", integer=True, positive=True), sp.Symbol("i", integer=True)

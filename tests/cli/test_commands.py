@@ -10,13 +10,14 @@ import typer
 
 import symlearn
 from symlearn.checking import registry
+from symlearn.checking.report import Report
 from symlearn.cli import app, main
 from symlearn.kernel.errors import SymlearnError
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import variable
 from symlearn.records import Chain, Entry, Step
 from symlearn.render.tex import pdf
-from symlearn.sampling.report import Outcome, Report, Row
+from symlearn.sampling.rows import Outcome, Row
 from symlearn.status import Status
 
 DOCS = Path(__file__).parents[2] / "docs"

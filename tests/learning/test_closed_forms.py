@@ -7,6 +7,7 @@ from sympy.stats import Cauchy, Exponential, Normal, Poisson, Uniform
 
 import symlearn as sl
 from symlearn import Distribution, HypothesisClass, Loss, Risk, closed_form
+from symlearn.checking.instance_words import describe
 from symlearn.learning.closed_forms import optima, population
 
 low, high, c = sp.symbols("mu_0 mu_1 c", real=True)
@@ -100,7 +101,7 @@ def test_a_claim_is_judged_under_the_named_law_and_no_other():
 
     risk = sl.BayesRisk(Risk(ZERO_ONE, TABLE))
     assert search(Eq(risk, Rational(1, 5))) == (None, 1)
-    assert search(Eq(risk, Rational(1, 4)))[0].describe().endswith("left 1/5, right 1/4")
+    assert describe(search(Eq(risk, Rational(1, 4)))[0]).endswith("left 1/5, right 1/4")
     assert search(Eq(sl.E(CUBIC.X**2), Rational(1, 3))) == (None, 0)
     assert search(Eq(sl.E(OVERLAP.Y), sp.S.Half)) == (None, 0)
 

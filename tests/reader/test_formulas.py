@@ -2,6 +2,7 @@
 
 import pytest
 
+from symlearn.checking.instance_words import describe
 from symlearn.kernel.build import log
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import OPERATORS, _operators, node
@@ -90,7 +91,7 @@ def test_same_value(source, plainer):
     (left, right), given = terms_of([source, plainer], FACTS)
     search = Search(Statement(node("eq", left, right), given), thorough=False)
     finding = search.run(1)
-    assert finding is None or finding.status == "undefined", finding.describe()
+    assert finding is None or finding.status == "undefined", describe(finding)
     assert search.passed or finding.status == "undefined"
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from matplotlib.figure import Figure
 
+from symlearn.checking.report import Report
 from symlearn.kernel.binding import apply, lam
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, num, variable
@@ -22,7 +23,7 @@ from symlearn.render.tex import pdf
 from symlearn.render.tex.document import source as tex_source
 from symlearn.render.tex.typeset import paragraph
 from symlearn.render.text import prose_text
-from symlearn.sampling.report import Outcome, Report, Row
+from symlearn.sampling.rows import Outcome, Row
 from symlearn.theories.functions import HALF
 
 REPORT = Report(

@@ -7,10 +7,11 @@ from dataclasses import replace
 import pytest
 from matplotlib.figure import Figure
 
+from symlearn.checking.report import Report
 from symlearn.publishing.book import Book, Section
 from symlearn.render.blocks import Picture
 from symlearn.render.web import page
-from symlearn.sampling.report import Outcome, Report, Row
+from symlearn.sampling.rows import Outcome, Row
 
 FLAGS = (
     "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"

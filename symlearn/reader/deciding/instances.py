@@ -6,6 +6,7 @@ import re
 
 from ...checking.allowance import giving_up_within
 from ...checking.inquiry import Inquiry
+from ...checking.instance_words import describe
 from ...kernel.statement import Statement
 from ...refuters import Finding
 
@@ -26,6 +27,6 @@ def small_instance(finding: Finding) -> str:
 
 def worded(finding: Finding) -> str:
     """With subscripts, as notes have them."""
-    parts = dict.fromkeys(part for part in finding.describe().split("; ") if not _SIZE.match(part))
+    parts = dict.fromkeys(part for part in describe(finding).split("; ") if not _SIZE.match(part))
     said = _MEMBER.sub(r"_\1", "; ".join(parts))
     return said * (len(said) <= MAX_LENGTH)

@@ -17,6 +17,7 @@ from unittest import mock
 import symlearn as sl
 from symlearn.checking.inner import lemmas_of
 from symlearn.checking.inquiry import Inquiry
+from symlearn.checking.instance_words import describe
 from symlearn.checking.registry import library
 from symlearn.kernel import errors
 from symlearn.language.translator import Translator
@@ -93,7 +94,7 @@ def examine(statement, seconds=SECONDS, citing=False):
         search.run(2 if has_proof else 1)
     if finding := search.finding:
         if has_proof:
-            return Trial("proved", fault=f"proved, and yet {finding.status}: {finding.describe()}")
+            return Trial("proved", fault=f"proved, and yet {finding.status}: {describe(finding)}")
         return reviewed(finding)
     for instance in search.instances[:2] if has_proof else ():
         opinions = second_opinion(search.statement, instance)
@@ -111,7 +112,7 @@ def reviewed(finding):
         return Trial(str(finding.status), "confirmed")
     if opinion == "cannot tell" or guessed:
         return Trial(str(finding.status), "beyond the second evaluator")
-    return Trial(str(finding.status), fault=f"the second evaluator says '{opinion}' of: {finding.describe()}")
+    return Trial(str(finding.status), fault=f"the second evaluator says '{opinion}' of: {describe(finding)}")
 
 
 def written(statement):
