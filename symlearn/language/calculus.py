@@ -5,15 +5,17 @@ The range or the point says where the bound variable goes, so its assumptions sa
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import sympy as sp
 
 from ..kernel.binding import apply, bind, lam
 from ..kernel.build import ZERO
+from ..kernel.definitions import definition
 from ..kernel.errors import TooLarge
 from ..kernel.terms import INT, MAX_DEPTH, REAL, Term, node
+from ..theories.integrals.intervals import Interval
 from .errors import Unsupported
 from .kinds import Expression
 
@@ -53,17 +55,20 @@ def _discrete(op: str, function: Term, low: Expression, high: Expression, forwar
 
 def _integral(function: Term, low: Term | str, high: Term | str) -> Term:
     """An end that is text is an infinity."""
+    if low == high and isinstance(low, str):
+        raise Unsupported(f"an integral cannot go from {low} to {high}")
+    if low == "oo" or high == "-oo":
+        return -_integral(function, high, low)
+    return Interval(*(None if isinstance(end, str) else end for end in (low, high))).integral(function)
 
-    def towards(side: str, partial: Callable[[Term], Term]) -> Term:
-        return node("limit", lam(REAL, partial, "b"), ZERO, data=side)
 
-    if isinstance(low, str) and isinstance(high, str):
-        return _integral(function, low, ZERO) + _integral(function, ZERO, high)
-    if isinstance(low, str):
-        return towards(low, lambda end: _integral(function, end, high))
-    if isinstance(high, str):
-        return towards(high, lambda end: _integral(function, low, end))
-    return node("integral", function, low, high)
+def as_limit(term: Term) -> Term | None:
+    """The limit of the partial sums or proper integrals, which a series or an integral that is infinite stands for."""
+    if term.op == "infinite_integral" and term.data != "line":
+        function, end = term.args
+        ends = 1 if term.data == "oo" else -1
+        return node("limit", lam(REAL, lambda b: node("integral", function, *(end, b)[::ends]), "b"), ZERO, data=term.data)
+    return definition(term) if term.op == "series" else term if term.op == "limit" else None
 
 
 def limit(forward: Forward, expr: Expression) -> Term:

@@ -7,7 +7,8 @@ from fractions import Fraction
 from types import MappingProxyType
 from typing import Any
 
-from ..kernel.build import FALSE, ONE, TRUE, all_of, any_of, between, eq, exp, ite, log, ne, provided
+from ..kernel.binding import lam
+from ..kernel.build import FALSE, ONE, TRUE, ZERO, all_of, any_of, between, eq, exp, ite, log, ne, provided
 from ..kernel.errors import require
 from ..kernel.signature import common_sort, declare
 from ..kernel.terms import INT, REAL, Sort, Term, node, num
@@ -27,6 +28,7 @@ class Function:
     domain: Callable[..., Term] = _everywhere
     definition: Callable[..., Term] | None = None
     facts: Callable[..., list[Term]] = lambda *_: []  # they hold on the domain
+    identities: Callable[..., list[Term]] = lambda *_: []  # so do these, which speak of it at other points too
     slope: Callable[[Term], Term] | None = None
     smooth: Callable[[Term], Term] = _everywhere  # where the slope holds
     exact: Callable[..., Fraction | int | None] = lambda *_: None  # at rationals of the domain, where it is rational
@@ -105,7 +107,25 @@ def _circle(x: Term) -> list[Term]:
     return [eq(_sin(x) ** 2 + _cos(x) ** 2, 1), eq(x, 0) >> eq(_cos(x), 1)]
 
 
+def _levels_off(name: str, x: Term, level: Term) -> list[Term]:
+    """That the function is odd, and tends to the level at ∞."""
+    far = lam(REAL, lambda t: node(name, t), "t"), ZERO
+    limit = node("converges", *far, data="oo") & eq(node("limit", *far, data="oo"), level)
+    return [eq(node(name, -x), -node(name, x)), limit]
+
+
+def _gamma_facts(x: Term) -> list[Term]:
+    value = node("gamma", x)
+    return [ne(value, 0), (x > 0) >> (value > 0), eq(x, 1) >> eq(value, 1)]
+
+
+def _gamma_identities(x: Term) -> list[Term]:
+    whole = [eq(node("gamma", x), node("factorial", x - 1))] if x.sort == INT else []
+    return [eq(node("gamma", x + 1), x * node("gamma", x)), eq(node("gamma", HALF), node("pi") ** HALF), *whole]
+
+
 HALF = num(Fraction(1, 2))
+MAX_FACTORIAL = 1000  # Γ is only enclosed beyond it
 
 _FUNCTIONS = {
     "exp": Function(
@@ -172,6 +192,7 @@ _FUNCTIONS = {
     "atan": Function(
         "scalar",
         facts=lambda x: [node("abs", node("atan", x)) < node("pi") / 2, eq(x, 0) >> eq(node("atan", x), 0)],
+        identities=lambda x: [*_levels_off("atan", x, node("pi") / 2), eq(node("atan", 1), node("pi") / 4)],
         slope=lambda x: (1 + x**2) ** -1,
         exact=lambda x: 0 if x == 0 else None,
         enclose=lambda x: x.atan(),
@@ -183,6 +204,22 @@ _FUNCTIONS = {
     ),
     "acos": Function(
         "scalar", domain=lambda x: between(-ONE, x, ONE), definition=lambda x: node("pi") / 2 - node("asin", x)
+    ),
+    "erf": Function(
+        "scalar",
+        facts=lambda x: [node("abs", node("erf", x)) < 1, eq(node("sign", node("erf", x)), node("sign", x))],
+        identities=lambda x: _levels_off("erf", x, ONE),
+        slope=lambda x: 2 * exp(-(x**2)) / node("pi") ** HALF,
+        exact=lambda x: 0 if x == 0 else None,
+        enclose=lambda x: x.erf(),
+    ),
+    "gamma": Function(
+        "scalar",
+        domain=lambda x: (x > 0) | ~is_integer(x),
+        facts=_gamma_facts,
+        identities=_gamma_identities,
+        exact=lambda x: math.factorial(int(x) - 1) if x.denominator == 1 and x <= MAX_FACTORIAL else None,
+        enclose=lambda x: x.gamma(),
     ),
     "pi": Function("", facts=lambda: [eq(node("cos", node("pi")), -1)], enclose=_pi),
 }
@@ -201,3 +238,11 @@ def function_facts(term: Term) -> Term:
     parts(term, *FUNCTIONS)
     function = FUNCTIONS[term.op]
     return provided(function.domain(*term.args), all_of(function.facts(*term.args)))
+
+
+@rule
+def function_identities(term: Term) -> Term:
+    """The identities in the record of a scalar function, on its domain."""
+    parts(term, *FUNCTIONS)
+    function = FUNCTIONS[term.op]
+    return provided(function.domain(*term.args), all_of(function.identities(*term.args)))

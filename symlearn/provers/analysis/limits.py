@@ -29,6 +29,7 @@ from ..context import Context
 from ..derived import Stuck, attempt, backwards, chain, forwards, need, right
 from .factors import cost_of_inverting, in_reciprocals, inverse, size_of
 from .neighbourhoods import Change, agreement, eventually
+from .special import identities
 
 MAX_RULE_USES = 4
 _KINDS = {1: "grows", -1: "falls"}
@@ -97,6 +98,10 @@ class Approach:
         if f.op in ("add", "mul"):
             return self._combined(f, parts)
         need(list(parts) == [f.args[0]])
+        if f.op in ("erf", "atan"):
+            return self._levelling(f, parts[f.args[0]])
+        if f.op == "pow" and f.args[1].op != "num":
+            return self.equal_to(f, exp(f.args[1] * log(f.args[0])))
         return self._composed(f, parts[f.args[0]])
 
     def _beyond(self, part: Tendency, bound: Term) -> Theorem:
@@ -183,6 +188,19 @@ class Approach:
                 result = side if exponent % 2 else 1
                 return self._infinite(f, result, lambda m: [self._beyond(part, 1 / (1 + m**2)), fact], u)  # noqa: B023
         raise Stuck
+
+    def _levelling(self, f: Term, part: Tendency) -> Tendency:
+        """erf or arctan of something infinite."""
+        far = Tendency(logic.conjoin(*identities(self.context, f)[1:3]))
+        large = part if part.sign > 0 else self.of(-f.args[0])
+
+        def facts(eps: Term) -> list[Theorem]:
+            close = logic.modus_ponens(self._beyond(far, eps), logic.assume(eps > 0))
+            rule = limits.composition(close.conclusion, large.subject)
+            return [logic.modus_ponens(rule, logic.conjoin(close, large.theorem))]
+
+        definition = limits.limit_definition(self.about("limit", f), part.sign * far.value)
+        return self._finite(self._each_bound(definition, facts, f.args))
 
     def transferred(self, f: Term, change: Change, find: Callable[[Term], Tendency], *facts: Theorem) -> Tendency:
         """The tendency of f is that of what it eventually equals."""

@@ -8,11 +8,11 @@ from functools import lru_cache
 import numpy as np
 
 from ...kernel.build import TRUE
-from ...kernel.definitions import bare
 from ...kernel.errors import check_time
 from ...kernel.terms import Term, node
 from ...multiprecision import mp
 from ...theories.functions import FUNCTIONS
+from ...theories.integrals.intervals import Interval
 from ..errors import NotComputable
 from ..formulas import opened
 from .arithmetic import Precise, Value, missing, only_where
@@ -109,7 +109,12 @@ def _integral(function: Term, low: Value, high: Value, scope: Scope) -> Value:
     return only_where(error <= 1e-6 * (1 + abs(value)), value)
 
 
-rule("integral", remember=True)(lambda t, scope: _integral(t.args[0], scope(t.args[1]), scope(t.args[2]), scope))
+@rule("integral infinite_integral", remember=True)
+def _over_interval(term: Term, scope: Scope) -> Value:
+    low, high = Interval.of(term)
+    if low is None and high is None:
+        return _integral(term.args[0], -np.inf, 0.0, scope) + _integral(term.args[0], 0.0, np.inf, scope)
+    return _integral(term.args[0], -np.inf if low is None else scope(low), np.inf if high is None else scope(high), scope)
 
 
 def _precisely(scope: Scope, compute: Callable[[Scope], Value]) -> Value:
@@ -135,15 +140,6 @@ def _approach(term: Term, scope: Scope) -> list[list[Value]]:
 
 @rule("limit", remember=True)
 def _limit(term: Term, scope: Scope) -> Value:
-    name, body = opened(term.args[0])
-    body = bare(body)
-    if body.op == "integral":
-        integrand, low, high = body.args
-        if term.data == "oo" and high == name and name not in integrand.free | low.free:
-            return _integral(integrand, scope(low), np.inf, scope)
-        if term.data == "-oo" and low == name and name not in integrand.free | high.free:
-            return _integral(integrand, -np.inf, scope(high), scope)
-
     def settled(precise: Scope) -> Value:
         values = [value for side in _approach(term, precise) for value in side[1:]]
         close = [abs(value - values[-1]) <= 1e-10 * (1 + abs(values[-1])) for value in values]

@@ -2,11 +2,13 @@
 
 from ...kernel.binding import bind, fresh, lam, open_with
 from ...kernel.build import FALSE, TRUE, all_of, any_of, eq, for_range, ite, log, ne, range_of, total, zero
+from ...kernel.definedness import domain
 from ...kernel.definitions import definition
 from ...kernel.errors import RuleError, check_time
 from ...kernel.terms import INT, REAL, Term, node, num
 from ..functions import FUNCTIONS, is_integer
 from ..linearity import LINEAR_IN_FIRST, MULTILINEAR
+from .limits import continuous
 
 Differential = tuple[Term, Term]  # a condition under which a term is differentiable, and its rate of change
 
@@ -40,6 +42,8 @@ class Differentials:
             return self._of_power(*args)
         if op in ("sum", "matrix") and moving == [0]:
             return self._of_family(term)
+        if op in ("integral", "infinite_integral") and 0 not in moving:
+            return self._of_ends(term, moving)
         if (meaning := definition(term)) is not None:
             return self.of(meaning)
         if moving == [len(args) - 1] and (op in ("inverse", "det", "apply") or op in FUNCTIONS):
@@ -81,6 +85,15 @@ class Differentials:
         in_row = for_range(0, columns - 1, lambda k: open_with(bind(j, condition), k))
         everywhere = for_range(0, rows - 1, lambda k: open_with(bind(i, in_row), k))
         return everywhere, term.with_args(bind(i, bind(j, rate, "j"), "i"))
+
+    def _of_ends(self, term: Term, moving: list[int]) -> Differential:
+        """An integral gains its integrand at the upper end, and loses it at the lower, where that is continuous."""
+        function, conditions, rates = term.args[0], [domain(term)], []
+        for k in moving:
+            condition, rate = self.of(term.args[k])
+            conditions += [condition, continuous(function, term.args[k])]
+            rates.append((1 if k == 2 or term.data == "-oo" else -1) * open_with(function, term.args[k]) * rate)
+        return all_of(conditions), total(rates)
 
     def persists(self, formula: Term, holds: bool = True) -> Term:
         """A condition under which the formula holds (or fails) at x and at all points near it."""

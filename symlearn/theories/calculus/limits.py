@@ -39,7 +39,7 @@ def _converges(side: str, function: Term, point: Term) -> Term:
     return node("converges", function, point, data=side)
 
 
-def _of_partial_sums(function: Term, low: Term) -> Term:
+def partial_sums(function: Term, low: Term) -> Term:
     return node("limit", lam(INT, lambda n: node("sum", function, low, n), "N"), ZERO, data="oo")
 
 
@@ -47,7 +47,7 @@ def _of_partial_sums(function: Term, low: Term) -> Term:
 declare("limit", "data lambda scalar", _approaching(REAL, "scalar"), domain=_converges, reads=near)
 declare("converges grows falls", "data lambda scalar", _approaching(BOOL, "scalar"), reads=near)  # to a number, ∞, −∞
 declare("eventually", "data lambda value", _approaching(BOOL, "bool"), reads=near)
-declare("series", "lambda int", binder(REAL, "scalar", "int"), definition=_of_partial_sums, transparent=True)
+declare("series", "lambda int", binder(REAL, "scalar", "int"), definition=partial_sums, transparent=True)
 
 
 def _along(term: Term, op: str, function: Term) -> Term:
@@ -59,8 +59,14 @@ def _eventually(term: Term, claim: Callable[[Term], Term]) -> Term:
     return _along(term, "eventually", lam(term.args[0].data, claim, term.args[0].hint))
 
 
-def _tends(term: Term, function: Term, value: Term) -> Term:
+def tends(term: Term, function: Term, value: Term) -> Term:
+    """That the function has this limit, on the approach of the term."""
     return _along(term, "converges", function) & eq(_along(term, "limit", function), value)
+
+
+def continuous(function: Term, point: Term) -> Term:
+    limit = node("limit", function, point, data="+-")
+    return node("differentiable", function, point) | tends(limit, function, open_with(function, point))
 
 
 @rule
@@ -79,7 +85,7 @@ def limit_definition(term: Term, value: Term) -> Term:
     def within(eps: Term) -> Term:
         return (eps > 0) >> _eventually(term, lambda x: node("abs", open_with(function, x) - value) < eps)
 
-    return eq(_tends(term, function, value), forall(REAL, within))
+    return eq(tends(term, function, value), forall(REAL, within))
 
 
 @rule
@@ -97,13 +103,13 @@ def continuity(term: Term) -> Term:
     x = fresh(function.data)
     body = open_with(function, x)
     if x not in body.free or (body == x and term.data in ("+", "-", "+-")):
-        return _tends(term, function, point if body == x else body)
+        return tends(term, function, point if body == x else body)
     require(body.args and all(arg.sort.scalar for arg in body.args), "no law gives this limit")
     inner = [bind(x, arg, function.hint) for arg in body.args]
     limits = [_along(term, "limit", f) if x in arg.free else arg for f, arg in zip(inner, body.args, strict=True)]
     converge = [_along(term, "converges", f) for f, arg in zip(inner, body.args, strict=True) if x in arg.free]
     conditions = all_of([*converge, _continuous_at(term, body.op, inner[0], limits)])
-    return provided(conditions, _tends(term, function, body.with_args(*limits)))
+    return provided(conditions, tends(term, function, body.with_args(*limits)))
 
 
 def _continuous_at(term: Term, op: str, first: Term, limits: list[Term]) -> Term:
@@ -133,9 +139,9 @@ def lhopital(term: Term, top: Term, bottom: Term) -> Term:
             [*(node("differentiable", f, x) for f in (top, bottom)), ne(node("derivative", bottom, x), 0)]
         ),
     )
-    indeterminate = (_tends(term, top, ZERO) & _tends(term, bottom, ZERO)) | _along(term, "grows", bottom)
+    indeterminate = (tends(term, top, ZERO) & tends(term, bottom, ZERO)) | _along(term, "grows", bottom)
     if term.op == "limit":
-        same = _tends(term, quotient, _along(term, "limit", slopes))
+        same = tends(term, quotient, _along(term, "limit", slopes))
         return all_of([smooth, indeterminate, _along(term, "converges", slopes)]) >> same
     return all_of([smooth, indeterminate, _along(term, term.op, slopes)]) >> term
 
@@ -149,8 +155,16 @@ def along_integers(term: Term) -> Term:
 
 
 @rule
+def composition(term: Term, growth: Term) -> Term:
+    """What holds for all large reals ends up holding of a function that tends to ∞."""
+    claim, function = parts(term, "eventually")[0], parts(growth, "grows")[0]
+    require(claim.data == REAL and term.data == "oo", "the claim must be about all large reals")
+    return (term & growth) >> _eventually(growth, lambda x: open_with(claim, open_with(function, x)))
+
+
+@rule
 def exponential_series(x: Term) -> Term:
     """exp x is the sum of xᵏ/k! from k = 0."""
     terms = lam(INT, lambda k: x**k / node("factorial", k), "k")
     partial = lam(INT, lambda n: node("sum", terms, ZERO, n), "N")
-    return _tends(node("limit", partial, ZERO, data="oo"), partial, exp(x))
+    return tends(node("limit", partial, ZERO, data="oo"), partial, exp(x))
