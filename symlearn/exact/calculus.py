@@ -1,4 +1,4 @@
-"""Derivatives, limits, integrals and series, where they can be had with certainty."""
+"""Derivatives, limits and series, where they can be had with certainty."""
 
 import math
 from collections.abc import Callable
@@ -9,13 +9,14 @@ from flint import fmpq
 
 from ..kernel.terms import INT, Term
 from .asymptotics import Germ, Probe, compare, elementary, germ, integer, power, sign, tendency, total
+from .integrals import enclosed_series
 from .machine import Closure, Machine, Outcome, rule
 from .matrices import Matrix, entries
-from .reals import ONE, ZERO, Real, enclosure
+from .reals import ONE, ZERO
 from .signals import Bindings, Undecided, Undefined, Value
-from .sweeps import coefficients, pieces, polynomial_at
+from .sweeps import coefficients, polynomial_at
 
-SLICES = 64
+MAX_START = 64  # of a series
 
 
 class _Lacking(Undefined):
@@ -99,50 +100,16 @@ def _tends(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -
     return all(way == (1 if term.op == "grows" else -1) for way, _ in sides)
 
 
-@rule("integral", "has_integral")
-def _integral(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> Value:
-    function, low, high = (machine.value(arg, bindings, outcome) for arg in term.args)
-    way = compare(high, low)
-    low, high = (low, high) if way > 0 else (high, low)
-    try:
-        area = _exact_area(function, low, high) if way else ZERO
-    except Undecided:
-        area = _enclosed_area(function, low, high)
-    return term.op == "has_integral" or area * fmpq(way)
-
-
-def _exact_area(function: Closure, low: Value, high: Value) -> Value:
-    """Of a piecewise polynomial, such as a tail probability."""
-    area = ZERO
-    for start, length, result, probe in pieces(function, low, ONE):
-        last = length is None or compare(start + length, high) >= 0
-        antiderivative = [ZERO, *(c * fmpq(1, k + 1) for k, c in enumerate(coefficients(germ(result, probe))))]
-        area += polynomial_at(antiderivative, high - start if last else length)
-        if last:
-            break
-        function(start + length)  # it must have a value between the pieces too
-    return area
-
-
-def _enclosed_area(function: Closure, low: Value, high: Value) -> Value:
-    """Of a function that has a finite enclosure on each slice."""
-
-    def ball(x: Value) -> Value:
-        if type(x) is Germ or not enclosure(x).is_finite():
-            raise Undecided("an integral has no enclosure")
-        return enclosure(x)
-
-    width = (high - low) * fmpq(1, SLICES)
-    ends = [ball(low + width * fmpq(k)) for k in range(SLICES + 1)]
-    try:
-        heights = [ball(function(Real("slice", ball=ends[k].union(ends[k + 1])))) for k in range(SLICES)]
-    except Undefined:
-        raise Undecided("an integral has no enclosure") from None
-    return Real("area", ball=total(heights) * ball(width))
-
-
 @rule("series")
 def _series(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> Value:
+    try:
+        return _known_series(machine, term, bindings, outcome)
+    except Undecided:
+        function, low = (machine.value(arg, bindings, outcome) for arg in term.args)
+        return enclosed_series(function, integer(low))
+
+
+def _known_series(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> Value:
     """Σ p(i) rⁱ and Σ p(i) rⁱ/i!, for a polynomial p."""
     low, probe = integer(machine.value(term.args[1], bindings, outcome)), Probe()
     value = partial(machine.value, bindings=(probe.power(1), *bindings), outcome=outcome)
@@ -150,7 +117,7 @@ def _series(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) 
         weight, ratio, factorials = _factors(term.args[0].args[0], ONE, value, probe)
     except Undefined:
         raise Undecided("a series is of no known kind") from None
-    if any(asked.terms.keys() - {0} or asked.error < math.inf for asked in probe.asked) or not 0 <= low <= SLICES:
+    if any(asked.terms.keys() - {0} or asked.error < math.inf for asked in probe.asked) or not 0 <= low <= MAX_START:
         raise Undecided("a series is of no known kind")
     polynomial = coefficients(germ(weight, probe))
     if factorials not in (0, -1) or not sign(polynomial[-1]):
