@@ -1,15 +1,16 @@
 """A differentiable function is continuous."""
 
+from collections.abc import Iterator
 from functools import cache, partial
 
 from ...kernel import logic
 from ...kernel.binding import apply, bind, open_with
-from ...kernel.build import ONE
+from ...kernel.build import ONE, flattened
 from ...kernel.terms import REAL, Term, function_sort, node, variable
 from ...kernel.theorem import Theorem
 from ...theories.calculus import derivatives, limits
 from ..context import Context
-from ..derived import backwards, follows, instantiate, proved_once
+from ..derived import attempt, backwards, conjuncts, follows, instantiate, proved_once
 
 _F, _A = variable("F", function_sort(REAL, REAL)), variable("a")
 
@@ -37,4 +38,15 @@ def continuous_from(side: str, function: Term, point: Term) -> Theorem:
 
 def slope(context: Context, function: Term, point: Term, depth: int = 1) -> Theorem:
     """The function is differentiable at the point, and its derivative is what the rules give."""
-    return context.use(derivatives.differentiate(function, point, ONE), depth)
+    rule = derivatives.differentiate(function, point, ONE)
+    asked = flattened(rule.conclusion.args[0], "and") if rule.conclusion.op == "implies" else ()
+    stated = [fact for goal in asked if goal.op == "differentiable" for fact in _stated(context, goal)]
+    return (context.having(*stated) if stated else context).use(rule, depth)
+
+
+def _stated(context: Context, goal: Term) -> Iterator[Theorem]:
+    """The instances, at the goal's point, of what the facts say about where its function is differentiable."""
+    for fact in context.facts_of("forall"):
+        if any(part.op == "differentiable" and part.args[0] == goal.args[0] for part in fact.conclusion.subterms()):
+            instance = attempt(lambda general: context.use(logic.specialise(general, goal.args[1])), fact)
+            yield from (part for part in (conjuncts(instance) if instance else ()) if part.conclusion == goal)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
 from ...kernel import logic
 from ...kernel.binding import bind, open_with
-from ...kernel.build import ONE, ZERO, eq, exp, log, ne, times, total
+from ...kernel.build import ONE, ZERO, eq, exp, flattened, log, ne, times, total
+from ...kernel.polynomials import normal_form
 from ...kernel.terms import INT, REAL, Term, node, num
 from ...kernel.theorem import Theorem
 from ...theories.calculus import derivatives, limits
@@ -17,18 +18,21 @@ from ..algebra import (
     SMOOTH,
     atoms,
     factorise,
+    linear_in,
     lowest_terms,
+    mentions,
     operands,
     product,
     replace,
     root_degree,
+    split,
     whole_exponent,
     whole_subterms,
 )
 from ..context import Context
 from ..derived import Stuck, attempt, backwards, chain, forwards, need, right
-from .factors import cost_of_inverting, in_reciprocals, inverse, size_of
-from .neighbourhoods import Change, agreement, eventually
+from .factors import cost_of_inverting, in_reciprocals, inverse, product_below, size_of
+from .neighbourhoods import Change, agreement, eventually, throughout
 from .special import identities
 
 MAX_RULE_USES = 4
@@ -65,7 +69,7 @@ class Approach:
 
     def of(self, f: Term) -> Tendency:
         def find() -> Tendency:
-            for method in (self._by_form, self._simplified, self._indeterminate, self._squeezed):
+            for method in (self._collected, self._decaying, self._by_form, self._simplified, self._indeterminate, self._squeezed):
                 need(not self.needs_cases)
                 if found := attempt(method, f):
                     return found
@@ -79,6 +83,28 @@ class Approach:
     def _finite(self, theorem: Theorem) -> Tendency:
         converges, equation = (logic.conjunct(theorem, k) for k in (0, 1))
         return Tendency(logic.conjoin(converges, chain(equation, self.context.simplify(right(equation)))))
+
+    def _collected(self, f: Term) -> Tendency:
+        """a x + b x is (a + b) x, and only the sign of a + b matters."""
+        need(f.op == "add" and "oo" in self.like.data and normal_form(f) == f)
+        parts = split(f, mentions(self.x))
+        need(any(part != ONE and weight.op == "add" for part, weight in parts.items()))
+        return self.equal_to(f, total(weight * part for part, weight in parts.items()), self._by_form)
+
+    def _decaying(self, f: Term) -> Tendency:
+        """Powers of x + a, times something geometric that falls: x + a is at most exp(ε(x + a))/ε."""
+        need(f.op == "mul" and self.like.data == "oo")
+        factors = flattened(f, "mul")
+        moving = {g: (g.args[0], whole_exponent(g) or 1) if whole_exponent(g) else (g, 1) for g in factors}
+        lines = {g: (u, k) for g, (u, k) in moving.items() if k > 0 and self.x not in normal_form(u - self.x).free}
+        rest = [g for g in factors if g not in lines and self.x in g.free]
+        need(lines and len(rest) == 1 and size_of(rest[0]).op == "exp")
+        degree = sum(lines[g][1] for g in factors if g in lines)
+        rate = self.context.normal(-linear_in(size_of(rest[0]).args[0], self.x)[0] / (2 * degree))
+        positive = self.context.prove(rate > 0, 1)
+        sizes = [(exp(rate * lines[g][0]) / rate) ** lines[g][1] if g in lines else size_of(g) for g in factors]
+        far = [limits.approach(self.like, normal_form(self.x - u)) for u, _ in lines.values()]
+        return self._below(f, factors, sizes, self._simplified, self.context.having(positive), far)
 
     def _by_form(self, f: Term) -> Tendency:
         if f == self.x and self.like.data in ("oo", "-oo"):
@@ -99,7 +125,7 @@ class Approach:
             return self._combined(f, parts)
         need(list(parts) == [f.args[0]])
         if f.op in ("erf", "atan"):
-            return self._levelling(f, parts[f.args[0]])
+            return self._levelling(f, parts[f.args[0]].sign)
         if f.op == "pow" and f.args[1].op != "num":
             return self.equal_to(f, exp(f.args[1] * log(f.args[0])))
         return self._composed(f, parts[f.args[0]])
@@ -111,7 +137,7 @@ class Approach:
         return logic.specialise(forwards(limits.limit_definition(part.subject, part.value), part.theorem), bound)
 
     def _each_bound(
-        self, definition: Theorem, facts: Callable[[Term], list[Theorem]], opaque: tuple[Term, ...]
+        self, definition: Theorem, facts: Callable[[Term], list[Theorem]], hidden: tuple[Term, ...]
     ) -> Theorem:
         """The left side of a limit's definition, if the facts for each bound imply what it asks eventually."""
         bound, scope = self.context.fresh(REAL)
@@ -119,15 +145,15 @@ class Approach:
         guards, goal = (body.args[:1], body.args[1]) if body.op == "implies" else ((), body)
         inner = scope.assuming(guards[0]) if guards else scope
         theorem = eventually(
-            inner, goal, [inner.use(fact, 1) for fact in facts(bound)], [bind(self.x, t) for t in opaque]
+            inner, goal, [inner.use(fact, 1) for fact in facts(bound)], [bind(self.x, t) for t in hidden]
         )
         return backwards(definition, self.context.for_all(theorem, bound, guards))
 
-    def _infinite(self, f: Term, sign: int, facts: Callable[[Term], list[Theorem]], *opaque: Term) -> Tendency:
-        return Tendency(self._each_bound(limits.infinite_limit(self.about(_KINDS[sign], f)), facts, opaque), sign)
+    def _infinite(self, f: Term, sign: int, facts: Callable[[Term], list[Theorem]], *hidden: Term) -> Tendency:
+        return Tendency(self._each_bound(limits.infinite_limit(self.about(_KINDS[sign], f)), facts, hidden), sign)
 
-    def _vanishing(self, f: Term, facts: Callable[[Term], list[Theorem]], *opaque: Term) -> Tendency:
-        return Tendency(self._each_bound(limits.limit_definition(self.about("limit", f), ZERO), facts, opaque))
+    def _vanishing(self, f: Term, facts: Callable[[Term], list[Theorem]], *hidden: Term) -> Tendency:
+        return Tendency(self._each_bound(limits.limit_definition(self.about("limit", f), ZERO), facts, hidden))
 
     def _sign(self, value: Term) -> int:
         for sign, claim in ((1, value > 0), (-1, value < 0), (0, eq(value, 0))):
@@ -189,18 +215,22 @@ class Approach:
                 return self._infinite(f, result, lambda m: [self._beyond(part, 1 / (1 + m**2)), fact], u)  # noqa: B023
         raise Stuck
 
-    def _levelling(self, f: Term, part: Tendency) -> Tendency:
-        """erf or arctan of something infinite."""
-        far = Tendency(logic.conjoin(*identities(self.context, f)[1:3]))
-        large = part if part.sign > 0 else self.of(-f.args[0])
+    def along(self, far: Tendency, large: Term) -> Tendency:
+        """Of g(u), for a g with a finite limit at ∞ and a u that grows."""
+        growth, f = self.of(large), open_with(far.subject.args[0], large)
 
         def facts(eps: Term) -> list[Theorem]:
             close = logic.modus_ponens(self._beyond(far, eps), logic.assume(eps > 0))
-            rule = limits.composition(close.conclusion, large.subject)
-            return [logic.modus_ponens(rule, logic.conjoin(close, large.theorem))]
+            rule = limits.composition(close.conclusion, growth.subject)
+            return [logic.modus_ponens(rule, logic.conjoin(close, growth.theorem))]
 
-        definition = limits.limit_definition(self.about("limit", f), part.sign * far.value)
-        return self._finite(self._each_bound(definition, facts, f.args))
+        return Tendency(self._each_bound(limits.limit_definition(self.about("limit", f), far.value), facts, (f,)))
+
+    def _levelling(self, f: Term, sign: int) -> Tendency:
+        """erf or arctan of something infinite."""
+        if sign > 0:
+            return self.along(Tendency(logic.conjoin(*identities(self.context, f)[1:3])), f.args[0])
+        return self.equal_to(f, -f.with_args(-f.args[0]))
 
     def transferred(self, f: Term, change: Change, find: Callable[[Term], Tendency], *facts: Theorem) -> Tendency:
         """The tendency of f is that of what it eventually equals."""
@@ -232,7 +262,7 @@ class Approach:
 
     def _indeterminate(self, f: Term) -> Tendency:
         need(f.op in ("add", "mul") and all(part.op != "derivative" for part in whole_subterms(f)))
-        if found := attempt(self._rational, f):
+        if found := attempt(self._rational, f) or attempt(self._by_square, f):
             return found
         need(self.uses < MAX_RULE_USES)
         self.uses += 1
@@ -254,6 +284,17 @@ class Approach:
         (x,) = moving
         (top, m), (bottom, n) = (in_reciprocals(polynomial, x) for polynomial in lowest_terms(f))
         return self.equal_to(f, product([(x, m - n)] if m != n else []) * top / bottom, self._by_form)
+
+    def _by_square(self, f: Term) -> Tendency:
+        """A product with the root of a logarithm in it vanishes if its square does."""
+        radicands = [atom.args[0] for atom in atoms(f) if root_degree(atom) == 2 and self.x in atom.free]
+        need(f.op == "mul" and any(atom.op == "log" for u in radicands for atom in atoms(u)))
+        signs = [self._beyond(self.of(u), ZERO) for u in radicands if self.of(u).sign > 0]
+        square = bind(self.x, f**2)
+        same = agreement(self.context, self.about("limit", f), lambda c, x: c.simplify(open_with(square, x)), *signs)
+        found = self.of(simpler := open_with(same.conclusion.args[0], self.x).args[1])
+        need(not found.sign and found.value == ZERO)
+        return self._vanishing(f, lambda eps: [self._beyond(found, eps**2), same], f, simpler)
 
     def _through_reals(self, f: Term) -> Tendency:
         y, _ = self.context.fresh(REAL)
@@ -320,8 +361,26 @@ class Approach:
         factors = operands(f, "mul")
         sizes = [size_of(factor) for factor in factors]
         need(sizes != list(factors))
+        return self._below(f, factors, sizes, self.of, self.context, [])
+
+    def _below(
+        self,
+        f: Term,
+        factors: Sequence[Term],
+        sizes: list[Term],
+        find: Callable[[Term], Tendency],
+        context: Context,
+        far: list[Theorem],
+    ) -> Tendency:
+        """f vanishes, if the product of the sizes does, and each is no smaller than its factor."""
         bound = times(sizes)
-        found = self.of(bound)
+        found = find(bound)
         need(not found.sign and found.value == ZERO)
-        small = self.context.prove(self.about("eventually", node("abs", f) <= node("abs", bound)), 2)
+        goal = self.about("eventually", node("abs", f) <= node("abs", bound))
+        pairs = [bind(self.x, node("tuple", *pair)) for pair in zip(factors, sizes, strict=True)]
+
+        def at(inner: Context, x: Term) -> Theorem:
+            return product_below(inner, open_with(goal.args[0], x), [open_with(pair, x).args for pair in pairs])
+
+        small = throughout(context, goal, at, *far)
         return self._vanishing(f, lambda eps: [self._beyond(found, eps), small], f, bound)

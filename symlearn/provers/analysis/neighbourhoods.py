@@ -68,7 +68,7 @@ def _region(context: Context, like: Term) -> list[Theorem]:
 def _thresholds(condition: Term, x: Term) -> Iterator[Term]:
     relation = condition.args[0] if condition.op == "not" else condition
     for factor, _ in irreducibles(gap(relation)) if is_comparison(relation) else []:
-        if (root := attempt(solve_linear, factor, x)) is not None:
+        if (root := attempt(solve_linear, factor.args[0] - 1 if factor.op == "log" else factor, x)) is not None:
             yield root
 
 
@@ -106,12 +106,15 @@ def eventually(context: Context, goal: Term, facts: list[Theorem], opaque: list[
 def prove_eventually(context: Context, goal: Term, depth: int) -> Theorem:
     function = goal.args[0]
 
-    def throughout() -> Theorem:
-        return _from_facts(
-            context, goal, _region(context, goal), lambda inner, x: inner.prove(open_with(function, x), depth)
-        )
+    def at(inner: Context, x: Term) -> Theorem:
+        return inner.prove(open_with(function, x), depth)
 
-    return first(lambda: _persists(context, goal), throughout)
+    return first(lambda: _persists(context, goal), lambda: throughout(context, goal, at))
+
+
+def throughout(context: Context, goal: Term, method: Change, *facts: Theorem) -> Theorem:
+    """That something holds eventually, from a proof of it at any x that is far enough along."""
+    return _from_facts(context, goal, [*_region(context, goal), *facts], method)
 
 
 def agreement(context: Context, like: Term, change: Change, *facts: Theorem) -> Theorem:

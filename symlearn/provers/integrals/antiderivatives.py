@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...kernel.binding import substitute
+from ...kernel.binding import open_with, substitute
 from ...kernel.build import ONE, ZERO, exp, log, ne, total
 from ...kernel.errors import spend
 from ...kernel.polynomials import normal_form
@@ -128,7 +128,7 @@ class _Guess:
             if base.op in ("sin", "cos"):
                 yield node("cos" if base.op == "sin" else "sin", *base.args)
             if base.op == "derivative" and power == ONE:
-                yield node("apply", *base.args)
+                yield open_with(*base.args)
             elif power == -ONE:
                 yield self._log(base)
             elif power.op == "num" or self.context.holds(ne(power, -1)):

@@ -17,7 +17,7 @@ from ..scalars.decide import decide
 from .evaluation import worked_out
 from .fundamental import by_limits
 from .pieces import zeros
-from .scope import Scope, detach, equation, exists, subject, value
+from .scope import Scope, Solver, detach, equation, exists, subject, value
 
 
 def _integrals(term: Term) -> list[Term]:
@@ -34,13 +34,14 @@ def nonnegative(scope: Scope, result: Theorem, op: str, depth: int) -> Theorem:
     return follows(claim, above, equation(zero), equation(result), *opaque(value(result)))
 
 
-def _together(context: Context, goal: Term, depth: int) -> Theorem:
-    """Write the difference of the sides as one integral, spreading the rest evenly over the range."""
-    parts = split(gap(goal), lambda atom: atom.op in INTEGRALS)
+def together(context: Context, goal: Term, depth: int, solve: Solver = worked_out) -> Theorem:
+    """Write the difference of the sides as one integral or series. Over a finite range the rest is spread evenly."""
+    kinds = INTEGRALS if solve is worked_out else ("series",)
+    parts = split(gap(goal), lambda atom: atom.op in kinds)
     rest = parts.pop(ONE, ZERO)
-    need(parts and all(part.op in INTEGRALS for part in parts) and len(set(map(Interval.of, parts))) == 1)
-    scope = Scope(context, next(iter(parts)), worked_out)
-    results = [(weight, logic.conjoin(exists(worked_out(context, p)), logic.rewrite(p))) for p, weight in parts.items()]
+    need(parts and all(part.op in kinds for part in parts) and len({(p.data, p.args[1:]) for p in parts}) == 1)
+    scope = Scope(context, next(iter(parts)), solve)
+    results = [(weight, logic.conjoin(exists(solve(context, p)), logic.rewrite(p))) for p, weight in parts.items()]
     facts = []
     if rest != ZERO and scope.term.op == "integral":
         length = scope.ends[1] - scope.ends[0]
@@ -86,10 +87,10 @@ def by_integrands(context: Context, written: Term, normal: Theorem, depth: int) 
     """The comparison as it was written, given its normal form."""
     goal = right(normal)
     need(_integrals(written))
-    methods = (_by_ranges,) if goal.op == "eq" else (_by_sign, _together, _by_ranges)
+    methods = (_by_ranges,) if goal.op == "eq" else (_by_sign, together, _by_ranges)
     return first(
         lambda: backwards(normal, first_of(lambda method: method(context, goal, depth), methods)),
-        lambda: first_of(lambda form: _together(context, form, depth), [written] * (goal.op != "eq" and written != goal)),
+        lambda: first_of(lambda form: together(context, form, depth), [written] * (goal.op != "eq" and written != goal)),
     )
 
 

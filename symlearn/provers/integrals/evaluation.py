@@ -1,5 +1,7 @@
 """The normal form of an integral: its value if that is found, and else a combination of integrals of monomials."""
 
+from collections.abc import Callable
+
 from ...kernel import arithmetic, logic
 from ...kernel.build import ONE, eq, expect, integrable, magnitude
 from ...kernel.errors import spend
@@ -17,13 +19,18 @@ from .scope import Scope, detach, equation, exists, subject, value
 
 def worked_out(context: Context, term: Term) -> Theorem:
     """That the integral exists, and its value."""
+    return remembered(context, term, lambda: _work(context, term))
+
+
+def remembered(context: Context, term: Term, work: Callable[[], Theorem]) -> Theorem:
+    """The result for an integral or a series. A value is as good wherever more is known."""
     outer: Context | None = context
-    while outer:  # a value is as good wherever more is known
+    while outer:
         if found := _values(outer).get(term):
             return found
         outer = outer.parent
-    result = context.remember(("integral", term), lambda: context.once(term, lambda: _work(context, term)))
-    if all(part.op not in (*INTEGRALS, "ite") for part in value(result).subterms()):
+    result = context.remember(("total", term), lambda: context.once((term, context.used), work))
+    if all(part.op not in (*INTEGRALS, "series", "limit", "ite") for part in value(result).subterms()):
         _values(context)[term] = result
     return result
 
@@ -35,7 +42,7 @@ def _values(context: Context) -> dict[Term, Theorem]:
 def _work(context: Context, term: Term) -> Theorem:
     spend(10)
     scope = Scope(context, term, worked_out)
-    for method in (_by_its_ends, _of_means):
+    for method in (with_normal_ends, _reversed, _of_means):
         if result := attempt(method, scope):
             return result
     same = scope.inner.simplify(scope.body)
@@ -45,14 +52,18 @@ def _work(context: Context, term: Term) -> Theorem:
     return first_of(lambda method: method(scope), methods)
 
 
-def _by_its_ends(scope: Scope) -> Theorem:
-    """Put the ends in normal form, and in order."""
+def with_normal_ends(scope: Scope) -> Theorem:
+    ends = [logic.rewrite(scope.term.args[0]), *map(scope.outer.simplify, scope.ends)]
+    same = logic.rewrite(scope.term, *ends)
+    need(right(same) != scope.term)
+    result = scope.solve(scope.outer, right(same))
+    has = backwards(logic.rewrite(scope.exists(scope.body), *ends), exists(result))
+    return logic.conjoin(has, chain(same, equation(result)))
+
+
+def _reversed(scope: Scope) -> Theorem:
+    """Put the ends in order."""
     term, context = scope.term, scope.outer
-    ends = [logic.rewrite(term.args[0]), *map(context.simplify, scope.ends)]
-    if right(same := logic.rewrite(term, *ends)) != term:
-        result = worked_out(context, right(same))
-        has = backwards(logic.rewrite(scope.exists(scope.body), *ends), exists(result))
-        return logic.conjoin(has, chain(same, equation(result)))
     need(term.op == "integral")
     (a, b), rule = scope.ends, intervals.reverse_integral(term)
     if a == b:
@@ -64,7 +75,7 @@ def _by_its_ends(scope: Scope) -> Theorem:
     return logic.conjoin(has, then_rewrite(logic.modus_ponens(logic.conjunct(rule, 1), has), equation(result)))
 
 
-def _linear(scope: Scope) -> Theorem:
+def linear(scope: Scope) -> Theorem:
     parts = split(scope.body, mentions(scope.x))
     need(scope.moves(scope.body) and parts != {scope.body: ONE})
     bodies = [(ONE, weight) if part == ONE else (weight, part) for part, weight in parts.items()]
@@ -103,7 +114,7 @@ def _unevaluated(scope: Scope) -> Theorem:
 _METHODS = (
     pieces.by_pieces,
     fundamental.proper,
-    _linear,
+    linear,
     substitutions.gamma_integral,
     substitutions.beta_integral,
     substitutions.towards_origin,

@@ -1,22 +1,21 @@
 """That an integral exists, when its value is not found."""
 
-from collections.abc import Iterator
-
 from ...kernel import logic
 from ...kernel.build import ONE, ZERO, magnitude, times, total
+from ...kernel.signature import ORDERS
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ...theories.integrals import intervals, totals
 from ...theories.integrals.intervals import EXISTENCE, Interval
-from ..algebra import is_comparison, lowest_terms, opaque, operands
-from ..derived import first, first_of, follows, need
+from ..algebra import lowest_terms, opaque, operands
+from ..derived import attempt, conjuncts, first, first_of, follows, need
 from .fundamental import continuous_integrand, smooth_integrand
 from .scope import Scope, detach, exists, subject
 from .shapes import shape
 
 
 def integrable(scope: Scope) -> Theorem:
-    return first_of(lambda way: way(scope), (_from_facts, smooth_integrand, _bounded, continuous_integrand, _on_part))
+    return first_of(lambda way: way(scope), (_from_facts, smooth_integrand, bounded_factor, continuous_integrand, _on_part))
 
 
 def dominated(scope: Scope, bound: Theorem, below: Theorem) -> Theorem:
@@ -61,28 +60,32 @@ def _reversed(fact: Theorem) -> Theorem:
     return logic.modus_ponens(logic.conjunct(rule, 0), fact)
 
 
-def _sizes(scope: Scope, factor: Term) -> Iterator[Term]:
-    """Constants that may bound the factor."""
-    yield 2 * ONE
-    general = [fact.conclusion for fact in scope.outer.facts_of("forall") if fact.conclusion.free & factor.free]
-    orders = [part for fact in general for part in fact.subterms() if is_comparison(part) and part.loose]
-    stated = [side for part in orders for side in part.args if not side.loose and side != ZERO]
-    if ends := [*stated, *(end for end in scope.interval if end is not None and factor == scope.x)]:
-        yield total(map(magnitude, dict.fromkeys(ends)))
+def _small(scope: Scope, factor: Term) -> Theorem:
+    """That the factor is at most some constant in size: 2, or one made of the ends or of what the facts say at x."""
+    general = [fact for fact in scope.outer.facts_of("forall") if fact.conclusion.free & factor.free]
+    instances = (attempt(lambda fact: scope.inner.use(logic.specialise(fact, scope.x)), fact) for fact in general)
+    orders = [part for fact in instances if fact for part in conjuncts(fact) if part.conclusion.op in ORDERS]
+    stated = [side for order in orders for side in order.conclusion.args if not scope.moves(side)]
+    stated += scope.ends if factor == scope.x else ()
+    sizes = [total(map(magnitude, dict.fromkeys(stated)))] * bool(stated) + [2 * ONE]
+    inner = scope.inner.having(*orders) if orders else scope.inner
+    return first_of(lambda size: inner.prove(magnitude(factor) <= size, 1), sizes)
 
 
-def _bounded(scope: Scope) -> Theorem:
+def bounded_factor(scope: Scope) -> Theorem:
     """One factor is bounded, and the rest is integrable."""
     factors = operands(scope.body, "mul")
 
     def without(position: int) -> Theorem:
         factor, rest = factors[position], times([*factors[:position], *factors[position + 1 :]])
         need(scope.moves(factor) and (scope.moves(rest) or scope.term.op == "integral"))
-        small = first_of(lambda size: scope.inner.prove(magnitude(factor) <= size, 1), _sizes(scope, factor))
+        small = _small(scope, factor)
         size = small.conclusion.args[1]
         bound = scope.combined([(size, scope.solved(rest))]) if scope.moves(rest) else scope.solved(size * rest)
-        claim = magnitude(scope.body) <= magnitude(scope.beside(subject(bound)))
-        return dominated(scope, bound, follows(claim, small, *opaque(*factors)))
+        larger = scope.beside(subject(bound))
+        signs = [scope.inner.prove(rest >= 0, 1)] if scope.term.op == "series" else []
+        claim = magnitude(scope.body) <= (larger if signs else magnitude(larger))
+        return dominated(scope, bound, follows(claim, small, *signs, *opaque(*factors)))
 
     return first_of(without, range(len(factors)))
 

@@ -12,7 +12,7 @@ from ...kernel.theorem import Theorem
 from ...theories.integrals import totals
 from ...theories.integrals.intervals import Interval
 from ..context import Context
-from ..derived import backwards, by_cases, chain, conjuncts, follows, right, then_rewrite
+from ..derived import backwards, by_cases, chain, conjuncts, follows, need, right, then_rewrite
 
 Solver = Callable[[Context, Term], Theorem]
 
@@ -98,7 +98,9 @@ class Scope(totals.Total):
 
     def in_cases(self, condition: Term) -> Theorem:
         """The result, with a value for each case."""
-        then, otherwise = (self.solve(self.outer.assuming(case), self.term) for case in (condition, ~condition))
+        need(condition not in self.outer.used)
+        outer = self.outer.setting_aside(condition)
+        then, otherwise = (self.solve(outer.assuming(case), self.term) for case in (condition, ~condition))
         both = ite(condition, value(then), value(otherwise))
 
         def in_case(case: Theorem) -> Theorem:

@@ -8,7 +8,7 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ...theories.integrals import euler, intervals
 from ...theories.integrals.intervals import Interval
-from ..algebra import whole_subterms
+from ..algebra import replace, whole_subterms
 from ..analysis.continuity import slope
 from ..derived import backwards, chain, forwards, need, right
 from .fundamental import at_end
@@ -45,7 +45,7 @@ def _substituted(scope: Scope, new: Interval, change: Term, way: int) -> Theorem
 def _rescaled(scope: Scope, origin: Term, unit: Term, way: int) -> Theorem:
     """Put origin + unit · x for x."""
     ends = [None if end is None else scope.outer.normal((end - origin) / unit) for end in scope.interval]
-    return _substituted(scope, Interval(*ends[::way]), normal_form(origin + unit * scope.x), way)
+    return _substituted(scope, Interval(*ends[::way]), origin + (scope.x if unit == ONE else unit * scope.x), way)
 
 
 def gamma_integral(scope: Scope) -> Theorem:
@@ -61,8 +61,8 @@ def gamma_integral(scope: Scope) -> Theorem:
     order = context.normal((powers.get(x, ZERO) + 1) / m)
     context.prove(rate > 0, 1)
     known = context.use(euler.gamma_integral(order), 1)
-    if -weight * part != ONE * x:
-        rule = _changed(scope.at(subject(known)), POSITIVE, normal_form(-weight * part), way)
+    if (weight, part) != (-ONE, x):
+        rule = _changed(scope.at(subject(known)), POSITIVE, normal_form(-weight) * part, way)
         same = logic.symmetric(logic.modus_ponens(equation(rule), exists(known)))
         known = logic.conjoin(forwards(exists(rule), exists(known)), chain(same, equation(known)))
     return scope.as_combination((context.normal(constant * way * rate**-order / m), known))
@@ -109,7 +109,8 @@ def logarithmic(scope: Scope) -> Theorem:
     """Put eˣ for x, in what is made of x and log x."""
     x, (low, high) = scope.x, scope.interval
     _, powers, exponent = shape(scope.body, x)
-    need(powers.keys() <= {x, log(x)} and exponent.keys() <= {log(x) ** 2} and (log(x) in powers or exponent))
+    others = [part for part in (*powers, *exponent) if part != x or x in exponent]
+    need(others and not any(scope.moves(replace(part, {log(x): ONE})) for part in others))
     need(low is not None and (low == ZERO or high is None))
     ends = [None if end is None or end == ZERO else scope.outer.normal(log(end)) for end in (low, high)]
     return _substituted(scope, Interval(*ends), exp(x), 1)

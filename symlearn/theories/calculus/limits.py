@@ -156,9 +156,9 @@ def along_integers(term: Term) -> Term:
 
 @rule
 def composition(term: Term, growth: Term) -> Term:
-    """What holds for all large reals ends up holding of a function that tends to ∞."""
+    """What holds for all large reals, or integers, ends up holding of one that tends to ∞."""
     claim, function = parts(term, "eventually")[0], parts(growth, "grows")[0]
-    require(claim.data == REAL and term.data == "oo", "the claim must be about all large reals")
+    require(term.data == "oo", "the claim must be about all large numbers")
     return (term & growth) >> _eventually(growth, lambda x: open_with(claim, open_with(function, x)))
 
 
