@@ -5,7 +5,7 @@ Each function gives a result, as `integrals.scope` has it: that the series conve
 
 from ...kernel import arithmetic, logic
 from ...kernel.binding import apply, bind, open_with, substitute
-from ...kernel.build import eq, forall
+from ...kernel.build import ZERO, eq, forall
 from ...kernel.polynomials import normal_form
 from ...kernel.terms import INT, REAL, Term, function_sort, node, variable
 from ...kernel.theorem import Theorem
@@ -90,15 +90,16 @@ def from_next(scope: Scope) -> Theorem:
     return approach.result(lambda inner, n: _first_term(inner, function, low, n))
 
 
-def from_previous(scope: Scope) -> Theorem:
-    """The series from one term earlier, less that term."""
+def from_zero(scope: Scope) -> Theorem:
+    """The series from 0 on, less the terms before this one's start."""
     function, low = scope.term.args
-    approach, earlier = PartialSums(scope), node("series", function, normal_form(low - 1))
-    approach.know(approach.up_to_x(earlier), as_tendency(scope.solve(scope.outer, earlier)))
+    approach, whole = PartialSums(scope), node("series", function, ZERO)
+    approach.know(approach.up_to_x(whole), as_tendency(scope.solve(scope.outer, whole)))
 
     def change(inner: Context, n: Term) -> Theorem:
-        longer, first = _first_term(inner, function, earlier.args[1], n), open_with(function, earlier.args[1])
-        return follows(eq(node("sum", function, low, n), left(longer) - first), longer, *opaque(first))
+        longer, shorter = (inner.use(sums.split_at(node("sum", function, start, n), low)) for start in (ZERO, low))
+        empty, first = inner.use(sums.empty_range(right(shorter).args[0])), open_with(function, low)
+        return follows(eq(left(shorter), left(longer) - right(longer).args[0]), longer, shorter, empty, *opaque(first))
 
     return approach.result(change)
 

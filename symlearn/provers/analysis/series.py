@@ -12,17 +12,16 @@ from ...kernel.theorem import Theorem
 from ...theories.calculus import limits
 from ..algebra import monomials, operands, product, replace, whole_exponent, whole_subterms
 from ..context import Context
-from ..derived import attempt, chain, first, first_of, left, need, reflexive, right, then_rewrite
+from ..derived import attempt, chain, first, first_of, follows, left, need, reflexive, right, then_rewrite
 from ..integrals import evaluation, existence
 from ..integrals.antiderivatives import antiderivative
 from ..integrals.scope import Scope, equation, exists, subject
 from ..integrals.shapes import natural, polynomial, shape
 from ..totals.closed_forms import closed_form
 from .continuity import slope
+from .induction import by_induction
 from .limits import Approach, Tendency
-from .partial_sums import as_result, as_tendency, difference, from_next, from_previous, shifted, telescoped
-
-MAX_PEELED = 6
+from .partial_sums import as_result, as_tendency, difference, from_next, from_zero, shifted, telescoped
 
 
 def is_series(term: Term) -> bool:
@@ -107,16 +106,29 @@ def _geometric(scope: Scope) -> Theorem:
 def _exponential(scope: Scope) -> Theorem:
     """kʲ xᵏ/k!, whose degree falls with each shift of the index."""
     k, (low,), factors = scope.x, scope.ends, list(operands(scope.body, "mul"))
-    need(node("factorial", k) ** -1 in factors and 0 <= natural(low) <= MAX_PEELED)
+    need(node("factorial", k) ** -1 in factors and scope.outer.holds(low >= 0))
     factors.remove(node("factorial", k) ** -1)
     degree, power, ratio = _ratio(scope, factors)
-    if degree:
-        return from_next(scope) if low == ZERO else _lowered(scope)
+    if degree and scope.outer.holds(low >= 1):
+        return _lowered(scope)
     if low != ZERO:
-        return from_previous(scope)
+        return from_zero(scope)
+    if degree:
+        return from_next(scope)
     rule = limits.exponential_series(ratio)
     known = as_result(as_series(left(equation(rule))), Tendency(rule))
-    return scope.as_combination((scope.outer.normal(substitute(power, {k: ZERO})), known))
+    start = scope.outer.normal(substitute(power, {k: ZERO}))
+    same = scope.inner.holds(eq(power, start * ratio**k)) or _by_ratio(scope.inner, power, start, ratio, k)
+    result = scope.combined([(start, known)])
+    return scope.agreeing(follows(eq(scope.body, scope.beside(subject(result))), same), result)
+
+
+def _by_ratio(context: Context, power: Term, start: Term, ratio: Term, k: Term) -> Theorem:
+    """power = start · ratioᵏ, for k ≥ 0 and bases of any sign."""
+    j, scope = context.fresh(INT)
+    inner, sides = scope.assuming(j >= 0), (bind(k, power), bind(k, start * ratio**k))
+    steps = [inner.prove(eq(open_with(side, j + 1), ratio * open_with(side, j)), 1) for side in sides]
+    return by_induction(context, bind(j, eq(*(open_with(side, j) for side in sides))), j, steps, k)
 
 
 def _lowered(scope: Scope) -> Theorem:

@@ -40,7 +40,7 @@ class _Guess:
     def _of_monomial(self, monomial: Term, steps: int) -> Term:
         def guess() -> Term:
             spend(10)
-            for method in (self._power, self._rational, self._bell, self._chain_rule):
+            for method in (self._power, self._rational, self._bell, self._wave, self._chain_rule):
                 if (found := attempt(method, monomial)) is not None:
                     return found
             return self._by_parts(monomial, steps)
@@ -111,6 +111,19 @@ class _Guess:
         for j in range(k):
             before, current = current, normal_form((b * current + j * before - x**j * height) / (2 * a))
         return constant * current
+
+    def _wave(self, monomial: Term) -> Term:
+        """exp(ax) times a sine or cosine, or the square of one of those."""
+        x = self.x
+        constant, powers, exponent = shape(monomial, x)
+        need(len(powers) == 1 and exponent.keys() <= {x})
+        ((wave, power),) = powers.items()
+        need(wave.op in ("sin", "cos") and len(line := polynomial(wave.args[0], x) or []) == 2)
+        a, b, slope = exponent.get(x, ZERO), line[1], self._slope(wave)
+        if natural(power) == 2 and not exponent:
+            return constant * (x - wave * slope / b**2) / 2
+        need(power == ONE and exponent)
+        return constant * exp(a * x) * (a * wave - slope) / (a**2 + b**2)
 
     def _chain_rule(self, monomial: Term) -> Term:
         """g(u) u′, for g a power, exp, sin or cos."""

@@ -114,6 +114,7 @@ def _unevaluated(scope: Scope) -> Theorem:
 _METHODS = (
     pieces.by_pieces,
     fundamental.proper,
+    pieces.by_symmetry,
     linear,
     substitutions.gamma_integral,
     substitutions.beta_integral,

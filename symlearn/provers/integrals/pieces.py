@@ -10,6 +10,7 @@ from ...theories.functions import HALF
 from ...theories.integrals import intervals
 from ...theories.integrals.intervals import Interval
 from ..algebra import PIECEWISE, irreducibles, is_comparison, mentions, split, whole_subterms
+from ..analysis.induction import even_power
 from ..context import Context
 from ..derived import Stuck, need, right, then_rewrite
 from .scope import Scope, detach, equation, exists
@@ -81,3 +82,11 @@ def by_pieces(scope: Scope) -> Theorem:
             need(right(same) != scope.body)
             return scope.normalised(same)
     raise Stuck
+
+
+def by_symmetry(scope: Scope) -> Theorem:
+    """An even power of something negative is that of its size."""
+    powers = (part for part in whole_subterms(scope.body) if part.op == "pow" and part.args[1].op != "num")
+    negative = [part for part in powers if scope.moves(part.args[0]) and scope.inner.holds(part.args[0] < 0)]
+    need(negative)
+    return scope.normalised(logic.rewrite(scope.body, even_power(scope.inner, negative[0])))

@@ -106,9 +106,14 @@ def towards_origin(scope: Scope) -> Theorem:
 
 
 def logarithmic(scope: Scope) -> Theorem:
-    """Put eˣ for x, in what is made of x and log x."""
+    """Put eˣ for x, in what is made of x and log x. A logarithm of ax + b is first made that of x."""
     x, (low, high) = scope.x, scope.interval
     _, powers, exponent = shape(scope.body, x)
+    logs = [base.args[0] for base in powers if base.op == "log"]
+    if len(logs) == 1 and len(line := polynomial(logs[0], x) or []) == 2 and line[0] != ZERO:
+        origin = scope.outer.normal(-line[0] / line[1])
+        need(origin in scope.ends)
+        return _rescaled(scope, origin, line[1] ** -1, 1 if scope.outer.holds(line[1] > 0) else -1)
     others = [part for part in (*powers, *exponent) if part != x or x in exponent]
     need(others and not any(scope.moves(replace(part, {log(x): ONE})) for part in others))
     need(low is not None and (low == ZERO or high is None))
