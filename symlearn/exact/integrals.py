@@ -175,7 +175,7 @@ class _Quadrature:
 
 
 def _wave(function: Closure) -> tuple[Formula, Formula] | None:
-    """c x and g(x), if the function is sin(c x) g(x) or cos(c x) g(x). If g is as large as 1/x, it is not integrable."""
+    """c x and g(x), if the function is sin(c x) g(x) or cos(c x) g(x). It diverges if g is as large as 1/x."""
     body = function.term.args[0]
     factors = flattened(body, "mul")
     for k, factor in enumerate(factors):

@@ -215,7 +215,7 @@ class Taylor:
             result = getattr(f, name)()
             finite(result[0])
             return result
-        self.is_smooth = False
+        self.is_smooth &= value.is_exact()  # as floor is between integers
         return self.constant(value)
 
     def either(self, f: Any, g: Any) -> Any:

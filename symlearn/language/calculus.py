@@ -67,7 +67,9 @@ def as_limit(term: Term) -> Term | None:
     if term.op == "infinite_integral" and term.data != "line":
         function, end = term.args
         ends = 1 if term.data == "oo" else -1
-        return node("limit", lam(REAL, lambda b: node("integral", function, *(end, b)[::ends]), "b"), ZERO, data=term.data)
+        return node(
+            "limit", lam(REAL, lambda b: node("integral", function, *(end, b)[::ends]), "b"), ZERO, data=term.data
+        )
     return definition(term) if term.op == "series" else term if term.op == "limit" else None
 
 

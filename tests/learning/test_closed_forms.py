@@ -62,7 +62,19 @@ def test_their_bayes_risk_is_a_normal_tail():
 )
 def test_values(quantity, value):
     found = closed_form(quantity)
-    assert (sp.expand(found.value - value), found.status) == (0, "tested")
+    assert sp.expand(found.value - value) == 0
+    assert found.status == ("proved" if value in (Rational(5, 32), Rational(3, 7)) else "tested")
+
+
+def test_a_mean_under_densities_is_proved():
+    found = closed_form(Risk(ZERO_ONE, WAITS)(lambda x: sl.Indicator(x > B)))
+    assert (sp.expand(found.value), found.status) == ((1 + sp.exp(-2 * B) - sp.exp(-B)) / 2, "proved")
+
+
+def test_a_wrong_value_is_not_proved_though_the_numbers_pass_it(monkeypatch):
+    right = population.integral
+    monkeypatch.setattr(population, "integral", lambda *parts: right(*parts) * (1 + Rational(1, 10**30)))
+    assert closed_form(sl.E(CUBIC.Y**2)).status == "tested"
 
 
 def test_an_open_comparison_gives_cases():

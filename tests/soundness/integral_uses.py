@@ -35,8 +35,11 @@ def totals(g, *makers):
 
 def nested(g):
     kinds = [lambda body: node("integral", bind(x, body), 0, HALF / 2), expect]
-    kinds += [lambda body: node("integral", bind(y, body), HALF / 2, 0), lambda body: node("integral", bind(y, body), 0, x)]
-    outer, inner = g.sample(kinds, 2)
+    kinds += [
+        lambda body: node("integral", bind(y, body), HALF / 2, 0),
+        lambda body: node("integral", bind(y, body), 0, x),
+    ]
+    outer, inner = g.sample(kinds + [expect] * 4, 2)
     return [outer(inner(g.one(x * y, x * X, X - y, x + X * y, X)))]
 
 
@@ -80,7 +83,12 @@ USES = {
     "comparison_test": lambda g: totals(g, line, line),
     "tonelli": nested,
     "monotone_convergence": rising,
-    "mean_by_density": lambda g: [X, bind(x, g.one(ZERO, ONE, x)), bind(x, line(g))],
+    "mean_by_density": lambda g: [
+        X,
+        node("integral", bind(x, g.one(ZERO, ONE)), 0, g.one(HALF, -HALF)),
+        bind(x, line(g)),
+        X > a,
+    ],
     "gamma_integral": lambda g: [g.one(ONE, num(2), num(3), n, ZERO)],
     "beta_integral": lambda g: [g.one(ONE, num(2), n, ZERO) for _ in range(2)],
     "composition": large,

@@ -1,14 +1,19 @@
 """A closed form, in each case of the parameters, with how far it was checked."""
 
+import contextlib
 from collections.abc import Sequence
 
 import sympy as sp
 
+from ...checking.allowance import giving_up_within
 from ...checking.errors import CannotCompute
+from ...checking.inquiry import Inquiry
+from ...kernel.errors import TooLarge
 from ...language.data import Distribution
-from ...language.errors import ContradictoryHypotheses, InvalidExpression
+from ...language.errors import Collapsed, ContradictoryHypotheses, InvalidExpression, Unsupported
 from ...language.kinds import REALS, Expression, kind_of, tag
 from ...language.node import exact, expression
+from ...language.translator import Translator
 from ...language.variables import RandomVariable, unused
 from ...multiprecision import mp
 from ...status import Status
@@ -20,6 +25,7 @@ from .quadrature import DIGITS, Numbers
 from .working import Working
 
 SETTINGS = 3  # of the parameters, for each case
+PROOF_WORK = 20_000  # for each case
 
 
 def _distribution(expr: Expression) -> Distribution:
@@ -69,7 +75,19 @@ def _settings(case: Parameters, working: Working, value: Expression) -> int:
     return len(instances)
 
 
-def closed_form(quantity: object, given: Sequence[object]) -> ClosedForm:
+def _is_proved(expr: Expression, case: Parameters, working: Working, value: Expression) -> bool:
+    """Whether the kernel derives the value. No search is made for a proof that a predictor is the best."""
+    if working.optimum is not None:
+        return False
+    claim, proof = sp.Eq(expr, value, evaluate=False), None
+    with contextlib.suppress(Collapsed, Unsupported, TooLarge), giving_up_within(PROOF_WORK):
+        inquiry = Inquiry(Translator([claim, *case.facts]).statement(claim, case.facts))
+        inquiry.prove(1)
+        proof = inquiry.proof()
+    return proof is not None and inquiry.statement.is_proved_by(proof)
+
+
+def closed_form(quantity: object, given: Sequence[object], *, prove: bool = True) -> ClosedForm:
     expr = expression(quantity)
     distribution, is_function = _distribution(expr), tag(kind_of(expr)) == "function"
     assert distribution.law is not None
@@ -108,6 +126,8 @@ def closed_form(quantity: object, given: Sequence[object]) -> ClosedForm:
     if not all(counts):
         lacking = sp.And(*cases[counts.index(0)].facts)
         status, reason = Status.UNKNOWN, f"SymPy worked it out, and no values with {lacking} were found to test it at"
+    elif prove and not is_function and all(_is_proved(expr, c, *r) for c, r in zip(cases, results, strict=True)):
+        status, reason = Status.PROVED, "SymPy worked it out, and the kernel derived it"
     return ClosedForm(
         function(value) if is_function else value.xreplace({x: letter}),
         status,

@@ -47,7 +47,7 @@ class Parameters:
     def _context(self) -> Context:
         given: list[Term] = []
         for fact in [*self.facts, *(sp.Eq(symbol, symbol, evaluate=False) for symbol in self.symbols)]:
-            with contextlib.suppress(Unsupported):  # such as erf
+            with contextlib.suppress(Unsupported):  # such as LambertW
                 statement = self._translator.statement(TRUE, fact)
                 given += statement.assumptions
         return start(dict.fromkeys(given))

@@ -69,7 +69,14 @@ class Approach:
 
     def of(self, f: Term) -> Tendency:
         def find() -> Tendency:
-            for method in (self._collected, self._decaying, self._by_form, self._simplified, self._indeterminate, self._squeezed):
+            for method in (
+                self._collected,
+                self._decaying,
+                self._by_form,
+                self._simplified,
+                self._indeterminate,
+                self._squeezed,
+            ):
                 need(not self.needs_cases)
                 if found := attempt(method, f):
                     return found

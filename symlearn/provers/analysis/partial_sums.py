@@ -61,7 +61,9 @@ def _telescoping() -> Theorem:
     base = follows(claim(_M), *last_term(_M), sums.empty_range(node("sum", function, _M, _M - 1)))
     same = logic.rewrite(node("sum", function, _M, _N + 1 - 1), arithmetic.ring(_N + 1 - 1, _N))
     step = follows(((_N >= _M) & claim(_N)) >> claim(_N + 1), *last_term(_N + 1), same)
-    always = logic.modus_ponens(logic.induction(bind(_N, claim(_N)), _M), logic.conjoin(base, logic.generalise(step, _N)))
+    always = logic.modus_ponens(
+        logic.induction(bind(_N, claim(_N)), _M), logic.conjoin(base, logic.generalise(step, _N))
+    )
     return logic.discharge(always, steps.conclusion)
 
 

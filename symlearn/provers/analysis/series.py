@@ -56,7 +56,9 @@ def _work(scope: Scope) -> Theorem:
     same = scope.inner.simplify(scope.body)
     if right(same) != scope.body:
         return first(lambda: scope.normalised(same), lambda: _unsummed(scope))
-    return first_of(lambda method: method(scope), (evaluation.linear, _geometric, _exponential, _telescoping, _unsummed))
+    return first_of(
+        lambda method: method(scope), (evaluation.linear, _geometric, _exponential, _telescoping, _unsummed)
+    )
 
 
 def _realigned(scope: Scope) -> Theorem:

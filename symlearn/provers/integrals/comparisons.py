@@ -90,7 +90,9 @@ def by_integrands(context: Context, written: Term, normal: Theorem, depth: int) 
     methods = (_by_ranges,) if goal.op == "eq" else (_by_sign, together, _by_ranges)
     return first(
         lambda: backwards(normal, first_of(lambda method: method(context, goal, depth), methods)),
-        lambda: first_of(lambda form: together(context, form, depth), [written] * (goal.op != "eq" and written != goal)),
+        lambda: first_of(
+            lambda form: together(context, form, depth), [written] * (goal.op != "eq" and written != goal)
+        ),
     )
 
 

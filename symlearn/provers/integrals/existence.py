@@ -15,7 +15,9 @@ from .shapes import shape
 
 
 def integrable(scope: Scope) -> Theorem:
-    return first_of(lambda way: way(scope), (_from_facts, smooth_integrand, bounded_factor, continuous_integrand, _on_part))
+    return first_of(
+        lambda way: way(scope), (_from_facts, smooth_integrand, bounded_factor, continuous_integrand, _on_part)
+    )
 
 
 def dominated(scope: Scope, bound: Theorem, below: Theorem) -> Theorem:

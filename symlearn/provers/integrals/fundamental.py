@@ -34,7 +34,7 @@ def _implied(interval: Interval, claim: Claim, weaker: Claim) -> Theorem:
 
 
 def _in_either_order(function: Term, claim: Claim, goal: Term, *facts: Theorem) -> Theorem:
-    """The goal, if the claim holds between a and b and the function is differentiable at both. The facts serve a < b."""
+    """The goal, if the claim holds between a and b and the function is smooth at both. The facts serve a < b."""
     ends = [continuous_from("+", function, _A), continuous_from("-", function, _B)]
     known = [*facts, *ends, intervals.reverse_integral(_SPAN.integral(_INTEGRAND))]
     known += [instantiate(fact, {_A: _B, _B: _A}) for fact in known]

@@ -114,7 +114,9 @@ def _over_interval(term: Term, scope: Scope) -> Value:
     low, high = Interval.of(term)
     if low is None and high is None:
         return _integral(term.args[0], -np.inf, 0.0, scope) + _integral(term.args[0], 0.0, np.inf, scope)
-    return _integral(term.args[0], -np.inf if low is None else scope(low), np.inf if high is None else scope(high), scope)
+    return _integral(
+        term.args[0], -np.inf if low is None else scope(low), np.inf if high is None else scope(high), scope
+    )
 
 
 def _precisely(scope: Scope, compute: Callable[[Scope], Value]) -> Value:

@@ -2,7 +2,7 @@ import pytest
 
 from symlearn.exact import Instance, Ruling, judge
 from symlearn.kernel.binding import apply, bind
-from symlearn.kernel.build import ONE, TRUE, ZERO, all_of, between, eq, exp, expect, forall, integrable, magnitude
+from symlearn.kernel.build import ONE, TRUE, ZERO, all_of, between, eq, exp, expect, forall, integrable, ite, magnitude
 from symlearn.kernel.errors import SortError
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, matrix_sort, node, variable
@@ -67,7 +67,9 @@ def ruling(claim):
 
 
 @pytest.mark.parametrize("op", ["infinite_integral", "has_infinite_integral"])
-@pytest.mark.parametrize(("function", "end", "ray"), [(bind(x, f), a, "line"), (bind(x, f), 0, "+"), (bind(k, k), 0, "oo")])
+@pytest.mark.parametrize(
+    ("function", "end", "ray"), [(bind(x, f), a, "line"), (bind(x, f), 0, "+"), (bind(k, k), 0, "oo")]
+)
 def test_an_infinite_range_is_a_ray_or_the_line(op, function, end, ray):
     with pytest.raises(SortError):
         node(op, function, end, data=ray)
@@ -217,7 +219,9 @@ def test_monotone_convergence(concludes, refuses):
     rises = every((n >= 1) >> (has(member(n)) & inside(between(0, member(n), member(n + 1)))), n)
     conditions = rises & inside(tends(member(n), g, "oo", ZERO, n))
     same = eq(near("converges", integral(member(n)), "oo", name=n), has(g))
-    concludes(totals.monotone_convergence(limit, integral(g)), conditions >> (same & (has(g) >> eq(limit, integral(g)))))
+    concludes(
+        totals.monotone_convergence(limit, integral(g)), conditions >> (same & (has(g) >> eq(limit, integral(g))))
+    )
     refuses(totals.monotone_convergence, near("limit", integral(member(y)), "oo", name=y), integral(g))
     refuses(totals.monotone_convergence, near("limit", integral(f, a, n), "oo", name=n), integral(g))
     refuses(totals.monotone_convergence, near("converges", integral(member(n)), "oo", name=n), integral(g))
@@ -234,10 +238,19 @@ def test_mean_by_density(concludes, refuses):
     law = forall(REAL, lambda t: has(f, None, t) & eq(node("prob", X <= t), integral(f, None, t)))
     exists, value = has(g * f, None, None), apply(G, X)
     same = eq(integrable(value), exists) & (exists >> eq(expect(value), integral(g * f, None, None)))
-    concludes(densities.mean_by_density(X, bind(x, f), bind(x, g)), law >> same)
-    refuses(densities.mean_by_density, X, bind(x, f), bind(x, x * X))
-    refuses(densities.mean_by_density, X, bind(x, f * X), bind(x, g))
-    refuses(densities.mean_by_density, X, bind(x, f), bind(x, expect(x * X)))
+    mass = integral(f, None, None)
+    concludes(densities.mean_by_density(X, mass, bind(x, g), TRUE), law >> same)
+    event = eq(variable("Y", random=True), 1)
+    law = forall(
+        REAL, lambda t: between(a, t, b) >> (has(f, a, t) & eq(node("prob", (X <= t) & event), integral(f, a, t)))
+    )
+    value = ite(event & (X <= b), value, 0)
+    same = eq(integrable(value), has(g * f)) & (has(g * f) >> eq(expect(value), integral(g * f)))
+    concludes(densities.mean_by_density(X, integral(f), bind(x, g), event), ((a <= b) & law) >> same)
+    refuses(densities.mean_by_density, X, mass, bind(x, x * X), TRUE)
+    refuses(densities.mean_by_density, X, integral(f * X, None, None), bind(x, g), TRUE)
+    refuses(densities.mean_by_density, X, integral(f, a, X), bind(x, g), TRUE)
+    refuses(densities.mean_by_density, X, mass, bind(x, expect(x * X)), TRUE)
 
 
 def test_gamma_integral(concludes):
