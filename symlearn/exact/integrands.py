@@ -149,7 +149,7 @@ class _Reader(NamedTuple):
 
     def _power(self, base: Term, exponent: Term) -> Formula:
         lower, upper = self.read(base), self.read(exponent)
-        fixed = None if self.moves(exponent) else self.value(exponent)
+        fixed: Value = None if self.moves(exponent) else self.value(exponent)
         whole = type(fixed) is fmpq and fixed.q == 1
 
         def formula(stretch: Stretch) -> Any:
@@ -185,7 +185,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": lambda stretch, *parts: reduce(operator.add, [part(stretch) for part in parts]),
     "mul": lambda stretch, *parts: reduce(operator.mul, [part(stretch) for part in parts]),
     "ite": _branch,
-    "not": lambda stretch, part: None if (truth := part(stretch)) is None else not truth,
+    "not": lambda stretch, part: {True: False, False: True, None: None}[part(stretch)],
     "and": lambda stretch, *parts: _connective(False, [part(stretch) for part in parts]),
     "or": lambda stretch, *parts: _connective(True, [part(stretch) for part in parts]),
 }

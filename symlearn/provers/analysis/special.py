@@ -1,5 +1,7 @@
 """Normal forms of Γ, erf and arctan."""
 
+from fractions import Fraction
+
 from ...kernel import arithmetic, logic
 from ...kernel.build import ONE, ZERO, eq
 from ...kernel.polynomials import expand, normal_form
@@ -28,7 +30,7 @@ def _gamma(context: Context, term: Term) -> Theorem:
     (x,) = term.args
     if x.sort == INT or x == HALF:
         return identities(context, term)[2 if x.sort == INT else 1]
-    offset = expand(x).get((frozenset(), ()), 0)
+    offset = expand(x).get((frozenset(), ()), Fraction(0))
     need(not 0 <= offset < 1 and abs(offset) <= MAX_SHIFT)
     if offset > 0:
         return _restated(term, identities(context, node("gamma", normal_form(x - 1)))[0])
