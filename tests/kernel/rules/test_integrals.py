@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 
 from symlearn.exact import Instance, Ruling, judge
@@ -146,6 +148,7 @@ def test_total_linear(concludes, refuses):
     concludes(totals.total_linear(integral(whole), integral(c * f)), (has(c * f) & has(g)) >> kept)
     u = HALF**k
     concludes(totals.total_linear(series(c * u)), converges(u) >> (converges(c * u) & eq(series(c * u), c * series(u))))
+    refuses(totals.total_linear, at("derivative", c * f, a))
     refuses(totals.total_linear, node("product", bind(k, c * k), 0, n))
     refuses(totals.total_linear, expect(variable("A", matrix_sort(2, 2), random=True)))
 
@@ -162,6 +165,8 @@ def test_total_congruent(concludes, refuses):
     concludes(totals.total_congruent(integral(f), integral(g)), inside(eq(f, g)) >> same)
     same = eq(has(f, None, b), has(g, None, b)) & eq(integral(f, None, b), integral(g, None, b))
     concludes(totals.total_congruent(integral(f, None, b), integral(g, None, b)), every((x < b) >> eq(f, g)) >> same)
+    ray = totals.total_congruent(integral(f, a, None), integral(g, a, None))
+    assert ray.conclusion.args[0] == every((a < x) >> eq(f, g))
     refuses(totals.total_congruent, integral(f), integral(f, a, c))
     refuses(totals.total_congruent, integral(f, a, None), integral(f, None, a))
     refuses(totals.total_congruent, integral(c), expect(c))
@@ -275,6 +280,18 @@ def test_function_identities(concludes, refuses):
     odd = eq(node("erf", -a), -node("erf", a))
     concludes(functions.function_identities(node("erf", a)), all_of([odd, tends(node("erf", x), 1, "oo")]))
     refuses(functions.function_identities, a + b)
+
+
+def test_the_records_of_gamma_erf_and_arctan():
+    gamma, erf, atan, pi = node("gamma", a), node("erf", a), node("atan", a), node("pi")
+    facts = all_of([~eq(gamma, 0), (a > 0) >> (gamma > 0), eq(a, 1) >> eq(gamma, 1)])
+    assert functions.function_facts(gamma).conclusion.args[1] == facts
+    assert functions.function_facts(erf).conclusion == (magnitude(erf) < 1) & eq(node("sign", erf), node("sign", a))
+    assert functions.function_facts(atan).conclusion == (magnitude(atan) < pi / 2) & (eq(a, 0) >> eq(atan, 0))
+    identities = [eq(node("atan", -a), -atan), tends(node("atan", x), pi / 2, "oo"), eq(node("atan", 1), pi / 4)]
+    assert functions.function_identities(atan).conclusion == all_of(identities)
+    for name, values in {"gamma": {4: 6, 10**6: None}, "erf": {0: 0}, "atan": {0: 0, 1: None}}.items():
+        assert {point: functions.FUNCTIONS[name].exact(Fraction(point)) for point in values} == values
 
 
 def test_composition(concludes, refuses):
