@@ -94,8 +94,15 @@ class Growth:
         return finite(area)
 
     def start(self) -> Any:
-        """By how much a sum over v = 1, 1 + h, … exceeds 1/h times the integral, where that converges."""
+        """If no part grows: all its values, and by how much a sum over v = 1, 1 + h, … exceeds ∫/h."""
         return sum((part.size * SHARE for part in self.parts), arb(0))
+
+    def about_centre(self) -> tuple[Any, Growth, Any]:
+        """Its constant part, the rest, and a ball that holds all that lies between that part and the whole."""
+        centre = sum((part.size for part in self.parts if not part.rates), arb(0))
+        rest = Growth(part for part in self.parts if part.rates)
+        bounded = all(_power_above(part.rates) <= 0 for part in rest.parts)
+        return centre, rest, centre + rest.start() if bounded else arb(0, "inf")
 
     def diverges(self) -> bool:
         """Whether it keeps its sign, and is no smaller than a multiple of 1/v."""
@@ -122,6 +129,9 @@ class Tail:
         return int(size > 0) - int(size < 0)
 
     def power(self, f: Growth, exponent: Any) -> Growth:
+        centre, rest, reach = f.about_centre()
+        if reach > 0:  # by the mean value theorem
+            return self.constant(centre**exponent) + rest * self.constant(exponent * reach ** (exponent - 1))
         size, rates = f.as_one()
         return Growth([Part(size**exponent, _added({p: rate * exponent for p, rate in rates.items()}, {}))])
 
@@ -129,12 +139,9 @@ class Tail:
         return f * self.constant(SHARE) + g * self.constant(SHARE)
 
     def function(self, name: str, f: Growth) -> Growth:
-        record, rest = FUNCTIONS[name], Growth(part for part in f.parts if part.rates)
+        record, (centre, rest, reach) = FUNCTIONS[name], f.about_centre()
         assert record.enclose
-        centre = sum((part.size for part in f.parts if not part.rates), arb(0))
-        bounded = all(_power_above(part.rates) <= 0 for part in rest.parts)
-        reach = centre + rest.start() if bounded else arb(0, "inf")
-        if bounded and record.slope and hasattr(arb_series, name) and record.enclose(reach).is_finite():
+        if reach.is_finite() and record.slope and hasattr(arb_series, name) and record.enclose(reach).is_finite():
             slope = getattr(arb_series([reach, 1], prec=2), name)()[1]  # for the mean value theorem
             return self.constant(record.enclose(centre)) + rest * self.constant(slope)
         if name == "exp":

@@ -38,6 +38,7 @@ KNOWN = [
     (integral(exp(-1 / x) / x**3, 0, None), ONE),
     (integral((x * (1 - x)) ** -HALF, 0, 1), PI),
     (integral(log(x), 1, 0), ONE),
+    (integral(log(1 / x) ** HALF, 0, 1), PI**HALF / 2),
     (integral(log(x) / x**2, 1, None), ONE),
     (integral(x**-3, None, -1), -HALF),
     (integral(1 / (1 + x**2), None, None), PI),
