@@ -177,6 +177,10 @@ def _branch(stretch: Stretch, condition: Formula, then: Formula, otherwise: Form
     return None if f is None or type(f) is bool else stretch.either(f, g)
 
 
+def _negation(stretch: Stretch, part: Formula) -> bool | None:
+    return None if (truth := part(stretch)) is None else not truth
+
+
 def _connective(settling: bool, truths: list[bool | None]) -> bool | None:
     return settling if settling in truths else None if None in truths else not settling
 
@@ -185,7 +189,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": lambda stretch, *parts: reduce(operator.add, [part(stretch) for part in parts]),
     "mul": lambda stretch, *parts: reduce(operator.mul, [part(stretch) for part in parts]),
     "ite": _branch,
-    "not": lambda stretch, part: {True: False, False: True, None: None}[part(stretch)],
+    "not": _negation,
     "and": lambda stretch, *parts: _connective(False, [part(stretch) for part in parts]),
     "or": lambda stretch, *parts: _connective(True, [part(stretch) for part in parts]),
 }
