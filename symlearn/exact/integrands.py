@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, NoReturn, Protocol, TypeAlias
 
 from flint import arb, arb_series, ctx, fmpq
 
+from ..kernel.build import flattened, log, times, total
 from ..kernel.definitions import definition
 from ..kernel.terms import Term
 from ..theories.functions import FUNCTIONS
@@ -118,6 +119,9 @@ class _Reader(NamedTuple):
             raise Undecided(f"{op} has no enclosure")
         if op == "pow":
             return self._power(*args)
+        if op == "log" and (exponents := [f.args[0] for f in flattened(args[0], "mul") if f.op == "exp"]):
+            # A ball round a small exponential holds 0, and has no logarithm.
+            return self.read(total([log(times(f for f in flattened(args[0], "mul") if f.op != "exp")), *exponents]))
         if op in FUNCTIONS:
             return self._function(term)
         if op in ("lt", "le", "gt", "ge", "eq", "ne") and args[0].sort.scalar:
