@@ -310,3 +310,8 @@ def test_the_derivative_of_an_integral_in_its_end(concludes, refuses, low, high,
     slope = eq(node("derivative", function, a), sign * apply(F, 2 * a) * (2 * ONE))
     concludes(derivatives.differentiate(function, a, ONE), condition >> (node("differentiable", function, a) & slope))
     refuses(derivatives.differentiate, bind(y, integral(f * y, low, high)), a, ONE)
+
+
+def test_the_end_must_be_differentiable_too():
+    theorem = derivatives.differentiate(bind(y, integral(f, c, node("log", y))), a, ONE)
+    assert (a > 0) in theorem.conclusion.args[0].args
