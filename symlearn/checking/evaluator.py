@@ -22,7 +22,7 @@ from ..sampling.options import whole
 
 MAX_DIGITS = 1000
 _GUARD_DIGITS = (25, 60, 200, 800)
-_ITERATED = ("integral", "series", "limit", "inf", "sup")  # their methods may fail where there is a value
+_ITERATED = ("integral", "infinite_integral", "series", "limit", "inf", "sup")  # may fail where there is a value
 
 
 class Evaluator:

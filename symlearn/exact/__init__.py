@@ -6,10 +6,11 @@ Whatever is returned is certain; anything else raises one of the two `signals`. 
 - `machine` walks a term at an `instance`, and looks up a rule for each operator.
 - The rules: `algebra`, `equality`, `scalars`, `calculus`, `chance`, and `ranges` for quantifiers and extrema, which
   over sets of functions are first restated by `families` or `pointwise`.
+- `integrals` has rules too. It reads an integrand along a stretch by `integrands`, and on a tail by `growth`.
 - `judgement` rules on a whole statement. A hypothesis that it cannot evaluate goes to a prover, by `specialising`.
 """
 
-from . import algebra, calculus, equality, probability, ranges, recursion, scalars  # noqa: F401  (each registers its rules)
+from . import algebra, calculus, equality, integrals, probability, ranges, recursion, scalars  # noqa: F401  (each registers its rules)
 from .instance import Instance, Law
 from .judgement import Judgement, Prover, Ruling, exposed, judge
 

@@ -15,7 +15,7 @@ from ..language.data import Distribution
 from ..language.losses import Loss
 from ..language.risks import ApproximationError, BayesRisk, Risk
 from ..language.translator import Translator
-from ..learning import closed_form
+from ..learning.closed_forms.answers import closed_form
 from ..learning.closed_forms.bounded import MAX_EVENTS, within_limit
 from ..sampling.errors import BadValue
 from ..sampling.inputs.described import description
@@ -65,4 +65,4 @@ def with_closed_forms(errors: Errors, hypotheses: HypothesisClass, loss: Loss, s
 
 
 def _value_of(quantity: Any) -> Any:
-    return closed_form(quantity).value
+    return closed_form(quantity, (), prove=False).value

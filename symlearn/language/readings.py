@@ -17,7 +17,6 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..kernel.binding import apply
 from ..kernel.build import FALSE, TRUE, ZERO, all_of, eq, exp, ite, log, zero
-from ..kernel.definitions import definition
 from ..kernel.errors import TooLarge
 from ..kernel.terms import BOOL, Term, node, num
 from ..theories.functions import FUNCTIONS
@@ -122,9 +121,8 @@ def _relation(op: str, forward: Forward, sides: tuple[Expression, ...]) -> Term:
 
 
 def _divergence(forward: Forward, expr: Expression, infinity: Expression) -> Term:
-    term = forward.term(expr)
-    limit = definition(term) if term.op == "series" else term
-    if limit is None or limit.op != "limit":
+    limit = calculus.as_limit(forward.term(expr))
+    if limit is None:
         raise Unsupported(f"only a limit, a series or an improper integral can equal {infinity}, not {expr}")
     return node("grows" if infinity == sp.oo else "falls", *limit.args, data=limit.data)
 

@@ -86,8 +86,12 @@ def _limit(term: Term, kind: Expression, function: Expression, point: Expression
     return sp.Limit(function.body, function.variable, point, term.data)
 
 
+def _infinite_integral(term: Term, kind: Expression, function: Expression, end: Expression) -> Expression:
+    return _iterated(sp.Integral)(function, end if term.data == "oo" else -sp.oo, end if term.data == "-oo" else sp.oo)
+
+
 def _improper(term: Term, kind: Expression, function: Expression, point: Expression) -> Expression:
-    if not isinstance(function.body, sp.Integral | sp.Product):
+    if not isinstance(function.body, sp.Product):
         return None
     *inner, last = function.body.limits
     ends = last.xreplace({function.variable: sp.oo if term.data == "oo" else -sp.oo})
@@ -188,6 +192,7 @@ SPELLINGS: dict[str, list[Spelling]] = {
     "series": _of_args(_iterated(sp.Sum)),
     "product": _of_args(_iterated(sp.Product)),
     "integral": _of_args(_iterated(sp.Integral)),
+    "infinite_integral": [_infinite_integral],
     "limit": [_improper, _limit],
     "grows": _diverging(sp.oo),
     "falls": _diverging(-sp.oo),

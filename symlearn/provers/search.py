@@ -8,6 +8,7 @@ from ..kernel.binding import open_with
 from ..kernel.build import FALSE, eq, in_order
 from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
+from ..theories.integrals.intervals import EXISTENCE
 from .algebra import atoms, gap, is_comparison, replace, solve_linear, whole_subterms
 from .analysis.neighbourhoods import prove_eventually
 from .citing.index import Index
@@ -29,6 +30,7 @@ from .derived import (
 )
 from .existence import prove_exists
 from .facts import defines
+from .integrals.evaluation import prove_existence
 from .knowledge import facts_about, ground, is_arithmetic
 from .matrices.determinants import prove_invertible
 from .matrices.equations import prove_equal
@@ -207,6 +209,7 @@ _BY_OPERATOR: dict[str, Method] = {
     "differentiable": prove_differentiable,
     "eventually": prove_eventually,
     **dict.fromkeys(("converges", "grows", "falls"), prove_limit),
+    **dict.fromkeys(EXISTENCE, prove_existence),
     "integrable": _at_any_depth(prove_integrable),
     "independent": _at_any_depth(laws.prove_independent),
     "mutual": _at_any_depth(laws.prove_mutual),

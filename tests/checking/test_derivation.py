@@ -50,7 +50,7 @@ def test_an_unmet_hypothesis_is_named():
 def test_only_what_is_proved_can_be_cited():
     false = Derivation(x**2).ge(x)
     assert Derivation(y**2).ge(y, using=false).status == "refuted"
-    hard = sp.Integral(exp(-(y**2)), (y, 0, 1))
+    hard = sp.Integral(6 * y / (exp(y) - 1), (y, 0, sp.oo)) / sp.pi**2
     unproved = Derivation(hard, timeout=1).le(1)
     assert unproved.status != "proved"
     assert Derivation(2 * hard, timeout=1).le(2, using=unproved).status != "proved"
@@ -99,7 +99,7 @@ def test_a_theorem_of_your_own_is_found_in_other_letters():
 def test_a_theorem_cannot_prove_itself():
     @sl.theorem
     def circular():
-        return Derivation(sp.Integral(exp(-(y**2)), (y, 0, 1)), timeout=1).le(1)
+        return Derivation(sp.Integral(6 * y / (exp(y) - 1), (y, 0, sp.oo)) / sp.pi**2, timeout=1).le(1)
 
     assert circular.status != "proved"
 

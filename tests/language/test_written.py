@@ -273,7 +273,7 @@ def test_without_source_a_fault_mentions_a_hypothesis_that_sympy_made_true():
 
 
 @pytest.mark.parametrize(
-    "text", [r"\operatorname{erf}(1) > 0", r"\Gamma(3) = 2", r"\Phi(0) = 1/2", r"\lg 2 > 0", r"\gcd(4, 6) = 2"]
+    "text", [r"\operatorname{erfi}(1) > 0", r"\Gamma(3, 0) = 2", r"\Phi(0) = 1/2", r"\lg 2 > 0", r"\gcd(4, 6) = 2"]
 )
 def test_a_function_that_is_not_known_is_not_taken_for_any_function(text):
     for verdict in (check(text), Derivation(text).holds().verdict):

@@ -35,6 +35,7 @@ def assertions(name, x):
     if not Model(0).value(record.domain(x)):
         return
     yield from (("facts", defined(fact) & fact) for fact in record.facts(x))
+    yield from (("identities", fact) for fact in record.identities(x))
     if record.definition:
         yield "definition", defined(record.definition(x)) & eq(term, record.definition(x))
     if (value := record.exact(x.data)) is not None:

@@ -7,11 +7,13 @@ from symlearn.kernel.terms import Sort, function_sort, matrix_sort, node, num, v
 from symlearn.theories.functions import FUNCTIONS
 from symlearn.theories.probability import expectation
 
+from . import integral_uses
 from .grammar import SIZES, UNARY, N, W, X, Y, Z, a, f, i, j, k, n, p, x
 
 # Their arguments below are so simple that a grid of points decides each quantifier.
 DENSE = {"induction", "countably_many", "abstract", "mean_value", "eventually_follows", "null_vector"}
 DENSE |= {"limit_definition", "infinite_limit", "extremum_bounds", "best_bound", "memberwise_functions"}
+DENSE |= integral_uses.USES.keys()
 
 
 def theorem(g):
@@ -285,4 +287,5 @@ USES = {
     "irrelevant_condition": lambda g: [g.like(node("cond", g.chance(), g.chance()))],
     "same_law": same_function,
     "same_law_as": lambda g: [alike(g), alike(g)],
+    **integral_uses.USES,
 }

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from ...kernel.binding import bind, lam
+from ...kernel.binding import bind
 from ...kernel.build import ONE, TRUE, ZERO, all_of, between, ite, provided
 from ...kernel.terms import INT, REAL, Term, node, variable
 from ...render.layout.names import HOLE, tagged
 from ...render.text import text
+from ...theories.integrals.intervals import Interval
 from ..errors import Unreadable
 from ..syntax.progressions import INDEX
 from ..syntax.tree import NOTHING, Node, key, tree
@@ -89,13 +88,9 @@ def _integral(r: Reading, binder: Node) -> Term:
         return uninterpreted(r, "\\int", [function, r.bound[name]] if name in r.bound else [function])
     if high == NOTHING:
         low, high = _MINUS_INFINITY, Node("infinity")
-
-    def up_to(end: Node, side: str, integral: Callable[[Term], Term]) -> Term:
-        if end != (Node("infinity") if side == "oo" else _MINUS_INFINITY):
-            return integral(r.scalar(end, "the limit of an integral"))
-        return node("limit", lam(REAL, integral, "b" if side == "oo" else "a"), ZERO, data=side)
-
-    return up_to(low, "-oo", lambda a: up_to(high, "oo", lambda b: node("integral", function, a, b)))
+    ends = ((low, _MINUS_INFINITY), (high, Node("infinity")))
+    first, last = (None if end == far else r.scalar(end, "the limit of an integral") for end, far in ends)
+    return Interval(first, last).integral(function)
 
 
 def _over_list(r: Reading, binder: Node) -> Term:

@@ -189,6 +189,10 @@ def applied(r: Reading, head: Node, bracket: Node) -> Term:
         return node("derivative", bind(x, body, "x"), point)
     if name := _built_in(r, head):
         return r.term(tree("function", *bracket.args, text=name))
+    if _is_gamma(r, head, bracket):
+        if r.guesses.opaque:  # a document may use the letter for something else
+            r.doubt("Γ is the gamma function", default=True, has_rival=True)
+        return r.term(tree("function", *bracket.args, text="gamma"))
     if key(head) == "\\mathrm{diag}" and not is_declared(r, key(head)) and len(bracket.args) == 1:
         return _diagonal(r, r.value(bracket.args[0]))
     if _is_subscripted(r, head, bracket):
@@ -224,6 +228,12 @@ def _built_in(r: Reading, head: Node) -> str:
     """The kernel's function for a name such as \\arctan, unless the document gives the name a meaning."""
     found = re.fullmatch(r"\\mathrm\{(\w+)\}", key(head))
     return kernel_function(found[1]) if found and not is_declared(r, key(head)) and head not in r.bound else ""
+
+
+def _is_gamma(r: Reading, head: Node, bracket: Node) -> bool:
+    if key(head) != "\\Gamma" or head in r.bound or is_declared(r, "\\Gamma") or is_said_function(r, "\\Gamma"):
+        return False
+    return len(bracket.args) == 1 and argument(r, bracket.args[0]).sort.scalar
 
 
 def _is_subscripted(r: Reading, head: Node, bracket: Node) -> bool:

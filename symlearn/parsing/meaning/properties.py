@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ...kernel.binding import apply, bind
 from ...kernel.build import ONE, TRUE, ZERO, all_of, between, eq, exists, forall, zero
+from ...kernel.definedness import domain
 from ...kernel.terms import INT, REAL, Term, node
 from ...render.text import text
 from ..errors import Unreadable
@@ -128,8 +129,8 @@ def _property(r: Reading, said: Node) -> Term:
         return sets.everywhere(term, lambda value: node(_SIGNS[name], *alike(r, [value, ZERO], "compared with")))
     if name in ("convex", "concave"):
         return _convex(term, "le" if name == "convex" else "ge")
-    if name == "exists" and term.op in ("limit", "integral"):
-        return node("converges" if term.op == "limit" else "has_integral", *term.args, data=term.data)
+    if name == "exists" and term.op in ("limit", "integral", "infinite_integral"):
+        return domain(term)
     if name in ("centred", "rademacher") and term.random:
         centred = eq(node("expect", term), zero(term.sort))
         return centred if name == "centred" else all_of([eq(term**2, 1), centred])

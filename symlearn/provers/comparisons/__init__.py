@@ -12,7 +12,7 @@ from ..context import Context
 from ..derived import attempt, first_of, follows
 from ..scalars.atom_facts import evident_sign
 from ..scalars.decide import routine
-from . import cases, extrema, generalisation, instantiation, lemmas, series, tactics, totals
+from . import cases, extrema, generalisation, instantiation, integrals, lemmas, series, tactics, totals
 from .task import Comparison
 
 
@@ -27,6 +27,10 @@ TACTICS = (
     Tactic(totals.on_one_range, (1,), ("sum",)),
     Tactic(instantiation.by_definitions, (1, 2), ("forall",)),
     Tactic(tactics.arithmetic, (1, 3)),
+    Tactic(integrals.of_integrals, (1, 2), ("integral", "infinite_integral")),
+    Tactic(integrals.of_tails, (1, 2), ("erf",)),
+    Tactic(integrals.of_series, (1, 2), ("limit",)),
+    Tactic(integrals.of_means, (1,), ("prob",)),
     Tactic(instantiation.as_written, (1,), ("forall", "eq")),
     Tactic(tactics.slope, (2,), (*SMOOTH, "pow")),
     Tactic(tactics.events, (1, 2), ("prob", "expect")),

@@ -7,11 +7,14 @@ from ...kernel.definitions import definition
 from ...kernel.errors import spend
 from ...kernel.terms import OPERATORS, Term
 from ...kernel.theorem import Theorem
+from ...theories.integrals.intervals import INTEGRALS
 from .. import recursion
 from ..algebra import PIECEWISE, is_ring_operation
+from ..analysis import special
 from ..context import Context
 from ..derived import attempt, chain, first_of, left, reflexive, right
 from ..facts import defined_sequence, defines
+from ..integrals.evaluation import simplify_integral
 from . import derivatives, expectations, extrema, limits, matrices, piecewise, polynomials, powers, sums
 
 Method = Callable[[Context, Term], Theorem]
@@ -19,8 +22,10 @@ Method = Callable[[Context, Term], Theorem]
 _KEPT = (*PIECEWISE, "invertible", "positive_definite", "positive_semidefinite")
 # These take a term whose arguments are in normal form, and give a simpler one or are stuck.
 _STEPS: dict[str, Method] = {**powers.STEPS, **piecewise.STEPS, **matrices.STEPS, **extrema.STEPS, **recursion.STEPS}
+_STEPS |= special.STEPS
 # These see to their own arguments.
 _BINDERS: dict[str, Method] = {**sums.BINDERS, **expectations.BINDERS, **derivatives.BINDERS, **limits.BINDERS}
+_BINDERS |= dict.fromkeys(INTEGRALS, simplify_integral)
 
 
 def simplify(context: Context, term: Term) -> Theorem:

@@ -84,8 +84,8 @@ def _root(context: Context, term: Term) -> Theorem:
     sign = context.prove(base >= 0 if top > 0 else base > 0)
     if top != 1:
         return follows(eq(term, root**top), sign, root_facts(term), root_facts(root), base, effort=2)
-    if base == ZERO:
-        return follows(eq(term, 0), root_facts(term))
+    if base in (ZERO, ONE):
+        return follows(eq(term, base), root_facts(term))
     equation, content, powers = factored(context, base)
     sized = [(node("abs", factor), k // degree) for factor, k in powers if k % degree == 0 and factor.op != "exp"]
     sized += [(exp(num(Fraction(1, degree)) * factor.args[0]), k) for factor, k in powers if factor.op == "exp"]

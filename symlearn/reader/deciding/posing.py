@@ -227,7 +227,8 @@ def _worded(condition: Term) -> str:
     ops = {part.op for part in condition.subterms()}
     if "exists" in ops:
         return "each supremum and infimum exists"
-    for op, words in (("differentiable", "derivative"), ("converges", "limit"), ("has_integral", "integral")):
+    integrals = ("has_integral", "integral"), ("has_infinite_integral", "integral")
+    for op, words in (("differentiable", "derivative"), ("converges", "limit"), *integrals):
         if op in ops:
             return f"each {words} exists"
     return text(condition)

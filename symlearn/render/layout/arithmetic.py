@@ -37,7 +37,7 @@ _HALF = Fraction(1, 2)
 _MOST_DECIMALS = 8
 _SHORT_EXPONENT = 7  # glyphs; a longer one is set as exp(...)
 _PLUS, _MINUS = Glyph("+", "binary"), Glyph("−", "binary")
-_E, _PI = Glyph("e", "letter"), Glyph("π", "letter")
+_E, _PI, _GAMMA = (Glyph(letter, "letter") for letter in "eπΓ")
 
 
 def shifted(index: Term, by: int) -> Term:
@@ -230,6 +230,10 @@ def _pi(p: Printer, term: Term) -> Box:
     return call("arccos", p(num(-1))) if _PI in p.names.values() else _PI
 
 
+def _gamma(p: Printer, term: Term) -> Box:
+    return function(p, term) if _GAMMA in p.names.values() else row(_GAMMA, parens(p(term.args[0])), level=Level.FACTOR)
+
+
 def function(p: Printer, term: Term) -> Box:
     """Any scalar function, by its name. One that LaTeX knows needs no brackets round a letter."""
     if not term.args:
@@ -247,4 +251,5 @@ RULES: dict[str, Rule] = {
     "pow": _power,
     "exp": _exp,
     "pi": _pi,
+    "gamma": _gamma,
 }

@@ -3,6 +3,7 @@
 from ...kernel.binding import apply
 from ...kernel.build import TRUE, ZERO
 from ...kernel.terms import INT, OPERATORS, Term
+from ...theories.integrals.intervals import EXISTENCE, INTEGRALS, Interval
 from ..boxes import (
     TIMES,
     Box,
@@ -109,9 +110,10 @@ def _eventually(p: Printer, term: Term) -> Box:
 
 
 def _integral(p: Printer, term: Term) -> Box:
-    function, low, high = term.args
-    inner, bound, body = p.enter(function)
-    sign = Script(Glyph("∫"), p.small(low), p.small(high))
+    low, high = Interval.of(term)
+    inner, bound, body = p.enter(term.args[0])
+    below = row(Glyph("−"), INFINITY) if low is None else p.small(low)
+    sign = Script(Glyph("∫"), below, INFINITY if high is None else p.small(high))
     return row(sign, TIMES, inner(body, Level.QUOTIENT), TIMES, row(_D, inner(bound)), level=Level.OPEN)
 
 
@@ -162,8 +164,8 @@ RULES: dict[str, Rule] = {
     "grows": lambda p, term: related(_limit(p, term), "=", INFINITY),
     "falls": lambda p, term: related(_limit(p, term), "=", row(Glyph("−"), INFINITY)),
     "eventually": _eventually,
-    "integral": _integral,
-    "has_integral": _exists(_integral),
+    **dict.fromkeys(INTEGRALS, _integral),
+    **dict.fromkeys(EXISTENCE, _exists(_integral)),
     "lambda": _lambda,
     "matrix": _comprehension,
 }

@@ -134,13 +134,12 @@ def _part(fact: Term, x: Term, y: Term | None) -> _Part | None:
     if end is None:
         point = _equated(place, x)
         return None if point is None or point.random or claim != body else _Part(point, point, value, label)
-    integrals = [part for part in value.subterms() if part.op == "integral"]
-    if ordered(place) != (x, end) or len(integrals) != 1 or value.op not in ("integral", "limit"):
+    if ordered(place) != (x, end) or value.op not in ("integral", "infinite_integral"):
         return None
     bounds = list(filter(None, map(ordered, conjuncts(guard))))
     low = next((small for small, large in bounds if large == end), None)
     high = next((large for small, large in bounds if small == end), None)
-    inner, density = opened(integrals[0].args[0])
+    inner, density = opened(value.args[0])
     return _Part(low, high, substitute(density, {inner: _INPUT}), label)
 
 

@@ -167,9 +167,9 @@ def test_the_innermost_term_with_no_value_is_named(term):
         forall(REAL, lambda t: exp(t) < 1000),
         forall(INT, lambda i: (i > 0) >> (exp(-i) < F(1, 1000))),
         forall(matrix_sort(2, 1), lambda w: first(w) < 1000),
-        eq(series(lambda i: 1 / (i + 1) ** 2), 2),
+        eq(series(lambda i: 1 / (i + 1) ** 2), node("pi") ** 2 / 6),
         eq(total(lambda i: i, 10**9), 0),
-        node("integral", lam(REAL, lambda t: 1 / t), -1, 1) > 5,
+        node("integral", lam(REAL, lambda t: log(t * t)), -1, 1) > 5,
     ],
     ids=str,
 )

@@ -49,8 +49,6 @@ class Algebra(Logic):
     def _series(self, term, bound, outcome):
         raise Unknown
 
-    _integral = _has_integral = _series
-
     def _zero(self, term, bound, outcome):
         return array(*self.shape(term.sort), lambda i, j: Fraction(term.op == "identity" and i == j))
 

@@ -4,11 +4,11 @@ import math
 from fractions import Fraction
 from functools import partial
 
-from .calculus import Calculus
+from .integrals import Integrals
 from .values import COINS, INTEGERS, every
 
 
-class Model(Calculus):
+class Model(Integrals):
     def variables(self, term, bound):
         return [{outcome: self.value(arg, bound, outcome) for outcome in COINS} for arg in term.args]
 
