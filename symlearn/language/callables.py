@@ -19,9 +19,20 @@ from .written.purity import is_constructor
 _serial = itertools.count()
 
 
+def at_symbols(function: Callable[..., Any], places: Sequence[Expression]) -> Any:
+    try:
+        return function(*places)
+    except TypeError as error:
+        error.add_note(
+            "symlearn calls this function with symbols. Use SymPy's functions in place of math's and NumPy's, "
+            "Max and Min in place of max and min, and Piecewise in place of `if`"
+        )
+        raise
+
+
 def _traced(function: Callable[..., Any], places: list[Expression], letters: str) -> Expression:
     """The function at symbols. Python's branches do not see what a symbol stands for, so numbers are tried too."""
-    returned = function(*places)
+    returned = at_symbols(function, places)
     traced = expression(returned)
     if is_constructor(function):
         return traced

@@ -14,7 +14,7 @@ from sympy.core.function import AppliedUndef, UndefinedFunction
 from sympy.logic.boolalg import BooleanAtom
 
 from .binders import Abstraction
-from .callables import abstracted, require_no_branch
+from .callables import abstracted, at_symbols, require_no_branch
 from .domains import PARAMETER, is_evident, needs
 from .errors import InvalidExpression, collapsed
 from .kinds import INTEGERS, REALS, Expression, Kind, compound, kind_of, tag, widened
@@ -22,9 +22,9 @@ from .node import expression
 from .symbols import integer_symbols
 from .variables import OBJECT, Head, Variable, symbol_of
 from .written.calls import returned
-from .written.intake import result_as_written
+from .written.intake import Spoiled, result_as_written
 from .written.purity import is_constructor
-from .written.recipe import Recipe, is_same
+from .written.recipe import RESULT, Recipe, is_same
 from .written.replay import Replay
 
 SIZE = "¶"  # starts the name of a blank size
@@ -63,14 +63,14 @@ def sizes_of(blank: Kind, kind: Kind) -> Iterator[tuple[Expression, Expression]]
 
 def traced(function: Callable[..., Any], blanks: Sequence[Expression], name: str) -> Expression:
     """What the function gives, as it is written."""
-    plain = function(*blanks)
+    plain = at_symbols(function, blanks)
     written, numbers = result_as_written(function, blanks, plain)
     if isinstance(written, bool | BooleanAtom):
         raise collapsed(written, f"the body of {name}")
     body = expression(written)
     if not is_constructor(function):
         require_no_branch(function, blanks, expression(plain), numbers, f"the body of {name}", few=True)
-    if not _is_read(function, blanks, plain):
+    if isinstance(body, Spoiled) or not _is_read(function, blanks, plain):
         body = _with_what_was_lost(function, blanks, body)
     letters = [*body.free_symbols, *(call.func for call in body.atoms(AppliedUndef))]
     if free := sorted({str(x.name) for x in letters if not str(x.name).startswith((PARAMETER, SIZE))}):
@@ -85,8 +85,13 @@ def stray_letter(name: str, letter: object) -> InvalidExpression:
 def _is_read(function: Callable[..., Any], blanks: Sequence[Expression], result: object) -> bool:
     with contextlib.suppress(RecursionError):
         recipe = returned(Replay(None, [], {}), function, list(map(Recipe, blanks)), {})
-        return recipe.known and is_same(recipe.value, result)
+        return is_same(recipe.value, result) if recipe.known else _has_a_result(recipe)
     return False
+
+
+def _has_a_result(recipe: Recipe) -> bool:
+    """Whether SymPy computed a part of it, which it cannot do while it evaluates nothing."""
+    return (isinstance(recipe.value, sp.Dummy) and recipe.value.name == RESULT) or any(map(_has_a_result, recipe.parts))
 
 
 def _with_what_was_lost(function: Callable[..., Any], blanks: Sequence[Expression], body: Expression) -> Expression:

@@ -6,6 +6,7 @@ import operator
 import os
 import random
 import runpy
+import subprocess
 import sys
 import time
 from dataclasses import dataclass
@@ -42,6 +43,9 @@ class Model:
     def __init__(self, top, bottom):
         self.top, self.bottom = top, bottom
         self.quotient = top / bottom
+
+    def __call__(self, value):
+        return self.top * value / value
 
     def ratio(self):
         return self.top / self.bottom
@@ -170,6 +174,7 @@ def as_a_random_variable():
 
 spoiled, sound, matrices = Model(a * x, x), Model(a, t), Model(A, 2)
 case, pair, TEXT = Case(a * x / x), Pair(a + 1, a * x / x), "a * x / x"
+over_x = functools.partial(lambda top, bottom: top / bottom, bottom=x)
 SIDES = {"spoiled": a * x / x, "sound": a + y}
 
 RECOVERED = [
@@ -190,6 +195,16 @@ RECOVERED = [
     lambda: eval("fate(exp(log(x)))"),
     lambda: fate(sp.sympify("a*x^2/x")),
     lambda: fate(sp.parse_expr("exp(log(x))", {"x": x})),
+    lambda: fate(sp.expand(a * x) / x),
+    lambda: fate(sp.diff(x**4, x) / (x**4).diff(x, 2)),
+    lambda: fate(operator.truediv(a * x, x)),
+    lambda: fate(functools.reduce(operator.mul, [a, x / x])),
+    lambda: fate(functools.reduce(lambda top, bottom: top / bottom, [x], a * x)),
+    lambda: fate(list(map(lambda v: v / x, [a * x, y]))[0]),  # noqa: C417
+    lambda: fate(sp.prod([a, x, 1 / x])),
+    lambda: fate((sp.Matrix([a * x, y]) / x)[0]),
+    lambda: fate(spoiled(y)),
+    lambda: fate(over_x(a * x)),
     by_a_handler,
     as_a_random_variable,
 ]
@@ -206,14 +221,17 @@ REFUSED = [
     lambda: fate((a * x / x).expand()),
     lambda: fate((a * x / x + y).args[0]),
     lambda: fate(sp.simplify(exp(log(x)))),
-    lambda: fate(sp.expand(a * x) / x),
     lambda: fate(next(generated(x))),
     lambda: fate(searched([x])),
     lambda: fate(remembered(x)),
     lambda: fate(next(map(lambda v: a * v / v, [x]))),  # noqa: C417
     lambda: fate({v: a * v / v for v in (x, y)}[x]),
-    lambda: fate(functools.reduce(operator.mul, [a, x / x])),
     lambda: next(map(fate, [a * x / x])),
+    lambda: fate(sp.simplify(a * x) / sp.simplify(x)),
+    lambda: fate(next(iter([a * x])) / next(iter([x]))),
+    lambda: fate(sp.Matrix([x, a]).dot(sp.Matrix([1 / x, 1]))),
+    lambda: fate(sp.Sum(0.1 * x, (n, 1, 3)).doit()),
+    lambda: fate(sp.solve([0.3 * x - 1], x)[x] * a),
     checked_by_default,
     through_an_alias,
     through_a_helper,
@@ -224,6 +242,11 @@ REFUSED = [
 ]
 TAKEN = [
     lambda: fate(sound.ratio()),
+    lambda: fate(sp.simplify(a) / sp.factor(x**2 - 1)),
+    lambda: fate(x / next(iter([2, 3]))),
+    lambda: fate(x / sp.simplify(sp.Rational(4, 2))),
+    lambda: fate(sp.simplify(0.5 * x + 0.25)),
+    lambda: fate(sp.sqrt(2).evalf() * x),
     lambda: fate(pair.left),
     lambda: fate(SIDES.get("sound")),
     lambda: [fate(side) for side in sorted(SIDES.values(), key=str)][1],
@@ -342,6 +365,78 @@ def test_a_loop_may_be_deeper_than_the_stack():
         for _ in range(10):
             total = ((total + 0.1) * 3 + 0.3) / 3 - 0.1
     assert Derivation(total).eq(10)
+
+
+def test_derivatives_and_expansions_are_exact():
+    assert Derivation(sp.diff(0.1 * x**3, x)).eq(0.3 * x**2)
+    assert Derivation(((0.1 * x + 1 / 3) ** 2).expand()).eq((x / 10 + sp.Rational(1, 3)) ** 2)
+
+
+@pytest.mark.parametrize("third", [1 / 3])
+def test_a_fraction_among_the_parameters_is_exact(third):
+    assert Derivation(third * x).eq(x / 3)
+
+
+def test_a_numpy_integer_divides_exactly():
+    three = np.arange(4)[3]
+    assert Derivation(1 / three * x).eq(x / 3)
+
+
+def test_fractions_do_not_grow_without_end():
+    iterate = 1.0
+    for _ in range(100):
+        iterate = iterate - 0.1 * iterate**3
+    assert "Rational" in Derivation(iterate * t).le(t).verdict.reason
+
+
+def test_a_loss_may_be_a_callable_object():
+    class Pinball:
+        def __init__(self, level):
+            self.level = level
+
+        def __call__(self, yhat, label):
+            return sp.Max(self.level * (label - yhat), (self.level - 1) * (label - yhat))
+
+    loss = sl.Loss(Pinball(0.9))
+    assert Derivation(loss(a, a - 1)).eq(0.1)
+
+
+@pytest.mark.parametrize("body", [lambda z: sp.diff(z**3, z), lambda z: sp.simplify(z**3).diff(z)])
+def test_a_definition_may_compute(body):
+    assert Derivation(sl.define(body, name="slope")(x)).eq(3 * x**2)
+
+
+def test_a_function_that_cannot_take_symbols_is_told_what_to_use():
+    with pytest.raises(TypeError, match="Max and Min"):
+        sl.Loss(lambda yhat, label: max(0, 1 - yhat * label))
+
+
+@pytest.mark.parametrize(("start", "wanted"), [("a * x / x", "refused"), ("a", "taken")])
+def test_source_that_is_deeper_than_the_stack(tmp_path, start, wanted):
+    script = tmp_path / "deep.py"
+    script.write_text(f"side = {start}\n" + "side = side + y\n" * 300 + "found = fate(side)\n")
+    assert runpy.run_path(str(script), {"fate": fate, "a": a, "x": x, "y": y})["found"] == wanted
+
+
+def test_outputs_and_magics_of_a_notebook_are_read(tmp_path):
+    cells = [
+        f"from {__name__} import a, fate, x",
+        "a * x / x",
+        "print('>', fate(_), fate(Out[2]))",
+        "%time timed = a * x / x",
+        "%%capture\ncaptured = a * x / x",
+        "print('>', fate(timed), fate(captured))",
+        "%time print('>', fate(a * x / x))\n%time print('>', fate(a * 1 / 1))",
+        "%%time\nside = a * x / x\nprint('>', fate(side))",
+    ]
+    program = (
+        "from IPython import InteractiveShell\n"
+        f"for cell in {cells}: InteractiveShell.instance().run_cell(cell, store_history=True)"
+    )
+    settings = os.environ | {"IPYTHONDIR": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
+    lines = subprocess.check_output([sys.executable, "-c", program], env=settings, text=True).splitlines()
+    found = [word for line in lines if line.startswith(">") for word in line.split()[1:]]
+    assert found == [*["recovered"] * 5, "taken", "recovered"]
 
 
 def test_claims_from_data_are_proved():

@@ -1,7 +1,7 @@
 """What the user wrote, before SymPy and Python evaluated it.
 
-`intake` is what the public functions call. `frames` finds the call in its `sources`, and `replay` reads it into a
-`recipe`: names by `scope` and `bindings`, `calls` as far as `purity` allows, and `containers` item by item.
+`intake` is what the public functions call. `frames` finds the call in its `sources` or `notebooks`, and `replay` reads
+it into a `recipe`: names by `scope` and `bindings`, `calls` as far as `purity` allows, `containers` by item.
 `rebuilding` follows the recipe again, and hides from SymPy the operands of each operation that it would spoil.
 
 A value that cannot be followed is taken as it is, unless something was spoiled in one of its `origins`: all the code

@@ -8,18 +8,19 @@ import inspect
 import operator
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
 from . import flows, operations, origins, sources
-from .bindings import function_round
-from .containers import dictionary, entries, listing, operated
+from .bindings import function_round, parameters
+from .containers import dictionary, entries, listing, members, operated
 from .operations import Method
-from .purity import is_constructor, is_data, is_library
-from .recipe import Bound, Doubt, Recipe, applied, as_list, as_tuple, confirmed, unknown
+from .purity import is_constructor, is_data, is_formula, is_library, package_of
+from .recipe import Bound, Doubt, Recipe, applied, as_list, as_tuple, confirmed, result, taken_from, unknown
+from .scope import MAX_ROUNDS
 
 if TYPE_CHECKING:
     from .replay import Replay
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 MAX_DEPTH = 24  # of calls within calls
 _HANDING_ON: tuple[str, ...] = ("next", "iter", "sorted", "choice", "sample", "copy", "deepcopy", "getattr", "param")
 _HANDING_ON += ("items", "values", "get", "pop", "popitem", "popleft")
+_ROUNDING = ("evalf", "n", "N")  # which is what is asked of them
 _INVERSES = (sp.Inverse, Method("inv"), Method("inverse"))
 
 
@@ -49,31 +51,82 @@ def called(scope: Replay, call: ast.Call) -> Recipe:
         elif (table := entries(whole)) is not None:
             pairs = (applied(as_tuple, Recipe(key), item) for key, item in table.items())
             return applied(as_list, *(pairs if name == "items" else table.values()))
+    elif isinstance(call.func, ast.Attribute) and Method(name) in operations.REPEATED:
+        whole = scope.read(call.func.value)
+        owner = [whole] if whole.known and isinstance(whole.value, sp.Basic | sp.MatrixBase) else []
     head = Recipe(Method(name)) if owner else scope.read(call.func)
-    is_ours = not owner and _is_ours(head.value)
+    is_ours = _is_ours(head.value)
     if (name and not (head.known or head.parts or head.origin)) or (is_ours and not is_constructor(head.value)):
         return unknown()  # symlearn's functions and methods read their own arguments
     parts, options = scope.spread(call.args), keywords(scope, call)
     if parts is None or options is None:
         return unknown(head, *owner, *map(scope.read, flows.arguments(call)))
-    inputs = [*owner, *parts, *options.values()]
-    if is_ours and not all(is_data(part.value) for part in inputs):
+    if (head.value is map or head.value is reduce) and not options and (found := _each(scope, call, head, parts)):
+        return found
+    return _applied(scope, call, head, [*owner, *parts], options)
+
+
+def _each(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe]) -> Recipe | None:
+    """What `map` or `reduce` makes of collections that can be gone through again."""
+    lists = [members(part) for part in (parts[1:] if head.value is map else parts[1:2])]
+    if not lists or not all(lists) or isinstance(written := call.args[0], ast.Starred):
+        return None
+    rows = [row for row in lists if row]
+    if len(rows[0]) > MAX_ROUNDS:
+        return None
+
+    def at(*items: Recipe) -> Recipe:
+        if isinstance(written, ast.Lambda) and len(items) == len(names := [*parameters(written.args)]):
+            inner = {name.arg: item for name, item in zip(names, items, strict=True)}
+            return replace(scope, loops={**scope.loops, **inner}).read(written.body)
+        return _applied(scope, call, parts[0], [*items], {})
+
+    if head.value is not map:
+        first, *rest = *parts[2:], *rows[0]
+        return reduce(at, rest, first)
+    return replace(applied(as_list, *map(at, *rows)), origin=lambda: parts[1:])  # it may be calling symlearn itself
+
+
+def _applied(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe], options: Bound) -> Recipe:
+    inputs, name = [*parts, *options.values()], getattr(call.func, "attr", "") or getattr(call.func, "id", "")
+    if _is_ours(head.value) and not all(is_data(part.value) for part in inputs):
         return unknown(*(part for part in inputs if is_data(part.value)))
-    if found := head.known and _repeated(scope, call, head, [*owner, *parts], options):
+    if found := head.known and _repeated(scope, call, head, parts, options):
         return found
     function = head.value
     if isinstance(function, type) and issubclass(function, sp.Function):
         rule = getattr(inspect.getattr_static(function, "eval"), "__func__", None)
         return unknown(*inputs, returned(scope, rule, [Recipe(function), *parts], {}))
-    if type(function) in (FunctionType, MethodType) and not is_library(str(function.__module__)):
-        if type(function) is MethodType:
-            return returned(
-                scope, function.__func__, [*(head.parts or [Recipe(function.__self__)]), *parts], options, call
-            )
-        return returned(scope, function, parts, options, call)
-    if (isinstance(function, type) and function is not map) or (name or getattr(call.func, "id", "")) in _HANDING_ON:
+    if type(inner := _opened(head, parts, options)[0]) is FunctionType and not is_library(str(inner.__module__)):
+        return returned(scope, *_opened(head, parts, options), call)
+    if isinstance(function, type) and function is not map:
         return unknown(origin=lambda: [head, *inputs])
-    return unknown(head, *inputs)  # what SymPy is asked to compute, as by simplify, is taken as it comes
+    if name in _HANDING_ON:
+        return result(origin=lambda: [head, *inputs])
+    if package_of(function) != "sympy" and not isinstance(function, Method):
+        return unknown(head, *inputs)
+    # What SymPy is asked to compute, as by simplify, is taken as it comes, unless it rounds on the way.
+    may_round = name not in _ROUNDING and any(_has_floats(part.value) for part in (*head.parts, *inputs))
+    return result(head, *inputs, doubt=Doubt.ROUNDED if may_round else None)
+
+
+def _has_floats(value: Any) -> bool:
+    return any(map(_has_floats, value)) if type(value) in (list, tuple) else is_formula(value) and value.has(sp.Float)
+
+
+def _opened(head: Recipe, parts: Sequence[Recipe], options: Bound) -> tuple[Any, Sequence[Recipe], Bound]:
+    """The plain function behind a method, a `partial` or a callable object, with all that it is passed."""
+    function = head.value
+    if type(function) is MethodType:
+        return function.__func__, [*(head.parts or [Recipe(function.__self__)]), *parts], options
+    if type(function) is partial:
+        fixed = {name: taken_from(head, value) for name, value in function.keywords.items()}
+        first = [taken_from(head, value) for value in function.args]
+        return _opened(Recipe(function.func), [*first, *parts], {**fixed, **options})
+    method = inspect.getattr_static(type(function), "__call__", None)
+    if type(method) is FunctionType and not is_library(str(method.__module__)):
+        return method, [head, *parts], options
+    return function, parts, options
 
 
 def _repeated(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe], options: Bound) -> Recipe | None:
@@ -87,6 +140,9 @@ def _repeated(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe], 
         return unknown(*inputs) if options else listing(function, parts)
     if function is dict and not parts:
         return dictionary(options)
+    if (isinstance(function, Method) or type(function) is FunctionType) and function in operations.REPEATED:
+        is_known = all(part.known and is_data(part.value) for part in inputs)
+        return applied(function, *parts, **options) if is_known else None
     if isinstance(function, sp.Lambda):
         return operated(operations.call, head, *parts)
     if not (isinstance(function, Method) or is_constructor(function)):
@@ -98,7 +154,7 @@ def _repeated(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe], 
 
 def _is_ours(function: Any) -> bool:
     module = str(getattr(function, "__module__", ""))
-    return module.partition(".")[0] == "symlearn" and is_library(module)
+    return module.partition(".")[0] == "symlearn" and is_library(module) and not isinstance(function, Method)
 
 
 def _parsed(scope: Replay, call: ast.Call, is_eval: bool, parts: list[Recipe], options: Bound) -> Recipe:
@@ -141,6 +197,7 @@ def returned(
     call: ast.Call | None = None,
 ) -> Recipe:
     """What one of the user's functions returns, by its source."""
+    function, parts, options = _opened(Recipe(function), parts, options)
     inputs = (*parts, *options.values())
     if type(function) is not FunctionType:
         return unknown(*inputs)

@@ -96,6 +96,7 @@ def with_item(whole: Recipe, index: Recipe, item: Recipe) -> Recipe:
 
 def listing(function: Any, parts: list[Recipe]) -> Recipe:
     """What a built-in function that goes through a collection makes of it."""
+    function = math.prod if function is sp.prod else function
     lists = [members(part) for part in (parts if function is zip else parts[:1])]
     if not lists or lists[0] is None or None in lists:
         return unknown(*parts, doubt=Doubt.ROUNDED) if function in (sum, math.prod) else unknown(origin=lambda: parts)

@@ -9,7 +9,7 @@ from types import FrameType
 
 import executing
 
-from . import sources
+from . import notebooks, sources
 from .calls import keywords
 from .containers import dictionary
 from .flows import arguments
@@ -26,7 +26,8 @@ def _running(frame: FrameType | None, progress: Progress) -> tuple[Replay, ast.C
     if frame.f_code.co_filename == "<string>":
         return _evaluated(frame, progress)
     running = executing.Source.executing(frame)
-    if not isinstance(call := running.node or _call_in(running.statements or (), frame), ast.Call):
+    written = sources.timed(frame.f_globals) if frame.f_code.co_filename in notebooks.TIMED else running.statements
+    if not isinstance(call := running.node or _call_in(written or (), frame), ast.Call):
         return None
     module = sources.statements(running.source.tree, frame.f_globals)
     passed = cache(partial(passed_to, frame, progress))

@@ -11,7 +11,7 @@ from typing import Any
 import sympy as sp
 
 PARTS = ("T", "I", "lhs", "rhs", "expr")
-METHODS = ("subs", "xreplace", "inv", "inverse", "det", "transpose", "contains")
+METHODS = ("subs", "xreplace", "inv", "inverse", "det", "transpose", "contains", "dot")
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def e() -> float:
 
 
 def is_listing(function: object) -> bool:
-    return any(function is known for known in (sum, math.prod, list, tuple, zip, enumerate))
+    return any(function is known for known in (sum, math.prod, sp.prod, list, tuple, zip, enumerate))
 
 
 SIGNS: dict[type, Callable[..., Any]] = {
@@ -104,4 +104,5 @@ SYMBOLIC: dict[Any, Callable[..., Any]] = {
     max: sp.Max,
     min: sp.Min,
 }
+REPEATED = (sp.diff, sp.expand, Method("diff"), Method("expand"))  # computations that search for nothing
 CONSTANTS = {pi: sp.pi, e: sp.E}

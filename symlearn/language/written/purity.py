@@ -1,9 +1,11 @@
 """Which calls can be made again: those that only build a value, and run none of the user's code."""
 
 import math
+import operator
 import sys
 from fractions import Fraction
 from functools import lru_cache
+from numbers import Integral
 from typing import Any
 
 import sympy as sp
@@ -14,6 +16,7 @@ from ..variables import Variable
 
 _BUILDERS = (sp.sqrt, sp.root, sp.cbrt, sp.det, sp.trace, sp.transpose, sp.symbols, sp.eye, sp.zeros, sp.ones, sp.diag)
 _PYTHON = (abs, pow, max, min, range, len, Fraction)
+_SIGNS = (operator.add, operator.sub, operator.mul, operator.matmul, operator.truediv, operator.pow, operator.neg)
 _NUMERICAL = {
     name: getattr(sp, name)
     for name in ["sqrt", "exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "floor", "factorial"]
@@ -44,7 +47,7 @@ def is_formula(value: object) -> bool:
 
 def is_number(value: object) -> bool:
     return type(value) in (int, bool, float, Fraction) or (
-        isinstance(value, float) and package_of(type(value)) == "numpy"
+        isinstance(value, float | Integral) and package_of(type(value)) == "numpy"
     )
 
 
@@ -75,7 +78,7 @@ def exact_counterpart(function: object) -> Any:
 
 
 def is_constructor(function: Any) -> bool:
-    if any(function is known for known in (*_BUILDERS, *_PYTHON)) or isinstance(function, UndefinedFunction):
+    if any(function is known for known in (*_BUILDERS, *_PYTHON, *_SIGNS)) or isinstance(function, UndefinedFunction):
         return True
     if isinstance(function, sp.Basic):  # a Lambda, a predicate, a loss, a risk
         return package_of(type(function)) in ("sympy", "symlearn")

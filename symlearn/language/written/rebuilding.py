@@ -29,11 +29,12 @@ from ..variables import is_random
 from . import operations
 from .operations import Attribute, Method
 from .purity import exact_counterpart, is_data, is_formula, is_number
-from .recipe import Doubt, Recipe, as_dict, as_list, as_tuple, kept, suspects
+from .recipe import RESULT, Doubt, Recipe, as_dict, as_list, as_tuple, is_same, kept, suspects
 
 Bare: TypeAlias = frozenset[tuple[Expression, Expression]]  # bound symbols, each with one that assumes only its range
 
 MAX_EXPONENT = 1000  # in numerator or denominator, for SymPy to work a power out exactly
+MAX_BITS = 100_000  # of a fraction that stands for a float: each round of a loop may double them
 _TOTAL: tuple[Any, ...] = (
     operator.add,
     operator.sub,
@@ -44,16 +45,23 @@ _TOTAL: tuple[Any, ...] = (
     sp.exp,
     abs,
     sp.Abs,
+    Method("dot"),
 )
 _TOTAL += (operator.lt, operator.le, operator.gt, operator.ge, sp.Eq, sp.Ne, operator.and_, operator.or_, sp.And, sp.Or)
 _OPERATORS = (*operations.SIGNS.values(), operations.total, operations.product, abs, pow, sp.sqrt, sp.root, sp.cbrt)
 _OPERATORS += (sp.det, sp.trace)
-_MEMBERS = (Attribute("I"), *map(Method, ("inv", "inverse", "det", "contains")))
+_MEMBERS = (Attribute("I"), *map(Method, ("inv", "inverse", "det", "contains", "dot")))
 _OPERATOR_CLASSES = (Application, Relational, sp.Add, sp.Mul, sp.Pow, sp.MatPow, sp.Contains)
 _NUMERICALLY_DECIDED = (abs, sp.Abs, sp.Max, sp.Min, sp.sign, sp.floor, sp.ceiling, sp.KroneckerDelta)
 _ON_BINARY_FLOATS = (sp.Rational, sp.Integer, operator.floordiv, operator.mod)  # asked of the float itself
 _SUBSTITUTIONS = (Method("subs"), Method("xreplace"))
 _CALLS = (*_SUBSTITUTIONS, operations.call)
+
+
+_UNNAMED = (
+    "SymPy may have cancelled a divisor that was computed on the spot, as in a/simplify(b), and it cannot be seen "
+    "without running your code again. Assign the divisor to a name first"
+)
 
 
 def lost(part: object) -> Collapsed:
@@ -117,12 +125,7 @@ class Rebuilding:
     def _made(self, recipe: Recipe, bare: Bare) -> Any:
         function, value = recipe.function, recipe.value
         if function is None or function is kept:
-            if function and not _keeps_known_needs(value, recipe.parts[0].value):
-                raise lost(value)
-            if is_formula(value) or isinstance(value, float):
-                for suspect in suspects(recipe):
-                    self._require_unchanged(suspect, bare)
-            return _exact(value)
+            return self._taken(recipe, bare)
         if not recipe.known and isinstance(value, Relational):
             return self._made(replace(recipe, function=None), bare)
         if function in _ON_BINARY_FLOATS and all(is_number(part.value) for part in recipe.parts):
@@ -131,6 +134,8 @@ class Rebuilding:
             return operations.CONSTANTS[function]
         if isinstance(value, sp.Basic) and not is_formula(value):
             return value
+        if function in operations.REPEATED:
+            return self._repeated(function, recipe, bare)
         inner = frozenset((dict(bare) | dict(_bound(function, [part.value for part in recipe.parts], bare))).items())
         body = 1 if function is sp.Lambda else 0
         parts = [self.value(part, inner if place == body else bare) for place, part in enumerate(recipe.parts)]
@@ -143,7 +148,7 @@ class Rebuilding:
         if self._lenient and not bare and _is_settled(value, parts):
             return value
         try:
-            return _exact(_operated(function, parts, options, value, bare))
+            return _short(_exact(_operated(function, parts, options, value, bare)), value)
         except Exception as error:
             if isinstance(error, RecursionError):
                 raise
@@ -153,8 +158,34 @@ class Rebuilding:
                 raise
             raise lost(value) from error
 
-    def _require_unchanged(self, recipe: Recipe, bare: Bare) -> None:
-        if recipe.doubt is Doubt.EDITED or (recipe.doubt and any(float(f"{x:.12g}") != x for x in self._floats)):
+    def _taken(self, recipe: Recipe, bare: Bare) -> Any:
+        """A value whose making cannot be followed."""
+        value = recipe.value
+        if recipe.function and not _keeps_known_needs(value, recipe.parts[0].value):
+            raise lost(value)
+        if recipe.function and _lacks_a_divisor(value, recipe.parts[0]):
+            raise Collapsed(_UNNAMED)
+        found = suspects(recipe) if is_formula(value) or isinstance(value, float) else []
+        same = [one for one in found if isinstance(value, float) and one.known and is_same(one.value, value)]
+        readings = {self._examiner.value(one, bare) for one in same}  # as of 1/3 among the parameters of a test
+        for suspect in found:
+            if len(readings) != 1 or suspect not in same:
+                self._require_unchanged(suspect, bare, _floats(value) if recipe.known else self._floats)
+        return _exact(readings.pop() if len(readings) == 1 else value)
+
+    def _repeated(self, function: Any, recipe: Recipe, bare: Bare) -> Any:
+        """A computation, done again with exact numbers. SymPy cannot compute with what is held."""
+        written = [part.value for part in recipe.parts]
+        parts = [self._examiner.value(part, bare) for part in recipe.parts]
+        for part, was in zip(parts, written, strict=True):
+            if _is_symbolic(part) and part.has(Hold) and part != _exact(was):
+                raise lost(was)
+        if all(map(operator.is_, parts, written)):
+            return recipe.value
+        return _short(function(*parts, **{name: part.value for name, part in recipe.options.items()}), recipe.value)
+
+    def _require_unchanged(self, recipe: Recipe, bare: Bare, floats: list[float]) -> None:
+        if recipe.doubt and (recipe.doubt is not Doubt.ROUNDED or any(float(f"{x:.12g}") != x for x in floats)):
             raise Collapsed(recipe.doubt.value)
         value = recipe.value
         if is_data(value) and (is_formula(value) or (self._floats and isinstance(value, float))):
@@ -169,6 +200,36 @@ def _keeps_known_needs(value: Any, outline: Any) -> bool:
         return True
     dropped = needs(exact(outline)) - needs(exact(value))
     return all(is_evident(need) or any(part.has(sp.Dummy) for part in need[1:]) for need in dropped)
+
+
+def _lacks_a_divisor(value: Any, outline: Recipe) -> bool:
+    """Whether the outline divides by a result in symbols, and the value by nothing that can be that result."""
+    if not (isinstance(value, sp.Expr | Boolean) and isinstance(outline.value, sp.Basic)):
+        return False
+    before, after = ({n[1] for n in needs(exact(one)) if n[0] == "nonzero"} for one in (outline.value, value))
+    results = {divisor for divisor in before if isinstance(divisor, sp.Dummy) and divisor.name == RESULT}
+    if not results or after - before:
+        return False
+    divisors = (part for part in _reached([outline], lambda one: one.parts) if any(part.value is r for r in results))
+    inputs = (one.value for one in _reached(divisors, suspects) if one.known and _is_symbolic(one.value))
+    return any(one.free_symbols for one in inputs)
+
+
+def _reached(recipes: Iterable[Recipe], following: Callable[[Recipe], Iterable[Recipe]]) -> Iterator[Recipe]:
+    waiting = [*recipes]
+    seen = set(waiting)
+    for recipe in waiting:
+        yield recipe
+        more = [one for one in dict.fromkeys(following(recipe)) if one not in seen]
+        waiting += more
+        seen.update(more)
+
+
+def _short(value: Any, was: Any) -> Any:
+    numbers = value.atoms(sp.Rational) if _is_symbolic(value) else ()
+    if any(max(abs(number.p), number.q).bit_length() > MAX_BITS for number in numbers) and _floats(was):
+        raise Collapsed(Doubt.ROUNDED.value)
+    return value
 
 
 def _is_settled(value: Any, parts: list[Any]) -> bool:
@@ -199,10 +260,17 @@ def _operated(function: Any, parts: list[Any], options: dict[str, Any], was: Any
         return make(*parts)
     if function in (operator.pow, pow, sp.Pow) and _is_long_power(*parts[:2]):
         return make(*_held(parts))
+    if function in (operator.mul, operator.truediv) and _is_scaled(*parts):  # one entry may keep what another cancels
+        return parts[0].applyfunc(lambda entry: _operated(function, [entry, parts[1]], {}, entry, bare))
     result = make(*parts)
     if not is_formula(result) or not all(map(_is_operand, parts)) or _is_faithful(function, make, parts, result, bare):
         return result
     return _shielded(make, parts)
+
+
+def _is_scaled(matrix: Any, factor: Any) -> bool:
+    is_scalar = isinstance(factor, sp.Expr) and not factor.is_Matrix
+    return isinstance(matrix, sp.MatrixBase) and is_scalar and bool(factor.free_symbols)
 
 
 def _is_operator(function: Any) -> bool:

@@ -14,13 +14,21 @@ from sympy.logic.boolalg import BooleanAtom
 
 from .purity import is_formula, is_number
 
+RESULT = "result"  # the name of some stand-ins
 _RELATIONS = (operator.lt, operator.le, operator.gt, operator.ge, sp.Eq, sp.Ne, sp.Lt, sp.Le, sp.Gt, sp.Ge)
 
 
 class Doubt(Enum):
     """What may have befallen a value out of sight. Each says what to do about it."""
 
-    ROUNDED = "Python rounded a float in a loop that cannot be followed: compute with Rational, as in Rational('0.1')"
+    ROUNDED = (
+        "a float was rounded in a loop or a SymPy computation that cannot be repeated exactly: "
+        "compute with Rational, as in Rational('0.1')"
+    )
+    DEEP = (
+        "the source is nested too deeply to read what SymPy may have cancelled in it: "
+        "build a long sum with sum(), and long chains of assignments with a loop"
+    )
     EDITED = (
         "a file was edited after it was loaded, so what SymPy may have cancelled in it cannot be read: "
         "reload the file, or run the program again"
@@ -46,6 +54,11 @@ Bound: TypeAlias = Mapping[str, Recipe]
 
 def unknown(*parts: Recipe, origin: Origin | None = None, doubt: Doubt | None = None) -> Recipe:
     return Recipe(sp.Dummy(real=True), parts=parts, known=False, origin=origin, doubt=doubt)
+
+
+def result(*parts: Recipe, origin: Origin | None = None, doubt: Doubt | None = None) -> Recipe:
+    """What SymPy computed, or an iterator or a collection handed over."""
+    return Recipe(sp.Dummy(RESULT, real=True), parts=parts, known=False, origin=origin, doubt=doubt)
 
 
 def taken_from(whole: Recipe, value: Any) -> Recipe:
@@ -117,7 +130,8 @@ def is_same(first: Any, second: Any) -> bool:
         return is_same([*first.items()], [*second.items()])
     if type(first) in (list, tuple):
         return len(first) == len(second) and all(map(is_same, first, second))
-    return first is second or ((is_formula(first) or isinstance(first, int | float | str)) and bool(first == second))
+    is_value = is_formula(first) or is_number(first) or isinstance(first, int | float | str)
+    return first is second or (is_value and bool(first == second))
 
 
 def suspects(recipe: Recipe) -> list[Recipe]:

@@ -74,6 +74,8 @@ class Replay(Scope):
             case ast.Slice():
                 ends = (self.read(end) if end else Recipe(None) for end in (node.lower, node.upper, node.step))
                 return operated(slice, *ends)
+            case ast.Subscript(ast.Name("Out"), ast.Constant(int(number))) if f"_{number}" in self.globals:
+                return self.looked_up(f"_{number}", node)  # a notebook has each output under both names
             case ast.Subscript(whole, index):
                 return item_of(self.read(whole), self.read(index))
             case ast.Attribute(owner, name):

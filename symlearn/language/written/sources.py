@@ -17,6 +17,8 @@ from typing import Any
 
 import executing
 
+from . import notebooks
+
 _LOADED = time.time()
 _PARTIAL = frozenset(
     ["log", "ln", "sqrt", "root", "cbrt", "Pow", "pow", "Inverse", "inv", "inverse", "I", "asin", "acos"]
@@ -30,8 +32,7 @@ def tree_of(path: str, names: Any) -> ast.AST | None:
 
 @lru_cache(maxsize=1024)
 def parsed(text: str) -> list[ast.stmt]:
-    tree = executing.Source("<text>", text.splitlines(keepends=True)).tree
-    return tree.body if isinstance(tree, ast.Module) else []
+    return notebooks.parse(text)
 
 
 def _running(names: Mapping[str, Any]) -> FrameType | None:
@@ -42,7 +43,7 @@ def _running(names: Mapping[str, Any]) -> FrameType | None:
 
 
 def _is_module(code: CodeType) -> bool:
-    return code.co_name == "<module>" and code.co_filename != "<string>"
+    return code.co_name == "<module>" and code.co_filename not in ("<string>", *notebooks.TIMED)
 
 
 def statements(tree: Any, names: Mapping[str, Any]) -> list[ast.AST]:
@@ -53,7 +54,14 @@ def statements(tree: Any, names: Mapping[str, Any]) -> list[ast.AST]:
         tree = executing.Source.for_frame(frame).tree
     is_running = frame is not None and executing.Source.for_frame(frame).tree is tree
     own = [part for part in getattr(tree, "body", ()) if not (frame and is_running and part.lineno > frame.f_lineno)]
-    return [*(part for cell in (cells or [])[:-1] for part in parsed(cell)), *own]
+    return [*notebooks.earlier(names), *notebooks.without_magics(own)] if cells else [*own]
+
+
+def timed(names: Mapping[str, Any]) -> list[ast.stmt]:
+    """The statements that %time is running."""
+    frame = _running(names)
+    running = executing.Source.for_frame(frame).statements_at_line(frame.f_lineno) if frame else ()
+    return [part for statement in running for part in notebooks.inside(statement)]
 
 
 def _changed(path: str, names: Mapping[str, Any]) -> float | None:
