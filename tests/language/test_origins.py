@@ -372,6 +372,11 @@ def test_derivatives_and_expansions_are_exact():
     assert Derivation(((0.1 * x + 1 / 3) ** 2).expand()).eq((x / 10 + sp.Rational(1, 3)) ** 2)
 
 
+def test_a_computation_is_not_blamed_for_a_float_beside_it():
+    half = sp.simplify(0.5 * x)
+    assert Derivation(half + 1 / 3 * y).eq(x / 2 + y / 3)
+
+
 @pytest.mark.parametrize("third", [1 / 3])
 def test_a_fraction_among_the_parameters_is_exact(third):
     assert Derivation(third * x).eq(x / 3)

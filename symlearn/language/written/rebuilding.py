@@ -114,6 +114,7 @@ class Rebuilding:
     def __init__(self, argument: Any, *, lenient: bool = False) -> None:
         self._floats, self._lenient = _floats(argument), lenient
         self._done: dict[tuple[Recipe, Bare], Any] = {}
+        self._unrounded: set[Recipe] = set()  # in doubt, but seen to have given no long float
         self._examiner = self if lenient else Rebuilding(argument, lenient=True)
 
     def value(self, recipe: Recipe, bare: Bare = frozenset()) -> Any:
@@ -168,9 +169,10 @@ class Rebuilding:
         found = suspects(recipe) if is_formula(value) or isinstance(value, float) else []
         same = [one for one in found if isinstance(value, float) and one.known and is_same(one.value, value)]
         readings = {self._examiner.value(one, bare) for one in same}  # as of 1/3 among the parameters of a test
+        floats = _floats(value) if recipe.known else [] if recipe in self._unrounded else self._floats
         for suspect in found:
             if len(readings) != 1 or suspect not in same:
-                self._require_unchanged(suspect, bare, _floats(value) if recipe.known else self._floats)
+                self._require_unchanged(suspect, bare, floats)
         return _exact(readings.pop() if len(readings) == 1 else value)
 
     def _repeated(self, function: Any, recipe: Recipe, bare: Bare) -> Any:
@@ -187,6 +189,8 @@ class Rebuilding:
     def _require_unchanged(self, recipe: Recipe, bare: Bare, floats: list[float]) -> None:
         if recipe.doubt and (recipe.doubt is not Doubt.ROUNDED or any(float(f"{x:.12g}") != x for x in floats)):
             raise Collapsed(recipe.doubt.value)
+        if recipe.doubt:
+            self._examiner._unrounded.add(recipe)
         value = recipe.value
         if is_data(value) and (is_formula(value) or (self._floats and isinstance(value, float))):
             rebuilt = self._examiner.value(recipe, bare)
