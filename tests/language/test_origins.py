@@ -489,3 +489,11 @@ def test_the_hypotheses_of_a_closed_form_are_read():
     assert sl.closed_form(least, given=[t > 0, t <= 1.1 - 0.6]).value == t
     with pytest.raises(sl.Collapsed):
         sl.closed_form(least, given=[(t * x / x).expand() < 0.5])
+
+
+def test_a_divisor_that_numpy_or_replace_cancels():
+    row = np.array([x, y])
+    assert fate((np.array([x, y]) / x)[0] * a) == fate((row / x)[0] * a) == "refused"
+    assert fate(np.prod([x, 1 / x, a])) == fate((a * x / y).replace(y, x)) == "recovered"
+    assert fate((row / x)[1]) == fate(np.sum([x, a])) == fate((x + y).replace(y, a)) == "taken"
+    assert fate(log(x).replace(log, exp)) == fate(np.sum([[x, a], [y, a]])) == "taken"

@@ -66,10 +66,14 @@ def binary(op: ast.AST, left: Recipe, right: Recipe) -> Recipe:
         if first is None or more is None:
             return unknown(origin=lambda: [left, right])
         return applied(as_list if type(left.value) is list else as_tuple, *first, *more)
+    if isinstance(op, ast.Div) and not is_data(left.value):  # an array, which divides each of its items
+        left = unknown(left)
     return operated(operations.SIGNS.get(type(op)), left, right)
 
 
 def item_of(whole: Recipe, index: Recipe) -> Recipe:
+    if whole.function is operator.truediv and not whole.parts[0].known:
+        return whole  # as an outline: the item has that divisor too
     with contextlib.suppress(LookupError, TypeError):
         if whole.function in (as_list, as_tuple) and type(index.value) in (int, slice):
             found = whole.parts[index.value]
@@ -96,7 +100,7 @@ def with_item(whole: Recipe, index: Recipe, item: Recipe) -> Recipe:
 
 def listing(function: Any, parts: list[Recipe]) -> Recipe:
     """What a built-in function that goes through a collection makes of it."""
-    function = math.prod if function is sp.prod else function
+    function = operations.builtin_for(function)
     lists = [members(part) for part in (parts if function is zip else parts[:1])]
     if not lists or lists[0] is None or None in lists:
         return unknown(*parts, doubt=Doubt.ROUNDED) if function in (sum, math.prod) else unknown(origin=lambda: parts)

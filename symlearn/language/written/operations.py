@@ -3,6 +3,7 @@
 import ast
 import math
 import operator
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
@@ -11,7 +12,7 @@ from typing import Any
 import sympy as sp
 
 PARTS = ("T", "I", "lhs", "rhs", "expr")
-METHODS = ("subs", "xreplace", "inv", "inverse", "det", "transpose", "contains", "dot")
+METHODS = ("subs", "xreplace", "replace", "inv", "inverse", "det", "transpose", "contains", "dot")
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,16 @@ def e() -> float:
     return math.e
 
 
+def builtin_for(function: Any) -> Any:
+    """Python's own sum or product, for SymPy's or NumPy's."""
+    numpy = sys.modules.get("numpy")
+    if function is sp.prod or (numpy and function is numpy.prod):
+        return math.prod
+    return sum if numpy and function is numpy.sum else function
+
+
 def is_listing(function: object) -> bool:
-    return any(function is known for known in (sum, math.prod, sp.prod, list, tuple, zip, enumerate))
+    return any(builtin_for(function) is known for known in (sum, math.prod, list, tuple, zip, enumerate))
 
 
 SIGNS: dict[type, Callable[..., Any]] = {

@@ -54,7 +54,7 @@ _MEMBERS = (Attribute("I"), *map(Method, ("inv", "inverse", "det", "contains", "
 _OPERATOR_CLASSES = (Application, Relational, sp.Add, sp.Mul, sp.Pow, sp.MatPow, sp.Contains)
 _NUMERICALLY_DECIDED = (abs, sp.Abs, sp.Max, sp.Min, sp.sign, sp.floor, sp.ceiling, sp.KroneckerDelta)
 _ON_BINARY_FLOATS = (sp.Rational, sp.Integer, operator.floordiv, operator.mod)  # asked of the float itself
-_SUBSTITUTIONS = (Method("subs"), Method("xreplace"))
+_SUBSTITUTIONS = (Method("subs"), Method("xreplace"), Method("replace"))
 _CALLS = (*_SUBSTITUTIONS, operations.call)
 
 
