@@ -6,20 +6,21 @@ import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property, partial
 from typing import Any, overload
 
 import sympy as sp
 
 from ..kernel.errors import SymlearnError
-from ..kernel.terms import Sort, Term
+from ..kernel.terms import OPERATORS, Sort, Term
 from ..render.boxes import Glyph, Level
 from ..render.latex import write
 from ..render.layout import printer as layout
 from ..render.layout.definitions import is_notation
 from . import roles
 from .domains import PARAMETER, needs
-from .errors import InvalidExpression
+from .errors import InvalidExpression, Unsupported
 from .forward import Forward
 from .kinds import TRUTHS, Expression, kind_of, widened
 from .node import Node
@@ -29,6 +30,7 @@ from .variables import Head
 
 MAX_PARAMETERS = 9
 LIBRARY: dict[str, Definition] = {}  # symlearn's own definitions, by name
+_tracing: ContextVar[str] = ContextVar("tracing", default="")  # the name of the definition whose body is being read
 
 
 class Definition:
@@ -42,6 +44,8 @@ class Definition:
         name = function.__name__ if name == "" else name
         if not isinstance(name, str) or name == "<lambda>":
             raise InvalidExpression('a definition needs a name, as in define(lambda x: ..., name="softplus")')
+        if role == roles.DEFINED and _tracing.get():  # its blanks would capture those of the other
+            raise InvalidExpression(f"{name} is defined in the body of {_tracing.get()}: define it outside")
         if len(parameters) > MAX_PARAMETERS or any(p.kind > p.POSITIONAL_OR_KEYWORD for p in parameters.values()):
             raise InvalidExpression(f"{name} can have up to {MAX_PARAMETERS} parameters, with no * or ** among them")
         self._label = role, name, *_notation(name, list(parameters), latex, words)
@@ -59,7 +63,11 @@ class Definition:
     def _body(self, arguments: Sequence[Expression]) -> Body:
         blanks = blanks_for(list(self.__signature__.parameters), arguments)
         if blanks not in self._bodies:
-            self._bodies[blanks] = Body(self._label, blanks, traced(self._function, blanks, self._label[1]), self)
+            outer = _tracing.set(self._label[1])
+            try:
+                self._bodies[blanks] = Body(self._label, blanks, traced(self._function, blanks, self._label[1]), self)
+            finally:
+                _tracing.reset(outer)
         return self._bodies[blanks]
 
     def __repr__(self) -> str:
@@ -183,14 +191,28 @@ class Defined(Node):
         body, *arguments = self.args
         integers = self.integer_parts()
         parts = [forward.integer(a) if a in integers else forward.term(a) for a in arguments]
-        forward.definitions[body.label] = partial(Defined, body)
-        return roles.named(body.label, _Inside(forward, self, parts).term(body.formula), *parts)
+        if any(part.random for part in parts) and any(map(_is_functional, parts)):
+            raise Unsupported(
+                f"{self} is given a function that takes a mean of its own argument. A function sees only the value "
+                "of a random variable: write the mean in the body"
+            )
+        namesakes = forward.namesakes.setdefault((body.label, body.blanks), {})
+        place = namesakes.setdefault(body, len(namesakes))
+        label = (*body.label, str(place)) if place else body.label  # so that the printer can tell them apart
+        forward.definitions[label] = partial(Defined, body)
+        return roles.named(label, _Inside(forward, self, parts).term(body.formula), *parts)
 
     def _sympystr(self, printer: Any) -> str:
         return f"{self.args[0].label[1]}({', '.join(map(printer._print, self.written()))})"
 
     def _latex(self, printer: Any) -> str:
         return by_own_printer(self)
+
+
+def _is_functional(term: Term) -> bool:
+    """Whether it is a function such as x ↦ Var x, with a mean in which nothing is random."""
+    means = (part for part in term.subterms() if part.loose and OPERATORS[part.op].freezes)
+    return term.op == "lambda" and any(not any(arg.random for arg in mean.args) for mean in means)
 
 
 def by_own_printer(expr: Expression) -> str:
@@ -213,9 +235,10 @@ class _Inside(Forward):
         body, *arguments = use.args
         self._outer, self._name, self._sizes = outer, body.label[1], body.sizes(arguments)
         self._arguments, self.definitions = dict(zip(body.blanks, arguments, strict=True)), outer.definitions
+        self._parts, self.namesakes = dict(zip(body.blanks, parts, strict=True)), outer.namesakes
         self.table.scan(body.formula)
         sizes = [(blank, outer.size(size)) for blank, size in self._sizes.items()]
-        for blank, term in (*zip(body.blanks, parts, strict=True), *sizes):
+        for blank, term in (*self._parts.items(), *sizes):
             self.table.pair(blank, term)
 
     def variable(self, symbol: Expression) -> Term:
@@ -231,12 +254,13 @@ class _Inside(Forward):
 
     @contextmanager
     def binding(self, symbol: Expression, sort: Sort) -> Iterator[Term]:
-        # Slope(x**2, x) would be 0, for a body such as Derivative(y, x).
+        # Slope(x**2, x) would be 0, for a body such as Derivative(y, x). In another body, only the terms show that.
         for blank, argument in self._arguments.items():
-            if blank != symbol and self._arguments.get(symbol) in argument.free_symbols:
+            reaches = self._arguments.get(symbol) in argument.free_symbols
+            if blank != symbol and (reaches or self._parts.get(symbol) in self._parts[blank].free):
                 raise InvalidExpression(
                     f"{self._name} binds its parameter {symbol.name.removeprefix(PARAMETER)}, which does not reach "
-                    f"inside the argument {argument}: let it take a function"
+                    f"inside the argument {str(argument).replace(PARAMETER, '')}: let it take a function"
                 )
         with super().binding(symbol, sort) as x:
             yield x

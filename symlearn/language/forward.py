@@ -29,6 +29,7 @@ class Forward:
         self.sizes: dict[Expression, Term] = {}
         self.originals: dict[Term, Expression] = {}  # what `named` terms and binders round them came from
         self.definitions: dict[tuple[str, ...], Callable[..., Expression]] = {}  # those met, by their labels
+        self.namesakes: dict[object, dict[Expression, int]] = {}  # their bodies, numbered, by label and blanks
         self._done: dict[int, tuple[Expression, Term]] = {}  # by identity: equal Floats can print differently
 
     def term(self, expr: Expression) -> Term:

@@ -6,7 +6,7 @@
 |---|---|---|---|
 | group | the label, as text | | the expression under the brace |
 | written | | | the expression, read from LaTeX, which prints in the order written |
-| defined, standard | name, form, template | the arguments | the body of a user's definition, or of symlearn's |
+| defined, standard | name, form, template; a number for a namesake | the arguments | the definition's body |
 | recursion | name | | λn. the n-th member |
 | no_value | | | 0⁻¹, where a Piecewise has no branch |
 | slice | | matrix, first row, end row, first column, end column (ends left out) | a `matrix` comprehension |

@@ -141,6 +141,38 @@ def test_namesakes_are_not_confused():
     one, other = sl.define(lambda z: z, name="g"), sl.define(lambda z: -z, name="g")
     assert sl.check(sp.Eq(one(x), other(x))).status == "refuted"
     assert "g" not in text(to_term(sp.Eq(one(x), other(x))))
+    assert "g" not in text(to_term(sp.Eq(one(x), other(-x))))
+
+
+def test_a_notion_does_not_pass_for_something_else():
+    assert text(to_term(sl.define(lambda z: 2 * z, name="log")(x))) == "2x"
+    assert text(to_term(sl.define(lambda z: 2 * z, name="f")(x) > f(x))) == "2x > f(x)"
+    other = sl.define(lambda p, q: p - q, name="gap", latex=r"\mathrm{KL}(#p \| #q)")
+    assert "KL" not in text(to_term(other(x, y) <= KL(y, x)))
+
+
+def test_a_bound_parameter_does_not_miss_an_argument_through_another_definition():
+    slope = sl.define(lambda y, x: sp.Derivative(y, x), name="slope")
+    twice = sl.define(lambda y, x: 2 * slope(y, x), name="twice")
+    with pytest.raises(sl.InvalidExpression, match="binds its parameter x"):
+        to_term(twice(x**2, x))
+    assert to_term(twice(y**2, x)).op == "named"
+
+
+def test_a_definition_in_a_body_captures_nothing():
+    @sl.define
+    def rows(w):
+        return sl.define(lambda _: w.shape[0], name="size")(sp.Identity(w.shape[0] + 1))
+
+    with pytest.raises(sl.InvalidExpression, match="size is defined in the body of rows"):
+        rows(v)
+
+
+def test_a_variance_is_no_function_of_a_value():
+    at = sl.define(lambda g, z: g(z), name="at")
+    verdict = sl.check(sp.Eq(at(sl.Var, X), 0), timeout=1)
+    assert verdict.status == "unknown" and "a mean of its own argument" in str(verdict)
+    assert to_term(at(lambda z: sl.E(z * X), X)).random
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,9 @@ import pytest
 import sympy as sp
 
 import symlearn as sl
+from symlearn.kernel.binding import lam
+from symlearn.kernel.build import expect
+from symlearn.kernel.terms import INT, REAL, node, variable
 from symlearn.language.translator import Translator, to_term
 from symlearn.render.text import text
 
@@ -96,3 +99,9 @@ def test_parts_that_do_not_fit_are_refused():
         sl.Recursion(("u", "w"), (0, 1), lambda t, u, w: w)
     with pytest.raises(sl.SortError, match="the step gives"):
         to_term(sl.Recursion("w", 0, lambda t, w: w * v)[n])
+
+
+def test_a_random_member_is_not_printed_inside_a_mean_that_holds_it_fixed():
+    step = lam(INT, lambda t: lam(REAL, expect, "w"), "t")
+    assert "(w′ ↦ E[w′])(w_t)" in text(node("recursion", step, variable("X", random=True), 0, 1))
+    assert "E[w_t]" in text(node("recursion", step, variable("x"), 0, 1))

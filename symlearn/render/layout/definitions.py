@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...kernel.binding import fresh, open_with
-from ...kernel.terms import BOOL, Term
+from ...kernel.terms import BOOL, OPERATORS, Term
 from ..boxes import Box, Fence, Glyph, Level, Row, Script, at_least, call, level, row, words
 from ..formulas import template
 from .context import Printer
@@ -12,6 +12,7 @@ from .names import symbol
 from .operators import applied
 
 _BARS = (Glyph("‖"), Glyph("|"))
+_BUILT_IN = ("E", "P", "Var", "Cov", "tr", "ln", "arcsin", "arccos", "arctan", "Γ", "π")  # besides the operators' names
 
 
 def is_notation(source: str, count: int) -> bool:
@@ -61,8 +62,10 @@ def _itself(term: Term) -> Term:
 
 
 def use(p: Printer, term: Term, given: list[Term]) -> Box | None:
-    _, name, form, source = term.data
-    if any(other.data == term.data and _differ(term, other) for other in p.having(term.data[0])):
+    role, name, form, source = term.data[:4]
+    if any(_look_alike(term, other) for other in p.having("defined") + p.having("standard")):
+        return None
+    if form == "call" and (name in p.names or (role == "defined" and (name in OPERATORS or name in _BUILT_IN))):
         return None
     arguments = [p(_itself(part)) for part in term.args[1:]]
     if form == "words":
@@ -79,6 +82,8 @@ def use(p: Printer, term: Term, given: list[Term]) -> Box | None:
     return applied(p, at_least(Level.APPLIED, box), given) if given else box
 
 
-def _differ(term: Term, other: Term) -> bool:
+def _look_alike(term: Term, other: Term) -> bool:
     """Whether two things would look alike. Their meanings are then printed."""
+    if term.data != other.data:
+        return bool(term.data[2:4] == other.data[2:4] and (term.data[3] or term.data[1] == other.data[1]))
     return term.args[1:] == other.args[1:] and term.args[0] != other.args[0] and not term.loose

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...kernel.binding import apply, transform
 from ...kernel.definitions import definition
-from ...kernel.terms import INT, Term, function_sort, node
+from ...kernel.terms import INT, Term, function_sort, node, variable
 from ..boxes import Box, Level, listed, number, parens, related, row, subscript, words
 from .context import Printer, Rule
 from .names import symbol
@@ -56,7 +56,8 @@ def _equations(p: Printer, whole: Term) -> tuple[Printer, list[Term], list[Box]]
     p, sequences = _without_start(p, whole), []
     for letter, sort in zip(letters, sorts, strict=True):
         p, sequence = p.fresh(function_sort(INT, sort), letter or "w")
-        sequences.append(sequence)
+        # A random member is held fixed in a mean of its step, so it must not be written inside that.
+        sequences.append(variable(sequence.data[0], sequence.sort, random=step.random or start.random or first.random))
     p, t = p.fresh(INT, step.hint)
     following = _picked(apply(step, t, _at(sequences, t)))
     sides = (_at(sequences, first), start), (_at(sequences, t + 1), following)
