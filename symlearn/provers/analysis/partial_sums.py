@@ -37,6 +37,9 @@ class PartialSums(Approach):
         super().__init__(scope.outer, limits.partial_sums(*scope.term.args))
         self.series = scope.term
 
+    def up_to(self, n: Term) -> Term:
+        return node("sum", *self.series.args, n)
+
     def up_to_x(self, series: Term) -> Term:
         return node("sum", *series.args, self.x)
 
@@ -67,10 +70,14 @@ def _telescoping() -> Theorem:
     return logic.discharge(always, steps.conclusion)
 
 
-def telescoped(scope: Scope, rest: Term, step: Theorem) -> Theorem:
-    """From the step that the term at k is rest(k) − rest(k + 1)."""
+def partial_sums_telescope(scope: Scope, rest: Term, step: Theorem) -> Theorem:
+    """What each partial sum is, from the step that the term at k is rest(k) − rest(k + 1)."""
     values = {_A: scope.term.args[0], _T: bind(scope.x, rest), _M: scope.ends[0]}
-    always = logic.modus_ponens(instantiate(_telescoping(), values), scope.throughout(step))
+    return logic.modus_ponens(instantiate(_telescoping(), values), scope.throughout(step))
+
+
+def telescoped(scope: Scope, rest: Term, step: Theorem) -> Theorem:
+    always = partial_sums_telescope(scope, rest, step)
     return PartialSums(scope).result(lambda inner, n: inner.use(logic.specialise(always, n)))
 
 

@@ -15,6 +15,7 @@ from ..context import Context
 from ..derived import attempt, chain, first, first_of, follows, left, need, reflexive, right, then_rewrite
 from ..integrals import evaluation, existence
 from ..integrals.antiderivatives import antiderivative
+from ..integrals.pieces import switches, zeros
 from ..integrals.scope import Scope, equation, exists, subject
 from ..integrals.shapes import natural, polynomial, shape
 from ..totals.closed_forms import closed_form
@@ -22,6 +23,8 @@ from .continuity import slope
 from .induction import by_induction
 from .limits import Approach, Tendency
 from .partial_sums import as_result, as_tendency, difference, from_next, from_zero, shifted, telescoped
+
+MAX_PEELED = 12
 
 
 def is_series(term: Term) -> bool:
@@ -56,9 +59,16 @@ def _work(scope: Scope) -> Theorem:
     same = scope.inner.simplify(scope.body)
     if right(same) != scope.body:
         return first(lambda: scope.normalised(same), lambda: _unsummed(scope))
-    return first_of(
-        lambda method: method(scope), (evaluation.linear, _geometric, _exponential, _telescoping, _unsummed)
-    )
+    methods = (_past_switch, evaluation.linear, _geometric, _exponential, _telescoping, _unsummed)
+    return first_of(lambda method: method(scope), methods)
+
+
+def _past_switch(scope: Scope) -> Theorem:
+    """Take terms off the front, if the summand changes its formula a few terms on."""
+    points = (point for switch in switches(scope) for point in zeros(scope.outer, scope.inner.normal(switch), scope.x))
+    ahead = (normal_form(point - scope.ends[0]) for point in points)
+    need(any(gap.op == "num" and 0 <= gap.data <= MAX_PEELED for gap in ahead))
+    return from_next(scope)
 
 
 def _realigned(scope: Scope) -> Theorem:

@@ -54,7 +54,7 @@ def _logarithm(monomial: Term, x: Term) -> Term:
     return sum(parts, ZERO if constant == ONE else log(constant))
 
 
-def _switches(scope: Scope) -> Iterator[Term]:
+def switches(scope: Scope) -> Iterator[Term]:
     """The terms on whose signs the integrand's formula depends, innermost first."""
     for part in reversed(whole_subterms(scope.body)):
         if part.op in ("abs", "sign") and scope.moves(part):
@@ -66,7 +66,7 @@ def _switches(scope: Scope) -> Iterator[Term]:
 def by_pieces(scope: Scope) -> Theorem:
     need(any(part.op in PIECEWISE and scope.moves(part) for part in whole_subterms(scope.body)))
     x, inner, outer, (low, high) = scope.x, scope.inner, scope.outer, scope.interval
-    switch = inner.normal(next(_switches(scope), ZERO))
+    switch = inner.normal(next(switches(scope), ZERO))
     if not outer.holds(scope.interval.ordered("le"), 1):
         return scope.in_cases(scope.interval.ordered("le"))
     for point in zeros(outer, switch, x):

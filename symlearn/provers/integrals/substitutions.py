@@ -42,7 +42,7 @@ def _substituted(scope: Scope, new: Interval, change: Term, way: int) -> Theorem
     return logic.conjoin(integrable, chain(logic.modus_ponens(equation(rule), integrable), equation(result)))
 
 
-def _rescaled(scope: Scope, origin: Term, unit: Term, way: int) -> Theorem:
+def rescaled(scope: Scope, origin: Term, unit: Term, way: int) -> Theorem:
     """Put origin + unit · x for x."""
     ends = [None if end is None else scope.outer.normal((end - origin) / unit) for end in scope.interval]
     return _substituted(scope, Interval(*ends[::way]), origin + (scope.x if unit == ONE else unit * scope.x), way)
@@ -78,7 +78,7 @@ def beta_integral(scope: Scope) -> Theorem:
     roots = {context.normal(-offset / rate) for offset, rate in lines.values()}
     need(roots == set(map(context.normal, scope.ends)))
     if scope.interval != UNIT:
-        return _rescaled(scope, scope.ends[0], context.normal(scope.ends[1] - scope.ends[0]), 1)
+        return rescaled(scope, scope.ends[0], context.normal(scope.ends[1] - scope.ends[0]), 1)
     orders = [ONE, ONE]
     for base, (offset, rate) in lines.items():
         constant *= (rate if offset == ZERO else offset) ** powers[base]
@@ -94,7 +94,7 @@ def towards_origin(scope: Scope) -> Theorem:
     need(scope.term.op != "integral" and exponent)
     is_bell = x**2 in exponent and exponent.keys() <= {x, x**2}
     if is_bell and x in exponent:
-        return _rescaled(scope, scope.outer.normal(-exponent[x] / (2 * exponent[x**2])), ONE, 1)
+        return rescaled(scope, scope.outer.normal(-exponent[x] / (2 * exponent[x**2])), ONE, 1)
     end = high if low is None else low
     if end is None or (is_bell and end != ZERO):
         need(is_bell and powers.keys() <= {x})
@@ -102,7 +102,7 @@ def towards_origin(scope: Scope) -> Theorem:
     roots = [line for base, k in powers.items() if natural(k) < 0 and (line := polynomial(base, x)) is not None]
     need(all(len(line) == 2 and scope.outer.normal(line[0] + line[1] * end) == ZERO for line in roots))
     need(scope.interval != POSITIVE and (end == ZERO or exponent.keys() == {x}))
-    return _rescaled(scope, end, *((ONE, 1) if high is None else (-ONE, -1)))
+    return rescaled(scope, end, *((ONE, 1) if high is None else (-ONE, -1)))
 
 
 def logarithmic(scope: Scope) -> Theorem:
@@ -113,7 +113,7 @@ def logarithmic(scope: Scope) -> Theorem:
     if len(logs) == 1 and len(line := polynomial(logs[0], x) or []) == 2 and line[0] != ZERO:
         origin = scope.outer.normal(-line[0] / line[1])
         need(origin in scope.ends)
-        return _rescaled(scope, origin, line[1] ** -1, 1 if scope.outer.holds(line[1] > 0) else -1)
+        return rescaled(scope, origin, line[1] ** -1, 1 if scope.outer.holds(line[1] > 0) else -1)
     others = [part for part in (*powers, *exponent) if part != x or x in exponent]
     need(others and not any(scope.moves(replace(part, {log(x): ONE})) for part in others))
     need(low is not None and (low == ZERO or high is None))
@@ -127,4 +127,4 @@ def inside_unknown(scope: Scope) -> Theorem:
     need(len(calls) == 1 and scope.x not in calls and all(call.sort.scalar for call in calls))
     need(len(line := polynomial(calls.pop(), scope.x) or []) == 2)
     way = 1 if scope.outer.holds(line[1] > 0) else -1
-    return _rescaled(scope, -line[0] / line[1], line[1] ** -1, way)
+    return rescaled(scope, -line[0] / line[1], line[1] ** -1, way)

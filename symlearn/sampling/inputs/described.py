@@ -12,9 +12,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...kernel.binding import fresh, substitute
+from ...kernel.binding import fresh, open_with, substitute
 from ...kernel.build import ZERO, eq, expect
 from ...kernel.terms import REAL, Term
+from ...theories.integrals.intervals import Interval
 from ..arrays.arithmetic import Value
 from ..arrays.laws import Family, Table, quadrature
 from ..arrays.scope import Scope
@@ -76,6 +77,12 @@ class Description:
         far = np.isin(x, [*grid[:20], *grid[-20:]]) | _remote(x, weights)
         error = float(weights.max() * (2 if self.noise else 1))
         return Table(columns, weights[kept] / weights.sum(), name, far[kept], error)
+
+
+def of_density(x: Term, mass: Term) -> Description:
+    """From the integral of the density over its support."""
+    low, high = Interval.of(mass)
+    return Description(x, (_Part(low, high, open_with(mass.args[0], _INPUT), None),), None, frozenset())
 
 
 def _remote(x: Value, weights: Value) -> Value:

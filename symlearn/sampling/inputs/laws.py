@@ -81,10 +81,10 @@ def _from_scipy(label: str, law: Any) -> Law:
         values = np.asarray(listed, float) + (law.support()[0] - min(listed))
         masses = np.asarray(getattr(law, "dist", law).pk, float)
         return Table((values[masses > 0],), masses[masses > 0], name)
-    return _on_lattice(label, name, law.pmf, float(median), law.support())
+    return on_lattice(label, name, law.pmf, float(median), law.support())
 
 
-def _on_lattice(
+def on_lattice(
     label: str,
     name: str,
     pmf: Callable[[Value], Value],
@@ -161,5 +161,5 @@ def _from_sympy(label: str, law: Any) -> Law:
     low, high = support(distribution)
     if space.is_Discrete:
         pmf = np.vectorize(numerical(label, formula), otypes=[float])
-        return _on_lattice(label, name, pmf, float(np.clip(0, low, high)), (low, high), most=_MAX_VALUES // 100)
+        return on_lattice(label, name, pmf, float(np.clip(0, low, high)), (low, high), most=_MAX_VALUES // 100)
     return Continuous(Inverted(label, formula, low, high), name)

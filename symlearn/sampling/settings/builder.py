@@ -21,6 +21,7 @@ from ..arrays.laws import Family, Law, Space, Table
 from ..arrays.scope import Scope
 from ..errors import MissingMoment, NotComputable, TooManyOutcomes
 from ..formulas import STRUCTURAL, facts, is_sequence, value_sort
+from ..inputs.named import granted_by
 from . import draws
 from .cases import Case
 from .conversion import Converter
@@ -45,7 +46,8 @@ class Builder(Converter):
         self, case: Case, values: Mapping[Term, Value], laws: Mapping[Family, Law], rng: np.random.Generator
     ) -> None:
         super().__init__(case, values, laws, rng)
-        self.given = sorted(case.given, key=_stage)
+        granted = {part for stated in self.named.values() for part in granted_by(stated)}
+        self.given = sorted((part for part in case.given if part not in granted), key=_stage)
         self.obstacle: Term | None = None  # the hypothesis that the last failed attempt could not meet
         self._generator = Generator(self.survey, Random(int(rng.integers(2**63))), exact=False)
         self._generator.budget.steps = _SOLVING
@@ -207,7 +209,8 @@ class Builder(Converter):
         return [call.args[1] for call in calls if call.args[1] in names and call.args[1].sort == INT]
 
     def _is_described(self, name: Term) -> bool:
-        return name in self.places and self.families[self.places[name].family] is not None
+        place = self.places.get(name)
+        return place is not None and (self.families[place.family] is not None or place.family in self.named)
 
     def _related(self, name: Term) -> list[Term]:
         ready = (part for part in self.given if self.setting.space.places or not _stage(part))

@@ -13,16 +13,18 @@ from ...instances.draws import Style
 from ...instances.numbers import literal
 from ...instances.sketch import Budget, Candidate, Cell
 from ...instances.survey import Survey
-from ...kernel.binding import substitute
+from ...kernel.binding import substitute, unnamed
 from ...kernel.build import in_order
 from ...kernel.terms import INT, REAL, Sort, Term, function_sort
+from ...theories.laws import Stated
 from ..arrays.arithmetic import Value
 from ..arrays.functions import MISMATCH, Cycle, Formula, Lookup, Members, Written, arity
 from ..arrays.laws import Family, Law, Place, Space, Table, marginal
 from ..arrays.scope import Meter
-from ..errors import BadValue
+from ..errors import BadValue, NotComputable
 from ..formulas import facts, is_drawn, is_sequence, listed_functions, value_sort
 from ..inputs.described import description
+from ..inputs.named import drawn_from, granted_by, named_in
 from . import draws
 from .cases import Case
 from .choosers import chooser
@@ -46,13 +48,17 @@ class Converter:
         self.case, self.fixed, self.rng, self.meter = case, dict(values), rng, Meter()
         self.free = [name for name in case.variables if not name.random and name not in values]
         self.chosen = [name for name in case.variables if name.random and not is_drawn(name)]
-        self.survey = survey = Survey(case.statement, [*laws, *_examples(case)])
+        named = named_in(case.statement.given)
+        self.survey = survey = Survey(case.statement, [*laws, *_examples(case), *([name] for name in named)])
         self.places = _places(survey, list(filter(is_drawn, case.variables)))
         self.laws = dict(self._placed(names, law) for names, law in laws.items())
         self.families = {place.family: description(case.given, place.family) for place in self.places.values()}
-        survey.opaque |= {
-            name for name, at in self.places.items() if at.family in self.laws or self.families[at.family]
-        }
+        alone = (name for name in named if len(self.places[name].family) == 1)
+        self.named = {self.places[name].family: named[name] for name in alone}
+        for family in self.laws.keys() & self.named.keys():
+            raise BadValue(f"a hypothesis gives {self.named[family].variable} its law: leave it out of laws=")
+        known = {*self.laws, *self.named, *(family for family, described in self.families.items() if described)}
+        survey.opaque |= {name for name, at in self.places.items() if at.family in known}
         survey.opaque |= {*self.chosen, *(name for name, x in values.items() if np.size(x) > _MAX_ENTRIES)}
         survey.fixed |= {name: exact(x, name.sort, values) for name, x in values.items() if name not in survey.opaque}
         self._parts = [part for whole in (case.claim, case.guard, *case.given) for part in whole.subterms()]
@@ -163,20 +169,39 @@ class Converter:
         granted: set[Term] = set()
         for family, described in self.families.items():
             law = self.laws.get(family)
+            if stated := self.named.get(family):
+                each = [drawn_from(stated, self.setting.scope(), i) for i in self._own_indices(stated)]
+                laws[family] = [member for member in each if member is not None]
+                if None in each:
+                    return unnamed(stated.hypothesis)
+                granted |= granted_by(stated)
+                continue
             if law is None and described is not None:
                 if (law := described.law(family, self.setting.scope(), draws.pick(self.rng, _SKEWS))) is None:
                     return draws.pick(self.rng, in_order(described.facts))
                 granted |= described.facts
             laws[family] = [law] if law else self._laws(family)
         loose = {at.group for name, at in self.places.items() if is_sequence(name) and name not in self.survey.repeated}
+        loose -= {self.places[stated.variable].group for stated in self.named.values() if stated.varies}
         copied = frozenset(group for group in sorted(loose) if self.rng.random() < 0.5)
         found = {name: chooser(name, self.case, self.setting, self.rng) for name in self.chosen}
         granted.update(part for _, met in found.values() for part in met)
         choosers = {name: rule for name, (rule, _) in found.items()}
-        mirrored = bool(copied) and not self.laws and self.rng.random() < 0.5
+        mirrored = bool(copied) and not self.laws and not self.named and self.rng.random() < 0.5
         space = Space(self.places, laws, copied, choosers, frozenset(granted), mirrored)
         self.setting = replace(self.setting, space=space)
         return None
+
+    def _own_indices(self, stated: Stated) -> list[int]:
+        """Those of the members whose laws the others repeat, as the sequences among the parameters do."""
+        if not stated.varies:
+            return [1]
+        sequences = {name for name in self.free if is_sequence(name)}
+        parts = (part for whole in stated.named.parameters for part in whole.subterms(lambda t: t.op != "apply"))
+        reads = (part for part in parts if part.op in ("apply", "var") and stated.index in part.free)
+        if not all(part.op == "apply" and part.args[0] in sequences and part.args[1] == stated.index for part in reads):
+            raise NotComputable(f"the law of {stated.variable} may vary only through sequences that are drawn")
+        return list(range(1, len(self._indices) + 1))
 
     def _laws(self, family: Family) -> list[Law]:
         """One for each index in turn, unless they must be the same."""
