@@ -62,7 +62,9 @@ def deviation(variance: Term) -> Term:
 
 def _normal(mean: Term, variance: Term) -> Law:
     def density(x: Term) -> Term:
-        return exp(-((x + _minus(mean)) ** 2) / (2 * variance)) / (num(2) ** HALF * node("pi") ** HALF * deviation(variance))
+        return exp(-((x + _minus(mean)) ** 2) / (2 * variance)) / (
+            num(2) ** HALF * node("pi") ** HALF * deviation(variance)
+        )
 
     return Law(r"\mathcal{N}(#1, #2)", [variance > 0], Interval(None, None), density)
 
@@ -72,7 +74,9 @@ def _uniform(low: Term, high: Term) -> Law:
 
 
 def _exponential(rate: Term) -> Law:
-    return Law(r"\mathrm{Exp}(\text{rate } #1)", [rate > 0], Interval(ZERO, None), lambda x: rate * exp(_minus(rate) * x))
+    return Law(
+        r"\mathrm{Exp}(\text{rate } #1)", [rate > 0], Interval(ZERO, None), lambda x: rate * exp(_minus(rate) * x)
+    )
 
 
 def _poisson(mean: Term) -> Law:

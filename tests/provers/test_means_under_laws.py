@@ -107,9 +107,10 @@ def test_answers_are_computed():
     assert sp.expand(divergence.end - log(r) + log(s) - (s**2 + (a - b) ** 2) / (2 * r**2)) == -sp.S.Half
 
 
-@pytest.mark.parametrize("expr", [Uniform(0, 2).divergence(Uniform()), sl.Bernoulli(v).entropy()], ids=str)
-def test_no_value(expr):
-    assert sl.check(Eq(expr, expr + 0 * s, evaluate=False)).status == "undefined"
+def test_no_value():
+    assert sl.check(Uniform(0, 2).divergence(Uniform()) >= 0).status == "undefined"
+    with pytest.raises(sl.NoValue):
+        sl.evaluate(sl.Bernoulli(v).entropy(), {v: 2})
 
 
 def test_simulation_draws_from_the_law():

@@ -199,9 +199,14 @@ def _normal_mean(body: Term, of_square: bool, *methods: Any) -> Theorem:
         return _Mean(Context(Session(*methods), [law, *_meaning(law)[:-1]]), body).worked_out(afresh=True)
 
 
+def _is_abstract(body: Term) -> bool:
+    """Whether it applies an unknown function to something random, so that no integral will be found."""
+    return any(part.op == "apply" and part.args[1].random for part in body.subterms())
+
+
 def mean_result(context: Context, body: Term) -> Theorem:
     """That the body is integrable, and its mean, which may be an integral or a series that has no closed form."""
-    need(_laws(context))
+    need(_laws(context) and not _is_abstract(body))
     return context.remember(("named law", body), lambda: _Mean(context, body).worked_out())
 
 
@@ -258,8 +263,7 @@ def consequences(context: Context) -> Iterator[Theorem]:
             yield from (_for_each(context, part, i, guards) for part in _meaning(law)[:-1])
     for fact in context.facts_of("integrable") if laws else ():
         (body,) = fact.conclusion.args
-        is_abstract = any(name.sort.parts[:1] == (REAL,) for name in body.free)
-        if is_abstract and (found := attempt(_written_out, context, body)):
+        if _is_abstract(body) and (found := attempt(_written_out, context, body)):
             yield exists(found)
 
 
