@@ -32,4 +32,4 @@ def _settler(assumptions: Iterable[Term]) -> Settler:
         said = proved(part) if part.sort == BOOL else context().simplify(part)
         return context().closed(logic.conjoin(proved(defined(said.conclusion)), said))
 
-    return partial(attempt, settled)
+    return lambda part: attempt(settled, part)

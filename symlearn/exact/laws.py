@@ -44,9 +44,9 @@ class Model:
         yield stated.hypothesis
         if rest := [other for other in self.statement.variables if other.random and other != name]:
             yield node("independent", name, node("tuple", *rest) if rest[1:] else rest[0])
-        if stated.index is not None:
+        if stated.position is not None:
             yield node("mutual", lam(INT, lambda i: apply(name, i)))
-        if stated.index is not None and not stated.varies:
+        if stated.position is not None and not stated.varies:
             yield forall(INT, lambda i: node("same_law", apply(name, i), apply(name, ONE)))
 
     @cached_property
@@ -61,10 +61,10 @@ class Model:
         for stated in self.drawn.values():
             numbers = (defined(part) for part in stated.named.parameters if part.sort.scalar)
             for condition in (*numbers, *stated.named.law.conditions):
-                if stated.index is None or stated.index not in condition.free:
+                if stated.position is None or stated.position not in condition.free:
                     yield condition
                 else:
-                    yield node("forall", bind(stated.index, provided(stated.guard, condition), "i"))
+                    yield node("forall", bind(stated.position, provided(stated.guard, condition), "i"))
 
     def restated(self, claim: Term, settle: Settler) -> Statement:
         """The claim under the statement's hypotheses. Raises Undecided if a theorem is lacking."""

@@ -92,7 +92,9 @@ class _Case:
         with suppress(OutOfTime, RecursionError, RuleError, Undecided), work_limit(WORK):
             restated = self.model.restated(claim, self._settle)
         spend(0)
-        return restated and Search(restated, self.whole.seed, prove=self.whole.prove, thorough=self.whole.thorough)
+        if restated is None:
+            return None
+        return Search(restated, self.whole.seed, prove=self.whole.prove, thorough=self.whole.thorough)
 
     @cached_property
     def of_hypotheses(self) -> Search | None:
@@ -107,7 +109,10 @@ class _Case:
         known = {*instance.values, *(name for law in instance.laws for name in law.variables)}
         unlisted = {*self.model.drawn, *self.values}
         rest = (name for name in self.whole.opened.variables if name not in known)
-        values = {name: _constant(name.sort, _UNLISTED if name in unlisted else None) for name in rest}
+        values = {}
+        for name in rest:
+            with suppress(RuleError):  # its sort has no constant
+                values[name] = _constant(name.sort, _UNLISTED if name in unlisted else None)
         values |= {name: value for name, value in self.values.items() if not name.random}
         return Instance({**instance.values, **values}, instance.laws)
 

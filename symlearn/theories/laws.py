@@ -200,7 +200,7 @@ class Stated(NamedTuple):
     hypothesis: Term
     variable: Term
     named: Named
-    index: Term | None = None
+    position: Term | None = None  # a variable for the index
     guard: Term = TRUE
 
     @property
@@ -210,7 +210,7 @@ class Stated(NamedTuple):
     @property
     def varies(self) -> bool:
         """Whether the members have different laws."""
-        return any(self.index in part.free for part in self.named.parameters)
+        return any(self.position in part.free for part in self.named.parameters)
 
 
 def separately(hypothesis: Term) -> Iterator[Term]:

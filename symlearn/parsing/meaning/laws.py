@@ -62,7 +62,7 @@ def named_law(law: Node) -> Written | None:
     parts = law.args if law.op in ("call", "product") and len(law.args) == 2 else (law,)
     word = re.sub(r"\\math\w+\{(\w+)\}", r"\1", key(parts[0]))
     name = next((name for name, spelling in _NAMES.items() if re.fullmatch(spelling, word)), None)
-    bracket = parts[1] if parts[1:] else tree("bracket", text="()")
+    bracket = parts[-1] if parts[1:] else tree("bracket", text="()")
     if name == "uniform" and bracket.op == "bracket" and bracket.text == "()" and bracket.args:
         bracket = bracket.args[0]
     is_plain = bracket.op == "bracket" and re.fullmatch(r"[(\[],?[)\]]", bracket.text)

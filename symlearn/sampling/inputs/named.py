@@ -1,6 +1,6 @@
 """The named laws that hypotheses give to variables, in the form that is drawn from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -56,7 +56,7 @@ def _poisson(mean: float, k: Value) -> Value:
     return np.exp(k * np.log(mean) - mean - gammaln(k + 1))
 
 
-_QUANTILES = {
+_QUANTILES: dict[str, tuple[Callable[..., Value], str]] = {
     "normal": (_normal, "N({:g}, {:g})"),
     "uniform": (_uniform, "Unif[{:g}, {:g}]"),
     "exponential": (_exponential, "Exp(rate {:g})"),
@@ -65,7 +65,7 @@ _QUANTILES = {
 
 def drawn_from(stated: Stated, scope: Scope, index: int = 1) -> Law | None:
     """The law of the variable, or of a member. None if its parameters do not meet its conditions."""
-    scope = scope if stated.index is None else scope.let(stated.index, np.float64(index))
+    scope = scope if stated.position is None else scope.let(stated.position, np.float64(index))
     (name, parameters), law = stated.named, stated.named.law
     if isinstance(law.support, Interval) and name not in _QUANTILES:
         return of_density(stated.variable, unnamed(law.over_support(law.weight))).law((stated.variable,), scope)

@@ -1,5 +1,6 @@
 """What the expectations of an expression run over when it is evaluated: rows of data, or a named distribution."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ class Population:
         require_shapes([(name, name.sort, shape[1:]) for name, shape in shapes.items() if name.sort.shape], values)
         return Table(columns, numbers.convert(np.ones(count)) / count[0])
 
-    def named_laws(self, values: dict[Term, Value], numbers: Floats) -> list[Law]:
+    def named_laws(self, values: dict[Term, Value], numbers: Floats) -> Sequence[Law]:
         """The law, and if its noise is left open, another with other noise."""
         if numbers.precise or any(np.ndim(values[name]) for name in self.parameters):
             raise BadValue(
@@ -71,7 +72,7 @@ class Population:
         if self._named:
             if (found := drawn_from(self._named, scope)) is None:
                 raise BadValue(f"these values do not meet the conditions of the law of {self._named.variable}")
-            return [found.table(_NODES) if self._named.index is None else found]
+            return [found.table(_NODES) if self._named.position is None else found]
         assert self._described
         skews = (0.5, 0.2) if self._described.noise else (0.5,)
         with np.errstate(all="ignore"):

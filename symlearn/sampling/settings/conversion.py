@@ -198,8 +198,10 @@ class Converter:
             return [1]
         sequences = {name for name in self.free if is_sequence(name)}
         parts = (part for whole in stated.named.parameters for part in whole.subterms(lambda t: t.op != "apply"))
-        reads = (part for part in parts if part.op in ("apply", "var") and stated.index in part.free)
-        if not all(part.op == "apply" and part.args[0] in sequences and part.args[1] == stated.index for part in reads):
+        reads = (part for part in parts if part.op in ("apply", "var") and stated.position in part.free)
+        if not all(
+            part.op == "apply" and part.args[0] in sequences and part.args[1] == stated.position for part in reads
+        ):
             raise NotComputable(f"the law of {stated.variable} may vary only through sequences that are drawn")
         return list(range(1, len(self._indices) + 1))
 
