@@ -18,6 +18,7 @@ from .language.data import Distribution, Sample
 from .language.definitions import define
 from .language.errors import Collapsed, ContradictoryHypotheses, InvalidExpression, Unsupported
 from .language.losses import Loss
+from .language.named_laws import Bernoulli, Density, Exponential, HasLaw, Normal, Poisson, Rademacher, Uniform
 from .language.node import Hold
 from .language.nodes import (
     AlmostSurely,
@@ -78,6 +79,7 @@ __all__ = [
     "BadValue",
     "BayesPredictor",
     "BayesRisk",
+    "Bernoulli",
     "BestRisk",
     "CannotCompute",
     "CertificateError",
@@ -86,6 +88,7 @@ __all__ = [
     "Compiled",
     "ContradictoryHypotheses",
     "Cov",
+    "Density",
     "Derivation",
     "Distribution",
     "Dot",
@@ -98,9 +101,11 @@ __all__ = [
     "ExcessRisk",
     "Exercise",
     "Exists",
+    "Exponential",
     "ForAll",
     "GeneralizationGap",
     "Grad",
+    "HasLaw",
     "Hold",
     "Hypothesis",
     "HypothesisClass",
@@ -117,12 +122,15 @@ __all__ = [
     "Named",
     "NoValue",
     "Norm",
+    "Normal",
     "NotComputable",
     "Notation",
     "OpNorm",
     "P",
     "Pinv",
+    "Poisson",
     "PositiveSemidefinite",
+    "Rademacher",
     "RandomMatrix",
     "RandomSequence",
     "RandomVariable",
@@ -142,6 +150,7 @@ __all__ = [
     "SymlearnError",
     "TailBound",
     "TooLarge",
+    "Uniform",
     "UnknownTheorem",
     "Unreadable",
     "Unsupported",

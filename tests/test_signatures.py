@@ -49,7 +49,7 @@ def examples(tmp_path_factory):
         *(sl.closed_form(sl.E(D.X)), sl.drop_each(sl.Derivation(t).lt(2 * t))[0], sl.Compiled(x), report),
         *(report.rows[0], sl.fit(line, squared, np.eye(2), [1, 2]), errors, errors.excess, DEMOS["optimism"]),
         *(sl.show(x), sl.Notation(), sl.exercises(chain, kind="step")[0], sl.verify_certificate(path)),
-        *(D, S, squared, sl.HypothesisClass.finite(2), risk, mean, sl.Named("a", x), sl.Space()),
+        *(D, S, squared, sl.HypothesisClass.finite(2), risk, mean, sl.Named("a", x), sl.Space(), sl.Normal()),
     ]
     return {type(example).__name__: example for example in found}
 

@@ -18,6 +18,7 @@ from ..kernel.terms import INT, Term, node, num
 from ..refuters.finding import Finding
 from ..refuters.search import Search
 from ..render.text import text
+from .searches import search_for
 
 Edit = tuple[str, Statement]
 MAX_EDITS, MAX_ADDED, STEPS = 400, 4, 20_000
@@ -31,7 +32,7 @@ def small_edits(statement: Statement, search: Search | None = None) -> Iterator[
 
     Pass the search that found the fault, if there is one, so that it is not run again.
     """
-    search = search or Search(statement)
+    search = search or search_for(statement)
     finding = search.finding or search.run(2)
     if finding is None:
         return
@@ -41,7 +42,7 @@ def small_edits(statement: Statement, search: Search | None = None) -> Iterator[
         if edited in seen:
             continue
         seen.add(edited)
-        trial = Search(edited, thorough=False)
+        trial = search_for(edited, thorough=False)
         if trial.statement.variables == search.statement.variables:
             rulings = (judge(trial.statement, instance, steps=STEPS).ruling for instance in faults)
             if any(ruling in (Ruling.FAILS, Ruling.UNDEFINED) for ruling in rulings):
@@ -61,7 +62,7 @@ def _mending(statement: Statement, finding: Finding | None) -> Iterator[Edit]:
         added.append(finding.missing)
         description, mended = _assuming(statement, all_of(added))
         yield description, mended
-        finding = Search(mended, thorough=False).run(1)
+        finding = search_for(mended, thorough=False).run(1)
 
 
 def _assuming(statement: Statement, hypothesis: Term) -> Edit:

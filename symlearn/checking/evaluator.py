@@ -12,7 +12,7 @@ from ..language.translator import Translator
 from ..multiprecision import mp, public
 from ..render.text import text
 from ..sampling.arrays.arithmetic import Floats, Precise, Value, missing
-from ..sampling.arrays.laws import Outcomes, Table
+from ..sampling.arrays.laws import Law, Outcomes, Table
 from ..sampling.arrays.scope import Scope, World
 from ..sampling.errors import BadValue, Divergent, MissingMoment, NoValue
 from ..sampling.inputs.objects import Objects
@@ -86,10 +86,10 @@ class Evaluator:
             raise NoValue(f"{self} depends on the law of the noise, of which only the variance is given")
         return first
 
-    def _under(self, law: Table | None, values: dict[Term, Value], numbers: Floats) -> Value:
+    def _under(self, law: Law | None, values: dict[Term, Value], numbers: Floats) -> Value:
         """What is random has a value for each row."""
         arrays, outcomes, population = values, None, self._population
-        if law is not None and self._term.random:
+        if isinstance(law, Table) and self._term.random:
             outcomes = Outcomes(lambda _: law.columns, 0, law.weights)
             arrays = values | dict(zip(population.family, law.columns, strict=True))
         batch = _batch(arrays)

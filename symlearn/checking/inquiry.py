@@ -28,6 +28,7 @@ from .edits import small_edits
 from .instance_words import describe, reversed_range
 from .registry import lemma_index
 from .schedule import turns
+from .searches import search_for
 
 Library = Callable[[bool], Sequence[Lemma]]
 _SUGGESTION_WORK, _CONSISTENCY_WORK = 36_000, 5_000
@@ -80,7 +81,7 @@ class Inquiry:
 
     @cached_property
     def search(self) -> Search:
-        return Search(self.statement, self.seed, prove=_side_proof)
+        return search_for(self.statement, self.seed, prove=_side_proof)
 
     @property
     def proved(self) -> bool:

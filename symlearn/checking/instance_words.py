@@ -208,6 +208,7 @@ def describe(finding: Finding) -> str:
     """Such as: n = 2; Z is 0 or 2, each with probability 1/2: left 1/2, right 1/4."""
     rolls = [_roll(law, index, face) for law, index, face in finding.judgement.rolls if len(law.atoms) > 1]
     parts = [*_assignments(finding.instance, finding.statement), *_laws(finding.instance.laws)]
+    parts += map(text, finding.named_laws)
     place = "; ".join([*parts, f"when {' and '.join(rolls)}"] if rolls else parts)
     return f"{place}: {_fault(finding)}" if place else _fault(finding)
 

@@ -15,6 +15,7 @@ _REASONS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ("mean_value", "the sign of the derivative", _ORDER, ()),
     ("differentiate", "differentiating", (), ("derivative", "gradient")),
     ("factorise", "independence", (), _MEANS),
+    ("mean_by_density", "the density", _EQUALITY, _MEANS),
     ("take_out_known", "conditioning", (), _MEANS),
     ("tower", "the tower rule", (), _MEANS),
     ("best_bound", "the best bound", (), ("inf", "sup")),

@@ -47,7 +47,7 @@ def read(forward: Forward, expr: Expression) -> Term:
     if str(type(expr).__module__).startswith("sympy.stats"):  # some pass for symbols that are not random
         raise Unsupported(
             f"{expr} is from sympy.stats, whose variables are not read in a claim: use RandomVariable, RandomVector "
-            "or RandomMatrix, and give the law to simulate in laws="
+            'or RandomMatrix, as in RandomVariable("X", law=Normal(0, 1)), and say which are Independent'
         )
     name = type(expr).__name__.lower()
     if name in FUNCTIONS and sympy_function(name) is type(expr):

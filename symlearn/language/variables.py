@@ -27,7 +27,9 @@ class RandomVariable(Uncancelled, sp.Symbol):
 
     _op_priority = sp.Expr._op_priority + PRECEDENCE
 
-    def __new__(cls, name: str, **assumptions: bool) -> Any:
+    def __new__(cls, name: str, *, law: object = None, **assumptions: bool) -> Any:
+        if law is not None:
+            return Variable(name, REALS, True, *_with_law(law, None, assumptions))
         return super().__new__(cls, text(name).name, **{"real": True, **assumptions})
 
     def as_dummy(self) -> Expression:
@@ -53,6 +55,20 @@ class Origin(Node):
     def parameters(self) -> set[Expression]:
         """The symbols on which the variable's value depends."""
         return set(self.free_symbols)
+
+
+class LawOrigin(Origin):
+    """The base of the named laws."""
+
+
+def _with_law(law: object, shape: Expression, assumptions: dict[str, bool]) -> list[Origin]:
+    if law is None:
+        return []
+    if not isinstance(law, LawOrigin):
+        raise InvalidExpression(f"law= takes one of symlearn's laws, such as Normal(0, 1), not {law!r}")
+    if shape is not None or assumptions:
+        raise InvalidExpression(f"{law} says all about one real number, so give no shape or assumption with it")
+    return [law]
 
 
 class Assumed(Origin):
@@ -190,9 +206,9 @@ def _sequence(name: str, shape: Expression, assumptions: dict[str, bool], *origi
     return Variable(name, functions(INTEGERS, values), bool(origins), *origins, *assumed)
 
 
-def IIDSequence(name: str, shape: Expression = None, **assumptions: bool) -> Expression:
+def IIDSequence(name: str, shape: Expression = None, *, law: object = None, **assumptions: bool) -> Expression:
     """Independent random variables Z[i] with one law: vectors if `shape` is a size, matrices if it is a pair."""
-    return _sequence(name, shape, assumptions, Independence(True))
+    return _sequence(name, shape, assumptions, Independence(True), *_with_law(law, shape, assumptions))
 
 
 def IndependentSequence(name: str, shape: Expression = None, **assumptions: bool) -> Expression:

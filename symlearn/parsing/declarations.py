@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .meaning.facts import Fact, index_letters, name_of
+from .meaning.laws import named_law
 from .meaning.sets import INTEGERS, NATURALS, REALS
 from .meaning.sorts import is_capital
 from .meaning.usage import usage_of
@@ -128,18 +129,25 @@ def _of_chain(statement: Node, said: Fact) -> Iterator[Fact]:
 
 
 def _of_law(subject: Node, sign: str, law: Node, said: Fact) -> Iterator[Fact]:
-    """Of a law only the first two moments and the values are read, so it never makes a step false."""
+    """Only a comment can make a step false by a law: a text may leave out that its variables are independent."""
+    named = named_law(law) if key(subject) and "\\mathbf" not in key(subject) else None
+    named = named if named and not named.doubt else None
+    is_read = named is not None and said.origin == "comment"
     is_sign = any(key(part) in _SIGNS or part == _BOTH_SIGNS for part in law.walk())
     for name in filter(key, members(subject)):
         yield replace(said, kind="random", subject=name)
-        if not is_sign and (law.op != "symbol" or "\\mathcal" not in law.text):  # which is any law
-            yield replace(said, kind="obscure", subject=name)
+        if not is_sign and not is_read and (law.op != "symbol" or "\\mathcal" not in law.text):  # which is any law
+            yield replace(said, kind="obscure", subject=name, tree=law)
     if sign == "iid" and index_letters(subject):
         yield replace(said, kind="condition", tree=tree("is", subject, text="iid"))
+    if named is not None and (is_read or named.name not in ("bernoulli", "rademacher")):  # which their means fix
+        certain = said.certain and (is_read or not named.is_usual_rate)
+        yield replace(said, kind="condition", tree=chain(subject, "\\sim", law), certain=certain)
     family, given = (key(law.args[0]), called(law).args) if law.op == "call" and key(subject) else ("", ())
     mean, variance = (tree("moment", tree("bracket", subject, text="[]"), text=f"{m} -") for m in ("E", "Var"))
     known = []
-    if family in _NORMAL and len(given) == 2 and "\\mathbf" not in key(subject) and not usage_of(law).transposed:
+    is_vector = "\\mathbf" in key(subject) or usage_of(law).transposed
+    if family in _NORMAL and len(given) == 2 and not (is_vector or is_read):
         is_square = given[1].op == "power" and given[1].args[1] == number(2) or given[1] == number(1)
         known = [chain(mean, "=", given[0]), *[chain(variance, "=", given[1])] * is_square]
     elif is_sign and key(subject):

@@ -15,6 +15,7 @@ from ..render.latex import latex
 from .comments import read_comment
 from .errors import Unreadable
 from .meaning.facts import Fact, Knowledge, variable_name
+from .meaning.laws import named_law
 from .meaning.reading import Reading
 from .meaning.statements import Read, attempt, hypotheses_of, settled, state
 from .source.macros import Expander
@@ -73,7 +74,8 @@ def _stated(source: str, macros: Expander, known: Knowledge) -> Iterator[Fact]:
         if not isinstance(fact, Fact):
             raise Unreadable(fact.message)
         if fact.kind == "obscure":
-            raise Unreadable(f"in {fact.text}: a law is not read; state its moments or its bounds")
+            doubt = (named := named_law(fact.tree)) and named.doubt
+            raise Unreadable(f"in {fact.text}: this law is not read: {doubt or 'state its moments or its bounds'}")
         if fact.kind == "random" and fact.name in known.variables and not known.variables[fact.name].random:
             raise Unreadable(
                 f"in {fact.text}: {fact.name} is a SymPy symbol that is not random; make it a RandomVariable"

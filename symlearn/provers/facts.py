@@ -6,15 +6,22 @@ from ..kernel.build import all_of
 from ..kernel.definitions import definition
 from ..kernel.terms import INT, Term, node
 from ..kernel.theorem import Theorem
+from ..theories.laws import looks_like_law
 from .algebra import operands
 from .derived import follows, forwards, need
 
 _ABBREVIATIONS = ("named", "ge", "gt", "ne", "orthogonal", "symmetric", "apply")
 
 
+def is_folded(formula: Term) -> bool:
+    """Whether it says that something has a named law with infinitely many values. Such a fact keeps its name."""
+    return looks_like_law(formula) and operands(formula.args[0], "and")[-1].op == "forall"
+
+
 def restated(fact: Theorem) -> Theorem:
     """The fact one step nearer to the form that the provers look for. Stuck if it is there."""
     claim = fact.conclusion
+    need(not is_folded(claim))
     if claim.op == "apply" and claim.args[1].op == "named" and definition(claim) is None:
         return forwards(logic.rewrite(claim, logic.unfold(claim.args[1])), fact)
     if claim.op in _ABBREVIATIONS:

@@ -30,6 +30,7 @@ from .derived import (
 )
 from .existence import prove_exists
 from .facts import defines
+from .integrals import named_laws
 from .integrals.evaluation import prove_existence
 from .knowledge import facts_about, ground, is_arithmetic
 from .matrices.determinants import prove_invertible
@@ -48,7 +49,10 @@ _STRUCTURAL = ("and", "implies", "forall", "almost_surely")
 
 def start(assumptions: Iterable[Term], lemmas: Index = tuple) -> Context:
     """The context in which these formulas are assumed."""
-    context = Context(Session(simplify, prove, ground, lemmas), map(logic.assume, assumptions))
+    useful = (assumption for assumption in assumptions if not named_laws.is_redundant(assumption))
+    context = Context(Session(simplify, prove, ground, lemmas), map(logic.assume, useful))
+    if of_laws := list(named_laws.consequences(context)):
+        context = context.having(*of_laws)
     spread = list(laws.spread(context))
     return context.having(*spread) if spread else context
 

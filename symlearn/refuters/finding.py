@@ -22,6 +22,7 @@ class Finding:
     statement: Statement
     instance: Instance
     judgement: Judgement
+    named_laws: tuple[Term, ...] = ()  # what is so of the variables whose means were worked out of the statement
 
     @property
     def status(self) -> Status:

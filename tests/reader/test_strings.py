@@ -57,8 +57,8 @@ def test_a_fact_about_a_sympy_symbol_is_a_hypothesis_or_an_error():
     assert sl.check(x**2 >= x, given=[r"x \in \mathbb{Z}"], timeout=60)
     with pytest.raises(sl.Unreadable, match="RandomVariable"):
         sl.check(sp.Eq(sl.E(x), x), given=["x random"])
-    with pytest.raises(sl.Unreadable, match="a law is not read"):
-        sl.check("E[X^4] = 3", given=[r"X \sim N(0, 1)"])
+    with pytest.raises(sl.Unreadable, match="law is not read"):
+        sl.check("E[X^4] = 3", given=[r"X \sim N(0, 2)"])
 
 
 def test_symbols_are_one_object_or_any_collection():

@@ -56,7 +56,7 @@ def test_without_comments(checked, document, status):
         r"$$(x - m)^2 = x^2 - 2xm + C$$",
         r"$$\sum_{i=1}^n (x_i + 1) = n \bar{x} + n$$",
         r"It is tempting to write $$(a + b)^2 = a^2 + b^2$$",
-        r"Let $X \sim \mathcal{N}(0, 1)$. Then $$E[X^4] = 3 E[X^2]$$",
+        r"Let $X \sim \mathcal{N}(0, 2)$. Then $$E[X^4] = 6 E[X^2]$$",
         # The next four may not be proved, as they would be if each letter were a plain number.
         r"$$f(2x + 2y) = 2 f(x + y)$$",
         r"$$E[X^2] = E[X]^2$$",

@@ -18,6 +18,7 @@ from .applying import argument
 from .arithmetic import alike, as_column, square
 from .extrema import is_optimiser, optimises, same_optimisers
 from .facts import index_letters
+from .laws import has_law
 from .probability import event
 from .properties import OF_SEQUENCES, independent
 from .reading import RULES, PastLimit, Reading
@@ -53,6 +54,8 @@ def _relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
     if sign in ("\\in", "\\notin"):
         inside = sets.member(r, argument(r, left), right)
         return inside if sign == "\\in" else ~inside
+    if sign == "\\sim":
+        return has_law(r, left, right)
     if sign == "\\perp":
         return independent(r, [left, right])
     if sign in ("\\subseteq", "\\supseteq"):

@@ -21,9 +21,9 @@ from ...render.layout.names import HOLE, TAG, tagged
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax.conditions import is_condition
-from ..syntax.tree import NOTHING, Node, key
+from ..syntax.tree import NOTHING, Node, free_keys, key
 from ..syntax.writing import written
-from .facts import Fact, Knowledge, name_of, variable_name
+from .facts import Fact, Knowledge, index_letters, name_of, variable_name
 from .usage import Usage
 
 MAX_WORK = 50_000  # nodes read for one formula, with its definitions
@@ -287,6 +287,8 @@ class Reading:
     @contextmanager
     def binding(self, values: dict[Node, Term], scope: Node = NOTHING) -> Iterator[None]:
         """`scope` is the tree that is read with them."""
+        for name in values:
+            self._doubt_law_in(name)
         outer = self.bound, self.scopes
         self.bound = self.bound | values
         self.scopes = self.scopes | dict.fromkeys(values if scope != NOTHING else (), scope)
@@ -294,6 +296,12 @@ class Reading:
             yield
         finally:
             self.bound, self.scopes = outer
+
+    def _doubt_law_in(self, name: Node) -> None:
+        """A variable keeps its one law while a parameter of that law is varied, which is not what an author means."""
+        for law in (fact.tree for fact in self.known.about(key(name), "condition") if fact.tree.text == "\\sim"):
+            if not self.is_assuming and key(name) in free_keys(law.args[1]) - index_letters(law):
+                self.doubt(f"{written(name)} is varied, and is also a parameter of {written(law)}", grave=True)
 
     def closed(self, condition: Term) -> Term:
         """For all values of the variables that are bound round it."""

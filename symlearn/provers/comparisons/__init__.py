@@ -30,6 +30,7 @@ TACTICS = (
     Tactic(integrals.of_integrals, (1, 2), ("integral", "infinite_integral")),
     Tactic(integrals.of_tails, (1, 2), ("erf",)),
     Tactic(integrals.of_series, (1, 2), ("limit",)),
+    Tactic(integrals.of_named_laws, (1,), ("prob",)),
     Tactic(integrals.of_means, (1,), ("prob",)),
     Tactic(instantiation.as_written, (1,), ("forall", "eq")),
     Tactic(tactics.slope, (2,), (*SMOOTH, "pow")),

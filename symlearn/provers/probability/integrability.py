@@ -8,6 +8,7 @@ from ...theories.probability import expectation, independence
 from ..algebra import atoms, by_word, gap, is_comparison, is_random, monomials, opaque, operands, solve_linear, split
 from ..context import Context
 from ..derived import Stuck, attempt, backwards, first_of, follows, forwards, left, need, right
+from ..integrals.named_laws import integrable_by_law
 from ..knowledge import facts_about, ground
 from ..scalars.bounds import size_bound
 from ..scalars.decide import decide
@@ -246,6 +247,7 @@ _METHODS = (
     _bilinear,
     _of_sum,
     _independent_product,
+    integrable_by_law,
     _piecewise,
     _product_of_squares,
     _between_known,

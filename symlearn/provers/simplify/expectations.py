@@ -12,6 +12,7 @@ from ...theories.probability.measurability import determined_by
 from ..algebra import PIECEWISE, is_random, opaque, operands, split
 from ..context import Context
 from ..derived import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
+from ..integrals.named_laws import mean_by_law
 from ..probability import laws
 from ..probability.integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
 from ..probability.moments import stated_moment
@@ -191,6 +192,7 @@ _PLAIN = (
     _tower,
     _stated_given,
     _factorise,
+    mean_by_law,
     _two_valued,
     _second_moment,
     _same_or_different,

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from ...kernel.build import ONE, TRUE, flattened, in_order
 from ...kernel.definedness import defined
 from ...kernel.statement import Statement
-from ...kernel.terms import INT, REAL, Term
+from ...kernel.terms import INT, REAL, Term, num
+from ...language.roles import standard_use
 from ...parsing.errors import IllTyped, Unreadable
 from ...parsing.meaning.conditions import CHECKED, relation
 from ...parsing.meaning.facts import Fact, Knowledge
@@ -40,6 +41,7 @@ _SCALES = (
     "G",
     "R",
 )
+_QUADRATIC = ("var", "apply", "add", "mul", "pow", "sum", "lambda", "named", "eq")
 _NOTATION = ("random", "constant", "function", "class", "event", "vector", "matrix")
 
 
@@ -183,7 +185,7 @@ def posed_from(question: Question, known: Knowledge, read: Read, guesses: Guesse
         premises.append(
             Premise(term, tuple(trace.facts), defaults=tuple(doubt for doubt in trace.doubts if doubt.default))
         )
-    premises = _relevant(read.terms[-1], premises)
+    premises = _relevant(read.terms[-1], [p for p in premises if not _adds_nothing(p, read.terms[-1])])
     free = Statement(read.terms[-1], tuple(premise.term for premise in premises)).variables
     premises += [
         Premise(term, unstated=why or text(term)) for term, why in read.trace.usual.items() if term.free & set(free)
@@ -192,6 +194,16 @@ def posed_from(question: Question, known: Knowledge, read: Read, guesses: Guesse
     return Posed(
         read.terms[-1], tuple(read.terms[:-1]), tuple(premises), read.own, doubts, known, guesses, question.chain
     )
+
+
+def _adds_nothing(premise: Premise, claim: Term) -> bool:
+    """A normal law in the text comes with its first two moments, of which instances are far easier to find."""
+    is_normal = any(standard_use(part, "normal") for part in premise.term.subterms())
+    if not is_normal or any(fact.origin == "comment" for fact in premise.facts):
+        return False
+    random = [part for part in claim.subterms() if part.random]
+    is_high = any(part.op == "pow" and part.args[1] != num(2) for part in random)
+    return not is_high and all(part.op in _QUADRATIC for part in random)
 
 
 def _relevant(claim: Term, premises: list[Premise]) -> list[Premise]:
