@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..kernel.binding import apply, bind, fresh, lam, open_with, transform
 from ..kernel.build import all_of, eq, flattened, ite, provided
 from ..kernel.terms import INT, OPERATORS, REAL, Term, node, num
-from .machine import Closure, Machine, Outcome, is_total, unfolded
+from .machine import Closure, Machine, Outcome, is_total, loosened, unfolded, with_names
 from .signals import Bindings, Undecided
 
 _POINTS = (1, 0, -1, 2)
@@ -102,6 +102,15 @@ def over_parameter(machine: Machine, term: Term) -> Term | None:
     """A ∀, ∃, inf or sup over the members of a family, as one over its parameter."""
     found = _ranging(term)
     return None if found is None else _over_parameter(term.op, _along_a_line(machine, found[0]), found[1])
+
+
+def over_parameter_inside(machine: Machine, term: Term) -> Term | None:
+    """The same under other binders, whose variables it keeps."""
+    if not term.loose or term.args[0].data.kind != "function":
+        return over_parameter(machine, term)
+    whole, names = with_names(term)
+    restated = over_parameter(machine, whole)
+    return None if restated is None else loosened(restated, names)
 
 
 def _parameter(pattern: Term, term: Term, level: int, found: set[Term]) -> bool:

@@ -1,21 +1,37 @@
 """Quantifiers, infima and suprema: over a finite set, or along a line that falls into finitely many simple pieces."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 
 from flint import fmpq
 
 from ..kernel.build import flattened
 from ..kernel.terms import INT, REAL, Sort, Term
 from .asymptotics import Germ, Probe, by_size, compare, floor, germ, integer, sign
-from .equality import Generic
-from .families import is_member, over_parameter
+from .equality import Generic, equal
+from .families import is_member, over_parameter_inside
 from .machine import Closure, Machine, Outcome, rule
 from .matrices import Matrix
 from .pointwise import below_every_risk, pointwise_extremum
 from .reals import ONE, ZERO
 from .signals import Bindings, Undecided, Undefined, Value
 from .sweeps import coefficients, crossings, pieces, polynomial_at
+
+MAX_BASE = 10  # of a set whose subsets are gone through
+
+
+@dataclass(eq=False)
+class Listed:
+    """A finite set, as the test of membership."""
+
+    machine: Machine
+    sort: Sort  # of a member
+    members: tuple[Value, ...]
+
+    def __call__(self, x: Value) -> bool:
+        return any(equal(self.machine, self.sort, x, member) for member in self.members)
 
 
 def _is_bound(term: Term, position: int) -> bool:
@@ -28,11 +44,13 @@ def members(machine: Machine, guard: Term, bindings: Bindings, outcome: Outcome,
     op, args = guard.op, guard.args
     parts: list[list[Value] | None] = [None]
     try:
-        if op == "eq" and any(_is_bound(arg, sought) for arg in args) and args[0].sort == args[1].sort:
-            return [value(args[1] if _is_bound(args[0], sought) else args[0])]
-        if op == "apply" and _is_bound(args[1], sought) and type(test := value(args[0])) is Closure:
-            exact = test.term.data.kind == args[1].sort.kind
-            return members(machine, test.term.args[0], (None, *test.bindings), test.outcome) if exact else None
+        if op == "eq" and any(_is_bound(arg, sought) for arg in args):
+            name, other = args if _is_bound(args[0], sought) else args[::-1]
+            return [value(other)] if other.sort.fits(name.sort) else None
+        if op == "apply" and _is_bound(args[1], sought):
+            return _members_of(machine, value(args[0]), args[1].sort)
+        if op == "forall":
+            return _subsets(machine, args[0], bindings, outcome, sought)
         if op == "and" and (span := _span(machine, guard, value, sought)) is not None:
             return span
     except (Undefined, Undecided):
@@ -45,6 +63,27 @@ def members(machine: Machine, guard: Term, bindings: Bindings, outcome: Outcome,
     if op == "and" and found:
         return found[0]
     return [member for part in found for member in part] if len(found) == len(parts) else None
+
+
+def _members_of(machine: Machine, test: Value, sort: Sort) -> list[Value] | None:
+    if type(test) is Closure and test.term.data.kind == sort.kind:
+        return members(machine, test.term.args[0], (None, *test.bindings), test.outcome)
+    return list(test.members) if type(test) is Listed and test.sort.kind == sort.kind else None
+
+
+def _subsets(machine: Machine, each: Term, bindings: Bindings, outcome: Outcome, sought: int) -> list[Value] | None:
+    """The sets B of which it may be said, for each x, that B(x) implies something."""
+    body = each.args[0]
+    if body.op != "implies" or body.args[0].op != "apply":
+        return None
+    (part, x), whole = body.args[0].args, body.args[1]
+    if not (_is_bound(part, sought + 1) and _is_bound(x, 0) and part.sort.parts[0] == x.sort):
+        return None
+    base = members(machine, whole, (None, *bindings), outcome)
+    if base is None or len(base := [x for x in base if machine.value(whole, (x, *bindings), outcome)]) > MAX_BASE:
+        return None
+    machine.spend(2 ** len(base))
+    return [Listed(machine, x.sort, some) for size in range(len(base) + 1) for some in combinations(base, size)]
 
 
 def _span(machine: Machine, guard: Term, value: Callable[[Term], Value], sought: int) -> list[Value] | None:
@@ -114,8 +153,8 @@ def _quantifier(machine: Machine, term: Term, bindings: Bindings, outcome: Outco
 
 def _over_functions(machine: Machine, quantifier: Term, bindings: Bindings, outcome: Outcome) -> bool | None:
     """Its truth, if it is about a family of functions, or says that a number is at most every risk."""
-    if (restated := over_parameter(machine, quantifier)) is not None:
-        return bool(machine.value(restated, (), outcome))
+    if (restated := over_parameter_inside(machine, quantifier)) is not None:
+        return bool(machine.value(restated, bindings, outcome))
     if parts := below_every_risk(quantifier):
         try:
             least = machine.value(parts[1], (), outcome)
@@ -127,8 +166,8 @@ def _over_functions(machine: Machine, quantifier: Term, bindings: Bindings, outc
 
 @rule("inf", "sup")
 def _extremum(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> Value:
-    if (restated := over_parameter(machine, term)) is not None:
-        return machine.value(restated, (), outcome)
+    if (restated := over_parameter_inside(machine, term)) is not None:
+        return machine.value(restated, bindings, outcome)
     function, member = (Closure(machine, part, bindings, outcome) for part in term.args)
     listed = members(machine, term.args[1].args[0], (None, *bindings), outcome)
     if listed is not None:

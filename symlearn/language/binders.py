@@ -14,7 +14,8 @@ from ..kernel.build import TRUE, all_of
 from ..kernel.errors import ShapeError
 from ..kernel.terms import INT, Term, node
 from .errors import InvalidExpression
-from .kinds import REALS, TRUTHS, Expression, Kind, describe, functions, kind_of, tag, widened
+from .kinds import INTEGERS, REALS, TRUTHS, Expression, Kind, describe, functions, kind_of, tag, widened
+from .membership import is_set, member_kind
 from .node import Call, Node, condition, expression
 from .variables import Assumed, Head, Variable, arguments_of, is_random, unused_name
 
@@ -128,7 +129,7 @@ def _in_range(index: Term, low: Expression, high: Expression, forward: Forward) 
     return all_of(above if high == sp.oo else [*above, index <= forward.integer(high)])
 
 
-class _Ranging(Binder):
+class Ranging(Binder):
     """The variable ranges over everything, over the integers (i, low, high), or over a set or class (h, H)."""
 
     @classmethod
@@ -141,6 +142,15 @@ class _Ranging(Binder):
     def integer_parts(self) -> tuple[Expression, ...]:
         return self.outside if len(self.outside) == 2 else ()
 
+    @property
+    def over_integers(self) -> bool:
+        """Whether the domain makes the variable an integer. SymPy's lists and sets of numbers do not."""
+        if len(self.outside) != 1:
+            return bool(self.outside)
+        (domain,) = self.outside
+        is_own = is_set(domain) and (isinstance(domain, sp.Range) or not isinstance(domain, sp.Set))
+        return bool(is_own and self.variable.is_Symbol and member_kind(domain) == INTEGERS)
+
     def _plainly_counts(self, forward: Forward) -> bool:
         """Whether the variable is meant to be an integer: (x, 0, 1) might be an interval, as in an Integral."""
         symbol = self.variable
@@ -149,16 +159,17 @@ class _Ranging(Binder):
         undeclared = symbol.is_Symbol and not symbol.is_real
         return undeclared and any(end.is_integer and end.free_symbols for end in self.outside)
 
-    def opened(self, forward: Forward) -> tuple[Term, Term, Term]:
-        """A variable, the condition that it is in the set, and the body at it."""
+    def opened(self, forward: Forward, convert: Callable[[Expression], Term]) -> tuple[Term, Term, Term]:
+        """A variable, the condition that it is in the set, and the converted body at it."""
         ranged = len(self.outside) == 2
         if ranged and not self._plainly_counts(forward):
             raise InvalidExpression(
                 f"{self.args[1]} ranges over integers, but {self.variable} is not declared one: declare it "
                 f"integer=True, or write ({self.variable}, Interval(low, high))"
             )
-        with forward.binding(self.variable, INT if ranged else forward.bound_sort(self.variable, self.body)) as x:
-            body = forward.term(self.body) if kind_of(self) == TRUTHS else forward.scalar(self.body)
+        sort = INT if self.over_integers else forward.bound_sort(self.variable, self.body)
+        with forward.binding(self.variable, sort) as x:
+            body = convert(self.body)
             assumed = [] if ranged else forward.hypotheses(self.variable, x)
         if ranged:
             return x, _in_range(x, self.outside[0], self.outside[1], forward), body
@@ -167,20 +178,22 @@ class _Ranging(Binder):
     def written(self) -> tuple[Expression, ...]:
         return self.body, self.args[1] if self.outside else self.variable
 
+    def latex_domain(self, printer: Any) -> str:
+        return ("%s", r"%s \in %s", r"%s = %s, \dots, %s")[len(self.outside)] % tuple(map(printer._print, self.args[1]))
+
     def _latex(self, printer: Any) -> str:
-        body, variable, *outside = map(printer._print, (self.body, *self.args[1]))
-        domain = ("%s", r"%s \in %s", r"%s = %s, \dots, %s")[len(outside)] % (variable, *outside)
+        domain, body = self.latex_domain(printer), printer._print(self.body)
         return (self.template or rf"\left(\operatorname*{{{self.op}}}_{{%s}} %s\right)") % (domain, body)
 
 
-class _Quantifier(_Ranging):
+class _Quantifier(Ranging):
     connective: ClassVar[str]  # between being in the set and the condition
 
     def __new__(cls, claim: object, domain: Expression) -> Any:
         return cls.over(TRUTHS, condition(claim, cls.__name__), domain)
 
     def to_term(self, forward: Forward) -> Term:
-        x, inside, body = self.opened(forward)
+        x, inside, body = self.opened(forward, forward.term)
         restricted = body if inside == TRUE else node(self.connective, inside, body)
         return node(self.op, bind(x, restricted, self.variable.name))
 
@@ -197,7 +210,7 @@ class Exists(_Quantifier):
     op, connective, template = "exists", "and", r"\left(\exists %s:\ %s\right)"
 
 
-class OverSet(_Ranging):
+class OverSet(Ranging):
     """The base for an operator that takes "lambda lambda": a scalar, and the set over which its variable ranges."""
 
     def __new__(cls, expr: object, domain: Expression, *, where: object = None) -> Any:
@@ -208,7 +221,7 @@ class OverSet(_Ranging):
         return cls.over(REALS, expression(expr), domain)
 
     def to_term(self, forward: Forward) -> Term:
-        x, inside, body = self.opened(forward)
+        x, inside, body = self.opened(forward, forward.scalar)
         return node(self.op, bind(x, body, self.variable.name), bind(x, inside, self.variable.name))
 
 

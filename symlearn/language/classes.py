@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 from sympy.core.symbol import Str
@@ -30,6 +30,7 @@ from .kinds import (
     widened,
 )
 from .node import Call, condition, expression, require, text
+from .sets import SetNode
 from .variables import OBJECT, NamedObject, Origin, Variable, unused
 from .written.intake import as_written
 
@@ -118,7 +119,7 @@ _MEMBERSHIP: dict[str, Callable[..., Term]] = {
 }
 
 
-class HypothesisClass(NamedObject):
+class HypothesisClass(SetNode, NamedObject):
     """An arbitrary nonempty class of predictors on a distribution's inputs, or of parameters of the kind of `like`."""
 
     def __new__(
@@ -224,9 +225,6 @@ class HypothesisClass(NamedObject):
         require(other, HypothesisClass).require_members(self.members, str(self))
         h = unused("h", self.members, self, other)
         return ForAll(other.contains(h), (h, self))
-
-    def __contains__(self, hypothesis: object) -> NoReturn:
-        raise InvalidExpression(f"`in` gives a Python bool: write {self}.contains({hypothesis})")
 
     def require_members(self, kind: Kind, user: str) -> None:
         if kind != self.members:

@@ -1,0 +1,257 @@
+"""Finding a list that holds all the members of a set, and so showing that it is finite."""
+
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
+from typing import NamedTuple
+
+from ...kernel import arithmetic, logic
+from ...kernel.binding import apply, bind, fresh, lam, open_with
+from ...kernel.build import FALSE, ONE, ZERO, all_of, between, eq, ite
+from ...kernel.definitions import bare
+from ...kernel.terms import INT, Term, node
+from ...kernel.theorem import Theorem
+from ...theories import sets
+from ..algebra import opaque, operators
+from ..context import Context
+from ..derived import Stuck, attempt, chain, first_of, follows, need, reflexive, right
+from ..knowledge import facts_about
+
+
+class Listing(NamedTuple):
+    items: Term
+    low: Term
+    high: Term
+    has: Theorem  # that some x is among them
+
+    @property
+    def parts(self) -> tuple[Term, Term, Term]:
+        return self.items, self.low, self.high
+
+
+def conditions(formula: Term) -> list[Term]:
+    """Its conjuncts, also those behind a name."""
+    meaning = bare(formula)
+    return [inner for part in meaning.args for inner in conditions(part)] if meaning.op == "and" else [formula]
+
+
+def point_of(x: Term, formula: Term) -> Term | None:
+    """a, if the formula says that x = a."""
+    equation = bare(formula)
+    pairs = (equation.args, equation.args[::-1]) if equation.op == "eq" else ()
+    return next((a for name, a in pairs if name == x and x not in a.free and a.sort.fits(x.sort)), None)
+
+
+def ends_of(x: Term, formula: Term) -> tuple[Term, Term] | None:
+    """Integers between which the formula keeps an integer."""
+    ends: dict[bool, Term] = {}
+    for order in (part for part in map(bare, conditions(formula)) if part.op in ("le", "lt", "ge", "gt")):
+        small, large = order.args if order.op[0] == "l" else order.args[::-1]
+        end, upper = (large, True) if small == x else (small, False)
+        if x in order.args and x not in end.free:
+            whole = end + (-1 if upper else 1) if order.op[1] == "t" else end
+            ends.setdefault(upper, whole if end.sort == INT else node("floor", end))
+    return (ends[False], ends[True]) if x.sort == INT and len(ends) == 2 else None
+
+
+def image_of(x: Term, formula: Term) -> tuple[Term, Term] | None:
+    """g and D, if the formula says just that x = g(y) for some y in D."""
+    existence = bare(formula)
+    if existence.op != "exists":
+        return None
+    y, hint = fresh(existence.args[0].data), existence.args[0].hint
+    parts = conditions(open_with(existence.args[0], y))
+    own = [part for part in parts if x in part.free]
+    if len(own) != 1 or (value := point_of(x, own[0])) is None:
+        return None
+    return bind(y, value, hint), bind(y, all_of(part for part in parts if part not in own), hint)
+
+
+def whole_of(x: Term, formula: Term) -> Term | None:
+    """U, if the formula says that x is a subset of U."""
+    every = bare(formula)
+    if every.op != "forall" or every.args[0].args[0].op != "implies":
+        return None
+    y = fresh(every.args[0].data)
+    inside, outer = open_with(every.args[0], y).args
+    is_subset = inside.op == "apply" and inside.args == (x, y) and x.sort.parts[0] == y.sort and x not in outer.free
+    return bind(y, outer, every.args[0].hint) if is_subset else None
+
+
+def equation_in(x: Term, value: Term, fact: Theorem) -> Theorem:
+    """x = value, which the fact says one way round or the other."""
+    return attempt(follows, eq(x, value), fact) or logic.symmetric(follows(eq(value, x), fact))
+
+
+def with_witness(existence: Theorem, finish: Callable[[Term, Theorem], Theorem]) -> Theorem:
+    """What follows from a name for the thing that exists, and from what is said of it."""
+    function = existence.conclusion.args[0]
+    name = fresh(function.data)
+    return logic.choose(existence, name, finish(name, logic.assume(open_with(function, name))))
+
+
+def _at(x: Term, parts: tuple[Term, Term, Term], k: Term, inside: Theorem, equation: Theorem) -> Theorem:
+    return logic.modus_ponens(logic.witness(sets.among(x, *parts), k), logic.conjoin(inside, equation))
+
+
+def enumerated(finite: Theorem) -> Theorem:
+    return logic.modus_ponens(sets.enumeration(finite.conclusion), finite)
+
+
+def first_time(finite: Theorem, k: Term, inside: Theorem) -> Theorem:
+    """That the k-th member of a finite set is in it, and is none of those before."""
+    return logic.modus_ponens(logic.specialise(logic.conjunct(enumerated(finite), 1), k), inside)
+
+
+def own_list(finite: Theorem, x: Term, inside: Theorem) -> Listing:
+    (member,) = finite.conclusion.args
+    has = logic.modus_ponens(logic.specialise(logic.conjunct(enumerated(finite), 0), x), inside)
+    return Listing(lam(INT, partial(node, "nth", member), "k"), ONE, node("card", member), has)
+
+
+def single(x: Term, a: Term, fact: Theorem) -> Listing:
+    parts = lam(INT, lambda _: a), ONE, ONE
+    return Listing(*parts, _at(x, parts, ONE, follows(between(ONE, ONE, ONE)), equation_in(x, a, fact)))
+
+
+def counted(context: Context, x: Term, ends: tuple[Term, Term], fact: Theorem) -> Listing:
+    parts, inside = (lam(INT, lambda k: k, "k"), *ends), between(ends[0], x, ends[1])
+    shown = attempt(follows, inside, fact) or context.having(fact).prove(inside)
+    return Listing(*parts, _at(x, parts, x, shown, reflexive(x)))
+
+
+def empty(x: Term, fact: Theorem) -> Listing:
+    parts = lam(INT, partial(node, "nth", bind(x, FALSE))), ONE, ZERO
+    return Listing(*parts, follows(sets.among(x, *parts), follows(FALSE, fact)))
+
+
+def image(x: Term, function: Term, finite: Theorem, fact: Theorem) -> Listing:
+    """The values of a function at the members of a finite set."""
+    (domain,) = finite.conclusion.args
+    parts = lam(INT, lambda k: apply(function, node("nth", domain, k)), "k"), ONE, node("card", domain)
+
+    def from_argument(y: Term, said: Theorem) -> Theorem:
+        equation = equation_in(x, apply(function, y), said)
+
+        def from_place(k: Term, placed: Theorem) -> Theorem:
+            moved = chain(equation, logic.rewrite(right(equation), logic.conjunct(placed, 1)))
+            return _at(x, parts, k, logic.conjunct(placed, 0), moved)
+
+        return with_witness(own_list(finite, y, follows(apply(domain, y), said)).has, from_place)
+
+    return Listing(*parts, with_witness(follows(bare(fact.conclusion), fact), from_argument))
+
+
+def _joined(x: Term, one: Listing, other: Listing) -> Listing:
+    """One list and then the other. What it has is proved from x being in either."""
+    shift = one.high + 1 - other.low
+    items = lam(INT, lambda k: ite(k <= one.high, apply(one.items, k), apply(other.items, k - shift)), "k")
+    parts = items, node("min", one.low, one.high + 1), node("max", one.high, other.high + shift)
+    ends = opaque(*(end for end in (one.low, one.high, other.low, other.high) if end.op in ("card", "min", "max")))
+
+    def moved(side: int, k: Term, placed: Theorem) -> Theorem:
+        place, inside = k + shift if side else k, logic.conjunct(placed, 0)
+        branch = logic.conjunct(logic.branches(apply(items, place)), side)
+        item = logic.modus_ponens(branch, follows(branch.conclusion.args[0], inside, *ends))
+        item = chain(item, logic.rewrite(right(item), arithmetic.ring(place - shift, k))) if side else item
+        equation = logic.transitive(logic.conjunct(placed, 1), logic.symmetric(item))
+        return _at(x, parts, place, follows(between(parts[1], place, parts[2]), inside, *ends), equation)
+
+    claims = [listing.has.conclusion for listing in (one, other)]
+    cases = [with_witness(logic.assume(claim), partial(moved, side)) for side, claim in enumerate(claims)]
+    either = logic.assume(node("or", *claims))
+    return Listing(*parts, follows(sets.among(x, *parts), either, *map(logic.discharge, cases, claims)))
+
+
+def _union(context: Context, x: Term, fact: Theorem) -> Listing:
+    def join(one: tuple[Term, Listing], other: tuple[Term, Listing]) -> tuple[Term, Listing]:
+        both, either = _joined(x, one[1], other[1]), one[0] | other[0]
+        steps = [logic.discharge(listing.has, case) for case, listing in (one, other)]
+        steps.append(logic.discharge(both.has, one[1].has.conclusion | other[1].has.conclusion))
+        return either, both._replace(has=follows(both.has.conclusion, logic.assume(either), *steps))
+
+    cases = [(case, _listing(context, x, logic.assume(case))) for case in bare(fact.conclusion).args]
+    either, found = reduce(join, cases)
+    return found._replace(has=follows(found.has.conclusion, fact, logic.discharge(found.has, either)))
+
+
+def _by_form(context: Context, x: Term, fact: Theorem) -> Listing:
+    claim = fact.conclusion
+    if (a := point_of(x, claim)) is not None:
+        return single(x, a, fact)
+    if bare(claim) == FALSE:
+        return empty(x, fact)
+    if found := image_of(x, claim):
+        return image(x, found[0], context.prove(node("finite", found[1])), fact)
+    if (whole := whole_of(x, claim)) is not None:
+        finite = logic.conjunct(context.use(sets.power_set(node("finite", whole))), 0)
+        return own_list(finite, x, follows(bare(claim), fact))
+    need(bare(claim).op == "or")
+    return _union(context, x, fact)
+
+
+def _stated(context: Context, x: Term, fact: Theorem) -> Iterator[Theorem]:
+    found = facts_about(context, "finite", fact.conclusion)
+    return (finite for finite in found if finite.conclusion.args[0].data == x.sort and x not in finite.conclusion.free)
+
+
+def _listing(context: Context, x: Term, fact: Theorem) -> Listing:
+    """By the form of a condition, or else within a set that is said to be finite."""
+    if ends := ends_of(x, fact.conclusion):
+        return counted(context, x, ends, fact)
+    stated, parts = list(_stated(context, x, fact)), conditions(fact.conclusion)
+    for finite in stated:
+        if {*conditions(inside := apply(finite.conclusion.args[0], x))} <= {*parts}:
+            return own_list(finite, x, follows(inside, fact))
+    for part in parts:
+        if found := attempt(_by_form, context, x, follows(part, fact)):
+            return found
+    for finite in stated:
+        inside = apply(finite.conclusion.args[0], x)
+        if shown := attempt(follows, inside, fact) or at_member(context, x).having(fact).holds(inside, 1):
+            return own_list(finite, x, shown)
+    raise Stuck
+
+
+def at_member(context: Context, x: Term) -> Context:
+    """The context, with what its general facts say of x."""
+    general = [fact for fact in context.facts_of("forall") if x.sort.fits(fact.conclusion.args[0].data)]
+    key = ("at a member", x)
+    return context.remember(key, lambda: context.having(*(logic.specialise(f, x) for f in general)), inherit=False)
+
+
+def along(context: Context, term: Term, find: Callable[[Context, Term, Theorem], Listing]) -> Theorem:
+    """That the set of a sum is finite, and the sum is that along the list which `find` gives for a member."""
+    x, scope = context.fresh(term.args[1].data)
+    inside = open_with(term.args[1], x)
+    found = find(scope, x, logic.assume(inside))
+    return logic.modus_ponens(sets.sum_along(term, *found.parts), context.for_all(found.has, x, [inside]))
+
+
+def prove_finite(context: Context, goal: Term) -> Theorem:
+    def listed() -> Theorem:
+        return logic.conjunct(along(context, sets.count(goal.args[0]), _listing), 0)
+
+    return context.once(goal, listed)
+
+
+def with_memberships(context: Context, goal: Term) -> Context:
+    """The context, knowing that each k-th member in the goal is a member."""
+    if "nth" not in operators(goal):
+        return context
+    items = [part for part in goal.subterms() if part.op == "nth" and not part.loose]
+
+    def known(item: Term) -> Theorem:
+        member, k = item.args
+        inside = context.prove(between(1, k, node("card", member)))
+        fact = logic.conjunct(first_time(context.prove(node("finite", member)), k, inside), 0)
+        return logic.conjoin(fact, reflexive(item))  # the equation marks it as known, however the fact is restated
+
+    facts = [fact for item in items if eq(item, item) not in context.known and (fact := attempt(known, item))]
+    key = ("memberships", *(fact.conclusion for fact in facts))
+    return context.remember(key, lambda: context.having(*facts), inherit=False) if facts else context
+
+
+def finite_part(context: Context, x: Term, formula: Term) -> Theorem:
+    """That the set of the first conjunct which makes a finite one is finite. Failing that, the whole is tried."""
+    parts = dict.fromkeys([*conditions(formula), formula])
+    return first_of(lambda part: context.prove(node("finite", bind(x, part, "x"))), parts)
