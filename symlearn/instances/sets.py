@@ -1,12 +1,14 @@
 """Values for sets that are counted, summed over or compared. They share a few points, and so overlap in every way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from ..exact.machine import Closure, Machine
 from ..exact.sets import distinct_members
+from ..exact.signals import Value
 from ..kernel.binding import bind, lam
 from ..kernel.build import TRUE, any_of, eq
-from ..kernel.terms import BOOL, INT, Term, variable
+from ..kernel.terms import BOOL, INT, Operand, Sort, Term, variable
 from ..language import roles
 from .classes import class_of, stock
 from .hypotheses import helper
@@ -26,7 +28,15 @@ def _some_of(name: Term, points: list[Term]) -> Term:
     def inside(x: Term) -> Term:
         return any_of(eq(x, point) & (helper(name, f"in{k}") > 0) for k, point in enumerate(points))
 
-    return lam(points[0].sort, inside, "x")
+    return lam(name.sort.parts[0], inside, "x")
+
+
+def _listed(sort: Sort, members: Sequence[Operand]) -> Term:
+    return lam(sort, lambda x: any_of(eq(x, member) for member in members), "x")
+
+
+def _subsets(sort: Sort, size: int) -> list[Term]:
+    return [_listed(sort, some) for count in range(size + 1) for some in combinations(range(1, size + 1), count)]
 
 
 def finite_sets(survey: Survey) -> Iterator[tuple[Term, Term]]:
@@ -37,8 +47,10 @@ def finite_sets(survey: Survey) -> Iterator[tuple[Term, Term]]:
             points = stock(survey, sort)
             yield name, _some_of(name, points)
             yield name, class_of(points)
+        if _holds_sets(sort):
+            yield from ((name, _some_of(name, _subsets(sort.parts[0], size))) for size in (1, 2, 3))
         if sort.scalar:
-            yield name, lam(sort, lambda x: any_of(eq(x, k + 1) for k in range(MANY)), "x")
+            yield name, _listed(sort, range(1, MANY + 1))
 
 
 def other_sets(survey: Survey, *, exact: bool) -> Iterator[tuple[Term, Term]]:
@@ -49,20 +61,27 @@ def other_sets(survey: Survey, *, exact: bool) -> Iterator[tuple[Term, Term]]:
             yield members, bind(variable("k", INT), stock(survey, members.sort.parts[1])[0])
     for name in sets_in(survey):
         sort = name.sort.parts[0]
-        if sort.kind == "function":
+        if sort.kind == "function" and not _holds_sets(sort):
             yield name, _some_of(name, stock(survey, sort))
         elif sort.scalar and exact:
             yield name, lam(sort, lambda _: TRUE, "x")
 
 
-def written_out(machine: Machine, name: Term) -> Term | None:
-    """A set of numbers or vectors as the list of its members, if it is finite."""
-    test = machine.variable(name, machine.nowhere)
-    if type(test) is not Closure or test.term.data.kind == "function":
+def _holds_sets(sort: Sort) -> bool:
+    return sort.parts[1:] == (BOOL,) and sort.parts[0].scalar
+
+
+def _written(machine: Machine, sort: Sort, value: Value) -> Term | None:
+    if sort.kind != "function":
+        return literal(value)
+    if type(value) is not Closure or sort.parts[1] != BOOL or (found := distinct_members(machine, value)) is None:
         return None
-    found = distinct_members(machine, test)
-    members = [term for value in found or () if (term := literal(value)) is not None]
-    if found is None or len(members) < len(found):
-        return None
+    members = [term for x in found if (term := _written(machine, sort.parts[0], x)) is not None]
     members.sort(key=lambda term: term.order)
-    return lam(test.term.data, lambda x: any_of(eq(x, member) for member in members), "x")
+    return _listed(sort.parts[0], members) if len(members) == len(found) else None
+
+
+def written_out(machine: Machine, name: Term) -> Term | None:
+    """A set of numbers, vectors or sets as the list of its members, if it is finite."""
+    is_class = name.sort.parts[0].kind == "function" and not _holds_sets(name.sort.parts[0])
+    return None if is_class else _written(machine, name.sort, machine.variable(name, machine.nowhere))

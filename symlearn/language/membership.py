@@ -60,7 +60,7 @@ def combined_kind(operation: str, sets: Sequence[Expression]) -> Kind:
 def combination(forward: Forward, x: Term, operation: str, sets: Sequence[Expression]) -> Term:
     first, *rest = (member(forward, x, part) for part in sets)
     if operation == "union":
-        return node("or", first, *rest)
+        return node("or", first, *rest) if rest else first
     parts = [part for part in (first, *(~part if operation == "difference" else part for part in rest)) if part != TRUE]
     return node("and", *parts) if len(parts) > 1 else all_of(parts)
 

@@ -120,9 +120,14 @@ class Combination(SetNode):
     def __new__(cls, operation: Expression, *sets: Expression) -> Any:
         return cls.build(functions(combined_kind(operation.name, sets), TRUTHS), operation, *sets)
 
+    @property
+    def letter(self) -> str:
+        return str(getattr(self.args[1], "letter", ""))
+
     def to_term(self, forward: Forward) -> Term:
         operation, *sets = self.args
-        return lam(forward.sort(member_kind(self)), lambda x: combination(forward, x, operation.name, sets), "x")
+        sort = forward.sort(member_kind(self))
+        return lam(sort, lambda x: combination(forward, x, operation.name, sets), self.letter or "x")
 
     def _sympystr(self, printer: Any) -> str:
         return f"({f' {_SIGNS[self.args[0].name][0]} '.join(map(printer._print, self.args[1:]))})"

@@ -1,12 +1,13 @@
 """What a class of classifiers does on finitely many points. A classifier accepts x if h(x) > 0."""
 
 import sympy as sp
+from sympy.core.symbol import Str
 
 from .binders import Exists, ForAll
 from .definitions import standard
 from .kinds import INTEGERS, Expression, functions
 from .membership import member_kind
-from .sets import Set, SetOf, Subsets
+from .sets import Combination, Set, SetOf, Subsets
 from .variables import Variable
 
 _I, _B = sp.Symbol("i", integer=True), Set("B", sp.S.Integers)
@@ -22,9 +23,13 @@ def _is_realised(H: Expression, x: Expression, m: Expression) -> Expression:
 
 
 @standard(latex=r"\operatorname{restriction}(#H, #x, #m)")
+def restriction(H: Expression, x: Expression, m: Expression) -> Expression:
+    return SetOf(_B, _labellings(m), where=_is_realised(H, x, m))
+
+
 def Restriction(H: Expression, x: Expression, m: Expression) -> Expression:
     """The labellings of x[1], ..., x[m] by a class, each as the set of the i at which it accepts x[i]."""
-    return SetOf(_B, _labellings(m), where=_is_realised(H, x, m))
+    return Combination(Str("union"), restriction(H, x, m))  # of one set, which so gets the operators of a set
 
 
 @standard(words="#H shatters the first #m points of #x")

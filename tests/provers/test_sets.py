@@ -19,6 +19,8 @@ A, B, U = sl.Set("A", finite=True), sl.Set("B", finite=True), sl.Set("U")
 J, V, Z = sl.Set("J", sp.Integers, finite=True), sl.EventSequence("V"), sl.IIDSequence("Z")
 H, T = sl.HypothesisClass.finite(n), sl.HypothesisClass.thresholds()
 POSITIVE = SetOf(i, (i, 1, n), where=a[i] > 0)
+K = sl.Set("K", sp.Integers)
+WITH_N = SetOf(K, (K, sl.Set("F", sl.Subsets(Range(1, n + 1)))), where=K.contains(n))
 
 TRUE = {
     "inclusion-exclusion": (Eq(Card(A | B) + Card(A & B), Card(A) + Card(B)),),
@@ -37,6 +39,7 @@ TRUE = {
     "the union bound": (P(Exists(V[i], (i, J))) <= SumOver(P(V[i]), (i, J)),),
     "a random set": (Eq(E(Card(SetOf(i, (i, 1, n), where=Z[i] > 0))), n * P(Z[1] > 0)),),
     "labellings": (Card(sl.Restriction(T, a, n)) <= 2**n,),
+    "one point less in each member": (Eq(Card(SetOf(K - {n}, (K, WITH_N))), Card(WITH_N)),),
     "De Morgan": (Eq(U - (A | B), (U - A) & (U - B)),),
 }
 FALSE = {
@@ -45,7 +48,7 @@ FALSE = {
     "values coincide": (Eq(Card(SetOf(f(x), (x, A))), Card(A)),),
     "listed members coincide": (Eq(Card(FiniteSet(x, t)), 2),),
     "hypotheses coincide": (Eq(Card(H), n),),
-    "terms may be negative": (SumOver(x, (x, A)) <= SumOver(x, (x, B)), Subset(A, B)),
+    "terms may be negative": (SumOver(f(x), (x, A)) <= SumOver(f(x), (x, B)), Subset(A, B)),
     "a threshold shatters one point": (sl.VCDimensionAtMost(T, 0),),
 }
 

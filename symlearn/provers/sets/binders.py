@@ -7,10 +7,10 @@ from ...kernel.definedness import domain
 from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
 from ...theories import extrema
-from ..algebra import operators
+from ..algebra import operators, whole_subterms
 from ..comparisons.task import Comparison
 from ..context import Context
-from ..derived import attempt, backwards, chain, follows, forwards, need, reflexive, right
+from ..derived import attempt, backwards, chain, follows, forwards, need, reflexive, right, then_rewrite
 from ..probability.integrands import under
 from .counting import speaks_of_finite_sets
 from .listing import conditions, ends_of, first_time, own_list, with_witness
@@ -127,6 +127,8 @@ def by_listing(task: Comparison) -> Theorem:
     need(speaks_of_finite_sets(context))
     listed = _listed(context, task.written)
     need("nth" in operators(right(listed)) and right(listed) != task.written)
+    sums = [part for part in whole_subterms(right(listed)) if part.op == "set_sum"]
+    listed = then_rewrite(listed, *map(context.simplify, sums))
     stated = context.facts_of("integrable")
     means = [forwards(under(context, f.conclusion, _listed(context, *f.conclusion.args)), f) for f in stated]
     return backwards(listed, context.having(*means).prove(right(listed), task.depth))

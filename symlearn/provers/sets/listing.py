@@ -194,6 +194,15 @@ def _stated(context: Context, x: Term, fact: Theorem) -> Iterator[Theorem]:
     return (finite for finite in found if finite.conclusion.args[0].data == x.sort and x not in finite.conclusion.free)
 
 
+def _supersets(context: Context, x: Term, fact: Theorem) -> Iterator[Theorem]:
+    """What the facts say of all the members of a set that x is in."""
+    parts = {*conditions(fact.conclusion)}
+    for general in (f for f in context.facts_of("forall") if f.conclusion.args[0].data == x.sort):
+        claim = open_with(general.conclusion.args[0], x)
+        if claim.op == "implies" and {*conditions(claim.args[0])} <= parts:
+            yield logic.modus_ponens(logic.specialise(general, x), follows(claim.args[0], fact))
+
+
 def _listing(context: Context, x: Term, fact: Theorem) -> Listing:
     """By the form of a condition, or else within a set that is said to be finite."""
     if ends := ends_of(x, fact.conclusion):
@@ -204,6 +213,9 @@ def _listing(context: Context, x: Term, fact: Theorem) -> Listing:
             return own_list(finite, x, follows(inside, fact))
     for part in parts:
         if found := attempt(_by_form, context, x, follows(part, fact)):
+            return found
+    for wider in _supersets(context, x, fact):
+        if found := attempt(context.once, ("within", wider.conclusion), partial(_listing, context, x, wider)):
             return found
     for finite in stated:
         inside = apply(finite.conclusion.args[0], x)

@@ -124,6 +124,7 @@ def _sides(region: Term) -> list[Term]:
 
 def _by_diagram(task: Comparison) -> Theorem:
     context = task.context
+    need("nth" not in operators(task.written))  # then it is about a range already
     stated = [claim for claim in context.known if is_comparison(claim) and not claim.free.isdisjoint(task.goal.free)]
     terms = [term for term in _sums_in(task.written, *stated) if context.holds(node("finite", term.args[1]))]
     facts = [attempt(at_most_preimage, context, term) for term in terms if term.args[0].args[0] != ONE]

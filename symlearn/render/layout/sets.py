@@ -72,7 +72,8 @@ def _combined(p: Printer, x: Term, inside: Term) -> Box | None:
     """A union, an intersection or a difference, if each operand can be so written."""
     first, *rest = flattened(inside, "or") if inside.op == "or" else _grouped(x, inside)
     is_difference = inside.op == "and" and len(rest) == 1 and rest[0].op == "not"
-    boxes = [_named(p, x, part) for part in (first, *(rest[0].args if is_difference else rest))]
+    write = _selected if inside.op == "or" else _named
+    boxes = [write(p, x, part) for part in (first, *(rest[0].args if is_difference else rest))]
     if None in boxes:
         return None
     sign = "∖" if is_difference else "∩" if inside.op == "and" else "∪"
@@ -96,6 +97,13 @@ def _values(p: Printer, x: Term, inside: Term, such_that: Box) -> Box:
     return ranging(p, x, inside, such_that)
 
 
+def _selected(p: Printer, x: Term, inside: Term) -> Box | None:
+    """As `_named`, or else as those members of such a set that meet a condition."""
+    if (box := _named(p, x, inside)) is not None or inside.op != "and":
+        return box
+    return _named(p, x, _grouped(x, inside)[0]) and Fence("{", _values(p, x, inside, _SUCH_THAT), "}")
+
+
 def of(p: Printer, member: Term) -> Box:
     """The set that a lambda tests membership of."""
     if member.op != "lambda":
@@ -103,12 +111,7 @@ def of(p: Printer, member: Term) -> Box:
     if member.sort.parts[1] != BOOL:
         return binders.RULES["lambda"](p, member)
     inner, x, inside = p.enter(member)
-    first, *rest = _grouped(x, inside) if inside.op == "and" else [inside]
-    if (box := _named(inner, x, inside)) is not None:
-        return box
-    if rest and _named(inner, x, first) is not None:
-        return Fence("{", _values(inner, x, inside, _SUCH_THAT), "}")
-    return binders.RULES["lambda"](p, member)
+    return _selected(inner, x, inside) or binders.RULES["lambda"](p, member)
 
 
 def _sum(p: Printer, term: Term) -> Box:
