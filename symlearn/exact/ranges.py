@@ -143,10 +143,10 @@ def range_of(machine: Machine, quantifier: Term, bindings: Bindings, outcome: Ou
 @rule("forall", "exists")
 def _quantifier(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> bool:
     """It has a value only if its body has one everywhere, so no case cuts the others short."""
-    if (known := _over_functions(machine, term, bindings, outcome)) is not None:
+    listed = range_of(machine, term, bindings, outcome)
+    if listed is None and (known := _over_functions(machine, term, bindings, outcome)) is not None:
         return known
     test = Closure(machine, term.args[0], bindings, outcome)
-    listed = range_of(machine, term, bindings, outcome)
     results = [case() for case in truths(machine, term.args[0].data, test, listed)]
     return all(results) if term.op == "forall" else any(results)
 

@@ -18,6 +18,7 @@ a, f = sp.IndexedBase("a", real=True), sp.Function("f", real=True)
 A, B, U = sl.Set("A", finite=True), sl.Set("B", finite=True), sl.Set("U")
 J, V, Z = sl.Set("J", sp.Integers, finite=True), sl.EventSequence("V"), sl.IIDSequence("Z")
 H, T = sl.HypothesisClass.finite(n), sl.HypothesisClass.thresholds()
+G, h = sl.HypothesisClass("G"), sl.Hypothesis("h")
 POSITIVE = SetOf(i, (i, 1, n), where=a[i] > 0)
 K = sl.Set("K", sp.Integers)
 WITH_N = SetOf(K, (K, sl.Set("F", sl.Subsets(Range(1, n + 1)))), where=K.contains(n))
@@ -37,6 +38,11 @@ TRUE = {
     "a finite class": (sp.log(Card(H)) >= 0,),
     "one member less": (Eq(Card(A - {t}), Card(A) - 1), A.contains(t)),
     "the union bound": (P(Exists(V[i], (i, J))) <= SumOver(P(V[i]), (i, J)),),
+    "the union bound over a class": (
+        P(Exists(h(Z[1]) > t, (h, G))) <= x * Card(G),
+        sl.Finite(G),
+        ForAll(P(h(Z[1]) > t) <= x, (h, G)),
+    ),
     "a random set": (Eq(E(Card(SetOf(i, (i, 1, n), where=Z[i] > 0))), n * P(Z[1] > 0)),),
     "labellings": (Card(sl.Restriction(T, a, n)) <= 2**n,),
     "one point less in each member": (Eq(Card(SetOf(K - {n}, (K, WITH_N))), Card(WITH_N)),),

@@ -13,7 +13,7 @@ from ..context import Context
 from ..derived import attempt, backwards, chain, follows, forwards, need, reflexive, right, then_rewrite
 from ..probability.integrands import under
 from .counting import speaks_of_finite_sets
-from .listing import conditions, ends_of, first_time, own_list, with_witness
+from .listing import conditions, ends_of, first_time, own_list, with_witness, without_names
 
 _BINDERS = ("forall", "exists", "inf", "sup")
 
@@ -109,7 +109,8 @@ def _listed(context: Context, term: Term) -> Theorem:
         return reflexive(term)
     if term.op in _BINDERS:
         restate = {"forall": _forall, "exists": _exists}.get(term.op, _extremum)
-        return attempt(restate, context, term) or reflexive(term)
+        listed = attempt(restate, context, right(same := without_names(term)))
+        return chain(same, listed) if listed else reflexive(term)
     if term.op == "prob":
         inside = _listed(context, expect(node("indicator", *term.args)))
         folded = logic.unfold(node("prob", *right(inside).args[0].args))

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from ...kernel import arithmetic, logic
 from ...kernel.binding import apply, bind, fresh, lam, open_with
 from ...kernel.build import FALSE, ONE, ZERO, all_of, between, eq, ite
-from ...kernel.definitions import bare
-from ...kernel.terms import INT, Term, node
+from ...kernel.definitions import bare, plain
+from ...kernel.terms import INT, OPERATORS, Term, node
 from ...kernel.theorem import Theorem
 from ...theories import sets
 from ..algebra import opaque, operators
 from ..context import Context
-from ..derived import Stuck, attempt, chain, first_of, follows, need, reflexive, right
+from ..derived import Stuck, attempt, backwards, chain, first_of, follows, forwards, need, reflexive, right
 from ..knowledge import facts_about
 
 
@@ -32,6 +32,22 @@ def conditions(formula: Term) -> list[Term]:
     """Its conjuncts, also those behind a name."""
     meaning = bare(formula)
     return [inner for part in meaning.args for inner in conditions(part)] if meaning.op == "and" else [formula]
+
+
+def without_names(term: Term) -> Theorem:
+    """term = its meaning, under binders too. Lemmas are matched without names, and a set must look the same in them."""
+    if "named" not in operators(term):
+        return reflexive(term)
+    if bare(term) != term:
+        step = logic.unfold(term)
+    elif term.op == "lambda":
+        return logic.abstract(without_names(open_with(term, x := fresh(term.data))), x, term.hint)
+    elif OPERATORS[term.op].freezes:
+        named = (part for part in term.subterms() if part.op == "named" and not (part.random or part.loose))
+        step = logic.rewrite(term, *map(logic.unfold, named))
+    else:
+        return logic.rewrite(term, *map(without_names, term.args))
+    return step if right(step) == term else chain(step, without_names(right(step)))
 
 
 def point_of(x: Term, formula: Term) -> Term | None:
@@ -190,17 +206,18 @@ def _by_form(context: Context, x: Term, fact: Theorem) -> Listing:
 
 
 def _stated(context: Context, x: Term, fact: Theorem) -> Iterator[Theorem]:
-    found = facts_about(context, "finite", fact.conclusion)
+    found = (forwards(without_names(f.conclusion), f) for f in facts_about(context, "finite", fact.conclusion))
     return (finite for finite in found if finite.conclusion.args[0].data == x.sort and x not in finite.conclusion.free)
 
 
-def _supersets(context: Context, x: Term, fact: Theorem) -> Iterator[Theorem]:
+def supersets(context: Context, x: Term, fact: Theorem) -> Iterator[Theorem]:
     """What the facts say of all the members of a set that x is in."""
-    parts = {*conditions(fact.conclusion)}
+    parts = {*map(plain, conditions(fact.conclusion))}
     for general in (f for f in context.facts_of("forall") if f.conclusion.args[0].data == x.sort):
         claim = open_with(general.conclusion.args[0], x)
-        if claim.op == "implies" and {*conditions(claim.args[0])} <= parts:
-            yield logic.modus_ponens(logic.specialise(general, x), follows(claim.args[0], fact))
+        if claim.op == "implies" and {*map(plain, conditions(claim.args[0]))} <= parts:
+            ours, theirs = (forwards(without_names(f.conclusion), f) for f in (fact, logic.specialise(general, x)))
+            yield logic.modus_ponens(theirs, follows(theirs.conclusion.args[0], ours))
 
 
 def _listing(context: Context, x: Term, fact: Theorem) -> Listing:
@@ -214,7 +231,7 @@ def _listing(context: Context, x: Term, fact: Theorem) -> Listing:
     for part in parts:
         if found := attempt(_by_form, context, x, follows(part, fact)):
             return found
-    for wider in _supersets(context, x, fact):
+    for wider in supersets(context, x, fact):
         if found := attempt(context.once, ("within", wider.conclusion), partial(_listing, context, x, wider)):
             return found
     for finite in stated:
@@ -243,6 +260,8 @@ def prove_finite(context: Context, goal: Term) -> Theorem:
     def listed() -> Theorem:
         return logic.conjunct(along(context, sets.count(goal.args[0]), _listing), 0)
 
+    if right(same := without_names(goal)) != goal:
+        return backwards(same, context.prove(right(same)))
     return context.once(goal, listed)
 
 
@@ -256,7 +275,8 @@ def with_memberships(context: Context, goal: Term) -> Context:
         member, k = item.args
         inside = context.prove(between(1, k, node("card", member)))
         fact = logic.conjunct(first_time(context.prove(node("finite", member)), k, inside), 0)
-        return logic.conjoin(fact, reflexive(item))  # the equation marks it as known, however the fact is restated
+        said = supersets(context, item, fact) if item.sort.parts else ()  # arithmetic asks only about numbers
+        return logic.conjoin(fact, *said, reflexive(item))  # the equation marks it, however the facts are restated
 
     facts = [fact for item in items if eq(item, item) not in context.known and (fact := attempt(known, item))]
     key = ("memberships", *(fact.conclusion for fact in facts))

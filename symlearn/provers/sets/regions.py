@@ -15,7 +15,7 @@ from ..comparisons.task import Comparison
 from ..context import Context, is_local
 from ..derived import attempt, first, follows, need
 from ..scalars.decide import Problem
-from .listing import at_member, point_of
+from .listing import at_member, point_of, supersets
 from .sums import as_sum, at_most_preimage, by_logic, combined
 
 MAX_SETS, MAX_REGIONS, MAX_POINTS = 7, 16, 2
@@ -34,7 +34,8 @@ def _union(terms: Sequence[Term]) -> Term:
     kept = sorted(dict.fromkeys(apply(term.args[1], x) for term in terms), key=lambda inside: inside.weight)
     for inside in kept[::-1]:
         others = [other for other in kept if other != inside]
-        kept = others if others and attempt(follows, inside >> any_of(others), effort=0) else kept
+        if others and attempt(follows, inside >> any_of(others), effort=0):
+            kept = others
     return bind(x, any_of(kept), "x")
 
 
@@ -72,6 +73,14 @@ def _points(context: Context, goal: Term, terms: Sequence[Term]) -> Iterator[Ter
     for a in (a for a in candidates if a.sort.fits(sort)):
         for term in (term for term in terms if context.holds(apply(term.args[1], a))):
             yield node("set_sum", term.args[0], lam(sort, partial(eq, right=a), "x"))
+
+
+def _over_supersets(context: Context, term: Term) -> Iterator[Term]:
+    """The same sum over each set that a fact puts round its own."""
+    value, member = term.args
+    x = fresh(member.data)
+    for wider in supersets(context, x, logic.assume(apply(member, x))):
+        yield node("set_sum", value, bind(x, wider.conclusion, member.hint))
 
 
 def _regions(context: Context, x: Term, sets: Sequence[Term]) -> tuple[list[Term], Theorem]:
@@ -126,7 +135,9 @@ def _by_diagram(task: Comparison) -> Theorem:
     context = task.context
     need("nth" not in operators(task.written))  # then it is about a range already
     stated = [claim for claim in context.known if is_comparison(claim) and not claim.free.isdisjoint(task.goal.free)]
-    terms = [term for term in _sums_in(task.written, *stated) if context.holds(node("finite", term.args[1]))]
+    terms = _sums_in(task.written, *stated)
+    terms = list(dict.fromkeys([*terms, *(wider for term in terms for wider in _over_supersets(context, term))]))
+    terms = [term for term in terms if context.holds(node("finite", term.args[1]))]
     facts = [attempt(at_most_preimage, context, term) for term in terms if term.args[0].args[0] != ONE]
     terms = list(dict.fromkeys([*terms, *_sums_in(*(fact.conclusion for fact in facts if fact))]))
     for sort in dict.fromkeys(term.args[1].data for term in terms):

@@ -183,6 +183,8 @@ def _over_a_part(context: Context, term: Term, x: Term) -> Theorem:
 
 def _set_sum(context: Context, term: Term) -> Theorem:
     x = fresh(term.args[1].data)
+    if right(same := logic.rewrite(term, reflexive(term.args[0]), listing.without_names(term.args[1]))) != term:
+        return chain(same, context.simplify(right(same)))
     step = first(*(partial(way, context, term, x) for way in (_over_few, _less_a_point, _one_to_one, _over_a_part)))
     return chain(step, attempt(context.simplify, right(step)) or reflexive(right(step)))
 
