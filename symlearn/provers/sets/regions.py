@@ -12,7 +12,7 @@ from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import gap, is_comparison, operators, split, whole_subterms
 from ..comparisons.task import Comparison
-from ..context import Context, is_local
+from ..context import Context
 from ..derived import attempt, first, follows, need
 from ..scalars.decide import Problem
 from .listing import at_member, point_of, supersets
@@ -156,8 +156,6 @@ def _by_diagram(task: Comparison) -> Theorem:
 
 
 def by_regions(task: Comparison) -> Theorem:
-    need(
-        _sums_in(task.written, *(c for c in task.context.known if is_comparison(c) and not any(map(is_local, c.free))))
-    )
+    need(_sums_in(task.written, task.goal))
     ways = [_member_by_member, *[_by_diagram] * (task.depth == 1)]
     return task.context.once("regions", partial(first, *(partial(way, task) for way in ways)))
