@@ -34,8 +34,8 @@ def _union(terms: Sequence[Term]) -> Term:
     kept = sorted(dict.fromkeys(apply(term.args[1], x) for term in terms), key=lambda inside: inside.weight)
     for inside in kept[::-1]:
         others = [other for other in kept if other != inside]
-        if others and attempt(follows, inside >> any_of(others), effort=0):
-            kept = others
+        within = attempt(follows, inside >> any_of(others), effort=0) if others else None
+        kept = others if within else kept
     return bind(x, any_of(kept), "x")
 
 
