@@ -15,7 +15,7 @@ from ..instances.hypotheses import bare, is_helper
 from ..instances.numbers import simplified
 from ..kernel.binding import apply, open_with, substitute
 from ..kernel.statement import Statement
-from ..kernel.terms import INT, Term, num, variable
+from ..kernel.terms import BOOL, INT, Term, num, variable
 from ..language.roles import CLASS, role_of
 from ..refuters import Finding
 from ..render.layout.names import HOLE
@@ -109,8 +109,10 @@ def _assignment(name: str, value: Term) -> str:
     if _is_chosen(value):
         among = f"of {', '.join(map(text, value.args[2:]))}" if value.args[2:] else "member"
         return f"{name} is the first {among} with the {value.data[1]} {text(value.args[1])}"
-    if members := listed(value):
+    if (members := listed(value)) and value.data.parts[1:] != (BOOL,):
         return f"{name} = {{{', '.join(text(member) for member, _ in members)}}}"
+    if value.op == "lambda" and value.sort.parts[1] == BOOL and value.args[0].op != "ite":
+        return f"{name} = {text(value)}"
     *rows, last = (f"{_at_arguments(name, arguments)} = {result}" for arguments, result in _rows(value))
     return ", ".join([*rows, f"otherwise {last}" if rows else last])
 

@@ -26,6 +26,7 @@ _REASONS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ("penrose", "the Penrose equations", _EQUALITY, ("pinv", "rank")),
     ("inverse_cancels", "cancelling the inverse", _EQUALITY, ("inverse",)),
     ("sum_of_squares", "squares are nonnegative", _ORDER, ()),
+    ("sum_along", "counting each member", (), ("card", "set_sum")),
     ("exp_of_sum", "the laws of exponents", _EQUALITY, ("exp",)),
     ("termwise_nonnegative", "term by term", _ORDER, _SUMS),
     ("sum_linear", "linearity of sums", _EQUALITY, _SUMS),

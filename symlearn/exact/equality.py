@@ -1,11 +1,12 @@
 """Whether two values are equal: numbers, matrices, tuples, and functions as far as that can be told."""
 
+from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
 from flint import fmpq
 
-from ..kernel.terms import Sort, Term
+from ..kernel.terms import BOOL, Sort, Term, make, node
 from .asymptotics import compare
 from .machine import Closure, Machine, Outcome, conjunction, rule
 from .matrices import Matrix
@@ -51,8 +52,17 @@ def same_entries(x: Matrix, y: Matrix) -> bool:
     return conjunction(partial(lambda a, b: not compare(a, b), a, b) for a, b in pairs if a != b)
 
 
+def _within(sort: Sort) -> Term:
+    """That the innermost bound variable is a subset of the next."""
+    part, whole, x = (node("bound", data=data) for data in ((1, sort), (2, sort), (0, sort.parts[0])))
+    return node("forall", make("lambda", (node("apply", part, x) >> node("apply", whole, x),), x.sort))
+
+
 def _same_function(machine: Machine, sort: Sort, f: Value, g: Value) -> bool:
     """Total functions are equal if they are written alike, and unequal if they differ at a point."""
+    if sort.parts[1] == BOOL:
+        with suppress(Undecided):
+            return all([machine.supplied(_within(sort), pair, machine.nowhere) for pair in ((f, g), (g, f))])  # noqa: C419
     closures = [h for h in (f, g) if type(h) is Closure]
     if not all(h.is_total() for h in closures):
         raise Undecided("a function may not be total")

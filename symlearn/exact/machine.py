@@ -230,23 +230,31 @@ def _by_definition(machine: Machine, term: Term, bindings: Bindings, outcome: Ou
 @lru_cache(maxsize=1024)
 def _record(term: Term) -> tuple[Term, ...]:
     """The term's definition, that it has a value, and its domain, each with the term's loose bound variables."""
+    term, names = with_names(term)
+    if (meaning := definition(term)) is None:
+        raise Undecided(f"{term.op} cannot be evaluated")
+    return tuple(loosened(whole, names) for whole in (meaning, defined(term), domain(term)))
+
+
+@lru_cache(maxsize=1024)
+def with_names(term: Term) -> tuple[Term, tuple[Term, ...]]:
+    """The term with a new variable for each loose bound one, and those variables, innermost first."""
     sorts = dict(_loose_variables(term, 0))
-    names = [fresh(sorts.get(index, REAL)) for index in range(term.loose)]
+    names = tuple(fresh(sorts.get(index, REAL)) for index in range(term.loose))
     for name in names:
         term = make("lambda", (term,), name.sort)
     for name in reversed(names):
         term = open_with(term, name)
-    if (meaning := definition(term)) is None:
-        raise Undecided(f"{term.op} cannot be evaluated")
+    return term, names
 
-    def loosened(whole: Term) -> Term:
-        for name in names:
-            whole = bind(name, whole)
-        for _ in names:
-            whole = whole.args[0]
-        return whole
 
-    return tuple(map(loosened, (meaning, defined(term), domain(term))))
+@lru_cache(maxsize=1024)
+def loosened(whole: Term, names: tuple[Term, ...]) -> Term:
+    for name in names:
+        whole = bind(name, whole)
+    for _ in names:
+        whole = whole.args[0]
+    return whole
 
 
 def _loose_variables(term: Term, level: int) -> Iterator[tuple[int, Sort]]:

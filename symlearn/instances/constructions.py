@@ -14,6 +14,7 @@ from .forms import function_forms, matrix_forms
 from .hypotheses import INDEX, RELATIONS, Fact, helper
 from .isolation import isolated, solutions, solved
 from .recurrences import terms_read
+from .sets import finite_sets, other_sets
 from .survey import Survey
 
 Definition = tuple[Term, Term]
@@ -99,7 +100,7 @@ def _allowed(survey: Survey, definitions: Iterable[Definition]) -> Iterator[Defi
 def required(survey: Survey) -> Mapping[Term, Term]:
     """One definition for each hypothesis that a drawn value would almost never meet."""
     definitions: Mapping[Term, Term] = {}
-    for name, term in _allowed(survey, choices(survey)):
+    for name, term in _allowed(survey, [*finite_sets(survey), *choices(survey)]):
         if name not in definitions:
             definitions = extended(definitions, name, term)
     # An order between matrices comes last, and takes whichever of them is still free.
@@ -141,6 +142,7 @@ def _on_edges(survey: Survey) -> Iterator[Definition]:
 def optional(survey: Survey, *, exact: bool = True) -> list[Definition]:
     """Special values worth trying now and then: structured matrices; and if `exact`, ties and smooth functions."""
     found = [*choices(survey), *(_on_edges(survey) if exact else ())]
+    found += [*finite_sets(survey), *other_sets(survey, exact=exact)]
     found += [definition for fact in survey.facts for definition in _meeting(survey, fact)]
     stated = {name for name, own in survey.limits.items() if any(limit.kind in ("equal", "among") for limit in own)}
     fixed = [name for name in survey.statement.variables if not (name.random or name in stated)]

@@ -18,6 +18,7 @@ from .forms import regular_forms
 from .laws import StatedLaws
 from .problems import Problems
 from .recurrences import unrolled
+from .sets import sets_in
 from .sketch import MAX_ATOMS, Budget, Candidate
 from .survey import Survey
 
@@ -35,6 +36,7 @@ class Generator:
         self.problems = Problems.of(survey, self.required, in_order=exact)
         self._laws = StatedLaws(survey)
         free = (name for name in survey.shaped if name not in self.required or is_class(name))
+        free = (name for name in free if name not in sets_in(survey))
         self._shapes = {name: forms for name in free if survey.is_free(name) and (forms := regular_forms(survey, name))}
         self._unrolled = [found for fact in survey.facts if exact and (found := unrolled(fact, survey.facts))]
         self._count = 0

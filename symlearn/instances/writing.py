@@ -13,6 +13,7 @@ from ..kernel.binding import lam, substitute
 from ..kernel.build import FALSE, TRUE, eq, in_order, ite
 from ..kernel.terms import Sort, Term, node, num
 from .numbers import literal, simplified
+from .sets import sets_in, written_out
 from .sketch import ELSEWHERE, Sketch, Table
 
 
@@ -46,6 +47,8 @@ class Writer:
     def _defined(self, name: Term) -> Term:
         """A function of vectors that a prover will be asked about needs numbers for its size and its parameters."""
         sketch, term = self.sketch, self.sketch.values[name]
+        if name in sets_in(sketch.survey) and (listed := written_out(sketch, name)) is not None:
+            return listed
         if name not in sketch.survey.shaped or not name.sort.free or any(x.random or x.sort.parts for x in term.free):
             return term
         return substitute(term, {x: self.term(x.sort, sketch.variable(x, sketch.nowhere)) for x in in_order(term.free)})

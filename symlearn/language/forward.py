@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 import sympy as sp
 
-from ..kernel.binding import apply, bind
-from ..kernel.build import TRUE, all_of, any_of, eq, ite, zero
+from ..kernel.binding import bind
+from ..kernel.build import ite, zero
 from ..kernel.errors import ShapeError, SortError, check_time
 from ..kernel.terms import BOOL, INT, REAL, Sort, Term, node, num
-from . import roles
+from . import membership, roles
 from .assumptions import CONDITIONS, facts
 from .errors import InvalidExpression, Unsupported, taken_for_scalar
 from .kinds import Expression, Kind, kind_of, positive_size, tag
@@ -152,23 +152,4 @@ class Forward:
         return result
 
     def member(self, x: Term, domain: Expression) -> Term:
-        """That x is in a class of hypotheses or in one of SymPy's sets of numbers."""
-        if tag(kind_of(domain)) == "function":
-            return apply(self.term(domain), x)
-        if isinstance(domain, sp.Interval):
-            ends = []
-            if domain.start != -sp.oo:
-                ends.append(node("lt" if domain.left_open else "le", self.scalar(domain.start), x))
-            if domain.end != sp.oo:
-                ends.append(node("lt" if domain.right_open else "le", x, self.scalar(domain.end)))
-            return all_of(ends)
-        if isinstance(domain, sp.FiniteSet):
-            return any_of(eq(x, self.term(element)) for element in domain)
-        if domain in _INTEGERS_FROM:
-            least = _INTEGERS_FROM[domain]
-            whole = TRUE if x.sort == INT else CONDITIONS["integer"](x)
-            return whole if least is None else all_of([whole, num(least) <= x])
-        raise Unsupported(f"{domain} is not a set that symlearn knows: use an Interval, a FiniteSet or a class")
-
-
-_INTEGERS_FROM: dict[Expression, int | None] = {sp.S.Integers: None, sp.S.Naturals0: 0, sp.S.Naturals: 1}
+        return membership.member(self, x, domain)

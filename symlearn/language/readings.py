@@ -20,7 +20,7 @@ from ..kernel.build import FALSE, TRUE, ZERO, all_of, eq, exp, ite, log, zero
 from ..kernel.errors import TooLarge
 from ..kernel.terms import BOOL, Term, node, num
 from ..theories.functions import FUNCTIONS
-from . import calculus, matrices
+from . import calculus, matrices, membership
 from .assumptions import CONDITIONS
 from .errors import Unsupported, taken_for_scalar
 from .infinity import is_finite
@@ -113,6 +113,9 @@ def _product(forward: Forward, expr: Expression) -> Term:
 
 
 def _relation(op: str, forward: Forward, sides: tuple[Expression, ...]) -> Term:
+    if op in ("eq", "ne") and all(map(membership.is_set, sides)):
+        same = membership.relation(forward, "=", *sides)
+        return same if op == "eq" else ~same
     if op == "eq" and sum(side in (sp.oo, -sp.oo) for side in sides) == 1:
         return _divergence(forward, *(sides[::-1] if sides[0] in (sp.oo, -sp.oo) else sides))
     if (op, sides[-1]) in (("lt", sp.oo), ("gt", -sp.oo)) or (op, sides[0]) in (("gt", sp.oo), ("lt", -sp.oo)):
@@ -193,6 +196,7 @@ _READINGS: dict[type, Reading] = {
     Relational: _relational,
     AppliedPredicate: _predicate,
     sp.Contains: lambda forward, expr: forward.member(forward.scalar(expr.args[0]), expr.args[1]),
+    sp.Set: membership.predicate,
     sp.And: _connective("and"),
     sp.Or: _connective("or"),
     sp.Not: _connective("not"),

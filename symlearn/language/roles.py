@@ -7,6 +7,7 @@
 | group | the label, as text | | the expression under the brace |
 | written | | | the expression, read from LaTeX, which prints in the order written |
 | defined, standard | name, form, template; a number for a namesake | the arguments | the definition's body |
+| set_relation | ⊆ or = | the two sets | a `forall` about their members |
 | recursion | name | | λn. the n-th member |
 | no_value | | | 0⁻¹, where a Piecewise has no branch |
 | slice | | matrix, first row, end row, first column, end column (ends left out) | a `matrix` comprehension |
@@ -46,6 +47,7 @@ from ..kernel.terms import Term, node
 
 GROUP, WRITTEN, NO_VALUE, SLICE, BLOCKS = "group", "written", "no_value", "slice", "blocks"
 STRETCH, DEFINED, STANDARD, RECURSION = "stretch", "defined", "standard", "recursion"
+SET_RELATION = "set_relation"
 DISTRIBUTION, SAMPLE, LOSS, CLASS = "distribution", "sample", "loss", "class"
 RISK, EMPIRICAL_RISK, BEST_RISK, BAYES_RISK = "risk", "empirical_risk", "best_risk", "bayes_risk"
 ERM, LEARNED, BAYES_PREDICTOR, REGRESSION_FUNCTION = "erm", "learned", "bayes_predictor", "regression_function"

@@ -15,6 +15,7 @@ from .likeness import plainly_total
 from .node import NODES, Call, Cases, Hold
 from .nodes import E, Indicator, Named, P
 from .readings import MATRIX_PREDICATES, RELATIONS, sympy_function
+from .sets import Subset
 from .variables import Head
 
 Spelling: TypeAlias = Callable[..., Expression]  # from the term, its kind and its arguments in SymPy
@@ -216,5 +217,6 @@ SPELLINGS: dict[str, list[Spelling]] = {
     "independent": _of_args(nodes.Independent),
     roles.GROUP: [lambda term, kind, meaning: Named(term.data[1], meaning)],
     roles.SLICE: _of_args(lambda meaning, whole, *ends: sp.MatrixSlice(whole, ends[:2], ends[2:])),
+    roles.SET_RELATION: _of_args(lambda _, a, b: [Subset(a, b), sp.Eq(a, b, evaluate=False)]),
     roles.BLOCKS: [_blocks],
 }

@@ -17,6 +17,7 @@ from .derived import attempt, first_of
 from .knowledge import instances
 from .proposals import special_points
 from .scalars.bounds import bound, limit_of
+from .sets.counting import witnesses
 
 MAX_WITNESSES = 10
 
@@ -25,7 +26,11 @@ def prove_exists(context: Context, goal: Term, depth: int) -> Theorem:
     x, scope = context.fresh(goal.args[0].data)
     body = open_with(goal.args[0], x)
     sources = (_solutions(body, x), _bounds(scope, body, x) if depth else (), _at_hand(context, goal, x, depth))
-    found = (value for value in chain(*sources) if value.sort.fits(x.sort) and x not in value.free)
+    found = (
+        value
+        for value in chain(witnesses(context, body, x) if depth else (), *sources)
+        if value.sort.fits(x.sort) and x not in value.free
+    )
     candidates = list(dict.fromkeys(islice(found, MAX_WITNESSES)))
 
     def at(level: int) -> Theorem:

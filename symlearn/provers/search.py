@@ -38,6 +38,8 @@ from .probability import laws
 from .probability.integrability import prove_integrable
 from .recursion import by_recursion
 from .scalars.decide import decide, routine
+from .sets.extension import prove_same_function
+from .sets.listing import prove_finite, with_memberships
 from .simplify import simplify
 from .simplify.derivatives import prove_differentiable
 from .simplify.limits import prove_limit
@@ -54,6 +56,8 @@ def start(assumptions: Iterable[Term], lemmas: Index = tuple) -> Context:
 
 
 def prove(context: Context, goal: Term, depth: int) -> Theorem:
+    if (informed := with_memberships(context, goal)) is not context:
+        return informed.prove(goal, depth)
     if depth and goal.op not in _STRUCTURAL and (fact := _unnamed(context, goal)):
         return _named_witness(context, goal, depth, fact)
     if depth > 1 and goal.op not in _STRUCTURAL and (theorem := attempt(by_recursion, context, goal)):
@@ -148,7 +152,9 @@ def _equality(context: Context, goal: Term, depth: int) -> Theorem:
         return prove_equal(context, goal, depth)
     if a.sort != BOOL:
         ours, theirs = context.simplify(a), context.simplify(b)
-        need(right(ours) == right(theirs))
+        if right(ours) != right(theirs):
+            need(depth and a.sort.kind == "function")
+            return prove_same_function(context, goal, depth)
         return chain(ours, logic.symmetric(theirs))
     if theorem := attempt(_arithmetic, context, goal, 0):
         return theorem
@@ -210,6 +216,7 @@ _BY_OPERATOR: dict[str, Method] = {
     "eventually": prove_eventually,
     **dict.fromkeys(("converges", "grows", "falls"), prove_limit),
     **dict.fromkeys(EXISTENCE, prove_existence),
+    "finite": _at_any_depth(prove_finite),
     "integrable": _at_any_depth(prove_integrable),
     "independent": _at_any_depth(laws.prove_independent),
     "mutual": _at_any_depth(laws.prove_mutual),

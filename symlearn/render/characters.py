@@ -13,7 +13,8 @@ _COMMANDS = (
     "≤le ≥ge ≠ne ∈in ∉notin ⊆subseteq ⊂subset ∪cup ∩cap →to ←leftarrow ↦mapsto ↓downarrow ↑uparrow ⟺iff ⟹implies "
     "⇒Rightarrow ⇔Leftrightarrow ×times ·cdot ⋅cdot ±pm ∓mp ∞infty ∇nabla ∂partial ∫int ∑sum ∏prod √surd ⊤top ᵀtop "
     "†dagger …dots ∣mid ‖Vert ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil ⟨langle ⟩rangle ℓell ∀forall ∃exists ≈approx ∼sim ⊥perp "
-    "∅emptyset ¬neg ∧wedge ∨vee ∘circ ≡equiv ∝propto ϵepsilon ϕphi ϑvartheta µmu ςvarsigma ≪ll ≫gg"
+    "∅emptyset ¬neg ∧wedge ∨vee ∘circ ≡equiv ∝propto ϵepsilon ϕphi ϑvartheta µmu ςvarsigma ≪ll ≫gg "
+    "∖setminus"
 )
 MATH = {letter: "\\" + name for name, letter in GREEK.items()} | {e[0]: "\\" + e[1:] for e in _COMMANDS.split()}
 MATH |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))

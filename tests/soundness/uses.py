@@ -170,6 +170,27 @@ def extremum(g):
     return node(g.choice(["inf", "sup"]), bind(name, g.linear(name)), bind(name, member))
 
 
+def small_set(g):
+    return g.one(
+        lambda: bind(i, between(0, i, k) & g.threshold(i)),
+        lambda: bind(x, eq(x, a) | eq(x, g.one(1, X)) | eq(x, 0)),
+        lambda: bind(p, g.one(p, ~p, p | (a > 0), p & (X > 0))),
+    )
+
+
+def along_a_list(g):
+    name, member, items = g.one(
+        (i, between(0, i, k) & g.threshold(i), g.one(i, i - 1, node("max", i, 1), k - i)),
+        (x, eq(x, a) | eq(x, g.one(1, X)), ite(i > 1, a, g.one(1, X, i))),
+    )
+    value = g.one(g.linear(name), expect(name * X))
+    return node("set_sum", bind(name, value), bind(name, member)), bind(i, items), g.one(ZERO, ONE), g.one(k, num(3))
+
+
+def on_truths(g):
+    return bind(p, ite(p, g.one(a, x, X), g.one(a, 1)))
+
+
 def mean_of(g, body):
     return g.like(g.one(expect(body), node("cond", body, g.one(X, g.chance))))
 
@@ -241,6 +262,10 @@ USES = {
     "exponential_series": lambda g: [g.scalar(depth=0)],
     "extremum_bounds": lambda g: [extremum(g)],
     "best_bound": lambda g: [extremum(g), g.scalar(depth=0)],
+    "sum_along": along_a_list,
+    "enumeration": lambda g: [node("finite", small_set(g))],
+    "power_set": lambda g: [node("finite", bind(p, g.one(p, p & ~p, p | (a > 0), p & (X > 0))))],
+    "extensionality": lambda g: [eq(on_truths(g), on_truths(g))],
     "sum_linear": lambda g: [g.one(g.fold, lambda: g.over(g.matrix(scalars=(i, a))), g.over(g.smooth((i, a))))],
     "expectation_linear": lambda g: [mean_of(g, g.one(g.chance, g.chance, lambda: g.matrix(names="AR")))],
     "expectation_of_sum": lambda g: [mean_of(g, g.fold())],

@@ -12,6 +12,7 @@ import sympy as sp
 from sympy.core.function import UndefinedFunction
 from sympy.logic.boolalg import Boolean
 
+from ..sets import Combination, SetOf, Subsets
 from ..variables import Variable
 
 _BUILDERS = (sp.sqrt, sp.root, sp.cbrt, sp.det, sp.trace, sp.transpose, sp.symbols, sp.eye, sp.zeros, sp.ones, sp.diag)
@@ -41,7 +42,7 @@ def is_library(module: str) -> bool:
 
 def is_formula(value: object) -> bool:
     """A symbolic value or condition. Distributions, losses and their like are objects, and are taken as they are."""
-    kinds = sp.Expr | Boolean | sp.MatrixBase | sp.Set | sp.Tuple
+    kinds = sp.Expr | Boolean | sp.MatrixBase | sp.Set | sp.Tuple | SetOf | Combination | Subsets
     return isinstance(value, kinds) and not isinstance(value, Variable)
 
 

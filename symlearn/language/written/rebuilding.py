@@ -25,6 +25,7 @@ from ..domains import is_evident, needs, same_domain
 from ..errors import Collapsed
 from ..kinds import Expression
 from ..node import Hold, Node, exact
+from ..sets import SetOf
 from ..variables import is_random
 from . import operations
 from .operations import Attribute, Method
@@ -140,7 +141,7 @@ class Rebuilding:
         inner = frozenset((dict(bare) | dict(_bound(function, [part.value for part in recipe.parts], bare))).items())
         body = 1 if function is sp.Lambda else 0
         parts = [self.value(part, inner if place == body else bare) for place, part in enumerate(recipe.parts)]
-        options = {name: self.value(part, bare) for name, part in recipe.options.items()}
+        options = {name: self.value(part, inner if name == "where" else bare) for name, part in recipe.options.items()}
         if function in (as_list, as_tuple, as_dict):
             return function(*parts)
         unchanged = not options and all(map(operator.is_, parts, (part.value for part in recipe.parts)))
@@ -423,7 +424,7 @@ def _bound(function: Any, parts: Sequence[Any], bare: Bare) -> Iterator[tuple[Ex
 def _ranges(function: Any, parts: Sequence[Any]) -> Iterator[tuple[Any, bool, Sequence[Any]]]:
     """Each variable, whether it stays an integer, and the ends between which it runs."""
     limits = [tuple(part) if isinstance(part, tuple | list | sp.Tuple) else (part,) for part in parts[1:]]
-    if function in (sp.Sum, sp.Product, ForAll, Exists) or _is_subclass(function, (OverRange, OverSet)):
+    if function in (sp.Sum, sp.Product, ForAll, Exists) or _is_subclass(function, (OverRange, OverSet, SetOf)):
         yield from ((limit[0], True, (limit[1], sp.oo)) for limit in limits if len(limit) == 3)
     elif function is sp.Integral:
         yield from ((limit[0], False, limit[1:]) for limit in limits if limit)

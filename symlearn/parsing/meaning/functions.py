@@ -17,6 +17,7 @@ from ..syntax.tree import Node, key, number, separators, symbol, tree
 from .arithmetic import doubt_number, matrix_product, square
 from .calls import mean_bracket
 from .definitions import meaning_of
+from .finite_sets import counted
 from .named_sets import cardinality, is_set
 from .reading import RULES, Reading, is_bounded
 from .sorts import is_declared, sort_of, suspected_shape, uninterpreted, want_matrix
@@ -166,7 +167,9 @@ def _function(r: Reading, function: Node) -> Term:
 
 def _bars(r: Reading, bars: Node) -> Term:
     inner = bars.args[0]
-    if bars.text == "|" and is_set(r, inner):
+    if bars.text in ("|", "#") and (size := counted(r, inner)) is not None:
+        return size
+    if bars.text == "#" or bars.text == "|" and is_set(r, inner):
         return cardinality(r, inner)
     term = r.value(inner)
     if term.sort.scalar:

@@ -12,6 +12,7 @@ from ..syntax.tree import NOTHING, Node, bound_names, chain, free_keys, key, tre
 from . import sets
 from .applying import parameter_variable
 from .facts import index_letters
+from .finite_sets import selection_letter
 from .named_sets import cardinality, enumeration
 from .reading import RULES, Reading
 from .relatives import with_wholes
@@ -167,6 +168,9 @@ def _over_set(r: Reading, binder: Node, among: Node, names: list[Node], links: l
     if items := sets.listed(members):
         return node(op, *(_term_at(r, {subject: r.term(item)}, binder, names, links) for item in dict.fromkeys(items)))
     index = r.fresh(subject, INT)
+    if op == "add" and key(subject) and selection_letter(r, members):
+        parts = _term_at(r, {subject: index}, binder, names, links), sets.member(r, index, members)
+        return node("set_sum", *(bind(index, part, key(subject)) for part in parts))
     size = cardinality(r, members)
     r.ranges[index] = ONE, size
     body = _term_at(r, members_at(r, binder.args[0], subject, members, index), binder, names, links)

@@ -19,7 +19,7 @@ from .vocabulary import OPERATIONS
 _CLOSERS = {"(": ")]", "[": "])", "\\{": ("\\}",), "\\langle": ("\\rangle",), "\\lfloor": ("\\rfloor",)}
 _CLOSERS |= {"\\lceil": ("\\rceil",)}
 _STARTS = ("letter", "number", "word", "name", "open", "frac", "binom", "sqrt", "group", "grid", "cases", "unknown")
-_PREFIXES = ("\\nabla", "\\partial", "\\infty", "\\dots", "\\emptyset")
+_PREFIXES = ("\\nabla", "\\partial", "\\infty", "\\dots", "\\emptyset", "\\#")
 _CONSTANTS = {"\\infty": "infinity", "\\dots": "dots", "\\emptyset": "empty"}
 _SEPARATORS = (",", ";", ":", "\\mid")
 _TIMES = ("\\cdot", "\\times", "*")
@@ -168,6 +168,10 @@ class Expressions(Cursor, ABC):
         if atom.text == "\\Delta" and not atom.scripted and self.peek(1).kind == "letter":  # a change in it
             self.at += 1
             return self.call(scripted(self, symbol(f"\\Delta {self.peek().text}"), self.pop()))
+        if atom.text == "\\#" and not atom.scripted:
+            self.at += 1
+            inner = self.factor()
+            return tree("bars", inner.args[0] if inner.text == "()" else inner, text="#")
         if special := operators.operator(self):
             return special
         if atom.kind in ("letter", "name") or (atom.kind == "text" and self._is_quantity(atom)):

@@ -64,7 +64,7 @@ def _compound(op: str, text: str, parts: list[str]) -> str:
     if op in ("transpose", "dagger"):
         return f"{{{parts[0]}}}^{{" + (text or "\\top") + "}"
     if op == "bars":
-        bar, which = ("|", "") if text == "|" else ("\\|", text[2:].replace("inf", "\\infty"))
+        bar, which = ("|", "") if text in ("|", "#") else ("\\|", text[2:].replace("inf", "\\infty"))
         return f"{bar}{parts[0]}{bar}" + f"_{{{which}}}" * bool(which)
     if op == "moment":
         name, _, *below = text.split(" ", 2)

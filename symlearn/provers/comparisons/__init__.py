@@ -12,6 +12,7 @@ from ..context import Context
 from ..derived import attempt, first_of, follows
 from ..scalars.atom_facts import evident_sign
 from ..scalars.decide import routine
+from ..sets import binders, regions
 from . import cases, extrema, generalisation, instantiation, integrals, lemmas, series, tactics, totals
 from .task import Comparison
 
@@ -31,6 +32,8 @@ TACTICS = (
     Tactic(integrals.of_tails, (1, 2), ("erf",)),
     Tactic(integrals.of_series, (1, 2), ("limit",)),
     Tactic(integrals.of_means, (1,), ("prob",)),
+    Tactic(binders.by_listing, (1, 2), ("forall", "exists", "inf", "sup")),
+    Tactic(regions.by_regions, (1, 2), ("card", "set_sum")),
     Tactic(instantiation.as_written, (1,), ("forall", "eq")),
     Tactic(tactics.slope, (2,), (*SMOOTH, "pow")),
     Tactic(tactics.events, (1, 2), ("prob", "expect")),

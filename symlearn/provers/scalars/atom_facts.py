@@ -14,6 +14,7 @@ from ..context import Context
 from ..derived import attempt, chain, conjuncts, follows, need
 from ..knowledge import arithmetic_instances
 from ..matrices import atoms as matrix_atoms
+from ..sets import counting
 from ..simplify.polynomials import root_facts
 from ..totals.functionals import Functional, as_mean
 from . import exponentials
@@ -107,5 +108,6 @@ _FACTS: dict[str, Callable[[Context, Term], Facts]] = {
     "pow": _of_power,
     "factorial": _of_factorial,
     "binomial": _of_binomial,
+    "set_sum": counting.facts,
     **matrix_atoms.FACTS,
 } | dict.fromkeys(("sum", "product", "expect", "cond"), _of_functional)

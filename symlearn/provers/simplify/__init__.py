@@ -15,6 +15,7 @@ from ..context import Context
 from ..derived import attempt, chain, first_of, left, reflexive, right
 from ..facts import defined_sequence, defines
 from ..integrals.evaluation import simplify_integral
+from ..sets import sums as set_sums
 from . import derivatives, expectations, extrema, limits, matrices, piecewise, polynomials, powers, sums
 
 Method = Callable[[Context, Term], Theorem]
@@ -26,6 +27,7 @@ _STEPS |= special.STEPS
 # These see to their own arguments.
 _BINDERS: dict[str, Method] = {**sums.BINDERS, **expectations.BINDERS, **derivatives.BINDERS, **limits.BINDERS}
 _BINDERS |= dict.fromkeys(INTEGRALS, simplify_integral)
+_BINDERS |= set_sums.BINDERS
 
 
 def simplify(context: Context, term: Term) -> Theorem:

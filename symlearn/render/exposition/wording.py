@@ -7,7 +7,7 @@ from ...kernel.binding import apply, lam, substitute
 from ...kernel.build import ONE, TRUE, ZERO, exists, flattened, forall, surely
 from ...kernel.means import written_finite
 from ...kernel.statement import Statement
-from ...kernel.terms import BOOL, INT, Sort, Term, node, num
+from ...kernel.terms import BOOL, INT, Term, node, num
 from ..boxes import DOTS, Box, Fence, Glyph, Level, level, listed, parens, related, subscript
 from ..layout.binders import governing
 from ..layout.context import Printer
@@ -189,8 +189,9 @@ def _everywhere(value: Term, op: str, bound: int) -> Term:
     return node(op, value, bound) if value.sort.scalar else TRUE
 
 
-def _is_sequence(sort: Sort) -> bool:
-    return sort.kind == "function" and sort.parts[0] == INT
+def _is_sequence(name: Term) -> bool:
+    """Conditions that are not random make a set of integers."""
+    return name.sort.kind == "function" and name.sort.parts[0] == INT and (name.random or name.sort.parts[1] != BOOL)
 
 
 def _dependence(name: Term, hypotheses: list[Term]) -> str:
@@ -202,7 +203,7 @@ def _dependence(name: Term, hypotheses: list[Term]) -> str:
 
 def _noun(p: Printer, name: Term, hypotheses: list[Term]) -> tuple[str, Box | None] | None:
     """What the variable is, in the singular, and the space that it lies in. None where a formula says it better."""
-    sequence = _is_sequence(name.sort)
+    sequence = _is_sequence(name)
     sort = name.sort.parts[1] if sequence else name.sort
     if sort.kind == "function" and sort.parts[1] == BOOL:
         noun = "set of functions" if sort.parts[0].kind == "function" else "subset"
@@ -229,7 +230,7 @@ def _typed(p: Printer, name: Term, hypotheses: list[Term]) -> tuple[str, Box]:
 
 def _described(p: Printer, names: list[Term], noun: str, within: Box | None, first: bool) -> Prose:
     link = " of " if "subset" in noun else " " if "function" in noun else " in "
-    if len(names) > 1 or _is_sequence(names[0].sort):
+    if len(names) > 1 or _is_sequence(names[0]):
         head, of, rest = noun.partition(" of ")
         phrase = (head.removesuffix("x") + "ces" if head.endswith("matrix") else head + "s") + of + rest
     else:
@@ -267,4 +268,4 @@ def _definition(p: Printer, term: Term) -> Prose:
 
 
 def _subject(p: Printer, name: Term) -> Box:
-    return listed(p(apply(name, ONE)), p(apply(name, num(2))), DOTS) if _is_sequence(name.sort) else p(name)
+    return listed(p(apply(name, ONE)), p(apply(name, num(2))), DOTS) if _is_sequence(name) else p(name)

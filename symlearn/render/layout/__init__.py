@@ -14,10 +14,10 @@ from ...kernel.errors import TooLarge
 from ...kernel.terms import OPERATORS, Term
 from ...theories.functions import FUNCTIONS
 from ..lexicon import DEFAULT, Lexicon
-from . import arithmetic, binders, logic, operators, recursion, roles
+from . import arithmetic, binders, logic, operators, recursion, roles, sets
 from .context import Printer
 
-RULES = arithmetic.RULES | binders.RULES | logic.RULES | operators.RULES | recursion.RULES
+RULES = arithmetic.RULES | binders.RULES | logic.RULES | operators.RULES | recursion.RULES | sets.RULES
 _NO_ALIAS = ("group", "written", "defined", "standard")
 MAX_SIZE = 100_000  # operators, a repeated subterm counted each time
 

@@ -201,7 +201,7 @@ def interval(p: Printer, name: Term, formulas: list[Term]) -> tuple[Box, list[Te
 
 
 def _is_membership(formula: Term, name: Term) -> bool:
-    return formula.op == "apply" and formula.args[1] == name and name.sort != INT
+    return formula.op == "apply" and formula.args[1] == name and (name.sort != INT or not formula.random)
 
 
 def ranging(p: Printer, bound: Term, condition: Term, such_that: Box) -> Box:
@@ -218,7 +218,10 @@ def ranging(p: Printer, bound: Term, condition: Term, such_that: Box) -> Box:
         return row(p(among), such_that, rest, level=Level.RELATION)
     phrase, cases = p(condition), list(flattened(condition, "or"))
     lists_integers = len(cases) > 1 and _lists_values(cases) and all(case.args[1].sort == INT for case in cases)
-    if lists_integers or not (bound.sort == INT or suggests_an_integer(p(bound))):  # else its kind must be said
+    among_integers = _is_membership(condition, bound) and condition.args[0].sort.parts[0] == INT
+    if (
+        lists_integers or among_integers or not (bound.sort == INT or suggests_an_integer(p(bound)))
+    ):  # else its kind must be said
         match phrase:
             case Row(items=(first, Glyph(kind="relation"), _)) if first == p(bound):
                 return phrase

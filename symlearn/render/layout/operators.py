@@ -52,7 +52,7 @@ def _apply(p: Printer, term: Term) -> Box:
         return p(apply(head.args[0], *given))
     if head.op == "var" and (count := taken(head.data[0])):
         return applied(p, filled(head.data[0], [p(argument) for argument in given[:count]]), given[count:])
-    if term.sort == BOOL and len(given) == 1 and given[0].sort != INT:
+    if term.sort == BOOL and len(given) == 1 and (given[0].sort != INT or head.op == "var" and not head.random):
         return related(p(given[0], Level.SUM), "∈", _head(p, head))
     box, sort = _head(p, head), head.sort
     while head.op == "var" and given and all(part == INT for part in sort.parts[0].parts or sort.parts[:1]):

@@ -9,7 +9,8 @@ from ...theories.functions import HALF
 from ..boxes import stem
 from .names import symbol
 
-LARGE = ("sum", "product", "series", "integral", "infinite_integral", "limit", "inf", "sup", "derivative", "gradient")
+LARGE: tuple[str, ...] = ("sum", "product", "series", "integral", "infinite_integral", "limit", "inf", "sup")
+LARGE += ("derivative", "gradient", "set_sum")
 _LATE = {"exp": 3, "indicator": 4, "expect": 4, "cond": 4, "prob": 4, "log": 5}
 _COEFFICIENTS = ("α", "β", "γ", "η", "λ", "σ")
 

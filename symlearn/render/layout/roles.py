@@ -36,7 +36,7 @@ from ..boxes import (
 )
 from ..lexicon import FIELDS, Lexicon
 from ..prose import parse
-from . import definitions, recursion, shorthand
+from . import definitions, recursion, sets, shorthand
 from .arithmetic import shifted
 from .context import RENAMED, Layout, Printer
 from .names import calligraphic, symbol
@@ -218,6 +218,7 @@ LAYOUTS: dict[str, Layout] = {
     "written": lambda p, term, given: None if given else replace(p, as_written=True)(term.args[0]),
     **dict.fromkeys(("defined", "standard"), definitions.use),
     "recursion": recursion.by_name,
+    **sets.LAYOUTS,
     "no_value": lambda p, term, given: Glyph("undefined", "name"),
     "slice": _slice,
     "stretch": _stretch,

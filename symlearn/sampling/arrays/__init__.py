@@ -17,6 +17,7 @@ from . import (
     records,
     recursion,
     scalars,
+    sets,
     stable,
     sums,
 )

@@ -13,6 +13,7 @@ from .arithmetic import Value
 from .functions import Lookup
 from .laws import Table
 from .scope import Scope, along, padded, tail
+from .sets import listed_points
 from .sums import MAX_RANDOM_TERMS, one_at_a_time
 
 _SIZES = np.array([1, 0.5, 2, 0.25, 0.75, 3, 0.1, 0.9, 1.5, 0.37, 0.62, 5, 0.01, 0.99, 10, 30])
@@ -113,6 +114,10 @@ def _directions(shape: tuple[int, ...], fine: bool) -> tuple[Value, Value]:
 
 def at_points(name: Term, guard: Term, body: Term, scope: Scope) -> tuple[Value, bool]:
     """The body's values at the points tried, along the first axis, and whether those are all the points there are."""
+    if listed := listed_points(name, guard, scope):
+        return np.stack(np.broadcast_arrays(*(scope.let(name, point)(body) for point in listed))), True
+    if listed is not None:
+        return scope.gather(1.0, 0), True
     kind, options = name.sort.kind, None
     finite = any(is_membership(part, name) for part in conjuncts(guard))
     if kind == "int":

@@ -14,6 +14,7 @@ from ...kernel.terms import Sort, Term
 from ...multiprecision import called_precisely, mp
 from ..arrays.arithmetic import Floats, Value, only_where
 from ..arrays.scope import Scope, World, widened
+from ..arrays.sets import Listed
 from ..errors import BadValue
 from ..formulas import is_vector
 
@@ -164,6 +165,8 @@ def read_values(variables: Iterable[Term], given: Mapping[str, Any], numbers: Fl
         if sort.kind != "function":
             values[name] = read_array(name, sort, value, numbers)
             shapes.append((name, sort, np.shape(values[name])[-2:]))
+        elif sort.parts[1].kind == "bool" and isinstance(value, set | frozenset | range | sp.FiniteSet):
+            values[name] = Listed(tuple(read_array(name, sort.parts[0], x, numbers) for x in value), sort.parts[0])
         elif callable(value):
             values[name] = Foreign(name, value, sort)
         else:

@@ -11,6 +11,7 @@ from ...exact.machine import Outcome
 from ...instances.classes import is_class, stock
 from ...instances.draws import Style
 from ...instances.numbers import literal
+from ...instances.sets import sets_in, written_out
 from ...instances.sketch import Budget, Candidate, Cell
 from ...instances.survey import Survey
 from ...kernel.binding import substitute
@@ -99,6 +100,8 @@ class Converter:
         sketch, definition = self.sketch, self.sketch.values.get(name)
         if name.sort.kind != "function":
             return floats(sketch.variable(name, sketch.nowhere))
+        if name in sets_in(self.survey) and (written := written_out(sketch, name)) is not None:
+            return Written(written)
         if is_class(name):
             members = stock(self.survey, name.sort.parts[0])
             listed = [member for member in members if definition is not None and member in definition.free]

@@ -5,10 +5,11 @@ from fractions import Fraction
 from functools import partial
 
 from .integrals import Integrals
+from .sets import Sets
 from .values import COINS, INTEGERS, every
 
 
-class Model(Integrals):
+class Model(Integrals, Sets):
     def variables(self, term, bound):
         return [{outcome: self.value(arg, bound, outcome) for outcome in COINS} for arg in term.args]
 
