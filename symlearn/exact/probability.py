@@ -190,6 +190,14 @@ def _same_law(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome
     return all(_mass(_where(machine, left, 1, sort, x)) == _mass(_where(machine, right, 1, sort, x)) for _, x in left)
 
 
+@rule("determined")
+def _determined(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> bool:
+    x, given = term.args[0], _listed_out(machine, term.args[1])
+    rows = joint(machine, (x, given), bindings)
+    alike = ((value, _where(machine, rows, 2, given.sort, known)) for _, value, known in rows)
+    return all(equal(machine, x.sort, value, row[1]) for value, group in alike for row in group)
+
+
 @rule("mutual")
 def _mutual(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> bool:
     """True by construction, if the i-th term reads only the i-th rolls of repeated dice."""

@@ -14,6 +14,7 @@ from ..scalars.bounds import size_bound
 from ..scalars.decide import decide
 from ..simplify.separation import separated
 from . import laws
+from .exchange import exchanged, knows_laws
 from .integrands import absorbed, as_outer_product, independent_factors, merged, under
 
 
@@ -55,6 +56,12 @@ def _linear(context: Context, term: Term, *unsplit: Term) -> Theorem:
 def _standard_member(context: Context, term: Term) -> Theorem:
     equation = laws.standardised(context, integrable(term))
     return backwards(equation, context.prove(right(equation)))
+
+
+def _same_joint_law(context: Context, term: Term) -> Theorem:
+    need(knows_laws(context))
+    stated = [fact for fact in context.facts_of("integrable") if fact.conclusion.args[0].op == term.op]
+    return first_of(lambda fact: backwards(exchanged(context, integrable(term), fact.conclusion), fact), stated)
 
 
 def _known(context: Context, term: Term) -> list[Theorem]:
@@ -240,6 +247,7 @@ def _below_known(context: Context, term: Term) -> Theorem:
 _METHODS = (
     _linear,
     _standard_member,
+    _same_joint_law,
     _conditional_mean,
     _bounded_factors,
     _matrix_by_difference,

@@ -3,17 +3,21 @@
 from itertools import combinations
 
 from ...kernel import arithmetic, logic
-from ...kernel.build import ONE, TRUE, ZERO, eq, expect, in_order, integrable, times, total
+from ...kernel.build import ONE, TRUE, ZERO, eq, expect, in_order, integrable, ite, times, total
 from ...kernel.polynomials import normal_form
-from ...kernel.terms import Term, node
+from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
 from ...theories.probability import expectation, independence
-from ...theories.probability.measurability import determined_by
-from ..algebra import PIECEWISE, is_random, opaque, operands, split
+from ...theories.probability.measurability import components
+from ..algebra import PIECEWISE, is_random, opaque, operands, operators, split
 from ..context import Context
 from ..derived import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
 from ..integrals.named_laws import mean_by_law
+from ..knowledge import facts_about
 from ..probability import laws
+from ..probability.determination import coarser, is_known, taken_out
+from ..probability.finite_laws import over_values
+from ..probability.independence import members_read
 from ..probability.integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
 from ..probability.moments import stated_moment
 from .separation import separated
@@ -25,12 +29,25 @@ def _mean(context: Context, term: Term) -> Theorem:
     outcome = context.any_outcome()
     if outcome is not context:
         return outcome.simplify(term)
-    inside = under(context, term, separated(context, term.args[0], is_random))
+    if term.op == "cond" and right(ends := _plain_ends(context, term)) != term:
+        return chain(ends, context.simplify(right(ends)))
+
+    def moving(part: Term) -> bool:
+        return part.random and not (term.op == "cond" and is_known(context, part, term.args[1]))
+
+    inside = under(context, term, separated(context, term.args[0], moving))
     for method in (_spread, *(_CONDITIONAL if term.op == "cond" else _PLAIN)):
         step = attempt(method, context, right(inside))
         if step and left(step) != right(step):
             return chain(inside, step, attempt(context.simplify, right(step)) or reflexive(right(step)))
     return inside
+
+
+def _plain_ends(context: Context, term: Term) -> Theorem:
+    """With the ends of each stretch that is given, and the index of each member, in normal form."""
+    parts = [part for part in components(term.args[1]) if part.op in ("stretch", "apply")]
+    ends = [end for part in parts for end in part.args[1:] if end.sort == INT and not end.random]
+    return logic.rewrite(term, *map(context.simplify, ends))
 
 
 def _spread(context: Context, term: Term) -> Theorem:
@@ -90,7 +107,7 @@ def _pulled_out(context: Context, term: Term, known: Term, conditional: Term) ->
     """E(c E[Y | X]) = E(c Y), where the first is the term."""
     target, given = conditional.args
     joined = node("cond", known * target, given)
-    taken = context.pointwise(context.use(expectation.take_out_known(joined)))
+    taken = taken_out(context, joined)
     inside = under(context, term, chain(arithmetic.ring(term.args[0], right(taken)), logic.symmetric(taken)))
     return chain(inside, logic.conjunct(context.use(expectation.tower(joined)), 1))
 
@@ -108,7 +125,25 @@ def _stated_given(context: Context, term: Term) -> Theorem:
         stated = under(context, left(pulled), logic.rewrite(known * conditional, fact, reflexive(known)))
         return chain(same, logic.symmetric(pulled), stated)
 
-    return first_of(through, context.facts_of("eq"))
+    return first_of(through, _stated_conditional(context, body))
+
+
+def _stated_conditional(context: Context, body: Term) -> list[Theorem]:
+    """The equations that give a conditional mean, general ones at the indices that the body reads."""
+    if not any("cond" in operators(fact) for fact in context.known):
+        return []
+    return [fact for fact in facts_about(context, "eq", body) if left(fact).op == "cond"]
+
+
+def _stated_given_more(context: Context, term: Term) -> Theorem:
+    """E[Y | W] = m, where a fact says that E[Y | V] is m, a constant, and W is a function of V."""
+
+    def through(fact: Theorem) -> Theorem:
+        need(left(fact).args[0] == term.args[0] and not right(fact).random and right(_plain_ends(context, left(fact))) != term)
+        nested = term.with_args(left(fact), term.args[1])
+        return chain(logic.symmetric(coarser(context, nested)), under(context, nested, fact))
+
+    return first_of(through, _stated_conditional(context, term.args[0]))
 
 
 def _factorise(context: Context, term: Term) -> Theorem:
@@ -149,7 +184,7 @@ def _second_moment(context: Context, term: Term) -> Theorem:
 def _same_or_different(context: Context, term: Term) -> Theorem:
     """E(Zᵢ Zⱼ) depends on whether i = j."""
     for fact in context.facts_of("mutual"):
-        indices = laws.members_read(fact.conclusion.args[0], term.args[0])
+        indices = members_read(fact.conclusion.args[0], term.args[0])
         for i, j in combinations(in_order(indices), 2):
             if j.op == "var" and not context.holds(~eq(i, j)) and not context.holds(eq(i, j)):
                 return _split_on(context, term, eq(j, i))
@@ -168,15 +203,23 @@ def _known_factors(context: Context, term: Term) -> Theorem:
     body, given = term.args
     need(body.sort.scalar)
     factors = operands(body, "mul")
-    known = [factor for factor in factors if determined_by(factor, given) == TRUE]
+    known = [factor for factor in factors if is_known(context, factor, given)]
     need(known)
     regrouped = times(known) * times(factor for factor in factors if factor not in known)
     inside = under(context, term, arithmetic.ring(body, regrouped))
-    return chain(inside, context.pointwise(context.use(expectation.take_out_known(right(inside)))))
+    return chain(inside, taken_out(context, right(inside)))
 
 
-def _coarser(context: Context, term: Term) -> Theorem:
-    return context.pointwise(context.use(expectation.coarser_tower(term)))
+def _known_or_not(context: Context, term: Term) -> Theorem:
+    """The mean of a member, given a stretch of its family, depends on whether the stretch has it."""
+    body, given = term.args
+    need(given.op == "stretch" and body.sort.scalar and len(indices := members_read(given.args[0], body)) == 1)
+    inside = indices[0] <= given.args[2]
+    need(not context.holds(inside) and not context.holds(~inside))
+    values = {case: context.assuming(case).simplify(term) for case in (inside, ~inside)}
+    need(all("cond" not in operators(right(value)) for value in values.values()))
+    either = ite(inside, *map(right, values.values()))
+    return follows(eq(term, either), *(logic.discharge(value, case) for case, value in values.items()))
 
 
 def _irrelevant(context: Context, term: Term) -> Theorem:
@@ -193,9 +236,10 @@ _PLAIN = (
     _stated_given,
     _factorise,
     mean_by_law,
+    over_values,
     _two_valued,
     _second_moment,
     _same_or_different,
 )
-_CONDITIONAL = (_known_factors, _of_sum, _coarser, _irrelevant)
+_CONDITIONAL = (_known_factors, _of_sum, coarser, _irrelevant, _stated_given_more, _known_or_not)
 BINDERS = {"expect": _mean, "cond": _mean}

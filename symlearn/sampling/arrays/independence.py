@@ -7,6 +7,7 @@ import numpy as np
 
 from ...kernel.binding import apply
 from ...kernel.terms import Term, num
+from ..errors import NotComputable
 from .arithmetic import Value, missing, only_where
 from .laws import Block, Law
 from .probability import blocks_read, over_outcomes
@@ -58,6 +59,19 @@ def _independent(term: Term, scope: Scope) -> Value:
         return np.float64(1)
     first, second = (x, 0.737), (y, 1.193)
     return _vanishes(_transform([first, second], scope) - _transform([first], scope) * _transform([second], scope))
+
+
+@rule("determined", remember=True)
+def _determined(term: Term, scope: Scope) -> Value:
+    """Outcomes at which the second agrees must agree in the first."""
+    inner, outcomes = over_outcomes(term.args, scope)
+    count = len(outcomes.weights)
+    x, given = (scope.gather(fingerprint(inner(part), part.sort, inner), count).ravel() for part in term.args)
+    if outcomes.edges is not None or not len(x) == len(given) == count or term.args[1].sort.kind == "function":
+        raise NotComputable("that one variable is a function of another is computed only under a finite law")
+    order = np.argsort(given)
+    differ = (abs(np.diff(given[order])) < 1e-9) & (abs(np.diff(x[order])) > 1e-9)
+    return only_where(~missing(x + given).any(), np.float64(not differ.any()))
 
 
 @rule("mutual", remember=True)

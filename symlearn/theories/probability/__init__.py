@@ -1,3 +1,3 @@
-"""Expectation and independence. `measurability` says what is a function of what."""
+"""Expectation, independence, conditioning and product laws. `measurability` says what is a function of what."""
 
-from . import expectation, independence  # noqa: F401
+from . import conditioning, expectation, independence, products  # noqa: F401

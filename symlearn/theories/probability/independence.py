@@ -1,14 +1,12 @@
 """Independence and identical laws."""
 
-from collections.abc import Callable
-
 from ...kernel.binding import apply, map_body, open_with, substitute
 from ...kernel.build import all_of, eq, expect, for_range, forall, integrable, provided
 from ...kernel.errors import require
 from ...kernel.signature import alike, binder, declare
 from ...kernel.terms import BOOL, INT, Term, node
 from ...kernel.theorem import Theorem, parts, rule
-from .measurability import components, determined_by, function_of, index_in
+from .measurability import components, determined_by, reads_only
 
 declare("independent", "any any", BOOL, freezes=True)
 declare("mutual", "lambda", binder(BOOL, "any", "int"), freezes=True)  # f(i) are independent, over all integers i
@@ -23,18 +21,13 @@ def independent_functions(independence: Theorem, left: Term, right: Term) -> Ter
     return provided(all_of([determined_by(left, first), determined_by(right, second)]), result)
 
 
-def _reads_only(term: Term, family: Term, allowed: Callable[[Term], Term]) -> Term:
-    """A condition under which the term is a function of the family's members at allowed indices."""
-    return function_of(term, lambda part: None if (index := index_in(family, part)) is None else allowed(index))
-
-
 @rule
 def disjoint_blocks(independence: Theorem, block: Term, left: Term, right: Term) -> Term:
     """A function of the members of an independent family in a block is independent of a function of the others."""
     (family,) = parts(independence.conclusion, "mutual")
     require(not block.random, "the block of indices is random")
-    inside = _reads_only(left, family, lambda index: apply(block, index))
-    outside = _reads_only(right, family, lambda index: ~apply(block, index))
+    inside = reads_only(left, family, lambda index: apply(block, index))
+    outside = reads_only(right, family, lambda index: ~apply(block, index))
     return provided(all_of([inside, outside]), node("independent", left, right))
 
 
@@ -42,7 +35,7 @@ def disjoint_blocks(independence: Theorem, block: Term, left: Term, right: Term)
 def memberwise_functions(independence: Theorem, other: Term) -> Term:
     """If the Zᵢ are independent, so are the fᵢ(Zᵢ)."""
     (family,) = parts(independence.conclusion, "mutual")
-    own = forall(INT, lambda i: _reads_only(open_with(other, i), family, lambda index: eq(index, i)))
+    own = forall(INT, lambda i: reads_only(open_with(other, i), family, lambda index: eq(index, i)))
     return provided(own, node("mutual", other))
 
 

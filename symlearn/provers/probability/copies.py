@@ -1,0 +1,35 @@
+"""What an independent copy inherits from its original."""
+
+from collections.abc import Iterator
+
+from ...kernel import logic
+from ...kernel.binding import bind, open_with, substitute
+from ...kernel.terms import INT, Term, node
+from ...kernel.theorem import Theorem
+from ...theories.probability import products
+from ...theories.probability.measurability import components
+from ..context import Context
+from ..derived import attempt, conjuncts, first_of, left, need, right
+from . import laws
+from .exchange import representative
+from .sources import random_variables
+
+
+def inherited(context: Context) -> Iterator[Theorem]:
+    """A variable has the almost-sure facts of another with its law, and a sequence its independence too."""
+    for law in context.facts_of("same_law"):
+        if all(part.op == "var" for side in law.conclusion.args for part in components(side)):
+            yield from filter(None, (attempt(_inherited, context, law, fact) for fact in list(context.facts)))
+
+
+def _inherited(context: Context, law: Theorem, fact: Theorem) -> Theorem:
+    claim, originals = fact.conclusion, components(right(law))
+    read = random_variables(claim)
+    need(read and set(read) <= set(originals))
+    if claim.op != "mutual":
+        need(claim.random)
+        return logic.modus_ponens(logic.symmetric(laws.transfer(law, claim, 1)), context.almost_surely(fact))
+    family = substitute(claim.args[0], dict(zip(originals, components(left(law)), strict=True)))
+    both = logic.modus_ponens(products.sequence_law(fact, family), law)
+    i, inner = context.having(both).fresh(INT)
+    return logic.conjoin(both, logic.generalise(representative(inner, open_with(family, i)), i))

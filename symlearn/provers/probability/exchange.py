@@ -1,0 +1,165 @@
+"""Joint laws: a function has one mean at any two lists of independent variables that have the same laws."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import permutations
+
+from ...kernel import logic
+from ...kernel.binding import bind, open_with, substitute
+from ...kernel.build import eq, in_order
+from ...kernel.terms import INT, Term, node, variable
+from ...kernel.theorem import Theorem
+from ...theories.probability import independence, products
+from ...theories.probability.measurability import components
+from ..algebra import operators, replace, whole_subterms
+from ..context import LOCAL, Context
+from ..derived import attempt, backwards, by_cases, chain, conjuncts, first_of, left, need, right
+from ..knowledge import facts_about
+from ..simplify.lists import same_stretch
+from . import laws
+from .integrands import under
+from .sources import is_member, together
+
+MAX_SOURCES, MAX_LINKS = 4, 3
+
+
+def knows_laws(context: Context) -> bool:
+    return any("same_law" in operators(fact) for fact in context.known)
+
+
+def _reversed(law: Theorem) -> Theorem:
+    return logic.conjunct(independence.same_law_as(law, law), 1)
+
+
+def _then(first: Theorem, second: Theorem) -> Theorem:
+    return logic.conjunct(independence.same_law_as(first, _reversed(second)), 0)
+
+
+def _of_equals(context: Context, equation: Theorem) -> Theorem:
+    sure = context.almost_surely(equation) if equation.conclusion.random else equation
+    return logic.modus_ponens(products.equal_law(*equation.conclusion.args), sure)
+
+
+def representative(context: Context, term: Term) -> Theorem:
+    """That the term has the law of the variable to which the facts lead from it."""
+    law = _of_equals(context, context.simplify(term))
+    for _ in range(MAX_LINKS):
+        stated = facts_about(context, "same_law", right(law))
+        link = next((fact for fact in stated if left(fact) == right(law) != right(fact)), None)
+        if link is None:
+            break
+        law = _then(law, link)
+    return law
+
+
+def prove_same_law(context: Context, goal: Term) -> Theorem:
+    if context.any_outcome() is not context:
+        return context.any_outcome().prove(goal)
+    ways = laws.of_members, _by_facts, _by_cases, _of_pairs, _of_stretches, _of_sequences, _of_functions
+    return first_of(lambda way: way(context, *goal.args), ways)
+
+
+def _by_facts(context: Context, a: Term, b: Term) -> Theorem:
+    return logic.conjunct(independence.same_law_as(representative(context, a), representative(context, b)), 0)
+
+
+def _by_cases(context: Context, a: Term, b: Term) -> Theorem:
+    normal = [_of_equals(context, context.simplify(side)) for side in (a, b)]
+    simpler = node("same_law", *map(right, normal))
+    if simpler.args != (a, b):
+        return _then(_then(normal[0], context.prove(simpler)), _reversed(normal[1]))
+    cases = [part.args[0] for part in whole_subterms(a, b) if part.op == "ite" and not part.args[0].random]
+    need(cases and not context.holds(cases[0]) and not context.holds(~cases[0]))
+    return by_cases(cases[0], lambda case: context.assuming(case.conclusion).prove(simpler))
+
+
+def _of_pairs(context: Context, a: Term, b: Term) -> Theorem:
+    return context.use(products.pair_law(a, b))
+
+
+def _of_stretches(context: Context, a: Term, b: Term) -> Theorem:
+    need(a.op == b.op == "stretch")
+    if a.args[1:] == b.args[1:]:
+        return context.use(products.stretch_law(a, b))
+    i, _ = context.fresh(INT)
+    moved = b.with_args(bind(i, open_with(b.args[0], context.normal(i + b.args[1] - a.args[1])), "i"), *a.args[1:])
+    same = _of_equals(context, same_stretch(context, moved, b))
+    return _then(context.use(products.stretch_law(a, moved)), same)
+
+
+def _as_family(context: Context, sequences: Term) -> Term:
+    """The inverse of `columns`."""
+    i, _ = context.fresh(INT)
+
+    def member(part: Term) -> Term:
+        if part.op == "tuple":
+            return part.with_args(*map(member, part.args))
+        need(part.sort.kind == "function")
+        return open_with(part, i) if part.op == "lambda" else node("apply", part, i)
+
+    return bind(i, member(sequences), "i")
+
+
+def _of_sequences(context: Context, a: Term, b: Term) -> Theorem:
+    ours, theirs = _as_family(context, a), _as_family(context, b)
+    rule = products.sequence_law(context.prove(node("mutual", theirs)), ours)
+    need(left(rule).args == (a, b))
+    return backwards(rule, context.prove(right(rule)))
+
+
+def _of_functions(context: Context, a: Term, b: Term) -> Theorem:
+    need(a.sort.scalar or a.sort.shape)
+    need(_sources(context, a) != [a])
+    equations, same = _matched(context, a, b, several=False)
+    return _then(equations[-1], _of_equals(context, same))
+
+
+def _sources(context: Context, term: Term) -> list[Term]:
+    """The variables, members and stretches that the term is written in. The parts of one example stay together."""
+
+    def is_source(part: Term) -> bool:
+        return part.random and not part.loose and (part.op in ("var", "stretch") or is_member(part))
+
+    found = [part for part in term.subterms(lambda part: part.random and not is_source(part)) if is_source(part)]
+    stated = [side for fact in facts_about(context, "same_law", term) for side in fact.conclusion.args]
+    stated += [products.columns(fact.conclusion.args[0]) for fact in context.facts_of("mutual")]
+    examples = [side for side in stated if side.op == "tuple"]
+    return list(dict.fromkeys(next((whole for whole in examples if part in whole.args), part) for part in found))
+
+
+def _flat(sources: Sequence[Term]) -> list[Term]:
+    return [part for source in sources for part in components(source)]
+
+
+def _matched(context: Context, a: Term, b: Term, *, several: bool) -> tuple[list[Theorem], Theorem]:
+    """What `same_law` says of a and of a term that equals b; and that equation."""
+    ours, theirs = _sources(context, a), _sources(context, b)
+    need(0 < len(ours) == len(theirs) <= MAX_SOURCES and "cond" not in operators(a))
+    need(not several or len(ours) > 1 or ours[0].sort.kind in ("list", "function") or _flat(ours)[0].sort.parts)
+    names = [variable(f"{LOCAL} source {k}", part.sort) for k, part in enumerate(_flat(ours))]
+    template = replace(a, dict(zip(_flat(ours), names, strict=True)))
+
+    def at(chosen: Sequence[Term]) -> tuple[list[Theorem], Theorem]:
+        need([part.sort for part in ours] == [part.sort for part in chosen])
+        image = context.simplify(substitute(template, dict(zip(names, _flat(chosen), strict=True))))
+        same = chain(image, logic.symmetric(context.simplify(b))) if right(image) == context.normal(b) else None
+        need(same)
+        assert same
+        law = context.prove(node("same_law", together(ours), together(chosen)))
+        return list(conjuncts(independence.same_law(law, template, *names))), same
+
+    found = next(filter(None, (attempt(at, chosen) for chosen in permutations(theirs))), None)
+    need(found)
+    assert found
+    return found
+
+
+def exchanged(context: Context, term: Term, other: Term) -> Theorem:
+    """E f(X, Y) = E f(X′, Y′), where the pairs have one law. Likewise for integrability."""
+    (a,), (b,) = term.args, other.args
+    fixed = [{name for name in side.free if not name.random and name.sort != INT} for side in (a, b)]
+    need(a.sort == b.sort and a.op == b.op and fixed[0] == fixed[1])
+    outcome = context.any_outcome()
+    equations, same = _matched(outcome, a, b, several=True)
+    equation = next(found for found in equations if left(found) == term)
+    return chain(equation, under(outcome, right(equation), same))

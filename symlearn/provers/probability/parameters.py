@@ -1,0 +1,32 @@
+"""Where a fact about a mean or a tail for all t, such as a bound on E exp(tX), speaks of a given term."""
+
+from collections.abc import Iterator
+
+from ...kernel.build import ONE, ZERO
+from ...kernel.terms import Term
+from ..algebra import gap, is_random, solve_linear, split
+from ..derived import attempt
+
+_ORDERS = ("le", "lt", "ge", "gt")
+
+
+def parameter_values(t: Term, claim: Term, terms: list[Term]) -> Iterator[Term]:
+    """Those at which an exponent of the claim has the slope, or an event the threshold, that one of the terms has."""
+    targets = [term for term in terms if term.random and term.op in ("exp", *_ORDERS)]
+    means = [part for part in claim.subterms() if part.op in ("expect", "cond", "prob") and t in part.free]
+    for pattern in (part for mean in means if targets for part in mean.args[0].subterms(is_random)):
+        if pattern.op in ("exp", *_ORDERS) and pattern.random and t in pattern.free and not pattern.loose:
+            alike = (term for term in targets if (term.op == "exp") == (pattern.op == "exp"))
+            found = (attempt(_solved, t, pattern, term) for term in alike)
+            yield from (value for value in found if value is not None and t not in value.free)
+
+
+def _solved(t: Term, pattern: Term, term: Term) -> Term | None:
+    ours, theirs = (split(part.args[0] if part.op == "exp" else gap(part), is_random) for part in (pattern, term))
+    constants = ours.pop(ONE, ZERO), theirs.pop(ONE, ZERO)
+    if not ours or ours.keys() != theirs.keys():
+        return None
+    key = next(iter(ours))
+    if pattern.op == "exp":
+        return solve_linear(ours[key] - theirs[key], t)
+    return solve_linear(constants[0] * theirs[key] - constants[1] * ours[key], t)

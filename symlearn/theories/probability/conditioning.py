@@ -1,0 +1,84 @@
+"""One variable as a function of another, and the mean over one of two independent variables."""
+
+from collections.abc import Callable
+
+from ...kernel.binding import apply, map_body, open_with
+from ...kernel.build import all_of, eq, exists, expect, for_range, integrable, magnitude, provided, surely
+from ...kernel.errors import require
+from ...kernel.signature import declare
+from ...kernel.terms import BOOL, Term, function_sort, node
+from ...kernel.theorem import Theorem, parts, rule
+from .measurability import determined_by, function_of
+
+
+def _some_function(x: Term, given: Term) -> Term:
+    return exists(function_sort(given.sort, x.sort), lambda g: surely(eq(x, apply(g, given))), "g")
+
+
+declare("determined", "any any", BOOL, freezes=True, definition=_some_function)  # the first, by the second
+
+
+def determined(term: Term, given: Term) -> Term:
+    return node("determined", term, given)
+
+
+@rule
+def composition(term: Term, given: Term, *known: Term) -> Term:
+    """What is written in terms of W, and of some functions of W, is a function of W."""
+    conditions = [*(determined(part, given) for part in known), determined_by(term, node("tuple", given, *known))]
+    return provided(all_of(conditions), determined(term, given))
+
+
+@rule
+def determined_through(first: Theorem, second: Theorem) -> Term:
+    """A function of a function of W is a function of W."""
+    (term, middle), (same, given) = parts(first.conclusion, "determined"), parts(second.conclusion, "determined")
+    require(middle == same, "the two do not meet")
+    return determined(term, given)
+
+
+@rule
+def determined_members(term: Term, given: Term) -> Term:
+    """A stretch is a function of W if each member is."""
+    function, low, high = parts(term, "stretch")
+    require(not low.random and not high.random, "the range of the stretch is random")
+    return for_range(low, high, lambda i: determined(open_with(function, i), given)) >> determined(term, given)
+
+
+@rule
+def same_information(term: Term, other: Term) -> Term:
+    """E[Y | V] = E[Y | W], if each of V and W is a function of the other."""
+    body, given = parts(term, "cond")
+    conditions = all_of([integrable(body), determined(given, other), determined(other, given)])
+    return conditions >> surely(eq(term, node("cond", body, other)))
+
+
+@rule
+def independence_passes(independence: Theorem, term: Term) -> Term:
+    """If V is independent of W, so is a function of V."""
+    first, second = parts(independence.conclusion, "independent")
+    return determined(term, first) >> node("independent", term, second)
+
+
+@rule
+def constant_independent(term: Term, other: Term) -> Term:
+    """What reads nothing random, as an empty stretch does, is independent of everything."""
+    return provided(function_of(term, lambda _: None), node("independent", term, other))
+
+
+@rule
+def freezing(independence: Theorem, function: Term, value: Term) -> Term:
+    """For independent W and Y, and a function X of W: E[g(X, Y) | W] is x ↦ E g(x, Y) at X.
+
+    The lambda is x ↦ g(x, Y). And g(X, Y) is integrable if x ↦ E |g(x, Y)|, at X, is finite and integrable.
+    """
+    given, other = parts(independence.conclusion, "independent")
+    whole = apply(function, value)
+
+    def at_value(mean: Callable[[Term], Term]) -> Term:
+        return apply(map_body(function, mean), value)
+
+    finite, size = surely(at_value(integrable)), at_value(lambda g: expect(magnitude(g)))
+    fubini = integrable(whole) >> (finite & surely(eq(node("cond", whole, given), at_value(expect))))
+    tonelli = (finite & integrable(size)) >> integrable(whole)
+    return all_of([determined(value, given), determined_by(function, other)]) >> (fubini & tonelli)
