@@ -101,7 +101,7 @@ class FunctionOf(Node):
         return r"{} \text{{ is a function of }} {}".format(*parts)
 
 
-@standard(words="#f changes by at most #c(i) when the i-th of its #n arguments does")
+@standard(words="#f has differences bounded by #c in its #n arguments")
 def bounded_differences(f: Expression, c: Expression, n: Expression) -> Expression:
     members = kind_of(f)[1][1]
     z, x, i = Variable("z", functions(INTEGERS, members)), symbol_of("x", members), symbol_of("i", INTEGERS)

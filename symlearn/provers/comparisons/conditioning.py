@@ -1,6 +1,7 @@
 """Tactics for means of several variables: exchanging those of one law, and holding some fixed."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 
 from ...kernel.build import ZERO, expect, total
@@ -40,11 +41,12 @@ def by_exchange(task: Comparison) -> Theorem:
 
 def holding_fixed(task: Comparison) -> Theorem:
     context = task.context
-    need(any(not {"independent", "mutual"}.isdisjoint(operators(fact)) for fact in context.known))
+    is_apart = any(not {"independent", "mutual"}.isdisjoint(operators(fact)) for fact in context.known)
     if task.goal.random:
+        need(is_apart)
         return context.once("freezing", lambda: task.done(by_freezing(context, task.goal, task.depth)))
-    need(task.depth > 1 and task.goal.op != "lt")
-    return context.once("freezing", lambda: _one_at_a_time(task))
+    need(task.depth > 1 and task.goal.op != "lt" and (is_apart or "cond" in operators(task.goal)))
+    return context.once("conditioning", lambda: _one_at_a_time(task))
 
 
 def _one_at_a_time(task: Comparison) -> Theorem:
@@ -57,9 +59,11 @@ def _one_at_a_time(task: Comparison) -> Theorem:
     def given(condition: Term) -> Theorem:
         body = total([*(weight * node("cond", mean.args[0], condition) for mean, weight in parts.items()), rest])
         sides = (body, -body) if task.goal.op == "eq" else (body,)
-        pointwise = by_freezing(means.inner, task.goal.with_args(ZERO, body), task.depth)
+        relation = task.goal.with_args(ZERO, body)
+        pointwise = (means.inner.prove if condition in written else partial(by_freezing, means.inner))(relation, task.depth)
         facts = [context.simplified(means.lift(follows(side >= 0, pointwise, body))) for side in sides]
         return task.done(decide(context, task.goal, facts))
 
-    candidates = dict.fromkeys(conditions(context, *(mean.args[0] for mean in parts)))
+    written = [part.args[1] for part in task.goal.subterms() if part.op == "cond" and not part.loose]
+    candidates = dict.fromkeys([*written, *conditions(context, *(mean.args[0] for mean in parts))])
     return first_of(given, list(candidates)[:MAX_CONDITIONS])

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from ...kernel import logic
 from ...kernel.binding import bind, open_with, substitute
+from ...kernel.build import in_order
 from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
 from ...theories.probability import products
 from ...theories.probability.measurability import components
 from ..context import Context
-from ..derived import attempt, conjuncts, first_of, left, need, right
+from ..derived import attempt, cut, left, need, right
 from . import laws
 from .exchange import representative
 from .sources import random_variables
@@ -33,3 +34,9 @@ def _inherited(context: Context, law: Theorem, fact: Theorem) -> Theorem:
     both = logic.modus_ponens(products.sequence_law(fact, family), law)
     i, inner = context.having(both).fresh(INT)
     return logic.conjoin(both, logic.generalise(representative(inner, open_with(family, i)), i))
+
+
+def without_copy(context: Context, theorem: Theorem, copy: Term, original: Term, others: Term) -> Theorem:
+    """The theorem without its hypotheses about a copy, which the context must have from the two that define one."""
+    about = [claim for claim in in_order(theorem.hypotheses) if not claim.free.isdisjoint(components(copy))]
+    return products.independent_copy(cut(theorem, *map(context.prove, about)), copy, original, others)

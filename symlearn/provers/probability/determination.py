@@ -12,7 +12,7 @@ from ...theories.probability.conditioning import determined
 from ...theories.probability.measurability import components, determined_by
 from ..algebra import operators
 from ..context import Context
-from ..derived import attempt, backwards, chain, first, first_of, left, need, right, then_rewrite
+from ..derived import attempt, backwards, chain, first, first_of, left, need, reflexive, right, then_rewrite
 from ..knowledge import facts_about
 from .integrands import under
 from .sources import is_member, pieces
@@ -38,7 +38,7 @@ def prove_determined(context: Context, goal: Term) -> Theorem:
     if written := attempt(context.use, conditioning.composition(term, given)):
         return written
     if pieces(term) != (term,):
-        return context.use(conditioning.composition(term, given, *pieces(term)))
+        return context.use(conditioning.composition(term, given, *(term.args if term.op == "tuple" else pieces(term))))
     if term.op == "stretch":
         return context.use(conditioning.determined_members(term, given))
 
@@ -47,7 +47,15 @@ def prove_determined(context: Context, goal: Term) -> Theorem:
         need(middle != term)
         return conditioning.determined_through(step, context.prove(determined(middle, given)))
 
-    return context.once(goal, lambda: first_of(through, _steps(context, term, given)))
+    def by_index(other: Term) -> Theorem:
+        same = eq(term.args[1], other.args[1])
+        need(not context.holds(~same))
+        equal = _if_equal(context, logic.rewrite(term, logic.assume(same)))
+        known = conditioning.determined_through(equal, context.prove(determined(other, given)))
+        return logic.cases(same, known, context.assuming(~same).prove(goal))
+
+    members = [part for part in components(given) if is_member(part) and is_member(term) and part.args[0] == term.args[0]]
+    return attempt(first_of, by_index, members) or context.once(goal, lambda: first_of(through, _steps(context, term, given)))
 
 
 def _steps(context: Context, term: Term, given: Term) -> Iterator[Theorem]:

@@ -15,7 +15,7 @@ from ..algebra import operators, replace, whole_subterms
 from ..context import LOCAL, Context
 from ..derived import attempt, backwards, by_cases, chain, conjuncts, first_of, left, need, right
 from ..knowledge import facts_about
-from ..simplify.lists import same_stretch
+from ..totals.stretches import same_stretch
 from . import laws
 from .integrands import under
 from .sources import is_member, together

@@ -13,7 +13,7 @@ from ..algebra import operators, replace
 from ..context import Context
 from ..derived import attempt, backwards, chain, conjuncts, forwards, instantiate, need, reflexive, right, then_rewrite
 from ..knowledge import facts_about
-from ..simplify.lists import same_stretch
+from ..totals.stretches import same_stretch
 from .determination import is_known
 from .integrands import under
 from .sources import is_member, pieces, random_variables, together

@@ -1,19 +1,31 @@
-"""Where a fact about a mean or a tail for all t, such as a bound on E exp(tX), speaks of a given term."""
+"""Where a general fact speaks of given terms: one about E exp(tX) for all t, or about a member that is replaced."""
 
 from collections.abc import Iterator
 
+from ...kernel.binding import counterparts
 from ...kernel.build import ONE, ZERO
-from ...kernel.terms import Term
-from ..algebra import gap, is_random, solve_linear, split
+from ...kernel.terms import REAL, Term
+from ..algebra import gap, is_random, operators, solve_linear, split
 from ..derived import attempt
 
 _ORDERS = ("le", "lt", "ge", "gt")
 
 
-def parameter_values(t: Term, claim: Term, terms: list[Term]) -> Iterator[Term]:
+def parameter_values(x: Term, claim: Term, terms: list[Term]) -> Iterator[Term]:
+    """Values of the claim's variable x."""
+    if x.sort == REAL:
+        yield from _in_means(x, claim, terms)
+    if "stretch" in operators(claim):
+        ours = [part for part in claim.subterms() if part.op == "stretch" and x in part.free]
+        theirs = [part for term in terms for part in term.subterms() if part.op == "stretch" and not part.loose]
+        found = (value for pattern in ours for term in theirs for value in counterparts(x, pattern, term))
+        yield from (value for value in found if value.sort.fits(x.sort))
+
+
+def _in_means(t: Term, claim: Term, terms: list[Term]) -> Iterator[Term]:
     """Those at which an exponent of the claim has the slope, or an event the threshold, that one of the terms has."""
     targets = [term for term in terms if term.random and term.op in ("exp", *_ORDERS)]
-    means = [part for part in claim.subterms() if part.op in ("expect", "cond", "prob") and t in part.free]
+    means = [part for part in claim.subterms() if part.op in ("expect", "cond", "prob", "integrable") and t in part.free]
     for pattern in (part for mean in means if targets for part in mean.args[0].subterms(is_random)):
         if pattern.op in ("exp", *_ORDERS) and pattern.random and t in pattern.free and not pattern.loose:
             alike = (term for term in targets if (term.op == "exp") == (pattern.op == "exp"))

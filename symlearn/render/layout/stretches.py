@@ -27,16 +27,17 @@ def _stretch(p: Printer, term: Term) -> Box:
         places = range(int(low.data), int(high.data) + 1)
         return Fence("(", listed(*(p(_at(function, num(i))) for i in places)), ")")
     inner, index, body = p.enter(function)
-    member, middle = body, list[Box]()
+    member, shown = body, list[Term | Box]([low, DOTS, high])
     if body.op == "ite" and body.args[0].op == "eq" and index in body.args[0].args and index not in body.args[1].free:
         (place,) = set(body.args[0].args) - {index} or {index}
         if index not in place.free and _shows_pattern(body.args[2], index):
             member, function = body.args[2], function.with_args(function.args[0].args[2])
-            before, after = (p(_at(function, normal_form(place + step))) for step in (-1, 1))
-            middle = [before, p(body.args[1]), after, DOTS]
+            before = [] if place == low else [low, DOTS, normal_form(place - 1)]
+            after = [] if place == high else [normal_form(place + 1), DOTS, high]
+            shown = [*before, p(body.args[1]), *after]
     if not _shows_pattern(member, index):
         return Script(parens(inner(body)), related(inner(index), "=", p.small(low)), p.small(high))
-    return Fence("(", listed(p(_at(function, low)), DOTS, *middle, p(_at(function, high))), ")")
+    return Fence("(", listed(*(p(_at(function, part)) if isinstance(part, Term) else part for part in shown)), ")")
 
 
 def _shows_pattern(member: Term, index: Term) -> bool:
