@@ -183,8 +183,20 @@ def _independent(machine: Machine, term: Term, bindings: Bindings, outcome: Outc
     return True
 
 
+def _are_rolled_alike(machine: Machine, x: Term, y: Term) -> bool:
+    """Whether they are variables whose dice have the same weights, and the same value on each face."""
+    if not all(name.op == "var" and name.random and name not in machine.values for name in (x, y)):
+        return False
+    first, second = machine.die(x), machine.die(y)
+    if (list(first.weights), first.repeated) != (list(second.weights), second.repeated):
+        return False
+    return all(equal(machine, x.sort, machine.atom(x, k), machine.atom(y, k)) for k in range(len(first.weights)))
+
+
 @rule("same_law")
 def _same_law(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) -> bool:
+    if _holds_function(term.args[0].sort) and _are_rolled_alike(machine, *term.args):
+        return True
     left, right = (joint(machine, [arg], bindings) for arg in term.args)
     sort = term.args[0].sort
     return all(_mass(_where(machine, left, 1, sort, x)) == _mass(_where(machine, right, 1, sort, x)) for _, x in left)

@@ -33,6 +33,9 @@ def by_exchange(task: Comparison) -> Theorem:
     context, facts = task.context, list[Theorem | None]()
     if knows_laws(context) and task.has("expect"):
         facts += (attempt(exchanged, context, *pair) for pair in _pairs(task, "expect"))
+        written = [part for part in whole_subterms(task.written) if part.op == "expect" and "sum" in operators(part)]
+        found = (attempt(exchanged, context, *pair) for pair in combinations(written[: 3 * (not any(facts))], 2))
+        facts += [context.simplified(equation) for equation in found if equation]
     if task.has("cond"):
         facts += (attempt(same_condition, context, *pair) for pair in _pairs(task, "cond"))
     need(any(facts))
@@ -45,7 +48,8 @@ def holding_fixed(task: Comparison) -> Theorem:
     if task.goal.random:
         need(is_apart)
         return context.once("freezing", lambda: task.done(by_freezing(context, task.goal, task.depth)))
-    need(task.depth > 1 and task.goal.op != "lt" and (is_apart or "cond" in operators(task.goal)))
+    need(task.depth > 1 or not operators(task.goal).isdisjoint(("sup", "inf", "stretch")))
+    need(task.goal.op != "lt" and (is_apart or "cond" in operators(task.goal)))
     return context.once("conditioning", lambda: _one_at_a_time(task))
 
 

@@ -15,7 +15,7 @@ from ..context import Context
 from ..derived import attempt, backwards, chain, first, first_of, left, need, reflexive, right, then_rewrite
 from ..knowledge import facts_about
 from .integrands import under
-from .sources import is_member, pieces
+from .sources import is_member, pieces, together
 
 
 def states_functions(context: Context) -> bool:
@@ -126,8 +126,22 @@ def coarser(context: Context, mean: Term) -> Theorem:
 
 
 def same_condition(context: Context, mean: Term, other: Term) -> Theorem:
-    """Two conditional means of one variable, given the same information in two forms."""
+    """Two conditional means of one variable agree, if what is given differs in form or by something irrelevant."""
     need(mean.args[0] == other.args[0])
-    equation = context.pointwise(context.use(conditioning.same_information(mean, other.args[1])))
-    need(equation.conclusion == eq(mean, other))
-    return equation
+
+    def restated(term: Term, given: Term) -> Theorem:
+        return context.pointwise(context.use(conditioning.same_information(term, given)))
+
+    def less(pair: tuple[Term, Term]) -> Theorem:
+        more, fewer = (side.args[1] for side in pair)
+        dropped = context.pointwise(context.use(conditioning.irrelevant_part(pair[1], _beyond(context, more, fewer))))
+        return chain(restated(pair[0], left(dropped).args[1]), dropped)
+
+    return attempt(restated, mean, other.args[1]) or first_of(less, [(mean, other), (other, mean)])
+
+
+def _beyond(context: Context, more: Term, fewer: Term) -> Term:
+    """What the first gives and the second does not."""
+    if more.op == fewer.op == "stretch" and more.args[:2] == fewer.args[:2]:
+        return more.with_args(more.args[0], fewer.args[2] + 1, more.args[2])
+    return together([part for part in components(more) if not is_known(context, part, fewer)])

@@ -1,21 +1,22 @@
 """Joint laws: a function has one mean at any two lists of independent variables that have the same laws."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import permutations
 
 from ...kernel import logic
 from ...kernel.binding import bind, open_with, substitute
-from ...kernel.build import eq, in_order
-from ...kernel.terms import INT, Term, node, variable
+from ...kernel.build import eq, in_order, ite
+from ...kernel.terms import INT, REAL, Term, function_sort, node, variable
 from ...kernel.theorem import Theorem
 from ...theories.probability import independence, products
 from ...theories.probability.measurability import components
 from ..algebra import operators, replace, whole_subterms
 from ..context import LOCAL, Context
-from ..derived import attempt, backwards, by_cases, chain, conjuncts, first_of, left, need, right
+from ..derived import Stuck, attempt, backwards, by_cases, chain, conjuncts, first_of, left, need, right
 from ..knowledge import facts_about
-from ..totals.stretches import same_stretch
+from ..totals.stretches import same_inside, same_stretch
 from . import laws
 from .integrands import under
 from .sources import is_member, together
@@ -55,7 +56,7 @@ def representative(context: Context, term: Term) -> Theorem:
 def prove_same_law(context: Context, goal: Term) -> Theorem:
     if context.any_outcome() is not context:
         return context.any_outcome().prove(goal)
-    ways = laws.of_members, _by_facts, _by_cases, _of_pairs, _of_stretches, _of_sequences, _of_functions
+    ways = laws.of_members, _by_facts, _by_cases, _of_pairs, _of_stretches, _of_sequences, _of_functions, _by_events
     return first_of(lambda way: way(context, *goal.args), ways)
 
 
@@ -114,6 +115,12 @@ def _of_functions(context: Context, a: Term, b: Term) -> Theorem:
     return _then(equations[-1], _of_equals(context, same))
 
 
+def _by_events(context: Context, a: Term, b: Term) -> Theorem:
+    """For variables whose probabilities are stated."""
+    need(a.sort.scalar and any("prob" in operators(fact) for fact in context.known))
+    return context.use(products.law_by_events(a, b))
+
+
 def _sources(context: Context, term: Term) -> list[Term]:
     """The variables, members and stretches that the term is written in. The parts of one example stay together."""
 
@@ -131,34 +138,56 @@ def _flat(sources: Sequence[Term]) -> list[Term]:
     return [part for source in sources for part in components(source)]
 
 
+def _symmetries(context: Context, ours: list[Term], a: Term, b: Term) -> Iterator[list[Term]]:
+    """Sequences that may have the law of ours: one negated, or two that change places wherever a sign in b is not 1."""
+    i, _ = context.fresh(INT)
+    sequences = [k for k, source in enumerate(ours) if _flat([source])[0].sort.kind == "function"]
+    for k in sequences if any("prob" in operators(fact) for fact in context.known) else ():
+        if ours[k].sort == function_sort(INT, REAL):
+            yield [*ours[:k], bind(i, -node("apply", ours[k], i), "i"), *ours[k + 1 :]]
+    signs = [name for name in in_order(b.free - a.free) if not name.random and name.sort.fits(function_sort(INT, REAL))]
+
+    def chosen(case: Term, first: Term, second: Term) -> Term:
+        if first.op == "tuple":
+            return first.with_args(*(chosen(case, *pair) for pair in zip(first.args, second.args, strict=True)))
+        return bind(i, ite(case, node("apply", first, i), node("apply", second, i)), "i")
+
+    if len(sequences) == len(ours) == 2 and ours[0].sort == ours[1].sort:
+        yield from ([chosen(eq(node("apply", sign, i), 1), *pair) for pair in (ours, ours[::-1])] for sign in signs)
+
+
 def _matched(context: Context, a: Term, b: Term, *, several: bool) -> tuple[list[Theorem], Theorem]:
     """What `same_law` says of a and of a term that equals b; and that equation."""
     ours, theirs = _sources(context, a), _sources(context, b)
     need(0 < len(ours) == len(theirs) <= MAX_SOURCES and "cond" not in operators(a))
-    need(not several or len(ours) > 1 or ours[0].sort.kind in ("list", "function") or _flat(ours)[0].sort.parts)
+    need(not several or len(ours) > 1 or _flat(ours)[0].sort.parts)
     names = [variable(f"{LOCAL} source {k}", part.sort) for k, part in enumerate(_flat(ours))]
     template = replace(a, dict(zip(_flat(ours), names, strict=True)))
 
     def at(chosen: Sequence[Term]) -> tuple[list[Theorem], Theorem]:
         need([part.sort for part in ours] == [part.sort for part in chosen])
-        image = context.simplify(substitute(template, dict(zip(names, _flat(chosen), strict=True))))
-        same = chain(image, logic.symmetric(context.simplify(b))) if right(image) == context.normal(b) else None
-        need(same)
-        assert same
+        image = substitute(template, dict(zip(names, _flat(chosen), strict=True)))
+        if context.normal(image) == context.normal(b):
+            same = chain(context.simplify(image), logic.symmetric(context.simplify(b)))
+        else:
+            need(any(part.op == "lambda" for part in _flat(chosen)))
+            same = same_inside(context, image, b)
         law = context.prove(node("same_law", together(ours), together(chosen)))
         return list(conjuncts(independence.same_law(law, template, *names))), same
 
-    found = next(filter(None, (attempt(at, chosen) for chosen in permutations(theirs))), None)
-    need(found)
-    assert found
-    return found
+    for chosen in itertools.chain(permutations(theirs), _symmetries(context, ours, a, b)):
+        if found := attempt(at, chosen):
+            return found
+    raise Stuck
 
 
 def exchanged(context: Context, term: Term, other: Term) -> Theorem:
     """E f(X, Y) = E f(X′, Y′), where the pairs have one law. Likewise for integrability."""
     (a,), (b,) = term.args, other.args
     fixed = [{name for name in side.free if not name.random and name.sort != INT} for side in (a, b)]
-    need(a.sort == b.sort and a.op == b.op and fixed[0] == fixed[1])
+    if fixed[0] > fixed[1]:
+        return logic.symmetric(exchanged(context, other, term))
+    need(a.sort == b.sort and a.op == b.op and fixed[0] <= fixed[1])
     outcome = context.any_outcome()
     equations, same = _matched(outcome, a, b, several=True)
     equation = next(found for found in equations if left(found) == term)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...kernel.binding import counterparts
+from ...kernel.binding import counterparts, open_with
 from ...kernel.build import ONE, ZERO
 from ...kernel.terms import REAL, Term
 from ..algebra import gap, is_random, operators, solve_linear, split
@@ -18,8 +18,16 @@ def parameter_values(x: Term, claim: Term, terms: list[Term]) -> Iterator[Term]:
     if "stretch" in operators(claim):
         ours = [part for part in claim.subterms() if part.op == "stretch" and x in part.free]
         theirs = [part for term in terms for part in term.subterms() if part.op == "stretch" and not part.loose]
-        found = (value for pattern in ours for term in theirs for value in counterparts(x, pattern, term))
+        found = (value for pattern in ours for term in theirs for value in _in_stretch(x, pattern.args[0], term.args[0]))
         yield from (value for value in found if value.sort.fits(x.sort))
+
+
+def _in_stretch(x: Term, pattern: Term, family: Term) -> Iterator[Term]:
+    """What stands where x does; and if x replaces a member, the family's own member there."""
+    yield from counterparts(x, pattern, family)
+    body = pattern.args[0]
+    if body.op == "ite" and body.args[1] == x and body.args[0].op == "eq" and not body.args[0].args[1].loose:
+        yield open_with(family, body.args[0].args[1])
 
 
 def _in_means(t: Term, claim: Term, terms: list[Term]) -> Iterator[Term]:

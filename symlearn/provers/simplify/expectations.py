@@ -97,9 +97,10 @@ def _tower(context: Context, term: Term) -> Theorem:
     if body.op == "cond":
         return logic.conjunct(context.use(expectation.tower(body)), 1)
     need(body.op == "mul")
-    conditional = [factor for factor in body.args if any(part.op == "cond" for part in factor.subterms(is_random))]
+    conditional = [factor for factor in body.args if (factor.args[0] if factor.op == "pow" else factor).op == "cond"]
     need(len(conditional) == 1 and conditional[0].op == "cond")
     known = times(factor for factor in body.args if factor != conditional[0])
+    need(conditional[0] not in known.subterms(is_random))
     return _pulled_out(context, term, known, conditional[0])
 
 

@@ -54,6 +54,14 @@ def same_information(term: Term, other: Term) -> Term:
 
 
 @rule
+def irrelevant_part(term: Term, other: Term) -> Term:
+    """E[Y | W, V] = E[Y | W], for a V that is independent of the pair (Y, W)."""
+    body, given = parts(term, "cond")
+    conditions = integrable(body) & node("independent", node("tuple", body, given), other)
+    return conditions >> surely(eq(node("cond", body, node("tuple", given, other)), term))
+
+
+@rule
 def independence_passes(independence: Theorem, term: Term) -> Term:
     """If V is independent of W, so is a function of V."""
     first, second = parts(independence.conclusion, "independent")

@@ -3,7 +3,8 @@
 from ...kernel.binding import apply, bind, fresh, lam, open_with
 from ...kernel.build import all_of, eq, for_range, forall, provided, surely
 from ...kernel.errors import require
-from ...kernel.terms import INT, Term, node
+from ...kernel.signature import common_sort
+from ...kernel.terms import BOOL, INT, Term, function_sort, node
 from ...kernel.theorem import Sequent, Theorem, parts, rule
 from .measurability import components, reads_only
 
@@ -34,6 +35,14 @@ def columns(family: Term) -> Term:
 def equal_law(term: Term, other: Term) -> Term:
     """Variables that agree almost surely have one law."""
     return surely(eq(term, other)) >> node("same_law", term, other)
+
+
+@rule
+def law_by_events(term: Term, other: Term) -> Term:
+    """Variables have one law if they give each set one probability."""
+    sets = function_sort(common_sort(term, other), BOOL)
+    agree = forall(sets, lambda A: eq(node("prob", apply(A, term)), node("prob", apply(A, other))), "A")
+    return agree >> node("same_law", term, other)
 
 
 @rule
