@@ -12,6 +12,7 @@ from ..derived import attempt, first_of, follows, need
 from ..probability.determination import same_condition
 from ..probability.exchange import exchanged, knows_laws
 from ..probability.freezing import by_freezing, conditions
+from ..probability.sources import random_variables
 from ..scalars.decide import Problem, decide
 from ..totals.functionals import Functional
 from ..totals.lifting import linear_parts
@@ -69,5 +70,10 @@ def _one_at_a_time(task: Comparison) -> Theorem:
         return task.done(decide(context, task.goal, facts))
 
     written = [part.args[1] for part in task.goal.subterms() if part.op == "cond" and not part.loose]
-    candidates = dict.fromkeys([*written, *conditions(context, *(mean.args[0] for mean in parts))])
-    return first_of(given, list(candidates)[:MAX_CONDITIONS])
+
+    def is_shared(condition: Term) -> bool:
+        return all(not mean.free.isdisjoint(random_variables(condition)) for mean in parts)
+
+    # In an equation, what only one side reads mostly makes no difference; in an inequality it is averaged away.
+    stated = sorted(conditions(context, *(mean.args[0] for mean in parts)), key=is_shared, reverse=task.goal.op != "eq")
+    return first_of(given, list(dict.fromkeys([*written, *stated]))[: MAX_CONDITIONS if task.depth > 1 else 1])

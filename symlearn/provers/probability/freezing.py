@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from ...kernel import logic
-from ...kernel.binding import bind, open_with, unnamed
-from ...kernel.build import ONE, all_of, between, eq, integrable, ite, num, provided
+from ...kernel.binding import apply, bind, open_with, unnamed
+from ...kernel.build import ONE, ZERO, all_of, between, eq, integrable, ite, magnitude
 from ...kernel.terms import INT, OPERATORS, Term, node
 from ...kernel.theorem import Theorem
-from ...theories.probability import conditioning
+from ...theories.probability import conditioning, expectation
 from ...theories.probability.measurability import components
 from ..algebra import operators, replace
 from ..context import Context
-from ..derived import attempt, backwards, chain, conjuncts, forwards, instantiate, need, reflexive, right, then_rewrite
-from ..knowledge import facts_about
+from ..derived import attempt, backwards, chain, conjuncts, first_of, forwards, instantiate, need, reflexive, right, then_rewrite
+from ..knowledge import facts_about, instances
 from ..totals.stretches import same_stretch
 from .determination import is_known
 from .integrands import under
@@ -60,7 +60,7 @@ def _freezing(context: Context, body: Term, given: Term) -> tuple[Theorem, Theor
     shared = [part for part in shared if part.random and not part.loose and not is_known(context, part, given)]
     shared = [part for part in shared if not context.holds(node("independent", given, part))]
     opened = logic.rewrite(body, *filter(None, (attempt(_known_members, context, part, given) for part in shared)))
-    known = _known_parts(context, right(opened), given) or [num(0)]
+    known = _known_parts(context, right(opened), given) or [ZERO]
     value = known[0] if len(known) == 1 else node("tuple", *known)
     x, _ = context.fresh(value.sort)
     places = {value: x} if len(known) == 1 else {part: node("component", x, k) for k, part in enumerate(known)}
@@ -82,14 +82,28 @@ def frozen(context: Context, mean: Term) -> tuple[Theorem, Theorem]:
     return exists, chain(under(outcome, mean, same), outcome.pointwise(value))
 
 
-def integrable_by_freezing(context: Context, term: Term, given: Term) -> Theorem:
-    """Tonelli's theorem, where a fact gives x ↦ E |g(x, Y)| a value or a bound."""
-    rule, same = _freezing(context, term, given)
-    tonelli = logic.conjunct(rule, 1)
-    exists, size = tonelli.conclusion.args[0].args
-    need(exists.op == "almost_surely")
-    somewhere = context.almost_surely(for_any_values(context, exists.args[0], [], 0))
-    return backwards(under(context, integrable(term), same), logic.modus_ponens(tonelli, logic.conjoin(somewhere, context.prove(size))))
+def integrable_by_freezing(context: Context, term: Term) -> Theorem:
+    """Tonelli's theorem, where a fact bounds E |g(x, Y)| for all x."""
+    general = [f for f in context.facts_of("forall") if f.conclusion.args[0].data != INT and "expect" in operators(f.conclusion)]
+    need(general and len(pieces(term)) > 1)
+
+    def given(condition: Term) -> Theorem:
+        rule, same = _freezing(context, term, condition)
+        tonelli = logic.conjunct(rule, 1)
+        exists, size = (part.args[0] for part in tonelli.conclusion.args[0].args)
+        need(size.op == "apply")
+        x, scope = context.fresh(size.args[0].data)
+        mean = open_with(size.args[0], x)
+        stated = (found.conclusion for fact in general for found in instances(scope, fact, list(mean.subterms())))
+        limits = [claim.args[1] for claim in stated if claim.op in ("le", "lt", "eq") and claim.args[0] == mean]
+        need(limits)
+        limit = apply(bind(x, limits[0]), size.args[1])
+        both = for_any_values(context, exists & (magnitude(size) <= magnitude(limit)), [], 1)
+        finite, smaller = map(context.almost_surely, conjuncts(both))
+        bounded = logic.modus_ponens(expectation.dominated(size, limit), logic.conjoin(context.prove(integrable(limit)), smaller))
+        return backwards(under(context, integrable(term), same), logic.modus_ponens(tonelli, logic.conjoin(finite, bounded)))
+
+    return context.once("Tonelli", lambda: first_of(given, conditions(context, term)))
 
 
 def _outside_means(*terms: Term) -> list[Term]:

@@ -15,6 +15,7 @@ from ..scalars.decide import decide
 from ..simplify.separation import separated
 from . import laws
 from .exchange import exchanged, knows_laws
+from .freezing import integrable_by_freezing
 from .integrands import absorbed, as_outer_product, independent_factors, merged, under
 
 
@@ -260,4 +261,5 @@ _METHODS = (
     _product_of_squares,
     _between_known,
     _below_known,
+    integrable_by_freezing,
 )

@@ -48,10 +48,19 @@ def _copies(context: Context, body: Term) -> Iterator[tuple[Theorem, int]]:
         indices = members_read(family, body)
         if len(indices) == 1 and open_with(family, indices[0]) != standard:
             yield logic.specialise(fact, indices[0]), 0
-    for fact in context.facts_of("same_law"):
+    for fact in (*context.facts_of("same_law"), *_memberwise(context, body)):
         a, b = fact.conclusion.args
         if a != b and body.random:
             yield fact, int(a.order < b.order)
+
+
+def _memberwise(context: Context, body: Term) -> Iterator[Theorem]:
+    """The facts that each member of one sequence has the law of that member of another, at the indices read."""
+    for fact in context.facts_of("forall"):
+        (function,) = fact.conclusion.args
+        if function.args[0].op == "same_law" and all(side.loose for side in function.args[0].args):
+            indices = (members_read(function.with_args(side), body) for side in function.args[0].args)
+            yield from (logic.specialise(fact, found[0]) for found in indices if len(found) == 1)
 
 
 def spread(context: Context) -> Iterator[Theorem]:
