@@ -47,7 +47,9 @@ class _Partial:
         return self.members[integer(index)]
 
 
-def over_sequences(test: Callable[[Value], bool], over_members: Callable[[Callable[[Value], bool]], object]) -> set[bool]:
+def over_sequences(
+    test: Callable[[Value], bool], over_members: Callable[[Callable[[Value], bool]], object]
+) -> set[bool]:
     """What the test gives for all sequences. `over_members` runs a function at enough values to stand for all."""
     found = set[bool]()
 

@@ -47,7 +47,9 @@ class Copy(Origin):
         apart, identical = node("independent", variable, others), _is_identical(self.args[0])
         if identical is None:
             return [node("same_law", variable, original), apart]
-        alike = forall(INT, lambda i: node("same_law", apply(variable, i), apply(original, num(1) if identical else i)), "i")
+        alike = forall(
+            INT, lambda i: node("same_law", apply(variable, i), apply(original, num(1) if identical else i)), "i"
+        )
         return [node("mutual", lam(INT, lambda i: apply(variable, i), "i")), alike, apart]
 
 

@@ -61,7 +61,9 @@ def Replaced(sample: object, index: object, value: object) -> Expression:
     """The stretch or Sample with the value in place of its member of this index, if it has one."""
     whole, place, member = _stretch(sample, "Replaced"), expression(index), expression(value)
     if _widened(kind_of(member)) != (wanted := kind_of(whole)[1]):
-        raise SortError(f"each member of {sample} is a {describe(wanted)}, but {member} is a {describe(kind_of(member))}")
+        raise SortError(
+            f"each member of {sample} is a {describe(wanted)}, but {member} is a {describe(kind_of(member))}"
+        )
     j = unused("j", INTEGERS, whole, place, member)
     body = Cases((member, sp.Eq(j, place, evaluate=False)), (whole.body.xreplace({whole.variable: j}), True))
     return Stretch(body, (j, *whole.outside))

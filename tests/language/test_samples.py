@@ -80,7 +80,9 @@ def test_what_is_written_wrongly_is_explained(build, complaint):
 @pytest.mark.parametrize(("bound", "ruling"), [(2, Ruling.HOLDS), (sp.Rational(3, 2), Ruling.FAILS)])
 def test_bounded_differences_are_evaluated_over_all_sequences(bound, ruling):
     """The difference of 2 shows only where the other argument lies in a narrow interval."""
-    claim = sl.BoundedDifferences(lambda z: sl.Indicator(z[1] > 0) * (1 + sl.Indicator((z[2] > 5) & (z[2] < 5.01))), bound, 2)
+    claim = sl.BoundedDifferences(
+        lambda z: sl.Indicator(z[1] > 0) * (1 + sl.Indicator((z[2] > 5) & (z[2] < 5.01))), bound, 2
+    )
     assert judge(Translator().statement(claim), Instance()).ruling is ruling
 
 

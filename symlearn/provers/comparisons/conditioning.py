@@ -65,7 +65,9 @@ def _one_at_a_time(task: Comparison) -> Theorem:
         body = total([*(weight * node("cond", mean.args[0], condition) for mean, weight in parts.items()), rest])
         sides = (body, -body) if task.goal.op == "eq" else (body,)
         relation = task.goal.with_args(ZERO, body)
-        pointwise = (means.inner.prove if condition in written else partial(by_freezing, means.inner))(relation, task.depth)
+        pointwise = (means.inner.prove if condition in written else partial(by_freezing, means.inner))(
+            relation, task.depth
+        )
         facts = [context.simplified(means.lift(follows(side >= 0, pointwise, body))) for side in sides]
         return task.done(decide(context, task.goal, facts))
 

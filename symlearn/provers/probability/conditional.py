@@ -21,7 +21,9 @@ def _scaled(context: Context, factor: Term, small: Theorem, part: Term, given: T
 
 
 def _nonnegative(context: Context, mean: Term, finite: Theorem, sign: Theorem) -> Theorem:
-    return logic.modus_ponens(expectation.expectation_nonnegative(mean), logic.conjoin(finite, context.almost_surely(sign)))
+    return logic.modus_ponens(
+        expectation.expectation_nonnegative(mean), logic.conjoin(finite, context.almost_surely(sign))
+    )
 
 
 def conditional_sign(context: Context, given: Term, sign: Theorem) -> Theorem:

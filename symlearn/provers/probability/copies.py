@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ...kernel import logic
-from ...kernel.binding import bind, open_with, substitute
+from ...kernel.binding import open_with, substitute
 from ...kernel.build import in_order
-from ...kernel.terms import INT, Term, node
+from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ...theories.probability import products
 from ...theories.probability.measurability import components

@@ -12,7 +12,7 @@ from ...theories.probability.conditioning import determined
 from ...theories.probability.measurability import components, determined_by
 from ..algebra import operators
 from ..context import Context
-from ..derived import attempt, backwards, chain, first, first_of, left, need, reflexive, right, then_rewrite
+from ..derived import attempt, backwards, chain, first, first_of, left, need, right, then_rewrite
 from ..knowledge import facts_about
 from .integrands import under
 from .sources import is_member, pieces, together
@@ -35,10 +35,10 @@ def prove_determined(context: Context, goal: Term) -> Theorem:
     term, given = goal.args
     if context.any_outcome() is not context:
         return context.any_outcome().prove(goal)
-    if written := attempt(context.use, conditioning.composition(term, given)):
+    if written := attempt(context.use, conditioning.written_in(term, given)):
         return written
     if pieces(term) != (term,):
-        return context.use(conditioning.composition(term, given, *(term.args if term.op == "tuple" else pieces(term))))
+        return context.use(conditioning.written_in(term, given, *(term.args if term.op == "tuple" else pieces(term))))
     if term.op == "stretch":
         return context.use(conditioning.determined_members(term, given))
 
@@ -54,15 +54,19 @@ def prove_determined(context: Context, goal: Term) -> Theorem:
         known = conditioning.determined_through(equal, context.prove(determined(other, given)))
         return logic.cases(same, known, context.assuming(~same).prove(goal))
 
-    members = [part for part in components(given) if is_member(part) and is_member(term) and part.args[0] == term.args[0]]
-    return attempt(first_of, by_index, members) or context.once(goal, lambda: first_of(through, _steps(context, term, given)))
+    members = [
+        part for part in components(given) if is_member(part) and is_member(term) and part.args[0] == term.args[0]
+    ]
+    return attempt(first_of, by_index, members) or context.once(
+        goal, lambda: first_of(through, _steps(context, term, given))
+    )
 
 
 def _steps(context: Context, term: Term, given: Term) -> Iterator[Theorem]:
     """What the term is said to be a function of, or is equal to."""
     for fact in facts_about(context, "determined", term):
         if term in components(unnamed(left(fact))):
-            whole = context.use(conditioning.composition(term, left(fact)))
+            whole = context.use(conditioning.written_in(term, left(fact)))
             yield conditioning.determined_through(whole, fact)
     stated = (fact for fact in facts_about(context, "eq", term) if term in fact.conclusion.args)
     for equation in (context.simplify(term), *stated):
@@ -88,9 +92,9 @@ def _in_sample(context: Context, term: Term, sample: Term) -> Theorem:
     need(unnamed(sample).op == "lambda" and sample.sort.parts[0] == INT)
     read = node("apply", sample, term.args[1])
     value = logic.symmetric(context.simplify(read))
-    part = context.use(conditioning.composition(term, left(value)))
+    part = context.use(conditioning.written_in(term, left(value)))
     steps = conditioning.determined_through(part, _if_equal(context, value))
-    return conditioning.determined_through(steps, context.use(conditioning.composition(read, sample)))
+    return conditioning.determined_through(steps, context.use(conditioning.written_in(read, sample)))
 
 
 def also_given(context: Context, mean: Term, known: Term) -> Theorem:

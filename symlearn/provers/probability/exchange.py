@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from functools import reduce
 from itertools import permutations
 
 from ...kernel import logic

@@ -7,14 +7,13 @@ from itertools import combinations
 from ...kernel import logic
 from ...kernel.arithmetic import ring
 from ...kernel.binding import open_with
-from ...kernel.build import any_of, between, eq, expect, integrable, total
-from ...kernel.definitions import plain
+from ...kernel.build import any_of, between, eq, expect, total
 from ...kernel.terms import INT, Term, node, num
 from ...kernel.theorem import Theorem
 from ...theories.probability import expectation, independence
 from ..algebra import opaque
 from ..context import Context
-from ..derived import attempt, chain, conjuncts, cut, first_of, follows, left, need, reflexive, right, then_rewrite
+from ..derived import attempt, chain, conjuncts, first_of, follows, left, need, reflexive, right, then_rewrite
 from ..knowledge import instances
 from . import laws
 from .exchange import representative
@@ -30,7 +29,9 @@ def _valued(fact: Term) -> tuple[Term, ...]:
     """Each X for which the fact may say what P(X = v) is."""
     sides = [side for part in fact.subterms() if part.op == "eq" for side in part.args if side.op == "prob"]
     events = [side.args[0] for side in sides if side.args[0].op == "eq"]
-    return tuple(x for event in events for x, v in (event.args, event.args[::-1]) if x.random > v.random and x.sort.scalar)
+    return tuple(
+        x for event in events for x, v in (event.args, event.args[::-1]) if x.random > v.random and x.sort.scalar
+    )
 
 
 def _stated(context: Context, x: Term) -> Masses:
@@ -73,8 +74,12 @@ def _one_of(context: Context, x: Term, known: Masses) -> Theorem:
     rest = node("add", 1, *(-event for event in events))
     finite, linear = conjuncts(context.use(expectation.expectation_linear(expect(rest), *events)))
     sign = context.almost_surely(follows(rest >= 0, *apart, x))
-    vanishes = logic.conjunct(logic.modus_ponens(expectation.expectation_nonnegative(expect(rest)), logic.conjoin(finite, sign)), 1)
-    no_mean = follows(eq(expect(rest), 0), linear, *known.values(), context.prove(eq(total(map(right, known.values())), 1)))
+    vanishes = logic.conjunct(
+        logic.modus_ponens(expectation.expectation_nonnegative(expect(rest)), logic.conjoin(finite, sign)), 1
+    )
+    no_mean = follows(
+        eq(expect(rest), 0), linear, *known.values(), context.prove(eq(total(map(right, known.values())), 1))
+    )
     return logic.conjoin(context.pointwise(logic.modus_ponens(vanishes, no_mean)), *apart)
 
 
@@ -89,7 +94,8 @@ def _values(context: Context, x: Term) -> Theorem:
 
 def stated_values(context: Context) -> Iterator[Theorem]:
     """What the probabilities that the facts state say of the values."""
-    seen = set()
+    seen: set[tuple[Term, ...]] = set()
+    wanted: list[tuple[Context, Term, Term | None, list[Term]]]
     for fact in [fact for fact in context.known if _valued(fact)]:
         if fact.op != "forall":
             wanted = [(context, x, None, []) for x in _valued(fact) if not x.loose]
@@ -97,7 +103,9 @@ def stated_values(context: Context) -> Iterator[Theorem]:
             i, inner = context.fresh(INT)
             body = open_with(fact.args[0], i)
             guards = list(body.args[:1]) if body.op == "implies" else []
-            wanted = [(inner.assuming(*guards) if guards else inner, x, i, guards) for x in _valued(body) if not x.loose]
+            wanted = [
+                (inner.assuming(*guards) if guards else inner, x, i, guards) for x in _valued(body) if not x.loose
+            ]
         else:
             continue
         for inner, x, index, guards in wanted:
@@ -123,12 +131,17 @@ def _over_values_of(context: Context, mean: Term, x: Term) -> Theorem:
     whole, one = node("add", *products), _one_of(context, x, known)
 
     def where(value: Term, case: Theorem) -> Theorem:
-        at = [follows(eq(event, int(other == value)), logic.assume(eq(x, value)), one, x) for event, other in zip(events, known, strict=True)]
+        at = [
+            follows(eq(event, int(other == value)), logic.assume(eq(x, value)), one, x)
+            for event, other in zip(events, known, strict=True)
+        ]
         written = logic.rewrite(whole, *at, *map(reflexive, map(right, cases)))
         same = chain(case, logic.symmetric(chain(written, ring(right(written), right(case)))))
         return logic.discharge(same, eq(x, value))
 
-    pointwise = follows(eq(body, whole), one, *map(where, known, cases), *([x] if body.sort.shape else opaque(x, whole)))
+    pointwise = follows(
+        eq(body, whole), one, *map(where, known, cases), *([x] if body.sort.shape else opaque(x, whole))
+    )
     finite = context.having(*(logic.conjunct(found, 0) for found in means))
     linear = logic.conjunct(finite.use(expectation.expectation_linear(expect(whole), *products)), 1)
     return then_rewrite(chain(under(context, mean, pointwise), linear), *(logic.conjunct(found, 1) for found in means))

@@ -4,14 +4,24 @@ from collections.abc import Iterator, Sequence
 
 from ...kernel import logic
 from ...kernel.binding import apply, bind, open_with, unnamed
-from ...kernel.build import ONE, ZERO, all_of, between, eq, integrable, ite, magnitude
+from ...kernel.build import ONE, ZERO, between, eq, integrable, ite, magnitude
 from ...kernel.terms import INT, OPERATORS, Term, node
 from ...kernel.theorem import Theorem
 from ...theories.probability import conditioning, expectation
 from ...theories.probability.measurability import components
 from ..algebra import operators, replace
 from ..context import Context
-from ..derived import attempt, backwards, chain, conjuncts, first_of, forwards, instantiate, need, reflexive, right, then_rewrite
+from ..derived import (
+    attempt,
+    backwards,
+    chain,
+    conjuncts,
+    first_of,
+    forwards,
+    instantiate,
+    need,
+    right,
+)
 from ..knowledge import facts_about, instances
 from ..totals.stretches import same_stretch
 from .determination import is_known
@@ -23,7 +33,8 @@ def _known_parts(context: Context, term: Term, given: Term) -> list[Term]:
     """The largest parts of the term that are functions of what is given."""
 
     def is_fixed(part: Term) -> bool:
-        return part.random and not part.loose and part.op != "lambda" and is_known(context, part, given)
+        is_value = part.op == "var" or part.sort.kind != "function"
+        return part.random and not part.loose and is_value and is_known(context, part, given)
 
     def is_open(part: Term) -> bool:
         return part.random and part.op != "cond" and not is_fixed(part)
@@ -38,7 +49,10 @@ def _known_members(context: Context, stretch: Term, given: Term) -> Theorem:
     for source in components(unnamed(given)):
         if source.op == "stretch":
             place = i if source.args[1] == ONE else i - source.args[1] + 1
-            values, case = _parts(open_with(source.args[0], i), node("member", source, place)), between(source.args[1], i, source.args[2])
+            values, case = (
+                _parts(open_with(source.args[0], i), node("member", source, place)),
+                between(source.args[1], i, source.args[2]),
+            )
         elif is_member(source):
             values, case = {source.with_args(source.args[0], i): source}, eq(i, source.args[1])
         else:
@@ -84,7 +98,11 @@ def frozen(context: Context, mean: Term) -> tuple[Theorem, Theorem]:
 
 def integrable_by_freezing(context: Context, term: Term) -> Theorem:
     """Tonelli's theorem, where a fact bounds E |g(x, Y)| for all x."""
-    general = [f for f in context.facts_of("forall") if f.conclusion.args[0].data != INT and "expect" in operators(f.conclusion)]
+    general = [
+        f
+        for f in context.facts_of("forall")
+        if f.conclusion.args[0].data != INT and "expect" in operators(f.conclusion)
+    ]
     need(general and len(pieces(term)) > 1)
 
     def given(condition: Term) -> Theorem:
@@ -100,8 +118,12 @@ def integrable_by_freezing(context: Context, term: Term) -> Theorem:
         limit = apply(bind(x, limits[0]), size.args[1])
         both = for_any_values(context, exists & (magnitude(size) <= magnitude(limit)), [], 1)
         finite, smaller = map(context.almost_surely, conjuncts(both))
-        bounded = logic.modus_ponens(expectation.dominated(size, limit), logic.conjoin(context.prove(integrable(limit)), smaller))
-        return backwards(under(context, integrable(term), same), logic.modus_ponens(tonelli, logic.conjoin(finite, bounded)))
+        bounded = logic.modus_ponens(
+            expectation.dominated(size, limit), logic.conjoin(context.prove(integrable(limit)), smaller)
+        )
+        return backwards(
+            under(context, integrable(term), same), logic.modus_ponens(tonelli, logic.conjoin(finite, bounded))
+        )
 
     return context.once("Tonelli", lambda: first_of(given, conditions(context, term)))
 
@@ -115,7 +137,11 @@ def for_any_values(context: Context, goal: Term, extra: Sequence[Theorem], depth
     """A random goal with no conditional mean, for any fixed values of its variables that meet the facts."""
     read = _outside_means(goal)
     facts = [f for f in context.facts if f.conclusion.random and not f.conclusion.free.isdisjoint(read)]
-    facts = [fact for fact in (*extra, *facts) if not any(p.op == "cond" for p in fact.conclusion.subterms(lambda t: t.random))]
+    facts = [
+        fact
+        for fact in (*extra, *facts)
+        if not any(p.op == "cond" for p in fact.conclusion.subterms(lambda t: t.random))
+    ]
     scope, values = context.any_outcome(), {}
     for name in _outside_means(goal, *(fact.conclusion for fact in facts)):
         values[name], scope = scope.fresh(name.sort)

@@ -60,7 +60,9 @@ def _block(family: Term, term: Term) -> Term:
     singles, ranges = members_read(family, term), [part.args[1:] for part in pieces(term) if part.op == "stretch"]
     if not {"stretch", "recursion"} & operators(term):  # a family such as i ↦ Z(2i) is read over a sum's own range
         totals = [part.args[1:] for part in term.subterms() if part.op in ("sum", "product") and part.random]
-        plain = any(part.op == "stretch" and index_in(family, open_with(part.args[0], ONE)) == ONE for part in pieces(term))
+        plain = any(
+            part.op == "stretch" and index_in(family, open_with(part.args[0], ONE)) == ONE for part in pieces(term)
+        )
         ranges = ranges if plain else [ends for ends in totals if not any(end.loose for end in ends)]
     return lam(INT, lambda k: any_of([*(eq(k, i) for i in singles), *(between(low, k, high) for low, high in ranges)]))
 
@@ -110,7 +112,9 @@ def _by_functions(context: Context, a: Term, b: Term) -> Theorem:
         known = context.prove(node("independent", together(origins), other))
         return _of(context, context.use(conditioning.independence_passes(known, term)), a, b)
 
-    return context.once(("independent functions", len(pieces(a)), len(pieces(b)), a.free), lambda: first_of(through, [(a, b), (b, a)]))
+    return context.once(
+        ("independent functions", len(pieces(a)), len(pieces(b)), a.free), lambda: first_of(through, [(a, b), (b, a)])
+    )
 
 
 def prove_mutual(context: Context, goal: Term) -> Theorem:
@@ -123,7 +127,9 @@ def prove_mutual(context: Context, goal: Term) -> Theorem:
 def _families(context: Context, wanted: Term) -> Iterator[Theorem]:
     """Those of the facts, and then two of them side by side."""
     yield from context.facts_of("mutual")
-    read = [fact for fact in context.facts_of("mutual") if not wanted.free.isdisjoint(random_variables(fact.conclusion))]
+    read = [
+        fact for fact in context.facts_of("mutual") if not wanted.free.isdisjoint(random_variables(fact.conclusion))
+    ]
     yield from filter(None, (attempt(context.use, products.paired_families(*two)) for two in combinations(read, 2)))
 
 

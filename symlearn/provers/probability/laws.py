@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from ...kernel import logic
-from ...kernel.binding import bind, lam, open_with
-from ...kernel.build import ONE, any_of, between, eq
+from ...kernel.binding import bind, open_with
+from ...kernel.build import ONE
 from ...kernel.terms import INT, Term, node, variable
 from ...kernel.theorem import Theorem
 from ...theories.probability import expectation, independence
-from ...theories.probability.measurability import components, index_in
+from ...theories.probability.measurability import components
 from ..algebra import replace
 from ..context import LOCAL, Context
-from ..derived import Stuck, attempt, conjuncts, first, first_of, forwards, need
+from ..derived import Stuck, attempt, conjuncts, first_of, forwards, need
 from .independence import members_read
 
 

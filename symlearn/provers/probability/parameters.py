@@ -18,7 +18,9 @@ def parameter_values(x: Term, claim: Term, terms: list[Term]) -> Iterator[Term]:
     if "stretch" in operators(claim):
         ours = [part for part in claim.subterms() if part.op == "stretch" and x in part.free]
         theirs = [part for term in terms for part in term.subterms() if part.op == "stretch" and not part.loose]
-        found = (value for pattern in ours for term in theirs for value in _in_stretch(x, pattern.args[0], term.args[0]))
+        found = (
+            value for pattern in ours for term in theirs for value in _in_stretch(x, pattern.args[0], term.args[0])
+        )
         yield from (value for value in found if value.sort.fits(x.sort))
 
 
@@ -33,7 +35,9 @@ def _in_stretch(x: Term, pattern: Term, family: Term) -> Iterator[Term]:
 def _in_means(t: Term, claim: Term, terms: list[Term]) -> Iterator[Term]:
     """Those at which an exponent of the claim has the slope, or an event the threshold, that one of the terms has."""
     targets = [term for term in terms if term.random and term.op in ("exp", *_ORDERS)]
-    means = [part for part in claim.subterms() if part.op in ("expect", "cond", "prob", "integrable") and t in part.free]
+    means = [
+        part for part in claim.subterms() if part.op in ("expect", "cond", "prob", "integrable") and t in part.free
+    ]
     for pattern in (part for mean in means if targets for part in mean.args[0].subterms(is_random)):
         if pattern.op in ("exp", *_ORDERS) and pattern.random and t in pattern.free and not pattern.loose:
             alike = (term for term in targets if (term.op == "exp") == (pattern.op == "exp"))

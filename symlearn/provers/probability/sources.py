@@ -80,7 +80,10 @@ def _branches(member: Term, i: Term, ends: Range) -> Iterator[tuple[Term, Range]
         yield member, ends
         return
     yield from _branches(member.args[1], i, chosen)
-    for rest, is_empty in (((ends[0], chosen[0] - 1), chosen[0] == ends[0]), ((chosen[1] + 1, ends[1]), chosen[1] == ends[1])):
+    for rest, is_empty in (
+        ((ends[0], chosen[0] - 1), chosen[0] == ends[0]),
+        ((chosen[1] + 1, ends[1]), chosen[1] == ends[1]),
+    ):
         yield from () if is_empty else _branches(member.args[2], i, rest)
 
 

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from ...kernel import arithmetic, logic
-from ...kernel.build import ONE, TRUE, ZERO, eq, expect, in_order, integrable, ite, times, total
+from ...kernel.build import ONE, ZERO, eq, expect, in_order, integrable, ite, times, total
 from ...kernel.polynomials import normal_form
 from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
@@ -140,7 +140,11 @@ def _stated_given_more(context: Context, term: Term) -> Theorem:
     """E[Y | W] = m, where a fact says that E[Y | V] is m, a constant, and W is a function of V."""
 
     def through(fact: Theorem) -> Theorem:
-        need(left(fact).args[0] == term.args[0] and not right(fact).random and right(_plain_ends(context, left(fact))) != term)
+        need(
+            left(fact).args[0] == term.args[0]
+            and not right(fact).random
+            and right(_plain_ends(context, left(fact))) != term
+        )
         nested = term.with_args(left(fact), term.args[1])
         return chain(logic.symmetric(coarser(context, nested)), under(context, nested, fact))
 

@@ -6,9 +6,8 @@ from ...kernel.build import between, eq
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ...theories import lists
-from ..algebra import whole_subterms
 from ..context import Context
-from ..derived import attempt, by_cases, chain, first_of, left, need, reflexive, right
+from ..derived import attempt, chain, first_of, left, need, reflexive, right
 from ..totals.stretches import in_each_case, same_stretch
 
 MAX_COMPARED = 4
@@ -33,7 +32,9 @@ def _stretch(context: Context, term: Term) -> Theorem:
     if left(member) != right(member):
         rule = lists.same_members(right(ends), simpler)
         each = context.for_all(member, i, [between(low, i, high)])
-        ends = chain(ends, logic.modus_ponens(rule, logic.conjoin(reflexive(rule.conclusion.args[0].args[0].args[0]), each)))
+        ends = chain(
+            ends, logic.modus_ponens(rule, logic.conjoin(reflexive(rule.conclusion.args[0].args[0].args[0]), each))
+        )
     return chain(ends, attempt(_as_first_written, context, simpler) or reflexive(simpler))
 
 

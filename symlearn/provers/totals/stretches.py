@@ -1,4 +1,4 @@
-"""Showing that two terms are equal member by member, with case distinctions taken apart: stretches, sums and the like."""
+"""Showing that two stretches or sums are equal member by member, with case distinctions taken apart."""
 
 from ...kernel import logic
 from ...kernel.binding import open_with

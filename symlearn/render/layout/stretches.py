@@ -32,8 +32,8 @@ def _stretch(p: Printer, term: Term) -> Box:
         (place,) = set(body.args[0].args) - {index} or {index}
         if index not in place.free and _shows_pattern(body.args[2], index):
             member, function = body.args[2], function.with_args(function.args[0].args[2])
-            before = [] if place == low else [low, DOTS, normal_form(place - 1)]
-            after = [] if place == high else [normal_form(place + 1), DOTS, high]
+            before: list[Term | Box] = [] if place == low else [low, DOTS, normal_form(place - 1)]
+            after: list[Term | Box] = [] if place == high else [normal_form(place + 1), DOTS, high]
             shown = [*before, p(body.args[1]), *after]
     if not _shows_pattern(member, index):
         return Script(parens(inner(body)), related(inner(index), "=", p.small(low)), p.small(high))

@@ -23,7 +23,7 @@ def determined(term: Term, given: Term) -> Term:
 
 
 @rule
-def composition(term: Term, given: Term, *known: Term) -> Term:
+def written_in(term: Term, given: Term, *known: Term) -> Term:
     """What is written in terms of W, and of some functions of W, is a function of W."""
     conditions = [*(determined(part, given) for part in known), determined_by(term, node("tuple", given, *known))]
     return provided(all_of(conditions), determined(term, given))

@@ -129,10 +129,10 @@ def test_a_function_of_a_variable_is_one_almost_surely():
     assert logic.unfold(determined(X, W)).conclusion.args[1] == meaning and not determined(X, W).random
 
 
-def test_composition(concludes):
-    concludes(conditioning.composition(W * W + a, W), determined(W * W + a, W))
-    concludes(conditioning.composition(X * W, W, X), determined(X, W) >> determined(X * W, W))
-    concludes(conditioning.composition(X * Y, W, X), FALSE >> determined(X * Y, W))
+def test_written_in(concludes):
+    concludes(conditioning.written_in(W * W + a, W), determined(W * W + a, W))
+    concludes(conditioning.written_in(X * W, W, X), determined(X, W) >> determined(X * W, W))
+    concludes(conditioning.written_in(X * Y, W, X), FALSE >> determined(X * Y, W))
 
 
 def test_determined_through(concludes, refuses):
