@@ -7,7 +7,7 @@ from symlearn.kernel.binding import apply, bind
 from symlearn.kernel.build import FALSE, TRUE, all_of, between, eq, exists, for_range, forall, integrable, ite
 from symlearn.kernel.build import expect as E
 from symlearn.kernel.definedness import defined
-from symlearn.kernel.errors import SortError
+from symlearn.kernel.errors import RuleError, SortError
 from symlearn.kernel.logic import assume
 from symlearn.kernel.terms import BOOL, INT, REAL, Sort, function_sort, matrix_sort, node, num, variable
 from symlearn.theories import lists
@@ -73,11 +73,12 @@ def test_a_list_has_a_value_where_its_members_have():
     assert defined(node("member", stretch(Z(i)), k)) == between(1, k, node("length", stretch(Z(i))))
 
 
-def test_members_of(concludes, refuses):
+def test_members_of(concludes):
     whole = stretch(Z(i), j)
     length, member = eq(node("length", whole), node("max", n - j + 1, 0)), eq(node("member", whole, k), Z(j + k - 1))
     concludes(lists.members_of(whole, k), length & (between(1, k, n - j + 1) >> member))
-    refuses(lists.members_of, node("sum", bind(i, Z(i)), 1, n), k)
+    with pytest.raises(RuleError, match="expected stretch"):
+        lists.members_of(node("sum", bind(i, Z(i)), 1, n), k)
 
 
 def test_same_members(concludes, refuses):
@@ -92,7 +93,7 @@ def test_same_members(concludes, refuses):
     total = node("sum", bind(i, Z(i)), 1, n)
     refuses(lists.same_members, total, total.with_args(bind(i, U(i)), num(1), n))
     for sides in ((total, ours), (ours, total)):
-        with pytest.raises(Exception, match="expected stretch"):
+        with pytest.raises(RuleError, match="expected stretch"):
             lists.same_members(*sides)
 
 
@@ -273,7 +274,7 @@ def test_stretch_law(concludes, refuses):
         refuses(products.stretch_law, stretch(Z(i), *ends), stretch(U(i), *ends))
     total = node("sum", bind(i, Z(i)), 1, n)
     for sides in ((total, ours), (ours, total)):
-        with pytest.raises(Exception, match="expected stretch"):
+        with pytest.raises(RuleError, match="expected stretch"):
             products.stretch_law(*sides)
 
 
