@@ -14,6 +14,7 @@ from .fitting import fit, measure_errors
 from .kernel.errors import ShapeError, SortError, SymlearnError, TooLarge
 from .language.binders import Exists, ForAll, Grad, Inf, MatrixSum, Sup
 from .language.classes import Hypothesis, HypothesisClass
+from .language.copies import IndependentCopy
 from .language.data import Distribution, Sample
 from .language.definitions import define
 from .language.errors import Collapsed, ContradictoryHypotheses, InvalidExpression, Unsupported
@@ -54,6 +55,7 @@ from .language.risks import (
     Risk,
     WithHighProbability,
 )
+from .language.samples import BoundedDifferences, FunctionOf, Replaced, Stretch
 from .language.sets import Card, Finite, Set, SetOf, Subset, Subsets, SumOver
 from .language.shattering import Restriction, Shatters, VCDimensionAtMost
 from .language.spaces import Space
@@ -83,6 +85,7 @@ __all__ = [
     "BayesRisk",
     "Bernoulli",
     "BestRisk",
+    "BoundedDifferences",
     "CannotCompute",
     "Card",
     "CertificateError",
@@ -107,6 +110,7 @@ __all__ = [
     "Exponential",
     "Finite",
     "ForAll",
+    "FunctionOf",
     "GeneralizationGap",
     "Grad",
     "HasLaw",
@@ -115,6 +119,7 @@ __all__ = [
     "HypothesisClass",
     "IIDSequence",
     "Independent",
+    "IndependentCopy",
     "IndependentSequence",
     "Indicator",
     "Inf",
@@ -142,6 +147,7 @@ __all__ = [
     "Rank",
     "Recursion",
     "RegressionFunction",
+    "Replaced",
     "Restriction",
     "Result",
     "Risk",
@@ -154,6 +160,7 @@ __all__ = [
     "SortError",
     "Space",
     "Status",
+    "Stretch",
     "Subset",
     "Subsets",
     "SumOver",

@@ -86,6 +86,8 @@ def _described(sort: Sort) -> str:
     parts = [f"({_described(part)})" if part.kind == "function" else _described(part) for part in sort.parts]
     if sort.kind == "function":
         return "function from {} to {}".format(*parts)
+    if sort.kind == "list":
+        return f"finite list, each member a {parts[0]}"
     return _NOUNS.get(sort.kind) or f"({', '.join(parts)})"
 
 

@@ -11,12 +11,14 @@ from ..kernel import logic
 from ..kernel.build import TRUE, in_order
 from ..kernel.definedness import defined
 from ..kernel.statement import Statement
-from ..kernel.terms import Term
+from ..kernel.terms import Term, node
 from ..kernel.theorem import Theorem
 from ..provers.derived import attempt, conjuncts, cut, follows, instantiate
+from ..provers.probability.copies import without_copy
 from ..records import Chain, Step
 from ..render.text import text
 from ..status import Status, weakest
+from ..theories.probability.measurability import components
 from .allowance import STEP_WORK, Allowance
 from .decision import Decision
 from .inquiry import Inquiry, conclude, start
@@ -157,7 +159,16 @@ def _joined(script: Script, inquiries: list[Inquiry], whole: Inquiry) -> Theorem
     shown = [inquiry.defined for inquiry in (inquiries[0], inquiries[-1]) if inquiry.defined]
     knowing = context.having(*(part for part in shown if inquiries[0].statement.given == script.statement.given))
     has_value = knowing.holds(defined(script.statement.claim)) or knowing.prove(defined(script.statement.claim), 2)
-    return conclude(context, script.statement, has_value, so_far)
+    return _without_copies(script, conclude(context, script.statement, has_value, so_far))
+
+
+def _without_copies(script: Script, theorem: Theorem) -> Theorem:
+    for copy, original, others in script.copies:
+        names = components(copy)
+        known = Statement(TRUE, tuple(h for h in script.in_force(len(script.lines)) if h.free.isdisjoint(names)))
+        defining = node("same_law", copy, original), node("independent", copy, others)
+        theorem = without_copy(start([*known.assumptions, *defining]), theorem, copy, original, others)
+    return theorem
 
 
 def _transitive(goal: Term, first: Theorem, second: Theorem) -> Theorem:

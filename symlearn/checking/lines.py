@@ -10,10 +10,12 @@ from ..kernel.binding import substitute
 from ..kernel.build import ONE, TRUE, all_of, eq
 from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, Term, node
+from ..language.copies import Copying
 from ..language.errors import InvalidExpression
 from ..language.translator import Translator
 from ..render.text import text
 from ..status import Status
+from ..theories.probability.measurability import components
 from .decision import Decision
 from .sources import Instance
 
@@ -142,7 +144,18 @@ class Script:
         return reduce(composed, dict.fromkeys(line.relation for line in lines[1:]), lines[0].relation)
 
     def statement_to(self, count: int) -> Statement:
-        return Statement(related(self.relation(count), self.sides[0], self.sides[count]), self.in_force(count))
+        claim = related(self.relation(count), self.sides[0], self.sides[count])
+        gone = frozenset().union(*(components(copying.copy) for copying in self.copies)) - claim.free
+        return Statement(
+            claim, tuple(hypothesis for hypothesis in self.in_force(count) if hypothesis.free.isdisjoint(gone))
+        )
+
+    @cached_property
+    def copies(self) -> list[Copying]:
+        """The independent copies that only the lines between the ends have. The chain assumes nothing about them."""
+        stated = [self.sides[0], self.sides[-1], *self.translator.statement(TRUE, self._read[1]).given]
+        kept = frozenset().union(*(term.free for term in (*stated, *self.translator.implicit(*stated))))
+        return self.translator.copies(frozenset().union(*(hypothesis.free for hypothesis in self.hypotheses)) - kept)
 
     @cached_property
     def statement(self) -> Statement:

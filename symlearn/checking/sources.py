@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeAlias
 
+from ..kernel.terms import Term
+from ..language.callables import abstracted
 from ..language.errors import InvalidExpression
+from ..language.kinds import kind_of
 from ..language.translator import Translator
 from ..records import Chain, Citation
 from .registry import catalogue
@@ -60,10 +64,18 @@ def cited(using: Using) -> tuple[Instance, ...]:
     return tuple(found)
 
 
+def _value(name: Term, instance: Instance) -> object:
+    """A Python function takes what the variable that it stands for takes."""
+    value = instance.values[name.data[0]]
+    if not inspect.isfunction(value) or name.sort.kind != "function":
+        return value
+    return abstracted(value, {"z": kind_of(Translator().sympy(name))[1]})
+
+
 def lemmas(instances: Iterable[Instance], translator: Translator, about: Sequence[object]) -> list[Lemma]:
     found = []
     for instance in instances:
         for lemma in instance.source._for(about)._lemmas():
             names = [name for name in lemma.statement.variables if name.data[0] in instance.values]
-            found.append(replace(lemma, fixed={name: translator.term(instance.values[name.data[0]]) for name in names}))
+            found.append(replace(lemma, fixed={name: translator.term(_value(name, instance)) for name in names}))
     return found

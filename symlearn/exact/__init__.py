@@ -10,7 +10,7 @@ Whatever is returned is certain; anything else raises one of the two `signals`. 
 - `judgement` rules on a whole statement. A hypothesis that it cannot evaluate goes to a prover, by `specialising`.
 """
 
-from . import algebra, calculus, equality, integrals, probability, ranges, recursion, scalars, sets  # noqa: F401  (each registers its rules)
+from . import algebra, calculus, equality, integrals, lists, probability, ranges, recursion, scalars, sets  # noqa: F401
 from .instance import Instance, Law
 from .judgement import Judgement, Prover, Ruling, exposed, judge
 

@@ -44,6 +44,9 @@ def equal(machine: Machine, sort: Sort, x: Value, y: Value) -> bool:
         return same_entries(x, y)
     if sort.kind == "tuple":
         return conjunction(partial(equal, machine, *parts) for parts in zip(sort.parts, x, y, strict=True))
+    if sort.kind == "list":
+        pairs = zip(x, y, strict=True)
+        return len(x) == len(y) and conjunction(partial(equal, machine, sort.parts[0], *pair) for pair in pairs)
     return _same_function(machine, sort, x, y) if sort.kind == "function" else x is y
 
 

@@ -12,6 +12,7 @@ from ..kernel.terms import INT, REAL, Sort, Term
 from .asymptotics import Germ, Probe, by_size, compare, floor, germ, integer, sign
 from .equality import Generic, equal
 from .families import is_member, over_parameter_inside
+from .lists import over_sequences
 from .machine import Closure, Machine, Outcome, rule
 from .matrices import Matrix
 from .pointwise import below_every_risk, pointwise_extremum
@@ -110,6 +111,10 @@ def truths(
         try:
             elsewhere = test(generic)
         except Undecided:
+            if sort.kind == "function" and sort.parts[0] == INT:
+                found = over_sequences(test, lambda run: [case() for case in truths(machine, REAL, run, None)])
+                yield from (partial(bool, truth) for truth in sorted(found))
+                return
             if sort.kind != "matrix" or machine.shape(sort) != [1, 1]:
                 raise
             yield from truths(machine, REAL, lambda x: test(Matrix([[x]])), None)

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import islice
 
+from ..kernel.binding import lam
 from ..kernel.build import ONE, ZERO, in_order
 from ..kernel.definedness import domain
 from ..kernel.errors import spend
 from ..kernel.terms import BOOL, INT, REAL, Term, node
 from ..theories.functions import FUNCTIONS
 from .classes import choices
-from .forms import function_forms, matrix_forms
-from .hypotheses import INDEX, RELATIONS, Fact, helper
-from .isolation import isolated, solutions, solved
+from .forms import function_forms, matrix_forms, over_members
+from .hypotheses import INDEX, ORDERS, RELATIONS, Fact, ascending, helper
+from .isolation import isolated, replaced, solutions, solved
 from .recurrences import terms_read
 from .sets import finite_sets, other_sets
 from .survey import Survey
@@ -79,6 +80,22 @@ def _increments(fact: Fact) -> Iterator[Definition]:
                 yield call.args[0], node("lambda", value, data=INT)
 
 
+def _bounded_differences(fact: Fact) -> Iterator[Definition]:
+    """f(z) = Σ cᵢ 1{zᵢ > 0}, from |f(z) − f(z′)| ≤ cᵢ for all i and all lists that differ there."""
+    if fact.formula.op not in ORDERS or not fact.binders:
+        return
+    change, bound = ascending(fact.formula)
+    index = node("bound", data=(fact.binders - 1, INT))
+    calls = [part for part in change.subterms() if part.op == "apply" and part.args[1].sort.kind == "list"]
+    if len(calls) == 2 and calls[0].args[0] == calls[1].args[0] and (name := calls[0].args[0]).op == "var":
+
+        def step(i: Term, x: Term) -> Term:
+            return replaced(bound, index, i) * node("indicator", x > 0)
+
+        if not step(ONE, ONE).loose:
+            yield name, lam(name.sort.parts[0], lambda z: over_members(z, step), "z")
+
+
 # Each gives definitions under which a fact holds, the best first.
 CONSTRUCTIONS: list[Callable[[Fact], Iterator[Definition]]] = [
     _equated,
@@ -86,6 +103,7 @@ CONSTRUCTIONS: list[Callable[[Fact], Iterator[Definition]]] = [
     _structured,
     _pointwise,
     _increments,
+    _bounded_differences,
 ]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ..kernel.binding import lam
-from ..kernel.build import TRUE, exp, identity, ite
+from ..kernel.build import ONE, TRUE, exp, identity, ite
 from ..kernel.terms import BOOL, INT, REAL, Term, matrix_sort, node
 from .hypotheses import helper
 from .survey import Survey
@@ -36,6 +36,17 @@ def matrix_forms(name: Term) -> dict[str, Term]:
     }
 
 
+def over_members(whole: Term, change: Callable[[Term, Term], Term]) -> Term:
+    """The sum over a list, of a function of each place and one number from the member there."""
+
+    def number(member: Term) -> Term:
+        if member.sort.kind == "tuple":
+            return number(node("component", member, len(member.sort.parts) - 1))
+        return node("entry", member, 0, 0) if member.sort.shape else member if member.sort.scalar else ONE
+
+    return node("sum", lam(INT, lambda i: change(i, number(node("member", whole, i))), "i"), 1, node("length", whole))
+
+
 def function_forms(name: Term) -> list[Term]:
     argument, result = name.sort.parts
     a, b, c = (helper(name, letter) for letter in "abc")
@@ -47,6 +58,8 @@ def function_forms(name: Term) -> list[Term]:
         forms += [lambda x: a * node("abs", x - b), lambda x: ite(x >= a, b, c), lambda x: a * exp(b * x)]
     elif result == REAL and argument.kind == "matrix":
         forms = [lambda x: node("dot", helper(name, "v", argument), x) + b, lambda x: a * node("norm", x) ** 2]
+    elif result == REAL and argument.kind == "list":
+        forms = [lambda z: over_members(z, lambda _, x: a * x), lambda z: a * over_members(z, lambda _, x: x) ** 2]
     return [lam(argument, form, "i" if argument == INT else "x") for form in forms]
 
 

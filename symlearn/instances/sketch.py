@@ -132,6 +132,8 @@ class Sketch(Judge):
         return self.survey.fixed[name] if name in self.survey.fixed else super().variable(name, outcome)
 
     def atom(self, name: Term, face: int) -> Value:
+        if name.sort.kind == "function" and name not in self.survey.identical:
+            name = self.survey.original(name)  # a copy of a whole sequence has the very same tables
         if (name, face) not in self._built:
             cell = (self.survey.original(name), face)
             if name in self.survey.identical and name.sort.kind == "function":

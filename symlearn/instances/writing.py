@@ -3,6 +3,7 @@
 import itertools
 from collections import Counter
 from fractions import Fraction
+from functools import reduce
 
 from flint import fmpq
 
@@ -10,8 +11,8 @@ from ..exact import Instance, Law
 from ..exact.reals import fraction
 from ..exact.signals import Undecided, Value
 from ..kernel.binding import lam, substitute
-from ..kernel.build import FALSE, TRUE, eq, in_order, ite
-from ..kernel.terms import Sort, Term, node, num
+from ..kernel.build import FALSE, TRUE, eq, in_order, ite, zero
+from ..kernel.terms import INT, Sort, Term, node, num
 from .numbers import literal, simplified
 from .sets import sets_in, written_out
 from .sketch import ELSEWHERE, Sketch, Table
@@ -65,11 +66,28 @@ class Writer:
             return TRUE if value else FALSE
         if sort.kind == "tuple":
             return node("tuple", *map(self.term, sort.parts, value))
+        if sort.kind == "list":
+            return self._listed(sort.parts[0], value)
         if type(value) is Table:
             return self._tabulated(value)
         if (term := literal(value)) is None:
             raise Undecided("a value is too long to write")
         return term
+
+    def _listed(self, sort: Sort, values: Value) -> Term:
+        *members, last = [self.term(sort, value) for value in values] or [self._simplest(sort)]
+
+        def body(i: Term) -> Term:
+            return reduce(lambda rest, k: ite(eq(i, k + 1), members[k], rest), reversed(range(len(members))), last)
+
+        return node("stretch", lam(INT, body, "i"), 1, len(values))
+
+    def _simplest(self, sort: Sort) -> Term:
+        if sort.kind == "tuple":
+            return node("tuple", *map(self._simplest, sort.parts))
+        if sort.parts:
+            raise Undecided("an empty list of such members is not written")
+        return FALSE if sort.kind == "bool" else zero(self._concrete(sort))
 
     def _tabulated(self, table: Table) -> Term:
         domain, result = table.sort.parts

@@ -25,14 +25,14 @@ MAX_DEPTH = 120
 MAX_WEIGHT, MAX_SORT_WEIGHT = 10_000_000, 2_000  # of symbols, counting a shared part each time that it occurs
 MAX_BITS = 200_000  # of a number
 _PRINTED_PIECES, _PRINTED_BITS = 2_000, 1_000  # a longer repr is cut short
-_KINDS = ("bool", "int", "real", "matrix", "function", "tuple", "space")
+_KINDS = ("bool", "int", "real", "matrix", "function", "tuple", "list", "space")
 
 
 @dataclass(frozen=True, eq=False)
 class Sort:
     kind: str  # one of _KINDS
     shape: tuple[Term, ...] = ()  # a matrix's rows and columns
-    parts: tuple[Sort, ...] = ()  # a function's argument and result; a tuple's components
+    parts: tuple[Sort, ...] = ()  # a function's argument and result; a tuple's components; a list's members
     name: str = ""  # of a space, which is a sort variable
     scalar: bool = field(init=False)
     free: frozenset[Term] = field(init=False)  # the variables in the sizes
@@ -40,7 +40,7 @@ class Sort:
     _hash: int = field(init=False)
 
     def __post_init__(self) -> None:
-        parts = {"function": 2, "tuple": len(self.parts)}.get(self.kind, 0)
+        parts = {"function": 2, "list": 1, "tuple": len(self.parts)}.get(self.kind, 0)
         if self.kind not in _KINDS or (len(self.shape), len(self.parts)) != (2 * (self.kind == "matrix"), parts):
             raise SortError(f"there is no sort {self.kind!r} with {len(self.shape)} sizes and {len(self.parts)} parts")
         if type(self.name) is not str or bool(self.name) != (self.kind == "space"):
@@ -69,7 +69,7 @@ class Sort:
         """Whether every value of this sort is one of the wanted sort."""
         if self.kind == wanted.kind == "function":
             return self.parts[0] == wanted.parts[0] and self.parts[1].fits(wanted.parts[1])
-        if self.kind == wanted.kind == "tuple" and len(self.parts) == len(wanted.parts):
+        if self.kind == wanted.kind in ("tuple", "list") and len(self.parts) == len(wanted.parts):
             return all(map(Sort.fits, self.parts, wanted.parts))
         return self == wanted or (self.kind, wanted.kind) == ("int", "real")
 

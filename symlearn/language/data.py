@@ -13,7 +13,7 @@ from ..kernel.terms import INT, Term, node, num
 from . import laws, roles
 from .errors import InvalidExpression
 from .kinds import INTEGERS, REALS, Expression, Kind, functions, positive_size, shaped
-from .node import expression, require, text
+from .node import expression, require, sliced, text
 from .spaces import Space
 from .variables import OBJECT, NamedObject, Origin, RandomVariable, Variable
 
@@ -160,6 +160,20 @@ class Sample(NamedObject, Origin):
     def Y(self) -> Expression:
         self.distribution.require_labels()
         return self.columns[1]
+
+    _iterable = False
+    __iter__ = None
+
+    def __getitem__(self, index: object) -> Expression:
+        """The example (X[i], Y[i]), or a stretch of examples."""
+        if isinstance(index, slice):
+            return sliced(self, index)
+        parts = [column[index] for column in self.columns]
+        return parts[0] if len(parts) == 1 else sp.Tuple(*parts)
+
+    @property
+    def examples(self) -> Expression:
+        return self[1 : self.size]
 
     def example(self, index: Term, forward: Forward) -> list[Term]:
         return [apply(forward.term(column), index) for column in self.columns]

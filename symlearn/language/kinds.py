@@ -87,4 +87,6 @@ def describe(kind: Kind) -> str:
         return f"point of {kind[1]}"
     if tag(kind) == "function":
         return f"function from {describe(kind[1])} to {describe(kind[2])}"
+    if tag(kind) == "list":
+        return f"list, each member a {describe(kind[1])}"
     return {"real": "scalar", "int": "integer", "bool": "condition"}.get(tag(kind), tag(kind))

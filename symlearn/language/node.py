@@ -252,10 +252,35 @@ class _Function(Node):
         return Call(self, *arguments)
 
     def __getitem__(self, index: object) -> Expression:
+        if isinstance(index, slice):
+            return sliced(self, index)
         return Call(self, *index) if isinstance(index, tuple) else Call(self, index)
 
 
-_FLAVOURS = {"real": _Scalar, "int": _Scalar, "matrix": _Matrix, "bool": _Condition, "function": _Function}
+class _List(Node):
+    _iterable = False
+    __iter__ = None
+
+    def __getitem__(self, place: object) -> Expression:
+        return sliced(self, place) if isinstance(place, slice) else NODES["member"](self, place)
+
+
+def sliced(sequence: Expression, ends: slice) -> Expression:
+    """Z[low:high], with both ends included."""
+    if ends.start is None or ends.stop is None or ends.step is not None:
+        raise InvalidExpression(f"write both ends of a stretch and no step, as in {sequence}[1:n], which includes n")
+    stretch: Any = NODES["stretch"]
+    return stretch.of(sequence, ends.start, ends.stop)
+
+
+_FLAVOURS = {
+    "real": _Scalar,
+    "int": _Scalar,
+    "matrix": _Matrix,
+    "bool": _Condition,
+    "function": _Function,
+    "list": _List,
+}
 
 
 @cache

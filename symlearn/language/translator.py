@@ -16,6 +16,7 @@ from ..kernel.terms import BOOL, INT, MAX_DEPTH, REAL, Term, num
 from .assumptions import CONDITIONS
 from .backward import Backward
 from .binders import Abstraction, Exists, ForAll
+from .copies import Copying, copying_of
 from .errors import ContradictoryHypotheses, Unsupported, collapsed
 from .forward import Forward
 from .kinds import Expression
@@ -97,6 +98,11 @@ class Translator:
         hidden = table.integers.difference(*(integer_symbols(e) for e in expressions if isinstance(e, sp.Basic)))
         variables = in_order(frozenset().union(*(term.free for term in terms)))
         return [CONDITIONS["integer"](variable) for variable in variables if table.symbols.get(variable) in hidden]
+
+    def copies(self, variables: Iterable[Term]) -> list[Copying]:
+        """The independent copies among the variables, each before those from which it is kept apart."""
+        found = dict.fromkeys(filter(None, (copying_of(name, self._forward) for name in in_order(variables))))
+        return sorted(found, key=lambda copying: -len(self.implicit(copying.copy)))
 
     def _facts(self, variable: Term) -> list[Term]:
         symbol = self._forward.table.symbols.get(variable)

@@ -129,7 +129,7 @@ class Head(NamedObject):
             takes = [INTEGERS] * len(applied.indices)
             blank = applied.base[(0,) * len(takes)]
         else:
-            takes = [widened(kind_of(argument)) for argument in applied.args]
+            takes = [widened(kind_of(argument)) for argument in arguments_of(applied)]
             blank = applied.func(*(0 if kind == REALS else _blank_matrix(applied, kind) for kind in takes))
         return cls.build(functions(*takes, INTEGERS if blank.is_integer else REALS), blank)
 
@@ -154,15 +154,17 @@ class Head(NamedObject):
 
 
 def _blank_matrix(applied: Expression, kind: Kind) -> Expression:
-    if kind[0] == Str("space"):
+    if kind[0] in (Str("space"), Str("list")):
         return Variable("0", kind)
     if kind[0] != Str("matrix"):
-        raise InvalidExpression(f"the arguments of {applied} must be scalars, matrices or points of a space")
+        raise InvalidExpression(f"the arguments of {applied} must be scalars, matrices, stretches or points of a space")
     return sp.ZeroMatrix(*kind[1:])
 
 
 def arguments_of(applied: Expression) -> tuple[Expression, ...]:
-    return tuple(applied.indices if isinstance(applied, sp.Indexed) else applied.args)
+    """A Sample stands for the stretch of all its examples."""
+    written = applied.indices if isinstance(applied, sp.Indexed) else applied.args
+    return tuple(getattr(argument, "examples", argument) for argument in written)
 
 
 def is_random(symbol: Expression) -> bool:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from ..kernel import logic
+from ..kernel.binding import bind
 from ..kernel.build import TRUE, between, in_order
 from ..kernel.errors import spend
-from ..kernel.terms import INT, Sort, Term, variable
+from ..kernel.terms import INT, Sort, Term, node, variable
 from ..kernel.theorem import Theorem
 from ..theories.probability import expectation
 from .citing.index import Index
@@ -247,9 +248,12 @@ class Context:
         """∀x. guards → φ, from a proof of φ in the scope of x."""
         for guard in reversed(guards):
             theorem = logic.discharge(theorem, guard)
-        if not theorem.conclusion.random and any(h.random and name in h.free for h in theorem.hypotheses):
-            theorem = self.closed(theorem)
-        return logic.generalise(theorem, name)
+        if not any(h.random and name in h.free for h in theorem.hypotheses):
+            return logic.generalise(theorem, name)
+        if not theorem.conclusion.random:
+            return logic.generalise(self.closed(theorem), name)
+        together = expectation.countably_many(node("forall", bind(name, theorem.conclusion)))
+        return self.pointwise(logic.modus_ponens(together, logic.generalise(self.almost_surely(theorem), name)))
 
 
 def is_local(name: Term) -> bool:

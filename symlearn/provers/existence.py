@@ -9,10 +9,10 @@ from ..kernel.binding import bind, counterparts, lam, open_with, substitute
 from ..kernel.build import ONE, ZERO, in_order, magnitude, range_of, total, zero
 from ..kernel.definitions import plain
 from ..kernel.polynomials import normal_form
-from ..kernel.terms import INT, REAL, Sort, Term, node
+from ..kernel.terms import INT, REAL, Sort, Term, node, variable
 from ..kernel.theorem import Theorem
 from .algebra import by_word, gap, is_comparison, solve_linear, whole_subterms
-from .context import Context
+from .context import LOCAL, Context
 from .derived import attempt, first_of
 from .knowledge import instances
 from .proposals import special_points
@@ -58,6 +58,8 @@ def _solutions(body: Term, x: Term) -> Iterator[Term]:
 def _simplest(sort: Sort) -> list[Term]:
     if sort.kind == "function":
         return [lam(sort.parts[0], partial(_constant, value)) for value in _simplest(sort.parts[1])]
+    if sort.kind == "space":
+        return [variable(f"{LOCAL} point", sort)]
     return [ZERO, ONE] if sort.scalar else [zero(sort)] if sort.shape else []
 
 
@@ -84,7 +86,9 @@ def _bounds(context: Context, body: Term, x: Term) -> Iterator[Term]:
     if member.sort == REAL or member.sort.shape:
         yield from (substitute(value, {member: point}) for point in special_points(inner, value, guard, member))
     terms = whole_subterms(value, *inner.known)
-    for fact in inner.facts_of("forall") if x.sort == REAL and member.sort.scalar else ():
+    for fact in (
+        inner.facts_of("forall") if x.sort == REAL and (member.sort.scalar or member.sort.kind == "space") else ()
+    ):
         for instance in instances(inner, fact, terms):
             sides = instance.conclusion.args if is_comparison(instance.conclusion) else ()
             if inner.normal(value) in map(inner.normal, sides):

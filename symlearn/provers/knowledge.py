@@ -10,14 +10,16 @@ from ..kernel.definitions import plain
 from ..kernel.polynomials import normal_form
 from ..kernel.terms import INT, REAL, Term
 from ..kernel.theorem import Theorem
-from .algebra import CONNECTIVES, is_comparison, solve_linear, whole_subterms
+from .algebra import CONNECTIVES, is_comparison, operators, solve_linear, whole_subterms
 from .context import Context
 from .derived import attempt, conjuncts
 from .facts import defines
+from .probability.parameters import parameter_values
 
 MAX_INSTANCES = 8
+_MEANS = ("expect", "cond")
 _ARITHMETIC = ("le", "lt", "ge", "gt", "eq", "ne", "or", "not", "apply", "named")
-_NOT_ARITHMETIC = ("forall", "exists", "integrable", "mutual", "same_law", "independent", "eventually")
+_NOT_ARITHMETIC = ("forall", "exists", "integrable", "mutual", "same_law", "independent", "determined", "eventually")
 
 
 def ground(context: Context) -> list[Theorem]:
@@ -73,6 +75,7 @@ def _values_for(context: Context, claim: Term, terms: list[Term]) -> Iterator[Te
         for term in terms:
             if term.op == read.op and term.args[0].sort == read.args[0].sort and _alike(read.args[0], term.args[0], x):
                 yield from _solving(x, read, term)
+    yield from parameter_values(x, plain(open_with(function, x)), terms)
     if function.data.kind == "function":
         parts = (part for term in terms for part in plain(term).subterms() if part.sort.fits(x.sort) and not part.loose)
         yield from parts
@@ -152,16 +155,17 @@ def facts_about(context: Context, op: str, term: Term) -> Iterator[Theorem]:
 
 def arithmetic_instances(context: Context, general: Iterable[Theorem], atom: Term) -> list[Theorem]:
     """The instances of general facts that mention an atom, in normal form."""
-    terms = [part for part in atom.subterms() if not part.loose] if atom.op == "expect" else whole_subterms(atom)
+    terms = [part for part in atom.subterms() if not part.loose] if atom.op in _MEANS else whole_subterms(atom)
 
     usable = [f for f in general if concludes(f.conclusion, *_ARITHMETIC) and not f.conclusion.args[0].data.parts]
-    found = (_simplified(context, instance) for fact in usable for instance in instances(context, fact, terms))
+    found = (_simplified(context, fact, instance) for fact in usable for instance in instances(context, fact, terms))
     return [part for instance in found if instance for part in conjuncts(instance)]
 
 
-def _simplified(context: Context, instance: Theorem) -> Theorem | None:
+def _simplified(context: Context, fact: Theorem, instance: Theorem) -> Theorem | None:
     """The terms of a sum in an instance must not ask for that instance again, in one scope after another."""
     claim = instance.conclusion
     if any(part.op == "lambda" for part in claim.subterms()):
-        return attempt(context.once, ("instance", claim), partial(context.simplified, instance))
+        key = fact.conclusion if "expect" in operators(claim) else claim  # which in a new scope is a new claim
+        return attempt(context.once, ("instance", key), partial(context.simplified, instance))
     return attempt(context.simplified, instance) or instance

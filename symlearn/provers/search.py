@@ -35,7 +35,10 @@ from .integrals.evaluation import prove_existence
 from .knowledge import facts_about, ground, is_arithmetic
 from .matrices.determinants import prove_invertible
 from .matrices.equations import prove_equal
-from .probability import laws
+from .probability import copies, finite_laws, laws
+from .probability.determination import prove_determined
+from .probability.exchange import prove_same_law
+from .probability.independence import prove_independent, prove_mutual
 from .probability.integrability import prove_integrable
 from .recursion import by_recursion
 from .scalars.decide import decide, routine
@@ -53,10 +56,10 @@ def start(assumptions: Iterable[Term], lemmas: Index = tuple) -> Context:
     """The context in which these formulas are assumed."""
     useful = (assumption for assumption in assumptions if not named_laws.is_redundant(assumption))
     context = Context(Session(simplify, prove, ground, lemmas), map(logic.assume, useful))
-    if of_laws := list(named_laws.consequences(context)):
-        context = context.having(*of_laws)
-    spread = list(laws.spread(context))
-    return context.having(*spread) if spread else context
+    for consequences in (named_laws.consequences, finite_laws.stated_values, copies.inherited, laws.spread):
+        if found := list(consequences(context)):
+            context = context.having(*found)
+    return context
 
 
 def prove(context: Context, goal: Term, depth: int) -> Theorem:
@@ -222,9 +225,10 @@ _BY_OPERATOR: dict[str, Method] = {
     **dict.fromkeys(EXISTENCE, prove_existence),
     "finite": _at_any_depth(prove_finite),
     "integrable": _at_any_depth(prove_integrable),
-    "independent": _at_any_depth(laws.prove_independent),
-    "mutual": _at_any_depth(laws.prove_mutual),
-    "same_law": _at_any_depth(laws.prove_same_law),
+    "independent": _at_any_depth(prove_independent),
+    "mutual": _at_any_depth(prove_mutual),
+    "same_law": _at_any_depth(prove_same_law),
+    "determined": _at_any_depth(prove_determined),
 }
 
 

@@ -24,13 +24,14 @@ from ..instances.sketch import Candidate, Cell, Sketch
 from ..kernel.build import TRUE
 from ..kernel.errors import spend
 from ..kernel.statement import Statement
-from ..kernel.terms import BOOL, INT, REAL, Sort, Term
+from ..kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort
 
 Measure = Literal["absolute", "relative"]  # of what an inequality has to spare
 Spots = tuple[tuple[int, ...], tuple[int, ...]]  # the numerators and denominators of the points for a spot check
 _SPOTS: Spots = (-5, -2, -1, 0, 1, 1, 2, 3, 7), (1, 2, 4)
 # Weights lie between 0 and 1, and a function may be steep only far out.
 _NESTED_SPOTS: tuple[Spots, ...] = (((1, 2, 3, 4), (5, 7)), ((-900, 300, 7000), (1,)), *[_SPOTS] * 3)
+_SEQUENCES = (lambda i: i * 0, lambda i: i * 2 - 3)
 _REPEATS = 8
 EXAMPLE_COST = 100  # in steps of the evaluator
 
@@ -99,6 +100,16 @@ class Gauge(Sketch):
             return self.holds(formula, bindings)  # of a table of vectors, no proof would be found in time
         point = self.filled(sort, ZERO).map(number) if sort.shape else number()
         return self._spot_check(formula.args[0].args[0], (point, *bindings), rng, spots)
+
+    def holds(self, formula: Term, bindings: Bindings) -> bool:
+        """A few sequences stand for all, until the kernel confirms."""
+        if (
+            formula.op != "forall"
+            or formula.args[0].data != function_sort(INT, REAL)
+            or "stretch" not in {p.op for p in formula.subterms()}
+        ):
+            return super().holds(formula, bindings)
+        return all(self.holds(formula.args[0].args[0], (sequence, *bindings)) for sequence in _SEQUENCES)
 
     def holds_at(self, formula: Term, bindings: Bindings, outcome: Outcome) -> bool:
         held = super().holds_at(formula, bindings, outcome)

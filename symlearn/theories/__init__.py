@@ -4,4 +4,4 @@ Each theory declares its operators, one record each, and then its axioms, as rul
 """
 
 from ..kernel import recursion, spaces  # noqa: F401
-from . import calculus, enclosures, extrema, functions, integrals, matrices, probability, sets, sums  # noqa: F401
+from . import calculus, enclosures, extrema, functions, integrals, lists, matrices, probability, sets, sums  # noqa: F401

@@ -51,7 +51,7 @@ FAULTS = {
     "generalise": (logic, "_require_arbitrary", lambda *_: None),
     "certain": (expectation, "require", lambda *_: None),
     "take_out_known": (expectation, "determined_by", lambda *_: TRUE),
-    "disjoint_blocks": (independence, "_reads_only", lambda *_: TRUE),
+    "disjoint_blocks": (independence, "reads_only", lambda *_: TRUE),
     "independent_functions": (measurability, "function_of", lambda *_: TRUE),
     "same_law": (independence, "require", lambda *_: None),
     "split_at": (sums, "between", lambda *_: TRUE),

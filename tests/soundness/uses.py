@@ -14,6 +14,7 @@ from .grammar import SIZES, UNARY, N, W, X, Y, Z, a, f, i, j, k, n, p, x
 DENSE = {"induction", "countably_many", "abstract", "mean_value", "eventually_follows", "null_vector"}
 DENSE |= {"limit_definition", "infinite_limit", "extremum_bounds", "best_bound", "memberwise_functions"}
 DENSE |= integral_uses.USES.keys()
+DENSE |= {"grouping", "paired_families", "redrawn", "sequence_law"}
 
 
 def theorem(g):
@@ -216,6 +217,52 @@ def same_function(g):
     return g.one((alike(g), template, x), (g.premise(pairs), template, a, g.one(x, x, a)), sized)
 
 
+def stretch(g, body=None, ends=None):
+    body = g.one(Z(i), Z(i), Z(i + 1), Z(i) * i, ite(eq(i, k), X, Z(i)), g.summand) if body is None else body
+    return g.over(body, "stretch", ends or (g.one(ONE, ONE, g.integer), g.one(k, num(2), num(3), g.integer)))
+
+
+def source(g):
+    return g.one(X, Y, W, Z(ONE), Z(num(2)), Z(num(3)), X * X, a, lambda: stretch(g, Z(i)), lambda: node("tuple", X, W))
+
+
+def relating(op):
+    return lambda g: g.premise(node(op, source(g), source(g)))
+
+
+def coins(g, count):
+    """Variables that are often independent."""
+    return g.sample([Z(ONE), Z(num(2)), Z(num(3)), Z(num(3)) * 2, X, a, num(2)], count)
+
+
+def frozen(g):
+    given, other = g.one(lambda: coins(g, 2), (X, Y), (stretch(g, Z(i), (ONE, num(2))), Z(num(3))))
+    body = g.scalar((x, x, other, other, g.one(a, Y, expect(x * other))), 2)
+    return g.premise(node("independent", given, other)), bind(x, body), g.one(given, Z(ONE), X, X * X)
+
+
+def family(g):
+    return bind(i, g.one(Z(i), Z(i) * 2, Z(i + 1), Z(4 - i), Z(k), Z(i) * Z(i + 1), ite(eq(i, 1), Z(num(2)), Z(i))))
+
+
+def copied(g):
+    copy, original = g.one(variable("C", random=True), variable("C", random=True), X, N), g.one(X, Y, X * Y)
+    others = g.one(original, node("tuple", original, W), copy)
+    facts = [logic.assume(node(op, copy, other)) for op, other in (("same_law", original), ("independent", others))]
+    return logic.conjunct(logic.conjoin(theorem(g), *facts), g.one(0, 0, 0, 1, 2)), copy, original, others
+
+
+def through(g):
+    middle = source(g)
+    steps = (source(g), middle), (g.one(middle, middle, lambda: source(g)), source(g))
+    return [logic.assume(node("determined", *step)) for step in steps]
+
+
+def pairs(g):
+    parts = coins(g, 4)
+    return node("tuple", *parts[:2]), node("tuple", *parts[2:])
+
+
 def entry(g):
     return node("entry", g.matrix(), g.one(0, g.integer), g.one(0, g.integer))
 
@@ -312,5 +359,25 @@ USES = {
     "irrelevant_condition": lambda g: [g.like(node("cond", g.chance(), g.chance()))],
     "same_law": same_function,
     "same_law_as": lambda g: [alike(g), alike(g)],
+    "members_of": lambda g: [stretch(g), g.integer()],
+    "same_members": lambda g: [stretch(g), stretch(g)],
+    "written_in": lambda g: [g.one(g.chance, lambda: stretch(g), lambda: Z(g.integer())), source(g), source(g)],
+    "determined_through": through,
+    "determined_members": lambda g: [stretch(g), source(g)],
+    "same_information": lambda g: [node("cond", g.chance(), source(g)), source(g)],
+    "irrelevant_part": lambda g: [node("cond", g.chance(X, Z(ONE), Z(num(2))), source(g)), source(g)],
+    "independence_passes": lambda g: [relating("independent")(g), source(g)],
+    "constant_independent": lambda g: [g.one(g.chance, lambda: stretch(g)), source(g)],
+    "freezing": frozen,
+    "equal_law": lambda g: [t := g.chance(), g.one(g.chance, ite(g.formula(0), t, 1))],
+    "law_by_events": lambda g: [g.one(X, Z(ONE), a), g.one(Y, X, Z(num(2)), Z(num(2)))],
+    "independent_pairs": lambda g: [logic.assume(node("independent", *pairs(g)))],
+    "paired_families": lambda g: [mutual(g), logic.assume(node("mutual", g.one(bind(i, i * a), lambda: family(g))))],
+    "grouping": lambda g: [mutual(g), bind(j, g.one(j, j - 1, 4 - j, j + N)), family(g)],
+    "redrawn": lambda g: [mutual(g), bind(i, ite(eq(i, g.one(k, ONE, N)), g.one(X, a, Z(num(2)), Z(i + 1)), Z(i)))],
+    "pair_law": pairs,
+    "stretch_law": lambda g: [t := stretch(g), t.with_args(family(g), *t.args[1:])],
+    "sequence_law": lambda g: [logic.assume(node("mutual", bind(i, Z(i)))), family(g)],
+    "independent_copy": copied,
     **integral_uses.USES,
 }

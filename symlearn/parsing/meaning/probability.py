@@ -69,7 +69,7 @@ def _moment(r: Reading, moment: Node) -> Term:
     if name == "P" and DOTS in parts and (run := run_in(parts)) and run.pattern.op == "chain":
         among = chain(INDEX, "\\in", counting(run.low, run.high))
         parts = (*parts[: run.start], tree("binder", run.pattern, among, NOTHING, text="forall"), *parts[run.end :])
-    given = tuple(stretched(given))
+    given = tuple(part._replace(text="list") if part.op == "stretch" else part for part in stretched(given))
     if name == "P" and not all(_is_event(r, part) for part in parts):
         head = Node("symbol", f"\\mathbb{{P}}_{{{subscript[0]}}}", (_P, *moment.args[1:])) if subscript else _P
         return applied(r, head, bracket)  # a mass function or a density

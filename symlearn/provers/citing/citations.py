@@ -171,7 +171,10 @@ class Citing:
         for hypothesis in (substitute(assumption, values) for assumption in lemma.statement.assumptions):
             optional = (is_arithmetic(hypothesis) or hypothesis.op == "exists") and not hypothesis.random
             depth = 1 if optional else 2 if self.chosen else int(hypothesis.op != "almost_surely")
-            if proof := context.holds(hypothesis) or context.holds(hypothesis, depth):
+            proof = context.holds(hypothesis)
+            if self.chosen and not (proof or optional):
+                proof = attempt(self._by_the_others, context, lemma, hypothesis)
+            if proof := proof or context.holds(hypothesis, depth):
                 proofs.append(proof)
                 continue
             self.unmet.setdefault(hypothesis, lemma)
@@ -180,6 +183,29 @@ class Citing:
             conditions.append(hypothesis)
             context = context.assuming(hypothesis)
         return _Instance(lemma, values, proofs, conditions)
+
+    def _by_the_others(self, context: Context, lemma: Lemma, hypothesis: Term) -> Theorem:
+        """A hypothesis of one citation, from the rest."""
+        others, outcome = (
+            Citing([x for x in self.lemmas if x.source is not lemma.source], chosen=True),
+            context.any_outcome(),
+        )
+        need(others.lemmas)
+        in_place = (attempt(_as_it_stands, context, other) for other in others.lemmas)
+        if (facts := list(filter(None, in_place))) and (theorem := context.having(*facts).holds(hypothesis)):
+            self.used += [other for other in others.lemmas if other.local and not other.fixed]
+            return theorem
+        is_sure = hypothesis.op == "almost_surely"
+        theorem = others.prove(outcome, hypothesis.args[0] if is_sure else hypothesis)
+        self.used += others.used
+        return outcome.almost_surely(theorem) if is_sure else theorem
+
+
+def _as_it_stands(context: Context, lemma: Lemma) -> Theorem:
+    """What a derivation in the goal's own letters shows: its claim, and that its terms have values."""
+    if not lemma.local or lemma.fixed or (theorem := lemma.proof()) is None:
+        raise Stuck
+    return cut(theorem, *map(context.prove, lemma.statement.assumptions))
 
 
 def _knowing(depth: int, context: Context, goal: Term, facts: list[Theorem]) -> Theorem:

@@ -13,7 +13,7 @@ from ..derived import attempt, first_of, follows
 from ..scalars.atom_facts import evident_sign
 from ..scalars.decide import routine
 from ..sets import binders, regions
-from . import cases, extrema, generalisation, instantiation, integrals, lemmas, series, tactics, totals
+from . import cases, conditioning, extrema, generalisation, instantiation, integrals, lemmas, series, tactics, totals
 from .task import Comparison
 
 
@@ -36,6 +36,7 @@ TACTICS = (
     Tactic(binders.by_listing, (1, 2), ("forall", "exists", "inf", "sup")),
     Tactic(regions.by_regions, (1, 2), ("card", "set_sum")),
     Tactic(instantiation.as_written, (1,), ("forall", "eq")),
+    Tactic(conditioning.by_exchange, (1,), ("expect", "cond")),
     Tactic(tactics.slope, (2,), (*SMOOTH, "pow")),
     Tactic(tactics.events, (1, 2), ("prob", "expect")),
     Tactic(extrema.by_bounds, (1, 2), ("inf", "sup")),
@@ -45,6 +46,7 @@ TACTICS = (
     Tactic(tactics.short_induction, (2,), ("sum", "product", "factorial")),
     Tactic(totals.term_by_term, (1, 2), ("sum", "expect", "cond")),
     Tactic(cases.by_splitting, (1, 2), (*PIECEWISE, *SMOOTH, "pow")),
+    Tactic(conditioning.holding_fixed, (1, 2), ("expect", "cond")),
     Tactic(series.by_partial_sums, (1,), ("limit",)),
     Tactic(tactics.induction, (2,)),
     Tactic(tactics.congruence, (2,)),

@@ -74,7 +74,7 @@ def convexity(task: Comparison) -> Theorem:
 
 
 def _is_total(term: Term) -> bool:
-    return term.op in ("sum", "product", "expect")
+    return term.op in ("sum", "product", "expect", "cond")
 
 
 def jensen(task: Comparison) -> Theorem:

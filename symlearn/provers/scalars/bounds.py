@@ -1,6 +1,7 @@
 """Bounds that do not move: constants above and below a random term, or a term of a sum."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from ...kernel import logic
 from ...kernel.build import ONE, ZERO, total
@@ -63,6 +64,8 @@ class _Bounds:
             *(f for atom in parts for f in arithmetic_instances(self.context, general, atom)),
         ]
         limits = [limit for fact in facts for limit in self._limits(fact.conclusion, term)]
+        if term.op == "trace":  # a squared length
+            limits += [limit**2 for fact in facts for limit in self._limits(fact.conclusion, term ** Fraction(1, 2))]
         if term.op in ("indicator", "sign", "sin", "cos"):
             limits += [ZERO, ONE, -ONE]
         proved = [t for limit in dict.fromkeys(limits) if (t := self.context.holds(_claim(term, limit, upper)))]

@@ -91,7 +91,7 @@ def _unshift(context: Context, term: Term) -> Theorem:
     """Σ a(i + 1) becomes a sum of a(i), so that sums which telescope cancel."""
     i, _ = context.fresh(INT)
     body = open_with(term.args[0], i)
-    reads = (part.args[1:] for part in body.subterms() if part.op in ("apply", "entry"))
+    reads = (part.args[1:] for part in body.subterms() if part.op in ("apply", "entry", "stretch"))
     indices = {index for places in reads for index in places if i in index.free}
     offsets = {normal_form(index - i) for index in indices if index.sort == INT and not index.loose}
     need(offsets and all(offset.op == "num" for offset in offsets))

@@ -15,6 +15,7 @@ from ...theories.probability import expectation
 from ..algebra import Moving, is_random, mentions, split
 from ..context import Context
 from ..derived import attempt, conjuncts, cut, follows, instantiate, need, proved_once
+from ..probability.conditional import conditional_positive
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Functional:
         conditions = logic.conjoin(self.inner.prove(node("integrable", body)), self.everywhere(weak))
         sign, vanishes = conjuncts(logic.modus_ponens(expectation.expectation_nonnegative(whole), conditions))
         if self.op == "cond":
-            return self.outer.pointwise(sign)
+            return conditional_positive(self.inner, whole, pointwise) if strict else self.outer.pointwise(sign)
         if not strict:
             return sign
         zero = logic.assume(eq(body, 0))

@@ -11,6 +11,7 @@ from ...theories.functions import FUNCTIONS
 from ..algebra import Moving, operands, replace
 from ..context import Context
 from ..derived import attempt, first_of, follows, instantiate, need
+from ..probability.conditional import conditional_sign
 from .functionals import Functional
 from .inequalities import MAX_FACTS, Family
 
@@ -72,7 +73,10 @@ def _tangent(functional: Functional, weight: Term, value: Term, argument: Term) 
     def side(sign: int) -> Theorem:
         curved = inner.use(instantiate(scope.prove(ranges >> (sign * excess >= 0), 2), values))
         above = curved.conclusion.args[1]
-        return outer.simplified(functional.lift(follows(weight * above >= 0, curved, sign_of_weight, above)))
+        pointwise = follows(weight * above >= 0, curved, sign_of_weight, above)
+        if functional.op == "cond":
+            return outer.simplified(conditional_sign(inner, functional.setting[0], pointwise))
+        return outer.simplified(functional.lift(pointwise))
 
     return first_of(side, (1, -1))
 

@@ -35,7 +35,7 @@ Layout = Callable[["Printer", Term, list[Term]], Box | None]
 # The letters that a notation may replace: for which kinds of variable, and by which of its entries.
 RENAMED = {"m": (("int",), "sample_size"), "h": (("function", "matrix"), "hypothesis")}
 _IN_A_TERMINAL = ("sqrt", "hat", "bar", "tilde")  # the marks that it shows
-_LETTERS = {"int": "i", "function": "h", "matrix": "v", "tuple": "z"}
+_LETTERS = {"int": "i", "function": "h", "matrix": "v", "tuple": "z", "list": "z"}
 
 
 @dataclass(frozen=True)

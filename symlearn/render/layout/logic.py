@@ -45,6 +45,8 @@ def space(p: Printer, sort: Sort) -> Box:
         return related(joined(Glyph("×", "binary"), takes, Level.SUM), "→", space(p, sort))
     if sort.kind == "tuple":
         return joined(Glyph("×", "binary"), [_factor(p, part) for part in sort.parts], Level.SUM)
+    if sort.kind == "list":
+        return row(Glyph("lists", "name"), Fence("(", space(p, sort.parts[0]), ")"))
     if sort.kind == "space":
         return calligraphic(sort.name)
     if sort == BOOL:
@@ -290,5 +292,8 @@ RULES: dict[str, Rule] = {
     "almost_surely": lambda p, t: row(p(t.args[0], Level.RELATION), words("almost surely"), level=Level.AND),
     "independent": _pair("are independent"),
     "same_law": _pair("have the same law"),
+    "determined": lambda p, term: row(
+        p(term.args[0], Level.SUM), words("is a function of"), p(term.args[1], Level.SUM), level=Level.AND
+    ),
     "mutual": lambda p, term: _sequence(p, term.args[0], words("are independent")),
 }

@@ -34,8 +34,11 @@ _RAISED: dict[str, Box] = {"transpose": Glyph("⊤"), "pinv": Glyph("†"), "inv
 
 
 def arguments(p: Printer, *terms: Term) -> list[Box]:
-    """A tuple of arguments needs no brackets of its own."""
-    return [p(part) for term in terms for part in (term.args if term.op == "tuple" else (term,))]
+    """A tuple of arguments needs no brackets of its own, nor does a stretch that is the only one."""
+    parts = [part for term in terms for part in (term.args if term.op == "tuple" else (term,))]
+    if len(parts) == 1 and parts[0].op == "stretch" and isinstance(box := p(parts[0]), Fence):
+        return [box if box.inner == listed() else box.inner]
+    return [p(part) for part in parts]
 
 
 def _apply(p: Printer, term: Term) -> Box:

@@ -10,6 +10,7 @@ and `differential`.
 from . import (
     calculus,
     independence,
+    lists,
     matrices,
     optima,
     probability,

@@ -85,6 +85,8 @@ def _keys(argument: Value, sort: Sort, scope: Scope) -> list[Value]:
     """A number for each part of an argument."""
     if sort.kind == "tuple":
         return [key for part, kind in zip(argument, sort.parts, strict=True) for key in _keys(part, kind, scope)]
+    if sort.kind == "list":
+        return [sum(sum(_keys(x, sort.parts[0], scope)) * (1 + k % 2) / 2 for k, x in enumerate(argument))]
     if sort.kind == "function":
         domain, result = sort.parts
         if not (domain.scalar or domain.shape):

@@ -101,6 +101,9 @@ def order(x: Value, y: Value, scope: Scope, cancelled: bool = True) -> Value:
 def equal(x: Value, y: Value, sort: Sort, scope: Scope, cancelled: bool = True) -> Value:
     if sort.kind == "tuple":
         return reduce(both, (equal(*parts, scope, cancelled) for parts in zip(x, y, sort.parts, strict=True)))
+    if sort.kind == "list":
+        alike = (equal(*pair, sort.parts[0], scope, cancelled) for pair in zip(x, y, strict=False))
+        return reduce(both, alike, np.float64(len(x) == len(y)))
     if sort.kind == "function":
         return same_function(x, y, sort, scope)
     same = 1 - abs(order(x, y, scope, cancelled))
@@ -149,6 +152,10 @@ def select(picks: Value, options: list[Value], sort: Sort) -> Value:
         return Choice(picks, options, sort)
     if sort.kind == "tuple":
         return tuple(select(picks, [option[k] for option in options], part) for k, part in enumerate(sort.parts))
+    if sort.kind == "list":
+        if len(set(map(len, options))) > 1:
+            raise NotComputable("a list must have one length in all cases")
+        return tuple(select(picks, list(members), sort.parts[0]) for members in zip(*options, strict=True))
     result: Value = np.nan
     for k, option in enumerate(options):
         result = np.where(widened(picks == k, sort), option, result)
@@ -195,6 +202,8 @@ def _scalars(value: Value, sort: Sort, scope: Scope) -> list[Value]:
     """The numbers that make up a value. Two terms stand for a sequence."""
     if sort.kind == "tuple":
         return [x for part, kind in zip(value, sort.parts, strict=True) for x in _scalars(part, kind, scope)]
+    if sort.kind == "list":
+        return [np.float64(len(value)), *(x for member in value for x in _scalars(member, sort.parts[0], scope))]
     if sort.kind == "function":
         if sort.parts[0].kind != "int":
             raise NotComputable("the law of a random function cannot be compared")

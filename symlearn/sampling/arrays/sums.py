@@ -20,8 +20,9 @@ _AT_ONCE = 100_000
 
 @lru_cache(maxsize=8192)
 def _selects_draws(name: Term, body: Term) -> bool:
-    """Whether the variable decides which draws an expectation runs over."""
-    return any(name in part.free for part in means_in(body))
+    """Whether the variable decides which draws an expectation runs over, or how long a list is."""
+    ends = (end for part in body.subterms() if part.op == "stretch" for end in part.args[1:])
+    return any(name in part.free for part in (*means_in(body), *ends))
 
 
 def one_at_a_time(name: Term, body: Term, count: float, scope: Scope) -> bool:

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ...kernel.terms import Sort, Term
+from ...kernel.terms import Sort, Term, matrix_sort
 from ...multiprecision import called_precisely, mp
 from ..arrays.arithmetic import Floats, Value, only_where
 from ..arrays.scope import Scope, World, widened
 from ..arrays.sets import Listed
-from ..errors import BadValue
+from ..errors import BadValue, NotComputable
 from ..formulas import is_vector
 
 
@@ -111,6 +111,20 @@ class Data:
         return only_where(widened(inside, result), found)
 
 
+def _as_arrays(value: Value, sort: Sort) -> list[tuple[Value, Sort]]:
+    """A list of numbers is a vector, and one of vectors has them as rows. A list of pairs is two arguments."""
+    if sort.kind != "list":
+        return [(value, sort)]
+    (member,) = sort.parts
+    if member.kind == "tuple":
+        columns = [([x[k] for x in value], Sort("list", parts=(part,))) for k, part in enumerate(member.parts)]
+        return [array for column in columns for array in _as_arrays(*column)]
+    if not (value and (member.scalar or is_vector(member))):
+        raise NotComputable("a Python function is given only a list of numbers or vectors that is not empty")
+    rows = np.stack(np.broadcast_arrays(*(np.asarray(x)[..., None] if member.scalar else x[..., 0] for x in value)), -2)
+    return [(rows, matrix_sort(len(value), 1 if member.scalar else member.shape[0]))]
+
+
 @dataclass(frozen=True, eq=False)
 class Foreign:
     """A user's function of arrays, with vectors along the last axis. It is called once all its arguments have come."""
@@ -123,7 +137,7 @@ class Foreign:
     def __call__(self, scope: Scope, argument: Value) -> Value:
         domain, result = self.sort.parts
         parts = zip(argument, domain.parts, strict=True) if domain.kind == "tuple" else [(argument, domain)]
-        arguments = (*self.earlier, *parts)
+        arguments = (*self.earlier, *(array for part in parts for array in _as_arrays(*part)))
         if result.kind == "function":
             return replace(self, sort=result, earlier=arguments)
         returned = self._called([x[..., 0] if is_vector(sort) else x for x, sort in arguments], scope.numbers)

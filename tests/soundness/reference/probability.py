@@ -6,7 +6,7 @@ from functools import partial
 
 from .integrals import Integrals
 from .sets import Sets
-from .values import COINS, INTEGERS, every
+from .values import COINS, INTEGERS, Unknown, every
 
 
 class Model(Integrals, Sets):
@@ -61,6 +61,23 @@ class Model(Integrals, Sets):
     def _mutual(self, term, bound, outcome):
         members = [{k: self.value(term.args[0], bound, k)(Fraction(i)) for k in COINS} for i in INTEGERS]
         return self.independent(members)
+
+    def _determined(self, term, bound, outcome):
+        x, given = self.variables(term, bound)
+        return all(self.where(given, given[coins]) <= self.where(x, x[coins]) for coins in COINS)
+
+    def _stretch(self, term, bound, outcome):
+        function, low, high = (self.value(arg, bound, outcome) for arg in term.args)
+        return [function(i) for i in self.indices(low, high)]
+
+    def _length(self, term, bound, outcome):
+        return len(self.value(term.args[0], bound, outcome))
+
+    def _member(self, term, bound, outcome):
+        whole, place = (self.value(arg, bound, outcome) for arg in term.args)
+        if not 1 <= place <= len(whole):
+            raise Unknown
+        return whole[int(place) - 1]
 
     def _same_law(self, term, bound, outcome):
         x, y = self.variables(term, bound)

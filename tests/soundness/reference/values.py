@@ -131,7 +131,9 @@ class Values:
         return 0 if gap <= tolerance else 1 if x > y else -1
 
     def equal(self, x, y):
-        if isinstance(x, tuple | np.ndarray):
+        if isinstance(x, list) and len(x) != len(y):
+            return False
+        if isinstance(x, tuple | list | np.ndarray):
             return every(partial(self.equal, a, b) for a, b in zip(x, y, strict=True))
         if callable(x):
             return self.for_all(x.domain, lambda point: self.equal(x(point), y(point)))
@@ -151,6 +153,8 @@ class Values:
             return Fraction(rng.randrange(3))
         if sort.kind == "matrix":
             return array(*self.shape(sort), lambda *_: Fraction(rng.randint(-1, 2)))
+        if sort.kind == "list":
+            return [self.draw(rng, *sort.parts) for _ in range(rng.randrange(3))]
         if sort.kind == "tuple":
             return tuple(self.draw(rng, part) for part in sort.parts)
         domain, result = sort.parts
