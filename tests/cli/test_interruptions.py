@@ -37,8 +37,8 @@ PIGEONS = "".join(f"(declare-const {p} Int)(assert (< 0 {p} 40))" for p in names
 PIGEONS += f"(assert (distinct {' '.join(names)}))(check-sat)"
 
 def stuck(worker, *_):
-    ask(worker, "(check-sat)", 60, False)
-    worker.process.stdin.write(solver.json.dumps([PIGEONS, 300, False]).encode() + b"\\n")
+    ask(worker, "(check-sat)", 60)
+    worker.process.stdin.write(solver.json.dumps([PIGEONS, 300]).encode() + b"\\n")
     print(worker.process.pid, flush=True)
     return worker.answers.get()
 

@@ -97,7 +97,7 @@ def test_a_failure_shows_no_internals(output):
 
 def test_other_runs_import_no_sympy(tmp_path):
     source = "import sys\ndef test_light():\n    assert 'symlearn.pytest_plugin' in sys.modules\n"
-    source += "    assert not {'sympy', 'symlearn.api', 'symlearn.kernel'} & set(sys.modules)\n"
+    source += "    assert not {'sympy', 'symlearn.api', 'flint', 'z3'} & set(sys.modules)\n"
     assert "1 passed" in run(tmp_path, {"test_other.py": source})
 
 
