@@ -67,6 +67,7 @@ RULES = MappingProxyType(_rules)
 def rule(derive: Callable[Arguments, Term | Sequent]) -> Callable[Arguments, Theorem]:
     """A rule gives a conclusion, which inherits the hypotheses of the premises, or else a whole sequent."""
     require(derive.__module__.startswith(_TRUSTED), "rules are declared in the kernel and the theories")
+    require(derive.__name__ not in _rules, "a certificate names a rule, so no two have one name")
 
     @functools.wraps(derive)
     def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Theorem:

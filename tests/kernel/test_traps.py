@@ -171,6 +171,8 @@ def test_a_theorem_is_not_unpickled_or_made_by_hand():
         type("Forged", (Theorem,), {})
     with pytest.raises(RuleError, match="declared in the kernel"):
         rule(lambda: ZERO < 0)
+    with pytest.raises(RuleError, match="no two have one name"):
+        rule(logic.assume)
     with pytest.raises(AttributeError):
         logic.conjoin().conclusion = ZERO < 0
     with pytest.raises(RuleError, match="by position"):
