@@ -54,7 +54,7 @@ _STRICT: dict[str, Callable[..., Value]] = {
     "entry": _entry,
     "trace": lambda matrix: total([row[i] for i, row in enumerate(matrix.rows)]),
     "dot": dot,
-    "norm": lambda matrix: power(dot(matrix, matrix), HALF),
+    "norm": matrices.norm,
     "rank": lambda matrix: fmpq(matrices.rank(matrix)),
     "det": matrices.det,
     "inverse": matrices.inverse,

@@ -72,6 +72,12 @@ def dot(left: Matrix, right: Matrix) -> Value:
     return sum(map(operator.mul, left.entries, right.entries), ZERO)
 
 
+def norm(matrix: Matrix) -> Value:
+    """Of one entry it is that entry's size, which stays a polynomial along a line."""
+    first, *others = matrix.entries
+    return power(dot(matrix, matrix), HALF) if others else -first if sign(first) < 0 else first
+
+
 def _reduced(matrix: Matrix) -> tuple[list[list[Value]], list[int], Value]:
     """The nonzero rows of the reduced echelon form, their pivot columns, and the signed product of the pivots."""
     rows, pivots, product = list(matrix.rows), list[int](), ONE
@@ -147,7 +153,7 @@ def real_roots(polynomial: Value) -> list[Value]:
 
 def opnorm(matrix: Matrix) -> Value:
     if math.prod(matrix.shape) == max(matrix.shape):
-        return power(dot(matrix, matrix), HALF)
+        return norm(matrix)
     if any(type(entry) is not fmpq for entry in matrix.entries):
         raise Undecided("an operator norm needs rational entries")
     charge(20 + matrix.bulk * matrix.shape[1] ** 2)

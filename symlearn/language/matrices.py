@@ -23,8 +23,10 @@ MAX_POWER = 64
 def power(forward: Forward, expr: Expression) -> Term:
     base, exponent = forward.term(expr.base), expr.exp
     expect_kind("a power", "square", base)
+    if exponent.is_Rational and exponent.q == 2:
+        base, exponent = node("matrix_root", base), 2 * exponent
     if not exponent.is_Integer:
-        raise Unsupported(f"the exponent of a matrix must be a literal integer, not {exponent}")
+        raise Unsupported(f"the exponent of a matrix must be a literal integer or half of one, not {exponent}")
     if abs(exponent) > MAX_POWER:
         raise TooLarge(f"the exponent of a matrix can be at most {MAX_POWER} in size, not {exponent}")
     if exponent == 0:

@@ -31,8 +31,17 @@ def exact_minimiser(name: Term, guard: Term, cost: Term, scope: Scope) -> Value 
         costs = np.concatenate([scope.gather(inner.let(name, piece)(cost), len(piece)) for piece in pieces])
         scope.world.meter.used += costs.size // 50
         return np.take_along_axis(tried, np.argmin(costs, axis=0, keepdims=True), axis=0)[0]
+    return _on_a_ball(name, guard, cost, scope, strictly=False)
+
+
+def only_minimiser(name: Term, guard: Term, cost: Term, scope: Scope) -> Value | None:
+    """That of a strictly convex quadratic, or else None."""
+    return None if scope.numbers.precise else _on_a_ball(name, guard, cost, scope, strictly=True)
+
+
+def _on_a_ball(name: Term, guard: Term, cost: Term, scope: Scope, *, strictly: bool) -> Value | None:
     radius = np.inf if guard == TRUE else _radius(name, guard, scope)
-    return None if radius is None or _degree(name, cost) > 2 else _of_quadratic(name, cost, radius, scope)
+    return None if radius is None or _degree(name, cost) > 2 else _of_quadratic(name, cost, radius, scope, strictly)
 
 
 @lru_cache(maxsize=1024)
@@ -92,7 +101,7 @@ def _degree(name: Term, term: Term) -> float:
     return max(degrees) if linear or term.op == "add" else math.inf
 
 
-def _of_quadratic(name: Term, cost: Term, radius: Value, scope: Scope) -> Value | None:
+def _of_quadratic(name: Term, cost: Term, radius: Value, scope: Scope, strictly: bool) -> Value | None:
     """The minimiser of least norm, if the quadratic is convex and bounded below."""
     shape = scope.shape(name.sort)
     count = math.prod(shape)
@@ -109,7 +118,7 @@ def _of_quadratic(name: Term, cost: Term, radius: Value, scope: Scope) -> Value 
     slopes = ((up - down)[..., None, :] / 2 @ axes)[..., 0, :]
     noise = 1e-13 * abs(costs).max(axis=0)[..., None]
     flat = sizes <= noise
-    if np.any(sizes < -noise) or np.any(flat & (abs(slopes) > 1e4 * noise)):
+    if np.any(sizes < -noise) or np.any(flat & (strictly | (abs(slopes) > 1e4 * noise))):
         return None
     sizes, slopes = np.where(flat, 1, sizes), np.where(flat, 0, slopes)
     penalty = _penalty(sizes, slopes, np.asarray(radius)[..., None]) if np.all(np.isfinite(radius)) else 0

@@ -125,9 +125,10 @@ def _chain(term: Term, rate: Term) -> Differential:
         inverse = node("inverse", argument)
         change = -(inverse @ rate @ inverse) if op == "inverse" else term * node("trace", inverse @ rate)
         return node("invertible", argument), change
-    if op == "apply" and term.args[0].sort.parts == (REAL, REAL):
-        outer = lam(REAL, lambda y: node("apply", term.args[0], y), "u")
-        return node("differentiable", outer, argument), node("derivative", outer, argument) * rate
+    if op == "apply" and term.sort == REAL and (sort := term.args[0].sort.parts[0]).kind in ("real", "matrix"):
+        outer = lam(sort, lambda y: node("apply", term.args[0], y), "u")
+        slope_there = node("gradient" if sort.shape else "derivative", outer, argument)
+        return node("differentiable", outer, argument), node("dot" if sort.shape else "mul", slope_there, rate)
     if op in FUNCTIONS and (slope := FUNCTIONS[op].slope):
         return FUNCTIONS[op].smooth(argument), slope(argument) * rate
     raise RuleError(f"no rule differentiates {op}")

@@ -1,0 +1,230 @@
+"""Continuous, differentiable, Lipschitz, smooth and convex functions of a number or a matrix; convex and closed sets.
+
+A function is written as an expression and its variable, as for `Grad`.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from ..kernel.binding import bind, lam
+from ..kernel.errors import ShapeError
+from ..kernel.terms import Term, node
+from .binders import Abstraction, ForAll, Grad, OverSet
+from .definitions import standard
+from .errors import InvalidExpression
+from .kinds import REALS, TRUTHS, Expression, Kind, describe, functions, kind_of, tag
+from .node import Node, expression
+from .nodes import Norm
+from .tracing import point_of
+from .variables import unused
+
+if TYPE_CHECKING:
+    from .forward import Forward
+
+_T = sp.Symbol("t", real=True)
+
+
+class Members(OverSet):
+    """The set over which a variable ranges, as a predicate."""
+
+    def __new__(cls, _: object, domain: Expression) -> Any:
+        return cls.over(functions(kind_of(variable_of(domain)), TRUTHS), sp.S.Zero, domain)
+
+    def to_term(self, forward: Forward) -> Term:
+        x, inside, _ = self.opened(forward)
+        return bind(x, inside, self.variable.name)
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(printer._print(self.args[1] if self.outside else self.variable))
+
+
+def variable_of(domain: Expression) -> Expression:
+    """x, of x or of (x, set). It must be a real number or a matrix."""
+    x, *among = domain if isinstance(domain, tuple | list | sp.Tuple) and len(domain) else (domain,)
+    x = expression(x)
+    if tag(kind_of(x)) not in ("real", "matrix") or len(among) > 1:
+        raise InvalidExpression(f"expected a real or matrix symbol, or such a symbol and its set, not {domain}")
+    return x
+
+
+def as_set(points: object, kind: Kind = REALS) -> Expression:
+    """A class of numbers or matrices, or one of SymPy's sets of numbers, as a predicate."""
+    found = expression(points)
+    if isinstance(found, sp.Set):
+        if tag(kind) == "matrix":
+            raise ShapeError(f"{found} is a set of numbers, and cannot hold a {describe(kind)}")
+        return Members(0, (unused("x", REALS, found), found))
+    own = kind_of(found)
+    if tag(own) != "function" or own[2] != TRUTHS or tag(own[1]) not in ("real", "matrix"):
+        raise InvalidExpression(f"expected an Interval, or a HypothesisClass of numbers or vectors, not {points!r}")
+    return found
+
+
+def function_of(expr: object, domain: Expression, user: str, *, scalar: bool = True) -> Expression:
+    body = expression(expr)
+    if scalar and body.is_Matrix and body.shape == (1, 1):
+        body = sp.Trace(body)
+    if tag(kind_of(body)) not in ("real", "int", *["matrix"] * (not scalar)):
+        raise ShapeError(f"{user} cannot be said of {body}, a {describe(kind_of(body))}")
+    return Abstraction(body, variable_of(domain))
+
+
+def restriction(domain: Expression) -> Expression | None:
+    """The variable's set, which its assumptions narrow. None if that is everything."""
+    x = variable_of(domain)
+    among = tuple(domain)[1:] if isinstance(domain, tuple | list | sp.Tuple) else ()
+    if not x.is_Symbol or x in (sp.Symbol(x.name), sp.Symbol(x.name, real=True)):
+        if not among:
+            return None
+        if tag(kind_of(expression(among[0]))) == "function":
+            return among[0]
+    return Members(0, domain)
+
+
+class _AtAPoint(Node):
+    def __new__(cls, function: Expression, point: object) -> Any:
+        return cls.build(TRUTHS, function, expression(point))
+
+    def to_term(self, forward: Forward) -> Term:
+        function = forward.term(self.args[0])
+        return node(self.op, function, forward.of_sort(self.args[1], function.sort.parts[0]))
+
+
+class ContinuousAt(_AtAPoint):
+    op = "continuous"
+
+
+class DifferentiableAt(_AtAPoint):
+    op = "differentiable"
+
+
+def _throughout(said: type[_AtAPoint], expr: object, domain: Expression, at: object) -> Expression:
+    function = function_of(expr, domain, said.op, scalar=False)
+    if at is None:
+        return ForAll(said(function, variable_of(domain)), domain)
+    if isinstance(domain, tuple | list | sp.Tuple):
+        raise InvalidExpression(f"with at=, give the variable alone, not {domain}")
+    return said(function, at)
+
+
+def Continuous(expr: object, variable: Expression, *, at: object = None) -> Expression:
+    """That the expression is continuous in the variable: at each of its values, or at the point `at`."""
+    return _throughout(ContinuousAt, expr, variable, at)
+
+
+def Differentiable(expr: object, variable: Expression, *, at: object = None) -> Expression:
+    """That the expression is differentiable in the variable: at each of its values, or at the point `at`."""
+    return _throughout(DifferentiableAt, expr, variable, at)
+
+
+def _size(value: Expression) -> Expression:
+    return Norm(value) if value.is_Matrix else sp.Abs(value)
+
+
+def _points(f: Expression) -> tuple[Expression, Expression]:
+    return point_of(f, "x"), point_of(f, "y")
+
+
+def _for_all_weights(claim: Expression) -> Expression:
+    return ForAll(claim, (_T, sp.Interval(0, 1)))
+
+
+def _below_chord(f: Expression, gap: Expression = 0) -> Expression:
+    x, y = _points(f)
+    return _for_all_weights(f(_T * x + (1 - _T) * y) <= _T * f(x) + (1 - _T) * f(y) - gap)
+
+
+def _for_all_pairs(claim: Expression, f: Expression, *among: Expression) -> Expression:
+    x, y = _points(f)
+    return ForAll(ForAll(claim, (y, *among)), (x, *among))
+
+
+@standard(words="#C is convex")
+def convex_set(C: Expression) -> Expression:
+    x, y = _points(C)
+    return _for_all_pairs(_for_all_weights(C(_T * x + (1 - _T) * y)), C, C)
+
+
+@standard(words="#f is convex")
+def convex(f: Expression) -> Expression:
+    return _for_all_pairs(_below_chord(f), f)
+
+
+@standard(words="#f is convex on #C")
+def convex_on(f: Expression, C: Expression) -> Expression:
+    return convex_set(C) & _for_all_pairs(_below_chord(f), f, C)
+
+
+@standard(words="#f is #mu-strongly convex")
+def strongly_convex(f: Expression, mu: Expression) -> Expression:
+    x, y = _points(f)
+    return _for_all_pairs(_below_chord(f, mu * _T * (1 - _T) * _size(x - y) ** 2 / 2), f)
+
+
+@standard(words="#f is #L-Lipschitz")
+def lipschitz(f: Expression, L: Expression) -> Expression:
+    x, y = _points(f)
+    return _for_all_pairs(_size(f(x) - f(y)) <= L * _size(x - y), f)
+
+
+@standard(words="#f is #L-Lipschitz on #C")
+def lipschitz_on(f: Expression, L: Expression, C: Expression) -> Expression:
+    x, y = _points(f)
+    return _for_all_pairs(_size(f(x) - f(y)) <= L * _size(x - y), f, C)
+
+
+@standard(words="#f is #L-smooth")
+def smooth(f: Expression, L: Expression) -> Expression:
+    x, y = _points(f)
+    slope = Grad if x.is_Matrix else sp.Derivative
+    steady = _size(slope(f(x), x) - slope(f(y), y)) <= L * _size(x - y)
+    return Differentiable(f(x), x) & _for_all_pairs(steady, f)
+
+
+def _everywhere(expr: object, variable: Expression, user: str) -> Expression:
+    if restriction(variable) is not None:
+        raise InvalidExpression(f"{user} is said of a function on all the reals or matrices, but {variable} has a set")
+    return function_of(expr, variable, user)
+
+
+def Convex(expr: object, variable: Expression) -> Expression:
+    """That the expression lies below its chords. With `(variable, set)` the set is convex, and it does so there."""
+    function, among = function_of(expr, variable, "Convex"), restriction(variable)
+    return convex(function) if among is None else convex_on(function, among)
+
+
+def StronglyConvex(expr: object, variable: Expression, mu: object) -> Expression:
+    """That the expression is convex even with μ/2 times the variable's squared norm taken away."""
+    return strongly_convex(_everywhere(expr, variable, "StronglyConvex"), mu)
+
+
+def Lipschitz(expr: object, variable: Expression, L: object) -> Expression:
+    """That the expression, a number or a matrix, changes by at most L times as much as the variable does."""
+    function, among = function_of(expr, variable, "Lipschitz", scalar=False), restriction(variable)
+    return lipschitz(function, L) if among is None else lipschitz_on(function, L, among)
+
+
+def Smooth(expr: object, variable: Expression, L: object) -> Expression:
+    """That the expression is differentiable, and that its gradient is L-Lipschitz."""
+    return smooth(_everywhere(expr, variable, "Smooth"), L)
+
+
+def ConvexSet(points: object) -> Expression:
+    """That a set holds the segment between any two of its points."""
+    return convex_set(as_set(points))
+
+
+class ClosedSet(Node):
+    """That a set holds the limits of its points."""
+
+    op = "closed"
+
+    def __new__(cls, points: object) -> Any:
+        return cls.build(TRUTHS, as_set(points))
+
+    def to_term(self, forward: Forward) -> Term:
+        among = forward.term(self.args[0])
+        return node(self.op, lam(among.sort.parts[0], lambda x: forward.member(x, self.args[0]), "x"))
