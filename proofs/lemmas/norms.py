@@ -1,8 +1,10 @@
-"""The triangle inequality, for sums and means of vectors."""
+"""The triangle inequality, for sums and means of vectors; and the 1-norm and the ∞-norm."""
 
-from symlearn import Derivation, Dot, E, Integrable, MatrixSum, Norm, RandomMatrix, VectorSequence, lemma
+from sympy import Sum
 
-from .letters import d, each, i, m, total, u, v
+from symlearn import Derivation, Dot, E, Integrable, MatrixSum, Norm, Norm1, NormInf, RandomMatrix, VectorSequence, lemma
+
+from .letters import d, each, i, m, p, q, total, u, v
 
 TITLE = "the triangle inequality"
 r, V = VectorSequence("r", m), RandomMatrix("V", m, d)
@@ -19,3 +21,9 @@ def length_of_a_sum() -> Derivation:
 def length_of_a_mean() -> Derivation:
     along = Derivation(Dot(u, E(V)), Integrable(Norm(V))).eq(E(Dot(u, V))).le(E(Norm(u) * Norm(V)))
     return Derivation(Norm(E(V))).le(E(Norm(V)), using=along.at(u=E(V)))
+
+
+@lemma(Norm1(p), NormInf(q), title="Hölder's inequality")
+def hoelder() -> Derivation:
+    sizes = Sum(abs(p[i, 0]) * abs(q[i, 0]), (i, 0, d - 1))
+    return Derivation(abs(Dot(p, q))).eq(abs(Sum(p[i, 0] * q[i, 0], (i, 0, d - 1)))).le(sizes).le(Norm1(p) * NormInf(q))

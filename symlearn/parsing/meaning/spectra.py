@@ -10,6 +10,7 @@ from ..syntax.tree import Node, key, number
 from .reading import Reading
 from .sorts import is_declared
 
+_ENDS = {"\\lambda_{\\max}": "max", "\\lambda_{\\min}": "min"}
 _SEMIDEFINITE = ("positive_semidefinite", "positive_definite", "\\succeq", "\\succ")
 
 

@@ -7,9 +7,9 @@ from ...kernel import arithmetic, logic
 from ...kernel.binding import apply, bind, lam, open_with
 from ...kernel.build import ONE, TRUE, ZERO, eq, flattened, in_order, magnitude, times, zero
 from ...kernel.definedness import domain
-from ...kernel.definitions import plain
+from ...kernel.definitions import bare, plain
 from ...kernel.polynomials import normal_form
-from ...kernel.terms import INT, REAL, Term, node
+from ...kernel.terms import INT, REAL, Term, node, num
 from ...kernel.theorem import Theorem
 from ...theories import minimisers
 from ...theories.calculus import extreme_values
@@ -18,11 +18,14 @@ from ..algebra import opaque, operators, whole_subterms
 from ..citing.names import same
 from ..context import Context
 from ..derived import Stuck, attempt, backwards, conjuncts, first, first_of, follows, forwards, instantiate, need, right
+from ..knowledge import as_normalised
 from ..matrices.vectors import triangle
 from ..proposals import radii, special_points
+from .gradients import vanishing
 from .slopes import slope_at_least
 
-OPTIMISERS = ("argmin", "argmax")
+_OPTIMISER = {"inf": "argmin", "sup": "argmax"}
+OPTIMISERS = tuple(_OPTIMISER.values())
 MAX_POINTS = 4
 
 
@@ -42,40 +45,61 @@ def in_other_names(context: Context, goal: Term, depth: int) -> Theorem:
     return first_of(lambda fact: forwards(same(fact.conclusion, goal), fact), alike)
 
 
-def _problems(context: Context, goal: Term) -> Iterator[tuple[Term, Term]]:
-    """The infimum or supremum that the goal may say is attained, and likewise the argmin or argmax."""
-    x, scope = context.fresh(goal.args[0].data)
-    for part in flattened(open_with(goal.args[0], x), "and"):
+def _problems(context: Context, body: Term, x: Term) -> Iterator[Term]:
+    """The infima and suprema that the formula may say are attained at x."""
+    for part in flattened(plain(body), "and"):
+        if part.op == "eq":
+            yield from (side for side in part.args if side.op in _OPTIMISER and side.args[0].data == x.sort)
+    for part in flattened(bare(body), "and"):
         if part.op == "forall" and part.args[0].data == x.sort:
-            y = scope.fresh(x.sort)[0]
-            body = open_with(part.args[0], y)
-            guard, order = body.args if body.op == "implies" else (TRUE, body)
-            if order.op in ("le", "ge") and x not in guard.free:
-                for side, ops in zip(order.args[:: -1 if order.op == "le" else 1], _KINDS, strict=True):
-                    if y in side.free and x not in side.free:
-                        yield node(ops[0], bind(y, side), bind(y, guard)), node(ops[1], bind(y, side), bind(y, guard))
-                return
-
-
-_KINDS = (("inf", "argmin"), ("sup", "argmax"))
+            y = context.fresh(x.sort)[0]
+            inside = open_with(part.args[0], y)
+            guard, order = inside.args if inside.op == "implies" else (TRUE, inside)
+            sides = order.args[:: -1 if order.op == "le" else 1] if order.op in ("le", "ge") else ()
+            for op, side, other in zip(_OPTIMISER, sides, sides[::-1], strict=False):
+                if y in side.free and x not in side.free | guard.free and open_with(bind(y, side), x) == other:
+                    yield node(op, bind(y, side), bind(y, guard))
 
 
 def prove_attained(context: Context, goal: Term, depth: int) -> Theorem:
     """That some point does as well as every other, and perhaps that no other does."""
     need(goal.args[0].data.kind in ("real", "matrix"))
+    x, scope = context.fresh(goal.args[0].data)
+    body = open_with(goal.args[0], x)
 
-    def through(problems: tuple[Term, Term]) -> Theorem:
-        extremum, optimiser = problems
-        somewhere = _attained(context, extremum, optimiser, max(depth, 1))
-        x, scope = context.fresh(optimiser.sort)
+    def through(extremum: Term) -> Theorem:
+        optimiser = node(_OPTIMISER[extremum.op], *extremum.args)
+        somewhere = _attained(context, extremum, optimiser, depth)
         attains = logic.assume(minimisers.attains(extremum, x))
         if goal == domain(optimiser):
-            body = logic.conjoin(attains, _alone(scope.having(attains), attains, open_with(goal.args[0], x).args[1], x))
+            holds = logic.conjoin(attains, _alone(scope.having(attains), attains, body.args[1], x))
         else:
-            body = scope.having(attains).prove(open_with(goal.args[0], x), 1)
-        return logic.choose(somewhere, x, logic.modus_ponens(logic.witness(goal, x), body))
+            holds = scope.having(attains).prove(body, 1)
+        return logic.choose(somewhere, x, logic.modus_ponens(logic.witness(goal, x), holds))
 
-    return first_of(through, _problems(context, goal))
+    return first_of(through, dict.fromkeys(_problems(scope, body, x)))
+
+
+def prove_bounded(context: Context, goal: Term) -> Theorem:
+    """That an infimum or a supremum in the claim has a bound, because it is attained."""
+
+    def through(extremum: Term) -> Theorem:
+        somewhere = _from_a_member(context, extremum)
+        x, _ = context.fresh(extremum.args[0].data)
+        bound = logic.conjunct(logic.assume(minimisers.attains(extremum, x)), 1)
+        return logic.choose(somewhere, x, logic.modus_ponens(logic.witness(goal, apply(extremum.args[0], x)), bound))
+
+    extrema = (part for part in context.session.claim.subterms() if part.op in _OPTIMISER and not part.loose)
+    return first_of(through, [part for part in extrema if part.args[0].data != INT and domain(part).args[1] == goal])
+
+
+def _from_a_member(context: Context, extremum: Term) -> Theorem:
+    need(extremum.args[0].data.kind in ("real", "matrix"))
+    x, scope = context.fresh(extremum.args[0].data)
+    if context.holds(apply(extremum.args[1], zero(x.sort))):
+        return _by_compactness(context, extremum, zero(x.sort))
+    somewhere = context.prove(node("exists", extremum.args[1]), 1)
+    return logic.choose(somewhere, x, _by_compactness(scope.assuming(open_with(extremum.args[1], x)), extremum, x))
 
 
 def _attained(context: Context, extremum: Term, optimiser: Term, depth: int) -> Theorem:
@@ -90,13 +114,7 @@ def _attained(context: Context, extremum: Term, optimiser: Term, depth: int) -> 
         points = [p for p in (*said, *special_points(scope, value, region, x)) if operators(p).isdisjoint(OPTIMISERS)]
         return first_of(lambda point: context.use(logic.witness(goal, point), depth), dict.fromkeys(points))
 
-    def from_a_member() -> Theorem:
-        if context.holds(apply(extremum.args[1], zero(x.sort))):
-            return _by_compactness(context, extremum, zero(x.sort))
-        somewhere = context.prove(node("exists", extremum.args[1]), 1)
-        return logic.choose(somewhere, x, _by_compactness(scope.assuming(region), extremum, x))
-
-    return first(from_a_member, named)
+    return first(partial(_from_a_member, context, extremum), named)
 
 
 def _by_compactness(context: Context, extremum: Term, start: Term) -> Theorem:
@@ -105,10 +123,9 @@ def _by_compactness(context: Context, extremum: Term, start: Term) -> Theorem:
     conditions = [context.prove(condition, 1) for condition in routine]
     x, scope = context.fresh(start.sort if start.sort.shape else REAL)
 
-    def within(radius: Term, *facts: Theorem) -> Theorem:
+    def within(radius: Term, *facts: Theorem | Term) -> Theorem:
         witness = logic.witness(bounded, radius)
         guard, order = open_with(witness.conclusion.args[0].args[0], x).args
-        hidden = opaque(*minimisers.no_worse(extremum, x, start).args)
         below = follows(guard >> order, *facts) if facts else scope.prove(guard >> order, 1)
         return logic.modus_ponens(witness, context.for_all(below, x))
 
@@ -127,7 +144,7 @@ def _by_compactness(context: Context, extremum: Term, start: Term) -> Theorem:
         squared = scope.prove(eq(term, weight * distance**2))
         radius = magnitude(centre) + 1 + node("abs", there) / weight
         facts = below, squared, scope.prove(weight > 0), triangle(scope, x, centre)
-        return within(radius, *facts, *opaque(here, there, term, weight))  # type: ignore[arg-type]
+        return within(radius, *facts, *opaque(here, there, term, weight))
 
     penalties = _penalties(open_with(extremum.args[0], x), x) if extremum.op == "inf" else ()
     radius = first(in_the_set, partial(first_of, by_a_penalty, penalties))
@@ -139,7 +156,7 @@ def _penalties(objective: Term, x: Term) -> Iterator[tuple[Term, Term, Term]]:
     for summand in flattened(objective, "add"):
         factors = flattened(summand, "mul")
         square, *others = [part for part in factors if x in part.free] or [ONE]
-        is_power = square.op == "pow" and square.args[1] == node("num", data=HALF.data * 4)
+        is_power = square.op == "pow" and square.args[1] == num(2)
         if not others and (is_power or (square.op == "dot" and square.args[0] == square.args[1])):
             base = square.args[0].args[0] if square.args[0].op in ("norm", "abs") else square.args[0]
             for centre in map(normal_form, (x - base, x + base)) if base.sort == x.sort else ():
@@ -184,6 +201,8 @@ def by_minimality(context: Context, goal: Term, depth: int) -> Theorem:
     found = _characterised(context, goal)
     members = [logic.conjunct(logic.conjunct(fact, 0), 0) for fact in found.values()]
     inner = context.setting_aside(*map(context.normal, found)).having(*members)
+    if goal.op == "apply" and (theorem := attempt(as_normalised, inner, goal, members)):
+        return theorem
     if goal.op == "eq" and (theorem := attempt(first_of, partial(_as_the_only_one, inner, goal, depth), found.items())):
         return theorem
     facts, slopes = [], []
@@ -225,5 +244,4 @@ def _as_the_only_one(context: Context, goal: Term, depth: int, found: tuple[Term
     best = scope.prove(apply(term.args[1], y) >> minimisers.no_worse(term, others[0], y), depth)
     no_worse = logic.modus_ponens(logic.specialise(context.for_all(best, y), term), logic.conjunct(logic.conjunct(fact, 0), 0))
     equal = context.having(no_worse).use(logic.specialise(logic.conjunct(fact, 1), others[0]), depth)
-    normal = context.simplified(equal)
-    return first_of(lambda each: backwards(context.simplify(goal), each), [normal, logic.symmetric(normal)])
+    return as_normalised(context, goal, [equal, logic.symmetric(equal)])

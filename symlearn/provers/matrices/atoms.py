@@ -14,8 +14,10 @@ from ..analysis.gradients import vanishing
 from ..context import Context
 from ..derived import attempt, chain, follows, forwards, need, right
 from ..knowledge import ground
+from .eigenbasis import descending, form_of, inner_product, root_equations, stretched
 
 Facts = Iterable[Theorem | None]
+DEFINITE = ("positive_definite", "positive_semidefinite")
 
 
 def halves(atom: Term) -> Iterator[tuple[Term, Term]]:
@@ -36,6 +38,7 @@ def _of_trace(context: Context, atom: Term) -> Facts:
     if atom.args[0].op == "identity" or _definite(context, atom.args[0]):
         as_sum = matrices.trace_as_sum(atom)
         yield chain(as_sum, context.simplify(right(as_sum)))
+    yield attempt(_between_eigenvectors, context, atom)
     for p, q in halves(atom):
         if p == q:
             yield square(context, p)
@@ -43,6 +46,28 @@ def _of_trace(context: Context, atom: Term) -> Facts:
     for p, q in halves(atom):
         if q.op == "matmul" and normal_form(node("matmul", *q.args[1:])) == p:
             yield from definite_form(context, q.args[0], p)
+
+
+def _between_eigenvectors(context: Context, atom: Term) -> Theorem:
+    """uᵀv and uᵀS u."""
+    word = letters(atom)
+    need(word[-1].op == "eigenvector" and word[0].op == "transpose" and word[0].args[0].op == "eigenvector")
+    u, other = word[0].args[0], word[-1]
+    need(u.args[0] == other.args[0])
+    fact = form_of(context, stretched(context, u)) if word[2:] else inner_product(context, u, other)
+    return context.simplified(fact)
+
+
+def eigenvectors_in(formula: Term) -> list[Term]:
+    """Those of the eigenvalues that it names."""
+    return [node("eigenvector", *part.args) for part in formula.subterms() if part.op == "eigenvalue" and not part.loose]
+
+
+def _of_eigenvalue(context: Context, atom: Term) -> Facts:
+    """It lies between the first and the last."""
+    matrix, k = atom.args
+    for i, j in ((ONE, k), (k, matrix.sort.shape[0])):
+        yield attempt(descending, context, matrix, i, j) if i != j else None
 
 
 def _nonzero(context: Context, fact: Theorem, matrix: Term) -> Theorem:
@@ -55,7 +80,7 @@ def _nonzero(context: Context, fact: Theorem, matrix: Term) -> Theorem:
 
 
 def _definite(context: Context, matrix: Term) -> list[Theorem]:
-    facts = context.facts_of("positive_definite", "positive_semidefinite")
+    facts = context.facts_of(*DEFINITE)
     return [fact for fact in facts if fact.conclusion.args[0] == matrix]
 
 
@@ -69,7 +94,7 @@ def _of_entry(context: Context, atom: Term) -> Facts:
 
 def definite_form(context: Context, matrix: Term, vector: Term) -> Iterator[Theorem]:
     """What facts of definiteness say about vᵀAv, and about vᵀA⁻¹v."""
-    for fact in context.facts_of("positive_definite", "positive_semidefinite"):
+    for fact in context.facts_of(*DEFINITE):
         own = context.normal(fact.conclusion.args[0])
         if matrix in (own, own.T, node("inverse", own)) and vector.sort.shape == (own.sort.shape[0], ONE):
             yield form_at(context, fact, matrix @ vector if matrix.op == "inverse" and matrix != own else vector)
@@ -90,7 +115,10 @@ def form_at(context: Context, definite: Theorem, vector: Term) -> Theorem:
 def _of_determinant(context: Context, atom: Term) -> Facts:
     (matrix,) = atom.args
     yield from (fact for fact in ground(context) if fact.conclusion == node("invertible", matrix))
-    if normal_form(matrix.T) == matrix or context.facts_of("positive_definite", "positive_semidefinite"):
+    if matrix.op == "matrix_root" and (both := attempt(root_equations, context, matrix)):
+        squared = logic.rewrite(node("det", matrix @ matrix), logic.conjunct(both, 1))
+        yield chain(logic.symmetric(logic.conjunct(matrices.determinant_laws(matrix, matrix), 1)), squared)
+    elif normal_form(matrix.T) == matrix or context.facts_of(*DEFINITE):
         yield attempt(context.use, logic.conjunct(matrices.determinant_of(atom), 2), 1)
 
 
@@ -98,4 +126,4 @@ def _of_operator_norm(context: Context, atom: Term) -> Facts:
     yield logic.conjunct(matrices.operator_norm(atom, identity(atom.args[0].sort.shape[1])), 0)
 
 
-FACTS = {"entry": _of_entry, "trace": _of_trace, "det": _of_determinant, "opnorm": _of_operator_norm}
+FACTS = {"entry": _of_entry, "eigenvalue": _of_eigenvalue, "trace": _of_trace, "det": _of_determinant, "opnorm": _of_operator_norm}

@@ -5,7 +5,7 @@ from functools import partial
 
 from ...kernel import logic
 from ...kernel.binding import open_with
-from ...kernel.build import FALSE, eq, identity, zero
+from ...kernel.build import FALSE, ONE, eq, identity, zero
 from ...kernel.polynomials import normal_form, word_term
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
@@ -14,6 +14,7 @@ from ..algebra import by_word, whole_subterms
 from ..context import Context
 from ..derived import attempt, backwards, chain, conjuncts, first, first_of, follows, left, need, right
 from ..knowledge import ground
+from ..scalars.decide import decide
 
 
 def prove_invertible(context: Context, goal: Term, depth: int) -> Theorem:
@@ -28,6 +29,8 @@ def prove_invertible(context: Context, goal: Term, depth: int) -> Theorem:
     (matrix,) = goal.args
     if theorem := attempt(first_of, partial(_by_its_inverse, context, goal), _said_inverses(context, matrix)):
         return theorem
+    if theorem := attempt(_as_an_update, context, right(normal)):
+        return backwards(normal, theorem)
     singular = logic.assume(right(unfolded).args[0])
     somewhere = logic.modus_ponens(matrices.null_vector(matrix), singular)
     v, scope = context.fresh(somewhere.conclusion.args[0].data)
@@ -44,6 +47,17 @@ def prove_invertible(context: Context, goal: Term, depth: int) -> Theorem:
 
     absurd = logic.choose(somewhere, v, first(by_its_form, by_cancelling))
     return follows(goal, logic.discharge(absurd, singular.conclusion))
+
+
+def _as_an_update(context: Context, goal: Term) -> Theorem:
+    """By the determinant of A + u vᵀ."""
+    (matrix,) = goal.args
+    outer = [word for word in by_word(matrix) if any(letter.sort.shape[1] == ONE for letter in word[:-1])]
+    need(len(outer) == 1 and len(by_word(matrix)) > 1)
+    found = [context.simplified(fact) for fact in _of_update(context, matrix) if fact]
+    need(found)
+    unfolded = chain(logic.unfold(goal), context.simplify(right(logic.unfold(goal))))
+    return backwards(unfolded, decide(context, right(unfolded), found))
 
 
 def _said_inverses(context: Context, matrix: Term) -> Iterator[Term]:

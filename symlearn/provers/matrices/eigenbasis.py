@@ -14,7 +14,7 @@ from ...kernel.theorem import Theorem
 from ...theories import matrices, spectra, sums
 from ..algebra import by_word, letters, opaque
 from ..context import Context
-from ..derived import Stuck, chain, follows, left, need, reflexive, right, then_rewrite
+from ..derived import Stuck, chain, follows, forwards, left, need, reflexive, right, then_rewrite
 from ..totals.ranges import restated, termwise
 
 _FUNCTIONS = ("inverse", "matrix_root")
@@ -65,7 +65,7 @@ def form_of(context: Context, action: Theorem) -> Theorem:
 
 def descending(context: Context, matrix: Term, i: Term, j: Term) -> Theorem:
     """λ_j ≤ λ_i, if j comes no earlier."""
-    return logic.specialise(_at(context, matrix, 3, i), j)
+    return _at(context, matrix, 3, i, j)
 
 
 class Eigenbasis:
@@ -76,7 +76,7 @@ class Eigenbasis:
         self.complete = logic.conjunct(spectral_theorem(context, base), 2)
         self.k, self.inner = context.index(ONE, self.size)
         self.u = spectra.eigenvector(base, self.k)
-        self.divisors: list[Theorem] = []  # that each is not 0
+        self.signs: list[Theorem] = []  # of what is divided by, and of what is under a root
         self._actions: dict[Term, Theorem] = {}
         words = [word for word in by_word(base) if word]
         self.generator: Word = words[0] if len(words) == 1 else ()  # S is a multiple of it, plus one of I
@@ -153,11 +153,12 @@ class Eigenbasis:
         same = _then_ring(same, node("scale", ONE, self.u))
         form = node("trace", self.u.T @ inverse @ self.u)
         one = chain(arithmetic.ring(factor(action) * form, left(form_of(self.inner, same))), form_of(self.inner, same))
-        self.divisors.append(follows(ne(factor(action), 0), one, *opaque(factor(action))))
-        return self._divided(same, self.divisors[-1])
+        self.signs.append(follows(ne(factor(action), 0), one, *opaque(factor(action))))
+        return self._divided(same, self.signs[-1])
 
     def _of_root(self, root: Term) -> Theorem:
         """Of the terms in its definition, all but one take the eigenvector to 0."""
+        self.signs.append(self.nonnegative())
         unfolded = logic.rewrite(root @ self.u, logic.unfold(root), reflexive(self.u))
         whole = right(unfolded).args[0]
         whole = whole.with_args(map_body(whole.args[0], lambda part: part @ self.u), *whole.args[1:])
@@ -176,6 +177,14 @@ class Eigenbasis:
         middle = worked_out(self.inner, own, self.k)
         spread = chain(unfolded, logic.symmetric(sums.sum_linear(whole)), pieces)
         return _then_ring(then_rewrite(spread, middle, *ends), right(middle))
+
+    def nonnegative(self) -> Theorem:
+        """0 ≤ λ, if S can be shown to be semidefinite."""
+        definite = node("positive_semidefinite", self.base)
+        forms = logic.conjunct(forwards(logic.unfold(definite), self.outer.prove(definite, 1)), 1)
+        sign = logic.specialise(forms, self.u)
+        value = chain(logic.unfold(sign.conclusion.args[1]), form_of(self.inner, self.acts(self.base)))
+        return forwards(logic.rewrite(sign.conclusion, value), sign)
 
     def everywhere(self, fact: Theorem) -> Theorem:
         """For all k."""
@@ -242,3 +251,14 @@ class Eigenbasis:
         (matrix,) = determinant.args
         rule = spectra.diagonal_determinant(self.base, bind(self.k, factor(self.acts(matrix)), "k"))
         return chain(logic.rewrite(determinant, self.expansion(matrix)), self.outer.use(rule, 1))
+
+
+def root_equations(context: Context, root: Term) -> Theorem:
+    """A root is symmetric, and its square is the matrix."""
+
+    def derive() -> Theorem:
+        basis = Eigenbasis(context, root.args[0])
+        symmetric = basis.symmetric(root)
+        return logic.conjoin(symmetric, basis.equal(root @ root, basis.base, basis.inner.having(*basis.signs)))
+
+    return context.remember(("root", root), lambda: context.once(root, derive))

@@ -2,7 +2,7 @@
 
 from ...kernel import arithmetic, logic
 from ...kernel.build import ZERO, between, eq, identity, in_order, total, zero
-from ...kernel.polynomials import word_term
+from ...kernel.polynomials import normal_form, word_term
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
 from ...theories import matrices
@@ -13,6 +13,7 @@ from ..derived import (
     attempt,
     backwards,
     chain,
+    conjuncts,
     first,
     first_of,
     left,
@@ -23,7 +24,8 @@ from ..derived import (
 from ..scalars.decide import decide
 from ..scalars.views import rearranged
 from ..totals.functionals import discriminant
-from .relations import Relations
+from .relations import Relations, symmetries
+from .spectra import equal_functions
 from .words import connect
 
 
@@ -34,7 +36,7 @@ def prove_equal(context: Context, goal: Term, depth: int) -> Theorem:
         return backwards(normal, logic.rewrite(a))
     if known := context.known.get(right(normal)):
         return backwards(normal, known)
-    methods = [_coefficients] if depth == 0 else [_traded, reduces_to, _variation, _entries, _no_length]
+    methods = [_coefficients] if depth == 0 else [_traded, reduces_to, equal_functions, _variation, _entries, _no_length]
     return backwards(normal, first_of(lambda method: method(context, a, b, depth), methods))
 
 
@@ -64,8 +66,13 @@ def reduces_to(context: Context, a: Term, b: Term, depth: int = 1) -> Theorem:
         return _all_zero(context, reduced, 1)
 
     def cancelling(inverse: Term) -> Theorem:
-        multiplied = vanishes(inverse.args[0] @ (a - b))
-        unit = logic.conjunct(context.use(matrices.inverse_cancels(inverse), 1), 1)
+        onto, unit = conjuncts(context.use(matrices.inverse_cancels(inverse), 1))
+        # M M⁻¹ goes first: once M is multiplied out, a part of it may leave the word as a number.
+        led = [c * node("matmul", *word[1:]) for word, c in by_word(a - b).items() if word[1:] and word[0] == inverse]
+        rest = total(led, a.sort)
+        spelled = left(onto) @ rest + inverse.args[0] @ normal_form(a - b - inverse @ rest)
+        cancelled = then_rewrite(arithmetic.ring(inverse.args[0] @ (a - b), spelled), onto)
+        multiplied = chain(cancelled, vanishes(right(cancelled)))
         restored = logic.rewrite(left(unit) @ (a - b), unit, logic.rewrite(a - b))
         regrouped = then_rewrite(arithmetic.ring(left(restored), inverse @ left(multiplied)), multiplied)
         whole = chain(arithmetic.ring(a - b, right(restored)), logic.symmetric(restored), regrouped)
@@ -118,7 +125,7 @@ def _entries(context: Context, a: Term, b: Term, depth: int) -> Theorem:
     last_row, last_column = (size - 1 for size in a.sort.shape)
     i, row = context.index(ZERO, last_row)
     j, cell = row.index(ZERO, last_column)
-    alike = [fact for fact in context.facts_of("eq") if left(fact).sort == a.sort]
+    alike = [fact for fact in (*context.facts_of("eq"), *symmetries(context)) if left(fact).sort == a.sort]
     cell = cell.having(*(logic.rewrite(node("entry", left(fact), i, j), fact) for fact in alike))
     same = cell.prove(eq(node("entry", a, i, j), node("entry", b, i, j)), depth)
     everywhere = context.for_all(row.for_all(same, j, [between(0, j, last_column)]), i, [between(0, i, last_row)])

@@ -15,6 +15,7 @@ from ..context import Context
 from ..derived import attempt, chain, conjuncts, forwards, left, need, reflexive, right, then_rewrite
 from ..knowledge import ground
 from ..probability.integrands import under
+from .eigenbasis import root_equations, stretched
 
 MAX_RULES = 50
 MAX_OVERLAPS = 250
@@ -38,17 +39,25 @@ def _vanishing(term: Term, *zeros: Theorem) -> Theorem:
     return chain(replaced, arithmetic.ring(right(replaced), zero(term.sort)))
 
 
+def symmetries(context: Context) -> Iterator[Theorem]:
+    for fact in context.facts_of("positive_definite", "positive_semidefinite"):
+        yield context.simplified(logic.conjunct(forwards(logic.unfold(fact.conclusion), fact), 0))
+
+
 def equations_about(context: Context, terms: tuple[Term, ...]) -> Iterator[Theorem]:
     """The equations that the facts give, and those of the inverses in the terms."""
     stated = [fact for fact in ground(context) if fact.conclusion.op == "eq" and left(fact).sort.shape]
-    for fact in context.facts_of("positive_definite", "positive_semidefinite"):
-        stated.append(context.simplified(logic.conjunct(forwards(logic.unfold(fact.conclusion), fact), 0)))
+    stated += symmetries(context)
     yield from stated
     parts = whole_subterms(*terms, *(fact.conclusion for fact in stated))
     known = [fact.conclusion.args[0] for fact in context.facts_of("invertible", "positive_definite")]
     for part in dict.fromkeys([*parts, *(node("inverse", context.normal(matrix)) for matrix in known)]):
         if part.op == "pinv":
             yield from conjuncts(matrices.penrose(part))
+        elif part.op == "matrix_root" and (both := attempt(root_equations, context, part)):
+            yield from conjuncts(both)
+        elif part.op == "eigenvector" and (action := attempt(stretched, context, part)):
+            yield action
         elif part.op == "expect" and (symmetry := attempt(_symmetric_mean, context, part)):
             yield symmetry
         elif part.op == "inverse" and (both := attempt(context.use, matrices.inverse_cancels(part), 1)):

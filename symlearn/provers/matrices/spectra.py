@@ -1,24 +1,24 @@
 """Comparisons by the spectral theorem: eigenvalue by eigenvalue, or at a few eigenvectors."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from ...kernel import arithmetic, logic
-from ...kernel.binding import open_with
+from ...kernel.binding import bind, open_with
 from ...kernel.build import ONE, ZERO, in_order
 from ...kernel.polynomials import word_term
 from ...kernel.terms import Term, node, variable
 from ...kernel.theorem import Theorem
-from ...theories import matrices, spectra
+from ...theories import matrices, spectra, sums
 from ..algebra import by_word, gap, is_comparison, letters, linear_in, operators, solve_linear, whole_subterms
 from ..citing.instances import discharged, find
 from ..context import LOCAL, Context
-from ..derived import attempt, backwards, chain, conjuncts, first_of, forwards, left, need, right, then_rewrite
+from ..derived import attempt, backwards, chain, conjuncts, first_of, follows, forwards, left, need, right, then_rewrite
 from ..knowledge import ground
 from ..scalars.decide import decide
 from .atoms import DEFINITE, form_at, halves, square
-from .eigenbasis import Eigenbasis, factor, form_of, stretched, unit_length
+from .eigenbasis import Eigenbasis, descending, factor, form_of, stretched, unit_length
 
 MAX_BASES, MAX_VECTORS = 2, 4
 SPECTRAL = ("eigenvalue", "eigenvector", "matrix_root")
@@ -46,6 +46,11 @@ def _of_each_eigenvalue(basis: Eigenbasis, goal: Term) -> Iterator[Theorem | Non
     """What the facts say at the k-th eigenvector."""
     context, inner, u = basis.outer, basis.inner, basis.u
     length = unit_length(inner, u)
+    yield attempt(basis.nonnegative) if basis.base.op != "var" else None
+    trace = node("trace", basis.base)
+    compares_sizes = not operators(goal).isdisjoint(("eigenvalue", "opnorm")) or not attempt(_is_linear, goal, trace)
+    if trace in whole_subterms(goal) and compares_sizes and (sign := attempt(basis.nonnegative)):
+        yield _below_the_trace(basis, sign)
     for fact in context.facts_of(*DEFINITE):
         matrix = context.normal(fact.conclusion.args[0])
         if matrix.sort == basis.base.sort and (sign := attempt(form_at, inner, fact, u)):
@@ -64,6 +69,19 @@ def _of_each_eigenvalue(basis: Eigenbasis, goal: Term) -> Iterator[Theorem | Non
             yield _with(inner, forwards(logic.rewrite(bound.conclusion, basis.acts(norm.args[0])), bound), [length])
 
 
+def _is_linear(goal: Term, trace: Term) -> bool:
+    return "trace" not in operators(linear_in(gap(goal), trace)[0])
+
+
+def _below_the_trace(basis: Eigenbasis, sign: Theorem) -> Theorem:
+    """λ ≤ Σλ, from 0 ≤ λ."""
+    whole = node("sum", bind(basis.k, factor(basis.acts(basis.base)), "k"), ONE, basis.size)
+    pieces, knowing = basis.inner.use(sums.split_at(whole, basis.k)), basis.inner.having(basis.everywhere(sign))
+    before, own, after = right(pieces).args
+    signs = (knowing.use(sums.termwise_nonnegative(part)) for part in (before, after))
+    return follows(own <= whole, pieces, *signs)
+
+
 def _with(context: Context, fact: Theorem, traces: list[Theorem]) -> Theorem:
     """The fact in normal form, with these values for traces."""
     normal = context.simplified(fact)
@@ -72,7 +90,7 @@ def _with(context: Context, fact: Theorem, traces: list[Theorem]) -> Theorem:
 
 
 def _knowing(basis: Eigenbasis, goal: Term) -> list[Theorem]:
-    found = [*_of_each_eigenvalue(basis, goal), *map(basis.inner.simplified, basis.divisors)]
+    found = [*_of_each_eigenvalue(basis, goal), *map(basis.inner.simplified, basis.signs)]
     return [part for fact in found if fact for part in conjuncts(fact)]
 
 
@@ -92,9 +110,12 @@ def _is_worthwhile(basis: Eigenbasis, goal: Term) -> bool:
     return bool(has_one) and all(map(basis.covers, functions)) and "pinv" not in operators(goal)
 
 
+def may_diagonalise(context: Context, goal: Term) -> bool:
+    return _DIAGONALISED not in context.used and bool(_bases(context, goal))
+
+
 def diagonalised(context: Context, goal: Term, depth: int) -> Theorem:
     """Write traces as sums over the eigenvalues of one matrix, and determinants as products."""
-    need(_DIAGONALISED not in context.used)
 
     def through(base: Term) -> Theorem:
         basis = Eigenbasis(context, base)
@@ -126,6 +147,9 @@ def at_eigenvectors(context: Context, goal: Term) -> Theorem:
     parts = whole_subterms(goal, *(fact.conclusion for fact in _stated(context)))
     values = [part for part in parts if part.op == "eigenvalue"][:MAX_VECTORS]
     need(values and _DIAGONALISED not in context.used)
+    norm = next((part for part in whole_subterms(goal) if part.op == "opnorm" and part not in context.used), None)
+    if norm is not None:
+        return _where_attained(context, norm, lambda scope, *facts: at_eigenvectors(scope.having(*facts), goal))
     own = [spectra.eigenvector(*value.args) for value in values]
     facts = [fact for u in own for fact in (unit_length(context, u), form_of(context, stretched(context, u)))]
     written = [p for part in parts if part.op == "trace" for pair in halves(part) for p in pair if p.op != "matmul"]
@@ -136,6 +160,7 @@ def at_eigenvectors(context: Context, goal: Term) -> Theorem:
         facts += [logic.specialise(fact, u) for u in own if fact.conclusion.args[0].data == u.sort]
     for norm in (part for part in parts if part.op == "opnorm"):
         facts += filter(None, (attempt(_stretch, context, norm, u) for u in own))
+    facts += filter(None, (attempt(descending, context, *a.args, b.args[1]) for a, b in permutations(values, 2)))
     facts = list(map(context.simplified, facts))
     if theorem := attempt(decide, context, goal, facts):
         return theorem
@@ -144,7 +169,6 @@ def at_eigenvectors(context: Context, goal: Term) -> Theorem:
 
 
 def _stretch(context: Context, norm: Term, u: Term) -> Theorem:
-    need(norm.args[0] == u.args[0])
     bound = logic.conjunct(matrices.operator_norm(norm, u), 1)
     return forwards(logic.rewrite(bound.conclusion, stretched(context, u)), bound)
 
@@ -158,15 +182,23 @@ def below_operator_bound(context: Context, goal: Term, depth: int) -> Theorem:
         need(any(attempt(lambda base: Eigenbasis(context, base).acts(norm.args[0]), b) for b in _bases(context, goal)))
         context.prove(linear_in(gap(goal), norm)[0] < 0)
         limit = solve_linear(gap(goal), norm)
-        somewhere = context.use(logic.conjunct(matrices.operator_norm(norm, norm.args[0].T), 2))
-        v, scope = context.fresh(somewhere.conclusion.args[0].data)
-        length, image = conjuncts(logic.assume(open_with(somewhere.conclusion.args[0], v)))
-        inner = scope.setting_aside(norm)
-        normal = inner.simplify(left(image) <= limit**2 * left(length))
-        bound = diagonalised(inner, right(normal), depth)
-        forms = (attempt(form_at, scope, fact, v) for fact in context.facts_of(*DEFINITE))
-        facts = [bound, scope.simplified(length), scope.simplified(image), *filter(None, forms)]
-        theorem = attempt(decide, scope, goal, facts) or decide(scope, goal, [*facts, inner.simplified(inner.prove(limit >= 0, 1))])
-        return logic.choose(somewhere, v, theorem)
+
+        def at_a_unit_vector(scope: Context, length: Theorem, image: Theorem) -> Theorem:
+            bound = diagonalised(scope, scope.normal(left(image) <= limit**2 * left(length)), depth)
+            v = left(length).args[0].args[1]
+            forms = filter(None, (attempt(form_at, scope, fact, v) for fact in context.facts_of(*DEFINITE)))
+            facts = [bound, scope.simplified(length), scope.simplified(image), *forms]
+            theorem = attempt(decide, scope, goal, facts)
+            return theorem or decide(scope, goal, [*facts, scope.simplified(scope.prove(limit >= 0, 1))])
+
+        return _where_attained(context, norm, at_a_unit_vector)
 
     return first_of(bounded, norms)
+
+
+def _where_attained(context: Context, norm: Term, method: Callable[..., Theorem]) -> Theorem:
+    """Name a vector v with ‖v‖² = 1 and ‖M v‖² = ‖M‖ₒₚ². The method gets its scope and these two facts."""
+    somewhere = context.use(logic.conjunct(matrices.operator_norm(norm, norm.args[0].T), 2))
+    v, scope = context.fresh(somewhere.conclusion.args[0].data)
+    facts = conjuncts(logic.assume(open_with(somewhere.conclusion.args[0], v)))
+    return logic.choose(somewhere, v, method(scope.setting_aside(norm), *facts))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...kernel.build import eq
+from ...kernel.build import eq, magnitude
 from ...kernel.terms import Term, node, variable
 from ...kernel.theorem import Theorem
 from ..context import LOCAL, Context
@@ -37,3 +37,12 @@ def of_multiple(context: Context, factor: Term, vector: Term) -> Theorem:
         return eq(node("norm", c * v), node("abs", c) * length) & eq(node("dot", c * v, v), c * length**2)
 
     return _of_any(context, claim, factor, vector)
+
+
+def triangle(context: Context, x: Term, centre: Term) -> Theorem:
+    """‖x‖ ≤ ‖z‖ + ‖x − z‖, for numbers too."""
+
+    def claim(p: Term, z: Term) -> Term:
+        return (magnitude(p) <= magnitude(z) + magnitude(p - z)) & (magnitude(p - z) >= 0)
+
+    return _of_any(context, claim, x, centre)

@@ -13,7 +13,8 @@ from ..algebra import PIECEWISE, replace, whole_subterms
 from ..analysis.gradients import gradient_from
 from ..analysis.neighbourhoods import changed_nearby
 from ..context import Context
-from ..derived import attempt, backwards, chain, first_of, follows, reflexive, right
+from ..derived import Stuck, attempt, backwards, chain, first_of, follows, forwards, reflexive, right
+from ..knowledge import facts_about
 
 
 def _slope(context: Context, term: Term) -> Theorem:
@@ -52,11 +53,40 @@ def _at(change: Callable[[Context, Term], Theorem], function: Term, context: Con
     return change(context, open_with(function, x))
 
 
+def _is_unknown(function: Term) -> bool:
+    """Whether it is a function variable in one of its arguments, which no rule takes apart."""
+    call = function.args[0]
+    while call.op == "apply" and (call.args[1].op == "bound" or not call.args[1].loose):
+        call = call.args[0]
+    return call.op == "var" and function.args[0].loose > 0
+
+
+def _at_normal_point(context: Context, term: Term) -> Theorem:
+    function, point = term.args
+    x, scope = context.fresh(function.data)
+    same = logic.abstract(scope.simplify(open_with(function, x)), x, function.hint)
+    return logic.rewrite(term, same, context.simplify(point))
+
+
 def _derivative(context: Context, term: Term) -> Theorem:
+    if _is_unknown(term.args[0]) and _is_unknown(right(same := _at_normal_point(context, term)).args[0]):
+        return same
     return first_of(lambda same: chain(same, _slope(context, right(same))), _forms(context, term))
 
 
+def _as_stated(context: Context, goal: Term) -> Theorem:
+    """From a fact about the same function: at this point, or throughout a set."""
+    normal = _at_normal_point(context, goal)
+    for fact in facts_about(context, goal.op, right(normal)):
+        if right(same := _at_normal_point(context, fact.conclusion)) == right(normal):
+            return backwards(normal, forwards(same, fact))
+    raise Stuck
+
+
 def prove_differentiable(context: Context, goal: Term, depth: int) -> Theorem:
+    if _is_unknown(goal.args[0]) and _is_unknown(right(_at_normal_point(context, goal)).args[0]):
+        return _as_stated(context, goal)
+
     def directly(same: Theorem) -> Theorem:
         function, point = right(same).args
         direction = ONE if function.data == REAL else point

@@ -1,0 +1,114 @@
+"""What convexity and smoothness say of a function's values and slopes, for a function of a vector or of a number."""
+
+from typing import Any
+
+from sympy import Basic, Derivative, Eq, Expr, Function, Interval, Lambda, MatrixSymbol, Subs, Symbol, symbols
+
+from symlearn import (
+    Convex,
+    Derivation,
+    Differentiable,
+    Dot,
+    ForAll,
+    Grad,
+    Minimises,
+    Norm,
+    Result,
+    Smooth,
+    StronglyConvex,
+    lemma,
+)
+
+from .letters import d, m, t
+
+f, g = Function("f", real=True), Function("g", real=True)
+L, mu = symbols("L mu", real=True)
+
+
+def starts_level_or_down(curve: Expr) -> Any:
+    """A curve that is no higher on [0, 1] than at 0 does not start upwards."""
+    given = [Differentiable(g(t), t, at=0), ForAll(g(t) <= g(0), (t, Interval.Lopen(0, 1)))]
+    return Derivation(Subs(Derivative(g(t), t), t, 0), given).le(0).at(g=Lambda(t, curve))
+
+
+def ends_no_higher(curve: Expr) -> Any:
+    """A curve that nowhere rises is no higher at 1 than at 0."""
+    given = [Differentiable(g(t), t), ForAll(Derivative(g(t), t) <= 0, (t, Interval.open(0, 1)))]
+    return Derivation(g(1), given).le(g(0)).at(g=Lambda(t, curve))
+
+
+def lemmas_for(w: Any, p: Any, q: Any) -> tuple[Result, ...]:
+    def slope(at: Expr) -> Expr:
+        return Grad(f(w), w, at=at) if w.is_Matrix else Subs(Derivative(f(w), w), w, at)
+
+    def dot(a: Expr, b: Expr) -> Expr:
+        return Dot(a, b) if w.is_Matrix else a * b
+
+    def size(a: Expr) -> Expr:
+        return Norm(a) if w.is_Matrix else abs(a)
+
+    tangent, along, square = f(p) + dot(slope(p), q - p), f(p + t * (q - p)), size(q - p) ** 2
+    change = slope(q) - slope(p)
+
+    def differentiable(*points: Expr) -> list[Basic]:
+        return [Differentiable(f(w), w, at=point) for point in points]
+
+    def above_the_tangent(convex: Basic, gap: Expr) -> Derivation:
+        curve = along - t * (f(q) - f(p)) + t * (1 - t) * gap
+        return Derivation(tangent + gap, [convex, *differentiable(p)]).le(f(q), using=starts_level_or_down(curve))
+
+    @lemma(slope(p), f(q), title="convexity")
+    def first_order_condition() -> Derivation:
+        return above_the_tangent(Convex(f(w), w), 0 * square)
+
+    @lemma(slope(p), f(q), title="strong convexity")
+    def strong_first_order_condition() -> Derivation:
+        return above_the_tangent(StronglyConvex(f(w), w, mu), mu * square / 2)
+
+    @lemma(slope(p), f(q), title="the descent lemma")
+    def descent_lemma() -> Derivation:
+        smooth = Smooth(f(w), w, L)
+        turns = Derivation(dot(change, q - p), smooth).le(size(change) * size(q - p)).le(L * square)
+        curve = along - t * dot(slope(p), q - p) - L * t**2 * square / 2
+        falls = Derivation(Derivative(curve, t), [smooth, t > 0]).le(0, using=turns.at(p=p, q=p + t * (q - p)))
+        throughout = Derivation(ForAll(Derivative(curve, t) <= 0, (t, Interval.open(0, 1))), smooth).holds(using=falls)
+        return Derivation(f(q), smooth).le(tangent + L * square / 2, using=[ends_no_higher(curve), throughout])
+
+    def monotone(convex: Basic, gap: Expr, tangents: Result) -> Derivation:
+        both = [tangents.at(p=p, q=q), tangents.at(p=q, q=p)]
+        return Derivation(dot(change, q - p), [convex, *differentiable(p, q)]).ge(gap, using=both)
+
+    @lemma(slope(p), slope(q), title="convexity")
+    def monotone_slope() -> Derivation:
+        return monotone(Convex(f(w), w), 0 * square, first_order_condition)
+
+    @lemma(slope(p), slope(q), title="strong convexity")
+    def strongly_monotone_slope() -> Derivation:
+        return monotone(StronglyConvex(f(w), w, mu), mu * square, strong_first_order_condition)
+
+    @lemma(slope(p), f(q), title="the Polyak–Łojasiewicz inequality")
+    def gap_below_the_slope() -> Derivation:
+        given = [StronglyConvex(f(w), w, mu), mu > 0, *differentiable(p)]
+        chain = Derivation(f(p) - f(q), given)
+        chain = chain.le(-dot(slope(p), q - p) - mu * square / 2, using=strong_first_order_condition.at(p=p, q=q))
+        return chain.eq((size(slope(p)) ** 2 - size(slope(p) + mu * (q - p)) ** 2) / (2 * mu)).le(size(slope(p)) ** 2 / (2 * mu))
+
+    @lemma(slope(p), f(q), title="the descent lemma")
+    def gap_above_the_slope() -> Derivation:
+        step, given = p - slope(p) / L, [Smooth(f(w), w, L), L > 0, Minimises(q, f(w), w)]
+        return Derivation(f(q), given).le(f(step)).le(f(p) - size(slope(p)) ** 2 / (2 * L))
+
+    @lemma(slope(p), title="Fermat's theorem")
+    def level_at_a_minimum() -> Derivation:
+        given = [Minimises(p, f(w), w), *differentiable(p)]
+        flat = Derivation(size(slope(p)) ** 2, given).le(0, using=starts_level_or_down(-f(p - t * slope(p))))
+        return Derivation(slope(p), given).eq(0 * p, using=flat)
+
+    return (
+        *(first_order_condition, strong_first_order_condition, descent_lemma, monotone_slope, strongly_monotone_slope),
+        *(gap_below_the_slope, gap_above_the_slope, level_at_a_minimum),
+    )
+
+
+OF_VECTORS = lemmas_for(*(MatrixSymbol(name, m, d) for name in "wpq"))
+OF_NUMBERS = lemmas_for(*symbols("w p q", real=True))
