@@ -11,6 +11,7 @@ from symlearn import (
     Dot,
     ForAll,
     Grad,
+    Lipschitz,
     Minimises,
     Norm,
     Result,
@@ -104,9 +105,21 @@ def lemmas_for(w: Any, p: Any, q: Any) -> tuple[Result, ...]:
         flat = Derivation(size(slope(p)) ** 2, given).le(0, using=starts_level_or_down(-f(p - t * slope(p))))
         return Derivation(slope(p), given).eq(0 * p, using=flat)
 
+    @lemma(slope(p), f(q), title="convexity")
+    def least_where_level() -> Derivation:
+        given = [Eq(slope(p), 0 * p), Convex(f(w), w), *differentiable(p)]
+        return Derivation(f(p), given).eq(tangent).le(f(q), using=first_order_condition.at(p=p, q=q))
+
+    @lemma(slope(p), title="the Lipschitz condition")
+    def slope_below_the_lipschitz_constant() -> Derivation:
+        given, length = [Lipschitz(f(w), w, L), L >= 0, *differentiable(p)], size(slope(p))
+        curve = f(p + t * slope(p)) - t * L * length
+        squared = Derivation(length**2, given).le(L * length, using=starts_level_or_down(curve))
+        return Derivation(length, given).le(L, using=squared)
+
     return (
         *(first_order_condition, strong_first_order_condition, descent_lemma, monotone_slope, strongly_monotone_slope),
-        *(gap_below_the_slope, gap_above_the_slope, level_at_a_minimum),
+        *(gap_below_the_slope, gap_above_the_slope, level_at_a_minimum, least_where_level, slope_below_the_lipschitz_constant),
     )
 
 

@@ -72,7 +72,7 @@ def prove_attained(context: Context, goal: Term, depth: int) -> Theorem:
         somewhere = _attained(context, extremum, optimiser, depth)
         attains = logic.assume(minimisers.attains(extremum, x))
         if goal == domain(optimiser):
-            holds = logic.conjoin(attains, _alone(scope.having(attains), attains, body.args[1], x))
+            holds = logic.conjoin(attains, _alone(scope.having(attains), extremum, body.args[1], x))
         else:
             holds = scope.having(attains).prove(body, 1)
         return logic.choose(somewhere, x, logic.modus_ponens(logic.witness(goal, x), holds))
@@ -164,16 +164,21 @@ def _penalties(objective: Term, x: Term) -> Iterator[tuple[Term, Term, Term]]:
                     yield times(part for part in factors if x not in part.free), centre, summand
 
 
-def _alone(context: Context, attains: Theorem, goal: Term, x: Term) -> Theorem:
-    """Were there two, the point halfway between them would do better."""
+def _alone(context: Context, extremum: Term, goal: Term, x: Term) -> Theorem:
+    """Were there two, the point halfway between them would do better. Each summand is first compared by itself."""
     y, scope = context.fresh(x.sort)
     guard, equal = open_with(goal.args[0], y).args
-    inner = scope.assuming(guard)
-    halfway = inner.use(logic.specialise(logic.conjunct(attains, 1), HALF * x + HALF * y), 2)
+    inner, middle = scope.assuming(guard), HALF * x + HALF * y
+    facts = [inner.use(logic.specialise(context.prove(minimisers.attains(extremum, x).args[1]), middle), 2)]
+    summands = flattened(open_with(extremum.args[0], x), "add")
+    for part in (bind(x, summand) for summand in summands if summands[1:] and not any(_penalties(summand, x))):
+        values = open_with(part, middle), HALF * (open_with(part, x) + open_with(part, y))
+        facts += filter(None, [scope.holds(node("le" if extremum.op == "inf" else "ge", *values), 2)])
+    inner = inner.having(*facts)
     if x.sort.scalar:
-        return context.for_all(inner.having(halfway).prove(equal, 2), y, [guard])
+        return context.for_all(inner.prove(equal, 2), y, [guard])
     apart = node("trace", (y - x).T @ (y - x))
-    close = follows(eq(apart, 0), inner.having(halfway).prove(apart <= 0, 2), inner.prove(apart >= 0))
+    close = follows(eq(apart, 0), inner.prove(apart <= 0, 2), inner.prove(apart >= 0))
     return context.for_all(vanishing(y, x, close), y, [guard])
 
 
@@ -205,21 +210,23 @@ def by_minimality(context: Context, goal: Term, depth: int) -> Theorem:
         return theorem
     if goal.op == "eq" and (theorem := attempt(first_of, partial(_as_the_only_one, inner, goal, depth), found.items())):
         return theorem
-    facts, slopes = [], []
+    facts, ways = [], []
     for term, fact in found.items():
         least = logic.conjunct(logic.conjunct(fact, 0), 1)
-        facts.append(least)
+        facts += [least] * ("apply" in operators(term.args[0]))
         for point in _rivals(context, goal, term, list(found)):
             if instance := attempt(inner.use, logic.specialise(least, point), 1):
                 facts.append(instance)
-                slopes.append(attempt(no_slope_down, inner, least, term, point) if term.sort != INT else None)
-    return inner.having(*facts, *filter(None, slopes)).prove(goal, depth)
+                ways += [partial(no_slope_down, inner, least, term, point)] * (term.sort != INT)
+    knowing = inner.having(*facts)
+    return knowing.holds(goal) or knowing.having(*filter(None, map(attempt, ways))).prove(goal, depth)
 
 
 def _rivals(context: Context, goal: Term, term: Term, others: list[Term]) -> list[Term]:
-    calls = [part.args[1] for part in whole_subterms(plain(goal)) if part.op == "apply"]
-    members = [fact.conclusion.args[1] for fact in context.facts_of("apply")]
-    points = (p for p in (*others, *members, *calls, *in_order(goal.free), zero(term.sort)) if p.sort.fits(term.sort))
+    parts = whole_subterms(plain(goal))
+    written = [part.args[1] if part.op == "apply" else part for part in parts if part.op in ("apply", "var")]
+    members = [x for fact in context.facts_of("apply") if (x := fact.conclusion.args[1]).free <= goal.free]
+    points = (point for point in (*others, *members, *written, zero(term.sort)) if point.sort.fits(term.sort))
     return [point for point in dict.fromkeys(points) if context.normal(point) != context.normal(term)][:MAX_POINTS]
 
 
