@@ -31,9 +31,20 @@ def hoelder() -> Derivation:
     return Derivation(abs(Dot(p, q))).eq(abs(products)).le(sizes).le(Norm1(p) * NormInf(q))
 
 
+@lemma(Dot(p, q), Norm1(p), NormInf(q), title=HOELDER, routine=True)
+def product_below_the_norms() -> list[Derivation]:
+    return [Derivation(abs(Dot(p, q))).le(Norm1(p) * NormInf(q)), Derivation(NormInf(q)).ge(0)]
+
+
+@lemma(Dot(q, p), Norm1(p), NormInf(q), title=HOELDER, routine=True)
+def mirrored_product_below_the_norms() -> tuple[Derivation, ...]:
+    return product_below_the_norms.parts
+
+
 def by_squares(small: Expr, factor: Expr, large: Expr, squares: Derivation) -> Derivation:
     roots = Derivation(x, [x**2 <= c * y**2, c >= 0, y >= 0]).le(sqrt(c) * y)
-    return Derivation(small).le(sqrt(factor) * large, using=[roots.at(x=small, c=factor, y=large), squares])
+    facts = [squares, Derivation(large).ge(0)]
+    return Derivation(small).le(sqrt(factor) * large, using=[roots.at(x=small, c=factor, y=large), *facts])
 
 
 @lemma(Norm(p), Norm1(p), title=COMPARISON, routine=True)
