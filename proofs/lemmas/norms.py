@@ -43,8 +43,7 @@ def mirrored_product_below_the_norms() -> tuple[Derivation, ...]:
 
 def by_squares(small: Expr, factor: Expr, large: Expr, squares: Derivation) -> Derivation:
     roots = Derivation(x, [x**2 <= c * y**2, c >= 0, y >= 0]).le(sqrt(c) * y)
-    facts = [squares, Derivation(large).ge(0)]
-    return Derivation(small).le(sqrt(factor) * large, using=[roots.at(x=small, c=factor, y=large), *facts])
+    return Derivation(small).le(sqrt(factor) * large, using=[roots.at(x=small, c=factor, y=large), squares])
 
 
 @lemma(Norm(p), Norm1(p), title=COMPARISON, routine=True)

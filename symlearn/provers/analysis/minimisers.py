@@ -214,12 +214,26 @@ def by_minimality(context: Context, goal: Term, depth: int) -> Theorem:
     for term, fact in found.items():
         least = logic.conjunct(logic.conjunct(fact, 0), 1)
         facts += [least] * ("apply" in operators(term.args[0]))
+        facts += _signs(context, term)
         for point in _rivals(context, goal, term, list(found)):
             if instance := attempt(inner.use, logic.specialise(least, point), 1):
                 facts.append(instance)
-                ways += [partial(no_slope_down, inner, least, term, point)] * (term.sort != INT)
+                ways += [partial(no_slope_down, inner, least, term, point)] * _has_easy_slopes(term, depth)
     knowing = inner.having(*facts)
     return knowing.holds(goal) or knowing.having(*filter(None, map(attempt, ways))).prove(goal, depth)
+
+
+def _signs(context: Context, term: Term) -> Iterator[Theorem]:
+    """Of the summands of its objective, before they are multiplied out."""
+    x, scope = context.fresh(term.sort)
+    summands = flattened(open_with(term.args[0], x), "add")
+    for sign in filter(None, (scope.holds(summand >= 0, 1) for summand in summands if summands[1:])):
+        yield from filter(None, [attempt(logic.specialise, context.for_all(sign, x), term)])
+
+
+def _has_easy_slopes(term: Term, depth: int) -> bool:
+    """Those of a sum bring many new sums, and are left to a deeper search."""
+    return term.sort != INT and (depth > 1 or operators(term.args[0]).isdisjoint(("sum", "expect")))
 
 
 def _rivals(context: Context, goal: Term, term: Term, others: list[Term]) -> list[Term]:
