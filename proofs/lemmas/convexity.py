@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Basic, Derivative, Eq, Expr, Function, Interval, Lambda, MatrixSymbol, Subs, Symbol, symbols
+from sympy import Basic, Derivative, Eq, Expr, Function, Interval, Lambda, MatrixSymbol, Subs, symbols
 
 from symlearn import (
     Convex,
@@ -92,7 +92,9 @@ def lemmas_for(w: Any, p: Any, q: Any) -> tuple[Result, ...]:
         given = [StronglyConvex(f(w), w, mu), mu > 0, *differentiable(p)]
         chain = Derivation(f(p) - f(q), given)
         chain = chain.le(-dot(slope(p), q - p) - mu * square / 2, using=strong_first_order_condition.at(p=p, q=q))
-        return chain.eq((size(slope(p)) ** 2 - size(slope(p) + mu * (q - p)) ** 2) / (2 * mu)).le(size(slope(p)) ** 2 / (2 * mu))
+        return chain.eq((size(slope(p)) ** 2 - size(slope(p) + mu * (q - p)) ** 2) / (2 * mu)).le(
+            size(slope(p)) ** 2 / (2 * mu)
+        )
 
     @lemma(slope(p), f(q), title="the descent lemma")
     def gap_above_the_slope() -> Derivation:
@@ -119,7 +121,13 @@ def lemmas_for(w: Any, p: Any, q: Any) -> tuple[Result, ...]:
 
     return (
         *(first_order_condition, strong_first_order_condition, descent_lemma, monotone_slope, strongly_monotone_slope),
-        *(gap_below_the_slope, gap_above_the_slope, level_at_a_minimum, least_where_level, slope_below_the_lipschitz_constant),
+        *(
+            gap_below_the_slope,
+            gap_above_the_slope,
+            level_at_a_minimum,
+            least_where_level,
+            slope_below_the_lipschitz_constant,
+        ),
     )
 
 

@@ -2,7 +2,20 @@
 
 from sympy import Expr, Lambda, Sum, sqrt
 
-from symlearn import Derivation, Dot, E, ForAll, Integrable, MatrixSum, Norm, Norm1, NormInf, RandomMatrix, VectorSequence, lemma
+from symlearn import (
+    Derivation,
+    Dot,
+    E,
+    ForAll,
+    Integrable,
+    MatrixSum,
+    Norm,
+    Norm1,
+    NormInf,
+    RandomMatrix,
+    VectorSequence,
+    lemma,
+)
 
 from .cauchy_schwarz import sum_of_sizes
 from .letters import always, c, d, each, f, i, m, p, q, total, u, v, x, y

@@ -1,6 +1,18 @@
 """Eigenvalues, and the order of semidefinite matrices."""
 
-from sympy import Determinant, Max, log, FunctionMatrix, HadamardProduct, Identity, KroneckerDelta, Lambda, MatrixSymbol, Q, Trace
+from sympy import (
+    Determinant,
+    FunctionMatrix,
+    HadamardProduct,
+    Identity,
+    KroneckerDelta,
+    Lambda,
+    MatrixSymbol,
+    Max,
+    Q,
+    Trace,
+    log,
+)
 
 from symlearn import (
     Derivation,
@@ -66,7 +78,11 @@ def ordered_determinants() -> Derivation:
     updated = factored.ge(Determinant(A), using=grows.at(B=update))
     given, root = [definite, PositiveSemidefinite(B - A)], MatrixRoot(B - A)
     same = Derivation(B, given).eq(A + root * root.T)
-    return Derivation(Determinant(B), given).eq(Determinant(A + root * root.T), using=same).ge(Determinant(A), using=updated.at(M=root))
+    return (
+        Derivation(Determinant(B), given)
+        .eq(Determinant(A + root * root.T), using=same)
+        .ge(Determinant(A), using=updated.at(M=root))
+    )
 
 
 @lemma(Determinant(A), Trace(A), title="the inequality of arithmetic and geometric means")
@@ -87,5 +103,7 @@ def entrywise_product_of_semidefinite_matrices() -> Derivation:
     given, product = [PositiveSemidefinite(A), PositiveSemidefinite(B)], HadamardProduct(A, B)
     scales = FunctionMatrix(d, d, Lambda((i, k), p[i, 0] * KroneckerDelta(i, k)))
     traces = Derivation(Trace(M.T * A.T * M * B), given).ge(0)
-    form = Derivation(Dot(p, product * p), given).eq(Trace(scales.T * A.T * scales * B)).ge(0, using=traces.at(M=scales))
+    form = (
+        Derivation(Dot(p, product * p), given).eq(Trace(scales.T * A.T * scales * B)).ge(0, using=traces.at(M=scales))
+    )
     return Derivation(PositiveSemidefinite(product), given).holds(using=form)

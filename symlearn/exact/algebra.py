@@ -9,11 +9,11 @@ from flint import fmpq
 
 from ..kernel.terms import Term
 from . import matrices
-from .asymptotics import compare, integer, power, total
+from .asymptotics import compare, integer, total
 from .equality import same_entries
 from .machine import Closure, Machine, Outcome, conjunction, rule
 from .matrices import Matrix, dot
-from .reals import HALF, ONE, ZERO, effort, rational
+from .reals import ONE, ZERO, effort, rational
 from .signals import Bindings, Undecided, Undefined, Value
 
 _ORDERS = {"lt": operator.lt, "le": operator.le, "gt": operator.gt, "ge": operator.ge}

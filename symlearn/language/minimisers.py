@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-import sympy as sp
-
 from ..kernel.errors import ShapeError
 from .binders import Abstraction, ForAll, OverSet
 from .definitions import standard
 from .errors import InvalidExpression
 from .kinds import INTEGERS, REALS, Expression, describe, kind_of, tag, widened
-from .node import Call, expression, require
+from .node import expression, require
 from .nodes import Dot
 from .regularity import as_set, function_of, restriction
 from .risks import EmpiricalRisk

@@ -3,7 +3,6 @@
 from itertools import permutations
 
 from ..kernel import logic
-from ..kernel.binding import open_with
 from ..kernel.terms import REAL, Term
 from ..kernel.theorem import Theorem
 from .combinations import weight_at_zero
@@ -25,7 +24,9 @@ def between_members(context: Context, goal: Term, depth: int) -> Theorem:
     need(goal.op == "apply" and goal.args[0].op == "var")
     segments = [fact for fact in context.facts_of("forall") if _has_two_points_and_a_weight(fact.conclusion, goal)]
     need(segments)
-    members = dict.fromkeys(f.conclusion.args[1] for f in context.facts_of("apply") if f.conclusion.args[0] == goal.args[0])
+    members = dict.fromkeys(
+        f.conclusion.args[1] for f in context.facts_of("apply") if f.conclusion.args[0] == goal.args[0]
+    )
     normal, t = context.simplify(goal), context.fresh(REAL)[0]
 
     def through(choice: tuple[Theorem, tuple[Term, ...]]) -> Theorem:

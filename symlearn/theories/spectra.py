@@ -28,7 +28,7 @@ def _is_numbered(matrix: Term, k: Term) -> Term:
     return node("symmetric", matrix) & between(1, k, matrix.sort.shape[0])
 
 
-# Counted from 1, the largest first. Of the orthonormal bases of eigenvectors, each matrix has one that is not specified.
+# Counted from 1, the largest first. Which orthonormal basis the eigenvectors are is not specified.
 declare("eigenvalue", "square int", REAL, domain=_is_numbered)
 declare("eigenvector", "square int", lambda a, _: matrix_sort(a.sort.shape[0], 1), domain=_is_numbered)
 declare(
@@ -64,7 +64,7 @@ def spectral_theorem(matrix: Term) -> Term:
 
 @rule
 def diagonal_determinant(matrix: Term, diagonal: Term) -> Term:
-    """A matrix that is diagonal in the eigenvectors of a symmetric one has the product of that diagonal as determinant."""
+    """The determinant of a matrix that is diagonal in a basis of eigenvectors is the product of that diagonal."""
     expect_kind("an eigenvector", "square", matrix)
     whole = _over_eigenvectors(matrix, lambda k, projection: node("scale", open_with(diagonal, k), projection))
     return node("symmetric", matrix) >> eq(node("det", whole), node("product", diagonal, ONE, matrix.sort.shape[0]))

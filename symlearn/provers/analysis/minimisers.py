@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ...kernel import arithmetic, logic
+from ...kernel import logic
 from ...kernel.binding import apply, bind, lam, open_with
-from ...kernel.build import ONE, TRUE, ZERO, eq, flattened, in_order, magnitude, times, zero
+from ...kernel.build import ONE, TRUE, ZERO, eq, flattened, magnitude, times, zero
 from ...kernel.definedness import domain
 from ...kernel.definitions import bare, plain
 from ...kernel.polynomials import normal_form
@@ -17,7 +17,7 @@ from ...theories.functions import HALF
 from ..algebra import opaque, operators, whole_subterms
 from ..citing.names import same
 from ..context import Context
-from ..derived import Stuck, attempt, backwards, conjuncts, first, first_of, follows, forwards, instantiate, need, right
+from ..derived import attempt, first, first_of, follows, forwards, need
 from ..knowledge import as_normalised
 from ..matrices.vectors import triangle
 from ..proposals import radii, special_points
@@ -263,6 +263,8 @@ def _as_the_only_one(context: Context, goal: Term, depth: int, found: tuple[Term
     need(len(others) == 1 and others[0].sort.fits(term.sort))
     y, scope = context.fresh(term.sort)
     best = scope.prove(apply(term.args[1], y) >> minimisers.no_worse(term, others[0], y), depth)
-    no_worse = logic.modus_ponens(logic.specialise(context.for_all(best, y), term), logic.conjunct(logic.conjunct(fact, 0), 0))
+    no_worse = logic.modus_ponens(
+        logic.specialise(context.for_all(best, y), term), logic.conjunct(logic.conjunct(fact, 0), 0)
+    )
     equal = context.having(no_worse).use(logic.specialise(logic.conjunct(fact, 1), others[0]), depth)
     return as_normalised(context, goal, [equal, logic.symmetric(equal)])

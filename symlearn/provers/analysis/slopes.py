@@ -5,13 +5,22 @@ from itertools import combinations
 
 from ...kernel import logic
 from ...kernel.binding import apply, bind, lam, open_with
-from ...kernel.build import FALSE, ONE, ZERO
+from ...kernel.build import ZERO
 from ...kernel.terms import REAL, Term, function_sort, node, variable
 from ...kernel.theorem import Theorem
 from ...theories.calculus import derivatives, limits, quotients
 from ..algebra import gap, linear_in, solve_linear, whole_subterms
 from ..context import Context
-from ..derived import attempt, backwards, by_cases, conjuncts, first_of, follows, forwards, instantiate, need, proved_once
+from ..derived import (
+    backwards,
+    conjuncts,
+    first_of,
+    follows,
+    forwards,
+    instantiate,
+    need,
+    proved_once,
+)
 from ..knowledge import instances
 from ..scalars.decide import decide
 
@@ -25,10 +34,14 @@ def _above_a_line() -> Theorem:
     slope = node("derivative", bind(h, apply(_F, h)), ZERO)
     smooth = node("differentiable", *slope.args)
     above = node("forall", bind(h, ((h > 0) & (h <= 1)) >> (apply(_F, ZERO) + _C * h <= apply(_F, ZERO + h))))
-    converges, value, *_ = conjuncts(logic.modus_ponens(logic.conjunct(quotients.difference_quotient(slope), 1), logic.assume(smooth)))
+    converges, value, *_ = conjuncts(
+        logic.modus_ponens(logic.conjunct(quotients.difference_quotient(slope), 1), logic.assume(smooth))
+    )
     limit = value.conclusion.args[0]
     always = forwards(limits.limit_definition(limit, slope), logic.conjoin(converges, value))
-    near = logic.modus_ponens(logic.specialise(always, _C - slope), follows(_C - slope > 0, logic.assume(~(_C <= slope))))
+    near = logic.modus_ponens(
+        logic.specialise(always, _C - slope), follows(_C - slope > 0, logic.assume(~(_C <= slope)))
+    )
     small = near.conclusion.with_args(bind(h, h < 1), ZERO)
     known = [near, limits.approach(limit, ZERO), follows(small, derivatives.persists(small))]
     # No h meets all of these, so anything holds eventually, and the quotient tends to c as well.

@@ -3,9 +3,9 @@
 from functools import partial
 
 from ...kernel.theorem import Theorem
+from ..algebra import atoms, root_degree
 from ..analysis.minimisers import by_minimality
 from ..analysis.slopes import by_difference_quotients, by_mean_value
-from ..algebra import atoms, root_degree
 from ..derived import attempt, first, need
 from ..matrices.spectra import at_eigenvectors, below_operator_bound, diagonalised, may_diagonalise
 from ..scalars.views import views

@@ -60,7 +60,9 @@ def _between_eigenvectors(context: Context, atom: Term) -> Theorem:
 
 def eigenvectors_in(formula: Term) -> list[Term]:
     """Those of the eigenvalues that it names."""
-    return [node("eigenvector", *part.args) for part in formula.subterms() if part.op == "eigenvalue" and not part.loose]
+    return [
+        node("eigenvector", *part.args) for part in formula.subterms() if part.op == "eigenvalue" and not part.loose
+    ]
 
 
 def _of_eigenvalue(context: Context, atom: Term) -> Facts:
@@ -126,4 +128,10 @@ def _of_operator_norm(context: Context, atom: Term) -> Facts:
     yield logic.conjunct(matrices.operator_norm(atom, identity(atom.args[0].sort.shape[1])), 0)
 
 
-FACTS = {"entry": _of_entry, "eigenvalue": _of_eigenvalue, "trace": _of_trace, "det": _of_determinant, "opnorm": _of_operator_norm}
+FACTS = {
+    "entry": _of_entry,
+    "eigenvalue": _of_eigenvalue,
+    "trace": _of_trace,
+    "det": _of_determinant,
+    "opnorm": _of_operator_norm,
+}

@@ -146,7 +146,10 @@ class Eigenbasis:
         return _then_ring(whole, factor(equation) / c * self.u)
 
     def _of_inverse(self, inverse: Term) -> Theorem:
-        unit, action = logic.conjunct(self.outer.use(matrices.inverse_cancels(inverse), 1), 1), self.acts(inverse.args[0])
+        unit, action = (
+            logic.conjunct(self.outer.use(matrices.inverse_cancels(inverse), 1), 1),
+            self.acts(inverse.args[0]),
+        )
         image, product = factor(action) * (inverse @ self.u), left(unit) @ self.u
         undone = then_rewrite(arithmetic.ring(product, inverse @ left(action)), action)
         same = chain(arithmetic.ring(image, right(undone)), logic.symmetric(undone), logic.rewrite(product, unit))
@@ -214,7 +217,10 @@ class Eigenbasis:
         """Mᵀ = M."""
         expansion = self.expansion(matrix)
         turned = restated(self.outer, right(expansion), lambda term, _: term.T)
-        return chain(logic.rewrite(matrix.T, expansion), logic.symmetric(chain(expansion, turned, sums.sum_linear(right(turned)))))
+        return chain(
+            logic.rewrite(matrix.T, expansion),
+            logic.symmetric(chain(expansion, turned, sums.sum_linear(right(turned)))),
+        )
 
     def equal(self, a: Term, b: Term, inner: Context) -> Theorem:
         """Two functions of S are equal if they are so at each eigenvalue, which the inner context is to show."""

@@ -36,7 +36,9 @@ def prove_equal(context: Context, goal: Term, depth: int) -> Theorem:
         return backwards(normal, logic.rewrite(a))
     if known := context.known.get(right(normal)):
         return backwards(normal, known)
-    methods = [_coefficients] if depth == 0 else [_traded, reduces_to, equal_functions, _variation, _entries, _no_length]
+    methods = (
+        [_coefficients] if depth == 0 else [_traded, reduces_to, equal_functions, _variation, _entries, _no_length]
+    )
     return backwards(normal, first_of(lambda method: method(context, a, b, depth), methods))
 
 

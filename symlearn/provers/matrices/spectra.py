@@ -6,15 +6,15 @@ from itertools import pairwise, permutations
 
 from ...kernel import arithmetic, logic
 from ...kernel.binding import bind, open_with
-from ...kernel.build import ONE, ZERO, in_order
+from ...kernel.build import ONE
 from ...kernel.polynomials import word_term
 from ...kernel.terms import Term, node, variable
 from ...kernel.theorem import Theorem
 from ...theories import matrices, spectra, sums
-from ..algebra import by_word, gap, is_comparison, letters, linear_in, operators, solve_linear, whole_subterms
+from ..algebra import by_word, gap, linear_in, operators, solve_linear, whole_subterms
 from ..citing.instances import discharged, find
 from ..context import LOCAL, Context
-from ..derived import attempt, backwards, chain, conjuncts, first_of, follows, forwards, left, need, right, then_rewrite
+from ..derived import attempt, backwards, chain, conjuncts, first_of, follows, forwards, left, need, right
 from ..knowledge import ground
 from ..scalars.decide import decide
 from .atoms import DEFINITE, form_at, halves, square
@@ -106,7 +106,9 @@ def _is_worthwhile(basis: Eigenbasis, goal: Term) -> bool:
     parts = whole_subterms(goal)
     functions = [part.args[0] for part in parts if part.op in ("inverse", "pinv", "det", "opnorm")]
     traces = [part for part in parts if part.op == "trace"]
-    has_one = functions or any(run for trace in traces for _, run in basis.cuts(trace)) or "eigenvalue" in operators(goal)
+    has_one = (
+        functions or any(run for trace in traces for _, run in basis.cuts(trace)) or "eigenvalue" in operators(goal)
+    )
     return bool(has_one) and all(map(basis.covers, functions)) and "pinv" not in operators(goal)
 
 
@@ -155,7 +157,10 @@ def at_eigenvectors(context: Context, goal: Term) -> Theorem:
     written = [p for part in parts if part.op == "trace" for pair in halves(part) for p in pair if p.op != "matmul"]
     vectors = [v for v in dict.fromkeys([*own, *written]) if v.sort.shape[1] == ONE][: 2 * MAX_VECTORS]
     for v in vectors:
-        facts += [square(context, v), *filter(None, (attempt(form_at, context, f, v) for f in context.facts_of(*DEFINITE)))]
+        facts += [
+            square(context, v),
+            *filter(None, (attempt(form_at, context, f, v) for f in context.facts_of(*DEFINITE))),
+        ]
     for fact in context.facts_of("forall"):
         facts += [logic.specialise(fact, u) for u in own if fact.conclusion.args[0].data == u.sort]
     for norm in (part for part in parts if part.op == "opnorm"):

@@ -1,4 +1,4 @@
-"""Continuity and closed sets. Numbers cannot show either, so each is true where its parts show it, and else undecided."""
+"""Continuity and closed sets. Numbers cannot show either, so each holds by its parts or is undecided."""
 
 from functools import lru_cache
 

@@ -70,4 +70,6 @@ def _searched(name: Term, guard: Term, cost: Term, scope: Scope) -> Value:
     best, *others = sorted(map(descended, starts), key=lambda result: result.fun)
     level = [other for other in others if other.fun <= best.fun + 1e-12 * (1 + abs(best.fun))]
     single = all(np.allclose(other.x, best.x, rtol=10 * _ERROR, atol=10 * _ERROR) for other in level)
-    return only_where(single and best.success and abs(best.fun) < 1e100 and abs(best.x).max() < 1e5, best.x.reshape(shape))
+    return only_where(
+        single and best.success and abs(best.fun) < 1e100 and abs(best.x).max() < 1e5, best.x.reshape(shape)
+    )

@@ -11,7 +11,21 @@ from ..functions import FUNCTIONS
 from ..minimisers import attains, no_worse
 from .limits import near
 
-_CONTINUOUS = ("add", "mul", "scale", "matmul", "transpose", "trace", "dot", "det", "norm", "opnorm", "abs", "max", "min")
+_CONTINUOUS = (
+    "add",
+    "mul",
+    "scale",
+    "matmul",
+    "transpose",
+    "trace",
+    "dot",
+    "det",
+    "norm",
+    "opnorm",
+    "abs",
+    "max",
+    "min",
+)
 
 
 def _continuity(function: Term, point: Term) -> Sort:
@@ -104,7 +118,7 @@ def _closed(formula: Term, x: Term) -> Term:
 
 @rule
 def closed_parts(term: Term) -> Term:
-    """A set is closed if it is made by finite unions and any intersections from f ≤ g and f = g, for continuous f, g."""
+    """Finite unions and any intersections of sets f ≤ g and f = g are closed, for continuous f and g."""
     (member,) = parts(term, "closed")
     x = fresh(member.data)
     return provided(_closed(open_with(member, x), x), term)
