@@ -1,5 +1,7 @@
 """The point at which a function is least or greatest. It has a value only if there is exactly one."""
 
+from functools import partial
+
 from ..kernel.binding import apply
 from ..kernel.build import all_of, eq, exists, forall
 from ..kernel.definedness import domain
@@ -33,15 +35,12 @@ def _point(value: Term, member: Term) -> Sort:
     return value.sort.parts[0]
 
 
-def _declare(op: str) -> None:
-    def is_single(value: Term, member: Term) -> Term:
-        return exists(value.data, lambda x: _alone_attains(node(op, value, member), x), value.hint)
-
-    declare(op, "lambda lambda", _point, domain=is_single, reads=on_members, over_set=True)
+def _is_single(op: str, value: Term, member: Term) -> Term:
+    return exists(value.data, lambda x: _alone_attains(node(op, value, member), x), value.hint)
 
 
-_declare("argmin")
-_declare("argmax")
+for _op in ("argmin", "argmax"):
+    declare(_op, "lambda lambda", _point, domain=partial(_is_single, _op), reads=on_members, over_set=True)
 
 
 @rule

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ..kernel.binding import lam, open_with
 from ..kernel.build import ONE, all_of, between, eq, for_range, identity, ite
-from ..kernel.signature import declare, expect_kind
+from ..kernel.signature import declare
 from ..kernel.terms import INT, REAL, Term, matrix_sort, node
 from ..kernel.theorem import rule
 from .functions import HALF
@@ -65,6 +65,5 @@ def spectral_theorem(matrix: Term) -> Term:
 @rule
 def diagonal_determinant(matrix: Term, diagonal: Term) -> Term:
     """The determinant of a matrix that is diagonal in a basis of eigenvectors is the product of that diagonal."""
-    expect_kind("an eigenvector", "square", matrix)
     whole = _over_eigenvectors(matrix, lambda k, projection: node("scale", open_with(diagonal, k), projection))
     return node("symmetric", matrix) >> eq(node("det", whole), node("product", diagonal, ONE, matrix.sort.shape[0]))

@@ -34,7 +34,7 @@ def _is_symmetric(r: Reading, matrix: Term) -> bool:
 def extreme_eigenvalue(r: Reading, head: Node, bracket: Node) -> Term | None:
     """Of any other matrix, λ_max(A) may mean something else, and is left a function of which nothing is known."""
     end = _ENDS.get(key(head))
-    if end is None or is_declared(r, key(head)) or len(bracket.args) != 1:
+    if end is None or is_declared(r, key(head)) or key(head) in r.usage.bare or len(bracket.args) != 1:
         return None
     matrix = r.value(bracket.args[0])
     if len(set(matrix.sort.shape)) != 1 or not _is_symmetric(r, matrix):

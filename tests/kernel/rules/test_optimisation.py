@@ -272,7 +272,7 @@ def test_difference_quotient(concludes, refuses):
         for side in ("+", "-", "+-")
     ]
     concludes(quotients.difference_quotient(slope), (tends[2].args[0] >> smooth) & (smooth >> all_of(tends)))
-    refuses(quotients.difference_quotient, continuous(at(f, x)))
+    refuses(quotients.difference_quotient, node("limit", *slope.args, data="+-"))
     refuses(quotients.difference_quotient, node("derivative", bind(x, x * v), a))
 
 
