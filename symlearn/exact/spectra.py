@@ -31,7 +31,8 @@ def _spectrum(matrix: Matrix) -> list[tuple[Value, int]]:
 
 
 def _shifted(matrix: Matrix, amount: Value) -> Matrix:
-    return matrix + identity(len(matrix.rows)) * -amount
+    size = len(matrix.rows)
+    return Matrix.of(size, size, lambda i, j: matrix.rows[i][j] - amount if i == j else matrix.rows[i][j])
 
 
 def _eigenvectors(matrix: Matrix, value: Value) -> list[Matrix]:
@@ -66,6 +67,6 @@ def _root(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) ->
 
     def part(value: Value) -> Matrix:
         factors = (_shifted(matrix, other) * power(value - other, -ONE) for other in values if other is not value)
-        return reduce(operator.matmul, factors, identity(len(matrix.rows)) * power(value, HALF))  # type: ignore[no-any-return]
+        return reduce(operator.matmul, factors, identity(len(matrix.rows)) * power(value, HALF))
 
-    return reduce(operator.add, map(part, values))  # type: ignore[no-any-return]
+    return reduce(operator.add, map(part, values))

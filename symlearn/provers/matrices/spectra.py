@@ -8,7 +8,7 @@ from ...kernel import arithmetic, logic
 from ...kernel.binding import bind, open_with
 from ...kernel.build import ONE
 from ...kernel.polynomials import word_term
-from ...kernel.terms import Term, node, variable
+from ...kernel.terms import REAL, Term, node, variable
 from ...kernel.theorem import Theorem
 from ...theories import matrices, spectra, sums
 from ..algebra import by_word, gap, linear_in, operators, solve_linear, whole_subterms
@@ -165,7 +165,7 @@ def at_eigenvectors(context: Context, goal: Term) -> Theorem:
         facts += [logic.specialise(fact, u) for u in own if fact.conclusion.args[0].data == u.sort]
     for norm in (part for part in parts if part.op == "opnorm"):
         facts += filter(None, (attempt(_stretch, context, norm, u) for u in own))
-    facts += filter(None, (attempt(descending, context, *a.args, b.args[1]) for a, b in permutations(values, 2)))
+    facts += filter(None, (attempt(descending, context, a.args[0], a.args[1], b.args[1]) for a, b in permutations(values, 2)))
     facts = list(map(context.simplified, facts))
     if theorem := attempt(decide, context, goal, facts):
         return theorem
@@ -188,7 +188,7 @@ def below_operator_bound(context: Context, goal: Term, depth: int) -> Theorem:
         context.prove(linear_in(gap(goal), norm)[0] < 0)
         limit = solve_linear(gap(goal), norm)
 
-        def at_a_unit_vector(scope: Context, length: Theorem, image: Theorem) -> Theorem:
+        def there(scope: Context, length: Theorem, image: Theorem) -> Theorem:
             bound = diagonalised(scope, scope.normal(left(image) <= limit**2 * left(length)), depth)
             v = left(length).args[0].args[1]
             forms = filter(None, (attempt(form_at, scope, fact, v) for fact in context.facts_of(*DEFINITE)))
@@ -196,9 +196,22 @@ def below_operator_bound(context: Context, goal: Term, depth: int) -> Theorem:
             theorem = attempt(decide, scope, goal, facts)
             return theorem or decide(scope, goal, [*facts, scope.simplified(scope.prove(limit >= 0, 1))])
 
-        return _where_attained(context, norm, at_a_unit_vector)
+        return _where_attained(context, norm, there)
 
     return first_of(bounded, norms)
+
+
+def at_a_unit_vector(context: Context, goal: Term) -> Theorem:
+    """What the order between matrices says of the numbers in them, as μ I ⪯ A ⪯ L I gives μ ≤ L."""
+    numbers = {name for name in goal.free if name.sort == REAL}
+    facts = [fact for fact in context.facts_of(*DEFINITE) if numbers & fact.conclusion.free]
+    need(facts and all(name.sort.scalar for name in goal.free))
+
+    def there(scope: Context, length: Theorem, _: Theorem) -> Theorem:
+        forms = (attempt(form_at, scope, fact, left(length).args[0].args[1]) for fact in context.facts_of(*DEFINITE))
+        return decide(scope, goal, [scope.simplified(length), *filter(None, forms)])
+
+    return _where_attained(context, node("opnorm", facts[0].conclusion.args[0]), there)
 
 
 def _where_attained(context: Context, norm: Term, method: Callable[..., Theorem]) -> Theorem:
