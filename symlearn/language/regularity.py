@@ -12,7 +12,7 @@ import sympy as sp
 from ..kernel.binding import bind, lam
 from ..kernel.errors import ShapeError
 from ..kernel.terms import Term, node
-from .binders import Abstraction, ForAll, Grad, OverSet
+from .binders import Abstraction, ForAll, Grad, OverSet, require_bindable
 from .definitions import standard
 from .errors import InvalidExpression
 from .kinds import REALS, TRUTHS, Expression, Kind, describe, functions, kind_of, tag
@@ -45,6 +45,7 @@ def variable_of(domain: Expression) -> Expression:
     """x, of x or of (x, set). It must be a real number or a matrix."""
     x, *among = domain if isinstance(domain, tuple | list | sp.Tuple) and len(domain) else (domain,)
     x = expression(x)
+    require_bindable(x)
     if tag(kind_of(x)) not in ("real", "matrix") or len(among) > 1:
         raise InvalidExpression(f"expected a real or matrix symbol, or such a symbol and its set, not {domain}")
     return x
@@ -76,7 +77,7 @@ def restriction(domain: Expression) -> Expression | None:
     """The variable's set, which its assumptions narrow. None if that is everything."""
     x = variable_of(domain)
     among = tuple(domain)[1:] if isinstance(domain, tuple | list | sp.Tuple) else ()
-    if not x.is_Symbol or x in (sp.Symbol(x.name), sp.Symbol(x.name, real=True)):
+    if x in (sp.Symbol(x.name), sp.Symbol(x.name, real=True)) or not (x.is_Symbol or getattr(x, "origins", ())):
         if not among:
             return None
         if tag(kind_of(expression(among[0]))) == "function":

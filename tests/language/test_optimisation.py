@@ -173,3 +173,8 @@ def test_a_regularised_erm_is_the_argmin_of_its_objective():
     risk = sl.EmpiricalRisk(sl.Loss.squared(), sl.Sample(sl.Distribution(inputs=n), n))
     written = ArgMin(risk(lambda point: Dot(w, point)) + L * Dot(w, w), w)
     assert to_term(sl.RegularisedERM(risk, L)) == to_term(written)
+
+
+def test_differentiability_is_sampled():
+    has_slope = sl.Indicator(sl.Differentiable(Norm(w), w, at=u))
+    assert [sl.evaluate(has_slope, {u: point}) for point in ([[1], [0]], [[0], [0]])] == [1, 0]

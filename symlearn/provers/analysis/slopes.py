@@ -8,7 +8,7 @@ from ...kernel.binding import apply, bind, lam, open_with
 from ...kernel.build import ZERO
 from ...kernel.terms import REAL, Term, function_sort, node, variable
 from ...kernel.theorem import Theorem
-from ...theories.calculus import derivatives, limits, quotients
+from ...theories.calculus import derivatives, difference_quotients, limits
 from ..algebra import gap, linear_in, solve_linear, whole_subterms
 from ..context import Context
 from ..derived import (
@@ -35,7 +35,7 @@ def _above_a_line() -> Theorem:
     smooth = node("differentiable", *slope.args)
     above = node("forall", bind(h, ((h > 0) & (h <= 1)) >> (apply(_F, ZERO) + _C * h <= apply(_F, ZERO + h))))
     converges, value, *_ = conjuncts(
-        logic.modus_ponens(logic.conjunct(quotients.difference_quotient(slope), 1), logic.assume(smooth))
+        logic.modus_ponens(logic.conjunct(difference_quotients.difference_quotient(slope), 1), logic.assume(smooth))
     )
     limit = value.conclusion.args[0]
     always = forwards(limits.limit_definition(limit, slope), logic.conjoin(converges, value))

@@ -7,7 +7,7 @@ from ..algebra import atoms, root_degree
 from ..analysis.minimisers import by_minimality
 from ..analysis.slopes import by_difference_quotients, by_mean_value
 from ..derived import attempt, first, need
-from ..matrices.spectra import at_eigenvectors, below_operator_bound, diagonalised, may_diagonalise
+from ..matrices.spectra import at_a_unit_vector, at_eigenvectors, below_operator_bound, diagonalised, may_diagonalise
 from ..scalars.views import views
 from .task import Comparison
 
@@ -18,6 +18,10 @@ def minimality(task: Comparison) -> Theorem:
 
 def eigenvalues(task: Comparison) -> Theorem:
     return task.done(at_eigenvectors(task.context, task.goal))
+
+
+def definite_facts(task: Comparison) -> Theorem:
+    return task.done(at_a_unit_vector(task.context, task.goal))
 
 
 def diagonalising(task: Comparison) -> Theorem:

@@ -165,7 +165,9 @@ def at_eigenvectors(context: Context, goal: Term) -> Theorem:
         facts += [logic.specialise(fact, u) for u in own if fact.conclusion.args[0].data == u.sort]
     for norm in (part for part in parts if part.op == "opnorm"):
         facts += filter(None, (attempt(_stretch, context, norm, u) for u in own))
-    facts += filter(None, (attempt(descending, context, a.args[0], a.args[1], b.args[1]) for a, b in permutations(values, 2)))
+    facts += filter(
+        None, (attempt(descending, context, a.args[0], a.args[1], b.args[1]) for a, b in permutations(values, 2))
+    )
     facts = list(map(context.simplified, facts))
     if theorem := attempt(decide, context, goal, facts):
         return theorem

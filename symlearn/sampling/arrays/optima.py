@@ -21,6 +21,7 @@ from .search import GRID, at_points, atoms, candidates
 
 _ZOOM = np.linspace(-1, 1, 60)
 _ZOOMS = 6
+_READ_NEARBY = ("derivative", "gradient", "differentiable", "continuous")
 _MAX_POINTS = 40  # at which a function is optimised
 _BARRED = 10**300  # the cost of a point outside the set
 
@@ -128,6 +129,8 @@ def _descended(name: Term, start: Value, user: Term, cost: Term, scope: Scope) -
 def is_pointwise(condition: Term, name: Term) -> bool:
     """Whether each part of the condition reads the function at one point at a time."""
     for part in (part for part in conjuncts(condition) if part.op != "integrable"):
+        if any(term.op in _READ_NEARBY and name in term.args[0].free for term in part.subterms()):
+            return False
         uses = [term for term in part.subterms() if name in term.args]
         if len(uses) > 1 or any(use.op != "apply" or use.args[0] != name for use in uses):
             return False

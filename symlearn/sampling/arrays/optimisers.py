@@ -1,4 +1,4 @@
-"""The argmin and the argmax: exactly in a range of integers and for a quadratic, and by numerical search elsewhere."""
+"""The argmin and the argmax: exactly in a finite set and for a quadratic, and by numerical search elsewhere."""
 
 import numpy as np
 
@@ -8,10 +8,10 @@ from ...kernel.definitions import bare
 from ...kernel.errors import check_time
 from ...kernel.terms import Term
 from ..errors import NotComputable
-from ..formulas import conjuncts, opened, ordered
+from ..formulas import conjuncts, is_membership, opened, ordered
 from .arithmetic import Value, missing, only_where
 from .minimisers import only_minimiser
-from .scope import Scope, along, rule
+from .scope import Scope, along, rule, tail, widened
 from .search import candidates, index_range
 
 _BARRED = 10**300  # the cost of a point outside the set
@@ -23,22 +23,25 @@ def _optimiser(term: Term, scope: Scope) -> Value:
     name, value = opened(term.args[0])
     guard, cost = bare(apply(term.args[1], name)), value if term.op == "argmin" else -value
     if name.sort.kind == "int":
-        return _in_a_range(name, guard, cost, scope)
+        options, finite = index_range(name, guard, scope)
+        if not finite:
+            raise NotComputable("a minimiser among the integers is computed only in a range")
+        return _among(options, name, guard, cost, scope)
+    if is_membership(guard, name) and (pool := scope.world.pools.get(name.sort)):
+        return _among(np.unique(np.array(pool, float), axis=0), name, guard, cost, scope)
     best = only_minimiser(name, guard, cost, scope)
     return _searched(name, guard, cost, scope) if best is None else best
 
 
-def _in_a_range(name: Term, guard: Term, cost: Term, scope: Scope) -> Value:
-    options, finite = index_range(name, guard, scope)
-    if not finite:
-        raise NotComputable("a minimiser among the integers is computed only in a range")
+def _among(options: Value, name: Term, guard: Term, cost: Term, scope: Scope) -> Value:
     if not len(options):
         return np.nan
     costs = scope.gather(scope.across(name, options)(ite(guard, cost, _BARRED)), len(options))
     least = costs.min(axis=0)
     ties = costs <= least + scope.numbers.tolerance * (1 + abs(least))
     single = (ties.sum(axis=0) == 1) & (least < _BARRED) & ~missing(costs).any(axis=0)
-    return only_where(single, scope.numbers.convert((along(options, scope.rank) * ties).sum(axis=0)))
+    best = (along(options, scope.rank, tail(name.sort)) * widened(ties, name.sort)).sum(axis=0)
+    return only_where(widened(single, name.sort), scope.numbers.convert(best))
 
 
 def _searched(name: Term, guard: Term, cost: Term, scope: Scope) -> Value:

@@ -13,7 +13,7 @@ from symlearn.kernel.errors import SortError
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import BOOL, INT, REAL, function_sort, matrix_sort, node, num, variable
 from symlearn.theories import minimisers, spectra
-from symlearn.theories.calculus import derivatives, extreme_values, quotients
+from symlearn.theories.calculus import derivatives, difference_quotients, extreme_values
 
 n, i, j, k = (variable(name, INT) for name in "nijk")
 x, y, a, h, r, eps, delta = map(variable, ["x", "y", "a", "h", "r", "eps", "delta"])
@@ -69,9 +69,7 @@ def test_spectral_theorem(concludes, refuses):
     refuses(spectra.spectral_theorem, x)
 
 
-@pytest.mark.parametrize(
-    "rows", [[[2, 1], [1, 2]], [[2, 1, 1], [1, 2, 1], [1, 1, 2]], [[0, 0], [0, 0]]], ids=str
-)
+@pytest.mark.parametrize("rows", [[[2, 1], [1, 2]], [[2, 1, 1], [1, 2, 1], [1, 1, 2]], [[0, 0], [0, 0]]], ids=str)
 def test_the_evaluators_eigenvectors_meet_the_theorem(rows):
     condition, facts = spectra.spectral_theorem(table(*rows)).conclusion.args
     assert ruling(condition) is ruling(facts) is Ruling.HOLDS
@@ -271,9 +269,9 @@ def test_difference_quotient(concludes, refuses):
         node("converges", quotient, 0, data=side) & eq(node("limit", quotient, 0, data=side), slope)
         for side in ("+", "-", "+-")
     ]
-    concludes(quotients.difference_quotient(slope), (tends[2].args[0] >> smooth) & (smooth >> all_of(tends)))
-    refuses(quotients.difference_quotient, node("limit", *slope.args, data="+-"))
-    refuses(quotients.difference_quotient, node("derivative", bind(x, x * v), a))
+    concludes(difference_quotients.difference_quotient(slope), (tends[2].args[0] >> smooth) & (smooth >> all_of(tends)))
+    refuses(difference_quotients.difference_quotient, node("limit", *slope.args, data="+-"))
+    refuses(difference_quotients.difference_quotient, node("derivative", bind(x, x * v), a))
 
 
 def test_the_chain_rule_for_a_function_of_a_vector(refuses):
