@@ -12,7 +12,7 @@ import sympy as sp
 from ..kernel.binding import bind, lam
 from ..kernel.errors import ShapeError
 from ..kernel.terms import Term, node
-from .binders import Abstraction, ForAll, Grad, OverSet, require_bindable
+from .binders import Abstraction, ForAll, Grad, Ranging, require_bindable
 from .definitions import standard
 from .errors import InvalidExpression
 from .kinds import REALS, TRUTHS, Expression, Kind, describe, functions, kind_of, tag
@@ -27,14 +27,14 @@ if TYPE_CHECKING:
 _T = sp.Symbol("t", real=True)
 
 
-class Members(OverSet):
+class Members(Ranging):
     """The set over which a variable ranges, as a predicate."""
 
     def __new__(cls, _: object, domain: Expression) -> Any:
         return cls.over(functions(kind_of(variable_of(domain)), TRUTHS), sp.S.Zero, domain)
 
     def to_term(self, forward: Forward) -> Term:
-        x, inside, _ = self.opened(forward)
+        x, inside, _ = self.opened(forward, forward.scalar)
         return bind(x, inside, self.variable.name)
 
     def _sympystr(self, printer: Any) -> str:
@@ -60,7 +60,7 @@ def as_set(points: object, kind: Kind = REALS) -> Expression:
         return Members(0, (unused("x", REALS, found), found))
     own = kind_of(found)
     if tag(own) != "function" or own[2] != TRUTHS or tag(own[1]) not in ("real", "matrix"):
-        raise InvalidExpression(f"expected an Interval, or a HypothesisClass of numbers or vectors, not {points!r}")
+        raise InvalidExpression(f"expected an Interval, or a set or class of numbers or vectors, not {points!r}")
     return found
 
 
