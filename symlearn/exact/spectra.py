@@ -67,6 +67,7 @@ def _root(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome) ->
 
     def part(value: Value) -> Matrix:
         factors = (_shifted(matrix, other) * power(value - other, -ONE) for other in values if other is not value)
-        return reduce(operator.matmul, factors, identity(len(matrix.rows)) * power(value, HALF))
+        product: Matrix = reduce(operator.matmul, factors, identity(len(matrix.rows)) * power(value, HALF))
+        return product
 
     return reduce(operator.add, map(part, values))
