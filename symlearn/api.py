@@ -18,7 +18,9 @@ from .language.copies import IndependentCopy
 from .language.data import Distribution, Sample
 from .language.definitions import define
 from .language.errors import Collapsed, ContradictoryHypotheses, InvalidExpression, Unsupported
+from .language.jacobians import Hessian, Jacobian
 from .language.losses import Loss
+from .language.minimisers import ArgMax, ArgMin, Minimises, Projection, RegularisedERM
 from .language.named_laws import Bernoulli, Density, Exponential, HasLaw, Normal, Poisson, Rademacher, Uniform
 from .language.node import Hold
 from .language.nodes import (
@@ -39,7 +41,18 @@ from .language.nodes import (
     SameLaw,
     Var,
 )
+from .language.norms import Norm1, NormInf
 from .language.recursion import Recursion
+from .language.regularity import (
+    ClosedSet,
+    Continuous,
+    Convex,
+    ConvexSet,
+    Differentiable,
+    Lipschitz,
+    Smooth,
+    StronglyConvex,
+)
 from .language.risks import (
     ERM,
     ApproximationError,
@@ -59,6 +72,7 @@ from .language.samples import BoundedDifferences, FunctionOf, Replaced, Stretch
 from .language.sets import Card, Finite, Set, SetOf, Subset, Subsets, SumOver
 from .language.shattering import Restriction, Shatters, VCDimensionAtMost
 from .language.spaces import Space
+from .language.spectra import Eigenvalue, Eigenvector, MatrixRoot, MaxEigenvalue, MinEigenvalue
 from .language.variables import (
     Event,
     EventSequence,
@@ -80,6 +94,8 @@ from .testing import assert_consistent, assert_matches, assert_proved, assert_re
 __all__ = [
     "AlmostSurely",
     "ApproximationError",
+    "ArgMax",
+    "ArgMin",
     "BadValue",
     "BayesPredictor",
     "BayesRisk",
@@ -90,16 +106,23 @@ __all__ = [
     "Card",
     "CertificateError",
     "ClosedForm",
+    "ClosedSet",
     "Collapsed",
     "Compiled",
+    "Continuous",
     "ContradictoryHypotheses",
+    "Convex",
+    "ConvexSet",
     "Cov",
     "Density",
     "Derivation",
+    "Differentiable",
     "Distribution",
     "Dot",
     "E",
     "ERM",
+    "Eigenvalue",
+    "Eigenvector",
     "EmpiricalRisk",
     "EstimationError",
     "Event",
@@ -114,6 +137,7 @@ __all__ = [
     "GeneralizationGap",
     "Grad",
     "HasLaw",
+    "Hessian",
     "Hold",
     "Hypothesis",
     "HypothesisClass",
@@ -125,12 +149,20 @@ __all__ = [
     "Inf",
     "Integrable",
     "InvalidExpression",
+    "Jacobian",
     "Learned",
+    "Lipschitz",
     "Loss",
+    "MatrixRoot",
     "MatrixSum",
+    "MaxEigenvalue",
+    "MinEigenvalue",
+    "Minimises",
     "Named",
     "NoValue",
     "Norm",
+    "Norm1",
+    "NormInf",
     "Normal",
     "NotComputable",
     "Notation",
@@ -139,6 +171,7 @@ __all__ = [
     "Pinv",
     "Poisson",
     "PositiveSemidefinite",
+    "Projection",
     "Rademacher",
     "RandomMatrix",
     "RandomSequence",
@@ -147,6 +180,7 @@ __all__ = [
     "Rank",
     "Recursion",
     "RegressionFunction",
+    "RegularisedERM",
     "Replaced",
     "Restriction",
     "Result",
@@ -157,10 +191,12 @@ __all__ = [
     "SetOf",
     "ShapeError",
     "Shatters",
+    "Smooth",
     "SortError",
     "Space",
     "Status",
     "Stretch",
+    "StronglyConvex",
     "Subset",
     "Subsets",
     "SumOver",

@@ -4,7 +4,7 @@ from types import ModuleType
 
 from symlearn import Result
 
-from . import binomials, cauchy_schwarz, exponentials, moments, norms, order, unions
+from . import binomials, cauchy_schwarz, convexity, exponentials, moments, norms, order, spectra, unions
 
 
 def defined_in(*modules: ModuleType) -> tuple[Result, ...]:
@@ -13,4 +13,5 @@ def defined_in(*modules: ModuleType) -> tuple[Result, ...]:
     return tuple(result for result in dict.fromkeys(found) if result.module in [module.__name__ for module in modules])
 
 
-LEMMAS = defined_in(cauchy_schwarz, norms, moments, order, unions, exponentials, binomials)
+LEMMAS = defined_in(cauchy_schwarz, norms, moments, order, unions, exponentials, binomials, spectra)
+LEMMAS += convexity.OF_VECTORS + convexity.OF_NUMBERS

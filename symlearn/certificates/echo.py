@@ -18,7 +18,7 @@ _WORD = rf"[{_LETTERS}0-9₀-₉\u0302-\u0304]+"
 # How a name may print: a word, its primes or star, and a subscript. Never as a number or a formula.
 _HONEST = re.compile(rf"(?=[{_LETTERS}]){_WORD}[′*]*(?:[₀-₉]+|_{_WORD}|_\{{{_WORD}(?:,{_WORD})*\}})?[′*]*")
 _NOUNS = {"bool": "condition", "int": "integer", "real": "real"}
-_SHOW_INTEGERS = ("sum", "product", "series", "matrix", "forall", "exists", "inf", "sup")
+_SHOW_INTEGERS = ("sum", "product", "series", "matrix", "forall", "exists", "inf", "sup", "argmin", "argmax")
 
 
 def echo(statement: Statement) -> str:

@@ -22,7 +22,8 @@ from ..sampling.options import whole
 
 MAX_DIGITS = 1000
 _GUARD_DIGITS = (25, 60, 200, 800)
-_ITERATED = ("integral", "infinite_integral", "series", "limit", "inf", "sup")  # may fail where there is a value
+# Their methods may fail where there is a value.
+_ITERATED = ("integral", "infinite_integral", "series", "limit", "inf", "sup", "argmin", "argmax")
 
 
 class Evaluator:

@@ -181,8 +181,11 @@ class Inquiry:
             obstacles.dependence(self.statement, self.citing)
             or obstacles.of_citation(self.citing, tried=bool(self.defined))
             or obstacles.missing_mean(self.statement, self.context)
-            or f"no proof was found{limit}{'' if self.defined else ' that each term has a value'}"
+            or f"no proof was found{limit}{self._unshown_value()}"
         )
+
+    def _unshown_value(self) -> str:
+        return "" if self.defined else f" that {obstacles.doubtful_term(self.statement, self.context)} has a value"
 
 
 def _side_proof(statement: Statement) -> Theorem | None:

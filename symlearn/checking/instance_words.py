@@ -195,6 +195,8 @@ def _roll(law: Law, index: int, face: int) -> str:
 
 
 def _fault(finding: Finding) -> str:
+    if finding.missing is not None and finding.term.op in ("argmin", "argmax"):
+        return f"{text(finding.term)} has no value, since no point or more than one attains the bound"
     if finding.missing is not None:
         return f"{text(finding.term)} has no value. Missing hypothesis: {text(finding.missing)}"
     sides, claim = list(map(simplified, finding.judgement.sides)), bare(finding.statement.claim)

@@ -19,6 +19,7 @@ from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from ..language.errors import InvalidExpression
 from ..language.translator import Translator
+from ..language.written.intake import as_sympy_leaves_it
 from .theorem import Body, Result
 
 if TYPE_CHECKING:
@@ -42,7 +43,10 @@ def _apart() -> Iterator[None]:
 
 class LibraryLemma(Result):
     def __init__(self, body: Body, title: str, patterns: Sequence[sp.Basic], routine: bool) -> None:
-        super().__init__(body, body.__name__.replace("_", "-"), title or body.__name__.replace("_", " "))
+        # Nobody reads a lemma's statement, and rebuilding it from source can cost a search more than its proof does.
+        super().__init__(
+            as_sympy_leaves_it()(body), body.__name__.replace("_", "-"), title or body.__name__.replace("_", " ")
+        )
         self._patterns, self._routine = patterns, routine
 
     def _read_patterns(self) -> list[Term]:

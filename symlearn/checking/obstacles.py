@@ -6,12 +6,24 @@ from ..kernel.definedness import defined
 from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..language.dependence import refusal
+from ..provers.algebra import operators
 from ..provers.citing.citations import Citing
 from ..provers.context import Context
 from ..render.text import text
 from .allowance import giving_up_within
 
 WORK = 5_000
+_MAY_NOT_EXIST = (
+    "derivative",
+    "gradient",
+    "inf",
+    "sup",
+    "argmin",
+    "argmax",
+    "eigenvalue",
+    "eigenvector",
+    "matrix_root",
+)
 
 
 def dependence(statement: Statement, citing: Citing) -> str | None:
@@ -30,6 +42,18 @@ def of_citation(citing: Citing, *, tried: bool) -> str | None:
         return f"{lemma.label} needs the hypothesis {text(hypothesis)}, which could not be shown"
     unused = [lemma for lemma in citing.lemmas if lemma not in citing.matched]
     return f"no instance of {unused[0].label} fits here; name one with .at(...)" if tried and unused else None
+
+
+def doubtful_term(statement: Statement, context: Context) -> str:
+    """The smallest part of the claim that was not shown to have a value, for want of a derivative or the like."""
+    parts = (
+        part for part in statement.claim.subterms() if not part.loose and part.sort.kind not in ("bool", "function")
+    )
+    with giving_up_within(WORK):
+        for part in sorted(parts, key=lambda part: part.depth):
+            if not operators(part).isdisjoint(_MAY_NOT_EXIST) and not context.holds(defined(part), 1):
+                return text(part)
+    return "each term"
 
 
 def missing_mean(statement: Statement, context: Context) -> str | None:

@@ -24,6 +24,8 @@ _REASONS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ("expectation_of_sum", "linearity of expectation", _EQUALITY, _MEANS),
     ("same_law", "identical distribution", _EQUALITY, _MEANS),
     ("expectation_linear", "linearity of expectation", _EQUALITY, ("expect", "variance", "covariance", "cond")),
+    ("minimiser", "minimality", (), ("argmin", "argmax")),
+    ("spectral_theorem", "the spectral theorem", (), ()),
     ("penrose", "the Penrose equations", _EQUALITY, ("pinv", "rank")),
     ("inverse_cancels", "cancelling the inverse", _EQUALITY, ("inverse",)),
     ("sum_of_squares", "squares are nonnegative", _ORDER, ()),

@@ -10,7 +10,21 @@ Whatever is returned is certain; anything else raises one of the two `signals`. 
 - `judgement` rules on a whole statement. A hypothesis that it cannot evaluate goes to a prover, by `specialising`.
 """
 
-from . import algebra, calculus, equality, integrals, lists, probability, ranges, recursion, scalars, sets  # noqa: F401
+from . import (  # noqa: F401
+    algebra,
+    calculus,
+    continuity,
+    equality,
+    integrals,
+    lists,
+    minimisers,
+    probability,
+    ranges,
+    recursion,
+    scalars,
+    sets,
+    spectra,
+)
 from .instance import Instance, Law
 from .judgement import Judgement, Prover, Ruling, exposed, judge
 

@@ -7,6 +7,7 @@ from functools import partial
 from ..kernel.binding import lam
 from ..kernel.build import ONE, TRUE, exp, identity, ite
 from ..kernel.terms import BOOL, INT, REAL, Term, matrix_sort, node
+from .curvature import extreme_forms
 from .hypotheses import helper
 from .survey import Survey
 
@@ -79,4 +80,4 @@ def regular_forms(survey: Survey, name: Term) -> list[Term]:
         forms += [lambda x: node("dot", helper(name, "v", argument), x)]
     elif result == BOOL:
         forms = [lambda x: TRUE]
-    return [lam(argument, form, "x") for form in forms]
+    return [*(lam(argument, form, "x") for form in forms), *extreme_forms(survey, name)]

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import sympy as sp
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..kernel.binding import apply, bind, lam
 from ..kernel.build import ZERO
@@ -18,6 +19,7 @@ from ..kernel.terms import INT, MAX_DEPTH, REAL, Term, node
 from ..theories.integrals.intervals import Interval
 from .errors import Unsupported
 from .kinds import Expression
+from .partials import in_member
 
 if TYPE_CHECKING:
     from .forward import Forward
@@ -86,8 +88,10 @@ def limit(forward: Forward, expr: Expression) -> Term:
 
 def derivative(forward: Forward, expr: Expression) -> Term:
     for symbol, order in expr.variable_count:
-        if not order.is_Integer or not isinstance(symbol, sp.Symbol | sp.MatrixSymbol):
-            raise Unsupported(f"{expr} is not supported: differentiate in a symbol, a fixed number of times")
+        if not order.is_Integer or not isinstance(symbol, sp.Symbol | sp.MatrixSymbol | sp.Indexed | MatrixElement):
+            raise Unsupported(
+                f"{expr} is not supported: differentiate in a symbol or an entry, a fixed number of times"
+            )
         if order > MAX_DEPTH:
             raise TooLarge(f"a derivative of order {order} is nested more than {MAX_DEPTH} deep")
 
@@ -95,6 +99,8 @@ def derivative(forward: Forward, expr: Expression) -> Term:
         if not symbols:
             return forward.term(expr.expr)
         symbol = symbols[-1]
+        if isinstance(symbol, sp.Indexed | MatrixElement):
+            return in_member(forward, nest(symbols[:-1]), symbol, expr)
         point = forward.term(symbol)
         with forward.binding(symbol, point.sort if symbol.is_Matrix else REAL) as x:
             inner = forward.scalar(expr.expr) if symbol.is_Matrix and len(symbols) == 1 else nest(symbols[:-1])

@@ -51,6 +51,8 @@ def _own(expr: Expression) -> Iterator[Need]:
     if isinstance(expr, sp.MatPow):
         if expr.exp.is_negative:
             yield "value", sp.Inverse(unheld(expr.base))
+        if not expr.exp.is_integer:
+            yield "value", sp.MatPow(unheld(expr.base), sp.S.Half)
     elif expr.is_Pow:
         base, exponent = map(unheld, expr.args)
         if not exponent.is_Number:

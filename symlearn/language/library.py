@@ -5,7 +5,7 @@ A file that has a `standard` definition is imported here.
 
 from ..kernel.binding import fresh, substitute
 from ..kernel.terms import Term, variable
-from . import samples, shattering  # noqa: F401
+from . import jacobians, minimisers, norms, regularity, samples, shattering  # noqa: F401
 from .definitions import LIBRARY
 from .translator import Translator
 

@@ -39,7 +39,7 @@ def has_weight(claim: Term) -> bool:
     return len(weights) == 1 and weights[0].sort == REAL and any(weights[0] in argument.free for argument in mixed)
 
 
-def _weight(difference: Term, t: Term) -> Term:
+def weight_at_zero(difference: Term, t: Term) -> Term:
     """The t at which a scalar or a vector is 0."""
     parts = list(by_word(normal_form(difference)).values()) if difference.sort.shape else [difference]
     moving = [part for part in parts if t in part.free]
@@ -61,7 +61,7 @@ def _matches(names: list[Term], reads: list[Term], calls: list[Term], values: Va
         return
     for call in [call for call in calls if call.args[0] == function][:MAX_CALLS]:
         point, (x,) = call.args[1], unknown
-        value = point if argument == x else attempt(_weight, substitute(argument, values) - point, x)
+        value = point if argument == x else attempt(weight_at_zero, substitute(argument, values) - point, x)
         if value is not None and value.sort.fits(x.sort):
             yield from _matches(names, reads[1:], [c for c in calls if c != call], values | {x: value})
 

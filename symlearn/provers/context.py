@@ -12,6 +12,7 @@ from ..kernel.build import TRUE, between, in_order
 from ..kernel.errors import spend
 from ..kernel.terms import INT, Sort, Term, node, variable
 from ..kernel.theorem import Theorem
+from ..language.roles import STANDARD, role_of
 from ..theories.probability import expectation
 from .citing.index import Index
 from .derived import Stuck, attempt, by_cases, conjuncts, cut, follows, forwards, unconditional
@@ -64,7 +65,9 @@ class Context:
             if claim.op == "almost_surely":
                 yield from self._parts(self.pointwise(part))
             elif usable := attempt(restated, part):
-                yield from [part] * (claim.op == "not" or usable.conclusion.op == claim.op == "apply")
+                yield from [part] * (
+                    claim.op == "not" or role_of(claim) == STANDARD or usable.conclusion.op == claim.op == "apply"
+                )
                 yield from self._parts(usable)
             elif claim != TRUE:
                 yield part

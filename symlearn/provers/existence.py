@@ -15,6 +15,7 @@ from .algebra import by_word, gap, is_comparison, solve_linear, whole_subterms
 from .context import LOCAL, Context
 from .derived import attempt, first_of
 from .knowledge import instances
+from .matrices.atoms import eigenvectors_in
 from .proposals import special_points
 from .scalars.bounds import bound, limit_of
 from .sets.counting import witnesses
@@ -105,6 +106,7 @@ def _at_hand(context: Context, goal: Term, x: Term, depth: int) -> Iterator[Term
     """0, 1, the variables about, and numbers larger than them all."""
     names = in_order(goal.free.union(*(formula.free for formula in context.known)))
     fitting = [name for name in names if name.sort.fits(x.sort) and not (name.random and x.sort.scalar)]
+    yield from eigenvectors_in(context.session.claim)
     yield from _simplest(x.sort)[: 2 if x.sort.scalar else 1]
     yield from sorted(fitting, key=lambda name: name.sort != x.sort)[:6]
     if depth and x.sort in (INT, REAL):

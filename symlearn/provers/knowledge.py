@@ -12,14 +12,26 @@ from ..kernel.terms import INT, REAL, Term
 from ..kernel.theorem import Theorem
 from .algebra import CONNECTIVES, is_comparison, operators, solve_linear, whole_subterms
 from .context import Context
-from .derived import attempt, conjuncts
+from .derived import attempt, conjuncts, first_of
 from .facts import defines
 from .probability.parameters import parameter_values
 
 MAX_INSTANCES = 8
 _MEANS = ("expect", "cond")
 _ARITHMETIC = ("le", "lt", "ge", "gt", "eq", "ne", "or", "not", "apply", "named")
-_NOT_ARITHMETIC = ("forall", "exists", "integrable", "mutual", "same_law", "independent", "determined", "eventually")
+_NOT_ARITHMETIC = (
+    "forall",
+    "exists",
+    "integrable",
+    "mutual",
+    "same_law",
+    "independent",
+    "determined",
+    "eventually",
+    "named",
+)
+_SLOPES = ("derivative", "gradient", "differentiable", "continuous")
+_READS = ("apply", "entry", "recursion", "eigenvalue", "eigenvector", *_SLOPES)
 
 
 def ground(context: Context) -> list[Theorem]:
@@ -54,6 +66,13 @@ def _simplify_all(context: Context, found: list[Theorem], facts: list[Theorem]) 
             return
 
 
+def as_normalised(context: Context, goal: Term, facts: Iterable[Theorem]) -> Theorem:
+    """The goal, from a fact that has the same normal form."""
+    return first_of(
+        lambda fact: logic.modus_ponens(logic.symmetric(context.simplify(goal)), context.simplified(fact)), facts
+    )
+
+
 def is_arithmetic(formula: Term) -> bool:
     if formula.op in CONNECTIVES or (formula.op == "eq" and formula.args[0].sort.kind == "bool"):
         return all(map(is_arithmetic, formula.args))
@@ -68,9 +87,7 @@ def _values_for(context: Context, claim: Term, terms: list[Term]) -> Iterator[Te
     """Values of the bound variable at which the claim speaks of these terms."""
     (function,) = claim.args
     x, _ = context.fresh(function.data)
-    reads = [
-        part for part in plain(open_with(function, x)).subterms() if part.op in ("apply", "entry") and x in part.free
-    ]
+    reads = [part for part in plain(open_with(function, x)).subterms() if part.op in _READS and x in part.free]
     for read in reads:
         for term in terms:
             if term.op == read.op and term.args[0].sort == read.args[0].sort and _alike(read.args[0], term.args[0], x):
@@ -112,7 +129,7 @@ def instances(context: Context, fact: Theorem, terms: list[Term], *, ends: bool 
     claim = fact.conclusion
     if claim.op == "forall":
         values = list(dict.fromkeys(_values_for(context, claim, terms)))[:MAX_INSTANCES]
-        if ends and (limits := range_of(claim)) and limits[0] not in values:
+        if ends and (limits := range_of(claim) or _start_of(claim)) and limits[0] not in values:
             values.append(limits[0])
         for value in values:
             if instance := attempt(logic.specialise, fact, value):
@@ -127,6 +144,15 @@ def instances(context: Context, fact: Theorem, terms: list[Term], *, ends: bool 
             yield from instances(context, inside, terms, ends=ends)
     else:
         yield fact
+
+
+def _start_of(claim: Term) -> tuple[Term, ...]:
+    """The first integer, if the claim is about all from there on."""
+    body = claim.args[0].args[0]
+    if claim.args[0].data != INT or body.op != "implies" or body.args[0].op != "ge":
+        return ()
+    index, start = body.args[0].args
+    return (start,) if index.op == "bound" and not start.loose else ()
 
 
 def _consequence(context: Context, fact: Theorem) -> Theorem:

@@ -12,6 +12,7 @@ from ..theories.calculus.differentials import Differentials
 from .algebra import atoms, by_word, factorise, gap, irreducibles, is_ring_operation, product, split, whole_subterms
 from .context import Context
 from .derived import attempt, need
+from .matrices.atoms import eigenvectors_in
 
 _REVERSED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le", "eq": "eq"}
 
@@ -188,6 +189,7 @@ def special_points(context: Context, objective: Term, region: Term, x: Term) -> 
     """Where the objective may be extreme: its stationary points, and the region's ends."""
     found = attempt(lambda: list(stationary_points(context, objective, x))) or []
     found += [root for edge in _edges(region) for root in roots(edge, x)] if x.sort.scalar else [zero(x.sort)]
+    found += eigenvectors_in(context.session.claim)
     slope = steady_slope(context, objective, x)
     if slope is not None:
         found += [sign * radius / node("norm", slope) * slope for radius in radii(region, x) for sign in (1, -1)]

@@ -10,11 +10,13 @@ from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
 from ..theories.integrals.intervals import EXISTENCE
 from .algebra import atoms, gap, is_comparison, replace, solve_linear, whole_subterms
+from .analysis.minimisers import by_minimality, by_parts, prove_attained, prove_bounded
 from .analysis.neighbourhoods import prove_eventually
 from .citing.index import Index
 from .comparisons import prove_comparison
 from .comparisons.lemmas import concluded
 from .context import Context, Session
+from .convex_sets import between_members
 from .derived import (
     Stuck,
     attempt,
@@ -32,7 +34,7 @@ from .existence import prove_exists
 from .facts import defines
 from .integrals import named_laws
 from .integrals.evaluation import prove_existence
-from .knowledge import facts_about, ground, is_arithmetic
+from .knowledge import as_normalised, facts_about, ground, is_arithmetic
 from .matrices.determinants import prove_invertible
 from .matrices.equations import prove_equal
 from .probability import copies, finite_laws, laws
@@ -180,7 +182,15 @@ def _universal(context: Context, goal: Term, depth: int) -> Theorem:
 def _existence(context: Context, goal: Term, depth: int) -> Theorem:
     """A deep search for a witness is long, so a lemma that says just this comes first."""
     stated = attempt(concluded, context, goal, depth, as_stated=True) if depth > 1 else None
-    return stated or prove_exists(context, goal, depth)
+    if found := stated or (attempt(prove_attained, context, goal, depth) if depth else None):
+        return found
+    return first(partial(prove_exists, context, goal, depth), *[partial(prove_bounded, context, goal)] * (depth > 1))
+
+
+def _semidefinite(context: Context, goal: Term, depth: int) -> Theorem:
+    stated = attempt(as_normalised, context, goal, context.facts_of(goal.op))
+    stated = stated or (attempt(concluded, context, goal, 2, as_stated=True) if depth else None)
+    return stated or _unfolded(context, goal, depth)
 
 
 def _almost_surely(context: Context, goal: Term, depth: int) -> Theorem:
@@ -219,6 +229,8 @@ _BY_OPERATOR: dict[str, Method] = {
     "almost_surely": _almost_surely,
     "apply": lambda context, goal, depth: _whatever_it_is(context, goal, depth),
     "invertible": lambda context, goal, depth: context.once(goal, lambda: prove_invertible(context, goal, depth)),
+    "positive_semidefinite": _semidefinite,
+    **dict.fromkeys(("continuous", "closed"), by_parts),
     "differentiable": prove_differentiable,
     "eventually": prove_eventually,
     **dict.fromkeys(("converges", "grows", "falls"), prove_limit),
@@ -324,7 +336,16 @@ def _eliminating(context: Context, goal: Term, depth: int) -> Theorem:
     return first_of(without, [(f, a) for f, a in choices if a.op == "var" and a.sort == REAL and a in goal.free][:1])
 
 
-_FROM_FACTS: tuple[Method, ...] = (_instance, concluded, _consequences, _signs, _eliminating, _alternatives)
+_FROM_FACTS: tuple[Method, ...] = (
+    _instance,
+    concluded,
+    between_members,
+    by_minimality,
+    _consequences,
+    _signs,
+    _eliminating,
+    _alternatives,
+)
 
 
 def _routine(goal: Term) -> tuple[Method, ...]:

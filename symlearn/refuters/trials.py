@@ -21,10 +21,11 @@ from ..instances.generator import Generator
 from ..instances.hypotheses import ORDERS, ascending, bare, facts, head
 from ..instances.numbers import approximately
 from ..instances.sketch import Candidate, Cell, Sketch
-from ..kernel.build import TRUE
+from ..kernel.build import TRUE, flattened
 from ..kernel.errors import spend
 from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort
+from ..language.roles import STANDARD, role_of
 
 Measure = Literal["absolute", "relative"]  # of what an inequality has to spare
 Spots = tuple[tuple[int, ...], tuple[int, ...]]  # the numerators and denominators of the points for a spot check
@@ -129,6 +130,13 @@ def _is_nested(hypothesis: Term) -> bool:
     return hypothesis.op == "forall" and hypothesis.args[0].data != INT and len(binders) > 1
 
 
+def _parts(hypothesis: Term) -> list[Term]:
+    """Of a notion such as smoothness, which are spot-checked one by one."""
+    if role_of(hypothesis) != STANDARD:
+        return [hypothesis]
+    return [part for conjunct in flattened(hypothesis.args[0], "and") for part in _parts(conjunct)]
+
+
 def _by_construction(hypothesis: Term) -> bool:
     def plain(formula: Term) -> bool:
         sides = [part for side in formula.args for part in (side.args if side.op == "tuple" else (side,))]
@@ -151,7 +159,7 @@ class Bench:
     def __init__(self, generator: Generator, prove: Prover | None) -> None:
         survey = self.survey = generator.survey
         self.rng, self.budget, self.equations, self.prove = generator.rng, generator.budget, generator.equations, prove
-        given = tuple(part for part in survey.statement.given if not _by_construction(part))
+        given = tuple(part for whole in survey.statement.given for part in _parts(whole) if not _by_construction(part))
         self.statement = Statement(survey.statement.claim, given)
         self.tails = list(_tails(self.statement.claim))
 

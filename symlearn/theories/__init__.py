@@ -4,4 +4,17 @@ Each theory declares its operators, one record each, and then its axioms, as rul
 """
 
 from ..kernel import recursion, spaces  # noqa: F401
-from . import calculus, enclosures, extrema, functions, integrals, lists, matrices, probability, sets, sums  # noqa: F401
+from . import (  # noqa: F401
+    calculus,
+    enclosures,
+    extrema,
+    functions,
+    integrals,
+    lists,
+    matrices,
+    minimisers,
+    probability,
+    sets,
+    spectra,
+    sums,
+)

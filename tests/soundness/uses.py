@@ -7,13 +7,13 @@ from symlearn.kernel.terms import Sort, function_sort, matrix_sort, node, num, v
 from symlearn.theories.functions import FUNCTIONS
 from symlearn.theories.probability import expectation
 
-from . import integral_uses
+from . import integral_uses, optimisation_uses
 from .grammar import SIZES, UNARY, N, W, X, Y, Z, a, f, i, j, k, n, p, x
 
 # Their arguments below are so simple that a grid of points decides each quantifier.
 DENSE = {"induction", "countably_many", "abstract", "mean_value", "eventually_follows", "null_vector"}
 DENSE |= {"limit_definition", "infinite_limit", "extremum_bounds", "best_bound", "memberwise_functions"}
-DENSE |= integral_uses.USES.keys()
+DENSE |= integral_uses.USES.keys() | optimisation_uses.DENSE
 DENSE |= {"grouping", "paired_families", "redrawn", "sequence_law"}
 
 
@@ -380,4 +380,5 @@ USES = {
     "sequence_law": lambda g: [logic.assume(node("mutual", bind(i, Z(i)))), family(g)],
     "independent_copy": copied,
     **integral_uses.USES,
+    **optimisation_uses.USES,
 }

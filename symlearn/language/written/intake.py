@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import sys
 from collections.abc import Iterator, Sequence
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 from sympy.logic.boolalg import BooleanAtom
@@ -37,10 +38,25 @@ class Spoiled(Node):
         raise Collapsed(self.args[1].name)
 
 
+_reads_source = ContextVar("reads_source", default=True)
+
+
+@contextlib.contextmanager
+def as_sympy_leaves_it() -> Iterator[None]:
+    """Within the block, `as_written` reads no source."""
+    token = _reads_source.set(False)
+    try:
+        yield
+    finally:
+        _reads_source.reset(token)
+
+
 def as_written(**arguments: Any) -> list[Any]:
     """These parameters of the calling function, rebuilt from the source of the call to it where that can be had."""
     values = {name: list(value) if isinstance(value, Iterator) else value for name, value in arguments.items()}
-    wanted = [name for name, value in values.items() if _is_worth_reading(value, name == "given")]
+    wanted = [
+        name for name, value in values.items() if _reads_source.get() and _is_worth_reading(value, name == "given")
+    ]
     try:
         recipes = passed_to(sys._getframe(1), Progress(), wanted) if wanted else {}
     except RecursionError:

@@ -34,6 +34,7 @@ from .densities import by_joint
 from .facts import Fact, name_of
 from .reading import RULES, Reading, Revised
 from .sorts import is_declared, letter, sort_of, suspected_shape, uninterpreted, want_matrix
+from .spectra import extreme_eigenvalue
 from .symbols import comprehension, entry_of
 from .usage import DENSITIES
 
@@ -127,7 +128,7 @@ def as_factors(r: Reading, call: Node) -> list[Node] | None:
         return None
     head = call.args[0]
     name = head.args[0] if head.op == "power" else head
-    if is_function(r, name, called(call)):
+    if is_function(r, name, called(call)) or extreme_eigenvalue(r, name, called(call)) is not None:
         return None
     if call.text == "tight":
         r.doubt(f"it is not plain whether the bracket after {key(name)} belongs with it: add brackets", has_rival=True)
@@ -187,6 +188,8 @@ def applied(r: Reading, head: Node, bracket: Node) -> Term:
         with r.binding({slot: x}):
             body = applied(r, head.args[0], bracket._replace(args=(slot,)))
         return node("derivative", bind(x, body, "x"), point)
+    if (eigenvalue := extreme_eigenvalue(r, head, bracket)) is not None:
+        return eigenvalue
     if name := _built_in(r, head):
         return r.term(tree("function", *bracket.args, text=name))
     if _is_gamma(r, head, bracket):

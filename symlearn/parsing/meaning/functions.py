@@ -21,6 +21,7 @@ from .finite_sets import counted
 from .named_sets import cardinality, is_set
 from .reading import RULES, Reading, is_bounded
 from .sorts import is_declared, sort_of, suspected_shape, uninterpreted, want_matrix
+from .spectra import is_semidefinite
 
 MAX_DIGITS = 10_000  # of a power or a factorial of numbers
 _MAX_MATRIX_POWER = 8
@@ -81,7 +82,7 @@ def _power(r: Reading, power: Node) -> Term:
         return _bounded(exp(exponent))
     if lower.sort.scalar:
         return _bounded(lower**exponent)
-    if exponent in (HALF, -HALF) and r.guesses.opaque and ONE not in lower.sort.shape:
+    if exponent in (HALF, -HALF) and ONE not in lower.sort.shape:
         root = _matrix_root(r, lower)
         return root if exponent == HALF else node("inverse", root)
     if exponent.op != "num" or exponent.sort != INT or abs(exponent.data) > _MAX_MATRIX_POWER:
@@ -94,7 +95,9 @@ def _power(r: Reading, power: Node) -> Term:
 
 
 def _matrix_root(r: Reading, matrix: Term) -> Term:
-    root = uninterpreted(r, f"{{{HOLE}}}^{{1/2}}", [square(r, matrix, "a root is taken of")], matrix.sort)
+    if is_semidefinite(r, square(r, matrix, "a root is taken of")) or not r.guesses.opaque:
+        return node("matrix_root", matrix)
+    root = uninterpreted(r, f"{{{HOLE}}}^{{1/2}}", [matrix], matrix.sort)
     r.doubt("the root of a matrix is read as any symmetric one")
     for condition in (eq(root @ root, matrix), node("symmetric", root)):
         r.trace.usual[r.closed(condition)] = f"{text(matrix)} has a symmetric square root"

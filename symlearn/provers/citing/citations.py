@@ -81,6 +81,7 @@ class Citing:
         self.unmet: dict[Term, Lemma] = {}
         self.unproved: list[Lemma] = []
         self.matched: set[Lemma] = set()
+        self._served: set[Lemma] = set()  # those that gave another's hypothesis, and need no instance of their own
 
     def prove(self, context: Context, goal: Term) -> Theorem:
         names = goal.free.union(*(fact.free for fact in context.known))
@@ -117,6 +118,8 @@ class Citing:
     def _inside(self, context: Context, goal: Term) -> Theorem:
         if goal.op == "and":
             return logic.conjoin(*(context.holds(part, 1) or self._matching(context, part) for part in goal.args))
+        if goal.op == "positive_semidefinite" and self.chosen:
+            return backwards(unfolded := logic.unfold(goal), self._inside(context, right(unfolded)))
         if goal.op == "implies":
             return logic.discharge(self._matching(context.assuming(goal.args[0]), goal.args[1]), goal.args[0])
         if goal.op == "forall":
@@ -129,7 +132,8 @@ class Citing:
         """Try each instance as it is found, with the earlier ones of its theorem, or of all that the author chose."""
         found: list[_Instance] = []
         for guesses in self._rounds(context, goal):
-            new = [attempt(self._instance, context, lemma, values) for lemma, values in guesses]
+            wanted = (guess for guess in guesses if guess[0] not in self._served)
+            new = [attempt(self._instance, context, lemma, values) for lemma, values in wanted]
             new = [instance for instance in new if instance and all(instance.claim != old.claim for old in found)]
             found += filter(None, new)
             if new:
@@ -198,6 +202,7 @@ class Citing:
         is_sure = hypothesis.op == "almost_surely"
         theorem = others.prove(outcome, hypothesis.args[0] if is_sure else hypothesis)
         self.used += others.used
+        self._served.update(others.used)
         return outcome.almost_surely(theorem) if is_sure else theorem
 
 

@@ -24,7 +24,7 @@ def _unnamed(term: Term) -> Theorem:
     return rewritten if right(rewritten) == term else chain(rewritten, _unnamed(right(rewritten)))
 
 
-def _same(a: Term, b: Term) -> Theorem:
+def same(a: Term, b: Term) -> Theorem:
     return chain(_unnamed(a), logic.symmetric(_unnamed(b)))
 
 
@@ -32,5 +32,5 @@ def renamed(fact: Theorem, goal: Term) -> Theorem:
     """The fact in the goal's names."""
     ours = {plain(name): name for name in _names(goal)}
     pairs = [(name, ours[plain(name)]) for name in _names(fact.conclusion) if ours.get(plain(name), name) != name]
-    same = (attempt(_same, theirs, own) for theirs, own in pairs)
-    return forwards(logic.rewrite(fact.conclusion, *filter(None, same)), fact)
+    equal = (attempt(same, theirs, own) for theirs, own in pairs)
+    return forwards(logic.rewrite(fact.conclusion, *filter(None, equal)), fact)

@@ -13,7 +13,19 @@ from ..derived import attempt, first_of, follows
 from ..scalars.atom_facts import evident_sign
 from ..scalars.decide import routine
 from ..sets import binders, regions
-from . import cases, conditioning, extrema, generalisation, instantiation, integrals, lemmas, series, tactics, totals
+from . import (
+    cases,
+    conditioning,
+    extrema,
+    generalisation,
+    instantiation,
+    integrals,
+    lemmas,
+    optimisation,
+    series,
+    tactics,
+    totals,
+)
 from .task import Comparison
 
 
@@ -40,8 +52,13 @@ TACTICS = (
     Tactic(tactics.slope, (2,), (*SMOOTH, "pow")),
     Tactic(tactics.events, (1, 2), ("prob", "expect")),
     Tactic(extrema.by_bounds, (1, 2), ("inf", "sup")),
+    Tactic(optimisation.minimality, (1, 2), ("argmin", "argmax")),
+    Tactic(optimisation.definite_facts, (1,), ("positive_definite", "positive_semidefinite")),
+    Tactic(optimisation.eigenvalues, (1,), ("eigenvalue",)),
     Tactic(lemmas.by_lemmas, (1, 2, 3)),
+    Tactic(optimisation.slopes, (2,), ("derivative",)),
     Tactic(generalisation.in_general, (2,)),
+    Tactic(optimisation.diagonalising, (2,), ("trace", "det", "opnorm", "eigenvalue")),
     Tactic(tactics.matrices, (1, 2), ("trace", "det", "opnorm", "entry", "norm", "dot")),
     Tactic(tactics.short_induction, (2,), ("sum", "product", "factorial")),
     Tactic(totals.term_by_term, (1, 2), ("sum", "expect", "cond")),

@@ -61,7 +61,7 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
         terms = [*whole_subterms(goal, written, *context.known), *in_order(goal.free)]
         every = dict.fromkeys([*found, *stated(context, goal)])
         bounds = [fact for atom in every if (fact := attempt(_as_a_bound, context, atom))]
-        at_terms = [instance for fact in bounds for instance in instances(context, fact, terms)]
+        at_terms = [instance for fact in bounds for instance in instances(context, fact, terms, ends=True)]
         at_terms += [instance for fact in bounds for instance in _at_special_points(context, fact, depth)]
         return decide(context, goal, [*map(context.simplified, at_terms), *function_instances(context, written)])
 

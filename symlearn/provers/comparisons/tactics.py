@@ -17,7 +17,7 @@ from .task import Comparison
 
 
 def arithmetic(task: Comparison) -> Theorem:
-    need(task.may_be_arithmetic or task.has("apply", "entry"))
+    need(task.may_be_arithmetic or task.has("apply", "entry", "derivative"))
     return task.in_some_view(lambda context, claim: decide(context, claim, effort=1 if task.depth < 3 else 2))
 
 

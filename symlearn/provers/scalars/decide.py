@@ -10,17 +10,19 @@ from ...kernel.polynomials import normal_form
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ...theories import functions
-from ..algebra import SMOOTH, atoms, by_word, is_comparison, root_degree
+from ..algebra import SMOOTH, atoms, by_word, is_comparison, root_degree, whole_subterms
 from ..combinations import has_weight, weighted_instances
 from ..context import Context
 from ..derived import attempt, congruence, follows, forwards, need
 from ..knowledge import ground, instances, is_arithmetic
+from ..matrices.atoms import square
 from . import exponentials
 from .atom_facts import atom_facts, stated_facts
 
 MAX_ATOMS = 60
 MAX_POINTS = 4
 MAX_GENERATIONS = 2
+_SLOPES = ("derivative", "gradient")
 # That exp is increasing says more of it, and of log.
 _CONGRUENT = ("apply", "entry", "pow", "factorial", *(name for name in SMOOTH if name not in ("exp", "log")))
 
@@ -97,13 +99,16 @@ class Problem:
         """A fact about any two points, such as convexity, at the points that the goal and the facts speak of."""
         general = [fact for fact in self.context.facts_of("forall") if _has_several_points(fact.conclusion)]
         found = [i for fact in general for i in self._at_calls(fact) if is_arithmetic(i.conclusion)]
+        lengths = (part for part in whole_subterms(*(i.conclusion for i in found)) if part.op == "norm")
+        found += [square(self.context, length.args[0]) for length in lengths]
         return [simple for fact in found if (simple := attempt(self.context.simplified, fact))]
 
     def _at_calls(self, fact: Theorem) -> Iterator[Theorem]:
         calls = [atom for atom in self.atoms if atom.op == "apply" and atom.args[0].free & fact.conclusion.free]
         if has_weight(fact.conclusion):
             return weighted_instances(self.context, fact, calls)
-        return instances(self.context, fact, calls[:MAX_POINTS])
+        slopes = [part for part in whole_subterms(*self.atoms) if part.op in _SLOPES]
+        return instances(self.context, fact, [*calls[:MAX_POINTS], *slopes[:MAX_POINTS]])
 
     def _logarithms_of_facts(self) -> list[Theorem]:
         if not any(atom.op == "log" for atom in self.atoms):
@@ -130,7 +135,8 @@ def _differ_in_coefficients(a: Term, b: Term) -> bool:
 
 def _has_several_points(claim: Term) -> bool:
     """Whether it has two quantifiers, and reads one function at two places."""
-    heads = [part.args[0] for part in claim.subterms() if part.op == "apply" and part.sort.scalar and part.loose]
+    reads = (part for part in claim.subterms() if part.op in _SLOPES or (part.op == "apply" and part.sort.scalar))
+    heads = [part.args[0] for part in reads if part.loose]
     return len(set(heads)) < len(heads) and sum(part.op == "forall" for part in claim.subterms()) > 1
 
 

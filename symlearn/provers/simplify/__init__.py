@@ -16,14 +16,35 @@ from ..derived import attempt, chain, first_of, left, reflexive, right
 from ..facts import defined_sequence, defines
 from ..integrals.evaluation import simplify_integral
 from ..sets import sums as set_sums
-from . import derivatives, expectations, extrema, limits, lists, matrices, piecewise, polynomials, powers, sums
+from . import (
+    derivatives,
+    expectations,
+    extrema,
+    limits,
+    lists,
+    matrices,
+    minimisers,
+    piecewise,
+    polynomials,
+    powers,
+    sums,
+)
 
 Method = Callable[[Context, Term], Theorem]
 
-_KEPT = (*PIECEWISE, "determined", "invertible", "positive_definite", "positive_semidefinite")
+_KEPT = (
+    *PIECEWISE,
+    "determined",
+    "invertible",
+    "positive_definite",
+    "positive_semidefinite",
+    "matrix_root",
+    "closed",
+    "continuous",
+)
 # These take a term whose arguments are in normal form, and give a simpler one or are stuck.
 _STEPS: dict[str, Method] = {**powers.STEPS, **piecewise.STEPS, **matrices.STEPS, **extrema.STEPS, **recursion.STEPS}
-_STEPS |= special.STEPS | lists.STEPS
+_STEPS |= special.STEPS | lists.STEPS | minimisers.STEPS
 # These see to their own arguments.
 _BINDERS: dict[str, Method] = {**sums.BINDERS, **expectations.BINDERS, **derivatives.BINDERS, **limits.BINDERS}
 _BINDERS |= dict.fromkeys(INTEGRALS, simplify_integral)

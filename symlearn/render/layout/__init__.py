@@ -14,11 +14,11 @@ from ...kernel.errors import TooLarge
 from ...kernel.terms import OPERATORS, Term
 from ...theories.functions import FUNCTIONS
 from ..lexicon import DEFAULT, Lexicon
-from . import arithmetic, binders, logic, operators, recursion, roles, sets, stretches
+from . import arithmetic, binders, logic, operators, recursion, roles, sets, spectra, stretches
 from .context import Printer
 
 RULES = arithmetic.RULES | binders.RULES | logic.RULES | operators.RULES | recursion.RULES | sets.RULES
-RULES |= stretches.RULES
+RULES |= spectra.RULES | stretches.RULES
 _NO_ALIAS = ("group", "written", "defined", "standard")
 MAX_SIZE = 100_000  # operators, a repeated subterm counted each time
 

@@ -25,6 +25,7 @@ from ..boxes import (
 )
 from .arithmetic import quotient, reindexed, shifted
 from .context import Printer, Rule
+from .definitions import itself
 from .logic import counted, integer_range, member, ranging, space
 from .names import suggests_an_integer
 
@@ -83,9 +84,13 @@ def _derivative(p: Printer, term: Term) -> Box:
 def _differentiable(p: Printer, term: Term) -> Box:
     inner, bound, body = _differentiated(p, term)
     if bound == term.args[1]:
-        return row(inner(body, Level.SUM), words("is differentiable in"), p(bound), level=Level.RELATION)
+        return row(inner(body, Level.SUM), words(f"is {term.op} in"), p(bound), level=Level.RELATION)
     point = related(inner(bound), "=", p(term.args[1]))
-    return row(inner(body, Level.SUM), words("is differentiable at"), point, level=Level.RELATION)
+    return row(inner(body, Level.SUM), words(f"is {term.op} at"), point, level=Level.RELATION)
+
+
+def _closed(p: Printer, term: Term) -> Box:
+    return row(p(itself(term.args[0]), Level.SUM), words("is closed"), level=Level.RELATION)
 
 
 def _approach(p: Printer, term: Term) -> tuple[Printer, Box, Term]:
@@ -158,7 +163,8 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("sum", "product", "series"), _over_range),
     **dict.fromkeys(("inf", "sup"), _extremum),
     **dict.fromkeys(("derivative", "gradient"), _derivative),
-    "differentiable": _differentiable,
+    **dict.fromkeys(("differentiable", "continuous"), _differentiable),
+    "closed": _closed,
     "limit": _limit,
     "converges": _exists(_limit),
     "grows": lambda p, term: related(_limit(p, term), "=", INFINITY),

@@ -53,7 +53,7 @@ def _in_words(source: str, arguments: Sequence[Box]) -> Iterator[Box]:
         yield from (Glyph(last, "text") for last in others[-1:] if last)
 
 
-def _itself(term: Term) -> Term:
+def itself(term: Term) -> Term:
     """f, for x ↦ f(x)."""
     if term.op != "lambda" or term.loose:
         return term
@@ -67,7 +67,7 @@ def use(p: Printer, term: Term, given: list[Term]) -> Box | None:
         return None
     if form == "call" and (name in p.names or (role == "defined" and (name in OPERATORS or name in _BUILT_IN))):
         return None
-    arguments = [p(_itself(part)) for part in term.args[1:]]
+    arguments = [p(itself(part)) for part in term.args[1:]]
     if form == "words":
         box: Box | None = row(*_in_words(source, arguments), level=Level.RELATION)
     elif form == "latex":

@@ -10,7 +10,7 @@ from ..boxes import stem
 from .names import symbol
 
 LARGE: tuple[str, ...] = ("sum", "product", "series", "integral", "infinite_integral", "limit", "inf", "sup")
-LARGE += ("derivative", "gradient", "set_sum")
+LARGE += ("derivative", "gradient", "set_sum", "argmin", "argmax")
 _LATE = {"exp": 3, "indicator": 4, "expect": 4, "cond": 4, "prob": 4, "log": 5}
 _COEFFICIENTS = ("α", "β", "γ", "η", "λ", "σ")
 

@@ -9,16 +9,19 @@ and `differential`.
 # ruff: noqa: F401
 from . import (
     calculus,
+    continuity,
     independence,
     lists,
     matrices,
     optima,
+    optimisers,
     probability,
     quantifiers,
     records,
     recursion,
     scalars,
     sets,
+    spectra,
     stable,
     sums,
 )

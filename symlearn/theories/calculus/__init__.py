@@ -1,3 +1,3 @@
 """Limits and derivatives. `differentials` computes the sum, product and chain rules."""
 
-from . import derivatives, limits  # noqa: F401
+from . import derivatives, difference_quotients, extreme_values, limits  # noqa: F401

@@ -4,12 +4,12 @@ import math
 from fractions import Fraction
 from functools import partial
 
-from .integrals import Integrals
+from .optimisation import Optimisation
 from .sets import Sets
 from .values import COINS, INTEGERS, Unknown, every
 
 
-class Model(Integrals, Sets):
+class Model(Optimisation, Sets):
     def variables(self, term, bound):
         return [{outcome: self.value(arg, bound, outcome) for outcome in COINS} for arg in term.args]
 
