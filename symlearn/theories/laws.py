@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ..kernel.binding import apply, bind, fresh, lam, open_with
@@ -99,7 +100,7 @@ def _density(p: Term, low: Term | None, high: Term | None, where: str = "") -> L
     return Law(notation, [part for part in conditions if part != TRUE], support, lambda x: apply(p, x))
 
 
-LAWS: dict[str, Callable[..., Law]] = {
+_LAWS: dict[str, Callable[..., Law]] = {
     "normal": _normal,
     "uniform": _uniform,
     "exponential": _exponential,
@@ -111,6 +112,7 @@ LAWS: dict[str, Callable[..., Law]] = {
     "density_below": lambda p, high: _density(p, None, high, r"-\infty, #2"),
     "density_between": lambda p, low, high: _density(p, low, high, "#2, #3"),
 }
+LAWS = MappingProxyType(_LAWS)
 
 
 class Named(NamedTuple):
