@@ -74,6 +74,10 @@ class GhostSample(Sample):
         copy, _, others = self.copying(variable, forward)
         return [*super().hypotheses(variable, forward), node("independent", copy, others)]
 
+    def parameters(self) -> set[Expression]:
+        apart = (part.parameters() if isinstance(part, Sample) else part.free_symbols for part in self.args[3:])
+        return super().parameters().union(*apart)
+
 
 def IndependentCopy(original: object, *others: object, name: str = "") -> Expression:
     """A new variable, sequence or Sample with the law of the original, independent of it and of the others together.

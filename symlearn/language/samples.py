@@ -13,7 +13,7 @@ from .callables import abstracted
 from .definitions import by_own_printer, standard
 from .errors import InvalidExpression
 from .kinds import INTEGERS, TRUTHS, Expression, Kind, compound, describe, functions, kind_of, shaped, tag, widened
-from .node import Cases, Node, expression
+from .node import Call, Cases, Node, expression
 from .variables import Head, Variable, symbol_of, unused
 
 
@@ -42,7 +42,8 @@ class Stretch(OverRange):
 
     def _sympystr(self, printer: Any) -> str:
         low, high = map(printer._print, self.outside)
-        if self.body.args[1:] == (self.variable,) and isinstance(self.body.args[0], Variable):
+        is_member = isinstance(self.body, Call) and self.body.args[1:] == (self.variable,)
+        if is_member and isinstance(self.body.args[0], Variable):
             return f"{printer._print(self.body.args[0])}[{low}:{high}]"
         return super()._sympystr(printer)
 

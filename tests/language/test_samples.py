@@ -24,6 +24,9 @@ PRINTED = [
     (f(Z[2:4]), "f(Z₂, Z₃, Z₄)"),
     (E(W, given=Z[1 : k - 1]), "E[W | Z₁, …, Z_{k−1}]"),
     (E(W, given=Z[1:0]), "E[W | ()]"),
+    (E(W, given=Z[k:n]), "E[W | Z_k, …, Z_n]"),
+    (E(W, given=Z[k + 1 : 1]), "E[W | (Z_j)_{j=k+1}¹]"),
+    (f(Z[n + 1 : n]), "f((Z_j)_{j=n+1}^n)"),
     (f(Replaced(Z[1:n], k, x)), "f(Z₁, …, Z_{k−1}, x, Z_{k+1}, …, Z_n)"),
     (f(Replaced(Z[1:n], 1, x)), "f(x, Z₂, …, Z_n)"),
     (f(Replaced(Z[1:3], 2, x)), "f(Z₁, x, Z₃)"),
@@ -44,6 +47,22 @@ def test_a_term_converts_back(written):
     term = translator.term(written)
     back = translator.sympy(term)
     assert translator.term(back) == term and "Operation" not in sp.srepr(back)
+
+
+@pytest.mark.parametrize("place", [0, n + 1, n + k, eps])
+def test_a_replacement_at_no_index_of_the_stretch_is_not_printed_as_a_member(place):
+    assert "otherwise" in text(to_term(f(Replaced(Z[1:n], place, x))))
+
+
+def test_only_the_members_of_a_sequence_print_as_its_slice():
+    assert str(Z[1:n]) == "Z[1:n]"
+    assert str(sl.Stretch(S.distribution.X**i, (i, 1, n))) == "Stretch(X**i, (i, 1, n))"
+
+
+@pytest.mark.parametrize("copy", [sl.IndependentCopy(W, D[i]), sl.IndependentCopy(S, D[i]).X[1]], ids=str)
+def test_what_a_copy_is_independent_of_cannot_vary(copy):
+    with pytest.raises(sl.SymlearnError, match="cannot also be a bound variable"):
+        to_term(sp.Sum(E(copy * D[i]), (i, 1, 2)))
 
 
 def test_a_sample_stands_for_all_its_examples():

@@ -1,6 +1,7 @@
 """Finite lists: (Z₁, …, Zₙ), with a member that has been replaced between the dots."""
 
 from ...kernel.binding import apply, transform
+from ...kernel.build import flattened
 from ...kernel.polynomials import normal_form
 from ...kernel.terms import INT, Term, num
 from ..boxes import DOTS, Box, Fence, Glyph, Level, Script, call, listed, parens, related, subscript
@@ -30,14 +31,23 @@ def _stretch(p: Printer, term: Term) -> Box:
     member, shown = body, list[Term | Box]([low, DOTS, high])
     if body.op == "ite" and body.args[0].op == "eq" and index in body.args[0].args and index not in body.args[1].free:
         (place,) = set(body.args[0].args) - {index} or {index}
-        if index not in place.free and _shows_pattern(body.args[2], index):
+        is_inside = place.sort == INT and _rises(low, place) and _rises(place, high)
+        if is_inside and index not in place.free and _shows_pattern(body.args[2], index):
             member, function = body.args[2], function.with_args(function.args[0].args[2])
             before: list[Term | Box] = [] if place == low else [low, DOTS, normal_form(place - 1)]
             after: list[Term | Box] = [] if place == high else [normal_form(place + 1), DOTS, high]
             shown = [*before, p(body.args[1]), *after]
-    if not _shows_pattern(member, index):
+    if not _shows_pattern(member, index) or not _rises(low, high):
         return Script(parens(inner(body)), related(inner(index), "=", p.small(low)), p.small(high))
     return Fence("(", listed(*(p(_at(function, part)) if isinstance(part, Term) else part for part in shown)), ")")
+
+
+def _rises(low: Term, high: Term) -> bool:
+    """Whether dots between them are read as counting up. Zₙ, …, Z₁ would be taken for n members, and not for none."""
+    gap = normal_form(high - low)
+    parts = [part for part in flattened(gap, "add") if part.op != "num"] or [gap]
+    leading = (flattened(part, "mul")[0] for part in parts)
+    return any(factor.op != "num" or factor.data >= 0 for factor in leading)
 
 
 def _shows_pattern(member: Term, index: Term) -> bool:
