@@ -1,7 +1,7 @@
 """The facts of a context in normal form, and the instances of its general facts that bear on some terms."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from ..kernel import logic
 from ..kernel.binding import open_with
@@ -17,6 +17,7 @@ from .facts import defines
 from .probability.parameters import parameter_values
 
 MAX_INSTANCES = 8
+MAX_NESTED = 2  # instances of one recurrence, each asked for while the one before is simplified
 _MEANS = ("expect", "cond")
 _ARITHMETIC = ("le", "lt", "ge", "gt", "eq", "ne", "or", "not", "apply", "named")
 _NOT_ARITHMETIC = (
@@ -194,4 +195,15 @@ def _simplified(context: Context, fact: Theorem, instance: Theorem) -> Theorem |
     if any(part.op == "lambda" for part in claim.subterms()):
         key = fact.conclusion if "expect" in operators(claim) else claim  # which in a new scope is a new claim
         return attempt(context.once, ("instance", key), partial(context.simplified, instance))
+    if _is_recurrence(fact.conclusion):  # simplifying |a₂ − a₁| asks about a₁, and so simplifies |a₁ − a₀|
+        keys = [("recurrence", fact.conclusion, level) for level in range(MAX_NESTED)]
+        free = next((level for level in keys if level not in context.session.asked), keys[0])
+        return attempt(context.once, free, lambda: attempt(context.simplified, instance) or instance)
     return attempt(context.simplified, instance) or instance
+
+
+@lru_cache(maxsize=1024)
+def _is_recurrence(claim: Term) -> bool:
+    """Whether it is about one variable, and reads some function at two places that vary with it."""
+    heads = [part.args[0] for part in claim.subterms() if part.op == "apply" and part.args[1].loose]
+    return sum(part.op == "forall" for part in claim.subterms()) == 1 and len(set(heads)) < len(heads)
