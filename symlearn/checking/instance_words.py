@@ -199,6 +199,8 @@ def _fault(finding: Finding) -> str:
         return f"{text(finding.term)} has no value, since no point or more than one attains the bound"
     if finding.missing is not None:
         return f"{text(finding.term)} has no value. Missing hypothesis: {text(finding.missing)}"
+    if finding.judgement.ruling is Ruling.UNDEFINED:
+        return f"a term has no value in {text(finding.term)}"
     sides, claim = list(map(simplified, finding.judgement.sides)), bare(finding.statement.claim)
     part = "" if finding.term == claim else f"{text(finding.term)} fails, with "
     # A side may stand for all the values of a bound variable.

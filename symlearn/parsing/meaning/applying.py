@@ -17,6 +17,7 @@ from .labels import labelled
 from .reading import Reading, Revised, described, is_bound
 from .relatives import tied
 from .sorts import guessed_sort, head_of, is_made_of_random, shaped, sort_of, stem, uninterpreted, want_matrix
+from .stretches import note_lists, runs_as_lists
 
 _ORDERS = ("O", "o", "\\mathcal{O}", "\\tilde{O}", "\\Theta", "\\Omega")
 
@@ -44,7 +45,7 @@ def parameter_variable(r: Reading, name: Node) -> Term:
 
 def undefined_function(r: Reading, head: Node, bracket: Node) -> Term:
     """A function that has no definition."""
-    name, given = key(head), [argument(r, part) for part in bracket.args]
+    name, given = key(head), [argument(r, part) for part in runs_as_lists(r, head, bracket)]
     fact = None if head in r.bound else r.known.latest(name, "function")
     is_variable = head in r.bound or name in r.known.variables or (head.op == "symbol" and bool(sort_of(r, name)))
     if is_variable or fact and sets.is_typed(r, fact):
@@ -58,6 +59,7 @@ def undefined_function(r: Reading, head: Node, bracket: Node) -> Term:
                 raise Unreadable(str(error)) from error
             fact = None  # with other arguments it is another symbol
     r.trace.names.add(name)
+    note_lists(r, head, bracket, given)
     if fact is None and name in _ORDERS:
         r.doubt(f"{name}(...) may be another quantity each time", f"{name} function", grave=True)
     elif fact is None:

@@ -68,6 +68,7 @@ class Guesses:
     events: set[str] = field(default_factory=set)
     parametric: set[str] = field(default_factory=set)  # names whose label is an argument, as in f_\theta
     sequences: set[str] = field(default_factory=set)  # of vectors, though a vector has their letter
+    listed: set[str] = field(default_factory=set)  # functions of a list, to which no run is given as a vector
     from_zero: set[str] = field(default_factory=set)  # sequences with a member 0, which a vector's entries lack
     apart: set[str] = field(default_factory=set)  # sequences that share their letter with another
     shapes: dict[str, str] = field(default_factory=dict)  # vector or matrix
@@ -126,6 +127,7 @@ class Reading:
         self.first_with_law: dict[str, Term] = {}
         self.first_label: dict[Term, str] = {}  # of the subscripts on E over a variable that do not name it
         self.applied: set[str] = set()  # the functions whose first call has given them their sort
+        self.run_shapes: dict[tuple[str, int], tuple[Term, ...]] = {}  # by a function and the place of its argument
         self.is_assuming = False  # whether a fact is being read, and no claim
         self.upper_sign: bool | None = None  # whether ± is read as +
         self._work = self._depth = self._unnamed = 0

@@ -7,8 +7,8 @@ from ...kernel.build import ONE, eq, ite
 from ...kernel.terms import INT, Term, node
 from ...language.roles import STRETCH, named
 from ..syntax.progressions import INDEX
-from ..syntax.tree import Node
-from .reading import RULES, Reading, is_bound
+from ..syntax.tree import Node, key, separators, spelled
+from .reading import RULES, Reading, Revised, is_bound
 from .symbols import comprehension
 
 
@@ -44,6 +44,29 @@ def _stretch(r: Reading, stretch: Node) -> Term:
     else:
         whole = comprehension(member.sort.shape[0], count, lambda i, j: node("entry", at(j + low), i, 0))
     return named((STRETCH,), whole, *shown)
+
+
+def _function(head: Node, bracket: Node) -> str:
+    """p(x | y) is another function than p(x, y)."""
+    return key(head) + separators(bracket).replace(",", "")
+
+
+def runs_as_lists(r: Reading, head: Node, bracket: Node) -> list[Node]:
+    """The arguments of a call. A function that is given one run as a list is given each, so that it stays one."""
+    takes_lists = _function(head, bracket) in r.guesses.listed
+    return [part._replace(text="list") if takes_lists and part.op == "stretch" else part for part in bracket.args]
+
+
+def note_lists(r: Reading, head: Node, bracket: Node, given: list[Term]) -> None:
+    """A function takes lists once it is given one, or runs of two lengths in one place."""
+    has_list, name = any(term.sort.kind == "list" for term in given), _function(head, bracket)
+    shapes = {place: given[place].sort.shape for place, part in enumerate(bracket.args) if part.op == "stretch"}
+    varies = any(r.run_shapes.setdefault((name, place), shape) != shape for place, shape in shapes.items())
+    if (has_list or varies) and name not in r.guesses.listed:
+        r.guesses.listed.add(name)
+        raise Revised
+    if not has_list and name in r.guesses.listed:
+        r.doubt(f"{spelled(key(head))} takes a list elsewhere, and may be the same function here")
 
 
 RULES.update(stretch=_stretch)
