@@ -14,6 +14,7 @@ from .fitting import fit, measure_errors
 from .kernel.errors import ShapeError, SortError, SymlearnError, TooLarge
 from .language.binders import Exists, ForAll, Grad, Inf, MatrixSum, Sup
 from .language.classes import Hypothesis, HypothesisClass
+from .language.continuity import Continuous, Differentiable
 from .language.copies import IndependentCopy
 from .language.data import Distribution, Sample
 from .language.definitions import define
@@ -45,10 +46,8 @@ from .language.norms import Norm1, NormInf
 from .language.recursion import Recursion
 from .language.regularity import (
     ClosedSet,
-    Continuous,
     Convex,
     ConvexSet,
-    Differentiable,
     Lipschitz,
     Smooth,
     StronglyConvex,

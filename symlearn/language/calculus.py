@@ -16,10 +16,10 @@ from ..kernel.build import ZERO
 from ..kernel.definitions import definition
 from ..kernel.errors import TooLarge
 from ..kernel.terms import INT, MAX_DEPTH, REAL, Term, node
+from ..theories.calculus.partials import in_member
 from ..theories.integrals.intervals import Interval
 from .errors import Unsupported
 from .kinds import Expression
-from .partials import in_member
 
 if TYPE_CHECKING:
     from .forward import Forward
@@ -86,6 +86,15 @@ def limit(forward: Forward, expr: Expression) -> Term:
     return node("limit", function, forward.scalar(point), data=str(direction))
 
 
+def _partial(forward: Forward, body: Term, member: Expression) -> Term:
+    if (found := in_member(body, forward.term(member))) is None:
+        raise Unsupported(f"a derivative in {member} needs a real sequence or a matrix symbol that is not random")
+    whole, slope = found
+    if (other := forward.dependant(body, whole)) is not None:
+        raise Unsupported(f"{other} depends on {whole}, which cannot then be a variable of differentiation")
+    return slope
+
+
 def derivative(forward: Forward, expr: Expression) -> Term:
     for symbol, order in expr.variable_count:
         if not order.is_Integer or not isinstance(symbol, sp.Symbol | sp.MatrixSymbol | sp.Indexed | MatrixElement):
@@ -100,7 +109,7 @@ def derivative(forward: Forward, expr: Expression) -> Term:
             return forward.term(expr.expr)
         symbol = symbols[-1]
         if isinstance(symbol, sp.Indexed | MatrixElement):
-            return in_member(forward, nest(symbols[:-1]), symbol, expr)
+            return _partial(forward, nest(symbols[:-1]), symbol)
         point = forward.term(symbol)
         with forward.binding(symbol, point.sort if symbol.is_Matrix else REAL) as x:
             inner = forward.scalar(expr.expr) if symbol.is_Matrix and len(symbols) == 1 else nest(symbols[:-1])

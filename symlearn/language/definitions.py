@@ -246,6 +246,9 @@ class _Inside(Forward):
             raise stray_letter(self._name, symbol)
         return known
 
+    def dependant(self, term: Term, parameter: Term) -> Expression | None:
+        return self._outer.dependant(term, parameter)
+
     def size(self, expr: Expression) -> Term:
         self._require_unbound(expr.free_symbols, "the size of a matrix")
         if stray := sorted(map(str, expr.free_symbols - {*self._sizes, *self._arguments})):
@@ -257,6 +260,7 @@ class _Inside(Forward):
         # Slope(x**2, x) would be 0, for a body such as Derivative(y, x). In another body, only the terms show that.
         for blank, argument in self._arguments.items():
             reaches = self._arguments.get(symbol) in argument.free_symbols
+            reaches |= symbol in self._parts and self.dependant(self._parts[blank], self._parts[symbol]) is not None
             if blank != symbol and (reaches or self._parts.get(symbol) in self._parts[blank].free):
                 raise InvalidExpression(
                     f"{self._name} binds its parameter {symbol.name.removeprefix(PARAMETER)}, which does not reach "

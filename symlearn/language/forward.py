@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import sympy as sp
 
 from ..kernel.binding import bind
-from ..kernel.build import ite, zero
+from ..kernel.build import in_order, ite, zero
 from ..kernel.errors import ShapeError, SortError, check_time
 from ..kernel.terms import BOOL, INT, REAL, Sort, Term, node, num
 from . import membership, roles
@@ -96,6 +96,13 @@ class Forward:
         self._require_unbound(parameters_of(symbol), f"a parameter of {name_of(symbol)}")
         known = self.table.lookup(symbol)
         return self.table.declare(symbol, sort) if known is None else known
+
+    def dependant(self, term: Term, parameter: Term) -> Expression | None:
+        """A symbol in the term that has this parameter, as a random variable has those of its law."""
+        written = self.table.symbols.get(parameter)
+        written = getattr(written.symbol, "label", written) if isinstance(written, Head) else written
+        symbols = map(self.table.symbols.get, in_order(term.free))
+        return next((symbol for symbol in symbols if written in parameters_of(symbol)), None)
 
     def _require_unbound(self, symbols: set[Expression], what: str) -> None:
         for symbol in self.table.bound:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import sympy as sp
 
 from .binders import Abstraction, Grad
+from .continuity import function_of
 from .definitions import standard
 from .kinds import Expression
 from .node import expression
 from .norms import column
-from .regularity import function_of
 from .tracing import point_of
 
 _I, _J = sp.symbols("i j", integer=True)

@@ -6,12 +6,13 @@ from typing import Any
 
 from ..kernel.errors import ShapeError
 from .binders import Abstraction, ForAll, OverSet
+from .continuity import function_of
 from .definitions import standard
 from .errors import InvalidExpression
 from .kinds import INTEGERS, REALS, Expression, describe, kind_of, tag, widened
 from .node import expression, require
 from .nodes import Dot
-from .regularity import as_set, function_of, restriction
+from .regularity import as_set, restriction
 from .risks import EmpiricalRisk
 from .tracing import point_of
 from .variables import unused

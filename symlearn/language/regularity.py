@@ -1,4 +1,4 @@
-"""Continuous, differentiable, Lipschitz, smooth and convex functions of a number or a matrix; convex and closed sets.
+"""Lipschitz, smooth and convex functions of a number or a matrix; convex and closed sets.
 
 A function is written as an expression and its variable, as for `Grad`.
 """
@@ -12,7 +12,8 @@ import sympy as sp
 from ..kernel.binding import bind, lam
 from ..kernel.errors import ShapeError
 from ..kernel.terms import Term, node
-from .binders import Abstraction, ForAll, Grad, Ranging, require_bindable
+from .binders import ForAll, Grad, Ranging
+from .continuity import Differentiable, function_of, variable_of
 from .definitions import standard
 from .errors import InvalidExpression
 from .kinds import REALS, TRUTHS, Expression, Kind, describe, functions, kind_of, tag
@@ -41,16 +42,6 @@ class Members(Ranging):
         return str(printer._print(self.args[1] if self.outside else self.variable))
 
 
-def variable_of(domain: Expression) -> Expression:
-    """x, of x or of (x, set). It must be a real number or a matrix."""
-    x, *among = domain if isinstance(domain, tuple | list | sp.Tuple) and len(domain) else (domain,)
-    x = expression(x)
-    require_bindable(x)
-    if tag(kind_of(x)) not in ("real", "matrix") or len(among) > 1:
-        raise InvalidExpression(f"expected a real or matrix symbol, or such a symbol and its set, not {domain}")
-    return x
-
-
 def as_set(points: object, kind: Kind = REALS) -> Expression:
     """A class of numbers or matrices, or one of SymPy's sets of numbers, as a predicate."""
     found = expression(points)
@@ -64,15 +55,6 @@ def as_set(points: object, kind: Kind = REALS) -> Expression:
     return found
 
 
-def function_of(expr: object, domain: Expression, user: str, *, scalar: bool = True) -> Expression:
-    body = expression(expr)
-    if scalar and body.is_Matrix and body.shape == (1, 1):
-        body = sp.Trace(body)
-    if tag(kind_of(body)) not in ("real", "int", *["matrix"] * (not scalar)):
-        raise ShapeError(f"{user} cannot be said of {body}, a {describe(kind_of(body))}")
-    return Abstraction(body, variable_of(domain))
-
-
 def restriction(domain: Expression) -> Expression | None:
     """The variable's set, which its assumptions narrow. None if that is everything."""
     x = variable_of(domain)
@@ -83,42 +65,6 @@ def restriction(domain: Expression) -> Expression | None:
         if tag(kind_of(expression(among[0]))) == "function":
             return among[0]
     return Members(0, domain)
-
-
-class _AtAPoint(Node):
-    def __new__(cls, function: Expression, point: object) -> Any:
-        return cls.build(TRUTHS, function, expression(point))
-
-    def to_term(self, forward: Forward) -> Term:
-        function = forward.term(self.args[0])
-        return node(self.op, function, forward.of_sort(self.args[1], function.sort.parts[0]))
-
-
-class ContinuousAt(_AtAPoint):
-    op = "continuous"
-
-
-class DifferentiableAt(_AtAPoint):
-    op = "differentiable"
-
-
-def _throughout(said: type[_AtAPoint], expr: object, domain: Expression, at: object) -> Expression:
-    function = function_of(expr, domain, said.op, scalar=False)
-    if at is None:
-        return ForAll(said(function, variable_of(domain)), domain)
-    if isinstance(domain, tuple | list | sp.Tuple):
-        raise InvalidExpression(f"with at=, give the variable alone, not {domain}")
-    return said(function, at)
-
-
-def Continuous(expr: object, variable: Expression, *, at: object = None) -> Expression:
-    """That the expression is continuous in the variable: at each of its values, or at the point `at`."""
-    return _throughout(ContinuousAt, expr, variable, at)
-
-
-def Differentiable(expr: object, variable: Expression, *, at: object = None) -> Expression:
-    """That the expression is differentiable in the variable: at each of its values, or at the point `at`."""
-    return _throughout(DifferentiableAt, expr, variable, at)
 
 
 def _size(value: Expression) -> Expression:

@@ -106,6 +106,30 @@ def test_sympy_does_not_cancel_a_root():
     assert sl.check(Trace((A**2) ** HALF) <= Trace(A) + 1, Q.symmetric(A)).status == "refuted"
 
 
+def test_an_assumption_says_nothing_of_the_points_nearby():
+    q, weights = sp.Symbol("q", nonnegative=True), sp.IndexedBase("p", nonnegative=True)
+    assert sl.check(sl.Differentiable(abs(q), q)).status == "refuted"
+    assert sl.check(sl.Continuous(sp.sign(L), L, at=0)).status == "refuted"
+    assert sl.check(sl.Differentiable(abs(L), L))
+    assert sl.check(Eq(Derivative(abs(weights[j]), weights[j]), 1)).status == "undefined"
+    assert sl.check(Eq(Derivative(weights[j] ** 2, weights[j]), 2 * weights[j]))
+
+
+def test_a_mean_is_not_taken_for_constant_in_a_parameter_of_its_law():
+    means = (sl.E(sl.RandomVariable("X", law=sl.Normal(centre, 1))) for centre in (s[0], w[0, 0], x))
+    in_entry = sl.define(lambda value, vector: Derivative(value, vector[0, 0]), name="slope")
+    inner = sl.define(lambda value, t: Derivative(value, t), name="inner")
+    outer = sl.define(lambda value, t: inner(value, t), name="outer")
+    for slope in (Derivative(next(means), s[0]), in_entry(next(means), w), outer(next(means), x)):
+        with pytest.raises(sl.SymlearnError, match="X depends on|does not reach"):
+            to_term(slope)
+
+
+def test_a_partial_derivative_does_not_capture_what_is_put_in_later():
+    assert "∂" not in text(to_term(sp.Subs(Derivative(z * s[j], s[j]), z, s[j])))
+    assert "∂" in text(to_term(Sum(sp.Subs(Derivative(z * s[j], s[j]), z, x), (j, 1, n))))
+
+
 def test_a_verdict_names_the_gradient_that_may_have_no_value():
     inquiry = Inquiry(Translator().statement(Norm(gradient(u)) + Norm(v) >= 0))
     inquiry.prove(1)

@@ -21,6 +21,7 @@ from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from ...kernel.errors import ShapeError
 from ..binders import Exists, ForAll, OverRange, OverSet
+from ..continuity import Continuous, Differentiable
 from ..domains import is_evident, needs, same_domain
 from ..errors import Collapsed
 from ..kinds import Expression
@@ -411,12 +412,12 @@ def _substituted(make: Callable[..., Any], parts: list[Any], is_call: bool, bare
 def _bound(function: Any, parts: Sequence[Any], bare: Bare) -> Iterator[tuple[Expression, Expression]]:
     """The symbols that the call binds in its body, where it does not keep them to their assumptions."""
     for symbol, integer, ends in _ranges(function, parts):
-        if isinstance(symbol, sp.Symbol) and symbol.is_real and not is_random(symbol):
+        if isinstance(symbol, sp.Symbol | sp.IndexedBase) and symbol.is_real and not is_random(symbol):
             ends = [_stripped(end, bare) for end in ends]
             signs = ("positive", "negative", "nonnegative", "nonpositive")
             kept = [sign for sign in signs if ends and all(getattr(end, f"is_extended_{sign}", None) for end in ends)]
             facts = [fact for fact in ["real", *kept, *["integer"] * integer] if symbol.assumptions0.get(fact)]
-            other = sp.Symbol(symbol.name, **dict.fromkeys(facts, True))
+            other = (sp.Symbol if symbol.is_Symbol else sp.IndexedBase)(symbol.name, **dict.fromkeys(facts, True))
             if other.assumptions0 != symbol.assumptions0:
                 yield symbol, other
 
@@ -431,8 +432,11 @@ def _ranges(function: Any, parts: Sequence[Any]) -> Iterator[tuple[Any, bool, Se
     elif function is sp.Limit and len(parts) > 2:
         yield parts[1], bool(parts[2] == sp.oo), [] if parts[2] == 0 else parts[2:3]
     elif function is sp.Derivative:
-        for symbol in (limit[0] for limit in limits if limit and isinstance(limit[0], sp.Symbol)):
-            yield symbol, False, [symbol] if symbol.is_positive or symbol.is_negative else []
+        for symbol in (limit[0] for limit in limits if limit and isinstance(limit[0], sp.Symbol | sp.Indexed)):
+            moved = symbol.base if isinstance(symbol, sp.Indexed) else symbol
+            yield moved, False, [symbol] if symbol.is_positive or symbol.is_negative else []
+    elif function in (Continuous, Differentiable):
+        yield from ((limit[0], False, []) for limit in limits if limit)
     elif function is sp.Lambda and parts:
         yield from ((symbol, False, []) for symbol in _flat(parts[:1]))
     elif function is sp.Subs and limits:

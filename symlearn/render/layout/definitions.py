@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ...kernel.binding import fresh, open_with
 from ...kernel.terms import BOOL, OPERATORS, Term
+from ...theories.calculus.partials import is_stale
 from ..boxes import Box, Fence, Glyph, Level, Row, Script, at_least, call, level, row, words
 from ..formulas import template
 from .context import Printer
@@ -63,7 +64,7 @@ def itself(term: Term) -> Term:
 
 def use(p: Printer, term: Term, given: list[Term]) -> Box | None:
     role, name, form, source = term.data[:4]
-    if any(_look_alike(term, other) for other in p.having("defined") + p.having("standard")):
+    if is_stale(term) or any(_look_alike(term, other) for other in p.having("defined") + p.having("standard")):
         return None
     if form == "call" and (name in p.names or (role == "defined" and (name in OPERATORS or name in _BUILT_IN))):
         return None

@@ -76,8 +76,10 @@ def _continuous(term: Term, x: Term) -> Term:
         return all_of([_continuous(args[0], x), FUNCTIONS[op].smooth(args[0])])
     if op == "sum" and moving == [0]:
         return for_range(args[1], args[2], lambda i: _continuous(open_with(args[0], i), x))
-    if op in ("inf", "sup") and moving == [0] and (ends := index_range(i := fresh(args[0].data), apply(args[1], i))):
-        return (ends[0] <= ends[1]) & for_range(*ends, lambda k: _continuous(open_with(args[0], k), x))
+    if op in ("inf", "sup") and moving == [0]:
+        ends = index_range(i := fresh(args[0].data), apply(args[1], i))
+        if ends and ends[0].sort == ends[1].sort == INT:  # between other ends there may be no integer
+            return (ends[0] <= ends[1]) & for_range(*ends, lambda k: _continuous(open_with(args[0], k), x))
     if (meaning := definition(term)) is not None:
         return _continuous(meaning, x)
     if op == "apply" and moving == [1] and args[0].sort.parts[0].kind in ("real", "matrix"):

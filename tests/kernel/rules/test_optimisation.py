@@ -195,6 +195,9 @@ EACH = bind(i, between(1, i, n))
             for term in (
                 node("sup", bind(i, x * i), bind(i, i >= 0)),
                 node("sup", bind(i, i), bind(i, between(1, i, STEP))),
+                node("sup", bind(i, x * i), bind(i, between(Fraction(1, 3), i, Fraction(2, 3)))),
+                node("sup", bind(i, x * i), bind(i, between(1, i, r))),
+                node("inf", bind(i, x * i), bind(i, between(r, i, 1))),
                 node("argmin", bind(i, x * i), EACH),
                 at(variable("s", function_sort(INT, REAL)), STEP),
                 at(node("ite", x > 0, f, bind(y, y)), x),
