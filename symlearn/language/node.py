@@ -229,11 +229,6 @@ def _require_comparable(matrix: Expression, other: Expression) -> None:
         raise ShapeError(f"{matrix} is a {describe(kind_of(matrix))}, but {other} is a {describe(kind)}")
 
 
-@dispatch(_Matrix, (sp.MatrixExpr, sp.Expr))  # type: ignore[untyped-decorator]
-def _eval_is_eq(left: Expression, right: Expression) -> None:
-    """SymPy's own rule calls any equation between a matrix and a scalar false. Its `is_eq` documents this hook."""
-
-
 class _Condition(Node, Boolean):
     @property
     def binary_symbols(self) -> set[Expression]:
@@ -255,6 +250,16 @@ class _Function(Node):
         if isinstance(index, slice):
             return sliced(self, index)
         return Call(self, *index) if isinstance(index, tuple) else Call(self, index)
+
+
+@dispatch(_Matrix, (sp.MatrixExpr, sp.Expr))
+def _eval_is_eq(left: Expression, right: Expression) -> None:
+    """SymPy's own rule calls any equation between a matrix and a scalar false. Its `is_eq` documents this hook."""
+
+
+@dispatch(sp.Set, _Function)  # type: ignore[no-redef]
+def _eval_is_eq(left: Expression, right: Expression) -> None:  # noqa: F811
+    """Likewise any equation between one of its sets and one of ours."""
 
 
 class _List(Node):

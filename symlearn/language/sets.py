@@ -71,7 +71,10 @@ class In(Node):
         value, domain = self.args
         kind = member_kind(domain)
         if is_set(value) and kind[2:] == (TRUTHS,):
-            return member(forward, predicate(forward, value, kind[1]), domain)
+            part = predicate(forward, value, kind[1])  # of a set of reals, this may keep only the integers
+            if kind[1] == INTEGERS and combined_kind("union", [value, sp.S.Integers]) != INTEGERS:
+                return relation(forward, "⊆", value, sp.S.Integers) & member(forward, part, domain)
+            return member(forward, part, domain)
         return member(forward, forward.scalar(value) if widened(kind) == REALS else forward.term(value), domain)
 
     def _sympystr(self, printer: Any) -> str:

@@ -145,3 +145,20 @@ def test_what_is_no_set_is_refused(make):
 )
 def test_a_selection_from_a_range_is_read(source):
     assert sl.check(sl.parse(source))
+
+
+def test_a_set_of_reals_is_among_sets_of_integers_only_if_its_members_are_integers():
+    assert sl.check(sl.Subsets(Range(3)).contains(FiniteSet(sp.Rational(1, 2)))).status == "refuted"
+    assert sl.check(sl.Subsets(sp.Integers).contains(A)).status == "refuted"
+    assert sl.check(sl.Subsets(Range(3)).contains(FiniteSet(1)))
+
+
+def test_sympy_does_not_decide_an_equation_between_its_set_and_ours():
+    assert isinstance(Eq(A, sp.EmptySet), Eq) and isinstance(sp.Ne(FiniteSet(1), A), sp.Ne)
+    assert sl.check(sp.Ne(A, sp.EmptySet) & (Card(A) >= 0)).status == "refuted"
+
+
+def test_sympy_does_not_take_two_letters_for_two_members():
+    assert sl.check(Eq(Card(FiniteSet(x, t) - FiniteSet(x)), 1)).status == "refuted"
+    assert sl.check(Eq(Card(sp.Complement(FiniteSet(x, 1), FiniteSet(1))), 1)).status == "refuted"
+    assert sl.check(sp.Implies(Eq(sp.Interval(x, t), sp.Interval(2 * x, 2 * t)), Eq(x, 0))).status == "refuted"

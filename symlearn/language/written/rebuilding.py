@@ -57,6 +57,8 @@ _NUMERICALLY_DECIDED = (abs, sp.Abs, sp.Max, sp.Min, sp.sign, sp.floor, sp.ceili
 _ON_BINARY_FLOATS = (sp.Rational, sp.Integer, operator.floordiv, operator.mod)  # asked of the float itself
 _SUBSTITUTIONS = (Method("subs"), Method("xreplace"), Method("replace"))
 _CALLS = (*_SUBSTITUTIONS, operations.call)
+_ON_SETS = {operator.sub: sp.Complement, operator.and_: sp.Intersection, operator.or_: sp.Union, operator.add: sp.Union}
+_ON_SETS |= {function: function for function in (sp.Complement, sp.Intersection, sp.Union, sp.Eq, sp.Ne)}
 
 
 _UNNAMED = (
@@ -256,6 +258,8 @@ def _operated(function: Any, parts: list[Any], options: dict[str, Any], was: Any
         if function in (len, operator.is_, operator.is_not, Fraction) or not all(map(_is_operand, parts)):
             return was
         parts = [sp.sympify(part) for part in parts]
+    if function in _ON_SETS and all(isinstance(p, sp.Set) for p in parts) and any(p.free_symbols for p in parts):
+        return _ON_SETS[function](*parts, evaluate=False)  # SymPy takes {x, t} − {x} for {t}
     make = partial(function, **options)
     if function in _CALLS:
         return _substituted(make, parts, function is operations.call, bare)
