@@ -31,6 +31,8 @@ def test_a_string_states_a_law(claim, law):
         r"\mathrm{Exp}(\theta)",
         r"\mathrm{Unif}\{0, 1\}",
         r"\mathrm{Unif}[1, n]",
+        r"\mathrm{Unif}[0, n - 1]",
+        r"\mathrm{Unif}[1, 2n]",
         r"\mathrm{Unif}[n]",
         r"\mathrm{Unif}[0, 1]^d",
         r"\mathrm{Cauchy}(0, 1)",

@@ -23,6 +23,7 @@ _NAMES = {
 }
 _COUNTS = {"normal": 2, "uniform": 2, "rademacher": 0}
 _SIZES = frozenset("nmkdNMKT")
+_COUNT = rf"\d*[{''.join(sorted(_SIZES))}]([+-]\d+)?"  # such as n or 2n - 1
 
 
 class Written(NamedTuple):
@@ -37,7 +38,7 @@ class Written(NamedTuple):
             return f"{written(last)} may be a variance, a standard deviation or a matrix; write it as a square"
         if self.name == "exponential" and last != number(1) and key(last).rstrip("_") != "\\lambda":
             return f"{written(last)} may be the rate or the mean; call the rate \\lambda"
-        if self.name == "uniform" and key(last) in _SIZES:
+        if self.name == "uniform" and re.fullmatch(_COUNT, written(last).replace(" ", "")):
             return "it may be uniform on an interval or on its integers"
         return ""
 
