@@ -6,12 +6,14 @@ import unicodedata
 from functools import cache
 from typing import Any
 
-from ..kernel.binding import apply, lam
-from ..kernel.build import TRUE, flattened, surely
+from ..kernel.binding import apply, bind, fresh, lam, open_with
+from ..kernel.build import TRUE, all_of, flattened, forall, surely
+from ..kernel.definedness import defined, presupposed
 from ..kernel.errors import check_time
 from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, INT, REAL, Sort, Term, make, node, variable
 from ..render.text import text
+from ..theories.laws import Named, has_law, law_in, looks_like_law
 
 _LETTERS = "A-Za-zα-ξπ-ωϵϕϑℓΓΔΘΛΞΦΨΩ"  # no two look alike
 _WORD = rf"[{_LETTERS}0-9₀-₉\u0302-\u0304]+"
@@ -24,7 +26,9 @@ _SHOW_INTEGERS = ("sum", "product", "series", "matrix", "forall", "exists", "inf
 def echo(statement: Statement) -> str:
     """All that the proof may assume is listed, since a label or an unused argument can hide where it comes from."""
     plain = _Plain()
-    claim, *given = map(plain.term, (surely(statement.claim), *statement.assumptions))
+    briefly = {surely(presupposed(h)): surely(_has_values(h)) for h in statement.given if _mentions_law(h)}
+    assumed = (briefly.get(formula, formula) for formula in statement.assumptions)
+    claim, *given = map(plain.term, (surely(statement.claim), *(formula for formula in assumed if formula != TRUE)))
     kinds: dict[str, list[str]] = {}
     for name in Statement(claim, tuple(given)).variables:
         kinds.setdefault("random " * name.random + _described(name.sort), []).append(text(name))
@@ -35,6 +39,22 @@ def echo(statement: Statement) -> str:
     }
     lines = ((heading * (not k), line) for heading, section in sections.items() for k, line in enumerate(section))
     return "\n".join(f"{heading:9}{line}" for heading, line in lines)
+
+
+def _mentions_law(term: Term) -> bool:
+    return any(map(looks_like_law, term.subterms()))
+
+
+def _has_values(hypothesis: Term) -> Term:
+    """A condition that implies `defined`. A named law has a value wherever its variable and its parameters have."""
+    if hypothesis.op == "and":
+        return all_of(map(_has_values, hypothesis.args))
+    if hypothesis.op == "forall":
+        (function,) = hypothesis.args
+        return forall(function.data, lambda x: _has_values(open_with(function, x)), function.hint)
+    if (found := law_in(hypothesis)) and not found[1].is_density:
+        return all_of(surely(defined(part)) for part in hypothesis.args[1:])
+    return defined(hypothesis)
 
 
 def _explicit(formula: Term) -> Term:
@@ -92,7 +112,7 @@ def _described(sort: Sort) -> str:
 
 
 class _Plain:
-    """Puts meanings for labels, and gives each variable a name of its own."""
+    """Puts meanings for labels, but for the true label of a law, and gives each variable a name of its own."""
 
     def __init__(self) -> None:
         self._done: dict[Term, Term] = {}
@@ -101,10 +121,20 @@ class _Plain:
 
     def term(self, term: Term) -> Term:
         if term not in self._done:
-            self._done[term] = self.term(term.args[0]) if term.op == "named" else self._rebuilt(term)
+            self._done[term] = self._unlabelled(term) if term.op == "named" else self._rebuilt(term)
         return self._done[term]
 
+    def _unlabelled(self, term: Term) -> Term:
+        if (found := law_in(term)) is None:
+            return self.term(term.args[0])
+        x, named = found
+        return has_law(self.term(x), Named(named.name, tuple(map(self.term, named.parameters))))
+
     def _rebuilt(self, term: Term) -> Term:
+        if term.op == "lambda" and term.data == INT and not term.loose and _mentions_law(term):
+            i = fresh(INT)
+            self._done[i] = i
+            return bind(i, self.term(open_with(term, i)), term.hint * _is_honest(term.hint))
         args, data = tuple(map(self.term, term.args)), self._data(term.data)
         if term.op == "var":
             data = self._name(data[0]), *data[1:]

@@ -6,6 +6,8 @@ from scipy import stats
 
 import symlearn as sl
 from symlearn import Bernoulli, Density, E, Exponential, HasLaw, Normal, Poisson, Rademacher, Uniform, Var
+from symlearn.certificates.echo import echo
+from symlearn.kernel.statement import Statement
 from symlearn.language.translator import Translator
 from symlearn.render.text import text
 
@@ -89,3 +91,27 @@ def test_a_law_survives_substitution_pickling_and_the_way_back(expr):
     assert translator.sympy(translator.term(expr)) == pickle.loads(pickle.dumps(expr)) == expr
     assert expr.subs(s, 2).free_symbols == expr.free_symbols - {s}
     assert "mathrm" in sp.latex(expr) or "mathcal" in sp.latex(expr)
+
+
+@pytest.mark.parametrize("other", [Exponential(1), Normal(0, 2), Normal(s, 1), Rademacher()], ids=str)
+def test_two_laws_for_one_variable_are_a_contradiction(other):
+    with pytest.raises(sl.ContradictoryHypotheses):
+        sl.check(sp.Eq(E(X), 0), given=[HasLaw(X, Normal(0, 1)), HasLaw(X, other)])
+
+
+def test_two_laws_that_may_be_one_are_no_contradiction():
+    assert sl.check(sp.Eq(E(X), 0), given=[HasLaw(X, Normal(0, 1)), HasLaw(X, Normal(a, 1))])
+
+
+def test_a_certificate_shows_a_law_by_name():
+    Z = sl.IIDSequence("Z", law=Poisson(s))
+    lines = echo(Translator().statement(E(Z[1]) >= 0, [HasLaw(sp.log(X), Exponential(1 / v))])).splitlines()
+    shown = [line[9:] for line in lines]
+    assert {"Z_i ∼ Poisson(s) for all i ∈ ℤ", "v ≠ 0 and (X > 0 almost surely)"} <= {*shown}
+    assert any("∼ Exp(rate" in line for line in shown)
+    assert max(map(len, shown)) < 60
+
+
+def test_a_certificate_does_not_believe_the_label_of_a_law():
+    said, meant = (Translator().term(HasLaw(X, Exponential(rate))) for rate in (1, 2))
+    assert "∼" not in echo(Statement(said.with_args(meant.args[0], *said.args[1:])))
