@@ -4,7 +4,21 @@ from types import ModuleType
 
 from symlearn import Result
 
-from . import binomials, cauchy_schwarz, convexity, exponentials, moments, norms, order, spectra, unions
+from . import (
+    binomials,
+    cauchy_schwarz,
+    convexity,
+    exponentials,
+    hoelder,
+    information,
+    maxima,
+    moments,
+    norms,
+    order,
+    sequences,
+    spectra,
+    unions,
+)
 
 
 def defined_in(*modules: ModuleType) -> tuple[Result, ...]:
@@ -14,4 +28,5 @@ def defined_in(*modules: ModuleType) -> tuple[Result, ...]:
 
 
 LEMMAS = defined_in(cauchy_schwarz, norms, moments, order, unions, exponentials, binomials, spectra)
+LEMMAS += defined_in(maxima, hoelder, information, sequences)
 LEMMAS += convexity.OF_VECTORS + convexity.OF_NUMBERS

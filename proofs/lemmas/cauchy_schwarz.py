@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sympy import Basic, Eq, Expr, Max, Min, Q
+from sympy import Basic, Eq, Expr, Max, Min, Ne, Q
 
 from symlearn import Derivation, Dot, E, Indicator, Norm, P, PositiveSemidefinite, lemma
 
@@ -81,3 +81,9 @@ def second_moment_method() -> list[Derivation]:
         return Derivation(bound.claim.subs(Z, X - Y)).holds(using=bound.at(Z=X - Y))
 
     return [on(Z >= 0, Max(E(Z), 0)), on(Z < 0, Min(E(Z), 0))]
+
+
+@lemma(P(Eq(X, Y)), title="the second moment method")
+def second_moment_of_a_difference() -> Derivation:
+    off = Derivation(E(Z) ** 2).eq(E(Z * Indicator(Ne(Z, 0))) ** 2).le(P(Ne(Z, 0)) * E(Z**2))
+    return Derivation(off.claim.subs(Z, X - Y)).holds(using=off.at(Z=X - Y))

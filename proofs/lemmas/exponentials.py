@@ -36,6 +36,16 @@ def sum_below_chord() -> Derivation:
     return start.le(total(chord(f[i])))
 
 
+@lemma(E(exp(t * X)), E(X**2), title="Bennett's bound")
+def bennett() -> Derivation:
+    curve = exp(t * b) - 1 - t * b
+    parabola = Derivation(b**2 * exp(t * x), [x <= b, t >= 0]).le(b**2 * (1 + t * x) + x**2 * curve)
+    given, above = [X <= b, b > 0, t >= 0], 1 + t * X + X**2 * curve / b**2
+    pointwise = Derivation(exp(t * X), given).le(above, using=parabola.at(x=X, b=b, t=t))
+    excess = t * E(X) + E(X**2) * curve / b**2
+    return Derivation(E(exp(t * X)), given).le(1 + excess, using=pointwise)
+
+
 @lemma(log(total(g[i])), Eq(total(f[i]), c), title="a change of weights")
 def change_of_weights() -> Derivation:
     given, whole = [*always(f[i] > 0, g[i] > 0), Eq(total(f[i]), c), c > 0, total(g[i]) > 0], total(g[i])

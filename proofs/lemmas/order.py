@@ -45,3 +45,8 @@ def a_maximum_is_attained() -> Derivation:
 @lemma(Inf(f[i], each))
 def a_minimum_is_attained() -> Derivation:
     return attained(Inf(f[i], each), -1)
+
+
+@lemma(Inf(f[i], each), title="the least term is at most the mean")
+def minimum_below_mean() -> Derivation:
+    return Derivation(Inf(f[i], each), low <= high).le(total(f[i]) / (high - low + 1))

@@ -82,10 +82,10 @@ def defines(formula: Term) -> tuple[Term, Term] | None:
 
 
 def defined_sequence(formula: Term) -> Term | None:
-    """Y, if the formula says ∀i. Y(i) = something else, of a random sequence and perhaps only in a range."""
+    """Y, if the formula says ∀i. Y(i) = something else, perhaps only in a range."""
     body = formula.args[0].args[0]
     body = body.args[1] if body.op == "implies" else body
     if formula.args[0].data != INT or body.op != "eq" or body.args[0].op != "apply":
         return None
     name, index = body.args[0].args
-    return name if name.op == "var" and name.random and index.op == "bound" and name not in body.args[1].free else None
+    return name if name.op == "var" and index.op == "bound" and name not in body.args[1].free else None

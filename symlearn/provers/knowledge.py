@@ -16,7 +16,7 @@ from .derived import attempt, conjuncts, first_of
 from .facts import defines
 from .probability.parameters import parameter_values
 
-MAX_INSTANCES = 8
+MAX_INSTANCES, MAX_NESTED = 8, 2
 _MEANS = ("expect", "cond")
 _ARITHMETIC = ("le", "lt", "ge", "gt", "eq", "ne", "or", "not", "apply", "named")
 _NOT_ARITHMETIC = (
@@ -184,8 +184,18 @@ def arithmetic_instances(context: Context, general: Iterable[Theorem], atom: Ter
     terms = [part for part in atom.subterms() if not part.loose] if atom.op in _MEANS else whole_subterms(atom)
 
     usable = [f for f in general if concludes(f.conclusion, *_ARITHMETIC) and not f.conclusion.args[0].data.parts]
-    found = (_simplified(context, fact, instance) for fact in usable for instance in instances(context, fact, terms))
+    if atom.op == "apply" and atom.args[0].random and atom.args[1].sort == INT:
+        # A fact about its mean would lead to the next member's, and so on.
+        usable = [f for f in usable if f.conclusion.random or "almost_surely" in operators(f.conclusion)]
+    found = (_nested(context, fact, instance) for fact in usable for instance in instances(context, fact, terms))
     return [part for instance in found if instance for part in conjuncts(instance)]
+
+
+def _nested(context: Context, fact: Theorem, instance: Theorem) -> Theorem | None:
+    """The normal form of one step of a recurrence may ask for the next, and so on without end."""
+    keys = (("instance of", fact.conclusion, level) for level in range(MAX_NESTED))
+    key = next((key for key in keys if key not in context.session.asked), ("instance of", fact.conclusion, 0))
+    return attempt(context.once, key, partial(_simplified, context, fact, instance))
 
 
 def _simplified(context: Context, fact: Theorem, instance: Theorem) -> Theorem | None:

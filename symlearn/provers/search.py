@@ -9,7 +9,7 @@ from ..kernel.build import FALSE, eq, in_order
 from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
 from ..theories.integrals.intervals import EXISTENCE
-from .algebra import atoms, gap, is_comparison, replace, solve_linear, whole_subterms
+from .algebra import atoms, gap, is_comparison, operators, replace, solve_linear, whole_subterms
 from .analysis.minimisers import by_minimality, by_parts, prove_attained, prove_bounded
 from .analysis.neighbourhoods import prove_eventually
 from .citing.index import Index
@@ -49,6 +49,7 @@ from .sets.listing import prove_finite, with_memberships
 from .simplify import simplify
 from .simplify.derivatives import prove_differentiable
 from .simplify.limits import prove_limit
+from .totals.induction import by_induction
 
 Method = Callable[[Context, Term, int], Theorem]
 _STRUCTURAL = ("and", "implies", "forall", "almost_surely")
@@ -158,7 +159,8 @@ def _equality(context: Context, goal: Term, depth: int) -> Theorem:
     if a == b:
         return logic.rewrite(a)
     if a.sort.shape:
-        return prove_equal(context, goal, depth)
+        ways = [partial(prove_equal, context, goal, depth), partial(by_induction, context, goal, 1)]
+        return first(*ways[: 2 if depth > 1 and "sum" in operators(goal) else 1])
     if a.sort != BOOL:
         ours, theirs = context.simplify(a), context.simplify(b)
         if right(ours) != right(theirs):

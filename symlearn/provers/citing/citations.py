@@ -13,7 +13,7 @@ from ...kernel.build import in_order, surely
 from ...kernel.definitions import plain
 from ...kernel.errors import RuleError
 from ...kernel.statement import Statement
-from ...kernel.terms import Term, node
+from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import is_comparison, operands, whole_subterms
 from ..comparisons.monotonicity import strip
@@ -86,7 +86,17 @@ class Citing:
     def prove(self, context: Context, goal: Term) -> Theorem:
         names = goal.free.union(*(fact.free for fact in context.known))
         self.lemmas = [case for lemma in self.lemmas for case in at_sorts_of(lemma, names)]
-        return attempt(self._matching, context, goal) or self.in_general(context, goal, goal)
+        found = attempt(self._summed, context, goal) or attempt(self._matching, context, goal)
+        return found or self.in_general(context, goal, goal)
+
+    def _summed(self, context: Context, goal: Term) -> Theorem:
+        """A comparison of totals, from derivations that are about their terms."""
+        need(self.chosen and all(_is_of_each_term(lemma, goal) for lemma in self.lemmas))
+        ordered = oriented(goal)
+        are_alike = is_comparison(ordered) and ordered.args[0].op == ordered.args[1].op in ("sum", "expect")
+        if are_alike and (theorem := attempt(self._inside, context, ordered)):
+            return context.having(theorem).prove(goal)
+        return self._using(context, goal, self._general_facts(context, self.lemmas, goal), partial(_knowing, 1))
 
     def _matching(self, context: Context, goal: Term) -> Theorem:
         if goal.op in ("ge", "gt", "named"):
@@ -143,6 +153,8 @@ class Citing:
             if len(found) > MAX_TOGETHER or (new and all(lemma.local or lemma.fixed for lemma in self.lemmas)):
                 break
         need(found)
+        if self.chosen and is_comparison(goal) and (theorem := attempt(self._using, context, goal, found, _in_part)):
+            return theorem
         idle = [lemma for lemma in self.lemmas if all(lemma is not instance.lemma for instance in found)]
         found += self._general_facts(context, idle, goal)
         return self._using(context, goal, found, partial(_knowing, 2 if self.chosen else 1))
@@ -169,12 +181,20 @@ class Citing:
         self.used += [instance.lemma for instance in needed]
         return theorem
 
+    @cached_property
+    def _cases(self) -> set[Term]:
+        """Hypotheses not worth a search: another chosen derivation proves them, or covers the opposite case."""
+        statements = [lemma.statement for lemma in self.lemmas if lemma.local and not lemma.fixed]
+        alike = [one for one in statements if sum(one.claim == other.claim for other in statements) > 1]
+        return {hypothesis for one in alike for hypothesis in one.given} | {one.claim for one in statements}
+
     def _instance(self, context: Context, lemma: Lemma, values: dict[Term, Term]) -> _Instance:
         self.matched.add(lemma)
         proofs, conditions = [], list[Term]()
         for hypothesis in (substitute(assumption, values) for assumption in lemma.statement.assumptions):
             optional = (is_arithmetic(hypothesis) or hypothesis.op == "exists") and not hypothesis.random
             depth = 1 if optional else 2 if self.chosen else int(hypothesis.op != "almost_surely")
+            depth *= not (optional and hypothesis in self._cases)
             proof = context.holds(hypothesis)
             if self.chosen and not (proof or optional):
                 proof = attempt(self._by_the_others, context, lemma, hypothesis)
@@ -213,11 +233,25 @@ def _as_it_stands(context: Context, lemma: Lemma) -> Theorem:
     return cut(theorem, *map(context.prove, lemma.statement.assumptions))
 
 
+def _is_of_each_term(lemma: Lemma, goal: Term) -> bool:
+    """Whether it is in the goal's letters, but speaks of an outcome or an index where the goal does not."""
+    claim = lemma.statement.claim
+    own = claim.free - goal.free
+    in_detail = own or (claim.random and not goal.random)
+    return bool(lemma.local and not lemma.fixed and in_detail and all(name.sort == INT for name in own))
+
+
+def _in_part(context: Context, goal: Term, facts: list[Theorem]) -> Theorem:
+    """The facts routinely give the goal, or the part in which its sides differ."""
+    inner = context.having(*facts)
+    return inner.holds(goal) or strip(inner, goal, Context.prove)
+
+
 def _knowing(depth: int, context: Context, goal: Term, facts: list[Theorem]) -> Theorem:
     return context.having(*facts).prove(goal, depth)
 
 
-def _ranked(context: Context, goal: Term, parts: list[Lemma]) -> list[Guess]:
+def _ranked(context: Context, goal: Term, parts: list[Lemma]) -> Iterator[Guess]:
     """First the instances that bring in the least that the goal does not speak of."""
     present = set(whole_subterms(goal, plain(goal)))
 
@@ -226,9 +260,13 @@ def _ranked(context: Context, goal: Term, parts: list[Lemma]) -> list[Guess]:
         found = [] if claim is None else whole_subterms(claim)
         return sum(part not in present for part in found if part.op in ("prob", "expect", "abs"))
 
-    return sorted(
-        ((part, v) for part in parts for v in islice(_guesses(context, goal, part), MAX_GUESSES)), key=novelty
-    )
+    later = []
+    for guess in ((part, v) for part in parts for v in islice(_guesses(context, goal, part), MAX_GUESSES)):
+        if novelty(guess):
+            later.append(guess)
+        else:
+            yield guess
+    yield from sorted(later, key=novelty)
 
 
 def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, Term]]:

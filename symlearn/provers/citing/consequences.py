@@ -19,6 +19,9 @@ Finish = Callable[[Context, Term, list[Theorem]], Theorem]
 def with_facts(context: Context, goal: Term, facts: list[Theorem], finish: Finish) -> Theorem:
     """Where a fact's condition fails, the goal must be proved without it."""
     sure = [fact for fact in facts if fact.conclusion.op != "implies" or fact.conclusion == goal]
+    for fact in [fact for fact in facts if fact not in sure] if sure else ():
+        if given := attempt(context.having(*sure).use, fact):  # one fact meets the condition of another
+            return with_facts(context, goal, [given if other is fact else other for other in facts], finish)
     if sure and (theorem := attempt(finish, context, goal, sure)):
         return theorem
 

@@ -15,7 +15,7 @@ from ...kernel.definitions import plain
 from ...kernel.errors import spend
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
-from ..algebra import is_comparison, opaque, operands, operators, whole_subterms
+from ..algebra import is_comparison, opaque, operands, operators, whole_exponent, whole_subterms
 from ..context import Context
 from ..derived import Stuck, attempt, cut, follows, instantiate, need
 from ..totals.functionals import Functional
@@ -119,10 +119,11 @@ class _Search:
                 yield from self._matches(further.solved(), (*places, k))
 
     def _shown(self, hypothesis: Term) -> Theorem | None:
-        """Several patterns combine in many ways, so that their hypotheses get less effort."""
+        """Several patterns combine in many ways, so their hypotheses get less effort, unless those have roots."""
         if hypothesis not in self.context.known and _plainly_unequal(self.context, hypothesis):
             return None
         deeper = self.depth > 2 or (self.depth == 2 and len(self.patterns) == 1)
+        deeper |= self.depth > 1 and any(p.op == "pow" and whole_exponent(p) is None for p in hypothesis.subterms())
         return self.context.holds(hypothesis) or self.context.holds(hypothesis, int(deeper))
 
     def _instances(self, claims: list[Term], values: dict[Term, Term]) -> list[Instance]:

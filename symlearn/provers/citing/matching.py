@@ -88,6 +88,8 @@ class Match:
             a, b = _in_standard_order(plain(pattern)), _in_standard_order(plain(term))
             if a == b or (a.sort.scalar and b.sort.scalar and normal_form(a - b) == ZERO):
                 yield self
+            elif a.op == b.op == "lambda" and a.data == b.data == INT:
+                yield from self._structure(a, b)
         elif pattern.op == "var":
             yield from self.assign(pattern, term)
         elif pattern.op == "apply" and pattern.args[0].op == "var" and not open_in(pattern.args[1]):

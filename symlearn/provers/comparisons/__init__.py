@@ -23,6 +23,7 @@ from . import (
     lemmas,
     optimisation,
     series,
+    summation,
     tactics,
     totals,
 )
@@ -39,6 +40,8 @@ class Tactic(NamedTuple):
 TACTICS = (
     Tactic(totals.on_one_range, (1,), ("sum",)),
     Tactic(instantiation.by_definitions, (1, 2), ("forall",)),
+    Tactic(lemmas.by_lemmas, (1,), ("binomial",)),  # arithmetic on factorials is slow
+    Tactic(cases.at_a_base_of_zero, (1,), ("pow",)),
     Tactic(tactics.arithmetic, (1, 3)),
     Tactic(integrals.of_integrals, (1, 2), ("integral", "infinite_integral")),
     Tactic(integrals.of_tails, (1, 2), ("erf",)),
@@ -49,6 +52,8 @@ TACTICS = (
     Tactic(regions.by_regions, (1, 2), ("card", "set_sum")),
     Tactic(instantiation.as_written, (1,), ("forall", "eq")),
     Tactic(conditioning.by_exchange, (1,), ("expect", "cond")),
+    Tactic(instantiation.by_recurrence, (1,), ("forall",)),
+    Tactic(tactics.of_whole_powers, (2,), ("pow",)),
     Tactic(tactics.slope, (2,), (*SMOOTH, "pow")),
     Tactic(tactics.events, (1, 2), ("prob", "expect")),
     Tactic(extrema.by_bounds, (1, 2), ("inf", "sup")),
@@ -57,6 +62,7 @@ TACTICS = (
     Tactic(optimisation.eigenvalues, (1,), ("eigenvalue",)),
     Tactic(lemmas.by_lemmas, (1, 2, 3)),
     Tactic(optimisation.slopes, (2,), ("derivative",)),
+    Tactic(summation.by_bounds_on_terms, (1, 2), ("forall",)),
     Tactic(generalisation.in_general, (2,)),
     Tactic(optimisation.diagonalising, (2,), ("trace", "det", "opnorm", "eigenvalue")),
     Tactic(tactics.matrices, (1, 2), ("trace", "det", "opnorm", "entry", "norm", "dot")),

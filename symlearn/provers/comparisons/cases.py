@@ -37,6 +37,22 @@ def uncovered(task: Comparison) -> Theorem:
     return _split_on(task, (_branching(part) for part in hiding if not hidden.isdisjoint(atoms(part))))
 
 
+def at_a_base_of_zero(task: Comparison) -> Theorem:
+    """A power of what is positive is an exponential. A base that is a sum is left to a deeper search."""
+    powers = [part for part in whole_subterms(task.goal) if part.op == "pow" and part.args[1].op != "num"]
+    context = task.context
+    bases = [base for base, _ in (power.args for power in powers) if context.holds(base >= 0)]
+    bases = [base for base in bases if not context.holds(base <= 0)]
+    need(bases and all(base.op != "add" for base in bases) and not task.totals and task.may_be_arithmetic)
+
+    def in_case(case: Theorem) -> Theorem:
+        inner = context.having(case)
+        zero = inner.holds(eq(bases[0], 0)) if case.conclusion.op == "not" else None
+        return (inner.having(zero) if zero else inner).prove(task.written, task.depth)
+
+    return by_cases(bases[0] > 0, in_case)
+
+
 def _splits(task: Comparison) -> Iterator[Term]:
     """Conditions on which the goal takes simpler forms."""
     context = task.context

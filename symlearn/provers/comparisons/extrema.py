@@ -10,7 +10,7 @@ from ...kernel.terms import INT, REAL, Term, node
 from ...kernel.theorem import Theorem
 from ...theories import extrema
 from ..algebra import gap, is_comparison, linear_in, solve_linear, whole_subterms
-from ..context import Context
+from ..context import Context, is_local
 from ..derived import Stuck, attempt, by_cases, first, first_of, need
 from ..knowledge import ground, instances
 from ..proposals import special_points, steady_slope
@@ -42,6 +42,13 @@ def _as_a_bound(context: Context, extremum: Term) -> Theorem:
     return attempt(context.use, rule) or context.once(rule.conclusion, partial(context.use, rule, 1))
 
 
+def _at_chosen_members(context: Context, bound: Theorem, goal: Term) -> Iterator[Theorem]:
+    """A member that was taken for one extremum may serve for another of other functions."""
+    for name in in_order(filter(is_local, goal.free)):
+        if name.sort == bound.conclusion.args[0].data and name not in bound.conclusion.free:
+            yield from filter(None, [attempt(context.use, logic.specialise(bound, name))])
+
+
 def _at_special_points(context: Context, bound: Theorem, depth: int) -> Iterator[Theorem]:
     """That an extremum over numbers or vectors is a bound, said where it may be attained."""
     (function,) = bound.conclusion.args
@@ -62,6 +69,7 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
         every = dict.fromkeys([*found, *stated(context, goal)])
         bounds = [fact for atom in every if (fact := attempt(_as_a_bound, context, atom))]
         at_terms = [instance for fact in bounds for instance in instances(context, fact, terms, ends=True)]
+        at_terms += [instance for fact in bounds for instance in _at_chosen_members(context, fact, goal)]
         at_terms += [instance for fact in bounds for instance in _at_special_points(context, fact, depth)]
         return decide(context, goal, [*map(context.simplified, at_terms), *function_instances(context, written)])
 

@@ -6,7 +6,7 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import is_comparison, whole_subterms
 from ..context import Context
-from ..derived import attempt, backwards, first_of, left, need
+from ..derived import attempt, backwards, chain, first_of, left, need, right
 from ..facts import defined_sequence, defines
 from ..knowledge import concludes, instances, is_arithmetic
 from ..scalars.decide import decide
@@ -14,13 +14,36 @@ from .task import Comparison
 
 
 def by_definitions(task: Comparison) -> Theorem:
-    """Write out the terms of the random sequences that facts define, as Yᵢ = a xᵢ + εᵢ does."""
+    """Write out the terms of the sequences that facts define, as Yᵢ = a xᵢ + εᵢ does."""
     context = task.context
     named = ((fact, defined_sequence(fact.conclusion)) for fact in context.facts_of("forall"))
     facts = [fact for fact, name in named if name in task.goal.free and fact.conclusion not in context.used]
     need(facts)
     inner = context.setting_aside(*(fact.conclusion for fact in facts)).having(*facts, afresh=True)
     return inner.prove(task.written, task.depth - 1)
+
+
+def by_recurrence(task: Comparison) -> Theorem:
+    """Put for a member of a sequence of vectors what a fact says that it is, in terms of an earlier one."""
+    context = task.context
+    members = [part for part in whole_subterms(task.goal) if part.op == "apply" and part.sort.shape]
+    facts = [
+        f for f in context.facts_of("forall") if concludes(f.conclusion, "eq") and f.conclusion not in context.used
+    ]
+    steps = {
+        context.normal(left(found)): (fact, found)
+        for fact in (facts if members else ())
+        for found in instances(context, fact, members)
+        if found.conclusion.op == "eq" and left(found).op == "apply" and left(found).args[0] in right(found).free
+    }
+    steps = {member: steps[member] for member in members if member in steps}
+    earlier = whole_subterms(*(context.normal(right(found)) for _, found in steps.values()))
+    latest = [steps[member] for member in steps if member not in earlier]
+    need(latest)
+    equations = [chain(logic.symmetric(context.simplify(left(found))), found) for _, found in latest]
+    rewritten = logic.rewrite(task.goal, *equations)
+    inner = context.setting_aside(*(fact.conclusion for fact, _ in latest))
+    return task.done(backwards(rewritten, inner.prove(right(rewritten), task.depth)))
 
 
 def as_written(task: Comparison) -> Theorem:

@@ -65,7 +65,7 @@ def _as_facts(task: Comparison, instances: list[Instance]) -> Theorem:
         for family in families(context, task.written, Problem(context, task.goal, facts)):
             bounds = (fact for body in family.bodies for fact in lifted_bounds(family.functional, body))
             facts += filter(None, [*family.signs(), *bounds])
-        return task.in_some_view(partial(decide, extra=facts))
+        return task.by_arithmetic(facts)
 
     tries = [some for group in groups for some in ([group[:FEW], group] if len(group) > FEW else [group])]
     if theorem := attempt(first_of, using, tries):

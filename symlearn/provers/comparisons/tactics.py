@@ -17,7 +17,7 @@ from .task import Comparison
 
 
 def arithmetic(task: Comparison) -> Theorem:
-    need(task.may_be_arithmetic or task.has("apply", "entry", "derivative"))
+    need(task.may_be_arithmetic or not task.is_sampled_fairly or task.has("derivative"))
     return task.in_some_view(lambda context, claim: decide(context, claim, effort=1 if task.depth < 3 else 2))
 
 
@@ -40,6 +40,13 @@ def matrices(task: Comparison) -> Theorem:
 
 def short_induction(task: Comparison) -> Theorem:
     need(task.has("sum", "product", "factorial"))
+    return task.done(by_induction(task.context, task.goal, 1))
+
+
+def of_whole_powers(task: Comparison) -> Theorem:
+    """An identity between powers with one integer exponent, which needs no case for the sign of a base."""
+    exponents = {part.args[1] for part in atoms(task.goal) if part.op == "pow"}
+    need(task.goal.op == "eq" and len(exponents) == 1 and not task.totals)
     return task.done(by_induction(task.context, task.goal, 1))
 
 

@@ -1,13 +1,16 @@
 """A comparison that is to be proved: as it was written, and in normal form."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from ...kernel.terms import Term
+from ...kernel.polynomials import normal_form
+from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
-from ..algebra import whole_subterms
-from ..context import Context
-from ..derived import backwards, first_of, right
+from ..algebra import atoms, root_degree, whole_subterms
+from ..context import Context, is_local
+from ..derived import backwards, first_of, need, right
+from ..scalars.decide import decide
 from ..scalars.plausibility import plausible
 from ..scalars.views import views
 
@@ -30,6 +33,15 @@ class Comparison:
         forms = views(self.context, self.goal)
         return self.done(first_of(lambda view: view.conclude(method(self.context, view.claim)), forms))
 
+    def may_follow_from(self, facts: Sequence[Theorem]) -> bool:
+        return not self.is_sampled_fairly or plausible(self.context.having(*facts), self.goal)
+
+    def by_arithmetic(self, facts: Sequence[Theorem]) -> Theorem:
+        """The solver is slow to give up on logarithms and roots, so that random points are tried first."""
+        is_slow = any(atom.op in ("exp", "log") or root_degree(atom) for atom in atoms(self.goal))
+        need(not is_slow or self.may_follow_from(facts))
+        return self.in_some_view(partial(decide, extra=facts))
+
     @property
     def totals(self) -> list[Term]:
         """The sums and means that are still to be taken apart, but for those that only an indicator reads."""
@@ -38,6 +50,14 @@ class Comparison:
 
     def has(self, *ops: str) -> bool:
         return any(part.op in ops and part not in self.context.used for part in whole_subterms(self.goal))
+
+    @property
+    def is_sampled_fairly(self) -> bool:
+        """Random points do not know that equal arguments give equal values. A sum's index and the next are unequal."""
+        reads = [part for part in whole_subterms(self.goal) if part.op in ("apply", "entry")]
+        places = {x for part in reads for x in part.args[1:]}
+        indices = {x for x in places if x.op == "var" and x.sort == INT and is_local(x)}
+        return len(indices) < 2 and places <= {*indices, *(normal_form(i + 1) for i in indices)}
 
     @property
     def may_be_arithmetic(self) -> bool:

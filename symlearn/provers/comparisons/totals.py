@@ -1,29 +1,38 @@
 """Methods for comparisons of sums and means."""
 
-from functools import partial
-
-from ...kernel.build import ZERO
+from ...kernel import logic
+from ...kernel.build import ONE, ZERO
 from ...kernel.definitions import plain
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
-from ..algebra import atoms, replace, whole_exponent, whole_subterms
+from ..algebra import atoms, gap, operators, replace, split, whole_exponent, whole_subterms
 from ..derived import Stuck, attempt, backwards, first_of, need, right
 from ..knowledge import ground
 from ..scalars.decide import Problem, decide
+from ..scalars.views import views
 from ..totals.alignment import aligned
 from ..totals.functionals import Functional
 from ..totals.inequalities import Family, families
 from ..totals.jensen import tangents
 from ..totals.lifting import as_means, lift
 from ..totals.nested_sums import reordered
+from .summation import against_its_sum
 from .task import Comparison
 
 KINDS = (Family.signs, Family.bounds, Family.single_terms, Family.comparisons, Family.hypotheses, Family.closed_forms)
 
 
 def term_by_term(task: Comparison) -> Theorem:
-    shallow = in_standard_order, of_matrix_means, convexity, lifted, with_facts, one_term
-    return first_of(lambda way: way(task), shallow if task.depth == 1 else (jensen, lifted))
+    is_explicit = task.has("sum") and operators(task.goal).isdisjoint(("apply", "entry", "expect", "binomial"))
+    usual = (with_facts, lifted) if is_explicit else (lifted, with_facts)
+    shallow = against_its_sum, in_standard_order, of_matrix_means, convexity, *usual, one_term
+    deep = (lifted, jensen) if _is_linear(task) else (jensen, lifted)
+    return first_of(lambda way: way(task), shallow if task.depth == 1 else deep)
+
+
+def _is_linear(task: Comparison) -> bool:
+    totals = task.totals
+    return set(split(gap(task.goal), lambda atom: any(map(_is_total, atom.subterms())))) <= {ONE, *totals}
 
 
 def lifted(task: Comparison) -> Theorem:
@@ -42,7 +51,7 @@ def with_facts(task: Comparison) -> Theorem:
         problem = Problem(task.context, task.goal, facts if kind is Family.closed_forms else ())
         new = [fact for family in families(task.context, task.written, problem) for fact in kind(family) if fact]
         facts += new
-        if new and (theorem := attempt(task.in_some_view, partial(decide, extra=facts))):
+        if new and (theorem := attempt(task.by_arithmetic, facts)):
             return theorem
     raise Stuck
 
@@ -52,6 +61,8 @@ def one_term(task: Comparison) -> Theorem:
     need(task.has("apply") and not task.totals)
     need(any(atom.op == "sum" for fact in ground(task.context) for atom in atoms(fact.conclusion)))
     found = families(task.context, task.written, Problem(task.context, task.goal, everything=True))
+    if any(part.op == "sum" for part in task.context.used):  # a guess at the terms of a goal, which is mostly false
+        need(task.may_follow_from([logic.assume(order) for family in found for order in family.below_their_sums()]))
     facts = [fact for family in found for fact in family.single_terms() if fact]
     need(facts)
     return task.done(decide(task.context, task.goal, facts))
@@ -81,15 +92,21 @@ def jensen(task: Comparison) -> Theorem:
     need(task.totals)
     found = families(task.context, task.written, Problem(task.context, task.goal))
     facts = [sign for family in found for sign in family.signs() if sign]
+    stated = [*(view.claim for view in views(task.context, task.goal)), *(f.conclusion for f in ground(task.context))]
+    present, untried = {atom for claim in stated for atom in atoms(claim)}, False
     for tangent in (tangent for family in found for tangent in tangents(family)):
         facts.append(tangent)
-        if theorem := attempt(task.in_some_view, partial(decide, extra=facts)):
+        # One that brings in a new value of the function seldom helps alone.
+        untried = any(atom not in present for atom in atoms(tangent.conclusion) if atom.op in ("exp", "log", "pow"))
+        if not untried and (theorem := attempt(task.by_arithmetic, facts)):
             return theorem
-    raise Stuck
+    need(untried)
+    return task.by_arithmetic(facts)
 
 
 def _is_curved(term: Term) -> bool:
-    return term.op in ("exp", "log") or (term.op == "pow" and whole_exponent(term) is None)
+    """The tangent of a power whose exponent is a letter takes too long to be tried first."""
+    return term.op in ("exp", "log") or (term.op == "pow" and term.args[1].op == "num" and not whole_exponent(term))
 
 
 def of_matrix_means(task: Comparison) -> Theorem:

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import combinations
 
 from ...kernel import arithmetic, logic
-from ...kernel.build import ONE, eq
+from ...kernel.build import ONE, eq, in_order
 from ...kernel.polynomials import normal_form
-from ...kernel.terms import INT, Term
+from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
 from ...theories import functions
 from ..algebra import SMOOTH, atoms, by_word, is_comparison, root_degree, whole_subterms
@@ -16,6 +16,7 @@ from ..context import Context
 from ..derived import attempt, congruence, follows, forwards, need
 from ..knowledge import ground, instances, is_arithmetic
 from ..matrices.atoms import square
+from ..totals.alignment import end_terms
 from . import exponentials
 from .atom_facts import atom_facts, stated_facts
 
@@ -63,13 +64,18 @@ class Problem:
 
     def relate(self) -> None:
         """Add what the atoms say of each other."""
-        self.add(self._at_range_ends())
-        self.add(self._at_several_points())
+        self.relate_unknowns()
         self.add(self._logarithms_of_facts())
         self.add(exponentials.product_facts(self.context, self.atoms))
         self.add(exponentials.order_facts(self.atoms))
         self.add(self._congruences())
         self.add(self._recurrences())
+
+    def relate_unknowns(self) -> None:
+        """That part of it which does not come true by computing the functions at a point."""
+        self.add(map(self.context.simplified, end_terms(self.context, *self.atoms)))
+        self.add(self._at_range_ends())
+        self.add(self._at_several_points())
 
     def _recurrences(self) -> list[Theorem]:
         factorials = [atom for atom in self.atoms if atom.op == "factorial"]
@@ -108,7 +114,14 @@ class Problem:
         if has_weight(fact.conclusion):
             return weighted_instances(self.context, fact, calls)
         slopes = [part for part in whole_subterms(*self.atoms) if part.op in _SLOPES]
-        return instances(self.context, fact, [*calls[:MAX_POINTS], *slopes[:MAX_POINTS]])
+        # What is asked of a subgradient at two points rests on the function's values there.
+        heads = [name for name in in_order(fact.conclusion.free) if name.sort.parts and name not in self._heads]
+        others = [node("apply", f, c.args[1]) for f in heads for c in calls if c.args[1].sort.fits(f.sort.parts[0])]
+        return instances(self.context, fact, [*calls[:MAX_POINTS], *slopes[:MAX_POINTS], *others[:MAX_POINTS]])
+
+    @property
+    def _heads(self) -> set[Term]:
+        return {atom.args[0] for atom in self.atoms if atom.op == "apply"}
 
     def _logarithms_of_facts(self) -> list[Theorem]:
         if not any(atom.op == "log" for atom in self.atoms):

@@ -12,8 +12,9 @@ from ...kernel.definitions import definition
 from ...kernel.errors import spend
 from ...kernel.terms import BOOL, INT, Term
 from ...theories.functions import FUNCTIONS, Function
-from ..algebra import is_comparison, operands
+from ..algebra import is_comparison, lowest_terms, operands, operators
 from ..context import Context
+from ..derived import attempt
 from .decide import Problem
 
 Point = dict[Term, Any]
@@ -114,6 +115,7 @@ def _sample(context: Context, wanted: tuple[Term, ...]) -> Iterator[Point]:
     problem = Problem(context, TRUE, everything=True)
     for unknown in wanted:
         problem.include(unknown)
+    problem.relate_unknowns()
     facts = [
         fact for fact, theorem in problem.facts.items() if theorem.hypotheses or any(u.args for u in unknowns(fact))
     ]
@@ -145,9 +147,10 @@ def _sample(context: Context, wanted: tuple[Term, ...]) -> Iterator[Point]:
 
 
 def _equations(facts: list[Term]) -> list[Term]:
-    """The difference of the sides of each fact that is an equation, or has one among its alternatives."""
+    """The gap of each fact that is an equation, or has one among its alternatives, as a numerator."""
     options = (option for fact in facts for option in operands(fact, "or"))
-    return [option.args[0] - option.args[1] for option in options if option.op == "eq" and is_comparison(option)]
+    gaps = (option.args[0] - option.args[1] for option in options if option.op == "eq" and is_comparison(option))
+    return [(attempt(lowest_terms, gap) or [gap])[0] if "pow" in operators(gap) else gap for gap in gaps]
 
 
 def _root(difference: Term, unknown: Term, point: Point) -> Any:

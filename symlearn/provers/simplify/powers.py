@@ -6,19 +6,34 @@ A monomial keeps at most one exp. The logarithm of a product is split, and comes
 from fractions import Fraction
 
 from ...kernel import arithmetic, logic
-from ...kernel.build import ONE, ZERO, eq, exp, log, times, total
+from ...kernel.build import ONE, ZERO, all_of, eq, exp, log, times, total
 from ...kernel.polynomials import expand, normal_form
-from ...kernel.terms import INT, Term, node, num
+from ...kernel.terms import INT, Term, node, num, variable
 from ...kernel.theorem import Theorem
 from ...theories import functions, sums
 from ...theories.functions import FUNCTIONS
 from ..algebra import Factors, factorise, monomials, opaque, product, root_degree, whole_exponent
 from ..context import Context
-from ..derived import Stuck, attempt, chain, conjuncts, follows, need, reflexive, right, then_rewrite
+from ..derived import (
+    Stuck,
+    attempt,
+    chain,
+    congruence,
+    conjuncts,
+    follows,
+    instantiate,
+    left,
+    need,
+    proved_once,
+    reflexive,
+    right,
+    then_rewrite,
+)
 from .polynomials import root_facts
 
 MAX_ROOT = 4  # a higher root is written with exp and log
 MAX_FACTORED = 10**12
+_LETTERS = tuple(map(variable, "xpq"))
 
 
 def factored(context: Context, term: Term) -> tuple[Theorem, Fraction, Factors]:
@@ -50,6 +65,10 @@ def _power(context: Context, term: Term) -> Theorem:
         if whole < -1 or base.op == "num":
             return arithmetic.expansion(term)
         return _reciprocal(context, base)
+    if base.op == "pow" and base.args[1].op != "num":
+        values = dict(zip(_LETTERS, (*base.args, exponent), strict=True))
+        if single := attempt(context.use, instantiate(_power_of_power(), values)):
+            return single
     if exponent.op == "num" and 1 < exponent.data.denominator <= MAX_ROOT:
         return _root(context, term)
     facts = functions.function_facts(term)
@@ -62,6 +81,15 @@ def _power(context: Context, term: Term) -> Theorem:
     lower = normal_form(exponent - 1)
     step = context.use(list(conjuncts(functions.function_facts(base**lower)))[-1])
     return chain(logic.rewrite(term, reflexive(base), arithmetic.ring(exponent, lower + 1)), step)
+
+
+@proved_once
+def _power_of_power() -> Theorem:
+    x, p, q = _LETTERS
+    facts = [fact for t in (x**p, (x**p) ** q, x ** (p * q)) for fact in [*conjuncts(functions.function_facts(t))][:2]]
+    same = congruence(log(x**p), log(exp(p * log(x)))), congruence(exp(q * log(x**p)), exp(p * q * log(x)))
+    claim = all_of([x >= 0, p > 0, q > 0]) >> eq((x**p) ** q, x ** (p * q))
+    return follows(claim, *facts, *same, functions.function_facts(exp(p * log(x))), effort=2)
 
 
 def _reciprocal(context: Context, base: Term) -> Theorem:
@@ -145,6 +173,11 @@ def _log(context: Context, term: Term) -> Theorem:
         return _log_of_exp(argument.args[0])
     if root_degree(argument):
         as_exp = context.use(logic.conjunct(functions.function_facts(argument), 0))
+        return chain(logic.rewrite(term, as_exp), _log_of_exp(right(as_exp).args[0]))
+    if (k := whole_exponent(argument)) and k % 2 == 0 and not context.holds(argument.args[0] > 0):
+        size = node("abs", argument.args[0])
+        raised = then_rewrite(_exp_of_logs(context, [(size, Fraction(k))], ZERO), context.simplify(exp(0)))
+        as_exp = follows(eq(argument, left(raised)), raised, argument.args[0])
         return chain(logic.rewrite(term, as_exp), _log_of_exp(right(as_exp).args[0]))
     equation, content, powers = factored(context, argument)
     need(content)

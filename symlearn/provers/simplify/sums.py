@@ -10,7 +10,7 @@ from ...theories import functions, sums
 from ..algebra import gap, mentions, monomials, opaque, solve_linear, whole_subterms
 from ..context import Context
 from ..derived import attempt, chain, first_of, follows, left, need, reflexive, right, then_rewrite
-from ..totals.ranges import termwise
+from ..totals.ranges import peel, termwise
 from .separation import separated
 
 MAX_UNROLLED = 12
@@ -35,12 +35,6 @@ def _shorten(context: Context, term: Term) -> Theorem:
     beyond = expand(high).get((frozenset(), ()), 0) if high.op != "num" else 0
     need(count.data <= MAX_UNROLLED if count.op == "num" else 0 < beyond <= 3)
     return peel(context, term, last=True)
-
-
-def peel(context: Context, term: Term, *, last: bool) -> Theorem:
-    """Take off the last term, or the first."""
-    pieces = context.use(sums.split_at(term, term.args[2 if last else 1]))
-    return then_rewrite(pieces, context.use(sums.empty_range(right(pieces).args[2 if last else 0])))
 
 
 def _sum(context: Context, term: Term) -> Theorem:
@@ -91,7 +85,7 @@ def _unshift(context: Context, term: Term) -> Theorem:
     """Σ a(i + 1) becomes a sum of a(i), so that sums which telescope cancel."""
     i, _ = context.fresh(INT)
     body = open_with(term.args[0], i)
-    reads = (part.args[1:] for part in body.subterms() if part.op in ("apply", "entry", "stretch"))
+    reads = (part.args[1:] for part in body.subterms() if part.op in ("apply", "entry", "stretch", "binomial"))
     indices = {index for places in reads for index in places if i in index.free}
     offsets = {normal_form(index - i) for index in indices if index.sort == INT and not index.loose}
     need(offsets and all(offset.op == "num" for offset in offsets))

@@ -8,15 +8,15 @@ from ...kernel.theorem import Theorem
 from ..algebra import whole_subterms
 from ..context import Context
 from ..derived import attempt, chain, right, then_rewrite
-from ..simplify.sums import peel
+from .ranges import peel
 
 MAX_OVERHANG = 3
 
 
-def _overhangs(term: Term) -> dict[Term, bool]:
+def _overhangs(*terms: Term) -> dict[Term, bool]:
     """The sums that reach a little beyond another of the same terms, and whether that is at the upper end."""
     found = {}
-    for a, b in permutations([part for part in whole_subterms(term) if part.op == "sum"], 2):
+    for a, b in permutations([part for part in whole_subterms(*terms) if part.op == "sum"], 2):
         ends = ((False, b.args[1] - a.args[1]), (True, a.args[2] - b.args[2])) if a.args[0] == b.args[0] else ()
         for last, excess in ((last, normal_form(excess)) for last, excess in ends):
             if excess.op == "num" and 0 < excess.data <= MAX_OVERHANG:
@@ -24,13 +24,18 @@ def _overhangs(term: Term) -> dict[Term, bool]:
     return found
 
 
+def end_terms(context: Context, *terms: Term) -> list[Theorem]:
+    """Each of those sums, as a shorter one and a term."""
+    peeled = (attempt(peel, context, whole, last=last) for whole, last in _overhangs(*terms).items())
+    return list(filter(None, peeled))
+
+
 def aligned(context: Context, term: Term) -> Theorem:
     """term = its normal form, with the terms that only some of those sums have split off."""
     equation = context.simplify(term)
     for _ in range(2 * MAX_OVERHANG):
-        peeled = [attempt(peel, context, whole, last=last) for whole, last in _overhangs(right(equation)).items()]
-        if not any(peeled):
+        if not (peeled := end_terms(context, right(equation))):
             break
-        equation = then_rewrite(equation, *filter(None, peeled))
+        equation = then_rewrite(equation, *peeled)
         equation = chain(equation, context.simplify(right(equation)))
     return equation

@@ -11,7 +11,7 @@ from ...kernel.theorem import Theorem
 from ..algebra import factorise, lowest_terms, mentions, operands, product, split
 from ..context import Context
 from ..derived import first_of, follows, need
-from ..simplify.sums import peel
+from .ranges import peel
 
 MAX_DEGREE = 4
 

@@ -6,10 +6,11 @@ from ...kernel.build import ZERO, all_of, eq, in_order
 from ...kernel.definitions import plain
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
-from ..algebra import gap, is_comparison, lowest_terms, opaque, whole_subterms
+from ..algebra import gap, is_comparison, lowest_terms, opaque, operators, whole_subterms
 from ..context import Context, is_local
-from ..derived import first, first_of, follows, need
+from ..derived import first, first_of, follows, need, right
 from ..facts import defines
+from .alignment import aligned
 
 
 def lengths(context: Context, goal: Term) -> list[Term]:
@@ -56,8 +57,9 @@ def _step(context: Context, before: Theorem, goal: Term, depth: int) -> Theorem:
     def growing() -> Theorem:
         """The slack does not shrink, which needs no sums if they cancel."""
         need(is_comparison(goal))
-        increase = context.prove(gap(before.conclusion) <= gap(goal), depth)
-        return follows(goal, before, increase, effort=2)
+        change = aligned(context, _growth(before, goal))
+        increase = context.prove(eq(right(change), 0) if goal.op == "eq" else right(change) >= 0, depth)
+        return follows(goal, before, change, increase, *opaque(right(change)), effort=2)
 
     def scaled() -> Theorem:
         """Each side is multiplied by a factor, and the smaller side by the smaller one."""
@@ -68,7 +70,15 @@ def _step(context: Context, before: Theorem, goal: Term, depth: int) -> Theorem:
         whole = opaque(a, b, c, d, f, g)
         return follows(goal, before, *same, context.prove(goal.with_args(f, g), depth), *whole)
 
-    return first(lambda: context.having(before).prove(goal, 1), growing, scaled)
+    def directly() -> Theorem:
+        return context.having(before).prove(goal, 1)
+
+    cancels = "sum" in operators(goal) and "sum" not in operators(right(aligned(context, _growth(before, goal))))
+    return first(*((growing, directly) if cancels else (directly, growing)), scaled)
+
+
+def _growth(before: Theorem, goal: Term) -> Term:
+    return gap(goal) - gap(before.conclusion) if is_comparison(goal) else goal
 
 
 def _ratio(context: Context, new: Term, old: Term) -> Term:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
+from ...kernel.binding import open_with
 from ...kernel.build import in_order, times
 from ...kernel.definitions import plain
 from ...kernel.polynomials import normal_form
@@ -75,6 +76,17 @@ class Family:
                 sizes = [part for part in whole_subterms(difference) if part.op == "abs"][:1]
                 yield from (normal_form(replace(difference, {a: s * a.args[0]})) for a in sizes for s in (1, -1))
                 yield from (difference, normal_form(-difference)) if claim.op == "eq" else (difference,)
+
+    def below_their_sums(self) -> Iterator[Term]:
+        """What `single_terms` mostly comes to, at the indices that the goal reads. It is not proved."""
+        reads = [part.args[1] for part in whole_subterms(self.problem.goal) if part.op in ("apply", "entry")]
+        indices = [index for index in dict.fromkeys(reads) if index.sort == INT and self.functional.op == "sum"]
+        for whole, index in product(map(self.functional, self.bodies), indices):
+            term = self.context.normal(open_with(whole.args[0], index))
+            if self.context.holds(term >= 0):
+                yield term <= whole
+            elif self.context.holds(term <= 0):
+                yield whole <= term
 
     def single_terms(self) -> Facts:
         """A sum of nonnegative terms is at least any one of them, and at least any part of it."""

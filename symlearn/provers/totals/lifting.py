@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import permutations
 
 from ...kernel import logic
-from ...kernel.binding import bind
+from ...kernel.binding import bind, transform
 from ...kernel.build import ONE, TRUE, ZERO, eq, expect, integrable, total
 from ...kernel.polynomials import normal_form
 from ...kernel.terms import REAL, Term, node
@@ -14,7 +14,7 @@ from ...theories import sums
 from ...theories.calculus.differentials import Differentials
 from ...theories.probability import expectation
 from ...theories.probability.measurability import determined_by
-from ..algebra import atoms, gap, is_random, monomials, product, replace, whole_subterms
+from ..algebra import atoms, gap, is_random, monomials, product, replace, separate, whole_subterms
 from ..context import Context
 from ..derived import Stuck, attempt, chain, first_of, follows, forwards, need, reflexive, right
 from ..knowledge import ground
@@ -90,6 +90,8 @@ def _lift(functional: Functional, goal: Term, difference: Term, depth: int) -> T
         if theorem := attempt(follows, goal, *facts):
             return theorem
         normal = functional.outer.simplify(goal)
+        if functional.op == "sum" and (last := _potential(functional, rest, functional.setting[1] + 1)) != rest:
+            facts += filter(None, [functional.outer.holds(last >= 0, 1)])
         return forwards(
             logic.symmetric(normal), decide(functional.outer, right(normal), map(functional.outer.simplified, facts))
         )
@@ -106,12 +108,23 @@ def _shares(functional: Functional, constant: Term) -> Iterator[Term]:
     low, high = functional.setting
     shares = [constant * w / amount for w, amount in weights(functional, "eq", "le") if amount != ZERO]
     yield from [*shares, total(shares) / 2] if len(shares) == 2 else shares
-    first = [part for part in whole_subterms(constant) if part.op == "apply" and part.args[1] == low]
-    if first and (i := functional.index) is not None:
-        here, after = (replace(constant, {a: a.with_args(a.args[0], k) for a in first}) for k in (i, i + 1))
-        yield here - after
+    if (i := functional.index) is not None and (here := _potential(functional, constant, i)) != constant:
+        drop = here - _potential(functional, constant, i + 1)
+        steady = separate(here, functional.moving)[1]
+        yield drop
+        yield from [drop + steady / normal_form(high - low + 1)] * (steady != ZERO)
     yield constant / normal_form(high - low + 1)
     yield ZERO
+
+
+def _potential(functional: Functional, constant: Term, index: Term) -> Term:
+    """The constant, with each sequence read at this index in place of the sum's first."""
+
+    def moved(part: Term, *_: object) -> Term | None:
+        is_first = part.op == "apply" and part.args[1] == functional.setting[0] and not part.loose
+        return part.with_args(part.args[0], index) if is_first else None
+
+    return transform(constant, moved)
 
 
 def weights(functional: Functional, *ops: str) -> list[tuple[Term, Term]]:

@@ -9,7 +9,7 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ...theories import sums
 from ..context import Context
-from ..derived import left, reflexive, right
+from ..derived import left, reflexive, right, then_rewrite
 
 
 def termwise(context: Context, term: Term, change: Callable[[Context, Term, Term], Theorem]) -> Theorem:
@@ -26,3 +26,9 @@ def termwise(context: Context, term: Term, change: Callable[[Context, Term, Term
 def restated(context: Context, term: Term, body: Callable[[Term, Term], Term]) -> Theorem:
     """Σf = Σg, where g(i) = `body(f(i), i)` is the same polynomial."""
     return termwise(context, term, lambda _, old, i: arithmetic.ring(old, body(old, i)))
+
+
+def peel(context: Context, term: Term, *, last: bool) -> Theorem:
+    """Take off the last term, or the first."""
+    pieces = context.use(sums.split_at(term, term.args[2 if last else 1]))
+    return then_rewrite(pieces, context.use(sums.empty_range(right(pieces).args[2 if last else 0])))
