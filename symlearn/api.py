@@ -18,6 +18,7 @@ from .language.copies import IndependentCopy
 from .language.data import Distribution, Sample
 from .language.definitions import define
 from .language.errors import Collapsed, ContradictoryHypotheses, InvalidExpression, Unsupported
+from .language.information import KL, Entropy, IsDistribution
 from .language.jacobians import Hessian, Jacobian
 from .language.losses import Loss
 from .language.minimisers import ArgMax, ArgMin, Minimises, Projection, RegularisedERM
@@ -148,6 +149,9 @@ __all__ = [
     "Indicator",
     "Inf",
     "Integrable",
+    "IsDistribution",
+    "KL",
+    "Entropy",
     "InvalidExpression",
     "Jacobian",
     "Learned",

@@ -5,7 +5,15 @@ A file that has a `standard` definition is imported here.
 
 from ..kernel.binding import fresh, substitute
 from ..kernel.terms import Term, variable
-from . import jacobians, minimisers, norms, regularity, samples, shattering  # noqa: F401
+from . import (  # noqa: F401
+    information,  # noqa: F401
+    jacobians,
+    minimisers,
+    norms,
+    regularity,
+    samples,
+    shattering,
+)
 from .definitions import LIBRARY
 from .translator import Translator
 

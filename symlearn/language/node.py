@@ -159,6 +159,8 @@ def _uncancelled(name: str) -> Callable[[Expression, Expression], Expression]:
         left, right = (other, self) if name.startswith("__r") else (self, other)
         if _divisors(left) | _divisors(right, below="div" in name) <= _divisors(result):
             return result
+        if isinstance(left, Hold) and not isinstance(right, Hold):  # it is the divisor that SymPy rewrites, as 1/sʳ
+            right = Hold(right)
         return Hold(left) / right if "div" in name else Hold(left) * right
 
     return operate

@@ -16,7 +16,7 @@ from .reading import NOTATIONS, RULES, Reading
 from .sorts import is_declared
 
 # LaTeX with #1, #2, ... for the arguments, to the name of the definition, as in r"\mathrm{KL}(#1 \| #2)": "KL".
-NOTATIONS.update({})
+NOTATIONS.update({r"\mathrm{KL}(#1 \| #2)": "divergence_of_vectors"})
 
 _SLOTS = (r"\Xi", r"\Upsilon", r"\Psi", r"\Lambda", r"\Theta", r"\varpi", r"\varrho", r"\vartheta", r"\varsigma")
 
