@@ -90,3 +90,9 @@ def test_no_proof(checked, facts, text):
 @pytest.mark.parametrize(("facts", "text"), TRUE)
 def test_no_alarm(checked, facts, text):
     assert checked(document(facts, text))[-1].status not in FAULTS
+
+
+def test_dots_between_different_letters_may_count_down(checked):
+    comment = r"% symlearn: Z_i random, s \in \mathbb{N}, t \in \mathbb{N}, s < t"
+    (step,) = checked(comment + "\n" + r"\[ \mathbb{E}[Z_s \mid Z_{t-1}, \dots, Z_s] = Z_s \]")
+    assert step.status not in FAULTS

@@ -15,6 +15,8 @@ from .symbols import comprehension
 def _stretch(r: Reading, stretch: Node) -> Term:
     pattern, first, last, *replaced = stretch.args
     low, high = (r.integer(end, "an index") for end in (first, last))
+    if not low.free <= high.free:
+        r.doubt("the dots count up, and may be meant to count down", routine=True, has_rival=True)
     index = r.fresh(INDEX, INT)
     r.ranges[index] = low, high
     with r.binding({INDEX: index}):
