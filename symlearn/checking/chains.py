@@ -13,7 +13,7 @@ from ..kernel.definedness import defined
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, node
 from ..kernel.theorem import Theorem
-from ..provers.derived import attempt, conjuncts, cut, follows, instantiate
+from ..provers.derived_rules import attempt, conjuncts, cut, follows, instantiate
 from ..provers.probability.copies import without_copy
 from ..records import Chain, Step
 from ..render.text import text

@@ -7,7 +7,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, Term
 from ..provers import proposals
 from ..provers.context import Context
-from ..provers.derived import attempt
+from ..provers.derived_rules import attempt
 from ..render.text import text
 from .errors import CannotCompute
 from .inquiry import start

@@ -16,7 +16,7 @@ from ..language.errors import ContradictoryHypotheses
 from ..provers import search as proof_search
 from ..provers.citing.citations import Citing, Lemma
 from ..provers.context import Context
-from ..provers.derived import attempt, conjuncts, need
+from ..provers.derived_rules import attempt, conjuncts, need
 from ..refuters import Search
 from ..render.text import text
 from ..status import Status

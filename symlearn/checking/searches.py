@@ -10,7 +10,7 @@ from ..kernel.definedness import defined
 from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, Term
 from ..kernel.theorem import Theorem
-from ..provers.derived import attempt
+from ..provers.derived_rules import attempt
 from ..provers.search import start
 from ..refuters import Search
 from ..refuters.laws import UnderLaws, has_named_laws

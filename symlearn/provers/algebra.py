@@ -13,7 +13,7 @@ from ..kernel.quotients import Field
 from ..kernel.smt import MAX_EXPONENT as MAX_SOLVER_EXPONENT
 from ..kernel.terms import BOOL, INT, Term, num
 from ..theories.functions import FUNCTIONS
-from .derived import Stuck, attempt
+from .derived_rules import Stuck, attempt
 
 Factors = list[tuple[Term, int]]
 Moving = Callable[[Term], bool]

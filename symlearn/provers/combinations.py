@@ -12,7 +12,7 @@ from ..kernel.terms import REAL, Term, variable
 from ..kernel.theorem import Theorem
 from .algebra import by_word, is_reciprocal, lowest_terms, solve_linear, whole_subterms
 from .context import LOCAL, Context
-from .derived import attempt, need
+from .derived_rules import attempt, need
 
 MAX_CALLS = 5  # of one function
 Values = dict[Term, Term]

@@ -15,7 +15,7 @@ from ..kernel.theorem import Theorem
 from ..language.roles import STANDARD, role_of
 from ..theories.probability import expectation
 from .citing.index import Index
-from .derived import Stuck, attempt, by_cases, conjuncts, cut, follows, forwards, unconditional
+from .derived_rules import Stuck, attempt, by_cases, conjuncts, cut, follows, forwards, unconditional
 from .facts import defines, restated
 
 Result = TypeVar("Result")

@@ -7,7 +7,7 @@ from ..kernel.terms import REAL, Term
 from ..kernel.theorem import Theorem
 from .combinations import weight_at_zero
 from .context import Context
-from .derived import backwards, first_of, need
+from .derived_rules import backwards, first_of, need
 
 MAX_MEMBERS = 4
 

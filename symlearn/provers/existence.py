@@ -13,7 +13,7 @@ from ..kernel.terms import INT, REAL, Sort, Term, node, variable
 from ..kernel.theorem import Theorem
 from .algebra import by_word, gap, is_comparison, solve_linear, whole_subterms
 from .context import LOCAL, Context
-from .derived import attempt, first_of
+from .derived_rules import attempt, first_of
 from .knowledge import instances
 from .matrices.atoms import eigenvectors_in
 from .proposals import special_points

@@ -8,7 +8,7 @@ from ..kernel.terms import INT, Term, node
 from ..kernel.theorem import Theorem
 from ..theories.laws import looks_like_law
 from .algebra import operands
-from .derived import follows, forwards, need
+from .derived_rules import follows, forwards, need
 
 _ABBREVIATIONS = ("named", "ge", "gt", "ne", "orthogonal", "symmetric", "apply")
 

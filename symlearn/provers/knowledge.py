@@ -12,7 +12,7 @@ from ..kernel.terms import INT, REAL, Term
 from ..kernel.theorem import Theorem
 from .algebra import CONNECTIVES, is_comparison, operators, solve_linear, whole_subterms
 from .context import Context
-from .derived import attempt, conjuncts, first_of
+from .derived_rules import attempt, conjuncts, first_of
 from .facts import defines
 from .probability.parameters import parameter_values
 

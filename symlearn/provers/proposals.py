@@ -11,7 +11,7 @@ from ..kernel.terms import Term, matrix_sort, node, num
 from ..theories.calculus.differentials import Differentials
 from .algebra import atoms, by_word, factorise, gap, irreducibles, is_ring_operation, product, split, whole_subterms
 from .context import Context
-from .derived import attempt, need
+from .derived_rules import attempt, need
 from .matrices.atoms import eigenvectors_in
 
 _REVERSED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le", "eq": "eq"}

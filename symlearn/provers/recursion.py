@@ -11,8 +11,8 @@ from ..kernel.recursion import recursion_equations
 from ..kernel.terms import INT, Term
 from ..kernel.theorem import Theorem
 from .context import Context, is_local
-from .derived import backwards, chain, first, first_of, follows, need, right, then_rewrite
-from .totals.induction import by_induction
+from .derived_rules import backwards, chain, first, first_of, follows, need, right, then_rewrite
+from .sums.induction import by_induction
 
 MAX_UNROLLED, MAX_BEYOND = 12, 3
 

@@ -17,19 +17,7 @@ from .comparisons import prove_comparison
 from .comparisons.lemmas import concluded
 from .context import Context, Session
 from .convex_sets import between_members
-from .derived import (
-    Stuck,
-    attempt,
-    backwards,
-    chain,
-    first,
-    first_of,
-    follows,
-    instantiate,
-    left,
-    need,
-    right,
-)
+from .derived_rules import Stuck, attempt, backwards, chain, first, first_of, follows, instantiate, left, need, right
 from .existence import prove_exists
 from .facts import defines
 from .integrals import named_laws
@@ -49,7 +37,7 @@ from .sets.listing import prove_finite, with_memberships
 from .simplify import simplify
 from .simplify.derivatives import prove_differentiable
 from .simplify.limits import prove_limit
-from .totals.induction import by_induction
+from .sums.induction import by_induction
 
 Method = Callable[[Context, Term, int], Theorem]
 _STRUCTURAL = ("and", "implies", "forall", "almost_surely")

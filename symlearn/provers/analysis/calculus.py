@@ -11,12 +11,12 @@ from ...theories.calculus import derivatives
 from ...theories.calculus.differentials import Differentials
 from ..algebra import SMOOTH, atoms, factorise, gap, irreducibles, is_comparison, monomials, opaque, whole_subterms
 from ..context import Context
-from ..derived import attempt, backwards, by_cases, first, first_of, follows, need, right
+from ..derived_rules import attempt, backwards, by_cases, first, first_of, follows, need, right
 from ..knowledge import ground
 from ..proposals import roots
 from ..scalars.decide import decide
 from ..scalars.plausibility import plausible, points, unknowns, value_at
-from ..scalars.views import by_its_gap, views
+from ..scalars.reformulations import by_its_gap, views
 
 MAX_ORDER = 4
 MAX_ANCHORS = 10

@@ -10,7 +10,7 @@ from ...kernel.terms import REAL, Term, function_sort, node, variable
 from ...kernel.theorem import Theorem
 from ...theories.calculus import derivatives, limits
 from ..context import Context
-from ..derived import attempt, backwards, conjuncts, follows, instantiate, proved_once
+from ..derived_rules import attempt, backwards, conjuncts, follows, instantiate, proved_once
 
 _F, _A = variable("F", function_sort(REAL, REAL)), variable("a")
 

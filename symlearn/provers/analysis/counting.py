@@ -10,7 +10,7 @@ from ...theories.integrals import totals
 from ...theories.probability import expectation
 from ..algebra import opaque
 from ..context import Context
-from ..derived import chain, conjuncts, follows, forwards, left, reflexive, right, then_rewrite
+from ..derived_rules import chain, conjuncts, follows, forwards, left, reflexive, right, then_rewrite
 from ..integrals.scope import Scope, detach, equation, exists
 from ..probability.integrands import under
 from .partial_sums import PartialSums, as_result, difference, partial_sums_telescope

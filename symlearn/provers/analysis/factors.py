@@ -7,7 +7,7 @@ from ...kernel.theorem import Theorem
 from ...theories import functions
 from ..algebra import opaque, product, split, whole_exponent
 from ..context import Context
-from ..derived import conjuncts, follows, instantiate, need, proved_once
+from ..derived_rules import conjuncts, follows, instantiate, need, proved_once
 from ..scalars.exponentials import monotone
 
 

@@ -9,7 +9,7 @@ from ...kernel.theorem import Theorem
 from ...theories import matrices
 from ..algebra import letters, mentions, split
 from ..context import Context
-from ..derived import chain, follows, instantiate, left, need, right, then_rewrite
+from ..derived_rules import chain, follows, instantiate, left, need, right, then_rewrite
 
 
 def gradient_from(context: Context, along: Theorem, direction: Term) -> Theorem:

@@ -8,7 +8,7 @@ from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
 from ...theories import functions
 from ..context import Context
-from ..derived import chain, follows, left, need
+from ..derived_rules import chain, follows, left, need
 
 
 def by_induction(context: Context, claim: Term, j: Term, steps: list[Theorem], n: Term) -> Theorem:

@@ -30,7 +30,7 @@ from ..algebra import (
     whole_subterms,
 )
 from ..context import Context
-from ..derived import Stuck, attempt, backwards, chain, forwards, need, right
+from ..derived_rules import Stuck, attempt, backwards, chain, forwards, need, right
 from .factors import cost_of_inverting, in_reciprocals, inverse, product_below, size_of
 from .neighbourhoods import Change, agreement, eventually, throughout
 from .special import identities

@@ -17,7 +17,7 @@ from ...theories.functions import HALF
 from ..algebra import opaque, operators, whole_subterms
 from ..citing.names import same
 from ..context import Context
-from ..derived import attempt, first, first_of, follows, forwards, need
+from ..derived_rules import attempt, first, first_of, follows, forwards, need
 from ..knowledge import as_normalised
 from ..matrices.vectors import triangle
 from ..proposals import radii, special_points

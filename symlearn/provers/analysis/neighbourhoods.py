@@ -12,7 +12,7 @@ from ...theories.calculus import derivatives, limits
 from ...theories.functions import FUNCTIONS, HALF
 from ..algebra import SMOOTH, gap, irreducibles, is_comparison, replace, solve_linear
 from ..context import LOCAL, Context
-from ..derived import attempt, first, instantiate, left, need, right
+from ..derived_rules import attempt, first, instantiate, left, need, right
 
 Change = Callable[[Context, Term], Theorem]  # proves something at a point x, in a context that says where x is
 

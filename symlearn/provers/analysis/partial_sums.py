@@ -13,7 +13,7 @@ from ...theories import sums
 from ...theories.calculus import limits
 from ..algebra import opaque
 from ..context import Context
-from ..derived import chain, follows, instantiate, left, need, proved_once, right, then_rewrite
+from ..derived_rules import chain, follows, instantiate, left, need, proved_once, right, then_rewrite
 from ..integrals.scope import Scope, equation, exists, subject
 from .limits import Approach, Tendency
 from .neighbourhoods import Change

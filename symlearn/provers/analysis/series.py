@@ -12,13 +12,13 @@ from ...kernel.theorem import Theorem
 from ...theories.calculus import limits
 from ..algebra import monomials, operands, product, replace, whole_exponent, whole_subterms
 from ..context import Context
-from ..derived import attempt, chain, first, first_of, follows, left, need, reflexive, right, then_rewrite
+from ..derived_rules import attempt, chain, first, first_of, follows, left, need, reflexive, right, then_rewrite
 from ..integrals import evaluation, existence
 from ..integrals.antiderivatives import antiderivative
 from ..integrals.pieces import switches, zeros
 from ..integrals.scope import Scope, equation, exists, subject
 from ..integrals.shapes import natural, polynomial, shape
-from ..totals.closed_forms import closed_form
+from ..sums.closed_forms import closed_form
 from .continuity import slope
 from .induction import by_induction
 from .limits import Approach, Tendency

@@ -8,7 +8,7 @@ from ...kernel.theorem import Theorem
 from ...theories.integrals import totals
 from ..algebra import atoms, gap, linear_in
 from ..context import Context
-from ..derived import attempt, first, need
+from ..derived_rules import attempt, first, need
 from ..integrals.comparisons import together
 from ..integrals.scope import Scope, detach, equation, exists
 from ..scalars.decide import decide

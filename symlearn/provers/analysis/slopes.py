@@ -11,16 +11,7 @@ from ...kernel.theorem import Theorem
 from ...theories.calculus import derivatives, difference_quotients, limits
 from ..algebra import gap, linear_in, solve_linear, whole_subterms
 from ..context import Context
-from ..derived import (
-    backwards,
-    conjuncts,
-    first_of,
-    follows,
-    forwards,
-    instantiate,
-    need,
-    proved_once,
-)
+from ..derived_rules import backwards, conjuncts, first_of, follows, forwards, instantiate, need, proved_once
 from ..knowledge import instances
 from ..scalars.decide import decide
 

@@ -11,7 +11,7 @@ from ...theories import functions
 from ...theories.functions import HALF
 from ..algebra import primitive
 from ..context import Context
-from ..derived import chain, conjuncts, follows, need
+from ..derived_rules import chain, conjuncts, follows, need
 
 MAX_SHIFT = 30
 

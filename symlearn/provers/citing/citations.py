@@ -18,7 +18,7 @@ from ...kernel.theorem import Theorem
 from ..algebra import is_comparison, operands, whole_subterms
 from ..comparisons.monotonicity import strip
 from ..context import Context
-from ..derived import Stuck, attempt, backwards, cut, instantiate, need, right
+from ..derived_rules import Stuck, attempt, backwards, cut, instantiate, need, right
 from ..knowledge import is_arithmetic
 from .consequences import Finish, as_written, with_facts
 from .matching import Match, matches, open_in, oriented, unknowns_for

@@ -9,7 +9,7 @@ from ...kernel.terms import BOOL, Term, variable
 from ...kernel.theorem import Theorem
 from ..algebra import is_comparison, opaque, replace, whole_subterms
 from ..context import LOCAL, Context
-from ..derived import attempt, backwards, first_of, follows, instantiate, need, right
+from ..derived_rules import attempt, backwards, first_of, follows, instantiate, need, right
 from ..probability.events import by_inclusion, no_likelier
 from ..scalars.decide import decide
 

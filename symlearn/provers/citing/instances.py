@@ -17,9 +17,9 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import is_comparison, opaque, operands, operators, whole_exponent, whole_subterms
 from ..context import Context
-from ..derived import Stuck, attempt, cut, follows, instantiate, need
-from ..totals.functionals import Functional
-from ..totals.lifting import under_functional
+from ..derived_rules import Stuck, attempt, cut, follows, instantiate, need
+from ..sums.functionals import Functional
+from ..sums.lifting import under_functional
 from .index import Entry, may_match
 from .matching import Match, open_in, oriented, unknowns_for
 from .patterns import PatternMatch, readings

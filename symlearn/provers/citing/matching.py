@@ -17,7 +17,7 @@ from ...kernel.terms import INT, Sort, Term, node, variable
 from .. import algebra
 from ..algebra import atoms, gap, is_comparison, is_random, is_ring_operation, solve_linear, split, whole_subterms
 from ..context import Context
-from ..derived import attempt
+from ..derived_rules import attempt
 from ..scalars.bounds import bound, limit_of
 
 _MARK = "\ufffe"  # starts the name of each unknown

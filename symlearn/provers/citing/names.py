@@ -5,7 +5,7 @@ from ...kernel.binding import fresh, open_with
 from ...kernel.definitions import plain
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
-from ..derived import attempt, chain, forwards, right
+from ..derived_rules import attempt, chain, forwards, right
 
 
 def _names(term: Term) -> list[Term]:

@@ -12,7 +12,7 @@ from ...kernel.polynomials import word_term
 from ...kernel.terms import Term, node
 from ..algebra import monomials, product, whole_exponent, whole_subterms
 from ..matrices.atoms import halves
-from ..totals.functionals import as_mean
+from ..sums.functionals import as_mean
 from .index import may_match
 from .matching import Match, open_in
 

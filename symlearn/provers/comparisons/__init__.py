@@ -9,7 +9,7 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import PIECEWISE, SMOOTH, gap, opaque, operators
 from ..context import Context
-from ..derived import attempt, first_of, follows
+from ..derived_rules import attempt, first_of, follows
 from ..scalars.atom_facts import evident_sign
 from ..scalars.decide import routine
 from ..sets import binders, regions
@@ -24,10 +24,10 @@ from . import (
     optimisation,
     series,
     summation,
+    sums_and_means,
     tactics,
-    totals,
 )
-from .task import Comparison
+from .comparison import Comparison
 
 
 class Tactic(NamedTuple):
@@ -38,7 +38,7 @@ class Tactic(NamedTuple):
 
 # The cheap and the particular come first. A theorem does not belong here, but in the library of lemmas.
 TACTICS = (
-    Tactic(totals.on_one_range, (1,), ("sum",)),
+    Tactic(sums_and_means.on_one_range, (1,), ("sum",)),
     Tactic(instantiation.by_definitions, (1, 2), ("forall",)),
     Tactic(lemmas.by_lemmas, (1,), ("binomial",)),  # arithmetic on factorials is slow
     Tactic(cases.at_a_base_of_zero, (1,), ("pow",)),
@@ -67,7 +67,7 @@ TACTICS = (
     Tactic(optimisation.diagonalising, (2,), ("trace", "det", "opnorm", "eigenvalue")),
     Tactic(tactics.matrices, (1, 2), ("trace", "det", "opnorm", "entry", "norm", "dot")),
     Tactic(tactics.short_induction, (2,), ("sum", "product", "factorial")),
-    Tactic(totals.term_by_term, (1, 2), ("sum", "expect", "cond")),
+    Tactic(sums_and_means.term_by_term, (1, 2), ("sum", "expect", "cond")),
     Tactic(cases.by_splitting, (1, 2), (*PIECEWISE, *SMOOTH, "pow")),
     Tactic(conditioning.holding_fixed, (1, 2), ("expect", "cond")),
     Tactic(series.by_partial_sums, (1,), ("limit",)),

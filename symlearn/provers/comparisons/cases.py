@@ -7,9 +7,9 @@ from ...kernel.build import eq
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import PIECEWISE, SMOOTH, atoms, opaque, whole_exponent, whole_subterms
-from ..derived import Stuck, backwards, by_cases, first_of, follows, need, right
+from ..derived_rules import Stuck, backwards, by_cases, first_of, follows, need, right
 from ..probability.integrands import said_of_each
-from .task import Comparison
+from .comparison import Comparison
 
 
 def by_splitting(task: Comparison) -> Theorem:

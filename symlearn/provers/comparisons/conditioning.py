@@ -8,15 +8,15 @@ from ...kernel.build import ZERO, expect, total
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, gap, operators, whole_subterms
-from ..derived import attempt, first_of, follows, need
+from ..derived_rules import attempt, first_of, follows, need
 from ..probability.determination import same_condition
 from ..probability.exchange import exchanged, knows_laws
 from ..probability.freezing import by_freezing, conditions
 from ..probability.sources import random_variables
 from ..scalars.decide import Problem, decide
-from ..totals.functionals import Functional
-from ..totals.lifting import linear_parts
-from .task import Comparison
+from ..sums.functionals import Functional
+from ..sums.lifting import linear_parts
+from .comparison import Comparison
 
 MAX_MEANS, MAX_CONDITIONS = 8, 4
 

@@ -11,13 +11,13 @@ from ...kernel.theorem import Theorem
 from ...theories import extrema
 from ..algebra import gap, is_comparison, linear_in, solve_linear, whole_subterms
 from ..context import Context, is_local
-from ..derived import Stuck, attempt, by_cases, first, first_of, need
+from ..derived_rules import Stuck, attempt, by_cases, first, first_of, need
 from ..knowledge import ground, instances
 from ..proposals import special_points, steady_slope
 from ..scalars.decide import decide
 from .cases import both_ways
+from .comparison import Comparison
 from .instantiation import function_instances
-from .task import Comparison
 
 
 def by_bounds(task: Comparison) -> Theorem:

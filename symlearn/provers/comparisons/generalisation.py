@@ -8,10 +8,10 @@ from ...kernel.terms import Term, variable
 from ...kernel.theorem import Theorem
 from ..algebra import replace, whole_subterms
 from ..context import LOCAL, is_local
-from ..derived import cut, first_of, instantiate, need
+from ..derived_rules import cut, first_of, instantiate, need
 from ..scalars.decide import decide
-from ..totals.functionals import as_mean
-from .task import Comparison
+from ..sums.functionals import as_mean
+from .comparison import Comparison
 
 
 def in_general(task: Comparison) -> Theorem:

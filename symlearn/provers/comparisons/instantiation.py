@@ -6,11 +6,11 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import is_comparison, whole_subterms
 from ..context import Context
-from ..derived import attempt, backwards, chain, first_of, left, need, right
+from ..derived_rules import attempt, backwards, chain, first_of, left, need, right
 from ..facts import defined_sequence, defines
 from ..knowledge import concludes, instances, is_arithmetic
 from ..scalars.decide import decide
-from .task import Comparison
+from .comparison import Comparison
 
 
 def by_definitions(task: Comparison) -> Theorem:

@@ -6,7 +6,7 @@ from ..integrals.comparisons import by_integrands, from_infinity
 from ..integrals.laws import by_law
 from ..integrals.named_laws import as_integrals
 from ..scalars.decide import decide
-from .task import Comparison
+from .comparison import Comparison
 
 
 def of_integrals(task: Comparison) -> Theorem:

@@ -11,12 +11,12 @@ from ..citing.index import Entry
 from ..citing.instances import Instance, discharged, find, inside_totals
 from ..citing.patterns import readings
 from ..context import Context
-from ..derived import attempt, cut, first, first_of, need
+from ..derived_rules import attempt, cut, first, first_of, need
 from ..knowledge import ground, is_arithmetic
 from ..scalars.atom_facts import lifted_bounds
 from ..scalars.decide import Problem, decide
-from ..totals.inequalities import families
-from .task import Comparison
+from ..sums.inequalities import families
+from .comparison import Comparison
 
 MAX_LEMMAS, MAX_STEPS = 8, 4
 FEW = 3  # instances, which the solver may manage where more are too many

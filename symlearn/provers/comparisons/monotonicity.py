@@ -8,11 +8,11 @@ from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import opaque, operands
 from ..context import Context
-from ..derived import attempt, backwards, first_of, follows, need, right
+from ..derived_rules import attempt, backwards, first_of, follows, need, right
 from ..scalars.atom_facts import atom_facts
 from ..scalars.decide import Problem
-from ..totals.functionals import as_mean
-from ..totals.lifting import under_functional
+from ..sums.functionals import as_mean
+from ..sums.lifting import under_functional
 
 Inner = Callable[[Context, Term], Theorem]
 

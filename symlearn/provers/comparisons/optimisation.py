@@ -6,10 +6,10 @@ from ...kernel.theorem import Theorem
 from ..algebra import atoms, root_degree
 from ..analysis.minimisers import by_minimality
 from ..analysis.slopes import by_difference_quotients, by_mean_value
-from ..derived import attempt, first, need
+from ..derived_rules import attempt, first, need
 from ..matrices.spectra import at_a_unit_vector, at_eigenvectors, below_operator_bound, diagonalised, may_diagonalise
-from ..scalars.views import views
-from .task import Comparison
+from ..scalars.reformulations import views
+from .comparison import Comparison
 
 
 def minimality(task: Comparison) -> Theorem:

@@ -9,10 +9,10 @@ from ...theories.calculus import limits
 from ..algebra import atoms, gap, replace
 from ..analysis.limits import Approach, Tendency
 from ..analysis.series import is_series
-from ..derived import need
+from ..derived_rules import need
 from ..scalars.decide import decide
-from ..totals.alignment import MAX_OVERHANG, aligned
-from .task import Comparison
+from ..sums.alignment import MAX_OVERHANG, aligned
+from .comparison import Comparison
 
 
 def by_partial_sums(task: Comparison) -> Theorem:

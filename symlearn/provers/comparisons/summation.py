@@ -9,11 +9,11 @@ from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ...theories import sums
 from ..algebra import is_comparison, operands, operators, replace, whole_subterms
-from ..derived import cut, first_of, follows, need, right
+from ..derived_rules import cut, first_of, follows, need, right
 from ..knowledge import instances
 from ..scalars.decide import decide
-from ..totals.functionals import Functional
-from .task import Comparison
+from ..sums.functionals import Functional
+from .comparison import Comparison
 
 
 def against_its_sum(task: Comparison) -> Theorem:

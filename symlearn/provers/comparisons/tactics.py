@@ -5,15 +5,15 @@ from functools import partial
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, whole_subterms
 from ..analysis import calculus
-from ..derived import first, first_of, need
+from ..derived_rules import first, first_of, need
 from ..matrices import inequalities
 from ..probability.chernoff import by_chernoff
 from ..probability.events import by_implication, by_inclusion, degenerate, says_vanishes, vanishing_means
 from ..scalars.decide import decide
-from ..scalars.views import views
-from ..totals.induction import by_induction
+from ..scalars.reformulations import views
+from ..sums.induction import by_induction
+from .comparison import Comparison
 from .monotonicity import strip
-from .task import Comparison
 
 
 def arithmetic(task: Comparison) -> Theorem:

@@ -11,7 +11,7 @@ from ...theories.calculus.differentials import Differentials
 from ...theories.functions import HALF
 from ..algebra import atoms, factorise, lowest_terms, mentions, split
 from ..context import Context
-from ..derived import Stuck, attempt, need
+from ..derived_rules import Stuck, attempt, need
 from .shapes import natural, polynomial, shape
 
 MAX_STEPS = 8  # of integrating by parts

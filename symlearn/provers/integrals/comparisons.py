@@ -12,7 +12,7 @@ from ...theories.integrals import intervals, totals
 from ...theories.integrals.intervals import INTEGRALS, Interval
 from ..algebra import atoms, gap, opaque, split, whole_subterms
 from ..context import Context
-from ..derived import Stuck, attempt, backwards, by_cases, first, first_of, follows, need, right
+from ..derived_rules import Stuck, attempt, backwards, by_cases, first, first_of, follows, need, right
 from ..scalars.decide import decide
 from .evaluation import worked_out
 from .fundamental import by_limits

@@ -12,7 +12,7 @@ from ...theories.integrals.intervals import INTEGRALS, Interval
 from ...theories.probability import expectation
 from ..algebra import mentions, split
 from ..context import Context
-from ..derived import attempt, backwards, chain, first_of, left, need, reflexive, right, then_rewrite
+from ..derived_rules import attempt, backwards, chain, first_of, left, need, reflexive, right, then_rewrite
 from . import existence, fundamental, pieces, substitutions
 from .scope import Scope, detach, equation, exists, subject, value
 

@@ -8,7 +8,7 @@ from ...kernel.theorem import Theorem
 from ...theories.integrals import intervals, totals
 from ...theories.integrals.intervals import EXISTENCE, Interval
 from ..algebra import lowest_terms, opaque, operands
-from ..derived import attempt, conjuncts, first, first_of, follows, need
+from ..derived_rules import attempt, conjuncts, first, first_of, follows, need
 from .fundamental import continuous_integrand, smooth_integrand
 from .scope import Scope, detach, exists, subject
 from .shapes import shape

@@ -12,7 +12,18 @@ from ..algebra import whole_subterms
 from ..analysis.continuity import continuous_from, slope
 from ..analysis.limits import Approach, Tendency
 from ..context import Context
-from ..derived import attempt, chain, congruence, first, follows, instantiate, need, proved_once, right, then_rewrite
+from ..derived_rules import (
+    attempt,
+    chain,
+    congruence,
+    first,
+    follows,
+    instantiate,
+    need,
+    proved_once,
+    right,
+    then_rewrite,
+)
 from .antiderivatives import antiderivative
 from .scope import Scope, detach, equation, exists
 

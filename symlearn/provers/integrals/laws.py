@@ -13,7 +13,7 @@ from ...theories.integrals.intervals import INTEGRALS, Interval
 from ...theories.probability import expectation
 from ..algebra import opaque, replace
 from ..context import Context
-from ..derived import attempt, backwards, chain, conjuncts, follows, left, need, right, then_rewrite
+from ..derived_rules import attempt, backwards, chain, conjuncts, follows, left, need, right, then_rewrite
 from ..scalars.decide import decide
 from .evaluation import worked_out
 from .scope import detach, equation, exists

@@ -22,7 +22,7 @@ from ...theories.probability import expectation
 from ..algebra import gap, is_random, solve_linear, split
 from ..analysis.counting import mean_by_series
 from ..context import Context, Session
-from ..derived import (
+from ..derived_rules import (
     Stuck,
     attempt,
     backwards,

@@ -12,7 +12,7 @@ from ...theories.integrals.intervals import Interval
 from ..algebra import PIECEWISE, irreducibles, is_comparison, mentions, split, whole_subterms
 from ..analysis.induction import even_power
 from ..context import Context
-from ..derived import Stuck, need, right, then_rewrite
+from ..derived_rules import Stuck, need, right, then_rewrite
 from .scope import Scope, detach, equation, exists
 from .shapes import polynomial, shape
 

@@ -12,7 +12,7 @@ from ...kernel.theorem import Theorem
 from ...theories.integrals import totals
 from ...theories.integrals.intervals import Interval
 from ..context import Context
-from ..derived import backwards, by_cases, chain, conjuncts, follows, need, right, then_rewrite
+from ..derived_rules import backwards, by_cases, chain, conjuncts, follows, need, right, then_rewrite
 
 Solver = Callable[[Context, Term], Theorem]
 

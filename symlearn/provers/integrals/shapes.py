@@ -6,7 +6,7 @@ from ...kernel.build import ONE, ZERO, exp
 from ...kernel.polynomials import normal_form
 from ...kernel.terms import Term, num
 from ..algebra import mentions, monomials, split
-from ..derived import need
+from ..derived_rules import need
 
 
 class Shape(NamedTuple):

@@ -10,7 +10,7 @@ from ...theories.integrals import euler, intervals
 from ...theories.integrals.intervals import Interval
 from ..algebra import replace, whole_subterms
 from ..analysis.continuity import slope
-from ..derived import backwards, chain, forwards, need, right
+from ..derived_rules import backwards, chain, forwards, need, right
 from .fundamental import at_end
 from .pieces import split_at
 from .scope import Scope, detach, equation, exists, subject

@@ -12,7 +12,7 @@ from ...theories import matrices
 from ..algebra import letters
 from ..analysis.gradients import vanishing
 from ..context import Context
-from ..derived import attempt, chain, follows, forwards, need, right
+from ..derived_rules import attempt, chain, follows, forwards, need, right
 from ..knowledge import ground
 from .eigenbasis import descending, form_of, inner_product, root_equations, stretched
 

@@ -12,7 +12,7 @@ from ...kernel.theorem import Theorem
 from ...theories import matrices
 from ..algebra import by_word, whole_subterms
 from ..context import Context
-from ..derived import attempt, backwards, chain, conjuncts, first, first_of, follows, left, need, right
+from ..derived_rules import attempt, backwards, chain, conjuncts, first, first_of, follows, left, need, right
 from ..knowledge import ground
 from ..scalars.decide import decide
 

@@ -14,8 +14,8 @@ from ...kernel.theorem import Theorem
 from ...theories import matrices, spectra, sums
 from ..algebra import by_word, letters, opaque
 from ..context import Context
-from ..derived import Stuck, chain, follows, forwards, left, need, reflexive, right, then_rewrite
-from ..totals.ranges import restated, termwise
+from ..derived_rules import Stuck, chain, follows, forwards, left, need, reflexive, right, then_rewrite
+from ..sums.ranges import restated, termwise
 
 _FUNCTIONS = ("inverse", "matrix_root")
 

@@ -5,7 +5,7 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import is_comparison, whole_subterms
 from ..context import Context
-from ..derived import backwards, chain, forwards, need, right, then_rewrite
+from ..derived_rules import backwards, chain, forwards, need, right, then_rewrite
 from ..knowledge import ground
 from ..simplify.matrices import by_entries
 

@@ -9,21 +9,10 @@ from ...theories import matrices
 from ..algebra import by_word, gap, whole_subterms
 from ..analysis.gradients import from_difference, vanishing
 from ..context import Context
-from ..derived import (
-    attempt,
-    backwards,
-    chain,
-    conjuncts,
-    first,
-    first_of,
-    left,
-    need,
-    right,
-    then_rewrite,
-)
+from ..derived_rules import attempt, backwards, chain, conjuncts, first, first_of, left, need, right, then_rewrite
 from ..scalars.decide import decide
-from ..scalars.views import rearranged
-from ..totals.functionals import discriminant
+from ..scalars.reformulations import rearranged
+from ..sums.functionals import discriminant
 from .relations import Relations, symmetries
 from .spectra import equal_functions
 from .words import connect

@@ -13,10 +13,10 @@ from ...theories import matrices
 from ..algebra import by_word, gap, is_comparison, letters, root_degree, whole_subterms
 from ..citing.instances import Instance, discharged, find
 from ..context import Context, is_local
-from ..derived import Stuck, attempt, backwards, chain, conjuncts, first, first_of, forwards, left, need, right
+from ..derived_rules import Stuck, attempt, backwards, chain, conjuncts, first, first_of, forwards, left, need, right
 from ..knowledge import ground
 from ..scalars.decide import decide
-from ..scalars.views import by_its_gap, views
+from ..scalars.reformulations import by_its_gap, views
 from . import determinants, entries
 from .atoms import form_at, halves, square
 from .equations import reduces_to

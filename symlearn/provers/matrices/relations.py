@@ -12,7 +12,7 @@ from ...theories import matrices
 from ...theories.probability import expectation
 from ..algebra import by_word, is_ring_operation, letters, whole_subterms
 from ..context import Context
-from ..derived import attempt, chain, conjuncts, forwards, left, need, reflexive, right, then_rewrite
+from ..derived_rules import attempt, chain, conjuncts, forwards, left, need, reflexive, right, then_rewrite
 from ..knowledge import ground
 from ..probability.integrands import under
 from .eigenbasis import root_equations, stretched

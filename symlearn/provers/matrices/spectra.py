@@ -14,7 +14,7 @@ from ...theories import matrices, spectra, sums
 from ..algebra import by_word, gap, linear_in, operators, solve_linear, whole_subterms
 from ..citing.instances import discharged, find
 from ..context import LOCAL, Context
-from ..derived import attempt, backwards, chain, conjuncts, first_of, follows, forwards, left, need, right
+from ..derived_rules import attempt, backwards, chain, conjuncts, first_of, follows, forwards, left, need, right
 from ..knowledge import ground
 from ..scalars.decide import decide
 from .atoms import DEFINITE, form_at, halves, square

@@ -9,7 +9,7 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import opaque, split
 from ..context import Context
-from ..derived import Stuck, first_of, follows, need
+from ..derived_rules import Stuck, first_of, follows, need
 from .atoms import halves, square
 
 MAX_SQUARES = 5

@@ -6,7 +6,7 @@ from ...kernel.build import eq, magnitude
 from ...kernel.terms import Term, node, variable
 from ...kernel.theorem import Theorem
 from ..context import LOCAL, Context
-from ..derived import instantiate
+from ..derived_rules import instantiate
 
 
 def _of_any(context: Context, claim: Callable[..., Term], *values: Term) -> Theorem:

@@ -15,7 +15,7 @@ from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import by_word
 from ..context import Context
-from ..derived import Stuck, chain, left, need, right
+from ..derived_rules import Stuck, chain, left, need, right
 from .relations import equations_about
 
 MAX_VISITS = 700

@@ -10,11 +10,11 @@ from ...kernel.terms import REAL, Term
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, gap, is_random, opaque, replace, split, whole_subterms
 from ..context import Context
-from ..derived import Stuck, attempt, first_of, follows, need
+from ..derived_rules import Stuck, attempt, first_of, follows, need
 from ..knowledge import instances
 from ..proposals import stationary_points
 from ..scalars.decide import decide
-from ..totals.functionals import Functional
+from ..sums.functionals import Functional
 
 
 class _Tilt(NamedTuple):

@@ -7,7 +7,7 @@ from ...kernel.theorem import Theorem
 from ...theories.probability import expectation
 from ..algebra import opaque, split
 from ..context import Context
-from ..derived import chain, conjuncts, follows, need, right
+from ..derived_rules import chain, conjuncts, follows, need, right
 from .determination import is_known, taken_out
 from .integrands import under
 

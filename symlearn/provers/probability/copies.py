@@ -10,7 +10,7 @@ from ...kernel.theorem import Theorem
 from ...theories.probability import products
 from ...theories.probability.measurability import components
 from ..context import Context
-from ..derived import attempt, cut, left, need, right
+from ..derived_rules import attempt, cut, left, need, right
 from . import laws
 from .exchange import representative
 from .sources import random_variables

@@ -12,7 +12,7 @@ from ...theories.probability.conditioning import determined
 from ...theories.probability.measurability import components, determined_by
 from ..algebra import operators
 from ..context import Context
-from ..derived import attempt, backwards, chain, first, first_of, left, need, right, then_rewrite
+from ..derived_rules import attempt, backwards, chain, first, first_of, left, need, right, then_rewrite
 from ..knowledge import facts_about
 from .integrands import under
 from .sources import is_member, pieces, together

@@ -11,9 +11,9 @@ from ...kernel.theorem import Theorem
 from ...theories.probability import expectation
 from ..algebra import atoms, gap, is_comparison, operands, split, whole_subterms
 from ..context import LOCAL, Context
-from ..derived import attempt, first_of, follows, need
-from ..totals.functionals import Functional, as_mean
-from ..totals.lifting import spread
+from ..derived_rules import attempt, first_of, follows, need
+from ..sums.functionals import Functional, as_mean
+from ..sums.lifting import spread
 
 MAX_EVENTS = 5
 _UNDER_WAY = variable(f"{LOCAL} degenerate")  # set aside, it keeps that method from calling itself

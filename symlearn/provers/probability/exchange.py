@@ -13,9 +13,9 @@ from ...theories.probability import independence, products
 from ...theories.probability.measurability import components
 from ..algebra import operators, replace, whole_subterms
 from ..context import LOCAL, Context
-from ..derived import Stuck, attempt, backwards, by_cases, chain, conjuncts, first_of, left, need, right
+from ..derived_rules import Stuck, attempt, backwards, by_cases, chain, conjuncts, first_of, left, need, right
 from ..knowledge import facts_about
-from ..totals.stretches import same_inside, same_stretch
+from ..sums.stretches import same_inside, same_stretch
 from . import laws
 from .integrands import under
 from .sources import is_member, together

@@ -13,7 +13,7 @@ from ...kernel.theorem import Theorem
 from ...theories.probability import expectation, independence
 from ..algebra import opaque
 from ..context import Context
-from ..derived import attempt, chain, conjuncts, first_of, follows, left, need, reflexive, right, then_rewrite
+from ..derived_rules import attempt, chain, conjuncts, first_of, follows, left, need, reflexive, right, then_rewrite
 from ..knowledge import instances
 from . import laws
 from .exchange import representative

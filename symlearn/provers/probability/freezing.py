@@ -11,19 +11,9 @@ from ...theories.probability import conditioning, expectation
 from ...theories.probability.measurability import components
 from ..algebra import operators, replace
 from ..context import Context
-from ..derived import (
-    attempt,
-    backwards,
-    chain,
-    conjuncts,
-    first_of,
-    forwards,
-    instantiate,
-    need,
-    right,
-)
+from ..derived_rules import attempt, backwards, chain, conjuncts, first_of, forwards, instantiate, need, right
 from ..knowledge import facts_about, instances
-from ..totals.stretches import same_stretch
+from ..sums.stretches import same_stretch
 from .determination import is_known
 from .integrands import under
 from .sources import is_member, pieces, random_variables, together

@@ -13,7 +13,7 @@ from ...theories.probability import conditioning, independence, products
 from ...theories.probability.measurability import determined_by, index_in
 from ..algebra import operators
 from ..context import Context
-from ..derived import attempt, first, first_of, need
+from ..derived_rules import attempt, first, first_of, need
 from ..knowledge import facts_about
 from .determination import states_functions
 from .sources import pieces, random_variables, together

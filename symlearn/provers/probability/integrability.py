@@ -7,7 +7,7 @@ from ...kernel.theorem import Theorem
 from ...theories.probability import expectation, independence
 from ..algebra import atoms, by_word, gap, is_comparison, is_random, monomials, opaque, operands, solve_linear, split
 from ..context import Context
-from ..derived import Stuck, attempt, backwards, first_of, follows, forwards, left, need, right
+from ..derived_rules import Stuck, attempt, backwards, first_of, follows, forwards, left, need, right
 from ..integrals.named_laws import integrable_by_law
 from ..knowledge import facts_about, ground
 from ..scalars.bounds import size_bound

@@ -26,7 +26,7 @@ from ..algebra import (
     split,
 )
 from ..context import Context
-from ..derived import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
+from ..derived_rules import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
 
 MAX_FACTORS = 6
 

@@ -11,7 +11,7 @@ from ...theories.probability import expectation, independence
 from ...theories.probability.measurability import components
 from ..algebra import replace
 from ..context import LOCAL, Context
-from ..derived import Stuck, attempt, conjuncts, first_of, forwards, need
+from ..derived_rules import Stuck, attempt, conjuncts, first_of, forwards, need
 from .independence import members_read
 
 

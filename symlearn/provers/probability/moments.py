@@ -8,7 +8,7 @@ from ...kernel.theorem import Theorem
 from ...theories.probability import expectation
 from ..algebra import opaque, whole_exponent
 from ..context import Context
-from ..derived import Stuck, chain, follows, left, need, right
+from ..derived_rules import Stuck, chain, follows, left, need, right
 from ..knowledge import concludes, instances
 from .integrands import under, unwrapped
 

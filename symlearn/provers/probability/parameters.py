@@ -6,7 +6,7 @@ from ...kernel.binding import counterparts, open_with
 from ...kernel.build import ONE, ZERO
 from ...kernel.terms import REAL, Term
 from ..algebra import gap, is_random, operators, solve_linear, split
-from ..derived import attempt
+from ..derived_rules import attempt
 
 _ORDERS = ("le", "lt", "ge", "gt")
 

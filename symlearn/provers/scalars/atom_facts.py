@@ -11,12 +11,12 @@ from ...theories import enclosures, functions, matrices
 from ...theories.functions import FUNCTIONS
 from ..algebra import root_degree, whole_subterms
 from ..context import Context
-from ..derived import attempt, chain, conjuncts, follows, need
+from ..derived_rules import attempt, chain, conjuncts, follows, need
 from ..knowledge import arithmetic_instances
 from ..matrices import atoms as matrix_atoms
 from ..sets import counting
 from ..simplify.polynomials import root_facts
-from ..totals.functionals import Functional, as_mean
+from ..sums.functionals import Functional, as_mean
 from . import exponentials
 from .bounds import bound, limit_of
 

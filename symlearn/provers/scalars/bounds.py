@@ -11,9 +11,9 @@ from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, gap, is_comparison, monomials, opaque, product, replace, split
 from ..context import Context
-from ..derived import first_of, follows, need
+from ..derived_rules import first_of, follows, need
 from ..knowledge import arithmetic_instances, ground
-from ..totals.functionals import Functional
+from ..sums.functionals import Functional
 from .exponentials import monotone
 
 

@@ -13,10 +13,10 @@ from ...theories import functions
 from ..algebra import SMOOTH, atoms, by_word, is_comparison, root_degree, whole_subterms
 from ..combinations import has_weight, weighted_instances
 from ..context import Context
-from ..derived import attempt, congruence, follows, forwards, need
+from ..derived_rules import attempt, congruence, follows, forwards, need
 from ..knowledge import ground, instances, is_arithmetic
 from ..matrices.atoms import square
-from ..totals.alignment import end_terms
+from ..sums.alignment import end_terms
 from . import exponentials
 from .atom_facts import atom_facts, stated_facts
 

@@ -13,7 +13,7 @@ from ...kernel.theorem import Theorem
 from ...theories import functions, sums
 from ..algebra import opaque, product
 from ..context import Context
-from ..derived import chain, conjuncts, follows, instantiate, proved_once
+from ..derived_rules import chain, conjuncts, follows, instantiate, proved_once
 
 _U, _V = variable("u"), variable("v")
 MAX_POINTS = 7

@@ -14,7 +14,7 @@ from ...kernel.terms import BOOL, INT, Term
 from ...theories.functions import FUNCTIONS, Function
 from ..algebra import is_comparison, lowest_terms, operands, operators
 from ..context import Context
-from ..derived import attempt
+from ..derived_rules import attempt
 from .decide import Problem
 
 Point = dict[Term, Any]

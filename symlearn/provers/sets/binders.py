@@ -8,9 +8,9 @@ from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
 from ...theories import extrema
 from ..algebra import operators, whole_subterms
-from ..comparisons.task import Comparison
+from ..comparisons.comparison import Comparison
 from ..context import Context
-from ..derived import attempt, backwards, chain, follows, forwards, need, reflexive, right, then_rewrite
+from ..derived_rules import attempt, backwards, chain, follows, forwards, need, reflexive, right, then_rewrite
 from ..probability.integrands import under
 from .counting import speaks_of_finite_sets
 from .listing import conditions, ends_of, first_time, own_list, with_witness, without_names

@@ -10,8 +10,8 @@ from ...kernel.theorem import Theorem
 from ...theories import sets
 from ..algebra import operators
 from ..context import Context
-from ..derived import attempt, follows, right
-from ..totals.functionals import Functional
+from ..derived_rules import attempt, follows, right
+from ..sums.functionals import Functional
 from .listing import along, own_list, whole_of, with_witness
 from .sums import at_most_preimage
 

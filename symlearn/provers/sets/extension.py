@@ -7,7 +7,7 @@ from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ...theories.sets import extensionality
 from ..context import Context
-from ..derived import attempt, backwards, chain, left, right
+from ..derived_rules import attempt, backwards, chain, left, right
 from ..knowledge import ground
 from ..scalars.decide import decide
 from .listing import at_member

@@ -13,7 +13,7 @@ from ...kernel.theorem import Theorem
 from ...theories import sets
 from ..algebra import opaque, operators
 from ..context import Context
-from ..derived import Stuck, attempt, backwards, chain, first_of, follows, forwards, need, reflexive, right
+from ..derived_rules import Stuck, attempt, backwards, chain, first_of, follows, forwards, need, reflexive, right
 from ..knowledge import facts_about
 
 

@@ -11,9 +11,9 @@ from ...kernel.definitions import plain
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import gap, is_comparison, operators, split, whole_subterms
-from ..comparisons.task import Comparison
+from ..comparisons.comparison import Comparison
 from ..context import Context
-from ..derived import attempt, first, follows, need
+from ..derived_rules import attempt, first, follows, need
 from ..scalars.decide import Problem
 from .listing import at_member, point_of, supersets
 from .sums import as_sum, at_most_preimage, by_logic, combined

@@ -12,9 +12,9 @@ from ...kernel.theorem import Theorem
 from ...theories import sums
 from ..algebra import opaque
 from ..context import Context
-from ..derived import Stuck, attempt, chain, first, follows, left, need, reflexive, right
-from ..totals.functionals import Functional
-from ..totals.ranges import termwise
+from ..derived_rules import Stuck, attempt, chain, first, follows, left, need, reflexive, right
+from ..sums.functionals import Functional
+from ..sums.ranges import termwise
 from . import listing
 from .listing import Listing, along, conditions, ends_of, first_time, image_of, own_list, point_of
 

@@ -12,7 +12,7 @@ from .. import recursion
 from ..algebra import PIECEWISE, is_ring_operation
 from ..analysis import special
 from ..context import Context
-from ..derived import attempt, chain, first_of, left, reflexive, right
+from ..derived_rules import attempt, chain, first_of, left, reflexive, right
 from ..facts import defined_sequence, defines
 from ..integrals.evaluation import simplify_integral
 from ..sets import sums as set_sums

@@ -13,7 +13,7 @@ from ..algebra import PIECEWISE, replace, whole_subterms
 from ..analysis.gradients import gradient_from
 from ..analysis.neighbourhoods import changed_nearby
 from ..context import Context
-from ..derived import Stuck, attempt, backwards, chain, first_of, follows, forwards, reflexive, right
+from ..derived_rules import Stuck, attempt, backwards, chain, first_of, follows, forwards, reflexive, right
 from ..knowledge import facts_about
 
 

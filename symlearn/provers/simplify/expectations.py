@@ -11,7 +11,7 @@ from ...theories.probability import expectation, independence
 from ...theories.probability.measurability import components
 from ..algebra import PIECEWISE, is_random, opaque, operands, operators, split
 from ..context import Context
-from ..derived import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
+from ..derived_rules import Stuck, attempt, chain, first_of, follows, left, need, reflexive, right
 from ..integrals.named_laws import mean_by_law
 from ..knowledge import facts_about
 from ..probability import laws

@@ -9,7 +9,7 @@ from ...kernel.theorem import Theorem
 from ...theories import extrema
 from ..algebra import mentions, opaque, split
 from ..context import Context
-from ..derived import Stuck, attempt, chain, first_of, follows, instantiate, need, reflexive, right
+from ..derived_rules import Stuck, attempt, chain, first_of, follows, instantiate, need, reflexive, right
 from ..matrices.vectors import cauchy_schwarz, of_multiple
 from ..proposals import radii, steady_slope
 

@@ -7,7 +7,7 @@ from ...kernel.theorem import Theorem
 from ..analysis.limits import Approach, Tendency
 from ..analysis.series import is_series, series_tendency
 from ..context import Context
-from ..derived import need
+from ..derived_rules import need
 
 
 def _tendency(context: Context, term: Term) -> Tendency:

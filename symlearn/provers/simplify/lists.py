@@ -7,8 +7,8 @@ from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ...theories import lists
 from ..context import Context
-from ..derived import attempt, chain, first_of, left, need, reflexive, right
-from ..totals.stretches import in_each_case, same_stretch
+from ..derived_rules import attempt, chain, first_of, left, need, reflexive, right
+from ..sums.stretches import in_each_case, same_stretch
 
 MAX_COMPARED = 4
 

@@ -9,8 +9,8 @@ from ...kernel.theorem import Theorem
 from ...theories import matrices, sums
 from ..algebra import is_ring_operation, operands
 from ..context import Context
-from ..derived import Stuck, chain, follows, left, need, right
-from ..totals.ranges import termwise
+from ..derived_rules import Stuck, chain, follows, left, need, right
+from ..sums.ranges import termwise
 
 
 def _entry(context: Context, term: Term) -> Theorem:

@@ -5,7 +5,7 @@ from ...kernel.binding import open_with
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..context import Context
-from ..derived import chain, first_of, need, right
+from ..derived_rules import chain, first_of, need, right
 
 MAX_COMPARED = 4
 

@@ -6,7 +6,7 @@ from ...kernel.terms import Term, node, num
 from ...kernel.theorem import Theorem
 from ..algebra import gap, is_comparison, monomials, opaque, primitive
 from ..context import Context
-from ..derived import Stuck, attempt, chain, follows, need, right
+from ..derived_rules import Stuck, attempt, chain, follows, need, right
 
 
 def _branch(context: Context, term: Term) -> Theorem:

@@ -16,7 +16,7 @@ from ..algebra import (
     root_degree,
 )
 from ..context import Context
-from ..derived import Stuck, attempt, chain, follows, left, need, reflexive, right, then_rewrite
+from ..derived_rules import Stuck, attempt, chain, follows, left, need, reflexive, right, then_rewrite
 from .matrices import by_entries, through_sum
 
 

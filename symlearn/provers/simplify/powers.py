@@ -14,7 +14,7 @@ from ...theories import functions, sums
 from ...theories.functions import FUNCTIONS
 from ..algebra import Factors, factorise, monomials, opaque, product, root_degree, whole_exponent
 from ..context import Context
-from ..derived import (
+from ..derived_rules import (
     Stuck,
     attempt,
     chain,

@@ -7,7 +7,7 @@ from ...kernel.theorem import Theorem
 from ...theories import sums
 from ..algebra import Moving, is_ring_operation, separate
 from ..context import Context
-from ..derived import chain, right, then_rewrite
+from ..derived_rules import chain, right, then_rewrite
 
 
 def separated(context: Context, body: Term, moving: Moving) -> Theorem:

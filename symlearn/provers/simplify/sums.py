@@ -9,8 +9,8 @@ from ...kernel.theorem import Theorem
 from ...theories import functions, sums
 from ..algebra import gap, mentions, monomials, opaque, solve_linear, whole_subterms
 from ..context import Context
-from ..derived import attempt, chain, first_of, follows, left, need, reflexive, right, then_rewrite
-from ..totals.ranges import peel, termwise
+from ..derived_rules import attempt, chain, first_of, follows, left, need, reflexive, right, then_rewrite
+from ..sums.ranges import peel, termwise
 from .separation import separated
 
 MAX_UNROLLED = 12

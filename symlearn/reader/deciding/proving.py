@@ -12,7 +12,7 @@ from ...kernel.build import FALSE, TRUE, in_order
 from ...kernel.statement import Statement
 from ...kernel.theorem import Theorem
 from ...provers.citing.citations import Lemma
-from ...provers.derived import attempt, cut
+from ...provers.derived_rules import attempt, cut
 from ...refuters import Finding, Search
 from ...status import Status
 from .posing import Posed, Premise, side_conditions

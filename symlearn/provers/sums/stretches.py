@@ -8,7 +8,7 @@ from ...kernel.theorem import Theorem
 from ...theories import lists
 from ..algebra import operators, whole_subterms
 from ..context import Context
-from ..derived import by_cases, need, right
+from ..derived_rules import by_cases, need, right
 from .ranges import termwise
 
 

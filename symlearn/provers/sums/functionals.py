@@ -14,7 +14,7 @@ from ...theories import sums
 from ...theories.probability import expectation
 from ..algebra import Moving, is_random, mentions, split
 from ..context import Context
-from ..derived import attempt, conjuncts, cut, follows, instantiate, need, proved_once
+from ..derived_rules import attempt, conjuncts, cut, follows, instantiate, need, proved_once
 from ..probability.conditional import conditional_positive
 
 

@@ -10,7 +10,7 @@ from ...theories.calculus.differentials import Differentials
 from ...theories.functions import FUNCTIONS
 from ..algebra import Moving, operands, replace
 from ..context import Context
-from ..derived import attempt, first_of, follows, instantiate, need
+from ..derived_rules import attempt, first_of, follows, instantiate, need
 from ..probability.conditional import conditional_sign
 from .functionals import Functional
 from .inequalities import MAX_FACTS, Family

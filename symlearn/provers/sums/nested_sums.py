@@ -6,7 +6,7 @@ from ...kernel.theorem import Theorem
 from ...theories import sums
 from ..algebra import whole_subterms
 from ..context import Context
-from ..derived import attempt, chain, need, reflexive, right
+from ..derived_rules import attempt, chain, need, reflexive, right
 from ..probability.integrands import absorbed
 from .ranges import termwise
 

@@ -8,7 +8,7 @@ from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ..algebra import gap, is_comparison, lowest_terms, opaque, operators, whole_subterms
 from ..context import Context, is_local
-from ..derived import first, first_of, follows, need, right
+from ..derived_rules import first, first_of, follows, need, right
 from ..facts import defines
 from .alignment import aligned
 

@@ -12,7 +12,7 @@ from ...kernel.theorem import Theorem
 from ...theories import sums
 from ..algebra import atoms, gap, is_comparison, replace, whole_subterms
 from ..context import Context, is_local
-from ..derived import attempt
+from ..derived_rules import attempt
 from ..knowledge import ground, instances
 from ..scalars.atom_facts import lifted_bounds
 from ..scalars.decide import Problem

@@ -10,7 +10,7 @@ from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ..algebra import factorise, lowest_terms, mentions, operands, product, split
 from ..context import Context
-from ..derived import first_of, follows, need
+from ..derived_rules import first_of, follows, need
 from .ranges import peel
 
 MAX_DEGREE = 4

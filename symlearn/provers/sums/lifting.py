@@ -16,7 +16,7 @@ from ...theories.probability import expectation
 from ...theories.probability.measurability import determined_by
 from ..algebra import atoms, gap, is_random, monomials, product, replace, separate, whole_subterms
 from ..context import Context
-from ..derived import Stuck, attempt, chain, first_of, follows, forwards, need, reflexive, right
+from ..derived_rules import Stuck, attempt, chain, first_of, follows, forwards, need, reflexive, right
 from ..knowledge import ground
 from ..probability.integrands import under
 from ..scalars.decide import decide

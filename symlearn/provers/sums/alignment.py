@@ -7,7 +7,7 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import whole_subterms
 from ..context import Context
-from ..derived import attempt, chain, right, then_rewrite
+from ..derived_rules import attempt, chain, right, then_rewrite
 from .ranges import peel
 
 MAX_OVERHANG = 3

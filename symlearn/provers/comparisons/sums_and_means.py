@@ -6,18 +6,18 @@ from ...kernel.definitions import plain
 from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, gap, operators, replace, split, whole_exponent, whole_subterms
-from ..derived import Stuck, attempt, backwards, first_of, need, right
+from ..derived_rules import Stuck, attempt, backwards, first_of, need, right
 from ..knowledge import ground
 from ..scalars.decide import Problem, decide
-from ..scalars.views import views
-from ..totals.alignment import aligned
-from ..totals.functionals import Functional
-from ..totals.inequalities import Family, families
-from ..totals.jensen import tangents
-from ..totals.lifting import as_means, lift
-from ..totals.nested_sums import reordered
+from ..scalars.reformulations import views
+from ..sums.alignment import aligned
+from ..sums.functionals import Functional
+from ..sums.inequalities import Family, families
+from ..sums.jensen import tangents
+from ..sums.lifting import as_means, lift
+from ..sums.nested_sums import reordered
+from .comparison import Comparison
 from .summation import against_its_sum
-from .task import Comparison
 
 KINDS = (Family.signs, Family.bounds, Family.single_terms, Family.comparisons, Family.hypotheses, Family.closed_forms)
 

@@ -9,10 +9,10 @@ from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, root_degree, whole_subterms
 from ..context import Context, is_local
-from ..derived import backwards, first_of, need, right
+from ..derived_rules import backwards, first_of, need, right
 from ..scalars.decide import decide
 from ..scalars.plausibility import plausible
-from ..scalars.views import views
+from ..scalars.reformulations import views
 
 
 @dataclass(frozen=True)

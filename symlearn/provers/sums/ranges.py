@@ -9,7 +9,7 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ...theories import sums
 from ..context import Context
-from ..derived import left, reflexive, right, then_rewrite
+from ..derived_rules import left, reflexive, right, then_rewrite
 
 
 def termwise(context: Context, term: Term, change: Callable[[Context, Term, Term], Theorem]) -> Theorem:

@@ -11,7 +11,7 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, gap, monomials, opaque, product, root_degree, whole_subterms
 from ..context import Context
-from ..derived import attempt, backwards, chain, follows, left, need, right
+from ..derived_rules import attempt, backwards, chain, follows, left, need, right
 from ..simplify.powers import factored
 from . import exponentials
 
