@@ -9,7 +9,7 @@ from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ..algebra import PIECEWISE, SMOOTH, gap, opaque, operators
 from ..context import Context
-from ..derived import attempt, first_of, follows
+from ..derived_rules import attempt, first_of, follows
 from ..scalars.atom_facts import evident_sign
 from ..scalars.decide import routine
 from ..sets import binders, regions
@@ -23,10 +23,11 @@ from . import (
     lemmas,
     optimisation,
     series,
+    summation,
+    sums_and_means,
     tactics,
-    totals,
 )
-from .task import Comparison
+from .comparison import Comparison
 
 
 class Tactic(NamedTuple):
@@ -37,8 +38,10 @@ class Tactic(NamedTuple):
 
 # The cheap and the particular come first. A theorem does not belong here, but in the library of lemmas.
 TACTICS = (
-    Tactic(totals.on_one_range, (1,), ("sum",)),
+    Tactic(sums_and_means.on_one_range, (1,), ("sum",)),
     Tactic(instantiation.by_definitions, (1, 2), ("forall",)),
+    Tactic(lemmas.by_lemmas, (1,), ("binomial",)),  # arithmetic on factorials is slow
+    Tactic(cases.at_a_base_of_zero, (1,), ("pow",)),
     Tactic(tactics.arithmetic, (1, 3)),
     Tactic(integrals.of_integrals, (1, 2), ("integral", "infinite_integral")),
     Tactic(integrals.of_tails, (1, 2), ("erf",)),
@@ -49,6 +52,8 @@ TACTICS = (
     Tactic(regions.by_regions, (1, 2), ("card", "set_sum")),
     Tactic(instantiation.as_written, (1,), ("forall", "eq")),
     Tactic(conditioning.by_exchange, (1,), ("expect", "cond")),
+    Tactic(instantiation.by_recurrence, (1,), ("forall",)),
+    Tactic(tactics.of_whole_powers, (2,), ("pow",)),
     Tactic(tactics.slope, (2,), (*SMOOTH, "pow")),
     Tactic(tactics.events, (1, 2), ("prob", "expect")),
     Tactic(extrema.by_bounds, (1, 2), ("inf", "sup")),
@@ -57,11 +62,12 @@ TACTICS = (
     Tactic(optimisation.eigenvalues, (1,), ("eigenvalue",)),
     Tactic(lemmas.by_lemmas, (1, 2, 3)),
     Tactic(optimisation.slopes, (2,), ("derivative",)),
+    Tactic(summation.by_bounds_on_terms, (1, 2), ("forall",)),
     Tactic(generalisation.in_general, (2,)),
     Tactic(optimisation.diagonalising, (2,), ("trace", "det", "opnorm", "eigenvalue")),
     Tactic(tactics.matrices, (1, 2), ("trace", "det", "opnorm", "entry", "norm", "dot")),
     Tactic(tactics.short_induction, (2,), ("sum", "product", "factorial")),
-    Tactic(totals.term_by_term, (1, 2), ("sum", "expect", "cond")),
+    Tactic(sums_and_means.term_by_term, (1, 2), ("sum", "expect", "cond")),
     Tactic(cases.by_splitting, (1, 2), (*PIECEWISE, *SMOOTH, "pow")),
     Tactic(conditioning.holding_fixed, (1, 2), ("expect", "cond")),
     Tactic(series.by_partial_sums, (1,), ("limit",)),
