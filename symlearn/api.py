@@ -19,6 +19,7 @@ from .language.copies import IndependentCopy
 from .language.data import Distribution, Sample
 from .language.definitions import define
 from .language.errors import Collapsed, ContradictoryHypotheses, InvalidExpression, Unsupported
+from .language.information import KL, Entropy, IsDistribution
 from .language.jacobians import Hessian, Jacobian
 from .language.losses import Loss
 from .language.minimisers import ArgMax, ArgMin, Minimises, Projection, RegularisedERM
@@ -147,6 +148,9 @@ __all__ = [
     "Indicator",
     "Inf",
     "Integrable",
+    "IsDistribution",
+    "KL",
+    "Entropy",
     "InvalidExpression",
     "Jacobian",
     "Learned",

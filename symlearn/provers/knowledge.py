@@ -1,7 +1,7 @@
 """The facts of a context in normal form, and the instances of its general facts that bear on some terms."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 
 from ..kernel import logic
 from ..kernel.binding import open_with
@@ -12,12 +12,11 @@ from ..kernel.terms import INT, REAL, Term
 from ..kernel.theorem import Theorem
 from .algebra import CONNECTIVES, is_comparison, operators, solve_linear, whole_subterms
 from .context import Context
-from .derived import attempt, conjuncts, first_of
+from .derived_rules import attempt, conjuncts, first_of
 from .facts import defines
 from .probability.parameters import parameter_values
 
-MAX_INSTANCES = 8
-MAX_NESTED = 2  # instances of one recurrence, each asked for while the one before is simplified
+MAX_INSTANCES, MAX_NESTED = 8, 2
 _MEANS = ("expect", "cond")
 _ARITHMETIC = ("le", "lt", "ge", "gt", "eq", "ne", "or", "not", "apply", "named")
 _NOT_ARITHMETIC = (
@@ -185,8 +184,18 @@ def arithmetic_instances(context: Context, general: Iterable[Theorem], atom: Ter
     terms = [part for part in atom.subterms() if not part.loose] if atom.op in _MEANS else whole_subterms(atom)
 
     usable = [f for f in general if concludes(f.conclusion, *_ARITHMETIC) and not f.conclusion.args[0].data.parts]
-    found = (_simplified(context, fact, instance) for fact in usable for instance in instances(context, fact, terms))
+    if atom.op == "apply" and atom.args[0].random and atom.args[1].sort == INT:
+        # A fact about its mean would lead to the next member's, and so on.
+        usable = [f for f in usable if f.conclusion.random or "almost_surely" in operators(f.conclusion)]
+    found = (_nested(context, fact, instance) for fact in usable for instance in instances(context, fact, terms))
     return [part for instance in found if instance for part in conjuncts(instance)]
+
+
+def _nested(context: Context, fact: Theorem, instance: Theorem) -> Theorem | None:
+    """The normal form of one step of a recurrence may ask for the next, and so on without end."""
+    keys = (("instance of", fact.conclusion, level) for level in range(MAX_NESTED))
+    key = next((key for key in keys if key not in context.session.asked), ("instance of", fact.conclusion, 0))
+    return attempt(context.once, key, partial(_simplified, context, fact, instance))
 
 
 def _simplified(context: Context, fact: Theorem, instance: Theorem) -> Theorem | None:
@@ -195,15 +204,4 @@ def _simplified(context: Context, fact: Theorem, instance: Theorem) -> Theorem |
     if any(part.op == "lambda" for part in claim.subterms()):
         key = fact.conclusion if "expect" in operators(claim) else claim  # which in a new scope is a new claim
         return attempt(context.once, ("instance", key), partial(context.simplified, instance))
-    if _is_recurrence(fact.conclusion):  # simplifying |a₂ − a₁| asks about a₁, and so simplifies |a₁ − a₀|
-        keys = [("recurrence", fact.conclusion, level) for level in range(MAX_NESTED)]
-        free = next((level for level in keys if level not in context.session.asked), keys[0])
-        return attempt(context.once, free, lambda: attempt(context.simplified, instance) or instance)
     return attempt(context.simplified, instance) or instance
-
-
-@lru_cache(maxsize=1024)
-def _is_recurrence(claim: Term) -> bool:
-    """Whether it is about one variable, and reads some function at two places that vary with it."""
-    heads = [part.args[0] for part in claim.subterms() if part.op == "apply" and part.args[1].loose]
-    return sum(part.op == "forall" for part in claim.subterms()) == 1 and len(set(heads)) < len(heads)
