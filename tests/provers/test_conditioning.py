@@ -95,7 +95,11 @@ def test_a_false_claim_is_refuted(name):
     sl.assert_refuted(claim, given)
 
 
-@pytest.mark.parametrize(("original", "member"), [(X, lambda v: v), (Z, lambda v: v[2]), (D, lambda v: v[2])], ids=str)
+@pytest.mark.parametrize(
+    ("original", "member"),
+    [(X, lambda v: v), (Z, lambda v: v[2]), (D, lambda v: v[2])],
+    ids=["variable", "sequence", "sample"],
+)
 def test_a_derivation_assumes_nothing_of_a_copy_between_its_ends(original, member):
     one, other = member(original), member(IndependentCopy(original))
     chain = sl.Derivation(2 * sl.Var(one)).eq(E((one - other) ** 2)).ge(0)
