@@ -42,8 +42,9 @@ def test_a_chain_cannot_go_up_and_down():
 def test_an_unmet_hypothesis_is_named():
     A, B = sp.MatrixSymbol("A", n, n), sp.MatrixSymbol("B", n, n)
     definite = [sp.Q.positive_definite(A), sp.Q.positive_definite(B)]
-    equal = Derivation(sp.Trace(A * B), [*definite, sp.Eq(A, B)]).ge(0)
-    chain = Derivation(sp.Trace(A * B), definite, timeout=5).ge(0, using=equal)
+    of_mean, means = sp.Determinant((A + B) / 2) ** 2, sp.Determinant(A) * sp.Determinant(B)
+    equal = Derivation(of_mean, [*definite, sp.Eq(A, B)]).ge(means)
+    chain = Derivation(of_mean, definite, timeout=5).ge(means, using=equal)
     assert equal and chain.status == "tested" and "needs the hypothesis A = B" in chain.verdict.reason
 
 

@@ -178,6 +178,7 @@ def _one_of_each_operator():
     scalar, condition = (lambda v: v * v if v.sort.scalar else node("norm", v)), (lambda v: TRUE)
     binders = [lam(sort, body) for sort in (INT, REAL, w.sort) for body in (scalar, condition)]
     pool = [x, n, X > 0, w, square, *binders, lam(INT, lambda k: lam(INT, lambda j: k + j))]
+    pool.insert(0, node("stretch", binders[0], 1, n))
     shapes = [(), *((p,) for p in pool), *((p, q) for p in pool for q in pool)]
     shapes += [(p, n, n) for p in pool] + [(x,) * 4, (pool[-1], n, n, n), (node("tuple", x, n), num(1))]
     for op in OPERATORS.keys() - {"var", "num", "bound", "named"}:

@@ -26,14 +26,18 @@ SQUARE, COLUMN = matrix_sort(n, n), matrix_sort(n, 1)
 A, v = variable("A", SQUARE), variable("v", COLUMN)
 NUMBERS = [*map(num, (0, 1, 2, -1, Fraction(1, 2), 1000, 10**9, 10**400, Fraction(1, 10**400), Fraction(10**9, 7)))]
 LEAVES = [*NUMBERS, a, x, x, i, k, n, n, X, Y, p, x > 0, X > a, A, A, v, f, SEQUENCE]
+LEAVES += [node("stretch", bind(i, node("apply", SEQUENCE, i)), 1, n)]
+LEAVES += [node("recursion", bind(i, bind(x, x * x + X)), a, 0, n), node("component", node("tuple", x, X), 1)]
 DATA = [None, None, None, "+", "+-", "oo", SQUARE, ("group", ""), matrix_sort(1, 2)]
 BUILT = sorted(OPERATORS.keys() - {"var", "num", "bound", "lambda"})
 
 
 def around(op, pool, rng):
-    """A term with this operator, by trial."""
+    """A term with this operator, by trial. Where the pool has one, some of its arguments are kept."""
+    models = [term.args for term in pool if term.op == op and op in ("recursion", "component")]
     for _ in range(20_000):
         args = [rng.choice(pool) for _ in range(rng.choice([0, 1, 1, 2, 2, 3, 3, 4]))]
+        args = [rng.choice([arg, rng.choice(pool)]) for arg in models[0]] if models else args
         name = rng.choice([x, x, i, v])
         for place in range(min(len(args), rng.choice([0, 0, 1, 2]))):
             args[place] = bind(name, bind(j, args[place]) if op == "matrix" else args[place])
