@@ -15,6 +15,7 @@ from . import identities
 from .signals import Undecided, Value, charge
 
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
+_QUICK = ("add", "mul", "pow", "exp", "log")  # others, such as Γ, slow down far more as the precision grows
 PRECISIONS = (256, 4096)  # in bits, tried when a double's worth does not decide
 MAX_BITS = 20_000  # a longer rational power is enclosed instead
 
@@ -105,7 +106,7 @@ def refined(x: Value, done: dict[Real, Any]) -> Any:
     if type(x) is not Real or x.op not in _BALLS:
         return enclosure(x)
     if x not in done:
-        charge(2 + ctx.prec // 256)
+        charge(2 + (ctx.prec // 256 if x.op in _QUICK else (ctx.prec // 64) ** 2))
         done[x] = _BALLS[x.op](*[refined(arg, done) for arg in x.args])
     return done[x]
 

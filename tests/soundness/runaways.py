@@ -1,11 +1,12 @@
 """Hunt for a crash or a runaway: python -m tests.soundness.runaways [CLAIMS [FIRST_SEED]]
 
 Each seed gives a claim round one operator, in turn, with arguments that may be huge, tiny or out of its domain. It is
-given to `check` with a tenth of the usual work, in 1 GB. The exit status is 1 if one crashes or outlasts `SECONDS`.
+given to `check` with a tenth of the usual work, in 1 GB. It fails if one crashes or takes `SECONDS` of CPU.
 """
 
 import contextlib
 import random
+import signal
 import sys
 import time
 import traceback
@@ -75,10 +76,11 @@ def main(claims=500, first=0):
     import resource
 
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    faulthandler.register(signal.SIGPROF, chain=True)  # shows where, and then ends the run
     faults, longest = 0, 0.0
     for seed in range(first, first + claims):
         print(f"\rseed {seed}", end="", file=sys.stderr)
-        faulthandler.dump_traceback_later(SECONDS, exit=True)
+        signal.setitimer(signal.ITIMER_PROF, SECONDS)
         began = time.process_time()
         try:
             verdict_on(seed)
@@ -86,7 +88,7 @@ def main(claims=500, first=0):
             faults += 1
             traceback.print_exc(limit=-3)
         longest = max(longest, time.process_time() - began)
-    faulthandler.cancel_dump_traceback_later()
+    signal.setitimer(signal.ITIMER_PROF, 0)
     print(f"\n{claims} claims: {faults} crashed, and the longest took {longest:.1f} s")
     return bool(faults)
 
