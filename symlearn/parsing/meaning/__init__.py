@@ -9,7 +9,7 @@ of a tree in `RULES`. `statements` is the way in.
 | `arithmetic`, `factors`, `functions`, `blocks`, `stretches` | numbers, vectors and matrices |
 | `calls`, `applying`, `densities` | a letter before a bracket |
 | `sums`, `extrema`, `analysis`, `derivatives` | what binds a variable |
-| `chance`, `averages`, `randomness` | expectations and probabilities |
+| `probability`, `averages`, `randomness` | expectations and probabilities |
 | `conditions`, `properties`, `sets`, `named_sets` | what is true or false |
 | `opaque` | whatever the others refuse, in a document |
 
