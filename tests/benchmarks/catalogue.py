@@ -14,18 +14,18 @@ CORE = """least-squares-gradient normal-equations ols-closed-form excess-risk-de
 hoeffding-lemma hoeffding""".split()  # noqa: SIM905
 
 PROVE = """
-import resource, sys, time
+import resource, sys
 import symlearn as sl
 from symlearn.checking.inquiry import Inquiry
 
 run, shares = Inquiry.run, []
 
-def timed(self, timeout, **options):
-    began = time.monotonic()
-    run(self, timeout, **options)
-    shares.append((time.monotonic() - began) / timeout)
+def counted(self, allowance, **options):
+    work = allowance.work
+    run(self, allowance, **options)
+    shares.append(1 - allowance.work / work)
 
-Inquiry.run = timed
+Inquiry.run = counted
 assert all(sl.catalogue[name] for name in sys.argv[1:] or sl.catalogue)
 memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 print(f"{memory:.0f} MB; the longest step takes {max(shares):.0%} of its limit")
