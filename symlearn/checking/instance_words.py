@@ -150,7 +150,7 @@ def _assignments(instance: Instance, statement: Statement) -> Iterator[str]:
     yield from (f"every other number is {_written(value)}" for value in usual)
 
 
-def _bracketed(parts: list[str]) -> str:
+def tupled(parts: list[str]) -> str:
     return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
 
 
@@ -159,11 +159,11 @@ def _is_sequence(name: Term) -> bool:
 
 
 def _subject(law: Law, index: object = "i") -> str:
-    return _bracketed([text(name) + f"[{index}]" * _is_sequence(name) for name in law.variables])
+    return tupled([text(name) + f"[{index}]" * _is_sequence(name) for name in law.variables])
 
 
 def _options(law: Law) -> str:
-    atoms = [_bracketed([_written(value) for value in atom]) for atom in law.atoms]
+    atoms = [tupled([_written(value) for value in atom]) for atom in law.atoms]
     if len(atoms) == 1:
         return f"always {atoms[0]}"
     even = len(set(law.weights)) == 1
@@ -190,7 +190,7 @@ def _laws(laws: tuple[Law, ...]) -> Iterator[str]:
 def _roll(law: Law, index: int, face: int) -> str:
     """What a law's variables are at one atom, and one index if it is repeated."""
     read = [_at(value, num(index)) if law.repeated and value.op == "lambda" else value for value in law.atoms[face]]
-    values = _bracketed(list(map(_written, read)))
+    values = tupled(list(map(_written, read)))
     return f"{_subject(law, index if law.repeated else 'i')} = {values}"
 
 

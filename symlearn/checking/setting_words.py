@@ -15,6 +15,7 @@ from ..sampling.inputs.values import Data, Foreign
 from ..sampling.settings.cases import FAR, Case
 from ..sampling.settings.choosers import Extreme, Fitted
 from ..sampling.settings.setting import Setting
+from .instance_words import tupled
 
 _SHOWN = 12  # entries of an array or outcomes of a law
 
@@ -33,7 +34,7 @@ def describe(setting: Setting, case: Case) -> str:
         groups.setdefault(place.group, []).append(x)
     subjects: dict[str, list[str]] = {}
     for group, names in groups.items():
-        subject = _tupled([name(x) + "[i]" * is_sequence(x) for x in names])
+        subject = tupled([name(x) + "[i]" * is_sequence(x) for x in names])
         subjects.setdefault(_laws(space, group, names), []).append(subject)
     parts += [f"{' and '.join(alike)} ~ {law}" for law, alike in subjects.items()]
     parts += [f"{name(x)} is {_rule(chooser)}" for x, chooser in space.chosen.items()]
@@ -59,16 +60,12 @@ def _laws(space: Space, group: int, names: list[Term]) -> str:
     return f"{described}, in turn" if len(laws) > 1 else described
 
 
-def _tupled(parts: list[str]) -> str:
-    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
-
-
 def _law(law: Law, columns: list[int]) -> str:
     if law.name or not isinstance(law, Table):
         return law.name
     if len(law.weights) > _SHOWN:
         return f"a law on {len(law.weights):,} points"
-    outcomes = (_tupled([_value(law.columns[k][row]) for k in columns]) for row in range(len(law.weights)))
+    outcomes = (tupled([_value(law.columns[k][row]) for k in columns]) for row in range(len(law.weights)))
     return "{" + ", ".join(f"{x}: {p:.3g}" for x, p in zip(outcomes, law.weights, strict=True)) + "}"
 
 
@@ -87,7 +84,7 @@ def _value(value: Value) -> str:
     if isinstance(value, Data | Foreign):
         return "as given"
     if isinstance(value, tuple):
-        return _tupled([_value(part) for part in value])
+        return tupled([_value(part) for part in value])
     if callable(value):
         return f"({value})"
     if np.size(value) > 2 * _SHOWN + 1:

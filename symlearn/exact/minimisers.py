@@ -4,17 +4,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from flint import fmpq
-
 from ..kernel.terms import REAL, Term
-from .asymptotics import Germ, by_size, compare, germ, sign
+from .asymptotics import by_size, compare, sign
 from .equality import equal
 from .machine import Closure, Machine, Outcome, rule
 from .matrices import Matrix
-from .ranges import members
+from .ranges import members, monotone
 from .reals import HALF, ONE, ZERO
 from .signals import Bindings, Undecided, Undefined, Value
-from .sweeps import coefficients, pieces, polynomial_at
+from .sweeps import pieces, polynomial_at
 
 
 class _Candidate(NamedTuple):
@@ -24,16 +22,8 @@ class _Candidate(NamedTuple):
 
 def _along_a_line(cost: Callable[[Value], Value], member: Callable[[Value], bool]) -> Iterator[_Candidate]:
     """The ends of the pieces on which the cost is monotone, and two points of each on which it is constant."""
-
-    def monotone(x: Germ) -> list[Value] | None:
-        if not member(x):
-            return None
-        polynomial = coefficients(germ(cost(x), x.probe))
-        sign(Germ(x.probe, [(k - 1, amount * fmpq(k)) for k, amount in enumerate(polynomial) if k]))
-        return polynomial
-
     for way in (ONE, -ONE):
-        for start, length, polynomial, _ in pieces(monotone, ZERO, way):
+        for start, length, polynomial, _ in pieces(partial(monotone, cost, member), ZERO, way):
             if member(start):
                 yield _Candidate(cost(start), start)
             if polynomial is None:

@@ -8,6 +8,7 @@ from itertools import combinations
 from flint import fmpq
 
 from ..kernel.build import flattened
+from ..kernel.signature import ORDERS
 from ..kernel.terms import INT, REAL, Sort, Term
 from .asymptotics import Germ, Probe, by_size, compare, floor, germ, integer, sign
 from .equality import Generic, equal
@@ -88,7 +89,7 @@ def _subsets(machine: Machine, each: Term, bindings: Bindings, outcome: Outcome,
 
 
 def _span(machine: Machine, guard: Term, value: Callable[[Term], Value], sought: int) -> list[Value] | None:
-    parts = [part for part in flattened(guard, "and") if part.op in ("le", "lt", "ge", "gt")]
+    parts = [part for part in flattened(guard, "and") if part.op in ORDERS]
     orders = [part.args if part.op in ("le", "lt") else part.args[::-1] for part in parts]
     lows = [low for low, high in orders if _is_bound(high, sought) and high.sort == INT]
     highs = [high for low, high in orders if _is_bound(low, sought) and low.sort == INT]
@@ -186,18 +187,19 @@ def _extremum(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome
     return (min if term.op == "inf" else max)(values, key=by_size)
 
 
+def monotone(function: Callable[[Value], Value], member: Callable[[Value], Value], x: Germ) -> list[Value] | None:
+    """The function's polynomial on a piece of the set. Asking the sign of its slope ends the piece where that turns."""
+    if not member(x):
+        return None
+    polynomial = coefficients(germ(function(x), x.probe))
+    sign(Germ(x.probe, [(k - 1, amount * fmpq(k)) for k, amount in enumerate(polynomial) if k]))
+    return polynomial
+
+
 def _ends(function: Closure, member: Closure, sought: int) -> Iterator[Value]:
     """The values at the ends of the pieces on which a function of a real is monotone."""
-
-    def monotone(x: Germ) -> list[Value] | None:
-        if not member(x):
-            return None
-        polynomial = coefficients(germ(function(x), x.probe))
-        sign(Germ(x.probe, [(k - 1, amount * fmpq(k)) for k, amount in enumerate(polynomial) if k]))
-        return polynomial
-
     for way in (ONE, -ONE):
-        for start, length, polynomial, _ in pieces(monotone, ZERO, way):
+        for start, length, polynomial, _ in pieces(partial(monotone, function, member), ZERO, way):
             if member(start):
                 yield function(start)
             if polynomial is not None:

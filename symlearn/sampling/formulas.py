@@ -6,6 +6,7 @@ from functools import lru_cache
 from ..kernel.binding import bind, fresh, lam, open_with, substitute
 from ..kernel.build import ONE, TRUE, all_of
 from ..kernel.definitions import bare, definition
+from ..kernel.signature import ORDERS
 from ..kernel.terms import INT, OPERATORS, REAL, Sort, Term, function_sort, matrix_sort, node
 
 RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
@@ -72,7 +73,7 @@ def listed_functions(parts: Iterable[Term]) -> list[Term]:
 
 def ordered(term: Term) -> tuple[Term, Term] | None:
     """The smaller and the larger side of an inequality."""
-    if term.op in ("lt", "le", "gt", "ge"):
+    if term.op in ORDERS:
         return (term.args[0], term.args[1]) if term.op[0] == "l" else (term.args[1], term.args[0])
     return None
 

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from ...kernel.binding import counterparts, open_with
 from ...kernel.build import ONE, ZERO
+from ...kernel.signature import ORDERS
 from ...kernel.terms import REAL, Term
 from ..algebra import gap, is_random, operators, solve_linear, split
 from ..derived_rules import attempt
-
-_ORDERS = ("le", "lt", "ge", "gt")
 
 
 def parameter_values(x: Term, claim: Term, terms: list[Term]) -> Iterator[Term]:
@@ -34,12 +33,12 @@ def _in_stretch(x: Term, pattern: Term, family: Term) -> Iterator[Term]:
 
 def _in_means(t: Term, claim: Term, terms: list[Term]) -> Iterator[Term]:
     """Those at which an exponent of the claim has the slope, or an event the threshold, that one of the terms has."""
-    targets = [term for term in terms if term.random and term.op in ("exp", *_ORDERS)]
+    targets = [term for term in terms if term.random and term.op in ("exp", *ORDERS)]
     means = [
         part for part in claim.subterms() if part.op in ("expect", "cond", "prob", "integrable") and t in part.free
     ]
     for pattern in (part for mean in means if targets for part in mean.args[0].subterms(is_random)):
-        if pattern.op in ("exp", *_ORDERS) and pattern.random and t in pattern.free and not pattern.loose:
+        if pattern.op in ("exp", *ORDERS) and pattern.random and t in pattern.free and not pattern.loose:
             alike = (term for term in targets if (term.op == "exp") == (pattern.op == "exp"))
             found = (attempt(_solved, t, pattern, term) for term in alike)
             yield from (value for value in found if value is not None and t not in value.free)

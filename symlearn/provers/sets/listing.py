@@ -8,6 +8,7 @@ from ...kernel import arithmetic, logic
 from ...kernel.binding import apply, bind, fresh, lam, open_with
 from ...kernel.build import FALSE, ONE, ZERO, all_of, between, eq, ite
 from ...kernel.definitions import bare, plain
+from ...kernel.signature import ORDERS
 from ...kernel.terms import INT, OPERATORS, Term, node
 from ...kernel.theorem import Theorem
 from ...theories import sets
@@ -60,7 +61,7 @@ def point_of(x: Term, formula: Term) -> Term | None:
 def ends_of(x: Term, formula: Term) -> tuple[Term, Term] | None:
     """Integers between which the formula keeps an integer."""
     ends: dict[bool, Term] = {}
-    for order in (part for part in map(bare, conditions(formula)) if part.op in ("le", "lt", "ge", "gt")):
+    for order in (part for part in map(bare, conditions(formula)) if part.op in ORDERS):
         small, large = order.args if order.op[0] == "l" else order.args[::-1]
         end, upper = (large, True) if small == x else (small, False)
         if x in order.args and x not in end.free:

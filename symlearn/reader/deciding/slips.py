@@ -19,6 +19,7 @@ from ...exact.reals import enclosure, fraction
 from ...kernel.build import magnitude
 from ...kernel.errors import spend
 from ...kernel.polynomials import expand
+from ...kernel.signature import ORDERS
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, REAL, Term
 from ...parsing.meaning.sorts import is_capital
@@ -38,7 +39,6 @@ from .proving import Attempt, is_vacuous, proofs
 MAX_EDITS, MAX_TRIED, STEPS = 700, 6, 6_000
 _WORK, _BLIND_WORK = 8_000, 5_000  # with a witness, which rules most edits out at once, and without
 _TURNED = {"\\le": ("\\ge",), "\\ge": ("\\le",), "<": (">", "\\le"), ">": ("<", "\\ge")}
-_ORDERS = ("le", "lt", "ge", "gt")
 _FORGETFUL = ("derivative", "gradient", "variance", "covariance", "limit", "sup", "inf", "ite", "prob", "entry", "det")
 _FLAT = ("symbol", "number", "lower", "upper", "add", "minus", "product", "times", "power", "transpose")
 
@@ -222,7 +222,7 @@ class Mender:
             self.witnesses += [found.instance] * (edited.claim.free == self.posed.claim.free)
             return ""
         is_turned = change.at is self.question.relation.sign
-        is_bound = edited.claim.op in _ORDERS and edited.sides[0].sort.scalar
+        is_bound = edited.claim.op in ORDERS and edited.sides[0].sort.scalar
         if is_bound and not (is_turned or self.question.known.annotated) and _is_slack(attempt):
             return ""
         self.tried += 1
@@ -272,7 +272,7 @@ class Mender:
         before, after = self.question.relation.trees, relation.trees
         if any(free_keys(new) and not free_keys(old) for old, new in zip(before, after, strict=True)):
             return False
-        if edited.claim.op in _ORDERS and len(atoms(gap(edited.claim))) < len(atoms(gap(self.posed.claim))):
+        if edited.claim.op in ORDERS and len(atoms(gap(edited.claim))) < len(atoms(gap(self.posed.claim))):
             return False  # it cancels a term, instead of bounding it
         turns_a_matrix = "transpose" in change.advice and is_capital(change.at.text)
         if turns_a_matrix and any(name == change.at.text for name, _ in unread_about(self.posed)):

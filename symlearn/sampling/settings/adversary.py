@@ -8,6 +8,7 @@ import numpy as np
 
 from ...instances.classes import is_class
 from ...kernel.build import TRUE, all_of, surely
+from ...kernel.signature import ORDERS
 from ...kernel.terms import Term
 from ..arrays.arithmetic import Value
 from ..arrays.optima import best_function, is_pointwise
@@ -113,7 +114,7 @@ def _telling(margins: Value, relation: str, rng: draws.Random, tighten: bool) ->
         return int(np.argmax(margins == 0))
     ranked = list(map(int, np.argsort(margins, kind="stable")))
     close = [k for k in ranked if margins[k] < _LOOSE] or [k for k in ranked if margins[k] == _LOOSE]
-    if not (tighten and close and relation in ("lt", "le", "gt", "ge")):
+    if not (tighten and close and relation in ORDERS):
         return 0
     return draws.pick(rng, close[: max(len(close) // 2, 1)])
 

@@ -19,7 +19,8 @@ def _gradient(function: Term, point: Term) -> Sort:
     return point.sort
 
 
-def _differentiability(function: Term, point: Term) -> Sort:
+def at_a_point(function: Term, point: Term) -> Sort:
+    """The sort of a claim about a function at a number or a matrix."""
     body_at(function, point, "value", "real", "matrix")
     return BOOL
 
@@ -28,13 +29,13 @@ def _differentiable(function: Term, point: Term) -> Term:
     return node("differentiable", function, point)
 
 
-def _around(claim: Claim, function: Term, point: Term) -> Term:
+def around(claim: Claim, function: Term, point: Term) -> Term:
     return near(claim, "+-", function, point, at_point=True)
 
 
-declare("derivative", "lambda scalar", _derivative, domain=_differentiable, reads=_around)
-declare("gradient", "lambda matrix", _gradient, domain=_differentiable, reads=_around)
-declare("differentiable", "lambda value", _differentiability, reads=_around)
+declare("derivative", "lambda scalar", _derivative, domain=_differentiable, reads=around)
+declare("gradient", "lambda matrix", _gradient, domain=_differentiable, reads=around)
+declare("differentiable", "lambda value", at_a_point, reads=around)
 
 
 @rule

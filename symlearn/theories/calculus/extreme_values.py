@@ -4,12 +4,12 @@ from ...kernel.binding import apply, bind, fresh, lam, open_with, substitute
 from ...kernel.build import TRUE, all_of, exists, for_range, forall, index_range, magnitude, ne, provided
 from ...kernel.definitions import definition
 from ...kernel.errors import check_time
-from ...kernel.signature import binder, body_at, declare
-from ...kernel.terms import BOOL, INT, REAL, Claim, Sort, Term, node
+from ...kernel.signature import binder, declare
+from ...kernel.terms import BOOL, INT, REAL, Term, node
 from ...kernel.theorem import parts, rule
 from ..functions import FUNCTIONS
 from ..minimisers import attains, no_worse
-from .limits import near
+from .derivatives import around, at_a_point
 
 _CONTINUOUS = (
     "add",
@@ -26,11 +26,6 @@ _CONTINUOUS = (
     "max",
     "min",
 )
-
-
-def _continuity(function: Term, point: Term) -> Sort:
-    body_at(function, point, "value", "real", "matrix")
-    return BOOL
 
 
 def _epsilon_delta(function: Term, point: Term) -> Term:
@@ -50,11 +45,7 @@ def _has_its_limit_points(member: Term) -> Term:
     return forall(member.data, lambda x: forall(REAL, lambda eps: approached(x, eps), "epsilon") >> apply(member, x))
 
 
-def _around(claim: Claim, function: Term, point: Term) -> Term:
-    return near(claim, "+-", function, point, at_point=True)
-
-
-declare("continuous", "lambda value", _continuity, definition=_epsilon_delta, reads=_around)
+declare("continuous", "lambda value", at_a_point, definition=_epsilon_delta, reads=around)
 declare("closed", "lambda", binder(BOOL, "bool", "real", "matrix"), definition=_has_its_limit_points)
 
 
