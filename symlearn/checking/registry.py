@@ -58,10 +58,10 @@ class Catalogue(Mapping[str, "Result"]):
         return self._results[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._results)
+        return (name for name, result in self._results.items() if not result.auxiliary)
 
     def __len__(self) -> int:
-        return len(self._results)
+        return sum(1 for _ in self)
 
     def __repr__(self) -> str:
         return f"<catalogue of {', '.join(self)}>"
@@ -110,13 +110,13 @@ def proved_lemmas() -> dict[Theorem, str]:
 
 def library(rest: bool, about: Sequence[object] = (), own: Sequence[Result] = ()) -> list[Lemma]:
     """What a proof may use without naming it: a user's `own` theorems and each course's TOOLS, or else the rest."""
-    results = list(dict.fromkeys([*catalogue.values(), *defined.values()]))
+    results = list(dict.fromkeys([*catalogue._results.values(), *defined.values()]))
     current = being_proved()
     if current in catalogue._lemmas:
         return []
     if current is not None:
         results = results[: results.index(current)] if current in results else list(catalogue.values())
     usable = {*catalogue.values(), *own}
-    results = [result for result in results if result in usable]
+    results = [result for result in results if result in usable and not result.auxiliary]
     others = {r for course in catalogue._courses for r in course.THEOREMS if r not in getattr(course, "TOOLS", ())}
     return [lemma for result in results if (result in others) == rest for lemma in result._for(about)._searchable()]

@@ -32,8 +32,9 @@ Body = Callable[..., Derivation | Sequence[Derivation]]
 class Result(Citable):
     """A theorem of one or more parts, each a derivation. It is built and proved when first used."""
 
-    def __init__(self, body: Body, name: str, title: str) -> None:
+    def __init__(self, body: Body, name: str, title: str, auxiliary: bool = False) -> None:
         self._body, self.name, self.title, self.module = body, name, title, body.__module__
+        self.auxiliary = auxiliary
         self.description = inspect.cleandoc(body.__doc__ or "")
         self._arguments: dict[str, object] = {}
         self._variants: dict[tuple[object, ...], Result] = {}
@@ -175,19 +176,22 @@ class Result(Citable):
 @overload
 def theorem(body: Body, /) -> Result: ...
 @overload
-def theorem(*, name: str = "", title: str = "") -> Callable[[Body], Result]: ...
+def theorem(*, name: str = "", title: str = "", auxiliary: bool = False) -> Callable[[Body], Result]: ...
 
 
-def theorem(body: Body | None = None, /, *, name: str = "", title: str = "") -> Result | Callable[[Body], Result]:
+def theorem(
+    body: Body | None = None, /, *, name: str = "", title: str = "", auxiliary: bool = False
+) -> Result | Callable[[Body], Result]:
     """Make a theorem of a function that returns a Derivation, or a list of them for a theorem in parts.
 
     Its docstring is the description. The name is the function's, with hyphens for underscores. A parameter whose
     default is a learning object, such as a Distribution, takes the one of the claim for which the theorem is cited.
+    An `auxiliary` one is printed as a lemma, is used only where it is cited, and is not listed in the catalogue.
     """
 
     def define(function: Body) -> Result:
         own = name or function.__name__.replace("_", "-")
-        result = Result(function, own, title or own.replace("-", " ").capitalize())
+        result = Result(function, own, title or own.replace("-", " ").capitalize(), auxiliary)
         registry.defined.pop((function.__module__, own), None)
         registry.defined[function.__module__, own] = result
         return result
