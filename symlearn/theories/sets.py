@@ -1,12 +1,9 @@
-"""Finite sets, and sums over them. A set is the function that tells whether a thing is in it.
-
-`nth(S, k)` is the k-th member in one list of S, of which nothing is known but that it depends on S alone.
-"""
+"""Finite sets, and sums over them. A set is the function that tells whether a thing is in it."""
 
 from ..kernel.binding import apply, lam
 from ..kernel.build import ONE, between, eq, exists, for_range, forall, ite, ne
-from ..kernel.signature import binder, body_of, declare, expect_kind
-from ..kernel.terms import BOOL, INT, Sort, Term, node
+from ..kernel.signature import binder, declare, expect_kind
+from ..kernel.terms import BOOL, INT, Sort, Term, function_sort, node
 from ..kernel.theorem import parts, rule
 from .extrema import on_members, over_members
 
@@ -14,11 +11,6 @@ from .extrema import on_members, over_members
 def _summed(value: Term, member: Term) -> Sort:
     over_members(value, member)
     return value.args[0].sort
-
-
-def _member(member: Term, _: Term) -> Sort:
-    body_of(member, "bool")
-    return member.sort.parts[0]
 
 
 def count(member: Term) -> Term:
@@ -33,7 +25,6 @@ def _is_finite(*arguments: Term) -> Term:
 declare("finite", "lambda", binder(BOOL, "bool"))
 declare("set_sum", "lambda lambda", _summed, domain=_is_finite, reads=on_members, over_set=True)
 declare("card", "lambda", binder(INT, "bool"), definition=count, domain=_is_finite, transparent=True)
-declare("nth", "lambda int", _member)
 
 
 def among(x: Term, items: Term, low: Term, high: Term) -> Term:
@@ -66,11 +57,18 @@ def sum_along(term: Term, items: Term, low: Term, high: Term) -> Term:
 
 @rule
 def enumeration(finite: Term) -> Term:
-    """A finite set is listed without repeats by the integers from 1 to its cardinality."""
+    """A finite set has a list without repeats, numbered from 1 to its cardinality.
+
+    No operator names one: a choice for every set at once would define functions that are not measurable.
+    """
     (member,) = parts(finite, "finite")
-    items, size = lam(INT, lambda k: node("nth", member, k), "k"), node("card", member)
-    once = for_range(1, size, lambda k: _first_time(member, items, ONE, k), "k")
-    return finite >> (_covers(member, items, ONE, size) & once)
+    size = node("card", member)
+
+    def lists(items: Term) -> Term:
+        once = for_range(1, size, lambda k: _first_time(member, items, ONE, k), "k")
+        return _covers(member, items, ONE, size) & once
+
+    return finite >> exists(function_sort(INT, member.data), lists, "e")
 
 
 @rule

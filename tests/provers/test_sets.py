@@ -46,6 +46,17 @@ TRUE = {
     "a random set": (Eq(E(Card(SetOf(i, (i, 1, n), where=Z[i] > 0))), n * P(Z[1] > 0)),),
     "labellings": (Card(sl.Restriction(T, a, n)) <= 2**n,),
     "one point less in each member": (Eq(Card(SetOf(K - {n}, (K, WITH_N))), Card(WITH_N)),),
+    "Cauchy–Schwarz": (SumOver(x * f(x), (x, A)) ** 2 <= SumOver(x**2, (x, A)) * SumOver(f(x) ** 2, (x, A)),),
+    "a weighted mean": (
+        SumOver(x * f(x), (x, A)) <= t,
+        Eq(SumOver(f(x), (x, A)), 1),
+        ForAll((f(x) >= 0) & (x <= t), (x, A)),
+    ),
+    "a sum of probabilities": (Eq(E(SumOver(sl.Indicator(Z[1] > x), (x, A))), SumOver(P(Z[1] > x), (x, A))),),
+    "a set that varies": (sp.Sum(Card(SetOf(x, (x, A), where=x > i)), (i, 1, n)) <= n * Card(A),),
+    "a random part": (E(Card(SetOf(x, (x, A), where=x > Z[1]))) <= Card(A),),
+    "random members": (SumOver(x, (x, SetOf(Z[i], (i, 1, n)))) <= n, ForAll((Z[i] >= 0) & (Z[i] <= 1), (i, 1, n))),
+    "a member": (Exists(f(x) > 0, (x, A)), Card(A) >= 1, ForAll(f(x) > 1, (x, A))),
     "De Morgan": (Eq(U - (A | B), (U - A) & (U - B)),),
 }
 FALSE = {

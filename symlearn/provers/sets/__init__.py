@@ -1,6 +1,6 @@
 """Finite sets, which are reduced to ranges of integers.
 
-`listing` shows that a set is finite. `sums` turns a sum over a set into one over a range, which is its normal form,
-and `counting` has what is known of a cardinality. `regions` compares sums over different sets, and `binders` puts a
-range for the set under a quantifier or a supremum.
+`listing` shows that a set is finite, and `enumerations` chooses a list of its members. `sums` has the normal form of a
+sum over a set, which mentions no list, and `counting` what is known of such a sum. `regions` compares sums over
+different sets. `binders` restates a goal and its facts along chosen lists, for the methods that know only ranges.
 """

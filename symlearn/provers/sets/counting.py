@@ -1,40 +1,38 @@
-"""What is routinely known of a cardinality, and the witnesses that a finite set offers."""
+"""What is routinely known of a sum over a finite set, and the bound that such a sum is."""
 
 from collections.abc import Iterator
 
 from ...kernel import logic
-from ...kernel.binding import apply, bind, fresh, open_with
+from ...kernel.binding import bind, fresh, open_with
 from ...kernel.build import ONE, magnitude
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ...theories import sets
 from ..algebra import operators
 from ..context import Context
-from ..derived_rules import attempt, follows, right
-from ..sums.functionals import Functional
-from .listing import along, own_list, whole_of, with_witness
-from .sums import at_most_preimage
-
-
-def _nonnegative(context: Context, term: Term, finite: Theorem) -> Theorem:
-    equation = logic.conjunct(along(context, term, lambda _, x, fact: own_list(finite, x, fact)), 1)
-    total = Functional.of(context, right(equation))
-    body = total.body(right(equation))
-    return follows(term >= 0, equation, total.lift(follows(body >= 0, body.args[0])))
+from ..derived_rules import attempt, follows
+from .enumerations import enumerated
+from .listing import whole_of, with_witness
+from .sums import at_most_preimage, signed
 
 
 def _positive(context: Context, term: Term, finite: Theorem) -> Theorem:
-    def from_member(x: Term, inside: Theorem) -> Theorem:
-        return with_witness(own_list(finite, x, inside).has, lambda _, placed: follows(term >= 1, placed))
+    existence, whole = context.prove(node("exists", term.args[1])), enumerated(finite)
 
-    return with_witness(context.prove(node("exists", term.args[1])), from_member)
+    def from_member(x: Term, inside: Theorem) -> Theorem:
+        return with_witness(whole.has(x, inside), lambda _, placed: follows(term >= 1, placed))
+
+    return whole.forget(with_witness(existence, from_member))
 
 
 def facts(context: Context, term: Term) -> Iterator[Theorem | None]:
     value, member = term.args
-    if value.args[0] != ONE or not (finite := context.holds(node("finite", member))):
+    if not (finite := context.holds(node("finite", member))):
         return
-    yield attempt(_positive, context, term, finite) or attempt(_nonnegative, context, term, finite)
+    if value.args[0] != ONE:
+        yield attempt(signed, context, term, finite, "lt") or attempt(signed, context, term, finite, "le")
+        return
+    yield attempt(_positive, context, term, finite) or attempt(signed, context, term, finite, "le")
     if bound := attempt(at_most_preimage, context, term):
         yield context.simplified(bound)
     x = fresh(member.data)
@@ -49,7 +47,7 @@ def speaks_of_finite_sets(context: Context) -> bool:
 
 
 def witnesses(context: Context, body: Term, x: Term) -> Iterator[Term]:
-    """For x that bounds the values on a finite set, the sum of their sizes. For a member of one, the first."""
+    """For x that bounds the values on a finite set, the sum of their sizes."""
     if not speaks_of_finite_sets(context):
         return
     if body.op == "forall" and body.args[0].args[0].op == "implies":
@@ -58,6 +56,3 @@ def witnesses(context: Context, body: Term, x: Term) -> Iterator[Term]:
         if order.op == "le" and x in order.args and context.holds(node("finite", member := bind(y, guard, "x"))):
             sizes = node("set_sum", bind(y, magnitude(order.args[order.args[0] == x]), "x"), member)
             yield -sizes if order.args[0] == x else sizes
-    for member in (fact.conclusion.args[0] for fact in context.facts_of("finite")):
-        if member.data == x.sort and apply(member, x) in body.subterms():
-            yield node("nth", member, 1)

@@ -9,13 +9,14 @@ from ...kernel.binding import apply, bind, fresh, lam, open_with
 from ...kernel.build import FALSE, ONE, ZERO, all_of, between, eq, ite
 from ...kernel.definitions import bare, plain
 from ...kernel.signature import ORDERS
-from ...kernel.terms import INT, OPERATORS, Term, node
+from ...kernel.terms import INT, OPERATORS, Term, function_sort, node
 from ...kernel.theorem import Theorem
 from ...theories import sets
 from ..algebra import opaque, operators
 from ..context import Context
 from ..derived_rules import Stuck, attempt, backwards, chain, first_of, follows, forwards, need, reflexive, right
 from ..knowledge import facts_about
+from .enumerations import Enumeration, enumerated
 
 
 class Listing(NamedTuple):
@@ -23,10 +24,14 @@ class Listing(NamedTuple):
     low: Term
     high: Term
     has: Theorem  # that some x is among them
+    chosen: tuple[Enumeration, ...] = ()  # the lists of other sets that it is made of
 
     @property
     def parts(self) -> tuple[Term, Term, Term]:
         return self.items, self.low, self.high
+
+
+Finder = Callable[[Context, Term, Theorem], Listing]
 
 
 def conditions(formula: Term) -> list[Term]:
@@ -110,19 +115,8 @@ def _at(x: Term, parts: tuple[Term, Term, Term], k: Term, inside: Theorem, equat
     return logic.modus_ponens(logic.witness(sets.among(x, *parts), k), logic.conjoin(inside, equation))
 
 
-def enumerated(finite: Theorem) -> Theorem:
-    return logic.modus_ponens(sets.enumeration(finite.conclusion), finite)
-
-
-def first_time(finite: Theorem, k: Term, inside: Theorem) -> Theorem:
-    """That the k-th member of a finite set is in it, and is none of those before."""
-    return logic.modus_ponens(logic.specialise(logic.conjunct(enumerated(finite), 1), k), inside)
-
-
-def own_list(finite: Theorem, x: Term, inside: Theorem) -> Listing:
-    (member,) = finite.conclusion.args
-    has = logic.modus_ponens(logic.specialise(logic.conjunct(enumerated(finite), 0), x), inside)
-    return Listing(lam(INT, partial(node, "nth", member), "k"), ONE, node("card", member), has)
+def own_list(whole: Enumeration, x: Term, inside: Theorem) -> Listing:
+    return Listing(whole.items, ONE, whole.size, whole.has(x, inside), (whole,))
 
 
 def single(x: Term, a: Term, fact: Theorem) -> Listing:
@@ -137,14 +131,13 @@ def counted(context: Context, x: Term, ends: tuple[Term, Term], fact: Theorem) -
 
 
 def empty(x: Term, fact: Theorem) -> Listing:
-    parts = lam(INT, partial(node, "nth", bind(x, FALSE))), ONE, ZERO
+    parts = fresh(function_sort(INT, x.sort)), ONE, ZERO
     return Listing(*parts, follows(sets.among(x, *parts), follows(FALSE, fact)))
 
 
-def image(x: Term, function: Term, finite: Theorem, fact: Theorem) -> Listing:
+def image(x: Term, function: Term, domain: Enumeration, fact: Theorem) -> Listing:
     """The values of a function at the members of a finite set."""
-    (domain,) = finite.conclusion.args
-    parts = lam(INT, lambda k: apply(function, node("nth", domain, k)), "k"), ONE, node("card", domain)
+    parts = lam(INT, lambda k: apply(function, domain.item(k)), "k"), ONE, domain.size
 
     def from_argument(y: Term, said: Theorem) -> Theorem:
         equation = equation_in(x, apply(function, y), said)
@@ -153,9 +146,9 @@ def image(x: Term, function: Term, finite: Theorem, fact: Theorem) -> Listing:
             moved = chain(equation, logic.rewrite(right(equation), logic.conjunct(placed, 1)))
             return _at(x, parts, k, logic.conjunct(placed, 0), moved)
 
-        return with_witness(own_list(finite, y, follows(apply(domain, y), said)).has, from_place)
+        return with_witness(domain.has(y, follows(apply(domain.member, y), said)), from_place)
 
-    return Listing(*parts, with_witness(follows(bare(fact.conclusion), fact), from_argument))
+    return Listing(*parts, with_witness(follows(bare(fact.conclusion), fact), from_argument), (domain,))
 
 
 def _joined(x: Term, one: Listing, other: Listing) -> Listing:
@@ -176,7 +169,8 @@ def _joined(x: Term, one: Listing, other: Listing) -> Listing:
     claims = [listing.has.conclusion for listing in (one, other)]
     cases = [with_witness(logic.assume(claim), partial(moved, side)) for side, claim in enumerate(claims)]
     either = logic.assume(node("or", *claims))
-    return Listing(*parts, follows(sets.among(x, *parts), either, *map(logic.discharge, cases, claims)))
+    has = follows(sets.among(x, *parts), either, *map(logic.discharge, cases, claims))
+    return Listing(*parts, has, one.chosen + other.chosen)
 
 
 def _union(context: Context, x: Term, fact: Theorem) -> Listing:
@@ -198,10 +192,10 @@ def _by_form(context: Context, x: Term, fact: Theorem) -> Listing:
     if bare(claim) == FALSE:
         return empty(x, fact)
     if found := image_of(x, claim):
-        return image(x, found[0], context.prove(node("finite", found[1])), fact)
+        return image(x, found[0], enumerated(context.prove(node("finite", found[1]))), fact)
     if (whole := whole_of(x, claim)) is not None:
         finite = logic.conjunct(context.use(sets.power_set(node("finite", whole))), 0)
-        return own_list(finite, x, follows(bare(claim), fact))
+        return own_list(enumerated(finite), x, follows(bare(claim), fact))
     need(bare(claim).op == "or")
     return _union(context, x, fact)
 
@@ -228,7 +222,7 @@ def _listing(context: Context, x: Term, fact: Theorem) -> Listing:
     stated, parts = list(_stated(context, x, fact)), conditions(fact.conclusion)
     for finite in stated:
         if {*conditions(inside := apply(finite.conclusion.args[0], x))} <= {*parts}:
-            return own_list(finite, x, follows(inside, fact))
+            return own_list(enumerated(finite), x, follows(inside, fact))
     for part in parts:
         if found := attempt(_by_form, context, x, follows(part, fact)):
             return found
@@ -238,7 +232,7 @@ def _listing(context: Context, x: Term, fact: Theorem) -> Listing:
     for finite in stated:
         inside = apply(finite.conclusion.args[0], x)
         if shown := attempt(follows, inside, fact) or at_member(context, x).having(fact).holds(inside, 1):
-            return own_list(finite, x, shown)
+            return own_list(enumerated(finite), x, shown)
     raise Stuck
 
 
@@ -249,39 +243,48 @@ def at_member(context: Context, x: Term) -> Context:
     return context.remember(key, lambda: context.having(*(logic.specialise(f, x) for f in general)), inherit=False)
 
 
-def along(context: Context, term: Term, find: Callable[[Context, Term, Theorem], Listing]) -> Theorem:
-    """That the set of a sum is finite, and the sum is that along the list which `find` gives for a member."""
+def _along(context: Context, term: Term, find: Finder) -> tuple[Theorem, Listing]:
     x, scope = context.fresh(term.args[1].data)
     inside = open_with(term.args[1], x)
     found = find(scope, x, logic.assume(inside))
-    return logic.modus_ponens(sets.sum_along(term, *found.parts), context.for_all(found.has, x, [inside]))
+    return logic.modus_ponens(sets.sum_along(term, *found.parts), context.for_all(found.has, x, [inside])), found
+
+
+def along(context: Context, term: Term, find: Finder) -> Theorem:
+    """That the sum over a set is that along the list which `find` gives for a member."""
+    return logic.conjunct(_along(context, term, find)[0], 1)
 
 
 def prove_finite(context: Context, goal: Term) -> Theorem:
     def listed() -> Theorem:
-        return logic.conjunct(along(context, sets.count(goal.args[0]), _listing), 0)
+        theorem, found = _along(context, sets.count(goal.args[0]), _listing)
+        return reduce(lambda finite, whole: whole.forget(finite), found.chosen, logic.conjunct(theorem, 0))
 
     if right(same := without_names(goal)) != goal:
         return backwards(same, context.prove(right(same)))
     return context.once(goal, listed)
 
 
+def has_member(whole: Enumeration, last: Theorem) -> Theorem:
+    """That a set has a member, if its list has a last place."""
+    found = logic.witness(node("exists", whole.member), whole.item(whole.size))
+    return logic.modus_ponens(found, whole.is_member(whole.size, last))
+
+
 def with_memberships(context: Context, goal: Term) -> Context:
-    """The context, knowing that each k-th member in the goal is a member."""
-    if "nth" not in operators(goal):
+    """If the goal asks for a member of a finite set that is counted as 1 or more: the context, knowing of one."""
+    if goal.op != "exists" or not (stated := context.facts_of("finite")):
         return context
-    items = [part for part in goal.subterms() if part.op == "nth" and not part.loose]
-
-    def known(item: Term) -> Theorem:
-        member, k = item.args
-        inside = context.prove(between(1, k, node("card", member)))
-        fact = logic.conjunct(first_time(context.prove(node("finite", member)), k, inside), 0)
-        said = supersets(context, item, fact) if item.sort.parts else ()  # arithmetic asks only about numbers
-        return logic.conjoin(fact, *said, reflexive(item))  # the equation marks it, however the facts are restated
-
-    facts = [fact for item in items if eq(item, item) not in context.known and (fact := attempt(known, item))]
-    key = ("memberships", *(fact.conclusion for fact in facts))
-    return context.remember(key, lambda: context.having(*facts), inherit=False) if facts else context
+    x = fresh(goal.args[0].data)
+    asked = {*map(plain, conditions(open_with(goal.args[0], x)))}
+    for finite in stated:
+        (member,) = finite.conclusion.args
+        if member.data == x.sort and plain(apply(member, x)) in asked and node("exists", member) not in context.known:
+            whole = enumerated(finite)
+            if last := context.holds(whole.has_place(whole.size)):
+                informed = partial(context.having, whole.forget(has_member(whole, last)))
+                return context.remember(("a member", member), informed, inherit=False)
+    return context
 
 
 def finite_part(context: Context, x: Term, formula: Term) -> Theorem:

@@ -15,11 +15,12 @@ from ..comparisons.comparison import Comparison
 from ..context import Context
 from ..derived_rules import attempt, first, follows, need
 from ..scalars.decide import Problem
+from .binders import along_lists, is_listed
 from .listing import at_member, point_of, supersets
 from .sums import as_sum, at_most_preimage, by_logic, combined
 
 MAX_SETS, MAX_REGIONS, MAX_POINTS = 7, 16, 2
-_CLOSED = ("lambda", "sum", "product", "nth", "expect", "cond", "prob", "variance", "covariance", "expect_given")
+_CLOSED = ("lambda", "sum", "product", "expect", "cond", "prob", "variance", "covariance", "expect_given")
 
 
 def _sums_in(*formulas: Term) -> list[Term]:
@@ -133,7 +134,7 @@ def _sides(region: Term) -> list[Term]:
 
 def _by_diagram(task: Comparison) -> Theorem:
     context = task.context
-    need("nth" not in operators(task.written))  # then it is about a range already
+    need(not is_listed(context))
     stated = [claim for claim in context.known if is_comparison(claim) and not claim.free.isdisjoint(task.goal.free)]
     terms = _sums_in(task.written, *stated)
     terms = list(dict.fromkeys([*terms, *(wider for term in terms for wider in _over_supersets(context, term))]))
@@ -156,6 +157,7 @@ def _by_diagram(task: Comparison) -> Theorem:
 
 
 def by_regions(task: Comparison) -> Theorem:
-    need(_sums_in(task.written, task.goal))
-    ways = [_member_by_member, *[_by_diagram] * (task.depth == 1)]
-    return task.context.once("regions", partial(first, *(partial(way, task) for way in ways)))
+    """Failing that, as a comparison of sums over ranges."""
+    ways = [_member_by_member, *[_by_diagram] * (task.depth == 1)] if _sums_in(task.written, task.goal) else []
+    found = attempt(task.context.once, "regions", partial(first, *(partial(way, task) for way in ways)))
+    return found or along_lists(task.context, task.written, task.depth)

@@ -11,7 +11,6 @@ from ..boxes import (
     Level,
     Script,
     at_least,
-    call,
     joined,
     listed,
     related,
@@ -132,6 +131,5 @@ RULES: dict[str, Rule] = {
     "set_sum": _sum,
     "card": lambda p, term: Fence("|", of(p, term.args[0]), "|"),
     "finite": lambda p, term: row(of(p, term.args[0]), words("is finite"), level=Level.RELATION),
-    "nth": lambda p, term: call("member", of(p, term.args[0]), p(term.args[1])),
 }
 LAYOUTS: dict[str, Layout] = {"set_relation": _relation}

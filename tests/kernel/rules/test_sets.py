@@ -40,11 +40,21 @@ def test_sum_along(concludes, refuses):
 
 def test_enumeration(concludes, refuses):
     def item(k):
-        return node("nth", S, k)
+        return apply(e, k)
 
     once = for_range(1, CARD, lambda k: first_time(item, num(1), k))
-    concludes(sets.enumeration(FINITE), FINITE >> (covers(item, num(1), CARD) & once))
+    concludes(sets.enumeration(FINITE), FINITE >> node("exists", bind(e, covers(item, num(1), CARD) & once)))
     refuses(sets.enumeration, node("exists", S))
+
+
+def test_a_list_is_not_chosen_for_each_set_at_once():
+    """The list of {y, 1} may be named only while y is fixed."""
+    existence = logic.modus_ponens(sets.enumeration(FINITE), logic.assume(FINITE))
+    said = logic.assume(apply(existence.conclusion.args[0], e))
+    with pytest.raises(RuleError):
+        logic.generalise(said, y)
+    with pytest.raises(RuleError):
+        logic.choose(existence, e, said)
 
 
 def test_power_set(concludes, refuses):
@@ -66,8 +76,6 @@ def test_extensionality(concludes, refuses):
     [
         ("finite", VALUE),
         ("card", VALUE),
-        ("nth", VALUE, k),
-        ("nth", S, x),
         ("set_sum", S, S),
         ("set_sum", VALUE, VALUE),
         ("set_sum", VALUE, NATURALS),
@@ -81,7 +89,7 @@ def test_an_operator_on_sets_refuses_other_sorts(parts):
 
 def test_a_cardinality_is_a_sum_of_ones():
     assert logic.unfold(CARD).conclusion == eq(CARD, node("set_sum", bind(x, num(1)), S))
-    assert (CARD.sort, SUM.sort, node("nth", S, k).sort) == (INT, REAL, REAL)
+    assert (CARD.sort, SUM.sort) == (INT, REAL)
 
 
 def test_a_sum_has_a_value_where_its_set_is_finite_and_each_term_has_one():
@@ -104,7 +112,8 @@ def test_the_naturals_are_not_fewer_than_themselves():
 def test_a_member_of_a_random_set_is_not_averaged_over():
     chancy, mean = bind(x, eq(x, X)), bind(x, expect(x * X))
     theorem = sets.sum_along(node("set_sum", mean, chancy), bind(k, X), num(1), num(1))
-    assert node("apply", mean, X) in theorem.conclusion.subterms() and node("nth", chancy, k).random
+    assert node("apply", mean, X) in theorem.conclusion.subterms()
+    assert sets.enumeration(node("finite", chancy)).conclusion.args[1].random
 
 
 @pytest.mark.parametrize(

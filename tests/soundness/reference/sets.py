@@ -1,14 +1,14 @@
 """Finite sets, and sums over them."""
 
 import itertools
+from functools import partial
 
 from .logic import Logic
-from .values import Unknown, function
+from .values import Unknown, function, some
 
 
 class Sets(Logic):
     def members(self, predicate, bound, outcome):
-        """In an order that depends on the set alone."""
         test, sort = self.value(predicate, bound, outcome), predicate.data
         if sort.kind == "function" and {part.kind for part in sort.parts} == {"bool"}:
             tables = itertools.product((False, True), repeat=2)
@@ -31,10 +31,17 @@ class Sets(Logic):
     def _set_sum(self, term, bound, outcome):
         return sum(map(self.value(term.args[0], bound, outcome), self.members(term.args[1], bound, outcome)))
 
-    def _nth(self, term, bound, outcome):
-        found, k = self.members(term.args[0], bound, outcome), self.value(term.args[1], bound, outcome)
-        if 1 <= k <= len(found):
-            return found[-int(k)]
-        if not term.sort.scalar:
-            raise Unknown
-        return self.junk
+    def _exists(self, term, bound, outcome):
+        """Among sequences, a list of each set that the claim counts is tried too."""
+        claim, sort = term.args[0], term.args[0].data
+        if sort.kind != "function" or sort.parts[0].kind != "int":
+            return super()._exists(term, bound, outcome)
+        test = self.value(claim, bound, outcome)
+
+        def by_listing(predicate):
+            found = self.members(predicate, bound, outcome) or self.grid(predicate.data)
+            return test(function(sort.parts[0], lambda k: found[int(k) % len(found)]))
+
+        counted = [part.args[0] for part in claim.subterms() if part.op == "card" and not part.loose]
+        listed = [partial(by_listing, predicate) for predicate in counted if predicate.data == sort.parts[1]]
+        return some([*listed, partial(super()._exists, term, bound, outcome)])
