@@ -20,6 +20,7 @@ def is_global(node: ast.AST) -> bool:
     return parent is None or (not isinstance(parent, (*FUNCTIONS, *COMPREHENSIONS, ast.ClassDef)) and is_global(parent))
 
 
+@lru_cache(maxsize=8192)
 def function_round(node: ast.AST | None) -> ast.AST | None:
     parent = node and parent_of(node)
     return parent if parent is None or isinstance(parent, FUNCTIONS) else function_round(parent)
@@ -29,6 +30,7 @@ def is_within(node: ast.AST | None, whole: ast.AST | None) -> bool:
     return node is not None and (node is whole or is_within(parent_of(node), whole))
 
 
+@lru_cache(maxsize=8192)
 def is_shared(name: str, node: ast.AST) -> bool:
     """Whether a function in the node's file can rebind the name from afar, at a time that the source does not tell."""
     while (parent := parent_of(node)) is not None:
@@ -39,6 +41,11 @@ def is_shared(name: str, node: ast.AST) -> bool:
 @lru_cache(maxsize=64)
 def _shared(tree: ast.AST) -> frozenset[str]:
     return frozenset(n for node in ast.walk(tree) if isinstance(node, ast.Global | ast.Nonlocal) for n in node.names)
+
+
+@lru_cache(maxsize=1024)
+def has(statement: ast.AST, *kinds: type[ast.AST]) -> bool:
+    return any(isinstance(part, kinds) for part in ast.walk(statement))
 
 
 def _changed_in_place(node: ast.AST) -> str | None:
@@ -90,10 +97,11 @@ def assignments_in(name: str, statement: ast.AST) -> Iterator[ast.AST]:
             yield from assignments_in(name, part) if is_compound else [part]
 
 
+@lru_cache(maxsize=1024)
 def moved_on(assignment: ast.AST, statement: ast.AST, now: ast.AST | None) -> frozenset[str]:
     """The names that a loop in the statement may have bound again since the assignment last ran."""
     loops = [part for part in ast.walk(statement) if isinstance(part, ast.For | ast.While)]
-    jumps = any(isinstance(part, ast.Break | ast.Continue) for part in ast.walk(statement))
+    jumps = has(statement, ast.Break, ast.Continue)
     if loops == [statement] and parent_of(assignment) is statement and not (jumps or is_within(now, statement)):
         return frozenset()  # it ran in the last round
     return frozenset().union(*(bound_by(loop) for loop in loops if is_within(assignment, loop)))
@@ -104,25 +112,34 @@ def binding(name: str, node: ast.AST, module: Sequence[ast.AST]) -> ast.AST | No
 
     `module` has the statements at the top level that have run so far.
     """
-    deferred = False  # within a function, which runs later than where it stands
+    found, top, deferred = _inner_binding(name, node)
+    if top is None:
+        return found
+    return last_binding(name, module[: module.index(top)] if top in module and not deferred else module)
+
+
+@lru_cache(maxsize=8192)
+def _inner_binding(name: str, node: ast.AST) -> tuple[ast.AST | None, ast.AST | None, bool]:
+    """That below the top level; or else the statement there that has the node, and whether a function lies between."""
+    deferred = False
     while (parent := parent_of(node)) is not None:
         if isinstance(parent, ast.Module):
-            return last_binding(name, module[: module.index(node)] if node in module and not deferred else module)
+            return None, node, deferred
         block = next((part for _, part in ast.iter_fields(parent) if isinstance(part, list) and node in part), [])
         if isinstance(node, ast.stmt) and not (deferred and isinstance(parent, ast.ClassDef)):
             if found := last_binding(name, block if deferred else block[: block.index(node)]):
-                return found
+                return found, None, deferred
             if isinstance(parent, ast.For | ast.While) and name in bound_by(parent):
-                return parent
+                return parent, None, deferred
         if isinstance(parent, COMPREHENSIONS) and node is not parent.generators[0]:
             if found := next((loop for loop in parent.generators if name in bound_by(loop.target)), None):
-                return found
+                return found, None, deferred
         elif isinstance(parent, FUNCTIONS) and (node is parent.body or block is parent.body):
             if found := next((parameter for parameter in parameters(parent.args) if parameter.arg == name), None):
-                return found
+                return found, None, deferred
             deferred = True
         node = parent
-    return None
+    return None, None, deferred
 
 
 def parameters(arguments: ast.arguments) -> Iterator[ast.arg]:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from . import flows, operations, origins, sources
-from .bindings import function_round, parameters
+from .bindings import function_round, has, parameters
 from .containers import dictionary, entries, listing, members, operated
 from .operations import Method
 from .purity import is_constructor, is_data, is_formula, is_library, package_of
@@ -235,7 +235,7 @@ def _outcome(scope: Replay, block: Sequence[ast.stmt]) -> Recipe | None:
     for statement in block:
         if isinstance(statement, ast.Return):
             return scope.read(statement.value) if statement.value else Recipe(None)
-        if isinstance(statement, ast.FunctionDef) or not any(isinstance(n, ast.Return) for n in ast.walk(statement)):
+        if isinstance(statement, ast.FunctionDef) or not has(statement, ast.Return):
             continue
         if not isinstance(statement, ast.If) or (truth := scope.truth(statement.test)) is None:
             return unknown(

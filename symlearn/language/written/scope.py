@@ -25,6 +25,7 @@ from .bindings import (
     bound_by,
     definition_of,
     function_round,
+    has,
     is_global,
     is_shared,
     is_within,
@@ -244,9 +245,7 @@ class Scope(ABC):
     def _followed(self, block: Sequence[ast.stmt], state: dict[str, Recipe], rounds: Iterator[int]) -> bool:
         """Whether the statements could be followed to their end. They update the state, which is `loops`."""
         for statement in block:
-            if not bound_by(statement) and not any(
-                isinstance(n, ast.Break | ast.Continue) for n in ast.walk(statement)
-            ):
+            if not bound_by(statement) and not has(statement, ast.Break, ast.Continue):
                 continue
             match statement:
                 case ast.If(test, body, other):
