@@ -9,9 +9,10 @@ from flint import fmpq
 from ..exact import Ruling, judge
 from ..exact.matrices import entries
 from ..exact.reals import fraction
-from ..instances.hypotheses import RELATIONS, bare
+from ..instances.hypotheses import RELATIONS
 from ..instances.numbers import simplified
 from ..kernel.build import ONE, all_of, eq, for_range
+from ..kernel.definitions import bare
 from ..kernel.errors import RuleError
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, Term, node, num

@@ -11,9 +11,10 @@ from ..exact.matrices import Matrix, entries
 from ..exact.reals import HALF, PRECISIONS, ZERO, Real, rational, refined
 from ..exact.signals import Value
 from ..instances.classes import CHOSEN, MAX_MEMBERS, listed
-from ..instances.hypotheses import bare, is_helper
+from ..instances.hypotheses import is_helper
 from ..instances.numbers import simplified
 from ..kernel.binding import apply, open_with, substitute
+from ..kernel.definitions import bare
 from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, INT, Term, num, variable
 from ..language.roles import CLASS, role_of

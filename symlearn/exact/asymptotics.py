@@ -22,18 +22,18 @@ ages = itertools.count()
 
 
 class Probe:
-    """An ε, smaller than any power of an older one. It notes each germ whose sign was asked.
+    """An ε, smaller than any power of an older one. It notes each expansion whose sign was asked.
 
     The ε of a limit has a `scale`: a list, oldest first, that grows by −1/log ε and by exponentially small numbers.
     """
 
     whole = False  # whether 1/ε is an integer
     nesting = 0  # how many times a function was replaced by its slope on the way here
-    logarithm: Value = None  # of ε, as a germ of the probe before it in the scale
+    logarithm: Value = None  # of ε, as an expansion of the probe before it in the scale
 
     def __init__(self, age: tuple[int, int] | None = None, scale: list[Probe] | None = None) -> None:
         self.age, self.scale = age or (next(ages), 0), scale
-        self.asked: list[Germ] = []
+        self.asked: list[Expansion] = []
 
     @staticmethod
     def of_limit() -> Probe:
@@ -51,16 +51,16 @@ class Probe:
                 self.logarithm = -self.scale[0].power(-1)
         return self.scale[self.scale.index(self) + way]
 
-    def power(self, exponent: Exponent) -> Germ:
-        return Germ(self, [(exponent, ONE)])
+    def power(self, exponent: Exponent) -> Expansion:
+        return Expansion(self, [(exponent, ONE)])
 
     def met_no_tie(self) -> bool:
         """Whether each sign that was asked holds at ε = 0 too, so that what was computed is analytic there."""
         return all(asked.order == 0 and sign(asked.coefficient(0)) for asked in list(self.asked))
 
 
-class Germ(Arithmetic):
-    """Σ c ε^e + O(ε^e') for each e' below `error`, as ε falls to 0. A coefficient may be a germ of an older probe."""
+class Expansion(Arithmetic):
+    """Σ c ε^e + O(ε^e') for each e' below `error`, as ε falls to 0. A coefficient may be one in an older probe."""
 
     __slots__ = ("error", "probe", "terms")
 
@@ -83,12 +83,12 @@ class Germ(Arithmetic):
 
     def __add__(self, other: Value) -> Value:
         x, y = _together(self, other)
-        return Germ(x.probe, [*x.terms.items(), *y.terms.items()], min(x.error, y.error))
+        return Expansion(x.probe, [*x.terms.items(), *y.terms.items()], min(x.error, y.error))
 
     def __mul__(self, other: Value) -> Value:
         x, y = _together(self, other)
         products = [(e + f, a * b) for e, a in x.terms.items() for f, b in y.terms.items()]
-        return Germ(x.probe, products, min(x.error + y.order, y.error + x.order))
+        return Expansion(x.probe, products, min(x.error + y.order, y.error + x.order))
 
     def coefficient(self, exponent: Exponent) -> Value:
         if self.error <= exponent:
@@ -105,8 +105,8 @@ class Germ(Arithmetic):
             raise Undecided("an expansion is too short")
         return math.inf, ZERO
 
-    def after(self, exponent: Exponent) -> Germ:
-        return Germ(self.probe, [term for term in self.terms.items() if term[0] > exponent], self.error)
+    def after(self, exponent: Exponent) -> Expansion:
+        return Expansion(self.probe, [term for term in self.terms.items() if term[0] > exponent], self.error)
 
     def escape(self) -> int:
         """1 or −1 if it tends to ∞ or −∞, and 0 if it converges."""
@@ -116,18 +116,18 @@ class Germ(Arithmetic):
         return direction
 
 
-def germ(x: Value, probe: Probe) -> Germ:
-    """The number as a germ of the newest probe."""
-    return x if type(x) is Germ and x.probe is probe else Germ(probe, [(0, x)])
+def expansion(x: Value, probe: Probe) -> Expansion:
+    """The number as an expansion of the newest probe."""
+    return x if type(x) is Expansion and x.probe is probe else Expansion(probe, [(0, x)])
 
 
-def _together(x: Germ, y: Value) -> tuple[Germ, Germ]:
-    probe = y.probe if type(y) is Germ and y.probe.age > x.probe.age else x.probe
-    return germ(x, probe), germ(y, probe)
+def _together(x: Expansion, y: Value) -> tuple[Expansion, Expansion]:
+    probe = y.probe if type(y) is Expansion and y.probe.age > x.probe.age else x.probe
+    return expansion(x, probe), expansion(y, probe)
 
 
 def sign(x: Value) -> int:
-    return sign(x.leading()[1]) if type(x) is Germ else reals.sign(x)
+    return sign(x.leading()[1]) if type(x) is Expansion else reals.sign(x)
 
 
 def compare(x: Value, y: Value) -> int:
@@ -149,17 +149,17 @@ def total(parts: Sequence[Value]) -> Value:
     return sum(parts[1:], parts[0]) if half < 8 else total(parts[:half]) + total(parts[half:])
 
 
-def taylor(derivatives: Sequence[Value], small: Germ) -> Value:
+def taylor(derivatives: Sequence[Value], small: Expansion) -> Value:
     """An analytic function a small step away from where it has this value and these derivatives."""
-    result = Germ(small.probe, [], len(derivatives) * small.order)
-    step = germ(ONE, small.probe)
+    result = Expansion(small.probe, [], len(derivatives) * small.order)
+    step = expansion(ONE, small.probe)
     for k, derivative in enumerate(derivatives):
         result += step * derivative
-        step = Germ(small.probe, step.terms.items(), min(step.error, result.error)) * small * fmpq(1, k + 1)
+        step = Expansion(small.probe, step.terms.items(), min(step.error, result.error)) * small * fmpq(1, k + 1)
     return result
 
 
-def _alternation(exponent: Germ) -> Value:
+def _alternation(exponent: Expansion) -> Value:
     """(−1)^exponent, where that is an even multiple of an integer that grows, plus a constant."""
     growing = [(e, amount) for e, amount in exponent.terms.items() if e]
     even = all(e < 0 and e % 1 == 0 and integer(amount) % 2 == 0 for e, amount in growing)
@@ -170,8 +170,8 @@ def _alternation(exponent: Germ) -> Value:
 
 def power(base: Value, exponent: Value) -> Value:
     natural = type(exponent) is fmpq and exponent.q == 1 and exponent >= ZERO
-    if natural and (type(base) is not Germ or exponent < MAX_TERMS):
-        if type(base) is Germ:
+    if natural and (type(base) is not Expansion or exponent < MAX_TERMS):
+        if type(base) is Expansion:
             return math.prod([base] * int(exponent.p), start=ONE)
         return reals.power(base, exponent) if exponent and (type(base) is not fmpq or base) else ZERO**exponent.p
     side = sign(base)
@@ -180,7 +180,7 @@ def power(base: Value, exponent: Value) -> Value:
             raise Undefined
         return ZERO if sign(exponent) else ONE
     if side < 0:
-        if type(exponent) is Germ:
+        if type(exponent) is Expansion:
             return power(-base, exponent) * _alternation(exponent)
         whole = floor(exponent)
         if compare(whole, exponent):
@@ -188,7 +188,7 @@ def power(base: Value, exponent: Value) -> Value:
         exponent = whole
     if type(exponent) is not fmpq:
         return elementary("exp", exponent * elementary("log", base))
-    if type(base) is not Germ:
+    if type(base) is not Expansion:
         return reals.power(base, exponent)
     order, lead = base.leading()
     rest = base.after(order) * base.probe.power(-order) * power(lead, -ONE)
@@ -196,7 +196,7 @@ def power(base: Value, exponent: Value) -> Value:
     return taylor(falling, rest) * base.probe.power(order * fraction(exponent)) * power(lead, exponent)
 
 
-def _log(x: Germ) -> Value:
+def _log(x: Expansion) -> Value:
     order, lead = x.leading()
     rest = x.after(order) * x.probe.power(-order) * power(lead, -ONE)
     result = taylor([ZERO, *(fmpq((-1) ** k * math.factorial(k)) for k in range(ORDER - 1))], rest)
@@ -206,14 +206,14 @@ def _log(x: Germ) -> Value:
     return result + elementary("log", lead)
 
 
-def _exp(x: Germ) -> Value:
+def _exp(x: Expansion) -> Value:
     way = x.escape()
     if way < 0 and (x.probe.scale is None or x.error <= 0):
-        return Germ(x.probe, [], ORDER)
+        return Expansion(x.probe, [], ORDER)
     result = taylor([ONE] * ORDER, x.after(0)) * elementary("exp", x.coefficient(0))
     if not way:
         return result
-    large, tiny = Germ(x.probe, [term for term in x.terms.items() if term[0] < 0]), x.probe.neighbour(1)
+    large, tiny = Expansion(x.probe, [term for term in x.terms.items() if term[0] < 0]), x.probe.neighbour(1)
     if tiny.logarithm is None:
         tiny.logarithm = large * fmpq(-way)
     ratio = reals.guess(large.leading()[1] * power(tiny.logarithm.leading()[1], -ONE))
@@ -222,7 +222,7 @@ def _exp(x: Germ) -> Value:
     return tiny.power(fraction(ratio)) * result
 
 
-def _sine(quarter_turns: int, x: Germ) -> Value:
+def _sine(quarter_turns: int, x: Expansion) -> Value:
     if x.escape():
         raise Undecided("sin and cos have no expansion at infinity")
     sin, cos = elementary("sin", x.coefficient(0)), elementary("cos", x.coefficient(0))
@@ -230,7 +230,7 @@ def _sine(quarter_turns: int, x: Germ) -> Value:
 
 
 # Any other function is expanded from its slope, in scalars.py. That is slower, and only where it is smooth.
-_EXPANSIONS: dict[str, Callable[[Germ], Value]] = {
+_EXPANSIONS: dict[str, Callable[[Expansion], Value]] = {
     "exp": _exp,
     "log": _log,
     "sin": partial(_sine, 0),
@@ -241,13 +241,13 @@ EXPANSIONS = MappingProxyType(_EXPANSIONS)
 
 def elementary(name: str, x: Value) -> Value:
     """One of the functions in EXPANSIONS, inside its domain."""
-    return EXPANSIONS[name](x) if type(x) is Germ else reals.elementary(name, x)
+    return EXPANSIONS[name](x) if type(x) is Expansion else reals.elementary(name, x)
 
 
 def tendency(x: Value, probe: Probe) -> tuple[int, Value]:
     """As ε falls to 0: (0, the limit), or (±1, None) if that is ±∞."""
     for level in reversed(probe.scale or [probe]):
-        x = germ(x, level)
+        x = expansion(x, level)
         if way := x.escape():
             return way, None
         x = x.coefficient(0)
@@ -255,7 +255,7 @@ def tendency(x: Value, probe: Probe) -> tuple[int, Value]:
 
 
 def floor(x: Value) -> Value:
-    if type(x) is not Germ:
+    if type(x) is not Expansion:
         return reals.floor(x)
     if x.escape():
         raise Undecided("a growing number is rounded")

@@ -8,7 +8,7 @@ from itertools import pairwise
 from flint import fmpq
 
 from ..kernel.terms import INT, Term
-from .asymptotics import Germ, Probe, compare, elementary, germ, integer, power, sign, tendency, total
+from .asymptotics import Expansion, Probe, compare, elementary, expansion, integer, power, sign, tendency, total
 from .integrals import enclosed_series
 from .machine import Closure, Machine, Outcome, rule
 from .matrices import Matrix, entries
@@ -36,9 +36,9 @@ def _limit(sides: list[tuple[int, Value]]) -> Value:
     return sides[0][1]
 
 
-def _moved(function: Closure, point: Value, axis: int, step: Germ) -> Value:
-    # Every entry becomes a germ, so that the probe hears of each sign that depends on the point.
-    moved = [germ(x, step.probe) + (step if k == axis else ZERO) for k, x in enumerate(entries(point))]
+def _moved(function: Closure, point: Value, axis: int, step: Expansion) -> Value:
+    # Every entry becomes an expansion, so that the probe hears of each sign that depends on the point.
+    moved = [expansion(x, step.probe) + (step if k == axis else ZERO) for k, x in enumerate(entries(point))]
     return function(_like(point, moved))
 
 
@@ -47,7 +47,7 @@ def _slope(function: Closure, point: Value, axis: int) -> tuple[Value, bool]:
     probe = Probe()
     ahead = _moved(function, point, axis, probe.power(1))
     if probe.met_no_tie():
-        return _like(ahead, [germ(x, probe).coefficient(1) for x in entries(ahead)]), True
+        return _like(ahead, [expansion(x, probe).coefficient(1) for x in entries(ahead)]), True
     behind = _moved(function, point, axis, -probe.power(1))
     values = zip(entries(function(point)), entries(ahead), entries(behind), strict=True)
     slopes = [
@@ -119,7 +119,7 @@ def _known_series(machine: Machine, term: Term, bindings: Bindings, outcome: Out
         raise Undecided("a series is of no known kind") from None
     if any(asked.terms.keys() - {0} or asked.error < math.inf for asked in probe.asked) or not 0 <= low <= MAX_START:
         raise Undecided("a series is of no known kind")
-    polynomial = coefficients(germ(weight, probe))
+    polynomial = coefficients(expansion(weight, probe))
     if factorials not in (0, -1) or not sign(polynomial[-1]):
         raise Undecided("a series is of no known kind")
     if not factorials and compare(ratio * ratio, ONE) >= 0:
@@ -147,9 +147,9 @@ def _factors(term: Term, exponent: Value, value: Callable[[Term], Value], probe:
         return _factors(args[0], exponent * value(args[1]), value, probe)
     if op == "factorial" and args[0].op == "bound" and args[0].data[0] == 0:
         return ONE, ONE, integer(exponent)
-    if op in ("pow", "exp") and len(line := coefficients(germ(value(args[-1]), probe))) == 2:
+    if op in ("pow", "exp") and len(line := coefficients(expansion(value(args[-1]), probe))) == 2:
         base = value(args[0]) if op == "pow" else elementary("exp", ONE)
-        if type(base) is Germ or (sign(base) == 0 and sign(line[1]) < 0):
+        if type(base) is Expansion or (sign(base) == 0 and sign(line[1]) < 0):
             raise Undecided("a series is of no known kind")
         return power(power(base, line[0]), exponent), power(power(base, line[1]), exponent), 0
     return power(value(term), exponent), ONE, 0

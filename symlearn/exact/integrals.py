@@ -8,7 +8,7 @@ from flint import arb, fmpq
 from ..kernel.build import flattened, times
 from ..kernel.terms import Term
 from ..theories.integrals.intervals import EXISTENCE, INTEGRALS, Interval
-from .asymptotics import Probe, compare, germ, sign, total
+from .asymptotics import Probe, compare, expansion, sign, total
 from .growth import Tail
 from .integrands import Formula, Unenclosed, ball, compiled, loose_indices, mean_over
 from .machine import Closure, Machine, Outcome, rule
@@ -80,7 +80,7 @@ def _exact_area(function: Closure, origin: Value, way: Value, width: Value) -> V
     """Of a piecewise polynomial, such as a tail probability, up to a distance from the origin that may be endless."""
     area = ZERO
     for start, length, result, probe in pieces(function, origin, way):
-        antiderivative = [ZERO, *(c * fmpq(1, k + 1) for k, c in enumerate(coefficients(germ(result, probe))))]
+        antiderivative = [ZERO, *(c * fmpq(1, k + 1) for k, c in enumerate(coefficients(expansion(result, probe))))]
         left = None if width is None else width - (start - origin) * way
         if left is not None and (length is None or compare(length, left) >= 0):
             return area + polynomial_at(antiderivative, left)

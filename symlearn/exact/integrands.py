@@ -15,7 +15,7 @@ from ..kernel.build import flattened, log, times, total
 from ..kernel.definitions import definition
 from ..kernel.terms import Term
 from ..theories.functions import FUNCTIONS
-from .asymptotics import Germ
+from .asymptotics import Expansion
 from .machine import Closure, Machine, Outcome
 from .reals import enclosure
 from .signals import Bindings, Undecided, Undefined, Value
@@ -48,7 +48,7 @@ class _Moving(NamedTuple):
 
 
 def ball(x: Value) -> Any:
-    if type(x) is Germ or not enclosure(x).is_finite():
+    if type(x) is Expansion or not enclosure(x).is_finite():
         raise Undecided("an integral or a series has no enclosure")
     return enclosure(x)
 

@@ -18,7 +18,7 @@ from ..kernel.definitions import definition
 from ..kernel.errors import require
 from ..kernel.errors import spend as spend_work
 from ..kernel.terms import OPERATORS, REAL, Sort, Term, make
-from .asymptotics import Germ, ages, compare, integer
+from .asymptotics import Expansion, ages, compare, integer
 from .instance import Instance, Law
 from .matrices import Matrix
 from .reals import ONE, rational
@@ -56,12 +56,12 @@ class Outcome:
         self.known: dict[Term, Value] = {}
 
     def roll(self, die: Die, index: Value) -> int:
-        if type(index) is Germ and index.probe.age > self.age:
+        if type(index) is Expansion and index.probe.age > self.age:
             raise Undecided("an event reads infinitely many terms of a random sequence")
-        key = index if type(index) is Germ else integer(index)
+        key = index if type(index) is Expansion else integer(index)
         if (die, key) not in self.faces:
             for (other, seen), face in self.faces.items():
-                if other is die and Germ in (type(key), type(seen)) and not compare(index, ONE * seen):
+                if other is die and Expansion in (type(key), type(seen)) and not compare(index, ONE * seen):
                     return face
         return self.faces.setdefault((die, key), 0)
 

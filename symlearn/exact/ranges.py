@@ -10,7 +10,7 @@ from flint import fmpq
 from ..kernel.build import flattened
 from ..kernel.signature import ORDERS
 from ..kernel.terms import INT, REAL, Sort, Term
-from .asymptotics import Germ, Probe, by_size, compare, floor, germ, integer, sign
+from .asymptotics import Expansion, Probe, by_size, compare, expansion, floor, integer, sign
 from .equality import Generic, equal
 from .families import is_member, over_parameter_inside
 from .lists import over_sequences
@@ -187,12 +187,12 @@ def _extremum(machine: Machine, term: Term, bindings: Bindings, outcome: Outcome
     return (min if term.op == "inf" else max)(values, key=by_size)
 
 
-def monotone(function: Callable[[Value], Value], member: Callable[[Value], Value], x: Germ) -> list[Value] | None:
+def monotone(function: Callable[[Value], Value], member: Callable[[Value], Value], x: Expansion) -> list[Value] | None:
     """The function's polynomial on a piece of the set. Asking the sign of its slope ends the piece where that turns."""
     if not member(x):
         return None
-    polynomial = coefficients(germ(function(x), x.probe))
-    sign(Germ(x.probe, [(k - 1, amount * fmpq(k)) for k, amount in enumerate(polynomial) if k]))
+    polynomial = coefficients(expansion(function(x), x.probe))
+    sign(Expansion(x.probe, [(k - 1, amount * fmpq(k)) for k, amount in enumerate(polynomial) if k]))
     return polynomial
 
 

@@ -10,7 +10,7 @@ from ..kernel.binding import bind, fresh
 from ..kernel.terms import Sort, Term
 from ..theories.functions import FUNCTIONS
 from . import reals
-from .asymptotics import EXPANSIONS, ORDER, Germ, Probe, floor, germ, power, taylor
+from .asymptotics import EXPANSIONS, ORDER, Expansion, Probe, expansion, floor, power, taylor
 from .machine import Machine, Outcome, rule
 from .matrices import dot
 from .signals import Bindings, Undecided, Undefined, Value
@@ -55,14 +55,14 @@ def _primitive(machine: Machine, op: str, *args: Value) -> Value:
     """A function that has no definition, inside its domain."""
     if op == "floor":
         return floor(*args)
-    if not any(type(arg) is Germ for arg in args):
+    if not any(type(arg) is Expansion for arg in args):
         return reals.elementary(op, *args)
     if FUNCTIONS[op].slope is None:
         raise Undecided(f"{op} has no expansion")
     return EXPANSIONS[op](*args) if op in EXPANSIONS else _from_slope(machine, op, *args)
 
 
-def _from_slope(machine: Machine, op: str, x: Germ) -> Value:
+def _from_slope(machine: Machine, op: str, x: Expansion) -> Value:
     """Taylor's series about where x tends. A slope may mention the function, which then gets one term less."""
     if x.escape():
         raise Undecided(f"{op} has no expansion at infinity")
@@ -70,11 +70,11 @@ def _from_slope(machine: Machine, op: str, x: Germ) -> Value:
     assert record.slope is not None and record.smooth is not None
     probe.nesting = x.probe.nesting + 1
     near = (probe.power(1) + centre,)
-    settles = type(centre) is not Germ or centre.probe not in (x.probe.scale or ())
+    settles = type(centre) is not Expansion or centre.probe not in (x.probe.scale or ())
     if not (settles and machine.value(record.smooth, near, machine.nowhere)):
         raise Undecided(f"{op} has no expansion here")
     orders = range(ORDER - probe.nesting)
-    slope = germ(machine.supplied(record.slope, near, machine.nowhere) if orders else reals.ZERO, probe)
+    slope = expansion(machine.supplied(record.slope, near, machine.nowhere) if orders else reals.ZERO, probe)
     if not probe.met_no_tie():
         raise Undecided(f"{op} may not be analytic here")
     derivatives = [slope.coefficient(k) * fmpq(math.factorial(k)) for k in orders]

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from ..kernel.errors import SymlearnError
 from ..kernel.terms import Term
 
-# A truth value, a number (fmpq, Real or Germ), a Matrix, a tuple of values, or a function on values.
+# A truth value, a number (fmpq, Real or Expansion), a Matrix, a tuple of values, or a function on values.
 Value: TypeAlias = Any
 Bindings: TypeAlias = tuple[Value, ...]  # the values of the bound variables, innermost first
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from .asymptotics import Germ, Probe, by_size, power, sign, total
+from .asymptotics import Expansion, Probe, by_size, power, sign, total
 from .matrices import real_roots
 from .reals import ONE
 from .signals import Undecided, Value, charge
@@ -14,8 +14,8 @@ from .signals import Undecided, Value, charge
 MAX_PIECES = 200
 
 
-def coefficients(x: Germ, direction: int = 1) -> list[Value]:
-    """Of a germ that is exactly a polynomial in ε (or in 1/ε, if the direction is −1), lowest first."""
+def coefficients(x: Expansion, direction: int = 1) -> list[Value]:
+    """Of an expansion that is exactly a polynomial in ε (or in 1/ε, if the direction is −1), lowest first."""
     if x.error < math.inf or any(exponent * direction < 0 or exponent % 1 for exponent in x.terms):
         raise Undecided("a piece is no polynomial")
     degree = max((int(abs(exponent)) for exponent, amount in x.terms.items() if sign(amount)), default=0)

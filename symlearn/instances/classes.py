@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from ..exact.families import membership
 from ..kernel.binding import apply, fresh, lam, open_with
 from ..kernel.build import TRUE, all_of, any_of, eq, flattened, ite
+from ..kernel.definitions import bare
 from ..kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, node, num, variable
 from ..language import roles
-from .hypotheses import bare, facts, helper
+from .hypotheses import facts, helper
 from .survey import Survey
 
 Member = tuple[Term, Term]  # with a condition under which it is in the class

@@ -30,10 +30,6 @@ def facts(formula: Term, binders: int = 0, guards: tuple[Term, ...] = ()) -> Ite
         yield Fact(formula, binders, guards)
 
 
-def bare(term: Term) -> Term:
-    return bare(term.args[0]) if term.op == "named" else term
-
-
 def head(term: Term) -> Term:
     """f, of f(x)(y)."""
     return head(term.args[0]) if term.op in ("apply", "named") else term

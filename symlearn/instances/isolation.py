@@ -5,9 +5,10 @@ from itertools import permutations
 
 from ..kernel.binding import transform
 from ..kernel.build import ZERO, exp, in_order, log, times, total
+from ..kernel.definitions import bare
 from ..kernel.errors import spend
 from ..kernel.terms import Term, node, variable
-from .hypotheses import bare, helper
+from .hypotheses import helper
 
 MAX_UNKNOWNS = 16  # to solve one equation for
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from ..exact.reals import rational
 from ..exact.signals import Value
+from ..kernel.definitions import bare
 from ..kernel.terms import Term
-from .hypotheses import Fact, bare, facts, head
+from .hypotheses import Fact, facts, head
 from .sketch import Cell
 from .survey import Survey
 

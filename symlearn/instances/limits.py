@@ -5,8 +5,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..kernel.build import index_range, total
+from ..kernel.definitions import bare
 from ..kernel.terms import INT, REAL, Term, node, num
-from .hypotheses import INDEX, ORDERS, Fact, ascending, bare, head
+from .hypotheses import INDEX, ORDERS, Fact, ascending, head
 from .recurrences import recurrence
 
 WHOLE_VALUE = ("equal", "ball", "sphere", "condition")  # the kinds that speak of a matrix, and not of each entry

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from ..exact.asymptotics import Germ, compare
+from ..exact.asymptotics import Expansion, compare
 from ..exact.matrices import Matrix, entries
 from ..exact.reals import Real, fraction, guess
 from ..exact.signals import Undecided, Value
@@ -34,7 +34,7 @@ def literal(value: Value) -> Term | None:
 
 
 def approximately(x: Value) -> float:
-    if type(x) is Germ:
+    if type(x) is Expansion:
         return math.nan
     try:
         return float(x.ball if type(x) is Real else x)

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from flint import fmpq
 
 from ..exact import Instance
-from ..exact.asymptotics import Germ, compare
+from ..exact.asymptotics import Expansion, compare
 from ..exact.judgement import Judge
 from ..exact.machine import Die, Outcome
 from ..exact.matrices import Matrix, entries
@@ -71,7 +71,7 @@ class Table:
         self.rows: dict[object, tuple[Value, Value]] = {}
 
     def __call__(self, argument: Value) -> Value:
-        if type(argument) is Germ and not self.constant:  # so that a sweep learns where the table is not constant
+        if type(argument) is Expansion and not self.constant:  # so that a sweep learns where the table is not constant
             for listed, _ in list(self.rows.values()):
                 if type(listed) is fmpq and not compare(argument, listed):
                     return self(listed)

@@ -10,10 +10,11 @@ from itertools import combinations
 
 from ..exact.signals import Value
 from ..kernel.build import ONE, ZERO, eq, expect, in_order
+from ..kernel.definitions import bare
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, REAL, Term, node, num
 from ..language.roles import SAMPLE, role_of
-from .hypotheses import INDEX, ORDERS, Fact, ascending, bare, facts, head, helper, shift_of
+from .hypotheses import INDEX, ORDERS, Fact, ascending, facts, head, helper, shift_of
 from .limits import READERS, WHOLE_VALUE, Limit
 from .recurrences import recurrence, terms_read
 

@@ -131,7 +131,7 @@ def _of_chain(statement: Node, said: Fact) -> Iterator[Fact]:
 def _of_law(subject: Node, sign: str, law: Node, said: Fact) -> Iterator[Fact]:
     """Only a comment can make a step false by a law: a text may leave out that its variables are independent."""
     named = named_law(law) if key(subject) and "\\mathbf" not in key(subject) else None
-    named = named if named and not named.doubt else None
+    named = named if named and not named.caveat else None
     is_read = named is not None and said.origin == "comment"
     is_sign = any(key(part) in _SIGNS or part == _BOTH_SIGNS for part in law.walk())
     for name in filter(key, members(subject)):

@@ -74,8 +74,8 @@ def _stated(source: str, macros: Expander, known: Knowledge) -> Iterator[Fact]:
         if not isinstance(fact, Fact):
             raise Unreadable(fact.message)
         if fact.kind == "obscure":
-            doubt = (named := named_law(fact.tree)) and named.doubt
-            raise Unreadable(f"in {fact.text}: this law is not read: {doubt or 'state its moments or its bounds'}")
+            caveat = (named := named_law(fact.tree)) and named.caveat
+            raise Unreadable(f"in {fact.text}: this law is not read: {caveat or 'state its moments or its bounds'}")
         if fact.kind == "random" and fact.name in known.variables and not known.variables[fact.name].random:
             raise Unreadable(
                 f"in {fact.text}: {fact.name} is a SymPy symbol that is not random; make it a RandomVariable"
@@ -126,9 +126,11 @@ def _formulas(sources: Sequence[str], facts: Sequence[str], others: Iterable[Ter
     for source, read in zip([*sources, *(fact.text for fact in stated)], reads, strict=True):
         if read.error:
             raise type(read.error)(f"in {source[:200]}: {read.error}")
-        for doubt in read.trace.doubts:
-            if not doubt.routine:
-                raise Unreadable(f"in {source[:200]}: {doubt.reason}" + f"; state {doubt.advice}" * bool(doubt.advice))
+        for caveat in read.trace.caveats:
+            if not caveat.routine:
+                raise Unreadable(
+                    f"in {source[:200]}: {caveat.reason}" + f"; state {caveat.advice}" * bool(caveat.advice)
+                )
     assert whole.statement
     written = (term for read in reads[len(trees) :] for term in read.terms)
     hypotheses = tuple(dict.fromkeys([*whole.statement.given, *written]))

@@ -18,10 +18,11 @@ from ..exact.signals import Bindings, Undecided, Undefined, Value
 from ..instances.draws import Style
 from ..instances.equations import is_equation
 from ..instances.generator import Generator
-from ..instances.hypotheses import ORDERS, ascending, bare, facts, head
+from ..instances.hypotheses import ORDERS, ascending, facts, head
 from ..instances.numbers import approximately
 from ..instances.sketch import Candidate, Cell, Sketch
 from ..kernel.build import TRUE, flattened
+from ..kernel.definitions import bare
 from ..kernel.errors import spend
 from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort

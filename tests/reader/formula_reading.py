@@ -41,13 +41,13 @@ def holds(source, facts="", *, folded=False):
 
 
 def status(source, facts="", *, folded=False, work=CLAIM_WORK):
-    """As the doubts and the usual conditions leave it: proved, follows, withheld, or what the search found."""
+    """As the caveats and the usual conditions leave it: proved, follows, withheld, or what the search found."""
     read = claim(source, facts, folded=folded)
-    if any(doubt.grave for doubt in read.trace.doubts):
+    if any(caveat.grave for caveat in read.trace.caveats):
         return "withheld"
     for usual in dict.fromkeys([(), tuple(read.trace.usual)]):
         inquiry = Inquiry(Statement(read.statement.claim, (*read.statement.given, *usual)), library=library)
         inquiry.run(Allowance(None, work))
         if inquiry.proved:
-            return "follows" if usual or any(doubt.default for doubt in read.trace.doubts) else "proved"
+            return "follows" if usual or any(caveat.default for caveat in read.trace.caveats) else "proved"
     return str(inquiry.decision().status)

@@ -105,7 +105,7 @@ def test_a_bound_letter_is_not_the_outer_one(source, facts):
 def test_a_vector_has_no_entry_zero(source):
     read = claim(source, VECTOR)
     assert all(part.op != "entry" for part in read.statement.claim.subterms())
-    assert read.trace.doubts
+    assert read.trace.caveats
 
 
 @pytest.mark.parametrize(

@@ -129,12 +129,12 @@ def test_same_term(source, plainer):
 
 
 def test_two_fonts_of_a_letter_are_no_alarm():
-    assert any("two symbols" in doubt.reason for doubt in claim(r"\epsilon = \varepsilon").trace.doubts)
+    assert any("two symbols" in caveat.reason for caveat in claim(r"\epsilon = \varepsilon").trace.caveats)
 
 
 def test_capitals_do_not_commute_in_a_text_on_matrices():
-    doubts = claim("W_1 W_2 = W_2 W_1", speaks_of_matrices=True).trace.doubts
-    assert any(doubt.grave for doubt in doubts)
+    caveats = claim("W_1 W_2 = W_2 W_1", speaks_of_matrices=True).trace.caveats
+    assert any(caveat.grave for caveat in caveats)
 
 
 def test_a_convex_set_holds_its_segments():

@@ -19,7 +19,7 @@ from .bindings import function_round, has, parameters
 from .containers import dictionary, entries, listing, members, operated
 from .operations import Method
 from .purity import is_constructor, is_data, is_formula, is_library, package_of
-from .recipe import Bound, Doubt, Recipe, applied, as_list, as_tuple, confirmed, result, taken_from, unknown
+from .recipe import Bound, Caveat, Recipe, applied, as_list, as_tuple, confirmed, result, taken_from, unknown
 from .scope import MAX_ROUNDS
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def _applied(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe], o
         return unknown(head, *inputs)
     # What SymPy is asked to compute, as by simplify, is taken as it comes, unless it rounds on the way.
     may_round = name not in _ROUNDING and any(_has_floats(part.value) for part in (*head.parts, *inputs))
-    return result(head, *inputs, doubt=Doubt.ROUNDED if may_round else None)
+    return result(head, *inputs, caveat=Caveat.ROUNDED if may_round else None)
 
 
 def _has_floats(value: Any) -> bool:
@@ -204,7 +204,7 @@ def returned(
     code = function.__code__
     if (source := scope.definition(function)) is None:
         is_lost = sources.is_edited(code, function.__globals__) and sources.may_cancel(code)
-        return unknown(*inputs, doubt=Doubt.EDITED if is_lost else None)
+        return unknown(*inputs, caveat=Caveat.EDITED if is_lost else None)
     module, written = source
     anything = partial(origins.readings, module, flows.results(written))
     try:

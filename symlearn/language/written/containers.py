@@ -12,7 +12,7 @@ import sympy as sp
 
 from . import operations
 from .purity import is_data, package_of
-from .recipe import Bound, Doubt, Recipe, applied, as_dict, as_list, as_tuple, taken_from, unknown
+from .recipe import Bound, Caveat, Recipe, applied, as_dict, as_list, as_tuple, taken_from, unknown
 
 MAX_ITEMS = 10_000
 
@@ -103,7 +103,7 @@ def listing(function: Any, parts: list[Recipe]) -> Recipe:
     function = operations.builtin_for(function)
     lists = [members(part) for part in (parts if function is zip else parts[:1])]
     if not lists or lists[0] is None or None in lists:
-        return unknown(*parts, doubt=Doubt.ROUNDED) if function in (sum, math.prod) else unknown(origin=lambda: parts)
+        return unknown(*parts, caveat=Caveat.ROUNDED) if function in (sum, math.prod) else unknown(origin=lambda: parts)
     items = lists[0]
     if function in (sum, math.prod):
         start = parts[1:] or [Recipe(0 if function is sum else 1)]

@@ -14,7 +14,7 @@ from .calls import keywords
 from .containers import dictionary
 from .flows import arguments
 from .purity import is_library
-from .recipe import Bound, Doubt, Recipe, applied, as_tuple, confirmed, unknown
+from .recipe import Bound, Caveat, Recipe, applied, as_tuple, confirmed, unknown
 from .replay import Replay
 from .scope import Progress
 
@@ -69,7 +69,7 @@ def passed_to(callee: FrameType, progress: Progress, wanted: Collection[str] = (
         and not is_library(str(frame.f_globals.get("__name__")))
         and sources.is_edited(frame.f_code, frame.f_globals)
     ):
-        return {name: unknown(doubt=Doubt.EDITED) for name in every if sources.may_cancel(frame.f_code)}
+        return {name: unknown(caveat=Caveat.EDITED) for name in every if sources.may_cancel(frame.f_code)}
     if (running := _running(frame, progress)) is None:
         return {}
     scope, call = running

@@ -19,7 +19,7 @@ from .calls import returned
 from .frames import passed_to
 from .purity import is_formula, is_number
 from .rebuilding import rebuilt
-from .recipe import Doubt, Recipe, as_list, as_tuple, confirmed, unknown
+from .recipe import Caveat, Recipe, as_list, as_tuple, confirmed, unknown
 from .replay import Replay
 from .scope import Progress
 from .sources import may_cancel
@@ -60,7 +60,7 @@ def as_written(**arguments: Any) -> list[Any]:
     try:
         recipes = passed_to(sys._getframe(1), Progress(), wanted) if wanted else {}
     except RecursionError:
-        recipes = dict.fromkeys(wanted, unknown(doubt=Doubt.DEEP)) if may_cancel(sys._getframe(2).f_code) else {}
+        recipes = dict.fromkeys(wanted, unknown(caveat=Caveat.DEEP)) if may_cancel(sys._getframe(2).f_code) else {}
     return [
         _rebuilt(confirmed(recipes[name], value)) if name in wanted and name in recipes else value
         for name, value in values.items()

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from .bindings import bound_by, function_round, parent_of
 from .flows import Place, aliases, arguments, attribute, defaults, matched
-from .recipe import Bound, Doubt, Recipe
+from .recipe import Bound, Caveat, Recipe
 
 if TYPE_CHECKING:
     from .scope import Scope
@@ -32,7 +32,7 @@ def readings(scope: Scope, nodes: Iterable[ast.AST]) -> Iterator[Recipe]:
                 inner = scope if is_here else scope.apart(home, partial(_passed, scope, call, home))
                 found = replace(inner, loops={}, stale=inner.stale | _varying(node)).read(node)
                 is_sum = isinstance(node, ast.AugAssign)
-                memory[node, call] = Recipe(None, parts=(found,), doubt=Doubt.ROUNDED) if is_sum else found
+                memory[node, call] = Recipe(None, parts=(found,), caveat=Caveat.ROUNDED) if is_sum else found
             yield memory[node, call]
 
 

@@ -31,7 +31,7 @@ from ..variables import is_random
 from . import operations
 from .operations import Attribute, Method
 from .purity import exact_counterpart, is_data, is_formula, is_number
-from .recipe import RESULT, Doubt, Recipe, as_dict, as_list, as_tuple, is_same, kept, suspects
+from .recipe import RESULT, Caveat, Recipe, as_dict, as_list, as_tuple, is_same, kept, suspects
 
 Bare: TypeAlias = frozenset[tuple[Expression, Expression]]  # bound symbols, each with one that assumes only its range
 
@@ -191,9 +191,9 @@ class Rebuilding:
         return _short(function(*parts, **{name: part.value for name, part in recipe.options.items()}), recipe.value)
 
     def _require_unchanged(self, recipe: Recipe, bare: Bare, floats: list[float]) -> None:
-        if recipe.doubt and (recipe.doubt is not Doubt.ROUNDED or any(float(f"{x:.12g}") != x for x in floats)):
-            raise Collapsed(recipe.doubt.value)
-        if recipe.doubt:
+        if recipe.caveat and (recipe.caveat is not Caveat.ROUNDED or any(float(f"{x:.12g}") != x for x in floats)):
+            raise Collapsed(recipe.caveat.value)
+        if recipe.caveat:
             self._examiner._unrounded.add(recipe)
         value = recipe.value
         if is_data(value) and (is_formula(value) or (self._floats and isinstance(value, float))):
@@ -236,7 +236,7 @@ def _reached(recipes: Iterable[Recipe], following: Callable[[Recipe], Iterable[R
 def _short(value: Any, was: Any) -> Any:
     numbers = value.atoms(sp.Rational) if _is_symbolic(value) else ()
     if any(max(abs(number.p), number.q).bit_length() > MAX_BITS for number in numbers) and _floats(was):
-        raise Collapsed(Doubt.ROUNDED.value)
+        raise Collapsed(Caveat.ROUNDED.value)
     return value
 
 

@@ -18,7 +18,7 @@ RESULT = "result"  # the name of some stand-ins
 _RELATIONS = (operator.lt, operator.le, operator.gt, operator.ge, sp.Eq, sp.Ne, sp.Lt, sp.Le, sp.Gt, sp.Ge)
 
 
-class Doubt(Enum):
+class Caveat(Enum):
     """What may have befallen a value out of sight. Each says what to do about it."""
 
     ROUNDED = (
@@ -45,20 +45,20 @@ class Recipe:
     options: Mapping[str, Recipe] = field(default_factory=dict)
     known: bool = True  # or else the value has a stand-in for what could not be repeated
     origin: Origin | None = None
-    doubt: Doubt | None = None
+    caveat: Caveat | None = None
 
 
 Origin: TypeAlias = Callable[[], Iterable[Recipe]]  # all that a value can have been taken from, read when asked for
 Bound: TypeAlias = Mapping[str, Recipe]
 
 
-def unknown(*parts: Recipe, origin: Origin | None = None, doubt: Doubt | None = None) -> Recipe:
-    return Recipe(sp.Dummy(real=True), parts=parts, known=False, origin=origin, doubt=doubt)
+def unknown(*parts: Recipe, origin: Origin | None = None, caveat: Caveat | None = None) -> Recipe:
+    return Recipe(sp.Dummy(real=True), parts=parts, known=False, origin=origin, caveat=caveat)
 
 
-def result(*parts: Recipe, origin: Origin | None = None, doubt: Doubt | None = None) -> Recipe:
+def result(*parts: Recipe, origin: Origin | None = None, caveat: Caveat | None = None) -> Recipe:
     """What SymPy computed, or an iterator or a collection handed over."""
-    return Recipe(sp.Dummy(RESULT, real=True), parts=parts, known=False, origin=origin, doubt=doubt)
+    return Recipe(sp.Dummy(RESULT, real=True), parts=parts, known=False, origin=origin, caveat=caveat)
 
 
 def taken_from(whole: Recipe, value: Any) -> Recipe:
@@ -140,7 +140,7 @@ def suspects(recipe: Recipe) -> list[Recipe]:
     options = [found for part in (recipe.origin or tuple)() for found in _contents(part, {recipe})]
     if recipe.known and any(option.known and is_same(option.value, recipe.value) for option in options):
         options = [option for option in options if not option.known or is_same(option.value, recipe.value)]
-    return [*parts, *options, *([Recipe(None, doubt=recipe.doubt)] if recipe.doubt else [])]
+    return [*parts, *options, *([Recipe(None, caveat=recipe.caveat)] if recipe.caveat else [])]
 
 
 def _contents(recipe: Recipe, seen: set[Recipe]) -> Iterator[Recipe]:
@@ -152,7 +152,7 @@ def _contents(recipe: Recipe, seen: set[Recipe]) -> Iterator[Recipe]:
     if (is_formula(recipe.value) or isinstance(recipe.value, float)) and not is_choice:
         yield recipe
     elif recipe.function is not None or not (is_number(recipe.value) or isinstance(recipe.value, str)):
-        yield from [Recipe(None, known=False, doubt=recipe.doubt)] if recipe.doubt else []
+        yield from [Recipe(None, known=False, caveat=recipe.caveat)] if recipe.caveat else []
         if recipe.function in (None, as_list, as_tuple, as_dict):
             for part in (*recipe.parts, *(recipe.origin or tuple)()):
                 yield from _contents(part, seen)

@@ -36,7 +36,7 @@ from .bindings import (
 from .containers import any_of, binary, members, unpacked, with_item
 from .flows import Flows, flows_in, is_update, place_of
 from .purity import is_data, is_formula, is_library, is_number
-from .recipe import Bound, Doubt, Recipe, applied, as_list, confirmed, is_same, unknown
+from .recipe import Bound, Caveat, Recipe, applied, as_list, confirmed, is_same, unknown
 
 MAX_STEPS = 50_000  # after which calls and loops are no longer followed
 MAX_ROUNDS = 128  # of a loop and those inside it
@@ -169,7 +169,7 @@ class Scope(ABC):
             modules = (module for module in map(self._imported, stars) if module and name in vars(module))
             return next((self.attribute(Recipe(module), name) for module in modules), unknown())
         if is_global(source) and (old := sources.replaced_code(self.globals)):
-            return unknown(doubt=Doubt.EDITED if sources.may_cancel(old) else None)
+            return unknown(caveat=Caveat.EDITED if sources.may_cancel(old) else None)
         found = self._assigned(name, source, value)
         if is_global(source) and sources.may_be_edited(self.globals):
             return any_of(found)
@@ -228,7 +228,7 @@ class Scope(ABC):
         before = binding(name, source, self.module)
         options += [self.named(name, before)] if before else []
         if any(is_update(name, inner) and _is_in_loop(inner) for inner in assignments):
-            return unknown(*options, doubt=Doubt.ROUNDED)
+            return unknown(*options, caveat=Caveat.ROUNDED)
         return (
             unknown(*options) if type(value) in (list, dict) and _is_in_loop(*assignments) else _one_of(options, value)
         )

@@ -13,6 +13,6 @@ of a tree in `RULES`. `statements` is the way in.
 | `conditions`, `properties`, `sets`, `named_sets` | what is true or false |
 | `opaque` | whatever the others refuse, in a document |
 
-A reading that may not be the author's records a `Doubt`. A scalar function of the kernel is read by its name, with no
+A reading that may not be the author's records a `Caveat`. A scalar function of the kernel is read by its name, with no
 entry here.
 """

@@ -54,10 +54,10 @@ def limit_parts(r: Reading, binder: Node) -> tuple[str, Term, Term]:
     with r.binding({name: x}, body):
         inner = r.scalar(body, "what has a limit")
     if x not in inner.free and inner.free:
-        r.doubt(f"nothing says how {text(inner)} depends on {key(name)}")
+        r.caveat(f"nothing says how {text(inner)} depends on {key(name)}")
         inner = uninterpreted(r, tagged(HOLE, key(name), 1), [inner, x])
     if side == "+-" and r.known.about(key(name), "condition"):
-        r.doubt(f"the limit in {key(name)} is read as two-sided")
+        r.caveat(f"the limit in {key(name)} is read as two-sided")
     return side, bind(x, inner, key(name)), point
 
 
@@ -79,12 +79,12 @@ def _integral(r: Reading, binder: Node) -> Term:
         raise Unreadable("an integral over vectors is not read")
     function = bind(x, inner, key(name))
     if low == NOTHING and key(name) not in r.usage.free and name not in r.bound:
-        r.doubt("the integrals without limits are over one interval", default=True)
+        r.caveat("the integrals without limits are over one interval", default=True)
         start, end = (variable(tagged(f"\\mathrm{{{end}}}", "of an integral")) for end in ("start", "end"))
         r.trace.usual[start < end] = "an integral without limits is over an interval"
         return node("integral", function, start, end)
     if low == NOTHING:
-        r.doubt("an integral has no limits")
+        r.caveat("an integral has no limits")
         return uninterpreted(r, "\\int", [function, r.bound[name]] if name in r.bound else [function])
     if high == NOTHING:
         low, high = _MINUS_INFINITY, Node("infinity")

@@ -61,15 +61,15 @@ def undefined_function(r: Reading, head: Node, bracket: Node) -> Term:
     r.trace.names.add(name)
     note_lists(r, head, bracket, given)
     if fact is None and name in _ORDERS:
-        r.doubt(f"{name}(...) may be another quantity each time", f"{name} function", grave=True)
+        r.caveat(f"{name}(...) may be another quantity each time", f"{name} function", grave=True)
     elif fact is None:
-        r.doubt(f"nothing is known of the function {spelled(name)}", f"{spelled(name)} function", routine=True)
+        r.caveat(f"nothing is known of the function {spelled(name)}", f"{spelled(name)} function", routine=True)
     indices = [r.integer(index, "an index") for index in indices_of(head)]
     values = f"{spelled(name)}(\\cdot)"
     declared_result = sets.element_sort(r, fact.tree.args[1]) if fact and fact.tree.args else None
     result = declared_result or REAL
     if declared_result is None and values in r.guesses.shapes:
-        r.doubt(f"the shape of {values} is not stated")
+        r.caveat(f"the shape of {values} is not stated")
         result = shaped(r, values, r.guesses.shapes[values])
     term = _undefined_call(r, head, fact, bracket, [*indices, *given], result)
     if declared_result is None and r.guesses.opaque and result == REAL:

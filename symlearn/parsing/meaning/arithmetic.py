@@ -11,7 +11,7 @@ from ..errors import IllTyped, Unreadable
 from ..syntax.progressions import stretched
 from ..syntax.tree import NOTHING, Node, free_keys, key, unbracketed
 from . import calls
-from .factors import doubt_commuting, regrouped
+from .factors import note_commuting, regrouped
 from .facts import name_of
 from .primes import notice_primes
 from .reading import RULES, PastLimit, Reading, Revised, described
@@ -62,12 +62,12 @@ def want_row_slopes(r: Reading, *terms: Term) -> None:
         raise Revised
 
 
-def doubt_number(r: Reading, term: Term) -> None:
+def note_taken_as_number(r: Reading, term: Term) -> None:
     """Of what stands in a norm or an inner product and could not be taken for a vector."""
     for entry in (part for part in term.subterms() if part.op == "entry"):
         want_matrix(r, entry, wholly=True)  # x_t is an iterate, and no entry of x
     if any(name in r.open or name not in r.origins for name in term.free):
-        r.doubt(f"{text(term)} is a number, and no vector", default=True, routine=True)
+        r.caveat(f"{text(term)} is a number, and no vector", default=True, routine=True)
 
 
 def square(r: Reading, term: Term, doing: str) -> Term:
@@ -108,7 +108,7 @@ def _product(r: Reading, product: Node) -> Term:
             notice_primes(r, previous, matrices[-1], factor, term)
         previous = previous if term.sort.scalar else factor
         if term.random and mean and mean.text == "()" and mean.args[0].op == "add":
-            r.doubt(
+            r.caveat(
                 "in E(x - a)(y - b), the expectation is taken to end with its bracket: write E[...]", has_rival=True
             )
         mean = calls.mean_bracket(r, factor.args[0] if factor.op == "transpose" else factor)
@@ -126,7 +126,7 @@ def _product(r: Reading, product: Node) -> Term:
             matrices, term = [], node("dot", *alike(r, [left, term], "in an inner product with"))
         (scalars if term.sort.scalar else matrices).append(term)
         sign = ""
-    doubt_commuting(r, numbers, among_matrices=bool(matrices))
+    note_commuting(r, numbers, among_matrices=bool(matrices))
     if matrices and (whole := _multiplied(r, matrices, scalars)).sort.kind == "matrix":
         return node("scale", _times(scalars), whole) if scalars else whole
     return _times([*scalars, *([whole] if matrices else [])])
@@ -201,7 +201,7 @@ def _bracket(r: Reading, bracket: Node) -> Term:
         terms = alike(r, terms, "in an inner product with")
         if not terms[0].sort.scalar:
             return node("dot", *terms)
-        doubt_number(r, terms[0])
+        note_taken_as_number(r, terms[0])
         return terms[0] * terms[1]
     if set(shape[1:-1]) == {","} and shape[0] in "([" and [part.op for part in stretched(items)] == ["stretch"]:
         return r.term(stretched(items)[0])
@@ -241,7 +241,7 @@ def _either_sign(r: Reading, signed: Node) -> Term:
 
 
 def _guess(r: Reading, guess: Node) -> Term:
-    r.doubt(guess.text, default=guess.op == "default", has_rival=True)
+    r.caveat(guess.text, default=guess.op == "default", has_rival=True)
     return r.term(guess.args[0])
 
 

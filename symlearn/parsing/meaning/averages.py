@@ -61,7 +61,7 @@ def _note_law(r: Reading, name: str, law: str) -> bool:
     laws[law] = None
     first = next(filter(None, laws), "")
     if "" in laws and first and law in ("", first):
-        r.doubt(f"{name} has the law {first} under each mean", default=True)
+        r.caveat(f"{name} has the law {first} under each mean", default=True)
     return law in ("", first)
 
 
@@ -115,7 +115,7 @@ class Subscript:
             raise Unreadable(f"the mean over {self.label} alone, of all its sequence, is not read")
         is_hidden = any(key(name) in free_keys(f.tree) for at in self.inside for f in r.known.about(at, "definition"))
         if others and name.args[1].text != "i" or is_hidden and not index_letters(name):
-            r.doubt(f"the mean over {self.label} is over the whole sequence", default=True)
+            r.caveat(f"the mean over {self.label} is over the whole sequence", default=True)
 
     def _is_averaged(self, name: Node) -> bool:
         r, family = self.r, _family(key(name))
@@ -167,7 +167,7 @@ class Subscript:
         averaged = {*_now(known), *map(head_of, copies.values())}
         held = [name for name in _now(values) if name not in averaged and self._is_held(name, has_named)]
         if self.laws and not has_named and _now(values) and not self.is_sample:
-            r.doubt(f"the mean over {self.label} is over what is random in it", default=True)
+            r.caveat(f"the mean over {self.label} is over what is random in it", default=True)
             copies = self._under_another_label([name for name in _now(values) if name not in (*held, *_now(known))])
             values = [_replaced(term, copies) for term in values]
         return combine(values, list(dict.fromkeys([*known, *self._holding(held, _now(values))])))
@@ -191,7 +191,7 @@ class Subscript:
         fixed = in_order({*everywhere.values(), *held})
         if fixed:
             said = ", ".join(map(text, fixed))
-            r.doubt(f"the mean over {self.label} holds {said} fixed", default=True)
+            r.caveat(f"the mean over {self.label} holds {said} fixed", default=True)
             if moving := [name for name in inside if self._family_of(name) in self.laws]:
                 apart = node("independent", *(v[0] if len(v) == 1 else node("tuple", *v) for v in (moving, fixed)))
                 r.trace.usual[apart] = f"{self.label} is independent of {said}"
@@ -212,7 +212,7 @@ class Subscript:
         """Under another law a letter is another random variable."""
         r, copies = self.r, {}
         if not self.laws or any(self.laws.values()):
-            r.doubt(f"nothing is known of the law in {self.label}")
+            r.caveat(f"nothing is known of the law in {self.label}")
         for name in names:
             family = self._family_of(name)
             law = self.laws.get(family) if self.laws else self.whole

@@ -131,12 +131,12 @@ def as_factors(r: Reading, call: Node) -> list[Node] | None:
     if is_function(r, name, called(call)) or extreme_eigenvalue(r, name, called(call)) is not None:
         return None
     if call.text == "tight":
-        r.doubt(f"it is not plain whether the bracket after {key(name)} belongs with it: add brackets", has_rival=True)
+        r.caveat(f"it is not plain whether the bracket after {key(name)} belongs with it: add brackets", has_rival=True)
     is_unknown = (
         not r.known.about(key(name)) and key(name) not in r.usage.bare | r.usage.leading and name not in r.bound
     )
     if is_unknown and not r.known.annotated:
-        r.doubt(
+        r.caveat(
             f"{spelled(key(name))} is read as a factor, and may be a function",
             f"{spelled(key(name))} \\in \\mathbb{{R}}",
             routine=True,
@@ -150,7 +150,7 @@ def _call(r: Reading, call: Node) -> Term:
     head, tail = call.args
     if tail.op != "bracket":
         if _moment(r, call)[:1] == "E" and tail.op == "power" and tail.args[0].args[0].op == "add":
-            r.doubt(MEAN_OF_SQUARE, has_rival=True)
+            r.caveat(MEAN_OF_SQUARE, has_rival=True)
             return r.term(_as_moment(r, call, tree("bracket", tail, text="[]")))
         return r.term(tail._replace(args=(tree("call", head, tail.args[0], text="function"), *tail.args[1:])))
     if head.op == "power":
@@ -194,7 +194,7 @@ def applied(r: Reading, head: Node, bracket: Node) -> Term:
         return r.term(tree("function", *bracket.args, text=name))
     if _is_gamma(r, head, bracket):
         if r.guesses.opaque:  # a document may use the letter for something else
-            r.doubt("Γ is the gamma function", default=True, has_rival=True)
+            r.caveat("Γ is the gamma function", default=True, has_rival=True)
         return r.term(tree("function", *bracket.args, text="gamma"))
     if key(head) == "\\mathrm{diag}" and not is_declared(r, key(head)) and len(bracket.args) == 1:
         return _diagonal(r, r.value(bracket.args[0]))
@@ -255,11 +255,11 @@ def _by_definition(r: Reading, fact: Fact, values: dict[Node, Term], head: Node,
     if any({mine, theirs} == {"|", ","} for mine, theirs in zip(*marks, strict=True)):
         return undefined_function(r, head, bracket)  # p(x, y) is not p(x | y)
     if fact.name in DENSITIES and fact.origin != "comment" or "|" in marks[1]:
-        _doubt_density(r, fact, bracket)
+        _note_density(r, fact, bracket)
     given = dict(zip(fact.parameters, (argument(r, part) for part in bracket.args), strict=True))
     for slot in given:
         if slot.op == "call" and slot not in bracket.args or key(slot)[-1:] in ("_", "^") and slot not in bracket.args:
-            r.doubt(f"{fact.text} holds for any argument", default=True)
+            r.caveat(f"{fact.text} holds for any argument", default=True)
     return meaning_of(r, fact, head, values, given)
 
 
@@ -274,16 +274,16 @@ def _at_arguments(r: Reading, fact: Fact, value: Term, bracket: Node) -> Term:
         for name in {key(name) for name in bound_names(fact.tree)} - r.guesses.functions.keys():
             r.guesses.functions[name] = curried(given, REAL)
             raise Revised
-    r.doubt(f"nothing is known of the function {spelled(fact.name)}")
+    r.caveat(f"nothing is known of the function {spelled(fact.name)}")
     return uninterpreted(r, tagged(HOLE + with_holes(bracket), fact.name), [value, *given])
 
 
-def _doubt_density(r: Reading, fact: Fact, bracket: Node) -> None:
+def _note_density(r: Reading, fact: Fact, bracket: Node) -> None:
     """A density goes by the letters of its arguments: p(θ | x) is not p(x | θ) at other values."""
     for slot, given in zip(fact.parameters, bracket.args, strict=True):
         if given.op == "symbol" and letter(given.text) != letter(name_of(slot)) and given not in r.bound:
             reason = f"{fact.name} at {given.text} may be another function than {fact.name} at {name_of(slot)}"
-            r.doubt(reason, grave=given in fact.parameters, routine=given not in fact.parameters)
+            r.caveat(reason, grave=given in fact.parameters, routine=given not in fact.parameters)
 
 
 RULES.update(call=_call)

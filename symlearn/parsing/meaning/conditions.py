@@ -95,7 +95,7 @@ def _for_each_sign(r: Reading, left: Node, sign: str, right: Node) -> Term:
         r.upper_sign = None
     plain = [side for side in (left, right) if not _has_two_signs(side)]
     if sign == "=" and plain and (free_keys(plain[0]) or r.is_assuming):
-        r.doubt("± stands for one sign or the other", default=not r.is_assuming)
+        r.caveat("± stands for one sign or the other", default=not r.is_assuming)
         return any_of(cases)
     return all_of(cases)
 

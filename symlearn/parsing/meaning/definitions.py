@@ -61,7 +61,7 @@ def defined(r: Reading, name: Node) -> Term | None:
     if fact.parameters and r.guesses.opaque and not set(fact.parameters) & {*r.bound, *r.usage.varied}:
         if fact.name in r.usage.called:
             return None
-        r.doubt(f"{fact.name} alone is short for the left side of {fact.text}", default=True)
+        r.caveat(f"{fact.name} alone is short for the left side of {fact.text}", default=True)
     if r.bound or values:
         return meaning_of(r, fact, name, values)
     return r.once(fact, lambda: meaning_of(r, fact, name, values))
@@ -95,7 +95,7 @@ def _aside(r: Reading, read: Callable[[], Term]) -> Term:
         return read()
     finally:
         outer.facts |= {fact: None for fact in r.trace.facts if fact.kind != "definition"}
-        outer.doubts |= {doubt: None for doubt in r.trace.doubts if doubt.grave}
+        outer.caveats |= {caveat: None for caveat in r.trace.caveats if caveat.grave}
         r.trace = outer
 
 
@@ -120,7 +120,7 @@ def _with_unseen(r: Reading, fact: Fact, body: Term, slots: list[Node]) -> Term:
     others = names - {name_of(slot) for slot in slots}
     if not unseen or not body.free or all(r.known.about(name, "constant", "definition") for name in others):
         return body
-    r.doubt(f"nothing says how {stem(fact.name)} depends on {name_of(unseen[0])}")
+    r.caveat(f"nothing says how {stem(fact.name)} depends on {name_of(unseen[0])}")
     name = tagged(HOLE, " ".join([fact.name, *map(name_of, unseen)]), len(unseen))
     return uninterpreted(r, name, [body, *(r.bound[slot] for slot in unseen)], body.sort)
 
@@ -166,7 +166,7 @@ def _folded(r: Reading, fact: Fact, name: Node, arguments: Values, model: Term |
             stem(fact.name) + below + f"({holes[1]})" * bool(arguments), " ".join([label, *others]), len(others)
         )
     r.trace.names.add(fact.name)
-    r.doubt(f"the definition of {stem(fact.name)} is not {'read' if model is None else 'used'}")
+    r.caveat(f"the definition of {stem(fact.name)} is not {'read' if model is None else 'used'}")
     if model is None:
         r.trace.opaque, sort = True, sort_of(r, fact.name) or guessed_sort(r, fact.name)
         random = any(r.known.about(other, "random") or other in r.guesses.random for other in _own(r, fact, arguments))

@@ -34,5 +34,5 @@ def by_joint(r: Reading, head: Node, bracket: Node, value: Callable[[Node], Term
         r.trace.usual[r.closed(term > 0)] = f"{name} is positive"
         return term
 
-    r.doubt(f"{name} is a density, joint or conditional as its arguments show", default=True)
+    r.caveat(f"{name} is a density, joint or conditional as its arguments show", default=True)
     return joint(bracket.args) / joint(bracket.args[marks.index("|") + 1 :]) if "|" in marks else joint(bracket.args)

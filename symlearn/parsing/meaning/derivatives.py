@@ -30,7 +30,7 @@ def _derivative(r: Reading, derivative: Node) -> Term:
         return slope
     r.slopes.add(slope)
     if r.guesses.row_slopes:
-        r.doubt("a derivative with respect to a vector is a row", default=True)
+        r.caveat("a derivative with respect to a vector is a row", default=True)
     return slope.T if r.guesses.row_slopes else slope
 
 
@@ -69,13 +69,13 @@ def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Ter
         if point.args[0] in whole.free and not point.random and whole.sort.scalar:
             return point.with_args(node("gradient", bind(point.args[0], whole), point.args[0]), *point.args[1:])
     if is_free and point.sort.scalar and (tied := _tied_to(r, name, body)):
-        r.doubt(f"{tied} is held fixed in the derivative, though it is tied to {key(name)}", grave=True)
+        r.caveat(f"{tied} is held fixed in the derivative, though it is tied to {key(name)}", grave=True)
     if is_free:
         inner = _through(r, name, point, x, inner)
     if point.op != "entry":
         inner = with_wholes(r, {name: x}, body, inner)
     if x not in inner.free and _may_depend(r, body, inner):
-        r.doubt(f"nothing says how {text(inner)} depends on {spelled(name_of(name))}")
+        r.caveat(f"nothing says how {text(inner)} depends on {spelled(name_of(name))}")
         if point.sort.shape and inner.sort.shape:
             raise Unreadable("the derivative of a vector with respect to a vector is not read")
         sort = point.sort if inner.sort.scalar else inner.sort
@@ -107,12 +107,12 @@ def _through(r: Reading, name: Node, point: Term, x: Term, body: Term) -> Term:
     """The body with x also where the variable is written in another way: σ for σ², or w_i for w_j."""
     if name.op == "power" and point.op == "pow" and point.args[0].op == "var":
         if point.args[0] in body.free and not r.known.about(name_of(name), "condition"):
-            r.doubt(f"{name_of(name)} is taken to be the root of its square", f"{name_of(name)} > 0")
+            r.caveat(f"{name_of(name)} is taken to be the root of its square", f"{name_of(name)} > 0")
         return substitute(body, {point.args[0]: x**HALF})
     if name.op in ("lower", "upper") and not definition_of(r, name):
         return _as_member(point, x, body)
     if name.op == "call" or point.op != "var" and point.free & body.free:
-        r.doubt("a derivative with respect to an expression is read as one with respect to a new variable")
+        r.caveat("a derivative with respect to an expression is read as one with respect to a new variable")
     return body
 
 

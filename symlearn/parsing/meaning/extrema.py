@@ -40,7 +40,7 @@ def ranging(r: Reading, binder: Node) -> tuple[dict[Node, Term], list[Node]]:
             sort = r.guesses.functions.get(key(name), sort)
         values[name] = r.fresh(name, sort) if sort else parameter_variable(r, name)
         if among is None and r.known.about(key(name), "condition") and not conditions:
-            r.doubt(f"{key(name)} is taken to range over all its values under {binder.text}")
+            r.caveat(f"{key(name)} is taken to range over all its values under {binder.text}")
     return values, conditions
 
 
@@ -52,7 +52,7 @@ def _problem(r: Reading, binder: Node) -> tuple[dict[Node, Term], Term, Term]:
         allowed = all_of(r.condition(part) for part in conditions)
     body = with_wholes(r, values, binder.args[0], body)
     if not set(values.values()) & body.free and body.free:
-        r.doubt(f"nothing says how {text(body)} depends on the variable of {binder.text}")
+        r.caveat(f"nothing says how {text(body)} depends on the variable of {binder.text}")
         body = uninterpreted(r, tagged(HOLE, " ".join(map(key, values)), len(values)), [body, *values.values()])
     return values, body, allowed
 
@@ -64,10 +64,10 @@ def _domain(r: Reading, name: Node, x: Term, body: Term, allowed: Term) -> Term:
         means = [part for part in body.subterms() if part.op == "expect" and x in part.free and not part.loose]
         within = all_of(node("integrable", *part.args) for part in means)
     if x.sort == INT and within.op in ("le", "lt") and within.args[0] == x:  # k ≤ n
-        r.doubt(f"{key(name)} starts at 1", default=True, has_rival=True)
+        r.caveat(f"{key(name)} starts at 1", default=True, has_rival=True)
         within = (x >= 1) & within
     if within == TRUE and x.sort == INT:
-        r.doubt(f"the range of {key(name)} is not stated")
+        r.caveat(f"the range of {key(name)} is not stated")
     return bind(x, within, key(name))
 
 
@@ -147,7 +147,7 @@ def optimiser(r: Reading, binder: Node) -> Term:
     for condition in (*_attains(binder, objective, among, point), eq(best, apply(objective, point))):
         if condition != TRUE:
             r.trace.usual[r.closed(condition)] = said
-    r.doubt(f"{binder.text} is read as any one of the points that attain it")
+    r.caveat(f"{binder.text} is read as any one of the points that attain it")
     return point
 
 
@@ -162,7 +162,7 @@ def same_optimisers(r: Reading, first: Node, second: Node) -> Term:
             return eq(all_of(_attains(first, f, among, x)), all_of(_attains(second, g, others, x)))
 
         return forall(f.data, in_both, f.hint)
-    r.doubt(f"an equation between {first.text} and {second.text} is read as saying that they order all points alike")
+    r.caveat(f"an equation between {first.text} and {second.text} is read as saying that they order all points alike")
 
     def alike(x: Term, y: Term) -> Term:
         mine, theirs = _no_worse(first, f, x, y), _no_worse(second, g, x, y)

@@ -53,7 +53,7 @@ def _applied(r: Reading, combination: Node, point: Node) -> Node | None:
         return _at(r, combination, point)
     terms = [part.args[0] if part.op == "minus" else part for part in inner.args]
     if inner.op == "add" and is_argument(point) and all(key(t) and not r.known.about(key(t)) for t in terms):
-        r.doubt(f"{spelled(key(terms[0]))} is a number, and no function", default=True, routine=True)
+        r.caveat(f"{spelled(key(terms[0]))} is a number, and no function", default=True, routine=True)
     return None
 
 
@@ -93,7 +93,7 @@ def _may_be_matrix(r: Reading, factor: Node, term: Term) -> bool:
     return r.known.speaks_of_matrices or bool(r.known.about(name, "described", "obscure"))
 
 
-def doubt_commuting(r: Reading, numbers: dict[Node, Term], *, among_matrices: bool) -> None:
+def note_commuting(r: Reading, numbers: dict[Node, Term], *, among_matrices: bool) -> None:
     """Factors that are read as numbers commute, which they may not if two of them are matrices."""
     if len(numbers) + among_matrices < 2:
         return
@@ -103,6 +103,6 @@ def doubt_commuting(r: Reading, numbers: dict[Node, Term], *, among_matrices: bo
         names = sorted({spelled(_letter_in(f)) for f in capitals})
         advice = ", ".join(names) + " \\in \\mathbb{R}"
         reason = f"{' and '.join(names)} {'are' if names[1:] else 'stands for'} numbers, which commute"
-        r.doubt(reason, advice, grave=r.known.speaks_of_matrices, default=not r.known.speaks_of_matrices)
+        r.caveat(reason, advice, grave=r.known.speaks_of_matrices, default=not r.known.speaks_of_matrices)
     elif unshaped and len(unshaped) + len(capitals) + among_matrices > 1:
-        r.doubt(f"{written(unshaped[0])} is a number, and no matrix", default=True)
+        r.caveat(f"{written(unshaped[0])} is a number, and no matrix", default=True)

@@ -14,7 +14,7 @@ from ...theories.functions import FUNCTIONS, HALF
 from ..errors import Unreadable
 from ..syntax.progressions import DOTS, apart
 from ..syntax.tree import Node, key, number, separators, symbol, tree
-from .arithmetic import doubt_number, matrix_product, square
+from .arithmetic import matrix_product, note_taken_as_number, square
 from .calls import mean_bracket
 from .definitions import meaning_of
 from .finite_sets import counted
@@ -71,7 +71,7 @@ def _power(r: Reading, power: Node) -> Term:
     if (mean := mean_bracket(r, base)) and len(mean.args) == 1:
         inner = mean.args[0]
         if inner.op == "add" or mean.text == "()" and inner.op in ("product", "fraction", "binder"):
-            r.doubt("the power after an expectation is read as that of the mean: add brackets", has_rival=True)
+            r.caveat("the power after an expectation is read as that of the mean: add brackets", has_rival=True)
     if base == symbol("e") and above.op != "number" and _is_euler(r):
         return _bounded(exp(r.scalar(above, "an exponent")))
     if _is_iterate(r, base, above):
@@ -98,7 +98,7 @@ def _matrix_root(r: Reading, matrix: Term) -> Term:
     if is_semidefinite(r, square(r, matrix, "a root is taken of")) or not r.guesses.opaque:
         return node("matrix_root", matrix)
     root = uninterpreted(r, f"{{{HOLE}}}^{{1/2}}", [matrix], matrix.sort)
-    r.doubt("the root of a matrix is read as any symmetric one")
+    r.caveat("the root of a matrix is read as any symmetric one")
     for condition in (eq(root @ root, matrix), node("symmetric", root)):
         r.trace.usual[r.closed(condition)] = f"{text(matrix)} has a symmetric square root"
     return root
@@ -139,7 +139,7 @@ def _root(r: Reading, root: Node) -> Term:
         raise Unreadable("the root of a vector or matrix is not read")
     degree = r.scalar(root.args[1], "the degree of a root") if root.args[1:] else num(2)
     if degree != num(2):
-        r.doubt("a root of a negative number is taken to have no value")
+        r.caveat("a root of a negative number is taken to have no value")
     return radicand ** (num(1 / degree.data) if degree.op == "num" and degree.data else degree**-1)
 
 
@@ -178,7 +178,7 @@ def _bars(r: Reading, bars: Node) -> Term:
     if term.sort.scalar:
         if bars.text != "|":
             want_matrix(r, term)
-            doubt_number(r, term)
+            note_taken_as_number(r, term)
         return node("abs", term)
     is_vector, which = ONE in term.sort.shape, bars.text.removeprefix("\\|")
     if bars.text == "|":
@@ -194,7 +194,7 @@ def _bars(r: Reading, bars: Node) -> Term:
             return node("sum", entries, 0, last)
         return node("sup", entries, lam(INT, lambda i: (i >= 0) & (i <= last), "i"))
     if not which and not is_vector:
-        r.doubt(f"the norm of the matrix {text(term)} is read as Frobenius's: write _F or _2", has_rival=True)
+        r.caveat(f"the norm of the matrix {text(term)} is read as Frobenius's: write _F or _2", has_rival=True)
     return node("opnorm" if which == "op" else "norm", term)
 
 

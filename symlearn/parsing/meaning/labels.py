@@ -24,7 +24,7 @@ def labelled(r: Reading, name: Node) -> tuple[str, list[Term]] | None:
 
 def varying_value(r: Reading, name: Node, shown: str, arguments: list[Term]) -> Term:
     r.trace.names.add(name.text)
-    r.doubt(f"nothing is known of how {name.text} depends on its label")
+    r.caveat(f"nothing is known of how {name.text} depends on its label")
     shape = r.guesses.shapes.get(name.text)
     random = name.text in r.guesses.random or bool(r.known.about(name.text, "random"))
     term = uninterpreted(r, shown, arguments, shaped(r, name.text, shape) if shape else REAL, random=random)

@@ -31,7 +31,7 @@ class Written(NamedTuple):
     parameters: tuple[Node, ...]
 
     @property
-    def doubt(self) -> str:
+    def caveat(self) -> str:
         """What books differ on, if the way in which it is written does not settle that."""
         last = self.parameters[-1] if self.parameters else number(1)
         if self.name == "normal" and not _is_variance(last):
@@ -72,8 +72,8 @@ def named_law(law: Node) -> Written | None:
 
 def has_law(r: Reading, subject: Node, law: Node) -> Term:
     found = named_law(law)
-    if found is None or found.doubt:
-        raise Unreadable(f"the law {written(law)} is not read" + (f": {found.doubt}" if found else ""))
+    if found is None or found.caveat:
+        raise Unreadable(f"the law {written(law)} is not read" + (f": {found.caveat}" if found else ""))
     x, *parameters = map(r.term, (subject, *found.parameters))
     if not (x.sort == REAL and x.random and all(part.sort.scalar and not part.random for part in parameters)):
         raise Unreadable("a named law is read only of a random real number, and with fixed numbers for its parameters")

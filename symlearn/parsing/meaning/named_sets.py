@@ -49,7 +49,7 @@ def _of(name: str, values: list[Term], result: Sort, *, random: bool = False) ->
 def predicate(r: Reading, among: Node, sort: Sort) -> Term:
     name, values = _named(r, among)
     if not r.known.about(name_of(among), "class"):
-        r.doubt(f"nothing is known of the set {written(among)}")
+        r.caveat(f"nothing is known of the set {written(among)}")
     r.member_sorts.setdefault(among, REAL if sort == INT else sort)
     return _of(name, values, function_sort(REAL if sort == INT else sort, BOOL), random=_is_random(r, among))
 

@@ -104,7 +104,7 @@ def _unread(r: Reading, unread: Node, result: Sort | None = None) -> Term:
         more = {label: term for label, term in varying(r, whole).items() if term not in operands}
         unshown, operands = [*unshown, *more], [*operands, *more.values()]
     name = tagged(name, ",".join(unshown), len(unshown))
-    r.doubt(reason, grave=_is_indefinite(r, whole))
+    r.caveat(reason, grave=_is_indefinite(r, whole))
     r.trace.names.update([key(whole)] if key(whole) else ())
     random = name in r.guesses.random or is_hidden and any(r.known.about(k, "random") for k in r.known.reached(whole))
     term = uninterpreted(r, name, operands, result or _sort(r, name, whole, operands), random=random)

@@ -43,7 +43,7 @@ def _prime(r: Reading, primed: Node) -> Term:
             _take_for_transposes(r)
         is_likely = ONE not in inner.sort.shape and not _has_other_transposes(r)
         if is_likely and not r.guesses.primes_transpose:
-            r.doubt(f"{name} is a transpose", default=True, routine=True)
+            r.caveat(f"{name} is a transpose", default=True, routine=True)
         if not name or is_likely or r.guesses.primes_transpose:
             r.trace.loosely_shaped |= bool(name)
             return inner.T
@@ -55,7 +55,7 @@ def _prime(r: Reading, primed: Node) -> Term:
         if whole.sort == inner.args[0].sort:
             return entry_of(r, whole, base.args[1:])
     if inner is not None and not r.known.about(name):
-        r.doubt(f"{stem(name)} is read as a symbol of its own, of the same kind as {spelled(key(base))}")
+        r.caveat(f"{stem(name)} is read as a symbol of its own, of the same kind as {spelled(key(base))}")
     indices = [r.integer(index, "an index") for index in indices_of(base)]
     return tied(r, primed, apply(free_variable(r, name, len(indices), like=inner), *indices))
 

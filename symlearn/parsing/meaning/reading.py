@@ -42,7 +42,7 @@ class PastLimit(Unreadable):
     """A formula or a definition cannot be read to its end, so no part of it is taken for opaque instead."""
 
 
-class Doubt(NamedTuple):
+class Caveat(NamedTuple):
     """A reason why a counterexample may not be one to what the author meant. Some bear on a proof as well."""
 
     reason: str
@@ -83,7 +83,7 @@ class Trace:
 
     facts: dict[Fact, None] = field(default_factory=dict)
     names: set[str] = field(default_factory=set)
-    doubts: dict[Doubt, None] = field(default_factory=dict)
+    caveats: dict[Caveat, None] = field(default_factory=dict)
     assumed: dict[Term, str] = field(default_factory=dict)  # conditions that certainly hold, and why
     usual: dict[Term, str] = field(default_factory=dict)  # conditions that authors leave out, and what they say
     extents: list[tuple[Term, Term]] = field(default_factory=list)  # an index, and the size of what it indexes
@@ -93,7 +93,7 @@ class Trace:
     def absorb(self, other: Trace) -> None:
         self.facts |= other.facts
         self.names |= other.names
-        self.doubts |= other.doubts
+        self.caveats |= other.caveats
         self.assumed |= other.assumed
         self.usual |= other.usual
         self.extents = list(dict.fromkeys([*self.extents, *other.extents]))
@@ -243,8 +243,8 @@ class Reading:
         self.trace.facts[fact] = None
         return fact
 
-    def doubt(self, reason: str, advice: str = "", **kinds: bool) -> None:
-        self.trace.doubts[Doubt(reason, advice, **kinds)] = None
+    def caveat(self, reason: str, advice: str = "", **kinds: bool) -> None:
+        self.trace.caveats[Caveat(reason, advice, **kinds)] = None
 
     def size(self, kind: str = "size", of: str = "I") -> Term:
         """A size that nothing states: the rows or the cols of something, or else a new one each time."""
@@ -290,7 +290,7 @@ class Reading:
     def binding(self, values: dict[Node, Term], scope: Node = NOTHING) -> Iterator[None]:
         """`scope` is the tree that is read with them."""
         for name in values:
-            self._doubt_law_in(name)
+            self._note_varied_law(name)
         outer = self.bound, self.scopes
         self.bound = self.bound | values
         self.scopes = self.scopes | dict.fromkeys(values if scope != NOTHING else (), scope)
@@ -299,11 +299,11 @@ class Reading:
         finally:
             self.bound, self.scopes = outer
 
-    def _doubt_law_in(self, name: Node) -> None:
+    def _note_varied_law(self, name: Node) -> None:
         """A variable keeps its one law while a parameter of that law is varied, which is not what an author means."""
         for law in (fact.tree for fact in self.known.about(key(name), "condition") if fact.tree.text == "\\sim"):
             if not self.is_assuming and key(name) in free_keys(law.args[1]) - index_letters(law):
-                self.doubt(f"{written(name)} is varied, and is also a parameter of {written(law)}", grave=True)
+                self.caveat(f"{written(name)} is varied, and is also a parameter of {written(law)}", grave=True)
 
     def closed(self, condition: Term) -> Term:
         """For all values of the variables that are bound round it."""

@@ -67,7 +67,7 @@ def tied(r: Reading, name: Node, term: Term) -> Term:
     while applied.op == "apply":
         applied, last = applied.args
         given.insert(0, last)
-    r.doubt(f"nothing is known of how {written(name)} depends on {written(slots[0])}")
+    r.caveat(f"nothing is known of how {written(name)} depends on {written(slots[0])}")
     shown = written(name) if len(given) == len(slots) or name.op != "symbol" else stem(key(name))
     found = uninterpreted(r, tagged(shown, head.data[0], len(given)), given, term.sort, random=head.random)
     r.results[head_of(found)] = r.results.get(head) or r.unshaped.get(head) or key(name)
@@ -82,7 +82,7 @@ def with_wholes(r: Reading, values: dict[Node, Term], scope: Node, body: Term) -
         wholes = {}
         for name in in_order(body.free):
             if not is_bound(name) and _has_member(r.origins.get(name, ""), name, slot, scope):
-                r.doubt(f"nothing is known of how {r.origins[name]} depends on {written(slot)}")
+                r.caveat(f"nothing is known of how {r.origins[name]} depends on {written(slot)}")
                 label = tagged(r.origins[name], f"{name.data[0]} {written(slot)}", 1)
                 wholes[name] = uninterpreted(r, label, [value], name.sort, random=name.random)
                 r.results[head_of(wholes[name])] = r.origins[name]

@@ -280,7 +280,7 @@ def _number_in(r: Reading, term: Term, kind: str, decoration: str) -> Term:
     if kind != "R" and decoration in ("+", "*") or (kind, decoration) == ("N", ""):
         sign = "gt"
     elif decoration == "+":  # which authors write for both
-        r.doubt("ℝ₊ is read as holding 0")
+        r.caveat("ℝ₊ is read as holding 0")
     if sign in ("gt", "above") and kind != "R":
         return all_of([is_integer(term), node("ge", term, 1 + (sign == "above"))])
     bound = TRUE if not sign else node("gt", term, 1) if sign == "above" else node(sign, term, 0)

@@ -118,10 +118,10 @@ def guessed_sort(r: Reading, name: str) -> Sort:
         is_number = is_bounded(r, name) or r.known.about(name, "random") and not _is_bold(name)
         if r.guesses.plain and (_is_bold(name) or name in r.known.transposed) and not is_number:
             reason = f"{spelled(name)} is read as a number, and may be a vector or a matrix"
-            r.doubt(reason, f"{spelled(name)} \\in \\mathbb{{R}}", grave=True)
+            r.caveat(reason, f"{spelled(name)} \\in \\mathbb{{R}}", grave=True)
         return REAL
     sizes = "d" if shape == "vector" else "m \\times d"
-    r.doubt(f"the shape of {spelled(name)} is not stated", f"{spelled(name)} \\in \\mathbb{{R}}^{{{sizes}}}")
+    r.caveat(f"the shape of {spelled(name)} is not stated", f"{spelled(name)} \\in \\mathbb{{R}}^{{{sizes}}}")
     return shaped(r, spelled(name), shape)
 
 
@@ -150,14 +150,14 @@ def free_variable(
     declared = sort_of(r, name, subject)
     sort = declared or (like.sort if like is not None and like.sort != REAL else guessed_sort(r, name))
     if name == "i" and declared is None and sort == REAL:
-        r.doubt("i is read as a real number", "i \\in \\mathbb{R}", routine=True, has_rival=True)
+        r.caveat("i is read as a real number", "i \\in \\mathbb{R}", routine=True, has_rival=True)
     for _ in range(indices):
         sort = function_sort(INT, sort)
     random = r.known.latest(name, "random", "event")
     if random:
         r.use(random)
     elif name in r.guesses.random:
-        r.doubt(f"{spelled(name)} is taken to be random", f"{spelled(name)} random", routine=True)
+        r.caveat(f"{spelled(name)} is taken to be random", f"{spelled(name)} random", routine=True)
     is_random = bool(random) or name in r.guesses.random or name in r.guesses.events
     is_random |= like is not None and like.random
     term = variable(name if name in r.guesses.apart else variable_name(stem(name)), sort, random=is_random)
@@ -167,9 +167,9 @@ def free_variable(
     if indices and any(
         origin == name and _indices(other.sort) not in (0, indices) for other, origin in r.origins.items()
     ):
-        r.doubt(f"{spelled(name)} is written with more than one number of indices, and read as several sequences")
+        r.caveat(f"{spelled(name)} is written with more than one number of indices, and read as several sequences")
     if term not in r.origins and (twin := _twin(r, name)):
-        r.doubt(f"{spelled(name)} and {spelled(twin)} are read as two symbols")
+        r.caveat(f"{spelled(name)} and {spelled(twin)} are read as two symbols")
     r.origins[term] = name
     if is_made_of_random(r, name):
         r.of_random[term] = name

@@ -87,12 +87,12 @@ def state(r: Reading, read: Read, cache: dict[Fact, Read]) -> None:
                 cache[fact] = attempt(r, partial(hypotheses_of, r, fact))
             found, r.trace = cache[fact], trace
             if found.error or len(read.sources) >= MAX_FACTS:
-                r.doubt(f"{fact.text} could not be used" + f": {found.error}" * bool(found.error))
-            elif not any(doubt.grave for doubt in found.trace.doubts):
+                r.caveat(f"{fact.text} could not be used" + f": {found.error}" * bool(found.error))
+            elif not any(caveat.grave for caveat in found.trace.caveats):
                 trace.absorb(found.trace)
                 read.sources |= {term: found.trace for term in found.terms if term not in read.sources}
             else:
-                r.doubt(f"{fact.text} could not be used")
+                r.caveat(f"{fact.text} could not be used")
     free = frozenset[Term]().union(*(term.free for term in (*read.terms, *read.sources)))
     for index, size in trace.extents:
         if index.op != "num" and index.free <= free:

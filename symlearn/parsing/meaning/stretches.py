@@ -16,7 +16,7 @@ def _stretch(r: Reading, stretch: Node) -> Term:
     pattern, first, last, *replaced = stretch.args
     low, high = (r.integer(end, "an index") for end in (first, last))
     if not low.free <= high.free:
-        r.doubt("the dots count up, and may be meant to count down", routine=True, has_rival=True)
+        r.caveat("the dots count up, and may be meant to count down", routine=True, has_rival=True)
     index = r.fresh(INDEX, INT)
     r.ranges[index] = low, high
     with r.binding({INDEX: index}):
@@ -68,7 +68,7 @@ def note_lists(r: Reading, head: Node, bracket: Node, given: list[Term]) -> None
         r.guesses.listed.add(name)
         raise Revised
     if not has_list and name in r.guesses.listed:
-        r.doubt(f"{spelled(key(head))} takes a list elsewhere, and may be the same function here")
+        r.caveat(f"{spelled(key(head))} takes a list elsewhere, and may be the same function here")
 
 
 RULES.update(stretch=_stretch)

@@ -83,7 +83,7 @@ def _nested(r: Reading, binder: Node, names: list[Node], links: list[Node]) -> T
     starts_only = binder.args[1].text == "=" and binder.args[2] == NOTHING  # an author's shorthand, and no series
     is_infinite = high is None and (binder.args[2].op == "infinity" or low is not None and not starts_only)
     if low is None and (is_infinite or high is not None and binder.args[2] == NOTHING):
-        r.doubt(f"{key(name)} is taken to start at 1", has_rival=True)
+        r.caveat(f"{key(name)} is taken to start at 1", has_rival=True)
     if is_infinite:
         if op == "product":
             raise Unreadable("an infinite product is not read")
@@ -152,10 +152,10 @@ def _unstated_end(r: Reading, name: Node, index: Term) -> Term:
 
 
 def _last(r: Reading, name: Node) -> Term:
-    r.doubt(f"the range of {key(name)} is not stated")
+    r.caveat(f"the range of {key(name)} is not stated")
     r.unranged.add(key(name))
     if len(r.unranged) > 1:
-        r.doubt(f"the sums over {' and '.join(sorted(r.unranged))} have the same range", default=True)
+        r.caveat(f"the sums over {' and '.join(sorted(r.unranged))} have the same range", default=True)
     size = variable("\\mathrm{last}", INT)
     r.trace.usual[node("ge", size, 1)] = "a sum without a range is finite and not empty"
     return size

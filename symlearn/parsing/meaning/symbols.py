@@ -37,16 +37,16 @@ def _undefined_symbol(r: Reading, name: Node) -> Term:
     if not is_declared(r, name.text) and (constant := _constant(r, name)) is not None:
         return constant
     if _CONSTANTS.fullmatch(name.text):
-        r.doubt("a constant that has no name may be another each time", grave=True)
+        r.caveat("a constant that has no name may be another each time", grave=True)
     for fact in r.known.about(name.text, "definition"):
         if fact.subject == tree("power", name, number(2)):
-            r.doubt(f"only the square of {name.text} is defined")
+            r.caveat(f"only the square of {name.text} is defined")
             return meaning_of(r, fact, name, {}) ** HALF
     if name.text.endswith("^{+}") and not is_declared(r, name.text):
         base = Node("symbol", name.text.removesuffix("^{+}"))
         if r.term(base).sort.shape[1:] not in ((), (ONE,)):
             return r.term(tree("dagger", base))
-        r.doubt(f"{name.text} is read as a symbol of its own")
+        r.caveat(f"{name.text} is read as a symbol of its own")
     if signature := r.known.latest(name.text, "function"):
         return sets.function_variable(r, signature)
     if name.args[1:] and not is_declared(r, name.text) and is_declared(r, key(name.args[0]) + "_"):
@@ -61,7 +61,7 @@ def _undefined_symbol(r: Reading, name: Node) -> Term:
         return identity(r.integer(name.args[1], "the size of I"))
     has_relative = name.args[1:] and any(is_declared(r, name.args[0].text + mark) for mark in ("", "_"))
     if has_relative and not is_declared(r, name.text):
-        r.doubt(f"{name.text} is read as a symbol of its own")
+        r.caveat(f"{name.text} is read as a symbol of its own")
     return free_variable(r, name.text)
 
 
@@ -70,7 +70,7 @@ def _constant(r: Reading, name: Node) -> Term | None:
         is_variable = r.known.about("e", "random", "vector") or "e" in r.usage.transposed or is_bounded(r, "e")
         if is_variable or any(not _EULER.search(fact.text) for fact in r.known.about("e", "described")):
             return None
-        r.doubt("e is Euler's number", default=True, routine=True)
+        r.caveat("e is Euler's number", default=True, routine=True)
         return node("exp", 1)
     if name.text == "\\pi":
         if r.known.about("\\pi") or {"\\pi", "\\pi_"} & (r.usage.called | r.known.called):
@@ -126,9 +126,9 @@ def _undefined_member(r: Reading, name: Node) -> Term:
         return varying_value(r, root, shown, [*label[1], *indices])
     others = [fact for fact in r.known.about(family, "definition") if fact not in r.unfolding]
     if any(name not in fact.tree.walk() and (index_letters(name) or index_letters(fact.subject)) for fact in others):
-        r.doubt(f"only some members of {spelled(family)} are defined")
+        r.caveat(f"only some members of {spelled(family)} are defined")
     if name.op == "upper" and r.known.latest(root.text, "function", "definition"):
-        r.doubt(f"{spelled(family)} may be a derivative")
+        r.caveat(f"{spelled(family)} may be a derivative")
     if signature := r.known.latest(family, "function"):
         return apply(sets.function_variable(r, signature, len(indices)), *indices)
     sequence = free_variable(r, family, len(indices), name)
@@ -153,7 +153,7 @@ def _entry(r: Reading, name: Node) -> Term | None:
     if is_listed or key(name) in r.guesses.sequences:
         return None
     if key(name) in r.guesses.from_zero:
-        r.doubt(f"{spelled(key(name))} is counted from 0, and so is not read as an entry of {key(base)}")
+        r.caveat(f"{spelled(key(name))} is counted from 0, and so is not read as an entry of {key(base)}")
         return None
     known = is_declared(r, key(base)) and not r.known.latest(key(base), "function")
     is_open = key(base) and base not in r.bound and not known
@@ -170,13 +170,13 @@ def _entry(r: Reading, name: Node) -> Term | None:
         if len(sizes) < len(name.args) - 1 and key(name) not in r.usage.transposed:
             raise IllTyped(f"{text(whole)} is {described(whole)}, but has {len(name.args) - 1} indices")
         if len(sizes) != len(name.args) - 1 or key(name) in r.usage.transposed:
-            r.doubt(
+            r.caveat(
                 f"{spelled(key(name))} may be a part of {text(whole)}", f"{spelled(key(name))} \\in \\mathbb{{R}}^d"
             )
             return None
-        r.doubt(f"{spelled(key(name))} is read as an entry", f"{spelled(key(name))} \\in \\mathbb{{R}}^d")
+        r.caveat(f"{spelled(key(name))} is read as an entry", f"{spelled(key(name))} \\in \\mathbb{{R}}^d")
     if name.args[1] == number(0):
-        r.doubt(f"{key(base)}_0 is read as a symbol of its own")
+        r.caveat(f"{key(base)}_0 is read as a symbol of its own")
         r.guesses.shapes.setdefault(key(name), "vector")
         return None
     if any(_starts_below_one(r, r.integer(index, "an index")) for index in name.args[1:]):
@@ -198,7 +198,7 @@ def _of_bold(r: Reading, name: Node) -> Term | None:
     """Authors write the entries of a bold vector in a light letter."""
     bold = f"\\mathbf{{{key(name.args[0])}}}"
     if is_declared(r, bold) and not r.known.about(key(name)):
-        r.doubt(f"{spelled(key(name))} may be an entry of {bold}", f"{spelled(key(name))} \\in \\mathbb{{R}}")
+        r.caveat(f"{spelled(key(name))} may be an entry of {bold}", f"{spelled(key(name))} \\in \\mathbb{{R}}")
     return None
 
 

@@ -25,7 +25,7 @@ class Macro:
     ending: tuple[str, Texts] | None = None  # the command that ends an environment, and its body
     final: bool = False  # a copy of a standard command, which later definitions do not touch
     protected: bool = False  # from \edef
-    doubt: str = ""  # the undecided conditional on which its meaning depends
+    caveat: str = ""  # the undecided conditional on which its meaning depends
 
 
 def template(body: Iterable[Token], count: int = 9) -> Texts:

@@ -25,7 +25,7 @@ class Branches:
     """The conditionals that are open."""
 
     taken: int = 0  # those of which one branch is being read, and the others are to be skipped
-    doubts: list[str] = field(default_factory=list)  # those of which both are read
+    caveats: list[str] = field(default_factory=list)  # those of which both are read
     built: Token | None = None  # what \csname made last, which means \relax if it has no meaning
 
     def opens(self, stream: Expander, name: str, following: str) -> bool:
@@ -79,7 +79,7 @@ def _meaning(stream: Expander) -> object:
     token = stream.single()
     macro = stream.macros.get(token.text)
     if macro and not macro.final:
-        return tuple(text for text in macro.body if text != " "), macro.parameters, macro.doubt
+        return tuple(text for text in macro.body if text != " "), macro.parameters, macro.caveat
     name = macro.body[0] if macro else token.text
     if is_command(name) and name != "\\relax" and not stream.is_defined(name) and name not in CONDITIONALS:
         return "\\relax" if token is stream.branches.built else ("undefined", name)

@@ -135,10 +135,10 @@ class Expander(Stream):
 
     def define(self, name: str, macro: Macro, *, everywhere: bool = False) -> None:
         old = self.macros.get(name)
-        if self.branches.doubts and self.is_defined(name) and macro != old:
+        if self.branches.caveats and self.is_defined(name) and macro != old:
             undecided = Macro(("\\ifundecided",), final=True)
             is_switch = macro.final and macro.body[0] in ("\\iftrue", "\\iffalse")
-            macro = undecided if is_switch else replace(macro, doubt=self.branches.doubts[-1])
+            macro = undecided if is_switch else replace(macro, caveat=self.branches.caveats[-1])
         if everywhere or self.next_global or self.all_global:
             self.spend(len(self._groups))
             for _, saved in self._groups:
@@ -255,9 +255,9 @@ class Expander(Stream):
         return token
 
     def _doubted(self, token: Token, macro: Macro) -> Token | None:
-        if not (macro.doubt and self.in_math):
+        if not (macro.caveat and self.in_math):
             return None
-        return Token(f"{FAULT}what {token.text} means depends on {macro.doubt}, which was not decided", token.place)
+        return Token(f"{FAULT}what {token.text} means depends on {macro.caveat}, which was not decided", token.place)
 
     def _call(self, token: Token, macro: Macro) -> None:
         place = token.place

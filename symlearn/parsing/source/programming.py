@@ -81,7 +81,7 @@ def _set_counter(stream: Expander, at: Token) -> None:
             value = number(stream)
             value = None if stream.peek() else value
     old = stream.counters.pop(name, None)
-    if old is not None and value is not None and not stream.branches.doubts:
+    if old is not None and value is not None and not stream.branches.caveats:
         stream.counters[name] = value + old * (at.text != "\\setcounter")
 
 
@@ -143,9 +143,9 @@ def _at_begin_document(stream: Expander, _: Token) -> None:
 
 def _doubt(stream: Expander, at: Token) -> None:
     if at.text == "\\begin@doubt":
-        stream.branches.doubts.append(stream.name())
+        stream.branches.caveats.append(stream.name())
     else:
-        del stream.branches.doubts[-1:]
+        del stream.branches.caveats[-1:]
 
 
 EXPANDABLE: dict[str, Callable[[Expander, Token], None]] = {

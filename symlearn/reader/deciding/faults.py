@@ -25,7 +25,7 @@ def is_ill_typed(question: Question, conflict: Read) -> bool:
     if any(known.about(name, "obscure") for name in trace.names):
         return False
     is_commented = all(fact.origin == "comment" for fact in trace.facts)
-    return divides or not trace.doubts and (is_commented or not question.unread)
+    return divides or not trace.caveats and (is_commented or not question.unread)
 
 
 def _fits_no_number(question: Question, names: set[str]) -> bool:

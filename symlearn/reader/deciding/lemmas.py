@@ -39,7 +39,7 @@ def _lemmas(question: Question, *, folded: bool) -> Iterator[Lemma]:
     for earlier in question.lemmas:
         known = fitting(earlier)[0]
         posed = pose(earlier, known.only(fact for fact in known if not fact.steps), folded=folded)
-        if posed is None or any(doubt.grave for doubt in posed.trace.doubts):
+        if posed is None or any(caveat.grave for caveat in posed.trace.caveats):
             continue
         own = [premise for premise in posed.premises if premise.term.free <= posed.claim.free]
         trial = Attempt(posed.under(own))
@@ -63,7 +63,7 @@ def _lemmas(question: Question, *, folded: bool) -> Iterator[Lemma]:
 def by_lemmas(question: Question, attempt: Attempt) -> Proof | None:
     """The instances that a proof takes on trust become premises, which name the earlier step."""
     posed: Posed = attempt.posed
-    with giving_up_within((_CITED_WORK if question.cites else _WORK) * attempt.patience):
+    with giving_up_within((_CITED_WORK if question.cites else _WORK) * attempt.work_factor):
         lemmas = list(_lemmas(question, folded=posed.guesses.folded))
         if not lemmas:
             return None

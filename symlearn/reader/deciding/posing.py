@@ -15,7 +15,7 @@ from ...language.roles import standard_use
 from ...parsing.errors import IllTyped, Unreadable
 from ...parsing.meaning.conditions import CHECKED, relation
 from ...parsing.meaning.facts import Fact, Knowledge
-from ...parsing.meaning.reading import Doubt, Guesses, Reading, Trace
+from ...parsing.meaning.reading import Caveat, Guesses, Reading, Trace
 from ...parsing.meaning.statements import Read, attempt, settled, state
 from ...parsing.syntax.tree import keys, spelled
 from ...provers.algebra import is_ring_operation
@@ -51,7 +51,7 @@ class Premise(NamedTuple):
     term: Term
     facts: tuple[Fact, ...] = ()  # the one that says it, and those that it was read with
     unstated: str = ""  # what it says, if the author left it out
-    defaults: tuple[Doubt, ...] = ()
+    defaults: tuple[Caveat, ...] = ()
 
     @property
     def is_claimed(self) -> bool:
@@ -74,7 +74,7 @@ class Posed:
     sides: tuple[Term, ...]
     premises: tuple[Premise, ...]
     trace: Trace  # of the claim alone
-    doubts: tuple[Doubt, ...]  # of the claim and of its hypotheses
+    caveats: tuple[Caveat, ...]  # of the claim and of its hypotheses
     known: Knowledge
     guesses: Guesses
     company: tuple[Relation, ...]
@@ -183,16 +183,16 @@ def posed_from(question: Question, known: Knowledge, read: Read, guesses: Guesse
     for term in read.statement.given:
         trace = read.sources.get(term, Trace())
         premises.append(
-            Premise(term, tuple(trace.facts), defaults=tuple(doubt for doubt in trace.doubts if doubt.default))
+            Premise(term, tuple(trace.facts), defaults=tuple(caveat for caveat in trace.caveats if caveat.default))
         )
     premises = _relevant(read.terms[-1], [p for p in premises if not _adds_nothing(p, read.terms[-1])])
     free = Statement(read.terms[-1], tuple(premise.term for premise in premises)).variables
     premises += [
         Premise(term, unstated=why or text(term)) for term, why in read.trace.usual.items() if term.free & set(free)
     ]
-    doubts = tuple(read.trace.doubts)
+    caveats = tuple(read.trace.caveats)
     return Posed(
-        read.terms[-1], tuple(read.terms[:-1]), tuple(premises), read.own, doubts, known, guesses, question.chain
+        read.terms[-1], tuple(read.terms[:-1]), tuple(premises), read.own, caveats, known, guesses, question.chain
     )
 
 

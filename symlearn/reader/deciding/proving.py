@@ -41,7 +41,7 @@ class Attempt:
 
     def __init__(self, posed: Posed) -> None:
         self.given = posed
-        self.patience = _CAREFUL if posed.known.annotated else 1
+        self.work_factor = _CAREFUL if posed.known.annotated else 1
         self._failed: set[int] = set()
         self._is_finished = True  # whether the latest search for a proof ended within its limit
 
@@ -64,15 +64,17 @@ class Attempt:
     def failure(self, effort: int) -> Finding | None:
         search = self.search
         if search.finding is None:
-            with giving_up_within(_SEARCH_WORK[effort] * self.patience):
+            with giving_up_within(_SEARCH_WORK[effort] * self.work_factor):
                 search.run(effort)
         return search.finding if search.finding and search.finding.status is Status.REFUTED else None
 
     def prove(self, depth: int) -> Proof | None:
         if depth not in self._failed:
             # A statement of which no instance is known is more often misread than hard.
-            is_blind = depth and self.patience == 1 and not self.search.passed
-            with giving_up_within(_BLIND_WORK * self._is_finished if is_blind else _PROOF_WORK[depth] * self.patience):
+            is_blind = depth and self.work_factor == 1 and not self.search.passed
+            with giving_up_within(
+                _BLIND_WORK * self._is_finished if is_blind else _PROOF_WORK[depth] * self.work_factor
+            ):
                 self._is_finished = False
                 self.inquiry.prove(depth)
                 self._is_finished = True
@@ -82,7 +84,7 @@ class Attempt:
     def look_up(self, rest: int) -> Proof | None:
         """With the catalogue's general tools, or else with its other theorems."""
         if -1 - rest not in self._failed:
-            with giving_up_within(_LOOK_UP_WORK * self.patience):
+            with giving_up_within(_LOOK_UP_WORK * self.work_factor):
                 self.inquiry.look_up(rest)
         self._failed.add(-1 - rest)
         return self._proof(-1)
@@ -108,8 +110,8 @@ def proofs(attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, Proof]]:
             likely += [attempt_] * (proof is None and attempt_.search.passed > 1)
         if proof:
             yield attempt_, proof
-    for attempt_ in likely[: attempts[-1].patience] or [
-        last for last in attempts[-1:] if not last.failure(1) and last.patience > 1
+    for attempt_ in likely[: attempts[-1].work_factor] or [
+        last for last in attempts[-1:] if not last.failure(1) and last.work_factor > 1
     ]:
         if proof := attempt_.prove(2):
             yield attempt_, proof
@@ -168,7 +170,7 @@ def is_vacuous(proof: Proof) -> bool:
         trial.failure(effort)
         if trial.search.example is not None:
             return False
-    with giving_up_within(_PROOF_WORK[1] * trial.patience):
+    with giving_up_within(_PROOF_WORK[1] * trial.work_factor):
         context = start(statement.assumptions)
         goals = [FALSE, ~statement.claim, *(~hypothesis for hypothesis in statement.given if hypothesis.op != "forall")]
         return any(context.holds(goal, depth) for depth in (0, 1) for goal in goals)

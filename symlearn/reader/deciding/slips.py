@@ -126,10 +126,10 @@ class Mender:
         self.question, self.stages, self.posed, self.is_partial = question, stages, stages[-1], is_partial
         self.witnesses, self.tried, self.stage = witnesses, 0, self.posed
         self.written = Attempt(self.posed)
-        self.blind = Allowance(None, _BLIND_WORK * self.written.patience)
+        self.blind = Allowance(None, _BLIND_WORK * self.written.work_factor)
 
     def find(self) -> Mend | None:
-        with giving_up_within(_WORK * self.written.patience):
+        with giving_up_within(_WORK * self.written.work_factor):
             for relation, change in islice(self._candidates(), MAX_EDITS):
                 spend()
                 if not (self.witnesses or self.blind.work or self._is_near):
@@ -176,7 +176,7 @@ class Mender:
         if (
             sign.text == "="
             and self.question.known.annotated
-            and not self.posed.doubts
+            and not self.posed.caveats
             and is_firm
             and self.posed.sides[0].sort.scalar
         ):

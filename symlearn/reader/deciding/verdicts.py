@@ -60,7 +60,7 @@ def decide(question: Question, seconds: float | None, *, advise: bool = False) -
     if not stages:
         sign = question.relation.sign.text
         return Outcome("unknown", f"{_UNCHECKED.get(sign, sign)} is not checked", readings=readings)
-    if grave := next((doubt for doubt in stages[-1].trace.doubts if doubt.grave), None):
+    if grave := next((caveat for caveat in stages[-1].trace.caveats if caveat.grave), None):
         return Outcome("unknown", grave.reason, readings=readings)
     allowance = Allowance(seconds, _ANNOTATED_WORK if known.annotated else _WORK)
     outcome = Outcome("unknown", f"no verdict was reached within {allowance.limit}", is_timed=seconds is not None)
@@ -80,7 +80,7 @@ def _is_firm(question: Question, conflict: Read) -> bool:
     """Whether the shapes that conflict were declared, and none was guessed."""
     trace = conflict.trace
     is_declared = any(fact.kind == "type" for fact in trace.facts)
-    is_guessed = any(not doubt.routine for doubt in trace.doubts)
+    is_guessed = any(not caveat.routine for caveat in trace.caveats)
     return is_declared and not (question.hedge or is_guessed or trace.loosely_shaped or trace.opaque)
 
 
@@ -167,9 +167,9 @@ class _Decision:
             return None
         posed = proof.posed
         facts = dict.fromkeys([*posed.trace.facts, *(fact for premise in posed.premises for fact in premise.facts)])
-        defaults = [*posed.trace.doubts, *(doubt for premise in posed.premises for doubt in premise.defaults)]
+        defaults = [*posed.trace.caveats, *(caveat for premise in posed.premises for caveat in premise.defaults)]
         unstated = [premise.unstated for premise in posed.premises if premise.unstated]
-        unstated += [doubt.reason for doubt in defaults if doubt.default]
+        unstated += [caveat.reason for caveat in defaults if caveat.default]
         described = dict(self._described(posed, list(facts)))
         assumed = [why for term, why in posed.trace.assumed.items() if why]
         if any(part.op in ("expect", "variance", "covariance", "cond") for part in posed.claim.subterms()):
@@ -253,8 +253,8 @@ class _Decision:
         question, known = self.question, posed.known
         for name, _ in unread_about(posed):
             return f"the text says more of {name} than was read"
-        for doubt in posed.doubts:
-            return doubt.reason
+        for caveat in posed.caveats:
+            return caveat.reason
         if posed.trace.opaque or not all(map(is_certain, posed.trace.facts)):
             return "a part of it is not understood" if posed.trace.opaque else "a definition may be out of date"
         letters = {variable.data[0] for variable in posed.claim.free if variable.sort != INT}
@@ -266,7 +266,7 @@ class _Decision:
         """A slip is `refuted` if nothing unread could bear on it, and else `suspect`."""
         question, stages = self.question, self.stages
         is_sure = bool(finding) and (is_sure or question.known.annotated and not self._is_doubted())
-        is_misread = any(doubt.has_rival for doubt in stages[-1].trace.doubts)
+        is_misread = any(caveat.has_rival for caveat in stages[-1].trace.caveats)
         if is_misread or any(fact.origin == "comment" for _, fact in unread_about(stages[-1])):
             return None
         status = "refuted" if is_sure else "suspect"
@@ -312,7 +312,7 @@ class _Decision:
 
     def _is_doubted(self) -> bool:
         posed = self.stages[-1]
-        return bool(self.question.reason or posed.doubts or any(unread_about(posed)))
+        return bool(self.question.reason or posed.caveats or any(unread_about(posed)))
 
 
 def _with_bounds_alone(posed: Posed) -> Posed:
@@ -338,7 +338,7 @@ def _tried_comment(question: Question, posed: Posed, seconds: float | None) -> s
     wanted = [
         premise.term for premise in Attempt(posed).posed.premises if not (premise.is_certain or premise.is_claimed)
     ]
-    advice = [doubt.advice for doubt in posed.trace.doubts if doubt.advice]
+    advice = [caveat.advice for caveat in posed.trace.caveats if caveat.advice]
     advice += [f"{name} \\in \\mathbb{{R}}" for name, fact in unread_about(posed) if fact.kind == "described"]
     comment = ""
     with Allowance(seconds, _WORK).share():
