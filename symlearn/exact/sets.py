@@ -2,7 +2,7 @@
 
 from flint import fmpq
 
-from ..kernel.terms import INT, Term
+from ..kernel.terms import BOOL, INT, Term
 from .asymptotics import Probe, floor, integer, total
 from .equality import equal
 from .machine import Closure, Machine, Outcome, rule
@@ -10,6 +10,12 @@ from .ranges import members
 from .reals import ONE, ZERO
 from .signals import Bindings, Undecided, Undefined, Value
 from .sweeps import crossings, pieces
+
+
+def is_of_sequences_and_sets(formula: Term) -> bool:
+    """Whether it is about all sequences, and for each about all sets. To go through those takes too long."""
+    sorts = [part.args[0].data for part in formula.subterms() if part.op == "forall"]
+    return formula.op == "forall" and sorts[0].parts[:1] == (INT,) and any(s.parts[1:] == (BOOL,) for s in sorts[1:])
 
 
 def _candidates(machine: Machine, member: Closure) -> list[Value] | None:

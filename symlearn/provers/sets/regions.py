@@ -6,17 +6,19 @@ from itertools import permutations
 
 from ...kernel import logic
 from ...kernel.binding import apply, bind, fresh, lam
-from ...kernel.build import ONE, TRUE, any_of, eq, in_order
+from ...kernel.build import FALSE, ONE, TRUE, any_of, eq, in_order
 from ...kernel.definitions import plain
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
+from ...theories import sums
 from ..algebra import gap, is_comparison, operators, split, whole_subterms
 from ..comparisons.comparison import Comparison
 from ..context import Context
-from ..derived_rules import attempt, first, follows, need
+from ..derived_rules import attempt, chain, first, follows, need, right
 from ..scalars.decide import Problem
 from .binders import along_lists, is_listed
-from .listing import at_member, point_of, supersets
+from .first_order import by_instances
+from .listing import Listing, along, at_member, empty, point_of, supersets
 from .sums import as_sum, at_most_preimage, by_logic, combined
 
 MAX_SETS, MAX_REGIONS, MAX_POINTS = 7, 16, 2
@@ -86,14 +88,14 @@ def _over_supersets(context: Context, term: Term) -> Iterator[Term]:
 
 def _regions(context: Context, x: Term, sets: Sequence[Term]) -> tuple[list[Term], Theorem]:
     """The conditions for those that may have a member, and that the others have none."""
-    found, empty = [TRUE], list[Theorem]()
+    found, denials = [TRUE], list[Theorem]()
     for inside in (apply(member, x) for member in sets):
         parts, found = [node("and", region, side) for region in found for side in (inside, ~inside)], []
         for part in parts:
             denial = attempt(follows, ~part) or attempt(_excluded, context, part)
-            found, empty = (found, [*empty, denial]) if denial else ([*found, part], empty)
+            found, denials = (found, [*denials, denial]) if denial else ([*found, part], denials)
         need(len(found) <= MAX_REGIONS)
-    return found, logic.conjoin(*empty)
+    return found, logic.conjoin(*denials)
 
 
 def _excluded(context: Context, region: Term) -> Theorem:
@@ -156,8 +158,30 @@ def _by_diagram(task: Comparison) -> Theorem:
     return task.done(problem.solve(1, *normal, *filter(None, facts)))
 
 
+def _without_members(task: Comparison) -> Theorem:
+    """A sum is 0 over a set that the facts leave empty."""
+    context = task.context
+
+    def vanishes(term: Term) -> Theorem:
+        never = by_instances(context, ~node("exists", term.args[1]))
+
+        def find(_: Context, y: Term, inside: Theorem) -> Listing:
+            return empty(y, follows(FALSE, never, logic.witness(never.conclusion.args[0], y), inside))
+
+        listed = along(context, term, find)
+        return context.simplified(chain(listed, context.use(sums.empty_range(right(listed)))))
+
+    facts = [fact for term in _sums_in(task.goal) if (fact := attempt(vanishes, term))]
+    need(facts)
+    return task.by_arithmetic(facts)
+
+
 def by_regions(task: Comparison) -> Theorem:
     """Failing that, as a comparison of sums over ranges."""
-    ways = [_member_by_member, *[_by_diagram] * (task.depth == 1)] if _sums_in(task.written, task.goal) else []
+    ways = (
+        [_member_by_member, *[_by_diagram, _without_members] * (task.depth == 1)]
+        if _sums_in(task.written, task.goal)
+        else []
+    )
     found = attempt(task.context.once, "regions", partial(first, *(partial(way, task) for way in ways)))
     return found or along_lists(task.context, task.written, task.depth)
