@@ -117,6 +117,11 @@ def Set(name: str, of: Expression = None, *, finite: bool = False) -> Expression
     return SetVariable(name, functions(member_kind(as_set(of)), TRUTHS), False, *origins)
 
 
+def Listing(name: str, of: object) -> Expression:
+    """A sequence e[k] of things of the kind of a set's members, with which to `Choose` a list of them."""
+    return Variable(name, functions(INTEGERS, member_kind(as_set(of))))
+
+
 class Combination(SetNode):
     """A union, an intersection or a difference."""
 

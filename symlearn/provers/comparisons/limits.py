@@ -170,7 +170,9 @@ def _in_the_limit(context: Context, goal: Term, depth: int) -> Theorem:
 def by_limits(task: Comparison) -> Theorem:
     context, goal = task.context, task.written
     need(goal.op == "le" and any(map(_is_limit, atoms(goal))))
-    for union in filter(_start_of_union, atoms(goal)):  # its first events seldom bound it from below
+    unions = list(filter(_start_of_union, atoms(goal)))
+    need(unions or task.depth > 1)  # a series is first left to its own methods
+    for union in unions:  # its first events seldom bound it from below
         context.prove(linear_in(gap(goal), union)[0] <= 0)
     return context.once("in the limit", lambda: _in_the_limit(context, goal, task.depth))
 

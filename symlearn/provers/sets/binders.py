@@ -205,7 +205,8 @@ def along_lists(context: Context, goal: Term, depth: int) -> Theorem:
 
 def by_listing(task: Comparison) -> Theorem:
     """Where there are only sums, other methods come first."""
-    need(speaks_of_finite_sets(task.context) and not operators(task.written).isdisjoint(_BINDERS))
+    need(any(part.op in _BINDERS for part in task.written.subterms(lambda part: part.op not in _SUMS)))
+    need(speaks_of_finite_sets(task.context))
     restating = _Restating(task.context)
     listed = restating.restated(task.written)
     need(restating.met_a_binder)

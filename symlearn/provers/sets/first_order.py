@@ -18,9 +18,10 @@ from ...kernel.signature import ORDERS
 from ...kernel.terms import BOOL, INT, Term, node, num
 from ...kernel.theorem import Theorem
 from ...theories.sets import extensionality
-from ..algebra import CONNECTIVES, PIECEWISE
+from ..algebra import CONNECTIVES, PIECEWISE, is_comparison
 from ..context import Context
 from ..derived_rules import Stuck, attempt, backwards, by_cases, congruence, follows, forwards, need, reflexive, right
+from .enumerations import Enumeration, enumerated
 from .extension import at_point
 from .listing import conditions, ends_of, whole_of, with_witness
 
@@ -186,7 +187,8 @@ class _Saturation:
             yield from (term for term, origin in self.at_hand.items() if general not in origin)
 
     def instantiate(self) -> None:
-        for formula, value in [(formula, value) for formula in self.general for value in self._values(formula)]:
+        found = [(general, value) for general in self.general for value in self._values(general)]
+        for formula, value in found:
             if value.sort.fits(formula.args[0].data) and self._is_new(formula, value):
                 if formula.op == "forall":
                     lemma = logic.discharge(logic.specialise(logic.assume(formula), value), formula)
@@ -223,7 +225,7 @@ def _is_restated(fact: Term) -> bool:
 
 def is_about_members(context: Context, goal: Term) -> bool:
     about = context.known if goal == FALSE else (goal,)
-    return _is_logical(goal) and any(map(_has_membership, about))
+    return not is_comparison(goal) and _is_logical(goal) and any(map(_has_membership, about))
 
 
 def _tidied(formula: Term) -> Theorem:
@@ -232,7 +234,21 @@ def _tidied(formula: Term) -> Theorem:
     return logic.rewrite(formula, *map(expansion, sums))
 
 
+def _lists_asked_for(context: Context, goal: Term) -> list[Enumeration]:
+    """If the goal is that there is a sequence: lists of the sets of such things that it counts."""
+    if goal.op != "exists" or (sort := goal.args[0].data).kind != "function" or sort.parts[0] != INT:
+        return []
+    counted = (part.args[0] for part in goal.subterms() if part.op == "card" and not part.loose)
+    found = (context.holds(node("finite", member)) for member in counted if member.data == sort.parts[1])
+    return [enumerated(finite) for finite in found if finite]
+
+
 def by_instances(context: Context, goal: Term) -> Theorem:
+    for whole in _lists_asked_for(context, goal):
+        witness = logic.witness(goal, whole.items)
+        for said in (logic.conjunct(whole.said, 0), whole.said):  # that the list has each member is often enough
+            if shown := attempt(by_instances, context.having(said), witness.conclusion.args[0]):
+                return whole.forget(logic.modus_ponens(witness, shown))
     facts = [forwards(_tidied(fact.conclusion), fact) for fact in context.facts if _is_logical(fact.conclusion)]
     same, shallow = _tidied(goal), _Saturation(deep=False)
     found = attempt(_by_saturation, shallow, right(same), facts)

@@ -178,10 +178,7 @@ def _without_members(task: Comparison) -> Theorem:
 
 def by_regions(task: Comparison) -> Theorem:
     """Failing that, as a comparison of sums over ranges."""
-    ways = (
-        [_member_by_member, *[_by_diagram, _without_members] * (task.depth == 1)]
-        if _sums_in(task.written, task.goal)
-        else []
-    )
+    ways = [_member_by_member, *[_by_diagram, _without_members] * (task.depth == 1)]
+    ways *= bool(_sums_in(task.written, task.goal))
     found = attempt(task.context.once, "regions", partial(first, *(partial(way, task) for way in ways)))
     return found or along_lists(task.context, task.written, task.depth)
