@@ -2,18 +2,37 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import islice
 
-from ..kernel.binding import bind, transform
-from ..kernel.build import ONE, ZERO, eq, identity, times, total, zero
+from ..kernel import logic
+from ..kernel.binding import bind, fresh, open_with, substitute, transform
+from ..kernel.build import ONE, TRUE, ZERO, all_of, eq, identity, ite, times, total, zero
 from ..kernel.definitions import plain
 from ..kernel.polynomials import Word, normal_form, word_term
-from ..kernel.terms import Term, matrix_sort, node, num
+from ..kernel.terms import INT, REAL, Term, matrix_sort, node, num
+from ..language.roles import standard_use
 from ..theories.calculus.differentials import Differentials
-from .algebra import atoms, by_word, factorise, gap, irreducibles, is_ring_operation, product, split, whole_subterms
+from .algebra import (
+    PIECEWISE,
+    atoms,
+    by_word,
+    factorise,
+    gap,
+    irreducibles,
+    is_ring_operation,
+    letters,
+    monomials,
+    product,
+    replace,
+    split,
+    whole_subterms,
+)
 from .context import Context
-from .derived_rules import attempt, need
+from .derived_rules import attempt, need, right
 from .matrices.atoms import eigenvectors_in
+from .matrices.jacobians import jacobian
 
+MAX_PIECES = 8
 _REVERSED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le", "eq": "eq"}
 
 
@@ -64,8 +83,21 @@ def _divided(groups: dict[Word, Term], divisor: Term) -> dict[Word, Term]:
     return {word: tidy(coefficient / divisor) for word, coefficient in groups.items()}
 
 
+def _tidy_sum(part: Term, *_: object) -> Term | None:
+    """A sum of matrices, with its coefficients factorised, and what is constant in the first taken out."""
+    if part.op != "sum" or not part.sort.shape:
+        return None if is_ring_operation(part) else part
+    function, low, high = part.args
+    i = fresh(INT)
+    groups = by_word(open_with(function, i))
+    content, powers = factorise(next(iter(groups.values()), ONE))
+    constant = times([num(content), product(pair for pair in powers if i not in pair[0].free)])
+    body = _spelled(_divided(groups, constant), part)
+    return constant * node("sum", bind(i, body, function.hint), low, high)
+
+
 def _tidy_matrix(term: Term) -> Term:
-    groups = by_word(normal_form(term))
+    groups = by_word(normal_form(transform(term, _tidy_sum)))
     if not groups:
         return zero(term.sort)
     scale = _common_factor(list(groups.values()))
@@ -83,14 +115,40 @@ def _tidy_matrix(term: Term) -> Term:
 
 
 def differentiated(context: Context, term: Term) -> Term:
-    """The term with each derivative and gradient worked out."""
+    """The term with each derivative, gradient, Jacobian and Hessian worked out."""
 
     def visit(part: Term, *_: object) -> Term | None:
-        if part.op not in ("derivative", "gradient") or part.loose:
+        if part.loose:
+            return None
+        if (whole := attempt(_as_a_matrix, context, part)) is not None:
+            return _with_inner_products(tidy(whole))
+        if part.op not in ("derivative", "gradient"):
             return None
         value = context.normal(part)
         need(value != part)
-        return tidy(value)
+        return _with_inner_products(tidy(value))
+
+    return transform(term, visit)
+
+
+def _as_a_matrix(context: Context, term: Term) -> Term:
+    if arguments := standard_use(term, "hessian"):
+        function, point = arguments
+        x, scope = context.fresh(function.data)
+        return jacobian(context, bind(x, scope.normal(node("gradient", function, x))), point)
+    arguments = standard_use(term, "jacobian") or ()
+    need(arguments)
+    return jacobian(context, *arguments)
+
+
+def _with_inner_products(term: Term) -> Term:
+    """⟨u, v⟩ for the tr uᵀv of a normal form."""
+
+    def visit(part: Term, *_: object) -> Term | None:
+        word = letters(part) if part.op == "trace" and part.args[0].sort.shape[0] == ONE else ()
+        if len(word) < 2 or word[0].op != "transpose":
+            return None
+        return node("dot", *map(_with_inner_products, (word[0].args[0], word_term(word[1:]))))
 
     return transform(term, visit)
 
@@ -174,6 +232,58 @@ def stationary_points(context: Context, objective: Term, x: Term) -> Iterator[Te
         yield from roots(normal, x)
         for atom in [atom for atom in atoms(normal) if atom.op == "exp" and x in atom.free][:1]:
             yield from roots(context.normal(normal / atom), x)  # a eˣ − b e⁻ˣ then has one exp
+
+
+def minimisers(context: Context, objective: Term, x: Term) -> Iterator[Term]:
+    """Where the objective may be least. With kinks, that is a formula by cases."""
+    yield from stationary_points(context, objective, x)
+    if x.sort == REAL and (point := attempt(_across_kinks, context, objective, x)) is not None:
+        yield point
+
+
+def _across_kinks(context: Context, objective: Term, x: Term) -> Term:
+    """A convex function is least where a smooth piece is stationary, if there is such a point, or else at a kink."""
+    pieces = list(islice(_pieces(objective, x), MAX_PIECES + 1))
+    need(1 < len(pieces) <= MAX_PIECES)
+    edges = dict.fromkeys(gap(side) for sides, _ in pieces for side in sides)
+    kinks = list(dict.fromkeys(root for edge in edges for root in roots(edge, x)))
+    need(kinks)
+    cases = [
+        (point, [_balanced(substitute(side, {x: point})) for side in sides])
+        for sides, formula in pieces
+        for point in dict.fromkeys(stationary_points(context, formula, x))
+    ]
+    values = [context.normal(substitute(objective, {x: kink})) for kink in kinks]
+    cases += [(kink, [_balanced(values[k] <= other) for other in values[k + 1 :]]) for k, kink in enumerate(kinks)]
+    answer = kinks[-1]
+    for point, conditions in reversed(cases):
+        undecided = all_of(condition for condition in conditions if not context.holds(condition))
+        if undecided == TRUE:
+            answer = point
+        elif not context.holds(~undecided):
+            answer = ite(undecided, point, answer)
+    return answer
+
+
+def _pieces(term: Term, x: Term) -> Iterator[tuple[list[Term], Term]]:
+    """The formulas that the term has between its kinks, each with the strict inequalities that say where."""
+    kinked = next((part for part in whole_subterms(term)[::-1] if part.op in PIECEWISE and x in part.free), None)
+    if kinked is None:
+        yield [], term
+        return
+    condition, *branches = (kinked if kinked.op == "ite" else right(logic.unfold(kinked))).args
+    need(condition.op in ("le", "lt", "ge", "gt"))
+    small, large = condition.args[:: 1 if condition.op in ("le", "lt") else -1]
+    for side, branch in zip((small < large, large < small), branches, strict=True):
+        for sides, formula in _pieces(replace(term, {kinked: branch}), x):
+            yield [side, *sides], formula
+
+
+def _balanced(inequality: Term) -> Term:
+    """The same a < b or a ≤ b, with no negative coefficient on either side."""
+    terms = list(monomials(gap(inequality)))
+    large, small = (total(num(sign * c) * product(powers) for c, powers in terms if sign * c > 0) for sign in (1, -1))
+    return inequality.with_args(normal_form(small), normal_form(large))
 
 
 def _edges(region: Term) -> list[Term]:

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from ...kernel import arithmetic, logic
-from ...kernel.binding import bind, map_body
+from ...kernel.binding import apply, bind, lam, map_body
 from ...kernel.build import ONE, ZERO, between, eq, identity, ne, total, zero
 from ...kernel.polynomials import Word, transposed, word_term
-from ...kernel.terms import Term, node
+from ...kernel.terms import INT, REAL, Term, function_sort, node, variable
 from ...kernel.theorem import Theorem
 from ...theories import matrices, spectra, sums
 from ..algebra import by_word, letters, opaque
-from ..context import Context
-from ..derived_rules import Stuck, chain, follows, forwards, left, need, reflexive, right, then_rewrite
+from ..context import LOCAL, Context
+from ..derived_rules import Stuck, chain, follows, forwards, instantiate, left, need, reflexive, right, then_rewrite
 from ..sums.ranges import restated, termwise
+from .diagonal import diagonal_determinant
 
 _FUNCTIONS = ("inverse", "matrix_root")
 
@@ -49,6 +50,12 @@ def inner_product(context: Context, u: Term, other: Term) -> Theorem:
     """tr uᵀv is 1 or 0, by cases, for two eigenvectors."""
     fact = _at(context, u.args[0], 1, u.args[1], other.args[1])
     return chain(logic.symmetric(logic.unfold(left(fact))), fact)
+
+
+def decided_product(context: Context, u: Term, other: Term) -> Theorem:
+    """tr uᵀv = 1 if they are written alike, and 0 if their indices can be told apart."""
+    product = inner_product(context, u, other)
+    return chain(product, context.prove(eq(right(product), int(u == other))))
 
 
 def unit_length(context: Context, u: Term) -> Theorem:
@@ -170,8 +177,7 @@ class Eigenbasis:
 
         def worked_out(context: Context, term: Term, j: Term) -> Theorem:
             weight, projection = term.args[0].args
-            product = inner_product(context, projection.args[0], self.u)
-            product = chain(product, context.prove(eq(right(product), int(j == self.k))))
+            product = decided_product(context, projection.args[0], self.u)
             spelled = then_rewrite(arithmetic.ring(term, (weight * left(product)) * projection.args[0]), product)
             return _then_ring(spelled, weight * self.u if j == self.k else zero(self.u.sort))
 
@@ -255,8 +261,12 @@ class Eigenbasis:
     def determinant(self, determinant: Term) -> Theorem:
         """det M = Π f."""
         (matrix,) = determinant.args
-        rule = spectra.diagonal_determinant(self.base, bind(self.k, factor(self.acts(matrix)), "k"))
-        return chain(logic.rewrite(determinant, self.expansion(matrix)), self.outer.use(rule, 1))
+        f = variable(f"{LOCAL} diagonal", function_sort(INT, REAL))
+        each = lam(INT, lambda k: apply(f, k), "k")
+        derive = partial(diagonal_determinant, self.outer, self.base, each, self.complete, decided_product)
+        general = self.outer.remember(("diagonal", self.base), derive)
+        product = instantiate(general, {f: bind(self.k, factor(self.acts(matrix)), "k")})
+        return chain(logic.rewrite(determinant, self.expansion(matrix)), product)
 
 
 def root_equations(context: Context, root: Term) -> Theorem:

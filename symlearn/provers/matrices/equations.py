@@ -1,15 +1,31 @@
 """The search for a proof that two matrices are equal."""
 
+from collections.abc import Callable
+
 from ...kernel import arithmetic, logic
-from ...kernel.build import ZERO, between, eq, identity, in_order, total, zero
+from ...kernel.binding import lam
+from ...kernel.build import ONE, ZERO, between, eq, identity, in_order, total, zero
 from ...kernel.polynomials import normal_form, word_term
-from ...kernel.terms import REAL, Term, node
+from ...kernel.terms import INT, REAL, Term, matrix_sort, node
 from ...kernel.theorem import Theorem
 from ...theories import matrices
 from ..algebra import by_word, gap, whole_subterms
 from ..analysis.gradients import from_difference, vanishing
 from ..context import Context
-from ..derived_rules import attempt, backwards, chain, conjuncts, first, first_of, left, need, right, then_rewrite
+from ..derived_rules import (
+    attempt,
+    backwards,
+    chain,
+    conjuncts,
+    first,
+    first_of,
+    instantiate,
+    left,
+    need,
+    right,
+    then_rewrite,
+)
+from ..knowledge import concludes
 from ..scalars.decide import decide
 from ..scalars.reformulations import rearranged
 from ..sums.functionals import discriminant
@@ -25,10 +41,22 @@ def prove_equal(context: Context, goal: Term, depth: int) -> Theorem:
         return backwards(normal, logic.rewrite(a))
     if known := context.known.get(right(normal)):
         return backwards(normal, known)
-    methods = (
-        [_coefficients] if depth == 0 else [_traded, reduces_to, equal_functions, _variation, _entries, _no_length]
-    )
+    searches = [_traded, reduces_to, equal_functions, _on_vectors, _variation, _entries, _no_length]
+    methods = searches if depth else [_coefficients]
     return backwards(normal, first_of(lambda method: method(context, a, b, depth), methods))
+
+
+def by_an_equal_matrix(context: Context, goal: Term, depth: int) -> Theorem:
+    """A property of a matrix, with the right side of an equation put for its left, as both were written."""
+    parts = whole_subterms(goal)
+    equations = [f for f in context.facts_of("eq") if left(f).sort.shape and left(f).args and left(f) in parts]
+
+    def through(equation: Theorem) -> Theorem:
+        need(equation.conclusion not in context.used)
+        rewritten = logic.rewrite(goal, equation)
+        return backwards(rewritten, context.setting_aside(equation.conclusion).prove(right(rewritten), depth))
+
+    return first_of(through, equations)
 
 
 def _coefficients(context: Context, a: Term, b: Term, depth: int) -> Theorem:
@@ -110,14 +138,44 @@ def _variation(context: Context, a: Term, b: Term, depth: int) -> Theorem:
     return first_of(at, [(fact, v) for fact in general for v in in_order(fact.conclusion.free) if v.sort == a.sort])
 
 
+def _on_vectors(context: Context, a: Term, b: Term, depth: int) -> Theorem:
+    """A = B, if equations that hold for all v give A v = B v. A unit vector then picks out each column."""
+    vectors = matrix_sort(a.sort.shape[1], ONE)
+    general = [f for f in context.facts_of("forall") if f.conclusion.args[0].data == vectors]
+    general = [fact for fact in general if concludes(fact.conclusion, "eq")]
+    need(general and a.sort.shape[1] != ONE)
+    v, scope = context.fresh(vectors)
+    knowing = scope.having(*(logic.specialise(fact, v) for fact in general))
+    alike = context.for_all(reduces_to(knowing, a @ v, b @ v), v)
+
+    def in_column(cell: Context, i: Term, j: Term) -> Theorem:
+        entries = lam(INT, lambda row: lam(INT, lambda _: node("indicator", eq(row, j)), "j"), "i")
+        unit = node("matrix", entries, data=vectors)
+        matrix, inner = cell.fresh(a.sort)
+        picks = inner.prove(eq(node("entry", matrix @ unit, i, ZERO), node("entry", matrix, i, j)))
+        ours, theirs = (instantiate(picks, {matrix: side}) for side in (a, b))
+        return chain(logic.symmetric(ours), logic.rewrite(left(ours), logic.specialise(alike, unit)), theirs)
+
+    return _entrywise(context, a, b, in_column)
+
+
 def _entries(context: Context, a: Term, b: Term, depth: int) -> Theorem:
     sources = [a, b, *context.known]
     need(any(part.op in ("matrix", "entry", "sum") for term in sources for part in term.subterms()))
+
+    def from_the_facts(cell: Context, i: Term, j: Term) -> Theorem:
+        alike = [fact for fact in (*context.facts_of("eq"), *symmetries(context)) if left(fact).sort == a.sort]
+        cell = cell.having(*(logic.rewrite(node("entry", left(fact), i, j), fact) for fact in alike))
+        return cell.prove(eq(node("entry", a, i, j), node("entry", b, i, j)), depth)
+
+    return _entrywise(context, a, b, from_the_facts)
+
+
+def _entrywise(context: Context, a: Term, b: Term, method: Callable[[Context, Term, Term], Theorem]) -> Theorem:
+    """A = B, where the method shows that they agree in any row and column."""
     last_row, last_column = (size - 1 for size in a.sort.shape)
     i, row = context.index(ZERO, last_row)
     j, cell = row.index(ZERO, last_column)
-    alike = [fact for fact in (*context.facts_of("eq"), *symmetries(context)) if left(fact).sort == a.sort]
-    cell = cell.having(*(logic.rewrite(node("entry", left(fact), i, j), fact) for fact in alike))
-    same = cell.prove(eq(node("entry", a, i, j), node("entry", b, i, j)), depth)
+    same = method(cell, i, j)
     everywhere = context.for_all(row.for_all(same, j, [between(0, j, last_column)]), i, [between(0, i, last_row)])
     return logic.modus_ponens(matrices.entrywise_equal(eq(a, b)), everywhere)

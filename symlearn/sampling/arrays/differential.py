@@ -8,8 +8,8 @@ numerically, and it differentiates under an expectation, which is a finite sum h
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from ...kernel.binding import bind, fresh, substitute
-from ...kernel.build import ONE, ite, log, total, zero
+from ...kernel.binding import bind, fresh, lam, substitute
+from ...kernel.build import ONE, eq, ite, log, total, zero
 from ...kernel.definitions import definition
 from ...kernel.terms import INT, REAL, Term, node
 from ...theories.functions import FUNCTIONS
@@ -79,9 +79,26 @@ def _derivative(term: Term, d: Callable[[Term], Term]) -> Term:
     return d(substitute(rate, {opened(function)[0]: point, direction: ONE}))
 
 
+def _gradient(term: Term, d: Callable[[Term], Term]) -> Term:
+    """Each entry is the rate along one axis."""
+    function, point = term.args
+    direction, rate = differential(function)
+
+    def entry(i: Term, j: Term) -> Term:
+        axis = _tabulated(term, lambda row, column: ite(eq(row, i) & eq(column, j), 1, 0))
+        return d(substitute(rate, {opened(function)[0]: point, direction: axis}))
+
+    return _tabulated(term, entry)
+
+
+def _tabulated(like: Term, entry: Callable[[Term, Term], Term]) -> Term:
+    return node("matrix", lam(INT, lambda i: lam(INT, lambda j: entry(i, j), "j"), "i"), data=like.sort)
+
+
 _RULES: dict[str, Callable[[Term, Callable[[Term], Term]], Term]] = {
     "pow": _power,
     "derivative": _derivative,
+    "gradient": _gradient,
     "ite": lambda t, d: ite(t.args[0], d(t.args[1]), d(t.args[2])),
     "floor": lambda t, d: zero(REAL),
     "tanh": lambda t, d: d(t.args[0]) / node("cosh", t.args[0]) ** 2,
