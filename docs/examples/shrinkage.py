@@ -7,7 +7,7 @@ weights to exactly 0, where that of ridge regression only scales them down.
 import numpy as np
 import sympy as sp
 from matplotlib.figure import Figure
-from symlearn.demos.drawing import BLUE, GREY, ORANGE, RED, panels, save
+from symlearn.demos.drawing import BLUE, GREY, ORANGE, RED, panels, save, tex
 
 import symlearn as sl
 
@@ -26,12 +26,12 @@ def trade_off() -> Figure:
     values = {"X": design, "w^*": truth, "sigma": NOISE, "m": M, "d": D}
     error, bound = (part.end for part in sl.catalogue["ridge-bias-variance"].parts)
     penalties = np.geomspace(1e-3, 30, 40)
-    figure, ax = panels(f"Ridge regression with {D} features and {M} examples")
+    figure, ax = panels(f"Ridge regression with {D} features and {M} examples", height=7.5)
     for expr, changed, label, colour, dashes in (
         (error, {"sigma": 0}, "squared bias", BLUE, "-"),
         (error, {"w^*": 0 * truth}, "variance", ORANGE, "-"),
-        (error, {}, "their sum, the mean squared error", "black", "-"),
-        (bound, {}, "the bound", GREY, "--"),
+        (error, {}, r"their sum, $E\|X(\hat w - w^*)\|^2/m$", "black", "-"),
+        (bound, {}, f"the bound, {tex(bound)}", GREY, "--"),
     ):
         ax.plot(penalties, curve(expr, "lambda", penalties, values | changed), dashes, color=colour, label=label)
     ax.set(xscale="log", xlabel="penalty λ", ylabel="error per example", ylim=(0, 1.6))
