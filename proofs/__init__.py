@@ -1,6 +1,18 @@
 """The catalogue, in teaching order. It is written with the public API alone, as a course of your own would be."""
 
-from . import bayes, concentration, generalization, least_squares, linear_model, losses, probability, risk
+from . import (
+    bayes,
+    concentration,
+    estimators,
+    generalization,
+    least_squares,
+    linear_model,
+    losses,
+    penalties,
+    probability,
+    risk,
+    second_moments,
+)
 from .lemmas import LEMMAS as LEMMAS
 from .lemmas import defined_in
 
@@ -11,6 +23,7 @@ CHAPTERS = {
     "Probability": defined_in(probability),
     "Concentration": defined_in(concentration),
     "Generalization": defined_in(generalization),
+    "Linear models": defined_in(estimators, penalties, second_moments),
 }
 THEOREMS = tuple(result for chapter in CHAPTERS.values() for result in chapter)
 # A claim is matched against these before the others are even built.

@@ -64,5 +64,6 @@ DEMOS = {
         Demo("bayes-threshold", ("bayes-classifier", "bayes-risk", "logistic-loss-limits")),
         Demo("metres-and-inches", ("collinear-features", "ols-all-minimisers", "linear-model-risk")),
         Demo("optimism", ("finite-class-generalization", "empirical-risk-unbiased", "test-set-bound")),
+        Demo("shrinkage", ("ridge-bias-variance", "soft-threshold")),
     )
 }

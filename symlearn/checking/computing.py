@@ -78,7 +78,7 @@ def _lacking(context: Context, candidates: list[Term]) -> str:
 
 def minimised(script: Script, symbol: object, why: str) -> Line:
     last, x, context = script.sides[-1], _variable(script, symbol), _context(script)
-    candidates = list(dict.fromkeys(proposals.stationary_points(context, last, x)))
+    candidates = list(dict.fromkeys(proposals.minimisers(context, last, x)))
     about_x = [hypothesis for hypothesis in script.in_force(len(script.lines)) if x in hypothesis.free]
     for value in candidates:
         there = substitute(last, {x: value})

@@ -91,7 +91,7 @@ class Derivation(Citable):
         return self._then("holds", self._script.start, why, using)
 
     def differentiate(self, *, why: str = "differentiating") -> Derivation:
-        """Work out each Derivative and Grad in the last side."""
+        """Work out each Derivative, Grad, Jacobian and Hessian in the last side."""
         return self._computed(lambda steps: steps.differentiated(self._script, why))
 
     def simplify(self, *, why: str = "") -> Derivation:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import islice
 
 from ..kernel.binding import lam
-from ..kernel.build import ONE, ZERO, in_order
+from ..kernel.build import ONE, ZERO, in_order, ite
 from ..kernel.definedness import domain
 from ..kernel.errors import spend
 from ..kernel.terms import BOOL, INT, REAL, Term, node
@@ -51,7 +51,7 @@ def _orthogonal_or_idempotent(fact: Fact) -> Iterator[Definition]:
             if value.op == "identity" and product in (name.T @ name, name @ name.T):
                 yield name, forms.get("orthogonal", forms.get("orthonormal", name))
             elif value == name and product.args == (name, name):
-                yield name, forms["projection"]
+                yield name, ite(helper(name, "c") > 0, forms["oblique projection"], forms["projection"])
 
 
 def _structured(fact: Fact) -> Iterator[Definition]:

@@ -96,7 +96,7 @@ def _values_for(context: Context, claim: Term, terms: list[Term]) -> Iterator[Te
     if function.data.kind == "function":
         parts = (part for term in terms for part in plain(term).subterms() if part.sort.fits(x.sort) and not part.loose)
         yield from parts
-    elif not reads:
+    elif not reads or (x.sort.shape and all(read.loose for read in reads)):
         names = in_order(frozenset().union(*(term.free for term in terms)))
         yield from (name for name in names if name.sort == function.data)
 

@@ -24,7 +24,7 @@ from .integrals import named_laws
 from .integrals.evaluation import prove_existence
 from .knowledge import as_normalised, facts_about, ground, is_arithmetic
 from .matrices.determinants import prove_invertible
-from .matrices.equations import prove_equal
+from .matrices.equations import by_an_equal_matrix, prove_equal
 from .probability import copies, finite_laws, laws
 from .probability.determination import prove_determined
 from .probability.exchange import prove_same_law
@@ -178,7 +178,8 @@ def _existence(context: Context, goal: Term, depth: int) -> Theorem:
 
 
 def _semidefinite(context: Context, goal: Term, depth: int) -> Theorem:
-    stated = attempt(as_normalised, context, goal, context.facts_of(goal.op))
+    stated = attempt(by_an_equal_matrix, context, goal, depth)
+    stated = stated or attempt(as_normalised, context, goal, context.facts_of(goal.op))
     stated = stated or (attempt(concluded, context, goal, 2, as_stated=True) if depth else None)
     return stated or _unfolded(context, goal, depth)
 

@@ -8,6 +8,7 @@ from ..kernel.build import ONE, TRUE, all_of
 from ..kernel.definitions import bare, definition
 from ..kernel.signature import ORDERS
 from ..kernel.terms import INT, OPERATORS, REAL, Sort, Term, function_sort, matrix_sort, node
+from ..theories.functions import HALF
 
 RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
 
@@ -105,8 +106,13 @@ def is_membership(term: Term, name: Term) -> bool:
 
 @lru_cache(maxsize=1024)
 def parametrised(name: Term, guard: Term, body: Term) -> tuple[Term, Term, Term]:
-    """Over the functions h for which some w has h = g(w), range over w."""
+    """Over the functions h for which some w has h = g(w), range over w. Over a sphere, range over directions."""
     for part in conjuncts(guard):
+        if (radius := _radius(name, part)) is not None:
+            direction = fresh(name.sort)
+            member, length = {name: radius / node("norm", direction) * direction}, node("norm", direction)
+            rest = [length > 0, radius >= 0, *(fact for fact in conjuncts(guard) if fact != part)]
+            return direction, substitute(all_of(rest), member), substitute(body, member)
         if name.sort.kind != "function" or part.op != "exists" or part.args[0].data.kind == "int":
             continue
         parameter, inside = _as_vector(*opened(part.args[0]))
@@ -115,6 +121,17 @@ def parametrised(name: Term, guard: Term, body: Term) -> tuple[Term, Term, Term]
             rest = [fact for fact in (*conjuncts(guard), *conjuncts(inside)) if fact not in (part, equation)]
             return parameter, substitute(all_of(rest), member), substitute(body, member)
     return name, guard, body
+
+
+def _radius(name: Term, condition: Term) -> Term | None:
+    """Of the sphere on which the condition puts a vector."""
+    if not name.sort.shape or condition.op != "eq":
+        return None
+    length = node("norm", name)
+    for size, value in (condition.args, condition.args[::-1]):
+        if name not in value.free and size in (length, length**2, node("dot", name, name)):
+            return value if size == length else value**HALF
+    return None
 
 
 def _as_vector(parameter: Term, condition: Term) -> tuple[Term, Term]:

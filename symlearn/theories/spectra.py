@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..kernel.binding import lam, open_with
+from ..kernel.binding import lam
 from ..kernel.build import ONE, all_of, between, eq, for_range, identity, ite
 from ..kernel.signature import declare
 from ..kernel.terms import INT, REAL, Term, matrix_sort, node
@@ -60,10 +60,3 @@ def spectral_theorem(matrix: Term) -> Term:
             for_range(1, size, lambda i: for_range(i, size, lambda j: eigenvalue(matrix, j) <= eigenvalue(matrix, i))),
         ]
     )
-
-
-@rule
-def diagonal_determinant(matrix: Term, diagonal: Term) -> Term:
-    """The determinant of a matrix that is diagonal in a basis of eigenvectors is the product of that diagonal."""
-    whole = _over_eigenvectors(matrix, lambda k, projection: node("scale", open_with(diagonal, k), projection))
-    return node("symmetric", matrix) >> eq(node("det", whole), node("product", diagonal, ONE, matrix.sort.shape[0]))

@@ -54,3 +54,9 @@ def test_the_slip_is_refuted_and_the_step_is_not(case):
     assert searched(claim(2), given).finding.status is Status.REFUTED
     right = searched(claim(1), given)
     assert right.finding is None and right.example is not None
+
+
+def test_an_idempotent_matrix_may_be_oblique_or_symmetric():
+    H = sp.MatrixSymbol("H", d, d)
+    assert searched(Norm(H * u) <= Norm(u), [Eq(H * H, H)]).finding.status is Status.REFUTED
+    assert searched(Eq(H * u, u), [Eq(H * H, H), Eq(H.T, H)]).finding.status is Status.REFUTED

@@ -36,7 +36,6 @@ def at_a_point(g, op):
 
 USES = {
     "spectral_theorem": lambda g: [symmetric(g)],
-    "diagonal_determinant": lambda g: [symmetric(g), bind(i, g.linear(i))],
     "minimiser": optimiser,
     "continuous_parts": lambda g: at_a_point(g, "continuous"),
     "closed_parts": lambda g: [node("closed", bind(x, region(g)))],

@@ -6,7 +6,7 @@ from ...kernel.theorem import Theorem
 from ..algebra import atoms, whole_subterms
 from ..analysis import calculus
 from ..derived_rules import first, first_of, need
-from ..matrices import inequalities
+from ..matrices import inequalities, summed
 from ..probability.chernoff import by_chernoff
 from ..probability.events import by_implication, by_inclusion, degenerate, says_vanishes, vanishing_means
 from ..scalars.decide import decide
@@ -36,6 +36,10 @@ def matrices(task: Comparison) -> Theorem:
     knows_norms = any(part.op in ("norm", "dot") for part in whole_subterms(*task.context.known))
     need(task.has("trace", "det", "opnorm", "entry") or (task.has("sum") and knows_norms))
     return task.done(inequalities.prove(task.context, task.written, task.goal, task.depth))
+
+
+def sums_of_matrices(task: Comparison) -> Theorem:
+    return task.done(summed.prove(task.context, task.goal))
 
 
 def short_induction(task: Comparison) -> Theorem:

@@ -5,7 +5,19 @@ from ...kernel.build import ONE, ZERO, expect, in_order, integrable, magnitude, 
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ...theories.probability import expectation, independence
-from ..algebra import atoms, by_word, gap, is_comparison, is_random, monomials, opaque, operands, solve_linear, split
+from ..algebra import (
+    atoms,
+    by_word,
+    gap,
+    is_comparison,
+    is_random,
+    monomials,
+    opaque,
+    operands,
+    solve_linear,
+    split,
+    whole_subterms,
+)
 from ..context import Context
 from ..derived_rules import Stuck, attempt, backwards, first_of, follows, forwards, left, need, right
 from ..integrals.named_laws import integrable_by_law
@@ -140,6 +152,13 @@ def _bilinear(context: Context, term: Term) -> Theorem:
     return backwards(under(context, integrable(term), equation), _linear(context, right(equation), outer))
 
 
+def _of_traces(context: Context, term: Term) -> Theorem:
+    """Linearity would go inside a trace, and lose the quadratic form that it is."""
+    traces = [part for part in whole_subterms(term) if part.op == "trace" and part.random and part != term]
+    need(traces and term.sort.scalar)
+    return _linear(context, term, *traces)
+
+
 def _between_known(context: Context, term: Term) -> Theorem:
     """What the facts put between two integrable variables is integrable."""
     need(term.op in ("exp", "log", "sup", "inf", "apply"))
@@ -254,6 +273,7 @@ _METHODS = (
     _matrix_by_difference,
     _by_its_length,
     _bilinear,
+    _of_traces,
     _of_sum,
     _independent_product,
     integrable_by_law,

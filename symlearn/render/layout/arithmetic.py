@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from ...kernel.binding import apply, transform
 from ...kernel.build import flattened, times
@@ -153,10 +153,24 @@ def quotient(p: Printer, top: Box, bottom: Box) -> Box:
     return row(at_least(Level.PRODUCT, top), Glyph("/"), at_least(Level.FACTOR, bottom), level=Level.QUOTIENT)
 
 
+def _matrices(p: Printer, factors: list[Term]) -> list[Box]:
+    """A run of one matrix is a power."""
+    boxes = []
+    for factor, run in groupby(factors):
+        count = len(list(run))
+        if count == 1 or p.as_written:
+            boxes += [p(factor)] * count
+        elif factor.op == "inverse":
+            boxes.append(superscript(p(factor.args[0]), p.small(num(-count))))
+        else:
+            boxes.append(superscript(p(factor), number(count)))
+    return boxes
+
+
 def _unsigned(p: Printer, product: _Product) -> Box:
     top, bottom = (factors if p.as_written else in_order(factors) for factors in (product.top, product.bottom))
     if not bottom:
-        return _side_by_side(p, [*map(p, top), *map(p, product.matrices)])
+        return _side_by_side(p, [*map(p, top), *_matrices(p, product.matrices)])
     below = _side_by_side(p, [*map(p.small, bottom)])
     # What is tall stands beside a short fraction, not on top of it.
     short = all(rank(factor) < 2 for factor in bottom)
@@ -166,7 +180,7 @@ def _unsigned(p: Printer, product: _Product) -> Box:
     beside = [] if p.as_written and top[len(top) - len(beside) :] != beside else beside
     above = _side_by_side(p, [p.small(factor) for factor in top if factor not in beside])
     coefficient = Stack(above, below) if (beside or product.matrices) and not p.plain else quotient(p, above, below)
-    return _side_by_side(p, [coefficient, *map(p, beside), *map(p, product.matrices)])
+    return _side_by_side(p, [coefficient, *map(p, beside), *_matrices(p, product.matrices)])
 
 
 def _is_braced(p: Printer, factor: Term) -> bool:

@@ -1,5 +1,7 @@
 """Groups that are labelled with a formula, such as $V$ or $J(w)$. The label is printed in their place."""
 
+from itertools import permutations
+
 from ...kernel.build import in_order
 from ...kernel.terms import Term
 from ..boxes import Box, Fence, Glyph, Row, call
@@ -7,6 +9,8 @@ from ..formulas import tightened
 from ..prose import parse
 from .context import Printer
 from .names import symbol
+
+_MOST_REORDERED = 4
 
 
 def _label(group: Term) -> Box | None:
@@ -65,4 +69,10 @@ def _matches(model: Term, term: Term, parameters: list[Term], values: dict[Term,
     if model.free.isdisjoint(parameters):
         return model == term
     alike = (model.op, model.data, len(model.args)) == (term.op, term.data, len(term.args))
-    return alike and all(_matches(a, b, parameters, values) for a, b in zip(model.args, term.args, strict=True))
+    commutes = model.op in ("add", "mul") and len(model.args) <= _MOST_REORDERED  # SymPy sorts them after `subs`
+    for args in (permutations(term.args) if commutes else [term.args]) if alike else ():
+        found = dict(values)
+        if all(_matches(a, b, parameters, found) for a, b in zip(model.args, args, strict=True)):
+            values.update(found)
+            return True
+    return False

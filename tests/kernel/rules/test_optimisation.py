@@ -99,14 +99,6 @@ def test_a_root_is_that_of_a_semidefinite_matrix():
         assert ruling(node("trace", node("matrix_root", table(*rows))) >= 0) is Ruling.UNDEFINED
 
 
-def test_diagonal_determinant(concludes, refuses):
-    whole = node("sum", bind(k, (k + a) * (vector(k) @ vector(k).T)), 1, n)
-    product = eq(node("det", whole), node("product", bind(k, k + a), 1, n))
-    concludes(spectra.diagonal_determinant(S, bind(k, k + a)), node("symmetric", S) >> product)
-    for matrix, diagonal in [(A, bind(k, k)), (x, bind(k, k)), (S, bind(x, x)), (S, bind(k, S)), (S, a)]:
-        refuses(spectra.diagonal_determinant, matrix, diagonal)
-
-
 @pytest.mark.parametrize("op", ["argmin", "argmax"])
 def test_minimiser(concludes, refuses, op):
     def no_worse(first, second):
