@@ -5,9 +5,11 @@ from .checking.claims import check
 from .checking.derivation import Derivation
 from .checking.errors import CannotCompute, UnknownTheorem
 from .checking.lemmas import lemma
+from .checking.methods import Cases, Choose, Induction, Let, Suppose, Witness
 from .checking.operations import differentiate, minimise, solve
 from .checking.registry import catalogue
 from .checking.sampled import Compiled, evaluate, simulate
+from .checking.sources import induction_hypothesis
 from .checking.theorem import Result, theorem
 from .checking.verdict import Verdict
 from .fitting import fit, measure_errors
@@ -104,7 +106,9 @@ __all__ = [
     "BoundedDifferences",
     "CannotCompute",
     "Card",
+    "Cases",
     "CertificateError",
+    "Choose",
     "ClosedForm",
     "ClosedSet",
     "Collapsed",
@@ -146,6 +150,7 @@ __all__ = [
     "IndependentCopy",
     "IndependentSequence",
     "Indicator",
+    "Induction",
     "Inf",
     "Integrable",
     "IsDistribution",
@@ -154,6 +159,7 @@ __all__ = [
     "InvalidExpression",
     "Jacobian",
     "Learned",
+    "Let",
     "Lipschitz",
     "Loss",
     "MatrixRoot",
@@ -204,6 +210,7 @@ __all__ = [
     "Subsets",
     "SumOver",
     "Sup",
+    "Suppose",
     "SymlearnError",
     "TailBound",
     "TooLarge",
@@ -216,6 +223,7 @@ __all__ = [
     "VectorSequence",
     "Verdict",
     "WithHighProbability",
+    "Witness",
     "assert_consistent",
     "assert_matches",
     "assert_proved",
@@ -230,6 +238,7 @@ __all__ = [
     "evaluate",
     "exercises",
     "fit",
+    "induction_hypothesis",
     "latex",
     "measure_errors",
     "minimise",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .kernel.statement import Statement
@@ -30,6 +31,21 @@ class Step:
     chosen: tuple[tuple[Term, Term], ...] = ()  # parameters that the step computed, with their values
     failure: str = ""  # for a step that is not proved: why, with the counterexample or the unmet hypothesis
     rules: tuple[str, ...] = ()  # the kernel rules that it rests on
+    branches: tuple[Branch, ...] = ()  # the parts of the argument that proves it, if the author gave one
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A part of an argument, such as one case."""
+
+    # induction, base, step; case, otherwise, cover; exists, choose; witness; let; suppose, contradiction
+    role: str
+    label: str  # what a message calls it
+    names: tuple[Term, ...] = ()  # the letters that it introduces
+    values: tuple[Term, ...] = ()  # the ends of a range, or the witnesses
+    conditions: tuple[Term, ...] = ()  # what it supposes; for `induction`, the claim if it is not the step's
+    chains: tuple[Chain, ...] = ()  # its proof, and then the link to what was wanted if that failed
+    note: str = ""  # on why it failed
 
 
 @dataclass(frozen=True)
@@ -41,6 +57,14 @@ class Chain:
     steps: tuple[Step, ...]
     status: Status
     lemmas: tuple[Chain, ...] = ()  # the unnamed derivations that its steps cite, each once, earlier ones first
+    rests_on: tuple[str, ...] = ()  # the theorems taken on trust from which it follows
+    on_trust: bool = False  # whether it is itself part of one
+
+    def every_step(self) -> Iterator[Step]:
+        """Those inside its arguments too."""
+        for step in self.steps:
+            yield step
+            yield from (inner for branch in step.branches for chain in branch.chains for inner in chain.every_step())
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The five answers to a claim."""
+"""The answers to a claim."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -11,6 +11,7 @@ class Status(StrEnum):
     UNDEFINED = "undefined"
     UNKNOWN = "unknown"
     TESTED = "tested"
+    FOLLOWS = "follows"
     PROVED = "proved"
 
     def __repr__(self) -> str:
@@ -19,6 +20,11 @@ class Status(StrEnum):
     @property
     def is_fault(self) -> bool:
         return self in (Status.REFUTED, Status.UNDEFINED)
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether the kernel has derived the claim, if only from something that is taken on trust."""
+        return self in (Status.FOLLOWS, Status.PROVED)
 
 
 def weakest(statuses: Iterable[Status]) -> Status:

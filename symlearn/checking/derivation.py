@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..kernel.errors import work_limit
 from ..kernel.statement import Statement
+from ..kernel.terms import Term
 from ..language.errors import InvalidExpression
 from ..language.translator import listed
 from ..language.written.intake import as_written
@@ -20,7 +21,7 @@ from .allowance import STEP_WORK, Allowance, require_timeout
 from .claims import UNREADABLE
 from .decision import Decision
 from .errors import CannotCompute
-from .lines import Line, Script
+from .lines import Line, Method, Script
 from .sources import Citable, Using, cited
 from .steps import Step
 from .verdict import Verdict
@@ -45,6 +46,7 @@ class Derivation(Citable):
         self._script, self._timeout = Script(start, listed(given)), timeout
         self._within = registry.being_proved()  # the theorem that it is part of, which it must not cite
         self._own = registry.in_sight()
+        self._trusted: Trusted | None = None
 
     def _with(self, script: Script) -> Derivation:
         script.relation(len(script.lines))  # a chain that goes both up and down is refused at once
@@ -55,40 +57,48 @@ class Derivation(Citable):
     def _extended(self, line: Line) -> Derivation:
         return self._with(replace(self._script, lines=(*self._script.lines, line)))
 
-    def _then(self, relation: str, side: object, why: str, using: Using) -> Derivation:
-        return self._extended(Line(relation, side, why, cited(using)))
+    def _then(self, relation: str, side: object, why: str, using: Using, by: Method | None) -> Derivation:
+        if by is not None and not isinstance(by, Method):
+            raise InvalidExpression(
+                f"by= takes Induction, Cases, Choose, Witness, Let or Suppose, not {type(by).__name__}; "
+                "to cite a result, write using="
+            )
+        return self._extended(Line(relation, side, why, cited(using), by=by))
 
-    def eq(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
-        """The last side equals this. `why` is the reason to print; `using` cites theorems or other derivations."""
-        return self._then("eq", as_written(expr=expr)[0], why, using)
+    def eq(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
+        """The last side equals this.
 
-    def le(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
+        `why` is the reason to print, `using` cites theorems or derivations, and `by` is an argument, such as Cases.
+        """
+        return self._then("eq", as_written(expr=expr)[0], why, using, by)
+
+    def le(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last side is at most this."""
-        return self._then("le", as_written(expr=expr)[0], why, using)
+        return self._then("le", as_written(expr=expr)[0], why, using, by)
 
-    def lt(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
+    def lt(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last side is less than this."""
-        return self._then("lt", as_written(expr=expr)[0], why, using)
+        return self._then("lt", as_written(expr=expr)[0], why, using, by)
 
-    def ge(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
+    def ge(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last side is at least this."""
-        return self._then("ge", as_written(expr=expr)[0], why, using)
+        return self._then("ge", as_written(expr=expr)[0], why, using, by)
 
-    def gt(self, expr: object, *, why: str = "", using: Using = ()) -> Derivation:
+    def gt(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last side is greater than this."""
-        return self._then("gt", as_written(expr=expr)[0], why, using)
+        return self._then("gt", as_written(expr=expr)[0], why, using, by)
 
-    def iff(self, condition: object, *, why: str = "", using: Using = ()) -> Derivation:
+    def iff(self, condition: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last condition is equivalent to this."""
-        return self._then("iff", as_written(condition=condition)[0], why, using)
+        return self._then("iff", as_written(condition=condition)[0], why, using, by)
 
-    def implies(self, condition: object, *, why: str = "", using: Using = ()) -> Derivation:
+    def implies(self, condition: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last condition implies this."""
-        return self._then("implies", as_written(condition=condition)[0], why, using)
+        return self._then("implies", as_written(condition=condition)[0], why, using, by)
 
-    def holds(self, *, why: str = "", using: Using = ()) -> Derivation:
+    def holds(self, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The start is a claim, and this one step proves it."""
-        return self._then("holds", self._script.start, why, using)
+        return self._then("holds", self._script.start, why, using, by)
 
     def differentiate(self, *, why: str = "differentiating") -> Derivation:
         """Work out each Derivative and Grad in the last side."""
@@ -143,8 +153,10 @@ class Derivation(Citable):
 
     @cached_property
     def _attempted(self) -> Checked:
-        from .chains import check_script
+        from .chains import check_on_trust, check_script
 
+        if self._trusted:
+            return check_on_trust(self._script, self._trusted.name, self._timeout)
         within = registry.being_proved() if self._within is None else self._within
         with registry.proving(within), work_limit(math.inf, apart=True):
             return check_script(self._script, self._timeout, self._own)
@@ -193,8 +205,9 @@ class Derivation(Citable):
         from .simulation import simulate_statements
 
         script = self._script
-        steps = (Statement(script.claim_at(k), script.in_force(k)) for k in range(len(script.lines)))
-        return simulate_statements([(f"step {k}", step) for k, step in enumerate(steps, 1)], **options)
+        if any(line.by for line in script.lines):
+            return simulate_statements(list(_to_sample(self._attempted.chain)), **options)
+        return simulate_statements([(f"step {k + 1}", script.step(k)) for k in range(len(script.lines))], **options)
 
     def latex(self, **options: Any) -> str:
         """The hypotheses and the chain, as a LaTeX fragment that needs amsmath and amssymb."""
@@ -217,6 +230,8 @@ class Derivation(Citable):
 
     def _proof(self) -> Theorem | None:
         try:
+            if self._trusted and any(part._attempted.chain.status.is_fault for part in self._trusted.parts):
+                return None
             return self._attempted.proof
         except UNREADABLE:
             return None
@@ -234,6 +249,35 @@ class Derivation(Citable):
 
     def _citation(self) -> Chain:
         return self._attempted.chain
+
+
+class Trusted(NamedTuple):
+    """A theorem that is taken on trust. If one of its parts is false, nothing follows from any."""
+
+    name: str
+    parts: Sequence[Derivation]
+
+
+def taken_on_trust(parts: Sequence[Derivation], name: str) -> tuple[Derivation, ...]:
+    """What each says of its ends, with no proof."""
+    scripts = [part._script if part._script.lines else part.holds()._script for part in parts]
+    copies = tuple(part._with(script) for part, script in zip(parts, scripts, strict=True))
+    for copy in copies:
+        copy._trusted = Trusted(name, copies)
+    return copies
+
+
+def _to_sample(chain: Chain, place: str = "", known: Sequence[Term] = ()) -> Iterator[tuple[str, Statement]]:
+    """The steps, those inside arguments too. A hypothesis about all sets or functions is left out once it is proved."""
+    for number, step in enumerate(chain.steps, 1):
+        label = f"{place}step {number}"
+        yield label, Statement(step.statement.claim, tuple(h for h in step.statement.given if h not in known))
+        for branch in step.branches:
+            is_general = branch.role == "step" and branch.names[1:] and step.status is Status.PROVED
+            for inner in branch.chains if branch.role != "contradiction" else ():
+                yield from _to_sample(
+                    inner, f"{label}, {branch.label}, ", [*known, *branch.conditions * bool(is_general)]
+                )
 
 
 def computed(compute: Callable[[Any], Line], timeout: float | None) -> Line:

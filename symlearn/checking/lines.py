@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from typing import TYPE_CHECKING, TypeAlias
 
 from ..kernel.binding import substitute
-from ..kernel.build import ONE, TRUE, all_of, eq
+from ..kernel.build import ONE, TRUE, all_of, eq, flattened
 from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, Term, node
 from ..language.copies import Copying
@@ -19,8 +20,23 @@ from ..theories.probability.measurability import components
 from .decision import Decision
 from .sources import Instance
 
+if TYPE_CHECKING:
+    from .scopes import Scope
+
 _FAMILIES = (("eq", "le", "lt"), ("eq", "ge", "gt"), ("iff", "implies"))  # in each, a later relation absorbs an earlier
 _SIGNS = {"eq": "=", "le": "≤", "lt": "<", "ge": "≥", "gt": ">", "iff": "⟺", "implies": "⟹", "holds": "holds()"}
+
+
+Inner: TypeAlias = "Script | Method | None"  # a proof inside an argument; None leaves it to the provers
+
+
+class Method:
+    """The shape of an argument, such as an induction."""
+
+    def __init__(self, written: Iterable[object], proofs: Iterable[Inner]) -> None:
+        self.proofs = [proof for proof in proofs if proof]
+        self.expressions: list[object] = [expr for expr in written if expr is not None]
+        self.expressions += [expr for proof in self.proofs for expr in proof.expressions]
 
 
 @dataclass(frozen=True)
@@ -30,6 +46,7 @@ class Line:
     why: str = ""
     using: tuple[Instance, ...] = ()
     chosen: tuple[Term, Term] | None = None  # a parameter that the line minimises over, and its value
+    by: Method | None = None
 
 
 def composed(first: str, second: str) -> str:
@@ -87,15 +104,22 @@ class Script:
     start: object
     given: tuple[object, ...]
     lines: tuple[Line, ...] = ()
+    scope: Scope | None = None  # if it is part of an argument
+
+    @property
+    def is_obligation(self) -> bool:
+        """Whether it is a claim that an argument needs, and that nobody wrote."""
+        return self.scope is not None and isinstance(self.start, Term)
 
     @cached_property
     def expressions(self) -> list[object]:
         values = [value for line in self.lines for instance in line.using for value in instance.values.values()]
-        return [self.start, *self.given, *(line.side for line in self.lines), *values]
+        inner = [expr for line in self.lines if line.by for expr in line.by.expressions]
+        return [self.start, *self.given, *(line.side for line in self.lines), *values, *inner]
 
     @cached_property
     def translator(self) -> Translator:
-        return Translator(self.expressions)
+        return self.scope.translator if self.scope else Translator(self.expressions)
 
     @cached_property
     def _read(self) -> tuple[list[object], tuple[object, ...]]:
@@ -104,6 +128,8 @@ class Script:
     @cached_property
     def sides(self) -> list[Term]:
         written = self._read[0]
+        if self.is_obligation:
+            return [self.translator.term(self.start)] * 2
         conditions = any(line.relation in ("iff", "implies", "holds") for line in self.lines) or isinstance(
             self.start, bool
         )
@@ -119,7 +145,14 @@ class Script:
     def hypotheses(self) -> tuple[Term, ...]:
         """Those written and those that the symbols carry, the parameters' included."""
         written = self.translator.statement(TRUE, self._read[1]).given
+        if self.scope and self.is_obligation:
+            return self.scope.given
         implicit = self.translator.implicit(*self.sides, *written)
+        if self.scope:
+            parts = (part for h in (*implicit, *written) if h not in self.scope.given for part in flattened(h, "and"))
+            known = {*self.scope.guards, *(part for h in self.scope.given for part in flattened(h, "and"))}
+            own = [part for part in parts if part not in known]
+            return tuple(dict.fromkeys([*self.scope.given, *own]))
         stated = [self.start, *self.given, *(line.side for line in self.lines[-1:])]
         whole = self.translator.hidden_integers(stated, self.sides[0], self.sides[-1], *written)
         return tuple(dict.fromkeys([*whole, *implicit, *written]))
@@ -136,6 +169,11 @@ class Script:
         name, value = line.chosen
         allowed = [substitute(h, {name: value}) for h in self.in_force(place) if name in h.free]
         return all_of([eq(substitute(before, {name: value}), after), after <= before, *allowed])
+
+    def step(self, place: int) -> Statement:
+        """What one line alone says."""
+        claim = self.claim_at(place)
+        return Statement(self.scope.claim(claim) if self.scope else claim, self.in_force(place))
 
     def relation(self, count: int) -> str:
         """What the first lines say of the start and the side after them."""
@@ -155,6 +193,7 @@ class Script:
         """The independent copies that only the lines between the ends have. The chain assumes nothing about them."""
         stated = [self.sides[0], self.sides[-1], *self.translator.statement(TRUE, self._read[1]).given]
         kept = frozenset().union(*(term.free for term in (*stated, *self.translator.implicit(*stated))))
+        kept |= self.scope.variables if self.scope else frozenset()
         return self.translator.copies(frozenset().union(*(hypothesis.free for hypothesis in self.hypotheses)) - kept)
 
     @cached_property

@@ -6,12 +6,17 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import TYPE_CHECKING, TypeAlias
 
-from ..kernel.terms import Term
+import sympy as sp
+
+from ..kernel.binding import lam
+from ..kernel.build import eq, ite
+from ..kernel.terms import INT, Sort, Term, variable
 from ..language.callables import abstracted
 from ..language.errors import InvalidExpression
-from ..language.kinds import kind_of
+from ..language.kinds import kind_of, tag
 from ..language.translator import Translator
 from ..records import Chain, Citation
 from .registry import catalogue
@@ -64,18 +69,62 @@ def cited(using: Using) -> tuple[Instance, ...]:
     return tuple(found)
 
 
-def _value(name: Term, instance: Instance) -> object:
-    """A Python function takes what the variable that it stands for takes."""
-    value = instance.values[name.data[0]]
-    if not inspect.isfunction(value) or name.sort.kind != "function":
-        return value
-    return abstracted(value, {"z": kind_of(Translator().sympy(name))[1]})
+class _InductionHypothesis(Citable):
+    """For `using=` in the step of an induction. `.at(...)` gives values to the letters that vary."""
+
+    def _lemmas(self) -> list[Lemma]:
+        raise InvalidExpression("the induction hypothesis can be cited only in the step of an Induction")
+
+    def at(self, **values: object) -> Instance:
+        """The hypothesis with expressions put for the varying letters of these names."""
+        return Instance(self, values)
+
+    @property
+    def _label(self) -> str:
+        return "the induction hypothesis"
+
+    def _citation(self) -> Citation:
+        return Citation("induction-hypothesis", "The induction hypothesis")
 
 
-def lemmas(instances: Iterable[Instance], translator: Translator, about: Sequence[object]) -> list[Lemma]:
+induction_hypothesis = _InductionHypothesis()
+
+
+def value_for(sort: Sort, value: object, translator: Translator) -> Term:
+    """The term for what an author gives as a value of this sort. A list is a sequence, from index 1."""
+    if sort.kind != "function":
+        return translator.term(value)
+    if isinstance(value, list) and value and sort.parts[0] == INT:
+        *members, last = (value_for(sort.parts[1], member, translator) for member in value)
+        numbered = list(enumerate(members, 1))[::-1]
+        return lam(INT, lambda i: reduce(lambda rest, pair: ite(eq(i, pair[0]), pair[1], rest), numbered, last), "i")
+    function = value.__getitem__ if isinstance(value, sp.IndexedBase) else value
+    if not (function is not value or inspect.isfunction(value) or isinstance(value, sp.FunctionClass)):
+        return translator.term(value)
+    kind, takes = kind_of(Translator().sympy(variable("f", sort))), {}
+    letters = list(inspect.signature(value).parameters) if inspect.isfunction(value) else []
+    while tag(kind) == "function" and (len(takes) < max(len(letters), 1) or isinstance(value, sp.FunctionClass)):
+        takes[letters[len(takes)] if letters else "z" + "'" * len(takes)], kind = kind[1], kind[2]
+    return translator.term(abstracted(function, takes))
+
+
+def _available(instance: Instance, about: Sequence[object], hypothesis: Lemma | None) -> list[Lemma]:
+    if instance.source is not induction_hypothesis or hypothesis is None:
+        return instance.source._for(about)._lemmas()
+    varying = {name.data[0] for name in set(hypothesis.statement.variables) - hypothesis.constants}
+    if strangers := sorted(instance.values.keys() - varying):
+        raise InvalidExpression(f"{strangers[0]} is fixed in the induction hypothesis: list it in varying=")
+    return [hypothesis]
+
+
+def lemmas(
+    instances: Iterable[Instance], translator: Translator, about: Sequence[object], hypothesis: Lemma | None = None
+) -> list[Lemma]:
+    """What the provers may cite. `hypothesis` is that of the induction, inside one."""
     found = []
     for instance in instances:
-        for lemma in instance.source._for(about)._lemmas():
+        for lemma in _available(instance, about, hypothesis):
             names = [name for name in lemma.statement.variables if name.data[0] in instance.values]
-            found.append(replace(lemma, fixed={name: translator.term(_value(name, instance)) for name in names}))
+            fixed = {name: value_for(name.sort, instance.values[name.data[0]], translator) for name in names}
+            found.append(replace(lemma, fixed=fixed))
     return found

@@ -14,6 +14,15 @@ class Step:
         self.relation, self.status, self.why, self.failure = record.relation, record.status, record.why, record.failure
 
     @property
+    def branches(self) -> dict[str, tuple["Step", ...]]:
+        """The steps of each part of the argument that proves it, by the name of the part, such as "case 2"."""
+        return {
+            branch.label: tuple(Step(step, self._translator) for chain in branch.chains for step in chain.steps)
+            for branch in self._record.branches
+            if branch.chains
+        }
+
+    @property
     def side(self) -> Any:
         """What stands to the right of the relation, as a SymPy expression."""
         return self._translator.sympy(self._record.side)

@@ -35,7 +35,7 @@ class Verdict:
 
     @property
     def status(self) -> Status:
-        """One of the five statuses."""
+        """One of the statuses of `Status`."""
         return self._decision.status
 
     @property
@@ -87,6 +87,11 @@ class Verdict:
     def cites(self) -> tuple[object, ...]:
         """The theorems and derivations that the proof uses."""
         return self._decision.cites
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        """The names of the theorems taken on trust from which the claim follows, through others too."""
+        return self._decision.rests_on
 
     def __bool__(self) -> bool:
         return bool(self._decision)

@@ -20,6 +20,7 @@ from ..comparisons.monotonicity import strip
 from ..context import Context
 from ..derived_rules import Stuck, attempt, backwards, cut, instantiate, need, right
 from ..knowledge import is_arithmetic
+from . import trust
 from .consequences import Finish, as_written, with_facts
 from .matching import Match, matches, open_in, oriented, unknowns_for
 from .names import renamed
@@ -39,6 +40,12 @@ class Lemma:
     label: str  # what to call it in a message
     fixed: Mapping[Term, Term] = field(default_factory=dict)  # values that the author chose for its variables
     local: bool = False  # whether it was written in the letters of the goal
+    constants: frozenset[Term] = frozenset()  # the variables that stand only for themselves
+    assumes: tuple[Term, ...] | None = None  # what its proof assumes, if that is less than the statement allows
+
+    @property
+    def assumptions(self) -> tuple[Term, ...]:
+        return self.statement.assumptions if self.assumes is None else self.assumes
 
 
 Guess = tuple[Lemma, dict[Term, Term]]
@@ -64,7 +71,7 @@ class _Instance:
         general = self.lemma.proof()
         if general is None:
             raise Stuck
-        theorem = cut(instantiate(general, self.values), *self.hypotheses)
+        theorem = cut(trust.in_general(instantiate(general, self.values)), *self.hypotheses)
         claim = surely(substitute(self.lemma.statement.claim, self.values))
         theorem = context.having(theorem).prove(claim)
         return reduce(logic.generalise, self.general, reduce(logic.discharge, self.conditions[::-1], theorem))
@@ -177,6 +184,7 @@ class Citing:
             theorem = attempt(context.closed, theorem) or theorem
         needed = [instance for instance in instances if instance.claim in theorem.hypotheses]
         self.unproved += [instance.lemma for instance in needed if instance.lemma.proof() is None]
+        need(self.chosen or not any(trust.rests_on(instance.lemma.proof()) for instance in needed))
         theorem = cut(theorem, *(instance.proof(context) for instance in needed))
         self.used += [instance.lemma for instance in needed]
         return theorem
@@ -191,7 +199,7 @@ class Citing:
     def _instance(self, context: Context, lemma: Lemma, values: dict[Term, Term]) -> _Instance:
         self.matched.add(lemma)
         proofs, conditions = [], list[Term]()
-        for hypothesis in (substitute(assumption, values) for assumption in lemma.statement.assumptions):
+        for hypothesis in (substitute(assumption, values) for assumption in lemma.assumptions):
             optional = (is_arithmetic(hypothesis) or hypothesis.op == "exists") and not hypothesis.random
             depth = 1 if optional else 2 if self.chosen else int(hypothesis.op != "almost_surely")
             depth *= not (optional and hypothesis in self._cases)
@@ -284,9 +292,8 @@ def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, 
         for n, u in unknowns.items()
         if not n.random and n not in lemma.fixed and (n.sort.scalar or not goal.random)
     )
-    start = next(
-        Match(context, constants=fixed).each([unknowns[name] for name in lemma.fixed], list(lemma.fixed.values())), None
-    )
+    known = {name: name for name in in_order(lemma.constants)} | dict(lemma.fixed)
+    start = next(Match(context, constants=fixed).each([unknowns[name] for name in known], list(known.values())), None)
     if start is None:
         return
     given = [substitute(hypothesis, unknowns) for hypothesis in statement.given]
@@ -294,7 +301,7 @@ def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, 
     claims = [oriented(part) for part in operands(claim, "and")]
     forms = dict.fromkeys((goal, plain(goal)))
     found = (match for form in forms for part in claims for match in matches(start, part, given, form))
-    for match in chain([start] if lemma.fixed else [], _until_refused(found)):
+    for match in chain([start] if lemma.fixed or len(known) == len(unknowns) else [], _until_refused(found)):
         for name, unknown in unknowns.items():
             if open_in(match.apply(unknown)):
                 namesakes = [other for other in present if other.data[0] == name.data[0]]

@@ -20,6 +20,8 @@ MAX_CHOICES = 3
 
 def at_sorts_of(lemma: "Lemma", names: frozenset[Term]) -> list["Lemma"]:
     """The lemma for the likeliest values of its spaces, going by the sorts of these variables."""
+    if lemma.assumes is not None:  # a hypothesis, whose spaces are those of the goal
+        return [lemma]
     ours = [name for name in lemma.statement.variables if any(spaces_in(name.sort))]
     votes: dict[Sort, Counter[Sort]] = {}
     for name in ours:

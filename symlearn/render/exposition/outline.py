@@ -129,17 +129,20 @@ def lemmas(chains: Iterable[Chain]) -> list[Chain]:
     """The unnamed derivations that the chains rest on, each once, and after those that it rests on itself."""
     found: list[Chain] = []
     for chain in chains:
-        cited = [cite for step in chain.steps for cite in step.cites if isinstance(cite, Chain)]
+        cited = [cite for step in chain.every_step() for cite in step.cites if isinstance(cite, Chain)]
         for lemma in (*chain.lemmas, *cited):
             if lemma not in found:
                 found += [earlier for earlier in lemmas([lemma]) if earlier not in found] + [lemma]
     return found
 
 
-def _terms(chain: Chain) -> Iterator[Term]:
-    yield from (chain.start, chain.statement.claim, *chain.statement.given)
+def _terms(chain: Chain, *, whole: bool = True) -> Iterator[Term]:
+    yield from (chain.start, chain.statement.claim, *chain.statement.given) if whole else (chain.start,)
     for step in chain.steps:
         yield from (step.side, *(term for choice in step.chosen for term in choice))
+        for branch in step.branches:
+            yield from (*branch.names, *branch.values, *branch.conditions * (branch.role != "step"))
+            yield from (term for inner in branch.chains for term in _terms(inner, whole=False))
 
 
 def chain_printer(chains: Sequence[Chain], *, plain: bool = False, notation: Lexicon = DEFAULT) -> Printer:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from ...kernel.definedness import defined
 from ...kernel.statement import Statement
 from ...kernel.terms import Term
-from ...records import Chain, Citation, Entry, Step
+from ...records import Branch, Chain, Citation, Entry, Step
 from ...status import Status
 from ..blocks import MARKS, Assertion, Block, Calculation, Display, Item, Line, Paragraph, Parts, Proof, Remark, key
 from ..boxes import related
@@ -20,6 +20,7 @@ from ..lexicon import DEFAULT, Lexicon
 from ..options import Detail
 from ..prose import Link, Prose, Strong, paragraphs, parse, strung
 from ..widths import prose_width
+from .arguments import method, opening
 from .failures import explained
 from .outline import Outline, Part, chain_printer, lemmas, outline, side, then
 from .wording import asserted, enumerated, finite_means, separate, setting
@@ -69,20 +70,25 @@ class Author:
             earlier = [block for n, lemma in enumerate(lemmas([chain]), 1) for block in self._lemma(lemma, str(n))]
             words = [*plan.setting, *_parameters(p, [chain])]
             lead = [*words, then(plan.parts[0].random)] if words else []
+            if any(step.branches for step in chain.steps):  # whose letters must not rename the claim's bound ones
+                p = p.seeing(name for step in chain.steps for name in step.statement.variables)
             calculation = self.calculation(p, [chain], lead)
-            blocks = [*earlier, calculation]
+            blocks = [*earlier, calculation, *self._arguments(p, [chain])]
             marked = any(line.doubtful for line in calculation.lines)
+        if chain.rests_on:
+            return [*blocks, *_trust([chain])]
         return blocks if proved or marked else [*blocks, Paragraph([Strong(f"This is {MARKS[chain.status]}.")])]
 
     def theorem(self, entry: Entry, number: str = "") -> list[Block]:
         """The description, the theorem, its lemmas and its proof. With a number, it stands under its own heading."""
         p, statements = self.printer(entry.parts), [part.statement for part in entry.parts]
-        plan, proved = outline(p, statements), entry.status is Status.PROVED
+        plan, proved = outline(p, statements), entry.status.is_derived
         title = [] if number else parse(entry.title)
-        kind, label = "Theorem" if proved else "Claim", f"thm:{key(entry.name)}"
+        kind, label = _kind(entry), f"thm:{key(entry.name)}"
         stated = Assertion(kind, number, label, title, entry.status, _stated(plan))
         blocks: list[Block] = [*(Paragraph(p.renamed(prose)) for prose in paragraphs(entry.description)), stated]
-        if self.detail is Detail.STATEMENT:
+        blocks += _trust(entry.parts)
+        if self.detail is Detail.STATEMENT or all(part.on_trust for part in entry.parts):
             return blocks
         blocks += _finite(p, statements) if self.detail is Detail.CONDITIONS else []
         parts = {entry.parts[place]: part.label for part in plan.parts for place in part.places}
@@ -104,8 +110,7 @@ class Author:
 
     def expect(self, entry: Entry, number: str) -> None:
         """Note that the document will have this theorem, so that a citation of it is a link."""
-        kind = "Theorem" if entry.status is Status.PROVED else "Claim"
-        self.references[entry.name] = [Link(f"{kind}\u00a0{number}", f"thm:{key(entry.name)}")]
+        self.references[entry.name] = [Link(f"{_kind(entry)}\u00a0{number}", f"thm:{key(entry.name)}")]
 
     def _lemma(
         self, lemma: Chain, number: str, entry: Entry | None = None, outer: Outline | None = None
@@ -127,7 +132,7 @@ class Author:
             body = _stated(outline(p, [statement]))
         stated = Assertion("Lemma", number, f"lem:{number}", [], lemma.status, body)
         self.references[lemma] = _reference(stated) if "." in number else [stated.name.replace(" ", "\u00a0")]
-        proved = lemma.status is Status.PROVED
+        proved = lemma.status.is_derived
         return [stated, Proof(_heading(proved), proved, self._argument(p, [lemma], ""))]
 
     def _argument(self, p: Printer, chains: Sequence[Chain], label: str, *, whole: bool = False) -> list[Block]:
@@ -137,12 +142,53 @@ class Author:
         if not steps:
             return [Remark(lead, Line("", p(chains[0].start), ["the two sides are the same"], chains[0].status))]
         p = p.seeing(name for step in steps for name in step.statement.variables)
+        if len(steps) == 1 and _says_it_all(steps[0]):
+            return self._branches(p, steps[0], lead)
         calculation = self.calculation(p, chains, strung(" ", [lead, [*_parameters(p, chains), "We have"]]))
         line, step = calculation.lines[0], steps[0]
         named = not step.cites and _NAMES_A_RULE.fullmatch(step.why)
-        if len(steps) > 1 or not line.reason or (named and whole):
-            return [calculation]
+        if len(steps) > 1 or not line.reason or (named and whole) or step.branches:
+            return [calculation, *self._arguments(p, chains)]
         return [Remark(lead, replace(line, reason=["by ", *line.reason]) if named else line)]
+
+    def _arguments(self, p: Printer, chains: Sequence[Chain], case: str = "") -> list[Block]:
+        """What follows a calculation: the proofs of the lines that the author argued for."""
+        steps = [step for chain in chains for step in chain.steps]
+        return [
+            block
+            for number, step in enumerate(steps, 1)
+            for block in self._branches(p, step, [f"Proof of step {number}."] if steps[1:] else [], case)
+        ]
+
+    def _branches(self, p: Printer, step: Step, lead: Prose, case: str = "") -> list[Block]:
+        """`case` is the number of the case that the step lies in."""
+        blocks: list[Block] = []
+        for place, branch in enumerate(step.branches, 1):
+            if not _is_worth_saying(branch, step):
+                continue
+            number = f"{case}.{place}".lstrip(".") if branch.role in ("case", "otherwise") else case
+            steps = [step, *(each for chain in branch.chains for each in chain.steps)]
+            inner = p.seeing([*branch.names, *(name for each in steps for name in each.statement.variables)])
+            sentences, words = opening(inner, branch, number)
+            lead = strung(" ", [lead, sentences])
+            for chain in branch.chains:
+                blocks += self._within(inner, chain, lead, words, number)
+                lead, words = [], ["It remains to show that"]
+            blocks += [Paragraph(explained(inner, branch.note, None))] * bool(branch.note)
+        return blocks
+
+    def _within(self, p: Printer, chain: Chain, lead: Prose, words: Prose, case: str) -> list[Block]:
+        """A chain in a branch. `words` lead into it."""
+        step = chain.steps[0]
+        if step.relation == "holds" and _says_it_all(step):
+            aim: Prose = [] if words == ["Then"] else [*words, " we show that ", p.small(chain.start), "."]
+            return self._branches(p, step, strung(" ", [lead, aim]), case)
+        if parameters := _parameters(p, [chain]):
+            words = [*([] if words == ["Then"] else [*words, " as follows. "]), *parameters, "Then"]
+        calculation = self.calculation(p, [chain], strung(" ", [lead, words]))
+        if step.relation == "holds":  # at the outcome that the argument is about
+            calculation = replace(calculation, lines=[replace(calculation.lines[0], side=p(step.side))])
+        return [calculation, *self._arguments(p, [chain], case)]
 
     def calculation(self, p: Printer, chains: Sequence[Chain], lead: Prose) -> Calculation:
         steps = [step for chain in chains for step in chain.steps]
@@ -161,7 +207,8 @@ class Author:
             asserted(p, step.side) if step.relation == "holds" else side(p, step.side),
             [] if self.detail is Detail.STEPS else self.reason(p, step),
             step.status,
-            explained(p, step.failure, step.statement) or (conditions if self.detail is Detail.CONDITIONS else []),
+            explained(p, "" if _fails_inside(step) else step.failure, step.statement)
+            or (conditions if self.detail is Detail.CONDITIONS else []),
             [] if self.detail is Detail.CONDITIONS else conditions,
             step.rules,
         )
@@ -172,6 +219,7 @@ class Author:
         cited: Prose = ["by ", *enumerated([self._cited(cite, why) for cite in step.cites])] if step.cites else []
         choices: list[Prose] = [[related(p.small(name), "=", p.small(value))] for name, value in step.chosen]
         words = strung(", " if _CONTINUES.match(why) else "; ", [cited, p.renamed(parse(why))])
+        words = strung("; ", [method(step) if step.branches else [], words])
         return strung(", ", [words, ["with ", *enumerated(choices)] if choices else []])
 
     def _cited(self, cite: Citation | Chain, why: str) -> Prose:
@@ -182,6 +230,34 @@ class Author:
             return title
         helpful = prose_width(title) < _SHORT_TITLE and cite.title.lower() not in why.lower()
         return [*self.references[cite.name], *([" (", *title, ")"] if helpful else [])]
+
+
+def _kind(entry: Entry) -> str:
+    return "Theorem" if entry.status.is_derived or all(part.on_trust for part in entry.parts) else "Claim"
+
+
+def _trust(chains: Sequence[Chain]) -> list[Block]:
+    """What a reader must know of a result that is not proved from nothing."""
+    if all(chain.on_trust for chain in chains):
+        return [Paragraph([Strong("This is taken on trust."), " It is not proved here."])]
+    names: list[Prose] = [[name] for name in sorted({name for chain in chains for name in chain.rests_on})]
+    verb = "is" if len(names) == 1 else "are"
+    return [Paragraph(["This rests on ", *enumerated(names), f", which {verb} taken on trust."])] * bool(names)
+
+
+def _fails_inside(step: Step) -> bool:
+    return any(not chain.status.is_derived for branch in step.branches for chain in branch.chains)
+
+
+def _says_it_all(step: Step) -> bool:
+    """Whether the parts of its argument can stand in place of the line."""
+    return bool(step.branches) and not step.why and not step.cites and (not step.failure or _fails_inside(step))
+
+
+def _is_worth_saying(branch: Branch, step: Step) -> bool:
+    """Unless it is proved, and only says that the cases leave nothing out, or repeats a hypothesis."""
+    is_plain = branch.role == "cover" or (branch.role == "exists" and branch.chains[0].start in step.statement.given)
+    return not is_plain or any(chain.status is not Status.PROVED for chain in branch.chains)
 
 
 def _heading(proved: bool) -> str:

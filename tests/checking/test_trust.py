@@ -1,0 +1,79 @@
+"""Theorems that are taken on trust, and what follows from them."""
+
+import pytest
+import sympy as sp
+
+import symlearn as sl
+from symlearn import Derivation, E
+
+i = sp.Symbol("i", integer=True)
+n = sp.Symbol("n", integer=True, positive=True)
+x, y = sp.symbols("x y", real=True)
+X, Z = sl.RandomVariable("X"), sl.RandomSequence("Z")
+
+
+@sl.theorem(on_trust=True)
+def _moments():
+    return Derivation(E(X**2) ** 2 <= E(X**4))
+
+
+@sl.theorem(name="wave", on_trust=True)
+def _wave():
+    return Derivation(sp.sin(x), x >= 0).le(x)
+
+
+@sl.theorem(name="doubled")
+def _doubled():
+    return Derivation(2 * sp.sin(y), y >= 0).le(2 * y, using=_wave)
+
+
+@sl.theorem(name="half-true", on_trust=True)
+def _half_true():
+    return [Derivation(x**2 + 1 >= x), Derivation(x**2 >= x)]
+
+
+def test_what_is_trusted_is_not_proved():
+    assert _wave.status == "tested" and not _wave
+    assert "taken on trust" in str(_wave) and "roof" not in str(_wave)
+
+
+def test_what_cites_it_follows_and_names_it():
+    verdict = sl.check(sp.sin(x**2) <= x**2, using=_wave)
+    assert (verdict.status, bool(verdict), verdict.rests_on) == ("follows", False, ("wave",))
+    assert "rests on wave" in verdict.reason and "rests on wave" in str(_doubled) and "trust" in _doubled.latex()
+
+
+def test_it_passes_on_through_other_theorems_and_under_binders():
+    a = sp.IndexedBase("a", nonnegative=True)
+    total = Derivation(sp.Sum(2 * sp.sin(a[i]), (i, 1, n))).le(sp.Sum(2 * a[i], (i, 1, n)), using=_doubled)
+    assert (total.status, total.verdict.rests_on) == ("follows", ("wave",))
+    each = Derivation(sp.Sum(E(Z[i] ** 2) ** 2, (i, 1, n))).le(sp.Sum(E(Z[i] ** 4), (i, 1, n)), using=_moments)
+    assert each.status == "follows"
+
+
+def test_a_chain_has_the_status_of_its_weakest_step():
+    start = Derivation(sp.sin(x), x >= 0).le(x, using=_wave)
+    assert [step.status for step in start.le(x + 1).steps] == ["follows", "proved"]
+    assert (start.le(x + 1).status, start.le(x - 1).status) == ("follows", "refuted")
+
+
+def test_it_passes_out_of_an_argument():
+    body = Derivation(sp.sin(y**2)).le(y**2, using=_wave)
+    assert Derivation(sl.ForAll(sp.sin(x**2) <= x**2, x)).holds(by=sl.Let(y, body)).status == "follows"
+
+
+def test_it_is_used_only_where_it_is_cited():
+    assert sl.check(E(X**2) ** 2 <= E(X**4)).status == "proved"
+
+
+def test_nothing_follows_from_a_theorem_that_is_refuted():
+    assert _half_true.status == "refuted" and _half_true.parts[1].verdict.counterexample
+    assert sl.check(y**2 >= y, using=_half_true).status == "refuted"
+    assert sl.check(y**2 + 1 >= y, using=_half_true).status == "proved"
+
+
+def test_what_follows_has_no_certificate_and_fails_an_assertion(tmp_path):
+    with pytest.raises(sl.CertificateError, match="follows"):
+        sl.save_certificate(_doubled, tmp_path / "proof.json")
+    with pytest.raises(AssertionError, match="only follows"):
+        sl.assert_proved(_doubled)
