@@ -4,7 +4,7 @@ import sympy as sp
 from sympy import exp, log
 
 import symlearn as sl
-from symlearn import Derivation, E, ForAll, P, Var
+from symlearn import Cases, Derivation, E, ForAll, P, Var
 
 from .probability import chernoff, each, eps, i, n
 
@@ -26,12 +26,12 @@ def hoeffding_lemma() -> Derivation:
 
     bound = exp(t**2 * (b - a) ** 2 / 8)
     wide = (
-        Derivation(mgf, given=[*bounded, a < b])
+        Derivation(mgf, given=a < b)
         .le(E(chord(X)), why="a convex function lies below its chord")
         .eq(chord(E(X)))
         .le(bound, using=two_point.at(p=(E(X) - a) / (b - a), u=t * (b - a)))
     )
-    return Derivation(mgf, given=bounded).le(bound, using=wide, why="if $a = b$, both sides are 1")
+    return Derivation(mgf, given=bounded).le(bound, by=Cases(wide, sp.Eq(a, b)))
 
 
 @sl.theorem(title="Hoeffding's inequality")
@@ -95,7 +95,7 @@ def maximal_inequality() -> Derivation:
 
     soft = Derivation(largest).le(log(total) / s, why="each term is at most the sum")
     several = (
-        Derivation(E(largest), [given, N > 1])
+        Derivation(E(largest), N > 1)
         .le(E(log(total)) / s, using=soft, why="for any $s > 0$")
         .le(log(E(total)) / s, why="Jensen's inequality")
         .le(log(N * exp(sigma**2 * s**2 / 2)) / s, why="each term is sub-Gaussian")
@@ -103,8 +103,8 @@ def maximal_inequality() -> Derivation:
         .minimise(s)
         .eq(sigma * sp.sqrt(2 * log(N)))
     )
-    single = Derivation(E(largest), [given, sp.Eq(N, 1)]).le(E(Z[1])).eq(0)
-    return Derivation(E(largest), given).le(several.end, using=[several, single])
+    single = Derivation(E(largest), sp.Eq(N, 1)).le(E(Z[1])).eq(0)
+    return Derivation(E(largest), given).le(several.end, by=Cases(several, single))
 
 
 @sl.theorem(title="Bernstein's inequality")
@@ -122,17 +122,16 @@ def bernstein() -> Derivation:
         .eq(1 + s**2 * Var(X) / (2 * room))
         .le(exp(s**2 * Var(X) / (2 * room)), why="$1 + u \\le e^u$")
     )
-    v = sp.Symbol("v", nonnegative=True)
     tail = (
-        Derivation(P(total >= eps), [given, V <= v, room > 0])
+        Derivation(P(total >= eps), [given, room > 0])
         .le(exp(-s * eps) * E(exp(s * total)), using=chernoff)
         .eq(exp(-s * eps) * sp.Product(E(exp(s * Z[i])), each))
         .le(exp(-s * eps) * sp.Product(exp(s**2 * Var(Z[i]) / (2 * room)), each), using=mgf)
-        .le(exp(s**2 * v / (2 * room) - s * eps))
+        .eq(exp(s**2 * V / (2 * room) - s * eps))
     )
-    chosen = Derivation(P(total >= eps), [given, V <= v]).le(
-        exp(-(eps**2) / (2 * v + 2 * M * eps / 3)),
-        using=[tail.at(s=eps / (v + M * eps / 3)), tail.at(s=3 / (2 * M))],
-        why="at $s = \\epsilon/(v + M\\epsilon/3)$ if $v > 0$, and else at $s = 3/(2M)$",
+    bound = exp(-(eps**2) / (2 * V + 2 * M * eps / 3))
+    spread = Derivation(P(total >= eps), V > 0).le(
+        bound, using=tail.at(s=eps / (V + M * eps / 3)), why="at $s = \\epsilon/(V + M\\epsilon/3)$"
     )
-    return Derivation(P(total >= eps), given).le(chosen.end.subs(v, V), using=chosen.at(v=V))
+    constant = Derivation(P(total >= eps), sp.Eq(V, 0)).le(bound, using=tail.at(s=3 / (2 * M)), why="at $s = 3/(2M)$")
+    return Derivation(P(total >= eps), given).le(bound, by=Cases(spread, constant))

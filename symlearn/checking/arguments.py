@@ -12,10 +12,11 @@ from ..kernel.definitions import definition
 from ..kernel.errors import CaptureError, RuleError
 from ..kernel.terms import Term, node, variable
 from ..kernel.theorem import Theorem
+from ..provers.citing.matching import oriented
 from ..provers.derived_rules import attempt, backwards, chain, follows, reflexive, right
 from ..records import Branch
 from ..render.text import text
-from .branches import Argument, Unfit, own_conditions, require_new, variables_for
+from .branches import Argument, Unfit, own_conditions, require_new, side_condition, variables_for
 from .induction import by_induction
 from .lines import Inner, Method, Script
 from .methods import Cases, Choose, Induction, Let, Suppose, Witness
@@ -61,7 +62,9 @@ def _cases(argument: Argument, scope: Scope, goal: Term, method: Cases) -> Seque
     note = f"No case covers {text(all_of(_opposite(formula) for formula in formulas))}"
     if any(part.op == "almost_surely" for part in separated(formulas)):
         note += ". The claim is not about one outcome, so each case holds almost surely: split a mean by indicators"
-    cover = argument.prove(scope, any_of(formulas), None, Branch("cover", "the list of cases"), note=note)
+    cover = argument.prove(
+        _with_signs(scope, formulas), any_of(formulas), None, Branch("cover", "the list of cases"), note=note
+    )
     if cover is None or None in proofs:
         return []
 
@@ -70,6 +73,14 @@ def _cases(argument: Argument, scope: Scope, goal: Term, method: Cases) -> Seque
         return follows(claim, cover.claim, *map(discharged, parts, formulas), claim, *separated(formulas))
 
     return [joined(parts) for parts in zip(*filter(None, proofs), strict=True)]
+
+
+def _with_signs(scope: Scope, cases: Sequence[Term]) -> Scope:
+    """Where V > 0 and V = 0 are the cases, what is wanted is V ≥ 0. The provers would first try to show V > 0."""
+    if scope.context.holds(any_of(cases)):
+        return scope
+    orders = [oriented(case) for case in cases if case.op in ("lt", "gt")]
+    return scope.knowing(filter(None, (side_condition(scope.context, node("le", *order.args), 1) for order in orders)))
 
 
 def _opposite(condition: Term) -> Term:

@@ -37,7 +37,7 @@ from .sources import Instance, induction_hypothesis, lemmas
 if TYPE_CHECKING:
     from .theorem import Result
 
-_TRUST_WORK = 30_000
+_TRUST_WORK = 12_000
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def _check_line(script: Script, place: int, scope: Scope, timeout: float | None,
     branches = tuple(argument.branches)
     if argument.failure is not None:
         return _Outcome(Inquiry(step), argument.failure, branches)
-    using = lemmas(line.using, script.translator, script.expressions, scope.hypothesis)
+    using = lemmas(line.using, script.translator, script.expressions, step.variables, scope.hypothesis)
     for lemma in using:
         lemma.proof()  # not on this step's clock
     known = partial(_library, scope, about=script.expressions, own=own)
@@ -145,7 +145,7 @@ def _check_line(script: Script, place: int, scope: Scope, timeout: float | None,
         inquiry.run(Allowance(timeout, STEP_WORK), expect_proof=True)
     proof = inquiry.proof()
     if trust.rests_on(proof):  # what is trusted may be false, and this line may show it
-        with giving_up_within(_TRUST_WORK // 4):
+        with giving_up_within(_TRUST_WORK // 8):
             inquiry.search.run(1)
     is_sound = trust.derives(proof, step.goal, scope.assumed) and not (trust.rests_on(proof) and inquiry.search.finding)
     failure = None if is_sound else as_far_as_read(inquiry.failure(), script.translator)

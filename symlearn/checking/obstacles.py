@@ -1,14 +1,15 @@
 """Why there is no proof, in words that say what to do about it."""
 
 from ..kernel import logic
-from ..kernel.build import all_of
+from ..kernel.binding import substitute
+from ..kernel.build import all_of, in_order
 from ..kernel.definedness import defined
 from ..kernel.statement import Statement
-from ..kernel.terms import Term
+from ..kernel.terms import INT, Term, variable
 from ..language.dependence import refusal
 from ..provers.algebra import operators
 from ..provers.citing.citations import Citing
-from ..provers.context import Context
+from ..provers.context import Context, is_local
 from ..render.text import text
 from .allowance import giving_up_within
 
@@ -38,10 +39,44 @@ def of_citation(citing: Citing, *, tried: bool) -> str | None:
         return None
     if citing.unproved:
         return f"only a proved theorem can be cited, and {citing.unproved[0].label} is not proved"
-    for hypothesis, lemma in citing.unmet.items():
-        return f"{lemma.label} needs the hypothesis {text(hypothesis)}, which could not be shown"
-    unused = [lemma for lemma in citing.lemmas if lemma not in citing.matched]
-    return f"no instance of {unused[0].label} fits here; name one with .at(...)" if tried and unused else None
+    if unmet := unmet_hypothesis(citing):
+        return unmet
+    if not tried:
+        return None
+    for lemma in citing.lemmas:
+        if all(other.source is not lemma.source for other in citing.matched):
+            return (
+                f"no instance of {lemma.label} fits here, since its conclusion, {text(lemma.statement.claim)}, "
+                "does not match; name one with .at(...)"
+            )
+    return None
+
+
+def of_conclusion(citing: Citing, limit: str) -> str | None:
+    """Where a cited theorem applies, but says something else."""
+    for lemma, claim in citing.gives.items() if citing.chosen else ():
+        return f"{lemma.label} gives {_lettered(claim)}, and no proof from that was found{limit}"
+    return None
+
+
+def unmet_hypothesis(citing: Citing) -> str | None:
+    """One that stands in the way of every instance of a cited theorem that was tried."""
+    served = {(lemma.source, *lemma.fixed.values()) for lemma in citing.gives}
+    for hypothesis, lemma in citing.unmet.items() if citing.chosen else ():
+        if (lemma.source, *lemma.fixed.values()) not in served:
+            return f"{lemma.label} needs the hypothesis {_lettered(hypothesis)}, which could not be shown"
+    return None
+
+
+def _lettered(formula: Term) -> str:
+    """With letters for the variables of the binders that the search went under."""
+    taken = {name.data[0] for name in formula.free}
+    letters = {}
+    for name in filter(is_local, in_order(formula.free)):
+        options = "ijkl" if name.sort == INT else "hgf" if name.sort.parts else "xzuv"
+        taken.add(letter := next(x for x in (*options, f"{options[0]}{len(taken)}") if x not in taken))
+        letters[name] = variable(letter, name.sort)
+    return text(substitute(formula, letters))
 
 
 def doubtful_term(statement: Statement, context: Context) -> str:

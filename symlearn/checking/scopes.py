@@ -46,7 +46,7 @@ class Scope:
         new = [formula for formula in dict.fromkeys(assumed) if formula not in self.assumed]
         return replace(
             self,
-            context=self.context.having(*map(logic.assume, new)) if new else self.context,
+            context=self.context.having(*map(logic.assume, new), afresh=True) if new else self.context,
             given=tuple(dict.fromkeys([*self.given, *given])),
             assumed=(*self.assumed, *new),
         )

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import islice, product
 from typing import TYPE_CHECKING, TypeAlias
 
 import sympy as sp
 
-from ..kernel.binding import lam
-from ..kernel.build import eq, ite
+from ..kernel.binding import lam, resize
+from ..kernel.build import ONE, eq, in_order, ite
+from ..kernel.errors import SymlearnError
 from ..kernel.terms import INT, Sort, Term, variable
 from ..language.callables import abstracted
 from ..language.errors import InvalidExpression
@@ -23,6 +25,8 @@ from .registry import catalogue
 
 if TYPE_CHECKING:
     from ..provers.citing.citations import Lemma
+
+_MAX_SIZES = 8
 
 
 class Citable(ABC):
@@ -90,6 +94,10 @@ class _InductionHypothesis(Citable):
 induction_hypothesis = _InductionHypothesis()
 
 
+def _is_function(value: object) -> bool:
+    return inspect.isfunction(value) or isinstance(value, sp.FunctionClass | sp.IndexedBase)
+
+
 def value_for(sort: Sort, value: object, translator: Translator) -> Term:
     """The term for what an author gives as a value of this sort. A list is a sequence, from index 1."""
     if sort.kind != "function":
@@ -99,9 +107,9 @@ def value_for(sort: Sort, value: object, translator: Translator) -> Term:
         numbered = list(enumerate(members, 1))[::-1]
         return lam(INT, lambda i: reduce(lambda rest, pair: ite(eq(i, pair[0]), pair[1], rest), numbered, last), "i")
     function = value.__getitem__ if isinstance(value, sp.IndexedBase) else value
-    if not (function is not value or inspect.isfunction(value) or isinstance(value, sp.FunctionClass)):
+    if not _is_function(value):
         return translator.term(value)
-    kind, takes = kind_of(Translator().sympy(variable("f", sort))), {}
+    kind, takes = kind_of(translator.sympy(variable("#f", sort))), {}
     letters = list(inspect.signature(value).parameters) if inspect.isfunction(value) else []
     while tag(kind) == "function" and (len(takes) < max(len(letters), 1) or isinstance(value, sp.FunctionClass)):
         takes[letters[len(takes)] if letters else "z" + "'" * len(takes)], kind = kind[1], kind[2]
@@ -118,13 +126,46 @@ def _available(instance: Instance, about: Sequence[object], hypothesis: Lemma | 
 
 
 def lemmas(
-    instances: Iterable[Instance], translator: Translator, about: Sequence[object], hypothesis: Lemma | None = None
+    instances: Iterable[Instance],
+    translator: Translator,
+    about: Sequence[object],
+    names: Iterable[Term] = (),
+    hypothesis: Lemma | None = None,
 ) -> list[Lemma]:
-    """What the provers may cite. `hypothesis` is that of the induction, inside one."""
-    found = []
-    for instance in instances:
-        for lemma in _available(instance, about, hypothesis):
-            names = [name for name in lemma.statement.variables if name.data[0] in instance.values]
-            fixed = {name: value_for(name.sort, instance.values[name.data[0]], translator) for name in names}
-            found.append(replace(lemma, fixed=fixed))
-    return found
+    """What the provers may cite for a claim with these variables. `hypothesis` is that of the induction, inside one."""
+    return [
+        _at_values(lemma, instance.values, translator, frozenset(names))
+        for instance in instances
+        for lemma in _available(instance, about, hypothesis)
+    ]
+
+
+def _at_values(lemma: Lemma, values: Mapping[str, object], translator: Translator, names: frozenset[Term]) -> Lemma:
+    """A Python function is called with points of the spaces, and vectors of the sizes, that the claim has."""
+    from ..provers.citing.spaces import at_sorts_of
+
+    def read(case: Lemma, sizes: Mapping[Term, Term], wanted: Container[str]) -> Lemma:
+        chosen = [name for name in case.statement.variables if name.data[0] in wanted]
+        sorts = {name: resize(name.sort, sizes) for name in chosen}
+        return replace(case, fixed={name: value_for(sorts[name], values[name.data[0]], translator) for name in chosen})
+
+    known = read(lemma, {}, {name for name, value in values.items() if not _is_function(value)})
+    functions = [name for name in lemma.statement.variables if _is_function(values.get(name.data[0]))]
+    if not functions:
+        return known
+    ours = in_order(frozenset().union(*(name.sort.free for name in functions)))
+    theirs = dict.fromkeys(size for name in in_order(names) for size in _sizes(name.sort) if size != ONE)
+    options = [
+        [known.fixed[size]] if size in known.fixed else sorted(theirs, key=size.__ne__) or [size] for size in ours
+    ]
+    errors = []
+    for case, choice in product([*at_sorts_of(known, names), known], islice(product(*options), _MAX_SIZES)):
+        try:
+            return read(case, dict(zip(ours, choice, strict=True)), values)
+        except (SymlearnError, AttributeError, TypeError) as error:  # SymPy's, at an argument of the wrong kind
+            errors.append(error)
+    raise errors[0]
+
+
+def _sizes(sort: Sort) -> list[Term]:
+    return [*sort.shape, *(size for part in sort.parts for size in _sizes(part))]

@@ -12,19 +12,23 @@ x, y = sp.symbols("x y", real=True)
 X, Z = sl.RandomVariable("X"), sl.RandomSequence("Z")
 
 
+def slow(u):
+    return sp.log(1 + u**2)
+
+
 @sl.theorem(on_trust=True)
 def _moments():
     return Derivation(E(X**2) ** 2 <= E(X**4))
 
 
-@sl.theorem(name="wave", on_trust=True)
-def _wave():
-    return Derivation(sp.sin(x), x >= 0).le(x)
+@sl.theorem(name="slow", on_trust=True)
+def _slow():
+    return Derivation(slow(x), x >= 0).le(x)
 
 
 @sl.theorem(name="doubled")
 def _doubled():
-    return Derivation(2 * sp.sin(y), y >= 0).le(2 * y, using=_wave)
+    return Derivation(2 * slow(y), y >= 0).le(2 * y, using=_slow)
 
 
 @sl.theorem(name="half-true", on_trust=True)
@@ -33,33 +37,33 @@ def _half_true():
 
 
 def test_what_is_trusted_is_not_proved():
-    assert _wave.status == "tested" and not _wave
-    assert "taken on trust" in str(_wave) and "roof" not in str(_wave)
+    assert _slow.status == "tested" and not _slow
+    assert "taken on trust" in str(_slow) and "roof" not in str(_slow)
 
 
 def test_what_cites_it_follows_and_names_it():
-    verdict = sl.check(sp.sin(x**2) <= x**2, using=_wave)
-    assert (verdict.status, bool(verdict), verdict.rests_on) == ("follows", False, ("wave",))
-    assert "rests on wave" in verdict.reason and "rests on wave" in str(_doubled) and "trust" in _doubled.latex()
+    verdict = sl.check(slow(x**2) <= x**2, using=_slow)
+    assert (verdict.status, bool(verdict), verdict.rests_on) == ("follows", False, ("slow",))
+    assert "rests on slow" in verdict.reason and "rests on slow" in str(_doubled) and "trust" in _doubled.latex()
 
 
 def test_it_passes_on_through_other_theorems_and_under_binders():
     a = sp.IndexedBase("a", nonnegative=True)
-    total = Derivation(sp.Sum(2 * sp.sin(a[i]), (i, 1, n))).le(sp.Sum(2 * a[i], (i, 1, n)), using=_doubled)
-    assert (total.status, total.verdict.rests_on) == ("follows", ("wave",))
+    total = Derivation(sp.Sum(2 * slow(a[i]), (i, 1, n))).le(sp.Sum(2 * a[i], (i, 1, n)), using=_doubled)
+    assert (total.status, total.verdict.rests_on) == ("follows", ("slow",))
     each = Derivation(sp.Sum(E(Z[i] ** 2) ** 2, (i, 1, n))).le(sp.Sum(E(Z[i] ** 4), (i, 1, n)), using=_moments)
     assert each.status == "follows"
 
 
 def test_a_chain_has_the_status_of_its_weakest_step():
-    start = Derivation(sp.sin(x), x >= 0).le(x, using=_wave)
+    start = Derivation(slow(x), x >= 0).le(x, using=_slow)
     assert [step.status for step in start.le(x + 1).steps] == ["follows", "proved"]
     assert (start.le(x + 1).status, start.le(x - 1).status) == ("follows", "refuted")
 
 
 def test_it_passes_out_of_an_argument():
-    body = Derivation(sp.sin(y**2)).le(y**2, using=_wave)
-    assert Derivation(sl.ForAll(sp.sin(x**2) <= x**2, x)).holds(by=sl.Let(y, body)).status == "follows"
+    body = Derivation(slow(y**2)).le(y**2, using=_slow)
+    assert Derivation(sl.ForAll(slow(x**2) <= x**2, x)).holds(by=sl.Let(y, body)).status == "follows"
 
 
 def test_it_is_used_only_where_it_is_cited():

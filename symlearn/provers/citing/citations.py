@@ -2,27 +2,29 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, reduce
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, product, zip_longest
 from typing import Any
 
 from ...kernel import logic
 from ...kernel.binding import bind, open_with, substitute
-from ...kernel.build import in_order, surely
+from ...kernel.build import flattened, in_order, surely
+from ...kernel.definedness import defined
 from ...kernel.definitions import plain
 from ...kernel.errors import RuleError
 from ...kernel.statement import Statement
-from ...kernel.terms import INT, Term, node
+from ...kernel.terms import INT, OPERATORS, Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import is_comparison, operands, whole_subterms
+from ..algebra import is_comparison, operands, operators, whole_subterms
 from ..comparisons.monotonicity import strip
-from ..context import Context
-from ..derived_rules import Stuck, attempt, backwards, cut, instantiate, need, right
+from ..context import Context, is_local
+from ..derived_rules import Stuck, attempt, backwards, conjuncts, cut, instantiate, need, right
 from ..knowledge import is_arithmetic
 from . import trust
 from .consequences import Finish, as_written, with_facts
-from .matching import Match, matches, open_in, oriented, unknowns_for
+from .descent import by_replacing, descend
+from .matching import Match, alike, matches, open_in, oriented, unknowns_for
 from .names import renamed
 from .spaces import at_sorts_of
 
@@ -41,6 +43,7 @@ class Lemma:
     fixed: Mapping[Term, Term] = field(default_factory=dict)  # values that the author chose for its variables
     local: bool = False  # whether it was written in the letters of the goal
     constants: frozenset[Term] = frozenset()  # the variables that stand only for themselves
+    indices: tuple[Term, ...] = ()  # the letters in `fixed` that stand for bound variables of the goal
     assumes: tuple[Term, ...] | None = None  # what its proof assumes, if that is less than the statement allows
 
     @property
@@ -60,20 +63,29 @@ class _Instance:
     hypotheses: list[Theorem]
     conditions: list[Term]  # hypotheses that may hold in only some cases
     general: Sequence[Term] = ()  # the variables for all of whose values it is stated
+    at_outcome: bool = False  # whether it is a fact about numbers, used of the values at one outcome
+
+    @cached_property
+    def conclusion(self) -> Term:
+        claim = substitute(self.lemma.statement.claim, self.values)
+        return claim if self.at_outcome else surely(claim)
 
     @cached_property
     def claim(self) -> Term:
-        claim = surely(substitute(self.lemma.statement.claim, self.values))
-        claim = reduce(lambda consequence, condition: condition >> consequence, self.conditions[::-1], claim)
+        claim = reduce(lambda consequence, condition: condition >> consequence, self.conditions[::-1], self.conclusion)
         return reduce(lambda body, name: node("forall", bind(name, body)), self.general, claim)
 
-    def proof(self, context: Context) -> Theorem:
+    def goal(self) -> Theorem:
+        """That its terms have values, and that it holds."""
         general = self.lemma.proof()
         if general is None:
             raise Stuck
-        theorem = cut(trust.in_general(instantiate(general, self.values)), *self.hypotheses)
-        claim = surely(substitute(self.lemma.statement.claim, self.values))
-        theorem = context.having(theorem).prove(claim)
+        return cut(trust.in_general(instantiate(general, self.values)), *self.hypotheses)
+
+    def proof(self, context: Context) -> Theorem:
+        whole = self.goal()
+        stated = (part for part in conjuncts(whole) if part.conclusion == self.conclusion)
+        theorem = next(stated, None) or context.having(whole).prove(self.conclusion)
         return reduce(logic.generalise, self.general, reduce(logic.discharge, self.conditions[::-1], theorem))
 
 
@@ -88,13 +100,50 @@ class Citing:
         self.unmet: dict[Term, Lemma] = {}
         self.unproved: list[Lemma] = []
         self.matched: set[Lemma] = set()
+        self.gives: dict[Lemma, Term] = {}  # the first instance of each whose hypotheses hold
         self._served: set[Lemma] = set()  # those that gave another's hypothesis, and need no instance of their own
+        self._is_adapted = False
+        self._is_literal = False  # whether an instance must give its part of the goal almost as it stands
+
+    def _adapt(self, context: Context, goal: Term) -> None:
+        if not self._is_adapted:
+            names = goal.free.union(*(fact.free for fact in context.known))
+            cases = (case for lemma in self.lemmas for case in at_sorts_of(lemma, names, goal))
+            self.lemmas, self._is_adapted = [_with_indices(lemma, goal, names) for lemma in cases], True
 
     def prove(self, context: Context, goal: Term) -> Theorem:
-        names = goal.free.union(*(fact.free for fact in context.known))
-        self.lemmas = [case for lemma in self.lemmas for case in at_sorts_of(lemma, names)]
-        found = attempt(self._summed, context, goal) or attempt(self._matching, context, goal)
+        self._adapt(context, goal)
+        found = attempt(self._summed, context, goal)
+        found = found or (attempt(self._literally, context, goal) if self.chosen else None)
+        found = found or attempt(self._matching, context, goal)
+        found = found or (attempt(self._replacing, context, goal) if self.chosen else None)
         return found or self.in_general(context, goal, goal)
+
+    def _literally(self, context: Context, goal: Term) -> Theorem:
+        """Most steps change one part of a side by the theorem. That is looked for at every depth before any search."""
+        self._is_literal, used = True, list(self.used)
+        try:
+            return self._matching(context, goal)
+        except RuleError:
+            self.used = used
+            raise
+        finally:
+            self._is_literal = False
+
+    def _replacing(self, context: Context, goal: Term) -> Theorem:
+        """The theorem applies under a binder, but the next side is written another way."""
+        if goal.op in ("ge", "gt"):
+            return backwards(unfolded := logic.unfold(goal), self._replacing(context, right(unfolded)))
+        return by_replacing(context, goal, self._rewrites, self._literally)
+
+    def _rewrites(self, context: Context, term: Term) -> Iterator[tuple[Term, Term]]:
+        parts = whole_subterms(term)
+        for lemma in self.lemmas:
+            for values in islice(_guesses(context, term, lemma), 2):
+                claim = attempt(substitute, oriented(lemma.statement.claim), values)
+                if claim is not None and is_comparison(claim):
+                    for old, new in (claim.args, claim.args[::-1]):
+                        yield from ((part, new) for part in parts if part.args and alike(part, old))
 
     def _summed(self, context: Context, goal: Term) -> Theorem:
         """A comparison of totals, from derivations that are about their terms."""
@@ -114,9 +163,28 @@ class Citing:
 
     def in_general(self, context: Context, goal: Term, about: Term) -> Theorem:
         """The goal, with each chosen derivation as a fact for all values of the letters that are not in `about`."""
+        self._adapt(context, about)
+        if self.chosen and goal != about and (theorem := attempt(self._by_its_terms, context, goal, about)):
+            return theorem
         facts = self._general_facts(context, self.lemmas, about)
         need(facts)
         return self._using(context, goal, facts, partial(_knowing, 2))
+
+    def _by_its_terms(self, context: Context, goal: Term, about: Term) -> Theorem:
+        """That the terms of a claim have values, because a cited instance has the same terms."""
+        lacking = {part for part in flattened(goal, "and") if not context.holds(part)}
+
+        def helps(lemma: Lemma, values: dict[Term, Term]) -> bool:
+            claim = attempt(substitute, lemma.statement.claim, values)
+            return claim is not None and not lacking.isdisjoint(flattened(defined(claim), "and"))
+
+        guesses = [guess for guess in next(self._rounds(context, oriented(about)), []) if helps(*guess)]
+        found = (attempt(self._instance, context, about, *guess) for guess in guesses)
+        usable = [instance for instance in found if instance and not instance.conditions]
+        need(usable)
+        theorem = context.having(*(instance.goal() for instance in usable)).prove(goal)
+        self.used += [instance.lemma for instance in usable]
+        return theorem
 
     def _general_facts(self, context: Context, lemmas: Sequence[Lemma], about: Term) -> list[_Instance]:
         found = (attempt(self._generalised, context, lemma, about) for lemma in lemmas if lemma.local)
@@ -134,7 +202,9 @@ class Citing:
 
     def _inside(self, context: Context, goal: Term) -> Theorem:
         if goal.op == "and":
-            return logic.conjoin(*(context.holds(part, 1) or self._matching(context, part) for part in goal.args))
+            return logic.conjoin(
+                *(context.holds(part, int(not self._is_literal)) or self._matching(context, part) for part in goal.args)
+            )
         if goal.op == "positive_semidefinite" and self.chosen:
             return backwards(unfolded := logic.unfold(goal), self._inside(context, right(unfolded)))
         if goal.op == "implies":
@@ -143,14 +213,16 @@ class Citing:
             x, inner = context.fresh(goal.args[0].data)
             return context.for_all(self._matching(inner, open_with(goal.args[0], x)), x)
         need(is_comparison(goal) and (self.chosen or all(side.op != "prob" for side in goal.args)))
-        return strip(context, goal, lambda inner, part: inner.holds(part) or self._matching(inner, part))
+        return (descend if self.chosen else strip)(
+            context, goal, lambda inner, part: inner.holds(part) or self._matching(inner, part)
+        )
 
     def _here(self, context: Context, goal: Term) -> Theorem:
         """Try each instance as it is found, with the earlier ones of its theorem, or of all that the author chose."""
         found: list[_Instance] = []
         for guesses in self._rounds(context, goal):
             wanted = (guess for guess in guesses if guess[0] not in self._served)
-            new = [attempt(self._instance, context, lemma, values) for lemma, values in wanted]
+            new = [attempt(self._instance, context, goal, lemma, values) for lemma, values in wanted]
             new = [instance for instance in new if instance and all(instance.claim != old.claim for old in found)]
             found += filter(None, new)
             if new:
@@ -160,6 +232,8 @@ class Citing:
             if len(found) > MAX_TOGETHER or (new and all(lemma.local or lemma.fixed for lemma in self.lemmas)):
                 break
         need(found)
+        if self._is_literal:
+            return self._using(context, goal, found, partial(_knowing, 0))
         if self.chosen and is_comparison(goal) and (theorem := attempt(self._using, context, goal, found, _in_part)):
             return theorem
         idle = [lemma for lemma in self.lemmas if all(lemma is not instance.lemma for instance in found)]
@@ -196,7 +270,7 @@ class Citing:
         alike = [one for one in statements if sum(one.claim == other.claim for other in statements) > 1]
         return {hypothesis for one in alike for hypothesis in one.given} | {one.claim for one in statements}
 
-    def _instance(self, context: Context, lemma: Lemma, values: dict[Term, Term]) -> _Instance:
+    def _instance(self, context: Context, goal: Term, lemma: Lemma, values: dict[Term, Term]) -> _Instance:
         self.matched.add(lemma)
         proofs, conditions = [], list[Term]()
         for hypothesis in (substitute(assumption, values) for assumption in lemma.assumptions):
@@ -214,7 +288,13 @@ class Citing:
             need(not context.holds(~hypothesis))
             conditions.append(hypothesis)
             context = context.assuming(hypothesis)
-        return _Instance(lemma, values, proofs, conditions)
+        claim = substitute(lemma.statement.claim, values)
+        if not conditions:
+            self.gives.setdefault(lemma, claim)
+        is_sure = all(h in context.session.opened for proof in proofs for h in proof.hypotheses if h.random)
+        is_pointwise = claim.random and not lemma.statement.claim.random and goal.random
+        at_outcome = is_pointwise and not (is_sure and operators(goal) & {"cond", "expect", "prob"})
+        return _Instance(lemma, values, proofs, conditions, at_outcome=at_outcome)
 
     def _by_the_others(self, context: Context, lemma: Lemma, hypothesis: Term) -> Theorem:
         """A hypothesis of one citation, from the rest."""
@@ -232,6 +312,14 @@ class Citing:
         self.used += others.used
         self._served.update(others.used)
         return outcome.almost_surely(theorem) if is_sure else theorem
+
+
+def _with_indices(lemma: Lemma, goal: Term, names: frozenset[Term]) -> Lemma:
+    """In `.at(X=Z[i])` the i may be that of a sum in the goal."""
+    bound = {(part.hint, part.data) for part in goal.subterms() if part.op == "lambda"}
+    strangers = frozenset().union(*(value.free for value in lemma.fixed.values())) - names
+    indices = tuple(name for name in in_order(strangers) if name.data[:2] in bound and not name.random)
+    return replace(lemma, indices=indices) if indices else lemma
 
 
 def _as_it_stands(context: Context, lemma: Lemma) -> Theorem:
@@ -279,6 +367,13 @@ def _ranked(context: Context, goal: Term, parts: list[Lemma]) -> Iterator[Guess]
 
 def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, Term]]:
     """Values for all of the lemma's variables. One that nothing determines is the goal's variable of its name."""
+    if lemma.indices:
+        opened = [name for name in in_order(goal.free) if is_local(name)]
+        for choice in product(*([name for name in opened if name.sort == index.sort] for index in lemma.indices)):
+            renaming = dict(zip(lemma.indices, choice, strict=True))
+            moved = {name: substitute(value, renaming) for name, value in lemma.fixed.items()}
+            yield from _guesses(context, goal, replace(lemma, fixed=moved, indices=()))
+        return
     statement = lemma.statement
     present = goal.free.union(*(formula.free for formula in context.known))
     seen = []
@@ -287,10 +382,12 @@ def _guesses(context: Context, goal: Term, lemma: Lemma) -> Iterator[dict[Term, 
         seen.append({name: name for name in statement.variables})
         yield seen[0]
     unknowns = unknowns_for(statement.variables)
+    means = (part for formula in (statement.claim, *statement.given) for part in surely(formula).subterms())
+    frozen = frozenset().union(*(part.free for part in means if OPERATORS[part.op].freezes))
     fixed = frozenset(
         u.data[0]
         for n, u in unknowns.items()
-        if not n.random and n not in lemma.fixed and (n.sort.scalar or not goal.random)
+        if not n.random and n not in lemma.fixed and (n in frozen and n.sort.scalar or not goal.random)
     )
     known = {name: name for name in in_order(lemma.constants)} | dict(lemma.fixed)
     start = next(Match(context, constants=fixed).each([unknowns[name] for name in known], list(known.values())), None)

@@ -99,6 +99,8 @@ class Match:
             for match in self._structure(pattern, term):
                 exact |= len(match.equations) == len(self.equations) and plain(match.apply(pattern)) == plain(term)
                 yield match
+            if not exact and pattern.op == "apply" and all(arg in open_in(pattern) for arg in pattern.args):
+                yield from self._of_one_variable(*pattern.args, term)
             if not exact:
                 yield from self._rearranged(pattern, term)
 
@@ -109,6 +111,13 @@ class Match:
             x = variable(f"{_MARK}{_MARK}", name.sort.parts[0])
             body = attempt(algebra.replace, term, {argument: x}) if argument.sort.fits(x.sort) else None
             yield from self.assign(name, bind(x, body, "i")) if body is not None else ()
+
+    def _of_one_variable(self, name: Term, argument: Term, term: Term) -> Iterator[Match]:
+        """f(X), for a term that has one random variable in it."""
+        variables = [x for x in term.free if x.random]
+        if argument.random and len(variables) == 1:
+            for match in self.assign(argument, variables[0]):
+                yield from match._function(match.apply(name), variables[0], term)
 
     def _structure(self, pattern: Term, term: Term) -> Iterator[Match]:
         if pattern.op == term.op == "lambda":
@@ -230,6 +239,11 @@ class Match:
         for fact in self.context.known if open_in(hypothesis) else ():
             if telling or not is_comparison(fact):
                 yield from self._structure(hypothesis, fact)
+
+
+def alike(a: Term, b: Term) -> bool:
+    """Whether they differ only in names, and in the order of sums and products."""
+    return _in_standard_order(plain(a)) == _in_standard_order(plain(b))
 
 
 @lru_cache(maxsize=1024)

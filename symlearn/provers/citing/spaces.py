@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
-from ...kernel.build import in_order
+from ...kernel.build import TRUE, in_order
 from ...kernel.spaces import instantiate_space, spaces_in, statement_with_sorts, with_sorts
 from ...kernel.terms import Sort, Term, variable
 from ...kernel.theorem import Theorem
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 MAX_CHOICES = 3
 
 
-def at_sorts_of(lemma: "Lemma", names: frozenset[Term]) -> list["Lemma"]:
-    """The lemma for the likeliest values of its spaces, going by the sorts of these variables."""
+def at_sorts_of(lemma: "Lemma", names: frozenset[Term], goal: Term = TRUE) -> list["Lemma"]:
+    """The lemma for the likeliest values of its spaces, going by the sorts of these variables and the goal's means."""
     if lemma.assumes is not None:  # a hypothesis, whose spaces are those of the goal
         return [lemma]
     ours = [name for name in lemma.statement.variables if any(spaces_in(name.sort))]
@@ -29,8 +29,15 @@ def at_sorts_of(lemma: "Lemma", names: frozenset[Term]) -> list["Lemma"]:
             for space, sort in _unified(name.sort, other.sort) or ():
                 weight = 100 if name in lemma.fixed else 1 + name.sort.weight
                 votes.setdefault(space, Counter())[sort] += weight * (1 + (name.random == other.random))
+    for pattern, given in product(_conditioned_on(lemma.statement.claim), _conditioned_on(goal)):
+        for space, sort in _unified(pattern, given) or ():
+            votes.setdefault(space, Counter())[sort] += 50
     ranked = [[(space, sort) for sort, _ in counts.most_common(2)] for space, counts in votes.items()]
     return [_at(lemma, dict(choice)) for choice in islice(product(*ranked), MAX_CHOICES)]
+
+
+def _conditioned_on(formula: Term) -> list[Sort]:
+    return list(dict.fromkeys(part.args[1].sort for part in formula.subterms() if part.op == "cond"))
 
 
 def _unified(pattern: Sort, sort: Sort) -> list[tuple[Sort, Sort]] | None:
