@@ -63,6 +63,9 @@ class _Plan:
     def at(self, value: Term, formulas: Sequence[Term]) -> list[Term]:
         return [substitute(formula, {self.k: value}) for formula in formulas]
 
+    def claim_at(self, value: Term) -> Term:
+        return substitute(self.claim, {self.k: value})
+
     def applied(self, whole: Theorem, needs: Sequence[Theorem]) -> Theorem:
         return reduce(logic.modus_ponens, needs, reduce(logic.specialise, self.varying, whole))
 
@@ -76,7 +79,7 @@ def by_induction(argument: Argument, scope: Scope, goal: Term, method: Induction
 
     inner = outer.assuming(plan.at(plan.low, plan.carried), plan.at(plan.low, plan.needs))
     branch = Branch("base", f"the base, {text(k)} = {text(plan.low)}", (k,), (plan.low,))
-    base = argument.prove(inner, *plan.at(plan.low, [plan.claim]), method.base, branch)
+    base = argument.prove(inner, plan.claim_at(plan.low), method.base, branch)
     step = _step(argument, outer, plan, method)
     if base is None or step is None:
         return []
@@ -183,9 +186,7 @@ def _step(argument: Argument, outer: Scope, plan: _Plan, method: Induction) -> T
     )
     note = f"The induction hypothesis needs {text(unmet[0])}, which could not be shown" if unmet else ""
     branch = Branch("step", "the induction step", (k, *plan.varying), conditions=(said,))
-    shown = argument.prove(
-        replace(inner, hypothesis=hypothesis), *plan.at(k + 1, [plan.claim]), method.step, branch, note=note
-    )
+    shown = argument.prove(replace(inner, hypothesis=hypothesis), plan.claim_at(k + 1), method.step, branch, note=note)
     if shown is None:
         return None
     following = cut(_whole(inner.context, plan, k + 1, shown, facts), logic.conjunct(supposed, 0))
@@ -229,6 +230,6 @@ def _consequences(scope: Scope, goal: Term, plan: _Plan, always: Theorem) -> Seq
         return [always]
     if plan.high is None:
         return throughout(plan.low <= k)
-    is_last = [goal] == plan.at(plan.high, [plan.claim])
+    is_last = goal == plan.claim_at(plan.high)
     last = at(scope.context, plan.high) if is_last or side_condition(scope.context, plan.low <= plan.high) else []
     return last if is_last else [*throughout((plan.low <= k) & (k <= plan.high)), *last]

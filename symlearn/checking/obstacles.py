@@ -55,7 +55,9 @@ def of_citation(citing: Citing, *, tried: bool) -> str | None:
 def of_conclusion(citing: Citing, limit: str) -> str | None:
     """Where a cited theorem applies, but says something else."""
     for lemma, claim in citing.gives.items() if citing.chosen else ():
-        return f"{lemma.label} gives {_lettered(claim)}, and no proof from that was found{limit}"
+        unmet = [_lettered(hypothesis) for hypothesis, other in citing.unmet.items() if other.source is lemma.source]
+        elsewhere = f"; another instance needs the hypothesis {unmet[0]}" if unmet else ""
+        return f"{lemma.label} gives {_lettered(claim)}, and no proof from that was found{limit}{elsewhere}"
     return None
 
 

@@ -18,7 +18,7 @@ from ..kernel.errors import SymlearnError
 from ..kernel.terms import INT, Sort, Term, variable
 from ..language.callables import abstracted
 from ..language.errors import InvalidExpression
-from ..language.kinds import kind_of, tag
+from ..language.kinds import Kind, kind_of, tag
 from ..language.translator import Translator
 from ..records import Chain, Citation
 from .registry import catalogue
@@ -109,7 +109,7 @@ def value_for(sort: Sort, value: object, translator: Translator) -> Term:
     function = value.__getitem__ if isinstance(value, sp.IndexedBase) else value
     if not _is_function(value):
         return translator.term(value)
-    kind, takes = kind_of(translator.sympy(variable("#f", sort))), {}
+    kind, takes = kind_of(translator.sympy(variable("#f", sort))), dict[str, Kind]()
     letters = list(inspect.signature(value).parameters) if inspect.isfunction(value) else []
     while tag(kind) == "function" and (len(takes) < max(len(letters), 1) or isinstance(value, sp.FunctionClass)):
         takes[letters[len(takes)] if letters else "z" + "'" * len(takes)], kind = kind[1], kind[2]

@@ -229,7 +229,8 @@ class Citing:
                 related = [other for other in found if self.chosen or other.lemma.source is found[-1].lemma.source]
                 if theorem := attempt(self._using, context, goal, related[-MAX_TOGETHER:], as_written):
                     return theorem
-            if len(found) > MAX_TOGETHER or (new and all(lemma.local or lemma.fixed for lemma in self.lemmas)):
+            is_settled = self._is_literal or all(lemma.local or lemma.fixed for lemma in self.lemmas)
+            if len(found) > MAX_TOGETHER or (new and is_settled):
                 break
         need(found)
         if self._is_literal:
@@ -275,13 +276,14 @@ class Citing:
         proofs, conditions = [], list[Term]()
         for hypothesis in (substitute(assumption, values) for assumption in lemma.assumptions):
             optional = (is_arithmetic(hypothesis) or hypothesis.op == "exists") and not hypothesis.random
-            depth = 1 if optional else 2 if self.chosen else int(hypothesis.op != "almost_surely")
+            depth = 1 if optional else 2 - self._is_literal if self.chosen else int(hypothesis.op != "almost_surely")
             depth *= not (optional and hypothesis in self._cases)
             proof = context.holds(hypothesis)
             if self.chosen and not (proof or optional):
                 proof = attempt(self._by_the_others, context, lemma, hypothesis)
             if proof := proof or context.holds(hypothesis, depth):
                 proofs.append(proof)
+                self.unmet.pop(hypothesis, None)  # a shallower search may have missed it
                 continue
             self.unmet.setdefault(hypothesis, lemma)
             need(optional and len(conditions) < 2)
@@ -354,7 +356,7 @@ def _ranked(context: Context, goal: Term, parts: list[Lemma]) -> Iterator[Guess]
     def novelty(guess: Guess) -> int:
         claim = attempt(substitute, guess[0].statement.claim, guess[1])
         found = [] if claim is None else whole_subterms(claim)
-        return sum(part not in present for part in found if part.op in ("prob", "expect", "abs"))
+        return sum(part not in present for part in found if part.op in ("prob", "expect", "cond", "abs"))
 
     later = []
     for guess in ((part, v) for part in parts for v in islice(_guesses(context, goal, part), MAX_GUESSES)):

@@ -100,7 +100,7 @@ class Match:
                 exact |= len(match.equations) == len(self.equations) and plain(match.apply(pattern)) == plain(term)
                 yield match
             if not exact and pattern.op == "apply" and all(arg in open_in(pattern) for arg in pattern.args):
-                yield from self._of_one_variable(*pattern.args, term)
+                yield from self._of_one_variable(pattern.args[0], pattern.args[1], term)
             if not exact:
                 yield from self._rearranged(pattern, term)
 

@@ -36,7 +36,7 @@ def _assumed(formula: Term, name: str) -> Theorem:
 def in_general(theorem: Theorem) -> Theorem:
     """With each trusted instance assumed for all values of its letters, so that those stay arbitrary."""
     for hypothesis in in_order(filter(is_trusted, theorem.hypotheses)):
-        formula, names = hypothesis.args[0], []
+        formula, names = hypothesis.args[0], list[Term]()
         for name in in_order(formula.free):
             if (function := attempt(bind, name, formula)) is not None:
                 formula, names = node("forall", function), [name, *names]
