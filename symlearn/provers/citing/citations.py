@@ -234,6 +234,8 @@ class Citing:
                 break
         need(found)
         if self._is_literal:
+            claims = (substitute(x.lemma.statement.claim, x.values) for x in found)
+            need(any(alike(ours, theirs) for claim in claims for theirs in claim.args for ours in goal.args))
             return self._using(context, goal, found, partial(_knowing, 0))
         if self.chosen and is_comparison(goal) and (theorem := attempt(self._using, context, goal, found, _in_part)):
             return theorem
