@@ -76,6 +76,8 @@ class Theorem(pytest.Function):
     def runtest(self) -> None:
         from .testing.theorems import failure
 
+        if self.result.on_trust and not self.result.status.is_fault:
+            pytest.skip(f"{self.result.name} is taken on trust, and no counterexample was found")
         if message := failure(self.result, simulate=self.config.getoption("symlearn_simulate")):
             pytest.fail(message, pytrace=False)
 

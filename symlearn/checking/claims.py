@@ -36,7 +36,7 @@ def check(
         translator = Translator(written)
         (claim,), given = read_strings([claim], given, translator)
         statement = translator.statement(claim, given)
-        chosen = lemmas(instances, translator, written)
+        chosen = lemmas(instances, translator, written, statement.variables)
         inquiry = Inquiry(statement, using=chosen, library=partial(library, about=written, own=in_sight()), seed=seed)
         inquiry.run(allowance)
         inquiry.require_consistent()

@@ -15,6 +15,7 @@ from ..kernel.theorem import Theorem
 from ..language.errors import ContradictoryHypotheses
 from ..provers import search as proof_search
 from ..provers.citing.citations import Citing, Lemma
+from ..provers.citing.trust import rests_on
 from ..provers.context import Context
 from ..provers.derived_rules import attempt, conjuncts, need
 from ..refuters import Search
@@ -23,7 +24,7 @@ from ..status import Status
 from . import obstacles
 from .allowance import Allowance, giving_up_within
 from .contradictions import is_absurd
-from .decision import Decision
+from .decision import Decision, is_derived, resting_on
 from .edits import small_edits
 from .instance_words import describe, reversed_range
 from .registry import lemma_index
@@ -149,7 +150,7 @@ class Inquiry:
 
     def decision(self) -> Decision:
         proof = None if self.search.finding else self.proof()
-        if proof and self.statement.is_proved_by(proof):
+        if proof and is_derived(self.statement, proof):
             return self.certified(proof, tuple(dict.fromkeys(lemma.source for lemma in self.citing.used)))
         return self.failure()
 
@@ -159,7 +160,7 @@ class Inquiry:
         if not search.finding:
             return self._unproved()
         said = obstacles.dependence(statement, self.citing), describe(search.finding), reversed_range(search.finding)
-        reason = ". ".join(filter(None, said))
+        reason = ". ".join(filter(None, [*said, obstacles.unmet_hypothesis(self.citing)]))
         suggest = partial(_suggestion, statement, search)
         return Decision(search.finding.status, reason, statement, finding=search.finding, suggest=suggest)
 
@@ -167,7 +168,9 @@ class Inquiry:
         found = self.search.example is not None or not self.statement.given
         reason = "" if found else "no instance of the hypotheses was found, so they may never hold"
         instances = max(self.search.passed, int(found))
-        return Decision(Status.PROVED, reason, self.statement, proof, instances=instances, cites=cites)
+        status = Status.FOLLOWS if (trusted := rests_on(proof)) else Status.PROVED
+        reason = "; ".join(filter(None, [resting_on(trusted) if trusted else "", reason]))
+        return Decision(status, reason, self.statement, proof, instances=instances, cites=cites)
 
     def _unproved(self) -> Decision:
         passed = self.search.passed
@@ -181,6 +184,7 @@ class Inquiry:
             obstacles.dependence(self.statement, self.citing)
             or obstacles.of_citation(self.citing, tried=bool(self.defined))
             or obstacles.missing_mean(self.statement, self.context)
+            or obstacles.of_conclusion(self.citing, limit)
             or f"no proof was found{limit}{self._unshown_value()}"
         )
 

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 FAULT, MISUSE = 1, 2
-_COLOURS = {"proved": "green", "consistent": "green", "refuted": "red", "undefined": "red", "inconsistent": "red"}
+_COLOURS = {"follows": "cyan"}
+_COLOURS |= {"proved": "green", "consistent": "green", "refuted": "red", "undefined": "red", "inconsistent": "red"}
 
 Names = Annotated[
     list[str] | None,

@@ -82,6 +82,8 @@ def _derivations(source: Derivation | Result) -> Iterator[Derivation]:
 
 def _posed(kind: Task, derivation: Derivation, step: int, rng: Random) -> Problem | None:
     script, problem = script_of(derivation), Problem(kind, derivation, step)
+    if script.lines[step - 1].by or problem.chain.on_trust:
+        return None
     if kind is Task.REASON:
         return problem if problem.chain.steps[step - 1].why != "algebra" else None
     if script.lines[step - 1].chosen:

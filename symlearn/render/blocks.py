@@ -15,6 +15,7 @@ from .prose import Prose, Strong, sentence, strung
 
 MARKS = {
     Status.PROVED: "proved",
+    Status.FOLLOWS: "follows",
     Status.REFUTED: "refuted",
     Status.UNDEFINED: "undefined",
     Status.UNKNOWN: "not proved",

@@ -20,7 +20,12 @@ def failure(result: Result, *, simulate: bool = False) -> str:
 def unproved(subject: Result | Derivation, seed: int) -> str:
     """The steps at fault with their counterexamples, or else with what sampled data say of them."""
     name, parts = (subject.name, subject.parts) if isinstance(subject, Result) else ("the derivation", (subject,))
-    blocks = [f"{name} is {subject.status}, not proved"]
+    said = (
+        "only follows from what is taken on trust"
+        if subject.status is Status.FOLLOWS
+        else f"is {subject.status}, not proved"
+    )
+    blocks = [f"{name} {said}"]
     for number, part in enumerate(parts, 1):
         if not part:
             blocks.append(f"Part {number}:\n" * (len(parts) > 1) + str(part))
