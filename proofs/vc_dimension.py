@@ -66,7 +66,9 @@ def small_family() -> Derivation:
     either, both = sl.Named("$F_0$", without | cut), sl.Named("$F_1$", without & cut)
 
     longer = sp.Lambda(i, sp.Piecewise((j[i], i <= d), (m + 1, True)))
-    extended = Derivation(Cuts(both, j, d), [d >= 0, among(m, d)]).implies(Cuts(F, longer, d + 1))
+    extended = Derivation(Cuts(both, j, d), [d >= 0, among(m, d)]).implies(
+        Cuts(F, longer, d + 1), why="each member of $F_1$ is in $F$ with and without $m + 1$"
+    )
     narrower = Derivation(Narrow(both, m, d - 1), [m >= 0, d >= 0, Narrow(F, m + 1, d)]).holds(using=extended)
     parted = Derivation(Card(F), sl.Finite(F)).eq(Card(without) + Card(cut)).eq(Card(either) + Card(both))
     pascal = Derivation(few(m, d) + few(m, d - 1), [m >= 0, d >= 0]).eq(few(m + 1, d))
@@ -90,7 +92,9 @@ def sauer() -> list[Derivation]:
     up to $d$ of them. That is all $2^m$ while $m \\le d$, and a polynomial in $m$ from there on."""
     H, x = sl.HypothesisClass("H", sl.Distribution(inputs=space)), sl.VectorSequence("x", space)
     labellings, small = sl.Restriction(H, x, m), VCDimensionAtMost(H, d)
-    same = Derivation(Cuts(labellings, j, d + 1), among(m, d + 1)).implies(Shatters(H, lambda i: x[j[i]], d + 1))
+    same = Derivation(Cuts(labellings, j, d + 1), among(m, d + 1)).implies(
+        Shatters(H, lambda i: x[j[i]], d + 1), why="each labelling is that of some member of $H$"
+    )
     narrow = Derivation(Narrow(labellings, m, d), small).holds(using=same)
     count = Derivation(Card(labellings), [small, m >= 0, d >= 0]).le(
         few(m, d), using=[small_family.at(F=labellings, m=m, d=d), narrow]
