@@ -252,12 +252,6 @@ def copied(g):
     return logic.conjunct(logic.conjoin(theorem(g), *facts), g.one(0, 0, 0, 1, 2)), copy, original, others
 
 
-def through(g):
-    middle = source(g)
-    steps = (source(g), middle), (g.one(middle, middle, lambda: source(g)), source(g))
-    return [logic.assume(node("determined", *step)) for step in steps]
-
-
 def pairs(g):
     parts = coins(g, 4)
     return node("tuple", *parts[:2]), node("tuple", *parts[2:])
@@ -362,21 +356,16 @@ USES = {
     "members_of": lambda g: [stretch(g), g.integer()],
     "same_members": lambda g: [stretch(g), stretch(g)],
     "written_in": lambda g: [g.one(g.chance, lambda: stretch(g), lambda: Z(g.integer())), source(g), source(g)],
-    "determined_through": through,
-    "determined_members": lambda g: [stretch(g), source(g)],
     "same_information": lambda g: [node("cond", g.chance(), source(g)), source(g)],
     "irrelevant_part": lambda g: [node("cond", g.chance(X, Z(ONE), Z(num(2))), source(g)), source(g)],
     "independence_passes": lambda g: [relating("independent")(g), source(g)],
     "constant_independent": lambda g: [g.one(g.chance, lambda: stretch(g)), source(g)],
     "freezing": frozen,
-    "equal_law": lambda g: [t := g.chance(), g.one(g.chance, ite(g.formula(0), t, 1))],
     "law_by_events": lambda g: [g.one(X, Z(ONE), a), g.one(Y, X, Z(num(2)), Z(num(2)))],
     "independent_pairs": lambda g: [logic.assume(node("independent", *pairs(g)))],
     "paired_families": lambda g: [mutual(g), logic.assume(node("mutual", g.one(bind(i, i * a), lambda: family(g))))],
     "grouping": lambda g: [mutual(g), bind(j, g.one(j, j - 1, 4 - j, j + N)), family(g)],
     "redrawn": lambda g: [mutual(g), bind(i, ite(eq(i, g.one(k, ONE, N)), g.one(X, a, Z(num(2)), Z(i + 1)), Z(i)))],
-    "pair_law": pairs,
-    "stretch_law": lambda g: [t := stretch(g), t.with_args(family(g), *t.args[1:])],
     "sequence_law": lambda g: [logic.assume(node("mutual", bind(i, Z(i)))), family(g)],
     "independent_copy": copied,
     **integral_uses.USES,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...kernel import logic
-from ...kernel.binding import lam, unnamed
+from ...kernel.binding import unnamed
 from ...kernel.build import FALSE, TRUE, eq
 from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
@@ -12,8 +12,9 @@ from ...theories.probability.conditioning import determined
 from ...theories.probability.measurability import components, determined_by
 from ..algebra import operators
 from ..context import Context
-from ..derived_rules import attempt, backwards, chain, first, first_of, left, need, right, then_rewrite
+from ..derived_rules import attempt, chain, first, first_of, left, need, right, then_rewrite
 from ..knowledge import facts_about
+from .derived import determined_members, determined_through, function_of_equal
 from .integrands import under
 from .sources import is_member, pieces, together
 
@@ -40,18 +41,18 @@ def prove_determined(context: Context, goal: Term) -> Theorem:
     if pieces(term) != (term,):
         return context.use(conditioning.written_in(term, given, *(term.args if term.op == "tuple" else pieces(term))))
     if term.op == "stretch":
-        return context.use(conditioning.determined_members(term, given))
+        return context.use(determined_members(term, given))
 
     def through(step: Theorem) -> Theorem:
         middle = step.conclusion.args[1]
         need(middle != term)
-        return conditioning.determined_through(step, context.prove(determined(middle, given)))
+        return determined_through(step, context.prove(determined(middle, given)))
 
     def by_index(other: Term) -> Theorem:
         same = eq(term.args[1], other.args[1])
         need(not context.holds(~same))
         equal = _if_equal(context, logic.rewrite(term, logic.assume(same)))
-        known = conditioning.determined_through(equal, context.prove(determined(other, given)))
+        known = determined_through(equal, context.prove(determined(other, given)))
         return logic.cases(same, known, context.assuming(~same).prove(goal))
 
     members = [
@@ -67,7 +68,7 @@ def _steps(context: Context, term: Term, given: Term) -> Iterator[Theorem]:
     for fact in facts_about(context, "determined", term):
         if term in components(unnamed(left(fact))):
             whole = context.use(conditioning.written_in(term, left(fact)))
-            yield conditioning.determined_through(whole, fact)
+            yield determined_through(whole, fact)
     stated = (fact for fact in facts_about(context, "eq", term) if term in fact.conclusion.args)
     for equation in (context.simplify(term), *stated):
         equation = equation if left(equation) == term else logic.symmetric(equation)
@@ -82,9 +83,7 @@ def _if_equal(context: Context, equation: Theorem) -> Theorem:
     """X is a function of Y, from X = Y."""
     term, other = equation.conclusion.args
     need(term != other and other.sort.fits(term.sort))
-    meaning = logic.unfold(determined(term, other))
-    found = logic.witness(right(meaning), lam(other.sort, lambda x: x))
-    return backwards(meaning, logic.modus_ponens(found, context.almost_surely(equation)))
+    return function_of_equal(context.almost_surely(equation))
 
 
 def _in_sample(context: Context, term: Term, sample: Term) -> Theorem:
@@ -93,8 +92,8 @@ def _in_sample(context: Context, term: Term, sample: Term) -> Theorem:
     read = node("apply", sample, term.args[1])
     value = logic.symmetric(context.simplify(read))
     part = context.use(conditioning.written_in(term, left(value)))
-    steps = conditioning.determined_through(part, _if_equal(context, value))
-    return conditioning.determined_through(steps, context.use(conditioning.written_in(read, sample)))
+    steps = determined_through(part, _if_equal(context, value))
+    return determined_through(steps, context.use(conditioning.written_in(read, sample)))
 
 
 def also_given(context: Context, mean: Term, known: Term) -> Theorem:
@@ -142,6 +141,15 @@ def same_condition(context: Context, mean: Term, other: Term) -> Theorem:
         return chain(restated(pair[0], left(dropped).args[1]), dropped)
 
     return attempt(restated, mean, other.args[1]) or first_of(less, [(mean, other), (other, mean)])
+
+
+def without_unread(context: Context, mean: Term) -> Theorem:
+    """E[Y | Z₁, …, Zₖ] = E[Y | Z₁, …, Zₖ₋₁], for independent members and a Y that does not read Zₖ."""
+    body, given = mean.args
+    need(given.op == "stretch" and context.facts_of("mutual"))
+    fewer = given.with_args(*given.args[:2], context.normal(given.args[2] - 1))
+    need(fewer in pieces(body) and len(pieces(body)) > 1)
+    return same_condition(context, mean, mean.with_args(body, fewer))
 
 
 def _beyond(context: Context, more: Term, fewer: Term) -> Term:

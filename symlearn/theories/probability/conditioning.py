@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from ...kernel.binding import apply, map_body, open_with
-from ...kernel.build import all_of, eq, exists, expect, for_range, integrable, magnitude, provided, surely
-from ...kernel.errors import require
+from ...kernel.binding import apply, map_body
+from ...kernel.build import all_of, eq, exists, expect, integrable, magnitude, provided, surely
 from ...kernel.signature import declare
 from ...kernel.terms import BOOL, Term, function_sort, node
 from ...kernel.theorem import Theorem, parts, rule
@@ -27,22 +26,6 @@ def written_in(term: Term, given: Term, *known: Term) -> Term:
     """What is written in terms of W, and of some functions of W, is a function of W."""
     conditions = [*(determined(part, given) for part in known), determined_by(term, node("tuple", given, *known))]
     return provided(all_of(conditions), determined(term, given))
-
-
-@rule
-def determined_through(first: Theorem, second: Theorem) -> Term:
-    """A function of a function of W is a function of W."""
-    (term, middle), (same, given) = parts(first.conclusion, "determined"), parts(second.conclusion, "determined")
-    require(middle == same, "the two do not meet")
-    return determined(term, given)
-
-
-@rule
-def determined_members(term: Term, given: Term) -> Term:
-    """A stretch is a function of W if each member is."""
-    function, low, high = parts(term, "stretch")
-    require(not low.random and not high.random, "the range of the stretch is random")
-    return for_range(low, high, lambda i: determined(open_with(function, i), given)) >> determined(term, given)
 
 
 @rule

@@ -1,7 +1,7 @@
 """Product laws: independent parts have the joint law that their own laws give them, and such laws exist."""
 
 from ...kernel.binding import apply, bind, fresh, lam, open_with
-from ...kernel.build import all_of, eq, for_range, forall, provided, surely
+from ...kernel.build import eq, forall, provided
 from ...kernel.errors import require
 from ...kernel.signature import common_sort
 from ...kernel.terms import BOOL, INT, Term, function_sort, node
@@ -12,10 +12,6 @@ from .measurability import components, reads_only
 def _pair(term: Term) -> tuple[Term, ...]:
     require(len(parts(term, "tuple")) == 2, "{} is no pair", term)
     return term.args
-
-
-def _alike_at(first: Term, second: Term, i: Term) -> Term:
-    return node("same_law", open_with(first, i), open_with(second, i))
 
 
 def columns(family: Term) -> Term:
@@ -29,12 +25,6 @@ def columns(family: Term) -> Term:
         return member.args[0] if is_read and member.args[0].sort.parts[0] == INT else bind(i, member, "i")
 
     return column(open_with(family, i))
-
-
-@rule
-def equal_law(term: Term, other: Term) -> Term:
-    """Variables that agree almost surely have one law."""
-    return surely(eq(term, other)) >> node("same_law", term, other)
 
 
 @rule
@@ -83,28 +73,11 @@ def redrawn(independence: Theorem, other: Term) -> Term:
 
 
 @rule
-def pair_law(pair: Term, other: Term) -> Term:
-    """Pairs of independent parts have one law if their parts have."""
-    (a, b), (c, d) = _pair(pair), _pair(other)
-    apart = [node("independent", a, b), node("independent", c, d)]
-    return all_of([*apart, node("same_law", a, c), node("same_law", b, d)]) >> node("same_law", pair, other)
-
-
-@rule
-def stretch_law(term: Term, other: Term) -> Term:
-    """Stretches of independent members, over one range, have one law if their members have."""
-    (f, low, high), (g, *ends) = parts(term, "stretch"), parts(other, "stretch")
-    require(ends == [low, high] and not low.random and not high.random, "the ranges differ, or are random")
-    alike = for_range(low, high, lambda i: _alike_at(f, g, i))
-    return all_of([node("mutual", f), node("mutual", g), alike]) >> node("same_law", term, other)
-
-
-@rule
 def sequence_law(independence: Theorem, other: Term) -> Term:
     """A sequence has the law of an independent one just when it is independent, and its members have those laws."""
     (family,) = parts(independence.conclusion, "mutual")
-    memberwise = node("mutual", other) & forall(INT, lambda i: _alike_at(other, family, i), "i")
-    return eq(node("same_law", columns(other), columns(family)), memberwise)
+    alike = forall(INT, lambda i: node("same_law", open_with(other, i), open_with(family, i)), "i")
+    return eq(node("same_law", columns(other), columns(family)), node("mutual", other) & alike)
 
 
 @rule

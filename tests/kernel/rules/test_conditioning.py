@@ -136,21 +136,6 @@ def test_written_in(concludes):
     concludes(conditioning.written_in(X * Y, W, X), FALSE >> determined(X * Y, W))
 
 
-def test_determined_through(concludes, refuses):
-    first, second = determined(X, V), determined(V, W)
-    concludes(conditioning.determined_through(assume(first), assume(second)), determined(X, W), first, second)
-    refuses(conditioning.determined_through, assume(first), assume(determined(W, V)))
-    refuses(conditioning.determined_through, assume(alike(X, V)), assume(second))
-    refuses(conditioning.determined_through, assume(first), assume(alike(V, W)))
-
-
-def test_determined_members(concludes, refuses):
-    each = for_range(1, n, lambda i: determined(Z(i), W))
-    concludes(conditioning.determined_members(stretch(Z(i)), W), each >> determined(stretch(Z(i)), W))
-    for term in (stretch(Z(i), 1, N), stretch(Z(i), N), node("sum", bind(i, Z(i)), 1, n)):
-        refuses(conditioning.determined_members, term, W)
-
-
 def test_same_information(concludes, refuses):
     conditions = all_of([integrable(Y), determined(V, W), determined(W, V)])
     concludes(conditioning.same_information(cond(Y, V), W), conditions >> AS(eq(cond(Y, V), cond(Y, W))))
@@ -205,10 +190,6 @@ def test_freezing_needs_more_than_pairwise_independence():
         assert theorem.conclusion == (determined(X, X) & NEVER) >> frozen(X, Y * V)
 
 
-def test_equal_law(concludes):
-    concludes(products.equal_law(X, Y), AS(eq(X, Y)) >> alike(X, Y))
-
-
 def test_law_by_events(concludes):
     def agree(event):
         return eq(node("prob", apply(event, N)), node("prob", apply(event, Y)))
@@ -257,25 +238,6 @@ def test_redrawn(concludes, refuses):
     for body in (*(ite(case, X, Z(i)) for case in cases), *others):
         refuses(products.redrawn, family, bind(i, body))
     refuses(products.redrawn, assume(node("forall", bind(i, Z(i) > 0))), bind(i, ite(eq(i, k), X > 0, Z(i) > 0)))
-
-
-def test_pair_law(concludes, refuses):
-    conditions = all_of([independent(X, Y), independent(V, W), alike(X, V), alike(Y, W)])
-    concludes(products.pair_law(pair(X, Y), pair(V, W)), conditions >> alike(pair(X, Y), pair(V, W)))
-    refuses(products.pair_law, X + Y, V + W)
-
-
-def test_stretch_law(concludes, refuses):
-    ours, theirs = stretch(Z(i)), stretch(U(i))
-    conditions = all_of([mutual(Z(i)), mutual(U(i)), for_range(1, n, lambda i: alike(Z(i), U(i)))])
-    concludes(products.stretch_law(ours, theirs), conditions >> alike(ours, theirs))
-    refuses(products.stretch_law, ours, stretch(U(i), 1, k))
-    for ends in ((1, N), (N, n)):
-        refuses(products.stretch_law, stretch(Z(i), *ends), stretch(U(i), *ends))
-    total = node("sum", bind(i, Z(i)), 1, n)
-    for sides in ((total, ours), (ours, total)):
-        with pytest.raises(RuleError, match="expected stretch"):
-            products.stretch_law(*sides)
 
 
 def test_sequence_law(concludes, refuses):
