@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from ...theories.integrals.intervals import Interval
 from ..errors import NotComputable
 from ..formulas import opened
 from .arithmetic import Precise, Value, missing, only_where
+from .cuts import cuts
 from .differential import NoFormula, differential
 from .scope import Scope, along, rule, tail, widened
 
@@ -94,26 +96,37 @@ def _integral(function: Term, low: Value, high: Value, scope: Scope) -> Value:
         check_time()
         return scope.let(name, scope.numbers.convert(x))(body)
 
+    pieces = list(pairwise(cuts(name, body, low, high, scope)))
     if scope.numbers.precise:
-        value, error = mp.quad(lambda x: _single(at(x)), [_single(low), _single(high)], error=True)
+        ends = [_single(end) for end in (low, *(b for _, b in pieces))]
+        value, error = mp.quad(lambda x: _single(at(x)), ends, error=True)
         return value if error <= mp.sqrt(mp.eps) * (1 + abs(value)) else mp.nan
+    scope.world.roughen(1e-5)
+    value, error = map(sum, zip(*(_piece(at, a, b) for a, b in pieces), strict=True))
+    return only_where(error <= 1e-6 * (1 + abs(value)), value)
+
+
+def _piece(at: Callable[[Value], Value], low: Value, high: Value) -> tuple[Value, Value]:
+    """An integral with at most one infinite end, and its error."""
     from scipy.integrate import quad_vec
 
-    scope.world.roughen(1e-5)
     if np.all(np.isinf(high)):
         value, error = quad_vec(lambda u: at(low + u), 0, np.inf, epsrel=1e-10, limit=200)
     elif np.all(np.isinf(low)):
         value, error = quad_vec(lambda u: at(high - u), 0, np.inf, epsrel=1e-10, limit=200)
     else:
-        value, error = quad_vec(lambda u: at(low + u * (high - low)) * (high - low), 0, 1, epsrel=1e-10, limit=200)
-    return only_where(error <= 1e-6 * (1 + abs(value)), value)
+        value, error = quad_vec(lambda u: _over(at, low, high, u), 0, 1, epsrel=1e-10, limit=200)
+    return value, error
+
+
+def _over(at: Callable[[Value], Value], low: Value, high: Value, u: float) -> Value:
+    """Where a piece is empty its end may be a pole, which adds nothing."""
+    return np.where(high == low, 0.0, at(low + u * (high - low)) * (high - low))
 
 
 @rule("integral infinite_integral", remember=True)
 def _over_interval(term: Term, scope: Scope) -> Value:
     low, high = Interval.of(term)
-    if low is None and high is None:
-        return _integral(term.args[0], -np.inf, 0.0, scope) + _integral(term.args[0], 0.0, np.inf, scope)
     return _integral(
         term.args[0], -np.inf if low is None else scope(low), np.inf if high is None else scope(high), scope
     )
