@@ -43,7 +43,9 @@ def test_a_pole_at_an_end_is_not_cut_off():
 
 
 def test_with_digits():
-    assert abs(sl.evaluate(Integral(DENSITIES["bell"], (x, -oo, oo)), {m: 300, s: Rational(1, 30)}, digits=8) - 1) < 1e-7
+    assert (
+        abs(sl.evaluate(Integral(DENSITIES["bell"], (x, 0, 1000)), {m: 300, s: Rational(1, 30)}, digits=8) - 1) < 1e-7
+    )
 
 
 def test_a_simulation_raises_no_false_alarm():

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...kernel.build import TRUE
 from ...kernel.errors import check_time
-from ...kernel.terms import Term, node
+from ...kernel.terms import OPERATORS, Term, node
 from ...multiprecision import mp
 from ...theories.functions import FUNCTIONS
 from ...theories.integrals.intervals import Interval
@@ -19,9 +19,11 @@ from ..formulas import opened
 from .arithmetic import Precise, Value, missing, only_where
 from .cuts import cuts
 from .differential import NoFormula, differential
+from .laws import quadrature
 from .scope import Scope, along, rule, tail, widened
 
 _KINKED = ("ite", "opnorm", "norm", "prob", "pow")
+_NODES = 257  # odd, so that every second one makes a coarser rule
 _STENCIL = {1: (4, 5), 2: (-1, 5), 3: (4, 105), 4: (-1, 280)}  # central differences of order 8
 
 
@@ -102,12 +104,36 @@ def _integral(function: Term, low: Value, high: Value, scope: Scope) -> Value:
         value, error = mp.quad(lambda x: _single(at(x)), ends, error=True)
         return value if error <= mp.sqrt(mp.eps) * (1 + abs(value)) else mp.nan
     scope.world.roughen(1e-5)
-    value, error = map(sum, zip(*(_piece(at, a, b) for a, b in pieces), strict=True))
+    is_plain = body.sort.scalar and not any(p.op == "lambda" or OPERATORS[p.op].freezes for p in body.subterms())
+    found = [_at_once(name, body, a, b, scope) if is_plain else (0.0, np.inf) for a, b in pieces]
+    allowed = 1e-9 * sum(np.nan_to_num(abs(value), posinf=0) for value, _ in found)
+    found = [
+        quick if np.all(quick[1] <= allowed) else _adaptively(at, *ends)
+        for quick, ends in zip(found, pieces, strict=True)
+    ]
+    value, error = map(sum, zip(*found, strict=True))
     return only_where(error <= 1e-6 * (1 + abs(value)), value)
 
 
-def _piece(at: Callable[[Value], Value], low: Value, high: Value) -> tuple[Value, Value]:
-    """An integral with at most one infinite end, and its error."""
+def _at_once(name: Term, body: Term, low: Value, high: Value, scope: Scope) -> tuple[Value, Value]:
+    """An integral with at most one infinite end, by one evaluation at fixed nodes; and its error."""
+    check_time()
+    levels, weights = quadrature(_NODES)
+    near, far = along(levels, scope.rank), along(levels[::-1], scope.rank)
+    if np.all(np.isinf(high)) or np.all(np.isinf(low)):
+        points, stretch = (low + near / far if np.all(np.isinf(high)) else high - near / far), far**-2
+    else:
+        points, stretch = low + near * (high - low), high - low
+    with np.errstate(all="ignore"):
+        values = scope.let(name, points).deeper(_NODES)(body)
+        parts = scope.gather(np.where(stretch == 0, 0.0, values * stretch) * along(weights, scope.rank), _NODES)
+        value = parts.sum(axis=0)
+        error = abs(value - 2 * parts[::2].sum(axis=0)) + abs(parts[[0, -1]]).sum(axis=0)
+    return value, np.where(missing(parts).all(axis=0), 0.0, error)
+
+
+def _adaptively(at: Callable[[Value], Value], low: Value, high: Value) -> tuple[Value, Value]:
+    """The same, by as many evaluations as it needs."""
     from scipy.integrate import quad_vec
 
     if np.all(np.isinf(high)):
