@@ -5,6 +5,7 @@ from sympy import Eq, Sum, exp, log, oo, pi, sqrt
 import symlearn as sl
 from symlearn import Density, Derivation, E, Exponential, HasLaw, Normal, P, Poisson, Uniform, Var
 from symlearn.checking.inquiry import Inquiry
+from symlearn.checking.obstacles import infinite_mean
 from symlearn.exact.laws import Model
 from symlearn.exact.signals import Undecided
 from symlearn.kernel import logic
@@ -47,6 +48,8 @@ FALSE = {
     "written in it": (Eq(E(Y), 0), Eq(Y, 2 * T + 1)),
     "supposed": (sp.Implies(HasLaw(Y, Uniform()), E(Y) >= 1), ()),
     "Bernoulli": (Eq(Var(Y), v), HasLaw(Y, sl.Bernoulli(v))),
+    "wrong within its range": (Eq(E(exp(t * T)), r / (r + t)), ()),
+    "wrong at the edge of its range": (E(exp(t * G**2)) <= exp(t + 2 * t**2), ()),
 }
 
 
@@ -82,6 +85,23 @@ def test_a_counterexample_names_the_law_and_each_parameter():
 def test_no_instance_is_found_of_what_has_none(claim, given):
     inquiry = Inquiry(Translator([claim]).statement(claim, given))
     assert inquiry.search.run(1) is None and not inquiry.search.passed
+
+
+@pytest.mark.parametrize(
+    ("mean", "given", "told"),
+    [
+        (E(exp(t * T)), (), "it is finite if t < r"),
+        (E(T * exp(t * T)), t <= 2 * r, "it is finite if t < r"),
+        (E(exp(t * G**2)), t < 1, "it is finite if t < 1/2"),
+        (E(exp(2 * r * T)), (), "is infinite under these hypotheses"),
+        (E(exp(t * T)), t < r, None),
+        (E(exp(t * G)), (), None),
+        (E(exp(t * U[1])), (), None),
+    ],
+)
+def test_the_author_is_told_the_range_of_a_generating_function(mean, given, told):
+    said = infinite_mean(Translator([mean]).statement(mean <= a, given))
+    assert said.endswith(told) if told else said is None
 
 
 def test_a_mean_is_replaced_only_on_a_theorem_of_the_model():

@@ -121,7 +121,7 @@ class _Mean:
         moves = [context.closed(under(context, wrap(counted), same)) for wrap in (integrable, expect)]
         return forwards(logic.rewrite(theorem.conclusion, *moves), theorem)
 
-    def _as_integral(self) -> tuple[Theorem, Theorem, Term]:
+    def as_integral(self) -> tuple[Theorem, Theorem, Term]:
         """That g(X) is integrable just when g p is; that its mean is then the integral; and the integral."""
         law = self.named.law
         need(law.support is not None)
@@ -147,7 +147,7 @@ class _Mean:
 
     def _found(self) -> Theorem:
         if self.named.law.support is not None:
-            both, same, integral = self._as_integral()
+            both, same, integral = self.as_integral()
             area = self._area(integral)
             mean = chain(logic.modus_ponens(same, exists(area)), equation(area))
             return logic.conjoin(backwards(both, exists(area)), mean)
@@ -186,7 +186,7 @@ class _Mean:
 
     def written_out(self) -> Theorem:
         """For a body that is known to be integrable: that its integral exists, and is the mean."""
-        both, same, _ = self._as_integral()
+        both, same, _ = self.as_integral()
         has = forwards(both, self.context.prove(integrable(self.body)))
         return self.context.closed(logic.conjoin(has, logic.modus_ponens(same, has)))
 
@@ -219,6 +219,11 @@ def mean_by_law(context: Context, mean: Term) -> Theorem:
     result = mean_result(context, mean.args[0])
     need(all(part.op not in (*INTEGRALS, "series", "limit") for part in value(result).subterms()))
     return equation(result)
+
+
+def integral_for(context: Context, body: Term) -> Term:
+    """The integral against a density that is the body's mean, if either exists."""
+    return _Mean(context, body).as_integral()[2]
 
 
 def _written_out(context: Context, body: Term) -> Theorem:
