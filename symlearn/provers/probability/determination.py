@@ -148,7 +148,9 @@ def without_unread(context: Context, mean: Term) -> Theorem:
     body, given = mean.args
     need(given.op == "stretch" and context.facts_of("mutual"))
     fewer = given.with_args(*given.args[:2], context.normal(given.args[2] - 1))
-    need(fewer in pieces(body) and len(pieces(body)) > 1)
+    stated = (right(fact) for fact in facts_about(context, "determined", body) if left(fact) == body)
+    read = pieces(next(stated, body))
+    need(fewer in read and len(read) > 1)
     return same_condition(context, mean, mean.with_args(body, fewer))
 
 

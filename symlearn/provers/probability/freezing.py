@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...kernel import logic
 from ...kernel.binding import apply, bind, open_with, unnamed
-from ...kernel.build import ONE, ZERO, between, eq, integrable, ite, magnitude
+from ...kernel.build import ONE, ZERO, any_of, between, eq, integrable, ite, magnitude
 from ...kernel.terms import INT, OPERATORS, Term, node
 from ...kernel.theorem import Theorem
 from ...theories.probability import conditioning, expectation
@@ -34,23 +34,33 @@ def _known_parts(context: Context, term: Term, given: Term) -> list[Term]:
 
 def _known_members(context: Context, stretch: Term, given: Term) -> Theorem:
     """The stretch, with each member that is given read from what is given."""
-    i, _ = context.fresh(INT)
-    member = whole = open_with(stretch.args[0], i)
-    for source in components(unnamed(given)):
-        if source.op == "stretch":
-            place = i if source.args[1] == ONE else i - source.args[1] + 1
-            values, case = (
-                _parts(open_with(source.args[0], i), node("member", source, place)),
-                between(source.args[1], i, source.args[2]),
-            )
-        elif is_member(source):
-            values, case = {source.with_args(source.args[0], i): source}, eq(i, source.args[1])
-        else:
-            continue
-        if (known := replace(member, values)) != member:
-            whole = ite(case, known, whole)
-    need(whole != member)
+    i, inside = context.index(*stretch.args[1:])
+    member, sources = open_with(stretch.args[0], i), components(unnamed(given))
+    cases = [(case, known) for case, values in _read_from(sources, i) if (known := replace(member, values)) != member]
+    need(cases)
+    covered = any_of(case for case, _ in cases)
+    gaps = (context.normal(source.args[2] + 1) for source in sources if source.op == "stretch" and len(cases) > 1)
+    if inside.holds(covered):
+        whole = cases.pop(0)[1]
+    elif (gap := next((gap for gap in gaps if inside.holds(covered | eq(i, gap))), None)) is not None:
+        whole = cases.pop(0)[1]
+        cases.append((eq(i, gap), open_with(stretch.args[0], gap)))
+    else:
+        whole = member
+    for case, known in cases:
+        whole = ite(case, known, whole)
     return same_stretch(context, stretch, stretch.with_args(bind(i, whole, "i"), *stretch.args[1:]))
+
+
+def _read_from(sources: Sequence[Term], i: Term) -> Iterator[tuple[Term, dict[Term, Term]]]:
+    """For each stretch or member that is given: when it has the i-th member, and how that is read from it."""
+    for source in sources:
+        if source.op == "stretch":
+            function, low, high = source.args
+            place = i if low == ONE else i - low + 1
+            yield between(low, i, high), _parts(open_with(function, i), node("member", source, place))
+        elif is_member(source):
+            yield eq(i, source.args[1]), {source.with_args(source.args[0], i): source}
 
 
 def _parts(member: Term, value: Term) -> dict[Term, Term]:
