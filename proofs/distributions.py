@@ -1,7 +1,7 @@
 """Distributions: the mean as the area under a tail, the Gaussian from its density, and two uses of Chernoff's bound."""
 
 import sympy as sp
-from sympy import Product, Sum, exp, log
+from sympy import Product, Sum, exp, log, sqrt
 
 import symlearn as sl
 from symlearn import Derivation, E, ForAll, Normal, P, Var
@@ -54,7 +54,7 @@ def chi_squared_tail() -> Derivation:
     Z, k = sl.IIDSequence("Z", law=Normal(0, 1)), sp.Symbol("k", integer=True, positive=True)
     excess, small = Sum(Z[i] ** 2 - 1, (i, 1, k)), abs(t) <= sp.Rational(1, 4)
     deviation = Sum(Z[i] ** 2, (i, 1, k)) / k - 1
-    one = Derivation(E(exp(t * (Z[1] ** 2 - 1))), small).simplify().le(exp(2 * t**2))
+    one = Derivation(E(exp(t * (Z[1] ** 2 - 1))), small).eq(exp(-t) / sqrt(1 - 2 * t)).le(exp(2 * t**2))
     mgf = Derivation(E(exp(t * excess)), small).eq(E(exp(t * (Z[1] ** 2 - 1))) ** k).le(exp(2 * t**2) ** k, using=one)
 
     def tail(sign: int) -> Derivation:
@@ -94,8 +94,8 @@ def multiplicative_chernoff() -> list[Derivation]:
         .le(exp(mu * (-(gamma**2) / 2)))
     )
     best = log(1 + gamma)
-    pade = Derivation(best).ge(2 * gamma / (2 + gamma))
-    exponent = Derivation(gamma - (1 + gamma) * best, gamma <= 1).le(-(gamma**2) / 3, using=pade)
+    rational = Derivation(best).ge(2 * gamma / (2 + gamma))
+    exponent = Derivation(gamma - (1 + gamma) * best, gamma <= 1).le(-(gamma**2) / 3, using=rational)
     upper = (
         Derivation(P(total >= (1 + gamma) * mu), given)
         .le(exp(-best * (1 + gamma) * mu) * E(exp(best * total)), using=chernoff)

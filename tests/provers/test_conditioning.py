@@ -51,6 +51,17 @@ TRUE = {
     ],
     "Jensen": [exp(E(Y, given=D[1:k])) <= E(exp(Y), given=D[1:k])],
     "Jensen for log": [E(log(Y), given=X) <= log(E(Y, given=X)), Y > 0],
+    "a square of a conditional mean": [sl.Integrable(E(Y, given=W) ** 2), sl.Integrable(Y**2)],
+    "Pythagoras": [
+        Eq(E((E(Y, given=(X, W)) - E(Y, given=X)) ** 2), E(E(Y, given=(X, W)) ** 2) - E(E(Y, given=X) ** 2)),
+        sl.Integrable(Y**2),
+    ],
+    "a member that is not read": [Eq(E(g(U[1:n], U[n + 2]), given=U[1 : n + 1]), E(g(U[1:n], U[n + 2]), given=U[1:n]))],
+    "all members but one": [
+        Eq(E(f(U[1:n]), given=(U[1 : m - 1], U[m + 1 : n])), E(f(Replaced(U[1:n], m, U2[m])), given=U[1:n])),
+        m <= n,
+    ],
+    "bounded through another": [sl.Integrable(exp(X)), X <= Y + 1, Y <= a],
     "swapped": [Eq(E(g(Z[1], Z[2])), E(g(Z[2], Z[1])))],
     "shifted": [Eq(E(f(points[1:n])), E(f(points[2 : n + 1])))],
     "redrawn": [Eq(E(f(U[1:n])), E(f(Replaced(U[1:n], i, U2[i]))))],
@@ -75,6 +86,10 @@ FALSE = {
     "frozen without independence": [Eq(E(g(X, Y), given=X), h(X)), averaged],
     "tower upside down": [Eq(E(E(Y, given=D[1:n]), given=D[1 : n + 1]), E(Y, given=D[1 : n + 1]))],
     "shifted without one law": [Eq(E(f(U[1:n])), E(f(U[2 : n + 1])))],
+    "Pythagoras without nesting": [
+        Eq(E((E(Y, given=W) - E(Y, given=X)) ** 2), E(E(Y, given=W) ** 2) - E(E(Y, given=X) ** 2))
+    ],
+    "a member that is not read, but tells": [Eq(E(D[3], given=D[1:2]), E(D[3], given=D[1:1]))],
     "a member twice": [Eq(E(f(Z[1:n])), E(f(Replaced(Z[1:n], 1, Z[2]))))],
     "function of its square": [FunctionOf(X, X**2)],
     "known the other way": [Eq(E(X * Y, given=W), X * E(Y, given=W)), FunctionOf(W, X)],

@@ -4,8 +4,8 @@ from sympy import Eq, Sum, exp, log, oo, pi, sqrt
 
 import symlearn as sl
 from symlearn import Density, Derivation, E, Exponential, HasLaw, Normal, P, Poisson, Uniform, Var
-from symlearn.checking.inquiry import Inquiry
 from symlearn.checking.infinite_means import infinite_mean
+from symlearn.checking.inquiry import Inquiry
 from symlearn.exact.laws import Model
 from symlearn.exact.signals import Undecided
 from symlearn.kernel import logic

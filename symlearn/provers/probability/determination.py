@@ -39,7 +39,8 @@ def prove_determined(context: Context, goal: Term) -> Theorem:
     if written := attempt(context.use, conditioning.written_in(term, given)):
         return written
     if pieces(term) != (term,):
-        return context.use(conditioning.written_in(term, given, *(term.args if term.op == "tuple" else pieces(term))))
+        known = term.args if term.op == "tuple" else pieces(term)
+        return attempt(context.use, conditioning.written_in(term, given, *known)) or _given_less(context, term, given)
     if term.op == "stretch":
         return context.use(determined_members(term, given))
 
@@ -61,6 +62,14 @@ def prove_determined(context: Context, goal: Term) -> Theorem:
     return attempt(first_of, by_index, members) or context.once(
         goal, lambda: first_of(through, _steps(context, term, given))
     )
+
+
+def _given_less(context: Context, term: Term, given: Term) -> Theorem:
+    """In normal form, a conditional mean may be given less than it was as written."""
+    need("cond" in operators(term) and context.facts_of("mutual"))
+    normal = context.simplify(term)
+    need(pieces(right(normal)) != pieces(term))
+    return determined_through(_if_equal(context, normal), context.use(conditioning.written_in(right(normal), given)))
 
 
 def _steps(context: Context, term: Term, given: Term) -> Iterator[Theorem]:
