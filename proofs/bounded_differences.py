@@ -4,7 +4,7 @@ import sympy as sp
 from sympy import Lambda, Sum, exp
 
 import symlearn as sl
-from symlearn import Derivation, E, ForAll, FunctionOf, P, Replaced, Var
+from symlearn import Derivation, E, ForAll, FunctionOf, Named, P, Replaced, Var
 
 from .martingales import V, c, k, martingale_tail, space
 from .probability import eps, n
@@ -42,11 +42,11 @@ def mcdiarmid() -> list[Derivation]:
     x, differences = space.point("x"), sl.BoundedDifferences(f, c, n, space)
     other, given = f(Replaced(Z[1:n], k, x)), [differences, V > 0]
     least = sl.Inf(other, x)
-    close = Derivation(ForAll(F - c[k] <= other, x), [differences, *inside]).holds()
+    close = Derivation(ForAll(F - c[k] <= other, x), [differences, *inside]).holds(why="the differences are bounded")
     below = Derivation(F - c[k], [differences, *inside]).le(least, using=close)
     above = Derivation(least, [differences, *inside]).le(F, using=close)
     upper = Derivation(P(F - E(F) >= eps), given).le(
-        exp(-2 * eps**2 / V), using=[doob_tail.at(G=Lambda(k, least)), below, above]
+        exp(-2 * eps**2 / V), using=[doob_tail.at(G=Lambda(k, least)), below, above], why="with that infimum for $G_k$"
     )
     lower = Derivation(P(F - E(F) <= -eps), given).le(
         upper.end, using=upper.at(f=lambda z: -f(z), epsilon=eps), why="applied to $-f$"
@@ -59,21 +59,25 @@ def efron_stein() -> Derivation:
     """The variance of a function of independent variables is at most the sum of what each contributes when the others
     are held fixed. The steps of Doob's martingale are orthogonal, so their variances add."""
     X, W, copy = sl.RandomVariable("X"), sl.Space("W").random("W"), sl.IndependentCopy(Z)
-    redrawn, rest = f(Replaced(Z[1:n], k, copy[k])), E(F, given=others)
-    given = [sl.Integrable(F**2), *inside]
+    redrawn, given = f(Replaced(Z[1:n], k, copy[k])), [sl.Integrable(F**2), *inside]
+    old, new, rest = Named("$F$", F), Named("$F_k'$", redrawn), Named("$G_k$", E(F, given=others))
+    now, before = doob(k), doob(k - 1)
+
     jensen = Derivation(E(E(X, given=W) ** 2)).le(E(X**2), why="Jensen's inequality")
-    averaged = Derivation(E(redrawn, given=Z[1:n]), given).eq(rest, why="each is the mean over the $k$-th argument")
-    cross = Derivation(E(F * redrawn), given).eq(E(F * E(redrawn, given=Z[1:n]))).eq(E(F * rest), using=averaged)
+    averaged = Derivation(E(new, given=Z[1:n]), given).eq(rest, why="each is the mean over the $k$-th argument")
+    cross = Derivation(E(old * new), given).eq(E(old * E(new, given=Z[1:n])), why="the tower rule")
+    cross = cross.eq(E(old * rest), using=averaged)
     one = (
-        Derivation(E((doob(k) - doob(k - 1)) ** 2), given)
-        .eq(E(doob(k, F - rest) ** 2), why="independence")
-        .le(E((F - rest) ** 2), using=jensen.at(X=F - rest, W=Z[1:k]))
-        .eq(E(F**2) - E(F * rest), why="the tower rule")
-        .eq(E((F - redrawn) ** 2) / 2, using=cross)
+        Derivation(E((now - before) ** 2), given)
+        .eq(E(doob(k, old - rest) ** 2), why="independence")
+        .le(E((old - rest) ** 2), using=jensen.at(X=old - rest, W=Z[1:k]))
+        .eq(E(old**2) - E(old * rest), why="the tower rule")
+        .eq(E(old**2) - E(old * new), using=cross)
+        .eq(E((F - redrawn) ** 2) / 2, why="$F$ and $F_k'$ have the same law")
     )
     return (
         Derivation(Var(F))
-        .eq(Sum(E(doob(k) ** 2) - E(doob(k - 1) ** 2), (k, 1, n)), why="the sum telescopes")
-        .eq(Sum(E((doob(k) - doob(k - 1)) ** 2), (k, 1, n)), why="the tower rule")
+        .eq(Sum(E(now**2) - E(before**2), (k, 1, n)), why="the sum telescopes")
+        .eq(Sum(E((now - before) ** 2), (k, 1, n)), why="the tower rule")
         .le(Sum(E((F - redrawn) ** 2), (k, 1, n)) / 2, using=one)
     )

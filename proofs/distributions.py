@@ -43,7 +43,7 @@ def gaussian_kl() -> Derivation:
     """The logarithm of the ratio of two Gaussian densities is a quadratic, so its mean needs only two moments. With
     equal variances, what is left is half the squared distance between the means, in standard deviations."""
     (a, b), t = sp.symbols("a b", real=True), sp.Symbol("t", positive=True)
-    computed = Derivation(Normal(a, s**2).divergence(Normal(b, t**2))).simplify()
+    computed = Derivation(Normal(a, s**2).divergence(Normal(b, t**2))).simplify(why="integrating")
     return computed.eq(log(t / s) + (s**2 + (a - b) ** 2) / (2 * t**2) - sp.S.Half)
 
 

@@ -40,7 +40,7 @@ def conditional_hoeffding() -> Derivation:
     return Derivation(mgf, given).le(wide.end, by=Cases(wide, flat))
 
 
-@sl.theorem(title="Martingale differences in known intervals", auxiliary=True)
+@sl.theorem(title="The tail of a martingale", auxiliary=True)
 def martingale_tail() -> Derivation:
     """Take the terms off the end one at a time. Given the past, the last is a bounded variable of mean 0."""
     A = sl.RandomSequence("A")
@@ -71,5 +71,7 @@ def azuma_hoeffding() -> Derivation:
     whatever came before it."""
     difference = FunctionOf(D[i], Z[1:i]) & Eq(E(D[i], given=Z[1 : i - 1]), 0) & (abs(D[i]) <= c[i])
     return Derivation(P(Sum(D[i], each) >= eps), [ForAll(difference, each), V > 0]).le(
-        exp(-(eps**2) / (2 * V)), using=martingale_tail.at(A=Lambda(i, -c[i]), c=Lambda(i, 2 * c[i]))
+        exp(-(eps**2) / (2 * V)),
+        using=martingale_tail.at(A=Lambda(i, -c[i]), c=Lambda(i, 2 * c[i])),
+        why="with intervals of length $2c_i$",
     )
