@@ -106,7 +106,7 @@ def _integral(function: Term, low: Value, high: Value, scope: Scope) -> Value:
     scope.world.roughen(1e-5)
     is_plain = body.sort.scalar and not any(p.op == "lambda" or OPERATORS[p.op].freezes for p in body.subterms())
     found = [_at_once(name, body, a, b, scope) if is_plain else (0.0, np.inf) for a, b in pieces]
-    allowed = 1e-9 * sum(np.nan_to_num(abs(value), posinf=0) for value, _ in found)
+    allowed = 1e-7 * sum(np.nan_to_num(abs(value), posinf=0) for value, _ in found)
     found = [
         quick if np.all(quick[1] <= allowed) else _adaptively(at, *ends)
         for quick, ends in zip(found, pieces, strict=True)
@@ -129,6 +129,7 @@ def _at_once(name: Term, body: Term, low: Value, high: Value, scope: Scope) -> t
         parts = scope.gather(np.where(stretch == 0, 0.0, values * stretch) * along(weights, scope.rank), _NODES)
         value = parts.sum(axis=0)
         error = abs(value - 2 * parts[::2].sum(axis=0)) + abs(parts[[0, -1]]).sum(axis=0)
+    scope.world.meter.used += parts.size // 300
     return value, np.where(missing(parts).all(axis=0), 0.0, error)
 
 
