@@ -129,7 +129,7 @@ def _at_once(name: Term, body: Term, low: Value, high: Value, scope: Scope) -> t
         parts = scope.gather(np.where(stretch == 0, 0.0, values * stretch) * along(weights, scope.rank), _NODES)
         value = parts.sum(axis=0)
         error = abs(value - 2 * parts[::2].sum(axis=0)) + abs(parts[[0, -1]]).sum(axis=0)
-    scope.world.meter.used += parts.size // 300
+    scope.world.meter.used += parts.size // 50
     return value, np.where(missing(parts).all(axis=0), 0.0, error)
 
 
