@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..kernel.arithmetic import PATIENT, TACTICS, Unproved, arithmetic
+from ..kernel.arithmetic import PATIENT, TACTICS, Unproved, arithmetic, replaying
 from ..kernel.errors import RuleError, TooLarge, check_time
 from ..kernel.means import written_finite
 from ..kernel.statement import Statement
@@ -25,7 +25,7 @@ def replay(contents: Contents) -> list[tuple[Statement, Theorem]]:
         with _blaming(f"term {place}", CertificateError):
             held = _bounded(held + len(terms.add(row).free))
     for place, row in enumerate(contents["steps"]):
-        with _blaming(f"step {place}", InvalidProof):
+        with _blaming(f"step {place}", InvalidProof), replaying():
             steps.append(_step(*use_of_rule(row, terms.rows, steps)))
             held = _bounded(held + len(steps[-1].hypotheses))
     expect(contents["statements"], "it states nothing")

@@ -1,5 +1,8 @@
 """The rules of polynomial arithmetic, of scalars and of matrices."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from types import MappingProxyType
 
@@ -21,6 +24,10 @@ TACTICS = MappingProxyType(_TACTICS)
 # Z3's own count of work makes the answer the same on every machine. The seconds only stop a run that ignores it.
 _EFFORTS = ((6_000, 1.0), (60_000, 1.5), (600_000, 3.0), (6_000_000, 30.0))
 PATIENT = 3  # the effort for replaying a proof on a slow or busy machine
+# A new context costs Z3 more than most queries do, but in a used one its luck depends on the queries before. Luck has
+# no part in a short linear query, which it always decides, nor in a replay, which can ask again in a new context.
+_SHORT, _LINEAR_WORK, _REPLAY_WORK = 3_000, 600_000, 20_000
+_replaying = ContextVar("replaying", default=False)
 
 
 class Unproved(RuleError):
@@ -31,18 +38,32 @@ class Unproved(RuleError):
         self.satisfiable = satisfiable
 
 
-@lru_cache(maxsize=2048)
-def _decide(assertions: str, tactic: str, effort: int) -> str:
+@contextmanager
+def replaying() -> Iterator[None]:
+    """Within the block, each query is first put to a used context. It is not for a search."""
+    token = _replaying.set(True)
+    try:
+        yield
+    finally:
+        _replaying.reset(token)
+
+
+@lru_cache(maxsize=8192)
+def _decide(assertions: str, tactic: str, used_context_work: int, effort: int) -> str:
     work, seconds = _EFFORTS[effort]
+    if used_context_work:
+        script = f"(push)(set-option :rlimit {used_context_work}){assertions}(check-sat)(pop)"
+        if (answer := solver.run(script, seconds)) in ("sat\n", "unsat\n"):
+            return answer.strip()
     script = f"(set-option :rlimit {work}){assertions}(check-sat-using {TACTICS[tactic]})"
     return (solver.run(script, seconds) or "stopped").strip()
 
 
-def query(goal: Term, tactic: str, *support: Theorem | Term) -> str:
+def query(goal: Term, tactic: str, *support: Theorem | Term) -> Script:
     """The SMT-LIB assertions that are unsatisfiable if the goal follows."""
     premises = [item.conclusion for item in support if isinstance(item, Theorem)]
     opaque = [item for item in support if isinstance(item, Term)]
-    return Script([~goal, *premises], opaque, integers=tactic == "integers").text
+    return Script([~goal, *premises], opaque, integers=tactic == "integers")
 
 
 @rule
@@ -52,7 +73,9 @@ def arithmetic(goal: Term, tactic: str, effort: int, *support: Theorem | Term) -
     The support is the premises, and any terms that Z3 need not look inside.
     """
     require(tactic in TACTICS and effort in range(len(_EFFORTS)), "there is no such tactic or effort")
-    answer = _decide(query(goal, tactic, *support), tactic, effort)
+    script = query(goal, tactic, *support)
+    is_easy = script.is_linear and len(script.text) <= _SHORT
+    answer = _decide(script.text, tactic, _LINEAR_WORK if is_easy else _REPLAY_WORK * _replaying.get(), effort)
     work, seconds = _EFFORTS[effort]
     spend({"unknown": work // 150, "stopped": int(2_000 * seconds)}.get(answer, 5 + work // 2_000))
     if answer != "unsat":

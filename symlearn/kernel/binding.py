@@ -1,13 +1,13 @@
 """Substitution, and the opening and closing of binders. Nothing here captures a variable or the outcome."""
 
 import itertools
-import operator
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 
 from .errors import CaptureError, SortError, require
 from .terms import OPERATORS, Sort, Term, in_use, make, node, variable
 
+Visit = Callable[[Term, int, bool], Term | None]
 _serial = itertools.count()
 
 
@@ -17,28 +17,30 @@ def fresh(sort: Sort) -> Term:
     return variable(next(name for name in names if not in_use(name, sort)), sort)
 
 
-def transform(term: Term, visit: Callable[[Term, int, bool], Term | None], sizes: Mapping[Term, Term] = {}) -> Term:
+def transform(term: Term, visit: Visit, sizes: Mapping[Term, Term] = {}) -> Term:
     """Replace each outermost subterm for which `visit(subterm, lambdas above it, is it frozen)` gives a term."""
-    done: dict[tuple[int, int, bool], Term] = {}
+    found = visit(term, 0, False)
+    return _rebuilt(term, 0, False, visit, sizes, {}) if found is None else found
 
-    def walk(part: Term, level: int, frozen: bool) -> Term:
-        key = (id(part), level, frozen)
-        if (found := done.get(key)) is None:
-            found = visit(part, level, frozen)
-            found = done[key] = rebuild(part, level, frozen) if found is None else found
-        return found
 
-    def rebuild(part: Term, level: int, frozen: bool) -> Term:
-        inside = level + (part.op == "lambda"), frozen or OPERATORS[part.op].freezes
-        args = tuple([walk(arg, *inside) for arg in part.args])
-        resized = bool(part.sort.free) and not part.sort.free.isdisjoint(sizes)
-        if not resized and all(map(operator.is_, args, part.args)):
-            return part
-        if part.op == "apply" and part.args[0].op != "lambda":
-            return apply(*args)
-        return make(part.op, args, _resized(part.data, sizes) if resized else part.data, part.hint)
-
-    return walk(term, 0, False)
+def _rebuilt(
+    term: Term, level: int, frozen: bool, visit: Visit, sizes: Mapping[Term, Term], done: dict[object, Term]
+) -> Term:
+    """Not a closure: one that calls itself is a cycle, which would leave all its terms to the collector."""
+    level, frozen = level + (term.op == "lambda"), frozen or OPERATORS[term.op].freezes
+    args, same = [], True
+    for arg in term.args:
+        if (found := done.get(key := (id(arg), level, frozen))) is None:
+            found = visit(arg, level, frozen)
+            found = done[key] = _rebuilt(arg, level, frozen, visit, sizes, done) if found is None else found
+        args.append(found)
+        same = same and found is arg
+    resized = term.sort.free and not term.sort.free.isdisjoint(sizes)
+    if same and not resized:
+        return term
+    if term.op == "apply" and term.args[0].op != "lambda":
+        return apply(*args)
+    return make(term.op, tuple(args), _resized(term.data, sizes) if resized else term.data, term.hint)
 
 
 def _resized(data: object, sizes: Mapping[Term, Term]) -> object:
@@ -69,10 +71,12 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
 
 
 def _substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    names = frozenset(values)
+
     def visit(part: Term, level: int, frozen: bool) -> Term | None:
-        if part in values:
-            return _placed(values[part], frozen and not part.random)
-        return part if part.free.isdisjoint(values) else None
+        if part.free.isdisjoint(names):
+            return part
+        return _placed(values[part], frozen and not part.random) if part.op == "var" and part in names else None
 
     return transform(term, visit, values)
 
@@ -88,6 +92,11 @@ def _shift(term: Term, by: int) -> Term:
 
 def open_with(function: Term, argument: Term) -> Term:
     """The body of a lambda, with the argument put for its variable."""
+    return _opened(function, argument, id(function), id(argument))  # equal terms may print their variables otherwise
+
+
+@lru_cache(maxsize=4096)
+def _opened(function: Term, argument: Term, *_: int) -> Term:
     require(function.op == "lambda", "{} is not a lambda", function)
     if not argument.sort.fits(function.data):
         raise SortError("the bound variable is a {}, but {} is a {}", function.data, argument, argument.sort)

@@ -16,12 +16,12 @@ def definition(term: Term) -> Term | None:
     return define(*term.operands) if define else None
 
 
-_meaning = lru_cache(maxsize=8192)(definition)
+remembered_definition = lru_cache(maxsize=8192)(definition)
 
 
 def bare(term: Term) -> Term:
     """The term with its outermost names unfolded and functions applied, as far as no random term is captured."""
-    meaning = _meaning(term) if term.op in ("named", "apply") else None
+    meaning = remembered_definition(term) if term.op in ("named", "apply") else None
     return term if meaning is None else bare(meaning)
 
 

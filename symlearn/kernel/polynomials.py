@@ -155,11 +155,12 @@ def collect(polynomial: Polynomial, sort: Sort = INT) -> Term:
     """The one term of this sort that spells the polynomial."""
     summands = []
     for (monomial, word), coefficient in polynomial.items():
-        summand = times([num(coefficient), *factors(monomial)])
+        powers = factors(monomial)
+        summand = times([num(coefficient), *powers])
         if not sort.scalar:
             matrix = word_term(word) if word else identity(sort.shape[0])
             summand = matrix if summand == ONE else summand * matrix
-        summands.append((word_order(word), [factor.order for factor in factors(monomial)], summand))
+        summands.append((word_order(word), [factor.order for factor in powers], summand))
     return total([summand for *_, summand in sorted(summands, key=lambda entry: entry[:2])], sort)
 
 

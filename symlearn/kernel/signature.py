@@ -37,11 +37,12 @@ def declare(names: str, kinds: str, result: Sort | Callable[..., Sort], **record
 
     def operator(op: str) -> Operator:
         def infer(data: Any, *args: Term) -> Sort:
-            each = wanted + repeated * (len(args) - len(wanted))
+            each = wanted if len(args) == len(wanted) else wanted + repeated * (len(args) - len(wanted))
             if len(args) != len(each) or (data is not None) != has_data:
                 raise SortError(f"{op} takes: {kinds}")
-            for kind, arg in zip(each, args, strict=False):
-                expect_kind(op, kind, arg)
+            for place, arg in enumerate(args):
+                if each[place] != "any" and not _KINDS[each[place]][1](arg):
+                    expect_kind(op, each[place], arg)
             if isinstance(result, Sort):
                 return result
             return result(*args) if data is None else result(data, *args)

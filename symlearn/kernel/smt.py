@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from .definitions import definition
+from .definitions import remembered_definition
 from .terms import BOOL, INT, Term, bits
 
 MAX_EXPONENT = 24  # a higher power is an atom
@@ -20,6 +20,7 @@ class Script:
         self.opaque = frozenset(opaque)  # more terms to take as atoms
         self.integers = integers
         self.atoms: dict[Term, str] = {}
+        self.is_linear = not integers  # over the reals
         self._names: dict[Term, str] = {}
         self._lines: list[str] = []
         for formula in formulas:
@@ -30,14 +31,14 @@ class Script:
         self._lines.append(f"(assert {formula})")
 
     def _name(self, term: Term) -> str:
-        if term not in self._names:
+        if (text := self._names.get(term)) is None:
             text = self._translate(term)
             if len(text) > 60:  # keeps the script as small as the term's graph
                 name = f"d{len(self._lines)}"
                 self._lines.append(f"(define-fun {name} () {'Bool' if term.sort == BOOL else 'Real'} {text})")
                 text = name
             self._names[term] = text
-        return self._names[term]
+        return text
 
     def _translate(self, term: Term) -> str:
         op, args = term.op, term.args
@@ -47,6 +48,8 @@ class Script:
             return op
         if term in self.opaque:
             return self._atom(term)
+        if op == "mul" and sum(arg.op != "num" for arg in args) > 1:
+            self.is_linear = False
         if op in _SYMBOLS:
             return f"({_SYMBOLS[op]} {' '.join(map(self._name, args))})"
         if op in _RELATIONS and (args[0].sort.scalar or args[0].sort == BOOL):
@@ -56,10 +59,11 @@ class Script:
             return f"({_RELATIONS[op]} {a} {b})"
         if op == "pow" and args[1].op == "num" and args[1].sort == INT and abs(args[1].data) <= MAX_EXPONENT:
             return self._power(term, args[0], int(args[1].data))
-        meaning = definition(term)
+        meaning = remembered_definition(term)
         return self._atom(term) if meaning is None else self._name(meaning)
 
     def _power(self, term: Term, base: Term, exponent: int) -> str:
+        self.is_linear &= base.op == "num" and bits(base.data) <= MAX_BITS
         if exponent == -1:
             if base.op == "num" and base.data and bits(base.data) <= MAX_BITS:
                 return _number(1 / base.data)

@@ -76,7 +76,10 @@ def warm_up() -> None:
 
 
 def run(script: str, seconds: float) -> str | None:
-    """What Z3 prints for an SMT-LIB script, or None after `seconds` of work."""
+    """What Z3 prints for an SMT-LIB script, or None after `seconds` of work.
+
+    A script that is wrapped in (push) and (pop) shares a context with others of that kind. Any other gets a new one.
+    """
     check_time()
     try:
         worker = _idle.pop()

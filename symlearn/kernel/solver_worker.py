@@ -14,12 +14,25 @@ from typing import Any
 from z3 import z3core
 from z3.z3types import Z3Exception
 
+_MOST_SHARING = 2_000  # queries in one context, which keeps some memory of each
 
-def _run(context: Any, script: str) -> str:
-    try:
-        return str(z3core.Z3_eval_smtlib2_string(context, script))
-    except Z3Exception as error:
-        return error.value.decode() if isinstance(error.value, bytes) else str(error.value)
+
+class _Context:
+    def __init__(self, config: Any) -> None:
+        self._context = z3core.Z3_mk_context(config)
+        self._handler = z3core.Z3_set_error_handler(self._context, lambda *_: None)  # kept, or ctypes would free it
+        self.uses = -1
+        self.run("(reset)")
+
+    def run(self, script: str) -> str:
+        self.uses += 1
+        try:
+            return str(z3core.Z3_eval_smtlib2_string(self._context, script))
+        except Z3Exception as error:
+            return error.value.decode() if isinstance(error.value, bytes) else str(error.value)
+
+    def __del__(self) -> None:
+        z3core.Z3_del_context(self._context)
 
 
 def _end_after(seconds: float) -> None:
@@ -41,18 +54,19 @@ def main() -> None:
     z3core.Z3_global_param_set("memory_max_size", "600")  # in megabytes
     config = z3core.Z3_mk_config()
     print(json.dumps("ready"), flush=True)
+    shared = new = None
     while True:
-        # Each query gets a new context, or those before it would steer it. That is made while the parent is busy.
-        context = z3core.Z3_mk_context(config)
-        handler = z3core.Z3_set_error_handler(context, lambda *_: None)
-        _run(context, "(reset)")
+        shared, new = shared or _Context(config), new or _Context(config)  # while the parent is busy
         script, seconds = json.loads(requests.get())
+        shares = script.startswith("(push)") and script.endswith("(pop)")
         _end_after(seconds)
-        output = _run(context, script)
+        output = (shared if shares else new).run(script)
         _end_after(0)
         print(json.dumps(output), flush=True)
-        z3core.Z3_del_context(context)
-        del handler  # ctypes frees a callback that nothing refers to
+        if not shares:
+            new = None  # this query would steer the next
+        elif output not in ("sat\n", "unsat\n") or shared.uses >= _MOST_SHARING:
+            shared = None  # after an error, assertions may be left in it
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import threading
 import weakref
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
@@ -28,50 +28,80 @@ _PRINTED_PIECES, _PRINTED_BITS = 2_000, 1_000  # a longer repr is cut short
 _KINDS = ("bool", "int", "real", "matrix", "function", "tuple", "list", "space")
 
 
-@dataclass(frozen=True, eq=False)
+class _Entry(weakref.ref[Any]):
+    __slots__ = ("key",)
+    key: tuple[Any, ...]
+
+
+# The first of each class of equal terms, and each sort. A WeakValueDictionary would cost a tenth of a search.
+_classes: dict[tuple[Any, ...], _Entry] = {}
+_classes_lock = threading.RLock()
+
+
+def _first(key: tuple[Any, ...], made: Any) -> Any:
+    """What is alive under the key, which is what was just made unless another thread came first."""
+    entry = _Entry(made, _forget)
+    entry.key = key
+    with _classes_lock:
+        if (found := _classes.setdefault(key, entry)()) is None:
+            _classes[key], found = entry, made
+    return found
+
+
+def _forget(entry: _Entry, classes: dict[tuple[Any, ...], _Entry] = _classes, lock: Any = _classes_lock) -> None:
+    with lock:  # as defaults, these outlast the module when Python exits
+        if classes.get(entry.key) is entry:
+            del classes[entry.key]
+
+
 class Sort:
+    """Equal sorts are one object."""
+
     kind: str  # one of _KINDS
-    shape: tuple[Term, ...] = ()  # a matrix's rows and columns
-    parts: tuple[Sort, ...] = ()  # a function's argument and result; a tuple's components; a list's members
-    name: str = ""  # of a space, which is a sort variable
-    scalar: bool = field(init=False)
-    free: frozenset[Term] = field(init=False)  # the variables in the sizes
-    weight: int = field(init=False)
-    _hash: int = field(init=False)
+    shape: tuple[Term, ...]  # a matrix's rows and columns
+    parts: tuple[Sort, ...]  # a function's argument and result; a tuple's components; a list's members
+    name: str  # of a space, which is a sort variable
+    scalar: bool
+    free: frozenset[Term]  # the variables in the sizes
+    weight: int
 
-    def __post_init__(self) -> None:
-        parts = {"function": 2, "list": 1, "tuple": len(self.parts)}.get(self.kind, 0)
-        if self.kind not in _KINDS or (len(self.shape), len(self.parts)) != (2 * (self.kind == "matrix"), parts):
-            raise SortError(f"there is no sort {self.kind!r} with {len(self.shape)} sizes and {len(self.parts)} parts")
-        if type(self.name) is not str or bool(self.name) != (self.kind == "space"):
+    def __new__(cls, kind: str, shape: tuple[Term, ...] = (), parts: tuple[Sort, ...] = (), name: str = "") -> Sort:
+        key = (cls, kind, shape, parts, name)
+        sort: Sort | None = entry() if (entry := _classes.get(key)) else None
+        if sort is not None:
+            return sort
+        count = {"function": 2, "list": 1, "tuple": len(parts)}.get(kind, 0)
+        if kind not in _KINDS or (len(shape), len(parts)) != (2 * (kind == "matrix"), count):
+            raise SortError(f"there is no sort {kind!r} with {len(shape)} sizes and {len(parts)} parts")
+        if type(name) is not str or bool(name) != (kind == "space"):
             raise SortError("a space has a name, and no other sort has")
-        if any(size.sort != INT or size.random or size.loose for size in self.shape):
+        if any(size.sort != INT or size.random or size.loose for size in shape):
             raise SortError("the size of a matrix must be an integer that is neither random nor bound")
-        inner: tuple[Term | Sort, ...] = (*self.shape, *self.parts)
-        vars(self).update(scalar=self.kind in ("int", "real"), _hash=hash((self.kind, self.name, *inner)))
-        vars(self)["free"] = frozenset().union(*(part.free for part in inner))
-        vars(self)["weight"] = len(inner) + sum(part.weight for part in inner)
-        if self.weight > MAX_SORT_WEIGHT:
+        inner: tuple[Term | Sort, ...] = (*shape, *parts)
+        weight = len(inner) + sum(part.weight for part in inner)
+        if weight > MAX_SORT_WEIGHT:
             raise TooLarge(f"the type of an expression takes more than {MAX_SORT_WEIGHT:,} symbols to write")
+        made, free = object.__new__(cls), frozenset().union(*(part.free for part in inner))
+        vars(made).update(kind=kind, shape=shape, parts=parts, name=name, scalar=kind in ("int", "real"))
+        vars(made).update(free=free, weight=weight)
+        first: Sort = _first(key, made)
+        return first
 
-    def __eq__(self, other: object) -> bool:
-        if self is other or type(other) is not Sort or self._hash != other._hash:
-            return self is other
-        return (self.kind, self.shape, self.parts, self.name) == (other.kind, other.shape, other.parts, other.name)
-
-    def __hash__(self) -> int:
-        return self._hash
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("sorts are immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Sort, (self.kind, self.shape, self.parts, self.name)
 
     def fits(self, wanted: Sort) -> bool:
         """Whether every value of this sort is one of the wanted sort."""
+        if self is wanted:
+            return True
         if self.kind == wanted.kind == "function":
             return self.parts[0] == wanted.parts[0] and self.parts[1].fits(wanted.parts[1])
         if self.kind == wanted.kind in ("tuple", "list") and len(self.parts) == len(wanted.parts):
             return all(map(Sort.fits, self.parts, wanted.parts))
-        return self == wanted or (self.kind, wanted.kind) == ("int", "real")
+        return (self.kind, wanted.kind) == ("int", "real")
 
     def __repr__(self) -> str:
         if self.kind == "matrix":
@@ -112,9 +142,10 @@ _operators: dict[str, Operator] = {}
 OPERATORS = MappingProxyType(_operators)
 
 
-class Term:
-    """An operator with its arguments. `==` compares structure; arithmetic, `<`, `&`, `|`, `~` and `>>` build terms."""
+class _Fields:
+    """A term while it is being made. It is then given the class Term, which refuses any change."""
 
+    __slots__ = "op args data hint sort random free loose depth weight order _class _hash _kept __weakref__".split()  # noqa: SIM905
     op: str
     args: tuple[Term, ...]
     data: Any  # what the operator needs besides its arguments
@@ -128,6 +159,13 @@ class Term:
     order: tuple[Any, ...]  # a sort key that is the same in every process
     _class: object  # shared by equal terms. Not one of them: that cycle would keep dead terms for the collector
     _hash: int
+    _kept: Term  # the first of its class, if it is another
+
+
+class Term(_Fields):
+    """An operator with its arguments. `==` compares structure; arithmetic, `<`, `&`, `|`, `~` and `>>` build terms."""
+
+    __slots__ = ()
 
     def __init__(self) -> None:
         raise TypeError("terms are built by make()")
@@ -172,7 +210,7 @@ class Term:
     def with_args(self, *args: Term) -> Term:
         return make(self.op, args, self.data, self.hint)
 
-    def subterms(self, enter: Callable[[Term], bool] = lambda _: True) -> Iterator[Term]:
+    def subterms(self, enter: Callable[[Term], bool] | None = None) -> Iterator[Term]:
         """Each distinct subterm once, outermost first, looking inside those that `enter` accepts."""
         seen, stack = set(), [self]
         while stack:
@@ -180,8 +218,8 @@ class Term:
             if term._class not in seen:
                 seen.add(term._class)
                 yield term
-                if enter(term):
-                    stack.extend(reversed(term.args))
+                if enter is None or enter(term):
+                    stack += term.args[::-1]
 
     def __add__(self, other: Operand) -> Term:
         return node("add", self, other)
@@ -251,35 +289,39 @@ Claim: TypeAlias = Callable[..., Term]  # a formula about any terms
 
 _INFIX = {"add": " + ", "mul": "*", "scale": "*", "matmul": "@", "pow": "^", "eq": " = ", "lt": " < ", "le": " <= "}
 _INFIX |= {"and": " & ", "or": " | ", "implies": " >> "}
-_classes: weakref.WeakValueDictionary[tuple[Any, ...], Term] = weakref.WeakValueDictionary()
-_classes_lock = threading.RLock()
-_class_of, _free_of, _order_of = map(operator.attrgetter, ("_class", "free", "order"))
+_class_of = operator.attrgetter("_class")
+_NOTHING: frozenset[Term] = frozenset()
 
 
 def make(op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = "") -> Term:
     """The term, if its parts fit the operator."""
     key = (op, data, *map(_class_of, args))
-    first = _classes.get(key)
+    entry = _classes.get(key)
+    first: Term | None = None if entry is None else entry()
     if first is None:
-        term = _new(op, args, data, hint)
-        with _classes_lock:
-            first = _classes.setdefault(key, term)
-    if first.hint == hint and all(map(operator.is_, first.args, args)):
+        first = _first(key, _new(op, args, data, hint))
+    if first.hint == hint and (first.args is args or all(map(operator.is_, first.args, args))):
         return first
-    term = object.__new__(Term)
-    vars(term).update(vars(first), args=args, hint=hint, _keeps_alive=first)
-    return term
+    term: Any = _Fields()
+    term.op, term.args, term.data, term.hint, term.sort = op, args, first.data, hint, first.sort
+    term.random, term.free, term.loose, term.depth = first.random, first.free, first.loose, first.depth
+    term.weight, term.order, term._class, term._hash = first.weight, first.order, first._class, first._hash
+    term._kept, term.__class__ = first, Term
+    return term  # type: ignore[no-any-return]
 
 
-def _new(op: str, args: tuple[Term, ...], data: Any, hint: str) -> Term:
-    if op not in OPERATORS:
+def _new(op: str, args: tuple[Term, ...], data: Any, hint: str) -> Any:
+    if (record := _operators.get(op)) is None:
         raise SortError(f"there is no operator {op!r}")
-    sort = OPERATORS[op].infer(data, *args)
-    depth, weight, loose, random = 1, 1 + (0 if data is None else sort.weight), 0, False
+    sort = record.infer(data, *args)
+    depth, weight, loose, random = 1, 1 if data is None else 1 + sort.weight, 0, False
+    orders, frees = [], []
     for arg in args:
-        depth, loose = max(depth, arg.depth + 1), max(loose, arg.loose)
+        depth, loose = depth if depth > arg.depth else arg.depth + 1, loose if loose > arg.loose else arg.loose
         weight, random = weight + arg.weight, random or arg.random
-    free = frozenset().union(*map(_free_of, args), sort.free)
+        orders.append(arg.order)
+        frees.append(arg.free)
+    free = frees[0] if len(frees) == 1 and not sort.free else _NOTHING.union(*frees, sort.free)
     if depth > MAX_DEPTH:
         raise TooLarge(f"the expression is nested more than {MAX_DEPTH} deep")
     if weight > MAX_WEIGHT:
@@ -288,34 +330,39 @@ def _new(op: str, args: tuple[Term, ...], data: Any, hint: str) -> Term:
         raise TooLarge(f"a number has more than {MAX_BITS:,} binary digits")
     if op == "var":
         random = data[2]
-    elif OPERATORS[op].freezes:
-        random = OPERATORS[op].random
+    elif record.freezes:
+        random = record.random
     elif op == "named":
         random = args[0].random
     loose = data[0] + 1 if op == "bound" else max(loose - 1, 0) if op == "lambda" else loose
     label = data if op == "num" else "" if data is None else repr(data)
-    term = object.__new__(Term)
-    fields = vars(term)
-    fields.update(op=op, args=args, data=data, hint=hint, sort=sort, random=random, loose=loose, _class=object())
-    fields.update(depth=depth, weight=weight, order=(depth, op, label, *map(_order_of, args)))
-    fields["_hash"] = hash((zlib.crc32(op.encode()), label if op == "num" else zlib.crc32(label.encode()), *args))
-    fields["free"] = free | {term} if op == "var" else free
+    term: Any = _Fields()
+    term.op, term.args, term.data, term.hint, term.sort = op, args, data, hint, sort
+    term.random, term.free, term.loose, term.depth = random, free, loose, depth
+    term.weight, term.order, term._class = weight, (depth, op, label, *orders), object()
+    term._hash = hash((zlib.crc32(op.encode()), label if op == "num" else zlib.crc32(label.encode()), *args))
+    term.__class__ = Term
+    if op == "var":
+        object.__setattr__(term, "free", free | {term})
     return term
 
 
 def node(op: str, *args: Operand, data: Any = None) -> Term:
-    return make(op, tuple([arg if isinstance(arg, Term) else num(arg) for arg in args]), data)
+    for arg in args:
+        if type(arg) is not Term:
+            return make(op, tuple(map(lift, args)), data)
+    return make(op, args, data)  # type: ignore[arg-type]
 
 
 def num(value: int | Fraction) -> Term:
     if type(value) not in (int, Fraction):
         raise SortError(f"a number in a term is an int or a Fraction, not {value!r}")
-    return _num(value)
+    return _num(value.numerator, value.denominator)  # a Fraction is slow to hash
 
 
 @lru_cache(maxsize=1024)
-def _num(value: int | Fraction) -> Term:
-    return make("num", data=Fraction(value))
+def _num(numerator: int, denominator: int) -> Term:
+    return make("num", data=Fraction(numerator, denominator))
 
 
 def bits(value: Fraction) -> int:

@@ -48,9 +48,10 @@ class Theorem:
         while stack:
             step = stack.pop()
             yield step
-            premises = [item for item in step.arguments if isinstance(item, Theorem) and item not in seen]
-            seen.update(premises)
-            stack.extend(dict.fromkeys(premises))
+            for item in step.arguments:
+                if type(item) is Theorem and item not in seen:
+                    seen.add(item)
+                    stack.append(item)
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -73,19 +74,23 @@ def rule(derive: Callable[Arguments, Term | Sequent]) -> Callable[Arguments, The
     def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Theorem:
         spend()
         require(not keywords, "a rule takes its arguments by position, so that a proof can be replayed")
+        inherited = []
         for item in arguments:
-            if item.loose if type(item) is Term else type(item) not in (Theorem, int, str):
+            if type(item) is Theorem:
+                inherited.append(item.hypotheses)
+            elif item.loose if type(item) is Term else type(item) not in (int, str):
                 raise RuleError("a rule takes theorems, whole terms, ints and names")
         result = derive(*arguments, **keywords)
         if isinstance(result, Term):
-            inherited = (item.hypotheses for item in arguments if isinstance(item, Theorem))
             result = frozenset().union(*inherited), result
         require(result[1].sort == BOOL, "a theorem states a condition, not a value")
         if result[1].weight > _HEAVY:
             spend(min(result[1].weight // _HEAVY, 50))
         theorem = object.__new__(Theorem)
-        for name, value in zip(Theorem.__slots__, (arguments, result[1], result[0], derive.__name__), strict=True):
-            object.__setattr__(theorem, name, value)
+        object.__setattr__(theorem, "hypotheses", result[0])
+        object.__setattr__(theorem, "conclusion", result[1])
+        object.__setattr__(theorem, "rule", derive.__name__)
+        object.__setattr__(theorem, "arguments", arguments)
         return theorem
 
     _rules[derive.__name__] = checked

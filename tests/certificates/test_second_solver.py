@@ -23,13 +23,13 @@ def second_opinions(queries):
 
 def test_cvc5_can_disagree():
     x = variable("x")
-    assert second_opinions([query(goal, "cells") for goal in (x * x >= 0, x * x > 0)]) == ["confirmed", "disputed"]
+    assert second_opinions([query(goal, "cells").text for goal in (x * x >= 0, x * x > 0)]) == ["confirmed", "disputed"]
 
 
 def test_cvc5_disputes_no_query_of_the_catalogue(capsys):
     proofs = [decision_of(part).proof for theorem in sl.catalogue.values() if theorem for part in theorem.parts]
     uses = (step.arguments for proof in proofs for step in proof.steps() if step.rule == "arithmetic")
-    queries = sorted({query(goal, tactic, *support) for goal, tactic, _, *support in uses})
+    queries = sorted({query(goal, tactic, *support).text for goal, tactic, _, *support in uses})
     answers = second_opinions(queries)
     counts = Counter(answers)
     with capsys.disabled():

@@ -113,3 +113,9 @@ def test_no_worker_outlives_the_program():
         "solver.run('(check-sat)', 60); process = solver._idle[-1].process"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "True\n"
+
+
+@pytest.mark.parametrize("before", ["(assert false)", "(assert false)(assert undeclared)", "(assert false)(push)("])
+def test_a_shared_context_keeps_no_assertion(before):
+    solver.run(f"(push){before}(check-sat)(pop)", 60)
+    assert solver.run("(push)(check-sat)(pop)", 60) == "sat\n"

@@ -3,13 +3,13 @@
 import math
 import operator
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
 from ...kernel.build import TRUE, in_order
 from ...kernel.definitions import definition
-from ...kernel.errors import spend
+from ...kernel.errors import check_time, spend
 from ...kernel.terms import BOOL, INT, Term
 from ...theories.functions import FUNCTIONS, Function
 from ..algebra import is_comparison, lowest_terms, operands, operators
@@ -69,6 +69,10 @@ def compiled(term: Term) -> Callable[[Point], Any]:
     if term.op == "implies":
         return lambda point: not parts[0](point) or parts[1](point)
     operation = _OPERATIONS.get(term.op) or partial(_from_record, FUNCTIONS[term.op])
+    if len(parts) == 2:  # most are, and a list costs more than the operation
+        first, second = parts
+        operation = operator.mul if term.op == "mul" else operation
+        return lambda point: operation(first(point), second(point))
     return lambda point: operation(*[part(point) for part in parts])
 
 
@@ -108,10 +112,10 @@ def _draw(generator: random.Random, unknown: Term, point: Point) -> Any:
 def points(context: Context, term: Term) -> list[Point]:
     """Values of the term's unknowns at which the routine facts about them hold."""
     wanted = tuple(in_order(unknowns(term)))
-    return context.remember(("points", wanted), lambda: list(_sample(context, wanted)), inherit=False)
+    return context.remember(("points", wanted), lambda: _sample(context, wanted), inherit=False)
 
 
-def _sample(context: Context, wanted: tuple[Term, ...]) -> Iterator[Point]:
+def _sample(context: Context, wanted: tuple[Term, ...]) -> list[Point]:
     problem = Problem(context, TRUE, everything=True)
     for unknown in wanted:
         problem.include(unknown)
@@ -120,16 +124,25 @@ def _sample(context: Context, wanted: tuple[Term, ...]) -> Iterator[Point]:
         fact for fact, theorem in problem.facts.items() if theorem.hypotheses or any(u.args for u in unknowns(fact))
     ]
     order = in_order({*wanted, *(part for fact in facts for part in unknowns(fact))})
+    found, work = _drawn(tuple(facts), tuple(order))
+    spend(work)
+    return found
+
+
+@lru_cache(maxsize=256)
+def _drawn(facts: tuple[Term, ...], order: tuple[Term, ...]) -> tuple[list[Point], int]:
+    """The points, and the work that they took."""
     checks: dict[Term, list[Term]] = {unknown: [] for unknown in order}
     for fact in facts:
         if unknowns(fact):
             checks[max(unknowns(fact), key=order.index)].append(fact)
     equations = {unknown: _equations(own) for unknown, own in checks.items()}
-    generator, found = random.Random(0), False
+    generator, found, work = random.Random(0), list[Point](), 0
     for tried in range(POINTS):
         if tried == _PATIENCE and not found:
-            return
-        spend()
+            break
+        check_time()
+        work += 1
         point: Point = {}
         for unknown in order:
             for _ in range(_TRIES):
@@ -139,11 +152,11 @@ def _sample(context: Context, wanted: tuple[Term, ...]) -> Iterator[Point]:
                 if all(value_at(fact, point) for fact in checks[unknown]):
                     break
             else:
-                spend(len(checks[unknown]) // 4)
+                work += len(checks[unknown]) // 4
                 break
         else:
-            found = True
-            yield point
+            found.append(point)
+    return found, work
 
 
 def _equations(facts: list[Term]) -> list[Term]:

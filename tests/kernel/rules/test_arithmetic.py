@@ -153,3 +153,12 @@ def test_enclose(concludes, refuses):
         refuses(enclosures.enclose, term, 30)
     refuses(enclosures.enclose, exp(1), 1)
     refuses(enclosures.enclose, exp(1), 10**6)
+
+
+def test_a_search_shares_a_context_only_for_what_is_linear(monkeypatch):
+    run, shared = arithmetic.solver.run, []
+    monkeypatch.setattr(arithmetic, "_decide", arithmetic._decide.__wrapped__)
+    monkeypatch.setattr(arithmetic.solver, "run", lambda text, s: shared.append("(push)" in text) or run(text, s))
+    for goal in (2 * x < x + x + 1, x * y <= y * x, x**2 >= 0, x**-1 <= x**-1):
+        arithmetic.arithmetic(goal, "cells", 0)
+    assert shared == [True, False, False, False]
