@@ -5,6 +5,9 @@ A test that takes `case` runs once for each claim; `cases` is all of them, by id
 
 import ast
 import json
+import os
+import shutil
+import tempfile
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -26,6 +29,30 @@ DECLARATIONS = {
     "iid": sl.IIDSequence,
     "independent": sl.IndependentSequence,
 }
+
+
+def pytest_configure(config):
+    """One store for the whole run. Workers and subprocesses inherit it, so that each theorem is searched for once."""
+    if not hasattr(config, "workerinput"):
+        os.environ["SYMLEARN_CACHE"] = folder = tempfile.mkdtemp(prefix="symlearn-tests-")
+        config.add_cleanup(partial(shutil.rmtree, folder, ignore_errors=True))
+
+
+@pytest.fixture
+def monkeypatch(monkeypatch):
+    """A test that patches symlearn neither sees the run's store nor adds to it."""
+    shared = os.environ["SYMLEARN_CACHE"]
+
+    def apart(patch, target, *arguments, **options):
+        name = target if isinstance(target, str) else getattr(target, "__module__", getattr(target, "__name__", ""))
+        if (patch.__name__ == "setitem" or name.startswith("symlearn")) and os.environ["SYMLEARN_CACHE"] == shared:
+            monkeypatch.setenv("SYMLEARN_CACHE", "off")
+        patch(target, *arguments, **options)
+
+    setitem = monkeypatch.setitem
+    monkeypatch.setattr = partial(apart, monkeypatch.setattr)
+    monkeypatch.setitem = lambda target, *rest: (setitem if target is os.environ else partial(apart, setitem))(target, *rest)
+    return monkeypatch
 
 
 class ExactIntegers(ast.NodeTransformer):

@@ -18,8 +18,8 @@ LAYERS = [
     "language render",
     "instances",
     "parsing provers refuters sampling",
-    "checking",
-    "certificates fitting learning publishing reader testing",
+    "certificates checking store",
+    "fitting learning publishing reader testing",
     "api cli pytest_plugin __main__ __init__",
 ]
 LAYER = {name: level for level, row in enumerate(LAYERS) for name in row.split()}

@@ -36,20 +36,26 @@ class Terms:
             case ["lambda", list(places), data, str(hint)]:
                 term = make("lambda", self._args(places), self._data(data), hint)
             case [str(op), list(places), *data] if len(data) <= 1:
-                expect(op in OPERATORS, _UNKNOWN.format("operator", op))
+                if op not in OPERATORS:
+                    raise CertificateError(_UNKNOWN.format("operator", op))
                 term = make(op, self._args(places), *map(self._data, data))
             case _:
                 raise CertificateError("a term is an operator, a list of arguments, and perhaps its data")
-        loose = {term.data} if term.op == "bound" else set().union(*(self._loose[arg] for arg in term.args))
+        if term.loose or term.op == "lambda":
+            self._check_binding(term)
+        self.rows.append(term)
+        return term
+
+    def _check_binding(self, term: Term) -> None:
+        inner = (self._loose[arg] for arg in term.args if arg.loose)
+        loose = {term.data} if term.op == "bound" else set().union(*inner)
         if term.op == "lambda":
             expect(all(index or sort == term.data for index, sort in loose), "a variable has not its binder's sort")
             loose = {(index - 1, sort) for index, sort in loose if index}
         self._loose[term] = loose
-        self.rows.append(term)
-        return term
 
     def _args(self, places: list[Any]) -> tuple[Term, ...]:
-        return tuple(earlier(self.rows, place) for place in places)
+        return tuple([earlier(self.rows, place) for place in places])
 
     def _data(self, data: Any) -> Any:
         match list(data.items()) if type(data) is dict else None:
@@ -77,23 +83,23 @@ class Terms:
 
 def use_of_rule(row: Any, terms: Sequence[Term], steps: Sequence[Theorem]) -> tuple[str, list[Any], Term]:
     """A rule's name, arguments of the kinds that it takes, and what is said to follow."""
-
-    def argument(item: Any) -> Any:
-        match item:
-            case {"term": place}:
-                return earlier(terms, place)
-            case {"step": place}:
-                return earlier(steps, place)
-        return item
-
     shaped = type(row) is list and [*map(type, row)] == [str, list, int]
     expect(shaped, "a step is the name of a rule, a list of arguments, and a conclusion")
-    name, arguments = row[0], [*map(argument, row[1])]
-    expect(name in RULES, _UNKNOWN.format("rule", name))
+    return row[0], rule_arguments(row[0], row[1], terms, steps), earlier(terms, row[2])
+
+
+def rule_arguments(name: str, items: list[Any], terms: Sequence[Term], steps: Sequence[Theorem]) -> list[Any]:
+    arguments = []
+    for item in items:
+        if type(item) is dict and ("term" in item or "step" in item):
+            item = earlier(terms, item["term"]) if "term" in item else earlier(steps, item["step"])
+        arguments.append(item)
+    if name not in RULES:
+        raise CertificateError(_UNKNOWN.format("rule", name))
     fixed, repeated = _kinds(name)
     kinds = fixed + repeated * (len(arguments) - len(fixed))
     expect(len(kinds) == len(arguments) and all(map(isinstance, arguments, kinds)), f"{name} takes other arguments")
-    return name, arguments, earlier(terms, row[2])
+    return arguments
 
 
 @cache

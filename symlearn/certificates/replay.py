@@ -23,11 +23,11 @@ def replay(contents: Contents) -> list[tuple[Statement, Theorem]]:
     terms, steps, proved, held = Terms(), list[Theorem](), [], 0
     for place, row in enumerate(contents["terms"]):
         with _blaming(f"term {place}", CertificateError):
-            held = _bounded(held + len(terms.add(row).free))
+            held = within_memory(held + len(terms.add(row).free))
     for place, row in enumerate(contents["steps"]):
         with _blaming(f"step {place}", InvalidProof), replaying():
             steps.append(_step(*use_of_rule(row, terms.rows, steps)))
-            held = _bounded(held + len(steps[-1].hypotheses))
+            held = within_memory(held + len(steps[-1].hypotheses))
     expect(contents["statements"], "it states nothing")
     for place, row in enumerate(contents["statements"], 1):
         with _blaming(f"statement {place}", InvalidProof):
@@ -44,7 +44,7 @@ def _with_every_mean_finite(statement: Statement) -> Statement:
     return Statement(statement.claim, (*statement.given, written_finite(statement.claim, statement.given)))
 
 
-def _bounded(held: int) -> int:
+def within_memory(held: int) -> int:
     expect(held <= MAX_HELD, "the proof needs too much memory")
     return held
 
@@ -64,19 +64,19 @@ def _blaming(row: str, refusal: type[CertificateError]) -> Iterator[None]:
 
 def _step(name: str, arguments: list[Any], conclusion: Term) -> Theorem:
     """The stated conclusion. The rule may say more today: a function gains facts, and Arb's intervals vary."""
-    theorem = _derived(name, arguments)
+    theorem = derived(name, arguments)
     if theorem.conclusion == conclusion:
         return theorem
     if name == "enclose":
         constant, bits = arguments
-        theorem = _derived(name, [constant, min(2 * bits + 32, enclosures.MAX_BITS)])
+        theorem = derived(name, [constant, min(2 * bits + 32, enclosures.MAX_BITS)])
     try:
-        return _derived("arithmetic", [conclusion, "linearise", 0, theorem])
+        return derived("arithmetic", [conclusion, "linearise", 0, theorem])
     except Unproved:
         raise RuleError(f"{name} does not give its conclusion") from None
 
 
-def _derived(name: str, arguments: list[Any]) -> Theorem:
+def derived(name: str, arguments: list[Any]) -> Theorem:
     """Z3's luck varies with its version and the machine, so a query on which it gives up gets more work."""
     try:
         return RULES[name](*arguments)

@@ -13,7 +13,7 @@ from .envelope import Contents
 
 
 def tabulated(name: str, proofs: Iterable[tuple[Statement, Theorem]]) -> Contents:
-    tables = _Tables()
+    tables = Tables()
     statements = [
         {
             "claim": tables.term(statement.claim),
@@ -25,7 +25,7 @@ def tabulated(name: str, proofs: Iterable[tuple[Statement, Theorem]]) -> Content
     return {"name": name, "statements": statements, "terms": tables.terms, "steps": tables.steps}
 
 
-class _Tables:
+class Tables:
     def __init__(self) -> None:
         self.terms: list[Any] = []
         self.steps: list[Any] = []

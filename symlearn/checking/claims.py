@@ -8,6 +8,7 @@ from ..language.translator import Translator, listed
 from ..language.written.intake import as_written
 from ..status import Status
 from .allowance import Allowance, require_timeout
+from .collector import collecting_seldom
 from .decision import Decision
 from .lines import as_far_as_read, read_strings
 from .registry import in_sight, library
@@ -37,9 +38,11 @@ def check(
         (claim,), given = read_strings([claim], given, translator)
         statement = translator.statement(claim, given)
         chosen = lemmas(instances, translator, written)
-        inquiry = Inquiry(statement, using=chosen, library=partial(library, about=written, own=in_sight()), seed=seed)
-        inquiry.run(allowance)
-        inquiry.require_consistent()
+        known = partial(library, about=written, own=in_sight(), wanted=statement)
+        inquiry = Inquiry(statement, using=chosen, library=known, seed=seed)
+        with collecting_seldom():
+            inquiry.run(allowance)
+            inquiry.require_consistent()
         return Verdict(as_far_as_read(inquiry.decision(), translator), translator)
     except UNREADABLE as error:
         return Verdict(Decision(Status.UNKNOWN, str(error)))

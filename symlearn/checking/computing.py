@@ -1,14 +1,19 @@
 """The lines that a derivation works out for itself."""
 
+from functools import partial
+from itertools import takewhile
+
 from ..kernel.binding import substitute
 from ..kernel.build import all_of, eq
 from ..kernel.definedness import defined
 from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, Term
+from ..kernel.theorem import Theorem
 from ..provers import proposals
 from ..provers.context import Context
 from ..provers.derived_rules import attempt
 from ..render.text import text
+from . import recall
 from .errors import CannotCompute
 from .inquiry import start
 from .lines import Line, Script
@@ -26,7 +31,20 @@ def _variable(script: Script, symbol: object) -> Term:
 
 
 def _confirmed(context: Context, claim: Term) -> bool:
-    return all(context.holds(part) or context.holds(part, 2) for part in (defined(claim), claim))
+    """An answer is always worked out anew, since a forged one could change a statement. Only its proof is kept."""
+    parts, assumed = (defined(claim), claim), frozenset(context.known).union(*(f.hypotheses for f in context.facts))
+
+    def search() -> list[Theorem | None]:
+        return list(takewhile(bool, (context.holds(part) or context.holds(part, 2) for part in parts)))
+
+    def is_whole(found: list[Theorem | None]) -> bool:
+        return [theorem and theorem.conclusion for theorem in found] == list(parts)
+
+    def is_fair(found: list[Theorem | None]) -> bool:
+        return is_whole(found) and all(theorem and theorem.hypotheses <= assumed for theorem in found)
+
+    job = partial(recall.kept, claim, search)
+    return is_whole(recall.in_theorem(lambda: (claim, assumed), job, is_fair))
 
 
 def _same(script: Script, side: Term, why: str) -> Line:

@@ -81,7 +81,7 @@ class Inquiry:
 
     @cached_property
     def search(self) -> Search:
-        return search_for(self.statement, self.seed, prove=_side_proof)
+        return search_for(self.statement, self.seed, prove=side_proof)
 
     @property
     def proved(self) -> bool:
@@ -188,7 +188,7 @@ class Inquiry:
         return "" if self.defined else f" that {obstacles.doubtful_term(self.statement, self.context)} has a value"
 
 
-def _side_proof(statement: Statement) -> Theorem | None:
+def side_proof(statement: Statement) -> Theorem | None:
     """A proof of something that the evaluator needs and cannot compute."""
     inquiry = Inquiry(statement)
     with contextlib.suppress(RecursionError):

@@ -64,10 +64,10 @@ class LibraryLemma(Result):
         with _apart():
             return [replace(part, proof=_apart()(part.proof)) for part in self._searchable()]
 
-    def _proofs(self) -> list[Theorem]:
-        """Those that have been asked for."""
+    def _proofs(self) -> dict[Theorem, int]:
+        """Those that have been asked for, each with the place of its part."""
         checked = (vars(part).get("_attempted") for part in vars(self).get("parts", ()))
-        return [part.proof for part in checked if part and part.proof]
+        return {part.proof: place for place, part in enumerate(checked) if part and part.proof}
 
 
 def lemma(*patterns: object, title: str = "", routine: bool = False) -> Callable[[Body], Result]:

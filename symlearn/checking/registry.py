@@ -14,8 +14,10 @@ from types import FrameType, ModuleType
 from typing import TYPE_CHECKING
 
 from .errors import UnknownTheorem
+from .topics import needed_by, spoken_of
 
 if TYPE_CHECKING:
+    from ..kernel.statement import Statement
     from ..kernel.theorem import Theorem
     from ..provers.citing.citations import Lemma
     from ..provers.citing.index import Entry
@@ -49,6 +51,11 @@ class Catalogue(Mapping[str, "Result"]):
     @cached_property
     def _lemmas(self) -> list[LibraryLemma]:
         return [lemma for course in self._courses for lemma in getattr(course, "LEMMAS", ())]
+
+    @cached_property
+    def _topics(self) -> dict[Result, list[str]]:
+        listed = ((course, getattr(course, "TOPICS", {})) for course in self._courses)
+        return {r: topics[r.name] for course, topics in listed for r in course.THEOREMS if r.name in topics}
 
     def __getitem__(self, name: str) -> Result:
         if name not in self._results:
@@ -98,9 +105,18 @@ def _is_ours(module: str) -> bool:
     return module == "functools" or module.startswith("symlearn.") and not module.startswith(_AS_USERS)
 
 
-def lemma_index() -> list[Entry]:
+def is_installed(result: Result | None) -> bool:
+    """Whether it is a theorem or a lemma of a course."""
+    return result is not None and (catalogue._results.get(result.name) is result or result in catalogue._lemmas)
+
+
+def earlier_lemmas() -> Iterator[LibraryLemma]:
     """The lemmas of the installed courses. The proof of one may use only those before it."""
-    return [lemma._entry for lemma in takewhile(partial(is_not, being_proved()), catalogue._lemmas)]
+    return takewhile(partial(is_not, being_proved()), catalogue._lemmas)
+
+
+def lemma_index() -> list[Entry]:
+    return [lemma._entry for lemma in earlier_lemmas()]
 
 
 def proved_lemmas() -> dict[Theorem, str]:
@@ -108,8 +124,13 @@ def proved_lemmas() -> dict[Theorem, str]:
     return {proof: lemma.title for lemma in vars(catalogue).get("_lemmas", ()) for proof in lemma._proofs()}
 
 
-def library(rest: bool, about: Sequence[object] = (), own: Sequence[Result] = ()) -> list[Lemma]:
-    """What a proof may use without naming it: a user's `own` theorems and each course's TOOLS, or else the rest."""
+def library(
+    rest: bool, about: Sequence[object] = (), own: Sequence[Result] = (), wanted: Statement | None = None
+) -> list[Lemma]:
+    """What a proof may use without naming it: a user's `own` theorems and each course's TOOLS, or else the rest.
+
+    Of a course's, just those that may bear on what is `wanted`.
+    """
     results = list(dict.fromkeys([*catalogue._results.values(), *defined.values()]))
     current = being_proved()
     if current in catalogue._lemmas:
@@ -119,4 +140,18 @@ def library(rest: bool, about: Sequence[object] = (), own: Sequence[Result] = ()
     usable = {*catalogue.values(), *own}
     results = [result for result in results if result in usable and not result.auxiliary]
     others = {r for course in catalogue._courses for r in course.THEOREMS if r not in getattr(course, "TOOLS", ())}
-    return [lemma for result in results if (result in others) == rest for lemma in result._for(about)._searchable()]
+    results = [result for result in results if (result in others) == rest]
+    if wanted is not None:
+        topics = spoken_of(wanted)
+        results = [result for result in results if result in own or _may_bear_on(result, topics)]
+    return [lemma for result in results for lemma in result._for(about)._searchable()]
+
+
+def topics_of(result: Result) -> list[str]:
+    return sorted({side for lemma in result._searchable() for side in needed_by(lemma.statement.claim)})
+
+
+def _may_bear_on(result: Result, topics: frozenset[str]) -> bool:
+    """A course's TOPICS only spare building the theorem."""
+    sides = catalogue._topics[result] if result in catalogue._topics else topics_of(result)
+    return any(topics.issuperset(side.split()) for side in sides)

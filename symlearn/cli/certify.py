@@ -16,6 +16,7 @@ def certify(names: Names = None, out: Out = Path("certificates"), force: Force =
     """Save proofs for `symlearn verify`. Of a file: each verdict, derivation and theorem that has a global name."""
     from ..certificates import saving
     from ..certificates.errors import InvalidProof
+    from .workers import searching_ahead
 
     chosen: dict[Path, tuple[str, object]] = {}
     for source in names or symlearn.catalogue:
@@ -25,13 +26,15 @@ def certify(names: Names = None, out: Out = Path("certificates"), force: Force =
                 raise SymlearnError(f"two results would be {path}; rename one")
     files.check_writable(chosen, force=force)
     status = 0
-    for path, (name, result) in chosen.items():
-        try:
-            saving.certify(result, path, name, force=force)
-            report_written([path])
-        except InvalidProof as error:
-            complain(error)
-            status = FAULT
+    with searching_ahead(names or (), len(chosen)) as reach:
+        for path, (name, result) in chosen.items():
+            reach()
+            try:
+                saving.certify(result, path, name, force=force)
+                report_written([path])
+            except InvalidProof as error:
+                complain(error)
+                status = FAULT
     raise typer.Exit(status)
 
 

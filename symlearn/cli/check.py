@@ -49,7 +49,7 @@ def check(
     """Check the mathematics in LaTeX and Markdown notes."""
     from ..parsing.source.files import MAX_BYTES, decode
     from ..reader.findings import checking
-    from ..reader.findings.cache import default_folder
+    from ..store.folder import default_folder
 
     is_piped = Path("-") in paths
     if timeout is not None and not 0 < timeout < math.inf:

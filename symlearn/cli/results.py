@@ -25,6 +25,7 @@ from ..records import Entry
 from ..render.text import printable
 from ..status import Status
 from .common import FAULT, colour_of, terminal
+from .workers import searching_ahead
 
 if TYPE_CHECKING:
     from ..checking.report import Report
@@ -74,7 +75,13 @@ def in_turn(course: Course, work: Callable[[Result], T], *, quiet: bool) -> list
 
 def check_all(course: Course, sample: Sampler | None = None, *, quiet: bool = False) -> list[Checked]:
     """Prove each theorem, and test it on sampled data if there is a sampler."""
-    done = in_turn(course, lambda theorem: (entry_of(theorem), sample(theorem) if sample else None), quiet=quiet)
+
+    def check(theorem: Result) -> tuple[Entry, Report | None]:
+        reach()
+        return entry_of(theorem), sample(theorem) if sample else None
+
+    with searching_ahead(course.names, len(course.theorems)) as reach:
+        done = in_turn(course, check, quiet=quiet)
     return [Checked(theorem, entry, report, seconds) for theorem, (entry, report), seconds in done]
 
 

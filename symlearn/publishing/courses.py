@@ -22,6 +22,7 @@ class Course:
     theorems: dict[str, Result] = field(default_factory=dict)  # by name, in order
     chapters: dict[str, str] = field(default_factory=dict)  # the title of each theorem's chapter, by its name
     files: list[Path] = field(default_factory=list)
+    names: Sequence[str] = ()  # as they were asked for
 
     def add(self, result: Result) -> None:
         if self.theorems.setdefault(result.name, result) is not result:
@@ -40,7 +41,7 @@ def course(names: Sequence[str], catalogue: Mapping[str, Result]) -> Course:
         for point in entry_points(group=ENTRY_POINT):
             whole.divide(import_module(point.module))
         return whole
-    found = Course()
+    found = Course(names=names)
     for name in names:
         path, wanted = located(name)
         if path:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from ...checking.allowance import giving_up_within
@@ -30,10 +30,10 @@ class Proof(NamedTuple):
     depth: int
 
 
-def library(rest: bool) -> Sequence[Lemma]:
+def library(wanted: Statement, rest: bool) -> Sequence[Lemma]:
     from ...checking import registry
 
-    return registry.library(rest)
+    return registry.library(rest, wanted=wanted)
 
 
 class Attempt:
@@ -51,7 +51,7 @@ class Attempt:
 
     @cached_property
     def inquiry(self) -> Inquiry:
-        return Inquiry(self.posed.statement, library=library)
+        return Inquiry(self.posed.statement, library=partial(library, self.posed.statement))
 
     @cached_property
     def search(self) -> Search:
