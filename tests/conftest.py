@@ -51,7 +51,9 @@ def monkeypatch(monkeypatch):
 
     setitem = monkeypatch.setitem
     monkeypatch.setattr = partial(apart, monkeypatch.setattr)
-    monkeypatch.setitem = lambda target, *rest: (setitem if target is os.environ else partial(apart, setitem))(target, *rest)
+    monkeypatch.setitem = lambda target, *rest: (setitem if target is os.environ else partial(apart, setitem))(
+        target, *rest
+    )
     return monkeypatch
 
 

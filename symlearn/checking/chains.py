@@ -23,6 +23,7 @@ from ..records import Branch, Chain, Step
 from ..render.text import text
 from ..status import Status, weakest
 from ..theories.probability.measurability import components
+from . import recall
 from .allowance import STEP_WORK, Allowance, giving_up_within
 from .arguments import facts_from
 from .branches import Argument, Unfit
@@ -65,6 +66,18 @@ class _Outcome:
     by_hypothesis: bool = False  # whether it uses the induction hypothesis, cited or not
 
 
+def check_or_recall(script: Script, timeout: float | None, own: Sequence[Result]) -> Checked:
+    """The store keeps only what is proved outright: a forged proof could rest on trust in anything."""
+
+    def about() -> object:
+        return timeout, script.hypotheses, [script.claim_at(place) for place in range(len(script.lines))]
+
+    def is_proved(checked: Checked) -> bool:
+        return all(part.status is Status.PROVED for part in (checked.chain, *checked.chain.every_step()))
+
+    return recall.in_theorem(about, partial(check_script, script, timeout, own), is_proved)
+
+
 def check_script(script: Script, timeout: float | None, own: Sequence[Result]) -> Checked:
     """Only the means in the statement are assumed finite: a line between must show that its own are."""
     statement, outer = script.statement, script.scope
@@ -80,9 +93,11 @@ def check_script(script: Script, timeout: float | None, own: Sequence[Result]) -
     steps = [_step(script, place, outcome) for place, outcome in enumerate(outcomes)]
     inquiries, proof, shown = [outcome.inquiry for outcome in outcomes], None, None
     if steps and all(step.status.is_derived for step in steps):
+        join = partial(recall.theorems, statement.claim, whole.context)
         if outer:
-            shown = attempt(_shown, script, inquiries, whole)
-        elif not is_derived(statement, proof := attempt(_joined, script, inquiries, whole)):
+            found = join(lambda: attempt(_shown, script, inquiries, whole) or ())
+            shown = Shown(*filter(None, found)) if found else None
+        elif not is_derived(statement, proof := join(lambda: [attempt(_joined, script, inquiries, whole)])[0]):
             proof = None
     failure = None if proof or shown else _failure(statement, steps, outcomes)
     used = tuple(dict.fromkeys(source for outcome in outcomes for source in outcome.used))
@@ -137,12 +152,11 @@ def _check_line(script: Script, place: int, scope: Scope, timeout: float | None,
     using = lemmas(line.using, script.translator, script.expressions, scope.hypothesis)
     for lemma in using:
         lemma.proof()  # not on this step's clock
-    known = partial(_library, scope, about=script.expressions, own=own)
+    known = partial(_library, scope, step, about=script.expressions, own=own)
     found = {fact.conclusion: fact for fact in map(scope.guarded, facts)}
     inquiry = Inquiry(step, using=using, library=known, context=scope.knowing(facts).context)
     inquiry.claim, inquiry.defined = found.get(step.claim), found.get(defined(step.claim))
-    if not inquiry.proved:
-        inquiry.run(Allowance(timeout, STEP_WORK), expect_proof=True)
+    recall.settle(inquiry, partial(inquiry.run, Allowance(timeout, STEP_WORK), expect_proof=True))
     proof = inquiry.proof()
     if trust.rests_on(proof):  # what is trusted may be false, and this line may show it
         with giving_up_within(_TRUST_WORK // 4):
@@ -164,19 +178,19 @@ def _uses_hypothesis(script: Script, place: int, scope: Scope, proof: Theorem | 
     return script.is_obligation or any(side in before - after for side in plain(claim).args if side.op != "num")
 
 
-def _library(scope: Scope, rest: bool, about: Sequence[object], own: Sequence[Result]) -> list[Lemma]:
-    return [*([scope.hypothesis] if scope.hypothesis and not rest else []), *library(rest, about, own)]
+def _library(scope: Scope, step: Statement, rest: bool, about: Sequence[object], own: Sequence[Result]) -> list[Lemma]:
+    return [*([scope.hypothesis] if scope.hypothesis and not rest else []), *library(rest, about, own, step)]
 
 
 def _decide(
     statement: Statement, proof: Theorem | None, used: tuple[object, ...], failure: Decision | None
 ) -> Decision:
     inquiry = Inquiry(statement)
-    inquiry.require_consistent()
+    instances = recall.require_consistent(inquiry)
     if failure is not None:
         return failure
     assert proof
-    return inquiry.certified(proof, used)
+    return inquiry.certified(proof, used, instances)
 
 
 def _means_shown(outcome: _Outcome, context: Context) -> list[Theorem]:

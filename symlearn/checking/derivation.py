@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -19,6 +20,7 @@ from ..status import Status
 from . import registry
 from .allowance import STEP_WORK, Allowance, require_timeout
 from .claims import UNREADABLE
+from .collector import collecting_seldom
 from .decision import Decision
 from .errors import CannotCompute
 from .lines import Line, Method, Script
@@ -153,17 +155,22 @@ class Derivation(Citable):
 
     @cached_property
     def _attempted(self) -> Checked:
-        from .chains import check_on_trust, check_script
+        from .chains import check_on_trust, check_or_recall
 
         if self._trusted:
             return check_on_trust(self._script, self._trusted.name, self._timeout)
-        within = registry.being_proved() if self._within is None else self._within
-        with registry.proving(within), work_limit(math.inf, apart=True):
-            return check_script(self._script, self._timeout, self._own)
+        with self._proving(), work_limit(math.inf, apart=True):
+            return check_or_recall(self._script, self._timeout, self._own)
 
     @cached_property
     def _decision(self) -> Decision:
-        return self._attempted.judge()
+        with self._proving():
+            return self._attempted.judge()
+
+    @contextmanager
+    def _proving(self) -> Iterator[None]:
+        with registry.proving(registry.being_proved() if self._within is None else self._within), collecting_seldom():
+            yield
 
     @property
     def _chain(self) -> Chain:

@@ -15,6 +15,7 @@ from ..kernel.theorem import Theorem
 from ..language.errors import ContradictoryHypotheses
 from ..provers import search as proof_search
 from ..provers.citing.citations import Citing, Lemma
+from ..provers.citing.trust import rests_on
 from ..provers.context import Context
 from ..provers.derived_rules import attempt, conjuncts, need
 from ..refuters import Search
@@ -23,7 +24,7 @@ from ..status import Status
 from . import obstacles
 from .allowance import Allowance, giving_up_within
 from .contradictions import is_absurd
-from .decision import Decision
+from .decision import Decision, is_derived, resting_on
 from .edits import small_edits
 from .instance_words import describe, reversed_range
 from .registry import lemma_index
@@ -149,8 +150,9 @@ class Inquiry:
 
     def decision(self) -> Decision:
         proof = None if self.search.finding else self.proof()
-        if proof and self.statement.is_proved_by(proof):
-            return self.certified(proof, tuple(dict.fromkeys(lemma.source for lemma in self.citing.used)))
+        if proof and is_derived(self.statement, proof):
+            cites = tuple(dict.fromkeys(lemma.source for lemma in self.citing.used))
+            return self.certified(proof, cites, self.instances)
         return self.failure()
 
     def failure(self) -> Decision:
@@ -163,11 +165,16 @@ class Inquiry:
         suggest = partial(_suggestion, statement, search)
         return Decision(search.finding.status, reason, statement, finding=search.finding, suggest=suggest)
 
-    def certified(self, proof: Theorem, cites: tuple[object, ...]) -> Decision:
-        found = self.search.example is not None or not self.statement.given
-        reason = "" if found else "no instance of the hypotheses was found, so they may never hold"
-        instances = max(self.search.passed, int(found))
-        return Decision(Status.PROVED, reason, self.statement, proof, instances=instances, cites=cites)
+    @property
+    def instances(self) -> int:
+        """How many instances of the hypotheses have been found."""
+        return max(self.search.passed, int(self.search.example is not None or not self.statement.given))
+
+    def certified(self, proof: Theorem, cites: tuple[object, ...], instances: int) -> Decision:
+        reason = "" if instances else "no instance of the hypotheses was found, so they may never hold"
+        status = Status.FOLLOWS if (trusted := rests_on(proof)) else Status.PROVED
+        reason = "; ".join(filter(None, [resting_on(trusted) if trusted else "", reason]))
+        return Decision(status, reason, self.statement, proof, instances=instances, cites=cites)
 
     def _unproved(self) -> Decision:
         passed = self.search.passed

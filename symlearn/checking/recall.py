@@ -73,7 +73,9 @@ class _Cited:
         return self.lists[name] if name in self.lists else self.look_up({"rest": True, "tools": False}[name])
 
     def place_of(self, used: Lemma) -> Reference:
-        return next([name, k] for name, some in self.lists.items() for k, x in enumerate(some) if x.source is used.source)
+        return next(
+            [name, k] for name, some in self.lists.items() for k, x in enumerate(some) if x.source is used.source
+        )
 
     def references(self) -> dict[Theorem, Reference]:
         lemmas = ((lemma.name, lemma._proofs()) for lemma in registry.catalogue._lemmas)
@@ -116,13 +118,14 @@ def theorems(goal: Term, context: Context, search: Callable[[], Sequence[Theorem
 
 
 def settle(inquiry: Inquiry, search: Callable[[], object]) -> None:
-    """Leave the inquiry as this search leaves it."""
+    """Leave the inquiry as this search leaves it, unless it is proved already."""
     using = inquiry.citing.lemmas
     cited = _Cited(using, inquiry.library)
     inquiry.library = cited.look_up
 
     def searched() -> object:
-        search()
+        if not inquiry.proved:
+            search()
         consulted = [(name, _listing(lemmas)) for name, lemmas in cited.lists.items()]
         used = [*map(cited.place_of, inquiry.citing.used)]
         return _with_openings(inquiry.context, inquiry.defined, inquiry.claim), used, consulted

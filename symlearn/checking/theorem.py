@@ -19,7 +19,8 @@ from ..language.translator import Translator
 from ..records import Citation, Entry
 from ..status import Status, weakest
 from . import registry
-from .derivation import Derivation
+from .collector import collecting_seldom
+from .derivation import Derivation, taken_on_trust
 from .sources import Citable
 
 if TYPE_CHECKING:
@@ -32,9 +33,9 @@ Body = Callable[..., Derivation | Sequence[Derivation]]
 class Result(Citable):
     """A theorem of one or more parts, each a derivation. It is built and proved when first used."""
 
-    def __init__(self, body: Body, name: str, title: str, auxiliary: bool = False) -> None:
+    def __init__(self, body: Body, name: str, title: str, auxiliary: bool = False, on_trust: bool = False) -> None:
         self._body, self.name, self.title, self.module = body, name, title, body.__module__
-        self.auxiliary = auxiliary
+        self.auxiliary, self.on_trust = auxiliary, on_trust
         self.description = inspect.cleandoc(body.__doc__ or "")
         self._arguments: dict[str, object] = {}
         self._variants: dict[tuple[object, ...], Result] = {}
@@ -43,14 +44,14 @@ class Result(Citable):
     @cached_property
     def parts(self) -> tuple[Derivation, ...]:
         """Its derivations."""
-        with registry.proving(self._original), work_limit(math.inf, apart=True):
+        with registry.proving(self._original), work_limit(math.inf, apart=True), collecting_seldom():
             built = self._body(**self._arguments)
         parts = tuple(built) if isinstance(built, Sequence) else (built,)
         if not parts or not all(isinstance(part, Derivation) for part in parts):
             raise InvalidExpression(
                 f"the theorem {self.name} must return a Derivation or a list of them, not {built!r}"
             )
-        return parts
+        return taken_on_trust(parts, self.name) if self.on_trust else parts
 
     @property
     def status(self) -> Status:
@@ -63,6 +64,12 @@ class Result(Citable):
         """The kernel rules that it rests on, through the theorems that it cites too."""
         with registry.proving(self._original):
             return tuple(sorted({rule for part in self.parts for rule in part.rules}))
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        """The names of the theorems taken on trust from which it follows, through others too."""
+        with registry.proving(self._original):
+            return tuple(sorted({name for part in self.parts for name in part.verdict.rests_on}))
 
     @cached_property
     def _record(self) -> Entry:
@@ -140,7 +147,7 @@ class Result(Citable):
                 arguments[name] = found
         key = tuple(arguments.items())
         if arguments and key not in self._variants:
-            self._variants[key] = variant = Result(self._body, self.name, self.title)
+            self._variants[key] = variant = Result(self._body, self.name, self.title, on_trust=self.on_trust)
             variant._arguments, variant._original = arguments, self
         return self._variants.get(key, self)
 
@@ -176,22 +183,25 @@ class Result(Citable):
 @overload
 def theorem(body: Body, /) -> Result: ...
 @overload
-def theorem(*, name: str = "", title: str = "", auxiliary: bool = False) -> Callable[[Body], Result]: ...
+def theorem(
+    *, name: str = "", title: str = "", auxiliary: bool = False, on_trust: bool = False
+) -> Callable[[Body], Result]: ...
 
 
 def theorem(
-    body: Body | None = None, /, *, name: str = "", title: str = "", auxiliary: bool = False
+    body: Body | None = None, /, *, name: str = "", title: str = "", auxiliary: bool = False, on_trust: bool = False
 ) -> Result | Callable[[Body], Result]:
     """Make a theorem of a function that returns a Derivation, or a list of them for a theorem in parts.
 
     Its docstring is the description. The name is the function's, with hyphens for underscores. A parameter whose
     default is a learning object, such as a Distribution, takes the one of the claim for which the theorem is cited.
     An `auxiliary` one is printed as a lemma, is used only where it is cited, and is not listed in the catalogue.
+    One that is `on_trust` is tested but not proved, and what cites it `follows`.
     """
 
     def define(function: Body) -> Result:
         own = name or function.__name__.replace("_", "-")
-        result = Result(function, own, title or own.replace("-", " ").capitalize(), auxiliary)
+        result = Result(function, own, title or own.replace("-", " ").capitalize(), auxiliary, on_trust)
         registry.defined.pop((function.__module__, own), None)
         registry.defined[function.__module__, own] = result
         return result

@@ -21,6 +21,7 @@ def list_theorems(names: Names = None, as_json: AsJson = False, notation: Notati
             [
                 {"name": entry.name, "status": entry.status, "statement": claims_latex(entry, written)}
                 | {"title": entry.title, "description": entry.description, "rules": entry.rules}
+                | {"rests_on": sorted({name for part in entry.parts for name in part.rests_on})}
                 for entry in entries
             ]
         )

@@ -17,13 +17,13 @@ from rich.text import Text
 
 import symlearn
 
+from ..checking.decision import resting_on
 from ..checking.inner import entry_of
 from ..checking.theorem import Result
 from ..publishing import courses
 from ..publishing.courses import Course, explained
 from ..records import Entry
 from ..render.text import printable
-from ..status import Status
 from .common import FAULT, colour_of, terminal
 from .workers import searching_ahead
 
@@ -119,8 +119,10 @@ def _failures(result: Checked) -> Iterator[str]:
     parts = result.entry.parts
     for number, part in enumerate(parts, 1):
         for place, step in enumerate(part.steps, 1):
-            if step.status != Status.PROVED:
+            if not step.status.is_derived:
                 where = f"part {number}, step {place}" if len(parts) > 1 else f"step {place}"
                 yield ": ".join(filter(None, [where, step.status, step.failure]))
+    if trusted := result.theorem.rests_on:
+        yield resting_on(trusted)
     if result.report is not None and result.report.violations:
         yield f"sampled data: {result.report.violations[0]}"
