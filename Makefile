@@ -35,6 +35,7 @@ $(VENV)/created:
 $(VENV)/installed: pyproject.toml $(VENV)/created
 	@echo "Installing symlearn and its dependencies into $(VENV)"
 	@$(INSTALL) .
+	@"$(BIN)/python" -m compileall -q symlearn proofs || true  # where Python writes no bytecode, each start would compile
 	@touch "$@"
 
 $(VENV)/installed-test: $(VENV)/installed

@@ -45,15 +45,11 @@ def monkeypatch(monkeypatch):
 
     def apart(patch, target, *arguments, **options):
         name = target if isinstance(target, str) else getattr(target, "__module__", getattr(target, "__name__", ""))
-        if (patch.__name__ == "setitem" or name.startswith("symlearn")) and os.environ["SYMLEARN_CACHE"] == shared:
+        if (type(target) is dict or name.startswith("symlearn")) and os.environ.get("SYMLEARN_CACHE") == shared:
             monkeypatch.setenv("SYMLEARN_CACHE", "off")
         patch(target, *arguments, **options)
 
-    setitem = monkeypatch.setitem
-    monkeypatch.setattr = partial(apart, monkeypatch.setattr)
-    monkeypatch.setitem = lambda target, *rest: (setitem if target is os.environ else partial(apart, setitem))(
-        target, *rest
-    )
+    monkeypatch.setattr, monkeypatch.setitem = partial(apart, monkeypatch.setattr), partial(apart, monkeypatch.setitem)
     return monkeypatch
 
 

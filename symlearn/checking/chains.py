@@ -197,7 +197,9 @@ def _means_shown(outcome: _Outcome, context: Context) -> list[Theorem]:
     """The means whose existence it took a citation or an argument to show. The next line starts from them."""
     inquiry = outcome.inquiry
     parts = conjuncts(inquiry.defined) if inquiry.defined and (inquiry.citing.used or outcome.branches) else ()
-    return [part for part in parts if part.conclusion.op == "integrable" and not context.holds(part.conclusion)]
+    means = [part for part in parts if part.conclusion.op == "integrable"]
+    is_routine = recall.kept((), lambda: [bool(context.holds(mean.conclusion)) for mean in means]) if means else ()
+    return [mean for mean, routine in zip(means, is_routine, strict=True) if not routine]
 
 
 def _parameters(script: Script, step: Statement) -> Statement:

@@ -17,6 +17,7 @@ from . import recall
 from .errors import CannotCompute
 from .inquiry import start
 from .lines import Line, Script
+from .searches import search_for
 
 
 def _context(script: Script) -> Context:
@@ -45,6 +46,11 @@ def _confirmed(context: Context, claim: Term) -> bool:
 
     job = partial(recall.kept, claim, search)
     return is_whole(recall.in_theorem(lambda: (claim, assumed), job, is_fair))
+
+
+def _plainly_false(script: Script, claim: Term) -> bool:
+    """A counterexample comes far sooner than a search for a proof gives up."""
+    return bool(search_for(Statement(claim, script.in_force(len(script.lines))), thorough=False).run(0))
 
 
 def _same(script: Script, side: Term, why: str) -> Line:
@@ -80,7 +86,8 @@ def solved(script: Script, symbol: object, why: str) -> Line:
     last, x, context = script.sides[-1], _variable(script, symbol), _context(script)
     candidates = list(proposals.solutions(context, last, x))
     for candidate in candidates:
-        if _confirmed(context, eq(last, candidate)):
+        is_false = candidate is not candidates[-1] and _plainly_false(script, eq(last, candidate))
+        if not is_false and _confirmed(context, eq(last, candidate)):
             return _same(script, candidate, why)
     raise CannotCompute(f"cannot solve {text(last)} for {text(x)}{_lacking(context, candidates)}")
 

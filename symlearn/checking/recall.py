@@ -73,9 +73,8 @@ class _Cited:
         return self.lists[name] if name in self.lists else self.look_up({"rest": True, "tools": False}[name])
 
     def place_of(self, used: Lemma) -> Reference:
-        return next(
-            [name, k] for name, some in self.lists.items() for k, x in enumerate(some) if x.source is used.source
-        )
+        places = ((name, k, lemma) for name, lemmas in self.lists.items() for k, lemma in enumerate(lemmas))
+        return next([name, k] for name, k, lemma in places if lemma.source is used.source)
 
     def references(self) -> dict[Theorem, Reference]:
         lemmas = ((lemma.name, lemma._proofs()) for lemma in registry.catalogue._lemmas)

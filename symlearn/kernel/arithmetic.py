@@ -48,22 +48,30 @@ def replaying() -> Iterator[None]:
         _replaying.reset(token)
 
 
+def in_used_context(assertions: str, work: int) -> str:
+    return (solver.run(f"(push)(set-option :rlimit {work}){assertions}(check-sat)(pop)", 1.0) or "stopped").strip()
+
+
 @lru_cache(maxsize=8192)
 def _decide(assertions: str, tactic: str, used_context_work: int, effort: int) -> str:
     work, seconds = _EFFORTS[effort]
     if used_context_work:
-        script = f"(push)(set-option :rlimit {used_context_work}){assertions}(check-sat)(pop)"
-        if (answer := solver.run(script, seconds)) in ("sat\n", "unsat\n"):
-            return answer.strip()
+        answer = in_used_context(assertions, used_context_work)
+        if answer in ("sat", "unsat"):
+            return answer
     script = f"(set-option :rlimit {work}){assertions}(check-sat-using {TACTICS[tactic]})"
     return (solver.run(script, seconds) or "stopped").strip()
 
 
 def query(goal: Term, tactic: str, *support: Theorem | Term) -> Script:
     """The SMT-LIB assertions that are unsatisfiable if the goal follows."""
-    premises = [item.conclusion for item in support if isinstance(item, Theorem)]
-    opaque = [item for item in support if isinstance(item, Term)]
-    return Script([~goal, *premises], opaque, integers=tactic == "integers")
+    premises = tuple([item.conclusion for item in support if isinstance(item, Theorem)])
+    return _script(goal, premises, tuple([item for item in support if isinstance(item, Term)]), tactic == "integers")
+
+
+@lru_cache(maxsize=512)
+def _script(goal: Term, premises: tuple[Term, ...], opaque: tuple[Term, ...], integers: bool) -> Script:
+    return Script([~goal, *premises], opaque, integers=integers)
 
 
 @rule

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import ParamSpec, TypeVar
 
 from ..kernel import logic
-from ..kernel.arithmetic import Unproved, arithmetic
+from ..kernel.arithmetic import Unproved, arithmetic, in_used_context, query
 from ..kernel.build import all_of, eq, in_order
-from ..kernel.errors import RuleError, work_limit
+from ..kernel.errors import RuleError, spend, work_limit
 from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 
@@ -113,6 +113,8 @@ SOLVER_PLANS = (
     (("linearise", 0), ("cells", 1), ("linearise", 1)),
     (("linearise", 1), ("cells", 2), ("linearise", 2)),
 )
+_PROBE = 10_000  # of Z3's work
+_FAILURE, _RUNAWAY = 9, 1_000  # of ours: what a satisfiable query counts, and less than one that had to be stopped
 
 
 def follows(goal: Term, *support: Theorem | Term, effort: int = 1) -> Theorem:
@@ -121,6 +123,24 @@ def follows(goal: Term, *support: Theorem | Term, effort: int = 1) -> Theorem:
         if isinstance(item, Theorem) and item.conclusion == goal:
             return item
     support = tuple(_unscaled(item) if isinstance(item, Term) else item for item in support)
+    if effort or query(goal, "linearise", *support).is_linear:
+        return _by_plan(goal, support, effort)
+    # Most of these fail, which a used context finds out in a fifth of the time. Whether it does depends on the queries
+    # before, so it only ever says no, and a failure counts the same work however it was found.
+    with work_limit(math.inf, apart=True) as done:
+        theorem = None if _has_model(query(goal, "linearise", *support).text) else attempt(_by_plan, goal, support, 0)
+    spend(done[0] if theorem or done[0] > _RUNAWAY else _FAILURE)
+    if theorem is None:
+        raise Stuck
+    return theorem
+
+
+@lru_cache(maxsize=8192)
+def _has_model(assertions: str) -> bool:
+    return in_used_context(assertions, _PROBE) == "sat"
+
+
+def _by_plan(goal: Term, support: tuple[Theorem | Term, ...], effort: int) -> Theorem:
     for tactic, work in SOLVER_PLANS[effort]:
         try:
             return arithmetic(goal, tactic, work, *support)

@@ -21,7 +21,7 @@ from .tables import Reader, Reference, Resolver, Writer
 
 Result = TypeVar("Result")
 SHELF = "proofs"
-searches = 0  # how many jobs this process has not found in the store
+searches = 0  # how many jobs of this process have succeeded by searching, and not from the store
 
 
 class Stale(Exception):
@@ -74,19 +74,20 @@ def stored(key: object, job: Callable[[], Result], succeeded: Callable[[Result],
     global searches
     folder = None if key is None else default_folder()
     if folder is None:
-        searches += key is not None
         with _keeping(None):
-            return job()
+            result = job()
+        searches += key is not None and bool(succeeded(result))
+        return result
     shelf, name = Shelf(folder / SHELF), digest(version(), named(key))
     if found := _replayed(records := shelf.get(name), job, succeeded):
         return found[0]
     with shelf.reserved(name):
         if (newer := shelf.get(name)) != records and (found := _replayed(newer, job, succeeded)):
             return found[0]
-        searches += 1
         with _keeping(recording := _Recording()):
             result = job()
         if succeeded(result):
+            searches += 1
             shelf.put(name, recording.records)
         return result
 

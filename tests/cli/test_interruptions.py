@@ -61,7 +61,8 @@ def build(notes):
         command = [sys.executable, "-c", f"{before}\nfrom symlearn.cli import main\nmain()", "build", "markov"]
         command += ["--no-simulate", "--format", "tex", "--out", str(notes.parent), *options]
         pipe = subprocess.PIPE
-        started.append(subprocess.Popen(command, stdout=pipe, stderr=pipe, encoding="utf-8", process_group=0))
+        manner = {"encoding": "utf-8", "process_group": 0, "env": os.environ | {"SYMLEARN_CACHE": "off"}}
+        started.append(subprocess.Popen(command, stdout=pipe, stderr=pipe, **manner))
         return started[-1]
 
     yield start

@@ -6,8 +6,10 @@ from symlearn.exact import Ruling
 from symlearn.kernel import arithmetic
 from symlearn.kernel.binding import bind
 from symlearn.kernel.build import ONE, ZERO, all_of, between, eq, exp, identity, log, ne
+from symlearn.kernel.errors import work_limit
 from symlearn.kernel.logic import assume
 from symlearn.kernel.terms import INT, matrix_sort, node, num, variable
+from symlearn.provers import derived_rules
 from symlearn.theories import enclosures, functions, sums
 from symlearn.theories.functions import FUNCTIONS, HALF
 
@@ -162,3 +164,13 @@ def test_a_search_shares_a_context_only_for_what_is_linear(monkeypatch):
     for goal in (2 * x < x + x + 1, x * y <= y * x, x**2 >= 0, x**-1 <= x**-1):
         arithmetic.arithmetic(goal, "cells", 0)
     assert shared == [True, False, False, False]
+
+
+def test_the_work_of_a_failure_does_not_depend_on_the_luck_of_a_used_context(monkeypatch):
+    def work(has_model):
+        monkeypatch.setattr(derived_rules, "_has_model", lambda _: has_model)
+        with work_limit(10**6) as done:
+            assert not derived_rules.attempt(derived_rules.follows, x**3 * y**3 + x * y**2 < 7 + x**5, effort=0)
+        return done[0]
+
+    assert work(True) == work(False) > 0
