@@ -73,7 +73,7 @@ def check_or_recall(script: Script, timeout: float | None, own: Sequence[Result]
         return timeout, script.hypotheses, [script.claim_at(place) for place in range(len(script.lines))]
 
     def is_proved(checked: Checked) -> bool:
-        return all(part.status is Status.PROVED for part in (checked.chain, *checked.chain.every_step()))
+        return {checked.chain.status, *(step.status for step in checked.chain.every_step())} == {Status.PROVED}
 
     return recall.in_theorem(about, partial(check_script, script, timeout, own), is_proved)
 
