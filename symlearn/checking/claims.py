@@ -8,7 +8,6 @@ from ..language.translator import Translator, listed
 from ..language.written.intake import as_written
 from ..status import Status
 from .allowance import Allowance, require_timeout
-from .collector import collecting_seldom
 from .decision import Decision
 from .lines import as_far_as_read, read_strings
 from .registry import in_sight, library
@@ -40,9 +39,8 @@ def check(
         chosen = lemmas(instances, translator, written)
         known = partial(library, about=written, own=in_sight(), wanted=statement)
         inquiry = Inquiry(statement, using=chosen, library=known, seed=seed)
-        with collecting_seldom():
-            inquiry.run(allowance)
-            inquiry.require_consistent()
+        inquiry.run(allowance)
+        inquiry.require_consistent()
         return Verdict(as_far_as_read(inquiry.decision(), translator), translator)
     except UNREADABLE as error:
         return Verdict(Decision(Status.UNKNOWN, str(error)))

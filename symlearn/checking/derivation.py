@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -20,7 +20,6 @@ from ..status import Status
 from . import registry
 from .allowance import STEP_WORK, Allowance, require_timeout
 from .claims import UNREADABLE
-from .collector import collecting_seldom
 from .decision import Decision
 from .errors import CannotCompute
 from .lines import Line, Method, Script
@@ -167,10 +166,8 @@ class Derivation(Citable):
         with self._proving():
             return self._attempted.judge()
 
-    @contextmanager
-    def _proving(self) -> Iterator[None]:
-        with registry.proving(registry.being_proved() if self._within is None else self._within), collecting_seldom():
-            yield
+    def _proving(self) -> AbstractContextManager[None]:
+        return registry.proving(registry.being_proved() if self._within is None else self._within)
 
     @property
     def _chain(self) -> Chain:

@@ -19,7 +19,6 @@ from ..language.translator import Translator
 from ..records import Citation, Entry
 from ..status import Status, weakest
 from . import registry
-from .collector import collecting_seldom
 from .derivation import Derivation, taken_on_trust
 from .sources import Citable
 
@@ -44,7 +43,7 @@ class Result(Citable):
     @cached_property
     def parts(self) -> tuple[Derivation, ...]:
         """Its derivations."""
-        with registry.proving(self._original), work_limit(math.inf, apart=True), collecting_seldom():
+        with registry.proving(self._original), work_limit(math.inf, apart=True):
             built = self._body(**self._arguments)
         parts = tuple(built) if isinstance(built, Sequence) else (built,)
         if not parts or not all(isinstance(part, Derivation) for part in parts):
