@@ -161,7 +161,7 @@ class Inquiry:
         if not search.finding:
             return self._unproved()
         said = obstacles.dependence(statement, self.citing), describe(search.finding), reversed_range(search.finding)
-        reason = ". ".join(filter(None, said))
+        reason = ". ".join(filter(None, [*said, obstacles.unmet_hypothesis(self.citing)]))
         suggest = partial(_suggestion, statement, search)
         return Decision(search.finding.status, reason, statement, finding=search.finding, suggest=suggest)
 
@@ -188,6 +188,7 @@ class Inquiry:
             obstacles.dependence(self.statement, self.citing)
             or obstacles.of_citation(self.citing, tried=bool(self.defined))
             or obstacles.missing_mean(self.statement, self.context)
+            or obstacles.of_conclusion(self.citing, limit)
             or f"no proof was found{limit}{self._unshown_value()}"
         )
 

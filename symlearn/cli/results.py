@@ -119,7 +119,7 @@ def _failures(result: Checked) -> Iterator[str]:
     parts = result.entry.parts
     for number, part in enumerate(parts, 1):
         for place, step in enumerate(part.steps, 1):
-            if not step.status.is_derived:
+            if not step.status.is_derived and not part.on_trust:
                 where = f"part {number}, step {place}" if len(parts) > 1 else f"step {place}"
                 yield ": ".join(filter(None, [where, step.status, step.failure]))
     if trusted := result.theorem.rests_on:
