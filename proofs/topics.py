@@ -47,4 +47,12 @@ TOPICS = {
     "finite-class-generalization": ["chance sum"],
     "agnostic-pac": ["chance extremum"],
     "realizable-pac": ["chance"],
+    "gauss-markov": ["chance matrix", "matrix"],
+    "gaussian-mle": ["chance matrix", "matrix sum"],
+    "ridge-bias-variance": ["chance matrix", "matrix"],
+    "kernel-ridge": ["matrix"],
+    "soft-threshold": ["extremum"],
+    "lasso-slow-rate": ["matrix", "matrix sum"],
+    "logistic-convex": ["derivative matrix sum", "matrix sum"],
+    "principal-component": ["extremum matrix", "extremum matrix sum", "matrix", "matrix sum"],
 }

@@ -45,7 +45,7 @@ def monkeypatch(monkeypatch):
 
     def apart(patch, target, *arguments, **options):
         name = target if isinstance(target, str) else getattr(target, "__module__", getattr(target, "__name__", ""))
-        if (type(target) is dict or name.startswith("symlearn")) and os.environ.get("SYMLEARN_CACHE") == shared:
+        if (type(target) is dict or str(name).startswith("symlearn")) and os.environ.get("SYMLEARN_CACHE") == shared:
             monkeypatch.setenv("SYMLEARN_CACHE", "off")
         patch(target, *arguments, **options)
 

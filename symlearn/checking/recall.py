@@ -20,6 +20,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Term, num
 from ..kernel.theorem import Theorem
 from ..provers.citing.citations import Lemma
+from ..provers.citing.trust import rests_on
 from ..provers.context import Context
 from ..store import journals
 from ..store.folder import stamp
@@ -33,8 +34,10 @@ Result = TypeVar("Result")
 def in_theorem(about: Callable[[], object], job: Callable[[], Result], succeeded: Callable[[Result], object]) -> Result:
     """Run a job whose searches are worth keeping, as they are if it is part of a theorem or a lemma."""
     owner = registry.being_proved()
-    key = None if owner is None else (owner.name, _library_stamp(*registry.catalogue._lemmas), about())
-    return journals.stored(key, job, succeeded)
+    if owner is None:
+        return journals.stored(None, job, succeeded)
+    lemmas = registry.catalogue._lemmas
+    return journals.stored((owner.name, owner in lemmas, _library_stamp(*lemmas), about()), job, succeeded)
 
 
 @cache
@@ -106,7 +109,7 @@ def _reopened(context: Context, found: Sequence[Any]) -> list[Theorem | None]:
     theorems, opened = found
     for formula, theorem in opened:
         context.session.opened.setdefault(formula, theorem)
-    if not all(theorem is None or type(theorem) is Theorem for theorem in theorems):
+    if journals.is_replaying() and not all(type(theorem) is Theorem and not rests_on(theorem) for theorem in theorems):
         raise journals.Stale
     return list(theorems)
 
