@@ -15,6 +15,7 @@ from . import (
 )
 from .lemmas import LEMMAS as LEMMAS
 from .lemmas import defined_in
+from .topics import TOPICS as TOPICS
 
 CHAPTERS = {
     "Least squares": defined_in(least_squares, linear_model),
