@@ -2,12 +2,15 @@
 
 from . import (
     bayes,
+    bounded_differences,
     concentration,
+    distributions,
     estimators,
     generalization,
     least_squares,
     linear_model,
     losses,
+    martingales,
     penalties,
     probability,
     risk,
@@ -24,6 +27,7 @@ CHAPTERS = {
     "Probability": defined_in(probability),
     "Concentration": defined_in(concentration),
     "Generalization": defined_in(generalization),
+    "Distributions and concentration": defined_in(distributions, martingales, bounded_differences),
     "Linear models": defined_in(estimators, penalties, second_moments),
 }
 THEOREMS = tuple(result for chapter in CHAPTERS.values() for result in chapter)

@@ -167,3 +167,13 @@ def linear_is_not_everything() -> Verdict:
     data = sl.Distribution(inputs=d)
     risk = sl.Risk(sl.Loss.squared(), data)
     return sl.check(sp.Eq(sl.BestRisk(sl.HypothesisClass.linear(data), risk), sl.BayesRisk(risk)))
+
+
+@slip("McDiarmid's inequality without independence")
+def mcdiarmid_without_independence() -> Verdict:
+    """That no one argument matters much is of no use if they all move together.
+
+    A count changes by at most 1 with each argument. If all are copies of one coin toss, it is either 0 or $n$.
+    """
+    f, Z = sp.Function("f", real=True), sl.RandomSequence("Z")
+    return sl.check(P(f(Z[1:n]) - E(f(Z[1:n])) >= eps) <= exp(-2 * eps**2 / n), given=sl.BoundedDifferences(f, 1, n))

@@ -64,6 +64,7 @@ DEMOS = {
         Demo("bayes-threshold", ("bayes-classifier", "bayes-risk", "logistic-loss-limits")),
         Demo("metres-and-inches", ("collinear-features", "ols-all-minimisers", "linear-model-risk")),
         Demo("optimism", ("finite-class-generalization", "empirical-risk-unbiased", "test-set-bound")),
+        Demo("beyond-sums", ("mcdiarmid", "azuma-hoeffding", "multiplicative-chernoff")),
         Demo("shrinkage", ("ridge-bias-variance", "soft-threshold")),
     )
 }

@@ -26,6 +26,7 @@ from .allowance import Allowance, giving_up_within
 from .contradictions import is_absurd
 from .decision import Decision, is_derived, resting_on
 from .edits import small_edits
+from .infinite_means import infinite_mean
 from .instance_words import describe, reversed_range
 from .registry import lemma_index
 from .schedule import turns
@@ -187,6 +188,7 @@ class Inquiry:
         return (
             obstacles.dependence(self.statement, self.citing)
             or obstacles.of_citation(self.citing, tried=bool(self.defined))
+            or infinite_mean(self.statement)
             or obstacles.missing_mean(self.statement, self.context)
             or obstacles.of_conclusion(self.citing, limit)
             or f"no proof was found{limit}{self._unshown_value()}"

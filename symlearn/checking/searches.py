@@ -14,11 +14,12 @@ from ..provers.derived_rules import attempt
 from ..provers.search import start
 from ..refuters import Search
 from ..refuters.laws import UnderLaws, has_named_laws
+from .infinite_means import where_finite
 
 
 def search_for(statement: Statement, seed: int = 0, *, prove: Prover | None = None, thorough: bool = True) -> Search:
     if has_named_laws(statement):
-        return UnderLaws(statement, seed, _settler, prove=prove, thorough=thorough)
+        return UnderLaws(where_finite(statement), seed, _settler, prove=prove, thorough=thorough)
     return Search(statement, seed, prove=prove, thorough=thorough)
 
 

@@ -16,6 +16,7 @@ TOLD = {
     "unbiased-training-error": ["L_D(ĥ) is random"],
     "constant-risk": ["L_D(ĥ) is random"],
     "hoeffding-without-independence": ["n = ", "for all i at once, Z[i] is"],
+    "mcdiarmid-without-independence": ["n = ", "f(z) = ", "for all i at once, Z[i] is"],
     "hoeffding-with-four": ["n = ", "independently for each i, Z[i] is"],
     "arbitrary-comparator": ["N = 2", "h = ", "when (X_S[1], Y_S[1]) = "],
     "sure-generalization": ["δ = ", "when (X_S[1], Y_S[1]) = "],

@@ -12,6 +12,7 @@ from ..derived_rules import attempt, first_of, follows, need
 from ..probability.determination import same_condition
 from ..probability.exchange import exchanged, knows_laws
 from ..probability.freezing import by_freezing, conditions
+from ..probability.projections import products_of_means
 from ..probability.sources import random_variables
 from ..scalars.decide import Problem, decide
 from ..sums.functionals import Functional
@@ -39,6 +40,7 @@ def by_exchange(task: Comparison) -> Theorem:
         facts += [context.simplified(equation) for equation in found if equation]
     if task.has("cond"):
         facts += (attempt(same_condition, context, *pair) for pair in _pairs(task, "cond"))
+    facts += products_of_means(context, task.goal)
     need(any(facts))
     return task.done(decide(context, task.goal, filter(None, facts)))
 

@@ -53,7 +53,7 @@ class _Bounds:
         if not self.moving(term):
             return follows(term <= term, *([] if term.op == "num" else [term]))
         methods = (self.stated, self.summed, self.multiplied, self.through_function, self.under_functional, self.signed)
-        return first_of(lambda method: method(term, upper), methods)
+        return first_of(lambda method: method(term, upper), (*methods, self.through_another))
 
     def stated(self, term: Term, upper: bool) -> Theorem:
         """A bound that some fact gives for the term itself."""
@@ -75,6 +75,20 @@ class _Bounds:
             if self.context.holds(_claim(limit_of(other, upper), limit_of(best, upper), upper)):
                 best = other
         return best
+
+    def through_another(self, term: Term, upper: bool) -> Theorem:
+        """A bound on another random term, with which a fact compares this variable."""
+        need(self.index is None and term.op in ("var", "apply"))
+        general = arithmetic_instances(self.context, self.context.facts_of("forall"), term)
+        orders = [fact for fact in (*ground(self.context), *general) if fact.conclusion.op in ("le", "lt")]
+
+        def through(fact: Theorem) -> Theorem:
+            other = fact.conclusion.args[upper]
+            need(fact.conclusion.args[not upper] == term and self.moving(other))
+            known = self.of(other, upper)
+            return follows(_claim(term, limit_of(known, upper), upper), fact, known)
+
+        return self.context.once("a bound on another", lambda: first_of(through, orders))
 
     def _limits(self, fact: Term, term: Term) -> Iterator[Term]:
         """The values at which the term makes one of the fact's comparisons an equality."""

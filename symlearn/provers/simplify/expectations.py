@@ -15,11 +15,12 @@ from ..derived_rules import Stuck, attempt, chain, first_of, follows, left, need
 from ..integrals.named_laws import mean_by_law
 from ..knowledge import facts_about
 from ..probability import laws
-from ..probability.determination import coarser, is_known, taken_out
+from ..probability.determination import coarser, is_known, taken_out, without_unread
 from ..probability.finite_laws import over_values
 from ..probability.independence import members_read
 from ..probability.integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
 from ..probability.moments import stated_moment
+from ..probability.projections import pulled_out
 from .separation import separated
 
 _OF_SCALARS = ("add", "mul", "pow", "exp", "log", "le", "lt", "eq", "not", *PIECEWISE)
@@ -101,16 +102,7 @@ def _tower(context: Context, term: Term) -> Theorem:
     need(len(conditional) == 1 and conditional[0].op == "cond")
     known = times(factor for factor in body.args if factor != conditional[0])
     need(conditional[0] not in known.subterms(is_random))
-    return _pulled_out(context, term, known, conditional[0])
-
-
-def _pulled_out(context: Context, term: Term, known: Term, conditional: Term) -> Theorem:
-    """E(c E[Y | X]) = E(c Y), where the first is the term."""
-    target, given = conditional.args
-    joined = node("cond", known * target, given)
-    taken = taken_out(context, joined)
-    inside = under(context, term, chain(arithmetic.ring(term.args[0], right(taken)), logic.symmetric(taken)))
-    return chain(inside, logic.conjunct(context.use(expectation.tower(joined)), 1))
+    return pulled_out(context, term, known, conditional[0])
 
 
 def _stated_given(context: Context, term: Term) -> Theorem:
@@ -122,7 +114,7 @@ def _stated_given(context: Context, term: Term) -> Theorem:
         need(conditional.op == "cond" and conditional.sort.scalar and not value.random and body.sort.scalar)
         known = times(factor for factor in operands(body, "mul") if factor != conditional.args[0])
         same = under(context, term, arithmetic.ring(body, known * conditional.args[0]))
-        pulled = _pulled_out(context, expect(known * conditional), known, conditional)
+        pulled = pulled_out(context, expect(known * conditional), known, conditional)
         stated = under(context, left(pulled), logic.rewrite(known * conditional, fact, reflexive(known)))
         return chain(same, logic.symmetric(pulled), stated)
 
@@ -246,5 +238,5 @@ _PLAIN = (
     _second_moment,
     _same_or_different,
 )
-_CONDITIONAL = (_known_factors, _of_sum, coarser, _irrelevant, _stated_given_more, _known_or_not)
+_CONDITIONAL = (_known_factors, _of_sum, coarser, _irrelevant, _stated_given_more, _known_or_not, without_unread)
 BINDERS = {"expect": _mean, "cond": _mean}
