@@ -5,7 +5,9 @@ import sympy as sp
 import symlearn as sl
 from symlearn import Derivation, E, Indicator, P
 
-X, Y = sl.RandomVariable("X"), sl.RandomVariable("Y")
+from .risk import inputs
+
+X, Y = inputs.random("X"), sl.RandomVariable("Y")
 h, p = sp.Function("h", real=True), sp.Symbol("p", real=True)
 eta = sl.Named(r"$\eta$", P(sp.Eq(Y, 1), given=X))
 
@@ -46,7 +48,7 @@ def bayes_classifier() -> list[Derivation]:
 def bayes_risk() -> list[Derivation]:
     """At each input the best classifier errs with the chance of the rarer label. Another classifier pays extra only
     where it disagrees, and little where the two labels are nearly as likely as each other."""
-    D = sl.Distribution(labels=(0, 1))
+    D = sl.Distribution(inputs=inputs, labels=(0, 1))
     R, h, eta = sl.Risk(sl.Loss.zero_one(), D), sl.Hypothesis("h", D), sl.RegressionFunction(D)
     chance, least = eta(D.X), E(sp.Min(eta(D.X), 1 - eta(D.X)))
 

@@ -8,30 +8,19 @@ from symlearn import Derivation, Exists, ForAll, P
 
 from .concentration import hoeffding
 from .probability import union_bound
-from .risk import D, i, m
+from .risk import D, L, R, S, h, i, m
 
 N, k = sp.Symbol("N", integer=True, positive=True), sp.Symbol("k", integer=True)
 (eps, delta), (yhat, y) = sp.symbols("epsilon delta", positive=True), sp.symbols("yhat y", real=True)
-loss, members = sl.Loss(), (k, 1, N)
-bounded = ForAll(ForAll(loss(yhat, y) <= 1, y), yhat)
+H, members = sl.HypothesisClass.finite(N, D), (k, 1, N)
+bounded = ForAll(ForAll(R.loss(yhat, y) <= 1, y), yhat)
 given = [bounded, delta < 1]
 
 
-def problem(D: sl.Distribution, loss: sl.Loss = loss) -> tuple[sl.HypothesisClass, sl.Risk, sl.EmpiricalRisk, sp.Expr]:
-    """A finite class, the risk, the empirical risk on m examples, and any fixed predictor."""
-    return (
-        sl.HypothesisClass.finite(N, D),
-        sl.Risk(loss, D),
-        sl.EmpiricalRisk(loss, sl.Sample(D, m)),
-        sl.Hypothesis("h", D),
-    )
-
-
 @sl.theorem(title="The test-set bound")
-def test_set_bound(D: sl.Distribution = D) -> list[Derivation]:
+def test_set_bound() -> list[Derivation]:
     """A predictor that was fixed before the sample was drawn is scored fairly by it. The tail bound can be solved
     for the accuracy, or for the number of examples that an accuracy needs."""
-    _, R, L, h = problem(D)
     error = abs(L(h) - R(h))
     tail = Derivation(P(error >= eps), bounded).le(2 * exp(-2 * m * eps**2), using=hoeffding)
     radius = sl.solve(tail.end <= delta, eps, delta < 1).rhs
@@ -44,11 +33,10 @@ def test_set_bound(D: sl.Distribution = D) -> list[Derivation]:
 
 
 @sl.theorem(title="Generalization in a finite class")
-def finite_class_generalization(D: sl.Distribution = D) -> Derivation:
+def finite_class_generalization() -> Derivation:
     """A predictor that depends on the sample is not scored fairly by it. But it is one of $N$ fixed predictors, and
     all of them are, at the price of $\\log N$."""
-    H, R, L, h = problem(D)
-    learned, radius = sl.Learned(H, L.sample), sqrt(log(N / delta) / (2 * m))
+    learned, radius = sl.Learned(H, S), sqrt(log(N / delta) / (2 * m))
     one = Derivation(P(R(h) - L(h) >= eps), bounded).le(exp(-2 * m * eps**2), using=hoeffding)
     flatters = R(H[k]) - L(H[k]) >= radius
     return (
@@ -61,10 +49,9 @@ def finite_class_generalization(D: sl.Distribution = D) -> Derivation:
 
 
 @sl.theorem(title="Agnostic PAC learning of a finite class")
-def agnostic_pac(D: sl.Distribution = D) -> Derivation:
+def agnostic_pac() -> Derivation:
     """If the sample scores every member to within $\\epsilon/2$, the ERM is within $\\epsilon$ of the best. Nothing is
     assumed about how good the best is."""
-    H, R, L, _ = problem(D)
     misjudged = abs(L(H[k]) - R(H[k])) >= eps / 2
     return (
         Derivation(P(sl.EstimationError(sl.ERM(H, L), H, R) <= eps), [*given, m >= 2 * log(2 * N / delta) / eps**2])
@@ -76,11 +63,11 @@ def agnostic_pac(D: sl.Distribution = D) -> Derivation:
 
 
 @sl.theorem(title="Realizable PAC learning of a finite class")
-def realizable_pac(D: sl.Distribution = D) -> Derivation:
+def realizable_pac() -> Derivation:
     """If some member is perfect, the ERM makes no mistake on the sample. A bad predictor is very unlikely to manage
     that, so $1/\\epsilon$ examples do the work of $1/\\epsilon^2$."""
-    H, R, L, h = problem(D, sl.Loss.zero_one())
-    erm, perfect, right = sl.ERM(H, L), sl.Hypothesis("h^*", H), sp.Eq(h(L.sample.X[i]), L.sample.Y[i])
+    R, L = sl.Risk(sl.Loss.zero_one(), D), sl.EmpiricalRisk(sl.Loss.zero_one(), S)
+    erm, perfect, right = sl.ERM(H, L), sl.Hypothesis("h^*", H), sp.Eq(h(S.X[i]), S.Y[i])
     realizable = sp.Eq(R(perfect), 0)
 
     lucky = (

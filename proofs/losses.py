@@ -10,7 +10,7 @@ from symlearn import Derivation, E, Indicator, Loss, P
 @sl.theorem(title="The zero-one risk")
 def zero_one_risk() -> Derivation:
     """If each mistake costs 1, the risk is the chance of a mistake."""
-    D = sl.Distribution()
+    D = sl.Distribution(inputs=sl.Space("X"))
     prediction = sl.Hypothesis("h", D)(D.X)
     return (
         Derivation(E(Indicator(sp.Ne(prediction, D.Y))))

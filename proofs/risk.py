@@ -8,7 +8,8 @@ from symlearn import ApproximationError, Derivation, E, EstimationError, ExcessR
 from .least_squares import normal_equations
 
 m, i = sp.Symbol("m", integer=True, positive=True), sp.Symbol("i", integer=True)
-D = sl.Distribution()
+inputs = sl.Space("X")
+D = sl.Distribution(inputs=inputs)
 S, H = sl.Sample(D, m), sl.HypothesisClass("H", D)
 R, L = sl.Risk(sl.Loss(), D), sl.EmpiricalRisk(sl.Loss(), S)
 h, erm = sl.Hypothesis("h", D), sl.ERM(H, L)
@@ -116,15 +117,23 @@ def uniform_deviation() -> list[Derivation]:
 
 
 @sl.theorem(title="Bias and variance")
-def bias_variance() -> Derivation:
+def bias_variance() -> list[Derivation]:
     """Take any learning algorithm, and a new example at any input $x$, whose label is $f(x)$ and fresh noise. The
     expected squared error has three sources: the label's noise, the average prediction's miss, and the prediction's
-    spread from one sample to the next."""
-    x, noise, f = sp.Symbol("x", real=True), sl.RandomVariable("epsilon"), sp.Function("f", real=True)
-    prediction = sl.Learned(sl.HypothesisClass.all(D), S)(x)
-    bias = Named("squared bias", (E(prediction) - f(x)) ** 2)
-    return (
-        Derivation(E((prediction - f(x) - noise) ** 2), given=[sl.Independent(prediction, noise), sp.Eq(E(noise), 0)])
-        .eq(Var(noise) + E((prediction - f(x)) ** 2), why="the noise is centred, and independent of the prediction")
-        .eq(Named("noise", Var(noise)) + bias + Named("variance", Var(prediction)), why="add and subtract the mean")
-    )
+    spread from one sample to the next. At a random input $X$, each of them is averaged over $X$."""
+    x, noise, f = inputs.point("x"), sl.RandomVariable("epsilon"), sp.Function("f", real=True)
+    learned, unavoidable = sl.Learned(sl.HypothesisClass.all(D), S), Named("noise", Var(noise))
+
+    def without_noise(at: sp.Expr, apart: object) -> Derivation:
+        fresh = [sl.Independent(apart, noise), sp.Eq(E(noise), 0)]
+        return Derivation(E((learned(at) - f(at) - noise) ** 2), fresh).eq(
+            Var(noise) + E((learned(at) - f(at)) ** 2), why="the noise is centred, and independent of the prediction"
+        )
+
+    bias, variance = Named("squared bias", (E(learned(x)) - f(x)) ** 2), Named("variance", Var(learned(x)))
+    at_a_point = without_noise(x, learned(x)).eq(unavoidable + bias + variance, why="add and subtract the mean")
+
+    mean = E(learned(D.X), given=D.X)
+    bias, variance = Named("squared bias", E((mean - f(D.X)) ** 2)), Named("variance", E((learned(D.X) - mean) ** 2))
+    averaged = without_noise(D.X, (learned(D.X), D.X)).eq(unavoidable + bias + variance, why="conditioning on $X$")
+    return [at_a_point, averaged]
