@@ -1,40 +1,36 @@
 """Inequalities for entropy, and for the distances between distributions."""
 
-from functools import cache
+from sympy import Eq, Expr, IndexedBase, Piecewise, Sum, log, sqrt
 
-from sympy import Eq, Expr, IndexedBase, Piecewise, log, sqrt
+from symlearn import Derivation, Named, lemma
 
-from symlearn import Derivation, lemma
-
-from .letters import always, f, g, h, high, i, low, s, t, total, x, y
+from .letters import always, each, f, g, h, high, i, low, s, t, total, x, y
 
 POSITIVE = [*always(f[i] > 0, g[i] > 0), Eq(total(f[i]), 1), Eq(total(g[i]), 1)]
 
 
-@cache
-def above_a_parabola() -> Derivation:
-    rational = Derivation(log(s), s > 0).ge(1 - 1 / s + 3 * (s - 1) ** 2 / (2 * s * (s + 2)))
+def pinsker(divergence: Derivation, p: IndexedBase, q: IndexedBase, each: tuple[Expr, ...]) -> Derivation:
+    """The chain that ends at the divergence of p from q, carried on to half the square of their distance."""
+    j = each[0]
+    rational = Derivation(log(s), s > 0).ge(
+        1 - 1 / s + 3 * (s - 1) ** 2 / (2 * s * (s + 2)), why="compare derivatives on each side of $s = 1$"
+    )
+    term = Derivation(x * log(x / y) - x + y, [x > 0, y > 0]).ge(
+        3 * (x - y) ** 2 / (2 * (x + 2 * y)), using=rational.at(s=x / y)
+    )
+    gap, weight = abs(p[j] - q[j]), (p[j] + 2 * q[j]) / 3
+    distance = Named("$V$", Sum(gap, each))
     return (
-        Derivation(x * log(x / y) - x + y, [x > 0, y > 0])
-        .ge(3 * (x - y) ** 2 / (2 * (x + 2 * y)), using=rational.at(s=x / y))
-        .ge(t * abs(x - y) - t**2 * (x + 2 * y) / 6)
+        divergence.eq(Sum(p[j] * log(p[j] / q[j]) - p[j] + q[j], each), why="each distribution sums to 1")
+        .ge(Sum(gap**2 / (2 * weight), each), using=term)
+        .ge(Sum(distance * gap - distance**2 * weight / 2, each), why="completing the square in each term")
+        .eq(distance**2 / 2, why="each distribution sums to 1")
     )
-
-
-def pinsker(f: IndexedBase, g: IndexedBase) -> Derivation:
-    divergence = total(f[i] * log(f[i] / g[i]))
-    excess, distance = f[i] * log(f[i] / g[i]) - f[i] + g[i], total(abs(f[i] - g[i]))
-    below = t * abs(f[i] - g[i]) - t**2 * (f[i] + 2 * g[i]) / 6
-    term = Derivation(excess, [*POSITIVE, low <= i, i <= high]).ge(
-        below, using=above_a_parabola().at(x=f[i], y=g[i], t=t)
-    )
-    summed = Derivation(divergence, POSITIVE).eq(total(excess)).ge(total(below), using=term).eq(t * distance - t**2 / 2)
-    return Derivation(distance**2, POSITIVE).le(2 * divergence, using=summed.at(t=distance))
 
 
 @lemma(total(abs(f[i] - g[i])), title="Pinsker's inequality")
 def pinskers_inequality() -> list[Derivation]:
-    return [pinsker(f, g), pinsker(g, f)]
+    return [pinsker(Derivation(total(p[i] * log(p[i] / q[i])), POSITIVE), p, q, each) for p, q in ((f, g), (g, f))]
 
 
 def hellinger(f: IndexedBase, g: IndexedBase) -> Derivation:
