@@ -8,13 +8,13 @@ from symlearn import KL, Derivation, E, ForAll, IsDistribution, Named, P
 
 from .concentration import hoeffding_lemma
 from .generalization import H, N, bounded, delta, k, members
-from .lemmas.information import pinsker
+from .lemmas.information import l1_distance, pinsker
 from .probability import each, i, markov, n
 from .risk import L, R, S, m
 
 p, q, f = (sp.IndexedBase(name, real=True) for name in "pqf")
 both = [IsDistribution(p, n, positive=True), IsDistribution(q, n, positive=True)]
-distance = Named(r"$\|p - q\|_1$", Sum(abs(p[i] - q[i]), each))
+distance = l1_distance(p, q, each)
 
 
 @sl.theorem(title="The inequalities of Gibbs and Pinsker")
@@ -22,7 +22,7 @@ def gibbs_pinsker() -> list[Derivation]:
     """The divergence is no distance, but it bounds one: distributions of small divergence give nearly the same
     probability to every event. In particular, it is never negative."""
     above = pinsker(Derivation(KL(p, q, n), both), p, q, each)
-    return [above, above.ge(0)]
+    return [above, Derivation(KL(p, q, n), both).ge(above.end, using=above).ge(0, why="squares are nonnegative")]
 
 
 @sl.theorem(title="The Donsker–Varadhan formula")
@@ -36,26 +36,29 @@ def donsker_varadhan() -> list[Derivation]:
     def worth(q: sp.IndexedBase) -> sp.Expr:
         return Sum(q[i] * f[i], each) - KL(q, p, n)
 
-    gibbs = Derivation(IsDistribution(g, n, positive=True), tilted).holds()
-    split = Derivation(worth(q), [*tilted, both[1]]).eq(log(Z) - KL(q, g, n))
-    at_most = split.le(log(Z), using=[gibbs_pinsker.at(p=q, q=g), gibbs])
+    why = r"$\log g_i = \log p_i + f_i - \log Z$"
+    gibbs = Derivation(IsDistribution(g, n, positive=True), tilted).holds(
+        why="each $p_i e^{f_i}$ is positive, and $Z$ is their sum"
+    )
+    split = Derivation(worth(q), [*tilted, both[1]]).eq(log(Z) - KL(q, g, n), why=why)
+    at_most = split.le(log(Z), using=[gibbs_pinsker, gibbs])
     return [
         Derivation(worth(q), both).le(log(Z), using=at_most.at(g=lambda j: p[j] * exp(f[j]) / Z)),
         gibbs,
-        Derivation(worth(g), tilted).eq(log(Z)),
+        Derivation(worth(g), tilted).eq(log(Z), why=why),
     ]
 
 
 @sl.theorem(title="The two-point bound")
 def two_point_bound() -> Derivation:
-    r"""A test sees a point $i$, and says "$q$" with probability $\phi_i$, which may be 0 or 1. Whatever it does, it
+    r"""A test sees a point $i$, and says "$q$" with probability $\varphi_i$, which may be 0 or 1. Whatever it does, it
     cannot tell apart the mass that the two distributions share."""
     phi = sp.IndexedBase("phi", real=True)
     test = ForAll((phi[i] >= 0) & (phi[i] <= 1), each)
     return (
         Derivation(Sum(p[i] * phi[i], each) + Sum(q[i] * (1 - phi[i]), each), [*both, test])
         .ge(Sum(sp.Min(p[i], q[i]), each), why="an average of two numbers is at least the smaller")
-        .eq(Sum((p[i] + q[i] - abs(p[i] - q[i])) / 2, each))
+        .eq(Sum((p[i] + q[i] - abs(p[i] - q[i])) / 2, each), why="the smaller is the average less half the distance")
         .eq(1 - distance / 2, why="each distribution sums to 1")
     )
 
@@ -64,34 +67,43 @@ def two_point_bound() -> Derivation:
 def pac_bayes() -> Derivation:
     r"""Fix a prior $p$ on the class before the sample is drawn. One bound on one exponential moment $W$ under the
     prior then covers every posterior $q$, however it is chosen from the sample, at the price of its divergence."""
-    lam, h = sp.Symbol("lambda", positive=True), H[k]
+    lam, h, (a, b) = sp.Symbol("lambda", positive=True), H[k], (sp.IndexedBase(name, real=True) for name in "ab")
     prior, posterior = IsDistribution(p, N, positive=True), IsDistribution(q, N, positive=True)
-    W, most = Named("$W$", Sum(p[k] * exp(lam * (R(H[k]) - L(H[k]))), members)), exp(lam**2 / (8 * m))
-    one = exp(lam / m * (R(h) - R.loss(h(S.X[i]), S.Y[i])))
-    fixed = (
+    most, price = exp(lam**2 / (8 * m)), (KL(q, p, N) + log(1 / delta)) / lam + lam / (8 * m)
+
+    def moment(gap: sp.Expr) -> sp.Expr:
+        return Sum(p[k] * exp(lam * gap), members)
+
+    def for_all_posteriors(high: sp.Expr, low: sp.Expr) -> sp.Basic:
+        return ForAll(sp.Implies(posterior, Sum(q[k] * high, members) <= Sum(q[k] * low, members) + price), q)
+
+    small = moment(a[k] - b[k]) < most / delta
+    change = (
+        Derivation(Sum(q[k] * a[k], members), [prior, posterior, small])
+        .le(
+            Sum(q[k] * b[k], members) + (KL(q, p, N) + log(moment(a[k] - b[k]))) / lam,
+            using=donsker_varadhan.at(f=lambda j: lam * (a[j] - b[j]), n=N),
+        )
+        .le(Sum(q[k] * b[k], members) + price)
+    )
+    general = Derivation(for_all_posteriors(a[k], b[k]), [prior, small]).holds(using=change)
+    covers = Derivation(small, prior).implies(for_all_posteriors(a[k], b[k]), using=general)
+    one = (
         Derivation(E(exp(lam * (R(h) - L(h)))), bounded)
-        .eq(sp.Product(E(one), (i, 1, m)), why="the examples are independent")
+        .eq(sp.Product(E(exp(lam / m * (R(h) - R.loss(h(S.X[i]), S.Y[i])))), (i, 1, m)))
         .le(sp.Product(exp(lam**2 / (8 * m**2)), (i, 1, m)), using=hoeffding_lemma)
         .eq(most)
     )
-    moment = (
+    W = Named("$W$", moment(R(h) - L(h)))
+    mean = (
         Derivation(E(W), [bounded, prior])
-        .eq(Sum(p[k] * E(exp(lam * (R(H[k]) - L(H[k])))), members))
-        .le(Sum(p[k] * most, members), using=fixed)
-        .eq(most)
+        .eq(Sum(p[k] * E(exp(lam * (R(h) - L(h)))), members))
+        .le(Sum(p[k] * most, members), using=one)
+        .eq(most, why="the prior sums to 1")
     )
-    price = (KL(q, p, N) + log(1 / delta)) / lam + lam / (8 * m)
-    bound = Sum(q[k] * R(H[k]), members) <= Sum(q[k] * L(H[k]), members) + price
-    change = (
-        Derivation(lam * Sum(q[k] * (R(H[k]) - L(H[k])), members) - KL(q, p, N), [prior, posterior, W < most / delta])
-        .le(log(W), using=donsker_varadhan.at(f=lambda j: lam * (R(H[j]) - L(H[j])), n=N))
-        .le(lam**2 / (8 * m) + log(1 / delta))
-    )
-    everywhere = ForAll(sp.Implies(posterior, bound), q)
-    covers = Derivation(W < most / delta, prior).implies(everywhere, using=change)
     return (
-        Derivation(P(everywhere), [prior, bounded])
-        .ge(1 - P(W >= most / delta), using=covers)
+        Derivation(P(for_all_posteriors(R(h), L(h))), [prior, bounded])
+        .ge(1 - P(W >= most / delta), using=covers.at(a=lambda j: R(H[j]), b=lambda j: L(H[j])))
         .ge(1 - delta * E(W) / most, using=markov)
-        .ge(1 - delta, using=moment)
+        .ge(1 - delta, using=mean)
     )

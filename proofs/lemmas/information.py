@@ -9,6 +9,10 @@ from .letters import always, each, f, g, h, high, i, low, s, t, total, x, y
 POSITIVE = [*always(f[i] > 0, g[i] > 0), Eq(total(f[i]), 1), Eq(total(g[i]), 1)]
 
 
+def l1_distance(p: IndexedBase, q: IndexedBase, each: tuple[Expr, ...]) -> Expr:
+    return Named(rf"$\|{p} - {q}\|_1$", Sum(abs(p[each[0]] - q[each[0]]), each))
+
+
 def pinsker(divergence: Derivation, p: IndexedBase, q: IndexedBase, each: tuple[Expr, ...]) -> Derivation:
     """The chain that ends at the divergence of p from q, carried on to half the square of their distance."""
     j = each[0]
@@ -19,7 +23,7 @@ def pinsker(divergence: Derivation, p: IndexedBase, q: IndexedBase, each: tuple[
         3 * (x - y) ** 2 / (2 * (x + 2 * y)), using=rational.at(s=x / y)
     )
     gap, weight = abs(p[j] - q[j]), (p[j] + 2 * q[j]) / 3
-    distance = Named("$V$", Sum(gap, each))
+    distance = l1_distance(p, q, each)
     return (
         divergence.eq(Sum(p[j] * log(p[j] / q[j]) - p[j] + q[j], each), why="each distribution sums to 1")
         .ge(Sum(gap**2 / (2 * weight), each), using=term)

@@ -11,15 +11,17 @@ from ..kernel.binding import apply, lam
 from ..kernel.build import TRUE, eq, expect, forall, integrable, provided, total
 from ..kernel.terms import INT, Term, node
 from . import roles
+from .binders import Abstraction
 from .callables import as_hypothesis
 from .classes import HypothesisClass
 from .data import Distribution, Sample
 from .errors import InvalidExpression
-from .kinds import REALS, Expression, Kind, functions, kind_of
-from .losses import Loss
-from .node import Call, Node, exact, expression, require, text
+from .kinds import INTEGERS, REALS, Expression, Kind, functions, kind_of, tag
+from .losses import HYPOTHESIS, Loss
+from .node import Call, Cases, Node, exact, expression, require, text
 from .nodes import Named, P
-from .variables import Origin, Variable
+from .samples import Stretch
+from .variables import Origin, Variable, unused
 
 if TYPE_CHECKING:
     from .forward import Forward
@@ -73,9 +75,14 @@ class Risk(_MeanLoss):
 
 
 class EmpiricalRisk(_MeanLoss):
-    """The mean loss on a sample, as a function: `EmpiricalRisk(loss, S)(h)`."""
+    """The mean loss on a sample, as a function: `EmpiricalRisk(loss, S)(h)`.
+
+    A loss of a hypothesis can also be averaged over a stretch of examples, such as `z[1:m]` or `Replaced(S, i, z)`.
+    """
 
     def __new__(cls, loss: Loss, sample: Sample) -> Any:
+        if isinstance(sample, Stretch):
+            return _on_a_stretch(require(loss, Loss), sample)
         kind = require(loss, Loss).hypothesis_kind(require(sample, Sample).distribution)
         return cls.build(functions(kind, REALS), loss, sample)
 
@@ -98,6 +105,22 @@ class EmpiricalRisk(_MeanLoss):
 
     def latex(self, *parts: str) -> str:
         return f"L_{{{parts[1]}}}"
+
+
+def _on_a_stretch(loss: Loss, examples: Stretch) -> Expression:
+    (_, judged, rest), member, (low, high) = kind_of(loss), kind_of(examples)[1], examples.outside
+    parts = member[1:] if tag(member) == "tuple" else (member,)
+    if loss.form != HYPOTHESIS or rest != functions(*parts, REALS):
+        raise InvalidExpression(f"{examples} needs a loss of a hypothesis and one of its members, which {loss} is not")
+    h, j = unused("h", judged, loss, examples), unused("j", INTEGERS, loss, examples)
+
+    def incurred(example: Expression) -> Expression:
+        if isinstance(example, Cases):
+            return Cases(*((incurred(value), when) for value, when in example.args))
+        return loss(h, *example) if isinstance(example, sp.Tuple) else loss(h, example)
+
+    each = incurred(examples.body.xreplace({examples.variable: j}))
+    return Abstraction(sp.Sum(each, (j, low, high)) / (high - low + 1), (h, judged))
 
 
 def _class_for(hypotheses: HypothesisClass, risk: _MeanLoss) -> HypothesisClass:

@@ -1,0 +1,57 @@
+"""A learner as a function of its examples, and the empirical risk of examples that are given."""
+
+import pickle
+
+import numpy as np
+import pytest
+import sympy as sp
+
+import symlearn as sl
+from symlearn import Algorithm, ForAll, Replaced, UniformlyStable
+from symlearn.kernel.definitions import plain
+from symlearn.language.translator import to_term
+from symlearn.render.text import text
+
+m, i = sp.Symbol("m", integer=True, positive=True), sp.Symbol("i", integer=True)
+beta, w, x, y = sp.symbols("beta w x y", real=True)
+labelled, points = sl.Distribution(), sl.Distribution(labels=None)
+A, S, z = Algorithm("A", labelled), sl.Sample(labelled, m), sl.VectorSequence("z", None)
+distance = sl.Loss.of_hypothesis(points, lambda w, z: (w - z) ** 2, like=w)
+
+
+def test_stability_bounds_the_change_that_one_example_makes():
+    learner, loss = Algorithm("A", points, like=w), sl.Loss.of_hypothesis(points, like=w)
+    stable, once = UniformlyStable(learner, loss, m, beta), Replaced(z[1:m], i, y)
+    assert text(to_term(stable)) == "A is β-stable for the loss ℓ on m examples"
+    change, given = abs(loss(learner(z[1:m]), x) - loss(learner(once), x)), [stable, 1 <= i, i <= m]
+    assert sl.check(change <= beta, given)
+    everywhere = ForAll(ForAll(ForAll(ForAll(change <= beta, x), y), z), (i, 1, m))
+    assert plain(to_term(stable)) == plain(to_term(everywhere))
+
+
+def test_a_learner_of_predictors_takes_labelled_examples():
+    loss, other = sl.Loss(), Replaced(S, 1, (w, beta))
+    assert sl.check(loss(A(S)(x), y) <= loss(A(other)(x), y) + 1, UniformlyStable(A, loss, m, 1))
+    assert to_term(sl.Risk(loss, labelled)(A(S))).random
+    assert pickle.loads(pickle.dumps(A(S))) == A(S) and pickle.loads(pickle.dumps(A)) == A
+
+
+def test_given_examples_have_a_mean_loss_and_a_regularised_minimiser():
+    risk, values = sl.EmpiricalRisk(distance, z[2:4]), {z: np.array([9.0, 1, 2, 6])}
+    assert sl.evaluate(risk(1), values) == pytest.approx(26 / 3)
+    assert sl.evaluate(sl.RegularisedERM(risk, 2), values) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: Algorithm("A"), "expected a symlearn Distribution"),
+        (lambda: UniformlyStable(A, distance, m, beta), "does not judge"),
+        (lambda: UniformlyStable(sl.Hypothesis("h"), sl.Loss(), m, beta), "expected a symlearn Algorithm"),
+        (lambda: sl.EmpiricalRisk(sl.Loss(), z[1:m]), "needs a loss of a hypothesis"),
+        (lambda: sl.EmpiricalRisk(distance, S[1:m]), "needs a loss of a hypothesis"),
+    ],
+)
+def test_what_does_not_fit_is_refused(build, message):
+    with pytest.raises(sl.InvalidExpression, match=message):
+        build()
