@@ -8,13 +8,9 @@ from symlearn import Derivation, Dot, E, ForAll, Named, Norm, Replaced
 
 from .risk import D, S, i, inputs, m
 
-(B, beta, rho, y), x = sp.symbols("B beta rho y", real=True), inputs.point("x")
+B, beta, rho, y = sp.symbols("B beta rho y", real=True)
 d, lam = sp.Symbol("d", integer=True, positive=True), sp.Symbol("lambda", positive=True)
 w, u, v = (sp.MatrixSymbol(name, d, 1) for name in "wuv")
-
-
-def at_every_example(condition: sp.Basic) -> sp.Basic:
-    return ForAll(ForAll(condition, y), x)
 
 
 @sl.theorem(title="Stability implies generalization")
@@ -22,10 +18,10 @@ def stability_generalization() -> Derivation:
     r"""An algorithm is $\beta$-stable if replacing one example changes the loss of its output, at any point, by at most
     $\beta$. The training loss tests it on an example that it has seen. Swap that for a fresh one, and the test is
     fair, while a stable algorithm hardly notices."""
-    h = sl.Space("H").point("h")
+    h, x = sl.Space("H").point("h"), inputs.point("x")
     A, loss, fresh = sl.Algorithm("A", D, like=h), sl.Loss.of_hypothesis(D, like=h), sl.IndependentCopy(S)
     R, L, each = sl.Risk(loss, D), sl.EmpiricalRisk(loss, S), (i, 1, m)
-    given = [ForAll(at_every_example(loss(h, x, y) <= B), h), sl.UniformlyStable(A, loss, m, beta)]
+    given = [ForAll(ForAll(ForAll(loss(h, x, y) <= B, y), x), h), sl.UniformlyStable(A, loss, m, beta)]
     learned, other = Named(r"$\hat{h}$", A(S)), Named(r"$\hat{h}'$", A(Replaced(S, i, fresh[i])))
     seen, test, one = loss(learned, *S[i]), loss(learned, *fresh[i]), [*given, 1 <= i, i <= m]
     swapped = (
@@ -43,7 +39,7 @@ def stability_generalization() -> Derivation:
     )
 
 
-@sl.theorem(title="Growth away from a regularised minimum", auxiliary=True)
+@sl.theorem(title="Quadratic growth", auxiliary=True)
 def regularised_growth() -> Derivation:
     """The penalty is strongly convex. So the midpoint of $u$ and $v$ would beat $u$, unless $v$ is much worse."""
     f = sp.Function("f", real=True)
@@ -60,17 +56,17 @@ def regularised_growth() -> Derivation:
 
 @sl.theorem(title="Regularisation makes the ERM stable")
 def regularised_stability() -> Derivation:
-    r"""Let $u$ be learned from some examples, and $v$ from the same with one replaced. The two objectives differ by
-    little, and each grows quadratically away from its minimiser. So $u$ and $v$ are close, and so are their losses."""
-    loss, new = sl.Loss.of_hypothesis(D, like=w), (inputs.point("x'"), sp.Symbol("y'", real=True))
-    xs, ys, j = sl.VectorSequence("s", inputs), sp.IndexedBase("t", real=True), sp.Symbol("j", integer=True)
-    examples, old = sl.Stretch((xs[j], ys[j]), (j, 1, m)), (xs[i], ys[i])
-    L, other = sl.EmpiricalRisk(loss, examples), sl.EmpiricalRisk(loss, Replaced(examples, i, new))
-    regular = sl.Convex(loss(w, x, y), w), sl.Lipschitz(loss(w, x, y), w, rho)
-    given = [1 <= i, i <= m, *map(at_every_example, regular)]
+    r"""An example is any point $z$, such as an input with its label. Let $u$ be learned from some examples, and $v$ from
+    the same with one replaced. The two objectives differ by little, and each grows quadratically away from its
+    minimiser. So $u$ and $v$ are close, and so are their losses."""
+    examples = sl.Space("Z")
+    x, new, z = examples.point("x"), examples.point("z'"), sl.VectorSequence("z", examples)
+    loss = sl.Loss.of_hypothesis(sl.Distribution(inputs=examples, labels=None), like=w)
+    L, other = sl.EmpiricalRisk(loss, z[1:m]), sl.EmpiricalRisk(loss, Replaced(z[1:m], i, new))
+    given = [1 <= i, i <= m, ForAll(sl.Convex(loss(w, x), w), x), ForAll(sl.Lipschitz(loss(w, x), w, rho), x)]
     least = [*given, *(sl.Minimises(at, risk(w) + lam * Dot(w, w), w) for at, risk in ((u, L), (v, other)))]
     both_grow = [regularised_growth.at(f=L, u=u, v=v), regularised_growth.at(f=other, u=v, v=u)]
-    differ = Derivation(other(w) - L(w), given[:2]).eq((loss(w, *new) - loss(w, *old)) / m, why="the rest cancels")
+    differ = Derivation(other(w) - L(w), given[:2]).eq((loss(w, new) - loss(w, z[i])) / m, why="the other terms cancel")
     close = (
         Derivation(lam * Norm(u - v) ** 2, least)
         .le(L(v) - L(u) + other(u) - other(v), using=both_grow)
@@ -78,10 +74,9 @@ def regularised_stability() -> Derivation:
         .le(2 * rho * Norm(u - v) / m, why="the loss is Lipschitz")
     )
     stable = (
-        Derivation(abs(loss(u, x, y) - loss(v, x, y)), least)
+        Derivation(abs(loss(u, x) - loss(v, x)), least)
         .le(rho * Norm(u - v), why="the loss is Lipschitz")
         .le(2 * rho**2 / (lam * m), using=close)
     )
     first, second = Named(r"$\hat{w}$", sl.RegularisedERM(L, lam)), Named(r"$\hat{w}'$", sl.RegularisedERM(other, lam))
-    change = Derivation(abs(loss(first, x, y) - loss(second, x, y)), given)
-    return change.le(stable.end, using=stable.at(u=first, v=second))
+    return Derivation(abs(loss(first, x) - loss(second, x)), given).le(stable.end, using=stable.at(u=first, v=second))

@@ -112,15 +112,16 @@ def _on_a_stretch(loss: Loss, examples: Stretch) -> Expression:
     parts = member[1:] if tag(member) == "tuple" else (member,)
     if loss.form != HYPOTHESIS or rest != functions(*parts, REALS):
         raise InvalidExpression(f"{examples} needs a loss of a hypothesis and one of its members, which {loss} is not")
-    h, j = unused("h", judged, loss, examples), unused("j", INTEGERS, loss, examples)
-
-    def incurred(example: Expression) -> Expression:
-        if isinstance(example, Cases):
-            return Cases(*((incurred(value), when) for value, when in example.args))
-        return loss(h, *example) if isinstance(example, sp.Tuple) else loss(h, example)
-
-    each = incurred(examples.body.xreplace({examples.variable: j}))
+    h, j = unused("h", judged, loss, examples), unused("k", INTEGERS, loss, examples)
+    example = examples.body.xreplace({examples.variable: j})
+    each = loss(h, *(_part(example, k) for k in range(len(parts)))) if parts[1:] else loss(h, example)
     return Abstraction(sp.Sum(each, (j, low, high)) / (high - low + 1), (h, judged))
+
+
+def _part(example: Expression, place: int) -> Expression:
+    if isinstance(example, Cases):
+        return Cases(*((_part(value, place), when) for value, when in example.args))
+    return require(example, sp.Tuple)[place]
 
 
 def _class_for(hypotheses: HypothesisClass, risk: _MeanLoss) -> HypothesisClass:

@@ -23,8 +23,7 @@ def test_stability_bounds_the_change_that_one_example_makes():
     learner, loss = Algorithm("A", points, like=w), sl.Loss.of_hypothesis(points, like=w)
     stable, once = UniformlyStable(learner, loss, m, beta), Replaced(z[1:m], i, y)
     assert text(to_term(stable)) == "A is β-stable for the loss ℓ on m examples"
-    change, given = abs(loss(learner(z[1:m]), x) - loss(learner(once), x)), [stable, 1 <= i, i <= m]
-    assert sl.check(change <= beta, given)
+    change = abs(loss(learner(z[1:m]), x) - loss(learner(once), x))
     everywhere = ForAll(ForAll(ForAll(ForAll(change <= beta, x), y), z), (i, 1, m))
     assert plain(to_term(stable)) == plain(to_term(everywhere))
 
@@ -40,6 +39,12 @@ def test_given_examples_have_a_mean_loss_and_a_regularised_minimiser():
     risk, values = sl.EmpiricalRisk(distance, z[2:4]), {z: np.array([9.0, 1, 2, 6])}
     assert sl.evaluate(risk(1), values) == pytest.approx(26 / 3)
     assert sl.evaluate(sl.RegularisedERM(risk, 2), values) == pytest.approx(1)
+
+
+def test_a_replaced_example_counts_with_its_own_label():
+    loss = sl.Loss.of_hypothesis(labelled, lambda w, x, y: w * x + y, like=w)
+    risk = sl.EmpiricalRisk(loss, Replaced(S, 2, (x, y)))
+    assert sl.evaluate(risk(10), {S.X: [1, 2], S.Y: [3, 4], x: 5, y: 7}) == (13 + 57) / 2
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Using that each function of a family, such as a loss at each example, is convex or Lipschitz."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from ...kernel import logic
 from ...kernel.binding import apply, open_with, transform, unnamed
@@ -9,11 +8,12 @@ from ...kernel.build import magnitude
 from ...kernel.terms import REAL, Term, node
 from ...kernel.theorem import Theorem
 from ...language.roles import standard_use
-from ..algebra import opaque
+from ..algebra import opaque, whole_subterms
 from ..citing.names import same
 from ..context import Context
 from ..derived_rules import backwards, first_of, follows, forwards, instantiate, need, right
 from ..knowledge import facts_about
+from ..scalars.decide import decide
 
 _NOTIONS = ("convex", "strongly_convex", "lipschitz")
 
@@ -30,15 +30,17 @@ def _call(term: Term) -> list[Term]:
     return [*_call(term.args[0]), term.args[1]] if term.op == "apply" else [term]
 
 
-def _with_name(formula: Term, function: Term, name: Term) -> Term:
-    """With name(t) for each f(…, t, …), if the function is t ↦ f(…, t, …)."""
-    pattern = _call(function.args[0])
-    (place,) = (k for k, part in enumerate(pattern) if part.loose)
+def _argument(term: Term, function: Term) -> Term | None:
+    """t, if the term is f(…, t, …) and the function is t ↦ f(…, t, …)."""
+    call, pattern = _call(term), _call(function.args[0])
+    differing = [(ours, own) for ours, own in zip(call, pattern, strict=False) if ours != own or own.loose]
+    return differing[0][0] if len(call) == len(pattern) and len(differing) == 1 else None
 
+
+def _with_name(formula: Term, function: Term, name: Term) -> Term:
     def named(part: Term, *_: object) -> Term | None:
-        call = _call(part)
-        fits = len(call) == len(pattern) and all(call[k] == own for k, own in enumerate(pattern) if k != place)
-        return node("apply", name, call[place]) if fits else None
+        argument = _argument(part, function)
+        return None if argument is None else node("apply", name, argument)
 
     return transform(formula, named)
 
@@ -49,17 +51,25 @@ def _is_section(function: Term) -> bool:
     return len(call) > 2 and [part.op for part in call if part.loose] == ["bound"]
 
 
+def _points(goal: Term, function: Term) -> int:
+    """At how many the goal reads the function."""
+    return sum(_argument(part, function) is not None for part in set(whole_subterms(goal)))
+
+
 def by_sections(context: Context, goal: Term) -> Theorem:
-    """Prove the goal for any functions of one argument that have those properties."""
-    found = [(fact, use[0]) for fact, use in _stated(context, goal, *_NOTIONS) if _is_section(use[0])]
+    """Prove a goal in normal form by arithmetic, for any functions of one argument that have those properties."""
+    stated = ((fact, use[0]) for fact, use in _stated(context, goal, *_NOTIONS))
+    found = [(fact, function) for fact, function in stated if _is_section(function) and _points(goal, function) > 1]
     need(found)
     facts = logic.conjoin(*(forwards(same(fact.conclusion, unnamed(fact.conclusion)), fact) for fact, _ in found))
     general, scope, functions = facts.conclusion >> goal, context, {}
     for function in dict.fromkeys(function for _, function in found):
         name, scope = scope.fresh(function.sort)
         general, functions[name] = _with_name(general, function, name), function
-    need(general.args[1] != goal)
-    theorem = context.once("sections", partial(scope.prove, general, 1))
+    properties, claim = general.args
+    inner = scope.assuming(properties)
+    normal = inner.simplify(claim)
+    theorem = logic.discharge(backwards(normal, decide(inner, right(normal))), properties)
     return logic.modus_ponens(instantiate(theorem, functions), facts)
 
 

@@ -1,4 +1,4 @@
-"""The points at which a bound distribution is tried. Chance would never meet the condition that its weights sum to 1."""
+"""The points at which a bound distribution is tried. Weights that were drawn would never sum to 1."""
 
 from functools import lru_cache
 
