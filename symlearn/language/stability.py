@@ -68,7 +68,7 @@ def uniformly_stable(A: Expression, loss: Expression, m: Expression, beta: Expre
 def UniformlyStable(algorithm: Algorithm, loss: Loss, m: object, beta: object) -> Expression:
     """That replacing any one of any m examples changes the loss of the algorithm's output, anywhere, by at most β."""
     (_, (_, example), output), judge = kind_of(require(algorithm, Algorithm)), require(loss, Loss)
-    parts = example[1:] if tag(example) == "tuple" else (example,)
+    parts = list(example[1:]) if tag(example) == "tuple" else [example]
     if loss.form == PREDICTION and len(parts) == 2 and tag(output) == "function":
         judge = abstracted(lambda h, x, y: loss(h(x), y), {"h": output, "x": parts[0], "y": parts[1]})
     if kind_of(judge) != functions(output, *parts, REALS):

@@ -20,7 +20,8 @@ class Descent(NamedTuple):
 def descend(costs: Callable[[Value], Value], start: Value) -> Descent:
     """The cross-entropy method: draw a cloud of points, and move and reshape it to fit the best tenth of them."""
     rng, count = np.random.default_rng(0), _POINTS * len(start)
-    centre, best, axes = start, start, np.eye(len(start)) * (1 + abs(start).max()) / 2
+    centre = best = start
+    axes: Value = np.eye(len(start)) * (1 + abs(start).max()) / 2
     for _ in range(_ROUNDS):
         check_time()
         points = np.vstack([best, centre + rng.standard_normal((count, len(start))) @ axes])
