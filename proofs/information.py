@@ -4,7 +4,7 @@ import sympy as sp
 from sympy import Sum, exp, log
 
 import symlearn as sl
-from symlearn import KL, Derivation, E, ForAll, IsDistribution, Named, P
+from symlearn import KL, Derivation, E, ForAll, IsDistribution, Let, Named, P, Suppose
 
 from .concentration import hoeffding_lemma
 from .generalization import H, N, bounded, delta, k, members
@@ -68,42 +68,36 @@ def pac_bayes() -> Derivation:
     r"""Fix a prior $p$ on the class before the sample is drawn. One bound on one exponential moment $W$ under the
     prior then covers every posterior $q$, however it is chosen from the sample, at the price of its divergence."""
     lam, h, (a, b) = sp.Symbol("lambda", positive=True), H[k], (sp.IndexedBase(name, real=True) for name in "ab")
-    prior, posterior = IsDistribution(p, N, positive=True), IsDistribution(q, N, positive=True)
-    most, price = exp(lam**2 / (8 * m)), (KL(q, p, N) + log(1 / delta)) / lam + lam / (8 * m)
+    prior, gap, most = IsDistribution(p, N, positive=True), lam * (R(h) - L(h)), exp(lam**2 / (8 * m))
+    W, moment = Named("$W$", Sum(p[k] * exp(gap), members)), Sum(p[k] * exp(lam * (a[k] - b[k])), members)
+    price = (KL(q, p, N) + log(1 / delta)) / lam + lam / (8 * m)
 
-    def moment(gap: sp.Expr) -> sp.Expr:
-        return Sum(p[k] * exp(lam * gap), members)
+    def for_every_posterior(high: sp.Expr, low: sp.Expr) -> sp.Basic:
+        bound = Sum(q[k] * high, members) <= Sum(q[k] * low, members) + price
+        return ForAll(sp.Implies(IsDistribution(q, N, positive=True), bound), q)
 
-    def for_all_posteriors(high: sp.Expr, low: sp.Expr) -> sp.Basic:
-        return ForAll(sp.Implies(posterior, Sum(q[k] * high, members) <= Sum(q[k] * low, members) + price), q)
-
-    small = moment(a[k] - b[k]) < most / delta
+    tilted = donsker_varadhan.at(f=lambda j: lam * (a[j] - b[j]), n=N)
     change = (
-        Derivation(Sum(q[k] * a[k], members), [prior, posterior, small])
-        .le(
-            Sum(q[k] * b[k], members) + (KL(q, p, N) + log(moment(a[k] - b[k]))) / lam,
-            using=donsker_varadhan.at(f=lambda j: lam * (a[j] - b[j]), n=N),
-        )
-        .le(Sum(q[k] * b[k], members) + price)
+        Derivation(Sum(q[k] * a[k], members))
+        .le(Sum(q[k] * b[k], members) + (KL(q, p, N) + log(moment)) / lam, using=tilted)
+        .le(Sum(q[k] * b[k], members) + price, why="the logarithm is increasing")
     )
-    general = Derivation(for_all_posteriors(a[k], b[k]), [prior, small]).holds(using=change)
-    covers = Derivation(small, prior).implies(for_all_posteriors(a[k], b[k]), using=general)
+    general = Derivation(moment < most / delta, prior).implies(
+        for_every_posterior(a[k], b[k]), by=Suppose(Let(q, change))
+    )
+    risks = general.at(a=lambda j: R(H[j]), b=lambda j: L(H[j]))
+    covers = Derivation(W < most / delta, prior).implies(for_every_posterior(R(h), L(h)), using=risks)
     one = (
-        Derivation(E(exp(lam * (R(h) - L(h)))), bounded)
+        Derivation(E(exp(gap)), bounded)
         .eq(sp.Product(E(exp(lam / m * (R(h) - R.loss(h(S.X[i]), S.Y[i])))), (i, 1, m)))
         .le(sp.Product(exp(lam**2 / (8 * m**2)), (i, 1, m)), using=hoeffding_lemma)
         .eq(most)
     )
-    W = Named("$W$", moment(R(h) - L(h)))
-    mean = (
-        Derivation(E(W), [bounded, prior])
-        .eq(Sum(p[k] * E(exp(lam * (R(h) - L(h)))), members))
-        .le(Sum(p[k] * most, members), using=one)
-        .eq(most, why="the prior sums to 1")
-    )
     return (
-        Derivation(P(for_all_posteriors(R(h), L(h))), [prior, bounded])
-        .ge(1 - P(W >= most / delta), using=covers.at(a=lambda j: R(H[j]), b=lambda j: L(H[j])))
+        Derivation(P(for_every_posterior(R(h), L(h))), [prior, bounded])
+        .ge(1 - P(W >= most / delta), using=covers)
         .ge(1 - delta * E(W) / most, using=markov)
-        .ge(1 - delta, using=mean)
+        .eq(1 - delta * Sum(p[k] * E(exp(gap)), members) / most)
+        .ge(1 - delta * Sum(p[k] * most, members) / most, using=one)
+        .eq(1 - delta, why="the prior sums to 1")
     )

@@ -56,8 +56,8 @@ def regularised_growth() -> Derivation:
 
 @sl.theorem(title="Regularisation makes the ERM stable")
 def regularised_stability() -> Derivation:
-    r"""An example is any point $z$, such as an input with its label. Let $u$ be learned from some examples, and $v$ from
-    the same with one replaced. The two objectives differ by little, and each grows quadratically away from its
+    r"""An example is any point $z$, such as an input with its label. Let $u$ be learned from some examples, and $v$
+    from the same with one replaced. The two objectives differ by little, and each grows quadratically away from its
     minimiser. So $u$ and $v$ are close, and so are their losses."""
     examples = sl.Space("Z")
     x, new, z = examples.point("x"), examples.point("z'"), sl.VectorSequence("z", examples)

@@ -35,21 +35,23 @@ def sign(t: sp.Expr) -> sp.Expr:
 
 @sl.theorem(title="The hinge loss is calibrated")
 def hinge_calibration() -> Derivation:
-    r"""With labels $\pm 1$, let $\eta$ be the conditional mean of the label. No classifier errs less often than its
+    r"""With labels $\pm 1$, let $\mu$ be the conditional mean of the label. No classifier errs less often than its
     sign does, and the hinge loss charges 2 for each of those errors. Wherever a score $g$ has the other sign, it pays
     at least as much extra in the hinge loss as in mistakes. The sign of 0 is taken to be $-1$."""
     D = sl.Distribution(inputs=inputs, labels=(-1, 1))
     errors, hinge = Risk(Loss.zero_one(), D), Risk(Loss.hinge(), D)
-    g, h, eta = sl.Hypothesis("g", D), sl.Hypothesis("h", D), sl.RegressionFunction(D)
-    mean, least = eta(D.X), E(1 - abs(eta(D.X)))
-    clipped = Named("$c$", sp.Max(-1, sp.Min(1, g(D.X))))
+    g, h, eta = (sl.Hypothesis(name, D) for name in ("g", "h", "eta"))
+    mean, clipped = Named(r"$\mu$", E(D.Y, given=D.X)), Named("$c$", sp.Max(-1, sp.Min(1, g(D.X))))
+    least = E(1 - abs(mean))
 
     errs = Indicator(sp.Ne(h(D.X), 1)) * (1 + mean) / 2 + Indicator(sp.Ne(h(D.X), -1)) * (1 - mean) / 2
     unbeaten = Derivation(errors(h)).eq(E(errs), why="conditioning on $X$").ge(least / 2, why="input by input")
     floor = Derivation(BayesRisk(errors)).ge(least / 2, using=unbeaten)
-    ceiling = Derivation(BayesRisk(hinge)).le(hinge(lambda x: sign(eta(x)))).eq(least, why="conditioning on $X$")
+    attained = Derivation(BayesRisk(hinge)).le(hinge(lambda x: sign(eta(x)))).eq(least, why="conditioning on $X$")
+    ceiling = Derivation(BayesRisk(hinge)).le(least, by=sl.Choose(eta, sp.Eq(eta(D.X), mean.expr), attained))
     return (
         Derivation(errors(lambda x: sign(g(x))) - BayesRisk(errors))
+        .eq(E(1 - sign(g(D.X)) * D.Y) / 2 - BayesRisk(errors), why="the product of two signs is $-1$ at a mistake")
         .le(E(1 - sign(g(D.X)) * D.Y) / 2 - least / 2, using=floor)
         .eq(E(1 - sign(g(D.X)) * mean) / 2 - least / 2, why="conditioning on $X$")
         .le(E(1 - clipped * mean) - least, why="input by input")
