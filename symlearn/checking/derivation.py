@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -153,17 +154,20 @@ class Derivation(Citable):
 
     @cached_property
     def _attempted(self) -> Checked:
-        from .chains import check_on_trust, check_script
+        from .chains import check_on_trust, check_or_recall
 
         if self._trusted:
             return check_on_trust(self._script, self._trusted.name, self._timeout)
-        within = registry.being_proved() if self._within is None else self._within
-        with registry.proving(within), work_limit(math.inf, apart=True):
-            return check_script(self._script, self._timeout, self._own)
+        with self._proving(), work_limit(math.inf, apart=True):
+            return check_or_recall(self._script, self._timeout, self._own)
 
     @cached_property
     def _decision(self) -> Decision:
-        return self._attempted.judge()
+        with self._proving():
+            return self._attempted.judge()
+
+    def _proving(self) -> AbstractContextManager[None]:
+        return registry.proving(registry.being_proved() if self._within is None else self._within)
 
     @property
     def _chain(self) -> Chain:
