@@ -67,7 +67,7 @@ def two_point_bound() -> Derivation:
 def pac_bayes() -> Derivation:
     r"""Fix a prior $p$ on the class before the sample is drawn. One bound on one exponential moment $W$ under the
     prior then covers every posterior $q$, however it is chosen from the sample, at the price of its divergence."""
-    lam, h, (a, b) = sp.Symbol("lambda", positive=True), H[k], (sp.IndexedBase(name, real=True) for name in "ab")
+    lam, h, (a, b) = sp.Symbol("lambda", positive=True), H[k], (sl.VectorSequence(name, None) for name in "ab")
     prior, gap, most = IsDistribution(p, N, positive=True), lam * (R(h) - L(h)), exp(lam**2 / (8 * m))
     W, moment = Named("$W$", Sum(p[k] * exp(gap), members)), Sum(p[k] * exp(lam * (a[k] - b[k])), members)
     price = (KL(q, p, N) + log(1 / delta)) / lam + lam / (8 * m)
@@ -86,7 +86,6 @@ def pac_bayes() -> Derivation:
         for_every_posterior(a[k], b[k]), by=Suppose(Let(q, change))
     )
     risks = general.at(a=lambda j: R(H[j]), b=lambda j: L(H[j]))
-    covers = Derivation(W < most / delta, prior).implies(for_every_posterior(R(h), L(h)), using=risks)
     one = (
         Derivation(E(exp(gap)), bounded)
         .eq(sp.Product(E(exp(lam / m * (R(h) - R.loss(h(S.X[i]), S.Y[i])))), (i, 1, m)))
@@ -95,7 +94,7 @@ def pac_bayes() -> Derivation:
     )
     return (
         Derivation(P(for_every_posterior(R(h), L(h))), [prior, bounded])
-        .ge(1 - P(W >= most / delta), using=covers)
+        .ge(1 - P(W >= most / delta), using=risks)
         .ge(1 - delta * E(W) / most, using=markov)
         .eq(1 - delta * Sum(p[k] * E(exp(gap)), members) / most)
         .ge(1 - delta * Sum(p[k] * most, members) / most, using=one)
