@@ -96,7 +96,7 @@ def pac_bayes() -> Derivation:
         Derivation(P(for_every_posterior(R(h), L(h))), [prior, bounded])
         .ge(1 - P(W >= most / delta), using=risks)
         .ge(1 - delta * E(W) / most, using=markov)
-        .eq(1 - delta * Sum(p[k] * E(exp(gap)), members) / most)
+        .eq(1 - delta * Sum(p[k] * E(exp(gap)), members) / most, why="linearity of expectation")
         .ge(1 - delta * Sum(p[k] * most, members) / most, using=one)
         .eq(1 - delta, why="the prior sums to 1")
     )

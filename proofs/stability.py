@@ -16,8 +16,8 @@ w, u, v = (sp.MatrixSymbol(name, d, 1) for name in "wuv")
 @sl.theorem(title="Stability implies generalization")
 def stability_generalization() -> Derivation:
     r"""An algorithm is $\beta$-stable if replacing one example changes the loss of its output, at any point, by at most
-    $\beta$. The training loss tests it on an example that it has seen. Swap that for a fresh one, and the test is
-    fair, while a stable algorithm hardly notices."""
+    $\beta$. The training loss tests it on an example that it has seen. Swap that for a fresh one, and the test of
+    the new output $\hat{h}'$ is fair, while a stable algorithm hardly notices."""
     h, x = sl.Space("H").point("h"), inputs.point("x")
     A, loss, fresh = sl.Algorithm("A", D, like=h), sl.Loss.of_hypothesis(D, like=h), sl.IndependentCopy(S)
     R, L, each = sl.Risk(loss, D), sl.EmpiricalRisk(loss, S), (i, 1, m)
