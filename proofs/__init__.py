@@ -7,6 +7,7 @@ from . import (
     distributions,
     estimators,
     generalization,
+    information,
     least_squares,
     linear_model,
     losses,
@@ -15,6 +16,8 @@ from . import (
     probability,
     risk,
     second_moments,
+    stability,
+    surrogates,
 )
 from .lemmas import LEMMAS as LEMMAS
 from .lemmas import defined_in
@@ -28,6 +31,7 @@ CHAPTERS = {
     "Concentration": defined_in(concentration),
     "Generalization": defined_in(generalization),
     "Distributions and concentration": defined_in(distributions, martingales, bounded_differences),
+    "Information, stability and surrogates": defined_in(information, stability, surrogates),
     "Linear models": defined_in(estimators, penalties, second_moments),
 }
 THEOREMS = tuple(result for chapter in CHAPTERS.values() for result in chapter)

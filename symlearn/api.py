@@ -75,6 +75,7 @@ from .language.sets import Card, Finite, Set, SetOf, Subset, Subsets, SumOver
 from .language.shattering import Restriction, Shatters, VCDimensionAtMost
 from .language.spaces import Space
 from .language.spectra import Eigenvalue, Eigenvector, MatrixRoot, MaxEigenvalue, MinEigenvalue
+from .language.stability import Algorithm, UniformlyStable
 from .language.variables import (
     Event,
     EventSequence,
@@ -94,6 +95,7 @@ from .status import Status
 from .testing import assert_consistent, assert_matches, assert_proved, assert_refuted
 
 __all__ = [
+    "Algorithm",
     "AlmostSurely",
     "ApproximationError",
     "ArgMax",
@@ -215,6 +217,7 @@ __all__ = [
     "TailBound",
     "TooLarge",
     "Uniform",
+    "UniformlyStable",
     "UnknownTheorem",
     "Unreadable",
     "Unsupported",

@@ -66,5 +66,6 @@ DEMOS = {
         Demo("optimism", ("finite-class-generalization", "empirical-risk-unbiased", "test-set-bound")),
         Demo("beyond-sums", ("mcdiarmid", "azuma-hoeffding", "multiplicative-chernoff")),
         Demo("shrinkage", ("ridge-bias-variance", "soft-threshold")),
+        Demo("divergence", ("donsker-varadhan", "gibbs-pinsker")),
     )
 }

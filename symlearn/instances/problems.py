@@ -205,5 +205,6 @@ class Problems:
     def _losses(self, right: Value, mistake: Value) -> dict[Cell, Value]:
         """What each arbitrary loss of predictions charges."""
         scalar = [loss for loss in self._arbitrary_losses if loss.sort.parts[0] in (REAL, INT)]
+        scalar = [loss for loss in scalar if loss.sort.parts[1].parts[1].scalar]  # and not ℓ(h, x, y)
         pairs = list(itertools.product([int(label) for label in self.labels if label.q == 1], repeat=2))
         return {(loss, 0, a, b): right if a == b else mistake for loss in scalar for a, b in pairs}

@@ -50,6 +50,7 @@ def _first_class(body: Expression, symbol: Expression) -> tuple[Expression, Expr
         raise InvalidExpression(f"{symbol} is bound, so {body} must use it, and always with arguments of one kind")
     head = heads.pop()
     variable = Variable(head.name, kind_of(head), is_random(head), Assumed(*sorted(head.assumed.items())))
+    body = body.xreplace({head: variable})  # where a definition takes it whole
     return body.replace(is_use, lambda use: Call(variable, *arguments_of(use))), variable
 
 

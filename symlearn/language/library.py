@@ -13,6 +13,7 @@ from . import (  # noqa: F401
     regularity,
     samples,
     shattering,
+    stability,
 )
 from .definitions import LIBRARY
 from .translator import Translator

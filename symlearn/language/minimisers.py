@@ -82,7 +82,8 @@ def Projection(point: object, onto: object) -> Expression:
 
 def RegularisedERM(empirical_risk: EmpiricalRisk, weight: object) -> Expression:
     """The w at which the empirical risk plus `weight` times ‖w‖² is least. A loss on predictions judges x ↦ w·x."""
-    kind = require(empirical_risk, EmpiricalRisk).hypothesis_kind
+    on_given_examples = isinstance(empirical_risk, Abstraction)
+    kind = kind_of(empirical_risk if on_given_examples else require(empirical_risk, EmpiricalRisk))[1]
     is_predictor = tag(kind) == "function"
     parameters = kind[1] if is_predictor else kind
     if tag(parameters) not in ("real", "matrix") or (is_predictor and kind[2] != REALS):

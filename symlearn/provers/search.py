@@ -10,7 +10,7 @@ from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
 from ..theories.integrals.intervals import EXISTENCE
 from .algebra import atoms, gap, is_comparison, operators, replace, solve_linear, whole_subterms
-from .analysis.minimisers import by_minimality, by_parts, prove_attained, prove_bounded
+from .analysis.minimisers import by_minimality, by_parts, prove_attained, prove_bounded, prove_minimises
 from .analysis.neighbourhoods import prove_eventually
 from .citing.index import Index
 from .comparisons import prove_comparison
@@ -30,6 +30,7 @@ from .probability.determination import prove_determined
 from .probability.exchange import prove_same_law
 from .probability.independence import prove_independent, prove_mutual
 from .probability.integrability import prove_integrable
+from .probability.versions import some_function
 from .recursion import by_recursion
 from .scalars.decide import decide, routine
 from .sets.extension import prove_same_function
@@ -171,7 +172,8 @@ def _universal(context: Context, goal: Term, depth: int) -> Theorem:
 
 def _existence(context: Context, goal: Term, depth: int) -> Theorem:
     """A deep search for a witness is long, so a lemma that says just this comes first."""
-    stated = attempt(concluded, context, goal, depth, as_stated=True) if depth > 1 else None
+    stated = attempt(some_function, context, goal) if depth else None
+    stated = stated or (attempt(concluded, context, goal, depth, as_stated=True) if depth > 1 else None)
     if found := stated or (attempt(prove_attained, context, goal, depth) if depth else None):
         return found
     return first(partial(prove_exists, context, goal, depth), *[partial(prove_bounded, context, goal)] * (depth > 1))
@@ -219,6 +221,7 @@ _BY_OPERATOR: dict[str, Method] = {
     "exists": _existence,
     "almost_surely": _almost_surely,
     "apply": lambda context, goal, depth: _whatever_it_is(context, goal, depth),
+    "named": lambda *task: attempt(prove_minimises, *task) or _unfolded(*task),
     "invertible": lambda context, goal, depth: context.once(goal, lambda: prove_invertible(context, goal, depth)),
     "positive_semidefinite": _semidefinite,
     **dict.fromkeys(("continuous", "closed"), by_parts),

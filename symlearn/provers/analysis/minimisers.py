@@ -11,6 +11,7 @@ from ...kernel.definitions import bare, plain
 from ...kernel.polynomials import normal_form
 from ...kernel.terms import INT, REAL, Term, node, num
 from ...kernel.theorem import Theorem
+from ...language.roles import standard_use
 from ...theories import minimisers
 from ...theories.calculus import extreme_values
 from ...theories.functions import HALF
@@ -22,6 +23,7 @@ from ..knowledge import as_normalised
 from ..matrices.vectors import triangle
 from ..proposals import radii, special_points
 from .gradients import vanishing
+from .regularity import continuous_if_lipschitz
 from .slopes import slope_at_least
 
 _OPTIMISER = {"inf": "argmin", "sup": "argmax"}
@@ -37,6 +39,8 @@ def by_parts(context: Context, goal: Term, depth: int) -> Theorem:
     if rule.conclusion.op != "implies" or goal not in rule.conclusion.args[0].subterms():
         return context.use(rule, depth)
     need(goal.op == "continuous")
+    if theorem := attempt(continuous_if_lipschitz, context, goal):
+        return theorem
     return follows(goal, rule, context.prove(node("differentiable", *goal.args), depth))
 
 
@@ -180,6 +184,16 @@ def _alone(context: Context, extremum: Term, goal: Term, x: Term) -> Theorem:
     apart = node("trace", (y - x).T @ (y - x))
     close = follows(eq(apart, 0), inner.prove(apart <= 0, 2), inner.prove(apart >= 0))
     return context.for_all(vanishing(y, x, close), y, [guard])
+
+
+def prove_minimises(context: Context, goal: Term, depth: int) -> Theorem:
+    """That an argmin minimises its own objective."""
+    point = bare((standard_use(goal, "minimises") or (goal,))[0])
+    need(point.op == "argmin")
+    least = logic.conjunct(logic.conjunct(context.use(minimisers.minimiser(point), depth), 0), 1)
+    y, _ = context.fresh(point.sort)
+    general = context.for_all(context.use(logic.specialise(least, y)), y)
+    return forwards(same(general.conclusion, goal), general)
 
 
 def _optimisers(context: Context, goal: Term) -> list[Term]:

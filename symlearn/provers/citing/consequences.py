@@ -42,7 +42,9 @@ def with_facts(context: Context, goal: Term, facts: list[Theorem], finish: Finis
 def as_written(context: Context, goal: Term, facts: list[Theorem]) -> Theorem:
     """The goal from the facts, without working out the probabilities and means that they share."""
     parts = list(context.having(*facts).own)
-    parts += [used for part in parts if part.conclusion != goal and (used := _detached(context, part))]
+    events = {term.args[0] for term in whole_subterms(goal) if term.op == "prob"}  # not worth proving certain
+    others = [part for part in parts if part.conclusion != goal and events.isdisjoint(part.conclusion.args[1:])]
+    parts += [used for part in others if (used := _detached(context, part))]
     if same := next((part for part in (*facts, *parts) if part.conclusion == goal), None):
         return same
     if not is_comparison(goal):

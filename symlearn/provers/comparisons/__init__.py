@@ -41,6 +41,7 @@ TACTICS = (
     Tactic(sums_and_means.on_one_range, (1,), ("sum",)),
     Tactic(tactics.sums_of_matrices, (1,), ("sum",)),
     Tactic(instantiation.by_definitions, (1, 2), ("forall",)),
+    Tactic(optimisation.sections, (1,), ("forall",)),
     Tactic(lemmas.by_lemmas, (1,), ("binomial",)),  # arithmetic on factorials is slow
     Tactic(cases.at_a_base_of_zero, (1,), ("pow",)),
     Tactic(tactics.arithmetic, (1, 3)),

@@ -5,11 +5,16 @@ from functools import partial
 from ...kernel.theorem import Theorem
 from ..algebra import atoms, root_degree
 from ..analysis.minimisers import by_minimality
+from ..analysis.regularity import by_sections
 from ..analysis.slopes import by_difference_quotients, by_mean_value
 from ..derived_rules import attempt, first, need
 from ..matrices.spectra import at_a_unit_vector, at_eigenvectors, below_operator_bound, diagonalised, may_diagonalise
 from ..scalars.reformulations import views
 from .comparison import Comparison
+
+
+def sections(task: Comparison) -> Theorem:
+    return task.done(by_sections(task.context, task.goal))
 
 
 def minimality(task: Comparison) -> Theorem:

@@ -68,7 +68,9 @@ def by_inclusion(context: Context, goal: Term, depth: int) -> Theorem:
     bound = node("add", *(sign * chance for chance, sign in signs.items()), allowance) >= 0
     follows(goal, logic.assume(bound), *facts, *signs, effort=0)
     means = Functional.of(context, expect(ONE))
-    lifted = means.lift(follows(body >= 0, means.inner.prove(covered, depth), *events))
+    stated = [fact for fact in means.inner.facts_of("implies") if fact.conclusion.args[1] in events]
+    certain = attempt(follows, covered, *stated, effort=0) if stated else None
+    lifted = means.lift(follows(body >= 0, certain or means.inner.prove(covered, depth), *events))
     linear = spread(means, body, [node("indicator", event) for event in events])
     return follows(goal, follows(bound, lifted, linear, *map(logic.unfold, signs)), *facts, *signs)
 

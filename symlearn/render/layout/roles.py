@@ -189,11 +189,20 @@ def _class(p: Printer, term: Term, given: list[Term]) -> Box:
     return related(p(given[0], Level.SUM), "∈", _name(p, term)) if given else _name(p, term)
 
 
+def _has_several_losses(p: Printer) -> bool:
+    return len({other.args[1] for role in ("risk", "empirical_risk") for other in p.having(role)}) > 1
+
+
+def _bayes_risk(p: Printer, term: Term) -> Box:
+    if _has_several_losses(p):
+        return superscript(subscript(_L, _BAYES), _name(p, term.args[1]))
+    return p.written("bayes_risk") or subscript(_L, _BAYES)
+
+
 def _risk(p: Printer, term: Term, given: list[Term]) -> Box:
     _, loss, over = term.args
-    losses = {other.args[1] for role in ("risk", "empirical_risk") for other in p.having(role)}
     head = subscript(_L, _name(p, over))
-    if len(losses) > 1:
+    if _has_several_losses(p):
         return applied(p, superscript(head, _name(p, loss)), given)
     slots = {"D": _name(p, over)} if term.data[0] == "risk" else _of_sample(p, over)
     return p.written(term.data[0], h=p(given[0]) if given else _BLANK, **slots) or applied(p, head, given)
@@ -231,7 +240,7 @@ LAYOUTS: dict[str, Layout] = {
     "distribution": lambda p, term, given: _name(p, term),
     "erm": _fixed(_erm, predicted),
     "learned": lambda p, term, given: predicted(p, p.look(term.data[1], "function"), given),
-    "bayes_risk": _fixed(lambda p, term: p.written("bayes_risk") or subscript(_L, _BAYES)),
+    "bayes_risk": _fixed(_bayes_risk),
     "bayes_predictor": _fixed(_bayes_predictor, predicted),
     "regression_function": _fixed(lambda p, term: Glyph("η", "letter")),
 }

@@ -10,6 +10,7 @@ from ...kernel.terms import Term
 from ..errors import NotComputable
 from ..formulas import conjuncts, is_membership, opened, ordered
 from .arithmetic import Value, missing, only_where
+from .descent import Descent, descend
 from .minimisers import only_minimiser
 from .scope import Scope, along, rule, tail, widened
 from .search import candidates, index_range
@@ -59,20 +60,27 @@ def _searched(name: Term, guard: Term, cost: Term, scope: Scope) -> Value:
         check_time()
         return float(np.nan_to_num(scope.let(name, x.reshape(shape))(term), nan=1e300).item())
 
-    def descended(start: Value) -> Value:
+    def at_each(points: Value) -> Value:
+        scope.world.meter.used += 1
+        found = scope.gather(scope.across(name, points.reshape(-1, *shape))(barred), len(points))
+        return np.nan_to_num(found.ravel(), nan=1e300)
+
+    def descended(start: Value) -> Descent:
         rooms = [{"type": "ineq", "fun": lambda x, e=edge: at(e[1] - e[0], x)} for edge in edges if edge]
+        if not rooms:
+            return descend(at_each, start)
         options = {"ftol": 1e-14, "maxiter": 300}
         near = minimize(lambda x: at(cost, x), start, method="SLSQP", jac="3-point", constraints=rooms, options=options)
         options = {"xatol": 1e-9, "fatol": 1e-14}
         polished = minimize(lambda x: at(barred, x), near.x, method="Nelder-Mead", options=options)
-        return polished if polished.fun <= near.fun or not near.success else near
+        found = polished if polished.fun <= near.fun or not near.success else near
+        return Descent(found.x, found.fun, found.success)
 
     scope.world.roughen(_ERROR)
     points = tried.reshape(len(tried), -1)[np.argsort(costs.ravel(), kind="stable")]
     starts = points[np.sort(np.unique(points, axis=0, return_index=True)[1])[:3]]
-    best, *others = sorted(map(descended, starts), key=lambda result: result.fun)
-    level = [other for other in others if other.fun <= best.fun + 1e-12 * (1 + abs(best.fun))]
-    single = all(np.allclose(other.x, best.x, rtol=10 * _ERROR, atol=10 * _ERROR) for other in level)
-    return only_where(
-        single and best.success and abs(best.fun) < 1e100 and abs(best.x).max() < 1e5, best.x.reshape(shape)
-    )
+    best, *others = sorted(map(descended, starts), key=lambda result: result.cost)
+    level = [other for other in others if other.cost <= best.cost + 1e-12 * (1 + abs(best.cost))]
+    single = all(np.allclose(other.point, best.point, rtol=10 * _ERROR, atol=10 * _ERROR) for other in level)
+    is_near = abs(best.cost) < 1e100 and abs(best.point).max() < 1e5
+    return only_where(single and best.settled and is_near, best.point.reshape(shape))

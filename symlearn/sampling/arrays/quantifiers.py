@@ -13,6 +13,7 @@ from .optima import least_function
 from .scalars import both, conjunction
 from .scope import Scope, along, rule, tail
 from .search import at_points
+from .simplex import total_of
 
 
 def _thin(term: Term, name: Term, wanted: bool) -> bool:
@@ -45,6 +46,9 @@ def _quantifier(term: Term, scope: Scope) -> Value:
     held = conjunction(truths)
     if finite or name.sort.kind == "int":
         return held
+    if (whole := total_of(name, guard)) is not None:
+        others = (part for part in conjuncts(guard) if whole not in part.args and part.op != "forall")
+        return only_where(held == 0, held) if _thin(provided(all_of(others), claim), name, False) else held
     if _thin(body, name, False):
         return only_where(held == 0, held)
     sides = ordered(bare(claim))

@@ -14,6 +14,7 @@ from .functions import Lookup
 from .laws import Table
 from .scope import Scope, along, padded, tail
 from .sets import listed_points
+from .simplex import distributions
 from .sums import MAX_RANDOM_TERMS, one_at_a_time
 
 _SIZES = np.array([1, 0.5, 2, 0.25, 0.75, 3, 0.1, 0.9, 1.5, 0.37, 0.62, 5, 0.01, 0.99, 10, 30])
@@ -122,6 +123,8 @@ def at_points(name: Term, guard: Term, body: Term, scope: Scope) -> tuple[Value,
     finite = any(is_membership(part, name) for part in conjuncts(guard))
     if kind == "int":
         options, finite = index_range(name, guard, scope)
+    elif not finite and (weights := distributions(name, guard, scope)):
+        options = weights
     elif kind == "function" or finite:
         options = [*scope.world.pools.get(name.sort, [])]
         if not options:
