@@ -7,9 +7,9 @@ import symlearn as sl
 from symlearn import Derivation, Exists, ForAll, P
 
 from .concentration import hoeffding
-from .generalization import bounded, delta, k, loss
-from .risk import m
 
+k, m = sp.Symbol("k", integer=True), sp.Symbol("m", integer=True, positive=True)
+delta, (yhat, y) = sp.Symbol("delta", positive=True), sp.symbols("yhat y", real=True)
 p, every = sp.IndexedBase("p", real=True), (k, 1, oo)
 
 
@@ -29,7 +29,8 @@ def occam() -> Derivation:
     """Countably many predictors share the chance of failure $\\delta$, in proportions $p_k$ that are fixed before the
     sample is drawn. If $h_k$ has a description of $b$ bits in a prefix code, $p_k = 2^{-b}$ will do, and so a short
     description that fits the sample can be trusted."""
-    D = sl.Distribution(inputs=sl.Space("X"))
+    D, loss = sl.Distribution(inputs=sl.Space("X")), sl.Loss()
+    bounded = ForAll(ForAll(loss(yhat, y) <= 1, y), yhat)
     h, R, L = sl.HypothesisSequence("h", D), sl.Risk(loss, D), sl.EmpiricalRisk(loss, sl.Sample(D, m))
     given = [bounded, delta < 1, ForAll(p[k] > 0, every), sp.Sum(p[k], every) <= 1]
     radius = sqrt(log(1 / (p[k] * delta)) / (2 * m))
@@ -40,5 +41,5 @@ def occam() -> Derivation:
     return (
         Derivation(P(ForAll(R(h[k]) <= L(h[k]) + radius, every)), given)
         .ge(1 - P(Exists(flatters, every)))
-        .ge(1 - delta, using=[shared_failure.at(A=sp.Lambda(k, flatters), p=p, delta=delta), each])
+        .ge(1 - delta, using=[shared_failure.at(A=sp.Lambda(k, flatters)), each])
     )
