@@ -12,12 +12,14 @@ from . import (
     linear_model,
     losses,
     martingales,
+    occam,
     penalties,
     probability,
     risk,
     second_moments,
     stability,
     surrogates,
+    vc_dimension,
 )
 from .lemmas import LEMMAS as LEMMAS
 from .lemmas import defined_in
@@ -31,6 +33,7 @@ CHAPTERS = {
     "Concentration": defined_in(concentration),
     "Generalization": defined_in(generalization),
     "Distributions and concentration": defined_in(distributions, martingales, bounded_differences),
+    "Uniform convergence": defined_in(vc_dimension, occam),
     "Information, stability and surrogates": defined_in(information, stability, surrogates),
     "Linear models": defined_in(estimators, penalties, second_moments),
 }

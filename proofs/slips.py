@@ -177,3 +177,14 @@ def mcdiarmid_without_independence() -> Verdict:
     """
     f, Z = sp.Function("f", real=True), sl.RandomSequence("Z")
     return sl.check(P(f(Z[1:n]) - E(f(Z[1:n])) >= eps) <= exp(-2 * eps**2 / n), given=sl.BoundedDifferences(f, 1, n))
+
+
+@slip("Sauer's polynomial for fewer points than the dimension")
+def sauer_for_few_points() -> Verdict:
+    r"""A class of VC dimension at most $d$ has at most $(em/d)^d$ labellings of $m$ points, but only for $m \ge d$.
+
+    Below that it may have all $2^m$, while the formula falls towards 0 as $d$ grows.
+    """
+    classifiers, x = sl.HypothesisClass("H"), sp.IndexedBase("x", real=True)
+    labellings = sl.Card(sl.Restriction(classifiers, x, m))
+    return sl.check(labellings <= (sp.E * m / d) ** d, given=[sl.VCDimensionAtMost(classifiers, d)])

@@ -15,7 +15,7 @@ from .checking.verdict import Verdict
 from .fitting import fit, measure_errors
 from .kernel.errors import ShapeError, SortError, SymlearnError, TooLarge
 from .language.binders import Exists, ForAll, Grad, Inf, MatrixSum, Sup
-from .language.classes import Hypothesis, HypothesisClass
+from .language.classes import Hypothesis, HypothesisClass, HypothesisSequence
 from .language.continuity import Continuous, Differentiable
 from .language.copies import IndependentCopy
 from .language.data import Distribution, Sample
@@ -71,7 +71,7 @@ from .language.risks import (
     WithHighProbability,
 )
 from .language.samples import BoundedDifferences, FunctionOf, Replaced, Stretch
-from .language.sets import Card, Finite, Set, SetOf, Subset, Subsets, SumOver
+from .language.sets import Card, Finite, Listing, Set, SetOf, Subset, Subsets, SumOver
 from .language.shattering import Restriction, Shatters, VCDimensionAtMost
 from .language.spaces import Space
 from .language.spectra import Eigenvalue, Eigenvector, MatrixRoot, MaxEigenvalue, MinEigenvalue
@@ -147,6 +147,7 @@ __all__ = [
     "Hold",
     "Hypothesis",
     "HypothesisClass",
+    "HypothesisSequence",
     "IIDSequence",
     "Independent",
     "IndependentCopy",
@@ -163,6 +164,7 @@ __all__ = [
     "Learned",
     "Let",
     "Lipschitz",
+    "Listing",
     "Loss",
     "MatrixRoot",
     "MatrixSum",

@@ -1,11 +1,13 @@
 """What a statement comes to at one instance."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache, partial
 
 from ..kernel.binding import open_with
+from ..kernel.definitions import bare
 from ..kernel.spaces import on_the_reals
 from ..kernel.statement import Statement
 from ..kernel.terms import INT, Term, variable
@@ -15,6 +17,7 @@ from .instance import Instance, Law
 from .machine import MAX_STEPS, Machine, Outcome, conjunction, outcomes
 from .pointwise import below_every_risk
 from .ranges import range_of, truths
+from .sets import is_of_sequences_and_sets
 from .signals import Bindings, Undecided, Undefined, Value, meter
 from .specialising import cases, specialised
 
@@ -72,6 +75,9 @@ class Judge(Machine):
 
     def admits(self, hypothesis: Term) -> bool:
         """What cannot be evaluated, such as that a function is convex, may yet be proved of the instance's terms."""
+        if self.prove and is_of_sequences_and_sets(whole := bare(hypothesis)):
+            with suppress(Undecided):
+                return self.vouches_for(whole)
         try:
             return self.holds(hypothesis, ())
         except Undecided:

@@ -96,6 +96,16 @@ def _bounded_differences(fact: Fact) -> Iterator[Definition]:
             yield name, lam(name.sort.parts[0], lambda z: over_members(z, step), "z")
 
 
+def _summable(fact: Fact) -> Iterator[Definition]:
+    """Terms that halve, or that telescope, from Σ pₖ ≤ c or Σ pₖ = c."""
+    formula = fact.formula
+    if formula.op in ("le", "eq") and not fact.binders and formula.args[0].op == "series":
+        (terms, low), whole = formula.args[0].args, formula.args[1]
+        if (call := terms.args[0]).op == "apply" and call.args[0].op == "var" and call.args[1] == INDEX:
+            yield call.args[0], lam(INT, lambda k: whole * node("pow", Fraction(1, 2), k - low + 1), "k")
+            yield call.args[0], lam(INT, lambda k: whole / ((k - low + 1) * (k - low + 2)), "k")
+
+
 # Each gives definitions under which a fact holds, the best first.
 CONSTRUCTIONS: list[Callable[[Fact], Iterator[Definition]]] = [
     _equated,
@@ -104,6 +114,7 @@ CONSTRUCTIONS: list[Callable[[Fact], Iterator[Definition]]] = [
     _pointwise,
     _increments,
     _bounded_differences,
+    _summable,
 ]
 
 

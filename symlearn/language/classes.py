@@ -76,6 +76,11 @@ def Hypothesis(
     return Variable(name, _predictors(of, outputs))
 
 
+def HypothesisSequence(name: str, on: Distribution | None = None, *, outputs: Expression = None) -> Expression:
+    """Fixed predictors h[1], h[2], ... on a distribution's inputs."""
+    return Variable(name, functions(INTEGERS, _predictors(on, outputs)))
+
+
 def _listed(h: Term, *listed: Term) -> Term:
     return any_of(eq(h, member) for member in listed)
 

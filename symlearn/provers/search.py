@@ -5,7 +5,7 @@ from functools import partial
 
 from ..kernel import logic
 from ..kernel.binding import open_with
-from ..kernel.build import FALSE, eq, in_order
+from ..kernel.build import FALSE, TRUE, eq, in_order
 from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
 from ..theories.integrals.intervals import EXISTENCE
@@ -15,6 +15,7 @@ from .analysis.neighbourhoods import prove_eventually
 from .citing.index import Index
 from .comparisons import prove_comparison
 from .comparisons.lemmas import concluded
+from .comparisons.limits import terms_of_series
 from .context import Context, Session
 from .convex_sets import between_members
 from .derived_rules import Stuck, attempt, backwards, chain, first, first_of, follows, instantiate, left, need, right
@@ -33,7 +34,9 @@ from .probability.integrability import prove_integrable
 from .probability.versions import some_function
 from .recursion import by_recursion
 from .scalars.decide import decide, routine
+from .sets.binders import along_lists
 from .sets.extension import prove_same_function
+from .sets.first_order import by_instances, is_about_members
 from .sets.listing import prove_finite, with_memberships
 from .simplify import simplify
 from .simplify.derivatives import prove_differentiable
@@ -48,7 +51,8 @@ def start(assumptions: Iterable[Term], lemmas: Index = tuple) -> Context:
     """The context in which these formulas are assumed."""
     useful = (assumption for assumption in assumptions if not named_laws.is_redundant(assumption))
     context = Context(Session(simplify, prove, ground, lemmas), map(logic.assume, useful))
-    for consequences in (named_laws.consequences, finite_laws.stated_values, copies.inherited, laws.spread):
+    sources = (named_laws.consequences, finite_laws.stated_values, copies.inherited, laws.spread, terms_of_series)
+    for consequences in sources:
         if found := list(consequences(context)):
             context = context.having(*found)
     return context
@@ -57,6 +61,9 @@ def start(assumptions: Iterable[Term], lemmas: Index = tuple) -> Context:
 def prove(context: Context, goal: Term, depth: int) -> Theorem:
     if (informed := with_memberships(context, goal)) is not context:
         return informed.prove(goal, depth)
+    if depth and TRUE not in context.used and is_about_members(context, goal):
+        found = attempt(context.remember, ("instances", goal), partial(by_instances, context, goal), inherit=False)
+        return found or context.setting_aside(TRUE).prove(goal, depth)  # the mark keeps its parts from trying again
     if depth and goal.op not in _STRUCTURAL and (fact := _unnamed(context, goal)):
         return _named_witness(context, goal, depth, fact)
     if depth > 1 and goal.op not in _STRUCTURAL and (theorem := attempt(by_recursion, context, goal)):
@@ -230,7 +237,7 @@ _BY_OPERATOR: dict[str, Method] = {
     **dict.fromkeys(("converges", "grows", "falls"), prove_limit),
     **dict.fromkeys(EXISTENCE, prove_existence),
     "finite": _at_any_depth(prove_finite),
-    "integrable": _at_any_depth(prove_integrable),
+    "integrable": _at_any_depth(lambda c, goal: attempt(along_lists, c, goal, 0) or prove_integrable(c, goal)),
     "independent": _at_any_depth(prove_independent),
     "mutual": _at_any_depth(prove_mutual),
     "same_law": _at_any_depth(prove_same_law),

@@ -14,6 +14,7 @@ from ..exact import Judgement, Prover, Ruling
 from ..exact.machine import Outcome
 from ..exact.probability import joint
 from ..exact.reals import ZERO
+from ..exact.sets import is_of_sequences_and_sets
 from ..exact.signals import Bindings, Undecided, Undefined, Value
 from ..instances.draws import Style
 from ..instances.equations import is_equation
@@ -88,6 +89,8 @@ class Gauge(Sketch):
         if hypothesis.op != "forall":
             raise Undecided("a hypothesis cannot be spot-checked")
         self.needs_proof = True
+        if is_of_sequences_and_sets(hypothesis):
+            return self.holds(hypothesis, ())
         rounds = _NESTED_SPOTS * self.repeats if _is_nested(hypothesis) else (_SPOTS,) * 12
         return all(self._spot_check(hypothesis, (), Random(seed), spots) for seed, spots in enumerate(rounds))
 
@@ -108,7 +111,7 @@ class Gauge(Sketch):
         if (
             formula.op != "forall"
             or formula.args[0].data != function_sort(INT, REAL)
-            or "stretch" not in {p.op for p in formula.subterms()}
+            or not ("stretch" in {p.op for p in formula.subterms()} or is_of_sequences_and_sets(formula))
         ):
             return super().holds(formula, bindings)
         return all(self.holds(formula.args[0].args[0], (sequence, *bindings)) for sequence in _SEQUENCES)

@@ -20,6 +20,7 @@ TOLD = {
     "hoeffding-with-four": ["n = ", "independently for each i, Z[i] is"],
     "arbitrary-comparator": ["N = 2", "h = ", "when (X_S[1], Y_S[1]) = "],
     "sure-generalization": ["δ = ", "when (X_S[1], Y_S[1]) = "],
+    "sauer-for-few-points": ["d = ", "m = ", "H = {"],
     "linear-is-not-everything": ["(X, Y) is"],
 }
 

@@ -158,6 +158,9 @@ class Citing:
         if goal.op in ("ge", "gt", "named"):
             unfolded = logic.unfold(goal)
             return backwards(unfolded, self._matching(context, right(unfolded)))
+        is_uniform = goal.op == "le" and all(side.op == "prob" and side.args[0].op == "forall" for side in goal.args)
+        if self._is_literal and is_uniform and (theorem := attempt(self._inside, context, goal)):
+            return theorem  # to compare such events as wholes is dear
         whole = attempt(self._here, context, goal) if goal.op != "and" or self.chosen else None
         return whole or self._inside(context, goal)
 

@@ -82,7 +82,17 @@ def _implied(context: Context, a: Term, b: Term, inner: Inner) -> Theorem:
         pairs = zip(*((b.args, a.args) if a.op == "not" else (a.args, b.args)), strict=True)
         return follows(a >> b, *(_implied(context, x, y, inner) for x, y in pairs if x != y), *a.args, *b.args)
 
-    return first(by_sides, by_parts, partial(inner, context, a >> b))
+    def by_members() -> Theorem:
+        need(a.op == b.op == "forall" and a.args[0].data == b.args[0].data)
+        x, scope = context.fresh(a.args[0].data)
+        given, wanted = (open_with(event.args[0], x) for event in (a, b))
+        need(given.op == wanted.op == "implies" and given.args[0] == wanted.args[0])
+        guard = given.args[0]
+        known = logic.modus_ponens(logic.specialise(logic.assume(a), x), logic.assume(guard))
+        each = logic.modus_ponens(_implied(scope.assuming(guard), given.args[1], wanted.args[1], inner), known)
+        return logic.discharge(context.for_all(each, x, [guard]), a)
+
+    return first(by_sides, by_parts, by_members, partial(inner, context, a >> b))
 
 
 def _binder(context: Context, goal: Term, inner: Inner) -> Theorem:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ...kernel.binding import fresh, open_with
 from ...kernel.terms import BOOL, OPERATORS, Term
 from ...theories.calculus.partials import is_stale
-from ..boxes import Box, Fence, Glyph, Level, Row, Script, at_least, call, level, row, words
+from ..boxes import Box, Fence, Glyph, Level, Row, Script, at_least, call, level, related, row, words
 from ..formulas import template
 from .context import Printer
 from .names import symbol
@@ -80,6 +80,8 @@ def use(p: Printer, term: Term, given: list[Term]) -> Box | None:
         return None
     if term.sort == BOOL and level(box) == Level.SUM:
         box = row(box, level=Level.RELATION)
+    if len(given) == 1 and term.sort.parts[1] == BOOL:
+        return related(p(given[0], Level.SUM), "∈", at_least(Level.APPLIED, box))
     return applied(p, at_least(Level.APPLIED, box), given) if given else box
 
 

@@ -13,6 +13,7 @@ from .optima import least_function
 from .scalars import both, conjunction
 from .scope import Scope, along, rule, tail
 from .search import at_points
+from .shattering import about_shattering
 from .simplex import total_of
 
 
@@ -31,6 +32,8 @@ def _thin(term: Term, name: Term, wanted: bool) -> bool:
 
 @rule("forall exists", remember=True)
 def _quantifier(term: Term, scope: Scope) -> Value:
+    if (known := about_shattering(term, scope)) is not None:
+        return known
     name, body = opened(term.args[0])
     body = bare(body)
     if term.op == "exists":
