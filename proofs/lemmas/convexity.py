@@ -5,22 +5,26 @@ from typing import Any
 from sympy import Basic, Derivative, Eq, Expr, Function, Interval, Lambda, MatrixSymbol, Subs, symbols
 
 from symlearn import (
+    ClosedSet,
     Convex,
+    ConvexSet,
     Derivation,
     Differentiable,
     Dot,
     ForAll,
     Grad,
+    HypothesisClass,
     Lipschitz,
     Minimises,
     Norm,
+    Projection,
     Result,
     Smooth,
     StronglyConvex,
     lemma,
 )
 
-from .letters import d, m, t
+from .letters import d, m, t, u
 
 f, g = Function("f", real=True), Function("g", real=True)
 L, mu = symbols("L mu", real=True)
@@ -131,5 +135,14 @@ def lemmas_for(w: Any, p: Any, q: Any) -> tuple[Result, ...]:
     )
 
 
-OF_VECTORS = lemmas_for(*(MatrixSymbol(name, m, d) for name in "wpq"))
+C = HypothesisClass("C", like=u)
+
+
+@lemma(Projection(u, C), title="the projection theorem")
+def nearest_member() -> Derivation:
+    """Each step of a projected method needs its projection to exist, which is dear to show."""
+    return Derivation(C.contains(Projection(u, C)), [ConvexSet(C), ClosedSet(C)]).holds()
+
+
+OF_VECTORS = (*lemmas_for(*(MatrixSymbol(name, m, d) for name in "wpq")), nearest_member)
 OF_NUMBERS = lemmas_for(*symbols("w p q", real=True))

@@ -3,15 +3,17 @@
 from functools import lru_cache, partial
 
 from ..kernel import logic
-from ..kernel.binding import bind, open_with
-from ..kernel.build import eq, in_order
+from ..kernel.binding import bind, lam, open_with, transform
+from ..kernel.build import TRUE, eq, in_order
 from ..kernel.definitions import plain
 from ..kernel.polynomials import expand, normal_form
 from ..kernel.recursion import recursion_equations
-from ..kernel.terms import INT, Term
+from ..kernel.terms import INT, Term, node, variable
 from ..kernel.theorem import Theorem
+from ..language.roles import RECURSION, role_of
+from .algebra import whole_subterms
 from .context import Context, is_local
-from .derived_rules import backwards, chain, first, first_of, follows, need, right, then_rewrite
+from .derived_rules import backwards, chain, first, first_of, follows, instantiate, left, need, right, then_rewrite
 from .sums.induction import by_induction
 
 MAX_UNROLLED, MAX_BEYOND = 12, 3
@@ -41,15 +43,75 @@ def _members(formula: Term) -> list[Term]:
     return [part for part in plain(formula).subterms() if part.op == "recursion"]
 
 
+def _unknown_sequences(context: Context, term: Term) -> tuple[dict[Term, Term], Context]:
+    """A new variable for each recursion in the term, and the context in which they are taken."""
+    names, found = {}, map(_sequence, term.subterms(_is_outside_sequences))
+    for sequence in dict.fromkeys(part for part in found if part is not None):
+        name, context = context.fresh(sequence.sort)
+        names[sequence] = variable(name.data[0], name.sort, random=sequence.random)
+    need(names)
+    return names, context
+
+
+def _is_outside_sequences(term: Term) -> bool:
+    return term.op != "recursion" and role_of(term) != RECURSION
+
+
+def _sequence(term: Term) -> Term | None:
+    """A recursion under its name, or the one of which this is a member."""
+    if term.op == "recursion" and not any(part.loose for part in term.args[:3]):
+        return lam(INT, partial(term.with_args, *term.args[:3]), "n")
+    return term if role_of(term) == RECURSION and not term.loose else None
+
+
+def _in_terms_of(names: dict[Term, Term], term: Term) -> Term:
+    def visit(part: Term, *_: object) -> Term | None:
+        if (sequence := _sequence(part)) not in names:
+            return None
+        return node("apply", names[sequence], part.args[3]) if part.op == "recursion" else names[sequence]
+
+    return transform(term, visit)
+
+
+def _restored(names: dict[Term, Term], theorem: Theorem) -> Theorem:
+    need(all(hypothesis.free.isdisjoint(names.values()) for hypothesis in theorem.hypotheses))
+    return instantiate(theorem, {name: sequence for sequence, name in names.items()})
+
+
+def reindexed(context: Context, whole: Term) -> Theorem:
+    """A sum that reads w(t + 1) is shifted, as for any sequence. Writing out the step would hide that it telescopes."""
+    need(any(member.args[3].loose and member.args[3].op == "add" for member in _members(whole)))
+    names, scope = _unknown_sequences(context, whole)
+    shifted = _restored(names, scope.simplify(_in_terms_of(names, whole)))
+    need(left(shifted) == whole != right(shifted))
+    return shifted
+
+
 def by_recursion(context: Context, goal: Term) -> Theorem:
     need(_members(goal))
     return context.holds(goal, 1) or first(
         partial(_from_an_earlier_member, context, goal),
+        partial(_of_any_sequence, context, goal),
         partial(_one_by_one, context, goal),
         partial(by_induction, context, goal, 1),
         partial(_by_invariant, context, goal),
         partial(by_induction, context, goal, 2),
     )
+
+
+def _of_any_sequence(context: Context, goal: Term) -> Theorem:
+    """Without the equations: a lemma applies to a member as to any point, and a fact may say all that is needed."""
+    names, scope = _unknown_sequences(context, goal)
+    known = logic.conjoin(*(fact for fact in context.facts if _in_terms_of(names, fact.conclusion) != fact.conclusion))
+    need(known.conclusion != TRUE or _applies_a_function(goal))
+    said = _in_terms_of(names, known.conclusion)
+    theorem = logic.discharge(scope.assuming(said).prove(_in_terms_of(names, goal), 2), said)
+    return logic.modus_ponens(_restored(names, theorem), known)
+
+
+def _applies_a_function(goal: Term) -> bool:
+    calls = (part for part in whole_subterms(goal) if part.op in ("apply", "gradient", "derivative"))
+    return any(_members(call.args[1]) for call in calls)
 
 
 def _from_an_earlier_member(context: Context, goal: Term) -> Theorem:

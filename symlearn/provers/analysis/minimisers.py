@@ -15,6 +15,7 @@ from ...theories import minimisers
 from ...theories.calculus import extreme_values
 from ...theories.functions import HALF
 from ..algebra import opaque, operators, whole_subterms
+from ..citing.instances import discharged, find
 from ..citing.names import same
 from ..context import Context
 from ..derived_rules import attempt, first, first_of, follows, forwards, need
@@ -69,6 +70,8 @@ def prove_attained(context: Context, goal: Term, depth: int) -> Theorem:
 
     def through(extremum: Term) -> Theorem:
         optimiser = node(_OPTIMISER[extremum.op], *extremum.args)
+        if goal == domain(optimiser) and (known := attempt(_by_a_lemma, context, goal, optimiser)):
+            return known
         somewhere = _attained(context, extremum, optimiser, depth)
         attains = logic.assume(minimisers.attains(extremum, x))
         if goal == domain(optimiser):
@@ -78,6 +81,12 @@ def prove_attained(context: Context, goal: Term, depth: int) -> Theorem:
         return logic.choose(somewhere, x, logic.modus_ponens(logic.witness(goal, x), holds))
 
     return first_of(through, dict.fromkeys(_problems(scope, body, x)))
+
+
+def _by_a_lemma(context: Context, goal: Term, optimiser: Term) -> Theorem:
+    """A lemma about an argmin shows, by the way, that it has a value."""
+    found = find(context, [plain(optimiser)], [], 2, concluding="exists")
+    return first_of(lambda lemma: discharged(forwards(same(lemma.claim, goal), lemma.assumed), [lemma]), found)
 
 
 def prove_bounded(context: Context, goal: Term) -> Theorem:
