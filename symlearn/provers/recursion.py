@@ -118,7 +118,7 @@ def _from_an_earlier_member(context: Context, goal: Term) -> Theorem:
     """Write w(n) with w(n − 1), if the goal has that or one shortly before it."""
     normal = context.simplify(goal)
     for _ in range(MAX_BEYOND):
-        members = [member for member in _members(right(normal)) if not member.loose]
+        members = [part for part in right(normal).subterms() if part.op == "recursion" and not part.loose]
         later = [a for a in members if any(_is_shortly_after(a, b) for b in members)]
         if not later:
             break

@@ -72,6 +72,7 @@ def prove_attained(context: Context, goal: Term, depth: int) -> Theorem:
         optimiser = node(_OPTIMISER[extremum.op], *extremum.args)
         if goal == domain(optimiser) and (known := attempt(_by_a_lemma, context, goal, optimiser)):
             return known
+        need(depth)
         somewhere = _attained(context, extremum, optimiser, depth)
         attains = logic.assume(minimisers.attains(extremum, x))
         if goal == domain(optimiser):
@@ -85,7 +86,7 @@ def prove_attained(context: Context, goal: Term, depth: int) -> Theorem:
 
 def _by_a_lemma(context: Context, goal: Term, optimiser: Term) -> Theorem:
     """A lemma about an argmin shows, by the way, that it has a value."""
-    found = find(context, [plain(optimiser)], [], 2, concluding="exists")
+    found = find(context, [optimiser], [], 2, concluding="exists")
     return first_of(lambda lemma: discharged(forwards(same(lemma.claim, goal), lemma.assumed), [lemma]), found)
 
 

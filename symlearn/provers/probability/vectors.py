@@ -1,10 +1,9 @@
-"""The inner product of two random vectors: that its mean exists, and its mean when one of them is known."""
+"""Random vectors: that the mean of an inner product exists, and what it is when one of its sides is known."""
 
 from collections.abc import Iterator
 
 from ...kernel import arithmetic, logic
 from ...kernel.build import ONE, expect, integrable, magnitude
-from ...kernel.polynomials import normal_form
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ...theories import matrices
@@ -55,7 +54,7 @@ def integrable_inner_product(context: Context, term: Term) -> Theorem:
 
 def integrable_vector(context: Context, term: Term) -> Theorem:
     """‖p‖ ≤ 1 + ‖p‖²."""
-    need(term.sort.shape and term.op in ("var", "apply") and any(_squared_lengths(context, term)))
+    need(term.sort.shape and term.op in ("var", "apply", "recursion") and any(_squared_lengths(context, term)))
     bound = 1 + _inner(term, term)
     return _dominated(
         context, term, bound, context.prove(magnitude(term) <= magnitude(bound), 1), context.prove(integrable(bound))
@@ -99,11 +98,11 @@ def _from_a_distance(context: Context, term: Term, p: Term, fact: Theorem) -> Th
     (square,) = fact.conclusion.args
     moved = square.args[0].args[0]
     need(moved.sort == p.sort)
-    shift = normal_form(moved - p)
+    shift = context.normal(moved - p)
     need(not shift.random)
-    same = chain(context.simplify(square), logic.symmetric(context.simplify(_inner(moved, moved))))
+    same = chain(context.simplify(square), logic.symmetric(context.simplify(_inner(p + shift, p + shift))))
     squares = [forwards(under(context, fact.conclusion, same), fact), context.prove(integrable(_inner(shift, shift)))]
-    return _below_squares(context, term, squares, p, moved + shift)
+    return _below_squares(context, term, squares, p, p + 2 * shift)
 
 
 def _taken_out(context: Context, p: Term, q: Term, given: Term) -> Theorem:
