@@ -1,5 +1,6 @@
 """What convexity and smoothness say of a function's values and slopes, for a function of a vector or of a number."""
 
+from functools import partial
 from typing import Any
 
 from sympy import Basic, Derivative, Eq, Expr, Function, Interval, Lambda, MatrixSymbol, Subs, symbols
@@ -39,19 +40,38 @@ def starts_level_or_down(curve: Expr) -> Any:
 def ends_no_higher(curve: Expr) -> Any:
     """A curve that nowhere rises is no higher at 1 than at 0."""
     given = [Differentiable(g(t), t), ForAll(Derivative(g(t), t) <= 0, (t, Interval.open(0, 1)))]
-    return Derivation(g(1), given).le(g(0)).at(g=Lambda(t, curve))
+    return Derivation(g(1), given).le(g(0), why="the mean value theorem").at(g=Lambda(t, curve))
+
+
+def slope_of(w: Any, at: Expr) -> Expr:
+    return Grad(f(w), w, at=at) if w.is_Matrix else Subs(Derivative(f(w), w), w, at)
+
+
+def dot(a: Expr, b: Expr) -> Expr:
+    return Dot(a, b) if a.is_Matrix else a * b
+
+
+def size(a: Expr) -> Expr:
+    return Norm(a) if a.is_Matrix else abs(a)
+
+
+def below_a_parabola(w: Any, p: Any, q: Any) -> Derivation:
+    """The descent lemma, which the course proves too: along the segment, f less the parabola never rises."""
+    smooth, linear, square = Smooth(f(w), w, L), dot(slope_of(w, p), q - p), size(q - p) ** 2
+    gap = f(p + t * (q - p)) - t * linear - L * t**2 / 2 * square
+    change = slope_of(w, p + t * (q - p)) - slope_of(w, p)
+    falls = (
+        Derivation(Derivative(gap, t), [smooth, t > 0])
+        .eq(dot(change, q - p) - L * t * square, why="the chain rule")
+        .le(size(change) * size(q - p) - L * t * square, why="Cauchy–Schwarz")
+        .le(0, why="the gradient is $L$-Lipschitz")
+    )
+    why = "that function of $t$ is no higher at 1 than at 0"
+    return Derivation(f(q), smooth).le(f(p) + linear + L / 2 * square, why=why, using=[ends_no_higher(gap), falls])
 
 
 def lemmas_for(w: Any, p: Any, q: Any) -> tuple[Result, ...]:
-    def slope(at: Expr) -> Expr:
-        return Grad(f(w), w, at=at) if w.is_Matrix else Subs(Derivative(f(w), w), w, at)
-
-    def dot(a: Expr, b: Expr) -> Expr:
-        return Dot(a, b) if w.is_Matrix else a * b
-
-    def size(a: Expr) -> Expr:
-        return Norm(a) if w.is_Matrix else abs(a)
-
+    slope = partial(slope_of, w)
     tangent, along, square = f(p) + dot(slope(p), q - p), f(p + t * (q - p)), size(q - p) ** 2
     change = slope(q) - slope(p)
 
@@ -72,12 +92,7 @@ def lemmas_for(w: Any, p: Any, q: Any) -> tuple[Result, ...]:
 
     @lemma(slope(p), f(q), title="the descent lemma")
     def descent_lemma() -> Derivation:
-        smooth = Smooth(f(w), w, L)
-        turns = Derivation(dot(change, q - p), smooth).le(size(change) * size(q - p)).le(L * square)
-        curve = along - t * dot(slope(p), q - p) - L * t**2 * square / 2
-        falls = Derivation(Derivative(curve, t), [smooth, t > 0]).le(0, using=turns.at(p=p, q=p + t * (q - p)))
-        throughout = Derivation(ForAll(Derivative(curve, t) <= 0, (t, Interval.open(0, 1))), smooth).holds(using=falls)
-        return Derivation(f(q), smooth).le(tangent + L * square / 2, using=[ends_no_higher(curve), throughout])
+        return below_a_parabola(w, p, q)
 
     def monotone(convex: Basic, gap: Expr, tangents: Result) -> Derivation:
         both = [tangents.at(p=p, q=q), tangents.at(p=q, q=p)]
@@ -105,6 +120,22 @@ def lemmas_for(w: Any, p: Any, q: Any) -> tuple[Result, ...]:
         step, given = p - slope(p) / L, [Smooth(f(w), w, L), L > 0, Minimises(q, f(w), w)]
         return Derivation(f(q), given).le(f(step)).le(f(p) - size(slope(p)) ** 2 / (2 * L))
 
+    @lemma(slope(p), slope(q), title="co-coercivity")
+    def cocoercive() -> list[Derivation]:
+        given, between = [Smooth(f(w), w, L), Convex(f(w), w), L > 0], q - change / L
+        gap = size(change) ** 2 / (2 * L)
+        above = (
+            Derivation(f(p) + dot(slope(p), between - p), given)
+            .le(f(between), using=first_order_condition.at(p=p, q=between))
+            .le(
+                f(q) + dot(slope(q), between - q) + L / 2 * size(between - q) ** 2,
+                using=descent_lemma.at(p=q, q=between),
+            )
+        )
+        lifted = Derivation(tangent + gap, given).le(f(q), using=above.at(p=p, q=q))
+        both = [lifted.at(p=p, q=q), lifted.at(p=q, q=p)]
+        return [lifted, Derivation(dot(change, q - p), given).ge(2 * gap, using=both)]
+
     @lemma(slope(p), title="Fermat's theorem")
     def level_at_a_minimum() -> Derivation:
         given = [Minimises(p, f(w), w), *differentiable(p)]
@@ -128,6 +159,7 @@ def lemmas_for(w: Any, p: Any, q: Any) -> tuple[Result, ...]:
         *(
             gap_below_the_slope,
             gap_above_the_slope,
+            cocoercive,
             level_at_a_minimum,
             least_where_level,
             slope_below_the_lipschitz_constant,

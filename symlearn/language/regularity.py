@@ -89,7 +89,7 @@ def _for_all_pairs(claim: Expression, f: Expression, *among: Expression) -> Expr
     return ForAll(ForAll(claim, (y, *among)), (x, *among))
 
 
-@standard(words="#C is convex")
+@standard(words="#C is a convex set")
 def convex_set(C: Expression) -> Expression:
     x, y = _points(C)
     return _for_all_pairs(_for_all_weights(C(_T * x + (1 - _T) * y)), C, C)
