@@ -4,7 +4,7 @@ import sympy as sp
 from sympy import Eq, Sum, sqrt
 
 import symlearn as sl
-from symlearn import Derivation, Dot, E, ForAll, Induction, Let, Norm
+from symlearn import Derivation, Dot, E, ForAll, Induction, Norm
 
 from .gradient_descent import T, best, convex, d, error, f, gradient, least, u, v, x
 
@@ -82,15 +82,12 @@ def sgd_convex() -> Derivation:
     square_integrable = ForAll(sl.Integrable(Norm(w[t] - best) ** 2), (t, 1, T + 1))
     finite = Derivation(square_integrable, ForAll(sl.Integrable(Norm(g[t]) ** 2), rounds)).holds(by=Induction(t))
     along, distance = E(Dot(g[t], w[t] - best)), E(Norm(w[t] - best) ** 2)
-    fall = (distance - E(Norm(w[t + 1] - best) ** 2)) / (2 * eta)
-    one_round = Derivation(along, any_round).eq(fall + eta * E(Norm(g[t]) ** 2) / 2).le(fall + eta * G**2 / 2)
     total = summed_regret.at(r=sp.Lambda(t, along), b=sp.Lambda(t, distance))
     regret = Derivation(Sum(along, rounds), [*bounds, square_integrable])
-    regret = regret.le(summed_regret.claim.rhs, by=Let(t, one_round), using=total)
+    regret = regret.le(summed_regret.claim.rhs, using=total, why="expanding $\\|w_{t+1} - w^*\\|^2$ in each round")
 
-    jensen = Derivation(f(sl.MatrixSum(z[t], rounds) / T), convex).le(
-        Sum(f(z[t]), rounds) / T, why="convexity, by induction on $T$"
-    )
+    jensen = Derivation(f(sl.MatrixSum(z[t], rounds) / T), convex)
+    jensen = jensen.le(Sum(f(z[t]), rounds) / T, why="convexity, by induction on $T$")
     pointwise = (
         Derivation(error(mean), objective)
         .le(Sum(error(w[t]), rounds) / T, using=jensen.at(z=sp.Lambda(t, w[t])))

@@ -1,6 +1,6 @@
 """Gradient descent beside its bounds.
 
-On a quadratic with curvatures between μ and L, the bound for convex functions is the better one at first, and the
+On a quadratic with curvatures between μ and L, the bound for convex functions is the better one for long, and the
 geometric bound for strongly convex ones takes over in the end. The step 1/L descends, and 3/L does not.
 """
 
