@@ -133,7 +133,7 @@ def test_a_partial_derivative_does_not_capture_what_is_put_in_later():
 def test_a_verdict_names_the_gradient_that_may_have_no_value():
     inquiry = Inquiry(Translator().statement(Norm(gradient(u)) + Norm(v) >= 0))
     inquiry.prove(1)
-    assert "that ∇_u f(u) has a value" in inquiry.decision().reason
+    assert "that ∇f(u) has a value" in inquiry.decision().reason
 
 
 @pytest.mark.parametrize(
