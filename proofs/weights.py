@@ -6,8 +6,9 @@ from sympy import Eq, Lambda, Product, Sum, exp, log, sqrt
 import symlearn as sl
 from symlearn import Derivation, ForAll, Indicator, Induction
 
+from .gradient_descent import T
 from .lemmas.weights import weighted_hoeffding
-from .online import T, any_round, eta, rounds, t
+from .online import any_round, eta, rounds, t
 
 (N, m), (i, j, k) = sp.symbols("N m", integer=True, positive=True), sp.symbols("i j k", integer=True)
 w, y, v = (sp.IndexedBase(name, real=True) for name in "wyv")

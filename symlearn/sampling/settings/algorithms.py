@@ -188,20 +188,18 @@ def _iterates(equation: _Equation, equations: Collection[_Equation]) -> Term | N
     first, sort = normal_form(ranges[t][0] + shift - 1), apply(name, later).sort
     starts = (other for other in equations if other.name == name and other.places == [first, *other.ranges])
     start = next((_function(list(other.ranges), other.value) for other in starts), helper(name, "start", sort))
-    if across and sort.parts[1].scalar:
-        low, high = ranges[across[0]]
-        column = matrix_sort(normal_form(high - low + 1), 1)
-
-        def packed(member: Term) -> Term:
-            return node("matrix", lam(INT, lambda i: lam(INT, lambda _: apply(member, i + low))), data=column)
-
-        def unpacked(state: Term) -> Term:
-            return lam(INT, lambda i: node("entry", state, i - low, ZERO), "i")
-
-    elif not across:
-        packed = unpacked = lambda member: member  # noqa: E731
-    else:
+    if across and not sort.parts[1].scalar:
         return None
+    low, high = ranges[across[0]] if across else (ZERO, ZERO)
+    column = matrix_sort(normal_form(high - low + 1), 1)
+
+    def packed(member: Term) -> Term:
+        if not across:
+            return member
+        return node("matrix", lam(INT, lambda i: lam(INT, lambda _: apply(member, i + low))), data=column)
+
+    def unpacked(state: Term) -> Term:
+        return lam(INT, lambda i: node("entry", state, i - low, ZERO), "i") if across else state
 
     def following(before: Term, state: Term) -> Term:
         changes = {t: before + 1 - shift, name: lam(INT, lambda _: unpacked(state))}
