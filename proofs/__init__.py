@@ -7,17 +7,20 @@ from . import (
     distributions,
     estimators,
     generalization,
+    gradient_descent,
     information,
     least_squares,
     linear_model,
     losses,
     martingales,
+    online,
     penalties,
     probability,
     risk,
     second_moments,
     stability,
     surrogates,
+    weights,
 )
 from .lemmas import LEMMAS as LEMMAS
 from .lemmas import defined_in
@@ -32,6 +35,7 @@ CHAPTERS = {
     "Generalization": defined_in(generalization),
     "Distributions and concentration": defined_in(distributions, martingales, bounded_differences),
     "Information, stability and surrogates": defined_in(information, stability, surrogates),
+    "Optimisation and online learning": defined_in(gradient_descent, online, weights),
     "Linear models": defined_in(estimators, penalties, second_moments),
 }
 THEOREMS = tuple(result for chapter in CHAPTERS.values() for result in chapter)

@@ -177,3 +177,25 @@ def mcdiarmid_without_independence() -> Verdict:
     """
     f, Z = sp.Function("f", real=True), sl.RandomSequence("Z")
     return sl.check(P(f(Z[1:n]) - E(f(Z[1:n])) >= eps) <= exp(-2 * eps**2 / n), given=sl.BoundedDifferences(f, 1, n))
+
+
+@slip("The perceptron bound without its squares")
+def perceptron_without_squares() -> Verdict:
+    r"""Each mistake adds $\gamma$ to the weights along $u$, and at most $R^2$ to their squared length.
+
+    So the length grows as the root of the number of mistakes, and the bound is the square of $R/\gamma$. Two orthogonal
+    unit vectors are both misclassified, though their margin can be more than $1/2$.
+    """
+    radius, gamma = sp.Symbol("R", real=True), sp.Symbol("gamma", positive=True)
+    theorem = sl.catalogue["perceptron"]
+    return sl.check(theorem.claim.lhs <= radius / gamma, given=theorem.given)
+
+
+@slip("Gradient descent with too long a step")
+def overshooting_step() -> Verdict:
+    """A step of up to $2/L$ lowers an $L$-smooth function.
+
+    On the parabola of curvature $L$, the step $3/L$ lands twice as far from the minimum on its other side.
+    """
+    f, w, curvature = sp.Function("f", real=True), sp.MatrixSymbol("w", d, 1), sp.Symbol("L", positive=True)
+    return sl.check(f(w - 3 / curvature * sl.Grad(f(w), w)) <= f(w), given=[sl.Smooth(f(w), w, curvature)])

@@ -65,6 +65,7 @@ DEMOS = {
         Demo("metres-and-inches", ("collinear-features", "ols-all-minimisers", "linear-model-risk")),
         Demo("optimism", ("finite-class-generalization", "empirical-risk-unbiased", "test-set-bound")),
         Demo("beyond-sums", ("mcdiarmid", "azuma-hoeffding", "multiplicative-chernoff")),
+        Demo("descent-rates", ("gradient-descent-strongly-convex", "gradient-descent-convex")),
         Demo("shrinkage", ("ridge-bias-variance", "soft-threshold")),
         Demo("divergence", ("donsker-varadhan", "gibbs-pinsker")),
     )

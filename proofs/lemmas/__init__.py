@@ -18,6 +18,7 @@ from . import (
     sequences,
     spectra,
     unions,
+    weights,
 )
 
 
@@ -28,5 +29,5 @@ def defined_in(*modules: ModuleType) -> tuple[Result, ...]:
 
 
 LEMMAS = defined_in(cauchy_schwarz, norms, moments, order, unions, exponentials, binomials, spectra)
-LEMMAS += defined_in(maxima, hoelder, information, sequences)
+LEMMAS += defined_in(maxima, hoelder, information, sequences, weights)
 LEMMAS += convexity.OF_VECTORS + convexity.OF_NUMBERS

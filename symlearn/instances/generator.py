@@ -12,6 +12,7 @@ from ..kernel.build import in_order
 from ..kernel.terms import INT, Term
 from .classes import is_class
 from .constructions import Definition, extended, optional, required
+from .curvature import convex_sequences
 from .draws import Style
 from .equations import Equations
 from .forms import regular_forms
@@ -38,6 +39,7 @@ class Generator:
         free = (name for name in survey.shaped if name not in self.required or is_class(name))
         free = (name for name in free if name not in sets_in(survey))
         self._shapes = {name: forms for name in free if survey.is_free(name) and (forms := regular_forms(survey, name))}
+        self._shapes |= {name: forms for name, forms in convex_sequences(survey).items() if forms}
         self._unrolled = [found for fact in survey.facts if exact and (found := unrolled(fact, survey.facts))]
         self._count = 0
 

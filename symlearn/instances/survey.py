@@ -75,6 +75,8 @@ class Survey:
         formula = fact.formula
         if formula.op not in (*ORDERS, "ne", "not", "or", "implies") or fact.binders > 1:
             return
+        if not formula.random and any(part.op == "recursion" and part.random for part in formula.subterms()):
+            return  # to test one draw would take a mean over all the draws
         shifts = terms_read(formula)
         targets = [call for call, shift in shifts.items() if shift == max(shifts.values())]
         if not fact.binders and formula.random:

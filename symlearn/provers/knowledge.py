@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ..kernel import logic
-from ..kernel.binding import open_with
+from ..kernel.binding import apply, open_with
 from ..kernel.build import in_order, range_of
 from ..kernel.definitions import plain
 from ..kernel.polynomials import normal_form
-from ..kernel.terms import INT, REAL, Term
+from ..kernel.terms import BOOL, INT, REAL, Term
 from ..kernel.theorem import Theorem
 from .algebra import CONNECTIVES, is_comparison, operators, solve_linear, whole_subterms
 from .context import Context
@@ -99,12 +99,16 @@ def _values_for(context: Context, claim: Term, terms: list[Term]) -> Iterator[Te
     elif not reads or (x.sort.shape and all(read.loose for read in reads)):
         names = in_order(frozenset().union(*(term.free for term in terms)))
         yield from (name for name in names if name.sort == function.data)
+    elif x.sort != INT and len(reads) == 1 and reads[0].sort == BOOL and concludes(claim, "le", "lt", "ge", "gt"):
+        # As in a bound on a set's diameter, only membership says where it applies.
+        members = (fact.conclusion.args for fact in context.facts_of(reads[0].op))
+        yield from (point for among, point in members if among == reads[0].args[0] and point in terms)
 
 
 def _alike(pattern: Term, term: Term, x: Term) -> bool:
     while pattern.op == term.op == "apply":
         pattern, term = pattern.args[0], term.args[0]
-    return pattern in (term, x)
+    return pattern in (term, plain(term), x)
 
 
 def _solving(x: Term, pattern: Term, term: Term) -> Iterator[Term]:
@@ -182,6 +186,7 @@ def facts_about(context: Context, op: str, term: Term) -> Iterator[Theorem]:
 def arithmetic_instances(context: Context, general: Iterable[Theorem], atom: Term) -> list[Theorem]:
     """The instances of general facts that mention an atom, in normal form."""
     terms = [part for part in atom.subterms() if not part.loose] if atom.op in _MEANS else whole_subterms(atom)
+    terms += [part for slope in terms if slope.op == "gradient" for part in whole_subterms(apply(*slope.args))]
 
     usable = [f for f in general if concludes(f.conclusion, *_ARITHMETIC) and not f.conclusion.args[0].data.parts]
     if atom.op == "apply" and atom.args[0].random and atom.args[1].sort == INT:

@@ -174,7 +174,7 @@ def _existence(context: Context, goal: Term, depth: int) -> Theorem:
     """A deep search for a witness is long, so a lemma that says just this comes first."""
     stated = attempt(some_function, context, goal) if depth else None
     stated = stated or (attempt(concluded, context, goal, depth, as_stated=True) if depth > 1 else None)
-    if found := stated or (attempt(prove_attained, context, goal, depth) if depth else None):
+    if found := stated or attempt(prove_attained, context, goal, depth):
         return found
     return first(partial(prove_exists, context, goal, depth), *[partial(prove_bounded, context, goal)] * (depth > 1))
 

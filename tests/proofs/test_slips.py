@@ -21,6 +21,8 @@ TOLD = {
     "arbitrary-comparator": ["N = 2", "h = ", "when (X_S[1], Y_S[1]) = "],
     "sure-generalization": ["δ = ", "when (X_S[1], Y_S[1]) = "],
     "linear-is-not-everything": ["(X, Y) is"],
+    "perceptron-without-squares": ["T = 2; d = 2", "(1, 0)", "(0, 1)"],
+    "overshooting-step": ["f(x) = ⟨x, x⟩/2"],
 }
 
 

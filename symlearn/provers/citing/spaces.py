@@ -23,11 +23,13 @@ def at_sorts_of(lemma: "Lemma", names: frozenset[Term], goal: Term = TRUE) -> li
     if lemma.assumes is not None:  # a hypothesis, whose spaces are those of the goal
         return [lemma]
     ours = [name for name in lemma.statement.variables if any(spaces_in(name.sort))]
+    if lemma.local and not lemma.fixed and names.issuperset(ours):  # it is written in the goal's own letters
+        return [lemma]
     votes: dict[Sort, Counter[Sort]] = {}
     for name in ours:
         for other in [lemma.fixed[name]] if name in lemma.fixed else in_order(names):
             for space, sort in _unified(name.sort, other.sort) or ():
-                weight = 100 if name in lemma.fixed else 1 + name.sort.weight
+                weight = 100 if name in lemma.fixed or name == other else 1 + name.sort.weight
                 votes.setdefault(space, Counter())[sort] += weight * (1 + (name.random == other.random))
     for pattern, given in product(_conditioned_on(lemma.statement.claim), _conditioned_on(goal)):
         for space, sort in _unified(pattern, given) or ():

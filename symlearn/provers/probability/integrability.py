@@ -31,6 +31,7 @@ from .exchange import exchanged, knows_laws
 from .freezing import integrable_by_freezing
 from .integrands import absorbed, as_outer_product, independent_factors, merged, under
 from .projections import square_of_mean
+from .vectors import integrable_inner_product, integrable_vector
 
 
 def prove_integrable(context: Context, goal: Term) -> Theorem:
@@ -283,6 +284,8 @@ _METHODS = (
     integrable_by_law,
     _piecewise,
     _product_of_squares,
+    integrable_inner_product,
+    integrable_vector,
     _between_known,
     _below_known,
     integrable_by_freezing,

@@ -74,6 +74,8 @@ def evident_sign(context: Context, term: Term) -> Theorem:
     mean = as_mean(plain(written))
     if written.op == "trace" and written.args[0].op == "matmul" and len(written.args[0].args) == 2:
         sign = logic.conjunct(matrices.sum_of_squares(written.args[0].args[1]), 0)
+    elif written.op == "pow" and written.args[0].op == "norm" and written == written.args[0] ** 2:
+        sign = logic.conjunct(matrices.sum_of_squares(written.args[0].args[0]), 0)
     else:
         need(mean.op in ("sum", "expect") and context.normal(mean).op != mean.op)
         functional = Functional.of(context, mean)

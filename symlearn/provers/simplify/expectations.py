@@ -21,6 +21,7 @@ from ..probability.independence import members_read
 from ..probability.integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
 from ..probability.moments import stated_moment
 from ..probability.projections import pulled_out
+from ..probability.vectors import known_vector, mean_by_tower
 from .separation import separated
 
 _OF_SCALARS = ("add", "mul", "pow", "exp", "log", "le", "lt", "eq", "not", *PIECEWISE)
@@ -230,6 +231,7 @@ _PLAIN = (
     _of_sums,
     _common_factor,
     _tower,
+    mean_by_tower,
     _stated_given,
     _factorise,
     mean_by_law,
@@ -238,5 +240,14 @@ _PLAIN = (
     _second_moment,
     _same_or_different,
 )
-_CONDITIONAL = (_known_factors, _of_sum, coarser, _irrelevant, _stated_given_more, _known_or_not, without_unread)
+_CONDITIONAL = (
+    _known_factors,
+    known_vector,
+    _of_sum,
+    coarser,
+    _irrelevant,
+    _stated_given_more,
+    _known_or_not,
+    without_unread,
+)
 BINDERS = {"expect": _mean, "cond": _mean}

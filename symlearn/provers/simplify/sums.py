@@ -10,6 +10,7 @@ from ...theories import functions, sums
 from ..algebra import gap, mentions, monomials, opaque, solve_linear, whole_subterms
 from ..context import Context
 from ..derived_rules import attempt, chain, first_of, follows, left, need, reflexive, right, then_rewrite
+from ..recursion import reindexed
 from ..sums.ranges import peel, termwise
 from .separation import separated
 
@@ -20,7 +21,7 @@ def _finite(context: Context, term: Term) -> Theorem:
     function, low, high = term.args
     ends = logic.rewrite(term, logic.rewrite(function), context.simplify(low), context.simplify(high))
     term = right(ends)
-    if step := attempt(_shorten, context, term):
+    if step := attempt(_shorten, context, term) or attempt(reindexed, context, term):
         return chain(ends, step, context.simplify(right(step)))
     inside = termwise(context, term, lambda inner, body, i: separated(inner, body, mentions(i)))
     return chain(ends, inside, (_sum if term.op == "sum" else _product)(context, right(inside)))

@@ -70,6 +70,8 @@ def _is_scaled(box: Box) -> bool:
 
 
 def _derivative(p: Printer, term: Term) -> Box:
+    if term.op == "gradient" and itself(term.args[0]).op in ("var", "apply"):
+        return row(Glyph("∇"), p(apply(*term.args)), level=Level.FACTOR)
     inner, bound, body = _differentiated(p, term)
     name = inner(bound)
     operator = subscript(Glyph("∇"), name) if term.op == "gradient" else quotient(p, _D, row(_D, name))

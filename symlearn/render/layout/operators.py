@@ -2,7 +2,7 @@
 
 from ...kernel.binding import apply
 from ...kernel.build import ONE, flattened
-from ...kernel.terms import BOOL, INT, Term
+from ...kernel.terms import BOOL, INT, Sort, Term
 from ..boxes import (
     GIVEN,
     Box,
@@ -60,7 +60,14 @@ def _apply(p: Printer, term: Term) -> Box:
     box, sort = _head(p, head), head.sort
     while head.op == "var" and given and all(part == INT for part in sort.parts[0].parts or sort.parts[:1]):
         box, sort = sequence_member(p, box, listed(*arguments(p.small, given.pop(0)))), sort.parts[1]
+    if head.op == "var" and given and given[0].sort == INT and _is_on_points(sort.parts[1]):
+        box = sequence_member(p, box, p.small(given.pop(0)))  # one of a sequence of functions
     return predicted(p, box, given) if head.op == "var" and is_hypothesis(head) else applied(p, box, given)
+
+
+def _is_on_points(sort: Sort) -> bool:
+    """Whether it is that of a real function of a vector, or of a point of a space."""
+    return sort.kind == "function" and sort.parts[0].kind in ("matrix", "space") and sort.parts[1].scalar
 
 
 def sequence_member(p: Printer, sequence: Box, index: Box) -> Box:

@@ -220,6 +220,8 @@ class Builder(Converter):
         """Take a number to the edge of an inequality that chance is slow to meet, such as a bound on a moment."""
         names = [name for name in names if not name.random and name.sort in (REAL, function_sort(INT, REAL))]
         due = _stage(hypothesis) or self._failures[hypothesis] >= 3 or not hypothesis.free.isdisjoint(self._lengths)
+        if any(part.op == "recursion" for part in hypothesis.subterms()):  # each value tried costs a whole run
+            names = [name for name in names if name.sort == REAL]
         if (hypothesis.random and not self.laws) or not (names and due):
             return None
         name = draws.pick(self.rng, names)

@@ -12,6 +12,7 @@ from ...kernel.definitions import bare
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, Term, node, num, variable
 from ..formulas import RELATIONS, both_ways, conjuncts, guarded, opened, ordered, pieces
+from .algorithms import a_ball, one_sequence
 
 FAR = 500  # draws, at which a limit is looked at
 
@@ -61,6 +62,11 @@ class Case:
         calls = [part for part in self.written.subterms() if part.op == "apply" and part.args[0] in named]
         originals = {unnamed(part): part for part in (*calls, *reversed(named)) if not part.loose}
         return transform(term, lambda part, *_: originals.get(part))
+
+    def at(self, values: dict[Term, Term], given: Collection[Term]) -> "Case":
+        """With formulas for some variables, under these hypotheses."""
+        claim, guard, *others = (substitute(part, values) for part in (self.claim, self.guard, *given))
+        return replace(self, claim=claim, given=tuple(others), guard=guard)
 
     def witness(self, function: Term) -> Term:
         """The lambda's body at a new variable."""
@@ -122,6 +128,8 @@ def _simplified(case: Case, fixed: Collection[str]) -> Case:
     given = tuple(dict.fromkeys(part for whole in case.given for part in pieces(whole) if part != TRUE))
     case = replace(case, given=given)
     fixed = {*fixed, *(str(name) for whole in given for name in _lawful(whole))}
+    if built := a_ball(case.stated, given, fixed) or one_sequence(given, fixed):
+        return _simplified(case.at(*built), fixed)
     for hypothesis in given:
         rest = tuple(part for part in given if part != hypothesis)
         if (pointwise := _pointwise(hypothesis)) is not None:
@@ -130,9 +138,7 @@ def _simplified(case: Case, fixed: Collection[str]) -> Case:
             return _simplified(replace(case, given=(*rest, case.witness(hypothesis.args[0]))), fixed)
         guessed = _by_entries(hypothesis, fixed) or _by_steps(hypothesis, given, fixed)
         if guessed or (defined := _definition(hypothesis, fixed)):
-            kept = (case.claim, case.guard, *(given if guessed else rest))
-            claim, guard, *others = (substitute(part, guessed or defined) for part in kept)
-            return _simplified(replace(case, claim=claim, given=tuple(others), guard=guard), fixed)
+            return _simplified(case.at(guessed or defined, given if guessed else rest), fixed)
     return case
 
 
