@@ -7,12 +7,14 @@ from . import (
     distributions,
     estimators,
     generalization,
+    gradient_descent,
     information,
     least_squares,
     linear_model,
     losses,
     martingales,
     occam,
+    online,
     penalties,
     probability,
     risk,
@@ -20,6 +22,7 @@ from . import (
     stability,
     surrogates,
     vc_dimension,
+    weights,
 )
 from .lemmas import LEMMAS as LEMMAS
 from .lemmas import defined_in
@@ -35,6 +38,7 @@ CHAPTERS = {
     "Distributions and concentration": defined_in(distributions, martingales, bounded_differences),
     "Uniform convergence": defined_in(vc_dimension, occam),
     "Information, stability and surrogates": defined_in(information, stability, surrogates),
+    "Optimisation and online learning": defined_in(gradient_descent, online, weights),
     "Linear models": defined_in(estimators, penalties, second_moments),
 }
 THEOREMS = tuple(result for chapter in CHAPTERS.values() for result in chapter)

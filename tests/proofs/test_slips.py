@@ -22,6 +22,8 @@ TOLD = {
     "sure-generalization": ["δ = ", "when (X_S[1], Y_S[1]) = "],
     "sauer-for-few-points": ["d = ", "m = ", "H = {"],
     "linear-is-not-everything": ["(X, Y) is"],
+    "perceptron-without-squares": ["T = 2; d = 2", "(1, 0)", "(0, 1)"],
+    "overshooting-step": ["f(x) = ⟨x, x⟩/2"],
 }
 
 
