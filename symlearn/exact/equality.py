@@ -28,9 +28,12 @@ class Generic(Matrix):
 
     def meet(self, other: Value) -> bool:
         """Note a value that it is said to differ from. That must be one fixed value, to be tried in its turn."""
-        moves = isinstance(other, Matrix) and any(type(entry) is not fmpq for entry in other.entries)
-        if moves or (type(other) is Closure and (other.term.loose or other.term.random or not other.is_total())):
-            self()
+        if type(other) is Closure:
+            fixed = not other.term.loose and not other.term.random and other.is_total()
+        else:
+            fixed = type(other) is Matrix and all(type(entry) is fmpq for entry in other.entries)
+        if not fixed:
+            raise Undecided("a quantifier ranges over infinitely many values")
         self.met.append(other)
         return False
 

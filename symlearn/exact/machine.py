@@ -106,6 +106,12 @@ class Closure:
         return self.supplied or self.has_no_gap()
 
 
+def _as_supplied(value: Value) -> Value:
+    if type(value) is tuple:
+        return tuple(map(_as_supplied, value))
+    return replace(value, supplied=True) if type(value) is Closure and not value.supplied else value
+
+
 class Machine:
     """Evaluates terms at an instance. It raises Undefined or Undecided, and whatever it returns is certain."""
 
@@ -159,10 +165,9 @@ class Machine:
     def supplied(self, term: Term, bindings: Bindings, outcome: Outcome) -> Value:
         """Evaluate part of the instance. A gap there is no fault of the claim."""
         try:
-            found = self.value(term, bindings, outcome)
+            return _as_supplied(self.value(term, bindings, outcome))
         except Undefined:
             raise Undecided("the instance itself has no value here") from None
-        return replace(found, supplied=True) if type(found) is Closure and not found.supplied else found
 
     def variable(self, name: Term, outcome: Outcome) -> Value:
         if name in self.values:

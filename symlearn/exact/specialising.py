@@ -11,7 +11,7 @@ from ..kernel.definedness import defined
 from ..kernel.definitions import definition
 from ..kernel.errors import SortError
 from ..kernel.terms import INT, OPERATORS, Term, num
-from .machine import Machine
+from .machine import Machine, loosened, with_names
 from .probability import joint
 from .ranges import range_of
 from .reals import fraction
@@ -68,8 +68,9 @@ def _worked_out(machine: Machine, formula: Term) -> Term:
 
 def _over_the_law(machine: Machine, term: Term) -> Term:
     """An operator of probability whose argument may mention bound variables, as a sum or a conjunction."""
-    if (meaning := definition(term)) is not None:
-        return meaning
+    whole, names = with_names(term)
+    if (meaning := definition(whole)) is not None:
+        return loosened(meaning, names)
     if term.op not in ("expect", "almost_surely", "integrable"):
         raise Undecided(f"{term.op} cannot be written as a finite sum")
     (body,) = term.args

@@ -2,79 +2,47 @@ from fractions import Fraction as F
 
 import pytest
 
-from symlearn.exact import Instance, Law, Ruling, exposed, judge
+from symlearn.exact import Instance, Law, exposed, judge
+from symlearn.exact.signals import charge
 from symlearn.kernel.binding import apply, lam
 from symlearn.kernel.build import TRUE, between, eq, exists, exp, expect, for_range, forall, ite, log, ne
 from symlearn.kernel.errors import OutOfTime, RuleError, time_limit
-from symlearn.kernel.logic import assume
+from symlearn.kernel.logic import assume, discharge
 from symlearn.kernel.statement import Statement
-from symlearn.kernel.terms import BOOL, INT, REAL, function_sort, lift, matrix_sort, node, num, variable
+from symlearn.kernel.terms import BOOL, INT, REAL, function_sort, matrix_sort, node, num, variable
 
-HOLDS, FAILS, UNDEFINED = Ruling.HOLDS, Ruling.FAILS, Ruling.UNDEFINED
-UNDECIDED, INADMISSIBLE = Ruling.UNDECIDED, Ruling.INADMISSIBLE
-x, y, n = variable("x"), variable("y"), variable("n", INT)
-f = variable("f", function_sort(REAL, REAL))
-X, Y = variable("X", random=True), variable("Y", random=True)
-Z = variable("Z", function_sort(INT, REAL), random=True)
-ZERO, HALF = num(0), F(1, 2)
+from .shorthand import (
+    FAILS,
+    HALF,
+    HOLDS,
+    INADMISSIBLE,
+    UNDECIDED,
+    UNDEFINED,
+    ZERO,
+    X,
+    Y,
+    Z,
+    absolute,
+    coins,
+    f,
+    first,
+    gradient,
+    least,
+    limit,
+    n,
+    root,
+    ruling,
+    second,
+    series,
+    slope,
+    table,
+    total,
+    uniform,
+    x,
+    y,
+)
 
-
-def ruling(claim, given=(), values=(), laws=(), **options):
-    instance = Instance({name: lift(value) for name, value in dict(values).items()}, tuple(laws))
-    return judge(Statement(claim, tuple(given)), instance, **options).ruling
-
-
-def uniform(names, *atoms):
-    return Law(names, (F(1, len(atoms)),) * len(atoms), tuple(tuple(map(lift, atom)) for atom in atoms))
-
-
-def coins(heads=lambda i: num(1)):
-    return Law((Z,), (HALF, HALF), ((lam(INT, lambda i: ZERO),), (lam(INT, heads),)), repeated=True)
-
-
-def absolute(t):
-    return node("abs", t)
-
-
-def root(t):
-    return lift(t) ** HALF
-
-
-def table(*rows):
-    return node("table", *(entry for row in rows for entry in row), data=matrix_sort(len(rows), len(rows[0])))
-
-
-def slope(body, point):
-    return node("derivative", lam(REAL, body), point)
-
-
-def gradient(body, *point):
-    return node("gradient", lam(matrix_sort(len(point), 1), body), table(*([entry] for entry in point)))
-
-
-def limit(body, side, point=0, sort=REAL):
-    return node("limit", lam(sort, body), point, data=side)
-
-
-def series(body, low=0):
-    return node("series", lam(INT, body), low)
-
-
-def total(body, high):
-    return node("sum", lam(INT, body), 1, high)
-
-
-def least(body, member=lambda t: TRUE, sort=REAL):
-    return node("inf", lam(sort, body), lam(sort, member))
-
-
-def first(w):
-    return node("entry", w, 0, 0)
-
-
-def second(w):
-    return node("entry", w, 1, 0)
-
+LOOSE, PAIR = node("bound", data=(0, REAL)), variable("p", node("tuple", 1, 1).sort)
 
 VALUES = [
     (ZERO**0, 1),
@@ -252,11 +220,39 @@ def test_a_hypothesis_is_accepted_only_by_its_own_theorem():
 
     assert ruling(apply(f, ZERO) > 5, [positive], {f: lam(REAL, exp)}, prove=assumes_it) is UNDECIDED
     assert asked == [forall(REAL, lambda t: exp(t) > 0)]
+    other = discharge(assume(TRUE), TRUE)
+    assert ruling(apply(f, ZERO) > 5, [positive], {f: lam(REAL, exp)}, prove=lambda _: other) is UNDECIDED
+
+
+def test_no_prover_is_asked_once_the_steps_are_spent():
+    long = total(lambda i: 1 / i, 50) > 0
+    hard = forall(REAL, lambda t: exp(t) > 0)
+    assert ruling(x > 0, [long], steps=20, prove=pytest.fail) is UNDECIDED
+    assert ruling(x > 0, [hard & long], steps=20, prove=pytest.fail) is UNDECIDED
+    charge(10**9)  # the meter is no longer that of a spent machine
+
+
+def test_a_judgement_says_where():
+    (roll,) = judge(Statement(apply(Z, num(4)) < 1), Instance({}, (coins(),))).rolls
+    assert roll == (coins(), 4, 1)
+    far = forall(INT, lambda i: (i > 0) >> (apply(Z, i) < 1))
+    assert judge(Statement(far), Instance({}, (coins(),))).rolls == ()
+    gap = total(lambda i: log(i - 1), 2)
+    assert judge(Statement(gap + 1 > 0), Instance()).whole == gap
+
+
+def test_no_matrix_is_empty():
+    square = node("identity", data=matrix_sort(n, n))
+    assert ruling(node("symmetric", square), values={n: 0}) in (UNDECIDED, INADMISSIBLE)
 
 
 def test_outer_quantifiers_become_variables():
     opened = exposed(Statement(forall(REAL, lambda t: t > x, "x")))
     assert opened.claim == (variable("x'") > x)
+    twice = (y > 0) >> forall(REAL, lambda s: forall(REAL, lambda t: s <= t, "x"), "x")
+    assert exposed(Statement(twice)).claim == (y > 0) >> (x <= variable("x'"))
+    for kept in (forall(INT, lambda i: i > 0), forall(REAL, lambda t: t > 0) >> (y > 0)):
+        assert exposed(Statement(kept)).claim == kept
 
 
 def test_relations_hold_almost_surely():
@@ -341,6 +337,19 @@ def test_infima_over_functions():
         lambda: Instance({X: ZERO}, (uniform((X,), [0]),)),
         lambda: ruling(n > 0, values={n: HALF}),
         lambda: ruling(x > 0),
+        lambda: ruling(X > 0),
+        lambda: Law((X,), (0.5, 0.5), ((ZERO,), (ZERO,))),
+        lambda: Law((X,), (HALF, HALF), ((ZERO,),)),
+        lambda: uniform((X + 1,), [0]),
+        lambda: uniform((X,), [LOOSE]),
+        lambda: Law((X,), (F(1),), ((ZERO,),), repeated=True),
+        lambda: Law((variable("G", f.sort, random=True),), (F(1),), ((lam(REAL, exp),),), repeated=True),
+        lambda: Instance({x + 1: ZERO}),
+        lambda: Instance({x: LOOSE}),
+        lambda: ruling(apply(f, ZERO) > 0, values={f: lam(INT, exp)}),
+        lambda: ruling(apply(f, ZERO) > 0, values={f: lam(REAL, lambda t: t > 0)}),
+        lambda: ruling(eq(PAIR, PAIR), values={PAIR: node("tuple", 1)}),
+        lambda: ruling(eq(PAIR, PAIR), values={PAIR: node("tuple", 1, HALF)}),
         lambda: ruling(node("symmetric", a := variable("A", matrix_sort(n, n))), values={n: 2, a: table([1])}),
     ],
 )

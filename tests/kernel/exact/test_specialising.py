@@ -11,7 +11,7 @@ from symlearn.exact import Instance, Law, Ruling, judge
 from symlearn.exact.machine import Machine
 from symlearn.exact.specialising import cases
 from symlearn.kernel.binding import apply, lam, transform
-from symlearn.kernel.build import FALSE, between, exists, exp, expect, for_range, forall, ite, log
+from symlearn.kernel.build import FALSE, between, eq, exists, exp, expect, for_range, forall, ite, log
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, REAL, function_sort, node, num, variable
 from symlearn.language.translator import Translator
@@ -96,6 +96,7 @@ def test_a_hypothesis_is_split_into_all_its_cases_and_no_others():
         (X > 0) >> bounded(1),
         (log(-c) > 0) >> bounded(1),
         forall(INT, bounded),
+        forall(INT, lambda k: eq(k, num(2) ** 30_000) >> bounded(k)),
         for_range(1, node("floor", X), bounded),
         exists(INT, lambda k: between(1, k, 2) & bounded(k)),
     ]
@@ -111,3 +112,21 @@ def test_nothing_is_asked_that_cannot_be_written_exactly():
 def test_an_event_has_its_own_truth_at_each_atom():
     (question,) = asked(forall(REAL, lambda t: expect(ite(X > 0, exp(t), 0)) < Fraction(1, 2)), SKEWED)
     assert (at(question, 0), at(question, 1)) == (Ruling.HOLDS, Ruling.FAILS)
+
+
+def test_a_random_part_is_not_taken_at_one_outcome():
+    assert asked(forall(REAL, lambda t: exp(t) * X > -1000), SKEWED) == []
+
+
+def test_a_part_that_is_never_read_need_have_no_value():
+    assert len(asked(forall(REAL, lambda t: ite(exp(t) > 0, 1, log(-c)) > 0), SKEWED)) == 1
+    assert asked(forall(REAL, lambda t: expect(ite(exp(t) > 0, 1, log(X))) > 0), SKEWED) == []
+
+
+def test_a_definition_with_a_binder_is_unfolded_under_another():
+    (question,) = asked(forall(f.sort, lambda h: node("determined", apply(h, X), X**2)), SKEWED)
+
+    def matches(h, g):
+        return eq(apply(h, num(2)), apply(g, num(4))) & eq(apply(h, num(-1)), apply(g, num(1)))
+
+    assert question == forall(f.sort, lambda h: exists(f.sort, lambda g: matches(h, g)))
