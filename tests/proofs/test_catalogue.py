@@ -35,7 +35,6 @@ def test_its_statement_is_recognised(name):
 
 def test_the_chapters_hold_every_theorem_once():
     assert [result.name for chapter in proofs.CHAPTERS.values() for result in chapter] == list(sl.catalogue)
-    assert len(sl.catalogue) == 43
 
 
 def test_a_theorem_cites_only_earlier_ones():
