@@ -19,11 +19,14 @@ from .matrices.atoms import eigenvectors_in
 from .proposals import special_points
 from .scalars.bounds import bound, limit_of
 from .sets.counting import witnesses
+from .sizes import as_stated, has_bound
 
 MAX_WITNESSES = 10
 
 
 def prove_exists(context: Context, goal: Term, depth: int) -> Theorem:
+    if evident := attempt(as_stated, context, goal) or attempt(has_bound, context, goal):
+        return evident
     x, scope = context.fresh(goal.args[0].data)
     body = open_with(goal.args[0], x)
     sources = (_solutions(body, x), _bounds(scope, body, x) if depth else (), _at_hand(context, goal, x, depth))

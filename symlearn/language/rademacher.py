@@ -1,0 +1,124 @@
+"""Rademacher complexity: how well a class can follow random signs on a sample."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from ..kernel.binding import apply, lam
+from ..kernel.build import expect
+from ..kernel.terms import INT, Term, node
+from . import roles
+from .classes import HypothesisClass
+from .data import Sample
+from .definitions import by_own_printer
+from .errors import InvalidExpression
+from .kinds import INTEGERS, REALS, Expression, describe, functions
+from .losses import Loss
+from .membership import member_kind, predicate
+from .named_laws import Rademacher
+from .node import Node, require
+from .sets import as_set
+from .variables import OBJECT, Independence, Origin, Variable
+
+if TYPE_CHECKING:
+    from .forward import Forward
+
+Example = Callable[[Term], Sequence[Term]]  # from an index to the parts of that example
+
+
+def _together(parts: Sequence[Term]) -> Term:
+    return parts[0] if len(parts) == 1 else node("tuple", *parts)
+
+
+class ApartFrom(Origin):
+    """That a variable is independent of a sample."""
+
+    def __new__(cls, sample: Sample) -> Any:
+        return cls.build(OBJECT, sample)
+
+    def hypotheses(self, variable: Term, forward: Forward) -> list[Term]:
+        return [node("independent", variable, _together([forward.term(part) for part in self.args[0].columns]))]
+
+    def parameters(self) -> set[Expression]:
+        return require(self.args[0], Sample).parameters()
+
+
+def RandomSigns(sample: Sample) -> Expression:
+    """The signs σ[i] of the sample's Rademacher complexities: independent of each other, and of the sample."""
+    name = "sigma" if require(sample, Sample).name == "S" else f"sigma^{sample.name}"
+    return Variable(name, functions(INTEGERS, REALS), True, Independence(True), Rademacher(), ApartFrom(sample))
+
+
+class _Complexity(Node):
+    """Its arguments are a class, a sample and, if the class is judged by one, a loss."""
+
+    sign: ClassVar[str]  # in LaTeX, with #2 for the sample or its size
+
+    def __new__(cls, members: object, sample: Sample, loss: Loss | None = None) -> Any:
+        members, source = as_set(members), require(sample, Sample).distribution
+        wanted = functions(source.kinds[0], REALS) if loss is None else require(loss, Loss).hypothesis_kind(source)
+        if member_kind(members) != wanted:
+            raise InvalidExpression(
+                f"a member of {members} is a {describe(member_kind(members))}, but for its Rademacher complexity on "
+                f"{sample} it must be a {describe(wanted)}: make both on one distribution"
+            )
+        return cls.build(REALS, members, sample, *([] if loss is None else [loss]))
+
+    @property
+    def may_lack_a_value(self) -> bool:
+        return True
+
+    @property
+    def sample(self) -> Sample:
+        return require(self.args[1], Sample)
+
+    def _example(self, index: Term, forward: Forward) -> list[Term]:
+        """Without a loss, the label is not read."""
+        return self.sample.example(index, forward)[: 2 if self.args[2:] else 1]
+
+    def _mean_supremum(self, example: Example, forward: Forward) -> Term:
+        signs, size = forward.term(RandomSigns(self.sample)), forward.integer(self.sample.size)
+        value = self.args[2].on_example(forward) if self.args[2:] else apply
+        members = predicate(forward, self.args[0])
+
+        def correlation(h: Term) -> Term:
+            return node("sum", lam(INT, lambda i: apply(signs, i) * value(h, *example(i)), "i"), 1, size) / size
+
+        return expect(node("sup", lam(members.data, correlation, "h"), members))
+
+    def _named(self, meaning: Term, subscript: Term, forward: Forward) -> Term:
+        members, _, *loss = self.args
+        shown = members.labelled(forward) if isinstance(members, HypothesisClass) else forward.term(members)
+        template = self.sign + (r"(#3 \circ #1)" if loss else "(#1)")
+        label = roles.STANDARD, type(self).__name__, "latex", template
+        return roles.named(label, meaning, shown, subscript, *map(forward.term, loss))
+
+    def _latex(self, printer: Any) -> str:
+        return by_own_printer(self)
+
+
+class RademacherComplexity(_Complexity):
+    """ℛₘ(F) = E sup (1/m) Σ σᵢ f(Xᵢ), for a class F of real functions. With a loss it is ℛₘ(ℓ∘H)."""
+
+    sign = r"\mathcal{R}_{#2}"
+
+    def to_term(self, forward: Forward) -> Term:
+        meaning = self._mean_supremum(lambda i: self._example(i, forward), forward)
+        return self._named(meaning, forward.integer(self.sample.size), forward)
+
+
+class EmpiricalRademacherComplexity(_Complexity):
+    """The same with the sample held fixed, so that the mean is over the signs alone. It is random."""
+
+    sign = r"\hat{\mathcal{R}}_{#2}"
+
+    def to_term(self, forward: Forward) -> Term:
+        examples = lam(INT, lambda i: _together(self._example(i, forward)), "i")
+        drawn = node("stretch", examples, 1, forward.integer(self.sample.size))
+
+        def parts(example: Term) -> list[Term]:
+            return [node("component", example, k) for k in (0, 1)] if example.sort.kind == "tuple" else [example]
+
+        on_any = lam(drawn.sort, lambda z: self._mean_supremum(lambda i: parts(node("member", z, i)), forward), "z")
+        return self._named(apply(on_any, drawn), forward.term(self.sample), forward)

@@ -1,0 +1,358 @@
+"""Bounds on the size of a term that hold throughout a set. They give a supremum its value, and its mean."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+from ..kernel import arithmetic, logic
+from ..kernel.binding import bind, open_with
+from ..kernel.build import ONE, TRUE, ZERO, eq, exp, expect, index_range, integrable, magnitude, times, total
+from ..kernel.definedness import domain
+from ..kernel.definitions import bare, plain
+from ..kernel.terms import BOOL, REAL, Term, node, variable
+from ..kernel.theorem import Theorem
+from ..theories import extrema, sums
+from ..theories.probability import expectation
+from .algebra import gap, is_comparison, linear_in, opaque, replace, whole_exponent, whole_subterms
+from .context import LOCAL, Context
+from .derived_rules import Stuck, attempt, cut, first_of, follows, instantiate, left, need, proved_once, right
+from .knowledge import concludes, instances
+from .matrices.atoms import halves
+from .matrices.vectors import cauchy_schwarz
+from .probability.fixed_samples import is_at_a_sample
+from .scalars.exponentials import facts_at, monotone
+from .sums.functionals import Functional
+
+Varying = frozenset[Term]  # the variables that a bound must not have
+_ORDERS = ("le", "lt", "ge", "gt", "eq")
+
+
+def size(context: Context, term: Term, varying: Varying) -> Theorem:
+    """|term| ≤ M, or ‖term‖ ≤ M, for an M without these variables. It is random only where no fact gives a bound."""
+    if term.free.isdisjoint(varying) and not term.random:
+        return _itself(term)
+
+    def find() -> Theorem:
+        failures = context.session.failures
+        ways = _WAYS.get(term.op, (_stated, _in_normal_form))
+        found = attempt(first_of, lambda way: way(context, term, varying), ways)
+        need(found or term.free.isdisjoint(varying))
+        context.session.failures = failures  # a bound is as good however it was found
+        return found or _itself(term)
+
+    return context.remember(("size", term, varying), find)
+
+
+def _itself(term: Term) -> Theorem:
+    return follows(magnitude(term) <= magnitude(term), magnitude(term))
+
+
+def _through(equation: Theorem, known: Theorem) -> Theorem:
+    """A bound on the size of the left side, from one on that of the right."""
+    same = logic.rewrite(magnitude(left(equation)), equation)
+    return follows(left(same) <= right(known), same, known, *opaque(*same.conclusion.args, right(known)))
+
+
+def _unfolded(context: Context, term: Term, varying: Varying) -> Theorem:
+    equation = logic.unfold(term)
+    return _through(equation, size(context, right(equation), varying))
+
+
+def _in_normal_form(context: Context, term: Term, varying: Varying) -> Theorem:
+    equation = context.simplify(term)
+    need(right(equation) != term)
+    return _through(equation, size(context, right(equation), varying))
+
+
+_PARTS, _LIMITS = ([variable(f"{LOCAL} {kind} {k}") for k in range(2)] for kind in ("part", "limit"))
+_CASE = variable(f"{LOCAL} case", BOOL)
+
+
+@cache
+def _rule(shape: Term) -> Callable[[], Theorem]:
+    """The size of an operation on one or two parts, from theirs."""
+    limits = [limit for part, limit in zip(_PARTS, _LIMITS, strict=True) if part in shape.free]
+    known = [logic.assume(magnitude(part) <= limit) for part, limit in zip(_PARTS, limits, strict=False)]
+
+    def derive() -> Theorem:
+        if shape.op == "exp":
+            facts = monotone(_PARTS[0], limits[0]), *facts_at(_PARTS[0])
+            return follows(magnitude(shape) <= exp(limits[0]), *known, *facts)
+        return follows(magnitude(shape) <= (times if shape.op == "mul" else total)(limits), *known, effort=2)
+
+    return proved_once(derive)
+
+
+def _of_parts(context: Context, term: Term, varying: Varying) -> Theorem:
+    need(term.sort.scalar)
+    cases, parts = (term.args[:1], term.args[1:]) if term.op == "ite" else ((), term.args)
+    if len(parts) > 2:
+        equation = arithmetic.ring(term, term.with_args(parts[0], term.with_args(*parts[1:])))
+        return _through(equation, size(context, right(equation), varying))
+    sizes = [size(context, part, varying) for part in parts]
+    values = [*zip(_PARTS, parts, strict=False), *zip(_LIMITS, map(right, sizes), strict=False)]
+    rule = _rule(term.with_args(*[_CASE] * len(cases), *_PARTS[: len(parts)]))()
+    return cut(instantiate(rule, dict([*values, *zip([_CASE], cases, strict=False)])), *sizes)
+
+
+def _of_power(context: Context, term: Term, varying: Varying) -> Theorem:
+    need((k := whole_exponent(term) or 0) > 1)
+    equation = arithmetic.ring(term, node("mul", *[term.args[0]] * k))
+    return _through(equation, size(context, right(equation), varying))
+
+
+def _at_most_one(_: Context, term: Term, __: Varying) -> Theorem:
+    return follows(magnitude(term) <= ONE, *opaque(*term.args))
+
+
+def _of_product(context: Context, term: Term, varying: Varying) -> Theorem:
+    """An inner product, by the lengths of its factors."""
+    if term.op == "trace":
+        equation = first_of(lambda pair: context.prove(eq(term, node("dot", *pair))), halves(term))
+        return _through(equation, size(context, right(equation), varying))
+    lengths = [size(context, part, varying) for part in term.args]
+    claim = magnitude(term) <= right(lengths[0]) * right(lengths[1])
+    whole = opaque(term, *(side for length in lengths for side in length.conclusion.args))
+    return follows(claim, cauchy_schwarz(context, *term.args), *lengths, *whole)
+
+
+def _of_entry(context: Context, term: Term, varying: Varying) -> Theorem:
+    """An entry or a length is at most the length."""
+    length = size(context, term.args[0], varying)
+    smaller = context.prove(magnitude(term) <= left(length), 1)
+    return follows(magnitude(term) <= right(length), smaller, length, *opaque(magnitude(term), *length.conclusion.args))
+
+
+def _of_total(context: Context, term: Term, varying: Varying) -> Theorem:
+    """A sum or a mean is at most that of the bounds."""
+    need(term.sort.scalar and all(part.free.isdisjoint(varying) for part in term.args[1:]))
+    functional = Functional.of(context, term)
+    body = functional.body(term)
+    known = size(functional.inner, body, varying)
+    limit = right(known)
+    if functional.index is not None:
+        sides = [limit + body, limit - body]
+        facts = [functional.lift(follows(side >= 0, known, *opaque(body, limit))) if limit != magnitude(body)
+                 else functional.lift(follows(side >= 0, body)) for side in sides]
+        linear = [sums.sum_linear(functional(part)) for part in (*sides, body, limit)]
+        return follows(magnitude(term) <= functional(limit), *facts, *linear)
+    inner, facts = functional.inner.having(_dominated(functional.inner, known)), []
+    for side in (node("add", limit, body), node("add", limit, -1 * body)):
+        finite, linear_mean = _halves_of(inner.use(expectation.expectation_linear(functional(side), body, limit)))
+        sign = inner.almost_surely(follows(side >= 0, known, body))
+        rule = logic.modus_ponens(expectation.expectation_nonnegative(functional(side)), logic.conjoin(finite, sign))
+        facts += inner.having(linear_mean, logic.conjunct(rule, 0)).own
+    return follows(magnitude(term) <= (functional(limit) if limit.random else limit), *facts)
+
+
+def _halves_of(theorem: Theorem) -> tuple[Theorem, Theorem]:
+    return logic.conjunct(theorem, 0), logic.conjunct(theorem, 1)
+
+
+def _dominated(context: Context, known: Theorem) -> Theorem:
+    """That a term is integrable, from a bound on its size."""
+    (term,), limit = left(known).args, right(known)
+    smaller = follows(left(known) <= magnitude(limit), known, *opaque(left(known), limit))
+    conditions = logic.conjoin(context.prove(integrable(limit)), context.almost_surely(smaller))
+    return logic.modus_ponens(expectation.dominated(term, limit), conditions)
+
+
+def _at_a_sample(context: Context, term: Term, varying: Varying) -> Theorem:
+    """A bound that holds for any list of examples holds for those that were drawn."""
+    need(is_at_a_sample(term))
+    z, scope = context.any_outcome().fresh(term.args[1].sort)
+    return instantiate(scope.closed(size(scope, term.with_args(term.args[0], z), varying | {z})), {z: term.args[1]})
+
+
+def _comparisons(context: Context, term: Term) -> Iterator[Theorem]:
+    """The comparisons that share a variable with the term. A fact about two points is taken at the term's and at 0."""
+    parts = whole_subterms(term)
+    calls = [part for part in parts if part.op == "apply" and part.args[1].sort == REAL]
+    heads = term.args[0].free if term.op == "apply" else term.free
+    for fact in reversed(list(context.facts)):
+        claim = fact.conclusion
+        is_of_any = claim.op == "forall" and any(x.sort == claim.args[0].data != REAL for x in heads)
+        if (is_of_any or not claim.free.isdisjoint(heads)) and concludes(claim, *_ORDERS, "named"):
+            if claim.op != "forall" or _is_about_values(claim):
+                for found in instances(context, fact, [*parts, *(call.with_args(call.args[0], ZERO) for call in calls)]):
+                    yield from _in_order(context, found, parts, calls)
+
+
+def _is_about_values(claim: Term) -> bool:
+    return not any(part.op in ("prob", "stretch", "sup", "inf") for part in claim.subterms())
+
+
+def _in_order(context: Context, fact: Theorem, parts: list[Term], calls: list[Term]) -> Iterator[Theorem]:
+    for part in context.having(fact).own:
+        if is_comparison(part.conclusion):
+            yield part
+        elif part.conclusion.op == "forall":
+            points = [*parts, *(call.with_args(call.args[0], ZERO) for call in calls)]
+            yield from (found for found in instances(context, part, points) if is_comparison(found.conclusion))
+
+
+def _limits(fact: Theorem, term: Term) -> Iterator[tuple[bool, Theorem]]:
+    """What the comparison says that the term is at most, or at least."""
+    difference = gap(plain(fact.conclusion))
+    around = [part for part in whole_subterms(difference) if part.op == "abs" and term in whole_subterms(part)][:1]
+    for form in [replace(difference, {a: sign * a.args[0]}) for a in around for sign in (1, -1)] or [difference]:
+        slope, rest = attempt(linear_in, form, term) or (ZERO, ZERO)
+        if slope.op == "num" and slope != ZERO and term not in rest.subterms():
+            limit = gap(ZERO <= -rest / slope.data)
+            for upper in (True, False) if fact.conclusion.op == "eq" else (slope.data < 0,):
+                if found := attempt(follows, term <= limit if upper else limit <= term, fact):
+                    yield upper, found
+
+
+def _stated(context: Context, term: Term, varying: Varying) -> Theorem:
+    """Between two limits that facts give, and whose own sizes have bounds."""
+    need(term.sort.scalar and bare(term) == term == context.normal(term))
+    found: dict[bool, tuple[Theorem, Theorem]] = {}
+
+    def search() -> Theorem:
+        for fact in _comparisons(context, term):
+            is_plain = term in whole_subterms(plain(fact.conclusion))
+            for upper, order in _limits(fact if is_plain else context.simplified(fact), term):
+                if upper not in found and (known := attempt(size, context, order.conclusion.args[upper], varying)):
+                    found[upper] = order, known
+                if len(found) == 2:
+                    facts = [fact for pair in found.values() for fact in pair]
+                    return follows(magnitude(term) <= right(facts[1]) + right(facts[3]), *facts, term)
+        raise Stuck
+
+    return context.once(("size", term.args[0] if term.op == "apply" else term), search)
+
+
+def _stated_length(context: Context, vector: Term, varying: Varying) -> Theorem:
+    """From a bound on its length, or on another norm that is no smaller."""
+    length = magnitude(vector)
+
+    def through(fact: Theorem) -> Theorem:
+        low, high = fact.conclusion.args
+        need(vector in low.subterms() and vector not in high.subterms())
+        known = size(context, high, varying)
+        smaller = [] if low == length else [context.prove(length <= low, 1)]
+        return follows(length <= right(known), fact, *smaller, known, *opaque(length, low))
+
+    need(vector.sort.shape)
+    return first_of(through, sorted(_comparisons(context, vector), key=lambda fact: left(fact) != length))
+
+
+def _of_extremum(context: Context, term: Term, varying: Varying) -> Theorem:
+    """It lies between the value at some member and the bound on all."""
+    somewhere, everywhere = has_member(context, term.args[1]), _throughout(context, *term.args, varying)
+    x, _ = context.fresh(term.args[0].data)
+    guard, limit = open_with(term.args[1], x), open_with(everywhere.conclusion.args[0], x).args[1].args[1]
+    far = limit if term.op == "sup" else -limit
+    bound = _one_side(context, everywhere, extrema.is_bound(term, far))
+    bounded = logic.modus_ponens(logic.witness(domain(term).args[1], far), bound)
+    own = logic.modus_ponens(extrema.extremum_bounds(term), logic.conjoin(somewhere, bounded))
+    best = logic.modus_ponens(extrema.best_bound(term, far), logic.conjoin(somewhere, bound))
+    at_x = [logic.modus_ponens(logic.specialise(fact, x), logic.assume(guard)) for fact in (everywhere, own)]
+    value = open_with(term.args[0], x)
+    return logic.choose(somewhere, x, follows(magnitude(term) <= limit, best, *at_x, *_apart(value, limit)))
+
+
+def _apart(value: Term, limit: Term) -> list[Term]:
+    """What arithmetic need not look inside, to use that |value| ≤ limit."""
+    return opaque(value) if limit == magnitude(value) else opaque(value, limit)
+
+
+def _throughout(context: Context, value: Term, member: Term, varying: Varying) -> Theorem:
+    """∀x in the set: |value(x)| ≤ M."""
+    x, scope = context.fresh(value.data)
+    guard, body = open_with(member, x), open_with(value, x)
+    inner = scope.assuming(guard)
+    ends = index_range(x, guard)
+    if ends is None or not guard.free.isdisjoint(varying):
+        known = _at_parameters(inner, body, varying | {x})
+    else:
+        known = _below_the_sum(context, inner, size(inner, body, varying), x, ends)
+    return context.for_all(known, x, [guard])
+
+
+def _at_parameters(context: Context, term: Term, varying: Varying) -> Theorem:
+    """Where a member is given by parameters, as a linear predictor is by its weights, these get names."""
+    said = [fact for fact in context.own if fact.conclusion.op == "exists"]
+    if not said:
+        return size(context, term, varying)
+    (function,) = said[0].conclusion.args
+    w, scope = context.fresh(function.data)
+    return logic.choose(said[0], w, _at_parameters(scope.assuming(open_with(function, w)), term, varying | {w}))
+
+
+def _below_the_sum(context: Context, inner: Context, known: Theorem, k: Term, ends: tuple[Term, Term]) -> Theorem:
+    """Over a range of integers, the bound may depend on the member: it is at most the sum of all the bounds."""
+    limit = right(known)
+    if k not in limit.free:
+        return known
+    whole = node("sum", bind(k, magnitude(limit), "k"), *ends)
+    pieces = inner.use(sums.split_at(whole, k))
+    others = [(Functional.of(inner, part), part) for part in right(pieces).args[::2]]
+    signs = [each.lift(follows(each.body(part) >= 0, *opaque(*each.body(part).args))) for each, part in others]
+    return follows(left(known) <= whole, known, pieces, *signs, *opaque(left(known), limit))
+
+
+def _one_side(context: Context, everywhere: Theorem, wanted: Term) -> Theorem:
+    """That the bound on the sizes is an upper bound, or its negative a lower one."""
+    x, _ = context.fresh(wanted.args[0].data)
+    guard, order = open_with(wanted.args[0], x).args
+    known = logic.modus_ponens(logic.specialise(everywhere, x), logic.assume(guard))
+    return context.for_all(follows(order, known, *_apart(*left(known).args, right(known))), x, [guard])
+
+
+def has_member(context: Context, member: Term) -> Theorem:
+    goal = node("exists", member)
+    return context.holds(goal) or context.once(goal, partial(context.prove, goal, 1))
+
+
+def as_stated(context: Context, goal: Term) -> Theorem:
+    """That something exists, from a fact that says so under other names."""
+
+    def through(fact: Theorem) -> Theorem:
+        need(plain(fact.conclusion) == plain(goal))
+        x, scope = context.fresh(goal.args[0].data)
+        return logic.choose(fact, x, scope.assuming(open_with(fact.conclusion.args[0], x)).use(logic.witness(goal, x)))
+
+    return first_of(through, context.facts_of("exists"))
+
+
+def has_bound(context: Context, goal: Term) -> Theorem:
+    """That some number is above the values on a set, or below them, because their sizes have a bound."""
+    (function,) = goal.args
+    every = function.args[0]
+    need(function.data == REAL and every.op == "forall" and every.args[0].args[0].op == "implies")
+    c, scope = context.fresh(REAL)
+    every = open_with(function, c)
+    x, _ = scope.fresh(every.args[0].data)
+    guard, order = open_with(every.args[0], x).args
+    need(order.op == "le" and c in order.args)
+    value = order.args[order.args[0] == c]
+    need(c not in value.free | guard.free)
+    everywhere = _throughout(context, bind(x, value), bind(x, guard), frozenset())
+    limit = open_with(everywhere.conclusion.args[0], x).args[1].args[1]
+    rule = logic.witness(goal, limit if order.args[1] == c else -limit)
+    return logic.modus_ponens(rule, _one_side(context, everywhere, left(rule)))
+
+
+def integrable_by_size(context: Context, term: Term) -> Theorem:
+    """For a term with an extremum in it."""
+    need(any(part.op in ("sup", "inf") for part in term.subterms()) and term.sort.scalar)
+    known = size(context, term, frozenset())
+    need(not any(part.op in ("sup", "inf") and part.random for part in right(known).subterms()))
+    return _dominated(context, known)
+
+
+_Way = Callable[[Context, Term, Varying], Theorem]
+_WAYS: dict[str, tuple[_Way, ...]] = {
+    **dict.fromkeys(("add", "mul", "abs", "max", "min", "ite", "exp"), (_of_parts,)),
+    **dict.fromkeys(("indicator", "sign"), (_at_most_one,)),
+    **dict.fromkeys(("named", "prob"), (_unfolded,)),
+    **dict.fromkeys(("sum", "expect", "cond"), (_of_total, _stated)),
+    **dict.fromkeys(("sup", "inf"), (_of_extremum,)),
+    **dict.fromkeys(("dot", "trace"), (_of_product,)),
+    "norm": (_of_entry,),
+    "entry": (_stated, _of_entry),
+    "pow": (_of_power, _stated),
+    "var": (_in_normal_form, _stated, _stated_length),
+    "apply": (_unfolded, _at_a_sample, _in_normal_form, _stated, _stated_length),
+}
