@@ -14,6 +14,7 @@ from ..kernel.theorem import Theorem
 from .algebra import by_word, gap, is_comparison, solve_linear, whole_subterms
 from .context import LOCAL, Context
 from .derived_rules import attempt, first_of
+from .images import has_an_image
 from .knowledge import instances
 from .matrices.atoms import eigenvectors_in
 from .proposals import special_points
@@ -25,7 +26,7 @@ MAX_WITNESSES = 10
 
 
 def prove_exists(context: Context, goal: Term, depth: int) -> Theorem:
-    if evident := attempt(as_stated, context, goal) or attempt(has_bound, context, goal):
+    if evident := attempt(first_of, lambda way: way(context, goal), (as_stated, has_bound, has_an_image)):
         return evident
     x, scope = context.fresh(goal.args[0].data)
     body = open_with(goal.args[0], x)

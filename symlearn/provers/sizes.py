@@ -4,22 +4,35 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from ..kernel import arithmetic, logic
-from ..kernel.binding import bind, open_with
-from ..kernel.build import ONE, TRUE, ZERO, eq, exp, expect, index_range, integrable, magnitude, times, total
+from ..kernel.binding import bind, lam, open_with
+from ..kernel.build import ONE, ZERO, eq, exp, flattened, index_range, integrable, magnitude, times, total
 from ..kernel.definedness import domain
 from ..kernel.definitions import bare, plain
 from ..kernel.terms import BOOL, REAL, Term, node, variable
 from ..kernel.theorem import Theorem
 from ..theories import extrema, sums
 from ..theories.probability import expectation
-from .algebra import gap, is_comparison, linear_in, opaque, replace, whole_exponent, whole_subterms
+from .algebra import (
+    gap,
+    is_comparison,
+    linear_in,
+    opaque,
+    operators,
+    replace,
+    root_degree,
+    whole_exponent,
+    whole_subterms,
+)
 from .context import LOCAL, Context
 from .derived_rules import Stuck, attempt, cut, first_of, follows, instantiate, left, need, proved_once, right
 from .knowledge import concludes, instances
 from .matrices.atoms import halves
 from .matrices.vectors import cauchy_schwarz
 from .probability.fixed_samples import is_at_a_sample
+from .scalars.atom_facts import evident_sign
 from .scalars.exponentials import facts_at, monotone
+from .sets.counting import speaks_of_finite_sets
+from .simplify.polynomials import root_facts
 from .sums.functionals import Functional
 
 Varying = frozenset[Term]  # the variables that a bound must not have
@@ -98,6 +111,13 @@ def _of_power(context: Context, term: Term, varying: Varying) -> Theorem:
     need((k := whole_exponent(term) or 0) > 1)
     equation = arithmetic.ring(term, node("mul", *[term.args[0]] * k))
     return _through(equation, size(context, right(equation), varying))
+
+
+def _of_root(context: Context, term: Term, varying: Varying) -> Theorem:
+    need(root_degree(term) == 2)
+    base = term.args[0]
+    known, sign = size(context, base, varying), attempt(evident_sign, context, base) or context.prove(base >= 0)
+    return follows(magnitude(term) <= ONE + right(known), root_facts(term), sign, known, *_apart(base, right(known)))
 
 
 def _at_most_one(_: Context, term: Term, __: Varying) -> Theorem:
@@ -264,7 +284,7 @@ def _throughout(context: Context, value: Term, member: Term, varying: Varying) -
     inner = scope.assuming(guard)
     ends = index_range(x, guard)
     if ends is None or not guard.free.isdisjoint(varying):
-        known = _at_parameters(inner, body, varying | {x})
+        known = attempt(_at_parameters, inner, body, varying | {x}) or _on_finitely_many(inner, body, x, member, varying)
     else:
         known = _below_the_sum(context, inner, size(inner, body, varying), x, ends)
     return context.for_all(known, x, [guard])
@@ -292,12 +312,41 @@ def _below_the_sum(context: Context, inner: Context, known: Theorem, k: Term, en
     return follows(left(known) <= whole, known, pieces, *signs, *opaque(left(known), limit))
 
 
+def _on_finitely_many(context: Context, term: Term, x: Term, member: Term, varying: Varying) -> Theorem:
+    """Likewise on any finite set."""
+    need(speaks_of_finite_sets(context) and member.free.isdisjoint(varying) and context.holds(node("finite", member)))
+    known = size(context, term, varying)
+    limit = right(known)
+    whole = node("set_sum", bind(x, magnitude(limit), "x"), member)
+    return follows(left(known) <= whole, known, _term_of(context, whole, x), *opaque(left(known), limit, whole))
+
+
+def _term_of(context: Context, whole: Term, x: Term) -> Theorem:
+    """|f(x)| ≤ Σ|f|, proved of any function."""
+    function, member = whole.args
+    f, scope = context.fresh(function.sort)
+    general = magnitude(node("apply", f, x)) <= whole.with_args(lam(x.sort, lambda y: magnitude(node("apply", f, y))), member)
+    return instantiate(scope.prove(general, 1), {f: function.with_args(*function.args[0].args)})
+
+
 def _one_side(context: Context, everywhere: Theorem, wanted: Term) -> Theorem:
     """That the bound on the sizes is an upper bound, or its negative a lower one."""
     x, _ = context.fresh(wanted.args[0].data)
     guard, order = open_with(wanted.args[0], x).args
     known = logic.modus_ponens(logic.specialise(everywhere, x), logic.assume(guard))
     return context.for_all(follows(order, known, *_apart(*left(known).args, right(known))), x, [guard])
+
+
+def said_of_members(context: Context, f: Term) -> list[Theorem]:
+    """What the facts about each member of a class say of the values of this one. Arithmetic would not ask."""
+    general = [fact for fact in context.facts_of("forall") if fact.conclusion.args[0].data == f.sort]
+    general = [fact for fact in general if fact.conclusion.args[0].args[0].op == "implies"]
+    said = [logic.specialise(fact, f) for fact in general if _is_quantified(fact.conclusion.args[0].args[0].args[1])]
+    return [fact for fact in (attempt(context.use, fact) for fact in said) if fact]
+
+
+def _is_quantified(claim: Term) -> bool:
+    return any(part.op in ("forall", "exists") for part in flattened(claim, "and"))
 
 
 def has_member(context: Context, member: Term) -> Theorem:
@@ -335,10 +384,12 @@ def has_bound(context: Context, goal: Term) -> Theorem:
 
 
 def integrable_by_size(context: Context, term: Term) -> Theorem:
-    """For a term with an extremum in it."""
-    need(any(part.op in ("sup", "inf") for part in term.subterms()) and term.sort.scalar)
+    """For an extremum whose terms are below something integrable, and for a function of a sum of bounded terms."""
+    is_extreme = not operators(term).isdisjoint(("sup", "inf"))
+    need(term.sort.scalar and (is_extreme or (term.op in ("pow", "exp") and "sum" in operators(term))))
     known = size(context, term, frozenset())
-    need(not any(part.op in ("sup", "inf") and part.random for part in right(known).subterms()))
+    limit = right(known)
+    need(not limit.random or (is_extreme and operators(limit).isdisjoint(("sup", "inf"))))
     return _dominated(context, known)
 
 
@@ -351,8 +402,8 @@ _WAYS: dict[str, tuple[_Way, ...]] = {
     **dict.fromkeys(("sup", "inf"), (_of_extremum,)),
     **dict.fromkeys(("dot", "trace"), (_of_product,)),
     "norm": (_of_entry,),
-    "entry": (_stated, _of_entry),
-    "pow": (_of_power, _stated),
+    "entry": (_in_normal_form, _stated, _of_entry),
+    "pow": (_of_power, _of_root, _stated),
     "var": (_in_normal_form, _stated, _stated_length),
     "apply": (_unfolded, _at_a_sample, _in_normal_form, _stated, _stated_length),
 }

@@ -4,20 +4,28 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...kernel import logic
-from ...kernel.binding import open_with
-from ...kernel.build import in_order
+from ...kernel.binding import counterparts, open_with
+from ...kernel.build import ZERO, in_order
+from ...kernel.definitions import plain
 from ...kernel.terms import INT, REAL, Term, node
 from ...kernel.theorem import Theorem
 from ...theories import extrema
-from ..algebra import gap, is_comparison, linear_in, solve_linear, whole_subterms
+from ..algebra import gap, is_comparison, linear_in, opaque, replace, solve_linear, whole_subterms
 from ..context import Context, is_local
-from ..derived_rules import Stuck, attempt, by_cases, first, first_of, need
+from ..derived_rules import Stuck, attempt, by_cases, first, first_of, follows, need
 from ..knowledge import ground, instances
+from ..probability.fixed_samples import holds_a_sample_fixed
+from ..probability.freezing import for_any_values
+from ..probability.sources import random_variables
 from ..proposals import special_points, steady_slope
 from ..scalars.decide import decide
+from ..sums.functionals import Functional
 from .cases import both_ways
 from .comparison import Comparison
+from .conditioning import holding_fixed
 from .instantiation import function_instances
+
+_OPAQUE = ("function", "space")  # the kinds of member at which no special point can be worked out
 
 
 def by_bounds(task: Comparison) -> Theorem:
@@ -42,11 +50,18 @@ def _as_a_bound(context: Context, extremum: Term) -> Theorem:
     return attempt(context.use, rule) or context.once(rule.conclusion, partial(context.use, rule, 1))
 
 
-def _at_chosen_members(context: Context, bound: Theorem, goal: Term) -> Iterator[Theorem]:
-    """A member that was taken for one extremum may serve for another of other functions."""
-    for name in in_order(filter(is_local, goal.free)):
-        if name.sort == bound.conclusion.args[0].data and name not in bound.conclusion.free:
-            yield from filter(None, [attempt(context.use, logic.specialise(bound, name))])
+def _at_chosen_members(context: Context, bound: Theorem, goal: Term, written: Term) -> Iterator[Theorem]:
+    """At the members that were taken for other extrema, and at those for which the goal has the same sum."""
+    x, _ = context.fresh(bound.conclusion.args[0].data)
+    chosen = [name for name in in_order(filter(is_local, goal.free)) if name not in bound.conclusion.free]
+    ours, theirs = (
+        [part for part in whole_subterms(plain(term)) if part.op == "sum"]
+        for term in (open_with(bound.conclusion.args[0], x), written)
+    )
+    alike = (member for pattern in ours for whole in theirs for member in counterparts(x, pattern, whole))
+    for member in dict.fromkeys([*chosen, *alike]):
+        if member.sort == x.sort and (instance := attempt(lambda at: context.use(logic.specialise(bound, at)), member)):
+            yield instance
 
 
 def _at_special_points(context: Context, bound: Theorem, depth: int) -> Iterator[Theorem]:
@@ -61,6 +76,42 @@ def _at_special_points(context: Context, bound: Theorem, depth: int) -> Iterator
                 yield instance
 
 
+def with_the_rest_fixed(task: Comparison) -> Theorem:
+    """Means of extrema, where only one side reads some variable, are seldom compared outcome by outcome."""
+    need(any(mean.op == "expect" and mean.args[0].op in ("inf", "sup") for mean in task.totals))
+    ours, theirs = (random_variables(plain(side)) for side in task.written.args)
+    need(ours and theirs and ours != theirs)
+    return holding_fixed(task)
+
+
+def on_any_sample(task: Comparison) -> Theorem:
+    """What is said of a mean with the sample held fixed, from the same for any fixed examples."""
+    need(holds_a_sample_fixed(task.goal))
+    return for_any_values(task.context, task.written, [], task.depth)
+
+
+def under_a_mean(task: Comparison) -> Theorem:
+    """The mean of a supremum is at least that of its value at any fixed member; likewise for an infimum."""
+    context = task.context
+    means = [mean for mean in task.totals if mean.op != "sum" and mean.args[0].op in ("inf", "sup")]
+    need(means and task.goal.op != "eq" and not task.has("inf", "sup"))
+    rest = replace(task.goal, dict.fromkeys(means, ZERO))
+    read = (part.args[1] for part in rest.subterms() if part.op == "apply")
+    members = [part for part in dict.fromkeys([*in_order(rest.free), *read]) if not (part.loose or part.random)]
+
+    def at(mean: Term, member: Term) -> Theorem:
+        functional, (extremum, *_) = Functional.of(context, mean), mean.args
+        need(member not in extremum.free and member.sort == extremum.args[0].data)
+        inside = functional.inner.prove(open_with(extremum.args[1], member))
+        order = logic.modus_ponens(logic.specialise(_as_a_bound(functional.inner, extremum), member), inside)
+        low, high = order.conclusion.args
+        return context.simplified(functional.lift(follows(high - low >= 0, order, *opaque(low, high))))
+
+    facts = [fact for mean in means for member in members if (fact := attempt(at, mean, member))]
+    need(facts)
+    return task.done(decide(context, task.goal, facts))
+
+
 def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
     found = [atom for atom in whole_subterms(goal) if atom.op in ("inf", "sup")]
 
@@ -69,7 +120,7 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
         every = dict.fromkeys([*found, *stated(context, goal)])
         bounds = [fact for atom in every if (fact := attempt(_as_a_bound, context, atom))]
         at_terms = [instance for fact in bounds for instance in instances(context, fact, terms, ends=True)]
-        at_terms += [instance for fact in bounds for instance in _at_chosen_members(context, fact, goal)]
+        at_terms += [instance for fact in bounds for instance in _at_chosen_members(context, fact, goal, written)]
         at_terms += [instance for fact in bounds for instance in _at_special_points(context, fact, depth)]
         return decide(context, goal, [*map(context.simplified, at_terms), *function_instances(context, written)])
 
@@ -90,8 +141,12 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
             raise Stuck
         return by_cases(steep, lambda case: prove(context.having(case), written, goal, depth))
 
+    def as_any_best() -> Theorem:
+        return first_of(as_best, found if goal.op == "le" else [])
+
+    # A member is chosen for each extremum that is to be bounded, before the others are taken at those members.
+    is_unknown = not stated(context, goal) and any(atom.args[0].data.kind in _OPAQUE for atom in found)
     return first(
-        as_bounds,
-        lambda: first_of(as_best, found if goal.op == "le" else []),
+        *(as_bounds, as_any_best)[:: -1 if is_unknown else 1],
         lambda: first_of(unless_level, found if depth > 1 else []),
     )

@@ -13,6 +13,7 @@ from ..knowledge import facts_about, ground
 from ..scalars.bounds import size_bound
 from ..scalars.decide import decide
 from ..simplify.separation import separated
+from ..sizes import integrable_by_size
 from . import laws
 from .exchange import exchanged, knows_laws
 from .freezing import integrable_by_freezing
@@ -27,6 +28,8 @@ def prove_integrable(context: Context, goal: Term) -> Theorem:
         return _linear(context, term)
     if stated := next((fact for fact in facts_about(context, "integrable", term) if fact.conclusion == goal), None):
         return stated
+    if bounded := attempt(integrable_by_size, context, term):
+        return bounded
     simpler = separated(context, term, is_random)
     if stated := next((fact for fact in _known(context, term) if fact.conclusion.args[0] == right(simpler)), None):
         return backwards(under(context, goal, simpler), stated)

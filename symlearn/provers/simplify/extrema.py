@@ -4,27 +4,46 @@ from ...kernel import logic
 from ...kernel.binding import open_with
 from ...kernel.build import ONE, eq
 from ...kernel.definedness import domain
+from ...kernel.definitions import plain
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ...theories import extrema
 from ..algebra import mentions, opaque, split
 from ..context import Context
-from ..derived_rules import Stuck, attempt, chain, first_of, follows, instantiate, need, reflexive, right
+from ..derived_rules import (
+    Stuck,
+    chain,
+    first_of,
+    follows,
+    instantiate,
+    need,
+    reflexive,
+    right,
+)
+from ..images import over_parameters
 from ..matrices.vectors import cauchy_schwarz, of_multiple
 from ..proposals import radii, steady_slope
+from ..sets.listing import without_names
 
-MAX_COMPARED = 3
+MAX_COMPARED = 8
 
 
 def _extremum(context: Context, term: Term) -> Theorem:
     """The means in its body may ask for facts that speak of the extremum itself."""
-    return context.once(term, lambda: attempt(_on_a_ball, context, term) or _as_first_written(context, term))
+    ways = over_parameters, _on_a_ball, _as_first_written
+    return context.once(term, lambda: first_of(lambda way: way(context, term), ways))
+
+
+def _at_a_sample(context: Context, term: Term) -> Theorem:
+    """A mean with the sample held fixed is a function that stays applied to it."""
+    need(term.args[0].op == "lambda" and term.args[1].op == "stretch")
+    return context.once(term, lambda: _as_first_written(context, term))
 
 
 def _as_first_written(context: Context, term: Term) -> Theorem:
     """The body is not put in normal form, since what is known of an extremum's existence speaks of it as written."""
     function, member = term.args
-    earlier = context.session.extrema.setdefault((term.op, member, term.free, term.random), [])
+    earlier = context.session.extrema.setdefault((term.op, plain(member), plain(term).free, term.random), [])
     earlier += [term] * (term not in earlier)
     x, scope = context.fresh(function.data)
 
@@ -32,9 +51,13 @@ def _as_first_written(context: Context, term: Term) -> Theorem:
         ours, theirs = (scope.simplify(open_with(each.args[0], x)) for each in (term, other))
         need(right(ours) == right(theirs))
         bodies = logic.abstract(chain(ours, logic.symmetric(theirs)), x, function.hint)
-        return logic.rewrite(term, bodies, reflexive(member))
+        return logic.rewrite(term, bodies, _renamed(member, other.args[1]))
 
     return first_of(same, earlier[: earlier.index(term)][:MAX_COMPARED])
+
+
+def _renamed(term: Term, other: Term) -> Theorem:
+    return reflexive(term) if term == other else chain(without_names(term), logic.symmetric(without_names(other)))
 
 
 def _linear(scope: Context, body: Term, w: Term) -> tuple[Term, bool]:
@@ -90,4 +113,4 @@ def _attained(term: Term, point: Term, member: Theorem, reached: Theorem, bound:
     return follows(eq(term, value), at_point, best, reached, *opaque(*reached.conclusion.args))
 
 
-STEPS = {"inf": _extremum, "sup": _extremum}
+STEPS = {"inf": _extremum, "sup": _extremum, "apply": _at_a_sample}
