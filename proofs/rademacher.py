@@ -10,7 +10,7 @@ from symlearn import Derivation, E, ForAll, P, Sup
 
 from .bounded_differences import mcdiarmid
 
-(i, k), (m, N) = sp.symbols("i k", integer=True), sp.symbols("m N", integer=True, positive=True)
+i, (m, N) = sp.Symbol("i", integer=True), sp.symbols("m N", integer=True, positive=True)
 B, (eps, delta) = sp.Symbol("B", real=True), sp.symbols("epsilon delta", positive=True)
 each = (i, 1, m)
 

@@ -107,6 +107,14 @@ def _of_parts(context: Context, term: Term, varying: Varying) -> Theorem:
     return cut(instantiate(rule, dict([*values, *zip([_CASE], cases, strict=False)])), *sizes)
 
 
+def _clipped(_: Context, term: Term, varying: Varying) -> Theorem:
+    """Between constants, as min(1, max(0, x)) is whatever x is."""
+    parts = flattened(term, "max", "min")
+    ends = [part for part in parts if part.free.isdisjoint(varying) and not part.random]
+    need(len(ends) > 1)
+    return follows(magnitude(term) <= total(map(magnitude, ends)), *opaque(*parts))
+
+
 def _of_power(context: Context, term: Term, varying: Varying) -> Theorem:
     need((k := whole_exponent(term) or 0) > 1)
     equation = arithmetic.ring(term, node("mul", *[term.args[0]] * k))
@@ -395,7 +403,8 @@ def integrable_by_size(context: Context, term: Term) -> Theorem:
 
 _Way = Callable[[Context, Term, Varying], Theorem]
 _WAYS: dict[str, tuple[_Way, ...]] = {
-    **dict.fromkeys(("add", "mul", "abs", "max", "min", "ite", "exp"), (_of_parts,)),
+    **dict.fromkeys(("add", "mul", "abs", "ite", "exp"), (_of_parts,)),
+    **dict.fromkeys(("max", "min"), (_clipped, _of_parts)),
     **dict.fromkeys(("indicator", "sign"), (_at_most_one,)),
     **dict.fromkeys(("named", "prob"), (_unfolded,)),
     **dict.fromkeys(("sum", "expect", "cond"), (_of_total, _stated)),

@@ -13,7 +13,7 @@ from ...theories import extrema
 from ..algebra import gap, is_comparison, linear_in, opaque, replace, solve_linear, whole_subterms
 from ..context import Context, is_local
 from ..derived_rules import Stuck, attempt, by_cases, first, first_of, follows, need
-from ..knowledge import ground, instances
+from ..knowledge import ground, instances, rows_summed
 from ..probability.fixed_samples import holds_a_sample_fixed
 from ..probability.freezing import for_any_values
 from ..probability.sources import random_variables
@@ -117,6 +117,7 @@ def prove(context: Context, written: Term, goal: Term, depth: int) -> Theorem:
 
     def as_bounds() -> Theorem:
         terms = [*whole_subterms(goal, written, *context.known), *in_order(goal.free)]
+        terms += [read for whole in whole_subterms(goal) for read in rows_summed(whole)]
         every = dict.fromkeys([*found, *stated(context, goal)])
         bounds = [fact for atom in every if (fact := attempt(_as_a_bound, context, atom))]
         at_terms = [instance for fact in bounds for instance in instances(context, fact, terms, ends=True)]
