@@ -7,6 +7,7 @@ import symlearn as sl
 from symlearn import Derivation, Dot, E, ForAll, Indicator, Norm, Norm1, NormInf, P, Sup
 
 from .concentration import maximal_inequality, sub_gaussian
+from .lemmas.cauchy_schwarz import two_sums_of_squares
 from .rademacher import N, delta, each, eps, i, m, rademacher_generalization
 
 (B, R, L, r), (t, b) = sp.symbols("B R L r", nonnegative=True), sp.symbols("t b", real=True)
@@ -27,7 +28,7 @@ def signed_sum() -> Derivation:
     """Whatever the signs, they cannot give a vector more than $\\sqrt{m}$ times its length."""
     return (
         Derivation(signed(a[i], u), [small_weights, Sum(a[i] ** 2, each) <= r**2])
-        .le(sqrt(Sum(u[i] ** 2, each)) * sqrt(Sum(a[i] ** 2, each)), why="Cauchy–Schwarz")
+        .le(sqrt(Sum(u[i] ** 2, each) * Sum(a[i] ** 2, each)), using=two_sums_of_squares.at(f=Lambda(i, u[i]), g=a, low=1, high=m))
         .le(sqrt(m) * r)
     )
 
@@ -55,10 +56,13 @@ def either_sign() -> Derivation:
     best, inside = Sup(signed(row(k)) / m, (k, 1, 2 * N)), [k >= 1, k <= N]
     plus = Derivation(signed(c[k, i]) / m, inside).eq(signed(row(k)) / m).le(best)
     minus = Derivation(-signed(c[k, i]) / m, inside).eq(signed(row(k + N)) / m).le(best)
+    length = Sum(row(k) ** 2, each)
+    halves = [Derivation(length, [short, *half]).le(r**2) for half in (inside, [k > N, k <= 2 * N])]
+    both = Derivation(length, [short, k >= 1, k <= 2 * N]).le(r**2, using=halves)
     return (
         Derivation(E(Sup(abs(signed(c[k, i])) / m, listed)), short)
         .le(E(best), using=[plus, minus])
-        .le(r * sqrt(2 * log(2 * N)) / m, using=massart.at(c=Lambda((k, i), row(k)), N=2 * N, r=r))
+        .le(r * sqrt(2 * log(2 * N)) / m, using=[massart.at(c=Lambda((k, i), row(k)), N=2 * N, r=r), both])
     )
 
 
@@ -137,9 +141,11 @@ def by_a_margin_loss() -> Derivation:
     given = [ForAll(ForAll(between, y), yhat), complexity <= b, delta < 1]
     above = Derivation(ForAll(error <= risk, (h, H)), given).holds()
     below = Derivation(ForAll(training <= share, (h, H)), given).holds()
+    wanted = ForAll(error <= share + 2 * b + confidence, (h, H))
+    fair = ForAll(risk <= training + 2 * complexity + confidence, (h, H))
     return (
-        Derivation(P(ForAll(error <= share + 2 * b + confidence, (h, H))), given)
-        .ge(P(ForAll(risk <= training + 2 * complexity + confidence, (h, H))), using=[above, below])
+        Derivation(P(wanted), given)
+        .ge(P(fair), using=Derivation(fair, given).implies(wanted, using=[above, below]))
         .ge(1 - delta, using=rademacher_generalization)
     )
 
@@ -181,7 +187,6 @@ def covering_bound() -> Derivation:
         Derivation(signed(a[i], u) / m, [small_weights, near, k >= 1, k <= N])
         .eq(signed(a[i] - c[k, i], u) / m + signed(c[k, i], u) / m)
         .le(eps + signed(c[k, i], u) / m, using=signed_sum.at(a=Lambda(i, a[i] - c[k, i]), r=eps * sqrt(m)))
-        .le(eps + best)
     )
     covered = Derivation(signed(a[i], u) / m, [small_weights, sl.Exists(near, listed)]).le(eps + best, using=close)
     for_any = Derivation(Sup(signed(a[i], u) / m, (a, A)), [*given, small_weights]).le(eps + best, using=covered)

@@ -1,5 +1,7 @@
 """A set that is written as all g(w) for w in W, as a class of linear predictors or of losses is."""
 
+from collections.abc import Callable
+
 from ..kernel import logic
 from ..kernel.binding import apply, bind, open_with
 from ..kernel.build import eq
@@ -9,8 +11,10 @@ from ..kernel.terms import INT, Term, node
 from ..kernel.theorem import Theorem
 from ..theories import extrema
 from .context import Context
-from .derived_rules import Stuck, backwards, chain, follows, forwards, left, reflexive, right
+from .derived_rules import Stuck, backwards, chain, cut, follows, forwards, left, reflexive, right
 from .sets.listing import equation_in, image_of
+
+Then = Callable[[Context, Term, Term, Theorem], Theorem]
 
 
 def _image(context: Context, member: Term) -> tuple[Term, Term]:
@@ -36,6 +40,16 @@ def _is_member(member: Term, image: tuple[Term, Term], w: Term) -> Theorem:
     return backwards(meaning, logic.modus_ponens(witness, said))
 
 
+def by_parameters(context: Context, x: Term, guard: Term, then: Then) -> Theorem:
+    """What follows from x being in the set, given what follows from x = g(w) and from w being in W."""
+    image = _image(context, bind(x, guard))
+    w, scope = context.fresh(image[0].data)
+    point, allowed = (open_with(part, w) for part in image)
+    said = forwards(_bared(guard), logic.assume(guard))
+    named = logic.assume(open_with(said.conclusion.args[0], w))
+    return logic.choose(said, w, cut(then(scope, w, allowed, equation_in(x, point, named)), follows(allowed, named)))
+
+
 def has_an_image(context: Context, goal: Term) -> Theorem:
     """The set has a member, if W has."""
     (member,) = goal.args
@@ -58,12 +72,11 @@ def over_parameters(context: Context, term: Term) -> Theorem:
     has_value = context.prove(domain(other))
     theirs = logic.modus_ponens(extrema.extremum_bounds(other), has_value)
 
-    said = forwards(_bared(guard), logic.assume(guard))
-    named = logic.assume(open_with(said.conclusion.args[0], w))
-    at_w = logic.modus_ponens(logic.specialise(theirs, w), follows(allowed, named))
-    moved = logic.rewrite(open_with(extrema.is_bound(term, other).args[0], x).args[1], equation_in(x, point, named))
-    bound = context.for_all(logic.choose(said, w, backwards(moved, at_w)), x, [guard])
+    def at(_: Context, w: Term, allowed: Term, equation: Theorem) -> Theorem:
+        moved = logic.rewrite(open_with(extrema.is_bound(term, other).args[0], x).args[1], equation)
+        return backwards(moved, logic.modus_ponens(logic.specialise(theirs, w), logic.assume(allowed)))
 
+    bound = context.for_all(by_parameters(scope, x, guard, at), x, [guard])
     somewhere = context.prove(node("exists", member))
     bounded = logic.modus_ponens(logic.witness(domain(term).args[1], other), bound)
     ours = logic.modus_ponens(extrema.extremum_bounds(term), logic.conjoin(somewhere, bounded))

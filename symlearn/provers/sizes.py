@@ -10,6 +10,7 @@ from ..kernel.definedness import domain
 from ..kernel.definitions import bare, plain
 from ..kernel.terms import BOOL, REAL, Term, node, variable
 from ..kernel.theorem import Theorem
+from ..language.roles import standard_use
 from ..theories import extrema, sums
 from ..theories.probability import expectation
 from .algebra import (
@@ -25,6 +26,7 @@ from .algebra import (
 )
 from .context import LOCAL, Context
 from .derived_rules import Stuck, attempt, cut, first_of, follows, instantiate, left, need, proved_once, right
+from .images import by_parameters
 from .knowledge import concludes, instances
 from .matrices.atoms import halves
 from .matrices.vectors import cauchy_schwarz
@@ -32,6 +34,7 @@ from .probability.fixed_samples import is_at_a_sample
 from .scalars.atom_facts import evident_sign
 from .scalars.exponentials import facts_at, monotone
 from .sets.counting import speaks_of_finite_sets
+from .sets.listing import image_of
 from .simplify.polynomials import root_facts
 from .sums.functionals import Functional
 
@@ -48,9 +51,11 @@ def size(context: Context, term: Term, varying: Varying) -> Theorem:
         failures = context.session.failures
         ways = _WAYS.get(term.op, (_stated, _in_normal_form))
         found = attempt(first_of, lambda way: way(context, term, varying), ways)
-        need(found or term.free.isdisjoint(varying))
-        context.session.failures = failures  # a bound is as good however it was found
-        return found or _itself(term)
+        if found:
+            context.session.failures = failures  # a bound is as good however it was found
+            return found
+        need(term.free.isdisjoint(varying))
+        return _itself(term)
 
     return context.remember(("size", term, varying), find)
 
@@ -195,27 +200,24 @@ def _comparisons(context: Context, term: Term) -> Iterator[Theorem]:
     """The comparisons that share a variable with the term. A fact about two points is taken at the term's and at 0."""
     parts = whole_subterms(term)
     calls = [part for part in parts if part.op == "apply" and part.args[1].sort == REAL]
+    points = [*parts, *(call.with_args(call.args[0], ZERO) for call in calls)]
     heads = term.args[0].free if term.op == "apply" else term.free
     for fact in reversed(list(context.facts)):
         claim = fact.conclusion
         is_of_any = claim.op == "forall" and any(x.sort == claim.args[0].data != REAL for x in heads)
         if (is_of_any or not claim.free.isdisjoint(heads)) and concludes(claim, *_ORDERS, "named"):
-            if claim.op != "forall" or _is_about_values(claim):
-                for found in instances(context, fact, [*parts, *(call.with_args(call.args[0], ZERO) for call in calls)]):
-                    yield from _in_order(context, found, parts, calls)
+            if _is_about_values(claim, term):
+                yield from (found for found in _in_order(context, fact, points) if is_comparison(found.conclusion))
 
 
-def _is_about_values(claim: Term) -> bool:
-    return not any(part.op in ("prob", "stretch", "sup", "inf") for part in claim.subterms())
+def _is_about_values(claim: Term, term: Term) -> bool:
+    """The normal form of a fact about means or extrema might ask for the very bound that is being looked for."""
+    parts = claim.subterms(lambda part: standard_use(part, "norm_inf") is None)
+    return not any(part.op in ("prob", "expect", "stretch", "sup", "inf") and part.op != term.op for part in parts)
 
 
-def _in_order(context: Context, fact: Theorem, parts: list[Term], calls: list[Term]) -> Iterator[Theorem]:
-    for part in context.having(fact).own:
-        if is_comparison(part.conclusion):
-            yield part
-        elif part.conclusion.op == "forall":
-            points = [*parts, *(call.with_args(call.args[0], ZERO) for call in calls)]
-            yield from (found for found in instances(context, part, points) if is_comparison(found.conclusion))
+def _in_order(context: Context, fact: Theorem, points: list[Term]) -> list[Theorem]:
+    return context.having(*instances(context, fact, points)).own
 
 
 def _limits(fact: Theorem, term: Term) -> Iterator[tuple[bool, Theorem]]:
@@ -292,20 +294,22 @@ def _throughout(context: Context, value: Term, member: Term, varying: Varying) -
     inner = scope.assuming(guard)
     ends = index_range(x, guard)
     if ends is None or not guard.free.isdisjoint(varying):
-        known = attempt(_at_parameters, inner, body, varying | {x}) or _on_finitely_many(inner, body, x, member, varying)
+        known = attempt(_at_a_member, scope, x, guard, body, varying) or _on_finitely_many(inner, body, x, member, varying)
     else:
         known = _below_the_sum(context, inner, size(inner, body, varying), x, ends)
     return context.for_all(known, x, [guard])
 
 
-def _at_parameters(context: Context, term: Term, varying: Varying) -> Theorem:
-    """Where a member is given by parameters, as a linear predictor is by its weights, these get names."""
-    said = [fact for fact in context.own if fact.conclusion.op == "exists"]
-    if not said:
-        return size(context, term, varying)
-    (function,) = said[0].conclusion.args
-    w, scope = context.fresh(function.data)
-    return logic.choose(said[0], w, _at_parameters(scope.assuming(open_with(function, w)), term, varying | {w}))
+def _at_a_member(context: Context, x: Term, guard: Term, term: Term, varying: Varying) -> Theorem:
+    """Assuming the guard. A member that is given by parameters, as a linear predictor is, is written in those."""
+    if image_of(x, guard) is None:
+        return size(context.assuming(guard), term, varying | {x})
+
+    def at(scope: Context, w: Term, allowed: Term, equation: Theorem) -> Theorem:
+        written = logic.rewrite(term, equation)
+        return _through(written, _at_a_member(scope, w, allowed, right(written), varying))
+
+    return by_parameters(context, x, guard, at)
 
 
 def _below_the_sum(context: Context, inner: Context, known: Theorem, k: Term, ends: tuple[Term, Term]) -> Theorem:

@@ -13,6 +13,7 @@ from ...kernel.terms import REAL, Term
 from ..errors import NotComputable
 from ..formulas import conjuncts, opened, parametrised, summands
 from .arithmetic import Value, only_where
+from .balls import least_on_a_ball
 from .functions import Constant, Lookup, Spy
 from .minimisers import exact_minimiser
 from .probability import over_outcomes
@@ -36,6 +37,8 @@ def _objective(extremum: Term) -> tuple[Term, Term, Term]:
 @rule("inf sup", remember=True)
 def _extremum(term: Term, scope: Scope) -> Value:
     name, guard, cost = _objective(term)
+    if name.sort.shape and (on_a_ball := least_on_a_ball(name, guard, cost, scope)) is not None:
+        return on_a_ball * (1 if term.op == "inf" else -1)
     costs, finite = at_points(name, guard, ite(guard, cost, _BARRED), scope)
     least = np.min(costs, axis=0, initial=np.inf)
     if not finite and (best := exact_minimiser(name, guard, cost, scope)) is not None:
