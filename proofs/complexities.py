@@ -8,7 +8,7 @@ from symlearn import Derivation, Dot, E, ForAll, Indicator, Norm, Norm1, NormInf
 
 from .concentration import maximal_inequality, sub_gaussian
 from .lemmas.cauchy_schwarz import two_sums_of_squares
-from .rademacher import N, delta, each, eps, i, m, rademacher_generalization
+from .rademacher import N, confidence, delta, each, eps, i, m, rademacher_generalization
 
 (B, R, L, r), (t, b) = sp.symbols("B R L r", nonnegative=True), sp.symbols("t b", real=True)
 k, d, gamma = sp.Symbol("k", integer=True), sp.Symbol("d", integer=True, positive=True), sp.Symbol("gamma", positive=True)
@@ -16,6 +16,7 @@ sigma, a = sl.IIDSequence("sigma", law=sl.Rademacher()), sl.VectorSequence("a", 
 A, (c, u), listed = sl.HypothesisClass("A", like=a), (sp.IndexedBase(name, real=True) for name in "cu"), (k, 1, N)
 short, small_weights = ForAll(Sum(c[k, i] ** 2, each) <= r**2, listed), ForAll(abs(u[i]) <= 1, each)
 (w, z), x = (sp.MatrixSymbol(name, d, 1) for name in "wz"), sl.VectorSequence("x", d)
+inside = [k >= 1, k <= N]
 points = sl.Sample(sl.Distribution(inputs=d, labels=None), m)
 
 
@@ -39,11 +40,10 @@ def massart() -> Derivation:
     only as $\\sqrt{\\log N}$. Here $c_{k,i}$ is the $i$-th entry of the $k$-th vector."""
     Z, bound = signed(c[k, i]), r * sqrt(2 * log(N))
     largest, thin = E(Sup(Z, listed)), Derivation(ForAll(sub_gaussian(Z, r), listed), short).holds()
-    of_sums = maximal_inequality.at(Z=Lambda(k, Z), sigma=r, N=N)
-    usual = Derivation(largest, [short, r > 0]).le(bound, using=[of_sums, thin])
-    below = Derivation(Z, [short, k >= 1, k <= N]).le(sqrt(m) * r, using=signed_sum.at(a=Lambda(i, c[k, i]), u=sigma))
-    flat = Derivation(largest, [short, r <= 0]).le(sqrt(m) * r, using=below).le(bound)
-    return Derivation(E(Sup(Z / m, listed)), short).eq(largest / m).le(bound / m, using=[usual, flat])
+    usual = Derivation(largest, r > 0).le(bound, using=[maximal_inequality.at(Z=Lambda(k, Z), sigma=r, N=N), thin])
+    below = Derivation(Z, inside).le(sqrt(m) * r, using=signed_sum.at(a=Lambda(i, c[k, i]), u=sigma))
+    flat = Derivation(largest).le(sqrt(m) * r, by=sl.Let(k, below)).le(bound)
+    return Derivation(E(Sup(Z / m, listed)), short).eq(largest / m).le(bound / m, by=sl.Cases(usual, flat))
 
 
 @sl.theorem(title="Massart's lemma, for sizes", auxiliary=True)
@@ -53,15 +53,13 @@ def either_sign() -> Derivation:
     def row(k: sp.Expr) -> sp.Expr:
         return sl.Hold(sp.Piecewise((c[k, i], k <= N), (-c[k - N, i], True)))
 
-    best, inside = Sup(signed(row(k)) / m, (k, 1, 2 * N)), [k >= 1, k <= N]
-    plus = Derivation(signed(c[k, i]) / m, inside).eq(signed(row(k)) / m).le(best)
-    minus = Derivation(-signed(c[k, i]) / m, inside).eq(signed(row(k + N)) / m).le(best)
-    length = Sum(row(k) ** 2, each)
-    halves = [Derivation(length, [short, *half]).le(r**2) for half in (inside, [k > N, k <= 2 * N])]
-    both = Derivation(length, [short, k >= 1, k <= 2 * N]).le(r**2, using=halves)
+    best, size = Sup(signed(row(k)) / m, (k, 1, 2 * N)), abs(signed(c[k, i])) / m
+    plus = Derivation(size, signed(c[k, i]) >= 0).eq(signed(row(k)) / m).le(best)
+    minus = Derivation(size).eq(signed(row(k + N)) / m).le(best)
+    both = Derivation(Sum(row(k) ** 2, each), [short, k >= 1, k <= 2 * N]).le(r**2, by=sl.Cases(k <= N, k > N))
     return (
-        Derivation(E(Sup(abs(signed(c[k, i])) / m, listed)), short)
-        .le(E(best), using=[plus, minus])
+        Derivation(E(Sup(size, listed)), short)
+        .le(E(best), by=sl.Let(k, Derivation(size, inside).le(best, by=sl.Cases(plus, minus))))
         .le(r * sqrt(2 * log(2 * N)) / m, using=[massart.at(c=Lambda((k, i), row(k)), N=2 * N, r=r), both])
     )
 
@@ -87,7 +85,13 @@ def contraction() -> Derivation:
         .le((having(straight) + having(-straight)) / 2, why="the Lipschitz condition, at the two suprema's members")
         .eq(having(sigma[k + 1] * straight), why="the sign is independent of the others")
     )
-    return Derivation(E(Sup(signed(phi(i, a[i])), (a, A))), given).eq(mixed(0, 0)).le(mixed(m, m), using=one).eq(L * E(Sup(signed(a[i]), (a, A))))
+    start = E(Sup(signed(phi(i, a[i])), (a, A)))
+    step = Derivation(start).le(mixed(k, k)).eq(one.claim.lhs).le(one.end, using=one).eq(mixed(k + 1, k + 1))
+    return (
+        Derivation(start, given)
+        .le(mixed(m, m), by=sl.Induction((k, 0, m), step, claim=start <= mixed(k, k)))
+        .eq(L * E(Sup(signed(a[i]), (a, A))))
+    )
 
 
 @sl.theorem(title="The complexity of linear predictors")
@@ -129,7 +133,7 @@ def rademacher_l1() -> list[Derivation]:
 D = sl.Distribution(inputs=d, labels=(-1, 1))
 S, h, (yhat, y) = sl.Sample(D, m), sl.Hypothesis("h", D), sp.symbols("yhat y", real=True)
 error, share = P(D.Y * h(D.X) <= 0), Sum(Indicator(S.Y[i] * h(S.X[i]) < gamma), each) / m
-confidence = sqrt(log(1 / delta) / (2 * m))
+
 
 
 @sl.theorem(title="A loss between the error and the margin error", auxiliary=True)
@@ -138,14 +142,12 @@ def by_a_margin_loss() -> Derivation:
     H, loss = sl.HypothesisClass("H", D), sl.Loss()
     risk, training, complexity = sl.Risk(loss, D)(h), sl.EmpiricalRisk(loss, S)(h), sl.RademacherComplexity(H, S, loss)
     between = (Indicator(y * yhat <= 0) <= loss(yhat, y)) & (loss(yhat, y) <= Indicator(y * yhat < gamma))
-    given = [ForAll(ForAll(between, y), yhat), complexity <= b, delta < 1]
+    given = [ForAll(ForAll(between, y), yhat), delta < 1]
     above = Derivation(ForAll(error <= risk, (h, H)), given).holds()
     below = Derivation(ForAll(training <= share, (h, H)), given).holds()
-    wanted = ForAll(error <= share + 2 * b + confidence, (h, H))
-    fair = ForAll(risk <= training + 2 * complexity + confidence, (h, H))
     return (
-        Derivation(P(wanted), given)
-        .ge(P(fair), using=Derivation(fair, given).implies(wanted, using=[above, below]))
+        Derivation(P(ForAll(error <= share + 2 * complexity + confidence, (h, H))), given)
+        .ge(P(ForAll(risk <= training + 2 * complexity + confidence, (h, H))), using=[above, below])
         .ge(1 - delta, using=rademacher_generalization)
     )
 
@@ -171,8 +173,10 @@ def margin_bound() -> Derivation:
     observed, expected = sl.EmpiricalRademacherComplexity(H, S, loss), sl.RademacherComplexity(H, S, loss)
     on_any = Derivation(observed, given).le(fixed.end, using=fixed)
     complexity = Derivation(expected, given).eq(E(observed)).le(fixed.end, using=on_any)
-    return Derivation(P(ForAll(error <= share + 2 * fixed.end + confidence, (h, H))), given).ge(
-        1 - delta, using=[by_a_margin_loss.at(l=loss, H=H, b=fixed.end), complexity]
+    return (
+        Derivation(P(ForAll(error <= share + 2 * fixed.end + confidence, (h, H))), given)
+        .ge(P(ForAll(error <= share + 2 * expected + confidence, (h, H))), using=complexity)
+        .ge(1 - delta, using=by_a_margin_loss.at(l=loss, H=H))
     )
 
 
@@ -184,11 +188,14 @@ def covering_bound() -> Derivation:
     cube = [ForAll(ForAll(abs(a[i]) <= 1, each), (a, A)), ForAll(ForAll(abs(c[k, i]) <= 1, each), listed)]
     given, best = [*cube, ForAll(sl.Exists(near, listed), (a, A))], Sup(signed(c[k, i], u) / m, listed)
     close = (
-        Derivation(signed(a[i], u) / m, [small_weights, near, k >= 1, k <= N])
+        Derivation(signed(a[i], u) / m)
         .eq(signed(a[i] - c[k, i], u) / m + signed(c[k, i], u) / m)
         .le(eps + signed(c[k, i], u) / m, using=signed_sum.at(a=Lambda(i, a[i] - c[k, i]), r=eps * sqrt(m)))
+        .le(eps + best)
     )
-    covered = Derivation(signed(a[i], u) / m, [small_weights, sl.Exists(near, listed)]).le(eps + best, using=close)
+    covered = Derivation(signed(a[i], u) / m, [small_weights, sl.Exists(near, listed)]).le(
+        eps + best, by=sl.Choose(k, [*inside, near], close)
+    )
     for_any = Derivation(Sup(signed(a[i], u) / m, (a, A)), [*given, small_weights]).le(eps + best, using=covered)
     return (
         Derivation(E(Sup(signed(a[i]) / m, (a, A))), given)

@@ -10,16 +10,16 @@ from ..kernel.build import expect
 from ..kernel.terms import INT, Term, node
 from . import roles
 from .classes import HypothesisClass
+from .copies import SignsFor
 from .data import Sample
 from .definitions import by_own_printer
 from .errors import InvalidExpression
 from .kinds import INTEGERS, REALS, Expression, describe, functions
 from .losses import Loss
 from .membership import member_kind, predicate
-from .named_laws import Rademacher
 from .node import Node, require
 from .sets import as_set
-from .variables import OBJECT, Independence, Origin, Variable
+from .variables import Variable
 
 if TYPE_CHECKING:
     from .forward import Forward
@@ -31,23 +31,13 @@ def _together(parts: Sequence[Term]) -> Term:
     return parts[0] if len(parts) == 1 else node("tuple", *parts)
 
 
-class ApartFrom(Origin):
-    """That a variable is independent of a sample."""
-
-    def __new__(cls, sample: Sample) -> Any:
-        return cls.build(OBJECT, sample)
-
-    def hypotheses(self, variable: Term, forward: Forward) -> list[Term]:
-        return [node("independent", variable, _together([forward.term(part) for part in self.args[0].columns]))]
-
-    def parameters(self) -> set[Expression]:
-        return require(self.args[0], Sample).parameters()
-
-
 def RandomSigns(sample: Sample) -> Expression:
-    """The signs σ[i] of the sample's Rademacher complexities: independent of each other, and of the sample."""
+    """The signs σ[i] of the sample's Rademacher complexities: independent of each other, and of the sample.
+
+    A derivation whose ends and hypotheses do not have them assumes nothing about them.
+    """
     name = "sigma" if require(sample, Sample).name == "S" else f"sigma^{sample.name}"
-    return Variable(name, functions(INTEGERS, REALS), True, Independence(True), Rademacher(), ApartFrom(sample))
+    return Variable(name, functions(INTEGERS, REALS), True, SignsFor(sample))
 
 
 class _Complexity(Node):
