@@ -11,7 +11,11 @@ from .lemmas.cauchy_schwarz import two_sums_of_squares
 from .rademacher import N, confidence, delta, each, eps, i, m, rademacher_generalization
 
 (B, R, L, r), (t, b) = sp.symbols("B R L r", nonnegative=True), sp.symbols("t b", real=True)
-k, d, gamma = sp.Symbol("k", integer=True), sp.Symbol("d", integer=True, positive=True), sp.Symbol("gamma", positive=True)
+k, d, gamma = (
+    sp.Symbol("k", integer=True),
+    sp.Symbol("d", integer=True, positive=True),
+    sp.Symbol("gamma", positive=True),
+)
 sigma, a = sl.IIDSequence("sigma", law=sl.Rademacher()), sl.VectorSequence("a", None)
 A, (c, u), listed = sl.HypothesisClass("A", like=a), (sp.IndexedBase(name, real=True) for name in "cu"), (k, 1, N)
 short, small_weights = ForAll(Sum(c[k, i] ** 2, each) <= r**2, listed), ForAll(abs(u[i]) <= 1, each)
@@ -29,7 +33,10 @@ def signed_sum() -> Derivation:
     """Whatever the signs, they cannot give a vector more than $\\sqrt{m}$ times its length."""
     return (
         Derivation(signed(a[i], u), [small_weights, Sum(a[i] ** 2, each) <= r**2])
-        .le(sqrt(Sum(u[i] ** 2, each) * Sum(a[i] ** 2, each)), using=two_sums_of_squares.at(f=Lambda(i, u[i]), g=a, low=1, high=m))
+        .le(
+            sqrt(Sum(u[i] ** 2, each) * Sum(a[i] ** 2, each)),
+            using=two_sums_of_squares.at(f=Lambda(i, u[i]), g=a, low=1, high=m),
+        )
         .le(sqrt(m) * r)
     )
 
@@ -133,7 +140,6 @@ def rademacher_l1() -> list[Derivation]:
 D = sl.Distribution(inputs=d, labels=(-1, 1))
 S, h, (yhat, y) = sl.Sample(D, m), sl.Hypothesis("h", D), sp.symbols("yhat y", real=True)
 error, share = P(D.Y * h(D.X) <= 0), Sum(Indicator(S.Y[i] * h(S.X[i]) < gamma), each) / m
-
 
 
 @sl.theorem(title="A loss between the error and the margin error", auxiliary=True)

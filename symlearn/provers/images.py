@@ -63,7 +63,9 @@ def over_parameters(context: Context, term: Term) -> Theorem:
     """An extremum over the set is one over W. Each is a bound on the other's values."""
     function, member = term.args
     image = _image(context, member)
-    if image[0].data == INT and any(part.op == "named" and part.data[2:] == ("finite",) for part in member.subterms()):  # a class whose members are numbered has facts about those
+    if image[0].data == INT and any(
+        part.op == "named" and part.data[2:] == ("finite",) for part in member.subterms()
+    ):  # a class whose members are numbered has facts about those
         raise Stuck
     x, scope = context.fresh(function.data)
     w, _ = scope.fresh(image[0].data)
@@ -80,7 +82,9 @@ def over_parameters(context: Context, term: Term) -> Theorem:
     somewhere = context.prove(node("exists", member))
     bounded = logic.modus_ponens(logic.witness(domain(term).args[1], other), bound)
     ours = logic.modus_ponens(extrema.extremum_bounds(term), logic.conjoin(somewhere, bounded))
-    back = context.for_all(logic.modus_ponens(logic.specialise(ours, point), _is_member(member, image, w)), w, [allowed])
+    back = context.for_all(
+        logic.modus_ponens(logic.specialise(ours, point), _is_member(member, image, w)), w, [allowed]
+    )
     one = logic.modus_ponens(extrema.best_bound(term, other), logic.conjoin(somewhere, bound))
     two = logic.modus_ponens(extrema.best_bound(other, term), logic.conjoin(logic.conjunct(has_value, 0), back))
     return follows(eq(term, other), one, two)

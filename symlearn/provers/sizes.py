@@ -164,8 +164,12 @@ def _of_total(context: Context, term: Term, varying: Varying) -> Theorem:
     limit = right(known)
     if functional.index is not None:
         sides = [limit + body, limit - body]
-        facts = [functional.lift(follows(side >= 0, known, *opaque(body, limit))) if limit != magnitude(body)
-                 else functional.lift(follows(side >= 0, body)) for side in sides]
+        facts = [
+            functional.lift(follows(side >= 0, known, *opaque(body, limit)))
+            if limit != magnitude(body)
+            else functional.lift(follows(side >= 0, body))
+            for side in sides
+        ]
         linear = [sums.sum_linear(functional(part)) for part in (*sides, body, limit)]
         return follows(magnitude(term) <= functional(limit), *facts, *linear)
     inner, facts = functional.inner.having(_dominated(functional.inner, known)), []
@@ -294,7 +298,9 @@ def _throughout(context: Context, value: Term, member: Term, varying: Varying) -
     inner = scope.assuming(guard)
     ends = index_range(x, guard)
     if ends is None or not guard.free.isdisjoint(varying):
-        known = attempt(_at_a_member, scope, x, guard, body, varying) or _on_finitely_many(inner, body, x, member, varying)
+        known = attempt(_at_a_member, scope, x, guard, body, varying) or _on_finitely_many(
+            inner, body, x, member, varying
+        )
     else:
         known = _below_the_sum(context, inner, size(inner, body, varying), x, ends)
     return context.for_all(known, x, [guard])
@@ -337,7 +343,9 @@ def _term_of(context: Context, whole: Term, x: Term) -> Theorem:
     """|f(x)| ≤ Σ|f|, proved of any function."""
     function, member = whole.args
     f, scope = context.fresh(function.sort)
-    general = magnitude(node("apply", f, x)) <= whole.with_args(lam(x.sort, lambda y: magnitude(node("apply", f, y))), member)
+    general = magnitude(node("apply", f, x)) <= whole.with_args(
+        lam(x.sort, lambda y: magnitude(node("apply", f, y))), member
+    )
     return instantiate(scope.prove(general, 1), {f: function.with_args(*function.args[0].args)})
 
 

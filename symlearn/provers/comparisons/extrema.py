@@ -5,14 +5,14 @@ from functools import partial
 
 from ...kernel import logic
 from ...kernel.binding import counterparts, open_with
-from ...kernel.build import ZERO, in_order
+from ...kernel.build import ZERO, eq, in_order
 from ...kernel.definitions import plain
 from ...kernel.terms import INT, REAL, Term, node
 from ...kernel.theorem import Theorem
 from ...theories import extrema
-from ..algebra import gap, is_comparison, linear_in, opaque, replace, solve_linear, whole_subterms
+from ..algebra import atoms, gap, is_comparison, linear_in, opaque, replace, solve_linear, whole_subterms
 from ..context import Context, is_local
-from ..derived_rules import Stuck, attempt, by_cases, first, first_of, follows, need
+from ..derived_rules import Stuck, attempt, by_cases, first, first_of, follows, need, reflexive
 from ..knowledge import ground, instances, rows_summed
 from ..probability.fixed_samples import holds_a_sample_fixed
 from ..probability.freezing import for_any_values
@@ -30,9 +30,19 @@ _OPAQUE = ("function", "space")  # the kinds of member at which no special point
 
 def by_bounds(task: Comparison) -> Theorem:
     if task.goal.op == "eq" and task.has("inf", "sup"):
-        return both_ways(task)
+        return attempt(_of_equal_values, task) or both_ways(task)
     need(task.has("inf", "sup") or stated(task.context, task.goal))
     return task.done(prove(task.context, task.written, task.goal, task.depth))
+
+
+def _of_equal_values(task: Comparison) -> Theorem:
+    """Two extrema over one set are equal if their values are, and need not then be shown to exist."""
+    pair = list(atoms(task.goal))
+    need(len(pair) == 2 and pair[0].op == pair[1].op and pair[0].args[1:] == pair[1].args[1:])
+    x, scope = task.context.fresh(pair[0].args[0].data)
+    values = scope.prove(eq(*(open_with(each.args[0], x) for each in pair)), 1)
+    same = logic.rewrite(pair[0], logic.abstract(values, x, pair[0].args[0].hint), reflexive(pair[0].args[1]))
+    return task.done(follows(task.goal, same))
 
 
 def stated(context: Context, goal: Term) -> list[Term]:

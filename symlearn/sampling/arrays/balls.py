@@ -41,4 +41,7 @@ def least_on_a_ball(name: Term, guard: Term, cost: Term, scope: Scope) -> Value 
     if not np.all(abs(centre + slopes @ points.T - costs) <= 1e-9 * (1 + abs(costs).max(axis=-1, keepdims=True))):
         return None
     reach = scope(radius)
-    return only_where(reach > 0 if guard.op in ("lt", "gt") else reach >= 0, centre[..., 0] - reach * np.linalg.norm(slopes, order, axis=-1))
+    return only_where(
+        reach > 0 if guard.op in ("lt", "gt") else reach >= 0,
+        centre[..., 0] - reach * np.linalg.norm(slopes, order, axis=-1),
+    )
