@@ -16,7 +16,7 @@ from ..context import LOCAL, Context
 from ..derived_rules import Stuck, attempt, backwards, by_cases, chain, conjuncts, first_of, left, need, right
 from ..knowledge import facts_about
 from ..sums.stretches import same_inside, same_stretch
-from . import laws
+from . import derived, laws
 from .integrands import under
 from .sources import is_member, together
 
@@ -37,7 +37,7 @@ def _then(first: Theorem, second: Theorem) -> Theorem:
 
 def _of_equals(context: Context, equation: Theorem) -> Theorem:
     sure = context.almost_surely(equation) if equation.conclusion.random else equation
-    return logic.modus_ponens(products.equal_law(*equation.conclusion.args), sure)
+    return logic.modus_ponens(derived.equal_law(*equation.conclusion.args), sure)
 
 
 def representative(context: Context, term: Term) -> Theorem:
@@ -74,17 +74,17 @@ def _by_cases(context: Context, a: Term, b: Term) -> Theorem:
 
 
 def _of_pairs(context: Context, a: Term, b: Term) -> Theorem:
-    return context.use(products.pair_law(a, b))
+    return context.use(derived.pair_law(a, b))
 
 
 def _of_stretches(context: Context, a: Term, b: Term) -> Theorem:
     need(a.op == b.op == "stretch")
     if a.args[1:] == b.args[1:]:
-        return context.use(products.stretch_law(a, b))
+        return context.use(derived.stretch_law(a, b))
     i, _ = context.fresh(INT)
     moved = b.with_args(bind(i, open_with(b.args[0], context.normal(i + b.args[1] - a.args[1])), "i"), *a.args[1:])
     same = _of_equals(context, same_stretch(context, moved, b))
-    return _then(context.use(products.stretch_law(a, moved)), same)
+    return _then(context.use(derived.stretch_law(a, moved)), same)
 
 
 def _as_family(context: Context, sequences: Term) -> Term:

@@ -22,6 +22,7 @@ from ..context import Context
 from ..derived_rules import Stuck, attempt, backwards, first_of, follows, forwards, left, need, right
 from ..integrals.named_laws import integrable_by_law
 from ..knowledge import facts_about, ground
+from ..scalars.atom_facts import stated_facts
 from ..scalars.bounds import size_bound
 from ..scalars.decide import decide
 from ..simplify.separation import separated
@@ -30,6 +31,7 @@ from . import laws
 from .exchange import exchanged, knows_laws
 from .freezing import integrable_by_freezing
 from .integrands import absorbed, as_outer_product, independent_factors, merged, under
+from .projections import square_of_mean
 
 
 def prove_integrable(context: Context, goal: Term) -> Theorem:
@@ -165,7 +167,8 @@ def _of_traces(context: Context, term: Term) -> Theorem:
 def _between_known(context: Context, term: Term) -> Theorem:
     """What the facts put between two integrable variables is integrable."""
     need(term.op in ("exp", "log", "sup", "inf", "apply"))
-    relations = [f.conclusion for f in ground(context) if is_comparison(f.conclusion) and term in atoms(f.conclusion)]
+    facts = [*ground(context), *stated_facts(context, term)]
+    relations = [f.conclusion for f in facts if is_comparison(f.conclusion) and term in atoms(f.conclusion)]
     limits = [limit for relation in relations if (limit := attempt(solve_linear, gap(relation), term)) is not None]
     need(limits)
     limits += [ZERO, *(term.args if term.op == "log" else ())]
@@ -272,6 +275,7 @@ _METHODS = (
     _standard_member,
     _same_joint_law,
     _conditional_mean,
+    square_of_mean,
     _bounded_factors,
     _matrix_by_difference,
     _by_its_length,
