@@ -1,26 +1,33 @@
 """The triangle inequality, for sums and means of vectors; and the 1-norm and the ∞-norm."""
 
-from sympy import Expr, Lambda, Sum, sqrt
+from collections.abc import Callable
+
+from sympy import Basic, Eq, Expr, FunctionMatrix, Lambda, MatrixSymbol, Sum, Symbol, sign, sqrt
 
 from symlearn import (
     Derivation,
     Dot,
     E,
     ForAll,
+    Indicator,
     Integrable,
     MatrixSum,
     Norm,
     Norm1,
     NormInf,
     RandomMatrix,
+    Result,
+    Sup,
     VectorSequence,
     lemma,
 )
 
 from .cauchy_schwarz import sum_of_sizes
-from .letters import always, c, d, each, f, i, m, p, q, total, u, v, x, y
+from .letters import always, c, d, each, f, i, k, m, p, q, total, u, v, x, y
 
 TITLE, HOELDER, COMPARISON = "the triangle inequality", "Hölder's inequality", "comparing norms"
+DUALITY = "the 1-norm and the ∞-norm are dual"
+j, w = Symbol("j", integer=True), MatrixSymbol("w", d, 1)
 entries = (i, 0, d - 1)
 r, V = VectorSequence("r", m), RandomMatrix("V", m, d)
 
@@ -79,3 +86,42 @@ def one_norm_below_the_length() -> Derivation:
 def length_below_the_greatest_entry() -> Derivation:
     squares = Derivation(Norm(p) ** 2).eq(Sum(p[i, 0] ** 2, entries)).le(d * NormInf(p) ** 2)
     return by_squares(Norm(p), d, NormInf(p), squares)
+
+
+def by_duality(norm: Callable[[Expr], Expr], dual: Callable[[Expr], Expr], reached: Derivation) -> Derivation:
+    best = Sup(Dot(p, q), p, where=norm(p) <= c)
+    return Derivation(Eq(best, c * dual(q)), c >= 0).holds(using=[Derivation(best, c >= 0).le(c * dual(q)), reached])
+
+
+def at_entries(norm: Callable[[Expr], Expr], entry: Expr, value: Expr, *given: Basic) -> Derivation:
+    """The supremum over the ball is at least the value at the vector with these entries."""
+    vector, best = FunctionMatrix(d, 1, Lambda((i, j), entry)), Sup(Dot(p, q), p, where=norm(p) <= c)
+    member = Derivation(Dot(w, q), [c >= 0, norm(w) <= c]).le(best)
+    return Derivation(value, [c >= 0, *given]).eq(Dot(vector, q)).le(best, using=member.at(w=vector))
+
+
+@lemma(Sup(Dot(p, q), p, where=Norm1(p) <= c), title=DUALITY, routine=True)
+def best_on_the_ball_of_the_one_norm() -> Derivation:
+    best = Sup(Dot(p, q), p, where=Norm1(p) <= c)
+    corner = at_entries(Norm1, Indicator(Eq(i, k)) * c * sign(q[k, 0]), c * abs(q[k, 0]), k >= 0, k <= d - 1)
+    return by_duality(Norm1, NormInf, Derivation(c * NormInf(q), c >= 0).le(best, using=corner))
+
+
+@lemma(Sup(Dot(p, q), p, where=NormInf(p) <= c), title=DUALITY, routine=True)
+def best_on_a_cube() -> Derivation:
+    return by_duality(NormInf, Norm1, at_entries(NormInf, c * sign(q[i, 0]), c * Norm1(q)))
+
+
+def mirrored(result: Result, norm: Callable[[Expr], Expr], dual: Callable[[Expr], Expr]) -> Derivation:
+    start = Derivation(Sup(Dot(q, p), p, where=norm(p) <= c), c >= 0).eq(Sup(Dot(p, q), p, where=norm(p) <= c))
+    return start.eq(c * dual(q), using=result)
+
+
+@lemma(Sup(Dot(q, p), p, where=Norm1(p) <= c), title=DUALITY, routine=True)
+def mirrored_on_the_ball_of_the_one_norm() -> Derivation:
+    return mirrored(best_on_the_ball_of_the_one_norm, Norm1, NormInf)
+
+
+@lemma(Sup(Dot(q, p), p, where=NormInf(p) <= c), title=DUALITY, routine=True)
+def mirrored_on_a_cube() -> Derivation:
+    return mirrored(best_on_a_cube, NormInf, Norm1)

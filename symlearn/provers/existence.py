@@ -12,6 +12,7 @@ from ..kernel.polynomials import normal_form
 from ..kernel.terms import INT, REAL, Sort, Term, node, variable
 from ..kernel.theorem import Theorem
 from .algebra import by_word, gap, is_comparison, solve_linear, whole_subterms
+from .bounded_classes import as_stated, has_bound
 from .context import LOCAL, Context
 from .derived_rules import attempt, first_of
 from .images import has_an_image
@@ -20,7 +21,6 @@ from .matrices.atoms import eigenvectors_in
 from .proposals import special_points
 from .scalars.bounds import bound, limit_of
 from .sets.counting import witnesses
-from .sizes import as_stated, has_bound
 
 MAX_WITNESSES = 10
 

@@ -1,4 +1,4 @@
-"""Bounds on the size of a term that hold throughout a set. They give a supremum its value, and its mean."""
+"""A bound on the size of a term, found from its form, that holds throughout a set."""
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -12,13 +12,13 @@ from ..kernel.terms import BOOL, REAL, Term, node, variable
 from ..kernel.theorem import Theorem
 from ..language.roles import standard_use
 from ..theories import extrema, sums
+from ..theories.functions import HALF
 from ..theories.probability import expectation
 from .algebra import (
     gap,
     is_comparison,
     linear_in,
     opaque,
-    operators,
     replace,
     root_degree,
     whole_exponent,
@@ -155,37 +155,31 @@ def _of_entry(context: Context, term: Term, varying: Varying) -> Theorem:
     return follows(magnitude(term) <= right(length), smaller, length, *opaque(magnitude(term), *length.conclusion.args))
 
 
-def _of_total(context: Context, term: Term, varying: Varying) -> Theorem:
-    """A sum or a mean is at most that of the bounds."""
-    need(term.sort.scalar and all(part.free.isdisjoint(varying) for part in term.args[1:]))
-    functional = Functional.of(context, term)
-    body = functional.body(term)
-    known = size(functional.inner, body, varying)
-    limit = right(known)
-    if functional.index is not None:
-        sides = [limit + body, limit - body]
-        facts = [
-            functional.lift(follows(side >= 0, known, *opaque(body, limit)))
-            if limit != magnitude(body)
-            else functional.lift(follows(side >= 0, body))
-            for side in sides
-        ]
-        linear = [sums.sum_linear(functional(part)) for part in (*sides, body, limit)]
-        return follows(magnitude(term) <= functional(limit), *facts, *linear)
-    inner, facts = functional.inner.having(_dominated(functional.inner, known)), []
+def _of_sum(context: Context, term: Term, varying: Varying) -> Theorem:
+    need(term.sort.scalar and all(end.free.isdisjoint(varying) for end in term.args[1:]))
+    over = Functional.of(context, term)
+    body = over.body(term)
+    known = size(over.inner, body, varying)
+    sides = [right(known) + body, right(known) - body]
+    signs = [over.lift(follows(side >= 0, known, *_apart(body, right(known)))) for side in sides]
+    linear = [sums.sum_linear(over(part)) for part in (*sides, body, right(known))]
+    return follows(magnitude(term) <= over(right(known)), *signs, *linear)
+
+
+def _of_mean(context: Context, term: Term, varying: Varying) -> Theorem:
+    need(term.sort.scalar and all(given.free.isdisjoint(varying) for given in term.args[1:]))
+    mean, body = Functional.of(context, term), term.args[0]
+    known = size(mean.inner, body, varying)
+    limit, inner, facts = right(known), mean.inner.having(dominated(mean.inner, known)), []
     for side in (node("add", limit, body), node("add", limit, -1 * body)):
-        finite, linear_mean = _halves_of(inner.use(expectation.expectation_linear(functional(side), body, limit)))
-        sign = inner.almost_surely(follows(side >= 0, known, body))
-        rule = logic.modus_ponens(expectation.expectation_nonnegative(functional(side)), logic.conjoin(finite, sign))
-        facts += inner.having(linear_mean, logic.conjunct(rule, 0)).own
-    return follows(magnitude(term) <= (functional(limit) if limit.random else limit), *facts)
+        linear = inner.use(expectation.expectation_linear(mean(side), body, limit))
+        conditions = logic.conjoin(logic.conjunct(linear, 0), inner.almost_surely(follows(side >= 0, known, body)))
+        sign = logic.modus_ponens(expectation.expectation_nonnegative(mean(side)), conditions)
+        facts += inner.having(logic.conjunct(linear, 1), logic.conjunct(sign, 0)).own
+    return follows(magnitude(term) <= (mean(limit) if limit.random else limit), *facts)
 
 
-def _halves_of(theorem: Theorem) -> tuple[Theorem, Theorem]:
-    return logic.conjunct(theorem, 0), logic.conjunct(theorem, 1)
-
-
-def _dominated(context: Context, known: Theorem) -> Theorem:
+def dominated(context: Context, known: Theorem) -> Theorem:
     """That a term is integrable, from a bound on its size."""
     (term,), limit = left(known).args, right(known)
     smaller = follows(left(known) <= magnitude(limit), known, *opaque(left(known), limit))
@@ -209,19 +203,16 @@ def _comparisons(context: Context, term: Term) -> Iterator[Theorem]:
     for fact in reversed(list(context.facts)):
         claim = fact.conclusion
         is_of_any = claim.op == "forall" and any(x.sort == claim.args[0].data != REAL for x in heads)
-        if (is_of_any or not claim.free.isdisjoint(heads)) and concludes(claim, *_ORDERS, "named"):
-            if _is_about_values(claim, term):
-                yield from (found for found in _in_order(context, fact, points) if is_comparison(found.conclusion))
+        bears = (is_of_any or not claim.free.isdisjoint(heads)) and concludes(claim, *_ORDERS, "named")
+        if bears and _is_about_values(claim, term):
+            said = context.having(*instances(context, fact, points)).own
+            yield from (found for found in said if is_comparison(found.conclusion))
 
 
 def _is_about_values(claim: Term, term: Term) -> bool:
     """The normal form of a fact about means or extrema might ask for the very bound that is being looked for."""
     parts = claim.subterms(lambda part: standard_use(part, "norm_inf") is None)
     return not any(part.op in ("prob", "expect", "stretch", "sup", "inf") and part.op != term.op for part in parts)
-
-
-def _in_order(context: Context, fact: Theorem, points: list[Term]) -> list[Theorem]:
-    return context.having(*instances(context, fact, points)).own
 
 
 def _limits(fact: Theorem, term: Term) -> Iterator[tuple[bool, Theorem]]:
@@ -257,15 +248,18 @@ def _stated(context: Context, term: Term, varying: Varying) -> Theorem:
 
 
 def _stated_length(context: Context, vector: Term, varying: Varying) -> Theorem:
-    """From a bound on its length, or on another norm that is no smaller."""
+    """From a bound on its length, or on its 1-norm or ∞-norm."""
     length = magnitude(vector)
 
     def through(fact: Theorem) -> Theorem:
         low, high = fact.conclusion.args
         need(vector in low.subterms() and vector not in high.subterms())
         known = size(context, high, varying)
-        smaller = [] if low == length else [context.prove(length <= low, 1)]
-        return follows(length <= right(known), fact, *smaller, known, *opaque(length, low))
+        if low == length:
+            return follows(length <= right(known), fact, known, length)
+        factor = vector.sort.shape[0] ** HALF if standard_use(low, "norm_inf") else ONE
+        smaller, sign = context.prove(length <= factor * low, 1), context.prove(factor >= 0)
+        return follows(length <= factor * right(known), fact, smaller, sign, known, *opaque(length, low, factor))
 
     need(vector.sort.shape)
     return first_of(through, sorted(_comparisons(context, vector), key=lambda fact: left(fact) != length))
@@ -273,11 +267,11 @@ def _stated_length(context: Context, vector: Term, varying: Varying) -> Theorem:
 
 def _of_extremum(context: Context, term: Term, varying: Varying) -> Theorem:
     """It lies between the value at some member and the bound on all."""
-    somewhere, everywhere = has_member(context, term.args[1]), _throughout(context, *term.args, varying)
+    somewhere, everywhere = _has_member(context, term.args[1]), throughout(context, *term.args, varying)
     x, _ = context.fresh(term.args[0].data)
     guard, limit = open_with(term.args[1], x), open_with(everywhere.conclusion.args[0], x).args[1].args[1]
     far = limit if term.op == "sup" else -limit
-    bound = _one_side(context, everywhere, extrema.is_bound(term, far))
+    bound = one_side(context, everywhere, extrema.is_bound(term, far))
     bounded = logic.modus_ponens(logic.witness(domain(term).args[1], far), bound)
     own = logic.modus_ponens(extrema.extremum_bounds(term), logic.conjoin(somewhere, bounded))
     best = logic.modus_ponens(extrema.best_bound(term, far), logic.conjoin(somewhere, bound))
@@ -291,7 +285,7 @@ def _apart(value: Term, limit: Term) -> list[Term]:
     return opaque(value) if limit == magnitude(value) else opaque(value, limit)
 
 
-def _throughout(context: Context, value: Term, member: Term, varying: Varying) -> Theorem:
+def throughout(context: Context, value: Term, member: Term, varying: Varying) -> Theorem:
     """∀x in the set: |value(x)| ≤ M."""
     x, scope = context.fresh(value.data)
     guard, body = open_with(member, x), open_with(value, x)
@@ -349,7 +343,7 @@ def _term_of(context: Context, whole: Term, x: Term) -> Theorem:
     return instantiate(scope.prove(general, 1), {f: function.with_args(*function.args[0].args)})
 
 
-def _one_side(context: Context, everywhere: Theorem, wanted: Term) -> Theorem:
+def one_side(context: Context, everywhere: Theorem, wanted: Term) -> Theorem:
     """That the bound on the sizes is an upper bound, or its negative a lower one."""
     x, _ = context.fresh(wanted.args[0].data)
     guard, order = open_with(wanted.args[0], x).args
@@ -357,60 +351,9 @@ def _one_side(context: Context, everywhere: Theorem, wanted: Term) -> Theorem:
     return context.for_all(follows(order, known, *_apart(*left(known).args, right(known))), x, [guard])
 
 
-def said_of_members(context: Context, f: Term) -> list[Theorem]:
-    """What the facts about each member of a class say of the values of this one. Arithmetic would not ask."""
-    general = [fact for fact in context.facts_of("forall") if fact.conclusion.args[0].data == f.sort]
-    general = [fact for fact in general if fact.conclusion.args[0].args[0].op == "implies"]
-    said = [logic.specialise(fact, f) for fact in general if _is_quantified(fact.conclusion.args[0].args[0].args[1])]
-    return [fact for fact in (attempt(context.use, fact) for fact in said) if fact]
-
-
-def _is_quantified(claim: Term) -> bool:
-    return any(part.op in ("forall", "exists") for part in flattened(claim, "and"))
-
-
-def has_member(context: Context, member: Term) -> Theorem:
+def _has_member(context: Context, member: Term) -> Theorem:
     goal = node("exists", member)
     return context.holds(goal) or context.once(goal, partial(context.prove, goal, 1))
-
-
-def as_stated(context: Context, goal: Term) -> Theorem:
-    """That something exists, from a fact that says so under other names."""
-
-    def through(fact: Theorem) -> Theorem:
-        need(plain(fact.conclusion) == plain(goal))
-        x, scope = context.fresh(goal.args[0].data)
-        return logic.choose(fact, x, scope.assuming(open_with(fact.conclusion.args[0], x)).use(logic.witness(goal, x)))
-
-    return first_of(through, context.facts_of("exists"))
-
-
-def has_bound(context: Context, goal: Term) -> Theorem:
-    """That some number is above the values on a set, or below them, because their sizes have a bound."""
-    (function,) = goal.args
-    every = function.args[0]
-    need(function.data == REAL and every.op == "forall" and every.args[0].args[0].op == "implies")
-    c, scope = context.fresh(REAL)
-    every = open_with(function, c)
-    x, _ = scope.fresh(every.args[0].data)
-    guard, order = open_with(every.args[0], x).args
-    need(order.op == "le" and c in order.args)
-    value = order.args[order.args[0] == c]
-    need(c not in value.free | guard.free)
-    everywhere = _throughout(context, bind(x, value), bind(x, guard), frozenset())
-    limit = open_with(everywhere.conclusion.args[0], x).args[1].args[1]
-    rule = logic.witness(goal, limit if order.args[1] == c else -limit)
-    return logic.modus_ponens(rule, _one_side(context, everywhere, left(rule)))
-
-
-def integrable_by_size(context: Context, term: Term) -> Theorem:
-    """For an extremum whose terms are below something integrable, and for a function of a sum of bounded terms."""
-    is_extreme = not operators(term).isdisjoint(("sup", "inf"))
-    need(term.sort.scalar and (is_extreme or (term.op in ("pow", "exp") and "sum" in operators(term))))
-    known = size(context, term, frozenset())
-    limit = right(known)
-    need(not limit.random or (is_extreme and operators(limit).isdisjoint(("sup", "inf"))))
-    return _dominated(context, known)
 
 
 _Way = Callable[[Context, Term, Varying], Theorem]
@@ -419,9 +362,10 @@ _WAYS: dict[str, tuple[_Way, ...]] = {
     **dict.fromkeys(("max", "min"), (_clipped, _of_parts)),
     **dict.fromkeys(("indicator", "sign"), (_at_most_one,)),
     **dict.fromkeys(("named", "prob"), (_unfolded,)),
-    **dict.fromkeys(("sum", "expect", "cond"), (_of_total, _stated)),
+    **dict.fromkeys(("expect", "cond"), (_of_mean, _stated)),
     **dict.fromkeys(("sup", "inf"), (_of_extremum,)),
     **dict.fromkeys(("dot", "trace"), (_of_product,)),
+    "sum": (_of_sum, _stated),
     "norm": (_of_entry,),
     "entry": (_in_normal_form, _stated, _of_entry),
     "pow": (_of_power, _of_root, _stated),

@@ -22,7 +22,7 @@ def random_signs(signs: Term, others: Term) -> list[Term]:
 def new_signs(theorem: Theorem, signs: Term, others: Term) -> Sequent:
     """Drop the hypotheses that a new sequence is of random signs, independent of the others.
 
-    The product of the probability space with that of tossing a coin has such a sequence, and nothing else changes there.
+    The product of the probability space with that of tossing a coin has one, and nothing else changes there.
     """
     require(signs.op == "var" and signs.random and signs.sort == function_sort(INT, REAL), "name a random sequence")
     rest = theorem.hypotheses.difference(random_signs(signs, others))

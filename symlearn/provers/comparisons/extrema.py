@@ -11,6 +11,7 @@ from ...kernel.terms import INT, REAL, Term, node
 from ...kernel.theorem import Theorem
 from ...theories import extrema
 from ..algebra import atoms, gap, is_comparison, linear_in, opaque, replace, solve_linear, whole_subterms
+from ..bounded_classes import said_of_members
 from ..context import Context, is_local
 from ..derived_rules import Stuck, attempt, by_cases, first, first_of, follows, need, reflexive
 from ..knowledge import ground, instances, rows_summed
@@ -106,16 +107,19 @@ def under_a_mean(task: Comparison) -> Theorem:
     means = [mean for mean in task.totals if mean.op != "sum" and mean.args[0].op in ("inf", "sup")]
     need(means and task.goal.op != "eq" and not task.has("inf", "sup"))
     rest = replace(task.goal, dict.fromkeys(means, ZERO))
-    read = (part.args[1] for part in rest.subterms() if part.op == "apply")
+    read = [part.args[1] for part in rest.subterms() if part.op == "apply"]
+    read += [fact.conclusion.args[1] for fact in context.facts_of("apply")]  # what is said to be in a class
     members = [part for part in dict.fromkeys([*in_order(rest.free), *read]) if not (part.loose or part.random)]
 
     def at(mean: Term, member: Term) -> Theorem:
-        functional, (extremum, *_) = Functional.of(context, mean), mean.args
+        extremum = mean.args[0]
         need(member not in extremum.free and member.sort == extremum.args[0].data)
+        informed = context.having(*said_of_members(context, member)) if member.sort.parts else context
+        functional = Functional.of(informed, mean)
         inside = functional.inner.prove(open_with(extremum.args[1], member))
         order = logic.modus_ponens(logic.specialise(_as_a_bound(functional.inner, extremum), member), inside)
         low, high = order.conclusion.args
-        return context.simplified(functional.lift(follows(high - low >= 0, order, *opaque(low, high))))
+        return informed.simplified(functional.lift(follows(high - low >= 0, order, *opaque(low, high))))
 
     facts = [fact for mean in means for member in members if (fact := attempt(at, mean, member))]
     need(facts)

@@ -18,6 +18,7 @@ from ..algebra import (
     split,
     whole_subterms,
 )
+from ..bounded_classes import integrable_by_size
 from ..context import Context
 from ..derived_rules import Stuck, attempt, backwards, first_of, follows, forwards, left, need, right
 from ..integrals.named_laws import integrable_by_law
@@ -26,7 +27,6 @@ from ..scalars.atom_facts import stated_facts
 from ..scalars.bounds import size_bound
 from ..scalars.decide import decide
 from ..simplify.separation import separated
-from ..sizes import integrable_by_size
 from . import laws
 from .exchange import exchanged, knows_laws
 from .freezing import integrable_by_freezing
