@@ -28,7 +28,7 @@ def signed(term: sp.Expr, signs: sp.Expr = sigma) -> sp.Expr:
     return Sum(signs[i] * term, each)
 
 
-@sl.theorem(title="A sum with signs", auxiliary=True)
+@sl.theorem(title="The bound on a sum with signs", auxiliary=True)
 def signed_sum() -> Derivation:
     """Whatever the signs, they cannot give a vector more than $\\sqrt{m}$ times its length."""
     return (
@@ -89,11 +89,17 @@ def contraction() -> Derivation:
     one = (
         Derivation(having(sigma[k + 1] * bent), [*given, k >= 0, k < m])
         .eq((having(bent) + having(-bent)) / 2, why="the sign is independent of the others")
-        .le((having(straight) + having(-straight)) / 2, why="the Lipschitz condition, at the two suprema's members")
+        .le((having(straight) + having(-straight)) / 2, why="the Lipschitz condition, for each two members")
         .eq(having(sigma[k + 1] * straight), why="the sign is independent of the others")
     )
     start = E(Sup(signed(phi(i, a[i])), (a, A)))
-    step = Derivation(start).le(mixed(k, k)).eq(one.claim.lhs).le(one.end, using=one).eq(mixed(k + 1, k + 1))
+    step = (
+        Derivation(start)
+        .le(mixed(k, k))
+        .eq(one.claim.lhs, why="taking one term out of the sum")
+        .le(one.end, using=one)
+        .eq(mixed(k + 1, k + 1), why="putting it into the other sum")
+    )
     return (
         Derivation(start, given)
         .le(mixed(m, m), by=sl.Induction((k, 0, m), step, claim=start <= mixed(k, k)))
@@ -109,7 +115,7 @@ def rademacher_linear() -> list[Derivation]:
     fixed = (
         Derivation(E(Sup(signed(Dot(w, x[i])) / m, w, where=Norm(w) <= B)), ForAll(Norm(x[i]) <= R, each))
         .eq(B * E(Norm(mean)), why="Cauchy–Schwarz, with equality along the mean")
-        .le(B * sqrt(E(Norm(mean) ** 2)))
+        .le(B * sqrt(E(Norm(mean) ** 2)), why="a mean is at most the root mean square")
         .eq(B * sqrt(Sum(Norm(x[i]) ** 2, each) / m**2), why="different signs are uncorrelated")
         .le(B * R / sqrt(m))
     )
@@ -142,9 +148,10 @@ S, h, (yhat, y) = sl.Sample(D, m), sl.Hypothesis("h", D), sp.symbols("yhat y", r
 error, share = P(D.Y * h(D.X) <= 0), Sum(Indicator(S.Y[i] * h(S.X[i]) < gamma), each) / m
 
 
-@sl.theorem(title="A loss between the error and the margin error", auxiliary=True)
+@sl.theorem(title="The bound for a margin loss", auxiliary=True)
 def by_a_margin_loss() -> Derivation:
-    """Its risk is above the error, and its empirical risk is below the share of small margins."""
+    """Take a loss that is 1 on a mistake, and 0 from the margin $\\gamma$ on. Its risk is above the error, and its
+    empirical risk is below the share of small margins."""
     H, loss = sl.HypothesisClass("H", D), sl.Loss()
     risk, training, complexity = sl.Risk(loss, D)(h), sl.EmpiricalRisk(loss, S)(h), sl.RademacherComplexity(H, S, loss)
     between = (Indicator(y * yhat <= 0) <= loss(yhat, y)) & (loss(yhat, y) <= Indicator(y * yhat < gamma))
@@ -173,7 +180,7 @@ def margin_bound() -> Derivation:
     fixed = (
         Derivation(E(Sup(signed(loss(h(x[i]), u[i])) / m, (h, H))), [ForAll(Norm(x[i]) <= R, each), small_weights])
         .le(E(Sup(signed(u[i] * h(x[i])), (h, H))) / (gamma * m), using=contracted)
-        .eq(E(Sup(signed(Dot(w, u[i] * x[i])) / m, w, where=Norm(w) <= B)) / gamma)
+        .eq(E(Sup(signed(Dot(w, u[i] * x[i])) / m, w, where=Norm(w) <= B)) / gamma, why="each predictor has weights")
         .le(B * R / (gamma * sqrt(m)), using=rademacher_linear.at(x=Lambda(i, u[i] * x[i]), B=B, R=R))
     )
     observed, expected = sl.EmpiricalRademacherComplexity(H, S, loss), sl.RademacherComplexity(H, S, loss)

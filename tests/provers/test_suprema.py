@@ -6,7 +6,7 @@ from sympy import Eq, Lambda, Sum, exp
 
 import symlearn as sl
 from symlearn import Derivation, Dot, E, ForAll, Inf, Integrable, Norm, Norm1, NormInf, Sup
-from symlearn.kernel.errors import giving_up_within
+from symlearn.checking.allowance import giving_up_within
 
 from .test_methods import proves
 
