@@ -98,7 +98,7 @@ def test_it_proves_the_claim_and_not_its_near_miss(name):
 
 def test_a_complexity_prints_by_name():
     assert sl.latex(complexity) == r"\mathcal{R}_n(\mathcal{F})"
-    assert sl.latex(sl.EmpiricalRademacherComplexity(F, S, sl.Loss())).startswith(r"\hat{\mathcal{R}}_S(l \circ")
+    assert sl.latex(sl.EmpiricalRademacherComplexity(F, S, sl.Loss())) == r"\hat{\mathcal{R}}_S(l\circ\mathcal{F})"
 
 
 def test_a_complexity_is_refuted_by_its_value():
