@@ -175,7 +175,7 @@ def margin_bound() -> Derivation:
     """A linear classifier that has a large margin on most of the sample errs rarely, in any dimension. The ramp
     $\\varphi_\\gamma$ falls from 1 at the margin 0 to 0 at the margin $\\gamma$, and so is $1/\\gamma$-Lipschitz."""
     H, loss = sl.HypothesisClass.norm_bounded(B, D), sl.Loss(lambda yhat, y: ramp(y * yhat, gamma), "ramp")
-    margins, given = sl.SetOf(Lambda(i, u[i] * h(x[i])), (h, H)), [Norm(D.X) <= R, delta < 1]
+    margins, given = sl.SetOf(Lambda(i, u[i] * h(x[i])), (h, H)), [delta < 1, Norm(D.X) <= R]
     contracted = contraction.at(A=margins, phi=Lambda((b, t), ramp(t, gamma) / m), L=1 / (gamma * m), B=B * R)
     fixed = (
         Derivation(E(Sup(signed(loss(h(x[i]), u[i])) / m, (h, H))), [ForAll(Norm(x[i]) <= R, each), small_weights])

@@ -69,7 +69,7 @@ def rademacher_generalization() -> list[Derivation]:
     bounds. The complexity on the sample at hand is as steady, so the bound can be worked out from the data."""
     D, loss, (yhat, y) = sl.Distribution(inputs=space), sl.Loss(), sp.symbols("yhat y", real=True)
     S, H, h = sl.Sample(D, m), sl.HypothesisClass("H", D), sl.Hypothesis("h", D)
-    R, L, given = sl.Risk(loss, D), sl.EmpiricalRisk(loss, S), [ForAll(ForAll(loss(yhat, y) <= 1, y), yhat), delta < 1]
+    R, L, given = sl.Risk(loss, D), sl.EmpiricalRisk(loss, S), [delta < 1, ForAll(ForAll(loss(yhat, y) <= 1, y), yhat)]
     losses, (by_mean, by_sample) = sl.SetOf(Lambda(((z, y),), loss(h(z), y)), (h, H)), largest_deviation()
 
     def within(bound: sp.Expr, for_any_class: Derivation) -> Derivation:
