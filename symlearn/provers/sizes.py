@@ -267,7 +267,7 @@ def _stated_length(context: Context, vector: Term, varying: Varying) -> Theorem:
 
 def _of_extremum(context: Context, term: Term, varying: Varying) -> Theorem:
     """It lies between the value at some member and the bound on all."""
-    somewhere, everywhere = _has_member(context, term.args[1]), throughout(context, *term.args, varying)
+    somewhere, everywhere = _has_member(context, term.args[1]), throughout(context, term.args[0], term.args[1], varying)
     x, _ = context.fresh(term.args[0].data)
     guard, limit = open_with(term.args[1], x), open_with(everywhere.conclusion.args[0], x).args[1].args[1]
     far = limit if term.op == "sup" else -limit
@@ -348,7 +348,7 @@ def one_side(context: Context, everywhere: Theorem, wanted: Term) -> Theorem:
     x, _ = context.fresh(wanted.args[0].data)
     guard, order = open_with(wanted.args[0], x).args
     known = logic.modus_ponens(logic.specialise(everywhere, x), logic.assume(guard))
-    return context.for_all(follows(order, known, *_apart(*left(known).args, right(known))), x, [guard])
+    return context.for_all(follows(order, known, *_apart(left(known).args[0], right(known))), x, [guard])
 
 
 def _has_member(context: Context, member: Term) -> Theorem:
