@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from types import MappingProxyType
+from typing import NamedTuple
 
 from . import solver
 from .build import all_of, eq, ne, provided
@@ -24,9 +25,9 @@ TACTICS = MappingProxyType(_TACTICS)
 # Z3's own count of work makes the answer the same on every machine. The seconds only stop a run that ignores it.
 _EFFORTS = ((6_000, 1.0), (60_000, 1.5), (600_000, 3.0), (6_000_000, 30.0))
 PATIENT = 3  # the effort for replaying a proof on a slow or busy machine
-# A new context costs Z3 more than most queries do, but in a used one its luck depends on the queries before. Luck has
-# no part in a short linear query, which it always decides, nor in a replay, which can ask again in a new context.
-_SHORT, _LINEAR_WORK, _REPLAY_WORK = 3_000, 600_000, 20_000
+# A new context costs Z3 more than most queries do, but in a used one its luck depends on the queries before. So that
+# gets only a replay or a short linear query, and little work. A new one then has thirty times as much for the latter.
+_SHORT, _USED_WORK, _LINEAR_EFFORT = 3_000, 20_000, 2
 _replaying = ContextVar("replaying", default=False)
 
 
@@ -53,25 +54,29 @@ def in_used_context(assertions: str, work: int) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _decide(assertions: str, tactic: str, used_context_work: int, effort: int) -> str:
+def _decide(assertions: str, tactic: str, effort: int, used_first: bool) -> str:
+    if used_first and (answer := in_used_context(assertions, _USED_WORK)) in ("sat", "unsat"):
+        return answer
     work, seconds = _EFFORTS[effort]
-    if used_context_work:
-        answer = in_used_context(assertions, used_context_work)
-        if answer in ("sat", "unsat"):
-            return answer
     script = f"(set-option :rlimit {work}){assertions}(check-sat-using {TACTICS[tactic]})"
     return (solver.run(script, seconds) or "stopped").strip()
 
 
-def query(goal: Term, tactic: str, *support: Theorem | Term) -> Script:
+class Query(NamedTuple):
+    text: str
+    is_linear: bool
+
+
+def query(goal: Term, tactic: str, *support: Theorem | Term) -> Query:
     """The SMT-LIB assertions that are unsatisfiable if the goal follows."""
     premises = tuple([item.conclusion for item in support if isinstance(item, Theorem)])
-    return _script(goal, premises, tuple([item for item in support if isinstance(item, Term)]), tactic == "integers")
+    return _query(goal, premises, tuple([item for item in support if isinstance(item, Term)]), tactic == "integers")
 
 
 @lru_cache(maxsize=512)
-def _script(goal: Term, premises: tuple[Term, ...], opaque: tuple[Term, ...], integers: bool) -> Script:
-    return Script([~goal, *premises], opaque, integers=integers)
+def _query(goal: Term, premises: tuple[Term, ...], opaque: tuple[Term, ...], integers: bool) -> Query:
+    script = Script([~goal, *premises], opaque, integers=integers)
+    return Query(script.text, script.is_linear)
 
 
 @rule
@@ -81,9 +86,11 @@ def arithmetic(goal: Term, tactic: str, effort: int, *support: Theorem | Term) -
     The support is the premises, and any terms that Z3 need not look inside.
     """
     require(tactic in TACTICS and effort in range(len(_EFFORTS)), "there is no such tactic or effort")
-    script = query(goal, tactic, *support)
-    is_easy = script.is_linear and len(script.text) <= _SHORT
-    answer = _decide(script.text, tactic, _LINEAR_WORK if is_easy else _REPLAY_WORK * _replaying.get(), effort)
+    text, is_linear = query(goal, tactic, *support)
+    if is_linear and len(text) <= _SHORT:
+        answer = _decide(text, "linearise", max(effort, _LINEAR_EFFORT), True)
+    else:
+        answer = _decide(text, tactic, effort, _replaying.get())
     work, seconds = _EFFORTS[effort]
     spend({"unknown": work // 150, "stopped": int(2_000 * seconds)}.get(answer, 5 + work // 2_000))
     if answer != "unsat":

@@ -65,8 +65,8 @@ def main() -> None:
         print(json.dumps(output), flush=True)
         if not shares:
             new = None  # this query would steer the next
-        elif output not in ("sat\n", "unsat\n", "unknown\n") or shared.uses >= _MOST_SHARING:
-            shared = None  # after an error, assertions may be left in it
+        elif output not in ("sat\n", "unsat\n") or shared.uses >= _MOST_SHARING:
+            shared = None  # after an error, or a stop in mid-query, something may be left in it
 
 
 if __name__ == "__main__":

@@ -36,22 +36,20 @@ class _Entry(weakref.ref[Any]):
 # The first of each class of equal terms, and each sort. A WeakValueDictionary would cost a tenth of a search.
 _classes: dict[tuple[Any, ...], _Entry] = {}
 _classes_lock = threading.RLock()
+_dead: list[_Entry] = []  # a callback written in Python would swallow any Ctrl-C that came while it ran
 
 
 def _first(key: tuple[Any, ...], made: Any) -> Any:
     """What is alive under the key, which is what was just made unless another thread came first."""
-    entry = _Entry(made, _forget)
+    entry = _Entry(made, _dead.append)
     entry.key = key
     with _classes_lock:
+        while _dead:
+            if _classes.get((old := _dead.pop()).key) is old:
+                del _classes[old.key]
         if (found := _classes.setdefault(key, entry)()) is None:
             _classes[key], found = entry, made
     return found
-
-
-def _forget(entry: _Entry, classes: dict[tuple[Any, ...], _Entry] = _classes, lock: Any = _classes_lock) -> None:
-    with lock:  # as defaults, these outlast the module when Python exits
-        if classes.get(entry.key) is entry:
-            del classes[entry.key]
 
 
 class Sort:
@@ -88,6 +86,9 @@ class Sort:
         return first
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("sorts are immutable")
+
+    def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError("sorts are immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -171,6 +172,9 @@ class Term(_Fields):
         raise TypeError("terms are built by make()")
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("terms are immutable")
+
+    def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError("terms are immutable")
 
     def __eq__(self, other: object) -> bool:

@@ -6,6 +6,7 @@ import pkgutil
 import pytest
 
 from symlearn import exact, kernel, theories
+from symlearn.kernel.arithmetic import query
 from symlearn.kernel.polynomials import expand
 from symlearn.kernel.terms import variable
 
@@ -14,6 +15,19 @@ def test_a_cached_polynomial():
     polynomial = expand(variable("x") + 1)
     with pytest.raises(TypeError):
         polynomial[next(iter(polynomial))] = 0
+
+
+def test_a_cached_query():
+    with pytest.raises(AttributeError):
+        query(variable("x") < 0, "cells").text = "(assert false)"
+
+
+@pytest.mark.parametrize(("thing", "field"), [(variable("x"), "random"), (variable("x").sort, "kind")])
+def test_a_term_and_its_sort(thing, field):
+    with pytest.raises(AttributeError, match="immutable"):
+        setattr(thing, field, None)
+    with pytest.raises(AttributeError, match="immutable"):
+        delattr(thing, field)
 
 
 def test_no_public_table_is_mutable():

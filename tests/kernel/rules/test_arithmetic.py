@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import combinations
 
 import pytest
 
@@ -164,6 +165,15 @@ def test_a_search_shares_a_context_only_for_what_is_linear(monkeypatch):
     for goal in (2 * x < x + x + 1, x * y <= y * x, x**2 >= 0, x**-1 <= x**-1):
         arithmetic.arithmetic(goal, "cells", 0)
     assert shared == [True, False, False, False]
+
+
+@pytest.mark.parametrize("tactic", ["cells", "linearise"])
+def test_a_linear_query_does_not_need_the_luck_of_a_used_context(monkeypatch, tactic):
+    pigeons = [variable(f"p{place}", INT) for place in range(5)]
+    goal = ~all_of([*(between(1, p, 4) for p in pigeons), *(ne(p, q) for p, q in combinations(pigeons, 2))])
+    monkeypatch.setattr(arithmetic, "_decide", arithmetic._decide.__wrapped__)
+    monkeypatch.setattr(arithmetic, "in_used_context", lambda *_: "unknown")
+    assert arithmetic.arithmetic(goal, tactic, 0).conclusion == goal
 
 
 def test_the_work_of_a_failure_does_not_depend_on_the_luck_of_a_used_context(monkeypatch):
