@@ -1,11 +1,13 @@
 """The lines that a derivation works out for itself."""
 
+import math
 from functools import partial
 from itertools import takewhile
 
 from ..kernel.binding import substitute
 from ..kernel.build import all_of, eq
 from ..kernel.definedness import defined
+from ..kernel.errors import time_left, work_limit
 from ..kernel.statement import Statement
 from ..kernel.terms import BOOL, Term
 from ..kernel.theorem import Theorem
@@ -14,6 +16,7 @@ from ..provers.context import Context
 from ..provers.derived_rules import attempt
 from ..render.text import text
 from . import recall
+from .allowance import STEP_WORK
 from .errors import CannotCompute
 from .inquiry import start
 from .lines import Line, Script
@@ -31,12 +34,17 @@ def _variable(script: Script, symbol: object) -> Term:
     return name
 
 
-def _confirmed(context: Context, claim: Term) -> bool:
-    """An answer is always worked out anew, since a forged one could change a statement. Only its proof is kept."""
+def _confirmed(script: Script, claim: Term) -> bool:
+    """An answer is always worked out anew, since a forged one could change a statement. Only its proof is kept.
+
+    The search has its own context and work, or what comes after it would depend on whether the store had that proof.
+    """
+    context = _context(script)
     parts, assumed = (defined(claim), claim), frozenset(context.known).union(*(f.hypotheses for f in context.facts))
 
     def search() -> list[Theorem | None]:
-        return list(takewhile(bool, (context.holds(part) or context.holds(part, 2) for part in parts)))
+        with work_limit(STEP_WORK if time_left() == math.inf else math.inf, apart=True):
+            return list(takewhile(bool, (context.holds(part) or context.holds(part, 2) for part in parts)))
 
     def is_whole(found: list[Theorem | None]) -> bool:
         return [theorem and theorem.conclusion for theorem in found] == list(parts)
@@ -87,7 +95,7 @@ def solved(script: Script, symbol: object, why: str) -> Line:
     candidates = list(proposals.solutions(context, last, x))
     for candidate in candidates:
         is_false = candidate is not candidates[-1] and _plainly_false(script, eq(last, candidate))
-        if not is_false and _confirmed(context, eq(last, candidate)):
+        if not is_false and _confirmed(script, eq(last, candidate)):
             return _same(script, candidate, why)
     raise CannotCompute(f"cannot solve {text(last)} for {text(x)}{_lacking(context, candidates)}")
 
@@ -109,7 +117,7 @@ def minimised(script: Script, symbol: object, why: str) -> Line:
         there = substitute(last, {x: value})
         least = proposals.shortest(map(proposals.tidy, (there, context.normal(there))))
         allowed = all_of(substitute(hypothesis, {x: value}) for hypothesis in about_x)
-        if _confirmed(context, allowed) and _confirmed(context, least <= last):
+        if _confirmed(script, allowed) and _confirmed(script, least <= last):
             return Line("eq", least, why, chosen=(x, value))
     lacking = _lacking(context, [eq(x, value) for value in candidates]).replace(": it must", ": its slope must")
     raise CannotCompute(f"cannot minimise {text(last)} over {text(x)}{lacking}")

@@ -29,7 +29,7 @@ _writes: Counter[Path] = Counter()
 def default_folder() -> Path | None:
     """The user's own, and never the project's: a student's files must not bring their verdicts with them."""
     if chosen := os.environ.get(VARIABLE):
-        return None if chosen.lower() == OFF else Path(chosen)
+        return None if chosen.lower() == OFF else Path(os.path.expanduser(chosen))
     usual = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME")
     base = Path(usual or os.path.expanduser("~/.cache"))
     return base / "symlearn" if base.is_absolute() else None

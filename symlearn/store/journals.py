@@ -96,9 +96,9 @@ def _replayed(records: Any, job: Callable[[], Result], succeeded: Callable[[Resu
     if records is None:
         return None
     try:
-        with _keeping(_Replay(records)), work_limit(math.inf, apart=True):
+        with _keeping(replay := _Replay(records)), work_limit(math.inf, apart=True):
             result = job()
-            return (result,) if succeeded(result) else None
+            return (result,) if succeeded(result) and not list(replay.records) else None
     except OutOfTime:
         check_time()
     except Exception:  # a damaged record may raise anything; an error of the job's own comes again in the search

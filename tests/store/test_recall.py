@@ -12,10 +12,11 @@ import sympy as sp
 
 import symlearn as sl
 from symlearn import Derivation, E, P
-from symlearn.checking import registry
+from symlearn.checking import computing, registry
 from symlearn.checking.inner import decision_of, entry_of, script_of
 from symlearn.checking.inquiry import Inquiry
 from symlearn.kernel import logic
+from symlearn.kernel.errors import work_limit
 from symlearn.provers.citing.trust import on_trust
 from symlearn.store import journals
 from symlearn.store.folder import Shelf
@@ -90,6 +91,16 @@ def test_a_proof_refers_to_what_it_cites(shelf, body, kind):
     assert sl.theorem(body)
     rows = [row for records in entries(shelf).values() for record in records for row in record["steps"]]
     assert kind in [row["cited"][0] for row in rows if isinstance(row, dict)]
+
+
+def test_a_computed_step_has_the_same_work_left_with_a_full_store():
+    def work():
+        script = script_of(Derivation(x**2 / t + t, x > 0))
+        with registry.proving(sl.theorem(chain)), work_limit(10**6) as done:
+            computing.minimised(script, t, "")
+        return done[0], journals.searches
+
+    assert work() == work()
 
 
 def test_editing_a_proof_searches_again_for_that_theorem_alone(searched):
