@@ -74,9 +74,9 @@ class Theorem(pytest.Function):
         self.result, self.body = result, body
 
     def runtest(self) -> None:
-        from .testing.theorems import failure
+        from .testing.theorems import failure, is_trusted
 
-        if self.result.on_trust and not self.result.status.is_fault:
+        if is_trusted(self.result):
             pytest.skip(f"{self.result.name} is taken on trust, and no counterexample was found")
         if message := failure(self.result, simulate=self.config.getoption("symlearn_simulate")):
             pytest.fail(message, pytrace=False)

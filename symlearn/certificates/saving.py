@@ -29,7 +29,8 @@ def certificate(result: Any, name: str = "") -> bytes:
     expect(exportable(result), f"a certificate is of a verdict, derivation or theorem, not a {type(result).__name__}")
     name = name or getattr(result, "name", "")
     if not result:
-        raise InvalidProof(f"only what is proved has a certificate, and {name or 'this'} is {result.status}")
+        said = "only follows from what is taken on trust" if result.status == "follows" else f"is {result.status}"
+        raise InvalidProof(f"only what is proved has a certificate, and {name or 'this'} {said}")
     decisions = [decision_of(part) for part in getattr(result, "parts", [result])]
     raw = sealed(tabulated(name, [(d.statement, d.proof) for d in decisions if d.statement and d.proof]))
     replay(unsealed(raw))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import reduce
 
 from ..kernel import logic
@@ -186,8 +187,11 @@ def _in_general(argument: Argument, scope: Scope, names: Sequence[Term], proof: 
     if not isinstance(proof, Script):
         raise Unfit("the claim does not begin with ForAll, so Let needs a chain that says what holds of each value")
     conditions = separated(h for h in own_conditions(scope, proof) if not h.free.isdisjoint(names))
+    at_outcome = replace(proof, scope=scope).statement.claim.random
+    inner = scope.supposing(conditions, at_outcome=at_outcome)
+    conditions = conditions if at_outcome else [*map(surely, conditions)]
     branch = Branch("let", _arbitrary(names), tuple(names), conditions=tuple(conditions))
-    shown = argument.prove(scope.supposing(conditions, at_outcome=True), None, proof, branch)
+    shown = argument.prove(inner, None, proof, branch)
 
     def closed(theorem: Theorem, place: int) -> Theorem:
         own = [h for h in conditions if names[place] in h.free and h.free.isdisjoint(names[place + 1 :])]

@@ -66,6 +66,8 @@ class Argument:
         if (failure := checked.failure) is not None:
             said = failure.reason.removeprefix("step 1, " * script.is_obligation)
             reason = f"in {branch.label}, {said}" + (f" {note}." if note else "")
+            if failure.status.is_fault and script.is_obligation and not checked.inherits_fault:
+                failure = Decision(Status.UNKNOWN)  # the argument does not work, but nothing that was written is false
             self.failures.append(replace(failure, reason=reason))
             branch = replace(branch, note=note)
         kept = always or failure is not None

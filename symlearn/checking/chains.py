@@ -38,7 +38,7 @@ from .sources import Instance, induction_hypothesis, lemmas
 if TYPE_CHECKING:
     from .theorem import Result
 
-_TRUST_WORK = 12_000
+_TESTING_WORK = 12_000
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Checked:
     failure: Decision | None
     used: tuple[object, ...] = ()  # the theorems and derivations that it cites
     shown: Shown | None = None  # in place of the proof, for a chain inside an argument
+    inherits_fault: bool = False  # whether it has the fault of a line that was written inside one of its arguments
 
     def judge(self) -> Decision:
         return _decide(self.chain.statement, self.proof, self.used, self.failure)
@@ -64,6 +65,7 @@ class _Outcome:
     branches: tuple[Branch, ...] = ()
     used: tuple[object, ...] = ()
     by_hypothesis: bool = False  # whether it uses the induction hypothesis, cited or not
+    inherits_fault: bool = False
 
 
 def check_or_recall(script: Script, timeout: float | None, own: Sequence[Result]) -> Checked:
@@ -99,6 +101,9 @@ def check_script(script: Script, timeout: float | None, own: Sequence[Result]) -
             shown = Shown(*filter(None, found)) if found else None
         elif not is_derived(statement, proof := join(lambda: [attempt(_joined, script, inquiries, whole)])[0]):
             proof = None
+        trusted = [name for x in inquiries for theorem in (x.defined, x.claim) for name in trust.rests_on(theorem)]
+        proof = proof and trust.also_on(proof, trusted)
+        shown = shown and Shown(shown.defined, trust.also_on(shown.claim, trusted))
     failure = None if proof or shown else _failure(statement, steps, outcomes)
     used = tuple(dict.fromkeys(source for outcome in outcomes for source in outcome.used))
     cites = [cite for step in steps for cite in step.cites if isinstance(cite, Chain)]
@@ -107,16 +112,13 @@ def check_script(script: Script, timeout: float | None, own: Sequence[Result]) -
     rests_on = trust.rests_on(shown.claim if shown else proof)
     status = failure.status if failure is not None else Status.FOLLOWS if rests_on else Status.PROVED
     chain = Chain(statement, script.sides[0], tuple(steps), status, earlier, rests_on)
-    return Checked(chain, proof, failure, used, shown)
+    return Checked(chain, proof, failure, used, shown, any(outcome.inherits_fault for outcome in outcomes))
 
 
 def check_on_trust(script: Script, name: str, timeout: float | None) -> Checked:
     """No proof is looked for. Unless a counterexample is found, the statement may be cited."""
-    statement, allowance = script.statement, Allowance(timeout, _TRUST_WORK)
-    inquiry = Inquiry(statement)
-    for effort in range(3):
-        with allowance.share():
-            _ = inquiry.search.finding or inquiry.search.run(effort)
+    statement = script.statement
+    inquiry = _tested(statement, timeout)
     if inquiry.search.finding:
         failure, proof = as_far_as_read(inquiry.failure(), script.translator), None
     else:
@@ -126,6 +128,15 @@ def check_on_trust(script: Script, name: str, timeout: float | None) -> Checked:
     relation = script.relation(len(script.lines))
     step = Step(relation, script.sides[-1], statement, failure.status, failure=failure.explanation)
     return Checked(Chain(statement, script.sides[0], (step,), failure.status, on_trust=bool(proof)), proof, failure)
+
+
+def _tested(statement: Statement, timeout: float | None) -> Inquiry:
+    """After a search for a counterexample alone."""
+    inquiry, allowance = Inquiry(statement), Allowance(timeout, _TESTING_WORK)
+    for effort in range(3):
+        with allowance.share():
+            _ = inquiry.search.finding or inquiry.search.run(effort)
+    return inquiry
 
 
 def _scope(script: Script, step: Statement, whole: Inquiry) -> Scope:
@@ -148,7 +159,7 @@ def _check_line(script: Script, place: int, scope: Scope, timeout: float | None,
             argument.failures.append(Decision(Status.UNKNOWN, str(error), step))
     branches = tuple(argument.branches)
     if argument.failure is not None:
-        return _Outcome(Inquiry(step), argument.failure, branches)
+        return _without_argument(script, step, argument.failure, branches, timeout)
     using = lemmas(line.using, script.translator, script.expressions, step.variables, scope.hypothesis)
     for lemma in using:
         lemma.proof()  # not on this step's clock
@@ -157,9 +168,11 @@ def _check_line(script: Script, place: int, scope: Scope, timeout: float | None,
     inquiry = Inquiry(step, using=using, library=known, context=scope.knowing(facts).context)
     inquiry.claim, inquiry.defined = found.get(step.claim), found.get(defined(step.claim))
     recall.settle(inquiry, partial(inquiry.run, Allowance(timeout, STEP_WORK), expect_proof=True))
+    trusted = [name for branch in branches for chain in branch.chains for name in chain.rests_on]
+    inquiry.claim = inquiry.claim and trust.also_on(inquiry.claim, trusted)
     proof = inquiry.proof()
     if trust.rests_on(proof):  # what is trusted may be false, and this line may show it
-        with giving_up_within(_TRUST_WORK // 8):
+        with giving_up_within(_TESTING_WORK // 8):
             inquiry.search.run(1)
     is_sound = trust.derives(proof, step.goal, scope.assumed) and not (trust.rests_on(proof) and inquiry.search.finding)
     failure = None if is_sound else as_far_as_read(inquiry.failure(), script.translator)
@@ -168,6 +181,19 @@ def _check_line(script: Script, place: int, scope: Scope, timeout: float | None,
     used = [*argument.used, *(lemma.source for lemma in inquiry.citing.used)]
     sources = tuple(source for source in used if source is not induction_hypothesis)
     return _Outcome(inquiry, failure, branches, sources, not line.by and _uses_hypothesis(script, place, scope, proof))
+
+
+def _without_argument(
+    script: Script, step: Statement, failure: Decision, branches: tuple[Branch, ...], timeout: float | None
+) -> _Outcome:
+    """A line whose argument failed. Unless a line inside is at fault, it takes a counterexample of its own."""
+    if failure.status.is_fault:
+        return _Outcome(Inquiry(step), failure, branches, inherits_fault=True)
+    inquiry = _tested(step, timeout)
+    if inquiry.search.finding and (own := as_far_as_read(inquiry.failure(), script.translator)).status.is_fault:
+        reason = f"{own.reason.rstrip('.')}. The argument fails too: {failure.reason}"
+        failure = Decision(own.status, reason, step, finding=own.finding)
+    return _Outcome(inquiry, failure, branches)
 
 
 def _uses_hypothesis(script: Script, place: int, scope: Scope, proof: Theorem | None) -> bool:

@@ -1,10 +1,15 @@
 """What a failed test says of a theorem or a derivation."""
 
 from ..checking.derivation import Derivation
-from ..checking.inner import decision_of
+from ..checking.inner import chain_of, decision_of
 from ..checking.theorem import Result
 from ..status import Status
 from .seeds import chosen_seed
+
+
+def is_trusted(result: Result) -> bool:
+    """Whether it is taken on trust, could be read, and met no counterexample."""
+    return result.on_trust and all(decision_of(part).statement and chain_of(part).on_trust for part in result.parts)
 
 
 def failure(result: Result, *, simulate: bool = False) -> str:

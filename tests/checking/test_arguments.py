@@ -13,7 +13,7 @@ n = sp.Symbol("n", integer=True, nonnegative=True)
 x, y, c = sp.symbols("x y c", real=True)
 r = sp.Symbol("r", positive=True)
 a, f = sp.IndexedBase("a", real=True), sp.Function("f", real=True)
-X, Y = sl.RandomVariable("X"), sl.RandomVariable("Y")
+X, Y, W = sl.RandomVariable("X"), sl.RandomVariable("Y"), sl.RandomSequence("W")
 shrinking = ForAll(a[i + 1] <= r * a[i], (i, 0, n - 1))
 
 
@@ -106,6 +106,9 @@ PROVED = {
     "let, for a sum": lambda: Derivation(Sum(a[i] - a[i] ** 2, (i, 1, n))).le(
         n, by=Let(j, Derivation(a[j] - a[j] ** 2).le(1))
     ),
+    "let, with a condition for a mean": lambda: Derivation(Sum(E(W[i]), (i, 1, n)), ForAll(W[i] >= 0, (i, 1, n))).ge(
+        0, by=Let(j, Derivation(E(W[j]), [j >= 1, j <= n, W[j] >= 0]).ge(0))
+    ),
     "suppose": lambda: Derivation(sp.Implies(X > 1, X**3 > X)).holds(by=Suppose(Derivation(X**3).gt(X**2).gt(X))),
     "contradiction": lambda: Derivation(~Exists(f(x) ** 2 + 1 < f(x), x)).holds(
         by=Suppose(Choose(y, f(y) ** 2 + 1 < f(y)))
@@ -142,8 +145,8 @@ FAILING = {
         "refuted",
         "The induction hypothesis needs",
     ),
-    "below the start": (lambda: Derivation(k**3).ge(0, by=Induction(k)), "unknown", "only where k ≥ 0"),
-    "a size": (sized, "unknown", "m is the size of v"),
+    "below the start": (lambda: Derivation(k**3).ge(0, by=Induction(k)), "refuted", "only where k ≥ 0"),
+    "a size": (sized, "refuted", "m is the size of v"),
     "a case": (
         lambda: Derivation(abs(x)).eq(x, by=Cases(x >= 0, Derivation(abs(x), x < 0).eq(x))),
         "refuted",
@@ -160,10 +163,10 @@ FAILING = {
         "refuted",
         "in case 1",
     ),
-    "a choice that escapes": (lambda: Derivation(x).gt(0, by=Choose(x, x > 0)), "unknown", "x is in the claim"),
+    "a choice that escapes": (lambda: Derivation(x).gt(0, by=Choose(x, x > 0)), "refuted", "x is in the claim"),
     "a choice of a letter in use": (
         lambda: Derivation(c, c >= x).gt(0, by=Choose(x, x > 0)),
-        "unknown",
+        "refuted",
         "x is in the hypotheses",
     ),
     "nothing to choose": (
@@ -173,18 +176,18 @@ FAILING = {
     ),
     "a random witness in a mean": (
         lambda: Derivation(Exists(Eq(E((X - x) ** 2), 0), x)).holds(by=Witness(X)),
-        "unknown",
+        "refuted",
         "the witness X is random",
     ),
-    "a wrong witness": (lambda: Derivation(Exists(x > 1, x)).holds(by=Witness(1)), "refuted", "for the witness"),
+    "a wrong witness": (lambda: Derivation(Exists(x > 1, x)).holds(by=Witness(1)), "unknown", "for the witness"),
     "a letter that is not arbitrary": (
         lambda: Derivation(ForAll(y > 0, y), x > 0).holds(by=Let(x)),
-        "unknown",
+        "refuted",
         "x is in the hypotheses",
     ),
     "a chain that assumes more": (
         lambda: Derivation(ForAll(x > 0, x)).holds(by=Let(x, Derivation(x, x > 1).gt(0))),
-        "unknown",
+        "refuted",
         "assumes x > 1",
     ),
     "a supposition, used in a mean": (
@@ -201,6 +204,33 @@ def test_a_fault_is_recorded_and_named(name):
     derivation = build()
     assert (derivation.status, words in derivation.verdict.reason) == (status, True), derivation.verdict.reason
     assert str(derivation)
+
+
+BADLY_ARGUED = {
+    "a missing case": lambda: Derivation(x**2).ge(0, by=Cases(x > 0, x < 0)),
+    "a case with no value": lambda: Derivation(x**2).ge(0, by=Cases(1 / x > 0, x < 0)),
+    "a start too early": lambda: Derivation(n**2, n >= 2).gt(n, by=Induction((k, 0, n))),
+    "a chain that shows too little": lambda: Derivation(Exists(x > 1, x)).holds(by=Witness(c, Derivation(c).gt(c - 1))),
+    "nothing to choose": lambda: Derivation(c**2).ge(0, by=Choose(x, Eq(x**2, c))),
+    "inside another argument": lambda: Derivation(ForAll(Exists(x > y, x), y)).holds(by=Let(y, Witness(y))),
+}
+
+
+@pytest.mark.parametrize("name", BADLY_ARGUED)
+def test_a_true_claim_is_not_refuted_by_what_nobody_wrote(name):
+    verdict = BADLY_ARGUED[name]().verdict
+    assert (verdict.status, verdict.counterexample) == ("unknown", None), verdict.reason
+    assert ": in the " in verdict.reason and " = 0" in verdict.reason
+
+
+def test_a_false_claim_has_a_counterexample_of_its_own():
+    verdict = Derivation(x**2).ge(x, by=Cases(x > 1, x < 0)).verdict
+    assert verdict.status == "refuted" and not verdict.claim.subs(verdict.counterexample.values)
+
+
+def test_a_false_line_is_a_fault_however_deep_it_is_written():
+    slip = Witness(y + 1, Derivation(y + 1).gt(y + 2).gt(y))
+    assert Derivation(ForAll(Exists(x > y, x), y)).holds(by=Let(y, slip)).status == "refuted"
 
 
 def test_a_choice_cannot_follow_the_outcome_into_a_mean():

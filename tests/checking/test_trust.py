@@ -1,10 +1,14 @@
 """Theorems that are taken on trust, and what follows from them."""
 
+import json
+import os
+
 import pytest
 import sympy as sp
 
 import symlearn as sl
 from symlearn import Derivation, E
+from symlearn.cli import main
 
 i = sp.Symbol("i", integer=True)
 n = sp.Symbol("n", integer=True, positive=True)
@@ -66,6 +70,13 @@ def test_it_passes_out_of_an_argument():
     assert Derivation(sl.ForAll(slow(x**2) <= x**2, x)).holds(by=sl.Let(y, body)).status == "follows"
 
 
+def test_a_part_that_rests_on_it_counts_even_if_the_step_does_not_need_that_part():
+    idle = sl.Let(y, Derivation(slow(y**2)).le(y**2, using=_slow))
+    for derivation in (Derivation((x + 1) ** 2).eq(x**2 + 2 * x + 1, by=idle), Derivation(x, x < 1).lt(1, by=idle)):
+        assert (derivation.status, derivation.steps[0].status) == ("follows", "follows")
+        assert derivation.verdict.rests_on == ("slow",)
+
+
 def test_it_is_used_only_where_it_is_cited():
     assert sl.check(E(X**2) ** 2 <= E(X**4)).status == "proved"
 
@@ -81,3 +92,33 @@ def test_what_follows_has_no_certificate_and_fails_an_assertion(tmp_path):
         sl.save_certificate(_doubled, tmp_path / "proof.json")
     with pytest.raises(AssertionError, match="only follows"):
         sl.assert_proved(_doubled)
+
+
+COURSE = """
+import sympy as sp, symlearn as sl
+x = sp.Symbol("x", real=True)
+
+@sl.theorem(on_trust=True)
+def slow_growth():
+    return sl.Derivation(sp.log(1 + x**2), x >= 0).le(x)
+
+@sl.theorem
+def corollary():
+    return sl.Derivation(sp.log(1 + x**4)).le(x**2, using=slow_growth)
+"""
+
+
+def test_the_commands_name_it_and_certify_nothing(tmp_path, capsys):
+    def run(command, *options):
+        with pytest.raises(SystemExit) as stop:
+            main([command, str(course), *options])
+        return stop.value.code, capsys.readouterr().out
+
+    (course := tmp_path / "on_trust.py").write_text(COURSE)
+    os.utime(course, (0, 0))
+    code, listing = run("list", "--json")
+    rows = [(row["status"], row["rests_on"]) for row in json.loads(listing)]
+    assert (code, rows) == (0, [("tested", []), ("follows", ["slow-growth"])])
+    code, shown = run("show")
+    assert code == 0 and "This is taken on trust" in shown and "This rests on slow-growth" in shown
+    assert run("certify", "--out", str(tmp_path / "out"))[0] == 1 and not list(tmp_path.rglob("*.json"))

@@ -169,3 +169,20 @@ def test_marks_and_fixtures_work_as_on_any_test(tmp_path):
     assert "fixture 'missing' not found" in output
     assert "pytest_plugin.py" not in output
     assert "1 deselected" in run(tmp_path, {}, "-m", "theorem", "--collect-only")
+
+
+TRUSTED = """
+import sympy as sp
+import symlearn as sl
+
+x = sp.Symbol("x", real=True)
+trusted = sl.theorem(name="trusted", on_trust=True)(lambda: sl.Derivation(sp.exp(x)).ge(1 + x))
+false = sl.theorem(name="false", on_trust=True)(lambda: sl.Derivation(x**2 >= x))
+unread = sl.theorem(name="unread", on_trust=True)(lambda: sl.Derivation(sp.besselj(0, x) <= 1))
+citing = sl.theorem(name="citing")(lambda: sl.Derivation(sp.exp(x**2)).ge(1 + x**2, using=trusted))
+"""
+
+
+def test_a_theorem_on_trust_is_skipped_only_if_it_could_be_tested(tmp_path):
+    outcomes = dict(re.findall(r"::(\w+) ([A-Z]+)", run(tmp_path, {"test_trusted.py": TRUSTED})))
+    assert outcomes == {"trusted": "SKIPPED", "false": "FAILED", "unread": "FAILED", "citing": "FAILED"}

@@ -3,12 +3,12 @@
 Each such hypothesis is an instance of the statement, marked with its name. So what rests on one cannot pass for proved.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import reduce
 
 from ...kernel import logic
 from ...kernel.binding import bind
-from ...kernel.build import in_order
+from ...kernel.build import TRUE, in_order
 from ...kernel.statement import Statement
 from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
@@ -49,6 +49,12 @@ def in_general(theorem: Theorem) -> Theorem:
 def rests_on(theorem: Theorem | None) -> tuple[str, ...]:
     """The names of the trusted statements among its hypotheses."""
     return tuple(sorted({h.data[1] for h in theorem.hypotheses if is_trusted(h)})) if theorem else ()
+
+
+def also_on(theorem: Theorem, names: Iterable[str]) -> Theorem:
+    """The theorem, resting on these too: a written proof is as weak as any line of it, needed or not."""
+    marks = [_assumed(TRUE, name) for name in sorted(set(names).difference(rests_on(theorem)))]
+    return logic.conjunct(logic.conjoin(theorem, *marks), 0) if marks else theorem
 
 
 def derives(theorem: Theorem | None, goal: Term, assumptions: Collection[Term]) -> bool:
