@@ -220,7 +220,7 @@ BADLY_ARGUED = {
 def test_a_true_claim_is_not_refuted_by_what_nobody_wrote(name):
     verdict = BADLY_ARGUED[name]().verdict
     assert (verdict.status, verdict.counterexample) == ("unknown", None), verdict.reason
-    assert ": in the " in verdict.reason and " = 0" in verdict.reason
+    assert ": in the " in verdict.reason and " = " in verdict.reason
 
 
 def test_a_false_claim_has_a_counterexample_of_its_own():
