@@ -177,3 +177,36 @@ def mcdiarmid_without_independence() -> Verdict:
     """
     f, Z = sp.Function("f", real=True), sl.RandomSequence("Z")
     return sl.check(P(f(Z[1:n]) - E(f(Z[1:n])) >= eps) <= exp(-2 * eps**2 / n), given=sl.BoundedDifferences(f, 1, n))
+
+
+@slip("Sauer's polynomial for fewer points than the dimension")
+def sauer_for_few_points() -> Verdict:
+    r"""A class of VC dimension at most $d$ has at most $(em/d)^d$ labellings of $m$ points, but only for $m \ge d$.
+
+    Below that it may have all $2^m$, while the formula falls towards 0 as $d$ grows.
+    """
+    classifiers, x = sl.HypothesisClass("H"), sp.IndexedBase("x", real=True)
+    labellings = sl.Card(sl.Restriction(classifiers, x, m))
+    return sl.check(labellings <= (sp.E * m / d) ** d, given=[sl.VCDimensionAtMost(classifiers, d)])
+
+
+@slip("The perceptron bound without its squares")
+def perceptron_without_squares() -> Verdict:
+    r"""Each mistake adds $\gamma$ to the weights along $u$, and at most $R^2$ to their squared length.
+
+    So the length grows as the root of the number of mistakes, and the bound is the square of $R/\gamma$. Two orthogonal
+    unit vectors are both misclassified, though their margin can be more than $1/2$.
+    """
+    radius, gamma = sp.Symbol("R", real=True), sp.Symbol("gamma", positive=True)
+    theorem = sl.catalogue["perceptron"]
+    return sl.check(theorem.claim.lhs <= radius / gamma, given=theorem.given)
+
+
+@slip("Gradient descent with too long a step")
+def overshooting_step() -> Verdict:
+    """A step of up to $2/L$ lowers an $L$-smooth function.
+
+    On the parabola of curvature $L$, the step $3/L$ lands twice as far from the minimum on its other side.
+    """
+    f, w, curvature = sp.Function("f", real=True), sp.MatrixSymbol("w", d, 1), sp.Symbol("L", positive=True)
+    return sl.check(f(w - 3 / curvature * sl.Grad(f(w), w)) <= f(w), given=[sl.Smooth(f(w), w, curvature)])
