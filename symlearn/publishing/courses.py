@@ -98,7 +98,7 @@ def imported(path: Path) -> ModuleType:
         module = sys.modules[name] = util.module_from_spec(spec)
         sys.path.append(str(path.resolve().parent))
         try:
-            exec(compile(source, path.resolve(), "exec"), vars(module))
+            exec(compile(source, path.resolve(), "exec", dont_inherit=True), vars(module))
         except BaseException:
             del sys.modules[name]
             raise

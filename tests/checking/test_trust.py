@@ -1,7 +1,6 @@
 """Theorems that are taken on trust, and what follows from them."""
 
 import json
-import os
 
 import pytest
 import sympy as sp
@@ -115,7 +114,6 @@ def test_the_commands_name_it_and_certify_nothing(tmp_path, capsys):
         return stop.value.code, capsys.readouterr().out
 
     (course := tmp_path / "on_trust.py").write_text(COURSE)
-    os.utime(course, (0, 0))
     code, listing = run("list", "--json")
     rows = [(row["status"], row["rests_on"]) for row in json.loads(listing)]
     assert (code, rows) == (0, [("tested", []), ("follows", ["slow-growth"])])
