@@ -210,3 +210,27 @@ def overshooting_step() -> Verdict:
     """
     f, w, curvature = sp.Function("f", real=True), sp.MatrixSymbol("w", d, 1), sp.Symbol("L", positive=True)
     return sl.check(f(w - 3 / curvature * sl.Grad(f(w), w)) <= f(w), given=[sl.Smooth(f(w), w, curvature)])
+
+
+@slip("Symmetrisation with ½ for 2")
+def half_symmetrisation() -> Verdict:
+    r"""A ghost sample doubles the Rademacher complexity: the signs go on both samples.
+
+    With one example, and a class of two functions, the largest deviation can already be as large as the complexity.
+    """
+    source = sl.Distribution(labels=None)
+    sample, F, f = sl.Sample(source, m), sl.HypothesisClass("F", source), sl.Hypothesis("f", source)
+    z = sp.Symbol("z", real=True)
+    deviation = sl.Sup(E(f(source.X)) - sp.Sum(f(sample.X[i]), (i, 1, m)) / m, (f, F))
+    bounded = sl.ForAll(sl.ForAll(abs(f(z)) <= 1, z), (f, F))
+    return sl.check(E(deviation) <= sl.RademacherComplexity(F, sample) / 2, given=[bounded])
+
+
+@slip("The mean of a supremum as the supremum of the means")
+def mean_of_a_supremum() -> Verdict:
+    """Inside the mean, the best function is chosen after the outcome is seen. Outside, one must serve for all outcomes.
+
+    So the mean of the supremum is the larger, and two functions that take turns to be best make it strictly so.
+    """
+    X, F, f = sl.RandomVariable("X"), sl.HypothesisClass("F"), sl.Hypothesis("f")
+    return sl.check(sp.Eq(E(sl.Sup(f(X), (f, F))), sl.Sup(E(f(X)), (f, F))))

@@ -46,6 +46,7 @@ from .language.nodes import (
     Var,
 )
 from .language.norms import Norm1, NormInf
+from .language.rademacher import EmpiricalRademacherComplexity, RademacherComplexity, RandomSigns
 from .language.recursion import Recursion
 from .language.regularity import (
     ClosedSet,
@@ -129,6 +130,7 @@ __all__ = [
     "ERM",
     "Eigenvalue",
     "Eigenvector",
+    "EmpiricalRademacherComplexity",
     "EmpiricalRisk",
     "EstimationError",
     "Event",
@@ -186,8 +188,10 @@ __all__ = [
     "PositiveSemidefinite",
     "Projection",
     "Rademacher",
+    "RademacherComplexity",
     "RandomMatrix",
     "RandomSequence",
+    "RandomSigns",
     "RandomVariable",
     "RandomVector",
     "Rank",

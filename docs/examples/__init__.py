@@ -67,6 +67,7 @@ DEMOS = {
         Demo("beyond-sums", ("mcdiarmid", "azuma-hoeffding", "multiplicative-chernoff")),
         Demo("growth", ("sauer", "vc-thresholds")),
         Demo("descent-rates", ("gradient-descent-strongly-convex", "gradient-descent-convex")),
+        Demo("random-signs", ("rademacher-linear", "rademacher-l1", "massart")),
         Demo("shrinkage", ("ridge-bias-variance", "soft-threshold")),
         Demo("divergence", ("donsker-varadhan", "gibbs-pinsker")),
     )

@@ -16,6 +16,7 @@ from . import (
     norms,
     order,
     sequences,
+    signs,
     spectra,
     unions,
     weights,
@@ -29,5 +30,5 @@ def defined_in(*modules: ModuleType) -> tuple[Result, ...]:
 
 
 LEMMAS = defined_in(cauchy_schwarz, norms, moments, order, unions, exponentials, binomials, spectra)
-LEMMAS += defined_in(maxima, hoelder, information, sequences, weights)
+LEMMAS += defined_in(maxima, hoelder, information, sequences, signs, weights)
 LEMMAS += convexity.OF_VECTORS + convexity.OF_NUMBERS

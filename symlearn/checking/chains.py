@@ -12,13 +12,13 @@ from ..kernel.build import TRUE, in_order, surely
 from ..kernel.definedness import defined
 from ..kernel.definitions import plain
 from ..kernel.statement import Statement
-from ..kernel.terms import Term, node
+from ..kernel.terms import Term
 from ..kernel.theorem import Theorem
 from ..provers.citing import trust
 from ..provers.citing.citations import Lemma
 from ..provers.context import Context
 from ..provers.derived_rules import attempt, conjuncts, cut, follows, instantiate
-from ..provers.probability.copies import without_copy
+from ..provers.probability.copies import defining, without_copy
 from ..records import Branch, Chain, Step
 from ..render.text import text
 from ..status import Status, weakest
@@ -318,8 +318,8 @@ def _without_copies(script: Script, theorem: Theorem) -> Theorem:
     for copy, original, others in script.copies:
         names = components(copy)
         known = Statement(TRUE, tuple(h for h in script.in_force(len(script.lines)) if h.free.isdisjoint(names)))
-        defining = node("same_law", copy, original), node("independent", copy, others)
-        theorem = without_copy(start([*known.assumptions, *defining]), theorem, copy, original, others)
+        context = start([*known.assumptions, *defining(copy, original, others)])
+        theorem = without_copy(context, theorem, copy, original, others)
     return theorem
 
 

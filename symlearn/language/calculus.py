@@ -15,7 +15,7 @@ from ..kernel.binding import apply, bind, lam
 from ..kernel.build import ZERO
 from ..kernel.definitions import definition
 from ..kernel.errors import TooLarge
-from ..kernel.terms import INT, MAX_DEPTH, REAL, Term, node
+from ..kernel.terms import INT, MAX_DEPTH, REAL, Sort, Term, node
 from ..theories.calculus.partials import in_member
 from ..theories.integrals.intervals import Interval
 from .errors import Unsupported
@@ -119,14 +119,23 @@ def derivative(forward: Forward, expr: Expression) -> Term:
 
 
 def curried(forward: Forward, expr: Expression) -> Term:
-    return _curried(forward, expr.variables, expr.expr)
+    return _curried(forward, expr.signature, expr.expr)
 
 
 def _curried(forward: Forward, symbols: Sequence[Expression], body: Expression) -> Term:
     if not symbols:
         return forward.term(body)
+    if isinstance(symbols[0], sp.Tuple):  # as in Lambda(((x, y),), ...), a function of a pair
+        parts = range(len(symbols[0]))
+        inner = _curried(forward, [*symbols[0], *symbols[1:]], body)
+        whole = Sort("tuple", parts=tuple(_taken(inner.sort, k) for k in parts))
+        return lam(whole, lambda z: apply(inner, *(node("component", z, k) for k in parts)), "z")
     with forward.binding(symbols[0], forward.bound_sort(symbols[0], body)) as x:
         return bind(x, _curried(forward, symbols[1:], body), symbols[0].name)
+
+
+def _taken(function: Sort, place: int) -> Sort:
+    return _taken(function.parts[1], place - 1) if place else function.parts[0]
 
 
 def substitution(forward: Forward, expr: Expression) -> Term:

@@ -9,6 +9,7 @@ import sympy as sp
 from ..kernel.binding import apply, lam
 from ..kernel.build import forall
 from ..kernel.terms import INT, Term, node, num
+from ..theories.signs import random_signs
 from .data import Sample
 from .errors import InvalidExpression
 from .kinds import Expression, kind_of
@@ -20,10 +21,10 @@ if TYPE_CHECKING:
 
 
 class Copying(NamedTuple):
-    """The copy has the law of the original, and is independent of the others."""
+    """The copy has the law of the original, or without one is of random signs. It is independent of the others."""
 
     copy: Term
-    original: Term
+    original: Term | None
     others: Term
 
 
@@ -43,7 +44,7 @@ class Copy(Origin):
         return Copying(variable, forward.term(self.args[0]), _variables(self.args, forward))
 
     def hypotheses(self, variable: Term, forward: Forward) -> list[Term]:
-        _, original, others = self.copying(variable, forward)
+        original, others = forward.term(self.args[0]), self.copying(variable, forward).others
         apart, identical = node("independent", variable, others), _is_identical(self.args[0])
         if identical is None:
             return [node("same_law", variable, original), apart]
@@ -79,6 +80,22 @@ class GhostSample(Sample):
         return super().parameters().union(*apart)
 
 
+class SignsFor(Origin):
+    """That a sequence is of random signs, and is independent of a sample."""
+
+    def __new__(cls, sample: Sample) -> Any:
+        return cls.build(OBJECT, sample)
+
+    def copying(self, variable: Term, forward: Forward) -> Copying:
+        return Copying(variable, None, _variables(self.args, forward))
+
+    def hypotheses(self, variable: Term, forward: Forward) -> list[Term]:
+        return random_signs(variable, _variables(self.args, forward))
+
+    def parameters(self) -> set[Expression]:
+        return set(self.args[0].parameters())
+
+
 def IndependentCopy(original: object, *others: object, name: str = "") -> Expression:
     """A new variable, sequence or Sample with the law of the original, independent of it and of the others together.
 
@@ -99,4 +116,6 @@ def IndependentCopy(original: object, *others: object, name: str = "") -> Expres
 def copying_of(variable: Term, forward: Forward) -> Copying | None:
     """None, unless the variable is a copy or a part of one."""
     origins = getattr(forward.table.symbols.get(variable), "origins", ())
-    return next((one.copying(variable, forward) for one in origins if isinstance(one, Copy | GhostSample)), None)
+    return next(
+        (one.copying(variable, forward) for one in origins if isinstance(one, Copy | GhostSample | SignsFor)), None
+    )

@@ -67,7 +67,7 @@ def kind_of(expression: Expression) -> Kind:
     if isinstance(expression, sp.Tuple):
         return compound("tuple", *map(kind_of, expression))
     if isinstance(expression, sp.Lambda):
-        return functions(*map(kind_of, expression.variables), kind_of(expression.expr))
+        return functions(*map(kind_of, expression.signature), kind_of(expression.expr))
     if isinstance(expression, sp.Add | sp.Mul) and not expression.is_commutative:  # SymPy's Sum of matrices is in it
         shaped = [kind for kind in map(kind_of, expression.args) if tag(kind) == "matrix"]
         return compound("matrix", shaped[0][1], shaped[-1][2]) if shaped else REALS

@@ -12,7 +12,7 @@ from ..kernel.terms import BOOL, INT, REAL, Term
 from ..kernel.theorem import Theorem
 from .algebra import CONNECTIVES, is_comparison, operators, solve_linear, whole_subterms
 from .context import Context
-from .derived_rules import attempt, conjuncts, first_of
+from .derived_rules import attempt, conjuncts, first_of, forwards
 from .facts import defines
 from .probability.parameters import parameter_values
 
@@ -143,6 +143,9 @@ def instances(context: Context, fact: Theorem, terms: list[Term], *, ends: bool 
     elif claim.op == "and":
         for part in conjuncts(fact):
             yield from instances(context, part, terms, ends=ends)
+    elif claim.op == "named" and claim.args[0].op == "forall":
+        yield fact
+        yield from instances(context, forwards(logic.unfold(claim), fact), terms, ends=ends)
     elif claim.op == "almost_surely":
         if inside := attempt(context.pointwise, fact):
             yield from instances(context, inside, terms, ends=ends)
@@ -161,7 +164,7 @@ def _start_of(claim: Term) -> tuple[Term, ...]:
 
 def _consequence(context: Context, fact: Theorem) -> Theorem:
     """A quantified condition opens a scope, in which the same fact must not be tried again."""
-    if is_arithmetic(fact.conclusion.args[0]):
+    if is_arithmetic(fact.conclusion.args[0]) and "sum" not in operators(fact.conclusion.args[0]):
         return context.use(fact)
     return context.once(fact.conclusion, partial(context.use, fact))
 
@@ -183,11 +186,18 @@ def facts_about(context: Context, op: str, term: Term) -> Iterator[Theorem]:
             yield from (found for found in instances(context, fact, terms, ends=True) if found.conclusion.op == op)
 
 
+def rows_summed(term: Term) -> list[Term]:
+    """Where a sum reads a table. A fact about each row may speak of the sum along it."""
+    reads = [part for part in term.subterms() if part.op in ("apply", "entry")] if term.op == "sum" else []
+    return [part for part in reads if part.args[0].op != "var" or part.sort.parts]
+
+
 def arithmetic_instances(context: Context, general: Iterable[Theorem], atom: Term) -> list[Theorem]:
     """The instances of general facts that mention an atom, in normal form."""
     terms = [part for part in atom.subterms() if not part.loose] if atom.op in _MEANS else whole_subterms(atom)
     terms += [part for slope in terms if slope.op == "gradient" for part in whole_subterms(apply(*slope.args))]
 
+    terms += rows_summed(atom)
     usable = [f for f in general if concludes(f.conclusion, *_ARITHMETIC) and not f.conclusion.args[0].data.parts]
     if atom.op == "apply" and atom.args[0].random and atom.args[1].sort == INT:
         # A fact about its mean would lead to the next member's, and so on.

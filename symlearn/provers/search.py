@@ -12,6 +12,7 @@ from ..theories.integrals.intervals import EXISTENCE
 from .algebra import atoms, gap, is_comparison, operators, replace, solve_linear, whole_subterms
 from .analysis.minimisers import by_minimality, by_parts, prove_attained, prove_bounded, prove_minimises
 from .analysis.neighbourhoods import prove_eventually
+from .bounded_classes import said_of_members
 from .citing.index import Index
 from .comparisons import prove_comparison
 from .comparisons.lemmas import concluded
@@ -29,6 +30,8 @@ from .matrices.equations import by_an_equal_matrix, prove_equal
 from .probability import copies, finite_laws, laws
 from .probability.determination import prove_determined
 from .probability.exchange import prove_same_law
+from .probability.fixed_samples import is_at_a_sample
+from .probability.freezing import for_any_values
 from .probability.independence import prove_independent, prove_mutual
 from .probability.integrability import prove_integrable
 from .probability.versions import some_function
@@ -124,6 +127,9 @@ def _disjunction(context: Context, goal: Term, depth: int) -> Theorem:
     if is_arithmetic(goal) and (theorem := attempt(_arithmetic, context, goal, 0)):
         return theorem
     need(depth or not is_arithmetic(goal))
+    general = [part for part in goal.args if part.op == "not" and part.args[0].op == "forall" and len(goal.args) == 2]
+    if depth and (theorem := attempt(first_of, otherwise, general[:1])):
+        return theorem
     guards = [part for part in goal.args[1:] if (part.args[-1] if part.op == "and" else part).op == "not"]
     ways = [partial(one, goal.args[0]), partial(first_of, guarded, guards[:1])]
     if theorem := attempt(first, *ways[:: -1 if guards and guards[0].op == "not" else 1]):
@@ -174,7 +180,12 @@ def _equality(context: Context, goal: Term, depth: int) -> Theorem:
 
 def _universal(context: Context, goal: Term, depth: int) -> Theorem:
     x, inner = context.fresh(goal.args[0].data)
-    return context.for_all(inner.prove(open_with(goal.args[0], x), depth), x)
+    claim = open_with(goal.args[0], x)
+    if x.sort.kind == "function" and claim.op == "implies":
+        guard, said = claim.args
+        if facts := said_of_members(member := inner.assuming(guard), x):
+            return context.for_all(member.having(*facts).prove(said, depth), x, [guard])
+    return context.for_all(inner.prove(claim, depth), x)
 
 
 def _existence(context: Context, goal: Term, depth: int) -> Theorem:
@@ -276,6 +287,8 @@ def _whatever_it_is(context: Context, goal: Term, depth: int) -> Theorem:
     """A property of a random hypothesis that every member of its class has."""
     if goal.args[0].op != "lambda" or not goal.args[1].random:
         return _unfolded(context, goal, depth)
+    if is_at_a_sample(goal):
+        return for_any_values(context, goal, [], depth)
     property_, chosen = goal.args
     if chosen.op == "named":
         unnamed = logic.rewrite(goal, logic.unfold(chosen))

@@ -15,6 +15,7 @@ from . import (  # noqa: F401
     minimisers,
     probability,
     sets,
+    signs,
     spectra,
     sums,
 )

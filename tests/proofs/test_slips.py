@@ -24,6 +24,8 @@ TOLD = {
     "linear-is-not-everything": ["(X, Y) is"],
     "perceptron-without-squares": ["T = 2; d = 2", "(1, 0)", "(0, 1)"],
     "overshooting-step": ["f(x) = ⟨x, x⟩/2"],
+    "half-symmetrisation": ["F = {", "X is"],
+    "mean-of-a-supremum": ["F = {h₁, h₂}", "X is"],
 }
 
 

@@ -7,6 +7,7 @@ import pytest
 import symlearn as sl
 from symlearn.checking.inner import script_of
 from symlearn.checking.simulation import simulate_statement
+from symlearn.kernel.binding import map_body
 from symlearn.kernel.build import ONE, ZERO, eq, magnitude
 from symlearn.kernel.definitions import bare
 from symlearn.sampling.formulas import ordered
@@ -17,11 +18,15 @@ def strengthened(claim):
     claim = bare(claim)
     if claim.op in ("implies", "and") or (claim.op == "eq" and claim.args[0].sort.kind == "bool"):
         return claim.with_args(*claim.args[:-1], strengthened(claim.args[-1]))
+    if claim.op == "forall" and claim.random:
+        return claim.with_args(map_body(claim.args[0], strengthened))
     if claim.op == "eq":
         left, right = claim.args
         return eq(left, right * 101 / 100 if right != ZERO else right + 1)
     if sides := ordered(claim):
         small, large = sides
+        if bare(large).op == "prob" and bare(large).args[0].op == "forall":  # the bound is the one inside
+            return small <= bare(large).with_args(strengthened(bare(large).args[0]))
         if bare(large).op == "prob":
             return 1 - (1 - small) / 10 <= large
         return small <= large - (magnitude(large) * 9 / 10 if ZERO not in sides else ONE / 100)

@@ -6,6 +6,7 @@ from symlearn.kernel.build import ONE, ZERO, between, eq, exp, expect, ite, log
 from symlearn.kernel.terms import Sort, function_sort, matrix_sort, node, num, variable
 from symlearn.theories.functions import FUNCTIONS
 from symlearn.theories.probability import expectation
+from symlearn.theories.signs import random_signs
 
 from . import integral_uses, optimisation_uses
 from .grammar import SIZES, UNARY, N, W, X, Y, Z, a, f, i, j, k, n, p, x
@@ -245,6 +246,13 @@ def family(g):
     return bind(i, g.one(Z(i), Z(i) * 2, Z(i + 1), Z(4 - i), Z(k), Z(i) * Z(i + 1), ite(eq(i, 1), Z(num(2)), Z(i))))
 
 
+def tossed(g):
+    signs = variable("C", function_sort(i.sort, x.sort), random=True)
+    others = g.one(X, node("tuple", X, W), signs)
+    facts = map(logic.assume, random_signs(signs, others))
+    return logic.conjunct(logic.conjoin(theorem(g), *facts), g.one(0, 0, 0, 1, 4)), signs, others
+
+
 def copied(g):
     copy, original = g.one(variable("C", random=True), variable("C", random=True), X, N), g.one(X, Y, X * Y)
     others = g.one(original, node("tuple", original, W), copy)
@@ -368,6 +376,7 @@ USES = {
     "redrawn": lambda g: [mutual(g), bind(i, ite(eq(i, g.one(k, ONE, N)), g.one(X, a, Z(num(2)), Z(i + 1)), Z(i)))],
     "sequence_law": lambda g: [logic.assume(node("mutual", bind(i, Z(i)))), family(g)],
     "independent_copy": copied,
+    "new_signs": tossed,
     **integral_uses.USES,
     **optimisation_uses.USES,
 }

@@ -232,7 +232,8 @@ class Citing:
                 related = [other for other in found if self.chosen or other.lemma.source is found[-1].lemma.source]
                 if theorem := attempt(self._using, context, goal, related[-MAX_TOGETHER:], as_written):
                     return theorem
-            is_settled = self._is_literal or all(lemma.local or lemma.fixed for lemma in self.lemmas)
+            is_named = all(lemma.local or (lemma.fixed and lemma in self.matched) for lemma in self.lemmas)
+            is_settled = is_named or (self._is_literal and not any(lemma.fixed for lemma in self.lemmas))
             if len(found) > MAX_TOGETHER or (new and is_settled):
                 break
         need(found)

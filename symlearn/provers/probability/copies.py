@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from ...kernel import logic
 from ...kernel.binding import open_with, substitute
 from ...kernel.build import in_order
-from ...kernel.terms import INT, Term
+from ...kernel.terms import INT, Term, node
 from ...kernel.theorem import Theorem
+from ...theories import signs
 from ...theories.probability import products
 from ...theories.probability.measurability import components
 from ..context import Context
@@ -36,7 +37,17 @@ def _inherited(context: Context, law: Theorem, fact: Theorem) -> Theorem:
     return logic.conjoin(both, logic.generalise(representative(inner, open_with(family, i)), i))
 
 
-def without_copy(context: Context, theorem: Theorem, copy: Term, original: Term, others: Term) -> Theorem:
-    """The theorem without its hypotheses about a copy, which the context must have from the two that define one."""
+def defining(copy: Term, original: Term | None, others: Term) -> list[Term]:
+    """What is assumed of a copy or, without an original, of random signs."""
+    if original is None:
+        return signs.random_signs(copy, others)
+    return [node("same_law", copy, original), node("independent", copy, others)]
+
+
+def without_copy(context: Context, theorem: Theorem, copy: Term, original: Term | None, others: Term) -> Theorem:
+    """The theorem without its hypotheses about a copy, which the context must have from those that define one."""
     about = [claim for claim in in_order(theorem.hypotheses) if not claim.free.isdisjoint(components(copy))]
-    return products.independent_copy(cut(theorem, *map(context.prove, about)), copy, original, others)
+    theorem = cut(theorem, *map(context.prove, about))
+    if original is None:
+        return signs.new_signs(theorem, copy, others)
+    return products.independent_copy(theorem, copy, original, others)

@@ -110,7 +110,7 @@ def stated_values(context: Context) -> Iterator[Theorem]:
             continue
         for inner, x, index, guards in wanted:
             if (x, *guards) not in seen and (found := attempt(_values, inner, x)):
-                yield found if index is None else context.for_all(found, index, guards)
+                yield found if index is None else context.for_all(inner.pointwise(found), index, guards)
             seen.add((x, *guards))
 
 

@@ -17,6 +17,7 @@ from ..knowledge import facts_about
 from ..probability import laws
 from ..probability.determination import coarser, is_known, taken_out, without_unread
 from ..probability.finite_laws import over_values
+from ..probability.fixed_samples import over_samples
 from ..probability.independence import members_read
 from ..probability.integrands import absorbed, as_outer_product, independent_factors, merged, under, unwrapped
 from ..probability.moments import stated_moment
@@ -232,6 +233,7 @@ _PLAIN = (
     _common_factor,
     _tower,
     mean_by_tower,
+    over_samples,
     _stated_given,
     _factorise,
     mean_by_law,

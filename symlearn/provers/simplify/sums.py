@@ -12,6 +12,7 @@ from ..context import Context
 from ..derived_rules import attempt, chain, first_of, follows, left, need, reflexive, right, then_rewrite
 from ..recursion import reindexed
 from ..sums.ranges import peel, termwise
+from ..sums.replaced import with_one_replaced
 from .separation import separated
 
 MAX_UNROLLED = 12
@@ -45,7 +46,7 @@ def _sum(context: Context, term: Term) -> Theorem:
         spread = reflexive(term)
     if right(spread) != term:
         return chain(spread, context.simplify(right(spread)))
-    step = attempt(_one_index, context, term) or attempt(_at_a_break, context, term) or attempt(_unshift, context, term)
+    step = attempt(first_of, lambda way: way(context, term), (_one_index, with_one_replaced, _at_a_break, _unshift))
     return spread if step is None else chain(step, context.simplify(right(step)))
 
 

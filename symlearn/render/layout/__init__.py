@@ -19,7 +19,7 @@ from .context import Printer
 
 RULES = arithmetic.RULES | binders.RULES | logic.RULES | operators.RULES | recursion.RULES | sets.RULES
 RULES |= spectra.RULES | stretches.RULES
-_NO_ALIAS = ("group", "written", "defined", "standard")
+_NO_ALIAS = ("group", "written", "defined", "standard", "distribution")
 MAX_SIZE = 100_000  # operators, a repeated subterm counted each time
 
 

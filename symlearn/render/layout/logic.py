@@ -273,9 +273,15 @@ def _merged(first: Box, second: Box) -> list[Box]:
     return [first, second]
 
 
+def _as_sample(p: Printer, term: Term) -> Term:
+    """Without an index, the sequences of a sample would look like its distribution's example."""
+    columns = term.args if term.op == "tuple" else (term,)
+    return next((sample for sample in p.having("sample") if sample.args[3:] == columns), term)
+
+
 def _pair(said: str) -> Rule:
     def rule(p: Printer, term: Term) -> Box:
-        left, right = (p(arg, Level.SUM) for arg in term.args)
+        left, right = (p(_as_sample(p, arg), Level.SUM) for arg in term.args)
         return row(left, words("and"), right, words(said), level=Level.AND)
 
     return rule

@@ -138,6 +138,9 @@ def _expect(term: Term, scope: Scope) -> Value:
     if (simpler := _by_linearity(term.args[0])) is not None:
         return scope(simpler)
     inner, outcomes = over_outcomes(term.args, scope)
+    is_of_a_sample = any(name.sort.kind == "list" for name in term.free)
+    if is_of_a_sample and scope.outcomes and len(outcomes.weights) * len(scope.outcomes.weights) > _MAX_PAIRS:
+        raise NotComputable("a mean with the sample held fixed has too many outcomes for so many samples")
     parts = scope.gather(inner(term.args[0]), len(outcomes.weights), term.sort)
     parts = parts * outcomes.weights.reshape((-1,) + (1,) * (parts.ndim - 1))
     size = abs(parts).sum(axis=0)

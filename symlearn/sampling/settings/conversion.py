@@ -115,6 +115,8 @@ class Converter:
         if definition is not None and not any(other.sort.parts for other in definition.free):
             numbers = {x: literal(short(sketch.variable(x, sketch.nowhere))) for x in in_order(definition.free)}
             return Written(substitute(definition, {x: term for x, term in numbers.items() if term is not None}))
+        if definition is not None and definition.op == "var":  # a class knows its members by identity
+            return self._value(definition)
         if _is_indexed(name.sort):
             return self._cycle(sketch.variable(name, sketch.nowhere), name.sort.parts[1])
         if definition is not None:
