@@ -20,13 +20,14 @@ from .syntax.conditions import (
     may_share_bounds,
     parse_statements,
 )
-from .syntax.properties import properties
+from .syntax.properties import GRADE, properties
 from .syntax.tree import NOTHING, Node, free_keys
 from .syntax.typesetting import atoms_in, atoms_of
 
 DIRECTIVE = re.compile(r"(?:(off|on|reset)|(skip|forget)\b[ :,]*(.*?))[ .]*", re.IGNORECASE | re.DOTALL)
 MAX_TOKENS = 2000
 _PHRASES = {*FOR_ALL, *FOR_SOME, *SURELY, "and", "or", "not", "such that", "if", "otherwise"}
+_WORD = re.compile(r"[A-Za-z]+|[ .-]|\$.+\$")
 _OPENING, _CLOSING = ("(", "[", "{", "\\{", "\\langle"), (")", "]", "}", "\\}", "\\rangle")
 
 
@@ -42,11 +43,25 @@ def _is_phrase(words: str) -> bool:
     return words in _PHRASES or bool(PAIRS.fullmatch(words)) or bool(found and not rest and not words.endswith("and"))
 
 
+def _with_constants(tokens: Sequence[Token]) -> list[Token]:
+    """With the L of L-smooth as one token between dollar signs. It reaches back to a space or a dollar sign."""
+    result: list[Token] = []
+    for at, token in enumerate(tokens):
+        if token.text == "-" and result and re.match(GRADE, written(tokens[at : at + 5])):
+            start, constant = "$" if result[-1].text == "$" else " ", list[Token]()
+            del result[len(result) - (start == "$") :]
+            while result and result[-1].text != start:
+                constant.insert(0, result.pop())
+            result.append(Token(f"${written(constant)}$", token.place))
+        result.append(token)
+    return result
+
+
 def _with_text(tokens: Sequence[Token]) -> list[Token]:
     """With `\\text` round the words that are known, and without dollar signs."""
-    rest, result = [token for token in tokens if token.text != "$"], list[Token]()
+    rest, result = [token for token in _with_constants(tokens) if token.text != "$"], list[Token]()
     while rest:
-        run = next((at for at, token in enumerate(rest[:24]) if not re.fullmatch(r"[A-Za-z]+|[ .-]", token.text)), 24)
+        run = next((at for at, token in enumerate(rest[:24]) if not _WORD.fullmatch(token.text)), 24)
         starts = len(rest[0].text) > 1 or rest[1:2] and rest[1].text == "."
         ends = (end for end in range(min(run, len(rest)), 0, -1) if rest[end - 1].text not in (" ", "a"))
         end = next((end for end in ends if _is_phrase(written(rest[:end]))), 0) if starts else 0
@@ -79,7 +94,12 @@ def _groups(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     for at, item in enumerate(items):
         group += [Token(",", item[0].place)] * bool(group) + item
         counts = "=" in (token.text for token in group) and (any(dotted[at : at + 2]) or _counts_on(items, dotted, at))
-        if at == len(items) - 1 or not counts and not _is_subject(item):
+        if "function of" in written(group):  # whose list goes on while it may, and is refused if that is too far
+            ends_run = at and dotted[at - 1]
+            goes_on = any(map(_is_subject, items[at + 1 : at + 2])) or _is_subject(item) and not ends_run
+        else:
+            goes_on = counts or _is_subject(item)
+        if at == len(items) - 1 or not goes_on:
             yield group
             group = []
 

@@ -16,7 +16,7 @@ from .syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, s
 DEFINING = (":=", "=:")
 _TYPES = {"real": REALS, "integer": INTEGERS, "natural": NATURALS, "complex": symbol("\\mathbb{C}")}
 KINDS = ("random", "constant", "function", "event", "vector", "matrix", "class")
-_OF_RANDOM = ("iid", "independent", "identical", "uncorrelated", "copies")
+_OF_RANDOM = ("iid", "independent", "identical", "uncorrelated", "copies", "copy")
 _NORMAL = ("\\mathcal{N}", "N", "\\mathrm{Normal}")
 _SIGNS = ("\\mathrm{Rademacher}", "\\mathrm{Rad}")
 _BOTH_SIGNS = tree("bracket", tree("minus", number(1)), number(1), text="\\{,\\}")
@@ -86,7 +86,9 @@ def _of_property(statement: Node, said: Fact) -> Iterator[Fact]:
     if name == "signs":
         yield from (fact for part in members(subject) for fact in _of_law(part, "\\sim", symbol(_SIGNS[0]), said))
         return
-    if name == "copies":
+    if name == "determined" and key(subject):
+        yield replace(said, kind="random", subject=subject)
+    if name in ("copies", "copy"):
         for copy, model in zip(members(subject), members(statement.args[1]), strict=False):
             yield replace(said, kind="type", subject=copy, tree=tree("like", model))
     if name in KINDS or name in _TYPES:
@@ -106,7 +108,7 @@ def _of_chain(statement: Node, said: Fact) -> Iterator[Fact]:
         yield replace(said, kind="definition", subject=subject, tree=other)
     elif signs == [":"] and other.args[:1] == (symbol("\\Omega"),):
         yield replace(said, kind="random", subject=subject)
-    elif signs == ["\\subseteq"] and key(subject) and key(other).startswith("\\mathbb"):
+    elif signs == ["\\subseteq"] and key(subject) and name_of(other).startswith("\\mathbb") and other.op != "call":
         yield replace(said, kind="class", subject=subject, tree=other)
     elif signs == [":"] and key(subject):
         yield replace(said, kind="function", subject=subject, tree=other)

@@ -6,17 +6,19 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ..kernel.build import TRUE, in_order
 from ..kernel.terms import INT, Term, node
 from ..language.roles import WRITTEN
 from ..render.latex import latex
+from ..render.text import text
 from .comments import read_comment
 from .errors import Unreadable
 from .meaning.facts import Fact, Knowledge, variable_name
 from .meaning.laws import named_law
-from .meaning.reading import Reading
+from .meaning.reading import Caveat, Reading
 from .meaning.statements import Read, attempt, hypotheses_of, settled, state
 from .source.macros import Expander
 from .source.tokens import Token, tokenise
@@ -32,13 +34,14 @@ if TYPE_CHECKING:
 _ESCAPED = re.compile(
     r"[\a\x08\f\v]|\r(?!\n)|\t(?:au|heta|imes|op|o|ilde|anh?|frac|ext\w*|r)(?![A-Za-z])|\n(?:u|abla|eq?|eg|ot|otin|orm)(?![A-Za-z])"
 )
+_UNKNOWN = "nothing is known of {}, and the claim does not hold for every function: define it, or declare it one"
 _SPECIAL_FUNCTIONS = ("\\Gamma", "\\Phi", "\\zeta", "\\sigma")
 
 
 class Formulas(NamedTuple):
     terms: list[Term]
     hypotheses: tuple[Term, ...]
-    unknown_functions: set[Term]
+    other_readings: dict[Term, str]  # why an instance with one of these variables may refute only a misreading
 
 
 def _tokens(source: str, macros: Expander) -> list[Token]:
@@ -128,16 +131,24 @@ def _formulas(sources: Sequence[str], facts: Sequence[str], others: Iterable[Ter
             raise type(read.error)(f"in {source[:200]}: {read.error}")
         for caveat in read.trace.caveats:
             if not caveat.routine:
-                raise Unreadable(
-                    f"in {source[:200]}: {caveat.reason}" + f"; state {caveat.advice}" * bool(caveat.advice)
-                )
+                raise Unreadable(f"in {source[:200]}: {_advised(caveat)}")
     assert whole.statement
     written = (term for read in reads[len(trees) :] for term in read.terms)
     hypotheses = tuple(dict.fromkeys([*whole.statement.given, *written]))
     named = {variable_name(name) for name in whole.trace.names if _has_a_meaning(name, known)}
     free = frozenset[Term]().union(*(term.free for term in (*whole.terms, *hypotheses)))
-    unknown = {name for name in free if name.sort.kind == "function" and name.data[0] in named}
-    return Formulas([read.terms[0] for read in reads[: len(trees)]], hypotheses, unknown)
+    reasons = {
+        name: _UNKNOWN.format(text(name)) for name in free if name.sort.kind == "function" and name.data[0] in named
+    }
+    for read in reads:
+        for caveat in filter(attrgetter("has_rival"), read.trace.caveats):
+            reason = f"it fails as read, but another reading is common: {_advised(caveat)}"
+            reasons |= {name: reason for term in read.terms for name in term.free}
+    return Formulas([read.terms[0] for read in reads[: len(trees)]], hypotheses, reasons)
+
+
+def _advised(caveat: Caveat) -> str:
+    return caveat.reason + f"; state {caveat.advice}" * bool(caveat.advice)
 
 
 def _has_a_meaning(name: str, known: Knowledge) -> bool:
@@ -160,8 +171,8 @@ def without_strings(
     kept = [part for part in given if not isinstance(part, str)]
     others = [translator.term(part) for part in (*expressions, *kept) if not isinstance(part, str | bool)]
     sources = [part for part in expressions if isinstance(part, str)]
-    terms, hypotheses, unknown = _formulas(sources, [part for part in given if isinstance(part, str)], others)
-    translator.unknown_functions |= unknown
+    terms, hypotheses, reasons = _formulas(sources, [part for part in given if isinstance(part, str)], others)
+    translator.other_readings |= reasons
     read = dict(zip(sources, map(_as_written, terms), strict=True))
     return [read[part] if isinstance(part, str) else part for part in expressions], (*kept, *hypotheses)
 

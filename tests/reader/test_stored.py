@@ -16,6 +16,11 @@ STORED = Path(__file__).parent / "stored"
 PAGE = (Path(__file__).parents[2] / "docs" / "check-notes.md").read_text(encoding="utf-8")
 # What the comments say, and the first release did not hand to the step on that line.
 ALSO_IN_FORCE = {("facts.tex", 28): ["symmetric(A)", "positive_definite(B)"]}
+# That a constant such as the L of L-smooth is positive, which a step may name as what it rests on.
+ALSO_IN_FORCE |= {
+    ("functions-and-sets.tex", 3): ["(0 < L)", "(0 < (2*mu))"],
+    ("functions-and-sets.tex", 5): ["(0 < M)"],
+}
 # A side condition that is left out is granted, and an unknown command is a term.
 STATUS_NOW = {7: "follows", 9: "unknown"}
 
@@ -25,7 +30,7 @@ def is_range(hypothesis):
     return re.fullmatch(r"ge\([a-z], 1\)", hypothesis)
 
 
-@pytest.mark.parametrize("name", ["facts.tex", "facts.md"])
+@pytest.mark.parametrize("name", ["facts.tex", "facts.md", "functions-and-sets.tex"])
 def test_comments_mean_what_they_meant(name):
     """In the kernel's own notation, which no change to the printer touches."""
     report, stored = read_all([STORED / name], Options()), json.loads((STORED / f"{name}.json").read_text())
@@ -44,7 +49,8 @@ def test_comments_mean_what_they_meant(name):
 def test_each_documented_word_is_stored():
     section = PAGE.partition("| Write | For |")[2].partition("\n\nConditions in comments")[0]
     words = set(re.findall(r"\\?[a-z]{2,}", " ".join(re.findall(r"`([^`]+)`", section)))) - {"waived"}
-    assert len(words) > 40 and words <= set(re.findall(r"\\?[a-z]{2,}", (STORED / "facts.tex").read_text()))
+    stored = " ".join((STORED / name).read_text() for name in ("facts.tex", "functions-and-sets.tex"))
+    assert len(words) > 40 and words <= set(re.findall(r"\\?[a-z]{2,}", stored))
 
 
 def within(old, new, key=""):

@@ -5,12 +5,12 @@ of a tree in `RULES`. `statements` is the way in.
 
 | Modules | Read |
 |---|---|
-| `symbols`, `labels`, `primes`, `relatives`, `definitions`, `sorts` | letters, and what they stand for |
-| `arithmetic`, `factors`, `functions`, `blocks`, `stretches` | numbers, vectors and matrices |
-| `calls`, `applying`, `densities` | a letter before a bracket |
+| `symbols`, `labels`, `primes`, `relatives`, `definitions`, `recursions`, `sorts` | letters, and what they stand for |
+| `arithmetic`, `factors`, `functions`, `blocks`, `stretches`, `directions` | numbers, vectors and matrices |
+| `calls`, `applying`, `densities`, `notations`, `spectra` | a letter before a bracket |
 | `sums`, `extrema`, `analysis`, `derivatives` | what binds a variable |
 | `probability`, `averages`, `randomness` | expectations and probabilities |
-| `conditions`, `properties`, `sets`, `named_sets` | what is true or false |
+| `conditions`, `properties`, `regularity`, `sets`, `named_sets`, `finite_sets` | what is true or false |
 | `opaque` | whatever the others refuse, in a document |
 
 A reading that may not be the author's records a `Caveat`. A scalar function of the kernel is read by its name, with no

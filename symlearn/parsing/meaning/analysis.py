@@ -13,6 +13,7 @@ from ..syntax.progressions import INDEX
 from ..syntax.tree import NOTHING, Node, key, tree
 from . import opaque, sets  # noqa: F401  `opaque` adds its rules.
 from .applying import parameter_variable
+from .directions import upwards
 from .extrema import defined_binder, extremum, optimiser, ranging
 from .facts import variable_name
 from .named_sets import cardinality
@@ -131,4 +132,4 @@ _BINDERS = {
     "lim": _limit,
     "int": _integral,
 }
-RULES.update(binder=lambda r, binder: _BINDERS.get(binder.text, defined_binder)(r, binder))
+RULES.update(binder=lambda r, binder: _BINDERS.get(binder.text, defined_binder)(r, upwards(r, binder)))

@@ -13,6 +13,7 @@ from ..errors import IllTyped, Unreadable
 from ..syntax import writing
 from ..syntax.operators import MEAN_OF_SQUARE
 from ..syntax.progressions import DOTS, apart, stretched
+from ..syntax.properties import OF_FUNCTIONS
 from ..syntax.tree import (
     Node,
     bound_names,
@@ -32,9 +33,10 @@ from .applying import apply_checked, argument, arity, counted, curried, undefine
 from .definitions import definition_of, meaning_of
 from .densities import by_joint
 from .facts import Fact, name_of
+from .notations import by_label, meaning_of_label
 from .reading import RULES, Reading, Revised
 from .sorts import is_declared, letter, sort_of, suspected_shape, uninterpreted, want_matrix
-from .spectra import extreme_eigenvalue
+from .spectra import eigenvalue
 from .symbols import comprehension, entry_of
 from .usage import DENSITIES
 
@@ -70,13 +72,10 @@ def mean_bracket(r: Reading, written: Node) -> Node | None:
 
 def is_said_function(r: Reading, name: str) -> bool:
     """By a signature, a definition with arguments, or a property that only a function has."""
-    properties = (fact.tree for fact in r.known.about(name, "condition") if fact.tree.op == "is")
     return bool(
         r.known.about(name, "function")
         or any(fact.parameters for fact in r.known.about(name, "definition"))
-        or any(
-            said.text in ("convex", "concave", "differentiable") and key(said.args[0]) == name for said in properties
-        )
+        or r.known.says(name, *OF_FUNCTIONS)
     )
 
 
@@ -128,7 +127,8 @@ def as_factors(r: Reading, call: Node) -> list[Node] | None:
         return None
     head = call.args[0]
     name = head.args[0] if head.op == "power" else head
-    if is_function(r, name, called(call)) or extreme_eigenvalue(r, name, called(call)) is not None:
+    bracket = called(call)
+    if is_function(r, name, bracket) or meaning_of_label(r, name, bracket) or eigenvalue(r, name, bracket) is not None:
         return None
     if call.text == "tight":
         r.caveat(f"it is not plain whether the bracket after {key(name)} belongs with it: add brackets", has_rival=True)
@@ -188,8 +188,10 @@ def applied(r: Reading, head: Node, bracket: Node) -> Term:
         with r.binding({slot: x}):
             body = applied(r, head.args[0], bracket._replace(args=(slot,)))
         return node("derivative", bind(x, body, "x"), point)
-    if (eigenvalue := extreme_eigenvalue(r, head, bracket)) is not None:
-        return eigenvalue
+    if (value := eigenvalue(r, head, bracket)) is not None:
+        return value
+    if name := meaning_of_label(r, head, bracket):
+        return by_label(r, name, head, bracket)
     if name := _built_in(r, head):
         return r.term(tree("function", *bracket.args, text=name))
     if _is_gamma(r, head, bracket):

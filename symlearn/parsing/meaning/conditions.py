@@ -12,7 +12,7 @@ from ...language.infinity import is_finite
 from ..errors import IllTyped, Unreadable
 from ..syntax.progressions import DOTS, apart
 from ..syntax.tree import Node, free_keys, key, symbol, tree, unbracketed
-from . import sets
+from . import finite_sets, sets
 from .analysis import limit_parts
 from .applying import argument
 from .arithmetic import alike, as_column, square
@@ -58,6 +58,8 @@ def _relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
         return has_law(r, left, right)
     if sign == "\\perp":
         return independent(r, [left, right])
+    if sign in ("=", "\\subseteq", "\\supseteq") and (said := finite_sets.compared(r, left, sign, right)) is not None:
+        return said
     if sign in ("\\subseteq", "\\supseteq"):
         return _included(r, *(left, right)[:: 1 if sign == "\\subseteq" else -1])
     if sign not in CHECKED:
@@ -147,11 +149,13 @@ def generalised(r: Reading, condition: Node, particular: frozenset[str] = frozen
 def _generalised(r: Reading, condition: Node, particular: frozenset[str]) -> Term:
     letters = sorted(name for name in index_letters(condition) & free_keys(condition) if _is_dummy(r, name))
     letters = [name for name in letters if name not in _particular(condition) | particular | _lengths(condition)]
+    if condition.text == "determined":  # Y is a function of Z_1, ..., Z_n for that n alone
+        letters = [name for name in letters if name in index_letters(condition.args[0])]
     if (
         not letters
         or condition.op == "is"
         and condition.text in OF_SEQUENCES
-        and (len(condition.args) == 1 or condition.text == "copies")
+        and (len(condition.args) == 1 or condition.text in ("copies", "copy"))
     ):
         return r.condition(condition)
     indices = {symbol(name): r.fresh(symbol(name), INT) for name in letters}

@@ -10,6 +10,7 @@ from ...kernel.terms import INT, REAL, Sort, Term, function_sort, variable
 from ...render.layout.names import HOLE, tagged
 from ..errors import Unreadable
 from ..syntax.labels import made_from
+from ..syntax.progressions import split_index
 from ..syntax.tree import NOTHING, Node, called, free_keys, key, separators
 from .facts import Fact, name_of, variable_name
 from .reading import Reading, Trace
@@ -23,6 +24,18 @@ Values = dict[Node, Term]
 
 def indices_of(name: Node) -> tuple[Node, ...]:
     return (*indices_of(name.args[0]), *name.args[1:]) if name.op in ("lower", "upper") else ()
+
+
+def is_recursion(r: Reading, fact: Fact) -> bool:
+    """Whether it defines w_{t+1} or w_t by earlier members, and for no particular t."""
+    indices = indices_of(fact.subject)
+    letters, ahead = split_index(indices[0]) if len(indices) == 1 else ((), 0)
+    if [letter.op for letter in letters] != ["symbol"] or letters[0].text in fact.particular:
+        return False
+    shifts = [split_index(indices_of(part)[0]) for part in fact.tree.walk() if key(part) == fact.name]
+    descends = all(others == letters and shift < ahead or not others for others, shift in shifts)
+    is_fixed = letters[0].text.isupper() or r.known.about(letters[0].text, "definition")  # T is the last step
+    return descends and not is_fixed and fact.name in r.known.unfolded(fact.tree)
 
 
 def is_part_of_parameter(r: Reading, name: Node) -> bool:

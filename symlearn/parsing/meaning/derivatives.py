@@ -82,7 +82,11 @@ def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Ter
         return uninterpreted(r, tagged(f"\\partial_{{{written(name)}}} {HOLE}", unshown=1), [inner, point], sort)
     r.trace.loosely_shaped |= not gradient and not point.sort.scalar
     if not point.sort.scalar and not inner.sort.scalar:
-        raise Unreadable("the derivative of a vector with respect to a vector is not read")
+        if gradient or inner.sort.shape[1] != ONE or point.sort.shape[1] != ONE:
+            raise Unreadable("this derivative of a vector or a matrix is not read")
+        if inner.op != "gradient":
+            r.caveat("a Jacobian has a row for each entry of the function", default=True, routine=True, has_rival=True)
+        return _jacobian(bind(x, inner, variable_name(name_of(name))), point)
     return node("derivative" if point.sort.scalar else "gradient", bind(x, inner, variable_name(name_of(name))), point)
 
 
@@ -152,7 +156,7 @@ def _distinct_numbers(sequence: Term, point: Term, body: Term) -> bool:
 
 def _gradient(r: Reading, gradient: Node) -> Term:
     body, *names = gradient.args
-    if gradient.text != "1":
+    if gradient.text not in ("1", "Jacobian"):
         return _hessian(r.term(gradient._replace(text="1")))
     is_call = body.op == "call" and body.args[1].op == "bracket" and not as_factors(r, body)
     if names:
@@ -168,7 +172,21 @@ def _gradient(r: Reading, gradient: Node) -> Term:
     x = r.fresh(slot, REAL if point.sort.scalar else point.sort)
     with r.binding({slot: x}):
         inner = r.term(tree("call", body.args[0], called(body)._replace(args=(slot,)), text="function"))
+    if gradient.text == "Jacobian":
+        return _jacobian(bind(x, inner, "x"), point)
     return node("derivative" if point.sort.scalar else "gradient", bind(x, inner, "x"), point)
+
+
+def _jacobian(function: Term, point: Term) -> Term:
+    takes, gives = function.sort.parts
+    if not takes.shape[1:] == gives.shape[1:] == (ONE,):
+        raise Unreadable("a Jacobian is read only of a function from columns to columns")
+
+    def entry(i: Term, j: Term) -> Term:
+        partial = lam(takes, lambda x: node("entry", apply(function, x), i, 0), function.hint)
+        return node("entry", node("gradient", partial, point), j, 0)
+
+    return comprehension(gives.shape[0], takes.shape[0], entry)
 
 
 def _hessian(slope: Term) -> Term:
@@ -177,12 +195,7 @@ def _hessian(slope: Term) -> Term:
     function, point = slope.args
     if slope.op == "derivative":
         return node("derivative", lam(REAL, lambda x: node("derivative", function, x), function.hint), point)
-
-    def entry(i: Term, j: Term) -> Term:
-        partial = lam(point.sort, lambda x: node("entry", node("gradient", function, x), i, 0), function.hint)
-        return node("entry", node("gradient", partial, point), j, 0)
-
-    return comprehension(point.sort.shape[0], point.sort.shape[0], entry)
+    return _jacobian(lam(point.sort, lambda x: node("gradient", function, x), function.hint), point)
 
 
 RULES.update(derivative=_derivative, gradient=_gradient)

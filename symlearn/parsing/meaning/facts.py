@@ -12,6 +12,7 @@ from ..source.tokens import NOWHERE, Place
 from ..syntax.labels import label_keys
 from ..syntax.tree import NOTHING, Node, called, free_keys, key
 
+RISING, FALLING, UNHALVED = "eigenvalues rise", "eigenvalues fall", "no half in"  # as `Knowledge.conventions` has them
 _MOST_NAMES = 200  # that definitions are followed through
 _TAG = re.compile(r"[A-Z]|\\mathcal")
 
@@ -43,7 +44,8 @@ class Fact:
             return frozenset([self.name])
         heads = (part.args[0] for part in self.tree.walk() if part.op == "call")
         labelled = {key(head.args[0]) for head in heads if head.op == "symbol" and head.args}  # l, of l_y(p)
-        return free_keys(self.tree) - index_letters(self.tree) | labelled
+        slopes = {key(self.tree.args[0]).rstrip("'")} if self.tree.text == "lipschitz" else set()  # f, of f'
+        return free_keys(self.tree) - index_letters(self.tree) | labelled | slopes - {""}
 
     @property
     def parameters(self) -> tuple[Node, ...]:
@@ -92,6 +94,7 @@ class Knowledge:
     _filed: dict[Fact, frozenset[str]] = field(default_factory=dict)
     _positions: dict[Fact, int] = field(default_factory=dict)
     speaks_of_matrices: bool = False  # so that a capital letter may well be one
+    conventions: frozenset[str] = frozenset()  # that the text has stated, of those on which books differ
     annotated: bool = False  # whether any comment is in force
 
     def __iter__(self) -> Iterator[Fact]:
@@ -104,6 +107,11 @@ class Knowledge:
 
     def latest(self, name: str, *kinds: str) -> Fact | None:
         return next((fact for fact in reversed(self.facts.get(name, ())) if not kinds or fact.kind in kinds), None)
+
+    def says(self, name: str, *properties: str) -> bool:
+        """Whether words give a letter one of these properties."""
+        said = (fact.tree for fact in self.about(name, "condition") if fact.tree.op == "is")
+        return any(tree.text in properties and key(tree.args[0]) == name for tree in said)
 
     def add(self, fact: Fact) -> None:
         """A condition also bears on the letters of the definitions that it uses."""

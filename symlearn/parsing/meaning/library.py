@@ -3,10 +3,12 @@ r"""The notations for symlearn's own definitions, which are in `language`."""
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import cache
 
 from ...kernel.errors import OutOfTime, SymlearnError
 from ...kernel.terms import Term
+from ..errors import Unreadable
 from ..source.tokens import tokenise
 from ..syntax.conditions import parse_condition
 from ..syntax.tree import Node, key, symbol
@@ -38,20 +40,26 @@ def _fits(r: Reading, pattern: Node, written: Node, found: dict[Node, Node]) -> 
     return all(_fits(r, ours, theirs, found) for ours, theirs in zip(pattern.args, written.args, strict=True))
 
 
+def standard(name: str, *arguments: Term) -> Term:
+    """The definition of this name, at these arguments."""
+    from ...language.library import standard_term  # which loads SymPy
+
+    try:
+        return standard_term(name, *arguments)
+    except OutOfTime:
+        raise
+    except (SymlearnError, AttributeError, TypeError) as error:
+        raise Unreadable(f"'{name.replace('_', ' ')}' is not read of such arguments") from error
+
+
 def _standard(r: Reading, written: Node) -> Term:
     """The first definition that has this notation and takes such arguments, or else the usual reading."""
     for notation, name in NOTATIONS.items():
         found: dict[Node, Node] = {}
         if _fits(r, _pattern(notation), written, found):
-            from ...language.library import standard_term  # which loads SymPy
-
             arguments = [argument(r, found[symbol(slot)]) for slot in _SLOTS[: len(found)]]
-            try:
-                return standard_term(name, *arguments)
-            except OutOfTime:
-                raise
-            except (SymlearnError, AttributeError, TypeError):
-                continue
+            with suppress(Unreadable):
+                return standard(name, *arguments)
     return RULES[written.op](r, written)
 
 

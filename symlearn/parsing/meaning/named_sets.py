@@ -48,7 +48,8 @@ def _of(name: str, values: list[Term], result: Sort, *, random: bool = False) ->
 
 def predicate(r: Reading, among: Node, sort: Sort) -> Term:
     name, values = _named(r, among)
-    if not r.known.about(name_of(among), "class"):
+    is_described = r.known.says(name_of(among), "closed", "compact", "finite")
+    if not (r.known.about(name_of(among), "class") or is_described):
         r.caveat(f"nothing is known of the set {written(among)}")
     r.member_sorts.setdefault(among, REAL if sort == INT else sort)
     return _of(name, values, function_sort(REAL if sort == INT else sort, BOOL), random=_is_random(r, among))
@@ -59,7 +60,8 @@ def is_set(r: Reading, among: Node) -> bool:
     is_script = name.startswith(("\\mathcal", "\\mathscr")) and among.op != "call"
     is_declared = name in r.known.variables or r.known.latest(name, "type", "function", "event", "definition")
     is_summed = name in map(name_of, r.usage.summed)
-    return bool(name) and bool(r.known.about(name, "class") or is_summed or is_script and not is_declared)
+    is_said = r.known.about(name, "class") or r.known.says(name, "finite")
+    return bool(name) and bool(is_said or is_summed or is_script and not is_declared)
 
 
 def cardinality(r: Reading, among: Node) -> Term:

@@ -7,13 +7,14 @@ from functools import partial
 from ...kernel.build import FALSE, ONE, TRUE, all_of
 from ...kernel.terms import BOOL, INT, Term, node
 from ..errors import Unreadable
-from ..syntax.progressions import DOTS, INDEX, run_in, stretched
+from ..syntax.progressions import DOTS, INDEX, run_in
 from ..syntax.tree import NOTHING, Node, chain, counting, key, number, symbol, tree
 from .averages import Subscript, note_plain_mean
 from .calls import applied
 from .randomness import randomised
 from .reading import RULES, Reading
 from .sorts import is_capital, is_declared, letter
+from .stretches import as_known
 
 _P = symbol("\\mathbb{P}")
 
@@ -69,7 +70,7 @@ def _moment(r: Reading, moment: Node) -> Term:
     if name == "P" and DOTS in parts and (run := run_in(parts)) and run.pattern.op == "chain":
         among = chain(INDEX, "\\in", counting(run.low, run.high))
         parts = (*parts[: run.start], tree("binder", run.pattern, among, NOTHING, text="forall"), *parts[run.end :])
-    given = tuple(part._replace(text="list") if part.op == "stretch" else part for part in stretched(given))
+    given = tuple(as_known(given))
     if name == "P" and not all(_is_event(r, part) for part in parts):
         head = Node("symbol", f"\\mathbb{{P}}_{{{subscript[0]}}}", (_P, *moment.args[1:])) if subscript else _P
         return applied(r, head, bracket)  # a mass function or a density

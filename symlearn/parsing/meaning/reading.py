@@ -87,6 +87,7 @@ class Trace:
     assumed: dict[Term, str] = field(default_factory=dict)  # conditions that certainly hold, and why
     usual: dict[Term, str] = field(default_factory=dict)  # conditions that authors leave out, and what they say
     extents: list[tuple[Term, Term]] = field(default_factory=list)  # an index, and the size of what it indexes
+    members: dict[tuple[Fact, Term], None] = field(default_factory=dict)  # a recursion, and an index that it lacks
     opaque: bool = False  # whether an operator was read as one of which nothing is known
     loosely_shaped: bool = False  # whether it has a prime on a vector, or d/dw: conventions differ on both
 
@@ -97,6 +98,7 @@ class Trace:
         self.assumed |= other.assumed
         self.usual |= other.usual
         self.extents = list(dict.fromkeys([*self.extents, *other.extents]))
+        self.members |= other.members
         self.opaque |= other.opaque
         self.loosely_shaped |= other.loosely_shaped
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...kernel.binding import apply, bind
-from ...kernel.build import ONE, TRUE, all_of, any_of, between, eq, for_range, forall
+from ...kernel.build import FALSE, ONE, TRUE, all_of, any_of, between, eq, for_range, forall
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, node, variable
 from ...theories.functions import is_integer
 from ..errors import Unreadable
@@ -16,6 +16,7 @@ from .named_sets import predicate
 from .reading import Reading
 
 REALS, NATURALS, INTEGERS = (Node("symbol", f"\\mathbb{{{name}}}") for name in "RNZ")
+OPERATIONS = ("union", "intersection", "without")
 _SIGNED = {
     "+": "ge",
     "++": "gt",
@@ -201,7 +202,11 @@ def member(r: Reading, term: Term, named: Node) -> Term:
     kind, decoration = _numbers(among)
     if kind:
         return _number_in(r, term, kind, decoration)
-    if among.op in ("union", "intersection", "without"):
+    if among.op == "empty":
+        return FALSE
+    if among.op == "bracket" and among.text == "()":
+        return member(r, term, among.args[0])
+    if among.op in OPERATIONS:
         first, second = (member(r, term, part) for part in among.args)
         return first | second if among.op == "union" else all_of([first, second if among.op != "without" else ~second])
     if _matrix_space(among):
@@ -233,6 +238,12 @@ def member(r: Reading, term: Term, named: Node) -> Term:
     return (
         all_of([inside, member(r, term, whole.tree)]) if whole and whole.tree.op not in ("chain", "nothing") else inside
     )
+
+
+def indicator_of(r: Reading, among: Node, sort: Sort) -> Term:
+    """The set as the kernel has it: the function that tells whether a thing is in it."""
+    x = r.fresh(symbol("x"), sort)
+    return bind(x, member(r, x, among), "x")
 
 
 def _entries_in(r: Reading, matrix: Term, among: Node) -> Term:

@@ -11,6 +11,7 @@ from functools import lru_cache, partial
 from ...kernel.binding import apply
 from ...kernel.build import ONE
 from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, matrix_sort, num, variable
+from ...language.roles import standard_use
 from ..errors import IllTyped, Unreadable
 from ..syntax.labels import made_from
 from ..syntax.tree import Node, spelled
@@ -149,7 +150,7 @@ def free_variable(
         return r.known.variables[name]
     declared = sort_of(r, name, subject)
     sort = declared or (like.sort if like is not None and like.sort != REAL else guessed_sort(r, name))
-    if name == "i" and declared is None and sort == REAL:
+    if name == "i" and declared is None and sort == REAL and not is_bounded(r, name):
         r.caveat("i is read as a real number", "i \\in \\mathbb{R}", routine=True, has_rival=True)
     for _ in range(indices):
         sort = function_sort(INT, sort)
@@ -241,6 +242,8 @@ def want_matrix(r: Reading, term: Term, *, wholly: bool = False) -> None:
             parts = others if any(part.free for part in others) else parts
         for part in parts:
             want_matrix(r, part, wholly=wholly)
+    elif projected := standard_use(term, "projection"):
+        want_matrix(r, projected[0], wholly=wholly)
     elif term.op == "pow" and term.args[0] in r.open and term.args[1].free and r.guesses.opaque:  # x^k
         family = r.origins[term.args[0]] + "^"
         if family not in r.guesses.sequences and letter(family) not in SCALAR_LETTERS and not is_capital(family):

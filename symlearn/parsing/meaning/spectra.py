@@ -7,6 +7,7 @@ from ...kernel.build import ONE, flattened
 from ...kernel.polynomials import normal_form, transposed
 from ...kernel.terms import Term, node
 from ..syntax.tree import Node, key, number
+from .facts import FALLING, RISING, name_of
 from .reading import Reading
 from .sorts import is_declared
 
@@ -31,12 +32,31 @@ def _is_symmetric(r: Reading, matrix: Term) -> bool:
     return normal_form(general.T) == normal_form(general)
 
 
-def extreme_eigenvalue(r: Reading, head: Node, bracket: Node) -> Term | None:
+def _is_ordered(r: Reading) -> bool:
+    """Whether a hypothesis such as λ₁(A) ≤ λ₂(A) may say which comes first, and no convention was read from it."""
+    said = (fact.tree for fact in r.known.about("\\lambda_", "condition") if fact.tree.op == "chain")
+    is_said = any(sum(name_of(side) == "\\lambda_" or side.op == "dots" for side in tree.args) > 1 for tree in said)
+    return is_said and r.known.conventions.isdisjoint((RISING, FALLING))
+
+
+def _rank(r: Reading, index: Node, size: Term) -> Term:
+    """The place of λ_k among the eigenvalues, from the largest down."""
+    k, is_rising = r.integer(index, "an index"), RISING in r.known.conventions
+    r.trace.extents.append((k, size))
+    is_stated = is_rising != (FALLING in r.known.conventions)
+    reason = f"λ₁ is the {'smallest' if is_rising else 'largest'} eigenvalue"
+    r.caveat(reason, routine=True, default=True, has_rival=not is_stated)
+    return size if is_rising and k == ONE else ONE if is_rising and k == size else size + 1 - k if is_rising else k
+
+
+def eigenvalue(r: Reading, head: Node, bracket: Node) -> Term | None:
     """Of any other matrix, λ_max(A) may mean something else, and is left a function of which nothing is known."""
     end = _ENDS.get(key(head))
-    if end is None or is_declared(r, key(head)) or key(head) in r.usage.bare or len(bracket.args) != 1:
+    is_indexed = key(head) == "\\lambda_" and len(head.args) == 2 and head not in r.bound and not _is_ordered(r)
+    if not (end or is_indexed) or is_declared(r, key(head)) or key(head) in r.usage.bare or len(bracket.args) != 1:
         return None
     matrix = r.value(bracket.args[0])
     if len(set(matrix.sort.shape)) != 1 or not _is_symmetric(r, matrix):
         return None
-    return node("eigenvalue", matrix, ONE if end == "max" else matrix.sort.shape[0])
+    size = matrix.sort.shape[0]
+    return node("eigenvalue", matrix, _rank(r, head.args[1], size) if is_indexed else ONE if end == "max" else size)

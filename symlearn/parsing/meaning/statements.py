@@ -15,7 +15,7 @@ from ...kernel.terms import Term, node
 from ...language.sizes import size_conventions
 from ..errors import Unreadable
 from ..syntax.tree import Node, chain
-from . import analysis, blocks, conditions, derivatives, functions, library, probability, sets  # noqa: F401  (rules)
+from . import analysis, blocks, conditions, derivatives, functions, library, probability, recursions, sets  # noqa: F401
 from .facts import Fact, Knowledge, variable_name
 from .reading import Guesses, Reading, Revised, Trace
 from .usage import Usage, usage_of
@@ -77,22 +77,29 @@ def hypotheses_of(r: Reading, fact: Fact) -> list[Term]:
     return [] if term == TRUE else [term]
 
 
+def _absorb(r: Reading, read: Read, fact: Fact, found: Read) -> None:
+    r.trace = read.trace
+    if found.error or len(read.sources) >= MAX_FACTS:
+        r.caveat(f"{fact.text} could not be used" + f": {found.error}" * bool(found.error))
+    elif not any(caveat.grave for caveat in found.trace.caveats):
+        read.trace.absorb(found.trace)
+        read.sources |= {term: found.trace for term in found.terms if term not in read.sources}
+    else:
+        r.caveat(f"{fact.text} could not be used")
+
+
 def state(r: Reading, read: Read, cache: dict[Fact, Read]) -> None:
     """Give a claim its statement: under each fact that shares a letter with it, or with another such fact."""
     trace, done = read.trace, set[str]()
+    for fact in dict.fromkeys(fact for fact, _ in trace.members):
+        indices = [index for other, index in trace.members if other is fact]
+        _absorb(r, read, fact, attempt(r, partial(recursions.equations, r, fact, indices)))
     while names := sorted(trace.names - done):
         done |= set(names)
         for fact in dict.fromkeys(fact for name in names for fact in r.known.about(name, "type", "condition", "claim")):
             if fact not in cache:
                 cache[fact] = attempt(r, partial(hypotheses_of, r, fact))
-            found, r.trace = cache[fact], trace
-            if found.error or len(read.sources) >= MAX_FACTS:
-                r.caveat(f"{fact.text} could not be used" + f": {found.error}" * bool(found.error))
-            elif not any(caveat.grave for caveat in found.trace.caveats):
-                trace.absorb(found.trace)
-                read.sources |= {term: found.trace for term in found.terms if term not in read.sources}
-            else:
-                r.caveat(f"{fact.text} could not be used")
+            _absorb(r, read, fact, cache[fact])
     free = frozenset[Term]().union(*(term.free for term in (*read.terms, *read.sources)))
     for index, size in trace.extents:
         if index.op != "num" and index.free <= free:

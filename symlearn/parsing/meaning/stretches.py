@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ...kernel.binding import bind, substitute
 from ...kernel.build import ONE, eq, ite
 from ...kernel.terms import INT, Term, node
 from ...language.roles import STRETCH, named
-from ..syntax.progressions import INDEX
+from ..errors import Unreadable
+from ..syntax.progressions import INDEX, stretched
 from ..syntax.tree import Node, key, separators, spelled
+from .directions import counts_down
 from .reading import RULES, Reading, Revised, is_bound
 from .symbols import comprehension
 
 
 def _stretch(r: Reading, stretch: Node) -> Term:
     pattern, first, last, *replaced = stretch.args
+    if counts_down(r, first, last):
+        if stretch.text != "known":
+            raise Unreadable("dots that count down are not read among the arguments of a function")
+        first, last = last, first
     low, high = (r.integer(end, "an index") for end in (first, last))
-    if not low.free <= high.free:
-        r.caveat("the dots count up, and may be meant to count down", routine=True, has_rival=True)
     index = r.fresh(INDEX, INT)
     r.ranges[index] = low, high
     with r.binding({INDEX: index}):
@@ -29,7 +35,7 @@ def _stretch(r: Reading, stretch: Node) -> Term:
     if replaced:
         member = ite(eq(index, r.integer(replaced[0], "an index")), shown[1], member)
     if (
-        stretch.text == "list"
+        stretch.text in ("list", "known")
         or is_bound(low)
         or is_bound(high)
         or not (member.sort.scalar or member.sort.shape[1:] == (ONE,))
@@ -46,6 +52,11 @@ def _stretch(r: Reading, stretch: Node) -> Term:
     else:
         whole = comprehension(member.sort.shape[0], count, lambda i, j: node("entry", at(j + low), i, 0))
     return named((STRETCH,), whole, *shown)
+
+
+def as_known(items: Sequence[Node]) -> list[Node]:
+    """What is conditioned on, in which a run is a list whose order does not matter."""
+    return [part._replace(text="known") if part.op == "stretch" else part for part in stretched(items)]
 
 
 def _function(head: Node, bracket: Node) -> str:

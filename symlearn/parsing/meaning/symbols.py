@@ -14,7 +14,7 @@ from ...theories.functions import HALF
 from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, free_keys, key, number, spelled, tree
 from . import sets
-from .definitions import defined, indices_of, is_part_of_parameter, meaning_of
+from .definitions import defined, indices_of, is_part_of_parameter, is_recursion, meaning_of
 from .facts import index_letters
 from .labels import labelled, varying_value
 from .reading import RULES, Reading, Revised, described, is_bounded
@@ -100,13 +100,22 @@ def _indexed(r: Reading, name: Node) -> Term:
     if name in r.known.members:
         return r.known.members[name]
     if key(name) and (meaning := defined(r, name)) is not None:
-        return meaning
+        return _as_iterate(r, name, meaning) if r.guesses.folded and name.op == "upper" else meaning
     if is_part_of_parameter(r, name) and r.bound[name.args[0]].op == "var" and not r.known.about(key(name)):
         want_matrix(r, r.bound[name.args[0]])
-    return tied(r, name, _undefined_member(r, name))
+    return tied(r, name, undefined_member(r, name))
 
 
-def _undefined_member(r: Reading, name: Node) -> Term:
+def _as_iterate(r: Reading, name: Node, folded: Term) -> Term:
+    """x^{(k+1)}, where it stands for itself, is a member of the sequence that x^{(k)} is in."""
+    is_recursive = any(is_recursion(r, fact) for fact in r.known.about(key(name), "definition"))
+    if not is_recursive or folded.op != "apply" or folded.args[0].op != "var":
+        return folded
+    member = undefined_member(r, name)
+    return member if (member.sort, member.random) == (folded.sort, folded.random) else folded
+
+
+def undefined_member(r: Reading, name: Node) -> Term:
     base, family = name.args[0], key(name)
     if name.op == "lower" and (not is_declared(r, family) or base in r.bound and r.bound[base].sort.shape):
         if base.text in (*IDENTITIES, *_ONES, "1") and not is_declared(r, base.text) and len(name.args) == 2:
@@ -125,7 +134,12 @@ def _undefined_member(r: Reading, name: Node) -> Term:
         shown = f"{label[0]}^{{({holes})}}" if "^" in family[-2:] else f"{{{label[0]}}}_{{{holes}}}"
         return varying_value(r, root, shown, [*label[1], *indices])
     others = [fact for fact in r.known.about(family, "definition") if fact not in r.unfolding]
-    if any(name not in fact.tree.walk() and (index_letters(name) or index_letters(fact.subject)) for fact in others):
+    lacking = [f for f in others if name not in f.tree.walk() and (index_letters(name) or index_letters(f.subject))]
+    recursion = next((fact for fact in r.known.about(family, "definition") if is_recursion(r, fact)), None)
+    if recursion and len(indices) == 1:
+        if recursion in lacking and not r.is_assuming:
+            r.trace.members[recursion, indices[0]] = None
+    elif lacking:
         r.caveat(f"only some members of {spelled(family)} are defined")
     if name.op == "upper" and r.known.latest(root.text, "function", "definition"):
         r.caveat(f"{spelled(family)} may be a derivative")

@@ -26,6 +26,7 @@ class Usage:
     summed: frozenset[Node] = field(default_factory=frozenset)  # the sets that sums range over
     densities: frozenset[Node] = field(default_factory=frozenset)  # the calls of p and the like
     numbers: frozenset[str] = field(default_factory=frozenset)  # alone in a divisor, an exponent or a bound
+    sized: frozenset[Node] = field(default_factory=frozenset)  # between single bars, or after #
 
     def with_transposes(self, *, is_power: bool) -> Usage:
         """Once it is known whether T is a letter."""
@@ -82,7 +83,8 @@ def usage_of(root: Node) -> Usage:
     summed = {below.args[1] for below in sums if below.text == "\\in"}
     densities = {node for node in root.walk() if is_density(node)}
     found = bare, calls, transposed, raised, outside, _outside_sums(root), varied, leading, summed, densities
-    return Usage(*map(frozenset[Any], (*found, map(key, _numbers(root)))))
+    sized = (unbracketed(node.args[0]) for node in root.walk() if node.op == "bars" and node.text in ("|", "#"))
+    return Usage(*map(frozenset[Any], (*found, map(key, _numbers(root)), sized)))
 
 
 def _numbers(root: Node) -> Iterator[Node]:

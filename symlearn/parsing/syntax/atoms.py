@@ -22,7 +22,7 @@ class Atom:
     below: Atoms | None = None
     above: Atoms | None = None
     applies: bool = False  # whether a name is set as an operator, and so takes what follows it
-    reason: str = ""  # why an unknown atom is not read
+    reason: str = ""  # why an unknown atom is not read; `disjoint` on a dotted ∪
     braced: Atoms = ()  # the relation that a brace from here makes of its terms, with a label such as "≤ 0"
 
     @property

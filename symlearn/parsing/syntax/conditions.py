@@ -7,11 +7,13 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ..errors import Unreadable
+from ..source.tokens import tokenise
 from .atoms import Atom, Atoms
 from .expressions import Expressions
 from .progressions import DOTS, apart, run_in
 from .properties import properties
-from .tree import Node, chain, counting, free_keys, key, symbol, tree
+from .tree import NOTHING, Node, chain, counting, free_keys, key, symbol, tree
+from .typesetting import atoms_in
 
 FOR_ALL = ("\\forall", "for all", "for every", "for each", "for any", "for")
 FOR_SOME = ("\\exists", "for some")
@@ -19,7 +21,10 @@ SURELY = ("almost surely", "a.s.", "a.s")
 CONDITIONS = ("chain", "is", "and", "or", "not", "implies", "iff", "surely")
 _SIGNS = ("positive", "nonnegative", "negative", "nonzero")
 _BOUNDS = ("<", "\\le", ">", "\\ge", "\\ne", "\\succ", "\\succeq")
-PAIRS = re.compile(r"(?:is |are )?(independent|uncorrelated) (?:of|from|with)")
+PAIRS = re.compile(
+    r"(?:is |are )?(?:(?P<independent>independent)|(?P<uncorrelated>uncorrelated)) (?:of|from|with)"
+    r"|(?:is )?(?:an? )?(?:(?P<copy>independent copy)|(?P<determined>function)) of"
+)
 
 
 class Parser(Expressions):
@@ -102,7 +107,10 @@ class Parser(Expressions):
         words = self.peek().text if self.peek().kind == "text" and not is_condition(node) else ""
         if pair := PAIRS.fullmatch(words):
             self.at += 1
-            return tree("is", node, self.expression(), text=pair[1])
+            others = [self.expression()]
+            while pair["determined"] and self.take(",", "and"):
+                others.append(self.expression())
+            return tree("is", node, *others, text=pair.lastgroup or "")
         if words in ("exists", "is differentiable in"):
             self.at += 1
             return tree("is", node, *[self.expression()] if words != "exists" else [], text=words.split()[:2][-1])
@@ -110,7 +118,7 @@ class Parser(Expressions):
         if not found or rest:
             return node
         self.at += 1
-        said = [tree("is", node, text=name) for name in found]
+        said = [statement for name in found for statement in attributed([node], name)]
         whole = said[0] if len(said) == 1 else tree("and", *said)
         return tree("not", whole) if words.startswith("is not ") else whole
 
@@ -183,7 +191,7 @@ def families(subjects: list[Node]) -> list[Node]:
 def _general(node: Node) -> Node:
     if node.op in ("lower", "upper") and len(node.args) == 2:
         return node._replace(args=(node.args[0], symbol("i")))
-    return node._replace(args=tuple(map(_general, node.args))) if node.op == "bracket" else node
+    return node._replace(args=tuple(map(_general, node.args))) if node.op in ("bracket", "prime") else node
 
 
 def _distributed(subjects: list[Node], said: Node) -> list[Node]:
@@ -226,8 +234,12 @@ def _bounded_alike(first: Node, others: list[Node]) -> list[Node]:
 
 def attributed(subjects: list[Node], name: str, *others: Node) -> list[Node]:
     """Independence is said of all the subjects together, anything else of each."""
-    if name in ("independent", "uncorrelated", "identical", "iid") and not others:
+    if name in ("independent", "uncorrelated", "identical", "iid", "disjoint") and not others:
         return [tree("is", *subjects, text=name)]
+    name, _, constant = name.partition(" ")
+    if constant:
+        others = statements_in(atoms_in(tokenise(constant))) or (NOTHING,)
+    name = "smooth" if name == "lipschitz_gradient" else name
     return [tree("is", subject, *others, text=name) for subject in subjects]
 
 

@@ -46,12 +46,12 @@ class Expressions(Cursor, ABC):
     def expression(self) -> Node:
         node = self._sum()
         while self.sees(*_SET_SIGNS):
-            sign, parts = self.peek().text, [node]
+            sign, parts, mark = self.peek().text, [node], ""
             while self.sees(sign):
-                self.at += 1
+                mark = self.pop().reason or mark
                 parts.append(self._sum())
             parts = parts if sign == "\\setminus" else progression(f"big{sign[1:]}", parts)
-            node = reduce(partial(tree, _SET_SIGNS[sign]), parts)
+            node = reduce(partial(tree, _SET_SIGNS[sign], text=mark), parts)
         return node
 
     def _sum(self) -> Node:

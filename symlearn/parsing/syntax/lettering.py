@@ -61,7 +61,7 @@ def _accented(command: str, inner: Atoms, place: Place) -> Atom:
         return replace(shown[0], kind="letter", text=f"{accent}{{{spell_one(shown[0])}}}")
     numeric = all(part.kind == "number" for atom in shown for part in atom.above or ())
     if [atom.text for atom in shown] == ["\\cup"]:  # of disjoint sets
-        return shown[0]
+        return replace(shown[0], reason="disjoint")
     if shown and numeric and all(atom.kind == "letter" and not atom.below for atom in shown) and len(shown) <= 2:
         return Atom("letter", f"{accent}{{{spell(shown)}}}", place)
     return Atom("unknown", accent, place, (inner,), reason=f"{command} over more than one symbol is not read")

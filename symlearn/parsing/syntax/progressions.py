@@ -22,7 +22,7 @@ class Run(NamedTuple):
     high: Node
 
 
-def _split(index: Node) -> tuple[tuple[Node, ...], int]:
+def split_index(index: Node) -> tuple[tuple[Node, ...], int]:
     """Into its letters and a whole number."""
     *rest, last = index.args if index.op == "add" else (index,)
     size = last.args[0] if last.op == "minus" else last
@@ -32,7 +32,7 @@ def _split(index: Node) -> tuple[tuple[Node, ...], int]:
 
 
 def shifted(index: Node, by: int) -> Node:
-    rest, constant = _split(index)
+    rest, constant = split_index(index)
     constant += by
     last = [number(constant) if constant >= 0 else tree("minus", number(-constant))] * (bool(constant) or not rest)
     parts = (*rest, *last)
@@ -46,15 +46,15 @@ def _pattern(first: Node, last: Node, ends: list[tuple[Node, Node]]) -> Node:
     is_alike = (first.op, first.text, len(first.args)) == (last.op, last.text, len(last.args))
     if is_alike and first.op != "number":
         return first._replace(args=tuple(_pattern(a, b, ends) for a, b in zip(first.args, last.args, strict=True)))
-    offset = _split(first)[1] - _split(ends[0][0])[1] if ends else 0
+    offset = split_index(first)[1] - split_index(ends[0][0])[1] if ends else 0
     if not ends or (first, last) != tuple(shifted(end, offset) for end in ends[0]):
         ends.append((first, last))
     return shifted(INDEX, offset)
 
 
 def _at(pattern: Node, index: Node) -> Node:
-    if _split(pattern)[0] == (INDEX,):
-        return shifted(index, _split(pattern)[1])
+    if split_index(pattern)[0] == (INDEX,):
+        return shifted(index, split_index(pattern)[1])
     return pattern._replace(args=tuple(_at(arg, index) for arg in pattern.args))
 
 
@@ -95,7 +95,7 @@ def _run(items: Sequence[Node], first: int, last: int) -> Run | None:
     beside = [*items[max(start - 1, 0) : start], *items[end : end + 1]]
     is_stray = any(not _is_indexed(pattern) or _place(pattern, item) for item in beside)
     may_skip = first - start < 3 and any(part.op in ("product", "power") for part in high.walk())  # 1 + 2 + ... + 2^n
-    (starts, a), (stops, b) = _split(low), _split(high)
+    (starts, a), (stops, b) = split_index(low), split_index(high)
     descends = a >= b if starts == stops else not stops or stops[:-1] == starts and stops[-1].op == "minus"
     return None if is_stray or may_skip or descends else Run(start, end, pattern, low, high)
 
@@ -122,7 +122,7 @@ def run_in(items: Sequence[Node]) -> Run | None:
 
 def _backwards(run: Run) -> Node:
     """The index that goes from `high` down to `low`."""
-    (low, a), (high, b) = _split(run.low), _split(run.high)
+    (low, a), (high, b) = split_index(run.low), split_index(run.high)
     return shifted(tree("add", *high, *low, tree("minus", INDEX)), a + b)
 
 

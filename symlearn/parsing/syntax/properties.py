@@ -21,6 +21,10 @@ _PHRASES = (
     (r"differentiable", "differentiable"),
     (r"convex", "convex"),
     (r"concave", "concave"),
+    (r"closed(?! (?:under|form))", "closed"),
+    (r"compact", "compact"),
+    (r"(?:pairwise |mutually )?disjoint(?! (?:union|from))", "disjoint"),
+    (r"finite sets?(?! of functions)", "finite"),
     (r"(?:strictly )?positive", "positive"),
     (r"non[ -]?negative", "nonnegative"),
     (r"(?:strictly )?negative", "negative"),
@@ -31,6 +35,7 @@ _PHRASES = (
     (r"integers?", "integer"),
     (r"random(?: variables?)?", "random"),
     (r"sets? of functions", "class"),
+    (r"(?:(?<=convex )|(?<=closed )|(?<=compact )|(?<=disjoint ))sets?", ""),  # alone it may be a verb
     (r"functions?", "function"),
     (r"events?", "event"),
     (r"(?:column )?vectors?", "vector"),
@@ -43,12 +48,29 @@ _PHRASES = (
 )
 _PHRASE = re.compile(r"[ ,]*(?:" + "|".join(f"({pattern})" for pattern, _ in _PHRASES) + r")(?![\w-])", re.IGNORECASE)
 
+# These have a constant, as in "$L$-smooth". What stands there in C¹-smooth or ℓ₁-Lipschitz is none.
+GRADED = ("lipschitz", "smooth", "strongly_convex")
+OF_FUNCTIONS = ("convex", "concave", "differentiable", *GRADED)
+GRADE = r"[-–]{1,2} ?(?:Lipschitz|smooth|strongly[ -]convex)\b"
+_CONSTANT = r"(?:\$(?!(?:\\math\w+[{ ])?C\}?\^|\\ell_|\\\||\\lVert)[^$,<>=]+\$|\d+(?:\.\d+)?|[^\W\d_])"
+_LIPSCHITZ = r"Lipschitz(?:[ -]continuous)?"
+_GRADED = re.compile(
+    rf"""[ ,]*(?P<has>(?:has|have|having|with)\ (?:an?\ )?)?(?P<constant>{_CONSTANT})[-–]{{1,2}}\ ?
+    (?(has)(?P<lipschitz_gradient>{_LIPSCHITZ}\ (?:gradients?|derivative))
+    |(?:(?P<lipschitz>{_LIPSCHITZ}(?![ -](?:continuous|differentiable|gradient|derivative)))
+    |(?P<smooth>smooth)|(?P<strongly_convex>strongly[ -]convex)))(?![\w-])""",
+    re.VERBOSE,
+)
+
 
 def properties(words: str) -> tuple[list[str], str]:
-    """What the start of the words says, and the words after that."""
+    """What the start of the words says, and the words after that. A constant follows its property, after a space."""
     found, at = [], 0
-    while match := _PHRASE.match(words, at):
-        found.append(_PHRASES[(match.lastindex or 1) - 1][1])
+    while match := _GRADED.match(words, at) or _PHRASE.match(words, at):
+        if match.re is _GRADED:
+            found.append(f"{match.lastgroup} {match['constant'].strip('$')}")
+        else:
+            found.append(_PHRASES[(match.lastindex or 1) - 1][1])
         at = match.end()
     return [name for name in found if name], words[at:].strip(" ,.")
 

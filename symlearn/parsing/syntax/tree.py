@@ -16,13 +16,14 @@ r"""The untyped tree of a formula.
 | either sign | `\pm` or `\mp` | |
 | binder | the name | the body, what stands below, what stands above |
 | derivative | | the body, then each variable |
-| gradient | the order | the body, any variable |
+| gradient | the order, `Jacobian` or `Hessian` | the body, any variable |
 | chain | the relations, with spaces between | the sides |
 | guess | why it may be meant otherwise | the likelier reading |
 | default | what a proof rests on | the likelier reading |
 | opaque | its LaTeX | a `reason` why it is not parsed, and the names in it |
 | operation | a sign such as `\odot` | |
-| is | the property | what has it |
+| union, intersection, without | `disjoint` if a dot says so | |
+| is | the property | what has it, then its constant or what it is said in relation to |
 | and, or, not, implies, iff, list, such | | `such` holds a range and the condition after its colon |
 """
 
@@ -143,7 +144,7 @@ def free_keys(node: Node) -> frozenset[str]:
         indices = (*node.args[1:], *(base.args[1:] if base.op == "upper" else ()))
         return frozenset([name]).union(*map(free_keys, indices))
     if name:
-        return frozenset([name])
+        return frozenset([name]) | (free_keys(node.args[0]) - {key(node.args[0])} if node.op == "prime" else set())
     found = frozenset[str]().union(*map(free_keys, node.args))
     return found - {key(name) for name in bound_names(node)} if node.op == "binder" else found
 

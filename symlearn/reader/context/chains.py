@@ -39,6 +39,7 @@ class Setting:
     cited: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     general: frozenset[str] = frozenset()
+    is_one_case: bool = False  # whether the words may confine it to some steps of a recursion
 
 
 class Chains:
@@ -54,8 +55,8 @@ class Chains:
         self.seen.update(signature(part) for part in tree.walk() if part.op == "call")
 
     def add(self, fact: Fact, life: str = "") -> None:
-        if fact.kind in ("condition", "claim"):
-            fact = replace(fact, particular=frozenset(index_letters(fact.tree) & self.alone))
+        if fact.kind in ("condition", "claim", "definition"):
+            fact = replace(fact, particular=fact.particular | index_letters(fact.tree) & self.alone)
         self.scopes.add(fact, life)
         if fact.kind == "definition":
             self.index.note_definition(fact)
@@ -159,7 +160,7 @@ class Chains:
             self.add(replace(said, kind="condition", tree=chain(role.head, "=", role.body)), life)
         else:
             life = "sentence" if stance.cue == "supposes" and stance.near else ""
-            self.add(replace(said, kind="definition", subject=role.head, tree=role.body), life)
+            self.add(_definition(said, role.head, role.body, setting), life)
 
     def _set_aside(self, relation: Relation, setting: Setting) -> None:
         head = name_of(relation.left.tree)
@@ -184,7 +185,7 @@ class Chains:
             said = replace(said, steps=question.steps)
             self.add(replace(said, kind="claim", tree=relation.tree))
             if first.head != NOTHING and question is (whole or claims[0]) and relation.sign.text in ("=", "\\in"):
-                self._restate(first, question, said)
+                self._restate(first, question, said, setting)
         for question in [whole] if whole else claims:
             for label in setting.labels:
                 self.labelled[label].append(question)
@@ -193,13 +194,13 @@ class Chains:
         if theorem:
             theorem.conclusions += [question.steps[0] for question in claims]
 
-    def _restate(self, first: Role, question: Question, said: Fact) -> None:
+    def _restate(self, first: Role, question: Question, said: Fact, setting: Setting) -> None:
         """A claim that gives a letter's value may be put in for the letter."""
         head, value = first.head, question.relation.right.tree
         is_whole = question.relation.left.tree == head or question.chain[0].left.tree == head
         is_plain = not free_keys(value) or value.op == "symbol" or name_of(head) in self.scopes.known.unfolded(value)
         if is_whole and (not is_plain or head.op in ("lower", "upper") and key(head) in free_keys(value)):
-            self.add(replace(said, kind="definition", subject=head, tree=value))
+            self.add(_definition(said, head, value, setting))
 
     def conclude(self, proof: Frame) -> None:
         """Check a theorem against its proof, apart from what rests on the proof's own hypotheses."""
@@ -230,6 +231,11 @@ class Chains:
                 later = [fact for fact in kept if fact.steps or fact.name not in defined | mine][-12:]
                 later = [replace(fact, certain=False) if own else fact for fact in later]
                 step.question = replace(question, known=question.known.only([*before, *later]))
+
+
+def _definition(said: Fact, head: Node, body: Node, setting: Setting) -> Fact:
+    particular = frozenset(index_letters(head) if setting.is_one_case else ())
+    return replace(said, kind="definition", subject=head, tree=body, particular=particular)
 
 
 def _whole(claims: list[Question], relations: list[Relation]) -> Question | None:

@@ -15,8 +15,8 @@ _CUE = re.compile(
         |holds|gets?|obtain\w*|have|see|find|know|claim|let\ us|let's|shows?|proves?|note|notice|recall|observe|means
         |otherwise|can|(?:is|are)\ given|rewrit\w+|simplif\w+|since|because|us(?:e|es|ing))
     |(?P<assumes>let(?:ting)?|suppos(?:e|ing)|assum(?:e|ing)|provided|solve)
-    |(?P<introduces>defin(?:e[sd]?|ing)|denot(?:e[sd]?|ing)|write|set|put|choose|pick|take|fix|consider|given|here
-        |(?-i:Case)\ \w+)
+    |(?P<introduces>defin(?:e[sd]?|ing)|denot(?:e[sd]?|ing)|write|put|choose|pick|take|fix|consider|given|here
+        |(?<!convex\ )(?<!finite\ )set|(?-i:Case)\ \w+)
     |(?P<joins>where|with|such\ that|subject\ to|s\.t\.|satisf(?:y|ies|ying))
     |(?P<supposes>if|when|whenever)
     |(?P<ranges>for))(?!\w)""",
@@ -54,6 +54,10 @@ HEDGE = re.compile(
     |with\ (?:\w+\ )?probability(?!\ one|\ 1\b)|w\.(?:h\.)?p|in\ (?:distribution|probability|law)
     |to\ (?:first|second|leading)\ order|(?:set|region|points?|values?)\ (?:where|at\ which|for\ which))\b""",
     re.VERBOSE | re.IGNORECASE,
+)
+ONE_CASE = re.compile(
+    r"\b(?:if|when(?:ever)?|otherwise|else|unless|only|some|even|odd|case|mistakes?|misclassif\w+|accept\w*)\b",
+    re.I,
 )
 REASON = re.compile(
     r"\b(?:since|because|assum\w+|hypothesis|independen\w+|uncorrelated|unbiased|symmetric|orthogonal|idempotent)\b",

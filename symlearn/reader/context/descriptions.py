@@ -8,8 +8,10 @@ from dataclasses import replace
 
 from ...parsing.declarations import KINDS, facts_of, members, obscured
 from ...parsing.meaning.facts import Fact, index_letters, name_of
+from ...parsing.meaning.sets import REALS
+from ...parsing.syntax.atoms import FORMULA
 from ...parsing.syntax.conditions import attributed
-from ...parsing.syntax.properties import closing_properties, properties
+from ...parsing.syntax.properties import OF_FUNCTIONS, closing_properties, properties
 from ...parsing.syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, symbol, tree
 
 _LINKING = """and or of in on at to by for from with without over under onto into than that then if when where let as
@@ -40,6 +42,12 @@ _WEAKENING = re.compile(
 _ONLY_SO = re.compile(r"(?:given|conditional\w*|near|around|at|on average|in expectation|up to)\b")
 _GIVEN = re.compile(r"\bindependent (?:random variables )?(?:given|conditional)")
 _LOCAL = ("convex", "concave", "differentiable", "positive", "nonnegative", "negative", "nonzero")
+_CLAUSE_END = re.compile(r"[,;:]|\. |\b(?:then|so|let|suppose|assume|we|i\.e|that is|which|where|and that)\b|$")
+_CONFINING = re.compile(
+    r"\b(?:on|over|in|within|respect|w\.?r\.?t|under|relative|near|around|at|norm|metric|for|along|outside|away)\b"
+)
+_OF_FUNCTION = re.compile(r"(?:loss|objective|map|regulari[sz]er|potential|with|such|satisf|be\b|is\b|are\b)|\W")
+_OWNER = re.compile(r"(\w*)\W*\bof(?: (?:the|an?|each|our)(?: [\w-]+){0,2})?(?:(?: \ufffc,?)+ and)?$")
 _OPTIMISES = re.compile(r"(?:(?:be|is|denotes?) (?:an?|the|any) )?(min|max)imi[sz](?:es?|er of)")
 _MOMENTS = {"mean": "E", "value": "E", "expectation": "E", "variance": "Var"}
 
@@ -56,16 +64,51 @@ def _unrestricted(names: list[str], after: str, rest: str, following: Node | Non
     """Without the properties that later words confine, as in "independent given Z" or "convex on [0, 1]"."""
     if _ONLY_SO.match(rest) or _GIVEN.search(after):
         return [name for name in names if name in KINDS]
-    if rest == "on" and following and not any(part.text.startswith("\\mathbb") for part in following.walk()):
+    if rest == "on" and following and not _is_everywhere(following):
         return [name for name in names if name not in _LOCAL]
     return names
+
+
+def _is_everywhere(among: Node | None) -> bool:
+    return among is not None and REALS in (among, *among.args[: among.op == "power"])
+
+
+def _is_graded(name: str) -> bool:
+    return " " in name
+
+
+def _is_confined(words: str, subjects: list[Node], following: Node | None) -> bool:
+    """Whether what follows "L-smooth" may name a set, a norm or one variable, or show that it is of no function."""
+    rest = properties(words)[1]
+    link, clause = words[: words.rfind(rest)].rstrip(), _CLAUSE_END.split(rest)[0].strip()
+    if link.endswith(","):
+        return bool(re.match(r"with respect|w\.?r\.?t|relative|on\b|both|but\b", clause))
+    if clause == "on" and _is_everywhere(following) or "Euclidean norm" in clause:
+        return False
+    if clause.endswith("respect to the") and following == tree("lower", symbol("\\ell"), number(2)):
+        return False
+    if re.fullmatch("for (?:all|each|every|any|some)", clause):
+        return any(map(index_letters, subjects)) == clause.endswith("some")
+    is_noun = bool(link and clause) and not link.endswith(" and") and not _OF_FUNCTION.match(clause)
+    return is_noun or bool(_CONFINING.search(clause))
+
+
+def _of_functions(names: list[str], lead: str, after: str) -> list[str]:
+    """What "the gradient of f is L-Lipschitz" says of f. "The domain of f is convex" says nothing."""
+    owner = _OWNER.search(lead) if after.startswith(("is", "has")) else None
+    if owner is None:
+        return names
+    slopes = [name for name in names if name.startswith("lipschitz ") and owner[1] in ("gradient", "derivative")]
+    slopes = [name.replace("lipschitz", "smooth", 1) for name in slopes if FORMULA not in owner[0]]
+    return [*slopes, *(name for name in names if not _is_graded(name) and name not in (*OF_FUNCTIONS, "closed"))]
 
 
 class Description:
     """The words before and after some symbols. The formula that follows may complete them."""
 
-    def __init__(self, subjects: list[Node], before: str, after: str, following: Node | None, *, in_list: bool) -> None:
-        """In a list after "let", "be" may be left out."""
+    def __init__(self, subjects: list[Node], before: str, after: str, following: Node | None, *, lead: str) -> None:
+        """`lead` is all of the sentence before them. In a list after "let", "be" may be left out."""
+        in_list = bool(re.search(r"\b[Ll]et\b", lead))
         head, found = closing_properties(_CLAUSE_START.split(before[-200:])[-1])
         noun = re.split(r"[^\w.'-]", head.lower())[-1].strip(".")
         later, rest = properties(after.removeprefix("consist of").removeprefix("consists of"))
@@ -75,7 +118,15 @@ class Description:
         if noun in ("not", "no", "non", "non-"):
             found = []
         names = [name for name in found if name in KINDS or not _WEAKENING.fullmatch(noun)]
-        names = _unrestricted([*names, *later], after, rest, following)
+        is_qualified = not _is_plain(noun) and not re.match(
+            r"(?:an?|the|any) ", before[before.rfind(head) + len(head) :].strip()
+        )
+        if is_qualified or _COPULA.match(before) and FORMULA in lead or " gradient" in before:
+            names = [name for name in names if not _is_graded(name)]
+        own = _of_functions(later, lead, after)
+        names = _unrestricted([*names, *own], after, rest, following)
+        if any(map(_is_graded, names)) and _is_confined(after, subjects, following):
+            names = [name for name in names if not _is_graded(name)]
         if is_said and (kind := _NOUN.match(rest)):
             names.append("vector" if kind[1].startswith("vector") else "matrix")
         if "random" in names and noun == "rademacher" or is_said and rest.lower().startswith("rademacher"):

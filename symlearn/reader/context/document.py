@@ -16,11 +16,12 @@ from ...parsing.syntax.atoms import FORMULA
 from ...parsing.syntax.tree import Node, free_keys
 from ...parsing.syntax.typesetting import atoms_in
 from .chains import Chains, Setting
-from .cues import HEDGE, REASON, Stance, alternatives
+from .conventions import stated_in
+from .cues import HEDGE, ONE_CASE, REASON, Stance, alternatives
 from .formulas import Formulas
 from .prose import Prose
 from .scopes import ENVIRONMENTS, PROOFS, THEOREMS, Scopes
-from .sentences import Sentence, sentences, with_bare_letters
+from .sentences import Sentence, sentences, with_bare_letters, with_constants
 from .steps import Notice, Step
 
 _SAME_SETTING = re.compile(r"(Keep|In|Under|With) the (setting|assumptions|hypotheses|conditions) of (the t|T)heorem")
@@ -113,7 +114,8 @@ class _Reader:
             scopes.keep_setting()
         scopes.known.speaks_of_matrices |= "matri" in said.lower() and not scopes.known.annotated
         self.other_base |= bool(_OTHER_BASE.search(said)) and ("log" in said.lower() or "entrop" in said)
-        for alternative in alternatives(with_bare_letters(sentence)):
+        scopes.known.conventions |= set(stated_in(sentence))
+        for alternative in alternatives(with_constants(with_bare_letters(sentence))):
             prose = Prose(alternative, self.chains)
             self.unread = self.unread or prose.unread
             statements = [statement for found in prose.statements.values() for statement in found]
@@ -228,6 +230,7 @@ class _Reader:
             cited=(*self.previous.cited, *sentence.cited, *(key for is_label, key in keys if not is_label)),
             labels=(*self.labels * bool(self.scopes.innermost(THEOREMS)), *(key for is_label, key in keys if is_label)),
             general=frozenset(prose.general),
+            is_one_case=bool(ONE_CASE.search(f"{sentence.before(at)} {sentence.after(at)}")),
         )
         if self.other_base and "\\log" in source and not setting.hedge:
             return replace(setting, hedge="its logarithm may have another base")

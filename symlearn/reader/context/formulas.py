@@ -16,7 +16,7 @@ from ...parsing.syntax.conditions import FOR_ALL, is_condition, parse_condition,
 from ...parsing.syntax.displays import Clause, clauses, outermost, trimmed
 from ...parsing.syntax.tree import free_keys
 from .chains import Chains, Link, Setting
-from .cues import Stance, stance_after
+from .cues import ONE_CASE, Stance, stance_after
 from .steps import Relation, Side, Step
 
 _IF = re.compile(r"(if|when|whenever|provided)\b")
@@ -50,13 +50,15 @@ class Formulas:
         setting = replace(
             setting, general=setting.general | {atom.text for atom in quantified if atom.kind == "letter"}
         )
+        words = " ".join(note.text for clause in found for _, note in clause.notes)
+        is_one_case = setting.is_one_case or bool(ONE_CASE.search(words))
         # What a formula says under "where" comes first.
         for at in sorted(main, key=lambda at: not re.match(r"where|with\b", related[at].lead)):
             clause = related[at]
             stance = stance_after(clause.lead) if clause.lead not in ("", "and", "or") else setting.stance
             self.scopes.open("clause")
             general = setting.general | self._qualify(at, related, qualifiers)
-            self._clause(clause, replace(setting, stance=stance, general=general))
+            self._clause(clause, replace(setting, stance=stance, general=general, is_one_case=is_one_case))
             self.scopes.close("clause")
         bad = [atom for clause in found if clause not in related for atom in clause.atoms if atom.kind == "bad"]
         if bad and not related and (setting.display or not re.search("not known|a script|not read", bad[0].text)):

@@ -19,6 +19,7 @@ from ...parsing.syntax.tree import NOTHING, Node, chain, free_keys, key, tree
 from ...parsing.syntax.typesetting import atoms_in
 from .chains import Chains
 from .cues import Stance, first_unread, stance_after, stance_at
+from .dependence import tie
 from .descriptions import Description, moment_named, related
 from .sentences import Sentence
 
@@ -26,6 +27,8 @@ _LONGEST_LIST = 12  # subjects of one description
 _AFTERWORD = re.compile(
     r"[\s,]*(?:where|with|for|whenever|provided|if|when|since|because|as long|assuming|here)\b", re.I
 )
+_WEIGHTY = re.compile("disjoint|closed|compact|Lipschitz|smooth|strongly")  # often said of what has no letter there
+_VERB = re.compile(r"\s*(?:is|be|has)\b")
 _ANY = re.compile(r"\b(?:any|all|every|each|arbitrary)\b")
 _AS_BEFORE = re.compile(r"\bas (?:above|before|in|defined)\b")
 _INTRODUCING = re.compile(r"\b(?:let|fix|take|consider|choose|pick)\b[^\ufffc]*$", re.IGNORECASE)
@@ -68,7 +71,8 @@ class Prose:
     @property
     def unread(self) -> str:
         """A word that may say something of the letters, and that no description has accounted for."""
-        return first_unread(" ".join(_without_properties(words) for words in self.sentence.words))
+        word = first_unread(" ".join(_without_properties(words) for words in self.sentence.words))
+        return word or ((found := _WEIGHTY.search(" ".join(self.sentence.words))) and found[0]) or ""
 
     def in_order(self) -> list[int]:
         """What follows a formula under "where" or "for" is read before it."""
@@ -149,6 +153,36 @@ class Prose:
         is_singular = bool(both) and self.sentence.words[at + 2].split()[:1] == ["is"]
         return bool(both) and not is_singular and self.sentence.words[at + 1].strip(" ,") in ("and", "")
 
+    def _listed_after(self, at: int) -> tuple[list[Node], int]:
+        """The letters in the formulas that come next, as in "of $X$, $Y$ and $Z$", and the last of those formulas."""
+        words, listed, end = self.sentence.words, list[Node](), at
+        while self.subjects.get(end + 1) and not any(map(is_condition, self.statements[end + 1])):
+            link = " ".join(words[end + 1].split())
+            if end > at and (link.strip(" ,") not in ("and", "") or _VERB.match(words[end + 2])):
+                break
+            if end > at and link != "and" and key(listed[-1]) == key(self.statements[end + 1][0]):
+                return [], at  # dots between two formulas leave no mark in the words
+            end += 1
+            listed += self.statements[end]
+        return listed, end
+
+    def _ending(self, at: int) -> str:
+        """The words after a formula, or none if they only lead to another clause."""
+        words = [" ".join(part.split()) for part in self.sentence.words[at + 1 : at + 3]]
+        return "" if words[1:] and words[0].strip(", ") == "and" and _VERB.match(words[1]) else words[0]
+
+    def _tie(self, subject: Node, at: int, said: Fact, stance: Stance) -> bool:
+        """Take "is a copy of" or "is a function of" with the list after it, if that is what the words say."""
+        after, (listed, end) = " ".join(self.sentence.words[at + 1].split()), self._listed_after(at)
+        statement = tie(subject, after, listed, self._ending(end), self.scopes.known)
+        if statement and after.endswith(" of"):
+            shown = ", ".join(written(part.tokens) for part in self.sentence.parts[at + 1 : end + 1])
+            said = replace(said, text=f"{said.text} {shown}")
+            self.subjects |= {k: [] for k in range(at + 1, end + 1)}
+        for fact in facts_of(statement, said) if statement else ():
+            self._state(fact, stance)
+        return statement is not None
+
     def describe(self, at: int) -> None:
         if not self.subjects[at] or self._joins(at):
             return
@@ -175,6 +209,8 @@ class Prose:
             if named and not self.scopes.known.about(named.name, "definition"):
                 self.chains.add(named)
                 return
+        if len(subjects) == 1 and not before.endswith(" of") and self._tie(subjects[0], at, said, stance):
+            return
         others = [found[0] for k in (at + 1, at + 2) if len(found := self.statements.get(k, ())) == 1]
         if statement := related(subjects[-1], [after, *(w.strip() for w in sentence.words[at + 2 : at + 3])], others):
             for fact in facts_of(_within_its_set(statement, self.statements[at]), said):
@@ -188,8 +224,7 @@ class Prose:
             and re.match(r"\s*(given|conditional)", sentence.words[last + 2])
         ):
             after = after.removesuffix("of") + "given"
-        in_list = bool(re.search(r"\b[Ll]et\b", sentence.before(first)))
-        description = Description(subjects, before, after, following, in_list=in_list)
+        description = Description(subjects, before, after, following, lead=sentence.before(first))
         if description.takes_following:
             self.subjects[last + 1] = []
         if size and description.is_matrix:

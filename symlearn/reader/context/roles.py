@@ -9,7 +9,8 @@ from ...parsing.declarations import is_head
 from ...parsing.meaning.facts import Knowledge, index_letters, name_of
 from ...parsing.meaning.sets import REALS
 from ...parsing.meaning.usage import usage_of
-from ...parsing.syntax.tree import NOTHING, Node, called, free_keys, key, number
+from ...parsing.syntax.progressions import shifted
+from ...parsing.syntax.tree import NOTHING, Node, called, free_keys, key, number, symbol
 from .cues import Stance
 from .steps import Relation
 
@@ -51,6 +52,8 @@ def role_of(chain: list[Relation], at: int, stance: Stance, known: Knowledge, se
     is_marked = sign == ":=" or not at and any(word in link.sign.mark for word in ("def", "delta", "triangle"))
     if link.sign.kind != "relation":
         return Role("hypothesis" if stance.assumes else "claim")
+    if sign == "\\gets" and not at and _is_next_iterate(left, right):
+        return Role("definition", left, right)
     if sign == "\\gets" or sign == ":=" and key(left) and left in right.walk():
         return Role("assignment", left)
     if sign == "=:" and is_head(right):
@@ -71,6 +74,13 @@ def role_of(chain: list[Relation], at: int, stance: Stance, known: Knowledge, se
     return Role("hypothesis" if stance.assumes and (not at or is_bound) else "claim")
 
 
+def _is_next_iterate(head: Node, body: Node) -> bool:
+    """Whether they are the sides of w_{t+1} ← w_t − g_t, which overwrites nothing."""
+    if head.op not in ("lower", "upper") or head.args[1:] not in [(shifted(symbol(t), 1),) for t in "tk"]:
+        return False
+    return head not in body.walk() and key(head) in free_keys(body)
+
+
 def _equation(chain: list[Relation], at: int, stance: Stance, known: Knowledge, seen: Collection[Node]) -> Role | None:
     """A plain = defines a letter that is new, or that the words define. Of any other it claims the value."""
     left, right = chain[at].trees
@@ -79,7 +89,7 @@ def _equation(chain: list[Relation], at: int, stance: Stance, known: Knowledge, 
         is_new = (
             signature(head) not in seen and (name not in seen or bool(known.latest(key(name), "definition")))
             if head.op == "call"
-            else _is_new(name, seen)
+            else _is_new(name, seen) or name not in seen and _is_next_iterate(head, body)
         )
         is_new = is_new and not any(name in side.walk() for link in chain[:at] for side in link.trees)
         is_said = stance.declares and (head is left or stance.assumes) and not at

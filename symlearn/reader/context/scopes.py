@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from ...parsing.meaning.facts import Fact, Knowledge, index_letters
 from ...parsing.meaning.sets import REALS
 from ...parsing.meaning.sorts import is_particular
+from ...parsing.syntax.properties import OF_FUNCTIONS
 from ...parsing.syntax.tree import Node, free_keys, key, symbol
 
 THEOREMS = {"theorem", "lemma", "proposition", "corollary", "claim", "fact", "exercise", "problem", "question"}
@@ -141,7 +142,8 @@ class Scopes:
                 theorem,
             )
             self.frames[-1].parts = theorem.parts
-            self._restore([*theorem.facts, *(theorem.premises[0] if len(theorem.premises) == 1 else ())])
+            assumed = [fact for fact in theorem.facts if fact.certain or fact.tree.text not in OF_FUNCTIONS]
+            self._restore([*assumed, *(theorem.premises[0] if len(theorem.premises) == 1 else ())])
 
     def keep_premises(self) -> None:
         """What this sentence assumes in passing is assumed in the proof, if it is in the statement of a theorem."""

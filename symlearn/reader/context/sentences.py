@@ -9,11 +9,16 @@ from dataclasses import dataclass, field, replace
 from ...parsing.source.passages import Passage
 from ...parsing.source.tokens import tokenise, written
 from ...parsing.syntax.atoms import FORMULA
+from ...parsing.syntax.properties import GRADE
 
 _ABBREVIATIONS = re.compile(r"(?:\b\w\.\w|\b(?:cf|eq|eqs|vs|resp|fig|thm|sec|etc|approx|emp|prob))$", re.IGNORECASE)
 _BARE = re.compile(  # a letter or a bound without dollar signs, as in "Let X be" or "for any t > 0"
     r"(?<![\w'.\\{^_-])(?:[A-Za-z] ?[<>] ?\d+|[B-HJ-Z](?= be | is | are )"
     r"|(?<=between )[a-z]|(?<=between \w and )[a-z])(?![\w'^_-])"
+)
+_WITH_CONSTANT = re.compile(
+    r"(?<![-–])\b((?:Lipschitz(?:[ -]continuous)?(?:\s+gradients?)?|smooth|strongly[ -]convex)(?:\s+function)?)"
+    r"\s+with\s+(?:Lipschitz\s+)?(?:constant|parameter|modulus)\s*$"
 )
 _MOST_PARTS = 100
 _TRANSPARENT = re.compile(r"small|footnotesize|scriptsize|center|subequations|document|minipage")
@@ -114,6 +119,21 @@ def _goes_on(first: Passage, second: Passage) -> bool:
     before, after = written(first.tokens), written(second.tokens)
     is_signed = after[:1] == "-" and not re.search(r"=|\\[lg]eq?\b|[<>]", after)
     return is_signed or after.startswith(("+", "\\cdot ", "\\times")) or before.endswith(("+", "-", "=", "\\cdot"))
+
+
+def with_constants(sentence: Sentence) -> Sentence:
+    """With the formula of "$L$-smooth" among the words, and the same for "smooth with constant $L$"."""
+    found = Sentence(sentence.words[:1], [], sentence.cited)
+    for part, words in zip(sentence.parts, sentence.words[1:], strict=True):
+        if part.kind == "inline" and re.match(GRADE, " ".join(words[:40].split())):
+            found.words[-1] += f"${written(part.tokens)}${words}"
+            continue
+        if part.kind == "inline" and (said := _WITH_CONSTANT.search(found.words[-1])):
+            constant = re.sub(r" ?(?:>|\\geq?) ?0$", "", written(part.tokens).rstrip(".,"))
+            found.words[-1] = f"{found.words[-1][: said.start()]}${constant}$-{said[1]} with constant "
+        found.add(part)
+        found.words[-1] = words
+    return found
 
 
 def with_bare_letters(sentence: Sentence) -> Sentence:

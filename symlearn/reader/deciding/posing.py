@@ -217,7 +217,10 @@ def _relevant(claim: Term, premises: list[Premise]) -> list[Premise]:
     for premise in (premise for premise in premises if premise not in near and letters(premise.term) & own):
         shared = sum(part in parts and not is_ring_operation(part) for part in premise.term.subterms())
         is_direct = premise.term.op == "eq" or not any(side.args for side in premise.term.args)
-        near += [premise] * (premise.is_certain or len(letters(premise.term) - own) <= min(shared, 2) + is_direct)
+        is_recursion = premise.term.op == "forall" and any(fact.kind == "definition" for fact in premise.facts[:1])
+        near += [premise] * (
+            premise.is_certain or is_recursion or len(letters(premise.term) - own) <= min(shared, 2) + is_direct
+        )
     reached = claim.free.union(*(premise.term.free for premise in near))
     return [
         p

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from ...checking.allowance import giving_up_within
 from ...checking.inquiry import Inquiry, start
 from ...kernel.build import FALSE, TRUE, in_order
+from ...kernel.signature import ORDERS
 from ...kernel.statement import Statement
 from ...kernel.theorem import Theorem
+from ...parsing.syntax.properties import GRADED
 from ...provers.citing.citations import Lemma
 from ...provers.derived_rules import attempt, cut
 from ...refuters import Finding, Search
@@ -20,7 +22,7 @@ from .posing import Posed, Premise, side_conditions
 MAX_DROPS = 6
 # Work, by depth or effort. A step that has comments is worth more, since it is more likely read as it is meant.
 _PROOF_WORK, _SEARCH_WORK, _LOOK_UP_WORK, _CAREFUL = (2_000, 3_000, 4_000, 8_000), (200, 500, 3_000), 20_000, 10
-_BLIND_WORK = 1_000
+_BLIND_WORK, _RARE = 1_000, 3
 _NOT_EVALUATED = {"exists", "eventually", "differentiable", "converges", "has_integral", "integrable"}
 
 
@@ -50,6 +52,22 @@ class Attempt:
         return self.given.under([*self.given.premises, *side_conditions(self.given.claim)])
 
     @cached_property
+    def has_rare_instances(self) -> bool:
+        """Whether it is about a convex or smooth function, a projection or a recursion, so that few can be found."""
+        claim = self.given.claim
+        ops = {part.op for part in claim.subterms()}
+        is_plain_bound = claim.op in ORDERS and ops.isdisjoint(("sup", "inf"))
+        notions = ("convex", "concave", *GRADED) if ops & {"gradient", "derivative"} else GRADED * is_plain_bound
+        said = (p.term for p in self.given.premises if any(fact.tree.text in notions for fact in p.facts[:1]))
+        is_shaped = any(name.sort.kind == "function" for term in said for name in term.free & claim.free)
+        return is_shaped or bool(self.given.trace.members) or "argmin" in ops
+
+    @property
+    def blind_factor(self) -> int:
+        """The factor on the work of a proof that no instance can spare."""
+        return max(self.work_factor, _RARE if self.has_rare_instances else 1)
+
+    @cached_property
     def inquiry(self) -> Inquiry:
         return Inquiry(self.posed.statement, library=partial(library, self.posed.statement))
 
@@ -71,10 +89,9 @@ class Attempt:
     def prove(self, depth: int) -> Proof | None:
         if depth not in self._failed:
             # A statement of which no instance is known is more often misread than hard.
-            is_blind = depth and self.work_factor == 1 and not self.search.passed
-            with giving_up_within(
-                _BLIND_WORK * self._is_finished if is_blind else _PROOF_WORK[depth] * self.work_factor
-            ):
+            is_blind = depth and self.work_factor == 1 and not (self.search.passed or self.has_rare_instances)
+            factor = self.blind_factor if depth > 1 and self.given.trace.members else self.work_factor
+            with giving_up_within(_BLIND_WORK * self._is_finished if is_blind else _PROOF_WORK[depth] * factor):
                 self._is_finished = False
                 self.inquiry.prove(depth)
                 self._is_finished = True
@@ -111,7 +128,7 @@ def proofs(attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, Proof]]:
         if proof:
             yield attempt_, proof
     for attempt_ in likely[: attempts[-1].work_factor] or [
-        last for last in attempts[-1:] if not last.failure(1) and last.work_factor > 1
+        last for last in attempts[-1:] if not last.failure(1) and (last.work_factor > 1 or last.has_rare_instances)
     ]:
         if proof := attempt_.prove(2):
             yield attempt_, proof
@@ -170,8 +187,9 @@ def is_vacuous(proof: Proof) -> bool:
         trial.failure(effort)
         if trial.search.example is not None:
             return False
-    with giving_up_within(_PROOF_WORK[1] * trial.work_factor):
+    with giving_up_within(_PROOF_WORK[1] * trial.blind_factor):
         context = start(statement.assumptions)
         goals = [FALSE, ~statement.claim, *(~hypothesis for hypothesis in statement.given if hypothesis.op != "forall")]
-        return any(context.holds(goal, depth) for depth in (0, 1) for goal in goals)
+        deeper = goals[:1] if trial.has_rare_instances else goals
+        return any(context.holds(goal, 0) for goal in goals) or any(context.holds(goal, 1) for goal in deeper)
     return any(premise.facts and not premise.is_certain for premise in proof.posed.premises)

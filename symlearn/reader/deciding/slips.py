@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -34,10 +36,11 @@ from ..context.roles import can_define
 from ..context.steps import Question, Relation
 from .edits import Change, changes, numeral, stock_of, transposed
 from .posing import Posed, Premise, read_as_best, unread_about
-from .proving import Attempt, is_vacuous, proofs
+from .proving import Attempt, Proof, is_vacuous, proofs
 
 MAX_EDITS, MAX_TRIED, STEPS = 700, 6, 6_000
 _WORK, _BLIND_WORK = 8_000, 5_000  # with a witness, which rules most edits out at once, and without
+_EDIT_WORK = 3_000
 _TURNED = {"\\le": ("\\ge",), "\\ge": ("\\le",), "<": (">", "\\le"), ">": ("<", "\\ge")}
 _FORGETFUL = ("derivative", "gradient", "variance", "covariance", "limit", "sup", "inf", "ite", "prob", "entry", "det")
 _FLAT = ("symbol", "number", "lower", "upper", "add", "minus", "product", "times", "power", "transpose")
@@ -129,8 +132,11 @@ class Mender:
         self.blind = Allowance(None, _BLIND_WORK * self.written.work_factor)
 
     def find(self) -> Mend | None:
-        with giving_up_within(_WORK * self.written.work_factor):
-            for relation, change in islice(self._candidates(), MAX_EDITS):
+        with giving_up_within(_WORK * self.written.blind_factor):
+            candidates = islice(self._candidates(), MAX_EDITS)
+            for relation, change in (
+                sorted(candidates, key=_loosening) if self.written.has_rare_instances else candidates
+            ):
                 spend()
                 if not (self.witnesses or self.blind.work or self._is_near):
                     break
@@ -223,11 +229,12 @@ class Mender:
             return ""
         is_turned = change.at is self.question.relation.sign
         is_bound = edited.claim.op in ORDERS and edited.sides[0].sort.scalar
-        if is_bound and not (is_turned or self.question.known.annotated) and _is_slack(attempt):
+        can_tell = not attempt.has_rare_instances or attempt.search.passed > 2
+        if is_bound and can_tell and not (is_turned or self.question.known.annotated) and _is_slack(attempt):
             return ""
         self.tried += 1
         others = {Attempt(other): stage for stage in self.stages[:-1] if (other := stage.reread(relation))}
-        for proved, proof in proofs([*others, attempt]):
+        for proved, proof in _first_proof([*others, attempt]):
             if is_vacuous(proof):
                 return ""
             self.stage = others.get(proved, self.posed)
@@ -283,6 +290,25 @@ class Mender:
             return True
         had, has = ({part for part in whole_subterms(p.claim) if part.op == "apply"} for p in (self.posed, edited))
         return not has < had or edited.claim.op == "eq" and not any(name.random for name in edited.claim.free)
+
+
+def _first_proof(attempts: list[Attempt]) -> list[tuple[Attempt, Proof]]:
+    """Where instances are rare, many a false edit is put to the provers, and none may take the work of the rest."""
+    with giving_up_within(_EDIT_WORK * attempts[-1].work_factor) if attempts[-1].has_rare_instances else nullcontext():
+        return list(islice(proofs(attempts), 1))
+    return []
+
+
+def _loosening(edit: tuple[Relation, Change]) -> int:
+    """A sign or a power more often makes a bound slack than a factor does, and a few instances cannot show that."""
+    advice = edit[1].advice
+    return (
+        0
+        if re.search(r"factor (\d|\\frac\{1\}\{2)|write (\d|\\[lg]e)", advice)
+        else 1
+        if re.search(r"\bsign\b|write [-+] ", advice)
+        else 2
+    )
 
 
 def _is_slack(attempt: Attempt) -> bool:

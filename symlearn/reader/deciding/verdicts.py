@@ -203,7 +203,7 @@ class _Decision:
 
     def unverified(self) -> Outcome:
         question, last = self.question, self.attempts[-1]
-        posed, finding = last.given, last.failure(2 if question.known.annotated else 1)
+        posed, finding = last.given, last.failure(2 if question.known.annotated or last.has_rare_instances else 1)
         facts = self._facts_of(posed)
         if self.vacuous and not finding:
             return self._contradiction(self.vacuous)
@@ -267,6 +267,7 @@ class _Decision:
         question, stages = self.question, self.stages
         is_sure = bool(finding) and (is_sure or question.known.annotated and not self._is_doubted())
         is_misread = any(caveat.has_rival for caveat in stages[-1].trace.caveats)
+        is_misread |= any(caveat.has_rival and caveat.routine for caveat in stages[-1].caveats)
         if is_misread or any(fact.origin == "comment" for _, fact in unread_about(stages[-1])):
             return None
         status = "refuted" if is_sure else "suspect"
@@ -274,7 +275,8 @@ class _Decision:
             return Outcome(status, evidence, instance=small_instance(finding))
         if finding and not is_sure:
             lenient = Attempt(with_positive_letters(stages[-1]))
-            finding = lenient.failure(1) if lenient.given.premises != stages[-1].premises else finding
+            is_narrower = lenient.given.premises != stages[-1].premises
+            finding = lenient.failure(1 + lenient.has_rare_instances) if is_narrower else finding
             if finding is None:
                 return None
         mend = None

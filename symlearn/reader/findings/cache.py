@@ -17,7 +17,13 @@ def _content(question: Question) -> object:
     facts = [
         (f.kind, f.subject, f.tree, f.text, f.origin, f.certain, sorted(f.particular), bool(f.steps)) for f in known
     ]
-    habits = sorted(known.called), sorted(known.transposed), known.speaks_of_matrices, known.annotated
+    habits = (
+        sorted(known.called),
+        sorted(known.transposed),
+        known.speaks_of_matrices,
+        known.annotated,
+        sorted(known.conventions),
+    )
     words = (
         question.role,
         question.unread,
