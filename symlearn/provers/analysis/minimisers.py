@@ -11,10 +11,12 @@ from ...kernel.definitions import bare, plain
 from ...kernel.polynomials import normal_form
 from ...kernel.terms import INT, REAL, Term, node, num
 from ...kernel.theorem import Theorem
+from ...language.roles import standard_use
 from ...theories import minimisers
 from ...theories.calculus import extreme_values
 from ...theories.functions import HALF
 from ..algebra import opaque, operators, whole_subterms
+from ..citing.instances import discharged, find
 from ..citing.names import same
 from ..context import Context
 from ..derived_rules import attempt, first, first_of, follows, forwards, need
@@ -22,6 +24,7 @@ from ..knowledge import as_normalised
 from ..matrices.vectors import triangle
 from ..proposals import radii, special_points
 from .gradients import vanishing
+from .regularity import continuous_if_lipschitz
 from .slopes import slope_at_least
 
 _OPTIMISER = {"inf": "argmin", "sup": "argmax"}
@@ -37,6 +40,8 @@ def by_parts(context: Context, goal: Term, depth: int) -> Theorem:
     if rule.conclusion.op != "implies" or goal not in rule.conclusion.args[0].subterms():
         return context.use(rule, depth)
     need(goal.op == "continuous")
+    if theorem := attempt(continuous_if_lipschitz, context, goal):
+        return theorem
     return follows(goal, rule, context.prove(node("differentiable", *goal.args), depth))
 
 
@@ -69,6 +74,9 @@ def prove_attained(context: Context, goal: Term, depth: int) -> Theorem:
 
     def through(extremum: Term) -> Theorem:
         optimiser = node(_OPTIMISER[extremum.op], *extremum.args)
+        if goal == domain(optimiser) and (known := attempt(_by_a_lemma, context, goal, optimiser)):
+            return known
+        need(depth)
         somewhere = _attained(context, extremum, optimiser, depth)
         attains = logic.assume(minimisers.attains(extremum, x))
         if goal == domain(optimiser):
@@ -78,6 +86,12 @@ def prove_attained(context: Context, goal: Term, depth: int) -> Theorem:
         return logic.choose(somewhere, x, logic.modus_ponens(logic.witness(goal, x), holds))
 
     return first_of(through, dict.fromkeys(_problems(scope, body, x)))
+
+
+def _by_a_lemma(context: Context, goal: Term, optimiser: Term) -> Theorem:
+    """A lemma about an argmin shows, by the way, that it has a value."""
+    found = find(context, [optimiser], [], 2, concluding="exists")
+    return first_of(lambda lemma: discharged(forwards(same(lemma.claim, goal), lemma.assumed), [lemma]), found)
 
 
 def prove_bounded(context: Context, goal: Term) -> Theorem:
@@ -180,6 +194,16 @@ def _alone(context: Context, extremum: Term, goal: Term, x: Term) -> Theorem:
     apart = node("trace", (y - x).T @ (y - x))
     close = follows(eq(apart, 0), inner.prove(apart <= 0, 2), inner.prove(apart >= 0))
     return context.for_all(vanishing(y, x, close), y, [guard])
+
+
+def prove_minimises(context: Context, goal: Term, depth: int) -> Theorem:
+    """That an argmin minimises its own objective."""
+    point = bare((standard_use(goal, "minimises") or (goal,))[0])
+    need(point.op == "argmin")
+    least = logic.conjunct(logic.conjunct(context.use(minimisers.minimiser(point), depth), 0), 1)
+    y, _ = context.fresh(point.sort)
+    general = context.for_all(context.use(logic.specialise(least, y)), y)
+    return forwards(same(general.conclusion, goal), general)
 
 
 def _optimisers(context: Context, goal: Term) -> list[Term]:

@@ -4,22 +4,26 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from ...kernel.build import TRUE
 from ...kernel.errors import check_time
-from ...kernel.terms import Term, node
+from ...kernel.terms import OPERATORS, Term, node
 from ...multiprecision import mp
 from ...theories.functions import FUNCTIONS
 from ...theories.integrals.intervals import Interval
 from ..errors import NotComputable
 from ..formulas import opened
 from .arithmetic import Precise, Value, missing, only_where
+from .cuts import cuts
 from .differential import NoFormula, differential
+from .laws import quadrature
 from .scope import Scope, along, rule, tail, widened
 
 _KINKED = ("ite", "opnorm", "norm", "prob", "pow")
+_NODES = 257  # odd, so that every second one makes a coarser rule
 _STENCIL = {1: (4, 5), 2: (-1, 5), 3: (4, 105), 4: (-1, 280)}  # central differences of order 8
 
 
@@ -94,26 +98,62 @@ def _integral(function: Term, low: Value, high: Value, scope: Scope) -> Value:
         check_time()
         return scope.let(name, scope.numbers.convert(x))(body)
 
+    pieces = list(pairwise(cuts(name, body, low, high, scope)))
     if scope.numbers.precise:
-        value, error = mp.quad(lambda x: _single(at(x)), [_single(low), _single(high)], error=True)
+        ends = [_single(end) for end in (low, *(b for _, b in pieces))]
+        value, error = mp.quad(lambda x: _single(at(x)), ends, error=True)
         return value if error <= mp.sqrt(mp.eps) * (1 + abs(value)) else mp.nan
+    scope.world.roughen(1e-5)
+    is_plain = body.sort.scalar and not any(p.op == "lambda" or OPERATORS[p.op].freezes for p in body.subterms())
+    found = [_at_once(name, body, a, b, scope) if is_plain else (0.0, np.inf) for a, b in pieces]
+    allowed = 1e-7 * sum(np.nan_to_num(abs(value), posinf=0) for value, _ in found)
+    found = [
+        quick if np.all(quick[1] <= allowed) else _adaptively(at, *ends)
+        for quick, ends in zip(found, pieces, strict=True)
+    ]
+    value, error = map(sum, zip(*found, strict=True))
+    return only_where(error <= 1e-6 * (1 + abs(value)), value)
+
+
+def _at_once(name: Term, body: Term, low: Value, high: Value, scope: Scope) -> tuple[Value, Value]:
+    """An integral with at most one infinite end, by one evaluation at fixed nodes; and its error."""
+    check_time()
+    levels, weights = quadrature(_NODES)
+    near, far = along(levels, scope.rank), along(levels[::-1], scope.rank)
+    if np.all(np.isinf(high)) or np.all(np.isinf(low)):
+        points, stretch = (low + near / far if np.all(np.isinf(high)) else high - near / far), far**-2
+    else:
+        points, stretch = low + near * (high - low), high - low
+    with np.errstate(all="ignore"):
+        values = scope.let(name, points).deeper(_NODES)(body)
+        parts = scope.gather(np.where(stretch == 0, 0.0, values * stretch) * along(weights, scope.rank), _NODES)
+        value = parts.sum(axis=0)
+        error = abs(value - 2 * parts[::2].sum(axis=0)) + abs(parts[[0, -1]]).sum(axis=0)
+    scope.world.meter.used += parts.size // 50
+    return value, np.where(missing(parts).all(axis=0), 0.0, error)
+
+
+def _adaptively(at: Callable[[Value], Value], low: Value, high: Value) -> tuple[Value, Value]:
+    """The same, by as many evaluations as it needs."""
     from scipy.integrate import quad_vec
 
-    scope.world.roughen(1e-5)
     if np.all(np.isinf(high)):
         value, error = quad_vec(lambda u: at(low + u), 0, np.inf, epsrel=1e-10, limit=200)
     elif np.all(np.isinf(low)):
         value, error = quad_vec(lambda u: at(high - u), 0, np.inf, epsrel=1e-10, limit=200)
     else:
-        value, error = quad_vec(lambda u: at(low + u * (high - low)) * (high - low), 0, 1, epsrel=1e-10, limit=200)
-    return only_where(error <= 1e-6 * (1 + abs(value)), value)
+        value, error = quad_vec(lambda u: _over(at, low, high, u), 0, 1, epsrel=1e-10, limit=200)
+    return value, error
+
+
+def _over(at: Callable[[Value], Value], low: Value, high: Value, u: float) -> Value:
+    """Where a piece is empty its end may be a pole, which adds nothing."""
+    return np.where(high == low, 0.0, at(low + u * (high - low)) * (high - low))
 
 
 @rule("integral infinite_integral", remember=True)
 def _over_interval(term: Term, scope: Scope) -> Value:
     low, high = Interval.of(term)
-    if low is None and high is None:
-        return _integral(term.args[0], -np.inf, 0.0, scope) + _integral(term.args[0], 0.0, np.inf, scope)
     return _integral(
         term.args[0], -np.inf if low is None else scope(low), np.inf if high is None else scope(high), scope
     )
