@@ -21,7 +21,7 @@ from .symbols import undefined_member
 
 def _early_members(r: Reading, family: str) -> dict[int, Fact]:
     """What gives w_0, w_1 and so on their values."""
-    found = {}
+    found: dict[int, Fact] = {}
     for fact in r.known.about(family, "definition", "condition"):
         member = fact.subject if fact.kind == "definition" else fact.tree.args[0] if fact.tree.text == "=" else None
         if member and key(member) == family and (index := indices_of(member)[0]).text.isdigit():
