@@ -14,7 +14,6 @@ from ..kernel.terms import BOOL, Term, node
 from ..language.copies import Copying
 from ..language.errors import InvalidExpression
 from ..language.translator import Translator
-from ..render.text import text
 from ..status import Status
 from ..theories.probability.measurability import components
 from .decision import Decision
@@ -88,13 +87,10 @@ def read_strings(
 
 
 def as_far_as_read(decision: Decision, translator: Translator) -> Decision:
-    """A fault is none if it was found by choosing values for a function whose name gives it a meaning."""
-    unknown = translator.unknown_functions.intersection(decision.statement.variables if decision.statement else ())
-    if not decision.finding or not unknown:
-        return decision
-    name = min(map(text, unknown))
-    reason = f"nothing is known of {name}, and the claim does not hold for every function: define it, or declare it one"
-    return Decision(Status.UNKNOWN, reason, decision.statement)
+    """A fault is none if a string may mean something else, as one with a function whose name gives it a meaning."""
+    variables = decision.statement.variables if decision.statement and decision.finding else ()
+    reasons = [translator.other_readings[name] for name in variables if name in translator.other_readings]
+    return Decision(Status.UNKNOWN, min(reasons), decision.statement) if reasons else decision
 
 
 @dataclass(frozen=True)

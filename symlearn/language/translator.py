@@ -39,7 +39,7 @@ class Translator:
     def __init__(self, expressions: Iterable[object] = ()) -> None:
         self._forward = Forward()
         self.has_void_hypothesis = False  # one that SymPy had made true
-        self.unknown_functions: set[Term] = set()  # with a name, such as erf, that says more than was read
+        self.other_readings: dict[Term, str] = {}  # by variable, why a string that has it may mean something else
         self._scan(expressions)
 
     def _scan(self, expressions: Iterable[object]) -> None:
