@@ -3,6 +3,7 @@
 from . import (
     bayes,
     bounded_differences,
+    complexities,
     concentration,
     distributions,
     estimators,
@@ -13,13 +14,16 @@ from . import (
     linear_model,
     losses,
     martingales,
+    occam,
     online,
     penalties,
     probability,
+    rademacher,
     risk,
     second_moments,
     stability,
     surrogates,
+    vc_dimension,
     weights,
 )
 from .lemmas import LEMMAS as LEMMAS
@@ -34,6 +38,7 @@ CHAPTERS = {
     "Concentration": defined_in(concentration),
     "Generalization": defined_in(generalization),
     "Distributions and concentration": defined_in(distributions, martingales, bounded_differences),
+    "Uniform convergence": defined_in(rademacher, complexities, vc_dimension, occam),
     "Information, stability and surrogates": defined_in(information, stability, surrogates),
     "Optimisation and online learning": defined_in(gradient_descent, online, weights),
     "Linear models": defined_in(estimators, penalties, second_moments),

@@ -179,6 +179,17 @@ def mcdiarmid_without_independence() -> Verdict:
     return sl.check(P(f(Z[1:n]) - E(f(Z[1:n])) >= eps) <= exp(-2 * eps**2 / n), given=sl.BoundedDifferences(f, 1, n))
 
 
+@slip("Sauer's polynomial for fewer points than the dimension")
+def sauer_for_few_points() -> Verdict:
+    r"""A class of VC dimension at most $d$ has at most $(em/d)^d$ labellings of $m$ points, but only for $m \ge d$.
+
+    Below that it may have all $2^m$, while the formula falls towards 0 as $d$ grows.
+    """
+    classifiers, x = sl.HypothesisClass("H"), sp.IndexedBase("x", real=True)
+    labellings = sl.Card(sl.Restriction(classifiers, x, m))
+    return sl.check(labellings <= (sp.E * m / d) ** d, given=[sl.VCDimensionAtMost(classifiers, d)])
+
+
 @slip("The perceptron bound without its squares")
 def perceptron_without_squares() -> Verdict:
     r"""Each mistake adds $\gamma$ to the weights along $u$, and at most $R^2$ to their squared length.
@@ -199,3 +210,27 @@ def overshooting_step() -> Verdict:
     """
     f, w, curvature = sp.Function("f", real=True), sp.MatrixSymbol("w", d, 1), sp.Symbol("L", positive=True)
     return sl.check(f(w - 3 / curvature * sl.Grad(f(w), w)) <= f(w), given=[sl.Smooth(f(w), w, curvature)])
+
+
+@slip("Symmetrisation with ½ for 2")
+def half_symmetrisation() -> Verdict:
+    r"""A ghost sample doubles the Rademacher complexity: the signs go on both samples.
+
+    With one example, and a class of two functions, the largest deviation can already be as large as the complexity.
+    """
+    source = sl.Distribution(labels=None)
+    sample, F, f = sl.Sample(source, m), sl.HypothesisClass("F", source), sl.Hypothesis("f", source)
+    z = sp.Symbol("z", real=True)
+    deviation = sl.Sup(E(f(source.X)) - sp.Sum(f(sample.X[i]), (i, 1, m)) / m, (f, F))
+    bounded = sl.ForAll(sl.ForAll(abs(f(z)) <= 1, z), (f, F))
+    return sl.check(E(deviation) <= sl.RademacherComplexity(F, sample) / 2, given=[bounded])
+
+
+@slip("The mean of a supremum as the supremum of the means")
+def mean_of_a_supremum() -> Verdict:
+    """Inside the mean, the best function is chosen after the outcome is seen. Outside, one must serve for all outcomes.
+
+    So the mean of the supremum is the larger, and two functions that take turns to be best make it strictly so.
+    """
+    X, F, f = sl.RandomVariable("X"), sl.HypothesisClass("F"), sl.Hypothesis("f")
+    return sl.check(sp.Eq(E(sl.Sup(f(X), (f, F))), sl.Sup(E(f(X)), (f, F))))

@@ -15,7 +15,7 @@ from .checking.verdict import Verdict
 from .fitting import fit, measure_errors
 from .kernel.errors import ShapeError, SortError, SymlearnError, TooLarge
 from .language.binders import Exists, ForAll, Grad, Inf, MatrixSum, Sup
-from .language.classes import Hypothesis, HypothesisClass
+from .language.classes import Hypothesis, HypothesisClass, HypothesisSequence
 from .language.continuity import Continuous, Differentiable
 from .language.copies import IndependentCopy
 from .language.data import Distribution, Sample
@@ -46,6 +46,7 @@ from .language.nodes import (
     Var,
 )
 from .language.norms import Norm1, NormInf
+from .language.rademacher import EmpiricalRademacherComplexity, RademacherComplexity, RandomSigns
 from .language.recursion import Recursion
 from .language.regularity import (
     ClosedSet,
@@ -71,7 +72,7 @@ from .language.risks import (
     WithHighProbability,
 )
 from .language.samples import BoundedDifferences, FunctionOf, Replaced, Stretch
-from .language.sets import Card, Finite, Set, SetOf, Subset, Subsets, SumOver
+from .language.sets import Card, Finite, Listing, Set, SetOf, Subset, Subsets, SumOver
 from .language.shattering import Restriction, Shatters, VCDimensionAtMost
 from .language.spaces import Space
 from .language.spectra import Eigenvalue, Eigenvector, MatrixRoot, MaxEigenvalue, MinEigenvalue
@@ -129,6 +130,7 @@ __all__ = [
     "ERM",
     "Eigenvalue",
     "Eigenvector",
+    "EmpiricalRademacherComplexity",
     "EmpiricalRisk",
     "EstimationError",
     "Event",
@@ -147,6 +149,7 @@ __all__ = [
     "Hold",
     "Hypothesis",
     "HypothesisClass",
+    "HypothesisSequence",
     "IIDSequence",
     "Independent",
     "IndependentCopy",
@@ -163,6 +166,7 @@ __all__ = [
     "Learned",
     "Let",
     "Lipschitz",
+    "Listing",
     "Loss",
     "MatrixRoot",
     "MatrixSum",
@@ -184,8 +188,10 @@ __all__ = [
     "PositiveSemidefinite",
     "Projection",
     "Rademacher",
+    "RademacherComplexity",
     "RandomMatrix",
     "RandomSequence",
+    "RandomSigns",
     "RandomVariable",
     "RandomVector",
     "Rank",

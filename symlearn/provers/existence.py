@@ -12,8 +12,10 @@ from ..kernel.polynomials import normal_form
 from ..kernel.terms import INT, REAL, Sort, Term, node, variable
 from ..kernel.theorem import Theorem
 from .algebra import by_word, gap, is_comparison, solve_linear, whole_subterms
+from .bounded_classes import as_stated, has_bound
 from .context import LOCAL, Context
 from .derived_rules import attempt, first_of
+from .images import has_an_image
 from .knowledge import instances
 from .matrices.atoms import eigenvectors_in
 from .proposals import special_points
@@ -24,6 +26,8 @@ MAX_WITNESSES = 10
 
 
 def prove_exists(context: Context, goal: Term, depth: int) -> Theorem:
+    if evident := attempt(first_of, lambda way: way(context, goal), (as_stated, has_bound, has_an_image)):
+        return evident
     x, scope = context.fresh(goal.args[0].data)
     body = open_with(goal.args[0], x)
     sources = (_solutions(body, x), _bounds(scope, body, x) if depth else (), _at_hand(context, goal, x, depth))

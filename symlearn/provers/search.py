@@ -5,16 +5,18 @@ from functools import partial
 
 from ..kernel import logic
 from ..kernel.binding import open_with
-from ..kernel.build import FALSE, eq, in_order
+from ..kernel.build import FALSE, TRUE, eq, in_order
 from ..kernel.terms import BOOL, REAL, Term, node
 from ..kernel.theorem import Theorem
 from ..theories.integrals.intervals import EXISTENCE
 from .algebra import atoms, gap, is_comparison, operators, replace, solve_linear, whole_subterms
 from .analysis.minimisers import by_minimality, by_parts, prove_attained, prove_bounded, prove_minimises
 from .analysis.neighbourhoods import prove_eventually
+from .bounded_classes import said_of_members
 from .citing.index import Index
 from .comparisons import prove_comparison
 from .comparisons.lemmas import concluded
+from .comparisons.limits import terms_of_series
 from .context import Context, Session
 from .convex_sets import between_members
 from .derived_rules import Stuck, attempt, backwards, chain, first, first_of, follows, instantiate, left, need, right
@@ -28,12 +30,16 @@ from .matrices.equations import by_an_equal_matrix, prove_equal
 from .probability import copies, finite_laws, laws
 from .probability.determination import prove_determined
 from .probability.exchange import prove_same_law
+from .probability.fixed_samples import is_at_a_sample
+from .probability.freezing import for_any_values
 from .probability.independence import prove_independent, prove_mutual
 from .probability.integrability import prove_integrable
 from .probability.versions import some_function
 from .recursion import by_recursion
 from .scalars.decide import decide, routine
+from .sets.binders import along_lists
 from .sets.extension import prove_same_function
+from .sets.first_order import by_instances, is_about_members
 from .sets.listing import prove_finite, with_memberships
 from .simplify import simplify
 from .simplify.derivatives import prove_differentiable
@@ -48,7 +54,8 @@ def start(assumptions: Iterable[Term], lemmas: Index = tuple) -> Context:
     """The context in which these formulas are assumed."""
     useful = (assumption for assumption in assumptions if not named_laws.is_redundant(assumption))
     context = Context(Session(simplify, prove, ground, lemmas), map(logic.assume, useful))
-    for consequences in (named_laws.consequences, finite_laws.stated_values, copies.inherited, laws.spread):
+    sources = (named_laws.consequences, finite_laws.stated_values, copies.inherited, laws.spread, terms_of_series)
+    for consequences in sources:
         if found := list(consequences(context)):
             context = context.having(*found)
     return context
@@ -57,6 +64,9 @@ def start(assumptions: Iterable[Term], lemmas: Index = tuple) -> Context:
 def prove(context: Context, goal: Term, depth: int) -> Theorem:
     if (informed := with_memberships(context, goal)) is not context:
         return informed.prove(goal, depth)
+    if depth and TRUE not in context.used and is_about_members(context, goal):
+        found = attempt(context.remember, ("instances", goal), partial(by_instances, context, goal), inherit=False)
+        return found or context.setting_aside(TRUE).prove(goal, depth)  # the mark keeps its parts from trying again
     if depth and goal.op not in _STRUCTURAL and (fact := _unnamed(context, goal)):
         return _named_witness(context, goal, depth, fact)
     if depth > 1 and goal.op not in _STRUCTURAL and (theorem := attempt(by_recursion, context, goal)):
@@ -117,6 +127,9 @@ def _disjunction(context: Context, goal: Term, depth: int) -> Theorem:
     if is_arithmetic(goal) and (theorem := attempt(_arithmetic, context, goal, 0)):
         return theorem
     need(depth or not is_arithmetic(goal))
+    general = [part for part in goal.args if part.op == "not" and part.args[0].op == "forall" and len(goal.args) == 2]
+    if depth and (theorem := attempt(first_of, otherwise, general[:1])):
+        return theorem
     guards = [part for part in goal.args[1:] if (part.args[-1] if part.op == "and" else part).op == "not"]
     ways = [partial(one, goal.args[0]), partial(first_of, guarded, guards[:1])]
     if theorem := attempt(first, *ways[:: -1 if guards and guards[0].op == "not" else 1]):
@@ -167,7 +180,12 @@ def _equality(context: Context, goal: Term, depth: int) -> Theorem:
 
 def _universal(context: Context, goal: Term, depth: int) -> Theorem:
     x, inner = context.fresh(goal.args[0].data)
-    return context.for_all(inner.prove(open_with(goal.args[0], x), depth), x)
+    claim = open_with(goal.args[0], x)
+    if x.sort.kind == "function" and claim.op == "implies":
+        guard, said = claim.args
+        if facts := said_of_members(member := inner.assuming(guard), x):
+            return context.for_all(member.having(*facts).prove(said, depth), x, [guard])
+    return context.for_all(inner.prove(claim, depth), x)
 
 
 def _existence(context: Context, goal: Term, depth: int) -> Theorem:
@@ -230,7 +248,7 @@ _BY_OPERATOR: dict[str, Method] = {
     **dict.fromkeys(("converges", "grows", "falls"), prove_limit),
     **dict.fromkeys(EXISTENCE, prove_existence),
     "finite": _at_any_depth(prove_finite),
-    "integrable": _at_any_depth(prove_integrable),
+    "integrable": _at_any_depth(lambda c, goal: attempt(along_lists, c, goal, 0) or prove_integrable(c, goal)),
     "independent": _at_any_depth(prove_independent),
     "mutual": _at_any_depth(prove_mutual),
     "same_law": _at_any_depth(prove_same_law),
@@ -269,6 +287,8 @@ def _whatever_it_is(context: Context, goal: Term, depth: int) -> Theorem:
     """A property of a random hypothesis that every member of its class has."""
     if goal.args[0].op != "lambda" or not goal.args[1].random:
         return _unfolded(context, goal, depth)
+    if is_at_a_sample(goal):
+        return for_any_values(context, goal, [], depth)
     property_, chosen = goal.args
     if chosen.op == "named":
         unnamed = logic.rewrite(goal, logic.unfold(chosen))

@@ -158,6 +158,9 @@ class Citing:
         if goal.op in ("ge", "gt", "named"):
             unfolded = logic.unfold(goal)
             return backwards(unfolded, self._matching(context, right(unfolded)))
+        is_uniform = goal.op == "le" and all(side.op == "prob" and side.args[0].op == "forall" for side in goal.args)
+        if self._is_literal and is_uniform and (theorem := attempt(self._inside, context, goal)):
+            return theorem  # to compare such events as wholes is dear
         whole = attempt(self._here, context, goal) if goal.op != "and" or self.chosen else None
         return whole or self._inside(context, goal)
 
@@ -229,7 +232,8 @@ class Citing:
                 related = [other for other in found if self.chosen or other.lemma.source is found[-1].lemma.source]
                 if theorem := attempt(self._using, context, goal, related[-MAX_TOGETHER:], as_written):
                     return theorem
-            is_settled = self._is_literal or all(lemma.local or lemma.fixed for lemma in self.lemmas)
+            is_named = all(lemma.local or (lemma.fixed and lemma in self.matched) for lemma in self.lemmas)
+            is_settled = is_named or (self._is_literal and not any(lemma.fixed for lemma in self.lemmas))
             if len(found) > MAX_TOGETHER or (new and is_settled):
                 break
         need(found)
