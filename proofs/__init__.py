@@ -24,6 +24,7 @@ from . import (
     stability,
     surrogates,
     vc_dimension,
+    vc_generalization,
     weights,
 )
 from .lemmas import LEMMAS as LEMMAS
@@ -38,7 +39,8 @@ CHAPTERS = {
     "Concentration": defined_in(concentration),
     "Generalization": defined_in(generalization),
     "Distributions and concentration": defined_in(distributions, martingales, bounded_differences),
-    "Uniform convergence": defined_in(rademacher, complexities, vc_dimension, occam),
+    "Rademacher complexity": defined_in(rademacher, complexities),
+    "VC theory": defined_in(vc_dimension, vc_generalization, occam),
     "Information, stability and surrogates": defined_in(information, stability, surrogates),
     "Optimisation and online learning": defined_in(gradient_descent, online, weights),
     "Linear models": defined_in(estimators, penalties, second_moments),
