@@ -167,6 +167,7 @@ JUDGEMENT = [
 
 PROBABILITY = [
     (~node("almost_surely", X >= 0), FAILS),
+    (~node("eventually", lam(INT, lambda k: eq(z(k), 0)), 0, data="oo"), perhaps(HOLDS)),
     (eq(prob(forall(INT, lambda i: (i > 0) >> (z(i) > 0))), 0), perhaps(HOLDS)),
     (forall(INT, lambda i: eq(prob(eq(z(i), apply(COPY, i))), HALF)), HOLDS),
     (forall(INT, lambda i: eq(prob(eq(z(i), z(i + 1))), HALF)), HOLDS),
@@ -186,6 +187,7 @@ PROBABILITY = [
     (eq(total(lambda i: node("cond", i * Y, X), 1), 1 + 4 * X), HOLDS),
     (node("determined", z(2), seen(2)), HOLDS),
     (node("determined", z(3), seen(2)), FAILS),
+    (node("determined", z(3), line(lambda t: z(node("floor", 2 * ite(between(1, t, 2), t, 1))))), perhaps(HOLDS)),
     (node("determined", z(3), Z), perhaps(HOLDS)),
     (node("determined", z(3), lam(INT, z)), perhaps(HOLDS)),
     (node("determined", z(7), seen(2, lambda i, clamped: z(clamped) + 2 * z(i))), perhaps(HOLDS)),
@@ -201,11 +203,13 @@ PROBABILITY = [
     *[(node("same_law", Z, other), perhaps(FAILS)) for other in (BIASED, DOUBLED, ONCE, STUCK, sequence)],
     (node("same_law", Z, lam(INT, z)), perhaps(HOLDS)),
     (node("mutual", lam(INT, lambda i: 1 / z(i))), perhaps(UNDEFINED)),
+    (for_range(1, 1, lambda j: node("mutual", lam(INT, lambda _: z(j)))), perhaps(FAILS)),
     *[
         (node("mutual", lam(INT, term)), perhaps(FAILS))
         for term in (
             lambda _: X,
             lambda _: z(1),
+            lambda i: node("tuple", Z, i),
             lambda i: apply(STUCK, i),
             lambda i: node("apply", lam(INT, lambda _: z(1)), i),
         )
@@ -234,6 +238,8 @@ RANGES = [
     (eq(least(lambda i: i, lambda i: between(1, i, 3) & ne(i, 1), INT), 2), HOLDS),
     (eq(least(lambda t: -t, lambda t: (t > 0) & (t < 1)), -1), HOLDS),
     # Subsets.
+    (exists(SET, lambda b: forall(INT, lambda i: apply(b, i) | eq(i, 1)) & apply(b, TWO)), perhaps(HOLDS)),
+    (exists(REAL, lambda t: forall(REAL, lambda s: (t < s) >> eq(s, 1))), FAILS),
     (eq(card(lambda b: subset(b, lambda i: between(1, i, 3)), SET), 8), HOLDS),
     (forall(SET, lambda b: subset(b, lambda i: between(1, i, 2)) >> subset(b, lambda i: i < 2)), FAILS),
     (exists(SET, lambda b: subset(b, lambda i: i > 0) & apply(b, TWO)), perhaps(HOLDS)),
@@ -246,6 +252,8 @@ RANGES = [
     (forall(INT, lambda i: total(lambda _: ONE, i) <= 5), perhaps(FAILS)),
     (forall(INT, lambda i: (i > 0) >> (node("factorial", i) < 5)), perhaps(FAILS)),
     # Sequences of which few members are read.
+    (forall(SEQUENCE, lambda s: exists(SEQUENCE, lambda u: apply(u, ONE) < apply(s, ONE))), HOLDS),
+    (forall(function_sort(INT, INT), lambda s: ne(apply(s, ONE), HALF)), perhaps(HOLDS)),
     (forall(SEQUENCE, lambda s: apply(s, ONE) ** 2 >= 0), HOLDS),
     (forall(SEQUENCE, lambda s: apply(s, ONE) + apply(s, TWO) < 9), FAILS),
     (forall(SEQUENCE, lambda s: exists(SEQUENCE, lambda u: apply(u, ONE) > apply(s, ONE))), HOLDS),
@@ -270,6 +278,7 @@ EQUALITY = [
     (eq(lam(REAL, lambda t: t > 0), lam(REAL, lambda t: 2 * t > 0)), HOLDS),
     (eq(line(exp), line(exp)), HOLDS),
     (eq(line(exp), line(absolute)), FAILS),
+    (eq(line(lambda t: node("trace", table([t]))), line(exp)), FAILS),
     (eq(line(exp), line(lambda t: exp(t + 0))), perhaps(HOLDS)),
     (eq(line(log), line(log)), perhaps(UNDEFINED)),
     (eq(partial, partial), HOLDS),
@@ -323,8 +332,10 @@ FAMILIES = [
     (exists(REAL, lambda w: (w > 0) & eq(f, f)), HOLDS),
     (exists(REAL, lambda w: eq(line(lambda _: w), line(lambda _: 2 * w))), perhaps(HOLDS)),
     (in_class(f, lambda w, x: w * x + w), FAILS),
+    (for_range(1, 1, lambda a: in_class(f, lambda w, x: w * x + 3, lambda w: w >= a)), perhaps(HOLDS)),
+    (for_range(1, 2, lambda a: forall(f.sort, lambda h: in_class(h) >> (apply(h, ONE) >= a))), perhaps(FAILS)),
     (in_class(line(lambda x: F(3, 2) * x), sort=INT), perhaps(FAILS)),
-    (in_class(line(lambda x: 1 / (x**2 - 3))), perhaps(UNDEFINED)),
+    (in_class(line(lambda x: 1 / (x - 5))), perhaps(UNDEFINED)),
     (exists(REAL, lambda w: eq(line(lambda _: 1, f.sort), line(lambda h: w * apply(h, ZERO), f.sort))), perhaps(FAILS)),
     # A least risk is found at each input apart only if nothing ties the inputs together.
     (forall(f.sort, lambda h: node("le", F(2, 3), risk(h))), HOLDS),
@@ -355,6 +366,10 @@ ASYMPTOTICS = [
     (approach("converges", lambda t: t), FAILS),
     perhaps_no_value(limit(lambda t: num(-1) ** (2 * t), "oo")),
     perhaps_no_value(limit(lambda k: num(-1) ** (2 * k / 3), "oo", sort=INT)),
+    *[
+        perhaps_no_value(limit(lambda k, e=e: ite(num(-1) ** k > 0, num(-1) ** e(k), 1), "oo", sort=INT))
+        for e in (lambda k: 4 / k, lambda k: root(2 * k))
+    ],
     perhaps_no_value(limit(lambda k: num(-1) ** (k * (k + 3) / 2), "oo", sort=INT)),
     perhaps_no_value(limit(lambda k: num(-1) ** (2 * k + remainder(1 / k)), "oo", sort=INT)),
     perhaps_no_value(limit(lambda t: t - node("floor", t), "oo")),
@@ -374,6 +389,7 @@ ASYMPTOTICS = [
 ]
 
 SERIES = [
+    (series(lambda i: z(i) / TWO**i) >= 0, perhaps(HOLDS)),
     (eq(series(lambda i: exp(-i)), 1 / (1 - exp(-1))), HOLDS),
     (eq(series(lambda i: node("factorial", 2) / TWO**i), 4), HOLDS),
     (eq(total(lambda j: series(lambda i: num(HALF) ** i / node("factorial", j)), 1), 2), HOLDS),
@@ -388,6 +404,8 @@ SERIES = [
             (series(lambda i: 0 * TWO**i), 0),
             (series(lambda i: root((i - 1) ** 2) / TWO**i), 2),
             (series(lambda i: (i + 1) ** -i), F(16, 10)),
+            (series(lambda i: (i / 4) ** i / node("factorial", i)), F(14, 9)),
+            (series(lambda i: 1 / node("factorial", i + 1)), F(17, 10)),
         ]
     ],
     perhaps_no_value(series(lambda i: ((i - 1) ** -1) ** -1 / TWO**i)),
@@ -423,7 +441,7 @@ NUMBERS = [
     (eq(node("floor", exp(200) + 1000 * root(2) - exp(200)), 1414), perhaps(HOLDS)),
     (close_to((1 + root(2)) ** -HALF, root(1 + root(2))), FAILS),
     (close_to(root(-1 / (1 - root(2))) ** -2, 1 - root(2)), FAILS),
-    (close_to(root(node("cos", 3) ** 2), node("cos", 3)), FAILS),
+    (close_to(root(node("cos", 3) ** 2 * (1 + root(2))), node("cos", 3) * root(1 + root(2))), FAILS),
     (close_to(exp(log(2) ** 2), 2), FAILS),
     (close_to(exp(exp(1)), 1), FAILS),
 ]

@@ -50,6 +50,7 @@ def test_the_model_assumes_only_what_is_true_in_it():
     statement = Statement(expect(G * X) > x, (NORMAL, x > 0, MEAN > 5))
     expected = (x > 0, NORMAL, APART, integrable(X), integrable(X**2))
     assert set(Model(statement).assumptions) == set(Statement(TRUE, expected).assumptions)
+    assert integrable(X) in Model(Statement(G > X + apply(Z, n), (NORMAL,))).assumptions
     assert Model(Statement(G > X + Y, (NORMAL,))).built[1:] == [node("independent", G, node("tuple", X, Y))]
 
 

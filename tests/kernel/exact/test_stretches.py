@@ -29,6 +29,7 @@ CONDITIONS = [
     ite(x > 2, x > 3, x < 0),
     ZERO * x > 0,
     ZERO * x < 0,
+    ZERO * x >= 0,
     eq(x > 2, x > 3),
 ]
 FUNCTIONS = [
@@ -45,6 +46,8 @@ FUNCTIONS = [
     node("apply", lam(REAL, lambda t: t * t), x),
     node("apply", lam(function_sort(REAL, REAL), lambda h: apply(h, ZERO)), lam(REAL, lambda _: x)),
     x + exp(exp(exp(exp(exp(1))))),
+    exp(5 / x - x),
+    node("apply", ite(x > 2, f, lam(REAL, exp)), 1),
 ]
 
 
