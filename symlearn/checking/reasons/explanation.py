@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +13,15 @@ from ...kernel.build import in_order
 from ...kernel.errors import work_limit
 from ...kernel.statement import Statement
 from ...kernel.theorem import Theorem
-from ...records import Chain, Wording
+from ...provers.citing.trust import is_trusted, rests_on
+from ...records import Chain, Step, Wording
 from .. import registry
+from .keeping import kept_lines, kept_words
 
 if TYPE_CHECKING:
     from .grounds import MainLine
+
+NOTHING_MORE = "; there is nothing more to show"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +45,9 @@ class Explanation:
     @cached_property
     def whole(self) -> Statement:
         """The statement, with the means that the proof takes from the rest of its chain as hypotheses."""
-        from ...provers.citing.trust import is_trusted
-
-        taken = (h for h in in_order(self.proof.hypotheses) if h not in self.statement.assumptions and not is_trusted(h))
+        taken = (
+            h for h in in_order(self.proof.hypotheses) if h not in self.statement.assumptions and not is_trusted(h)
+        )
         return Statement(self.statement.claim, (*self.statement.given, *taken))
 
     @cached_property
@@ -56,23 +60,48 @@ class Explanation:
 
     @cached_property
     def reason(self) -> Wording:
-        from .wording import reason
+        def work() -> Wording:
+            from .wording import reason
+
+            return reason(self.main_line, self.statement.claim)
 
         with self._apart():
-            return self.told or reason(self.main_line, self.statement.claim)
+            return self.told or kept_words(self, "reason", work)
 
     @cached_property
     def objection(self) -> Wording:
+        """It depends on the theorems in sight, and so is kept only for those of a course."""
+
+        def work() -> Wording:
+            from .objections import objection
+
+            return objection(self)
+
         if not self.why:
             return ()
-        from .objections import objection
-
         with self._apart():
-            return objection(self)
+            return kept_words(self, "objection", work) if registry.is_installed(self.within) else work()
 
     @cached_property
     def opened(self) -> Chain | None:
-        from .opening import opened
+        def work() -> Chain | None:
+            from .opening import opened
+
+            return opened(self)
 
         with self._apart():
-            return None if self.told else opened(self)
+            return None if self.told else kept_lines(self, work)
+
+    def lines(self, step: Step) -> Chain:
+        """The step as a chain of its own: opened, or else as it stands, saying that this is all."""
+        if not step.branches and self.opened:
+            return self.opened
+        claim, told = self.statement.claim, (*self.reason, NOTHING_MORE)
+        is_line = claim.op == step.relation and claim.args[1] == step.side
+        line = (
+            step
+            if step.branches
+            else replace(step, why="", cites=(), chosen=(), explanation=replace(self, why="", told=told))
+        )
+        line = line if is_line else replace(line, relation="holds", side=claim)
+        return Chain(self.whole, claim.args[0] if is_line else claim, (line,), step.status, (), rests_on(self.proof))

@@ -100,7 +100,7 @@ def needed(step: Theorem) -> list[Theorem]:
         return premises
 
     def least(kept: list[Theorem], rest: list[Theorem], *, grown: bool) -> list[Theorem]:
-        if not rest or (grown and attempt(arithmetic, goal, tactic, effort, *kept)):
+        if not rest or (grown and attempt(arithmetic, goal, tactic, effort, *kept) is not None):
             return []
         if len(rest) == 1:
             return rest
@@ -120,7 +120,9 @@ def _core(goal: Term, premises: list[Theorem]) -> list[Theorem] | None:
     names = [script.atoms[flag] for flag in flags]
     answer = solver.run(f"{_CORES}{script.text}(check-sat-assuming ({' '.join(names)}))(get-unsat-core)", 2.0) or ""
     verdict, *core = answer.replace("(", " ").replace(")", " ").split() or [""]
-    return [premise for name, premise in zip(names, premises, strict=True) if name in core] if verdict == "unsat" else None
+    return (
+        [premise for name, premise in zip(names, premises, strict=True) if name in core] if verdict == "unsat" else None
+    )
 
 
 @cache
@@ -135,7 +137,7 @@ def _about_exp() -> dict[Term, tuple[Idea, Idea]]:
 
 def _descent(theorem: Theorem) -> tuple[list[Theorem], list[Theorem]]:
     """The ever more general statements from which it is taken, and the proofs of their conditions."""
-    path, conditions = [theorem], []
+    path, conditions = [theorem], list[Theorem]()
     while True:
         step = path[-1]
         if step.rule in ("conjunct", "specialise", "symmetric", "certain", "instantiate_space"):
@@ -243,7 +245,9 @@ class _Walk:
             is_slight = is_range(stated) or (place.aside and bare(formulas[0]).op in (*_ORDERS, "not"))
             is_slight |= stated.op == "exists" and stated.args[0].args[0].op == "apply"  # a class has a member
             kind = Kind.RANGE if is_slight else Kind.HYPOTHESIS
-            self.line.grounds.append(Ground(kind, path[0], path[-1], place.values, hypothesis=stated, aside=place.aside))
+            self.line.grounds.append(
+                Ground(kind, path[0], path[-1], place.values, hypothesis=stated, aside=place.aside)
+            )
             return
         for formula in dict.fromkeys([formulas[-1], surely(formulas[-1])]):
             if self.assumed.get(formula, 2) > place.aside:
@@ -263,7 +267,7 @@ class _Walk:
         call, fact = root.arguments[0], step.conclusion
         if call.op == "exp" and fact.op == "lt":
             return ideas.EXP_POSITIVE
-        if call.op == "exp" and not call.args[0] == ZERO:
+        if call.op == "exp" and call.args[0] != ZERO:
             return ideas.LOG_TANGENT if call.args[0].op == "log" else ideas.EXP_TANGENT
         if call.op in ("exp", "log", "pow"):
             return ideas.LOGARITHMS if call.op == "log" else ideas.ROOTS if root_degree(call) else ideas.EXPONENTS

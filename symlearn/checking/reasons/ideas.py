@@ -103,7 +103,5 @@ IDEAS = (
 BY_RULE = {rule: idea for idea in IDEAS for rule in idea.rules.split()}
 
 # Rules that name no idea, and only carry their premise to another place.
-CARRIERS = frozenset(
-    "termwise_equal almost_equal total_congruent entrywise_equal extensionality same_members countably_many witness "
-    "eventually_follows agree_nearby equal_law".split()
-)
+CARRIERS = {"termwise_equal", "almost_equal", "total_congruent", "entrywise_equal", "extensionality", "same_members"}
+CARRIERS |= {"countably_many", "witness", "eventually_follows", "agree_nearby", "equal_law"}

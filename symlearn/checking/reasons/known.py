@@ -12,7 +12,9 @@ from .grounds import Known
 
 def results() -> list[Any]:
     """The theorems and lemmas of the courses and of the user."""
-    return list(dict.fromkeys([*registry.catalogue._results.values(), *registry.catalogue._lemmas, *registry.defined.values()]))
+    return list(
+        dict.fromkeys([*registry.catalogue._results.values(), *registry.catalogue._lemmas, *registry.defined.values()])
+    )
 
 
 def known_proofs(cited: Iterable[Any] = ()) -> dict[Theorem, Known]:

@@ -12,15 +12,13 @@ from ...kernel.definitions import plain
 from ...kernel.polynomials import word_term
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, Term, node, variable
-from ...provers.algebra import is_ring_operation, operators, whole_exponent
+from ...provers.algebra import RING_OPERATORS, is_ring_operation, operators, whole_exponent
 from ...provers.derived_rules import attempt
 from .rewriting import canonical, everywhere, is_value, tidied
 
 # What any calculation may bring in. Another operator that the author did not write comes from a normal form.
-_ELEMENTARY = frozenset(
-    "var bound num add mul pow scale matmul transpose trace zero identity norm dot abs lambda apply "
-    "eq le lt ge gt not and or expect indicator sum entry".split()
-)
+_ELEMENTARY = frozenset({*RING_OPERATORS, "var", "bound", "pow", "norm", "dot", "abs", "lambda", "apply", "entry"})
+_ELEMENTARY |= {"eq", "le", "lt", "ge", "gt", "not", "and", "or", "expect", "indicator", "sum"}
 _GROWTH, _SLACK = 3, 25
 
 
@@ -43,7 +41,9 @@ class Lettering:
         binders = (part for term in self.written for part in term.subterms() if part.op == "lambda")
         hints = (part.hint for part in binders if part.data == like.sort and part.hint.isalpha())
         taken = {name.data[0] for name in self.letters}
-        names = chain([hint], hints, "ijklm" if like.sort == INT else "uvwxyz", (f"z{k}" for k in range(len(taken) + 1)))
+        names = chain(
+            [hint], hints, "ijklm" if like.sort == INT else "uvwxyz", (f"z{k}" for k in range(len(taken) + 1))
+        )
         return variable(next(name for name in names if name and name not in taken), like.sort)
 
     @cached_property
@@ -57,15 +57,19 @@ class Lettering:
                     found.setdefault(canonical(part), part)
         return found
 
-    def restored(self, term: Term) -> Term:
+    def restored(self, term: Term, *, sums: bool = True) -> Term:
+        """Without `sums`, what has been multiplied out stays so."""
+
         def change(part: Term, _: object) -> Term | None:
-            if not part.args or not is_value(part):
+            if not part.args or not is_value(part) or (part.op == "add" and not sums):
                 return None
             spelled = self._spellings.get(canonical(part))
-            if spelled is not None and (spelled.op in ("named", "apply", "pow", "norm", "dot") or spelled.op == part.op):
+            if spelled is not None and (
+                spelled.op in ("named", "apply", "pow", "norm", "dot") or spelled.op == part.op
+            ):
                 return spelled if spelled.sort.shape == part.sort.shape and spelled.random == part.random else None
             simpler = _spelled_out(part)
-            return None if simpler is None else self.restored(simpler)
+            return None if simpler is None else self.restored(simpler, sums=sums)
 
         return tidied(everywhere(term, change))
 

@@ -75,18 +75,30 @@ _TOPICS = (
         ideas.SAME_LAW.rules,
     ),
     Topic("squares? (are|is) non ?negative", "the sign of a square", "", "", "sum_of_squares", orders=True),
-    Topic("(exp|exponential|log|logarithm) is (increasing|monotone)", "monotonicity", "exp log pow", "has no exp or log"),
+    Topic(
+        "(exp|exponential|log|logarithm) is (increasing|monotone)", "monotonicity", "exp log pow", "has no exp or log"
+    ),
     Topic("telescop", "telescoping", f"{ideas.SUMS} limit apply", "has no sum"),
-    Topic("fubini|tonelli", "Fubini's theorem", f"{ideas.SUMS} {ideas.INTEGRALS} {ideas.MEANS} limit", "has no sum or integral"),
+    Topic(
+        "fubini|tonelli",
+        "Fubini's theorem",
+        f"{ideas.SUMS} {ideas.INTEGRALS} {ideas.MEANS} limit",
+        "has no sum or integral",
+    ),
     Topic("penrose", "the Penrose equations", "pinv rank inverse", "has no pseudoinverse", "penrose"),
     Topic("trace is cyclic|cyclic\\w* (property )?of the trace", "the laws of the trace", _MATRICES, "has no matrix"),
     Topic("l hopital", "l'Hôpital's rule", "limit converges grows falls", "has no limit", "lhopital"),
-    Topic("integrati\\w+ by parts", "integration by parts", f"{ideas.INTEGRALS} {ideas.MEANS} gamma erf", "has no integral"),
+    Topic(
+        "integrati\\w+ by parts",
+        "integration by parts",
+        f"{ideas.INTEGRALS} {ideas.MEANS} gamma erf",
+        "has no integral",
+    ),
 )
 
 # These are also the names of their elementary cases, which no lemma states, and of what follows from them in a line.
 _FAMILIES = {
-    "jensen|convex|concav": "jensen|convex|chord|lyapunov|geometric means|young|triangle|weights|descent|entropy|soft max",
+    "jensen|convex|concav": "jensen|convex|chord|lyapunov|geometric|young|triangle|weights|entropy|soft max",
     "cauchy schwarz|holder|lyapunov": "cauchy schwarz|holder|lyapunov|jensen|second moment|norms|young",
     "young|geometric means": "young|geometric means|cauchy schwarz|holder|jensen",
     "triangle": "triangle|cauchy schwarz|jensen|holder",
@@ -186,7 +198,9 @@ class _Review:
         if not of_variable and not any(re.search(pattern, clause) for clause in self.clauses):
             return
         marks = {"independent", "mutual"}
-        if any(operators(hypothesis) & marks for hypothesis in (self.statement.claim, *self.explanation.proof.hypotheses)):
+        if any(
+            operators(hypothesis) & marks for hypothesis in (self.statement.claim, *self.explanation.proof.hypotheses)
+        ):
             return
         if not set(self.explanation.claim.rules).isdisjoint(ideas.INDEPENDENCE.rules.split()):
             return
@@ -256,7 +270,10 @@ class _Review:
             citing = Citing([lemma for result in theorems for lemma in result._searchable()], chosen=True)
             if theorems and (proof := attempt(citing.prove, start(statement.assumptions), claim)):
                 line = main_line(proof, statement.given, known_proofs(theorems))
-                if any(ground.result and ground.result.source.title in {x.title for x in theorems} for ground in line.grounds):
+                if any(
+                    ground.result and ground.result.source.title in {x.title for x in theorems}
+                    for ground in line.grounds
+                ):
                     return None
             unmet = [h for h in citing.unmet if h.free <= set(statement.variables) and h.op != "integrable"]
             return ("it would need ", unmet[0]) if unmet else ()

@@ -103,7 +103,9 @@ def _has_brackets(term: Term, varies: Callable[[Term], bool] = lambda _: True) -
     """Whether it multiplies a sum that varies by another factor that does."""
     for part in everywhere(term, _as_traces).subterms(is_ring_operation):
         is_power = (whole_exponent(part) or 0) > 1
-        factors = [x for x in part.args[:1] * 2 if is_power] or (part.args if part.op in ("mul", "matmul", "scale") else ())
+        factors = [x for x in part.args[:1] * 2 if is_power] or (
+            part.args if part.op in ("mul", "matmul", "scale") else ()
+        )
         moving = [factor for factor in factors if varies(factor) and factor.op != "num"]
         if moving[1:] and any(x.op == "add" and varies(x) for f in moving for x in f.subterms(is_ring_operation)):
             return True
@@ -135,11 +137,23 @@ def expanded_inside(term: Term, kept: Collection[Term]) -> Term:
     return _unshared(term, kept, change)
 
 
+def _terms(term: Term) -> list[Term]:
+    """Those of a sum, also of one that is multiplied by a number."""
+    if role_of(term) == WRITTEN:
+        return _terms(term.args[0])
+    if term.op == "add":
+        return [part for arg in term.args for part in _terms(arg)]
+    letters = [arg for arg in term.args if arg.free] if term.op in ("mul", "scale") else []
+    if len(letters) != 1:
+        return [term]
+    return [term.with_args(*(part if arg.free else arg for arg in term.args)) for part in _terms(letters[0])]
+
+
 def expanded(term: Term, kept: Collection[Term]) -> Term:
     """With each term multiplied out, and like terms not yet collected."""
-    parts = flattened(term.args[0] if role_of(term) == WRITTEN else term, "add")
+    parts = _terms(term)
     opened = [multiplied_out(part) if part not in kept and _has_brackets(part) else part for part in parts]
-    return term if opened == list(parts) else total([x for part in opened for x in operands(part, "add")], term.sort)
+    return term if opened == parts else total([x for part in opened for x in operands(part, "add")], term.sort)
 
 
 def by_linearity(term: Term, kept: Collection[Term], ops: Sequence[str]) -> Term:
@@ -153,7 +167,9 @@ def by_linearity(term: Term, kept: Collection[Term], ops: Sequence[str]) -> Term
                 count = normal_form(part.args[2] - part.args[1] + 1) if part.op == "sum" else ONE
                 return piece if count == ONE else count if piece == ONE else count * piece
             if piece.op == "sum" and part.op != "sum":
-                return piece.with_args(map_body(piece.args[0], lambda x: distribute(x, varies, whole, set())), *piece.args[1:])
+                return piece.with_args(
+                    map_body(piece.args[0], lambda x: distribute(x, varies, whole, set())), *piece.args[1:]
+                )
             return again(piece)
 
         spread = distribute(body, varies, whole, set())

@@ -29,7 +29,11 @@ def _factored(polynomial: Term, is_nonnegative: IsNonnegative) -> Term | None:
     plain = [(base, k) for base, k in powers if k % 2 == 0 or is_nonnegative(base)]
     rest = [pair for pair in powers if pair not in plain]
     if not rest:
-        return times([num(content), product((_leading(b) if k % 2 == 0 else b, k) for b, k in plain)]) if content > 0 else None
+        return (
+            times([num(content), product((_leading(b) if k % 2 == 0 else b, k) for b, k in plain)])
+            if content > 0
+            else None
+        )
     if any(k < 0 for _, k in rest):
         return None
     completed = _completed(normal_form(product(rest) * (1 if content > 0 else -1)), is_nonnegative)

@@ -9,7 +9,9 @@ from functools import lru_cache
 
 from ...kernel.definitions import plain
 from ...kernel.terms import BOOL, Term, node
-from ...provers.algebra import PIECEWISE, gap, monomials, operators, whole_exponent
+from ...language.roles import GROUP, WRITTEN, role_of
+from ...provers.algebra import PIECEWISE, gap, monomials, operators, whole_exponent, whole_subterms
+from ...provers.context import is_local
 from ...records import Wording
 from . import ideas
 from .grounds import Ground, MainLine, bare, is_range
@@ -69,7 +71,8 @@ def leading(line: MainLine, claim: Term) -> list[Ground]:
     if methods := [ground for ground in grounds if ground.kind is Kind.RESULT and ground.idea]:
         return methods[:1]
     if Kind.RESULT in kinds:
-        return [g for g in grounds if g.kind <= Kind.IDEA or (g.kind is Kind.HYPOTHESIS and not g.aside)]
+        direct = {identity(g) for g in bearing if not g.aside or claim.op == "eq"}
+        return [g for g in grounds if g.kind is Kind.RESULT or (g.kind <= Kind.HYPOTHESIS and identity(g) in direct)]
     last = Kind.SIGN if min(kinds, default=Kind.RANGE) <= Kind.SIGN else Kind.RANGE
     return [ground for ground in grounds if ground.kind <= last]
 
@@ -78,7 +81,7 @@ def _of_an_equation(grounds: list[Ground], line: MainLine, claim: Term) -> list[
     """An inequality in its proof is a side condition, unless it bounds a sum, a mean or an infimum both ways."""
     if canonical(claim.args[0]) == canonical(claim.args[1]):
         return [ground for ground in grounds if ground.idea is ideas.DEFINITION]
-    if all(ground.kind is Kind.RANGE for ground in grounds):
+    if all(ground.kind is Kind.RANGE or ground.idea is ideas.DEFINITION for ground in grounds):
         grounds = [*grounds, *(ground for ground in line.grounds if ground.kind is Kind.IDEA)]
     if not any(ground.idea and ground.idea.orders and ground.kind < Kind.SIGN for ground in grounds):
         return [ground for ground in grounds if not (ground.idea and ground.idea.orders)]
@@ -103,7 +106,13 @@ def _with_jensen(grounds: list[Ground]) -> list[Ground]:
     lifted = [ground for ground in grounds if ground.kind is Kind.LIFTING]
     means = {part for g in lifted for part in g.subject.args[0].subterms() if part.op in ("sum", "expect", "cond")}
     tangents = [ground for ground in grounds if ground.idea in (ideas.EXP_TANGENT, ideas.LOG_TANGENT)]
-    if not (at_a_mean := [g for g in tangents if not means.isdisjoint(g.at(g.theorem.conclusion).subterms())]):
+
+    def is_a_mean(point: Term) -> bool:
+        is_fixed = not point.random and not any(map(is_local, point.free))
+        return is_fixed and not means.isdisjoint(point.subterms())
+
+    points = {g: [x for x in whole_subterms(*g.facts) if x.op == "exp"] for g in tangents}
+    if not (at_a_mean := [ground for ground in tangents if any(map(is_a_mean, points[ground]))]):
         return grounds
     rest = [ground for ground in grounds if ground not in tangents and ground.kind not in (Kind.LIFTING, Kind.SIGN)]
     return [replace(at_a_mean[0], idea=ideas.JENSEN), *rest]
@@ -120,7 +129,8 @@ def _bears(ground: Ground, claim: Term) -> bool:
     if idea is None:
         return True
     if idea is ideas.DEFINITION:
-        return ground.subject in differing and (claim.op == "eq" or ground.subject.op != "norm")
+        is_meant = ground.subject in differing and role_of(ground.subject) not in (GROUP, WRITTEN)
+        return is_meant and (claim.op == "eq" or ground.subject.op != "norm")
     is_order = claim.op != "eq" and is_relation(claim)
     if idea.kind is Kind.ROUTINE and is_order and idea not in (ideas.LOGARITHMS, ideas.ROOTS):
         return False
@@ -155,8 +165,17 @@ def reason(line: MainLine, claim: Term) -> Wording:
         lifted = [name_of(ground) for ground in grounds if ground.kind is Kind.LIFTING]
         named = [*lifted, unseen[0].words] if unseen else named
     stated = [ground.hypothesis for ground in grounds if ground.kind is Kind.HYPOTHESIS]
-    if not stated and not kinds & {Kind.RESULT, Kind.IDEA, Kind.SIGN} and (core(claim).op != "eq" or not named) and ideas.SQUARES.words not in named:
-        stated = [ground.hypothesis for ground in line.grounds if ground.hypothesis is not None and is_range(ground.hypothesis)]
+    if (
+        not stated
+        and not kinds & {Kind.RESULT, Kind.IDEA, Kind.SIGN}
+        and (core(claim).op != "eq" or not named)
+        and ideas.SQUARES.words not in named
+    ):
+        stated = [
+            ground.hypothesis
+            for ground in line.grounds
+            if ground.hypothesis is not None and is_range(ground.hypothesis)
+        ]
         stated *= bool(grounds)
     words = joined([(name,) for name in list(dict.fromkeys(filter(None, named)))[:MAX_NAMED]], "; ")
     if not words and core(claim).op == "eq" and not kinds & {Kind.HYPOTHESIS}:

@@ -23,12 +23,13 @@ from ..inquiry import conclude, start
 from ..scopes import discharged
 from .grounds import Ground, MainLine, main_line
 from .known import known_proofs
+from .lettering import Lettering
 from .wording import ascending
 
 if TYPE_CHECKING:
     from .explanation import Explanation
 
-_LINE_WORK = 2_500
+_LINE_WORK = 2_000
 Row = tuple[str, Term, Term, Wording]  # a relation, its sides, and the reason
 
 
@@ -67,6 +68,7 @@ class Workings:
 
     def __init__(self, explanation: Explanation) -> None:
         self.explanation, self.statement = explanation, explanation.whole
+        self.lettering = Lettering(self.statement)
         self.names: dict[Term, Wording] = {}  # for hypotheses that are called something
         self.whole = Setting(lambda: self._begun[0], lambda: self._begun[1])
 
@@ -116,26 +118,34 @@ class Workings:
         if setting is self.whole and ascending(self.statement.claim) == ascending(claim) and not equations:
             return True
         if claim not in setting.proofs and all(self.holds(setting, equation) for equation in equations):
-            shown = [setting.shown] if setting.shown else []
-            known = [*shown, *(setting.proofs[equation] for equation in equations)]
-            sides = {side for fact in known for side in fact.conclusion.args if side.op != "num" and side.sort.scalar}
             with giving_up_within(_LINE_WORK):
-                theorem = attempt(follows, claim, *known, *in_order(sides)) if equations or claim in [x.conclusion for x in shown] else None
-                theorem = theorem or setting.context.holds(claim)
-                informed = setting.context if theorem else setting.context.having(*self.results, *known)
-                if theorem := theorem or informed.holds(claim) or informed.holds(claim, 1):
+                if theorem := self._proof(setting, claim, [setting.proofs[equation] for equation in equations]):
                     setting.proofs[claim] = theorem
         return claim in setting.proofs
+
+    def _proof(self, setting: Setting, claim: Term, equations: list[Theorem]) -> Theorem | None:
+        known = [*filter(None, [setting.shown]), *equations]
+        if stated := next((fact for fact in known if fact.conclusion == claim), None):
+            return stated
+        sides = in_order({side for fact in known for side in fact.conclusion.args if side.free and side.sort.scalar})
+        if theorem := (attempt(follows, claim, *known, *sides) if equations else None) or setting.context.holds(claim):
+            return theorem
+        informed = setting.context.having(*self.results, *known)
+        return informed.holds(claim) or informed.holds(claim, 1)
 
     def searched(self, setting: Setting, claim: Term, supposed: Sequence[Term] = ()) -> tuple[Setting, MainLine] | None:
         """A proof that does not lean on the step, and what it rests on."""
         self.names |= dict.fromkeys(supposed, ("the induction hypothesis",))
         with giving_up_within(_LINE_WORK):
             context = setting.context.having(*self.results) if self.results else setting.context
-            if theorem := next(filter(None, (context.holds(claim, depth) for depth in range(2 + bool(supposed)))), None):
+            if theorem := next(
+                filter(None, (context.holds(claim, depth) for depth in range(2 + bool(supposed)))), None
+            ):
                 setting.proofs[claim] = theorem
                 given = [*self.statement.given, *setting.conditions]
-                return replace(setting, _shown=lambda: theorem), main_line(theorem, given, known_proofs(self.explanation.cited))
+                return replace(setting, _shown=lambda: theorem), main_line(
+                    theorem, given, known_proofs(self.explanation.cited)
+                )
         return None
 
     def renamed(self, reason: Wording) -> Wording:
@@ -152,8 +162,8 @@ class Workings:
         theorem = setting.proofs[ordered]
         theorem = theorem if ordered == claim else backwards(logic.unfold(claim), theorem)
         if setting.conditions:
-            for condition in setting.conditions:
-                theorem = cut(theorem, logic.conjoin(*map(logic.assume, condition.args))) if condition.op == "and" else theorem
+            for whole in (condition for condition in setting.conditions if condition.op == "and"):
+                theorem = cut(theorem, logic.conjoin(*map(logic.assume, whole.args)))
             theorem = discharged(theorem, all_of(setting.conditions))
         statement = Statement(theorem.conclusion, self.statement.given)
         value = defined(statement.claim)

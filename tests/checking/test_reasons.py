@@ -1,0 +1,97 @@
+"""A step's reason is what its proof rests on, and an author's reason is held to that."""
+
+import pytest
+import sympy as sp
+
+import symlearn as sl
+from symlearn import Derivation, Dot, E, Norm, P, Var
+
+x, y, z, a, b = sp.symbols("x y z a b", real=True)
+t, n, i = sp.Symbol("t", positive=True), sp.Symbol("n", integer=True, positive=True), sp.Symbol("i", integer=True)
+X, Y = sl.RandomVariable("X"), sl.RandomVariable("Y")
+f, g = sp.IndexedBase("f", real=True), sp.IndexedBase("g", real=True)
+u, v, A = sp.MatrixSymbol("u", n, 1), sp.MatrixSymbol("v", n, 1), sp.MatrixSymbol("A", n, n)
+
+
+def step(claim, given=(), why=""):
+    derivation = Derivation(claim, given).holds(why=why)
+    assert derivation.status == "proved"
+    return derivation.steps[0]
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "reason"),
+    [
+        (x**2 + y**2 >= 2 * x * y, [], "squares are nonnegative"),
+        (Norm(u + v) ** 2 <= 2 * Norm(u) ** 2 + 2 * Norm(v) ** 2, [], "squares are nonnegative"),
+        (sp.Eq((x + y) ** 2, x**2 + 2 * x * y + y**2), [], "algebra"),
+        (Dot(u, v) <= Norm(u) * Norm(v), [], "Cauchy–Schwarz"),
+        (sp.Eq(E(X * Y), E(X) * E(Y)), [sl.Independent(X, Y)], "independence"),
+        (sp.Eq(E(X + 2 * Y), E(X) + 2 * E(Y)), [sl.Independent(X, Y)], "linearity of expectation"),
+        (sp.exp(E(X)) <= E(sp.exp(X)), [], "Jensen's inequality"),
+        (x + z <= y + z, [x <= y, z <= a, a <= b], r"since $x \le y$"),
+        # A norm is nonnegative, and that is no part of these.
+        (Norm(u) + x <= Norm(u) + y, [x <= y], r"since $x \le y$"),
+        (sp.Eq(sl.Grad(sp.Trace(A * A), A), 2 * A.T), [], "differentiating"),
+    ],
+)
+def test_the_reason_is_what_the_main_line_rests_on(claim, given, reason):
+    assert step(claim, given).why == reason
+
+
+@sl.theorem(title="Smith's bound")
+def smith():
+    return Derivation(sp.exp(-t)).le(1 / (1 + t))
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "why", "said"),
+    [
+        (E(X * Y) ** 2 <= E(X**2) * E(Y**2), [], "Jensen's inequality", "It holds by Cauchy–Schwarz"),
+        (sp.Eq(E(X + Y), E(X) + E(Y)), [], "independence", "nothing is assumed to be independent"),
+        (sp.Eq(E(X + Y), E(X) + E(Y)), [sl.Independent(X, Y)], "by independence", "true of dependent variables"),
+        (sp.Eq(E(X * Y), E(X) * E(Y)), [sl.Independent(X, Y)], "linearity of expectation", "by independence"),
+        (sp.exp(E(X)) <= E(sp.exp(X)), [], "Hoeffding's lemma", "does not follow from Hoeffding's lemma"),
+        (x**2 + y**2 >= 2 * x * y, [], "by Markov", "does not follow from Markov"),
+        (sp.Eq((x + y) ** 2, x**2 + 2 * x * y + y**2), [], "Cauchy-Schwarz", "it is an identity"),
+        (x + z <= y + z, [x <= y], "squares are nonnegative", r"It holds since $x \le y$"),
+        (x**2 + y**2 >= 2 * x * y, [], "Smith's bound", "does not follow from Smith's bound"),
+        (1 + x <= sp.exp(x), [], r"since $e^u \le 1 + u$", "is false"),
+        (x**2 + y**2 >= 2 * x * y, [], "$(x - y)^2 = x^2 - y^2$", "is false"),
+    ],
+)
+def test_a_wrong_reason_is_named_and_changes_no_status(claim, given, why, said):
+    assert said in step(claim, given, why).objection
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "why"),
+    [
+        (E(X * Y) ** 2 <= E(X**2) * E(Y**2), [], "Cauchy–Schwarz"),
+        (E(X * Y) ** 2 <= E(X**2) * E(Y**2), [], "Hölder's inequality"),
+        (E(X * Y) ** 2 <= E(X**2) * E(Y**2), [], "a trick, not Jensen's inequality"),
+        # These are proved by other routes.
+        (E(X) ** 2 <= E(X**2), [], "Jensen's inequality"),
+        (E(X) ** 2 <= E(X**2), [], "Cauchy–Schwarz"),
+        (E(abs(X)) <= sp.sqrt(E(X**2)), [], "Jensen"),
+        (P(X >= t) <= E(X) / t, [X >= 0], "Markov's inequality"),
+        (sp.exp(-2 * t) <= 1 / (1 + 2 * t), [], "Smith's bound"),
+        ((a * x + b * y) ** 2 <= (a**2 + b**2) * (x**2 + y**2), [], "Cauchy–Schwarz"),
+        (abs(x + y) <= abs(x) + abs(y), [], "the triangle inequality"),
+        (P((X > 0) | (Y > 0)) <= P(X > 0) + P(Y > 0), [], "the union bound"),
+        (sp.Eq(Var(X + Y), Var(X) + Var(Y)), [sl.Independent(X, Y)], "independence"),
+        (sp.Eq(E(a * X), a * E(X)), [], "the factor is independent of the outcome"),
+        (x**2 <= x, [x >= 0, x <= 1], r"$u^2 \le u$"),
+        (x**2 <= x, [x >= 0, x <= 1], r"$x^2 \le x$; equality holds if $x = 1$"),
+        (x**2 + 1 >= x, [], r"as my grandmother said, with $\oint = \nabla$"),
+    ],
+)
+def test_a_sound_or_unknown_reason_is_left_alone(claim, given, why):
+    assert step(claim, given, why).objection == ""
+
+
+def test_a_wrong_reason_is_printed_everywhere():
+    derivation = Derivation(E(X + Y)).eq(E(X) + E(Y), why="independence")
+    for output in (str(derivation), derivation.latex(), derivation._repr_mimebundle_()["text/markdown"]):
+        assert "Wrong reason." in output and "nothing is assumed to be independent" in " ".join(output.split())
+    assert "Wrong reason" not in str(Derivation(E(X + Y)).eq(E(X) + E(Y), why="linearity of expectation"))
