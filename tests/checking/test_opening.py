@@ -6,10 +6,11 @@ import sympy as sp
 import symlearn as sl
 from symlearn import Derivation, Dot, E, Norm, P, Var
 from symlearn.checking.inner import chain_of
-from symlearn.checking.reasons import opening, rewriting
+from symlearn.checking.reasons import keeping, opening, rewriting
 from symlearn.render.blocks import Document
 from symlearn.render.exposition.theorems import Author
 from symlearn.render.web import page
+from symlearn.store import journals
 
 x, y = sp.symbols("x y", real=True)
 t, n, i = sp.Symbol("t", positive=True), sp.Symbol("n", integer=True, positive=True), sp.Symbol("i", integer=True)
@@ -68,7 +69,7 @@ def test_a_step_without_a_proof_does_not_open():
 
 def test_a_false_line_is_never_shown(monkeypatch):
     monkeypatch.setattr(rewriting, "expanded_inside", lambda term, kept: term + 1)
-    monkeypatch.setattr(opening.rewriting, "by_linearity", lambda term, kept, ops: 2 * term)
+    monkeypatch.setattr(rewriting, "by_linearity", lambda term, kept, ops: 2 * term)
     opened = Derivation(Var(X)).eq(E(X**2) - E(X) ** 2).steps[0].open()
     assert all(sl.check(step.claim) for step in opened.steps)
 
@@ -90,3 +91,33 @@ def test_each_format_opens_a_step_on_request():
     assert notebook.index("<details>") < notebook.index(wanted) < notebook.index("</details>")
     html = page.source(Document([], Author(opening=True).derivation(chain_of(VARIANCE))))
     assert html.index("</summary>") < html.index(wanted) < html.rindex("</details>") and "<script" not in html
+
+
+def test_the_store_gives_the_same_reasons_and_lines_without_a_search(tmp_path, monkeypatch):
+    def printed():
+        @sl.theorem
+        def spread():
+            start = Derivation(Var(X) + E(X * Y) ** 2)
+            return start.eq(E(X**2) - E(X) ** 2 + E(X * Y) ** 2).le(E(X**2) - E(X) ** 2 + E(X**2) * E(Y**2))
+
+        return repr(sl.show(spread, detail="opened"))
+
+    monkeypatch.setenv("SYMLEARN_CACHE", str(tmp_path))
+    searched = printed()
+    assert "collecting terms" in searched and "Cauchy–Schwarz: " in searched
+    monkeypatch.setattr(opening, "opened", None)
+    assert printed() == searched
+    monkeypatch.undo()
+    monkeypatch.setenv("SYMLEARN_CACHE", str(tmp_path))
+    monkeypatch.setattr(keeping.recall, "in_theorem", _keeping_only_proofs(keeping.recall.in_theorem))
+    assert printed() == searched
+
+
+def _keeping_only_proofs(in_theorem):
+    """So that the lines are worked out afresh, from a proof that was replayed."""
+
+    def kept(about, job, succeeded):
+        is_explanation = getattr(about, "func", None) is keeping._about
+        return journals.stored(None, job, succeeded) if is_explanation else in_theorem(about, job, succeeded)
+
+    return kept

@@ -7,9 +7,8 @@ import symlearn as sl
 from symlearn import Derivation, Dot, E, Norm, P, Var
 
 x, y, z, a, b = sp.symbols("x y z a b", real=True)
-t, n, i = sp.Symbol("t", positive=True), sp.Symbol("n", integer=True, positive=True), sp.Symbol("i", integer=True)
+t, n = sp.Symbol("t", positive=True), sp.Symbol("n", integer=True, positive=True)
 X, Y = sl.RandomVariable("X"), sl.RandomVariable("Y")
-f, g = sp.IndexedBase("f", real=True), sp.IndexedBase("g", real=True)
 u, v, A = sp.MatrixSymbol("u", n, 1), sp.MatrixSymbol("v", n, 1), sp.MatrixSymbol("A", n, n)
 
 
@@ -44,6 +43,14 @@ def smith():
     return Derivation(sp.exp(-t)).le(1 / (1 + t))
 
 
+def test_a_theorem_is_not_its_own_reason():
+    @sl.theorem
+    def in_one_step():
+        return Derivation(2 * x).le(x**2 + 1)
+
+    assert in_one_step.parts[0].steps[0].why == "squares are nonnegative"
+
+
 @pytest.mark.parametrize(
     ("claim", "given", "why", "said"),
     [
@@ -55,6 +62,8 @@ def smith():
         (x**2 + y**2 >= 2 * x * y, [], "by Markov", "does not follow from Markov"),
         (sp.Eq((x + y) ** 2, x**2 + 2 * x * y + y**2), [], "Cauchy-Schwarz", "it is an identity"),
         (x + z <= y + z, [x <= y], "squares are nonnegative", r"It holds since $x \le y$"),
+        (1 + x <= sp.exp(x), [], "squares are nonnegative", "the exponential lies above its tangents"),
+        (sp.Eq(E(X * Y), E(X) * E(Y)), [sl.Independent(X, Y)], "Hölder's inequality", "it is an identity"),
         (x**2 + y**2 >= 2 * x * y, [], "Smith's bound", "does not follow from Smith's bound"),
         (1 + x <= sp.exp(x), [], r"since $e^u \le 1 + u$", "is false"),
         (x**2 + y**2 >= 2 * x * y, [], "$(x - y)^2 = x^2 - y^2$", "is false"),
@@ -77,6 +86,7 @@ def test_a_wrong_reason_is_named_and_changes_no_status(claim, given, why, said):
         (P(X >= t) <= E(X) / t, [X >= 0], "Markov's inequality"),
         (sp.exp(-2 * t) <= 1 / (1 + 2 * t), [], "Smith's bound"),
         ((a * x + b * y) ** 2 <= (a**2 + b**2) * (x**2 + y**2), [], "Cauchy–Schwarz"),
+        (sp.exp(x) + sp.exp(-x) >= 2, [], "squares are nonnegative"),
         (abs(x + y) <= abs(x) + abs(y), [], "the triangle inequality"),
         (P((X > 0) | (Y > 0)) <= P(X > 0) + P(Y > 0), [], "the union bound"),
         (sp.Eq(Var(X + Y), Var(X) + Var(Y)), [sl.Independent(X, Y)], "independence"),

@@ -56,7 +56,7 @@ class Explanation:
         from .known import known_proofs
 
         with self._apart():
-            return main_line(self.claim, self.statement.given, known_proofs(self.cited))
+            return main_line(self.claim, self.statement.given, known_proofs(self.cited, self.claim))
 
     @cached_property
     def reason(self) -> Wording:

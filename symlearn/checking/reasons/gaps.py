@@ -111,7 +111,12 @@ def _pointwise(w: Workings, setting: Setting, claim: Term, line: MainLine) -> Wo
     found = [checked(pair[0], le, pair[1]) if pair else None]
     if found[0] is None and outcome is not None and w.searched(setting.afresh(), outcome):
         found = [outcome]
-    if found[0] is None and len(wholes := dict.fromkeys(ground.subject for ground in lifted)) <= wording.MAX_NAMED:
+    is_direct = not any(ground.kind is Kind.RESULT and ground.idea for ground in line.grounds)
+    if (
+        found[0] is None
+        and is_direct
+        and len(wholes := dict.fromkeys(ground.subject for ground in lifted)) <= wording.MAX_NAMED
+    ):
         found = [attempt(checked, whole, _balanced) for whole in wholes if not w.lettering.general(whole)]
     bounds = [(bound,) for bound in found if bound is not None and not is_evident(bound)]
     words = "taking means in " if lifted[0].idea is ideas.MONOTONE_MEAN else "term by term, "

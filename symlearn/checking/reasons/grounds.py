@@ -30,6 +30,7 @@ SIDE_CONDITIONS = frozenset({"integrable", "finite", "differentiable", "determin
 _CORES = "(set-option :produce-unsat-cores true)(set-option :smt.core.minimize true)(set-option :rlimit 40000)"
 Values = tuple[tuple[Term, ...], ...]  # what is put for variables further down the proof: names and values in turn
 _EQUATIONAL = ("rewrite", "transitive", "abstract")
+_ABOUT_LAWS = SIDE_CONDITIONS | {"same_law", "independent", "mutual"}
 _ORDERS = ("le", "lt", "ge", "gt")
 _DEFINED = ("variance", "covariance", "prob", "norm", "named", "apply", "expect_given", "rank", "sinh", "cosh", "tanh")
 
@@ -262,6 +263,8 @@ class _Walk:
     def _named(self, root: Theorem, step: Theorem) -> Idea | None:
         if root.rule == "unfold":
             return ideas.DEFINITION if root.arguments[0].op in _DEFINED else None
+        if root.rule == "induction" and not operators(root.conclusion).isdisjoint(_ABOUT_LAWS - self.claimed):
+            return None
         if root.rule not in ("function_facts", "function_identities"):
             return ideas.BY_RULE.get(root.rule)
         call, fact = root.arguments[0], step.conclusion

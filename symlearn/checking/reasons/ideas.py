@@ -57,7 +57,7 @@ CASES = Idea("checking each case", Kind.SIGN)
 
 IDEAS = (
     INDUCTION,
-    Idea("the sign of the derivative", Kind.RESULT, "mean_value"),
+    Idea("the sign of the derivative", Kind.RESULT, "mean_value", orders=True),
     Idea("l'Hôpital's rule", Kind.RESULT, "lhopital"),
     Idea("the spectral theorem", Kind.IDEA, "spectral_theorem", quoted=True),
     Idea("the extreme value theorem", Kind.IDEA, "extreme_value"),

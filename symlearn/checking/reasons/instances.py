@@ -24,6 +24,8 @@ def with_instance(w: Workings, ground: Ground, facts: Sequence[Term]) -> Wording
     name: Wording = (wording.name_of(ground) or wording.SHOWN_BEFORE,)
     is_quoted = not ground.idea or ground.idea.quoted
     instance = wording.listed([(fact,) for fact in w.lettering.all_shown(facts if is_quoted else ())])
+    if instance and any(fact.random for fact in facts) and not w.statement.claim.random:
+        instance += (" at each outcome",)
     if not ground.result:
         return wording.joined([name, instance], ": ")
     needs = (part for h in in_order(ground.root.hypotheses) for part in flattened(bare(ground.at(h)), "and"))
@@ -41,13 +43,25 @@ def _values(w: Workings, ground: Ground) -> Wording:
     """What stands for the letters of a theorem. Those of a lemma are in no reader's sight."""
     is_listed = ground.result is not None and not hasattr(ground.result.source, "_patterns")
     pairs = ground.root.arguments[1:] if ground.root.rule == "instantiate" and is_listed else ()
+    letters = {name.data[0] for name in ground.result.statement.variables} if ground.result else set()
     said = [
         (shown, f" for ${latex(name)}$")
         for name, value in zip(pairs[::2], pairs[1::2], strict=True)
-        if rewriting.is_value(value) and (value.op != "var" or value.data[0] != name.data[0])
-        for shown in w.lettering.all_shown([ground.at(value)])
+        if name.data[0] in letters
+        and rewriting.is_value(value)
+        and (value.op != "var" or value.data[0] != name.data[0])
+        for shown in w.lettering.all_shown([_as_written(w, ground.at(value))])
     ]
     return ("with ", *wording.listed(said)) if said else ()
+
+
+def _as_written(w: Workings, value: Term) -> Term:
+    """Matching may have found the value in a normal form."""
+    claim = w.statement.claim
+    parts = [part for part in claim.subterms() if not part.loose and part.free == value.free and part.sort.scalar]
+    if value in parts or operators(value).isdisjoint(("log", "pow")):
+        return value
+    return next((part for part in parts if part.weight < value.weight and w.normal(part) == w.normal(value)), value)
 
 
 def in_detail(w: Workings, line: MainLine, claim: Term) -> Wording:

@@ -10,20 +10,16 @@ from .. import registry
 from .grounds import Known
 
 
-def results() -> list[Any]:
-    """The theorems and lemmas of the courses and of the user."""
-    return list(
-        dict.fromkeys([*registry.catalogue._results.values(), *registry.catalogue._lemmas, *registry.defined.values()])
-    )
+def known_proofs(cited: Iterable[Any], own: Theorem | None = None) -> dict[Theorem, Known]:
+    """Those of the courses, of the user, and of what is cited. What a proof contains has been proved already.
 
-
-def known_proofs(cited: Iterable[Any] = ()) -> dict[Theorem, Known]:
-    """Nothing is proved for this: what a proof contains has been proved already."""
-    found = {}
-    for source in dict.fromkeys([*cited, *results()]):
+    The proof of a theorem in one step is that step's `own`, and is no reason for it.
+    """
+    catalogue, found = registry.catalogue, {}
+    for source in dict.fromkeys([*cited, *catalogue._results.values(), *catalogue._lemmas, *registry.defined.values()]):
         title = getattr(source, "title", "")
         variants = [source, *vars(source).get("_variants", {}).values()]
         for part in (part for each in variants for part in (vars(each).get("parts", ()) if title else [each])):
-            if (checked := vars(part).get("_attempted")) and checked.proof:
+            if (checked := vars(part).get("_attempted")) and checked.proof not in (None, own):
                 found[checked.proof] = Known(source, title, checked.chain.statement)
     return found

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from ...kernel.terms import Term, node
 from ...provers.algebra import operands
 from ...records import Wording
+from ...render.text import text
 from ..lines import composed
 from . import ideas, rewriting, wording
 from .grounds import Ground
-from .rewriting import tidied
+from .rewriting import canonical, tidied
 
 EXPANDING: Wording = ("expanding",)
 DEFINITION: Wording = (ideas.DEFINITION.words,)
@@ -74,11 +75,33 @@ def meeting(left: list[Link], right: list[Link], a: Term, b: Term) -> list[Link]
 
 
 def merged(links: Sequence[Link]) -> list[Link]:
-    """Neighbours with one reason are one line."""
-    merged = [links[0]]
+    """Neighbours with one reason, or with two instances of one idea, are one line."""
+    done = [links[0]]
     for link in links[1:]:
-        if link.reason == merged[-1].reason and (link.reason != EXPANDING or len(links) > 2):
-            merged[-1] = replace(merged[-1], relation=composed(merged[-1].relation, link.relation), high=link.high)
+        last = done[-1]
+        is_same = link.reason == last.reason and (link.reason != EXPANDING or len(links) > 2)
+        are_instances = len(link.reason) == len(last.reason) == 3 and link.reason[:2] == last.reason[:2]
+        if is_same or (are_instances and link.relation == last.relation == "eq"):
+            reason = last.reason if is_same else (*last.reason, " and ", link.reason[-1])
+            done[-1] = replace(last, relation=composed(last.relation, link.relation), high=link.high, reason=reason)
         else:
-            merged.append(link)
-    return merged
+            done.append(link)
+    return done
+
+
+def without_repeats(links: Sequence[Link]) -> list[Link]:
+    """A name may be printed as its meaning, and an equation between the two would then say nothing."""
+    done: list[Link] = []
+    for link in links:
+        if done and _reads_as_nothing(done[-1]):
+            done[-1] = replace(link, low=done[-1].low)
+        elif done and _reads_as_nothing(link):
+            done[-1] = replace(done[-1], high=link.high)
+        else:
+            done.append(link)
+    return done
+
+
+def _reads_as_nothing(link: Link) -> bool:
+    is_same = link.relation == "eq" and canonical(link.low) == canonical(link.high)
+    return is_same and text(link.low) == text(link.high)

@@ -12,7 +12,9 @@ _PLACE = "\ufffc"  # stands for a formula
 _BREAK = re.compile(r"[;,:()]|\.\s|\b(?:and|then|so|but)\b(?=\s*\ufffc)")
 _LEAD = re.compile(r"^(?:(?:and|then|so|by|using|use|from|via|apply|applying|since|because|as|again|the|an?) )*")
 _TAIL = re.compile(r" (?:applied|with|for|at|on|to|twice|again)\b.*")
-_ASIDE = re.compile(r"\b(?:not|no|without|unlike|like|as in|as for|cf|compare|instead|than|avoids?|proof of|later)\b")
+_ASIDE = re.compile(
+    r"\b(?:not|no|without|unlike|like|as in|as for|cf|compare|instead|than|avoids?|proof of|later|equality|tight)\b"
+)
 _SUPPOSING = re.compile(r"\b(?:if|when|whenever|unless|for|at|where|provided|case|else|otherwise|suppose|let)\b")
 _KINDS = "inequality|lemma|theorem|bound|rule|formula|law|identity|method"
 _EPONYM = re.compile(rf"^(?:(.+?)['’]s \w+|[Tt]he ([A-Z]\S*) (?:{_KINDS})|([A-Z]\w+–[A-Z]\w+))$")

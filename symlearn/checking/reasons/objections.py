@@ -18,7 +18,7 @@ from ...kernel.statement import Statement
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
 from ...provers import search
-from ...provers.algebra import is_comparison, operators
+from ...provers.algebra import SMOOTH, is_comparison, operators
 from ...provers.citing.citations import Citing
 from ...provers.comparisons import lemmas, sums_and_means
 from ...provers.comparisons.comparison import Comparison
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 
 _TRIAL_WORK, _FORMULA_WORK = 20_000, 6_000
 _MATRICES = "matmul trace norm dot opnorm det inverse pinv eigenvalue transpose scale entry"
+_SQUARES, _ORDERS = "the sign of a square", ("le", "lt", "ge", "gt")
 _CHANCE = f"{ideas.MEANS} almost_surely"
 
 
@@ -74,7 +75,7 @@ _TOPICS = (
         "assumes no two laws to be the same",
         ideas.SAME_LAW.rules,
     ),
-    Topic("squares? (are|is) non ?negative", "the sign of a square", "", "", "sum_of_squares", orders=True),
+    Topic("squares? (are|is) non ?negative", _SQUARES, "", "", "sum_of_squares", orders=True),
     Topic(
         "(exp|exponential|log|logarithm) is (increasing|monotone)", "monotonicity", "exp log pow", "has no exp or log"
     ),
@@ -119,11 +120,15 @@ def objection(explanation: Explanation) -> Wording:
     return wording.joined([*review.of_results(), *review.of_ideas(), *review.of_formulas()], " ")
 
 
+def _is_product(term: Term) -> bool:
+    return term.op == "mul" and sum(bool(factor.free or factor.loose) for factor in term.args) > 1
+
+
 def _is_linear(term: Term) -> bool:
     """Whether nothing in it is curved."""
     straight = {"var", "bound", "num", "add", "mul", "lambda", "sum", "expect", "cond", "eq", "le", "lt", "ge", "gt"}
     return all(
-        part.op in straight and (part.op != "mul" or sum(bool(x.free or x.loose) for x in part.args) < 2)
+        part.op in straight and not _is_product(part)
         for part in plain(term).subterms()
         if part.free or part.loose
         if not (part.op == "apply" and part.args[1].sort == INT)
@@ -142,12 +147,23 @@ class _Review:
 
     @cached_property
     def _is_identity(self) -> bool:
-        """Whether it is an equation whose sides have one normal form."""
+        """Whether it is an equation whose proof has no inequality in its main line."""
         if self.claim.op != "eq" or not wording.is_relation(self.claim):
             return False
-        line = self.explanation.main_line
-        is_routine = all(ground.kind >= Kind.ROUTINE for ground in line.grounds)
-        return is_routine and not self._speaks_of(f"{ideas.EXTREMA} abs max min limit", supposed=False)
+        if self._speaks_of(f"{ideas.EXTREMA} abs max min limit", supposed=False):
+            return False
+        grounds = [ground for ground in self.explanation.main_line.grounds if ground.kind <= Kind.SIGN]
+        facts = (wording.core(fact) for ground in grounds if not ground.idea for fact in ground.facts)
+        is_ordered = any(ground.idea and ground.idea.orders and ground.kind < Kind.SIGN for ground in grounds)
+        return not is_ordered and not any(fact.op in _ORDERS for fact in facts)
+
+    @cached_property
+    def _has_no_square(self) -> bool:
+        """Whether it rests on another idea, and has no product, power or pair of exponentials to make a square of."""
+        parts = {part for term in (self.claim, *self.statement.given) for part in plain(term).subterms() if part.free}
+        curved = [x for x in parts if x.op in ("pow", "variance", "covariance", *_MATRICES.split()) or _is_product(x)]
+        is_plain = not curved and sum(part.op in SMOOTH for part in parts) < 2
+        return is_plain and any(ground.kind <= Kind.IDEA for ground in self.explanation.main_line.grounds)
 
     @cached_property
     def _is_flat(self) -> bool:
@@ -172,16 +188,19 @@ class _Review:
                 yield self._said(topic.words, f"it {topic.lack}")
             elif topic.orders and self._is_identity:
                 yield self._said(topic.words, "it is an identity")
-            elif not topic.subject and self._is_flat or self._is_idle(topic):
+            elif self._is_idle(topic):
                 yield self._said(topic.words)
         yield from self._of_independence()
 
     def _is_idle(self, topic: Topic) -> bool:
         """Whether the idea finds nothing to work on, and no other is named that may do the work."""
+        if topic.words == _SQUARES:
+            return self._is_flat or self._has_no_square
         if len(self.clauses) > 1 or " and " in self.clauses[0] or not wording.is_relation(self.claim):
             return False
         if topic.words == ideas.TOWER.words:
-            return self._is_identity and not self._speaks_of("cond expect_given")
+            is_routine = all(ground.kind >= Kind.ROUTINE for ground in self.explanation.main_line.grounds)
+            return is_routine and self.claim.op == "eq" and not self._speaks_of("cond expect_given")
         if topic.words != ideas.LINEAR_MEAN.words:
             return False
         forms = (rewriting.expanded_inside(rewriting.unfolded(plain(side), ()), ()) for side in self.claim.args)
@@ -220,7 +239,7 @@ class _Review:
     @cached_property
     def _contained(self) -> set[str]:
         """The titles of the results in its proof, at any depth."""
-        known = known_proofs(self.explanation.cited)
+        known = known_proofs(self.explanation.cited, self.explanation.proof)
         return {mentions.key(known[step].title) for step in self.explanation.proof.steps() if step in known}
 
     def _against(self, named: Named) -> Wording | None:
@@ -234,8 +253,8 @@ class _Review:
         claims = [lemma.statement.claim for result in named.results for lemma in result._searchable()]
         subject = next((ops for family, ops in _SUBJECTS.items() if re.search(family, name)), "")
         if subject and not self._speaks_of(subject):
-            return ("it speaks of nothing that this is about",)
-        if claims and all(claim.op in ("le", "lt", "ge", "gt") for claim in claims) and self._is_identity:
+            return ("that is about other things",)
+        if claims and all(claim.op in _ORDERS for claim in claims) and self._is_identity:
             return ("it is an identity",)
         if kin is None:
             for ops, lack in ((_CHANCE, "nothing in it is random"), (_MATRICES, "it has no matrix")):

@@ -25,7 +25,7 @@ from .gaps import closing
 from .grounds import Ground, MainLine
 from .ideas import Kind
 from .instances import in_detail
-from .links import Link, Move, ends, meeting, merged, worth_keeping
+from .links import Link, Move, ends, meeting, merged, without_repeats, worth_keeping
 from .moves import moves_for
 from .rewriting import canonical, tidied
 from .workings import Setting, Workings
@@ -33,7 +33,7 @@ from .workings import Setting, Workings
 if TYPE_CHECKING:
     from .explanation import Explanation
 
-OPENING_WORK = 12_000
+OPENING_WORK = 10_000
 MAX_CONDITIONS = 2
 _MIRRORED = {"le": "ge", "lt": "gt", "eq": "eq"}
 _OPPOSITE = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le"}
@@ -160,7 +160,7 @@ def _written(w: Workings, setting: Setting, claim: Term, links: Sequence[Link]) 
         return w.lettering.restored(side, sums=False) if side not in claim.args and "trace" in operators(side) else side
 
     links = [replace(link, low=spelled(link.low), high=spelled(link.high)) for link in links]
-    links = [link for link in links if link.low != link.high] or links
+    links = without_repeats(links)
     if claim.op in ("ge", "gt"):
         rows = [(_MIRRORED[x.relation], x.high, x.low, x.reason) for x in reversed(links)]
     else:

@@ -104,7 +104,12 @@ def _by_ranges(line: MainLine) -> Callable[[Term], bool]:
 def _with_jensen(grounds: list[Ground]) -> list[Ground]:
     """A tangent at the mean, averaged, is Jensen's inequality."""
     lifted = [ground for ground in grounds if ground.kind is Kind.LIFTING]
-    means = {part for g in lifted for part in g.subject.args[0].subterms() if part.op in ("sum", "expect", "cond")}
+    means = {
+        part
+        for g in lifted
+        for part in g.subject.args[0].subterms()
+        if part.op in ("sum", "expect", "cond") and not part.loose
+    }
     tangents = [ground for ground in grounds if ground.idea in (ideas.EXP_TANGENT, ideas.LOG_TANGENT)]
 
     def is_a_mean(point: Term) -> bool:
