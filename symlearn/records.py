@@ -3,11 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Protocol
 
 from .kernel.statement import Statement
 from .kernel.terms import Term
 from .status import Status
+
+Wording = tuple[str | Term, ...]  # prose in which $...$ marks mathematics, and formulas
+
+
+class Explanation(Protocol):
+    """What the proof of a step says to a reader. Each answer is worked out when it is first asked for."""
+
+    @property
+    def reason(self) -> Wording:
+        """What the proof rests on."""
+
+    @property
+    def objection(self) -> Wording:
+        """What is wrong with the author's reason, if anything."""
+
+    @property
+    def opened(self) -> Chain | None:
+        """The step in more lines, unless it has nothing more to show."""
 
 
 @dataclass(frozen=True)
@@ -26,12 +45,24 @@ class Step:
     side: Term  # what stands to the right of the relation; for `holds`, the claim
     statement: Statement  # this line alone, under the hypotheses in force there
     status: Status
-    why: str = ""  # the author's reason, else one drawn from the proof; prose in which $...$ marks mathematics
+    why: str = ""  # the author's reason; prose in which $...$ marks mathematics
     cites: tuple[Citation | Chain, ...] = ()
     chosen: tuple[tuple[Term, Term], ...] = ()  # parameters that the step computed, with their values
     failure: str = ""  # for a step that is not proved: why, with the counterexample or the unmet hypothesis
     rules: tuple[str, ...] = ()  # the kernel rules that it rests on
     branches: tuple[Branch, ...] = ()  # the parts of the argument that proves it, if the author gave one
+    explanation: Explanation | None = field(default=None, compare=False, repr=False)  # of a step that has a proof
+
+    @property
+    def reason(self) -> Wording:
+        """The author's, or else the proof's, unless a citation or an argument says it all."""
+        if self.why or self.cites or self.branches or not self.explanation:
+            return (self.why,) * bool(self.why)
+        return self.explanation.reason
+
+    @property
+    def objection(self) -> Wording:
+        return self.explanation.objection if self.explanation else ()
 
 
 @dataclass(frozen=True)

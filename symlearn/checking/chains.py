@@ -30,7 +30,7 @@ from .branches import Argument, Unfit
 from .decision import Decision, is_derived
 from .inquiry import Inquiry, conclude, start
 from .lines import Script, as_far_as_read
-from .reasons import reason_from
+from .reasons.explanation import Explanation
 from .registry import library
 from .scopes import Scope, Shown
 from .sources import Instance, induction_hypothesis, lemmas
@@ -66,6 +66,7 @@ class _Outcome:
     used: tuple[object, ...] = ()
     by_hypothesis: bool = False  # whether it uses the induction hypothesis, cited or not
     inherits_fault: bool = False
+    explanation: Explanation | None = None
 
 
 def check_or_recall(script: Script, timeout: float | None, own: Sequence[Result]) -> Checked:
@@ -180,7 +181,13 @@ def _check_line(script: Script, place: int, scope: Scope, timeout: float | None,
         failure = replace(failure, suggest=lambda: None)
     used = [*argument.used, *(lemma.source for lemma in inquiry.citing.used)]
     sources = tuple(source for source in used if source is not induction_hypothesis)
-    return _Outcome(inquiry, failure, branches, sources, not line.by and _uses_hypothesis(script, place, scope, proof))
+    by_hypothesis = not line.by and _uses_hypothesis(script, place, scope, proof)
+    said = (
+        Explanation(step, proof, inquiry.claim, line.why, sources, own)
+        if is_sound and proof and inquiry.claim
+        else None
+    )
+    return _Outcome(inquiry, failure, branches, sources, by_hypothesis, explanation=said)
 
 
 def _without_argument(
@@ -249,12 +256,13 @@ def _step(script: Script, place: int, outcome: _Outcome) -> Step:
         script.sides[place + 1],
         inquiry.statement,
         failure.status if failure is not None else Status.FOLLOWS if is_trusting else Status.PROVED,
-        line.why or (reason_from(inquiry.claim) if inquiry.claim and not cites and not line.by else ""),
+        line.why,
         cites,
         (line.chosen,) if line.chosen else (),
         "" if failure is None else failure.explanation,
         inquiry.claim.rules if inquiry.claim else (),
         outcome.branches,
+        outcome.explanation,
     )
 
 

@@ -197,7 +197,17 @@ class Derivation(Citable):
     @property
     def steps(self) -> tuple[Step, ...]:
         """Each line with its own status, reason and failure."""
-        return tuple(Step(record, self._script.translator) for record in self._chain.steps)
+        return tuple(Step(record, self._script.translator, self._adopt) for record in self._chain.steps)
+
+    def _adopt(self, chain: Chain, proof: Theorem) -> Derivation:
+        """A derivation in the same letters, whose lines the kernel has checked already."""
+        from .chains import Checked
+
+        script = Script(chain.start, chain.statement.given, tuple(Line(x.relation, x.side) for x in chain.steps))
+        vars(script).update(translator=self._script.translator, statement=chain.statement)
+        other = self._with(script)
+        vars(other)["_attempted"] = Checked(chain, proof, None)
+        return other
 
     @property
     def rules(self) -> tuple[str, ...]:

@@ -90,6 +90,13 @@ class _Cited:
         return lemma._entry.parts()[reference[2]].proof()
 
 
+def beside(proofs: Sequence[Theorem]) -> _Cited:
+    """For a search whose results contain these proofs."""
+    return _Cited(
+        [Lemma(Statement(x.conclusion), partial(proofs.__getitem__, k), None, "") for k, x in enumerate(proofs)]
+    )
+
+
 def _said(statement: Statement) -> object:
     return statement.claim, statement.given
 

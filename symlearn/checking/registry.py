@@ -18,7 +18,6 @@ from .topics import needed_by, spoken_of
 
 if TYPE_CHECKING:
     from ..kernel.statement import Statement
-    from ..kernel.theorem import Theorem
     from ..provers.citing.citations import Lemma
     from ..provers.citing.index import Entry
     from .lemmas import LibraryLemma
@@ -117,11 +116,6 @@ def earlier_lemmas() -> Iterator[LibraryLemma]:
 
 def lemma_index() -> list[Entry]:
     return [lemma._entry for lemma in earlier_lemmas()]
-
-
-def proved_lemmas() -> dict[Theorem, str]:
-    """The title of each lemma that has been needed so far, by its proofs."""
-    return {proof: lemma.title for lemma in vars(catalogue).get("_lemmas", ()) for proof in lemma._proofs()}
 
 
 def library(

@@ -23,7 +23,7 @@ from ..checking.theorem import Result
 from ..publishing import courses
 from ..publishing.courses import Course, explained
 from ..records import Entry
-from ..render.text import printable
+from ..render.text import printable, text
 from .common import FAULT, colour_of, terminal
 from .workers import searching_ahead
 
@@ -124,5 +124,7 @@ def _failures(result: Checked) -> Iterator[str]:
                 yield ": ".join(filter(None, [where, step.status, step.failure]))
     if trusted := result.theorem.rests_on:
         yield resting_on(trusted)
+    for objection in (step.objection for part in parts for step in part.every_step() if step.objection):
+        yield "wrong reason: " + "".join(piece if isinstance(piece, str) else text(piece) for piece in objection)
     if result.report is not None and result.report.violations:
         yield f"sampled data: {result.report.violations[0]}"

@@ -61,7 +61,7 @@ class Book:
     closing: Mapping[str, Sequence[Block]] = field(default_factory=dict)  # further chapters, by title
 
     def document(self, notation: Lexicon = DEFAULT, on_demand: bool = False) -> Document:
-        author, numbers = Author(notation, self.detail, on_demand=on_demand), list(self._numbers())
+        author, numbers = Author(notation, self.detail, on_demand=on_demand, opening=on_demand), list(self._numbers())
         for section, number in zip(self.sections, numbers, strict=True):
             author.expect(section.entry, number)
         blocks: list[Block] = [Paragraph([_CONVENTIONS])] if any(map(_is_random, self.sections)) else []

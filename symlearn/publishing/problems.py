@@ -85,7 +85,7 @@ def _posed(kind: Task, derivation: Derivation, step: int, rng: Random) -> Proble
     if script.lines[step - 1].by or problem.chain.on_trust:
         return None
     if kind is Task.REASON:
-        return problem if problem.chain.steps[step - 1].why != "algebra" else None
+        return problem if problem.chain.steps[step - 1].reason != ("algebra",) else None
     if script.lines[step - 1].chosen:
         return None
     if kind is Task.STEP:

@@ -61,6 +61,7 @@ class Line:
     note: Prose = field(default_factory=list)  # sentences that go below the calculation
     conditions: Prose = field(default_factory=list)  # for a format that can show them on demand
     rules: Sequence[str] = ()
+    opened: Sequence[Block] = ()  # the step in more lines
 
     @property
     def doubtful(self) -> bool:
@@ -90,6 +91,12 @@ class Calculation:
                 reason = strung(" ", [[] if moved else reason, [marker]])
             reasons.append(reason)
         return reasons, notes
+
+    @property
+    def opened(self) -> list[tuple[str, Sequence[Block]]]:
+        """For a format that sets them below the calculation: the opened steps, each with what it is called."""
+        name = "Step {} in detail" if self.lines[1:] else "In detail"
+        return [(name.format(place), line.opened) for place, line in enumerate(self.lines, 1) if line.opened]
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,12 @@ def _calculation(block: Calculation) -> list[str]:
         side = _math(step.side) + "." * (place == len(block.lines) - 1)
         rows.append(f"{left}&{sign} {side}" + f" && {_math(_in_formula(reason), True)}" * bool(reason))
     aligned = "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
-    return [line(block.lead), _display(aligned), *map(line, notes)]
+    return [line(block.lead), _display(aligned), *map(line, notes), *_folded(block.opened)]
+
+
+def _folded(opened: Iterable[tuple[str, Sequence[Block]]]) -> list[str]:
+    """Blank lines round the tags let a Markdown parser read what is between them."""
+    return [x for name, body in opened for x in (f"<details><summary>{name}</summary>", *_blocks(body), "</details>")]
 
 
 def _item(item: Item) -> list[str]:
@@ -141,8 +146,10 @@ def _block(block: Block) -> list[str]:
     match block:
         case Heading():
             return [_anchor(block.label), f"{'#' * (block.level + 1)} {block.number} {line(block.title)}"]
-        case Paragraph() | Remark():
+        case Paragraph():
             return [line(block.prose)]
+        case Remark():
+            return [line(block.prose), *_folded(Calculation([], None, [block.line]).opened)]
         case Display():
             return [line(block.lead), _display(_math(spaced(block.formula)) + block.stop)]
         case Calculation():

@@ -42,4 +42,4 @@ def blocks_of(record: Record, author: Author) -> Sequence[Block]:
 
 def bundle(record: Record) -> dict[str, str]:
     plain = str(record) if isinstance(record, Evidence) else blocks_text(blocks_of(record, Author(plain=True)))
-    return {"text/markdown": markdown.fragment(blocks_of(record, Author())), "text/plain": plain}
+    return {"text/markdown": markdown.fragment(blocks_of(record, Author(opening=True))), "text/plain": plain}

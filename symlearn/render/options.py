@@ -23,6 +23,7 @@ class Detail(StrEnum):
     STEPS = "steps"
     REASONS = "reasons"
     CONDITIONS = "conditions"
+    OPENED = "opened"  # in place of the conditions, each step in more lines
 
     @classmethod
     def _missing_(cls, value: object) -> NoReturn:

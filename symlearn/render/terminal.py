@@ -57,8 +57,10 @@ def _block(block: Block, columns: int) -> str:
     match block:
         case Heading():
             return f"{block.number} {prose_text(block.title)}".strip()
-        case Paragraph() | Remark():
+        case Paragraph():
             return _wrapped(block.prose, columns)
+        case Remark():
+            return "\n".join([_wrapped(block.prose, columns), *_opened(block.line, columns)])
         case Display():
             return (f"{_wrapped(block.lead, columns)}\n{_INDENT}" if block.lead else "") + write(block.formula)
         case Calculation():
@@ -97,8 +99,13 @@ def _steps(calculation: Calculation, columns: int) -> list[str]:
         beside = f"{formula:<{column}}{prose_text(remark)}".rstrip()
         fits = len(formula) < column and len(beside) <= columns
         lines += [beside] if fits else [formula, _wrapped(remark, columns, 3 * _INDENT)]
-        lines.append(_wrapped(line.note, columns, 3 * _INDENT))
+        lines += [_wrapped(line.note, columns, 3 * _INDENT), *_opened(line, columns)]
     return lines
+
+
+def _opened(line: Line, columns: int) -> list[str]:
+    margin = 2 * _INDENT + "│ "
+    return [margin + row for row in blocks_text(line.opened, columns - len(margin)).splitlines() if row]
 
 
 def _formula(line: Line) -> str:

@@ -18,17 +18,21 @@ from ..layout.context import Printer
 from ..layout.logic import SIGNS
 from ..lexicon import DEFAULT, Lexicon
 from ..options import Detail
-from ..prose import Link, Prose, Strong, paragraphs, parse, strung
+from ..prose import Link, Prose, Strong, paragraphs, parse, sentence, strung
+from ..text import prose_text
 from ..widths import prose_width
 from .arguments import method, opening
 from .failures import explained
 from .outline import Outline, Part, chain_printer, lemmas, outline, side, then
+from .reasons import objection, worded
 from .wording import asserted, enumerated, finite_means, separate, setting
 
 _CONTINUES = re.compile(r"(applied|with|for|at|since|as|because|and|to|on|in|where|which|when|[a-z]+ing)\b")
 _SHORT_TITLE, _SHORT_SETTING = 12, 60  # em
 _RULES = "(rule|equations|bound|inequality|laws? of \\S+|sign of the derivative)"
-_NAMES_A_RULE = re.compile(r"(?!by |.* (is|are|has|have) )(\S+|\S+ing\b.*|\S+ of \S+|\S+'s \S+|the .*" + _RULES + ")")
+_NAMES_A_RULE = re.compile(
+    r"(?!by |since |.* (is|are|has|have) )(\S+|\S+ing\b.*|\S+ of \S+|\S+'s \S+|the .*" + _RULES + ")"
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class Author:
     plain: bool = False  # for a terminal
     on_demand: bool = False  # for a format that can keep the side conditions out of sight
     references: dict[str | Chain, Prose] = field(default_factory=dict)  # by a theorem's name, or by a derivation
+    opening: bool = False  # for a format that can keep the opened steps out of sight
 
     def printer(self, chains: Sequence[Chain]) -> Printer:
         return chain_printer(chains, plain=self.plain, notation=self.notation)
@@ -146,7 +151,7 @@ class Author:
             return self._branches(p, steps[0], lead)
         calculation = self.calculation(p, chains, strung(" ", [lead, [*_parameters(p, chains), "We have"]]))
         line, step = calculation.lines[0], steps[0]
-        named = not step.cites and _NAMES_A_RULE.fullmatch(step.why)
+        named = not step.cites and _NAMES_A_RULE.fullmatch(step.why or prose_text(line.reason))
         if len(steps) > 1 or not line.reason or (named and whole) or step.branches:
             return [calculation, *self._arguments(p, chains)]
         return [Remark(lead, replace(line, reason=["by ", *line.reason]) if named else line)]
@@ -208,17 +213,36 @@ class Author:
             [] if self.detail is Detail.STEPS else self.reason(p, step),
             step.status,
             explained(p, "" if _fails_inside(step) else step.failure, step.statement)
-            or (conditions if self.detail is Detail.CONDITIONS else []),
+            or strung(
+                " ",
+                [
+                    objection(p, step) if self.detail is not Detail.STEPS else [],
+                    conditions if self.detail is Detail.CONDITIONS else [],
+                ],
+            ),
             [] if self.detail is Detail.CONDITIONS else conditions,
             step.rules,
+            self._opened(p, step),
         )
+
+    def _opened(self, p: Printer, step: Step) -> list[Block]:
+        wanted = self.detail is Detail.OPENED or (self.opening and self.detail is not Detail.STEPS)
+        if not wanted or step.branches or not step.explanation or not (chain := step.explanation.opened):
+            return []
+        author, first = replace(self, detail=Detail.REASONS, on_demand=False, opening=False), chain.steps[0]
+        if first.branches:
+            return author._branches(p, first, [])
+        calculation = author.calculation(p, [chain], [])
+        return [calculation] if chain.steps[1:] else [Paragraph(sentence(calculation.lines[0].reason))]
 
     def reason(self, p: Printer, step: Step) -> Prose:
         """What the step cites, the author's words, and the values that it computed."""
         why = step.why.strip().removesuffix(".")
         cited: Prose = ["by ", *enumerated([self._cited(cite, why) for cite in step.cites])] if step.cites else []
         choices: list[Prose] = [[related(p.small(name), "=", p.small(value))] for name, value in step.chosen]
-        words = strung(", " if _CONTINUES.match(why) else "; ", [cited, p.renamed(parse(why))])
+        words = strung(
+            ", " if _CONTINUES.match(why) else "; ", [cited, p.renamed(parse(why)) if why else worded(p, step.reason)]
+        )
         words = strung("; ", [method(step) if step.branches else [], words])
         return strung(", ", [words, ["with ", *enumerated(choices)] if choices else []])
 

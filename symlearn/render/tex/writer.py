@@ -1,13 +1,22 @@
 """Blocks as LaTeX that needs only amsmath and amssymb."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..blocks import Assertion, Block, Calculation, Display, Item, Paragraph, Parts, Proof, Remark, Table, Unchecked
-from ..prose import Prose
+from ..prose import Prose, Strong
 from . import tables, typeset
 
 _ITEM_INDENT = 3  # em
+
+
+def _opened(block: Calculation | Remark) -> list[Block]:
+    """The block, and then its opened steps, if it has any."""
+    lines = block.lines if isinstance(block, Calculation) else [block.line]
+    below = [x for name, body in Calculation([], None, lines).opened for x in (Paragraph([Strong(f"{name}.")]), *body)]
+    closed = [replace(line, opened=()) for line in lines]
+    first = replace(block, lines=closed) if isinstance(block, Calculation) else replace(block, line=closed[0])
+    return [first, *below] if below else []
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,8 @@ class Writer:
 
     def block(self, block: Block, ending: str = "") -> str:
         match block:
+            case Calculation() | Remark() if opened := _opened(block):
+                return self.blocks(opened, ending)
             case Paragraph() | Remark():
                 return typeset.paragraph(block.prose, self.room)
             case Display():

@@ -71,7 +71,8 @@ def _badge(status: Status) -> str:
 def _why(line: Line, reason: Prose) -> str:
     """The reason and the status, which opens to show what the proof rests on."""
     rules = ", ".join(f"<code>{_words(rule)}</code>" for rule in line.rules)
-    behind = _paragraph(line.conditions) + f"<p>Kernel rules: {rules}.</p>" * bool(rules)
+    behind = f'<div class="opened">{_blocks(line.opened)}</div>' * bool(line.opened)
+    behind += _paragraph(line.conditions) + f"<p>Kernel rules: {rules}.</p>" * bool(rules)
     shown = f"{_prose(reason)} {_badge(line.status) if line.status else ''}"
     if not behind:
         return f'<div class="why">{shown}</div>'
