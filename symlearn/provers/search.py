@@ -68,7 +68,7 @@ def prove(context: Context, goal: Term, depth: int) -> Theorem:
         found = attempt(context.remember, ("instances", goal), partial(by_instances, context, goal), inherit=False)
         return found or context.setting_aside(TRUE).prove(goal, depth)  # the mark keeps its parts from trying again
     if depth and goal.op not in _STRUCTURAL and (fact := _unnamed(context, goal)):
-        return _named_witness(context, goal, depth, fact)
+        return _with_witness(context, fact, lambda inner, _: inner.prove(goal, depth))
     if depth > 1 and goal.op not in _STRUCTURAL and (theorem := attempt(by_recursion, context, goal)):
         return theorem
     if theorem := attempt(_by_form, context, goal, depth):
@@ -192,9 +192,23 @@ def _existence(context: Context, goal: Term, depth: int) -> Theorem:
     """A deep search for a witness is long, so a lemma that says just this comes first."""
     stated = attempt(some_function, context, goal) if depth else None
     stated = stated or (attempt(concluded, context, goal, depth, as_stated=True) if depth > 1 else None)
+    stated = stated or (attempt(_as_elsewhere, context, goal) if depth else None)
     if found := stated or attempt(prove_attained, context, goal, depth):
         return found
     return first(partial(prove_exists, context, goal, depth), *[partial(prove_bounded, context, goal)] * (depth > 1))
+
+
+def _as_elsewhere(context: Context, goal: Term) -> Theorem:
+    """With the witness that a general fact gives at one point. SymPy may have written the condition another way."""
+
+    def witnessed(inner: Context, x: Term) -> Theorem:
+        return inner.use(logic.witness(goal, x), 1)
+
+    found = (fact for fact in facts_about(context, "exists", goal) if fact.conclusion not in context.known)
+    fitting = [fact for fact in found if fact.conclusion.args[0].data == goal.args[0].data]
+    need(fitting and (goal.random or not any(fact.conclusion.random for fact in fitting)))
+    fitting.sort(key=lambda fact: len(fact.conclusion.free ^ goal.free))
+    return first_of(lambda fact: context.once(goal, partial(_with_witness, context, fact, witnessed)), fitting[:3])
 
 
 def _semidefinite(context: Context, goal: Term, depth: int) -> Theorem:
@@ -274,10 +288,10 @@ def _unnamed(context: Context, goal: Term) -> Theorem | None:
     return next((fact for fact in bearing if goal.random or goal == FALSE or not fact.conclusion.random), None)
 
 
-def _named_witness(context: Context, goal: Term, depth: int, fact: Theorem) -> Theorem:
+def _with_witness(context: Context, fact: Theorem, finish: Callable[[Context, Term], Theorem]) -> Theorem:
     x, scope = context.fresh(fact.conclusion.args[0].data)
     inner = scope.setting_aside(fact.conclusion).assuming(open_with(fact.conclusion.args[0], x))
-    theorem = inner.prove(goal, depth)
+    theorem = finish(inner, x)
     if fact.conclusion.random or not any(h.random and x in h.free for h in theorem.hypotheses):
         return logic.choose(fact, x, theorem)
     return context.pointwise(logic.choose(fact, x, inner.almost_surely(theorem)))
