@@ -60,7 +60,7 @@ def _cases(argument: Argument, scope: Scope, goal: Term, method: Cases) -> Seque
         formulas.append(all_of(conditions if at_outcome else map(surely, conditions)))
         branch = Branch("case" if own else "otherwise", f"case {number}", conditions=(formulas[-1],))
         proofs.append(argument.prove(scope.supposing(conditions, at_outcome=at_outcome), goal, proof, branch))
-    note = f"No case covers {text(all_of(_opposite(formula) for formula in formulas))}"
+    note = f"No case covers {text(_left_out(formulas))}"
     if any(part.op == "almost_surely" for part in separated(formulas)):
         note += ". The claim is not about one outcome, so each case holds almost surely: split a mean by indicators"
     cover = argument.prove(
@@ -82,6 +82,18 @@ def _with_signs(scope: Scope, cases: Sequence[Term]) -> Scope:
         return scope
     orders = [oriented(case) for case in cases if case.op in ("lt", "gt")]
     return scope.knowing(filter(None, (side_condition(scope.context, node("le", *order.args), 1) for order in orders)))
+
+
+def _left_out(cases: Sequence[Term]) -> Term:
+    """Where no case holds. Two bounds that meet are given as an equation."""
+    left: list[Term] = []
+    for condition in map(_opposite, cases):
+        converse = node("le", *oriented(condition).args[::-1]) if condition.op in ("le", "ge") else None
+        if (other := next((x for x in left if oriented(x) == converse), None)) is None:
+            left.append(condition)
+        else:
+            left[left.index(other)] = node("eq", *other.args)
+    return all_of(left)
 
 
 def _opposite(condition: Term) -> Term:

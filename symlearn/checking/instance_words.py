@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
 from flint import fmpq
 
@@ -52,7 +53,9 @@ def shown(value: Value, digits: int | None = None) -> str:
     with working_precision(PRECISIONS[-1]):
         ball = refined(value, {})
         if ball.rel_accuracy_bits() < 20:
-            return f"between {float(ball.lower()):.4g} and {float(ball.upper()):.4g}"
+            ends = ((ROUND_FLOOR, ball.lower()), (ROUND_CEILING, ball.upper()))
+            low, high = (float(Context(4, way).create_decimal(float(end))) for way, end in ends)
+            return f"between {low:.4g} and {high:.4g}"
         mantissa, e, exponent = ball.str(digits, radius=False).partition("e")
         return f"≈ {mantissa.rstrip('0').rstrip('.') if '.' in mantissa else mantissa}{e}{exponent}"
 

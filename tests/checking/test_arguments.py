@@ -152,7 +152,7 @@ FAILING = {
         "refuted",
         "in case 2",
     ),
-    "a missing case": (lambda: Derivation(x**2).gt(0, by=Cases(x > 0, x < 0)), "refuted", "No case covers 0 ≤ x ≤ 0"),
+    "a missing case": (lambda: Derivation(x**2).gt(0, by=Cases(x > 0, x < 0)), "refuted", "No case covers x = 0"),
     "cases under a mean": (
         lambda: Derivation(E(abs(X))).eq(abs(E(X)), by=Cases(X >= 0, X < 0)),
         "refuted",

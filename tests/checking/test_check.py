@@ -1,4 +1,5 @@
 import gc
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -148,3 +149,10 @@ def test_independence_in_pairs_is_not_taken_for_mutual():
 def test_a_claim_in_latex_comes_back_as_plain_sympy():
     verdict = sl.check(r"x^2 \ge x")
     assert verdict.claim == (x**2 >= x) and not verdict.claim.subs(verdict.counterexample.values)
+
+
+def test_the_ends_of_a_printed_enclosure_hold_the_value():
+    rate = sp.Symbol("a", positive=True)
+    divergence = sl.Exponential(2 * rate).divergence(sl.Exponential(rate))
+    low, high = re.search(r"between ([\d.]+) and ([\d.]+)", sl.check(sp.Eq(divergence, 1)).reason).groups()
+    assert float(low) < sp.log(2) - sp.Rational(1, 2) < float(high)
