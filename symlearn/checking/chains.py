@@ -181,12 +181,13 @@ def _check_line(script: Script, place: int, scope: Scope, timeout: float | None,
         failure = replace(failure, suggest=lambda: None)
     used = [*argument.used, *(lemma.source for lemma in inquiry.citing.used)]
     sources = tuple(source for source in used if source is not induction_hypothesis)
-    by_hypothesis = not line.by and _uses_hypothesis(script, place, scope, proof)
+    idle = () if used or line.by else [x for x in using if (shown := x.proof()) and not trust.rests_on(shown)]
     said = (
-        Explanation(step, proof, inquiry.claim, line.why, sources, own)
+        Explanation(step, proof, inquiry.claim, line.why, sources, own, idle)
         if is_sound and proof and inquiry.claim
         else None
     )
+    by_hypothesis = bool(said and not line.by and _uses_hypothesis(script, place, scope, said))
     return _Outcome(inquiry, failure, branches, sources, by_hypothesis, explanation=said)
 
 
@@ -203,12 +204,13 @@ def _without_argument(
     return _Outcome(inquiry, failure, branches)
 
 
-def _uses_hypothesis(script: Script, place: int, scope: Scope, proof: Theorem | None) -> bool:
-    """Arithmetic is handed more facts than it needs, so the line must also replace a side of the hypothesis."""
-    if not scope.hypothesis or not proof or surely(claim := scope.hypothesis.statement.claim) not in proof.hypotheses:
+def _uses_hypothesis(script: Script, place: int, scope: Scope, said: Explanation) -> bool:
+    """Arithmetic is handed more facts than it needs, so the line must replace a side of the hypothesis, and need it."""
+    if not scope.hypothesis or surely(claim := scope.hypothesis.statement.claim) not in said.proof.hypotheses:
         return False
     before, after = (set(plain(side).subterms()) for side in script.sides[place : place + 2])
-    return script.is_obligation or any(side in before - after for side in plain(claim).args if side.op != "num")
+    replaces = script.is_obligation or any(side in before - after for side in plain(claim).args if side.op != "num")
+    return replaces and said.needs(claim)
 
 
 def _library(scope: Scope, step: Statement, rest: bool, about: Sequence[object], own: Sequence[Result]) -> list[Lemma]:

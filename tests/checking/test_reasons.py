@@ -105,3 +105,46 @@ def test_a_wrong_reason_is_printed_everywhere():
     for output in (str(derivation), derivation.latex(), derivation._repr_mimebundle_()["text/markdown"]):
         assert "Wrong reason." in output and "nothing is assumed to be independent" in " ".join(output.split())
     assert "Wrong reason" not in str(Derivation(E(X + Y)).eq(E(X) + E(Y), why="linearity of expectation"))
+
+
+@pytest.mark.parametrize(
+    ("claim", "using", "said"),
+    [
+        (E(X) ** 2 <= E(X**2), "hoeffding", "does not follow from Hoeffding's inequality"),
+        (x**2 + 1 >= 2 * x, "markov", "does not follow from Markov's inequality"),
+        (Var(X) >= 0, smith, "does not follow from Smith's bound"),
+    ],
+)
+def test_a_citation_that_plays_no_part_is_objected_to(claim, using, said):
+    derivation = Derivation(claim).holds(using=using)
+    assert derivation.status == "proved"
+    assert said in derivation.steps[0].objection
+    assert "Wrong reason" in str(derivation)
+    assert not any(line.objection for line in derivation.steps[0].open().steps)
+
+
+@pytest.mark.parametrize(
+    ("claim", "using"),
+    [(E(X) ** 2 <= E(X**2), "jensen"), (P(X**2 >= t) <= E(X**2) / t, "markov"), (sp.exp(-t) <= 2 / (1 + t), smith)],
+)
+def test_a_citation_that_gives_the_step_is_not(claim, using):
+    derivation = Derivation(claim).holds(using=using)
+    assert derivation.status == "proved"
+    assert derivation.steps[0].objection == ""
+
+
+def test_an_objection_joins_the_true_reason_to_its_sentence():
+    i, c = sp.Symbol("i", integer=True), sp.IndexedBase("c", real=True)
+    each = sl.ForAll(c[i] <= x, (i, 1, n))
+    assert "It holds term by term" in step(sp.Sum(c[i], (i, 1, n)) <= n * x, [each], "independence").objection
+    assert "It holds because squares are" in step(x**2 + 1 >= 2 * x, [], "independence").objection
+
+
+def test_only_a_line_that_needs_the_induction_hypothesis_is_credited_to_it():
+    k, c = sp.Symbol("k", integer=True), sp.IndexedBase("c", real=True)
+    rule, limit = sl.ForAll(c[k + 1] <= t * c[k] + 1, (k, 0, n - 1)), 1 / (1 - t)
+    lines = Derivation(c[k + 1]).le(t * c[k] + 1).le(t * (t**k * c[0] + limit) + 1).eq(t ** (k + 1) * c[0] + limit)
+    whole = Derivation(c[n], [rule, t < 1]).le(t**n * c[0] + limit, by=sl.Induction((k, 0, n), lines))
+    assert whole.status == "proved"
+    (credited,) = (line for line in str(whole).splitlines() if "by the induction hypothesis" in line)
+    assert credited.lstrip().startswith("≤")

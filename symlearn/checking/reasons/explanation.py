@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, Any
 from ...kernel.build import in_order
 from ...kernel.errors import work_limit
 from ...kernel.statement import Statement
+from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
+from ...provers.citing.citations import Lemma
 from ...provers.citing.trust import is_trusted, rests_on
 from ...records import Chain, Step, Wording
 from .. import registry
@@ -34,6 +36,7 @@ class Explanation:
     why: str = ""  # the author's reason
     cited: Sequence[Any] = ()  # the theorems and derivations that the search was given, or looked up
     own: Sequence[Any] = ()  # the theorems of the user that were in sight
+    idle: Sequence[Lemma] = ()  # what the author cited, if the proof uses none of it
     told: Wording = ()  # the reason for a line of an opened step, which has nothing more to show
     within: Any = field(default_factory=registry.being_proved)
 
@@ -58,6 +61,13 @@ class Explanation:
         with self._apart():
             return main_line(self.claim, self.statement.given, known_proofs(self.cited, self.claim))
 
+    def needs(self, supposed: Term) -> bool:
+        """Whether the main line of the proof rests on this formula."""
+        from .grounds import main_line
+
+        with self._apart():
+            return any(ground.hypothesis is not None for ground in main_line(self.claim, [supposed], {}).grounds)
+
     @cached_property
     def reason(self) -> Wording:
         def work() -> Wording:
@@ -77,7 +87,7 @@ class Explanation:
 
             return objection(self)
 
-        if not self.why:
+        if not self.why and not self.idle:
             return ()
         with self._apart():
             return kept_words(self, "objection", work) if registry.is_installed(self.within) else work()
@@ -101,7 +111,7 @@ class Explanation:
         line = (
             step
             if step.branches
-            else replace(step, why="", cites=(), chosen=(), explanation=replace(self, why="", told=told))
+            else replace(step, why="", cites=(), chosen=(), explanation=replace(self, why="", idle=(), told=told))
         )
         line = line if is_line else replace(line, relation="holds", side=claim)
         return Chain(self.whole, claim.args[0] if is_line else claim, (line,), step.status, (), rests_on(self.proof))

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 def _about(explanation: Explanation, *more: object) -> object:
     statement, proof = explanation.statement, explanation.proof
     titles = [getattr(source, "title", "") for source in explanation.cited]
+    titles += [lemma.label for lemma in explanation.idle]
     return statement.claim, statement.given, proof.hypotheses, proof.rules, titles, *more
 
 
@@ -71,7 +72,7 @@ def _chain(explanation: Explanation, claim: Term, start: Term, rows: Any) -> Cha
         is_derived = trust.derives(proof, statement.goal, whole.assumptions) and {*trust.rests_on(proof)} <= {*rests_on}
         if not (is_shown and is_derived):
             raise Stale
-        said = replace(explanation, statement=statement, proof=proof, claim=proof, why="", told=_words(told))
+        said = replace(explanation, statement=statement, proof=proof, claim=proof, why="", idle=(), told=_words(told))
         branches = tuple(
             Branch(role, label, (*names,), (*values,), (*conditions,), tuple(_chain(explanation, *x) for x in chains))
             for role, label, names, values, conditions, chains in parts

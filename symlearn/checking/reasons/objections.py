@@ -1,4 +1,4 @@
-"""What is wrong with an author's reason.
+"""What is wrong with an author's reason, or with a citation that the proof did without.
 
 A proof that does not use the named fact is no evidence by itself, since the step may have another. So each objection
 needs more: the step lacks what the fact is about, or the fact was tried and led nowhere, or a formula is refuted.
@@ -120,6 +120,14 @@ def objection(explanation: Explanation) -> Wording:
     return wording.joined([*review.of_results(), *review.of_ideas(), *review.of_formulas()], " ")
 
 
+def _preposition(reason: str) -> str:
+    """What joins a reason to "It holds". It may be a name, a clause, or a phrase such as "term by term"."""
+    first = re.split("[;,]", reason)[0]
+    if re.match(r"since|by |as |(\w+) by \1\b", first):
+        return ""
+    return "because " if re.search(r" (is|are|lies) (?!known)", first) else "by "
+
+
 def _is_product(term: Term) -> bool:
     return term.op == "mul" and sum(bool(factor.free or factor.loose) for factor in term.args) > 1
 
@@ -175,7 +183,7 @@ class _Review:
 
     def _said(self, words: str, *evidence: str | Term) -> Wording:
         actual = self.explanation.reason
-        told: Wording = ("It holds ", *(() if str(actual[0]).startswith(("since", "by ")) else ("by ",)), *actual, ".")
+        told: Wording = (f"It holds {_preposition(str(actual[0]))}", *actual, ".")
         return (f"This step does not follow from {words}", *((": ", *evidence) if evidence else ()), ". ", *told)
 
     def of_ideas(self) -> Iterator[Wording]:
@@ -232,7 +240,11 @@ class _Review:
         catalogue, explanation = registry.catalogue, self.explanation
         cited = [source for source in explanation.cited if hasattr(source, "title")]
         results = [*catalogue._results.values(), *catalogue._lemmas, *explanation.own, *cited]
-        for named in dict.fromkeys(mentions.results_named(explanation.why, results)):
+        idle = {
+            x.source: Named(x.source.title, (x.source,), True) for x in explanation.idle if hasattr(x.source, "title")
+        }
+        in_words = mentions.results_named(explanation.why, results)
+        for named in dict.fromkeys([*idle.values(), *(x for x in in_words if idle.keys().isdisjoint(x.results))]):
             if explanation.within not in named.results and (evidence := self._against(named)) is not None:
                 yield self._said(re.sub(r"^(The|An?) ", lambda article: article[0].lower(), named.words), *evidence)
 
@@ -286,7 +298,8 @@ class _Review:
             context = search.start(statement.assumptions, lambda: entries)
             if not self._is_flat and any(attempt(partial(_somewhere, tactic), context, claim) for tactic in tactics):
                 return None
-            citing = Citing([lemma for result in theorems for lemma in result._searchable()], chosen=True)
+            as_cited = [lemma for lemma in self.explanation.idle if lemma.source in theorems]
+            citing = Citing(as_cited or [lemma for result in theorems for lemma in result._searchable()], chosen=True)
             if theorems and (proof := attempt(citing.prove, start(statement.assumptions), claim)):
                 line = main_line(proof, statement.given, known_proofs(theorems))
                 if any(

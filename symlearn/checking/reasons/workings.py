@@ -156,7 +156,7 @@ class Workings:
     def _step(self, setting: Setting, relation: str, side: Term, claim: Term, reason: Wording) -> Step:
         """Raises unless the kernel derives the line, and that its terms have values, from the step's hypotheses."""
         if setting is self.whole and claim == self.statement.claim:
-            return self._recorded(relation, side, replace(self.explanation, why="", told=reason))
+            return self._recorded(relation, side, replace(self.explanation, why="", idle=(), told=reason))
         if not self.holds(setting, ordered := ascending(claim)):
             raise Stuck
         theorem = setting.proofs[ordered]
@@ -170,7 +170,7 @@ class Workings:
         proof = conclude(self.context, statement, self.context.holds(value) or self.context.prove(value, 1), theorem)
         if not trust.derives(proof, statement.goal, self.statement.assumptions):
             raise Stuck
-        said = replace(self.explanation, statement=statement, proof=proof, claim=theorem, why="", told=reason)
+        said = replace(self.explanation, statement=statement, proof=proof, claim=theorem, why="", idle=(), told=reason)
         return self._recorded(relation, side, said)
 
     def _recorded(self, relation: str, side: Term, said: Explanation) -> Step:
