@@ -152,7 +152,7 @@ class Author:
         calculation = self.calculation(p, chains, strung(" ", [lead, [*_parameters(p, chains), "We have"]]))
         line, step = calculation.lines[0], steps[0]
         named = not step.cites and _NAMES_A_RULE.fullmatch(step.why or prose_text(line.reason))
-        if len(steps) > 1 or not line.reason or (named and whole) or step.branches:
+        if len(steps) > 1 or not line.reason or (named and whole) or step.branches or (step.cites and step.failure):
             return [calculation, *self._arguments(p, chains)]
         return [Remark(lead, replace(line, reason=["by ", *line.reason]) if named else line)]
 
