@@ -16,7 +16,7 @@ from ..errors import Unreadable
 from ..syntax.tree import Node, key, symbol
 from ..syntax.writing import written
 from . import sets
-from .facts import Fact
+from .facts import Fact, name_of
 from .reading import Reading
 
 
@@ -99,9 +99,15 @@ def compared(r: Reading, left: Node, sign: str, right: Node) -> Term | None:
     return forall(sort, at, "x")
 
 
-def is_finite(r: Reading, among: Node) -> Term:
-    sort = _common_sort(r, among)
-    return TRUE if sort is None else node("finite", sets.indicator_of(r, among, sort))
+def is_finite(r: Reading, said: Node) -> Term:
+    """Of a set that the kernel does not count, it can only be declared: `named_sets` then takes it for granted."""
+    among = said.args[0]
+    if (sort := _common_sort(r, among)) is not None:
+        return node("finite", sets.indicator_of(r, among, sort))
+    facts = (fact.tree for fact in r.known.about(name_of(among), "condition"))
+    if not any(said in (whole.args if whole.op == "and" else (whole,)) for whole in facts):
+        raise Unreadable(f"that {written(among)} is finite is read only as a declaration")
+    return TRUE
 
 
 def counted(r: Reading, among: Node) -> Term | None:

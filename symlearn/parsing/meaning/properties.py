@@ -155,7 +155,7 @@ def _property(r: Reading, said: Node) -> Term:
         pairs = (tree("intersection", *pair) for pair in combinations(said.args, 2))
         return all_of(r.condition(chain(both, "=", Node("empty"))) for both in pairs)
     if name == "finite":
-        return finite_sets.is_finite(r, subject)
+        return finite_sets.is_finite(r, said)
     if name in ("closed", "compact") and subject in r.member_sorts:
         return _closed(r, said)
     if name == "nonempty":
