@@ -13,7 +13,7 @@ from .classes import HypothesisClass
 from .copies import SignsFor
 from .data import Sample
 from .definitions import by_own_printer
-from .errors import InvalidExpression
+from .errors import InvalidExpression, Unsupported
 from .kinds import INTEGERS, REALS, Expression, describe, functions
 from .losses import Loss
 from .membership import member_kind, predicate
@@ -36,7 +36,7 @@ def RandomSigns(sample: Sample) -> Expression:
 
     A derivation whose ends and hypotheses do not have them assumes nothing about them.
     """
-    name = "sigma" if require(sample, Sample).name == "S" else f"sigma^{sample.name}"
+    name = "sigma" if require(sample, Sample).name == "S" else f"sigma_{sample.name}"
     return Variable(name, functions(INTEGERS, REALS), True, SignsFor(sample))
 
 
@@ -71,18 +71,23 @@ class _Complexity(Node):
         signs, size = forward.term(RandomSigns(self.sample)), forward.integer(self.sample.size)
         value = self.args[2].on_example(forward) if self.args[2:] else apply
         members = predicate(forward, self.args[0])
+        if members.random or any(forward.term(loss).random for loss in self.args[2:]):
+            raise Unsupported(
+                f"{self.args[0] if members.random else f'the loss {self.args[2]}'} is random, but a Rademacher "
+                "complexity is that of a fixed class and loss: write out the mean that you want, with RandomSigns"
+            )
 
         def correlation(h: Term) -> Term:
             return node("sum", lam(INT, lambda i: apply(signs, i) * value(h, *example(i)), "i"), 1, size) / size
 
         return expect(node("sup", lam(members.data, correlation, "h"), members))
 
-    def _named(self, meaning: Term, subscript: Term, forward: Forward) -> Term:
+    def _named(self, meaning: Term, subscript: Term, forward: Forward, *above: Term) -> Term:
         members, _, *loss = self.args
         shown = members.labelled(forward) if isinstance(members, HypothesisClass) else forward.term(members)
-        template = self.sign + (r"(#3 \circ #1)" if loss else "(#1)")
+        template = self.sign + f"^{{#{3 + len(loss)}}}" * len(above) + (r"(#3 \circ #1)" if loss else "(#1)")
         label = roles.STANDARD, type(self).__name__, "latex", template
-        return roles.named(label, meaning, shown, subscript, *map(forward.term, loss))
+        return roles.named(label, meaning, shown, subscript, *map(forward.term, loss), *above)
 
     def _latex(self, printer: Any) -> str:
         return by_own_printer(self)
@@ -95,7 +100,9 @@ class RademacherComplexity(_Complexity):
 
     def to_term(self, forward: Forward) -> Term:
         meaning = self._mean_supremum(lambda i: self._example(i, forward), forward)
-        return self._named(meaning, forward.integer(self.sample.size), forward)
+        source = self.sample.distribution
+        shown = [] if source.name == "D" else [forward.term(source)]  # the size alone does not tell two laws apart
+        return self._named(meaning, forward.integer(self.sample.size), forward, *shown)
 
 
 class EmpiricalRademacherComplexity(_Complexity):
