@@ -35,6 +35,21 @@ def test_a_learner_of_predictors_takes_labelled_examples():
     assert pickle.loads(pickle.dumps(A(S))) == A(S) and pickle.loads(pickle.dumps(A)) == A
 
 
+def test_stability_speaks_only_of_the_labels_that_the_distribution_has():
+    learner, u = Algorithm("A", sl.Distribution(labels=(0, 1))), sl.VectorSequence("u", None)
+    loss, examples = sl.Loss(), sl.Stretch((z[i], u[i]), (i, 1, m))
+    stable, v = UniformlyStable(learner, loss, m, beta), sp.Symbol("v", real=True)
+    assert text(to_term(stable)).endswith("on m examples with labels in {0, 1}")
+    assert pickle.loads(pickle.dumps(learner)) == learner
+    assert sl.check(UniformlyStable(learner, sl.Loss(lambda yhat, y: y * sl.Indicator(yhat > 0)), 1, 1))
+
+    def is_label(value):
+        return sp.Eq(value, 0) | sp.Eq(value, 1)
+
+    change = abs(loss(learner(examples)(x), y) - loss(learner(Replaced(examples, 1, (w, v)))(x), y))
+    assert sl.check(change <= beta, [stable, ForAll(is_label(u[i]), (i, 1, m)), is_label(v), is_label(y)])
+
+
 def test_given_examples_have_a_mean_loss_and_a_regularised_minimiser():
     risk, values = sl.EmpiricalRisk(distance, z[2:4]), {z: np.array([9.0, 1, 2, 6])}
     assert sl.evaluate(risk(1), values) == pytest.approx(26 / 3)
