@@ -69,8 +69,15 @@ def _is_scaled(box: Box) -> bool:
     return isinstance(box, Row) and box.level >= Level.OPEN and isinstance(edge(box, 0), Stack)
 
 
+def _takes_no_other_vector(function: Term) -> bool:
+    """∇f(v, w) would not say in which argument."""
+    while function.op == "apply" and function.args[1].sort.scalar:
+        function = function.args[0]
+    return function.op == "var"
+
+
 def _derivative(p: Printer, term: Term) -> Box:
-    if term.op == "gradient" and itself(term.args[0]).op in ("var", "apply"):
+    if term.op == "gradient" and _takes_no_other_vector(itself(term.args[0])):
         return row(Glyph("∇"), p(apply(*term.args)), level=Level.FACTOR)
     inner, bound, body = _differentiated(p, term)
     name = inner(bound)
