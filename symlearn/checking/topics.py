@@ -36,4 +36,7 @@ def needed_by(claim: Term) -> set[str]:
     if claim.op == "and":
         return set().union(*map(needed_by, claim.args))
     sides = claim.args if claim.op in (*_RELATIONS, "implies") else [claim]
-    return {" ".join(sorted(topics)) for topics in map(_topics, sides) if topics} or {""}
+    found = [*map(_topics, sides)]
+    if claim.op in _RELATIONS[2:] and found[1] < found[0]:
+        found.pop()  # a bound says little about what does not mention the thing that it bounds
+    return {" ".join(sorted(topics)) for topics in found if topics} or {""}

@@ -15,7 +15,7 @@ from .binders import Abstraction
 from .callables import as_hypothesis
 from .classes import HypothesisClass
 from .data import Distribution, Sample
-from .errors import InvalidExpression
+from .errors import InvalidExpression, Unsupported
 from .kinds import INTEGERS, REALS, Expression, Kind, functions, kind_of, tag
 from .losses import HYPOTHESIS, Loss
 from .node import Call, Cases, Node, exact, expression, require, text
@@ -64,6 +64,10 @@ class Risk(_MeanLoss):
 
     def incurred(self, h: Term, forward: Forward) -> Term:
         """The loss of h on a random example."""
+        if forward.term(self.loss).random:
+            raise Unsupported(
+                f"the loss {self.loss} is random, but a risk is that of a fixed loss: write out the mean that you want"
+            )
         return self.loss.on_example(forward)(h, *map(forward.term, self.distribution.example))
 
     def to_term(self, forward: Forward) -> Term:

@@ -33,6 +33,7 @@ class Theorem:
     outcome: Outcome = Outcome.HOLDS
     error: Exception | None = None
     asked: list = field(default_factory=list)
+    rests_on = ()
 
     @property
     def _record(self):

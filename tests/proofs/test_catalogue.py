@@ -34,17 +34,17 @@ def test_its_statement_is_recognised(name):
 
 
 def test_the_chapters_hold_every_theorem_once():
-    assert [result.name for chapter in proofs.CHAPTERS.values() for result in chapter] == list(sl.catalogue)
+    assert [result.name for result in proofs.THEOREMS if not result.auxiliary] == list(sl.catalogue)
 
 
 def test_a_theorem_cites_only_earlier_ones():
-    order = list(sl.catalogue)
+    order = [result.name for result in proofs.THEOREMS]
     cited = {
-        (name, source.name)
-        for name, result in sl.catalogue.items()
+        (result.name, source.name)
+        for result in proofs.THEOREMS
         for part in result.parts
         for source in part.verdict.cites
-        if isinstance(source, sl.Result)
+        if isinstance(source, sl.Result) and source not in proofs.LEMMAS
     }
     assert ("hoeffding", "hoeffding-lemma") in cited and ("agnostic-pac", "test-set-bound") in cited
     assert all(order.index(source) < order.index(name) for name, source in cited)

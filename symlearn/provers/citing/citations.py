@@ -93,9 +93,7 @@ class Citing:
     """One attempt to prove a goal from some lemmas, with a record of what was used and what stood in the way."""
 
     def __init__(self, lemmas: Sequence[Lemma], *, chosen: bool) -> None:
-        # Among theorems that nobody chose, the most particular is the likeliest to give most.
-        self.lemmas = lemmas if chosen else sorted(lemmas, key=lambda lemma: -lemma.statement.claim.depth)
-        self.chosen = chosen
+        self.lemmas, self.chosen = lemmas, chosen
         self.used: list[Lemma] = []
         self.unmet: dict[Term, Lemma] = {}
         self.unproved: list[Lemma] = []
@@ -108,7 +106,8 @@ class Citing:
     def _adapt(self, context: Context, goal: Term) -> None:
         if not self._is_adapted:
             names = goal.free.union(*(fact.free for fact in context.known))
-            cases = (case for lemma in self.lemmas for case in at_sorts_of(lemma, names, goal))
+            lemmas = self.lemmas if self.chosen else _likeliest_first(self.lemmas, goal)
+            cases = (case for lemma in lemmas for case in at_sorts_of(lemma, names, goal))
             self.lemmas, self._is_adapted = [_with_indices(lemma, goal, names) for lemma in cases], True
 
     def prove(self, context: Context, goal: Term) -> Theorem:
@@ -320,6 +319,19 @@ class Citing:
         self.used += others.used
         self._served.update(others.used)
         return outcome.almost_surely(theorem) if is_sure else theorem
+
+
+def _likeliest_first(lemmas: Sequence[Lemma], goal: Term) -> list[Lemma]:
+    """Of theorems that nobody chose: those written with the goal's own operators, then the most particular."""
+    present, parts = operators(plain(goal)), set(plain(goal).subterms())
+
+    def may_match(claim: Term) -> bool:
+        """One about no variable has a single instance, which must be about a part of the goal."""
+        return bool(claim.free) or any(side.args and side in parts for side in (claim, *claim.args))
+
+    claims = {lemma: plain(lemma.statement.claim) for lemma in lemmas}
+    usable = [lemma for lemma in lemmas if may_match(claims[lemma])]
+    return sorted(usable, key=lambda lemma: (not operators(claims[lemma]) <= present, -lemma.statement.claim.depth))
 
 
 def _with_indices(lemma: Lemma, goal: Term, names: frozenset[Term]) -> Lemma:
