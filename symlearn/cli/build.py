@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import symlearn
+
 from ..kernel.errors import SymlearnError
 from ..render.options import NARROWEST, SLIDE, WIDEST, Detail, Format
 from .common import DetailOption, Force, Formats, Names, NotationOption, Out, Seed, Trials, Workers, report_written
@@ -40,6 +42,7 @@ def build(
 ) -> None:
     """Prove the theorems, test them on sampled data, and write them as notes."""
     from ..certificates.saving import renew
+    from ..publishing import courses
     from ..render import files
     from ..render.blocks import key
     from ..render.formats import chosen_formats, rendered
@@ -47,13 +50,13 @@ def build(
     from ..render.notations import Notation, lexicon_of
     from ..render.signatures import SIGNATURE
     from ..render.tex.pdf import NO_TEX
-    from .results import check_all, chosen_theorems, finish, print_table, sampler, working
+    from .results import check_all, finish, print_table, sampler, working
 
     if fragments and set(forms or ()) - {Format.TEX}:
         raise SymlearnError("--fragments writes LaTeX only: leave out --format")
     if width is not None and not fragments:
         raise SymlearnError("--width is that of fragments: add --fragments, or leave it out")
-    course, written = chosen_theorems(names), Notation.load(notation)
+    course, written = courses.course(names or (), symlearn.catalogue, lemmas=not fragments), Notation.load(notation)
     chosen = [] if fragments else chosen_formats(forms)
     paths = [out / f"{key(name)}.tex" for name in course.theorems] if fragments else []
     files.check_writable([*paths, *(out / f"notes.{form}" for form in chosen)], force=force)
@@ -93,6 +96,8 @@ def _book(title: str, detail: Detail, course: Course, results: Sequence[Checked]
     sections = []
     for result in results:
         pictures = [] if result.report is None else textbook.pictures(result.theorem)
-        sections.append(Section(result.entry, course.chapters.get(result.entry.name, ""), result.report, pictures))
+        name = result.entry.name
+        passages = course.before.get(name, ()), course.after.get(name, ())
+        sections.append(Section(result.entry, course.chapters.get(name, ""), result.report, pictures, *passages))
     book = Book(title, sections, detail)
     return textbook.completed(book) if whole and any(textbook.is_ours(result.theorem) for result in results) else book

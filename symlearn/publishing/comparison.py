@@ -16,13 +16,14 @@ from ..render.lexicon import Lexicon
 from ..render.prose import Prose
 
 
-def _notions() -> dict[str, list[object]]:
+def notions() -> dict[str, list[object]]:
     m = sp.Symbol("m", integer=True, positive=True)
     x, y, z, guess = sp.symbols("x y z y_hat", real=True)
     data, loss = Distribution(), Loss()
     sample, hypotheses = Sample(data, m), HypothesisClass("H", data)
     h, risk, empirical = Hypothesis("h", hypotheses), Risk(loss, data), EmpiricalRisk(loss, sample)
     return {
+        "distribution": [data],
         "sample size": [m],
         "sample": [sample],
         "hypothesis": [hypotheses.contains(h)],
@@ -40,7 +41,7 @@ def _notions() -> dict[str, list[object]]:
 def comparison(notations: Sequence[tuple[str, Lexicon]], *, plain: bool = False) -> Table:
     headings = ["", *(name for name, _ in notations)]
     rows: list[list[Prose]] = [[[heading] for heading in headings]]
-    for notion, expressions in _notions().items():
+    for notion, expressions in notions().items():
         terms = [to_term(expr) for expr in expressions]
         printers = (printer(terms, plain=plain, notation=notation).small for _, notation in notations)
         cells: list[Prose] = [[listed(*map(p, terms))] for p in printers]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib import import_module, util
@@ -12,15 +12,19 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 
-from ..checking.registry import ENTRY_POINT
+from ..checking.inner import with_lemmas
+from ..checking.registry import ENTRY_POINT, Catalogue
 from ..checking.theorem import Result
 from ..kernel.errors import SymlearnError
+from .lectures import Passage, written_in
 
 
 @dataclass(frozen=True)
 class Course:
     theorems: dict[str, Result] = field(default_factory=dict)  # by name, in order
     chapters: dict[str, str] = field(default_factory=dict)  # the title of each theorem's chapter, by its name
+    before: dict[str, list[Passage]] = field(default_factory=dict)  # what leads up to each theorem
+    after: dict[str, list[Passage]] = field(default_factory=dict)
     files: list[Path] = field(default_factory=list)
 
     def add(self, result: Result) -> None:
@@ -28,15 +32,39 @@ class Course:
             raise SymlearnError(f"two of these theorems are named {result.name}: rename one with @theorem(name=...)")
 
     def divide(self, module: ModuleType) -> None:
-        """Take the chapters from the module's CHAPTERS, if it has them."""
+        """Take the passages round the module's theorems, and the chapters from those or from its CHAPTERS."""
+        results = _theorems(module)
+        for name in dict.fromkeys(result.module for result in results):
+            self._take_passages(written_in(name), results)
         for title, results in getattr(module, "CHAPTERS", {}).items():
             self.chapters.update({result.name: str(title) for result in results})
 
+    def _take_passages(self, items: Sequence[Result | Passage], results: Sequence[Result]) -> None:
+        """A remark goes with the theorem before it, and is left out with it."""
+        waiting: list[Passage] = []
+        title, last, kept = "", None, None
+        for item in items:
+            if isinstance(item, Result):
+                last = item
+                if item in results:
+                    self.before[item.name], self.after[item.name], waiting, kept = waiting, [], [], item
+                    self.chapters.update({item.name: title} if title else {})
+            elif item.kind == "remark" and last is not None and not waiting:
+                self.after.get(last.name, []).append(item)
+            else:
+                waiting.append(item)
+                title = item.title if item.kind == "chapter" else title
+        if kept is not None and kept is last:
+            self.after[kept.name] += waiting
 
-def course(names: Sequence[str], catalogue: Mapping[str, Result]) -> Course:
-    """Each name is a theorem of the catalogue, FILE.py, or FILE.py:NAME. No name at all means the whole catalogue."""
+
+def course(names: Sequence[str], catalogue: Catalogue, *, lemmas: bool = False) -> Course:
+    """Each name is a theorem of the catalogue, FILE.py, or FILE.py:NAME. No name at all means the whole catalogue.
+
+    With `lemmas`, that has its auxiliary theorems too.
+    """
     if not names:
-        whole = Course(dict(catalogue))
+        whole = Course(dict(with_lemmas(catalogue) if lemmas else catalogue))
         for point in entry_points(group=ENTRY_POINT):
             whole.divide(import_module(point.module))
         return whole

@@ -7,8 +7,15 @@ from ..checking.theorem import Result
 from ..render.blocks import Paragraph, Picture
 from ..render.messages import message
 from ..render.notations import BUILT_IN, lexicon_of
-from .book import Book, Caught
+from .book import Book
 from .comparison import comparison
+from .lectures import Passage, written_in
+from .slips import Caught
+
+_OTHER_BOOKS = (
+    "Other books write these differently. The columns below follow Shalev-Shwartz and Ben-David (ssbd); Mohri, "
+    "Rostamizadeh and Talwalkar; Bach; and Zhang. These notes can be printed in any of them."
+)
 
 
 def is_ours(theorem: Result) -> bool:
@@ -31,6 +38,7 @@ def pictures(theorem: Result) -> list[Picture]:
 
 def completed(book: Book) -> Book:
     slips = [Caught.of(slip) for slip in import_module("symlearn.proofs.slips").SLIPS]
-    words = Paragraph(["These notes can be printed in any of the following notations, or in one of your own."])
+    setting = next((item for item in written_in("symlearn.proofs.slips") if isinstance(item, Passage)), None)
+    words = Paragraph([_OTHER_BOOKS])
     table = comparison([(name, lexicon_of(name)) for name in BUILT_IN])
-    return replace(book, slips=slips, closing={"Notations": [words, table]})
+    return replace(book, slips=slips, setting_of_slips=setting, other_notations=[words, table])

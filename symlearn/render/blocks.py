@@ -11,7 +11,7 @@ from ..status import Status
 from .boxes import Box
 from .evidence import Evidence
 from .lexicon import DEFAULT, Lexicon
-from .prose import Prose, Strong, sentence, strung
+from .prose import Link, Prose, Strong, sentence, strung
 
 MARKS = {
     Status.PROVED: "proved",
@@ -140,6 +140,24 @@ class Assertion:
 
 
 @dataclass(frozen=True)
+class Aside:
+    """A passage with a heading of its own, which runs into it."""
+
+    kind: str  # Setting, Definition, Remark, or Fact for a lemma inside a proof
+    number: str  # such as 2A, if it can be referred to
+    title: Prose
+    body: Sequence[Block]
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind} {self.number}".strip()
+
+    @property
+    def link(self) -> Link:
+        return Link(f"{self.kind}\u00a0{self.number}", f"{self.kind.lower()}:{self.number}")
+
+
+@dataclass(frozen=True)
 class Proof:
     heading: str
     complete: bool
@@ -156,6 +174,7 @@ class Picture:
 @dataclass(frozen=True)
 class Table:
     rows: Sequence[Sequence[Prose]]  # the first is the head
+    kind: str = "plain"  # or values, whose rows have heads too, or list, which may run over several pages
 
 
 @dataclass(frozen=True)
@@ -180,6 +199,7 @@ Block = (
     | Remark
     | Parts
     | Assertion
+    | Aside
     | Proof
     | Picture
     | Table
@@ -197,7 +217,7 @@ class Document:
     def contents(self) -> list[Heading]:
         """Nothing, if the document is too short to need them."""
         blocks = [inner for block in self.blocks for inner in (block.body if isinstance(block, Unchecked) else [block])]
-        theorems = sum(isinstance(block, Assertion) and block.kind != "Lemma" for block in blocks)
+        theorems = sum(isinstance(block, Assertion) for block in blocks)
         return [block for block in blocks if isinstance(block, Heading) and theorems > 3]
 
 

@@ -46,11 +46,22 @@ class Evidence(Protocol):
 
 LEGEND = (
     "Both sides of each statement were evaluated in seeded random settings that meet its hypotheses. "
-    "The closest calls are shown. The error is that of sampling; a dash means that the sides were computed without it. "
+    "A close call is shown, with the error of sampling unless the sides were computed without any. "
     "Sampling can expose a false claim, and never proves a true one."
 )
 _LONG_SETTING = 140  # characters
 HEAD = ("Setting", "Sides", "Error", "Trials", "Outcome")
+BRIEF_HEAD = ("Tests", "A close call", "Outcome")
+
+
+def in_brief(report: Evidence) -> list[Prose]:
+    """One for each of `BRIEF_HEAD`. A comparison that could not have failed is no test."""
+    tests = sum(row.outcome in ("holds", "violated") for row in report.rows)
+    calls = [*report.violations, *(row for row in report.highlights(1) if row.outcome == "holds")]
+    closest = next((cells(row) for row in calls if row.left is not None or row.outcome == "violated"), None)
+    sides = strung(" ", [closest[1], closest[2] * (closest[2] != ["–"])]) if closest else []
+    outcome = Strong("violated") if report.violations else report.summary.partition(" (")[0]
+    return [[f"{tests:,}"], sides or ["–"], [outcome]]
 
 
 def shown(report: Evidence, each: int) -> list[Comparison]:

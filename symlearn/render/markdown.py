@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from .blocks import (
+    Aside,
     Assertion,
     Block,
     Calculation,
@@ -28,7 +29,7 @@ from .boxes import Box, Brace, Glyph, Row, spaced, stem, with_children
 from .characters import clusters, in_math
 from .evidence import HEAD, cells, shown
 from .latex import relation, write
-from .prose import Link, Prose, Strong, unfolded
+from .prose import Emphasised, Link, Prose, Strong, marked, unfolded
 from .signatures import SIGNATURE
 from .text import printable
 from .widths import prose_width, width
@@ -89,6 +90,8 @@ def _words(text: str) -> str:
     escaped = re.sub(r"[][&<>]", lambda found: f"&#{ord(found[0])};", escaped).replace("$", r"<span>\$</span>")
     if isinstance(text, Link):
         return f"[{escaped}](#{_id(text.label)})"
+    if isinstance(text, Emphasised):
+        return marked(text, escaped)
     return f"**{escaped}**" if isinstance(text, Strong) else escaped
 
 
@@ -131,6 +134,10 @@ def _anchor(label: str) -> str:
     return f'<a id="{_id(label)}"></a>'
 
 
+def _titled(heading: Heading) -> str:
+    return f"{heading.number} {line(heading.title)}".lstrip()
+
+
 def _headed(heading: str, body: Sequence[Block]) -> list[str]:
     """The heading runs into the first paragraph, if the body starts with one."""
     first, *rest = _blocks(body)
@@ -140,7 +147,7 @@ def _headed(heading: str, body: Sequence[Block]) -> list[str]:
 def _block(block: Block) -> list[str]:
     match block:
         case Heading():
-            return [_anchor(block.label), f"{'#' * (block.level + 1)} {block.number} {line(block.title)}"]
+            return [_anchor(block.label), f"{'#' * (block.level + 1)} {_titled(block)}"]
         case Paragraph() | Remark():
             return [line(block.prose)]
         case Display():
@@ -154,6 +161,9 @@ def _block(block: Block) -> list[str]:
         case Assertion():
             heading = f"**{block.name}** ({line(block.remark)})." if block.remark else f"**{block.name}.**"
             return _headed(_anchor(block.label) * bool(block.number) + heading, block.body)
+        case Aside():
+            heading = f"**{block.name}** ({line(block.title)})." if block.title else f"**{block.name}.**"
+            return _headed(_anchor(block.link.label) * bool(block.number) + heading, block.body)
         case Proof():
             return [*_headed(f"*{block.heading}.*", block.body), "∎" * block.complete]
         case Picture():
@@ -161,7 +171,7 @@ def _block(block: Block) -> list[str]:
         case Table():
             return [_table(block.rows)]
         case Samples():
-            rows = [cells(row) for row in shown(block.report, 2)]
+            rows = [cells(row) for row in shown(block.report, 2) if not block.subject or row.outcome == "violated"]
             return [
                 f"**Sampled data:** {line([block.report.summary])}",
                 _table([[[c] for c in HEAD], *rows]) * bool(rows),
@@ -179,8 +189,7 @@ def fragment(blocks: Iterable[Block]) -> str:
 
 def source(document: Document) -> str:
     contents = "\n".join(
-        f"{'  ' * (heading.level - 1)}- [{heading.number} {line(heading.title)}](#{_id(heading.label)})"
-        for heading in document.contents
+        f"{'  ' * (heading.level - 1)}- [{_titled(heading)}](#{_id(heading.label)})" for heading in document.contents
     )
     pieces = [f"<!-- {SIGNATURE} -->", f"# {line(document.title)}", contents, *_blocks(document.blocks)]
     return "\n\n".join(filter(None, pieces)) + "\n"

@@ -1,4 +1,4 @@
-"""Titles, reasons and descriptions. They stay text; what stands between dollar signs is laid out as mathematics."""
+"""Titles, reasons and descriptions. They stay text, but for mathematics between dollar signs and *emphasis*."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,6 +14,16 @@ class Strong(str):
     """Words in bold."""
 
 
+class Emphasised(str):
+    """Words that the author put between asterisks."""
+
+    marks = "*"
+
+
+class Stressed(Emphasised, Strong):
+    marks = "**"
+
+
 class Link(str):
     """Words such as "Theorem 2.1", whose last is the number of what has the label."""
 
@@ -27,6 +37,8 @@ class Link(str):
 
 _WORD = re.compile(r"a [a-z]{3}|[a-z]{2,}(?![\w(\[]| ?[=<>≤≥])")  # and no symbol, which a capital would change
 _FORMULA = re.compile(r"\\\$|\$(?=\S)((?:[^$\\]|\\.)+?)(?<=\S)\$(?!\d)", re.DOTALL)
+_HELD = "\0"  # stands for a formula while emphasis is looked for
+_EMPHASIS = re.compile(r"\\\*|(?<![^\s(\[\"'“‘–—/-])(\*\*?)(?=[^\s*])((?:\\\*|[^*])+?)(?<![\s\\])\1(?![\w*\0(])")
 
 
 def parse(text: str) -> Prose:
@@ -34,7 +46,31 @@ def parse(text: str) -> Prose:
     for found in _FORMULA.finditer(text):
         pieces += [text[done : found.start()], (formula(found[1]) or found[0]) if found[1] else "$"]
         done = found.end()
-    return [piece for piece in (*pieces, text[done:]) if piece != ""]
+    pieces = [piece for piece in (*pieces, text[done:]) if piece != ""]
+    return [piece for piece in _emphasised(pieces) if piece != ""] if "*" in text and _HELD not in text else pieces
+
+
+def _emphasised(pieces: Prose) -> Iterator[str | Box]:
+    """An asterisk inside a word or between spaces, as in a*b or 2 * 3, is only an asterisk."""
+    boxes = (piece for piece in pieces if not isinstance(piece, str))
+    text, done = "".join(piece if isinstance(piece, str) else _HELD for piece in pieces), 0
+
+    def restored(words: str, kind: type[str]) -> Iterator[str | Box]:
+        for place, run in enumerate(words.replace("\\*", "*").split(_HELD)):
+            yield from [next(boxes), kind(run)] if place else [kind(run)]
+
+    for found in _EMPHASIS.finditer(text):
+        if found[1]:
+            yield from restored(text[done : found.start()], str)
+            yield from restored(found[2], Stressed if found[1] == "**" else Emphasised)
+            done = found.end()
+    yield from restored(text[done:], str)
+
+
+def marked(words: str, spelled: str) -> str:
+    """The spelling of the words between their asterisks, if they have some. Spaces stay outside."""
+    marks = words.marks if isinstance(words, Emphasised) else ""
+    return re.sub(r"\S(.*\S)?", lambda found: marks + found[0] + marks, spelled, count=1) if marks else spelled
 
 
 def paragraphs(text: str) -> list[Prose]:

@@ -24,7 +24,7 @@ from .blocks import (
 from .exposition.theorems import Author
 from .lexicon import DEFAULT, Lexicon
 from .options import Detail
-from .prose import Prose, parse
+from .prose import Prose, marked, parse
 from .text import printable, prose_text, write
 
 COLUMNS = 100
@@ -71,7 +71,8 @@ def _block(block: Block, columns: int) -> str:
             return "\n".join(filter(None, [_wrapped(block.lead, columns), *items]))
         case Assertion():
             headed = block.number or block.status is not Status.PROVED
-            return (f"{block.name} ({block.status}):\n" if headed else "") + blocks_text(block.body, columns)
+            within = f", {prose_text(block.title)}" * bool(block.number and block.title)
+            return (f"{block.name} ({block.status}){within}:\n" if headed else "") + blocks_text(block.body, columns)
         case Proof():
             return f"{block.heading}:\n{blocks_text(block.body, columns)}"
         case Unchecked():
@@ -81,9 +82,14 @@ def _block(block: Block, columns: int) -> str:
     return ""
 
 
+def _plain(prose: Prose) -> str:
+    return prose_text([marked(piece, piece) if isinstance(piece, str) else piece for piece in prose])
+
+
 def _wrapped(prose: Prose, columns: int, indent: str = "") -> str:
     """Lines break between the formulas, not within them."""
-    whole = "".join(printable(x) if isinstance(x, str) else write(x).replace(" ", "\u00a0") for x in prose).strip()
+    pieces = (marked(x, printable(x)) if isinstance(x, str) else write(x).replace(" ", "\u00a0") for x in prose)
+    whole = "".join(pieces).strip()
     lines = textwrap.wrap(whole, max(columns - len(indent), 20), break_long_words=False, break_on_hyphens=False)
     return "\n".join(indent + line.replace("\u00a0", " ") for line in lines)
 
@@ -94,7 +100,7 @@ def _steps(calculation: Calculation, columns: int) -> list[str]:
     lines = [_INDENT + write(calculation.start)] if calculation.start else []
     for line, formula in zip(calculation.lines, formulas, strict=True):
         remark: Prose = [f"[{line.status}] ", *line.reason] if line.doubtful else line.reason
-        beside = f"{formula:<{column}}{prose_text(remark)}".rstrip()
+        beside = f"{formula:<{column}}{_plain(remark)}".rstrip()
         fits = len(formula) < column and len(beside) <= columns
         lines += [beside] if fits else [formula, _wrapped(remark, columns, 3 * _INDENT)]
         lines.append(_wrapped(line.note, columns, 3 * _INDENT))

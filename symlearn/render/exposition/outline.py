@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...kernel.statement import Statement
 from ...kernel.terms import Term
-from ...records import Chain
+from ...records import Chain, Operands
 from ..boxes import Box, Level, Row, parens, related, stem
 from ..layout import printer, shorthand
 from ..layout.context import Printer
 from ..layout.logic import SIGNS
+from ..layout.typed import Typed
 from ..lexicon import DEFAULT, Lexicon
 from ..prose import Prose
-from .wording import abbreviations, finite_means, separate, setting
+from .settings import Setting, symbols_in
+from .wording import declarations, finite_means, separate, setting, worth_saying
 
 _RISING, _FALLING = {"eq", "le", "lt"}, {"eq", "ge", "gt"}
 
@@ -36,20 +38,36 @@ def then(random: bool) -> str:
 class Outline:
     setting: Prose
     parts: tuple[Part, ...]
-    variables: frozenset[Term]  # those that the setting introduces
-    given: tuple[Term, ...]  # the hypotheses that it states
+    said: Setting  # all that holds for every part
+    kept: Setting  # what it takes from a setting that was stated before
 
 
-def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
-    runs = _runs(statements)
-    given = [separate(statements[run[0]].given) for run in runs]
+def shared_setting(p: Printer, variables: frozenset[Term], given: Sequence[Term]) -> tuple[Setting, Prose]:
+    """One that stands before several theorems, and its words."""
+    defined = symbols_in(p)
+    return Setting(p, variables, tuple(given), tuple(defined)), setting(p, variables, given, defined)
+
+
+def outline(
+    p: Printer,
+    statements: Sequence[Statement],
+    outer: Setting | None = None,
+    *,
+    shown: Sequence[Term] | None = None,
+) -> Outline:
+    """It defines the symbols that the printer has in sight, or only those that are needed for the `shown` terms."""
+    runs, kept = _runs(statements), outer.kept_by(p, statements) if outer else Setting(p)
+    given = [[h for h in worth_saying(statements[run[0]].given) if h not in kept.given] for run in runs]
     variables = [frozenset().union(*(statements[place].variables for place in run)) for run in runs]
     uses = Counter(name for names in variables for name in names)
     spellings = Counter(name.data[0] for name in uses)
     common = {name for name in uses if uses[name] == len(runs) or (uses[name] > 1 and spellings[name.data[0]] == 1)}
-    defined = [term for term in abbreviations(p) if term.free <= uses.keys()]
-    symbols = [term for term in shorthand.definitions(p) if term.free <= uses.keys()]
-    common = common.union(*(term.free for term in defined))
+    seen = None if shown is None else {part.data for term in shown for part in term.subterms() if part.op == "named"}
+    wanted = [term for term in symbols_in(p) if term not in kept.defined and (seen is None or term.data in seen)]
+    wanted = [term for term in wanted if shorthand.letters(term) <= uses.keys()]
+    defined, symbols = ([term for term in wanted if (term.data[0] == "group") == flag] for flag in (False, True))
+    common = common.union(kept.variables, *(term.free for term in defined))
+    needs = {term: shorthand.letters(term) for term in symbols}
     # What the richest part assumes is said once, unless another part speaks of the same things without assuming it.
     shared = [
         formula
@@ -60,12 +78,12 @@ def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
     ]
     parts = [
         Part(
-            f"({_letters(count)})" if len(runs) > 1 else "",
+            f"({letters(count)})" if len(runs) > 1 else "",
             setting(
                 p.seeing(names | common),
                 names - common,
                 [formula for formula in own if formula not in shared],
-                [term for term in symbols if term.free <= names and not term.free <= common],
+                [term for term in symbols if needs[term] <= names and not needs[term] <= common],
             ),
             _claim(p.seeing(names | common), [statements[place].claim for place in run]),
             tuple(run),
@@ -73,9 +91,24 @@ def outline(p: Printer, statements: Sequence[Statement]) -> Outline:
         )
         for count, (run, own, names) in enumerate(zip(runs, given, variables, strict=True))
     ]
-    defined += [term for term in symbols if term.free <= common]
-    words = [*setting(p.seeing(common), common, shared, defined), *finite_means(p.seeing(common), statements)]
-    return Outline(words, tuple(parts), frozenset(common), tuple(shared))
+    defined += [term for term in symbols if needs[term] <= common]
+    words = setting(p.seeing(common), common - kept.variables, shared, defined)
+    # A proof may go on with the letters of any part, where all that have them declare them alike.
+    letters_said = frozenset(common | {name for name in uses if spellings[name.data[0]] == 1})
+    declared = [
+        formula
+        for formula in declarations(p, letters_said - common, separate(h for own in given for h in own))
+        if formula.free <= letters_said
+        and all(formula in own or not formula.free <= names for own, names in zip(given, variables, strict=True))
+    ]
+    stated = [term for term in symbols if any(needs[term] <= names for names in variables)]
+    said = Setting(
+        p, letters_said, tuple(separate([*kept.given, *shared, *declared])), (*kept.defined, *defined, *stated)
+    )
+    is_assumed = set(separate(statement.finite_means for statement in statements)) <= set(kept.finite)
+    return Outline(
+        [*words, *([] if is_assumed else finite_means(p.seeing(common), statements))], tuple(parts), said, kept
+    )
 
 
 def _declares(p: Printer, formula: Term, uses: int) -> bool:
@@ -90,8 +123,8 @@ def _shared(statements: Sequence[Statement]) -> list[Term]:
     return [formula for formula in (given[0] if given else []) if all(formula in others for others in given)]
 
 
-def _letters(count: int) -> str:
-    return (_letters(count // 26 - 1) if count >= 26 else "") + chr(ord("a") + count % 26)
+def letters(count: int) -> str:
+    return (letters(count // 26 - 1) if count >= 26 else "") + chr(ord("a") + count % 26)
 
 
 def _runs(statements: Sequence[Statement]) -> list[list[int]]:
@@ -136,19 +169,32 @@ def lemmas(chains: Iterable[Chain]) -> list[Chain]:
     return found
 
 
-def _terms(chain: Chain, *, whole: bool = True) -> Iterator[Term]:
+def every_term(chain: Chain, *, whole: bool = True) -> Iterator[Term]:
     yield from (chain.start, chain.statement.claim, *chain.statement.given) if whole else (chain.start,)
     for step in chain.steps:
         yield from (step.side, *(term for choice in step.chosen for term in choice))
         for branch in step.branches:
             yield from (*branch.names, *branch.values, *branch.conditions * (branch.role != "step"))
-            yield from (term for inner in branch.chains for term in _terms(inner, whole=False))
+            yield from (term for inner in branch.chains for term in every_term(inner, whole=False))
 
 
 def chain_printer(chains: Sequence[Chain], *, plain: bool = False, notation: Lexicon = DEFAULT) -> Printer:
     """One printer for chains that are read together, so that a letter means one thing throughout."""
     shared = _shared([chain.statement for chain in chains])
-    return printer([term for chain in chains for term in _terms(chain)], shared, plain=plain, notation=notation)
+    p = printer([term for chain in chains for term in every_term(chain)], shared, plain=plain, notation=notation)
+    return replace(p, typed=Typed(*_typed([*chains, *lemmas(chains)])))
+
+
+def _typed(chains: Iterable[Chain]) -> Iterator[Iterable[Operands]]:
+    """The ends first, since they make the statement."""
+    for chain in chains:
+        yield from (*chain.typed[:1], *chain.typed[:0:-1])
+        yield from _typed(inner for step in chain.steps for branch in step.branches for inner in branch.chains)
+
+
+def at_side(p: Printer, chain: Chain, place: int) -> Printer:
+    """For one side of the chain, which may have been typed in another order than its like elsewhere."""
+    return replace(p, typed=p.typed.preferring(chain.typed[place])) if chain.typed[place:] else p
 
 
 def side(p: Printer, term: Term) -> Box:

@@ -8,27 +8,61 @@ from dataclasses import dataclass, field, replace
 
 from ...kernel.definedness import defined
 from ...kernel.statement import Statement
-from ...kernel.terms import Term
+from ...kernel.terms import INT, Term
 from ...records import Branch, Chain, Citation, Entry, Step
 from ...status import Status
-from ..blocks import MARKS, Assertion, Block, Calculation, Display, Item, Line, Paragraph, Parts, Proof, Remark, key
+from ..blocks import (
+    MARKS,
+    Aside,
+    Assertion,
+    Block,
+    Calculation,
+    Display,
+    Item,
+    Line,
+    Paragraph,
+    Parts,
+    Proof,
+    Remark,
+    key,
+)
 from ..boxes import related
 from ..layout import printer
 from ..layout.context import Printer
 from ..layout.logic import SIGNS
 from ..lexicon import DEFAULT, Lexicon
 from ..options import Detail
-from ..prose import Link, Prose, Strong, paragraphs, parse, strung
+from ..prose import Emphasised, Link, Prose, Strong, paragraphs, parse, strung
 from ..widths import prose_width
 from .arguments import method, opening
 from .failures import explained
-from .outline import Outline, Part, chain_printer, lemmas, outline, side, then
-from .wording import asserted, enumerated, finite_means, separate, setting
+from .outline import Outline, Part, at_side, chain_printer, every_term, lemmas, outline, side, then
+from .settings import Setting
+from .wording import asserted, enumerated, separate, setting
 
 _CONTINUES = re.compile(r"(applied|with|for|at|since|as|because|and|to|on|in|where|which|when|[a-z]+ing)\b")
-_SHORT_TITLE, _SHORT_SETTING = 12, 60  # em
+_SHORT_TITLE, _SHORT_SETTING = 12, 30  # em
 _RULES = "(rule|equations|bound|inequality|laws? of \\S+|sign of the derivative)"
 _NAMES_A_RULE = re.compile(r"(?!by |.* (is|are|has|have) )(\S+|\S+ing\b.*|\S+ of \S+|\S+'s \S+|the .*" + _RULES + ")")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a statement stands in a document."""
+
+    setting: Setting | None = None  # that is in force
+    name: Prose = field(default_factory=list)  # of the setting
+    definitions: Sequence[Block] = ()  # of the notions that it is the first to use
+
+    def setting_of(self, p: Printer, statements: Sequence[Statement]) -> Setting | None:
+        """None for statements that are about other things, and share only a size with it."""
+        if not self.setting:
+            return None
+        kept = self.setting.kept_by(p, statements).variables
+        return self.setting if any(name.sort != INT for name in kept) or kept == self.setting.variables else None
+
+
+_ALONE = Place()
 
 
 @dataclass(frozen=True)
@@ -51,6 +85,11 @@ class Author:
     def statement(self, statement: Statement) -> list[Block]:
         """The hypotheses in words, then the claim."""
         return _stated(outline(self.statement_printer(statement), [statement]))
+
+    def claim(self, statement: Statement, number: str, label: str, status: Status, place: Place) -> Assertion:
+        p = self.statement_printer(statement)
+        plan = outline(p, [statement], place.setting_of(p, [statement]))
+        return Assertion("Claim", number, label, _resting(plan, place.name), status, _stated(plan))
 
     def failure(self, words: str, statement: Statement | None) -> Prose:
         """Why the statement is not proved."""
@@ -79,34 +118,58 @@ class Author:
             return [*blocks, *_trust([chain])]
         return blocks if proved or marked else [*blocks, Paragraph([Strong(f"This is {MARKS[chain.status]}.")])]
 
-    def theorem(self, entry: Entry, number: str = "") -> list[Block]:
+    def theorem(self, entry: Entry, number: str = "", place: Place = _ALONE) -> list[Block]:
         """The description, the theorem, its lemmas and its proof. With a number, it stands under its own heading."""
         p, statements = self.printer(entry.parts), [part.statement for part in entry.parts]
-        plan, proved = outline(p, statements), entry.status.is_derived
-        title = [] if number else parse(entry.title)
-        kind, label = _kind(entry), f"thm:{key(entry.name)}"
+        shown = [term for statement in statements for term in (statement.claim, *statement.given)] if number else None
+        plan = outline(p, statements, place.setting_of(p, statements), shown=shown)
+        title = _resting(plan, place.name) if number else parse(entry.title)
+        kind, label, proved = _kind(entry), f"thm:{key(entry.name)}", entry.status.is_derived
         stated = Assertion(kind, number, label, title, entry.status, _stated(plan))
-        blocks: list[Block] = [*(Paragraph(p.renamed(prose)) for prose in paragraphs(entry.description)), stated]
-        blocks += _trust(entry.parts)
+        blocks: list[Block] = [Paragraph(p.renamed(prose)) for prose in paragraphs(entry.description)]
+        blocks += [*place.definitions, stated, *_trust(entry.parts)]
         if self.detail is Detail.STATEMENT or all(part.on_trust for part in entry.parts):
             return blocks
         blocks += _finite(p, statements) if self.detail is Detail.CONDITIONS else []
-        parts = {entry.parts[place]: part.label for part in plan.parts for place in part.places}
+        parts = {entry.parts[k]: part.label for part in plan.parts for k in part.places}
         own = [lemma for lemma in lemmas(entry.parts) if lemma not in parts and lemma not in self.references]
         self.references.update({chain: [f"part\u00a0{mark}" if mark else "the above"] for chain, mark in parts.items()})
-        for count, lemma in enumerate(own, 1):
-            blocks += self._lemma(lemma, f"{number}.{count}".lstrip("."), entry, plan)
-        body = [
-            block
-            for part in plan.parts
-            for block in self._argument(
-                p, [entry.parts[place] for place in part.places], part.label, whole=not part.label
-            )
-        ]
-        heading = _heading(proved) + (f" of {stated.name if number else 'the ' + kind.lower()}" if own else "")
+        if number:
+            body = self._facts(entry, own, number, plan)
+        else:
+            blocks += [block for n, lemma in enumerate(own, 1) for block in self._lemma(lemma, str(n), entry, plan)]
+            body = []
+        for part in plan.parts:
+            lead = part.label or (Emphasised("Conclusion.") if own and number else "")
+            body += self._argument(p, [entry.parts[k] for k in part.places], lead, whole=not part.label)
+        heading = _heading(proved) + (f" of the {kind.lower()}" if own and not number else "")
         whole = _reference(stated) if number else _called(entry.title or entry.name)
         self.references.update({chain: [*whole, mark] if number else whole for chain, mark in parts.items()})
         return [*blocks, Proof(heading, proved, body)]
+
+    def _facts(self, entry: Entry, chains: Sequence[Chain], number: str, plan: Outline) -> list[Block]:
+        """How a proof in a document begins: with the symbols that only it uses, and with its lemmas."""
+        whole = self.printer([*entry.parts, *chains])
+        said, words = plan.said.extended(whole)
+        blocks: list[Block] = [Paragraph(words)] * bool(words)
+        finite = separate(part.statement.finite_means for part in entry.parts)
+        for count, chain in enumerate(chains, 1):
+            p = self.printer([chain, *entry.parts]).seeing([*said.variables, *chain.statement.variables])
+            own = outline(p, [chain.statement], replace(said, finite=tuple(finite)), shown=[*every_term(chain)])
+            title: Prose = ["with only the hypotheses that it states"] * (not own.kept.is_whole)
+            fact = Aside("Fact", f"{number}.{count}", title, self._shown(p, chain, own))
+            self.references[chain] = [fact.link]
+            blocks.append(fact)
+        return blocks
+
+    def _shown(self, p: Printer, chain: Chain, plan: Outline) -> list[Block]:
+        """A statement and its proof in one."""
+        if not chain.steps or (len(chain.steps) == 1 and _says_it_all(chain.steps[0])):
+            return [*_stated(plan), *self._argument(p, [chain], "")]
+        p = p.seeing(name for step in chain.steps for name in step.statement.variables)
+        words, random = [*plan.setting, *_parameters(p, [chain])], plan.parts[0].random
+        lead = [*words, then(random)] if words else ["Almost surely" if random else "We have"]
+        return [self.calculation(p, [chain], lead), *self._arguments(p, [chain])]
 
     def expect(self, entry: Entry, number: str) -> None:
         """Note that the document will have this theorem, so that a citation of it is a link."""
@@ -115,23 +178,15 @@ class Author:
     def _lemma(
         self, lemma: Chain, number: str, entry: Entry | None = None, outer: Outline | None = None
     ) -> list[Block]:
-        statement = lemma.statement
-        given = separate(statement.given)
-        if entry and outer and set(outer.given) <= set(given) and prose_width(outer.setting) > _SHORT_SETTING:
-            p = self.printer([*entry.parts, lemma]).seeing([*outer.variables, *statement.variables])
-            own = setting(p, set(statement.variables) - outer.variables, [h for h in given if h not in outer.given])
-            lead = [
-                "Keep the setting of the theorem. ",
-                *own,
-                *finite_means(p, [statement]),
-                then(statement.claim.random),
-            ]
-            body: list[Block] = [Display(lead, p(statement.claim))]
+        statement, title = lemma.statement, Prose()
+        if entry and outer and prose_width(outer.setting) > _SHORT_SETTING:
+            p = self.printer([lemma, *entry.parts]).seeing([*outer.said.variables, *statement.variables])
+            plan = outline(p, [statement], outer.said)
+            title = _resting(plan, ["the setting of the theorem" if plan.kept.is_whole else "the theorem"])
         else:
-            p = self.printer([lemma])
-            body = _stated(outline(p, [statement]))
-        stated = Assertion("Lemma", number, f"lem:{number}", [], lemma.status, body)
-        self.references[lemma] = _reference(stated) if "." in number else [stated.name.replace(" ", "\u00a0")]
+            plan = outline(p := self.printer([lemma]), [statement])
+        stated = Assertion("Lemma", number, f"lem:{number}", title, lemma.status, _stated(plan))
+        self.references[lemma] = [stated.name.replace(" ", "\u00a0")]
         proved = lemma.status.is_derived
         return [stated, Proof(_heading(proved), proved, self._argument(p, [lemma], ""))]
 
@@ -191,10 +246,10 @@ class Author:
         return [calculation, *self._arguments(p, [chain], case)]
 
     def calculation(self, p: Printer, chains: Sequence[Chain], lead: Prose) -> Calculation:
-        steps = [step for chain in chains for step in chain.steps]
+        steps = [(at_side(p, chain, place), step) for chain in chains for place, step in enumerate(chain.steps, 1)]
         said = set(separate(chains[0].statement.given))
-        start = None if steps[0].relation == "holds" else side(p, chains[0].start)
-        return Calculation(lead, start, [self._line(p, step, said) for step in steps])
+        start = None if steps[0][1].relation == "holds" else side(at_side(p, chains[0], 0), chains[0].start)
+        return Calculation(lead, start, [self._line(own, step, said) for own, step in steps])
 
     def _line(self, p: Printer, step: Step, said: set[Term]) -> Line:
         """`said` has the conditions that need no mention, and gains those of this step."""
@@ -233,7 +288,14 @@ class Author:
 
 
 def _kind(entry: Entry) -> str:
-    return "Theorem" if entry.status.is_derived or all(part.on_trust for part in entry.parts) else "Claim"
+    if entry.status.is_derived or all(part.on_trust for part in entry.parts):
+        return "Lemma" if entry.auxiliary else "Theorem"
+    return "Claim"
+
+
+def _resting(plan: Outline, source: Prose) -> Prose:
+    """What a heading says of the setting that the statement leaves out."""
+    return ["in " if plan.kept.is_whole else "in the notation of ", *source] if plan.kept else []
 
 
 def _trust(chains: Sequence[Chain]) -> list[Block]:
@@ -299,10 +361,10 @@ def _finite(p: Printer, statements: Sequence[Statement]) -> list[Block]:
 
 def _stated(plan: Outline) -> list[Block]:
     def display(words: Prose, part: Part, random: bool) -> Display:
-        return Display([*words, then(random)] if words else [], part.claim)
+        return Display([*words, then(random)] if words else ["Almost surely"] * random, part.claim)
 
     if len(plan.parts) == 1:
         return [display([*plan.setting, *plan.parts[0].setting], plan.parts[0], plan.parts[0].random)]
     surely = any(part.random and not part.setting for part in plan.parts)
     items = [Item(part.label, display(part.setting, part, part.random and not surely)) for part in plan.parts]
-    return [Parts([*plan.setting, then(surely) + ":"] if plan.setting else [], items)]
+    return [Parts([*plan.setting, then(surely) + ":"] if plan.setting else ["Almost surely:"] * surely, items)]

@@ -34,8 +34,25 @@ def asserted(p: Printer, formula: Term) -> Box:
 
 def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], defined: Sequence[Term] = ()) -> Prose:
     """The sentences that introduce the variables and state the hypotheses. Each ends with a space."""
-    p, left, variables = p.small, separate(given), set(variables)
-    left = [formula for formula in left if not _goes_without_saying(formula, left)]
+    left = worth_saying(given)
+    introduced = _introduced(p.small, set(variables), left, defined)
+    return [*introduced, *_sentence("Suppose that ", _facts(p.small, left))]
+
+
+def worth_saying(given: Iterable[Term]) -> list[Term]:
+    formulas = separate(given)
+    return [formula for formula in formulas if not _goes_without_saying(formula, formulas)]
+
+
+def declarations(p: Printer, variables: Iterable[Term], given: Sequence[Term]) -> list[Term]:
+    """The hypotheses that are said in introducing the variables."""
+    left = worth_saying(given)
+    _introduced(p.small, set(variables), left, ())
+    return [formula for formula in given if formula not in left]
+
+
+def _introduced(p: Printer, variables: set[Term], left: list[Term], defined: Sequence[Term]) -> Prose:
+    """The hypotheses that these sentences state are removed."""
     predictions = _predictions(p, variables, defined)
     data = [*_examples(p, variables), *_samples(p, variables, left)]
     members = _members(p, variables, left)
@@ -58,7 +75,6 @@ def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], define
         *data,
         _sentence("Write ", [*predictions, *(_definition(p.seeing(term.free), term) for term in defined)]),
         _sentence("Let ", members),
-        _sentence("Suppose that ", _facts(p, left)),
     ]
     return [piece for sentence in sentences for piece in sentence]
 

@@ -65,6 +65,7 @@ class _Product:
     top: list[Term] = field(default_factory=list)
     bottom: list[Term] = field(default_factory=list)
     matrices: list[Term] = field(default_factory=list)
+    is_ordered: bool = False  # by the author
 
 
 def _exponent(term: Term) -> Fraction | None:
@@ -105,7 +106,7 @@ def _is_positive(p: Printer, term: Term) -> bool:
     return term.data > 0 if term.op == "num" else term.op == "pi" or term in p.positive
 
 
-def _one_root(p: Printer, factors: list[Term]) -> list[Term]:
+def _one_root(p: Printer, factors: list[Term], ordered: bool) -> list[Term]:
     """Put back together a root that SymPy split: √2·√x/(2√n) is √(x/(2n)).
 
     All but one must be of positive numbers, or the joined root would have a value where the product has none.
@@ -123,7 +124,18 @@ def _one_root(p: Printer, factors: list[Term]) -> list[Term]:
     side = -1 if radicand.numerator == 1 and all(root.args[1].data < 0 for root in symbolic) else 1
     inside = [root.args[0] if root.args[1].data * side > 0 else root.args[0] ** -1 for root in symbolic]
     others = [factor for factor in factors if factor.op != "num" and factor not in roots]
-    return [num(coefficient * shared), *others, times([num(radicand**side), *inside]) ** (side * _HALF)]
+    place = sum(factor in others for factor in factors[: factors.index(symbolic[-1])]) if ordered else len(others)
+    others.insert(place, times([num(radicand**side), *inside]) ** (side * _HALF))
+    return [num(coefficient * shared), *others]
+
+
+def _cancelled(factors: list[Term]) -> list[Term]:
+    """With one coefficient, where a part of one number would cancel another, as in 2x/2."""
+    numbers = [factor.data for factor in factors if factor.op == "num"]
+    top, bottom = math.prod(x.numerator for x in numbers), math.prod(x.denominator for x in numbers)
+    if len(numbers) == len(factors) or not top or math.gcd(top, bottom) == 1:
+        return factors
+    return [num(Fraction(top, bottom)), *(factor for factor in factors if factor.op != "num")]
 
 
 def _starts_with_number(box: Box) -> bool:
@@ -168,7 +180,7 @@ def _matrices(p: Printer, factors: list[Term]) -> list[Box]:
 
 
 def _unsigned(p: Printer, product: _Product) -> Box:
-    top, bottom = (factors if p.as_written else in_order(factors) for factors in (product.top, product.bottom))
+    top, bottom = (factors if product.is_ordered else in_order(factors) for factors in (product.top, product.bottom))
     if not bottom:
         return _side_by_side(p, [*map(p, top), *_matrices(p, product.matrices)])
     below = _side_by_side(p, [*map(p.small, bottom)])
@@ -178,6 +190,7 @@ def _unsigned(p: Printer, product: _Product) -> Box:
     if sum(factor.op != "num" for factor in top) > 1 and all(factor.op == "add" for factor in bottom):
         beside += [factor for factor in top[1:] if factor.op == "exp"]  # a weight, and what it weighs
     beside = [] if p.as_written and top[len(top) - len(beside) :] != beside else beside
+    beside = top[min(map(top.index, beside)) :] if product.is_ordered and beside else beside
     above = _side_by_side(p, [p.small(factor) for factor in top if factor not in beside])
     coefficient = Stack(above, below) if (beside or product.matrices) and not p.plain else quotient(p, above, below)
     return _side_by_side(p, [coefficient, *map(p, beside), *_matrices(p, product.matrices)])
@@ -198,15 +211,20 @@ def _signed(p: Printer, term: Term) -> tuple[bool, Box]:
     """Whether the term has a minus sign, and what follows that sign."""
     if term.op not in ("mul", "scale", "matmul", "num") and not (_exponent(term) or 0) < 0:
         return False, p(term)
-    product = _split(p, _one_root(p, list(flattened(term, "mul", "scale", "matmul"))))
+    factors = list(flattened(term, "mul", "scale", "matmul"))
+    typed = factors if p.as_written else p.typed.factors(factors := _cancelled(factors))
+    product = _split(p, _one_root(p, typed or factors, typed is not None))
+    product.is_ordered = typed is not None
     return product.negative, _unsigned(p, product)
 
 
 def _sum(p: Printer, term: Term) -> Box:
-    parts = [_signed(p, summand) for summand in (flattened(term, "add") if p.as_written else summands(term))]
+    terms = list(flattened(term, "add"))
+    typed = terms if p.as_written else p.typed.summands(terms)
+    parts = [_signed(p, summand) for summand in typed or summands(term)]
     if len(parts) == 1 and not parts[0][0]:
         return parts[0][1]
-    lead = next((index for index, (negative, _) in enumerate(parts) if not negative or p.as_written), 0)
+    lead = next((index for index, (negative, _) in enumerate(parts) if not negative or typed), 0)
     parts.insert(0, parts.pop(lead))
     items: list[Box] = []
     for negative, box in parts:
@@ -232,6 +250,8 @@ def _power(p: Printer, term: Term) -> Box:
 
 def _exp(p: Printer, term: Term) -> Box:
     exponent = p(term.args[0])
+    if exponent == number(1) and _E not in p.names.values():
+        return _E
     glyphs = [box for box in descendants(exponent) if isinstance(box, Glyph) and box.text]
     tall = height(exponent) > 1 or any(glyph.text == "/" for glyph in glyphs)
     if p.plain or tall or len(glyphs) > _SHORT_EXPONENT or _E in p.names.values():

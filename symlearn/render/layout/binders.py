@@ -1,7 +1,7 @@
 """Operators that bind a variable: sums, infima, derivatives, limits and integrals."""
 
 from ...kernel.binding import apply
-from ...kernel.build import TRUE, ZERO
+from ...kernel.build import ONE, TRUE, ZERO
 from ...kernel.terms import INT, OPERATORS, Term
 from ...theories.integrals.intervals import EXISTENCE, INTEGRALS, Interval
 from ..boxes import (
@@ -52,6 +52,8 @@ def _extremum(p: Printer, term: Term) -> Box:
     inner, bound, body = p.enter(term.args[0])
     among = apply(term.args[1], bound)
     name = {"inf": "min", "sup": "max"}.get(term.op, term.op) if integer_range(bound, among) else term.op
+    if (ends := integer_range(bound, among)) and name != term.op and counted(p, term.args[0], ends[0]):
+        among, body = (ONE <= bound) & (bound <= shifted(ends[1], 1)), reindexed(term.args[0], bound, 1)
     values = ranging(inner.small, bound, among, Glyph(":", "relation"))
     return governing(Script(Glyph(name, "function"), values), inner(body))
 

@@ -28,6 +28,7 @@ from ..boxes import (
 from ..lexicon import DEFAULT, Lexicon
 from ..prose import Prose
 from .names import TAG, symbol
+from .typed import Typed
 
 Rule = Callable[["Printer", Term], Box]
 Layout = Callable[["Printer", Term, list[Term]], Box | None]
@@ -49,6 +50,7 @@ class Printer:
     plain: bool = False  # for a terminal: one line, and entries counted from 0 as Python counts them
     flat: bool = False  # fractions take a slash
     as_written: bool = False  # the order is the author's, and stays
+    typed: Typed = field(default_factory=Typed)  # the author's order, for terms that have lost it
     names: Mapping[str, Box] = field(default_factory=dict)
     idle: frozenset[str] = frozenset()  # the names that are out of sight, which a bound variable may take
     positive: frozenset[Term] = frozenset()  # what the hypotheses say is positive

@@ -11,6 +11,7 @@ from ..formulas import template
 from .context import Printer
 from .names import symbol
 from .operators import applied
+from .shorthand import function_name
 
 _BARS = (Glyph("‖"), Glyph("|"))
 _BUILT_IN = ("E", "P", "Var", "Cov", "tr", "ln", "arcsin", "arccos", "arctan", "Γ", "π")  # besides the operators' names
@@ -68,7 +69,7 @@ def use(p: Printer, term: Term, given: list[Term]) -> Box | None:
         return None
     if form == "call" and (name in p.names or (role == "defined" and (name in OPERATORS or name in _BUILT_IN))):
         return None
-    arguments = [p(itself(part)) for part in term.args[1:]]
+    arguments = [function_name(p, part) or p(itself(part)) for part in term.args[1:]]
     if form == "words":
         box: Box | None = row(*_in_words(source, arguments), level=Level.RELATION)
     elif form == "latex":

@@ -152,7 +152,7 @@ def _lists_values(parts: list[Term]) -> bool:
 
 
 def _connective(p: Printer, term: Term) -> Box:
-    parts = list(flattened(term, term.op))
+    parts = p.typed.operands(term)
     if term.op == "or" and len(parts) > 1 and _lists_values(parts):
         values = listed(*(p(part.args[1]) for part in parts))
         return related(p(parts[0].args[0], Level.SUM), "∈", Fence("{", values, "}"))

@@ -2,7 +2,7 @@
 
 from ...kernel.binding import apply
 from ...kernel.build import ONE, flattened
-from ...kernel.terms import BOOL, INT, Term
+from ...kernel.terms import BOOL, INT, Term, node
 from ..boxes import (
     GIVEN,
     Box,
@@ -126,8 +126,17 @@ def _expectation(p: Printer, term: Term) -> Box:
     return row(p.written("expectation") or Glyph("𝔼"), Fence("[", inner, "]"), level=Level.FACTOR)
 
 
+def _either_sign(p: Printer, term: Term) -> Term:
+    """What stands between absolute-value bars, where SymPy may have changed its sign."""
+    if p.typed.has(term):
+        return term
+    if term.op == "add" and p.typed.has(term, -1):
+        return node("add", *(-summand for summand in flattened(term, "add")))
+    return deviation(term)
+
+
 def _fenced(p: Printer, term: Term) -> Box:
-    parts = [deviation(term.args[0])] if term.op == "abs" and not p.as_written else term.args
+    parts = [_either_sign(p, term.args[0])] if term.op == "abs" and not p.as_written else term.args
     return Fence(_FENCED[term.op][0], listed(*map(p, parts)), _FENCED[term.op][1])
 
 
@@ -140,7 +149,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(_CALLED, lambda p, term: call(p.written(term.op) or _CALLED[term.op], *map(p, term.args))),
     **dict.fromkeys(_FENCED, _fenced),
     **dict.fromkeys(_RAISED, lambda p, term: superscript(p(term.args[0]), p.written(term.op) or _RAISED[term.op])),
-    **dict.fromkeys(("max", "min"), lambda p, term: call(term.op, *map(p, flattened(term, term.op)))),
+    **dict.fromkeys(("max", "min"), lambda p, term: call(term.op, *map(p, p.typed.operands(term)))),
     **dict.fromkeys(("expect", "expect_given", "cond", "prob"), _expectation),
     **dict.fromkeys(("var", "apply", "named"), _apply),
     "bound": lambda p, term: Glyph(f"#{term.data[0]}", "name"),  # only in a piece cut out of a binder

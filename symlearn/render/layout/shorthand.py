@@ -42,6 +42,21 @@ def _signature(group: Term) -> tuple[Box, list[Term]] | None:
     return None if label is None else (label, [])
 
 
+def letters(term: Term) -> frozenset[Term]:
+    """Those that must be known for a symbol to be defined: J(w) needs no w."""
+    signature = _signature(term) if term.data[0] == "group" else None
+    return term.free.difference(signature[1] if signature else ())
+
+
+def function_name(p: Printer, function: Term) -> Box | None:
+    """J, for w ↦ J(w)."""
+    if function.op != "lambda" or function.args[0].op != "named" or function.args[0].data[:1] != ("group",):
+        return None
+    inner, bound, body = p.enter(function)
+    head = _head(body)
+    return head if head is not None and written(inner, body) == call(head, inner(bound)) else None
+
+
 def definitions(p: Printer) -> list[Term]:
     """For each symbol, the group that gives it its meaning, inner ones first. A variable's letter is not taken."""
     found: dict[Box, Term] = {}

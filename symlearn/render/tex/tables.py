@@ -3,46 +3,43 @@
 from collections.abc import Sequence
 
 from ..blocks import Samples, Table
-from ..evidence import HEAD, cells, shown
+from ..evidence import BRIEF_HEAD, cells, in_brief
 from ..prose import Prose
-from ..widths import prose_width
 from .typeset import paragraph
 
 _RAGGED = r">{\raggedright\arraybackslash}p"
-_OUTCOME_WIDTH = 4.2  # em
-_ROWS_EACH = 2
 
 
 def _row(row: Sequence[Prose]) -> str:
     return r"\relax " + " & ".join(map(paragraph, row)) + r" \\"
 
 
-def plain(table: Table) -> str:
-    head, *body = map(_row, table.rows)
-    opening = r"\begin{center}\footnotesize\renewcommand{\arraystretch}{1.4}\setlength{\tabcolsep}{0.4em}"
-    columns = rf"\begin{{tabular}}{{@{{}}{'l' * len(table.rows[0])}@{{}}}}"
+def table(block: Table) -> str:
+    head, *body = map(_row, block.rows)
+    if block.kind == "list":
+        return _long(rf"{_RAGGED}{{0.34\linewidth}}{_RAGGED}{{0.62\linewidth}}", head, body, r"\small", 1.25)
+    if block.kind == "values":
+        columns = rf"\begin{{tabular}}{{c|{'c' * (len(block.rows[0]) - 1)}}}"
+        return "\n".join([r"\nopagebreak{\centering", columns, head, r"\hline", *body, r"\end{tabular}\par\smallskip}"])
+    opening = r"\nopagebreak\begin{center}\footnotesize\renewcommand{\arraystretch}{1.4}\setlength{\tabcolsep}{0.4em}"
+    columns = rf"\begin{{tabular}}{{@{{}}{'l' * len(block.rows[0])}@{{}}}}"
     return "\n".join([opening, columns, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}\end{center}"])
 
 
+def _long(columns: str, head: str, body: Sequence[str], size: str, stretch: float) -> str:
+    """It needs array, booktabs and longtable."""
+    opening = rf"{{{size}\renewcommand{{\arraystretch}}{{{stretch}}}\begin{{longtable}}{{@{{}}{columns}@{{}}}}"
+    return "\n".join([opening, r"\toprule", head, r"\midrule\endhead", *body, r"\bottomrule", r"\end{longtable}}"])
+
+
 def sampled(checks: Sequence[Samples]) -> str:
-    """One table for all of them. It needs array, booktabs and longtable."""
-    rows = [[cells(row) for row in shown(check.report, _ROWS_EACH)] for check in checks]
+    """A line for each, and below it the setting in which it fails, if there is one."""
     body: list[str] = []
-    for check, own in zip(checks, rows, strict=True):
-        caption = rf"\textbf{{{paragraph(check.subject)}:}} {paragraph([check.report.summary])}"
-        body += [
-            r"\addlinespace[7pt]",
-            rf"\multicolumn{{{len(HEAD)}}}{{@{{}}{_RAGGED}{{\linewidth}}@{{}}}}{{{caption}}} \\*",
-        ]
-        body += [
-            r"\noalign{\nobreak\vskip 2pt}" * (not place) + r"\addlinespace[2pt]" * bool(place) + _row(row)
-            for place, row in enumerate(own)
-        ]
-    head: list[Prose] = [[name] for name in HEAD]
-    numbers = list(zip(head, *(row for own in rows for row in own), strict=True))[1:-1]
-    rest = sum(max(map(prose_width, column)) for column in numbers) + _OUTCOME_WIDTH + len(HEAD)
-    columns = rf"@{{}}{_RAGGED}{{\dimexpr\linewidth-{rest:.1f}em\relax}}crr{_RAGGED}{{{_OUTCOME_WIDTH}em}}@{{}}"
-    opening = rf"{{\footnotesize\setlength{{\tabcolsep}}{{0.5em}}\begin{{longtable}}{{{columns}}}"
-    return "\n".join(
-        [opening, r"\toprule", _row(head), r"\midrule\endhead", *body, r"\bottomrule", r"\end{longtable}}"]
-    )
+    for check in checks:
+        body.append(_row([check.subject, *in_brief(check.report)]))
+        for violation in check.report.violations[:1]:
+            said = paragraph(["It fails with ", *cells(violation)[0], "."])
+            column = rf"@{{\quad}}{_RAGGED}{{0.95\linewidth}}@{{}}"
+            body.append(rf"\multicolumn{{{len(BRIEF_HEAD) + 1}}}{{{column}}}{{{said}}} \\")
+    head = _row([[name] for name in ("Result", *BRIEF_HEAD)])
+    return _long(rf"{_RAGGED}{{0.44\linewidth}}r{_RAGGED}{{0.29\linewidth}}l", head, body, r"\footnotesize", 1.05)

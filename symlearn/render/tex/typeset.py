@@ -7,7 +7,7 @@ from ..blocks import Calculation, Line
 from ..boxes import Box, Glyph, Row, height, spaced
 from ..characters import escape
 from ..latex import relation, write
-from ..prose import Link, Prose, Strong, runs
+from ..prose import Emphasised, Link, Prose, Strong, runs
 from ..widths import prose_width, width
 from .breaking import lines
 
@@ -21,8 +21,8 @@ _ROWS_ON_A_SLIDE, _ROWS_ON_A_PAGE = 3, 15  # that are kept together
 def _words(text: str) -> str:
     if isinstance(text, Link):
         return rf"{text.rpartition(chr(0xA0))[0]}~\ref{{{text.label}}}"
-    if isinstance(text, Strong):
-        return rf"\textbf{{{escape(text)}}}"
+    if isinstance(text, Strong | Emphasised):
+        return rf"\{'textbf' if isinstance(text, Strong) else 'emph'}{{{_words(str(text))}}}"
     # A word too long for a line may break anywhere.
     return " ".join(
         r"\allowbreak{}".join(escape(word[n : n + 6]) for n in range(0, len(word), 6))

@@ -37,7 +37,7 @@ class Writer:
             case Proof():
                 return self.proof(block)
             case Table():
-                return tables.plain(block)
+                return tables.table(block)
         raise TypeError(f"only a whole document can hold a {type(block).__name__}")
 
     def _after(self, lead: Prose, display: str) -> str:

@@ -8,6 +8,7 @@ from importlib import resources
 from ...status import Status
 from ..blocks import (
     MARKS,
+    Aside,
     Assertion,
     Block,
     Calculation,
@@ -27,7 +28,7 @@ from ..blocks import (
 from ..boxes import Glyph, spaced
 from ..evidence import HEAD, LEGEND, cells, shown
 from ..pictures import picture
-from ..prose import Link, Prose, Strong, sentence, strung, unfolded
+from ..prose import Emphasised, Link, Prose, Strong, sentence, strung, unfolded
 from ..signatures import SIGNATURE
 from ..text import printable, prose_text
 from . import mathml
@@ -41,7 +42,8 @@ def _words(text: str) -> str:
     escaped = escape("\u00a0".join(map(printable, text.split("\u00a0"))))
     if isinstance(text, Link):
         return f'<a href="#{text.label}">{escaped}</a>'
-    return f"<strong>{escaped}</strong>" if isinstance(text, Strong) else escaped
+    tag = "strong" if isinstance(text, Strong) else "em" if isinstance(text, Emphasised) else ""
+    return f"<{tag}>{escaped}</{tag}>" if tag else escaped
 
 
 def _prose(prose: Prose) -> str:
@@ -89,11 +91,11 @@ def _calculation(block: Calculation) -> str:
     return f'<div class="calculation">{"".join(rows)}</div>'
 
 
-def _table(rows: Sequence[Sequence[Prose]]) -> str:
+def _table(rows: Sequence[Sequence[Prose]], kind: str = "plain") -> str:
     head, *body = rows
     lines = ["".join(f"<th>{_prose(cell)}</th>" for cell in head)]
     lines += ["".join(f"<td>{_prose(cell)}</td>" for cell in row) for row in body]
-    return f'<div class="wide"><table>{"".join(f"<tr>{line}</tr>" for line in lines)}</table></div>'
+    return f'<div class="wide"><table class="{kind}">{"".join(f"<tr>{line}</tr>" for line in lines)}</table></div>'
 
 
 def _samples(block: Samples) -> str:
@@ -131,6 +133,11 @@ def _block(block: Block, heading: str = "") -> str:
             title = f" ({_prose(block.title)})" * bool(block.title)
             body = _blocks(block.body, f"<strong>{block.name}</strong>{title} {_badge(block.status)} ")
             return f'<div class="assertion {block.status}" id="{block.label}">{body}</div>'
+        case Aside():
+            title = f" ({_prose(block.title)})" * bool(block.title)
+            anchor = f' id="{block.link.label}"' * bool(block.number)
+            body = _blocks(block.body, f"<strong>{block.name}</strong>{title}. ")
+            return f'{_paragraph([], heading)}<div class="aside {block.kind.lower()}-aside"{anchor}>{body}</div>'
         case Proof():
             end = '<div class="end">∎</div>' * block.complete
             return f'<div class="proof">{_blocks(block.body, f"<em>{block.heading}.</em> ")}{end}</div>'
@@ -139,7 +146,7 @@ def _block(block: Block, heading: str = "") -> str:
             image = f'<img alt="{escape(prose_text(block.caption))}" src="data:image/png;base64,{data}">'
             return f"<figure>{image}<figcaption>{_prose(block.caption)}</figcaption></figure>"
         case Table():
-            return _table(block.rows)
+            return _table(block.rows, block.kind)
         case Samples():
             return _samples(block)
         case Unchecked():
