@@ -82,7 +82,7 @@ class Inquiry:
 
     @cached_property
     def search(self) -> Search:
-        return search_for(self.statement, self.seed, prove=_side_proof)
+        return search_for(self.statement, self.seed, prove=side_proof)
 
     @property
     def proved(self) -> bool:
@@ -151,7 +151,8 @@ class Inquiry:
     def decision(self) -> Decision:
         proof = None if self.search.finding else self.proof()
         if proof and is_derived(self.statement, proof):
-            return self.certified(proof, tuple(dict.fromkeys(lemma.source for lemma in self.citing.used)))
+            cites = tuple(dict.fromkeys(lemma.source for lemma in self.citing.used))
+            return self.certified(proof, cites, self.instances)
         return self.failure()
 
     def failure(self) -> Decision:
@@ -164,10 +165,13 @@ class Inquiry:
         suggest = partial(_suggestion, statement, search)
         return Decision(search.finding.status, reason, statement, finding=search.finding, suggest=suggest)
 
-    def certified(self, proof: Theorem, cites: tuple[object, ...]) -> Decision:
-        found = self.search.example is not None or not self.statement.given
-        reason = "" if found else "no instance of the hypotheses was found, so they may never hold"
-        instances = max(self.search.passed, int(found))
+    @property
+    def instances(self) -> int:
+        """How many instances of the hypotheses have been found."""
+        return max(self.search.passed, int(self.search.example is not None or not self.statement.given))
+
+    def certified(self, proof: Theorem, cites: tuple[object, ...], instances: int) -> Decision:
+        reason = "" if instances else "no instance of the hypotheses was found, so they may never hold"
         status = Status.FOLLOWS if (trusted := rests_on(proof)) else Status.PROVED
         reason = "; ".join(filter(None, [resting_on(trusted) if trusted else "", reason]))
         return Decision(status, reason, self.statement, proof, instances=instances, cites=cites)
@@ -192,7 +196,7 @@ class Inquiry:
         return "" if self.defined else f" that {obstacles.doubtful_term(self.statement, self.context)} has a value"
 
 
-def _side_proof(statement: Statement) -> Theorem | None:
+def side_proof(statement: Statement) -> Theorem | None:
     """A proof of something that the evaluator needs and cannot compute."""
     inquiry = Inquiry(statement)
     with contextlib.suppress(RecursionError):

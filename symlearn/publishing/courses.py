@@ -26,6 +26,7 @@ class Course:
     before: dict[str, list[Passage]] = field(default_factory=dict)  # what leads up to each theorem
     after: dict[str, list[Passage]] = field(default_factory=dict)
     files: list[Path] = field(default_factory=list)
+    names: Sequence[str] = ()  # as they were asked for
 
     def add(self, result: Result) -> None:
         if self.theorems.setdefault(result.name, result) is not result:
@@ -68,7 +69,7 @@ def course(names: Sequence[str], catalogue: Catalogue, *, lemmas: bool = False) 
         for point in entry_points(group=ENTRY_POINT):
             whole.divide(import_module(point.module))
         return whole
-    found = Course()
+    found = Course(names=names)
     for name in names:
         path, wanted = located(name)
         if path:
