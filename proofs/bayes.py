@@ -18,6 +18,16 @@ def chance_of_error(prediction: sp.Expr, chance_of_one: sp.Expr) -> sp.Expr:
     return prediction * (1 - chance_of_one) + (1 - prediction) * chance_of_one
 
 
+sl.chapter(
+    "The Bayes predictor",
+    """Suppose that the distribution were known, so that there was nothing to learn. The best predictor would
+    then answer each input separately, with the prediction whose conditional expected loss is least. This is the
+    *Bayes predictor*. Its risk, the *Bayes risk*, is due to the noise in the labels, and no amount of data
+    lowers it.""",
+)
+sl.setting(X, Y, eta, text="""Here $X$ is an input, and $Y$ is its label.""")
+
+
 @sl.theorem(title="The regression function")
 def regression_function() -> Derivation:
     """With the labels 0 and 1, the conditional mean of the label is the conditional probability of a 1. With other
@@ -98,3 +108,9 @@ def bayes_squared_loss() -> list[Derivation]:
         .eq(distance, why="conditioning on $X$")
     )
     return [excess, Derivation(least).le(risk, using=excess, why="squares are nonnegative")]
+
+
+sl.remark(
+    """The loss decides what is learned. The squared loss asks for the conditional mean, while the zero-one
+    loss asks only on which side of $1/2$ that mean lies, which is an easier question."""
+)

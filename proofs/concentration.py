@@ -11,6 +11,15 @@ from .probability import chernoff, each, eps, i, n
 s, t = sp.Symbol("s", positive=True), sp.Symbol("t", real=True)
 
 
+sl.chapter(
+    "Concentration",
+    """A sum of many independent variables is *concentrated*: the chance of a deviation falls exponentially
+    with its size. Each tail bound here is proved in the same three moves. Apply Markov's inequality to an
+    exponential of the sum, use independence to split the expectation into a product, and choose the parameter
+    that makes the bound least.""",
+)
+
+
 @sl.theorem(title="Hoeffding's lemma")
 def hoeffding_lemma() -> Derivation:
     """A bounded variable has a moment generating function no larger than a Gaussian's of the same width."""
@@ -135,3 +144,9 @@ def bernstein() -> Derivation:
     )
     constant = Derivation(P(total >= eps), sp.Eq(V, 0)).le(bound, using=tail.at(s=3 / (2 * M)), why="at $s = 3/(2M)$")
     return Derivation(P(total >= eps), given).le(bound, by=Cases(spread, constant))
+
+
+sl.remark(
+    """Bernstein's inequality gains most when the variance is far below the square of the range, as it is for
+    the losses of a classifier that seldom errs."""
+)

@@ -21,6 +21,20 @@ labels, full_rank = Named("$Y$", X * w_star + noise), sp.Q.invertible(X.T * X)
 B = Named("$B$", sp.Inverse(X.T * X) * X.T)
 
 
+sl.chapter(
+    "Linear models",
+    """We return to linear predictors, with a model of how the labels arise. It shows in what sense least
+    squares is the best estimator, and what is gained by giving up that sense: a *penalty* on the weights
+    accepts some bias for less variance.""",
+)
+sl.setting(
+    X,
+    w_star,
+    labels,
+    text=r"""The design $X$ is fixed, $w^*$ has the true weights, and $\varepsilon$ is the noise in the labels.""",
+)
+
+
 @sl.theorem(title="The Gauss–Markov theorem")
 def gauss_markov() -> list[Derivation]:
     """Least squares is $BY$, which is linear in the labels and unbiased. A linear estimator $AY$ is unbiased just when

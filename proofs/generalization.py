@@ -27,6 +27,19 @@ def problem(D: sl.Distribution, loss: sl.Loss = loss) -> tuple[sl.HypothesisClas
     )
 
 
+sl.chapter(
+    "Generalization",
+    r"""A predictor *generalizes* if its risk is not much above its empirical risk. No bound on the difference
+    can hold for every sample, since a sample may be unlucky, so we allow a chance $\delta$ of failure. A
+    learner that comes within $\varepsilon$ of the best in its class, except with that chance, is *probably
+    approximately correct*, or PAC.""",
+)
+
+
+finite, risk, empirical_risk, fixed = problem(D)
+sl.setting(finite, risk(fixed), empirical_risk(fixed), bounded)
+
+
 @sl.theorem(title="The test-set bound")
 def test_set_bound(D: sl.Distribution = D) -> list[Derivation]:
     """A predictor that was fixed before the sample was drawn is scored fairly by it. The tail bound can be solved
@@ -110,3 +123,9 @@ def realizable_pac(D: sl.Distribution = D) -> Derivation:
         .ge(1 - sp.Sum(exp(-m * eps), members), using=rarely)
         .ge(1 - delta, why="the sample is large enough")
     )
+
+
+sl.remark(
+    r"""The price of choosing among $N$ predictors is $\log N$, the number of digits that it takes to name one.
+    The union bound is wasteful when many of them are nearly alike, and says nothing of an infinite class."""
+)

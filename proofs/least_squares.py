@@ -13,12 +13,25 @@ objective = Norm(X * w - y) ** 2 / (2 * m)
 w_minimises = ForAll(objective <= objective.subs(w, v), v)
 
 
+sl.chapter(
+    "Least squares",
+    """Least squares is the one learning problem that can be solved completely by hand, so it shows in the
+    small what the rest of the course treats in general. We fit a *linear predictor* to $m$ examples with $d$
+    features each, find every minimiser of the squared error, and ask how well the fit predicts new data.""",
+)
+
+
 @sl.theorem(title="The offset as a feature")
 def offset_as_feature() -> Derivation:
     """An affine predictor is a linear one on inputs that end in a constant 1, so offsets need no new theory."""
     x, b = sp.MatrixSymbol("x", d, 1), sp.Symbol("b", real=True)
     longer_w, longer_x = sp.BlockMatrix([[w], [sp.Matrix([b])]]), sp.BlockMatrix([[x], [sp.Matrix([1])]])
     return Derivation(Dot(w, x) + b).eq(Dot(longer_w, longer_x), why="the last entries contribute $b \\cdot 1$")
+
+
+sl.setting(
+    X, y, w, text="""Each row of the *design matrix* $X$ is an input, $y$ has the labels, and $w$ the weights."""
+)
 
 
 @sl.theorem(title="Least squares in matrix form")
@@ -57,6 +70,13 @@ def normal_equations() -> Derivation:
         .differentiate()
         .rearrange(w)
     )
+
+
+sl.remark(
+    r"""In practice the normal equations are seldom solved as they stand, since forming $X^\top X$ squares the
+    condition number. A QR or singular value decomposition of $X$ gives the same weights with less rounding
+    error."""
+)
 
 
 @sl.theorem(title="Ordinary least squares in closed form")

@@ -42,3 +42,9 @@ def ols_excess_risk() -> Derivation:
         .eq(sp.Trace(projection * E(noise * noise.T)) / m, why="the trace is cyclic, and linear")
         .eq(sigma**2 * d / m, why="the projection has trace $d$")
     )
+
+
+sl.remark(
+    r"""The cost $\sigma^2 d/m$ is the first instance of a pattern: what is lost by learning grows with the size
+    of the model, and falls with the size of the sample."""
+)

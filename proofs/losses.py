@@ -6,6 +6,15 @@ from sympy import Limit, exp, log, oo
 import symlearn as sl
 from symlearn import Derivation, E, Indicator, Loss, P
 
+sl.chapter(
+    "Losses and risk",
+    """A *loss* says what a prediction costs once the label is known. The *risk* of a predictor is its expected
+    loss on a new example, which we cannot compute, and its *empirical risk* is its mean loss on the sample,
+    which we can. *Empirical risk minimisation* picks from a class of predictors one whose empirical risk is
+    least: the ERM. This chapter reduces the question of how good the ERM is to that of how far the two risks
+    can differ.""",
+)
+
 
 @sl.theorem(title="The zero-one risk")
 def zero_one_risk() -> Derivation:

@@ -34,6 +34,12 @@ def ridge_bias_variance() -> list[Derivation]:
     return [exact, Derivation(exact.end).le(bound, using=[small_bias, small_variance])]
 
 
+sl.remark(
+    r"""The two terms of the bound balance when $\lambda$ is of the order of $1/\sqrt{m}$, and the error is then
+    of that order too. This is slower than the $d/m$ of least squares, but it holds however large $d$ is."""
+)
+
+
 @sl.theorem(title="Kernel ridge regression")
 def kernel_ridge() -> list[Derivation]:
     """Ridge regression can be solved for one coefficient per example, from the inner products $K = XX^\\top$ alone.

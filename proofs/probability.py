@@ -11,6 +11,13 @@ n, i = sp.Symbol("n", integer=True, positive=True), sp.Symbol("i", integer=True)
 each = (i, 1, n)
 
 
+sl.chapter(
+    "Probability",
+    """These inequalities assume almost nothing about the law of a variable, and so they are loose. But every
+    sharper bound in the course comes from applying one of them to a well-chosen function of the variable.""",
+)
+
+
 @sl.theorem(title="The union bound")
 def union_bound() -> Derivation:
     """Rare events rarely happen, even if there are several and however they depend on each other."""
@@ -83,6 +90,13 @@ def weak_law_of_large_numbers() -> list[Derivation]:
         .eq(sigma**2 / (n * eps**2), why="the variances of independent variables add")
     )
     return [tail, Derivation(sp.Limit(tail.end, n, sp.oo)).eq(0)]
+
+
+sl.remark(
+    r"""To be within $\varepsilon$ with probability $1 - \delta$, this bound asks for
+    $\sigma^2/(\delta\varepsilon^2)$ examples. For bounded variables, the next chapter replaces $1/\delta$ by
+    $\log(1/\delta)$."""
+)
 
 
 @sl.theorem(title="The Chernoff bound")

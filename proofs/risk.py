@@ -14,6 +14,15 @@ R, L = sl.Risk(sl.Loss(), D), sl.EmpiricalRisk(sl.Loss(), S)
 h, erm = sl.Hypothesis("h", D), sl.ERM(H, L)
 
 
+sl.setting(
+    R(h),
+    L(h),
+    H,
+    text=r"""The function $l$ is the loss, $h$ is a predictor, and $\mathcal{H}$ is the class from which the learner
+    chooses.""",
+)
+
+
 @sl.theorem(title="The empirical risk is unbiased")
 def empirical_risk_unbiased() -> Derivation:
     """For a predictor that is fixed before the sample is drawn, the mean loss on the sample is right on average."""
@@ -73,6 +82,12 @@ def approximation_error_monotone() -> list[Derivation]:
             ApproximationError(H, R), why="the sample occurs in neither infimum"
         ),
     ]
+
+
+sl.remark(
+    """A larger class has a smaller approximation error, but as a rule a larger estimation error. To choose a
+    class is to trade one for the other."""
+)
 
 
 @sl.theorem(title="The ERM against any rival")

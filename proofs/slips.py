@@ -39,6 +39,7 @@ D = sl.Distribution(labels=(0, 1))
 S, H = sl.Sample(D, m), sl.HypothesisClass.finite(N, D)
 R, L = sl.Risk(sl.Loss.zero_one(), D), sl.EmpiricalRisk(sl.Loss.zero_one(), S)
 erm = sl.ERM(H, L)
+sl.setting(R(erm), L(erm))
 
 signed = sl.Distribution(labels=(-1, 1))
 

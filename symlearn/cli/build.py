@@ -91,13 +91,11 @@ def _row(result: Checked) -> dict[str, str]:
 def _book(title: str, detail: Detail, course: Course, results: Sequence[Checked], *, whole: bool) -> Book:
     """Figures come with the sampled data, and the whole catalogue with its closing chapters."""
     from ..publishing import textbook
-    from ..publishing.book import Book, Section
+    from ..publishing.book import Book
 
     sections = []
     for result in results:
         pictures = [] if result.report is None else textbook.pictures(result.theorem)
-        name = result.entry.name
-        passages = course.before.get(name, ()), course.after.get(name, ())
-        sections.append(Section(result.entry, course.chapters.get(name, ""), result.report, pictures, *passages))
+        sections.append(course.section(result.entry, result.report, pictures))
     book = Book(title, sections, detail)
     return textbook.completed(book) if whole and any(textbook.is_ours(result.theorem) for result in results) else book

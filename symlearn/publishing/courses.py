@@ -11,12 +11,19 @@ from importlib import import_module, util
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from ..checking.inner import with_lemmas
 from ..checking.registry import ENTRY_POINT, Catalogue
 from ..checking.theorem import Result
 from ..kernel.errors import SymlearnError
 from .lectures import Passage, written_in
+
+if TYPE_CHECKING:
+    from ..records import Entry
+    from ..render.blocks import Picture
+    from ..render.evidence import Evidence
+    from .book import Section
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,13 @@ class Course:
     def add(self, result: Result) -> None:
         if self.theorems.setdefault(result.name, result) is not result:
             raise SymlearnError(f"two of these theorems are named {result.name}: rename one with @theorem(name=...)")
+
+    def section(self, entry: Entry, report: Evidence | None = None, pictures: Sequence[Picture] = ()) -> Section:
+        """A theorem's part of the book."""
+        from .book import Section
+
+        before, after = self.before.get(entry.name, ()), self.after.get(entry.name, ())
+        return Section(entry, self.chapters.get(entry.name, ""), report, pictures, before, after)
 
     def divide(self, module: ModuleType) -> None:
         """Take the passages round the module's theorems, and the chapters from those or from its CHAPTERS."""

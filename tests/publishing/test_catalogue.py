@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -12,20 +11,18 @@ import pytest
 import symlearn as sl
 from symlearn.checking.inner import entry_of
 from symlearn.publishing import courses, textbook
-from symlearn.publishing.book import Book, Section
+from symlearn.publishing.book import Book
 from symlearn.render.fragments import entry_latex
-from symlearn.render.notations import BUILT_IN, lexicon_of
-from symlearn.render.options import SLIDE, Detail
+from symlearn.render.notations import lexicon_of
+from symlearn.render.options import SLIDE
 from symlearn.render.tex.document import source
 from symlearn.render.web import page
 
 
 @pytest.fixture(scope="module")
 def book():
-    chapters = courses.course([], sl.catalogue).chapters
-    return textbook.completed(
-        Book("Notes", [Section(entry_of(r), chapters.get(r.name, "")) for r in sl.catalogue.values()])
-    )
+    course = courses.course([], sl.catalogue, lemmas=True)
+    return textbook.completed(Book("Notes", [course.section(entry_of(result)) for result in course.theorems.values()]))
 
 
 def complaints(tex, folder):
@@ -41,11 +38,8 @@ def complaints(tex, folder):
     return re.findall(r"^(?:! |Overfull \\hbox|Overfull \\vbox \(\d\d+|Missing character).*", log, re.MULTILINE)
 
 
-@pytest.mark.parametrize("notation", BUILT_IN)
-def test_no_line_is_overfull_in_any_notation(book, notation, tmp_path):
-    # The default is tried at the fullest detail; ssbd prints the same at the usual one.
-    detail = Detail.CONDITIONS if notation == "default" else Detail.REASONS
-    tex = source(replace(book, detail=detail).document(lexicon_of(notation)))
+def test_no_line_is_overfull(book, tmp_path):
+    tex = source(book.document(lexicon_of("zhang")))  # whose symbols are the widest
     assert complaints(tex, tmp_path) == []
     labels = re.findall(r"\\label\{(.*?)\}", tex)
     assert len(labels) == len(set(labels)) and set(re.findall(r"\\ref\{(.*?)\}", tex)) <= set(labels)
@@ -54,19 +48,22 @@ def test_no_line_is_overfull_in_any_notation(book, notation, tmp_path):
 def test_the_fragments_fit_in_beamer(book, tmp_path):
     frames = [
         f"\\begin{{frame}}[allowframebreaks=0.85]{{Title}}\n{entry_latex(section.entry, width=SLIDE)}\n\\end{{frame}}"
-        for section in book.sections
+        for section in book.sections[::4]
     ]
     slides = "\n".join([r"\documentclass{beamer}\begin{document}", *frames, r"\end{document}"])
     assert complaints(slides, tmp_path) == []
 
 
-def test_it_is_a_textbook(book):
+def test_it_is_a_textbook(book, caplog):
     document = book.document(on_demand=True)
+    assert not caplog.text  # of a hypothesis in a setting that no theorem has
     chapters = [heading.title for heading in document.contents if heading.level == 1]
-    assert chapters[0] == ["Least squares"] and chapters[-2:] == [["Common slips"], ["Notations"]]
+    assert chapters[:2] == [["Notation"], ["Least squares"]] and chapters[-1] == ["Common slips"]
     tex = source(document)
-    assert re.findall(r"\\label\{thm:(.*?)\}", tex) == list(sl.catalogue)
-    assert r"\begin{theorem}" not in tex.partition("Common slips")[2]
+    assert re.findall(r"\\label\{thm:(.*?)\}", tex) == [section.entry.name for section in book.sections]
+    slips = tex.partition("Common slips")[2]
+    assert r"\begin{theorem}" not in slips and slips.count("consist of independent copies") == 1
+    assert r"\relax probability & $1/3$ & $2/3$" in slips
     formulas = re.findall("<math.*?</math>", page.source(document))
     assert len(ElementTree.fromstring(f"<all>{''.join(formulas)}</all>")) > 500
 

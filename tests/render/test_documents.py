@@ -141,7 +141,7 @@ def test_citations_lemmas_and_computed_values(entries):
     source = document([entries["markov"], entries["hoeffding"]])
     assert r"by Theorem~\ref{thm:markov}" in source
     assert "by Hoeffding's lemma" in source  # not in this document
-    assert r"\label{lem:2.1}" in source and r"Lemma~\ref{lem:2.1}" in source
+    assert r"\label{fact:2.1}" in source and r"Fact~\ref{fact:2.1}" in source
     assert r"with $t = 4n\varepsilon/" in source
 
 
@@ -154,9 +154,10 @@ def test_what_is_not_proved_is_not_dressed_as_proved(entries):
 
 
 def test_the_table_shows_both_sides_and_the_error(entries):
+    source = document([entries["markov"]], {"markov": replace(REPORT, rows=REPORT.rows[:1])})
+    assert r"& 1 & $0.1353 \le 0.5$ $\pm 0.005$ & consistent" in source and "Exponential" not in source
     source = document([entries["markov"]], {"markov": REPORT})
-    assert r"$0.1353 \le 0.5$ & $\pm 0.005$ & 20,000 & holds" in source
-    assert r"\textbf{violated}" in source
+    assert r"\textbf{violated}" in source and "It fails with part 2" in source
 
 
 @pytest.mark.parametrize(
@@ -192,6 +193,10 @@ def test_any_prose_or_name_compiles(typeset, statement_latex):
     blocks += [statement_latex(Statement(variable(sample) ** 2 > 1)) for sample in samples[:400]]
     assert r"\par" not in "".join(blocks)
     typeset(article(*blocks), overfull=True)
+
+
+def test_a_figure_cannot_float_away():
+    assert "begin{figure}" not in tex_source(Document(["Title"], [Picture("line", ["A line"], None)]))
 
 
 def test_a_compile_error_names_its_cause(typeset):

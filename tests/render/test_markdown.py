@@ -31,7 +31,15 @@ def source(entries):
 
 @pytest.mark.parametrize(
     "typed",
-    ["<script>x</script>", "*a* _b_ `c` [d](e) ![f](g)", "# one", "1. first", "- item", r"\input{x} &amp; $5", "> so"],
+    [
+        "<script>x</script>",
+        "2*a* _b_ `c` [d](e) ![f](g)",
+        "# one",
+        "1. first",
+        "- item",
+        r"\input{x} &amp; $5",
+        "> so",
+    ],
 )
 def test_prose_stays_text(typed):
     assert as_read(markdown.line(parse(typed))) == typed

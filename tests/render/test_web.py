@@ -64,7 +64,7 @@ def test_the_mathematics_is_typeset(browser):
 
 
 def test_contents_and_citations_lead_somewhere(browser):
-    assert len(each(browser, "nav a")) == 6 and "Theorem\u00a01" in each(browser, ".why a", "e.textContent")
+    assert len(each(browser, "nav a")) == 7 and "Theorem\u00a01" in each(browser, ".why a", "e.textContent")
     assert all(each(browser, "a", "!!document.getElementById(e.getAttribute('href').slice(1))"))
 
 

@@ -131,11 +131,18 @@ def _one_root(p: Printer, factors: list[Term], ordered: bool) -> list[Term]:
 
 def _cancelled(factors: list[Term]) -> list[Term]:
     """With one coefficient, where a part of one number would cancel another, as in 2x/2."""
-    numbers = [factor.data for factor in factors if factor.op == "num"]
+    values = [_rational(factor) for factor in factors]
+    numbers = [value for value in values if value is not None]
     top, bottom = math.prod(x.numerator for x in numbers), math.prod(x.denominator for x in numbers)
     if len(numbers) == len(factors) or not top or math.gcd(top, bottom) == 1:
         return factors
-    return [num(Fraction(top, bottom)), *(factor for factor in factors if factor.op != "num")]
+    return [num(Fraction(top, bottom)), *(x for x, value in zip(factors, values, strict=True) if value is None)]
+
+
+def _rational(factor: Term) -> Fraction | None:
+    if _exponent(factor) == -1 and factor.args[0].op == "num" and factor.args[0].data:
+        return 1 / Fraction(factor.args[0].data)
+    return factor.data if factor.op == "num" else None
 
 
 def _starts_with_number(box: Box) -> bool:
