@@ -21,6 +21,9 @@ def near(G: sp.Expr) -> sp.Basic:
     return (F - c[k] <= G) & (G <= F)
 
 
+sl.setting(F, V)
+
+
 @sl.theorem(title="The tail of Doob's martingale", auxiliary=True)
 def doob_tail() -> Derivation:
     """Let $f$ lie at most $c_k$ above some $G_k$ that does not depend on $Z_k$. Learning $Z_k$ leaves the mean of $G_k$
@@ -52,6 +55,13 @@ def mcdiarmid() -> list[Derivation]:
         upper.end, using=upper.at(f=lambda z: -f(z), epsilon=eps), why="applied to $-f$"
     )
     return [upper, lower]
+
+
+sl.remark(
+    """For the mean of $n$ variables with values in $[0, 1]$, each $c_i$ is $1/n$, and this is Hoeffding's
+    inequality. Its use in learning is that the largest deviation over a whole class has the same bounded
+    differences."""
+)
 
 
 @sl.theorem(title="The Efron–Stein inequality")

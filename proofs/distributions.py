@@ -11,6 +11,14 @@ from .probability import chernoff, each, eps, i
 t, s = sp.Symbol("t", real=True), sp.Symbol("s", positive=True)
 
 
+sl.chapter(
+    "Distributions and concentration",
+    """The first half of this chapter uses what is known of a particular law: the Gaussian, its square, and
+    sums of rare events. The second half goes the other way, and drops the assumption that the variable is a
+    sum. It is enough that it can be revealed in many small steps, none of which can be foreseen.""",
+)
+
+
 @sl.theorem(title="The mean as an integral of the tail")
 def tail_integral() -> Derivation:
     """The mean of a nonnegative variable is the area under its tail. So a bound on the tail gives one on the mean."""
@@ -20,6 +28,13 @@ def tail_integral() -> Derivation:
         .eq(E(sp.Integral(sl.Indicator(X > t), (t, 0, sp.oo))), why="$X$ is the length of the interval from 0 to $X$")
         .eq(sp.Integral(P(X > t), (t, 0, sp.oo)), why="Tonelli's theorem")
     )
+
+
+sl.definition(
+    r"""A variable $X$ is *Gaussian* with mean $\mu$ and variance $s^2$, written $X \sim \mathcal{N}(\mu, s^2)$,
+    if it has the density $e^{-(x - \mu)^2/(2s^2)}/\sqrt{2\pi s^2}$.""",
+    title="The Gaussian law",
+)
 
 
 @sl.theorem(title="The moments and the tail of a Gaussian")
@@ -36,6 +51,13 @@ def gaussian_mgf() -> list[Derivation]:
         .minimise(r)
     )
     return [Derivation(E(X)).simplify(), Derivation(Var(X)).simplify(), mgf, tail]
+
+
+sl.definition(
+    r"""For laws with the densities $p$ and $q$, the *divergence* $\mathrm{KL}(p \| q)$ is the mean of
+    $\log(p(X)/q(X))$ when $X$ has the density $p$.""",
+    title="The divergence of densities",
+)
 
 
 @sl.theorem(title="The divergence between two Gaussians")
@@ -71,6 +93,13 @@ def chi_squared_tail() -> Derivation:
         .le(P(excess >= k * eps) + P(-excess >= k * eps), why="the union bound")
         .le(2 * upper.end, using=[upper, lower])
     )
+
+
+sl.remark(
+    r"""Apply this to the difference of each pair among $N$ points, and take a union bound. A random Gaussian
+    projection to about $\log(N)/\varepsilon^2$ dimensions then keeps all their distances, which is the
+    Johnson–Lindenstrauss lemma."""
+)
 
 
 @sl.theorem(title="The multiplicative Chernoff bounds")

@@ -19,6 +19,13 @@ def fair(X: sp.Expr, A: sp.Expr, b: sp.Expr, W: sp.Expr) -> list[sp.Basic]:
     return [Eq(E(X, given=W), 0), FunctionOf(A, W), (A <= X) & (X <= A + b), (-b <= A) & (A <= 0)]
 
 
+sl.definition(
+    r"""Terms $D_1, D_2, \dots$ are *martingale differences* if each $D_i$ is a function of $Z_1, \dots, Z_i$,
+    and has mean 0 given $Z_1, \dots, Z_{i-1}$. Think of the winnings in the rounds of a fair game.""",
+    title="Martingale differences",
+)
+
+
 @sl.theorem(title="Hoeffding's lemma, conditionally", auxiliary=True)
 def conditional_hoeffding() -> Derivation:
     """The proof of Hoeffding's lemma goes through given $W$, and the interval may then move with $W$."""

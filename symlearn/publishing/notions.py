@@ -66,6 +66,7 @@ class Glossary:
         is_use = role_of(term) in (DEFINED, STANDARD)
         for part in term.args[is_use:]:
             self._visit(part)
+        is_use &= role_of(term) == DEFINED or bool(is_use and labelled(term.data))  # a named law has no short formula
         if is_use and not any(_covers(notion, term) for notion in self.notions):
             notion = _in_general(term)
             self._visit(notion.use.args[0])

@@ -11,6 +11,7 @@ from ..boxes import Box, Level, Row, parens, related, stem
 from ..layout import printer, shorthand
 from ..layout.context import Printer
 from ..layout.logic import SIGNS
+from ..layout.order import LARGE
 from ..layout.typed import Typed
 from ..lexicon import DEFAULT, Lexicon
 from ..prose import Prose
@@ -182,7 +183,11 @@ def chain_printer(chains: Sequence[Chain], *, plain: bool = False, notation: Lex
     """One printer for chains that are read together, so that a letter means one thing throughout."""
     shared = _shared([chain.statement for chain in chains])
     p = printer([term for chain in chains for term in every_term(chain)], shared, plain=plain, notation=notation)
-    return replace(p, typed=Typed(*_typed([*chains, *lemmas(chains)])))
+    # A computed step gives back Σ cᵢ² for the V that the hypotheses speak of.
+    assumed = {part for hypothesis in shared for part in hypothesis.subterms()}
+    groups = [term for term in shorthand.definitions(p) if term in assumed and shorthand.letters(term) == term.free]
+    folded = {term.args[0]: term for term in groups if term.args[0].op in LARGE and shorthand.written(p, term)}
+    return replace(p, folded=folded, typed=Typed(*_typed([*chains, *lemmas(chains)])))
 
 
 def _typed(chains: Iterable[Chain]) -> Iterator[Iterable[Operands]]:

@@ -12,7 +12,10 @@ from ...kernel.terms import Term
 from ..layout import shorthand
 from ..layout.context import Printer
 from ..prose import Prose
+from ..widths import width
 from .wording import abbreviations, declarations, separate, setting
+
+_SHORT = 12  # em, of the hypotheses that a heading can name
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Setting:
     defined: tuple[Term, ...] = ()  # the symbols whose meaning it gives
     finite: tuple[Term, ...] = ()  # the means that it assumes to exist
     is_whole: bool = True  # or else it is a part of one: the notation, without the other hypotheses
+    waived: tuple[Term, ...] = ()  # the few hypotheses that the whole is taken without
 
     def __bool__(self) -> bool:
         return bool(self.variables)
@@ -32,7 +36,7 @@ class Setting:
         letters = {name for name in self.variables if p.small(name) == self.printer.small(name)}
         taken = {self.printer(term) for term in self.defined}
         new = [term for term in symbols_in(p) if shorthand.letters(term) <= letters and p(term) not in taken]
-        if not new or letters != self.variables:
+        if letters != self.variables:
             return self, []
         looks = replace(self, printer=p, defined=(*(t for t in self.defined if p(t) == self.printer(t)), *new))
         return looks, setting(p.seeing(letters), (), (), new)
@@ -51,9 +55,13 @@ class Setting:
             if not (lost := lost | {name for name in letters if not name.sort.free <= letters}):
                 break
             letters -= lost
-        given = tuple(h for h in (declared if lacking else self.given) if h.free <= letters)
-        same = (term for term in self.defined if shorthand.letters(term) <= letters and p(term) == self.printer(term))
-        return Setting(p, frozenset(letters), given, tuple(same), self.finite, not lacking)
+        held = [h for h in self.given if h.free <= letters and h not in lacking]
+        is_shorter = sum(width(p.small(h)) for h in lacking) < _SHORT and any(h not in declared for h in held)
+        is_whole = not lacking or is_shorter
+        given = tuple(h for h in held if is_whole or h in declared)
+        known = (term for term in self.defined if shorthand.letters(term) & self.variables <= letters)
+        same = tuple(term for term in known if p(term) == self.printer(term))
+        return Setting(p, frozenset(letters), given, same, self.finite, is_whole, tuple(lacking) * is_whole)
 
 
 def symbols_in(p: Printer) -> list[Term]:

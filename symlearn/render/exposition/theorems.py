@@ -32,7 +32,7 @@ from ..layout.context import Printer
 from ..layout.logic import SIGNS
 from ..lexicon import DEFAULT, Lexicon
 from ..options import Detail
-from ..prose import Emphasised, Link, Prose, Strong, paragraphs, parse, strung
+from ..prose import Link, Prose, Strong, paragraphs, parse, strung
 from ..widths import prose_width
 from .arguments import method, opening
 from .failures import explained
@@ -88,7 +88,9 @@ class Author:
 
     def claim(self, statement: Statement, number: str, label: str, status: Status, place: Place) -> Assertion:
         p = self.statement_printer(statement)
-        plan = outline(p, [statement], place.setting_of(p, [statement]))
+        kept = place.setting and place.setting.kept_by(p, [statement])
+        fits = kept and kept.is_whole and not kept.waived
+        plan = outline(p, [statement], place.setting_of(p, [statement]) if fits else None)
         return Assertion("Claim", number, label, _resting(plan, place.name), status, _stated(plan))
 
     def failure(self, words: str, statement: Statement | None) -> Prose:
@@ -140,7 +142,8 @@ class Author:
             blocks += [block for n, lemma in enumerate(own, 1) for block in self._lemma(lemma, str(n), entry, plan)]
             body = []
         for part in plan.parts:
-            lead = part.label or (Emphasised("Conclusion.") if own and number else "")
+            lead: Prose = [Strong("Conclusion.")] * bool(own and number and part is plan.parts[0])
+            lead = strung(" ", [lead, [part.label] * bool(part.label)])
             body += self._argument(p, [entry.parts[k] for k in part.places], lead, whole=not part.label)
         heading = _heading(proved) + (f" of the {kind.lower()}" if own and not number else "")
         whole = _reference(stated) if number else _called(entry.title or entry.name)
@@ -151,12 +154,15 @@ class Author:
         """How a proof in a document begins: with the symbols that only it uses, and with its lemmas."""
         whole = self.printer([*entry.parts, *chains])
         said, words = plan.said.extended(whole)
+        words += [f"We first show {'some facts' if chains[1:] else 'a fact'}."] * bool(chains)
         blocks: list[Block] = [Paragraph(words)] * bool(words)
         finite = separate(part.statement.finite_means for part in entry.parts)
         for count, chain in enumerate(chains, 1):
             p = self.printer([chain, *entry.parts]).seeing([*said.variables, *chain.statement.variables])
             own = outline(p, [chain.statement], replace(said, finite=tuple(finite)), shown=[*every_term(chain)])
-            title: Prose = ["with only the hypotheses that it states"] * (not own.kept.is_whole)
+            title = _waived(own.kept) if own.kept.is_whole else ["with no other hypothesis"]
+            new = [term for term in own.said.defined if term not in said.defined and p(term) == said.printer(term)]
+            said = replace(said, defined=(*said.defined, *new))
             fact = Aside("Fact", f"{number}.{count}", title, self._shown(p, chain, own))
             self.references[chain] = [fact.link]
             blocks.append(fact)
@@ -165,9 +171,10 @@ class Author:
     def _shown(self, p: Printer, chain: Chain, plan: Outline) -> list[Block]:
         """A statement and its proof in one."""
         if not chain.steps or (len(chain.steps) == 1 and _says_it_all(chain.steps[0])):
-            return [*_stated(plan), *self._argument(p, [chain], "")]
+            return [*_stated(plan), *self._argument(p, [chain], [])]
         p = p.seeing(name for step in chain.steps for name in step.statement.variables)
         words, random = [*plan.setting, *_parameters(p, [chain])], plan.parts[0].random
+        random &= chain.steps[0].relation != "holds"  # which says so itself
         lead = [*words, then(random)] if words else ["Almost surely" if random else "We have"]
         return [self.calculation(p, [chain], lead), *self._arguments(p, [chain])]
 
@@ -188,12 +195,11 @@ class Author:
         stated = Assertion("Lemma", number, f"lem:{number}", title, lemma.status, _stated(plan))
         self.references[lemma] = [stated.name.replace(" ", "\u00a0")]
         proved = lemma.status.is_derived
-        return [stated, Proof(_heading(proved), proved, self._argument(p, [lemma], ""))]
+        return [stated, Proof(_heading(proved), proved, self._argument(p, [lemma], []))]
 
-    def _argument(self, p: Printer, chains: Sequence[Chain], label: str, *, whole: bool = False) -> list[Block]:
+    def _argument(self, p: Printer, chains: Sequence[Chain], lead: Prose, *, whole: bool = False) -> list[Block]:
         """A single step is given in words, unless it is the whole of a theorem's proof and they would be too few."""
         steps = [step for chain in chains for step in chain.steps]
-        lead: Prose = [label] if label else []
         if not steps:
             return [Remark(lead, Line("", p(chains[0].start), ["the two sides are the same"], chains[0].status))]
         p = p.seeing(name for step in steps for name in step.statement.variables)
@@ -295,7 +301,13 @@ def _kind(entry: Entry) -> str:
 
 def _resting(plan: Outline, source: Prose) -> Prose:
     """What a heading says of the setting that the statement leaves out."""
-    return ["in " if plan.kept.is_whole else "in the notation of ", *source] if plan.kept else []
+    within: Prose = ["in " if plan.kept.is_whole else "in the notation of ", *source]
+    return strung(", ", [within, _waived(plan.kept)]) if plan.kept else []
+
+
+def _waived(kept: Setting) -> Prose:
+    facts = enumerated([[kept.printer.small(hypothesis)] for hypothesis in kept.waived])
+    return ["without assuming that ", *facts] if facts else []
 
 
 def _trust(chains: Sequence[Chain]) -> list[Block]:

@@ -1,6 +1,7 @@
 """Hypotheses in words: "Let n be a positive integer, and let w ∈ ℝ^d. Suppose that …"."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from ...kernel.binding import apply, lam, substitute
@@ -171,7 +172,7 @@ def _sentence(opening: str, clauses: list[Prose]) -> Prose:
 
 def _facts(p: Printer, formulas: list[Term]) -> list[Prose]:
     """Hypotheses are set apart by "that" where one of them could be taken to govern the next."""
-    certain, random = (conjuncts(p, [h for h in formulas if h.random == flag]) for flag in (False, True))
+    certain, random = (conjuncts(p, _merged([h for h in formulas if h.random == flag])) for flag in (False, True))
     facts: list[Prose] = [[box] for box in certain]
     if len(random) == 1 and level(random[0]) >= Level.RELATION:
         facts.append([random[0], " almost surely"])
@@ -179,6 +180,22 @@ def _facts(p: Printer, formulas: list[Term]) -> list[Prose]:
         facts.append(["almost surely ", *enumerated([[box] for box in random])])
     loose = bool(random) or any(level(box) < Level.RELATION for box in certain)
     return [["that ", *fact] if loose and place else fact for place, fact in enumerate(facts)]
+
+
+def _merged(formulas: list[Term]) -> list[Term]:
+    """Those about all the indices in one range become one."""
+    groups: dict[object, list[Term]] = {}
+    for formula in formulas:
+        is_ranged = formula.op == "forall" and formula.args[0].data == INT and formula.args[0].args[0].op == "implies"
+        groups.setdefault((formula.args[0].args[0].args[0],) if is_ranged else formula, []).append(formula)
+    found = []
+    for first, *others in groups.values():
+        if others:
+            bodies = [formula.args[0].args[0] for formula in (first, *others)]
+            whole = bodies[0].with_args(bodies[0].args[0], node("and", *(body.args[1] for body in bodies)))
+            first = first.with_args(first.args[0].with_args(whole))
+        found.append(first)
+    return found
 
 
 def _take(hypotheses: list[Term], *wanted: Term) -> bool:
@@ -266,7 +283,7 @@ def abbreviations(p: Printer) -> list[Term]:
 def _definition(p: Printer, term: Term) -> Prose:
     meaning = term.args[0]
     if term.data[0] == "group":
-        return [related(p(term), "=", p(meaning, Level.SUM))]
+        return [related(p(term), "=", replace(p, folded={})(meaning, Level.SUM))]
     if term.data[0] == "recursion":
         return enumerated([[equation] for equation in equations(p, term)])
     if term.data[0] == "class" and term.data[2] in ("finite", "listed"):

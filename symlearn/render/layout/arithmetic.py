@@ -12,6 +12,7 @@ from ..boxes import (
     TIMES,
     Box,
     Brace,
+    Fence,
     Glyph,
     Level,
     Marked,
@@ -30,12 +31,14 @@ from ..boxes import (
     superscript,
 )
 from ..characters import FUNCTION_NAMES
+from ..widths import width
 from .context import Printer, Rule
 from .order import LARGE, in_order, rank, summands
 
 _HALF = Fraction(1, 2)
 _MOST_DECIMALS = 8
 _SHORT_EXPONENT = 7  # glyphs; a longer one is set as exp(...)
+_LONG_FACTOR = 18  # em
 _PLUS, _MINUS = Glyph("+", "binary"), Glyph("−", "binary")
 _E, _PI, _GAMMA = (Glyph(letter, "letter") for letter in "eπΓ")
 
@@ -66,6 +69,7 @@ class _Product:
     bottom: list[Term] = field(default_factory=list)
     matrices: list[Term] = field(default_factory=list)
     is_ordered: bool = False  # by the author
+    after: list[Term] = field(default_factory=list)  # the factors that follow a division
 
 
 def _exponent(term: Term) -> Fraction | None:
@@ -97,6 +101,7 @@ def _split(p: Printer, factors: list[Term]) -> _Product:
             product.bottom += flattened(factor.args[0] if exponent == -1 else factor.args[0] ** -exponent, "mul")
         else:
             (product.top if factor.sort.scalar else product.matrices).append(factor)
+            product.after += [factor] * (factor.sort.scalar and any(part.op != "num" for part in product.bottom))
     return product
 
 
@@ -154,6 +159,8 @@ def _times(p: Printer, left: Box, right: Box) -> Glyph:
     """A dot, where the factors would otherwise read as one number or one name."""
     after_number = isinstance(left, Glyph) and left.kind == "number"
     needed = _starts_with_number(right) or left == number(0) or (after_number and edge(right, 0) == Glyph("𝟙"))
+    is_call = isinstance(start := edge(left, 0), Glyph) and start.kind == "function" and level(left) == Level.FACTOR
+    needed |= is_call and isinstance(bracket := edge(right, 0), Fence) and bracket.opening == "("
     return Glyph("·", "binary") if needed or p.letters_spell_a_name else TIMES
 
 
@@ -194,9 +201,11 @@ def _unsigned(p: Printer, product: _Product) -> Box:
     # What is tall stands beside a short fraction, not on top of it.
     short = all(rank(factor) < 2 for factor in bottom)
     beside = [factor for factor in top if short and (_stands_beside(factor) or _is_braced(p, factor))]
+    beside += [x for x in top if short and not p.flat and x not in beside and width(p(x)) > _LONG_FACTOR]
     if sum(factor.op != "num" for factor in top) > 1 and all(factor.op == "add" for factor in bottom):
         beside += [factor for factor in top[1:] if factor.op == "exp"]  # a weight, and what it weighs
     beside = [] if p.as_written and top[len(top) - len(beside) :] != beside else beside
+    beside += product.after * (product.is_ordered and not p.as_written and not p.flat)
     beside = top[min(map(top.index, beside)) :] if product.is_ordered and beside else beside
     above = _side_by_side(p, [p.small(factor) for factor in top if factor not in beside])
     coefficient = Stack(above, below) if (beside or product.matrices) and not p.plain else quotient(p, above, below)

@@ -56,11 +56,13 @@ class Printer:
     positive: frozenset[Term] = frozenset()  # what the hypotheses say is positive
     named: tuple[Term, ...] = ()  # the `named` terms in sight
     aliases: Mapping[Term, Term] = field(default_factory=dict)  # those that mean a variable, by that variable
+    folded: Mapping[Term, Term] = field(default_factory=dict)  # groups that print as a symbol, by what they mean
 
     def __call__(self, term: Term, wanted: Level = Level.QUANTIFIED) -> Box:
         # Equal terms may differ in the letters of their bound variables, so this goes by identity.
         if id(term) not in self._done:
-            self._done[id(term)] = term, self.rules[term.op](self, term)
+            shown = self.folded.get(term, term)
+            self._done[id(term)] = term, self.rules[shown.op](self, shown)
         return at_least(wanted, self._done[id(term)][1])
 
     @cached_property

@@ -27,7 +27,7 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \renewcommand{\thetheorem}{\ifnum\value{subsection}=0 \thesection\else\thesubsection\fi}
 \theoremstyle{definition}
 \newtheorem{setting}{Setting}\newtheorem{definition}{Definition}\newtheorem*{remark}{Remark}
-\theoremstyle{remark}\newtheorem{fact}{Fact}
+\newtheorem{fact}{Fact}
 \newcommand{\lettered}[1]{\def\thesetting{#1}\def\thedefinition{#1}\def\thefact{#1}}
 \newsavebox{\framedtext}\setlength{\fboxsep}{0.6em}\setlength{\columnsep}{2em}
 \newenvironment{inframe}{\par\medskip\begin{lrbox}{\framedtext}\begin{minipage}{\dimexpr\linewidth-1.3em}}%
@@ -62,7 +62,7 @@ class _Article(Writer):
                 return _heading(block, self.has_chapters)
             case Picture():
                 path = picture_path(block)
-                picture = rf"\includegraphics[width=0.8\linewidth]{{{path}}}"
+                picture = rf"\includegraphics[width=0.72\linewidth]{{{path}}}"
                 # Not a float, which could land between a later theorem and its proof.
                 inside = rf"\centering{picture}\captioned{{{paragraph(block.caption)}}}"
                 figure = rf"\par\bigskip\noindent\begin{{minipage}}{{\linewidth}}{inside}\end{{minipage}}\par\medskip"
@@ -82,8 +82,8 @@ class _Article(Writer):
 
     def assertion(self, block: Assertion) -> str:
         name, option = block.kind.lower(), f"[{{{paragraph(block.remark)}}}]" * bool(block.remark)
-        opening = rf"\begin{{{name}}}{option}\label{{{block.label}}}\samepage"
-        return f"{opening}\n{self.blocks(block.body)}\n\\end{{{name}}}"
+        opening = rf"\begin{{samepage}}\begin{{{name}}}{option}\label{{{block.label}}}"
+        return f"{opening}\n{self.blocks(block.body)}\n\\end{{{name}}}\\end{{samepage}}"
 
     def proof(self, block: Proof) -> str:
         if not block.complete:

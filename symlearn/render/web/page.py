@@ -35,6 +35,7 @@ from . import mathml
 from .plots import scatter
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_UNFOLDED = 30  # headings
 _STOP = "<mtext>.</mtext>"
 
 
@@ -137,7 +138,7 @@ def _block(block: Block, heading: str = "") -> str:
             title = f" ({_prose(block.title)})" * bool(block.title)
             anchor = f' id="{block.link.label}"' * bool(block.number)
             body = _blocks(block.body, f"<strong>{block.name}</strong>{title}. ")
-            return f'{_paragraph([], heading)}<div class="aside {block.kind.lower()}-aside"{anchor}>{body}</div>'
+            return f'<div class="aside {block.kind.lower()}-aside"{anchor}>{body}</div>'
         case Proof():
             end = '<div class="end">∎</div>' * block.complete
             return f'<div class="proof">{_blocks(block.body, f"<em>{block.heading}.</em> ")}{end}</div>'
@@ -157,12 +158,21 @@ def _blocks(blocks: Iterable[Block], heading: str = "") -> str:
     return "\n".join(_block(block, "" if place else heading) for place, block in enumerate(blocks))
 
 
+def _contents(headings: Sequence[Heading]) -> str:
+    """In a long document, a chapter's sections are folded under it."""
+    chapters: list[list[str]] = []
+    for heading in headings:
+        chapters += [[]] * (heading.level == 1)
+        chapters[-1].append(f'<a href="#{heading.label}">{heading.number} {_prose(heading.title)}</a>')
+    opened, entries = " open" * (len(headings) <= _UNFOLDED), []
+    for title, *sections in chapters:
+        listed = "".join(f"<li>{section}</li>" for section in sections)
+        entries.append(f"<details{opened}><summary>{title}</summary><ul>{listed}</ul></details>" if sections else title)
+    return f'<nav aria-label="Contents">{"".join(entries)}</nav>' * bool(entries)
+
+
 def source(document: Document) -> str:
-    entries = "".join(
-        f'<li class="level{heading.level}"><a href="#{heading.label}">{heading.number} {_prose(heading.title)}</a></li>'
-        for heading in document.contents
-    )
-    contents = f'<nav aria-label="Contents"><ul>{entries}</ul></nav>' * bool(entries)
+    contents = _contents(document.contents)
     return f"""<!DOCTYPE html>
 <!-- {SIGNATURE} -->
 <html lang="en">
