@@ -27,7 +27,7 @@ sl.chapter(
     *Bayes predictor*. Its risk, the *Bayes risk*, is due to the noise in the labels, and no amount of data
     lowers it.""",
 )
-sl.setting(X, Y, eta, text="""Here $X$ is an input, and $Y$ is its label.""")
+sl.setting(X, Y, eta, text="Here $X$ is an input, and $Y$ is its label.")
 
 
 @sl.theorem(title="The regression function")

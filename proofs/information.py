@@ -17,6 +17,15 @@ both = [IsDistribution(p, n, positive=True), IsDistribution(q, n, positive=True)
 distance = l1_distance(p, q, each)
 
 
+sl.chapter(
+    "Information, stability and surrogates",
+    """This chapter has three tools that do not count predictors. The *divergence* between two distributions
+    prices a change from one to the other, which gives both upper and lower bounds. *Stability* is a property of
+    the algorithm, and not of its class. A *surrogate* is an easier problem whose solution also classifies well.""",
+)
+sl.setting(p, q, both)
+
+
 @sl.theorem(title="The inequalities of Gibbs and Pinsker")
 def gibbs_pinsker() -> list[Derivation]:
     """The divergence is no distance, but it bounds one: distributions of small divergence give nearly the same
@@ -61,6 +70,13 @@ def two_point_bound() -> Derivation:
         .eq(Sum((p[i] + q[i] - abs(p[i] - q[i])) / 2, each), why="the smaller is the average less half the distance")
         .eq(1 - distance / 2, why="each distribution sums to 1")
     )
+
+
+sl.remark(
+    """With Pinsker's inequality, this is how lower bounds are proved: find two distributions that call for
+    different answers, and whose divergence is too small for any test to tell them apart."""
+)
+sl.setting()
 
 
 @sl.theorem(title="The PAC-Bayes bound")

@@ -12,7 +12,7 @@ x, each = sl.VectorSequence("x", d), (i, 1, m)
 C = Named("$C$", sl.MatrixSum(x[i] * x[i].T, each) / m)
 
 
-sl.setting(C, text="""The $x_i$ are the inputs, and $C$ is the matrix of their second moments.""")
+sl.setting(C, text="The $x_i$ are the inputs, and $C$ is the matrix of their second moments.")
 
 
 @sl.theorem(title="Logistic regression is convex and smooth")

@@ -13,6 +13,12 @@ d, lam = sp.Symbol("d", integer=True, positive=True), sp.Symbol("lambda", positi
 w, u, v = (sp.MatrixSymbol(name, d, 1) for name in "wuv")
 
 
+sl.remark(
+    r"""For a uniform prior and a posterior that is nearly a point, the divergence is nearly $\log N$, as in the
+    bound for a finite class. A posterior that stays spread over many good predictors pays less."""
+)
+
+
 @sl.theorem(title="Stability implies generalization")
 def stability_generalization() -> Derivation:
     r"""An algorithm is $\beta$-stable if replacing one example changes the loss of its output, at any point, by at most

@@ -9,6 +9,12 @@ from .bayes import bayes_risk
 from .risk import inputs
 
 
+sl.remark(
+    r"""A larger $\lambda$ makes the algorithm more stable, and makes it fit the sample less well. The two costs
+    balance when $\lambda$ is of the order of $1/\sqrt{m}$."""
+)
+
+
 @sl.theorem(title="The plug-in classifier")
 def plug_in_classifier() -> Derivation:
     r"""Estimate $\eta$, and classify as if the estimate were right. That costs something only where the two lie on
@@ -59,3 +65,10 @@ def hinge_calibration() -> Derivation:
         .le(hinge(g) - least, why="clipping the score to $[-1, 1]$ does not raise its hinge loss")
         .le(hinge(g) - BayesRisk(hinge), using=ceiling)
     )
+
+
+sl.remark(
+    """Minimising the number of mistakes is hard even for linear classifiers, while the hinge loss is convex.
+    This theorem justifies the exchange, provided that the class of scores is rich enough to come near the least
+    hinge risk."""
+)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib import import_module, util
@@ -13,8 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from ..checking.inner import with_lemmas
-from ..checking.registry import ENTRY_POINT, Catalogue
+from ..checking.registry import ENTRY_POINT
 from ..checking.theorem import Result
 from ..kernel.errors import SymlearnError
 from .lectures import Passage, written_in
@@ -73,15 +72,18 @@ class Course:
             self.after[kept.name] += waiting
 
 
-def course(names: Sequence[str], catalogue: Catalogue, *, lemmas: bool = False) -> Course:
+def course(names: Sequence[str], catalogue: Mapping[str, Result], *, lemmas: bool = False) -> Course:
     """Each name is a theorem of the catalogue, FILE.py, or FILE.py:NAME. No name at all means the whole catalogue.
 
     With `lemmas`, that has its auxiliary theorems too.
     """
     if not names:
-        whole = Course(dict(with_lemmas(catalogue) if lemmas else catalogue))
-        for point in entry_points(group=ENTRY_POINT):
-            whole.divide(import_module(point.module))
+        points = sorted(entry_points(group=ENTRY_POINT), key=lambda point: (point.name != "symlearn", point.name))
+        modules = [import_module(point.module) for point in points]
+        listed = [result.name for module in modules for result in module.THEOREMS] if lemmas else []
+        whole = Course({name: catalogue[name] for name in (*listed, *catalogue) if name in catalogue})
+        for module in modules:
+            whole.divide(module)
         return whole
     found = Course(names=names)
     for name in names:
@@ -140,7 +142,7 @@ def imported(path: Path) -> ModuleType:
         module = sys.modules[name] = util.module_from_spec(spec)
         sys.path.append(str(path.resolve().parent))
         try:
-            exec(compile(source, path.resolve(), "exec"), vars(module))
+            exec(compile(source, path.resolve(), "exec", dont_inherit=True), vars(module))
         except BaseException:
             del sys.modules[name]
             raise

@@ -21,7 +21,7 @@ def test_the_seed_fixes_the_exercises():
 
 def test_the_question_hides_what_the_solution_shows():
     (gap,) = sl.exercises(SQUARE, kind="step")
-    assert "(1 + x)²" not in repr(gap) and "(1 + x)²" in repr(gap.solution) and r"\underline" in gap.question.latex()
+    assert "(x + 1)²" not in repr(gap) and "(x + 1)²" in repr(gap.solution) and r"\underline" in gap.question.latex()
     for seed in range(4):
         (why,) = sl.exercises(MARKOV, kind="reason", seed=seed)
         hidden = MARKOV.steps[why.step - 1].why
