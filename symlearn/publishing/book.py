@@ -81,7 +81,9 @@ class Book:
             if section.chapter != current and not any(passage.kind == "chapter" for passage in section.before):
                 yield Passage("chapter", section.chapter or ("Further results" if current else "First results"))
             current = section.chapter
-            yield from (*section.before, section, *section.after)
+            yield from section.before
+            yield section
+            yield from section.after
 
     def _notation(self, writing: _Writing, *, listed: bool) -> list[Block]:
         notation, terms = writing.author.notation, writing.terms
@@ -165,7 +167,8 @@ class _Writing:
         words = [Paragraph(p.renamed(prose)) for prose in paragraphs(passage.text)]
         if passage.kind == "chapter":
             self._place, self._chapter, self._asides = Place(), number, 0
-            yield from (Heading(1, number, parse(passage.title), f"chapter-{number}"), *words)
+            yield Heading(1, number, parse(passage.title), f"chapter-{number}")
+            yield from words
         elif passage.kind == "setting":
             scope = takewhile(lambda x: isinstance(x, Section) or x.kind not in ("chapter", "setting"), later)
             parts = (part for each in scope if isinstance(each, Section) for part in each.entry.parts)

@@ -74,11 +74,16 @@ def _function_table(
     p: Printer, functions: Mapping[Term, tuple[list[tuple[Term, Term]], Term]], points: Sequence[Term]
 ) -> Table:
     x = Glyph("x", "letter")
-    rows: list[list[Prose]] = [[[x], *([p(point)] for point in points), ["elsewhere"]]]
+    rows = [_row([x], [*map(p, points), "elsewhere"])]
     for name, (listed, usual) in functions.items():
         known = dict(reversed(listed))
-        rows.append([[call(p(name), x)], *([p(known.get(point, usual))] for point in points), [p(usual)]])
+        rows.append(_row([call(p(name), x)], [*(p(known.get(point, usual)) for point in points), p(usual)]))
     return Table(rows, "values")
+
+
+def _row(head: Prose, cells: Sequence[str | Box]) -> list[Prose]:
+    others: list[Prose] = [[cell] for cell in cells]
+    return [head, *others]
 
 
 def _tupled(p: Printer, terms: Sequence[Term]) -> Box:
@@ -104,8 +109,7 @@ def _laws(p: Printer, laws: Sequence[Law]) -> Iterator[tuple[Prose, Table | None
         else:
             how = " be independent." if law.repeated else " be all the same."
             is_sequence = any(name.sort.parts[:1] == (INT,) for name in law.variables)
-            weights: list[Prose] = [[p(num(weight))] for weight in law.weights]
-            table = Table([[[subject], *([atom] for atom in atoms)], [["probability"], *weights]], "values")
+            table = Table([_row([subject], atoms), _row(["probability"], [p(num(w)) for w in law.weights])], "values")
             yield ["Let the ", subject, how] if is_sequence else [], table
             apart.append([subject])
     yield ["Let ", *enumerated(apart), " be independent of each other."] if apart[1:] else [], None

@@ -190,3 +190,17 @@ def test_markdown_keeps_spaces_outside_the_asterisks():
 def test_misuse_is_named(call, said):
     with pytest.raises(sl.SymlearnError, match=said):
         call()
+
+
+def test_a_symbol_is_defined_where_its_letters_are_known(tmp_path):
+    body = """
+    @sl.theorem
+    def within():
+        gap, half = sl.Named("$g$", x - y), sl.Named("$u$", z / 2)
+        square = Derivation(gap**2).ge(0)
+        after = Derivation(x**2 + y**2).ge(2 * half, using=square)
+        return Derivation(x**2 + y**2).ge(2 * x * y, by=sl.Choose(z, sp.Eq(z, 2 * x * y), after))
+    """
+    (markdown,) = built(tmp_path, body, "md")
+    assert "Write" not in stated(markdown, "within")
+    assert re.search(r"(?s)Proof.\* Write \$g = x - y\$.*Fact 1.1.*Choose \$z\$.*Write \$u = z/2\$", markdown)

@@ -27,7 +27,7 @@ from ..blocks import (
     key,
 )
 from ..boxes import related
-from ..layout import printer
+from ..layout import printer, shorthand
 from ..layout.context import Printer
 from ..layout.logic import SIGNS
 from ..lexicon import DEFAULT, Lexicon
@@ -160,9 +160,10 @@ class Author:
         for count, chain in enumerate(chains, 1):
             p = self.printer([chain, *entry.parts]).seeing([*said.variables, *chain.statement.variables])
             own = outline(p, [chain.statement], replace(said, finite=tuple(finite)), shown=[*every_term(chain)])
-            title = _waived(own.kept) if own.kept.is_whole else ["with no other hypothesis"]
-            new = [term for term in own.said.defined if term not in said.defined and p(term) == said.printer(term)]
-            said = replace(said, defined=(*said.defined, *new))
+            title: Prose = _waived(own.kept) if own.kept.is_whole else ["with no other hypothesis"]
+            new = [term for term in own.said.defined if term not in own.kept.defined]
+            standing = [term for term in said.defined if said.printer(term) not in map(p, new)]
+            said = replace(said, defined=(*standing, *(term for term in new if p(term) == said.printer(term))))
             fact = Aside("Fact", f"{number}.{count}", title, self._shown(p, chain, own))
             self.references[chain] = [fact.link]
             blocks.append(fact)
@@ -175,7 +176,7 @@ class Author:
         p = p.seeing(name for step in chain.steps for name in step.statement.variables)
         words, random = [*plan.setting, *_parameters(p, [chain])], plan.parts[0].random
         random &= chain.steps[0].relation != "holds"  # which says so itself
-        lead = [*words, then(random)] if words else ["Almost surely" if random else "We have"]
+        lead: Prose = [*words, then(random)] if words else ["Almost surely" if random else "We have"]
         return [self.calculation(p, [chain], lead), *self._arguments(p, [chain])]
 
     def expect(self, entry: Entry, number: str) -> None:
@@ -231,7 +232,8 @@ class Author:
             steps = [step, *(each for chain in branch.chains for each in chain.steps)]
             inner = p.seeing([*branch.names, *(name for each in steps for name in each.statement.variables)])
             sentences, words = opening(inner, branch, number)
-            lead = strung(" ", [lead, sentences])
+            new = set(branch.names) - set(step.statement.variables)
+            lead = strung(" ", [lead, sentences, setting(inner, (), (), _symbols_of(p, new, branch.chains))])
             for chain in branch.chains:
                 blocks += self._within(inner, chain, lead, words, number)
                 lead, words = [], ["It remains to show that"]
@@ -356,7 +358,14 @@ def _parameters(p: Printer, chains: Sequence[Chain]) -> Prose:
         chosen = {name for step in chain.steps for name, _ in step.chosen}
         names |= chosen.union(*(h.free for h in own)) - set(chain.statement.variables)
         given += own
-    return setting(p, names, given) if names or given else []
+    return setting(p, names, given, _symbols_of(p, names, chains)) if names or given else []
+
+
+def _symbols_of(p: Printer, names: set[Term], chains: Sequence[Chain]) -> list[Term]:
+    """The symbols in the chains that could not be defined before these letters were introduced."""
+    waiting = [term for term in shorthand.definitions(p) if shorthand.letters(term) & names]
+    seen = {part.data for chain in chains if waiting for term in every_term(chain) for part in term.subterms()}
+    return [term for term in waiting if term.data in seen]
 
 
 def _conditions(step: Step) -> list[Term]:
