@@ -109,7 +109,9 @@ def _letters(definition: Definition, use: Term) -> Iterator[Term]:
     """Those of the parameters. One that is named by a word takes a letter that is free."""
     names = list(inspect.signature(definition).parameters)
     sizes = {name.data[0] for argument in use.args[1:] for name in argument.sort.free}
-    spare = (letter for letter in "xzuvabcgpqrs" if letter not in {*names, *sizes})
+    taken = {*names, *sizes}
     for name, argument in zip(names, use.args[1:], strict=True):
-        is_word = len(name) > 1 and write(symbol(name)) == name
-        yield variable(next(spare) if is_word or name in sizes else name, argument.sort, random=argument.random)
+        if name in sizes or (len(name) > 1 and write(symbol(name)) == name):
+            usual = name[0] + "fgh" if argument.sort.kind == "function" else "xzuv"
+            taken.add(name := next(letter for letter in usual + "abcpqrstwy" if letter not in taken))
+        yield variable(name, argument.sort, random=argument.random)

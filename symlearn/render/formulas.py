@@ -22,6 +22,7 @@ _MARKS = {name: name for name in ("sqrt", "hat", "bar", "tilde", "vec", "mathbb"
 _MARKS |= {"widehat": "hat", "overline": "bar", "widetilde": "tilde"}
 _STACKS = {r"\frac": True, r"\tfrac": True, r"\dfrac": True, r"\binom": False}
 _SIZES = re.compile(r"\\(left|right|[bB]igg?[lr]?|!|limits)")
+_BARS = (Glyph("‖"), Glyph("|"))
 _DEEPEST = 20
 _MOST_EXPANSIONS = 200
 _OPENERS = {")": "(", "]": "["}
@@ -57,6 +58,21 @@ def _read(source: str, slots: Mapping[str, Box], macros: Mapping[str, str], keep
 
 def _tokens(source: str) -> list[str]:
     return [token for token in reversed(_TOKEN.findall(source)) if not _SIZES.fullmatch(token)]
+
+
+def fenced(box: Box) -> Box:
+    """Bars round the whole, as in a norm, are brackets."""
+    if not isinstance(box, Row) or len(box.items) < 3:
+        return box
+    first, *between, last = box.items
+    inner = _joined(between)
+    script = last if isinstance(last, Script) else None
+    if any(stem(item) == stem(first) for item in between) or not (
+        isinstance(first, Glyph) and first in _BARS and first == (script.base if script else last)
+    ):
+        return box
+    fence = Fence(first.text, inner.inner if isinstance(inner, Fence) and inner.opening == "(" else inner, first.text)
+    return Script(fence, script.below, script.above) if script else fence
 
 
 def tightened(box: Box) -> Box:

@@ -6,7 +6,7 @@ from ...kernel.terms import Term
 from ...records import Branch, Step
 from ..boxes import related
 from ..layout.context import Printer
-from ..prose import Prose
+from ..prose import Prose, unfolded
 from .wording import enumerated, separate
 
 _METHODS = {"induction": "by induction", "case": "by cases", "exists": "by a choice", "witness": "by a witness"}
@@ -26,6 +26,9 @@ def _each(p: Printer, terms: Sequence[Term]) -> Prose:
 def opening(p: Printer, branch: Branch, number: str) -> tuple[Prose, Prose]:
     """The sentences that begin the branch, and the words that lead into its calculation. A case has a number."""
     names, conditions = _each(p, branch.names), _each(p, separate(branch.conditions))
+    having = (
+        "such that" if any(isinstance(run, str) and " is " in f" {run} " for run in unfolded(conditions)) else "with"
+    )
     match branch.role:
         case "induction":
             return _induction(p, branch), []
@@ -42,14 +45,16 @@ def opening(p: Printer, branch: Branch, number: str) -> tuple[Prose, Prose]:
         case "exists":
             return [], ["First,"]
         case "choose":
-            return ["Choose ", *names, " with ", *conditions, "."], ["Then"]
+            return ["Choose ", *names, f" {having} ", *conditions, "."], ["Then"]
         case "witness":
             pairs = zip(branch.names, branch.values, strict=True)
             return ["Take ", *enumerated([[related(p.small(x), "=", p.small(value))] for x, value in pairs]), "."], [
                 "Then"
             ]
         case "let":
-            return ["Let ", *names, " be arbitrary", *([", with ", *conditions] if conditions else []), "."], ["Then"]
+            return ["Let ", *names, " be arbitrary", *([f", {having} ", *conditions] if conditions else []), "."], [
+                "Then"
+            ]
         case "contradiction":
             return ["Suppose, for a contradiction, that ", *conditions, "."], ["Then"]
     return ["Suppose that ", *conditions, "."], ["Then"]

@@ -6,14 +6,13 @@ from collections.abc import Iterator, Sequence
 from ...kernel.binding import fresh, open_with
 from ...kernel.terms import BOOL, OPERATORS, Term
 from ...theories.calculus.partials import is_stale
-from ..boxes import Box, Fence, Glyph, Level, Row, Script, at_least, call, level, row, words
-from ..formulas import template
+from ..boxes import Box, Glyph, Level, at_least, call, level, row, words
+from ..formulas import fenced, template
 from .context import Printer
 from .names import symbol
 from .operators import applied
 from .shorthand import function_name
 
-_BARS = (Glyph("‖"), Glyph("|"))
 _BUILT_IN = ("E", "P", "Var", "Cov", "tr", "ln", "arcsin", "arccos", "arctan", "Γ", "π")  # besides the operators' names
 
 
@@ -23,19 +22,7 @@ def is_notation(source: str, count: int) -> bool:
 
 def _typeset(source: str, arguments: Sequence[Box]) -> Box | None:
     box = template(source, {str(k): argument for k, argument in enumerate(arguments, 1)}, {})
-    return box and _fenced(box)
-
-
-def _fenced(box: Box) -> Box:
-    """Bars round the whole, as in a norm, are brackets."""
-    if not isinstance(box, Row) or len(box.items) != 3:
-        return box
-    first, inner, last = box.items
-    script = last if isinstance(last, Script) else None
-    if not (isinstance(first, Glyph) and first in _BARS and first == (script.base if script else last)):
-        return box
-    fence = Fence(first.text, inner.inner if isinstance(inner, Fence) and inner.opening == "(" else inner, first.text)
-    return Script(fence, script.below, script.above) if script else fence
+    return box and fenced(box)
 
 
 def _in_words(source: str, arguments: Sequence[Box]) -> Iterator[Box]:

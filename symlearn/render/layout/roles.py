@@ -4,6 +4,7 @@ A layout gets the term and the arguments that it is applied to. Where there is n
 the term's meaning is printed.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -46,7 +47,7 @@ from .operators import applied, arguments, predicted
 ABBREVIATIONS = ("class", "risk", "empirical_risk", "bayes_risk", "recursion")
 
 _H, _L, _BAYES = Glyph("h", "letter"), Glyph("L", "letter"), Glyph("bayes", "name")
-_BLANK = Glyph("·")
+_BLANK, _PRIME = Glyph("·"), Glyph("′")
 _USUAL = {"class": ("H", "hypothesis_class"), "distribution": ("D", "distribution"), "sample": ("S", "sample")}
 _LOSSES = {("l", "prediction"): "loss", ("ell", "hypothesis"): "hypothesis_loss"}
 _INTRODUCING = (
@@ -121,15 +122,29 @@ def _fixed(name: Callable[[Printer, Term], Box], at: Callable[[Printer, Box, lis
 
 
 def short_names(p: Printer, variables: set[Term]) -> dict[str, Box]:
-    """The sequences of the only sample in sight are X_i and Y_i, and the members of the only finite class are h_k."""
+    """The only sample in sight has X_i and Y_i, its copy X′_i and Y′_i, and the members of the only finite class are h_k."""
     samples, finite = p.having("sample"), [term for term in p.having("class") if term.data[2:] == ("finite",)]
     sequences = [*(samples[0].args[3:] if len(samples) == 1 else ()), *(finite[0].args[2:] if len(finite) == 1 else ())]
+    sequences += [name for name in variables if not finite and _lists_predictors(name)]
     found: dict[str, Box] = {}
     for name in (sequence.data[0] for sequence in sequences if sequence.op == "var"):
-        short = name.partition("_")[0]
-        if not any(_could_be_member(symbol(short), other) for other in variables if other.data[0] != name):
-            found[name] = p.look(short, "function")
+        short, own = name.partition("_")[0], symbol(name)
+        copies = [
+            x.data[0] for x in variables if isinstance(own, Script) and symbol(x.data[0]) == replace(own, above=_PRIME)
+        ]
+        others = [other for other in variables if other.data[0] not in (name, *copies)]
+        if not any(_could_be_member(symbol(short), other) for other in others) and len(copies) < 2:
+            is_free = symbol(short + "'") not in (symbol(other.data[0]) for other in others)
+            found |= {name: p.look(short, "function")} | {
+                copy: p.look(short + "'", "function") for copy in copies if is_free
+            }
     return found
+
+
+def _lists_predictors(name: Term) -> bool:
+    """As the h_H of a finite class H does, where only its members are in sight."""
+    takes = name.sort.parts
+    return bool(re.fullmatch("h_[A-Z]", name.data[0])) and takes[:1] == (INT,) and takes[1].kind == "function"
 
 
 def _could_be_member(sequence: Box, other: Term) -> bool:

@@ -5,7 +5,7 @@ from itertools import permutations
 from ...kernel.build import in_order
 from ...kernel.terms import Term
 from ..boxes import Box, Fence, Glyph, Row, call
-from ..formulas import tightened
+from ..formulas import fenced, tightened
 from ..prose import parse
 from .context import Printer
 from .names import symbol
@@ -75,7 +75,7 @@ def written(p: Printer, group: Term) -> Box | None:
     values: dict[Term, Term] = {}
     if not _matches(model.args[0], group.args[0], parameters, values):
         return None
-    return call(head, *(p(values.get(name, name)) for name in parameters)) if parameters else tightened(head)
+    return call(head, *(p(values.get(name, name)) for name in parameters)) if parameters else tightened(fenced(head))
 
 
 def _matches(model: Term, term: Term, parameters: list[Term], values: dict[Term, Term]) -> bool:

@@ -1,6 +1,7 @@
 """Prose, displays and `align*` chains in LaTeX, fitted to the width of the page."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from ..blocks import Calculation, Line
@@ -23,6 +24,7 @@ def _words(text: str) -> str:
         return rf"{text.rpartition(chr(0xA0))[0]}~\ref{{{text.label}}}"
     if isinstance(text, Strong | Emphasised):
         return rf"\{'textbf' if isinstance(text, Strong) else 'emph'}{{{_words(str(text))}}}"
+    text = re.sub(r'(?<=[\s(])"', "“", text)
     # A word too long for a line may break anywhere.
     return " ".join(
         r"\allowbreak{}".join(escape(word[n : n + 6]) for n in range(0, len(word), 6))
