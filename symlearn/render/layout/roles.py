@@ -122,10 +122,10 @@ def _fixed(name: Callable[[Printer, Term], Box], at: Callable[[Printer, Box, lis
 
 
 def short_names(p: Printer, variables: set[Term]) -> dict[str, Box]:
-    """The only sample in sight has X_i and Y_i, its copy X′_i and Y′_i, and the members of the only finite class are h_k."""
+    """The only sample in sight has X_i and Y_i, its copy X′_i and Y′_i, and the only finite class h_k."""
     samples, finite = p.having("sample"), [term for term in p.having("class") if term.data[2:] == ("finite",)]
     sequences = [*(samples[0].args[3:] if len(samples) == 1 else ()), *(finite[0].args[2:] if len(finite) == 1 else ())]
-    sequences += [name for name in variables if not finite and _lists_predictors(name)]
+    sequences += [name for name in variables if not (finite or p.plain) and _lists_predictors(name)]
     found: dict[str, Box] = {}
     for name in (sequence.data[0] for sequence in sequences if sequence.op == "var"):
         short, own = name.partition("_")[0], symbol(name)
