@@ -26,11 +26,23 @@ w = sl.Recursion("w", start, lambda t, w: w - gradient(w) / L)
 gain = Norm(gradient(w[t])) ** 2 / (2 * L)
 
 
+sl.chapter(
+    "Optimisation and online learning",
+    """So far a minimiser was simply there to be had. This chapter finds one by small steps against the
+    gradient, and then lets the objective change at every step. An *online* learner is judged by its *regret*:
+    how much more it loses than the best fixed choice would have. Most proofs here follow one quantity, such as
+    a squared distance or a total weight, from each round to the next.""",
+)
+
+
 @sl.theorem(title="The descent lemma")
 def descent_lemma() -> Derivation:
     """A function is $L$-smooth if its gradient is $L$-Lipschitz. It then lies below a parabola that touches it at $u$,
     because the difference between the two never rises on the way from $u$ to $v$."""
     return below_a_parabola(x, u, v)
+
+
+sl.setting(w[0], smooth, text="""This is *gradient descent* with the step $1/L$.""")
 
 
 @sl.theorem(title="The descent step", auxiliary=True)
@@ -96,6 +108,13 @@ def gradient_descent_strongly_convex() -> Derivation:
         (1 - mu / L) ** T * error(start), by=Induction((t, 0, T), step)
     )
     return Derivation(error(w[T]), given).le(falls.end, using=[falls, ordered])
+
+
+sl.remark(
+    r"""To come within $\varepsilon$ takes of the order of $1/\varepsilon$ steps with convexity alone, and
+    $\log(1/\varepsilon)$ with strong convexity. The ratio $L/\mu$ that multiplies the logarithm is the
+    *condition number*."""
+)
 
 
 @sl.theorem(title="Gradient descent without convexity")

@@ -14,6 +14,9 @@ C, start = sl.HypothesisClass("C", like=x), sp.MatrixSymbol("w_1", d, 1)
 closed_and_convex = [sl.ConvexSet(C), sl.ClosedSet(C)]
 
 
+sl.setting()
+
+
 @sl.theorem(title="The projection lemma", auxiliary=True)
 def projection_is_nearer() -> Derivation:
     """Seen from its projection on a convex set, a point makes an obtuse angle with every member."""
@@ -67,6 +70,12 @@ def online_gradient_descent() -> list[Derivation]:
     bound = Derivation(Sum(regret, rounds), given).le(summed_regret.claim.rhs, using=[total, one_round])
     tuned = Derivation(Sum(regret, rounds), [*given, Eq(eta, sl.minimise(bound.end, eta))])
     return [bound, tuned.le(bound.end, using=bound).eq(D * G * sqrt(T))]
+
+
+sl.remark(
+    r"""Nothing was assumed about how the losses arise: an adversary may choose them. The regret for each round
+    still falls as $1/\sqrt{T}$."""
+)
 
 
 @sl.theorem(title="Stochastic gradient descent")

@@ -12,6 +12,9 @@ A, B = sl.Set("A", sp.Integers), sl.Set("B", sp.Integers)
 space = sl.Space("X")
 
 
+sl.setting()
+
+
 @sl.theorem(title="The VC dimensions of thresholds and intervals")
 def vc_thresholds() -> list[Derivation]:
     """Thresholds on the line have VC dimension 1, and intervals have 2. A lower bound takes one set of points that is
@@ -101,3 +104,9 @@ def sauer() -> list[Derivation]:
     )
     growth = Derivation(Card(labellings), [small, 1 <= d, d <= m]).le(few(m, d), using=count)
     return [count, growth.le((sp.E * m / d) ** d)]
+
+
+sl.remark(
+    """There is nothing in between: the number of labellings of $m$ points is either $2^m$ for every $m$, or at
+    most a polynomial in $m$."""
+)

@@ -112,7 +112,9 @@ class _Reader:
                 items[start - 1 :] = [Fence(opener.text, _joined(items[start:]), tokens.pop())]
             else:
                 box = _unary(self.atom(depth + 1), items)
-                items.append(at_least(Level.APPLIED, box) if token[0] == "#" and not self._enclosed(items) else box)
+                is_side = not tokens and bool(items) and isinstance(items[-1], Glyph) and items[-1].kind == "relation"
+                wanted = Level.SUM if is_side else Level.APPLIED
+                items.append(at_least(wanted, box) if token[0] == "#" and not self._enclosed(items) else box)
         return _joined(items)
 
     def _enclosed(self, before: list[Box]) -> bool:

@@ -57,7 +57,7 @@ def outline(
     shown: Sequence[Term] | None = None,
 ) -> Outline:
     """It defines the symbols that the printer has in sight, or only those that are needed for the `shown` terms."""
-    runs, kept = _runs(statements), outer.kept_by(p, statements) if outer else Setting(p)
+    runs, kept = _runs(statements), outer.kept_by(p, statements) if outer is not None else Setting(p)
     given = [[h for h in worth_saying(statements[run[0]].given) if h not in kept.given] for run in runs]
     variables = [frozenset().union(*(statements[place].variables for place in run)) for run in runs]
     uses = Counter(name for names in variables for name in names)

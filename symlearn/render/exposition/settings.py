@@ -25,11 +25,12 @@ class Setting:
     given: tuple[Term, ...] = ()
     defined: tuple[Term, ...] = ()  # the symbols whose meaning it gives
     finite: tuple[Term, ...] = ()  # the means that it assumes to exist
+    is_a_proof: bool = False  # in which a symbol keeps its meaning, though a letter in it is declared again
     is_whole: bool = True  # or else it is a part of one: the notation, without the other hypotheses
     waived: tuple[Term, ...] = ()  # the few hypotheses that the whole is taken without
 
     def __bool__(self) -> bool:
-        return bool(self.variables)
+        return bool(self.variables or self.defined)
 
     def extended(self, p: Printer) -> tuple["Setting", Prose]:
         """With the further symbols in the printer's sight that its letters are enough to define, and their words."""
@@ -59,9 +60,11 @@ class Setting:
         is_shorter = sum(width(p.small(h)) for h in lacking) < _SHORT and any(h not in declared for h in held)
         is_whole = not lacking or is_shorter
         given = tuple(h for h in held if is_whole or h in declared)
-        known = (term for term in self.defined if shorthand.letters(term) & self.variables <= letters)
+        known = (term for term in self.defined if self.is_a_proof or shorthand.letters(term) <= letters)
         same = tuple(term for term in known if p(term) == self.printer(term))
-        return Setting(p, frozenset(letters), given, same, self.finite, is_whole, tuple(lacking) * is_whole)
+        return Setting(
+            p, frozenset(letters), given, same, self.finite, is_whole=is_whole, waived=tuple(lacking) * is_whole
+        )
 
 
 def symbols_in(p: Printer) -> list[Term]:

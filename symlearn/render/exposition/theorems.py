@@ -159,7 +159,9 @@ class Author:
         finite = separate(part.statement.finite_means for part in entry.parts)
         for count, chain in enumerate(chains, 1):
             p = self.printer([chain, *entry.parts]).seeing([*said.variables, *chain.statement.variables])
-            own = outline(p, [chain.statement], replace(said, finite=tuple(finite)), shown=[*every_term(chain)])
+            own = outline(
+                p, [chain.statement], replace(said, finite=tuple(finite), is_a_proof=True), shown=[*every_term(chain)]
+            )
             title: Prose = _waived(own.kept) if own.kept.is_whole else ["with no other hypothesis"]
             new = [term for term in own.said.defined if term not in own.kept.defined]
             standing = [term for term in said.defined if said.printer(term) not in map(p, new)]

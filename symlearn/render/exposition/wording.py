@@ -8,7 +8,7 @@ from ...kernel.binding import apply, lam, substitute
 from ...kernel.build import ONE, TRUE, ZERO, exists, flattened, forall, surely
 from ...kernel.means import written_finite
 from ...kernel.statement import Statement
-from ...kernel.terms import BOOL, INT, Term, node, num
+from ...kernel.terms import BOOL, INT, REAL, Term, function_sort, node, num
 from ..boxes import DOTS, Box, Fence, Glyph, Level, level, listed, parens, related, subscript
 from ..layout.binders import governing
 from ..layout.context import Printer
@@ -21,6 +21,7 @@ from ..prose import Prose
 _NOUNS = {"int": "integer", "real": "real number", "bool": "condition", "function": "function", "tuple": "tuple"}
 _NOUNS |= {"space": "point"}
 _RANDOM_NOUNS = {"real": "random variable", "bool": "event"}
+_SHORT_FACT = 50  # symbols
 
 
 def separate(formulas: Iterable[Term]) -> list[Term]:
@@ -183,10 +184,11 @@ def _facts(p: Printer, formulas: list[Term]) -> list[Prose]:
 
 
 def _merged(formulas: list[Term]) -> list[Term]:
-    """Those about all the indices in one range become one."""
+    """The short ones about all the indices in one range become one."""
     groups: dict[object, list[Term]] = {}
     for formula in formulas:
         is_ranged = formula.op == "forall" and formula.args[0].data == INT and formula.args[0].args[0].op == "implies"
+        is_ranged &= formula.weight < _SHORT_FACT and sum(part.op == "forall" for part in formula.subterms()) == 1
         groups.setdefault((formula.args[0].args[0].args[0],) if is_ranged else formula, []).append(formula)
     found = []
     for first, *others in groups.values():
@@ -238,10 +240,16 @@ def _noun(p: Printer, name: Term, hypotheses: list[Term]) -> tuple[str, Box | No
     """What the variable is, in the singular, and the space that it lies in. None where a formula says it better."""
     sequence = _is_sequence(name)
     sort = name.sort.parts[1] if sequence else name.sort
+    if sequence and sort == function_sort(INT, REAL) and not name.random:
+        return "sequence of real numbers", None
     if sort.kind == "function" and sort.parts[1] == BOOL:
-        noun = "set of functions" if sort.parts[0].kind == "function" else "subset"
+        member = sort.parts[0]
+        is_family = member.kind == "function" and member.parts[1] == BOOL
+        noun = "set of subsets" if is_family else "set of functions" if member.kind == "function" else "subset"
         nonempty = _take(hypotheses, exists(sort.parts[0], lambda x: apply(name, x))) if not sequence else False
-        return "nonempty " * nonempty + "random " * name.random + noun, space(p, sort.parts[0])
+        return "nonempty " * nonempty + "random " * name.random + noun, space(
+            p, member.parts[0] if is_family else member
+        )
     if not (name.random or sequence or sort in (INT, BOOL) or sort.kind == "function"):
         return None
     noun = _NOUNS.get(sort.kind) or ("vector" if sort.shape[1] == ONE else "matrix")

@@ -52,6 +52,12 @@ def shifted(index: Term, by: int) -> Term:
     return sum(rest[1:], rest[0])
 
 
+def tidied(index: Term) -> Term:
+    """k + 2 for the k + 1 + 1 that putting k + 1 for k leaves."""
+    numbers = [part for part in flattened(index, "add") if part.op == "num"]
+    return shifted(index, 0) if len(numbers) > 1 else index
+
+
 def reindexed(function: Term, index: Term, shift: int) -> Term:
     """The function's value at index − shift, in which (i − 1) + 1 has become i."""
     moved = shifted(index, -shift)

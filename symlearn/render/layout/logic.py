@@ -170,6 +170,9 @@ def _not(p: Printer, term: Term) -> Box:
         return p(node("ne", *inner.args)) if inner.args[0].sort != BOOL else _negated(p(inner))
     if inner.op in _PROPERTIES:
         return _property(p, inner, "is not")
+    match p(inner):
+        case Row(items=(element, Glyph("∈"), among)) if inner.op == "apply":
+            return related(element, "∉", among)
     return _negated(p(inner))
 
 

@@ -23,7 +23,7 @@ from ..boxes import (
     subscript,
     superscript,
 )
-from .arithmetic import shifted
+from .arithmetic import shifted, tidied
 from .context import Printer, Rule
 from .names import filled, symbol, taken
 from .order import deviation
@@ -59,7 +59,7 @@ def _apply(p: Printer, term: Term) -> Box:
         return related(p(given[0], Level.SUM), "∈", _head(p, head))
     box, sort = _head(p, head), head.sort
     while head.op == "var" and given and all(part == INT for part in sort.parts[0].parts or sort.parts[:1]):
-        box, sort = sequence_member(p, box, listed(*arguments(p.small, given.pop(0)))), sort.parts[1]
+        box, sort = sequence_member(p, box, listed(*arguments(p.small, tidied(given.pop(0))))), sort.parts[1]
     if head.op == "var" and given and given[0].sort == INT and _is_on_points(sort.parts[1]):
         box = sequence_member(p, box, p.small(given.pop(0)))  # one of a sequence of functions
     return predicted(p, box, given) if head.op == "var" and is_hypothesis(head) else applied(p, box, given)

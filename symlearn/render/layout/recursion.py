@@ -5,7 +5,9 @@ from dataclasses import replace
 from ...kernel.binding import apply, transform
 from ...kernel.definitions import definition
 from ...kernel.terms import INT, Term, function_sort, node, variable
+from ...records import Operands
 from ..boxes import Box, Level, listed, number, parens, related, row, subscript, words
+from .arithmetic import tidied
 from .context import Printer, Rule
 from .names import symbol
 from .operators import applied, sequence_member
@@ -39,7 +41,7 @@ def by_name(p: Printer, term: Term, given: list[Term]) -> Box | None:
     if any(part.loose for part in _whole(term).args[:3]):
         return None
     while given and given[0].sort == INT:
-        name, given = sequence_member(_without_start(p, _whole(term)), name, p.small(given[0])), given[1:]
+        name, given = sequence_member(_without_start(p, _whole(term)), name, p.small(tidied(given[0]))), given[1:]
     return applied(p, name, given)
 
 
@@ -60,6 +62,7 @@ def _equations(p: Printer, whole: Term) -> tuple[Printer, list[Term], list[Box]]
         sequences.append(variable(sequence.data[0], sequence.sort, random=step.random or start.random or first.random))
     p, t = p.fresh(INT, step.hint)
     following = _picked(apply(step, t, _at(sequences, t)))
+    p = replace(p, typed=p.typed.preferring([Operands("add", (apply(each, t), None)) for each in sequences]))  # wₜ + …
     sides = (_at(sequences, first), start), (_at(sequences, t + 1), following)
     boxes = [(p(left), p(right, Level.SUM)) for left, right in sides]
     return p, sequences, [related(left, "=", right) for left, right in boxes if left != right]

@@ -82,7 +82,7 @@ class _Article(Writer):
 
     def assertion(self, block: Assertion) -> str:
         name, option = block.kind.lower(), f"[{{{paragraph(block.remark)}}}]" * bool(block.remark)
-        opening = rf"\begin{{samepage}}\begin{{{name}}}{option}\label{{{block.label}}}"
+        opening = rf"\nopagebreak\begin{{samepage}}\begin{{{name}}}{option}\label{{{block.label}}}"
         return f"{opening}\n{self.blocks(block.body)}\n\\end{{{name}}}\\end{{samepage}}"
 
     def proof(self, block: Proof) -> str:
