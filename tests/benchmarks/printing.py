@@ -9,7 +9,7 @@ from pathlib import Path
 import symlearn as sl
 from symlearn.checking.inner import entry_of
 from symlearn.publishing import courses
-from symlearn.publishing.book import Book, Section
+from symlearn.publishing.book import Book
 from symlearn.render import markdown
 from symlearn.render.tex import document, pdf
 from symlearn.render.web import page
@@ -24,8 +24,8 @@ def compiling(source):
 
 
 def main():
-    chapters = courses.course([], sl.catalogue).chapters
-    book = Book("Notes", [Section(entry_of(result), chapters.get(name, "")) for name, result in sl.catalogue.items()])
+    course = courses.course([], sl.catalogue, lemmas=True)
+    book = Book("Notes", [course.section(entry_of(result)) for result in course.theorems.values()])
     seconds, sources = {}, {}
     for name, write in {"tex": document.source, "html": page.source, "md": markdown.source}.items():
         started = time.process_time()

@@ -64,7 +64,7 @@ def outline(
     spellings = Counter(name.data[0] for name in uses)
     common = {name for name in uses if uses[name] == len(runs) or (uses[name] > 1 and spellings[name.data[0]] == 1)}
     seen = None if shown is None else {part.data for term in shown for part in term.subterms() if part.op == "named"}
-    wanted = [term for term in symbols_in(p) if term not in kept.defined and (seen is None or term.data in seen)]
+    wanted = [term for term in symbols_in(p, kept.defined) if seen is None or term.data in seen]
     wanted = [term for term in wanted if shorthand.letters(term) <= uses.keys()]
     defined, symbols = ([term for term in wanted if (term.data[0] == "group") == flag] for flag in (False, True))
     common = common.union(kept.variables, *(term.free for term in defined))

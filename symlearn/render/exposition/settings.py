@@ -36,7 +36,9 @@ class Setting:
         """With the further symbols in the printer's sight that its letters are enough to define, and their words."""
         letters = {name for name in self.variables if p.small(name) == self.printer.small(name)}
         taken = {self.printer(term) for term in self.defined}
-        new = [term for term in symbols_in(p) if shorthand.letters(term) <= letters and p(term) not in taken]
+        new = [
+            term for term in symbols_in(p, self.defined) if shorthand.letters(term) <= letters and p(term) not in taken
+        ]
         if letters != self.variables:
             return self, []
         looks = replace(self, printer=p, defined=(*(t for t in self.defined if p(t) == self.printer(t)), *new))
@@ -67,9 +69,9 @@ class Setting:
         )
 
 
-def symbols_in(p: Printer) -> list[Term]:
-    """The terms in sight whose symbol hides a formula."""
-    return [*abbreviations(p), *shorthand.definitions(p)]
+def symbols_in(p: Printer, known: Sequence[Term] = ()) -> list[Term]:
+    """The terms in sight whose symbol hides a formula, but for the known ones."""
+    return [*abbreviations(p, known), *(term for term in shorthand.definitions(p) if term not in known)]
 
 
 def _lacks(statement: Statement, hypothesis: Term) -> bool:

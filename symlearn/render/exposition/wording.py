@@ -1,6 +1,6 @@
 """Hypotheses in words: "Let n be a positive integer, and let w ∈ ℝ^d. Suppose that …"."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -152,6 +152,8 @@ def _members(p: Printer, variables: set[Term], hypotheses: list[Term]) -> list[P
 
 def _predictions(p: Printer, variables: set[Term], defined: Sequence[Term]) -> list[Prose]:
     """Where the notation sets a hypothesis apart from the function that it stands for."""
+    if "prediction" not in p.notation.templates:
+        return []
     h, x = p.written("hypothesis") or Glyph("h", "letter"), Glyph("x", "letter")
     needed = (
         any(term.data[0] != "group" for term in defined) if abbreviations(p) else any(map(is_hypothesis, variables))
@@ -280,10 +282,10 @@ def _described(p: Printer, names: list[Term], noun: str, within: Box | None, fir
     return [*subjects, f" be {phrase}" if first else f" {phrase}", *([link, within] if within else [])]
 
 
-def abbreviations(p: Printer) -> list[Term]:
+def abbreviations(p: Printer, known: Container[Term] = ()) -> list[Term]:
     """The named terms whose symbol hides a formula, each after those that its formula uses."""
     found = [term for role in ABBREVIATIONS for term in p.having(role)]
-    found = [term for term in found if term.data[2:] != ("all",)]
+    found = [term for term in found if term.data[2:] != ("all",) and term not in known]
     found = list({term.args[0].args[0].args[0] if is_component(term) else term: term for term in found}.values())
     return [term for term in found if not term.loose and term.args[0].op != "var" and p(term) != p(term.args[0])]
 

@@ -26,12 +26,14 @@ def _look(term: Term) -> Hashable:
     return hash((term.op, str(data), *map(_look, term.args)))
 
 
+@lru_cache(maxsize=4096)
 def _summand(term: Term) -> _Key:
     factors = list(flattened(term, "mul", "scale", "matmul"))
     coefficient = math.prod((factor.data for factor in factors if factor.op == "num"), start=Fraction(1))
     return tuple(_look(factor) for factor in factors if factor.op != "num"), coefficient
 
 
+@lru_cache(maxsize=4096)
 def _factor(term: Term) -> _Key:
     if term.op == "pow" and term.args[1].op == "num":
         return _look(term.args[0]), abs(term.args[1].data)
@@ -117,5 +119,6 @@ def _closest(keys: list[_Key], candidates: list[_Keys]) -> _Keys | None:
             return set(typed) != set(keys)
         return 2 if None in typed and known and known < cores else 3 if known > cores else 4
 
-    best = min(candidates, key=distance)
-    return best if distance(best) < 4 else None
+    related = (typed for typed in candidates if any(each and each[0] in cores for each in typed))
+    best = min(related, key=distance, default=None)
+    return best if best and distance(best) < 4 else None
