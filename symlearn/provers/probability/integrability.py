@@ -18,6 +18,7 @@ from ..algebra import (
     split,
     whole_subterms,
 )
+from ..bounded_classes import integrable_by_size
 from ..context import Context
 from ..derived_rules import Stuck, attempt, backwards, first_of, follows, forwards, left, need, right
 from ..integrals.named_laws import integrable_by_law
@@ -42,6 +43,8 @@ def prove_integrable(context: Context, goal: Term) -> Theorem:
         return _linear(context, term)
     if stated := next((fact for fact in facts_about(context, "integrable", term) if fact.conclusion == goal), None):
         return stated
+    if bounded := attempt(integrable_by_size, context, term):
+        return bounded
     simpler = separated(context, term, is_random)
     if stated := next((fact for fact in _known(context, term) if fact.conclusion.args[0] == right(simpler)), None):
         return backwards(under(context, goal, simpler), stated)
