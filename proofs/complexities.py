@@ -28,6 +28,12 @@ def signed(term: sp.Expr, signs: sp.Expr = sigma) -> sp.Expr:
     return Sum(signs[i] * term, each)
 
 
+sl.remark(
+    """It remains to bound the complexity of a given class. The rest of this chapter has three ways: count its
+    vectors, strip off a Lipschitz function, or cover it by a few vectors."""
+)
+
+
 @sl.theorem(title="The bound on a sum with signs", auxiliary=True)
 def signed_sum() -> Derivation:
     """Whatever the signs, they cannot give a vector more than $\\sqrt{m}$ times its length."""
@@ -39,6 +45,9 @@ def signed_sum() -> Derivation:
         )
         .le(sqrt(m) * r)
     )
+
+
+sl.setting(m, sigma, text=r"The $\sigma_i$ are *random signs*.")
 
 
 @sl.theorem(title="Massart's lemma")
@@ -191,6 +200,12 @@ def margin_bound() -> Derivation:
         .ge(P(ForAll(error <= share + 2 * expected + confidence, (h, H))), using=complexity)
         .ge(1 - delta, using=by_a_margin_loss.at(l=loss, H=H))
     )
+
+
+sl.remark(
+    """The dimension does not appear. This is why a linear classifier with a large margin can generalize even
+    when it has far more features than examples, as it has with a kernel."""
+)
 
 
 @sl.theorem(title="The covering bound")

@@ -13,6 +13,13 @@ delta, (yhat, y) = sp.Symbol("delta", positive=True), sp.symbols("yhat y", real=
 p, every = sp.IndexedBase("p", real=True), (k, 1, oo)
 
 
+sl.remark(
+    r"""The VC dimension also gives a lower bound: no learner can do with fewer than a constant times
+    $d/\varepsilon^2$ examples for every distribution. So a class of classifiers can be learned just when its VC
+    dimension is finite."""
+)
+
+
 @sl.theorem(title="The union bound for countably many events", auxiliary=True)
 def shared_failure() -> Derivation:
     """That some event happens is the limit of a rising sequence: that one of the first $n$ does."""

@@ -26,6 +26,26 @@ def deviation(X: sp.Expr) -> sp.Expr:
     return Sup(E(f(source.X)) - Sum(f(X[i]), each) / m, (f, F))
 
 
+sl.chapter(
+    "Rademacher complexity",
+    """The union bound charges for each member of a class, however alike the members are. Here we measure a
+    class by what it can do on a sample: by how well its members can follow random signs, which is its
+    *Rademacher complexity*. A class that cannot fit noise cannot overfit, and this bounds the gap between the
+    two risks for all its members at once.""",
+)
+
+
+sl.definition(
+    r"""Let each $\sigma_i$ be $1$ or $-1$ with equal chances, independently of the others and of the sample; we
+    write $\sigma_i \sim \text{Rademacher}$. The *Rademacher complexity* of a class of functions is
+    $\mathcal{R}_m(\mathcal{F}) = \mathbb{E}[\sup_{f \in \mathcal{F}} \frac{1}{m} \sum_{i=1}^m \sigma_i
+    f(X_i)]$. The *empirical* one, $\hat{\mathcal{R}}_S(\mathcal{F})$, holds the sample fixed and averages over
+    the signs alone. For a loss $l$, the class $l \circ \mathcal{H}$ has the function $(x, y) \mapsto l_y(h(x))$
+    for each $h \in \mathcal{H}$.""",
+    title="Rademacher complexity",
+)
+
+
 @sl.theorem(title="Symmetrisation")
 def symmetrisation() -> Derivation:
     """The Rademacher complexity of a class is how well its best member follows random signs $\\sigma_i$ on a sample.

@@ -8,7 +8,6 @@ from symlearn import BayesRisk, Derivation, E, Indicator, Loss, Named, Risk
 from .bayes import bayes_risk
 from .risk import inputs
 
-
 sl.remark(
     r"""A larger $\lambda$ makes the algorithm more stable, and makes it fit the sample less well. The two costs
     balance when $\lambda$ is of the order of $1/\sqrt{m}$."""

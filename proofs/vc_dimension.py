@@ -12,7 +12,19 @@ A, B = sl.Set("A", sp.Integers), sl.Set("B", sp.Integers)
 space = sl.Space("X")
 
 
-sl.setting()
+sl.chapter(
+    "VC theory",
+    """For classifiers, the complexity of a class is a matter of counting. However many members it has, they
+    label $m$ points in at most $2^m$ ways, and one number, its *VC dimension*, says from which $m$ on they fall
+    short of that. From there the count grows only as a polynomial, which is few enough for the bounds of the
+    last chapter.""",
+)
+sl.definition(
+    """A *labelling* of some points is the set of those that a classifier accepts. A class *shatters* the
+    points if each of their subsets is the labelling of some member, and its *VC dimension* is the most points
+    that it shatters.""",
+    title="The VC dimension",
+)
 
 
 @sl.theorem(title="The VC dimensions of thresholds and intervals")

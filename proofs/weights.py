@@ -58,6 +58,12 @@ def are_signs(values: sp.Expr) -> sp.Basic:
     return ForAll(Eq(values, 1) | Eq(values, -1), examples)
 
 
+sl.remark(
+    r"""The regret grows only as $\sqrt{\log N}$, so the experts may be very many. Boosting, which comes next,
+    runs the same update with the examples in the place of the experts."""
+)
+
+
 @sl.theorem(title="The training error of a vote", auxiliary=True)
 def error_below_weight() -> Derivation:
     """An example on which the vote fails ends with weight at least 1, and round $t$ multiplies the total by $Z_t$."""

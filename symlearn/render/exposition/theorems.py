@@ -158,7 +158,10 @@ class Author:
         blocks: list[Block] = [Paragraph(words)] * bool(words)
         finite = separate(part.statement.finite_means for part in entry.parts)
         for count, chain in enumerate(chains, 1):
-            p = self.printer([chain, *entry.parts]).seeing([*said.variables, *chain.statement.variables])
+            p = self.printer([chain, *entry.parts])
+            if len(p.having("sample")) > len(plan.said.printer.having("sample")) > 0:  # it is about another sample
+                p = self.printer([chain])
+            p = p.seeing([*said.variables, *chain.statement.variables])
             own = outline(
                 p, [chain.statement], replace(said, finite=tuple(finite), is_a_proof=True), shown=[*every_term(chain)]
             )

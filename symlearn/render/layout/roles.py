@@ -126,6 +126,7 @@ def short_names(p: Printer, variables: set[Term]) -> dict[str, Box]:
     samples, finite = p.having("sample"), [term for term in p.having("class") if term.data[2:] == ("finite",)]
     sequences = [*(samples[0].args[3:] if len(samples) == 1 else ()), *(finite[0].args[2:] if len(finite) == 1 else ())]
     sequences += [name for name in variables if not (finite or p.plain) and _lists_predictors(name)]
+    sequences += [name for name in variables if not (samples or p.plain) and _lists_examples(name)]
     found: dict[str, Box] = {}
     for name in (sequence.data[0] for sequence in sequences if sequence.op == "var"):
         short, own = name.partition("_")[0], symbol(name)
@@ -145,6 +146,10 @@ def _lists_predictors(name: Term) -> bool:
     """As the h_H of a finite class H does, where only its members are in sight."""
     takes = name.sort.parts
     return bool(re.fullmatch("h_[A-Z]", name.data[0])) and takes[:1] == (INT,) and takes[1].kind == "function"
+
+
+def _lists_examples(name: Term) -> bool:
+    return name.data[0] in ("X_S", "Y_S") and name.random and name.sort.parts[:1] == (INT,)
 
 
 def _could_be_member(sequence: Box, other: Term) -> bool:

@@ -71,7 +71,7 @@ class _Article(Writer):
                 name, option = block.kind.lower(), f"[{{{paragraph(block.title)}}}]" * bool(block.title)
                 opening = rf"\begin{{{name}}}{option}"
                 if block.number:
-                    opening = rf"\lettered{{{block.number}}}{opening}\label{{{block.link.label}}}"
+                    opening = rf"\lettered{{{block.number}}}{opening}\label{{{block.link.label}}}\nopagebreak"
                 if block.kind != "Setting":
                     return f"{opening}\n{self.blocks(block.body)}\n\\end{{{name}}}"
                 body = replace(self, room=self.room - _FRAME).blocks(block.body)
@@ -82,7 +82,7 @@ class _Article(Writer):
 
     def assertion(self, block: Assertion) -> str:
         name, option = block.kind.lower(), f"[{{{paragraph(block.remark)}}}]" * bool(block.remark)
-        opening = rf"\nopagebreak\begin{{samepage}}\begin{{{name}}}{option}\label{{{block.label}}}"
+        opening = rf"\begin{{samepage}}\begin{{{name}}}{option}\label{{{block.label}}}\nopagebreak"
         return f"{opening}\n{self.blocks(block.body)}\n\\end{{{name}}}\\end{{samepage}}"
 
     def proof(self, block: Proof) -> str:
