@@ -61,7 +61,7 @@ class Book:
     def document(self, notation: Lexicon = DEFAULT, on_demand: bool = False) -> Document:
         items = list(self._items())
         numbers = list(_numbers(items))
-        writing = _Writing(Author(notation, self.detail, on_demand=on_demand))
+        writing = _Writing(Author(notation, self.detail, on_demand=on_demand, opening=on_demand))
         for item, number in zip(items, numbers, strict=True):
             if isinstance(item, Section):
                 writing.author.expect(item.entry, number)
