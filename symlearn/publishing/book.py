@@ -196,11 +196,8 @@ class _Writing:
             yield from words
             return
         yield from self._definitions(things)
-        yield (
-            aside := self._numbered(
-                "Setting", [], [Paragraph([*said_once, *(words[0].prose if words else ())]), *words[1:]]
-            )
-        )
+        first = Paragraph([*said_once, *(words[0].prose if words else ())])
+        yield (aside := self._numbered("Setting", [], [first, *words[1:]]))
         self._place, self.has_settings = Place(setting, [aside.link]), True
 
     def _definitions(self, terms: Sequence[Term]) -> Iterator[Block]:

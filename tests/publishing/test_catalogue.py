@@ -55,7 +55,7 @@ def test_the_fragments_fit_in_beamer(book, tmp_path):
 
 
 def test_it_is_a_textbook(book, caplog):
-    document = book.document(on_demand=True)
+    document = book.document()
     assert not caplog.text  # of a hypothesis in a setting that no theorem has
     chapters = [heading.title for heading in document.contents if heading.level == 1]
     assert chapters[:2] == [["Notation"], ["Least squares"]] and chapters[-1] == ["Common slips"]
