@@ -124,3 +124,9 @@ def test_a_name_that_starts_a_counterexample_keeps_its_case():
 
 def test_an_empty_subscript_is_printed_beside_a_sequence():
     assert sl.latex(sp.IndexedBase("x")[1] + sp.Symbol("x_{}")).count("x") == 2
+
+
+def test_a_samples_inputs_together_do_not_look_like_one_input():
+    data = sl.Distribution(labels=None)
+    whole = sl.Independent(sl.Sample(data, m).X, data.X)
+    assert sl.latex(whole).startswith(r"(X_1, X_2, \dots)\text{ and }X")

@@ -4,6 +4,7 @@ from ...kernel.binding import apply
 from ...kernel.build import ONE, flattened
 from ...kernel.terms import BOOL, INT, Sort, Term, node
 from ..boxes import (
+    DOTS,
     GIVEN,
     Box,
     Fence,
@@ -58,6 +59,8 @@ def _apply(p: Printer, term: Term) -> Box:
     if term.sort == BOOL and len(given) == 1 and (given[0].sort != INT or head.op == "var" and not head.random):
         return related(p(given[0], Level.SUM), "∈", _head(p, head))
     box, sort = _head(p, head), head.sort
+    if head.op == "var" and not given and sort.parts[:1] == (INT,) and [*p.names.values()].count(box) > 1:
+        return parens(listed(*(sequence_member(p, box, number(k)) for k in (1, 2)), DOTS))  # the X_i, beside an X
     while head.op == "var" and given and all(part == INT for part in sort.parts[0].parts or sort.parts[:1]):
         box, sort = sequence_member(p, box, listed(*arguments(p.small, tidied(given.pop(0))))), sort.parts[1]
     if head.op == "var" and given and given[0].sort == INT and _is_on_points(sort.parts[1]):
