@@ -90,7 +90,7 @@ from .language.variables import (
 )
 from .learning import ClosedForm, TailBound, closed_form, drop, drop_each
 from .parsing import Unreadable, parse
-from .publishing import Exercise, Notation, exercises, latex, show
+from .publishing import Exercise, Notation, chapter, definition, exercises, latex, remark, setting, show
 from .sampling.errors import BadValue, NotComputable, NoValue
 from .status import Status
 from .testing import assert_consistent, assert_matches, assert_proved, assert_refuted
@@ -238,9 +238,11 @@ __all__ = [
     "assert_proved",
     "assert_refuted",
     "catalogue",
+    "chapter",
     "check",
     "closed_form",
     "define",
+    "definition",
     "differentiate",
     "drop",
     "drop_each",
@@ -253,6 +255,8 @@ __all__ = [
     "minimise",
     "parse",
     "save_certificate",
+    "remark",
+    "setting",
     "show",
     "simulate",
     "solve",

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from .kernel.statement import Statement
 from .kernel.terms import Term
@@ -35,6 +35,13 @@ class Citation:
 
     name: str
     title: str
+
+
+class Operands(NamedTuple):
+    """Those of a sum, a product or the like, in the order in which they were typed."""
+
+    op: str  # add, mul, and, or, max or min
+    terms: tuple[Term | None, ...]  # None for one that could not be read
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,8 @@ class Chain:
     lemmas: tuple[Chain, ...] = ()  # the unnamed derivations that its steps cite, each once, earlier ones first
     rests_on: tuple[str, ...] = ()  # the theorems taken on trust from which it follows
     on_trust: bool = False  # whether it is itself part of one
+    # How each side was typed, for the printer alone. The first has the hypotheses too.
+    typed: tuple[Iterable[Operands], ...] = field(default=(), compare=False, repr=False)
 
     def every_step(self) -> Iterator[Step]:
         """Those inside its arguments too."""
@@ -108,3 +117,4 @@ class Entry:
     parts: tuple[Chain, ...]
     status: Status
     rules: tuple[str, ...] = ()  # the kernel rules that it rests on
+    auxiliary: bool = False  # whether it is a lemma on the way to others

@@ -112,7 +112,7 @@ def check_script(script: Script, timeout: float | None, own: Sequence[Result]) -
     earlier = tuple(dict.fromkeys(chain for cite in cites for chain in (*cite.lemmas, cite)))
     rests_on = trust.rests_on(shown.claim if shown else proof)
     status = failure.status if failure is not None else Status.FOLLOWS if rests_on else Status.PROVED
-    chain = Chain(statement, script.sides[0], tuple(steps), status, earlier, rests_on)
+    chain = Chain(statement, script.sides[0], tuple(steps), status, earlier, rests_on, typed=script.typed)
     return Checked(chain, proof, failure, used, shown, any(outcome.inherits_fault for outcome in outcomes))
 
 
@@ -128,7 +128,8 @@ def check_on_trust(script: Script, name: str, timeout: float | None) -> Checked:
         failure = Decision(Status.TESTED if passed else Status.UNKNOWN, reason, statement, instances=passed)
     relation = script.relation(len(script.lines))
     step = Step(relation, script.sides[-1], statement, failure.status, failure=failure.explanation)
-    return Checked(Chain(statement, script.sides[0], (step,), failure.status, on_trust=bool(proof)), proof, failure)
+    chain = Chain(statement, script.sides[0], (step,), failure.status, on_trust=bool(proof), typed=script.typed)
+    return Checked(chain, proof, failure)
 
 
 def _tested(statement: Statement, timeout: float | None) -> Inquiry:

@@ -14,7 +14,8 @@ from ..kernel.statement import Statement
 from ..kernel.terms import Term
 from ..language.errors import InvalidExpression
 from ..language.translator import listed
-from ..language.written.intake import as_written
+from ..language.written.intake import Arguments, as_written
+from ..language.written.order import WrittenOrder
 from ..records import Chain
 from ..status import Status
 from . import registry
@@ -43,8 +44,8 @@ class Derivation(Citable):
     def __init__(self, start: object, given: object = (), *, timeout: float | None = None) -> None:
         """`timeout` is the number of seconds for each step. Without one, the limit is on work."""
         require_timeout(timeout)
-        start, given = as_written(start=start, given=given)
-        self._script, self._timeout = Script(start, listed(given)), timeout
+        start, given = written = as_written(start=start, given=given)
+        self._script, self._timeout = Script(start, listed(given), order=WrittenOrder(written.recipes)), timeout
         self._within = registry.being_proved()  # the theorem that it is part of, which it must not cite
         self._own = registry.in_sight()
         self._trusted: Trusted | None = None
@@ -58,48 +59,48 @@ class Derivation(Citable):
     def _extended(self, line: Line) -> Derivation:
         return self._with(replace(self._script, lines=(*self._script.lines, line)))
 
-    def _then(self, relation: str, side: object, why: str, using: Using, by: Method | None) -> Derivation:
+    def _then(self, relation: str, side: Arguments, why: str, using: Using, by: Method | None) -> Derivation:
         if by is not None and not isinstance(by, Method):
             raise InvalidExpression(
                 f"by= takes Induction, Cases, Choose, Witness, Let or Suppose, not {type(by).__name__}; "
                 "to cite a result, write using="
             )
-        return self._extended(Line(relation, side, why, cited(using), by=by))
+        return self._extended(Line(relation, side[0], why, cited(using), by=by, order=WrittenOrder(side.recipes)))
 
     def eq(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last side equals this.
 
         `why` is the reason to print, `using` cites theorems or derivations, and `by` is an argument, such as Cases.
         """
-        return self._then("eq", as_written(expr=expr)[0], why, using, by)
+        return self._then("eq", as_written(expr=expr), why, using, by)
 
     def le(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last side is at most this."""
-        return self._then("le", as_written(expr=expr)[0], why, using, by)
+        return self._then("le", as_written(expr=expr), why, using, by)
 
     def lt(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last side is less than this."""
-        return self._then("lt", as_written(expr=expr)[0], why, using, by)
+        return self._then("lt", as_written(expr=expr), why, using, by)
 
     def ge(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last side is at least this."""
-        return self._then("ge", as_written(expr=expr)[0], why, using, by)
+        return self._then("ge", as_written(expr=expr), why, using, by)
 
     def gt(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last side is greater than this."""
-        return self._then("gt", as_written(expr=expr)[0], why, using, by)
+        return self._then("gt", as_written(expr=expr), why, using, by)
 
     def iff(self, condition: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last condition is equivalent to this."""
-        return self._then("iff", as_written(condition=condition)[0], why, using, by)
+        return self._then("iff", as_written(condition=condition), why, using, by)
 
     def implies(self, condition: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The last condition implies this."""
-        return self._then("implies", as_written(condition=condition)[0], why, using, by)
+        return self._then("implies", as_written(condition=condition), why, using, by)
 
     def holds(self, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
         """The start is a claim, and this one step proves it."""
-        return self._then("holds", self._script.start, why, using, by)
+        return self._then("holds", Arguments([self._script.start]), why, using, by)
 
     def differentiate(self, *, why: str = "differentiating") -> Derivation:
         """Work out each Derivative, Grad, Jacobian and Hessian in the last side."""

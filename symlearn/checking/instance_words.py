@@ -60,7 +60,7 @@ def shown(value: Value, digits: int | None = None) -> str:
         return f"≈ {mantissa.rstrip('0').rstrip('.') if '.' in mantissa else mantissa}{e}{exponent}"
 
 
-def _cases(function: Term) -> tuple[list[tuple[Term, Term]], Term]:
+def cases(function: Term) -> tuple[list[tuple[Term, Term]], Term]:
     """The listed arguments and values of a table, and its value elsewhere."""
     rows, body = [], function.args[0]
     while body.op == "ite" and body.args[0].op == "eq" and body.args[0].args[0].op == "bound":
@@ -76,7 +76,7 @@ def _rows(value: Term) -> Iterator[tuple[str, str]]:
     if value.op != "lambda":
         yield "", _written(value)
         return
-    rows, usual = _cases(value)
+    rows, usual = cases(value)
     x = variable(value.hint or "x", value.data)
     brackets = "[{}]" if value.data == INT else "({})"
     for argument, result in rows:
@@ -92,13 +92,13 @@ def _written(value: Term) -> str:
     if value.op == "table" and all(entry.op == "num" for entry in value.args):
         rows, columns = (int(size.data) for size in value.sort.shape)
         return shown(Matrix.of(rows, columns, lambda i, j: rational(value.args[i * columns + j].data)))
-    if value.op == "lambda" and not (cases := _cases(value))[1].loose:
-        known = [f"{_written(result)} at {_written(argument)}" for argument, result in cases[0]]
-        return f"({', '.join(known)}, else {_written(cases[1])})" if known else _written(cases[1])
+    if value.op == "lambda" and not (table := cases(value))[1].loose:
+        known = [f"{_written(result)} at {_written(argument)}" for argument, result in table[0]]
+        return f"({', '.join(known)}, else {_written(table[1])})" if known else _written(table[1])
     return text(value)
 
 
-def _is_chosen(value: Term) -> bool:
+def is_chosen(value: Term) -> bool:
     return value.op == "named" and value.data[0] == CHOSEN
 
 
@@ -110,7 +110,7 @@ def _at_arguments(name: str, arguments: str) -> str:
 
 
 def _assignment(name: str, value: Term) -> str:
-    if _is_chosen(value):
+    if is_chosen(value):
         among = f"of {', '.join(map(text, value.args[2:]))}" if value.args[2:] else "member"
         return f"{name} is the first {among} with the {value.data[1]} {text(value.args[1])}"
     if (members := listed(value)) and value.data.parts[1:] != (BOOL,):
@@ -131,7 +131,7 @@ def _members(name: Term, value: Term, count: int) -> Iterator[str]:
 
 
 def _at(sequence: Term, index: Term) -> Term:
-    rows, usual = _cases(sequence)
+    rows, usual = cases(sequence)
     return dict(rows).get(index, apply(sequence, index) if usual.loose else usual)
 
 
@@ -141,7 +141,7 @@ def _assignments(instance: Instance, statement: Statement) -> Iterator[str]:
     parts = [part for formula in (statement.claim, *statement.given) for part in formula.subterms()]
     labels = {part.args[0]: part for part in parts if part.op == "named" and part.sort.kind == "function"}
     # A spare hypothesis that no class holds plays no part.
-    written = [part for value in values.values() for part in (value.args[2:] if _is_chosen(value) else [value])]
+    written = [part for value in values.values() for part in (value.args[2:] if is_chosen(value) else [value])]
     needed = set(statement.variables).union(*(part.free for part in written))
     counts = {part.args[2]: part.args[1] for part in parts if role_of(part) == CLASS and part.data[2] == "finite"}
     plain = Counter(values[name] for name in statement.variables if name in values and values[name].op == "num")
@@ -198,7 +198,7 @@ def _roll(law: Law, index: int, face: int) -> str:
     return f"{_subject(law, index if law.repeated else 'i')} = {values}"
 
 
-def _fault(finding: Finding) -> str:
+def fault(finding: Finding) -> str:
     if finding.missing is not None and finding.term.op in ("argmin", "argmax"):
         return f"{text(finding.term)} has no value, since no point or more than one attains the bound"
     if finding.missing is not None:
@@ -220,7 +220,7 @@ def describe(finding: Finding) -> str:
     parts = [*_assignments(finding.instance, finding.statement), *_laws(finding.instance.laws)]
     parts += map(text, finding.named_laws)
     place = "; ".join([*parts, f"when {' and '.join(rolls)}"] if rolls else parts)
-    return f"{place}: {_fault(finding)}" if place else _fault(finding)
+    return f"{place}: {fault(finding)}" if place else fault(finding)
 
 
 def reversed_range(finding: Finding) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -14,6 +14,7 @@ from ..kernel.terms import BOOL, Term, node
 from ..language.copies import Copying
 from ..language.errors import InvalidExpression
 from ..language.translator import Translator
+from ..records import Operands
 from ..status import Status
 from ..theories.probability.measurability import components
 from .decision import Decision
@@ -46,6 +47,7 @@ class Line:
     using: tuple[Instance, ...] = ()
     chosen: tuple[Term, Term] | None = None  # a parameter that the line minimises over, and its value
     by: Method | None = None
+    order: Iterable[Operands] = field(default=(), compare=False)  # in which the side was typed
 
 
 def composed(first: str, second: str) -> str:
@@ -101,11 +103,16 @@ class Script:
     given: tuple[object, ...]
     lines: tuple[Line, ...] = ()
     scope: Scope | None = None  # if it is part of an argument
+    order: Iterable[Operands] = field(default=(), compare=False)  # in which the start and the hypotheses were typed
 
     @property
     def is_obligation(self) -> bool:
         """Whether it is a claim that an argument needs, and that nobody wrote."""
         return self.scope is not None and isinstance(self.start, Term)
+
+    @property
+    def typed(self) -> tuple[Iterable[Operands], ...]:
+        return self.order, *(line.order for line in self.lines)
 
     @cached_property
     def expressions(self) -> list[object]:

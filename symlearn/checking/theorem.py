@@ -75,7 +75,7 @@ class Result(Citable):
         """The checked theorem as plain data, for printing."""
         status = self.status
         chains = tuple(part._chain for part in self.parts)
-        return Entry(self.name, self.title, self.description, chains, status, self.rules)
+        return Entry(self.name, self.title, self.description, chains, status, self.rules, self.auxiliary)
 
     @cached_property
     def _translator(self) -> Translator:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property, partial
 from typing import Any, overload
+from weakref import WeakSet
 
 import sympy as sp
 
@@ -30,6 +31,7 @@ from .variables import Head
 
 MAX_PARAMETERS = 9
 LIBRARY: dict[str, Definition] = {}  # symlearn's own definitions, by name
+_made: WeakSet[Definition] = WeakSet()
 _tracing: ContextVar[str] = ContextVar("tracing", default="")  # the name of the definition whose body is being read
 
 
@@ -50,6 +52,7 @@ class Definition:
             raise InvalidExpression(f"{name} can have up to {MAX_PARAMETERS} parameters, with no * or ** among them")
         self._label = role, name, *_notation(name, list(parameters), latex, words)
         self._bodies: dict[tuple[Expression, ...], Body] = {}
+        _made.add(self)
 
     def __call__(self, *arguments: object, **named: object) -> Expression:
         try:
@@ -72,6 +75,11 @@ class Definition:
 
     def __repr__(self) -> str:
         return f"<definition {self._label[1]}{self.__signature__}>"
+
+
+def labelled(label: tuple[str, ...]) -> list[Definition]:
+    """The definitions that a `named` term with this data can be a use of."""
+    return [definition for definition in _made if definition._label == label[:4]]
 
 
 def _notation(name: str, parameters: list[str], latex: str, words: str) -> tuple[str, str]:

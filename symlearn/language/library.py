@@ -15,13 +15,17 @@ from . import (  # noqa: F401
     shattering,
     stability,
 )
-from .definitions import LIBRARY
+from .definitions import LIBRARY, Definition
 from .translator import Translator
 
 
 def standard_term(name: str, *arguments: Term) -> Term:
     """The definition of this name at the arguments. Raises a SymlearnError if it does not take such."""
+    return defined_term(LIBRARY[name], *arguments)
+
+
+def defined_term(definition: Definition, *arguments: Term) -> Term:
     names = [variable(fresh(a.sort).data[0], a.sort, random=a.random) for a in arguments]
     translator = Translator()
-    use = translator.term(LIBRARY[name](*map(translator.sympy, names)))
+    use = translator.term(definition(*map(translator.sympy, names)))
     return substitute(use, dict(zip(names, arguments, strict=True)))

@@ -51,7 +51,11 @@ def as_sympy_leaves_it() -> Iterator[None]:
         _reads_source.reset(token)
 
 
-def as_written(**arguments: Any) -> list[Any]:
+class Arguments(list[Any]):
+    recipes: Sequence[Recipe] = ()  # of those whose source was read
+
+
+def as_written(**arguments: Any) -> Arguments:
     """These parameters of the calling function, rebuilt from the source of the call to it where that can be had."""
     values = {name: list(value) if isinstance(value, Iterator) else value for name, value in arguments.items()}
     wanted = [
@@ -61,10 +65,12 @@ def as_written(**arguments: Any) -> list[Any]:
         recipes = passed_to(sys._getframe(1), Progress(), wanted) if wanted else {}
     except RecursionError:
         recipes = dict.fromkeys(wanted, unknown(caveat=Caveat.DEEP)) if may_cancel(sys._getframe(2).f_code) else {}
-    return [
+    found = Arguments(
         _rebuilt(confirmed(recipes[name], value)) if name in wanted and name in recipes else value
         for name, value in values.items()
-    ]
+    )
+    found.recipes = [recipes[name] for name in wanted if name in recipes]
+    return found
 
 
 def evaluated(value: Any) -> Any:
