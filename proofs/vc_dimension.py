@@ -12,6 +12,21 @@ A, B = sl.Set("A", sp.Integers), sl.Set("B", sp.Integers)
 space = sl.Space("X")
 
 
+sl.chapter(
+    "VC theory",
+    """For classifiers, the complexity of a class is a matter of counting. However many members it has, they
+    label $m$ points in at most $2^m$ ways, and one number, its *VC dimension*, says from which $m$ on they fall
+    short of that. From there the count grows only as a polynomial, which is few enough for the bounds of the
+    last chapter.""",
+)
+sl.definition(
+    """A *labelling* of some points is the set of those that a classifier accepts. A class *shatters* the
+    points if each of their subsets is the labelling of some member, and its *VC dimension* is the most points
+    that it shatters.""",
+    title="The VC dimension",
+)
+
+
 @sl.theorem(title="The VC dimensions of thresholds and intervals")
 def vc_thresholds() -> list[Derivation]:
     """Thresholds on the line have VC dimension 1, and intervals have 2. A lower bound takes one set of points that is
@@ -101,3 +116,9 @@ def sauer() -> list[Derivation]:
     )
     growth = Derivation(Card(labellings), [small, 1 <= d, d <= m]).le(few(m, d), using=count)
     return [count, growth.le((sp.E * m / d) ** d)]
+
+
+sl.remark(
+    """There is nothing in between: the number of labellings of $m$ points is either $2^m$ for every $m$, or at
+    most a polynomial in $m$."""
+)

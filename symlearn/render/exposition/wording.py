@@ -1,13 +1,14 @@
 """Hypotheses in words: "Let n be a positive integer, and let w ∈ ℝ^d. Suppose that …"."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from ...kernel.binding import apply, lam, substitute
 from ...kernel.build import ONE, TRUE, ZERO, exists, flattened, forall, surely
 from ...kernel.means import written_finite
 from ...kernel.statement import Statement
-from ...kernel.terms import BOOL, INT, Term, node, num
+from ...kernel.terms import BOOL, INT, REAL, Term, function_sort, node, num
 from ..boxes import DOTS, Box, Fence, Glyph, Level, level, listed, parens, related, subscript
 from ..layout.binders import governing
 from ..layout.context import Printer
@@ -20,6 +21,7 @@ from ..prose import Prose
 _NOUNS = {"int": "integer", "real": "real number", "bool": "condition", "function": "function", "tuple": "tuple"}
 _NOUNS |= {"space": "point"}
 _RANDOM_NOUNS = {"real": "random variable", "bool": "event"}
+_SHORT_FACT = 50  # symbols
 
 
 def separate(formulas: Iterable[Term]) -> list[Term]:
@@ -34,8 +36,25 @@ def asserted(p: Printer, formula: Term) -> Box:
 
 def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], defined: Sequence[Term] = ()) -> Prose:
     """The sentences that introduce the variables and state the hypotheses. Each ends with a space."""
-    p, left, variables = p.small, separate(given), set(variables)
-    left = [formula for formula in left if not _goes_without_saying(formula, left)]
+    left = worth_saying(given)
+    introduced = _introduced(p.small, set(variables), left, defined)
+    return [*introduced, *_sentence("Suppose that ", _facts(p.small, left))]
+
+
+def worth_saying(given: Iterable[Term]) -> list[Term]:
+    formulas = separate(given)
+    return [formula for formula in formulas if not _goes_without_saying(formula, formulas)]
+
+
+def declarations(p: Printer, variables: Iterable[Term], given: Sequence[Term]) -> list[Term]:
+    """The hypotheses that are said in introducing the variables."""
+    left = worth_saying(given)
+    _introduced(p.small, set(variables), left, ())
+    return [formula for formula in given if formula not in left]
+
+
+def _introduced(p: Printer, variables: set[Term], left: list[Term], defined: Sequence[Term]) -> Prose:
+    """The hypotheses that these sentences state are removed."""
     predictions = _predictions(p, variables, defined)
     data = [*_examples(p, variables), *_samples(p, variables, left)]
     members = _members(p, variables, left)
@@ -58,7 +77,6 @@ def setting(p: Printer, variables: Iterable[Term], given: Iterable[Term], define
         *data,
         _sentence("Write ", [*predictions, *(_definition(p.seeing(term.free), term) for term in defined)]),
         _sentence("Let ", members),
-        _sentence("Suppose that ", _facts(p, left)),
     ]
     return [piece for sentence in sentences for piece in sentence]
 
@@ -134,6 +152,8 @@ def _members(p: Printer, variables: set[Term], hypotheses: list[Term]) -> list[P
 
 def _predictions(p: Printer, variables: set[Term], defined: Sequence[Term]) -> list[Prose]:
     """Where the notation sets a hypothesis apart from the function that it stands for."""
+    if "prediction" not in p.notation.templates:
+        return []
     h, x = p.written("hypothesis") or Glyph("h", "letter"), Glyph("x", "letter")
     needed = (
         any(term.data[0] != "group" for term in defined) if abbreviations(p) else any(map(is_hypothesis, variables))
@@ -155,7 +175,7 @@ def _sentence(opening: str, clauses: list[Prose]) -> Prose:
 
 def _facts(p: Printer, formulas: list[Term]) -> list[Prose]:
     """Hypotheses are set apart by "that" where one of them could be taken to govern the next."""
-    certain, random = (conjuncts(p, [h for h in formulas if h.random == flag]) for flag in (False, True))
+    certain, random = (conjuncts(p, _merged([h for h in formulas if h.random == flag])) for flag in (False, True))
     facts: list[Prose] = [[box] for box in certain]
     if len(random) == 1 and level(random[0]) >= Level.RELATION:
         facts.append([random[0], " almost surely"])
@@ -163,6 +183,23 @@ def _facts(p: Printer, formulas: list[Term]) -> list[Prose]:
         facts.append(["almost surely ", *enumerated([[box] for box in random])])
     loose = bool(random) or any(level(box) < Level.RELATION for box in certain)
     return [["that ", *fact] if loose and place else fact for place, fact in enumerate(facts)]
+
+
+def _merged(formulas: list[Term]) -> list[Term]:
+    """The short ones about all the indices in one range become one."""
+    groups: dict[object, list[Term]] = {}
+    for formula in formulas:
+        is_ranged = formula.op == "forall" and formula.args[0].data == INT and formula.args[0].args[0].op == "implies"
+        is_ranged &= formula.weight < _SHORT_FACT and sum(part.op == "forall" for part in formula.subterms()) == 1
+        groups.setdefault((formula.args[0].args[0].args[0],) if is_ranged else formula, []).append(formula)
+    found = []
+    for first, *others in groups.values():
+        if others:
+            bodies = [formula.args[0].args[0] for formula in (first, *others)]
+            whole = bodies[0].with_args(bodies[0].args[0], node("and", *(body.args[1] for body in bodies)))
+            first = first.with_args(first.args[0].with_args(whole))
+        found.append(first)
+    return found
 
 
 def _take(hypotheses: list[Term], *wanted: Term) -> bool:
@@ -205,10 +242,16 @@ def _noun(p: Printer, name: Term, hypotheses: list[Term]) -> tuple[str, Box | No
     """What the variable is, in the singular, and the space that it lies in. None where a formula says it better."""
     sequence = _is_sequence(name)
     sort = name.sort.parts[1] if sequence else name.sort
+    if sequence and sort == function_sort(INT, REAL) and not name.random:
+        return "sequence of real numbers", None
     if sort.kind == "function" and sort.parts[1] == BOOL:
-        noun = "set of functions" if sort.parts[0].kind == "function" else "subset"
+        member = sort.parts[0]
+        is_family = member.kind == "function" and member.parts[1] == BOOL
+        noun = "set of subsets" if is_family else "set of functions" if member.kind == "function" else "subset"
         nonempty = _take(hypotheses, exists(sort.parts[0], lambda x: apply(name, x))) if not sequence else False
-        return "nonempty " * nonempty + "random " * name.random + noun, space(p, sort.parts[0])
+        return "nonempty " * nonempty + "random " * name.random + noun, space(
+            p, member.parts[0] if is_family else member
+        )
     if not (name.random or sequence or sort in (INT, BOOL) or sort.kind == "function"):
         return None
     noun = _NOUNS.get(sort.kind) or ("vector" if sort.shape[1] == ONE else "matrix")
@@ -239,10 +282,10 @@ def _described(p: Printer, names: list[Term], noun: str, within: Box | None, fir
     return [*subjects, f" be {phrase}" if first else f" {phrase}", *([link, within] if within else [])]
 
 
-def abbreviations(p: Printer) -> list[Term]:
+def abbreviations(p: Printer, known: Container[Term] = ()) -> list[Term]:
     """The named terms whose symbol hides a formula, each after those that its formula uses."""
     found = [term for role in ABBREVIATIONS for term in p.having(role)]
-    found = [term for term in found if term.data[2:] != ("all",)]
+    found = [term for term in found if term.data[2:] != ("all",) and term not in known]
     found = list({term.args[0].args[0].args[0] if is_component(term) else term: term for term in found}.values())
     return [term for term in found if not term.loose and term.args[0].op != "var" and p(term) != p(term.args[0])]
 
@@ -250,7 +293,7 @@ def abbreviations(p: Printer) -> list[Term]:
 def _definition(p: Printer, term: Term) -> Prose:
     meaning = term.args[0]
     if term.data[0] == "group":
-        return [related(p(term), "=", p(meaning, Level.SUM))]
+        return [related(p(term), "=", replace(p, folded={})(meaning, Level.SUM))]
     if term.data[0] == "recursion":
         return enumerated([[equation] for equation in equations(p, term)])
     if term.data[0] == "class" and term.data[2] in ("finite", "listed"):

@@ -28,6 +28,7 @@ from ..boxes import (
 from ..lexicon import DEFAULT, Lexicon
 from ..prose import Prose
 from .names import TAG, symbol
+from .typed import Typed
 
 Rule = Callable[["Printer", Term], Box]
 Layout = Callable[["Printer", Term, list[Term]], Box | None]
@@ -49,16 +50,19 @@ class Printer:
     plain: bool = False  # for a terminal: one line, and entries counted from 0 as Python counts them
     flat: bool = False  # fractions take a slash
     as_written: bool = False  # the order is the author's, and stays
+    typed: Typed = field(default_factory=Typed)  # the author's order, for terms that have lost it
     names: Mapping[str, Box] = field(default_factory=dict)
     idle: frozenset[str] = frozenset()  # the names that are out of sight, which a bound variable may take
     positive: frozenset[Term] = frozenset()  # what the hypotheses say is positive
     named: tuple[Term, ...] = ()  # the `named` terms in sight
     aliases: Mapping[Term, Term] = field(default_factory=dict)  # those that mean a variable, by that variable
+    folded: Mapping[Term, Term] = field(default_factory=dict)  # groups that print as a symbol, by what they mean
 
     def __call__(self, term: Term, wanted: Level = Level.QUANTIFIED) -> Box:
         # Equal terms may differ in the letters of their bound variables, so this goes by identity.
         if id(term) not in self._done:
-            self._done[id(term)] = term, self.rules[term.op](self, term)
+            shown = self.folded.get(term, term)
+            self._done[id(term)] = term, self.rules[shown.op](self, shown)
         return at_least(wanted, self._done[id(term)][1])
 
     @cached_property

@@ -152,7 +152,7 @@ def _lists_values(parts: list[Term]) -> bool:
 
 
 def _connective(p: Printer, term: Term) -> Box:
-    parts = list(flattened(term, term.op))
+    parts = p.typed.operands(term)
     if term.op == "or" and len(parts) > 1 and _lists_values(parts):
         values = listed(*(p(part.args[1]) for part in parts))
         return related(p(parts[0].args[0], Level.SUM), "∈", Fence("{", values, "}"))
@@ -170,6 +170,9 @@ def _not(p: Printer, term: Term) -> Box:
         return p(node("ne", *inner.args)) if inner.args[0].sort != BOOL else _negated(p(inner))
     if inner.op in _PROPERTIES:
         return _property(p, inner, "is not")
+    match p(inner):
+        case Row(items=(element, Glyph("∈"), among)) if inner.op == "apply":
+            return related(element, "∉", among)
     return _negated(p(inner))
 
 

@@ -2,8 +2,9 @@
 
 from ...kernel.binding import apply
 from ...kernel.build import ONE, flattened
-from ...kernel.terms import BOOL, INT, Sort, Term
+from ...kernel.terms import BOOL, INT, Sort, Term, node
 from ..boxes import (
+    DOTS,
     GIVEN,
     Box,
     Fence,
@@ -23,7 +24,7 @@ from ..boxes import (
     subscript,
     superscript,
 )
-from .arithmetic import shifted
+from .arithmetic import shifted, tidied
 from .context import Printer, Rule
 from .names import filled, symbol, taken
 from .order import deviation
@@ -58,8 +59,10 @@ def _apply(p: Printer, term: Term) -> Box:
     if term.sort == BOOL and len(given) == 1 and (given[0].sort != INT or head.op == "var" and not head.random):
         return related(p(given[0], Level.SUM), "∈", _head(p, head))
     box, sort = _head(p, head), head.sort
+    if head.op == "var" and not given and sort.parts[:1] == (INT,) and [*p.names.values()].count(box) > 1:
+        return parens(listed(*(sequence_member(p, box, number(k)) for k in (1, 2)), DOTS))  # the X_i, beside an X
     while head.op == "var" and given and all(part == INT for part in sort.parts[0].parts or sort.parts[:1]):
-        box, sort = sequence_member(p, box, listed(*arguments(p.small, given.pop(0)))), sort.parts[1]
+        box, sort = sequence_member(p, box, listed(*arguments(p.small, tidied(given.pop(0))))), sort.parts[1]
     if head.op == "var" and given and given[0].sort == INT and _is_on_points(sort.parts[1]):
         box = sequence_member(p, box, p.small(given.pop(0)))  # one of a sequence of functions
     return predicted(p, box, given) if head.op == "var" and is_hypothesis(head) else applied(p, box, given)
@@ -133,8 +136,17 @@ def _expectation(p: Printer, term: Term) -> Box:
     return row(p.written("expectation") or Glyph("𝔼"), Fence("[", inner, "]"), level=Level.FACTOR)
 
 
+def _either_sign(p: Printer, term: Term) -> Term:
+    """What stands between absolute-value bars, where SymPy may have changed its sign."""
+    if p.typed.has(term):
+        return term
+    if term.op == "add" and p.typed.has(term, -1):
+        return node("add", *(-summand for summand in flattened(term, "add")))
+    return deviation(term)
+
+
 def _fenced(p: Printer, term: Term) -> Box:
-    parts = [deviation(term.args[0])] if term.op == "abs" and not p.as_written else term.args
+    parts = [_either_sign(p, term.args[0])] if term.op == "abs" and not p.as_written else term.args
     return Fence(_FENCED[term.op][0], listed(*map(p, parts)), _FENCED[term.op][1])
 
 
@@ -147,7 +159,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(_CALLED, lambda p, term: call(p.written(term.op) or _CALLED[term.op], *map(p, term.args))),
     **dict.fromkeys(_FENCED, _fenced),
     **dict.fromkeys(_RAISED, lambda p, term: superscript(p(term.args[0]), p.written(term.op) or _RAISED[term.op])),
-    **dict.fromkeys(("max", "min"), lambda p, term: call(term.op, *map(p, flattened(term, term.op)))),
+    **dict.fromkeys(("max", "min"), lambda p, term: call(term.op, *map(p, p.typed.operands(term)))),
     **dict.fromkeys(("expect", "expect_given", "cond", "prob"), _expectation),
     **dict.fromkeys(("var", "apply", "named"), _apply),
     "bound": lambda p, term: Glyph(f"#{term.data[0]}", "name"),  # only in a piece cut out of a binder

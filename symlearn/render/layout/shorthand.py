@@ -5,7 +5,7 @@ from itertools import permutations
 from ...kernel.build import in_order
 from ...kernel.terms import Term
 from ..boxes import Box, Fence, Glyph, Row, call
-from ..formulas import tightened
+from ..formulas import fenced, tightened
 from ..prose import parse
 from .context import Printer
 from .names import symbol
@@ -42,6 +42,21 @@ def _signature(group: Term) -> tuple[Box, list[Term]] | None:
     return None if label is None else (label, [])
 
 
+def letters(term: Term) -> frozenset[Term]:
+    """Those that must be known for a symbol to be defined: J(w) needs no w."""
+    signature = _signature(term) if term.data[0] == "group" else None
+    return term.free.difference(signature[1] if signature else ())
+
+
+def function_name(p: Printer, function: Term) -> Box | None:
+    """J, for w ↦ J(w)."""
+    if function.op != "lambda" or function.args[0].op != "named" or function.args[0].data[:1] != ("group",):
+        return None
+    inner, bound, body = p.enter(function)
+    head = _head(body)
+    return head if head is not None and written(inner, body) == call(head, inner(bound)) else None
+
+
 def definitions(p: Printer) -> list[Term]:
     """For each symbol, the group that gives it its meaning, inner ones first. A variable's letter is not taken."""
     found: dict[Box, Term] = {}
@@ -60,7 +75,7 @@ def written(p: Printer, group: Term) -> Box | None:
     values: dict[Term, Term] = {}
     if not _matches(model.args[0], group.args[0], parameters, values):
         return None
-    return call(head, *(p(values.get(name, name)) for name in parameters)) if parameters else tightened(head)
+    return call(head, *(p(values.get(name, name)) for name in parameters)) if parameters else tightened(fenced(head))
 
 
 def _matches(model: Term, term: Term, parameters: list[Term], values: dict[Term, Term]) -> bool:

@@ -8,6 +8,7 @@ from importlib import resources
 from ...status import Status
 from ..blocks import (
     MARKS,
+    Aside,
     Assertion,
     Block,
     Calculation,
@@ -27,13 +28,14 @@ from ..blocks import (
 from ..boxes import Glyph, spaced
 from ..evidence import HEAD, LEGEND, cells, shown
 from ..pictures import picture
-from ..prose import Link, Prose, Strong, sentence, strung, unfolded
+from ..prose import Emphasised, Link, Prose, Strong, sentence, strung, unfolded
 from ..signatures import SIGNATURE
 from ..text import printable, prose_text
 from . import mathml
 from .plots import scatter
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_UNFOLDED = 30  # headings
 _STOP = "<mtext>.</mtext>"
 
 
@@ -41,7 +43,8 @@ def _words(text: str) -> str:
     escaped = escape("\u00a0".join(map(printable, text.split("\u00a0"))))
     if isinstance(text, Link):
         return f'<a href="#{text.label}">{escaped}</a>'
-    return f"<strong>{escaped}</strong>" if isinstance(text, Strong) else escaped
+    tag = "strong" if isinstance(text, Strong) else "em" if isinstance(text, Emphasised) else ""
+    return f"<{tag}>{escaped}</{tag}>" if tag else escaped
 
 
 def _prose(prose: Prose) -> str:
@@ -90,11 +93,11 @@ def _calculation(block: Calculation) -> str:
     return f'<div class="calculation">{"".join(rows)}</div>'
 
 
-def _table(rows: Sequence[Sequence[Prose]]) -> str:
+def _table(rows: Sequence[Sequence[Prose]], kind: str = "plain") -> str:
     head, *body = rows
     lines = ["".join(f"<th>{_prose(cell)}</th>" for cell in head)]
     lines += ["".join(f"<td>{_prose(cell)}</td>" for cell in row) for row in body]
-    return f'<div class="wide"><table>{"".join(f"<tr>{line}</tr>" for line in lines)}</table></div>'
+    return f'<div class="wide"><table class="{kind}">{"".join(f"<tr>{line}</tr>" for line in lines)}</table></div>'
 
 
 def _samples(block: Samples) -> str:
@@ -132,6 +135,11 @@ def _block(block: Block, heading: str = "") -> str:
             title = f" ({_prose(block.title)})" * bool(block.title)
             body = _blocks(block.body, f"<strong>{block.name}</strong>{title} {_badge(block.status)} ")
             return f'<div class="assertion {block.status}" id="{block.label}">{body}</div>'
+        case Aside():
+            title = f" ({_prose(block.title)})" * bool(block.title)
+            anchor = f' id="{block.link.label}"' * bool(block.number)
+            body = _blocks(block.body, f"<strong>{block.name}</strong>{title}. ")
+            return f'<div class="aside {block.kind.lower()}-aside"{anchor}>{body}</div>'
         case Proof():
             end = '<div class="end">∎</div>' * block.complete
             return f'<div class="proof">{_blocks(block.body, f"<em>{block.heading}.</em> ")}{end}</div>'
@@ -140,7 +148,7 @@ def _block(block: Block, heading: str = "") -> str:
             image = f'<img alt="{escape(prose_text(block.caption))}" src="data:image/png;base64,{data}">'
             return f"<figure>{image}<figcaption>{_prose(block.caption)}</figcaption></figure>"
         case Table():
-            return _table(block.rows)
+            return _table(block.rows, block.kind)
         case Samples():
             return _samples(block)
         case Unchecked():
@@ -151,12 +159,21 @@ def _blocks(blocks: Iterable[Block], heading: str = "") -> str:
     return "\n".join(_block(block, "" if place else heading) for place, block in enumerate(blocks))
 
 
+def _contents(headings: Sequence[Heading]) -> str:
+    """In a long document, a chapter's sections are folded under it."""
+    chapters: list[list[str]] = []
+    for heading in headings:
+        chapters += [[]] * (heading.level == 1)
+        chapters[-1].append(f'<a href="#{heading.label}">{heading.number} {_prose(heading.title)}</a>')
+    opened, entries = " open" * (len(headings) <= _UNFOLDED), []
+    for title, *sections in chapters:
+        listed = "".join(f"<li>{section}</li>" for section in sections)
+        entries.append(f"<details{opened}><summary>{title}</summary><ul>{listed}</ul></details>" if sections else title)
+    return f'<nav aria-label="Contents">{"".join(entries)}</nav>' * bool(entries)
+
+
 def source(document: Document) -> str:
-    entries = "".join(
-        f'<li class="level{heading.level}"><a href="#{heading.label}">{heading.number} {_prose(heading.title)}</a></li>'
-        for heading in document.contents
-    )
-    contents = f'<nav aria-label="Contents"><ul>{entries}</ul></nav>' * bool(entries)
+    contents = _contents(document.contents)
     return f"""<!DOCTYPE html>
 <!-- {SIGNATURE} -->
 <html lang="en">
