@@ -4,13 +4,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: notes test lint clean
+.PHONY: notes test test-slow lint clean
 
 notes: $(VENV)/installed  ## derive, simulate, and write build/notes.tex and .html (and the PDF, if TeX is installed)
 	@"$(BIN)/python" -m symlearn build --out build
 
 test: $(VENV)/installed-test
-	"$(BIN)/python" -m pytest --numprocesses 2 --dist loadfile
+	"$(BIN)/python" -m pytest --numprocesses 2 --dist loadfile -m "not slow"
+
+test-slow: $(VENV)/installed-test  ## the hunts for wrong verdicts; the catalogue sampled, certified and typeset
+	"$(BIN)/python" -m pytest --numprocesses 2 --dist loadfile -m slow
 
 lint: $(VENV)/installed-lint
 	"$(BIN)/ruff" check .

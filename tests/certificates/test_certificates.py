@@ -69,6 +69,7 @@ def test_a_verdict_and_a_derivation_are_saved_and_replayed(tmp_path):
         assert replayed(tmp_path / "new folder" / "proof.json") == [statement]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sl.catalogue)
 def test_each_theorem_of_the_catalogue_is_saved_and_replayed(tmp_path, name):
     if not (theorem := sl.catalogue[name]):

@@ -6,6 +6,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import pytest
+
 import symlearn as sl
 from symlearn.checking.inner import decision_of
 from symlearn.kernel.arithmetic import query
@@ -26,6 +28,7 @@ def test_cvc5_can_disagree():
     assert second_opinions([query(goal, "cells").text for goal in (x * x >= 0, x * x > 0)]) == ["confirmed", "disputed"]
 
 
+@pytest.mark.slow
 def test_cvc5_disputes_no_query_of_the_catalogue(capsys):
     proofs = [decision_of(part).proof for theorem in sl.catalogue.values() if theorem for part in theorem.parts]
     uses = (step.arguments for proof in proofs for step in proof.steps() if step.rule == "arithmetic")

@@ -23,6 +23,7 @@ OUT_OF_REACH = {
 }
 
 
+@pytest.mark.slow
 def test_a_textbook_step_gets_its_verdict(case):
     hard = case.id in OUT_OF_REACH
     verdict = sl.check(*case.build(), timeout=0.5 if hard else 60)
@@ -87,6 +88,7 @@ def test_a_bad_timeout_is_refused(timeout):
         sl.check(x**2 > 0, timeout=timeout)
 
 
+@pytest.mark.slow
 def test_the_time_limit_ends_a_search_in_a_thread():
     unknowns = sp.symbols("u:12", real=True)
     endless = sum(sp.exp(a * b) for a in unknowns for b in unknowns) >= sum(a**3 * sp.sin(a) for a in unknowns) - 10**99

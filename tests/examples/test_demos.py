@@ -25,6 +25,7 @@ def command(*arguments):
     return stop.value.code
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DEMOS)
 def test_every_figure_is_labelled_in_large_type_that_fits(name):
     assert DEMOS[name].title

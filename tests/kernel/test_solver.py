@@ -45,6 +45,7 @@ def in_a_thread(job):
         return pool.submit(job).result()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", [directly, in_a_thread])
 def test_a_query_past_its_limit_is_killed(worker, call):
     assert call(lambda: solver.run(HARD, 0.1)) is None

@@ -216,3 +216,10 @@ def test_bad_input(build, message):
 def test_a_hypothesis_must_fit_the_inputs():
     with pytest.raises(SortError, match="is needed"):
         to_term(sl.Risk(Loss(), VECTORS)(h))
+
+
+def test_the_risk_of_a_loss_that_depends_on_the_sample_is_refused():
+    data = sl.Distribution()
+    first = sl.Sample(data, 3).Y[1]
+    verdict = sl.check(sl.Risk(sl.Loss(lambda p, y: (p - first) ** 2), data)(sl.Hypothesis("h", data)) >= 0)
+    assert verdict.status == "unknown" and "is random" in verdict.reason

@@ -166,6 +166,7 @@ PROVED = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("status", "call"),
     [

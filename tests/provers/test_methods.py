@@ -224,6 +224,7 @@ def proves(claim, given, deepest):
     return inquiry.proved
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 def test_it_proves_the_claim_and_not_its_near_miss(method):
     claim, right, wrong, given = METHODS[method]

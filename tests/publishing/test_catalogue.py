@@ -38,6 +38,7 @@ def complaints(tex, folder):
     return re.findall(r"^(?:! |Overfull \\hbox|Overfull \\vbox \(\d\d+|Missing character).*", log, re.MULTILINE)
 
 
+@pytest.mark.slow
 def test_no_line_is_overfull(book, tmp_path):
     tex = source(book.document(lexicon_of("zhang")))  # whose symbols are the widest
     assert complaints(tex, tmp_path) == []
@@ -45,6 +46,7 @@ def test_no_line_is_overfull(book, tmp_path):
     assert len(labels) == len(set(labels)) and set(re.findall(r"\\ref\{(.*?)\}", tex)) <= set(labels)
 
 
+@pytest.mark.slow
 def test_the_fragments_fit_in_beamer(book, tmp_path):
     frames = [
         f"\\begin{{frame}}[allowframebreaks=0.85]{{Title}}\n{entry_latex(section.entry, width=SLIDE)}\n\\end{{frame}}"
@@ -54,6 +56,7 @@ def test_the_fragments_fit_in_beamer(book, tmp_path):
     assert complaints(slides, tmp_path) == []
 
 
+@pytest.mark.slow
 def test_it_is_a_textbook(book, caplog):
     document = book.document()
     assert not caplog.text  # of a hypothesis in a setting that no theorem has

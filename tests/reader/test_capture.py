@@ -33,6 +33,7 @@ def test_a_definition_depends_on_its_parameter(body, folded):
     assert not holds("G(a) = G(b)", f"G(u) := {body}", folded=folded)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "facts"),
     [

@@ -43,6 +43,7 @@ def caught(statement, seed=0):
     return any(simulate_statement(fault, settings=count, trials=2000, seed=seed).violations for fault, count in runs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sl.catalogue)
 def test_a_theorem_is_consistent(name):
     report = sl.catalogue[name].simulate(settings=3, trials=500)
@@ -51,6 +52,7 @@ def test_a_theorem_is_consistent(name):
         sl.assert_consistent(sl.catalogue[name], seed=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sl.catalogue)
 def test_a_fault_in_a_theorem_is_caught(name):
     assert caught(script_of(sl.catalogue[name].parts[-1]).statement)

@@ -101,6 +101,7 @@ PAIRS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAIRS)
 def test_a_true_claim_is_consistent_and_its_slip_is_violated(name):
     true, slip = PAIRS[name]

@@ -39,6 +39,7 @@ def test_the_seed_fixes_the_report_for_any_number_of_workers():
     assert seen[-1] == (200_000, 200_000)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_report():
     options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(**options) as cluster, Client(cluster) as client, joblib.parallel_config("dask"):
@@ -49,6 +50,7 @@ def test_a_dask_cluster_gives_the_same_report():
     assert (report, symbolic) == (simulate(), simulate(laws=SYMBOLIC))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", ["multiprocessing", "loky", "sequential"])
 def test_every_back_end_gives_the_same_report(backend):
     for laws in (SYMBOLIC, {Z: stats.beta(2, 3)}):

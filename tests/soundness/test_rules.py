@@ -26,6 +26,7 @@ from .reference import COINS, Model, Unknown
 from .uses import USES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RULES)
 def test_no_model_refutes_a_rule(name):
     counts = Counter()

@@ -123,6 +123,7 @@ def test_only_the_theorems_in_sight_are_used_unasked():
     assert eval("in_sight()", caller | {"imported": elsewhere.square}) == [elsewhere.square]
 
 
+@pytest.mark.slow
 def test_a_huge_power_under_an_integral_ends():
     x = sp.Symbol("x", real=True)
     for power in (10**11, 10**400):
