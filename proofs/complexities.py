@@ -82,7 +82,7 @@ def either_sign() -> Derivation:
 
 @sl.theorem(title="The contraction lemma")
 def contraction() -> Derivation:
-    """Lipschitz functions of the coordinates make a set follow random signs at most $L$ times as well. They are
+    """$L$-Lipschitz functions of the coordinates make a set follow random signs at most $L$ times as well. They are
     taken off one at a time, each by averaging over its own sign."""
     phi, bound = sp.Function("phi", real=True), sp.Symbol("B", real=True)
     given = [ForAll(ForAll(abs(a[i]) <= bound, each), (a, A)), ForAll(sl.Lipschitz(phi(i, t), t, L), each)]

@@ -13,16 +13,17 @@ s, t = sp.Symbol("s", positive=True), sp.Symbol("t", real=True)
 
 sl.chapter(
     "Concentration",
-    """A sum of many independent variables is *concentrated*: the chance of a deviation falls exponentially
-    with its size. Each tail bound here is proved in the same three moves. Apply Markov's inequality to an
-    exponential of the sum, use independence to split the expectation into a product, and choose the parameter
+    """A sum of many independent variables with light tails is *concentrated*: the chance of a deviation falls
+    exponentially with its size. Each tail bound here is proved in the same three moves. Apply Markov's inequality
+    to an exponential of the sum, use independence to split the expectation into a product, and choose the parameter
     that makes the bound least.""",
 )
 
 
 @sl.theorem(title="Hoeffding's lemma")
 def hoeffding_lemma() -> Derivation:
-    """A bounded variable has a moment generating function no larger than a Gaussian's of the same width."""
+    """A bounded variable, less its mean, has a moment generating function no larger than that of a centred Gaussian
+    whose standard deviation is half the length of the range."""
     X, (a, b, p, u) = sl.RandomVariable("X"), sp.symbols("a b p u", real=True)
     mgf, bounded = E(exp(t * (X - E(X)))), [X >= a, X <= b]
 

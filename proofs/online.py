@@ -19,7 +19,7 @@ sl.setting()
 
 @sl.theorem(title="The projection lemma", auxiliary=True)
 def projection_is_nearer() -> Derivation:
-    """Seen from its projection on a convex set, a point makes an obtuse angle with every member."""
+    """Seen from its projection on a convex set, a point makes at least a right angle with every member."""
     nearest = sl.Projection(v, C)
     return (
         Derivation(Norm(nearest - u) ** 2, [*closed_and_convex, C.contains(u)])

@@ -18,7 +18,7 @@ sl.setting(C, text="The $x_i$ are the inputs, and $C$ is the matrix of their sec
 @sl.theorem(title="Logistic regression is convex and smooth")
 def logistic_convex() -> list[Derivation]:
     """The logistic risk $L$ curves upwards in every direction, so it has no minimum that is only local. Its Hessian is
-    at most a quarter of $C = X^\\top X/m$, that of least squares, which gives gradient descent its step."""
+    at most a quarter of $C$, the Hessian of least squares, and this gives gradient descent its step."""
     y = sp.IndexedBase("y", real=True)
     signs = sl.ForAll(sp.Eq(y[i], 1) | sp.Eq(y[i], -1), each)
     L = Named("$L(w)$", sp.Sum(sp.log(1 + sp.exp(-y[i] * Dot(w, x[i]))), each) / m)

@@ -193,7 +193,7 @@ def sauer_for_few_points() -> Verdict:
 
 @slip("The perceptron bound without its squares")
 def perceptron_without_squares() -> Verdict:
-    r"""Each mistake adds $\gamma$ to the weights along $u$, and at most $R^2$ to their squared length.
+    r"""Each mistake adds at least $\gamma$ to the weights along $u$, and at most $R^2$ to their squared length.
 
     So the length grows as the root of the number of mistakes, and the bound is the square of $R/\gamma$. Two orthogonal
     unit vectors are both misclassified, though their margin can be more than $1/2$.
@@ -205,7 +205,7 @@ def perceptron_without_squares() -> Verdict:
 
 @slip("Gradient descent with too long a step")
 def overshooting_step() -> Verdict:
-    """A step of up to $2/L$ lowers an $L$-smooth function.
+    """A step of up to $2/L$ cannot raise an $L$-smooth function.
 
     On the parabola of curvature $L$, the step $3/L$ lands twice as far from the minimum on its other side.
     """
