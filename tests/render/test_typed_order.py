@@ -65,6 +65,14 @@ def test_e_is_not_printed_beside_a_letter_e():
     assert sl.latex(sp.E * x) == "xe" and "exp" in sl.latex(sp.E * sp.Symbol("e"))
 
 
+def test_a_repeated_factor_is_printed_on_both_sides_of_a_fraction():
+    assert sl.latex(sl.Hold(sp.exp(x)) * sp.exp(x) / (a + b)).count("e^") == 2
+    u, v, k = map(variable, "uvk")
+    term = node("mul", u, script_of(Derivation(sp.Sum(z[i], (i, 1, n)))).sides[0], u, k**-1)
+    p = replace(printer([term], plain=True), typed=Typed([Operands("mul", (None, k**-1))]))
+    assert write(p(term)) == "(u/k)(Σ_{i=1}^n z_i)u"
+
+
 VALUES = {"a": Fraction(3, 7), "b": Fraction(-5, 3), "c": Fraction(11, 2), "x": Fraction(-2, 13)}
 
 

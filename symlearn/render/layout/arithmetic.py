@@ -213,7 +213,10 @@ def _unsigned(p: Printer, product: _Product) -> Box:
     beside = [] if p.as_written and top[len(top) - len(beside) :] != beside else beside
     beside += product.after * (product.is_ordered and not p.as_written and not p.flat)
     beside = top[min(map(top.index, beside)) :] if product.is_ordered and beside else beside
-    above = _side_by_side(p, [p.small(factor) for factor in top if factor not in beside])
+    over = top[::-1]
+    for factor in beside:  # one copy each, since a factor may be repeated
+        over.remove(factor)
+    above = _side_by_side(p, [*map(p.small, reversed(over))])
     coefficient = Stack(above, below) if (beside or product.matrices) and not p.plain else quotient(p, above, below)
     return _side_by_side(p, [coefficient, *map(p, beside), *_matrices(p, product.matrices)])
 
