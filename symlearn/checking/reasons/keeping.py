@@ -12,7 +12,7 @@ from ...kernel.terms import Term, node
 from ...provers.citing import trust
 from ...records import Branch, Chain, Step, Wording
 from ...status import Status
-from ...store.journals import Stale
+from ...store.journals import Stale, is_replaying
 from .. import recall
 
 if TYPE_CHECKING:
@@ -39,7 +39,12 @@ def kept_lines(explanation: Explanation, work: Callable[[], Chain | None]) -> Ch
     def job() -> Chain | None:
         cited = [proof for proof, known in known_proofs(explanation.cited).items() if known.source in explanation.cited]
         found = recall.kept("lines", lambda: _written(work()), recall.beside([explanation.proof, *cited]))
-        return _chain(explanation, *found) if found else None
+        try:
+            return _chain(explanation, *found) if found else None
+        except Stale:
+            if is_replaying():
+                raise
+            return None  # lines that fail the check are not shown, and the step stands as it is
 
     return recall.in_theorem(partial(_about, explanation, "lines"), job, lambda _: True)
 
@@ -64,12 +69,13 @@ def _written(chain: Chain | None) -> object:
 def _chain(explanation: Explanation, claim: Term, start: Term, rows: Any) -> Chain:
     """Raises unless each line is what its proof shows, from the step's own hypotheses."""
     whole, rests_on = explanation.whole, trust.rests_on(explanation.proof)
+    allowed = {*whole.assumptions, *explanation.proof.hypotheses}  # `assumptions` has a conjunction only in parts
     steps: list[Step] = []
     for relation, side, shown, proof, told, parts in rows:
         line = side if relation == "holds" else node(relation, steps[-1].side if steps else start, side)
         statement = Statement(shown, whole.given)
         is_shown = line == shown or (shown.op == "implies" and line == shown.args[1])
-        is_derived = trust.derives(proof, statement.goal, whole.assumptions) and {*trust.rests_on(proof)} <= {*rests_on}
+        is_derived = trust.derives(proof, statement.goal, allowed) and {*trust.rests_on(proof)} <= {*rests_on}
         if not (is_shown and is_derived):
             raise Stale
         said = replace(explanation, statement=statement, proof=proof, claim=proof, why="", idle=(), told=_words(told))
