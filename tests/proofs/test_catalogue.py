@@ -9,7 +9,7 @@ import sympy as sp
 
 import symlearn as sl
 from symlearn import proofs
-from symlearn.checking.inner import body_of
+from symlearn.checking.inner import body_of, entry_of
 from symlearn.kernel.theorem import RULES
 
 
@@ -18,6 +18,19 @@ def test_it_is_proved_and_explained(name):
     result = sl.catalogue[name]
     assert result.status == "proved", [str(part.verdict) for part in result.parts if not part]
     assert result.description.endswith(".") and result.rules and set(result.rules) <= set(RULES)
+
+
+@pytest.mark.parametrize("name", sl.catalogue)
+def test_no_reason_in_it_is_objected_to(name):
+    steps = (step for part in entry_of(sl.catalogue[name]).parts for step in part.every_step())
+    assert [step.objection for step in steps if step.objection] == []
+
+
+@pytest.mark.slow
+def test_a_step_that_assumes_a_conjunction_opens():
+    steps = (step for part in entry_of(sl.catalogue["contraction"]).parts for step in part.every_step())
+    explained = (step.explanation for step in steps if step.explanation and not step.branches)
+    assert any(said.opened for said in explained if not said.proof.hypotheses <= set(said.whole.assumptions))
 
 
 @pytest.mark.parametrize("name", sl.catalogue)

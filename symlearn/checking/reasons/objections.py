@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...checking.topics import spoken_of
 from ...kernel.build import between, in_order
 from ...kernel.definitions import plain
 from ...kernel.errors import SymlearnError
@@ -113,6 +114,12 @@ _SUBJECTS = {
     "markov|chebyshev|chernoff": f"{_CHANCE} card indicator",
     "spectral": _MATRICES,
 }
+
+
+def _is_of_a_kind(cited: Term, claim: Term) -> bool:
+    """Whether the step has all that the result speaks of. Then a search that fails may only have missed the way."""
+    topics = spoken_of(Statement(cited))
+    return bool(topics) and topics <= spoken_of(Statement(claim))
 
 
 def objection(explanation: Explanation) -> Wording:
@@ -308,6 +315,8 @@ class _Review:
                 ):
                     return None
             unmet = [h for h in citing.unmet if h.free <= set(statement.variables) and h.op != "integrable"]
+            if not unmet and any(_is_of_a_kind(lemma.statement.claim, claim) for lemma in as_cited):
+                return None
             return ("it would need ", unmet[0]) if unmet else ()
         return None
 
