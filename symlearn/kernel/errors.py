@@ -75,7 +75,7 @@ def time_left() -> float:
 
 def check_time() -> None:
     """For code under a cache, which may not count its work."""
-    if _deadline.get() <= time.monotonic():
+    if time_left() <= 0:
         raise OutOfTime("the time limit was reached")
 
 

@@ -118,7 +118,7 @@ def test_time_and_memory_are_limited(verify, monkeypatch):
 
 def test_a_query_on_which_z3_gives_up_gets_more_work(verify, monkeypatch):
     decide = arithmetic._decide
-    monkeypatch.setattr(arithmetic, "_decide", lambda *query: decide(*query) if query[-1] == 3 else "unknown")
+    monkeypatch.setattr(arithmetic, "_decide", lambda *query: decide(*query) if query[2] == 3 else "unknown")
     assert verify(RAW).name == "markov"
     monkeypatch.setattr(arithmetic, "_decide", lambda *query: "unknown")
     with pytest.raises(CertificateError, match="Z3 gave up"):

@@ -122,7 +122,7 @@ def test_build_reports_data_that_contradict_a_theorem(run, catalogue, tmp_path):
 
 def test_the_json_fields_stay_and_are_documented(run, catalogue):
     listed, simulated = (json.loads(run(command, "--json")[1])[0] for command in ("list", "simulate"))
-    assert set(listed) == {"name", "status", "statement", "title", "description", "rules"}
+    assert set(listed) == {"name", "status", "statement", "title", "description", "rules", "rests_on"}
     assert set(simulated) == {"name", "consistent", "seed", "false_alarm_rate", "untested", "rows"}
     assert [key for key in (*listed, *simulated, *simulated["rows"][0]) if f"`{key}`" not in MANUAL] == []
 
@@ -141,7 +141,7 @@ def test_only_a_fault_gives_status_1(run, catalogue, tmp_path, status):
     code, out, err = run("build", "--out", tmp_path, "--format", "tex")
     assert code == run("list")[0] == int(status.is_fault)
     assert status in out
-    assert ("first: step 1" in err) == (status != "proved")
+    assert ("first: step 1" in err) == (not status.is_derived)
 
 
 def test_build_without_tex(run, catalogue, no_tex, tmp_path):

@@ -20,6 +20,7 @@ x = sp.Symbol("x", real=True)
 X = sl.RandomVariable("X")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", run.SOURCES)
 def test_no_claim_is_both_proved_and_refuted_and_each_witness_stands(source):
     trials = [run.examine(statement) for _, _, statement in itertools.islice(run.claims([source], seed=0), 10)]
