@@ -59,7 +59,8 @@ def massart() -> Derivation:
     usual = Derivation(largest, r > 0).le(bound, using=[maximal_inequality.at(Z=Lambda(k, Z), sigma=r, N=N), thin])
     below = Derivation(Z, inside).le(sqrt(m) * r, using=signed_sum.at(a=Lambda(i, c[k, i]), u=sigma))
     flat = Derivation(largest).le(sqrt(m) * r, by=sl.Let(k, below)).le(bound)
-    return Derivation(E(Sup(Z / m, listed)), short).eq(largest / m).le(bound / m, by=sl.Cases(usual, flat))
+    scaled = Derivation(E(Sup(Z / m, listed)), short).eq(largest / m, why="taking out a positive factor")
+    return scaled.le(bound / m, by=sl.Cases(usual, flat))
 
 
 @sl.theorem(title="Massart's lemma, for sizes", auxiliary=True)
@@ -112,7 +113,7 @@ def contraction() -> Derivation:
     return (
         Derivation(start, given)
         .le(mixed(m, m), by=sl.Induction((k, 0, m), step, claim=start <= mixed(k, k)))
-        .eq(L * E(Sup(signed(a[i]), (a, A))))
+        .eq(L * E(Sup(signed(a[i]), (a, A))), why="taking out a nonnegative factor")
     )
 
 

@@ -39,7 +39,7 @@ def stability_generalization() -> Derivation:
     small = Derivation(abs(E(R(learned) - seen)), one).eq(abs(swapped.end), using=swapped).le(beta, why="stability")
     return (
         Derivation(abs(E(R(learned) - L(learned))), given)
-        .eq(abs(Sum(E(R(learned) - seen), each)) / m)
+        .eq(abs(Sum(E(R(learned) - seen), each)) / m, why="linearity of expectation")
         .le(Sum(abs(E(R(learned) - seen)), each) / m, why="the triangle inequality")
         .le(beta, using=small)
     )

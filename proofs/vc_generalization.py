@@ -38,7 +38,7 @@ def vc_complexity() -> Derivation:
     few = (
         Derivation(E(largest), covered)
         .le(E(best + drift), using=Derivation(largest, covered).le(one.end, by=sl.Let(h, any_h)))
-        .eq(E(best))
+        .eq(E(best), why="the signs have mean 0")
         .le(sqrt(log(N) / (2 * m)), using=massart.at(c=Lambda((k, i), centred), N=N, r=sqrt(m) / 2))
     )
     counted = Derivation(E(largest)).le(few.end.subs(N, count), using=few.at(N=count))

@@ -16,6 +16,8 @@ from symlearn.kernel.terms import variable
 
 def second_opinions(queries):
     answers, command = [], [sys.executable, Path(__file__).with_name("second_solver.py")]
+    # cvc5 refuses a sum or a product of one term, which Z3 reads as that term.
+    queries = [text.replace("(+ ", "(+ 0.0 ").replace("(* ", "(* 1.0 ") for text in queries]
     while rest := queries[len(answers) :]:
         done = subprocess.run(command, input="\n".join(rest), capture_output=True, text=True)
         assert done.returncode in (0, -signal.SIGPROF), done.stderr
