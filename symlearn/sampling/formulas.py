@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ..kernel.binding import bind, fresh, lam, open_with, substitute
 from ..kernel.build import ONE, TRUE, all_of
-from ..kernel.definitions import bare, definition
+from ..kernel.definitions import bare
 from ..kernel.signature import ORDERS
 from ..kernel.terms import INT, OPERATORS, REAL, Sort, Term, function_sort, matrix_sort, node
 from ..theories.functions import HALF
@@ -14,9 +14,6 @@ RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
 
 
 STRUCTURAL = ("independent", "mutual", "same_law")
-
-
-meaning_of = lru_cache(maxsize=8192)(definition)
 
 
 @lru_cache(maxsize=8192)

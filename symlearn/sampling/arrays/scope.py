@@ -13,11 +13,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from ...kernel.definitions import remembered_definition
 from ...kernel.errors import check_time
 from ...kernel.terms import Sort, Term
 from ...theories.functions import FUNCTIONS
 from ..errors import BadValue, NotComputable
-from ..formulas import meaning_of
 from .arithmetic import Floats, Value
 from .laws import Outcomes, Space
 
@@ -131,7 +131,7 @@ def along(values: Value, rank: int, trailing: int = 0) -> Value:
 
 
 def by_definition(term: Term, scope: Scope) -> Value:
-    meaning = meaning_of(term)
+    meaning = remembered_definition(term)
     if meaning is None:
         raise NotComputable(f"there is no numerical method for {term.op}")
     return scope(meaning)
