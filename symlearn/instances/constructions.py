@@ -5,14 +5,15 @@ from fractions import Fraction
 from itertools import islice
 
 from ..kernel.binding import lam
-from ..kernel.build import ONE, ZERO, in_order, ite
+from ..kernel.build import ONE, ZERO, between, in_order, ite
 from ..kernel.definedness import domain
 from ..kernel.errors import spend
-from ..kernel.terms import BOOL, INT, REAL, Term, node
+from ..kernel.terms import BOOL, INT, REAL, Sort, Term, node
 from ..theories.functions import FUNCTIONS
+from ..theories.integrals.intervals import INTEGRALS, Interval
 from .classes import choices
 from .forms import function_forms, matrix_forms, over_members
-from .hypotheses import INDEX, ORDERS, RELATIONS, Fact, ascending, helper
+from .hypotheses import INDEX, ORDERS, RELATIONS, Fact, ascending, head, helper
 from .isolation import isolated, replaced, solutions, solved
 from .recurrences import terms_read
 from .sets import finite_sets, other_sets
@@ -106,6 +107,25 @@ def _summable(fact: Fact) -> Iterator[Definition]:
             yield call.args[0], lam(INT, lambda k: whole / ((k - low + 1) * (k - low + 2)), "k")
 
 
+def _normalised(fact: Fact) -> Iterator[Definition]:
+    """A density that rises in a line, from ∫ p(x, …) dx = 1."""
+    mass = fact.formula.args[0] if fact.formula.op == "eq" and fact.formula.args[1] == ONE else ONE
+    if mass.op not in INTEGRALS or (name := head(mass.args[0].args[0])).op != "var" or name.sort.parts[:1] != (REAL,):
+        return
+    low, high = Interval.of(mass)
+    low = low if low is not None else ZERO if high is None else high - 1
+    high = low + 1 if high is None else high
+
+    def constant(sort: Sort, value: Term) -> Term:
+        return lam(sort.parts[0], lambda _: constant(sort.parts[1], value)) if sort.kind == "function" else value
+
+    def rising(x: Term) -> Term:
+        return constant(name.sort.parts[1], ite(between(low, x, high), 2 * (x - low) / (high - low) ** 2, 0))
+
+    if not (low.loose or high.loose):
+        yield name, lam(REAL, rising, "x")
+
+
 # Each gives definitions under which a fact holds, the best first.
 CONSTRUCTIONS: list[Callable[[Fact], Iterator[Definition]]] = [
     _equated,
@@ -115,6 +135,7 @@ CONSTRUCTIONS: list[Callable[[Fact], Iterator[Definition]]] = [
     _increments,
     _bounded_differences,
     _summable,
+    _normalised,
 ]
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from ..kernel.binding import lam
 from ..kernel.build import ONE, TRUE, exp, identity, ite
-from ..kernel.terms import BOOL, INT, REAL, Term, matrix_sort, node
+from ..kernel.terms import BOOL, INT, REAL, Sort, Term, matrix_sort, node
 from .curvature import extreme_forms
 from .hypotheses import helper
 from .survey import Survey
@@ -48,6 +48,20 @@ def over_members(whole: Term, change: Callable[[Term, Term], Term]) -> Term:
     return node("sum", lam(INT, lambda i: change(i, number(node("member", whole, i))), "i"), 1, node("length", whole))
 
 
+def _has_slopes(*arguments: Sort) -> bool:
+    return all(sort == REAL or sort.kind == "matrix" for sort in arguments)
+
+
+def _of_both(name: Term, power: int, x: Term) -> Term:
+    """A power of a linear function of two arguments, which has slopes where a table of values has none."""
+
+    def along(letter: str, z: Term) -> Term:
+        slope = helper(name, letter, z.sort)
+        return node("dot", slope, z) if z.sort.shape else slope * z
+
+    return lam(name.sort.parts[1].parts[0], lambda y: (along("u", x) + along("v", y)) ** power, "y")
+
+
 def function_forms(name: Term) -> list[Term]:
     argument, result = name.sort.parts
     a, b, c = (helper(name, letter) for letter in "abc")
@@ -61,6 +75,8 @@ def function_forms(name: Term) -> list[Term]:
         forms = [lambda x: node("dot", helper(name, "v", argument), x) + b, lambda x: a * node("norm", x) ** 2]
     elif result == REAL and argument.kind == "list":
         forms = [lambda z: over_members(z, lambda _, x: a * x), lambda z: a * over_members(z, lambda _, x: x) ** 2]
+    elif result.kind == "function" and result.parts[1] == REAL and _has_slopes(argument, result.parts[0]):
+        forms = [partial(_of_both, name, power) for power in (1, 2)]
     return [lam(argument, form, "i" if argument == INT else "x") for form in forms]
 
 

@@ -158,6 +158,9 @@ class Sketch(Judge):
                 del self.cells[own]
             if not drawn:
                 return
+            if name.random:  # the conditions may have taken means over the value that is now drawn again
+                self._shared.clear()
+                self.nowhere.known.clear()
             yield self.build(name, sort, cell, index)
 
     def build(self, name: Term, sort: Sort, cell: Cell, index: Value) -> Value:

@@ -115,8 +115,11 @@ def test_another_convention_raises_no_alarm(checked, text, step):
         ("Suppose the domain of $f$ is convex.", []),
         ("Suppose $f$ is not $L$-Lipschitz.", []),
         (r"Let $f$ be $L$-Lipschitz with respect to $\|\cdot\|_1$.", []),
-        ("Let $f$ be $L$-Lipschitz on $[0, 1]$.", []),
-        (r"Let $f$ be convex on $\mathbb{R}_+$.", []),
+        ("Let $f$ be $L$-Lipschitz on $[0, 1]$.", ["f is L-Lipschitz on {x ∈ ℝ : 0 ≤ x ≤ 1}"]),
+        (
+            r"Let $f$ be convex on $\mathbb{R}_+$.",
+            ["f(tx + (1 − t)y) ≤ tf(x) + (1 − t)f(y) for all x ≥ 0 and y ≥ 0 and t ∈ [0, 1]"],
+        ),
         (r"Let $f: [0, 1] \to \mathbb{R}$ be $L$-Lipschitz.", []),
         ("Let $f$ be $C^1$-smooth.", []),
         ("Let $f$ be locally $L$-Lipschitz.", []),

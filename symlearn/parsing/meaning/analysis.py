@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from ...kernel.binding import bind
-from ...kernel.build import ONE, TRUE, ZERO, all_of, between, ite, provided
-from ...kernel.terms import INT, REAL, Term, node, variable
+from ...kernel.build import ONE, TRUE, ZERO, all_of, between, provided
+from ...kernel.terms import INT, REAL, Term, node
 from ...render.layout.names import HOLE, tagged
 from ...render.text import text
-from ...theories.integrals.intervals import Interval
 from ..errors import Unreadable
 from ..syntax.progressions import INDEX
-from ..syntax.tree import NOTHING, Node, key, tree
+from ..syntax.tree import NOTHING, Node, chain, key, tree
 from . import opaque, sets  # noqa: F401  `opaque` adds its rules.
 from .applying import parameter_variable
 from .directions import upwards
 from .extrema import defined_binder, extremum, optimiser, ranging
 from .facts import variable_name
+from .integrals import integral
 from .named_sets import cardinality
 from .reading import RULES, Reading
-from .relatives import with_wholes
 from .sorts import uninterpreted
 from .sums import members_at, summation
 
@@ -27,6 +26,8 @@ _MINUS_INFINITY = tree("minus", Node("infinity"))
 
 def _at(r: Reading, binder: Node) -> Term:
     name, value = binder.args[1].args
+    if value in (Node("infinity"), _MINUS_INFINITY):
+        return r.term(tree("binder", binder.args[0], chain(name, "\\to", value), NOTHING, text="lim"))
     with r.binding({name: r.term(value)}, binder.args[0]):
         return r.term(binder.args[0])
 
@@ -67,33 +68,6 @@ def _limit(r: Reading, binder: Node) -> Term:
     return node("limit", function, point, data=side)
 
 
-def _integral(r: Reading, binder: Node) -> Term:
-    body, name, (_, _, (low, high)) = binder.args
-    x = r.fresh(name, REAL)
-    with r.binding({name: x}, body):
-        inner = with_wholes(r, {name: x}, body, r.scalar(body, "an integrand"))
-        if low.op == "chain":
-            inner = ite(r.condition(low), inner, 0)
-        elif high == NOTHING and low != NOTHING:
-            inner = ite(sets.member(r, x, low), inner, 0)
-    if r.known.about(key(name), "type") and not parameter_variable(r, name).sort.scalar:
-        raise Unreadable("an integral over vectors is not read")
-    function = bind(x, inner, key(name))
-    if low == NOTHING and key(name) not in r.usage.free and name not in r.bound:
-        r.caveat("the integrals without limits are over one interval", default=True)
-        start, end = (variable(tagged(f"\\mathrm{{{end}}}", "of an integral")) for end in ("start", "end"))
-        r.trace.usual[start < end] = "an integral without limits is over an interval"
-        return node("integral", function, start, end)
-    if low == NOTHING:
-        r.caveat("an integral has no limits")
-        return uninterpreted(r, "\\int", [function, r.bound[name]] if name in r.bound else [function])
-    if high == NOTHING:
-        low, high = _MINUS_INFINITY, Node("infinity")
-    ends = ((low, _MINUS_INFINITY), (high, Node("infinity")))
-    first, last = (None if end == far else r.scalar(end, "the limit of an integral") for end, far in ends)
-    return Interval(first, last).integral(function)
-
-
 def _over_list(r: Reading, binder: Node) -> Term:
     """Over a set that is also summed over, and so is finite."""
     (subject, among), index = binder.args[1].args, r.fresh(INDEX, INT)
@@ -130,6 +104,6 @@ _BINDERS = {
     "at": _at,
     "map": _mapping,
     "lim": _limit,
-    "int": _integral,
+    "int": integral,
 }
 RULES.update(binder=lambda r, binder: _BINDERS.get(binder.text, defined_binder)(r, upwards(r, binder)))

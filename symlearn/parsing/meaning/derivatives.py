@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...kernel.binding import apply, bind, fresh, lam, substitute
-from ...kernel.build import ONE, eq, ite
+from ...kernel.build import ONE, between, eq, ite
 from ...kernel.terms import INT, REAL, Term, node
 from ...render.layout.names import HOLE, tagged
 from ...render.text import text
@@ -14,7 +14,7 @@ from ..syntax.writing import written
 from .calls import as_factors
 from .definitions import definition_of
 from .facts import name_of, variable_name
-from .reading import RULES, Reading
+from .reading import RULES, Reading, is_bound
 from .relatives import with_wholes
 from .sorts import is_declared, letter, uninterpreted, want_matrix
 from .symbols import comprehension
@@ -58,7 +58,7 @@ def _point(r: Reading, body: Node, name: Node, is_vectorial: bool) -> tuple[Node
 def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Term:
     if not name_of(name):
         raise Unreadable("a derivative is taken with respect to what is no variable")
-    body, point, is_free = _point(r, body, name, gradient)
+    body, point, is_free = _point(r, _by_earlier_formula(r, body, name), name, gradient)
     if gradient and point.sort.scalar and key(name) and not is_declared(r, key(name)):
         want_matrix(r, point)
     x = r.fresh(name, REAL if point.sort.scalar else point.sort, guessed=is_free and point in r.open)
@@ -90,6 +90,19 @@ def _slope(r: Reading, body: Node, name: Node, *, gradient: bool = False) -> Ter
     return node("derivative" if point.sort.scalar else "gradient", bind(x, inner, variable_name(name_of(name))), point)
 
 
+def _by_earlier_formula(r: Reading, body: Node, name: Node) -> Node:
+    """After a claim such as log p(x | θ) = ..., which gives a function of θ by a formula, that is what varies."""
+    for fact in r.known.about(key(name), "claim") if not r.is_assuming and name not in r.bound else ():
+        if fact.tree.text != "=" or not fact.steps or unbracketed(body) != (left := fact.tree.args[0]):
+            continue
+        formula, inner = fact.tree.args[1], left.args[0] if left.op == "function" else left
+        is_value = inner.op in ("call", "moment") and name in inner.args[inner.op == "call"].args
+        if is_value and key(name) in free_keys(formula) and left not in formula.walk():
+            r.caveat(f"{r.use(fact).text} holds for every {written(name)}", default=True)
+            return formula
+    return body
+
+
 def _tied_to(r: Reading, name: Node, body: Node) -> str:
     """A letter of the body that a hypothesis such as y = 2x makes a function of the variable."""
     equations = (fact.tree.args for fact in r.known.about(key(name), "condition") if fact.tree.text == "=")
@@ -114,6 +127,7 @@ def _through(r: Reading, name: Node, point: Term, x: Term, body: Term) -> Term:
             r.caveat(f"{name_of(name)} is taken to be the root of its square", f"{name_of(name)} > 0")
         return substitute(body, {point.args[0]: x**HALF})
     if name.op in ("lower", "upper") and not definition_of(r, name):
+        _note_range(r, point, body)
         return _as_member(point, x, body)
     if name.op == "call" or point.op != "var" and point.free & body.free:
         r.caveat("a derivative with respect to an expression is read as one with respect to a new variable")
@@ -131,6 +145,17 @@ def _is_smooth(term: Term) -> bool:
             if meaning is None or not _is_smooth(meaning):
                 return False
     return True
+
+
+def _note_range(r: Reading, member: Term, body: Term) -> None:
+    """In ∂/∂w_j of a sum over all the w_k, j is one of the k."""
+    if member.op != "apply" or (index := member.args[1]).op != "var" or index.sort != INT or is_bound(index):
+        return
+    sums = (part for part in body.subterms() if part.op in ("sum", "product") and not part.loose)
+    ranges = {part.args[1:] for part in sums if member.args[0] in part.args[0].free}
+    for low, high in ranges if len(ranges) == 1 else ():
+        if index not in low.free | high.free:
+            r.trace.usual[r.closed(between(low, index, high))] = text(between(low, index, high))
 
 
 def _as_member(point: Term, x: Term, body: Term) -> Term:

@@ -3,13 +3,17 @@ r"""X \sim N(μ, σ²) and the other named laws, where their conventions are not
 from __future__ import annotations
 
 import re
+from itertools import combinations
 from typing import NamedTuple
 
-from ...kernel.build import all_of
-from ...kernel.terms import REAL, Term
+from ...kernel.binding import bind
+from ...kernel.build import all_of, eq
+from ...kernel.polynomials import normal_form
+from ...kernel.terms import REAL, Term, node
+from ...render.text import text
 from ...theories import laws
 from ..errors import Unreadable
-from ..syntax.tree import Node, free_keys, key, number, tree, unbracketed
+from ..syntax.tree import Node, free_keys, key, number, symbol, tree, unbracketed
 from ..syntax.writing import written
 from .reading import Reading
 
@@ -77,5 +81,31 @@ def has_law(r: Reading, subject: Node, law: Node) -> Term:
     x, *parameters = map(r.term, (subject, *found.parameters))
     if not (x.sort == REAL and x.random and all(part.sort.scalar and not part.random for part in parameters)):
         raise Unreadable("a named law is read only of a random real number, and with fixed numbers for its parameters")
-    named = laws.Named(found.name, tuple(parameters))
+    return _stated(x, laws.Named(found.name, tuple(parameters)))
+
+
+def _stated(x: Term, named: laws.Named) -> Term:
     return all_of([*(part for part in named.law.conditions if part.free), laws.has_law(x, named)])
+
+
+def has_values(r: Reading, said: Node) -> Term:
+    """X takes each of some values with its probability."""
+    x, *listed = (r.scalar(part, "a value or a probability") for part in said.args)
+    if not x.random or any(part.random for part in listed):
+        raise Unreadable("a list of values is read only if they and their probabilities are fixed numbers")
+    for one, other in combinations(listed[::2], 2):
+        if normal_form(one - other).free:
+            r.trace.usual[r.closed(node("ne", one, other))] = f"{text(one)} and {text(other)} differ"
+    return all_of(eq(node("prob", eq(x, value)), p) for value, p in zip(listed[::2], listed[1::2], strict=True))
+
+
+def has_density(r: Reading, said: Node) -> Term:
+    variable, name = said.args
+    x, slot = r.term(variable), symbol("point of a density")
+    if x.sort != REAL or not x.random:
+        raise Unreadable("a density is read only of a random real number")
+    t = r.fresh(slot, REAL)
+    with r.binding({slot: t}):
+        density = r.scalar(tree("call", name, tree("bracket", slot, text="()"), text="function"), "a density")
+    r.caveat(f"{written(name)} is the density on all the reals", default=True)
+    return _stated(x, laws.Named("density", (bind(t, density, "x"),)))

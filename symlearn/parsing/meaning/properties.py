@@ -15,7 +15,7 @@ from ..errors import Unreadable
 from ..syntax.properties import GRADED
 from ..syntax.tree import Node, chain, free_keys, key, spelled, symbol, tree
 from ..syntax.writing import written
-from . import finite_sets, regularity, sets
+from . import finite_sets, laws, regularity, sets
 from .applying import argument
 from .arithmetic import alike, square
 from .facts import index_letters
@@ -141,6 +141,15 @@ OF_SEQUENCES: dict[str, Callable[[Reading, list[Node]], Term]] = {
 }
 
 
+_SHAPES: dict[str, Callable[[Reading, Node], Term]] = {
+    **dict.fromkeys(("convex", "concave"), regularity.convex),
+    **dict.fromkeys(("increasing", "decreasing"), regularity.monotone),
+    "subgradient": regularity.subgradient,
+    "valued": laws.has_values,
+    "distributed": laws.has_density,
+}
+
+
 def _property(r: Reading, said: Node) -> Term:
     name, subject = said.text, said.args[0]
     if name in OF_SEQUENCES:
@@ -163,8 +172,8 @@ def _property(r: Reading, said: Node) -> Term:
         return exists(sort, lambda x: sets.member(r, x, subject), "h")
     if name == "convex" and subject in r.member_sorts:
         return _convex_set(r, subject)
-    if name in ("convex", "concave"):
-        return regularity.convex(r, said)
+    if rule := _SHAPES.get(name.removeprefix("strictly_")):
+        return rule(r, said)
     if name in ("closed", "compact", "disjoint"):
         raise Unreadable(f"'{name}' is read only of sets whose members the formula shows")
     term = argument(r, subject)

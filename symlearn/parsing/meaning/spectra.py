@@ -6,10 +6,11 @@ from ...kernel.binding import substitute
 from ...kernel.build import ONE, flattened
 from ...kernel.polynomials import normal_form, transposed
 from ...kernel.terms import Term, node
+from ..errors import Unreadable
 from ..syntax.tree import Node, key, number
 from .facts import FALLING, RISING, name_of
-from .reading import Reading
-from .sorts import is_declared
+from .reading import RULES, Reading
+from .sorts import is_declared, want_matrix
 
 _ENDS = {"\\lambda_{\\max}": "max", "\\lambda_{\\min}": "min"}
 _SEMIDEFINITE = ("positive_semidefinite", "positive_definite", "\\succeq", "\\succ")
@@ -60,3 +61,18 @@ def eigenvalue(r: Reading, head: Node, bracket: Node) -> Term | None:
         return None
     size = matrix.sort.shape[0]
     return node("eigenvalue", matrix, _rank(r, head.args[1], size) if is_indexed else ONE if end == "max" else size)
+
+
+def _listed_eigenvalue(r: Reading, listed: Node) -> Term:
+    """One of those that the words list for a matrix: its arguments are the matrix, the index and the last index."""
+    matrix = r.value(listed.args[0])
+    want_matrix(r, matrix)
+    size = r.integer(listed.args[2], "an index")
+    for side in matrix.sort.shape:
+        r.match_sizes(side, size)
+    if matrix.sort.shape != (size, size) or not _is_symmetric(r, matrix):
+        raise Unreadable("a list of eigenvalues is read only for a symmetric matrix of that size")
+    return node("eigenvalue", matrix, _rank(r, listed.args[1], size))
+
+
+RULES.update(eigenvalue=_listed_eigenvalue)

@@ -132,6 +132,8 @@ class Parser(Expressions):
             sides.append(self._target() if atom.text == "\\to" else self.expression())
         if signs == ["\\mapsto"] and key(sides[0]):
             return tree("binder", sides[1], sides[0], Node("nothing"), text="map")
+        if signs == ["\\in"] and sides[1].op == "subdifferential":
+            return tree("is", sides[0], *sides[1].args, text="subgradient")
         if signs == ["="] and self.sees(",") and (among := self.attempt(lambda: self._counting(sides[1]))):
             return chain(sides[0], "\\in", among)
         return tree("chain", *sides, text=" ".join(signs)) if signs else sides[0]

@@ -56,16 +56,18 @@ class Expressions(Cursor, ABC):
 
     def _sum(self) -> Node:
         terms = [self.signed()]
+        if self._at_evaluation():
+            terms = [evaluated(self, terms[0], self.pop())]
         while self.sees("+", "-", "\\pm", "\\mp"):
             terms.append(self.signed())
         if self._at_evaluation():
-            if terms[1:]:
-                raise Unreadable("it is not plain how much the bar evaluates: add brackets")
-            return evaluated(self, terms[0], self.pop())
+            raise Unreadable("it is not plain how much the bar evaluates: add brackets")
         return added(progression("sum", terms))
 
     def _at_evaluation(self) -> bool:
-        return self.sees("|") and any(atom.text == "=" for atom in self.peek().below or ())
+        bar = self.peek()
+        has_ends = bool(bar.below and bar.above) and not self.bars
+        return self.sees("|") and (has_ends or any(atom.text == "=" for atom in bar.below or ()))
 
     def signed(self) -> Node:
         if self.take("-"):

@@ -48,6 +48,14 @@ def made_from(name: str) -> dict[str, str]:
     return found | dict.fromkeys(letters_in_words(inner) if command == "\\mathrm" else (), "function")
 
 
+def bold_wholes(name: str) -> list[str]:
+    """The bold letters that x_i or a_{ij} may be an entry of."""
+    light = name.removesuffix("_")
+    is_entry = name != light and re.fullmatch(r"[A-Za-z]|\\[A-Za-z]+", light)
+    letters = dict.fromkeys([light, light.upper() if len(light) == 1 else light])
+    return [f"\\{font}{{{letter}}}" for letter in letters for font in ("mathbf", "vec")] if is_entry else []
+
+
 def template(name: Node) -> tuple[str, list[Node]]:
     """The name with holes, and what stands in them. A label that is no expression has one for each letter."""
     start, *scripts = re.split(r"(?=[_^])", name.args[0].text if name.args[1:] else name.text, maxsplit=1)

@@ -31,6 +31,7 @@ from .tree import (
     tight,
     tree,
 )
+from .writing import written
 
 if TYPE_CHECKING:
     from .expressions import Expressions
@@ -39,6 +40,7 @@ Change = Callable[[Node], Node]
 MEAN_OF_SQUARE = "E(x - y)^2 is read as the mean of the square"
 _INDICATORS = {"\\mathbf{1}", "\\mathbb{1}", "\\mathbb{I}", "\\mathbf{I}", "\\mathrm{I}", "I", "1", "\\chi"}
 _IN_A_ROW = {*v.FUNCTIONS.values(), *v.MOMENTS.values()} - {"exp"}  # as in \sin x \cos y
+_SPACES = ("\\mathbb{R}", "\\Omega", "\\Theta", "\\mathcal{X}", "\\mathcal{Y}", "\\mathcal{Z}")
 _NORMS = {"2": "2", "F": "F", "1": "1", "\\infty": "inf", "\\mathrm{op}": "op", "op": "op", "\\mathrm{F}": "F"}
 
 
@@ -69,6 +71,8 @@ def operator(p: Expressions) -> Node | None:
         return _governing(p, lambda body: tree("derivative", body, name))
     if atom.kind == "frac":
         return _derivative(p)
+    if atom.text in ("d", "\\partial") and atom.below is None and (slope := p.attempt(lambda: _on_one_line(p))):
+        return slope
     return _gradient(p) if p.sees("\\nabla", "\\partial") else None
 
 
@@ -261,10 +265,13 @@ def _reaching(binder: Node) -> Node:
 
 
 def at_differential(p: Expressions) -> bool:
-    return p.peek().kind == p.peek(1).kind == "letter" and p.peek().text == "d" and not p.peek().scripted
+    is_variable = p.peek(1).kind == "letter" or (p.peek(1).kind, p.peek(1).text) == ("word", "P")
+    return p.peek().kind == "letter" and p.peek().text == "d" and not p.peek().scripted and is_variable
 
 
 def _integral(p: Expressions, below: Node, above: Node) -> Node:
+    if whole := _with_differential_above(p):
+        return tree("binder", *whole, tree("list", below, above), text="int")
     p.integrals += 1
     body = number(1) if at_differential(p) else p.expression()
     p.integrals -= 1
@@ -272,9 +279,37 @@ def _integral(p: Expressions, below: Node, above: Node) -> Node:
         raise Unreadable("an integral has no dx")
     p.at += 1
     name = scripted(p, symbol(p.peek().text), p.pop())
-    if p.sees("("):
-        raise Unreadable("an integral against a measure is not read")
+    if p.sees("(") or p.atoms[p.at - 1].kind == "word":
+        return _against_a_law(p, body, name, is_whole=above == NOTHING and (below == NOTHING or is_space(below)))
     return tree("binder", body, name, tree("list", below, above), text="int")
+
+
+def _with_differential_above(p: Expressions) -> tuple[Node, Node] | None:
+    """The integrand and the variable of ∫ dx/g(x)."""
+    halves = [tuple(a for a in part if a.kind != "space") for part in p.peek().parts * (p.peek().kind == "frac")]
+    if not halves or p.peek().scripted or not at_differential(p.over(halves[0][-2:])) or halves[0][-1].above:
+        return None
+    top, bottom = halves
+    if any(atom.text == "d" for atom in bottom[:1]):  # a derivative
+        return None
+    p.at += 1
+    return tree("fraction", p.part(top[:-2]) if top[:-2] else number(1), p.part(bottom)), p.part(top[-1:])
+
+
+def is_space(among: Node) -> bool:
+    """Whether it is written as all that a variable ranges over."""
+    root = among.args[0] if among.op == "power" else among
+    return root.op == "symbol" and root.text in _SPACES
+
+
+def _against_a_law(p: Expressions, body: Node, law: Node, *, is_whole: bool) -> Node:
+    """∫ g(x) dP(x) is the mean of g(x) for x ∼ P."""
+    point = p.fenced()[0] if p.sees("(") else NOTHING
+    if not (is_whole and key(law)[:1] in ("P", "Q", "F") and point.args and all(map(key, point.args))):
+        raise Unreadable("an integral against a measure is read only as ∫ g(x) dP(x), over the whole space")
+    drawn = chain(point if point.args[1:] else point.args[0], "\\sim", law)
+    mean = tree("moment", tree("bracket", body, text="[]"), tree("list", drawn), text=f"E - {written(drawn)}")
+    return Node("default", f"{written(law)} is a probability measure", (mean,))
 
 
 def _differentials(p: Expressions, atoms: Atoms) -> list[Node]:
@@ -311,6 +346,21 @@ def _derivative(p: Expressions) -> Node | None:
     return _governing(p, lambda body: tree("derivative", body, *names))
 
 
+def _on_one_line(p: Expressions) -> Node:
+    """∂L/∂w or dy/dx, with one name or call above the line."""
+    start, sign = p.at, p.pop().text
+    if p.peek().kind != "letter" and (sign == "d" or p.peek().kind not in ("open", "name", "word", "group")):
+        p.refuse()
+    p.factor()
+    line = p.at
+    if not (p.take("/") and p.peek().text == sign):
+        p.refuse()
+    while p.peek().text == sign and p.peek(1).kind == "letter" and (sign != "d" or p.at == line + 1):
+        p.at += 2
+    halves = tuple(p.atoms[start:line]), tuple(p.atoms[line + 1 : p.at])
+    return _derivative(p.over((Atom("frac", parts=halves),))) or p.refuse()
+
+
 def _at_point(p: Expressions, slope: Node) -> Node:
     """A bracket after df/dx holds its point, or is a factor."""
     function, *names = slope.args
@@ -333,6 +383,9 @@ def _gradient(p: Expressions) -> Node:
     atom = p.pop()
     order = spell(atom.above or ()) or "1"
     names = [] if atom.below is None else [p.part(atom.below)]
+    is_set = p.at > 1 and p.atoms[p.at - 2].text == "\\in" and p.peek().kind == "letter" and p.peek(1).text == "("
+    if atom.text == "\\partial" and not atom.scripted and is_set:
+        return tree("subdifferential", p.factor())
     if order not in ("1", "2") or (atom.text == "\\partial" and not names):
         raise Unreadable(f"{spell([atom])} is not read")
     if atom.text == "\\partial":

@@ -15,7 +15,7 @@ _PHRASES = (
     (r"symmetric", "symmetric"),
     (r"invertible|non-?singular", "invertible"),
     (r"(?:of |with |has )?full column rank", "full_column_rank"),
-    (r"orthogonal", "orthogonal"),
+    (r"orthogonal(?! (?:project|complement))", "orthogonal"),
     (r"idempotent", "idempotent"),
     (r"integrable", "integrable"),
     (r"differentiable", "differentiable"),

@@ -25,7 +25,7 @@ def scripted(p: Expressions, base: Node, atom: Atom) -> Node:
         return _listed(p, base, atom.below or (), above)
     is_evaluated = base.op == "bracket" and atom.below and (above or any(part.text == "=" for part in atom.below))
     if is_evaluated and (
-        base.text == "[]" and above and above[0].text not in ("2", "\\top", "T") or "=" in spell(atom.below or ())
+        base.text == "[]" and above and not _is_power_of_entry(atom) or "=" in spell(atom.below or ())
     ):
         return evaluated(p, base, atom)
     if base.op == "symbol":
@@ -33,6 +33,12 @@ def scripted(p: Expressions, base: Node, atom: Atom) -> Node:
     if atom.below is not None:
         base = _lowered(p, base, atom.below)
     return raised(p, base, above)
+
+
+def _is_power_of_entry(atom: Atom) -> bool:
+    """As [Ax]_i^2 is, and [F(x)]_0^2 is not."""
+    power, index = spell(atom.above or ()).strip(), spell(atom.below or ())
+    return power.startswith(("\\top", "T")) or power[:1] == "2" and not re.fullmatch(r"0|-\d+", index)
 
 
 def _listed(p: Expressions, bracket: Node, below: Atoms, above: Atoms) -> Node:
@@ -48,16 +54,18 @@ def _listed(p: Expressions, bracket: Node, below: Atoms, above: Atoms) -> Node:
 def evaluated(p: Expressions, body: Node, atom: Atom) -> Node:
     """`[f]_{x=a}` or `f|_{x=a}`. With a superscript, it is a difference or a power."""
     point = p.over(atom.below or ()).whole(type(p).condition)
+    if atom.above and point.op != "chain":
+        return tree("between", body, point, p.part(atom.above))
     if point.text != "=" or not key(point.args[0]):
-        raise Unreadable("a value between limits is read only with its variable, as in [F(x)]_{x=a}^{x=b}")
+        raise Unreadable("a value at a point is read only with its variable, as in [f(x)]_{x=a}")
     at = tree("binder", body, point, NOTHING, text="at")
     if not atom.above:
         return at
-    if all(part.text != "=" for part in atom.above):
-        if body.op != "bracket" or spell(atom.above) not in ("2", "3"):
-            raise Unreadable("a value between limits is read only with its variable, as in [F(x)]_{x=a}^{x=b}")
+    if any(part.text == "=" for part in atom.above):
+        return tree("add", evaluated(p, body, Atom("bar", below=atom.above)), tree("minus", at))
+    if body.op == "bracket" and spell(atom.above) in ("2", "3"):
         return raised(p, at, atom.above)
-    return tree("add", evaluated(p, body, Atom("bar", below=atom.above)), tree("minus", at))
+    return tree("between", body, point.args[1], p.part(atom.above), point.args[0])
 
 
 def _named(p: Expressions, base: Node, above: Atoms) -> tuple[Node, Atoms]:
@@ -72,7 +80,7 @@ def _named(p: Expressions, base: Node, above: Atoms) -> tuple[Node, Atoms]:
     closing = next((at for at, part in enumerate(above) if part.kind == "close"), 0)
     inside, rest = above[1:closing], above[closing + 1 :]
     is_index = first.text in ("(", "[") and closing and all(part.text in ("\\top", "T") for part in rest)
-    if not is_index or above[closing].scripted or base.text == "e":
+    if not is_index or above[closing].scripted or base.text == "e" and not _is_counter(inside):
         return base, above
     indices = indices_in(p, inside)
     if indices:
@@ -80,6 +88,11 @@ def _named(p: Expressions, base: Node, above: Atoms) -> tuple[Node, Atoms]:
     if any(part.kind not in ("letter", "name", "text") for part in inside):
         raise Unreadable(f"{base.text}^{{{spell(above)}}} may be a power or a name")
     return Node("symbol", f"{base.text}^{{({spell(inside)})}}"), rest
+
+
+def _is_counter(atoms: Atoms) -> bool:
+    """The k + 1 of e^{(k+1)}, which is an iterate's error if the text speaks of one, and else an exponent."""
+    return bool(re.fullmatch(r"[iknt]([+-]\d)?", spell(atoms).replace(" ", "")))
 
 
 def indices_in(p: Expressions, atoms: Atoms) -> list[Node]:

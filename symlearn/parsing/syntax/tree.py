@@ -15,6 +15,7 @@ r"""The untyped tree of a formula.
 | stretch | | of `x_1, ..., x_n`: the pattern, its ends, and the place and value of a member that is replaced |
 | either sign | `\pm` or `\mp` | |
 | binder | the name | the body, what stands below, what stands above |
+| between | | of `[F(x)]_a^b`: the body, the two ends, and any variable that is named |
 | derivative | | the body, then each variable |
 | gradient | the order, `Jacobian` or `Hessian` | the body, any variable |
 | chain | the relations, with spaces between | the sides |
@@ -23,7 +24,9 @@ r"""The untyped tree of a formula.
 | opaque | its LaTeX | a `reason` why it is not parsed, and the names in it |
 | operation | a sign such as `\odot` | |
 | union, intersection, without | `disjoint` if a dot says so | |
-| is | the property | what has it, then its constant or what it is said in relation to |
+| is | the property | what has it, then its constant or what it is said in relation to, then any `on` or `in` |
+| eigenvalue | | of those that words list: the matrix, the index and the last index |
+| on, in | | the set on which a function has a property, or the argument in which |
 | and, or, not, implies, iff, list, such | | `such` holds a range and the condition after its colon |
 """
 

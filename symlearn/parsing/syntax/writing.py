@@ -16,6 +16,7 @@ _FORMS = {
     "call": "{0}{1}",
     "guess": "{0}",
     "default": "{0}",
+    "between": "\\left. {0} \\right|_{{{1}}}^{{{2}}}",
     "such": "{0} : {1}",
     "not": "\\neg {0}",
     "dots": "\\dots ",

@@ -12,7 +12,7 @@ from ...theories.integrals.intervals import Interval
 from ..algebra import PIECEWISE, irreducibles, is_comparison, mentions, split, whole_subterms
 from ..analysis.induction import even_power
 from ..context import Context
-from ..derived_rules import Stuck, need, right, then_rewrite
+from ..derived_rules import Stuck, first_of, need, right, then_rewrite
 from .scope import Scope, detach, equation, exists
 from .shapes import polynomial, shape
 
@@ -65,10 +65,14 @@ def switches(scope: Scope) -> Iterator[Term]:
 
 def by_pieces(scope: Scope) -> Theorem:
     need(any(part.op in PIECEWISE and scope.moves(part) for part in whole_subterms(scope.body)))
-    x, inner, outer, (low, high) = scope.x, scope.inner, scope.outer, scope.interval
-    switch = inner.normal(next(switches(scope), ZERO))
-    if not outer.holds(scope.interval.ordered("le"), 1):
+    if not scope.outer.holds(scope.interval.ordered("le"), 1):
         return scope.in_cases(scope.interval.ordered("le"))
+    # One end of 0 ≤ x ≤ 1 may be settled, and the formula still depend on the other.
+    return first_of(lambda switch: _at_switch(scope, scope.inner.normal(switch)), list(switches(scope))[:2])
+
+
+def _at_switch(scope: Scope, switch: Term) -> Theorem:
+    x, inner, outer, (low, high) = scope.x, scope.inner, scope.outer, scope.interval
     for point in zeros(outer, switch, x):
         if inner.holds(x < point, 1) or inner.holds(point < x, 1):
             continue
