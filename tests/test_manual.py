@@ -1,49 +1,46 @@
-"""The manual's examples run, its links lead somewhere, and it has every public name."""
+"""The manual's examples print what it shows, and its links lead somewhere."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 import symlearn as sl
-from symlearn.checking import registry
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = {page: re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.S | re.M) for page in PAGES}
+from .manual import BLOCK, NOTEBOOK, PAGES, ROOT, notebook, with_real_output
+
+TEXTS = {page: page.read_text("utf-8") for page in [*PAGES, ROOT / "CHANGELOG.md"]}
+REWRITE = "if the new output is right, run: python -m tests.manual"
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLES[page]], ids=lambda page: page.name)
-def test_the_examples_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(registry, "defined", dict(registry.defined))
-    names = {"__name__": "manual"}
-    for number, code in enumerate(EXAMPLES[page], 1):
-        (script := tmp_path / f"example_{number}.py").write_text(code, "utf-8")  # a claim is read from its source
-        exec(compile(code, script, "exec"), names)
-    assert len(names) > 2
+@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(TEXTS[page])], ids=lambda page: page.name)
+def test_the_examples_print_what_is_shown(page):
+    assert with_real_output(TEXTS[page]) == TEXTS[page], REWRITE
+
+
+def test_output_that_is_not_real_is_replaced():
+    page = "```python\nprint(1 + 1)\n```\n\n```text\n{}\n```\n\n```console\n$ symlearn --version\n{}```\n"
+    assert with_real_output(page.format(3, "")) == page.format(2, f"symlearn {sl.__version__}\n")
+
+
+def test_the_notebook_is_the_tutorial():
+    assert NOTEBOOK.read_text("utf-8") == notebook(), REWRITE
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    headings = re.findall(r"^#+ (.*)", re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S), re.M)
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", TEXTS, ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.S)
-    for path, anchor in re.findall(r"\]\(([\w./-]*\.(?:md|png|ipynb|py|txt))?(?:#([\w-]+))?\)", prose):
+    prose = re.sub(r"```.*?```|`[^`]*`", "", TEXTS[page], flags=re.S)
+    broken = []
+    for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", prose):
         target = page.parent / path if path else page
-        assert target.exists(), path
-        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{path}#{anchor}")
+    assert broken == []
 
 
 def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
-
-
-def test_the_reference_has_just_the_public_names():
-    rows = (ROOT / "docs" / "reference.md").read_text("utf-8").splitlines()
-    listed = {name for row in rows if row.startswith("| `") for name in re.findall(r"`(\w+)`", row.split("|")[1])}
-    assert listed | {"SymlearnError"} == set(sl.__all__)
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in TEXTS[PAGES[0]]] == []

@@ -1,4 +1,8 @@
-"""docs/signatures.txt is what users are promised. A line there may be added or widened, and never taken back."""
+"""docs/signatures.txt lists what users may rely on, and these tests hold the code to it.
+
+Documented programs keep working. A break comes only where users gain, with its upgrade step in CHANGELOG.md. Stored
+files always open.
+"""
 
 import inspect
 import re

@@ -50,7 +50,7 @@ def seconds(function):
 
 
 def speed(trials=10**6):
-    """Prints the table of docs/simulate.md. The contenders take turns, and each one's best round counts."""
+    """Prints the table of docs/measurements.md. The contenders take turns, and each one's best round counts."""
     print("| Law | Time | Chunked NumPy loop | symlearn | With 2 workers | `sympy.stats.sample`, from 10⁴ trials |")
     print("|---|---|---|---|---|---|")
     for name, (law, draw, variable) in LAWS.items():

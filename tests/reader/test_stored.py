@@ -13,7 +13,7 @@ from symlearn.reader.findings.checking import Options, read_all
 from .step_reading import certain, posed
 
 STORED = Path(__file__).parent / "stored"
-PAGE = (Path(__file__).parents[2] / "docs" / "check-notes.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
 # What the comments say, and the first release did not hand to the step on that line.
 ALSO_IN_FORCE = {("facts.tex", 28): ["symmetric(A)", "positive_definite(B)"]}
 # That a constant such as the L of L-smooth is positive, which a step may name as what it rests on.
@@ -47,7 +47,8 @@ def test_comments_mean_what_they_meant(name):
 
 
 def test_each_documented_word_is_stored():
-    section = PAGE.partition("| Write | For |")[2].partition("\n\nConditions in comments")[0]
+    page = (DOCS / "check-notes.md").read_text("utf-8")
+    section = page.partition("| Write | For |")[2].partition("\n\nConditions in comments")[0]
     words = set(re.findall(r"\\?[a-z]{2,}", " ".join(re.findall(r"`([^`]+)`", section)))) - {"waived"}
     stored = " ".join((STORED / name).read_text() for name in ("facts.tex", "functions-and-sets.tex"))
     assert len(words) > 40 and words <= set(re.findall(r"\\?[a-z]{2,}", stored))
@@ -87,5 +88,5 @@ def test_each_field_of_the_json_is_documented(monkeypatch, capsys):
         main(["check", "statuses.tex", "--json", "--explain", "--no-cache", "--workers=1", "--timeout=99"])
     report = json.loads(capsys.readouterr().out)
     fields = {*report, *(name for step in report["steps"] for name in step)}
-    section = PAGE.partition("### JSON")[2].partition("\n## ")[0]
+    section = (DOCS / "output.md").read_text("utf-8").partition("### Checked notes")[2].partition("\n#")[0]
     assert [name for name in sorted(fields) if not re.search(f"[`.]{name}`", section)] == []
