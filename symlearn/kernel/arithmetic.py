@@ -81,9 +81,10 @@ def _query(goal: Term, premises: tuple[Term, ...], opaque: tuple[Term, ...], int
 
 @rule
 def arithmetic(goal: Term, tactic: str, effort: int, *support: Theorem | Term) -> Term:
-    """What follows from the premises in the ordered field of reals, whatever the atoms mean. Z3 decides it.
+    """What follows from the premises in polynomial arithmetic, whatever the atoms mean.
 
     The support is the premises, and any terms that Z3 need not look inside.
+    Warrant: the ordered field of reals and its integers, by Z3.
     """
     require(tactic in TACTICS and effort in range(len(_EFFORTS)), "there is no such tactic or effort")
     text, is_linear = query(goal, tactic, *support)
@@ -100,14 +101,14 @@ def arithmetic(goal: Term, tactic: str, effort: int, *support: Theorem | Term) -
 
 @rule
 def expansion(term: Term) -> Term:
-    """A scalar or matrix equals its normal form as a polynomial."""
+    """A scalar or matrix equals its normal form as a polynomial. Warrant: the laws of rings, transpose and trace."""
     require(term.sort.scalar or term.sort.shape, "only a scalar or a matrix has a normal form")
     return eq(term, normal_form(term))
 
 
 @rule
 def ring(left: Term, right: Term) -> Term:
-    """Scalars or matrices that are the same polynomial are equal."""
+    """Scalars or matrices with the same normal form are equal. Warrant: the laws of rings, transpose and trace."""
     equation = eq(left, right)
     require(left.sort.scalar or left.sort.shape, "only a scalar or a matrix has a normal form")
     require(expand(left) == expand(right), "the sides are different polynomials")
@@ -116,7 +117,7 @@ def ring(left: Term, right: Term) -> Term:
 
 @rule
 def field(left: Term, right: Term) -> Term:
-    """Scalars that are the same rational function are equal where no divisor is 0."""
+    """Scalars that are the same rational function are equal where no divisor is 0. Warrant: field laws, by FLINT."""
     functions = Field(left, right)
     require(functions.quotient(left - right)[0].is_zero(), "the sides are different rational functions")
     return provided(all_of(ne(divisor, 0) for divisor in functions.divisors), eq(left, right))

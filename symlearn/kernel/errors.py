@@ -22,11 +22,11 @@ class RuleError(SymlearnError):
 
 
 class SortError(RuleError, TypeError):
-    """The parts of a term do not fit together."""
+    """The parts of an expression do not fit together, as when a number stands for a condition."""
 
 
 class ShapeError(SortError, ValueError):
-    """Two matrices have shapes that do not fit together."""
+    """Two matrices have shapes that do not fit together. The message names both."""
 
 
 class CaptureError(RuleError):
@@ -34,7 +34,7 @@ class CaptureError(RuleError):
 
 
 class TooLarge(RuleError):
-    """A term or a computation is past a stated limit."""
+    """A term or a computation is past a limit, such as nesting deeper than 120 or a matrix power above 64."""
 
 
 class OutOfTime(SymlearnError):

@@ -29,7 +29,8 @@ declare("recursion", "lambda any int int", _state, domain=lambda _, __, first, n
 
 @rule
 def recursion_equations(term: Term) -> Term:
-    """A recursion begins at its start, and each later member is the step at the one before."""
+    """A recursion is its start up to its first index, and each later member is the step at the one before.
+    Warrant: definition by recursion on the integers."""
     step, start, first, n = parts(term, "recursion")
     later = apply(step, n - 1, node("recursion", step, start, first, n - 1))
     return ((n <= first) >> eq(term, start)) & ((first < n) >> eq(term, later))

@@ -48,7 +48,8 @@ def on_the_reals(statement: Statement) -> Statement:
 
 @rule
 def instantiate_space(theorem: Theorem, point: Term, example: Term) -> Sequent:
-    """Put the sort of the example for the space of the point, in the hypotheses too."""
+    """Put any sort, that of the example, for the space of the point, in the hypotheses too.
+    Warrant: a space is any nonempty set, and no sort is empty."""
     require(point.sort.kind == "space", "only a space stands for other sorts, and {} is a {}", point, point.sort)
 
     def choice(space: Sort) -> Sort:

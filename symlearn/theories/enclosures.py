@@ -63,6 +63,6 @@ def _ball(term: Term) -> Any:
 
 @rule
 def enclose(term: Term, bits: int) -> Term:
-    """A constant lies in the interval that Arb computes for it."""
+    """A constant lies between the two rationals that Arb computes for it. Warrant: interval arithmetic, by Arb."""
     low, high = enclosure(term, bits)
     return between(low, term, high)

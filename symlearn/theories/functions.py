@@ -232,7 +232,8 @@ declare("pow", "scalar scalar", _power_sort, domain=power_domain)
 
 @rule
 def function_facts(term: Term) -> Term:
-    """The defining facts of a scalar function or a power, on its domain."""
+    """The facts in the record of a scalar function, or those of a power, hold on its domain. For a fraction p/q that is
+    not an integer, x^(p/q) is nonnegative and its q-th power is xᵖ. Warrant: definitions and elementary facts."""
     if term.op == "pow":
         return all_of(power_facts(*term.args))
     parts(term, *FUNCTIONS)
@@ -242,7 +243,8 @@ def function_facts(term: Term) -> Term:
 
 @rule
 def function_identities(term: Term) -> Term:
-    """The identities in the record of a scalar function, on its domain."""
+    """The identities in the record of a scalar function hold on its domain. For an integer n, they include Γ(n) = (n −
+    1)!. Warrant: standard identities."""
     parts(term, *FUNCTIONS)
     function = FUNCTIONS[term.op]
     return provided(function.domain(*term.args), all_of(function.identities(*term.args)))

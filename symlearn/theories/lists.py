@@ -32,7 +32,7 @@ def _count(low: Term, high: Term) -> Term:
 
 @rule
 def members_of(term: Term, place: Term) -> Term:
-    """The length of a stretch, and its member at a place."""
+    """(f(a), …, f(b)) has b − a + 1 members, or none if b < a, and the k-th is f(a + k − 1). Warrant: definition."""
     function, low, high = parts(term, "stretch")
     member = eq(node("member", term, place), open_with(function, low + place - 1))
     return eq(node("length", term), _count(low, high)) & (between(1, place, high - low + 1) >> member)
@@ -40,7 +40,7 @@ def members_of(term: Term, place: Term) -> Term:
 
 @rule
 def same_members(term: Term, other: Term) -> Term:
-    """Stretches of one length, with the same members, are equal."""
+    """Stretches of one length, with the same members, are equal. Warrant: definition."""
     (f, low, high), (g, first, last) = parts(term, "stretch"), parts(other, "stretch")
     agree = for_range(low, high, lambda i: eq(open_with(f, i), open_with(g, i if first == low else i - low + first)))
     return (eq(_count(low, high), _count(first, last)) & agree) >> eq(term, other)

@@ -102,7 +102,7 @@ _ENTRIES: dict[str, Callable[[Term, Term, Term], Term]] = {
 
 @rule
 def entry_of(term: Term) -> Term:
-    """An entry of a sum, product, transpose or listed matrix, in terms of its parts."""
+    """An entry in range of a sum, product, transpose or listed matrix, in terms of its parts. Warrant: definition."""
     matrix, i, j = parts(term, "entry")
     parts(matrix, *_ENTRIES)
     rows, columns = matrix.sort.shape
@@ -112,7 +112,7 @@ def entry_of(term: Term) -> Term:
 
 @rule
 def entrywise_equal(equation: Term) -> Term:
-    """Matrices with the same entries are equal."""
+    """Matrices with the same entries are equal. Warrant: definition."""
     a, b = parts(equation, "eq")
     expect_kind("an entry", "matrix", a)
     rows, columns = a.sort.shape
@@ -122,7 +122,7 @@ def entrywise_equal(equation: Term) -> Term:
 
 @rule
 def trace_as_sum(term: Term) -> Term:
-    """The trace is the sum of the diagonal."""
+    """The trace is the sum of the diagonal. Warrant: definition."""
     (matrix,) = parts(term, "trace")
     return eq(term, _over(matrix.sort.shape[0], lambda k: _entry(matrix, k, k)))
 
@@ -133,13 +133,13 @@ def _square(matrix: Term) -> Term:
 
 @rule
 def sum_of_squares(matrix: Term) -> Term:
-    """tr AᵀA is nonnegative, and is 0 only for A = 0."""
+    """tr AᵀA is nonnegative, and is 0 only for A = 0. Warrant: it is a sum of squares."""
     return (_square(matrix) >= 0) & (eq(_square(matrix), 0) >> eq(matrix, zero(matrix.sort)))
 
 
 @rule
 def inverse_cancels(term: Term) -> Term:
-    """A A⁻¹ = A⁻¹A = I, for an invertible A."""
+    """A A⁻¹ = A⁻¹A = I, if det A ≠ 0. Warrant: Cramer's rule."""
     (matrix,) = parts(term, "inverse")
     unit = identity(matrix.sort.shape[0])
     return node("invertible", matrix) >> (eq(matrix @ term, unit) & eq(term @ matrix, unit))
@@ -147,7 +147,7 @@ def inverse_cancels(term: Term) -> Term:
 
 @rule
 def penrose(term: Term) -> Term:
-    """The four equations that define the pseudoinverse."""
+    """AA†A = A, A†AA† = A†, and AA† and A†A are symmetric. Warrant: definition; every matrix has a pseudoinverse."""
     (matrix,) = parts(term, "pinv")
     left, right = term @ matrix, matrix @ term
     return all_of([eq(right @ matrix, matrix), eq(left @ term, term), eq(right.T, right), eq(left.T, left)])
@@ -159,7 +159,8 @@ def _det(matrix: Term) -> Term:
 
 @rule
 def determinant_laws(a: Term, b: Term) -> Term:
-    """det(I + AB) = det(I + BA). For square matrices, det AB = det A det B."""
+    """det(I + AB) = det(I + BA). For square matrices, det AB = det A det B.
+    Warrant: Sylvester's determinant identity; the product rule."""
     rows, columns = (a @ b).sort.shape[0], (b @ a).sort.shape[0]
     exchange = eq(_det(identity(rows) + a @ b), _det(identity(columns) + b @ a))
     return exchange & eq(_det(a @ b), _det(a) * _det(b)) if rows == columns else exchange
@@ -167,7 +168,8 @@ def determinant_laws(a: Term, b: Term) -> Term:
 
 @rule
 def determinant_of(term: Term) -> Term:
-    """The determinant of a transpose, a multiple, I, a 1×1 or 2×2 matrix, and its sign for a definite one."""
+    """det Aᵀ = det A, det I = 1, and det cA = cⁿ det A. det A is tr A for size 1, and ((tr A)² − tr A²)/2 for size 2.
+    It is positive for a positive definite A. Warrant: Leibniz's formula; the eigenvalues of that A are positive."""
     (matrix,) = parts(term, "det")
     size = matrix.sort.shape[0]
     facts = [eq(_det(matrix.T), term), eq(_det(identity(size)), 1), node("positive_definite", matrix) >> (term > 0)]
@@ -180,14 +182,15 @@ def determinant_of(term: Term) -> Term:
 
 @rule
 def null_vector(matrix: Term) -> Term:
-    """A singular matrix takes some nonzero vector to 0."""
+    """A singular matrix takes some nonzero vector to 0. Warrant: the invertible matrix theorem."""
     vectors = matrix_sort(matrix.sort.shape[0], ONE) if matrix.sort.shape else matrix.sort
     return eq(_det(matrix), 0) >> exists(vectors, lambda v: (_square(v) > 0) & eq(matrix @ v, zero(vectors)), "v")
 
 
 @rule
 def operator_norm(term: Term, other: Term) -> Term:
-    """‖A B‖ ≤ ‖A‖ₒₚ ‖B‖, with equality for some unit vector; and Aᵀ has the same operator norm."""
+    """‖A B‖ ≤ ‖A‖ₒₚ ‖B‖, with equality for some unit vector if A has a column; and ‖Aᵀ‖ₒₚ = ‖A‖ₒₚ ≥ 0.
+    Warrant: definition; the sphere is compact; duality."""
     (matrix,) = parts(term, "opnorm")
     columns = matrix.sort.shape[1]
     attained = exists(matrix_sort(columns, ONE), lambda v: eq(_square(v), 1) & eq(_square(matrix @ v), term**2), "v")

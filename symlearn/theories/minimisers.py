@@ -45,6 +45,6 @@ for _op in ("argmin", "argmax"):
 
 @rule
 def minimiser(term: Term) -> Term:
-    """If exactly one point attains a minimum or a maximum, then the argmin or the argmax is that point."""
+    """If exactly one point attains a minimum or a maximum, the argmin or argmax is that point. Warrant: definition."""
     parts(term, "argmin", "argmax")
     return domain(term) >> _alone_attains(term, term)

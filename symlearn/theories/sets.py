@@ -49,7 +49,8 @@ def subsets(member: Term) -> Term:
 
 @rule
 def sum_along(term: Term, items: Term, low: Term, high: Term) -> Term:
-    """A set whose members are all in a list is finite, and a sum over it takes each where it first comes."""
+    """A set whose members are all in a list is finite, and a sum over it takes each where it first comes.
+    Warrant: definition of a finite set and of a sum over it."""
     value, member = parts(term, "set_sum")
     terms = lam(INT, lambda k: ite(_first_time(member, items, low, k), apply(value, apply(items, k)), 0), "k")
     return _covers(member, items, low, high) >> (node("finite", member) & eq(term, node("sum", terms, low, high)))
@@ -60,6 +61,7 @@ def enumeration(finite: Term) -> Term:
     """A finite set has a list without repeats, numbered from 1 to its cardinality.
 
     No operator names one: a choice for every set at once would define functions that are not measurable.
+    Warrant: definition of cardinality.
     """
     (member,) = parts(finite, "finite")
     size = node("card", member)
@@ -73,7 +75,7 @@ def enumeration(finite: Term) -> Term:
 
 @rule
 def power_set(finite: Term) -> Term:
-    """A set of n members has 2ⁿ subsets."""
+    """A set of n members has 2ⁿ subsets. Warrant: the rule of product."""
     (member,) = parts(finite, "finite")
     size = node("pow", 2, node("card", member))
     return finite >> (node("finite", subsets(member)) & eq(node("card", subsets(member)), size))
@@ -81,7 +83,7 @@ def power_set(finite: Term) -> Term:
 
 @rule
 def extensionality(equation: Term) -> Term:
-    """Functions that agree everywhere are equal. So are sets that have the same members."""
+    """Functions that agree everywhere are equal. So are sets that have the same members. Warrant: extensionality."""
     f, g = parts(equation, "eq")
     expect_kind("extensionality", "function", f)
     return forall(f.sort.parts[0], lambda x: eq(apply(f, x), apply(g, x)), "x") >> equation

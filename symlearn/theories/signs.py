@@ -20,9 +20,10 @@ def random_signs(signs: Term, others: Term) -> list[Term]:
 
 @rule
 def new_signs(theorem: Theorem, signs: Term, others: Term) -> Sequent:
-    """Drop the hypotheses that a new sequence is of random signs, independent of the others.
+    """Drop the hypotheses that a new sequence is of i.i.d. random signs, independent of the others.
 
-    The product of the probability space with that of tossing a coin has one, and nothing else changes there.
+    It must occur nowhere else in the theorem. Warrant: the product of the probability space with that of tossing a coin
+    has one, and nothing else changes there.
     """
     require(signs.op == "var" and signs.random and signs.sort == function_sort(INT, REAL), "name a random sequence")
     rest = theorem.hypotheses.difference(random_signs(signs, others))

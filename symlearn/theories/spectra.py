@@ -42,7 +42,8 @@ declare(
 
 @rule
 def spectral_theorem(matrix: Term) -> Term:
-    """A symmetric matrix has an orthonormal basis of eigenvectors, whose eigenvalues descend."""
+    """A symmetric matrix has an orthonormal basis of eigenvectors, whose eigenvalues descend.
+    Warrant: the spectral theorem."""
     symmetric = node("symmetric", matrix)
     size = matrix.sort.shape[0]
 

@@ -19,7 +19,7 @@ declare("product", "lambda int int", lambda f, low, high: body_of(f, "scalar", "
 
 @rule
 def termwise_equal(term: Term, other: Term) -> Term:
-    """A sum or product depends only on the terms in its range."""
+    """A sum or product depends only on the terms in its range. Warrant: definition."""
     function, low, high = parts(term, "sum", "product")
     agree = for_range(low, high, lambda i: eq(open_with(function, i), open_with(other, i)))
     return agree >> eq(term, node(term.op, other, low, high))
@@ -27,14 +27,14 @@ def termwise_equal(term: Term, other: Term) -> Term:
 
 @rule
 def termwise_nonnegative(term: Term) -> Term:
-    """A sum or product of nonnegative terms is nonnegative."""
+    """A sum or product of nonnegative terms is nonnegative. Warrant: order laws."""
     function, low, high = parts(term, "sum", "product")
     return for_range(low, high, lambda i: open_with(function, i) >= 0) >> (term >= 0)
 
 
 @rule
 def termwise_positive(term: Term) -> Term:
-    """A product of positive terms is positive, and so is a sum that has any."""
+    """A product, or a nonempty sum, of positive terms is positive. Warrant: order laws."""
     function, low, high = parts(term, "sum", "product")
     positive = for_range(low, high, lambda i: open_with(function, i) > 0)
     return ((positive & (low <= high)) if term.op == "sum" else positive) >> (term > 0)
@@ -42,7 +42,7 @@ def termwise_positive(term: Term) -> Term:
 
 @rule
 def product_order(term: Term, other: Term) -> Term:
-    """0 ≤ f ≤ g gives Πf ≤ Πg."""
+    """Πf ≤ Πg, if 0 ≤ f ≤ g throughout the range. Warrant: order laws."""
     function, low, high = parts(term, "product")
     below = for_range(low, high, lambda i: between(0, open_with(function, i), open_with(other, i)))
     return below >> (term <= node("product", other, low, high))
@@ -50,7 +50,7 @@ def product_order(term: Term, other: Term) -> Term:
 
 @rule
 def product_of_products(term: Term) -> Term:
-    """Π(f g) = Πf Πg."""
+    """Π(f g) = Πf Πg. Warrant: the commutative law."""
     function, low, high = parts(term, "product")
     count = len(parts(function.args[0], "mul"))
     i = fresh(INT)
@@ -60,7 +60,7 @@ def product_of_products(term: Term) -> Term:
 
 @rule
 def constant_product(term: Term) -> Term:
-    """The product of n equal factors is a power."""
+    """The product of n ≥ 0 factors c is cⁿ. Warrant: definition of a power."""
     function, low, high = parts(term, "product")
     require(not function.args[0].loose, "the factor depends on the index")
     return (low <= high + 1) >> eq(term, function.args[0] ** (high - low + 1))
@@ -68,14 +68,15 @@ def constant_product(term: Term) -> Term:
 
 @rule
 def empty_range(term: Term) -> Term:
-    """An empty sum is 0, and an empty product is 1."""
+    """An empty sum is 0, and an empty product is 1. Warrant: definition."""
     _, low, high = parts(term, "sum", "product")
     return (high < low) >> eq(term, zero(term.sort) if term.op == "sum" else ONE)
 
 
 @rule
 def split_at(term: Term, index: Term) -> Term:
-    """A sum or product is the part before an index in its range, the term at it, and the part after it."""
+    """A sum or product is the part before an index in its range, the term at it, and the part after it.
+    Warrant: the associative law."""
     function, low, high = parts(term, "sum", "product")
     before, after = node(term.op, function, low, index - 1), node(term.op, function, index + 1, high)
     pieces = node("add" if term.op == "sum" else "mul", before, open_with(function, index), after)
@@ -84,7 +85,7 @@ def split_at(term: Term, index: Term) -> Term:
 
 @rule
 def shift_index(term: Term, offset: Term) -> Term:
-    """Put i + k for i."""
+    """A sum or product of f(i) from a to b is that of f(i + k) from a − k to b − k. Warrant: change of index."""
     function, low, high = parts(term, "sum", "product")
     shifted = lam(INT, lambda i: open_with(function, i + offset), function.hint)
     return eq(term, node(term.op, shifted, low - offset, high - offset))
@@ -92,7 +93,7 @@ def shift_index(term: Term, offset: Term) -> Term:
 
 @rule
 def swap_sums(term: Term) -> Term:
-    """Σᵢ Σⱼ = Σⱼ Σᵢ, if the inner range does not depend on i."""
+    """Σᵢ Σⱼ = Σⱼ Σᵢ, if the inner range does not depend on i. Warrant: the commutative law."""
     function, low, high = parts(term, "sum")
     i = fresh(INT)
     inner, first, last = parts(open_with(function, i), "sum")
@@ -103,7 +104,7 @@ def swap_sums(term: Term) -> Term:
 
 @rule
 def exp_of_sum(term: Term) -> Term:
-    """exp takes a finite sum to a product."""
+    """exp takes a finite sum to a product. Warrant: the functional equation of exp."""
     summands = parts(term, "add", "sum")
     if term.op == "add":
         return eq(exp(term), times(map(exp, summands)))
@@ -112,7 +113,7 @@ def exp_of_sum(term: Term) -> Term:
 
 @rule
 def sum_linear(term: Term) -> Term:
-    """Σ(a f + g + c) = a Σf + Σg + c times the number of terms."""
+    """Σ(a f + g + c) = a Σf + Σg + c times the number of terms. Warrant: the distributive law."""
     function, low, high = parts(term, "sum")
     i = fresh(INT)
 

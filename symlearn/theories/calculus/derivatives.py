@@ -40,7 +40,12 @@ declare("differentiable", "lambda value", at_a_point, reads=around)
 
 @rule
 def differentiate(function: Term, point: Term, direction: Term) -> Term:
-    """The sum, product and chain rules give the derivative, or the gradient's product with a direction."""
+    """Where each part is differentiable, so is the whole, and the usual rules give its derivative, or its gradient's
+    product with a direction.
+
+    Warrant: the sum, product and chain rules; the slopes of the scalar functions, of an inverse and of a determinant
+    (Jacobi's formula); that of an integral in its end, where the integrand is continuous.
+    """
     smooth = node("differentiable", function, point)
     scalar = function.data == REAL
     require(direction == ONE if scalar else direction.sort == function.data, "the direction does not fit the variable")
@@ -52,7 +57,8 @@ def differentiate(function: Term, point: Term, direction: Term) -> Term:
 
 @rule
 def persists(term: Term) -> Term:
-    """A strict inequality between differentiable functions that holds at a point holds near it."""
+    """A strict inequality between differentiable functions that holds at a point holds near it.
+    Warrant: a differentiable function is continuous."""
     function, point = parts(term, "eventually")
     require(term.data in ("+", "-", "+-"), "infinity is not a point")
     x = fresh(function.data)
@@ -62,7 +68,8 @@ def persists(term: Term) -> Term:
 
 @rule
 def agree_nearby(term: Term, other: Term) -> Term:
-    """Derivatives and limits depend only on the function near the point."""
+    """Functions that agree near a point have the same limit there. If they agree at the point too, they have the same
+    derivative. Warrant: both are local."""
     function, point = parts(term, "derivative", "gradient", "differentiable", "limit", "converges", "grows", "falls")
     agree = lam(function.data, lambda x: eq(open_with(function, x), open_with(other, x)))
     conditions = [node("eventually", agree, point, data=term.data or "+-")]
@@ -74,7 +81,8 @@ def agree_nearby(term: Term, other: Term) -> Term:
 
 @rule
 def mean_value(function: Term, a: Term, b: Term) -> Term:
-    """The mean value theorem: f(b) − f(a) = f′(c)(b − a) for some c strictly between."""
+    """f(b) − f(a) = f′(c)(b − a) for some c strictly between, if a < b and the real f is differentiable on [a, b].
+    Warrant: the mean value theorem."""
     smooth = forall(REAL, lambda x: between(a, x, b) >> node("differentiable", function, x))
     rise = open_with(function, b) - open_with(function, a)
     require(rise.sort.scalar, "the mean value theorem is about real functions")
@@ -87,7 +95,8 @@ def mean_value(function: Term, a: Term, b: Term) -> Term:
 
 @rule
 def eventually_follows(term: Term, *others: Term) -> Term:
-    """What follows at each point from things that hold eventually, holds eventually."""
+    """What follows at each point from things that hold eventually, in the same approach, holds eventually.
+    Warrant: two neighbourhoods meet in one."""
     function, point = parts(term, "eventually")
     for other in others:
         same = parts(other, "eventually")[1] == point and (other.data, other.args[0].data) == (term.data, function.data)

@@ -8,7 +8,8 @@ from ...kernel.theorem import parts, rule
 
 @rule
 def difference_quotient(term: Term) -> Term:
-    """f′(a) exists just when (f(a + h) − f(a))/h has a limit as h tends to 0, and is then its limit from each side."""
+    """f′(a) exists just when (f(a + h) − f(a))/h has a limit as h tends to 0, and is then its limit from each side.
+    Warrant: definition."""
     function, point = parts(term, "derivative")
     quotient = lam(REAL, lambda h: (apply(function, point + h) - apply(function, point)) / h, "h")
 

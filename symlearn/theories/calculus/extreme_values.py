@@ -85,7 +85,8 @@ def _is_continuous(function: Term, point: Term) -> Term:
 
 @rule
 def continuous_parts(term: Term) -> Term:
-    """Sums, products, norms, finite maxima and compositions of continuous functions are continuous."""
+    """Sums, products, norms, finite maxima and compositions of continuous functions are continuous.
+    Warrant: the limit laws; a differentiable function is continuous."""
     function, point = parts(term, "continuous")
     x = fresh(function.data)
     return provided(substitute(_continuous(open_with(function, x), x), {x: point}), term)
@@ -111,7 +112,8 @@ def _closed(formula: Term, x: Term) -> Term:
 
 @rule
 def closed_parts(term: Term) -> Term:
-    """Finite unions and any intersections of sets f ≤ g and f = g are closed, for continuous f and g."""
+    """Finite unions and any intersections of sets f ≤ g and f = g are closed, for continuous f and g.
+    Warrant: preimages of closed sets."""
     (member,) = parts(term, "closed")
     x = fresh(member.data)
     return provided(_closed(open_with(member, x), x), term)
@@ -119,7 +121,8 @@ def closed_parts(term: Term) -> Term:
 
 @rule
 def extreme_value(term: Term, start: Term) -> Term:
-    """A continuous function attains its bound on a closed set, if the members that do as well as one are bounded."""
+    """A continuous function attains its infimum or supremum on a closed set, if the members that do at least as well as
+    some one member are bounded. Warrant: the extreme value theorem."""
     value, member = parts(term, "inf", "sup")
 
     def within(radius: Term) -> Term:

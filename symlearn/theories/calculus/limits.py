@@ -71,7 +71,7 @@ def continuous(function: Term, point: Term) -> Term:
 
 @rule
 def approach(term: Term, bound: Term) -> Term:
-    """The variable ends up beyond any bound, or on its side of the point."""
+    """The variable ends up beyond any bound, or on its side of the point. Warrant: definition of an approach."""
     _, point = parts(term, "eventually", "limit", "converges", "grows", "falls")
     beyond = {"oo": lambda x: bound < x, "-oo": lambda x: x < bound, "+": lambda x: point < x, "-": lambda x: x < point}
     return _eventually(term, beyond.get(term.data, lambda x: ne(x, point)))
@@ -79,7 +79,7 @@ def approach(term: Term, bound: Term) -> Term:
 
 @rule
 def limit_definition(term: Term, value: Term) -> Term:
-    """f tends to L if it ends up within any ε of it."""
+    """f tends to L just when it ends up within any ε > 0 of it. Warrant: definition; limits are unique."""
     function, _ = parts(term, "limit")
 
     def within(eps: Term) -> Term:
@@ -90,7 +90,7 @@ def limit_definition(term: Term, value: Term) -> Term:
 
 @rule
 def infinite_limit(term: Term) -> Term:
-    """f tends to ∞ if it ends up above any bound, and to −∞ if below."""
+    """f tends to ∞ just when it ends up above any bound, and to −∞ just when below. Warrant: definition."""
     function, _ = parts(term, "grows", "falls")
     relation = "gt" if term.op == "grows" else "lt"
     return eq(term, forall(REAL, lambda m: _eventually(term, lambda x: node(relation, open_with(function, x), m))))
@@ -98,7 +98,8 @@ def infinite_limit(term: Term) -> Term:
 
 @rule
 def continuity(term: Term) -> Term:
-    """A limit passes inside a sum, a product, or a function that is continuous there."""
+    """A limit passes inside a sum, a product, or a function that is continuous there, if the arguments converge.
+    Warrant: the limit laws."""
     function, point = parts(term, "limit")
     x = fresh(function.data)
     body = open_with(function, x)
@@ -127,7 +128,10 @@ def _continuous_at(term: Term, op: str, first: Term, limits: list[Term]) -> Term
 
 @rule
 def lhopital(term: Term, top: Term, bottom: Term) -> Term:
-    """f/g has the limit of f′/g′, if f and g tend to 0 or g tends to ∞, and g′ ends up nonzero."""
+    """For a real variable, f/g has the limit of f′/g′, finite or not, if that has one.
+
+    f and g must both tend to 0, or g to ∞. They must end up differentiable, with g′ ≠ 0. Warrant: l'Hôpital's rule.
+    """
     parts(term, "limit", "grows", "falls")
     require(term.args[0].data == top.data == bottom.data == REAL, "the variable must be real")
     quotient = lam(REAL, lambda x: open_with(top, x) / open_with(bottom, x))
@@ -148,7 +152,7 @@ def lhopital(term: Term, top: Term, bottom: Term) -> Term:
 
 @rule
 def along_integers(term: Term) -> Term:
-    """What holds for all large reals holds for all large integers."""
+    """What holds for all large reals holds for all large integers. Warrant: integers are reals."""
     function, _ = parts(term, "eventually")
     require(function.data == REAL and term.data == "oo", "only a real variable that goes to ∞ passes the integers")
     return term >> _along(term, "eventually", lam(INT, lambda n: open_with(function, n), function.hint))
@@ -156,7 +160,8 @@ def along_integers(term: Term) -> Term:
 
 @rule
 def composition(term: Term, growth: Term) -> Term:
-    """What holds for all large reals, or integers, ends up holding of one that tends to ∞."""
+    """What holds for all large reals, or integers, ends up holding of a function that tends to ∞.
+    Warrant: definition of an approach."""
     claim, function = parts(term, "eventually")[0], parts(growth, "grows")[0]
     require(term.data == "oo", "the claim must be about all large numbers")
     return (term & growth) >> _eventually(growth, lambda x: open_with(claim, open_with(function, x)))
@@ -164,7 +169,7 @@ def composition(term: Term, growth: Term) -> Term:
 
 @rule
 def exponential_series(x: Term) -> Term:
-    """exp x is the sum of xᵏ/k! from k = 0."""
+    """exp x is the sum of xᵏ/k! from k = 0. Warrant: definition of exp."""
     terms = lam(INT, lambda k: x**k / node("factorial", k), "k")
     partial = lam(INT, lambda n: node("sum", terms, ZERO, n), "N")
     return tends(node("limit", partial, ZERO, data="oo"), partial, exp(x))

@@ -22,9 +22,10 @@ def has_density(variable: Term, mass: Term, event: Term = TRUE) -> Term:
 
 @rule
 def mean_by_density(variable: Term, mass: Term, function: Term, event: Term) -> Term:
-    """If X has the density p, then E g(X) = ∫ g p, and the one exists just when the other does.
+    """If P(X ≤ t) is the integral of p up to each t, then E g(X) = ∫ g p, and the one exists just when the other does.
 
-    The mass is ∫ p. For one part of a mixture, g(X) counts only in the event, and up to the end of that integral.
+    Neither p nor g is random. The mass is ∫ p. For one part of a mixture, g(X) counts only in the event, and up to the
+    end of that integral. Warrant: a law is fixed by its distribution function.
     """
     interval, density = Interval.of(mass), mass.args[0]
     require(not mass.random, "the density is random")

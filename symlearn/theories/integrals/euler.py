@@ -13,13 +13,13 @@ def _equals(interval: Interval, function: Term, value: Term) -> Term:
 
 @rule
 def gamma_integral(a: Term) -> Term:
-    """Γ(a) is the integral of xᵃ⁻¹ e⁻ˣ over the positive numbers."""
+    """Γ(a) is the integral of xᵃ⁻¹ e⁻ˣ over the positive numbers, for a > 0. Warrant: definition."""
     return (a > 0) >> _equals(Interval(ZERO, None), lam(REAL, lambda x: x ** (a - 1) * exp(-x), "x"), node("gamma", a))
 
 
 @rule
 def beta_integral(a: Term, b: Term) -> Term:
-    """Γ(a)Γ(b)/Γ(a + b) is the integral of xᵃ⁻¹ (1 − x)ᵇ⁻¹ from 0 to 1."""
+    """∫₀¹ xᵃ⁻¹ (1 − x)ᵇ⁻¹ dx = Γ(a)Γ(b)/Γ(a + b), for a, b > 0. Warrant: Euler's beta integral."""
     function = lam(REAL, lambda x: x ** (a - 1) * (1 - x) ** (b - 1), "x")
     value = node("gamma", a) * node("gamma", b) / node("gamma", a + b)
     return ((a > 0) & (b > 0)) >> _equals(Interval(ZERO, ONE), function, value)

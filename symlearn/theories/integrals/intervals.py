@@ -102,7 +102,7 @@ declare("has_infinite_integral", "data lambda scalar", _infinite(BOOL), reads=_o
 
 @rule
 def reverse_integral(term: Term) -> Term:
-    """∫ from b to a is minus ∫ from a to b, and ∫ from a to a is 0."""
+    """∫ from b to a is minus ∫ from a to b, if either exists, and ∫ from a to a is 0. Warrant: definition."""
     f, a, b = parts(term, "integral")
     exists, back = Interval(a, b).exists(f), Interval(b, a)
     return all_of(
@@ -112,7 +112,8 @@ def reverse_integral(term: Term) -> Term:
 
 @rule
 def split_integral(term: Term, point: Term) -> Term:
-    """The integrals up to any point and on from it add up to the whole. What is integrable is so on a part."""
+    """If the integrals up to a point and on from it exist, they add up to the whole. What is integrable is so on a
+    part. Warrant: additivity of the integral."""
     whole, f = Interval.of(term), term.args[0]
     first, second = Interval(whole.low, point), Interval(point, whole.high)
     both = first.exists(f) & second.exists(f)
@@ -122,7 +123,8 @@ def split_integral(term: Term, point: Term) -> Term:
 
 @rule
 def continuous_integrand(term: Term) -> Term:
-    """A function is integrable over a bounded interval if it is continuous inside and has a limit at each end."""
+    """A function is integrable over a bounded interval if it is continuous inside and has a limit at each end.
+    Warrant: it is bounded."""
     f, interval = parts(term, "integral")[0], Interval.of(term)
     inside = interval.throughout(lambda x: continuous(f, x))
     return all_of([interval.ordered("lt"), inside, *interval.at_ends("converges", f)]) >> interval.exists(f)
@@ -130,7 +132,8 @@ def continuous_integrand(term: Term) -> Term:
 
 @rule
 def fundamental_theorem(term: Term, antiderivative: Term) -> Term:
-    """∫F′ is the difference of F's limits at the ends, if F′ exists throughout and is integrable or nonnegative."""
+    """∫F′ from a to b is the difference of F's limits at the ends, if a < b, those limits exist, and F′ exists
+    throughout and is integrable or nonnegative. Warrant: the fundamental theorem of calculus."""
     interval, f = Interval.of(term), term.args[0]
 
     def slope(x: Term) -> Term:
@@ -144,9 +147,10 @@ def fundamental_theorem(term: Term, antiderivative: Term) -> Term:
 
 @rule
 def substitution(term: Term, change: Term, way: int) -> Term:
-    """∫f(x)dx = ∫f(φ(y))|φ′(y)|dy, for a φ that rises (way 1) or falls (−1) from one end to the other.
+    """∫f(x)dx = ∫f(φ(y))|φ′(y)|dy, and the one exists just when the other does.
 
-    The change is written as the integral of φ over the range of y.
+    φ must go from one end to the other, with φ′ > 0 throughout (way 1) or φ′ < 0 (way −1). The change is written as the
+    integral of φ over the range of y. Warrant: change of variables.
     """
     require(way in (1, -1), "a change of variable rises or falls")
     old, new, f, phi = Interval.of(term), Interval.of(change), term.args[0], change.args[0]

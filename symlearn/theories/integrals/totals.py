@@ -1,4 +1,7 @@
-"""What integrals, series and means have in common: linearity, order, and when they may be exchanged."""
+"""What integrals, series and means have in common: linearity, order, and when they may be exchanged.
+
+Each is called a total, and ∫ stands for any of them.
+"""
 
 from ...kernel.binding import bind, fresh, open_with, substitute
 from ...kernel.build import TRUE, all_of, between, eq, magnitude, provided
@@ -52,7 +55,8 @@ class Total:
 
 @rule
 def total_linear(term: Term, *unsplit: Term) -> Term:
-    """∫(a f + g) = a ∫f + ∫g, if those exist. The totals listed after it are left whole."""
+    """∫(a f + g) = a ∫f + ∫g, if those exist. The totals listed after it are left whole.
+    Warrant: linearity of the integral."""
     total, pieces = Total(term), []
 
     def whole(part: Term) -> Term:
@@ -65,7 +69,7 @@ def total_linear(term: Term, *unsplit: Term) -> Term:
 
 @rule
 def total_congruent(term: Term, other: Term) -> Term:
-    """A total, and whether there is one, depend only on the values in its range."""
+    """∫f, and whether it exists, depend only on the values of f in the range. Warrant: definition."""
     total = Total(term)
     f, g = total.body, total.beside(other)
     return total.everywhere(eq(f, g)) >> (eq(total.exists(f), total.exists(g)) & eq(term, other))
@@ -73,7 +77,7 @@ def total_congruent(term: Term, other: Term) -> Term:
 
 @rule
 def total_order(order: Term) -> Term:
-    """∫f ≤ ∫g if f ≤ g and the ends are in order; and likewise for <."""
+    """∫f ≤ ∫g if both exist, f ≤ g and the ends are in order; likewise for <. Warrant: monotonicity of the integral."""
     term, other = parts(order, "le", "lt")
     total = Total(term)
     f, g = total.body, total.beside(other)
@@ -83,7 +87,8 @@ def total_order(order: Term) -> Term:
 
 @rule
 def comparison_test(term: Term, bound: Term) -> Term:
-    """What is no larger in size than something that converges absolutely, converges."""
+    """What is no larger in size than something that converges absolutely, converges.
+    Warrant: monotonicity of the integral; completeness of the reals."""
     total = Total(term)
     f, g = total.body, total.beside(bound)
     below = total.everywhere(magnitude(f) <= (g if term.op == "series" else magnitude(g)))
@@ -92,7 +97,11 @@ def comparison_test(term: Term, bound: Term) -> Term:
 
 @rule
 def tonelli(term: Term) -> Term:
-    """Two totals may be taken in either order, if in this order the total of the absolute value is finite."""
+    """∫∫f may be taken in either order, if ∫∫|f| is finite in this one.
+
+    The inner range must not depend on the outer variable. At most one of the two is a mean, and then no range is
+    random. Warrant: the theorems of Tonelli and Fubini.
+    """
     outer = Total(term)
     inner = Total(outer.body)
     f, ends, means = inner.body, outer.ends + inner.ends, [term.op, outer.body.op].count("expect")
@@ -105,7 +114,8 @@ def tonelli(term: Term) -> Term:
 
 @rule
 def monotone_convergence(term: Term, goal: Term) -> Term:
-    """If 0 ≤ f₁ ≤ f₂ ≤ … tend to f, their totals converge just when f has one, and then to it."""
+    """If 0 ≤ f₁ ≤ f₂ ≤ … tend to f and each ∫fₙ exists, then ∫fₙ converges just when ∫f exists, and then to it.
+    Warrant: the monotone convergence theorem."""
     sequence, _ = parts(term, "limit")
     require(sequence.data == INT, "the limit must be of a sequence")
     n, total = fresh(INT), Total(goal)

@@ -23,14 +23,15 @@ def determined(term: Term, given: Term) -> Term:
 
 @rule
 def written_in(term: Term, given: Term, *known: Term) -> Term:
-    """What is written in terms of W, and of some functions of W, is a function of W."""
+    """What is written in terms of W, and of functions of W, is a function of W. Warrant: composition of functions."""
     conditions = [*(determined(part, given) for part in known), determined_by(term, node("tuple", given, *known))]
     return provided(all_of(conditions), determined(term, given))
 
 
 @rule
 def same_information(term: Term, other: Term) -> Term:
-    """E[Y | V] = E[Y | W], if each of V and W is a function of the other."""
+    """E[Y | V] = E[Y | W], if Y is integrable and each of V and W is a function of the other.
+    Warrant: definition of conditional expectation."""
     body, given = parts(term, "cond")
     conditions = all_of([integrable(body), determined(given, other), determined(other, given)])
     return conditions >> surely(eq(term, node("cond", body, other)))
@@ -38,7 +39,8 @@ def same_information(term: Term, other: Term) -> Term:
 
 @rule
 def irrelevant_part(term: Term, other: Term) -> Term:
-    """E[Y | W, V] = E[Y | W], for a V that is independent of the pair (Y, W)."""
+    """E[Y | W, V] = E[Y | W], if Y is integrable and V is independent of the pair (Y, W).
+    Warrant: the role of independence in conditioning."""
     body, given = parts(term, "cond")
     conditions = integrable(body) & node("independent", node("tuple", body, given), other)
     return conditions >> surely(eq(node("cond", body, node("tuple", given, other)), term))
@@ -46,22 +48,24 @@ def irrelevant_part(term: Term, other: Term) -> Term:
 
 @rule
 def independence_passes(independence: Theorem, term: Term) -> Term:
-    """If V is independent of W, so is a function of V."""
+    """If V is independent of W, so is a function of V. Warrant: definition of independence."""
     first, second = parts(independence.conclusion, "independent")
     return determined(term, first) >> node("independent", term, second)
 
 
 @rule
 def constant_independent(term: Term, other: Term) -> Term:
-    """What reads nothing random, as an empty stretch does, is independent of everything."""
+    """What reads nothing random, such as an empty stretch, is independent of everything.
+    Warrant: definition of independence."""
     return provided(function_of(term, lambda _: None), node("independent", term, other))
 
 
 @rule
 def freezing(independence: Theorem, function: Term, value: Term) -> Term:
-    """For independent W and Y, and a function X of W: E[g(X, Y) | W] is x ↦ E g(x, Y) at X.
+    """For independent W and Y, a function X of W, and an integrable g(X, Y): E[g(X, Y) | W] is x ↦ E g(x, Y) at X.
 
-    The lambda is x ↦ g(x, Y). And g(X, Y) is integrable if x ↦ E |g(x, Y)|, at X, is finite and integrable.
+    The lambda is x ↦ g(x, Y), which is random only through Y. And g(X, Y) is integrable if x ↦ E |g(x, Y)|, at X, is
+    finite and integrable. Warrant: the theorems of Fubini and Tonelli.
     """
     given, other = parts(independence.conclusion, "independent")
     whole = apply(function, value)

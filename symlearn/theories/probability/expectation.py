@@ -45,13 +45,13 @@ def _almost(formula: Term) -> Term:
 
 @rule
 def almost_surely(theorem: Theorem) -> Sequent:
-    """From Γ, φ ⊢ ψ with Γ not random, infer Γ, AS φ ⊢ AS ψ."""
+    """From Γ, φ ⊢ ψ with Γ not random, infer Γ, AS φ ⊢ AS ψ. Warrant: finitely many null sets make a null set."""
     return frozenset(map(surely, theorem.hypotheses)), _almost(theorem.conclusion)
 
 
 @rule
 def certain(theorem: Theorem) -> Term:
-    """What is not random, and holds almost surely, holds."""
+    """What is not random, and holds almost surely, holds. Warrant: P(Ω) = 1."""
     (formula,) = parts(theorem.conclusion, "almost_surely")
     require(not formula.random, "an almost-sure fact may fail at a given outcome")
     return formula
@@ -59,7 +59,7 @@ def certain(theorem: Theorem) -> Term:
 
 @rule
 def countably_many(claims: Term) -> Term:
-    """Countably many almost-sure facts hold together almost surely."""
+    """Almost-sure facts, one for each integer, hold together almost surely. Warrant: countable additivity."""
     (function,) = parts(claims, "forall")
     require(function.data == INT, "only countably many null sets make a null set")
     return forall(INT, lambda i: _almost(open_with(function, i))) >> _almost(claims)
@@ -67,14 +67,16 @@ def countably_many(claims: Term) -> Term:
 
 @rule
 def almost_equal(term: Term, other: Term) -> Term:
-    """Variables that agree almost surely have the same integrability, mean and conditional mean."""
+    """Variables that agree almost surely have the same integrability, mean and conditional mean.
+    Warrant: the integral ignores null sets."""
     body, *given = parts(term, "expect", "cond", "integrable")
     return _almost(eq(body, other)) >> surely(eq(term, node(term.op, other, *given)))
 
 
 @rule
 def expectation_nonnegative(term: Term) -> Term:
-    """A nonnegative variable has a nonnegative mean, conditional or not; its mean is 0 only if it is 0."""
+    """An integrable X ≥ 0 has a nonnegative mean, conditional or not. E X is 0 only if X is 0 almost surely.
+    Warrant: positivity of the integral."""
     body = parts(term, "expect", "cond")[0]
     vanishes = eq(expect(body), 0) >> _almost(eq(body, 0))
     return (integrable(body) & _almost(body >= 0)) >> (surely(term >= 0) & vanishes)
@@ -82,20 +84,21 @@ def expectation_nonnegative(term: Term) -> Term:
 
 @rule
 def dominated(variable: Term, bound: Term) -> Term:
-    """What is no larger in size than an integrable variable is integrable."""
+    """What is almost surely no larger in size than an integrable variable is integrable.
+    Warrant: monotonicity of the integral."""
     return (integrable(bound) & _almost(magnitude(variable) <= magnitude(bound))) >> integrable(variable)
 
 
 @rule
 def tower(term: Term) -> Term:
-    """E E[Y | X] = E Y."""
+    """E E[Y | X] = E Y, for an integrable Y. Warrant: definition of conditional expectation."""
     body, _ = parts(term, "cond")
     return integrable(body) >> (integrable(term) & eq(expect(term), expect(body)))
 
 
 @rule
 def coarser_tower(term: Term) -> Term:
-    """E[E[Y | X] | W] = E[Y | W], for a W that X determines."""
+    """E[E[Y | X] | W] = E[Y | W], if Y is integrable and X determines W. Warrant: the tower property."""
     inner, coarse = parts(term, "cond")
     body, fine = parts(inner, "cond")
     return all_of([integrable(body), determined_by(coarse, fine)]) >> _almost(eq(term, node("cond", body, coarse)))
@@ -103,7 +106,7 @@ def coarser_tower(term: Term) -> Term:
 
 @rule
 def take_out_known(term: Term) -> Term:
-    """E[c Y | X] = c E[Y | X], for a c that X determines."""
+    """E[c Y | X] = c E[Y | X], if Y and c Y are integrable and X determines c. Warrant: taking out what is known."""
     body, given = parts(term, "cond")
     require(len(parts(body, "mul", "scale", "matmul")) == 2, "write the variable as a product of two factors")
     known, rest = body.args
@@ -113,7 +116,8 @@ def take_out_known(term: Term) -> Term:
 
 @rule
 def expectation_linear(term: Term, *unsplit: Term) -> Term:
-    """E(a X + Y + c) = a E X + E Y + c, if X and Y are integrable. Given a variable, it holds almost surely."""
+    """E(a X + Y + c) = a E X + E Y + c, conditional or not, if X and Y are integrable and a and c are not random.
+    Warrant: linearity of the integral; E 1 = 1."""
     body, *given = parts(term, "expect", "cond")
     pieces = []
 
@@ -129,7 +133,8 @@ def expectation_linear(term: Term, *unsplit: Term) -> Term:
 
 @rule
 def expectation_of_sum(term: Term) -> Term:
-    """E Σ f(i) = Σ E f(i), over a range that is not random, if each term is integrable."""
+    """E Σ f(i) = Σ E f(i), conditional or not, over a finite range that is not random, if each term is integrable.
+    Warrant: linearity of the integral."""
     body, *given = parts(term, "expect", "cond")
     function, low, high = parts(body, "sum")
     require(not low.random and not high.random, "the range of the sum is random")

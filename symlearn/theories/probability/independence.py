@@ -15,7 +15,7 @@ declare("same_law", "any any", alike(BOOL), freezes=True)
 
 @rule
 def independent_functions(independence: Theorem, left: Term, right: Term) -> Term:
-    """Functions of independent variables are independent, in either order."""
+    """Functions of independent variables are independent, in either order. Warrant: definition of independence."""
     first, second = parts(independence.conclusion, "independent")
     result = node("independent", left, right) & node("independent", right, left)
     return provided(all_of([determined_by(left, first), determined_by(right, second)]), result)
@@ -23,7 +23,8 @@ def independent_functions(independence: Theorem, left: Term, right: Term) -> Ter
 
 @rule
 def disjoint_blocks(independence: Theorem, block: Term, left: Term, right: Term) -> Term:
-    """A function of the members of an independent family in a block is independent of a function of the others."""
+    """A function of the members of an independent family in a block is independent of a function of the others. The
+    block is not random. Warrant: the grouping lemma."""
     (family,) = parts(independence.conclusion, "mutual")
     require(not block.random, "the block of indices is random")
     inside = reads_only(left, family, lambda index: apply(block, index))
@@ -33,7 +34,7 @@ def disjoint_blocks(independence: Theorem, block: Term, left: Term, right: Term)
 
 @rule
 def memberwise_functions(independence: Theorem, other: Term) -> Term:
-    """If the Zᵢ are independent, so are the fᵢ(Zᵢ)."""
+    """If the Zᵢ are independent, so are the fᵢ(Zᵢ). Warrant: definition of independence."""
     (family,) = parts(independence.conclusion, "mutual")
     own = forall(INT, lambda i: reads_only(open_with(other, i), family, lambda index: eq(index, i)))
     return provided(own, node("mutual", other))
@@ -41,7 +42,8 @@ def memberwise_functions(independence: Theorem, other: Term) -> Term:
 
 @rule
 def factorise(term: Term) -> Term:
-    """The mean of a product of independent, integrable variables is the product of their means."""
+    """The mean of a product of independent, integrable variables is the product of their means. The range of the
+    product is not random. Warrant: Fubini's theorem."""
     (body,) = parts(term, "expect")
     if body.op == "product":
         function, low, high = body.args
@@ -57,16 +59,18 @@ def factorise(term: Term) -> Term:
 
 @rule
 def irrelevant_condition(term: Term) -> Term:
-    """E[Y | X] = E Y, for Y independent of X."""
+    """E[Y | X] = E Y, for an integrable Y that is independent of X. Warrant: factorisation, and the definition of
+    conditional expectation."""
     body, given = parts(term, "cond")
     return (node("independent", body, given) & integrable(body)) >> node("almost_surely", eq(term, expect(body)))
 
 
 @rule
 def same_law(identical: Theorem, template: Term, *names: Term) -> Term:
-    """A fixed function of variables with one law has one mean, one integrability and the same almost-sure facts.
+    """A fixed function of variables with one law has one law, mean and integrability, and the same almost-sure facts.
 
-    The template is that function, with the names for its arguments.
+    The template is that function, with the names for its arguments. No name is the size of a matrix in it.
+    Warrant: change of variables.
     """
     require(not template.random and not any(name.random for name in names), "the function itself is random")
     sizes = frozenset().union(*(part.sort.free for part in template.subterms()))
@@ -81,7 +85,7 @@ def same_law(identical: Theorem, template: Term, *names: Term) -> Term:
 
 @rule
 def same_law_as(first: Theorem, second: Theorem) -> Term:
-    """Variables that have the law of a third have the same law."""
+    """Variables that have the law of a third have the same law. Warrant: equality of measures."""
     (a, third), (b, other) = parts(first.conclusion, "same_law"), parts(second.conclusion, "same_law")
     require(third == other, "the variables are not compared with the same one")
     return node("same_law", a, b) & node("same_law", third, a)

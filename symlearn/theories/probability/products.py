@@ -29,7 +29,7 @@ def columns(family: Term) -> Term:
 
 @rule
 def law_by_events(term: Term, other: Term) -> Term:
-    """Variables have one law if they give each set one probability."""
+    """Variables have one law if they give each set one probability. Warrant: definition of a law."""
     sets = function_sort(common_sort(term, other), BOOL)
     agree = forall(sets, lambda A: eq(node("prob", apply(A, term)), node("prob", apply(A, other))), "A")
     return agree >> node("same_law", term, other)
@@ -37,7 +37,7 @@ def law_by_events(term: Term, other: Term) -> Term:
 
 @rule
 def independent_pairs(independence: Theorem) -> Term:
-    """Of two independent pairs, each with independent parts, the first parts are independent of the second."""
+    """If A ⊥ B, C ⊥ D and (A, B) ⊥ (C, D), then (A, C) ⊥ (B, D). Warrant: products of measures are associative."""
     (a, b), (c, d) = map(_pair, parts(independence.conclusion, "independent"))
     within = node("independent", a, b) & node("independent", c, d)
     return within >> node("independent", node("tuple", a, c), node("tuple", b, d))
@@ -45,7 +45,8 @@ def independent_pairs(independence: Theorem) -> Term:
 
 @rule
 def paired_families(first: Theorem, second: Theorem) -> Term:
-    """Two independent families that are independent of each other make an independent family of pairs."""
+    """Two independent families that are independent of each other make an independent family of pairs.
+    Warrant: products of measures are associative."""
     (f,), (g,) = parts(first.conclusion, "mutual"), parts(second.conclusion, "mutual")
     pairs = lam(INT, lambda i: node("tuple", open_with(f, i), open_with(g, i)), "i")
     return node("independent", columns(f), columns(g)) >> node("mutual", pairs)
@@ -53,7 +54,8 @@ def paired_families(first: Theorem, second: Theorem) -> Term:
 
 @rule
 def grouping(independence: Theorem, owner: Term, other: Term) -> Term:
-    """Functions of an independent family are independent, if the i-th reads only the members that i owns."""
+    """Functions of an independent family are independent, if the i-th reads only the members that i owns. The owner of
+    a member is not random. Warrant: the grouping lemma."""
     (family,) = parts(independence.conclusion, "mutual")
     require(not owner.random, "the owner of a member is random")
     own = forall(INT, lambda i: reads_only(open_with(other, i), family, lambda index: eq(apply(owner, index), i)))
@@ -62,7 +64,8 @@ def grouping(independence: Theorem, owner: Term, other: Term) -> Term:
 
 @rule
 def redrawn(independence: Theorem, other: Term) -> Term:
-    """A family stays independent when one member is replaced by a variable that is independent of it."""
+    """A family stays independent when one fixed member is replaced by a variable that is independent of the family.
+    Warrant: products of measures are associative."""
     (family,) = parts(independence.conclusion, "mutual")
     i = fresh(INT)
     case, value, kept = parts(open_with(other, i), "ite")
@@ -74,7 +77,8 @@ def redrawn(independence: Theorem, other: Term) -> Term:
 
 @rule
 def sequence_law(independence: Theorem, other: Term) -> Term:
-    """A sequence has the law of an independent one just when it is independent, and its members have those laws."""
+    """A sequence has the law of an independent one just when it is independent, and its members have those laws.
+    Warrant: the product measure is unique."""
     (family,) = parts(independence.conclusion, "mutual")
     alike = forall(INT, lambda i: node("same_law", open_with(other, i), open_with(family, i)), "i")
     return eq(node("same_law", columns(other), columns(family)), node("mutual", other) & alike)
@@ -84,7 +88,8 @@ def sequence_law(independence: Theorem, other: Term) -> Term:
 def independent_copy(theorem: Theorem, copy: Term, original: Term, others: Term) -> Sequent:
     """Drop the hypotheses that new variables have the law of the original, and are independent of the others.
 
-    The product of the probability space with itself has such variables, and nothing else changes there.
+    They must occur nowhere else in the theorem. Warrant: the product of the probability space with itself has such
+    variables, and nothing else changes there.
     """
     names = components(copy)
     require(all(name.op == "var" and name.random for name in names), "a copy is a random variable, or several")
