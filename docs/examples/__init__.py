@@ -19,7 +19,10 @@ __all__ = ["DEMOS", "Demo"]
 
 @dataclass(frozen=True)
 class Demo:
-    """A teaching script."""
+    """A teaching script. `symlearn.demos.DEMOS` is a dict of them by `name`, and `symlearn demo` lists them.
+
+    `theorems` names the results of the catalogue that it illustrates.
+    """
 
     name: str
     theorems: tuple[str, ...]  # the results of the catalogue that it illustrates, the closest first
@@ -48,7 +51,7 @@ class Demo:
         return " ".join(self._paragraphs[1:])
 
     def figures(self) -> list[Figure]:
-        """Run the script. Its data are seeded, so the figures are always the same."""
+        """Run the script, and return its Matplotlib figures. The data are seeded, so they are always the same."""
         from .drawing import style
 
         with style():

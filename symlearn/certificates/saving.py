@@ -38,10 +38,11 @@ def certificate(result: Any, name: str = "") -> bytes:
 
 
 def save_certificate(result: object, path: str | os.PathLike[str], *, force: bool = False) -> None:
-    """Write the whole proof of a proved Verdict, Derivation or theorem as JSON, for `symlearn verify`.
+    """Write the proof of a `Verdict`, `Derivation` or theorem as JSON, with the proofs of all that it cites.
 
-    A file that symlearn did not write is replaced only with `force`. If the result is not proved, an earlier
-    certificate at the path is set aside.
+    A file that symlearn did not write is replaced only with `force`. A copy of it is kept, as of one that was edited.
+    If the result is not proved, this raises `CertificateError`, and sets aside an earlier certificate at the path as
+    `NAME.json.1.bak`, which can still be verified.
     """
     expect(isinstance(path, str | os.PathLike), f"give the path of the file to write, not a {type(path).__name__}")
     certify(result, Path(path), force=force)

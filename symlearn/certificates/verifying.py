@@ -13,7 +13,11 @@ TIMEOUT = 120.0
 
 @dataclass(frozen=True)
 class Verified:
-    """What a certificate proves. It prints as its statements."""
+    """What a certificate proves. It prints as its `statements`.
+
+    Each statement is text, with its variables and all that its proof may assume. `name` is only a label, `steps` is the
+    number of uses of a rule, and `rules` names the kernel rules that were used.
+    """
 
     name: str
     """Only a label: read the statements."""
@@ -29,9 +33,10 @@ class Verified:
 
 
 def verify_certificate(path: str | os.PathLike[str], *, timeout: float = TIMEOUT) -> Verified:
-    """Replay a saved proof with the kernel alone. The result prints as what was proved.
+    """Replay a saved proof with the kernel alone, and return a `Verified`. It runs no code from the file.
 
-    Raises CertificateError if the file is damaged, or its proof is refused or takes more than `timeout` seconds.
+    It raises `CertificateError` if the file is missing, damaged, in a newer format or over 20 MB, or if its proof is
+    refused or takes more than `timeout` seconds. It does not look for contradictory hypotheses.
     """
     from .echo import echo
     from .replay import replay

@@ -20,10 +20,31 @@ UNREADABLE = (Collapsed, Unsupported, TooLarge)
 def check(
     claim: object, given: object = (), *, using: Using = (), timeout: float | None = None, seed: int = 0
 ) -> Verdict:
-    """Prove or refute a claim under the hypotheses given, and those that its symbols carry.
+    """Prove or refute a claim, and return a `Verdict`.
 
-    Theorems that fit are found without `using`. The same seed gives the same counterexample. Without a
-    `timeout`, the limit is on work, so that a busy machine gives the same verdict.
+    - `claim` is a SymPy condition or a LaTeX string.
+    - `given` is a hypothesis or a list of them. A string may be any fact that a `% symlearn:` comment can state. The
+      assumptions of the symbols are hypotheses too.
+    - `using` cites a theorem, its name, a derivation, or a list of these. Only what is proved or taken on trust can be
+      cited. Without it, the theorems that the calling module defines or imports by name are tried first, with the
+      catalogue's general inequalities, and the rest of the catalogue last.
+    - `timeout` is a limit in seconds, which holds in any thread. Proving a catalogue theorem at its first use counts
+      against it. The search for contradictory hypotheses comes afterwards, and may add a second or two.
+    - `seed` fixes the counterexample.
+
+    Without a `timeout` the limit is a count of work, so a busy machine gives the same verdict. The exception is a query
+    on which Z3 ignores its count, which is stopped after a second or more of CPU time. A claim that stays undecided may
+    take twenty seconds.
+
+    It raises `ContradictoryHypotheses`, `ShapeError` or `UnknownTheorem` for such input. A claim that SymPy has already
+    made `True` or `False`, that is too large, or that has an unsupported function is `unknown`, and the reason gives
+    the way out.
+
+    >>> x, y = sp.symbols("x y", real=True)
+    >>> sl.check(x**2 + y**2 >= 2 * x * y).status
+    'proved'
+    >>> sl.check(x**2 >= x).counterexample.values
+    {x: 1/2}
     """
     require_timeout(timeout)
     allowance = Allowance(timeout)

@@ -15,7 +15,11 @@ from .instance_words import describe
 
 
 class FiniteLaw(NamedTuple):
-    """The joint law of some random variables."""
+    """The joint law of some random variables in a counterexample.
+
+    `table` maps each tuple of values of the `variables` to its probability. If `repeated` is true, the variables are
+    sequences, whose values are drawn afresh at each index.
+    """
 
     variables: tuple[Any, ...]
     table: dict[tuple[Any, ...], Any]  # their values, to the probability
@@ -30,14 +34,17 @@ class Counterexample:
 
     @property
     def values(self) -> dict[Any, Any]:
-        """Each symbol's value. That of a function or a sequence is a Lambda. An ERM is a rule, given only in words."""
+        """A dict from symbols to exact SymPy values.
+
+        The value of a function or a sequence is a `Lambda`. An ERM is given only in words, in the verdict's reason.
+        """
         values = self._finding.instance.values
         names = (name for name in self._finding.statement.variables if name in values and values[name].op != "named")
         return {self._translator.symbol(name): self._written(values[name]) for name in names}
 
     @property
     def laws(self) -> tuple[FiniteLaw, ...]:
-        """Those of the random variables that have no value. They are independent of each other."""
+        """The `FiniteLaw` of each group of random variables. The groups are independent of each other."""
         found = []
         for law in self._finding.instance.laws:
             table: dict[tuple[Any, ...], Any] = {}

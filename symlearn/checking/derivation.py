@@ -36,9 +36,32 @@ if TYPE_CHECKING:
 
 
 class Derivation(Citable):
-    """A chain from an expression or a condition. Each method gives a new, longer chain and leaves this one as it is.
+    """A chain of steps from an expression or a condition, under the hypotheses `given`.
 
-    The steps are checked when a result is first asked for. A false step is recorded, not raised.
+    Each step method returns a longer chain, and leaves this one as it is. Sides may be SymPy expressions or LaTeX
+    strings. The steps are checked when a result is first asked for, and a false step is recorded, not raised. A
+    derivation is truthy only if it is proved; one with no step is `unknown`. A chain cannot go both up and down.
+
+    Each step has twice the work of a `check`, or `timeout` seconds. Only the expectations at the two ends and in the
+    hypotheses are assumed finite. Any other must be shown to exist, or the verdict names a hypothesis that would
+    suffice. A step that needs two ideas often comes out `tested`: write it as two. The steps take these options:
+
+    - `why` is the reason to print, in which `$...$` marks mathematics. Without it, the reason is drawn from the proof.
+    - `using` cites results, as in `check`. Their variables are found by matching, and their hypotheses are then proved.
+      A result may apply to part of a side, or under a sum, mean, supremum, probability, integral or monotone function.
+      If its hypothesis holds only in some cases, the others are proved without it. If it does not fit, the verdict says
+      why. A cited derivation serves for all values of those of its letters that the step does not have.
+    - `by` is an argument with parts: `Induction`, `Cases`, `Choose`, `Witness`, `Let` or `Suppose`. Each part is a
+      chain or another argument, or is left out for the provers, which then have the step's `using`. A chain inside has
+      the step's hypotheses, and ends at the wanted claim or one routine step before it. A false line in it makes the
+      step `refuted`, even if the step's claim is true. A missing case or a wrong witness alone does not.
+
+    The methods that compute the next side raise `CannotCompute` if the kernel accepts no answer.
+
+    >>> x = sp.Symbol("x", real=True)
+    >>> chain = sl.Derivation(x**2 - 4 * x + 5).eq((x - 2) ** 2 + 1, why="completing the square").ge(1)
+    >>> chain.status, chain.claim
+    ('proved', x**2 - 4*x + 5 >= 1)
     """
 
     def __init__(self, start: object, given: object = (), *, timeout: float | None = None) -> None:
@@ -68,42 +91,39 @@ class Derivation(Citable):
         return self._extended(Line(relation, side[0], why, cited(using), by=by, order=WrittenOrder(side.recipes)))
 
     def eq(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
-        """The last side equals this.
-
-        `why` is the reason to print, `using` cites theorems or derivations, and `by` is an argument, such as Cases.
-        """
+        """Add the step that the last side equals `expr`."""
         return self._then("eq", as_written(expr=expr), why, using, by)
 
     def le(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
-        """The last side is at most this."""
+        """Add the step that the last side is at most `expr`."""
         return self._then("le", as_written(expr=expr), why, using, by)
 
     def lt(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
-        """The last side is less than this."""
+        """Add the step that the last side is less than `expr`."""
         return self._then("lt", as_written(expr=expr), why, using, by)
 
     def ge(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
-        """The last side is at least this."""
+        """Add the step that the last side is at least `expr`."""
         return self._then("ge", as_written(expr=expr), why, using, by)
 
     def gt(self, expr: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
-        """The last side is greater than this."""
+        """Add the step that the last side is greater than `expr`."""
         return self._then("gt", as_written(expr=expr), why, using, by)
 
     def iff(self, condition: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
-        """The last condition is equivalent to this."""
+        """Add the step that the last condition is equivalent to this one."""
         return self._then("iff", as_written(condition=condition), why, using, by)
 
     def implies(self, condition: object, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
-        """The last condition implies this."""
+        """Add the step that the last condition implies this one."""
         return self._then("implies", as_written(condition=condition), why, using, by)
 
     def holds(self, *, why: str = "", using: Using = (), by: Method | None = None) -> Derivation:
-        """The start is a claim, and this one step proves it."""
+        """Take the start as a claim, and prove it in one step."""
         return self._then("holds", Arguments([self._script.start]), why, using, by)
 
     def differentiate(self, *, why: str = "differentiating") -> Derivation:
-        """Work out each Derivative, Grad, Jacobian and Hessian in the last side."""
+        """Work out each `Derivative`, `Grad`, `Jacobian` and `Hessian` in the last side."""
         return self._computed(lambda steps: steps.differentiated(self._script, why))
 
     def simplify(self, *, why: str = "") -> Derivation:
@@ -119,7 +139,10 @@ class Derivation(Citable):
         return self._computed(lambda steps: steps.solved(self._script, unknown, why))
 
     def minimise(self, parameter: object, *, why: str = "minimising") -> Derivation:
-        """Choose the parameter so that the last side, an upper bound, is least. Its hypotheses are then discharged."""
+        """Choose the parameter so that the last side, an upper bound, is least.
+
+        The start must not contain the parameter. Its hypotheses are discharged, and later lines cannot mention it.
+        """
         script = self._script
         is_upper_bound = script.relation(len(script.lines)) in ("le", "lt", "eq")
         if not is_upper_bound or script.translator.term(parameter) in script.sides[0].free:
@@ -139,7 +162,7 @@ class Derivation(Citable):
 
     @property
     def chosen(self) -> dict[Any, Any]:
-        """The parameters that were minimised over, with their values."""
+        """A dict from each parameter that was minimised over to its value."""
         back = self._script.translator.sympy
         return {back(line.chosen[0]): back(line.chosen[1]) for line in self._script.lines if line.chosen}
 
@@ -150,7 +173,7 @@ class Derivation(Citable):
 
     @property
     def given(self) -> tuple[Any, ...]:
-        """Its hypotheses, those that the symbols carry included."""
+        """The hypotheses as SymPy conditions, including those that the symbols carry."""
         return tuple(map(self._script.translator.sympy, self._script.statement.given))
 
     @cached_property
@@ -184,7 +207,7 @@ class Derivation(Citable):
 
     @cached_property
     def verdict(self) -> Verdict:
-        """That of the weakest step, which it names."""
+        """The `Verdict` on the weakest step, which it names."""
         try:
             return Verdict(self._decision, self._script.translator)
         except UNREADABLE as error:
@@ -192,12 +215,12 @@ class Derivation(Citable):
 
     @property
     def status(self) -> Status:
-        """That of the weakest step."""
+        """The `Status` of the weakest step."""
         return self.verdict.status
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        """Each line with its own status, reason and failure."""
+        """The `Step` of each line."""
         return tuple(Step(record, self._script.translator, self._adopt) for record in self._chain.steps)
 
     def _adopt(self, chain: Chain, proof: Theorem) -> Derivation:
@@ -225,7 +248,10 @@ class Derivation(Citable):
         return simulate_statements([(f"step {k + 1}", script.step(k)) for k in range(len(script.lines))], **options)
 
     def latex(self, **options: Any) -> str:
-        """The hypotheses and the chain, as a LaTeX fragment that needs amsmath and amssymb."""
+        """The hypotheses and an `align*` chain, as a LaTeX fragment that needs only amsmath and amssymb.
+
+        The options are `notation` and `detail`, as for `show`, and `width`, as for `Shown.latex`.
+        """
         from ..render.fragments import chain_latex
 
         return chain_latex(self._chain, **options)

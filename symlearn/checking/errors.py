@@ -4,11 +4,11 @@ from ..kernel.errors import SymlearnError
 
 
 class CannotCompute(SymlearnError):
-    """No answer was found that the kernel accepts."""
+    """No derivative, solution, minimiser or closed form was found that passes the check."""
 
 
 class UnknownTheorem(SymlearnError, KeyError):
-    """No theorem has this name."""
+    """No theorem has this name. The message gives the nearest names."""
 
     def __str__(self) -> str:
         return str(self.args[0])

@@ -71,10 +71,11 @@ class LibraryLemma(Result):
 
 
 def lemma(*patterns: object, title: str = "", routine: bool = False) -> Callable[[Body], Result]:
-    """Make a lemma of a function that returns a Derivation, or a list of them.
+    """Make a lemma of a function that returns a `Derivation`, or a list of them, as in `@lemma(Dot(u, v))`.
 
-    If a course has it in its `LEMMAS`, it is tried wherever all the patterns occur, and proved once it has helped.
-    `title` is the reason printed for such a step. A `routine` lemma is tried even in a shallow search.
+    If a module of the `catalogue` has it in its `LEMMAS`, it is tried wherever all the patterns occur, and is proved
+    once it has helped. `title` is the reason printed for such a step. A `routine` lemma is tried even in a shallow
+    search.
     """
     if not patterns or not all(isinstance(pattern, sp.Basic) and not pattern.is_Atom for pattern in patterns):
         raise InvalidExpression(

@@ -40,10 +40,23 @@ def _symbols(things: object, method: str) -> tuple[object, ...]:
 
 
 class Induction(Method):
-    """Induction on `n`, on `(n, start)`, or on `(k, low, high)`.
+    """Prove a step by induction, as its `by=`.
 
-    `step` proves the claim for the next integer, and has the claim for this one at hand. `claim` is what is proved
-    for each, if that is not the step's own claim. The hypothesis holds for all values of the letters in `varying`.
+    - `Induction(n, step)` is on a letter of the claim, from the lower bound that the hypotheses give. `(n, start)`
+      gives the start. Hypotheses that mention `n` move with it. It cannot be the size of a matrix.
+    - `Induction((k, low, n), step)` is on a new letter, with `n` and the hypotheses fixed. The claim at `k` is the
+      step's claim with `k` for `n`, the body of its `ForAll`, or `claim`.
+
+    `base` proves the first case. `step` proves the next case from the induction hypothesis, which also says that the
+    means in it exist; those of the next case must be shown to. The hypothesis holds for all values of the letters in
+    `varying`: see `induction_hypothesis`.
+
+    >>> k, n = sp.symbols("k n", integer=True, nonnegative=True)
+    >>> a, r = sp.IndexedBase("a", real=True), sp.Symbol("r", positive=True)
+    >>> shrinking = sl.ForAll(a[k + 1] <= r * a[k], (k, 0, n - 1))
+    >>> step = sl.Derivation(a[k + 1]).le(r * a[k]).le(r ** (k + 1) * a[0])
+    >>> sl.Derivation(a[n], shrinking).le(r**n * a[0], by=sl.Induction((k, 0, n), step)).status
+    'proved'
     """
 
     def __init__(
@@ -66,9 +79,19 @@ class Induction(Method):
 
 
 class Cases(Method):
-    """Each case is a chain whose `given` is its condition, or a bare condition if that case is routine.
+    """Prove a step by cases, as its `by=`.
 
-    A last chain with no condition of its own covers what is left.
+    Each case is a chain whose `given` is its condition, or a bare condition if the provers can do that case. A last
+    chain with no condition covers the rest.
+
+    In a random claim, a random case is about one outcome, and says nothing inside a mean. In any other claim it holds
+    almost surely, so `X >= 0` and `X < 0` do not cover all cases. The same goes for the condition of a `Choose`, and
+    for the `given` of a chain under `Let`.
+
+    >>> x = sp.Symbol("x", real=True)
+    >>> positive = sl.Derivation(abs(x), x >= 0).eq(x).le(x**2 + 1)
+    >>> sl.Derivation(abs(x)).le(x**2 + 1, by=sl.Cases(positive, x < 0)).status
+    'proved'
     """
 
     def __init__(self, *cases: object) -> None:
@@ -79,9 +102,10 @@ class Cases(Method):
 
 
 class Choose(Method):
-    """Choose a value of the variable that meets the condition, and go on with `then`.
+    """Prove a step by choosing a value of the variable that meets the condition, and going on with `then`.
 
-    That there is one is proved by `exists`, or else by the provers with the step's `using`.
+    The variable must occur in neither the claim nor the hypotheses. `exists` proves that there is such a value; without
+    it, the provers try. Lists choose several variables, under several conditions.
     """
 
     def __init__(self, variable: object, condition: object, then: object = None, *, exists: object = None) -> None:
@@ -92,7 +116,10 @@ class Choose(Method):
 
 
 class Witness(Method):
-    """Prove that something exists, or lies in a set of values, by giving it. A tuple serves nested quantifiers."""
+    """Prove an `Exists`, or membership of a `SetOf`, by giving the value. `then` proves that it works.
+
+    A tuple serves nested quantifiers, a list is a sequence, and a lambda is a function.
+    """
 
     def __init__(self, value: object, then: object = None) -> None:
         self.values: Sequence[object] = value if isinstance(value, tuple) else (value,)
@@ -101,7 +128,11 @@ class Witness(Method):
 
 
 class Let(Method):
-    """Let the variables be arbitrary, to prove a claim about all of them, or a bound on a sum or a supremum."""
+    """Prove a `ForAll` by proving its body, with `then`, for a new variable or a list of them.
+
+    For another claim, such as a bound on a sum or a supremum, the chain `then` becomes a fact about all values of the
+    variable that meet its `given`.
+    """
 
     def __init__(self, variable: object, then: object = None) -> None:
         self.variables, self.then = _symbols(variable, "Let"), _inner(then, "what follows Let")
@@ -109,7 +140,7 @@ class Let(Method):
 
 
 class Suppose(Method):
-    """Prove an implication by supposing its left side, or a denial by supposing what it denies."""
+    """Prove an implication by supposing its left side, or a negation by contradiction. `then` is the proof."""
 
     def __init__(self, then: object = None) -> None:
         self.then = _inner(then, "what follows Suppose")

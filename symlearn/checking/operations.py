@@ -21,20 +21,35 @@ def _end_of(derivation: Derivation) -> Any:
 
 
 def differentiate(expr: object, variable: object, given: object = (), *, timeout: float | None = None) -> Any:
-    """The derivative in a scalar, or the gradient in a vector or matrix."""
+    """The derivative in a scalar, or the gradient in a vector or matrix.
+
+    The kernel checks the answer. It raises `CannotCompute` if there is none under the hypotheses `given`.
+    """
     expr, given = as_written(expr=expr, given=given)
     slope = Grad(expr, variable) if isinstance(variable, sp.MatrixExpr) else sp.Derivative(expression(expr), variable)
     return _end_of(Derivation(slope, given, timeout=timeout).differentiate())
 
 
 def solve(condition: object, unknown: object, given: object = (), *, timeout: float | None = None) -> Any:
-    """The equivalent equation or inequality that has the unknown alone on its left."""
+    """The equivalent equation or inequality that has the unknown alone on its left, checked by the kernel.
+
+    The condition must be linear or quadratic in the unknown, or in one exp, log or root of it. Otherwise it raises
+    `CannotCompute`.
+    """
     condition, given = as_written(condition=condition, given=given)
     return _end_of(Derivation(condition, given, timeout=timeout).solve(unknown))
 
 
 def minimise(expr: object, variable: object, given: object = (), *, timeout: float | None = None) -> Any:
-    """A value of the variable, among those that the hypotheses allow, at which the expression is least."""
+    """A value of the variable, among those that the hypotheses allow, at which the expression is least.
+
+    The kernel checks the answer. The slope must be of a kind that `solve` handles, or it raises `CannotCompute`. But a
+    convex function of one number may have kinks, as from `abs` or `Max`, and its minimiser is then a `Piecewise`.
+
+    >>> s, t = sp.symbols("s t", positive=True)
+    >>> sl.minimise(s**2 / 2 - s * t, s)
+    t
+    """
     require_timeout(timeout)
     expr, given = as_written(expr=expr, given=given)
     script = Script(expr, listed(given))

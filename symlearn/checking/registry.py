@@ -31,7 +31,15 @@ _proving: ContextVar[Result | None] = ContextVar("proving", default=None)
 
 
 class Catalogue(Mapping[str, "Result"]):
-    """The installed theorems by name, in teaching order. Each is proved when it is first used."""
+    """A mapping from names to the installed theorems, in teaching order, as in `catalogue["markov"]`.
+
+    `symlearn list` shows them. A package adds its own by naming a module in the entry point group `symlearn.theorems`.
+    The module has `THEOREMS`, a list in order, and may have:
+
+    - `CHAPTERS`, a dict from titles to lists of them;
+    - `TOOLS`, those that a claim is matched against first;
+    - `LEMMAS`, a list of those made with `lemma`, which are not listed.
+    """
 
     @cached_property
     def _courses(self) -> list[ModuleType]:

@@ -12,7 +12,10 @@ from ..sampling.rows import Outcome, Row
 
 @dataclass(frozen=True)
 class Report:
-    """Evidence from samples. It can expose a false claim, and never proves a true one. It is truthy if consistent."""
+    """What `simulate` found. It is truthy if it is consistent.
+
+    `rows` has a `Row` for each comparison. `seed` and `false_alarm_rate` are as they were given.
+    """
 
     rows: tuple[Row, ...]
     seed: int
@@ -25,14 +28,14 @@ class Report:
 
     @property
     def untested(self) -> tuple[str, ...]:
-        """The labels of the statements that have a part which no setting put to a test."""
+        """The labels of the steps or parts that no setting put fully to a test."""
         tested = {(row.label, row.claim) for row in self.rows if row.outcome in (Outcome.HOLDS, Outcome.VIOLATED)}
         missed = (row for row in self.rows if row.outcome == Outcome.UNTESTED or (row.label, row.claim) not in tested)
         return tuple(dict.fromkeys(row.label for row in missed))
 
     @property
     def consistent(self) -> bool:
-        """Whether every statement was put to a test, and none failed one."""
+        """Whether every part of the claim was put to a test, and no row is violated."""
         return bool(self.rows) and not self.violations and not self.untested
 
     @property
@@ -44,7 +47,7 @@ class Report:
         return f"{verdict} ({tally or 'no comparisons'}; seed {self.seed}, false-alarm rate {self.false_alarm_rate:g})"
 
     def highlights(self, each: int = 3) -> tuple[Row, ...]:
-        """A few rows for each statement: violations first, then the closest call of each kind of comparison."""
+        """The rows that are printed, up to `each` for a step or part: violations first, then the closest calls."""
         chosen: list[Row] = []
         for label in dict.fromkeys(row.label for row in self.rows):
             ranked = sorted((row for row in self.rows if row.label == label), key=_interest)
@@ -56,7 +59,10 @@ class Report:
         return tuple(chosen)
 
     def as_json(self) -> dict[str, Any]:
-        """The report as dictionaries and lists for `json.dumps`. A number that is not finite becomes None."""
+        """A dict of `consistent`, `seed`, `false_alarm_rate`, `untested` and `rows`, for `json.dumps`.
+
+        Each row is a dict of all its members. A number that is not finite becomes `None`.
+        """
         rows = [{name: _plain(value) for name, value in (asdict(r) | {"error": r.error}).items()} for r in self.rows]
         return {
             "consistent": self.consistent,

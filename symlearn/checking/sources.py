@@ -39,7 +39,12 @@ class Citable(ABC):
         return self
 
     def at(self, **values: object) -> Instance:
-        """This result with expressions put for the variables of these names, for when matching does not find them."""
+        """Give values to variables by name, for `using=`, where matching does not find them.
+
+        A value is an expression, which may contain the index of a sum in the step. A function or a sequence takes a
+        lambda, a SymPy function or a list; `Lambda(((x, y),), ...)` is a function of an example. Spaces and sizes are
+        inferred.
+        """
         names = sorted({name.data[0] for lemma in self._lemmas() for name in lemma.statement.variables})
         if strangers := [name for name in values if name not in names]:
             raise InvalidExpression(f"{self._label} has no variable {strangers[0]}; it has {', '.join(names)}")
@@ -74,7 +79,10 @@ def cited(using: Using) -> tuple[Instance, ...]:
 
 
 class _InductionHypothesis(Citable):
-    """For `using=` in the step of an induction. `.at(...)` gives values to the letters that vary."""
+    """The induction hypothesis, to cite with `using=` in the step of an `Induction`.
+
+    `induction_hypothesis.at(d=d - 1)` gives values to the letters in `varying`.
+    """
 
     def _lemmas(self) -> list[Lemma]:
         raise InvalidExpression("the induction hypothesis can be cited only in the step of an Induction")

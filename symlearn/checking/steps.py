@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 class Step:
-    """A line of a derivation: its `relation`, such as "le", its `status`, `why` it holds, and else its `failure`."""
+    """One checked line of a derivation.
+
+    It has its `relation`, such as `"le"`, and its `status`. If it is not proved, `failure` says why.
+    """
 
     def __init__(self, record: records.Step, translator: Translator, adopt: Callable[..., Derivation]) -> None:
         """`adopt` makes a derivation of a chain that is checked already, and of its proof."""
@@ -23,16 +26,28 @@ class Step:
 
     @property
     def why(self) -> str:
-        """The author's reason, or else what its proof rests on, unless it cites a result or has an argument."""
+        """The author's reason, or else what the main line of the proof rests on.
+
+        No reason is drawn from the proof of a step that cites a result or has an argument.
+        """
         return _as_text(self._record.reason)
 
     @property
     def objection(self) -> str:
-        """What is wrong with the author's reason. It is empty unless that names a fact which does not give the step."""
+        """What is wrong with the author's reason, or an empty string. It does not change the status.
+
+        A reason is checked where it names a theorem or lemma, a common idea such as independence, or a formula. So is a
+        theorem in `using=` that the proof did not need. There is an objection only if the step lacks what the fact is
+        about, the fact was tried and gave no proof, or the formula has a counterexample. So a wrong reason can pass,
+        above all a name with many forms, such as Cauchy–Schwarz.
+        """
         return _as_text(self._record.objection)
 
     def open(self) -> Derivation:
-        """The step in the lines that a student would write, each checked, and each with its reason."""
+        """A `Derivation` of the step in the lines that a student would write, each checked by the kernel.
+
+        It raises `InvalidExpression` if the step has no proof.
+        """
         from .reasons.explanation import Explanation
 
         explanation = self._record.explanation
@@ -42,7 +57,7 @@ class Step:
 
     @property
     def branches(self) -> dict[str, tuple[Step, ...]]:
-        """The steps of each part of the argument that proves it, by the name of the part, such as "case 2"."""
+        """A dict from each part of the step's argument, such as `"case 2"`, to the steps of that part."""
         return {
             branch.label: tuple(Step(step, self._translator, self._adopt) for x in branch.chains for step in x.steps)
             for branch in self._record.branches

@@ -30,7 +30,10 @@ Body = Callable[..., Derivation | Sequence[Derivation]]
 
 
 class Result(Citable):
-    """A theorem of one or more parts, each a derivation. It is built and proved when first used."""
+    """A theorem, as `theorem` makes it. It is proved when first used, and is truthy only if it is proved.
+
+    It keeps its `name`, `title`, `description`, `auxiliary` and `on_trust`. `module` names the module that defines it.
+    """
 
     def __init__(self, body: Body, name: str, title: str, auxiliary: bool = False, on_trust: bool = False) -> None:
         self._body, self.name, self.title, self.module = body, name, title, body.__module__
@@ -42,7 +45,7 @@ class Result(Citable):
 
     @cached_property
     def parts(self) -> tuple[Derivation, ...]:
-        """Its derivations."""
+        """A `Derivation` for each part."""
         with registry.proving(self._original), work_limit(math.inf, apart=True):
             built = self._body(**self._arguments)
         parts = tuple(built) if isinstance(built, Sequence) else (built,)
@@ -54,7 +57,7 @@ class Result(Citable):
 
     @property
     def status(self) -> Status:
-        """That of its weakest step."""
+        """The `Status` of its weakest step."""
         with registry.proving(self._original):
             return weakest([part.status for part in self.parts])
 
@@ -66,7 +69,7 @@ class Result(Citable):
 
     @property
     def rests_on(self) -> tuple[str, ...]:
-        """The names of the theorems taken on trust from which it follows, through others too."""
+        """The names of the theorems on trust from which it follows, directly or through others."""
         with registry.proving(self._original):
             return tuple(sorted({name for part in self.parts for name in part.verdict.rests_on}))
 
@@ -115,7 +118,7 @@ class Result(Citable):
         return simulate_statements(list(zip(labels, statements, strict=True)), **options)
 
     def latex(self, **options: Any) -> str:
-        """The statement and its proof, as a LaTeX fragment that needs amsmath and amssymb."""
+        """The statement and its proof as a LaTeX fragment. The options are those of `Derivation.latex`."""
         from ..render.fragments import entry_latex
 
         return entry_latex(self._record, **options)
@@ -190,12 +193,27 @@ def theorem(
 def theorem(
     body: Body | None = None, /, *, name: str = "", title: str = "", auxiliary: bool = False, on_trust: bool = False
 ) -> Result | Callable[[Body], Result]:
-    """Make a theorem of a function that returns a Derivation, or a list of them for a theorem in parts.
+    """Make a `Result` of a function that returns a `Derivation`, or a list of them for a theorem in parts.
 
-    Its docstring is the description. The name is the function's, with hyphens for underscores. A parameter whose
-    default is a learning object, such as a Distribution, takes the one of the claim for which the theorem is cited.
-    An `auxiliary` one is printed as a lemma, is used only where it is cited, and is not listed in the catalogue.
-    One that is `on_trust` is tested but not proved, and what cites it `follows`.
+    Write `@theorem` or `@theorem(title=...)`. The docstring becomes the description. The default `name` is the
+    function's, with hyphens for underscores. A theorem can use only those defined before it, so no proof is circular.
+    In a test file it is a pytest test, which passes if it is proved.
+
+    - An `auxiliary` theorem prints as a lemma, is used only where it is cited, and is not listed in the catalogue.
+    - A theorem `on_trust` is stated without proof, as `Derivation(claim, given)` or as a chain of which only the ends
+      count. It is searched for a counterexample, and is used only where it is cited. If it is `refuted`, nothing
+      follows from it. Otherwise what cites it `follows`, has no certificate, and fails `assert_proved` and its pytest
+      test. The trusted theorem's own test is skipped.
+
+    A parameter whose default is a learning object, such as `D=Distribution()`, takes the object of the claim that cites
+    the theorem, which is then proved again. A theorem that is stated for a `Space` needs no new proof.
+
+    >>> x = sp.Symbol("x", real=True)
+    >>> @sl.theorem
+    ... def square_bound():
+    ...     return sl.Derivation(x**2 + 2 * x).eq((x + 1) ** 2 - 1).ge(-1)
+    >>> square_bound.name, square_bound.status
+    ('square-bound', 'proved')
     """
 
     def define(function: Body) -> Result:

@@ -26,7 +26,7 @@ def _may_lack_a_hypothesis(decision: Decision) -> bool:
 
 
 class Verdict:
-    """What was found out about a claim. It is true only if the claim is proved."""
+    """What was found out about a claim. It is truthy only if the claim is proved."""
 
     def __init__(self, decision: Decision, translator: Translator | None = None) -> None:
         self._decision, self._translator = decision, translator or Translator()
@@ -35,7 +35,7 @@ class Verdict:
 
     @property
     def status(self) -> Status:
-        """One of the statuses of `Status`."""
+        """The `Status`, which can be compared with a string such as `"proved"`."""
         return self._decision.status
 
     @property
@@ -45,31 +45,35 @@ class Verdict:
 
     @property
     def suggestion(self) -> str | None:
-        """A small edit after which a refuted or undefined claim is proved. It is looked for when first asked."""
+        """A small edit after which a refuted or undefined claim is proved, or `None`.
+
+        It is looked for when first asked. The edits tried are the missing hypothesis, strictness, direction, a
+        transpose, a sign, a factor, a square, an off-by-one, and one more hypothesis.
+        """
         return self._decision.suggestion
 
     @property
     def claim(self) -> Any:
-        """The claim as it reached symlearn, as a SymPy condition. None if it could not be read."""
+        """The claim as it reached symlearn, as a SymPy condition, or `None` if it could not be read."""
         statement = self._decision.statement
         return statement and self._translator.sympy(statement.claim)
 
     @property
     def given(self) -> tuple[Any, ...]:
-        """The hypotheses, those that the symbols carry included."""
+        """The hypotheses as SymPy conditions, including those that the symbols carry."""
         statement = self._decision.statement
         return tuple(map(self._translator.sympy, statement.given)) if statement else ()
 
     @property
     def finite_means(self) -> tuple[Any, ...]:
-        """The other hypotheses: that the expectations which are written are finite."""
+        """The hypotheses that nobody wrote: that the expectations in the statement are finite."""
         statement = self._decision.statement
         parts = flattened(statement.finite_means, "and") if statement else ()
         return tuple(self._translator.sympy(part) for part in parts if part != TRUE)
 
     @cached_property
     def counterexample(self) -> Counterexample | None:
-        """The instance at which the claim is false or has no value."""
+        """The `Counterexample` at which the claim is false or has no value, or `None`."""
         finding = self._decision.finding
         return Counterexample(finding, self._translator) if finding else None
 
@@ -90,7 +94,7 @@ class Verdict:
 
     @property
     def rests_on(self) -> tuple[str, ...]:
-        """The names of the theorems taken on trust from which the claim follows, through others too."""
+        """The names of the theorems on trust from which the claim follows, directly or through others."""
         return self._decision.rests_on
 
     def __bool__(self) -> bool:

@@ -22,7 +22,16 @@ from .common import MISUSE, complain
 app = typer.Typer(
     name="symlearn",
     help="Checked derivations in learning theory: prove them, test them on data, print them, check your notes.",
-    epilog="Exit status: 0 nothing wrong found, 1 a mathematical fault, 2 a usage or file error.",
+    epilog=(
+        "Exit status: 0 nothing wrong found, 1 a mathematical fault, 2 a usage or file error, 130 Ctrl-C. A fault is "
+        "a step that is refuted or undefined, or sampled data that contradict a theorem; `check` has its own list. "
+        "Progress and failures go to standard error, and colour is used only on a terminal.\n\n"
+        "A NAME is a theorem of the catalogue, such as `markov`, a file `course.py`, or one theorem of a file, as in "
+        "`course.py:my-bound`. A file is run as Python, and can import its neighbours. It stands for its THEOREMS, "
+        "else for those in its CHAPTERS, a dict from titles to lists, else for each theorem that it defines.\n\n"
+        "A generated file that you have edited is copied to FILE.1.bak, or the next free number, before it is "
+        "replaced. A file that symlearn did not generate stops the command, unless you pass --force."
+    ),
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,

@@ -27,20 +27,40 @@ def build(
     notation: NotationOption = "default",
     detail: DetailOption = Detail.REASONS,
     fragments: Annotated[
-        bool, typer.Option("--fragments", help="Write NAME.tex for each theorem, to \\input in notes or slides.")
+        bool,
+        typer.Option("--fragments", help="Write just NAME.tex for each theorem, with no sampled data, to \\input."),
     ] = False,
     width: Annotated[
         float | None,
-        typer.Option(min=NARROWEST, max=WIDEST, metavar="EM", help=f"The width of the fragments' text; else {SLIDE}."),
+        typer.Option(
+            min=NARROWEST,
+            max=WIDEST,
+            metavar="EM",
+            help=f"The width of the text that fragments go into. The default, {SLIDE}, fits a beamer frame.",
+        ),
     ] = None,
     sampled: Annotated[bool, typer.Option("--simulate/--no-simulate", help="Add sampled data and figures.")] = True,
     seed: Seed = 0,
     trials: Trials = None,
     workers: Workers = 1,
-    title: Annotated[str, typer.Option(help="The document's title.")] = "Derivations in learning theory",
+    title: Annotated[
+        str, typer.Option(metavar="TEXT", help="The document's title.")
+    ] = "Derivations in learning theory",
     force: Force = False,
 ) -> None:
-    """Prove the theorems, test them on sampled data, and write them as notes."""
+    """Prove the theorems, test them on sampled data, and write them as notes.
+
+    It writes notes.tex, notes.pdf, notes.html or notes.md. A fault gives exit status 1, but the notes are still
+    written, with the fault marked.
+
+    The tex format is an article, with its figures in figures/ and the sampled data in an appendix; it compiles without
+    the figures too. The pdf format is that article, through pdflatex, lualatex or xelatex without shell escape, and is
+    an error without TeX. The html format is one file with no script, which works offline. The md format is for GitHub,
+    Quarto and Jupyter Book.
+
+    A certificate in the folder that has the name of a theorem being built, and another proof, is set aside as
+    NAME.json.1.bak. If the theorem is still proved, a new one is written.
+    """
     from ..certificates.saving import renew
     from ..publishing import courses
     from ..render import files

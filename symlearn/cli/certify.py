@@ -13,7 +13,14 @@ from .common import FAULT, Force, Names, Out, complain, report_written
 
 
 def certify(names: Names = None, out: Out = Path("certificates"), force: Force = False) -> None:
-    """Save proofs for `symlearn verify`. Of a file: each verdict, derivation and theorem that has a global name."""
+    """Save proofs as certificates, for `symlearn verify`.
+
+    It writes NAME.json for each theorem. Given FILE.py, it saves each verdict, derivation and theorem that has a global
+    name there.
+
+    The exit status is 1 if a result is not proved. The others are still written, and an earlier certificate of that
+    result is set aside as NAME.json.1.bak.
+    """
     from ..certificates import saving
     from ..certificates.errors import InvalidProof
     from .workers import searching_ahead

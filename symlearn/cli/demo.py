@@ -20,7 +20,7 @@ class PictureFormat(StrEnum):
 
 
 def demo(
-    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A demo; without one, list them.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A script. Without one, they are listed.")] = None,
     out: Out = Path("build"),
     form: Annotated[PictureFormat, typer.Option("--format", help="The pictures' format.")] = PictureFormat.PNG,
     source: Annotated[bool, typer.Option("--source", help="Print the script instead of running it.")] = False,

@@ -7,7 +7,10 @@ from .common import AsJson, Names, NotationOption, print_json
 
 
 def list_theorems(names: Names = None, as_json: AsJson = False, notation: NotationOption = "default") -> None:
-    """Prove the theorems, and list them in teaching order."""
+    """Prove the theorems, and list each one's status and title in teaching order.
+
+    A theorem that follows from one on trust is listed with what it rests on, and is not a fault.
+    """
     from ..render.fragments import claims_latex
     from ..render.prose import parse
     from ..render.text import prose_text

@@ -20,7 +20,7 @@ class TableFormat(StrEnum):
 def notations(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="NOTATION", help="Names or TOML files; else those built in."),
+        typer.Argument(metavar="NOTATION", help="Names or TOML files. The default is all that are built in."),
     ] = None,
     form: Annotated[
         TableFormat, typer.Option("--format", help="For the terminal, or to paste into notes.")

@@ -13,7 +13,9 @@ from .common import DetailOption, NotationOption, colour_of, terminal
 
 
 def show(
-    names: Annotated[list[str], typer.Argument(metavar="NAME", help="Theorems, FILE.py or FILE.py:NAME.")],
+    names: Annotated[
+        list[str], typer.Argument(metavar="NAME", help="Theorems of the catalogue, FILE.py or FILE.py:NAME.")
+    ],
     notation: NotationOption = "default",
     detail: DetailOption = Detail.REASONS,
 ) -> None:

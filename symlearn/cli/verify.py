@@ -16,7 +16,13 @@ def verify(
     files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Certificates, as `symlearn certify` writes.")],
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time allowed for each file.")] = TIMEOUT,
 ) -> None:
-    """Replay saved proofs with the kernel alone, and print what they prove."""
+    """Replay certificates with the kernel alone, and print what they prove.
+
+    It runs no code from a file, so a certificate from anyone can be checked.
+
+    The exit status is 1 if the kernel refuses a proof. It is 2 if a file is missing, damaged, in a newer format, over
+    20 MB or not replayed in time.
+    """
     status = 0
     for path in files:
         try:

@@ -21,9 +21,21 @@ __all__ = ["fit", "measure_errors"]
 
 
 def fit(hypotheses: HypothesisClass, loss: Loss, X: Any, y: Any, *, weights: Any = None, ridge: float = 0.0) -> Fit:
-    """The member of the class whose loss on the examples is least; of several linear ones, the one of least norm.
+    """Find the member of the class whose loss on the examples is least, and return a `Fit`.
 
-    X has a row for each example. With `ridge`, the sum of the losses plus ridge·‖w‖² is least.
+    `X` has a row for each example, and may be a data frame. `weights` counts the rows unequally. `ridge` adds that
+    multiple of ‖w‖² to the sum of the losses, not to their mean, as scikit-learn's `alpha` does.
+
+    - `HypothesisClass.linear()`, and `polynomials` up to degree 100, take the squared or the logistic loss. The first
+      is solved by the singular value decomposition, and of several minimisers gives that of least norm. The second is
+      solved by Newton's method, and raises `NoValue` on separable data. A linear predictor has no offset: add a column
+      of ones.
+    - `thresholds()` takes any loss, with predictions 0 and 1, and gives the lowest of the best cuts.
+    - `of(h, g, ...)` takes any loss, and gives the first of the best members.
+
+    >>> line = sl.fit(sl.HypothesisClass.polynomials(1), sl.Loss.squared(), [0, 1, 2], [1, 3, 5])
+    >>> line.parameters.round(6).tolist()
+    [1.0, 2.0]
     """
     from .erm import Learner
 
@@ -44,10 +56,14 @@ def measure_errors(
     delta: float = 0.05,
     seed: int = 0,
 ) -> Errors:
-    """The excess, estimation and approximation errors of the ERM on m examples drawn from a source.
+    """Fit the class to `repeats` samples of size `m`, and return the `Errors` of the ERM.
 
-    That is a named distribution, or a pair (X, y) whose rows, with their weights, are the distribution. `bayes` is the
-    Bayes predictor, if it is known. `repeats` samples are fitted, and the PAC bound is for the chance `delta`.
+    `source` is a named `Distribution`, or a pair `(X, y)` whose rows are the distribution. A density becomes a fine
+    grid, and noise takes two equally likely values. `weights` and `ridge` are as for `fit`, and `delta` is the failure
+    probability of the PAC bound.
+
+    The Bayes risk of rows is found input by input. So if no input repeats, noise counts as approximation error, unless
+    you pass the Bayes predictor as `bayes`. A risk that is infinite under a heavy tail raises `BadValue`.
     """
     from .decomposition import decompose
     from .erm import Learner

@@ -73,7 +73,10 @@ class Learner:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """A fitted hypothesis. Called with inputs, it predicts."""
+    """What `fit` returns. Call it on inputs to predict; a data frame must keep its order of columns.
+
+    `training_error` is the mean loss on the examples that it was fitted to.
+    """
 
     _learner: Learner
     _member: Member

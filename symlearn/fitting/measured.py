@@ -10,7 +10,11 @@ from ..render.text import text
 
 @dataclass(frozen=True)
 class Quantity:
-    """One error or bound: its formula beside its measured value."""
+    """One error or bound that `measure_errors` measured.
+
+    It has a `name`, a SymPy `formula` and a `note`. `value` is its mean over the samples, and `error` is the standard
+    error of that mean. `exact` is its closed form, if `closed_form` finds one within some seconds, or `None`.
+    """
 
     name: str
     formula: Any  # a SymPy expression
@@ -22,7 +26,16 @@ class Quantity:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Errors:
-    """What the ERM loses against the Bayes predictor, and why."""
+    """What `measure_errors` returns. It prints as a table of each error beside its formula.
+
+    - `excess`, `estimation`, `approximation`, `training` and `bayes` are each a `Quantity`: the four errors, and the
+      Bayes risk.
+    - `bounds` has a `Quantity` for each bound on the estimation error. Every class has the generalization gaps of the
+      ERM and of the best member. Thresholds and listed classes have twice the uniform deviation, and the agnostic PAC
+      bound. Least squares without a penalty has σ²d/m, which is a rate and not a bound.
+    - `estimation_errors` is an array with an entry for each sample.
+    - `m` and `seed` are as they were given.
+    """
 
     excess: Quantity
     estimation: Quantity

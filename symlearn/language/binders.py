@@ -200,13 +200,28 @@ class _Quantifier(Ranging):
 
 
 class ForAll(_Quantifier):
-    """That the condition holds throughout. Unless a range is given, the variable's assumptions restrict it."""
+    """The condition that the claim holds throughout the domain, which is one of:
+
+    - `x`: every number, matrix, sequence or function that meets the symbol's assumptions.
+    - `(x, A)`: those of them in a set or a class, such as `Interval(0, 1)`.
+    - `(i, low, high)`: the integers from `low` to `high`, whatever the assumptions of `i`. So that it is not mistaken
+      for an interval, `i` must be used as an index or be declared `integer=True`. A plain symbol will also do if an end
+      has a symbol that is so declared.
+
+    The bound variable cannot be random.
+    """
 
     op, connective, template = "forall", "implies", r"\left(\forall %s:\ %s\right)"
 
 
 class Exists(_Quantifier):
-    """That the condition holds somewhere."""
+    """The condition that the claim holds somewhere in the domain, which is written as for `ForAll`.
+
+    "X ≤ M for some M" has two readings, so `Exists` of a number, matrix, sequence or function round something random is
+    refused. Write `Exists(AlmostSurely(X <= M), M)` for a constant, or `AlmostSurely(Exists(X <= M, M))` for a value
+    that depends on the outcome. A predictor that is judged only on a sample, as in `Exists(L(h) < R(h), (h, H))`, is
+    allowed, and may depend on that sample.
+    """
 
     op, connective, template = "exists", "and", r"\left(\exists %s:\ %s\right)"
 
@@ -227,13 +242,16 @@ class OverSet(Ranging):
 
 
 class Inf(OverSet):
-    """The infimum, which need not be attained. It has no value on a set that is empty or unbounded below."""
+    """The infimum, which need not be attained. It has no value on a set that is empty or unbounded below.
+
+    The domain is written as for `ForAll`, or is a variable alone with a condition in `where`.
+    """
 
     op, template = "inf", r"\left(\inf_{%s} %s\right)"
 
 
 class Sup(OverSet):
-    """The supremum, which need not be attained. It has no value on a set that is empty or unbounded above."""
+    """The supremum, written as for `Inf`. It has no value on a set that is empty or unbounded above."""
 
     op, template = "sup", r"\left(\sup_{%s} %s\right)"
 
@@ -262,7 +280,7 @@ class OverRange(Binder):
 
 
 class MatrixSum(OverRange):
-    """A finite sum of vectors or matrices that, unlike SymPy's Sum, is itself a matrix expression."""
+    """A sum of vectors or matrices over `(i, low, high)`. Unlike SymPy's `Sum`, it is itself a matrix expression."""
 
     op, sign = "sum", r"\sum"
 
@@ -273,7 +291,12 @@ class MatrixSum(OverRange):
 
 
 class Grad(Binder):
-    """The gradient of a scalar in a vector or matrix, with the shape of that variable, at it or at the point `at`."""
+    """The gradient of a scalar in a vector or matrix variable, whose shape it has.
+
+    It is taken at the variable, or at the point `at`, and has no value at a kink. Use it in place of SymPy's `diff`,
+    which can be wrong for matrices. SymPy's `Derivative` serves for a number, one entry of a matrix, or one member of a
+    sequence.
+    """
 
     def __new__(cls, expr: object, variable: Expression, *, at: object = None) -> Any:
         symbol, point = variable if isinstance(variable, sp.Tuple) else (variable, variable if at is None else at)

@@ -70,14 +70,19 @@ class Nonempty(Origin):
 def Hypothesis(
     name: str, of: Distribution | HypothesisClass | None = None, *, outputs: Expression = None
 ) -> Expression:
-    """A fixed hypothesis: any member of a class, or any predictor on a distribution's inputs (by default scalars)."""
+    """A fixed predictor, called as `h(x)`.
+
+    If `of` is a distribution, it is any predictor on those inputs, which by default are numbers. If `of` is a class, it
+    is assumed to be a member. Predictions are numbers, or vectors of size `outputs`. Wherever a hypothesis is wanted, a
+    Python function or a `Lambda` will also do.
+    """
     if isinstance(of, HypothesisClass):
         return Variable(name, of.members, False, Member(of))
     return Variable(name, _predictors(of, outputs))
 
 
 def HypothesisSequence(name: str, on: Distribution | None = None, *, outputs: Expression = None) -> Expression:
-    """Fixed predictors h[1], h[2], ... on a distribution's inputs."""
+    """Fixed predictors `h[1]`, `h[2]`, … on the inputs of the distribution `on`. `outputs` is as for `Hypothesis`."""
     return Variable(name, functions(INTEGERS, _predictors(on, outputs)))
 
 
@@ -125,7 +130,11 @@ _MEMBERSHIP: dict[str, Callable[..., Term]] = {
 
 
 class HypothesisClass(SetNode, NamedObject):
-    """An arbitrary nonempty class of predictors on a distribution's inputs, or of parameters of the kind of `like`."""
+    """An arbitrary nonempty class of predictors on the inputs of the distribution `on`. It prints by its `name`.
+
+    Inputs are numbers by default, and `outputs` is as for `Hypothesis`. With `like`, the members are parameters of the
+    same kind as that symbol, so `HypothesisClass("C", like=w)` is a set of vectors.
+    """
 
     def __new__(
         cls, name: object = "H", on: Any = None, *_own: Expression, outputs: Expression = None, like: Expression = None
@@ -139,14 +148,14 @@ class HypothesisClass(SetNode, NamedObject):
     def finite(
         cls, size: Expression, on: Distribution | None = None, name: str = "H", *, outputs: Expression = None
     ) -> HypothesisClass:
-        """Arbitrary predictors H[1], ..., H[size], of which some may coincide."""
+        """A class of arbitrary predictors `H[1]`, …, `H[size]`, which may coincide. The size is at least 1."""
         size, members = positive_size(size, "a class cannot be empty, so its size"), _predictors(on, outputs)
         listed = Variable(f"h_{name}", functions(INTEGERS, members), False, Nonempty(size))
         return cls(name, Str("finite"), members, size, listed)
 
     @classmethod
     def of(cls, *hypotheses: object, on: Distribution | None = None, name: str = "H") -> HypothesisClass:
-        """Just these hypotheses."""
+        """The class of just these hypotheses, which are numbered from 1."""
         if not hypotheses:
             raise InvalidExpression("a class cannot be empty: give it at least one hypothesis")
         listed = [as_hypothesis(h, _predictors(on)) for h in hypotheses]
@@ -179,12 +188,12 @@ class HypothesisClass(SetNode, NamedObject):
 
     @classmethod
     def all(cls, on: Distribution | None = None, name: str = "F", *, outputs: Expression = None) -> HypothesisClass:
-        """Every predictor."""
+        """The class of all predictors."""
         return cls(name, Str("all"), _predictors(on, outputs))
 
     @classmethod
     def where(cls, membership: object, hypothesis: Expression, name: str = "H") -> HypothesisClass:
-        """The values of a predictor's or parameter's symbol at which a condition and its own assumptions hold."""
+        """The values of the symbol `hypothesis` that meet its own assumptions and the condition `membership`."""
         (membership,) = as_written(membership=membership)
         if membership is sp.false:
             raise InvalidExpression("the class is empty: its condition is False")
@@ -205,6 +214,7 @@ class HypothesisClass(SetNode, NamedObject):
 
     @property
     def size(self) -> Expression:
+        """The number of listed members of a class from `finite` or `of`."""
         self._require_finite()
         return self.args[3] if self.variety == "finite" else sp.Integer(len(self.args[3:]))
 

@@ -63,10 +63,13 @@ def _throughout(said: type[_AtAPoint], expr: object, domain: Expression, at: obj
 
 
 def Continuous(expr: object, variable: Expression, /, *, at: object = None) -> Expression:
-    """That the expression is continuous in the variable: at each of its values, or at the point `at`."""
+    """The condition that the expression is continuous at each value of the variable, or at the point `at`.
+
+    With `(variable, set)` it is so at each point of the set, and from every side even at the set's edge.
+    """
     return _throughout(ContinuousAt, expr, variable, at)
 
 
 def Differentiable(expr: object, variable: Expression, /, *, at: object = None) -> Expression:
-    """That the expression is differentiable in the variable: at each of its values, or at the point `at`."""
+    """The condition that the expression is differentiable. The arguments are as for `Continuous`."""
     return _throughout(DifferentiableAt, expr, variable, at)

@@ -97,10 +97,10 @@ class SignsFor(Origin):
 
 
 def IndependentCopy(original: object, *others: object, name: str = "") -> Expression:
-    """A new variable, sequence or Sample with the law of the original, independent of it and of the others together.
+    """A new variable, sequence or `Sample` with the original's law, independent of it and the `others` together.
 
-    Its name has a prime, unless one is given. A derivation whose ends and hypotheses do not have it assumes nothing
-    about it.
+    Its default `name` is the original's with a prime. A copy that occurs only between the ends of a derivation adds no
+    hypothesis to it.
     """
     source, *rest = expression((original, *others))
     if not isinstance(source, Sample) and not (isinstance(source, Variable | RandomVariable) and is_random(source)):

@@ -36,10 +36,16 @@ def _together(parts: list[Term]) -> Term:
 
 
 class Distribution(NamedObject, Origin):
-    """An arbitrary law of examples (D.X, D.Y).
+    """An arbitrary law of examples `(D.X, D.Y)`.
 
-    The inputs are scalars, vectors of size `inputs`, or points of a Space. The labels are any reals, those of a tuple
-    or an Interval, the integers from 0 to k − 1 for a number k, or absent for None.
+    The inputs are numbers by default, vectors if `inputs` is a size, or points if it is a `Space`. `labels` is all
+    reals by default, a tuple, an `Interval`, a count k for the integers from 0 to k − 1, or `None` for no labels. That
+    `D.Y` is a label is a hypothesis.
+
+    `table`, `mixture` and `regression` make named distributions, whose inputs are numbers. The law of an input is a
+    dict from values to probabilities, or a continuous or finite variable of `sympy.stats`. Probabilities and parameters
+    may be symbols. In a claim, the law becomes hypotheses. `check` evaluates a claim exactly under a table of up to 16
+    numeric rows, and refutes nothing under a density.
     """
 
     def __new__(cls, name: object = "D", inputs: Expression = None, labels: object = sp.Reals, *_law: laws.Law) -> Any:
@@ -49,17 +55,20 @@ class Distribution(NamedObject, Origin):
 
     @classmethod
     def table(cls, probabilities: Mapping[Any, object], name: str = "D") -> Distribution:
-        """Finitely many examples: a dict from pairs of numbers (x, y) to their probabilities."""
+        """Finitely many examples, from a dict `{(x, y): probability}`."""
         return cls._named(name, laws.table(probabilities))
 
     @classmethod
     def mixture(cls, classes: Mapping[Any, object], priors: Mapping[Any, object], name: str = "D") -> Distribution:
-        """For each label, the law of the input (a `sympy.stats` variable or a dict), and the label's probability."""
+        """A law of the input for each label. `classes` is `{y: law}`, and `priors` is `{y: probability}`."""
         return cls._named(name, laws.mixture(classes, priors))
 
     @classmethod
     def regression(cls, function: object, inputs: object, noise: object = 0, name: str = "D") -> Distribution:
-        """Y = function(X) plus any independent noise that has mean 0 and this standard deviation."""
+        """Y = function(X) plus independent noise of mean 0 and standard deviation `noise`. X has the law `inputs`.
+
+        Nothing else is assumed of the noise.
+        """
         return cls._named(name, laws.regression(function, inputs, noise))
 
     @classmethod
@@ -73,6 +82,7 @@ class Distribution(NamedObject, Origin):
 
     @property
     def name(self) -> str:
+        """The name by which it prints."""
         return str(self.args[0].name)
 
     @property
@@ -94,10 +104,12 @@ class Distribution(NamedObject, Origin):
 
     @property
     def X(self) -> Expression:
+        """The input of a random example."""
         return self.example[0]
 
     @property
     def Y(self) -> Expression:
+        """The label of that example."""
         self.require_labels()
         return self.example[1]
 
@@ -127,7 +139,11 @@ class Distribution(NamedObject, Origin):
 
 
 class Sample(NamedObject, Origin):
-    """Independent examples (S.X[i], S.Y[i]), for i from 1 to the size, each drawn from the distribution."""
+    """Examples `(S.X[i], S.Y[i])` for i from 1 to `size`, drawn independently from the `distribution`.
+
+    It prints by its `name`. That the size is at least 1 is a hypothesis. A sample is not assumed independent of another
+    sample, or of `(D.X, D.Y)`: say so with `Independent`, or use `IndependentCopy`.
+    """
 
     def __new__(cls, distribution: Distribution, size: Expression, name: object = "S") -> Any:
         size = positive_size(size, "the size of a sample")
@@ -154,10 +170,12 @@ class Sample(NamedObject, Origin):
 
     @property
     def X(self) -> Expression:
+        """The sequence of the inputs."""
         return self.columns[0]
 
     @property
     def Y(self) -> Expression:
+        """The sequence of the labels."""
         self.distribution.require_labels()
         return self.columns[1]
 

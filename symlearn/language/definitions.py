@@ -113,7 +113,25 @@ def define(*, name: str = "", latex: str = "", words: str = "") -> Callable[[Cal
 def define(function: Callable[..., Any] | None = None, /, *, name: str = "", latex: str = "", words: str = "") -> Any:
     """Make a notion of a Python function on SymPy expressions. A use of it prints by name, and means the body.
 
-    It prints as a call, or by a template of `latex` or of `words`, in which #x stands for the parameter x.
+    Write `@define` or `@define(words=...)`. It prints as a call of the function's name, or of `name`, which a lambda
+    needs. Or it prints by a template, either `latex` or plain `words`, in which `#x` stands for the parameter `x`. A
+    template must show every parameter. Notes print the function's docstring after the definition. `symlearn verify`
+    prints the body, and so does a formula in which two notions would look alike.
+
+    - There are up to nine parameters. An argument is a number, matrix, condition, sequence or function, random or not.
+      For a sample, pass `S.X`, `S.Y` and its size.
+    - The body sees a placeholder for each argument. It can read its `shape`, but not its value or assumptions.
+    - Letters that the body binds never clash with those of an argument. Any other letter in the body is an error, and
+      so is another `define`.
+    - Expectations in the body are assumed finite, in a claim too. To assert that they are, put `Integrable` there.
+    - What SymPy cancels in the body keeps its condition, so `lambda z: z / z` has no value at 0.
+
+    >>> t, sigma, X = sp.Symbol("t", real=True), sp.Symbol("sigma", positive=True), sl.RandomVariable("X")
+    >>> @sl.define(words="#X is #sigma-sub-Gaussian")
+    ... def SubGaussian(X, sigma):
+    ...     return sl.ForAll(sl.E(sp.exp(t * X)) <= sp.exp(sigma**2 * t**2 / 2), t)
+    >>> sl.check(SubGaussian(X, 2 * sigma), given=SubGaussian(X, sigma)).status
+    'proved'
     """
     make = partial(Definition, role=roles.DEFINED, name=name, latex=latex, words=words)
     return make if function is None else make(function)

@@ -4,19 +4,23 @@ from ..kernel.errors import SymlearnError
 
 
 class Unsupported(SymlearnError):
-    """The expression holds a function or a construct that has no term."""
+    """The expression has a function, construct or assumption that symlearn does not know."""
 
 
 class Collapsed(SymlearnError):
-    """A condition became True or False before symlearn saw it."""
+    """SymPy or Python made a condition `True` or `False` before symlearn saw it. See `Hold`."""
 
 
 class ContradictoryHypotheses(SymlearnError):
-    """The hypotheses cannot all hold."""
+    """The hypotheses cannot all hold. Not every contradiction is found."""
 
 
 class InvalidExpression(SymlearnError, ValueError):
-    """The expression has no meaning as it is written."""
+    """The expression has no meaning as it is written.
+
+    Among the causes are two different symbols of one name, a random bound variable, labels outside a loss's domain, an
+    empty class, δ outside (0, 1), and a sample from another distribution.
+    """
 
 
 def collapsed(value: object, what: str = "the claim") -> Collapsed:

@@ -72,17 +72,25 @@ def _are_vectors(name: str, n: object, *weights: object) -> bool:
 
 
 def KL(p: object, q: object, n: object = None) -> Expression:
-    """Σ pᵢ log(pᵢ/qᵢ), over the entries of two vectors, or over the members 1, …, n of two sequences."""
+    """The divergence Σ pᵢ log(pᵢ/qᵢ), with p and q as for `IsDistribution`, which it does not assume.
+
+    A term with pᵢ = 0 is 0. It has no value if some pᵢ > 0 has qᵢ = 0.
+    """
     return divergence_of_vectors(p, q) if _are_vectors("KL", n, p, q) else divergence_of_sequences(p, q, n)
 
 
 def Entropy(p: object, n: object = None) -> Expression:
-    """−Σ pᵢ log pᵢ, over the entries of a vector, or over the members 1, …, n of a sequence."""
+    """The entropy −Σ pᵢ log pᵢ, with p as for `IsDistribution`, which it does not assume. A term with pᵢ = 0 is 0."""
     return entropy_of_a_vector(p) if _are_vectors("Entropy", n, p) else entropy_of_a_sequence(p, n)
 
 
 def IsDistribution(p: object, n: object = None, *, positive: bool = False) -> Expression:
-    """That the entries of a vector, or the members 1, …, n of a sequence, are nonnegative and sum to 1."""
+    """The condition that p₁, …, pₙ are nonnegative and sum to 1. With `positive`, none of them is 0.
+
+    p is a sequence or a Python function of the index. For a column vector, leave out `n`. To speak of every
+    distribution, write `ForAll(Implies(IsDistribution(q, n), claim), q)`; a simulation then tries the uniform one,
+    those at and near single points, and a few others.
+    """
     if _are_vectors("IsDistribution", n, p):
         return (positive_vector_distribution if positive else vector_distribution)(p)
     return (positive_distribution if positive else distribution)(p, n)

@@ -38,6 +38,6 @@ def Jacobian(expr: object, variable: Expression, *, at: object = None) -> Expres
 
 
 def Hessian(expr: object, variable: Expression, *, at: object = None) -> Expression:
-    """The Jacobian of a scalar's gradient in a vector."""
+    """The Jacobian of a scalar's gradient in a vector, at the variable or at the point `at`."""
     function = function_of(expr, column(variable, "Hessian"), "Hessian")
     return hessian(function, variable if at is None else expression(at))

@@ -58,9 +58,18 @@ def _spelled(labels: Expression) -> str:
 
 
 class Loss(NamedObject):
-    """A loss l(ŷ, y): `Loss()` is an arbitrary nonnegative one, and `Loss(lambda yhat, y: ...)` is your own.
+    """A loss of a prediction and a label, called as `loss(yhat, y)`. It prints by its `name`.
 
-    `labels` is its domain, written as for a Distribution. Predictions are scalars, or vectors of size `outputs`.
+    `Loss()` is an arbitrary nonnegative loss. For your own, `definition` is a Python function or a `Lambda` of the
+    prediction and the label. `labels` is its domain, written as for a `Distribution`. Predictions are numbers, or
+    vectors of size `outputs`.
+
+    A Python `if` does not work on symbols: use `Indicator` or `Piecewise`. A function that gives another result for
+    numbers than for symbols is refused.
+
+    >>> cost = sl.Loss(lambda yhat, y: sl.Indicator(sp.Ne(yhat, y)) * (1 + y) / 2, "cost", labels=(0, 1))
+    >>> sl.evaluate(cost(1, 0))
+    0.5
     """
 
     def __new__(
@@ -89,7 +98,11 @@ class Loss(NamedObject):
     def of_hypothesis(
         cls, distribution: Distribution, definition: object = None, name: str = "ell", *, like: Expression = None
     ) -> Loss:
-        """A loss ℓ(h, x, y), or ℓ(h, z) without labels. h is a predictor, or a parameter of the same kind as `like`."""
+        """A loss ℓ(h, x, y) of a hypothesis and an example, or ℓ(h, z) if the distribution has no labels.
+
+        h is a predictor, or a parameter of the same kind as the symbol `like`. Without a `definition`, the loss is
+        arbitrary and nonnegative.
+        """
         kinds = require(distribution, Distribution).kinds
         hypothesis = functions(kinds[0], REALS) if like is None else widened(kind_of(like))
         takes = {"h": hypothesis, **dict(zip("xy" if len(kinds) == 2 else "z", kinds, strict=True))}
@@ -122,7 +135,7 @@ class Loss(NamedObject):
 
     @classmethod
     def cross_entropy(cls, classes: Expression) -> Loss:
-        """−log of the softmax of a vector of scores at the label, which is one of 0, ..., classes − 1."""
+        """Minus the log of the softmax of a vector of scores, at a label from 0 to `classes` − 1."""
         j = unused("j", INTEGERS, expression(classes))
 
         def loss(yhat: Expression, y: Expression) -> Expression:

@@ -32,13 +32,17 @@ class _Optimiser(OverSet):
 
 
 class ArgMin(_Optimiser):
-    """The point at which the expression is least. It has no value if there is none, or if there are several."""
+    """The point at which the expression is least, written as for `Inf`.
+
+    It has a value only if exactly one point attains the minimum: to allow several, assume `Minimises`. Counterexamples
+    with it are found only in one dimension or in a finite set.
+    """
 
     op, template = "argmin", r"\left(\operatorname*{argmin}_{%s} %s\right)"
 
 
 class ArgMax(_Optimiser):
-    """The point at which the expression is greatest. It has no value if there is none, or if there are several."""
+    """The point at which the expression is greatest. It is otherwise like `ArgMin`."""
 
     op, template = "argmax", r"\left(\operatorname*{argmax}_{%s} %s\right)"
 
@@ -56,7 +60,10 @@ def minimises_on(point: Expression, f: Expression, C: Expression) -> Expression:
 
 
 def Minimises(point: object, expr: object, variable: Expression) -> Expression:
-    """That the expression is least when the variable is at this point. It may be so at others too."""
+    """The condition that the expression is least at the point, and perhaps at others too.
+
+    The variable is as for `Convex`.
+    """
     function, among = function_of(expr, variable, "Minimises"), restriction(variable)
     return minimises(point, function) if among is None else minimises_on(point, function, among)
 
@@ -72,7 +79,7 @@ def projection(y: Expression, C: Expression) -> Expression:
 
 
 def Projection(point: object, onto: object) -> Expression:
-    """The nearest point of a set. It has a value if the set is closed, convex and not empty."""
+    """The nearest point of the set `onto`, as an `ArgMin`. It has a value if the set is closed, convex and nonempty."""
     y = expression(point)
     among, kind = as_set(onto, kind_of(y)), widened(kind_of(y))
     if kind_of(among)[1] != kind:
@@ -81,7 +88,10 @@ def Projection(point: object, onto: object) -> Expression:
 
 
 def RegularisedERM(empirical_risk: EmpiricalRisk, weight: object) -> Expression:
-    """The w at which the empirical risk plus `weight` times ‖w‖² is least. A loss on predictions judges x ↦ w·x."""
+    """The `ArgMin` over w of the empirical risk plus `weight` times ‖w‖².
+
+    A loss on predictions is applied to the predictor x ↦ w·x. The empirical risk may be that on a `Stretch`.
+    """
     on_given_examples = isinstance(empirical_risk, Abstraction)
     kind = kind_of(empirical_risk if on_given_examples else require(empirical_risk, EmpiricalRisk))[1]
     is_predictor = tag(kind) == "function"

@@ -70,23 +70,26 @@ class NamedLaw(LawOrigin):
         raise InvalidExpression(f'{self} is a law: write RandomVariable("X", law=...) or HasLaw(X, ...)')
 
     def entropy(self) -> Expression:
-        """In nats. That of a density is the differential entropy."""
+        """The entropy in nats, which for a density is the differential entropy. It has no value if it is infinite."""
         return LawEntropy(self)
 
     def divergence(self, other: NamedLaw) -> Expression:
-        """KL(self ‖ other), which has no value where it would be infinite."""
+        """KL(self ‖ other) in nats. It has no value if it is infinite.
+
+        The laws must both have densities, or be of one family. Neither method checks that a `Density` is one.
+        """
         return LawDivergence(self, other)
 
 
 class Normal(NamedLaw):
-    """N(mean, variance). The second parameter is not the standard deviation, as it is in SciPy and `sympy.stats`."""
+    """The normal law. Its second parameter is the variance, which is positive, and not the standard deviation."""
 
     def __new__(cls, mean: object = 0, variance: object = 1) -> Any:
         return cls.build(OBJECT, _number(mean, "the mean"), _positive(variance, "the variance"))
 
 
 class Uniform(NamedLaw):
-    """The uniform law on an interval."""
+    """The uniform law on the interval from `low` to `high`, with low < high."""
 
     def __new__(cls, low: object = 0, high: object = 1) -> Any:
         a, b = _number(low, "an end"), _number(high, "an end")
@@ -99,21 +102,21 @@ class Uniform(NamedLaw):
 
 
 class Exponential(NamedLaw):
-    """The exponential law, whose mean is 1/rate."""
+    """The exponential law with a positive rate. Its mean is 1/rate."""
 
     def __new__(cls, rate: object = 1) -> Any:
         return cls.build(OBJECT, _positive(rate, "the rate"))
 
 
 class Poisson(NamedLaw):
-    """The Poisson law."""
+    """The Poisson law with a positive mean."""
 
     def __new__(cls, mean: object) -> Any:
         return cls.build(OBJECT, _positive(mean, "the mean"))
 
 
 class Bernoulli(NamedLaw):
-    """1 with probability p, and otherwise 0."""
+    """The law of a variable that is 1 with probability p, and otherwise 0, with 0 ≤ p ≤ 1."""
 
     def __new__(cls, p: object) -> Any:
         if (chance := _number(p, "a probability")).is_Rational and not 0 <= chance <= 1:
@@ -126,7 +129,7 @@ class Bernoulli(NamedLaw):
 
 
 class Rademacher(NamedLaw):
-    """A random sign: 1 or −1, each with probability 1/2."""
+    """The law of a random sign, which is 1 or −1, each with probability 1/2."""
 
     is_evident = True
 
@@ -135,7 +138,10 @@ class Rademacher(NamedLaw):
 
 
 class Density(NamedLaw):
-    """The law with this density between the ends. That it is nonnegative and has the integral 1 are hypotheses."""
+    """The law whose density between the ends is `function`, such as a lambda.
+
+    That the density is nonnegative and has the integral 1 are hypotheses.
+    """
 
     is_evident = False
 
@@ -165,7 +171,23 @@ class _AboutLaws(Node):
 
 
 class HasLaw(_AboutLaws):
-    """That the variable has the law, whose parameters meet its conditions."""
+    """The condition that X has a named law. `RandomVariable("X", law=...)` states the same.
+
+    Means, variances and probabilities are then worked out as integrals or series. The law's parameters cannot be
+    random, and the conditions on them become hypotheses. Two such variables may be dependent unless you say
+    `Independent`.
+
+    A counterexample takes the variables to be independent or equal, and keeps to where the written means are finite. If
+    a mean is not worked out, as for P(X + Y ≤ t), the verdict is `unknown`. `simulate` draws from the laws
+    independently, and can still catch such a claim. `evaluate` takes means of one variable that was declared with its
+    law.
+
+    Every law has the methods that are listed under `Normal`.
+
+    >>> X, v = sl.RandomVariable("X"), sp.Symbol("v", positive=True)
+    >>> sl.check(sp.Eq(sl.E(X), v), given=sl.HasLaw(X, sl.Poisson(v))).status
+    'proved'
+    """
 
     def __new__(cls, X: object, law: object) -> Any:
         return cls.build(TRUTHS, _number(X, "what has a named law"), _law(law))

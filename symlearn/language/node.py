@@ -306,7 +306,15 @@ def _shielded(argument: Expression) -> Expression:
 
 
 class Hold(Node):
-    """The expression, hidden from SymPy: `Hold(x)/x` does not cancel, and `Hold(a) > 0` is not decided."""
+    """The expression, hidden from SymPy so that it is not simplified.
+
+    `Hold(x)/x` does not cancel, `Hold(a) > 0` is not decided, and `Hold(a + b)/2` is not multiplied out. Use it for a
+    `Piecewise` in an inner `Sum` too, which SymPy would move past its index.
+
+    >>> x = sp.Symbol("x", real=True)
+    >>> sl.check(sp.Eq(sl.Hold(x) / x, 1)).status
+    'undefined'
+    """
 
     template = r"\left(%s\right)"
 

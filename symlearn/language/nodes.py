@@ -62,7 +62,11 @@ def _conditional(value: Term, given: Term) -> Term:
 
 
 class E(Node):
-    """The expectation. Given a variable, or several, it is random; given an event A it is E[Y 1_A]/P(A)."""
+    """The expectation of a number, or of a matrix entry by entry. One that a statement contains is assumed finite.
+
+    If `given` is a variable, a list of them, a `Stretch` or a `Sample`, it is the conditional expectation, which is
+    random. If `given` is an event A, it is `E(expr * Indicator(A)) / P(A)`, which has no value if P(A) = 0.
+    """
 
     def __new__(cls, expr: object, given: object = None) -> Any:
         value = _value(expr, "E")
@@ -77,7 +81,7 @@ class E(Node):
 
 
 class P(Node):
-    """The probability of an event, perhaps given a variable or another event."""
+    """The probability of an event, such as `X >= t`. `given` is as for `E`."""
 
     def __new__(cls, event: object, given: object = None) -> Any:
         return cls.build(REALS, condition(event, "P"), *_conditioning(given))
@@ -100,7 +104,7 @@ def _covariance_matrix(x: Expression, y: Expression) -> Expression:
 
 
 class Var(Node):
-    """The variance; of a vector, its covariance matrix."""
+    """The variance of a number, or the covariance matrix of a vector."""
 
     op = "variance"
 
@@ -110,7 +114,7 @@ class Var(Node):
 
 
 class Cov(Node):
-    """The covariance; of two vectors, the matrix of covariances."""
+    """The covariance of two numbers, or the matrix of covariances of two vectors."""
 
     op = "covariance"
 
@@ -120,7 +124,7 @@ class Cov(Node):
 
 
 class Indicator(Node):
-    """1 where the condition holds, and 0 elsewhere."""
+    """The number that is 1 where the condition holds, and 0 elsewhere."""
 
     op, template = "indicator", r"\mathbf{1}\left\{%s\right\}"
 
@@ -129,7 +133,7 @@ class Indicator(Node):
 
 
 class Independent(Node):
-    """That the variables, or tuples of them, are mutually independent."""
+    """The condition that the variables, or tuples of them, are mutually independent."""
 
     def __new__(cls, X: object, Y: object, *others: object) -> Any:
         return cls.build(TRUTHS, *expression((X, Y, *others)))
@@ -144,7 +148,7 @@ class Independent(Node):
 
 
 class SameLaw(Node):
-    """That two variables, or tuples of them, have one distribution."""
+    """The condition that two variables, or tuples of them, have the same distribution."""
 
     op = "same_law"
 
@@ -153,7 +157,7 @@ class SameLaw(Node):
 
 
 class AlmostSurely(Node):
-    """That the event has probability 1. Unlike the event, this is not random."""
+    """The condition that the event has probability 1. Unlike the event, it is not random."""
 
     op, template = "almost_surely", r"%s\ \text{a.s.}"
 
@@ -162,7 +166,7 @@ class AlmostSurely(Node):
 
 
 class Integrable(Node):
-    """That the expectation is finite."""
+    """The condition that the expectation of X is finite."""
 
     op = "integrable"
 
@@ -190,13 +194,13 @@ class _OfMatrix(Node):
 
 
 class Norm(_OfMatrix):
-    """The Euclidean norm of a vector, the Frobenius norm of a matrix."""
+    """The Euclidean norm of a vector, or the Frobenius norm of a matrix."""
 
     op, template = "norm", r"\left\|%s\right\|"
 
 
 class OpNorm(_OfMatrix):
-    """The largest singular value."""
+    """The operator norm of a matrix, which is its largest singular value."""
 
     op, template = "opnorm", r"{\left\|%s\right\|_{\mathrm{op}}}"
 
@@ -218,7 +222,10 @@ class Pinv(_OfMatrix):
 
 
 class PositiveSemidefinite(_OfMatrix):
-    """That the matrix is symmetric and has no negative eigenvalue."""
+    """The condition that the matrix is symmetric and has no negative eigenvalue.
+
+    SymPy's `Q.positive_definite(A)` likewise includes here that A is symmetric.
+    """
 
     op, template = "positive_semidefinite", r"%s \succeq 0"
 
@@ -228,7 +235,11 @@ class PositiveSemidefinite(_OfMatrix):
 
 
 class Named(Node):
-    """A group that stays together and prints with its label, which is plain text, under a brace."""
+    """An expression `expr` that stays together, and prints with its `label` under a brace.
+
+    A label such as `"$V$"` or `"$J(w)$"` prints in place of the expression, and is defined once among the hypotheses.
+    After `.subs(w, v)` the second prints as J(v).
+    """
 
     def __new__(cls, label: object, expr: object) -> Any:
         held = expression(expr)

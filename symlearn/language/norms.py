@@ -30,10 +30,10 @@ def column(value: object, user: str) -> Expression:
 
 
 def Norm1(v: object) -> Expression:
-    """The sum of the sizes of a vector's entries."""
+    """The sum of the absolute values of a column vector's entries."""
     return norm_1(column(v, "Norm1"))
 
 
 def NormInf(v: object) -> Expression:
-    """The greatest size of a vector's entries."""
+    """The largest absolute value of a column vector's entries."""
     return norm_inf(column(v, "NormInf"))

@@ -32,9 +32,9 @@ def _together(parts: Sequence[Term]) -> Term:
 
 
 def RandomSigns(sample: Sample) -> Expression:
-    """The signs σ[i] of the sample's Rademacher complexities: independent of each other, and of the sample.
+    """The signs `sigma[i]` of the sample's Rademacher complexities. They are independent of each other and the sample.
 
-    A derivation whose ends and hypotheses do not have them assumes nothing about them.
+    Signs that occur only between the ends of a derivation add no hypothesis to it.
     """
     name = "sigma" if require(sample, Sample).name == "S" else f"sigma_{sample.name}"
     return Variable(name, functions(INTEGERS, REALS), True, SignsFor(sample))
@@ -94,7 +94,11 @@ class _Complexity(Node):
 
 
 class RademacherComplexity(_Complexity):
-    """ℛₘ(F) = E sup (1/m) Σ σᵢ f(Xᵢ), for a class F of real functions. With a loss it is ℛₘ(ℓ∘H)."""
+    """ℛₘ(F) = E sup (1/m) Σ σᵢ f(Xᵢ), over a class or set F of real functions on the sample's inputs.
+
+    With a `loss` it is ℛₘ(ℓ∘H), the same for the losses of the class. Neither the class nor the loss can be random. It
+    has a value only where its supremum has.
+    """
 
     sign = r"\mathcal{R}_{#2}"
 
@@ -106,7 +110,10 @@ class RademacherComplexity(_Complexity):
 
 
 class EmpiricalRademacherComplexity(_Complexity):
-    """The same with the sample held fixed, so that the mean is over the signs alone. It is random."""
+    """The `RademacherComplexity` with the sample held fixed, so that the mean is over the signs alone. It is random.
+
+    To bound it, derive the bound for fixed points and cite that derivation, as the theorem `rademacher-linear` does.
+    """
 
     sign = r"\hat{\mathcal{R}}_{#2}"
 

@@ -23,9 +23,17 @@ if TYPE_CHECKING:
 
 
 def Recursion(name: str | Sequence[str], start: object, step: Callable[..., Any], first: object = 0) -> Any:
-    """The sequence w with w[first] = start and w[t + 1] = step(t, w[t]). It is random if the start or the step is.
+    """The sequence with `w[first] = start` and `w[t + 1] = step(t, w[t])`.
 
-    Given tuples of names and starts, the step takes t and a member of each, and gives a tuple; so does this.
+    Its members are numbers or matrices, and are random if the start or the step is. A member has no value before
+    `first`, or after a step that has none. A random member cannot stand inside an expectation in its own step, but a
+    `Risk` can be applied to it. A verdict or a theorem prints the equations.
+
+    With tuples of names and starts it returns several sequences, and the step takes and returns a member of each.
+
+    >>> F, G = sl.Recursion(("F", "G"), (0, 1), lambda t, F, G: (G, F + G))
+    >>> sl.check(sp.Eq(F[10], 55)).status
+    'proved'
     """
     start, first = as_written(start=start, first=first)
     several = isinstance(name, tuple | list)

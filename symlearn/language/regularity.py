@@ -138,34 +138,42 @@ def _everywhere(expr: object, variable: Expression, user: str) -> Expression:
 
 
 def Convex(expr: object, variable: Expression) -> Expression:
-    """That the expression lies below its chords. With `(variable, set)` the set is convex, and it does so there."""
+    """The condition that the expression, as a function of a number or matrix variable, lies below its chords.
+
+    `(variable, set)` restricts the variable to a set or a `HypothesisClass`, as its own assumptions do. The condition
+    then says that the set is convex too.
+    """
     function, among = function_of(expr, variable, "Convex"), restriction(variable)
     return convex(function) if among is None else convex_on(function, among)
 
 
 def StronglyConvex(expr: object, variable: Expression, mu: object) -> Expression:
-    """That the expression is convex even with μ/2 times the variable's squared norm taken away."""
+    """The condition that the expression less μ‖w‖²/2 is convex in the variable w, which cannot be restricted."""
     return strongly_convex(_everywhere(expr, variable, "StronglyConvex"), mu)
 
 
 def Lipschitz(expr: object, variable: Expression, L: object) -> Expression:
-    """That the expression, a number or a matrix, changes by at most L times as much as the variable does."""
+    """The condition that ‖f(u) − f(v)‖ ≤ L‖u − v‖, for a number or matrix f. The variable is as for `Convex`."""
     function, among = function_of(expr, variable, "Lipschitz", scalar=False), restriction(variable)
     return lipschitz(function, L) if among is None else lipschitz_on(function, L, among)
 
 
 def Smooth(expr: object, variable: Expression, L: object) -> Expression:
-    """That the expression is differentiable, and that its gradient is L-Lipschitz."""
+    """The condition that the expression has an L-Lipschitz gradient in the variable, which cannot be restricted."""
     return smooth(_everywhere(expr, variable, "Smooth"), L)
 
 
 def ConvexSet(points: object) -> Expression:
-    """That a set holds the segment between any two of its points."""
+    """The condition that a set holds the segment between any two of its points.
+
+    The set is an `Interval`, or a `Set` or `HypothesisClass` of numbers or vectors. A simulation takes a ball about 0
+    for an arbitrary one.
+    """
     return convex_set(as_set(points))
 
 
 class ClosedSet(Node):
-    """That a set holds the limits of its points."""
+    """The condition that a set holds the limits of its points. The set is as for `ConvexSet`."""
 
     op = "closed"
 

@@ -52,7 +52,14 @@ class _MeanLoss(Node):
 
 
 class Risk(_MeanLoss):
-    """The expected loss, as a function: `Risk(loss, D)(h)`. It is random when h is."""
+    """The expected `loss` under the `distribution`, as a function of a hypothesis. It is random if the hypothesis is.
+
+    >>> D, m = sl.Distribution(labels=(0, 1)), sp.Symbol("m", integer=True, positive=True)
+    >>> loss, h = sl.Loss.zero_one(), sl.Hypothesis("h", D)
+    >>> R, L = sl.Risk(loss, D), sl.EmpiricalRisk(loss, sl.Sample(D, m))
+    >>> sl.check(sp.Eq(sl.E(L(h)), R(h))).status
+    'proved'
+    """
 
     def __new__(cls, loss: Loss, distribution: Distribution) -> Any:
         kind = require(loss, Loss).hypothesis_kind(require(distribution, Distribution))
@@ -79,9 +86,10 @@ class Risk(_MeanLoss):
 
 
 class EmpiricalRisk(_MeanLoss):
-    """The mean loss on a sample, as a function: `EmpiricalRisk(loss, S)(h)`.
+    """The mean `loss` on the `sample`, as a function of a hypothesis. Its `distribution` is the sample's.
 
-    A loss of a hypothesis can also be averaged over a stretch of examples, such as `z[1:m]` or `Replaced(S, i, z)`.
+    A loss from `Loss.of_hypothesis` can also be averaged over a `Stretch` of examples, such as `z[1:m]` or
+    `Replaced(S, i, z)`.
     """
 
     def __new__(cls, loss: Loss, sample: Sample) -> Any:
@@ -146,7 +154,11 @@ class _Chosen(Origin):
 
 
 class ERM(_Chosen):
-    """A member of the class whose empirical risk is least, or within `tolerance` of every other's. It is random."""
+    """A member of the class whose empirical risk is least, to within `tolerance`. Ties are broken arbitrarily.
+
+    It is random, and naming it assumes that there is one. It cannot depend on a bound variable, so
+    `Limit(E(R(erm)), m, oo)` is unsupported. To compute one on data, use `fit`.
+    """
 
     stem, random = "erm", True
 
@@ -207,7 +219,7 @@ class Learned(_Chosen):
 
 
 class BayesPredictor(_Chosen):
-    """A hypothesis whose risk is finite and least. Naming it assumes that there is one."""
+    """A fixed predictor whose risk is finite and least. Naming it assumes that there is one."""
 
     stem, template = "bayes", r"h_{\mathrm{bayes}}%.0s"
 
@@ -249,7 +261,7 @@ def _least(risk: Term, member: Term) -> Term:
 
 
 class BayesRisk(Node):
-    """The infimum of the risk over all the hypotheses for which it is finite."""
+    """The infimum of the risk over all the predictors for which it is finite."""
 
     template = r"L_{\mathrm{bayes}}%.0s"
 
@@ -278,22 +290,22 @@ class BestRisk(Node):
 
 
 def ExcessRisk(hypothesis: object, risk: Risk) -> Expression:
-    """The risk less the Bayes risk."""
+    """The risk of the hypothesis minus the `BayesRisk`, as a `Named` expression."""
     return Named("excess risk", require(risk, Risk)(hypothesis) - BayesRisk(risk))
 
 
 def EstimationError(hypothesis: object, hypotheses: HypothesisClass, risk: Risk) -> Expression:
-    """The risk less the best in the class."""
+    """The risk of the hypothesis minus the `BestRisk` of the class, as a `Named` expression."""
     return Named("estimation error", require(risk, Risk)(hypothesis) - BestRisk(hypotheses, risk))
 
 
 def ApproximationError(hypotheses: HypothesisClass, risk: Risk) -> Expression:
-    """The best risk in the class less the Bayes risk."""
+    """The `BestRisk` of the class minus the `BayesRisk`, as a `Named` expression."""
     return Named("approximation error", BestRisk(hypotheses, risk) - BayesRisk(risk))
 
 
 def GeneralizationGap(hypothesis: object, risk: Risk, empirical_risk: EmpiricalRisk) -> Expression:
-    """The risk less the empirical risk."""
+    """The risk of the hypothesis minus its empirical risk, as a `Named` expression."""
     require(risk, Risk).require_source(require(empirical_risk, EmpiricalRisk).sample)
     return Named("generalization gap", risk(hypothesis) - empirical_risk(hypothesis))
 
@@ -309,5 +321,5 @@ def failure_probability(delta: object) -> Expression:
 
 
 def WithHighProbability(event: object, delta: object) -> Expression:
-    """That the event has probability at least 1 − δ."""
+    """The condition `P(event) >= 1 - delta`, for δ strictly between 0 and 1."""
     return sp.Ge(P(event), 1 - failure_probability(delta), evaluate=False)

@@ -22,7 +22,12 @@ def _widened(kind: Kind) -> Kind:
 
 
 class Stretch(OverRange):
-    """The list of the values for i from low to high, which may be empty. Z[1:n] is Stretch(Z[i], (i, 1, n))."""
+    """The list of the values of an expression over `(i, low, high)`, as one value. It may be empty.
+
+    For a sequence or a `Sample`, `Z[1:n]` is `Stretch(Z[i], (i, 1, n))`, so both ends are included and `Z[1:0]` is
+    empty. You can apply a function to a stretch, as in `f(Z[1:n])`, or condition on it. `f(S)` is a function of all the
+    examples of a sample. In a simulation, a Python function gets a stretch as an array with a row for each member.
+    """
 
     op = "stretch"
 
@@ -59,7 +64,7 @@ def _stretch(value: object, user: str) -> Expression:
 
 
 def Replaced(sample: object, index: object, value: object) -> Expression:
-    """The stretch or Sample with the value in place of its member of this index, if it has one."""
+    """The `Stretch` or `Sample` with `value` for its member at `index`. An index out of range changes nothing."""
     whole, place, member = _stretch(sample, "Replaced"), expression(index), expression(value)
     if _widened(kind_of(member)) != (wanted := kind_of(whole)[1]):
         raise SortError(
@@ -93,7 +98,7 @@ class Member(Node):
 
 
 class FunctionOf(Node):
-    """That X is almost surely a fixed function of W, which may be a tuple, a stretch or a Sample."""
+    """The condition that X is almost surely a fixed function of W, which may be a tuple, a stretch or a sample."""
 
     op = "determined"
 
@@ -112,9 +117,10 @@ def bounded_differences(f: Expression, c: Expression, n: Expression) -> Expressi
 
 
 def BoundedDifferences(f: Callable[..., Any], c: object, n: object, shape: Expression = None) -> Expression:
-    """That f, of n arguments, changes by at most c[i], or by the number c, when the i-th is replaced.
+    """The condition that f changes by at most `c[i]` when the i-th of its n arguments is replaced.
 
-    The arguments are numbers, or have the `shape` that a sequence can have.
+    f is a function of a `Stretch`. `c` is a sequence or one number. `shape` is that of each argument, as for
+    `IIDSequence`.
     """
     takes = compound("list", shaped(shape))
     is_symbol = isinstance(f, sp.FunctionClass)

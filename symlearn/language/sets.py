@@ -109,7 +109,19 @@ class SetVariable(SetNode, Variable):
 
 
 def Set(name: str, of: Expression = None, *, finite: bool = False) -> Expression:
-    """Any set, perhaps empty: of reals, or `of` another set's members, vectors of a size, or a Space's points."""
+    """An arbitrary set, which may be empty.
+
+    Its members are reals by default. `of` is a set that contains it, such as `sp.Integers`, a size for vectors, or a
+    `Space`. `finite=True` is a hypothesis.
+
+    Sets have `A | B`, `A & B`, `A - B`, `A.contains(x)` and `Eq(A, B)`, and `(x, A)` is a domain for `ForAll` and the
+    other binders. A `HypothesisClass` is a set. So are SymPy's `FiniteSet`, `Interval` and `Range`, which leaves out
+    its upper end, and SymPy's `Union`, `Intersection` and `Complement` of these.
+
+    >>> A, B = sl.Set("A", finite=True), sl.Set("B", finite=True)
+    >>> sl.evaluate(sl.Card(A | B), {A: {1, 2}, B: {2, 5}})
+    3.0
+    """
     origins = [IsFinite()] * bool(finite)
     if not isinstance(of, set | frozenset | range) and not (isinstance(of, sp.Basic) and is_set(of)):
         return SetVariable(name, functions(shaped(of), TRUTHS), False, *origins)
@@ -118,7 +130,10 @@ def Set(name: str, of: Expression = None, *, finite: bool = False) -> Expression
 
 
 def Listing(name: str, of: object) -> Expression:
-    """A sequence e[k] of things of the kind of a set's members, with which to `Choose` a list of them."""
+    """A sequence `e[k]` of things of the same kind as the members of the set `of`.
+
+    If A is finite, a proof can `Choose` one with `Eq(A, SetOf(e[k], (k, 1, Card(A))))`.
+    """
     return Variable(name, functions(INTEGERS, member_kind(as_set(of))))
 
 
@@ -145,7 +160,11 @@ class Combination(SetNode):
 
 
 class SetOf(SetNode, Ranging):
-    """The values of an expression, as its variable ranges over (i, low, high), (x, A) or everything, `where` it may."""
+    """The set of the values of an expression over a domain, which is written as for `ForAll`.
+
+    `SetOf(f(x), (x, A))` is {f(x) : x ∈ A}, and `SetOf(i, (i, 1, n), where=a[i] > 0)` is {i ∈ {1, …, n} : aᵢ > 0}. The
+    set is random if its condition is.
+    """
 
     def __new__(cls, expr: object, domain: Expression, *, where: object = None) -> Any:
         body = expression(expr)
@@ -215,20 +234,24 @@ class _OfSet(Node):
 
 
 class Finite(_OfSet):
-    """That a set has finitely many members."""
+    """The condition that a set has finitely many members."""
 
     op, result, template = "finite", TRUTHS, r"%s \text{ is finite}"
 
 
 class Card(_OfSet):
-    """The number of a set's members. It has no value if the set is infinite."""
+    """The number of a set's members. It has no value if the set is infinite.
+
+    Equal members count once, and functions are equal if they agree everywhere. So `Card(HypothesisClass.finite(n))` may
+    be less than n.
+    """
 
     op, result, template = "card", INTEGERS, r"\left|%s\right|"
     may_lack_a_value = True
 
 
 class Subset(Node):
-    """That each member of the first set is in the second."""
+    """The condition that each member of `part` is in `whole`."""
 
     def __new__(cls, part: object, whole: object) -> Any:
         combined_kind("union", sets := (as_set(part), as_set(whole)))
@@ -242,7 +265,7 @@ class Subset(Node):
 
 
 class SumOver(OverSet):
-    """The sum over a set (x, A), or over those in it or in (i, low, high) `where` a condition holds.
+    """The sum of a scalar over `(x, A)` or `(i, low, high)`, keeping only the terms at which `where` holds.
 
     Each member counts once. It has no value if the set is infinite.
     """

@@ -28,18 +28,21 @@ def restriction(H: Expression, x: Expression, m: Expression) -> Expression:
 
 
 def Restriction(H: Expression, x: Expression, m: Expression) -> Expression:
-    """The labellings of x[1], ..., x[m] by a class, each as the set of the i at which it accepts x[i]."""
+    """The set of the labellings that the class H gives to `x[1]`, …, `x[m]`.
+
+    A labelling is the set of the indices i with h(x[i]) > 0, so the labels may be 0 and 1, or ±1.
+    """
     return Combination(Str("union"), restriction(H, x, m))  # of one set, which so gets the operators of a set
 
 
 @standard(words="#H shatters the first #m points of #x")
 def Shatters(H: Expression, x: Expression, m: Expression) -> Expression:
-    """That the class labels x[1], ..., x[m] in every way."""
+    """The condition that H labels `x[1]`, …, `x[m]` in every way, in the sense of `Restriction`."""
     return ForAll(_is_realised(H, x, m), _labellings(m))
 
 
 @standard(latex=r"\operatorname{VCdim}(#H) \le #d")
 def VCDimensionAtMost(H: Expression, d: Expression) -> Expression:
-    """That the class shatters no d + 1 points."""
+    """The condition that H shatters no d + 1 points."""
     x = Variable("x", functions(INTEGERS, member_kind(H)[1]))
     return ForAll(~Shatters(H, x, d + 1), x)

@@ -8,9 +8,10 @@ from .variables import OBJECT, NamedObject, Variable
 
 
 class Space(NamedObject):
-    """Any nonempty set. What is proved for it can be cited for numbers, vectors or any other space.
+    """An arbitrary nonempty set. What is proved for it can be cited for numbers, vectors or another space.
 
-    It can stand where a size does in a sequence or a Distribution, as in `IIDSequence("Z", space)`.
+    It can stand in place of a size, as in `IIDSequence("Z", space)` and `Distribution(inputs=space)`. SymPy's
+    `Function("f", real=True)` can be applied to its points. Counterexamples and simulations take the real line for it.
     """
 
     def __new__(cls, name: object = "X") -> Any:
@@ -33,7 +34,7 @@ class Space(NamedObject):
         return Variable(name, self.points, True)
 
     def function(self, name: str, values: Expression = None) -> Expression:
-        """A function on the space. Its values are numbers, vectors of a size, or points of a space."""
+        """A function on the space. Its values are numbers, unless `values` is a size of vectors or a space."""
         return Variable(name, functions(self.points, shaped(values)))
 
     def _latex(self, printer: Any) -> str:

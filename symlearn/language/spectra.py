@@ -36,7 +36,7 @@ class _Numbered(_Partial):
 
 
 class Eigenvalue(_Numbered):
-    """The k-th largest eigenvalue of a symmetric matrix, counted from 1 and with repeats."""
+    """The k-th largest eigenvalue of an n×n matrix, with repeats. It has a value if A is symmetric and 1 ≤ k ≤ n."""
 
     op = "eigenvalue"
 
@@ -48,7 +48,7 @@ class Eigenvalue(_Numbered):
 
 
 class Eigenvector(_Numbered):
-    """The k-th of some orthonormal basis of eigenvectors of a symmetric matrix. It belongs to `Eigenvalue(A, k)`."""
+    """The eigenvector for `Eigenvalue(A, k)` in some orthonormal basis. It has a value where the eigenvalue has."""
 
     op = "eigenvector"
 
@@ -61,17 +61,17 @@ class Eigenvector(_Numbered):
 
 
 def MaxEigenvalue(A: object) -> Expression:
-    """The largest eigenvalue of a symmetric matrix."""
+    """The largest eigenvalue. It has a value only if the matrix is symmetric."""
     return Eigenvalue(A, 1)
 
 
 def MinEigenvalue(A: object) -> Expression:
-    """The smallest eigenvalue of a symmetric matrix."""
+    """The smallest eigenvalue. It has a value only if the matrix is symmetric."""
     return Eigenvalue(A, kind_of(_square(A, "an eigenvalue"))[1])
 
 
 class MatrixRoot(_Partial):
-    """The semidefinite matrix whose square is this semidefinite one."""
+    """The positive semidefinite square root, also written `A**Rational(1, 2)`. It has a value if A is semidefinite."""
 
     op, template = "matrix_root", r"{\left(%s\right)^{1/2}}"
 

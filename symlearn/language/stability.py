@@ -24,9 +24,10 @@ if TYPE_CHECKING:
 
 
 class Algorithm(NamedObject):
-    """Any fixed function from a list of examples to a predictor, or to a parameter of the kind of `like`.
+    """An arbitrary fixed function from examples of the distribution `on` to a predictor.
 
-    It is called on a Sample, or on a stretch of examples.
+    Call it on a `Sample` or a `Stretch`, as in `A(S)` and `A(Replaced(S, i, z))`. Unlike `Learned`, it lets you compare
+    the outputs on two samples. With `like`, its output is a parameter of the same kind as that symbol.
     """
 
     def __new__(cls, name: object, on: Distribution | None = None, *, like: Expression = None) -> Any:
@@ -79,9 +80,9 @@ def uniformly_stable_on(A: Expression, loss: Expression, m: Expression, beta: Ex
 
 
 def UniformlyStable(algorithm: Algorithm, loss: Loss, m: object, beta: object) -> Expression:
-    """That replacing any one of any m examples changes the loss of the algorithm's output, anywhere, by at most β.
+    """The condition that replacing one of any m examples changes the loss of the algorithm's output by at most β.
 
-    All the examples have labels that the algorithm's distribution allows.
+    The loss is taken at any example. All the examples have labels that the algorithm's distribution allows.
     """
     (_, (_, example), output), judge = kind_of(require(algorithm, Algorithm)), require(loss, Loss)
     parts = list(example[1:]) if tag(example) == "tuple" else [example]

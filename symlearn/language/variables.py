@@ -23,7 +23,12 @@ OBJECT = compound("object")
 
 
 class RandomVariable(Uncancelled, sp.Symbol):
-    """A real random variable with an arbitrary law. Assumptions such as `nonnegative=True` hold almost surely."""
+    """A real random variable. It has an arbitrary law, and may depend on others, unless a hypothesis says otherwise.
+
+    Assumptions such as `nonnegative=True` hold almost surely. `law` is a named law, such as `Normal(0, 1)`, and cannot
+    be given with assumptions: see `HasLaw`. Variables of `sympy.stats` are refused in a claim, because SymPy takes them
+    to be independent.
+    """
 
     _op_priority = sp.Expr._op_priority + PRECEDENCE
 
@@ -209,22 +214,27 @@ def _sequence(name: str, shape: Expression, assumptions: dict[str, bool], *origi
 
 
 def IIDSequence(name: str, shape: Expression = None, *, law: object = None, **assumptions: bool) -> Expression:
-    """Independent random variables Z[i] with one law: vectors if `shape` is a size, matrices if it is a pair."""
+    """Independent random variables `Z[i]` with one law, which `law` may name.
+
+    The members are numbers by default, vectors if `shape` is a size, matrices if it is a pair, and points if it is a
+    `Space`. Numbers take assumptions such as `nonnegative=True`. `Z[1:n]` is a `Stretch`. Two sequences may depend on
+    each other.
+    """
     return _sequence(name, shape, assumptions, Independence(True), *_with_law(law, shape, assumptions))
 
 
 def IndependentSequence(name: str, shape: Expression = None, **assumptions: bool) -> Expression:
-    """Mutually independent random variables Z[i], each with its own law."""
+    """Mutually independent random variables `Z[i]`, each with its own law. The arguments are as for `IIDSequence`."""
     return _sequence(name, shape, assumptions, Independence(False))
 
 
 def RandomSequence(name: str, shape: Expression = None, **assumptions: bool) -> Expression:
-    """Random variables Z[i] that may depend on each other."""
+    """Random variables `Z[i]` that may depend on each other. The arguments are as for `IIDSequence`."""
     return _sequence(name, shape, assumptions, Assumed())
 
 
 def VectorSequence(name: str, shape: Expression) -> Expression:
-    """Vectors x[i] that are not random, or matrices if `shape` is a pair."""
+    """Vectors `x[i]` that are not random. They are matrices if `shape` is a pair, and points if it is a `Space`."""
     return _sequence(name, shape, {})
 
 
@@ -244,5 +254,5 @@ def Event(name: str) -> Expression:
 
 
 def EventSequence(name: str) -> Expression:
-    """Arbitrary events A[i]."""
+    """Arbitrary events `A[i]`."""
     return Variable(name, functions(INTEGERS, TRUTHS), True)

@@ -8,7 +8,13 @@ from ..status import Status
 
 @dataclass(frozen=True)
 class ClosedForm:
-    """The values are SymPy expressions. Where the hypotheses leave cases open, they are Piecewise."""
+    """What `closed_form` returns.
+
+    - `value` is a SymPy expression, or a `Lambda` for a predictor.
+    - `status` is its `Status`, and `reason` says how it was checked.
+    - `minimiser` is a predictor with the least risk, in the class if one is named, or `None`.
+    - `threshold` is where that predictor jumps, if it is constant on either side, or `None`.
+    """
 
     value: Any  # a number, or a Lambda for a predictor
     status: Status

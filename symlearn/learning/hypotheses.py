@@ -46,7 +46,10 @@ def _text(formula: Term) -> str:
 
 @dataclass(frozen=True)
 class Dropped:
-    """What becomes of a theorem without one hypothesis."""
+    """What becomes of a theorem without one hypothesis.
+
+    `hypothesis` is the SymPy condition, `text` is the same in words, and `verdict` is on the theorem without it.
+    """
 
     hypothesis: Any  # a SymPy condition
     text: str  # the same in words, by which `drop` can name it
@@ -54,7 +57,7 @@ class Dropped:
 
     @property
     def needed(self) -> bool | None:
-        """True if there is a counterexample without it, False if there is a proof, and None if neither was found."""
+        """`True` if there is a counterexample without it, `False` if there is a proof, and otherwise `None`."""
         if self.verdict.status.is_fault:
             return True
         return False if self.verdict else None
@@ -158,11 +161,19 @@ def _weakened(statement: Statement, keys: list[Term]) -> Statement:
 
 
 def drop(theorem: object, hypothesis: object, *, timeout: float | None = None, seed: int = 0) -> Verdict:
-    """The verdict on a theorem or derivation without one hypothesis, named by a condition or by words of its text."""
+    """Check a theorem without one of its hypotheses, and return the `Verdict`.
+
+    `theorem` is a theorem, its name or a derivation. `hypothesis` is a condition, or words from its text that fit no
+    other. Each conjunct counts as a hypothesis, and so does each fact that a symbol or a learning object carries. That
+    a matrix has at least one row cannot be dropped.
+
+    >>> sl.drop("markov", sl.RandomVariable("X") >= 0).status
+    'refuted'
+    """
     subject = _Subject(theorem, timeout, seed)
     return subject.without(subject.named(hypothesis))
 
 
 def drop_each(theorem: object, *, timeout: float | None = None, seed: int = 0) -> DropReport:
-    """Drop the hypotheses one at a time, those that the symbols carry included. `timeout` is for each."""
+    """Apply `drop` to each hypothesis in turn, and return a tuple of `Dropped`. The `timeout` is for each."""
     return DropReport(_Subject(theorem, timeout, seed).each())

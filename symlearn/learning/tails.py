@@ -49,10 +49,16 @@ def _tidied(expr: Any) -> Any:
 
 
 class TailBound:
-    """A derivation of P(deviation ≥ ε) ≤ bound, which can be solved for ε or for the sample size.
+    """A derivation of P(event) ≤ bound, to be solved for the symbol `epsilon` or for a sample size.
 
-    Each answer is checked by the kernel. The event may be any that mentions ε, such as one about a whole class.
-    It keeps the `derivation` and its `status`, the symbol `epsilon`, the `event` and the `bound`.
+    The event may be any that mentions ε, such as one about a whole class. The bound must fall as the unknown grows, or
+    the methods raise `CannotCompute`. The kernel checks each answer, but an answer is only as good as the `derivation`,
+    whose `status` this has. The `event` and the `bound` are SymPy expressions.
+
+    >>> X, eps, delta = sl.RandomVariable("X", nonnegative=True), *sp.symbols("epsilon delta", positive=True)
+    >>> markov = sl.Derivation(sl.P(X >= eps), sp.Eq(sl.E(X), 1)).le(1 / eps)
+    >>> sl.TailBound(markov, eps).radius(delta)
+    1/delta
     """
 
     def __init__(self, derivation: Derivation, epsilon: sp.Symbol, *, timeout: float | None = None) -> None:
@@ -104,12 +110,12 @@ class TailBound:
         return self._least(self.epsilon, delta)
 
     def sample_size(self, size: sp.Symbol, delta: object) -> Any:
-        """The real number from which on the size makes the bound at most δ."""
+        """The real number from which on the symbol `size` makes the bound at most δ."""
         _require_symbol(size, self.bound)
         return self._least(size, delta)
 
     def confidence(self, delta: object) -> Derivation:
-        """With probability at least 1 − δ, the deviation is within the radius."""
+        """A `Derivation` that, with ε at the radius, the opposite event has probability at least 1 − δ."""
         radius, given = self.radius(delta), self._given(delta, without=self.epsilon)
         event = self.event.subs(self.epsilon, Hold(radius)).replace(Hold(radius), radius)
         return (
@@ -119,7 +125,7 @@ class TailBound:
         )
 
     def guarantee(self, size: sp.Symbol, delta: object) -> Derivation:
-        """If the sample has at least the sample size, with probability at least 1 − δ the deviation is within ε."""
+        """A `Derivation` that, from the sample size on, the opposite event has probability at least 1 − δ."""
         given = [*self._given(delta), size >= self.sample_size(size, delta)]
         return (
             Derivation(P(_opposite(self.event)), given, timeout=self._timeout)

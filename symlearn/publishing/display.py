@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Shown:
-    """Typeset in a notebook, and plain text elsewhere."""
+    """What `show` returns. A notebook typesets it, and elsewhere it prints as plain text."""
 
     _writing: Writing
     _notation: Lexicon
@@ -38,13 +38,16 @@ class Shown:
         return self._writing(Author(notation, self._detail, plain))
 
     def latex(self, *, width: float = ARTICLE) -> str:
-        """A fragment that needs amsmath and amssymb. `width` is that of the text, in em."""
+        """A LaTeX fragment that needs only amsmath and amssymb.
+
+        `width` is that of your text in em, from 15 to 1,000: 33 suits `article`, and 26.5 suits beamer.
+        """
         from ..render.fragments import fragment
 
         return fragment(self._blocks(self._notation), self._notation, width)
 
     def markdown(self) -> str:
-        """With mathematics between dollar signs."""
+        """Markdown, with the mathematics between dollar signs."""
         from ..render.markdown import fragment
 
         return fragment(self._blocks(self._notation.expanded()))
@@ -59,7 +62,17 @@ class Shown:
 
 
 def show(what: object, /, *, notation: Choice = "default", detail: str = "reasons") -> Shown:
-    """An expression, verdict, derivation or theorem, to display in a notebook or to print."""
+    """An expression, verdict, derivation or theorem as a `Shown`, to display in a notebook or to print.
+
+    `notation` is a `Notation`, a built-in name or the path of a TOML file. At every level of `detail`, what is not
+    proved says so. The levels are:
+
+    - `statement`: the hypotheses and the claim.
+    - `steps`: also the lemmas and the chain.
+    - `reasons`: also a reason for each step.
+    - `conditions`: also what each step needs for its terms to have values, and which expectations are assumed finite.
+    - `opened`: in place of the conditions, each step in more lines, as from `Step.open`.
+    """
     from ..render.blocks import Display
     from ..render.layout import printer
     from ..render.notebook import blocks_of
@@ -77,7 +90,19 @@ def show(what: object, /, *, notation: Choice = "default", detail: str = "reason
 
 
 def latex(what: object, /, *, notation: Choice = "default") -> str:
-    """An expression as LaTeX for math mode, without delimiters. A verdict, derivation or theorem gives a fragment."""
+    r"""An expression as LaTeX for math mode, without delimiters. A verdict, derivation or theorem gives a fragment.
+
+    `notation` is as for `show`. A formula of more than 100,000 operations is not printed. A symbol prints by its name:
+
+    - `eps`, `lam`, `eta`, `Sigma` and `ell` are ε, λ, η, Σ and ℓ.
+    - `x_1`, `sigma2` and `h_bayes` have subscripts.
+    - `hhat`, `x_bar`, `w_tilde`, `w_star` and `h_prime` have those marks.
+    - A name with `\` or `{`, such as `w^{(t)}`, is LaTeX. Any other is upright text.
+
+    >>> delta, n = sp.symbols("delta n", positive=True)
+    >>> print(sl.latex(sp.sqrt(sp.log(2 / delta) / (2 * n))))
+    \sqrt{\frac{\log(2/\delta)}{2n}}
+    """
     from ..render.latex import latex as spelled
 
     if isinstance(what, Derivation | Result | Verdict):

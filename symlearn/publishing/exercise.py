@@ -37,7 +37,7 @@ class Exercise:
 
     @property
     def kind(self) -> str:
-        """What is asked for: "step", "reason" or "slip"."""
+        """What is asked for: `"step"`, `"reason"` or `"slip"`."""
         return self._problem.kind.value
 
     @property
@@ -47,26 +47,30 @@ class Exercise:
 
     @property
     def question(self) -> Shown:
-        """What the student sees, to display or print, with `.latex()` and `.markdown()`."""
+        """What the student sees, as a `Shown`."""
         from .sheets import question
 
         return Shown(partial(question, self._problem), self._notation)
 
     @property
     def solution(self) -> Shown:
-        """An answer, in the same form as `question`."""
+        """An answer, as a `Shown`."""
         from .sheets import solution
 
         return Shown(partial(solution, self._problem), self._notation)
 
     @property
     def symbols(self) -> dict[str, Any]:
-        """The derivation's SymPy symbols by name, to write an answer with."""
+        """The derivation's symbols by name. Those of an answer are matched by that name, whatever the notation."""
         translator = script_of(self._problem.derivation).translator
         return {name: translator.sympy(term) for name, term in self._variables.items()}
 
     def check(self, answer: object) -> Verdict:
-        """Judge an expression or a LaTeX string for the missing line. The steps to it and from it must be proved."""
+        """The `Verdict` on an expression or a LaTeX string for the missing line of a `"step"` exercise.
+
+        The steps to it and from it are checked under the derivation's hypotheses, so it need not be the author's line.
+        An answer that repeats a neighbouring line is `unknown`.
+        """
         if self.kind != "step":
             raise SymlearnError(f"only a missing line can be checked, and this exercise asks for a {self.kind}")
         script, place = script_of(self._problem.derivation), self.step - 1
@@ -106,9 +110,14 @@ class Exercise:
 def exercises(
     source: Derivation | Result, /, *, kind: str | None = None, seed: int = 0, notation: Choice = "default"
 ) -> list[Exercise]:
-    """One exercise of each kind that a proved derivation or theorem allows, or only of this kind.
+    """A list with an `Exercise` of each kind that a proved derivation or theorem allows, or only of this `kind`.
 
-    The kinds are "step", "reason" and "slip". The same seed gives the same exercises.
+    - `"step"` asks for a missing line, and needs two steps.
+    - `"reason"` asks why a step holds, and needs a reason other than "algebra".
+    - `"slip"` asks for the first false step after a line has been miscopied, and needs a small change that the kernel
+      refutes.
+
+    The same `seed` gives the same exercises. `notation` is as for `show`.
     """
     if not isinstance(source, Derivation | Result):
         raise InvalidExpression(f"exercises are made from a Derivation or a theorem, not from {source!r}")

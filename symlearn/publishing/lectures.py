@@ -26,20 +26,31 @@ class Passage:
 
 
 def chapter(title: str, introduction: str = "") -> None:
-    """Begin a chapter of the notes. It has the theorems that the file defines from here on."""
+    """Begin a chapter of the notes. It has the theorems that the file defines from here on.
+
+    This, `setting`, `definition` and `remark` go at the top level of a course file, between its theorems. They change
+    the notes, and never what is proved.
+    """
     _add("chapter", title, introduction)
 
 
 def setting(*about: object, text: str = "") -> None:
-    """State these letters, objects and hypotheses once, for the theorems up to the next setting or chapter.
+    """Print a box that introduces these symbols, objects such as `R(h)`, and hypotheses, with the words `text`.
 
-    The notes then leave them out of each theorem that has them. No theorem gains a hypothesis by this.
+    It holds up to the next setting or chapter. It gives no theorem a hypothesis: pass the same list as `given=`. It
+    prints only hypotheses that one of its theorems has, and warns of any other.
+
+    - A theorem that has all that the setting says of its letters is headed "in Setting 1A", and states only its further
+      letters and hypotheses.
+    - One that lacks a hypothesis is headed "in the notation of Setting 1A", and states all its hypotheses.
+    - One that declares a letter otherwise, such as t ≥ 0 for t > 0, states that letter afresh.
+    - One that is shown alone, by name or in a fragment, states everything.
     """
     _add("setting", "", text, tuple(_expressions(about)))
 
 
 def definition(text: str, *, title: str = "") -> None:
-    """Put a definition in words before the next theorem. A notion that is made with `define` needs none."""
+    """Put a numbered definition in words before the next theorem. A notion that is made with `define` needs none."""
     _add("definition", title, text)
 
 

@@ -68,7 +68,34 @@ class NotationError(SymlearnError, ValueError):
 class Notation:
     r"""How the notions of learning theory are written: a built-in notation, with any changes of your own.
 
-    `Notation("mohri", risk=r"\risk{#h}", macros={"risk": r"\mathcal{R}(#1)"}, symbols={"w": r"\mathbf{w}"})`
+    `base` is `default`, `ssbd`, `mohri`, `bach`, `zhang` or `statistics`, which `symlearn notations` compares. The
+    middle four follow the textbooks by Shalev-Shwartz and Ben-David; Mohri, Rostamizadeh and Talwalkar; Bach; and
+    Zhang. `symbols` maps a symbol's name to its LaTeX. `macros` maps a macro's name to its definition, with `#1` to
+    `#9`. The other keywords are templates:
+
+    | Template | Default | Placeholders; those in brackets are optional |
+    |---|---|---|
+    | `sample_size`, `hypothesis` | `m`, `h` | |
+    | `hypothesis_class`, `distribution` | `\mathcal{H}`, `\mathcal{D}` | |
+    | `sample` | `S` | (`#m`, the size) |
+    | `prediction` | `#h(#x)` | `#h`, `#x` |
+    | `loss` | `l_{#y}(#p)` | `#p`, the prediction; `#y`, the label |
+    | `hypothesis_loss` | `\ell(#h, #z)` | `#h`, `#z` |
+    | `risk` | `L_{#D}(#h)` | `#h`, (`#D`) |
+    | `empirical_risk` | `L_{#S}(#h)` | `#h`, (`#S`, `#m`) |
+    | `erm` | `\hat{#h}_{#S}` | (`#h`, `#S`, `#m`) |
+    | `bayes_predictor` | `#h_{\mathrm{bayes}}` | (`#h`) |
+    | `bayes_risk` | `L_{\mathrm{bayes}}` | |
+    | `expectation`, `probability`, `indicator` | `\mathbb{E}`, `\mathbb{P}`, `\mathbf{1}` | |
+    | `variance`, `transpose` | `\operatorname{Var}`, `\top` | |
+
+    A value has at most 300 characters, and may use your macros and the commands that symlearn prints in prose. LaTeX
+    output keeps the macros, and a fragment uses `\providecommand`, so that your preamble's definition wins. Other
+    formats write them out. An entry is ignored in a theorem where it would give two things one symbol.
+
+    >>> bold = sl.Notation("mohri", symbols={"x": r"\vect{x}"}, macros={"vect": r"\mathbf{#1}"})
+    >>> print(sl.latex(2 * sp.Symbol("x"), notation=bold))
+    2\vect{x}
     """
 
     def __init__(
@@ -100,7 +127,11 @@ class Notation:
 
     @classmethod
     def load(cls, source: Choice, /) -> Notation:
-        """The built-in notation of this name, or the one in a TOML file."""
+        """The `Notation` for a built-in name or the path of a TOML file, so that the file is read only once.
+
+        The file is UTF-8, and has the arguments of `Notation` as its keys, with LaTeX between single quotes. An unknown
+        key is an error.
+        """
         if isinstance(source, Notation):
             return source
         if not isinstance(source, os.PathLike) and not (isinstance(source, str) and source.lower().endswith(".toml")):

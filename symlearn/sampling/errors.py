@@ -22,7 +22,7 @@ class Unmet(NoValue):
 
 
 class NotComputable(SymlearnError):
-    """There is no numerical method here for a term."""
+    """There is no numerical method for a term."""
 
 
 class TooManyOutcomes(NotComputable):

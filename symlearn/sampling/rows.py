@@ -22,7 +22,23 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Row:
-    """One comparison of a statement's two sides, in one setting. Sides are None where there is no number to show."""
+    """One comparison of a claim's two sides, in one setting.
+
+    - `label` names the step or part, `claim` is the comparison, and `setting` gives the values and laws, all as text.
+    - `relation` is `eq`, `ne`, `le`, `lt`, `ge` or `gt`, or is empty if no numbers are compared.
+    - `left` and `right` are the sides, and `slack` is by how much the relation holds. Each may be `None`.
+    - `left_interval` and `right_interval` are the confidence intervals of sides that were sampled, or `None`.
+    - `trials` is the number of draws, or 0 if nothing was sampled.
+
+    `outcome` is one of these strings:
+
+    - `holds`: the relation holds, or fails by no more than sampling error and rounding.
+    - `violated`: it fails by more.
+    - `vacuous`: every probability meets the bound.
+    - `too small to test`: the bound is below the interval that zero hits would give.
+    - `no value`: a side is undefined, overflows or was not decided in this setting.
+    - `untested`: no setting gave a comparison, and `setting` says why.
+    """
 
     label: str  # of the step or the part; empty for a single claim
     setting: str  # the values and laws, in words

@@ -29,7 +29,11 @@ if TYPE_CHECKING:
 def assert_proved(
     claim: object, given: object = (), *, using: Using = (), timeout: float | None = None, seed: int | None = None
 ) -> None:
-    """Fail unless the claim, derivation or theorem is proved. For a claim, the error's argument is the verdict."""
+    """Raise `AssertionError` unless the claim, derivation or theorem is proved.
+
+    For a claim, the arguments are those of `check`, and the error's argument is the verdict. In all four assertions,
+    the default `seed` is that of `pytest --symlearn-seed`, or `$SYMLEARN_SEED`, or else 0.
+    """
     __tracebackhide__ = True
     claim, given = as_written(claim=claim, given=given)
     if isinstance(claim, Derivation | Result):
@@ -43,7 +47,7 @@ def assert_proved(
 def assert_refuted(
     claim: object, given: object = (), *, timeout: float | None = None, seed: int | None = None
 ) -> Verdict:
-    """Fail unless the claim, or a step of the derivation or theorem, has a counterexample. Return that verdict."""
+    """Raise `AssertionError` unless the claim, derivation or theorem is `refuted`. Return the `Verdict`."""
     __tracebackhide__ = True
     claim, given = as_written(claim=claim, given=given)
     if isinstance(claim, Derivation | Result):
@@ -58,9 +62,9 @@ def assert_refuted(
 
 
 def assert_consistent(claim: object, given: object = (), *, seed: int | None = None, **options: Any) -> Report:
-    """Fail unless sampled data test every part of the claim, derivation or theorem, and violate none.
+    """Raise `AssertionError` unless sampled data test every part of the claim, and violate none.
 
-    The options are those of `symlearn.simulate`. Return the report.
+    The claim and the options are as for `simulate`. It returns the `Report`.
     """
     __tracebackhide__ = True
     claim, given = as_written(claim=claim, given=given)
@@ -82,10 +86,24 @@ def assert_matches(
     inputs: int = 200,
     seed: int | None = None,
 ) -> None:
-    """Fail unless the function computes the expression, and report the smallest input at which it does not.
+    """Raise `AssertionError` unless the Python function computes the expression.
 
-    Its parameters are matched to the symbols by name, or else `arguments` lists the symbols in the order of the call.
-    Every input meets the hypotheses, and has the `values` given.
+    The function gets NumPy floats, Python integers, flat arrays for vectors and sequences, and two-dimensional arrays
+    for matrices. A sequence has the terms that the expression reads. Sizes are passed only if the function names them.
+    An exception, a NaN or a wrong shape counts as a difference.
+
+    - `given` holds hypotheses that every input meets, beside the symbols' own assumptions.
+    - `arguments` lists the symbols in the order of the call. By default, parameters are matched to symbols by name.
+    - `values` fixes some inputs, as for `evaluate`. A function symbol needs one.
+    - `rtol` and `atol` are the relative and absolute tolerances. An entry of a matrix is measured against the largest.
+    - `inputs` is how many inputs to try, and `seed` fixes them.
+
+    The inputs are small, and include ties, zeros, singular matrices, and magnitudes from 10⁻⁹ to a few thousand. Those
+    at which the expression has no value, or itself loses digits in floats, are skipped. A difference is confirmed with
+    mpmath, and reported at the smallest input found.
+
+    >>> A, w = sp.MatrixSymbol("A", 3, 2), sp.MatrixSymbol("w", 2, 1)
+    >>> sl.assert_matches(sl.Grad(sl.Norm(A * w) ** 2, w), lambda A, w: 2 * A.T @ A @ w, inputs=20)
     """
     __tracebackhide__ = True
     from .matching import Tolerance, smallest_difference
