@@ -4,18 +4,21 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: notes test test-slow lint clean
+.PHONY: notes reference test test-slow lint clean
 
 notes: $(VENV)/installed  ## derive, simulate, and write build/notes.tex and .html (and the PDF, if TeX is installed)
 	@"$(BIN)/python" -m symlearn build --out build
 
-test: $(VENV)/installed-test
+reference: $(VENV)/installed  ## render docs/reference/ from the docstrings and help texts
+	"$(BIN)/python" tools/reference.py
+
+test: $(VENV)/installed-test  ## all but the slow tests
 	"$(BIN)/python" -m pytest --numprocesses 2 --dist loadfile -m "not slow"
 
 test-slow: $(VENV)/installed-test  ## the hunts for wrong verdicts; the catalogue sampled, certified and typeset
 	"$(BIN)/python" -m pytest --numprocesses 2 --dist loadfile -m slow
 
-lint: $(VENV)/installed-lint
+lint: $(VENV)/installed-lint  ## ruff, mypy, and the check of the kernel's imports
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
-import typer
 
 import symlearn
 from symlearn.checking import registry
 from symlearn.checking.report import Report
-from symlearn.cli import app, main
+from symlearn.cli import main
 from symlearn.kernel.errors import SymlearnError
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import variable
@@ -21,7 +20,6 @@ from symlearn.sampling.rows import Outcome, Row
 from symlearn.status import Status
 
 DOCS = Path(__file__).parents[2] / "docs"
-MANUAL = (DOCS / "command-line.md").read_text("utf-8")
 
 
 @dataclass
@@ -124,15 +122,8 @@ def test_the_json_fields_stay_and_are_documented(run, catalogue):
     listed, simulated = (json.loads(run(command, "--json")[1])[0] for command in ("list", "simulate"))
     assert set(listed) == {"name", "status", "statement", "title", "description", "rules", "rests_on"}
     assert set(simulated) == {"name", "consistent", "seed", "false_alarm_rate", "untested", "rows"}
-    assert [key for key in (*listed, *simulated, *simulated["rows"][0]) if f"`{key}`" not in MANUAL] == []
-
-
-def test_every_command_and_flag_is_documented():
-    others = "".join((DOCS / page).read_text("utf-8") for page in ("check-notes.md", "certificates.md"))
-    for name, command in typer.main.get_command(app).commands.items():
-        assert f"symlearn {name}" in MANUAL
-        flags = [option.secondary_opts or option.opts for option in command.params if option.opts[0].startswith("--")]
-        assert [flag for flag, *_ in flags if flag not in MANUAL + others * (name == "check")] == []
+    manual = (DOCS / "output.md").read_text("utf-8")
+    assert [key for key in (*listed, *simulated, *simulated["rows"][0]) if f"`{key}`" not in manual] == []
 
 
 @pytest.mark.parametrize("status", list(Status))
