@@ -1,10 +1,11 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, its links lead somewhere, and it has every public name."""
 
 import re
 from pathlib import Path
 
 import pytest
 
+import symlearn as sl
 from symlearn.checking import registry
 
 ROOT = Path(__file__).parents[1]
@@ -40,3 +41,9 @@ def test_the_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_reference_has_just_the_public_names():
+    rows = (ROOT / "docs" / "reference.md").read_text("utf-8").splitlines()
+    listed = {name for row in rows if row.startswith("| `") for name in re.findall(r"`(\w+)`", row.split("|")[1])}
+    assert listed | {"SymlearnError"} == set(sl.__all__)

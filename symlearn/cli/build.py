@@ -53,6 +53,9 @@ def build(
     It writes notes.tex, notes.pdf, notes.html or notes.md. A fault gives exit status 1, but the notes are still
     written, with the fault marked.
 
+    A cited derivation is a numbered Fact inside the proof. A cited theorem is a cross-reference if it is in the same
+    document, and otherwise its title. The whole catalogue also gets a chapter of common slips.
+
     The tex format is an article, with its figures in figures/ and the sampled data in an appendix; it compiles without
     the figures too. The pdf format is that article, through pdflatex, lualatex or xelatex without shell escape, and is
     an error without TeX. The html format is one file with no script, which works offline. The md format is for GitHub,

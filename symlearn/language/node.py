@@ -309,7 +309,8 @@ class Hold(Node):
     """The expression, hidden from SymPy so that it is not simplified.
 
     `Hold(x)/x` does not cancel, `Hold(a) > 0` is not decided, and `Hold(a + b)/2` is not multiplied out. Use it for a
-    `Piecewise` in an inner `Sum` too, which SymPy would move past its index.
+    `Piecewise` in an inner `Sum` too, which SymPy would move past its index. A product or quotient with one of
+    symlearn's own values, such as `X*Y/Y` for a random Y, never cancels.
 
     >>> x = sp.Symbol("x", real=True)
     >>> sl.check(sp.Eq(sl.Hold(x) / x, 1)).status

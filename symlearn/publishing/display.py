@@ -99,6 +99,10 @@ def latex(what: object, /, *, notation: Choice = "default") -> str:
     - `hhat`, `x_bar`, `w_tilde`, `w_star` and `h_prime` have those marks.
     - A name with `\` or `{`, such as `w^{(t)}`, is LaTeX. Any other is upright text.
 
+    Where two things would look alike, one prints another way. Beside a symbol `eps`, `epsilon` prints as its name.
+    Beside `w_1` and `Z_1`, an entry is [w]₁ and a member is Z[1]. Beside `e`, `pi` and `I_d`, the exponential, the
+    number π and the identity are exp(x), arccos(−1) and Id.
+
     >>> delta, n = sp.symbols("delta n", positive=True)
     >>> print(sl.latex(sp.sqrt(sp.log(2 / delta) / (2 * n))))
     \sqrt{\frac{\log(2/\delta)}{2n}}

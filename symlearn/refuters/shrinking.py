@@ -1,4 +1,7 @@
-"""Make a counterexample small enough to check by hand."""
+"""Make a counterexample small enough to check by hand.
+
+Smaller sizes come first, then fewer formulas, then shorter numbers.
+"""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
