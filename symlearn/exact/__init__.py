@@ -9,7 +9,7 @@ Whatever is returned is certain; anything else raises one of the two `signals`. 
 - `integrals` has rules too. It reads an integrand along a stretch by `integrands`, and on a tail by `growth`.
 - `judgement` rules on a whole statement. A hypothesis that it cannot evaluate goes to a prover, by `specialising`.
 
-It decides these constructs, and no others:
+The main constructs are decided as follows:
 
 - Arithmetic: exact rationals. Otherwise Arb, at 53, 256 and 4,096 bits. Two irrational numbers are equal if a normal
   form for roots, exp and log cancels.

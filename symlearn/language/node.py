@@ -310,7 +310,7 @@ class Hold(Node):
 
     `Hold(x)/x` does not cancel, `Hold(a) > 0` is not decided, and `Hold(a + b)/2` is not multiplied out. Use it for a
     `Piecewise` in an inner `Sum` too, which SymPy would move past its index. A product or quotient with one of
-    symlearn's own values, such as `X*Y/Y` for a random Y, never cancels.
+    symlearn's own values, such as `X*Y/Y` for a random Y, keeps its divisor without it.
 
     >>> x = sp.Symbol("x", real=True)
     >>> sl.check(sp.Eq(sl.Hold(x) / x, 1)).status

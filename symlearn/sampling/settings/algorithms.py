@@ -139,7 +139,7 @@ def _function(indices: list[Term], value: Term) -> Term:
 def _with_noise(
     hypothesis: Term, equation: _Equation, equations: Collection[_Equation], given: Collection[Term]
 ) -> Construction | None:
-    """The stated conditional mean, and fresh noise along one direction. The iterates that it is added to are then run."""
+    """The stated conditional mean, and fresh noise along one direction. The iterates that use it are then run."""
     name, places, mean, ranges, condition = equation
     if len(places) != 1 or places != list(ranges) or condition is None:
         return None
