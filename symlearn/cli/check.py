@@ -26,27 +26,42 @@ _POLL_SECONDS = 0.3
 def check(
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help=".tex, .md, .qmd or .ipynb files; folders; - for standard input."),
+        typer.Argument(
+            metavar="FILE...", help=".tex, .md, .markdown, .qmd, .Rmd or .ipynb files; folders; - for standard input."
+        ),
     ],
     preamble: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="A file whose macros and comments come first.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Take the macros and comments of its preamble. May be repeated."),
     ] = None,
     root: Annotated[
-        list[Path] | None, typer.Option(metavar="FOLDER", help="A further folder from which \\input may read.")
+        list[Path] | None,
+        typer.Option(metavar="FOLDER", help="A further folder from which \\input may read. May be repeated."),
     ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on anything short of proved.")] = False,
-    explain: Annotated[bool, typer.Option("--explain", help="Show every step, and how its sides were read.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail on anything short of proved, and on a warning.")
+    ] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show every step, how it was read, and what was assumed.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     github: Annotated[bool, typer.Option("--github", help="Print annotations for GitHub Actions.")] = False,
     html: Annotated[
-        Path | None, typer.Option(metavar="PAGE", help="Also write the annotated source to this page.")
+        Path | None,
+        typer.Option(metavar="PAGE", help="Also write the annotated source. It replaces only an earlier report."),
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
-    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="The time for one step.")] = None,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="The time for one step, in place of the limit on work.")
+    ] = None,
     workers: Annotated[int, typer.Option(metavar="N", help="How many processes; -1 is one for each core.")] = -1,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither reuse nor keep the outcomes of steps.")] = False,
 ) -> None:
-    """Check the mathematics in LaTeX and Markdown notes."""
+    """Check the mathematics in LaTeX and Markdown notes.
+
+    A step that is refuted, suspect or ill-typed is a fault. A file that another one includes is checked there.
+    An outcome that --timeout cut short is not cached.
+    """
     from ..parsing.source.files import MAX_BYTES, decode
     from ..reader.findings import checking
     from ..store.folder import default_folder

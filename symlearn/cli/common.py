@@ -24,17 +24,19 @@ _COLOURS |= {"proved": "green", "consistent": "green", "refuted": "red", "undefi
 
 Names = Annotated[
     list[str] | None,
-    typer.Argument(metavar="NAME", help="Theorems, FILE.py or FILE.py:NAME; by default the whole catalogue."),
+    typer.Argument(metavar="NAME", help="Theorems, FILE.py or FILE.py:NAME. The default is the whole catalogue."),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same output.")]
-Trials = Annotated[int | None, typer.Option(metavar="N", help="How many samples to draw for each estimate.")]
+Trials = Annotated[int | None, typer.Option(metavar="N", help="How many draws each estimate takes; by default 20,000.")]
 Workers = Annotated[int, typer.Option(metavar="N", help="How many jobs draw samples; -1 is one for each core.")]
-Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to, which is created if need be.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that symlearn did not generate, and keep a copy.")]
 Formats = Annotated[
     list[Format] | None,
-    typer.Option("--format", metavar="tex|pdf|html|md", help="May be repeated. Else tex, html and, with TeX, pdf."),
+    typer.Option(
+        "--format", metavar="tex|pdf|html|md", help="May be repeated. The default is tex, html and, with TeX, pdf."
+    ),
 ]
 NotationOption = Annotated[str, typer.Option(metavar="NAME", help=f"{', '.join(BUILT_IN)}, or a TOML file.")]
 DetailOption = Annotated[Detail, typer.Option(help="How much of each proof to print.")]

@@ -23,11 +23,14 @@ def exercises(
     out: Out = Path("build"),
     forms: Formats = None,
     notation: NotationOption = "default",
-    kind: Annotated[Task | None, typer.Option(help="Only this kind of exercise.")] = None,
+    kind: Annotated[Task | None, typer.Option(help="Only this kind. The default is each in turn.")] = None,
     seed: Seed = 0,
     force: Force = False,
 ) -> None:
-    """Write a sheet with an exercise on each proved theorem, and a sheet of solutions."""
+    """Write a sheet with an exercise on each proved theorem, and a sheet of solutions.
+
+    The files are `exercises.*` and `solutions.*`.
+    """
     from ..publishing.problems import one_each
     from ..publishing.sheets import sheet
     from ..render.formats import chosen_formats, rendered

@@ -16,4 +16,20 @@ mends it when told which hypothesis fails. A candidate is some definitions and a
 | One that states a law with finite support    | a function to `STATEMENTS` in `laws`                        |
 | A kind of matrix or function                 | a term in `forms`                                           |
 | A sort                                       | a case to `Sketch.build` and to `Writer.term`               |
+
+These hypotheses are met by construction. When any other fails, the values are drawn again.
+
+- A bound, a list of values, a bound on a norm: draws within it.
+- A recurrence, such as w[t+1] = w[t] + y[t] x[t], with or without a first term: runs it, from any index. For a
+  counterexample, irrational terms are run for three steps.
+- A recurrence of random variables: runs three steps, if each reads only the one before.
+- A recurrent inequality, such as a[t+1] ≤ a[t] − c a[t]²: meets it with equality, or with slack.
+- A number that bounds a formula at every index, as a margin does: often takes the best such number.
+- An equation, such as Σ p[i] = 1: solves it for a variable that occurs once, or else as a linear system.
+- Stated probabilities, such as P(s = 1) = 1/2: takes such a law. Two of them are dependent unless a hypothesis says
+  otherwise.
+- A stated variance, or white noise: takes two equally likely values for each entry.
+- A symmetric, orthogonal or definite matrix; B − A semidefinite: builds one; B is A plus a square.
+- A convex, smooth or Lipschitz function: tries affine functions, squares and norms.
+- Membership of a class: lists up to three members, often those of a small learning problem.
 """

@@ -16,8 +16,8 @@ def parse(latex: str, symbols: Iterable[object] = (), *, facts: str | Iterable[s
     r"""A formula as a SymPy expression or condition, with nothing cancelled.
 
     `symbols` are SymPy objects for its letters to stand for. `facts` declare others, as a `% symlearn:` comment would:
-    `facts=r"w \in \mathbb{R}^d, X random"`. Any other letter is real. `preamble` defines macros.
-    Raises `Unreadable` for what is malformed, ambiguous or unknown.
+    `facts=r"w \in \mathbb{R}^d, X random"`. A bound among them is not carried into the result. Any other letter is
+    real. `preamble` defines macros. It raises `Unreadable` for what is malformed, ambiguous or unknown.
     """
     from .strings import parsed
 

@@ -6,4 +6,7 @@ it into a `recipe`: names by `scope` and `bindings`, `calls` as far as `purity` 
 
 A value that cannot be followed is taken as it is, unless something was spoiled in one of its `origins`: all the code
 that `flows` says can have made it. Then it is refused.
+
+What is asked of a float itself is taken as it comes: `Rational(0.1)` is not 1/10, and `1 // 0.1` is 9. A divisor that
+is computed on the spot and then cancelled, as in `simplify(a*x)/simplify(x)`, is refused until it has a name.
 """
