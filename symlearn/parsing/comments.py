@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from .declarations import facts_of, is_head, saying
 from .errors import Unreadable
 from .meaning.facts import Fact
 from .source.tokens import Token, written
+from .syntax.atoms import Atoms
 from .syntax.conditions import (
     FOR_ALL,
     FOR_SOME,
@@ -119,6 +121,15 @@ def names_in(tokens: Sequence[Token]) -> set[str]:
     """Each letter, also as a sequence."""
     letters = (atom.text for atom in atoms_in(tokens) if atom.kind == "letter")
     return {letter + mark for letter in letters for mark in ("", "_", "^")}
+
+
+def split_at_goal(tokens: Sequence[Token]) -> tuple[tuple[Token, ...], Atoms | None]:
+    """The facts of a comment, and the formula after its word `goal`, if it has that."""
+    for at, token in enumerate(tokens[:MAX_TOKENS]):
+        if token.text.lower() == "goal" and written(tokens[:at]).rstrip()[-1:] in ("", ",", ";"):
+            formula = list(dropwhile(lambda token: token.text in (" ", ":"), tokens[at + 1 :]))
+            return tuple(tokens[:at]), atoms_in(_with_text(formula)) if written(formula).strip(".") else ()
+    return tuple(tokens), None
 
 
 def read_comment(tokens: Sequence[Token]) -> Iterator[Fact | Unread]:

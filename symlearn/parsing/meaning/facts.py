@@ -129,6 +129,11 @@ class Knowledge:
         """In the order in which the facts were first stated."""
         return self._positions.get(fact, len(self._positions))
 
+    @property
+    def history(self) -> list[Fact]:
+        """All that it has held."""
+        return list(self._positions)
+
     def holds(self, fact: Fact) -> bool:
         return fact in self._filed
 

@@ -64,6 +64,7 @@ class Source:
         self._stream, self._inputs = Expander(), Inputs(roots, self.files)
         self._stream.primitives |= self._inputs.primitives()
         self._stream.in_math = False
+        self.macros = self._stream.macros  # as they stand
 
     def preamble(self, path: Path) -> Iterator[Passage]:
         """Take the macros and comments of a file, up to its \\begin{document}."""

@@ -124,6 +124,7 @@ class Chains:
             hedge=hedge,
             cites=bool(cited),
             is_asserted=setting.display or setting.stance.cue == "concludes",
+            is_doubted=setting.stance.doubted,
             may_define=role.head != NOTHING and setting.stance.cue != "concludes" and not known.annotated,
             is_new=frozenset(name for name in free_keys(relation.tree) if symbol(name) not in self.seen),
         )

@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ...kernel.errors import SymlearnError
-from ...parsing.comments import DIRECTIVE, names_in, read_comment
+from ...parsing.comments import DIRECTIVE, names_in, read_comment, split_at_goal
 from ...parsing.declarations import obscured, saying
 from ...parsing.meaning.facts import Fact
 from ...parsing.source.passages import LEVELS, Passage
 from ...parsing.source.tokens import Place, written
-from ...parsing.syntax.atoms import FORMULA
+from ...parsing.syntax.atoms import FORMULA, Atoms
 from ...parsing.syntax.tree import Node, free_keys
 from ...parsing.syntax.typesetting import atoms_in
 from .chains import Chains, Setting
@@ -41,11 +42,21 @@ _PART = re.compile(r"\s*(?:\\\w+\{)?\(([a-z]|[ivx]+|\d)\)")
 _KEY = re.compile(r"\\(label|eqref|ref|[cC]ref|autoref) ?\{([^{}]*)\}")
 
 
+class Goal(NamedTuple):
+    """What a `goal` comment states or marks."""
+
+    place: Place
+    steps: list[Step]
+    facts: list[Fact]  # all that is in force at the comment
+
+
 @dataclass
 class Document:
     steps: list[Step] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     formulas: int = 0
+    goals: list[Goal] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)  # all that were in force at any place
 
 
 class _Reader:
@@ -59,6 +70,7 @@ class _Reader:
         self.other_base = self.off = self.assuming = False
         self.comments: list[Fact] = []
         self.waivers: list[tuple[Place, str, int]] = []  # with how many steps came before
+        self.marks: list[tuple[Goal, int]] = []  # the goals whose comments have no formula, likewise
 
     def mark(self, passage: Passage) -> None:
         kind, text, scopes = passage.kind, passage.text, self.scopes
@@ -181,17 +193,33 @@ class _Reader:
                 Notice(comment.place, "`forget` names no letter: to forget all, write `reset`")
             )
         else:
-            self._facts(comment)
+            facts, goal = split_at_goal(comment.tokens)
+            self._facts(replace(comment, tokens=facts))
+            if goal is not None:
+                self._goal(comment, goal)
+
+    def _goal(self, comment: Passage, atoms: Atoms) -> None:
+        """It is asked for, so no later step may rest on it."""
+        start, known = len(self.document.steps), self.scopes.known
+        known.annotated = any(map(known.holds, self.comments[-200:]))
+        self.formulas.read(atoms, Setting(Stance("concludes", doubted=True), display=True), comment)
+        self.document.formulas += bool(atoms)
+        self.document.goals.append(goal := Goal(comment.place, self.document.steps[start:], list(known)))
+        self.marks += [(goal, start)] * (not atoms)
+
+    def take(self, fact: Fact) -> None:
+        """As a comment states it."""
+        self.scopes.add(fact)
+        self.comments.append(fact)
+        self.chains.see(Node("list", "", (fact.tree, fact.subject)))
+        if fact.kind == "definition":
+            self.chains.index.note_definition(fact)
 
     def _facts(self, comment: Passage) -> None:
         self.scopes.known.speaks_of_matrices = False
         for found in read_comment(comment.tokens):
             if isinstance(found, Fact):
-                self.scopes.add(found)
-                self.comments.append(found)
-                self.chains.see(Node("list", "", (found.tree, found.subject)))
-                if found.kind == "definition":
-                    self.chains.index.note_definition(found)
+                self.take(found)
                 continue
             self.document.notices.append(Notice(comment.place, found.message))
             for fact in obscured(found.names, saying("a comment", comment.place, "comment")):
@@ -236,24 +264,27 @@ class _Reader:
             return replace(setting, hedge="its logarithm may have another base")
         return setting
 
+    def marked(self, place: Place, before: int) -> list[Step]:
+        """A comment marks the steps on its line; else the next row of its display; else the next formula."""
+        near = [
+            step for step in self.document.steps[max(0, before - 50) : before + 500] if step.place.file == place.file
+        ]
+        near = [
+            step
+            for step in near
+            if not (step.question and step.question.role == "lone") or step.place.line == place.line or step.display
+        ]
+        later = [step for step in near if step.place.line > place.line]
+        chosen = [step for step in near if step.place.line == place.line]
+        if chosen or not later:
+            return chosen
+        first = min(later, key=lambda step: step.place.line)
+        inside = first.formula[0].line < place.line
+        return [s for s in later if (s.place.line == first.place.line if inside else s.formula == first.formula)]
+
     def waive(self) -> None:
-        """A waiver is for the steps on its line; else for the next row of its display; else for the next formula."""
-        steps = self.document.steps
         for place, reason, before in self.waivers:
-            near = [step for step in steps[max(0, before - 50) : before + 500] if step.place.file == place.file]
-            near = [
-                step
-                for step in near
-                if not (step.question and step.question.role == "lone") or step.place.line == place.line or step.display
-            ]
-            later = [step for step in near if step.place.line > place.line]
-            chosen = [step for step in near if step.place.line == place.line]
-            if not chosen and later:
-                first = min(later, key=lambda step: step.place.line)
-                inside = first.formula[0].line < place.line
-                chosen = [
-                    s for s in later if (s.place.line == first.place.line if inside else s.formula == first.formula)
-                ]
+            chosen = self.marked(place, before)
             if not chosen or not reason:
                 problem = "gives no reason, so it is ignored" if chosen else "has no step after it"
                 self.document.notices.append(Notice(place, f"this waiver {problem}: write `symlearn: skip: REASON`"))
@@ -269,8 +300,13 @@ def _excuse(error: Exception) -> str:
     return f"symlearn failed on this formula, which is a bug: {error!r}"
 
 
-def read_document(passages: Iterable[Passage]) -> Document:
+def read_document(passages: Iterable[Passage], given: Iterable[Fact] = (), about: Iterable[Node] = ()) -> Document:
+    """An answer starts from the facts that its problem has `given`, and from the letters that this is `about`."""
     reader = _Reader()
+    for fact in given:
+        reader.take(fact)
+    for tree in about:
+        reader.chains.see(tree)
     for unit in sentences(passages):
         if isinstance(unit, Sentence):
             reader.sentence(unit)
@@ -279,5 +315,8 @@ def read_document(passages: Iterable[Passage]) -> Document:
     reader.scopes.section(0)
     for proof in reader.scopes.proofs:
         reader.chains.conclude(proof)
+    for goal, before in reader.marks:
+        goal.steps.extend(reader.marked(goal.place, before))
     reader.waive()
+    reader.document.facts = reader.scopes.known.history
     return reader.document

@@ -100,6 +100,8 @@ def _equation(chain: list[Relation], at: int, stance: Stance, known: Knowledge, 
         if head is right and index_letters(body) & free_keys(body) - free_keys(head):
             continue
         is_stated = any(fact.origin == "comment" for fact in known.about(name_of(head), "definition"))
+        if is_stated and stance.assumes and (not free_keys(body) or body.op == "symbol"):
+            return Role("hypothesis")  # a special case, as μ = 0 is of the μ that a comment defines
         defines = not stance.doubted and not is_stated and (is_said or is_new and stance.cue != "concludes")
         return Role("definition" if defines else "claim", head, body)
     return None

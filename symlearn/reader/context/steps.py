@@ -69,6 +69,7 @@ class Question:
     hedge: str = ""  # why it is not meant as it stands, so that a failure is no slip at all
     cites: bool = False  # whether it refers to one of its lemmas
     is_asserted: bool = True  # whether it is displayed, or a word such as "hence" concludes it
+    is_doubted: bool = False  # whether the words deny it, ask for it, or offer it as one of two
     may_define: bool = False  # whether it has the form of a new definition of an old letter, and no word concludes it
     is_new: frozenset[str] = frozenset()  # its letters that the document has not had before
 
