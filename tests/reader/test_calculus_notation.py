@@ -109,6 +109,8 @@ def test_a_slip_is_caught(checked, text, step):
         ("", r"\left[ s t \right]_0^1 - t = 0"),
         (r"Suppose $P(D \mid \beta) = \beta^2$.", r"\frac{d}{d\beta} P(D \mid \beta) = 2 \beta"),
         (BOLD + r" Let $u_j \in \mathbb{R}$.", r"\mathbf{u}^\top \mathbf{u} = \sum_{j=1}^k u_j^2"),
+        (EXAMPLE, r"2 g + 1 = 2 c^3 + 1"),
+        (EXAMPLE + r" Suppose $g$ is convex.", r"g(2) - g(1) = 7"),
         (r"So $$2 a_j = 2 b_j$$ for some $j$.", r"a_1 - b_1 = a_2 - b_2"),
         (r"\begin{lemma} So $u$ is a unit vector. \end{lemma} \begin{proof}", r"2 u^\top u = 2"),
     ],
