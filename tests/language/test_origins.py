@@ -180,6 +180,8 @@ SIDES = {"spoiled": a * x / x, "sound": a + y}
 RECOVERED = [
     lambda: fate(spoiled.ratio()),
     lambda: fate(matrices.projected(w)),
+    lambda: fate(Model(A, 2).projected(w)),
+    lambda: fate({v: a * v / v for v in (x, y)}[x]),
     lambda: fate(Model.plain(a)),
     lambda: fate(with_default()),
     lambda: fate(by_keywords(side=a * x / x)),
@@ -213,7 +215,6 @@ REFUSED = [
     lambda: fate(spoiled.logged),
     lambda: fate(Model.shared),
     lambda: fate(Model(a * y, y).ratio() + Model.shared),
-    lambda: fate(Model(A, 2).projected(w)),
     lambda: fate(case.side),
     lambda: fate(SIDES.get("spoiled")),
     lambda: fate(pair.right),
@@ -225,7 +226,6 @@ REFUSED = [
     lambda: fate(searched([x])),
     lambda: fate(remembered(x)),
     lambda: fate(next(map(lambda v: a * v / v, [x]))),  # noqa: C417
-    lambda: fate({v: a * v / v for v in (x, y)}[x]),
     lambda: next(map(fate, [a * x / x])),
     lambda: fate(sp.simplify(a * x) / sp.simplify(x)),
     lambda: fate(next(iter([a * x])) / next(iter([x]))),
@@ -246,7 +246,7 @@ TAKEN = [
     lambda: fate(x / next(iter([2, 3]))),
     lambda: fate(x / sp.simplify(sp.Rational(4, 2))),
     lambda: fate(sp.simplify(0.5 * x + 0.25)),
-    lambda: fate(sp.sqrt(2).evalf() * x),
+    lambda: fate(sp.sqrt(2).evalf(5) * x),
     lambda: fate(pair.left),
     lambda: fate(SIDES.get("sound")),
     lambda: [fate(side) for side in sorted(SIDES.values(), key=str)][1],

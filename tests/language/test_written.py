@@ -233,10 +233,10 @@ def test_no_code_of_the_user_is_run_again():
 
 def test_a_name_that_was_bound_in_one_of_several_ways():
     side = a + 1
-    if side != a:
+    if side.has(1):
         side = a * x / x
     assert Derivation(a).eq(side).status == "undefined"
-    if side == a:
+    if side.has(a):
         side = a + 0
     assert Derivation(a).eq(side).status == "unknown"
     side = a
@@ -268,9 +268,10 @@ def test_our_own_nodes_do_not_cancel_even_without_source(text):
 
 
 def test_without_source_a_fault_mentions_a_hypothesis_that_sympy_made_true():
-    verdict = eval(compile("check(Norm(w) > 0, Ne(w, 0))", "<stdin>", "eval"))
+    verdict = eval(compile("(lambda given: check(Norm(w) > 0, given))(Ne(w, 0))", "<stdin>", "eval"))
     assert verdict.status == "refuted" and "evaluate=False" in verdict.reason
-    assert eval(compile("check(Eq(P(Eq(A * sl.RandomVector('z', n), 0)), 0))", "<stdin>", "eval")).status == "unknown"
+    event = "(lambda event: check(Eq(P(event), 0)))(Eq(A * sl.RandomVector('z', n), 0))"
+    assert eval(compile(event, "<stdin>", "eval")).status == "unknown"
 
 
 @pytest.mark.parametrize(

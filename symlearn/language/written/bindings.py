@@ -89,6 +89,23 @@ def last_binding(name: str, statements: Sequence[ast.AST]) -> ast.AST | None:
     return (last_binding(name, found.body) or found) if isinstance(found, ast.With) else found
 
 
+def may_be_skipped(statement: ast.AST, now: ast.AST | None) -> bool:
+    """Whether an error may have cut it short and the program gone on: in a notebook's cell, or under `with`."""
+    block = parent_of(statement)
+    is_guarded = isinstance(block, ast.With) and not is_within(now, block)
+    return is_guarded or getattr(statement, "may_have_failed", False)  # which `notebooks` sets
+
+
+def tests_of(node: ast.AST, whole: ast.AST | None) -> Iterator[ast.expr]:
+    """Those within the whole that decide whether the node runs."""
+    while node is not whole and (parent := parent_of(node)):
+        node = parent
+        if isinstance(node, ast.If | ast.While):
+            yield node.test
+        if isinstance(node, ast.For | ast.While):
+            yield from (p.test for p in ast.walk(node) if isinstance(p, ast.If) and has(p, ast.Break, ast.Continue))
+
+
 def assignments_in(name: str, statement: ast.AST) -> Iterator[ast.AST]:
     """Those in the branches or the body of a compound statement, and whatever else binds the name there."""
     for part in ast.iter_child_nodes(statement):
@@ -121,17 +138,17 @@ def binding(name: str, node: ast.AST, module: Sequence[ast.AST]) -> ast.AST | No
 @lru_cache(maxsize=8192)
 def _inner_binding(name: str, node: ast.AST) -> tuple[ast.AST | None, ast.AST | None, bool]:
     """That below the top level; or else the statement there that has the node, and whether a function lies between."""
-    deferred = False
+    deferred, start = False, node
     while (parent := parent_of(node)) is not None:
         if isinstance(parent, ast.Module):
             return None, node, deferred
         block = next((part for _, part in ast.iter_fields(parent) if isinstance(part, list) and node in part), [])
-        if isinstance(node, ast.stmt) and not (deferred and isinstance(parent, ast.ClassDef)):
-            if found := last_binding(name, block if deferred else block[: block.index(node)]):
-                return found, None, deferred
-            if isinstance(parent, ast.For | ast.While) and name in bound_by(parent):
-                return parent, None, deferred
-        if isinstance(parent, COMPREHENSIONS) and node is not parent.generators[0]:
+        is_seen = isinstance(node, ast.stmt) and not (deferred and isinstance(parent, ast.ClassDef))
+        if is_seen and (found := last_binding(name, block if deferred else block[: block.index(node)])):
+            return found, None, deferred
+        if isinstance(node, ast.stmt | ast.ExceptHandler) and any(name in bound_by(p) for p in _ahead(parent, node)):
+            return parent, None, deferred
+        if isinstance(parent, COMPREHENSIONS) and not is_within(start, parent.generators[0].iter):
             if found := next((loop for loop in parent.generators if name in bound_by(loop.target)), None):
                 return found, None, deferred
         elif isinstance(parent, FUNCTIONS) and (node is parent.body or block is parent.body):
@@ -140,6 +157,18 @@ def _inner_binding(name: str, node: ast.AST) -> tuple[ast.AST | None, ast.AST | 
             deferred = True
         node = parent
     return None, None, deferred
+
+
+def _ahead(statement: ast.AST, part: ast.AST) -> Sequence[ast.AST]:
+    """What may have run before a block of a compound statement begins."""
+    match statement:
+        case ast.For() | ast.While():
+            return [statement]
+        case ast.Try(body) if part not in body:
+            return [statement] if part in statement.finalbody else body
+        case ast.If(head) | ast.match_case(head):
+            return [head]
+    return statement.items if isinstance(statement, ast.With) else []
 
 
 def parameters(arguments: ast.arguments) -> Iterator[ast.arg]:

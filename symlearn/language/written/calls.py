@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
 import inspect
 import operator
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import is_dataclass, replace
 from functools import partial, reduce
 from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any
@@ -16,10 +17,24 @@ import sympy as sp
 
 from . import flows, operations, origins, sources
 from .bindings import function_round, has, parameters
-from .containers import dictionary, entries, listing, members, operated
+from .containers import dictionary, entries, listing, members, operated, unpacked
 from .operations import Method
 from .purity import is_constructor, is_data, is_formula, is_library, package_of
-from .recipe import Bound, Caveat, Recipe, applied, as_list, as_tuple, confirmed, result, taken_from, unknown
+from .recipe import (
+    Bound,
+    Caveat,
+    Closure,
+    Instance,
+    Recipe,
+    applied,
+    as_list,
+    as_tuple,
+    class_of,
+    confirmed,
+    result,
+    taken_from,
+    unknown,
+)
 from .scope import MAX_ROUNDS
 
 if TYPE_CHECKING:
@@ -28,7 +43,6 @@ if TYPE_CHECKING:
 MAX_DEPTH = 24  # of calls within calls
 _HANDING_ON: tuple[str, ...] = ("next", "iter", "sorted", "choice", "sample", "copy", "deepcopy", "getattr", "param")
 _HANDING_ON += ("items", "values", "get", "pop", "popitem", "popleft")
-_ROUNDING = ("evalf", "n", "N")  # which is what is asked of them
 _INVERSES = (sp.Inverse, Method("inv"), Method("inverse"))
 
 
@@ -51,7 +65,7 @@ def called(scope: Replay, call: ast.Call) -> Recipe:
         elif (table := entries(whole)) is not None:
             pairs = (applied(as_tuple, Recipe(key), item) for key, item in table.items())
             return applied(as_list, *(pairs if name == "items" else table.values()))
-    elif isinstance(call.func, ast.Attribute) and Method(name) in operations.REPEATED:
+    elif isinstance(call.func, ast.Attribute) and Method(name) in (*operations.REPEATED, *operations.ROUNDING):
         whole = scope.read(call.func.value)
         owner = [whole] if whole.known and isinstance(whole.value, sp.Basic | sp.MatrixBase) else []
     head = Recipe(Method(name)) if owner else scope.read(call.func)
@@ -69,16 +83,13 @@ def called(scope: Replay, call: ast.Call) -> Recipe:
 def _each(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe]) -> Recipe | None:
     """What `map` or `reduce` makes of collections that can be gone through again."""
     lists = [members(part) for part in (parts[1:] if head.value is map else parts[1:2])]
-    if not lists or not all(lists) or isinstance(written := call.args[0], ast.Starred):
+    if not lists or not all(lists) or isinstance(call.args[0], ast.Starred):
         return None
     rows = [row for row in lists if row]
     if len(rows[0]) > MAX_ROUNDS:
         return None
 
     def at(*items: Recipe) -> Recipe:
-        if isinstance(written, ast.Lambda) and len(items) == len(names := [*parameters(written.args)]):
-            inner = {name.arg: item for name, item in zip(names, items, strict=True)}
-            return replace(scope, loops={**scope.loops, **inner}).read(written.body)
         return _applied(scope, call, parts[0], [*items], {})
 
     if head.value is not map:
@@ -94,20 +105,56 @@ def _applied(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe], o
     if found := head.known and _repeated(scope, call, head, parts, options):
         return found
     function = head.value
+    if type(function) is Closure and not options and not scope.progress.is_spent:
+        names = [parameter.arg for parameter in function.written.args.args]
+        if len(names) == len(parts) == len([*parameters(function.written.args)]):
+            return function.body(dict(zip(names, parts, strict=True)))
     if isinstance(function, type) and issubclass(function, sp.Function):
         rule = getattr(inspect.getattr_static(function, "eval"), "__func__", None)
         return unknown(*inputs, returned(scope, rule, [Recipe(function), *parts], {}))
     if type(inner := _opened(head, parts, options)[0]) is FunctionType and not is_library(str(inner.__module__)):
         return returned(scope, *_opened(head, parts, options), call)
     if isinstance(function, type) and function is not map:
-        return unknown(origin=lambda: [head, *inputs])
+        found = unknown(origin=lambda: [head, *inputs])
+        if is_library(str(function.__module__)) or issubclass(function, sp.Basic):
+            return found
+        return _instance(scope, call, found, function, parts, options)
     if name in _HANDING_ON:
         return result(origin=lambda: [head, *inputs])
     if package_of(function) != "sympy" and not isinstance(function, Method):
         return unknown(head, *inputs)
     # What SymPy is asked to compute, as by simplify, is taken as it comes, unless it rounds on the way.
-    may_round = name not in _ROUNDING and any(_has_floats(part.value) for part in (*head.parts, *inputs))
+    may_round = any(_has_floats(part.value) for part in (*head.parts, *inputs))
     return result(head, *inputs, caveat=Caveat.ROUNDED if may_round else None)
+
+
+def _instance(scope: Replay, call: ast.Call, made: Recipe, kind: type, parts: list[Recipe], options: Bound) -> Recipe:
+    fields: dict[str, Recipe | None] = {}
+
+    def field(name: str) -> Recipe | None:
+        if name not in fields:
+            fields[name] = None  # in case it is defined by itself
+            start = inspect.getattr_static(kind, "__init__")
+            if is_dataclass(kind) or issubclass(kind, tuple):
+                stores = scope.flows["values", flows.attribute(name)]
+                with contextlib.suppress(TypeError, ValueError):
+                    passed = inspect.signature(kind).bind(*parts, **options).arguments
+                    fields[name] = None if any(map(function_round, stores)) else passed.get(name)
+            elif (found := returned(scope, start, [itself, *parts], options, call, partial(_stored, name))).known:
+                fields[name] = found
+        return fields[name]
+
+    itself = replace(made, value=Instance(kind, field))
+    return itself
+
+
+def _stored(name: str, scope: Replay, block: Sequence[ast.stmt]) -> Recipe | None:
+    """What the statements of an `__init__` assign to an attribute, if they plainly do so once."""
+    nodes = ((one, node) for one in block for node in ast.walk(one) if isinstance(node, ast.Attribute))
+    match [one for one, node in nodes if node.attr == name and isinstance(node.ctx, ast.Store)]:
+        case [ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value)]:
+            return None if scope.is_reassigned(name) else unpacked(target, scope.read(value)).get(f".{name}")
+    return None
 
 
 def _has_floats(value: Any) -> bool:
@@ -123,7 +170,7 @@ def _opened(head: Recipe, parts: Sequence[Recipe], options: Bound) -> tuple[Any,
         fixed = {name: taken_from(head, value) for name, value in function.keywords.items()}
         first = [taken_from(head, value) for value in function.args]
         return _opened(Recipe(function.func), [*first, *parts], {**fixed, **options})
-    method = inspect.getattr_static(type(function), "__call__", None)
+    method = inspect.getattr_static(class_of(function), "__call__", None)
     if type(method) is FunctionType and not is_library(str(method.__module__)):
         return method, [head, *parts], options
     return function, parts, options
@@ -137,7 +184,9 @@ def _repeated(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe], 
             return _parsed(scope, call, function is eval, parts, options)
         return unknown() if function is eval else operated(function, *parts, **options)
     if operations.is_listing(function):
-        return unknown(*inputs) if options else listing(function, parts)
+        return listing(function, parts, options)
+    if isinstance(function, Method | FunctionType | type) and function in operations.ROUNDING:
+        return operated(function, *parts) if parts and parts[0].known and not options else unknown(*inputs)
     if function is dict and not parts:
         return dictionary(options)
     if (isinstance(function, Method) or type(function) is FunctionType) and function in operations.REPEATED:
@@ -195,6 +244,7 @@ def returned(
     parts: Sequence[Recipe],
     options: Bound,
     call: ast.Call | None = None,
+    outcome: Callable[[Replay, Sequence[ast.stmt]], Recipe | None] | None = None,
 ) -> Recipe:
     """What one of the user's functions returns, by its source."""
     function, parts, options = _opened(Recipe(function), parts, options)
@@ -220,7 +270,8 @@ def returned(
     values |= {name: _as_recipe(value) for name, value in bound.arguments.items() if name not in omitted}
     inner = replace(module.apart(written, lambda: values), locals=captured, caller=(scope, call))
     is_plain = not code.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE)
-    found = inner.read(written.body) if isinstance(written, ast.Lambda) else is_plain and _outcome(inner, written.body)
+    outcome = outcome or _outcome
+    found = inner.read(written.body) if isinstance(written, ast.Lambda) else is_plain and outcome(inner, written.body)
     if not found:
         return unknown(*inputs, origin=partial(origins.readings, inner, flows.results(written)))
     return found

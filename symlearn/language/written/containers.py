@@ -12,18 +12,20 @@ import sympy as sp
 
 from . import operations
 from .purity import is_data, package_of
-from .recipe import Bound, Caveat, Recipe, applied, as_dict, as_list, as_tuple, taken_from, unknown
+from .recipe import Bound, Caveat, Recipe, any_of, applied, as_dict, as_list, as_tuple, taken_from, unknown
 
 MAX_ITEMS = 10_000
+
+
+def _is_array(value: Any) -> bool:
+    return package_of(type(value)) == "numpy" and type(value).__name__ == "ndarray" and value.ndim > 0
 
 
 def members(recipe: Recipe) -> list[Recipe] | None:
     """Those of a collection that can be gone through again."""
     if recipe.function in (as_list, as_tuple):
         return list(recipe.parts) if len(recipe.parts) <= MAX_ITEMS else None
-    kind = type(recipe.value)
-    is_array = package_of(kind) == "numpy" and kind.__name__ == "ndarray" and recipe.value.ndim > 0
-    if not (is_array or kind in (list, tuple, range, dict, sp.Tuple)):
+    if not (_is_array(recipe.value) or type(recipe.value) in (list, tuple, range, dict, sp.Tuple)):
         return None
     items = [taken_from(recipe, value) for value in itertools.islice(recipe.value, MAX_ITEMS + 1)]
     return items if len(items) <= MAX_ITEMS else None
@@ -39,13 +41,11 @@ def dictionary(items: Bound) -> Recipe:
     return applied(as_dict, *(applied(as_tuple, Recipe(name), item) for name, item in items.items()))
 
 
-def any_of(whole: Recipe) -> Recipe:
-    return unknown(origin=lambda: [whole])
-
-
 def unpacked(target: ast.AST, value: Recipe) -> Bound:
     if isinstance(target, ast.Name):
         return {target.id: value}
+    if isinstance(target, ast.Attribute):
+        return {f".{target.attr}": value}
     if isinstance(target, ast.Starred):
         return unpacked(target.value, any_of(value))
     targets, items = getattr(target, "elts", []), members(value) or []
@@ -66,8 +66,8 @@ def binary(op: ast.AST, left: Recipe, right: Recipe) -> Recipe:
         if first is None or more is None:
             return unknown(origin=lambda: [left, right])
         return applied(as_list if type(left.value) is list else as_tuple, *first, *more)
-    if isinstance(op, ast.Div) and not is_data(left.value):  # an array, which divides each of its items
-        left = unknown(left)
+    if isinstance(op, ast.Div):  # an array divides item by item, and an object of the user's in its own way
+        left, right = (side if is_data(side.value) else unknown(side) for side in (left, right))
     return operated(operations.SIGNS.get(type(op)), left, right)
 
 
@@ -80,7 +80,11 @@ def item_of(whole: Recipe, index: Recipe) -> Recipe:
             return found if isinstance(found, Recipe) else applied(whole.function, *found)
         if whole.function is as_dict and is_data(index.value):
             return (entries(whole) or {})[index.value]
-        if type(whole.value) in (list, tuple, dict) and index.known and is_data(index.value):
+        if (
+            (type(whole.value) in (list, tuple, dict) or _is_array(whole.value))
+            and index.known
+            and is_data(index.value)
+        ):
             return taken_from(whole, whole.value[index.value])
     return operated(operator.getitem, whole, index)
 
@@ -98,18 +102,32 @@ def with_item(whole: Recipe, index: Recipe, item: Recipe) -> Recipe:
     return unknown(whole, item)
 
 
-def listing(function: Any, parts: list[Recipe]) -> Recipe:
+def listing(function: Any, parts: list[Recipe], options: Bound) -> Recipe:
     """What a built-in function that goes through a collection makes of it."""
-    function = operations.builtin_for(function)
-    lists = [members(part) for part in (parts if function is zip else parts[:1])]
-    if not lists or lists[0] is None or None in lists:
-        return unknown(*parts, caveat=Caveat.ROUNDED) if function in (sum, math.prod) else unknown(origin=lambda: parts)
-    items = lists[0]
+    function, inputs = operations.builtin_for(function), [*parts, *options.values()]
+    if function in operations.ARRANGING:
+        return _arranged(function, parts, options) or any_of(*inputs)
+    if options or not parts or (items := members(parts[0])) is None:
+        return unknown(*inputs, caveat=Caveat.ROUNDED) if function in (sum, math.prod) else any_of(*inputs)
     if function in (sum, math.prod):
         start = parts[1:] or [Recipe(0 if function is sum else 1)]
         return operated(operations.total if function is sum else operations.product, *start, *items)
-    if function is enumerate and not parts[1:]:
-        return applied(as_list, *(applied(as_tuple, Recipe(k), item) for k, item in enumerate(items)))
-    if function is zip:
-        return applied(as_list, *(applied(as_tuple, *row) for row in zip(*(row or [] for row in lists), strict=False)))
-    return unknown(*parts) if parts[1:] else applied(as_tuple if function is tuple else as_list, *items)
+    return applied(as_tuple if function is tuple else as_list, *items)
+
+
+def _arranged(function: Any, parts: list[Recipe], options: Bound) -> Recipe | None:
+    """`zip` and its like only move items about, so they can do it to their recipes."""
+
+    def plain(part: Recipe) -> Any:
+        return part.value if part.known and isinstance(part.value, int) else members(part)
+
+    def recipe(item: Any) -> Recipe:
+        if isinstance(item, tuple):
+            return applied(as_tuple, *map(recipe, item))
+        return item if isinstance(item, Recipe) else Recipe(item)
+
+    with contextlib.suppress(TypeError, ValueError):
+        rows = function(*map(plain, parts), **{name: plain(part) for name, part in options.items()})
+        if None not in map(plain, parts) and len(rows := [*itertools.islice(rows, MAX_ITEMS + 1)]) <= MAX_ITEMS:
+            return applied(as_list, *map(recipe, rows))
+    return None

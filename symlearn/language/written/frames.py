@@ -3,13 +3,13 @@
 import ast
 import inspect
 import itertools
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, partial
 from types import FrameType
 
 import executing
 
-from . import notebooks, sources
+from . import bytecode, notebooks, sources
 from .calls import keywords
 from .containers import dictionary
 from .flows import arguments
@@ -19,19 +19,46 @@ from .replay import Replay
 from .scope import Progress
 
 
-def _running(frame: FrameType | None, progress: Progress) -> tuple[Replay, ast.Call] | None:
+def _running(frame: FrameType | None, progress: Progress, callee: str = "") -> tuple[Replay, ast.Call] | None:
     """The call that the user's code is making in this frame, and its scope."""
     if frame is None or is_library(str(frame.f_globals.get("__name__"))):
         return None
     if frame.f_code.co_filename == "<string>":
-        return _evaluated(frame, progress)
+        return _evaluated(frame, progress) or _without_source(frame, progress)
     running = executing.Source.executing(frame)
     written = sources.timed(frame.f_globals) if frame.f_code.co_filename in notebooks.TIMED else running.statements
-    if not isinstance(call := running.node or _call_in(written or (), frame), ast.Call):
+    if not written:
+        return _without_source(frame, progress)
+    call = running.node or _call_in(written, frame)
+    if not (isinstance(call, ast.Call) and _name(call.func) == callee):
+        call = next((one for one in _calls(written) if _is_handed(callee, one)), call)
+    if not isinstance(call, ast.Call):
         return None
     module = sources.statements(running.source.tree, frame.f_globals)
     passed = cache(partial(passed_to, frame, progress))
     return Replay(call, module, frame.f_globals, dict(frame.f_locals), passed, progress), call
+
+
+def _name(node: ast.AST) -> str | None:
+    return getattr(node, "attr", None) or getattr(node, "id", None)
+
+
+def _is_handed(callee: str, call: ast.Call) -> bool:
+    """As in `map(check, claims)`."""
+    return _name(call.func) != "partial" and callee in map(_name, arguments(call))
+
+
+def _calls(statements: Iterable[ast.AST]) -> Iterator[ast.Call]:
+    """Those that the statements make themselves, and not their blocks."""
+    heads = (part for one in statements for part in ast.iter_child_nodes(one) if not isinstance(part, ast.stmt))
+    return (node for head in heads for node in ast.walk(head) if isinstance(node, ast.Call))
+
+
+def _without_source(frame: FrameType, progress: Progress) -> tuple[Replay, ast.Call] | None:
+    match sources.parsed(bytecode.running_call(frame)):
+        case [ast.Expr(ast.Call() as call)]:
+            return Replay(call, [], {**frame.f_globals, **frame.f_locals}, progress=progress), call
+    return None
 
 
 def _evaluated(frame: FrameType, progress: Progress) -> tuple[Replay, ast.Call] | None:
@@ -70,10 +97,12 @@ def passed_to(callee: FrameType, progress: Progress, wanted: Collection[str] = (
         and sources.is_edited(frame.f_code, frame.f_globals)
     ):
         return {name: unknown(caveat=Caveat.EDITED) for name in every if sources.may_cancel(frame.f_code)}
-    if (running := _running(frame, progress)) is None:
+    if (running := _running(frame, progress, callee.f_code.co_name)) is None:
         return {}
     scope, call = running
     names = every[every[:1] in (["self"], ["cls"]) : callee.f_code.co_argcount]
+    if _is_handed(callee.f_code.co_name, call) and _name(call.func) != callee.f_code.co_name:
+        return dict.fromkeys(every, unknown(origin=lambda: map(scope.read, arguments(call))))
     head = scope.read(call.func) if isinstance(call.func, ast.Name | ast.Call) else Recipe(None)
     if type(head.value) is partial or (isinstance(call.func, ast.Call) and len(call.func.args) > 1):
         return _moved(scope, call, head, names, every)

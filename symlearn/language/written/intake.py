@@ -105,5 +105,7 @@ def _rebuilt(recipe: Recipe) -> Any:
         return rebuilt(recipe)
     except Collapsed as error:
         return Spoiled(recipe.value, str(error))
-    except RecursionError:  # the translator says that it is too deep
-        return recipe.value
+    except RecursionError:
+        with contextlib.suppress(RecursionError):
+            return Spoiled(recipe.value, Caveat.DEEP.value)
+        return recipe.value  # the translator says that it is too deep

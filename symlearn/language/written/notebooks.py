@@ -16,20 +16,29 @@ def parse(text: str) -> list[ast.stmt]:
     return tree.body if isinstance(tree, ast.Module) else []
 
 
-def earlier(names: Mapping[str, Any]) -> list[ast.stmt]:
-    """The statements of the cells before the one that is running."""
+def earlier(names: Mapping[str, Any], is_running: bool) -> list[ast.stmt]:
+    """The statements of the cells before the one that is running, if one is."""
     cells, outputs = names.get("_ih", ()), names.get("_oh", ())
-    return [part for number, text in enumerate(cells[:-1]) for part in _cell(text, number, number in outputs)]
+    history = getattr(getattr(names["get_ipython"], "__self__", None), "history_manager", None)
+    failed = getattr(history, "exceptions", range(len(cells)))  # IPython records them since version 9
+    return [
+        part
+        for number, text in enumerate(cells[:-1] if is_running else cells)
+        for part in _cell(text, number, number in outputs, number in failed and number not in outputs)
+    ]
 
 
 @lru_cache(maxsize=4096)
-def _cell(text: str, number: int, has_output: bool) -> list[ast.stmt]:
+def _cell(text: str, number: int, has_output: bool, may_have_failed: bool) -> list[ast.stmt]:
     body = parse(text)
     if has_output and body and isinstance(body[-1], ast.Expr) and not body[-1].col_offset and not inside(body[-1]):
         lines = text.split("\n")
         lines[body[-1].lineno - 1] = f"___ = __; __ = _; _ = _{number} = {lines[body[-1].lineno - 1]}"
         body = parse("\n".join(lines))
-    return without_magics(body)
+    body = without_magics(body)
+    for statement in body:
+        vars(statement)["may_have_failed"] = may_have_failed
+    return body
 
 
 def without_magics(statements: Iterable[ast.stmt]) -> list[ast.stmt]:

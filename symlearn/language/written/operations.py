@@ -1,6 +1,7 @@
 """Python's operators as functions, each with what it stands for when it is written between formulas."""
 
 import ast
+import itertools
 import math
 import operator
 import sys
@@ -51,6 +52,14 @@ def call(function: Any, *arguments: Any) -> Any:
     return function(*arguments)
 
 
+def among(item: Any, items: Any) -> bool:
+    return item in items
+
+
+def not_among(item: Any, items: Any) -> bool:
+    return item not in items
+
+
 def joined(*pieces: Any) -> str:
     return "".join(map(str, pieces))
 
@@ -72,7 +81,7 @@ def builtin_for(function: Any) -> Any:
 
 
 def is_listing(function: object) -> bool:
-    return any(builtin_for(function) is known for known in (sum, math.prod, list, tuple, zip, enumerate))
+    return any(builtin_for(function) is known for known in (sum, math.prod, list, tuple, *ARRANGING))
 
 
 SIGNS: dict[type, Callable[..., Any]] = {
@@ -100,6 +109,8 @@ SIGNS: dict[type, Callable[..., Any]] = {
     ast.NotEq: operator.ne,
     ast.Is: operator.is_,
     ast.IsNot: operator.is_not,
+    ast.In: among,
+    ast.NotIn: not_among,
     ast.And: both,
     ast.Or: either,
     ast.Not: operator.not_,
@@ -114,4 +125,7 @@ SYMBOLIC: dict[Any, Callable[..., Any]] = {
     min: sp.Min,
 }
 REPEATED = (sp.diff, sp.expand, Method("diff"), Method("expand"))  # computations that search for nothing
+ROUNDING = (float, sp.Float, sp.N, Method("evalf"), Method("n"))
+ARRANGING: tuple[Any, ...] = (zip, enumerate, reversed, itertools.chain, itertools.pairwise, itertools.product)
+ARRANGING += (itertools.combinations, itertools.combinations_with_replacement, itertools.permutations)
 CONSTANTS = {pi: sp.pi, e: sp.E}

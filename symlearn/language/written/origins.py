@@ -7,14 +7,16 @@ reading: it only shows whether SymPy or Python may have changed something.
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
-from .bindings import bound_by, function_round, parent_of
-from .flows import Place, aliases, arguments, attribute, defaults, matched
+from .bindings import bound_by, function_round, parent_of, tests_of
+from .branches import doubts
+from .flows import Place, aliases, arguments, attribute, defaults, matched, place_of, results
 from .recipe import Bound, Caveat, Recipe
 
 if TYPE_CHECKING:
@@ -30,7 +32,10 @@ def readings(scope: Scope, nodes: Iterable[ast.AST]) -> Iterator[Recipe]:
             memory = scope.readings if is_here else scope.progress.readings
             if (node, call) not in memory:
                 inner = scope if is_here else scope.apart(home, partial(_passed, scope, call, home))
-                found = replace(inner, loops={}, stale=inner.stale | _varying(node)).read(node)
+                inner = replace(inner, loops={}, stale=inner.stale | _varying(node))
+                found = inner.read(node)
+                if tests := [doubt for test in tests_of(node, home) for doubt in doubts(inner.read(test))]:
+                    found = Recipe(None, parts=(found, *tests))
                 is_sum = isinstance(node, ast.AugAssign)
                 memory[node, call] = Recipe(None, parts=(found,), caveat=Caveat.ROUNDED) if is_sum else found
             yield memory[node, call]
@@ -63,11 +68,16 @@ def of_parameter(scope: Scope, name: str, function: Any) -> Iterator[Recipe]:
     for call in _calls(scope, function):
         passed = matched(call, function)
         nodes += [passed[name]] if name in passed else [n for n in arguments(call) if n not in passed.values()]
-    for decorator in getattr(function, "decorator_list", ()):
-        nodes += arguments(decorator) if isinstance(decorator, ast.Call) else []
-    if any(found.decorator_list for found in scope.flows["functions", attribute(name)]):
-        nodes += scope.flows["values", (name, None)]
-    return readings(scope.apart(None), nodes)
+    for call, _ in scope.flows["passed", place_of(getattr(function, "name", ""), function)]:  # as to a pool's `map`
+        nodes += arguments(call)
+    for owner in (function, parent_of(function)):
+        for decorator in getattr(owner, "decorator_list", ()):
+            nodes += arguments(decorator) if isinstance(decorator, ast.Call) else []
+    yield from readings(scope.apart(None), [*nodes, *scope.flows["values", ("pytestmark", None)]])
+    shared = (vars(module) for key, module in [*sys.modules.items()] if key.rpartition(".")[2] == "conftest")
+    for module in (scope.apart(None), *(scope.of_module(names) for names in shared if name in names)):
+        for fixture in module.flows["functions", attribute(name)]:
+            yield from readings(module, results(fixture) if fixture.decorator_list else ())
 
 
 def _reached(scope: Scope, place: Place, seen: set[Place]) -> Iterator[tuple[Scope, Place, ast.Call | None]]:

@@ -16,7 +16,7 @@ from ..sets import Combination, SetOf, Subsets
 from ..variables import Variable
 
 _BUILDERS = (sp.sqrt, sp.root, sp.cbrt, sp.det, sp.trace, sp.transpose, sp.symbols, sp.eye, sp.zeros, sp.ones, sp.diag)
-_PYTHON = (abs, pow, max, min, range, len, Fraction)
+_PYTHON = (abs, pow, max, min, range, len, round, Fraction)
 _SIGNS = (operator.add, operator.sub, operator.mul, operator.matmul, operator.truediv, operator.pow, operator.neg)
 _NUMERICAL = {
     name: getattr(sp, name)
@@ -50,6 +50,10 @@ def is_number(value: object) -> bool:
     return type(value) in (int, bool, float, Fraction) or (
         isinstance(value, float | Integral) and package_of(type(value)) == "numpy"
     )
+
+
+def has_symbols(value: object) -> bool:
+    return isinstance(value, sp.Basic | sp.MatrixBase) and bool(value.free_symbols)
 
 
 def is_data(value: Any) -> bool:

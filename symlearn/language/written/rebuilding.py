@@ -29,9 +29,12 @@ from ..node import Hold, Node, exact
 from ..sets import SetOf
 from ..variables import is_random
 from . import operations
+from .branches import is_branched
 from .operations import Attribute, Method
+from .outlines import lacks_a_need
 from .purity import exact_counterpart, is_data, is_formula, is_number
-from .recipe import RESULT, Caveat, Recipe, as_dict, as_list, as_tuple, is_same, kept, suspects
+from .recipe import Caveat, Recipe, as_dict, as_list, as_tuple, is_same, kept, suspects
+from .roundings import floats_in, is_long, is_rounded
 
 Bare: TypeAlias = frozenset[tuple[Expression, Expression]]  # bound symbols, each with one that assumes only its range
 
@@ -55,17 +58,11 @@ _OPERATORS += (sp.det, sp.trace)
 _MEMBERS = (Attribute("I"), *map(Method, ("inv", "inverse", "det", "contains", "dot")))
 _OPERATOR_CLASSES = (Application, Relational, sp.Add, sp.Mul, sp.Pow, sp.MatPow, sp.Contains)
 _NUMERICALLY_DECIDED = (abs, sp.Abs, sp.Max, sp.Min, sp.sign, sp.floor, sp.ceiling, sp.KroneckerDelta)
-_ON_BINARY_FLOATS = (sp.Rational, sp.Integer, operator.floordiv, operator.mod)  # asked of the float itself
+_ON_BINARY_FLOATS = (sp.Rational, sp.Integer, round, operator.floordiv, operator.mod)  # asked of the float itself
 _SUBSTITUTIONS = (Method("subs"), Method("xreplace"), Method("replace"))
 _CALLS = (*_SUBSTITUTIONS, operations.call)
 _ON_SETS = {operator.sub: sp.Complement, operator.and_: sp.Intersection, operator.or_: sp.Union, operator.add: sp.Union}
 _ON_SETS |= {function: function for function in (sp.Complement, sp.Intersection, sp.Union, sp.Eq, sp.Ne)}
-
-
-_UNNAMED = (
-    "SymPy may have cancelled a divisor that was computed on the spot, as in a/simplify(b), and it cannot be seen "
-    "without running your code again. Assign the divisor to a name first"
-)
 
 
 def lost(part: object) -> Collapsed:
@@ -89,14 +86,6 @@ def _exact(value: Any) -> Any:
     return exact(value) if has_floats and is_data(value) else value
 
 
-def _floats(value: Any) -> list[float]:
-    return (
-        [float(number) for number in value.atoms(sp.Float)]
-        if _is_symbolic(value)
-        else [value] * isinstance(value, float)
-    )
-
-
 def rebuilt(recipe: Recipe) -> Any:
     with contextlib.suppress(RecursionError):
         return Rebuilding(recipe.value).value(recipe)
@@ -116,7 +105,7 @@ class Rebuilding:
     """Of the recipes that went into one argument. A `lenient` one lets SymPy decide what the assumptions settle."""
 
     def __init__(self, argument: Any, *, lenient: bool = False) -> None:
-        self._floats, self._lenient = _floats(argument), lenient
+        self._floats, self._lenient = floats_in(argument), lenient
         self._done: dict[tuple[Recipe, Bare], Any] = {}
         self._unrounded: set[Recipe] = set()  # in doubt, but seen to have given no long float
         self._examiner = self if lenient else Rebuilding(argument, lenient=True)
@@ -135,6 +124,8 @@ class Rebuilding:
             return self._made(replace(recipe, function=None), bare)
         if function in _ON_BINARY_FLOATS and all(is_number(part.value) for part in recipe.parts):
             return _exact(value)
+        if function in operations.ROUNDING and len(recipe.parts) == 1 and not isinstance(recipe.parts[0].value, str):
+            return self.value(recipe.parts[0], bare)
         if function in operations.CONSTANTS:
             return operations.CONSTANTS[function]
         if isinstance(value, sp.Basic) and not is_formula(value):
@@ -166,17 +157,19 @@ class Rebuilding:
     def _taken(self, recipe: Recipe, bare: Bare) -> Any:
         """A value whose making cannot be followed."""
         value = recipe.value
-        if recipe.function and not _keeps_known_needs(value, recipe.parts[0].value):
-            raise lost(value)
-        if recipe.function and _lacks_a_divisor(value, recipe.parts[0]):
-            raise Collapsed(_UNNAMED)
+        if recipe.known and (is_formula(value) or is_number(value)) and is_branched(recipe):
+            raise Collapsed(Caveat.BRANCHED.value)
         found = suspects(recipe) if is_formula(value) or isinstance(value, float) else []
         same = [one for one in found if isinstance(value, float) and one.known and is_same(one.value, value)]
         readings = {self._examiner.value(one, bare) for one in same}  # as of 1/3 among the parameters of a test
-        floats = _floats(value) if recipe.known else [] if recipe in self._unrounded else self._floats
+        floats = floats_in(value) if recipe.known else [] if recipe in self._unrounded else self._floats
         for suspect in found:
             if len(readings) != 1 or suspect not in same:
                 self._require_unchanged(suspect, bare, floats)
+        if recipe.known and is_formula(value) and not isinstance(value, BooleanAtom) and lacks_a_need(recipe):
+            raise Collapsed(Caveat.UNSEEN.value)
+        if recipe.known and is_rounded(recipe):
+            raise Collapsed(Caveat.ROUNDED.value)
         return _exact(readings.pop() if len(readings) == 1 else value)
 
     def _repeated(self, function: Any, recipe: Recipe, bare: Bare) -> Any:
@@ -191,51 +184,21 @@ class Rebuilding:
         return _short(function(*parts, **{name: part.value for name, part in recipe.options.items()}), recipe.value)
 
     def _require_unchanged(self, recipe: Recipe, bare: Bare, floats: list[float]) -> None:
-        if recipe.caveat and (recipe.caveat is not Caveat.ROUNDED or any(float(f"{x:.12g}") != x for x in floats)):
+        if recipe.caveat and (recipe.caveat is not Caveat.ROUNDED or any(map(is_long, floats))):
             raise Collapsed(recipe.caveat.value)
         if recipe.caveat:
             self._examiner._unrounded.add(recipe)
         value = recipe.value
         if is_data(value) and (is_formula(value) or (self._floats and isinstance(value, float))):
             rebuilt = self._examiner.value(recipe, bare)
-            is_made_exact = _floats(value) and not self._floats and same_domain(sp.sympify(rebuilt), value)
+            is_made_exact = floats_in(value) and not self._floats and same_domain(sp.sympify(rebuilt), value)
             if rebuilt not in (value, exact(sp.sympify(value))) and not is_made_exact:
                 raise lost(value if recipe.known else "something else")
 
 
-def _keeps_known_needs(value: Any, outline: Any) -> bool:
-    if not (isinstance(value, sp.Basic) and isinstance(outline, sp.Basic)) or isinstance(value, BooleanAtom):
-        return True
-    dropped = needs(exact(outline)) - needs(exact(value))
-    return all(is_evident(need) or any(part.has(sp.Dummy) for part in need[1:]) for need in dropped)
-
-
-def _lacks_a_divisor(value: Any, outline: Recipe) -> bool:
-    """Whether the outline divides by a result in symbols, and the value by nothing that can be that result."""
-    if not (isinstance(value, sp.Expr | Boolean) and isinstance(outline.value, sp.Basic)):
-        return False
-    before, after = ({n[1] for n in needs(exact(one)) if n[0] == "nonzero"} for one in (outline.value, value))
-    results = {divisor for divisor in before if isinstance(divisor, sp.Dummy) and divisor.name == RESULT}
-    if not results or after - before:
-        return False
-    divisors = (part for part in _reached([outline], lambda one: one.parts) if any(part.value is r for r in results))
-    inputs = (one.value for one in _reached(divisors, suspects) if one.known and _is_symbolic(one.value))
-    return any(one.free_symbols for one in inputs)
-
-
-def _reached(recipes: Iterable[Recipe], following: Callable[[Recipe], Iterable[Recipe]]) -> Iterator[Recipe]:
-    waiting = [*recipes]
-    seen = set(waiting)
-    for recipe in waiting:
-        yield recipe
-        more = [one for one in dict.fromkeys(following(recipe)) if one not in seen]
-        waiting += more
-        seen.update(more)
-
-
 def _short(value: Any, was: Any) -> Any:
     numbers = value.atoms(sp.Rational) if _is_symbolic(value) else ()
-    if any(max(abs(number.p), number.q).bit_length() > MAX_BITS for number in numbers) and _floats(was):
+    if any(max(abs(number.p), number.q).bit_length() > MAX_BITS for number in numbers) and floats_in(was):
         raise Collapsed(Caveat.ROUNDED.value)
     return value
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import ast
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import sympy as sp
@@ -22,8 +24,18 @@ class Caveat(Enum):
     """What may have befallen a value out of sight. Each says what to do about it."""
 
     ROUNDED = (
-        "a float was rounded in a loop or a SymPy computation that cannot be repeated exactly: "
-        "compute with Rational, as in Rational('0.1')"
+        "a float was rounded in a loop or a computation that cannot be repeated exactly: compute with SymPy's "
+        "numbers, as in Rational('0.1') and sqrt(2), or write Rational(str(v)) for the decimal that v prints as"
+    )
+    BRANCHED = (
+        "Python's ==, != and `if` look at how a symbol is written, not at its value, so one branch was taken for "
+        "all values: write Piecewise((..., Eq(z, 0)), (..., True)) or Indicator(Ne(a, b)). "
+        "To tell symbols apart, compare their indices or names"
+    )
+    UNSEEN = (
+        "SymPy may have cancelled a divisor, a root or a logarithm of something that was computed on the spot, as "
+        "in a/simplify(b), and it cannot be seen without running your code again. Assign that part to a name first, "
+        "or keep it from being evaluated: Hold(x)/x"
     )
     DEEP = (
         "the source is nested too deeply to read what SymPy may have cancelled in it: "
@@ -47,6 +59,34 @@ class Recipe:
     origin: Origin | None = None
     caveat: Caveat | None = None
 
+    @cached_property
+    def sources(self) -> tuple[Recipe, ...]:
+        return tuple(self.origin()) if self.origin else ()
+
+    @property
+    def inputs(self) -> tuple[Recipe, ...]:
+        return (*self.parts, *self.options.values(), *self.sources)
+
+
+@dataclass(frozen=True, eq=False)
+class Closure:
+    """Stands for a lambda that no name holds any more."""
+
+    written: ast.Lambda
+    body: Callable[[Bound], Recipe]
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """Stands for an object of the user's that no name holds, as in `Model(a, b).loss()`."""
+
+    kind: type
+    field: Callable[[str], Recipe | None]
+
+
+def class_of(value: Any) -> type:
+    return value.kind if type(value) is Instance else type(value)
+
 
 Origin: TypeAlias = Callable[[], Iterable[Recipe]]  # all that a value can have been taken from, read when asked for
 Bound: TypeAlias = Mapping[str, Recipe]
@@ -59,6 +99,11 @@ def unknown(*parts: Recipe, origin: Origin | None = None, caveat: Caveat | None 
 def result(*parts: Recipe, origin: Origin | None = None, caveat: Caveat | None = None) -> Recipe:
     """What SymPy computed, or an iterator or a collection handed over."""
     return Recipe(sp.Dummy(RESULT, real=True), parts=parts, known=False, origin=origin, caveat=caveat)
+
+
+def any_of(*options: Recipe) -> Recipe:
+    """One of them, or something that they hold."""
+    return unknown(origin=lambda: options)
 
 
 def taken_from(whole: Recipe, value: Any) -> Recipe:
@@ -137,7 +182,7 @@ def is_same(first: Any, second: Any) -> bool:
 def suspects(recipe: Recipe) -> list[Recipe]:
     """What may have gone into a value that is not accounted for. If its origin has that very value, only that did."""
     parts = [found for part in recipe.parts for found in _contents(part, set())]
-    options = [found for part in (recipe.origin or tuple)() for found in _contents(part, {recipe})]
+    options = [found for part in recipe.sources for found in _contents(part, {recipe})]
     if recipe.known and any(option.known and is_same(option.value, recipe.value) for option in options):
         options = [option for option in options if not option.known or is_same(option.value, recipe.value)]
     return [*parts, *options, *([Recipe(None, caveat=recipe.caveat)] if recipe.caveat else [])]
@@ -154,5 +199,24 @@ def _contents(recipe: Recipe, seen: set[Recipe]) -> Iterator[Recipe]:
     elif recipe.function is not None or not (is_number(recipe.value) or isinstance(recipe.value, str)):
         yield from [Recipe(None, known=False, caveat=recipe.caveat)] if recipe.caveat else []
         if recipe.function in (None, as_list, as_tuple, as_dict):
-            for part in (*recipe.parts, *(recipe.origin or tuple)()):
+            for part in (*recipe.parts, *recipe.sources):
                 yield from _contents(part, seen)
+
+
+def reached(recipes: Iterable[Recipe], following: Callable[[Recipe], Iterable[Recipe]]) -> Iterator[Recipe]:
+    waiting = [*dict.fromkeys(recipes)]
+    seen = set(waiting)
+    for recipe in waiting:
+        yield recipe
+        more = [one for one in dict.fromkeys(following(recipe)) if one not in seen]
+        waiting += more
+        seen.update(more)
+
+
+def behind(*recipes: Recipe, far: bool = True) -> Iterator[Recipe]:
+    """They and what went into them, back to the expressions that are known. Unless `far`, no origin is read."""
+
+    def following(one: Recipe) -> Iterable[Recipe]:
+        return () if one.known and isinstance(one.value, sp.Basic | sp.MatrixBase) else one.inputs if far else one.parts
+
+    return reached(recipes, following)

@@ -9,7 +9,7 @@ import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -17,10 +17,11 @@ import sympy as sp
 
 from . import calls, flows, operations, origins
 from .bindings import function_round, last_binding, parent_of
-from .containers import any_of, binary, item_of, members, operated, unpacked
+from .branches import compared, doubts
+from .containers import binary, item_of, members, operated, unpacked
 from .operations import Attribute
 from .purity import is_constructor, is_data, is_formula, is_library, package_of
-from .recipe import Recipe, applied, as_dict, as_list, as_tuple, unknown
+from .recipe import Closure, Instance, Recipe, any_of, applied, as_dict, as_list, as_tuple, class_of, unknown
 from .scope import MISSING, Scope
 
 
@@ -44,14 +45,18 @@ class Replay(Scope):
             case ast.Set(items):
                 return unknown(*map(self.read, items))
             case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
-                made = self._comprehension(item, loops)
+                made = self._comprehension([item], loops)
                 return self._any_round([item], loops) if made is None else applied(as_list, *made)
             case ast.SetComp(item, loops):
                 return self._any_round([item], loops)
             case ast.DictComp(key, item, loops):
-                return self._any_round([key, item], loops)
+                made = self._comprehension([key, item], loops)
+                if made is None or not all(part.known for part in made[::2]):
+                    return self._any_round([key, item], loops)
+                return operated(as_dict, *map(partial(applied, as_tuple), made[::2], made[1::2]))
             case ast.Lambda(_, body):
-                return Recipe(MISSING, known=False, origin=partial(origins.readings, self, [body]))
+                closure = Closure(node, lambda passed: replace(self, loops={**self.loops, **passed}).read(body))
+                return Recipe(closure, known=False, origin=partial(origins.readings, self, [body]))
             case ast.Dict(keys, values) if all(keys):
                 pairs = (applied(as_tuple, self.read(k), self.read(v)) for k, v in zip(keys, values, strict=True) if k)
                 return operated(as_dict, *pairs)
@@ -63,10 +68,12 @@ class Replay(Scope):
                 return operated(operations.SIGNS[type(op)], *map(self.read, values))
             case ast.Compare(left, ops, others):
                 sides = itertools.pairwise(map(self.read, [left, *others]))
-                links = [operated(operations.SIGNS.get(type(op)), *pair) for op, pair in zip(ops, sides, strict=True)]
+                links = [compared(self, node, op, *pair) for op, pair in zip(ops, sides, strict=True)]
                 return links[0] if len(links) == 1 else operated(operations.both, *links)
-            case ast.IfExp(test, body, other) if (truth := self.truth(test)) is not None:
-                return self.read(body if truth else other)
+            case ast.IfExp(test, body, other):
+                if (truth := self.truth(test)) is not None:
+                    return self.read(body if truth else other)
+                return unknown(origin=lambda: [self.read(body), self.read(other), *doubts(self.read(test))])
             case ast.JoinedStr(pieces):
                 return operated(operations.joined, *map(self.read, pieces))
             case ast.NamedExpr(_, value) | ast.Starred(value) | ast.FormattedValue(value, -1, None):
@@ -80,7 +87,7 @@ class Replay(Scope):
                 return item_of(self.read(whole), self.read(index))
             case ast.Attribute(owner, name):
                 found = self.attribute(self.read(owner), name)
-                is_stale = found.origin and not self.is_now(node) and self._is_reassigned(name)
+                is_stale = found.origin and not self.is_now(node) and self.is_reassigned(name)
                 return replace(found, known=False) if is_stale else found
             case ast.Call():
                 return calls.called(self, node)
@@ -101,16 +108,16 @@ class Replay(Scope):
             found += items
         return found
 
-    def _comprehension(self, item: ast.expr, loops: Sequence[ast.comprehension]) -> list[Recipe] | None:
+    def _comprehension(self, each: list[ast.expr], loops: Sequence[ast.comprehension]) -> list[Recipe] | None:
         if not loops:
-            return [self.read(item)]
+            return [*map(self.read, each)]
         found: list[Recipe] = []
         if self.progress.is_spent or (values := members(self.read(loops[0].iter))) is None:
             return None
         for value in values:
             inner = replace(self, loops={**self.loops, **unpacked(loops[0].target, value)})
             truths = [inner.truth(test) for test in loops[0].ifs]
-            items = inner._comprehension(item, loops[1:]) if all(truths) else []
+            items = inner._comprehension(each, loops[1:]) if all(truths) else []
             if items is None or None in truths:
                 return None
             found += items
@@ -120,9 +127,10 @@ class Replay(Scope):
         inner = self
         for loop in loops:
             inner = replace(inner, loops={**inner.loops, **unpacked(loop.target, any_of(inner.read(loop.iter)))})
-        return unknown(origin=cache(lambda: [*map(inner.read, items)]))
+        tests = [test for loop in loops for test in loop.ifs]
+        return unknown(origin=lambda: [*map(inner.read, items), *(d for t in tests for d in doubts(inner.read(t)))])
 
-    def _is_reassigned(self, name: str) -> bool:
+    def is_reassigned(self, name: str) -> bool:
         """Whether an attribute may have had another value, since it is set after its object is made."""
         stores = (node for node in self.flows["values", flows.attribute(name)] if not _is_initial(node))
         return any(stores) or bool(self.flows["changes", flows.attribute(name)])
@@ -133,6 +141,8 @@ class Replay(Scope):
             return self._of_module(whole, name)
         if is_formula(whole) and name in operations.PARTS:
             return applied(Attribute(name), owner)
+        if type(whole) is Instance:
+            return self._of_object(owner, name)
         if not owner.known:
             if owner.function is None and not owner.parts and not owner.origin:
                 return unknown()  # of what symlearn made, having read its own arguments
@@ -151,8 +161,8 @@ class Replay(Scope):
 
     def _of_object(self, owner: Recipe, name: str) -> Recipe:
         whole, origin = owner.value, partial(self._stored, owner, name)
-        kind = whole if isinstance(whole, type) else type(whole)
-        found = inspect.getattr_static(whole, name, MISSING)  # which runs no property
+        kind = whole if isinstance(whole, type) else class_of(whole)
+        found = inspect.getattr_static(kind if type(whole) is Instance else whole, name, MISSING)  # runs no property
         if isinstance(found, property | cached_property):
             getter = found.fget if isinstance(found, property) else found.func
             return unknown(calls.returned(self, getter, [owner], {}), origin=origin)
@@ -160,6 +170,9 @@ class Replay(Scope):
             return Recipe(found.__get__(None, kind))
         if type(found) is FunctionType and whole is not kind and found is inspect.getattr_static(kind, name, None):
             return Recipe(MethodType(found, whole), parts=(owner,))
+        if type(whole) is Instance:
+            field = None if self.is_reassigned(name) else whole.field(name)
+            return field or self.progress.attributes.setdefault((whole, name), unknown(origin=origin))
         if type(found).__name__ in ("member_descriptor", "_tuplegetter") and hasattr(whole, name):
             found = getattr(whole, name)  # a slot, or a field of a named tuple
         is_plain = found is not MISSING and (type(found) is FunctionType or not hasattr(type(found), "__get__"))
@@ -169,7 +182,7 @@ class Replay(Scope):
         """What an attribute can have been given, here or where its class is written."""
         yield owner
         yield from origins.of_place(self, flows.attribute(name))
-        for kind in (owner.value if isinstance(owner.value, type) else type(owner.value)).__mro__:
+        for kind in (owner.value if isinstance(owner.value, type) else class_of(owner.value)).__mro__:
             module = None if is_library(str(kind.__module__)) else sys.modules.get(kind.__module__)
             if module and vars(module) is not self.globals:
                 yield from origins.of_place(self.of_module(vars(module)), flows.attribute(name))
@@ -177,6 +190,8 @@ class Replay(Scope):
     def _of_module(self, module: ModuleType, name: str) -> Recipe:
         if is_library(module.__name__):
             found = getattr(module, name, MISSING)
+            if found is math.tau:
+                return applied(operations.product, Recipe(2), applied(operations.pi))
             if module.__name__ in ("math", "numpy") and name in ("pi", "e"):
                 return applied(operations.pi if found == math.pi else operations.e)
             return unknown() if found is MISSING else Recipe(found)

@@ -30,13 +30,16 @@ from .bindings import (
     is_shared,
     is_within,
     last_binding,
+    may_be_skipped,
     moved_on,
     parent_of,
+    tests_of,
 )
-from .containers import any_of, binary, members, unpacked, with_item
+from .branches import doubts
+from .containers import binary, members, unpacked, with_item
 from .flows import Flows, flows_in, is_update, place_of
 from .purity import is_data, is_formula, is_library, is_number
-from .recipe import Bound, Caveat, Recipe, applied, as_list, confirmed, is_same, unknown
+from .recipe import Bound, Caveat, Recipe, any_of, applied, as_list, confirmed, is_same, unknown
 
 MAX_STEPS = 50_000  # after which calls and loops are no longer followed
 MAX_ROUNDS = 128  # of a loop and those inside it
@@ -107,30 +110,35 @@ class Scope(ABC):
     def truth(self, test: ast.AST) -> bool | None:
         found = self.read(test)
         with contextlib.suppress(TypeError):
-            return bool(found.value) if found.known and is_data(found.value) else None
+            return bool(found.value) if found.known and is_data(found.value) and not doubts(found) else None
         return None
 
     def looked_up(self, name: str, node: ast.AST) -> Recipe:
         if name in self.loops:
             return self.loops[name]
         source = binding(name, node, self.module)
-        if is_shared(name, node):
-            value = self.locals.get(name, self.globals.get(name, MISSING)) if self.is_now(node) else MISSING
-            found = self.names.setdefault((name, None, frozenset([name])), self._anywhere(name, node))
-            return found if value is MISSING else confirmed(found, value)
-        home, caller = function_round(source), self.caller
-        if isinstance(source, ast.stmt) and function_round(node) is function_round(self.now) is not home:
-            while caller:  # a function sees an outer name as it was at the call
+        home, caller, inner = function_round(source), self.caller, function_round(node)
+        is_loose = is_shared(name, node)
+        if not is_loose and isinstance(source, ast.stmt) and inner is not home:
+            # An inner function may have run before the outer one last bound the name.
+            is_loose = bool(home) and source.lineno > getattr(inner, "lineno", 0) and self._is_rebound(name, source)
+            while caller and inner is function_round(self.now):  # a function sees an outer name as it was at the call
                 scope, call = caller
                 if call and scope.globals is self.globals and function_round(call) is home:
                     then = binding(name, call, scope.module)
                     if name in scope.loops and not isinstance(then, ast.comprehension):
                         return scope.loops[name]
-                    if then is not source or name in scope.stale:
-                        return scope.named(name, then)
-                    break
+                    return (scope if then is not source or name in scope.stale else self).named(name, then)
                 caller = scope.caller
+        if is_loose:
+            value = self.locals.get(name, self.globals.get(name, MISSING)) if self.is_now(node) else MISSING
+            found = self.names.setdefault((name, home, frozenset([name])), self._anywhere(name, node))
+            return found if value is MISSING else confirmed(found, value)
         return self.named(name, source)
+
+    def _is_rebound(self, name: str, source: ast.stmt) -> bool:
+        before = binding(name, source, self.module)
+        return _is_in_loop(source, *assignments_in(name, source)) or function_round(before) is function_round(source)
 
     def _anywhere(self, name: str, node: ast.AST) -> Recipe:
         return unknown(origin=partial(origins.of_place, self, place_of(name, node)))
@@ -171,6 +179,8 @@ class Scope(ABC):
         if is_global(source) and (old := sources.replaced_code(self.globals)):
             return unknown(caveat=Caveat.EDITED if sources.may_cancel(old) else None)
         found = self._assigned(name, source, value)
+        if may_be_skipped(source, self.now) and (before := binding(name, source, self.module)):
+            found = _one_of([found, self.named(name, before)], value)
         if is_global(source) and sources.may_be_edited(self.globals):
             return any_of(found)
         anywhere = self._anywhere(name, source)
@@ -201,7 +211,7 @@ class Scope(ABC):
                 whole = self.read(values)
                 return _one_of([unpacked(target, item)[name] for item in members(whole) or [any_of(whole)]], value)
             case ast.If() | ast.For() | ast.While() | ast.Try() | ast.Match():
-                return self._after_loop(name, source) or self._in_some_branch(name, source, value)
+                return self._after(name, source) or self._in_some_branch(name, source, value)
             case ast.ImportFrom(_, aliases) if module := self._imported(source):
                 original = next(alias.name for alias in aliases if (alias.asname or alias.name) == name)
                 return self.attribute(Recipe(module), original)
@@ -221,26 +231,27 @@ class Scope(ABC):
 
     def _in_some_branch(self, name: str, source: ast.AST, value: Any) -> Recipe:
         assignments = list(assignments_in(name, source))
-        options = [
-            replace(self, stale=self.stale | moved_on(inner, source, self.now))._assigned(name, inner, MISSING)
-            for inner in assignments
-        ]
+        scopes = {inner: replace(self, stale=self.stale | moved_on(inner, source, self.now)) for inner in assignments}
+        options = [scope._assigned(name, inner, MISSING) for inner, scope in scopes.items()]
         before = binding(name, source, self.module)
         options += [self.named(name, before)] if before else []
+        tests = (scope.read(test) for inner, scope in scopes.items() for test in tests_of(inner, source))
+        unsure = [doubt for test in tests for doubt in doubts(test)]
         if any(is_update(name, inner) and _is_in_loop(inner) for inner in assignments):
-            return unknown(*options, caveat=Caveat.ROUNDED)
-        return (
-            unknown(*options) if type(value) in (list, dict) and _is_in_loop(*assignments) else _one_of(options, value)
-        )
+            return unknown(*options, *unsure, caveat=Caveat.ROUNDED)
+        if type(value) in (list, dict) and _is_in_loop(*assignments):
+            return unknown(*options, *unsure)
+        return any_of(*options, *unsure) if unsure else _one_of(options, value)
 
-    def _after_loop(self, name: str, loop: ast.AST) -> Recipe | None:
-        """By going through the rounds of a loop that is over."""
-        if not isinstance(loop, ast.For | ast.While) or is_within(self.now, loop) or name in self.stale:
+    def _after(self, name: str, block: ast.AST) -> Recipe | None:
+        """By going through a loop or an `if` that is over."""
+        is_running = is_within(self.now, block) or (function_round(self.now) and block in self.module[-1:])
+        if not isinstance(block, ast.For | ast.While | ast.If) or is_running or name in self.stale:
             return None
-        if any(is_shared(other, loop) for other in bound_by(loop)):
+        if has(block, ast.NamedExpr) or any(is_shared(other, block) for other in bound_by(block)):
             return None
-        state = {other: self.named(other, binding(other, loop, self.module)) for other in sorted(bound_by(loop))}
-        return state[name] if replace(self, loops=state)._followed([loop], state, itertools.count()) else None
+        state = {other: self.named(other, binding(other, block, self.module)) for other in sorted(bound_by(block))}
+        return state[name] if replace(self, loops=state)._followed([block], state, itertools.count()) else None
 
     def _followed(self, block: Sequence[ast.stmt], state: dict[str, Recipe], rounds: Iterator[int]) -> bool:
         """Whether the statements could be followed to their end. They update the state, which is `loops`."""
@@ -292,4 +303,4 @@ def _only_adds(change: ast.AST) -> bool:
 def _one_of(options: list[Recipe], value: Any) -> Recipe:
     """For a name that was bound in one of several ways."""
     possible = [option for option in options if value is MISSING or not option.known or is_same(option.value, value)]
-    return possible[0] if len(possible) == 1 else unknown(*possible or options)
+    return possible[0] if len(possible) == 1 else any_of(*possible or options)

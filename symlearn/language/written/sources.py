@@ -54,7 +54,9 @@ def statements(tree: Any, names: Mapping[str, Any]) -> list[ast.AST]:
         tree = executing.Source.for_frame(frame).tree
     is_running = frame is not None and executing.Source.for_frame(frame).tree is tree
     own = [part for part in getattr(tree, "body", ()) if not (frame and is_running and part.lineno > frame.f_lineno)]
-    return [*notebooks.earlier(names), *notebooks.without_magics(own)] if cells else [*own]
+    if not cells:
+        return [*own]
+    return [*notebooks.earlier(names, frame is not None), *notebooks.without_magics(own if frame else ())]
 
 
 def timed(names: Mapping[str, Any]) -> list[ast.stmt]:

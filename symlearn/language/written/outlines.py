@@ -1,0 +1,69 @@
+"""What a value must still need, when all that is known of its making is an outline with stand-ins.
+
+`top/bottom` cancels nothing for two stand-ins, but may have for the real ones. The value then shows it: it no longer
+has the divisor, or the root or logarithm, that the outline has.
+"""
+
+from collections.abc import Iterable, Iterator
+from types import FunctionType
+from typing import Any
+
+import sympy as sp
+
+from ..domains import Need, is_evident, needs
+from ..node import exact
+from .purity import has_symbols
+from .recipe import RESULT, Closure, Recipe, behind, is_same, reached, suspects
+
+_EXPONENTS = {"nonzero": sp.S.NegativeOne, "nonnegative": sp.S.Half}  # of a power that has each need
+
+
+def lacks_a_need(recipe: Recipe) -> bool:
+    value, first = recipe.value, suspects(recipe)
+    if any(one.known and is_same(one.value, value) for one in first):
+        return False
+    outlines = [one for one in reached(first, _further) if _is_outline(one)]
+    wanted = [(need, outline) for outline in outlines for need in needs(exact(outline.value))]
+    shown = needs(exact(sp.sympify(value))) if wanted else frozenset()
+    unexplained = shown - {need for need, _ in wanted}
+    return not all(_is_shown(need, outline, shown, unexplained) for need, outline in wanted if not is_evident(need))
+
+
+def _is_outline(recipe: Recipe) -> bool:
+    return not recipe.known and recipe.function is not None and isinstance(recipe.value, sp.Expr | sp.MatrixBase)
+
+
+def _stand_ins(outline: Recipe) -> Iterator[Recipe]:
+    parts = reached([outline], lambda one: one.parts if _is_outline(one) else ())
+    return (part for part in parts if not part.known and not _is_outline(part))
+
+
+def _further(recipe: Recipe) -> Iterable[Recipe]:
+    if _is_outline(recipe):
+        return _stand_ins(recipe)
+    if isinstance(recipe.value, sp.Dummy) and recipe.value.name == RESULT and recipe.parts:
+        # What SymPy is asked to compute is taken as it comes, but not what a function that it is given returns.
+        return [part for part in recipe.parts if type(part.value) in (FunctionType, Closure)]
+    if recipe.value is None or (recipe.known and isinstance(recipe.value, sp.Basic | sp.MatrixBase)):
+        return ()
+    return suspects(recipe)
+
+
+def _is_shown(need: Need, outline: Recipe, shown: frozenset[Need], unexplained: frozenset[Need]) -> bool:
+    word, subject = need[:2]
+    if not any(part.has(sp.Dummy) for part in need[1:]):
+        return need in shown
+    if word not in _EXPONENTS:
+        return True
+    stand_ins = [one for one in _stand_ins(outline) if isinstance(one.value, sp.Dummy) and subject.has(one.value)]
+    sources = list(behind(*stand_ins))
+    options = dict.fromkeys(sp.sympify(one.value) for one in sources if one.known and has_symbols(one.value))
+    is_choice = len(stand_ins) == 1 and not any(one.parts for one in sources if not one.known)
+    if is_choice and all(isinstance(option, sp.Expr) and not option.is_Matrix for option in options):
+        cases = (subject.xreplace({stand_ins[0].value: exact(option)}) for option in options)
+        return all(is_evident(own) or own in shown for case in cases for own in _needs_of(case, word))
+    return not options or any(other[0] in (word, "value") for other in unexplained)
+
+
+def _needs_of(subject: Any, word: str) -> frozenset[Need]:
+    return needs(sp.Pow(subject, _EXPONENTS[word], evaluate=False)) - needs(subject)
