@@ -1,5 +1,6 @@
 """However a program builds a claim, what is checked is what it wrote, or else nothing."""
 
+import copy
 import itertools
 import math
 import os
@@ -10,7 +11,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import wraps
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -319,6 +320,8 @@ RECOVERED = [
     lambda: fate((lambda z: exp(log(z)))(x)),
     lambda: fate((a * x / y).subs({y: x})),
     lambda: fate((a * x / y).subs([(y, x)])),
+    lambda: fate((a * x / y).subs(dict(zip([y], [x], strict=True)))),
+    lambda: fate(dict([("p", a * x / x)])["p"]),  # noqa: C406
     lambda: fate(Eq(a * x / x, y).lhs),
     lambda: fate(sp.Add(*[a * v / v for v in xs])),
     lambda: fate(math.prod([a, x, 1 / x])),
@@ -357,7 +360,11 @@ REFUSED = [
     lambda: fate((np.array([a * x]) / np.array([x]))[0]),
     lambda: fate(sp.Matrix([a * x]).applyfunc(lambda entry: entry / x)[0]),
     lambda: fate(sp.Matrix(1, 1, lambda r, c: a * x / x)[0]),
-    lambda: fate(dict(zip("p", [a * x / x], strict=True))["p"]),
+    lambda: fate(replace(Rate(a * x, t), cost=x).per_unit()),
+    lambda: fate(copy.deepcopy(Odds(a * x, x)).odds()),
+    lambda: fate([*itertools.accumulate([a * x, x], lambda top, bottom: top / bottom)][1]),
+    lambda: fate(a * [1, 0][x == 0]),
+    lambda: fate(a * sp.Integer(x != 0)),
     by_a_walrus,
     in_a_handler,
     after_a_try,
@@ -409,6 +416,11 @@ TAKEN = [
 )
 def test_what_becomes_of_a_value(wanted, call):
     assert call() == wanted
+
+
+def test_a_claim_that_sympy_has_decided_is_not_blamed_on_shapes():
+    reason = check(Eq(x / x, 1)).reason
+    assert "Hold(x)/x" in reason and "shape" not in reason
 
 
 def test_the_verdict_says_how_to_write_the_claim():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
+from ...kernel.errors import SymlearnError
 from .bindings import binding
 from .containers import members, operated
 from .operations import SIGNS, both, either
@@ -63,7 +65,9 @@ def _may_be_equal(left: Any, right: Any) -> bool:
         return False
     if any(getattr(side, "is_Matrix", False) for side in (left, right)):
         return has_symbols(left) or has_symbols(right)
-    return (sp.sympify(left) - right).is_zero is not False
+    with contextlib.suppress(TypeError, SymlearnError):  # as for two predictors
+        return (sp.sympify(left) - right).is_zero is not False
+    return False
 
 
 def _rows(scope: Scope, nodes: Iterable[ast.AST]) -> Iterator[list[Any]]:

@@ -27,6 +27,7 @@ from .recipe import (
     Instance,
     Recipe,
     applied,
+    as_dict,
     as_list,
     as_tuple,
     class_of,
@@ -136,10 +137,10 @@ def _instance(scope: Replay, call: ast.Call, made: Recipe, kind: type, parts: li
             fields[name] = None  # in case it is defined by itself
             start = inspect.getattr_static(kind, "__init__")
             if is_dataclass(kind) or issubclass(kind, tuple):
-                stores = scope.flows["values", flows.attribute(name)]
+                later = getattr(getattr(kind, "__post_init__", None), "__code__", None)
                 with contextlib.suppress(TypeError, ValueError):
                     passed = inspect.signature(kind).bind(*parts, **options).arguments
-                    fields[name] = None if any(map(function_round, stores)) else passed.get(name)
+                    fields[name] = None if later and name in later.co_names else passed.get(name)
             elif (found := returned(scope, start, [itself, *parts], options, call, partial(_stored, name))).known:
                 fields[name] = found
         return fields[name]
@@ -189,6 +190,10 @@ def _repeated(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe], 
         return operated(function, *parts) if parts and parts[0].known and not options else unknown(*inputs)
     if function is dict and not parts:
         return dictionary(options)
+    if function is dict and not options and (pairs := members(parts[0])) is not None:
+        rows = [members(pair) or [] for pair in pairs]
+        is_plain = type(parts[0].value) is not dict and all(len(row) == 2 and row[0].known for row in rows)
+        return operated(as_dict, *(applied(as_tuple, *row) for row in rows)) if is_plain else None
     if (isinstance(function, Method) or type(function) is FunctionType) and function in operations.REPEATED:
         is_known = all(part.known and is_data(part.value) for part in inputs)
         return applied(function, *parts, **options) if is_known else None

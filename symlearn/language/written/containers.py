@@ -85,7 +85,7 @@ def item_of(whole: Recipe, index: Recipe) -> Recipe:
             and index.known
             and is_data(index.value)
         ):
-            return taken_from(whole, whole.value[index.value])
+            return Recipe(whole.value[index.value], origin=lambda: [whole, index])
     return operated(operator.getitem, whole, index)
 
 

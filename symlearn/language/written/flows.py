@@ -11,7 +11,8 @@ from .bindings import MUTATORS, bound_by, function_round, is_shared, parameters,
 # A name and the function that has it; ".name" for any such attribute; "name()" for what such a function returns.
 Place: TypeAlias = tuple[str, ast.AST | None]
 # For each place: the "values" given to it, the "changes" made in place to what it holds, the "holders" that are given
-# that, the "sources" that it is an alias of, and the calls it is "passed" to. For ".name": "functions" and "calls".
+# that, the "sources" that it is an alias of, and the calls it is "passed" to. For ".name": "functions", "calls",
+# the classes that have it among their "fields", and the "keywords" that are passed under that name.
 Flows: TypeAlias = dict[tuple[str, Place], list[Any]]
 
 
@@ -80,6 +81,11 @@ def defaults(function: ast.FunctionDef | ast.Lambda) -> dict[str, ast.expr]:
     return {name.arg: node for name, node in (*last, *zip(own.kwonlyargs, own.kw_defaults, strict=True)) if node}
 
 
+def fields(kind: ast.ClassDef) -> list[str]:
+    """Those of a dataclass or a named tuple, in order."""
+    return [part.target.id for part in kind.body if isinstance(part, ast.AnnAssign) and type(part.target) is ast.Name]
+
+
 def is_update(name: str, statement: ast.AST) -> bool:
     """Whether it computes the name's new value from its old one."""
     reads = (node for node in ast.walk(statement) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
@@ -106,6 +112,8 @@ def _entries(node: ast.AST) -> Iterator[tuple[str, Place, Any]]:
     match node:
         case ast.Assign(targets, value):
             yield from (entry for target in targets for entry in _stored(target, value, node))
+        case ast.ClassDef():
+            yield from (("fields", attribute(name), node) for name in fields(node))
         case ast.AnnAssign() | ast.NamedExpr() if node.value:
             yield from _stored(node.target, node.value, node)
         case ast.For(target, value) | ast.comprehension(target, value):
@@ -133,6 +141,7 @@ def _entries(node: ast.AST) -> Iterator[tuple[str, Place, Any]]:
             yield "values", attribute(name), value
         case ast.Call(ast.Name(name) | ast.Attribute(_, name) as head):
             yield "calls", attribute(name), node
+            yield from (("keywords", attribute(word.arg), word.value) for word in node.keywords if word.arg)
             yield from (("passed", place, (node, part)) for part in arguments(node) for place in _places(part))
             if name in ("shuffle", "setitem", "heappush", "heappop", "heapify", "insort") and node.args:
                 yield from (("changes", place, node) for place in _places(node.args[0]))

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from .bindings import bound_by, function_round, parent_of, tests_of
 from .branches import doubts
-from .flows import Place, aliases, arguments, attribute, defaults, matched, place_of, results
+from .flows import Place, aliases, arguments, attribute, defaults, fields, matched, place_of, results
 from .recipe import Bound, Caveat, Recipe
 
 if TYPE_CHECKING:
@@ -70,6 +70,8 @@ def of_parameter(scope: Scope, name: str, function: Any) -> Iterator[Recipe]:
         nodes += [passed[name]] if name in passed else [n for n in arguments(call) if n not in passed.values()]
     for call, _ in scope.flows["passed", place_of(getattr(function, "name", ""), function)]:  # as to a pool's `map`
         nodes += arguments(call)
+    if isinstance(call := parent_of(function), ast.Call):  # a lambda, which gets what else the call has
+        nodes += [part for part in (call.func, *arguments(call)) if part is not function]
     for owner in (function, parent_of(function)):
         for decorator in getattr(owner, "decorator_list", ()):
             nodes += arguments(decorator) if isinstance(decorator, ast.Call) else []
@@ -78,6 +80,15 @@ def of_parameter(scope: Scope, name: str, function: Any) -> Iterator[Recipe]:
     for module in (scope.apart(None), *(scope.of_module(names) for names in shared if name in names)):
         for fixture in module.flows["functions", attribute(name)]:
             yield from readings(module, results(fixture) if fixture.decorator_list else ())
+
+
+def of_field(scope: Scope, name: str) -> Iterator[Recipe]:
+    """What is passed for a field of a dataclass or a named tuple."""
+    for kind in scope.flows["fields", attribute(name)]:
+        place = fields(kind).index(name)
+        yield from readings(scope, scope.flows["keywords", attribute(name)])
+        for call in scope.flows["calls", attribute(kind.name)]:
+            yield from readings(scope, call.args[place : place + 1])
 
 
 def _reached(scope: Scope, place: Place, seen: set[Place]) -> Iterator[tuple[Scope, Place, ast.Call | None]]:

@@ -41,7 +41,8 @@ def _stand_ins(outline: Recipe) -> Iterator[Recipe]:
 def _further(recipe: Recipe) -> Iterable[Recipe]:
     if _is_outline(recipe):
         return _stand_ins(recipe)
-    if isinstance(recipe.value, sp.Dummy) and recipe.value.name == RESULT and recipe.parts:
+    is_result = isinstance(recipe.value, sp.Dummy) and recipe.value.name == RESULT
+    if is_result and recipe.parts and recipe.parts[0].known:  # the first part is what was called
         # What SymPy is asked to compute is taken as it comes, but not what a function that it is given returns.
         return [part for part in recipe.parts if type(part.value) in (FunctionType, Closure)]
     if recipe.value is None or (recipe.known and isinstance(recipe.value, sp.Basic | sp.MatrixBase)):

@@ -122,7 +122,9 @@ class Rebuilding:
             return self._taken(recipe, bare)
         if not recipe.known and isinstance(value, Relational):
             return self._made(replace(recipe, function=None), bare)
-        if function in _ON_BINARY_FLOATS and all(is_number(part.value) for part in recipe.parts):
+        if function in _ON_BINARY_FLOATS and all(
+            is_number(p.value) and type(p.value) is not bool for p in recipe.parts
+        ):
             return _exact(value)
         if function in operations.ROUNDING and len(recipe.parts) == 1 and not isinstance(recipe.parts[0].value, str):
             return self.value(recipe.parts[0], bare)

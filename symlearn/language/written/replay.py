@@ -182,6 +182,7 @@ class Replay(Scope):
         """What an attribute can have been given, here or where its class is written."""
         yield owner
         yield from origins.of_place(self, flows.attribute(name))
+        yield from () if owner.known else origins.of_field(self, name)
         for kind in (owner.value if isinstance(owner.value, type) else class_of(owner.value)).__mro__:
             module = None if is_library(str(kind.__module__)) else sys.modules.get(kind.__module__)
             if module and vars(module) is not self.globals:

@@ -7,7 +7,7 @@ import sympy as sp
 from ..node import decimal
 from .recipe import Recipe, kept, reached
 
-_DATA = ("load", "read", "open", "genfromtxt", "fetch_", "make_", "rvs", "floats")  # how the names of sources begin
+_DATA = ("load", "read", "open", "genfromtxt", "fetch_", "rvs", "floats")  # how the names of sources begin
 _GRIDS = ("linspace", "logspace", "geomspace", "arange")
 
 
@@ -36,6 +36,6 @@ def _gives_data(function: Any) -> bool:
     """Whether it draws numbers at random, reads them from a file or lays out a grid."""
     is_routine = type(function).__name__.endswith(("function", "method", "Dispatcher")) or isinstance(function, type)
     owner = getattr(function, "__self__", None) if is_routine else function
-    modules = (type(owner).__module__, str(function.__module__) if is_routine else "")
-    name = function.__name__ if is_routine else ""
+    modules = (type(owner).__module__, str(getattr(function, "__module__", "")) if is_routine else "")
+    name = getattr(function, "__name__", "") if is_routine else ""
     return any("random" in module.split(".") for module in modules) or name.startswith((*_DATA, *_GRIDS))
