@@ -31,11 +31,7 @@ def collapsed(value: object, what: str = "the claim") -> Collapsed:
             f"{what} is the Python bool {value}: `==` and `!=` compare how expressions are written, so use Eq(a, b) "
             f"and Ne(a, b). If SymPy then decides it, {unevaluated}"
         )
-    return Collapsed(
-        f"SymPy turned {what} into {value} before symlearn saw it (as it does an equation between different shapes, "
-        "or between a matrix and 0). "
-        f"To keep it unevaluated, {unevaluated}"
-    )
+    return Collapsed(f"SymPy turned {what} into {value} before symlearn saw it. To keep it unevaluated, {unevaluated}")
 
 
 def taken_for_scalar(expr: object) -> Unsupported:
