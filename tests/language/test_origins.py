@@ -209,6 +209,7 @@ RECOVERED = [
     lambda: fate(over_x(a * x)),
     by_a_handler,
     as_a_random_variable,
+    lambda: fate(SIDES.get("spoiled")),
 ]
 REFUSED = [
     lambda: fate(spoiled.quotient),
@@ -216,7 +217,6 @@ REFUSED = [
     lambda: fate(Model.shared),
     lambda: fate(Model(a * y, y).ratio() + Model.shared),
     lambda: fate(case.side),
-    lambda: fate(SIDES.get("spoiled")),
     lambda: fate(pair.right),
     lambda: fate(Cancelling(a)),
     lambda: fate((a * x / x).expand()),

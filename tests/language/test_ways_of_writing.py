@@ -20,8 +20,9 @@ import numpy as np
 import pytest
 import sympy as sp
 from sympy import Eq, Or, Rational, exp, log, sqrt
+from sympy.utilities.lambdify import implemented_function
 
-from symlearn import Derivation, check
+from symlearn import Derivation, check, evaluate
 from symlearn.language.domains import is_evident, needs, unheld
 from symlearn.language.node import exact
 from symlearn.language.written.intake import Spoiled, as_written
@@ -104,6 +105,48 @@ def others():
                 continue
             total += u * v
     return total
+
+
+def ridge(weight):
+    loss = x**2
+    if weight != 0:
+        penalty = y**2
+        loss += weight * penalty
+    return loss
+
+
+def lasso(weight, least=0):
+    if not weight:
+        return x**2
+    return x**2 + weight * abs(y) + least
+
+
+def polynomial(coefficients, constant=0):
+    total = 0
+    for degree, coefficient in enumerate(coefficients):
+        if coefficient == 0:
+            continue
+        total += coefficient * x**degree + constant
+    return total
+
+
+def reciprocal(z):
+    if z == 0:
+        raise ZeroDivisionError
+    else:  # noqa: RET506
+        return 1 / z
+
+
+def in_a_context():
+    side = sp.simplify(a * x / x)
+    with np.errstate():
+        side = a + 1
+    return fate(side)
+
+
+def mean_square():
+    residuals = np.array(xs)
+    return fate((residuals**2).sum() / residuals.size)
 
 
 class Quotient:
@@ -327,6 +370,8 @@ RECOVERED = [
     lambda: fate(math.prod([a, x, 1 / x])),
     lambda: fate(x**0.5 * x**0.5),
     by_an_update,
+    lambda: fate(a * x / {"scale": x}.get("scale")),
+    lambda: fate(math.erf(1) * x),
 ]
 REFUSED = [
     lambda: fate(step(x) * a),
@@ -374,6 +419,20 @@ REFUSED = [
     mapped,
     in_a_thread,
     in_a_matrix,
+    lambda: fate(lasso(a, least=1)),
+    lambda: fate(polynomial([a, 0, y], constant=1)),
+    lambda: fate(sum(t for c in [a, y] if c)),
+    lambda: fate(t * len([c for c in [a, y] if c])),
+    lambda: fate(math.prod(c * t for c in [a, y] if c != 0)),
+    lambda: fate(y * x if a and y else 0),
+    lambda: fate(0 if x == 0 else x**2 / x),
+    lambda: fate(t * sum(p != q for p, q in zip([x, y], [y, x], strict=True))),
+    lambda: fate(float(x == y) * t),
+    lambda: fate(a * x / sp.simplify(x)),
+    lambda: fate(y + a / sp.simplify(1 / x)),
+    lambda: fate(sqrt(x) * sqrt(sp.simplify(x))),
+    lambda: fate(sqrt(sp.simplify(x)) ** 2),
+    lambda: fate(a * xs[0] / next(iter(xs))),
 ]
 TAKEN = [
     lambda: fate(step(t) * a),
@@ -403,6 +462,29 @@ TAKEN = [
     lambda: fate(random.random() * x + np.random.rand() * y),
     over_a_grid,
     from_data,
+    lambda: fate(ridge(a)),
+    lambda: fate(lasso(a)),
+    lambda: fate(polynomial([a, 0, y])),
+    lambda: fate(reciprocal(x)),
+    lambda: fate(sum(c * x**k for k, c in enumerate([a, 0, y]) if c != 0)),
+    lambda: fate(sp.Add(*[c * x for c in [a, 0, y] if c])),
+    lambda: fate(A + a * sp.Identity(n) if a else A),
+    lambda: fate(sum(v**2 for v in sorted((x + y).free_symbols, key=str) if v != x)),
+    lambda: fate(sum(v for v in sp.Matrix(xs) if v != xs[0])),
+    lambda: fate(sum(u * v for u, v in itertools.product(xs, xs) if u != v)),
+    lambda: fate(sum(1 / v for v in xs if str(v) != "x1" and not v.has(x))),
+    lambda: fate(sum(v for v in xs if xs.index(v) != 1)),
+    lambda: fate(x if len((x + y).free_symbols) == 2 else y),
+    lambda: fate(sum(float(k == 1) * v for k, v in enumerate(xs))),
+    lambda: fate(Rational(sqrt(2).evalf()) * x),
+    lambda: fate(evaluate(sqrt(x), {x: 2}) * x),
+    lambda: fate(x**2 + np.finfo(float).eps + sys.float_info.epsilon * y),
+    lambda: fate(y + 2 * sqrt(sp.simplify(t**2))),
+    lambda: fate(a / sp.solve(x - 2, x)[0]),
+    lambda: fate(a / next(iter(xs))),
+    lambda: fate(sum(xs) / len(set(xs))),
+    in_a_context,
+    mean_square,
 ]
 
 
@@ -416,6 +498,12 @@ TAKEN = [
 )
 def test_what_becomes_of_a_value(wanted, call):
     assert call() == wanted
+
+
+def test_an_implemented_function_gives_its_number_and_runs_once():
+    calls = []
+    gain = implemented_function("gain", lambda z: calls.append(z) or 2.5)
+    assert fate(gain(2).evalf() * t) == "taken" and len(calls) == 1
 
 
 def test_a_claim_that_sympy_has_decided_is_not_blamed_on_shapes():
@@ -437,14 +525,17 @@ def test_the_verdict_says_how_to_write_the_claim():
         ("fate(a * x / x)", "recovered"),
         ("fate(claim=-sp.exp(log(xs[0])) <= abs(a))", "recovered"),
         ("fate(sp.Add(a, y) + sum([x / x, a]))", "recovered"),
-        ("fate(1 / 3 * x)", "refused"),
+        ("fate(1 / 3 * x)", "recovered"),
+        ("fate(0.3333333333333333 * x)", "taken"),
+        ("fate((0.1 + 0.2) * x)", "refused"),
+        ("fate(DRAWN * x)", "taken"),
         ("fate(0.25 * x / t + sqrt(x**2))", "taken"),
         ("fate(a if t.is_positive else x / x)", "taken"),
         ("fate(x / x if t.is_negative else a)", "taken"),
     ],
 )
 def test_a_call_is_read_at_the_prompt(text, wanted):
-    assert eval(compile(text, "<stdin>", "eval")) == wanted
+    assert eval(compile(text, "<stdin>", "eval"), globals() | {"DRAWN": 0.8444218515250481}) == wanted
 
 
 NOTEBOOK = """
@@ -471,6 +562,12 @@ def test_a_cell_that_raised_may_not_have_run_to_its_end(tmp_path):
     lines = subprocess.check_output([sys.executable, "-c", NOTEBOOK, *cells], env=settings, text=True).splitlines()
     found = [word for line in lines if line.startswith(">") for word in line.split()[1:]]
     assert found == ["refused", "recovered", "taken", "recovered"]
+
+
+def test_a_cell_may_be_run_again_where_ipython_records_no_errors(tmp_path):
+    (script := tmp_path / "script.py").write_text("found = fate(side)\n")
+    notebook = {"get_ipython": None, "_ih": ["", *["side = a * x / x"] * 300, "..."], "side": a, "a": a, "x": x}
+    assert runpy.run_path(str(script), notebook | {"fate": fate})["found"] == "recovered"
 
 
 def test_a_loop_at_the_top_of_a_script_may_still_be_running(tmp_path):

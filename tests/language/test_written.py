@@ -236,7 +236,7 @@ def test_a_name_that_was_bound_in_one_of_several_ways():
     if side.has(1):
         side = a * x / x
     assert Derivation(a).eq(side).status == "undefined"
-    if side.has(a):
+    if side.count(a):
         side = a + 0
     assert Derivation(a).eq(side).status == "unknown"
     side = a

@@ -14,6 +14,11 @@ def parent_of(node: ast.AST) -> ast.AST | None:
     return getattr(node, "parent", None)  # which `executing` sets
 
 
+def name_of(node: ast.AST) -> str:
+    """The last word of `f` or `module.f`."""
+    return getattr(node, "attr", "") or getattr(node, "id", "")
+
+
 def is_global(node: ast.AST) -> bool:
     """Whether what this binds belongs to the module."""
     parent = parent_of(node)
@@ -90,9 +95,10 @@ def last_binding(name: str, statements: Sequence[ast.AST]) -> ast.AST | None:
 
 
 def may_be_skipped(statement: ast.AST, now: ast.AST | None) -> bool:
-    """Whether an error may have cut it short and the program gone on: in a notebook's cell, or under `with`."""
+    """Whether an error may have cut it short and the program gone on: in a notebook's cell, or under `suppress`."""
     block = parent_of(statement)
-    is_guarded = isinstance(block, ast.With) and not is_within(now, block)
+    items = block.items if isinstance(block, ast.With) and not is_within(now, block) else ()
+    is_guarded = any(word in ast.unparse(item).lower() for item in items for word in ("suppress", "raises"))
     return is_guarded or getattr(statement, "may_have_failed", False)  # which `notebooks` sets
 
 

@@ -1,19 +1,21 @@
 """The call that a frame is making, where there is no source: at Python's prompt, or on standard input."""
 
 import dis
+import math
+from fractions import Fraction
 from types import FrameType
 from typing import Any
 
 from .roundings import is_long
 
-_UNKNOWN = "..."
+_UNKNOWN = "__unread__"  # a name that nothing binds
 _NAMES = ("LOAD_NAME", "LOAD_GLOBAL", "LOAD_FAST", "LOAD_DEREF", "LOAD_FAST_CHECK", "LOAD_FAST_BORROW")
 _SILENT = ("PUSH_NULL", "PRECALL", "EXTENDED_ARG", "NOP")
 _FORMS = {"UNARY_NEGATIVE": "(-{})", "UNARY_INVERT": "(~{})", "BINARY_SUBSCR": "{}[{}]"}
 
 
 def running_call(frame: FrameType) -> str:
-    """As text. What was computed before an instruction that is not known here, or before a jump, is written `...`."""
+    """As text. What was computed before an instruction that is not known here, or before a jump, is left unread."""
     stack: list[str] = []
     keywords: tuple[str, ...] = ()
     last: Any = None
@@ -30,7 +32,7 @@ def running_call(frame: FrameType) -> str:
         if name in _NAMES:
             stack.append(step.argval)
         elif name in ("LOAD_CONST", "LOAD_SMALL_INT"):
-            stack.append(_constant(step.argval))
+            stack.append(_constant(step.argval, step.positions))
         elif name in ("LOAD_ATTR", "LOAD_METHOD"):
             stack.append(f"{popped(1)[0]}.{step.argval}")
         elif name in _FORMS or step.argrepr == "[]":
@@ -56,8 +58,13 @@ def running_call(frame: FrameType) -> str:
     return stack[-1] if last.opname in ("CALL", "CALL_KW") else ""
 
 
-def _constant(value: Any) -> str:
+def _constant(value: Any, place: dis.Positions | None = None) -> str:
     if type(value) is tuple:
         return f"({''.join(f'{_constant(part)}, ' for part in value)})"
-    is_typed = type(value) in (int, bool, str, type(None)) or (type(value) is float and not is_long(value))
-    return f"({value!r})" if is_typed else _UNKNOWN  # the compiler has already worked out 1/3
+    if type(value) is float and math.isfinite(value) and is_long(value):
+        # The compiler has already worked out 1/3, but the width of its text tells it from the decimal.
+        width = (place.end_col_offset or 0) - (place.col_offset or 0) if place else 0
+        top, bottom = Fraction(value).limit_denominator(1000).as_integer_ratio()
+        texts = [repr(value), *([f"{top}/{bottom}", f"{top} / {bottom}"] if top / bottom == value else [])]
+        return next((f"({text})" for text in texts if len(text) == width), "...")
+    return f"({value!r})" if type(value) in (int, bool, str, type(None), float) else _UNKNOWN

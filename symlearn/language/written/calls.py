@@ -16,7 +16,8 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from . import flows, operations, origins, sources
-from .bindings import function_round, has, parameters
+from .bindings import function_round, has, name_of, parameters
+from .branches import chosen
 from .containers import dictionary, entries, listing, members, operated, unpacked
 from .operations import Method
 from .purity import is_constructor, is_data, is_formula, is_library, package_of
@@ -32,6 +33,7 @@ from .recipe import (
     as_tuple,
     class_of,
     confirmed,
+    counted,
     result,
     taken_from,
     unknown,
@@ -44,6 +46,7 @@ if TYPE_CHECKING:
 MAX_DEPTH = 24  # of calls within calls
 _HANDING_ON: tuple[str, ...] = ("next", "iter", "sorted", "choice", "sample", "copy", "deepcopy", "getattr", "param")
 _HANDING_ON += ("items", "values", "get", "pop", "popitem", "popleft")
+_COUNTING = ("len", "index", "rank", "degree")
 _INVERSES = (sp.Inverse, Method("inv"), Method("inverse"))
 
 
@@ -78,7 +81,13 @@ def called(scope: Replay, call: ast.Call) -> Recipe:
         return unknown(head, *owner, *map(scope.read, flows.arguments(call)))
     if (head.value is map or head.value is reduce) and not options and (found := _each(scope, call, head, parts)):
         return found
-    return _applied(scope, call, head, [*owner, *parts], options)
+    if name == "get" and isinstance(call.func, ast.Attribute) and parts and parts[0].known and is_data(parts[0].value):
+        with contextlib.suppress(KeyError, TypeError):
+            if (whole := scope.read(call.func.value)).known:
+                return (entries(whole) or {})[parts[0].value]
+    found = _applied(scope, call, head, [*owner, *parts], options)
+    is_count = name_of(call.func) in _COUNTING and not found.known and isinstance(found.value, sp.Dummy)
+    return counted(found) if is_count else found
 
 
 def _each(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe]) -> Recipe | None:
@@ -100,7 +109,7 @@ def _each(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe]) -> R
 
 
 def _applied(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe], options: Bound) -> Recipe:
-    inputs, name = [*parts, *options.values()], getattr(call.func, "attr", "") or getattr(call.func, "id", "")
+    inputs, name = [*parts, *options.values()], name_of(call.func)
     if _is_ours(head.value) and not all(is_data(part.value) for part in inputs):
         return unknown(*(part for part in inputs if is_data(part.value)))
     if found := head.known and _repeated(scope, call, head, parts, options):
@@ -187,7 +196,9 @@ def _repeated(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe], 
     if operations.is_listing(function):
         return listing(function, parts, options)
     if isinstance(function, Method | FunctionType | type) and function in operations.ROUNDING:
-        return operated(function, *parts) if parts and parts[0].known and not options else unknown(*inputs)
+        return operated(function, *parts) if parts and _is_roundable(parts[0]) and not options else unknown(*inputs)
+    if function is str and len(inputs) == 1 and inputs[0].known and type(inputs[0].value) is sp.Symbol:
+        return Recipe(inputs[0].value.name)
     if function is dict and not parts:
         return dictionary(options)
     if function is dict and not options and (pairs := members(parts[0])) is not None:
@@ -204,6 +215,12 @@ def _repeated(scope: Replay, call: ast.Call, head: Recipe, parts: list[Recipe], 
     if function in _INVERSES and len(inputs) == 1 and isinstance(inputs[0].value, sp.Dummy):
         return operated(operator.truediv, Recipe(1), inputs[0])  # a stand-in is a number
     return operated(function, *parts, **options)
+
+
+def _is_roundable(recipe: Recipe) -> bool:
+    """Not a truth value, nor a call to an `implemented_function`, whose number only the user's code can give."""
+    calls = recipe.value.atoms(sp.Function) if is_formula(recipe.value) else ()
+    return recipe.known and type(recipe.value) is not bool and not any(hasattr(one, "_imp_") for one in calls)
 
 
 def _is_ours(function: Any) -> bool:
@@ -288,17 +305,18 @@ def _depth(scope: Any) -> int:
 
 def _outcome(scope: Replay, block: Sequence[ast.stmt]) -> Recipe | None:
     """What a function's statements return, if they do."""
-    for statement in block:
+    for place, statement in enumerate(block):
         if isinstance(statement, ast.Return):
             return scope.read(statement.value) if statement.value else Recipe(None)
         if isinstance(statement, ast.FunctionDef) or not has(statement, ast.Return):
             continue
-        if not isinstance(statement, ast.If) or (truth := scope.truth(statement.test)) is None:
-            return unknown(
-                origin=partial(origins.readings, scope, flows.results(function_round(statement) or statement))
-            )
-        if found := _outcome(scope, statement.body if truth else statement.orelse):
-            return found
+        if isinstance(statement, ast.If) and not scope.progress.is_spent:
+            body, other = ([*branch, *block[place + 1 :]] for branch in (statement.body, statement.orelse))
+            if (truth := scope.truth(statement.test)) is not None:
+                return _outcome(scope, body if truth else other)
+            if (test := scope.read(statement.test)).known:
+                return chosen(test, *(_outcome(scope, branch) or Recipe(None) for branch in (body, other)))
+        return unknown(origin=partial(origins.readings, scope, flows.results(function_round(statement) or statement)))
     return None
 
 

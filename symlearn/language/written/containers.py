@@ -17,7 +17,7 @@ from .recipe import Bound, Caveat, Recipe, any_of, applied, as_dict, as_list, as
 MAX_ITEMS = 10_000
 
 
-def _is_array(value: Any) -> bool:
+def is_array(value: Any) -> bool:
     return package_of(type(value)) == "numpy" and type(value).__name__ == "ndarray" and value.ndim > 0
 
 
@@ -25,7 +25,7 @@ def members(recipe: Recipe) -> list[Recipe] | None:
     """Those of a collection that can be gone through again."""
     if recipe.function in (as_list, as_tuple):
         return list(recipe.parts) if len(recipe.parts) <= MAX_ITEMS else None
-    if not (_is_array(recipe.value) or type(recipe.value) in (list, tuple, range, dict, sp.Tuple)):
+    if not (is_array(recipe.value) or type(recipe.value) in (list, tuple, range, dict, sp.Tuple)):
         return None
     items = [taken_from(recipe, value) for value in itertools.islice(recipe.value, MAX_ITEMS + 1)]
     return items if len(items) <= MAX_ITEMS else None
@@ -80,11 +80,7 @@ def item_of(whole: Recipe, index: Recipe) -> Recipe:
             return found if isinstance(found, Recipe) else applied(whole.function, *found)
         if whole.function is as_dict and is_data(index.value):
             return (entries(whole) or {})[index.value]
-        if (
-            (type(whole.value) in (list, tuple, dict) or _is_array(whole.value))
-            and index.known
-            and is_data(index.value)
-        ):
+        if (type(whole.value) in (list, tuple, dict) or is_array(whole.value)) and index.known and is_data(index.value):
             return Recipe(whole.value[index.value], origin=lambda: [whole, index])
     return operated(operator.getitem, whole, index)
 

@@ -10,6 +10,7 @@ from types import FrameType
 import executing
 
 from . import bytecode, notebooks, sources
+from .bindings import name_of
 from .calls import keywords
 from .containers import dictionary
 from .flows import arguments
@@ -30,7 +31,7 @@ def _running(frame: FrameType | None, progress: Progress, callee: str = "") -> t
     if not written:
         return _without_source(frame, progress)
     call = running.node or _call_in(written, frame)
-    if not (isinstance(call, ast.Call) and _name(call.func) == callee):
+    if not (isinstance(call, ast.Call) and name_of(call.func) == callee):
         call = next((one for one in _calls(written) if _is_handed(callee, one)), call)
     if not isinstance(call, ast.Call):
         return None
@@ -39,13 +40,9 @@ def _running(frame: FrameType | None, progress: Progress, callee: str = "") -> t
     return Replay(call, module, frame.f_globals, dict(frame.f_locals), passed, progress), call
 
 
-def _name(node: ast.AST) -> str | None:
-    return getattr(node, "attr", None) or getattr(node, "id", None)
-
-
 def _is_handed(callee: str, call: ast.Call) -> bool:
     """As in `map(check, claims)`."""
-    return _name(call.func) != "partial" and callee in map(_name, arguments(call))
+    return name_of(call.func) != "partial" and callee in map(name_of, arguments(call))
 
 
 def _calls(statements: Iterable[ast.AST]) -> Iterator[ast.Call]:
@@ -101,7 +98,7 @@ def passed_to(callee: FrameType, progress: Progress, wanted: Collection[str] = (
         return {}
     scope, call = running
     names = every[every[:1] in (["self"], ["cls"]) : callee.f_code.co_argcount]
-    if _is_handed(callee.f_code.co_name, call) and _name(call.func) != callee.f_code.co_name:
+    if _is_handed(callee.f_code.co_name, call) and name_of(call.func) != callee.f_code.co_name:
         return dict.fromkeys(every, unknown(origin=lambda: map(scope.read, arguments(call))))
     head = scope.read(call.func) if isinstance(call.func, ast.Name | ast.Call) else Recipe(None)
     if type(head.value) is partial or (isinstance(call.func, ast.Call) and len(call.func.args) > 1):

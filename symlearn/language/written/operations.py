@@ -13,7 +13,7 @@ from typing import Any
 import sympy as sp
 
 PARTS = ("T", "I", "lhs", "rhs", "expr")
-METHODS = ("subs", "xreplace", "replace", "inv", "inverse", "det", "transpose", "contains", "dot")
+METHODS = ("subs", "xreplace", "replace", "inv", "inverse", "det", "transpose", "contains", "dot", "has")
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ def either(*parts: Any) -> Any:
     return reduce(lambda first, second: first or second, parts)
 
 
-def total(*terms: Any) -> Any:
-    return reduce(operator.add, terms)
+def total(start: Any, *terms: Any) -> Any:
+    return sum(terms, start)  # which, since Python 3.12, rounds less than adding one by one
 
 
 def product(*factors: Any) -> Any:

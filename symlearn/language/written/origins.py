@@ -14,7 +14,7 @@ from functools import partial
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
-from .bindings import bound_by, function_round, parent_of, tests_of
+from .bindings import bound_by, function_round, name_of, parent_of, tests_of
 from .branches import doubts
 from .flows import Place, aliases, arguments, attribute, defaults, fields, matched, place_of, results
 from .recipe import Bound, Caveat, Recipe
@@ -104,7 +104,7 @@ def _reached(scope: Scope, place: Place, seen: set[Place]) -> Iterator[tuple[Sco
 
 
 def _callees(scope: Scope, call: Any) -> list[tuple[Scope, Any]]:
-    if own := scope.flows["functions", attribute(getattr(call.func, "attr", None) or call.func.id)]:
+    if own := scope.flows["functions", attribute(name_of(call.func))]:
         return [(scope, function) for function in own]
     if not all(isinstance(node, ast.Name | ast.Attribute | ast.Load) for node in ast.walk(call.func)):
         return []

@@ -13,7 +13,7 @@ import sympy as sp
 from ..domains import Need, is_evident, needs
 from ..node import exact
 from .purity import has_symbols
-from .recipe import RESULT, Closure, Recipe, behind, is_same, reached, suspects
+from .recipe import RESULT, Closure, Recipe, behind, is_count, is_same, reached, suspects
 
 _EXPONENTS = {"nonzero": sp.S.NegativeOne, "nonnegative": sp.S.Half}  # of a power that has each need
 
@@ -26,7 +26,24 @@ def lacks_a_need(recipe: Recipe) -> bool:
     wanted = [(need, outline) for outline in outlines for need in needs(exact(outline.value))]
     shown = needs(exact(sp.sympify(value))) if wanted else frozenset()
     unexplained = shown - {need for need, _ in wanted}
+    wanted = [(need, one) for need, one in wanted if not (one in first and _is_intact(one, value, need, shown))]
     return not all(_is_shown(need, outline, shown, unexplained) for need, outline in wanted if not is_evident(need))
+
+
+def _is_intact(outline: Recipe, value: Any, need: Need, shown: frozenset[Need]) -> bool:
+    """In a + b/D, with one stand-in D, the value tells what 1/D was, and so what it needs. Likewise √D and log D."""
+    if not all(isinstance(one, sp.Expr) and one.is_commutative for one in (outline.value, value)):
+        return False
+    own = [one.value for one in _stand_ins(outline)]
+    if len(own) != 1 or need[1:] != (own[0],):
+        return False
+    rest, term = exact(outline.value).as_independent(own[0], as_Add=True)
+    factor, core = term.as_independent(own[0], as_Add=False)
+    if core not in (1 / own[0], sp.sqrt(own[0]), sp.log(own[0])):
+        return False
+    real = sp.factor_terms(exact(value) - rest) / sp.factor_terms(factor)
+    inverse = 1 / real if core == 1 / own[0] else real  # 1/(1/x) is x
+    return all(is_evident(one) or one in shown for one in needs(real) | needs(inverse))
 
 
 def _is_outline(recipe: Recipe) -> bool:
@@ -35,7 +52,7 @@ def _is_outline(recipe: Recipe) -> bool:
 
 def _stand_ins(outline: Recipe) -> Iterator[Recipe]:
     parts = reached([outline], lambda one: one.parts if _is_outline(one) else ())
-    return (part for part in parts if not part.known and not _is_outline(part))
+    return (part for part in parts if not (part.known or _is_outline(part) or is_count(part)))
 
 
 def _further(recipe: Recipe) -> Iterable[Recipe]:

@@ -20,7 +20,21 @@ _PYTHON = (abs, pow, max, min, range, len, round, Fraction)
 _SIGNS = (operator.add, operator.sub, operator.mul, operator.matmul, operator.truediv, operator.pow, operator.neg)
 _NUMERICAL = {
     name: getattr(sp, name)
-    for name in ["sqrt", "exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "floor", "factorial"]
+    for name in [
+        "sqrt",
+        "exp",
+        "log",
+        "sin",
+        "cos",
+        "tan",
+        "sinh",
+        "cosh",
+        "tanh",
+        "floor",
+        "factorial",
+        "erf",
+        "gamma",
+    ]
 }
 _NUMERICAL |= {name: getattr(sp, f"a{name[-3:]}") for name in ["asin", "acos", "atan", "arcsin", "arccos", "arctan"]}
 _NUMERICAL |= {"ceil": sp.ceiling, "fabs": sp.Abs, "pow": sp.Pow, "power": sp.Pow, "comb": sp.binomial}

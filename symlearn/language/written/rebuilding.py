@@ -122,9 +122,7 @@ class Rebuilding:
             return self._taken(recipe, bare)
         if not recipe.known and isinstance(value, Relational):
             return self._made(replace(recipe, function=None), bare)
-        if function in _ON_BINARY_FLOATS and all(
-            is_number(p.value) and type(p.value) is not bool for p in recipe.parts
-        ):
+        if function in _ON_BINARY_FLOATS and all(_is_binary(part.value, function) for part in recipe.parts):
             return _exact(value)
         if function in operations.ROUNDING and len(recipe.parts) == 1 and not isinstance(recipe.parts[0].value, str):
             return self.value(recipe.parts[0], bare)
@@ -196,6 +194,10 @@ class Rebuilding:
             is_made_exact = floats_in(value) and not self._floats and same_domain(sp.sympify(rebuilt), value)
             if rebuilt not in (value, exact(sp.sympify(value))) and not is_made_exact:
                 raise lost(value if recipe.known else "something else")
+
+
+def _is_binary(value: Any, function: Any) -> bool:
+    return (is_number(value) and type(value) is not bool) or (function is sp.Rational and isinstance(value, sp.Float))
 
 
 def _short(value: Any, was: Any) -> Any:

@@ -16,7 +16,7 @@ from sympy.logic.boolalg import BooleanAtom
 
 from .purity import is_formula, is_number
 
-RESULT = "result"  # the name of some stand-ins
+RESULT, COUNT = "result", "count"  # the names of some stand-ins
 _RELATIONS = (operator.lt, operator.le, operator.gt, operator.ge, sp.Eq, sp.Ne, sp.Lt, sp.Le, sp.Gt, sp.Ge)
 
 
@@ -99,6 +99,15 @@ def unknown(*parts: Recipe, origin: Origin | None = None, caveat: Caveat | None 
 def result(*parts: Recipe, origin: Origin | None = None, caveat: Caveat | None = None) -> Recipe:
     """What SymPy computed, or an iterator or a collection handed over."""
     return Recipe(sp.Dummy(RESULT, real=True), parts=parts, known=False, origin=origin, caveat=caveat)
+
+
+def counted(recipe: Recipe) -> Recipe:
+    """Stands for a length or a position, which has no symbols whatever it was taken of."""
+    return Recipe(sp.Dummy(COUNT, real=True), parts=(recipe,), known=False)
+
+
+def is_count(recipe: Recipe) -> bool:
+    return recipe.function is len or (isinstance(recipe.value, sp.Dummy) and recipe.value.name == COUNT)
 
 
 def any_of(*options: Recipe) -> Recipe:

@@ -16,9 +16,9 @@ from typing import Any
 import sympy as sp
 
 from . import calls, flows, operations, origins
-from .bindings import function_round, last_binding, parent_of
-from .branches import compared, doubts
-from .containers import binary, item_of, members, operated, unpacked
+from .bindings import function_round, last_binding, name_of, parent_of
+from .branches import chosen, compared, doubts
+from .containers import binary, is_array, item_of, members, operated, unpacked
 from .operations import Attribute
 from .purity import is_constructor, is_data, is_formula, is_library, package_of
 from .recipe import Closure, Instance, Recipe, any_of, applied, as_dict, as_list, as_tuple, class_of, unknown
@@ -35,6 +35,7 @@ class Replay(Scope):
         return found
 
     def _read(self, node: ast.AST) -> Recipe:
+        unsure: list[Recipe] = []  # of the tests in a comprehension
         match node:
             case ast.Constant(value):
                 return Recipe(value)
@@ -45,14 +46,14 @@ class Replay(Scope):
             case ast.Set(items):
                 return unknown(*map(self.read, items))
             case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
-                made = self._comprehension([item], loops)
-                return self._any_round([item], loops) if made is None else applied(as_list, *made)
+                made = self._comprehension([item], loops, unsure)
+                return self._any_round([item], loops, unsure) if made is None else applied(as_list, *made)
             case ast.SetComp(item, loops):
-                return self._any_round([item], loops)
+                return self._any_round([item], loops, unsure)
             case ast.DictComp(key, item, loops):
-                made = self._comprehension([key, item], loops)
+                made = self._comprehension([key, item], loops, unsure)
                 if made is None or not all(part.known for part in made[::2]):
-                    return self._any_round([key, item], loops)
+                    return self._any_round([key, item], loops, unsure)
                 return operated(as_dict, *map(partial(applied, as_tuple), made[::2], made[1::2]))
             case ast.Lambda(_, body):
                 closure = Closure(node, lambda passed: replace(self, loops={**self.loops, **passed}).read(body))
@@ -73,7 +74,9 @@ class Replay(Scope):
             case ast.IfExp(test, body, other):
                 if (truth := self.truth(test)) is not None:
                     return self.read(body if truth else other)
-                return unknown(origin=lambda: [self.read(body), self.read(other), *doubts(self.read(test))])
+                if (found := self.read(test)).known:
+                    return chosen(found, self.read(body), self.read(other))
+                return unknown(origin=lambda: [self.read(body), self.read(other), *doubts(found)])
             case ast.JoinedStr(pieces):
                 return operated(operations.joined, *map(self.read, pieces))
             case ast.NamedExpr(_, value) | ast.Starred(value) | ast.FormattedValue(value, -1, None):
@@ -108,7 +111,9 @@ class Replay(Scope):
             found += items
         return found
 
-    def _comprehension(self, each: list[ast.expr], loops: Sequence[ast.comprehension]) -> list[Recipe] | None:
+    def _comprehension(
+        self, each: list[ast.expr], loops: Sequence[ast.comprehension], unsure: list[Recipe]
+    ) -> list[Recipe] | None:
         if not loops:
             return [*map(self.read, each)]
         found: list[Recipe] = []
@@ -117,18 +122,24 @@ class Replay(Scope):
         for value in values:
             inner = replace(self, loops={**self.loops, **unpacked(loops[0].target, value)})
             truths = [inner.truth(test) for test in loops[0].ifs]
-            items = inner._comprehension(each, loops[1:]) if all(truths) else []
+            if truths == [None] and not loops[1:] and _is_summed(each[0]) and inner.read(loops[0].ifs[0]).known:
+                found.append(chosen(inner.read(loops[0].ifs[0]), inner.read(each[0]), Recipe(0)))
+                continue
+            items = inner._comprehension(each, loops[1:], unsure) if all(truths) else []
             if items is None or None in truths:
+                unsure += [doubt for test in loops[0].ifs for doubt in doubts(inner.read(test))]
                 return None
             found += items
         return found
 
-    def _any_round(self, items: list[ast.expr], loops: Sequence[ast.comprehension]) -> Recipe:
+    def _any_round(self, items: list[ast.expr], loops: Sequence[ast.comprehension], unsure: list[Recipe]) -> Recipe:
         inner = self
         for loop in loops:
             inner = replace(inner, loops={**inner.loops, **unpacked(loop.target, any_of(inner.read(loop.iter)))})
         tests = [test for loop in loops for test in loop.ifs]
-        return unknown(origin=lambda: [*map(inner.read, items), *(d for t in tests for d in doubts(inner.read(t)))])
+        return unknown(
+            origin=lambda: [*map(inner.read, items), *unsure, *(d for t in tests for d in doubts(inner.read(t)))]
+        )
 
     def is_reassigned(self, name: str) -> bool:
         """Whether an attribute may have had another value, since it is set after its object is made."""
@@ -141,6 +152,8 @@ class Replay(Scope):
             return self._of_module(whole, name)
         if is_formula(whole) and name in operations.PARTS:
             return applied(Attribute(name), owner)
+        if is_array(whole) and name in ("size", "shape", "ndim"):
+            return Recipe(getattr(whole, name), known=owner.known)
         if type(whole) is Instance:
             return self._of_object(owner, name)
         if not owner.known:
@@ -198,6 +211,14 @@ class Replay(Scope):
             return unknown() if found is MISSING else Recipe(found)
         scope = self.of_module(vars(module))
         return scope.named(name, last_binding(name, scope.module))
+
+
+def _is_summed(item: ast.AST) -> bool:
+    """Whether it is that of a comprehension in `sum(...)` or `Add(*...)`, to which a 0 makes no difference."""
+    whole = parent_of(item)
+    call = whole and parent_of(whole)
+    call = parent_of(call) if isinstance(call, ast.Starred) else call
+    return isinstance(call, ast.Call) and name_of(call.func) in ("sum", "Add") and not isinstance(whole, ast.DictComp)
 
 
 def _is_initial(node: ast.AST) -> bool:

@@ -1,5 +1,6 @@
 """Floats that may have been rounded where it cannot be seen."""
 
+from types import ModuleType
 from typing import Any
 
 import sympy as sp
@@ -9,6 +10,7 @@ from .recipe import Recipe, kept, reached
 
 _DATA = ("load", "read", "open", "genfromtxt", "fetch_", "rvs", "floats")  # how the names of sources begin
 _GRIDS = ("linspace", "logspace", "geomspace", "arange")
+_CONSTANTS = ("finfo", "float_info")
 
 
 def floats_in(value: Any) -> list[float]:
@@ -22,20 +24,32 @@ def is_long(number: float) -> bool:
 
 
 def is_rounded(recipe: Recipe) -> bool:
-    """Whether the value has a long float that was not typed, cannot be worked out again, and is not data."""
+    """Whether the value has a long float that a library computed from typed numbers, and that cannot be redone."""
     left = {abs(number) for number in floats_in(recipe.value) if is_long(number)}
-    for one in reached([recipe] if left else [], lambda one: one.inputs):
+    for one in reached([recipe] if left else [], _inputs):
         if one.function not in (None, kept) or (one.known and not (one.origin or one.parts)):
             left -= set(map(abs, floats_in(one.value)))
-        if not left or _gives_data(one.value):
+        is_unread = not (one.known or one.inputs)  # as what symlearn returned, or a name set at the prompt
+        if not left or is_unread or _gives_data(one.value):
             return False
     return bool(left)
 
 
+def _inputs(recipe: Recipe) -> tuple[Recipe, ...]:
+    """Those that may have given it a float."""
+    value = recipe.value
+    if recipe.known and isinstance(value, sp.Basic) and not floats_in(value):
+        return ()
+    return recipe.parts if recipe.known and (_is_routine(value) or isinstance(value, ModuleType)) else recipe.inputs
+
+
+def _is_routine(value: Any) -> bool:
+    return type(value).__name__.endswith(("function", "method", "Dispatcher")) or isinstance(value, type)
+
+
 def _gives_data(function: Any) -> bool:
-    """Whether it draws numbers at random, reads them from a file or lays out a grid."""
-    is_routine = type(function).__name__.endswith(("function", "method", "Dispatcher")) or isinstance(function, type)
-    owner = getattr(function, "__self__", None) if is_routine else function
-    modules = (type(owner).__module__, str(getattr(function, "__module__", "")) if is_routine else "")
-    name = getattr(function, "__name__", "") if is_routine else ""
-    return any("random" in module.split(".") for module in modules) or name.startswith((*_DATA, *_GRIDS))
+    """Whether it draws numbers at random, reads them from a file, lays out a grid or holds constants."""
+    named = function if _is_routine(function) else type(function)
+    modules = (str(getattr(one, "__module__", "")) for one in (named, type(getattr(named, "__self__", None))))
+    is_random = any("random" in module.split(".") for module in modules)
+    return is_random or getattr(named, "__name__", "").startswith((*_DATA, *_GRIDS, *_CONSTANTS))

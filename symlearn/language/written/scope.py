@@ -35,7 +35,7 @@ from .bindings import (
     parent_of,
     tests_of,
 )
-from .branches import doubts
+from .branches import chosen, doubts
 from .containers import binary, members, unpacked, with_item
 from .flows import Flows, flows_in, is_update, place_of
 from .purity import is_data, is_formula, is_library, is_number
@@ -108,9 +108,11 @@ class Scope(ABC):
         return self.caller is None and is_within(node, self.now)
 
     def truth(self, test: ast.AST) -> bool | None:
-        found = self.read(test)
+        found, branch = self.read(test), parent_of(test)
+        is_guard = isinstance(branch, ast.If) and isinstance(branch.body[-1], ast.Raise)
         with contextlib.suppress(TypeError):
-            return bool(found.value) if found.known and is_data(found.value) and not doubts(found) else None
+            if found.known and is_data(found.value) and (is_guard or not doubts(found)):
+                return bool(found.value)
         return None
 
     def looked_up(self, name: str, node: ast.AST) -> Recipe:
@@ -179,7 +181,7 @@ class Scope(ABC):
         if is_global(source) and (old := sources.replaced_code(self.globals)):
             return unknown(caveat=Caveat.EDITED if sources.may_cancel(old) else None)
         found = self._assigned(name, source, value)
-        if may_be_skipped(source, self.now) and (before := binding(name, source, self.module)):
+        if may_be_skipped(source, self.now) and (before := self._otherwise_bound(name, source)):
             found = _one_of([found, self.named(name, before)], value)
         if is_global(source) and sources.may_be_edited(self.globals):
             return any_of(found)
@@ -191,6 +193,13 @@ class Scope(ABC):
             return replace(found, origin=lambda: [found, anywhere]) if changes else found
         is_wrong = found.known and value is not MISSING and not is_same(found.value, value)
         return unknown(origin=lambda: [found, anywhere]) if is_wrong else found
+
+    def _otherwise_bound(self, name: str, source: ast.AST) -> ast.AST | None:
+        """The binding before this one, passing over earlier runs of the same cell."""
+        before = binding(name, source, self.module)
+        while before and before is not source and ast.dump(before) == ast.dump(source):
+            source, before = before, binding(name, before, self.module)
+        return before
 
     def _assigned(self, name: str, source: ast.AST, value: Any) -> Recipe:
         match source:
@@ -255,14 +264,14 @@ class Scope(ABC):
 
     def _followed(self, block: Sequence[ast.stmt], state: dict[str, Recipe], rounds: Iterator[int]) -> bool:
         """Whether the statements could be followed to their end. They update the state, which is `loops`."""
-        for statement in block:
+        for place, statement in enumerate(block):
             if not bound_by(statement) and not has(statement, ast.Break, ast.Continue):
                 continue
             match statement:
+                case ast.If(test, [ast.Continue()], []) if _is_loop_body(block):
+                    return self._branched(test, [[], block[place + 1 :]], state, rounds)
                 case ast.If(test, body, other):
-                    done = (truth := self.truth(test)) is not None and self._followed(
-                        body if truth else other, state, rounds
-                    )
+                    done = self._branched(test, [body, other], state, rounds)
                 case ast.For() | ast.While():
                     done = self._repeated(statement, state, rounds) and self._followed(statement.orelse, state, rounds)
                 case _:
@@ -272,6 +281,20 @@ class Scope(ABC):
                         }
             if not done or self.progress.is_spent:
                 return False
+        return True
+
+    def _branched(
+        self, test: ast.expr, blocks: list[Sequence[ast.stmt]], state: dict[str, Recipe], rounds: Iterator[int]
+    ) -> bool:
+        if (truth := self.truth(test)) is not None:
+            return self._followed(blocks[not truth], state, rounds)
+        if not (found := self.read(test)).known:
+            return False
+        body, other = dict(state), dict(state)
+        for block, own in zip(blocks, (body, other), strict=True):
+            if not replace(self, loops=own)._followed(block, own, rounds):
+                return False
+        state |= {name: chosen(found, body[name], other[name]) for name in state}
         return True
 
     def _repeated(self, loop: ast.For | ast.While, state: dict[str, Recipe], rounds: Iterator[int]) -> bool:
@@ -291,6 +314,11 @@ class Scope(ABC):
 def _is_in_loop(*nodes: ast.AST) -> bool:
     parents = [parent for node in nodes if (parent := parent_of(node))]
     return any(isinstance(parent, ast.For | ast.While) or _is_in_loop(parent) for parent in parents)
+
+
+def _is_loop_body(block: Sequence[ast.stmt]) -> bool:
+    loop = parent_of(block[0])
+    return isinstance(loop, ast.For | ast.While) and block[0] in loop.body
 
 
 def _only_adds(change: ast.AST) -> bool:
