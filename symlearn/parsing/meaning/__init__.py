@@ -6,9 +6,9 @@ of a tree in `RULES`. `statements` is the way in.
 | Modules | Read |
 |---|---|
 | `symbols`, `labels`, `primes`, `relatives`, `definitions`, `recursions`, `sorts` | letters, and what they stand for |
-| `arithmetic`, `factors`, `functions`, `blocks`, `stretches`, `directions` | numbers, vectors and matrices |
+| `arithmetic`, `factors`, `functions`, `blocks`, `entries`, `stretches`, `directions` | numbers, vectors and matrices |
 | `calls`, `applying`, `densities`, `notations`, `spectra` | a letter before a bracket |
-| `sums`, `extrema`, `analysis`, `derivatives` | what binds a variable |
+| `sums`, `extrema`, `analysis`, `integrals`, `derivatives` | what binds a variable |
 | `probability`, `averages`, `randomness` | expectations and probabilities |
 | `conditions`, `properties`, `regularity`, `sets`, `named_sets`, `finite_sets` | what is true or false |
 | `opaque` | whatever the others refuse, in a document |

@@ -18,6 +18,7 @@ from .applying import argument
 from .arithmetic import alike, as_column, square
 from .extrema import is_optimiser, optimises, same_optimisers
 from .facts import index_letters
+from .integrals import with_means_as_totals
 from .laws import has_law
 from .probability import event
 from .properties import OF_SEQUENCES, independent
@@ -66,6 +67,7 @@ def _relation(r: Reading, left: Node, sign: str, right: Node) -> Term:
         raise Unreadable(f"{sign} is not a relation that can be checked")
     if right in _INFINITIES:
         return _infinite(r, unbracketed(left), sign, right)
+    left, right = with_means_as_totals(r, left, right) if r.guesses.opaque else (left, right)
     return compared(r, r.term(left), sign, r.term(right))
 
 

@@ -45,6 +45,12 @@ def is_part_of_parameter(r: Reading, name: Node) -> bool:
     return is_parameter and not r.is_itself(slot) and not is_used_whole(r, slot)
 
 
+def _is_outlived(r: Reading, fact: Fact) -> bool:
+    """Whether it is the p(x) of an earlier section, where the formula has p as a value and has no x."""
+    has_point = any(slot in r.bound or slot in r.usage.varied or key(slot) in r.usage.bare for slot in fact.parameters)
+    return bool(fact.parameters) and not fact.certain and fact.name in r.usage.bare - r.usage.called and not has_point
+
+
 def definition_of(r: Reading, name: Node, call: Node = NOTHING) -> tuple[Fact, Values] | None:
     """The definition of a letter, a member of a sequence or a function, with the values of the indices in it."""
     if name in r.bound or key(name) in r.guesses.redrawn or is_part_of_parameter(r, name):
@@ -52,7 +58,7 @@ def definition_of(r: Reading, name: Node, call: Node = NOTHING) -> tuple[Fact, V
     count = len(called(call).args) if call.op == "call" else 0
     for fact in sorted(r.known.about(key(name), "definition"), key=lambda fact: len(fact.parameters) != count):
         is_another = count and len(fact.parameters) not in (0, count) and fact.origin != "comment"
-        if is_another or not fact.is_for(call):
+        if is_another or not fact.is_for(call) or not count and _is_outlived(r, fact):
             continue
         head = fact.subject.args[0] if fact.subject.op == "call" else fact.subject
         if head == name:

@@ -54,6 +54,7 @@ def _is_event(r: Reading, written: Node) -> bool:
         return written.op not in ("add", "product", "call", "number", "fraction", "dots", "stretch")
     return (
         bool(r.known.about(name, "event", "definition"))
+        or name in r.guesses.events
         or is_capital(name)
         and not r.known.about(name, "random", "type")
     )

@@ -15,6 +15,7 @@ from ..errors import IllTyped, Unreadable
 from ..syntax.tree import Node, free_keys, key, number, spelled, tree
 from . import sets
 from .definitions import defined, indices_of, is_part_of_parameter, is_recursion, meaning_of
+from .entries import bold_whole
 from .facts import index_letters
 from .labels import labelled, varying_value
 from .reading import RULES, Reading, Revised, described, is_bounded
@@ -99,6 +100,8 @@ def counted_from_zero(index: Term) -> Term:
 def _indexed(r: Reading, name: Node) -> Term:
     if name in r.known.members:
         return r.known.members[name]
+    if key(name) == "e^" and not r.known.about("e^"):
+        return r.term(tree("power", *name.args))
     if key(name) and (meaning := defined(r, name)) is not None:
         return _as_iterate(r, name, meaning) if r.guesses.folded and name.op == "upper" else meaning
     if is_part_of_parameter(r, name) and r.bound[name.args[0]].op == "var" and not r.known.about(key(name)):
@@ -169,6 +172,11 @@ def _entry(r: Reading, name: Node) -> Term | None:
     if key(name) in r.guesses.from_zero:
         r.caveat(f"{spelled(key(name))} is counted from 0, and so is not read as an entry of {key(base)}")
         return None
+    if (bold := bold_whole(r, name)) is not None:
+        if not any(_starts_below_one(r, r.integer(index, "an index")) for index in name.args[1:]):
+            return entry_of(r, bold, name.args[1:])
+        r.guesses.from_zero.add(key(name))
+        raise Revised
     known = is_declared(r, key(base)) and not r.known.latest(key(base), "function")
     is_open = key(base) and base not in r.bound and not known
     is_sequence = "\\mathbf" in key(base)

@@ -27,6 +27,7 @@ class Usage:
     densities: frozenset[Node] = field(default_factory=frozenset)  # the calls of p and the like
     numbers: frozenset[str] = field(default_factory=frozenset)  # alone in a divisor, an exponent or a bound
     sized: frozenset[Node] = field(default_factory=frozenset)  # between single bars, or after #
+    integrated: frozenset[Node] = field(default_factory=frozenset)  # the variables of integrals
 
     def with_transposes(self, *, is_power: bool) -> Usage:
         """Once it is known whether T is a letter."""
@@ -84,7 +85,8 @@ def usage_of(root: Node) -> Usage:
     densities = {node for node in root.walk() if is_density(node)}
     found = bare, calls, transposed, raised, outside, _outside_sums(root), varied, leading, summed, densities
     sized = (unbracketed(node.args[0]) for node in root.walk() if node.op == "bars" and node.text in ("|", "#"))
-    return Usage(*map(frozenset[Any], (*found, map(key, _numbers(root)), sized)))
+    integrated = (node.args[1] for node in root.walk() if (node.op, node.text) == ("binder", "int"))
+    return Usage(*map(frozenset[Any], (*found, map(key, _numbers(root)), sized, integrated)))
 
 
 def _numbers(root: Node) -> Iterator[Node]:

@@ -40,6 +40,7 @@ class Setting:
     labels: tuple[str, ...] = ()
     general: frozenset[str] = frozenset()
     is_one_case: bool = False  # whether the words may confine it to some steps of a recursion
+    has_witness: bool = False  # whether it holds "for some" value of a letter, which has that value from then on
 
 
 class Chains:
@@ -90,7 +91,7 @@ class Chains:
                 step.question = Question(read, known, "given", (relation,), unread=setting.unread)
             if setting.display or step.status != "definition":
                 self.steps.append(step)
-        if not (setting.stance.doubted or setting.hedge.startswith("the words")):
+        if not (setting.stance.doubted or setting.hedge.startswith("the words") and not setting.has_witness):
             self._carry_forward(claims, relations, roles[0], setting)
         for usage in (usage_of(tree) for relation in relations for tree in relation.trees):
             self.scopes.known.called |= usage.called - usage.bare

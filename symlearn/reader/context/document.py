@@ -233,6 +233,7 @@ class _Reader:
         if part.kind == "display" or not prose.declare(at):
             atoms = atoms_in(part.tokens) if part.kind == "display" else prose.atoms[at]
             self.formulas.read(atoms, self._setting(prose, at), part)
+            prose.name_factors(at, atoms)
         if part.kind == "inline":
             prose.describe(at)
         for step in self.document.steps[start:]:
@@ -259,6 +260,7 @@ class _Reader:
             labels=(*self.labels * bool(self.scopes.innermost(THEOREMS)), *(key for is_label, key in keys if is_label)),
             general=frozenset(prose.general),
             is_one_case=bool(ONE_CASE.search(f"{sentence.before(at)} {sentence.after(at)}")),
+            has_witness=HEDGE.findall(near) == ["for some"] and prose.names_witness(at),
         )
         if self.other_base and "\\log" in source and not setting.hedge:
             return replace(setting, hedge="its logarithm may have another base")

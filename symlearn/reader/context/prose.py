@@ -11,7 +11,7 @@ from ...parsing.meaning.facts import Fact, name_of
 from ...parsing.meaning.sets import REALS
 from ...parsing.meaning.usage import usage_of
 from ...parsing.source.tokens import tokenise, written
-from ...parsing.syntax.atoms import Atoms
+from ...parsing.syntax.atoms import FORMULA, Atoms
 from ...parsing.syntax.conditions import FOR_ALL, FOR_SOME, families, is_condition, statements_in
 from ...parsing.syntax.displays import Clause, trimmed
 from ...parsing.syntax.properties import closing_properties, properties
@@ -21,6 +21,8 @@ from .chains import Chains
 from .cues import Stance, first_unread, stance_after, stance_at
 from .dependence import tie
 from .descriptions import Description, moment_named, related
+from .phrases import MOST_FORMULAS, Words, decomposed, phrased
+from .scopes import PROOFS, THEOREMS, restricts
 from .sentences import Sentence
 
 _LONGEST_LIST = 12  # subjects of one description
@@ -28,6 +30,7 @@ _AFTERWORD = re.compile(
     r"[\s,]*(?:where|with|for|whenever|provided|if|when|since|because|as long|assuming|here)\b", re.I
 )
 _WEIGHTY = re.compile("disjoint|closed|compact|Lipschitz|smooth|strongly")  # often said of what has no letter there
+_EUCLIDEAN = re.compile(r"(?:\\ell|L)_\{?2\}?")
 _VERB = re.compile(r"\s*(?:is|be|has)\b")
 _ANY = re.compile(r"\b(?:any|all|every|each|arbitrary)\b")
 _AS_BEFORE = re.compile(r"\bas (?:above|before|in|defined)\b")
@@ -45,6 +48,12 @@ def _subjects(statements: Iterable[Node]) -> list[Node]:
         elif is_declaration(statement):
             found += [side for side in statement.args[: 1 + (statement.args[0].op == "number")] if free_keys(side)]
     return found
+
+
+def _spoken_of(statements: tuple[Node, ...]) -> list[Node]:
+    """With all the members of λ_1 ≥ ... ≥ λ_n."""
+    is_list = len(statements) == 1 and statements[0].op == "chain" and Node("dots") in statements[0].args
+    return [side for side in statements[0].args if side.op != "number"] if is_list else _subjects(statements)
 
 
 def _named_list(atoms: Atoms) -> tuple[Node, ...]:
@@ -111,6 +120,13 @@ class Prose:
         elif is_bare:
             self.chains.alone |= names
 
+    def names_witness(self, at: int) -> bool:
+        """Whether "for some" follows a formula, with a letter that is no index of it and is new to the document."""
+        names, source = self.subjects.get(at + 1, []), self.sentence.parts[at].tokens
+        is_index = any(re.search(rf"[_^][{{(]*{re.escape(key(name))}", written(source)) for name in names)
+        is_new = all(key(name) and not self.scopes.known.about(key(name), "claim", "definition") for name in names)
+        return bool(names) and self.sentence.words[at + 1].strip().endswith("for some") and is_new and not is_index
+
     def _is_size(self, at: int) -> bool:
         """Whether it is the formula of "an $m \\times n$ matrix"."""
         statements = self.statements[at]
@@ -126,7 +142,11 @@ class Prose:
         if statements[0].text == "=" and key(statements[0].args[0]).startswith("\\mathbb"):
             self.scopes.mention([key(statements[0].args[0])], replace(said, kind="described"))
             return True
-        is_list = statements[0].text == "=" and bool(self.subjects[at]) and "mathcal" not in statements[0].args[0].text
+        is_list = (
+            statements[0].text == "="
+            and bool(_subjects(statements[:1]))
+            and "mathcal" not in statements[0].args[0].text
+        )
         is_compound = stance.assumes and all(statement.op in ("binder", "and") for statement in statements)
         is_concluded = stance.cue == "concludes" and statements[0].text.split()[:1] not in (["\\in"], ["\\sim"], [":"])
         if not (is_list or is_compound or all(map(is_declaration, statements)) and not is_concluded):
@@ -141,6 +161,8 @@ class Prose:
             fact.kind in ("condition", "definition") or fact.kind == "type" and fact.tree.op not in ("symbol", "power")
         )
         if is_bound and stance.doubted:
+            if fact.kind == "type":
+                self.scopes.vary(fact.name)
             self.scopes.mention(fact.names, replace(fact, kind="lapsed"))
         else:
             self.chains.add(
@@ -183,6 +205,29 @@ class Prose:
             self._state(fact, stance)
         return statement is not None
 
+    def _phrased(self, subjects: list[Node], first: int, at: int, said: Fact, stance: Stance) -> list[Fact]:
+        """None from what a theorem concludes, which its proof would then assume."""
+        enclosing = self.scopes.innermost(THEOREMS | PROOFS)
+        if stance.doubted or not stance.declares and enclosing and enclosing.kind in THEOREMS:
+            return []
+        sentence, later = self.sentence, range(at + 1, min(at + MOST_FORMULAS, len(self.sentence.parts)))
+        is_euclidean = bool(first and _EUCLIDEAN.fullmatch(written(sentence.parts[first - 1].tokens)))
+        before = sentence.before(first).replace(f"{FORMULA} norm", "Euclidean norm" * is_euclidean)
+        after = " ".join(FORMULA.join(sentence.words[at + 1 : later.stop + 1]).split())
+        words = Words(before, after, [_spoken_of(self.statements.get(k, ())) for k in later] + [[]] * MOST_FORMULAS)
+        return [fact for subject in subjects for found in phrased(subject, words) for fact in facts_of(found, said)]
+
+    def name_factors(self, at: int, atoms: Atoms) -> None:
+        """Of a decomposition that the sentence names."""
+        sentence, part = self.sentence, self.sentence.parts[at]
+        words = f"{sentence.before(at)} {sentence.after(at)}"
+        if self.stances[at].doubted or not re.search("ecomposition|SVD|pectral", words):
+            return
+        said = saying(f"the decomposition {written(part.tokens)}", part.place, "prose", certain=False)
+        for statement in (found for whole in statements_in(trimmed(atoms))[:1] for found in decomposed(words, whole)):
+            for fact in facts_of(statement, said):
+                self.chains.add(fact)
+
     def describe(self, at: int) -> None:
         if not self.subjects[at] or self._joins(at):
             return
@@ -211,6 +256,7 @@ class Prose:
                 return
         if len(subjects) == 1 and not before.endswith(" of") and self._tie(subjects[0], at, said, stance):
             return
+        phrases = self._phrased(subjects, first, at, said, stance)
         others = [found[0] for k in (at + 1, at + 2) if len(found := self.statements.get(k, ())) == 1]
         if statement := related(subjects[-1], [after, *(w.strip() for w in sentence.words[at + 2 : at + 3])], others):
             for fact in facts_of(_within_its_set(statement, self.statements[at]), said):
@@ -234,6 +280,8 @@ class Prose:
         for fact in description.facts(said):
             self.variables += [fact.subject] * (fact.kind == "random" and fact.subject not in self.variables)
             self._state(fact, stance)
+        for fact in phrases:
+            self.chains.add(fact, (stance.life or "paragraph" * (not fact.certain)) * restricts(fact))
 
 
 def _within_its_set(statement: Node, declared: tuple[Node, ...]) -> Node:

@@ -10,6 +10,7 @@ from itertools import islice
 
 from ...parsing.meaning.facts import Fact, Knowledge, index_letters, names_written
 from ...parsing.meaning.sorts import letter
+from ...parsing.syntax.labels import bold_wholes
 from ...parsing.syntax.tree import Node, free_keys, key, keys
 from .steps import Question
 
@@ -49,7 +50,7 @@ class Index:
         for name in sorted(names - done):
             done.add(name)
             for other in self._spellings.get(letter(name), ()):
-                is_own = other.rstrip("_^'") == name.rstrip("_^'")
+                is_own = other.rstrip("_^'") == name.rstrip("_^'") or other in bold_wholes(name)
                 facts = (fact for fact in self.known.facts[other][-_NEWEST:] if not _is_member(fact))
                 yield from (fact for fact in facts if is_own or fact.kind not in ("definition", "condition", "claim"))
 

@@ -41,6 +41,12 @@ def restricts(fact: Fact) -> bool:
     return fact.kind in ("condition", "claim")
 
 
+def _is_example(fact: Fact) -> bool:
+    """Whether it is a function such as f(x) = x² from an earlier section, which gives way to any function f."""
+    is_old = fact.kind == "definition" and not fact.certain and bool(fact.parameters)
+    return is_old and free_keys(fact.tree) <= {"e", "\\pi", *map(key, fact.parameters)}
+
+
 class Scopes:
     def __init__(self) -> None:
         self.known = Knowledge()
@@ -142,6 +148,8 @@ class Scopes:
                 theorem,
             )
             self.frames[-1].parts = theorem.parts
+            for example in filter(_is_example, theorem.hidden):
+                self._hide(example, self.frames[-1])
             assumed = [fact for fact in theorem.facts if fact.certain or fact.tree.text not in OF_FUNCTIONS]
             self._restore([*assumed, *(theorem.premises[0] if len(theorem.premises) == 1 else ())])
 
@@ -208,7 +216,8 @@ class Scopes:
         for old in self._about(names):
             if old.origin == "comment" or old in self._sentence:
                 continue
-            if old.kind == "definition" and (anew or is_let) or old.kind == "described" and anew:
+            is_stale = _is_example(old) and (old.name in ("f", "g", "h") or bool(self.innermost(THEOREMS)))
+            if old.kind == "definition" and (anew or is_let or is_stale) or old.kind == "described" and anew:
                 self._hide(old, self._lasting)
             if not restricts(old):
                 continue
@@ -217,6 +226,12 @@ class Scopes:
                 self._drop(old)
             elif afresh or is_earlier:
                 self._doubt(old, self._lasting)
+
+    def vary(self, name: str) -> None:
+        """A letter that is given a range again has done with the value that an earlier section gave it."""
+        for old in self.known.about(name, "definition"):
+            if not old.certain:
+                self._hide(old, self._lasting)
 
     def _doubt(self, fact: Fact, frame: Frame) -> None:
         if fact.certain and fact.origin != "comment" and restricts(fact) and self.known.holds(fact):

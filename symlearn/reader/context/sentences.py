@@ -85,7 +85,7 @@ def sentences(passages: Iterable[Passage]) -> Iterator[Sentence | Passage]:
             ends = stop
         elif kind in ("words", "inline"):
             goes_on = kind == "words" and not text[0].isupper() and not (held and text == "(")
-            ends = (stop and (not goes_on or bool(held))) or (
+            ends = (stop and (not goes_on or bool(held) and not after_display)) or (
                 (after_display or bool(held)) and not (goes_on and after_display)
             )
         else:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from ...kernel.binding import open_with
 from ...kernel.build import ONE, TRUE, flattened, in_order
 from ...kernel.definedness import defined
 from ...kernel.statement import Statement
@@ -148,6 +149,10 @@ def fitting(question: Question) -> tuple[Knowledge, Read, Guesses, Read | None]:
     """The facts with which a step can be read, its reading, and any conflict with those that are certain."""
     known, conflict = question.known, None
     read, guesses = read_as_best(question, known)
+    if read.error:  # an earlier claim may have given one of its letters a wrong shape
+        stated = known.only(fact for fact in known if fact.kind != "claim")
+        if not (again := read_as_best(question, stated))[0].error:
+            known, (read, guesses) = stated, again
     for round_ in range(6):
         blamed = [fact for fact in read.trace.facts if fact.origin != "comment"]
         if not read.error:
@@ -215,8 +220,9 @@ def _relevant(claim: Term, premises: list[Premise]) -> list[Premise]:
     own, parts = letters(claim), {part for part in claim.subterms() if part.args and part.sort.kind != "bool"}
     near = [premise for premise in premises if letters(premise.term) <= own and premise.term.free & claim.free]
     for premise in (premise for premise in premises if premise not in near and letters(premise.term) & own):
-        shared = sum(part in parts and not is_ring_operation(part) for part in premise.term.subterms())
-        is_direct = premise.term.op == "eq" or not any(side.args for side in premise.term.args)
+        term = at_own_index(premise.term, claim)
+        shared = sum(part in parts and not is_ring_operation(part) for part in term.subterms())
+        is_direct = term.op == "eq" or not any(side.args for side in premise.term.args)
         is_recursion = premise.term.op == "forall" and any(fact.kind == "definition" for fact in premise.facts[:1])
         near += [premise] * (
             premise.is_certain or is_recursion or len(letters(premise.term) - own) <= min(shared, 2) + is_direct
@@ -229,6 +235,13 @@ def _relevant(claim: Term, premises: list[Premise]) -> list[Premise]:
         or (p.is_certain and p.term.free & reached)
         or (p.term.free <= reached and (not p.is_claimed or len(p.term.free) == 1))
     ]
+
+
+def at_own_index(premise: Term, claim: Term) -> Term:
+    """A fact about every x_k, at the k of the claim."""
+    is_general = premise.op == "forall" and premise.args[0].data == INT
+    own = [name for name in claim.free if is_general and (name.sort, name.data[0]) == (INT, premise.args[0].hint)]
+    return open_with(premise.args[0], own[0]) if own else premise
 
 
 def side_conditions(claim: Term) -> Iterator[Premise]:

@@ -11,12 +11,14 @@ from ...checking.inquiry import Inquiry, start
 from ...kernel.build import FALSE, TRUE, in_order
 from ...kernel.signature import ORDERS
 from ...kernel.statement import Statement
+from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
 from ...parsing.syntax.properties import GRADED
 from ...provers.citing.citations import Lemma
 from ...provers.derived_rules import attempt, cut
 from ...refuters import Finding, Search
 from ...status import Status
+from ...theories.integrals.intervals import INTEGRALS
 from .posing import Posed, Premise, side_conditions
 
 MAX_DROPS = 6
@@ -57,7 +59,7 @@ class Attempt:
         claim = self.given.claim
         ops = {part.op for part in claim.subterms()}
         is_plain_bound = claim.op in ORDERS and ops.isdisjoint(("sup", "inf"))
-        notions = ("convex", "concave", *GRADED) if ops & {"gradient", "derivative"} else GRADED * is_plain_bound
+        notions = ("convex", "concave", *GRADED) * bool(ops & {"gradient", "derivative"} or is_plain_bound)
         said = (p.term for p in self.given.premises if any(fact.tree.text in notions for fact in p.facts[:1]))
         is_shaped = any(name.sort.kind == "function" for term in said for name in term.free & claim.free)
         return is_shaped or bool(self.given.trace.members) or "argmin" in ops
@@ -91,6 +93,7 @@ class Attempt:
             # A statement of which no instance is known is more often misread than hard.
             is_blind = depth and self.work_factor == 1 and not (self.search.passed or self.has_rare_instances)
             factor = self.blind_factor if depth > 1 and self.given.trace.members else self.work_factor
+            factor = max(factor, _RARE * (not depth and _is_definite_integral(self.given.claim)))
             with giving_up_within(_BLIND_WORK * self._is_finished if is_blind else _PROOF_WORK[depth] * factor):
                 self._is_finished = False
                 self.inquiry.prove(depth)
@@ -132,6 +135,12 @@ def proofs(attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, Proof]]:
     ]:
         if proof := attempt_.prove(2):
             yield attempt_, proof
+
+
+def _is_definite_integral(claim: Term) -> bool:
+    """Whether it has an integral and no unknown function, so that the integral is worked out."""
+    has_integral = any(part.op in INTEGRALS for part in claim.subterms())
+    return has_integral and all(name.sort.scalar for name in claim.free)
 
 
 def _is_evaluable(premise: Premise) -> bool:
