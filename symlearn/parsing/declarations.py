@@ -83,7 +83,7 @@ def _of_property(statement: Node, said: Fact) -> Iterator[Fact]:
     if name in _OF_RANDOM:
         letters = (part for whole in statement.args for part in members(whole) if key(part))
         yield from (replace(said, kind="random", subject=part) for part in letters)
-    if name == "signs":
+    if name == "signs" or name == "rademacher" and said.origin != "comment":
         yield from (fact for part in members(subject) for fact in _of_law(part, "\\sim", symbol(_SIGNS[0]), said))
         return
     if name == "determined" and key(subject):

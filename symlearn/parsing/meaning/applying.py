@@ -11,6 +11,7 @@ from ..errors import IllTyped, Unreadable
 from ..syntax import writing
 from ..syntax.tree import Node, key, separators, spelled
 from . import sets
+from .customs import note_weight
 from .definitions import definition_of, indices_of, meaning_of
 from .facts import Fact, name_of, variable_name
 from .labels import labelled
@@ -72,6 +73,7 @@ def undefined_function(r: Reading, head: Node, bracket: Node) -> Term:
         r.caveat(f"the shape of {values} is not stated")
         result = shaped(r, values, r.guesses.shapes[values])
     term = _undefined_call(r, head, fact, bracket, [*indices, *given], result)
+    note_weight(r, name, term)
     if declared_result is None and r.guesses.opaque and result == REAL:
         is_of_matrix = any(part.sort.shape and ONE not in part.sort.shape for part in given)
         (r.unshaped if is_of_matrix else r.results)[head_of(term)] = values

@@ -9,6 +9,7 @@ from ...kernel.terms import Term, matrix_sort, node, num
 from ...render.text import text
 from ..errors import IllTyped, Unreadable
 from ..syntax.progressions import stretched
+from ..syntax.reach import RUNS_ON
 from ..syntax.tree import NOTHING, Node, free_keys, key, unbracketed
 from . import calls
 from .factors import note_commuting, regrouped
@@ -241,7 +242,7 @@ def _either_sign(r: Reading, signed: Node) -> Term:
 
 
 def _guess(r: Reading, guess: Node) -> Term:
-    r.caveat(guess.text, default=guess.op == "default", has_rival=True)
+    r.caveat(guess.text, default=guess.op == "default", has_rival=guess.text != RUNS_ON)
     return r.term(guess.args[0])
 
 

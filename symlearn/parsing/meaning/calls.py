@@ -30,8 +30,10 @@ from ..syntax.tree import (
 from ..syntax.vocabulary import kernel_function
 from . import sets
 from .applying import apply_checked, argument, arity, counted, curried, undefined_function, with_holes
+from .customs import log_likelihood
 from .definitions import definition_of, meaning_of
 from .densities import by_joint
+from .divergences import divergence
 from .facts import Fact, name_of
 from .notations import by_label, meaning_of_label
 from .reading import RULES, Reading, Revised
@@ -190,6 +192,10 @@ def applied(r: Reading, head: Node, bracket: Node) -> Term:
         return node("derivative", bind(x, body, "x"), point)
     if (value := eigenvalue(r, head, bracket)) is not None:
         return value
+    if (value := divergence(r, head, bracket)) is not None:
+        return value
+    if logarithm := log_likelihood(r, head, bracket):
+        return r.term(logarithm)
     if name := meaning_of_label(r, head, bracket):
         return by_label(r, name, head, bracket)
     if name := _built_in(r, head):

@@ -11,7 +11,8 @@ from ...render.layout.names import HOLE, tagged
 from ..errors import Unreadable
 from ..syntax.labels import made_from
 from ..syntax.progressions import split_index
-from ..syntax.tree import NOTHING, Node, called, free_keys, key, separators
+from ..syntax.tree import NOTHING, Node, called, free_keys, key, separators, spelled
+from .customs import coefficients_of_model
 from .facts import Fact, name_of, variable_name
 from .reading import Reading, Trace
 from .relatives import is_used_whole, owners
@@ -75,6 +76,13 @@ def defined(r: Reading, name: Node) -> Term | None:
         if fact.name in r.usage.called:
             return None
         r.caveat(f"{fact.name} alone is short for the left side of {fact.text}", default=True)
+    if varied := [slot for slot in coefficients_of_model(r, fact) if not r.is_itself(slot)]:
+        r.caveat(f"{spelled(fact.name)} is held fixed while {name_of(varied[0])} varies", default=True)
+        outer, r.bound = r.bound, {slot: value for slot, value in r.bound.items() if slot not in varied}
+        try:
+            return meaning_of(r, fact, name, values)
+        finally:
+            r.bound = outer
     if r.bound or values:
         return meaning_of(r, fact, name, values)
     return r.once(fact, lambda: meaning_of(r, fact, name, values))

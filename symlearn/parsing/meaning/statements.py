@@ -16,6 +16,7 @@ from ...language.sizes import size_conventions
 from ..errors import Unreadable
 from ..syntax.tree import Node, chain
 from . import analysis, blocks, conditions, derivatives, functions, library, probability, recursions, sets  # noqa: F401
+from .customs import note_sample_means
 from .facts import Fact, Knowledge, variable_name
 from .reading import Guesses, Reading, Revised, Trace
 from .usage import Usage, usage_of
@@ -100,6 +101,7 @@ def state(r: Reading, read: Read, cache: dict[Fact, Read]) -> None:
             if fact not in cache:
                 cache[fact] = attempt(r, partial(hypotheses_of, r, fact))
             _absorb(r, read, fact, cache[fact])
+    note_sample_means(r, read.terms[-1])
     free = frozenset[Term]().union(*(term.free for term in (*read.terms, *read.sources)))
     for index, size in trace.extents:
         if index.op != "num" and index.free <= free:

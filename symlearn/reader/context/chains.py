@@ -110,6 +110,8 @@ class Chains:
             hedge = "its sign is marked"
         if sign.text in ("\\ne", "\\notin"):
             hedge = "≠ often means only that the sides are not always equal"
+        if setting.stance.revises and role.head == relation.left.tree and known.about(name_of(role.head), "definition"):
+            hedge = hedge or "it may define its left side anew"
         word = first_unread(link.notes)
         at = relations.index(relation)
         return Question(

@@ -1,11 +1,11 @@
-"""What a text says of matters on which books differ: the order of eigenvalues, and the half in μ‖x − y‖²/2."""
+"""What a text says that no one letter carries: the order of eigenvalues, the half in μ‖x − y‖²/2, labels."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 
-from ...parsing.meaning.facts import FALLING, RISING, UNHALVED
+from ...parsing.meaning.facts import FALLING, RISING, TWO_VALUED, UNHALVED
 from ...parsing.source.tokens import written
 from .sentences import Sentence
 
@@ -15,6 +15,7 @@ _ORDERS = {
     FALLING: (r"(?<!non-)\b(?:decreasing|descending)|non-?increasing|(?:th|second|nd)[ -]largest", r">|\\geq?"),
 }
 _DEFINED = re.compile(r"\b(strongly[ -]convex|smooth)\b[^.;]{0,60}?\b(?:if|iff|when|means?|i\.e|that is)\b")
+_TWO_VALUES = re.compile(r"\b(?:binary|boolean|bernoulli|indicators?|(?:0|zero)(?: or |[/-])(?:1|one))\b", re.I)
 _SQUARE = re.compile(r"(?:\||Vert|\)|\})(?:_\{?2\}?)?\^\{?2")
 
 
@@ -26,6 +27,8 @@ def stated_in(sentence: Sentence) -> Iterator[str]:
         chain = re.search(_FIRST_TWO.format(sign), source)
         if is_spectral and (chain or re.search(said, words)) or chain and re.search(r"dots|\.\.\.", source):
             yield order
+    if _TWO_VALUES.search(words):
+        yield TWO_VALUED
     defined = _DEFINED.search(words)
     if defined and _SQUARE.search(source) and not re.search(r"2|0\.5", re.sub(r"[_^]\{?2", "", source)):
         yield f"{UNHALVED} {re.sub('[ -]', '_', defined[1])}"

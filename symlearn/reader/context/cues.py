@@ -43,6 +43,10 @@ _OR = re.compile(r"[\s,]*(?:(?:is|be|are)(?: [\w-]+){1,3},? )?or(?: that| if)?\s
 _EARLIER_IN_LIST = re.compile(r"(?:\ufffc,? ?){1,12}and(?: that)?$")
 _IF = re.compile(r"\b(?:if|when|otherwise)\b", re.IGNORECASE)
 _NEXT_CASE = re.compile(r"\b(?:otherwise|or else|whereas)\b|(?:;|\b(?:and|but|while))\s+(?:if|when)\b", re.IGNORECASE)
+_REVISING = re.compile(
+    r"\b(?:re-?defin\w+|re-?scal\w+|modif\w+|instead|henceforth|from now on|for (?:\w+ )?convenience|convention)\b",
+    re.I,
+)
 _BESIDE = re.compile(r"\s*(?:;|,?\s*(?:and|but|while))\s*")
 
 # Words by which a relation is not meant as it stands. They are the only ones that silence a slip.
@@ -79,6 +83,7 @@ class Stance(NamedTuple):
     cue: str = ""  # a group of _CUE, or nothing
     near: bool = False  # whether the formula is what that word governs
     doubted: bool = False  # whether it is denied, asked, wished for, limited, or offered as one of two
+    revises: bool = False  # whether the words before it announce a change of notation or of a definition
 
     @property
     def assumes(self) -> bool:
@@ -132,6 +137,7 @@ def stance_at(sentence: Sentence, at: int) -> Stance:
         stance = Stance("concludes") if is_last or stance.cue == "supposes" else stance
     limited = is_inline and bool(_LIMITED.match(after) or is_last and after.rstrip().endswith("?"))
     doubted = limited or not is_last and bool(_OR.fullmatch(after)) or _is_of_one_index(sentence, at)
+    stance = stance._replace(revises=bool(_REVISING.search(before)))
     return stance._replace(doubted=doubted or bool(_DOUBTED.search(_EARLIER_IN_LIST.sub("", before[-200:]))))
 
 

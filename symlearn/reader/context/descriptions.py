@@ -49,6 +49,10 @@ _CONFINING = re.compile(
 _OF_FUNCTION = re.compile(r"(?:loss|objective|map|regulari[sz]er|potential|with|such|satisf|be\b|is\b|are\b)|\W")
 _OWNER = re.compile(r"(\w*)\W*\bof(?: (?:the|an?|each|our)(?: [\w-]+){0,2})?(?:(?: \ufffc,?)+ and)?$")
 _OPTIMISES = re.compile(r"(?:(?:be|is|denotes?) (?:an?|the|any) )?(min|max)imi[sz](?:es?|er of)")
+_MOMENT = re.compile(
+    r"\b(?:with|and|has|have) (?:(?:a|the same|finite|(?:un)?known|common) )*(?:expected )?(\w+)"
+    r"(?:,? (?:denoted|written|called)(?: as| by)?)?$"
+)
 _MOMENTS = {"mean": "E", "value": "E", "expectation": "E", "variance": "Var"}
 
 
@@ -199,7 +203,7 @@ def _completed(subjects: list[Node], names: list[str], rest: str, following: Nod
 
 def moment_named(subject: Node, before: str, variable: Node, said: Fact) -> Fact | None:
     """The definition in "with mean μ", said of a random variable."""
-    found = re.search(r"\b(?:with|and|has|have) (?:(?:a|finite|unknown|common) )*(?:expected )?(\w+)$", before)
+    found = _MOMENT.search(before)
     if not found or found[1] not in _MOMENTS or (subject.op == "power") != (found[1] == "variance"):
         return None
     first = variable._replace(args=(variable.args[0], number(1))) if variable.op in ("lower", "upper") else variable

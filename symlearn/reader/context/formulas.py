@@ -14,9 +14,10 @@ from ...parsing.source.tokens import written
 from ...parsing.syntax.atoms import FORMULA, Atom, Atoms, spell
 from ...parsing.syntax.conditions import FOR_ALL, is_condition, parse_condition, parse_expression, statements_in
 from ...parsing.syntax.displays import Clause, clauses, outermost, trimmed
-from ...parsing.syntax.tree import free_keys
+from ...parsing.syntax.tree import free_keys, key
 from .chains import Chains, Link, Setting
 from .cues import ONE_CASE, Stance, stance_after
+from .roles import role_of
 from .steps import Relation, Side, Step
 
 _IF = re.compile(r"(if|when|whenever|provided)\b")
@@ -139,13 +140,26 @@ class Formulas:
         sides = [side_of(piece, condition=True) for piece in pieces]
         links = [Relation(*link) for link in zip(sides, arrows, sides[1:], strict=False)]
         marked = any("!" in sign.mark for sign in outermost(list(pieces[0])) if sign.kind == "relation")
+        is_definition = all(arrow.text == "\\iff" for arrow in arrows) and self._defines(pieces[0], setting)
         self._chain(links, clause, replace(setting, stance=Stance()) if len(links) > 1 or marked else setting)
         heads = [side.tree.args[0] for side in sides if side.tree.text == "=" and not setting.display]
         said = saying(spell(clause.atoms), arrows[0].place, "prose")
         for fact in obscured({name_of(head) for head in heads if is_head(head)}, said):  # it may define them too
             self.chains.add(fact)
+        for side in sides if is_definition and not any(side.error for side in sides) else ():
+            self.chains.add(replace(said, kind="condition", tree=side.tree, certain=False))
         if marked:
             self._clause(Clause(list(pieces[0])), setting)
+
+    def _defines(self, atoms: Atoms, setting: Setting) -> bool:
+        """Whether it brings in a new name for an expression, as the first half of u = x + 1 ⟺ x = u − 1 does."""
+        pieces, signs = Clause(list(atoms)).cut("relation")
+        if [sign.text for sign in signs] != ["="] or setting.hedge:
+            return False
+        link = Relation(side_of(pieces[0]), signs[0], side_of(pieces[1]))
+        role = role_of([link], 0, Stance(doubted=setting.stance.doubted), self.scopes.known, self.chains.seen)
+        is_expression = bool(free_keys(role.body)) and not key(role.body)
+        return role.kind == "definition" and role.head == link.left.tree and is_expression
 
     def _chain(self, relations: list[Relation], clause: Clause, setting: Setting) -> None:
         links = [Link(relation) for relation in relations]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 
 from ...parsing.declarations import facts_of, is_declaration, members, saying
 from ...parsing.meaning.facts import Fact, name_of
@@ -21,6 +22,7 @@ from .chains import Chains
 from .cues import Stance, first_unread, stance_after, stance_at
 from .dependence import tie
 from .descriptions import Description, moment_named, related
+from .laws import law_in_words
 from .sentences import Sentence
 
 _LONGEST_LIST = 12  # subjects of one description
@@ -183,6 +185,18 @@ class Prose:
             self._state(fact, stance)
         return statement is not None
 
+    def _law(self, subjects: list[Node], at: int, after: str, said: Fact, stance: Stance) -> str:
+        """Take a law that the words name, with its parameters. Gives the words that are left to read."""
+        lone = takewhile(lambda found: len(found) == 1, (self.statements.get(k, ()) for k in (at + 1, at + 2)))
+        later = (" ".join(words.split()) for words in self.sentence.words[at + 2 : at + 4])
+        law = None if stance.doubted else law_in_words(subjects, [after, *later], [found[0] for found in lone])
+        if law is None:
+            return after
+        for fact in (fact for statement in law.statements for fact in facts_of(statement, said)):
+            self._state(fact, stance)
+        self.subjects |= {k: [] for k in range(at + 1, at + 1 + law.formulas)}
+        return law.properties
+
     def describe(self, at: int) -> None:
         if not self.subjects[at] or self._joins(at):
             return
@@ -212,6 +226,7 @@ class Prose:
         if len(subjects) == 1 and not before.endswith(" of") and self._tie(subjects[0], at, said, stance):
             return
         others = [found[0] for k in (at + 1, at + 2) if len(found := self.statements.get(k, ())) == 1]
+        after = self._law(subjects, at, after, said, stance)
         if statement := related(subjects[-1], [after, *(w.strip() for w in sentence.words[at + 2 : at + 3])], others):
             for fact in facts_of(_within_its_set(statement, self.statements[at]), said):
                 self._state(fact, stance)

@@ -17,6 +17,8 @@ _FACTORS = ("letter", "number", "frac", "sqrt", "open", "word", "name", "group")
 _OPPOSITES = {"max": "min", "sup": "inf", "argmax": "argmin", "sum": "prod"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _HALVES = ("numerator", "denominator")
+_MOST_PLACES = 3
+_OF_BRACKETS = ("log", "ln", "exp")
 _NORMS = ("1", "2", "\\infty")
 PLUS, MINUS, TOP = Atom("sign", "+"), Atom("sign", "-"), Atom("sign", "\\top")
 
@@ -83,6 +85,27 @@ def changes(atoms: Atoms, stock: Stock) -> Iterator[Change]:
         yield Change((MINUS, Atom("open", "("), *atoms, Atom("close", ")")), atoms[0], "change the sign of this side")
     for editor in _EDITORS:
         yield from _everywhere(atoms, "", stock, editor)
+    for editor in (_powers, _indices, _letters):
+        yield from _repeated(atoms, stock, editor)
+
+
+def _repeated(atoms: Atoms, stock: Stock, editor: Editor) -> Iterator[Change]:
+    """One edit at each of the two or three places that it fits, as when both norms of a sum lack their squares."""
+    alike: dict[tuple[str, str], list[Change]] = {}
+    for change in _everywhere(atoms, "", stock, editor):
+        alike.setdefault((change.advice, spell([change.at])), []).append(change)
+    for first, *others in (group for group in alike.values() if 1 < len(group) <= _MOST_PLACES):
+        edited = first.atoms
+        for other in others:
+            again = _everywhere(edited, "", stock, editor)
+            edited = next((c.atoms for c in again if c.at is other.at and c.advice == other.advice), edited)
+        yield first._replace(atoms=edited, advice=f"{first.advice}, in all {len(others) + 1} places")
+
+
+def reversals(atoms: Atoms) -> Iterator[Change]:
+    """The edits that may turn a minimum into a maximum."""
+    for editor in (_words, _signs, _lost_signs):
+        yield from _everywhere(atoms, "", Stock((), (), (), has_matrices=False), editor)
 
 
 def transposed(atoms: Atoms) -> Iterator[Change]:
@@ -166,7 +189,7 @@ def _numbers(atoms: Atoms, at: int, role: str, _: Stock) -> Iterator[Change]:
     if atom.kind == "number" and atom.text.isdigit():
         value = int(atom.text)
         others = [value + 1, value - 1, *([2 * value, value // 2] if role != "below" else [])]
-        least = {"below": 0, "above": 1 + (len(atoms) == 1)}.get(role, 1)
+        least = {"below": int(_before(atoms, at).kind == "sign"), "above": 1 + (len(atoms) == 1)}.get(role, 1)
         for other in dict.fromkeys(other for other in others if other != value and other >= least):
             yield _for(atoms, at, replace(atom, text=str(other)))
     if atom.kind in ("bar", "close") and spell(atom.below or ()) in _NORMS:
@@ -225,6 +248,25 @@ def _fractions(atoms: Atoms, at: int, role: str, _: Stock) -> Iterator[Change]:
                 yield having(parts[:: 1 - 2 * side], f"move {spell([factor])} to the {opposite}")
 
 
+def _reaches(atoms: Atoms, at: int, role: str, _: Stock) -> Iterator[Change]:
+    """A power or a function on the wrong side of a bracket."""
+    atom, before = atoms[at], _before(atoms, at)
+    start = next((k for k in range(at) if atoms[k] is before), at)
+
+    def having(first: Atom, second: Atom, advice: str) -> Change:
+        return Change((*atoms[:start], first, second, *atoms[at + 1 :]), atom, f"{advice} the bracket")
+
+    if atom.kind == "close" and before.kind in ("letter", "close") and role != "below":
+        power = atom.above or before.above or ()
+        if spell(power).isdigit() and not (atom.above and before.above):
+            moved = replace(before, above=atom.above), replace(atom, above=before.above)
+            yield having(*moved, f"move the power {spell(power)} {'inside' if atom.above else 'outside'}")
+    if before.text and {before.kind, atom.kind} == {"word", "open"}:
+        word = before if before.kind == "word" else atom
+        if word.text in _OF_BRACKETS:
+            yield having(atom, before, f"move {word.text} {'inside' if word is before else 'outside'}")
+
+
 def _dropped(atoms: Atoms, at: int, role: str, _: Stock) -> Iterator[Change]:
     atom, before, after = atoms[at], _before(atoms, at), _after(atoms, at)
     is_factor = before.kind in ("letter", "number", "frac", "close") or after.kind in _FACTORS or after.text == "\\cdot"
@@ -250,8 +292,9 @@ def _indices(atoms: Atoms, at: int, role: str, stock: Stock) -> Iterator[Change]
         yield from (_for(atoms, at, atom, sign, numeral(1), is_swap=role == "below") for sign in (PLUS, MINUS))
     if role == "below" and atom.kind in ("letter", "number") and _after(atoms, at).text != "=":
         is_limit = any(other.kind == "relation" for other in atoms)
+        idle = "0" * (_before(atoms, at).kind == "sign")
         others = (*(() if is_limit else stock.indices), *map(numeral, (0, 1)))
-        yield from (_for(atoms, at, other, is_swap=True) for other in others if other.text != atom.text)
+        yield from (_for(atoms, at, other, is_swap=True) for other in others if other.text not in (atom.text, idle))
     if role == "below" and not at and [other.kind for other in atoms] == ["letter", "letter"]:
         yield Change(atoms[::-1], atom, "exchange the indices")
 
@@ -293,4 +336,4 @@ def _added(atoms: Atoms, at: int, role: str, stock: Stock) -> Iterator[Change]:
 
 
 _EDITORS: tuple[Editor, ...] = (_signs, _lost_signs, _powers, _numbers, _transposes, _words, _fractions, _dropped)
-_EDITORS += (_indices, _letters, _added)
+_EDITORS += (_reaches, _indices, _letters, _added)

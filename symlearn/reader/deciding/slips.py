@@ -18,29 +18,31 @@ from ...checking.allowance import Allowance, giving_up_within
 from ...checking.inquiry import start
 from ...exact import Instance, Ruling, judge
 from ...exact.reals import enclosure, fraction
-from ...kernel.build import magnitude
+from ...kernel.build import eq, magnitude
 from ...kernel.errors import spend
 from ...kernel.polynomials import expand
 from ...kernel.signature import ORDERS
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, REAL, Term
+from ...parsing.meaning.extrema import is_optimiser
 from ...parsing.meaning.sorts import is_capital
 from ...parsing.syntax.atoms import Atom
 from ...parsing.syntax.tree import Node, free_keys, key
-from ...provers.algebra import atoms, gap, whole_subterms
+from ...provers.algebra import atoms, gap, operators, whole_subterms
 from ...provers.context import Context
 from ...refuters import Finding
 from ...render.text import text
 from ..context.formulas import side_of
 from ..context.roles import can_define
 from ..context.steps import Question, Relation
-from .edits import Change, changes, numeral, stock_of, transposed
+from .abstraction import Abstraction, wholes
+from .edits import Change, changes, numeral, reversals, stock_of, transposed
 from .posing import Posed, Premise, read_as_best, unread_about
 from .proving import Attempt, Proof, is_vacuous, proofs
 
 MAX_EDITS, MAX_TRIED, STEPS = 700, 6, 6_000
 _WORK, _BLIND_WORK = 8_000, 5_000  # with a witness, which rules most edits out at once, and without
-_EDIT_WORK = 3_000
+_EDIT_WORK, _BLIND_EDITS = 3_000, 12
 _TURNED = {"\\le": ("\\ge",), "\\ge": ("\\le",), "<": (">", "\\le"), ">": ("<", "\\ge")}
 _FORGETFUL = ("derivative", "gradient", "variance", "covariance", "limit", "sup", "inf", "ite", "prob", "entry", "det")
 _FLAT = ("symbol", "number", "lower", "upper", "add", "minus", "product", "times", "power", "transpose")
@@ -63,7 +65,7 @@ def _occurrences(term: Term, memo: dict[Term, Counter[Term]]) -> Counter[Term]:
 def _lonely(posed: Posed) -> int:
     """How many letters occur once, and in no hypothesis that ties them to another. No edit cancels such a letter."""
     tied = frozenset[Term]().union(
-        *(p.term.free for p in posed.premises if len(p.term.free) > 1 or p.term.op in ("eq", "or"))
+        *(p.term.free for p in posed.premises if len(p.term.free) > 1 or "eq" in operators(p.term))
     )
     if any(part.op in _FORGETFUL for part in posed.claim.subterms()):
         tied |= {name for part in posed.claim.subterms() if part.op in _FORGETFUL for name in part.free}
@@ -115,7 +117,8 @@ def is_rounded(question: Question, posed: Posed, finding: Finding) -> bool:
 def with_positive_letters(posed: Posed) -> Posed:
     """A step that fails only where a letter is negative or zero more often lacks a hypothesis than holds a slip."""
     bounded = frozenset[Term]().union(*(premise.term.free for premise in posed.premises if len(premise.term.free) == 1))
-    names = sorted((name for name in posed.claim.free - bounded if name.sort == REAL), key=text)
+    operands = {arg for part in posed.claim.subterms() if part.op not in ("apply", "tuple") for arg in part.args}
+    names = sorted((name for name in operands - bounded if name.op == "var" and name.sort == REAL), key=text)
     return posed.under([*posed.premises, *(Premise(name > 0, unstated=text(name > 0)) for name in names)])
 
 
@@ -123,29 +126,55 @@ class Mender:
     """The search for one small edit that makes a step hold, without making it trivial."""
 
     def __init__(
-        self, question: Question, stages: list[Posed], witnesses: list[Instance], *, is_partial: bool = False
+        self,
+        question: Question,
+        stages: list[Posed],
+        witnesses: list[Instance],
+        *,
+        is_partial: bool = False,
+        abstraction: Abstraction | None = None,
     ) -> None:
-        """The step fails at each witness, where the hypotheses of the last stage hold: all, unless it `is_partial`."""
+        """The step fails at each witness, where the hypotheses of the last stage hold: all, unless it `is_partial`.
+
+        With an `abstraction`, the witnesses are instances of that.
+        """
         self.question, self.stages, self.posed, self.is_partial = question, stages, stages[-1], is_partial
         self.witnesses, self.tried, self.stage = witnesses, 0, self.posed
-        self.written = Attempt(self.posed)
+        self.seen_as = abstraction.posed if abstraction else lambda posed: posed
+        self.written, self.seen = Attempt(self.posed), self.seen_as(self.posed)
         self.blind = Allowance(None, _BLIND_WORK * self.written.work_factor)
 
     def find(self) -> Mend | None:
         with giving_up_within(_WORK * self.written.blind_factor):
-            candidates = islice(self._candidates(), MAX_EDITS)
-            for relation, change in (
-                sorted(candidates, key=_loosening) if self.written.has_rare_instances else candidates
-            ):
-                spend()
-                if not (self.witnesses or self.blind.work or self._is_near):
+            for relation, change, edited in self._likeliest_first():
+                if self.tried >= MAX_TRIED:
                     break
-                if self.tried < MAX_TRIED and (evidence := self._evidence(relation, change)):
+                if evidence := (self._evidence if self.witnesses else self._blind_evidence)(relation, change, edited):
                     return Mend(change.at, change.advice, relation.written, evidence, self.stage)
         return None
 
+    def _likeliest_first(self) -> Iterator[tuple[Relation, Change, Posed]]:
+        """The edits that can be read. Those that need no earlier step come first; with no witness, those of algebra."""
+        candidates, later = islice(self._candidates(), MAX_EDITS), []
+        for relation, change in sorted(candidates, key=_loosening) if self.written.has_rare_instances else candidates:
+            spend()
+            if not (self.witnesses or self._is_near) and len(later) == _BLIND_EDITS:
+                break
+            edited = None if relation.error else self.posed.reread(relation)
+            if edited is None or not self._says_as_much(relation, edited, change):
+                continue
+            if self.witnesses and not self._survives(edited):
+                continue
+            if _stands_alone(self.seen_as(edited)) if self.witnesses else self._cancels(edited):
+                yield relation, change, edited
+            elif self.witnesses or not change.is_swap:
+                later.append((relation, change, edited))
+        yield from later
+
     def _candidates(self) -> Iterator[tuple[Relation, Change]]:
         relation, sign = self.question.relation, self.question.relation.sign
+        if all(map(is_optimiser, relation.trees)) and self.witnesses:
+            yield from ((relation._replace(right=side_of(c.atoms)), c) for c in reversals(relation.right.atoms))
         if len(self.posed.sides) != 2 or sign.kind not in ("relation", "arrow"):
             return
         is_bound = sign.text in _TURNED
@@ -162,7 +191,7 @@ class Mender:
         if self.witnesses:
             yield from signed(*_TURNED.get(sign.text, ())[: 1 + self.question.known.annotated])
         is_firm = bool(self.witnesses) and not self.is_partial
-        if (is_firm or not is_bound) and _lonely(self.posed) <= is_bound:
+        if (self.witnesses or not is_bound) and _lonely(self.seen) <= is_bound:
             has_matrices = any(part.sort.kind == "matrix" for part in self.posed.claim.subterms())
             hidden = {name for tree in relation.trees for name in self.question.known.unfolded(tree)}
             sizes = sorted(
@@ -190,7 +219,7 @@ class Mender:
 
     def _gap(self, relation: Relation) -> Fraction | None:
         edited = self.posed.reread(relation)
-        if edited is None or edited.claim.free != self.posed.claim.free:
+        if edited is None or (edited := self.seen_as(edited)).claim.free != self.seen.claim.free:
             return None
         found = judge(Statement(edited.claim), self.witnesses[0], steps=STEPS).sides
         return fraction(found[0] - found[1]) if found and type(found[0]) is type(found[1]) is fmpq else None
@@ -213,24 +242,19 @@ class Mender:
                 if value.denominator == 1 and 0 < value < 10 * (int(atom.text) + 1):
                     yield having(value), Change((), atom, f"write {value} for {atom.text}")
 
-    def _evidence(self, relation: Relation, change: Change) -> str:
-        edited = None if relation.error else self.posed.reread(relation)
-        if edited is None or len(edited.sides) != 2 or not self._says_as_much(relation, edited, change):
+    def _survives(self, edited: Posed) -> bool:
+        claim = self.seen_as(edited).claim
+        rulings = (judge(Statement(claim), witness, steps=STEPS).ruling for witness in self.witnesses)
+        return claim.free == self.seen.claim.free and not any(r in (Ruling.FAILS, Ruling.UNDEFINED) for r in rulings)
+
+    def _evidence(self, relation: Relation, change: Change, edited: Posed) -> str:
+        if not self._survives(edited):
             return ""
-        for witness in self.witnesses:
-            if judge(Statement(edited.claim), witness, steps=STEPS).ruling in (Ruling.FAILS, Ruling.UNDEFINED):
-                return ""
-        if not self.witnesses:
-            proof = self._may_hold(edited, change) and Attempt(edited).prove(0)
-            return "is proved" * bool(proof and not is_vacuous(proof))
-        attempt = Attempt(edited)
+        attempt = Attempt(self.seen_as(edited))
         if found := attempt.failure(1):
-            self.witnesses += [found.instance] * (edited.claim.free == self.posed.claim.free)
+            self.witnesses.append(found.instance)
             return ""
-        is_turned = change.at is self.question.relation.sign
-        is_bound = edited.claim.op in ORDERS and edited.sides[0].sort.scalar
-        can_tell = not attempt.has_rare_instances or attempt.search.passed > 2
-        if is_bound and can_tell and not (is_turned or self.question.known.annotated) and _is_slack(attempt):
+        if not self._is_telling(attempt, change):
             return ""
         self.tried += 1
         others = {Attempt(other): stage for stage in self.stages[:-1] if (other := stage.reread(relation))}
@@ -239,28 +263,43 @@ class Mender:
                 return ""
             self.stage = others.get(proved, self.posed)
             return "is proved"
-        if any(part.op == "prob" for part in edited.claim.subterms()) and attempt.look_up(0):
+        if any(part.op == "prob" for part in attempt.given.claim.subterms()) and attempt.look_up(0):
             return "is proved"
-        if edited.claim.op == "eq" and self.witnesses and not attempt.failure(2) and attempt.search.passed >= 20:
+        if edited.claim.op == "eq" and not attempt.failure(2) and attempt.search.passed >= 20:
             return f"holds in the {attempt.search.passed} instances tried"
         return ""
 
-    def _may_hold(self, edited: Posed, change: Change) -> bool:
-        """With no witness to rule it out. Algebra is asked about every edit, and the provers about the first few."""
-        if self._is_near and expand(edited.sides[0]) == expand(edited.sides[1]):
+    def _is_telling(self, trial: Attempt, change: Change) -> bool:
+        """Many an edit makes a bound hold by loosening it. If hypotheses were left out, it must be attained."""
+        claim = trial.given.claim
+        if claim.op not in ORDERS or not trial.given.sides[0].sort.scalar:
             return True
-        if not change.is_swap and self.blind.work:
+        if change.at is self.question.relation.sign:  # a ≥ b may well come after a ≤ b
+            return not (self.is_partial and any({*p.term.args} == {*claim.args} for p in trial.given.premises))
+        if self.is_partial:
+            return not _is_slack(trial) and _is_attained(trial.given)
+        can_tell = not trial.has_rare_instances or trial.search.passed > 2
+        return self.question.known.annotated or not (can_tell and _is_slack(trial))
+
+    def _blind_evidence(self, relation: Relation, change: Change, edited: Posed) -> str:
+        """With no witness to rule it out. Algebra is asked about every edit, and the provers about the first few."""
+        may_hold = self._cancels(edited)
+        if not may_hold and self.blind.work:
             with self.blind.share(0.7 if self.blind.work > 500 else 1):
-                return bool(self._context.holds(edited.claim))
-        return False
+                may_hold = bool(self._context.holds(edited.claim))
+        proof = Attempt(edited).prove(0) if may_hold else None
+        return "is proved" * bool(proof and not is_vacuous(proof))
+
+    def _cancels(self, edited: Posed) -> bool:
+        return self._is_near and expand(edited.sides[0]) == expand(edited.sides[1])
 
     @cached_property
     def _is_near(self) -> bool:
-        """Whether its sides, multiplied out, have a term in common."""
+        """Whether its sides have a term in common."""
         if not all(side.sort.scalar or side.sort.shape for side in self.posed.sides):
             return False
-        left, right = map(expand, self.posed.sides)
-        return not left.keys().isdisjoint(right)
+        left, right = self.posed.sides
+        return not expand(left).keys().isdisjoint(expand(right)) or not {*wholes(left)}.isdisjoint(wholes(right))
 
     @cached_property
     def _context(self) -> Context:
@@ -271,6 +310,8 @@ class Mender:
         """An edit may not make the sides the same, nor do away with a letter, as an unread hypothesis might."""
         if _is_same(*relation.trees) or edited.claim.free != self.posed.claim.free or edited.claim == self.posed.claim:
             return False
+        if not edited.sides:
+            return True
         may_substitute = change.is_swap or can_define(self.question.known, *self.question.relation.trees)
         if may_substitute and edited.sides[0] == edited.sides[1]:
             return False  # it may put in a value that was given in words, or define its letter anew
@@ -290,6 +331,12 @@ class Mender:
             return True
         had, has = ({part for part in whole_subterms(p.claim) if part.op == "apply"} for p in (self.posed, edited))
         return not has < had or edited.claim.op == "eq" and not any(name.random for name in edited.claim.free)
+
+
+def _stands_alone(edited: Posed) -> bool:
+    """Earlier steps may leave only instances at which many a wrong edit holds."""
+    stated = [premise for premise in edited.premises if not premise.is_claimed]
+    return len(stated) == len(edited.premises) or not Attempt(edited.under(stated)).failure(1)
 
 
 def _first_proof(attempts: list[Attempt]) -> list[tuple[Attempt, Proof]]:
@@ -318,6 +365,12 @@ def _is_slack(attempt: Attempt) -> bool:
     found = (judge(Statement(high < low), instance, steps=STEPS).sides for instance in attempt.search.instances)
     pairs = [[enclosure(side) for side in sides] for sides in found if sides]
     return not any(lower > upper for _, lower in pairs for upper, _ in pairs)
+
+
+def _is_attained(bound: Posed) -> bool:
+    """Whether its sides can be equal, and not 0."""
+    low, high = bound.sides
+    return bool(Attempt(replace(bound, claim=~eq(low, high) | eq(low, 0))).failure(1))
 
 
 def _idle_binders(claim: Term) -> int:
