@@ -35,6 +35,7 @@ def test_a_slip_is_found_with_its_edit(checked, advice):
         VECTORS + r"The gradient is short, so $$\langle \nabla h(u), v \rangle \le \|v\|$$",
         r"The map is a contraction, so $$|h(a) - h(b)| \le |a - b|$$",
         r"Let $U$ be uniform on $[0, 1]$ and $c > 0$. Its law is $$P(U \le c) = c$$",
+        r"Some examples: $h(u) = |u|$, $h(u) = e^u$, $h(u) = u^4$, $h(u) = |u|$. One more is $h(u) = |u|^2$.",
         r"The noise is centred, so $$E[(c + Z)^2] = c^2 + E[Z^2]$$",
     ],
 )

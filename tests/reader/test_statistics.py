@@ -8,10 +8,8 @@ MODEL = r"The model is $$y = A w + \epsilon.$$ Let $J(w) = (y - Aw)^\top (y - Aw
 PRODUCT = r"The likelihood is $$L(q) = \prod_{k=1}^m q e^{-q u_k}.$$ "
 LOGS = r"$$\ell(q) = \sum_{k=1}^m (\log q - q u_k)$$"
 ROOTS = r"$$\sqrt{g(u)^2} = g(u)$$"
-MAXIMUM = (
-    r"Let $W_1, \dots, W_m$ be %s uniform on $[0, 1]$. For $0 < c < 1$, "
+MAXIMUM = r"Let $W_1, \dots, W_m$ be %s uniform on $[0, 1]$. For $0 < c < 1$, "
 MAXIMUM += r"$$P(\max_{1 \le k \le m} W_k \le c) = c^m$$"
-)
 TAIL = r"Let $$D_t = \sum_{k=0}^\infty g^k c_{t+k}.$$ Hence $$D_t = c_t + g D_{t+%d}$$"
 KL = r"For $r > 0$, $$\mathrm{KL}(%s(c, r^2) \| %s(0, r^2)) = \frac{c^2}{2 r^2}$$"
 SPREAD = r"Let $U_1, \dots, U_m$ be i.i.d. random variables that have the same %s, denoted by $\sigma^2$. Then "
@@ -73,3 +71,16 @@ def test_a_product_with_no_zero_factor_is_not_zero(checked):
     setting = r"Suppose $a_k = 0$ for this one $k$, and $%s$. Then $$\prod_{i=1}^n a_i = 0$$"
     assert checked(r"Fix $k$. " + setting % r"1 \le k \le n")[-1].status in VERIFIED
     assert checked(r"Fix $k$. " + setting % r"k > n")[-1].status not in VERIFIED
+
+
+@pytest.mark.parametrize(
+    ("setting", "status"),
+    [
+        ("Let $V$ be a random variable. One finds", "definition"),
+        ("Let $V$ be a random variable. For the scale $b$ one finds", "unknown"),
+        ("Let $V$ be a Laplace random variable. One finds", "unknown"),
+    ],
+)
+def test_a_moment_says_what_a_new_parameter_is(checked, setting, status):
+    first, second = checked(setting + r" $$\mathrm{Var}(V) = 2 b^2.$$ So $$\mathrm{Var}(3 V) = 18 b^2$$")
+    assert (first.status, second.status) == (status, "follows")

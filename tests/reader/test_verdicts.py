@@ -54,7 +54,7 @@ def test_without_comments(checked, document, status):
         r"Since the labels are signs, $$(y - f)^2 = (1 - y f)^2$$",
         r"$$\sqrt{2} = 1.414$$",
         r"$$(x - m)^2 = x^2 - 2xm + C$$",
-        r"$$\sum_{i=1}^n (x_i + 1) = n \bar{x} + n$$",
+        r"$$\sum_{i=1}^n (x_i + 1) = n \tilde{x} + n$$",
         r"It is tempting to write $$(a + b)^2 = a^2 + b^2$$",
         r"Let $X \sim \mathcal{N}(0, 2)$. Then $$E[X^4] = 6 E[X^2]$$",
         # The next four may not be proved, as they would be if each letter were a plain number.

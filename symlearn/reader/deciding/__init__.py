@@ -2,5 +2,6 @@
 
 `verdicts` is the way in. `posing` reads a step as a statement, with less or more of its context; `proving` proves that
 and finds what the proof rests on, and `lemmas` brings in earlier results at other values of their letters. For a step
-that fails, `slips` weighs the evidence, above all the small `edits` that would mend it. `faults` need no proof.
+that is not proved, `suspects` chooses the context or `abstraction` in which to look for a slip, and `slips` weighs the
+evidence, above all the small `edits` that would mend it. `faults` need no proof.
 """

@@ -18,7 +18,7 @@ from ...checking.allowance import Allowance, giving_up_within
 from ...checking.inquiry import start
 from ...exact import Instance, Ruling, judge
 from ...exact.reals import enclosure, fraction
-from ...kernel.build import eq, magnitude
+from ...kernel.build import eq, flattened, magnitude
 from ...kernel.errors import spend
 from ...kernel.polynomials import expand
 from ...kernel.signature import ORDERS
@@ -62,15 +62,28 @@ def _occurrences(term: Term, memo: dict[Term, Counter[Term]]) -> Counter[Term]:
     return memo[term]
 
 
+def _untied(posed: Posed) -> set[Term]:
+    """The letters that no hypothesis ties to another, and that no operator may do away with."""
+    tying = [p.term for p in posed.premises if len(p.term.free) > 1 or "eq" in operators(p.term)]
+    tying += [part for part in posed.claim.subterms() if part.op in _FORGETFUL]
+    return {name for name in posed.claim.free if name.sort != INT}.difference(*(term.free for term in tying))
+
+
 def _lonely(posed: Posed) -> int:
-    """How many letters occur once, and in no hypothesis that ties them to another. No edit cancels such a letter."""
-    tied = frozenset[Term]().union(
-        *(p.term.free for p in posed.premises if len(p.term.free) > 1 or "eq" in operators(p.term))
-    )
-    if any(part.op in _FORGETFUL for part in posed.claim.subterms()):
-        tied |= {name for part in posed.claim.subterms() if part.op in _FORGETFUL for name in part.free}
+    """How many of those occur once. No edit cancels such a letter."""
     counts = _occurrences(posed.claim, {})
-    return sum(count == 1 and name.sort != INT and name not in tied for name, count in counts.items())
+    return sum(counts[name] == 1 for name in _untied(posed))
+
+
+def _is_in_other_letters(posed: Posed) -> bool:
+    """Whether each side has such a letter of its own, in one term only. It then rests on what ties them."""
+    untied = _untied(posed)
+
+    def has_own(side: Term, other: Term) -> bool:
+        terms = list(flattened(side, "add"))
+        return any(sum(name in term.free for term in terms) == 1 for name in untied - other.free)
+
+    return has_own(*posed.sides) and has_own(*posed.sides[::-1])
 
 
 def looks_like_a_condition(question: Question, posed: Posed) -> bool:
@@ -145,17 +158,31 @@ class Mender:
         self.blind = Allowance(None, _BLIND_WORK * self.written.work_factor)
 
     def find(self) -> Mend | None:
+        """A bound that is turned round may take all the work, if it has few instances, so it has a share of its own."""
+        sign, turned = self.question.relation.sign.text, self.witnesses and len(self.posed.sides) == 2
+        signs = _TURNED.get(sign, ())[: 1 + self.question.known.annotated] if turned else ()
+        is_turnable = bool(signs) and not _is_likely_a_condition(self.question)
+        return (self._first(self._signed(*signs)) if is_turnable else None) or self._first(self._candidates())
+
+    def _signed(self, *signs: str) -> Iterator[tuple[Relation, Change]]:
+        relation, sign = self.question.relation, self.question.relation.sign
+        for other in signs:
+            yield relation._replace(sign=replace(sign, text=other)), Change((), sign, f"write {other} for {sign.text}")
+
+    def _first(self, candidates: Iterator[tuple[Relation, Change]]) -> Mend | None:
         with giving_up_within(_WORK * self.written.blind_factor):
-            for relation, change, edited in self._likeliest_first():
+            for relation, change, edited in self._likeliest_first(islice(candidates, MAX_EDITS)):
                 if self.tried >= MAX_TRIED:
                     break
                 if evidence := (self._evidence if self.witnesses else self._blind_evidence)(relation, change, edited):
                     return Mend(change.at, change.advice, relation.written, evidence, self.stage)
         return None
 
-    def _likeliest_first(self) -> Iterator[tuple[Relation, Change, Posed]]:
+    def _likeliest_first(
+        self, candidates: Iterator[tuple[Relation, Change]]
+    ) -> Iterator[tuple[Relation, Change, Posed]]:
         """The edits that can be read. Those that need no earlier step come first; with no witness, those of algebra."""
-        candidates, later = islice(self._candidates(), MAX_EDITS), []
+        later: list[tuple[Relation, Change, Posed]] = []
         for relation, change in sorted(candidates, key=_loosening) if self.written.has_rare_instances else candidates:
             spend()
             if not (self.witnesses or self._is_near) and len(later) == _BLIND_EDITS:
@@ -180,18 +207,9 @@ class Mender:
         is_bound = sign.text in _TURNED
         if _is_likely_a_condition(self.question):
             return
-
-        def signed(*signs: str) -> Iterator[tuple[Relation, Change]]:
-            for other in signs:
-                yield (
-                    relation._replace(sign=replace(sign, text=other)),
-                    Change((), sign, f"write {other} for {sign.text}"),
-                )
-
-        if self.witnesses:
-            yield from signed(*_TURNED.get(sign.text, ())[: 1 + self.question.known.annotated])
         is_firm = bool(self.witnesses) and not self.is_partial
-        if (self.witnesses or not is_bound) and _lonely(self.seen) <= is_bound:
+        may_cancel = _lonely(self.seen) <= is_bound and not _is_in_other_letters(self.seen)
+        if (self.witnesses or not is_bound) and may_cancel:
             has_matrices = any(part.sort.kind == "matrix" for part in self.posed.claim.subterms())
             hidden = {name for tree in relation.trees for name in self.question.known.unfolded(tree)}
             sizes = sorted(
@@ -205,7 +223,8 @@ class Mender:
                     yield relation._replace(right=parsed(change.atoms)), change
                 yield from self._solved()
             # An edit of what an implication supposes may make it hold by never applying.
-            for change in changes(relation.left.atoms, stock) if self.posed.claim.op != "implies" else ():
+            is_kept = self.posed.claim.op == "implies" or before and self.is_partial  # the step before had its turn
+            for change in () if is_kept else changes(relation.left.atoms, stock):
                 yield relation._replace(left=parsed(change.atoms)), change
         # Otherwise an equation that holds as a bound is more often its case of equality, under a hypothesis.
         if (
@@ -215,7 +234,7 @@ class Mender:
             and is_firm
             and self.posed.sides[0].sort.scalar
         ):
-            yield from signed("\\le", "\\ge")
+            yield from self._signed("\\le", "\\ge")
 
     def _gap(self, relation: Relation) -> Fraction | None:
         edited = self.posed.reread(relation)

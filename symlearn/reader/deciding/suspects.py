@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -45,7 +46,8 @@ def find_slip(question: Question, attempts: list[Attempt], finding: Finding | No
         return Slip(evidence, finding=finding)
     else:
         slip = _with_all(question, attempts, finding, is_sure=is_sure)
-    return None if slip and not is_sure and _holds_of_labels(slip.shown or whole) else slip
+    is_power = slip and (not slip.mend or re.search(r"\^|power|square", slip.mend.advice))
+    return None if slip and is_power and not is_sure and _holds_of_labels(slip.shown or whole) else slip
 
 
 def find_hidden_slip(question: Question, least: Posed) -> Slip | None:
@@ -118,8 +120,11 @@ def _without_instances(question: Question, attempts: list[Attempt], *, has_faile
 
 
 def _in_the_abstract(question: Question, stage: Posed, abstraction: Abstraction) -> Mend | None:
-    finding = Attempt(abstraction.posed(stage)).failure(1) if abstraction.values else None
-    return finding and Mender(question, [stage], [finding.instance], is_partial=True, abstraction=abstraction).find()
+    """Not for what may be a new definition, which differs from the last by a small edit as a matter of course."""
+    finding = None if question.may_define or not abstraction.values else Attempt(abstraction.posed(stage)).failure(1)
+    if finding is None:
+        return None
+    return Mender(question, [stage], [finding.instance], is_partial=True, abstraction=abstraction).find()
 
 
 def _with_bounds_alone(posed: Posed) -> Posed:
