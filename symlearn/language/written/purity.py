@@ -16,11 +16,25 @@ from ..sets import Combination, SetOf, Subsets
 from ..variables import Variable
 
 _BUILDERS = (sp.sqrt, sp.root, sp.cbrt, sp.det, sp.trace, sp.transpose, sp.symbols, sp.eye, sp.zeros, sp.ones, sp.diag)
-_PYTHON = (abs, pow, max, min, range, len, Fraction)
+_PYTHON = (abs, pow, max, min, range, len, round, Fraction)
 _SIGNS = (operator.add, operator.sub, operator.mul, operator.matmul, operator.truediv, operator.pow, operator.neg)
 _NUMERICAL = {
     name: getattr(sp, name)
-    for name in ["sqrt", "exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "floor", "factorial"]
+    for name in [
+        "sqrt",
+        "exp",
+        "log",
+        "sin",
+        "cos",
+        "tan",
+        "sinh",
+        "cosh",
+        "tanh",
+        "floor",
+        "factorial",
+        "erf",
+        "gamma",
+    ]
 }
 _NUMERICAL |= {name: getattr(sp, f"a{name[-3:]}") for name in ["asin", "acos", "atan", "arcsin", "arccos", "arctan"]}
 _NUMERICAL |= {"ceil": sp.ceiling, "fabs": sp.Abs, "pow": sp.Pow, "power": sp.Pow, "comb": sp.binomial}
@@ -50,6 +64,10 @@ def is_number(value: object) -> bool:
     return type(value) in (int, bool, float, Fraction) or (
         isinstance(value, float | Integral) and package_of(type(value)) == "numpy"
     )
+
+
+def has_symbols(value: object) -> bool:
+    return isinstance(value, sp.Basic | sp.MatrixBase) and bool(value.free_symbols)
 
 
 def is_data(value: Any) -> bool:
