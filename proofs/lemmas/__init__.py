@@ -9,6 +9,7 @@ from . import (
     cauchy_schwarz,
     convexity,
     exponentials,
+    extremes,
     hoelder,
     information,
     maxima,
@@ -30,5 +31,5 @@ def defined_in(*modules: ModuleType) -> tuple[Result, ...]:
 
 
 LEMMAS = defined_in(cauchy_schwarz, norms, moments, order, unions, exponentials, binomials, spectra)
-LEMMAS += defined_in(maxima, hoelder, information, sequences, signs, weights)
+LEMMAS += defined_in(maxima, hoelder, information, sequences, signs, weights, extremes)
 LEMMAS += convexity.OF_VECTORS + convexity.OF_NUMBERS

@@ -11,6 +11,7 @@ of a tree in `RULES`. `statements` is the way in.
 | `sums`, `extrema`, `analysis`, `derivatives` | what binds a variable |
 | `probability`, `averages`, `randomness` | expectations and probabilities |
 | `conditions`, `properties`, `regularity`, `sets`, `named_sets`, `finite_sets` | what is true or false |
+| `customs`, `divergences` | what notes on statistics leave undefined |
 | `opaque` | whatever the others refuse, in a document |
 
 A reading that may not be the author's records a `Caveat`. A scalar function of the kernel is read by its name, with no

@@ -36,6 +36,10 @@ def ranging(r: Reading, binder: Node) -> tuple[dict[Node, Term], list[Node]]:
         sort = among and sets.element_sort(r, among)
         if sort is None and key(name) in index_letters(binder.args[0]):
             sort = INT
+        ends = (side for part in conditions if sort == INT and name in part.args for side in part.args)
+        for size in (side for side in ends if side not in names and side.text in ("n", "m", "N", "K", "T")):
+            if not r.known.about(size.text, "type", "definition") and size not in r.bound:
+                r.integer(size, "the end of a range")
         if sort and sort.kind == "function":
             sort = r.guesses.functions.get(key(name), sort)
         values[name] = r.fresh(name, sort) if sort else parameter_variable(r, name)

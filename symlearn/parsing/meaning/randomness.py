@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ...kernel.terms import INT, Term
+from ..syntax.tree import free_keys
 from .reading import Reading, Revised, is_bound
 from .sorts import is_capital, letter
 
@@ -13,6 +14,11 @@ _CHANCY = re.compile(r"noise|estimat(?:or|e)\b|gaussian|random|stochastic|sample
 
 def sounds_random(r: Reading, name: str) -> bool:
     return "\\hat" in name or any(_CHANCY.search(fact.text) for fact in r.known.about(name, "described"))
+
+
+def _is_parameter(r: Reading, name: str) -> bool:
+    laws = (fact.tree for fact in r.known.about(name, "condition") if fact.tree.text == "\\sim")
+    return any(name in free_keys(law.args[1]) for law in laws)
 
 
 def randomised(r: Reading, *terms: Term) -> None:
@@ -26,6 +32,7 @@ def randomised(r: Reading, *terms: Term) -> None:
         for name in free
         if name in r.origins and not name.random and not is_bound(name)
         if not r.known.about(r.origins[name], "constant", "function", "class")
+        if not _is_parameter(r, r.origins[name])
         if name.sort.kind != "function" or name.sort.parts[0] == INT
         if name.sort != INT or name not in r.open and name.data[0] not in "nmNdkij"
     ]

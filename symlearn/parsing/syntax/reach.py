@@ -5,6 +5,7 @@ from __future__ import annotations
 from .labels import mentions
 from .tree import Node, bound_names, key, tree
 
+RUNS_ON = "a sum runs on over the terms that hold its index"
 _WIDE = ("max", "min", "sup", "inf", "argmin", "argmax", "arginf", "lim")
 
 
@@ -33,6 +34,6 @@ def _governing(term: Node, later: list[Node]) -> tuple[Node, int] | None:
     if rest:
         body = tree("add", body, *rest)
         if term.text == "sum":
-            body = tree("default", body, text="a sum runs on over the terms that hold its index")
+            body = tree("default", body, text=RUNS_ON)
     taken = len(rest) + (inner[1] if inner else 0)
     return (term._replace(args=(body, *term.args[1:])), taken) if taken else None

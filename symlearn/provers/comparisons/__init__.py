@@ -13,6 +13,8 @@ from ..derived_rules import attempt, first_of, follows
 from ..scalars.atom_facts import evident_sign
 from ..scalars.decide import routine
 from ..sets import binders, regions
+from ..sums.products import by_zero_factor
+from ..sums.series import by_first_terms
 from . import (
     cases,
     conditioning,
@@ -45,6 +47,8 @@ TACTICS = (
     Tactic(optimisation.sections, (1,), ("forall",)),
     Tactic(lemmas.by_lemmas, (1,), ("binomial",)),  # arithmetic on factorials is slow
     Tactic(cases.at_a_base_of_zero, (1,), ("pow",)),
+    Tactic(lambda task: by_first_terms(task.context, task.written), (1,), ("series",)),
+    Tactic(lambda task: by_zero_factor(task.context, task.written), (1,), ("product",)),
     Tactic(tactics.arithmetic, (1, 3)),
     Tactic(integrals.of_integrals, (1, 2), ("integral", "infinite_integral")),
     Tactic(integrals.of_tails, (1, 2), ("erf",)),

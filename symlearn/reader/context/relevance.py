@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
+from ...parsing.meaning.customs import likelihoods
 from ...parsing.meaning.facts import Fact, Knowledge, index_letters, names_written
 from ...parsing.meaning.sorts import letter
 from ...parsing.syntax.tree import Node, free_keys, key, keys
@@ -46,6 +47,8 @@ class Index:
         members, names = _letters(tree)
         for member in members:
             yield from filter(self.known.holds, self._members.get(member, [])[-3:])
+        if "\\ell" in names - done:
+            yield from likelihoods(self.known)
         for name in sorted(names - done):
             done.add(name)
             for other in self._spellings.get(letter(name), ()):

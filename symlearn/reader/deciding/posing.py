@@ -92,9 +92,9 @@ class Posed:
             self.guesses, **{name: value.copy() for name, value in vars(self.guesses).items() if hasattr(value, "copy")}
         )
         read = _read(edited, self.known, self.company, guesses, stated=False)
-        if read.error or len(read.terms) != 3:
+        if read.error or len(read.terms) != len(self.sides) + 1:
             return None
-        return replace(self, claim=read.terms[-1], sides=tuple(read.terms[:2]), trace=read.trace)
+        return replace(self, claim=read.terms[-1], sides=tuple(read.terms[:-1]), trace=read.trace)
 
 
 def is_checked(link: Relation) -> bool:

@@ -11,18 +11,22 @@ from ...checking.inquiry import Inquiry, start
 from ...kernel.build import FALSE, TRUE, in_order
 from ...kernel.signature import ORDERS
 from ...kernel.statement import Statement
+from ...kernel.terms import Term
 from ...kernel.theorem import Theorem
+from ...language.roles import standard_use
+from ...parsing.meaning.facts import Fact
 from ...parsing.syntax.properties import GRADED
 from ...provers.citing.citations import Lemma
 from ...provers.derived_rules import attempt, cut
 from ...refuters import Finding, Search
 from ...status import Status
+from ...theories.laws import looks_like_law
 from .posing import Posed, Premise, side_conditions
 
 MAX_DROPS = 6
 # Work, by depth or effort. A step that has comments is worth more, since it is more likely read as it is meant.
 _PROOF_WORK, _SEARCH_WORK, _LOOK_UP_WORK, _CAREFUL = (2_000, 3_000, 4_000, 8_000), (200, 500, 3_000), 20_000, 10
-_BLIND_WORK, _RARE = 1_000, 3
+_BLIND_WORK, _RARE, _UNDER_LAWS = 1_000, 3, 4
 _NOT_EVALUATED = {"exists", "eventually", "differentiable", "converges", "has_integral", "integrable"}
 
 
@@ -43,7 +47,7 @@ class Attempt:
 
     def __init__(self, posed: Posed) -> None:
         self.given = posed
-        self.work_factor = _CAREFUL if posed.known.annotated else 1
+        self.work_factor = _CAREFUL if posed.known.annotated else _UNDER_LAWS if _has_laws(posed) else 1
         self._failed: set[int] = set()
         self._is_finished = True  # whether the latest search for a proof ended within its limit
 
@@ -60,7 +64,7 @@ class Attempt:
         notions = ("convex", "concave", *GRADED) if ops & {"gradient", "derivative"} else GRADED * is_plain_bound
         said = (p.term for p in self.given.premises if any(fact.tree.text in notions for fact in p.facts[:1]))
         is_shaped = any(name.sort.kind == "function" for term in said for name in term.free & claim.free)
-        return is_shaped or bool(self.given.trace.members) or "argmin" in ops
+        return is_shaped or bool(self.given.trace.members) or not ops.isdisjoint(("argmin", "series"))
 
     @property
     def blind_factor(self) -> int:
@@ -132,6 +136,18 @@ def proofs(attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, Proof]]:
     ]:
         if proof := attempt_.prove(2):
             yield attempt_, proof
+
+
+def _has_laws(posed: Posed) -> bool:
+    """Whether it is about named laws alone. Instances are then scarce, and say nothing of how well it was read."""
+    stated = (p for p in posed.premises if p.is_certain and any(_names_a_law(p.term, fact) for fact in p.facts[:1]))
+    random = {name for name in posed.claim.free if name.random}
+    is_divergence = any(standard_use(part, "law_divergence") for part in posed.claim.subterms())
+    return is_divergence or bool(random) and random <= frozenset[Term]().union(*(p.term.free for p in stated))
+
+
+def _names_a_law(term: Term, fact: Fact) -> bool:
+    return any(map(looks_like_law, term.subterms())) or "Rademacher" in fact.text
 
 
 def _is_evaluable(premise: Premise) -> bool:

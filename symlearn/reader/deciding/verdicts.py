@@ -19,7 +19,7 @@ from ...refuters import Finding
 from ...render.latex import latex
 from ...render.text import text
 from ..context.steps import Question
-from .faults import idle_extremum, is_ill_typed, scope_fault
+from .faults import is_ill_typed, scope_fault
 from .instances import small_instance, worded
 from .lemmas import by_lemmas
 from .outcomes import Outcome, digest, numbers_of
@@ -35,7 +35,8 @@ from .posing import (
     usual_ranges,
 )
 from .proving import Attempt, Proof, is_vacuous, leanest, proofs
-from .slips import Mender, is_rounded, looks_like_a_condition, transpositions, undone, with_positive_letters
+from .slips import is_rounded, looks_like_a_condition, transpositions
+from .suspects import Slip, find_hidden_slip, find_slip
 
 _WORK, _ANNOTATED_WORK = 40_000, 240_000
 CONVINCING = 8  # instances. Fewer are often just those at which every term is 0
@@ -62,7 +63,7 @@ def decide(question: Question, seconds: float | None, *, advise: bool = False) -
         return Outcome("unknown", f"{_UNCHECKED.get(sign, sign)} is not checked", readings=readings)
     if grave := next((caveat for caveat in stages[-1].trace.caveats if caveat.grave), None):
         return Outcome("unknown", grave.reason, readings=readings)
-    allowance = Allowance(seconds, _ANNOTATED_WORK if known.annotated else _WORK)
+    allowance = Allowance(seconds, _ANNOTATED_WORK if known.annotated else _WORK * Attempt(stages[-1]).work_factor)
     outcome = Outcome("unknown", f"no verdict was reached within {allowance.limit}", is_timed=seconds is not None)
     with allowance.share():
         decision = _Decision(question, stages)
@@ -206,12 +207,15 @@ class _Decision:
         posed, finding = last.given, last.failure(2 if question.known.annotated or last.has_rare_instances else 1)
         facts = self._facts_of(posed)
         if self.vacuous and not finding:
-            return self._contradiction(self.vacuous)
+            slip = None if question.hedge else self._slip(None, is_sure=False)
+            return slip or self._contradiction(self.vacuous)
         if finding and is_rounded(question, posed, finding):
             return Outcome("unknown", "it holds only to the decimals shown: write \\approx", facts)
         excuse, passed = question.hedge or self._excuse(posed), last.search.passed * (not finding)
         if passed < CONVINCING and not question.hedge and (slip := self._slip(finding, is_sure=not excuse)):
             return slip if slip.edit else slip._replace(facts=facts)
+        if passed >= CONVINCING and not question.hedge and (hidden := find_hidden_slip(question, self.stages[0])):
+            return self._reported(hidden, "suspect")
         if passed > 1:
             if posed.trace.opaque or not all(premise.is_certain for premise in posed.premises if premise.facts):
                 return Outcome("unknown", f"no proof was found; as read it holds in {passed} instances", facts)
@@ -264,70 +268,19 @@ class _Decision:
 
     def _slip(self, finding: Finding | None, *, is_sure: bool) -> Outcome | None:
         """A slip is `refuted` if nothing unread could bear on it, and else `suspect`."""
-        question, stages = self.question, self.stages
-        is_sure = bool(finding) and (is_sure or question.known.annotated and not self._is_doubted())
-        is_misread = any(caveat.has_rival for caveat in stages[-1].trace.caveats)
-        is_misread |= any(caveat.has_rival and caveat.routine for caveat in stages[-1].caveats)
-        if is_misread or any(fact.origin == "comment" for _, fact in unread_about(stages[-1])):
-            return None
-        status = "refuted" if is_sure else "suspect"
-        if finding and (evidence := idle_extremum(question)):
-            return Outcome(status, evidence, instance=small_instance(finding))
-        if finding and not is_sure:
-            lenient = Attempt(with_positive_letters(stages[-1]))
-            is_narrower = lenient.given.premises != stages[-1].premises
-            finding = lenient.failure(1 + lenient.has_rare_instances) if is_narrower else finding
-            if finding is None:
-                return None
-        mend = None
-        if finding is None:
-            stages, finding = self._failing_with_less()
-            if finding and stages[-1] is not self.stages[-1]:
-                mend = Mender(question, stages, [finding.instance], is_partial=True).find()
-            if not finding:
-                mend = Mender(question, [_with_bounds_alone(self.stages[0])], []).find()
-            if not mend and _is_rewritten(self.stages[-1]):
-                mend = Mender(question, self.stages, []).find()
-        else:
-            mend = Mender(question, stages, [finding.instance]).find()
-        if mend:
-            # The least context in which the edit holds is the easiest in which to see the slip.
-            shown = stages[-1] if is_sure else mend.stage
-            finding = finding if shown is stages[-1] else Attempt(shown).failure(1)
-            at = _place_of(mend.at, question)
-            outcome = Outcome(status, f"with that edit it {mend.evidence}", self._facts_of(shown))
-            return outcome._replace(
-                edit=(at, mend.advice, mend.result), instance=small_instance(finding) if finding else ""
-            )
-        if finding and (evidence := undone(question, stages[-1])):
-            return Outcome(status, evidence, instance=small_instance(finding))
-        return None
+        is_sure = bool(finding) and (is_sure or self.question.known.annotated and not self._is_doubted())
+        slip = find_slip(self.question, self.attempts, finding, is_sure=is_sure)
+        return slip and self._reported(slip, "refuted" if is_sure else "suspect")
 
-    def _failing_with_less(self) -> tuple[list[Posed], Finding | None]:
-        """Hypotheses may leave few instances or none, and a slip in an identity shows without them."""
-        for at, attempt in reversed(list(enumerate(self.attempts))):
-            if finding := attempt.failure(1):
-                return self.stages[: at + 1], finding
-        bare = Attempt(_with_bounds_alone(self.stages[0]))
-        is_less = bare.given.statement != self.stages[0].statement
-        return ([bare.given], bare.failure(1)) if is_less and bare.failure(1) else (self.stages, None)
+    def _reported(self, slip: Slip, status: str) -> Outcome:
+        mend, facts = slip.mend, self._facts_of(slip.shown) if slip.shown else ()
+        edit = mend and (_place_of(mend.at, self.question), mend.advice, mend.result)
+        instance = small_instance(slip.finding) if slip.finding else ""
+        return Outcome(status, slip.evidence, facts, edit=edit, instance=instance)
 
     def _is_doubted(self) -> bool:
         posed = self.stages[-1]
         return bool(self.question.reason or posed.caveats or any(unread_about(posed)))
-
-
-def _with_bounds_alone(posed: Posed) -> Posed:
-    bounded = posed.under(
-        premise for premise in posed.premises if len(premise.term.free) == 1 and premise.term.depth < 4
-    )
-    return bounded.under([*bounded.premises, *usual_ranges(bounded)])
-
-
-def _is_rewritten(posed: Posed) -> bool:
-    """Whether a hypothesis gives the value of one of its terms."""
-    parts = {part for part in posed.claim.subterms() if part.args}
-    return any(premise.term.op == "eq" and premise.term.args[0] in parts for premise in posed.premises)
 
 
 def _may_be_meant_otherwise(claim: Term) -> bool:
