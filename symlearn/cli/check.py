@@ -4,16 +4,24 @@ from __future__ import annotations
 
 import contextlib
 import json
-import math
 import sys
 import time
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .common import FAULT, MISUSE
+from .common import (
+    FAULT,
+    MISUSE,
+    AsJson,
+    NoCache,
+    Preambles,
+    Processes,
+    progress_bar,
+    require_positive,
+    require_workers,
+)
 
 if TYPE_CHECKING:
     from ..reader.findings.checking import Options, Report
@@ -28,23 +36,21 @@ def check(
         list[Path],
         typer.Argument(metavar="FILE...", help=".tex, .md, .qmd or .ipynb files; folders; - for standard input."),
     ],
-    preamble: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="A file whose macros and comments come first.")
-    ] = None,
+    preamble: Preambles = None,
     root: Annotated[
         list[Path] | None, typer.Option(metavar="FOLDER", help="A further folder from which \\input may read.")
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on anything short of proved.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show every step, and how its sides were read.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
     github: Annotated[bool, typer.Option("--github", help="Print annotations for GitHub Actions.")] = False,
     html: Annotated[
         Path | None, typer.Option(metavar="PAGE", help="Also write the annotated source to this page.")
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="The time for one step.")] = None,
-    workers: Annotated[int, typer.Option(metavar="N", help="How many processes; -1 is one for each core.")] = -1,
-    no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither reuse nor keep the outcomes of steps.")] = False,
+    workers: Processes = -1,
+    no_cache: NoCache = False,
 ) -> None:
     """Check the mathematics in LaTeX and Markdown notes."""
     from ..parsing.source.files import MAX_BYTES, decode
@@ -52,10 +58,8 @@ def check(
     from ..store.folder import default_folder
 
     is_piped = Path("-") in paths
-    if timeout is not None and not 0 < timeout < math.inf:
-        raise typer.BadParameter("it must be a positive number of seconds", param_hint="--timeout")
-    if workers < 1 and workers != -1:
-        raise typer.BadParameter("it must be positive, or -1 for one process for each core", param_hint="--workers")
+    require_positive(timeout, "--timeout", "seconds")
+    require_workers(workers)
     if as_json and github:
         raise typer.BadParameter("give --json or --github, not both")
     if watch and is_piped:
@@ -82,23 +86,9 @@ def _checked(paths: list[Path], options: Options, piped: str) -> Report:
     from ..reader.findings.checking import check_steps, read_all
 
     report = read_all(paths, options, piped)
-    with _progress() as progress:
+    with progress_bar("Checking") as progress:
         check_steps(report, options, progress)
     return report
-
-
-@contextlib.contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns()[:2], MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Checking", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def _print(report: Report, *, explain: bool, as_json: bool, github: bool, strict: bool) -> None:

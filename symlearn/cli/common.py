@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
+import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 FAULT, MISUSE = 1, 2
 _COLOURS = {"follows": "cyan"}
 _COLOURS |= {"proved": "green", "consistent": "green", "refuted": "red", "undefined": "red", "inconsistent": "red"}
+_COLOURS |= {"complete": "green", "fault": "red"}
 
 Names = Annotated[
     list[str] | None,
@@ -30,6 +33,11 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same output.")]
 Trials = Annotated[int | None, typer.Option(metavar="N", help="How many samples to draw for each estimate.")]
 Workers = Annotated[int, typer.Option(metavar="N", help="How many jobs draw samples; -1 is one for each core.")]
+Processes = Annotated[int, typer.Option(metavar="N", help="How many processes; -1 is one for each core.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither reuse nor keep the outcomes of steps.")]
+Preambles = Annotated[
+    list[Path] | None, typer.Option(metavar="FILE", help="A file whose macros and comments come first.")
+]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that symlearn did not generate, and keep a copy.")]
 Formats = Annotated[
@@ -46,7 +54,31 @@ def terminal(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
-def print_json(rows: list[dict[str, Any]]) -> None:
+@contextlib.contextmanager
+def progress_bar(task: str) -> Iterator[Callable[[int, int], None]]:
+    """It gives a function of how much is done and how much there is. Only a terminal shows anything."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns()[:2], MofNCompleteColumn()
+    with Progress(*columns, console=terminal(stderr=True), transient=True) as bar:
+        shown = bar.add_task(task, total=None)
+        yield lambda done, total: bar.update(shown, completed=done, total=total)
+
+
+def require_workers(workers: int) -> None:
+    if workers < 1 and workers != -1:
+        raise typer.BadParameter("it must be positive, or -1 for one process for each core", param_hint="--workers")
+
+
+def require_positive(value: float | None, option: str, unit: str) -> None:
+    if value is not None and not 0 < value < math.inf:
+        raise typer.BadParameter(f"it must be a positive number of {unit}", param_hint=option)
+
+
+def print_json(rows: list[dict[str, Any]] | dict[str, Any]) -> None:
     print(json.dumps(rows, indent=2))
 
 
