@@ -15,7 +15,6 @@ from .common import (
     FAULT,
     MISUSE,
     AsJson,
-    NoCache,
     Preambles,
     Processes,
     progress_bar,
@@ -50,7 +49,7 @@ def check(
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="The time for one step.")] = None,
     workers: Processes = -1,
-    no_cache: NoCache = False,
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither reuse nor keep the outcomes of steps.")] = False,
 ) -> None:
     """Check the mathematics in LaTeX and Markdown notes."""
     from ..parsing.source.files import MAX_BYTES, decode

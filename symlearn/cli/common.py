@@ -34,7 +34,6 @@ Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives
 Trials = Annotated[int | None, typer.Option(metavar="N", help="How many samples to draw for each estimate.")]
 Workers = Annotated[int, typer.Option(metavar="N", help="How many jobs draw samples; -1 is one for each core.")]
 Processes = Annotated[int, typer.Option(metavar="N", help="How many processes; -1 is one for each core.")]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither reuse nor keep the outcomes of steps.")]
 Preambles = Annotated[
     list[Path] | None, typer.Option(metavar="FILE", help="A file whose macros and comments come first.")
 ]

@@ -18,7 +18,6 @@ from .common import (
     FAULT,
     MISUSE,
     AsJson,
-    NoCache,
     Preambles,
     Processes,
     colour_of,
@@ -56,7 +55,6 @@ def mark(
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")] = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="CPU time for one submission; 120.")] = None,
     memory: Annotated[float | None, typer.Option(metavar="MB", help="Memory for one submission; 1000.")] = None,
-    no_cache: NoCache = False,
     force: Annotated[
         bool, typer.Option("--force", help="Replace an edited gradebook, or a file of yours, and keep a copy.")
     ] = False,
@@ -77,7 +75,7 @@ def mark(
     handouts = [(path.name, path.read_bytes()) for path in teachers]
 
     def job(each: Submission) -> Job:
-        return running.Job(posed, project_of(each.members, each.depth, handouts), limits, not no_cache)
+        return running.Job(posed, project_of(each.members, each.depth, handouts), limits)
 
     with contextlib.ExitStack() as stack:
         pile = Pile(
@@ -141,7 +139,7 @@ def _print_table(rows: Sequence[Row]) -> None:
         table.add_column(heading, overflow="fold", no_wrap=heading in ("Outcome", "To read"))
     for submission, said, *_ in rows:
         outcome = Text(said.outcome + (f", line {said.fault.line}" if said.fault else ""), colour_of(said.outcome))
-        why = "" if said.outcome == "complete" else said.reason
+        why = said.fault.message if said.fault else said.reason * (said.outcome != "complete")
         table.add_row(Text(printable(submission.student)), outcome, "yes" * said.needs_reading, Text(why))
     terminal().print(table)
     told = "{complete} complete, {incomplete} incomplete, {fault} at fault; {to_read} for a person to read"

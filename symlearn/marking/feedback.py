@@ -12,15 +12,17 @@ from typing import NamedTuple
 from ..reader.context.steps import Step
 from ..reader.findings import page, reports
 from ..reader.findings.checking import Report
+from ..render.layout import printer
 from ..render.text import printable
+from ..render.web import mathml
 from .marks import Mark
-from .problem import Problem
+from .problem import Problem, posed_goal
 from .projects import Project
 
 NOT_FINAL = "This is not final: a person has still to read it."
 _MARK = "<!-- Written by symlearn mark. -->"
 _MOST_LINES, _MOST_QUOTED, _MOST_CHARACTERS = 3_000, 20, 1_000
-_HEADINGS = {"complete": "Complete", "incomplete": "Incomplete", "fault": "A step is false"}
+_HEADINGS = {"complete": "Complete", "incomplete": "Incomplete", "fault": "Fault"}
 _COLOURS = {"complete": "proved", "incomplete": "undefined", "fault": "fault"}
 
 
@@ -70,7 +72,8 @@ def _short(words: str) -> str:
 
 
 def _remark(step: Step) -> Remark:
-    return Remark(printable(step.place.file), step.place.line, _short(step.written), _short(reports.finding(step)))
+    said = _short(reports.finding(step))
+    return Remark(printable(step.place.file), step.place.line, _short(step.written), said[:1].upper() + said[1:])
 
 
 def _without_folders(mark: Mark, problem: Problem) -> Mark:
@@ -107,7 +110,6 @@ def feedback_on(mark: Mark, problem: Problem, project: Project) -> Feedback:
 
 def _details(mark: Mark, report: Report, project: Project, warnings: Sequence[str]) -> Iterator[str]:
     if mark.fault:
-        yield "<h2>The first false step</h2>"
         yield page.quoted_step(report, mark.fault)
     if mark.doubts:
         yield "<h2>For a person to read</h2><p>These steps could not be decided. They may well be right.</p>"
@@ -118,12 +120,17 @@ def _details(mark: Mark, report: Report, project: Project, warnings: Sequence[st
     yield from page.listing(report, list(own), _MOST_LINES)
 
 
-def feedback_page(problem: Problem, student: str, feedback: Feedback) -> str:
-    goals = "".join(f"<pre>{escape(goal)}</pre>" for goal in problem.goals)
+def typeset_goals(problem: Problem) -> str:
+    claims = [posed_goal(question).claim for question in problem.questions]
+    p = printer(claims)
+    return "".join(f"<p>To be shown: {mathml.math(p(claim))}</p>" for claim in claims)
+
+
+def feedback_page(goals: str, student: str, feedback: Feedback) -> str:
     heading = _HEADINGS[feedback.outcome] if feedback.main else "Not marked"
     said = "".join(f"<p>{escape(line)}</p>" for line in [feedback.reason, *[NOT_FINAL] * (not feedback.is_final)])
     parts = [
-        f"<p>To be shown:</p>{goals}",
+        goals,
         f'<section class="{_COLOURS[feedback.outcome]}"><p><b>{heading}</b></p>{said}</section>',
         feedback.details,
     ]

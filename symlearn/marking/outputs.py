@@ -15,7 +15,7 @@ from pathlib import Path, PureWindowsPath
 from ..render import files
 from ..render.signatures import SIGNATURE, stamped
 from ..render.text import printable
-from .feedback import feedback_page
+from .feedback import feedback_page, typeset_goals
 from .gradebook import Row, as_csv, for_gradescope
 from .problem import Problem
 from .projects import Submission
@@ -78,9 +78,9 @@ class Outputs:
 
     def save(self, problem: Problem, rows: Sequence[Row]) -> None:
         rows = [row._replace(page=page) for row, page in zip(rows, self._pages, strict=True)]
-        table, contents = stamped(as_csv(rows)), dict[Path, bytes]()
+        table, goals, contents = stamped(as_csv(rows)), typeset_goals(problem), dict[Path, bytes]()
         for row, results in zip(rows, self._results, strict=True):
-            page = feedback_page(problem, row.submission.student, row.feedback)
+            page = feedback_page(goals, row.submission.student, row.feedback)
             contents[self._out / row.page] = page.encode(errors="replace")
             contents[results] = for_gradescope(row, printable(problem.name))
         files.save(contents, force=self._force)

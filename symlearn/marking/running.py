@@ -33,7 +33,6 @@ class Job(NamedTuple):
     problem: Problem
     project: Project
     limits: Limits = LIMITS
-    is_cached: bool = True
 
 
 def mark_all(
@@ -95,7 +94,7 @@ def _marked(job: Job, root: str, cache: Path | None) -> Feedback:
     os.environ[folder.VARIABLE] = str(cache or folder.OFF)  # a relative one would lie among the student's files
     with contextlib.chdir(root):
         try:
-            found = mark(job.problem, Path(job.project.main), Path.cwd(), cache if job.is_cached else None)
+            found = mark(job.problem, Path(job.project.main), Path.cwd())
         except DocumentError as error:
             return unmarked(error)
         return feedback_on(found, job.problem, job.project)

@@ -133,7 +133,7 @@ class Pile:
         try:
             tops = heads(documents, texts_of(documents, whole.file)) + [file.name for file in files if file.is_archive]
         except DocumentError:
-            return is_likely and len(documents) == 1
+            return is_likely and (len(documents) == 1 or any(is_main(each.name) for each in documents))
         if is_likely:
             if len(tops) > 1 and not any(map(is_main, tops)):
                 self.notes.append(f"{whole.file} is taken to hold several students' work; if it is one's, give --one")

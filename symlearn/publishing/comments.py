@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -52,7 +53,7 @@ def comments_for(statements: Sequence[Statement]) -> Comments:
     names = in_order({name for statement in statements for name in statement.variables})
     declared = [said for name in sorted(names, key=lambda name: name.sort != INT) for said in _declared(p, name)]
     comments = Comments([*declared, *map(write, conjuncts(p, given))], [write(p(claim)) for claim in claims])
-    comments = Comments(*([" ".join(said.split()) for said in part] for part in comments))
+    comments = Comments(*([*map(_as_typed, part)] for part in comments))
     try:
         _read_back(comments, {write(p(name)).strip(): name for name in names}, claims, given)
     except NotWritable:
@@ -60,6 +61,12 @@ def comments_for(statements: Sequence[Statement]) -> Comments:
     except SymlearnError as error:
         raise NotWritable(f"it does not read back: {error}") from error
     return comments
+
+
+def _as_typed(printed: str) -> str:
+    """On one line, with no sizes of brackets, and with a property in plain words."""
+    printed = re.sub(r"\\(?:[Bb]igg?[lr]?|left|right)(?![A-Za-z.])", "", printed)
+    return " ".join(re.sub(r"\\text\{((?: is | are |-)[\w .-]*)\}", r"\1", printed).split())
 
 
 def _declared(p: Printer, name: Term) -> Iterator[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
@@ -29,6 +29,7 @@ pre { margin: .3em 0; white-space: pre-wrap; overflow-wrap: anywhere } mark { ba
 .fault, .refuted, .suspect, .ill-typed { border-color: #c0262d; background: #fdecec }
 .proved { border-color: #1a7f37; background: #ecf8ef }
 .follows { border-color: #2f6fb3; background: #edf4fc } .undefined { border-color: #b58900; background: #fdf6e3 }
+summary code { display: block; color: #555; overflow-wrap: anywhere } math { font-size: 1.2em }
 summary { cursor: pointer } dl { margin: .3em 0 } dt { float: left; width: 4.5em; color: #555 } dd { margin-left: 5em }
 """
 
@@ -51,11 +52,13 @@ def quoted_step(report: Report, step: Step, kind: str = "fault") -> str:
     return f'<section class="{kind}"><p>{title}</p><pre>{_quoted(report, step)}</pre>{told}</section>'
 
 
-def _note(step: Step) -> str:
+def _note(step: Step, *, is_alone: bool) -> str:
+    """One of several on a line says which step it is about."""
     shown = {**step.readings, "uses": "; ".join(facts_of(step))}
     read = "".join(f"<dt>{name}</dt><dd>{escape(value)}</dd>" for name, value in shown.items() if value)
     is_told = step.status in (*FAULTS, "undefined", "follows")
-    said = f"<summary><b>{step.status}</b> {escape(headline(step)) * is_told}</summary>"
+    which = f" <code>{escape(step.written[:200])}</code>" * (not is_alone)
+    said = f"<summary><b>{step.status}</b> {escape(headline(step)) * is_told}{which}</summary>"
     return f'<details class="note {step.status}">{said}<p>{escape(finding(step))}</p><dl>{read}</dl></details>'
 
 
@@ -66,8 +69,9 @@ def listing(report: Report, only: Sequence[str] | None = None, most: float = mat
         notes[notice.place.file][notice.place.line].append(
             f'<div class="note undefined"><b>warning</b> {escape(notice.message)}</div>'
         )
+    crowd = Counter(step.place[:2] for step in report.steps)
     for step in report.steps:
-        notes[step.place.file][step.place.line].append(_note(step))
+        notes[step.place.file][step.place.line].append(_note(step, is_alone=crowd[step.place[:2]] == 1))
     for file in list(notes) if only is None else only:
         yield f"<h2>{escape(file)}</h2>"
         source, by_line = report.source(file), notes[file]
