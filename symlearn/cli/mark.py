@@ -53,13 +53,20 @@ def mark(
     as_json: AsJson = False,
     workers: Processes = -1,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")] = None,
-    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="CPU time for one submission; 120.")] = None,
-    memory: Annotated[float | None, typer.Option(metavar="MB", help="Memory for one submission; 1000.")] = None,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="CPU time for one submission; by default 120.")
+    ] = None,
+    memory: Annotated[
+        float | None, typer.Option(metavar="MB", help="Memory for one submission; by default 1,000.")
+    ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Replace an edited gradebook, or a file of yours, and keep a copy.")
     ] = False,
 ) -> None:
-    """Mark students' answers to a problem as complete, incomplete or at fault."""
+    """Mark students' answers to a problem as complete, incomplete or at fault.
+
+    One folder or zip is taken as a class's, and each of several as one student's. Only --out writes files.
+    """
     from ..isolation import Limits
     from ..marking import gradebook, outputs, running
     from ..marking.problem import read_problem

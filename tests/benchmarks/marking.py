@@ -71,6 +71,4 @@ def measured(count):
 if __name__ == "__main__":
     few, many = map(int, sys.argv[1:] or (30, 300))
     (short, _), (long, peak) = measured(few), measured(many)
-    print(
-        f"{many} take {long / short:.1f}× the time of {few} (aim 12 for ten times as many), in {peak:.0f} MB (aim 1,000)"
-    )
+    print(f"{many} take {long / short:.1f}× the time of {few} (aim 12), in {peak:.0f} MB (aim 1,000)")
