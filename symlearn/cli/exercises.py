@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
@@ -48,6 +48,7 @@ def exercises(
         if kind or notation != "default" or {Format.PDF, Format.HTML} & {*(forms or ())}:
             raise typer.BadParameter("--homework takes --format tex or md, and no --kind or --notation")
         _write_homework(names, out, forms or [Format.TEX], force=force)
+        return
     course, written, chosen = chosen_theorems(names), lexicon_of(notation), chosen_formats(forms)
     files.check_writable([out / f"{name}.{form}" for name in _SHEETS for form in chosen], force=force)
     results = check_all(course)
@@ -66,7 +67,7 @@ def exercises(
     finish(results)
 
 
-def _write_homework(names: Sequence[str] | None, out: Path, forms: Sequence[Format], *, force: bool) -> NoReturn:
+def _write_homework(names: Sequence[str] | None, out: Path, forms: Sequence[Format], *, force: bool) -> None:
     from ..publishing.comments import NotWritable
     from ..publishing.homework import assignments, problem_and_solution
     from .results import check_all, chosen_theorems, finish, working

@@ -75,7 +75,7 @@ def as_csv(rows: Iterable[Row]) -> bytes:
 def for_gradescope(row: Row, title: str) -> bytes:
     """The format requires a score. One that is not final is in a hidden test, which hides the total too."""
     feedback = row.feedback
-    told = {"name": title, "output": "\n\n".join(feedback.paragraphs()), "visibility": "visible"}
+    told: dict[str, Any] = {"name": title, "output": "\n\n".join(feedback.paragraphs()), "visibility": "visible"}
     scored = {"score": row.points or 0, "max_score": row.out_of}
     if feedback.is_final:
         tests = [told | scored | {"status": "passed" if feedback.outcome == "complete" else "failed"}]

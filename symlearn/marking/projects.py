@@ -8,19 +8,20 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ..parsing.errors import DocumentError
 from ..parsing.source.archives import MAX_INNER_BYTES, Member, members_of, texts_of
 from ..parsing.source.files import SUFFIXES
+from ..parsing.source.inputs import MAX_INPUTS
 
 MAX_ARCHIVE_DEPTH = 2  # the class's zip, and in it a student's
 _WANTED = "hand in the LaTeX or Markdown source"
-_COMMENT = re.compile(r"(?<!\\)%.*")
 _READS = re.compile(
-    r"(?:\\(?:input|include|subfile|subfileinclude|InputIfFileExists|(?:sub)?(?:import|inputfrom|includefrom)\*?"
-    r"\{[^{}]{0,200}\})|\{\{< include|\{include\}|--8<--)(?![A-Za-z])[ {\"]{0,9}([^{}\"\n>\\]{1,300})"
+    rb"%(?<!\\%).*|(?:\\(?:input|include|subfile|subfileinclude|InputIfFileExists|(?:sub)?(?:import|inputfrom|includefrom)\*?"
+    rb"\{[^{}]{0,200}\})|\{\{< include|\{include\}|--8<--)(?![A-Za-z])[ {\"]{0,9}([^{}\"\n>\\]{1,300})"
 )
 
 Handouts = Collection[tuple[str, bytes]]  # the name and content of each of the teacher's files
@@ -82,13 +83,11 @@ def _stem(name: str) -> str:
 
 def heads(documents: Sequence[Member], texts: Mapping[str, bytes]) -> list[str]:
     """The documents that no other file names as one to read."""
-    named = set[str]()
-    for name, content in texts.items():
-        text = _COMMENT.sub("", content.decode(errors="replace"))
-        # Without braces a name ends at a space.
-        found = {_stem(part) for said in _READS.findall(text) for part in (said, *said.split()[:1])}
-        named |= found - {_stem(name)}
-    names = [document.name for document in documents]
+    names, named = [document.name for document in documents], set[str]()
+    reads = ((name, found[1]) for name, text in texts.items() for found in _READS.finditer(text) if found[1])
+    for name, said in islice(reads, MAX_INPUTS * (len(names) > 1)):
+        whole = said.decode(errors="replace")
+        named |= {_stem(part) for part in (whole, *whole.split()[:1])} - {_stem(name)}  # without braces a space ends it
     return [name for name in names if _stem(name) not in named] or names
 
 

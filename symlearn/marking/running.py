@@ -15,8 +15,6 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from joblib import Parallel, delayed
-
 from ..isolation import Limits, Stopped, Workers
 from ..parsing.errors import DocumentError
 from ..store import folder
@@ -39,6 +37,8 @@ def mark_all(
     jobs: Sequence[Callable[[], Job]], workers: int = -1, progress: Callable[[int, int], None] = lambda *_: None
 ) -> list[Feedback]:
     """In the order given. Each job is made only when its turn is near, so that few are in memory at once."""
+    from joblib import Parallel, delayed
+
     done: dict[int, Feedback] = {}
     with contextlib.closing(Workers()) as processes:
 

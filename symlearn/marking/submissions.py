@@ -9,7 +9,6 @@ import stat
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import partial
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 
@@ -43,7 +42,7 @@ def _on_disk(path: Path, parts: tuple[str, ...]) -> Member:
     if stat.S_ISDIR(status.st_mode):
         return Member(parts, is_folder=True)
     refusal = "is not a regular file" * (not stat.S_ISREG(status.st_mode))
-    return Member(parts, status.st_size, partial(path.open, "rb"), refusal)
+    return Member(parts, status.st_size, lambda: path.open("rb"), refusal)
 
 
 def _stem(name: str) -> str:

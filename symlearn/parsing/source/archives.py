@@ -135,7 +135,7 @@ def _member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Member:
     elif len(parts) > MAX_DEPTH or max(sizes, default=0) > MAX_NAME_BYTES or sum(sizes) > MAX_PATH_BYTES:
         refusal = f"has too long a name, or lies more than {MAX_DEPTH} folders deep, which is the limit"
     is_folder = name.endswith("/") and not refusal
-    return Member(parts, entry.file_size, partial(archive.open, entry), refusal, is_folder)
+    return Member(parts[: MAX_DEPTH + 1], entry.file_size, partial(archive.open, entry), refusal, is_folder)
 
 
 @contextlib.contextmanager
@@ -170,5 +170,5 @@ def texts_of(members: Sequence[Member], name: str) -> dict[str, bytes]:
 
 
 def project_in(archive: Path) -> dict[str, bytes]:
-    with members_of(partial(archive.open, "rb"), str(archive)) as members:
+    with members_of(lambda: archive.open("rb"), str(archive)) as members:
         return texts_of(members, str(archive))
