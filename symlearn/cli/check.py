@@ -33,7 +33,8 @@ def check(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...", help=".tex, .md, .markdown, .qmd, .Rmd or .ipynb files; folders; - for standard input."
+            metavar="FILE...",
+            help=".tex, .md, .markdown, .qmd, .Rmd or .ipynb files; folders; zips; - for standard input.",
         ),
     ],
     preamble: Preambles = None,

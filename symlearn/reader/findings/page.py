@@ -41,7 +41,7 @@ def _quoted(report: Report, step: Step) -> str:
 
 
 def _anchor(place: Place) -> str:
-    return f"f{zlib.crc32(place.file.encode(errors='replace')):x}l{place.line}"
+    return f"f{zlib.crc32(place.file.encode(errors='replace'))}l{place.line}"
 
 
 def quoted_step(report: Report, step: Step, kind: str = "fault") -> str:
