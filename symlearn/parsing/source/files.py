@@ -2,14 +2,19 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from pathlib import Path
+from types import MappingProxyType
 
 from ..errors import DocumentError
 
 SUFFIXES = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 MAX_BYTES = 20_000_000
 MAX_NOTEBOOK_BYTES = 200_000_000  # its pictures count
+
+Unsaved = Mapping[Path, str]  # an editor's texts, which stand for the files at these resolved paths
+ALL_SAVED: Unsaved = MappingProxyType({})
 
 
 def is_markdown(name: str) -> bool:
@@ -32,8 +37,10 @@ def decode(data: bytes, name: str, limit: int = MAX_BYTES) -> str:
     return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, unsaved: Unsaved = ALL_SAVED) -> str:
     limit = MAX_NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else MAX_BYTES
+    if unsaved and (text := unsaved.get(path.resolve())) is not None:
+        return decode(text.encode(errors="replace"), str(path), limit)
     try:
         with path.open("rb") as file:
             return decode(file.read(limit + 1), str(path), limit)
@@ -41,9 +48,9 @@ def read_text(path: Path) -> str:
         raise DocumentError(f"cannot read {path}: {error.strerror}") from error
 
 
-def documents_in(folder: Path) -> Iterator[Path]:
+def documents_in(folder: Path, most_folders: int | None = None) -> Iterator[Path]:
     """Hidden files and folders are left out, and so are links that lead out of the folder."""
-    for parent, folders, files in os.walk(folder):
+    for parent, folders, files in islice(os.walk(folder), most_folders):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
         for path in (Path(parent, name) for name in sorted(files) if not name.startswith(".")):
             if path.suffix.lower() in SUFFIXES and path.is_file() and path.resolve().is_relative_to(folder.resolve()):
@@ -56,7 +63,7 @@ def project_of(folder: Path) -> Path:
     return next((parent for parent in (whole, *whole.parents) if (parent / ".git").exists()), whole)
 
 
-def locate(name: str, folders: list[Path], roots: list[Path], suffixes: tuple[str, ...]) -> Path:
+def locate(name: str, folders: list[Path], roots: list[Path], suffixes: tuple[str, ...], unsaved: Unsaved) -> Path:
     """The file that `\\input{name}` means. Whether a file exists outside the roots is not given away."""
     outside = False
     for path in (Path(os.path.normpath(folder / (name + end))) for folder in folders for end in suffixes):
@@ -65,7 +72,7 @@ def locate(name: str, folders: list[Path], roots: list[Path], suffixes: tuple[st
             inside = [real.relative_to(root) for root in roots if real.is_relative_to(root)]
             if not any(all(part[0] != "." for part in relative.parts) for relative in inside):
                 outside = True
-            elif real.is_file():
+            elif real in unsaved or real.is_file():
                 return path
         except (OSError, RuntimeError, ValueError):  # too long a name, or a loop of links
             continue

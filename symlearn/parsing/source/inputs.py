@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..errors import DocumentError
 from . import packages
-from .files import is_markdown, locate, read_text
+from .files import Unsaved, is_markdown, locate, read_text
 from .macros import Expander
 from .markdown import markdown_tokens
 from .notebooks import notebook_tokens
@@ -35,6 +35,7 @@ class _Open(NamedTuple):
 class Inputs:
     roots: list[Path]  # the folders within which files may be read
     files: list[Path]  # those read so far
+    unsaved: Unsaved
     open: list[_Open] = field(default_factory=list)
     _only: set[str] | None = None  # what \includeonly lists
 
@@ -65,7 +66,7 @@ class Inputs:
         """TeX looks beside the main file, and the makers of Markdown sites beside the present one."""
         main, present = self.open[0].path, self.open[-1]
         beside = [present.path.parent, main.parent] if is_markdown(main.name) else [main.parent, present.path.parent]
-        return locate(name, [*present.imported, *beside], self.roots, suffixes)
+        return locate(name, [*present.imported, *beside], self.roots, suffixes, self.unsaved)
 
     def _input(self, stream: Expander, token: Token) -> None:
         name = _file_name(stream)
@@ -84,7 +85,7 @@ class Inputs:
     ) -> None:
         present = self.open[-1]
         try:
-            path = locate(name, [folder], self.roots, _TEX) if folder else self._find(name)
+            path = locate(name, [folder], self.roots, _TEX, self.unsaved) if folder else self._find(name)
             first = (folder,) if folder else (path.parent,) * own_folder
             self._enter(stream, _Open(path, (*first, *present.imported), present.is_package), token.place)
         except DocumentError as error:
@@ -135,7 +136,7 @@ class Inputs:
         self.files.append(path)
         if len(self.files) > MAX_INPUTS:
             raise DocumentError(f"{self.open[0].path} reads more than {MAX_INPUTS:,} files: check it in parts")
-        stream.insert([*tokens_of(read_text(path), str(path)), Token(END_OF_FILE, place)])
+        stream.insert([*tokens_of(read_text(path, self.unsaved), str(path)), Token(END_OF_FILE, place)])
         self.open.append(file)
 
 

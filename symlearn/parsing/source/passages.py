@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .environments import ASIDE, DISPLAYS, LEVELS, NOTE, STRUCK, is_scope, kind_of
-from .files import read_text
+from .files import ALL_SAVED, Unsaved, read_text
 from .inputs import Inputs, tokens_of
 from .macros import Expander
 from .standard import commands
@@ -59,16 +59,20 @@ class Passage:
 class Source:
     """One document with the files that it reads."""
 
-    def __init__(self, path: Path, roots: list[Path]) -> None:
+    def __init__(self, path: Path, roots: list[Path], unsaved: Unsaved = ALL_SAVED) -> None:
         self.path, self.files = path, list[Path]()  # those read so far
-        self._stream, self._inputs = Expander(), Inputs(roots, self.files)
+        self._stream, self._inputs = Expander(), Inputs(roots, self.files, unsaved)
         self._stream.primitives |= self._inputs.primitives()
         self._stream.in_math = False
+
+    def has_finished(self, path: Path) -> bool:
+        """Whether a file was read for this document, and has been left again."""
+        return path in self.files and all(file.path != path for file in self._inputs.open)
 
     def preamble(self, path: Path) -> Iterator[Passage]:
         """Take the macros and comments of a file, up to its \\begin{document}."""
         self.files.append(path)
-        tokens = tokens_of(read_text(path), str(path))
+        tokens = tokens_of(read_text(path, self._inputs.unsaved), str(path))
         for passage in self.passages([*tokens, *tokenise("\\begin{document}", Place(str(path), 1, 1))], path):
             if (passage.kind, passage.text) == ("begin", "document"):
                 break

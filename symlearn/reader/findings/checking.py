@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...parsing.errors import DocumentError
-from ...parsing.source.files import SUFFIXES, documents_in, project_of, read_text
+from ...parsing.source.files import SUFFIXES, Unsaved, documents_in, project_of, read_text
 from ...parsing.source.markdown import markdown_tokens
-from ...parsing.source.passages import Source, tokens_of
+from ...parsing.source.passages import Passage, Source, tokens_of
 from ...parsing.source.tokens import Place
 from ..context.document import Document, read_document
 from ..context.steps import Notice, Step
@@ -33,6 +33,7 @@ class Options:
     workers: int = 1
     cache: Path | None = None
     advise: bool = False  # whether to look for comments that would have steps proved
+    unsaved: Unsaved = field(default_factory=dict)
 
 
 @dataclass
@@ -72,14 +73,24 @@ class _Read(NamedTuple):
     parts: set[Path]  # those whose steps it holds, which its preambles are not among
 
 
-def _read(path: Path, text: str, root: Path, options: Options) -> _Read:
+class Opened(NamedTuple):
+    source: Source
+    passages: Iterator[Passage]  # the files that they are in are read on the way
+    preambles: int  # how many of the source's files were read as preambles
+
+
+def opened(path: Path, text: str, root: Path, options: Options) -> Opened:
     roots = [root, *(folder.resolve() for folder in options.roots), *(p.resolve().parent for p in options.preambles)]
-    source, name = Source(path, roots), str(path)
+    source, name = Source(path, roots, options.unsaved), str(path)
     is_piped_markdown = name == STANDARD_INPUT and _looks_like_markdown(text)
     tokens = markdown_tokens(text, name) if is_piped_markdown else tokens_of(text, name)
     preambles = [passage for preamble in options.preambles for passage in source.preamble(preamble)]
-    before = len(source.files)
-    document = read_document(itertools.chain(preambles, source.passages(tokens, path)))
+    return Opened(source, itertools.chain(preambles, source.passages(tokens, path)), len(source.files))
+
+
+def _read(path: Path, text: str, root: Path, options: Options) -> _Read:
+    source, passages, before = opened(path, text, root, options)
+    document = read_document(passages)
     return _Read(document, source.files, {file.resolve() for file in source.files[before:]})
 
 
@@ -110,7 +121,7 @@ def read_all(paths: Sequence[Path], options: Options, piped: str = "") -> Report
             if path.resolve() not in read:
                 report.files.append(path)
                 path_as_given[path.resolve()] = path
-                text = piped if str(path) == STANDARD_INPUT else read_text(path)
+                text = piped if str(path) == STANDARD_INPUT else read_text(path, options.unsaved)
                 read[path.resolve()] = _read(path, text, root, options)
         except DocumentError as error:
             report.errors.append(str(error))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -29,7 +29,22 @@ class Conclusions:
             if question and (outcome is None or self._is_tainted(at, question, outcome)):
                 yield at, self._without_faults(question) if outcome else question
 
+    def as_far_as(self, outcome_of: Callable[[int, Question], Outcome | None]) -> set[int]:
+        """Settle the steps with the outcomes that there are so far. Gives the steps that lack one."""
+        lacking: set[int] = set()
+        while waiting := [(at, question) for at, question in self.undecided() if at not in lacking]:
+            for at, question in waiting:
+                if outcome := outcome_of(at, question):
+                    self.record(at, question, outcome)
+                else:
+                    lacking.add(at)
+                    self.decided.pop(at, None)
+        self.settle()
+        return lacking
+
     def _is_tainted(self, at: int, question: Question, outcome: Outcome) -> bool:
+        if not self.faulty:
+            return False
         facts = facts_of(question)
         used = [facts[number] for number in outcome.facts] if outcome.status in ("proved", "follows") else facts
         return question.role == "claim" and any(self.faulty.intersection(fact.steps) for fact in used)
@@ -53,7 +68,7 @@ class Conclusions:
                 self._settle(self.steps[at], question, outcome)
 
     def _settle(self, step: Step, question: Question, outcome: Outcome) -> None:
-        facts = facts_of(question)
+        facts = facts_of(question) if outcome.facts or outcome.premises or outcome.described else []
         step.readings = dict(outcome.readings)
         if outcome.status == "definition" or question.role == "given" and outcome.status != "ill-typed":
             return

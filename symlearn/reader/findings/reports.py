@@ -86,12 +86,18 @@ def excerpt(report: Report, place: Place) -> tuple[str, int | None]:
 
 def faults(report: Report) -> list[Step]:
     """A slip in the middle of a chain breaks two steps, and is told once."""
-    found: dict[object, Step] = {}
+    return [steps[0] for steps in steps_by_fault(report)]
+
+
+def steps_by_fault(report: Report) -> list[list[Step]]:
+    found: dict[object, list[Step]] = {}
+    latest: list[Step] = []
     blamed = None  # the side that the latest edit is in
     for step in (step for step in report.steps if step.status in FAULTS):
         relation = step.question and step.question.relation
         if not (relation and relation.left is blamed and step.status != "ill-typed"):
-            found.setdefault((step.edit.place, step.edit.advice) if step.edit else id(step), step)
+            latest = found.setdefault((step.edit.place, step.edit.advice) if step.edit else id(step), [])
+        latest.append(step)
         is_right = relation and step.edit and any(atom.place == step.edit.place for atom in walk(relation.right.atoms))
         blamed = relation.right if relation and is_right else None
     return list(found.values())
