@@ -14,7 +14,7 @@ LAYERS = [
     "kernel",
     "theories",
     "exact",
-    "status records multiprecision",
+    "status records multiprecision isolation",
     "language render",
     "instances",
     "parsing provers refuters sampling",

@@ -3,11 +3,11 @@
 import itertools
 import os
 import pickle
-import subprocess
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from ...isolation import Died, Stopped, Worker
 from ...kernel.errors import SymlearnError
 
 MAX_EVENTS = 3_000_000  # calls and returns: a few seconds' worth
@@ -24,15 +24,15 @@ def within_limit(compute: Callable[..., T], *arguments: object, events: int = MA
         request = pickle.dumps((compute, arguments, events))
     except (pickle.PicklingError, AttributeError):  # a class of the user's own, of which SymPy knows nothing
         return None
-    run = subprocess.run(
-        [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
-        input=request,
-        capture_output=True,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONHASHSEED": "0"},
-    )
-    if run.returncode:
-        raise SymlearnError(f"SymPy failed: {run.stderr.decode(errors='replace').strip().splitlines()[-1:]}")
-    return pickle.loads(run.stdout) if run.stdout else None
+    worker = Worker()  # a new one, since SymPy's caches would change the count
+    try:
+        return worker.call(_counted, request)  # type: ignore[no-any-return]
+    except Stopped as stop:
+        if isinstance(stop, Died) and stop.status == 0:
+            return None
+        raise SymlearnError(f"SymPy failed: {stop}") from None
+    finally:
+        worker.stop()
 
 
 def _answer(compute: Callable[..., T], arguments: tuple[object, ...]) -> T | None:
@@ -44,13 +44,13 @@ def _answer(compute: Callable[..., T], arguments: tuple[object, ...]) -> T | Non
         return None
 
 
-def _serve() -> None:
+def _counted(request: bytes) -> Any:
     global _is_worker
     _is_worker, count = True, itertools.count()
     try:
-        compute, arguments, events = pickle.load(sys.stdin.buffer)
+        compute, arguments, events = pickle.loads(request)
     except AttributeError:  # such a class in the user's script
-        return
+        return None
 
     def counted(*_: Any) -> None:
         if next(count) > events:
@@ -59,4 +59,4 @@ def _serve() -> None:
     sys.setprofile(counted)
     answer = _answer(compute, arguments)
     sys.setprofile(None)
-    sys.stdout.buffer.write(pickle.dumps(answer))
+    return answer

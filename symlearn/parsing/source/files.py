@@ -13,7 +13,7 @@ SUFFIXES = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 MAX_BYTES = 20_000_000
 MAX_NOTEBOOK_BYTES = 200_000_000  # its pictures count
 
-Unsaved = Mapping[Path, str]  # an editor's texts, which stand for the files at these resolved paths
+Unsaved = Mapping[Path, str | bytes]  # an editor's or a zip's texts, which stand for the files at these resolved paths
 ALL_SAVED: Unsaved = MappingProxyType({})
 
 
@@ -40,7 +40,7 @@ def decode(data: bytes, name: str, limit: int = MAX_BYTES) -> str:
 def read_text(path: Path, unsaved: Unsaved = ALL_SAVED) -> str:
     limit = MAX_NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else MAX_BYTES
     if unsaved and (text := unsaved.get(path.resolve())) is not None:
-        return decode(text.encode(errors="replace"), str(path), limit)
+        return decode(text.encode(errors="replace") if isinstance(text, str) else text, str(path), limit)
     try:
         with path.open("rb") as file:
             return decode(file.read(limit + 1), str(path), limit)

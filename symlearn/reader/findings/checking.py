@@ -5,11 +5,12 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ...parsing.errors import DocumentError
+from ...parsing.source.archives import project_in
 from ...parsing.source.files import SUFFIXES, Unsaved, documents_in, project_of, read_text
 from ...parsing.source.markdown import markdown_tokens
 from ...parsing.source.passages import Passage, Source, tokens_of
@@ -43,11 +44,12 @@ class Report:
     errors: list[str] = field(default_factory=list)  # about files that could not be read at all
     files: list[Path] = field(default_factory=list)
     _sources: dict[str, list[str]] = field(default_factory=dict)
+    unpacked: dict[Path, bytes] = field(default_factory=dict)  # each file of a zip, as if the zip were a folder
 
     def source(self, file: str) -> list[str]:
         if file not in self._sources:
             try:
-                self._sources[file] = read_text(Path(file)).split("\n")
+                self._sources[file] = read_text(Path(file), self.unpacked).split("\n")
             except DocumentError:
                 self._sources[file] = []
         return self._sources[file]
@@ -101,12 +103,20 @@ def _looks_like_markdown(text: str) -> bool:
 def _documents(paths: Sequence[Path], report: Report) -> Iterator[tuple[Path, Path]]:
     """Each with the root of its project."""
     for path in paths:
-        if not path.is_dir():
-            yield path, project_of(path.parent)
-            continue
-        found = list(documents_in(path))
+        if path.is_dir():
+            found, root = list(documents_in(path)), project_of(path)
+        elif path.suffix.lower() == ".zip":
+            try:
+                texts, root = project_in(path), path.resolve()
+            except DocumentError as error:
+                report.errors.append(str(error))
+                continue
+            report.unpacked |= {root / name: text for name, text in texts.items()}
+            found = [path / name for name in texts if name.lower().endswith(SUFFIXES)]
+        else:
+            found, root = [path], project_of(path.parent)
         report.errors += [f"{path} holds no {', '.join(SUFFIXES)} file"] * (not found)
-        yield from ((document, project_of(path)) for document in found)
+        yield from ((document, root) for document in found)
 
 
 def read_all(paths: Sequence[Path], options: Options, piped: str = "") -> Report:
@@ -116,7 +126,9 @@ def read_all(paths: Sequence[Path], options: Options, piped: str = "") -> Report
         dict[Path, _Read](),
         dict[Path, Path](),
     )
-    for path, root in _documents(paths, report):
+    documents = list(_documents(paths, report))
+    options = replace(options, unsaved={**options.unsaved, **report.unpacked})
+    for path, root in documents:
         try:
             if path.resolve() not in read:
                 report.files.append(path)
