@@ -97,9 +97,12 @@ class Fixer:
     def _steps_in(self, text: Text, edited: Sequence[int] = ()) -> list[Step] | None:
         """None unless it has the same steps as before, apart from those edited, and no new warning."""
         before, after = self._before, self._read(text)
-        if after is None or len(after.steps) != len(before.steps) or after.warnings - before.warnings:
+        if after is None or len(after.steps) < len(before.steps) or after.warnings - before.warnings:
             return None
-        pairs = enumerate(zip(before.steps, after.steps, strict=True))
+        further = after.steps[len(before.steps) :]  # a comment at the end of a line draws in the next sentence
+        if any(step.place.line <= self._last_line + 1 or step.status == "waived" for step in further):
+            return None
+        pairs = enumerate(zip(before.steps, after.steps, strict=False))
         is_same = all(
             (at in edited or old.written == new.written) and old.display == new.display for at, (old, new) in pairs
         )

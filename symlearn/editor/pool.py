@@ -149,7 +149,12 @@ class Pool:
                 self._start(worker, job)
         first = self._workers[0] if self._workers else None
         is_called = bool(waiting) and waiting[0].urgency == Urgency.EDITED
-        if first and (job := first.job) and job.urgency > Urgency.EDITED and (is_called or not self._may_take(first, job)):
+        if (
+            first
+            and (job := first.job)
+            and job.urgency > Urgency.EDITED
+            and (is_called or not self._may_take(first, job))
+        ):
             first.stop()
         for job in waiting if self._size and not self._workers else ():
             self._deliver(job, Outcome("unknown", "no process could be started to check it: see the server's log"))

@@ -98,8 +98,11 @@ class Projects:
         return None if path.suffix in PACKAGES else self._as_main(path)
 
     def _as_main(self, path: Path) -> Main:
+        """Its project is its Git repository, or else the editor's folder that holds it, or else its own."""
         holders = [folder for folder in self._folders if path.is_relative_to(folder)]
-        return Main(path, project_of(max(holders, default=path.parent)), self._settings.preamble, self._settings.root)
+        project = project_of(path.parent)
+        project = project if (project / ".git").exists() else max(holders, default=project)
+        return Main(path, project, self._settings.preamble, self._settings.root)
 
     def _text(self, path: Path) -> str:
         with contextlib.suppress(DocumentError):

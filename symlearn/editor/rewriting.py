@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ..parsing.source.tokens import tokenise
 from ..parsing.syntax.atoms import Atom, Atoms, spell
 from ..parsing.syntax.typesetting import atoms_in
-from ..parsing.syntax.vocabulary import SIZES
+from ..parsing.syntax.vocabulary import LETTERS, SIZES
 from ..reader.context.steps import Relation, walk
 from .texts import Replacement, Text
 
@@ -48,7 +48,7 @@ def rewritings(text: Text, file: str, relation: Relation, result: str) -> Iterat
     """Texts in which the relation may well read as `result`, the likeliest first."""
     old, new = (atoms_in(tokenise(written)) for written in (relation.written, result))
     atoms, seen = (*relation.left.atoms, relation.sign, *relation.right.atoms), set[str]()
-    for wrappers in (3, 1, 0):
+    for wrappers in (0, 1, 2):
         try:
             pieces = sorted(_Source(text, file, atoms, wrappers).changes(atoms, old, new), key=lambda piece: piece[:2])
         except _Lost:
@@ -87,7 +87,7 @@ def _compared(old: list[Atom], new: list[Atom]) -> SequenceMatcher[str]:
 
 class _Source:
     def __init__(self, text: Text, file: str, atoms: Atoms, wrappers: int) -> None:
-        """`wrappers` is the most fonts and accents that are looked for round a letter, since a macro may hold some."""
+        """`wrappers` is the most fonts and accents that are looked for round a macro, which may hold some itself."""
         self._text, self._source, self._file, self._wrappers = text, text.as_read, file, wrappers
         self._atoms = _shown([*walk(atoms)])
 
@@ -203,7 +203,9 @@ class _Source:
     def _widened(self, atom: Atom, start: int, end: int) -> tuple[int, int]:
         """With the fonts and accents of a letter, or the size of a bracket."""
         is_bracket = atom.kind in ("open", "close", "bar")
-        for _ in range(1 if is_bracket else min(self._wrappers, atom.text.count("{") + (atom.kind == "word"))):
+        wrappers, token = atom.text.count("{") + (atom.kind == "word"), self._source[start:end]
+        is_macro = token[0] == "\\" and token not in LETTERS
+        for _ in range(1 if is_bracket else min(self._wrappers, wrappers) if is_macro else wrappers):
             command = _COMMAND_BEFORE.search(self._source, max(0, start - 40), start)
             closing = _CLOSING.match(self._source, end)
             if not command or command[2] and not closing or is_bracket and command[1] not in SIZES:
