@@ -64,6 +64,7 @@ class Source:
         self._stream, self._inputs = Expander(), Inputs(roots, self.files, unsaved)
         self._stream.primitives |= self._inputs.primitives()
         self._stream.in_math = False
+        self.macros = self._stream.macros  # as they stand
 
     def has_finished(self, path: Path) -> bool:
         """Whether a file was read for this document, and has been left again."""
