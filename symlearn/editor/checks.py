@@ -8,8 +8,9 @@ import copy
 import logging
 import time
 import weakref
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -70,6 +71,7 @@ class Check:
         self.task: asyncio.Task[None] | None = None
         self.jobs: dict[str, Job] = {}
         self._history = History()
+        self._change: Change | None = None
         self._names: weakref.WeakKeyDictionary[Question, str] = weakref.WeakKeyDictionary()
         self._outcomes: dict[str, Outcome] = {}
         self._older: dict[str, Outcome] = {}
@@ -81,13 +83,14 @@ class Check:
         return self.task is None or self.task.done()
 
     def restart(self, version: Version) -> None:
-        if self.task:
-            self.task.cancel()
-        if version.change is None:  # a step whose worker died is tried again on saving, but not at each key
+        is_edit = version.change is not None
+        if self.task and self.task.cancel() and not is_edit:  # saving makes the last edit no less urgent
+            version = version._replace(change=self._change)
+        if not is_edit:  # a step whose worker died is tried again on saving, but not at each key
             self._outcomes = {name: outcome for name, outcome in [*self._outcomes.items()] if outcome is not LOST}
             self._older = {}
-        self.task = asyncio.create_task(self._run(version))
-        self.task.add_done_callback(lambda _: self._host.progressed())
+        self.task, self._change = asyncio.create_task(self._run(version)), version.change
+        self.task.add_done_callback(lambda task: None if task.cancelled() else self._host.progressed())
 
     def close(self) -> None:
         if self.task:
@@ -146,7 +149,7 @@ class Check:
 
         while True:
             self._news.clear()
-            found = await self.in_thread(lambda: self._concluded(reading, steps, version, edited, edited))
+            found = await self.in_thread(lambda: self._concluded(reading, steps, version, None, edited))
             jobs = [job for job in found.jobs if job.urgency == Urgency.EDITED]
             self._want([*others, *jobs])
             self._host.show(shown[0], found.marks[shown[0]], is_replaced)
@@ -189,28 +192,41 @@ class Check:
             await self._news.wait()
 
     def _concluded(
-        self, reading: Reading, read: Sequence[Step], version: Version, own: set[int], edited: Collection[int]
+        self, reading: Reading, read: Sequence[Step], version: Version, own: set[int] | None, edited: set[int]
     ) -> _Conclusion:
-        """The statuses of some steps as far as they are known, and the jobs that they wait for."""
+        """The statuses of its `own` steps as far as they are known, and the jobs that they wait for.
+
+        Without any, it is an early look at the edited ones.
+        """
+        is_early, own = own is None, edited if own is None else own
         steps, needed = [copy.copy(step) for step in read], _with_premises(read, own)
         for at, step in enumerate(steps):
             step.question = step.question if at in needed else None
-        jobs: dict[int, Job] = {}
+        jobs, conclusions = dict[int, Job](), Conclusions(steps)
 
-        def outcome_of(at: int, question: Question) -> Outcome | None:
+        def look_up(at: int, question: Question) -> Outcome | Job:
             task = Task(question, None, False)
             name = self._names.get(question) or self._names.setdefault(question, name_of(task))
             job = self.jobs.get(name)
             outcome = self._outcomes.get(name) or self._older.get(name) or (None if job else self._host.cache.get(name))
             if outcome:
-                self._outcomes[name] = outcome
-            else:
-                is_affected = version.change and not (job and job.urgency == Urgency.OTHER)
-                urgency = Urgency.EDITED if at in edited else Urgency.AFFECTED if is_affected else Urgency.OTHER
-                jobs[at] = Job(name, task, urgency)
-            return outcome
+                return self._outcomes.setdefault(name, outcome)
+            is_affected = version.change and not (job and job.urgency == Urgency.OTHER)
+            urgency = Urgency.EDITED if at in edited else Urgency.AFFECTED if is_affected else Urgency.OTHER
+            return Job(name, task, urgency)
 
-        for at in Conclusions(steps).as_far_as(outcome_of):
+        def outcome_of(at: int, question: Question) -> Outcome | None:
+            found = look_up(at, question)
+            if isinstance(found, Job) and is_early and at in edited and _has_only_proved_lemmas(question, conclusions):
+                # They cannot save a step that fails at an instance, and trying them takes half of its time.
+                quick = look_up(at, replace(question, lemmas=()))
+                found = quick if isinstance(quick, Job) or quick.status in FAULTS and quick.instance else found
+            if isinstance(found, Job):
+                jobs[at] = found
+                return None
+            return found
+
+        for at in conclusions.as_far_as(outcome_of):
             steps[at].status = ""
         focus = min(edited, default=None)
         if focus is None and version.change:
@@ -271,6 +287,11 @@ def _edited(reading: Reading, steps: Sequence[Step], change: Change) -> set[int]
             if not change.lines.isdisjoint(range(first.line - 1, last.line)):
                 found.add(at)
     return found
+
+
+def _has_only_proved_lemmas(question: Question, conclusions: Conclusions) -> bool:
+    decided = [conclusions.decided.get(number) for lemma in question.lemmas for number in lemma.steps]
+    return bool(decided) and not question.cites and all(found and found[1].status == "proved" for found in decided)
 
 
 def _with_premises(steps: Sequence[Step], chosen: Iterable[int]) -> set[int]:

@@ -7,7 +7,7 @@ what they hold. Terms are kept only while something refers to them.
 import gc
 import sys
 
-_GROWTH = 100_000  # blocks of memory, which come to about 10 MB
+_GROWTH = 200_000  # blocks of memory, which come to about 20 MB
 
 
 class Housekeeper:

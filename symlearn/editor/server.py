@@ -232,7 +232,9 @@ async def _steps(ls: Server, uri: str) -> Any:
     buffer = ls.session.buffers.get(uri)
     if buffer is None:
         raise JsonRpcInvalidParams(f"{uri} is not an open LaTeX or Markdown text")
-    return reports.as_json(Report([[mark.step for mark in buffer.marks if mark.step]]))["steps"]
+    check = ls.session.check_of(buffer)
+    steps = [step for step in check.steps if Path(step.place.file).resolve() == buffer.text.path] if check else []
+    return reports.as_json(Report([steps]))["steps"]
 
 
 def _shutdown(ls: Server, _: None) -> None:

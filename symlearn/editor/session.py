@@ -78,7 +78,7 @@ class Session:
             self._search.cancel()
         self._idle.clear()
         self._search = asyncio.create_task(self._find_documents())
-        self._search.add_done_callback(lambda _: self.progressed())
+        self._search.add_done_callback(lambda task: None if task.cancelled() else self.progressed())
 
     def end(self) -> None:
         for task in (self._search, *(check.task for check in self._checks.values())):

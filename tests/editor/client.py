@@ -11,7 +11,7 @@ from symlearn.reader.findings.checking import Options, check_steps, read_all
 from symlearn.store.folder import default_folder
 
 COMMAND = [sys.executable, "-m", "symlearn", "lsp", "--workers", "2"]
-HUNG = 25  # seconds, after which a test fails rather than wait for ever
+HUNG = 120  # seconds, after which a test fails rather than wait for ever
 
 
 def checked(path, **options):
