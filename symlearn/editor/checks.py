@@ -149,7 +149,7 @@ class Check:
 
         while True:
             self._news.clear()
-            found = await self.in_thread(lambda: self._concluded(reading, steps, version, None, edited))
+            found = await self.in_thread(lambda: self._concluded(reading, steps, version, edited, edited))
             jobs = [job for job in found.jobs if job.urgency == Urgency.EDITED]
             self._want([*others, *jobs])
             self._host.show(shown[0], found.marks[shown[0]], is_replaced)
@@ -192,13 +192,9 @@ class Check:
             await self._news.wait()
 
     def _concluded(
-        self, reading: Reading, read: Sequence[Step], version: Version, own: set[int] | None, edited: set[int]
+        self, reading: Reading, read: Sequence[Step], version: Version, own: set[int], edited: set[int]
     ) -> _Conclusion:
-        """The statuses of its `own` steps as far as they are known, and the jobs that they wait for.
-
-        Without any, it is an early look at the edited ones.
-        """
-        is_early, own = own is None, edited if own is None else own
+        """The statuses of some steps as far as they are known, and the jobs that they wait for."""
         steps, needed = [copy.copy(step) for step in read], _with_premises(read, own)
         for at, step in enumerate(steps):
             step.question = step.question if at in needed else None
@@ -217,10 +213,14 @@ class Check:
 
         def outcome_of(at: int, question: Question) -> Outcome | None:
             found = look_up(at, question)
-            if isinstance(found, Job) and is_early and at in edited and _has_only_proved_lemmas(question, conclusions):
+            if isinstance(found, Job) and at in edited and _has_only_proved_lemmas(question, conclusions):
                 # They cannot save a step that fails at an instance, and trying them takes half of its time.
                 quick = look_up(at, replace(question, lemmas=()))
-                found = quick if isinstance(quick, Job) or quick.status in FAULTS and quick.instance else found
+                if isinstance(quick, Job):
+                    found = quick
+                elif quick.status in FAULTS and quick.instance:
+                    jobs[at] = found._replace(urgency=Urgency.AFFECTED)  # which has the last word
+                    return quick
             if isinstance(found, Job):
                 jobs[at] = found
                 return None

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ..parsing.source.tokens import tokenise
 from ..parsing.syntax.atoms import Atom, Atoms, spell
 from ..parsing.syntax.typesetting import atoms_in
-from ..parsing.syntax.vocabulary import LETTERS, SIZES
+from ..parsing.syntax.vocabulary import ACCENTS, FONTS, LETTERS, SIZES, TEXT, UPRIGHT
 from ..reader.context.steps import Relation, walk
 from .texts import Replacement, Text
 
@@ -23,6 +23,7 @@ _BLANK = ("space", "gap", "tab", "row", "note")
 _TOKEN = re.compile(r"\s*(\\[A-Za-z]+|\\.|.[\u0300-\u036f]*)", re.DOTALL)
 _COMMAND_BEFORE = re.compile(r"(\\[A-Za-z]+)\s*(\{\s*)?\Z")
 _SCRIPT = re.compile(r"\s*(?:\\(?:no)?limits\s*)?([_^'])")
+_WITH_ARGUMENT = {*ACCENTS, *FONTS, *TEXT, *UPRIGHT}
 _CLOSING = re.compile(r"\s*\}")
 
 
@@ -74,7 +75,7 @@ def _shown(atoms: Sequence[Atom]) -> list[Atom]:
 
 
 def _key(*atoms: Atom) -> str:
-    return spell(atoms).replace(" ", "")
+    return re.sub(r"[ &]|\\\\", "", spell(atoms))
 
 
 def _base(atom: Atom) -> Atom:
@@ -95,6 +96,7 @@ class _Source:
         """`before` is `atoms` spelled and read again, as `after` was, so those two differ only by the edit."""
         real, old, new = _shown(atoms), _shown(before), _shown(after)
         own = {a + k: real[b + k] for a, b, size in _compared(old, real).get_matching_blocks() for k in range(size)}
+        own = dict(enumerate(real)) if len(real) == len(old) else own
 
         def at(number: int) -> Atom:
             if number not in own:
@@ -181,7 +183,7 @@ class _Source:
         if re.match("[A-Za-z]{2}", source[start : start + 2]) and atom.kind == "letter":  # a run has one place
             run = [other for other in self._atoms if other.place == atom.place]
             start += next(number for number, other in enumerate(run) if other is atom)
-        end, parts, is_command = self._argument(start).end, list[_Piece](), source[start] == "\\"
+        end, parts, is_command = self._argument(start, is_whole=False).end, list[_Piece](), source[start] == "\\"
         if atom.kind == "number" and not is_command:  # its place is that of its last digit
             start -= len(atom.text) - 1
         elif atom.kind in ("word", "name") and source.startswith(atom.text, start):
@@ -213,12 +215,15 @@ class _Source:
             start, end = command.start(), closing.end() if command[2] and closing else end
         return start, end
 
-    def _argument(self, offset: int) -> _Piece:
-        """A token, or a pair of braces with what they hold."""
+    def _argument(self, offset: int, *, is_whole: bool = True) -> _Piece:
+        """A token, or braces with what they hold. A font or an accent `is_whole` with its own argument."""
         depth, start = 0, None
         for token in _TOKEN.finditer(self._source, offset):
             start = token.start(1) if start is None else start
             depth += (token[1] == "{") - (token[1] == "}")
+            if depth <= 0 and token[1] in _WITH_ARGUMENT and is_whole:
+                end = self._argument(token.end()).end
+                return _Piece(start, end, self._source[start:end])
             if depth <= 0:
                 return _Piece(start, token.end(), self._source[start : token.end()])
         raise _Lost

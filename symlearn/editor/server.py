@@ -7,6 +7,7 @@ import contextlib
 import gc
 import itertools
 import logging
+import operator
 import os
 import signal
 import sys
@@ -15,7 +16,6 @@ from typing import Any, BinaryIO, NoReturn
 from urllib.parse import quote
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
@@ -60,7 +60,9 @@ class Server(LanguageServer):
         self._tokens = itertools.count()
 
     def supports(self, capability: str) -> bool:
-        return bool(get_capability(self.client_capabilities, capability, False))
+        with contextlib.suppress(AttributeError):  # a part on the way is None
+            return bool(operator.attrgetter(capability)(self.client_capabilities))
+        return False
 
     @property
     def folder(self) -> Path:

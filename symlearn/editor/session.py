@@ -140,12 +140,13 @@ class Session:
         return self._checks.get(buffer.main) if buffer.main else None
 
     async def fixes(self, buffer: Buffer, span: Span) -> list[tuple[Mark, Fix]]:
-        """For the findings at a place, or else for its nearest step, or else for the findings on its lines."""
+        """For the findings at a place and its nearest step, or else for the findings on its lines."""
         check, text, near = self.check_of(buffer), buffer.text, marks_at(buffer.marks, span)
         findings = [mark for mark in buffer.marks if mark.step and mark.message]
         signs = {mark.sign for mark in near}
         chosen = [mark for mark in findings if mark.underlined.meets(span) or signs.intersection(mark.signs)]
-        chosen = chosen or near[:1] or [mark for mark in findings if mark.underlined.start.line in span.lines]
+        chosen += [mark for mark in near[:1] if not any(mark.sign in finding.signs for finding in chosen)]
+        chosen = chosen or [mark for mark in findings if mark.underlined.start.line in span.lines]
         if check is None:
             return []
         fixers = {}

@@ -43,6 +43,7 @@ def rewritten(formula):
         (r"y = \bw^\T \hat{\vect{x}} - \nm{\bw}^2", [r"y = \bw^\T \hat{\vect{x}} - \nm{\bw}"]),
         (r"y = \frac12 \left( \frac{a b}{\sqrt n} \right)", [r"y = \frac12 \left( \frac{\sqrt n}{a b} \right)"]),
         (r"y = \sum\limits_{k=1}^n \max(u_k, 1)", [r"y = \sum\limits_{k=1}^n \min(u_k, 1)"]),
+        (r"y = A^\mathrm{T} B", ["y = A B"]),
         ("y = α \\cdot {x}\n % why\n + 1", ["y = α \\cdot {x}\n % why\n - 1"]),
     ],
 )
@@ -50,3 +51,8 @@ def test_an_edit_changes_little_and_keeps_the_authors_spelling(formula, expected
     found = list(rewritten(formula))
     assert set(expected) <= {source for _, source in found}
     assert [advice for advice, source in found if source is None] == []
+
+
+def test_an_entry_of_a_matrix_is_edited_in_its_cell():
+    found = dict(rewritten(r"y = \begin{pmatrix} a & a - b \\ b & a \end{pmatrix}"))
+    assert found["write + for -"] == r"y = \begin{pmatrix} a & a + b \\ b & a \end{pmatrix}"
