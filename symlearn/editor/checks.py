@@ -100,14 +100,9 @@ class Check:
     async def in_thread(self, function: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._host.thread, function)
 
-    def trial(self, unsaved: Mapping[Path, str], text: Text, line: int) -> tuple[Document, list[Step]]:
-        """The document as far as a line of a text that is only proposed, and the steps that are in that text."""
-        options = self.main.options({**unsaved, text.path: text.content})
-        reading = Reading(self.main.path, self.main.project, options, self._history.copy())
-        for _ in reading.advance((text.path, line)):
-            pass
-        document = reading.document()
-        return document, [step for step in document.steps if reading.resolved(step.place.file) == text.path]
+    def trial(self, unsaved: Mapping[Path, str]) -> Reading:
+        """Of texts that are only proposed, which leaves the history as it is."""
+        return Reading(self.main.path, self.main.project, self.main.options(unsaved), self._history.copy())
 
     async def _run(self, version: Version) -> None:
         main, options = self.main, self.main.options(version.unsaved)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -51,8 +51,11 @@ class _Read(NamedTuple):
 class Fixer:
     """For one step of one version of a text."""
 
-    def __init__(self, check: Check, unsaved: Mapping[Path, str], text: Text, mark: Mark) -> None:
+    def __init__(
+        self, check: Check, unsaved: Mapping[Path, str], text: Text, mark: Mark, is_stale: Callable[[], bool]
+    ) -> None:
         self._check, self._unsaved, self.text, self.mark = check, unsaved, text, mark
+        self._is_stale = is_stale
         self._last_line = max(span.end.line for span in (mark.extent, *mark.signs))
         self._declarations: dict[str, list[Fix]] = {}
         self._advice: asyncio.Task[list[Fix]] | None = None
@@ -73,10 +76,16 @@ class Fixer:
             self._advice.cancel()
 
     def _read(self, text: Text) -> _Read | None:
+        """As far as the step. It gives way to the reading of a newer edit."""
+        if self._is_stale():
+            return None
         with contextlib.suppress(SymlearnError):
+            reading = self._check.trial({**self._unsaved, text.path: text.content})
             line = self._last_line + len(text.lines) - len(self.text.lines)
-            document, steps = self._check.trial(self._unsaved, text, line)
-            return _Read(steps, {notice.message for notice in document.notices})
+            if not any(self._is_stale() for _ in reading.advance((text.path, line))):
+                document = reading.document()
+                steps = [step for step in document.steps if reading.resolved(step.place.file) == text.path]
+                return _Read(steps, {notice.message for notice in document.notices})
         return None
 
     @cached_property

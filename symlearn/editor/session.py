@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
+from ..parsing.source.markdown import markdown_tokens
 from ..reader.findings.cache import Cache
 from .checks import Check, Version
 from .fixes import Fix, Fixer
@@ -48,6 +49,7 @@ class Session:
         self._checks: dict[Main, Check] = {}
         self._search: asyncio.Task[None] | None = None
         self._fixers: dict[tuple[Text, Span], Fixer] = {}
+        markdown_tokens("a", "a.md")  # markdown-it compiles its rules on first use, which two threads must not share
         self._idle, self._housekeeper = asyncio.Event(), Housekeeper()
         self._idle.set()
 
@@ -151,11 +153,11 @@ class Session:
             return []
         fixers = {}
         for mark in chosen[:_MOST_FIXED]:
-            known = self._fixers.pop((text, mark.sign), None)
-            is_same = known and (known.mark.status, known.mark.signs) == (mark.status, mark.signs)
-            fixers[text, mark.sign] = known if known and is_same else Fixer(check, self._unsaved(), text, mark)
-            if known and not is_same:
-                known.close()
+            known = self._fixers.get(key := (text, mark.sign))
+            if known and (known.mark.status, known.mark.signs) == (mark.status, mark.signs):
+                fixers[key] = self._fixers.pop(key)
+            else:
+                fixers[key] = Fixer(check, self._unsaved(), text, mark, lambda: buffer.text is not text)
         if fixers:
             self._forget_fixes()
             self._fixers = dict(fixers)
