@@ -22,7 +22,7 @@ def lsp(
     workers: Annotated[
         int | None, typer.Option(min=2, metavar="N", help="The most processes; else one for each core, from 2 to 4.")
     ] = None,
-    _: Annotated[bool, typer.Option("--stdio", hidden=True)] = False,  # which some editors add
+    _: Annotated[bool, typer.Option("--stdio", help="Changes nothing. Some editors add it.")] = False,
 ) -> None:
     """Check notes as they are typed: a language server on standard input and output."""
     from ..editor.projects import Settings

@@ -7,17 +7,17 @@ what they hold. Terms are kept only while something refers to them.
 import gc
 import sys
 
-_GROWTH = 200_000  # blocks of memory, which come to about 20 MB
-
 
 class Housekeeper:
-    def __init__(self) -> None:
+    def __init__(self, growth: int) -> None:
+        """`growth` is in blocks of memory, of which 10,000 come to about 1 MB."""
+        self._growth = growth
         gc.freeze()  # what has been imported stays, and need not be looked through
         self.blocks = sys.getallocatedblocks()
 
     def tidy(self) -> None:
         """Empty the bounded caches, if the process has grown since the last time."""
-        if sys.getallocatedblocks() < self.blocks + max(_GROWTH, self.blocks // 8):
+        if sys.getallocatedblocks() < self.blocks + max(self._growth, self.blocks // 20):
             return
         for module in [module for name, module in [*sys.modules.items()] if name.startswith("symlearn.")]:
             for value in [*vars(module).values()]:

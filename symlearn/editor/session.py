@@ -50,7 +50,7 @@ class Session:
         self._search: asyncio.Task[None] | None = None
         self._fixers: dict[tuple[Text, Span], Fixer] = {}
         markdown_tokens("a", "a.md")  # markdown-it compiles its rules on first use, which two threads must not share
-        self._idle, self._housekeeper = asyncio.Event(), Housekeeper()
+        self._idle, self._housekeeper = asyncio.Event(), Housekeeper(30_000)
         self._idle.set()
 
     def open(self, buffer: Buffer) -> None:

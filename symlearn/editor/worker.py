@@ -51,7 +51,7 @@ def work(server: Connection, folder: Path | None) -> None:
     solver.warm_up()
     from ..reader.deciding import verdicts  # noqa: F401
 
-    cache, housekeeper, exercises = Cache(folder), Housekeeper(), _exercises()
+    cache, housekeeper, exercises = Cache(folder), Housekeeper(200_000), _exercises()
     with contextlib.suppress(OSError):  # the server is gone
         server.send(Answer())
         while True:

@@ -94,7 +94,7 @@ async def memory(editor, edits):
     be checked to the end, and the next is in another section."""
     sizes, name = [], types.TextDocumentIdentifier(editor.uri)
     for number in range(edits):
-        k, n = 2 + number // 50 % 10, number + 20
+        k, n = 2 + number // 50 % 4, number + 20
         old = rf"\log({k} t^2) &= \log {k} + 2 \log t"
         new = [
             rf"\log({n} t^2) &= \log {n} + 2 \log t",

@@ -8,15 +8,14 @@ from lsprotocol import types
 
 from symlearn.reader.findings import reports
 from symlearn.reader.findings.checking import Options, check_steps, read_all
-from symlearn.store.folder import default_folder
 
 COMMAND = [sys.executable, "-m", "symlearn", "lsp", "--workers", "2"]
 HUNG = 120  # seconds, after which a test fails rather than wait for ever
 
 
-def checked(path, **options):
-    """The steps as `symlearn check --json` has them."""
-    options = Options(cache=default_folder(), **options)
+def checked(path):
+    """The steps as `symlearn check --json` has them, with a cache that the server does not share."""
+    options = Options(cache=path.with_name(".cache"))
     report = read_all([path], options)
     check_steps(report, options)
     return reports.as_json(report)["steps"]
