@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+import symlearn
+
 _MOST_WORKERS = 4  # unless more are asked for
 
 
@@ -31,4 +33,5 @@ def lsp(
 
     preambles, roots = (tuple(path.absolute() for path in paths or ()) for paths in (preamble, root))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    serve(Settings(preambles, roots, strict), workers or min(cores, _MOST_WORKERS), default_folder())
+    settings = Settings(preambles, roots, strict)
+    serve(symlearn.__version__, settings, workers or min(cores, _MOST_WORKERS), default_folder())

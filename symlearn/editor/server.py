@@ -21,7 +21,6 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 from pygls.uris import to_fs_path
 
-from .. import __version__
 from ..parsing.source.files import SUFFIXES, is_markdown
 from ..reader.findings import reports
 from ..reader.findings.checking import Report
@@ -49,9 +48,9 @@ class _Protocol(LanguageServerProtocol):
 
 
 class Server(LanguageServer):
-    def __init__(self, settings: Settings, workers: int, cache: Path | None) -> None:
+    def __init__(self, version: str, settings: Settings, workers: int, cache: Path | None) -> None:
         # Whole texts, since pygls applies a partial change wrongly after a form feed or the like.
-        super().__init__(NAME, __version__, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
+        super().__init__(NAME, version, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
         self.session = Session(self, settings, workers, cache)
         self.was_shut_down = False
         self._published: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
@@ -253,7 +252,7 @@ def _private_streams() -> tuple[BinaryIO, BinaryIO]:
     return streams
 
 
-def serve(settings: Settings, workers: int, cache: Path | None) -> NoReturn:
+def serve(version: str, settings: Settings, workers: int, cache: Path | None) -> NoReturn:
     streams = _private_streams()
     logging.basicConfig(format="symlearn lsp: %(message)s")
     logging.getLogger("pygls").setLevel(logging.ERROR)
@@ -261,7 +260,7 @@ def serve(settings: Settings, workers: int, cache: Path | None) -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the workers follow, however this process ends
     sys.setswitchinterval(0.001)  # so that reading holds up no message
     gc.set_threshold(50_000)
-    server = Server(settings, workers, cache)
+    server = Server(version, settings, workers, cache)
     server.feature(types.INITIALIZE)(_initialize)
     server.feature(types.INITIALIZED)(_initialized)
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_did_open)
