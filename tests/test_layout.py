@@ -20,7 +20,7 @@ LAYERS = [
     "parsing provers refuters sampling",
     "certificates checking store",
     "fitting learning publishing reader testing",
-    "marking",
+    "editor marking",
     "api cli pytest_plugin __main__ __init__",
 ]
 LAYER = {name: level for level, row in enumerate(LAYERS) for name in row.split()}

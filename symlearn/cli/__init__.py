@@ -16,7 +16,7 @@ import typer
 import symlearn
 
 from ..kernel.errors import SymlearnError
-from . import build, certify, check, demo, exercises, listing, notations, show, simulate, verify
+from . import build, certify, check, demo, exercises, listing, lsp, notations, show, simulate, verify
 from .common import MISUSE, complain
 
 app = typer.Typer(
@@ -62,6 +62,7 @@ app.command()(build.build)
 app.command()(exercises.exercises)
 app.command()(notations.notations)
 app.command()(check.check)
+app.command()(lsp.lsp)
 app.command()(demo.demo)
 app.command()(certify.certify)
 app.command()(verify.verify)

@@ -1,6 +1,7 @@
 """What the kernel raises, and the limits that stop long work."""
 
 import math
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,6 +44,7 @@ class OutOfTime(SymlearnError):
 
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 _work: ContextVar[tuple[list[int], float] | None] = ContextVar("work", default=None)  # the count, and its limit
+time_is_up = threading.Event()  # another thread sets it to stop work that is no longer wanted
 
 
 @contextmanager
@@ -70,7 +72,7 @@ def work_limit(units: float, *, apart: bool = False) -> Iterator[list[int]]:
 
 
 def time_left() -> float:
-    return _deadline.get() - time.monotonic()
+    return 0 if time_is_up.is_set() else _deadline.get() - time.monotonic()
 
 
 def check_time() -> None:

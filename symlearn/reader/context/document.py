@@ -59,7 +59,9 @@ class Document:
     facts: list[Fact] = field(default_factory=list)  # all that were in force at any place
 
 
-class _Reader:
+class Reader:
+    """An editor resumes it from copies of itself, so all that it has learnt must be in its attributes."""
+
     def __init__(self) -> None:
         self.document, self.scopes = Document(), Scopes()
         self.chains = Chains(self.scopes, self.document.steps)
@@ -71,6 +73,22 @@ class _Reader:
         self.comments: list[Fact] = []
         self.waivers: list[tuple[Place, str, int]] = []  # with how many steps came before
         self.marks: list[tuple[Goal, int]] = []  # the goals whose comments have no formula, likewise
+
+    def read(self, unit: Sentence | Passage) -> None:
+        if isinstance(unit, Sentence):
+            self.sentence(unit)
+        else:
+            self.mark(unit)
+
+    def finish(self) -> Document:
+        self.scopes.section(0)
+        for proof in self.scopes.proofs:
+            self.chains.conclude(proof)
+        for goal, before in self.marks:
+            goal.steps.extend(self.marked(goal.place, before))
+        self.waive()
+        self.document.facts = self.scopes.known.history
+        return self.document
 
     def mark(self, passage: Passage) -> None:
         kind, text, scopes = passage.kind, passage.text, self.scopes
@@ -302,21 +320,11 @@ def _excuse(error: Exception) -> str:
 
 def read_document(passages: Iterable[Passage], given: Iterable[Fact] = (), about: Iterable[Node] = ()) -> Document:
     """An answer starts from the facts that its problem has `given`, and from the letters that this is `about`."""
-    reader = _Reader()
+    reader = Reader()
     for fact in given:
         reader.take(fact)
     for tree in about:
         reader.chains.see(tree)
     for unit in sentences(passages):
-        if isinstance(unit, Sentence):
-            reader.sentence(unit)
-        else:
-            reader.mark(unit)
-    reader.scopes.section(0)
-    for proof in reader.scopes.proofs:
-        reader.chains.conclude(proof)
-    for goal, before in reader.marks:
-        goal.steps.extend(reader.marked(goal.place, before))
-    reader.waive()
-    reader.document.facts = reader.scopes.known.history
-    return reader.document
+        reader.read(unit)
+    return reader.finish()
