@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+import symlearn
+
 _MOST_WORKERS = 4  # unless more are asked for
 
 
@@ -22,7 +24,7 @@ def lsp(
     workers: Annotated[
         int | None, typer.Option(min=2, metavar="N", help="The most processes; else one for each core, from 2 to 4.")
     ] = None,
-    _: Annotated[bool, typer.Option("--stdio", hidden=True)] = False,  # which some editors add
+    _: Annotated[bool, typer.Option("--stdio", help="Changes nothing. Some editors add it.")] = False,
 ) -> None:
     """Check notes as they are typed: a language server on standard input and output."""
     from ..editor.projects import Settings
@@ -31,4 +33,5 @@ def lsp(
 
     preambles, roots = (tuple(path.absolute() for path in paths or ()) for paths in (preamble, root))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    serve(Settings(preambles, roots, strict), workers or min(cores, _MOST_WORKERS), default_folder())
+    settings = Settings(preambles, roots, strict)
+    serve(symlearn.__version__, settings, workers or min(cores, _MOST_WORKERS), default_folder())

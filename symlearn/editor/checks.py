@@ -8,8 +8,9 @@ import copy
 import logging
 import time
 import weakref
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -70,6 +71,7 @@ class Check:
         self.task: asyncio.Task[None] | None = None
         self.jobs: dict[str, Job] = {}
         self._history = History()
+        self._change: Change | None = None
         self._names: weakref.WeakKeyDictionary[Question, str] = weakref.WeakKeyDictionary()
         self._outcomes: dict[str, Outcome] = {}
         self._older: dict[str, Outcome] = {}
@@ -81,13 +83,14 @@ class Check:
         return self.task is None or self.task.done()
 
     def restart(self, version: Version) -> None:
-        if self.task:
-            self.task.cancel()
-        if version.change is None:  # a step whose worker died is tried again on saving, but not at each key
+        is_edit = version.change is not None
+        if self.task and self.task.cancel() and not is_edit:  # saving makes the last edit no less urgent
+            version = version._replace(change=self._change)
+        if not is_edit:  # a step whose worker died is tried again on saving, but not at each key
             self._outcomes = {name: outcome for name, outcome in [*self._outcomes.items()] if outcome is not LOST}
             self._older = {}
-        self.task = asyncio.create_task(self._run(version))
-        self.task.add_done_callback(lambda _: self._host.progressed())
+        self.task, self._change = asyncio.create_task(self._run(version)), version.change
+        self.task.add_done_callback(lambda task: None if task.cancelled() else self._host.progressed())
 
     def close(self) -> None:
         if self.task:
@@ -97,14 +100,9 @@ class Check:
     async def in_thread(self, function: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._host.thread, function)
 
-    def trial(self, unsaved: Mapping[Path, str], text: Text, line: int) -> tuple[Document, list[Step]]:
-        """The document as far as a line of a text that is only proposed, and the steps that are in that text."""
-        options = self.main.options({**unsaved, text.path: text.content})
-        reading = Reading(self.main.path, self.main.project, options, self._history.copy())
-        for _ in reading.advance((text.path, line)):
-            pass
-        document = reading.document()
-        return document, [step for step in document.steps if reading.resolved(step.place.file) == text.path]
+    def trial(self, unsaved: Mapping[Path, str]) -> Reading:
+        """Of texts that are only proposed, which leaves the history as it is."""
+        return Reading(self.main.path, self.main.project, self.main.options(unsaved), self._history.copy())
 
     async def _run(self, version: Version) -> None:
         main, options = self.main, self.main.options(version.unsaved)
@@ -189,28 +187,41 @@ class Check:
             await self._news.wait()
 
     def _concluded(
-        self, reading: Reading, read: Sequence[Step], version: Version, own: set[int], edited: Collection[int]
+        self, reading: Reading, read: Sequence[Step], version: Version, own: set[int], edited: set[int]
     ) -> _Conclusion:
         """The statuses of some steps as far as they are known, and the jobs that they wait for."""
         steps, needed = [copy.copy(step) for step in read], _with_premises(read, own)
         for at, step in enumerate(steps):
             step.question = step.question if at in needed else None
-        jobs: dict[int, Job] = {}
+        jobs, conclusions = dict[int, Job](), Conclusions(steps)
 
-        def outcome_of(at: int, question: Question) -> Outcome | None:
+        def look_up(at: int, question: Question) -> Outcome | Job:
             task = Task(question, None, False)
             name = self._names.get(question) or self._names.setdefault(question, name_of(task))
             job = self.jobs.get(name)
             outcome = self._outcomes.get(name) or self._older.get(name) or (None if job else self._host.cache.get(name))
             if outcome:
-                self._outcomes[name] = outcome
-            else:
-                is_affected = version.change and not (job and job.urgency == Urgency.OTHER)
-                urgency = Urgency.EDITED if at in edited else Urgency.AFFECTED if is_affected else Urgency.OTHER
-                jobs[at] = Job(name, task, urgency)
-            return outcome
+                return self._outcomes.setdefault(name, outcome)
+            is_affected = version.change and not (job and job.urgency == Urgency.OTHER)
+            urgency = Urgency.EDITED if at in edited else Urgency.AFFECTED if is_affected else Urgency.OTHER
+            return Job(name, task, urgency)
 
-        for at in Conclusions(steps).as_far_as(outcome_of):
+        def outcome_of(at: int, question: Question) -> Outcome | None:
+            found = look_up(at, question)
+            if isinstance(found, Job) and at in edited and _has_only_proved_lemmas(question, conclusions):
+                # They cannot save a step that fails at an instance, and trying them takes half of its time.
+                quick = look_up(at, replace(question, lemmas=()))
+                if isinstance(quick, Job):
+                    found = quick
+                elif quick.status in FAULTS and quick.instance:
+                    jobs[at] = found._replace(urgency=Urgency.AFFECTED)  # which has the last word
+                    return quick
+            if isinstance(found, Job):
+                jobs[at] = found
+                return None
+            return found
+
+        for at in conclusions.as_far_as(outcome_of):
             steps[at].status = ""
         focus = min(edited, default=None)
         if focus is None and version.change:
@@ -271,6 +282,11 @@ def _edited(reading: Reading, steps: Sequence[Step], change: Change) -> set[int]
             if not change.lines.isdisjoint(range(first.line - 1, last.line)):
                 found.add(at)
     return found
+
+
+def _has_only_proved_lemmas(question: Question, conclusions: Conclusions) -> bool:
+    decided = [conclusions.decided.get(number) for lemma in question.lemmas for number in lemma.steps]
+    return bool(decided) and not question.cites and all(found and found[1].status == "proved" for found in decided)
 
 
 def _with_premises(steps: Sequence[Step], chosen: Iterable[int]) -> set[int]:

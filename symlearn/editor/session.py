@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
+from ..parsing.source.markdown import markdown_tokens
 from ..reader.findings.cache import Cache
 from .checks import Check, Version
 from .fixes import Fix, Fixer
@@ -48,7 +49,8 @@ class Session:
         self._checks: dict[Main, Check] = {}
         self._search: asyncio.Task[None] | None = None
         self._fixers: dict[tuple[Text, Span], Fixer] = {}
-        self._idle, self._housekeeper = asyncio.Event(), Housekeeper()
+        markdown_tokens("a", "a.md")  # markdown-it compiles its rules on first use, which two threads must not share
+        self._idle, self._housekeeper = asyncio.Event(), Housekeeper(30_000)
         self._idle.set()
 
     def open(self, buffer: Buffer) -> None:
@@ -78,7 +80,7 @@ class Session:
             self._search.cancel()
         self._idle.clear()
         self._search = asyncio.create_task(self._find_documents())
-        self._search.add_done_callback(lambda _: self.progressed())
+        self._search.add_done_callback(lambda task: None if task.cancelled() else self.progressed())
 
     def end(self) -> None:
         for task in (self._search, *(check.task for check in self._checks.values())):
@@ -140,21 +142,22 @@ class Session:
         return self._checks.get(buffer.main) if buffer.main else None
 
     async def fixes(self, buffer: Buffer, span: Span) -> list[tuple[Mark, Fix]]:
-        """For the findings at a place, or else for its nearest step, or else for the findings on its lines."""
+        """For the findings at a place and its nearest step, or else for the findings on its lines."""
         check, text, near = self.check_of(buffer), buffer.text, marks_at(buffer.marks, span)
         findings = [mark for mark in buffer.marks if mark.step and mark.message]
         signs = {mark.sign for mark in near}
         chosen = [mark for mark in findings if mark.underlined.meets(span) or signs.intersection(mark.signs)]
-        chosen = chosen or near[:1] or [mark for mark in findings if mark.underlined.start.line in span.lines]
+        chosen += [mark for mark in near[:1] if not any(mark.sign in finding.signs for finding in chosen)]
+        chosen = chosen or [mark for mark in findings if mark.underlined.start.line in span.lines]
         if check is None:
             return []
         fixers = {}
         for mark in chosen[:_MOST_FIXED]:
-            known = self._fixers.pop((text, mark.sign), None)
-            is_same = known and (known.mark.status, known.mark.signs) == (mark.status, mark.signs)
-            fixers[text, mark.sign] = known if known and is_same else Fixer(check, self._unsaved(), text, mark)
-            if known and not is_same:
-                known.close()
+            known = self._fixers.get(key := (text, mark.sign))
+            if known and (known.mark.status, known.mark.signs) == (mark.status, mark.signs):
+                fixers[key] = self._fixers.pop(key)
+            else:
+                fixers[key] = Fixer(check, self._unsaved(), text, mark, lambda: buffer.text is not text)
         if fixers:
             self._forget_fixes()
             self._fixers = dict(fixers)
