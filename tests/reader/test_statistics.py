@@ -71,16 +71,3 @@ def test_a_product_with_no_zero_factor_is_not_zero(checked):
     setting = r"Suppose $a_k = 0$ for this one $k$, and $%s$. Then $$\prod_{i=1}^n a_i = 0$$"
     assert checked(r"Fix $k$. " + setting % r"1 \le k \le n")[-1].status in VERIFIED
     assert checked(r"Fix $k$. " + setting % r"k > n")[-1].status not in VERIFIED
-
-
-@pytest.mark.parametrize(
-    ("setting", "status"),
-    [
-        ("Let $V$ be a random variable. One finds", "definition"),
-        ("Let $V$ be a random variable. For the scale $b$ one finds", "unknown"),
-        ("Let $V$ be a Laplace random variable. One finds", "unknown"),
-    ],
-)
-def test_a_moment_says_what_a_new_parameter_is(checked, setting, status):
-    first, second = checked(setting + r" $$\mathrm{Var}(V) = 2 b^2.$$ So $$\mathrm{Var}(3 V) = 18 b^2$$")
-    assert (first.status, second.status) == (status, "follows")

@@ -12,7 +12,7 @@ from ...parsing.syntax.atoms import Atom, spell
 from ...parsing.syntax.tree import NOTHING, Node, chain, free_keys, key, symbol
 from .cues import HEDGE, Stance, first_unread
 from .relevance import Index
-from .roles import Role, role_of, sets_a_parameter, signature
+from .roles import Role, role_of, signature
 from .scopes import PROOFS, THEOREMS, Frame, Scopes, restricts
 from .steps import Question, Relation, Side, Step
 
@@ -46,7 +46,6 @@ class Chains:
     def __init__(self, scopes: Scopes, steps: list[Step]) -> None:
         self.scopes, self.steps, self.index = scopes, steps, Index(scopes.known)
         self.seen: set[Node] = set()  # the letters of earlier sentences and displays
-        self.spoken: set[Node] = set()  # those in the words of this sentence
         self.alone: set[str] = set()  # the letters that the words of this paragraph have singled out
         self.labelled: dict[str, list[Question]] = defaultdict(list)
 
@@ -73,9 +72,6 @@ class Chains:
     def read(self, links: list[Link], setting: Setting) -> None:
         relations, claims = [link.relation for link in links], list[Question]()
         roles = [role_of(relations, at, setting.stance, self.scopes.known, self.seen) for at in range(len(links))]
-        is_plain = len(links) == 1 and roles[0].kind == "claim" and not (setting.stance.doubted or setting.hedge)
-        if is_plain and setting.display and sets_a_parameter(relations[0], self.scopes.known, self.seen | self.spoken):
-            roles = [Role("declaration")]
         for link, role in zip(links, roles, strict=True):
             relation = link.relation
             step = Step(relation.sign.place, relation.written, display=setting.display)

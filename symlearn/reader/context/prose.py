@@ -64,7 +64,6 @@ class Prose:
         self.stances = [stance_at(sentence, at) for at in range(len(sentence.parts))]
         self.atoms = {at: atoms_in(part.tokens) for at, part in enumerate(sentence.parts) if part.kind == "inline"}
         self.statements = {at: statements_in(trimmed(atoms)) or _named_list(atoms) for at, atoms in self.atoms.items()}
-        chains.spoken = {part for found in self.statements.values() for whole in found for part in whole.walk()}
         self.subjects = {at: _subjects(statements) for at, statements in self.statements.items()}
         self.sizes = {at: self.statements[at][0] for at in self.atoms if self._is_size(at)}
         self.subjects |= {at: [] for at in self.sizes}

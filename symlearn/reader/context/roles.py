@@ -74,22 +74,6 @@ def role_of(chain: list[Relation], at: int, stance: Stance, known: Knowledge, se
     return Role("hypothesis" if stance.assumes and (not at or is_bound) else "claim")
 
 
-def sets_a_parameter(link: Relation, known: Knowledge, seen: Collection[Node]) -> bool:
-    """As Var(X) = 2b² does, if b is new and X has no law. It cannot hold for every b, so it says what b is."""
-    left, right = link.trees
-    is_moment = left.op == "moment" and left.text.split()[0] in ("E", "Var") and len(left.args) == 1
-    names, variables = free_keys(right), free_keys(left)
-    if link.sign.text != "=" or not is_moment or len(names) != 1 or len(variables) != 1 or names == variables:
-        return False
-    (name,), (variable,) = names, variables
-    is_multiple = right.op == "product" and len(right.args) == 2 and not free_keys(right.args[0])
-    is_new = symbol(name) not in seen and not known.about(name) and name not in ("e", "\\pi")
-    has_law = known.about(variable, "described", "obscure", "definition", "type") or any(
-        fact.tree.text == "\\sim" for fact in known.about(variable)
-    )
-    return is_multiple and is_new and bool(known.about(variable, "random")) and not has_law
-
-
 def _is_next_iterate(head: Node, body: Node) -> bool:
     """Whether they are the sides of w_{t+1} ← w_t − g_t, which overwrites nothing."""
     if head.op not in ("lower", "upper") or head.args[1:] not in [(shifted(symbol(t), 1),) for t in "tk"]:
