@@ -10,8 +10,8 @@ from ...kernel.binding import apply, lam
 from ...kernel.build import ONE, eq
 from ...kernel.terms import INT, Term, node
 from ...render.text import text
-from ..syntax.tree import Node, free_keys, key, symbol, tree, unbracketed
-from .facts import Fact, Knowledge, name_of
+from ..syntax.tree import NOTHING, Node, free_keys, key, symbol, tree, unbracketed
+from .facts import Fact, Knowledge, index_letters, name_of
 from .reading import Reading
 from .sorts import is_declared, letter
 
@@ -19,7 +19,7 @@ _BARRED = re.compile(r"\\bar\{(.*)\}(?:_\{?\w\}?)?")
 _AVERAGE = re.compile(r"\b(?:mean|average|centroid)")
 _OTHER_AVERAGE = re.compile(r"weighted|population|true|running|moving|geometric|harmonic|class|group|cluster")
 _WEIGHTS = re.compile(r"densit|\bmass\b|\bp\.?[dm]\.?f\b|probability distribution", re.IGNORECASE)
-_SIGNED = re.compile(r"log|derivative|gradient|difference|score|error|\bof (?:\w+ ){1,3}(?:densit|mass)")
+_SIGNED = re.compile(r"log|derivative|gradient|difference|score|error|\bnot\b|\bof (?:\w+ ){1,3}(?:densit|mass)")
 _COEFFICIENTS, _NOISES = ("\\beta", "\\theta", "w"), ("\\varepsilon", "\\epsilon")
 _LIKELIHOODS = ("L", "\\mathcal{L}")
 
@@ -49,10 +49,14 @@ def _ranges(claim: Term, sample: Term) -> Iterator[tuple[Term, ...]]:
     return (part.args[1:] for part in claim.subterms() if part.op == "sum" and sample in part.args[0].free)
 
 
+def may_be_signed(r: Reading, name: str) -> bool:
+    """Whether the words make it something other than the density that they speak of, such as its logarithm."""
+    return bool(_SIGNED.search(_words(r, name)))
+
+
 def note_weight(r: Reading, name: str, value: Term) -> None:
     """What the words call a density or a mass function is not negative."""
-    words = _words(r, name)
-    if _WEIGHTS.search(words) and not _SIGNED.search(words) and value.sort.scalar and not value.random:
+    if _WEIGHTS.search(_words(r, name)) and not may_be_signed(r, name) and value.sort.scalar and not value.random:
         r.trace.usual[r.closed(value >= 0)] = f"{name} is not negative"
 
 
@@ -70,7 +74,7 @@ def log_likelihood(r: Reading, head: Node, bracket: Node) -> Node | None:
     fact = next((fact for fact in likelihoods(r.known) if fact.parameters == bracket.args), None)
     if fact is None or words and ("likelihood" not in words or "negative" in words):
         return None
-    r.caveat(f"\\ell is the logarithm of {fact.name}", default=True)
+    r.caveat(f"\\ell is the logarithm of {fact.name}", default=True, has_rival=True)
     return tree("function", fact.subject, text="log")
 
 
@@ -81,4 +85,10 @@ def coefficients_of_model(r: Reading, fact: Fact) -> list[Node]:
     if not is_model or fact.origin == "comment" or fact.parameters:
         return []
     inside = {*free_keys(fact.tree)}
-    return [slot for slot in r.bound if name_of(slot) in inside and letter(name_of(slot)) in _COEFFICIENTS]
+    varied = (slot for slot in r.bound if name_of(slot) in inside and letter(name_of(slot)) in _COEFFICIENTS)
+    return [slot for slot in varied if not _is_about_model(fact, r.scopes.get(slot, NOTHING))]
+
+
+def _is_about_model(model: Fact, scope: Node) -> bool:
+    """As ∂y/∂β is, which compares y with nothing."""
+    return free_keys(scope) - index_letters(scope) == {model.name}

@@ -9,11 +9,14 @@ from ...kernel.build import ONE
 from ...kernel.terms import Term
 from ..syntax.tree import Node, bound_names, free_keys, key, separators, tree, unbracketed
 from ..syntax.writing import written
+from .customs import may_be_signed
 from .reading import Reading
 from .usage import DENSITIES
 
 _DENSITY = re.compile(r"densit|\bp\.?d\.?f\b", re.IGNORECASE)
-_UNNORMALISED = re.compile(r"normali[sz]ed|improper|proportional|spectral|polynomial", re.IGNORECASE)
+_UNNORMALISED = re.compile(
+    r"normali[sz]ed|improper|proportional|spectral|polynomial|\bratio|(?:mass|charge) densit", re.IGNORECASE
+)
 
 
 def _name(call: Node) -> str:
@@ -61,7 +64,7 @@ def _is_density(r: Reading, name: str) -> bool:
     """By the words; or by being named p or q, where no comment declares the letters."""
     words = " ".join(fact.text for fact in r.known.about(name) if fact.origin == "prose")
     is_usual = name.partition("_")[0] in ("p", "q") and not r.known.annotated
-    is_other = _UNNORMALISED.search(words) or r.known.about(name, "definition")
+    is_other = _UNNORMALISED.search(words) or may_be_signed(r, name) or r.known.about(name, "definition")
     return bool(is_usual or _DENSITY.search(words)) and not is_other
 
 

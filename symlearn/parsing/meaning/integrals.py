@@ -140,6 +140,8 @@ def _between(r: Reading, between: Node) -> Term:
             return r.term(tree("binder", body, chain(names[0], "\\downarrow", end), NOTHING, text="lim"))
         return r.scalar(tree("binder", body, chain(names[0], "=", end), NOTHING, text="at"), "an antiderivative")
 
+    if between.text and names[0] not in r.usage.integrated:
+        return r.term(tree("power", tree("binder", body, chain(names[0], "=", low), NOTHING, text="at"), high))
     return node("add", at(high), -at(low))
 
 

@@ -63,9 +63,8 @@ def evaluated(p: Expressions, body: Node, atom: Atom) -> Node:
         return at
     if any(part.text == "=" for part in atom.above):
         return tree("add", evaluated(p, body, Atom("bar", below=atom.above)), tree("minus", at))
-    if body.op == "bracket" and spell(atom.above) in ("2", "3"):
-        return raised(p, at, atom.above)
-    return tree("between", body, point.args[1], p.part(atom.above), point.args[0])
+    rival = "or power" * (body.op == "bracket" and spell(atom.above) in ("2", "3"))
+    return tree("between", body, point.args[1], p.part(atom.above), point.args[0], text=rival)
 
 
 def _named(p: Expressions, base: Node, above: Atoms) -> tuple[Node, Atoms]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ...parsing.source.tokens import written
 from ...parsing.syntax.atoms import FORMULA
-from ...parsing.syntax.properties import properties
 from .sentences import Sentence
 
 _CUE = re.compile(
@@ -42,7 +41,6 @@ _LIMITED = re.compile(
 )
 _OR = re.compile(r"[\s,]*(?:(?:is|be|are)(?: [\w-]+){1,3},? )?or(?: that| if)?\s*")
 _EARLIER_IN_LIST = re.compile(r"(?:\ufffc,? ?){1,12}and(?: that)?$")
-_NAMING = re.compile(r"\\?\w+\([^=]*\) ?(?:=|\\equiv)")  # the subject of "then h(x) = ... is convex"
 _IF = re.compile(r"\b(?:if|when|otherwise)\b", re.IGNORECASE)
 _NEXT_CASE = re.compile(r"\b(?:otherwise|or else|whereas)\b|(?:;|\b(?:and|but|while))\s+(?:if|when)\b", re.IGNORECASE)
 _REVISING = re.compile(
@@ -137,8 +135,6 @@ def stance_at(sentence: Sentence, at: int) -> Stance:
     )
     if stance.life and at and sentence.words[at].strip() == "," and not (is_premise and stance.cue == "supposes"):
         stance = Stance("concludes") if is_last or stance.cue == "supposes" else stance
-    if is_inline and _NAMING.match(written(sentence.parts[at].tokens)) and re.match(r"\s*is\b", after):
-        stance = Stance("introduces", near=True) if stance.cue == "concludes" and properties(after)[0] else stance
     limited = is_inline and bool(_LIMITED.match(after) or is_last and after.rstrip().endswith("?"))
     doubted = limited or not is_last and bool(_OR.fullmatch(after)) or _is_of_one_index(sentence, at)
     stance = stance._replace(revises=bool(_REVISING.search(before)))

@@ -11,8 +11,10 @@ from ...parsing.meaning.facts import Fact, index_letters, name_of
 from ...parsing.meaning.sets import REALS
 from ...parsing.syntax.atoms import FORMULA
 from ...parsing.syntax.conditions import attributed
+from ...parsing.syntax.operators import is_space
 from ...parsing.syntax.properties import OF_FUNCTIONS, closing_properties, properties
 from ...parsing.syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, symbol, tree
+from .clauses import opens_with_a_set
 
 _LINKING = """and or of in on at to by for from with without over under onto into than that then if when where let as
     is are be so but not only between about around near via per since because while whose which we us it its this these
@@ -73,6 +75,18 @@ def _unrestricted(names: list[str], after: str, rest: str, following: Node | Non
     return names
 
 
+def _is_on_a_part(subjects: list[Node], rest: str, following: Node | None) -> bool:
+    """Whether the words go on "on the interval C", "in x ∈ C" or "for x > 0"."""
+    if re.match(r"(?:on|over|within|throughout)\b", rest):
+        return not _is_everywhere(following) or not re.fullmatch(r"\w+(?: all(?: of)?)?", rest)
+    if following is None or not re.fullmatch(r"in(?: the \w+)?|for(?: all| any| each| every)?", rest):
+        return False
+    if following.op != "chain":
+        return following.op == "bracket"
+    indices = {name for subject in subjects for name in index_letters(subject)}
+    return not (following.text == "\\in" and is_space(following.args[1]) or indices & free_keys(following))
+
+
 def _is_everywhere(among: Node | None) -> bool:
     return among is not None and REALS in (among, *among.args[: among.op == "power"])
 
@@ -129,6 +143,8 @@ class Description:
             names = [name for name in names if not _is_graded(name)]
         own = _of_functions(later, lead, after)
         names = _unrestricted([*names, *own], after, rest, following)
+        if _is_on_a_part(subjects, rest, following) or opens_with_a_set(lead):
+            names = [name for name in names if name not in OF_FUNCTIONS]
         if any(map(_is_graded, names)) and _is_confined(after, subjects, following):
             names = [name for name in names if not _is_graded(name)]
         if is_said and (kind := _NOUN.match(rest)):

@@ -146,8 +146,8 @@ class Formulas:
         said = saying(spell(clause.atoms), arrows[0].place, "prose")
         for fact in obscured({name_of(head) for head in heads if is_head(head)}, said):  # it may define them too
             self.chains.add(fact)
-        for side in sides if is_definition and not any(side.error for side in sides) else ():
-            self.chains.add(replace(said, kind="condition", tree=side.tree, certain=False))
+        if is_definition and not sides[0].error:  # the other sides hold only if the steps to them do
+            self.chains.add(replace(said, kind="condition", tree=sides[0].tree, certain=False))
         if marked:
             self._clause(Clause(list(pieces[0])), setting)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...parsing.syntax.properties import properties
 from ...parsing.syntax.tree import Node, chain, key, number, symbol, tree
 
-_AFTER = r"(?:ly distributed| distribution| distributed)?(?: random)?(?: variables?)?"
+_AFTER = r"(?:ly distributed| distributed)?(?: random)?(?: variables?)?"
 _ENDS = re.compile(r" ?(?:$|[.;:]|,? ?(?:and )?(?:where|then|let|so|we)\b)")
 
 

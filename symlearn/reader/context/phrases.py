@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...parsing.meaning.facts import name_of
+from ...parsing.meaning.facts import index_letters, name_of
 from ...parsing.meaning.sets import REALS
 from ...parsing.meaning.sorts import is_capital, letter
 from ...parsing.syntax.atoms import FORMULA
@@ -17,6 +17,7 @@ from ...parsing.syntax.conditions import attributed
 from ...parsing.syntax.progressions import INDEX, apart, run_in
 from ...parsing.syntax.properties import properties
 from ...parsing.syntax.tree import NOTHING, Node, chain, key, number, replaced, symbol, tree
+from .clauses import END, WORD, is_subject
 
 MOST_FORMULAS = 16  # of one phrase
 _X, _I = symbol("x"), symbol("i")
@@ -30,10 +31,10 @@ _SHORT = {
     "MATRIX ": r"(?:the matrix )?",
     "DENSITY": r"(?:(?:probability )?density(?: function)?|p\.?d\.?f\.?)",
     "CDF": r"(?:(?:cumulative )?distribution function|c\.?d\.?f\.?|CDF)",
+    "WORDS": rf"(?:{WORD} ){{0,8}}?",
+    "JUST ": r"(?:\b[Tt]he |(?<=that ))",
     "#": FORMULA,
 }
-# After a phrase, nothing may take it back or confine it.
-_END = r"(?=\s*(?:$|[.;:)]|,(?! ?(?:if|or|but|when|unless|except|given|on|with|in|\ufffc)\b)|(?:and|then|so|such)\b))"
 _FOR_ALL = r"(?:,? for (?:all|each|every|any)(?: fixed)? #)?"
 _SPECTRAL = re.compile(r"\b(?:eigen(?:value)?[ -]?|spectral )decomposition|spectral theorem", re.IGNORECASE)
 _SINGULAR = re.compile(r"\bSVD\b|singular[ -]value decomposition", re.IGNORECASE)
@@ -46,6 +47,7 @@ class Words(NamedTuple):
     before: str
     after: str
     formulas: Sequence[Sequence[Node]]  # those that follow, each as what it speaks of
+    ranged: frozenset[str]  # the letters that the sentence confines, as "for x > 0" does
 
 
 Rule = Callable[..., Iterator[Node]]
@@ -58,7 +60,7 @@ def _phrase(*patterns: str) -> Callable[[Rule], Rule]:
     def listing(rule: Rule) -> Rule:
         for pattern in patterns:
             spelled = re.sub("|".join(_SHORT), lambda short: _SHORT[short[0]], pattern)
-            _PHRASES.append((re.compile(spelled + _END), rule))
+            _PHRASES.append((re.compile(spelled + END), rule))
         return rule
 
     return listing
@@ -69,8 +71,15 @@ def phrased(subject: Node, words: Words) -> Iterator[Node]:
     for pattern, rule in _PHRASES:
         if found := pattern.search(f"{words.before} @ {words.after}".strip()):
             formulas = words.formulas[: found[0].partition("@")[2].count(FORMULA)]
-            if all(formulas):
+            is_said = found[0].endswith("@") or is_subject(found.string[: found.start()], words.after)
+            is_confined = rule is _of_a_function and not found.groupdict().get("on") and _is_ranged(subject, words)
+            if all(formulas) and is_said and not is_confined:
                 yield from rule(found, subject, *(n[0] if len(n) == 1 else tree("list", *n) for n in formulas))
+
+
+def _is_ranged(function: Node, words: Words) -> bool:
+    """Whether the sentence confines what may be its argument."""
+    return bool(words.ranged - index_letters(function))
 
 
 def _call(head: Node, *arguments: Node) -> Node:
@@ -98,7 +107,7 @@ def _orthonormal_columns(matrix: Node) -> Iterator[Node]:
     yield from (_is(matrix, "matrix"), chain(square, "=", symbol("\\mathrm{Id}")))
 
 
-@_phrase(r"@ HAS orthonormal columns", r"@ IS orthonormal matri(?:x|ces)", r"\bcolumns of @ are orthonormal")
+@_phrase(r"@ HAS orthonormal columns", r"@ IS orthonormal matri(?:x|ces)", r"JUST columns of @ are orthonormal")
 def _of_columns(_: re.Match[str], matrix: Node) -> Iterator[Node]:
     return _orthonormal_columns(matrix) if key(matrix) else iter(())
 
@@ -142,7 +151,7 @@ def _eigenvalue(found: re.Match[str], value: Node, matrix: Node, vector: Node) -
     return _eigenvector(found, vector, matrix, value)
 
 
-@_phrase(r"@ (?:(?:be|is) (?:an? )?[a-z -]{0,50}?,? with|has|have|with) (?:real )?eigenvalues #")
+@_phrase(r"@ (?:(?:be|is) WORDSwith|has|have|with) (?:real )?eigenvalues #")
 def _spectrum(_: re.Match[str], matrix: Node, values: Node) -> Iterator[Node]:
     items = apart(values.args)
     run = run_in(items)
@@ -153,11 +162,10 @@ def _spectrum(_: re.Match[str], matrix: Node, values: Node) -> Iterator[Node]:
 
 
 _AT_MOST = r"(?:is|be) (?:(?:upper[ -])?bounded(?: (?:from )?above)? by|at most|no (?:larger|greater|more) than)"
-_NOUN = r"(?:(?!of\b|and\b)[a-z-]+ ){0,3}"
 
 
 @_phrase(
-    rf"\b(?:[Tt]he|that) (?P<norm>Euclidean |2-)?norm of {_NOUN}@ {_AT_MOST} THE (?:constant )?#",
+    rf"JUST (?P<norm>Euclidean |2-)?norm of WORDS@ {_AT_MOST} THE (?:constant )?#",
     rf"\b(?:[Aa]ssume|[Ss]uppose|[Ll]et|[Ii]f)(?: that)? @ {_AT_MOST} THE (?:constant )?#",
 )
 def _bounded(found: re.Match[str], quantity: Node, bound: Node) -> Iterator[Node]:
@@ -174,7 +182,7 @@ def _optimum(found: re.Match[str], point: Node, function: Node) -> Iterator[Node
         yield chain(point, ":=", tree("binder", _call(function, slot), slot, NOTHING, text=f"arg{found['end']}"))
 
 
-@_phrase(r"@ (?:(?:be|is) [^\ufffc.;]{0,50}?,? with|has|have) THE (?:unique )?(?:global )?(?P<end>min|max)imi[sz]er #")
+@_phrase(r"@ (?:(?:be|is) WORDSwith|has|have) THE (?:unique )?(?:global )?(?P<end>min|max)imi[sz]er #")
 def _has_optimum(found: re.Match[str], function: Node, point: Node) -> Iterator[Node]:
     return _optimum(found, point, function)
 

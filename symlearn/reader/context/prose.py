@@ -15,16 +15,18 @@ from ...parsing.source.tokens import tokenise, written
 from ...parsing.syntax.atoms import FORMULA, Atoms
 from ...parsing.syntax.conditions import FOR_ALL, FOR_SOME, families, is_condition, statements_in
 from ...parsing.syntax.displays import Clause, trimmed
+from ...parsing.syntax.operators import is_space
 from ...parsing.syntax.properties import closing_properties, properties
 from ...parsing.syntax.tree import NOTHING, Node, chain, free_keys, key, tree
 from ...parsing.syntax.typesetting import atoms_in
 from .chains import Chains
+from .clauses import is_outright, is_subject
 from .cues import Stance, first_unread, stance_after, stance_at
 from .dependence import tie
 from .descriptions import Description, moment_named, related
 from .laws import law_in_words
 from .phrases import MOST_FORMULAS, Words, decomposed, phrased
-from .scopes import PROOFS, THEOREMS, restricts
+from .scopes import PROOFS, THEOREMS, is_optimum, restricts
 from .sentences import Sentence
 
 _LONGEST_LIST = 12  # subjects of one description
@@ -33,6 +35,7 @@ _AFTERWORD = re.compile(
 )
 _WEIGHTY = re.compile("disjoint|closed|compact|Lipschitz|smooth|strongly")  # often said of what has no letter there
 _EUCLIDEAN = re.compile(r"(?:\\ell|L)_\{?2\}?")
+_RANGING = re.compile(r"\b(?:for(?: all| any| each| every)?|in|when(?:ever)?|if|as long as)$", re.IGNORECASE)
 _VERB = re.compile(r"\s*(?:is|be|has)\b")
 _ANY = re.compile(r"\b(?:any|all|every|each|arbitrary)\b")
 _AS_BEFORE = re.compile(r"\bas (?:above|before|in|defined)\b")
@@ -76,6 +79,8 @@ class Prose:
         self.subjects = {at: _subjects(statements) for at, statements in self.statements.items()}
         self.sizes = {at: self.statements[at][0] for at in self.atoms if self._is_size(at)}
         self.subjects |= {at: [] for at in self.sizes}
+        for at in filter(self._names_a_function, self.atoms):
+            self.stances[at] = self.stances[at]._replace(cue="introduces", near=True)
         self.variables: list[Node] = []  # those that the sentence has called random
         self.general: set[str] = set()  # the letters that it speaks of all values of
 
@@ -128,6 +133,15 @@ class Prose:
         is_index = any(re.search(rf"[_^][{{(]*{re.escape(key(name))}", written(source)) for name in names)
         is_new = all(key(name) and not self.scopes.known.about(key(name), "claim", "definition") for name in names)
         return bool(names) and self.sentence.words[at + 1].strip().endswith("for some") and is_new and not is_index
+
+    def _names_a_function(self, at: int) -> bool:
+        """As in "then h(x) = ... is convex". If h has a definition, that is a claim about it."""
+        statements, after = self.statements[at], self.sentence.words[at + 1]
+        if self.stances[at].cue != "concludes" or len(statements) != 1 or statements[0].text not in ("=", "\\equiv"):
+            return False
+        head = statements[0].args[0]
+        is_defined = any(fact.certain for fact in self.scopes.known.about(name_of(head), "definition"))
+        return head.op == "call" and not is_defined and after.split()[:1] == ["is"] and bool(properties(after)[0])
 
     def _is_size(self, at: int) -> bool:
         """Whether it is the formula of "an $m \\times n$ matrix"."""
@@ -207,16 +221,31 @@ class Prose:
             self._state(fact, stance)
         return statement is not None
 
-    def _phrased(self, subjects: list[Node], first: int, at: int, said: Fact, stance: Stance) -> list[Fact]:
-        """None from what a theorem concludes, which its proof would then assume."""
+    def _is_stated(self, first: int, stance: Stance) -> bool:
+        """Whether a phrase may be taken. Not from what a theorem concludes, which its proof would then assume."""
         enclosing = self.scopes.innermost(THEOREMS | PROOFS)
-        if stance.doubted or not stance.declares and enclosing and enclosing.kind in THEOREMS:
-            return []
+        is_concluded = not stance.declares and enclosing and enclosing.kind in THEOREMS
+        return not (stance.doubted or is_concluded) and is_outright(self.sentence.before(first))
+
+    def _ranged(self, own: range) -> frozenset[str]:
+        """The letters that the sentence confines, but for those in the formulas that are described."""
+        found = (
+            statement
+            for at, statements in self.statements.items()
+            if at not in own and _RANGING.search(self.sentence.before(at))
+            for statement in statements
+            if statement.op == "chain" and not (statement.text == "\\in" and is_space(statement.args[1]))
+        )
+        sides = (side for statement in found for side in statement.args[: 1 + (statement.args[0].op == "number")])
+        return frozenset(name for side in sides for name in free_keys(side))
+
+    def _phrased(self, subjects: list[Node], first: int, at: int, said: Fact) -> list[Fact]:
         sentence, later = self.sentence, range(at + 1, min(at + MOST_FORMULAS, len(self.sentence.parts)))
         is_euclidean = bool(first and _EUCLIDEAN.fullmatch(written(sentence.parts[first - 1].tokens)))
-        before = sentence.before(first).replace(f"{FORMULA} norm", "Euclidean norm" * is_euclidean)
+        before = sentence.before(first).replace(f"{FORMULA} norm", "Euclidean norm" if is_euclidean else "other norm")
         after = " ".join(FORMULA.join(sentence.words[at + 1 : later.stop + 1]).split())
-        words = Words(before, after, [_spoken_of(self.statements.get(k, ())) for k in later] + [[]] * MOST_FORMULAS)
+        formulas = [_spoken_of(self.statements.get(k, ())) for k in later] + [[]] * MOST_FORMULAS
+        words = Words(before, after, formulas, self._ranged(range(first, at + 1)))
         return [fact for subject in subjects for found in phrased(subject, words) for fact in facts_of(found, said)]
 
     def name_factors(self, at: int, atoms: Atoms) -> None:
@@ -234,7 +263,7 @@ class Prose:
         """Take a law that the words name, with its parameters. Gives the words that are left to read."""
         lone = takewhile(lambda found: len(found) == 1, (self.statements.get(k, ()) for k in (at + 1, at + 2)))
         later = (" ".join(words.split()) for words in self.sentence.words[at + 2 : at + 4])
-        law = None if stance.doubted else law_in_words(subjects, [after, *later], [found[0] for found in lone])
+        law = law_in_words(subjects, [after, *later], [found[0] for found in lone])
         if law is None:
             return after
         for fact in (fact for statement in law.statements for fact in facts_of(statement, said)):
@@ -270,9 +299,11 @@ class Prose:
                 return
         if len(subjects) == 1 and not before.endswith(" of") and self._tie(subjects[0], at, said, stance):
             return
-        phrases = self._phrased(subjects, first, at, said, stance)
+        is_stated = self._is_stated(first, stance)
+        phrases = self._phrased(subjects, first, at, said) if is_stated else []
         others = [found[0] for k in (at + 1, at + 2) if len(found := self.statements.get(k, ())) == 1]
-        after = self._law(subjects, at, after, said, stance)
+        if is_stated and is_subject(sentence.before(first), after):
+            after = self._law(subjects, at, after, said, stance)
         if statement := related(subjects[-1], [after, *(w.strip() for w in sentence.words[at + 2 : at + 3])], others):
             for fact in facts_of(_within_its_set(statement, self.statements[at]), said):
                 self._state(fact, stance)
@@ -296,7 +327,8 @@ class Prose:
             self.variables += [fact.subject] * (fact.kind == "random" and fact.subject not in self.variables)
             self._state(fact, stance)
         for fact in phrases:
-            self.chains.add(fact, (stance.life or "paragraph" * (not fact.certain)) * restricts(fact))
+            is_assumed = restricts(fact) or is_optimum(fact)
+            self.chains.add(fact, (stance.life or "paragraph" * (not fact.certain)) * is_assumed)
 
 
 def _within_its_set(statement: Node, declared: tuple[Node, ...]) -> Node:

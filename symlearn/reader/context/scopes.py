@@ -41,6 +41,11 @@ def restricts(fact: Fact) -> bool:
     return fact.kind in ("condition", "claim")
 
 
+def is_optimum(fact: Fact) -> bool:
+    """Whether it defines a letter as a minimiser or a maximiser, which "if" only supposes it to be."""
+    return fact.kind == "definition" and fact.tree.op == "binder" and fact.tree.text.startswith("arg")
+
+
 def _is_example(fact: Fact) -> bool:
     """Whether it is a function such as f(x) = x² from an earlier section, which gives way to any function f."""
     is_old = fact.kind == "definition" and not fact.certain and bool(fact.parameters)
@@ -100,6 +105,7 @@ class Scopes:
         self._account_for(frame)
         for fact in frame.facts if frame.kind not in ("formula", "clause", "struck") else ():
             is_over = frame.kind not in ("section", "item") if restricts(fact) else frame.kind in _ASIDES
+            is_over |= frame.kind == "sentence" and is_optimum(fact)
             if fact.origin == "comment" or fact.steps and (is_over or fact.kind == "claim" and frame.kind != "item"):
                 continue
             if is_over and fact.kind not in _REMARKS and (restricts(fact) or fact.kind == "definition"):

@@ -224,6 +224,7 @@ class Mender:
                 yield from self._solved()
             # An edit of what an implication supposes may make it hold by never applying.
             is_kept = self.posed.claim.op == "implies" or before and self.is_partial  # the step before had its turn
+            is_kept = is_kept or self.question.may_define and can_define(self.question.known, *relation.trees)
             for change in () if is_kept else changes(relation.left.atoms, stock):
                 yield relation._replace(left=parsed(change.atoms)), change
         # Otherwise an equation that holds as a bound is more often its case of equality, under a hypothesis.

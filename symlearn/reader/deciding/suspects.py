@@ -123,7 +123,9 @@ def _without_instances(question: Question, attempts: list[Attempt], *, has_faile
 
 def _in_the_abstract(question: Question, stage: Posed, abstraction: Abstraction) -> Mend | None:
     """Not for what may be a new definition, which differs from the last by a small edit as a matter of course."""
-    finding = None if question.may_define or not abstraction.values else Attempt(abstraction.posed(stage)).failure(1)
+    if question.may_define or not abstraction.values:
+        return None
+    finding = Attempt(with_positive_letters(abstraction.posed(stage))).failure(1)  # as many a mean or sum is
     if finding is None:
         return None
     return Mender(question, [stage], [finding.instance], is_partial=True, abstraction=abstraction).find()
