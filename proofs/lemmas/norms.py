@@ -23,7 +23,7 @@ from symlearn import (
 )
 
 from .cauchy_schwarz import sum_of_sizes
-from .letters import always, c, d, each, f, i, k, m, p, q, total, u, v, x, y
+from .letters import always, c, d, each, f, i, k, m, p, q, t, total, u, v, x, y
 
 TITLE, HOELDER, COMPARISON = "the triangle inequality", "Hölder's inequality", "comparing norms"
 DUALITY = "the 1-norm and the ∞-norm are dual"
@@ -125,3 +125,18 @@ def mirrored_on_the_ball_of_the_one_norm() -> Derivation:
 @lemma(Sup(Dot(q, p), p, where=NormInf(p) <= c), title=DUALITY, routine=True)
 def mirrored_on_a_cube() -> Derivation:
     return mirrored(best_on_a_cube, NormInf, Norm1)
+
+
+def scaled(result: Result, norm: Callable[[Expr], Expr], dual: Callable[[Expr], Expr]) -> Derivation:
+    start = Derivation(Sup(t * Dot(p, q), p, where=norm(p) <= c), [c >= 0, t > 0])
+    return start.eq(t * Sup(Dot(p, q), p, where=norm(p) <= c)).eq(t * c * dual(q), using=result)
+
+
+@lemma(Sup(t * Dot(p, q), p, where=Norm1(p) <= c), title=DUALITY, routine=True)
+def multiple_on_the_ball_of_the_one_norm() -> Derivation:
+    return scaled(best_on_the_ball_of_the_one_norm, Norm1, NormInf)
+
+
+@lemma(Sup(t * Dot(p, q), p, where=NormInf(p) <= c), title=DUALITY, routine=True)
+def multiple_on_a_cube() -> Derivation:
+    return scaled(best_on_a_cube, NormInf, Norm1)

@@ -8,15 +8,19 @@ from ...kernel.terms import INT, OPERATORS, Term, node
 from ...render.layout.names import HOLE, tagged
 from ...render.text import text
 from ..errors import Unreadable
-from ..syntax.tree import Node, bound_names, key
+from ..syntax.progressions import INDEX
+from ..syntax.tree import NOTHING, Node, bound_names, key
 from ..syntax.writing import written
 from . import sets
 from .applying import parameter_variable
 from .definitions import varying
 from .facts import index_letters
+from .finite_sets import selection_letter
+from .named_sets import cardinality
 from .reading import Reading
 from .relatives import with_wholes
 from .sorts import head_of, uninterpreted
+from .sums import members_at
 
 UPWARD = ("max", "sup", "argmax")
 
@@ -71,7 +75,26 @@ def _domain(r: Reading, name: Node, x: Term, body: Term, allowed: Term) -> Term:
     return bind(x, within, key(name))
 
 
+def is_over_summed_set(r: Reading, binder: Node) -> bool:
+    """Whether it ranges over a set that is also summed over, and so is finite."""
+    among = binder.args[1].args[1] if binder.args[1].text == "\\in" else NOTHING
+    return among in r.usage.summed and bool(key(among)) and sets.resolved(r, among) == among != sets.NATURALS
+
+
+def _over_list(r: Reading, binder: Node) -> Term:
+    (subject, among), index = binder.args[1].args, r.fresh(INDEX, INT)
+    within, members = between(ONE, index, cardinality(r, among)), members_at(r, binder.args[0], subject, among, index)
+    with r.binding(members, binder.args[0]):
+        body = r.scalar(binder.args[0], f"what {binder.text} is taken of")
+    body = with_wholes(r, members, binder.args[0], body)
+    if index not in body.free:
+        raise Unreadable(f"nothing says how {text(body)} depends on the variable of {binder.text}")
+    return node("sup" if binder.text in UPWARD else "inf", bind(index, body, "k"), bind(index, within, "k"))
+
+
 def extremum(r: Reading, binder: Node) -> Term:
+    if is_over_summed_set(r, binder) and not selection_letter(r, binder.args[1].args[1]):
+        return _over_list(r, binder)
     values, body, allowed = _problem(r, binder)
     waiting = list(allowed.args if allowed.op == "and" else [allowed])
     for at, (name, x) in reversed(list(enumerate(values.items()))):

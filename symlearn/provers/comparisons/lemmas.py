@@ -3,16 +3,19 @@
 from functools import partial
 
 from ...kernel import logic
+from ...kernel.binding import bind, open_with
+from ...kernel.build import ONE, times
 from ...kernel.definitions import plain
-from ...kernel.terms import Term
+from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import replace, whole_subterms
 from ..citing.index import Entry
 from ..citing.instances import Instance, discharged, find, inside_totals
 from ..citing.patterns import readings
 from ..context import Context
-from ..derived_rules import attempt, cut, first, first_of, need
+from ..derived_rules import Stuck, attempt, cut, first, first_of, need
 from ..knowledge import ground, is_arithmetic
+from ..proposals import steady_slope, tidy
 from ..scalars.atom_facts import lifted_bounds
 from ..scalars.decide import Problem, decide
 from ..sums.inequalities import families
@@ -29,10 +32,22 @@ def _in_facts(context: Context, goal: Term) -> list[Term]:
     return readings(*(fact for fact in facts if not fact.free.isdisjoint(near)))
 
 
+def _as_inner_product(context: Context, term: Term) -> Term:
+    """sup t⟨w, v⟩, for the supremum of a linear function that is written in another way. Both have one normal form."""
+    need(term.op == "sup" and term.args[0].data.shape and term.args[0].args[0].op != "dot")
+    w, scope = context.fresh(term.args[0].data)
+    slope = steady_slope(scope, open_with(term.args[0], w), w)
+    if slope is None:
+        raise Stuck
+    factor, vector = tidied.args if (tidied := tidy(slope)).op == "scale" else (ONE, tidied)
+    return term.with_args(bind(w, times([factor, node("dot", w, vector)]), term.args[0].hint), term.args[1])
+
+
 def by_lemmas(task: Comparison) -> Theorem:
     """At depth 1 just the terms as written are looked up. Those that bring in the least that is new come first."""
     context, depth = task.context, task.depth
     terms = [term for term in readings(task.written, *[task.goal] * (depth > 1)) if term not in context.used]
+    terms += [found for term in terms if (found := attempt(_as_inner_product, context, term))]
     facts = [term for term in _in_facts(context, task.written) if term not in context.used]
     found = [*find(context, terms, facts, depth), *(inside_totals(context, terms, depth) if depth > 1 else ())]
     present = {*terms, *facts}

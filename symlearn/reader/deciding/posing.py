@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -10,17 +10,18 @@ from typing import NamedTuple
 from ...kernel.build import ONE, TRUE, flattened, in_order
 from ...kernel.definedness import defined
 from ...kernel.statement import Statement
-from ...kernel.terms import INT, REAL, Term, num
+from ...kernel.terms import INT, OPERATORS, REAL, Term, num
 from ...language.roles import standard_use
 from ...parsing.errors import IllTyped, Unreadable
 from ...parsing.meaning.conditions import CHECKED, relation
-from ...parsing.meaning.facts import Fact, Knowledge
+from ...parsing.meaning.facts import Fact, Knowledge, variable_name
 from ...parsing.meaning.reading import Caveat, Guesses, Reading, Trace
 from ...parsing.meaning.statements import Read, attempt, settled, state
 from ...parsing.syntax.tree import keys, spelled
 from ...provers.algebra import is_ring_operation
 from ...render.text import text
 from ..context.steps import Question, Relation
+from .unstated import dummies, for_all, random_signs
 
 _COUNTS = ("n", "m", "d", "k", "N", "K", "T")
 _FRACTIONS = ("p", "q", "delta")
@@ -61,6 +62,12 @@ class Premise(NamedTuple):
     def is_certain(self) -> bool:
         return not (self.unstated or self.defaults) and all(map(is_certain, self.facts))
 
+    @property
+    def may_be_stale(self) -> bool:
+        """Whether it is in doubt, and says more than a bound on one letter or that some variables are independent."""
+        is_light = len(self.term.free) == 1 and self.term.depth < 4 or self.term.op in ("mutual", "independent")
+        return not (is_light or all(map(is_certain, self.facts[:1])))
+
 
 def is_certain(fact: Fact) -> bool:
     """That a letter is random, or a function, or has a shape, is no less general than saying nothing of it."""
@@ -78,6 +85,7 @@ class Posed:
     known: Knowledge
     guesses: Guesses
     company: tuple[Relation, ...]
+    customary: tuple[Premise, ...] = ()  # what goes without saying, and is added last
 
     @cached_property
     def statement(self) -> Statement:
@@ -131,11 +139,13 @@ def _read(link: Relation, known: Knowledge, company: Iterable[Relation], guesses
         return Read(error=error)
 
 
-def read_as_best(question: Question, known: Knowledge, *, folded: bool = False) -> tuple[Read, Guesses]:
+def read_as_best(
+    question: Question, known: Knowledge, *, folded: bool = False, shapes: Mapping[str, str] = {}
+) -> tuple[Read, Guesses]:
     """If it is ill-typed by the weaker signs that a letter is a matrix, it is read without them."""
     stated = question.role == "claim" and is_checked(question.relation)
     for plain in (False, True):
-        guesses = Guesses(plain=plain, opaque=True, folded=folded)
+        guesses = Guesses(plain=plain, opaque=True, folded=folded, shapes=dict(shapes))
         read = _read(question.relation, known, question.chain, guesses, stated=stated)
         if not plain:
             first = read, guesses
@@ -173,7 +183,10 @@ def fitting(question: Question) -> tuple[Knowledge, Read, Guesses, Read | None]:
 
 
 def pose(question: Question, known: Knowledge, *, folded: bool = False) -> Posed | None:
-    return posed_from(question, known, *read_as_best(question, known, folded=folded))
+    read, guesses = read_as_best(question, known, folded=folded)
+    if folded and read.error:  # the shape of a defined letter may show only when its definition is put in
+        read, guesses = read_as_best(question, known, folded=True, shapes=read_as_best(question, known)[1].shapes)
+    return posed_from(question, known, read, guesses)
 
 
 def posed_from(question: Question, known: Knowledge, read: Read, guesses: Guesses) -> Posed | None:
@@ -185,19 +198,49 @@ def posed_from(question: Question, known: Knowledge, read: Read, guesses: Guesse
         premises.append(
             Premise(term, tuple(trace.facts), defaults=tuple(caveat for caveat in trace.caveats if caveat.default))
         )
-    premises = _relevant(read.terms[-1], [p for p in premises if not _adds_nothing(p, read.terms[-1])])
-    free = Statement(read.terms[-1], tuple(premise.term for premise in premises)).variables
+    claim = read.terms[-1]
+    customary = list(random_signs(claim, known, guesses))
+    premises = [_for_any_argument(p, premises, claim, known) for p in premises if not _adds_nothing(p, claim)]
+    premises = _relevant(claim, premises)
+    free = set(Statement(claim, tuple(premise.term for premise in premises)).variables)
+    used = {fact for premise in premises for fact in premise.facts[:1]}
+    traces = [read.own, *(trace for trace in read.sources.values() if next(iter(trace.facts), None) in used)]
     premises += [
-        Premise(term, unstated=why or text(term)) for term, why in read.trace.usual.items() if term.free & set(free)
+        Premise(term, unstated=why or text(term))
+        for term, why in read.trace.usual.items()
+        if term.free & free and (len(term.free) == 1 or any(term in trace.usual for trace in traces))
     ]
-    caveats = tuple(read.trace.caveats)
-    return Posed(
-        read.terms[-1], tuple(read.terms[:-1]), tuple(premises), read.own, caveats, known, guesses, question.chain
+    posed = Posed(
+        claim, tuple(read.terms[:-1]), tuple(premises), read.own, tuple(read.trace.caveats), known, guesses, question.chain
     )
+    return replace(posed, customary=tuple(Premise(term, unstated=why) for term, why in customary))
+
+
+def _for_any_argument(premise: Premise, premises: list[Premise], claim: Term, known: Knowledge) -> Premise:
+    """What the text says of f(x), and of no x in particular, holds for each x that meets its other conditions."""
+    said = premise.facts[0] if premise.facts else None
+    if said is None or said.origin == "comment" or said.kind == "type":
+        return premise
+    fixed = {variable_name(fact.name) for fact in known if fact.kind == "definition"}
+    fixed |= {variable_name(name) for fact in known for name in fact.particular}
+    names = [name for name in dummies(premise.term, claim) if name.data[0] not in fixed]
+    if not names:
+        return premise
+    others = (other for other in premises if other != premise and not other.term.free.isdisjoint(names))
+    guards = [other.term for other in others if not other.is_claimed and not dummies(other.term, claim)]
+    if any(OPERATORS[part.op].freezes for guard in guards for part in guard.subterms()):
+        return premise
+    caveat = Caveat(f"{said.text} holds for every {' and '.join(map(text, names))}", default=True)
+    return premise._replace(term=for_all(names, guards, premise.term), defaults=(*premise.defaults, caveat))
 
 
 def _adds_nothing(premise: Premise, claim: Term) -> bool:
     """A normal law in the text comes with its first two moments, of which instances are far easier to find."""
+    said = premise.term
+    while said.op == "forall":
+        said = said.args[0].args[0]
+    if said.op == "eq" and said.args[0] == said.args[1]:
+        return True  # a definition, with itself put in
     is_normal = any(standard_use(part, "normal") for part in premise.term.subterms())
     if not is_normal or any(fact.origin == "comment" for fact in premise.facts):
         return False
@@ -222,13 +265,16 @@ def _relevant(claim: Term, premises: list[Premise]) -> list[Premise]:
             premise.is_certain or is_recursion or len(letters(premise.term) - own) <= min(shared, 2) + is_direct
         )
     reached = claim.free.union(*(premise.term.free for premise in near))
-    return [
+    kept = [
         p
         for p in premises
         if p in near
         or (p.is_certain and p.term.free & reached)
         or (p.term.free <= reached and (not p.is_claimed or len(p.term.free) == 1))
     ]
+    # Of the rest, such a part as that a minimiser of something else is in the set.
+    pieces = (p._replace(term=part) for p in premises if p not in kept for part in flattened(p.term, "and"))
+    return [*kept, *(p for p in pieces if letters(p.term) and letters(p.term) <= own)]
 
 
 def side_conditions(claim: Term) -> Iterator[Premise]:
@@ -257,6 +303,7 @@ def usual_ranges(posed: Posed) -> Iterator[Premise]:
     factors = {arg for part in posed.claim.subterms() if part.op in ("mul", "scale", "abs") for arg in part.args}
     if {side.op for side in posed.sides} == {"var", "num"}:
         return  # the range is what it claims
+    yield from posed.customary
     for name in in_order(posed.claim.free - bounded):
         letter = name.data[0].rstrip("'") if name.sort in (REAL, INT) and not name.random else None
         if letter in _COUNTS:

@@ -9,11 +9,13 @@ from typing import NamedTuple
 from ...checking.allowance import giving_up_within
 from ...checking.inquiry import Inquiry, start
 from ...kernel.build import FALSE, TRUE, in_order
+from ...kernel.definedness import defined
 from ...kernel.signature import ORDERS
 from ...kernel.statement import Statement
 from ...kernel.theorem import Theorem
 from ...parsing.syntax.properties import GRADED
 from ...provers.citing.citations import Lemma
+from ...provers.citing.congruence import by_congruence, is_nested
 from ...provers.derived_rules import attempt, cut
 from ...refuters import Finding, Search
 from ...status import Status
@@ -88,6 +90,9 @@ class Attempt:
 
     def prove(self, depth: int) -> Proof | None:
         if depth not in self._failed:
+            if depth and is_nested(self.given.claim):
+                with giving_up_within(_PROOF_WORK[depth] * self.work_factor):
+                    self._by_congruence(depth)
             # A statement of which no instance is known is more often misread than hard.
             is_blind = depth and self.work_factor == 1 and not (self.search.passed or self.has_rare_instances)
             factor = self.blind_factor if depth > 1 and self.given.trace.members else self.work_factor
@@ -97,6 +102,12 @@ class Attempt:
                 self._is_finished = True
         self._failed.add(depth)
         return self._proof(depth)
+
+    def _by_congruence(self, depth: int) -> None:
+        inquiry, claim = self.inquiry, self.given.claim
+        inquiry.defined = inquiry.defined or inquiry.context.holds(defined(claim))
+        if inquiry.defined and not inquiry.claim:
+            inquiry.claim = attempt(by_congruence, inquiry.context, claim, depth)
 
     def look_up(self, rest: int) -> Proof | None:
         """With the catalogue's general tools, or else with its other theorems."""

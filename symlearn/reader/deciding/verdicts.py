@@ -21,10 +21,11 @@ from ...render.text import text
 from ..context.steps import Question
 from .faults import idle_extremum, is_ill_typed, scope_fault
 from .instances import small_instance, worded
-from .lemmas import by_lemmas
+from .lemmas import by_lemmas, quantified
 from .outcomes import Outcome, digest, numbers_of
 from .posing import (
     Posed,
+    Premise,
     fitting,
     is_certain,
     is_checked,
@@ -38,6 +39,7 @@ from .proving import Attempt, Proof, is_vacuous, leanest, proofs
 from .slips import Mender, is_rounded, looks_like_a_condition, transpositions, undone, with_positive_letters
 
 _WORK, _ANNOTATED_WORK = 40_000, 240_000
+_MOST_LIGHTER = 5
 CONVINCING = 8  # instances. Fewer are often just those at which every term is 0
 _UNCHECKED = {"\\approx": "an approximation", "\\propto": "a proportionality", "\\to": "a convergence"}
 
@@ -135,6 +137,7 @@ class _Decision:
         self.question, self.stages = question, stages
         self.attempts = [Attempt(stage) for stage in stages]
         self.vacuous: Attempt | None = None
+        self.used: tuple[Premise, ...] = ()  # by the proof whose premises may never hold
 
     def verified(self) -> Outcome | None:
         last, found = self.attempts[-1], None
@@ -143,13 +146,33 @@ class _Decision:
             is_partial = attempt.given.guesses.folded and any(p.unstated for p in proof.posed.premises)
             if found and not (is_partial and found.status == "follows" and self.question.known.annotated):
                 return found  # else a definition may yet show that each term has a value
+        if found is None and not last.failure(1) and not last.search.passed:
+            found = next(filter(None, map(self._on_its_own, self._lighter(last))), None)
         if found is None and self.question.lemmas:
-            found = self._verified(by_lemmas(self.question, last), last)
+            found = self._verified(by_lemmas(self.question, last), last) or self._with_general_results()
         if found is None and not last.failure(1):
             found = self._look_up(0)
         if found is None and self.question.known.annotated and not last.failure(2):
             found = self._verified(last.prove(3), last) or self._look_up(1)
         return found
+
+    def _lighter(self, last: Attempt) -> Iterator[Attempt]:
+        """Doubtful facts that no instance meets may be stale. Do without them, or with just one that a proof used."""
+        heavy = [premise for premise in last.given.premises if premise.may_be_stale]
+        light = [premise for premise in last.given.premises if premise not in heavy]
+        choices = [[]] * bool(heavy) + [[premise] for premise in heavy[::-1] if premise in self.used and heavy[1:]]
+        return (Attempt(last.given.under([*light, *chosen])) for chosen in choices[:_MOST_LIGHTER])
+
+    def _with_general_results(self) -> Outcome | None:
+        """As hypotheses, which the provers take at the step's own terms. Definitions stay folded, as in the text."""
+        stage = [stage for stage in self.stages if stage.claim == self.stages[0].claim][-1]
+        results = list(quantified(self.question, stage))
+        return self._on_its_own(Attempt(stage.under([*stage.premises, *results]))) if results else None
+
+    def _on_its_own(self, attempt: Attempt) -> Outcome | None:
+        if attempt.failure(1):
+            return None
+        return self._verified(attempt.prove(0) or attempt.prove(1), attempt)
 
     def _look_up(self, rest: int) -> Outcome | None:
         """The catalogue takes seconds to load, so it is asked only about a likely bound on a mean or a probability."""
@@ -163,7 +186,7 @@ class _Decision:
             return None
         proof = leanest(proof, attempt.given)
         if is_vacuous(proof):
-            self.vacuous = attempt
+            self.vacuous, self.used = attempt, proof.posed.premises
             return None
         posed = proof.posed
         facts = dict.fromkeys([*posed.trace.facts, *(fact for premise in posed.premises for fact in premise.facts)])
