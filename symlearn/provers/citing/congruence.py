@@ -6,18 +6,20 @@ A normal form multiplies out what the sides share, and asks again whether each m
 from functools import partial
 
 from ...kernel import arithmetic, logic
-from ...kernel.binding import apply, transform
+from ...kernel.binding import apply, counterparts, open_with, transform
 from ...kernel.build import ONE, ZERO, eq, in_order
 from ...kernel.polynomials import expand
-from ...kernel.terms import REAL, Term, variable
+from ...kernel.terms import OPERATORS, REAL, Term, variable
 from ...kernel.theorem import Theorem
-from ...theories import extrema
+from ...theories import extrema, sums
 from ...theories.probability import expectation
 from ..algebra import atoms, gap, is_comparison, opaque, operators, replace, split
 from ..context import LOCAL, Context, is_local
-from ..derived_rules import attempt, backwards, chain, cut, first_of, follows, instantiate, need, reflexive, right
+from ..derived_rules import attempt, backwards, chain, cut, first_of, follows, instantiate, left, need, reflexive, right
 from ..knowledge import concludes
 from ..probability.integrands import under
+from ..scalars.atom_facts import evident_sign
+from ..sums.functionals import Functional
 from .descent import descend
 
 _MEANS, _EXTREMA = ("expect", "cond"), ("sup", "inf")
@@ -36,7 +38,8 @@ def by_congruence(context: Context, goal: Term, depth: int) -> Theorem:
         return backwards(unfolded := logic.unfold(goal), by_congruence(context, right(unfolded), depth))
     need(is_comparison(goal))
     context = _with_values(context, goal)
-    return first_of(lambda way: way(context, goal, depth), (_of_means, _of_extrema, _of_parts, _in_general))
+    ways = _by_an_instance, _of_means, _of_extrema, _of_products, _of_parts, _in_general
+    return first_of(lambda way: way(context, goal, depth), ways)
 
 
 def _compared(depth: int, context: Context, goal: Term) -> Theorem:
@@ -64,6 +67,40 @@ def _says_bounded(claim: Term) -> bool:
     return claim.args[0].data == REAL and claim.args[0].args[0].op == "forall"
 
 
+def _by_an_instance(context: Context, goal: Term, depth: int) -> Theorem:
+    """A general fact bounds the mean that is one side, just as that is written."""
+    need(goal.op == "le" and goal.args[0].op == "expect")
+    mean, limit = goal.args
+
+    def through(fact: Theorem) -> Theorem:
+        while fact.conclusion.op == "forall":
+            x, _ = context.fresh(fact.conclusion.args[0].data)
+            said = open_with(fact.conclusion.args[0], x)
+            while said.op in ("forall", "lambda", "implies"):
+                said = said.args[-1]
+            values = list(counterparts(x, said.args[0], mean)) if said.op == "le" else []
+            need(values)
+            fact = context.use(logic.specialise(fact, values[0]))
+        need(left(fact) == mean)
+        return follows(goal, fact, _compared(depth, context, right(fact) <= limit), *opaque(right(fact), limit))
+
+    return first_of(through, context.facts_of("forall"))
+
+
+def _of_products(context: Context, goal: Term, depth: int) -> Theorem:
+    """Products of means, factor by factor."""
+    a, b = goal.args
+    need(goal.op == "le" and a.op == b.op == "product" and a.args[1:] == b.args[1:])
+    over = Functional.of(context, a)
+    low, high = over.body(a), over.body(b)
+    need(low.op == "expect")
+    order = _compared(depth, over.inner, low <= high)
+    mean = Functional.of(_with_values(over.inner, low), low)
+    sign = mean.lift(attempt(evident_sign, mean.inner, low.args[0]) or mean.inner.prove(low.args[0] >= 0))
+    both = logic.conjoin(follows(ZERO <= low, sign), order)
+    return logic.modus_ponens(sums.product_order(a, b.args[0]), over.everywhere(both))
+
+
 def _of_means(context: Context, goal: Term, depth: int) -> Theorem:
     """A relation that is linear in means of one kind, from the same between their integrands."""
     means = [atom for atom in atoms(goal) if atom.op in _MEANS]
@@ -71,7 +108,8 @@ def _of_means(context: Context, goal: Term, depth: int) -> Theorem:
     weights = split(gap(goal), lambda atom: atom in means)
     need(set(weights) <= {ONE, *means} and not any(weight.random for weight in weights.values()))
     rest = operators(weights.get(ONE, ZERO))  # which would stay outside, where the other means have gone
-    need((len(means) > 1 or goal.op == "le") and rest.isdisjoint((*_MEANS, "prob", *_EXTREMA)))
+    is_uniform = goal.op == "le" and not operators(means[0]).isdisjoint(_EXTREMA)
+    need((len(means) > 1 or is_uniform) and rest.isdisjoint((*_MEANS, "prob", *_EXTREMA)))
     integrands = [mean.args[0] for mean in means]
     low, high = (_lifted(side, means) for side in goal.args)
     whole, outcome = means[0].with_args(high - low, *means[0].args[1:]), context.any_outcome()
@@ -160,12 +198,16 @@ def _in_general(context: Context, goal: Term, depth: int) -> Theorem:
     ours, theirs = ({part for part in side.subterms() if part.op in _BINDERS and not part.loose} for side in goal.args)
     shared = [part for part in goal.subterms(lambda part: part not in ours & theirs) if part in ours & theirs]
     need(shared)
-    names = {part: variable(f"{LOCAL} shared {k}", part.sort, random=part.random) for k, part in enumerate(shared)}
+    has_means = any(OPERATORS[part.op].freezes for part in goal.subterms(lambda part: part not in shared))
+    names = {p: variable(f"{LOCAL} shared {k}", p.sort, random=p.random and has_means) for k, p in enumerate(shared)}
+    values = {name: part for part, name in names.items()}
 
     def renamed(formula: Term) -> Term:
         return transform(formula, lambda part, *_: names.get(part))
 
+    if not has_means:
+        return instantiate(context.prove(renamed(goal), depth), values)
     means = [fact for fact in context.facts_of("integrable") if renamed(fact.conclusion) != fact.conclusion]
     inner = context.any_outcome().having(*(logic.assume(renamed(fact.conclusion)) for fact in means))
     general = inner.almost_surely(inner.prove(renamed(goal), depth))
-    return context.pointwise(cut(instantiate(general, {name: part for part, name in names.items()}), *means))
+    return context.pointwise(cut(instantiate(general, values), *means))

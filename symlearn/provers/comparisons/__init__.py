@@ -60,6 +60,7 @@ TACTICS = (
     Tactic(tactics.of_whole_powers, (2,), ("pow",)),
     Tactic(tactics.slope, (2,), (*SMOOTH, "pow")),
     Tactic(tactics.events, (1, 2), ("prob", "expect")),
+    Tactic(lemmas.by_duality, (1,), ("sup",)),
     Tactic(extrema.by_bounds, (1, 2), ("inf", "sup")),
     Tactic(extrema.under_a_mean, (1,), ("inf", "sup")),
     Tactic(extrema.with_the_rest_fixed, (1,), ("inf", "sup")),

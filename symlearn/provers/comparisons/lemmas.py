@@ -32,9 +32,17 @@ def _in_facts(context: Context, goal: Term) -> list[Term]:
     return readings(*(fact for fact in facts if not fact.free.isdisjoint(near)))
 
 
+def by_duality(task: Comparison) -> Theorem:
+    """The supremum of a linear function on the ball of some norm. A search for where it is attained would be long."""
+    tried = (attempt(_as_inner_product, task.context, term) for term in whole_subterms(task.goal) if term.op == "sup")
+    forms = [form for form in tried if form is not None]
+    need(forms)
+    return _as_facts(task, [found for found in find(task.context, forms, [], 1) if is_arithmetic(found.claim)])
+
+
 def _as_inner_product(context: Context, term: Term) -> Term:
-    """sup t⟨w, v⟩, for the supremum of a linear function that is written in another way. Both have one normal form."""
-    need(term.op == "sup" and term.args[0].data.shape and term.args[0].args[0].op != "dot")
+    """sup t⟨w, v⟩, however the linear function is written. Both have one normal form."""
+    need(term.args[0].data.shape)
     w, scope = context.fresh(term.args[0].data)
     slope = steady_slope(scope, open_with(term.args[0], w), w)
     if slope is None:
@@ -47,7 +55,6 @@ def by_lemmas(task: Comparison) -> Theorem:
     """At depth 1 just the terms as written are looked up. Those that bring in the least that is new come first."""
     context, depth = task.context, task.depth
     terms = [term for term in readings(task.written, *[task.goal] * (depth > 1)) if term not in context.used]
-    terms += [found for term in terms if (found := attempt(_as_inner_product, context, term))]
     facts = [term for term in _in_facts(context, task.written) if term not in context.used]
     found = [*find(context, terms, facts, depth), *(inside_totals(context, terms, depth) if depth > 1 else ())]
     present = {*terms, *facts}

@@ -39,6 +39,8 @@ _SCALES = (
     "L",
     "M",
     "B",
+    "C",
+    "D",
     "G",
     "R",
 )
@@ -211,7 +213,14 @@ def posed_from(question: Question, known: Knowledge, read: Read, guesses: Guesse
         if term.free & free and (len(term.free) == 1 or any(term in trace.usual for trace in traces))
     ]
     posed = Posed(
-        claim, tuple(read.terms[:-1]), tuple(premises), read.own, tuple(read.trace.caveats), known, guesses, question.chain
+        claim,
+        tuple(read.terms[:-1]),
+        tuple(premises),
+        read.own,
+        tuple(read.trace.caveats),
+        known,
+        guesses,
+        question.chain,
     )
     return replace(posed, customary=tuple(Premise(term, unstated=why) for term, why in customary))
 

@@ -126,14 +126,16 @@ def proofs(attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, Proof]]:
     """From the least context to the most. A statement that fails at some instance is not put to the provers.
 
     Once one holds wherever it is tried, more context is not what it lacks, and a deeper search is made of that.
+    The most context is still asked whether it gives the step at once.
     """
     likely: list[Attempt] = []
     for attempt_ in attempts:
         is_unfolded = bool(likely) and all(other.given.claim != attempt_.given.claim for other in likely)
-        if likely and not is_unfolded or attempt_.failure(0):
+        is_spare = bool(likely) and not is_unfolded
+        if is_spare and attempt_ is not attempts[-1] or attempt_.failure(0):
             continue
         proof = attempt_.prove(0)
-        if proof is None and not attempt_.failure(1):
+        if proof is None and not is_spare and not attempt_.failure(1):
             proof = attempt_.prove(1)
             likely += [attempt_] * (proof is None and attempt_.search.passed > 1)
         if proof:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 
-from ...kernel.binding import apply, bind, fresh, lam, transform
+from ...kernel.binding import apply, bind, fresh, lam, map_body, transform
 from ...kernel.build import all_of, forall, in_order, provided
 from ...kernel.terms import INT, OPERATORS, REAL, Term, function_sort, node
 from ...parsing.meaning.facts import SIGNS, Knowledge, variable_name
@@ -22,13 +22,17 @@ def random_signs(claim: Term, known: Knowledge, guesses: Guesses) -> Iterator[tu
     sequences = (name for name in in_order(claim.free) if name.random and name.sort == function_sort(INT, REAL))
     for name in sequences if SIGNS in known.conventions else ():
         written = next((other for other in _SIGN_LETTERS if variable_name(other) == name.data[0]), "")
-        said = [fact for mark in ("", "_") for fact in known.about(written + mark, "obscure", "described", "definition")]
+        said = [
+            fact for mark in ("", "_") for fact in known.about(written + mark, "obscure", "described", "definition")
+        ]
         is_averaged = any(letter(other) == written for other in guesses.averaged)
         if is_averaged and all(fact.kind == "described" and "Rademacher" in fact.text for fact in said):
-            signs = laws.Named("rademacher", ())
-            each = forall(INT, lambda i: laws.has_law(apply(name, i), signs), "i")  # noqa: B023
-            apart = node("mutual", lam(INT, lambda i: apply(name, i), "i"))  # noqa: B023
-            yield from ((part, f"the {text(name)}ᵢ are independent random signs") for part in (apart, each))
+            yield from ((part, f"the {text(name)}ᵢ are independent random signs") for part in _are_signs(name))
+
+
+def _are_signs(sequence: Term) -> Iterator[Term]:
+    yield node("mutual", lam(INT, partial(apply, sequence), "i"))
+    yield forall(INT, lambda i: laws.has_law(apply(sequence, i), laws.Named("rademacher", ())), "i")
 
 
 def dummies(fact: Term, claim: Term) -> list[Term]:
@@ -45,7 +49,8 @@ def dummies(fact: Term, claim: Term) -> list[Term]:
     namesakes |= {
         (_letter(head_of(part).data[0]), part.sort)
         for part in claim.subterms()
-        if head_of(part).op == "var" and (part.op == "apply" and part.args[1].sort == INT or "'" in head_of(part).data[0])
+        if head_of(part).op == "var"
+        and (part.op == "apply" and part.args[1].sort == INT or "'" in head_of(part).data[0])
     }
     found = [
         name
@@ -64,6 +69,8 @@ def _letter(name: str) -> str:
 
 def for_all(names: list[Term], guards: list[Term], fact: Term) -> Term:
     """The fact at all values of these letters that meet the guards."""
+    if fact.op == "forall" and fact.args[0].data == INT:  # the provers must know which f_t it is to find its points
+        return node("forall", map_body(fact.args[0], partial(for_all, names, guards)))
     values = {name: fresh(name.sort) for name in names}
     body = transform(provided(all_of(guards), fact), lambda part, *_: values.get(part))
     return reduce(lambda inner, name: node("forall", bind(values[name], inner, name.data[0])), names[::-1], body)

@@ -39,7 +39,7 @@ from .proving import Attempt, Proof, is_vacuous, leanest, proofs
 from .slips import Mender, is_rounded, looks_like_a_condition, transpositions, undone, with_positive_letters
 
 _WORK, _ANNOTATED_WORK = 40_000, 240_000
-_MOST_LIGHTER = 5
+_MOST_LIGHTER = 4
 CONVINCING = 8  # instances. Fewer are often just those at which every term is 0
 _UNCHECKED = {"\\approx": "an approximation", "\\propto": "a proportionality", "\\to": "a convergence"}
 
@@ -115,6 +115,7 @@ def _stages(question: Question, known: Knowledge, whole: Posed | None) -> list[P
         stages.append(_usual(pose(question, known, folded=True)))
         if any(fact.steps for fact in whole.trace.facts):
             stages.append(_usual(pose(question, stated)))
+    stages.append(_usual(whole.under(premise for premise in whole.premises if not premise.may_be_stale)))
     stages.append(_usual(whole))
     return list({stage.statement: stage for stage in stages[::-1] if stage}.values())[::-1]
 
@@ -146,8 +147,8 @@ class _Decision:
             is_partial = attempt.given.guesses.folded and any(p.unstated for p in proof.posed.premises)
             if found and not (is_partial and found.status == "follows" and self.question.known.annotated):
                 return found  # else a definition may yet show that each term has a value
-        if found is None and not last.failure(1) and not last.search.passed:
-            found = next(filter(None, map(self._on_its_own, self._lighter(last))), None)
+        if found is None and self.vacuous:
+            found = next(filter(None, map(self._on_its_own, self._lighter(self.vacuous.given))), None)
         if found is None and self.question.lemmas:
             found = self._verified(by_lemmas(self.question, last), last) or self._with_general_results()
         if found is None and not last.failure(1):
@@ -156,12 +157,10 @@ class _Decision:
             found = self._verified(last.prove(3), last) or self._look_up(1)
         return found
 
-    def _lighter(self, last: Attempt) -> Iterator[Attempt]:
-        """Doubtful facts that no instance meets may be stale. Do without them, or with just one that a proof used."""
-        heavy = [premise for premise in last.given.premises if premise.may_be_stale]
-        light = [premise for premise in last.given.premises if premise not in heavy]
-        choices = [[]] * bool(heavy) + [[premise] for premise in heavy[::-1] if premise in self.used and heavy[1:]]
-        return (Attempt(last.given.under([*light, *chosen])) for chosen in choices[:_MOST_LIGHTER])
+    def _lighter(self, posed: Posed) -> Iterator[Attempt]:
+        """Doubtful facts that may never hold together: each alone of those that the proof used."""
+        light, used = ([p for p in posed.premises if not p.may_be_stale], [p for p in self.used if p.may_be_stale])
+        return (Attempt(posed.under([*light, one])) for one in used[::-1][: _MOST_LIGHTER * (len(used) > 1)])
 
     def _with_general_results(self) -> Outcome | None:
         """As hypotheses, which the provers take at the step's own terms. Definitions stay folded, as in the text."""
