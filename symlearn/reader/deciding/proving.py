@@ -19,7 +19,7 @@ from ...provers.citing.congruence import by_congruence, is_nested
 from ...provers.derived_rules import attempt, cut
 from ...refuters import Finding, Search
 from ...status import Status
-from .posing import Posed, Premise, side_conditions
+from .posing import Posed, Premise, is_certain, side_conditions
 
 MAX_DROPS = 6
 # Work, by depth or effort. A step that has comments is worth more, since it is more likely read as it is meant.
@@ -191,7 +191,10 @@ def _with_side_conditions_proved(proof: Proof, premises: list[Premise]) -> Proof
 
 
 def is_vacuous(proof: Proof) -> bool:
-    """Whether the premises that it used never hold together. If that takes too long, doubtful ones are not trusted."""
+    """Whether the premises that it used never hold together. If that takes too long, doubtful ones are not trusted.
+
+    A property that the text certainly assumes is trusted, even if it is read by a default.
+    """
     statement = proof.posed.statement
     if not statement.given:
         return False
@@ -205,4 +208,5 @@ def is_vacuous(proof: Proof) -> bool:
         goals = [FALSE, ~statement.claim, *(~hypothesis for hypothesis in statement.given if hypothesis.op != "forall")]
         deeper = goals[:1] if trial.has_rare_instances else goals
         return any(context.holds(goal, 0) for goal in goals) or any(context.holds(goal, 1) for goal in deeper)
-    return any(premise.facts and not premise.is_certain for premise in proof.posed.premises)
+    doubtful = (premise for premise in proof.posed.premises if premise.facts and not premise.is_certain)
+    return not all(premise.facts[0].tree.op == "is" and all(map(is_certain, premise.facts)) for premise in doubtful)

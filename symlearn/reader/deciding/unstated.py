@@ -18,7 +18,7 @@ _SIGN_LETTERS = ("\\sigma", "\\epsilon", "\\varepsilon", "\\xi")
 
 
 def random_signs(claim: Term, known: Knowledge, guesses: Guesses) -> Iterator[tuple[Term, str]]:
-    """In a text on Rademacher complexity, the σᵢ that a mean is taken over are independent signs, if they have no law."""
+    """In a text on Rademacher complexity, the σᵢ of a mean over σ are independent signs, if they have no law."""
     sequences = (name for name in in_order(claim.free) if name.random and name.sort == function_sort(INT, REAL))
     for name in sequences if SIGNS in known.conventions else ():
         written = next((other for other in _SIGN_LETTERS if variable_name(other) == name.data[0]), "")
