@@ -39,7 +39,8 @@ def worst(body):
         (r"Suppose that $\|\nabla c_t(u)\| \le G$. $$\sum_{t=1}^T \|\nabla c_t(u_t)\|^2 \le T G^2$$", "for every u"),
         (r"Let $U$ be a random variable. $$P(|U| \ge s) = P(U^2 \ge s^2)$$", "s > 0, as a deviation"),
         (
-            r"Let $V$ be a $\tau^2$-sub-Gaussian random variable. $$\mathbb{E} e^{2(V - \mathbb{E} V)} \le e^{2\tau^2}$$",
+            r"Let $V$ be a $\tau^2$-sub-Gaussian random variable. "
+            r"$$\mathbb{E} e^{2(V - \mathbb{E} V)} \le e^{2\tau^2}$$",
             "variance proxy",
         ),
         (
@@ -66,7 +67,7 @@ def test_a_step_follows_and_names_what_was_unsaid(checked, document, named):
     "document",
     [
         r"$$\mathbb{E} \sup_{g \in G} g(X) \le \sup_{g \in G} \mathbb{E} g(X)$$",
-        r"$$\sup_{\|u\|_\infty \le R} \frac{1}{m} u^\top v = \frac{R}{m} \|v\|_\infty$$",
+        r"$$\sup_{\|u\|_1 \le R} u^\top v = -R \|v\|_\infty$$",
         rf"$$\mathbb{{E}}_\xi [({SIGNED})^2] = \sum_{{k=1}}^m v_k^2$$",
         ON_SIGNS + r"Let $\xi_k \sim N(0, 4)$. $$\mathbb{E}_\xi [\xi_1^2] = 1$$",
         ON_SIGNS + r"Let $\xi_k$ be Gaussian noise. $$\mathbb{E}_\xi [\xi_1^4] = 1$$",

@@ -14,6 +14,7 @@ from ...parsing.meaning.sorts import head_of, letter, stem
 from ...render.text import text
 from ...theories import laws
 
+_CALLS = ("apply", "gradient", "derivative")
 _SIGN_LETTERS = ("\\sigma", "\\epsilon", "\\varepsilon", "\\xi")
 
 
@@ -43,8 +44,8 @@ def dummies(fact: Term, claim: Term) -> list[Term]:
     parts = list(fact.subterms())
     if any(OPERATORS[part.op].freezes for part in parts):
         return []
-    calls = (part for part in parts if part.op in ("apply", "gradient", "derivative") and part.args[1].op == "var")
-    arguments = {call.args[1] for call in calls if any(f.sort.parts for f in call.args[0].free & claim.free)}
+    calls = (part for part in parts[::-1] if part.op in _CALLS and part.args[1].op == "var")  # first arguments first
+    arguments = {call.args[1]: None for call in calls if any(f.sort.parts for f in call.args[0].free & claim.free)}
     namesakes = {(_letter(part.hint), part.data) for part in claim.subterms() if part.op == "lambda"}
     namesakes |= {
         (_letter(head_of(part).data[0]), part.sort)
@@ -52,15 +53,12 @@ def dummies(fact: Term, claim: Term) -> list[Term]:
         if head_of(part).op == "var"
         and (part.op == "apply" and part.args[1].sort == INT or "'" in head_of(part).data[0])
     }
-    found = [
-        name
-        for name in in_order(arguments - claim.free)
-        if name.sort != INT and not name.sort.parts and (name.data[0], name.sort) in namesakes
-    ]
+    points = (name for name in arguments if name.sort != INT and not name.sort.parts and name not in claim.free)
+    found = [name for name in points if (name.data[0], name.sort) in namesakes]
     while fact.op == "forall":
         fact = fact.args[0].args[0]
     is_solved = fact.op == "eq" and not all(set(found) <= side.free for side in fact.args)  # as f(x) = 0 is, for x
-    return [] if is_solved or fact.op in ("ne", "not", "lt", "gt") and len(found) < len(arguments) else found
+    return [] if is_solved or fact.op in ("ne", "not") else found
 
 
 def _letter(name: str) -> str:
