@@ -35,6 +35,7 @@ def worst(body):
         ),
         (r"$$\sup_{\|u\|_\infty \le R} \frac{1}{m} u^\top v = \frac{R}{m} \|v\|_1$$", "R > 0"),
         (ON_SIGNS + rf"$$\mathbb{{E}}_\xi [({SIGNED})^2] = \sum_{{k=1}}^m v_k^2$$", "independent random signs"),
+        (ON_SIGNS + "$$" + worst(r"-\xi_k g(u_k)") + "=" + worst(r"\xi_k g(u_k)") + "$$", "random signs"),
         (r"Let $|c(y)| \le 3$. Then $$c(y_1) - c(y_2) \le 6$$", "holds for every y"),
         (r"Suppose that $\|\nabla c_t(u)\| \le G$. $$\sum_{t=1}^T \|\nabla c_t(u_t)\|^2 \le T G^2$$", "for every u"),
         (r"Let $U$ be a random variable. $$P(|U| \ge s) = P(U^2 \ge s^2)$$", "s > 0, as a deviation"),
@@ -88,6 +89,14 @@ def test_a_step_follows_and_names_what_was_unsaid(checked, document, named):
 )
 def test_a_near_miss_is_not_verified(checked, document):
     assert checked(document)[-1].status not in VERIFIED
+
+
+def test_a_letter_that_is_given_a_law_has_done_with_an_old_definition(checked):
+    document = (
+        r"\section{One} Put $\xi_k := b_k - a_k$. \section{Two} " + ON_SIGNS + r"Let $\xi_k \sim \{-1, 1\}$. "
+        r"$$\mathbb{E}_\xi [\xi_1 \xi_2] = 0$$"
+    )
+    assert checked(document)[-1].status == "follows"
 
 
 def test_a_function_on_a_set_called_omega_is_not_random(checked):

@@ -70,6 +70,9 @@ def _is_defined_as_fixed(r: Reading, name: str) -> bool:
     fact = r.known.latest(name, "definition")
     if fact is None or fact.origin == "comment" or fact.parameters or fact.tree.op == "bracket":
         return False
+    newest = r.known.about(name, "random", "definition")[0]
+    if newest.kind == "random" and "\\sim" in newest.text and not fact.certain:
+        return True  # it has been given a law since
     return not r.known.about(name, "random") and not any(
         r.known.about(other, "random") or other in r.guesses.random or is_capital(other) or sounds_random(r, other)
         for other in r.known.reached(fact.tree)

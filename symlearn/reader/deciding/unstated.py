@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial, reduce
 
 from ...kernel.binding import apply, bind, fresh, lam, map_body, transform
-from ...kernel.build import all_of, forall, in_order, provided
+from ...kernel.build import ONE, all_of, forall, in_order, provided
 from ...kernel.terms import INT, OPERATORS, REAL, Term, function_sort, node
 from ...parsing.meaning.facts import SIGNS, Knowledge, variable_name
 from ...parsing.meaning.reading import Guesses
@@ -15,25 +16,34 @@ from ...render.text import text
 from ...theories import laws
 
 _CALLS = ("apply", "gradient", "derivative")
+_OTHER_LAWS = re.compile(r"(?<!sub)(?<!sub-)gaussian|normal|noise|bernoulli|errors?\b|\[0, ?1\]", re.IGNORECASE)
 _SIGN_LETTERS = ("\\sigma", "\\epsilon", "\\varepsilon", "\\xi")
 
 
 def random_signs(claim: Term, known: Knowledge, guesses: Guesses) -> Iterator[tuple[Term, str]]:
     """In a text on Rademacher complexity, the σᵢ of a mean over σ are independent signs, if they have no law."""
-    sequences = (name for name in in_order(claim.free) if name.random and name.sort == function_sort(INT, REAL))
-    for name in sequences if SIGNS in known.conventions else ():
-        written = next((other for other in _SIGN_LETTERS if variable_name(other) == name.data[0]), "")
-        said = [
-            fact for mark in ("", "_") for fact in known.about(written + mark, "obscure", "described", "definition")
-        ]
-        is_averaged = any(letter(other) == written for other in guesses.averaged)
-        if is_averaged and all(fact.kind == "described" and "Rademacher" in fact.text for fact in said):
-            yield from ((part, f"the {text(name)}ᵢ are independent random signs") for part in _are_signs(name))
+    random = [name for name in in_order(claim.free) if name.random]
+    averaged = {variable_name(name): name for name in map(letter, guesses.averaged) if name in _SIGN_LETTERS}
+    for name in random if SIGNS in known.conventions else ():
+        written = averaged.get(name.data[0], "")
+        if written and name.sort == function_sort(INT, REAL) and not _has_another_law(written, known):
+            said = f"the {text(name)}ᵢ are independent random signs"
+            yield from ((part, said) for part in _are_signs(name, claim))
+            if others := [other for other in random if other != name]:
+                apart = node("independent", name, node("tuple", *others) if others[1:] else others[0])
+                yield apart, f"{text(name)} is independent of {', '.join(map(text, others))}"
 
 
-def _are_signs(sequence: Term) -> Iterator[Term]:
+def _has_another_law(name: str, known: Knowledge) -> bool:
+    said = (fact for spelling in (name, name + "_") for fact in known.about(spelling))
+    return any(fact.kind == "obscure" or _OTHER_LAWS.search(fact.text) for fact in said if fact.kind != "lapsed")
+
+
+def _are_signs(sequence: Term, claim: Term) -> Iterator[Term]:
     yield node("mutual", lam(INT, partial(apply, sequence), "i"))
     yield forall(INT, lambda i: laws.has_law(apply(sequence, i), laws.Named("rademacher", ())), "i")
+    if any(part.op in ("sup", "inf") for part in claim.subterms()):  # under which they may all be negated
+        yield forall(INT, lambda i: node("same_law", apply(sequence, i), apply(sequence, ONE)), "i")
 
 
 def dummies(fact: Term, claim: Term) -> list[Term]:

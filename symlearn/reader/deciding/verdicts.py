@@ -229,6 +229,8 @@ class _Decision:
         facts = self._facts_of(posed)
         if self.vacuous and not finding:
             return self._contradiction(self.vacuous)
+        if not finding and (passed := self._passed_by_custom()) > 1:
+            return Outcome("unknown", f"no proof was found; as read it holds in {passed} instances", facts)
         if finding and is_rounded(question, posed, finding):
             return Outcome("unknown", "it holds only to the decimals shown: write \\approx", facts)
         excuse, passed = question.hedge or self._excuse(posed), last.search.passed * (not finding)
@@ -249,6 +251,11 @@ class _Decision:
         if excuse:
             return Outcome("unknown", f"as read it fails, but {excuse}", facts, instance=worded(finding))
         return Outcome("ill-typed" if fault else "refuted", fault, facts, instance=small_instance(finding))
+
+    def _passed_by_custom(self) -> int:
+        """With random signs, say. That it fails without them is then no sign of a slip."""
+        own = [a for a in self.attempts if a.given.customary and a.given.customary[0] in a.given.premises]
+        return max((attempt.search.passed for attempt in own if not attempt.failure(1)), default=0)
 
     def _facts_of(self, posed: Posed) -> tuple[int, ...]:
         stated = (fact for premise in posed.premises if premise.is_certain for fact in premise.facts)
