@@ -11,7 +11,8 @@ from ...render.layout.names import HOLE, tagged
 from ..errors import Unreadable
 from ..syntax.labels import made_from
 from ..syntax.progressions import split_index
-from ..syntax.tree import NOTHING, Node, called, free_keys, key, separators
+from ..syntax.tree import NOTHING, Node, called, free_keys, key, separators, spelled
+from .customs import coefficients_of_model
 from .facts import Fact, name_of, variable_name
 from .reading import Reading, Trace
 from .relatives import is_used_whole, owners
@@ -45,6 +46,12 @@ def is_part_of_parameter(r: Reading, name: Node) -> bool:
     return is_parameter and not r.is_itself(slot) and not is_used_whole(r, slot)
 
 
+def _is_outlived(r: Reading, fact: Fact) -> bool:
+    """Whether it is the p(x) of an earlier section, where the formula has p as a value and has no x."""
+    has_point = any(slot in r.bound or slot in r.usage.varied or key(slot) in r.usage.bare for slot in fact.parameters)
+    return bool(fact.parameters) and not fact.certain and fact.name in r.usage.bare - r.usage.called and not has_point
+
+
 def definition_of(r: Reading, name: Node, call: Node = NOTHING) -> tuple[Fact, Values] | None:
     """The definition of a letter, a member of a sequence or a function, with the values of the indices in it."""
     if name in r.bound or key(name) in r.guesses.redrawn or is_part_of_parameter(r, name):
@@ -52,7 +59,7 @@ def definition_of(r: Reading, name: Node, call: Node = NOTHING) -> tuple[Fact, V
     count = len(called(call).args) if call.op == "call" else 0
     for fact in sorted(r.known.about(key(name), "definition"), key=lambda fact: len(fact.parameters) != count):
         is_another = count and len(fact.parameters) not in (0, count) and fact.origin != "comment"
-        if is_another or not fact.is_for(call):
+        if is_another or not fact.is_for(call) or not count and _is_outlived(r, fact):
             continue
         head = fact.subject.args[0] if fact.subject.op == "call" else fact.subject
         if head == name:
@@ -75,6 +82,13 @@ def defined(r: Reading, name: Node) -> Term | None:
         if fact.name in r.usage.called:
             return None
         r.caveat(f"{fact.name} alone is short for the left side of {fact.text}", default=True)
+    if varied := [slot for slot in coefficients_of_model(r, fact) if not r.is_itself(slot)]:
+        r.caveat(f"{spelled(fact.name)} is held fixed while {name_of(varied[0])} varies", default=True)
+        outer, r.bound = r.bound, {slot: value for slot, value in r.bound.items() if slot not in varied}
+        try:
+            return meaning_of(r, fact, name, values)
+        finally:
+            r.bound = outer
     if r.bound or values:
         return meaning_of(r, fact, name, values)
     return r.once(fact, lambda: meaning_of(r, fact, name, values))
