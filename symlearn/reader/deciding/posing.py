@@ -212,10 +212,12 @@ def posed_from(question: Question, known: Knowledge, read: Read, guesses: Guesse
     free = set(Statement(claim, tuple(premise.term for premise in premises)).variables)
     used = {fact for premise in premises for fact in premise.facts[:1]}
     traces = [read.own, *(trace for trace in read.sources.values() if next(iter(trace.facts), None) in used)]
+    # What came in only with a fact that was left out goes with it.
+    idle = {term for trace in read.sources.values() for term in trace.usual}.difference(*(t.usual for t in traces))
     premises += [
         Premise(term, unstated=why or text(term))
         for term, why in read.trace.usual.items()
-        if term.free & free and (len(term.free) == 1 or any(term in trace.usual for trace in traces))
+        if term.free & free and (len(term.free) == 1 or term not in idle)
     ]
     posed = Posed(
         claim,
