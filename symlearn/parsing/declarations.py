@@ -8,7 +8,7 @@ from dataclasses import replace
 from .meaning.facts import Fact, index_letters, name_of
 from .meaning.laws import named_law
 from .meaning.sets import INTEGERS, NATURALS, REALS
-from .meaning.sorts import is_capital
+from .meaning.sorts import is_capital, letter
 from .meaning.usage import usage_of
 from .source.tokens import Place
 from .syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, symbol, tree
@@ -17,6 +17,7 @@ DEFINING = (":=", "=:")
 _TYPES = {"real": REALS, "integer": INTEGERS, "natural": NATURALS, "complex": symbol("\\mathbb{C}")}
 KINDS = ("random", "constant", "function", "event", "vector", "matrix", "class")
 _OF_RANDOM = ("iid", "independent", "identical", "uncorrelated", "copies", "copy")
+_FUNCTIONS = ("f", "g", "h", "\\ell", "\\phi", "\\psi")  # of which Ω is the domain, and no sample space
 _NORMAL = ("\\mathcal{N}", "N", "\\mathrm{Normal}")
 _SIGNS = ("\\mathrm{Rademacher}", "\\mathrm{Rad}")
 _BOTH_SIGNS = tree("bracket", tree("minus", number(1)), number(1), text="\\{,\\}")
@@ -86,7 +87,7 @@ def _of_property(statement: Node, said: Fact) -> Iterator[Fact]:
     if name == "signs" or name == "rademacher" and said.origin != "comment":
         yield from (fact for part in members(subject) for fact in _of_law(part, "\\sim", symbol(_SIGNS[0]), said))
         return
-    if name == "determined" and key(subject):
+    if name in ("determined", "sub_gaussian") and key(subject):
         yield replace(said, kind="random", subject=subject)
     if name in ("copies", "copy"):
         for copy, model in zip(members(subject), members(statement.args[1]), strict=False):
@@ -106,7 +107,7 @@ def _of_chain(statement: Node, said: Fact) -> Iterator[Fact]:
         subject, other = other, subject
     if signs[0] in DEFINING and is_head(subject):
         yield replace(said, kind="definition", subject=subject, tree=other)
-    elif signs == [":"] and other.args[:1] == (symbol("\\Omega"),):
+    elif signs == [":"] and other.args[:1] == (symbol("\\Omega"),) and letter(key(subject)) not in _FUNCTIONS:
         yield replace(said, kind="random", subject=subject)
     elif signs == ["\\subseteq"] and key(subject) and name_of(other).startswith("\\mathbb") and other.op != "call":
         yield replace(said, kind="class", subject=subject, tree=other)

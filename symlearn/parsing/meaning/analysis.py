@@ -13,7 +13,7 @@ from ..syntax.tree import NOTHING, Node, chain, key, tree
 from . import opaque, sets  # noqa: F401  `opaque` adds its rules.
 from .applying import parameter_variable
 from .directions import upwards
-from .extrema import defined_binder, extremum, optimiser, ranging
+from .extrema import defined_binder, extremum, is_over_summed_set, optimiser, ranging
 from .facts import variable_name
 from .integrals import integral
 from .named_sets import cardinality
@@ -78,8 +78,7 @@ def _over_list(r: Reading, binder: Node) -> Term:
 
 
 def _quantifier(r: Reading, binder: Node) -> Term:
-    among = binder.args[1].args[1] if binder.args[1].text == "\\in" else NOTHING
-    if among in r.usage.summed and key(among) and sets.resolved(r, among) == among != sets.NATURALS:
+    if is_over_summed_set(r, binder):
         return _over_list(r, binder)
     values, conditions = ranging(r, binder)
     with r.binding(values, binder.args[0]):

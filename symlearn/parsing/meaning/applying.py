@@ -97,6 +97,10 @@ def _undefined_call(r: Reading, head: Node, fact: Fact | None, bracket: Node, gi
         shown = f"{{{varying[0]}}}" + f"_{{{','.join(HOLE * count)}}}" * bool(count) + with_holes(bracket)
         return uninterpreted(r, shown, [*varying[1], *indices, *given], result)
     sort = curried(given, result)
+    first = r.guesses.functions.get(name) if name in r.applied and not marks else None
+    if first and arity(first) == len(given) == 1:  # f(w) beside f(w_t), where no size is stated
+        for mine, wanted in zip(given[0].sort.shape[:1], first.parts[0].shape, strict=False):
+            r.match_sizes(mine, wanted)
     for _ in indices:
         sort = function_sort(INT, sort)
     if indices and not marks:

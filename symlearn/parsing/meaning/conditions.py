@@ -151,6 +151,9 @@ def generalised(r: Reading, condition: Node, particular: frozenset[str] = frozen
 def _generalised(r: Reading, condition: Node, particular: frozenset[str]) -> Term:
     letters = sorted(name for name in index_letters(condition) & free_keys(condition) if _is_dummy(r, name))
     letters = [name for name in letters if name not in _particular(condition) | particular | _lengths(condition)]
+    abbreviations = (fact for name in free_keys(condition) for fact in r.known.about(name, "definition")[:1])
+    hidden = {name for fact in abbreviations if fact.subject.op == "symbol" for name in free_keys(fact.tree)}
+    letters = [name for name in letters if name not in hidden]  # B = x_i − y_i is of one i
     if condition.text == "determined":  # Y is a function of Z_1, ..., Z_n for that n alone
         letters = [name for name in letters if name in index_letters(condition.args[0])]
     if (

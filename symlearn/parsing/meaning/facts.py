@@ -14,6 +14,7 @@ from ..syntax.tree import NOTHING, Node, called, free_keys, key
 
 RISING, FALLING, UNHALVED = "eigenvalues rise", "eigenvalues fall", "no half in"  # as `Knowledge.conventions` has them
 TWO_VALUED = "something has two values"
+SIGNS = "random signs"  # the convention of a text that speaks of Rademacher variables or complexity
 _MOST_NAMES = 200  # that definitions are followed through
 _TAG = re.compile(r"[A-Z]|\\mathcal")
 

@@ -6,7 +6,7 @@ import math
 from functools import reduce
 
 from ...kernel.binding import lam
-from ...kernel.build import ONE, eq, exp, identity, log
+from ...kernel.build import ONE, between, eq, exp, identity, log
 from ...kernel.terms import INT, Term, node, num
 from ...render.layout.names import HOLE
 from ...render.text import text
@@ -189,10 +189,10 @@ def _bars(r: Reading, bars: Node) -> Term:
         if not is_vector or term.sort.shape[1] != ONE:
             raise Unreadable("the 1-norm and the ∞-norm are read only of a column")
         entries = lam(INT, lambda i: node("abs", node("entry", term, i, 0)), "i")
-        last = term.sort.shape[0] - 1
+        size = term.sort.shape[0]  # the ends are written as in the lemmas on these norms
         if which == "1":
-            return node("sum", entries, 0, last)
-        return node("sup", entries, lam(INT, lambda i: (i >= 0) & (i <= last), "i"))
+            return node("sum", entries, 0, node("add", -1, size))
+        return node("sup", entries, lam(INT, lambda i: between(0, i, size - 1), "i"))
     if not which and not is_vector:
         r.caveat(f"the norm of the matrix {text(term)} is read as Frobenius's: write _F or _2", has_rival=True)
     return node("opnorm" if which == "op" else "norm", term)

@@ -22,6 +22,7 @@ from .facts import index_letters
 from .reading import RULES, Reading, described
 from .sorts import head_of
 from .stretches import as_known
+from .sub_gaussian import sub_gaussian
 
 _SIGNS = {"positive": "gt", "nonnegative": "ge", "negative": "lt", "nonzero": "ne"}
 
@@ -158,6 +159,8 @@ def _property(r: Reading, said: Node) -> Term:
         return regularity.differentiable(r, said)
     if name in GRADED:
         return regularity.graded(r, said)
+    if name == "sub_gaussian":
+        return sub_gaussian(r, said)
     if name == "determined":
         return _determined(r, *said.args)
     if name == "disjoint" and said.args[1:]:

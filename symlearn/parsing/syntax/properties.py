@@ -51,14 +51,14 @@ _PHRASE = re.compile(r"[ ,]*(?:" + "|".join(f"({pattern})" for pattern, _ in _PH
 # These have a constant, as in "$L$-smooth". What stands there in C¹-smooth or ℓ₁-Lipschitz is none.
 GRADED = ("lipschitz", "smooth", "strongly_convex")
 OF_FUNCTIONS = ("convex", "concave", "differentiable", *GRADED)
-GRADE = r"[-–]{1,2} ?(?:Lipschitz|smooth|strongly[ -]convex)\b"
+GRADE = r"[-–]{1,2} ?(?:Lipschitz|smooth|strongly[ -]convex|sub-?[Gg]aussian)\b"
 _CONSTANT = r"(?:\$(?!(?:\\math\w+[{ ])?C\}?\^|\\ell_|\\\||\\lVert)[^$,<>=]+\$|\d+(?:\.\d+)?|[^\W\d_])"
 _LIPSCHITZ = r"Lipschitz(?:[ -]continuous)?"
 _GRADED = re.compile(
     rf"""[ ,]*(?P<has>(?:has|have|having|with)\ (?:an?\ )?)?(?P<constant>{_CONSTANT})[-–]{{1,2}}\ ?
     (?(has)(?P<lipschitz_gradient>{_LIPSCHITZ}\ (?:gradients?|derivative))
     |(?:(?P<lipschitz>{_LIPSCHITZ}(?![ -](?:continuous|differentiable|gradient|derivative)))
-    |(?P<smooth>smooth)|(?P<strongly_convex>strongly[ -]convex)))(?![\w-])""",
+    |(?P<smooth>smooth)|(?P<sub_gaussian>sub-?[Gg]aussian)|(?P<strongly_convex>strongly[ -]convex)))(?![\w-])""",
     re.VERBOSE,
 )
 

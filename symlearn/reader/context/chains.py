@@ -15,6 +15,7 @@ from .relevance import Index
 from .roles import Role, role_of, signature
 from .scopes import PROOFS, THEOREMS, Frame, Scopes, restricts
 from .steps import Question, Relation, Side, Step
+from .tails import positive_deviations
 
 _OTHER_SENSES = ("d", "c", "+c", "p", "law", "\\mathcal{d}", "\\mathcal{l}", "st")  # as marks over a sign
 _RISING, _FALLING = {"=", "\\le", "<"}, {"=", "\\ge", ">"}
@@ -57,7 +58,7 @@ class Chains:
 
     def add(self, fact: Fact, life: str = "") -> None:
         if fact.kind in ("condition", "claim", "definition"):
-            fact = replace(fact, particular=fact.particular | index_letters(fact.tree) & self.alone)
+            fact = replace(fact, particular=fact.particular | (index_letters(fact.tree) | fact.names) & self.alone)
         self.scopes.add(fact, life)
         if fact.kind == "definition":
             self.index.note_definition(fact)
@@ -75,6 +76,9 @@ class Chains:
         roles = [role_of(relations, at, setting.stance, self.scopes.known, self.seen) for at in range(len(links))]
         for link, role in zip(links, roles, strict=True):
             relation = link.relation
+            said = saying("", relation.sign.place, "display")
+            for fact in positive_deviations(relation.tree, self.scopes.known, said):
+                self.scopes.add(fact, revising=False)
             step = Step(relation.sign.place, relation.written, display=setting.display)
             if role.kind != "claim":
                 self._take(relation, role, roles[0], setting)
@@ -93,6 +97,9 @@ class Chains:
                 self.steps.append(step)
         if not (setting.stance.doubted or setting.hedge.startswith("the words") and not setting.has_witness):
             self._carry_forward(claims, relations, roles[0], setting)
+        elif not setting.stance.doubted and "probability" in setting.hedge:  # for a step on that event to cite
+            for label in setting.labels:
+                self.labelled[label] += [replace(claim, is_on_an_event=True) for claim in claims]
         for usage in (usage_of(tree) for relation in relations for tree in relation.trees):
             self.scopes.known.called |= usage.called - usage.bare
             self.scopes.known.transposed |= usage.with_transposes(is_power=symbol("T") in self.seen).transposed

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...parsing.meaning.facts import FALLING, RISING, TWO_VALUED, UNHALVED
+from ...parsing.meaning.facts import FALLING, RISING, SIGNS, TWO_VALUED, UNHALVED
 from ...parsing.source.tokens import written
 from .sentences import Sentence
 
@@ -29,6 +29,8 @@ def stated_in(sentence: Sentence) -> Iterator[str]:
             yield order
     if _TWO_VALUES.search(words):
         yield TWO_VALUED
+    if "Rademacher" in words:
+        yield SIGNS
     defined = _DEFINED.search(words)
     if defined and _SQUARE.search(source) and not re.search(r"2|0\.5", re.sub(r"[_^]\{?2", "", source)):
         yield f"{UNHALVED} {re.sub('[ -]', '_', defined[1])}"

@@ -316,6 +316,9 @@ def _gives_way(old: Fact, new: Fact) -> bool:
     if new.kind in _SORTS and old.kind in (*_SORTS, "definition"):
         if old.kind == "definition":  # a type may also be said of what is defined
             return not old.certain or new.kind == "function" and new.origin == "comment" and not old.parameters
+        are_members = all(f.subject.op == "lower" and not index_letters(f.subject) for f in (old, new))
+        if are_members and old.subject != new.subject:
+            return False
         if is_particular(old) and old.subject != new.subject or restricts(new) and not new.certain:
             return False
         return new.kind in ("type", "class", "event") or old.kind == new.kind and new.tree.op != "nothing"

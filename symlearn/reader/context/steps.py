@@ -71,6 +71,7 @@ class Question:
     is_asserted: bool = True  # whether it is displayed, or a word such as "hence" concludes it
     is_doubted: bool = False  # whether the words deny it, ask for it, or offer it as one of two
     may_define: bool = False  # whether it has the form of a new definition of an old letter, and no word concludes it
+    is_on_an_event: bool = False  # whether it is said to hold only with some probability
     is_new: frozenset[str] = frozenset()  # its letters that the document has not had before
 
 

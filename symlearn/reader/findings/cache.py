@@ -32,6 +32,7 @@ def _content(question: Question) -> object:
         question.cites,
         question.is_asserted,
         question.may_define,
+        question.is_on_an_event,
         sorted(question.general),
         sorted(question.is_new),
     )
