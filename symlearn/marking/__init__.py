@@ -1,5 +1,6 @@
 """Marking homework.
 
-`problem` reads what is asked, and `marker` judges one answer: `answers` reads it, `results` proves its steps, `faults`
-says whether a step that fails is wrong, and `reaching` whether the results come to the goal.
+`problem` reads what is asked, and `marker` judges one answer. `answers` reads it, with `notation` and `wording`.
+`steps` and `results` prove its steps, and `faults` says whether one that fails is wrong. `reaching` says whether the
+results, with those that are left `unwritten`, come to the goal.
 """

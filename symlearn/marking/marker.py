@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ..checking.allowance import Allowance, giving_up_within
 from ..kernel.binding import open_with
 from ..kernel.build import flattened
-from ..kernel.errors import SymlearnError
+from ..kernel.errors import RuleError, SymlearnError
 from ..kernel.terms import Term, variable
 from ..reader.context.steps import Step
+from ..reader.deciding.proving import Attempt
 from ..reader.findings.checking import Report
 from ..render.text import text
 from .answers import Answer
@@ -20,10 +23,12 @@ from .problem import Problem, posed_goal
 from .reaching import Approach
 from .results import Result, Results
 from .steps import STEP_WORK, Stated, Steps
+from .unwritten import add_unwritten_steps
 
 MAX_STEPS, MAX_CASES = 200, 6
 _WORK = 4 * STEP_WORK  # for all the steps of a submission
-_WRONG, _OPEN = ("refuted", "ill-typed"), ("unknown", "unread")
+_WRONG = {"refuted": "is false", "ill-typed": "has shapes or indices that do not fit"}
+_OPEN = ("unknown", "unread")
 
 
 def mark(problem: Problem, document: Path, root: Path | None) -> Mark:
@@ -31,6 +36,13 @@ def mark(problem: Problem, document: Path, root: Path | None) -> Mark:
     answer = Answer(problem, document, root)
     report = Report([answer.document.steps], answer.document.notices, files=answer.files)
     return _Marker(answer, report).mark()
+
+
+@contextmanager
+def _trying(work: int) -> Iterator[None]:
+    """A formula that is too large or too odd to be rearranged reaches nothing."""
+    with suppress(RuleError), giving_up_within(work):
+        yield
 
 
 def _parts(claim: Term, assumed: tuple[Term, ...] = ()) -> Iterator[tuple[Term, tuple[Term, ...]]]:
@@ -56,7 +68,8 @@ class _Marker:
         goals = [*map(posed_goal, answer.problem.questions)]
         self.results = Results(answer, goals)
         self.waiting = [Approach(self.results, goal, *part) for goal in goals for part in _parts(goal.claim)]
-        approaches = [*self.waiting]
+        self.approaches = approaches = [*self.waiting]
+        self.pointed: list[Step] = []  # proved, and yet for a person to read
         self.steps = Steps(
             self.results,
             [approach.claim for approach in approaches],
@@ -66,21 +79,28 @@ class _Marker:
     def mark(self) -> Mark:
         fault = self._decide_steps()
         if fault:
-            return self._marked("fault", f"The step on line {fault.place.line} is false.", fault)
+            return self._marked("fault", f"The step on line {fault.place.line} {_WRONG[fault.status]}.", fault)
         self._reach()
         if self.waiting and self._retry():
             self._reach()
         if not self.waiting:
+            with _trying(STEP_WORK):
+                for leap in filter(None, (approach.leap for approach in self.approaches)):
+                    self._point_out(leap, "it is true, but it does nearly all the work at once")
             return self._marked("complete", "The steps reach the goal from the problem's hypotheses.")
         reason = "The steps were not seen to reach the goal."
-        with giving_up_within(STEP_WORK):
+        with _trying(STEP_WORK):
             reason = self._what_is_missing(self.waiting[0])
         return self._marked("incomplete", reason)
+
+    def _point_out(self, step: Step, why: str) -> None:
+        step.message = why
+        self.pointed.append(step)
 
     def _marked(self, outcome: Outcome, reason: str, fault: Step | None = None) -> Mark:
         is_alone = not self.results.found  # then a statement of the goal leaves nothing for a person to weigh
         stating = [stated.step for stated in self.steps.stating]
-        doubted = {*map(id, self.steps.unshown), *(id(step) for step in self.report.steps if step.status in _OPEN)}
+        doubted = {*map(id, [*self.steps.unshown, *self.pointed, *(s for s in self.report.steps if s.status in _OPEN)])}
         doubted -= {id(step) for step in stating if fault or is_alone}
         doubts = (step for step in self.report.steps if id(step) in doubted)
         return Mark(outcome, reason, fault, tuple(doubts), self.report)
@@ -97,19 +117,24 @@ class _Marker:
             if step.question and step.question.role == "claim" and not step.status:
                 step.status, step.message = "unknown", "it lies past the limit on the work for one submission"
             fault = fault or (step if step.status in _WRONG else None)
-        return fault
+        # A reason that follows a formula is read before it.
+        wrong = (s for s in self.report.steps if fault and s.status in _WRONG and s.place.file == fault.place.file)
+        return min(wrong, key=lambda step: step.place, default=None)
 
     def _retry(self) -> bool:
-        """A lemma is stated before its proof."""
+        """A lemma is stated before its proof, and some steps are only named."""
         before = len(self.results.found)
-        with giving_up_within(STEP_WORK):
+        with _trying(STEP_WORK):
             for step, stages in self.steps.open[::-1]:
                 self.steps.prove(step, stages, thorough=False)
+        for approach in self.waiting:
+            with _trying(STEP_WORK):
+                add_unwritten_steps(self.results, approach)
         return len(self.results.found) > before
 
     def _reach(self) -> None:
         for approach in [*self.waiting]:
-            with giving_up_within(2 * STEP_WORK):
+            with _trying(2 * STEP_WORK):
                 is_by_induction = self.answer.has_base_case and self._by_induction(approach)
                 if is_by_induction or self._is_reached(approach) or self._by_cases(approach):
                     self.waiting.remove(approach)
@@ -120,11 +145,21 @@ class _Marker:
     def _stating(self, approach: Approach) -> list[Stated]:
         return [stated for stated in self.steps.stating if approach.is_restated_by(stated.claim)]
 
-    def _is_reached(self, approach: Approach, granted: Sequence[Term] = ()) -> bool:
+    def _is_reached(self, approach: Approach) -> bool:
         stating = self._stating(approach)
         last = next((stated.step for stated in stating if stated.concludes), None)
-        is_wanted = self.answer.reduces and any(map(approach.is_restated_by, self.steps.wanted))
-        return approach.is_reached(last, granted, is_announced=bool(stating) or is_wanted)
+        wording, wanted = self.answer.wording, self.steps.wanted
+        is_wanted = any(approach.is_restated_by(claim) for _, claim in wanted)
+        lesser = [(step, claim) for step, claim in wanted if not approach.is_restated_by(claim)]
+        if lesser and not last:  # it is enough to show these, and the last of them is shown
+            step, claim = lesser[-1]
+            if Approach(self.results, approach.posed, claim, approach.assumed).is_reached(None, is_announced=True):
+                last = self.results.add(Result(claim, approach.assumed, step, is_reached=True)).step
+        if any(step.display for step in self.steps.excused):  # what may be a slip is not stepped over
+            return approach.is_reached(None, is_closed=bool(last) or wording.closes)
+        is_announced = bool(stating) or is_wanted and wording.reduces
+        is_closed = (wording.closes or wording.says("equivalent")) and not lesser
+        return approach.is_reached(last, is_announced=is_announced, is_closed=is_closed)
 
     def _by_cases(self, approach: Approach) -> bool:
         """Where each case ends with the goal."""
@@ -136,26 +171,45 @@ class _Marker:
         return bool(cases) and approach.is_reached(None)
 
     def _by_induction(self, approach: Approach) -> bool:
-        if approach.assumed or not self.answer.is_by_induction:
+        if approach.assumed or not self.answer.wording.is_by_induction:
             return False
         last = self.results.found[-1].step if self.results.found else None
         return any(step.is_reached(last) for step in induction_steps(self.results, approach.posed))
 
+    def _would_reach(self, approach: Approach, granted: list[Result]) -> bool:
+        found = [*self.results.found]
+        try:
+            for result in granted:
+                self.results.add(result)
+            return self._is_reached(approach)
+        finally:
+            self.results.found = found
+
     def _what_is_missing(self, approach: Approach) -> str:
-        goal, own = text(approach.claim), self.results.own_letters
+        goal, own = "the goal" if len(self.approaches) == 1 else text(approach.claim), self.results.own_letters
         if self._by_induction(approach):
             return "The induction has no base case."
         conditional = [r for r in approach.earned if r.conditions and not own(r.claim, *r.conditions)]
         conditions = [text(term) for result in conditional for term in result.conditions]
-        if conditional and self._is_reached(approach, [result.claim for result in conditional]):
+        if conditional and self._would_reach(approach, [replace(result, conditions=()) for result in conditional]):
             needed = " and ".join(dict.fromkeys(conditions))
             return f"The steps reach the goal only if {needed}, which is not among the problem's hypotheses."
-        undecided = [(step, stages[0].claim) for step, stages in self.steps.open if step.status == "unknown"]
-        if undecided and self._is_reached(approach, [claim for _, claim in undecided]):
-            lines = ", ".join(dict.fromkeys(str(step.place.line) for step, _ in undecided))
+        undecided = [Result(stages[0].claim, (), step) for step, stages in self.steps.open if step.status == "unknown"]
+        if undecided and self._would_reach(approach, undecided):
+            lines = ", ".join(dict.fromkeys(str(result.step.place.line) for result in undecided))
             return f"The steps reach the goal if those that were not decided are right (line {lines})."
-        if (link := approach.missing) is not None:
-            return f"The steps stop short of the goal. It is left to show that {text(link)}."
-        if self._stating(approach) and not approach.earned:
-            return f"The goal, {goal}, is stated, and no step leads to it."
-        return f"No chain of proved steps leads to the goal, {goal}."
+        if any(map(self.answer.wording.supposition, self.steps.excused)):
+            return "Some steps fail under the problem's hypotheses alone, and an assumption of your own earns nothing."
+        if approach.is_disguised:
+            self._point_out(approach.earned[0].step, "it is true, but it is the goal in another form")
+        if approach.is_disguised or not approach.earned and self._stating(approach):
+            return f"You state {goal}, and no step leads to it."
+        link = approach.missing
+        if link is not None and Attempt(replace(approach.posed, claim=link)).failure(1):
+            return f"The steps give a bound that is too weak for {goal}: {text(link)} does not always hold."
+        is_unclear = link is None or self.answer.wording.ending or approach.is_in_pieces
+        if is_unclear and approach.earned and not self._stating(approach):
+            self._point_out(approach.earned[-1].step, "it is true, but it was not seen how the goal follows")
+        if link is not None:
+            return f"The steps stop short of {goal}. It is left to show that {text(link)}."
+        return f"No chain of proved steps leads to {goal}."

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from ..parsing.source.arguments import Macro
 from ..parsing.source.files import project_of, read_text
 from ..parsing.source.passages import Source, tokens_of
 from ..parsing.source.tokens import tokenise
+from ..parsing.syntax.tree import bound_names, key
 from ..reader.context.document import Document, Goal, read_document
 from ..reader.context.scopes import restricts
 from ..reader.context.steps import Question
@@ -24,6 +27,7 @@ from ..reader.deciding.posing import Posed, is_checked, posed_from, read_as_best
 from ..reader.deciding.proving import Attempt
 
 REMARKS = ("described", "obscure", "lapsed")
+_ASKING = re.compile(r"(?:Show|Prove|Deduce|Verify|Conclude)\b(?!.*\b(?:if|when|for)\b)")
 
 
 @dataclass(frozen=True)
@@ -34,12 +38,13 @@ class Problem:
     remarks: tuple[Fact, ...]  # what its text says of the letters, and was not read
     macros: dict[str, Macro]
     warnings: tuple[str, ...]  # for its author
+    words: frozenset[str]  # of its text, which a student may copy
 
     @property
     def goals(self) -> tuple[str, ...]:
         return tuple(question.relation.written for question in self.questions)
 
-    @property
+    @cached_property
     def letters(self) -> frozenset[str]:
         asked = (question.known.unfolded(question.relation.tree) for question in self.questions)
         return frozenset[str]().union(*asked, *(fact.names for fact in self.facts))
@@ -63,7 +68,8 @@ def _at(question: Question) -> str:
 def read_problem(path: Path, preambles: Sequence[Path] = (), roots: Sequence[Path] = ()) -> Problem:
     folders = [project_of(path.parent), *(root.resolve() for root in roots), *(p.resolve().parent for p in preambles)]
     source = Source(path, folders)
-    passages = chain(*map(source.preamble, preambles), source.passages(tokens_of(read_text(path), str(path)), path))
+    tokens = tokens_of(read_text(path), str(path))
+    passages = list(chain(*map(source.preamble, preambles), source.passages(tokens, path)))
     document = read_document(passages)
     if not document.goals:
         raise DocumentError(f"{path} has no goal: add the comment `symlearn: goal FORMULA` after its hypotheses")
@@ -71,7 +77,8 @@ def read_problem(path: Path, preambles: Sequence[Path] = (), roots: Sequence[Pat
     stated = list(dict.fromkeys(fact for _, facts in asked for fact in facts))
     _require_shared(asked, stated)
     written = [_under(question, stated) for question, _ in asked]
-    remarks = tuple(dict.fromkeys(fact for question in written for _, fact in unread_about(posed_goal(question))))
+    unread = (fact for question in written for _, fact in unread_about(posed_goal(question)))
+    remarks = tuple(fact for fact in dict.fromkeys(unread) if not _ASKING.match(fact.text))
     facts = [replace(fact, origin="comment", certain=True) for fact in stated if fact.kind not in REMARKS]
     facts += [fact for question in written for fact in _guessed(posed_goal(_under(question, facts)))]
     questions = tuple(_under(question, facts) for question in written)
@@ -88,7 +95,9 @@ def read_problem(path: Path, preambles: Sequence[Path] = (), roots: Sequence[Pat
         f"{variable_name(fact.name)} is called wrong: say in a `symlearn:` comment what is assumed of it"
         for fact in remarks
     ]
-    return Problem(path.name, questions, tuple(facts), remarks, source.macros, tuple(warnings))
+    said = "".join(passage.text if passage.kind == "words" else f" {passage.text} " for passage in passages)
+    words = frozenset(re.findall(r"[^\W\d_]+", said.lower()))
+    return Problem(path.name, questions, tuple(facts), remarks, source.macros, tuple(warnings), words)
 
 
 def _asked(goal: Goal, document: Document) -> Iterator[tuple[Question, list[Fact]]]:
@@ -103,7 +112,20 @@ def _asked(goal: Goal, document: Document) -> Iterator[tuple[Question, list[Fact
         again = next((question for question in later if question.relation.tree == claim.relation.tree), claim)
         facts = dict.fromkeys([*goal.facts, *claim.known, *again.known])
         # A condition that is only mentioned, or that a hint claims, is no hypothesis.
-        yield claim, [f for f in facts if not f.steps and (f.certain or f.kind != "condition")]
+        yield claim, _without_hints(claim, [f for f in facts if not f.steps and (f.certain or f.kind != "condition")])
+
+
+def _without_hints(goal: Question, facts: list[Fact]) -> list[Fact]:
+    """A letter that nothing ties to the goal, or that a hypothesis has for all its values, is the student's to use."""
+    known = _under(goal, facts).known
+    letters = known.unfolded(goal.relation.tree)
+    general = (part for fact in facts for part in fact.tree.walk() if part.op == "binder" and part.text == "forall")
+    bound = {key(name) for binder in general for name in bound_names(binder)} - letters
+    bounds = {fact: fact.names | known.unfolded(fact.tree) for fact in facts if restricts(fact)}
+    ties = {fact: names for fact, names in bounds.items() if fact.origin == "comment" or not fact.names & bound}
+    for _ in ties:
+        letters = letters.union(*(names for names in ties.values() if names & letters))
+    return [fact for fact in facts if not fact.names & bound - letters and (fact not in bounds or fact.names & letters)]
 
 
 def _require_shared(asked: list[tuple[Question, list[Fact]]], stated: list[Fact]) -> None:

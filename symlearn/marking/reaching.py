@@ -12,18 +12,21 @@ from functools import cached_property
 
 from ..checking.allowance import giving_up_within
 from ..checking.inquiry import start
+from ..kernel.binding import fresh
 from ..kernel.build import ONE, ZERO, surely, total
 from ..kernel.polynomials import expand, normal_form
 from ..kernel.terms import BOOL, REAL, Term, node, num, variable
 from ..provers.algebra import CONNECTIVES, operators
+from ..provers.algebra import replace as replaced
 from ..provers.derived_rules import attempt
 from ..reader.context.steps import Step
 from ..reader.deciding.posing import Posed, Premise
 from ..reader.deciding.proving import Attempt
-from .likeness import gap_of, is_relation, restates, tidied
+from .likeness import gap_of, is_piece, is_relation, restates, solved_for, tidied
 from .results import Result, Results
 
-_WORK = 5_000
+_WORK, _MOST_SHOWN = 5_000, 12
+_ARITHMETIC = {"mul", "add", "num"}
 Unknown = Callable[[object], Term]
 View = Callable[[Term, Unknown], Term]  # the right side of a relation less its left, in unknowns
 
@@ -80,16 +83,19 @@ class Approach:
         self.unaided = Attempt(self.posed)
 
     @cached_property
-    def _is_routine(self) -> bool:
+    def is_routine(self) -> bool:
         return self.unaided.prove(0) is not None
 
     def is_restated_by(self, claim: Term) -> bool:
         """If collecting terms is the whole problem, then doing so is work."""
-        return restates(claim, self.claim) or restates(claim, self.claim, collecting=True) and not self._is_routine
+        return restates(claim, self.claim) or restates(claim, self.claim, collecting=True) and not self.is_routine
 
     @property
     def earned(self) -> list[Result]:
-        return [result for result in self.results.found if result.is_reached or self._is_work(result.claim)]
+        """The goal in another letter is still the goal."""
+        found = self.results.found
+        renaming = {id(result.step) for result in found if result.is_chosen and self.is_restated_by(result.claim)}
+        return [r for r in found if r.is_reached or id(r.step) not in renaming and self._is_work(r.claim)]
 
     def _is_work(self, claim: Term) -> bool:
         """One with no letters is none: proved under the goal's denial, 0 = 1 would be the goal again."""
@@ -106,18 +112,57 @@ class Approach:
             _follows(self.claim, [*given, *facts], view) and not _follows(self.claim, given, view) for view in views
         )
 
-    def is_reached(self, last: Step | None, granted: Sequence[Term] = (), *, is_announced: bool = False) -> bool:
+    def is_reached(self, last: Step | None, *, is_announced: bool = False, is_closed: bool = False) -> bool:
         """`last` is a step that concludes the goal, which may then be one more step away.
 
-        A goal that is only announced may be some algebra away, and one that is not stated must be in hand.
+        If only words close the proof, that step must be routine. A goal that is only announced may be some algebra
+        away, and one that is not stated must be in hand.
         """
-        facts = [*(result.formula for result in self.earned), *granted]
-        if self._is_given(facts, _by_sides, _by_summands, *[_by_monomials] * bool(last or is_announced)):
+        if self.is_disguised:
+            return False
+        facts, is_concluded = [result.formula for result in self.earned], last is not None or is_closed
+        views = [_by_sides, _by_summands, *[_by_monomials] * (is_concluded or is_announced)]
+        if self._is_given(facts, *views, *[self._by_normal_forms] * is_concluded):
             return True
+        if (tidyings := [*self._tidyings()]) and self._is_given([*facts, *tidyings], _by_sides, _by_summands):
+            return True
+        if not self._shown:
+            return False
         if last:
-            return self._is_given(facts, self._by_normal_forms) or self._is_a_step_away(last, granted)
-        tidyings = [*self._tidyings()]
-        return bool(tidyings) and self._is_given([*facts, *tidyings], _by_sides, _by_summands)
+            return self._is_solved_for() or self._is_easier(2) or self._is_a_step_away(last)
+        if not (is_closed and self.results.answer.wording.closes):
+            return False
+        is_linked = (link := self.missing) is not None and self._routinely(link, self._shown)
+        return is_linked or self._is_solved_for() or self._is_easier(1)
+
+    @property
+    def _shown(self) -> list[Term]:
+        return [result.claim for result in self._outright]
+
+    @property
+    def leap(self) -> Step | None:
+        """One of at most two steps that is not routine, but is so to whoever has the goal."""
+        written = [result for result in self.earned if not result.is_reached]
+        for result in written if len(written) <= 2 and not self.is_routine else ():
+            if self._routinely(result.claim, [self.claim]) and not self._routinely(result.claim):
+                return result.step
+        return None
+
+    @property
+    def is_disguised(self) -> bool:
+        """Whether the only result is the goal in another form: transformed, or with one side multiplied out."""
+        if len(self.earned) != 1 or not is_relation(goal := tidied(self.claim)):
+            return False
+        claim = tidied(self.earned[0].claim)
+        if any(side.free and side in goal.args for side in claim.args):
+            return goal.op != "eq" and _follows(goal, [claim], _by_monomials)
+        return self.leap is not None
+
+    @property
+    def is_in_pieces(self) -> bool:
+        """Whether what is missing is only to put the results together."""
+        link = self.missing
+        return link is not None and self._routinely(link, self._shown) and not self._routinely(link)
 
     @cached_property
     def _normal(self) -> Callable[[Term], Term]:
@@ -127,40 +172,55 @@ class Approach:
         return _of_monomials(self._normal(relation.args[1] - relation.args[0]), unknown)
 
     def _tidyings(self) -> Iterator[Term]:
-        """Whoever says "now take s = t" need not write the bound again, if just algebra is left."""
+        """The last bound need not be tidied, after "now take s = t" or after steps that did something harder."""
         if not is_relation(goal := tidied(self.claim)):
             return
-        sides = (side for r in self._outright if r.is_chosen and is_relation(tidied(r.claim)) for side in r.claim.args)
+        is_worked = len(self._outright) > 1 and not self.is_routine
+        results = [result for result in self._outright if result.is_chosen or is_worked]
+        sides = (side for result in results if is_relation(tidied(result.claim)) for side in result.claim.args)
         for side in dict.fromkeys(sides):
-            for end in (end for end in goal.args if operators(side) - {"mul", "add", "num"} <= operators(end)):
-                if side.sort.shape == end.sort.shape and self._routinely(same := node("eq", side, end)):
+            for end in (end for end in goal.args if operators(side) - _ARITHMETIC <= operators(end)):
+                is_alike = side.sort.shape == end.sort.shape and end.free <= side.free
+                if is_alike and self._routinely(same := node("eq", side, end)):
                     yield same
 
-    def _routinely(self, claim: Term) -> bool:
-        return Attempt(replace(self.posed, claim=claim)).prove(0) is not None
+    def _routinely(self, claim: Term, shown: Sequence[Term] = ()) -> bool:
+        premises = [*self.posed.premises, *(Premise(term, unstated="shown") for term in shown[-_MOST_SHOWN:])]
+        return Attempt(replace(self.posed, claim=claim).under(premises)).prove(0) is not None
 
-    def _is_a_step_away(self, last: Step, granted: Sequence[Term]) -> bool:
-        shown = [*(result.claim for result in self._outright), *granted]
-        if not shown:
-            return False
-        if self._is_easier_with(shown):
-            return True
-        link = None if granted else self.missing
-        found = link is not None and self.results.prove(replace(self.posed, claim=link), last, thorough=True)
-        if not found or not all(term in self.given or self.results.holds(term) for term in found.conditions):
-            return False
-        return self._is_given([*shown, found.claim], _by_sides, _by_summands)
+    def _is_a_step_away(self, last: Step) -> bool:
+        link = self.claim if self._has_a_piece else self.missing
+        found = None if link is None else self.results.prove(replace(self.posed, claim=link), last, thorough=True)
+        return found is not None and all(term in self.given or self.results.holds(term) for term in found.conditions)
 
-    def _is_easier_with(self, shown: list[Term]) -> bool:
+    @property
+    def _has_a_piece(self) -> bool:
+        """Whether the goal differentiates a sum, and a result differentiates one of its terms."""
+        return any(is_piece(side, end) for claim in self._shown for side in claim.args for end in self.claim.args)
+
+    def _is_solved_for(self) -> bool:
+        """Whether the results give the goal with one of its sides unknown but for its sign, as by taking a root."""
+        goal, facts, name = tidied(self.claim), [*map(tidied, self._shown[-_MOST_SHOWN:])], fresh(REAL)
+        for side in (side for side in goal.args if side.args and side.sort.scalar and not side.random):
+            claim, *hidden = (replaced(term, {side: name}) for term in (goal, *facts))
+            if any(name in term.free for term in hidden):
+                signs = [name >= 0] if self._routinely(side >= 0) else []
+                bare = replace(self.posed, claim=claim).under([*self.posed.premises, *map(Premise, signs)])
+                if Attempt(bare.under([*bare.premises, *map(Premise, hidden)])).prove(1) and not Attempt(bare).prove(1):
+                    return True
+        return False
+
+    def _is_easier(self, deepest: int) -> bool:
         """Whether the results spare the provers a deeper search, or a hypothesis."""
-        premises = [Premise(term, unstated="shown") for term in shown[-12:]]
+        premises = [Premise(term, unstated="shown") for term in self._shown[-_MOST_SHOWN:]]
         helped = Attempt(self.posed.under([*self.posed.premises, *premises]))
-        for depth in (0, 1, 2):
+        for depth in range(deepest + 1):
             if proof := self.unaided.prove(depth):
                 break
             if helped.prove(depth):
                 return True
-        for spared in [premise for premise in proof.posed.premises if premise.term.op == "eq"] if proof else ():
+        used = proof.posed.premises if proof else ()
+        for spared in (premise for premise in used if premise.term.op == "eq" or len(premise.term.free) > 1):
             fewer = self.posed.under(premise for premise in self.posed.premises if premise != spared)
             if Attempt(fewer.under([*fewer.premises, *premises])).prove(1) and not Attempt(fewer).prove(1):
                 return True
@@ -172,19 +232,25 @@ class Approach:
         goal = tidied(self.claim)
         if not is_relation(goal):
             return None
-        left, right = goal.args
-        low, high = self._farthest(left, 0, goal.op), self._farthest(right, 1, goal.op)
-        if low.sort.shape != high.sort.shape or self.is_restated_by(link := node(goal.op, low, high)):
+        earned = [relation for claim in self._shown if is_relation(relation := tidied(claim))]
+        copied = [tidied(r.claim) for r in self.results.found if any(restates(r.claim, term) for term in self.given)]
+        for end, side in enumerate(goal.args):
+            moved = (solved_for(side, relation) for relation in earned if relation.op != "eq" and side.free)
+            earned += [relation for relation in moved if relation is not None and relation.args[end] == side]
+        relations = [*earned, *filter(is_relation, copied)]
+        low, high = (self._farthest(side, end, goal.op, relations) for end, side in enumerate(goal.args))
+        is_earned = any(side in relation.args for side in {low, high} - {*goal.args} for relation in earned)
+        if not is_earned or low.sort.shape != high.sort.shape or self.is_restated_by(node(goal.op, low, high)):
             return None
-        is_strict = any(tidied(result.claim).op == "lt" for result in self._outright)
-        return node("le", low, high) if goal.op == "lt" and is_strict else link
+        written = {tidied(side): side for claim in (*self._shown, self.claim) for side in claim.args}
+        op = "le" if goal.op == "lt" and any(relation.op == "lt" for relation in earned) else goal.op
+        return node(op, written.get(low, low), written.get(high, high))
 
-    def _farthest(self, side: Term, end: int, op: str) -> Term:
+    def _farthest(self, side: Term, end: int, op: str, relations: list[Term]) -> Term:
         """The last side that is linked to this one, by equations or by inequalities that point the right way."""
-        relations = [relation for result in self._outright if is_relation(relation := tidied(result.claim))]
         links = [(r.args[end], r.args[1 - end]) for r in relations if r.op == "eq" or op != "eq"]
         links += [(r.args[1 - end], r.args[end]) for r in relations if r.op == "eq"]
-        path = [side]
-        while following := [b for a, b in links if a == path[-1] and b not in path and not self.results.own_letters(b)]:
-            path.append(following[0])
-        return path[-1]
+        reached = [side]
+        for near in reached:
+            reached += [b for a, b in links if a == near and b not in reached and not self.results.own_letters(b)]
+        return reached[-1]

@@ -12,6 +12,7 @@ from functools import reduce
 
 from ..checking.allowance import giving_up_within
 from ..checking.inquiry import start
+from ..checking.schedule import turns
 from ..kernel.binding import bind, substitute
 from ..kernel.build import all_of, flattened, in_order, provided, surely
 from ..kernel.errors import SymlearnError
@@ -41,6 +42,7 @@ class Result:
 class Results:
     def __init__(self, answer: Answer, goals: Sequence[Posed]) -> None:
         self.answer, self.found = answer, list[Result]()
+        self._asked = frozenset[Term]().union(*(goal.claim.free for goal in goals))
         self.hypotheses: dict[Term, Premise] = {}
         for goal in goals:
             # The problem's author vouches that its terms have values.
@@ -74,13 +76,16 @@ class Results:
         """With its instances. Gives it without the conditions that hold."""
         result = self._keep(result)
         own = self.own_letters(result.claim, *result.conditions)
-        for values in self._values(own):
+        self.add_instances(result, self._values(own))
+        return result
+
+    def add_instances(self, result: Result, choices: Iterable[dict[Term, Term]]) -> None:
+        for values in choices:
             try:
                 claim, *conditions = (substitute(term, values) for term in (result.claim, *result.conditions))
             except SymlearnError:  # a value of another sort
                 continue
             self._keep(replace(result, claim=claim, conditions=tuple(conditions), is_chosen=True))
-        return result
 
     def _keep(self, result: Result) -> Result:
         result = replace(result, conditions=tuple(term for term in result.conditions if not self.holds(term)))
@@ -88,15 +93,18 @@ class Results:
         return result
 
     def _values(self, own: list[Term]) -> Iterator[dict[Term, Term]]:
-        """Those chosen, one by one and together. An induction may call the problem's n by another letter."""
+        """Those chosen, one by one and together. A letter may stand for one of the problem's, as k for n."""
         chosen = [
             (name, value) for name in own for letter, value in self.answer.choices if letter.data[0] == name.data[0]
         ]
         yield from ({name: value} for name, value in chosen)
         if len(dict(chosen)) > 1:
             yield dict(chosen)
-        for name in own[:2] if self.answer.is_by_induction else ():
-            yield from ({name: other} for other in in_order(self.fixed) if other.sort == name.sort and not other.random)
+        is_by_induction = self.answer.wording.is_by_induction
+        theirs = in_order(self.fixed | self._asked)
+        others = [name for name in theirs if is_by_induction or name.data[0] in self.answer.unwritten]
+        for name in own[:2] if is_by_induction or not chosen else ():
+            yield from ({name: other} for other in others if other.sort == name.sort and not other.random)
 
     def offered(self, posed: Posed) -> dict[Term, tuple[Term, ...]]:
         """The results that may bear on a step, each with the conditions that a proof takes on with it."""
@@ -134,10 +142,10 @@ def _turns(bare: Attempt, informed: Attempt, *, thorough: bool) -> Iterator[Proo
     yield informed.prove(0)
     yield bare.prove(1)
     yield informed.prove(1)
-    if thorough:
-        yield bare.prove(2)
-        yield informed.prove(2)
-        yield informed.look_up(0)
-    if thorough and not bare.failure(2):
-        yield bare.prove(3)
-        yield informed.look_up(1)
+    for method, level, _ in turns(bare.given.claim, citing=False, expect_proof=False) if thorough else ():
+        if method == "look up":
+            yield informed.look_up(level) if not (level and bare.failure(2)) else None
+        elif method == "prove" and level == 2:
+            yield bare.prove(2) or informed.prove(2)
+        elif method == "prove" and level == 3 and not bare.failure(2):
+            yield bare.prove(3)

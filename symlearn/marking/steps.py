@@ -10,6 +10,7 @@ from ..checking.allowance import giving_up_within
 from ..kernel.binding import substitute
 from ..kernel.build import eq, flattened
 from ..kernel.terms import BOOL, INT, REAL, Term
+from ..parsing.meaning.facts import variable_name
 from ..reader.context.steps import Question, Step
 from ..reader.deciding.instances import small_instance
 from ..reader.deciding.posing import Posed, Premise, fitting, is_checked, posed_from
@@ -20,7 +21,8 @@ from .answers import Answer
 from .faults import excuse
 from .results import Result, Results
 
-STEP_WORK = 150_000
+STEP_WORK = 180_000
+_PROOF_WORK = 150_000  # so that some is left for a counterexample
 
 
 class Stated(NamedTuple):
@@ -37,9 +39,11 @@ class Steps:
         self.results, self.goals, self.is_a_goal = results, goals, is_a_goal
         self.answer: Answer = results.answer
         self.stating: list[Stated] = []
-        self.wanted: list[Term] = []  # what it says is still to be shown
+        self.wanted: list[tuple[Step, Term]] = []  # what it says is still to be shown
         self.open: list[tuple[Step, list[Posed]]] = []  # those that are neither proved nor false
         self.unshown: list[Step] = []  # those proved, which write a mean that may not be finite
+        self.excused: list[Step] = []  # those that fail, and may be meant otherwise
+        self._assumed: list[Premise] = []  # those of them that the words seem to assume
 
     def decide(self, step: Step, *, after_a_fault: bool) -> None:
         assert step.question
@@ -50,17 +54,17 @@ class Steps:
             self._unposed(step, question)
         elif question.role == "claim" and self._is_a_choice(posed.claim):
             step.status, step.message = "definition", "it gives a letter a value"
-        elif question.role == "claim" and self.answer.only_wants(step):
+        elif question.role == "claim" and self.answer.wording.only_wants(step):
             step.status, step.message = "definition", "it says what is still to be shown"
-            self.wanted += [posed.claim]
+            self.wanted.append((step, posed.claim))
         elif question.role == "claim":
             step.status, step.message = "unknown", "no verdict was reached within the limit on work"
             with giving_up_within(STEP_WORK):
-                self._claim(step, question, self._stages(posed), after_a_fault)
+                self._claim(step, question, self._stages(posed, question), after_a_fault)
 
     def _unposed(self, step: Step, question: Question) -> None:
         """Only a clash of shapes is taken from the reader."""
-        outcome = decide(replace(question, hedge=question.hedge or self.answer.unread_supposition), None)
+        outcome = decide(replace(question, hedge=question.hedge or self.answer.wording.supposition(step)), None)
         if outcome.status in ("ill-typed", "unread"):
             step.status, step.message = outcome.status, outcome.message
         elif question.role == "claim":
@@ -70,7 +74,7 @@ class Steps:
     def _is_a_choice(self, claim: Term) -> bool:
         return claim.op == "eq" and claim.args in self.answer.choices
 
-    def _stages(self, posed: Posed) -> list[Posed]:
+    def _stages(self, posed: Posed, question: Question) -> list[Posed]:
         """With the bounds on the student's own letters; those positive; what is supposed too; at each choice."""
         results = self.results
         said = [premise for premise in posed.premises if any(fact.origin != "comment" for fact in premise.facts)]
@@ -81,17 +85,19 @@ class Steps:
         fair += [premise for term, premise in results.hypotheses.items() if term.free <= reach]
         own = results.own_letters(posed.claim)
         bounded = frozenset[Term]().union(*(premise.term.free for premise in fair))
-        usual = [*fair, *(Premise(name > 0) for name in own if name.sort == REAL and name not in bounded)]
+        every = {variable_name(name) for name in question.general if posed.known.about(name, "type")}
+        unbounded = (name for name in own if name.sort == REAL and name not in bounded and name.data[0] not in every)
+        usual = [*fair, *(Premise(name > 0) for name in unbounded)]
         # Anything else that is merely mentioned is a reason or an event, and excuses nothing.
         meant = [p for p in supposed if all(fact.certain for fact in p.facts) or p.term.depth < 3 and not p.term.random]
-        whole = [*usual, *meant, *map(Premise, self._induction_hypotheses(posed, own))]
+        whole = [*usual, *meant, *self._assumed, *map(Premise, self._induction_hypotheses(posed, own))]
         chosen = ([*whole, Premise(eq(name, value))] for name, value in self.answer.choices if name in own)
         stages = [posed.under({p.term: p for p in premises}.values()) for premises in (fair, usual, whole, *chosen)]
         return list({stage.statement: stage for stage in stages}.values())
 
     def _induction_hypotheses(self, posed: Posed, own: list[Term]) -> Iterator[Term]:
         """Words alone may state one."""
-        for goal in self.goals if self.answer.is_by_induction and not self.is_a_goal(posed.claim) else ():
+        for goal in self.goals if self.answer.wording.is_by_induction and not self.is_a_goal(posed.claim) else ():
             sizes = frozenset[Term]().union(*(name.sort.free for name in goal.free))
             counts = [name for name in goal.free - sizes if name.sort == INT]
             for n in counts if len(counts) == 1 else ():
@@ -108,8 +114,13 @@ class Steps:
             self.stating.append(Stated(step, next(filter(self.is_a_goal, ends)), tuple(supposed), concludes))
             step.message = "it states the goal, which the other steps were not seen to give"
             return
-        if self.prove(step, stages, thorough=not after_a_fault):
-            self._start_from(step, stages[0])
+        if self._is_circular(stages[-1]) and not Attempt(stages[-1]).failure(1):
+            step.message = "it is written under the assumption of the goal itself"
+            return
+        with giving_up_within(_PROOF_WORK):
+            if self.prove(step, stages, thorough=not after_a_fault):
+                self._start_from(step, stages[0])
+        if step.status != "unknown":
             return
         finding = Attempt(stages[-1]).failure(1 if after_a_fault else 2)
         if finding is None or not all(Attempt(stage).failure(2) for stage in stages[:-1] if _is_apart(stage, stages)):
@@ -117,13 +128,27 @@ class Steps:
             step.message = "neither a proof nor a counterexample was found"
             return
         step.instance = small_instance(finding)
-        if reason := excuse(self.answer, question, stages[-1], finding):
+        if self.answer.wording.may_assume(step):
+            self._assumed.append(Premise(claim))
+            step.message = "the problem does not give it, so it is taken for an assumption"
+        elif reason := excuse(self.results, step, question, stages[-1], finding):
+            self.excused.append(step)
             step.message = f"as read it fails, but {reason}"
         else:
             step.status, step.message = "refuted", ""
 
+    def _supposed(self, posed: Posed) -> list[Term]:
+        """What the student plainly assumes of the problem's letters."""
+        said = (p.term for p in posed.premises if p.facts and all(fact.certain for fact in p.facts))
+        return [term for term in said if term not in self.results.hypotheses and not self.results.own_letters(term)]
+
+    def _is_circular(self, posed: Posed) -> bool:
+        return not self.answer.wording.is_by_induction and any(map(self.is_a_goal, self._supposed(posed)))
+
     def prove(self, step: Step, stages: list[Posed], *, thorough: bool) -> bool:
-        """A long search is made once, with the least that leaves the step true."""
+        """A long search is made once, with the least that leaves the step true, unless an assumption spares it."""
+        if thorough and self._supposed(stages[-1]) and self.prove(step, stages, thorough=False):
+            return True
         for stage in (stage for stage in stages if not Attempt(stage).failure(0)):
             if result := self.results.prove(stage, step, thorough=thorough):
                 self._credit(self.results.add(result), stage)

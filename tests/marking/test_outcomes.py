@@ -31,6 +31,20 @@ PROBLEMS = {
     "bernoulli": "% symlearn: n \\in \\mathbb{N}, x \\ge -1\n% symlearn: goal (1 + x)^n \\ge 1 + nx",
     "cases": "% symlearn: x \\in \\mathbb{R}\n% symlearn: goal |x| + x^2 \\ge x",
     "implication": "% symlearn: goal x > 1 \\implies x^2 > x",
+    "norms": "% symlearn: u, v \\in \\mathbb{R}^d\n% symlearn: goal \\|u + v\\|^2 \\le 2\\|u\\|^2 + 2\\|v\\|^2",
+    "size": r"""% symlearn: \epsilon > 0, 0 < \delta < 1, n \ge \frac{1}{\epsilon} \log\frac{1}{\delta}
+        % symlearn: goal e^{-n\epsilon} \le \delta""",
+    "gibbs": r"""% symlearn: n \in \mathbb{N}, p_i > 0, q_i > 0, \sum_{i=1}^n p_i = 1, \sum_{i=1}^n q_i = 1
+        % symlearn: goal \sum_{i=1}^n p_i \log\frac{p_i}{q_i} \ge 0""",
+    "tradeoff": "% symlearn: A > 0, B > 0, h > 0\n% symlearn: goal A/h + hB \\ge 2\\sqrt{AB}",
+    "hinted": r"""Let $a > 0$. Hint: for $s > 0$, compare $x$ with $s$.
+        % symlearn: x^2 \le a^2; goal x \le a""",
+    "gradient": r"""% symlearn: w, b \in \mathbb{R}^d
+        % symlearn: goal \nabla_w (\|w - b\|^2 + 3\|w\|^2) = 8w - 2b""",
+    "slope": "Let $f(z) = z e^z$. Show that % symlearn: goal\n$f'(z) = (1 + z) e^z$.",
+    "hat": r"""% symlearn: X \in \mathbb{R}^{n \times d}, X^\top X invertible
+        Let $H = X (X^\top X)^{-1} X^\top$. Show that $H$ is idempotent.
+        % symlearn: goal H^2 = H""",
     "two": "% symlearn: 0 \\le p \\le 1\n% symlearn: goal 0 \\le p(1 - p) \\le \\frac{1}{4}",
 }
 MARKOV, LEMMA = r"P(X \ge t) \le e^{-st} E[e^{sX}]", r"\le e^{-st + s^2/2}"
@@ -93,6 +107,38 @@ COMPLETE = [
     ),
     ("implication", r"Suppose that $x > 1$. Then \[ x^2 - x = x(x - 1) > 0. \]"),
     ("two", r"\[ p(1 - p) = 1/4 - (p - 1/2)^2 \le 1/4 \] \[ p(1 - p) \ge 0 \cdot (1 - p) + (p - p) = 0 \]"),
+    # In the student's own notation.
+    ("size", r"\[ e^{-n\varepsilon} \le e^{-\log(1/\delta)} = \delta \]"),
+    (
+        "norms",
+        r"""\[ \|\mathbf{u} + \mathbf{v}\|^2 \le \|\mathbf{u} + \mathbf{v}\|^2 + \|\mathbf{u} - \mathbf{v}\|^2
+        = 2\|\mathbf{u}\|^2 + 2\|\mathbf{v}\|^2 \]""",
+    ),
+    ("identity", r"\[ LHS = (a^2 + 2ab + b^2) - (a^2 - 2ab + b^2) = \text{RHS} \]"),
+    ("gibbs", r"\[ \sum_j p_j \log\frac{p_j}{q_j} \ge \sum p_j (1 - q_j/p_j) = \sum_i p_i - \sum_i q_i = 0 \]"),
+    ("slope", r"\[ f'(x) = e^x + x e^x = (1 + x) e^x \]"),
+    (
+        "hinted",
+        r"For $s > 0$, \[ x \le \frac{x^2}{2s} + \frac{s}{2} \le \frac{a^2}{2s} + \frac{s}{2}. \] Take $s = a$.",
+    ),
+    # With a last step that is only named.
+    (
+        "hinted",
+        r"For $s > 0$, \[ x \le \frac{x^2}{2s} + \frac{s}{2} \le \frac{a^2}{2s} + \frac{s}{2}. \] Now optimise.",
+    ),
+    (
+        "gibbs",
+        r"\[ p_i \log\frac{p_i}{q_i} \ge p_i - q_i. \] Summing, \[ \sum_{i=1}^n p_i \log\frac{p_i}{q_i} \ge 0. \]",
+    ),
+    ("gradient", r"\[ \nabla_w \|w - b\|^2 = 2(w - b), \] so \[ \nabla_w (\|w - b\|^2 + 3\|w\|^2) = 8w - 2b. \]"),
+    ("tradeoff", r"\[ (A/h + hB)^2 = (A/h - hB)^2 + 4AB \ge 4AB. \] Taking roots, $A/h + hB \ge 2\sqrt{AB}$."),
+    ("chebyshev", r"\[ P(|X - \mu| \ge k\sigma) \le \frac{E[(X - \mu)^2]}{k^2\sigma^2}, \] and the result follows."),
+    ("squares", r"Suppose not, so that $a^2 + b^2 < 2ab$. Then \[ (a - b)^2 < 0, \] which is impossible."),
+    ("squares", r"The claim is equivalent to \[ (a - b)^2 \ge 0. \]"),
+    (
+        "size",
+        r"It suffices to show that $-n\epsilon \le \log\delta$. Indeed \[ -n\epsilon \le -\log(1/\delta) = \log\delta. \]",
+    ),
 ]
 INCOMPLETE = [
     ("tail", "", "No chain"),
@@ -128,6 +174,26 @@ INCOMPLETE = [
     ),
     ("cases", r"If $x \ge 0$, then \[ |x| + x^2 = x + x^2 \ge x. \]", "only if"),
     ("two", r"\[ p(1 - p) = 1/4 - (p - 1/2)^2 \le 1/4 \]", "left to show"),
+    ("bias", r"\[ \E[(X - c)^2] = (c - \mu)^2 + \mathrm{Var}(X) = \mathrm{Var}(X) + (\mu - c)^2 \]", "no step leads"),
+    ("tail", r"\[ P(X \ge t) = P(X - t \ge 0) \le 1/e^{t^2/2} = e^{-t^2/2} \]", "no step leads"),
+    ("chebyshev", r"\[ P(|\mu - X| \ge k\sigma) \le (1/k)^2 = 1/k^2 \]", "no step leads"),
+    (
+        "chebyshev",
+        r"$k^2 P(|X - \mu| \ge k\sigma) \le 1$, so \[ P(|X - \mu| \ge k\sigma) \le 1/k^2 \]",
+        "no step leads",
+    ),
+    ("chebyshev", r"For $r > 0$, \[ P(|X - \mu| \ge r\sigma) \le 1/r^2. \] Take $r = k$. This proves the claim.", ""),
+    ("norms", r"\[ \|u + v\|^2 = (u + v)^\top (u + v) \le 2\|u\|^2 + 2\|v\|^2 \]", "no step leads"),
+    ("squares", r"Assume $a^2 + b^2 \ge 2ab$. Then \[ (a - b)^2 \ge 0. \] Hence \[ a^2 + b^2 \ge 2ab. \]", "no step"),
+    (
+        "tail",
+        r"Suppose that $E[e^{tX}] \le e^{t^2/2}$. \[ P(X \ge t) \le e^{-t^2} E[e^{tX}] \le e^{-t^2/2} \]",
+        "only if",
+    ),
+    ("tradeoff", r"Take $h = \sqrt{A/B}$. Then \[ A/h + hB = \sqrt{AB} + \sqrt{AB} = 2\sqrt{AB}. \]", "only if h ="),
+    ("bias", r"WLOG $c = 0$. Then \[ \E[(X - c)^2] = \E[X^2] = \mathrm{Var}(X) + (\mu - c)^2. \]", "only if c = 0"),
+    ("variance", r"\[ \mathrm{Var}(X) \le E[X^2] \le 1, \] as required.", "too weak"),
+    ("identity", r"\[ (a+b)^2 - (a-b)^2 = (a^2 + 2ab + b^2) - (a - b)^2 \] I cannot get the result.", "left to show"),
 ]
 FAULTS = [
     ("tail", "By Jensen's inequality, since $X$ is bounded,\n$E[e^{tX}] \\le e^{t E[X]}$.", 2),
@@ -143,6 +209,13 @@ FAULTS = [
     ("variance", "\\[ \\mathrm{Var}(X) \\le E[X^2]\n\\le E[X]^2 \\le 1/4 \\]", 2),
     ("normal", "Solving,\n\\[ X X^\\top w = X^\\top y. \\]", 2),
     ("normal", "Solving,\n\\[ X^\\top X w = -X^\\top y. \\]", 2),
+    ("squares", "In this case we get\n\\[ a^2 + b^2 = (a - b)^2 - 2ab. \\]", 2),
+    ("squares", "\\[ a^2 + b^2 = (a + b)^2. \\]\nNow assume that the numbers are coprime.", 1),
+    ("squares", "\\[ a^2 + b^2 = (a + b)^2, \\]\nsince $a^2 + b^2 + 2ab = a^2 + b^2$.", 1),
+    ("variance", "Suppose that the random variable has values as above. Then\n\\[ E[X^2] = E[X]^2. \\]", 2),
+    ("bias", "\\[ \\E[(X - r)^2] = \\E[X^2] - 2r\\mu + r^2\n= \\E[X^2] - r^2 \\]", 2),
+    ("squares", "For every $s \\in \\mathbb{R}$,\n\\[ s a^2 + s b^2 \\ge 2sab. \\]", 2),
+    ("hat", "\\[ H^2 = H H\n= 2H \\]", 2),
 ]
 NOT_CALLED_WRONG = [
     ("tail", r"The event $e^{tX} \ge e^{t^2}$ is small."),
@@ -151,6 +224,12 @@ NOT_CALLED_WRONG = [
     ("tail", r"For $s > 0$, optimising, \[ e^{-st + s^2/2} = e^{-t^2/2}. \]"),
     ("bias", r"Assume that the variable is centred. Then \[ \E[(X - c)^2] = \E[X^2] + c^2. \]"),
     ("bias", r"\[ \E[(X - c)^2] = \frac{ \]"),
+    ("bias", r"If the variable is standard normal, then \[ \E[(X - c)^2] = 1 + c^2. \]"),
+    ("variance", r"Let $X$ be Bernoulli. Then \[ E[X^2] = E[X]. \]"),
+    ("norms", r"Consider orthogonal vectors. Then \[ \|u + v\|^2 = \|u\|^2 + \|v\|^2. \]"),
+    ("tradeoff", r"Setting the derivative to zero gives \[ h = \sqrt{A/B}. \]"),
+    ("tradeoff", r"Try it with $A = B = 1$."),
+    ("squares", r"\[ (a + b)^2 = a^2 + 2ab + b^2, \] and so on."),
 ]
 
 
@@ -194,6 +273,14 @@ def test_a_fault_has_the_line_of_the_first_false_step(marked, problem, answer, l
 def test_a_step_that_may_mean_something_else_is_left_to_a_person(marked, problem, answer):
     found = marked(problem, answer)
     assert found.outcome == "incomplete" and len(found.doubts) == 1
+
+
+@pytest.mark.parametrize(("middle", "doubts"), [("", 1), (r"\ge \sum_i p_i (1 - q_i/p_i) = \sum_i (p_i - q_i)", 0)])
+def test_a_step_that_does_nearly_all_the_work_is_pointed_out(marked, middle, doubts):
+    found = marked(
+        "gibbs", rf"\[ \sum_i p_i \log\frac{{p_i}}{{q_i}} = \sum_i p_i (\log p_i - \log q_i) {middle} \ge 0 \]"
+    )
+    assert found.outcome == "complete" and len(found.doubts) == doubts
 
 
 def test_an_answer_reads_no_other_file(marked, tmp_path):
