@@ -31,7 +31,8 @@ def excuse(results: Results, step: Step, question: Question, posed: Posed, findi
         return f"the problem says more of {spelled(fact.name)} than was read"
     if supposed := answer.wording.supposition(step):
         return f"'{supposed}' may assume more than was read"
-    is_condition = _may_be_a_condition(answer, question, posed)
+    is_named = answer.wording.relates(step) and len(question.chain) == 1 and not operators(posed.claim) & _OF_A_LAW
+    is_condition = is_named or _may_be_a_condition(answer, question, posed)
     return _of_own_letters(results, posed) or "it may be a condition, and no claim" * is_condition
 
 

@@ -15,6 +15,7 @@ from ..checking.inquiry import start
 from ..kernel.binding import fresh
 from ..kernel.build import ONE, ZERO, surely, total
 from ..kernel.polynomials import expand, normal_form
+from ..kernel.signature import ORDERS
 from ..kernel.terms import BOOL, REAL, Term, node, num, variable
 from ..provers.algebra import CONNECTIVES, operators
 from ..provers.algebra import replace as replaced
@@ -26,7 +27,7 @@ from .likeness import gap_of, is_piece, is_relation, restates, solved_for, tidie
 from .results import Result, Results
 
 _WORK, _MOST_SHOWN = 5_000, 12
-_ARITHMETIC = {"mul", "add", "num"}
+_ARITHMETIC = {"mul", "add", "num", "pow"}
 Unknown = Callable[[object], Term]
 View = Callable[[Term, Unknown], Term]  # the right side of a relation less its left, in unknowns
 
@@ -141,10 +142,13 @@ class Approach:
 
     @property
     def leap(self) -> Step | None:
-        """One of at most two steps that is not routine, but is so to whoever has the goal."""
+        """One of at most two steps that is the goal over again, but for algebra, and that the other does not give."""
         written = [result for result in self.earned if not result.is_reached]
         for result in written if len(written) <= 2 and not self.is_routine else ():
-            if self._routinely(result.claim, [self.claim]) and not self._routinely(result.claim):
+            is_the_goal = self._routinely(result.claim, [self.claim]) or self._is_given(
+                [result.claim], self._by_normal_forms
+            )
+            if is_the_goal and not self._routinely(result.claim, [r.claim for r in written if r is not result]):
                 return result.step
         return None
 
@@ -211,7 +215,7 @@ class Approach:
         return False
 
     def _is_easier(self, deepest: int) -> bool:
-        """Whether the results spare the provers a deeper search, or a hypothesis."""
+        """Whether the results spare the provers a deeper search, an equation, or all the bounds that they need."""
         premises = [Premise(term, unstated="shown") for term in self._shown[-_MOST_SHOWN:]]
         helped = Attempt(self.posed.under([*self.posed.premises, *premises]))
         for depth in range(deepest + 1):
@@ -220,8 +224,9 @@ class Approach:
             if helped.prove(depth):
                 return True
         used = proof.posed.premises if proof else ()
-        for spared in (premise for premise in used if premise.term.op == "eq" or len(premise.term.free) > 1):
-            fewer = self.posed.under(premise for premise in self.posed.premises if premise != spared)
+        bounds = [premise for premise in used if premise.term.op in ORDERS and len(premise.term.free) > 1]
+        for spared in filter(None, [*([premise] for premise in used if premise.term.op == "eq"), bounds]):
+            fewer = self.posed.under(premise for premise in self.posed.premises if premise not in spared)
             if Attempt(fewer.under([*fewer.premises, *premises])).prove(1) and not Attempt(fewer).prove(1):
                 return True
         return False
@@ -242,6 +247,10 @@ class Approach:
         is_earned = any(side in relation.args for side in {low, high} - {*goal.args} for relation in earned)
         if not is_earned or low.sort.shape != high.sort.shape or self.is_restated_by(node(goal.op, low, high)):
             return None
+        for end, (kept, moved) in enumerate([(high, low), (low, high)]) if goal.op != "eq" else ():
+            is_rewritten = moved == self._farthest(goal.args[end], end, "eq", relations)
+            if kept in goal.args and is_rewritten and moved.free < kept.free:  # the bound is met in a special case
+                return None
         written = {tidied(side): side for claim in (*self._shown, self.claim) for side in claim.args}
         op = "le" if goal.op == "lt" and any(relation.op == "lt" for relation in earned) else goal.op
         return node(op, written.get(low, low), written.get(high, high))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..checking.inquiry import start
-from ..kernel.binding import bind
+from ..kernel.binding import bind, substitute
 from ..kernel.terms import INT, REAL, Term, node
 from ..provers.algebra import operators, whole_subterms
 from ..provers.derived_rules import attempt
@@ -30,9 +30,11 @@ def add_unwritten_steps(results: Results, approach: Approach) -> None:
         if found := results.prove(replace(approach.posed, claim=claim), result.step, thorough=False):
             results.add(found)
     if says(r"optim|minimi[sz]|maximi[sz]|\bbest\b"):
-        choices = [*_best_values(results, relations)]
-        for result in approach.earned:
-            results.add_instances(result, choices)
+        ranges = [condition for result in relations for condition in result.conditions]
+        for choice in _best_values(results, relations):
+            if all(results.holds(substitute(term, choice)) for term in ranges if term.free <= choice.keys()):
+                for result in approach.earned:
+                    results.add_instances(result, [choice])
 
 
 def _summed(results: Results, goal: Term, result: Result) -> Iterator[Term]:

@@ -39,9 +39,11 @@ _WANTED = re.compile(
 )
 _REDUCING = re.compile(r"\b(?:suffic|enough|equivalent)", re.IGNORECASE)
 _CLOSING = re.compile(
-    r"\b(?:desired|required|claim|claimed|result|follows|proves|proved|completes|finishes|concludes|done|wanted|q\.?e\.?d)\b|[∎□■]",
+    r"\b(?:desired|required|claim|claimed|result|follows|proves|proved|completes|finishes|concludes|done|wanted|q\.?e\.?d)\b"
+    r"|\b(?:divid|rearrang|combin)|[∎□■]",
     re.IGNORECASE,
 )
+_RELATING = re.compile(rf"\bevents?\b|{FORMULA} (?:\w+ ){{0,2}}(?:impl|if and only|iff|equivalent|same|exactly|means)")
 _DENYING = re.compile(r"\b(?:not|no|cannot|how|should|hope\w*|stuck)\b|n't|\?", re.IGNORECASE)
 
 
@@ -83,7 +85,7 @@ class Wording:
 
     @property
     def closes(self) -> bool:
-        """Whether it ends by saying that the goal follows."""
+        """Whether it ends by saying that, or how, the goal follows."""
         return bool(_CLOSING.search(self.ending)) and not _DENYING.search(self.ending)
 
     def _before(self, step: Step) -> str:
@@ -93,6 +95,11 @@ class Wording:
     def only_wants(self, step: Step) -> bool:
         """Whether the words before a single relation say that it is still to be shown."""
         return bool(_WANTED.search(self._before(step)[-60:]) and step.question and len(step.question.chain) == 1)
+
+    def relates(self, step: Step) -> bool:
+        """Whether it stands in a sentence about events, or about what one relation implies."""
+        number, _ = self._where.get(step.formula[0], (None, 0))
+        return not step.display and number is not None and bool(_RELATING.search(_spelled(self._sentences[number])))
 
     def may_assume(self, step: Step) -> bool:
         """Whether it is the first relation in a sentence that assumes something."""

@@ -45,6 +45,7 @@ PROBLEMS = {
     "hat": r"""% symlearn: X \in \mathbb{R}^{n \times d}, X^\top X invertible
         Let $H = X (X^\top X)^{-1} X^\top$. Show that $H$ is idempotent.
         % symlearn: goal H^2 = H""",
+    "union": "% symlearn: A, B event, P(A) \\le r, P(B) \\le r; goal P(A^c \\cap B^c) \\ge 1 - 2r",
     "two": "% symlearn: 0 \\le p \\le 1\n% symlearn: goal 0 \\le p(1 - p) \\le \\frac{1}{4}",
 }
 MARKOV, LEMMA = r"P(X \ge t) \le e^{-st} E[e^{sX}]", r"\le e^{-st + s^2/2}"
@@ -122,6 +123,7 @@ COMPLETE = [
         r"For $s > 0$, \[ x \le \frac{x^2}{2s} + \frac{s}{2} \le \frac{a^2}{2s} + \frac{s}{2}. \] Take $s = a$.",
     ),
     # With a last step that is only named.
+    ("variance", r"Here $X \ge 1/2$ implies $X^2 \ge 1/4$. \[ \mathrm{Var}(X) \le E[X] - E[X]^2 \le 1/4 \]"),
     (
         "hinted",
         r"For $s > 0$, \[ x \le \frac{x^2}{2s} + \frac{s}{2} \le \frac{a^2}{2s} + \frac{s}{2}. \] Now optimise.",
@@ -194,6 +196,12 @@ INCOMPLETE = [
     ("bias", r"WLOG $c = 0$. Then \[ \E[(X - c)^2] = \E[X^2] = \mathrm{Var}(X) + (\mu - c)^2. \]", "only if c = 0"),
     ("variance", r"\[ \mathrm{Var}(X) \le E[X^2] \le 1, \] as required.", "too weak"),
     ("identity", r"\[ (a+b)^2 - (a-b)^2 = (a^2 + 2ab + b^2) - (a - b)^2 \] I cannot get the result.", "left to show"),
+    (
+        "tradeoff",
+        r"\[ A/\sqrt{A/B} + \sqrt{A/B} B = \sqrt{AB} + \sqrt{AB} = 2\sqrt{AB}, \] so $A/h + hB \ge 2\sqrt{AB}$.",
+        "",
+    ),
+    ("union", r"\[ P(A^c) = 1 - P(A) \ge 1 - r \ge 1 - 2r. \] The result follows.", ""),
 ]
 FAULTS = [
     ("tail", "By Jensen's inequality, since $X$ is bounded,\n$E[e^{tX}] \\le e^{t E[X]}$.", 2),
@@ -228,6 +236,7 @@ NOT_CALLED_WRONG = [
     ("variance", r"Let $X$ be Bernoulli. Then \[ E[X^2] = E[X]. \]"),
     ("norms", r"Consider orthogonal vectors. Then \[ \|u + v\|^2 = \|u\|^2 + \|v\|^2. \]"),
     ("tradeoff", r"Setting the derivative to zero gives \[ h = \sqrt{A/B}. \]"),
+    ("tail", r"So the event $X \ge t$ is rare."),
     ("tradeoff", r"Try it with $A = B = 1$."),
     ("squares", r"\[ (a + b)^2 = a^2 + 2ab + b^2, \] and so on."),
 ]
