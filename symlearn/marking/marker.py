@@ -151,10 +151,10 @@ class _Marker:
         wording, wanted = self.answer.wording, self.steps.wanted
         is_wanted = any(approach.is_restated_by(claim) for _, claim in wanted)
         lesser = [(step, claim) for step, claim in wanted if not approach.is_restated_by(claim)]
-        if lesser and not last:  # it is enough to show these, and the last of them is shown
-            step, claim = lesser[-1]
+        for step, claim in lesser[-1:]:
             if Approach(self.results, approach.posed, claim, approach.assumed).is_reached(None, is_announced=True):
-                last = self.results.add(Result(claim, approach.assumed, step, is_reached=True)).step
+                self.results.add(Result(claim, approach.assumed, step, is_reached=True))
+                last, lesser = last or (step if wording.reduces else None), []
         if any(step.display for step in self.steps.excused):  # what may be a slip is not stepped over
             return approach.is_reached(None, is_closed=bool(last) or wording.closes)
         is_announced = bool(stating) or is_wanted and wording.reduces

@@ -72,6 +72,11 @@ def _follows(goal: Term, facts: Sequence[Term], view: View) -> bool:
     return False
 
 
+def _relates_letters(hypothesis: Term) -> bool:
+    """Unlike t > 0, which only gives a letter its range."""
+    return hypothesis.op == "eq" or hypothesis.op in ORDERS and len(hypothesis.free) > 1
+
+
 class Approach:
     """To one goal, from the hypotheses and what else is `assumed`: a case, or the hypothesis of an induction."""
 
@@ -81,11 +86,10 @@ class Approach:
         premises = [*results.hypotheses.values(), *map(Premise, assumed)]
         sides = claim.args if is_relation(tidied(claim)) else ()
         self.posed = replace(goal, claim=claim, sides=sides, premises=tuple(premises))
-        self.unaided = Attempt(self.posed)
 
     @cached_property
     def is_routine(self) -> bool:
-        return self.unaided.prove(0) is not None
+        return self._routinely(self.claim)
 
     def is_restated_by(self, claim: Term) -> bool:
         """If collecting terms is the whole problem, then doing so is work."""
@@ -116,7 +120,7 @@ class Approach:
     def is_reached(self, last: Step | None, *, is_announced: bool = False, is_closed: bool = False) -> bool:
         """`last` is a step that concludes the goal, which may then be one more step away.
 
-        If only words close the proof, that step must be routine. A goal that is only announced may be some algebra
+        If only words close the proof, that step must be an easy one. A goal that is only announced may be some algebra
         away, and one that is not stated must be in hand.
         """
         if self.is_disguised:
@@ -145,10 +149,9 @@ class Approach:
         """One of at most two steps that is the goal over again, but for algebra, and that the other does not give."""
         written = [result for result in self.earned if not result.is_reached]
         for result in written if len(written) <= 2 and not self.is_routine else ():
-            is_the_goal = self._routinely(result.claim, [self.claim]) or self._is_given(
-                [result.claim], self._by_normal_forms
-            )
-            if is_the_goal and not self._routinely(result.claim, [r.claim for r in written if r is not result]):
+            claim, others = result.claim, [other.claim for other in written if other is not result]
+            is_the_goal = self._routinely(claim, [self.claim]) or self._is_given([claim], self._by_normal_forms)
+            if is_the_goal and not self._routinely(claim, others):
                 return result.step
         return None
 
@@ -215,21 +218,16 @@ class Approach:
         return False
 
     def _is_easier(self, deepest: int) -> bool:
-        """Whether the results spare the provers a deeper search, an equation, or all the bounds that they need."""
+        """Whether the results spare the provers a deeper search, or all the relations that the problem gives."""
         premises = [Premise(term, unstated="shown") for term in self._shown[-_MOST_SHOWN:]]
-        helped = Attempt(self.posed.under([*self.posed.premises, *premises]))
+        unaided, helped = Attempt(self.posed), Attempt(self.posed.under([*self.posed.premises, *premises]))
         for depth in range(deepest + 1):
-            if proof := self.unaided.prove(depth):
+            if unaided.prove(depth):
                 break
             if helped.prove(depth):
                 return True
-        used = proof.posed.premises if proof else ()
-        bounds = [premise for premise in used if premise.term.op in ORDERS and len(premise.term.free) > 1]
-        for spared in filter(None, [*([premise] for premise in used if premise.term.op == "eq"), bounds]):
-            fewer = self.posed.under(premise for premise in self.posed.premises if premise not in spared)
-            if Attempt(fewer.under([*fewer.premises, *premises])).prove(1) and not Attempt(fewer).prove(1):
-                return True
-        return False
+        fewer = self.posed.under(premise for premise in self.posed.premises if not _relates_letters(premise.term))
+        return bool(Attempt(fewer.under([*fewer.premises, *premises])).prove(1)) and not Attempt(fewer).prove(1)
 
     @property
     def missing(self) -> Term | None:
@@ -240,8 +238,8 @@ class Approach:
         earned = [relation for claim in self._shown if is_relation(relation := tidied(claim))]
         copied = [tidied(r.claim) for r in self.results.found if any(restates(r.claim, term) for term in self.given)]
         for end, side in enumerate(goal.args):
-            moved = (solved_for(side, relation) for relation in earned if relation.op != "eq" and side.free)
-            earned += [relation for relation in moved if relation is not None and relation.args[end] == side]
+            solved = (solved_for(side, relation) for relation in earned if relation.op != "eq" and side.free)
+            earned += [relation for relation in solved if relation is not None and relation.args[end] == side]
         relations = [*earned, *filter(is_relation, copied)]
         low, high = (self._farthest(side, end, goal.op, relations) for end, side in enumerate(goal.args))
         is_earned = any(side in relation.args for side in {low, high} - {*goal.args} for relation in earned)

@@ -139,7 +139,7 @@ COMPLETE = [
     ("squares", r"The claim is equivalent to \[ (a - b)^2 \ge 0. \]"),
     (
         "size",
-        r"It suffices to show that $-n\epsilon \le \log\delta$. Indeed \[ -n\epsilon \le -\log(1/\delta) = \log\delta. \]",
+        r"It suffices to show $-n\epsilon \le \log\delta$. \[ -n\epsilon \le -\log(1/\delta) = \log\delta. \]",
     ),
 ]
 INCOMPLETE = [
@@ -202,6 +202,7 @@ INCOMPLETE = [
         "",
     ),
     ("union", r"\[ P(A^c) = 1 - P(A) \ge 1 - r \ge 1 - 2r. \] The result follows.", ""),
+    ("size", r"First we need $-n\epsilon \le \log\delta$. \[ -n\epsilon \le -\log(1/\delta) = \log\delta \]", ""),
 ]
 FAULTS = [
     ("tail", "By Jensen's inequality, since $X$ is bounded,\n$E[e^{tX}] \\le e^{t E[X]}$.", 2),
