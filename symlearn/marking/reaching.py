@@ -206,16 +206,19 @@ class Approach:
         return any(is_piece(side, end) for claim in self._shown for side in claim.args for end in self.claim.args)
 
     def _is_solved_for(self) -> bool:
-        """Whether the results give the goal with one of its sides unknown but for its sign, as by taking a root."""
-        goal, facts, name = tidied(self.claim), [*map(tidied, self._shown[-_MOST_SHOWN:])], fresh(REAL)
-        for side in (side for side in goal.args if side.args and side.sort.scalar and not side.random):
-            claim, *hidden = (replaced(term, {side: name}) for term in (goal, *facts))
-            if any(name in term.free for term in hidden):
-                signs = [name >= 0] if self._routinely(side >= 0) else []
-                bare = replace(self.posed, claim=claim).under([*self.posed.premises, *map(Premise, signs)])
-                if Attempt(bare.under([*bare.premises, *map(Premise, hidden)])).prove(1) and not Attempt(bare).prove(1):
-                    return True
-        return False
+        """Whether the results give the goal with its first side unknown but for its sign, as by taking a root."""
+        side = next((tidied(side) for side in self.posed.sides if side.free), ONE)
+        if not (side.args and side.sort.scalar) or side.random:
+            return False
+        name = fresh(REAL)
+        claim, *hidden = (replaced(tidied(term), {side: name}) for term in (self.claim, *self._shown[-_MOST_SHOWN:]))
+        if all(name not in term.free for term in hidden):
+            return False
+        signs = [Premise(name >= 0)] if self._routinely(side >= 0) else []
+        bare = replace(self.posed, claim=claim).under([*self.posed.premises, *signs])
+        return bool(Attempt(bare.under([*bare.premises, *map(Premise, hidden)])).prove(1)) and not Attempt(bare).prove(
+            1
+        )
 
     def _is_easier(self, deepest: int) -> bool:
         """Whether the results spare the provers a deeper search, or all the relations that the problem gives."""
