@@ -16,7 +16,7 @@ from ...language.roles import standard_use
 from ...provers.algebra import replace
 from ...provers.derived_rules import left, right
 from ...provers.sums.series import first_terms
-from .posing import Posed, usual_ranges
+from .posing import Posed, at_own_index, usual_ranges
 from .proving import Attempt
 
 _OF_FUNCTIONS = ("apply", "gradient", "derivative")
@@ -91,7 +91,9 @@ class Abstraction:
     def posed(self, posed: Posed) -> Posed:
         """Under the comparisons that have only its own terms."""
         claim = self.of(posed.claim)
-        premises = (premise._replace(term=self.of(premise.term)) for premise in posed.premises)
+        premises = (
+            premise._replace(term=self.of(at_own_index(premise.term, posed.claim))) for premise in posed.premises
+        )
         own = [p for p in premises if p.term.free <= claim.free and _is_comparison(p.term) and not wholes(p.term)]
         plain = dataclasses.replace(posed, claim=claim, sides=tuple(map(self.of, posed.sides)), premises=tuple(own))
         return plain.under([*own, *usual_ranges(plain)])

@@ -110,6 +110,8 @@ def _without_instances(question: Question, attempts: list[Attempt], *, has_faile
     folded = (stage for stage in stages if stage.claim == stages[0].claim)
     fullest = max(folded, key=lambda stage: len(stage.premises))
     yield _in_the_abstract(question, fullest, Abstraction.as_written(fullest))
+    if stages[-1].claim != fullest.claim:
+        yield _in_the_abstract(question, stages[-1], Abstraction.as_written(stages[-1]))
     least = next((attempt for attempt in attempts if has_hard_terms(attempt.given.claim)), None)
     if least and attempts[-1].search.passed < 2:
         yield _in_the_abstract(question, least.given, Abstraction.worked_out(least))
