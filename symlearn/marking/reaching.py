@@ -12,18 +12,22 @@ from functools import cached_property
 
 from ..checking.allowance import giving_up_within
 from ..checking.inquiry import start
+from ..kernel.binding import fresh
 from ..kernel.build import ONE, ZERO, surely, total
 from ..kernel.polynomials import expand, normal_form
+from ..kernel.signature import ORDERS
 from ..kernel.terms import BOOL, REAL, Term, node, num, variable
 from ..provers.algebra import CONNECTIVES, operators
+from ..provers.algebra import replace as replaced
 from ..provers.derived_rules import attempt
 from ..reader.context.steps import Step
 from ..reader.deciding.posing import Posed, Premise
 from ..reader.deciding.proving import Attempt
-from .likeness import gap_of, is_relation, restates, tidied
+from .likeness import gap_of, is_piece, is_relation, restates, solved_for, tidied
 from .results import Result, Results
 
-_WORK = 5_000
+_WORK, _MOST_SHOWN = 5_000, 12
+_ARITHMETIC = {"mul", "add", "num", "pow"}
 Unknown = Callable[[object], Term]
 View = Callable[[Term, Unknown], Term]  # the right side of a relation less its left, in unknowns
 
@@ -68,6 +72,11 @@ def _follows(goal: Term, facts: Sequence[Term], view: View) -> bool:
     return False
 
 
+def _relates_letters(hypothesis: Term) -> bool:
+    """Unlike t > 0, which only gives a letter its range."""
+    return hypothesis.op == "eq" or hypothesis.op in ORDERS and len(hypothesis.free) > 1
+
+
 class Approach:
     """To one goal, from the hypotheses and what else is `assumed`: a case, or the hypothesis of an induction."""
 
@@ -77,19 +86,21 @@ class Approach:
         premises = [*results.hypotheses.values(), *map(Premise, assumed)]
         sides = claim.args if is_relation(tidied(claim)) else ()
         self.posed = replace(goal, claim=claim, sides=sides, premises=tuple(premises))
-        self.unaided = Attempt(self.posed)
 
     @cached_property
-    def _is_routine(self) -> bool:
-        return self.unaided.prove(0) is not None
+    def is_routine(self) -> bool:
+        return self._routinely(self.claim)
 
     def is_restated_by(self, claim: Term) -> bool:
         """If collecting terms is the whole problem, then doing so is work."""
-        return restates(claim, self.claim) or restates(claim, self.claim, collecting=True) and not self._is_routine
+        return restates(claim, self.claim) or restates(claim, self.claim, collecting=True) and not self.is_routine
 
     @property
     def earned(self) -> list[Result]:
-        return [result for result in self.results.found if result.is_reached or self._is_work(result.claim)]
+        """The goal in another letter is still the goal."""
+        found = self.results.found
+        renaming = {id(result.step) for result in found if result.is_chosen and self.is_restated_by(result.claim)}
+        return [r for r in found if r.is_reached or id(r.step) not in renaming and self._is_work(r.claim)]
 
     def _is_work(self, claim: Term) -> bool:
         """One with no letters is none: proved under the goal's denial, 0 = 1 would be the goal again."""
@@ -106,18 +117,59 @@ class Approach:
             _follows(self.claim, [*given, *facts], view) and not _follows(self.claim, given, view) for view in views
         )
 
-    def is_reached(self, last: Step | None, granted: Sequence[Term] = (), *, is_announced: bool = False) -> bool:
+    def is_reached(self, last: Step | None, *, is_announced: bool = False, is_closed: bool = False) -> bool:
         """`last` is a step that concludes the goal, which may then be one more step away.
 
-        A goal that is only announced may be some algebra away, and one that is not stated must be in hand.
+        If only words close the proof, that step must be an easy one. A goal that is only announced may be some algebra
+        away, and one that is not stated must be in hand.
         """
-        facts = [*(result.formula for result in self.earned), *granted]
-        if self._is_given(facts, _by_sides, _by_summands, *[_by_monomials] * bool(last or is_announced)):
+        if self.is_disguised:
+            return False
+        facts, is_concluded = [result.formula for result in self.earned], last is not None or is_closed
+        views = [_by_sides, _by_summands, *[_by_monomials] * (is_concluded or is_announced)]
+        if self._is_given(facts, *views, *[self._by_normal_forms] * is_concluded):
             return True
+        if (tidyings := [*self._tidyings()]) and self._is_given([*facts, *tidyings], _by_sides, _by_summands):
+            return True
+        if not self._shown:
+            return False
         if last:
-            return self._is_given(facts, self._by_normal_forms) or self._is_a_step_away(last, granted)
-        tidyings = [*self._tidyings()]
-        return bool(tidyings) and self._is_given([*facts, *tidyings], _by_sides, _by_summands)
+            return self._is_solved_for() or self._is_easier(2) or self._is_a_step_away(last)
+        if not (is_closed and self.results.answer.wording.closes):
+            return False
+        is_linked = (link := self.missing) is not None and self._routinely(link, self._shown)
+        return is_linked or self._is_solved_for() or self._is_easier(1)
+
+    @property
+    def _shown(self) -> list[Term]:
+        return [result.claim for result in self._outright]
+
+    @property
+    def leap(self) -> Step | None:
+        """One of at most two steps that is the goal over again, but for algebra, and that the other does not give."""
+        written = [result for result in self.earned if not result.is_reached]
+        for result in written if len(written) <= 2 and not self.is_routine else ():
+            claim, others = result.claim, [other.claim for other in written if other is not result]
+            is_the_goal = self._routinely(claim, [self.claim]) or self._is_given([claim], self._by_normal_forms)
+            if is_the_goal and not self._routinely(claim, others):
+                return result.step
+        return None
+
+    @property
+    def is_disguised(self) -> bool:
+        """Whether the only result is the goal in another form: transformed, or with one side multiplied out."""
+        if len(self.earned) != 1 or not is_relation(goal := tidied(self.claim)):
+            return False
+        claim = tidied(self.earned[0].claim)
+        if any(side.free and side in goal.args for side in claim.args):
+            return goal.op != "eq" and _follows(goal, [claim], _by_monomials)
+        return self.leap is not None
+
+    @property
+    def is_in_pieces(self) -> bool:
+        """Whether what is missing is only to put the results together."""
+        link = self.missing
+        return link is not None and self._routinely(link, self._shown) and not self._routinely(link)
 
     @cached_property
     def _normal(self) -> Callable[[Term], Term]:
@@ -127,44 +179,58 @@ class Approach:
         return _of_monomials(self._normal(relation.args[1] - relation.args[0]), unknown)
 
     def _tidyings(self) -> Iterator[Term]:
-        """Whoever says "now take s = t" need not write the bound again, if just algebra is left."""
+        """The last bound need not be tidied, after "now take s = t" or after steps that did something harder."""
         if not is_relation(goal := tidied(self.claim)):
             return
-        sides = (side for r in self._outright if r.is_chosen and is_relation(tidied(r.claim)) for side in r.claim.args)
+        is_worked = len(self._outright) > 1 and not self.is_routine
+        results = [result for result in self._outright if result.is_chosen or is_worked]
+        sides = (side for result in results if is_relation(tidied(result.claim)) for side in result.claim.args)
         for side in dict.fromkeys(sides):
-            for end in (end for end in goal.args if operators(side) - {"mul", "add", "num"} <= operators(end)):
-                if side.sort.shape == end.sort.shape and self._routinely(same := node("eq", side, end)):
+            for end in (end for end in goal.args if operators(side) - _ARITHMETIC <= operators(end)):
+                is_alike = side.sort.shape == end.sort.shape and end.free <= side.free
+                if is_alike and self._routinely(same := node("eq", side, end)):
                     yield same
 
-    def _routinely(self, claim: Term) -> bool:
-        return Attempt(replace(self.posed, claim=claim)).prove(0) is not None
+    def _routinely(self, claim: Term, shown: Sequence[Term] = ()) -> bool:
+        premises = [*self.posed.premises, *(Premise(term, unstated="shown") for term in shown[-_MOST_SHOWN:])]
+        return Attempt(replace(self.posed, claim=claim).under(premises)).prove(0) is not None
 
-    def _is_a_step_away(self, last: Step, granted: Sequence[Term]) -> bool:
-        shown = [*(result.claim for result in self._outright), *granted]
-        if not shown:
-            return False
-        if self._is_easier_with(shown):
-            return True
-        link = None if granted else self.missing
-        found = link is not None and self.results.prove(replace(self.posed, claim=link), last, thorough=True)
-        if not found or not all(term in self.given or self.results.holds(term) for term in found.conditions):
-            return False
-        return self._is_given([*shown, found.claim], _by_sides, _by_summands)
+    def _is_a_step_away(self, last: Step) -> bool:
+        link = self.claim if self._has_a_piece else self.missing
+        found = None if link is None else self.results.prove(replace(self.posed, claim=link), last, thorough=True)
+        return found is not None and all(term in self.given or self.results.holds(term) for term in found.conditions)
 
-    def _is_easier_with(self, shown: list[Term]) -> bool:
-        """Whether the results spare the provers a deeper search, or a hypothesis."""
-        premises = [Premise(term, unstated="shown") for term in shown[-12:]]
-        helped = Attempt(self.posed.under([*self.posed.premises, *premises]))
-        for depth in (0, 1, 2):
-            if proof := self.unaided.prove(depth):
+    @property
+    def _has_a_piece(self) -> bool:
+        """Whether the goal differentiates a sum, and a result differentiates one of its terms."""
+        return any(is_piece(side, end) for claim in self._shown for side in claim.args for end in self.claim.args)
+
+    def _is_solved_for(self) -> bool:
+        """Whether the results give the goal with its first side unknown but for its sign, as by taking a root."""
+        side = next((tidied(side) for side in self.posed.sides if side.free), ONE)
+        if not (side.args and side.sort.scalar) or side.random:
+            return False
+        name = fresh(REAL)
+        claim, *hidden = (replaced(tidied(term), {side: name}) for term in (self.claim, *self._shown[-_MOST_SHOWN:]))
+        if all(name not in term.free for term in hidden):
+            return False
+        signs = [Premise(name >= 0)] if self._routinely(side >= 0) else []
+        bare = replace(self.posed, claim=claim).under([*self.posed.premises, *signs])
+        return bool(Attempt(bare.under([*bare.premises, *map(Premise, hidden)])).prove(1)) and not Attempt(bare).prove(
+            1
+        )
+
+    def _is_easier(self, deepest: int) -> bool:
+        """Whether the results spare the provers a deeper search, or all the relations that the problem gives."""
+        premises = [Premise(term, unstated="shown") for term in self._shown[-_MOST_SHOWN:]]
+        unaided, helped = Attempt(self.posed), Attempt(self.posed.under([*self.posed.premises, *premises]))
+        for depth in range(deepest + 1):
+            if unaided.prove(depth):
                 break
             if helped.prove(depth):
                 return True
-        for spared in [premise for premise in proof.posed.premises if premise.term.op == "eq"] if proof else ():
-            fewer = self.posed.under(premise for premise in self.posed.premises if premise != spared)
-            if Attempt(fewer.under([*fewer.premises, *premises])).prove(1) and not Attempt(fewer).prove(1):
-                return True
-        return False
+        fewer = self.posed.under(premise for premise in self.posed.premises if not _relates_letters(premise.term))
+        return bool(Attempt(fewer.under([*fewer.premises, *premises])).prove(1)) and not Attempt(fewer).prove(1)
 
     @property
     def missing(self) -> Term | None:
@@ -172,19 +238,29 @@ class Approach:
         goal = tidied(self.claim)
         if not is_relation(goal):
             return None
-        left, right = goal.args
-        low, high = self._farthest(left, 0, goal.op), self._farthest(right, 1, goal.op)
-        if low.sort.shape != high.sort.shape or self.is_restated_by(link := node(goal.op, low, high)):
+        earned = [relation for claim in self._shown if is_relation(relation := tidied(claim))]
+        copied = [tidied(r.claim) for r in self.results.found if any(restates(r.claim, term) for term in self.given)]
+        for end, side in enumerate(goal.args):
+            solved = (solved_for(side, relation) for relation in earned if relation.op != "eq" and side.free)
+            earned += [relation for relation in solved if relation is not None and relation.args[end] == side]
+        relations = [*earned, *filter(is_relation, copied)]
+        low, high = (self._farthest(side, end, goal.op, relations) for end, side in enumerate(goal.args))
+        is_earned = any(side in relation.args for side in {low, high} - {*goal.args} for relation in earned)
+        if not is_earned or low.sort.shape != high.sort.shape or self.is_restated_by(node(goal.op, low, high)):
             return None
-        is_strict = any(tidied(result.claim).op == "lt" for result in self._outright)
-        return node("le", low, high) if goal.op == "lt" and is_strict else link
+        for end, (kept, moved) in enumerate([(high, low), (low, high)]) if goal.op != "eq" else ():
+            is_rewritten = moved == self._farthest(goal.args[end], end, "eq", relations)
+            if kept in goal.args and is_rewritten and moved.free < kept.free:  # the bound is met in a special case
+                return None
+        written = {tidied(side): side for claim in (*self._shown, self.claim) for side in claim.args}
+        op = "le" if goal.op == "lt" and any(relation.op == "lt" for relation in earned) else goal.op
+        return node(op, written.get(low, low), written.get(high, high))
 
-    def _farthest(self, side: Term, end: int, op: str) -> Term:
+    def _farthest(self, side: Term, end: int, op: str, relations: list[Term]) -> Term:
         """The last side that is linked to this one, by equations or by inequalities that point the right way."""
-        relations = [relation for result in self._outright if is_relation(relation := tidied(result.claim))]
         links = [(r.args[end], r.args[1 - end]) for r in relations if r.op == "eq" or op != "eq"]
         links += [(r.args[1 - end], r.args[end]) for r in relations if r.op == "eq"]
-        path = [side]
-        while following := [b for a, b in links if a == path[-1] and b not in path and not self.results.own_letters(b)]:
-            path.append(following[0])
-        return path[-1]
+        reached = [side]
+        for near in reached:
+            reached += [b for a, b in links if a == near and b not in reached and not self.results.own_letters(b)]
+        return reached[-1]

@@ -3,16 +3,19 @@
 from functools import partial
 
 from ...kernel import logic
+from ...kernel.binding import bind, open_with
+from ...kernel.build import ONE, times
 from ...kernel.definitions import plain
-from ...kernel.terms import Term
+from ...kernel.terms import Term, node
 from ...kernel.theorem import Theorem
 from ..algebra import replace, whole_subterms
 from ..citing.index import Entry
 from ..citing.instances import Instance, discharged, find, inside_totals
 from ..citing.patterns import readings
 from ..context import Context
-from ..derived_rules import attempt, cut, first, first_of, need
+from ..derived_rules import Stuck, attempt, cut, first, first_of, need
 from ..knowledge import ground, is_arithmetic
+from ..proposals import steady_slope, tidy
 from ..scalars.atom_facts import lifted_bounds
 from ..scalars.decide import Problem, decide
 from ..sums.inequalities import families
@@ -27,6 +30,25 @@ def _in_facts(context: Context, goal: Term) -> list[Term]:
     facts = [*context.known, *(fact.conclusion for fact in ground(context))]
     near = goal.free.union(*(fact.free for fact in facts if not fact.free.isdisjoint(goal.free)))
     return readings(*(fact for fact in facts if not fact.free.isdisjoint(near)))
+
+
+def by_duality(task: Comparison) -> Theorem:
+    """The supremum of a linear function on the ball of some norm. A search for where it is attained would be long."""
+    tried = (attempt(_as_inner_product, task.context, term) for term in whole_subterms(task.goal) if term.op == "sup")
+    forms = [form for form in tried if form is not None]
+    need(forms)
+    return _as_facts(task, [found for found in find(task.context, forms, [], 1) if is_arithmetic(found.claim)])
+
+
+def _as_inner_product(context: Context, term: Term) -> Term:
+    """sup t⟨w, v⟩, however the linear function is written. Both have one normal form."""
+    need(term.args[0].data.shape)
+    w, scope = context.fresh(term.args[0].data)
+    slope = steady_slope(scope, open_with(term.args[0], w), w)
+    if slope is None:
+        raise Stuck
+    factor, vector = tidied.args if (tidied := tidy(slope)).op == "scale" else (ONE, tidied)
+    return term.with_args(bind(w, times([factor, node("dot", w, vector)]), term.args[0].hint), term.args[1])
 
 
 def by_lemmas(task: Comparison) -> Theorem:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...checking.allowance import giving_up_within
 from ...checking.inquiry import Inquiry, start
 from ...kernel.build import FALSE, TRUE, in_order
+from ...kernel.definedness import defined
 from ...kernel.signature import ORDERS
 from ...kernel.statement import Statement
 from ...kernel.terms import Term
@@ -17,12 +18,13 @@ from ...language.roles import standard_use
 from ...parsing.meaning.facts import Fact
 from ...parsing.syntax.properties import GRADED
 from ...provers.citing.citations import Lemma
+from ...provers.citing.congruence import by_congruence, is_nested
 from ...provers.derived_rules import attempt, cut
 from ...refuters import Finding, Search
 from ...status import Status
 from ...theories.integrals.intervals import INTEGRALS
 from ...theories.laws import looks_like_law
-from .posing import Posed, Premise, side_conditions
+from .posing import Posed, Premise, is_certain, side_conditions
 
 MAX_DROPS = 6
 # Work, by depth or effort. A step that has comments is worth more, since it is more likely read as it is meant.
@@ -93,6 +95,9 @@ class Attempt:
 
     def prove(self, depth: int) -> Proof | None:
         if depth not in self._failed:
+            if depth and is_nested(self.given.claim):
+                with giving_up_within(_PROOF_WORK[depth] * self.work_factor):
+                    self._by_congruence(depth)
             # A statement of which no instance is known is more often misread than hard.
             is_blind = depth and self.work_factor == 1 and not (self.search.passed or self.has_rare_instances)
             factor = self.blind_factor if depth > 1 and self.given.trace.members else self.work_factor
@@ -103,6 +108,12 @@ class Attempt:
                 self._is_finished = True
         self._failed.add(depth)
         return self._proof(depth)
+
+    def _by_congruence(self, depth: int) -> None:
+        inquiry, claim = self.inquiry, self.given.claim
+        inquiry.defined = inquiry.defined or inquiry.context.holds(defined(claim))
+        if inquiry.defined and not inquiry.claim:
+            inquiry.claim = attempt(by_congruence, inquiry.context, claim, depth)
 
     def look_up(self, rest: int) -> Proof | None:
         """With the catalogue's general tools, or else with its other theorems."""
@@ -121,14 +132,16 @@ def proofs(attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, Proof]]:
     """From the least context to the most. A statement that fails at some instance is not put to the provers.
 
     Once one holds wherever it is tried, more context is not what it lacks, and a deeper search is made of that.
+    The most context is still asked whether it gives the step at once.
     """
     likely: list[Attempt] = []
     for attempt_ in attempts:
         is_unfolded = bool(likely) and all(other.given.claim != attempt_.given.claim for other in likely)
-        if likely and not is_unfolded or attempt_.failure(0):
+        is_spare = bool(likely) and not is_unfolded
+        if is_spare and attempt_ is not attempts[-1] or attempt_.failure(0):
             continue
         proof = attempt_.prove(0)
-        if proof is None and not attempt_.failure(1):
+        if proof is None and not is_spare and not attempt_.failure(1):
             proof = attempt_.prove(1)
             likely += [attempt_] * (proof is None and attempt_.search.passed > 1)
         if proof:
@@ -202,7 +215,10 @@ def _with_side_conditions_proved(proof: Proof, premises: list[Premise]) -> Proof
 
 
 def is_vacuous(proof: Proof) -> bool:
-    """Whether the premises that it used never hold together. If that takes too long, doubtful ones are not trusted."""
+    """Whether the premises that it used never hold together. If that takes too long, doubtful ones are not trusted.
+
+    A property that the text certainly assumes is trusted, even if it is read by a default.
+    """
     statement = proof.posed.statement
     if not statement.given:
         return False
@@ -216,4 +232,5 @@ def is_vacuous(proof: Proof) -> bool:
         goals = [FALSE, ~statement.claim, *(~hypothesis for hypothesis in statement.given if hypothesis.op != "forall")]
         deeper = goals[:1] if trial.has_rare_instances else goals
         return any(context.holds(goal, 0) for goal in goals) or any(context.holds(goal, 1) for goal in deeper)
-    return any(premise.facts and not premise.is_certain for premise in proof.posed.premises)
+    doubtful = (premise for premise in proof.posed.premises if premise.facts and not premise.is_certain)
+    return not all(premise.facts[0].tree.op == "is" and all(map(is_certain, premise.facts)) for premise in doubtful)
