@@ -49,7 +49,6 @@ def worst(body):
             r"$$\prod_{k=1}^m \mathbb{E} e^{s(U_k - \mathbb{E} U_k)} \le \prod_{k=1}^m e^{s^2\sigma^2}$$",
             "variance proxy",
         ),
-        (r"Take the class $\mathcal{G}$. $$\sup_{g \in \mathcal{G}} u(g) \le \sup_{g \in G} |u(g)|$$", "is the set"),
         (r"$$\max_{a \in A} c(a)^2 \le \sum_{a \in A} c(a)^2$$", "exists"),
         (GOOD_EVENT + r"By \eqref{close}, $$J(a_1) - J(a_2) \le \hat{J}(a_1) - \hat{J}(a_2) + 2\gamma$$", "gamma"),
         (
@@ -79,8 +78,13 @@ def test_a_step_follows_and_names_what_was_unsaid(checked, document, named):
         r"Let $U$ be a random variable. $$P(U \ge s) \le P(U \ge 0)$$",
         r"Let $s < 0$, and let $U$ be a random variable. $$P(|U| \ge s) = P(U^2 \ge s^2)$$",
         r"Let $V$ be a $\sigma$-subgaussian random variable. $$\mathbb{E} e^{2V} \le e^{2\sigma^2}$$",
-        r"Take the class $\mathcal{G}$ and a subset $G \subseteq \mathcal{G}$. "
-        r"$$\sup_{g \in \mathcal{G}} u(g) \le \sup_{g \in G} u(g)$$",
+        r"Take the class $\mathcal{G}$. $$\sup_{g \in \mathcal{G}} u(g) \le \sup_{g \in G} u(g)$$",
+        ON_SIGNS + r"Gaussian complexity has normal weights. $$\mathbb{E}_\sigma [\sigma_1^4] = 1$$",
+        ON_SIGNS + r"The noise is heavy. $$\mathbb{E}_\epsilon [\epsilon_1^2] = 1$$",
+        ON_SIGNS + r"Let $\xi_k$ be exponential variables. $$\mathbb{E}_\xi [\xi_1] = 0$$",
+        r"There is a point $y$ with $c(y) \le 0$. Then $$\sup_y c(y) \le 0$$",
+        r"Suppose $c(y) \le 0$ at the optimum. Then $$c(y') \le 0$$",
+        r"Suppose $c(u) \le c(y)$. Then $$c(y') - c(u') \le 0$$",
         GOOD_EVENT + r"Hence $$|\hat{J}(a_1) - J(a_1)| \le \gamma$$",
         GOOD_EVENT + r"By \eqref{close}, $$\mathbb{E} |\hat{J}(a_1) - J(a_1)| \le \gamma$$",
         GOOD_EVENT + r"By \eqref{close}, $$|\hat{J}(b) - J(b)| \le \gamma$$",

@@ -20,6 +20,12 @@ TRACE = r" eigenvalues $\lambda_1, \dots, \lambda_k$. Then $$2 \mathrm{tr} M = 2
 CASES = [
     ("Suppose %s $f$ is increasing." + RISES, "the link function", ["the derivative of", "minus", "that on $[0, 1]$,"]),
     ("Suppose %s is increasing." + RISES, "$g$ is convex and $f$", ["neither $g$ nor $f$", "the sum of $g$ and $f$"]),
+    ("%s that the smooth link function $f$ is increasing." + RISES, "We assume", ["We do not assume"]),
+    ("Suppose $f$ is increasing and $g$ is concave%s." + RISES, "", [" on $[0, 1]$", ", or vice versa"]),
+    ("Let $Y$ be a random variable %s mean $m$." + MEAN, "with", ["whose square has"]),
+    (r"Let $Y$ be standard normal%s. Then $$2 E[Y^2] = 2$$", "", [" $k$-vector"]),
+    (r"Let $f$ be %s and $s \in \partial f(x)$. Then $$f(x) - f(y) \le s (x - y)$$", "convex", ["concave"]),
+    (r"%s $M = P D Q^\top$ is cheap. Then $$M M^\top = P D D^\top P^\top$$", "The SVD", ["Unlike the SVD,"]),
     ("Suppose %s $f$ is $L$-Lipschitz on $C$," + SLOPE, "that", ["the gradient of"]),
     (
         "Let $f$ be increasing%s." + RISES,

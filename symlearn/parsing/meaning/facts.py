@@ -15,6 +15,7 @@ from ..syntax.tree import NOTHING, Node, called, free_keys, key
 RISING, FALLING, UNHALVED = "eigenvalues rise", "eigenvalues fall", "no half in"  # as `Knowledge.conventions` has them
 TWO_VALUED = "something has two values"
 SIGNS = "random signs"  # the convention of a text that speaks of Rademacher variables or complexity
+NORMAL_WEIGHTS, NOISE = "Gaussian complexity", "noise"  # of a text in which those letters have other uses too
 _MOST_NAMES = 200  # that definitions are followed through
 _TAG = re.compile(r"[A-Z]|\\mathcal")
 

@@ -7,7 +7,7 @@ from ...kernel.terms import BOOL, INT, REAL, Sort, Term, function_sort, node, va
 from ...render.layout.names import HOLE, tagged
 from ...render.text import text
 from ..errors import Unreadable
-from ..syntax.tree import Node, key, symbol
+from ..syntax.tree import Node, key
 from ..syntax.writing import written
 from .facts import name_of
 from .reading import Reading, is_bound
@@ -33,18 +33,7 @@ def _named(r: Reading, among: Node) -> tuple[str, list[Term]]:
         return HOLE
 
     r.trace.names.add(name_of(among))
-    return _twin(r, among) or written(among, hole), values
-
-
-def _twin(r: Reading, among: Node) -> str:
-    """The 𝓗 that the text has introduced, for an H of which it says nothing."""
-    twin = f"\\mathcal{{{among.text}}}"
-    if among.op != "symbol" or r.known.annotated or r.known.about(among.text) or not r.known.about(twin):
-        return ""
-    if r.known.about(twin, "definition", "type", "function", "random"):
-        return ""
-    r.caveat(f"{among.text} is the set {twin}", default=True)
-    return written(symbol(twin))
+    return written(among, hole), values
 
 
 def _is_random(r: Reading, among: Node) -> bool:

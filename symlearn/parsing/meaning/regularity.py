@@ -130,6 +130,10 @@ def subgradient(r: Reading, said: Node) -> Term:
     slope, call = said.args
     if call.op != "call" or call.args[1].text != "()" or call.args[1].op != "bracket":
         raise Unreadable("a subgradient is read only of a function of one argument, at a point")
+    if r.known.says(name_of(call), "concave"):
+        raise Unreadable("the subgradient of a concave function is not read")
+    if not any(r.known.says(name_of(call), word) for word in ("convex", "strongly_convex")):
+        r.caveat(f"{written(slope)} is a subgradient as of a convex function", default=True)
     g, x = alike(r, [r.value(slope), r.value(call.args[1].args[0])], "a subgradient at")
     y = r.fresh(_DOT, REAL if x.sort.scalar else x.sort)
 

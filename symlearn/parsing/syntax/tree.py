@@ -15,7 +15,7 @@ r"""The untyped tree of a formula.
 | stretch | | of `x_1, ..., x_n`: the pattern, its ends, and the place and value of a member that is replaced |
 | either sign | `\pm` or `\mp` | |
 | binder | the name | the body, what stands below, what stands above |
-| between | `or power` if the upper end may be one | of `[F(x)]_a^b`: the body, the two ends, and any variable that is named |
+| between | `or power` if b may be one | of `[F(x)]_a^b`: the body, the two ends, and any variable that is named |
 | derivative | | the body, then each variable |
 | gradient | the order, `Jacobian` or `Hessian` | the body, any variable |
 | chain | the relations, with spaces between | the sides |

@@ -24,7 +24,7 @@ _ON_A_SET = re.compile(
     rf"{_START}(?:on|over|in|within) (?:the (?:\w+ )?(?:\ufffc|set|interval|event|region|ball)|\ufffc)", re.IGNORECASE
 )
 _RESERVED = re.compile(
-    rf"""\b(?:conditional\w*|conditione?d|conditioning|neither|either|locally|on\ average|in\ expectation)\b
+    rf"""\b(?:conditional\w*|conditione?d|conditioning|neither|either|unlike|locally|on\ average|in\ expectation)\b
     |(?-x:{_START})(?:under|near|with\ (?:\w+\ )?probability(?!\ one)|given\ (?:that\ )?\ufffc)
     |\b(?:if|when(?:ever)?)\ \ufffc,?\ (?:then\ )?(?:the\ [\w -]+)?$""",
     re.VERBOSE | re.IGNORECASE,
@@ -32,9 +32,8 @@ _RESERVED = re.compile(
 # After a phrase, nothing may take it back or confine it, as the end of "increasing and concave on C" does.
 _AND = rf"and\b(?! then (?!we\b|\ufffc)| (?:(?!let\b){WORD} )+(?:on|over|in|for|near|when|if|given)\b)"
 _NEXT = r"then|so|such|where|which|we|let|it|its|the|there|this|that is|i\.e|hence|thus|since|because"
-END = (
-    rf"(?=\s*(?:$|[.;:)]|{_AND}|(?<!and )(?:then|so|such)\b|, ?(?:$|{_AND}|(?:{_NEXT}|for (?:all|any|each|every))\b)))"
-)
+_COMMA = rf", ?(?:$|{_AND}|(?:{_NEXT}|for (?:all|any|each|every))\b)"
+END = rf"(?!.*\bvice versa)(?=\s*(?:$|[.;:)]|{_AND}|(?<!and )(?:then|so|such)\b|{_COMMA}))"
 
 
 def opens_with_a_set(before: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...parsing.meaning.facts import FALLING, RISING, SIGNS, TWO_VALUED, UNHALVED
+from ...parsing.meaning.facts import FALLING, NOISE, NORMAL_WEIGHTS, RISING, SIGNS, TWO_VALUED, UNHALVED
 from ...parsing.source.tokens import written
 from .sentences import Sentence
 
@@ -15,7 +15,12 @@ _ORDERS = {
     FALLING: (r"(?<!non-)\b(?:decreasing|descending)|non-?increasing|(?:th|second|nd)[ -]largest", r">|\\geq?"),
 }
 _DEFINED = re.compile(r"\b(strongly[ -]convex|smooth)\b[^.;]{0,60}?\b(?:if|iff|when|means?|i\.e|that is)\b")
-_TWO_VALUES = re.compile(r"\b(?:binary|boolean|bernoulli|indicators?|(?:0|zero)(?: or |[/-])(?:1|one))\b", re.I)
+_TOPICS = {
+    TWO_VALUED: r"\b(?:binary|boolean|bernoulli|indicators?|(?:0|zero)(?: or |[/-])(?:1|one))\b",
+    SIGNS: "Rademacher",
+    NORMAL_WEIGHTS: r"(?<!sub)(?<!sub-)Gaussian (?:complexit|width|average)",
+    NOISE: r"\bnoise\b",
+}
 _SQUARE = re.compile(r"(?:\||Vert|\)|\})(?:_\{?2\}?)?\^\{?2")
 
 
@@ -27,10 +32,7 @@ def stated_in(sentence: Sentence) -> Iterator[str]:
         chain = re.search(_FIRST_TWO.format(sign), source)
         if is_spectral and (chain or re.search(said, words)) or chain and re.search(r"dots|\.\.\.", source):
             yield order
-    if _TWO_VALUES.search(words):
-        yield TWO_VALUED
-    if "Rademacher" in words:
-        yield SIGNS
+    yield from (topic for topic, said in _TOPICS.items() if re.search(said, words, re.IGNORECASE))
     defined = _DEFINED.search(words)
     if defined and _SQUARE.search(source) and not re.search(r"2|0\.5", re.sub(r"[_^]\{?2", "", source)):
         yield f"{UNHALVED} {re.sub('[ -]', '_', defined[1])}"

@@ -28,6 +28,7 @@ _MOST_WORDS = 10  # between a cue and what it assumes
 
 _DOUBTED = re.compile(
     r"""(?:\b(?:not|never|false|no\ longer|without(?!\ loss))|n't)(?:\ [\w-]+){0,4}\ ?$
+    |(?:\bnot|n't|\bnever|\bno\ longer|\bwrong\ to)\ (?:\w+\ ){0,2}(?:assum|suppos|requir)\w*(?:\ [\w-]+){0,8}\ ?$
     |\b(?:unless|whether|iff|only\ if|except(?:\ \w+)?|one\ of|(?:probability|chance|event)(?:\ that|\ of)?)\ ?$
     |\b(?:want|wish|goal|aim|suffices?|need|like\ to|will\ (?:show|prove)|to\ (?:show|prove)|(?-i:Show|Prove))\b
         (?:(?!,\ (?:suppose|let|assume)\b)[^.;])*$

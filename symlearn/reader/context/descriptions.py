@@ -220,6 +220,8 @@ def _completed(subjects: list[Node], names: list[str], rest: str, following: Nod
 def moment_named(subject: Node, before: str, variable: Node, said: Fact) -> Fact | None:
     """The definition in "with mean μ", said of a random variable."""
     found = _MOMENT.search(before)
+    if re.search(r"\b(?:whose|its|their) (?!mean|variance|expect)", before):
+        return None
     if not found or found[1] not in _MOMENTS or (subject.op == "power") != (found[1] == "variance"):
         return None
     first = variable._replace(args=(variable.args[0], number(1))) if variable.op in ("lower", "upper") else variable

@@ -41,7 +41,8 @@ def law_in_words(subjects: list[Node], words: list[str], following: list[Node]) 
     lead, rest = words[0][: words[0].rfind(rest)].strip(), rest.lower()
     if not all(map(key, subjects)):
         return None
-    if _STANDARD.match(rest):
+    runs_on = following and re.search(r"(?:normal|gaussian)$", words[0], re.IGNORECASE)  # standard normal $k$-vector
+    if _STANDARD.match(rest) and not runs_on:
         return Said(_having(subjects, "Normal", [number(0), number(1)]), lead, 0)
     for law, wanted in _WORDINGS:
         count = len(wanted)

@@ -207,7 +207,10 @@ _WHERE = (
 )
 
 
-@_phrase(rf"@ IS {_ADJECTIVES}{_WHERE}{_FOR_ALL}", rf"@ IS (?P<said>[^\ufffc,.;]+?){_FOR_ALL}")
+_SHARES_A_SET = r",? ?and # (?:is |be )?WORDS(?:on|over) "  # f is increasing and g is decreasing on C
+
+
+@_phrase(rf"@ IS {_ADJECTIVES}{_WHERE}{_FOR_ALL}", rf"@ IS (?P<said>[^\ufffc,.;]+?)(?!{_SHARES_A_SET}){_FOR_ALL}")
 def _of_a_function(found: re.Match[str], function: Node, *formulas: Node) -> Iterator[Node]:
     """What holds on a set or in one argument, and the shapes that no plain description has."""
     groups, shapes = found.groupdict(), re.findall(_SHAPE, found["said"])

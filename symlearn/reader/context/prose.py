@@ -36,6 +36,8 @@ _AFTERWORD = re.compile(
 _WEIGHTY = re.compile("disjoint|closed|compact|Lipschitz|smooth|strongly")  # often said of what has no letter there
 _EUCLIDEAN = re.compile(r"(?:\\ell|L)_\{?2\}?")
 _RANGING = re.compile(r"\b(?:for(?: all| any| each| every)?|in|when(?:ever)?|if|as long as)$", re.IGNORECASE)
+_EXISTS = re.compile(r"\b[Tt]here (?:is|exists?) (?:[\w-]+ ){0,4}$")
+_AT_ONE_POINT = re.compile(r"\s*(?:at (?:the|some|an?)|(?:at|for) (?:this|that|one)) ")
 _VERB = re.compile(r"\s*(?:is|be|has)\b")
 _ANY = re.compile(r"\b(?:any|all|every|each|arbitrary)\b")
 _AS_BEFORE = re.compile(r"\bas (?:above|before|in|defined)\b")
@@ -96,6 +98,7 @@ class Prose:
         order = list(range(len(parts)))
         for at, part in enumerate(parts[:-1]):
             is_hypothesis = part.kind == "inline" and self.stances[at].declares
+            is_hypothesis |= part.kind == "inline" and bool(_EXISTS.search(words[at]))
             if (
                 part.kind == "comment"
                 or is_hypothesis
@@ -126,6 +129,9 @@ class Prose:
             self.chains.alone -= names
         elif is_bare:
             self.chains.alone |= names
+        if _AT_ONE_POINT.match(self.sentence.words[at + 1]):
+            calls = (part for whole in self.statements[at] for part in whole.walk() if part.op == "call")
+            self.chains.alone.update(key(part) for call in calls for part in call.args[1].args if key(part))
 
     def names_witness(self, at: int) -> bool:
         """Whether "for some" follows a formula, with a letter that is no index of it and is new to the document."""
@@ -252,7 +258,8 @@ class Prose:
         """Of a decomposition that the sentence names."""
         sentence, part = self.sentence, self.sentence.parts[at]
         words = f"{sentence.before(at)} {sentence.after(at)}"
-        if self.stances[at].doubted or not re.search("ecomposition|SVD|pectral", words):
+        is_stated = not self.stances[at].doubted and is_outright(sentence.before(at))
+        if not is_stated or not re.search("ecomposition|SVD|pectral", words):
             return
         said = saying(f"the decomposition {written(part.tokens)}", part.place, "prose", certain=False)
         for statement in (found for whole in statements_in(trimmed(atoms))[:1] for found in decomposed(words, whole)):

@@ -8,15 +8,20 @@ from functools import partial, reduce
 
 from ...kernel.binding import apply, bind, fresh, lam, map_body, transform
 from ...kernel.build import ONE, all_of, forall, in_order, provided
+from ...kernel.signature import ORDERS
 from ...kernel.terms import INT, OPERATORS, REAL, Term, function_sort, node
-from ...parsing.meaning.facts import SIGNS, Knowledge, variable_name
+from ...parsing.meaning.facts import NOISE, NORMAL_WEIGHTS, SIGNS, Knowledge, variable_name
 from ...parsing.meaning.reading import Guesses
 from ...parsing.meaning.sorts import head_of, letter, stem
 from ...render.text import text
 from ...theories import laws
 
 _CALLS = ("apply", "gradient", "derivative")
-_OTHER_LAWS = re.compile(r"(?<!sub)(?<!sub-)gaussian|normal|noise|bernoulli|errors?\b|\[0, ?1\]", re.IGNORECASE)
+_OTHER_LAWS = re.compile(
+    r"""(?<!sub)(?<!sub-)gaussian|normal|noise|bernoulli|errors?\b|\[0,\ ?1\]|exponential|poisson|laplac|cauchy|gamma
+    |slack|sphere|ball|interval""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _SIGN_LETTERS = ("\\sigma", "\\epsilon", "\\varepsilon", "\\xi")
 
 
@@ -35,6 +40,8 @@ def random_signs(claim: Term, known: Knowledge, guesses: Guesses) -> Iterator[tu
 
 
 def _has_another_law(name: str, known: Knowledge) -> bool:
+    if NORMAL_WEIGHTS in known.conventions or NOISE in known.conventions and name != "\\sigma":
+        return True
     said = (fact for spelling in (name, name + "_") for fact in known.about(spelling))
     return any(fact.kind == "obscure" or _OTHER_LAWS.search(fact.text) for fact in said if fact.kind != "lapsed")
 
@@ -68,7 +75,9 @@ def dummies(fact: Term, claim: Term) -> list[Term]:
     while fact.op == "forall":
         fact = fact.args[0].args[0]
     is_solved = fact.op == "eq" and not all(set(found) <= side.free for side in fact.args)  # as f(x) = 0 is, for x
-    return [] if is_solved or fact.op in ("ne", "not") else found
+    # f(x) ≤ f(y) is of two points, and would make f constant.
+    is_between = len(found) > 1 and fact.op in ORDERS and not any(set(found) <= side.free for side in fact.args)
+    return [] if is_solved or is_between or fact.op in ("ne", "not") else found
 
 
 def _letter(name: str) -> str:
