@@ -37,8 +37,10 @@ _MOST_NOTES = 5
 
 
 def mark(
-    problem: Annotated[Path, typer.Argument(help="A LaTeX or Markdown file with a comment `symlearn: goal ...`.")],
-    paths: Annotated[list[str], typer.Argument(metavar="FILE...", help="Submissions, or a folder or a zip of them.")],
+    problem: Annotated[
+        Path, typer.Argument(metavar="PROBLEM", help="A LaTeX or Markdown file with a comment `symlearn: goal ...`.")
+    ],
+    paths: Annotated[list[str], typer.Argument(metavar="FILE", help="Submissions, or a folder or a zip of them.")],
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write feedback, a gradebook and Gradescope's results here.")
     ] = None,
@@ -146,8 +148,8 @@ def _print_table(rows: Sequence[Row]) -> None:
         table.add_column(heading, overflow="fold", no_wrap=heading in ("Outcome", "To read"))
     for submission, said, *_ in rows:
         outcome = Text(said.outcome + (f", line {said.fault.line}" if said.fault else ""), colour_of(said.outcome))
-        why = said.fault.message if said.fault else said.reason * (said.outcome != "complete")
-        table.add_row(Text(printable(submission.student)), outcome, "yes" * said.needs_reading, Text(why))
+        student = printable(submission.student + f" ({submission.identifier})" * bool(submission.identifier))
+        table.add_row(Text(student), outcome, "yes" * said.needs_reading, Text(said.summary()))
     terminal().print(table)
     told = "{complete} complete, {incomplete} incomplete, {fault} at fault; {to_read} for a person to read"
     print(f"{len(rows)} submission{'s' * (len(rows) > 1)}:", told.format_map(_counts(rows)))

@@ -9,6 +9,7 @@ from functools import reduce
 from html import escape
 from typing import NamedTuple
 
+from ..parsing.source.files import ROOT_ADVICE
 from ..reader.context.steps import Step
 from ..reader.findings import page, reports
 from ..reader.findings.checking import Report
@@ -35,7 +36,7 @@ class Remark(NamedTuple):
     message: str
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.latex}\n    {self.message}"
+        return f"{self.file}:{self.line}: {self.latex}".rstrip() + f"\n    {self.message}"
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,16 @@ class Feedback:
     @property
     def needs_reading(self) -> bool:
         return not self.is_final or bool(self.doubts)
+
+    def summary(self) -> str:
+        """For the marker: what is wrong, and what there is to read. Empty if neither."""
+        said = [self.reason] * (self.outcome != "complete")
+        if self.fault:
+            said = [f"In {self.fault.file}:"] * (self.fault.file != self.main) + [self.fault.message]
+        to_read = [f"{doubt.file}:{doubt.line}: {doubt.message or 'It was not decided.'}" for doubt in self.doubts]
+        if to_read := [*(() if self.is_final else self.warnings), *to_read]:
+            said += [f"To read: {to_read[0]}", *["There is more in the feedback."] * (len(to_read) > 1)]
+        return " ".join(said)
 
     def paragraphs(self) -> Iterator[str]:
         """As plain text."""
@@ -77,25 +88,31 @@ def _remark(step: Step) -> Remark:
 
 
 def _without_folders(mark: Mark, problem: Problem) -> Mark:
-    """Where the problem lies on the marker's machine is nothing for a student to see."""
+    """Where the problem lies on the marker's machine is nothing for a student to see, nor are the options."""
     paths = sorted({fact.place.file for fact in (*problem.facts, *problem.remarks)} - {""}, key=len, reverse=True)
 
     def hidden(words: str) -> str:
-        return reduce(lambda said, path: said.replace(path, re.split(r"[/\\]", path)[-1]), paths, words)
+        return reduce(lambda said, path: said.replace(path, re.split(r"[/\\]", path)[-1]), paths, words).replace(
+            ROOT_ADVICE, ""
+        )
 
     for step in (*mark.report.steps, *mark.doubts, *filter(None, [mark.fault])):
         step.facts = tuple(replace(f, place=f.place._replace(file=hidden(f.place.file))) for f in step.facts)
         step.message, step.rests_on = hidden(step.message), tuple(map(hidden, step.rests_on))
-    return replace(mark, reason=hidden(mark.reason))
+    notices = [replace(notice, message=hidden(notice.message)) for notice in mark.report.notices]
+    return replace(mark, reason=hidden(mark.reason), report=replace(mark.report, notices=notices))
 
 
 def feedback_on(mark: Mark, problem: Problem, project: Project) -> Feedback:
-    mark, report = _without_folders(mark, problem), mark.report
+    mark = _without_folders(mark, problem)
+    report, is_incomplete = mark.report, mark.outcome == "incomplete"
     # That a comment was ignored hides none of the student's work.
     notices = [n for n in report.notices if n.place.file in project.files and "for symlearn" not in n.message]
-    warnings = [f"{name} was not read." for name in project.unread]
-    warnings += [f"{notice.place}: {notice.message.rstrip('.')}." for notice in notices]
-    is_unsure = bool(mark.doubts or warnings or not report.steps) and mark.outcome == "incomplete"
+    unplaced = [f"{name} was not read." for name in project.unread]
+    unplaced += ["Pictures are not read, and may hold further steps."] * (is_incomplete and project.has_pictures)
+    unplaced += [f"No step was found in {project.main}."] * (is_incomplete and not (report.steps or notices))
+    warnings = [*unplaced, *(f"{notice.place}: {notice.message.rstrip('.')}." for notice in notices)]
+    is_unsure = is_incomplete and bool(mark.doubts or warnings)
     found = Feedback(
         mark.outcome,
         _short(mark.reason),
@@ -105,7 +122,7 @@ def feedback_on(mark: Mark, problem: Problem, project: Project) -> Feedback:
         tuple(map(_short, warnings[:_MOST_QUOTED])),
         is_final=mark.outcome == "complete" or not (is_unsure or project.unread),
     )
-    return replace(found, details="\n".join(_details(mark, report, project, found.warnings)))
+    return replace(found, details="\n".join(_details(mark, report, project, found.warnings[: len(unplaced)])))
 
 
 def _details(mark: Mark, report: Report, project: Project, warnings: Sequence[str]) -> Iterator[str]:
@@ -114,7 +131,7 @@ def _details(mark: Mark, report: Report, project: Project, warnings: Sequence[st
     if mark.doubts:
         yield "<h2>For a person to read</h2><p>These steps could not be decided. They may well be right.</p>"
         yield from (page.quoted_step(report, step, "undefined") for step in mark.doubts[:_MOST_QUOTED])
-    yield from (f"<p>{escape(warning)}</p>" for warning in warnings[: len(project.unread)])
+    yield from (f"<p>{escape(warning)}</p>" for warning in warnings)
     places = [*(step.place for step in report.steps), *(notice.place for notice in report.notices)]
     own = dict.fromkeys([project.main, *(place.file for place in places if place.file in project.files)])
     yield from page.listing(report, list(own), _MOST_LINES)

@@ -58,7 +58,7 @@ def _cells(row: Row) -> list[object]:
         f"{row.out_of:.10g}",
         "yes" if feedback.needs_reading else "no",
         feedback.fault.line if feedback.fault else "",
-        feedback.reason,
+        feedback.summary() or feedback.reason,
         submission.file,
         row.page,
     ]
@@ -70,6 +70,11 @@ def as_csv(rows: Iterable[Row]) -> bytes:
     cells = ([_FORMULA.sub("'", printable(str(cell))) for cell in _cells(row)] for row in rows)
     csv.writer(table).writerows([_COLUMNS, *cells])
     return table.getvalue().encode("utf-8-sig")
+
+
+def pages_in(table: bytes) -> set[str]:
+    """One for each student of a gradebook that `as_csv` made."""
+    return {row["Feedback"] for row in csv.DictReader(io.StringIO(table.decode("utf-8-sig")))}
 
 
 def for_gradescope(row: Row, title: str) -> bytes:

@@ -16,7 +16,7 @@ from ..render import files
 from ..render.signatures import SIGNATURE, stamped
 from ..render.text import printable
 from .feedback import feedback_page, typeset_goals
-from .gradebook import Row, as_csv, for_gradescope
+from .gradebook import Row, as_csv, for_gradescope, pages_in
 from .problem import Problem
 from .projects import Submission
 
@@ -86,7 +86,10 @@ class Outputs:
         files.save(contents, force=self._force)
         if self._is_unedited():
             with contextlib.suppress(OSError):
-                self._gradebook.unlink()
+                if pages_in(self._gradebook.read_bytes()) - {*self._pages}:
+                    files.set_aside(self._gradebook, "lists students who were not marked this time")
+                else:
+                    self._gradebook.unlink()
         # One that was edited while the marking ran is kept as a copy.
         checksum = f"{SIGNATURE}\n".encode() + _checksum(table) + b"\n"
         files.save({self._gradebook: table, self._out / _CHECKSUM: checksum}, force=True)

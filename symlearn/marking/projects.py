@@ -23,6 +23,8 @@ _READS = re.compile(
     rb"%(?<!\\%).*|(?:\\(?:input|include|subfile|subfileinclude|InputIfFileExists|(?:sub)?(?:import|inputfrom|includefrom)\*?"
     rb"\{[^{}]{0,200}\})|\{\{< include|\{include\}|--8<--)(?![A-Za-z])[ {\"]{0,9}([^{}\"\n>\\]{1,300})"
 )
+_PICTURES = (".jpg", ".jpeg", ".png", ".heic", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".svg")
+_SHOWS = re.compile(rb"%(?<!\\%).*|(\\include(?:graphics|pdf|svg)|!\[|<img\b)")
 
 Handouts = Collection[tuple[str, bytes]]  # the name and content of each of the teacher's files
 
@@ -31,6 +33,7 @@ class Project(NamedTuple):
     main: str
     files: dict[str, bytes]
     unread: tuple[str, ...] = ()  # other files, in which the answer might lie
+    has_pictures: bool = False  # which might be scans of handwritten steps
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,8 @@ def project_of(members: Sequence[Member], depth: int, handouts: Handouts) -> Pro
         with inside(archives[0], depth) as inner:
             return project_of(inner, depth + 1, handouts)
     if len(files) == 1 and (files[0].is_text or files[0].refusal):
-        return Project(files[0].name, {files[0].name: files[0].read()})
+        text = files[0].read()
+        return Project(files[0].name, {files[0].name: text}, has_pictures=_shows_picture(text))
     if not documents:
         if len(files) == 1:
             raise DocumentError(f"{files[0].name} is not read, since it is a {files[0].suffix} file: {_WANTED}")
@@ -118,7 +122,13 @@ def project_of(members: Sequence[Member], depth: int, handouts: Handouts) -> Pro
     if rivals:
         raise DocumentError(f"any of {_listed([main, *rivals])} could be the answer: name one main.tex or main.md")
     others = [name for name in candidates if name != main] + [archive.name for archive in archives]
-    return Project(main, texts, (*others, *_loose_pdfs(files, main, texts)))
+    has_pictures = any(file.suffix in _PICTURES for file in files)
+    has_pictures = has_pictures or any(_shows_picture(texts[document.name]) for document in documents)
+    return Project(main, texts, (*others, *_loose_pdfs(files, main, texts)), has_pictures)
+
+
+def _shows_picture(text: bytes) -> bool:
+    return any(found[1] for found in _SHOWS.finditer(text))
 
 
 def _loose_pdfs(files: Sequence[Member], main: str, texts: Mapping[str, bytes]) -> Iterator[str]:

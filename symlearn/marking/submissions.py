@@ -14,13 +14,14 @@ from pathlib import Path, PurePosixPath
 
 from ..parsing.errors import DocumentError
 from ..parsing.source.archives import MAX_DEPTH, MAX_INNER_BYTES, MAX_TEXT_BYTES, Member, is_litter, texts_of
-from ..parsing.source.files import MAX_BYTES
+from ..parsing.source.files import MAX_BYTES, SUFFIXES
 from .projects import Handouts, Submission, documents_among, heads, inside, is_handout, is_main, unwrapped
 
 MAX_SUBMISSIONS, MAX_TEXT_MEGABYTES, MAX_ZIP_MEGABYTES = 2_000, 200, 2_000  # in one archive
 _MOODLE = re.compile(r"(?P<student>.+?)_(?P<number>\d+)_assignsubmission_[a-z]+_?(?P<name>.*)", re.DOTALL)
 _CANVAS = re.compile(r"(?P<student>[^\W\d_]+(?:-[^\W\d_]+)*)_(?:LATE_)?(?P<number>\d{3,})_\d{4,}_(?P<name>.+)")
 _GRADESCOPE, _ROSTER = re.compile(r"submission_\d+"), "submission_metadata.yml"
+_PRODUCT = re.compile(r"\.(?:pdf|dvi|log|aux|out|toc|bbl|blg|fls|fdb_latexmk|synctex\.gz|tex~)\Z", re.IGNORECASE)
 
 
 class Holds(Enum):
@@ -75,7 +76,7 @@ class Pile:
                 found += self._given(path, Holds.ONE, is_alone=False)  # whose row will tell why
         if not found:
             raise DocumentError(f"there is no submission in {', '.join(paths)}")
-        return found
+        return _without_products(found)
 
     def _is_ours(self, path: Path, *, is_alone: bool = False) -> bool:
         return not (path.is_symlink() or is_alone and path.is_dir()) and path.resolve() in self.ours
@@ -195,6 +196,17 @@ def _by_student(entries: Sequence[tuple[Submission, bool]]) -> list[Submission]:
             entry = replace(entry, members=(replace(entry.members[0], parts=(own.lstrip(".") or "answer",)),))
         groups.setdefault((entry.student, entry.identifier) if entry.identifier else place, []).append(entry)
     return [_joined(group) for group in groups.values()]
+
+
+def _without_products(found: Sequence[Submission]) -> list[Submission]:
+    """Beside ann.tex, ann.pdf and ann.log are not other students."""
+    sources = {path.with_suffix("") for each in found if (path := Path(each.file)).suffix.lower() in SUFFIXES}
+
+    def is_product(each: Submission) -> bool:
+        stem, count = _PRODUCT.subn("", each.file)
+        return bool(count) and Path(stem) in sources and len(each.members) == 1 and not each.members[0].is_text
+
+    return [each for each in found if not is_product(each)]
 
 
 def _joined(group: Sequence[Submission]) -> Submission:

@@ -9,13 +9,13 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from symlearn.marking.problem import read_problem
 
 from symlearn.cli import main
 from symlearn.isolation import Limits
 from symlearn.marking import gradebook, running
-from symlearn.marking.feedback import Feedback, unmarked
+from symlearn.marking.feedback import Feedback, Remark, unmarked
 from symlearn.marking.outputs import Outputs
+from symlearn.marking.problem import read_problem
 from symlearn.marking.projects import Project, Submission
 from symlearn.render.files import OutputError
 
@@ -60,6 +60,7 @@ def marked(tmp_path_factory):
         "binary.tex": b"\0\1\2",
         "empty.md": "",
         "scan.pdf": "%PDF-1.5",
+        "written.zip": zipped({"hw.tex": r"We show that $(a + b)^2 \ge 4ab$.", "IMG_1.JPG": ""}),
     }
     with contextlib.chdir(folder):
         write({"problem.tex": PROBLEM, "answer.tex": RIGHT} | {f"class/{name}": text for name, text in files.items()})
@@ -76,6 +77,7 @@ def test_each_submission_has_its_row(marked):
         ("project.zip", "fault", 4, 0),
         ("right.tex", "complete", None, 2.5),
         ("scan.pdf", "incomplete", None, None),
+        ("written.zip", "incomplete", None, None),
     ]
     assert marked[1]["project.zip"]["fault"]["file"] == "part.tex" and "binary" in marked[1]["binary.tex"]["reason"]
     assert all(row["to_read"] for row in marked[1].values() if row["points"] is None)
@@ -85,9 +87,10 @@ def test_a_student_sees_only_their_own_work_and_as_text(marked):
     folder, _ = marked
     pages = {path.stem: path.read_text("utf-8") for path in (folder / "marks/feedback").iterdir()}
     results = {path.parent.name: path.read_text("utf-8") for path in folder.glob("marks/gradescope/*/results.json")}
-    assert len(pages) == 8 and set(pages) == set(results)
+    assert len(pages) == 9 and set(pages) == set(results)
     for name, page in pages.items():
         assert "<script" not in page and "secret" not in page + results[name]
+        assert "--root" not in page + results[name]
         assert name == "absolute" or "symlearn-" not in page and folder.name not in page + results[name]
         assert ("(a - b)^2" in page) == (name == "right")
     assert "&lt;script&gt;" in pages["1_1_b"] and "Feedback for =1+1 &lt;b&gt;" in pages["1_1_b"]
@@ -96,9 +99,20 @@ def test_a_student_sees_only_their_own_work_and_as_text(marked):
 def test_the_gradebook_has_no_formula_and_no_points_for_what_awaits_a_person(marked):
     content = (marked[0] / "marks/gradebook.csv").read_bytes()
     rows = {row["Student"]: row for row in csv.DictReader(io.StringIO(content.decode("utf-8-sig")))}
-    assert content.startswith(b"\xef\xbb\xbfStudent,") and content.count(b"\r\n") == 9
+    assert content.startswith(b"\xef\xbb\xbfStudent,") and content.count(b"\r\n") == 10
     assert [rows[name]["Points"] for name in ("'=1+1 <b>", "right", "scan")] == ["0", "2.5", ""]
     assert all((marked[0] / "marks" / row["Feedback"]).is_file() for row in rows.values())
+
+
+def test_the_gradebook_says_what_there_is_to_read_and_where_a_fault_is(marked):
+    table = csv.DictReader(io.StringIO((marked[0] / "marks/gradebook.csv").read_text("utf-8-sig")))
+    reasons = {row["Student"]: row["Reason"] for row in table}
+    assert reasons["project"].startswith("In part.tex: This step is false. As written it fails when")
+    assert "To read: copier.tex:1: right was not found" in reasons["copier"]
+    assert reasons["empty"].endswith("To read: No step was found in empty.md.")
+    assert "To read: Pictures are not read" in reasons["written"]
+    doubted = Feedback("complete", "Done.", "a.tex", doubts=(Remark("a.tex", 2, "", "Too long."),), is_final=True)
+    assert doubted.summary() == "To read: a.tex:2: Too long."
 
 
 @pytest.mark.parametrize("name", ["=A1", "+A1", "-A1", "@A1", "\t=A1", "\r=A1", " =A1", "ann;=A1", 'ann;"=A1'])
@@ -140,6 +154,20 @@ def test_marks_typed_into_the_gradebook_are_never_lost(here):
     assert book.read_bytes() == edited
     save("fault", force=True)
     assert Path("out/gradebook.csv.1.bak").read_bytes() == edited and b"fault" in book.read_bytes()
+
+
+def test_marking_a_late_answer_keeps_the_gradebook_of_the_class(here):
+    problem = read_problem(Path("problem.tex"))
+
+    def save(*names):
+        found = [Submission(name, name, ()) for name in names]
+        Outputs(Path("out"), found, force=False).save(problem, [gradebook.Row(x, unmarked(""), 1) for x in found])
+        return Path("out/gradebook.csv").read_bytes()
+
+    save("ann")
+    whole = save("ann", "bo")
+    assert b"ann" not in save("cy")
+    assert [path.read_bytes() for path in Path("out").rglob("*.bak")] == [whole]
 
 
 def test_nothing_is_written_without_out_and_marking_nothing_is_an_error(here):

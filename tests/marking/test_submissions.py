@@ -65,6 +65,31 @@ def test_a_project_holds_its_own_text_files_and_nothing_else():
     assert set(project.files) == {"work.tex", "parts/one.tex", "own.sty", "README.md"} and not project.unread
 
 
+def test_what_latex_leaves_beside_a_source_is_no_other_student():
+    made = dict.fromkeys(["ann.tex", "ann.pdf", "ann.log", "ann.synctex.gz", "ann.tex~"], "")
+    others = dict.fromkeys(["ann.b.pdf", "ann.docx", "ann.tar.gz", "ann.zip", "bo.pdf"], "")
+    write(within("class", made | others))
+    for given in (["class"], sorted(within("class", made | others))):
+        found = mains(*given)
+        assert set(found) == {"class/ann.tex", *within("class", others)} and found["class/ann.tex"] == "ann.tex"
+
+
+@pytest.mark.parametrize(
+    "files, expected",
+    [
+        ({"a.tex": r"\includegraphics[width=5cm]{page}"}, True),
+        ({"a.tex": r"\includepdf{page.pdf}", "page.pdf": ""}, True),
+        ({"a.tex": r"\input{b}", "b.tex": r"\includegraphics{page}"}, True),
+        ({"a.md": "![](page)"}, True),
+        ({"a.tex": "", "photos/1.heic": ""}, True),
+        ({"a.tex": r"% \includegraphics{page}", "a.pdf": "", "own.cls": r"\includegraphics{logo}"}, False),
+    ],
+)
+def test_pictures_are_noticed_since_they_may_be_handwritten_work(files, expected):
+    write(within("ann", files))
+    assert opened("ann", holds=Holds.ONE)[0][1].has_pictures == expected
+
+
 def test_a_folder_is_one_project_or_many_submissions():
     write(
         within("ann", PROJECT)

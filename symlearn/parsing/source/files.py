@@ -12,6 +12,7 @@ from ..errors import DocumentError
 SUFFIXES = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 MAX_BYTES = 20_000_000
 MAX_NOTEBOOK_BYTES = 200_000_000  # its pictures count
+ROOT_ADVICE = "; --root FOLDER allows a folder"
 
 Unsaved = Mapping[Path, str | bytes]  # an editor's or a zip's texts, which stand for the files at these resolved paths
 ALL_SAVED: Unsaved = MappingProxyType({})
@@ -77,5 +78,5 @@ def locate(name: str, folders: list[Path], roots: list[Path], suffixes: tuple[st
         except (OSError, RuntimeError, ValueError):  # too long a name, or a loop of links
             continue
     if outside:
-        raise DocumentError(f"{name} is hidden or outside the project, and was not read; --root FOLDER allows a folder")
+        raise DocumentError(f"{name} is hidden or outside the project, and was not read{ROOT_ADVICE}")
     raise DocumentError(f"{name} was not found, so its macros and facts are missing")
