@@ -33,7 +33,7 @@ def check(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...",
+            metavar="FILE",
             help=".tex, .md, .markdown, .qmd, .Rmd or .ipynb files; folders; zips; - for standard input.",
         ),
     ],

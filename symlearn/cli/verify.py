@@ -13,7 +13,7 @@ from .common import FAULT, MISUSE, complain
 
 
 def verify(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Certificates, as `symlearn certify` writes.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Certificates, or folders of them.")],
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time allowed for each file.")] = TIMEOUT,
 ) -> None:
     """Replay certificates with the kernel alone, and print what they prove.
@@ -24,7 +24,7 @@ def verify(
     20 MB or not replayed in time.
     """
     status = 0
-    for path in files:
+    for path in [path for given in files for path in _certificates(given)]:
         try:
             verified = verify_certificate(path, timeout=timeout)
             print(printable(f"{path}: proved, in {verified.steps:,} steps"), indent(str(verified), "  "), sep="\n")
@@ -32,3 +32,11 @@ def verify(
             complain(error)
             status = max(status, FAULT if isinstance(error, InvalidProof) else MISUSE)
     raise typer.Exit(status)
+
+
+def _certificates(given: Path) -> list[Path]:
+    if not given.is_dir():
+        return [given]
+    if found := sorted(given.glob("*.json")):
+        return found
+    raise CertificateError(f"{given} holds no certificate: no file in it ends with .json")

@@ -124,7 +124,7 @@ def described(mark: Mark, project: Path) -> str:
     if step.rests_on:
         lines += ["", "It rests on what is not proved or not stated:", *(f"- {what}" for what in step.rests_on)]
     if used := [fact for fact in reports.facts_of(step) if fact not in step.rests_on]:
-        lines += ["", "It uses:" if step.status in ("proved", "follows") else "Read with:"]
+        lines += ["", "Facts used:"]
         lines += [f"- {fact}" for fact in used]
     elif step.status == "proved":
         lines += ["", "It needs no assumption."]

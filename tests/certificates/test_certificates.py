@@ -155,6 +155,9 @@ def test_certify_takes_theorems_and_scripts(run, tmp_path, monkeypatch):
     assert [path.name for path in written] == ["chain.json", "markov.json", "square.json"]
     status, output, _ = run("verify", *written)
     assert status == 0 and output.count(": proved") == 3
+    assert run("verify", tmp_path / "out")[:2] == (0, output)
+    status, _, errors = run("verify", tmp_path)
+    assert status == 2 and "holds no certificate" in errors
 
 
 @pytest.mark.parametrize(
@@ -172,7 +175,7 @@ def test_verify_tells_a_false_proof_from_a_bad_file_and_goes_on(run, tmp_path):
     (tmp_path / "false.json").write_bytes(sealed(tabulated("", [(Statement(~TRUE), logic.conjoin())])))
     status, output, errors = run("verify", tmp_path / "false.json", STORED / "markov.json")
     assert status == 1 and "shows something else" in errors and output.count(": proved") == 1
-    status, output, errors = run("verify", tmp_path / "missing.json", tmp_path)
+    status, output, errors = run("verify", tmp_path / "missing.json", tmp_path / "gone.json")
     assert (status, output, errors.count("cannot be read")) == (2, "", 2)
 
 

@@ -65,7 +65,7 @@ async def test_other_languages_are_left_alone(edit):
 async def test_hover_says_what_a_step_rests_on(edit):
     notes = edit("Let $t > 0$. Then\n\\begin{align}\n\\sqrt{t^2} &= t \\\\\n&= \\frac{t u}{u}\n\\end{align}\nWords.")
     await notes.steps()
-    assert (await notes.hover("sqrt")).startswith("proved\n\nIt uses:\n- t > 0 (line 1)\n")
+    assert (await notes.hover("sqrt")).startswith("proved\n\nFacts used:\n- t > 0 (line 1)\n")
     assert (await notes.hover("t u")).startswith("follows\n\nIt rests on what is not proved or not stated:\n- u ≠ 0\n")
     assert await notes.hover("Words") is None
 

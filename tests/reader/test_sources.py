@@ -60,6 +60,12 @@ def test_a_bad_formula_is_counted_and_stops_nothing(checked, text, said):
     assert good.status == "proved"
 
 
+@pytest.mark.parametrize("opening", ["$", "$$", r"\[", r"\(", r"\begin{align*}"])
+def test_a_formula_that_is_never_closed_is_named_by_what_opens_it(read, opening):
+    named = opening.replace(r"\begin{align*}", "align environment")
+    assert [notice.message for notice in read(f"{opening} x = 1").notices] == [f"this {named} is never closed"]
+
+
 def test_input(read, tmp_path):
     (tmp_path / "sub").mkdir()
     (tmp_path / "sub" / "é 1.tex").write_text(

@@ -44,6 +44,7 @@ _HEADINGS = commands("paragraph subparagraph frametitle framesubtitle")
 _ONLY_IN_FORMULAS = {"^"} | commands(
     "frac dfrac sqrt sum prod int left le leq ge geq neq cdot times in mathbb mathbf mathcal mathrm operatorname"
 )
+_OPENINGS = {"$": "$", "$$": "$$", "\\]": "\\[", "\\)": "\\("}
 _TEXT = ("\\text", "\\mbox", "\\hbox", "\\tag", "\\intertext")
 _OVERLAID = commands("only uncover visible onslide alert")
 
@@ -270,7 +271,7 @@ class Source:
                 tokens.append(token)
         if token is None or token.text in (PARAGRAPH, END_OF_FILE):
             stream.push([token] if token else [])
-            yield Passage("warning", place, f"the formula {written(tokens)[:40]} is never closed")
+            yield Passage("warning", place, f"this {_OPENINGS.get(closing, f'{closing} environment')} is never closed")
             tokens = [Token(f"{FAULT}the formula is never closed", place)]
         stream.push(notes)
         if any(text.strip() for text, _ in tokens):
