@@ -21,10 +21,11 @@ from ...render.text import text
 from ..context.steps import Question
 from .faults import is_ill_typed, scope_fault
 from .instances import small_instance, worded
-from .lemmas import by_lemmas
+from .lemmas import by_lemmas, quantified
 from .outcomes import Outcome, digest, numbers_of
 from .posing import (
     Posed,
+    Premise,
     fitting,
     is_certain,
     is_checked,
@@ -39,6 +40,7 @@ from .slips import is_rounded, looks_like_a_condition, transpositions
 from .suspects import Slip, find_hidden_slip, find_slip
 
 _WORK, _ANNOTATED_WORK = 40_000, 240_000
+_MOST_LIGHTER = 4
 CONVINCING = 8  # instances. Fewer are often just those at which every term is 0
 _UNCHECKED = {"\\approx": "an approximation", "\\propto": "a proportionality", "\\to": "a convergence"}
 
@@ -114,6 +116,7 @@ def _stages(question: Question, known: Knowledge, whole: Posed | None) -> list[P
         stages.append(_usual(pose(question, known, folded=True)))
         if any(fact.steps for fact in whole.trace.facts):
             stages.append(_usual(pose(question, stated)))
+    stages.append(_usual(whole.under(premise for premise in whole.premises if not premise.may_be_stale)))
     stages.append(_usual(whole))
     return list({stage.statement: stage for stage in stages[::-1] if stage}.values())[::-1]
 
@@ -136,6 +139,7 @@ class _Decision:
         self.question, self.stages = question, stages
         self.attempts = [Attempt(stage) for stage in stages]
         self.vacuous: Attempt | None = None
+        self.used: tuple[Premise, ...] = ()  # by the proof whose premises may never hold
 
     def verified(self) -> Outcome | None:
         last, found = self.attempts[-1], None
@@ -144,13 +148,31 @@ class _Decision:
             is_partial = attempt.given.guesses.folded and any(p.unstated for p in proof.posed.premises)
             if found and not (is_partial and found.status == "follows" and self.question.known.annotated):
                 return found  # else a definition may yet show that each term has a value
+        if found is None and self.vacuous:
+            found = next(filter(None, map(self._on_its_own, self._lighter(self.vacuous.given))), None)
         if found is None and self.question.lemmas:
-            found = self._verified(by_lemmas(self.question, last), last)
+            found = self._verified(by_lemmas(self.question, last), last) or self._with_general_results()
         if found is None and not last.failure(1):
             found = self._look_up(0)
         if found is None and self.question.known.annotated and not last.failure(2):
             found = self._verified(last.prove(3), last) or self._look_up(1)
         return found
+
+    def _lighter(self, posed: Posed) -> Iterator[Attempt]:
+        """Doubtful facts that may never hold together: each alone of those that the proof used."""
+        light, used = ([p for p in posed.premises if not p.may_be_stale], [p for p in self.used if p.may_be_stale])
+        return (Attempt(posed.under([*light, one])) for one in used[::-1][: _MOST_LIGHTER * (len(used) > 1)])
+
+    def _with_general_results(self) -> Outcome | None:
+        """As hypotheses, which the provers take at the step's own terms. Definitions stay folded, as in the text."""
+        stage = [stage for stage in self.stages if stage.claim == self.stages[0].claim][-1]
+        results = list(quantified(self.question, stage))
+        return self._on_its_own(Attempt(stage.under([*stage.premises, *results]))) if results else None
+
+    def _on_its_own(self, attempt: Attempt) -> Outcome | None:
+        if attempt.failure(1):
+            return None
+        return self._verified(attempt.prove(0) or attempt.prove(1), attempt)
 
     def _look_up(self, rest: int) -> Outcome | None:
         """The catalogue takes seconds to load, so it is asked only about a likely bound on a mean or a probability."""
@@ -164,7 +186,7 @@ class _Decision:
             return None
         proof = leanest(proof, attempt.given)
         if is_vacuous(proof):
-            self.vacuous = attempt
+            self.vacuous, self.used = attempt, proof.posed.premises
             return None
         posed = proof.posed
         facts = dict.fromkeys([*posed.trace.facts, *(fact for premise in posed.premises for fact in premise.facts)])
@@ -209,6 +231,8 @@ class _Decision:
         if self.vacuous and not finding:
             slip = None if question.hedge else self._slip(None, is_sure=False)
             return slip or self._contradiction(self.vacuous)
+        if not finding and (passed := self._passed_by_custom()) > 1:
+            return Outcome("unknown", f"no proof was found; as read it holds in {passed} instances", facts)
         if finding and is_rounded(question, posed, finding):
             return Outcome("unknown", "it holds only to the decimals shown: write \\approx", facts)
         excuse, passed = question.hedge or self._excuse(posed), last.search.passed * (not finding)
@@ -231,6 +255,11 @@ class _Decision:
         if excuse:
             return Outcome("unknown", f"as read it fails, but {excuse}", facts, instance=worded(finding))
         return Outcome("ill-typed" if fault else "refuted", fault, facts, instance=small_instance(finding))
+
+    def _passed_by_custom(self) -> int:
+        """With random signs, say. That it fails without them is then no sign of a slip."""
+        own = [a for a in self.attempts if a.given.customary and a.given.customary[0] in a.given.premises]
+        return max((attempt.search.passed for attempt in own if not attempt.failure(1)), default=0)
 
     def _facts_of(self, posed: Posed) -> tuple[int, ...]:
         stated = (fact for premise in posed.premises if premise.is_certain for fact in premise.facts)
