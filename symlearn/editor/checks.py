@@ -24,7 +24,7 @@ from ..reader.findings.concluding import FAULTS, Conclusions
 from ..reader.findings.judging import LOST, Task
 from .marks import Mark, marks_of, places_of, warning
 from .pool import Job, Pool, Urgency
-from .projects import Main
+from .projects import Main, missing_main
 from .rereading import History, Reading
 from .texts import Change, Text
 
@@ -160,7 +160,8 @@ class Check:
 
         def survey() -> tuple[set[Path], set[int], set[int], dict[Text, list[Mark]]]:
             own = {at for at, step in enumerate(steps) if reading.resolved(step.place.file) in paths}
-            notices = dict.fromkeys(document.notices)
+            missing = (n for text in version.shown for n in missing_main(text.path, text.content, version.unsaved))
+            notices = dict.fromkeys([*missing, *document.notices])
             warnings = {
                 text: [
                     warning(text, n, self.main.project) for n in notices if reading.resolved(n.place.file) == text.path

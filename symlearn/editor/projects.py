@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 from ..kernel.errors import SymlearnError
 from ..parsing.errors import DocumentError
 from ..parsing.source.files import SUFFIXES, Unsaved, documents_in, is_markdown, project_of, read_text
+from ..parsing.source.tokens import Place
+from ..reader.context.steps import Notice
 from ..reader.findings.checking import Options, opened
 
 MOST_FOLDERS, MOST_FILES, MOST_TRIED = 1_000, 2_000, 20  # in the search for a main file
@@ -76,6 +78,21 @@ def heading(text: str) -> tuple[str, bool]:
     return (named[1] or named[2]).strip().strip('"') if named else "", bool(_CLASS.search(text, 0, 20_000))
 
 
+def _beside(path: Path, name: str, unsaved: Unsaved) -> Path | None:
+    with contextlib.suppress(OSError, RuntimeError, ValueError):  # too long a name, or a loop of links
+        named = (path.parent / (name.removesuffix(".tex") + ".tex")).resolve()
+        return named if named in unsaved or named.is_file() else None
+    return None
+
+
+def missing_main(path: Path, text: str, unsaved: Unsaved) -> list[Notice]:
+    """A warning if the main file that a text names is not there."""
+    name = "" if is_markdown(path.name) else heading(text)[0]
+    if not name or _beside(path, name, unsaved):
+        return []
+    return [Notice(Place(str(path), text.count("\n", 0, text.find(name)) + 1), f"the main file {name} was not found")]
+
+
 class Projects:
     """One search, which reads each file once."""
 
@@ -113,11 +130,7 @@ class Projects:
         """The file that it names may name another."""
         chain = [path]
         while not is_markdown(path.name) and (name := heading(self._text(chain[-1]))[0]):
-            try:
-                named = (chain[-1].parent / (name.removesuffix(".tex") + ".tex")).resolve()
-                if named in chain or not (named in self._unsaved or named.is_file()):
-                    break
-            except (OSError, RuntimeError, ValueError):  # too long a name, or a loop of links
+            if (named := _beside(chain[-1], name, self._unsaved)) is None or named in chain:
                 break
             chain.append(named)
         return chain[-1] if chain[1:] else None

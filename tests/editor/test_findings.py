@@ -122,6 +122,12 @@ async def test_a_chapter_that_is_not_included_yet_has_the_macros_of_the_root_it_
     assert await edit("%!TeX root=book\n\\[ \\sq{y} = y y \\]", "new.tex").statuses() == ["proved"]
 
 
+async def test_a_main_file_that_is_not_there_gets_a_warning(edit):
+    notes = edit("Words.\n% !TEX root = bok.tex\n\\[ 1 + 1 = 2 \\]", "new.tex")
+    assert await notes.findings() == [("warning", 2, "%")]
+    assert notes.shown[0].message == "the main file bok.tex was not found"
+
+
 async def test_a_chapter_follows_its_macros_unsaved_and_on_disk(edit, folder, client):
     save(folder, {"book.tex": MAIN, "macros.tex": MACROS, "parts/one.tex": CHAPTER})
     chapter, macros = edit(CHAPTER, "parts/one.tex"), edit(MACROS, "macros.tex")
