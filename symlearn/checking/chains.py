@@ -177,7 +177,7 @@ def _check_line(script: Script, place: int, scope: Scope, timeout: float | None,
         with giving_up_within(_TESTING_WORK // 8):
             inquiry.search.run(1)
     is_sound = trust.derives(proof, step.goal, scope.assumed) and not (trust.rests_on(proof) and inquiry.search.finding)
-    failure = None if is_sound else as_far_as_read(inquiry.failure(), script.translator)
+    failure = None if is_sound else as_far_as_read(inquiry.failure(script.barred(place)), script.translator)
     if failure is not None and script.is_obligation:  # an edit is no help to someone who did not write the claim
         failure = replace(failure, suggest=lambda: None)
     used = [*argument.used, *(lemma.source for lemma in inquiry.citing.used)]

@@ -1,6 +1,6 @@
 """Small changes that might make a refuted claim true. They are guesses, for a prover to try."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
 from itertools import chain, combinations, islice
 
@@ -28,7 +28,7 @@ _SIGNS = {"eq": "=", "le": "≤", "ge": "≥", "lt": "<", "gt": ">"}
 _OTHER_RELATIONS = {"lt": ("le", "gt", "ge"), "gt": ("ge", "lt", "le"), "le": ("ge",), "ge": ("le",)}
 
 
-def small_edits(statement: Statement, search: Search | None = None) -> Iterator[Edit]:
+def small_edits(statement: Statement, search: Search | None = None, barred: Collection[str] = ()) -> Iterator[Edit]:
     """Repairs, each with its description, likeliest first. Each survives the known counterexample and a quick search.
 
     Pass the search that found the fault, if there is one, so that it is not run again.
@@ -38,7 +38,7 @@ def small_edits(statement: Statement, search: Search | None = None) -> Iterator[
     if finding is None:
         return
     faults, seen = [finding.instance], {statement}
-    candidates = chain(_mending(statement, finding), _rewordings(statement, search), _hypotheses(statement))
+    candidates = chain(_mending(statement, finding), _rewordings(statement, search, barred), _hypotheses(statement))
     for description, edited in islice(candidates, MAX_EDITS):
         if edited in seen:
             continue
@@ -70,16 +70,17 @@ def _assuming(statement: Statement, hypothesis: Term) -> Edit:
     return f"assume that {text(hypothesis)}", Statement(statement.claim, (*statement.given, hypothesis))
 
 
-def _rewordings(statement: Statement, search: Search) -> Iterator[Edit]:
+def _rewordings(statement: Statement, search: Search, barred: Collection[str]) -> Iterator[Edit]:
     claim = bare(statement.claim)
 
     def claiming(description: str, edited: Term) -> Edit:
         return description, Statement(edited, statement.given)
 
-    def related(op: str) -> Edit:
-        return claiming(f"write {_SIGNS[op]} for {_SIGNS[claim.op]}", node(op, *claim.args))
+    def related(*ops: str) -> Iterator[Edit]:
+        for op in (op for op in ops if op not in barred):
+            yield claiming(f"write {_SIGNS[op]} for {_SIGNS[claim.op]}", node(op, *claim.args))
 
-    yield from map(related, _OTHER_RELATIONS.get(claim.op, ()))
+    yield from related(*_OTHER_RELATIONS.get(claim.op, ()))
 
     def replacing(*changes: Callable[[Term], Iterator[Term]]) -> Iterator[Edit]:
         for before, after, edited in (found for change in changes for found in replacements(claim, change)):
@@ -93,7 +94,7 @@ def _rewordings(statement: Statement, search: Search) -> Iterator[Edit]:
                 yield claiming(f"multiply the right side by {text(factor)}", edited)
     yield from replacing(other_terms)
     if claim.op == "eq" and claim.args[0].sort.scalar:
-        yield from map(related, ("le", "ge"))
+        yield from related("le", "ge")
 
 
 def _writing(before: Term, after: Term, claim: Term) -> str:

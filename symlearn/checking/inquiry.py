@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import islice
 
@@ -156,14 +156,14 @@ class Inquiry:
             return self.certified(proof, cites, self.instances)
         return self.failure()
 
-    def failure(self) -> Decision:
-        """The decision, for want of a proof."""
+    def failure(self, barred: Collection[str] = ()) -> Decision:
+        """The decision, for want of a proof. It suggests none of the `barred` relations."""
         statement, search = self.statement, self.search
         if not search.finding:
             return self._unproved()
         said = obstacles.dependence(statement, self.citing), describe(search.finding), reversed_range(search.finding)
         reason = ". ".join(filter(None, [*said, obstacles.unmet_hypothesis(self.citing)]))
-        suggest = partial(_suggestion, statement, search)
+        suggest = partial(_suggestion, statement, search, barred)
         return Decision(search.finding.status, reason, statement, finding=search.finding, suggest=suggest)
 
     @property
@@ -206,9 +206,9 @@ def side_proof(statement: Statement) -> Theorem | None:
     return inquiry.proof()
 
 
-def _suggestion(statement: Statement, search: Search) -> str | None:
+def _suggestion(statement: Statement, search: Search, barred: Collection[str]) -> str | None:
     with giving_up_within(_SUGGESTION_WORK):
-        for description, edited in islice(small_edits(statement, search), MAX_SUGGESTIONS):
+        for description, edited in islice(small_edits(statement, search, barred), MAX_SUGGESTIONS):
             inquiry = Inquiry(edited)
             with giving_up_within(_SUGGESTION_WORK // 3):
                 inquiry.prove(1)

@@ -184,6 +184,12 @@ class Script:
             return "iff" if self.sides[0].sort == BOOL else "eq"
         return reduce(composed, dict.fromkeys(line.relation for line in lines[1:]), lines[0].relation)
 
+    def barred(self, place: int) -> set[str]:
+        """The relations that a line cannot have, since the others go the other way."""
+        others = {line.relation for at, line in enumerate(self.lines) if at != place}
+        allowed = {relation for family in _FAMILIES if others <= {*family} for relation in family}
+        return {relation for family in _FAMILIES for relation in family} - allowed
+
     def statement_to(self, count: int) -> Statement:
         claim = related(self.relation(count), self.sides[0], self.sides[count])
         gone = frozenset().union(*(components(copying.copy) for copying in self.copies)) - claim.free

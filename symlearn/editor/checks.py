@@ -296,7 +296,7 @@ def _with_premises(steps: Sequence[Step], chosen: Iterable[int]) -> set[int]:
     while waiting:
         if (at := waiting.pop()) not in found:
             found.add(at)
-            if question := steps[at].question:
+            if question := steps[at].question or steps[at].waived:
                 waiting += (number for premise in question.known for number in premise.steps)
                 waiting += (number for lemma in question.lemmas for number in lemma.steps)
     return found

@@ -17,6 +17,12 @@ def test_the_ends_are_joined_by_the_strongest_relation():
     assert chain.status == "proved" and chain.claim == (2 * x * y < x**2 + y**2 + 1)
 
 
+def test_no_suggestion_turns_a_chain_round():
+    assert "write ≥ for ≤" in Derivation(2 * t).eq(t + sl.Hold(t)).le(t).verdict.reason
+    assert "write ≥" not in Derivation(t).le(2 * t).le(t).verdict.reason
+    assert "write ≤ for <" in Derivation(-t).le(0).lt(x**2).verdict.reason
+
+
 def test_a_false_step_is_recorded_with_its_counterexample():
     start = Derivation((x + y) ** 2).eq(x**2 + 2 * x * y + y**2)
     chain = start.le(x**2 + y**2).le(x**2 + y**2 + 1)

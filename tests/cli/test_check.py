@@ -102,6 +102,14 @@ def test_a_file_with_no_mathematics_says_so_and_fails_if_strict(run, name, text)
     assert run(name, "--strict")[0] == 1
 
 
+def test_a_readme_in_a_folder_of_notes_needs_no_mathematics(run):
+    Path("course").mkdir()
+    Path("course/README.md").write_text("Words.")
+    assert run("course", "--strict")[0] == 1
+    Path("course/a.tex").write_text("$$1 + 1 = 2$$")
+    assert run("course", "--strict")[:2] == (0, "1 step: 1 proved\n")
+
+
 def test_json_explain_and_two_processes(run):
     Path("more.md").write_text("$$1 < 2$$")
     steps = json.loads(run(".", "--json", "--explain", "--workers", "2")[1])["steps"]

@@ -86,6 +86,14 @@ def test_a_result_is_not_used_beyond_what_it_says_or_if_it_is_false(checked, doc
     assert checked(document)[-1].status not in ("proved", "follows")
 
 
+def test_waiving_a_fault_hides_no_other(checked):
+    waiver = "Let $a, b$ be real.\n% symlearn: skip: quoted\n"
+    steps = checked(waiver + "$$(a + b)^2 = a^2 + 3ab + b^2$$\n$$(a - b)^2 = a^2 + 2ab + b^2$$")
+    assert [step.status for step in steps] == ["waived", "refuted"]
+    steps = checked(waiver + "$$F(a) \\le G(a)$$\n$$2F(a) \\le 2G(a)$$")
+    assert [step.status for step in steps] == ["waived", "follows"]
+
+
 @pytest.mark.parametrize(("slack", "status"), [(2, "follows"), (1, "unknown")])
 def test_a_theorem_is_checked_against_its_proof(checked, slack, status):
     proof = environment("proof", r"We have $$F(a) \le H(a) + 1$$ and $$H(a) \le G(a) + 1.$$")

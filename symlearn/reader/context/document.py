@@ -309,7 +309,8 @@ class Reader:
                 problem = "gives no reason, so it is ignored" if chosen else "has no step after it"
                 self.document.notices.append(Notice(place, f"this waiver {problem}: write `symlearn: skip: REASON`"))
             for step in chosen if reason else []:
-                step.status, step.message, step.question = "waived", reason, None
+                step.status, step.message = "waived", reason
+                step.question, step.waived = None, step.question or step.waived
 
 
 def _excuse(error: Exception) -> str:

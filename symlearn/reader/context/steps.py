@@ -97,6 +97,7 @@ class Step:
     instance: str = ""  # at which it fails
     edit: Edit | None = None
     comment: str = ""  # that was tried, and has it proved
+    waived: Question | None = None  # in place of its question; decided only if another step follows from it
 
 
 @dataclass(frozen=True)

@@ -141,10 +141,12 @@ def read_all(paths: Sequence[Path], options: Options, piped: str = "") -> Report
     for path in sorted(read, key=lambda path: -len(read[path].parts)):
         if path not in included:
             included |= read[path].parts - {path}
+    has_formulas = any(found.document.formulas for found in read.values())  # then a folder's README needs no warning
     for path, (document, files, _) in read.items():
         if path not in included:
             report.documents.append(document.steps)
-            report.notices += [Notice(Place(str(path_as_given[path]), 1), _EMPTY)] * (not document.formulas)
+            if not document.formulas and (path_as_given[path] in paths or not has_formulas):
+                report.notices.append(Notice(Place(str(path_as_given[path]), 1), _EMPTY))
             report.notices += document.notices
             report.files += files
     report.notices = list(dict.fromkeys(report.notices))

@@ -20,12 +20,14 @@ class Conclusions:
         self.steps, self.rounds = steps, 0
         self.decided: dict[int, tuple[Question, Outcome]] = {}
         self.faulty: set[int] = set()
+        self.used: set[int] = set()  # the steps that others follow from
 
     def undecided(self) -> Iterator[tuple[int, Question]]:
-        """A step that is at fault is never used."""
+        """A step that is at fault is never used, even if it is waived: from it, other faults would follow."""
         self.rounds += 1
         for at, step in enumerate(self.steps):
-            question, outcome = self.decided.get(at, (step.question, None))
+            asked = step.question or (step.waived if at in self.used else None)
+            question, outcome = self.decided.get(at, (asked, None))
             if question and (outcome is None or self._is_tainted(at, question, outcome)):
                 yield at, self._without_faults(question) if outcome else question
 
@@ -40,7 +42,7 @@ class Conclusions:
                     lacking.add(at)
                     self.decided.pop(at, None)
         self.settle()
-        return lacking
+        return {at for at in lacking if not self.steps[at].waived}
 
     def _is_tainted(self, at: int, question: Question, outcome: Outcome) -> bool:
         if not self.faulty:
@@ -60,12 +62,16 @@ class Conclusions:
         self.decided[at] = question, outcome
         if outcome.status in FAULTS:
             self.faulty.add(at)
+        elif outcome.status == "follows" and outcome.facts:
+            facts = facts_of(question)
+            self.used.update(number for fact in outcome.facts for number in facts[fact].steps)
 
     def settle(self) -> None:
         """A theorem rests on its proof, which comes later, so the steps are gone through twice."""
         for _ in range(2):
             for at, (question, outcome) in sorted(self.decided.items()):
-                self._settle(self.steps[at], question, outcome)
+                if not self.steps[at].waived:
+                    self._settle(self.steps[at], question, outcome)
 
     def _settle(self, step: Step, question: Question, outcome: Outcome) -> None:
         facts = facts_of(question) if outcome.facts or outcome.premises or outcome.described else []

@@ -60,7 +60,7 @@ def details(step: Step) -> list[str]:
     found = [f"As written it fails when {step.instance}" if ": " in step.instance else f"As written: {step.instance}"]
     found = found * bool(step.instance) + [step.message[:1].upper() + step.message[1:]] * bool(step.edit)
     if step.status in FAULTS and step.facts:
-        found.append("Read with " + "; ".join(facts_of(step)[:3]))
+        found.append("Facts used: " + "; ".join(facts_of(step)[:3]))
     if step.comment:
         found.append(f"It is proved with `{as_comment(step.comment, step.place)}`")
     return [sentence.rstrip(".") + "." for sentence in found]
