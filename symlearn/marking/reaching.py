@@ -216,9 +216,8 @@ class Approach:
             return False
         signs = [Premise(name >= 0)] if self._routinely(side >= 0) else []
         bare = replace(self.posed, claim=claim).under([*self.posed.premises, *signs])
-        return bool(Attempt(bare.under([*bare.premises, *map(Premise, hidden)])).prove(1)) and not Attempt(bare).prove(
-            1
-        )
+        helped = bare.under([*bare.premises, *map(Premise, hidden)])
+        return bool(Attempt(helped).prove(1)) and not Attempt(bare).prove(1)
 
     def _is_easier(self, deepest: int) -> bool:
         """Whether the results spare the provers a deeper search, or all the relations that the problem gives."""
@@ -253,8 +252,8 @@ class Approach:
             if kept in goal.args and is_rewritten and moved.free < kept.free:  # the bound is met in a special case
                 return None
         written = {tidied(side): side for claim in (*self._shown, self.claim) for side in claim.args}
-        op = "le" if goal.op == "lt" and any(relation.op == "lt" for relation in earned) else goal.op
-        return node(op, written.get(low, low), written.get(high, high))
+        is_strict = goal.op == "lt" and _follows(goal, [*relations, node("le", low, high)], _by_summands)
+        return node("le" if is_strict else goal.op, written.get(low, low), written.get(high, high))
 
     def _farthest(self, side: Term, end: int, op: str, relations: list[Term]) -> Term:
         """The last side that is linked to this one, by equations or by inequalities that point the right way."""

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 import pytest
-from symlearn.marking.marker import mark
-from symlearn.marking.problem import read_problem
 
 from symlearn.checking import registry
 from symlearn.cli import main
 from symlearn.kernel.build import exp
 from symlearn.kernel.statement import Statement
 from symlearn.kernel.terms import INT, variable
+from symlearn.marking.marker import mark
+from symlearn.marking.problem import read_problem
 from symlearn.publishing import comments
 
 COURSE = """
