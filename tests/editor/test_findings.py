@@ -65,7 +65,7 @@ async def test_other_languages_are_left_alone(edit):
 async def test_hover_says_what_a_step_rests_on(edit):
     notes = edit("Let $t > 0$. Then\n\\begin{align}\n\\sqrt{t^2} &= t \\\\\n&= \\frac{t u}{u}\n\\end{align}\nWords.")
     await notes.steps()
-    assert (await notes.hover("sqrt")).startswith("proved\n\nIt uses:\n- t > 0 (line 1)\n")
+    assert (await notes.hover("sqrt")).startswith("proved\n\nFacts used:\n- t > 0 (line 1)\n")
     assert (await notes.hover("t u")).startswith("follows\n\nIt rests on what is not proved or not stated:\n- u ≠ 0\n")
     assert await notes.hover("Words") is None
 
@@ -120,6 +120,12 @@ async def test_a_chapter_has_the_macros_and_facts_of_its_main_file(edit, folder,
 async def test_a_chapter_that_is_not_included_yet_has_the_macros_of_the_root_it_names(edit, folder):
     save(folder, {"book.tex": MAIN, "macros.tex": MACROS})
     assert await edit("%!TeX root=book\n\\[ \\sq{y} = y y \\]", "new.tex").statuses() == ["proved"]
+
+
+async def test_a_main_file_that_is_not_there_gets_a_warning(edit):
+    notes = edit("Words.\n% !TEX root = bok.tex\n\\[ 1 + 1 = 2 \\]", "new.tex")
+    assert await notes.findings() == [("warning", 2, "%")]
+    assert notes.shown[0].message == "the main file bok.tex was not found"
 
 
 async def test_a_chapter_follows_its_macros_unsaved_and_on_disk(edit, folder, client):
