@@ -87,12 +87,20 @@ def _with_all(question: Question, attempts: list[Attempt], finding: Finding, *, 
 def _with_less(question: Question, attempts: list[Attempt]) -> Slip | None:
     """Hypotheses may leave few instances or none, and a slip in an identity shows without them."""
     stages, finding = _failing(attempts)
+    has_failed = bool(finding)
+    if finding and _holds_if_positive(stages[-1]):
+        finding = None
     if finding and (mend := Mender(question, stages, [finding.instance], is_partial=True).find()):
         return _mended(mend, finding if mend.stage is stages[-1] else Attempt(mend.stage).failure(1))
-    if mend := next(filter(None, _without_instances(question, attempts, has_failed=bool(finding))), None):
+    if mend := next(filter(None, _without_instances(question, attempts, has_failed=has_failed)), None):
         return _mended(mend)
     evidence = undone(question, stages[-1]) if finding else ""
     return Slip(evidence, finding=finding) if evidence else None
+
+
+def _holds_if_positive(posed: Posed) -> bool:
+    lenient = Attempt(with_positive_letters(posed))
+    return lenient.given.premises != posed.premises and not lenient.failure(1) and bool(lenient.search.passed)
 
 
 def _failing(attempts: list[Attempt]) -> tuple[list[Posed], Finding | None]:
