@@ -68,7 +68,7 @@ class Feedback:
         """As plain text."""
         yield self.reason
         yield from [str(self.fault)] if self.fault else []
-        yield from ["These steps could not be decided, and a person will read them:"] * bool(self.doubts)
+        yield from ["These steps could not be judged, and a person will read them:"] * bool(self.doubts)
         yield from map(str, self.doubts)
         yield from self.warnings
 
@@ -129,7 +129,7 @@ def _details(mark: Mark, report: Report, project: Project, warnings: Sequence[st
     if mark.fault:
         yield page.quoted_step(report, mark.fault)
     if mark.doubts:
-        yield "<h2>For a person to read</h2><p>These steps could not be decided. They may well be right.</p>"
+        yield "<h2>For a person to read</h2><p>These steps could not be judged. They may well be right.</p>"
         yield from (page.quoted_step(report, step, "undefined") for step in mark.doubts[:_MOST_QUOTED])
     yield from (f"<p>{escape(warning)}</p>" for warning in warnings)
     places = [*(step.place for step in report.steps), *(notice.place for notice in report.notices)]
