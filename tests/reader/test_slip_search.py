@@ -36,6 +36,8 @@ def test_a_slip_is_found_with_its_edit(checked, advice):
         r"The map is a contraction, so $$|h(a) - h(b)| \le |a - b|$$",
         r"Let $U$ be uniform on $[0, 1]$ and $c > 0$. Its law is $$P(U \le c) = c$$",
         r"Some examples: $h(u) = |u|$, $h(u) = e^u$, $h(u) = u^4$, $h(u) = |u|$. One more is $h(u) = |u|^2$.",
+        r"Let $s_k \sim \{\pm 1\}$. By symmetry, $$E_{u} \sup_{g \in G} \sum_{k=1}^m (g(u_k) - g(v_k))"
+        r" = E_{s, u} \sup_{g \in G} \sum_{k=1}^m s_k (g(u_k) - g(v_k))$$",
         r"The noise is centred, so $$E[(c + Z)^2] = c^2 + E[Z^2]$$",
     ],
 )
@@ -53,3 +55,9 @@ def test_what_the_words_account_for_is_no_slip(checked, document):
 )
 def test_such_words_excuse_no_other_slip(checked, document):
     assert checked(document)[-1].status in FAULTS
+
+
+def test_an_equality_in_law_is_not_used_as_an_equation(checked):
+    document = r"Let $U$ and $V$ be random variables. Then $$U %s V.$$ So $$E[(U - V)^2] = 0$$"
+    assert checked(document % "=")[-1].status == "follows"
+    assert checked(document % r"\overset{d}{=}")[-1].status == "unknown"

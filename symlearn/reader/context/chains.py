@@ -183,7 +183,8 @@ class Chains:
             self.scopes.add(fact, revising=False)
 
     def _carry_forward(self, claims: list[Question], relations: list[Relation], first: Role, setting: Setting) -> None:
-        """Each claim may be used from here on, and so may what the chain says as a whole."""
+        """Each claim may be used from here on, and so may what the chain says as a whole. Not an equality in law."""
+        claims = [claim for claim in claims if claim.relation.sign.mark.strip(".") not in _OTHER_SENSES]
         theorem = self.scopes.innermost(THEOREMS | PROOFS)
         theorem = theorem if theorem and theorem.kind in THEOREMS else None
         whole = _whole(claims, relations)

@@ -25,6 +25,7 @@ from ...kernel.signature import ORDERS
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, REAL, Term
 from ...parsing.meaning.extrema import is_optimiser
+from ...parsing.meaning.facts import variable_name
 from ...parsing.meaning.sorts import is_capital
 from ...parsing.syntax.atoms import Atom
 from ...parsing.syntax.tree import Node, free_keys, key
@@ -278,9 +279,10 @@ class Mender:
         self.tried += 1
         others = {Attempt(other): stage for stage in self.stages[:-1] if (other := stage.reread(relation))}
         for proved, proof in _first_proof([*others, attempt]):
-            if is_vacuous(proof):
+            stage = others.get(proved, self.posed)
+            if is_vacuous(proof) or self.is_partial and _is_needless(proof, stage):
                 return ""
-            self.stage = others.get(proved, self.posed)
+            self.stage = stage
             return "is proved"
         if any(part.op == "prob" for part in attempt.given.claim.subterms()) and attempt.look_up(0):
             return "is proved"
@@ -291,6 +293,8 @@ class Mender:
     def _is_telling(self, trial: Attempt, change: Change) -> bool:
         """Many an edit makes a bound hold by loosening it. If hypotheses were left out, it must be attained."""
         claim = trial.given.claim
+        if self.is_partial and claim.op == "eq" and _is_averaged_out(change.at, self.posed):
+            return False
         if claim.op not in ORDERS or not trial.given.sides[0].sort.scalar:
             return True
         if change.at is self.question.relation.sign:  # a ≥ b may well come after a ≤ b
@@ -350,6 +354,17 @@ class Mender:
             return True
         had, has = ({part for part in whole_subterms(p.claim) if part.op == "apply"} for p in (self.posed, edited))
         return not has < had or edited.claim.op == "eq" and not any(name.random for name in edited.claim.free)
+
+
+def _is_needless(proof: Proof, written: Posed) -> bool:
+    """Whether the premises that prove the edited step prove it as written too, for positive letters."""
+    return bool(Attempt(with_positive_letters(written.under(proof.posed.premises))).prove(max(proof.depth, 0)))
+
+
+def _is_averaged_out(letter: Atom, posed: Posed) -> bool:
+    """Whether it is a random letter of one side only, so that the step turns on its law, as symmetrisation does."""
+    name = variable_name(letter.text)
+    return sum(any(v.random and v.data[0] == name for v in side.free) for side in posed.sides) == 1
 
 
 def _stands_alone(edited: Posed) -> bool:
