@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 
 from ...kernel.build import ONE, ZERO, in_order, zero
@@ -241,7 +242,20 @@ def _either_sign(r: Reading, signed: Node) -> Term:
     return term if r.upper_sign == (signed.text == "\\pm") else -term
 
 
+_NO_LAW = re.compile(r"(?:signed|finite|Lebesgue|counting|Borel|Radon|\ba|any) measure|unnormali[sz]ed|antiderivative")
+
+
+def _require_laws(r: Reading, mean: Node) -> None:
+    """∫ g(x) dF(x) is no mean if a formula defines F, or words make it another kind of measure."""
+    for name in (key(drawn.args[1]) for drawn in mean.args[1].args if drawn.text == "\\sim"):
+        is_defined = any(fact.parameters and fact.tree.op != "moment" for fact in r.known.about(name, "definition"))
+        if is_defined or any(_NO_LAW.search(fact.text) for fact in r.known.about(name, "described")):
+            raise Unreadable("an integral is read only against a probability measure")
+
+
 def _guess(r: Reading, guess: Node) -> Term:
+    if guess.op == "default" and guess.args[0].op == "moment" and guess.args[0].args[1:]:
+        _require_laws(r, guess.args[0])
     r.caveat(guess.text, default=guess.op == "default", has_rival=guess.text != RUNS_ON)
     return r.term(guess.args[0])
 

@@ -46,6 +46,14 @@ def _confinement(said: Node, word: str) -> Node:
     return next((part.args[0] for part in said.args[1:] if part.op == word), NOTHING)
 
 
+def _domain(r: Reading, subject: Node) -> Node:
+    """The set that a function is declared on, unless that is a whole space."""
+    facts = r.known.about(name_of(subject), "function", "obscure")
+    said = (fact.tree.args[0] for fact in facts if fact.tree.args and (fact.kind == "function" or fact.tree.op == "on"))
+    among = next(said, NOTHING)
+    return NOTHING if among != sets.INTEGERS and sets.is_space(r, among) else among
+
+
 def _section(r: Reading, subject: Node, varied: Node) -> tuple[Term, list[Term]]:
     """The function of one argument, and the variables for the others, which may have any values."""
     is_call = subject.op == "call" and subject.args[1].op == "bracket"
@@ -93,6 +101,12 @@ def convex(r: Reading, said: Node) -> Term:
     """Or concave; strictly or not; everywhere, or between the points of a set."""
     function, others = _section(r, said.args[0], _confinement(said, "in"))
     function, among = _of_one_argument(function), _confinement(said, "on")
+    if among == NOTHING and not others:
+        domain = _domain(r, said.args[0])
+        if domain != NOTHING and not key(sets.resolved(r, domain)) or key(domain).startswith("\\mathbb"):
+            among = domain
+        else:  # of a set that only has a name, a text seldom says which points are in it
+            _note_domain(r, said.args[0])
     is_strict = said.text.startswith("strictly")
     sign = ("l" if said.text.endswith("convex") else "g") + ("t" if is_strict else "e")
     if others and said.text == "convex" and among == NOTHING:
@@ -113,9 +127,8 @@ def monotone(r: Reading, said: Node) -> Term:
     function, among = _of_one_argument(function), _confinement(said, "on")
     if function.data != REAL:
         raise Unreadable("only a function of a number is read as increasing or decreasing")
-    signature = r.known.latest(name_of(said.args[0]), "function")
-    if among == NOTHING and signature and signature.tree.args and not others:
-        among = signature.tree.args[0]
+    if among == NOTHING and not others:
+        among = _domain(r, said.args[0])
     sign = "lt" if said.text.startswith("strictly") else "le"
 
     def in_order(x: Term, y: Term) -> Term:
@@ -146,8 +159,7 @@ def subgradient(r: Reading, said: Node) -> Term:
 
 
 def _note_domain(r: Reading, subject: Node) -> None:
-    signature = r.known.latest(name_of(subject), "function")
-    if signature and signature.tree.args and not sets.is_space(r, signature.tree.args[0]):
+    if _domain(r, subject) != NOTHING:
         r.caveat(f"what is said of {name_of(subject)} holds beyond its domain", default=True)
 
 
@@ -156,6 +168,7 @@ def differentiable(r: Reading, said: Node) -> Term:
         slope = r.term(tree("derivative", *said.args))
         return node("differentiable", *slope.args)
     function = _function(r, said.args[0])
+    _note_domain(r, said.args[0])
     x = r.fresh(symbol("x"), function.sort.parts[0])
     return node("forall", bind(x, node("differentiable", bind(x, apply(function, x), "x"), x), "x"))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
@@ -17,7 +18,7 @@ from .scopes import PROOFS, THEOREMS, Frame, Scopes, restricts
 from .steps import Question, Relation, Side, Step
 from .tails import positive_deviations
 
-_OTHER_SENSES = ("d", "c", "+c", "p", "law", "\\mathcal{d}", "\\mathcal{l}", "st")  # as marks over a sign
+_OTHER_SENSES = ("d", "c", "+c", "p", "law", "l", "dist", "st", "cx")  # as marks over a sign
 _RISING, _FALLING = {"=", "\\le", "<"}, {"=", "\\ge", ">"}
 
 
@@ -78,7 +79,7 @@ class Chains:
             relation = link.relation
             said = saying("", relation.sign.place, "display")
             for fact in positive_deviations(relation.tree, self.scopes.known, said):
-                self.scopes.add(fact, revising=False)
+                self.scopes.guess(fact)
             step = Step(relation.sign.place, relation.written, display=setting.display)
             if role.kind != "claim":
                 self._take(relation, role, roles[0], setting)
@@ -114,7 +115,7 @@ class Chains:
         ]
         known = self.index.bearing_on(relation.trees, {n for question in cited for n in question.steps}, link.local)
         hedge = setting.hedge or (found := HEDGE.search(link.notes)) and f"its margin says '{found[0]}'" or ""
-        if "?" in sign.mark or sign.mark.strip(".") in _OTHER_SENSES or sign.scripted:
+        if "?" in sign.mark or has_other_sense(sign) or sign.scripted:
             hedge = "its sign is marked"
         if sign.text in ("\\ne", "\\notin"):
             hedge = "≠ often means only that the sides are not always equal"
@@ -145,7 +146,9 @@ class Chains:
         life = stance.life if stance.near else ""
         if relation.error:
             return
-        if role.kind == "assignment":
+        if has_other_sense(sign):
+            self._set_aside(relation, setting)
+        elif role.kind == "assignment":
             self.scopes.forget([name_of(role.head)] if name_of(role.head) else [])
             self._set_aside(relation, setting)
         elif role.kind == "definition":
@@ -184,10 +187,11 @@ class Chains:
 
     def _carry_forward(self, claims: list[Question], relations: list[Relation], first: Role, setting: Setting) -> None:
         """Each claim may be used from here on, and so may what the chain says as a whole. Not an equality in law."""
-        claims = [claim for claim in claims if claim.relation.sign.mark.strip(".") not in _OTHER_SENSES]
+        claims = [claim for claim in claims if not has_other_sense(claim.relation.sign)]
         theorem = self.scopes.innermost(THEOREMS | PROOFS)
         theorem = theorem if theorem and theorem.kind in THEOREMS else None
-        whole = _whole(claims, relations)
+        is_plain = not any(has_other_sense(relation.sign) for relation in relations)
+        whole = _whole(claims, relations) if is_plain else None
         if whole:
             known = self.index.bearing_on(whole.relation.trees, ())
             whole = replace(whole, known=known)
@@ -196,7 +200,8 @@ class Chains:
             said = saying(relation.written, relation.sign.place, "display", certain=False)
             said = replace(said, steps=question.steps)
             self.add(replace(said, kind="claim", tree=relation.tree))
-            if first.head != NOTHING and question is (whole or claims[0]) and relation.sign.text in ("=", "\\in"):
+            is_value = is_plain and question is (whole or claims[0]) and relation.sign.text in ("=", "\\in")
+            if first.head != NOTHING and is_value:
                 self._restate(first, question, said, setting)
         for question in [whole] if whole else claims:
             for label in setting.labels:
@@ -243,6 +248,13 @@ class Chains:
                 later = [fact for fact in kept if fact.steps or fact.name not in defined | mine][-12:]
                 later = [replace(fact, certain=False) if own else fact for fact in later]
                 step.question = replace(question, known=question.known.only([*before, *later]))
+
+
+def has_other_sense(sign: Atom) -> bool:
+    """Whether a mark or a script makes it a relation in law, in probability or up to a constant."""
+    scripts = (spell(script) for script in (sign.below, sign.above) if script)
+    marks = (re.sub(r"\\(?:math|text)\w*|[{}. ]", "", mark).lower() for mark in (sign.mark, *scripts))
+    return sign.kind == "relation" and sign.text != "\\sim" and any(mark in _OTHER_SENSES for mark in marks)
 
 
 def _definition(said: Fact, head: Node, body: Node, setting: Setting) -> Fact:

@@ -33,7 +33,32 @@ _RESERVED = re.compile(
 _AND = rf"and\b(?! then (?!we\b|\ufffc)| (?:(?!let\b){WORD} )+(?:on|over|in|for|near|when|if|given)\b)"
 _NEXT = r"then|so|such|where|which|we|let|it|its|the|there|this|that is|i\.e|hence|thus|since|because"
 _COMMA = rf", ?(?:$|{_AND}|(?:{_NEXT}|for (?:all|any|each|every))\b)"
-END = rf"(?!.*\bvice versa)(?=\s*(?:$|[.;:)]|{_AND}|(?<!and )(?:then|so|such)\b|{_COMMA}))"
+EXCHANGED = r"\b(?:vice versa|the other way)"
+END = rf"(?!.*{EXCHANGED}|[^\ufffc]*\brespectively)(?=\s*(?:$|[.;:)]|{_AND}|(?<!and )(?:then|so|such)\b|{_COMMA}))"
+
+
+_OPERAND = re.compile(
+    rf"""(?:\b(?:minus|plus|times|twice|half|negative|log|exp|of|between|than|nor|no|neither|by|at|to|on|in|over|from)
+    |\ufffc\ (?:given|(?:\w+ed\ )?with))\ (?-x:{_NOUN})$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ITS_PARTS = re.compile(
+    rf"\b(?:entr(?:y|ies)|(?:component|coordinate|element|member|value)s?|all|each|both) of {_NOUN}$", re.IGNORECASE
+)
+_CONDITIONED = re.compile(r"\bcondition(?:al|ed|ing)\w* on\b|\bgiven \ufffc ?,(?![^,]*\blet\b)", re.IGNORECASE)
+
+
+def is_operand(before: str, after: str) -> bool:
+    """Whether the verb that follows is about something made from it: "minus f is", "the variance of X is"."""
+    before = before.strip()[-200:] + " "
+    is_within = _OPERAND.search(before) or _ONE_OF_TWO.search(before) and after.startswith(("is", "has"))
+    return bool(is_within) and not _ITS_PARTS.search(before)
+
+
+def is_in_a_condition(before: str, after: str) -> bool:
+    """As after "given Z," or "conditionally on Z,". In "given Z, X and Y are", Z looks like one of the subjects."""
+    is_listed = before.lower().endswith("given") and after.startswith("are")
+    return is_listed or bool(_CONDITIONED.search(before))
 
 
 def opens_with_a_set(before: str) -> bool:

@@ -14,7 +14,7 @@ from ...parsing.syntax.conditions import attributed
 from ...parsing.syntax.operators import is_space
 from ...parsing.syntax.properties import OF_FUNCTIONS, closing_properties, properties
 from ...parsing.syntax.tree import NOTHING, Node, called, chain, free_keys, key, number, symbol, tree
-from .clauses import opens_with_a_set
+from .clauses import is_in_a_condition, is_operand, opens_with_a_set
 
 _LINKING = """and or of in on at to by for from with without over under onto into than that then if when where let as
     is are be so but not only between about around near via per since because while whose which we us it its this these
@@ -40,13 +40,27 @@ _NOUN = re.compile(
 )
 _WEAKENING = re.compile(
     r"(?:conditional|linear|necessari|possib|local|near|weak|asymptotical)ly|pairwise|skew|anti|almost"
+    r"|(?:approximate|rough|eventual|most|partial|separate|geodesical|logarithmical)ly|\w+-?wise|quasi|pseudo|log"
 )
 _ONLY_SO = re.compile(r"(?:given|conditional\w*|near|around|at|on average|in expectation|up to)\b")
 _GIVEN = re.compile(r"\bindependent (?:random variables )?(?:given|conditional)")
 _LOCAL = ("convex", "concave", "differentiable", "positive", "nonnegative", "negative", "nonzero")
+_MADE_FROM = re.compile(
+    r"^(?:combination|conjugate|multiple|part|half|power|root|fraction|direction|correlat\w+|most|some)s?\b"
+    r"|^(?:[\w-]+ )?(?:minus|plus|times|composed|divided|multiplied|restricted|of the time)\b|^[\w-]+'s\b"
+)
+_ELSEWHERE = re.compile(
+    r"(?:to|above|below|beyond|between|inside|outside|away|along|before|after|until|wherever|where it|except)\b"
+    r"|in (?:an?|some|the (?:neighbou?rhood|interval|region|range|ball|vicinity))\b"
+)
+_PLACED = re.compile(r"(?:defined |restricted )?(?:on|over|from|to|within|with domain)\b")
+_COMPOSITE = re.compile(r"\b(?:difference|ratio|product|composition|combination|minimum)s? of (?!an? |the )[\w -]+s$")
+_SORTS = (*KINDS, "real", "complex")
+_OF_LAWS = ("independent", "iid", "identical", "uncorrelated", "centred")
 _CLAUSE_END = re.compile(r"[,;:]|\. |\b(?:then|so|let|suppose|assume|we|i\.e|that is|which|where|and that)\b|$")
 _CONFINING = re.compile(
     r"\b(?:on|over|in|within|respect|w\.?r\.?t|under|relative|near|around|at|norm|metric|for|along|outside|away)\b"
+    r"|\bdomain\b"
 )
 _OF_FUNCTION = re.compile(r"(?:loss|objective|map|regulari[sz]er|potential|with|such|satisf|be\b|is\b|are\b)|\W")
 _OWNER = re.compile(r"(\w*)\W*\bof(?: (?:the|an?|each|our)(?: [\w-]+){0,2})?(?:(?: \ufffc,?)+ and)?$")
@@ -75,10 +89,33 @@ def _unrestricted(names: list[str], after: str, rest: str, following: Node | Non
     return names
 
 
+def _its_own(names: list[str], after: str, rest: str) -> list[str]:
+    """Without those of "a convex combination", "the negative gradient" or "a convex function minus a square"."""
+    read, clause = after[: after.rfind(rest)].rstrip(), _CLAUSE_END.split(rest)[0]
+    if "respectively" in rest:
+        return [name for name in names if name in _SORTS or name in _OF_LAWS]
+    if not rest or read.endswith((",", " and")):
+        return names
+    is_negation = read.endswith(" negative") and not read.endswith("non negative") and not _is_plain(rest.split()[0])
+    if _MADE_FROM.search(clause) or is_negation or read.endswith(" negative") and rest.startswith("of"):
+        return [name for name in names if name in _SORTS or name in _OF_LAWS]
+    return names
+
+
+def _domain(names: list[str], rest: str, following: Node | None) -> Node | None:
+    """The set in "a function on [0, 1]", unless it is a whole space."""
+    is_named = "function" in names and re.fullmatch(r"(?:defined )?(?:on|over|from)(?: the \w+)?|with domain", rest)
+    return following if is_named and following and not is_space(following) else None
+
+
 def _is_on_a_part(subjects: list[Node], rest: str, following: Node | None) -> bool:
     """Whether the words go on "on the interval C", "in x ∈ C" or "for x > 0"."""
     if re.match(r"(?:on|over|within|throughout)\b", rest):
         return not _is_everywhere(following) or not re.fullmatch(r"\w+(?: all(?: of)?)?", rest)
+    if re.search(r"\b(?:on|over|within|throughout|from|domain)\b", clause := _CLAUSE_END.split(rest)[0]):
+        return not (_is_everywhere(following) and re.search(r"\b(?:on|over|from|domain)(?: all(?: of)?)?$", clause))
+    if _ELSEWHERE.match(rest) or re.search(r"\bor\b", clause):
+        return True
     if following is None or not re.fullmatch(r"in(?: the \w+)?|for(?: all| any| each| every)?", rest):
         return False
     if following.op != "chain":
@@ -133,7 +170,7 @@ class Description:
         is_said = bool(_COPULA.match(after)) or in_list and bool(later and after[:1] != "," or re.match("an? ", after))
         if not is_said or _HEDGE.match(rest):
             later, rest = [], "hedged" * is_said
-        if noun in ("not", "no", "non", "non-"):
+        if noun in ("not", "no", "non", "non-") or _COMPOSITE.search(before):
             found = []
         names = [name for name in found if name in KINDS or not _WEAKENING.fullmatch(noun)]
         is_qualified = not _is_plain(noun) and not re.match(
@@ -141,10 +178,18 @@ class Description:
         )
         if is_qualified or _COPULA.match(before) and FORMULA in lead or " gradient" in before:
             names = [name for name in names if not _is_graded(name)]
-        own = _of_functions(later, lead, after)
+        own = _of_functions(_its_own(later, after, rest), lead, after)
+        if _COPULA.match(after) and not after.startswith("be") and is_operand(lead, after):
+            own = [name for name in own if name in _SORTS or name.startswith("smooth ") and name not in later]
+        if is_in_a_condition(lead, after):
+            own = [name for name in own if name not in _OF_LAWS]
         names = _unrestricted([*names, *own], after, rest, following)
-        if _is_on_a_part(subjects, rest, following) or opens_with_a_set(lead):
-            names = [name for name in names if name not in OF_FUNCTIONS]
+        self.domain = _domain([*found, *later], rest if is_said else after, following)
+        is_placed = not (is_said or self.domain) and _PLACED.match(after) and "function" in found
+        is_placed = is_placed and _is_on_a_part(subjects, after, following)
+        if is_placed or _is_on_a_part(subjects, rest, following) or opens_with_a_set(lead):
+            is_value = {*names} & {*_SORTS} - {"function"} or rest.startswith("in")
+            names = [name for name in names if name not in (*OF_FUNCTIONS, *_LOCAL * (not is_value))]
         if any(map(_is_graded, names)) and _is_confined(after, subjects, following):
             names = [name for name in names if not _is_graded(name)]
         if is_said and (kind := _NOUN.match(rest)):
@@ -167,6 +212,8 @@ class Description:
 
     def facts(self, said: Fact) -> Iterator[Fact]:
         yield from (fact for statement in self.statements for fact in facts_of(statement, said))
+        for subject in filter(name_of, self.subjects) if self.domain else ():
+            yield replace(said, kind="obscure", subject=subject, tree=tree("on", self.domain or NOTHING))
         if self.unread:
             yield from obscured({name for subject in self.subjects for name in _described(subject)}, said, "described")
 

@@ -16,11 +16,11 @@ from ...parsing.syntax.atoms import FORMULA, Atoms
 from ...parsing.syntax.conditions import FOR_ALL, FOR_SOME, families, is_condition, statements_in
 from ...parsing.syntax.displays import Clause, trimmed
 from ...parsing.syntax.operators import is_space
-from ...parsing.syntax.properties import closing_properties, properties
+from ...parsing.syntax.properties import OF_FUNCTIONS, closing_properties, properties
 from ...parsing.syntax.tree import NOTHING, Node, chain, free_keys, key, tree
 from ...parsing.syntax.typesetting import atoms_in
-from .chains import Chains
-from .clauses import is_outright, is_subject
+from .chains import Chains, has_other_sense
+from .clauses import EXCHANGED, is_outright, is_subject
 from .cues import Stance, first_unread, stance_after, stance_at
 from .dependence import tie
 from .descriptions import Description, moment_named, related
@@ -40,6 +40,14 @@ _EXISTS = re.compile(r"\b[Tt]here (?:is|exists?) (?:[\w-]+ ){0,4}$")
 _AT_ONE_POINT = re.compile(r"\s*(?:at (?:the|some|an?)|(?:at|for) (?:this|that|one)) ")
 _VERB = re.compile(r"\s*(?:is|be|has)\b")
 _ANY = re.compile(r"\b(?:any|all|every|each|arbitrary)\b")
+_FINITE_VERB = re.compile(r"(?:is|are|has|have|lies|m(?:in|ax)imi[sz]es)\b")
+_AFTER_A_RANGE = re.compile(r"$|[,.:;)]|(?:and|we|it|there|then|the|one|holds?|is|are|this|for|if|let|by|so)\b")
+_NARROWED = re.compile(
+    r"\b(?:any|all|every|each) (?:unit|small|large|such|other|nearby|interior|(?!fixed|variable|measurable)"
+    r"\w{3,}(?:[ai]ble|ed))(?: [\w-]+)?$"
+)
+_SHARED_SET = re.compile(r"[^\ufffc.;]*\band \ufffc [^\ufffc.;,]*\b(?:on|over) ")
+_INDICES = frozenset("ijklnt")
 _AS_BEFORE = re.compile(r"\bas (?:above|before|in|defined)\b")
 _INTRODUCING = re.compile(r"\b(?:let|fix|take|consider|choose|pick)\b[^\ufffc]*$", re.IGNORECASE)
 
@@ -123,6 +131,8 @@ class Prose:
             is_let = is_listed and stance.assumes and not _AS_BEFORE.search(self.sentence.words[at + 1])
             anew = is_listed and (is_any or before.startswith("Now"))
             self.scopes.renew(names, afresh=is_listed or is_any, anew=anew, is_let=is_let)
+        if re.search(r"\b[Rr]eplace$", before) and re.match(r"\s*(?:by|with)\b", self.sentence.words[at + 1]):
+            self.scopes.doubt(names)
         self.general |= names if is_any and stance.cue == "ranges" else set()
         is_bare = all(map(key, self.statements[at])) or stance.cue != "ranges"
         if is_any or stance.cue == "ranges":
@@ -158,6 +168,8 @@ class Prose:
     def declare(self, at: int) -> bool:
         """Take a formula as facts, if that is all it is. True if nothing in it is left to check."""
         statements, formula, stance = self.statements[at], self.sentence.parts[at], self.stances[at]
+        if any(map(has_other_sense, self.atoms[at])):
+            return False
         if not statements or not all(map(is_condition, statements)) or statements[0].text == "\\to":
             return len(statements) > 1 or bool(statements and statements[0].text == "\\to")
         said = saying(written(formula.tokens).rstrip(".,"), formula.place, "prose", certain=stance.declares)
@@ -302,18 +314,21 @@ class Prose:
         if len(subjects) == len(self.variables) == 1 and name_of(subjects[0]):
             named = moment_named(subjects[0], before, self.variables[0], said)
             if named and not self.scopes.known.about(named.name, "definition"):
-                self.chains.add(named)
+                self.chains.add(named, "sentence" * (stance.life == "sentence"))
                 return
         if len(subjects) == 1 and not before.endswith(" of") and self._tie(subjects[0], at, said, stance):
             return
         is_stated = self._is_stated(first, stance)
         phrases = self._phrased(subjects, first, at, said) if is_stated else []
+        lead = sentence.before(first - (first - 1 in self.sizes))
+        is_plain = not _FINITE_VERB.match(after) or is_subject(lead, after) and is_outright(lead)
+        is_plain = is_plain and not self._is_qualified_later(at)
         others = [found[0] for k in (at + 1, at + 2) if len(found := self.statements.get(k, ())) == 1]
         if is_stated and is_subject(sentence.before(first), after):
             after = self._law(subjects, at, after, said, stance)
         if statement := related(subjects[-1], [after, *(w.strip() for w in sentence.words[at + 2 : at + 3])], others):
             for fact in facts_of(_within_its_set(statement, self.statements[at]), said):
-                self._state(fact, stance)
+                self._state(self._doubted_off_domain(fact) if is_plain else _doubted(fact), stance)
             self.subjects |= {k: [] for k in range(at + 1, at + 1 + len(others))}
             after = ""
         following = next(iter(self.statements.get(last + 1, ())), None)
@@ -326,16 +341,44 @@ class Prose:
         description = Description(subjects, before, after, following, lead=sentence.before(first))
         if description.takes_following:
             self.subjects[last + 1] = []
+        elif _narrows(before, after, following):
+            names = self.general & {name_of(name) for subject in subjects for name in members(subject)}
+            self.general -= names
+            self.chains.alone |= names - _INDICES
         if size and description.is_matrix:
             description.statements[:0] = [
                 chain(name, "\\in", tree("power", REALS, size)) for name in subjects if key(name)
             ]
         for fact in description.facts(said):
             self.variables += [fact.subject] * (fact.kind == "random" and fact.subject not in self.variables)
-            self._state(fact, stance)
-        for fact in phrases:
-            is_assumed = restricts(fact) or is_optimum(fact)
+            self._state(fact if is_plain else _doubted(fact), stance)
+        for fact in map(self._doubted_off_domain, phrases):
+            is_assumed = restricts(fact) or is_optimum(fact) or fact.kind == "definition" and stance.life == "sentence"
             self.chains.add(fact, (stance.life or "paragraph" * (not fact.certain)) * is_assumed)
+
+    def _is_qualified_later(self, at: int) -> bool:
+        """As by the end of "f is convex and g is concave on C", or by "or vice versa"."""
+        after, among = self.sentence.after(at), self.statements.get(at + 2, ())
+        is_shaped = {*properties(after)[0]} & {*OF_FUNCTIONS}
+        is_shared = is_shaped and _SHARED_SET.match(after) and not any(map(is_space, among))
+        return bool(is_shared or re.search(EXCHANGED, after))
+
+    def _doubted_off_domain(self, fact: Fact) -> Fact:
+        """A minimiser is read as one over the whole space, where the function may be declared on less."""
+        is_free = is_optimum(fact) and key(fact.tree.args[1])
+        said = (old for name in free_keys(fact.tree) for old in self.scopes.known.about(name, "function"))
+        return _doubted(fact) if is_free and any(not is_space(s) for old in said for s in old.tree.args[:1]) else fact
+
+
+def _doubted(fact: Fact) -> Fact:
+    return replace(fact, certain=False) if restricts(fact) or fact.kind == "definition" else fact
+
+
+def _narrows(before: str, after: str, following: Node | None) -> bool:
+    """Whether words that give no condition confine "for all x", as "in the unit ball" does."""
+    is_condition_next = following is not None and is_condition(following)
+    is_read = is_condition_next and re.fullmatch(r",? ?(?:with|such that|satisfying|where|for which|s\.t\.)", after)
+    return bool(_NARROWED.search(before)) or not (is_read or _AFTER_A_RANGE.match(after))
 
 
 def _within_its_set(statement: Node, declared: tuple[Node, ...]) -> Node:

@@ -62,6 +62,7 @@ class Scopes:
         self._home: dict[Fact, Frame] = {}
         self._sentence: set[Fact] = set()  # the facts of this sentence
         self._paragraph: set[Fact] = set()
+        self._guesses: set[Fact] = set()
 
     def innermost(self, kinds: Iterable[str]) -> Frame | None:
         return next((frame for frame in self.frames[:0:-1] if frame.kind in kinds), None)
@@ -106,12 +107,15 @@ class Scopes:
         for fact in frame.facts if frame.kind not in ("formula", "clause", "struck") else ():
             is_over = frame.kind not in ("section", "item") if restricts(fact) else frame.kind in _ASIDES
             is_over |= frame.kind == "sentence" and is_optimum(fact)
+            if fact in self._guesses:
+                continue
             if fact.origin == "comment" or fact.steps and (is_over or fact.kind == "claim" and frame.kind != "item"):
                 continue
             if is_over and fact.kind not in _REMARKS and (restricts(fact) or fact.kind == "definition"):
                 self.mention(fact.names, replace(fact, kind="lapsed"))
             elif frame.kind in ("definition", "item", *_BRIEF) and not restricts(fact):
-                self.add(fact)
+                is_supposed = frame.kind == "sentence" and fact.kind == "definition"
+                self.add(replace(fact, certain=False) if is_supposed else fact)
             elif not any(rival.kind == fact.kind for rival in self.known.about(fact.name) if rival in frame.hidden):
                 self.add(replace(fact, certain=False), revising=False)
 
@@ -201,7 +205,8 @@ class Scopes:
             self.frames.insert(at, Frame(life))
         frame = next(frame for frame in self.frames[::-1] if frame.kind not in wanted)
         if fact.steps:  # a claim lasts no longer than what was assumed of its letters
-            homes = (self._home[old] for old in self._about(fact.names) if restricts(old) and not old.steps)
+            said = (old for old in self._about(fact.names) if old not in self._guesses)
+            homes = (self._home[old] for old in said if restricts(old) and not old.steps)
             frame = max([frame, *(home for home in homes if home in self.frames)], key=self.frames.index)
         if self._is_settled(fact):
             return
@@ -213,6 +218,11 @@ class Scopes:
         self._sentence.add(fact)
         self._paragraph.add(fact)
         self._file(fact, frame)
+
+    def guess(self, fact: Fact) -> None:
+        """What the text does not say ends with the paragraph, and leaves no trace."""
+        self._guesses.add(fact)
+        self.add(fact, "paragraph", revising=False)
 
     def _about(self, names: Iterable[str]) -> list[Fact]:
         return list(dict.fromkeys(old for name in sorted(names) for old in self.known.facts.get(name, ())[-50:]))
@@ -232,6 +242,11 @@ class Scopes:
                 self._drop(old)
             elif afresh or is_earlier:
                 self._doubt(old, self._lasting)
+
+    def doubt(self, names: Iterable[str]) -> None:
+        """The text may have given these letters other values."""
+        for old in self._about(names):
+            self._doubt(old, self._lasting)
 
     def vary(self, name: str) -> None:
         """A letter that is given a range again has done with the value that an earlier section gave it."""

@@ -40,11 +40,10 @@ _SCALES = (
     "L",
     "M",
     "B",
-    "C",
-    "D",
     "G",
     "R",
 )
+_BOUNDS = ("C", "D")  # which are also added constants, of either sign
 _QUADRATIC = ("var", "apply", "add", "mul", "pow", "sum", "lambda", "named", "eq")
 _NOTATION = ("random", "constant", "function", "class", "event", "vector", "matrix")
 
@@ -336,8 +335,15 @@ def usual_ranges(posed: Posed) -> Iterator[Premise]:
             is_open = letter in _FRACTIONS
             within = (name > 0) & (name < 1) if is_open else (name >= 0) & (name <= 1)
             yield Premise(within, unstated=text(within))
-        elif letter in _SCALES:
+        elif letter in _SCALES or letter in _BOUNDS and _is_a_scale(name, posed):
             yield Premise(name > 0, unstated=text(name > 0))
+
+
+def _is_a_scale(name: Term, posed: Posed) -> bool:
+    """Whether it multiplies something other than a number, and the text gives it no set."""
+    products = (part for part in posed.claim.subterms() if part.op in ("mul", "scale"))
+    rests = ([arg for arg in part.args if name not in arg.free] for part in products if name in part.free)
+    return any(arg.free for rest in rests for arg in rest) and not posed.known.about(name.data[0], "type")
 
 
 def unread_about(posed: Posed, facts: Iterable[Fact] = ()) -> Iterator[tuple[str, Fact]]:

@@ -217,7 +217,7 @@ def _with_side_conditions_proved(proof: Proof, premises: list[Premise]) -> Proof
 def is_vacuous(proof: Proof) -> bool:
     """Whether the premises that it used never hold together. If that takes too long, doubtful ones are not trusted.
 
-    A property that the text certainly assumes is trusted, even if it is read by a default.
+    A property that the text certainly assumes is trusted, even if it is read by a default: the step then only follows.
     """
     statement = proof.posed.statement
     if not statement.given:
@@ -227,6 +227,11 @@ def is_vacuous(proof: Proof) -> bool:
         trial.failure(effort)
         if trial.search.example is not None:
             return False
+    if all(premise.is_certain for premise in proof.posed.premises):  # so a contradiction gets the work of the proof
+        depth = max(proof.depth, 1)
+        with giving_up_within(_PROOF_WORK[depth] * trial.work_factor):
+            if start(statement.assumptions).holds(FALSE, depth):
+                return True
     with giving_up_within(_PROOF_WORK[1] * trial.blind_factor):
         context = start(statement.assumptions)
         goals = [FALSE, ~statement.claim, *(~hypothesis for hypothesis in statement.given if hypothesis.op != "forall")]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...kernel.binding import apply
 from ...kernel.build import eq, forall
+from ...kernel.signature import ORDERS
 from ...kernel.terms import REAL, Term
 from ...parsing.meaning.facts import TWO_VALUED, variable_name
 from ...refuters import Finding
@@ -40,6 +41,8 @@ def find_slip(question: Question, attempts: list[Attempt], finding: Finding | No
             return None
     if not question.known.annotated and (slip := _above_one(question, attempts[-1])):
         return slip
+    if not is_sure and _is_a_matter_of_signs(attempts[0].given):
+        return None
     if finding is None:
         slip = _with_less(question, attempts)
     elif evidence := idle_extremum(question):
@@ -57,6 +60,14 @@ def find_hidden_slip(question: Question, least: Posed) -> Slip | None:
         return None
     mend = _in_the_abstract(question, least, abstraction)
     return mend and _mended(mend)
+
+
+def _is_a_matter_of_signs(posed: Posed) -> bool:
+    """Whether it is a bound that holds if its letters, means and unknown values are positive, as losses are."""
+    if posed.claim.op not in ORDERS:
+        return False
+    lenient = Attempt(with_positive_letters(Abstraction.as_written(posed).posed(posed)))
+    return not lenient.failure(0) and bool(lenient.search.passed and lenient.prove(0))
 
 
 def _is_misread(posed: Posed) -> bool:
