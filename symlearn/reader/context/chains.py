@@ -50,6 +50,7 @@ class Chains:
         self.scopes, self.steps, self.index = scopes, steps, Index(scopes.known)
         self.seen: set[Node] = set()  # the letters of earlier sentences and displays
         self.alone: set[str] = set()  # the letters that the words of this paragraph have singled out
+        self.tails: dict[Node, frozenset[str]] = {}
         self.labelled: dict[str, list[Question]] = defaultdict(list)
 
     def see(self, tree: Node) -> None:
@@ -78,7 +79,7 @@ class Chains:
         for link, role in zip(links, roles, strict=True):
             relation = link.relation
             said = saying("", relation.sign.place, "display")
-            for fact in positive_deviations(relation.tree, self.scopes.known, said):
+            for fact in positive_deviations(relation.tree, self.scopes.known, said, self.tails):
                 self.scopes.guess(fact)
             step = Step(relation.sign.place, relation.written, display=setting.display)
             if role.kind != "claim":

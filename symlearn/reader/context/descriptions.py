@@ -54,6 +54,7 @@ _ELSEWHERE = re.compile(
     r"|in (?:an?|some|the (?:neighbou?rhood|interval|region|range|ball|vicinity))\b"
 )
 _PLACED = re.compile(r"(?:defined |restricted )?(?:on|over|from|to|within|with domain)\b")
+_DOMAIN = re.compile(r"(?:defined )?(?:on|over|from)(?: (?:the|an?)(?: \w+)? (?:set|interval|domain))?|with domain")
 _COMPOSITE = re.compile(r"\b(?:difference|ratio|product|composition|combination|minimum)s? of (?!an? |the )[\w -]+s$")
 _SORTS = (*KINDS, "real", "complex")
 _OF_LAWS = ("independent", "iid", "identical", "uncorrelated", "centred")
@@ -104,8 +105,7 @@ def _its_own(names: list[str], after: str, rest: str) -> list[str]:
 
 def _domain(names: list[str], rest: str, following: Node | None) -> Node | None:
     """The set in "a function on [0, 1]", unless it is a whole space."""
-    is_named = "function" in names and re.fullmatch(r"(?:defined )?(?:on|over|from)(?: the \w+)?|with domain", rest)
-    return following if is_named and following and not is_space(following) else None
+    return following if "function" in names and _DOMAIN.fullmatch(rest) and not _is_everywhere(following) else None
 
 
 def _is_on_a_part(subjects: list[Node], rest: str, following: Node | None) -> bool:
@@ -187,7 +187,8 @@ class Description:
         self.domain = _domain([*found, *later], rest if is_said else after, following)
         is_placed = not (is_said or self.domain) and _PLACED.match(after) and "function" in found
         is_placed = is_placed and _is_on_a_part(subjects, after, following)
-        if is_placed or _is_on_a_part(subjects, rest, following) or opens_with_a_set(lead):
+        is_declared = self.domain and not rest.startswith(("on", "over"))  # those two are read as phrases
+        if is_placed or not is_declared and _is_on_a_part(subjects, rest, following) or opens_with_a_set(lead):
             is_value = {*names} & {*_SORTS} - {"function"} or rest.startswith("in")
             names = [name for name in names if name not in (*OF_FUNCTIONS, *_LOCAL * (not is_value))]
         if any(map(_is_graded, names)) and _is_confined(after, subjects, following):

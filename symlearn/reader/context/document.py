@@ -101,6 +101,7 @@ class Reader:
         elif kind == "section":
             scopes.section(LEVELS[text])
             self.unread, self.formulas.last_side = "", None
+            self.chains.tails.clear()
         elif kind == "begin" and text in ENVIRONMENTS:
             self._begin(text, 0, [found[2].replace(" ", "") for found in _KEY.finditer(written(passage.tokens))])
         elif kind == "end" and text in ENVIRONMENTS:

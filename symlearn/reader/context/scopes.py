@@ -220,9 +220,9 @@ class Scopes:
         self._file(fact, frame)
 
     def guess(self, fact: Fact) -> None:
-        """What the text does not say ends with the paragraph, and leaves no trace."""
+        """What the text does not say ends with its theorem and proof, or else its paragraph, and leaves no trace."""
         self._guesses.add(fact)
-        self.add(fact, "paragraph", revising=False)
+        self.add(fact, "" if self.innermost(THEOREMS | PROOFS) else "paragraph", revising=False)
 
     def _about(self, names: Iterable[str]) -> list[Fact]:
         return list(dict.fromkeys(old for name in sorted(names) for old in self.known.facts.get(name, ())[-50:]))

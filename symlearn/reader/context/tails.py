@@ -7,16 +7,22 @@ from dataclasses import replace
 
 from ...parsing.meaning.facts import Fact, Knowledge
 from ...parsing.meaning.sorts import is_capital, letter
-from ...parsing.syntax.tree import Node, chain, key, number, spelled, unbracketed
+from ...parsing.syntax.tree import Node, chain, free_keys, key, number, spelled, unbracketed
 
 _POINTS = ("x", "y", "z")  # at which a distribution function is taken
 
 
-def positive_deviations(whole: Node, known: Knowledge, said: Fact) -> Iterator[Fact]:
-    """For each such letter that has no bound or set. Nothing that rests on one is `proved`."""
-    for name in dict.fromkeys(_deviations(whole)) if not known.annotated else ():
+def positive_deviations(whole: Node, known: Knowledge, said: Fact, tails: dict[Node, frozenset[str]]) -> Iterator[Fact]:
+    """For each such letter that has no bound or set. Nothing that rests on one is `proved`.
+
+    `tails` keeps the other letters of each one's tails. A later formula that has it and one of those is about it too.
+    """
+    letters, own = free_keys(whole), [*_deviations(whole)]
+    tails |= {name: tails.get(name, frozenset()) | letters - {name.text} for name in own}
+    related = [name for name, others in tails.items() if name.text in letters and others & letters]
+    for name in dict.fromkeys([*own, *related]) if not known.annotated else ():
         is_bounded = any(name in fact.tree.args for fact in known.about(name.text, "condition"))
-        if not (is_bounded or known.about(name.text, "type", "random")):
+        if not (is_bounded or known.about(name.text, "type", "random", "definition")):
             shown = f"{spelled(name.text)} > 0, as a deviation"
             yield replace(said, kind="condition", tree=chain(name, ">", number(0)), text=shown, certain=False)
 
