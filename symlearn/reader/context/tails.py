@@ -22,7 +22,7 @@ def positive_deviations(whole: Node, known: Knowledge, said: Fact, tails: dict[N
     related = [name for name, others in tails.items() if name.text in letters and others & letters]
     for name in dict.fromkeys([*own, *related]) if not known.annotated else ():
         is_bounded = any(name in fact.tree.args for fact in known.about(name.text, "condition"))
-        if not (is_bounded or known.about(name.text, "type", "random", "definition")):
+        if not (is_bounded or known.about(name.text, "type", "random")):
             shown = f"{spelled(name.text)} > 0, as a deviation"
             yield replace(said, kind="condition", tree=chain(name, ">", number(0)), text=shown, certain=False)
 
