@@ -30,7 +30,7 @@ class Evaluator:
     """What `symlearn.Compiled` runs."""
 
     def __init__(self, expr: object) -> None:
-        translator = Translator([expr])
+        translator = Translator([expr], numerical=True)
         self._term = with_sorts(translator.term(expr), lambda _: REAL)
         if self._term.sort.parts:
             raise BadValue(f"{text(self._term)} is a {self._term.sort.kind}, not a number, a matrix or a condition")

@@ -67,7 +67,8 @@ def simulate(
         if hypotheses:
             raise BadValue("a derivation or theorem has its own hypotheses: leave out given=")
         return claim.simulate(**options)
-    return simulate_statement(Translator([claim, *hypotheses]).statement(claim, hypotheses), **options)
+    translator = Translator([claim, *hypotheses], numerical=True)
+    return simulate_statement(translator.statement(claim, hypotheses), **options)
 
 
 def evaluate(expr: object, values: Any = None, digits: int | None = None) -> Any:

@@ -41,7 +41,7 @@ def rows_of(source: object, weights: Any) -> Rows:
         )
     if weights is not None:
         raise BadValue(f"{source} has its own probabilities: leave out weights=")
-    translator = Translator()
+    translator = Translator(numerical=True)
     family = tuple(map(translator.term, source.example))
     facts = tuple(map(unnamed, translator.implicit(*family)))
     if unknown := sorted({str(name) for fact in facts for name in fact.free if not name.random}):

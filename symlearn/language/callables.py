@@ -34,7 +34,8 @@ def _traced(function: Callable[..., Any], places: list[Expression], letters: str
     """The function at symbols. Python's branches do not see what a symbol stands for, so numbers are tried too."""
     returned = at_symbols(function, places)
     traced = expression(returned)
-    if is_constructor(function):
+    is_fitted = str(getattr(function, "__module__", "")).startswith("symlearn.fitting.")  # so its floats are data
+    if is_fitted or is_constructor(function):
         return traced
     written, numbers = result_as_written(function, places, returned)
     require_no_branch(function, places, traced, numbers, f"the function of {letters}")

@@ -24,8 +24,8 @@ NO_VALUE = roles.named((roles.NO_VALUE,), num(0) ** -1)
 class Forward:
     """The conversion of one job's expressions, and what the nodes' own conversions are made from."""
 
-    def __init__(self) -> None:
-        self.table = SymbolTable()
+    def __init__(self, *, numerical: bool = False) -> None:
+        self.table, self.is_numerical = SymbolTable(), numerical
         self.sizes: dict[Expression, Term] = {}
         self.originals: dict[Term, Expression] = {}  # what `named` terms and binders round them came from
         self.definitions: dict[tuple[str, ...], Callable[..., Expression]] = {}  # those met, by their labels

@@ -34,10 +34,11 @@ class Translator:
     """Converts the expressions of one job, so that a symbol means the same in all of them.
 
     Give it them all at the start: a symbol that any of them uses as an integer is one everywhere.
+    A `numerical` job computes in floats itself, so it does not mind a float that was rounded on the way.
     """
 
-    def __init__(self, expressions: Iterable[object] = ()) -> None:
-        self._forward = Forward()
+    def __init__(self, expressions: Iterable[object] = (), *, numerical: bool = False) -> None:
+        self._forward = Forward(numerical=numerical)
         self.has_void_hypothesis = False  # one that SymPy had made true
         self.other_readings: dict[Term, str] = {}  # by variable, why a string that has it may mean something else
         self._scan(expressions)

@@ -34,7 +34,7 @@ class Domain:
     """Where an expression is to be compared. A random variable is an input like any other."""
 
     def __init__(self, expr: object, given: Sequence[object], values: Any) -> None:
-        translator = Translator([expr, *given])
+        translator = Translator([expr, *given], numerical=True)
         written = translator.term(expr)
         if written.sort.parts:
             raise BadValue(f"{text(written)} is a {written.sort.kind}: apply it to symbols, as in loss(yhat, y)")

@@ -198,3 +198,9 @@ def test_measurements_do_not_wait_for_a_closed_form(monkeypatch):
     cubic = sl.Distribution.regression(lambda x: x**3, Uniform("x", -1, 1))
     error = measure_errors(HypothesisClass.polynomials(1), SQUARED, cubic, 50, repeats=2).approximation
     assert (error.value, error.exact) == (pytest.approx(4 / 175), None)
+
+
+def test_a_fitted_hypothesis_is_data_for_exact_work():
+    found = fit(LINEAR, SQUARED, [1, 2, 4], [1, 1, 3])
+    risk = sl.Risk(SQUARED, sl.Distribution.table({(1, 0): 0.5, (2, 0): 0.5}))(found.hypothesis)
+    assert sl.check(risk >= 0)

@@ -22,6 +22,7 @@ import sympy as sp
 from sympy import Eq, Or, Rational, exp, log, sqrt
 from sympy.utilities.lambdify import implemented_function
 
+import symlearn as sl
 from symlearn import Derivation, check, evaluate
 from symlearn.language.domains import is_evident, needs, unheld
 from symlearn.language.node import exact
@@ -599,3 +600,9 @@ def test_a_shared_fixture_is_read(tmp_path, monkeypatch):
     (script := tmp_path / "script.py").write_text("def test(side):\n    return fate(side)\n")
     with ThreadPoolExecutor(1) as pool:  # a library makes the call, as pytest would
         assert pool.submit(runpy.run_path(str(script), {"fate": fate})["test"], a).result() == "refused"
+
+
+@pytest.mark.parametrize("level", [2, np.linalg.norm([1, 1])])
+def test_a_rounded_float_spoils_only_the_exact_verdicts_that_have_it(level):
+    assert check(x**2 + level > x).status == ("proved" if level == 2 else "unknown")
+    assert sl.simulate(x**2 + level > x, trials=10, settings=1).consistent

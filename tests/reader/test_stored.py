@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from symlearn.cli import main
+from symlearn.marking.problem import read_problem
 from symlearn.reader.findings.checking import Options, read_all
 
 from .step_reading import certain, posed
@@ -46,11 +47,15 @@ def test_comments_mean_what_they_meant(name):
             assert offered == {*old["given"], *ALSO_IN_FORCE.get((name, old["line"]), ())}
 
 
+def test_a_goal_is_stated_or_marked():
+    assert read_problem(STORED / "goal.tex").goals == ("x^2 > x", "x^3 > x")
+
+
 def test_each_documented_word_is_stored():
     page = (DOCS / "check-notes.md").read_text("utf-8")
     section = page.partition("| Write | For |")[2].partition("\n\nConditions in comments")[0]
     words = set(re.findall(r"\\?[a-z]{2,}", " ".join(re.findall(r"`([^`]+)`", section)))) - {"waived"}
-    stored = " ".join((STORED / name).read_text() for name in ("facts.tex", "functions-and-sets.tex"))
+    stored = " ".join((STORED / name).read_text() for name in ("facts.tex", "functions-and-sets.tex", "goal.tex"))
     assert len(words) > 40 and words <= set(re.findall(r"\\?[a-z]{2,}", stored))
 
 

@@ -35,6 +35,8 @@ class Spoiled(Node):
         return cls.build(kind_of(expression(expr)), expression(expr), text(why))
 
     def to_term(self, forward: Forward) -> Term:
+        if forward.is_numerical and self.args[1].name == Caveat.ROUNDED.value:
+            return forward.term(self.args[0])
         raise Collapsed(self.args[1].name)
 
 

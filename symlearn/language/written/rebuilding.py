@@ -168,7 +168,8 @@ class Rebuilding:
                 self._require_unchanged(suspect, bare, floats)
         if recipe.known and is_formula(value) and not isinstance(value, BooleanAtom) and lacks_a_need(recipe):
             raise Collapsed(Caveat.UNSEEN.value)
-        if recipe.known and is_rounded(recipe):
+        may_be_in = not self._lenient or any(map(is_long, self._floats))  # one that is only examined may be unused
+        if recipe.known and may_be_in and is_rounded(recipe):
             raise Collapsed(Caveat.ROUNDED.value)
         return _exact(readings.pop() if len(readings) == 1 else value)
 
