@@ -47,6 +47,7 @@ _NARROWED = re.compile(
     r"\w{3,}(?:[ai]ble|ed))(?: [\w-]+)?$"
 )
 _SHARED_SET = re.compile(r"[^\ufffc.;]*\band \ufffc [^\ufffc.;,]*\b(?:on|over) ")
+_IS_LIPSCHITZ = re.compile(r"is (?:\$[^$]*\$|\S+)-Lipschitz\b")
 _INDICES = frozenset("ijklnt")
 _AS_BEFORE = re.compile(r"\bas (?:above|before|in|defined)\b")
 _INTRODUCING = re.compile(r"\b(?:let|fix|take|consider|choose|pick)\b[^\ufffc]*$", re.IGNORECASE)
@@ -321,6 +322,8 @@ class Prose:
         is_stated = self._is_stated(first, stance)
         phrases = self._phrased(subjects, first, at, said) if is_stated else []
         lead = sentence.before(first - (first - 1 in self.sizes))
+        if _IS_LIPSCHITZ.match(after):  # said of the gradient of f, it is a property of f
+            lead = re.sub(r"\b[Tt]he (?:gradient|derivative) of$", "", lead)
         is_plain = not _FINITE_VERB.match(after) or is_subject(lead, after) and is_outright(lead)
         is_plain = is_plain and not self._is_qualified_later(at)
         others = [found[0] for k in (at + 1, at + 2) if len(found := self.statements.get(k, ())) == 1]
