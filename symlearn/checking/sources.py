@@ -20,6 +20,7 @@ from ..language.callables import abstracted
 from ..language.errors import InvalidExpression
 from ..language.kinds import Kind, kind_of, tag
 from ..language.translator import Translator
+from ..provers.algebra import sizes_of
 from ..records import Chain, Citation
 from .registry import catalogue
 
@@ -161,7 +162,7 @@ def _at_values(lemma: Lemma, values: Mapping[str, object], translator: Translato
     functions = [name for name in lemma.statement.variables if _is_function(values.get(name.data[0]))]
     if not functions:
         return known
-    ours = in_order(frozenset().union(*(name.sort.free for name in functions)))
+    ours = in_order(sizes_of(functions))
     theirs = dict.fromkeys(size for name in in_order(names) for size in _sizes(name.sort) if size != ONE)
     options = [
         [known.fixed[size]] if size in known.fixed else sorted(theirs, key=size.__ne__) or [size] for size in ours

@@ -8,6 +8,7 @@ from dataclasses import replace
 from ..kernel.binding import substitute
 from ..kernel.build import TRUE, all_of, in_order
 from ..kernel.terms import INT, Term, num
+from ..provers.algebra import sizes_of
 from ..reader.deciding.posing import Posed, Premise
 from ..reader.deciding.proving import Attempt
 from .reaching import Approach
@@ -18,7 +19,7 @@ _STARTS = range(6)
 
 def induction_steps(results: Results, goal: Posed) -> Iterator[Approach]:
     """What must be reached, from n to n + 1 or from n − 1 to n, where the base case and the hypotheses are in order."""
-    sizes = frozenset[Term]().union(*(name.sort.free for name in results.fixed | goal.claim.free))
+    sizes = sizes_of(results.fixed | goal.claim.free)
     for n in in_order(name for name in goal.claim.free - sizes if name.sort == INT and not name.random):
         first = next((num(k) for k in _STARTS[::-1] if results.holds(n >= k)), None)
         given = [term for term in results.hypotheses if n in term.free]

@@ -17,6 +17,7 @@ from ..kernel.binding import bind, substitute
 from ..kernel.build import all_of, flattened, in_order, provided, surely
 from ..kernel.errors import SymlearnError
 from ..kernel.terms import Term, node
+from ..provers.algebra import sizes_of
 from ..reader.context.steps import Step
 from ..reader.deciding.posing import Posed, Premise, side_conditions
 from ..reader.deciding.proving import Attempt, Proof
@@ -60,7 +61,7 @@ class Results:
     def own_letters(self, *terms: Term) -> list[Term]:
         """Those that nothing is assumed of, and that may thus be given any value."""
         free = frozenset[Term]().union(*(term.free for term in terms)) - self.fixed
-        sizes = frozenset[Term]().union(*(name.sort.free for name in free))
+        sizes = sizes_of(free)
         return in_order(name for name in free - sizes if self.answer.is_own(name) and not name.random)
 
     def holds(self, condition: Term) -> bool:

@@ -11,6 +11,7 @@ from ..kernel.binding import substitute
 from ..kernel.build import eq, flattened
 from ..kernel.terms import BOOL, INT, REAL, Term
 from ..parsing.meaning.facts import variable_name
+from ..provers.algebra import sizes_of
 from ..reader.context.steps import Question, Step
 from ..reader.deciding.instances import small_instance
 from ..reader.deciding.posing import Posed, Premise, fitting, is_checked, posed_from
@@ -98,7 +99,7 @@ class Steps:
     def _induction_hypotheses(self, posed: Posed, own: list[Term]) -> Iterator[Term]:
         """Words alone may state one."""
         for goal in self.goals if self.answer.wording.is_by_induction and not self.is_a_goal(posed.claim) else ():
-            sizes = frozenset[Term]().union(*(name.sort.free for name in goal.free))
+            sizes = sizes_of(goal.free)
             counts = [name for name in goal.free - sizes if name.sort == INT]
             for n in counts if len(counts) == 1 else ():
                 others = [k for k in own if k.sort == INT][:1]

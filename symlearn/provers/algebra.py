@@ -33,6 +33,11 @@ def mentions(name: Term) -> Moving:
     return lambda term: name in term.free
 
 
+def sizes_of(variables: Iterable[Term]) -> frozenset[Term]:
+    """The letters in the shapes of these variables."""
+    return frozenset[Term]().union(*(name.sort.free for name in variables))
+
+
 def operands(term: Term, op: str) -> tuple[Term, ...]:
     """The term as a sum or product of this operator, perhaps of one part."""
     return term.args if term.op == op else (term,)

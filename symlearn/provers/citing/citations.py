@@ -16,7 +16,7 @@ from ...kernel.errors import RuleError
 from ...kernel.statement import Statement
 from ...kernel.terms import INT, OPERATORS, Term, node
 from ...kernel.theorem import Theorem
-from ..algebra import is_comparison, operands, operators, whole_subterms
+from ..algebra import is_comparison, operands, operators, sizes_of, whole_subterms
 from ..comparisons.monotonicity import strip
 from ..context import Context, is_local
 from ..derived_rules import Stuck, attempt, backwards, conjuncts, cut, instantiate, need, right
@@ -194,7 +194,7 @@ class Citing:
 
     def _generalised(self, context: Context, lemma: Lemma, about: Term) -> _Instance:
         statement = lemma.statement
-        sizes = frozenset().union(*(name.sort.free for name in statement.variables))
+        sizes = sizes_of(statement.variables)
         names = [name for name in in_order(statement.claim.free - about.free - sizes) if not name.random]
         need(not lemma.fixed)
         guards = [hypothesis for hypothesis in statement.assumptions if not hypothesis.free.isdisjoint(names)]

@@ -6,7 +6,7 @@ from ...kernel.build import ZERO, all_of, eq, in_order
 from ...kernel.definitions import plain
 from ...kernel.terms import INT, Term
 from ...kernel.theorem import Theorem
-from ..algebra import gap, is_comparison, lowest_terms, opaque, operators, whole_subterms
+from ..algebra import gap, is_comparison, lowest_terms, opaque, operators, sizes_of, whole_subterms
 from ..context import Context, is_local
 from ..derived_rules import first, first_of, follows, need, right
 from ..facts import defines
@@ -18,7 +18,7 @@ def lengths(context: Context, goal: Term) -> list[Term]:
     places = [part.args[-1] for part in goal.subterms() if part.op in ("sum", "product", "factorial", "pow", "exp")]
     places += [part.args[1] for part in whole_subterms(goal) if part.op == "apply"]
     places += [part.args[-1] for part in plain(goal).subterms() if part.op == "recursion"]
-    sizes = frozenset().union(*(name.sort.free for name in goal.free))
+    sizes = sizes_of(goal.free)
     found = (name for place in places for name in in_order(place.free) if name.sort == INT and not name.random)
     return [name for name in dict.fromkeys(found) if name not in sizes | context.used and not is_local(name)]
 

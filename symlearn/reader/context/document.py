@@ -220,11 +220,14 @@ class Reader:
     def _goal(self, comment: Passage, atoms: Atoms) -> None:
         """It is asked for, so no later step may rest on it."""
         start, known = len(self.document.steps), self.scopes.known
-        known.annotated = any(map(known.holds, self.comments[-200:]))
+        self._note_comments()
         self.formulas.read(atoms, Setting(Stance("concludes", doubted=True), display=True), comment)
         self.document.formulas += bool(atoms)
         self.document.goals.append(goal := Goal(comment.place, self.document.steps[start:], list(known)))
         self.marks += [(goal, start)] * (not atoms)
+
+    def _note_comments(self) -> None:
+        self.scopes.known.annotated = any(map(self.scopes.known.holds, self.comments[-200:]))
 
     def take(self, fact: Fact) -> None:
         """As a comment states it."""
@@ -246,7 +249,7 @@ class Reader:
 
     def _formula(self, prose: Prose, at: int) -> None:
         part, start = prose.sentence.parts[at], len(self.document.steps)
-        self.scopes.known.annotated = any(map(self.scopes.known.holds, self.comments[-200:]))
+        self._note_comments()
         if part.kind == "inline":
             prose.introduce(at)
         if part.kind == "display" or not prose.declare(at):

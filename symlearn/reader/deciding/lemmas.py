@@ -15,6 +15,7 @@ from ...kernel.terms import Sort, Term, node
 from ...kernel.theorem import Theorem
 from ...parsing.meaning.facts import variable_name
 from ...parsing.syntax.tree import key
+from ...provers.algebra import sizes_of
 from ...provers.citing.citations import Lemma
 from ..context.steps import Question
 from .outcomes import as_fact
@@ -51,7 +52,7 @@ def _lemmas(question: Question, *, folded: bool) -> Iterator[Lemma]:
         statement = (trial.posed if is_general else posed).statement
         said = {variable_name(name) for name in earlier.general}
         free = [name for name in statement.variables if is_general or name.data[0] in said]
-        sizes = frozenset[Term]().union(*(name.sort.free for name in statement.variables))
+        sizes = sizes_of(statement.variables)
         bound = in_order(name for name in free if not name.random and name not in sizes)
         fixed = {name: name for name in statement.variables if name not in free}
         yield Lemma(
